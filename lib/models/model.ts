@@ -1,0 +1,25 @@
+import type { JsonObject } from '../trace/content'
+import type { Context } from '../trace/context'
+import type { ModelError, ReplyPart, Usage } from '../trace/reply'
+
+export interface Delta {
+  kind: 'text' | 'reasoning'
+  text: string
+}
+
+export interface ModelRequest {
+  context: Context
+  /** What the turn's budgets leave for output. The lower of this and the model's own limit applies. */
+  maxOutputTokens?: number
+  signal: AbortSignal
+  onDelta: (delta: Delta) => void
+}
+
+/** On an error, `parts` holds whatever had arrived. */
+export type ModelResult = { parts: ReplyPart[]; usage: Usage | null; raw: JsonObject } & (
+  | { finish: 'stop' | 'length' | 'refusal' }
+  | { error: ModelError }
+)
+
+/** One attempt at one model call. It never retries and never throws, and it returns soon after `signal` aborts. */
+export type Model = (request: ModelRequest) => Promise<ModelResult>

@@ -1,0 +1,6 @@
+/** A fault in what a person gave us. The message names the thing, the bad value and the next step. */
+export class InputError extends Error {
+  override name = 'InputError'
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))

@@ -1,0 +1,38 @@
+import { type Content, type Json, type JsonObject, textContent } from '../trace/content'
+import type { Scenario } from '../trace/setup/scenario'
+import type { ToolContract } from '../trace/setup/tool'
+
+export interface ToolContext {
+  scenario: Scenario
+  /** The built-in tools' state: every `change` so far, merged. */
+  world: Readonly<JsonObject>
+  /** Milliseconds since 1970. */
+  now: number
+  /** Aborts on a timeout or a cancel. The loop does not wait for a tool that ignores it. */
+  signal: AbortSignal
+}
+
+export interface ToolResult {
+  content: Content
+  /** The tool understood the call and answers with an error. A tool that could not do its work throws instead. */
+  isError?: boolean
+  change?: JsonObject
+}
+
+export type RunTool = (args: JsonObject, context: ToolContext) => ToolResult | Promise<ToolResult>
+
+export interface Tool {
+  contract: ToolContract
+  /** Absent where the loop itself answers: by asking the person, or by running a sub-agent. */
+  run?: RunTool
+}
+
+export const jsonResult = (value: Json): ToolResult => ({
+  content: textContent(typeof value === 'string' ? value : JSON.stringify(value)),
+})
+
+/** An error that a model can act on: a code to match and a sentence to read. */
+export const errorResult = (error: string, message: string): ToolResult => ({
+  ...jsonResult({ error, message }),
+  isError: true,
+})

@@ -1,0 +1,204 @@
+import stringify from 'safe-stable-stringify'
+import { failedCheck } from './check'
+import type { JsonObject } from './content'
+import { signedFor } from './context'
+import type { EventOf, RunEvent } from './events'
+import { argsOf, callId } from './reply'
+import { billedUsage, guardedArgs, msBetween, observationOf, type Call, type Run, type Thread, type Turn } from './run'
+import type { Setup } from './setup/setup'
+
+/** Equal for calls to one tool with equal arguments, in any key order. */
+export const failureKey = (tool: string, args: JsonObject | null): string => stringify([tool, args])
+
+const WITHHELD = { text: '[This answer was withheld from the user by an output check.]', tokens: 13 }
+
+function required<T>(value: T | undefined, event: RunEvent): T {
+  if (value === undefined) throw new Error(`Event ${event.seq} (${event.type}) has nothing to belong to.`)
+  return value
+}
+
+function allowedTools({ catalog, allowlist }: Setup) {
+  const allowed = new Set(allowlist)
+  return catalog.filter((tool) => allowed.has(tool.name))
+}
+
+const newThread = (setup: Setup, parent?: Call): Thread => ({
+  parent,
+  depth: parent ? parent.iteration.turn.thread.depth + 1 : 0,
+  setup,
+  tools: allowedTools(setup),
+  epoch: 0,
+  turns: [],
+  items: [],
+})
+
+export function foldEvents([first, ...rest]: readonly RunEvent[]): Run {
+  if (first?.type !== 'run-started') throw new Error('A run begins with a run-started event.')
+  const run: Run = {
+    events: [first],
+    main: newThread(first.setup),
+    calls: new Map(),
+    decisions: [],
+    world: {},
+    attemptsByTool: new Map(),
+    granted: new Set(),
+  }
+  for (const event of rest) applyEvent(run, event)
+  return run
+}
+
+export function applyEvent(run: Run, event: RunEvent): void {
+  countTime(run, event)
+  run.events.push(event)
+  run.paused = event.type === 'turn-paused' ? event : undefined
+
+  const parent = event.thread === undefined ? undefined : required(run.calls.get(event.thread), event)
+  const thread = parent ? (parent.thread ??= newThread(parent.iteration.turn.setup, parent)) : run.main
+  if (event.type === 'setup-changed') changeSetup(thread, event.change)
+  else if (event.type === 'turn-started') startTurn(thread, event)
+  else if ('call' in event) applyToCall(run, required(run.calls.get(event.call), event), event)
+  else applyToTurn(run, required(thread.turns.at(-1), event), event)
+}
+
+/** The gap before an event counts unless the run was paused, stopped or dead through it. */
+function countTime(run: Run, event: RunEvent): void {
+  const turn = run.main.turns.at(-1)
+  const previous = run.events.at(-1)
+  if (turn && previous && !turn.stopped && !run.paused && event.type !== 'turn-resumed')
+    turn.spent.ms += msBetween(previous, event) ?? 0
+}
+
+function changeSetup(thread: Thread, change: Partial<Setup>): void {
+  thread.setup = { ...thread.setup, ...change }
+  thread.tools = allowedTools(thread.setup)
+  if (change.system || change.catalog || change.allowlist) thread.epoch++
+}
+
+function startTurn(thread: Thread, started: EventOf<'turn-started'>): void {
+  const spent = thread.parent?.iteration.turn.spent ?? { tokens: 0, costUsd: 0, ms: 0 }
+  const { setup } = thread
+  thread.turns.push({ thread, setup, started, iterations: [], spent, modelFailures: 0, toolFailures: new Map() })
+}
+
+function applyToTurn(run: Run, turn: Turn, event: RunEvent): void {
+  const { items } = turn.thread
+  switch (event.type) {
+    case 'input-checked':
+      turn.input = event
+      break
+    case 'context-packed': {
+      turn.pack = event
+      const { memories, seq } = event
+      if (memories?.found) items.push({ kind: 'memory', seq, content: memories.content, tokens: memories.tokens })
+      // The message enters the context only here, so a blocked one never reaches a model, even in a later turn.
+      items.push({ kind: 'user', seq: turn.started.seq, content: turn.started.content, tokens: turn.started.tokens })
+      break
+    }
+    case 'model-started':
+      startDecision(run, turn, event)
+      break
+    case 'model-replied':
+    case 'model-failed':
+      endDecision(run, turn, event)
+      break
+    case 'output-checked': {
+      turn.output = event
+      const answer = items.at(-1)
+      if (failedCheck(event.checks) && answer?.kind === 'model')
+        Object.assign(answer, { parts: [{ type: 'text', text: WITHHELD.text }], tokens: WITHHELD.tokens })
+      break
+    }
+    case 'turn-resumed':
+      turn.stopped = undefined
+      turn.modelFailures = 0
+      break
+    case 'turn-stopped':
+      turn.stopped = event
+  }
+}
+
+function startDecision(run: Run, turn: Turn, started: EventOf<'model-started'>): void {
+  const { thread, setup, iterations } = turn
+  let iteration = iterations.at(-1)
+  if (!iteration || iteration.reply) {
+    iteration = { turn, number: iterations.length + 1, decisions: [], calls: [] }
+    iterations.push(iteration)
+  }
+  if (started.closing && thread.items.at(-1)?.kind !== 'note')
+    thread.items.push({ kind: 'note', seq: started.seq, ...started.closing })
+  const model = (started.cheaper && setup.cheaper) || setup.model
+  const decision = {
+    iteration,
+    model,
+    system: setup.system,
+    tools: thread.tools,
+    signedFor: signedFor(thread, model),
+    itemCount: thread.items.length,
+    started,
+  }
+  iteration.decisions.push(decision)
+  run.decisions.push(decision)
+}
+
+function endDecision(run: Run, turn: Turn, ended: EventOf<'model-replied' | 'model-failed'>): void {
+  const decision = required(turn.iterations.at(-1)?.decisions.at(-1), ended)
+  decision.ended = ended
+  const usage = billedUsage(decision.started, ended)
+  turn.spent.tokens += usage.inputTokens + usage.outputTokens
+  turn.spent.costUsd += ended.costUsd ?? 0
+  turn.modelFailures = ended.type === 'model-failed' ? turn.modelFailures + 1 : 0
+  if (ended.type === 'model-failed') return
+
+  const { iteration } = decision
+  const { seq, tokens, parts } = ended
+  iteration.reply = ended
+  turn.thread.items.push({ kind: 'model', seq, tokens, parts, signedFor: decision.signedFor })
+  for (const [index, request] of parts.entries()) {
+    if (request.type !== 'call') continue
+    const failed = turn.iterations
+      .at(-2)
+      ?.calls.find((call) => call.request.name === request.name && call.observed?.outcome !== 'ok')
+    const call: Call = {
+      id: callId(seq, index),
+      iteration,
+      request,
+      requestedArgs: argsOf(request),
+      tool: turn.setup.catalog.find((tool) => tool.name === request.name),
+      modelRetry: failed ? failed.modelRetry + 1 : 0,
+      attempts: [],
+    }
+    iteration.calls.push(call)
+    run.calls.set(call.id, call)
+  }
+}
+
+function applyToCall(run: Run, call: Call, event: RunEvent): void {
+  const { name } = call.request
+  switch (event.type) {
+    case 'call-guarded':
+      call.guard = event
+      break
+    case 'call-decided':
+      call.decided = event
+      if (event.approved && event.forRun) run.granted.add(name)
+      break
+    case 'call-started':
+      call.attempts.push({ started: event })
+      run.attemptsByTool.set(name, (run.attemptsByTool.get(name) ?? 0) + 1)
+      break
+    case 'call-ended':
+      required(call.attempts.at(-1), event).ended = event
+      Object.assign(run.world, event.change)
+      break
+    case 'call-observed': {
+      call.observed = event
+      const { thread, toolFailures } = call.iteration.turn
+      const { seq, tokens, outcome } = event
+      const content = required(observationOf(call), event)
+      thread.items.push({ kind: 'observation', seq, tokens, call: call.id, name, content, isError: outcome !== 'ok' })
+      const key = failureKey(name, guardedArgs(call))
+      if (outcome === 'ok') toolFailures.delete(key)
+      else if (outcome === 'error' || outcome === 'unknown') toolFailures.set(key, (toolFailures.get(key) ?? 0) + 1)
+    }
+  }
+}

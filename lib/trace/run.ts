@@ -1,0 +1,142 @@
+import type { Content, JsonObject } from './content'
+import type { EventOf, RunEvent } from './events'
+import { type CallPart, NO_USAGE, type ReplyPart, type Usage } from './reply'
+import type { PricedModel } from './setup/model'
+import type { Setup } from './setup/setup'
+import type { CountedTool } from './setup/tool'
+
+/** A run's events, folded. It only grows, and is changed in place by `applyEvent`. */
+export interface Run {
+  events: RunEvent[]
+  main: Thread
+  /** Every thread's, in the order they were asked for. */
+  calls: Map<string, Call>
+  /** Every attempt at a model on every thread, in order. */
+  decisions: Decision[]
+  /** The built-in tools' state. */
+  world: JsonObject
+  /** Tool → how many attempts at it have started. Faults follow from it. */
+  attemptsByTool: Map<string, number>
+  /** The tools that a person allowed for the rest of the run. */
+  granted: Set<string>
+  /** Set while the run waits for a person. */
+  paused?: EventOf<'turn-paused'>
+}
+
+export interface Thread {
+  /** The call that started this sub-agent. */
+  parent?: Call
+  depth: number
+  setup: Setup
+  /** The allowed part of the catalog. */
+  tools: CountedTool[]
+  /** Counts changes to the system prompt and tools, since signatures are bound to both. */
+  epoch: number
+  turns: Turn[]
+  items: ContextItem[]
+}
+
+export type ContextItem = { seq: number; tokens: number } & (
+  | { kind: 'user' | 'memory' | 'note'; content: Content }
+  | { kind: 'model'; parts: ReplyPart[]; signedFor: string }
+  | { kind: 'observation'; call: string; name: string; content: Content; isError: boolean }
+)
+
+export interface Spent {
+  tokens: number
+  /** Of the calls that have a price. */
+  costUsd: number
+  /** Time paused for a person is left out. */
+  ms: number
+}
+
+export interface Turn {
+  thread: Thread
+  setup: Setup
+  started: EventOf<'turn-started'>
+  input?: EventOf<'input-checked'>
+  pack?: EventOf<'context-packed'>
+  iterations: Iteration[]
+  output?: EventOf<'output-checked'>
+  stopped?: EventOf<'turn-stopped'>
+  /** A sub-agent's turn shares this object with the turn that started it. */
+  spent: Spent
+  /** Failed attempts at the model since its last reply, or since the turn was continued. */
+  modelFailures: number
+  /** `failureKey` → how often in a row that exact call has failed. */
+  toolFailures: Map<string, number>
+}
+
+export interface Iteration {
+  turn: Turn
+  /** From 1, within its turn. */
+  number: number
+  /** More than one when the provider failed and was asked again. */
+  decisions: Decision[]
+  reply?: EventOf<'model-replied'>
+  calls: Call[]
+}
+
+/** One attempt at a model. */
+export interface Decision {
+  iteration: Iteration
+  model: PricedModel
+  system: Setup['system']
+  tools: CountedTool[]
+  signedFor: string
+  /** It was sent the first `itemCount` items of its thread. */
+  itemCount: number
+  started: EventOf<'model-started'>
+  ended?: EventOf<'model-replied' | 'model-failed'>
+}
+
+export interface Call {
+  id: string
+  iteration: Iteration
+  request: CallPart
+  /** Null unless they are complete JSON. */
+  requestedArgs: JsonObject | null
+  /** Absent when the catalog has no such tool. */
+  tool?: CountedTool
+  /** How many iterations in a row before this one a call to the same tool failed: above 0, the model is retrying. */
+  modelRetry: number
+  guard?: EventOf<'call-guarded'>
+  decided?: EventOf<'call-decided'>
+  /** More than one when the loop retried. */
+  attempts: { started: EventOf<'call-started'>; ended?: EventOf<'call-ended'> }[]
+  thread?: Thread
+  observed?: EventOf<'call-observed'>
+}
+
+export type RunStatus = 'running' | 'paused' | 'stopped'
+
+export function statusOf(run: Run): RunStatus {
+  if (run.paused) return 'paused'
+  return run.main.turns.at(-1)?.stopped ? 'stopped' : 'running'
+}
+
+/** The arguments that the tool is given if the guard lets the call through. */
+export const guardedArgs = (call: Call): JsonObject | null => call.guard?.args ?? call.requestedArgs
+
+export const resultOf = (call: Call): Content | undefined => call.attempts.at(-1)?.ended?.result
+
+export const observationOf = (call: Call): Content | undefined =>
+  call.observed && (call.observed.content ?? resultOf(call))
+
+export const msBetween = (start: RunEvent, end: RunEvent | undefined): number | null =>
+  start.at === null || !end || end.at === null ? null : end.at - start.at
+
+export type BilledUsage = Usage & { inputTokens: number; outputTokens: number }
+
+/** Reported usage with estimates in its gaps. An attempt that failed before any output is taken to be free. */
+export function billedUsage(
+  { estimatedInput }: Pick<EventOf<'model-started'>, 'estimatedInput'>,
+  ended: Pick<EventOf<'model-replied' | 'model-failed'>, 'type' | 'usage' | 'parts' | 'tokens'>,
+): BilledUsage {
+  const served = ended.type === 'model-replied' || ended.parts.length > 0
+  return {
+    ...(ended.usage ?? NO_USAGE),
+    inputTokens: ended.usage?.inputTokens ?? (served ? estimatedInput : 0),
+    outputTokens: ended.usage?.outputTokens ?? ended.tokens,
+  }
+}

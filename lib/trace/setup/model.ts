@@ -1,0 +1,69 @@
+import { z } from 'zod'
+
+export const PROVIDER_IDS = [
+  'scripted',
+  'openai',
+  'openai-chat',
+  'anthropic',
+  'google',
+  'compatible',
+  'ollama',
+  'lmstudio',
+  'llamacpp',
+  'openrouter',
+  'groq',
+  'deepseek',
+  'azure',
+] as const
+export const ProviderId = z.enum(PROVIDER_IDS)
+export type ProviderId = z.infer<typeof ProviderId>
+
+export const HttpUrl = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' })
+
+const usdPerMillion = z.number().nonnegative()
+
+/** US dollars per million tokens. A missing cache rate is billed as plain input. */
+export const Rates = z.strictObject({
+  input: usdPerMillion,
+  output: usdPerMillion,
+  cacheRead: usdPerMillion.optional(),
+  cacheWrite: usdPerMillion.optional(),
+  cacheWrite1h: usdPerMillion.optional(),
+})
+export type Rates = z.infer<typeof Rates>
+
+/** A call whose whole input is above a tier's `above` is billed entirely at that tier. */
+const TieredRates = Rates.extend({ tiers: z.array(Rates.extend({ above: z.number() })).optional() })
+
+export const Price = TieredRates.extend({
+  source: z.enum(['library', 'override', 'example', 'local']),
+  /** The day the library's prices are from. */
+  date: z.string().optional(),
+})
+export type Price = z.infer<typeof Price>
+
+export const ModelChoice = z.strictObject({
+  provider: ProviderId,
+  id: z.string().default(''),
+  baseUrl: HttpUrl.optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  reasoning: z.enum(['none', 'low', 'medium', 'high']).optional(),
+  /** Anthropic's prompt cache, which is opt-in. */
+  cache: z.enum(['5m', '1h']).optional(),
+  /** Replaces the library's price. */
+  price: TieredRates.optional(),
+})
+export type ModelChoice = z.infer<typeof ModelChoice>
+
+/** Splits `PROVIDER:ID`. An id may hold colons of its own, as in `ollama:qwen3:0.6b`. */
+export function splitModelName(name: string): { provider: string; id: string } {
+  const [provider = '', ...id] = name.split(':')
+  return { provider: provider.toLowerCase(), id: id.join(':') }
+}
+
+export const modelName = ({ provider, id }: Pick<ModelChoice, 'provider' | 'id'>): string =>
+  id ? `${provider}:${id}` : provider
+
+export const PricedModel = z.object({ choice: ModelChoice, price: Price.nullable() })
+export type PricedModel = z.infer<typeof PricedModel>

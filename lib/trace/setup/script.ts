@@ -1,0 +1,41 @@
+import { z } from 'zod'
+import { JsonObject } from '../content'
+
+export const patternOf = (source: string): RegExp => new RegExp(source, 'is')
+
+function compiles(source: string): boolean {
+  try {
+    return Boolean(patternOf(source))
+  } catch {
+    return false
+  }
+}
+
+/** A regular expression that ignores case. Its named groups can be used in the reply as `{{name}}`. */
+const Pattern = z.string().refine(compiles, 'expected a regular expression')
+
+/** Every condition reads only the model's own context, and only this turn's part of it. */
+const When = z.strictObject({
+  /** The retrieved memories. */
+  memory: Pattern.optional(),
+  /** Tool → what its latest observation says, if that was a success. */
+  saw: z.record(z.string(), Pattern).optional(),
+  /** Tool → what its latest observation says, if that was an error. */
+  failed: z.record(z.string(), Pattern).optional(),
+  /** Tool → exactly how often it has been asked for. */
+  calls: z.record(z.string(), z.int().nonnegative()).optional(),
+  /** Tool → whether the model was sent it. */
+  offered: z.record(z.string(), z.boolean()).optional(),
+})
+
+export const ScriptRule = z.strictObject({
+  when: When.default({}),
+  say: z.string().optional(),
+  /** Arguments given as a string are sent as they stand, so that a script can send broken JSON. */
+  call: z.array(z.strictObject({ tool: z.string(), args: z.union([JsonObject, z.string()]).default({}) })).default([]),
+})
+export type ScriptRule = z.infer<typeof ScriptRule>
+
+/** The first topic that matches the message is used, and within it the first rule that holds. */
+export const Script = z.array(z.strictObject({ message: Pattern, rules: z.array(ScriptRule) }))
+export type Script = z.infer<typeof Script>

@@ -1,0 +1,44 @@
+import { z } from 'zod'
+import { PricedModel } from './model'
+import { Scenario } from './scenario'
+import { CountedTool } from './tool'
+
+/** A scenario with everything looked up, so that a run can be read and continued without asking anyone again. */
+export const Setup = z.object({
+  scenario: Scenario,
+  system: z.object({ text: z.string(), tokens: z.number() }),
+  catalog: z.array(CountedTool),
+  /** The names of the tools that the model is sent and may call. */
+  allowlist: z.array(z.string()),
+  model: PricedModel,
+  cheaper: PricedModel.nullable(),
+})
+export type Setup = z.infer<typeof Setup>
+
+export const UNPRICED_TOKEN_CAP = 500_000
+
+/** A turn's caps as they apply to its models. Null is no cap. */
+export interface Limits {
+  iterations: number | null
+  tokens: number | null
+  costUsd: number | null
+  ms: number | null
+  /** The scenario caps cost, but a model has no price to count it with. */
+  unpriced: boolean
+}
+
+export function limitsOf({
+  scenario: { caps },
+  model,
+  cheaper,
+}: Pick<Setup, 'scenario' | 'model' | 'cheaper'>): Limits {
+  const limit = (cap: number | 'none') => (cap === 'none' ? null : cap)
+  const unpriced = caps.costUsd !== 'none' && (model.price === null || cheaper?.price === null)
+  return {
+    iterations: limit(caps.iterations),
+    tokens: caps.tokens !== 'auto' ? limit(caps.tokens) : unpriced ? UNPRICED_TOKEN_CAP : null,
+    costUsd: model.price === null ? null : limit(caps.costUsd),
+    ms: caps.seconds === 'none' ? null : caps.seconds * 1000,
+    unpriced,
+  }
+}
