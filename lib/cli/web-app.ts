@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs'
+import type { RequestListener } from 'node:http'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type createNext from 'next'
+
+/** This module is bundled into dist/cli, beside Next's standalone output in dist/app. */
+const dir = fileURLToPath(new URL('../app', import.meta.url))
+
+const readBuilt = (file: string) => readFileSync(join(dir, '.next', file), 'utf8')
+
+export const buildId = (): string => readBuilt('BUILD_ID')
+
+/**
+ * Does what Next's generated server.js does, short of owning the socket, the signals and the terminal.
+ * Changes the working directory.
+ */
+export async function loadWebApp(hostname: string, port: number): Promise<RequestListener> {
+  const { config }: { config: unknown } = JSON.parse(readBuilt('required-server-files.json'))
+  Object.assign(process.env, { NODE_ENV: 'production', __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config) })
+  process.chdir(dir)
+  const next: typeof createNext = createRequire(join(dir, 'server.js'))('next')
+  const app = next({ dir, hostname, port })
+  await app.prepare()
+  const handle = app.getRequestHandler()
+  return (request, response) =>
+    void handle(request, response).catch((error: unknown) => {
+      console.error(error)
+      response.destroy()
+    })
+}

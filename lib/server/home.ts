@@ -1,0 +1,48 @@
+import { randomBytes, randomUUID } from 'node:crypto'
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import envPaths from 'env-paths'
+import { InputError, messageOf } from '../text/input-error'
+
+/** The data folder, as an absolute path. Created on first use, for its owner alone. */
+export function homeFolder(): string {
+  const folder = resolve(process.env.TURNSCOPE_HOME || envPaths('turnscope', { suffix: '' }).data)
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+  } catch (error) {
+    throw new InputError(
+      `Cannot create the data folder ${folder} (${messageOf(error)}). Set TURNSCOPE_HOME to a folder you can write to.`,
+    )
+  }
+  return folder
+}
+
+export function accessToken(): string {
+  const given = process.env.TURNSCOPE_TOKEN?.trim()
+  if (given) return checked(given, 'TURNSCOPE_TOKEN', 'Change or unset it.')
+  const file = join(homeFolder(), 'token')
+  if (!existsSync(file)) createToken(file)
+  return checked(readFileSync(file, 'utf8').trim(), `The token in ${file}`, 'Delete the file to get a new one.')
+}
+
+/** A token travels in an HTTP header, which carries nothing else intact. */
+function checked(token: string, source: string, nextStep: string): string {
+  if (/^[!-~]+$/.test(token)) return token
+  throw new InputError(`${source} must be ASCII letters, digits or punctuation, with no spaces. ${nextStep}`)
+}
+
+/** A hard link appears whole and never replaces a file, so two first starts at once agree on one token. */
+function createToken(file: string): void {
+  const draft = `${file}.${randomUUID()}`
+  try {
+    writeFileSync(draft, `${randomBytes(24).toString('base64url')}\n`, { mode: 0o600 })
+    linkSync(draft, file)
+  } catch (error) {
+    if (existsSync(file)) return
+    throw new InputError(
+      `Cannot write the token file ${file} (${messageOf(error)}). Set TURNSCOPE_HOME to another folder, or set TURNSCOPE_TOKEN.`,
+    )
+  } finally {
+    rmSync(draft, { force: true })
+  }
+}

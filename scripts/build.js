@@ -1,0 +1,77 @@
+// Brings dist/ up to date: the web app in dist/app, the command line in dist/cli. Does nothing if the sources are unchanged.
+import { createHash } from 'node:crypto'
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { install } from './install.js'
+import { pinScripts } from './pin-scripts.js'
+import { binOf, fail, node, readJson, root } from './run.js'
+
+const FOLDERS = ['app', 'components', 'lib', 'public', 'scripts']
+const FILES = ['next.config.ts', 'package.json', 'package-lock.json', 'postcss.config.mjs', 'tsconfig.json']
+
+const dist = join(root, 'dist')
+const app = join(dist, 'app')
+
+const filesIn = (folder) =>
+  (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
+    .map((path) => join(folder, path))
+    .filter((path) => statSync(path).isFile())
+
+/** By content, because a checkout or a copy says nothing true about when a file changed. */
+function hashSources() {
+  const hash = createHash('sha256')
+  const paths = [...FILES.map((file) => join(root, file)), ...FOLDERS.flatMap((folder) => filesIn(join(root, folder)))]
+  for (const path of paths.filter((path) => !/\.test(-support)?\.tsx?$/.test(path)).toSorted())
+    hash.update(`\0${path.slice(root.length)}\0`).update(readFileSync(path))
+  return hash.digest('hex')
+}
+
+/** Takes named parts of Next's standalone output, which may also hold .env files and whatever else it traced. */
+function copyApp() {
+  const copy = (from, to) => cpSync(join(root, from), join(app, to), { recursive: true, dereference: true })
+  copy('.next/standalone/.next', '.next')
+  copy('.next/standalone/node_modules', 'node_modules')
+  copy('.next/static', '.next/static')
+  if (existsSync(join(root, 'public'))) copy('public', 'public')
+
+  const manifest = join(app, '.next', 'required-server-files.json')
+  const withoutRoot = (_, value) => (typeof value === 'string' ? value.replace(root, '.') : value)
+  writeFileSync(manifest, JSON.stringify(readJson(manifest), withoutRoot))
+
+  for (const page of filesIn(join(app, '.next', 'server')).filter((path) => path.endsWith('.html')))
+    writeFileSync(page, pinScripts(readFileSync(page, 'utf8')))
+}
+
+async function bundleCli() {
+  const esbuild = await import('esbuild')
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: ['lib/cli/main.ts'],
+    outdir: 'dist/cli',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    external: ['libsql'],
+    minifySyntax: true,
+    minifyWhitespace: true,
+    // Bundled CommonJS packages call `require` for Node's own modules.
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  })
+  await esbuild.stop()
+  writeFileSync(join(dist, 'turnscope.js'), "#!/usr/bin/env node\nimport './cli/main.js'\n", { mode: 0o755 })
+}
+
+install()
+const stamp = join(dist, 'sources.sha256')
+const sources = hashSources()
+if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
+  console.error('Building Turnscope…')
+  if (!node([binOf('next'), 'build'], { env: { ...process.env, NODE_ENV: 'production' } }))
+    fail('The build failed. See the message above.')
+  rmSync(dist, { recursive: true, force: true })
+  copyApp()
+  await bundleCli()
+  writeFileSync(stamp, sources)
+}
