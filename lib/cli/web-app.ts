@@ -3,7 +3,11 @@ import type { RequestListener } from 'node:http'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type createNext from 'next'
+
+type CreateNext = (options: { dir: string; hostname: string; port: number }) => {
+  prepare(): Promise<void>
+  getRequestHandler(): (...args: Parameters<RequestListener>) => Promise<void>
+}
 
 /** This module is bundled into dist/cli, beside Next's standalone output in dist/app. */
 const dir = fileURLToPath(new URL('../app', import.meta.url))
@@ -20,7 +24,7 @@ export async function loadWebApp(hostname: string, port: number): Promise<Reques
   const { config }: { config: unknown } = JSON.parse(readBuilt('required-server-files.json'))
   Object.assign(process.env, { NODE_ENV: 'production', __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config) })
   process.chdir(dir)
-  const next: typeof createNext = createRequire(join(dir, 'server.js'))('next')
+  const next: CreateNext = createRequire(join(dir, 'server.js'))('next')
   const app = next({ dir, hostname, port })
   await app.prepare()
   const handle = app.getRequestHandler()
