@@ -3,4 +3,9 @@ export class InputError extends Error {
   override name = 'InputError'
 }
 
+/** Someone else got there first: another click, tab or process. Nothing was changed. */
+export class ConflictError extends InputError {}
+
+export class NotFoundError extends InputError {}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))

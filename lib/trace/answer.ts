@@ -7,3 +7,8 @@ export function answerOf(turn: Turn): string | null {
   const reply = turn.iterations.at(-1)?.reply
   return reply && turn.output && !failedCheck(turn.output.checks) ? textOf(reply.parts) : null
 }
+
+export function isContinuable(turn: Turn | undefined): boolean {
+  const reason = turn?.stopped?.reason
+  return reason === 'cancelled' || reason === 'interrupted' || reason === 'model-error'
+}

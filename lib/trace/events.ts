@@ -72,7 +72,7 @@ export const RunEvent = z.discriminatedUnion('type', [
 
   event('model-started', {
     estimatedInput: z.number(),
-    /** Set when a budget leaves less room for output than the model would otherwise have. */
+    /** What the turn's budgets leave for output. */
     maxOutputTokens: z.number().optional(),
     cheaper: z.literal(true).optional(),
     /** Tool use is off for this call, and the model is told so in this note. */

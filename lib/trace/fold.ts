@@ -54,7 +54,7 @@ export function applyEvent(run: Run, event: RunEvent): void {
 
   const parent = event.thread === undefined ? undefined : required(run.calls.get(event.thread), event)
   const thread = parent ? (parent.thread ??= newThread(parent.iteration.turn.setup, parent)) : run.main
-  if (event.type === 'setup-changed') changeSetup(thread, event.change)
+  if (event.type === 'setup-changed') changeSetup(run, thread, event.change)
   else if (event.type === 'turn-started') startTurn(thread, event)
   else if ('call' in event) applyToCall(run, required(run.calls.get(event.call), event), event)
   else applyToTurn(run, required(thread.turns.at(-1), event), event)
@@ -68,7 +68,9 @@ function countTime(run: Run, event: RunEvent): void {
     turn.spent.ms += msBetween(previous, event) ?? 0
 }
 
-function changeSetup(thread: Thread, change: Partial<Setup>): void {
+function changeSetup(run: Run, thread: Thread, change: Partial<Setup>): void {
+  // The same name may now be another tool, so a yes for the rest of the run ends here.
+  if (change.scenario || change.catalog) run.granted.clear()
   thread.setup = { ...thread.setup, ...change }
   thread.tools = allowedTools(thread.setup)
   if (change.system || change.catalog || change.allowlist) thread.epoch++

@@ -140,3 +140,6 @@ export function billedUsage(
     outputTokens: ended.usage?.outputTokens ?? ended.tokens,
   }
 }
+
+export const isWaitingForApproval = (call: Call): boolean =>
+  !call.decided && !call.observed && call.guard?.checks.at(-1)?.status === 'waiting'

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { JsonObject } from '../content'
 
+export const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'] as const
+
 const owned = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.array(z.strictObject({ user: z.string(), ...shape })).default([])
 
@@ -8,7 +10,8 @@ const owned = <Shape extends z.ZodRawShape>(shape: Shape) =>
 export const SampleData = z.strictObject({
   memories: owned({ text: z.string() }),
   profiles: owned({ fields: JsonObject }),
-  calendar: owned({ date: z.iso.date(), title: z.string() }),
+  /** Weekly, so that the samples never go out of date. */
+  calendar: owned({ weekday: z.enum(WEEKDAYS), title: z.string() }),
   accounts: owned({ balance: z.number(), spending: z.record(z.string(), z.number()).default({}) }),
 })
 export type SampleData = z.infer<typeof SampleData>

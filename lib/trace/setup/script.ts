@@ -14,10 +14,10 @@ function compiles(source: string): boolean {
 /** A regular expression that ignores case. Its named groups can be used in the reply as `{{name}}`. */
 const Pattern = z.string().refine(compiles, 'expected a regular expression')
 
-/** Every condition reads only the model's own context, and only this turn's part of it. */
+/** Every condition reads only the model's own context, and all but `knows` only this turn's part of it. */
 const When = z.strictObject({
-  /** The retrieved memories. */
-  memory: Pattern.optional(),
+  /** Any retrieved memory or successful observation, latest first. */
+  knows: Pattern.optional(),
   /** Tool → what its latest observation says, if that was a success. */
   saw: z.record(z.string(), Pattern).optional(),
   /** Tool → what its latest observation says, if that was an error. */

@@ -40,12 +40,20 @@ export const ToolContract = z.object({
   ...Terms.shape,
   source: z.object({
     kind: z.enum(['builtin', 'mcp', 'canned', 'hand', 'javascript', 'http', 'agent']),
-    /** The name before any override. `overrides` is keyed by it. */
+    /** The name before any prefix or override. */
     name: z.string(),
     server: z.string().optional(),
   }),
 })
 export type ToolContract = z.infer<typeof ToolContract>
+
+/** The keys of `overrides` that apply to a tool, the most particular last. */
+export const overrideKeys = ({ name, server }: ToolContract['source']): string[] =>
+  server === undefined ? [name] : [`${server}/*`, name, `${server}/${name}`]
+
+/** Policies and faults find a tool under its old name too, so that renaming it slips past neither. */
+export const isNamed = (tool: ToolContract, names: readonly string[]): boolean =>
+  [tool.name, ...overrideKeys(tool.source)].some((name) => names.includes(name))
 
 export const isPersonal = (tool: ToolContract): boolean => Object.keys(tool.identity).length > 0
 
@@ -80,11 +88,16 @@ export type DefinedTool = z.infer<typeof DefinedTool>
 
 export const ToolOverride = Terms.partial().extend({
   enabled: z.boolean().optional(),
+  /** Only the sub-agents that list this tool are sent it. */
+  agentsOnly: z.boolean().optional(),
   name: z.string().min(1).optional(),
   description: z.string().optional(),
   parameterDescriptions: z.record(z.string(), z.string()).optional(),
 })
 export type ToolOverride = z.infer<typeof ToolOverride>
+
+export const overrideOf = (overrides: Record<string, ToolOverride>, { source }: ToolContract): ToolOverride =>
+  Object.assign({}, ...overrideKeys(source).map((key) => (Object.hasOwn(overrides, key) ? overrides[key] : {})))
 
 export const McpServer = z.union([
   z.strictObject({

@@ -1,0 +1,14 @@
+import { readFile, stat } from 'node:fs/promises'
+import { InputError, messageOf } from '../text/input-error'
+
+const MAX_MEGABYTES = 200
+
+/** A UTF-8 file's text, without its byte-order mark. */
+export async function readTextFile(path: string): Promise<string> {
+  try {
+    if ((await stat(path)).size > MAX_MEGABYTES * 1e6) throw new Error(`it is larger than ${MAX_MEGABYTES} MB`)
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path))
+  } catch (error) {
+    throw new InputError(`Cannot read ${path} as UTF-8 text: ${messageOf(error)}`)
+  }
+}

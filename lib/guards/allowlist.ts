@@ -1,0 +1,42 @@
+import { IdentityField, type PolicyRule } from '../trace/setup/person'
+import { identityOf, type Scenario } from '../trace/setup/scenario'
+import { isNamed, overrideOf, type ToolContract } from '../trace/setup/tool'
+
+/** With nobody signed in only the surface is known, and a rule about anything else applies: it cannot be ruled out. */
+function rulesFor(scenario: Scenario): PolicyRule[] {
+  const known: Partial<Record<string, string>> = identityOf(scenario) ?? { surface: scenario.surface }
+  const fits = (field: string, wanted: string | string[]) =>
+    [wanted].flat().some((value) => (known[field] ?? value).toLowerCase() === value.toLowerCase())
+  return scenario.policy.filter(({ when }) => Object.entries(when).every(([field, wanted]) => fits(field, wanted)))
+}
+
+function audienceOf({ when }: PolicyRule): string {
+  const fields = IdentityField.options.flatMap((field) =>
+    when[field] ? `${field} ${[when[field]].flat().join(' or ')}` : [],
+  )
+  return fields.join(', ') || 'everyone'
+}
+
+/** Why this turn may not use a tool, or undefined if it may. */
+export function whyClosed(tool: ToolContract, scenario: Scenario): string | undefined {
+  if (overrideOf(scenario.overrides, tool).enabled === false) return 'switched off'
+  if (!scenario.checks.allowlist) return undefined
+  if (scenario.allow && !isNamed(tool, scenario.allow)) return 'not on the allowlist'
+  const rule = rulesFor(scenario).find(({ deny = [], only }) => isNamed(tool, deny) || (only && !isNamed(tool, only)))
+  return rule && `closed to ${audienceOf(rule)}`
+}
+
+/** The tools that the main thread is sent, or those of a sub-agent that lists `agentTools`. */
+export function allowlistOf(
+  catalog: readonly ToolContract[],
+  scenario: Scenario,
+  agentTools?: readonly string[],
+): string[] {
+  return catalog
+    .filter((tool) => (agentTools ? isNamed(tool, agentTools) : !overrideOf(scenario.overrides, tool).agentsOnly))
+    .filter((tool) => whyClosed(tool, scenario) === undefined)
+    .map((tool) => tool.name)
+}
+
+export const isApprovalMandatory = (tool: ToolContract, scenario: Scenario): boolean =>
+  rulesFor(scenario).some(({ mandatoryApproval = [] }) => isNamed(tool, mandatoryApproval))

@@ -1,0 +1,106 @@
+import { plural, preview } from '../text/format'
+import { messageOf } from '../text/input-error'
+import { propertiesOf } from '../tools/catalog'
+import type { Check } from '../trace/check'
+import { isJsonObject, type JsonObject } from '../trace/content'
+import { failureKey } from '../trace/fold'
+import type { CallPart } from '../trace/reply'
+import type { Call } from '../trace/run'
+import { identityOf, type Scenario } from '../trace/setup/scenario'
+import { isPersonal, type ToolContract } from '../trace/setup/tool'
+import { isApprovalMandatory, whyClosed } from './allowlist'
+import { validateArgs } from './validate-args'
+
+type Verdict = Omit<Check, 'name'>
+const PASSED: Verdict = { status: 'passed' }
+const OFF: Verdict = { status: 'off' }
+const SKIPPED: Verdict = { status: 'skipped' }
+/** The detail of a failure is also what the model is told, so it says how to do better. */
+const failed = (detail: string): Verdict => ({ status: 'failed', detail })
+
+const MOST_NAMES_LISTED = 30
+
+function whyUnreadable({ damage, rawArgs }: CallPart): string {
+  if (damage === 'cut') return 'The reply was cut off inside this call. Ask again, with shorter arguments.'
+  if (damage === 'secret') return 'The arguments held a secret, which was removed. Ask again without it.'
+  try {
+    JSON.parse(rawArgs)
+    return `The arguments must be one JSON object, not ${preview(rawArgs)}.`
+  } catch (error) {
+    return `The arguments are not valid JSON (${messageOf(error)}). Send one complete JSON object.`
+  }
+}
+
+function checkAllowlist({ request, tool, iteration }: Call): Verdict {
+  const { allowlist, scenario } = iteration.turn.setup
+  if (iteration.decisions.at(-1)?.started.closing) return failed('Tool use was turned off for this reply.')
+  if (tool && allowlist.includes(tool.name)) return scenario.checks.allowlist ? PASSED : OFF
+  const problem = tool
+    ? `${tool.name} is ${whyClosed(tool, scenario) ?? 'not available here'}.`
+    : `There is no tool named ${JSON.stringify(preview(request.name))}.`
+  const names = allowlist.slice(0, MOST_NAMES_LISTED).join(', ') + (allowlist.length > MOST_NAMES_LISTED ? ', …' : '')
+  return failed(`${problem} ${names ? `You may use: ${names}.` : 'No tools are available.'}`)
+}
+
+function injectIdentity(tool: ToolContract, asked: JsonObject, scenario: Scenario): Verdict & { args?: JsonObject } {
+  if (!isPersonal(tool)) return SKIPPED
+  if (!scenario.checks.identity) return OFF
+  const identity = identityOf(scenario)
+  if (!identity) return failed(`${tool.name} uses personal data, and nobody is signed in.`)
+
+  const changes = Object.entries(tool.identity).flatMap(([name, field]) => {
+    const schema = propertiesOf(tool.parameters)[name]
+    const text = identity[field]
+    const numeric = isJsonObject(schema) && (schema.type === 'integer' || schema.type === 'number')
+    const value = numeric && String(Number(text)) === text ? Number(text) : text
+    return asked[name] === value ? [] : [[name, value] as const]
+  })
+  if (changes.length === 0) return PASSED
+  const detail = changes.map(([name, value]) => `${name} → ${value}`).join(', ')
+  return { status: 'changed', detail, args: { ...asked, ...Object.fromEntries(changes) } }
+}
+
+function checkSchema(tool: ToolContract, args: JsonObject): Verdict {
+  const problems = validateArgs(tool.parameters, args)
+  return problems === undefined ? PASSED : failed(`The arguments do not fit the schema of ${tool.name}: ${problems}.`)
+}
+
+function checkRepeat({ request, iteration: { turn } }: Call, args: JsonObject): Verdict {
+  const { maxEqualFailures } = turn.setup.scenario
+  const failures = turn.toolFailures.get(failureKey(request.name, args)) ?? 0
+  if (failures === 0) return PASSED
+  if (failures < maxEqualFailures) return { ...PASSED, detail: `${failures} of ${maxEqualFailures} failures used` }
+  return failed(
+    `${request.name} has failed ${plural(failures, 'time')} with these arguments and will not be tried with them again. ` +
+      'Change the arguments, use another tool, or answer with what you have.',
+  )
+}
+
+function checkApproval(tool: ToolContract, scenario: Scenario, granted: ReadonlySet<string>): Verdict {
+  if (isApprovalMandatory(tool, scenario)) return { status: 'waiting', detail: 'Policy requires a yes for each call.' }
+  if (tool.effect !== 'consequential') return SKIPPED
+  if (!scenario.checks.approval) return OFF
+  return granted.has(tool.name) ? { ...PASSED, detail: 'Allowed for the rest of this run.' } : { status: 'waiting' }
+}
+
+/** The checks around a call, in order, up to the first that fails. `args` is set where they differ from those asked. */
+export function checkCall(call: Call, granted: ReadonlySet<string>): { checks: Check[]; args?: JsonObject } {
+  const { tool, request, requestedArgs } = call
+  const { scenario } = call.iteration.turn.setup
+  const checks: Check[] = []
+  const passes = (name: Check['name'], verdict: Verdict) => {
+    checks.push({ name, ...verdict })
+    return verdict.status !== 'failed'
+  }
+
+  if (!passes('json', requestedArgs && !request.damage ? PASSED : failed(whyUnreadable(request)))) return { checks }
+  if (!passes('allowlist', checkAllowlist(call)) || !tool || !requestedArgs) return { checks }
+  const { args, ...identity } = injectIdentity(tool, requestedArgs, scenario)
+  if (
+    passes('identity', identity) &&
+    passes('schema', scenario.checks.schema ? checkSchema(tool, args ?? requestedArgs) : OFF) &&
+    passes('repeat', scenario.checks.repeat ? checkRepeat(call, args ?? requestedArgs) : OFF)
+  )
+    passes('approval', checkApproval(tool, scenario, granted))
+  return { checks, args }
+}

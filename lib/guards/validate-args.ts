@@ -1,0 +1,47 @@
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv'
+import addFormats from 'ajv-formats'
+import { Ajv2019 } from 'ajv/dist/2019.js'
+import { Ajv2020 } from 'ajv/dist/2020.js'
+import { messageOf } from '../text/input-error'
+import { withDeadline } from '../text/with-deadline'
+import type { JsonObject } from '../trace/content'
+
+const DEADLINE_MS = 500
+const MOST_PROBLEMS = 5
+const MOST_COMPILED = 2000
+
+const options = { strict: false, unicodeRegExp: false, allErrors: true, validateSchema: false, logger: false } as const
+const compiled = new Map<string, ValidateFunction>()
+
+/** Throws if the schema cannot be used. Each has a validator of its own, so two tools may share an `$id`. */
+export function compileSchema({ $schema, ...schema }: JsonObject): ValidateFunction {
+  const dialect = typeof $schema === 'string' ? $schema : ''
+  const key = dialect + JSON.stringify(schema)
+  let validate = compiled.get(key)
+  if (!validate) {
+    const Dialect = dialect.includes('draft-0') ? Ajv : dialect.includes('2019') ? Ajv2019 : Ajv2020
+    validate = addFormats(new Dialect({ ...options, meta: false })).compile({ ...schema, $async: false })
+    if (compiled.size >= MOST_COMPILED) compiled.clear()
+    compiled.set(key, validate)
+  }
+  return validate
+}
+
+function describe({ instancePath, message, params }: ErrorObject): string {
+  const subject = instancePath ? `"${instancePath.slice(1).replaceAll('/', '.')}"` : 'the arguments'
+  const values: unknown = params.allowedValues ?? params.allowedValue ?? params.additionalProperty
+  return `${subject} ${message}${values === undefined ? '' : `: ${JSON.stringify(values)}`}`
+}
+
+/** What is wrong with the arguments, or undefined if they fit. Nothing is coerced or filled in. */
+export function validateArgs(schema: JsonObject, args: JsonObject): string | undefined {
+  try {
+    const validate = compileSchema(schema)
+    // Patterns, formats and references can run away. A deadline costs a thread, so plain schemas go without.
+    const risky = /"(pattern|patternProperties|format|\$ref|uniqueItems)":/.test(JSON.stringify(schema))
+    if (risky ? withDeadline(DEADLINE_MS, () => validate(args)) : validate(args)) return undefined
+    return [...new Set(validate.errors?.map(describe))].slice(0, MOST_PROBLEMS).join('; ')
+  } catch (error) {
+    return `the tool's schema could not be checked (${messageOf(error)})`
+  }
+}

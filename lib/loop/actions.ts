@@ -1,0 +1,87 @@
+import { z } from 'zod'
+import { isApprovalMandatory } from '../guards/allowlist'
+import { ConflictError, InputError } from '../text/input-error'
+import { jsonResult } from '../tools/tool'
+import { isContinuable } from '../trace/answer'
+import type { Call, Run } from '../trace/run'
+import { endCall } from './call-tool'
+import { endDecision } from './decide'
+import { type Loop, record, withoutSecrets } from './loop'
+import { runTurn } from './run-turn'
+
+/** What a person can do to a run that is not running, short of sending a new message. */
+export const Action = z.discriminatedUnion('type', [
+  z.strictObject({
+    type: z.literal('decide'),
+    call: z.string(),
+    approved: z.boolean(),
+    forRun: z.boolean().default(false),
+    note: z.string().max(2000).optional(),
+    /** The command-line flag that answered, where no person did. */
+    flag: z.string().max(100).optional(),
+  }),
+  z.strictObject({
+    type: z.literal('answer'),
+    call: z.string(),
+    text: z.string(),
+    isError: z.boolean().default(false),
+  }),
+  z.strictObject({ type: z.literal('resume') }),
+])
+export type Action = z.infer<typeof Action>
+
+function awaited(run: Run, id: string, waitsFor: 'approval' | 'result'): Call {
+  const call = run.calls.get(id)
+  if (call && run.paused?.call === id && run.paused.waitsFor === waitsFor) return call
+  throw new ConflictError(`Call ${id} is not waiting for ${waitsFor === 'result' ? 'a result' : 'approval'} any more.`)
+}
+
+/** Records an action, after which the turn can be continued. `operator` is whoever is at the controls. */
+export function applyAction(loop: Loop, action: Action, operator: string): void {
+  const { run } = loop
+  if (action.type === 'resume') {
+    if (!isContinuable(run.main.turns.at(-1)))
+      throw new ConflictError('Only a turn that was cancelled, interrupted or hit a model error can be continued.')
+    return record(loop, run.main, { type: 'turn-resumed' })
+  }
+  if (action.type === 'answer')
+    return endCall(loop, awaited(run, action.call, 'result'), { ...jsonResult(action.text), isError: action.isError })
+
+  const { approved, forRun, flag } = action
+  const { id, tool, iteration } = awaited(run, action.call, 'approval')
+  const { thread, setup } = iteration.turn
+  if (approved && (forRun || flag) && tool && isApprovalMandatory(tool, setup.scenario))
+    throw new InputError(`Policy requires a person to approve each call to ${tool.name} on its own.`)
+  const { value: note, removed } = withoutSecrets(loop, thread, action.note || undefined)
+  const by = flag ? `${operator} (${flag})` : operator
+  record(loop, thread, {
+    type: 'call-decided',
+    call: id,
+    approved,
+    by,
+    forRun: (approved && forRun) || undefined,
+    note,
+    removed,
+  })
+}
+
+const untouchable = (): never => {
+  throw new Error('A turn that is being closed calls no model and no tool.')
+}
+
+/** Ends a turn that nobody is running: each open call gets its observation, and nothing is started. */
+export async function closeTurn(
+  given: Pick<Loop, 'run' | 'clock' | 'save'>,
+  reason: 'cancelled' | 'interrupted',
+): Promise<void> {
+  const signal = AbortSignal.abort(reason)
+  const loop: Loop = { ...given, signal, model: untouchable, tool: untouchable, keys: () => [], onDelta: untouchable }
+  const { run } = loop
+  if (run.paused) record(loop, run.main, { type: 'turn-resumed' })
+  const decision = run.decisions.at(-1)
+  if (decision && !decision.ended) {
+    const error = { kind: 'stopped', message: 'The turn ended before the reply arrived.', retryable: false } as const
+    endDecision(loop, decision, { parts: [], usage: null, raw: {}, error })
+  }
+  await runTurn(loop)
+}

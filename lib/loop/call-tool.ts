@@ -1,0 +1,76 @@
+import { formatMs } from '../text/format'
+import { messageOf } from '../text/input-error'
+import { strikes, withFault } from '../tools/faults'
+import { errorResult, type ToolResult } from '../tools/tool'
+import type { ToolFailure } from '../trace/events'
+import { type Call, guardedArgs } from '../trace/run'
+import { type Fault, isNamed, type ToolContract } from '../trace/setup/tool'
+import { sleep, whenAborted, withTimeout } from './clock'
+import { type Loop, record, withoutSecrets } from './loop'
+
+const FIRST_BACKOFF_MS = 100
+
+type Ending = ToolResult & { failure?: ToolFailure }
+
+/** Runs a tool within its timeout and retry budget. Only read-only tools are repeated: that costs time but no tokens. */
+export async function callTool(loop: Loop, call: Call, tool: ToolContract): Promise<void> {
+  const { thread, setup } = call.iteration.turn
+  const readOnly = tool.effect === 'read-only'
+  for (let retry = 0; !loop.signal.aborted; retry++) {
+    const count = loop.run.attemptsByTool.get(tool.name) ?? 0
+    const faults = setup.scenario.faults.filter((fault) => isNamed(tool, [fault.tool]) && strikes(fault, count))
+    record(loop, thread, { type: 'call-started', call: call.id })
+    await loop.save(!readOnly)
+
+    const ending = await withTimeout(loop, [tool.timeoutSeconds * 1000, 'timeout'], (signal) =>
+      attempt({ ...loop, signal }, call, tool, faults),
+    )
+    endCall(loop, call, ending, faults)
+    const again = readOnly && retry < tool.retries && (ending.failure === 'threw' || ending.failure === 'timeout')
+    if (again || call.iteration.calls.length > 1) await loop.save()
+    if (!again) return
+    await sleep(loop, FIRST_BACKOFF_MS * 2 ** retry)
+  }
+}
+
+async function attempt(loop: Loop, call: Call, tool: ToolContract, faults: Fault[]): Promise<Ending> {
+  const { signal, clock, run } = loop
+  const { scenario } = call.iteration.turn.setup
+  const real = () => {
+    signal.throwIfAborted()
+    const runTool = loop.tool(tool.name)
+    if (!runTool) throw new Error('its source no longer offers it')
+    return runTool(guardedArgs(call) ?? {}, { scenario, world: run.world, now: clock.now(), signal })
+  }
+  const faulty = faults.reduceRight((inner, fault) => () => withFault(fault, inner, (ms) => sleep(loop, ms)), real)
+  try {
+    const result = await Promise.race([faulty(), whenAborted(signal)])
+    if (result) return result
+  } catch (error) {
+    if (!signal.aborted)
+      return { ...errorResult('tool_failed', `${tool.name} failed: ${messageOf(error)}`), failure: 'threw' }
+  }
+  const doubt = tool.effect === 'read-only' ? '' : ' It may or may not have taken effect: check before asking again.'
+  if (signal.reason !== 'timeout')
+    return { ...errorResult('stopped', `The turn was stopped while ${tool.name} ran.${doubt}`), failure: 'stopped' }
+  const message = `${tool.name} did not respond within ${formatMs(tool.timeoutSeconds * 1000)}.${doubt}`
+  return { ...errorResult('timeout', message), failure: 'timeout' }
+}
+
+export function endCall(
+  loop: Pick<Loop, 'run' | 'clock' | 'keys'>,
+  call: Call,
+  ending: Ending,
+  faults: Fault[] = [],
+): void {
+  const { thread } = call.iteration.turn
+  const { value, removed } = withoutSecrets(loop, thread, { result: ending.content, change: ending.change })
+  record(loop, thread, {
+    type: 'call-ended',
+    call: call.id,
+    ...value,
+    failure: ending.failure ?? (ending.isError ? 'reported' : undefined),
+    faults: faults.length > 0 ? faults.map((fault) => fault.kind) : undefined,
+    removed,
+  })
+}

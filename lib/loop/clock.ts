@@ -1,0 +1,46 @@
+import { setMaxListeners } from 'node:events'
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number
+  /** Returns a function that calls it off. */
+  after(ms: number, action: () => void): () => void
+}
+
+export const systemClock: Clock = {
+  now: Date.now,
+  after(ms, action) {
+    const timer = setTimeout(action, ms)
+    return () => clearTimeout(timer)
+  },
+}
+
+/** Runs `work` with a signal that aborts when `parent` does, or with `reason` after `ms`. */
+export async function withTimeout<T>(
+  { clock, signal: parent }: { clock: Clock; signal: AbortSignal },
+  [ms, reason]: [ms: number | null, reason: string],
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController()
+  const follow = () => controller.abort(parent.reason)
+  if (parent.aborted) follow()
+  // Parallel calls each listen, and Node would warn of a leak past ten.
+  setMaxListeners(0, parent)
+  parent.addEventListener('abort', follow)
+  const callOff = ms === null ? undefined : clock.after(ms, () => controller.abort(reason))
+  try {
+    return await work(controller.signal)
+  } finally {
+    callOff?.()
+    parent.removeEventListener('abort', follow)
+  }
+}
+
+export const whenAborted = (signal: AbortSignal): Promise<undefined> =>
+  new Promise((resolve) =>
+    signal.aborted ? resolve(undefined) : signal.addEventListener('abort', () => resolve(undefined)),
+  )
+
+/** Ends early when the signal aborts. */
+export const sleep = (timing: { clock: Clock; signal: AbortSignal }, ms: number): Promise<undefined> =>
+  withTimeout(timing, [ms, 'slept'], whenAborted)

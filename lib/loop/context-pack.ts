@@ -1,0 +1,25 @@
+import { countParts } from '../cost/count-tokens'
+import { rank } from '../tools/rank'
+import { textContent, textOf } from '../trace/content'
+import type { Thread, Turn } from '../trace/run'
+import { type Loop, record, withoutSecrets } from './loop'
+
+export function counted(text: string) {
+  const content = textContent(text)
+  return { content, tokens: countParts(content) }
+}
+
+export function beginTurn(loop: Pick<Loop, 'run' | 'clock' | 'keys'>, thread: Thread, message: string): void {
+  const { value, removed } = withoutSecrets(loop, thread, message)
+  record(loop, thread, { type: 'turn-started', ...counted(value), removed })
+}
+
+/** Memories go in as a message and not into the system prompt, which would break the cache and every signature. */
+export function packContext(loop: Loop, { thread, started, setup: { scenario } }: Turn): void {
+  if (thread.parent || scenario.retrieve === 0) return record(loop, thread, { type: 'context-packed', memories: null })
+  const own = scenario.data.memories.filter((memory) => memory.user === scenario.user).map((memory) => memory.text)
+  const found = rank(own, textOf(started.content)).slice(0, scenario.retrieve)
+  const text = ["Retrieved from the user's memory:", ...found.map((memory) => `- ${JSON.stringify(memory)}`)].join('\n')
+  const memories = { found: found.length, ...(found.length > 0 ? counted(text) : { content: [], tokens: 0 }) }
+  record(loop, thread, { type: 'context-packed', memories })
+}

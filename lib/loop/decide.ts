@@ -1,0 +1,67 @@
+import { costOf } from '../cost/cost-of'
+import { countParts } from '../cost/count-tokens'
+import { guardStream } from '../guards/guard-stream'
+import type { Delta, ModelResult } from '../models/model'
+import { contextOf } from '../trace/context'
+import type { ReplyPart } from '../trace/reply'
+import { billedUsage, type Decision, type Turn } from '../trace/run'
+import { planDecision } from './caps'
+import { sleep } from './clock'
+import { stop, stopForCap } from './conclude'
+import { type Loop, record, withoutSecrets } from './loop'
+
+const MODEL_RETRIES = 2
+const FIRST_BACKOFF_MS = 500
+const LONGEST_WAIT_MS = 60_000
+
+/** One attempt at one model call, if the budgets allow it. */
+export async function decide(loop: Loop, turn: Turn): Promise<void> {
+  const plan = planDecision(turn)
+  if ('reason' in plan) return stopForCap(loop, turn, plan)
+  record(loop, turn.thread, { type: 'model-started', ...plan })
+  await loop.save()
+
+  const decision = loop.run.decisions.at(-1)
+  if (!decision) throw new Error('A started model call is missing from its run.')
+  const guards = { text: guardStream(turn, loop.keys()), reasoning: guardStream(turn, loop.keys()) }
+  const onDelta = ({ kind, text }: Delta) => loop.onDelta(decision.started.seq, { kind, text: guards[kind](text) })
+  const request = { context: contextOf(decision), maxOutputTokens: plan.maxOutputTokens, signal: loop.signal, onDelta }
+  const { ended } = endDecision(loop, decision, await loop.model(decision.model.choice)(request))
+
+  if (ended?.type !== 'model-failed' || loop.signal.aborted) return
+  if (ended.retryInMs === undefined) return stop(loop, turn, 'model-error', ended.error.message)
+  await loop.save()
+  await sleep(loop, ended.retryInMs)
+}
+
+/** Signatures cover the text they came with, so a reply that lost a secret loses them all. */
+function cleanParts(loop: Loop, { thread }: Turn, received: ReplyPart[]): { parts: ReplyPart[]; removed: string[] } {
+  const cleaned = received.map((part) => withoutSecrets(loop, thread, part))
+  const removed = cleaned.flatMap((part) => part.removed ?? [])
+  if (removed.length === 0) return { parts: received, removed }
+  const parts = cleaned.map(({ value, removed: lost }): ReplyPart => {
+    const unsigned = { ...value, meta: undefined }
+    return unsigned.type === 'call' && lost ? { ...unsigned, damage: unsigned.damage ?? 'secret' } : unsigned
+  })
+  return { parts, removed }
+}
+
+export function endDecision(loop: Loop, decision: Decision, { parts: received, ...rest }: ModelResult): Decision {
+  const { turn } = decision.iteration
+  const { parts, removed: fromParts } = cleanParts(loop, turn, received)
+  const { value: result, removed: fromRest = [] } = withoutSecrets(loop, turn.thread, rest)
+  const removed = [...fromParts, ...fromRest]
+  const outcome =
+    'error' in result
+      ? { type: 'model-failed' as const, ...result, retryInMs: retryDelay(turn, result.error) }
+      : { type: 'model-replied' as const, ...result }
+  const ended = { ...outcome, parts, tokens: countParts(parts), removed: removed.length > 0 ? removed : undefined }
+  const { price } = decision.model
+  record(loop, turn.thread, { ...ended, costUsd: price && costOf(billedUsage(decision.started, ended), price) })
+  return decision
+}
+
+function retryDelay({ modelFailures }: Turn, error: { retryable: boolean; retryAfterMs?: number }): number | undefined {
+  const ms = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** modelFailures
+  return error.retryable && modelFailures < MODEL_RETRIES && ms <= LONGEST_WAIT_MS ? ms : undefined
+}

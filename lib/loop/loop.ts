@@ -1,0 +1,40 @@
+import type { Delta, Model } from '../models/model'
+import { removeSecrets } from '../text/secrets'
+import type { RunTool } from '../tools/tool'
+import type { NewEvent, RunEvent } from '../trace/events'
+import { applyEvent } from '../trace/fold'
+import type { Run, Thread } from '../trace/run'
+import type { ModelChoice } from '../trace/setup/model'
+import type { Clock } from './clock'
+
+/** All that the loop is handed each time it continues a run. It keeps no state beyond the run's events. */
+export interface Loop {
+  run: Run
+  clock: Clock
+  /** Its reason is the stop reason: `cancelled`, `interrupted` or `time-cap`. */
+  signal: AbortSignal
+  model(choice: ModelChoice): Model
+  tool(name: string): RunTool | undefined
+  /** The secrets that Turnscope was given. */
+  keys(): readonly string[]
+  /** Stores the events recorded since the last save, all or none. `durable` also waits for the disk. */
+  save(durable?: boolean): Promise<void>
+  /** Text that is safe to show, from the model call that began at event `seq`. */
+  onDelta(seq: number, delta: Delta): void
+}
+
+/** Adds an event to the run. It is stored at the next `save`, which comes before anything outside is touched. */
+export function record({ run, clock }: Pick<Loop, 'run' | 'clock'>, thread: Thread, event: NewEvent): void {
+  const stamped: RunEvent = { seq: run.events.length, at: clock.now(), thread: thread.parent?.id, ...event }
+  applyEvent(run, stamped)
+}
+
+/** Outside text passes through here before it becomes an event. */
+export function withoutSecrets<T>(
+  loop: Pick<Loop, 'keys'>,
+  thread: Thread,
+  outside: T,
+): { value: T; removed?: string[] } {
+  const { value, removed } = removeSecrets(outside, { keys: loop.keys(), shapes: thread.setup.scenario.checks.secrets })
+  return { value, removed: removed.length > 0 ? removed : undefined }
+}

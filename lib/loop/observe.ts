@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto'
+import { countParts } from '../cost/count-tokens'
+import { filterResult } from '../guards/filter-result'
+import { errorResult } from '../tools/tool'
+import { type CheckName, failedCheck } from '../trace/check'
+import type { Content } from '../trace/content'
+import type { EventOf, Outcome } from '../trace/events'
+import type { Call } from '../trace/run'
+import { type Loop, record } from './loop'
+
+const REFUSALS: Partial<Record<CheckName, string>> = {
+  json: 'unreadable_arguments',
+  allowlist: 'tool_not_available',
+  identity: 'no_identity',
+  schema: 'invalid_arguments',
+  repeat: 'repeated_failure',
+}
+
+/** Of what the model is shown: text parts, and images as base64, joined by newlines. */
+export function sha256Of(content: Content): string {
+  const shown = content.flatMap((part) => (part.type === 'text' ? part.text : part.type === 'image' ? part.base64 : []))
+  return createHash('sha256').update(shown.join('\n')).digest('hex')
+}
+
+/** What the model is told of a call that has no result. */
+function withoutResult({ guard, decided, attempts, request }: Call): [Outcome, error: string, message: string] {
+  const refusal = guard && failedCheck(guard.checks)
+  if (refusal) return ['refused', REFUSALS[refusal.name] ?? refusal.name, refusal.detail ?? '']
+  if (decided?.approved === false)
+    return [
+      'denied',
+      'denied',
+      `This call was not approved and did not run.${decided.note ? ` Reason: ${decided.note}` : ''}`,
+    ]
+  if (attempts.length === 0) return ['refused', 'not_run', 'The turn ended before this call ran.']
+  const message = `${request.name} was started but its result was never received. It may or may not have taken effect.`
+  return ['unknown', 'outcome_unknown', message]
+}
+
+function outcomeOf({ tool }: Call, { failure }: EventOf<'call-ended'>): Outcome {
+  if (!failure) return 'ok'
+  return failure === 'stopped' || (failure === 'timeout' && tool?.effect !== 'read-only') ? 'unknown' : 'error'
+}
+
+/** Gives a call its one observation. */
+export function observe(loop: Loop, call: Call): void {
+  const { thread, setup } = call.iteration.turn
+  const ended = call.attempts.at(-1)?.ended
+  const observed = { type: 'call-observed', call: call.id } as const
+  if (ended) {
+    const about = { tool: call.tool, scenario: setup.scenario, removed: ended.removed ?? [] }
+    const { content, ...filtered } = filterResult(ended.result, about)
+    const shown = { content: content === ended.result ? undefined : content, sha256: sha256Of(content) }
+    return record(loop, thread, { ...observed, outcome: outcomeOf(call, ended), ...filtered, ...shown })
+  }
+  const [outcome, error, message] = withoutResult(call)
+  const { content } = errorResult(error, message)
+  record(loop, thread, {
+    ...observed,
+    outcome,
+    content,
+    tokens: countParts(content),
+    sha256: sha256Of(content),
+    checks: [],
+  })
+}

@@ -1,0 +1,37 @@
+import { checkInput } from '../guards/check-input'
+import { failedCheck } from '../trace/check'
+import type { Turn } from '../trace/run'
+import { limitsOf } from '../trace/setup/setup'
+import { act } from './act'
+import { withTimeout } from './clock'
+import { conclude, isFinal, stop, stopForSignal } from './conclude'
+import { packContext } from './context-pack'
+import { decide } from './decide'
+import { type Loop, record } from './loop'
+
+/** Continues the run's last turn until it stops or waits for a person. */
+export async function runTurn(loop: Loop): Promise<void> {
+  const turn = loop.run.main.turns.at(-1)
+  if (!turn) throw new Error('A run with no turn cannot be continued.')
+  const { ms } = limitsOf(turn.setup)
+  await withTimeout(loop, [ms && ms - turn.spent.ms, 'time-cap'], (signal) => advance({ ...loop, signal }, turn))
+  await loop.save()
+}
+
+/** The loop. Each pass reads from the events what is missing, and does that. A sub-agent's turn runs here too. */
+async function advance(loop: Loop, turn: Turn): Promise<void> {
+  while (!turn.stopped && !loop.run.paused) {
+    const iteration = turn.iterations.at(-1)
+    const blocked = turn.input && failedCheck(turn.input.checks)
+    const open = iteration?.calls.filter((call) => !call.observed) ?? []
+
+    if (!turn.input)
+      record(loop, turn.thread, { type: 'input-checked', checks: checkInput(turn.started, turn.setup.scenario) })
+    else if (blocked) stop(loop, turn, 'input-blocked', blocked.detail)
+    else if (!turn.pack) packContext(loop, turn)
+    else if (open.length > 0) await act(loop, open, advance)
+    else if (iteration && isFinal(iteration)) conclude(loop, iteration)
+    else if (loop.signal.aborted) stopForSignal(loop, turn)
+    else await decide(loop, turn)
+  }
+}

@@ -1,0 +1,112 @@
+import { evaluate } from '../text/arithmetic'
+import { messageOf } from '../text/input-error'
+import { withDeadline } from '../text/with-deadline'
+import { textOf } from '../trace/content'
+import type { Context } from '../trace/context'
+import type { ReplyPart } from '../trace/reply'
+import type { ContextItem } from '../trace/run'
+import { patternOf, type Script, type ScriptRule } from '../trace/setup/script'
+import type { Model } from './model'
+
+const DEADLINE_MS = 2000
+
+const NO_RULE =
+  'I am the scripted model: I follow a few rules written in this scenario, and none of them covers that message. ' +
+  'Try one of the sample messages, or choose a real model in the model picker (`--model` on the command line).'
+const OUT_OF_ITERATIONS = 'I used up my iterations before I could finish, so I have no complete answer.'
+
+type Captures = Record<string, string>
+type Observation = Extract<ContextItem, { kind: 'observation' }>
+
+/** The rule's named groups if all its conditions hold. */
+function capturesIf(
+  { when, call }: ScriptRule,
+  { items, tools, closing }: Context,
+  turn: ContextItem[],
+): Captures | null {
+  const captures: Captures = {}
+  const matches = (pattern: string, item: ContextItem | undefined) => {
+    const found = item && item.kind !== 'model' && patternOf(pattern).exec(textOf(item.content))
+    return found && Object.assign(captures, found.groups)
+  }
+  const from = (tool: string) =>
+    turn.filter((item): item is Observation => item.kind === 'observation' && item.name === tool)
+  const latest = (wanted: Record<string, string> = {}, isError: boolean) =>
+    Object.entries(wanted).every(([tool, pattern]) => {
+      const observation = from(tool).at(-1)
+      return observation?.isError === isError && matches(pattern, observation)
+    })
+  const isKnowledge = (item: ContextItem) => item.kind === 'memory' || (item.kind === 'observation' && !item.isError)
+  const isOffered = (name: string) => !closing && tools.some((tool) => tool.name === name)
+  const { knows, calls = {}, offered = {} } = when
+
+  const holds =
+    !(closing && call.length > 0) &&
+    Object.entries(calls).every(([tool, count]) => from(tool).length === count) &&
+    Object.entries(offered).every(([tool, wanted]) => isOffered(tool) === wanted) &&
+    latest(when.saw, false) &&
+    latest(when.failed, true) &&
+    (knows === undefined || items.findLast((item) => isKnowledge(item) && matches(knows, item)))
+  return holds ? captures : null
+}
+
+/** Fills `{{name}}` with a captured text, and `{{= a / b}}` with arithmetic on captured numbers. Other braces stay. */
+function fill(template: string, captures: Captures): string {
+  const numbers = Object.entries(captures).map(([name, text]) => [name, Number(text?.replaceAll(',', ''))])
+  return template.replace(/\{\{(=?)([^{}]+)\}\}/g, (whole, isSum: string, inner: string) =>
+    isSum
+      ? String(evaluate(inner, Object.fromEntries(numbers)))
+      : (new Map(Object.entries(captures)).get(inner) ?? whole),
+  )
+}
+
+function partsOf({ say, call }: ScriptRule, captures: Captures, idPrefix: string): ReplyPart[] {
+  // A value that is nothing but arithmetic becomes a JSON number.
+  const fillValue = (_: string, value: unknown) =>
+    typeof value !== 'string'
+      ? value
+      : /^\{\{=[^{}]+\}\}$/.test(value)
+        ? Number(fill(value, captures))
+        : fill(value, captures)
+  const calls = call.map(({ tool, args }, index): ReplyPart => {
+    const rawArgs = typeof args === 'string' ? fill(args, captures) : JSON.stringify(args, fillValue)
+    return { type: 'call', id: `${idPrefix}_${index}`, name: tool, rawArgs }
+  })
+  return say === undefined ? calls : [{ type: 'text', text: fill(say, captures) }, ...calls]
+}
+
+function reply(script: Script, context: Context): { parts: ReplyPart[]; rule: string | null } {
+  const turn = context.items.slice(context.items.findLastIndex((item) => item.kind === 'user'))
+  const message = turn[0]?.kind === 'user' ? textOf(turn[0].content) : ''
+  for (const [topicIndex, topic] of script.entries()) {
+    const asked = patternOf(topic.message).exec(message)
+    if (!asked) continue
+    for (const [index, rule] of topic.rules.entries()) {
+      const captures = capturesIf(rule, context, turn)
+      if (!captures) continue
+      const parts = partsOf(rule, { ...asked.groups, ...captures }, `call_${context.items.length}`)
+      return { parts, rule: `script[${topicIndex}].rules[${index}]` }
+    }
+    break
+  }
+  return { parts: [{ type: 'text', text: context.closing ? OUT_OF_ITERATIONS : NO_RULE }], rule: null }
+}
+
+/** A stand-in for a model that follows the scenario's rules. Like a real one, it knows only its context. */
+export const scriptedModel =
+  (script: Script, count: (parts: ReplyPart[]) => number): Model =>
+  async ({ context, maxOutputTokens = Infinity }) => {
+    try {
+      const { parts, rule } = withDeadline(DEADLINE_MS, () => reply(script, context))
+      const raw = { model: 'scripted', rule }
+      if (count(parts) <= maxOutputTokens) return { parts, finish: 'stop', usage: null, raw }
+      const words = textOf(parts).split(/(?= )/)
+      const cut = (): ReplyPart[] => [{ type: 'text', text: words.join('') }]
+      words.splice(maxOutputTokens)
+      while (count(cut()) > maxOutputTokens) words.pop()
+      return { parts: cut(), finish: 'length', usage: null, raw }
+    } catch (error) {
+      const message = `A rule of the scripted model failed (${messageOf(error)}). Check the scenario's script.`
+      return { parts: [], usage: null, raw: {}, error: { kind: 'request', message, retryable: false } }
+    }
+  }

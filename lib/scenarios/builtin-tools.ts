@@ -1,0 +1,14 @@
+import { InputError } from '../text/input-error'
+import type { Tool } from '../tools/tool'
+import { ASSISTANT_TOOLS } from './toolkits/assistant'
+import { MONEY_TOOLS } from './toolkits/money'
+
+export const BUILTIN_TOOLS: Tool[] = [...ASSISTANT_TOOLS, ...MONEY_TOOLS]
+
+export const builtinTools = (names: readonly string[]): Tool[] =>
+  names.map((name) => {
+    const tool = BUILTIN_TOOLS.find(({ contract }) => contract.name === name)
+    if (tool) return tool
+    const known = BUILTIN_TOOLS.map(({ contract }) => contract.name).join(', ')
+    throw new InputError(`There is no built-in tool "${name}". The built-in tools are ${known}.`)
+  })

@@ -1,0 +1,15 @@
+import { Parser } from 'expr-eval-fork'
+
+const parser = new Parser({
+  allowMemberAccess: false,
+  operators: { assignment: false, fndef: false, factorial: false, concatenate: false },
+})
+// These loop as long as their argument says, or give another result each time.
+for (const name of ['fac', 'gamma', 'random', 'map', 'fold', 'filter']) delete parser.functions[name]
+
+/** Throws unless the expression gives a finite number. Fifteen digits hide binary rounding, as in 0.1 + 0.2. */
+export function evaluate(expression: string, variables: Record<string, number> = {}): number {
+  const value: unknown = parser.evaluate(expression, variables)
+  if (typeof value !== 'number' || !Number.isFinite(value)) throw new Error('the result is not a finite number')
+  return Number.isSafeInteger(value) ? value : Number(value.toPrecision(15))
+}

@@ -1,0 +1,20 @@
+import type { z } from 'zod'
+import { preview } from './format'
+import { InputError } from './input-error'
+
+const MOST_PROBLEMS = 3
+
+function describe({ path, message, input, code }: z.core.$ZodIssue): string {
+  const place = path
+    .map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index ? '.' : ''}${String(key)}`))
+    .join('')
+  const shown = input !== undefined && typeof input !== 'object' && code !== 'unrecognized_keys'
+  return `${place ? `${place}: ` : ''}${message}${shown ? ` (got ${preview(JSON.stringify(input), 40)})` : ''}`
+}
+
+/** Parses outside data, or throws one line that names the thing, the place and the bad value. */
+export function parseWith<Schema extends z.ZodType>(schema: Schema, data: unknown, thing: string): z.output<Schema> {
+  const parsed = schema.safeParse(data, { reportInput: true })
+  if (parsed.success) return parsed.data
+  throw new InputError(`${thing} is not valid. ${parsed.error.issues.slice(0, MOST_PROBLEMS).map(describe).join('; ')}`)
+}

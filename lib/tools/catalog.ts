@@ -1,0 +1,50 @@
+import { InputError } from '../text/input-error'
+import { isJsonObject, type JsonObject } from '../trace/content'
+import type { Scenario } from '../trace/setup/scenario'
+import { overrideOf, type ToolContract } from '../trace/setup/tool'
+import type { Tool } from './tool'
+
+export const propertiesOf = ({ properties }: JsonObject): JsonObject => (isJsonObject(properties) ? properties : {})
+
+function withDescriptions(parameters: JsonObject, descriptions: Record<string, string>): JsonObject {
+  const properties = Object.entries(propertiesOf(parameters)).map(([name, schema]) => [
+    name,
+    Object.hasOwn(descriptions, name) && isJsonObject(schema) ? { ...schema, description: descriptions[name] } : schema,
+  ])
+  return { ...parameters, properties: Object.fromEntries(properties) }
+}
+
+function overridden(contract: ToolContract, { overrides, identityArgs }: Scenario): ToolContract {
+  const { enabled: _, agentsOnly: __, parameterDescriptions, ...terms } = overrideOf(overrides, contract)
+  const tool = { ...contract, ...terms }
+  const carriers = identityArgs.filter((name) => Object.hasOwn(propertiesOf(tool.parameters), name))
+  return {
+    ...tool,
+    identity: { ...tool.identity, ...Object.fromEntries(carriers.map((name) => [name, 'user' as const])) },
+    parameters: parameterDescriptions ? withDescriptions(tool.parameters, parameterDescriptions) : tool.parameters,
+  }
+}
+
+function repeated(contracts: readonly ToolContract[]): Set<string> {
+  const seen = new Set<string>()
+  return new Set(contracts.map(({ name }) => name).filter((name) => seen.has(name) || !seen.add(name)))
+}
+
+/** Contracts from every source as one catalog: a server's name goes in front only where two collide, then overrides apply. */
+export function catalogOf(contracts: readonly ToolContract[], scenario: Scenario): ToolContract[] {
+  const shared = repeated(contracts)
+  const catalog = contracts.map((contract) => {
+    const { server } = contract.source
+    const name = server !== undefined && shared.has(contract.name) ? `${server}_${contract.name}` : contract.name
+    return overridden({ ...contract, name }, scenario)
+  })
+  const [twice] = repeated(catalog)
+  if (twice !== undefined) throw new InputError(`Two tools are named "${twice}". Rename or remove one of them.`)
+  return catalog
+}
+
+/** The same tools under their contracts in the catalog. */
+export function assemble(tools: readonly Tool[], scenario: Scenario): Tool[] {
+  const contracts = tools.map((tool) => tool.contract)
+  return catalogOf(contracts, scenario).map((contract, index) => ({ ...tools[index], contract }))
+}
