@@ -13,5 +13,7 @@ export const SampleData = z.strictObject({
   /** Weekly, so that the samples never go out of date. */
   calendar: owned({ weekday: z.enum(WEEKDAYS), title: z.string() }),
   accounts: owned({ balance: z.number(), spending: z.record(z.string(), z.number()).default({}) }),
+  /** Files for `search_documents`, which everyone in the scenario may read. */
+  documents: z.array(z.strictObject({ name: z.string().min(1), text: z.string() })).default([]),
 })
 export type SampleData = z.infer<typeof SampleData>

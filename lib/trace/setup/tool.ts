@@ -106,9 +106,22 @@ export const McpServer = z.union([
     env: namedValues.default({}),
     cwd: z.string().optional(),
   }),
-  z.strictObject({ url: HttpUrl, headers: namedValues.default({}) }),
+  z.strictObject({
+    url: HttpUrl,
+    headers: namedValues.default({}),
+    /** For a server that does not let clients register themselves. `client-credentials` signs in without a person. */
+    oauth: z
+      .strictObject({
+        clientId: z.string().min(1),
+        clientSecret: z.string().optional(),
+        grant: z.enum(['authorization-code', 'client-credentials']).optional(),
+      })
+      .optional(),
+  }),
 ])
 export type McpServer = z.infer<typeof McpServer>
+export type CommandServer = Extract<McpServer, { command: string }>
+export type UrlServer = Extract<McpServer, { url: string }>
 
 const fault = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
   z.strictObject({ tool: z.string(), kind: z.literal(kind), ...shape })
