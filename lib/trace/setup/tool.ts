@@ -58,7 +58,12 @@ export const isNamed = (tool: ToolContract, names: readonly string[]): boolean =
 export const isPersonal = (tool: ToolContract): boolean => Object.keys(tool.identity).length > 0
 
 /** A contract with the size of what the model is sent of it. */
-export const CountedTool = ToolContract.extend({ tokens: z.number() })
+export const CountedTool = ToolContract.extend({
+  /** Of its name, description and schema, as JSON. */
+  tokens: z.number(),
+  /** For providers that rewrite the JSON: the tokens of its names, descriptions and values, and how many fields it has. */
+  outline: z.object({ words: z.number(), fields: z.number(), notes: z.number() }).optional(),
+})
 export type CountedTool = z.infer<typeof CountedTool>
 
 /** Values may hold `${NAME}`, which is filled from a secret when the connection is made and never stored. */
