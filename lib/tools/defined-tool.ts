@@ -1,0 +1,39 @@
+import { DEFAULT_TERMS, type DefinedTool } from '../trace/setup/tool'
+import { httpTool } from './http-tool'
+import { runJavaScript } from './sandbox/run-javascript'
+import type { Secrets } from './secret-references'
+import { jsonResult, type RunTool, type Tool } from './tool'
+
+function runOf({ name, answer }: DefinedTool, secrets: Secrets): RunTool | undefined {
+  switch (answer.kind) {
+    case 'canned':
+      return () => jsonResult(answer.result)
+    case 'javascript':
+      return (args, { signal }) => runJavaScript(answer.code, args, signal)
+    case 'http':
+      return httpTool(name, answer, secrets)
+    case 'hand':
+    case 'agent':
+      return undefined
+  }
+}
+
+export function definedTool(definition: DefinedTool, secrets: Secrets): Tool {
+  const { name, description, parameters, answer } = definition
+  const writes = answer.kind === 'http' && answer.method !== 'GET'
+  const run = runOf(definition, secrets)
+  return {
+    contract: {
+      name,
+      description,
+      parameters,
+      effect: definition.effect ?? (writes ? 'consequential' : 'read-only'),
+      identity: definition.identity ?? DEFAULT_TERMS.identity,
+      timeoutSeconds: definition.timeoutSeconds ?? DEFAULT_TERMS.timeoutSeconds,
+      retries: definition.retries ?? DEFAULT_TERMS.retries,
+      untrusted: definition.untrusted ?? answer.kind === 'http',
+      source: { kind: answer.kind, name },
+    },
+    ...(run && { run }),
+  }
+}

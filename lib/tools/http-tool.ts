@@ -1,0 +1,50 @@
+import { plural } from '../text/format'
+import { type Content, textContent, textOf } from '../trace/content'
+import { BadArguments, checkHost, type HttpAnswer, type HttpRequest, httpRequest } from './http-request'
+import { isModelImage, limitBody, reasonOf } from './network'
+import type { Secrets } from './secret-references'
+import { errorResult, type RunTool, type ToolResult } from './tool'
+
+const MAX_MEGABYTES = 10
+const MAX_REDIRECTS = 5
+
+async function contentOf(response: Response): Promise<Content> {
+  const bytes = Buffer.from(await limitBody(response, MAX_MEGABYTES).arrayBuffer())
+  const mediaType = response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? 'unknown type'
+  if (isModelImage(mediaType)) return [{ type: 'image', mediaType, base64: bytes.toString('base64') }]
+  if (bytes.includes(0)) return textContent(`[${plural(bytes.length, 'byte')} of ${mediaType}, not text]`)
+  return textContent(new TextDecoder().decode(bytes))
+}
+
+async function send({ url, ...init }: HttpRequest, signal: AbortSignal, redirects = 0): Promise<ToolResult> {
+  const response = await fetch(url, { ...init, signal, redirect: 'manual' })
+  const { status } = response
+  const location = [301, 302, 303, 307, 308].includes(status) && response.headers.get('location')
+  if (location) {
+    await response.body?.cancel()
+    const next = new URL(location, url)
+    if (next.origin !== url.origin)
+      return errorResult('redirect_refused', `The server redirected to another origin, ${next.origin}.`)
+    if (redirects === MAX_REDIRECTS)
+      return errorResult('redirect_refused', `The server redirected more than ${MAX_REDIRECTS} times.`)
+    const becomesGet = status === 303 || (status < 303 && init.method === 'POST')
+    return send({ ...init, url: next, ...(becomesGet && { method: 'GET', body: undefined }) }, signal, redirects + 1)
+  }
+
+  const content = await contentOf(response)
+  const statusLine = `HTTP ${status} ${response.statusText}`.trim()
+  if (!response.ok) return errorResult(`http_${status}`, textOf(content) || statusLine)
+  return { content: content.some((part) => part.type !== 'text' || part.text) ? content : textContent(statusLine) }
+}
+
+export function httpTool(name: string, answer: HttpAnswer, secrets: Secrets): RunTool {
+  checkHost(name, answer.url)
+  return async (args, { signal }) => {
+    try {
+      return await send(httpRequest(answer, args, secrets), signal)
+    } catch (error) {
+      if (error instanceof BadArguments) return errorResult('invalid_arguments', error.message)
+      throw new Error(`The request failed: ${reasonOf(error)}`, { cause: error })
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Client, RequestOptions } from '@modelcontextprotocol/client'
+import { z } from 'zod'
+import { formatCount, preview } from '../../text/format'
+import { Json, JsonObject } from '../../trace/content'
+import type { ServerLog } from './server-log'
+import type { ListedTool } from './status'
+
+const MAX_PAGES = 1000
+
+// The client's own schema loses the whole list to one faulty tool, which is just what its author came to look at.
+const Page = z.object({ tools: z.array(Json), nextCursor: z.string().nullish() })
+const Listed = z.object({
+  name: z.string().min(1),
+  description: z.string().catch(''),
+  inputSchema: JsonObject.catch({ type: 'object', properties: {} }),
+  outputSchema: JsonObject.optional().catch(undefined),
+  annotations: JsonObject.catch({}),
+})
+
+/** An empty cursor is a cursor like any other. Some servers end their list with one, so a repeated cursor ends it too. */
+export async function listTools(client: Client, log: ServerLog, options: RequestOptions): Promise<ListedTool[]> {
+  if (!client.getServerCapabilities()?.tools) return []
+  const tools = new Map<string, ListedTool>()
+  const asked = new Set<string | undefined>()
+  let cursor: string | undefined
+  while (!asked.has(cursor)) {
+    if (asked.add(cursor).size > MAX_PAGES)
+      throw new Error(`its list of tools has more than ${formatCount(MAX_PAGES)} pages`)
+    const page = await client.request(
+      { method: 'tools/list', params: cursor === undefined ? {} : { cursor } },
+      Page,
+      options,
+    )
+    for (const entry of page.tools) {
+      const { data: tool } = Listed.safeParse(entry)
+      if (!tool) log.add('note', `Left out a tool with no name: ${preview(log.clean(JSON.stringify(entry)))}`)
+      else if (!tools.has(tool.name)) tools.set(tool.name, tool)
+    }
+    cursor = page.nextCursor ?? undefined
+  }
+  return [...tools.values()]
+}

@@ -1,0 +1,163 @@
+import stringify from 'safe-stable-stringify'
+import { InputError, messageOf } from '../../text/input-error'
+import { DEFAULT_TERMS, type McpServer, type ToolContract } from '../../trace/setup/tool'
+import { fill, fillAll, fillUrl, type Secrets, serverReferences } from '../secret-references'
+import type { Tool } from '../tool'
+import { Connection } from './connection'
+import { idleStatus, type ListedTool, type McpStatus } from './status'
+
+export interface McpPoolOptions {
+  /** Where commands run, and what a relative `cwd` starts from. */
+  cwd?: string
+  /** Turnscope's, as servers are told it. */
+  version?: string
+  /** How long a handshake or a page of tools may take. The default leaves `npx` time to download. */
+  connectMs?: number
+  /** Past this many, the connection that was used longest ago is closed. */
+  maxConnections?: number
+}
+
+export type McpPool = ReturnType<typeof createMcpPool>
+
+function filled(server: McpServer, secrets: Secrets): McpServer {
+  const text = (value: string) => fill(value, secrets)
+  if ('command' in server) {
+    const { command, args, env, cwd } = server
+    return { command: text(command), args: args.map(text), env: fillAll(env, secrets), cwd: cwd && text(cwd) }
+  }
+  const { url, headers, oauth } = server
+  return {
+    url: fillUrl(url, secrets),
+    headers: fillAll(headers, secrets),
+    oauth: oauth && {
+      ...oauth,
+      clientId: text(oauth.clientId),
+      clientSecret: oauth.clientSecret && text(oauth.clientSecret),
+    },
+  }
+}
+
+const contractOf = (
+  server: string,
+  { name, description, inputSchema, outputSchema, annotations }: ListedTool,
+): ToolContract => ({
+  ...DEFAULT_TERMS,
+  name,
+  description,
+  parameters: inputSchema,
+  ...(outputSchema && { returns: outputSchema }),
+  effect: annotations.readOnlyHint === true ? 'read-only' : 'consequential',
+  untrusted: annotations.openWorldHint === true,
+  source: { kind: 'mcp', name, server },
+})
+
+/** Holds one connection for each server and set of secrets, made on first use. */
+export function createMcpPool(options: McpPoolOptions = {}) {
+  const { cwd = process.cwd(), version = '0.0.0', connectMs = 60_000, maxConnections = 32 } = options
+  /** In order of last use. */
+  const entries = new Map<string, { config: string; connection: Connection }>()
+  let isClosed = false
+
+  const connections = (server?: McpServer) => {
+    const wanted = server && stringify(server)
+    return [...entries.values()].filter(({ config }) => !wanted || config === wanted).map((entry) => entry.connection)
+  }
+
+  function use(name: string, server: McpServer, secrets: Secrets): Connection {
+    if (isClosed) throw new Error('Turnscope is shutting down.')
+    const values = serverReferences(server).map((reference) => secrets(reference) ?? '')
+    const key = stringify([server, values])
+    const entry = entries.get(key) ?? {
+      config: stringify(server),
+      connection: new Connection(filled(server, secrets), values, { cwd, version, connectMs }),
+    }
+    entries.delete(key)
+    entries.set(key, entry)
+    for (const [oldest, { connection }] of [...entries].slice(0, -maxConnections)) {
+      entries.delete(oldest)
+      void connection.stop()
+    }
+    entry.connection.name = name
+    return entry.connection
+  }
+
+  /** Of the connection that was used last, where there are several sets of secrets. Starts nothing. */
+  const status = (name: string, server: McpServer): McpStatus =>
+    connections(server).at(-1)?.status(name) ?? idleStatus(name)
+
+  /** A failure is reported in the status, not thrown. */
+  async function settle(
+    name: string,
+    server: McpServer,
+    secrets: Secrets,
+    prepare: (connection: Connection) => unknown,
+  ) {
+    try {
+      const connection = use(name, server, secrets)
+      await prepare(connection)
+      await connection.tools().catch(() => {})
+      return connection.status(name)
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      return { ...idleStatus(name), state: 'failed', error: messageOf(error) } satisfies McpStatus
+    }
+  }
+
+  return {
+    status,
+
+    /** Throws an `InputError` that says why, if the server cannot be reached. */
+    async tools(name: string, server: McpServer, secrets: Secrets): Promise<Tool[]> {
+      const listed = await use(name, server, secrets).tools()
+      return listed.map((tool) => ({
+        contract: contractOf(name, tool),
+        run: async (args, { signal }) => use(name, server, secrets).call(tool, args, signal),
+      }))
+    },
+
+    connect: (name: string, server: McpServer, secrets: Secrets): Promise<McpStatus> =>
+      settle(name, server, secrets, () => {}),
+
+    /** Starts the server afresh, keeping its sign-in. `changes` then says how its catalog differs. */
+    reconnect: (name: string, server: McpServer, secrets: Secrets): Promise<McpStatus> =>
+      settle(name, server, secrets, (connection) => connection.restart()),
+
+    /** Ends the server's connections and forgets its tokens. */
+    async disconnect(name: string, server: McpServer): Promise<McpStatus> {
+      await Promise.all(
+        connections(server).map((connection) => {
+          connection.signOut()
+          return connection.stop()
+        }),
+      )
+      return status(name, server)
+    },
+
+    /** Registers with the server's authorization server. Send the person to the `authorizationUrl` of the status. */
+    signIn: (name: string, server: McpServer, secrets: Secrets, redirectUrl: string): Promise<McpStatus> =>
+      settle(name, server, secrets, (connection) => {
+        connection.beginSignIn(redirectUrl)
+        return connection.stop()
+      }),
+
+    /** Takes the query that the person's browser brought to the redirect URL. Its `state` says which server it is for. */
+    async finishSignIn(query: URLSearchParams): Promise<McpStatus> {
+      for (const connection of connections()) {
+        if (!(await connection.finishSignIn(query))) continue
+        await connection.tools().catch(() => {})
+        return connection.status(connection.name)
+      }
+      throw new InputError(
+        'This sign-in was not started here, or is already finished. Sign in again from the Tools page.',
+      )
+    },
+
+    /** The OAuth tokens held now. They change during a turn, so ask each time. */
+    secretValues: (): string[] => connections().flatMap((connection) => connection.secretValues()),
+
+    async close(): Promise<void> {
+      isClosed = true
+      await Promise.all(connections().map((connection) => connection.stop()))
+    },
+  }
+}

@@ -1,0 +1,62 @@
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
+import stringify from 'safe-stable-stringify'
+import { plural } from '../../text/format'
+import { type Content, Json, textContent } from '../../trace/content'
+import { isModelImage } from '../network'
+import type { ToolResult } from '../tool'
+
+const opaque = (label: string, value: unknown): Content => [{ type: 'opaque', label, value: Json.parse(value) }]
+
+function binary(label: string, mediaType: string, base64: string, block: ContentBlock): Content {
+  if (isModelImage(mediaType)) return [{ type: 'image', mediaType, base64 }]
+  const size = plural(Buffer.byteLength(base64, 'base64'), 'byte')
+  return [...textContent(`[${label}: ${size} of ${mediaType}, not shown]`), ...opaque(label, block)]
+}
+
+function partsOf(block: ContentBlock): Content {
+  switch (block.type) {
+    case 'text':
+      return textContent(block.text)
+    case 'image':
+      return binary('Image', block.mimeType, block.data, block)
+    case 'audio':
+      return binary('Audio', block.mimeType, block.data, block)
+    case 'resource_link': {
+      const about = [block.name, block.mimeType, block.description].filter(Boolean).join(', ')
+      return [...textContent(`[Resource link ${block.uri}: ${about}]`), ...opaque('Resource link', block)]
+    }
+    case 'resource': {
+      const { resource } = block
+      if ('text' in resource) return textContent(`[Resource ${resource.uri}]\n${resource.text}`)
+      return binary(`Resource ${resource.uri}`, resource.mimeType ?? 'unknown type', resource.blob, block)
+    }
+  }
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return text
+  }
+}
+
+/** Servers repeat structured content as text: whole, as a wrapper's one field, or as a list with a block an item. */
+function isRepeated(structured: unknown, blocks: ContentBlock[]): boolean {
+  const texts = blocks.flatMap((block) => (block.type === 'text' ? block.text : []))
+  const values = texts.map(parsed)
+  const said = new Set([...texts, ...values, texts, values, blocks].map((value) => stringify(value)))
+  const fields = typeof structured === 'object' && structured !== null ? Object.values(structured) : []
+  return said.has(stringify(structured)) || (fields.length === 1 && said.has(stringify(fields[0])))
+}
+
+export function toolResult({ content: blocks, structuredContent, isError }: CallToolResult): ToolResult {
+  const content = blocks.flatMap(partsOf)
+  if (structuredContent !== undefined)
+    content.push(
+      ...(isRepeated(structuredContent, blocks)
+        ? opaque('Structured content', structuredContent)
+        : textContent(JSON.stringify(structuredContent))),
+    )
+  return { content: content.length ? content : textContent(''), ...(isError && { isError }) }
+}

@@ -1,0 +1,29 @@
+import type { FetchLike } from '@modelcontextprotocol/client'
+import type { UrlServer } from '../../trace/setup/tool'
+import { limitBody } from '../network'
+import { MAX_MESSAGE_MEGABYTES } from './server-log'
+
+/** The client uses one `fetch` for the server and its authorization server. Only the first is sent the server's headers. */
+export function serverFetch(server: UrlServer): FetchLike {
+  const { origin } = new URL(server.url)
+  const refreshes = new Map<string, Promise<Response>>()
+
+  /** Parallel calls find a token expired together, and a refresh token may be good for one use. */
+  async function refresh(url: string | URL, init: RequestInit, body: string): Promise<Response> {
+    const response = refreshes.get(body) ?? fetch(url, init).finally(() => refreshes.delete(body))
+    refreshes.set(body, response)
+    return (await response).clone()
+  }
+
+  return async (url, given) => {
+    const own = new URL(url).origin === origin ? Object.entries(server.headers) : []
+    const headers = new Headers(given?.headers)
+    for (const [name, value] of own) if (!headers.has(name)) headers.set(name, value)
+    const init: RequestInit = { ...given, headers, ...(own.length > 0 && { redirect: 'manual' }) }
+    if (init.body instanceof URLSearchParams && init.body.has('refresh_token'))
+      return refresh(url, init, init.body.toString())
+    const response = await fetch(url, init)
+    // A GET stream carries many messages, for as long as the connection lasts.
+    return init.method === 'POST' ? limitBody(response, MAX_MESSAGE_MEGABYTES) : response
+  }
+}

@@ -1,0 +1,183 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import {
+  Client,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+  UnauthorizedError,
+} from '@modelcontextprotocol/client'
+import { formatMs } from '../../text/format'
+import { InputError } from '../../text/input-error'
+import type { JsonObject } from '../../trace/content'
+import type { McpServer, UrlServer } from '../../trace/setup/tool'
+import { reasonOf } from '../network'
+import { errorResult, type ToolResult } from '../tool'
+import { listTools } from './list-tools'
+import { loggedTransport } from './logged-transport'
+import { toolResult } from './result'
+import { serverFetch } from './server-fetch'
+import { ServerFault } from './server-fault'
+import type { ServerLog } from './server-log'
+import type { SignIn } from './sign-in'
+import type { ListedTool } from './status'
+import { StdioTransport } from './stdio-transport'
+
+export interface SessionOptions {
+  /** With its secrets filled in. */
+  server: McpServer
+  signIn: SignIn | undefined
+  log: ServerLog
+  cwd: string
+  version: string
+  connectMs: number
+  /** Aborts an attempt to connect. */
+  signal: AbortSignal
+  onListChanged: () => void
+}
+
+/** `auto` offers the current revision and falls back; `current` waits as long as that takes; `sse` is 2024's transport. */
+type Handshake = 'auto' | 'current' | 'earlier' | 'sse'
+
+/** Some programs never answer a method they do not know. */
+const PROBE_MS = 3000
+/** The longest that a timer holds. Calls end by their signal. */
+const NO_TIMEOUT = 2 ** 31 - 1
+
+const httpOptions = (server: UrlServer, signIn: SignIn | undefined) => ({
+  authProvider: signIn?.provider,
+  fetch: serverFetch(server),
+})
+const statusOf = (error: unknown) => (error instanceof SdkHttpError ? error.status : undefined)
+const isTimeout = (error: unknown) => error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout
+
+function transportFor({ server, signIn, cwd, log }: SessionOptions, handshake: Handshake): Transport {
+  if ('command' in server) return new StdioTransport(server, cwd, log)
+  const Http = handshake === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport
+  return new Http(new URL(server.url), httpOptions(server, signIn))
+}
+
+function faultOf(error: unknown, transport: Transport, { connectMs }: SessionOptions): ServerFault {
+  const status = statusOf(error)
+  if (error instanceof UnauthorizedError || status === 401)
+    return new ServerFault('unauthorized', 'it answered HTTP 401', error)
+  if (error instanceof InputError) return new ServerFault('other', error.message, error)
+  if (transport instanceof StdioTransport && transport.ending)
+    return new ServerFault('other', `it ${transport.ending}`, error)
+  if (isTimeout(error)) return new ServerFault('other', `it did not answer within ${formatMs(connectMs)}`, error)
+  const kind = status === 404 && transport.sessionId ? 'expired' : status && status > 400 ? 'request' : 'other'
+  return new ServerFault(kind, `${status ? `HTTP ${status}: ` : ''}${reasonOf(error)}`, error)
+}
+
+async function connect(options: SessionOptions, handshake: Handshake) {
+  const { log, connectMs, signal } = options
+  signal.throwIfAborted()
+  const transport = transportFor(options, handshake)
+  const isStdio = transport instanceof StdioTransport
+  const client = new Client(
+    { name: 'turnscope', version: options.version },
+    {
+      logger: {},
+      versionNegotiation:
+        handshake === 'auto' || handshake === 'current'
+          ? {
+              mode: 'auto',
+              probe: { timeoutMs: isStdio && handshake === 'auto' ? Math.min(PROBE_MS, connectMs) : connectMs },
+            }
+          : { mode: 'legacy' },
+      listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: options.onListChanged } },
+    },
+  )
+  const closed = new Promise<void>((onclose) => {
+    Object.assign(client, { onclose, onerror: (error: Error) => log.add('note', reasonOf(error)) })
+  })
+  let isClosed = false
+  void closed.then(() => (isClosed = true))
+
+  async function close(): Promise<void> {
+    if (transport instanceof StreamableHTTPClientTransport && !isClosed)
+      await Promise.race([transport.terminateSession().catch(() => {}), delay(1000, null, { ref: false })])
+    await transport.close()
+  }
+
+  const abort = () => void transport.close()
+  signal.addEventListener('abort', abort)
+  try {
+    // The client knows a stdio transport by these two fields.
+    const logged = Object.assign(loggedTransport(transport, log), isStdio && { pid: null, stderr: null })
+    await client.connect(logged, { timeout: connectMs })
+  } catch (error) {
+    await transport.close()
+    throw faultOf(error, transport, options)
+  } finally {
+    signal.removeEventListener('abort', abort)
+  }
+
+  async function call(tool: ListedTool, args: JsonObject, signal: AbortSignal): Promise<ToolResult> {
+    const toolDefinition = {
+      name: tool.name,
+      inputSchema: { ...tool.inputSchema, type: 'object' as const },
+      outputSchema: tool.outputSchema,
+    }
+    try {
+      return toolResult(
+        await client.callTool({ name: tool.name, arguments: args }, { signal, timeout: NO_TIMEOUT, toolDefinition }),
+      )
+    } catch (error) {
+      signal.throwIfAborted()
+      if (error instanceof ProtocolError) return errorResult('protocol_error', `${error.message} (code ${error.code})`)
+      if (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult)
+        return errorResult('protocol_error', error.message)
+      throw faultOf(error, transport, options)
+    }
+  }
+
+  const info = client.getServerVersion()
+  return {
+    about: {
+      server: info ? { name: log.clean(info.name), version: log.clean(info.version) } : null,
+      protocol: client.getNegotiatedProtocolVersion() ?? null,
+      transport: isStdio ? ('stdio' as const) : handshake === 'sse' ? handshake : ('http' as const),
+      instructions: log.clean(client.getInstructions() ?? '') || null,
+    },
+    /** Settles with the reason when the connection ends. */
+    ended: closed.then(() => faultOf(new Error('the connection closed'), transport, options)),
+    list: () =>
+      listTools(client, log, { timeout: connectMs }).catch((error: unknown) => {
+        throw faultOf(error, transport, options)
+      }),
+    call,
+    close,
+  }
+}
+
+export type Session = Awaited<ReturnType<typeof connect>>
+
+function nextHandshake({ cause, kind }: ServerFault, server: McpServer): Handshake | undefined {
+  if (kind === 'unauthorized' || cause instanceof InputError || isTimeout(cause)) return undefined
+  if (cause instanceof ProtocolError && cause.code === Number(ProtocolErrorCode.UnsupportedProtocolVersion))
+    return 'current'
+  // Some servers crash on a first message that they do not know.
+  if ('command' in server || (statusOf(cause) ?? 0) >= 500) return 'earlier'
+  return [400, 404, 405].includes(statusOf(cause) ?? 0) ? 'sse' : undefined
+}
+
+/** One live connection. It is over once `ended` settles. */
+export async function openSession(options: SessionOptions): Promise<Session> {
+  try {
+    return await connect(options, 'auto')
+  } catch (first) {
+    const next = first instanceof ServerFault ? nextHandshake(first, options.server) : undefined
+    if (!next) throw first
+    return connect(options, next).catch((second: unknown) => {
+      throw next === 'sse' ? first : second
+    })
+  }
+}
+
+export const exchangeCode = (server: UrlServer, signIn: SignIn, query: URLSearchParams): Promise<void> =>
+  new StreamableHTTPClientTransport(new URL(server.url), httpOptions(server, signIn)).finishAuth(query)

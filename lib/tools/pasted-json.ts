@@ -1,0 +1,28 @@
+import stripJsonComments from 'strip-json-comments'
+import { formatCount, preview } from '../text/format'
+import { InputError, messageOf } from '../text/input-error'
+import type { Json } from '../trace/content'
+
+const MAX_CHARACTERS = 20_000_000
+
+const parse: (text: string) => Json = JSON.parse
+
+/** JSON as it is copied out of a settings file or a README: with comments, trailing commas, a fence, or no outer braces. */
+export function readPastedJson(text: string, thing: string): Json {
+  if (text.length > MAX_CHARACTERS)
+    throw new InputError(
+      `The ${thing} has ${formatCount(text.length)} characters. The limit is ${formatCount(MAX_CHARACTERS)}.`,
+    )
+  const unfenced = text.replace(/^\uFEFF/, '').replace(/^```\w*/gm, '')
+  const bare = stripJsonComments(unfenced, { trailingCommas: true }).trimEnd().replace(/,$/, '')
+  if (!bare.trim()) throw new InputError(`The ${thing} is empty. Paste its JSON.`)
+  const json = bare.trimStart().startsWith('"') ? `{${bare}}` : bare
+  try {
+    return parse(json)
+  } catch (error) {
+    // Node's message may quote the text, which may hold a key.
+    const [, reason, position] = /^([^"]*?)(?: in JSON)? at position (\d+)/.exec(messageOf(error)) ?? []
+    const where = reason ? ` at line ${json.slice(0, Number(position)).split('\n').length}: ${preview(reason)}` : ''
+    throw new InputError(`The ${thing} is not valid JSON${where}. Check its quotes, commas and brackets.`)
+  }
+}
