@@ -13,7 +13,7 @@ import { isNamed, type ToolContract } from '../trace/setup/tool'
 import { type Loop, record } from './loop'
 
 /** A mistyped name in a policy would protect nothing, so every name must find a tool. */
-function checkNames({ allow = [], policy, faults, tools }: Scenario, catalog: readonly ToolContract[]): void {
+export function checkNames({ allow = [], policy, faults, tools }: Scenario, catalog: readonly ToolContract[]): void {
   const uses = {
     'The allowlist': allow,
     'The policy': policy.flatMap(({ deny = [], only = [], mandatoryApproval = [] }) => [
@@ -32,7 +32,6 @@ function checkNames({ allow = [], policy, faults, tools }: Scenario, catalog: re
 }
 
 export function setupOf(scenario: Scenario, contracts: readonly ToolContract[], now: number): Setup {
-  checkNames(scenario, contracts)
   const priced = (choice: ModelChoice) => ({ choice, price: priceOf(choice, now) })
   return {
     scenario,

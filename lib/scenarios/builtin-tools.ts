@@ -1,9 +1,11 @@
 import { InputError } from '../text/input-error'
+import { runCode } from '../tools/run-code'
+import { searchDocuments } from '../tools/search-documents'
 import type { Tool } from '../tools/tool'
 import { ASSISTANT_TOOLS } from './toolkits/assistant'
 import { MONEY_TOOLS } from './toolkits/money'
 
-export const BUILTIN_TOOLS: Tool[] = [...ASSISTANT_TOOLS, ...MONEY_TOOLS]
+export const BUILTIN_TOOLS: Tool[] = [...ASSISTANT_TOOLS, ...MONEY_TOOLS, runCode, searchDocuments]
 
 export const builtinTools = (names: readonly string[]): Tool[] =>
   names.map((name) => {

@@ -22,7 +22,8 @@ export function modelUses(choice: ModelChoice): string[] {
 }
 
 export function serverUse(server: McpServer): string {
-  if ('url' in server) return `Connect to the MCP server at ${quoted(server.url)}${listed('header', server.headers)}`
+  if ('url' in server)
+    return `Connect to the MCP server at ${quoted(server.url)}${listed('header', server.headers)}${listed('sign-in', server.oauth ?? {})}`
   const place = server.cwd === undefined ? '' : `\n  in ${quoted(server.cwd)}`
   return `Start the program ${[server.command, ...server.args].map(quoted).join(' ')}${place}${listed('with', server.env)}`
 }

@@ -49,7 +49,7 @@ export type ToolContract = z.infer<typeof ToolContract>
 
 /** The keys of `overrides` that apply to a tool, the most particular last. */
 export const overrideKeys = ({ name, server }: ToolContract['source']): string[] =>
-  server === undefined ? [name] : [`${server}/*`, name, `${server}/${name}`]
+  server === undefined ? ['*', name] : ['*', `${server}/*`, name, `${server}/${name}`]
 
 /** Policies and faults find a tool under its old name too, so that renaming it slips past neither. */
 export const isNamed = (tool: ToolContract, names: readonly string[]): boolean =>

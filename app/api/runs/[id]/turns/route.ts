@@ -1,0 +1,12 @@
+import { z } from 'zod'
+import { Access } from '@/lib/server/access'
+import { accepted, route } from '@/lib/server/route'
+import { followUp } from '@/lib/server/turns'
+import { Scenario } from '@/lib/trace/setup/scenario'
+
+export const POST = route<{ id: string }>(async ({ engine, params, body }) => {
+  const { access, ...turn } = await body(
+    z.strictObject({ message: z.string(), scenario: Scenario.optional(), access: Access }),
+  )
+  return accepted(await followUp(engine, params.id, turn, access))
+})

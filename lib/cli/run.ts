@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs'
+import { summaryOf } from '../cost/summary'
+import { outsideUses } from '../scenarios/outside-uses'
+import type { Access } from '../server/access'
+import type { Engine } from '../server/engine'
+import { cancelRun, loadRun } from '../server/runs'
+import { findScenario } from '../server/scenarios'
+import { continueRun, followUp, type Started, startRun } from '../server/turns'
+import { formatCount, preview } from '../text/format'
+import { InputError } from '../text/input-error'
+import type { Run } from '../trace/run'
+import type { Scenario } from '../trace/setup/scenario'
+import { limitsOf } from '../trace/setup/setup'
+import { ask, askForApproval, askForResult, hasTerminal } from './ask'
+import { describeRun } from './describe-run'
+import { note, type Printed } from './printed'
+import { readTextFile } from './read-text-file'
+import { applyFlags, type ScenarioFlags } from './scenario-flags'
+import { withEngine } from './with-engine'
+
+interface RunFlags extends ScenarioFlags {
+  message?: string
+  continue?: string
+  trust?: boolean
+  json?: boolean
+  approve?: 'all' | 'none'
+}
+
+export async function loadScenario(engine: Engine, name: string | undefined): Promise<Scenario> {
+  if (name === undefined || !(/[./\\]/.test(name) || existsSync(name))) return findScenario(engine, name ?? {})
+  const { readScenario } = await import('../scenarios/scenario-file')
+  return readScenario(await readTextFile(name), name)
+}
+
+async function agreeTo(scenario: Scenario, access: Access, trust = false): Promise<void> {
+  const uses = outsideUses(scenario).filter((use) => !access.agreed.includes(use))
+  if (uses.length > 0 && !trust) {
+    note(`This scenario would:\n${uses.map((use) => `- ${use}`).join('\n')}`)
+    const agreed = hasTerminal() && /^y(es)?$/i.test((await ask('Allow that? [y/N]: '))?.trim() ?? '')
+    if (!agreed) throw new InputError('Nothing was run. Pass --trust to agree to the commands and addresses above.')
+  }
+  access.agreed.push(...uses)
+}
+
+/** Prints retries and failures as they happen, and on a terminal every call. */
+function progressOf({ events, calls }: Run): () => void {
+  let seen = events.length
+  return () => {
+    for (const event of events.slice(seen)) {
+      if (event.type === 'model-failed' && event.retryInMs !== undefined)
+        note(`Retrying: ${preview(event.error.message, 200)}`)
+      if (event.type === 'call-observed' && process.stderr.isTTY)
+        note(`${calls.get(event.call)?.request.name}: ${event.outcome}`)
+    }
+    seen = events.length
+  }
+}
+
+/** Waits for a turn, answering its pauses. Ctrl+C cancels it. */
+async function follow(engine: Engine, first: Started, { approve }: RunFlags, access: Access): Promise<Run> {
+  const { id } = first
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP']
+  const onSignal = (signal: string) =>
+    engine.live.get(id)?.controller.abort(signal === 'SIGINT' ? 'cancelled' : 'interrupted')
+  for (let { run, done } = first; ;) {
+    engine.changes.removeAllListeners(id).on(id, progressOf(run))
+    for (const signal of signals) process.on(signal, onSignal)
+    await done.finally(() => signals.forEach((signal) => process.off(signal, onSignal)))
+
+    const call = run.paused && run.calls.get(run.paused.call)
+    if (!call) return run
+    const action = await (run.paused?.waitsFor === 'approval' ? askForApproval(call, approve) : askForResult(call))
+    if (!action) return cancelRun(engine, id).then(() => loadRun(engine, id))
+    ;({ run, done } = await continueRun(engine, id, { action, via: 'terminal' }, access))
+  }
+}
+
+async function start(engine: Engine, name: string | undefined, flags: RunFlags): Promise<[Started, Access]> {
+  const { continue: id, trust } = flags
+  const stored = id === undefined ? undefined : { id, run: await loadRun(engine, id) }
+  const base = stored && name === undefined ? stored.run.main.setup.scenario : await loadScenario(engine, name)
+  const { scenario, access } = await applyFlags(base, flags)
+  const message = flags.message ?? (stored ? undefined : scenario.samples[0])
+  await agreeTo(stored && message === undefined ? stored.run.main.setup.scenario : scenario, access, trust)
+
+  if (message !== undefined)
+    return [
+      await (stored
+        ? followUp(engine, stored.id, { message, scenario }, access)
+        : startRun(engine, scenario, message, access)),
+      access,
+    ]
+  if (!stored)
+    throw new InputError('There is nothing to send. Pass --message TEXT, or name a scenario such as trip-cost.')
+  if (stored.run.paused) return [{ ...stored, done: Promise.resolve() }, access]
+  return [await continueRun(engine, stored.id, { action: { type: 'resume' }, via: 'terminal' }, access), access]
+}
+
+export const run = (name: string | undefined, flags: RunFlags): Promise<Printed> =>
+  withEngine(async (engine) => {
+    const [started, access] = await start(engine, name, flags)
+    const { unpriced, tokens } = limitsOf(started.run.main.setup)
+    if (unpriced)
+      note(
+        `This model has no known price, so the cost cap cannot apply.${tokens ? ` Tokens are capped at ${formatCount(tokens)}.` : ''}`,
+      )
+
+    const ended = await follow(engine, started, flags, access)
+    const summary = summaryOf(started.id, ended)
+    const said = ended.main.turns.at(-1)?.stopped?.message
+    if (said && flags.json) note(said)
+    return { json: summary, text: describeRun(summary, ended), status: summary.stopReason === 'answered' ? 0 : 1 }
+  })

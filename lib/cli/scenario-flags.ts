@@ -1,0 +1,157 @@
+import { modelUses, serverUse } from '../scenarios/outside-uses'
+import type { Access } from '../server/access'
+import { InputError } from '../text/input-error'
+import { parseWith } from '../text/parse-with'
+import { readCatalog } from '../tools/catalog-file'
+import { readMcpConfig, serverFrom } from '../tools/mcp-config'
+import { ModelChoice, splitModelName } from '../trace/setup/model'
+import { Person } from '../trace/setup/person'
+import { Caps, Scenario, Switches } from '../trace/setup/scenario'
+import { Fault, ToolOverride } from '../trace/setup/tool'
+import { note } from './printed'
+import { readTextFile } from './read-text-file'
+
+type One = 'system' | 'model' | 'baseUrl' | 'cache' | 'price' | 'cheaper' | 'timeout' | 'retries' | 'policy'
+type Scope = 'user' | 'tenant' | 'role' | 'segment' | 'surface'
+type Cap = 'maxIterations' | 'maxTokens' | 'maxCost' | 'maxSeconds' | 'maxFailures'
+type Many =
+  | 'mcp'
+  | 'mcpConfig'
+  | 'header'
+  | 'env'
+  | 'catalog'
+  | 'readOnly'
+  | 'fault'
+  | 'identityArg'
+  | 'allow'
+  | 'off'
+  | 'on'
+export type ScenarioFlags = Partial<Record<One | Scope | Cap, string> & Record<Many, string[]>>
+
+/** Anything but a plain number stays text, so that the schema can quote it back. */
+const numeric = (text: string | undefined) => (text !== undefined && /^-?[\d.]+$/.test(text) ? Number(text) : text)
+
+const given = (values: object) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined))
+
+function modelOf({ model }: Scenario, flags: ScenarioFlags): ModelChoice {
+  const [input, output] = flags.price?.split(',').map(numeric) ?? []
+  const settings = given({ baseUrl: flags.baseUrl, cache: flags.cache, price: flags.price && { input, output } })
+  const choice = parseWith(
+    ModelChoice,
+    { ...(flags.model ? splitModelName(flags.model) : model), ...settings },
+    'The model',
+  )
+  if (flags.baseUrl && choice.provider === 'scripted')
+    throw new InputError('--base-url needs a real model. Add --model PROVIDER:ID.')
+  return choice
+}
+
+function capsOf({ caps }: Scenario, flags: ScenarioFlags): Caps {
+  const cap = <Key extends keyof Caps>(key: Key, flag: string, text: string | undefined) =>
+    text === undefined ? {} : { [key]: parseWith(Caps.shape[key], numeric(text), flag) }
+  return {
+    ...caps,
+    ...cap('iterations', '--max-iterations', flags.maxIterations),
+    ...cap('tokens', '--max-tokens', flags.maxTokens),
+    ...cap('costUsd', '--max-cost', flags.maxCost),
+    ...cap('seconds', '--max-seconds', flags.maxSeconds),
+  }
+}
+
+function checksOf({ checks }: Scenario, { on = [], off = [] }: ScenarioFlags): Switches {
+  const turn = (names: string[], state: boolean) =>
+    names.map((name) => [parseWith(Switches.keyof(), name, 'The check'), state])
+  return { ...checks, ...Object.fromEntries([...turn(on, true), ...turn(off, false)]) }
+}
+
+function peopleOf(
+  { people, user: signedIn }: Scenario,
+  { user = signedIn, tenant, role, segment }: ScenarioFlags,
+): Person[] {
+  const traits = given({ tenant, role, segment })
+  if (Object.keys(traits).length === 0) return people
+  if (user === undefined)
+    throw new InputError('--tenant, --role and --segment describe the signed-in person. Add --user ID.')
+  const person = Person.parse({ id: user, ...people.find(({ id }) => id === user), ...traits })
+  return [...people.filter(({ id }) => id !== user), person]
+}
+
+const FAULT_SETTING: Record<string, string> = {
+  slow: 'seconds',
+  'fail-first': 'calls',
+  flaky: 'rate',
+  huge: 'kilobytes',
+  plant: 'text',
+}
+
+function faultOf(text: string): Fault {
+  const [tool, kind = '', ...rest] = text.split(':')
+  const value = rest.length > 0 && {
+    [FAULT_SETTING[kind] ?? 'value']: kind === 'plant' ? rest.join(':') : numeric(rest[0]),
+  }
+  return parseWith(Fault, { tool, kind, ...value }, `--fault ${text}`)
+}
+
+/** The servers that flags name. Typing one, or naming its file as a server configuration, is agreeing to it. */
+async function serversOf(scenario: Scenario, { mcp = [], mcpConfig = [], header, env }: ScenarioFlags, access: Access) {
+  const configs = await Promise.all(mcpConfig.map(async (file) => readMcpConfig(await readTextFile(file))))
+  for (const line of configs.flatMap((config) => config.notes)) note(line)
+  const typed = mcp.map((line) => serverFrom(line, { headers: header, env }))
+  const servers = { ...scenario.servers }
+  for (const found of [
+    ...configs,
+    ...typed.map(({ name, server, secrets }) => ({ servers: { [name]: server }, secrets })),
+  ]) {
+    Object.assign(access.secrets, found.secrets)
+    for (const [wanted, server] of Object.entries(found.servers)) {
+      access.agreed.push(serverUse(server))
+      let name = wanted
+      for (let count = 2; servers[name] && serverUse(servers[name] ?? server) !== serverUse(server); count++)
+        name = `${wanted}${count}`
+      servers[name] = server
+    }
+  }
+  return servers
+}
+
+function overridesOf({ overrides, servers }: Scenario, { readOnly = [], timeout, retries }: ScenarioFlags) {
+  const all = parseWith(
+    ToolOverride,
+    given({ timeoutSeconds: numeric(timeout), retries: numeric(retries) }),
+    'The tool setting',
+  )
+  const keys = readOnly.flatMap((name) => (name === 'all' ? Object.keys(servers).map((server) => `${server}/*`) : name))
+  const changed = keys.map((key): [string, ToolOverride] => [key, { ...overrides[key], effect: 'read-only' }])
+  const everyTool = Object.keys(all).length > 0 && { '*': { ...overrides['*'], ...all } }
+  return { ...overrides, ...everyTool, ...Object.fromEntries(changed) }
+}
+
+/** A scenario with the flags laid over it, and the secrets and agreements that typing them gave. */
+export async function applyFlags(
+  base: Scenario,
+  flags: ScenarioFlags,
+): Promise<{ scenario: Scenario; access: Access }> {
+  const model = modelOf(base, flags)
+  const access: Access = { keys: {}, secrets: {}, agreed: flags.baseUrl ? modelUses(model) : [] }
+  const catalogs = await Promise.all((flags.catalog ?? []).map(async (file) => readCatalog(await readTextFile(file))))
+  const servers = await serversOf(base, flags, access)
+  const cheaper = flags.cheaper && splitModelName(flags.cheaper)
+  const { system, user, surface, allow, policy: observations } = flags
+  const scenario = {
+    ...base,
+    ...given({ system, user, surface, allow, observations, maxEqualFailures: numeric(flags.maxFailures) }),
+    ...(cheaper && {
+      cheaper: { model: { ...cheaper, baseUrl: cheaper.provider === model.provider ? model.baseUrl : undefined } },
+    }),
+    model,
+    servers,
+    tools: [...base.tools, ...catalogs.flat()],
+    overrides: overridesOf({ ...base, servers }, flags),
+    identityArgs: [...base.identityArgs, ...(flags.identityArg ?? [])],
+    people: peopleOf(base, flags),
+    faults: [...base.faults, ...(flags.fault ?? []).map(faultOf)],
+    caps: capsOf(base, flags),
+    checks: checksOf(base, flags),
+  }
+  return { scenario: parseWith(Scenario, scenario, 'A flag'), access }
+}

@@ -1,0 +1,46 @@
+import { EventEmitter } from 'node:events'
+import { join } from 'node:path'
+import manifest from '../../package.json'
+import type { Delta } from '../models/model'
+import { openSqliteStore } from '../store/sqlite-store'
+import type { Store } from '../store/store'
+import { createMcpPool, type McpPool } from '../tools/mcp/pool'
+import { homeFolder } from './home'
+
+/** A run that this process is running. */
+export interface Live {
+  controller: AbortController
+  /** Settles when the turn has stopped or paused, and all of it is stored. */
+  done: Promise<void>
+  /** What has streamed so far from the model call that began at event `seq`. */
+  draft?: { seq: number } & Record<Delta['kind'], string>
+}
+
+/** What the use cases share within one process. */
+export interface Engine {
+  store: Store
+  pool: McpPool
+  live: Map<string, Live>
+  /** Emits a run's id when it has new events or more draft. */
+  changes: EventEmitter
+  /** Marks running turns as interrupted, and lets go of servers and the database. */
+  close(): Promise<void>
+}
+
+export async function openEngine(folder = homeFolder()): Promise<Engine> {
+  const store = await openSqliteStore(join(folder, 'turnscope.db'))
+  const pool = createMcpPool({ cwd: process.env.TURNSCOPE_CWD, version: manifest.version })
+  const live = new Map<string, Live>()
+  return {
+    store,
+    pool,
+    live,
+    changes: new EventEmitter().setMaxListeners(0),
+    async close() {
+      for (const { controller } of live.values()) controller.abort('interrupted')
+      await Promise.allSettled([...live.values()].map(({ done }) => done))
+      await pool.close()
+      await store.close()
+    },
+  }
+}

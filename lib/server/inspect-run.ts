@@ -1,0 +1,59 @@
+import { stringify } from 'csv-stringify/sync'
+import { z } from 'zod'
+import { rawRequest } from '../models/raw-request'
+import { NotFoundError } from '../text/input-error'
+import { parseWith } from '../text/parse-with'
+import { type AuditEntry, auditOf } from '../trace/audit'
+import type { Json } from '../trace/content'
+import { contextOf } from '../trace/context'
+import type { RunEvent } from '../trace/events'
+import { foldEvents } from '../trace/fold'
+import type { Run } from '../trace/run'
+import type { Engine } from './engine'
+
+export const seqOf = (text: string): number =>
+  parseWith(z.coerce.number().int().nonnegative(), text, 'The event number')
+
+export async function wholeEvent({ store }: Engine, id: string, seq: number): Promise<RunEvent> {
+  const [event] = await store.events(id, seq, 1)
+  if (!event) throw new NotFoundError(`Run ${id} has no event ${seq}.`)
+  return event
+}
+
+export interface RawRequest {
+  /** Null for the scripted model, which is handed its context in the same process. */
+  url: string | null
+  body: Json
+}
+
+/** The request of the model call that began at event `seq`, rebuilt by the code that sent it. */
+export async function requestAt({ store }: Engine, id: string, seq: number): Promise<RawRequest> {
+  const events = await store.events(id, 0, seq + 1)
+  const decision = events.length > 0 ? foldEvents(events).decisions.at(-1) : undefined
+  if (decision?.started.seq !== seq)
+    throw new NotFoundError(`Event ${seq} of run ${id} is not the start of a model call.`)
+  const { choice } = decision.model
+  const standIn = choice.provider === 'scripted'
+  const shape = standIn
+    ? ({ provider: 'compatible', id: 'scripted', baseUrl: 'http://scripted.invalid' } as const)
+    : choice
+  const { url, body } = await rawRequest(shape, contextOf(decision), decision.started.maxOutputTokens)
+  return { url: standIn ? null : url, body }
+}
+
+const AUDIT_COLUMNS: (keyof AuditEntry)[] = [
+  'time',
+  'action',
+  'by',
+  'user',
+  'tenant',
+  'tool',
+  'effect',
+  'arguments',
+  'outcome',
+  'observationSha256',
+  'note',
+]
+
+export const auditCsv = (run: Run): string =>
+  stringify(auditOf(run), { header: true, columns: AUDIT_COLUMNS, escape_formulas: true, bom: true })

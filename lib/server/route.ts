@@ -1,0 +1,104 @@
+import { createHash, timingSafeEqual } from 'node:crypto'
+import type { z } from 'zod'
+import { ConflictError, InputError, messageOf, NotFoundError } from '../text/input-error'
+import { parseWith } from '../text/parse-with'
+import { removeSecrets } from '../text/secrets'
+import { ConsentError, MissingKeyError } from './access'
+import { type Engine, openEngine } from './engine'
+import { refuseForeign } from './foreign'
+import { accessToken } from './home'
+
+const MAX_BODY_MEGABYTES = 32
+
+declare global {
+  /** Global, because the development server loads modules again on every edit. */
+  var turnscopeEngine: Promise<Engine> | undefined
+}
+
+function sharedEngine(): Promise<Engine> {
+  return (globalThis.turnscopeEngine ??= openEngine().then(
+    (engine) => {
+      globalThis.turnscopeShutdown = () => engine.close()
+      return engine
+    },
+    (error: unknown) => {
+      globalThis.turnscopeEngine = undefined
+      throw error
+    },
+  ))
+}
+
+const digest = (text: string) => createHash('sha256').update(text).digest()
+
+function hasToken({ headers }: Request): boolean {
+  const given = /^bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? ''
+  return timingSafeEqual(digest(given), digest(accessToken()))
+}
+
+export function logFailure(error: unknown): string {
+  const text = error instanceof Error ? (error.stack ?? error.message) : String(error)
+  console.error(removeSecrets(text, { keys: [], shapes: true }).value)
+  return removeSecrets(messageOf(error), { keys: [], shapes: true }).value
+}
+
+function answerFailure(error: unknown): Response {
+  if (!(error instanceof InputError))
+    return Response.json({ error: `Turnscope failed: ${logFailure(error)}` }, { status: 500 })
+  if (error instanceof ConsentError) return Response.json({ error: error.message, uses: error.uses }, { status: 428 })
+  const status = error instanceof NotFoundError ? 404 : error instanceof ConflictError ? 409 : 400
+  return Response.json({ error: error.message, needsKey: error instanceof MissingKeyError || undefined }, { status })
+}
+
+async function readJson({ body }: Request): Promise<unknown> {
+  let bytes = 0
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      if ((bytes += chunk.length) <= MAX_BODY_MEGABYTES * 1e6) controller.enqueue(chunk)
+      else controller.error(new InputError(`The request is larger than ${MAX_BODY_MEGABYTES} MB.`))
+    },
+  })
+  return new Response(body?.pipeThrough(limit)).json().catch((error: unknown) => {
+    // The parser's own message would quote the body, which may hold a key.
+    throw error instanceof InputError ? error : new InputError('The request body is not valid JSON.')
+  })
+}
+
+export interface Asked<Params> {
+  engine: Engine
+  params: Params
+  signal: AbortSignal
+  body: <Schema extends z.ZodType>(schema: Schema) => Promise<z.output<Schema>>
+  query: <Schema extends z.ZodType>(schema: Schema) => z.output<Schema>
+}
+
+/** Wraps every API handler but the health check: access first, then the handler's value as JSON, or a plain error. */
+export const route =
+  <Params = object>(handle: (asked: Asked<Params>) => Promise<unknown>) =>
+  async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
+    try {
+      const refusal = refuseForeign(request)
+      if (refusal) return refusal
+      if (!hasToken(request)) {
+        const error = 'This needs the access token. Open the link that Turnscope printed, or send it as a bearer token.'
+        return Response.json({ error }, { status: 401, headers: { 'www-authenticate': 'Bearer' } })
+      }
+      const answer = await handle({
+        engine: await sharedEngine(),
+        params: await context.params,
+        signal: request.signal,
+        body: async (schema) => parseWith(schema, await readJson(request), 'The request'),
+        query: (schema) => parseWith(schema, Object.fromEntries(new URL(request.url).searchParams), 'The query'),
+      })
+      return answer instanceof Response
+        ? answer
+        : Response.json(answer ?? {}, { headers: { 'cache-control': 'no-store' } })
+    } catch (error) {
+      return answerFailure(error)
+    }
+  }
+
+/** The answer for a turn that goes on after the request has ended. */
+export function accepted({ id, done }: { id: string; done: Promise<void> }): Response {
+  done.catch(logFailure)
+  return Response.json({ id }, { status: 202 })
+}

@@ -1,0 +1,42 @@
+import { preview } from '../text/format'
+import { textOf } from './content'
+import type { StopReason } from './events'
+import { type Run, type RunStatus, statusOf } from './run'
+import { modelName } from './setup/model'
+
+/** A run as one row of a list. */
+export interface RunListing {
+  id: string
+  createdAt: number
+  /** The start of the first message. */
+  title: string
+  scenario: string
+  model: string
+  status: RunStatus
+  stopReason: StopReason | null
+  turns: number
+  modelCalls: number
+  toolCalls: number
+  tokens: number
+  costUsd: number | null
+}
+
+export function listingOf(id: string, run: Run): RunListing {
+  const { turns, setup } = run.main
+  const unpriced = turns.some((turn) => turn.setup.model.price === null || turn.setup.cheaper?.price === null)
+  const unknown = unpriced && run.decisions.some((decision) => decision.model.price === null)
+  return {
+    id,
+    createdAt: run.events[0]?.at ?? 0,
+    title: preview(textOf(turns[0]?.started.content ?? []), 120),
+    scenario: setup.scenario.name,
+    model: modelName(setup.model.choice),
+    status: statusOf(run),
+    stopReason: turns.at(-1)?.stopped?.reason ?? null,
+    turns: turns.length,
+    modelCalls: run.decisions.length,
+    toolCalls: run.calls.size,
+    tokens: turns.reduce((sum, turn) => sum + turn.spent.tokens, 0),
+    costUsd: unknown ? null : turns.reduce((sum, turn) => sum + turn.spent.costUsd, 0),
+  }
+}
