@@ -26,7 +26,10 @@ export async function loadWebApp(hostname: string, port: number): Promise<Reques
   process.chdir(dir)
   const next: CreateNext = createRequire(join(dir, 'server.js'))('next')
   const app = next({ dir, hostname, port })
-  await app.prepare()
+  // Next has no setting to stop it logging its start-up, and standard output is for the link alone.
+  const { log } = console
+  console.log = () => {}
+  await app.prepare().finally(() => (console.log = log))
   const handle = app.getRequestHandler()
   return (request, response) =>
     void handle(request, response).catch((error: unknown) => {

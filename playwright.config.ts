@@ -1,0 +1,31 @@
+import { defineConfig } from '@playwright/test'
+import { findBrowser } from './scripts/browser.js'
+
+// Every spec starts its own server from dist/, so run `npm run build` first.
+export default defineConfig({
+  projects: [
+    { name: 'browser', testDir: 'e2e', testMatch: '*.spec.ts' },
+    { name: 'package', testDir: 'scripts', testMatch: '*.spec.ts' },
+  ],
+  workers: 2,
+  retries: 0,
+  timeout: 60_000,
+  expect: { timeout: 15_000 },
+  reporter: 'list',
+  use: {
+    browserName: 'chromium',
+    viewport: { width: 1440, height: 900 },
+    screenshot: 'only-on-failure',
+    launchOptions: {
+      executablePath: findBrowser(),
+      args: [
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--disable-gpu',
+        '--disable-quic',
+        '--disable-sync',
+        '--no-first-run',
+      ],
+    },
+  },
+})

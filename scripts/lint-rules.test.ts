@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process'
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, relative } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { binOf, root } from './run.js'
+
+const uses = (path: string, kind = '') => `import ${kind} { a } from '${path}'\nexport type B = typeof a\n`
+const DIRECTION = 'eslint(no-restricted-imports)'
+const CYCLE = 'import(no-cycle)'
+
+const cases: [file: string, code: string, rule?: string][] = [
+  ['lib/text/up.ts', uses('../trace/events'), DIRECTION],
+  ['lib/trace/setup/up.ts', uses('../../loop/loop', 'type'), DIRECTION],
+  ['lib/trace/setup/down.ts', uses('../../text/format')],
+  ['lib/store/lazy.ts', "export const load = () => import('../server/home')", DIRECTION],
+  ['lib/loop/down.ts', uses('../guards/call')],
+  ['lib/loop/alias.ts', uses('@/lib/trace/events'), DIRECTION],
+  ['lib/loop/free.test.ts', uses('../store/store')],
+  ['lib/server/framework.ts', uses('next/server'), DIRECTION],
+  ['lib/cli/framework.ts', uses('react'), DIRECTION],
+  ['components/node.ts', uses('node:fs'), DIRECTION],
+  ['components/store.ts', uses('@/lib/store/store'), DIRECTION],
+  ['components/types.ts', uses('@/lib/store/store', 'type')],
+  ['lib/cost/one.ts', "import { two } from './two'\nexport const one = (): number => two()", CYCLE],
+  ['lib/cost/two.ts', "import { one } from './one'\nexport const two = (): number => one()", CYCLE],
+  ['lib/cost/floating.ts', 'const work = async () => 1\nwork()\nexport { work }', 'typescript(no-floating-promises)'],
+]
+
+test('the linter enforces the import directions, and forbids cycles and floating promises', () => {
+  const cwd = mkdtempSync(join(tmpdir(), 'turnscope-'))
+  onTestFinished(() => rmSync(cwd, { recursive: true }))
+  copyFileSync(join(root, '.oxlintrc.json'), join(cwd, '.oxlintrc.json'))
+  for (const [file, code] of cases) {
+    mkdirSync(dirname(join(cwd, file)), { recursive: true })
+    writeFileSync(join(cwd, file), code)
+  }
+  const args = [binOf('oxlint'), '--format=json', cwd]
+  const { stdout } = spawnSync(process.execPath, [...args, '-c', join(cwd, '.oxlintrc.json')], { encoding: 'utf8' })
+  const found = JSON.parse(stdout).diagnostics.map(({ filename, code }) => `${relative(cwd, filename)} ${code}`)
+  const expected = cases.filter(([, , rule]) => rule).map(([file, , rule]) => `${join(file)} ${rule}`)
+  expect(found.toSorted()).toEqual(expected.toSorted())
+})

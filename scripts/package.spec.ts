@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import { expect, test } from '@playwright/test'
+import { runCli, startServer, temporaryFolder } from '../e2e/support/server'
+import { npm, readJson, root } from './run.js'
+
+let installed: string
+let bin: string
+
+test.beforeAll(() => {
+  test.setTimeout(300_000)
+  const folder = temporaryFolder()
+  const quiet = { stdio: ['ignore', 'ignore', 'inherit'] }
+  expect(npm(['pack', '--ignore-scripts', '--loglevel=error', `--pack-destination=${folder}`], quiet)).toBe(true)
+  const tarball = join(folder, readdirSync(folder)[0])
+  const flags = ['--prefer-offline', '--no-audit', '--no-fund', `--prefix=${folder}`]
+  expect(npm(['install', tarball, ...flags], { ...quiet, cwd: folder })).toBe(true)
+  installed = join(folder, 'node_modules', 'turnscope')
+  bin = join(installed, readJson(installed, 'package.json').bin.turnscope)
+})
+
+test('the installed tarball runs a turn and serves it', async ({ page }) => {
+  const home = temporaryFolder()
+  const { status, stdout, stderr } = await runCli(['run', 'trip-cost', '--json'], { bin, home })
+  expect(status, stderr).toBe(0)
+  const { id, stopReason } = JSON.parse(stdout)
+  expect(stopReason).toBe('answered')
+
+  const server = await startServer({ bin, home })
+  const runs = await fetch(`${server.url}/api/runs`, { headers: { authorization: `Bearer ${server.token}` } })
+  expect(await runs.text()).toContain(id)
+
+  const problems: string[] = []
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()))
+  page.on('pageerror', (error) => problems.push(error.message))
+  await page.goto(server.link)
+  // Only the app's own scripts take the token out of the address.
+  await expect(page).not.toHaveURL(/token=/)
+  expect(problems).toEqual([])
+  await server.stop()
+})
+
+test('the tarball holds nothing of the machine that built it', () => {
+  const files = readdirSync(installed, { recursive: true, encoding: 'utf8' }).filter((file) =>
+    statSync(join(installed, file)).isFile(),
+  )
+  expect(files.filter((file) => /(^|[\\/])\.env|\.(node|so|dylib|dll|exe)$/.test(file))).toEqual([])
+
+  // A checkout at /app or /src would match the app's own module names.
+  if (root.split(sep).length <= 2) return
+  const spellings = [root, root.replaceAll('\\', '/'), root.replaceAll('\\', '\\\\')]
+  const namesRoot = (content: Buffer) => spellings.some((spelling) => content.includes(spelling))
+  expect(files.filter((file) => namesRoot(readFileSync(join(installed, file))))).toEqual([])
+})
