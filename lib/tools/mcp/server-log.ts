@@ -25,7 +25,7 @@ export function createServerLog(secretValues: () => string[]) {
       JSON.stringify(value).slice(1, -1),
       encodeSecret(value),
     ])
-    return removeSecrets(text, [...new Set(spellings)]).text
+    return removeSecrets(text, { keys: [...new Set(spellings)], shapes: true }).value
   }
 
   const errorText = () => clean(stripVTControlCharacters(stderr)).slice(-MAX_STDERR_CHARACTERS)
