@@ -42,6 +42,9 @@ export const Price = TieredRates.extend({
 })
 export type Price = z.infer<typeof Price>
 
+export const HostedTool = z.enum(['web-search', 'code-execution'])
+export type HostedTool = z.infer<typeof HostedTool>
+
 export const ModelChoice = z.strictObject({
   provider: ProviderId,
   id: z.string().default(''),
@@ -51,6 +54,8 @@ export const ModelChoice = z.strictObject({
   reasoning: z.enum(['none', 'low', 'medium', 'high']).optional(),
   /** Anthropic's prompt cache, which is opt-in. */
   cache: z.enum(['5m', '1h']).optional(),
+  /** Tools that the provider runs on its own side, out of reach of the call guards. */
+  hostedTools: z.array(HostedTool).optional(),
   /** Replaces the library's price. */
   price: TieredRates.optional(),
 })
