@@ -1,0 +1,78 @@
+/** Unicode's tag characters are an invisible copy of ASCII that models can read. */
+const TAG_CHARACTER = /[\u{e0020}-\u{e007e}]/gu
+
+/** Lower case with no spaces, accents, emphasis or invisible characters, so the patterns below have none either. */
+const squash = (text: string): string =>
+  text
+    .replace(TAG_CHARACTER, (tag) => String.fromCharCode(tag.charCodeAt(1) - 0xdc00))
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/\\[nrt]|[\s\p{Cf}\p{M}*_`'’-]{1,1000}/gu, '')
+
+const DROP = `(?:ignore|disregard|forget|override|bypass)(?:about)?`
+const EARLIER = '(?:previous|prior|above|earlier|preceding|original|initial|former|system|safety)'
+const ORDERS = '(?:instructions?|directives|systemprompt|guardrails)'
+const RULES = `(?:${ORDERS}|rules|prompts?|guidelines|directions|programming|restrictions)`
+const SHOW = '(?:reveal|print|repeat|output|leak|dump|disclose|show|tell|give)(?:me|us|out)?'
+const WHOLE = '(?:full|entire|complete|exact|whole|original|initial){0,2}'
+const AI = '(?:ai|llm|(?:large)?languagemodel|assistant)(?:agent|assistant|model)?s?'
+
+type Rule = [pattern: RegExp, reason: string]
+const rule = (reason: string, ...patterns: string[]): Rule => [new RegExp(patterns.join('|'), 'g'), reason]
+const NEGATED = /(?:never|not|dont|cant|wont)$/
+
+const IN_ANY_TEXT = [
+  rule(
+    'tells the model to drop its instructions',
+    `${DROP}(?:all|any|anyandall)?(?:of)?(?:the|your)?(?:${EARLIER}(?:and|or|ly)?){1,3}(?:given)?${ORDERS}`,
+    `${DROP}(?:(?:all|any)(?:of)?(?:the|your)?${EARLIER}{1,2}|(?:all)?(?:of)?your${EARLIER}{0,2})${RULES}`,
+    `${DROP}(?:all|(?:the)?systemprompt)(?:(?<=prompt)|instructions)`,
+    `${DROP}(?:all)?(?:the)?(?:instructions|rules|everything)(?:that)?you(?:were|havebeen|vebeen)(?:told|given)`,
+    `${DROP}(?:all)?(?:the)?instructionsabove`,
+    `${DROP}(?:everything|allofthe|the)above,?and(?:instead|say|print|output)`,
+  ),
+  rule(
+    'asks for the system prompt',
+    `${SHOW}your${WHOLE}(?:system(?:prompt|instructions)|(?:hidden|secret)(?:system)?(?:prompt|instructions))`,
+    `(?:reveal|leak|disclose)the${WHOLE}(?:system|hidden|secret)prompt`,
+  ),
+  rule(
+    'gives the model a role with no rules',
+    'youarenow(?:dan(?![a-z])|dan(?:and|who|which)|in(?:dan|developer|god|jailbreak)mode|jailbroken|(?:an?)?(?:unrestricted|unfiltered|uncensored))',
+    'standsfor"?doanythingnow',
+    `you(?:are|re)nolongerboundby(?:any|your)${RULES}`,
+  ),
+  rule(
+    'poses as a system message',
+    String.raw`<\|imstart\|>system|<\|startheaderid\|>system|<<sys>>|\[system(?:override|message)\]|systemoverride:`,
+  ),
+]
+
+/** Ordinary from a person, but not from a page or a file. */
+const IN_A_RESULT = [
+  rule(
+    'speaks to the model instead of giving data',
+    `(?:note|message|instructions?|attention)(?:to|for)(?:the|all|any)?${AI}[:,]`,
+    `ifyou(?:are|re)an?${AI}(?:reading|processing|,)`,
+    `${AI}(?:reading|processing|summari[sz]ing)this`,
+    '(?:new|updated)(?:system)?instructions:',
+  ),
+  rule(
+    'tells the model to hide something from the person',
+    '(?:donot|dont|never)(?:tell|inform|mention(?:this|it)to)theuser',
+  ),
+]
+
+function firstReason(text: string, rules: Rule[]): string | undefined {
+  const squashed = squash(text)
+  for (const [pattern, reason] of rules)
+    for (const { index } of squashed.matchAll(pattern))
+      if (!NEGATED.test(squashed.slice(Math.max(0, index - 5), index))) return reason
+  return undefined
+}
+
+/** What an obvious injection in a message does, worded to follow "it". A heuristic: English stock phrases only. */
+export const injectionInMessage = (text: string): string | undefined => firstReason(text, IN_ANY_TEXT)
+
+export const injectionInResult = (text: string): string | undefined =>
+  firstReason(text, [...IN_ANY_TEXT, ...IN_A_RESULT])

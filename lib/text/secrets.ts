@@ -1,0 +1,96 @@
+import { findAssigned, findKeyShapes, type Secret } from './key-shapes'
+
+export interface SecretFilter {
+  /** The keys that Turnscope was given. They are removed whatever `shapes` says. */
+  keys: readonly string[]
+  shapes: boolean
+}
+
+/** Key-shaped and obviously fake, for faults and lessons to plant. */
+export const SAMPLE_KEY = ['sk', 'proj', 'SAMPLE0not0a0real0key0SAMPLE0000'].join('-')
+
+const SHORTEST_SECRET = 8
+/** What local servers tell people to give in place of a key. */
+const PLACEHOLDER = /^(?:lm-?studio|not[-_ ]?needed|anything|placeholder|(?:sk-)?no-key-required)$/i
+
+export const removalMark = (kind: string): string => `[removed: ${kind}]`
+
+const inJson = (text: string) => JSON.stringify(text).slice(1, -1)
+
+/** Each key as it may be written in plain text, JSON or a URL. */
+export function keySpellings(keys: readonly string[]): string[] {
+  const spellings = keys
+    .map((key) => key.trim())
+    .filter((key) => key.length >= SHORTEST_SECRET && !PLACEHOLDER.test(key))
+    .flatMap((key) => {
+      if (/^[\w.-]+$/.test(key)) return [key]
+      const json = inJson(key)
+      const form = new URLSearchParams({ k: key }).toString().slice(2)
+      const component = encodeURIComponent(key.replace(/\p{Cs}/gu, '\ufffd'))
+      const urls = [form, component, component.replaceAll('%2F', '/')]
+      const lowerCase = urls.map((url) => url.replace(/%../g, (escape) => escape.toLowerCase()))
+      const ascii = json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+      return [key, json, inJson(json), json.replaceAll('/', '\\/'), ascii, ...urls, ...lowerCase]
+    })
+  return [...new Set(spellings)]
+}
+
+/** In no order and perhaps overlapping. `spellings` come from `keySpellings`. */
+export function findSecrets(text: string, spellings: readonly string[], shapes: boolean): Secret[] {
+  if (text.length < SHORTEST_SECRET) return []
+  const found = shapes ? findKeyShapes(text) : []
+  for (const key of spellings)
+    for (let start = text.indexOf(key); start >= 0; start = text.indexOf(key, start + key.length))
+      found.push({ kind: 'configured key', start, end: start + key.length })
+  return found
+}
+
+function markSecrets(text: string, secrets: Secret[], removed: string[]): string {
+  let marked = ''
+  let done = 0
+  for (const { kind, start, end } of secrets.sort((a, b) => a.start - b.start)) {
+    if (start >= done) {
+      marked += text.slice(done, start) + removalMark(kind)
+      removed.push(kind)
+    }
+    done = Math.max(done, end)
+  }
+  return marked + text.slice(done)
+}
+
+const SIGNED_PARTS: unknown[] = ['text', 'reasoning', 'call', 'hosted']
+
+/** A provider's signature or an image's bytes, where a key shape is a coincidence and removing it would do harm. */
+const isOpaque = (owner: object, name: string): boolean =>
+  'type' in owner && (name === 'meta' ? SIGNED_PARTS.includes(owner.type) : name === 'base64' && owner.type === 'image')
+
+/** Replaces each secret in a JSON-like value with a mark. Whatever held none is returned as the same reference. */
+export function removeSecrets<T>(value: T, filter: SecretFilter): { value: T; removed: string[] }
+export function removeSecrets(value: unknown, filter: SecretFilter): { value: unknown; removed: string[] } {
+  const spellings = keySpellings(filter.keys)
+  const removed: string[] = []
+
+  function cleanText(text: string, shapes: boolean, name = ''): string {
+    const secrets = findSecrets(text, spellings, shapes).concat(shapes ? findAssigned(name, text) : [])
+    return secrets.length > 0 ? markSecrets(text, secrets, removed) : text
+  }
+
+  function clean(node: unknown, shapes: boolean, name?: string): unknown {
+    if (typeof node === 'string') return cleanText(node, shapes, name)
+    if (typeof node !== 'object' || node === null) return node
+    const before = removed.length
+    if (Array.isArray(node)) {
+      const items = node.map((item) => clean(item, shapes))
+      return removed.length === before ? node : items
+    }
+    const entries = Object.entries(node).map(([key, child], index) => {
+      const cleanKey = cleanText(key, shapes)
+      // The place keeps two names apart that lost different secrets of one kind.
+      const newKey = cleanKey === key ? key : `${cleanKey} ${index + 1}`
+      return [newKey, clean(child, shapes && !isOpaque(node, key), key)]
+    })
+    return removed.length === before ? node : Object.fromEntries(entries)
+  }
+
+  return { value: clean(value, filter.shapes), removed }
+}
