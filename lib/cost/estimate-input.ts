@@ -1,9 +1,15 @@
-import type { Context } from '../trace/context'
-import type { ModelChoice } from '../trace/setup/model'
+import { type Family, familyOf, hiddenPromptOf, type Named } from './framing/family'
+import fitted from './framing/fitted.json'
+import { type Framing, PLAIN, type Prompt, promptTokens } from './framing/prompt'
 
-const TOKENS_PER_MESSAGE = 4
+const FRAMINGS: Record<Family, Framing> = { ...fitted, plain: PLAIN }
+
+export function framingOf(model: Named): Framing {
+  const framing = FRAMINGS[familyOf(model)]
+  const hidden = hiddenPromptOf(model)
+  return { ...framing, tools: framing.tools + hidden.tools, forced: framing.forced + hidden.forced }
+}
 
 /** The input tokens that a provider will bill for a context. */
-export function estimateInput({ system, tools, items }: Context, _model: ModelChoice): number {
-  return [system, ...tools, ...items].reduce((sum, { tokens }) => sum + tokens + TOKENS_PER_MESSAGE, 0)
-}
+export const estimateInput = (context: Prompt, model: Named): number =>
+  Math.round(promptTokens(context, framingOf(model)))

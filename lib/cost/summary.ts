@@ -1,8 +1,9 @@
 import { answerOf } from '../trace/answer'
 import { type JsonObject, textOf } from '../trace/content'
 import type { Outcome, StopReason } from '../trace/events'
-import { argsOf, callId, type Usage } from '../trace/reply'
-import { billedUsage, type Call, guardedArgs, observationOf, type Run } from '../trace/run'
+import { argsOf, callId, NO_USAGE, type Usage } from '../trace/reply'
+import { type Call, guardedArgs, observationOf, type Run } from '../trace/run'
+import { type Bill, billOf } from './bill'
 
 export type UsageSummary = Omit<Usage, 'cacheWrite1hTokens'>
 
@@ -45,12 +46,9 @@ function sumUsage(usages: Usage[]): UsageSummary {
   }
 }
 
-function summarizeCall(run: Run, call: Call): ToolCallSummary {
-  const { observed, iteration } = call
+function summarizeCall(call: Call, billedTokens: number | null): ToolCallSummary {
+  const { observed } = call
   const observation = observationOf(call)
-  const sends = run.decisions.filter(
-    (next) => next.iteration.turn.thread === iteration.turn.thread && observed && next.started.seq > observed.seq,
-  )
   return {
     name: call.request.name,
     requestedArgs: call.requestedArgs,
@@ -59,15 +57,16 @@ function summarizeCall(run: Run, call: Call): ToolCallSummary {
     errorGuessed: false,
     observation: observation ? textOf(observation) : null,
     observationTokens: observed?.tokens ?? null,
-    billedTokens: observed ? observed.tokens * sends.length : null,
+    billedTokens,
   }
 }
 
-function toolCallsOf(run: Run): ToolCallSummary[] {
+function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
+  const billed = new Map(bill.observations.map(({ call, tokens }) => [call, tokens]))
   return run.decisions.flatMap(({ ended }) =>
     (ended?.parts ?? []).flatMap((part, index): ToolCallSummary[] => {
       const call = ended && run.calls.get(callId(ended.seq, index))
-      if (call) return [summarizeCall(run, call)]
+      if (call) return [summarizeCall(call, billed.get(call) ?? null)]
       if (part.type !== 'hosted') return []
       const args = argsOf(part)
       return [
@@ -87,21 +86,21 @@ function toolCallsOf(run: Run): ToolCallSummary[] {
 }
 
 /** Totals include sub-agents. */
-export function summaryOf(id: string, run: Run): RunSummary {
+export function summaryOf(id: string, run: Run, bill = billOf(run)): RunSummary {
   const turn = run.main.turns.at(-1)
-  const ends = run.decisions.flatMap(({ started, ended }) => (ended ? [{ started, ended }] : []))
-  const reported = ends.flatMap(({ ended }) => ended.usage ?? [])
+  const reported = run.decisions.flatMap(({ ended }) => ended?.usage ?? [])
   return {
     id,
     stopReason: turn?.stopped?.reason ?? null,
     answer: turn ? answerOf(turn) : null,
     modelCalls: run.decisions.length,
     modelRetries: run.decisions.filter((decision) => decision.iteration.decisions[0] !== decision).length,
-    toolCalls: toolCallsOf(run),
+    toolCalls: toolCallsOf(run, bill),
     usage: reported.length > 0 ? sumUsage(reported) : null,
-    estimatedUsage: sumUsage(ends.map(({ started, ended }) => billedUsage(started, ended))),
-    costUsd: run.decisions.some(({ model }) => model.price === null)
-      ? null
-      : ends.reduce((sum, { ended }) => sum + (ended.costUsd ?? 0), 0),
+    estimatedUsage: sumUsage([
+      { ...NO_USAGE, inputTokens: 0, outputTokens: 0 },
+      ...bill.calls.map(({ entry }) => entry.usage),
+    ]),
+    costUsd: bill.costUsd,
   }
 }

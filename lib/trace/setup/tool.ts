@@ -62,7 +62,7 @@ export const CountedTool = ToolContract.extend({
   /** Of its name, description and schema, as JSON. */
   tokens: z.number(),
   /** For providers that rewrite the JSON: the tokens of its names, descriptions and values, and how many fields it has. */
-  outline: z.object({ words: z.number(), fields: z.number(), notes: z.number() }).optional(),
+  outline: z.object({ words: z.number(), fields: z.number() }).optional(),
 })
 export type CountedTool = z.infer<typeof CountedTool>
 

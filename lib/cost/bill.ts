@@ -1,0 +1,128 @@
+import type { Call, Run } from '../trace/run'
+import { type Amount, byKind, type CachedAmount, type CallBill, callBillOf, type Kind } from './call-bill'
+import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
+import { tidy } from './cost-of'
+import { toolTokens } from './framing/prompt'
+import { entriesOf } from './ledger'
+import { onlyRetries } from './retries'
+import { addUsd, groupBy, sumOf } from './sum'
+
+/** `tokens` and `costUsd` are over every model call that carried it. */
+export interface ObservationBill extends Amount {
+  /** Of its `call-observed` event. */
+  seq: number
+  call: Call
+  /** The tokens of its own text. */
+  size: number
+  sends: number
+  /** Of the run's money, or of its tokens where there is none. From 0 to 1. */
+  share: number
+}
+
+/** `tokens` and `costUsd` are its observations and its place in the catalog together. */
+export interface ToolBill extends Amount {
+  name: string
+  calls: number
+  failures: number
+  observations: Amount
+  catalog: Amount
+}
+
+type Counted = Amount & { count: number }
+
+export interface Bill extends CachedAmount {
+  /** Some call's input was not reported. */
+  estimated: boolean
+  /** Every finished attempt at a model, on every thread, in order. */
+  calls: CallBill[]
+  kinds: Record<Kind, CachedAmount>
+  /** Errors included. Most tokens first, as are `tools`. */
+  observations: ObservationBill[]
+  tools: ToolBill[]
+  /** The part of `kinds.catalog` spent on tools that were never called. */
+  unusedTools: Counted
+  /** Attempts at a model that failed. */
+  failedCalls: Counted
+  /** Model calls that only asked again for tools that had just failed. */
+  modelRetries: Counted
+  /** Attempts at a tool that the loop repeated by itself. They cost time and no tokens. */
+  loopRetries: number
+}
+
+/** `zero` is the cost of nothing: 0, or null in a run with no price. */
+export const totalOf = (amounts: readonly Amount[], zero: number | null = 0): Amount => ({
+  tokens: sumOf(amounts, ({ tokens }) => tokens),
+  costUsd: amounts.reduce((sum, { costUsd }) => addUsd(sum, costUsd), zero),
+})
+
+export const shareOf = (part: Amount, whole: Amount): number =>
+  whole.costUsd ? (part.costUsd ?? 0) / whole.costUsd : part.tokens / (whole.tokens || 1)
+
+const mostTokensFirst = (a: Amount, b: Amount) => b.tokens - a.tokens
+
+/** Splits the observations by sequence number and the catalog by tool, where null is the provider's own preamble. */
+function splitKinds(calls: CallBill[], kinds: Bill['kinds']) {
+  const observed = { observation: new Map<number, Carried>(), error: new Map<number, Carried>() }
+  const catalog = new Map<string | null, Carried>()
+  for (const [{ kind, item, estimate }, carried, { first, framing }] of carriedBlocks(calls)) {
+    if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
+    if (kind !== 'catalog' || estimate === 0) continue
+    addCarried(catalog, null, carried, framing.tools / estimate)
+    for (const tool of first.tools) addCarried(catalog, tool.name, carried, toolTokens(tool, framing) / estimate)
+  }
+  return {
+    bySeq: new Map([...shareOut(kinds.observation, observed.observation), ...shareOut(kinds.error, observed.error)]),
+    byTool: shareOut(kinds.catalog, catalog),
+  }
+}
+
+/** Tokens add up exactly to what the calls were billed, and money to what their events say. */
+export function billOf(run: Run): Bill {
+  const calls = entriesOf(run).map(callBillOf)
+  const unpriced = calls.length > 0 ? calls.some((call) => call.costUsd === null) : !run.main.setup.model.price
+  const none = { tokens: 0, costUsd: unpriced ? null : 0 }
+  const total = (amounts: readonly Amount[]) => totalOf(amounts, none.costUsd)
+  const counted = (amounts: readonly Amount[]) => ({ ...total(amounts), count: amounts.length })
+  const withCached = (amounts: readonly CachedAmount[]) => ({
+    ...total(amounts),
+    cachedTokens: sumOf(amounts, ({ cachedTokens }) => cachedTokens),
+  })
+
+  const whole = withCached(calls)
+  const kinds = byKind((kind) => withCached(calls.map((call) => call.kinds[kind])))
+  const { bySeq, byTool } = splitKinds(calls, kinds)
+
+  const toolCalls = [...run.calls.values()]
+  const observations = toolCalls.flatMap((call) => {
+    if (!call.observed) return []
+    const { seq, tokens: size } = call.observed
+    const { sends, tokens, costUsd } = bySeq.get(seq) ?? { ...none, sends: 0 }
+    return { seq, call, size, sends, tokens, costUsd, share: shareOf({ tokens, costUsd }, whole) }
+  })
+
+  const callsByTool = groupBy(toolCalls, ({ request }) => request.name)
+  const observationsByTool = groupBy(observations, ({ call }) => call.request.name)
+  const names = new Set([...callsByTool.keys(), ...byTool.keys()].filter((name) => name !== null))
+  const tools = [...names].map((name) => {
+    const own: ObservationBill[] = observationsByTool.get(name) ?? []
+    const parts = { observations: total(own), catalog: total([byTool.get(name) ?? none]) }
+    const failures = own.filter(({ call }) => call.observed?.outcome !== 'ok').length
+    return { name, calls: callsByTool.get(name)?.length ?? 0, failures, ...parts, ...total(Object.values(parts)) }
+  })
+
+  return {
+    ...whole,
+    costUsd: whole.costUsd && tidy(whole.costUsd),
+    estimated: calls.some((call) => call.estimated && call.tokens > 0),
+    calls,
+    kinds,
+    observations: observations.toSorted(mostTokensFirst),
+    tools: tools.toSorted(mostTokensFirst),
+    unusedTools: counted(tools.filter((tool) => tool.calls === 0)),
+    failedCalls: counted(calls.filter(({ entry }) => entry.ended.type === 'model-failed')),
+    modelRetries: counted(
+      calls.filter(({ entry }) => entry.ended.type === 'model-replied' && onlyRetries(entry.decision.iteration)),
+    ),
+    loopRetries: sumOf(toolCalls, ({ attempts }) => Math.max(0, attempts.length - 1)),
+  }
+}
