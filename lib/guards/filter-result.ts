@@ -48,7 +48,8 @@ function untrustedCheck(on: boolean, fenced: boolean, shown: string): Check {
 /** One text part, where the first was, in place of them all. */
 function withText(result: Content, text: string): Content {
   const first = result.findIndex((part) => part.type === 'text')
-  return result.filter((part) => part.type !== 'text').toSpliced(Math.max(first, 0), 0, ...textContent(text))
+  const others: Content = result.filter((part) => part.type !== 'text')
+  return others.toSpliced(Math.max(first, 0), 0, ...textContent(text))
 }
 
 /**

@@ -1,7 +1,7 @@
 const digitsOf = (text: string) => text.replace(/\D/g, '')
 
 function passesLuhn(text: string): boolean {
-  const digits = Array.from(digitsOf(text), Number).reverse()
+  const digits = Array.from(digitsOf(text), Number).toReversed()
   const sum = digits.reduce((total, digit, at) => total + (at % 2 ? digit * 2 - (digit > 4 ? 9 : 0) : digit), 0)
   return sum % 10 === 0
 }

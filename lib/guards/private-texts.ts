@@ -55,9 +55,11 @@ const longPassages = (text: string): string[] =>
 /** Everyone who has data, listed in `people` or not, with the values of their rows. */
 function ownersIn({ people, data }: Scenario) {
   const owners = new Map(people.map((person) => [person.id, { person, values: Array<string>() }]))
-  for (const { user, ...row } of Object.values(data).flat()) {
+  for (const row of Object.values(data).flat()) {
+    if (!('user' in row)) continue
+    const { user, ...fields } = row
     const owner = owners.get(user) ?? { person: { ...Person.parse({ id: '?' }), id: user }, values: [] }
-    owner.values.push(...valuesIn(row))
+    for (const value of valuesIn(fields)) owner.values.push(value)
     owners.set(user, owner)
   }
   return [...owners.values()]

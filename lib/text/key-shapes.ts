@@ -8,7 +8,7 @@ export interface Secret {
  * A shape is a run of printable ASCII with no spaces, and is recognised by that run and at most this many characters
  * before it. The stream guard depends on both.
  */
-export const SHAPE_CONTEXT = 200
+export const SHAPE_CONTEXT = 300
 
 /** The start of a word, which may follow an escape such as `\n`, `\u0022`, `%20` or a terminal colour. */
 const EDGE = String.raw`(?:^|[^A-Za-z0-9]|\\[nrtbf]|\\u[0-9a-fA-F]{4}|%[0-9a-fA-F]{2}|\[[0-9;]{0,12}m)`

@@ -48,7 +48,7 @@ export function findSecrets(text: string, spellings: readonly string[], shapes: 
 function markSecrets(text: string, secrets: Secret[], removed: string[]): string {
   let marked = ''
   let done = 0
-  for (const { kind, start, end } of secrets.sort((a, b) => a.start - b.start)) {
+  for (const { kind, start, end } of secrets.toSorted((a, b) => a.start - b.start)) {
     if (start >= done) {
       marked += text.slice(done, start) + removalMark(kind)
       removed.push(kind)

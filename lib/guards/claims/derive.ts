@@ -35,7 +35,7 @@ const OPERATIONS: Operation[] = [
 
 /** What the last digit of "about 1,800" is worth: 100. */
 function roundUnit({ value, unit }: Amount): number {
-  while (value > 0 && (value / unit) % 10 === 0 && value / unit >= 100) unit *= 10
+  while ((value / unit) % 10 === 0 && value / unit >= 100) unit *= 10
   return unit
 }
 
@@ -64,7 +64,7 @@ export function derive(
   for (const [at, { value }] of before.entries()) {
     total += value
     if (at < 2 || !exactly(total)) continue
-    const terms = before.slice(0, at + 1).reverse()
+    const terms = before.slice(0, at + 1).toReversed()
     return { text: terms.map((term) => term.value).join(' + '), operands: terms }
   }
 

@@ -45,7 +45,7 @@ function searchSources(figures: Figure[], sources: Source[]) {
   return { found, operands }
 }
 
-/** Each value once, except that a value which really occurs twice in the answer may be added to itself. */
+/** Each value once, in the order given. */
 function distinct(operands: Operand[]): Operand[] {
   const first = new Map<number, Operand>()
   for (const operand of operands)
@@ -76,7 +76,7 @@ export function figureClaims(answer: string, sources: Source[], message: number)
       )
 
   function derived(figure: Amount, at: number): Claim | undefined {
-    const before = stated(at - 12, at).reverse()
+    const before = stated(at - 12, at).toReversed()
     const after = stated(at + 1, at + 5)
     const worded = readNumberWords(prose.slice(Math.max(0, figure.start - 60), figure.start))
       .filter((value) => value > 1)

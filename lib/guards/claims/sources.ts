@@ -21,7 +21,7 @@ export const spanOf = (match: RegExpExecArray): Span => ({ start: match.index, e
 const MOST_SOURCES = 5
 
 export function claimFrom(kind: Claim['kind'], { start, end }: Span, found: Iterable<number>): Claim {
-  const sources = [...new Set(found)].sort((a, b) => a - b).slice(-MOST_SOURCES)
+  const sources = [...new Set(found)].toSorted((a, b) => a - b).slice(-MOST_SOURCES)
   return { kind, start, end, status: sources.length > 0 ? 'grounded' : 'ungrounded', sources }
 }
 
