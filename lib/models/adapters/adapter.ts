@@ -1,0 +1,35 @@
+import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4ProviderTool } from '@ai-sdk/provider'
+import type { HostedTool, ModelChoice } from '../../trace/setup/model'
+
+/** `apiKey` and `baseURL` are always strings, since a package reads the environment for one that is left out. */
+export interface Connection {
+  apiKey: string
+  baseURL: string
+  fetch: typeof fetch
+}
+
+/** Sets up one provider package for one call, and adds to the options what is particular to its wire. */
+export type Adapter = (call: {
+  choice: ModelChoice
+  connection: Connection
+  options: LanguageModelV4CallOptions
+  /** What the turn's budgets leave for output. */
+  budget: number | undefined
+}) => { model: LanguageModelV4; options: LanguageModelV4CallOptions }
+
+/** An output limit that hardly any model refuses. */
+export const SAFE_OUTPUT_LIMIT = 4096
+
+/** A budget only ever lowers the limit. One that the model may not be able to reach is left out, or it would be a 400. */
+export function outputLimit(choice: ModelChoice, budget: number | undefined, modelLimit: number): number | undefined {
+  const own = choice.maxOutputTokens
+  return budget !== undefined && budget < (own ?? modelLimit) ? Math.max(1, Math.floor(budget)) : own
+}
+
+export function withHosted(
+  { tools = [] }: LanguageModelV4CallOptions,
+  choice: ModelChoice,
+  hosted: Record<HostedTool, Omit<LanguageModelV4ProviderTool, 'type'>>,
+): LanguageModelV4CallOptions['tools'] {
+  return [...tools, ...[...new Set(choice.hostedTools)].map((name) => ({ type: 'provider' as const, ...hosted[name] }))]
+}

@@ -1,0 +1,40 @@
+import { createOpenAI } from '@ai-sdk/openai'
+import { outputLimit, SAFE_OUTPUT_LIMIT, withHosted, type Adapter } from './adapter'
+
+/** The first match holds. */
+const OUTPUT_LIMITS: [RegExp, number][] = [
+  [/^gpt-4o-2024-05/, 4096],
+  [/^gpt-4o|^gpt-.*-chat/, 16_384],
+  [/^gpt-4\.1/, 32_768],
+  [/^(gpt-[5-9]|o[3-9])/, 100_000],
+]
+const modelLimit = (id: string) => OUTPUT_LIMITS.find(([family]) => family.test(id))?.[1] ?? SAFE_OUTPUT_LIMIT
+
+/** Responses refuses a lower limit. */
+const LEAST_OUTPUT = 16
+
+export const responses: Adapter = ({ choice, connection, options, budget }) => {
+  const limit = outputLimit(choice, budget, modelLimit(choice.id))
+  // Summaries are refused to organisations that OpenAI has not verified, so they are not asked for by default.
+  const reasoningSummary = choice.reasoning && choice.reasoning !== 'none' ? 'auto' : undefined
+  return {
+    model: createOpenAI(connection).responses(choice.id),
+    options: {
+      ...options,
+      maxOutputTokens: limit && Math.max(LEAST_OUTPUT, limit),
+      providerOptions: { openai: { store: false, reasoningSummary } },
+      tools: withHosted(options, choice, {
+        'web-search': { id: 'openai.web_search', name: 'web_search', args: {} },
+        'code-execution': { id: 'openai.code_interpreter', name: 'code_interpreter', args: {} },
+      }),
+    },
+  }
+}
+
+export const chat: Adapter = ({ choice, connection, options, budget }) => ({
+  model: createOpenAI(connection).chat(choice.id),
+  options: {
+    ...options,
+    providerOptions: { openai: { maxCompletionTokens: outputLimit(choice, budget, modelLimit(choice.id)) } },
+  },
+})

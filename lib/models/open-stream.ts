@@ -1,0 +1,61 @@
+import type { LanguageModelV4StreamPart } from '@ai-sdk/provider'
+import { formatCount } from '../text/format'
+import { InputError } from '../text/input-error'
+import type { Context } from '../trace/context'
+import type { ModelChoice } from '../trace/setup/model'
+import type { Adapter, Connection } from './adapters/adapter'
+import { promptOf } from './prompt-of'
+import { PROVIDERS } from './providers'
+import { sentTools } from './sent-tools'
+
+const MOST_OPENAI_TOOLS = 128
+
+async function loadAdapter({ provider, id }: ModelChoice): Promise<Adapter> {
+  if (provider === 'anthropic') return (await import('./adapters/anthropic')).anthropic
+  if (provider === 'google') return (await import('./adapters/gemini')).gemini
+  if (provider === 'openai') return (await import('./adapters/openai')).responses
+  // OpenAI's package knows which settings each of its models refuses, and an Azure deployment is often named after one.
+  if (provider === 'openai-chat' || (provider === 'azure' && /^(gpt-\d|o\d)/.test(id)))
+    return (await import('./adapters/openai')).chat
+  return (await import('./adapters/compatible')).compatible
+}
+
+function checkRequest(choice: ModelChoice, { tools }: Context): void {
+  const { label, local, hostedTools } = PROVIDERS[choice.provider]
+  if (!choice.id.trim() && !local && choice.provider !== 'compatible')
+    throw new InputError(`No ${label} model is chosen. Pick one, or name it as ${choice.provider}:MODEL.`)
+  const missing = choice.hostedTools?.find((tool) => !hostedTools?.includes(tool))
+  if (missing) throw new InputError(`${label} has no provider-run tool "${missing}". Take it out of hostedTools.`)
+  if ((choice.provider === 'openai-chat' || choice.provider === 'azure') && tools.length > MOST_OPENAI_TOOLS)
+    throw new InputError(
+      `${label} takes at most ${MOST_OPENAI_TOOLS} tools, and ${formatCount(tools.length)} are allowed. Shorten the allowlist.`,
+    )
+}
+
+/** Builds the request and sends it through `connection.fetch`. */
+export async function openStream(
+  choice: ModelChoice,
+  connection: Connection,
+  request: { context: Context; maxOutputTokens?: number; signal?: AbortSignal },
+): Promise<ReadableStream<LanguageModelV4StreamPart>> {
+  const { context } = request
+  checkRequest(choice, context)
+  const tools = sentTools(context.tools, choice)
+  const adapter = await loadAdapter(choice)
+  const { model, options } = adapter({
+    choice,
+    connection,
+    budget: request.maxOutputTokens,
+    options: {
+      prompt: promptOf(context, choice, tools),
+      // The tools stay in a closing call: history, caches and signatures depend on them.
+      tools: tools.tools,
+      toolChoice: context.closing ? { type: 'none' } : undefined,
+      temperature: choice.temperature,
+      reasoning: choice.reasoning,
+      includeRawChunks: true,
+      abortSignal: request.signal,
+    },
+  })
+  return (await model.doStream(options)).stream
+}
