@@ -73,7 +73,8 @@ export function sentReply(
       case 'call': {
         const toolName = tools.sentName(part.name)
         const { args, rawArgs } = tools.sentArgs(part)
-        const input = wire === 'chat' || wire === 'responses' ? rawArgs : args
+        // The packages would quote argument text that names a prototype, rather than pass it on.
+        const input = (wire === 'chat' || wire === 'responses') && !rawArgs.includes('proto') ? rawArgs : args
         const toolCallId = ids.get(index) ?? part.id
         return [{ type: 'tool-call', toolCallId, toolName, input, providerOptions: providerOptions ?? unsigned }]
       }
