@@ -15,9 +15,14 @@ export function install() {
   if (Object.entries(readJson(root, 'package-lock.json').packages).every(isInstalled)) return
 
   console.error('Installing dependencies…')
-  // No dependency needs its install script, and our own `prepare` would start a build. The last three flags undo
-  // settings that an outer npm command hands down through the environment.
-  const flags = ['--no-save', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', '--include=dev']
-  if (!npm(['install', ...flags, '--global=false', '--dry-run=false', `--prefix=${root}`]))
+  installInto(root, ['--include=dev'])
+}
+
+export function installInto(folder, args) {
+  // No dependency needs its install script, and our own `prepare` would start a build.
+  const flags = ['--no-save', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']
+  // An outer npm command hands its own settings down through the environment.
+  const reset = ['--global=false', '--dry-run=false', `--prefix=${folder}`]
+  if (!npm(['install', ...args, ...flags, ...reset]))
     fail('The dependencies could not be installed. See the message from npm above, then try again.')
 }
