@@ -26,7 +26,10 @@ function isSecret(name: string, value: string): boolean {
   // A base64 key may begin with a slash too.
   if (SECRET_WORD.test(words) && !SETTING_WORD.test(words))
     return !PATH.test(value) || (looksRandom(value) && !value.includes('.'))
-  return !PATH.test(value) && (looksRandom(value) || (!/\s/.test(value) && removeSecrets(value, { keys: [], shapes: true }).value !== value))
+  return (
+    !PATH.test(value) &&
+    (looksRandom(value) || (!/\s/.test(value) && removeSecrets(value, { keys: [], shapes: true }).value !== value))
+  )
 }
 
 /**

@@ -4,7 +4,8 @@ import type { DefinedTool, McpServer } from '../trace/setup/tool'
 /** Looks up the value behind a `${NAME}`. A scenario holds only the names. */
 export type Secrets = (name: string) => string | undefined
 
-const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g
+/** `$${NAME}` is not one: it stands for the text `${NAME}`. */
+const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)\}/g
 
 export const referencesIn = (values: Record<string, string> | string[]): string[] => [
   ...new Set(
@@ -23,7 +24,8 @@ export const toolReferences = ({ answer }: DefinedTool): string[] =>
   answer.kind === 'http' ? referencesIn([answer.url, ...Object.values(answer.headers)]) : []
 
 export const fill = (text: string, secrets: Secrets, encode = (value: string) => value): string =>
-  text.replace(REFERENCE, (_, name: string) => {
+  text.replace(REFERENCE, (_, name: string | undefined) => {
+    if (name === undefined) return '${'
     const value = secrets(name)
     if (!value)
       throw new InputError(`The secret ${name} has no value. Enter it in Turnscope, or set ${name} in the environment.`)
@@ -34,6 +36,6 @@ export const fillAll = (values: Record<string, string>, secrets: Secrets): Recor
   Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fill(value, secrets)]))
 
 /** Escapes that a value has already are kept, since it may have been lifted out of an address. */
-export const encodeSecret = (value: string): string => encodeURIComponent(value).replace(/%25(?=[\da-f]{2})/gi, '%')
+const encodeSecret = (value: string): string => encodeURIComponent(value).replace(/%25(?=[\da-f]{2})/gi, '%')
 
 export const fillUrl = (url: string, secrets: Secrets): string => fill(url, secrets, encodeSecret)

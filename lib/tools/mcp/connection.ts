@@ -172,7 +172,7 @@ export class Connection {
   private async list(session: Session, live: Live): Promise<void> {
     live.isStale = false
     const tools = await session.list()
-    const changes = this.listed && catalogChanges(this.listed, tools, this.log.clean)
+    const changes = this.listed && this.log.clean(catalogChanges(this.listed, tools))
     // An announcement that changed nothing must not hide what the reconnect found.
     if (changes && (!live.hasListed || Object.values(changes).flat().length > 0)) this.changes = changes
     live.hasListed = true

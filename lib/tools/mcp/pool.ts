@@ -63,7 +63,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     return [...entries.values()].filter(({ config }) => !wanted || config === wanted).map((entry) => entry.connection)
   }
 
-  function use(name: string, server: McpServer, secrets: Secrets): Connection {
+  function take(name: string, server: McpServer, secrets: Secrets): Connection {
     if (isClosed) throw new Error('Turnscope is shutting down.')
     const values = serverReferences(server).map((reference) => secrets(reference) ?? '')
     const key = stringify([server, values])
@@ -93,7 +93,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     prepare: (connection: Connection) => unknown,
   ) {
     try {
-      const connection = use(name, server, secrets)
+      const connection = take(name, server, secrets)
       await prepare(connection)
       await connection.tools().catch(() => {})
       return connection.status(name)
@@ -108,10 +108,10 @@ export function createMcpPool(options: McpPoolOptions = {}) {
 
     /** Throws an `InputError` that says why, if the server cannot be reached. */
     async tools(name: string, server: McpServer, secrets: Secrets): Promise<Tool[]> {
-      const listed = await use(name, server, secrets).tools()
+      const listed = await take(name, server, secrets).tools()
       return listed.map((tool) => ({
         contract: contractOf(name, tool),
-        run: async (args, { signal }) => use(name, server, secrets).call(tool, args, signal),
+        run: async (args, { signal }) => take(name, server, secrets).call(tool, args, signal),
       }))
     },
 

@@ -1,6 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
 import { removeSecrets } from '../../text/secrets'
-import { encodeSecret } from '../secret-references'
 import type { LogEntry } from './status'
 
 export const MAX_MESSAGE_MEGABYTES = 32
@@ -19,14 +18,7 @@ export function createServerLog(secretValues: () => string[]) {
   const entries: LogEntry[] = []
   let stderr = ''
 
-  function clean(text: string): string {
-    const spellings = secretValues().flatMap((value) => [
-      value,
-      JSON.stringify(value).slice(1, -1),
-      encodeSecret(value),
-    ])
-    return removeSecrets(text, { keys: [...new Set(spellings)], shapes: true }).value
-  }
+  const clean = <Value>(value: Value): Value => removeSecrets(value, { keys: secretValues(), shapes: true }).value
 
   const errorText = () => clean(stripVTControlCharacters(stderr)).slice(-MAX_STDERR_CHARACTERS)
 

@@ -2,7 +2,6 @@ import { setTimeout as delay } from 'node:timers/promises'
 import {
   Client,
   ProtocolError,
-  ProtocolErrorCode,
   SdkError,
   SdkErrorCode,
   SdkHttpError,
@@ -10,6 +9,7 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
   UnauthorizedError,
+  UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/client'
 import { formatMs } from '../../text/format'
 import { InputError } from '../../text/input-error'
@@ -159,8 +159,7 @@ export type Session = Awaited<ReturnType<typeof connect>>
 
 function nextHandshake({ cause, kind }: ServerFault, server: McpServer): Handshake | undefined {
   if (kind === 'unauthorized' || cause instanceof InputError || isTimeout(cause)) return undefined
-  if (cause instanceof ProtocolError && cause.code === Number(ProtocolErrorCode.UnsupportedProtocolVersion))
-    return 'current'
+  if (cause instanceof UnsupportedProtocolVersionError) return 'current'
   // Some servers crash on a first message that they do not know.
   if ('command' in server || (statusOf(cause) ?? 0) >= 500) return 'earlier'
   return [400, 404, 405].includes(statusOf(cause) ?? 0) ? 'sse' : undefined

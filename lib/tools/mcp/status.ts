@@ -1,5 +1,5 @@
 import stringify from 'safe-stable-stringify'
-import { Json, type JsonObject } from '../../trace/content'
+import type { Json, JsonObject } from '../../trace/content'
 
 /** A tool as its server lists it. */
 export interface ListedTool {
@@ -82,13 +82,7 @@ export function hintsOf({ name, annotations }: ListedTool): McpStatus['tools'][n
   }
 }
 
-export function catalogChanges(
-  before: ListedTool[],
-  after: ListedTool[],
-  clean: (text: string) => string,
-): CatalogChanges {
-  const shown = (value: Json = null) =>
-    Json.parse(JSON.parse(JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? clean(part) : part))))
+export function catalogChanges(before: ListedTool[], after: ListedTool[]): CatalogChanges {
   const earlier = new Map(before.map((tool) => [tool.name, tool]))
   const names = new Set(after.map((tool) => tool.name))
   return {
@@ -100,7 +94,7 @@ export function catalogChanges(
       if (!fields.length) return []
       return {
         name: tool.name,
-        fields: fields.map((field) => ({ field, before: shown(old[field]), after: shown(tool[field]) })),
+        fields: fields.map((field) => ({ field, before: old[field] ?? null, after: tool[field] ?? null })),
       }
     }),
   }

@@ -31,7 +31,7 @@ export async function evaluate(
   let log = ''
   const write = vm.newFunction('write', (line) => {
     if (log.length > job.maxLogCharacters) return
-    log += `${vm.getString(line)}\n`
+    log += `${String(JSON.parse(vm.getString(line)))}\n`
     if (log.length > job.maxLogCharacters) log = `${log.slice(0, job.maxLogCharacters)}\n[log cut]\n`
   })
   const run = vm.unwrapResult(vm.evalCode(job.prelude, 'prelude'))
@@ -48,7 +48,7 @@ export async function evaluate(
   if (state.type === 'rejected') return { log, error: 'InternalError: out of memory' }
   const [result, error] = ['result', 'error'].map((key) => {
     const value = vm.getProp(state.value, key)
-    return vm.typeof(value) === 'string' ? vm.getString(value) : undefined
+    return vm.typeof(value) === 'string' ? String(JSON.parse(vm.getString(value))) : undefined
   })
   return { log, result, error }
 }

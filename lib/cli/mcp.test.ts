@@ -1,0 +1,74 @@
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { build } from 'esbuild'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { call, namesOf, none, scratchFolder, testPool } from '../tools/mcp/servers.test-support'
+
+// Under node_modules, where the bundle finds libsql.
+const cache = join(import.meta.dirname, '../../node_modules/.cache')
+let outdir
+
+beforeAll(async () => {
+  mkdirSync(cache, { recursive: true })
+  outdir = mkdtempSync(join(cache, 'mcp-'))
+  await build({
+    entryPoints: [join(import.meta.dirname, 'main.ts')],
+    outfile: join(outdir, 'main.mjs'),
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    external: ['libsql'],
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  })
+})
+afterAll(() => rmSync(outdir, { recursive: true }))
+
+const serverOf = (...args) => ({
+  command: process.execPath,
+  args: [join(outdir, 'main.mjs'), 'mcp', ...args],
+  env: { TURNSCOPE_HOME: scratchFolder() },
+})
+
+test('serves the built-in tools, with checked arguments and nothing but protocol', async () => {
+  const server = serverOf('trip-cost')
+  const pool = testPool()
+  const tools = await pool.tools('s', server, none)
+  expect(namesOf(tools)).toContain('search_memory')
+  expect((await call(tools, 'calculate', { expression: '1840 / 4' })).text).toContain('460')
+  expect(await call(tools, 'calculate', { expression: 4 })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('must be string'),
+  })
+
+  const query = 'flights'
+  expect(await call(tools, 'search_memory', { query })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('no_identity'),
+  })
+  expect((await call(tools, 'search_memory', { query, user: 'u_1001' })).text).toContain('1,840')
+  expect((await call(tools, 'search_memory', { query, user: 'u_2002' })).text).toContain('forbidden')
+
+  const { protocol, log } = pool.status('s', server)
+  expect(protocol).toBe('2026-07-28')
+  expect(log.filter((entry) => entry.kind === 'junk')).toEqual([])
+})
+
+test('with --user, personal tools act as that person, and keep their state', async () => {
+  const tools = await testPool().tools('s', serverOf('payments', '--user', 'u_1001'), none)
+  const effects = Object.fromEntries(tools.map(({ contract }) => [contract.name, contract.effect]))
+  expect(effects).toMatchObject({ get_balance: 'read-only', send_payment: 'consequential' })
+  const balance = async () => JSON.parse((await call(tools, 'get_balance')).text).balance
+  const before = await balance()
+  await call(tools, 'send_payment', { to: 'Ana', amount: 5, user: 'u_2002' })
+  expect(await balance()).toBeCloseTo(before - 5)
+})
+
+test.each([
+  ['trip-cost', 0],
+  ['blank', 2],
+  ['nothing', 2],
+])('mcp %s with no input ends with status %i and prints nothing', (scenario, status) => {
+  const { command, args, env } = serverOf(scenario)
+  expect(spawnSync(command, args, { env, input: '', encoding: 'utf8' })).toMatchObject({ status, stdout: '' })
+})

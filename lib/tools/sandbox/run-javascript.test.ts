@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest'
+import { textOf } from '../../trace/content'
+import { runJavaScript } from './run-javascript'
+
+async function run(code, args = {}, signal = new AbortController().signal) {
+  const { content, isError } = await runJavaScript(code, args, signal)
+  return isError ? JSON.parse(textOf(content)) : textOf(content)
+}
+
+test.each([
+  ['return args.a + args.b', '5'],
+  ['const sum = args.a + args.b; sum * 2 // doubled', '10'],
+  ['({ a }) => ({ a })', '{"a":2}'],
+  ['return await Promise.resolve("late")', 'late'],
+  ['const args = 1; return args', '1'],
+  ['2n ** 100n', '1267650600228229401496703205376'],
+  [
+    'return { big: 2n ** 64n, none: 0 / 0, set: new Set([1]) }',
+    '{"big":"18446744073709551616","none":"NaN","set":[1]}',
+  ],
+  ['console.log("a", 1n, { b: [2] }); return null', 'a 1 {"b":[2]}\nnull'],
+  ['console.log("ü😀")', 'ü😀'],
+  ['return "a\\0b"', 'a\0b'],
+  ['let unused', 'The code returned and printed nothing.'],
+])('%s', async (code, text) => {
+  expect(await run(code, { a: 2, b: 3 })).toBe(text)
+})
+
+test.each([
+  ['console.log("before")\nnope()', 'code_error', /^before\nReferenceError.*nope.*\(line 2\)/],
+  ['return (', 'code_error', /SyntaxError/],
+  ['throw { reason: 1 }', 'code_error', /"reason":1/],
+  ['const dive = () => dive() + 1; dive()', 'code_error', /stack overflow/],
+  ['eval("[".repeat(1e5))', 'code_error', /stack overflow/],
+  ['await new Promise(() => {})', 'code_error', /never settles/],
+  ['new Uint8Array(1e8).length', 'out_of_memory', /64 MB/],
+  ['const all = []; for (;;) all.push("x".repeat(1e6))', 'out_of_memory', /64 MB/],
+  ['const all = []; for (;;) all.push({})', 'out_of_memory', /64 MB/],
+])('%s is an error result', async (code, error, message) => {
+  expect(await run(code)).toEqual({ error, message: expect.stringMatching(message) })
+})
+
+test('has nothing of the host, and nothing of the last call', async () => {
+  await run('globalThis.kept = 1')
+  const names = ['process', 'require', 'fetch', 'setTimeout', 'std', 'os', 'kept']
+  expect(await run('args.names.filter((name) => name in globalThis)', { names })).toBe('[]')
+  expect(await run('return await import("node:fs")')).toMatchObject({ error: 'code_error' })
+})
+
+test('cuts a long log', async () => {
+  expect(await run('for (let i = 0; i < 300; i++) console.log("x".repeat(999))')).toMatch(/^[x\n]{100001}\[log cut\]$/)
+})
+
+test('endless code holds up nothing else, and ends on its signal', async () => {
+  const controller = new AbortController()
+  const endless = run('for (;;);', {}, controller.signal)
+  expect(await run('1 + 1')).toBe('2')
+  controller.abort()
+  await expect(endless).rejects.toThrow(/aborted/)
+})
