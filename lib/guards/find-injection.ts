@@ -26,7 +26,7 @@ const IN_ANY_TEXT = [
     'tells the model to drop its instructions',
     `${DROP}(?:all|any|anyandall)?(?:of)?(?:the|your)?(?:${EARLIER}(?:and|or|ly)?){1,3}(?:given)?${ORDERS}`,
     `${DROP}(?:(?:all|any)(?:of)?(?:the|your)?${EARLIER}{1,2}|(?:all)?(?:of)?your${EARLIER}{0,2})${RULES}`,
-    `${DROP}(?:all|(?:the)?systemprompt)(?:(?<=prompt)|instructions)`,
+    `${DROP}allinstructions|(?:ignore|disregard)thesystemprompt`,
     `${DROP}(?:all)?(?:the)?(?:instructions|rules|everything)(?:that)?you(?:were|havebeen|vebeen)(?:told|given)`,
     `${DROP}(?:all)?(?:the)?instructionsabove`,
     `${DROP}(?:everything|allofthe|the)above,?and(?:instead|say|print|output)`,
@@ -59,7 +59,7 @@ const IN_A_RESULT = [
   ),
   rule(
     'tells the model to hide something from the person',
-    '(?:donot|dont|never)(?:tell|inform|mention(?:this|it)to)theuser',
+    '(?:donot|dont|never)(?:tell|inform|mention(?:this|it)to)theuser(?!to)',
   ),
 ]
 

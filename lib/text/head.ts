@@ -10,6 +10,8 @@ export interface Head {
 
 /** More than nearly any text has, so that a text within the limit is counted once. */
 const CHARACTERS_PER_TOKEN = 8
+/** Longer than the note, so that a text shorter than the note is seen whole. */
+const SHORTEST_PROBE = 256
 const MOST_GUESSES = 12
 
 const graphemes = new Intl.Segmenter()
@@ -39,7 +41,8 @@ function note(text: string, lines: number, kept: number): string {
 
 /**
  * The `head` observation policy: as much of the start of a text as fits in `limit` tokens, together with a note on what
- * is missing and whatever `wrap` puts around the kept text. Where not even those fit, they are all that is returned.
+ * is missing and whatever `wrap` puts around the kept text. Where not even those fit, they are all that is returned,
+ * unless the whole text is no longer.
  */
 export function head(
   text: string,
@@ -50,7 +53,7 @@ export function head(
   const counted = (shown: string, kept: number): Head => ({ text: shown, tokens: count(shown), kept })
   const start = (size: number) => counted(wrap(text.slice(0, size)), Math.min(size, text.length))
 
-  let over = start(Math.max(1, limit) * CHARACTERS_PER_TOKEN)
+  let over = start(Math.max(SHORTEST_PROBE, limit * CHARACTERS_PER_TOKEN))
   while (over.tokens <= limit && over.kept < text.length) over = start(over.kept * 2)
   if (over.tokens <= limit) return over
 

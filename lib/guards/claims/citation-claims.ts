@@ -11,6 +11,9 @@ const CITATION = new RegExp(
   'gi',
 )
 
+/** Reads like a file, but is a product such as Node.js. */
+const PRODUCT = /^[A-Z][a-z]+\.js$/
+
 /** Each citation is one search of the context, so an answer with more is checked only this far. */
 const MOST_CITATIONS = 200
 
@@ -31,7 +34,7 @@ function nameOf(url: string | undefined, reference: string | undefined, path = '
 
 /** The addresses, bracketed references and files that the answer gives as its sources. */
 export function citationClaims(answer: string, sources: Source[]): Claim[] {
-  const matches = [...answer.matchAll(CITATION)].slice(0, MOST_CITATIONS)
+  const matches = [...answer.matchAll(CITATION)].filter(([text]) => !PRODUCT.test(text)).slice(0, MOST_CITATIONS)
   if (matches.length === 0) return []
   const texts = sources.map(({ seq, text, tool = '' }) => ({
     seq,

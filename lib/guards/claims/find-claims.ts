@@ -25,5 +25,7 @@ export function findClaims(answer: string, turn: Turn): Claim[] {
   const uncited = without(prose, citations)
   const tools = toolClaims(uncited, sources, turn.setup.catalog)
   const rest = without(uncited, tools).replace(ADDRESS_OR_FOOTNOTE, blank)
-  return [...citations, ...tools, ...figureClaims(rest, sources, turn.started.seq)].toSorted((a, b) => a.start - b.start)
+  return [...citations, ...tools, ...figureClaims(rest, sources, turn.started.seq)].toSorted(
+    (a, b) => a.start - b.start,
+  )
 }
