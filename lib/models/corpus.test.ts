@@ -13,7 +13,7 @@ const filesIn = (folder: string) =>
   corpus
     ? readdirSync(join(corpus, folder), { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.json'))
     : ['no corpus']
-const read = (folder: string, file: string) => JSON.parse(readFileSync(join(corpus!, folder, file), 'utf8'))
+const read = (folder: string, file: string) => JSON.parse(readFileSync(join(corpus, folder, file), 'utf8'))
 
 const PROVIDER_OF = { 'openai-responses': 'openai', gemini: 'google' }
 const ERRORS = {
