@@ -82,6 +82,6 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
     fail('The build failed. See the message above.')
   rmSync(dist, { recursive: true, force: true })
   copyApp()
-  await bundleCli()
+  await bundleCli().catch(({ errors, message }) => fail(errors ? 'The build failed. See the message above.' : message))
   writeFileSync(stamp, sources)
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { runCli, startServer, temporaryFolder } from '../e2e/support/server'
@@ -13,7 +13,7 @@ test.beforeAll(() => {
   const quiet = { stdio: ['ignore', 'ignore', 'inherit'] }
   expect(npm(['pack', '--ignore-scripts', '--loglevel=error', `--pack-destination=${folder}`], quiet)).toBe(true)
   const tarball = join(folder, readdirSync(folder)[0])
-  const flags = ['--prefer-offline', '--no-audit', '--no-fund', `--prefix=${folder}`]
+  const flags = ['--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error', `--prefix=${folder}`]
   expect(npm(['install', tarball, ...flags], { ...quiet, cwd: folder })).toBe(true)
   installed = join(folder, 'node_modules', 'turnscope')
   bin = join(installed, readJson(installed, 'package.json').bin.turnscope)
@@ -38,6 +38,28 @@ test('the installed tarball runs a turn and serves it', async ({ page }) => {
   await expect(page).not.toHaveURL(/token=/)
   expect(problems).toEqual([])
   await server.stop()
+})
+
+test('the sandbox, which no bundler follows, works from the command line and from the server', async () => {
+  const scenario = {
+    tools: [{ name: 'multiply', effect: 'read-only', answer: { kind: 'javascript', code: '1234 * 5678' } }],
+    script: [
+      { message: 'go', rules: [{ when: { calls: { multiply: 0 } }, call: [{ tool: 'multiply' }] }, { say: 'Done.' }] },
+    ],
+  }
+  const toolCalls = [{ outcome: 'ok', observation: expect.stringContaining('7006652') }]
+  const file = join(temporaryFolder(), 'scenario.json')
+  writeFileSync(file, JSON.stringify(scenario))
+  const { status, stdout, stderr } = await runCli(['run', file, '--message', 'go', '--json'], { bin })
+  expect(status, stderr).toBe(0)
+  expect(JSON.parse(stdout)).toMatchObject({ toolCalls })
+
+  const { url, token, stop } = await startServer({ bin })
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }
+  const api = async (path: string, init = {}) => (await fetch(`${url}/api/${path}`, { headers, ...init })).json()
+  const { id } = await api('runs', { method: 'POST', body: JSON.stringify({ scenario, message: 'go' }) })
+  await expect.poll(() => api(`runs/${id}`)).toMatchObject({ stopReason: 'answered', toolCalls })
+  await stop()
 })
 
 test('the tarball holds nothing of the machine that built it', () => {

@@ -44,7 +44,8 @@ test('a stranger on the port of a killed server is not trusted with the token', 
   const second = await runCli(['--no-open', '--port', String(port)], { home })
   stranger.close()
   expect(second).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(/is in use.*--port/) })
-  expect(seen).toEqual([expect.not.stringContaining(token)])
+  expect(seen).not.toEqual([])
+  expect(seen.join()).not.toContain(token)
 })
 
 test('a signal ends it cleanly while a request is open', async () => {
