@@ -1,3 +1,4 @@
+import type { Context } from '../trace/context'
 import { type Family, familyOf, hiddenPromptOf, type Named } from './framing/family'
 import fitted from './framing/fitted.json'
 import { type Framing, PLAIN, type Prompt, promptTokens } from './framing/prompt'
@@ -11,5 +12,5 @@ export function framingOf(model: Named): Framing {
 }
 
 /** The input tokens that a provider will bill for a context. */
-export const estimateInput = (context: Prompt, model: Named): number =>
+export const estimateInput = (context: Context | Prompt, model: Named): number =>
   Math.round(promptTokens(context, framingOf(model)))

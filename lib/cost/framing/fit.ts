@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { JsonObject } from '../../trace/content'
 import { groupBy, sumOf } from '../sum'
-import { familyOf, hiddenPromptOf, type Named } from './family'
+import { type Family, familyOf, hiddenPromptOf, type Named } from './family'
 import { type Framing, PLAIN, type Prompt, promptTokens } from './prompt'
 import { readRequest } from './read-request'
 
@@ -39,9 +39,11 @@ const estimate = ({ model, prompt }: Sample, framing: Framing) =>
   promptTokens(prompt, framing) + promptTokens(prompt, { ...NONE, ...hiddenPromptOf(model) })
 
 /** Least absolute relative error with no negative term, by coordinate descent on reweighted squares. */
-function fitFamily(samples: readonly Sample[]): Framing {
-  const framing = { ...PLAIN }
-  const rows = samples.map((sample) => ({ sample, error: estimate(sample, PLAIN) / sample.inputTokens - 1, weight: 1 }))
+function fitFamily(family: Family, samples: readonly Sample[]): Framing {
+  // OpenAI and Anthropic write an answer's schema into the prompt.
+  const prior = { ...PLAIN, formatJson: /gpt|claude/.test(family) ? 1 : 0 }
+  const framing = { ...prior }
+  const rows = samples.map((sample) => ({ sample, error: estimate(sample, prior) / sample.inputTokens - 1, weight: 1 }))
   const columns = TERMS.map((term) => ({
     term,
     cells: rows.map((row) => ({
@@ -54,7 +56,7 @@ function fitFamily(samples: readonly Sample[]): Framing {
     for (const row of rows) row.weight = 1 / Math.max(Math.abs(row.error), 0.2 * 0.99 ** round)
     for (const { term, cells } of columns) {
       const pull = 0.01 / LEEWAY[term] ** 2
-      const slope = sumOf(cells, ({ row, x }) => row.weight * x * row.error) + pull * (framing[term] - PLAIN[term])
+      const slope = sumOf(cells, ({ row, x }) => row.weight * x * row.error) + pull * (framing[term] - prior[term])
       const curvature = sumOf(cells, ({ row, x }) => row.weight * x * x) + pull
       const step = Math.max(-framing[term], -slope / curvature)
       framing[term] += step
@@ -68,13 +70,16 @@ function fitFamily(samples: readonly Sample[]): Framing {
 const byFamily = (samples: readonly Sample[]) => [...groupBy(samples, ({ model }) => familyOf(model))]
 
 export const fitFramings = (samples: readonly Sample[]): Record<string, Framing> =>
-  Object.fromEntries(byFamily(samples).map(([family, members]) => [family, fitFamily(members)]))
+  Object.fromEntries(byFamily(samples).map(([family, members]) => [family, fitFamily(family, members)]))
 
 /** Relative errors, each from a fit that saw nothing of that sample's folder. */
 export function heldOutErrors(samples: readonly Sample[]): { median: number; p90: number } {
-  const errors = byFamily(samples).flatMap(([, members]) =>
+  const errors = byFamily(samples).flatMap(([family, members]) =>
     [...groupBy(members, ({ folder }) => folder)].flatMap(([folder, held]) => {
-      const framing = fitFamily(members.filter((sample) => sample.folder !== folder))
+      const framing = fitFamily(
+        family,
+        members.filter((sample) => sample.folder !== folder),
+      )
       return held.map((sample) => Math.abs(Math.round(estimate(sample, framing)) / sample.inputTokens - 1))
     }),
   )

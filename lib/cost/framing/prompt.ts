@@ -21,7 +21,7 @@ export const PLAIN = {
   thinking: 0,
   /** Once if the answer has a schema, and per token of that schema. */
   format: 0,
-  formatJson: 1,
+  formatJson: 0,
 }
 
 /** The tokens that a provider bills for each thing in a request. */

@@ -1,0 +1,67 @@
+import { z } from 'zod'
+import { formatCount } from '../text/format'
+import { InputError } from '../text/input-error'
+import { ModelChoice, splitModelName } from '../trace/setup/model'
+
+/** Reads `12,000`, `$3` and `25%` as people type them. Anything else is left for the schema to refuse. */
+function typedNumber(value: unknown): unknown {
+  if (typeof value !== 'string') return value
+  const [, digits, percent] =
+    /^\s*\$?((?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d+)?)\s*(%?)\s*$/i.exec(value) ?? []
+  return digits ? Number(digits.replaceAll(',', '')) / (percent ? 100 : 1) : value
+}
+
+function number(initial: number, least: number, most: number, whole = false) {
+  const error = `${whole ? 'a whole number' : 'a number'} from ${formatCount(least)} to ${formatCount(most)}`
+  const inRange = z.number({ error }).min(least).max(most)
+  return z.preprocess(typedNumber, whole ? inRange.int() : inRange).default(initial)
+}
+
+const whole = (initial: number, least: number, most: number) => number(initial, least, most, true)
+
+const isModelName = (name: string) => ModelChoice.safeParse(splitModelName(name)).success
+
+/** Every value may also be text, as it is in a URL and on the command line. */
+export const CalculatorInput = z.object({
+  /** Tokens in the whole observation, in one slice, and in the rest of each call's context. */
+  observation: whole(12_000, 1, 10_000_000),
+  sliced: whole(400, 1, 10_000_000),
+  base: whole(0, 0, 10_000_000),
+  /** The model calls that carry the observation. */
+  sends: whole(4, 1, 100_000),
+  attempts: whole(1, 1, 1000),
+  /** Slices fetched after the first, each at the cost of one more model call. */
+  extraSlices: whole(0, 0, 10_000),
+  /** US dollars per million input tokens. `model` replaces it. */
+  price: number(3, 0, 100_000),
+  model: z.string().refine(isModelName, 'PROVIDER:ID, such as anthropic:claude-sonnet-4-6').optional(),
+  cached: z.union([z.boolean(), z.stringbool()], { error: 'true or false' }).default(false),
+  /** Input tokens a second. */
+  throughput: number(20_000, 1, 1e9),
+  /** The chance that an attempt fails, and how often it may then be repeated. */
+  failureRate: number(0, 0, 1),
+  retries: whole(2, 0, 100),
+  people: whole(1000, 0, 1e10),
+  /** Per person and day. */
+  turns: number(20, 0, 100_000),
+  toolShare: number(0.25, 0, 1),
+  /** Tool calls in a turn that uses tools. */
+  callsEach: number(2, 0, 10_000),
+})
+export type CalculatorInput = z.infer<typeof CalculatorInput>
+
+/** `nameOf` turns a key into what the person typed, such as a flag. */
+export function readCalculatorInput(given: Record<string, unknown>, nameOf = (key: string) => key): CalculatorInput {
+  const { data, error } = CalculatorInput.safeParse(given)
+  if (data) return data
+  const [issue] = error.issues
+  const key = String(issue?.path[0])
+  throw new InputError(`${nameOf(key)} takes ${issue?.message}, not ${JSON.stringify(given[key])}.`)
+}
+
+/** A URL's query for an input, without the values that are the default. */
+export function calculatorQuery(input: Partial<CalculatorInput>): string {
+  const defaults: Record<string, unknown> = CalculatorInput.parse({})
+  const changed = Object.entries(input).filter(([key, value]) => value !== undefined && value !== defaults[key])
+  return new URLSearchParams(changed.map(([key, value]) => [key, String(value)])).toString()
+}

@@ -1,0 +1,34 @@
+import { countTokens as exactly } from 'gpt-tokenizer/encoding/o200k_base'
+import { expect, test } from 'vitest'
+import { countTokens, countTool } from './count-tokens'
+
+test('a special token in a text is text', () => {
+  expect(countTokens('<|endoftext|>')).toBeGreaterThan(1)
+})
+
+const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n')
+
+test.each([
+  ['rows', lines(20_000, (index) => JSON.stringify({ id: index, name: `Item ${index * 7919}`, open: index % 3 > 0 }))],
+  [
+    'prose, then figures',
+    lines(8000, (index) =>
+      index < 4000 ? 'It was a bright, cold day, and the train was late.' : `${index ** 3},${index / 7}`,
+    ),
+  ],
+  ['Japanese', lines(9000, (index) => `${index}番目の行は、今日の天気について書かれています。`)],
+])('a long text is sampled to within 2%%: %s', (_, text) => {
+  expect(Math.abs(countTokens(text) / exactly(text) - 1)).toBeLessThan(0.02)
+})
+
+test.each(['a', ' ', '😀'])('counts 10 MB of %j', (character) => {
+  const ratio = countTokens(character.repeat(10_000_000)) / (exactly(character.repeat(10_000)) * 1000)
+  expect(ratio).toBeGreaterThan(0.7)
+  expect(ratio).toBeLessThan(1.3)
+})
+
+test("a tool's outline reaches nested fields, even ones named like keywords", () => {
+  const inner = { type: 'object', properties: { description: { type: 'string', description: 'free text' } } }
+  const parameters = { type: 'object', properties: { items: { type: 'array', items: inner } } }
+  expect(countTool({ name: 'add', description: 'Adds', parameters }).outline).toEqual({ words: 6, fields: 2 })
+})

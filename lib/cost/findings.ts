@@ -1,0 +1,130 @@
+import { formatCount, formatMs, formatUsd, plural } from '../text/format'
+import { failureKey } from '../trace/fold'
+import { guardedArgs, msBetween, type Thread } from '../trace/run'
+import { modelName } from '../trace/setup/model'
+import { type Bill, type ObservationBill, shareOf, totalOf } from './bill'
+import { cacheRulesOf } from './cache'
+import type { Amount, CallBill } from './call-bill'
+import { onlyRetries } from './retries'
+import { groupBy } from './sum'
+
+export interface Finding {
+  kind: 'fat-observation' | 'repeated-read' | 'retry-storm' | 'broken-cache'
+  /** Of its step's event: a call's `call-observed`, or a decision's `model-started`. */
+  seq: number
+  text: string
+  /** For a broken cache, the tokens are those that would have been read from it. */
+  saving: Amount
+}
+
+const MOST_FINDINGS = 5
+/** In tokens. */
+const FAT = 2000
+const SLICE = 500
+const LEAST_REPEATED = 200
+const LEAST_LOST = 1024
+/** Of the run. A smaller saving is not worth a sentence. */
+const LEAST_SHARE = 0.02
+/** Attempts at one thing. */
+const STORM = 3
+
+const inWords = ({ tokens, costUsd }: Amount) =>
+  `${plural(tokens, 'token')}${costUsd ? ` (${formatUsd(costUsd)})` : ''}`
+const times = (count: number) => (count === 1 ? 'once' : `${formatCount(count)} times`)
+const byTool = (observations: ObservationBill[]) => [...groupBy(observations, ({ call }) => call.request.name)]
+
+function fatObservations(observations: ObservationBill[]): Finding[] {
+  return byTool(observations.filter(({ size, sends }) => size >= FAT && sends > 0)).map(([name, fat]) => {
+    const [{ seq, size, sends }] = fat
+    const saving = totalOf(
+      fat.map(({ size, tokens, costUsd }) => {
+        const cut = 1 - SLICE / size
+        return { tokens: Math.round(tokens * cut), costUsd: costUsd && costUsd * cut }
+      }),
+    )
+    const others = fat.length > 1 ? ` and ${plural(fat.length - 1, 'other')} of ${formatCount(FAT)} or more` : ''
+    const text = `An observation of ${plural(size, 'token')} from ${name} was sent ${times(sends)}. Cutting it${others} to ${SLICE} tokens would save ${inWords(saving)}.`
+    return { kind: 'fat-observation', seq, text, saving }
+  })
+}
+
+/** Observations that their thread already held, from the same call. */
+function repeatsIn({ observations }: Bill): Set<ObservationBill> {
+  const reads = observations.filter(({ call, size }) => call.observed?.outcome === 'ok' && size >= LEAST_REPEATED)
+  const same = groupBy(
+    reads.toSorted((a, b) => a.seq - b.seq),
+    ({ call }) =>
+      `${call.observed?.thread} ${call.observed?.sha256} ${failureKey(call.request.name, guardedArgs(call))}`,
+  )
+  return new Set([...same.values()].flatMap((group) => group.slice(1)))
+}
+
+const repeatedReads = (repeats: Set<ObservationBill>): Finding[] =>
+  byTool([...repeats]).map(([name, group]) => {
+    const saving = totalOf(group)
+    const text = `A call to ${name} was repeated ${times(group.length)} and returned what the model already had. Carrying the ${group.length > 1 ? 'copies' : 'copy'} took ${inWords(saving)}.`
+    return { kind: 'repeated-read', seq: group[0].seq, text, saving }
+  })
+
+function toolStorms(bill: Bill): Finding[] {
+  const retries = bill.calls.filter(({ entry }) => onlyRetries(entry.decision.iteration))
+  const retriesByTool = groupBy(retries, ({ entry }) => entry.decision.iteration.calls[0]?.request.name)
+  const stormy = bill.observations.filter(({ call }) => call.modelRetry + 1 >= STORM)
+  return byTool(stormy).map(([name, group]) => {
+    const { seq, call } = group.reduce((worst, each) => (each.call.modelRetry > worst.call.modelRetry ? each : worst))
+    const saving = totalOf(retriesByTool.get(name) ?? [], bill.costUsd && 0)
+    const cost = saving.tokens > 0 ? ` The model calls that only tried it again took ${inWords(saving)}.` : ''
+    const text = `The model asked for ${name} ${times(call.modelRetry + 1)} in a row because it kept failing.${cost}`
+    return { kind: 'retry-storm', seq, text, saving }
+  })
+}
+
+function modelStorm({ calls, failedCalls: { count, ...saving } }: Bill): Finding[] {
+  const first = calls.find(({ entry }) => entry.decision.iteration.decisions.length >= STORM)
+  if (!first) return []
+  const text = `The provider failed ${times(count)}.${saving.tokens > 0 ? ` The failed attempts took ${inWords(saving)}.` : ''}`
+  return [{ kind: 'retry-storm', seq: first.seq, text, saving }]
+}
+
+function causeOfMiss({ entry: { decision: before } }: CallBill, { entry: { decision: after } }: CallBill): string {
+  if (modelName(before.model.choice) !== modelName(after.model.choice)) return 'the model changed'
+  if (before.system.text !== after.system.text) return 'the system prompt changed'
+  if (before.signedFor !== after.signedFor) return 'the catalog changed'
+  const { lifetimeMs } = cacheRulesOf(after.model.choice, after.model.choice.cache ?? '5m')
+  return (msBetween(before.started, after.started) ?? 0) > lifetimeMs
+    ? `more than ${formatMs(lifetimeMs)} passed between calls`
+    : 'the prefix changed or the provider dropped it'
+}
+
+function brokenCaches({ calls }: Bill): Finding[] {
+  const latest = new Map<Thread, CallBill>()
+  const misses = calls.flatMap((call) => {
+    const { entry, zones, seq } = call
+    if (call.estimated || entry.count === 0) return []
+    const before = latest.get(entry.decision.iteration.turn.thread)
+    latest.set(entry.decision.iteration.turn.thread, call)
+    const held = before ? Math.min(before.zones.read.tokens + before.zones.write.tokens, entry.usage.inputTokens) : 0
+    const tokens = held - zones.read.tokens
+    if (!before || tokens < Math.max(LEAST_LOST, held / 2)) return []
+    const paid = zones.write.tokens > 0 ? zones.write : zones.plain
+    const costUsd = call.costUsd && tokens * (paid.rate - zones.read.rate)
+    return [{ seq, tokens, costUsd, cause: causeOfMiss(before, call) }]
+  })
+  return [...groupBy(misses, ({ cause }) => cause)].map(([cause, group]) => {
+    const saving = totalOf(group)
+    const extra = saving.costUsd ? `, which cost ${formatUsd(saving.costUsd)} more` : ''
+    const text = `The cached prefix was lost ${times(group.length)} because ${cause}. ${plural(saving.tokens, 'token')} were billed afresh${extra}.`
+    return { kind: 'broken-cache', seq: group[0].seq, text, saving }
+  })
+}
+
+/** At most a few, the largest saving first. Like cases for one tool or cause are one finding. */
+export function findingsOf(bill: Bill): Finding[] {
+  const repeats = repeatsIn(bill)
+  const fat = fatObservations(bill.observations.filter((observation) => !repeats.has(observation)))
+  return [...fat, ...repeatedReads(repeats), ...brokenCaches(bill)]
+    .filter(({ saving }) => shareOf(saving, bill) >= LEAST_SHARE)
+    .concat(toolStorms(bill), modelStorm(bill))
+    .toSorted((a, b) => shareOf(b.saving, bill) - shareOf(a.saving, bill))
+    .slice(0, MOST_FINDINGS)
+}

@@ -1,0 +1,127 @@
+import type { BilledUsage, Decision, Thread } from '../trace/run'
+import { modelName, type PricedModel } from '../trace/setup/model'
+import { type Bill, totalOf } from './bill'
+import { cachedUsage, cacheRulesOf, type CacheSpan } from './cache'
+import { type CachedAmount, type CallBill, tariffOf } from './call-bill'
+import { costOf, tidy } from './cost-of'
+import { type Entry, type Ledger, locate, sizeOf } from './ledger'
+import { type Changes, reshape, type Reshaped } from './reshape'
+import { onlyRetries, wasRetried } from './retries'
+import { sumOf } from './sum'
+
+export const WHAT_IF_CAVEAT = 'This assumes that the model would have made the same decisions.'
+
+export interface WhatIfOptions extends Changes {
+  /** Left out, the cache works as it did in the run. */
+  cache?: CacheSpan | 'off'
+}
+
+export interface WhatIf extends CachedAmount {
+  /** One for each of the bill's calls, in order. A call that would not have been made has no tokens. */
+  calls: CachedAmount[]
+  /** Below 0 when the change costs more. */
+  savedTokens: number
+  savedUsd: number | null
+}
+
+function servesRetriedCall({ parent }: Thread): boolean {
+  return parent !== undefined && (wasRetried(parent) || servesRetriedCall(parent.iteration.turn.thread))
+}
+
+const isRetry = ({ ended, decision: { iteration } }: Entry): boolean =>
+  ended.type === 'model-failed' || onlyRetries(iteration) || servesRetriedCall(iteration.turn.thread)
+
+/** A call as it would have been. `stable` is how much of its input is unchanged by masking since the call before. */
+interface Sent {
+  entry: Entry
+  input: number
+  stable: number
+  /** Where a place in the real input would now be. */
+  moved: (tokens: number) => number
+}
+
+function sentOf(entry: Entry, previous: Entry | undefined, shape: Reshaped): Sent {
+  const { ledger, count, scale, remainder, usage } = entry
+  const moved = (tokens: number) => {
+    const { index, block, covered } = locate(entry, tokens)
+    if (!block || tokens <= remainder) return Math.round(tokens * shape.stretch)
+    const [start, end] = [shape.sizeOf(entry, index), shape.sizeOf(entry, index + 1)]
+    return Math.round(
+      remainder * shape.stretch + scale * (start + (block.size && (end - start) * (covered / block.size))),
+    )
+  }
+  const growth = remainder * (shape.stretch - 1) + scale * (shape.sizeOf(entry, count) - sizeOf(ledger, count))
+  const broken = previous && shape.firstNewlyMasked(previous, entry)
+  return {
+    entry,
+    input: Math.max(0, usage.inputTokens + Math.round(growth)),
+    stable:
+      broken === undefined ? Infinity : Math.round(remainder * shape.stretch + scale * shape.sizeOf(entry, broken)),
+    moved,
+  }
+}
+
+/** The reads and writes that the provider reported, moved to where the same content would now be. */
+function asReported({ entry, input, stable, moved }: Sent, { zones }: CallBill): BilledUsage {
+  const { usage, decision } = entry
+  if (input === usage.inputTokens && stable >= zones.read.tokens) return usage
+  const { minimum } = cacheRulesOf(decision.model.choice, '5m')
+  const held = (tokens: number) => (tokens < minimum ? 0 : Math.min(tokens, input))
+  const cacheReadTokens = held(Math.min(moved(zones.read.tokens), stable))
+  const written = zones.write.tokens > 0 ? held(moved(zones.read.tokens + zones.write.tokens)) : 0
+  const cacheWriteTokens = Math.max(0, written - cacheReadTokens)
+  const cacheWrite1hTokens = (cacheWriteTokens * (usage.cacheWrite1hTokens ?? 0)) / (zones.write.tokens || 1)
+  return { ...usage, inputTokens: input, cacheReadTokens, cacheWriteTokens, cacheWrite1hTokens }
+}
+
+function simulated(sent: Sent, previous: Sent | undefined, { choice }: PricedModel, cache: CacheSpan | 'off') {
+  const rules = cache === 'off' ? null : cacheRulesOf(choice, cache)
+  const startOf = ({ entry }: Sent) => entry.decision.started.at
+  const warm = rules && previous && (startOf(sent) ?? 0) - (startOf(previous) ?? Infinity) <= rules.lifetimeMs
+  return cachedUsage(sent.input, warm ? Math.min(previous.input, sent.stable) : 0, rules)
+}
+
+function priced({ entry, costUsd }: CallBill, usage: BilledUsage, other: PricedModel | undefined): number | null {
+  if (other) return other.price && costOf(usage, other.price)
+  const listed = costOf(entry.usage, tariffOf(entry))
+  return costUsd === null || listed === 0 ? costUsd : costUsd * (costOf(usage, tariffOf(entry)) / listed)
+}
+
+/** Reprices a run, in time linear in its length. With no option set, the answer is the bill. */
+export function whatIf(bill: Bill, options: WhatIfOptions = {}): WhatIf {
+  const { model, noRetries } = options
+  const usedCache = bill.calls.some(({ zones }) => zones.read.tokens + zones.write.tokens > 0)
+  const isSwapped = ({ model: { choice } }: Decision) => model && modelName(model.choice) !== modelName(choice)
+  const ledgers = new Map<Ledger, { shape: Reshaped; last?: Sent }>()
+
+  const calls = bill.calls.map((call): CachedAmount => {
+    const { entry } = call
+    const { ledger, decision } = entry
+    if (noRetries && isRetry(entry)) return { tokens: 0, cachedTokens: 0, costUsd: call.costUsd && 0 }
+
+    const state = ledgers.get(ledger) ?? { shape: reshape(ledger, options) }
+    ledgers.set(ledger, state)
+    const sent = sentOf(entry, state.last?.entry, state.shape)
+    // Another model's cache has its own rules, so the reported hits say only that caching was on.
+    const cache = options.cache ?? (isSwapped(decision) && (usedCache ? (decision.model.choice.cache ?? '5m') : 'off'))
+    const input = cache ? simulated(sent, state.last, model ?? decision.model, cache) : asReported(sent, call)
+    const usage = { ...input, outputTokens: Math.round(entry.usage.outputTokens * state.shape.stretch) }
+    if (entry.count > 0) state.last = sent
+    return {
+      tokens: usage.inputTokens + usage.outputTokens,
+      cachedTokens: Math.min(usage.cacheReadTokens ?? 0, usage.inputTokens),
+      costUsd: priced(call, usage, model),
+    }
+  })
+
+  const total = totalOf(calls, (model ? model.price : bill.costUsd) === null ? null : 0)
+  const costUsd = total.costUsd && tidy(total.costUsd)
+  return {
+    calls,
+    tokens: total.tokens,
+    cachedTokens: sumOf(calls, ({ cachedTokens }) => cachedTokens),
+    costUsd,
+    savedTokens: bill.tokens - total.tokens,
+    savedUsd: bill.costUsd === null || costUsd === null ? null : tidy(bill.costUsd - costUsd),
+  }
+}
