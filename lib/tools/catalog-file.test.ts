@@ -49,7 +49,7 @@ test("Gemini's dialect validates as it would there", () => {
 })
 
 test('reads JSON as it is copied', () => {
-  expect(readCatalog('\uFEFF```json\r\n"tools": [ // mine\r\n{"name": "a",},],\r\n```')).toMatchObject([
+  expect(readCatalog('\uFEFF```json\r\n"tools": [ // mine\r\n\u00a0{"name": "a",},],\r\n```')).toMatchObject([
     { name: 'a', description: '' },
   ])
 })
@@ -57,6 +57,7 @@ test('reads JSON as it is copied', () => {
 test.each([
   [' ', /is empty/],
   ['[\n{"name": "a" "description": ""}]', /not valid JSON at line 2/],
+  ['[{"name": NaN}]', /not valid JSON: Unexpected token 'N'\. Check/],
   ['{"tools": []}', /holds no tools/],
   ['{"mcpServers": {}}', /Add it as a server/],
   ['[{"name": "a"}, {"description": "b"}]', /Tool 2 .* has no name/],

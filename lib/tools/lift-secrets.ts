@@ -85,7 +85,8 @@ export function liftSecrets(serverName: string, server: McpServer, secrets: Reco
 
   /** `--token X`, `--token=X`, Docker's `-e TOKEN=X`, and `--header "Authorization: X"`. */
   function inArgument(argument: string, previous = ''): string {
-    const flag = /^--?[\w-]+$/.test(previous) && !argument.startsWith('-') ? previous : ''
+    const flag =
+      /^(?!--(no|skip|disable|enable)-)--?[\w-]+$/.test(previous) && !argument.startsWith('-') ? previous : ''
     if (isSecret(flag, 'value')) return lift(flag, argument)
     const [, name, between, value] = /^([\w.-]{2,})(=|: *(?!\/\/))([^=].*)$/s.exec(argument) ?? []
     if (!name || !value || (between !== '=' && !/^(-H|--headers?)$/.test(flag))) return lift(flag, argument)

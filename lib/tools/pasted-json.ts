@@ -1,5 +1,5 @@
 import stripJsonComments from 'strip-json-comments'
-import { formatCount, preview } from '../text/format'
+import { formatCount } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
 import type { Json } from '../trace/content'
 
@@ -13,7 +13,8 @@ export function readPastedJson(text: string, thing: string): Json {
     throw new InputError(
       `The ${thing} has ${formatCount(text.length)} characters. The limit is ${formatCount(MAX_CHARACTERS)}.`,
     )
-  const unfenced = text.replace(/^\uFEFF/, '').replace(/^```\w*/gm, '')
+  // Indentation may hold a byte-order mark, or a web page's no-break spaces.
+  const unfenced = text.replace(/^[ \t\u00a0\uFEFF]*(```\w*)?/gm, '')
   const bare = stripJsonComments(unfenced, { trailingCommas: true }).trimEnd().replace(/,$/, '')
   if (!bare.trim()) throw new InputError(`The ${thing} is empty. Paste its JSON.`)
   const json = bare.trimStart().startsWith('"') ? `{${bare}}` : bare
@@ -21,8 +22,8 @@ export function readPastedJson(text: string, thing: string): Json {
     return parse(json)
   } catch (error) {
     // Node's message may quote the text, which may hold a key.
-    const [, reason, position] = /^([^"]*?)(?: in JSON)? at position (\d+)/.exec(messageOf(error)) ?? []
-    const where = reason ? ` at line ${json.slice(0, Number(position)).split('\n').length}: ${preview(reason)}` : ''
-    throw new InputError(`The ${thing} is not valid JSON${where}. Check its quotes, commas and brackets.`)
+    const [, reason, position] = /^(.*?)(?:(?: in JSON)? at position (\d+)|, \.*"|$)/s.exec(messageOf(error)) ?? []
+    const where = position ? ` at line ${json.slice(0, Number(position)).split('\n').length}` : ''
+    throw new InputError(`The ${thing} is not valid JSON${where}: ${reason}. Check its quotes, commas and brackets.`)
   }
 }

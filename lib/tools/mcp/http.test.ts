@@ -94,3 +94,10 @@ test('says so when the address is not a server', async () => {
   const host = await loopback((_, response) => response.writeHead(404).end('<h1>Not found</h1>'))
   await expect(testPool().tools('s', at(host), none)).rejects.toThrow('HTTP 404')
 })
+
+test('gives up on a server that leaves the handshake hanging', async () => {
+  const host = await loopback(
+    (request, response) => request.body.includes('/initialized') || answerMcp(request, response),
+  )
+  await expect(testPool({ connectMs: 200 }).tools('s', at(host), none)).rejects.toThrow('did not answer')
+})

@@ -104,17 +104,22 @@ async function connect(options: SessionOptions, handshake: Handshake) {
     await transport.close()
   }
 
-  const abort = () => void transport.close()
-  signal.addEventListener('abort', abort)
+  // The client's timeout covers requests, but not a notification or an event stream that is left hanging.
+  const attempt = new AbortController()
+  const deadline = async () => {
+    await delay(connectMs + PROBE_MS, null, { signal: AbortSignal.any([signal, attempt.signal]) })
+    throw new SdkError(SdkErrorCode.RequestTimeout, 'Timed out')
+  }
   try {
     // The client knows a stdio transport by these two fields.
     const logged = Object.assign(loggedTransport(transport, log), isStdio && { pid: null, stderr: null })
-    await client.connect(logged, { timeout: connectMs })
+    await Promise.race([client.connect(logged, { timeout: connectMs }), deadline()])
   } catch (error) {
     await transport.close()
+    signal.throwIfAborted()
     throw faultOf(error, transport, options)
   } finally {
-    signal.removeEventListener('abort', abort)
+    attempt.abort()
   }
 
   async function call(tool: ListedTool, args: JsonObject, signal: AbortSignal): Promise<ToolResult> {
