@@ -23,9 +23,10 @@ const program = new Command('turnscope')
   .option('--host <address>', 'the address to bind (default: 127.0.0.1)')
   .option('--no-open', 'do not open the link in a browser')
   .allowExcessArguments()
-  .action(async (flags, { args: [stray] }: Command) => {
+  .action(async (_, given: Command) => {
+    const [stray] = given.args
     if (stray) throw new InputError(`There is no command "${stray}". See turnscope --help.`)
-    await (await import('./serve')).serve(flags)
+    await (await import('./serve')).serve(given.opts())
   })
 
 /** A command that prints a result. Each loads its own code, so that none pays for another's. */
@@ -33,7 +34,7 @@ function command(usage: string, description: string, action: (command: Command) 
   const added = program.command(usage).description(description).allowExcessArguments(false)
   return added
     .option('--json', 'print one JSON value')
-    .action(async () => print(await action(added), added.opts().json))
+    .action(async () => print(await action(added), added.opts().json === true))
 }
 
 command('run [scenario]', 'Run one turn of a built-in scenario or a file, and store it', async (given) =>

@@ -52,7 +52,7 @@ function capturesIf(
 
 /** Fills `{{name}}` with a captured text, and `{{= a / b}}` with arithmetic on captured numbers. Other braces stay. */
 function fill(template: string, captures: Captures): string {
-  const numbers = Object.entries(captures).map(([name, text]) => [name, Number(text?.replaceAll(',', ''))])
+  const numbers = Object.entries(captures).map(([name, text]) => [name, Number(text?.replaceAll(',', ''))] as const)
   return template.replace(/\{\{(=?)([^{}]+)\}\}/g, (whole, isSum: string, inner: string) =>
     isSum
       ? String(evaluate(inner, Object.fromEntries(numbers)))

@@ -17,6 +17,8 @@ export type AuditEntry = {
   note: string
   /** The event that this entry stands for. */
   seq: number
+  /** The event of the step that shows it. */
+  step: number
 }
 
 function entriesOf(call: Call): AuditEntry[] {
@@ -36,6 +38,7 @@ function entriesOf(call: Call): AuditEntry[] {
     observationSha256: observed?.sha256 ?? '',
     note,
     seq: event.seq,
+    step: action === 'called' ? event.seq : (guard?.seq ?? event.seq),
   })
 
   const entries: AuditEntry[] = []

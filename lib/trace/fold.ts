@@ -77,7 +77,7 @@ function changeSetup(run: Run, thread: Thread, change: Partial<Setup>): void {
 }
 
 function startTurn(thread: Thread, started: EventOf<'turn-started'>): void {
-  const spent = thread.parent?.iteration.turn.spent ?? { tokens: 0, costUsd: 0, ms: 0 }
+  const spent = thread.parent?.iteration.turn.spent ?? { tokens: 0, costUsd: 0, ms: 0, estimated: false }
   const { setup } = thread
   thread.turns.push({ thread, setup, started, iterations: [], spent, modelFailures: 0, toolFailures: new Map() })
 }
@@ -147,6 +147,7 @@ function endDecision(run: Run, turn: Turn, ended: EventOf<'model-replied' | 'mod
   decision.ended = ended
   const usage = billedUsage(decision.started, ended)
   turn.spent.tokens += usage.inputTokens + usage.outputTokens
+  turn.spent.estimated ||= usage.inputTokens !== (ended.usage?.inputTokens ?? 0)
   turn.spent.costUsd += ended.costUsd ?? 0
   turn.modelFailures = ended.type === 'model-failed' ? turn.modelFailures + 1 : 0
   if (ended.type === 'model-failed') return

@@ -19,6 +19,8 @@ export interface RunListing {
   toolCalls: number
   tokens: number
   costUsd: number | null
+  /** Some of the tokens were not reported by a provider. */
+  estimated: boolean
 }
 
 export function listingOf(id: string, run: Run): RunListing {
@@ -38,5 +40,6 @@ export function listingOf(id: string, run: Run): RunListing {
     toolCalls: run.calls.size,
     tokens: turns.reduce((sum, turn) => sum + turn.spent.tokens, 0),
     costUsd: unknown ? null : turns.reduce((sum, turn) => sum + turn.spent.costUsd, 0),
+    estimated: turns.some((turn) => turn.spent.estimated),
   }
 }

@@ -48,6 +48,8 @@ export interface Spent {
   costUsd: number
   /** Time paused for a person is left out. */
   ms: number
+  /** Some of the tokens were not reported by a provider. */
+  estimated: boolean
 }
 
 export interface Turn {

@@ -5,7 +5,7 @@ import { tailRun } from '@/lib/server/tail-run'
 
 export const GET = route<{ id: string }>(async ({ engine, params: { id }, query, signal }) => {
   const { from } = query(z.object({ from: z.coerce.number().int().nonnegative().default(0) }))
-  await headOf(engine, id)
+  const { eventCount } = await headOf(engine, id)
   const batches = tailRun(engine, id, from, signal)
   const lines = new ReadableStream({
     async pull(controller) {
@@ -17,6 +17,6 @@ export const GET = route<{ id: string }>(async ({ engine, params: { id }, query,
     cancel: async () => void (await batches.return(undefined)),
   })
   return new Response(lines, {
-    headers: { 'content-type': 'application/x-ndjson', 'cache-control': 'no-store, no-transform' },
+    headers: { 'content-type': 'application/x-ndjson', 'turnscope-events': String(eventCount) },
   })
 })

@@ -1,0 +1,5 @@
+import { Playground } from '@/components/workbench/playground'
+
+export default function PlaygroundPage() {
+  return <Playground />
+}

@@ -1,0 +1,132 @@
+import { LoaderCircle } from 'lucide-react'
+import { openModelPicker } from '@/components/model/model-button'
+import { currentScenario, editScenario } from '@/components/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Chip } from '@/components/ui/chip'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { act, send, wholeEvent } from '@/components/workbench/run-actions'
+import { STOP_WORDS } from '@/components/workbench/stop-words'
+import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
+import { plural } from '@/lib/text/format'
+import { answerOf, isContinuable } from '@/lib/trace/answer'
+import { failedCheck } from '@/lib/trace/check'
+import { textOf } from '@/lib/trace/content'
+import type { EventOf } from '@/lib/trace/events'
+import type { Run, Turn } from '@/lib/trace/run'
+import { Answer } from './answer'
+import { PauseCard } from './pause-card'
+
+const MOST_MESSAGE_CHARS = 1200
+
+function Working({ run }: { run: Run }) {
+  const draft = useWorkbench((state) => state.draft)
+  const decision = run.decisions.at(-1)
+  const streaming =
+    decision && !decision.ended && !decision.started.thread && draft?.seq === decision.started.seq ? draft : undefined
+  const running = decision?.iteration.calls.find((call) => call.attempts.length > 0 && !call.observed)
+  const doing = running
+    ? `Running ${running.request.name}`
+    : decision && !decision.ended
+      ? 'The model is deciding'
+      : 'Working'
+  return (
+    <>
+      {streaming?.reasoning && (
+        <p className="border-l-2 pl-2 text-xs wrap-anywhere whitespace-pre-wrap text-muted">
+          {streaming.reasoning.slice(-600)}
+        </p>
+      )}
+      {streaming?.text && <p className="wrap-anywhere whitespace-pre-wrap">{streaming.text}</p>}
+      <p className="flex items-center gap-1.5 text-muted">
+        <LoaderCircle size={13} className="shrink-0 motion-safe:animate-spin" />{' '}
+        <span className="truncate">{doing}…</span>
+      </p>
+    </>
+  )
+}
+
+async function sendUnchecked({ started }: Turn, check: string): Promise<void> {
+  const whole = await wholeEvent(started)
+  editScenario({ checks: { ...currentScenario().checks, [check]: false } })
+  if (whole.type === 'turn-started') await send(textOf(whole.content))
+}
+
+/** What can be done about a turn that has just ended badly. */
+function NextSteps({ turn }: { turn: Turn }) {
+  const { busy, error, attempt } = useAction()
+  const blocked = turn.input && failedCheck(turn.input.checks)
+  const failed = turn.stopped?.reason === 'model-error'
+  return (
+    <>
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        {blocked && (
+          <Button small disabled={busy} onClick={() => attempt(() => sendUnchecked(turn, blocked.name))}>
+            Send again with this check off
+          </Button>
+        )}
+        {isContinuable(turn) && (
+          <Button small disabled={busy} onClick={() => attempt(() => act({ type: 'resume' }))}>
+            {failed ? 'Try again' : 'Continue'}
+          </Button>
+        )}
+        {failed && (
+          <Button small onClick={openModelPicker}>
+            Check the model and key
+          </Button>
+        )}
+      </div>
+      {error && <Notice bad>{error}</Notice>}
+    </>
+  )
+}
+
+function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'> }) {
+  const { iterations, output } = turn
+  const answer = answerOf(turn)
+  const loose = answer === null ? 0 : (output?.claims.filter((claim) => claim.status === 'ungrounded').length ?? 0)
+  const count = (key: 'decisions' | 'calls') => iterations.reduce((sum, iteration) => sum + iteration[key].length, 0)
+  return (
+    <>
+      {answer && <Answer text={answer} turn={turn} />}
+      {stopped.message && (
+        <Notice>
+          <p>
+            <b className="font-medium text-ink">Turnscope:</b> {stopped.message}
+          </p>
+        </Notice>
+      )}
+      <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
+        <button type="button" className="min-h-6" onClick={() => inspect(stopped.seq)}>
+          <Chip tone={STOP_WORDS[stopped.reason].tone}>{stopped.reason}</Chip>
+        </button>
+        {output && loose > 0 && (
+          <button type="button" className="min-h-6" onClick={() => inspect(output.seq)}>
+            <Chip tone="bad">{loose} ungrounded</Chip>
+          </button>
+        )}
+        {plural(count('decisions'), 'model call')} · {plural(count('calls'), 'tool call')}
+      </p>
+    </>
+  )
+}
+
+export function TurnView({ run, turn }: { run: Run; turn: Turn }) {
+  const message = textOf(turn.started.content)
+  const waiting = run.paused && run.calls.get(run.paused.call)
+  return (
+    <li className="space-y-2">
+      <p className="ml-auto w-fit max-w-[88%] rounded-xl bg-raised px-3 py-2 wrap-anywhere whitespace-pre-wrap">
+        {message.length > MOST_MESSAGE_CHARS ? `${message.slice(0, MOST_MESSAGE_CHARS)}…` : message}
+      </p>
+      {turn.stopped ? (
+        <Ending turn={turn} stopped={turn.stopped} />
+      ) : waiting && run.paused ? (
+        <PauseCard key={run.paused.seq} call={waiting} waitsFor={run.paused.waitsFor} />
+      ) : (
+        <Working run={run} />
+      )}
+      {turn.stopped && turn === run.main.turns.at(-1) && <NextSteps turn={turn} />}
+    </li>
+  )
+}

@@ -1,0 +1,64 @@
+import { Fold, Section } from '@/components/ui/section'
+import { useWorkbench } from '@/components/workbench/workbench-store'
+import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
+import { failedCheck } from '@/lib/trace/check'
+import { billedUsage, type Decision, msBetween } from '@/lib/trace/run'
+import { modelName } from '@/lib/trace/setup/model'
+import { Facts } from './facts'
+import { ReplyParts } from './reply-parts'
+
+function Streaming({ seq }: { seq: number }) {
+  const draft = useWorkbench((state) => state.draft)
+  const text = draft?.seq === seq && (draft.text || draft.reasoning)
+  return (
+    text && (
+      <Section title={draft.text ? 'Writing' : 'Reasoning'}>
+        <pre className="code-box">{text.slice(-4000)}</pre>
+      </Section>
+    )
+  )
+}
+
+const some = (tokens: number | null, what: string) => (tokens ? `, ${formatCount(tokens)} ${what}` : '')
+
+export function DecideDetails({ decision: { started, ended, model, iteration } }: { decision: Decision }) {
+  if (!ended) return <Streaming seq={started.seq} />
+  const usage = billedUsage(started, ended)
+  const about = ended.usage ? '' : '≈ '
+  const ms = msBetween(started, ended)
+  const { output, iterations } = iteration.turn
+  const withheld = output && failedCheck(output.checks) && iterations.at(-1)?.reply === ended
+  return (
+    <>
+      {withheld ? (
+        <Fold title="What was withheld">
+          <ReplyParts parts={ended.parts} />
+        </Fold>
+      ) : (
+        ended.parts.length > 0 && (
+          <Section title="What the model wrote">
+            <ReplyParts parts={ended.parts} />
+          </Section>
+        )
+      )}
+      <Section title="This call" aside={ended.usage ? 'as reported' : 'estimated'}>
+        <Facts
+          rows={[
+            ['Model', modelName(model.choice)],
+            [
+              'Input',
+              `${about}${formatCount(usage.inputTokens)} tokens${some(usage.cacheReadTokens, 'from cache')}${some(usage.cacheWriteTokens, 'written to cache')}`,
+            ],
+            ['Output', `${about}${formatCount(usage.outputTokens)} tokens${some(usage.reasoningTokens, 'reasoning')}`],
+            [
+              'Cost',
+              `${ended.costUsd ? about : ''}${formatUsd(ended.costUsd)}${model.price?.source === 'example' ? ', at an example price' : ''}`,
+            ],
+            ['Time', ms !== null && formatMs(ms)],
+            ['Removed', ended.removed?.join(', ')],
+          ]}
+        />
+      </Section>
+    </>
+  )
+}

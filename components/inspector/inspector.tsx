@@ -1,0 +1,45 @@
+import { lazy, Suspense } from 'react'
+import { Empty } from '@/components/ui/notice'
+import { Tabs } from '@/components/ui/tabs'
+import { shownNode, useWorkbench } from '@/components/workbench/workbench-store'
+import { decisionOf } from '@/lib/trace/step'
+import { StepTab } from './step-tab'
+
+const ContextTab = lazy(() => import('./context-tab'))
+const RawTab = lazy(() => import('./raw-tab'))
+
+export function Inspector() {
+  const node = useWorkbench(shownNode)
+  const run = useWorkbench((state) => state.id)
+  const decision = node && decisionOf(node.step)
+  const none = node ? (
+    <Empty title="No model call">Nothing has been sent to a model in this turn.</Empty>
+  ) : (
+    <Empty title="No step yet">Run a turn, then pick a step on the graph. The arrow keys walk through them.</Empty>
+  )
+  const key = `${run} ${decision?.started.seq}`
+  const tabs = [
+    { name: 'Step', content: node ? <StepTab key={`${run} ${node.id}`} node={node} /> : none },
+    {
+      name: 'Context',
+      content: decision ? (
+        <Suspense>
+          <ContextTab key={key} decision={decision} />
+        </Suspense>
+      ) : (
+        none
+      ),
+    },
+    {
+      name: 'Raw',
+      content: decision ? (
+        <Suspense>
+          <RawTab key={key} decision={decision} />
+        </Suspense>
+      ) : (
+        none
+      ),
+    },
+  ]
+  return <Tabs label="Inspector" tabs={tabs} />
+}

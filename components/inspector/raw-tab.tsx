@@ -1,0 +1,47 @@
+import { Download } from 'lucide-react'
+import { api } from '@/components/api/client'
+import { JsonView } from '@/components/content/json-view'
+import { Button } from '@/components/ui/button'
+import { download } from '@/components/ui/files'
+import { Notice } from '@/components/ui/notice'
+import { Section } from '@/components/ui/section'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { runPath } from '@/components/workbench/run-actions'
+import type { RawRequest } from '@/lib/server/inspect-run'
+import type { Decision } from '@/lib/trace/run'
+
+const saveButton = (name: string, value: unknown) => (
+  <Button
+    small
+    look="quiet"
+    icon={Download}
+    label={`Download the ${name}`}
+    onClick={() => download(`${name}.json`, JSON.stringify(value, null, 2))}
+  />
+)
+
+export default function RawTab({ decision: { started, ended } }: { decision: Decision }) {
+  const { data, error } = useLoaded(String(started.seq), () => api<RawRequest>(runPath(`requests/${started.seq}`)))
+  const response = ended && { ...ended.raw, parts: ended.parts }
+  return (
+    <div className="space-y-4 p-3.5">
+      <Section title="Response" aside={response && saveButton('response', response)}>
+        <p className="text-xs text-muted">
+          {response ? 'As received, with the streamed pieces joined into parts.' : 'It has not arrived yet.'}
+        </p>
+        {response && <JsonView value={response} />}
+      </Section>
+      <Section title="Request" aside={data && saveButton('request', data.body)}>
+        {error && <Notice bad>{error}</Notice>}
+        <p className="text-xs wrap-anywhere text-muted">
+          {data?.url === null
+            ? 'The scripted model needs no request. This is what an OpenAI-compatible server would be sent.'
+            : data
+              ? `POST ${data.url}. The key travels in a header, and is never stored.`
+              : !error && 'Rebuilding it…'}
+        </p>
+        {data && <JsonView value={data.body} />}
+      </Section>
+    </div>
+  )
+}

@@ -1,0 +1,49 @@
+import { hold, useAccess } from '@/components/api/access-store'
+import { api } from '@/components/api/client'
+import { Switch, TextField } from '@/components/ui/fields'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { PROVIDERS } from '@/lib/models/providers'
+import type { ProviderId } from '@/lib/trace/setup/model'
+
+/** The names of the keys that the server has in its environment. */
+export const useKeyVariables = (): string[] =>
+  useLoaded('keys', () => api<{ variables: string[] }>('keys')).data?.variables ?? []
+
+export function RememberSwitch() {
+  const remember = useAccess((state) => state.remember)
+  const hint = remember ? 'They stay in this browser until you forget them.' : 'They are gone when this tab closes.'
+  return <Switch label="Remember keys" hint={hint} checked={remember} onChange={(on) => hold({ remember: on })} />
+}
+
+interface KeyFieldProps {
+  provider: ProviderId
+  /** The server has this provider's variable. */
+  inEnvironment: boolean
+  value: string
+  onChange: (key: string) => void
+}
+
+export function KeyField({ provider, inEnvironment, ...field }: KeyFieldProps) {
+  const { keyVariable, keyPage, needsKey } = PROVIDERS[provider]
+  const hint = (
+    <>
+      It is sent only to the address above.{' '}
+      {keyPage && (
+        <a href={keyPage} target="_blank" rel="noreferrer" className="link">
+          Get a key
+        </a>
+      )}
+    </>
+  )
+  const placeholder = inEnvironment
+    ? `Using ${keyVariable} from the server`
+    : needsKey
+      ? 'Paste your key'
+      : 'Only if the server asks for one'
+  return (
+    <>
+      <TextField label="Key" type="password" placeholder={placeholder} hint={hint} {...field} />
+      {field.value && <RememberSwitch />}
+    </>
+  )
+}

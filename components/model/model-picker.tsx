@@ -1,0 +1,155 @@
+import { useState } from 'react'
+import { agreeTo, currentAccess, hold, useAccess } from '@/components/api/access-store'
+import { api } from '@/components/api/client'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { Select, TextField } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { addressOf, PROVIDERS } from '@/lib/models/providers'
+import { modelUses } from '@/lib/scenarios/outside-uses'
+import { formatMs } from '@/lib/text/format'
+import { HttpUrl, type ModelChoice, PROVIDER_IDS, type ProviderId } from '@/lib/trace/setup/model'
+import { KeyField, useKeyVariables } from './key-field'
+
+const MOST_LISTED = 200
+
+interface PickerProps {
+  value: ModelChoice
+  onChange: (choice: ModelChoice) => void
+  onClose: () => void
+}
+
+function ModelList({ models, id, onPick }: { models: string[]; id: string; onPick: (id: string) => void }) {
+  const shown = models.includes(id) ? models : models.filter((model) => model.toLowerCase().includes(id.toLowerCase()))
+  if (shown.length === 0)
+    return <p className="text-xs text-muted">The provider lists no such model. You can still use the id.</p>
+  return (
+    <ul aria-label="The provider's models" className="max-h-44 overflow-auto rounded-md border p-1">
+      {shown.slice(0, MOST_LISTED).map((model) => (
+        <li key={model}>
+          <button
+            type="button"
+            aria-pressed={model === id}
+            onClick={() => onPick(model)}
+            className="w-full truncate rounded px-2 py-1 text-left font-mono text-xs -outline-offset-2 hover:bg-raised aria-pressed:bg-ink aria-pressed:text-surface"
+          >
+            {model}
+          </button>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** Nothing is called until the person asks, so that a half-typed address never receives a key. */
+export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
+  const [choice, setChoice] = useState(value)
+  const [typedKey, setTypedKey] = useState<string>()
+  const [asked, setAsked] = useState<{ list?: string; test?: string; count: number }>({ count: 0 })
+  const keys = useAccess((state) => state.keys)
+  const provider = PROVIDERS[choice.provider]
+  const inEnvironment = useKeyVariables().includes(provider.keyVariable ?? '')
+  const scripted = choice.provider === 'scripted'
+  const address = addressOf(choice) ?? ''
+  const key = typedKey ?? keys[address] ?? ''
+  const reachable = HttpUrl.safeParse(address).success
+  const model = { ...choice, id: choice.id.trim() }
+
+  const ask = <Answer,>(path: string) =>
+    api<Answer>(path, {
+      body: { model, access: { ...currentAccess(), keys: { [address]: key }, agreed: modelUses(model) } },
+    })
+  const listKey = JSON.stringify([choice.provider, address, key])
+  const testKey = listKey + model.id
+  // A provider's own address is safe to ask as soon as there is a key for it.
+  const listsItself = !scripted && address === provider.baseUrl && provider.needsKey && (key !== '' || inEnvironment)
+  const listing = asked.list === listKey || listsItself
+  const list = useLoaded(
+    listing ? `${listKey}${asked.count}` : null,
+    () => ask<{ models: string[] }>('models'),
+    listsItself ? 400 : 0,
+  )
+  const test = useLoaded(asked.test === testKey ? `${testKey}${asked.count}` : null, () =>
+    ask<{ ms: number }>('models/test'),
+  )
+  const testing = asked.test === testKey && !test.data && !test.error
+
+  const pickProvider = (id: ProviderId) => {
+    setChoice(id === value.provider ? value : { provider: id, id: '' })
+    setTypedKey(undefined)
+  }
+  const use = () => {
+    if (!scripted) hold({ keys: { [address]: key.trim() } })
+    agreeTo(modelUses(model))
+    // A price was typed for one model, and would be wrong for another.
+    onChange(model.id === value.id ? model : { ...model, price: undefined })
+    onClose()
+  }
+  const complete = reachable && model.id !== ''
+  const footer = (
+    <>
+      {!scripted && (
+        <Button
+          className="mr-auto"
+          disabled={!complete || testing}
+          onClick={() => setAsked({ ...asked, test: testKey, count: asked.count + 1 })}
+        >
+          {testing ? 'Testing…' : 'Test connection'}
+        </Button>
+      )}
+      <Button look="primary" disabled={!scripted && !complete} onClick={use}>
+        Use this model
+      </Button>
+    </>
+  )
+
+  return (
+    <Dialog title="Choose a model" onClose={onClose} footer={footer}>
+      <Select
+        label="Provider"
+        value={choice.provider}
+        options={PROVIDER_IDS.map((id) => [id, PROVIDERS[id].label] as const)}
+        onChange={pickProvider}
+      />
+      {scripted ? (
+        <Notice>
+          The scripted model is not an AI. It follows rules written in the scenario, reacts to what it really observes,
+          and drives the same loop as a real model. It bills at an example price of $3 in and $15 out per million
+          tokens.
+        </Notice>
+      ) : (
+        <>
+          <TextField
+            label="Address"
+            placeholder={provider.baseUrl ?? 'https://example.com/v1'}
+            aria-invalid={Boolean(choice.baseUrl) && !reachable}
+            hint={reachable ? undefined : 'Begin with http:// or https://, and include the version, such as /v1.'}
+            value={choice.baseUrl ?? ''}
+            onChange={(text) => setChoice({ ...choice, baseUrl: text.trim() || undefined })}
+          />
+          <KeyField provider={choice.provider} inEnvironment={inEnvironment} value={key} onChange={setTypedKey} />
+          <div className="flex items-end gap-2">
+            <TextField
+              label="Model"
+              placeholder="Pick from the list, or type any id"
+              className="flex-1"
+              value={choice.id}
+              onChange={(id) => setChoice({ ...choice, id })}
+            />
+            <Button disabled={!reachable} onClick={() => setAsked({ list: listKey, count: asked.count + 1 })}>
+              {listing && !list.data && !list.error ? 'Listing…' : 'List models'}
+            </Button>
+          </div>
+          {list.data && (
+            <ModelList models={list.data.models} id={choice.id} onPick={(id) => setChoice({ ...choice, id })} />
+          )}
+          {(test.error ?? (!test.data && list.error)) && <Notice bad>{test.error ?? list.error}</Notice>}
+          <output className="block text-good empty:hidden">
+            {test.data && `✓ ${model.id} answered in ${formatMs(test.data.ms)}.`}
+          </output>
+        </>
+      )}
+    </Dialog>
+  )
+}

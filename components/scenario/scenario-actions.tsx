@@ -1,0 +1,126 @@
+import { Code, Copy, Download, FolderOpen, Save, Trash2, Undo2 } from 'lucide-react'
+import { useState } from 'react'
+import { Button } from '@/components/ui/button'
+import { ConfirmButton } from '@/components/ui/confirm-button'
+import { Dialog } from '@/components/ui/dialog'
+import { TextArea } from '@/components/ui/fields'
+import { download, FileButton, textOfFile } from '@/components/ui/files'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { currentAccess } from '@/components/api/access-store'
+import { removeSecrets } from '@/lib/text/secrets'
+import {
+  currentScenario,
+  deleteScenario,
+  discardDraft,
+  editScenario,
+  openDraft,
+  saveScenario,
+  useScenarios,
+} from './scenario-store'
+
+const yaml = () => import('@/lib/scenarios/scenario-file')
+
+function YamlDialog({ initial, onClose }: { initial: string; onClose: () => void }) {
+  const [text, setText] = useState(initial)
+  const { error, attempt } = useAction()
+  const apply = async () => {
+    const { readScenario } = await yaml()
+    // Optional settings that the text leaves out are cleared, not kept.
+    editScenario({ user: undefined, allow: undefined, cheaper: undefined, ...readScenario(text, 'The text') })
+    onClose()
+  }
+  const footer = (
+    <Button look="primary" onClick={() => attempt(apply)}>
+      Apply
+    </Button>
+  )
+  return (
+    <Dialog wide title="Edit the scenario as YAML" onClose={onClose} footer={footer}>
+      {error && <Notice bad>{error}</Notice>}
+      <TextArea bare code rows={28} label="Scenario YAML" value={text} onChange={setText} />
+    </Dialog>
+  )
+}
+
+async function downloadYaml(): Promise<void> {
+  const { keys, secrets } = currentAccess()
+  const { value } = removeSecrets(currentScenario(), { keys: Object.values({ ...keys, ...secrets }), shapes: true })
+  download(`${value.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}.yaml`, (await yaml()).writeScenario(value))
+}
+
+export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
+  const { id, entries, drafts, model, unkept } = useScenarios()
+  const { error, busy, attempt } = useAction()
+  const [text, setText] = useState<string>()
+  const entry = entries.find((other) => other.id === id)
+  const edited = id in drafts
+  const changed = edited || JSON.stringify(model) !== JSON.stringify(entry?.scenario.model)
+
+  const open = async ([file]: File[]) => {
+    if (!file) return
+    openDraft((await yaml()).readScenario(await textOfFile(file), file.name))
+    onOpened()
+  }
+  return (
+    <>
+      <div className="flex flex-wrap gap-1">
+        <Button small icon={Save} disabled={busy || !changed} onClick={() => attempt(saveScenario)}>
+          Save
+        </Button>
+        <Button
+          small
+          icon={Code}
+          onClick={() => attempt(async () => setText((await yaml()).writeScenario(currentScenario())))}
+        >
+          YAML
+        </Button>
+        <span className="flex-1" />
+        <Button
+          small
+          look="quiet"
+          icon={Copy}
+          label="Duplicate"
+          disabled={busy}
+          onClick={() => attempt(() => saveScenario({ asCopy: true }))}
+        />
+        <Button small look="quiet" icon={Download} label="Download as YAML" onClick={() => attempt(downloadYaml)} />
+        <FileButton
+          small
+          look="quiet"
+          icon={FolderOpen}
+          label="Open a scenario file"
+          accept=".yaml,.yml,.json"
+          onFiles={(files) => attempt(() => open(files))}
+        />
+        {edited ? (
+          <ConfirmButton
+            small
+            look="quiet"
+            icon={Undo2}
+            label="Discard edits"
+            verb="Discard"
+            question="Discard your edits?"
+            detail="The changes that you have not saved will be gone."
+            onConfirm={discardDraft}
+          />
+        ) : (
+          <ConfirmButton
+            small
+            look="quiet"
+            icon={Trash2}
+            label="Delete scenario"
+            disabled={entry?.builtin}
+            verb="Delete"
+            question="Delete this scenario?"
+            detail="Runs that used it keep their own copy."
+            onConfirm={() => attempt(deleteScenario)}
+          />
+        )}
+      </div>
+      {error && <Notice bad>{error}</Notice>}
+      {unkept && <Notice>These edits are too large for the browser to keep through a reload. Save them.</Notice>}
+      {text !== undefined && <YamlDialog initial={text} onClose={() => setText(undefined)} />}
+    </>
+  )
+}

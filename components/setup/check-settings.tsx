@@ -1,0 +1,65 @@
+import { editScenario, useScenario } from '@/components/scenario/scenario-store'
+import { NumberField, Switch } from '@/components/ui/fields'
+import { Section } from '@/components/ui/section'
+import { CHECK_WORDS } from '@/components/workbench/check-words'
+import type { Switches } from '@/lib/trace/setup/scenario'
+
+const DEFAULT_HEAD = 25_000
+
+export function CheckSettings() {
+  const { checks, maxInputTokens, maxEqualFailures, observations } = useScenario()
+  const head = observations === 'full' ? undefined : Number(observations.split(':')[1])
+  const trimAt = (tokens: number | undefined) => editScenario({ observations: tokens ? `head:${tokens}` : 'full' })
+  const switches = (...names: (keyof Switches)[]) =>
+    names.map((name) => (
+      <Switch
+        key={name}
+        label={CHECK_WORDS[name].label}
+        hint={CHECK_WORDS[name].does}
+        checked={checks[name]}
+        onChange={(on) => editScenario({ checks: { ...checks, [name]: on } })}
+      />
+    ))
+  const limit = { whole: true, min: 1, className: 'pl-9' }
+  return (
+    <div className="space-y-4">
+      <Section title="Input">
+        {switches('inputSize')}
+        {checks.inputSize && (
+          <NumberField
+            label="Most tokens in a message"
+            {...limit}
+            value={maxInputTokens}
+            onChange={(tokens) => editScenario({ maxInputTokens: tokens })}
+          />
+        )}
+        {switches('injection')}
+      </Section>
+      <Section title="Around each call">
+        {switches('allowlist', 'identity', 'schema', 'repeat')}
+        {checks.repeat && (
+          <NumberField
+            label="Failures allowed"
+            {...limit}
+            value={maxEqualFailures}
+            onChange={(count) => editScenario({ maxEqualFailures: count })}
+          />
+        )}
+        {switches('approval', 'toolScope')}
+      </Section>
+      <Section title="On each result">
+        {switches('secrets', 'personalData', 'untrusted')}
+        <Switch
+          label={CHECK_WORDS.size.label}
+          hint={CHECK_WORDS.size.does}
+          checked={head !== undefined}
+          onChange={(on) => trimAt(on ? DEFAULT_HEAD : undefined)}
+        />
+        {head !== undefined && (
+          <NumberField label="Most tokens in an observation" {...limit} value={head} onChange={trimAt} />
+        )}
+      </Section>
+      <Section title="Output">{switches('leaks', 'grounding')}</Section>
+    </div>
+  )
+}

@@ -1,0 +1,28 @@
+import { useAccess } from '@/components/api/access-store'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+
+export function ConsentDialog() {
+  const asking = useAccess((state) => state.asking)
+  if (!asking) return null
+  const footer = (
+    <>
+      <Button onClick={() => asking.answer(false)}>Do not allow</Button>
+      <Button look="primary" onClick={() => asking.answer(true)}>
+        Allow
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title="This scenario reaches outside Turnscope" onClose={() => asking.answer(false)} footer={footer}>
+      <p className="text-muted">
+        Allow it only if you trust where the scenario came from. You are asked once for each.
+      </p>
+      {asking.uses.map((use) => (
+        <p key={use} className="code-box">
+          {use}
+        </p>
+      ))}
+    </Dialog>
+  )
+}

@@ -1,0 +1,50 @@
+import { KeyRound, SunMoon } from 'lucide-react'
+import Link from 'next/link'
+import { usePathname } from 'next/navigation'
+import { useState } from 'react'
+import { ModelButton } from '@/components/model/model-button'
+import { Button } from '@/components/ui/button'
+import { KeysDialog } from './keys-dialog'
+
+const PAGES = [
+  ['/', 'Playground'],
+  ['/runs', 'Runs'],
+] as const
+
+function toggleTheme(): void {
+  const { dataset } = document.documentElement
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'
+  const next = (dataset.theme || system) === 'dark' ? 'light' : 'dark'
+  // Choosing what the system has goes back to following it.
+  dataset.theme = next === system ? '' : next
+  localStorage.setItem('turnscope.theme', dataset.theme)
+}
+
+export function Header({ ready }: { ready: boolean }) {
+  const path = usePathname()
+  const [keysOpen, setKeysOpen] = useState(false)
+  return (
+    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-5 border-b px-3.5 max-md:pt-2">
+      <h1 className="text-base font-bold tracking-tight">Turnscope</h1>
+      <nav aria-label="Pages" className="flex gap-5 max-md:order-last max-md:w-full">
+        {PAGES.map(([href, name]) => (
+          <Link
+            key={href}
+            href={href}
+            prefetch={false}
+            aria-current={href === path ? 'page' : undefined}
+            className="py-2 font-medium text-muted hover:text-ink aria-[current]:text-ink"
+          >
+            {name}
+          </Link>
+        ))}
+      </nav>
+      <div className="flex min-w-0 flex-1 items-center justify-end gap-2">
+        {ready && <ModelButton />}
+        {ready && <Button icon={KeyRound} label="Keys" onClick={() => setKeysOpen(true)} />}
+        <Button icon={SunMoon} label="Switch between light and dark" onClick={toggleTheme} />
+      </div>
+      {keysOpen && <KeysDialog onClose={() => setKeysOpen(false)} />}
+    </header>
+  )
+}

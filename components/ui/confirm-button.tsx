@@ -1,0 +1,38 @@
+import { type ComponentProps, useState } from 'react'
+import { Button } from './button'
+import { Dialog } from './dialog'
+
+type ConfirmProps = ComponentProps<typeof Button> & {
+  question: string
+  detail: string
+  verb: string
+  onConfirm: () => void
+}
+
+/** A button for what cannot be undone. */
+export function ConfirmButton({ question, detail, verb, onConfirm, ...button }: ConfirmProps) {
+  const [asking, setAsking] = useState(false)
+  const close = () => setAsking(false)
+  const confirm = () => {
+    close()
+    onConfirm()
+  }
+  const footer = (
+    <>
+      <Button onClick={close}>Keep it</Button>
+      <Button look="primary" onClick={confirm}>
+        {verb}
+      </Button>
+    </>
+  )
+  return (
+    <>
+      <Button {...button} onClick={() => setAsking(true)} />
+      {asking && (
+        <Dialog title={question} onClose={close} footer={footer}>
+          <p className="text-left wrap-anywhere whitespace-normal text-muted">{detail}</p>
+        </Dialog>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,48 @@
+import { Tabs as Base } from '@base-ui/react/tabs'
+import type { ReactNode } from 'react'
+
+export interface Tab {
+  name: string
+  badge?: ReactNode
+  content: ReactNode
+}
+
+interface TabsProps {
+  label: string
+  tabs: Tab[]
+  value?: string
+  onChange?: (name: string) => void
+  /** Shown at the far end of the tab row. */
+  aside?: ReactNode
+}
+
+/** Fills its parent. Only the chosen tab is rendered, and it scrolls. */
+export const Tabs = ({ label, tabs, value, onChange, aside }: TabsProps) => (
+  <Base.Root
+    render={<section aria-label={label} />}
+    defaultValue={tabs[0]?.name}
+    value={value}
+    onValueChange={(name: string) => onChange?.(name)}
+    className="flex h-full min-h-0 flex-col"
+  >
+    <div className="flex h-10 shrink-0 items-center justify-between gap-3 border-b px-3.5">
+      <Base.List aria-label={label} activateOnFocus className="flex h-full gap-4">
+        {tabs.map(({ name, badge }) => (
+          <Base.Tab
+            key={name}
+            value={name}
+            className="-mb-px flex items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted hover:text-ink data-active:border-ink data-active:text-ink"
+          >
+            {name} {badge}
+          </Base.Tab>
+        ))}
+      </Base.List>
+      {aside}
+    </div>
+    {tabs.map(({ name, content }) => (
+      <Base.Panel key={name} value={name} className="relative min-h-0 flex-1 overflow-auto -outline-offset-2">
+        {content}
+      </Base.Panel>
+    ))}
+  </Base.Root>
+)

@@ -1,0 +1,88 @@
+import { ApiError, request } from '@/components/api/client'
+import { adoptRun } from '@/components/scenario/scenario-store'
+import type { TailLine } from '@/lib/server/tail-run'
+import { messageOf } from '@/lib/text/input-error'
+import { pace, takeWaiting } from './pace'
+import { resetWorkbench, selectOpeningStep, showLines, useWorkbench } from './workbench-store'
+
+/** A run at rest holds no connection, since a browser has few. It is looked at this often for another tab's changes. */
+const REST_MS = 1500
+
+async function* batchesOf({ body }: Response): AsyncGenerator<TailLine[]> {
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader()
+  let rest = ''
+  for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
+    const lines = (rest + read.value).split('\n')
+    rest = lines.pop() ?? ''
+    yield lines.map((line): TailLine => JSON.parse(line))
+  }
+}
+
+let current: { stop: () => void; wake: () => void; paced: boolean } | undefined
+
+/** Says that the run was just given something to do. A scripted turn is `paced`, so that there is something to watch. */
+export function expectEvents(paced: boolean): void {
+  if (!current) return
+  current.paced = paced
+  if (!paced) showLines(takeWaiting())
+  current.wake()
+}
+
+export function stopFollowing(): void {
+  current?.stop()
+  current = undefined
+  takeWaiting()
+  resetWorkbench()
+}
+
+/** Shows a run and keeps up with it. After any break it asks again from the next sequence number, and so misses nothing. */
+export function followRun(id: string, { step, paced = false }: { step?: string; paced?: boolean }): void {
+  stopFollowing()
+  resetWorkbench(id, step)
+  const controller = new AbortController()
+  const { signal } = controller
+  const following = { stop: () => controller.abort(), wake: () => {}, paced }
+  current = following
+  let received = 0
+
+  async function read(): Promise<void> {
+    const response = await request(`runs/${encodeURIComponent(id)}/events?from=${received}`, { signal })
+    const stored = Number(response.headers.get('turnscope-events'))
+    const opening = received === 0
+    let backlog: TailLine[] = []
+    useWorkbench.setState({ trouble: undefined, draft: undefined })
+    for await (const lines of batchesOf(response)) {
+      if (signal.aborted) return
+      // What was stored already is shown in one go, and counts as received only then.
+      backlog = backlog.concat(lines)
+      const next = (backlog.findLast((line) => line.type !== 'draft')?.seq ?? received - 1) + 1
+      if (next < stored) continue
+      if (following.paced) pace(backlog)
+      else showLines(backlog)
+      const { run } = useWorkbench.getState()
+      if (opening && received === 0 && run) {
+        adoptRun(id, run.main.setup.scenario)
+        if (!following.paced) selectOpeningStep()
+      }
+      received = next
+      backlog = []
+    }
+  }
+
+  async function follow(): Promise<void> {
+    while (!signal.aborted) {
+      const woken = new Promise<void>((resolve) => (following.wake = resolve))
+      try {
+        await read()
+      } catch (error) {
+        if (signal.aborted) return
+        const final = error instanceof ApiError && error.status >= 400 && error.status < 500
+        const message = final ? messageOf(error) : 'The connection to Turnscope was lost. Reconnecting…'
+        useWorkbench.setState({ trouble: { message, final } })
+        if (final) return
+      }
+      await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, REST_MS))])
+    }
+  }
+  void follow()
+}
