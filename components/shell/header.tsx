@@ -8,7 +8,10 @@ import { KeysDialog } from './keys-dialog'
 
 const PAGES = [
   ['/', 'Playground'],
+  ['/learn', 'Learn'],
   ['/runs', 'Runs'],
+  ['/tools', 'Tools'],
+  ['/calculator', 'Calculator'],
 ] as const
 
 function toggleTheme(): void {

@@ -1,11 +1,12 @@
 'use client'
 import { useSearchParams } from 'next/navigation'
-import { useEffect } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
 import { GraphPane } from '@/components/graph/graph-pane'
 import { Inspector } from '@/components/inspector/inspector'
 import { Tabs } from '@/components/ui/tabs'
 import { useMedia } from '@/components/ui/use-media'
+import { addressWith } from './address'
 import { BottomPane } from './bottom-pane'
 import { followRun, stopFollowing } from './follow-run'
 import { SidePane } from './side-pane'
@@ -28,7 +29,7 @@ function useAddress(): void {
     const timer = setTimeout(() => {
       const { id } = useWorkbench.getState()
       if (id !== undefined && id === new URLSearchParams(location.search).get('run'))
-        history.replaceState(null, '', `/?${new URLSearchParams({ run: id, ...(selected && { step: selected }) })}`)
+        history.replaceState(null, '', addressWith({ run: id, step: selected }))
     }, ADDRESS_QUIET_MS)
     return () => clearTimeout(timer)
   }, [selected])
@@ -36,13 +37,13 @@ function useAddress(): void {
 
 const HANDLE = 'bg-line outline-none hover:bg-wire focus-visible:bg-call'
 
-function Panes() {
+function Panes({ side }: { side: ReactNode }) {
   const columns = useDefaultLayout({ id: 'turnscope.columns', onlySaveAfterUserInteractions: true })
   const rows = useDefaultLayout({ id: 'turnscope.rows', onlySaveAfterUserInteractions: true })
   return (
     <Group defaultLayout={columns.defaultLayout} onLayoutChanged={columns.onLayoutChanged}>
       <Panel id="side" defaultSize={300} minSize={260} groupResizeBehavior="preserve-pixel-size">
-        <SidePane />
+        {side}
       </Panel>
       <Separator aria-label="Resize the chat" className={`w-px ${HANDLE}`} />
       <Panel id="middle" minSize={320}>
@@ -65,20 +66,25 @@ function Panes() {
 }
 
 const TABS = [
-  { name: 'Turn', content: <SidePane /> },
   { name: 'Graph', content: <GraphPane /> },
   { name: 'Inspector', content: <Inspector /> },
   { name: 'Totals', content: <BottomPane /> },
 ]
 
-export function Playground() {
+/** The workbench. `side` takes the place of the chat and set-up. */
+export function Playground({ side = <SidePane /> }: { side?: ReactNode }) {
   useAddress()
   useStepKeys()
   const narrow = useMedia('(max-width: 899px)')
   const pane = useWorkbench((state) => state.pane)
   return narrow ? (
-    <Tabs label="Panes" tabs={TABS} value={pane} onChange={(name) => useWorkbench.setState({ pane: name })} />
+    <Tabs
+      label="Panes"
+      tabs={[{ name: 'Turn', content: side }, ...TABS]}
+      value={pane}
+      onChange={(name) => useWorkbench.setState({ pane: name })}
+    />
   ) : (
-    <Panes />
+    <Panes side={side} />
   )
 }

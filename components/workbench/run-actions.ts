@@ -2,6 +2,7 @@ import { api, apiWithAccess } from '@/components/api/client'
 import { currentScenario, usedForRun } from '@/components/scenario/scenario-store'
 import type { Action } from '@/lib/loop/actions'
 import type { RunEvent } from '@/lib/trace/events'
+import { addressWith } from './address'
 import { expectEvents, followRun, stopFollowing } from './follow-run'
 import { select, useWorkbench } from './workbench-store'
 
@@ -25,7 +26,7 @@ export async function send(message: string): Promise<void> {
     return expectEvents(paced)
   }
   followRun(id, { paced })
-  history.pushState(null, '', `/?run=${id}`)
+  history.pushState(null, '', addressWith({ run: id }))
 }
 
 export async function act(action: Action): Promise<void> {
@@ -43,5 +44,5 @@ export async function cancel(): Promise<void> {
 export function newRun(): void {
   if (useWorkbench.getState().id === undefined) return
   stopFollowing()
-  history.pushState(null, '', '/')
+  history.pushState(null, '', addressWith({}))
 }

@@ -1,0 +1,10 @@
+/** This page's address with the run and step replaced. Whatever else it holds, such as a lesson, stays. */
+export function addressWith(place: { run?: string; step?: string }): string {
+  const url = new URL(location.href)
+  for (const name of ['run', 'step'] as const) {
+    const value = place[name]
+    if (value === undefined) url.searchParams.delete(name)
+    else url.searchParams.set(name, value)
+  }
+  return url.pathname + url.search
+}
