@@ -21,8 +21,8 @@ export interface Block {
 }
 
 /**
- * A stretch of one thread in which the model, system prompt and tools stay the same. Each request in it is a prefix of
- * `blocks`, so anything about a call is found from running totals, without visiting all that the call carried.
+ * A stretch of one thread in which the model, system prompt, tools and earlier items stay the same. Each request in it
+ * is a prefix of `blocks`, so anything about a call is found from running totals, without visiting all it carried.
  */
 export interface Ledger {
   first: Decision
@@ -74,7 +74,7 @@ export function estimateOf({ kind, item }: Pick<Block, 'kind' | 'item'>, first: 
 function addBlocks(run: Run, ledger: Ledger, decision: Decision, growth: number): void {
   const { blocks, first, framing } = ledger
   const head: Pick<Block, 'kind' | 'item'>[] = blocks.length > 0 ? [] : [{ kind: 'catalog' }, { kind: 'system' }]
-  const items = decision.iteration.turn.thread.items.slice(Math.max(0, blocks.length - HEAD_BLOCKS), decision.itemCount)
+  const items = decision.items.slice(Math.max(0, blocks.length - HEAD_BLOCKS), decision.itemCount)
   const added = [...head, ...items.map((item) => ({ kind: kindOf(item), item }))].map(({ kind, item }) => {
     const estimate = estimateOf({ kind, item }, first, framing)
     return { kind, item, estimate, size: estimate, start: 0, before: NOTHING }

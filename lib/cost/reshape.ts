@@ -61,7 +61,10 @@ export function reshape({ first, framing: real, blocks }: Ledger, changes: Chang
   // An iteration masks all that had been sent `maskAfter` iterations before it.
   const made = noRetries ? iterations.filter((iteration) => !onlyRetries(iteration)) : iterations
   const masked = new Map(
-    made.map((iteration, index) => [iteration, made[index - (maskAfter ?? Infinity)]?.decisions[0]?.itemCount]),
+    made.map((iteration, index) => {
+      const earlier = made[index - (maskAfter ?? Infinity)]?.decisions[0]
+      return [iteration, earlier?.items === first.items ? earlier.itemCount : 0]
+    }),
   )
   const maskedCount = ({ decision }: Entry) => HEAD_BLOCKS + (masked.get(decision.iteration) ?? 0)
   const savedBy = (count: number) => (whole[count] ?? 0) - (stubs[count] ?? 0)

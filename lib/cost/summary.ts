@@ -48,24 +48,24 @@ function sumUsage(usages: Usage[]): UsageSummary {
 
 function summarizeCall(call: Call, billedTokens: number | null): ToolCallSummary {
   const { observed } = call
-  const observation = observationOf(call)
+  const observation = observed?.unrecorded ? undefined : observationOf(call)
   return {
     name: call.request.name,
     requestedArgs: call.requestedArgs,
     args: call.attempts.length > 0 ? guardedArgs(call) : null,
     outcome: observed?.outcome ?? 'unknown',
-    errorGuessed: false,
+    errorGuessed: observed?.errorGuessed ?? false,
     observation: observation ? textOf(observation) : null,
-    observationTokens: observed?.tokens ?? null,
-    billedTokens,
+    observationTokens: observation && observed ? observed.tokens : null,
+    billedTokens: observation ? billedTokens : null,
   }
 }
 
 function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
   const billed = new Map(bill.observations.map(({ call, tokens }) => [call, tokens]))
-  return run.decisions.flatMap(({ ended }) =>
-    (ended?.parts ?? []).flatMap((part, index): ToolCallSummary[] => {
-      const call = ended && run.calls.get(callId(ended.seq, index))
+  return run.events.flatMap((event) =>
+    ('parts' in event ? event.parts : []).flatMap((part, index): ToolCallSummary[] => {
+      const call = run.calls.get(callId(event.seq, index))
       if (call) return [summarizeCall(call, billed.get(call) ?? null)]
       if (part.type !== 'hosted') return []
       const args = argsOf(part)
@@ -76,7 +76,8 @@ function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
           args,
           outcome: part.isError ? 'error' : 'ok',
           errorGuessed: false,
-          observation: typeof part.result === 'string' ? part.result : JSON.stringify(part.result),
+          observation:
+            part.result === null || typeof part.result === 'string' ? part.result : JSON.stringify(part.result),
           observationTokens: null,
           billedTokens: null,
         },
@@ -88,7 +89,7 @@ function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
 /** Totals include sub-agents. */
 export function summaryOf(id: string, run: Run, bill = billOf(run)): RunSummary {
   const turn = run.main.turns.at(-1)
-  const reported = run.decisions.flatMap(({ ended }) => ended?.usage ?? [])
+  const reported = run.decisions.flatMap(({ ended }) => ended?.usage ?? ended?.share ?? [])
   return {
     id,
     stopReason: turn?.stopped?.reason ?? null,

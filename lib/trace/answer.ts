@@ -5,7 +5,9 @@ import type { Turn } from './run'
 /** What the model said to the person: the text of its last reply, once the output guard has let it through. */
 export function answerOf(turn: Turn): string | null {
   const reply = turn.iterations.at(-1)?.reply
-  return reply && turn.output && !failedCheck(turn.output.checks) ? textOf(reply.parts) : null
+  // An imported turn has no output guard.
+  const passed = turn.output ? !failedCheck(turn.output.checks) : turn.stopped?.reason === 'answered'
+  return reply && passed && !reply.unrecorded ? textOf(reply.parts) : null
 }
 
 export function isContinuable(turn: Turn | undefined): boolean {

@@ -23,7 +23,7 @@ export type AuditEntry = {
 
 function entriesOf(call: Call): AuditEntry[] {
   const { tool, decided, observed, guard } = call
-  if (!tool) return []
+  if (!tool || tool.source.kind === 'trace') return []
   const identity = identityOf(call.iteration.turn.setup.scenario)
   const entry = (event: { at: number | null; seq: number }, action: AuditEntry['action'], by: string, note = '') => ({
     time: event.at === null ? '' : new Date(event.at).toISOString(),

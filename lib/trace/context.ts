@@ -18,7 +18,7 @@ export const signedFor = (thread: Thread, { choice }: PricedModel): string =>
 
 /** The context of a model call. The real request and the inspector are both built from this. */
 export function contextOf(decision: Decision): Context {
-  const items = decision.iteration.turn.thread.items
+  const items = decision.items
     .slice(0, decision.itemCount)
     .map((item) =>
       item.kind === 'model' && item.signedFor !== decision.signedFor

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Check, Claim } from './check'
 import { Content, JsonObject } from './content'
-import { ModelError, ReplyPart, Usage } from './reply'
+import { CallPart, ModelError, ReplyPart, Usage } from './reply'
 import { Setup } from './setup/setup'
 
 export const FORMAT_VERSION = 1
@@ -29,6 +29,16 @@ export type Outcome = z.infer<typeof Outcome>
 export const ToolFailure = z.enum(['reported', 'threw', 'timeout', 'stopped'])
 export type ToolFailure = z.infer<typeof ToolFailure>
 
+/** What a run that was read from someone else's trace says of itself. It has no guard events, and is never running. */
+export const Imported = z.object({
+  service: z.string().optional(),
+  /** What the trace does not hold, so that an empty system prompt or catalog is not taken for the real one. */
+  unrecorded: z.array(z.enum(['system', 'catalog', 'content', 'model-calls', 'usage', 'times'])),
+  /** Sentences on what was left unread or had to be assumed. */
+  notes: z.array(z.string()),
+})
+export type Imported = z.infer<typeof Imported>
+
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({
     type: z.literal(type),
@@ -36,12 +46,14 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
     seq: z.int(),
     /** Milliseconds since 1970, or null where a source kept no time. */
     at: z.number().nullable(),
-    /** The call whose sub-agent this belongs to. Absent on the main thread. */
+    /** The call whose sub-agent this belongs to, or any other name where a trace lacks that call. Absent on the main thread. */
     thread: z.string().optional(),
     /** The kind of each secret that was removed from this event. */
     removed: z.array(z.string()).optional(),
     /** Set only on a copy sent to a viewer: long text was shortened, and the whole event can be asked for. */
     clipped: z.literal(true).optional(),
+    /** A trace shows that this happened, but not what was said. */
+    unrecorded: z.literal(true).optional(),
     ...shape,
   })
 
@@ -55,20 +67,39 @@ const attemptEnd = {
   tokens,
   /** As the provider reported it. */
   usage: Usage.nullable(),
+  /** This call's estimated part of usage that a trace reports only for the whole run. */
+  share: Usage.optional(),
   costUsd: z.number().nullable(),
   /** The rest of the response as received: its id, finish reason and usage, or an error's status and body. */
   raw: JsonObject,
 }
 
 export const RunEvent = z.discriminatedUnion('type', [
-  event('run-started', { version: z.literal(FORMAT_VERSION), source: z.string(), setup: Setup }),
-  /** Also opens a sub-agent's thread, which begins with its parent's set-up. */
+  event('run-started', {
+    version: z.literal(FORMAT_VERSION),
+    /** `turnscope`, or the format of the trace. */
+    source: z.string(),
+    setup: Setup,
+    imported: Imported.optional(),
+  }),
+  /** Takes effect at once in a turn that has not stopped. Also opens a sub-agent's thread, from its parent's set-up. */
   event('setup-changed', { change: Setup.partial() }),
 
   event('turn-started', counted.shape),
   event('input-checked', { checks: z.array(Check) }),
   /** Closes the context pack. `memories` is null where retrieval is off, and `found` may be 0. */
   event('context-packed', { memories: counted.extend({ found: z.int() }).nullable() }),
+  /** A context item that no step made: a message in mid-turn, a summary, or history from before a trace began. */
+  event('context-added', {
+    ...counted.shape,
+    as: z.discriminatedUnion('kind', [
+      z.object({ kind: z.enum(['user', 'note']) }),
+      z.object({ kind: z.literal('model'), parts: z.array(ReplyPart) }),
+      z.object({ kind: z.literal('observation'), call, name: z.string(), isError: z.boolean() }),
+    ]),
+  }),
+  /** From here on, each item named by its `seq` is replaced, or dropped if `to` is null. A reply can only be dropped. */
+  event('context-edited', { edits: z.array(z.object({ item: z.int(), to: counted.nullable() })) }),
 
   event('model-started', {
     estimatedInput: z.number(),
@@ -80,6 +111,8 @@ export const RunEvent = z.discriminatedUnion('type', [
   }),
   event('model-replied', { ...attemptEnd, finish: z.enum(['stop', 'length', 'refusal']) }),
   event('model-failed', { ...attemptEnd, error: ModelError, retryInMs: z.number().optional() }),
+  /** An iteration of which a trace holds the calls, but not the model call that asked for them. */
+  event('calls-found', { parts: z.array(CallPart), tokens }),
 
   /** `args` is what will be executed, where that differs from what was asked. */
   event('call-guarded', { call, checks: z.array(Check), args: JsonObject.optional() }),
@@ -104,6 +137,8 @@ export const RunEvent = z.discriminatedUnion('type', [
   event('call-observed', {
     call,
     outcome: Outcome,
+    /** The trace does not mark this as an error, but its text reads like one. */
+    errorGuessed: z.literal(true).optional(),
     /** Absent when the model was shown exactly the result. */
     content: Content.optional(),
     tokens,

@@ -4,7 +4,18 @@ import type { JsonObject } from './content'
 import { signedFor } from './context'
 import type { EventOf, RunEvent } from './events'
 import { argsOf, callId } from './reply'
-import { billedUsage, guardedArgs, msBetween, observationOf, type Call, type Run, type Thread, type Turn } from './run'
+import {
+  billedUsage,
+  guardedArgs,
+  msBetween,
+  observationOf,
+  type Call,
+  type ContextItem,
+  type Iteration,
+  type Run,
+  type Thread,
+  type Turn,
+} from './run'
 import type { Setup } from './setup/setup'
 
 /** Equal for calls to one tool with equal arguments, in any key order. */
@@ -22,9 +33,10 @@ function allowedTools({ catalog, allowlist }: Setup) {
   return catalog.filter((tool) => allowed.has(tool.name))
 }
 
-const newThread = (setup: Setup, parent?: Call): Thread => ({
+const newThread = (setup: Setup, within?: Turn, parent?: Call): Thread => ({
   parent,
-  depth: parent ? parent.iteration.turn.thread.depth + 1 : 0,
+  within,
+  depth: within ? within.thread.depth + 1 : 0,
   setup,
   tools: allowedTools(setup),
   epoch: 0,
@@ -36,7 +48,10 @@ export function foldEvents([first, ...rest]: readonly RunEvent[]): Run {
   if (first?.type !== 'run-started') throw new Error('A run begins with a run-started event.')
   const run: Run = {
     events: [first],
+    source: first.source,
+    imported: first.imported,
     main: newThread(first.setup),
+    detached: new Map(),
     calls: new Map(),
     decisions: [],
     world: {},
@@ -52,12 +67,21 @@ export function applyEvent(run: Run, event: RunEvent): void {
   run.events.push(event)
   run.paused = event.type === 'turn-paused' ? event : undefined
 
-  const parent = event.thread === undefined ? undefined : required(run.calls.get(event.thread), event)
-  const thread = parent ? (parent.thread ??= newThread(parent.iteration.turn.setup, parent)) : run.main
+  const thread = threadOf(run, event)
   if (event.type === 'setup-changed') changeSetup(run, thread, event.change)
   else if (event.type === 'turn-started') startTurn(thread, event)
   else if ('call' in event) applyToCall(run, required(run.calls.get(event.call), event), event)
   else applyToTurn(run, required(thread.turns.at(-1), event), event)
+}
+
+function threadOf(run: Run, event: RunEvent): Thread {
+  if (event.thread === undefined) return run.main
+  const parent = run.calls.get(event.thread)
+  if (parent) return (parent.thread ??= newThread(parent.iteration.turn.setup, parent.iteration.turn, parent))
+  const within = required(run.main.turns.at(-1), event)
+  const thread = run.detached.get(event.thread) ?? newThread(within.setup, within)
+  run.detached.set(event.thread, thread)
+  return thread
 }
 
 /** The gap before an event counts unless the run was paused, stopped or dead through it. */
@@ -74,10 +98,22 @@ function changeSetup(run: Run, thread: Thread, change: Partial<Setup>): void {
   thread.setup = { ...thread.setup, ...change }
   thread.tools = allowedTools(thread.setup)
   if (change.system || change.catalog || change.allowlist) thread.epoch++
+  const turn = thread.turns.at(-1)
+  if (turn && !turn.stopped) turn.setup = thread.setup
+}
+
+function editContext(thread: Thread, { edits }: EventOf<'context-edited'>): void {
+  const edited = new Map(edits.map(({ item, to }) => [item, to]))
+  thread.items = thread.items.flatMap((item): ContextItem | [] => {
+    const to = edited.get(item.seq)
+    if (to === null) return []
+    return to && item.kind !== 'model' ? { ...item, ...to } : item
+  })
+  thread.epoch++
 }
 
 function startTurn(thread: Thread, started: EventOf<'turn-started'>): void {
-  const spent = thread.parent?.iteration.turn.spent ?? { tokens: 0, costUsd: 0, ms: 0, estimated: false }
+  const spent = thread.within?.spent ?? { tokens: 0, costUsd: 0, ms: 0, estimated: false }
   const { setup } = thread
   thread.turns.push({ thread, setup, started, iterations: [], spent, modelFailures: 0, toolFailures: new Map() })
 }
@@ -96,6 +132,17 @@ function applyToTurn(run: Run, turn: Turn, event: RunEvent): void {
       items.push({ kind: 'user', seq: turn.started.seq, content: turn.started.content, tokens: turn.started.tokens })
       break
     }
+    case 'context-added': {
+      const { as, seq, content, tokens } = event
+      items.push(as.kind === 'model' ? { ...as, seq, tokens, signedFor: '' } : { ...as, seq, tokens, content })
+      break
+    }
+    case 'context-edited':
+      editContext(turn.thread, event)
+      break
+    case 'calls-found':
+      addReply(run, addIteration(turn), event, '')
+      break
     case 'model-started':
       startDecision(run, turn, event)
       break
@@ -119,13 +166,16 @@ function applyToTurn(run: Run, turn: Turn, event: RunEvent): void {
   }
 }
 
+function addIteration(turn: Turn): Iteration {
+  const iteration = { turn, number: turn.iterations.length + 1, decisions: [], calls: [] }
+  turn.iterations.push(iteration)
+  return iteration
+}
+
 function startDecision(run: Run, turn: Turn, started: EventOf<'model-started'>): void {
   const { thread, setup, iterations } = turn
-  let iteration = iterations.at(-1)
-  if (!iteration || iteration.reply) {
-    iteration = { turn, number: iterations.length + 1, decisions: [], calls: [] }
-    iterations.push(iteration)
-  }
+  const last = iterations.at(-1)
+  const iteration = last?.decisions[0] && !last.reply ? last : addIteration(turn)
   if (started.closing && thread.items.at(-1)?.kind !== 'note')
     thread.items.push({ kind: 'note', seq: started.seq, ...started.closing })
   const model = (started.cheaper && setup.cheaper) || setup.model
@@ -135,6 +185,7 @@ function startDecision(run: Run, turn: Turn, started: EventOf<'model-started'>):
     system: setup.system,
     tools: thread.tools,
     signedFor: signedFor(thread, model),
+    items: thread.items,
     itemCount: thread.items.length,
     started,
   }
@@ -152,15 +203,25 @@ function endDecision(run: Run, turn: Turn, ended: EventOf<'model-replied' | 'mod
   turn.modelFailures = ended.type === 'model-failed' ? turn.modelFailures + 1 : 0
   if (ended.type === 'model-failed') return
 
-  const { iteration } = decision
-  const { seq, tokens, parts } = ended
-  iteration.reply = ended
-  turn.thread.items.push({ kind: 'model', seq, tokens, parts, signedFor: decision.signedFor })
+  decision.iteration.reply = ended
+  addReply(run, decision.iteration, ended, decision.signedFor)
+}
+
+function addReply(
+  run: Run,
+  iteration: Iteration,
+  reply: EventOf<'model-replied' | 'calls-found'>,
+  signedFor: string,
+): void {
+  const { turn } = iteration
+  const { seq, tokens, parts } = reply
+  turn.thread.items.push({ kind: 'model', seq, tokens, parts, signedFor })
+  const failures = new Map<string, Call>()
+  for (const call of turn.iterations.at(-2)?.calls.toReversed() ?? [])
+    if (call.observed?.outcome !== 'ok' && (call.observed || !run.imported)) failures.set(call.request.name, call)
   for (const [index, request] of parts.entries()) {
     if (request.type !== 'call') continue
-    const failed = turn.iterations
-      .at(-2)
-      ?.calls.find((call) => call.request.name === request.name && call.observed?.outcome !== 'ok')
+    const failed = failures.get(request.name)
     const call: Call = {
       id: callId(seq, index),
       iteration,

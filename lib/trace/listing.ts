@@ -26,7 +26,9 @@ export interface RunListing {
 export function listingOf(id: string, run: Run): RunListing {
   const { turns, setup } = run.main
   const unpriced = turns.some((turn) => turn.setup.model.price === null || turn.setup.cheaper?.price === null)
-  const unknown = unpriced && run.decisions.some((decision) => decision.model.price === null)
+  const unknown = run.imported
+    ? run.decisions.length === 0 || run.decisions.some(({ ended }) => ended?.costUsd === null)
+    : unpriced && run.decisions.some((decision) => decision.model.price === null)
   return {
     id,
     createdAt: run.events[0]?.at ?? 0,

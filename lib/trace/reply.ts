@@ -11,8 +11,11 @@ export const CallPart = z.object({
   /** The catalog's name for the tool, or whatever the model wrote if there is no such tool. */
   name: z.string(),
   rawArgs: z.string(),
-  /** `cut`: the reply ended inside this call. `secret`: a secret was removed from its arguments. It never runs. */
-  damage: z.enum(['cut', 'secret']).optional(),
+  /**
+   * `cut`: the reply ended inside this call. `secret`: a secret was removed from its arguments. `unrecorded`: a trace
+   * lacks its arguments. It never runs.
+   */
+  damage: z.enum(['cut', 'secret', 'unrecorded']).optional(),
   meta,
 })
 export type CallPart = z.infer<typeof CallPart>
@@ -71,7 +74,7 @@ export const callId = (replySeq: number, partIndex: number): string => `${replyS
 
 /** A call's arguments, or null unless they are one complete JSON object. Providers send `` and `null` for none. */
 export function argsOf(call: Pick<CallPart, 'rawArgs' | 'damage'>): JsonObject | null {
-  if (call.damage === 'cut') return null
+  if (call.damage === 'cut' || call.damage === 'unrecorded') return null
   try {
     const value: Json = JSON.parse(call.rawArgs.trim() || '{}') ?? {}
     return isJsonObject(value) ? value : null

@@ -1,5 +1,5 @@
 import type { Content, JsonObject } from './content'
-import type { EventOf, RunEvent } from './events'
+import type { EventOf, Imported, RunEvent } from './events'
 import { type CallPart, NO_USAGE, type ReplyPart, type Usage } from './reply'
 import type { PricedModel } from './setup/model'
 import type { Setup } from './setup/setup'
@@ -8,7 +8,11 @@ import type { CountedTool } from './setup/tool'
 /** A run's events, folded. It only grows, and is changed in place by `applyEvent`. */
 export interface Run {
   events: RunEvent[]
+  source: string
+  imported?: Imported
   main: Thread
+  /** Sub-agents whose starting call is not in the trace, by the name that their events give as `thread`. */
+  detached: Map<string, Thread>
   /** Every thread's, in the order they were asked for. */
   calls: Map<string, Call>
   /** Every attempt at a model on every thread, in order. */
@@ -26,13 +30,16 @@ export interface Run {
 export interface Thread {
   /** The call that started this sub-agent. */
   parent?: Call
+  /** The turn in which this sub-agent ran. */
+  within?: Turn
   depth: number
   setup: Setup
   /** The allowed part of the catalog. */
   tools: CountedTool[]
-  /** Counts changes to the system prompt and tools, since signatures are bound to both. */
+  /** Counts changes to the system prompt, tools and earlier items, since signatures are bound to them all. */
   epoch: number
   turns: Turn[]
+  /** The context as it stands. The list only grows: an edit puts a new list here. */
   items: ContextItem[]
 }
 
@@ -73,7 +80,7 @@ export interface Iteration {
   turn: Turn
   /** From 1, within its turn. */
   number: number
-  /** More than one when the provider failed and was asked again. */
+  /** More than one when the provider failed and was asked again, and none where a trace holds only the calls. */
   decisions: Decision[]
   reply?: EventOf<'model-replied'>
   calls: Call[]
@@ -86,7 +93,8 @@ export interface Decision {
   system: Setup['system']
   tools: CountedTool[]
   signedFor: string
-  /** It was sent the first `itemCount` items of its thread. */
+  /** It was sent the first `itemCount` of `items`, its thread's list at the time. */
+  items: readonly ContextItem[]
   itemCount: number
   started: EventOf<'model-started'>
   ended?: EventOf<'model-replied' | 'model-failed'>
@@ -113,6 +121,7 @@ export interface Call {
 export type RunStatus = 'running' | 'paused' | 'stopped'
 
 export function statusOf(run: Run): RunStatus {
+  if (run.imported) return 'stopped'
   if (run.paused) return 'paused'
   return run.main.turns.at(-1)?.stopped ? 'stopped' : 'running'
 }
@@ -133,13 +142,14 @@ export type BilledUsage = Usage & { inputTokens: number; outputTokens: number }
 /** Reported usage with estimates in its gaps. An attempt that failed before any output is taken to be free. */
 export function billedUsage(
   { estimatedInput }: Pick<EventOf<'model-started'>, 'estimatedInput'>,
-  ended: Pick<EventOf<'model-replied' | 'model-failed'>, 'type' | 'usage' | 'parts' | 'tokens'>,
+  ended: Pick<EventOf<'model-replied' | 'model-failed'>, 'type' | 'usage' | 'share' | 'parts' | 'tokens'>,
 ): BilledUsage {
   const served = ended.type === 'model-replied' || ended.parts.length > 0
+  const usage = ended.usage ?? ended.share ?? NO_USAGE
   return {
-    ...(ended.usage ?? NO_USAGE),
-    inputTokens: ended.usage?.inputTokens ?? (served ? estimatedInput : 0),
-    outputTokens: ended.usage?.outputTokens ?? ended.tokens,
+    ...usage,
+    inputTokens: usage.inputTokens ?? (served ? estimatedInput : 0),
+    outputTokens: usage.outputTokens ?? ended.tokens,
   }
 }
 

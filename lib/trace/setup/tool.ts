@@ -39,7 +39,8 @@ export const ToolContract = z.object({
   errors: z.string().optional(),
   ...Terms.shape,
   source: z.object({
-    kind: z.enum(['builtin', 'mcp', 'canned', 'hand', 'javascript', 'http', 'agent']),
+    /** Of a `trace` tool only what the model was sent is known, and its terms are the defaults. */
+    kind: z.enum(['builtin', 'mcp', 'canned', 'hand', 'javascript', 'http', 'agent', 'trace']),
     /** The name before any prefix or override. */
     name: z.string(),
     server: z.string().optional(),
