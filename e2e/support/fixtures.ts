@@ -64,7 +64,7 @@ export class Workbench {
   /** Sends a message, or the one that is in the box. */
   async send(message?: string) {
     await this.tab('Chat')
-    if (message) await this.page.getByRole('textbox', { name: 'Message' }).fill(message)
+    if (message) await this.page.getByRole('textbox', { name: 'Message', exact: true }).fill(message)
     await this.button('Run').click()
   }
 

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import { FOREIGN, isForeign } from '../server/foreign'
 import { accessToken, homeFolder } from '../server/home'
 import { listen, type Listening } from './listen'
 import { announce, findRunning, type RunningServer } from './running-server'
@@ -57,10 +58,12 @@ async function start(home: string, { server, address, port, loopback }: Listenin
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, shutDown)
 
   // Announced before the slow part, so that a second start finds this one. Early requests wait for the app.
-  server.on(
-    'request',
-    announce(home, self, (request, response) => void app.then((handle) => handle(request, response))),
-  )
+  const answer = announce(home, self, (request, response) => void app.then((handle) => handle(request, response)))
+  server.on('request', (request, response) => {
+    if (isForeign(request.headers))
+      response.writeHead(403, { 'content-type': 'application/json' }).end(JSON.stringify(FOREIGN))
+    else answer(request, response)
+  })
   const app = loadWebApp(address, port)
   await app.catch((error: unknown) => {
     server.close()

@@ -124,3 +124,7 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
 
 /** One turn through the real loop. */
 export const play = ({ message, ...options }) => harness(options).send(message)
+
+export const lastTurn = (run) => run.main.turns.at(-1)
+export const stopOf = (run) => lastTurn(run).stopped?.reason
+export const outcomes = (run) => [...run.calls.values()].map((call) => call.observed?.outcome)

@@ -10,12 +10,12 @@ function isOurs(name: string): boolean {
   return !LOOPBACK.test(bound) && (isIP(name) > 0 || name === bound || name === hostname().toLowerCase())
 }
 
-/** The refusal for a request that names another host or comes from another site's page. */
-export function refuseForeign({ headers }: Request): Response | undefined {
-  const host = headers.get('host')?.toLowerCase() ?? ''
-  const origin = headers.get('origin')?.toLowerCase()
+export const FOREIGN = { error: 'Turnscope answers only its own pages, at the link that it printed.' }
+
+/** Whether a request names another host or comes from another site's page. */
+export function isForeign(headers: { host?: string; origin?: string }): boolean {
+  const host = headers.host?.toLowerCase() ?? ''
+  const origin = headers.origin?.toLowerCase()
   const name = host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1')
-  if (isOurs(name) && (origin === undefined || origin === `http://${host}` || origin === `https://${host}`))
-    return undefined
-  return Response.json({ error: 'Turnscope answers only its own pages, at the link that it printed.' }, { status: 403 })
+  return !isOurs(name) || (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`)
 }

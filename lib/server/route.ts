@@ -5,7 +5,7 @@ import { parseWith } from '../text/parse-with'
 import { removeSecrets } from '../text/secrets'
 import { ConsentError, MissingKeyError } from './access'
 import { type Engine, openEngine } from './engine'
-import { refuseForeign } from './foreign'
+import { FOREIGN, isForeign } from './foreign'
 import { accessToken } from './home'
 
 const MAX_BODY_MEGABYTES = 32
@@ -76,8 +76,8 @@ export const route =
   <Params = object>(handle: (asked: Asked<Params>) => Promise<unknown>) =>
   async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
     try {
-      const refusal = refuseForeign(request)
-      if (refusal) return refusal
+      // The launcher refuses these on every path. This is for the development server, which has no launcher.
+      if (isForeign(Object.fromEntries(request.headers))) return Response.json(FOREIGN, { status: 403 })
       if (!hasToken(request)) {
         const error = 'This needs the access token. Open the link that Turnscope printed, or send it as a bearer token.'
         return Response.json({ error }, { status: 401, headers: { 'www-authenticate': 'Bearer' } })

@@ -11,7 +11,7 @@ export const plural = (count: number, noun: string, many = `${noun}s`): string =
 export function formatUsd(usd: number | null): string {
   if (usd === null) return 'no price'
   const size = Math.abs(usd)
-  if (size >= 1) return cents.format(usd)
+  if (size >= 0.9995) return cents.format(usd)
   return `${usd < 0 ? '-' : ''}$${fractions.format(size).replace(/^0\.\d$/, '$&0')}`
 }
 

@@ -22,7 +22,7 @@ export const GET = route(async ({ engine, query }) => {
 
 export const POST = route(async ({ engine, body }) => {
   const { scenario, message, access } = await body(
-    z.strictObject({ scenario: z.unknown(), message: z.string(), access: Access }),
+    z.strictObject({ scenario: z.unknown().optional(), message: z.string(), access: Access }),
   )
   // Loaded here so that listing runs does not wait for the loop and its providers.
   const { startRun } = await import('@/lib/server/turns')
