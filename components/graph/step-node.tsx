@@ -1,9 +1,12 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react'
 import clsx from 'clsx'
 import { Check, ChevronDown, ChevronRight, Hand, LoaderCircle, PenLine, TriangleAlert, X } from 'lucide-react'
+import { pointingAt, useBill, useHovered } from '@/components/bill/bill-store'
+import { Carriage } from '@/components/bill/carriage'
 import { Chip } from '@/components/ui/chip'
 import { type Description, describeStep } from '@/components/workbench/describe-step'
 import { inspect, isUnfolded, shownNode, unfold, useWorkbench } from '@/components/workbench/workbench-store'
+import { placeIn } from '@/lib/cost/call-bill'
 import { plural } from '@/lib/text/format'
 import type { Call } from '@/lib/trace/run'
 import type { Placed } from './layout'
@@ -55,6 +58,10 @@ export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
     draft && String(draft.seq) === id ? (draft.text || draft.reasoning).slice(-22) : '',
   )
   const { title, line, foot, badge, state, sentence } = describeStep(step)
+  const billed = useBill()
+  const observation = billed?.observations.get(Number(id))
+  const call = step.kind === 'decide' ? billed?.calls.get(Number(id)) : undefined
+  const lit = useHovered(({ seq }) => seq !== undefined && (String(seq) === id || Boolean(call && placeIn(call, seq))))
   const look =
     step.kind === 'stop'
       ? 'items-center rounded-full bg-ink px-2 text-surface'
@@ -72,10 +79,13 @@ export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
         title={sentence}
         tabIndex={selected ? 0 : -1}
         aria-current={selected ? 'step' : undefined}
+        data-lit={lit || undefined}
         onClick={() => inspect(id)}
+        {...(observation && pointingAt(observation.seq))}
         className={clsx(
           'flex size-full flex-col justify-center gap-0.5 text-left outline-offset-1 *:max-w-full',
           look,
+          lit && (observation ? 'ring-4 ring-lit' : 'ring-2 ring-lit'),
           selected && 'outline-2 outline-ink',
           (placed.link === 'free-retry' || step.kind === 'hosted') && 'border-dashed [border-left-style:solid]',
         )}
@@ -95,7 +105,11 @@ export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
             {badge && step.kind === 'call' && <Chip tone="info">{badge}</Chip>}
           </span>
         )}
-        {!small && <span className="min-h-4 truncate text-xs text-muted tabular-nums">{foot}</span>}
+        {!small && (
+          <span className="@container min-h-4 w-full truncate text-xs text-muted tabular-nums">
+            {observation?.sends ? <Carriage observation={observation} /> : foot}
+          </span>
+        )}
       </button>
       {step.kind === 'call' && step.call.thread && <FoldButton call={step.call} />}
       <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />

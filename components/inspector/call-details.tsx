@@ -1,4 +1,5 @@
 import { lazy, Suspense } from 'react'
+import { ObservationCost } from '@/components/bill/observation-cost'
 import { JsonView } from '@/components/content/json-view'
 import { TextView } from '@/components/content/text-view'
 import { ToolChips } from '@/components/content/tool-chips'
@@ -106,6 +107,7 @@ export function ObserveDetails({ call }: { call: Call }) {
           <EventContent event={result} />
         </Fold>
       )}
+      <ObservationCost seq={observed.seq} />
       <CheckList checks={observed.checks} />
       <Facts
         rows={[

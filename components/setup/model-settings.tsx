@@ -1,4 +1,5 @@
 import { lazy, Suspense, useState } from 'react'
+import { PriceSettings } from '@/components/bill/price-settings'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
@@ -64,9 +65,7 @@ export function ModelSettings() {
   return (
     <>
       {wire === 'scripted' ? (
-        <p className="text-xs text-muted">
-          The scripted model has no settings. Its rules are under “script” in the YAML.
-        </p>
+        <p className="text-xs text-muted">The scripted model’s rules are under “script” in the YAML.</p>
       ) : (
         <div className="grid grid-cols-2 gap-2">
           <NumberField label="Temperature" max={2} {...number('temperature')} />
@@ -100,6 +99,7 @@ export function ModelSettings() {
           onChange={(on) => host(tool, on)}
         />
       ))}
+      <PriceSettings />
       <CheaperModel />
     </>
   )

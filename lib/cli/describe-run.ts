@@ -1,3 +1,7 @@
+import { type Bill, billOf, shareOf } from '../cost/bill'
+import { billLines, carriageOf, formatShare, hasMoney, priceNote, totalWords } from '../cost/bill-words'
+import type { Amount } from '../cost/call-bill'
+import { findingsOf } from '../cost/findings'
 import type { RunSummary } from '../cost/summary'
 import { formatCount, formatUsd, plural, preview } from '../text/format'
 import { type Run, statusOf } from '../trace/run'
@@ -6,10 +10,39 @@ import { table } from './table'
 
 const count = (tokens: number | null) => (tokens === null ? '–' : formatCount(tokens))
 
+const MOST_OBSERVATIONS = 5
+
+function describeBill(bill: Bill): (string | false)[] {
+  if (bill.tokens === 0) return []
+  const money = (cell: string) => (hasMoney(bill) ? [cell] : [])
+  const heading = ['Tokens', ...money('Cost'), 'Share']
+  const figures = (amount: Amount) => [
+    formatCount(amount.tokens),
+    ...money(formatUsd(amount.costUsd)),
+    formatShare(shareOf(amount, bill)),
+  ]
+  const lines = billLines(bill).map(({ label, within, amount }) => [within ? `  ${label}` : label, ...figures(amount)])
+  const costliest = bill.observations
+    .filter(({ sends }) => sends > 0)
+    .slice(0, MOST_OBSERVATIONS)
+    .map((observation) => {
+      const { request, observed } = observation.call
+      const name = `${preview(request.name, 30)}${observed?.outcome === 'ok' ? '' : ` (${observed?.outcome})`}`
+      return [name, formatCount(carriageOf(observation).each), formatCount(observation.sends), ...figures(observation)]
+    })
+  const findings = findingsOf(bill).map(({ text }) => `- ${text}`)
+  return [
+    table([['Bill', ...heading], ...lines]),
+    costliest.length > 0 && table([['Costliest observations', 'Each send', 'Sends', ...heading], ...costliest]),
+    findings.length > 0 && ['Findings', ...findings].join('\n'),
+  ]
+}
+
 /** A run for a person at a terminal. */
 export function describeRun(summary: RunSummary, run: Run): string {
-  const { id, stopReason, answer, modelCalls, modelRetries, toolCalls, usage, estimatedUsage, costUsd } = summary
-  const { choice, price } = run.main.setup.model
+  const { id, stopReason, answer, modelCalls, modelRetries, toolCalls, usage, estimatedUsage } = summary
+  const { choice } = run.main.setup.model
+  const bill = billOf(run)
   const said = run.main.turns.at(-1)?.stopped?.message
   const about = usage?.inputTokens === estimatedUsage.inputTokens ? '' : '≈ '
   const totals = [
@@ -20,10 +53,8 @@ export function describeRun(summary: RunSummary, run: Run): string {
       `${modelName(choice)}, ${plural(modelCalls, 'call')}${modelRetries ? ` (${plural(modelRetries, 'retry', 'retries')})` : ''}`,
     ],
     ['Tokens', `${about}${count(estimatedUsage.inputTokens)} in, ${count(estimatedUsage.outputTokens)} out`],
-    [
-      'Cost',
-      `${costUsd === null ? '' : about}${formatUsd(costUsd)}${price?.source === 'example' ? ' at an example price' : ''}`,
-    ],
+    ['Cost', totalWords(bill, run)],
+    ['Price', priceNote(bill, run)],
   ]
   const calls = toolCalls.map((call) => [
     preview(call.name, 30),
@@ -34,5 +65,7 @@ export function describeRun(summary: RunSummary, run: Run): string {
     preview(call.observation ?? '', 44),
   ])
   const heading = ['Tool', 'Arguments', 'Outcome', 'Tokens', 'Billed', 'Observation']
-  return [answer, calls.length > 0 && table([heading, ...calls]), table(totals)].filter(Boolean).join('\n\n')
+  return [answer, calls.length > 0 && table([heading, ...calls]), ...describeBill(bill), table(totals)]
+    .filter(Boolean)
+    .join('\n\n')
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { formatCount } from '../text/format'
-import { InputError } from '../text/input-error'
+import { InputError, messageOf } from '../text/input-error'
 import { ModelChoice, splitModelName } from '../trace/setup/model'
 
 /** Reads `12,000`, `$3` and `25%` as people type them. Anything else is left for the schema to refuse. */
@@ -11,18 +11,10 @@ function typedNumber(value: unknown): unknown {
   return digits ? Number(digits.replaceAll(',', '')) / (percent ? 100 : 1) : value
 }
 
-function number(initial: number, least: number, most: number, whole = false) {
-  const error = `${whole ? 'a whole number' : 'a number'} from ${formatCount(least)} to ${formatCount(most)}`
-  const inRange = z.number({ error }).min(least).max(most)
-  return z.preprocess(typedNumber, whole ? inRange.int() : inRange).default(initial)
-}
+const number = (initial: number, min: number, max: number) => ({ initial, min, max, whole: false })
+const whole = (initial: number, min: number, max: number) => ({ initial, min, max, whole: true })
 
-const whole = (initial: number, least: number, most: number) => number(initial, least, most, true)
-
-const isModelName = (name: string) => ModelChoice.safeParse(splitModelName(name)).success
-
-/** Every value may also be text, as it is in a URL and on the command line. */
-export const CalculatorInput = z.object({
+export const CALCULATOR_RANGES = {
   /** Tokens in the whole observation, in one slice, and in the rest of each call's context. */
   observation: whole(12_000, 1, 10_000_000),
   sliced: whole(400, 1, 10_000_000),
@@ -34,8 +26,6 @@ export const CalculatorInput = z.object({
   extraSlices: whole(0, 0, 10_000),
   /** US dollars per million input tokens. `model` replaces it. */
   price: number(3, 0, 100_000),
-  model: z.string().refine(isModelName, 'PROVIDER:ID, such as anthropic:claude-sonnet-4-6').optional(),
-  cached: z.union([z.boolean(), z.stringbool()], { error: 'true or false' }).default(false),
   /** Input tokens a second. */
   throughput: number(20_000, 1, 1e9),
   /** The chance that an attempt fails, and how often it may then be repeated. */
@@ -47,6 +37,36 @@ export const CalculatorInput = z.object({
   toolShare: number(0.25, 0, 1),
   /** Tool calls in a turn that uses tools. */
   callsEach: number(2, 0, 10_000),
+}
+export type CalculatorNumber = keyof typeof CALCULATOR_RANGES
+
+function inRange(key: CalculatorNumber) {
+  const { initial, min, max, whole } = CALCULATOR_RANGES[key]
+  const error = `${whole ? 'a whole number' : 'a number'} from ${formatCount(min)} to ${formatCount(max)}`
+  const bounded = z.number({ error }).min(min).max(max)
+  return z.preprocess(typedNumber, whole ? bounded.int() : bounded).default(initial)
+}
+
+const isModelName = (name: string) => ModelChoice.safeParse(splitModelName(name)).success
+
+/** Every value may also be text, as it is in a URL and on the command line. */
+export const CalculatorInput = z.object({
+  observation: inRange('observation'),
+  sliced: inRange('sliced'),
+  base: inRange('base'),
+  sends: inRange('sends'),
+  attempts: inRange('attempts'),
+  extraSlices: inRange('extraSlices'),
+  price: inRange('price'),
+  throughput: inRange('throughput'),
+  failureRate: inRange('failureRate'),
+  retries: inRange('retries'),
+  people: inRange('people'),
+  turns: inRange('turns'),
+  toolShare: inRange('toolShare'),
+  callsEach: inRange('callsEach'),
+  model: z.string().refine(isModelName, 'PROVIDER:ID, such as anthropic:claude-sonnet-4-6').optional(),
+  cached: z.union([z.boolean(), z.stringbool()], { error: 'true or false' }).default(false),
 })
 export type CalculatorInput = z.infer<typeof CalculatorInput>
 
@@ -64,4 +84,18 @@ export function calculatorQuery(input: Partial<CalculatorInput>): string {
   const defaults: Record<string, unknown> = CalculatorInput.parse({})
   const changed = Object.entries(input).filter(([key, value]) => value !== undefined && value !== defaults[key])
   return new URLSearchParams(changed.map(([key, value]) => [key, String(value)])).toString()
+}
+
+/** Reads a URL's query. A bad value falls back to its default and is named, so the others are not lost. */
+export function readCalculatorQuery(query: string): { input: CalculatorInput; problems: string[] } {
+  const problems: string[] = []
+  const good = [...new URLSearchParams(query)].filter(([key, value]) => {
+    try {
+      return readCalculatorInput({ [key]: value })
+    } catch (error) {
+      problems.push(messageOf(error))
+      return false
+    }
+  })
+  return { input: readCalculatorInput(Object.fromEntries(good)), problems }
 }

@@ -113,3 +113,17 @@ export function timelineOf(run: Run, now?: number): Timeline | null {
     endMs: spans.reduce((most, { endMs }) => Math.max(most, endMs), 0),
   }
 }
+
+/** A shorter gap is the loop's own work. */
+const IDLE_MS = 1000
+
+/** Closes the long gaps in which nothing ran, such as those between turns, which would dwarf every span. */
+export function withoutIdle(timeline: Timeline): Timeline & { idleMs: number } {
+  let [reached, idleMs] = [0, 0]
+  const spans = timeline.spans.map((span) => {
+    if (span.startMs - reached > IDLE_MS) idleMs += span.startMs - reached
+    reached = Math.max(reached, span.endMs)
+    return { ...span, startMs: span.startMs - idleMs, endMs: span.endMs - idleMs }
+  })
+  return { ...timeline, spans, endMs: timeline.endMs - idleMs, idleMs }
+}

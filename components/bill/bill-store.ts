@@ -1,0 +1,80 @@
+import { create } from 'zustand'
+import { useWorkbench } from '@/components/workbench/workbench-store'
+import { type Bill, billOf, type ObservationBill } from '@/lib/cost/bill'
+import type { CallBill } from '@/lib/cost/call-bill'
+import { type Finding, findingsOf } from '@/lib/cost/findings'
+import type { Run } from '@/lib/trace/run'
+
+/** The bill of the run on screen. It is a new object whenever the run has changed. */
+export interface Billed {
+  run: Run
+  bill: Bill
+  findings: Finding[]
+  /** By the sequence number of their step. */
+  calls: Map<number, CallBill>
+  observations: Map<number, ObservationBill>
+}
+
+/** A bill that takes longer than a frame rests for several times as long, so that a long live run stays smooth. */
+const FRAME_MS = 16
+const REST_FACTOR = 6
+
+const useBilled = create<{ billed?: Billed }>(() => ({}))
+export const useBill = (): Billed | undefined => useBilled((state) => state.billed)
+
+let billedEvents = 0
+let resting: ReturnType<typeof setTimeout> | undefined
+
+const bySeq = <Part extends { seq: number }>(parts: Part[]) => new Map(parts.map((part) => [part.seq, part]))
+
+function refresh(): void {
+  clearTimeout(resting)
+  resting = undefined
+  const { run } = useWorkbench.getState()
+  if (run === useBilled.getState().billed?.run && (run?.events.length ?? 0) === billedEvents) return
+  billedEvents = run?.events.length ?? 0
+  if (!run) {
+    useHovered.setState({ seq: undefined })
+    return useBilled.setState({ billed: undefined })
+  }
+  const start = performance.now()
+  const bill = billOf(run)
+  const billed = {
+    run,
+    bill,
+    findings: findingsOf(bill),
+    calls: bySeq(bill.calls),
+    observations: bySeq(bill.observations),
+  }
+  const ms = performance.now() - start
+  if (ms > FRAME_MS) resting = setTimeout(refresh, ms * REST_FACTOR)
+  useBilled.setState({ billed })
+}
+
+/** The observation under the pointer or the keyboard's focus, anywhere on the screen. */
+export const useHovered = create<{ seq?: number }>(() => ({}))
+
+export function hover(seq?: number): void {
+  if (useHovered.getState().seq !== seq) useHovered.setState({ seq })
+}
+
+/** For an element that stands for an observation. */
+export const pointingAt = (seq: number) => ({
+  onPointerEnter: () => hover(seq),
+  onPointerLeave: () => hover(),
+  onFocus: () => hover(seq),
+  onBlur: () => hover(),
+})
+
+/** The observation to light: the one pointed at, or else the selected one. */
+export function useLit({ observations }: Billed): ObservationBill | undefined {
+  const hovered = useHovered((state) => state.seq)
+  const selected = useWorkbench((state) => state.selected)
+  return observations.get(hovered ?? Number(selected))
+}
+
+useWorkbench.subscribe(({ run, selected }, before) => {
+  if (selected !== before.selected && Number(selected) !== useHovered.getState().seq) hover()
+  if (!run || resting === undefined) refresh()
+})
+refresh()

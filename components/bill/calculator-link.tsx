@@ -1,0 +1,45 @@
+import { Calculator } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useAccess } from '@/components/api/access-store'
+import type { ObservationBill } from '@/lib/cost/bill'
+import { carriageOf } from '@/lib/cost/bill-words'
+import { CALCULATOR_RANGES, calculatorQuery } from '@/lib/cost/calculator-input'
+import { modelName } from '@/lib/trace/setup/model'
+import type { Billed } from './bill-store'
+
+/** A small observation opens beside a slice of this share of it. */
+const SLICE_SHARE = 0.25
+
+function queryOf({ bill, run }: Billed, observation: ObservationBill): string {
+  const { choice, price } = observation.call.iteration.decisions.at(-1)?.model ?? run.main.setup.model
+  const size = Math.max(1, carriageOf(observation).each)
+  return calculatorQuery({
+    observation: size,
+    sliced: Math.min(CALCULATOR_RANGES.sliced.initial, Math.ceil(size * SLICE_SHARE)),
+    sends: Math.max(1, observation.sends),
+    ...(price && price.source !== 'library' ? { price: price.input } : { model: modelName(choice) }),
+    cached: bill.cachedTokens > 0,
+  })
+}
+
+interface LinkProps {
+  billed: Billed
+  observation: ObservationBill
+  children?: ReactNode
+}
+
+/** An exported page has no server, and so no Calculator to go to. */
+export function CalculatorLink({ billed, observation, children }: LinkProps) {
+  if (!useAccess((state) => state.token)) return null
+  return (
+    <a
+      href={`/calculator?${queryOf(billed, observation)}`}
+      aria-label={children ? undefined : `Open ${observation.call.request.name} in the Calculator`}
+      title="Open in the Calculator"
+      className="link flex min-h-6 w-fit min-w-6 items-center justify-center gap-1.5 text-muted hover:text-ink"
+    >
+      <Calculator size={13} />
+      {children}
+    </a>
+  )
+}

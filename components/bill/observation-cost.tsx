@@ -1,0 +1,37 @@
+import { Facts } from '@/components/inspector/facts'
+import { Section } from '@/components/ui/section'
+import { carriageOf, carriageWords, formatShare } from '@/lib/cost/bill-words'
+import { formatCount, formatUsd } from '@/lib/text/format'
+import { useBill } from './bill-store'
+import { CalculatorLink } from './calculator-link'
+
+export function ObservationCost({ seq }: { seq: number }) {
+  const billed = useBill()
+  const observation = billed?.observations.get(seq)
+  if (!billed || !observation) return null
+  const { size, sends, costUsd, share } = observation
+  const framing = carriageOf(observation).each - size
+  return (
+    <Section title="What it cost" aside={billed.bill.estimated && 'estimated'}>
+      {sends > 0 ? (
+        <Facts
+          rows={[
+            ['Billed', carriageWords(observation)],
+            [
+              'Each send',
+              framing > 0 &&
+                `≈ ${formatCount(size)} of text, and ${formatCount(framing)} for how the provider frames and counts it`,
+            ],
+            ['Cost', costUsd === 0 ? 'free' : formatUsd(costUsd)],
+            ['Share', `${formatShare(share)} of the run`],
+          ]}
+        />
+      ) : (
+        <p className="text-muted">Nothing so far: no model call has carried it.</p>
+      )}
+      <CalculatorLink billed={billed} observation={observation}>
+        Open in the Calculator
+      </CalculatorLink>
+    </Section>
+  )
+}

@@ -1,0 +1,25 @@
+import { priceNote, totalWords } from '@/lib/cost/bill-words'
+import { formatCount } from '@/lib/text/format'
+import type { Billed } from './bill-store'
+
+/** At the end of the tab row, or under the tab where the row has no room. */
+export function Totals({ billed: { bill, run } }: { billed: Billed }) {
+  const { output } = bill.kinds
+  const note = priceNote(bill, run)
+  return (
+    <div
+      role="group"
+      aria-label="Run total"
+      className="flex shrink-0 flex-wrap items-baseline justify-between gap-x-3 border-t px-3.5 py-0.5 tabular-nums @2xl:absolute @2xl:top-0 @2xl:right-0 @2xl:block @2xl:max-w-[calc(100%-22rem)] @2xl:border-0 @2xl:text-right"
+    >
+      <p className="whitespace-nowrap">
+        {bill.estimated && <span title="Estimated: the provider did not report it">≈ </span>}
+        {formatCount(bill.tokens - output.tokens)} in · {formatCount(output.tokens)} out ·{' '}
+        <b className="font-semibold">{totalWords(bill, run)}</b>
+      </p>
+      <p title={note} className="truncate text-xs text-muted @2xl:-mt-0.5">
+        {note}
+      </p>
+    </div>
+  )
+}

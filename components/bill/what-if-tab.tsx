@@ -1,0 +1,95 @@
+import { useDeferredValue, useMemo } from 'react'
+import { create } from 'zustand'
+import { Button } from '@/components/ui/button'
+import type { Bill } from '@/lib/cost/bill'
+import { formatShare } from '@/lib/cost/bill-words'
+import type { Amount } from '@/lib/cost/call-bill'
+import { priceWords } from '@/lib/cost/price-words'
+import { WHAT_IF_CAVEAT, type WhatIf, whatIf, type WhatIfOptions } from '@/lib/cost/what-if'
+import { formatCount, formatUsd, plural } from '@/lib/text/format'
+import type { Billed } from './bill-store'
+import { shortCount } from './carriage'
+import { LineChart, spread } from './line-chart'
+import { mostOf } from './stack'
+import { WhatIfControls } from './what-if-controls'
+
+/** The question stays while the person looks at other tabs and other runs. */
+const useOptions = create<{ options: WhatIfOptions }>(() => ({ options: {} }))
+const ask = (options: WhatIfOptions) => useOptions.setState({ options })
+
+function Answer({ bill, answer }: { bill: Bill; answer: WhatIf }) {
+  const money = Boolean(bill.costUsd) && answer.costUsd !== null
+  const valueOf = ({ costUsd, tokens }: Amount) => (money ? (costUsd ?? 0) : tokens)
+  const words = (value: number) => (money ? formatUsd(value) : plural(value, 'token'))
+  const saved = money ? (answer.savedUsd ?? 0) : answer.savedTokens
+  const xs = spread(0, bill.calls.length)
+  const runningTotals = (calls: Amount[]) => {
+    const totals = [0]
+    for (const call of calls) totals.push((totals.at(-1) ?? 0) + valueOf(call))
+    return xs.map((count) => totals[count] ?? 0)
+  }
+  return (
+    <>
+      <output aria-label="Repriced" className="block tabular-nums @max-2xl:order-first">
+        <b className="text-base font-semibold">{words(valueOf(answer))}</b>{' '}
+        {saved === 0 ? (
+          <span className="text-muted">as it ran</span>
+        ) : (
+          <span className={saved > 0 ? 'text-good' : 'text-bad'}>
+            {saved > 0 ? 'saves' : 'adds'} {words(Math.abs(saved))} ({formatShare(Math.abs(saved) / valueOf(bill))})
+          </span>
+        )}{' '}
+        <span className="text-xs whitespace-nowrap text-muted">
+          {money
+            ? `${answer.savedTokens === 0 ? '' : `${formatCount(bill.tokens)} → `}${plural(answer.tokens, 'token')}`
+            : answer.costUsd === 0
+              ? 'free'
+              : formatUsd(answer.costUsd)}
+        </span>
+      </output>
+      <div className="min-h-24 flex-1">
+        <LineChart
+          label="The running total"
+          xName="model calls"
+          xs={xs}
+          format={money ? formatUsd : shortCount}
+          lines={[
+            { name: 'As it ran', colour: 'var(--color-muted)', dashed: true, ys: runningTotals(bill.calls) },
+            { name: 'What if', colour: 'var(--color-observe)', ys: runningTotals(answer.calls) },
+          ]}
+        />
+      </div>
+    </>
+  )
+}
+
+export default function WhatIfTab({ billed: { bill } }: { billed: Billed }) {
+  const { options } = useOptions()
+  const asked = useDeferredValue(options)
+  const answer = useMemo(() => whatIf(bill, asked), [bill, asked])
+  return (
+    <div className="flex min-h-full flex-col gap-x-6 gap-y-1.5 px-3.5 py-2 @2xl:flex-row">
+      <div className="space-y-1.5 @2xl:w-1/2">
+        <WhatIfControls
+          options={options}
+          onChange={ask}
+          mostTokens={mostOf(bill.observations, ({ size }) => size)}
+          mostSends={mostOf(bill.observations, ({ sends }) => sends)}
+        />
+        <div className="flex items-center justify-between gap-2 text-xs text-muted">
+          <p>
+            {WHAT_IF_CAVEAT} {options.model?.price && priceWords(options.model.price)}
+          </p>
+          {Object.values(options).some(Boolean) && (
+            <Button small onClick={() => ask({})}>
+              Reset
+            </Button>
+          )}
+        </div>
+      </div>
+      <div className="flex min-w-0 flex-1 flex-col gap-1 @max-2xl:contents">
+        <Answer bill={bill} answer={answer} />
+      </div>
+    </div>
+  )
+}

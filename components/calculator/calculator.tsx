@@ -1,0 +1,70 @@
+'use client'
+import { useDeferredValue, useMemo } from 'react'
+import { ownPriceOf } from '@/components/bill/own-prices'
+import { useListedModels, useListPrice } from '@/components/bill/use-prices'
+import { Button } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { calculate } from '@/lib/cost/calculator'
+import { CalculatorInput, calculatorQuery } from '@/lib/cost/calculator-input'
+import { priceWords } from '@/lib/cost/price-words'
+import { ModelChoice, modelName, splitModelName } from '@/lib/trace/setup/model'
+import { Controls } from './controls'
+import { Comparison, Workings } from './results'
+import { useCalculatorInput } from './use-calculator-input'
+
+export function Calculator() {
+  const { input, problems, set } = useCalculatorInput()
+  const models = useListedModels()
+  const choice = useMemo(
+    () => (input.model ? ModelChoice.parse(splitModelName(input.model)) : undefined),
+    [input.model],
+  )
+  const listed = models.find((each) => modelName(each.choice) === input.model)
+  const { price, error } = useListPrice(listed ? undefined : choice)
+  const model = useMemo(
+    () => listed ?? (choice && { choice, price: ownPriceOf(choice) ?? price ?? null }),
+    [listed, choice, price],
+  )
+  const unknown =
+    price === null ? 'No price is known for this model. Choose “None” and type one.' : 'Looking up the price…'
+
+  const calculated = useMemo(() => ({ input, model, result: calculate(input, model) }), [input, model])
+  const workings = useDeferredValue(calculated)
+  return (
+    <div className="relative h-full overflow-auto">
+      <div className="mx-auto grid max-w-7xl grid-cols-1 gap-x-8 gap-y-3 p-4 lg:grid-cols-[24rem_minmax(0,1fr)] lg:grid-rows-[auto_1fr]">
+        <div className="space-y-1">
+          <div className="flex min-h-7 items-center justify-between">
+            <h2 className="text-base font-semibold">What an observation really costs</h2>
+            {calculatorQuery(input) && (
+              <Button small onClick={() => set({ ...CalculatorInput.parse({}), model: undefined })}>
+                Reset
+              </Button>
+            )}
+          </div>
+          <p className="text-muted">
+            A whole tool result, against only the slice that the model needs. It counts input tokens, and the address
+            keeps your numbers.
+          </p>
+          {problems.map((problem) => (
+            <Notice key={problem} bad>
+              In the address, {problem} The default is used instead.
+            </Notice>
+          ))}
+        </div>
+        <div className="@container sticky top-0 z-10 overflow-x-auto bg-surface py-2 max-lg:border-b">
+          <Comparison {...calculated} />
+        </div>
+        <Controls
+          input={input}
+          models={models}
+          set={set}
+          priceNote={model?.price ? priceWords(model.price) : (error ?? unknown)}
+        />
+        <div className="@container">
+          <Workings {...workings} />
+        </div>
+      </div>
+    </div>
+  )
+}

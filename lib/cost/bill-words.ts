@@ -1,0 +1,76 @@
+import { formatCount, formatUsd, plural } from '../text/format'
+import type { Run } from '../trace/run'
+import type { Price } from '../trace/setup/model'
+import type { Bill, ObservationBill } from './bill'
+import { type Amount, type Kind, KIND_LABELS, KINDS } from './call-bill'
+import { priceWords, sourceWords } from './price-words'
+
+export const formatShare = (share: number): string =>
+  share > 0 && share < 0.001 ? '0.1%' : `${(share * 100).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`
+
+/** Whether a column of money would say anything. */
+export const hasMoney = ({ calls }: Bill): boolean => calls.some(({ costUsd }) => costUsd)
+
+function pricesOf({ calls }: Bill, run: Run): (Price | null)[] {
+  const models = calls.length > 0 ? calls.map(({ entry }) => entry.decision.model) : [run.main.setup.model]
+  return [...new Set(models.map(({ price }) => price))]
+}
+
+export function totalWords(bill: Bill, run: Run): string {
+  if (bill.costUsd === 0 && pricesOf(bill, run).every((price) => price?.source === 'local')) return 'free'
+  return `${bill.costUsd && bill.estimated ? '≈ ' : ''}${formatUsd(bill.costUsd)}`
+}
+
+/** Where a run's money comes from. */
+export function priceNote(bill: Bill, run: Run): string {
+  if (bill.costUsd === null) {
+    const { choice } = bill.calls.find(({ costUsd }) => costUsd === null)?.entry.decision.model ?? run.main.setup.model
+    return `No price is known for ${choice.id || 'this model'}`
+  }
+  const prices = pricesOf(bill, run)
+  const distinct = (words: (price: Price) => string) => [
+    ...new Set(prices.map((price) => (price ? words(price) : 'as the trace states it'))),
+  ]
+  const notes = distinct(priceWords)
+  return notes.length > 1 ? `Several prices · ${distinct(sourceWords).join(', ')}` : notes.join('')
+}
+
+/** `each` is one send as billed, so with the provider's framing. It is `exact` if it multiplies back to the total. */
+export function carriageOf({ size, sends, tokens }: ObservationBill) {
+  const each = sends > 0 ? Math.round(tokens / sends) : size
+  return { each, exact: each * sends === tokens }
+}
+
+export function carriageWords(observation: ObservationBill): string {
+  const { each, exact } = carriageOf(observation)
+  return `${plural(each, 'token')} × ${plural(observation.sends, 'send')} ${exact ? '=' : '≈'} ${formatCount(observation.tokens)}`
+}
+
+export interface BillLine {
+  label: string
+  amount: Amount
+  kind?: Kind
+  /** It is part of a line above it, and not to be added again. */
+  within?: boolean
+}
+
+/** The bill by kind, then its total and the part of that which went to failures. */
+export function billLines(bill: Bill): BillLine[] {
+  const { kinds, unusedTools, failedCalls, modelRetries, loopRetries } = bill
+  const part = (label: string, amount: Amount & { count: number }): BillLine[] =>
+    amount.count > 0 ? [{ label, amount, within: true }] : []
+  return [
+    ...KINDS.filter((kind) => kinds[kind].tokens > 0 || kinds[kind].costUsd).flatMap((kind) => [
+      { label: KIND_LABELS[kind], amount: kinds[kind], kind },
+      ...(kind === 'catalog' ? part(`${plural(unusedTools.count, 'tool')} never called`, unusedTools) : []),
+    ]),
+    { label: 'Total', amount: bill },
+    ...part(`${plural(modelRetries.count, 'retry', 'retries')} by the model`, modelRetries),
+    ...part(plural(failedCalls.count, 'failed model call'), failedCalls),
+    ...part(`${plural(loopRetries, 'free retry', 'free retries')} by the loop`, {
+      count: loopRetries,
+      tokens: 0,
+      costUsd: bill.costUsd && 0,
+    }),
+  ]
+}
