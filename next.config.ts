@@ -19,7 +19,8 @@ const config: NextConfig = {
   output: 'standalone',
   // Otherwise a lockfile in a parent folder moves the root, and with it the layout of the output.
   outputFileTracingRoot: process.cwd(),
-  outputFileTracingExcludes: { '*': ['node_modules/{sharp,@img}/**'] },
+  // The image optimiser's native library, and 4 MB of font metrics that only a build reads.
+  outputFileTracingExcludes: { '*': ['node_modules/{sharp,@img}/**', '**/capsize-font-metrics.json'] },
   images: { unoptimized: true },
   // `npm test` checks the types; doing it here too would only slow the first start.
   typescript: { ignoreBuildErrors: true },
