@@ -1,28 +1,44 @@
 import { setImmediate } from 'node:timers/promises'
+import { factsOf, labelsOf } from '../cost/facts-of'
 import { systemClock } from '../loop/clock'
 import type { Loop } from '../loop/loop'
-import type { RunHead } from '../store/store'
+import type { Description, RunHead } from '../store/store'
 import { preview } from '../text/format'
-import { ConflictError, NotFoundError } from '../text/input-error'
-import { foldEvents } from '../trace/fold'
+import { ConflictError, InputError, NotFoundError } from '../text/input-error'
+import type { RunEvent } from '../trace/events'
+import { applyEvent, foldEvents } from '../trace/fold'
 import { listingOf, type RunListing } from '../trace/listing'
+import { indexedText } from '../trace/passages'
 import { type Run, statusOf } from '../trace/run'
+import type { RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
 
 export const LEASE_MS = 10_000
+export const EVENTS_PER_READ = 500
+const RUNS_PER_DELETE = 200
+
+function describe(run: Run, listing: RunListing, atRest: boolean): Description {
+  const labels = labelsOf(run, listing)
+  return atRest
+    ? { labels, settled: { facts: factsOf(run, listing), textFrom: (seq) => indexedText(run, seq) } }
+    : { labels }
+}
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
 export function saver({ store, changes }: Engine, id: string, run: Run, stored: number): Loop['save'] {
   let last: Promise<void> = Promise.resolve()
+  let wasRunning = false
   return async (durable) => {
     const events = run.events.slice(stored)
     stored += events.length
-    const row = {
-      listing: listingOf(id, run),
-      leaseUntil: statusOf(run) === 'running' ? Date.now() + LEASE_MS : null,
-      durable,
+    if (events.length > 0) {
+      const listing = listingOf(id, run)
+      const running = statusOf(run) === 'running'
+      const description = running && wasRunning ? undefined : describe(run, listing, !running)
+      const row = { listing, leaseUntil: running ? Date.now() + LEASE_MS : null, durable, description }
+      wasRunning = running
+      last = last.then(() => store.append(events, row))
     }
-    if (events.length > 0) last = last.then(() => store.append(events, row))
     await last
     changes.emit(id)
     // A scripted turn never waits for anything, and would otherwise starve viewers, timers and its own cancel.
@@ -51,18 +67,63 @@ export async function headOf(engine: Engine, id: string): Promise<RunHead> {
   return (await engine.store.head(id)) ?? head
 }
 
+/** Reads in pieces, so that a long run does not hold up other requests. */
 export async function loadRun(engine: Engine, id: string): Promise<Run> {
-  await headOf(engine, id)
-  return foldEvents(await engine.store.events(id))
+  const { revision } = await headOf(engine, id)
+  let run: Run | undefined
+  for (;;) {
+    const events = await engine.store.events(id, run?.events.length, EVENTS_PER_READ)
+    if ((await headOf(engine, id)).revision !== revision) return loadRun(engine, id)
+    if (run) for (const event of events) applyEvent(run, event)
+    else run = foldEvents(events)
+    if (events.length < EVENTS_PER_READ) return run
+    await setImmediate()
+  }
+}
+
+/** For work over many runs, some of which may be deleted meanwhile. */
+export function unlessGone(error: unknown): undefined {
+  if (!(error instanceof NotFoundError)) throw error
+}
+
+export interface WholeRun {
+  /** The same each time the same run is imported. */
+  id: string
+  /** Changes when its events do. */
+  revision: string
+  events: readonly RunEvent[]
+}
+
+/** Stores an imported run in one transaction. The same revision again changes nothing, and another replaces it. */
+export async function putRun(
+  engine: Engine,
+  { id, revision, events }: WholeRun,
+): Promise<'added' | 'replaced' | 'unchanged'> {
+  for (const [thing, value] of Object.entries({ id, revision }))
+    if (!/^\w[\w.:-]{0,199}$/.test(value))
+      throw new InputError(`"${preview(value)}" cannot be a run's ${thing}. Use up to 200 letters, digits and _ . : -`)
+  // Thousands in a row would otherwise starve other requests.
+  await setImmediate()
+  if ((await engine.store.head(id))?.revision === revision) return 'unchanged'
+  const run = foldEvents(events)
+  const listing = listingOf(id, run)
+  const outcome = await engine.store.put(events, { listing, revision, description: describe(run, listing, true) })
+  engine.changes.emit(id)
+  return outcome
+}
+
+/** A number that grows whenever a run comes, goes, starts or stops, in any process. */
+export async function runsVersion(engine: Engine): Promise<number> {
+  for (const id of await engine.store.expired(Date.now())) await headOf(engine, id).catch(unlessGone)
+  return engine.store.version()
 }
 
 export async function listRuns(
   engine: Engine,
-  limit: number,
-  before?: Pick<RunListing, 'createdAt' | 'id'>,
-): Promise<RunListing[]> {
-  for (const id of await engine.store.expired(Date.now())) await headOf(engine, id)
-  return engine.store.runs(limit, before)
+  { limit = 100, before, ...filter }: RunFilter & { limit?: number; before?: string } = {},
+): Promise<{ runs: RunListing[]; next: string | null }> {
+  await runsVersion(engine)
+  return engine.store.runs(filter, limit, before)
 }
 
 /** A run in another process learns of it when it next renews its lease. */
@@ -74,8 +135,37 @@ export async function cancelRun(engine: Engine, id: string): Promise<void> {
   await (leaseUntil === null ? close(engine, id, 'cancelled') : engine.store.requestCancel(id))
 }
 
+/** Lets other requests in between the slices. */
+export async function* slicesOf<T>(items: readonly T[], size: number): AsyncGenerator<T[]> {
+  for (let start = 0; start < items.length; start += size) {
+    await setImmediate()
+    yield items.slice(start, start + size)
+  }
+}
+
+/** `upTo` is a `runsVersion`: runs stored since then are spared, as the person has not seen them. */
+export type Doomed = { ids: string[] } | { filter: RunFilter; upTo?: number }
+
+/** Resolves to how many were deleted, once nothing of them is left in the file. */
+export async function deleteRuns(engine: Engine, doomed: Doomed): Promise<number> {
+  const { store, live, changes } = engine
+  let deleted = 0
+  async function remove(ids: string[]) {
+    // A run in another process stops at its next append or renewal.
+    for (const id of ids) if (live.has(id)) await cancelRun(engine, id).catch(unlessGone)
+    deleted += await store.deleteRuns(ids)
+    for (const id of ids) changes.emit(id)
+  }
+  if ('ids' in doomed) for await (const ids of slicesOf(doomed.ids, RUNS_PER_DELETE)) await remove(ids)
+  else {
+    const keys = (await store.matching(doomed.filter)).keys.filter((key) => key <= (doomed.upTo ?? key))
+    for await (const slice of slicesOf(keys, RUNS_PER_DELETE)) await remove(await store.idsOf(slice))
+  }
+  if (deleted > 0) for (let first = true; await store.purge(first); first = false) await setImmediate()
+  return deleted
+}
+
 export async function deleteRun(engine: Engine, id: string): Promise<void> {
-  await cancelRun(engine, id)
-  await engine.store.deleteRun(id)
-  engine.changes.emit(id)
+  await headOf(engine, id)
+  await deleteRuns(engine, { ids: [id] })
 }

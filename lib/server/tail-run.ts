@@ -1,9 +1,8 @@
 import { clipEvent } from '../trace/clip'
 import type { RunEvent } from '../trace/events'
 import type { Engine } from './engine'
-import { headOf } from './runs'
+import { EVENTS_PER_READ, headOf } from './runs'
 
-const EVENTS_PER_READ = 500
 /** How soon a run in another process is looked at again. */
 const POLL_MS = 100
 
@@ -12,13 +11,15 @@ export type TailLine = RunEvent | { type: 'draft'; seq: number; text: string; re
 
 /**
  * A run's events from `from` on, in batches, until it stops or pauses. Everything comes from the store by sequence number,
- * so a viewer that reconnects misses nothing and a slow one holds nothing in memory.
+ * so a viewer that reconnects misses nothing and a slow one holds nothing in memory. It also ends if the run is not, or
+ * no longer, at `revision`.
  */
 export async function* tailRun(
   engine: Engine,
   id: string,
   from: number,
   signal: AbortSignal,
+  revision: string | null = null,
 ): AsyncGenerator<TailLine[]> {
   let sent = { seq: -1, text: 0, reasoning: 0 }
   let changed = false
@@ -33,6 +34,7 @@ export async function* tailRun(
       changed = false
       const { eventCount, leaseUntil } = await headOf(engine, id)
       const events = from < eventCount ? await engine.store.events(id, from, EVENTS_PER_READ) : []
+      if (revision !== null && (await engine.store.head(id))?.revision !== revision) return
       from += events.length
       if (events.length > 0) yield events.map(clipEvent)
       if (from < eventCount) continue

@@ -1,8 +1,9 @@
-import { ConflictError, InputError, messageOf } from '../text/input-error'
 import { RunEvent } from '../trace/events'
-import { type Database, openDatabase } from './database'
-import { migrate } from './migrate'
+import { openDatabase } from './database'
+import { runFinder } from './find-runs'
+import { MIGRATIONS } from './migrations'
 import type { RunHead, Store } from './store'
+import { runWriter } from './write-runs'
 
 const NO_LIMIT = 2 ** 31 - 1
 
@@ -12,51 +13,18 @@ function readEvent({ body }: { body: string }): RunEvent {
   return event.type === 'run-started' || event.type === 'setup-changed' ? RunEvent.parse(event) : event
 }
 
-async function openMigrated(file: string): Promise<Database> {
-  try {
-    const database = await openDatabase(file)
-    migrate(database)
-    return database
-  } catch (error) {
-    const next = 'It was left as it is. Set TURNSCOPE_HOME to use another data folder.'
-    throw new InputError(`Cannot open the database ${file}: ${messageOf(error)}. ${next}`)
-  }
-}
-
 export async function openSqliteStore(file: string): Promise<Store> {
-  const database = await openMigrated(file)
+  const database = await openDatabase(file, MIGRATIONS)
   const change = async (sql: string, ...values: (string | number)[]) => database.write((run) => run(sql, ...values))
 
   return {
-    async append(events, { listing, leaseUntil, durable }) {
-      const { id, createdAt } = listing
-      const expected = events[0]?.seq ?? 0
-      const row = [expected + events.length, leaseUntil, JSON.stringify(listing), id]
-      const bodies = events.map((event) => JSON.stringify(event))
-      database.write((run) => {
-        const claimed =
-          expected === 0
-            ? run(
-                'INSERT INTO runs (event_count, lease_until, listing, id, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
-                ...row,
-                createdAt,
-              )
-            : run(
-                `UPDATE runs SET event_count = ?, lease_until = ?, listing = ?,
-                  cancel_requested = CASE WHEN lease_until IS NULL THEN 0 ELSE cancel_requested END
-                WHERE id = ? AND event_count = ?`,
-                ...row,
-                expected,
-              )
-        if (claimed === 0) throw new ConflictError(`Run ${id} was just changed by another tab or process.`)
-        for (const [index, body] of bodies.entries())
-          run('INSERT INTO events VALUES (?, ?, ?)', id, expected + index, body)
-      }, durable)
-    },
+    ...runWriter(database),
+    ...runFinder(database),
+
     events: async (id, from = 0, limit = NO_LIMIT) =>
       database
         .all<{ body: string }>(
-          'SELECT body FROM events WHERE run_id = ? AND seq >= ? ORDER BY seq LIMIT ?',
+          'SELECT body FROM events WHERE run = (SELECT run FROM runs WHERE id = ?) AND seq >= ? ORDER BY seq LIMIT ?',
           id,
           from,
           limit,
@@ -64,7 +32,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
         .map(readEvent),
     head: async (id) =>
       database.all<RunHead>(
-        'SELECT event_count AS "eventCount", lease_until AS "leaseUntil" FROM runs WHERE id = ?',
+        'SELECT event_count AS "eventCount", lease_until AS "leaseUntil", revision FROM runs WHERE id = ?',
         id,
       )[0],
     renew: async (id, until) =>
@@ -76,20 +44,6 @@ export async function openSqliteStore(file: string): Promise<Store> {
     requestCancel: async (id) => void (await change('UPDATE runs SET cancel_requested = 1 WHERE id = ?', id)),
     expired: async (now) =>
       database.all<{ id: string }>('SELECT id FROM runs WHERE lease_until < ?', now).map(({ id }) => id),
-    runs: async (limit, { createdAt, id } = { createdAt: Number.MAX_SAFE_INTEGER, id: '' }) =>
-      database
-        .all<{ listing: string }>(
-          'SELECT listing FROM runs WHERE (created_at, id) < (?, ?) ORDER BY created_at DESC, id DESC LIMIT ?',
-          createdAt,
-          id,
-          limit,
-        )
-        .map(({ listing }) => JSON.parse(listing)),
-    deleteRun: async (id) =>
-      database.write((run) => {
-        run('DELETE FROM events WHERE run_id = ?', id)
-        run('DELETE FROM runs WHERE id = ?', id)
-      }),
 
     scenarios: async () =>
       database

@@ -1,28 +1,72 @@
 import type { RunEvent } from '../trace/events'
 import type { RunListing } from '../trace/listing'
+import type { Money, ObservationFacts, RunFacts, StopFacts, ToolFacts } from '../trace/run-facts'
+import type { Label, RunFilter } from '../trace/run-filter'
 
 export interface RunHead {
   eventCount: number
   /** Set while a process is running the run. Once it is past, that process is taken to be dead. */
   leaseUntil: number | null
+  /** Of an imported run. When it changes, all events read before are void. */
+  revision: string | null
+}
+
+/** How a run is found and counted. */
+export interface Description {
+  labels: Label[]
+  /** Given once it is at rest. `textFrom` is the text to index of the events from a sequence number on. */
+  settled?: { facts: RunFacts; textFrom: (seq: number) => string }
+}
+
+export interface RunRow {
+  listing: RunListing
+  leaseUntil: number | null
+  durable?: boolean
+  /** Given when a turn starts, stops or pauses. */
+  description?: Description
+}
+
+/** Numbers that stand for runs inside a store. A run that was stored later has a higher one. */
+export type RunKeys = number[]
+
+/** The facts of some runs, added up. */
+export interface Tally {
+  totals: (Money & { estimated: number })[]
+  /** `period` counts from 0. */
+  stops: (StopFacts & { period: number })[]
+  tools: ToolFacts[]
+  observations: (ObservationFacts & { id: string; title: string })[]
 }
 
 /** Each method is one whole transaction. */
 export interface Store {
   /** Throws `ConflictError` unless the first event's `seq` is the next one, so the loser of a race stops. */
-  append(
+  append(events: readonly RunEvent[], row: RunRow): Promise<void>
+  /** Stores a whole run in place of any other revision of it. Throws `ConflictError` if a run made here has the id. */
+  put(
     events: readonly RunEvent[],
-    row: { listing: RunListing; leaseUntil: number | null; durable?: boolean },
-  ): Promise<void>
+    row: { listing: RunListing; revision: string; description: Description },
+  ): Promise<'added' | 'replaced' | 'unchanged'>
   events(id: string, from?: number, limit?: number): Promise<RunEvent[]>
   head(id: string): Promise<RunHead | undefined>
   /** Extends a lease. Resolves to false if the run should stop: someone cancelled it, closed it or deleted it. */
   renew(id: string, leaseUntil: number): Promise<boolean>
   requestCancel(id: string): Promise<void>
   expired(now: number): Promise<string[]>
-  /** Newest first. `before` is the last row of the page before. */
-  runs(limit: number, before?: Pick<RunListing, 'createdAt' | 'id'>): Promise<RunListing[]>
-  deleteRun(id: string): Promise<void>
+  deleteRuns(ids: readonly string[]): Promise<number>
+  /** One short step of wiping what deleted runs left in the file. Resolves to true while more steps are needed. */
+  purge(first: boolean): Promise<boolean>
+
+  /** Grows whenever a run comes, goes, starts or stops. */
+  version(): Promise<number>
+  /** Newest first. `before` is the `next` of the page before. */
+  runs(filter: RunFilter, limit: number, before?: string): Promise<{ runs: RunListing[]; next: string | null }>
+  /** In the order they were stored, with the earliest and the latest start. */
+  matching(filter: RunFilter): Promise<{ keys: RunKeys; first: number | null; last: number | null }>
+  idsOf(keys: RunKeys): Promise<string[]>
+  tally(keys: RunKeys, periods: { start: number; ms: number }): Promise<Tally>
+  /** Every label in use, the most used first. */
+  labels(): Promise<Label[]>
 
   scenarios(): Promise<{ id: string; body: unknown }[]>
   saveScenario(id: string, body: unknown): Promise<void>

@@ -8,10 +8,14 @@ import { modelName } from './setup/model'
 export interface RunListing {
   id: string
   createdAt: number
+  /** Its source kept no times, so `createdAt` is when it was imported. */
+  untimed: boolean
   /** The start of the first message. */
   title: string
   scenario: string
   model: string
+  source: string
+  service: string | null
   status: RunStatus
   stopReason: StopReason | null
   turns: number
@@ -19,6 +23,8 @@ export interface RunListing {
   toolCalls: number
   tokens: number
   costUsd: number | null
+  /** Some of the cost is at the scripted model's example price. */
+  example: boolean
   /** Some of the tokens were not reported by a provider. */
   estimated: boolean
 }
@@ -29,12 +35,16 @@ export function listingOf(id: string, run: Run): RunListing {
   const unknown = run.imported
     ? run.decisions.length === 0 || run.decisions.some(({ ended }) => ended?.costUsd === null)
     : unpriced && run.decisions.some((decision) => decision.model.price === null)
+  const startedAt = run.events.find(({ at }) => at !== null)?.at ?? null
   return {
     id,
-    createdAt: run.events[0]?.at ?? 0,
+    createdAt: startedAt ?? Date.now(),
+    untimed: startedAt === null,
     title: preview(textOf(turns[0]?.started.content ?? []), 120),
     scenario: setup.scenario.name,
     model: modelName(setup.model.choice),
+    source: run.source,
+    service: run.imported?.service ?? null,
     status: statusOf(run),
     stopReason: turns.at(-1)?.stopped?.reason ?? null,
     turns: turns.length,
@@ -42,6 +52,7 @@ export function listingOf(id: string, run: Run): RunListing {
     toolCalls: run.calls.size,
     tokens: turns.reduce((sum, turn) => sum + turn.spent.tokens, 0),
     costUsd: unknown ? null : turns.reduce((sum, turn) => sum + turn.spent.costUsd, 0),
+    example: turns.some(({ setup }) => setup.model.price?.source === 'example'),
     estimated: turns.some((turn) => turn.spent.estimated),
   }
 }

@@ -1,24 +1,23 @@
 import { z } from 'zod'
 import { Access } from '@/lib/server/access'
 import { accepted, route } from '@/lib/server/route'
-import { listRuns } from '@/lib/server/runs'
+import { deleteRuns, listRuns } from '@/lib/server/runs'
 import { findScenario } from '@/lib/server/scenarios'
+import { RunFilter } from '@/lib/trace/run-filter'
 
-const Page = z.object({
-  limit: z.coerce.number().int().min(1).max(1000).default(100),
-  before: z
-    .string()
-    .regex(/^\d{1,16}-\w+$/, 'expected the "next" of the page before')
-    .optional(),
+const Page = RunFilter.extend({
+  limit: z.coerce.number().int().min(1).max(1000).optional(),
+  before: z.string().optional(),
 })
 
-export const GET = route(async ({ engine, query }) => {
-  const { limit, before } = query(Page)
-  const [createdAt, id] = before?.split('-') ?? []
-  const runs = await listRuns(engine, limit, id === undefined ? undefined : { createdAt: Number(createdAt), id })
-  const last = runs[limit - 1]
-  return { runs, next: last ? `${last.createdAt}-${last.id}` : null }
-})
+const Doomed = z.union(
+  [z.strictObject({ ids: z.array(z.string()) }), z.strictObject({ filter: RunFilter, upTo: z.int().optional() })],
+  { error: 'expected either "ids", or a "filter" with the parts that the list takes' },
+)
+
+export const GET = route(({ engine, query }) => listRuns(engine, query(Page)))
+
+export const DELETE = route(async ({ engine, body }) => ({ deleted: await deleteRuns(engine, await body(Doomed)) }))
 
 export const POST = route(async ({ engine, body }) => {
   const { scenario, message, access } = await body(

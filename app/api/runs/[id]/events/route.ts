@@ -5,8 +5,8 @@ import { tailRun } from '@/lib/server/tail-run'
 
 export const GET = route<{ id: string }>(async ({ engine, params: { id }, query, signal }) => {
   const { from } = query(z.object({ from: z.coerce.number().int().nonnegative().default(0) }))
-  const { eventCount } = await headOf(engine, id)
-  const batches = tailRun(engine, id, from, signal)
+  const { eventCount, revision } = await headOf(engine, id)
+  const batches = tailRun(engine, id, from, signal, revision)
   const lines = new ReadableStream({
     async pull(controller) {
       // A run that is deleted while it is watched just ends. The viewer's next request is told why.
@@ -17,6 +17,10 @@ export const GET = route<{ id: string }>(async ({ engine, params: { id }, query,
     cancel: async () => void (await batches.return(undefined)),
   })
   return new Response(lines, {
-    headers: { 'content-type': 'application/x-ndjson', 'turnscope-events': String(eventCount) },
+    headers: {
+      'content-type': 'application/x-ndjson',
+      'turnscope-events': String(eventCount),
+      'turnscope-revision': revision ?? '',
+    },
   })
 })

@@ -1,0 +1,127 @@
+import { preview } from '../text/format'
+import type { RunListing } from '../trace/listing'
+import { type Call, type Decision, msBetween, type Run, type Turn } from '../trace/run'
+import {
+  COSTLIEST_KEPT,
+  costliestFirst,
+  isCap,
+  type Money,
+  type RunFacts,
+  type StopFacts,
+  type ToolFacts,
+} from '../trace/run-facts'
+import type { Label } from '../trace/run-filter'
+import { modelName } from '../trace/setup/model'
+import { billOf } from './bill'
+import type { Amount } from './call-bill'
+import { groupBy, sumOf } from './sum'
+import { mergeRows } from './merge-rows'
+
+/** A model or a trace may give any text as a name. */
+const nameOf = (text: string): string => preview(text, 200) || '(no name)'
+
+export const isExample = ({ model }: Decision): boolean => model.price?.source === 'example'
+
+/** A call that a person denied or cancelled says nothing about its tool. */
+const hasFailed = ({ observed, attempts }: Call): boolean =>
+  observed?.outcome === 'error' ||
+  observed?.outcome === 'refused' ||
+  (observed?.outcome === 'unknown' && attempts.at(-1)?.ended?.failure === 'timeout')
+
+const callsOf = (turn: Turn): Call[] =>
+  turn.iterations.flatMap(({ calls }) =>
+    calls.flatMap((call) => [call, ...(call.thread?.turns.flatMap(callsOf) ?? [])]),
+  )
+
+const hostedOf = (run: Run) =>
+  run.decisions.flatMap(({ ended }) => ended?.parts.filter((part) => part.type === 'hosted') ?? [])
+
+function stopOf(turn: Turn): StopFacts {
+  const reason = turn.stopped?.reason ?? 'unknown'
+  const failed = groupBy(isCap(reason) ? callsOf(turn).filter(hasFailed) : [], ({ request }) => nameOf(request.name))
+  const [tool = ''] = [...failed].toSorted((a, b) => b[1].length - a[1].length)[0] ?? []
+  return { reason, tool, turns: 1 }
+}
+
+const endedTurns = ({ main: { turns } }: Run, { status }: RunListing) =>
+  status === 'stopped' ? turns : turns.slice(0, -1)
+
+export function labelsOf(run: Run, listing: RunListing): Label[] {
+  const { decisions, main } = run
+  const calls = [...run.calls.values()]
+  const hosted = hostedOf(run)
+  const reasons = endedTurns(run, listing).map(({ stopped }) => stopped?.reason ?? 'unknown')
+  const labels = (kind: Label[0], values: string[]) => [...new Set(values)].map((value): Label => [kind, nameOf(value)])
+  return [
+    ...labels('scenario', [listing.scenario, ...main.turns.map(({ setup }) => setup.scenario.name)]),
+    ...labels('model', [listing.model, ...decisions.map(({ model }) => modelName(model.choice))]),
+    ...labels(
+      'tool',
+      [...calls.map(({ request }) => request), ...hosted].map(({ name }) => name),
+    ),
+    ...labels(
+      'failed',
+      [...calls.filter(hasFailed).map(({ request }) => request), ...hosted.filter(({ isError }) => isError)].map(
+        ({ name }) => name,
+      ),
+    ),
+    ...labels('stop', [
+      ...reasons,
+      ...(reasons.some(isCap) ? ['cap'] : []),
+      ...(listing.status === 'stopped' ? [] : [listing.status]),
+    ]),
+    ...labels('source', [listing.source]),
+    ...labels('service', listing.service ? [listing.service] : []),
+    ...labels(
+      'price',
+      listing.costUsd === null ? ['none'] : decisions.map((decision) => (isExample(decision) ? 'example' : 'real')),
+    ),
+  ]
+}
+
+export function factsOf(run: Run, listing: RunListing): RunFacts {
+  const bill = billOf(run)
+  // In a run that changed between the scripted model and a real one, each part is split as the whole is.
+  const example = sumOf(bill.calls, ({ entry, costUsd }) => (isExample(entry.decision) ? (costUsd ?? 0) : 0))
+  const exampleShare = example && example / sumOf(bill.calls, ({ costUsd }) => costUsd ?? 0)
+  const unpriced = listing.costUsd === null ? 1 : 0
+  const money = ({ tokens, costUsd }: Amount): Money => {
+    const usd = unpriced ? 0 : (costUsd ?? 0)
+    return { tokens, usd: usd * (1 - exampleShare), exampleUsd: usd * exampleShare, unpriced }
+  }
+
+  const carried = new Map(bill.observations.map((observation) => [observation.call, observation]))
+  const free = { tokens: 0, costUsd: 0 }
+  const ownCalls = [...run.calls.values()].map((call): ToolFacts => {
+    const [first, last] = [call.attempts[0], call.attempts.at(-1)]
+    const ms = first ? msBetween(first.started, last?.ended) : null
+    return {
+      tool: call.request.name,
+      calls: 1,
+      failures: Number(hasFailed(call)),
+      timed: Number(ms !== null),
+      ms: ms ?? 0,
+      sized: Number(call.observed !== undefined),
+      size: call.observed?.tokens ?? 0,
+      ...money(carried.get(call) ?? free),
+    }
+  })
+  const hostedCalls = hostedOf(run).map(({ name, isError }): ToolFacts => {
+    return { tool: name, calls: 1, failures: Number(isError), timed: 0, ms: 0, sized: 0, size: 0, ...money(free) }
+  })
+
+  return {
+    ...money(listing),
+    estimated: Number(listing.estimated),
+    stops: mergeRows(endedTurns(run, listing).map(stopOf), ['reason', 'tool']),
+    tools: mergeRows(
+      mergeRows([...ownCalls, ...hostedCalls], ['tool']).map((row) => ({ ...row, tool: nameOf(row.tool) })),
+      ['tool'],
+    ).map((row) => ({ ...row, unpriced })),
+    observations: bill.observations
+      .map(({ seq, call, size, sends, ...amount }) => ({ seq, tool: call.request.name, size, sends, ...money(amount) }))
+      .toSorted(costliestFirst)
+      .slice(0, COSTLIEST_KEPT)
+      .map((row) => ({ ...row, tool: nameOf(row.tool) })),
+  }
+}

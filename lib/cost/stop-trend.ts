@@ -1,0 +1,82 @@
+import { isCap, type StopFacts } from '../trace/run-facts'
+import { DAY_MS } from '../trace/run-filter'
+import { mergeRows } from './merge-rows'
+import { groupBy, sumOf } from './sum'
+
+export interface Periods {
+  start: number
+  ms: number
+  count: number
+}
+
+export type PeriodStops = StopFacts & { period: number }
+
+const MOST_PERIODS = 24
+const FEWEST_PERIODS = 12
+const MINUTES = [1, 5, 15, 30, 60, 180, 360, 720]
+const DAYS = [1, 2, 7, 14, 28, 91, 364]
+const LENGTHS = [...MINUTES.map((minutes) => minutes * 60_000), ...DAYS.map((days) => days * DAY_MS)]
+
+/** Round periods that end with the one holding `last`. `zoneMs` is how far the person's clock is ahead of UTC. */
+export function periodsOf(first: number, last: number, zoneMs: number): Periods {
+  const least = (last - first) / (MOST_PERIODS - 1)
+  const ms = LENGTHS.find((length) => length > least) ?? (Math.floor(least / DAY_MS) + 1) * DAY_MS
+  const indexOf = (time: number) => Math.floor((time + zoneMs) / ms)
+  const count = Math.max(FEWEST_PERIODS, indexOf(last) - indexOf(first) + 1)
+  return { start: (indexOf(last) + 1 - count) * ms - zoneMs, ms, count }
+}
+
+interface Share {
+  turns: number
+  capped: number
+}
+
+/** From `period` on, more turns ended at a cap than before it. */
+export interface CapRise {
+  period: number
+  before: Share
+  after: Share
+  /** The tool whose failures explain at least half of the rise, and in how many of the capped turns it failed most. */
+  culprit: { tool: string; turns: number } | null
+}
+
+/** Less than this may be chance: capped turns, and standard errors between the two shares. */
+const FEWEST_CAPPED = 3
+const LEAST_Z = 3
+const LEAST_GROWTH = 1.5
+
+const shareOf = (stops: readonly StopFacts[]): Share => ({
+  turns: sumOf(stops, ({ turns }) => turns),
+  capped: sumOf(stops, ({ reason, turns }) => (isCap(reason) ? turns : 0)),
+})
+
+/** The two-proportion z statistic, or 0 where the rise is too small to speak of. */
+function strength(before: Share, after: Share): number {
+  const [was, is] = [before.capped / before.turns, after.capped / after.turns]
+  if (before.turns === 0 || after.capped < FEWEST_CAPPED || is <= was * LEAST_GROWTH) return 0
+  const pooled = (before.capped + after.capped) / (before.turns + after.turns)
+  return (is - was) / Math.sqrt(pooled * (1 - pooled) * (1 / before.turns + 1 / after.turns))
+}
+
+/** The point in time that best parts fewer capped turns from more, if the difference is clear. */
+export function capRiseOf(stops: readonly PeriodStops[]): CapRise | null {
+  const splits = [...groupBy(stops, ({ period }) => period).keys()].map((period) => {
+    const before = shareOf(stops.filter((stop) => stop.period < period))
+    const after = shareOf(stops.filter((stop) => stop.period >= period))
+    return { period, before, after, z: strength(before, after) }
+  })
+  const [best] = splits.toSorted((a, b) => b.z - a.z)
+  if (!best || best.z < LEAST_Z) return null
+
+  const { period, before, after } = best
+  const scale = after.turns / before.turns
+  // A tool that failed just as often before is not what changed.
+  const blamed = stops
+    .filter(({ tool }) => tool)
+    .map(({ tool, turns, period: own }) =>
+      own < period ? { tool, turns: 0, extra: -turns * scale } : { tool, turns, extra: turns },
+    )
+  const [worst] = mergeRows(blamed, ['tool']).toSorted((a, b) => b.extra - a.extra)
+  const explains = worst && worst.extra >= (after.capped - before.capped * scale) / 2
+  return { period, before, after, culprit: explains ? { tool: worst.tool, turns: worst.turns } : null }
+}

@@ -1,0 +1,65 @@
+import { mergeRows } from '../cost/merge-rows'
+import { type CapRise, capRiseOf, type Periods, periodsOf } from '../cost/stop-trend'
+import type { Tally } from '../store/store'
+import { COSTLIEST_KEPT, costliestFirst } from '../trace/run-facts'
+import type { Label, RunFilter } from '../trace/run-filter'
+import type { Engine } from './engine'
+import { runsVersion, slicesOf } from './runs'
+
+const RUNS_PER_TALLY = 2500
+const NOTHING = { estimated: 0, tokens: 0, usd: 0, exampleUsd: 0, unpriced: 0 }
+
+/** A turn is counted once it has stopped or paused, in the period in which its run started. */
+export interface Overview extends Omit<Tally, 'totals'> {
+  /** The `runsVersion` that it was made at. */
+  version: number
+  runs: number
+  totals: Tally['totals'][number]
+  periods: Periods
+  capRise: CapRise | null
+  /** Of all runs, matching or not. */
+  labels: Label[]
+}
+
+/** `zoneMinutes` is how far the person's clock is ahead of UTC, so that a day begins at their midnight. */
+export async function overviewOf(
+  engine: Engine,
+  filter: RunFilter,
+  zoneMinutes = 0,
+  signal?: AbortSignal,
+): Promise<Overview> {
+  const { store } = engine
+  const version = await runsVersion(engine)
+  const { keys, first, last } = await store.matching(filter)
+  const periods = periodsOf(first ?? Date.now(), last ?? Date.now(), zoneMinutes * 60_000)
+  const tallies: Tally[] = []
+  for await (const slice of slicesOf(keys, RUNS_PER_TALLY)) {
+    if (signal?.aborted) break
+    tallies.push(await store.tally(slice, periods))
+  }
+  const stops = mergeRows(
+    tallies.flatMap((tally) => tally.stops),
+    ['period', 'reason', 'tool'],
+  )
+  return {
+    version,
+    runs: keys.length,
+    totals:
+      mergeRows(
+        tallies.flatMap(({ totals }) => totals),
+        [],
+      )[0] ?? NOTHING,
+    periods,
+    stops: stops.toSorted((a, b) => a.period - b.period),
+    capRise: capRiseOf(stops),
+    tools: mergeRows(
+      tallies.flatMap(({ tools }) => tools),
+      ['tool'],
+    ).toSorted(costliestFirst),
+    observations: tallies
+      .flatMap(({ observations }) => observations)
+      .toSorted(costliestFirst)
+      .slice(0, COSTLIEST_KEPT),
+    labels: await store.labels(),
+  }
+}

@@ -1,0 +1,74 @@
+import { billOf } from '../cost/bill'
+import { isExample } from '../cost/facts-of'
+import { mergeRows } from '../cost/merge-rows'
+import { whatIf, type WhatIfOptions } from '../cost/what-if'
+import type { Run } from '../trace/run'
+import type { RunFilter } from '../trace/run-filter'
+import type { Engine } from './engine'
+import { loadRun, slicesOf, unlessGone } from './runs'
+
+/** A sample ends at whichever of these it reaches first. */
+export const SAMPLE = { runs: 1000, events: 200_000 }
+
+/** The model calls of one kind of price, as they were and as they would have been. */
+export type WhatIfRow = {
+  price: 'real' | 'example' | 'none'
+  runs: number
+  tokens: number
+  usd: number
+  newTokens: number
+  newUsd: number
+  /** The runs that would have no price, and so are not in `newUsd`. */
+  newUnpriced: number
+}
+
+export interface WhatIfRuns {
+  matching: number
+  /** Fewer than `matching` in a sample. The rows are the plain sums over these. */
+  counted: number
+  rows: WhatIfRow[]
+}
+
+function rowsOf(run: Run, options: WhatIfOptions): WhatIfRow[] {
+  const bill = billOf(run)
+  const changed = whatIf(bill, options)
+  const calls = bill.calls.map(({ entry, tokens, costUsd }, index): WhatIfRow => ({
+    price: bill.costUsd === null ? 'none' : isExample(entry.decision) ? 'example' : 'real',
+    runs: 0,
+    tokens,
+    usd: bill.costUsd === null ? 0 : (costUsd ?? 0),
+    newTokens: changed.calls[index]?.tokens ?? 0,
+    newUsd: changed.costUsd === null ? 0 : (changed.calls[index]?.costUsd ?? 0),
+    newUnpriced: 0,
+  }))
+  return mergeRows(calls, ['price']).map((row) => ({ ...row, runs: 1, newUnpriced: Number(changed.costUsd === null) }))
+}
+
+/** An order that is as good as random and the same each time, so that two what-ifs are compared on the same sample. */
+function scrambled(key: number): number {
+  const mixed = Math.imul(key ^ (key >>> 16), 0x45d9f3b)
+  return Math.imul(mixed ^ (mixed >>> 16), 0x45d9f3b)
+}
+
+/** Reprices the matching runs one at a time: all of them, or a sample where there are many. */
+export async function whatIfRuns(
+  engine: Engine,
+  { filter, options, all = false }: { filter: RunFilter; options: WhatIfOptions; all?: boolean },
+  signal?: AbortSignal,
+): Promise<WhatIfRuns> {
+  const { keys } = await engine.store.matching(filter)
+  const chosen = all ? keys : keys.toSorted((a, b) => scrambled(a) - scrambled(b)).slice(0, SAMPLE.runs)
+  const answer: WhatIfRuns = { matching: keys.length, counted: 0, rows: [] }
+  let events = 0
+  for await (const one of slicesOf(chosen, 1)) {
+    if (signal?.aborted || (!all && events > SAMPLE.events)) break
+    const [id = ''] = await engine.store.idsOf(one)
+    const run = await loadRun(engine, id).catch(unlessGone)
+    if (run) {
+      events += run.events.length
+      answer.counted++
+      answer.rows = mergeRows([...answer.rows, ...rowsOf(run, options)], ['price'])
+    } else answer.matching--
+  }
+  return answer
+}

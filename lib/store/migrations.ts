@@ -1,0 +1,48 @@
+const MONEY =
+  'tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, example_usd DOUBLE PRECISION NOT NULL, unpriced INTEGER NOT NULL'
+
+/** One entry per version of the database. A released entry is never edited. Outside text is always JSON. */
+export const MIGRATIONS = [
+  [
+    // `run` is the key that other tables use, and is never used twice. `labels` has one label a line.
+    `CREATE TABLE runs (
+      run INTEGER PRIMARY KEY,
+      id TEXT NOT NULL UNIQUE,
+      revision TEXT,
+      created_at BIGINT NOT NULL,
+      event_count INTEGER NOT NULL,
+      indexed_count INTEGER NOT NULL DEFAULT 0,
+      lease_until BIGINT,
+      cancel_requested INTEGER NOT NULL DEFAULT 0,
+      labels TEXT NOT NULL DEFAULT '',
+      listing TEXT NOT NULL
+    )`,
+    // Any mix of filters is one scan of this index.
+    'CREATE INDEX runs_by_age ON runs (created_at, run, labels)',
+    'CREATE INDEX runs_by_lease ON runs (lease_until) WHERE lease_until IS NOT NULL',
+    'CREATE TABLE events (run INTEGER NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (run, seq))',
+    'CREATE TABLE labels (label TEXT PRIMARY KEY, runs INTEGER NOT NULL)',
+    // One row. `version` grows whenever a run comes, goes, starts or stops.
+    'CREATE TABLE changes (version BIGINT NOT NULL)',
+    'INSERT INTO changes VALUES (0)',
+
+    `CREATE TABLE run_totals (run INTEGER PRIMARY KEY, estimated INTEGER NOT NULL, ${MONEY})`,
+    `CREATE TABLE run_stops (
+      run INTEGER NOT NULL, created_at BIGINT NOT NULL, reason TEXT NOT NULL, tool TEXT NOT NULL, turns INTEGER NOT NULL,
+      PRIMARY KEY (run, reason, tool)
+    ) WITHOUT ROWID`,
+    `CREATE TABLE run_tools (
+      run INTEGER NOT NULL, tool TEXT NOT NULL, calls INTEGER NOT NULL, failures INTEGER NOT NULL,
+      timed INTEGER NOT NULL, ms DOUBLE PRECISION NOT NULL, sized INTEGER NOT NULL, size BIGINT NOT NULL, ${MONEY},
+      PRIMARY KEY (run, tool)
+    ) WITHOUT ROWID`,
+    `CREATE TABLE run_observations (
+      run INTEGER NOT NULL, seq INTEGER NOT NULL, tool TEXT NOT NULL, size BIGINT NOT NULL, sends INTEGER NOT NULL, ${MONEY},
+      PRIMARY KEY (run, seq)
+    ) WITHOUT ROWID`,
+    // Keeps no copy of the text.
+    `CREATE VIRTUAL TABLE search USING fts5(text, content = '', contentless_delete = 1, tokenize = 'ascii')`,
+
+    'CREATE TABLE scenarios (id TEXT PRIMARY KEY, body TEXT NOT NULL)',
+  ],
+]

@@ -1,0 +1,45 @@
+import { z } from 'zod'
+
+export const MOST_SEARCH_CHARS = 300
+export const SearchText = z.string().trim().max(MOST_SEARCH_CHARS)
+
+const text = SearchText.optional()
+const moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
+  error: 'expected a day such as 2027-01-31 or a time such as 2027-01-31T09:00:00Z',
+})
+
+const Labels = z.strictObject({
+  scenario: text,
+  model: text,
+  tool: text,
+  /** A tool that failed. */
+  failed: text,
+  /** How any of its turns ended: a stop reason, `cap` for any cap, `running`, `paused` or `unknown`. */
+  stop: text,
+  source: text,
+  service: text,
+  /** `real`, `example` or `none`. */
+  price: text,
+})
+export const LabelKind = Labels.keyof()
+export type LabelKind = z.infer<typeof LabelKind>
+
+/** What a run can be filtered by. A run may have several of a kind. */
+export type Label = [kind: LabelKind, value: string]
+
+/** Every part must hold, and an empty one is no condition. Strict, since a misspelt part would widen a deletion. */
+export const RunFilter = Labels.extend({
+  q: text,
+  /** When the run started. A day is in UTC and included; a time in `to` is not included. */
+  from: moment.optional(),
+  to: moment.optional(),
+})
+export type RunFilter = z.infer<typeof RunFilter>
+
+export const DAY_MS = 86_400_000
+
+/** In milliseconds, from `from` up to but not including `to`. */
+export const spanOf = ({ from, to }: RunFilter): { from: number; to: number } => ({
+  from: from ? Date.parse(from) : Number.MIN_SAFE_INTEGER,
+  to: to ? Date.parse(to) + (to.includes('T') ? 0 : DAY_MS) : Number.MAX_SAFE_INTEGER,
+})
