@@ -19,7 +19,7 @@ export interface Billed {
 const FRAME_MS = 16
 const REST_FACTOR = 6
 
-const useBilled = create<{ billed?: Billed }>(() => ({}))
+export const useBilled = create<{ billed?: Billed }>(() => ({}))
 export const useBill = (): Billed | undefined => useBilled((state) => state.billed)
 
 let billedEvents = 0

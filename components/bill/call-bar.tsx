@@ -29,7 +29,7 @@ const widthFor = (largest: number, words: number) => `${formatCount(largest).len
 function markOf({ entry: { ended, decision } }: CallBill) {
   if (ended.type === 'model-failed') return { Icon: X, word: 'failed', look: 'text-bad' }
   if (onlyRetries(decision.iteration)) return { Icon: RotateCw, word: 'retry', look: 'text-guard' }
-  if (decision.iteration.turn.thread.parent) return { Icon: CornerDownRight, word: 'sub-agent', look: 'text-call' }
+  if (decision.iteration.turn.thread.depth > 0) return { Icon: CornerDownRight, word: 'sub-agent', look: 'text-call' }
 }
 
 export function CallBar({ call, number, count, widest, observations, lit, money }: CallBarProps) {
@@ -113,7 +113,7 @@ export function CallBar({ call, number, count, widest, observations, lit, money 
         {call.estimated && call.tokens > 0 && '≈ '}
         {formatCount(call.tokens)} tok
       </span>
-      {money && <span className="w-15 shrink-0 text-right text-muted">{formatUsd(call.costUsd)}</span>}
+      {money && <span className="w-17 shrink-0 text-right text-muted">{formatUsd(call.costUsd)}</span>}
     </button>
   )
 }

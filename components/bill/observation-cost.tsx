@@ -8,7 +8,7 @@ import { CalculatorLink } from './calculator-link'
 export function ObservationCost({ seq }: { seq: number }) {
   const billed = useBill()
   const observation = billed?.observations.get(seq)
-  if (!billed || !observation) return null
+  if (!billed || !observation || observation.call.observed?.unrecorded) return null
   const { size, sends, costUsd, share } = observation
   const framing = carriageOf(observation).each - size
   return (
@@ -17,13 +17,8 @@ export function ObservationCost({ seq }: { seq: number }) {
         <Facts
           rows={[
             ['Billed', carriageWords(observation)],
-            [
-              'Each send',
-              framing > 0 &&
-                `≈ ${formatCount(size)} of text, and ${formatCount(framing)} for how the provider frames and counts it`,
-            ],
-            ['Cost', costUsd === 0 ? 'free' : formatUsd(costUsd)],
-            ['Share', `${formatShare(share)} of the run`],
+            ['Cost', `${costUsd === 0 ? 'free' : formatUsd(costUsd)} · ${formatShare(share)} of the run`],
+['Each send', framing > 0 && `≈ ${formatCount(size)} of text + ${formatCount(framing)} of framing`],
           ]}
         />
       ) : (

@@ -1,8 +1,9 @@
 import { Tabs } from '@base-ui/react/tabs'
 import { X } from 'lucide-react'
+import { useMemo } from 'react'
 import { argsLine } from '@/components/workbench/describe-call'
 import { inspect } from '@/components/workbench/workbench-store'
-import { billLines, carriageOf } from '@/lib/cost/bill-words'
+import { billLines, carriageOf, recordedIn } from '@/lib/cost/bill-words'
 import { formatCount, plural } from '@/lib/text/format'
 import { AmountTable } from './amount-table'
 import { type Billed, pointingAt, useLit } from './bill-store'
@@ -13,14 +14,14 @@ import { colourOf, Swatch } from './swatch'
 function Ranking({ billed }: { billed: Billed }) {
   const { bill } = billed
   const lit = useLit(billed)
-  if (bill.observations.length === 0)
-    return <p className="p-2 text-muted">No tool has returned anything in this run.</p>
+  const recorded = useMemo(() => recordedIn(bill), [bill])
+if (recorded.length === 0) return <p className="p-2 text-muted">{bill.observations.length > 0 ? 'This trace did not record what its tools returned. “By kind” shows what is known.' : 'No tool has returned anything in this run.'}</p>
   return (
     <AmountTable
       label="Observations, costliest first"
       bill={bill}
       columns={['Observation', 'Size × sends']}
-      items={bill.observations}
+      items={recorded}
       rowOf={(observation) => {
         const { seq, sends, call } = observation
         const { request, requestedArgs, observed } = call
@@ -75,7 +76,7 @@ const Tools = ({ billed: { bill } }: { billed: Billed }) =>
         figures: [
           tool.calls === 0
             ? 'never'
-            : `${formatCount(tool.calls)}${tool.failures ? `, ${formatCount(tool.failures)} failed` : ''}`,
+            : `${formatCount(tool.calls)}${tool.failures ? ` (${formatCount(tool.failures)} failed)` : ''}`,
           formatCount(tool.observations.tokens),
           formatCount(tool.catalog.tokens),
         ],
@@ -93,7 +94,6 @@ const Kinds = ({ billed: { bill } }: { billed: Billed }) => (
       name: (
         <span className={within ? 'pl-3.5' : ''}>
           {kind && <Swatch colour={colourOf(kind)} />}
-          {within && 'of which '}
           {label}
         </span>
       ),

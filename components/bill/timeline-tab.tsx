@@ -1,9 +1,9 @@
 import { X } from 'lucide-react'
-import { useMemo } from 'react'
+import { memo, useMemo } from 'react'
 import { Empty } from '@/components/ui/notice'
 import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
 import { formatShare } from '@/lib/cost/bill-words'
-import { type SpanKind, timelineOf, withoutIdle } from '@/lib/cost/timeline'
+import { type SpanKind, type Timeline, timelineOf, withoutIdle } from '@/lib/cost/timeline'
 import { formatMs } from '@/lib/text/format'
 import type { Billed } from './bill-store'
 import { ROW, Rows } from './rows'
@@ -15,6 +15,22 @@ const LOOKS: Record<SpanKind, { name: string; colour: string }> = {
   waiting: { name: 'Waiting', colour: 'var(--color-guard)' },
 }
 const KINDS = ['model', 'tool', 'waiting'] as const
+
+/** How many places across the lanes tell apart. */
+const PLACES = 1000
+
+/** The whole run at a glance, one lane a kind. */
+const Lanes = memo(({ timeline: { spans, endMs } }: { timeline: Timeline }) => {
+  const place = (ms: number) => Math.round((ms / (endMs || 1)) * (PLACES - 1))
+  return (
+    <svg aria-hidden viewBox={`0 0 ${PLACES} 3`} preserveAspectRatio="none" className="h-4.5 w-full bg-sunken">
+      {KINDS.map((kind, lane) => {
+        const strokes = spans.filter((span) => span.kind === kind).map((span) => `M${place(span.startMs)} ${lane + 0.5}H${place(span.endMs) + 1}`)
+        return <path key={kind} d={[...new Set(strokes)].join('')} stroke={LOOKS[kind].colour} strokeWidth={0.85} />
+      })}
+    </svg>
+  )
+})
 
 export default function TimelineTab({ billed }: { billed: Billed }) {
   const selected = useWorkbench((state) => state.selected)
@@ -45,7 +61,9 @@ export default function TimelineTab({ billed }: { billed: Billed }) {
           {formatMs(endMs)} from end to end{idleMs > 0 && `, without ${formatMs(idleMs)} idle`}
         </p>
       </div>
-      <Rows label="Timeline" items={spans}>
+      <div className="flex shrink-0 items-center gap-2 border-b px-3.5 pb-1 text-xs text-muted">
+<span className="w-[30%] max-w-56 shrink-0">Whole run</span><div className="mr-19 flex-1"><Lanes timeline={timeline} /></div></div>
+<Rows label="Timeline" items={spans}>
         {({ kind, label, seq, startMs, endMs: end, depth, failed, open }) => (
           <button
             type="button"

@@ -18,7 +18,7 @@ const useOptions = create<{ options: WhatIfOptions }>(() => ({ options: {} }))
 const ask = (options: WhatIfOptions) => useOptions.setState({ options })
 
 function Answer({ bill, answer }: { bill: Bill; answer: WhatIf }) {
-  const money = Boolean(bill.costUsd) && answer.costUsd !== null
+  const money = answer.savedUsd !== null && Boolean(bill.costUsd || answer.costUsd)
   const valueOf = ({ costUsd, tokens }: Amount) => (money ? (costUsd ?? 0) : tokens)
   const words = (value: number) => (money ? formatUsd(value) : plural(value, 'token'))
   const saved = money ? (answer.savedUsd ?? 0) : answer.savedTokens
@@ -33,10 +33,10 @@ function Answer({ bill, answer }: { bill: Bill; answer: WhatIf }) {
       <output aria-label="Repriced" className="block tabular-nums @max-2xl:order-first">
         <b className="text-base font-semibold">{words(valueOf(answer))}</b>{' '}
         {saved === 0 ? (
-          <span className="text-muted">as it ran</span>
+          <span className="text-muted">no change</span>
         ) : (
           <span className={saved > 0 ? 'text-good' : 'text-bad'}>
-            {saved > 0 ? 'saves' : 'adds'} {words(Math.abs(saved))} ({formatShare(Math.abs(saved) / valueOf(bill))})
+            {saved > 0 ? 'saves' : 'adds'} {words(Math.abs(saved))}{valueOf(bill) > 0 && ` (${formatShare(Math.abs(saved) / valueOf(bill))})`}
           </span>
         )}{' '}
         <span className="text-xs whitespace-nowrap text-muted">

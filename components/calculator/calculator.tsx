@@ -32,7 +32,7 @@ export function Calculator() {
   const workings = useDeferredValue(calculated)
   return (
     <div className="relative h-full overflow-auto">
-      <div className="mx-auto grid max-w-7xl grid-cols-1 gap-x-8 gap-y-3 p-4 lg:grid-cols-[24rem_minmax(0,1fr)] lg:grid-rows-[auto_1fr]">
+      <div className="mx-auto flex max-w-7xl flex-col lg:grid gap-x-8 gap-y-3 p-4 lg:grid-cols-[24rem_minmax(0,1fr)] lg:grid-rows-[auto_1fr]">
         <div className="space-y-1">
           <div className="flex min-h-7 items-center justify-between">
             <h2 className="text-base font-semibold">What an observation really costs</h2>
@@ -43,8 +43,7 @@ export function Calculator() {
             )}
           </div>
           <p className="text-muted">
-            A whole tool result, against only the slice that the model needs. It counts input tokens, and the address
-            keeps your numbers.
+            A whole tool result against only the slice that the model needs, in input tokens. The address keeps your numbers.
           </p>
           {problems.map((problem) => (
             <Notice key={problem} bad>

@@ -56,7 +56,7 @@ export function Controls({ input, models, priceNote, set }: ControlsProps) {
           hint={
             input.model
               ? 'At this model’s cache rates and minimum size.'
-              : 'The first send is a write at 1.25×, and later ones are reads at 0.1×.'
+              : 'One write at 1.25× the price, then reads at 0.1×.'
           }
           checked={input.cached}
           onChange={(cached) => set({ cached })}

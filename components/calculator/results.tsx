@@ -19,7 +19,7 @@ const Card = ({ title, wide, children }: { title: string; wide?: boolean; childr
     aria-label={title}
     className={`min-w-0 space-y-2.5 rounded-xl border bg-surface p-4 ${wide ? 'col-span-full' : ''}`}
   >
-    <h3 className="eyebrow">{title}</h3>
+    <h2 className="eyebrow">{title}</h2>
     {children}
   </section>
 )

@@ -107,7 +107,11 @@ export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
         )}
         {!small && (
           <span className="@container min-h-4 w-full truncate text-xs text-muted tabular-nums">
-            {observation?.sends ? <Carriage observation={observation} /> : foot}
+            {observation?.sends && !observation.call.observed?.unrecorded ? (
+              <Carriage observation={observation} estimated={billed?.bill.estimated} />
+            ) : (
+              foot
+            )}
           </span>
         )}
       </button>

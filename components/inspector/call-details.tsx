@@ -99,7 +99,11 @@ export function ObserveDetails({ call }: { call: Call }) {
   if (!observed || !shown) return null
   return (
     <>
-      <Section title="What the model was shown" aside={`≈ ${formatCount(observed.tokens)} tokens`}>
+      <ObservationCost seq={observed.seq} />
+      <Section
+        title="What the model was shown"
+        aside={!observed.unrecorded && `≈ ${formatCount(observed.tokens)} tokens`}
+      >
         <EventContent event={shown} />
       </Section>
       {result && result !== shown && (
@@ -107,7 +111,6 @@ export function ObserveDetails({ call }: { call: Call }) {
           <EventContent event={result} />
         </Fold>
       )}
-      <ObservationCost seq={observed.seq} />
       <CheckList checks={observed.checks} />
       <Facts
         rows={[

@@ -25,9 +25,11 @@ export function BottomPane() {
       <Suspense>
         <View billed={billed} />
       </Suspense>
+    ) : latest?.run.imported ? (
+      <Empty title="Nothing to bill">This trace records no model calls.</Empty>
     ) : (
-      <Empty title={latest ? 'No model call has finished' : 'Nothing billed yet'}>
-        {promise} {!latest && 'Press Run to see it.'}
+      <Empty title="Nothing billed yet">
+        {promise} {latest ? 'No model call has finished.' : 'Press Run to see it.'}
       </Empty>
     ),
   })

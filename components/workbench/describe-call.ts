@@ -130,7 +130,8 @@ export function describeCall(
       sentence: `Our code is running ${name}.`,
     }
   }
-  const foot = [formatMs(msBetween(started, ended) ?? 0), ended.faults && `fault: ${ended.faults.join(', ')}`]
+  const ms = msBetween(started, ended)
+  const foot = [ms !== null && formatMs(ms), ended.faults && `fault: ${ended.faults.join(', ')}`]
     .filter(Boolean)
     .join(' · ')
   const [line, what] = ended.failure
@@ -162,6 +163,8 @@ const OUTCOMES = {
   unknown: ['Outcome unknown', 'The model is told that nobody knows whether the call took effect.'],
 } as const
 
+const GUESSED = 'The trace does not mark this as an error, but its text reads like one.'
+
 const CHANGES: Partial<Record<string, string>> = {
   secrets: 'secret removed',
   size: 'trimmed',
@@ -170,17 +173,17 @@ const CHANGES: Partial<Record<string, string>> = {
 }
 
 export function describeObservation(call: Call): Description {
-  const { outcome = 'unknown', tokens = 0, checks = [] } = call.observed ?? {}
+  const { outcome = 'unknown', tokens = 0, checks = [], unrecorded, errorGuessed } = call.observed ?? {}
   const [title, sentence] = OUTCOMES[outcome]
   const notable = checks.filter((check) => check.status === 'changed' || check.status === 'flagged')
   const flagged = notable.some((check) => check.status === 'flagged')
   const changes = notable.map((check) => (check.status === 'flagged' ? 'injection?' : CHANGES[check.name]))
   return {
     title,
-    line: gistOf(observationOf(call) ?? []),
-    foot: `≈ ${formatCount(tokens)} tokens`,
-    badge: changes.join(', ') || undefined,
+    line: unrecorded ? 'not recorded' : gistOf(observationOf(call) ?? []),
+    foot: unrecorded ? undefined : `≈ ${formatCount(tokens)} tokens`,
+    badge: errorGuessed ? 'guessed' : changes.join(', ') || undefined,
     state: outcome !== 'ok' ? 'failed' : flagged ? 'flagged' : notable.length > 0 ? 'changed' : 'plain',
-    sentence: [...notable.map(whatItSaid), sentence].join(' '),
+    sentence: [...notable.map(whatItSaid), ...(errorGuessed ? [GUESSED] : []), sentence].join(' '),
   }
 }

@@ -1,5 +1,5 @@
 import { type Bill, billOf, shareOf } from '../cost/bill'
-import { billLines, carriageOf, formatShare, hasMoney, priceNote, totalWords } from '../cost/bill-words'
+import { billLines, carriageOf, formatShare, hasMoney, priceNote, recordedIn, totalWords } from '../cost/bill-words'
 import type { Amount } from '../cost/call-bill'
 import { findingsOf } from '../cost/findings'
 import type { RunSummary } from '../cost/summary'
@@ -22,7 +22,7 @@ function describeBill(bill: Bill): (string | false)[] {
     formatShare(shareOf(amount, bill)),
   ]
   const lines = billLines(bill).map(({ label, within, amount }) => [within ? `  ${label}` : label, ...figures(amount)])
-  const costliest = bill.observations
+  const costliest = recordedIn(bill)
     .filter(({ sends }) => sends > 0)
     .slice(0, MOST_OBSERVATIONS)
     .map((observation) => {

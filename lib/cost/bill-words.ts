@@ -5,8 +5,7 @@ import type { Bill, ObservationBill } from './bill'
 import { type Amount, type Kind, KIND_LABELS, KINDS } from './call-bill'
 import { priceWords, sourceWords } from './price-words'
 
-export const formatShare = (share: number): string =>
-  share > 0 && share < 0.001 ? '0.1%' : `${(share * 100).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`
+export const formatShare = (share: number): string => `${(share * 100).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`
 
 /** Whether a column of money would say anything. */
 export const hasMoney = ({ calls }: Bill): boolean => calls.some(({ costUsd }) => costUsd)
@@ -29,11 +28,15 @@ export function priceNote(bill: Bill, run: Run): string {
   }
   const prices = pricesOf(bill, run)
   const distinct = (words: (price: Price) => string) => [
-    ...new Set(prices.map((price) => (price ? words(price) : 'as the trace states it'))),
+    ...new Set(prices.map((price) => (price ? words(price) : 'cost stated by the trace'))),
   ]
   const notes = distinct(priceWords)
   return notes.length > 1 ? `Several prices · ${distinct(sourceWords).join(', ')}` : notes.join('')
 }
+
+/** The observations that have a size. A trace may show that a tool answered, but not what it said. */
+export const recordedIn = ({ observations }: Bill): ObservationBill[] =>
+  observations.filter(({ call }) => !call.observed?.unrecorded)
 
 /** `each` is one send as billed, so with the provider's framing. It is `exact` if it multiplies back to the total. */
 export function carriageOf({ size, sends, tokens }: ObservationBill) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { calculate } from './calculator'
-import { calculatorQuery, readCalculatorInput } from './calculator-input'
+import { calculatorQuery, readCalculatorInput, readCalculatorQuery } from './calculator-input'
 import { priced } from './runs.test-support'
 
 const run = (given, model) => calculate(readCalculatorInput(given), model)
@@ -72,4 +72,16 @@ test('its state survives a URL', () => {
 
 test.each(['', '0', '-1', '1.5', '1,5', 'many', '0x10', '1e99'])('refuses %j sends', (sends) => {
   expect(() => readCalculatorInput({ sends })).toThrow(`sends takes a whole number from 1 to 100,000, not "${sends}".`)
+})
+
+test('the money formula names the tokens at each rate', () => {
+  const formulaOf = (given) => calculate(readCalculatorInput(given)).costFormula
+  expect(formulaOf({})).toBe('48,000 tokens × $3 per million = $0.144')
+  expect(formulaOf({ cached: true })).toBe('(12,000 written × $3.75 + 36,000 read × $0.30) per million = $0.0558')
+})
+
+test('a bad value in an address is named, and the others are kept', () => {
+  const { input, problems } = readCalculatorQuery('sends=many&observation=5000&lesson=3')
+  expect(input).toMatchObject({ sends: 4, observation: 5000 })
+  expect(problems).toEqual(['sends takes a whole number from 1 to 100,000, not "many".'])
 })

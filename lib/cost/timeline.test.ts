@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { asks, harness, play, replies, testTool, virtualClock } from '../loop/harness.test-support'
 import { jsonResult } from '../tools/tool'
 import { foldEvents } from '../trace/fold'
-import { timelineOf } from './timeline'
+import { timelineOf, withoutIdle } from './timeline'
 
 const after = (clock, ms, value) => () => new Promise((resolve) => clock.after(ms, () => resolve(value)))
 const untimed = { caps: { seconds: 'none' } }
@@ -42,4 +42,16 @@ test('waiting for a person runs until now, then until the answer', async () => {
 test('there is none where the source kept no times', async () => {
   const { events } = await play({ model: replies('Hello.') })
   expect(timelineOf(foldEvents(events.map((event) => ({ ...event, at: null }))))).toBeNull()
+})
+
+test('long gaps in which nothing ran are closed, and a gap under a running span is not', () => {
+  const spans = [
+    [0, 5000],
+    [10, 20],
+    [4000, 4100],
+    [65_000, 65_200],
+  ].map(([startMs, endMs]) => ({ startMs, endMs }))
+  const closed = withoutIdle({ spans, endMs: 65_200 })
+  expect(closed.spans.map(({ startMs }) => startMs)).toEqual([0, 10, 4000, 5000])
+  expect(closed).toMatchObject({ endMs: 5200, idleMs: 60_000 })
 })
