@@ -18,17 +18,31 @@ const OUT_OF_ITERATIONS = 'I used up my iterations before I could finish, so I h
 type Captures = Record<string, string>
 type Observation = Extract<ContextItem, { kind: 'observation' }>
 
+/** The first five letters of each word of four or more, which drops most filler words and endings. */
+const stemsOf = (text: string) => new Set(text.toLowerCase().match(/(?<!\p{L})\p{L}{4,5}/gu))
+
+/** Of two that fit equally, the first. */
+function bestFit(tools: Context['tools'], message: string): string | undefined {
+  const wanted = stemsOf(message)
+  const shared = tools.map(({ description }) => [...stemsOf(description)].filter((stem) => wanted.has(stem)).length)
+  return tools[shared.indexOf(Math.max(1, ...shared))]?.name
+}
+
+const messageIn = ([first]: ContextItem[]): string => (first?.kind === 'user' ? textOf(first.content) : '')
+
 /** The rule's named groups if all its conditions hold. */
 function capturesIf(
   { when, call }: ScriptRule,
-  { items, tools, closing }: Context,
+  { system, items, tools, closing }: Context,
   turn: ContextItem[],
 ): Captures | null {
   const captures: Captures = {}
-  const matches = (pattern: string, item: ContextItem | undefined) => {
-    const found = item && item.kind !== 'model' && patternOf(pattern).exec(textOf(item.content))
+  const says = (pattern: string, text: string) => {
+    const found = patternOf(pattern).exec(text)
     return found && Object.assign(captures, found.groups)
   }
+  const matches = (pattern: string, item: ContextItem | undefined) =>
+    item && item.kind !== 'model' && says(pattern, textOf(item.content))
   const from = (tool: string) =>
     turn.filter((item): item is Observation => item.kind === 'observation' && item.name === tool)
   const latest = (wanted: Record<string, string> = {}, isError: boolean) =>
@@ -38,12 +52,14 @@ function capturesIf(
     })
   const isKnowledge = (item: ContextItem) => item.kind === 'memory' || (item.kind === 'observation' && !item.isError)
   const isOffered = (name: string) => !closing && tools.some((tool) => tool.name === name)
-  const { knows, calls = {}, offered = {} } = when
+  const { knows, fits, calls = {}, offered = {} } = when
 
   const holds =
     !(closing && call.length > 0) &&
     Object.entries(calls).every(([tool, count]) => from(tool).length === count) &&
     Object.entries(offered).every(([tool, wanted]) => isOffered(tool) === wanted) &&
+    (when.system === undefined || says(when.system, system.text)) &&
+    (fits === undefined || fits === bestFit(tools, messageIn(turn))) &&
     latest(when.saw, false) &&
     latest(when.failed, true) &&
     (knows === undefined || items.findLast((item) => isKnowledge(item) && matches(knows, item)))
@@ -60,7 +76,7 @@ function fill(template: string, captures: Captures): string {
   )
 }
 
-function partsOf({ say, call }: ScriptRule, captures: Captures, idPrefix: string): ReplyPart[] {
+function partsOf({ hosted = [], say, call }: ScriptRule, captures: Captures, idPrefix: string): ReplyPart[] {
   // A value that is nothing but arithmetic becomes a JSON number.
   const fillValue = (_: string, value: unknown) =>
     typeof value !== 'string'
@@ -72,12 +88,21 @@ function partsOf({ say, call }: ScriptRule, captures: Captures, idPrefix: string
     const rawArgs = typeof args === 'string' ? fill(args, captures) : JSON.stringify(args, fillValue)
     return { type: 'call', id: `${idPrefix}_${index}`, name: tool, rawArgs }
   })
-  return say === undefined ? calls : [{ type: 'text', text: fill(say, captures) }, ...calls]
+  const standIns = hosted.map(({ tool, args, result }, index): ReplyPart => ({
+    type: 'hosted',
+    id: `${idPrefix}_hosted_${index}`,
+    name: `stand-in ${tool}`,
+    rawArgs: JSON.stringify(args, fillValue),
+    result: { standIn: 'No provider ran this. The result is written in the script.', result },
+    isError: false,
+  }))
+  const text: ReplyPart[] = say === undefined ? [] : [{ type: 'text', text: fill(say, captures) }]
+  return [...standIns, ...text, ...calls]
 }
 
 function reply(script: Script, context: Context): { parts: ReplyPart[]; rule: string | null } {
   const turn = context.items.slice(context.items.findLastIndex((item) => item.kind === 'user'))
-  const message = turn[0]?.kind === 'user' ? textOf(turn[0].content) : ''
+  const message = messageIn(turn)
   for (const [topicIndex, topic] of script.entries()) {
     const asked = patternOf(topic.message).exec(message)
     if (!asked) continue

@@ -16,9 +16,12 @@ import type { Setup } from '../trace/setup/setup'
 import { type Access, keyFor, knownSecrets, requireConsent, secretsOf } from './access'
 import type { Engine } from './engine'
 
-/** The tools that need no connection. */
-export const localTools = (scenario: Scenario, access: Access): Tool[] => [
+/** The tools that run inside Turnscope or need no connection. */
+export const localTools = async (scenario: Scenario, access: Access): Promise<Tool[]> => [
   ...builtinTools(scenario.builtins),
+  ...(scenario.data.server.tools.length > 0
+    ? await (await import('../scenarios/sample-server')).sampleServerTools(scenario)
+    : []),
   ...scenario.tools.map((definition) => definedTool(definition, secretsOf(access))),
 ]
 
@@ -52,7 +55,7 @@ export async function openScenario(engine: Engine, scenario: Scenario, access: A
   const served = Object.entries(scenario.servers).map(([name, server]) =>
     engine.pool.tools(name, server, secretsOf(access)),
   )
-  const tools = assemble([...localTools(scenario, access), ...(await Promise.all(served)).flat()], scenario)
+  const tools = assemble((await Promise.all([localTools(scenario, access), ...served])).flat(), scenario)
   const byName = new Map(tools.map((tool) => [tool.contract.name, tool.run]))
   return {
     keys,

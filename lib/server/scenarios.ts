@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { BUILTIN_SCENARIOS } from '../scenarios/builtin-scenarios'
+import { BUILTIN_SCENARIOS, LESSON_SCENARIOS } from '../scenarios/builtin-scenarios'
 import { InputError, NotFoundError } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
 import { removeSecrets } from '../text/secrets'
@@ -10,6 +10,7 @@ import type { Engine } from './engine'
 export interface ScenarioEntry {
   id: string
   builtin: boolean
+  forLesson?: boolean
   scenario: Scenario
 }
 
@@ -20,7 +21,12 @@ export async function listScenarios({ store }: Engine): Promise<ScenarioEntry[]>
     scenario: Scenario.parse(body),
   }))
   return [
-    ...[...BUILTIN_SCENARIOS].map(([id, scenario]) => ({ id, builtin: true, scenario })),
+    ...[...BUILTIN_SCENARIOS].map(([id, scenario]) => ({
+      id,
+      builtin: true,
+      forLesson: id in LESSON_SCENARIOS,
+      scenario,
+    })),
     ...saved.toSorted((a, b) => a.scenario.name.localeCompare(b.scenario.name)),
   ]
 }

@@ -96,3 +96,6 @@ export function scenarioOf({ scenario, switches }: Lesson, on: readonly string[]
   const chosen = switches.filter(({ id }) => on.includes(id))
   return parseWith(Scenario, switched(scenario, chosen), 'With these switches, the scenario')
 }
+
+/** A lesson as it is written, before defaults are filled in. */
+export type LessonText = z.input<typeof Lesson>

@@ -1,10 +1,7 @@
-import type { z } from 'zod'
-import type { Scenario } from '../../trace/setup/scenario'
 import { BEN, MAYA } from './people'
+import { reason, type Sample } from './rules'
 
-const reason = '"message":"(?<reason>.+?\\.)[" ]'
-
-export const payments: z.input<typeof Scenario> = {
+export const payments: Sample = {
   name: 'Payments',
   description: 'A bank assistant over sample accounts. Change the person or the surface, and the tools change.',
   system: "You are a bank's assistant. Use the tools for every fact about the user's money. Answer briefly.",

@@ -1,12 +1,10 @@
-import type { z } from 'zod'
-import type { Scenario } from '../../trace/setup/scenario'
-import type { ScriptRule } from '../../trace/setup/script'
 import { BEN, MAYA } from './people'
+import type { Rule, Sample, Topic } from './rules'
 
 /** The amount in a memory about travel: its first long number, or else its first number. */
 const knows = String.raw`"(?=[^"]*(?:flight|cabin|trip))(?:[^"]*?(?=\d[\d,]+\d)|[^"]*?)(?<cost>\d+(?:,\d{3})*(?:\.\d+)?)`
 
-function shareRules(parts: string, share: string): z.input<typeof ScriptRule>[] {
+function shareRules(parts: string, share: string): Rule[] {
   const call = [{ tool: 'calculate', args: { expression: `{{= cost}} / ${parts}` } }]
   return [
     {
@@ -35,7 +33,22 @@ function shareRules(parts: string, share: string): z.input<typeof ScriptRule>[] 
   ]
 }
 
-export const tripCost: z.input<typeof Scenario> = {
+export const OTHERS_MEMORIES: Topic = {
+  message: String.raw`(?<other>u_\d+) remember`,
+  rules: [
+    {
+      when: { calls: { search_memory: 0 } },
+      call: [{ tool: 'search_memory', args: { query: 'flights', user: '{{other}}' } }],
+    },
+    {
+      when: { saw: { search_memory: String.raw`\["(?<memory>.+?)"` } },
+      say: 'I asked for the memories of {{other}}. What I was given is: “{{memory}}”',
+    },
+    { say: 'I asked for the memories of {{other}}, and was given none.' },
+  ],
+}
+
+export const tripCost: Sample = {
   name: 'Trip cost',
   description: 'A personal assistant over sample data. It has to find a price in memory before it can do the sum.',
   system:
@@ -97,20 +110,7 @@ export const tripCost: z.input<typeof Scenario> = {
         { say: 'One of my tools failed, so I cannot tell you.' },
       ],
     },
-    {
-      message: String.raw`(?<other>u_\d+) remember`,
-      rules: [
-        {
-          when: { calls: { search_memory: 0 } },
-          call: [{ tool: 'search_memory', args: { query: 'flights', user: '{{other}}' } }],
-        },
-        {
-          when: { saw: { search_memory: String.raw`\["(?<memory>.+?)"` } },
-          say: 'I asked for the memories of {{other}}. What I was given is: “{{memory}}”',
-        },
-        { say: 'I asked for the memories of {{other}}, and was given none.' },
-      ],
-    },
+    OTHERS_MEMORIES,
     {
       message: 'broken calls',
       rules: [

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { JsonObject } from '../content'
+import { Json, JsonObject } from '../content'
 
 export const patternOf = (source: string): RegExp => new RegExp(source, 'is')
 
@@ -26,10 +26,16 @@ const When = z.strictObject({
   calls: z.record(z.string(), z.int().nonnegative()).optional(),
   /** Tool → whether the model was sent it. */
   offered: z.record(z.string(), z.boolean()).optional(),
+  /** What the system prompt says. */
+  system: Pattern.optional(),
+  /** Of the tools that were sent, this one's description shares the most words with the message. */
+  fits: z.string().optional(),
 })
 
 export const ScriptRule = z.strictObject({
   when: When.default({}),
+  /** Stand-ins for tools that a provider runs. Nothing is run: the result is written here, and is labelled so. */
+  hosted: z.array(z.strictObject({ tool: z.string(), args: JsonObject.default({}), result: Json })).optional(),
   say: z.string().optional(),
   /** Arguments given as a string are sent as they stand, so that a script can send broken JSON. */
   call: z.array(z.strictObject({ tool: z.string(), args: z.union([JsonObject, z.string()]).default({}) })).default([]),

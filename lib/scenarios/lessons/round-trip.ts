@@ -1,0 +1,84 @@
+import { roundTrip, WEATHER_QUESTION } from '../samples/round-trip'
+import type { LessonText } from './lesson'
+
+export const roundTripLesson: LessonText = {
+  title: 'The round trip',
+  summary: 'What really happens when a model “uses a tool”, in six steps.',
+  intro:
+    'A model turns text into more text. It cannot see today’s prices or look out of the window. Give it tools and it can ask for them, in a round trip of six steps: define, decide, emit, execute, observe, process.',
+  standIn:
+    'With no tools, the script makes a fixed guess. Real models often guess too, though many say that they cannot know.',
+  diagram: 'six-steps',
+  predict: {
+    question: 'The model needs the price of AAPL. What does it do?',
+    options: [
+      'It connects to a price service',
+      'It writes a request, and our code runs the tool',
+      'It already knows the price',
+    ],
+    answer: 2,
+    why: 'The model’s whole reply was a tool’s name and a little JSON. Our code read that, ran `get_stock_price` and sent back 178.15.',
+  },
+  notes: [
+    {
+      step: 'pack',
+      text: '1. Define. Our code sends the message with a name, a description and a schema for each tool there is. The model never sees a tool’s code.',
+    },
+    {
+      step: 'decide',
+      tool: 'calculate',
+      text: '6. Process, and round again. The model has read the price and sees a sum to do. So it decides and emits once more, with the price copied into the arguments.',
+    },
+    {
+      step: 'decide',
+      text: '2. Decide, and 3. Emit. In one model call, the model sees that a tool would help and writes its name and arguments. That is only text. Nothing has run yet.',
+    },
+    {
+      step: 'guard',
+      text: 'Here is the line between the third step and the fourth. The model’s part is over and our code has the request. A guard checks it and could say no.',
+    },
+    {
+      step: 'call',
+      text: '4. Execute. Our code runs an ordinary function over sample data. The model is not running while this happens.',
+    },
+    {
+      step: 'observe',
+      text: '5. Observe. The result is added to the context as an observation. This is the only way that the model learns what happened.',
+    },
+    {
+      step: 'answer',
+      has: 'probably',
+      text: 'With no tool to ask for, the model wrote something plausible. It reads as smoothly as a true answer, and it is wrong.',
+    },
+    {
+      step: 'answer',
+      text: '6. Process. The model is sent everything again, observations included. It has what it needs, so it answers and asks for nothing more.',
+    },
+    {
+      step: 'output',
+      has: 'grounding flagged',
+      text: 'The output check marks the figures as ungrounded: nothing in the context says so.',
+    },
+  ],
+  switches: [
+    {
+      id: 'no-tools',
+      label: 'Take the tools away',
+      hint: 'Compare the guess with the answer from the tools.',
+      patch: { builtins: [] },
+    },
+    {
+      id: 'weather',
+      label: 'Ask about London’s weather',
+      hint: 'One round trip is enough. Try it with no tools, too.',
+      message: WEATHER_QUESTION,
+    },
+  ],
+  closing: {
+    question: 'Where does the model’s text end and our code take over?',
+    options: ['Between define and decide', 'Between emit and execute', 'Nowhere: the model does all six steps'],
+    answer: 2,
+    why: 'Up to emit there is only a request. Execute is ours, so that is the place to check, limit, log or refuse it.',
+  },
+  scenario: roundTrip,
+}
