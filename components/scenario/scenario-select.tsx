@@ -1,19 +1,35 @@
-import { Select } from '@/components/ui/fields'
+import clsx from 'clsx'
+import type { ScenarioEntry } from '@/lib/server/scenarios'
 import { selectScenario, useScenarios } from './scenario-store'
 
 export function ScenarioSelect({ className, onSelect }: { className?: string; onSelect?: () => void }) {
-  const { id, entries, drafts } = useScenarios()
-  const saved = entries.map(
-    ({ id: key, scenario }) => [key, drafts[key] ? `${drafts[key].name} (edited)` : scenario.name] as const,
+  const { id, entries, drafts, borrowed } = useScenarios()
+  if (borrowed) return null
+  const optionOf = ({ id: key, scenario }: ScenarioEntry) => (
+    <option key={key} value={key}>
+      {drafts[key] ? `${drafts[key].name} (edited)` : scenario.name}
+    </option>
   )
-  const unsaved = Object.entries(drafts)
-    .filter(([key]) => !entries.some((entry) => entry.id === key))
-    .map(([key, { name }]) => [key, `${name} (not saved)`] as const)
-  const choose = (next: string) => {
-    selectScenario(next)
-    onSelect?.()
-  }
+  const unsaved = Object.entries(drafts).filter(([key]) => !entries.some((entry) => entry.id === key))
   return (
-    <Select bare label="Scenario" className={className} value={id} options={[...saved, ...unsaved]} onChange={choose} />
+    <div className={clsx('min-w-0', className)}>
+      <select
+        aria-label="Scenario"
+        className="control"
+        value={id}
+        onChange={({ target }) => {
+          selectScenario(target.value)
+          onSelect?.()
+        }}
+      >
+        {entries.filter((entry) => !entry.forLesson).map(optionOf)}
+        {unsaved.map(([key, { name }]) => (
+          <option key={key} value={key}>
+            {name} (not saved)
+          </option>
+        ))}
+        <optgroup label="From the lessons">{entries.filter((entry) => entry.forLesson).map(optionOf)}</optgroup>
+      </select>
+    </div>
   )
 }

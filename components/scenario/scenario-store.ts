@@ -26,6 +26,8 @@ interface ScenarioState extends Choices {
   entries: ScenarioEntry[]
   /** The set-up of the next turn. Undefined only until the entries have loaded. */
   scenario?: Scenario
+  /** A lesson's scenario. It stands in front of the person's own and takes all edits, and is never stored. */
+  borrowed?: Scenario
   error?: string
   /** The browser has no room for the drafts. */
   unkept?: boolean
@@ -52,7 +54,7 @@ const isSame = (a: Scenario, b: Scenario | undefined) =>
 
 function update(change: Partial<ScenarioState>): void {
   const next = { ...useScenarios.getState(), ...change }
-  const { drafts, entries, model, runId } = next
+  const { drafts, entries, model, runId, borrowed } = next
   const id = drafts[next.id] || savedAs(next.id, entries) ? next.id : FIRST
   const base = drafts[id] ?? savedAs(id, entries)
   let unkept = false
@@ -63,7 +65,10 @@ function update(change: Partial<ScenarioState>): void {
   } catch {
     unkept = true
   }
-  useScenarios.setState({ ...next, id, unkept, scenario: base && { ...base, model } })
+  const scenario = borrowed
+    ? { ...borrowed, model: { ...model, hostedTools: borrowed.model.hostedTools } }
+    : base && { ...base, model }
+  useScenarios.setState({ ...next, id, unkept, scenario })
 }
 
 export async function loadScenarios(): Promise<void> {
@@ -84,8 +89,15 @@ function withDraft(id: string, scenario: Scenario | undefined): Choices['drafts'
   return scenario && !isSame(scenario, savedAs(id)) ? { ...others, [id]: scenario } : others
 }
 
+/** Undefined brings the person's own scenario back as it was. */
+export const borrowScenario = (borrowed: Scenario | undefined): void => update({ borrowed })
+
 export function editScenario(change: Partial<Scenario>): void {
-  const { id } = useScenarios.getState()
+  const { id, borrowed } = useScenarios.getState()
+  if (borrowed)
+    return update(
+      change.model ? { model: { ...change.model, hostedTools: undefined } } : { borrowed: { ...borrowed, ...change } },
+    )
   const scenario = { ...currentScenario(), ...change }
   update({ drafts: withDraft(id, scenario), model: scenario.model })
 }
@@ -107,12 +119,14 @@ export function openDraft(scenario: Scenario): void {
   update({ id, drafts: withDraft(id, scenario), model: modelFor(scenario) })
 }
 
-export const usedForRun = (runId: string): void => update({ runId })
+export function usedForRun(runId: string): void {
+  if (!useScenarios.getState().borrowed) update({ runId })
+}
 
 /** Shows the set-up of a run that was opened, so that a follow-up goes on under it. */
 export function adoptRun(runId: string, scenario: Scenario): void {
   const { drafts, entries, ...state } = useScenarios.getState()
-  if (state.runId === runId) return
+  if (state.runId === runId || state.borrowed) return
   const ids = [state.id, ...entries.map((entry) => entry.id), ...Object.keys(drafts)]
   const id = ids.find((other) => isSame(scenario, drafts[other] ?? savedAs(other))) ?? FROM_RUN
   update({ id, runId, model: scenario.model, drafts: id === FROM_RUN ? withDraft(id, scenario) : drafts })

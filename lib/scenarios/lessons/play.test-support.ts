@@ -22,7 +22,8 @@ afterAll(async () => {
 
 /** One turn through the real loop, with no key and no consent. A yes is for the rest of the run where policy allows. */
 export async function playScenario(scenario, { approved = true } = {}) {
-  let { id, run, done } = await startRun(engine, scenario, scenario.samples[0], access)
+  const { id, ...started } = await startRun(engine, scenario, scenario.samples[0], access)
+  let { run, done } = started
   const asked = []
   for (await done; run.paused; await done) {
     const { tool, id: call } = run.calls.get(run.paused.call)
