@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto'
 import { countParts } from '../cost/count-tokens'
 import { filterResult } from '../guards/filter-result'
 import { errorResult } from '../tools/tool'
 import { type CheckName, failedCheck } from '../trace/check'
-import type { Content } from '../trace/content'
 import type { EventOf, Outcome } from '../trace/events'
 import type { Call } from '../trace/run'
+import { sha256Of } from '../trace/sha256'
 import { type Loop, record } from './loop'
 
 const REFUSALS: Partial<Record<CheckName, string>> = {
@@ -14,12 +13,6 @@ const REFUSALS: Partial<Record<CheckName, string>> = {
   identity: 'no_identity',
   schema: 'invalid_arguments',
   repeat: 'repeated_failure',
-}
-
-/** Of what the model is shown: text parts, and images as base64, joined by newlines. */
-export function sha256Of(content: Content): string {
-  const shown = content.flatMap((part) => (part.type === 'text' ? part.text : part.type === 'image' ? part.base64 : []))
-  return createHash('sha256').update(shown.join('\n')).digest('hex')
 }
 
 /** What the model is told of a call that has no result. */

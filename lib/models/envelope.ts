@@ -1,5 +1,5 @@
 import { JsonObject, type Json } from '../trace/content'
-import { at, textAt } from './json-path'
+import { at, textAt } from '../trace/json-path'
 
 /** What a stream says around the parts of its reply, read from the provider's own chunks. */
 export interface Envelope {

@@ -2,7 +2,7 @@ import { formatCount, formatMs, preview } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
 import type { ModelError } from '../trace/reply'
 import { keyAdvice, KeyError, ProviderFailure, type Endpoint } from './connection'
-import { at, parseJson, textAt } from './json-path'
+import { at, parseJson, textAt } from '../trace/json-path'
 import { addressOf, PROVIDERS } from './providers'
 
 export interface Attempt extends Endpoint {

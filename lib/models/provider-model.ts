@@ -6,13 +6,13 @@ import { modelName, type ModelChoice } from '../trace/setup/model'
 import { connect, ProviderFailure } from './connection'
 import { readChunk, type Envelope } from './envelope'
 import { explainError, STOPPED } from './explain-error'
-import { at, parseJson, textAt } from './json-path'
+import { at, parseJson, textAt } from '../trace/json-path'
 import type { Model, ModelRequest } from './model'
 import { openStream } from './open-stream'
 import { PROVIDERS } from './providers'
 import { replyReader } from './reply-reader'
 import { sentTools } from './sent-tools'
-import { addUsage, usageOf } from './usage-of'
+import { addUsage, usageOf } from '../trace/usage-of'
 
 /** How long a provider may send nothing. A model can think, or a local one load, for minutes. */
 export const IDLE_MS = 300_000

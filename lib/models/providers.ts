@@ -1,6 +1,5 @@
 import type { HostedTool, ModelChoice, ProviderId } from '../trace/setup/model'
-
-export type Wire = 'scripted' | 'responses' | 'chat' | 'anthropic' | 'gemini'
+import type { Wire } from '../trace/usage-of'
 
 export interface Provider {
   label: string

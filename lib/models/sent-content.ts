@@ -4,7 +4,7 @@ import type {
   LanguageModelV4ToolResultOutput,
 } from '@ai-sdk/provider'
 import type { Content } from '../trace/content'
-import type { Wire } from './providers'
+import type { Wire } from '../trace/usage-of'
 
 const IMAGE_TYPES = /^image\/(png|jpeg|webp)$/
 

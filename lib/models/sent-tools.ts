@@ -5,7 +5,8 @@ import type { ModelChoice } from '../trace/setup/model'
 import type { ToolContract } from '../trace/setup/tool'
 import { freeName, legalNames, TOOL_NAME, type NameMap } from './legal-names'
 import { portableSchema } from './portable-schema'
-import { PROVIDERS, type Wire } from './providers'
+import type { Wire } from '../trace/usage-of'
+import { PROVIDERS } from './providers'
 
 const ARGUMENT_NAME: Partial<Record<Wire, RegExp>> = { anthropic: /^[\w.-]{1,64}$/, gemini: /^[a-zA-Z_]\w{0,63}$/ }
 const HOSTED_NAMES = ['web_search', 'code_execution', 'code_interpreter']

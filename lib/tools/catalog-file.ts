@@ -1,32 +1,12 @@
 import { preview } from '../text/format'
 import { InputError } from '../text/input-error'
-import { isJsonObject, type Json, type JsonObject } from '../trace/content'
+import { isJsonObject, type Json } from '../trace/content'
 import type { DefinedTool, ToolContract } from '../trace/setup/tool'
-import { fromGeminiSchema } from './gemini-schema'
+import { schemaKeyOf, schemaOf, toolsIn } from '../trace/tool-json'
 import { readPastedJson } from './pasted-json'
 
 export const CATALOG_FORMATS = ['mcp', 'openai', 'anthropic', 'gemini'] as const
 export type CatalogFormat = (typeof CATALOG_FORMATS)[number]
-
-/** The keys under which a format keeps a tool, or a list of them. */
-const WRAPPERS = ['result', 'config', 'tools', 'functions', 'function', 'functionDeclarations', 'function_declarations']
-const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parametersJsonSchema', 'parameters_json_schema', 'parameters']
-
-/** A tool such as `{"type": "web_search"}` or `{"googleSearch": {}}` is the provider's own, and has no schema to read. */
-const isProviderTool = (entry: JsonObject) =>
-  typeof entry.type === 'string'
-    ? entry.type !== 'function' && !SCHEMA_KEYS.some((key) => key in entry)
-    : Object.values(entry).every(isJsonObject) && !SCHEMA_KEYS.some((key) => key in entry)
-
-function entriesIn(value: Json | undefined, depth = 0): Json[] {
-  if (value === undefined || value === null || depth > 8) return []
-  if (Array.isArray(value)) return value.flatMap((item) => entriesIn(item, depth + 1))
-  if (!isJsonObject(value)) return depth ? [value] : []
-  const wrappers = WRAPPERS.filter((key) => value[key])
-  if (wrappers.length && !SCHEMA_KEYS.some((key) => key in value))
-    return wrappers.flatMap((key) => entriesIn(value[key], depth + 1))
-  return isProviderTool(value) || (depth === 0 && !('name' in value)) ? [] : [value]
-}
 
 function readTool(entry: Json, index: number): DefinedTool {
   const fields = isJsonObject(entry) ? entry : {}
@@ -35,16 +15,15 @@ function readTool(entry: Json, index: number): DefinedTool {
     throw new InputError(`Tool ${index + 1} of the catalog has no name: ${preview(JSON.stringify(entry))}. Add "name".`)
   if (description !== null && typeof description !== 'string')
     throw new InputError(`The description of ${name} is ${preview(JSON.stringify(description))}. Write it as text.`)
-  const key = SCHEMA_KEYS.find((key) => (fields[key] ?? null) !== null)
-  const schema = key ? fields[key] : { type: 'object', properties: {} }
+  const schema = schemaOf(fields)
   if (!isJsonObject(schema))
     throw new InputError(
-      `The ${key} of ${name} is ${preview(JSON.stringify(schema))}. Write it as a JSON Schema object.`,
+      `The ${schemaKeyOf(fields)} of ${name} is ${preview(JSON.stringify(schema))}. Write it as a JSON Schema object.`,
     )
   return {
     name,
     description: description ?? '',
-    parameters: schema.type === 'OBJECT' ? fromGeminiSchema(schema) : schema,
+    parameters: schema,
     effect: 'read-only',
     answer: {
       kind: 'canned',
@@ -56,7 +35,7 @@ function readTool(entry: Json, index: number): DefinedTool {
 /** Reads MCP, OpenAI, Anthropic or Gemini tool JSON. Two tools of one name are both kept, for lint to report. */
 export function readCatalog(text: string): DefinedTool[] {
   const json = readPastedJson(text, 'catalog')
-  const tools = entriesIn(json).map(readTool)
+  const tools = toolsIn(json).map(readTool)
   if (tools.length) return tools
   throw new InputError(
     isJsonObject(json) && ('mcpServers' in json || 'servers' in json)

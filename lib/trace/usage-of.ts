@@ -1,6 +1,8 @@
-import type { Usage } from '../trace/reply'
+import type { Usage } from './reply'
 import { at } from './json-path'
-import type { Wire } from './providers'
+
+/** The API that a model speaks. */
+export type Wire = 'scripted' | 'responses' | 'chat' | 'anthropic' | 'gemini'
 
 const plus = (count: number | null, ...more: (number | null)[]) =>
   count === null ? null : more.reduce<number>((sum, other) => sum + (other ?? 0), count)

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../trace/content'
+import { isJsonObject, type Json, type JsonObject } from './content'
 
 const inner = (value: Json): Json => (isJsonObject(value) ? fromGeminiSchema(value) : value)
 
