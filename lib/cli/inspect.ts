@@ -1,11 +1,58 @@
-import { summaryOf } from '../cost/summary'
-import { loadRun } from '../server/runs'
+import { createReadStream, existsSync, statSync } from 'node:fs'
+import { type RunSummary, summaryOf } from '../cost/summary'
+import { formatCount, plural } from '../text/format'
+import { InputError, messageOf } from '../text/input-error'
+import { foldEvents } from '../trace/fold'
+import type { Run } from '../trace/run'
 import { describeRun } from './describe-run'
-import type { Printed } from './printed'
-import { withEngine } from './with-engine'
+import { note, type Printed } from './printed'
 
-export async function inspect(id: string): Promise<Printed> {
+/** More runs than this are not read at a terminal. */
+const MOST_DESCRIBED = 20
+
+function describeImported(summary: RunSummary, run: Run): string {
+  const { service, unrecorded = [], notes = [] } = run.imported ?? {}
+  const from = `Read as ${run.source}${service ? `, from ${service}` : ''}.`
+  const missing = unrecorded.length > 0 ? ` Not recorded: ${unrecorded.join(', ').replaceAll('-', ' ')}.` : ''
+  return [describeRun(summary, run), '', from + missing, ...notes].join('\n')
+}
+
+async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* createReadStream(path)
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`)
+  }
+}
+
+async function inspectFile(path: string): Promise<Printed> {
+  const stats = statSync(path)
+  if (stats.isDirectory()) throw new InputError(`${path} is a folder. Give one trace file, or the id of a stored run.`)
+  const { readTrace } = await import('../import/read-trace')
+  const [runs, texts]: [RunSummary[], string[]] = [[], []]
+  const { notes } = await readTrace(bytesOf(path), {
+    name: path,
+    size: stats.size,
+    onRun({ id, events }) {
+      const run = foldEvents(events)
+      const summary = summaryOf(id, run)
+      if (runs.push(summary) <= MOST_DESCRIBED) texts.push(describeImported(summary, run))
+    },
+  })
+  notes.forEach(note)
+  if (runs.length > texts.length)
+    texts.push(`These are the first ${formatCount(texts.length)} of ${plural(runs.length, 'run')}. Add --json for all.`)
+  return { json: { runs }, text: texts.join('\n\n') }
+}
+
+async function inspectStored(id: string): Promise<Printed> {
+  if (/[./\\]/.test(id)) throw new InputError(`There is no file ${id}. Give a trace file, or the id of a stored run.`)
+  const [{ withEngine }, { loadRun }] = await Promise.all([import('./with-engine'), import('../server/runs')])
   const run = await withEngine((engine) => loadRun(engine, id))
   const summary = summaryOf(id, run)
-  return { json: { runs: [summary] }, text: describeRun(summary, run) }
+  return { json: { runs: [summary] }, text: (run.imported ? describeImported : describeRun)(summary, run) }
 }
+
+/** A path that exists is read as a trace, and nothing is stored. */
+export const inspect = (given: string): Promise<Printed> =>
+  existsSync(given) ? inspectFile(given) : inspectStored(given)

@@ -95,7 +95,7 @@ command('run [scenario]', 'Run one turn of a built-in scenario or a file, and st
   .option('--off <a,b>', 'turn checks off', names)
   .option('--on <a,b>', 'turn checks on', names)
 
-command('inspect <id>', 'Show the summary and bill of a stored run', async ({ args: [id = ''] }) =>
+command('inspect <file|id>', 'Show the summary and bill of a trace file or a stored run', async ({ args: [id = ''] }) =>
   (await import('./inspect')).inspect(id),
 )
 

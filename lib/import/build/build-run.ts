@@ -1,0 +1,128 @@
+import { createHash } from 'node:crypto'
+import { FORMAT_VERSION, type Imported, type RunEvent } from '../../trace/events'
+import { Scenario } from '../../trace/setup/scenario'
+import type { Agent, Conversation, Entry } from '../conversation'
+import { idsOf } from '../identity'
+import { pause } from '../pause'
+import { price, shareTotal } from './price'
+import { startCall } from './results'
+import { modelOf } from './setup'
+import { clean, type Draft, newThread, recordSetup, type Shared, type Thread } from './thread'
+import { addEntry, endTurn, openThread } from './turns'
+
+export interface ImportedRun {
+  /** The same for the same conversation, also once it has grown. Letters, digits and an underscore. */
+  id: string
+  /** Changes whenever the events do. */
+  revision: string
+  /** The ids that this conversation had while it was too short to be told from others. This run replaces those. */
+  formerIds: string[]
+  events: RunEvent[]
+}
+
+const DAY_MS = 86_400_000
+const NO_CAPS = { iterations: 'none', tokens: 'none', costUsd: 'none', seconds: 'none' }
+/** A set-up needs a scenario. Of an imported run's, only the name, system prompt and model come from the trace. */
+const BLANK = Scenario.parse({ caps: NO_CAPS, observations: 'full' })
+
+function startOf(entries: Entry[]): number | null {
+  let start = Infinity
+  for (const entry of entries)
+    start = Math.min(start, entry.at ?? Infinity, ('startedAt' in entry && entry.startedAt) || Infinity)
+  return start === Infinity ? null : start
+}
+
+function unrecordedIn({ entries }: Conversation, { events, attempts, opening }: Draft, start: number | null) {
+  const has = (key: 'system' | 'tools') =>
+    entries.some((entry) => entry.role === 'setup' && !entry.agent && entry[key] !== undefined)
+  const gaps: [Imported['unrecorded'][number], boolean][] = [
+    ['system', !opening?.value.system.text && !has('system')],
+    ['catalog', !has('tools')],
+    ['content', events.some((event) => event.unrecorded)],
+    ['model-calls', events.some(({ type }) => type === 'calls-found')],
+    ['usage', attempts.every(({ ended }) => !ended.usage && !ended.share)],
+    ['times', start === null],
+  ]
+  return gaps.flatMap(([name, isGap]) => (isGap ? name : []))
+}
+
+async function addEntries({ entries, model: usual = '' }: Conversation, draft: Draft, date: number): Promise<Thread> {
+  const modelNamed = (name: string) => {
+    const key = `${Math.floor(date / DAY_MS)} ${name}`
+    const model =
+      draft.models.get(key) ??
+      modelOf(clean(draft, name).value.slice(0, 200), /responses|codex/.test(draft.source), date)
+    draft.models.set(key, model)
+    return model
+  }
+  const firstNamed = entries.find((entry) => entry.role === 'model' && entry.model && !entry.agent)
+  const main = newThread(draft, modelNamed((firstNamed?.role === 'model' && firstNamed.model) || usual))
+  const threads = new Map<Agent, Thread>()
+  const lastEntries = new Map<Agent, Entry>()
+  for (const entry of entries) if (entry.agent) lastEntries.set(entry.agent, entry)
+
+  function threadOf(agent: Agent): Thread {
+    const asked = agent.call && draft.calls.get(agent.call)
+    if (asked) startCall(asked.thread, asked.call)
+    openThread(main)
+    const thread = newThread(draft, modelNamed(''), asked?.call.id ?? `agent-${threads.size + 1}`)
+    threads.set(agent, thread)
+    return thread
+  }
+
+  for (const entry of entries) {
+    await pause()
+    const thread = entry.agent ? (threads.get(entry.agent) ?? threadOf(entry.agent)) : main
+    if (entry.role === 'model' && entry.model && !entry.copied) thread.wanted.model = modelNamed(entry.model)
+    addEntry(thread, entry)
+    if (entry.agent && lastEntries.get(entry.agent) === entry) closeThread(thread)
+  }
+  closeThread(main)
+  return main
+}
+
+function closeThread(thread: Thread): void {
+  openThread(thread)
+  if (!thread.recorded) recordSetup(thread)
+  endTurn(thread)
+}
+
+/** The one way from a foreign format to events. They always fold, hold no secret, and invent no guard, time or usage. */
+export async function buildRun(conversation: Conversation, shared: Shared): Promise<ImportedRun> {
+  const start = startOf(conversation.entries)
+  const draft: Draft = {
+    ...shared,
+    events: [{ type: 'turn-resumed', seq: 0, at: null }],
+    calls: new Map(),
+    attempts: [],
+  }
+  const main = await addEntries(conversation, draft, start ?? Date.now())
+  const { events, attempts, source, opening = { value: main.wanted, removed: [] } } = draft
+  if (conversation.total && attempts.every(({ ended }) => !ended.usage)) shareTotal(attempts, conversation.total)
+  attempts.forEach(price)
+
+  const { system, catalog, model } = opening.value
+  const {
+    value: { service, notes },
+    removed,
+  } = clean(draft, { service: conversation.service, notes: conversation.notes ?? [] })
+  const scenario = { ...BLANK, name: service || source, system: system.text, model: model.choice }
+  events[0] = {
+    type: 'run-started',
+    seq: 0,
+    at: start,
+    version: FORMAT_VERSION,
+    source,
+    setup: { scenario, system, catalog, allowlist: catalog.map(({ name }) => name), model, cheaper: null },
+    imported: { ...(service && { service }), unrecorded: unrecordedIn(conversation, draft, start), notes },
+    ...(opening.removed.length + removed.length > 0 && { removed: [...opening.removed, ...removed] }),
+  }
+
+  const hash = createHash('sha256')
+  for (const event of events) {
+    await pause()
+    hash.update(JSON.stringify(event))
+  }
+  const formerIds = idsOf(conversation)
+  return { id: formerIds.pop() ?? '', revision: hash.digest('hex').slice(0, 20), formerIds, events }
+}

@@ -1,0 +1,111 @@
+import { preview } from '../../text/format'
+import type { StopReason } from '../../trace/events'
+import { callId, type ModelError, type ReplyPart, type Usage } from '../../trace/reply'
+import type { Reply, TracePart } from '../conversation'
+import { MAX_DEPTH, parsed } from '../json'
+import { openCalls } from './open-calls'
+import { clean, type Draft, emit, inputOf, recordSetup, type Thread } from './thread'
+
+const ERROR_KINDS: [ModelError['kind'], RegExp][] = [
+  ['rate-limit', /rate.?limit|\b429\b|throttl/i],
+  ['overloaded', /overloaded|\b5\d\d\b/i],
+  ['network', /timed? ?out|connection/i],
+  ['context', /context.(length|window)|too long/i],
+]
+
+function finishOf({ finish = '' }: Reply) {
+  if (/length|max_?(output_)?tokens/i.test(finish)) return 'length'
+  return /refusal|content.filter|safety|prohibited|blocklist/i.test(finish) ? 'refusal' : 'stop'
+}
+
+/** How the turn ends if nothing follows this reply. */
+function stopReasonOf(reply: Reply, asks: boolean): StopReason | undefined {
+  const { finish = '', parts, lacks, error } = reply
+  if (error !== undefined) return 'model-error'
+  if (asks || /tool|function|pause/i.test(finish)) return undefined
+  if (finishOf(reply) !== 'stop') return finishOf(reply) === 'length' ? 'truncated' : 'refused'
+  return (lacks ? /stop|end|complete/i.test(finish) : parts.some(({ type }) => type === 'text'))
+    ? 'answered'
+    : undefined
+}
+
+function cleanParts(draft: Draft, given: TracePart[]) {
+  const removed: string[] = []
+  const billed: ReplyPart[] = []
+  const parts = given.map((part): ReplyPart => {
+    const { inText, ran, at, ...bare } = { inText: false, ran: undefined, at: null, ...part }
+    const { value, removed: lost } = clean(draft, bare)
+    for (const kind of lost) removed.push(kind)
+    if (!inText) billed.push(value)
+    // Whoever folds the run parses the arguments, so nesting is refused here.
+    if ('rawArgs' in value && value.rawArgs.length > MAX_DEPTH) parsed(value.rawArgs)
+    return value.type === 'call' && lost.length > 0 ? { ...value, damage: 'secret' } : value
+  })
+  return { parts, removed, tokens: draft.count(billed) }
+}
+
+/** A count that no provider could report is left unknown. */
+export function plausible(usage: Usage): Usage {
+  const count = (value: number | null) => (value !== null && value >= 0 && value < 1e12 ? Math.round(value) : null)
+  return {
+    inputTokens: count(usage.inputTokens),
+    outputTokens: count(usage.outputTokens),
+    cacheReadTokens: count(usage.cacheReadTokens),
+    cacheWriteTokens: count(usage.cacheWriteTokens),
+    cacheWrite1hTokens: count(usage.cacheWrite1hTokens),
+    reasoningTokens: count(usage.reasoningTokens),
+  }
+}
+
+function emitAttempt(thread: Thread, reply: Reply, { parts, tokens, removed }: ReturnType<typeof cleanParts>): number {
+  const { draft, wanted } = thread
+  recordSetup(thread, reply.startedAt)
+  const started = emit(thread, { type: 'model-started', estimatedInput: inputOf(thread) }, reply.startedAt)
+  const {
+    value: [id, finish, message],
+    removed: lost,
+  } = clean(draft, [reply.id, reply.finish, reply.error])
+  const end = {
+    parts,
+    tokens,
+    usage: reply.usage ? plausible(reply.usage) : null,
+    costUsd: reply.costUsd && reply.costUsd < 1e6 ? reply.costUsd : null,
+    raw: { ...(id && { id }), ...(finish && { finish }) },
+    ...(reply.lacks && { unrecorded: true as const }),
+  }
+  const kind = ERROR_KINDS.find(([, pattern]) => pattern.test(message ?? ''))?.[0] ?? 'request'
+  const outcome =
+    message === undefined
+      ? ({ type: 'model-replied', finish: finishOf(reply) } as const)
+      : ({ type: 'model-failed', error: { kind, message, retryable: false } } as const)
+  const ended = emit(thread, { ...outcome, ...end }, reply.at, [...removed, ...lost])
+  draft.attempts.push({ started, ended, model: wanted.model })
+  return ended.seq
+}
+
+export function addReply(thread: Thread, reply: Reply): void {
+  const { draft } = thread
+  const { copied = false, error, at } = reply
+  const cleaned = cleanParts(draft, reply.parts)
+  const { parts, tokens, removed } = cleaned
+  let seq = draft.events.length
+  if (copied) emit(thread, { type: 'context-added', as: { kind: 'model', parts }, content: [], tokens }, at, removed)
+  else if (reply.lacks !== 'call') seq = emitAttempt(thread, reply, cleaned)
+  else emit(thread, { type: 'calls-found', parts: parts.filter((part) => part.type === 'call'), tokens }, at, removed)
+
+  const calls = reply.parts.flatMap((part, index) =>
+    part.type === 'call' && error === undefined ? { id: callId(seq, index), part, copied } : [],
+  )
+  if (error === undefined) {
+    thread.items.push({ kind: 'model', seq, tokens, parts, entry: reply })
+    openCalls(thread, calls)
+  }
+  if (copied) return
+  for (const call of calls) {
+    draft.calls.set(call.part, { call, thread })
+    if (call.part.ran) thread.ran.push(call)
+  }
+  const reason = stopReasonOf(reply, calls.length > 0)
+  thread.ending = reason && { role: 'stop', reason, at, message: error && preview(clean(draft, error).value, 300) }
+  thread.state = calls.length > 0 ? 'busy' : 'idle'
+}

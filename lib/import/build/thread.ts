@@ -1,0 +1,139 @@
+import { estimateInput, framingOf } from '../../cost/estimate-input'
+import { type Family, familyOf } from '../../cost/framing/family'
+import { itemTokens, type SizedItem } from '../../cost/framing/prompt'
+import { formatCount } from '../../text/format'
+import { removeSecrets, type SecretFilter } from '../../text/secrets'
+import type { Content } from '../../trace/content'
+import type { EventOf, NewEvent, RunEvent } from '../../trace/events'
+import type { PricedModel } from '../../trace/setup/model'
+import type { Setup } from '../../trace/setup/setup'
+import type { Entry, Stop, TraceCall } from '../conversation'
+import { type Counter, newCounter } from './counter'
+import type { OpenCall, OpenCalls } from './open-calls'
+import { UnreadableError } from '../unreadable-error'
+
+const MAX_EVENTS = 2_000_000
+
+export interface Cleaned<T> {
+  value: T
+  removed: string[]
+}
+
+/** What the runs of one file share. */
+export interface Shared {
+  source: string
+  filter: SecretFilter
+  count: Counter
+  /** A file often repeats one catalog in every run. */
+  catalogs: Map<string, Cleaned<Setup['catalog']>>
+  models: Map<string, PricedModel>
+}
+
+export const newShared = (source: string, keys: readonly string[] = []): Shared => ({
+  source,
+  filter: { keys, shapes: true },
+  count: newCounter(),
+  catalogs: new Map(),
+  models: new Map(),
+})
+
+export type Sent = Pick<Setup, 'system' | 'catalog' | 'model'>
+
+export interface Attempt {
+  started: EventOf<'model-started'>
+  ended: EventOf<'model-replied' | 'model-failed'>
+  model: PricedModel
+}
+
+/** A run while it is being built. */
+export interface Draft extends Shared {
+  /** The first is a stand-in for `run-started` until all is known. */
+  events: RunEvent[]
+  calls: Map<TraceCall, { call: OpenCall; thread: Thread }>
+  attempts: Attempt[]
+  /** What the main thread was first sent. */
+  opening?: Cleaned<Sent>
+}
+
+export interface Thread extends OpenCalls {
+  draft: Draft
+  name?: string
+  /** `new`: no turn yet. `busy`: the model is due to speak. `idle`: a user's message would start a turn. */
+  state: 'new' | 'busy' | 'idle'
+  /** What came before the first turn. */
+  held: Entry[]
+  /** How the turn ends, if the model says no more. */
+  ending?: Stop
+  /** What the next model call is sent, and what the events say so far. */
+  wanted: Sent
+  recorded?: Sent
+  removed: string[]
+  items: (SizedItem & { seq: number; entry: Entry; call?: string })[]
+  /** For each framing, the size of the first `count` items. */
+  sizes: Map<Family, { count: number; tokens: number }>
+  /** The calls that the tools' own records will answer if no message does. */
+  ran: OpenCall[]
+}
+
+export const newThread = (draft: Draft, model: PricedModel, name?: string): Thread => ({
+  draft,
+  name,
+  state: 'new',
+  held: [],
+  wanted: { system: { text: '', tokens: 0 }, catalog: [], model },
+  removed: [],
+  items: [],
+  sizes: new Map(),
+  ran: [],
+  byId: new Map(),
+  byName: new Map(),
+  latest: [],
+})
+
+export function emit<Event extends NewEvent>(
+  { draft, name }: Thread,
+  event: Event,
+  at: number | null = null,
+  removed: string[] = [],
+) {
+  const seq = draft.events.length
+  if (seq > MAX_EVENTS)
+    throw new UnreadableError(`one of its runs has over ${formatCount(MAX_EVENTS)} events. Split it.`)
+  const stamped = Object.assign(event, { seq, at })
+  if (name !== undefined) stamped.thread = name
+  if (removed.length > 0) stamped.removed = removed
+  draft.events.push(stamped)
+  return stamped
+}
+
+export const clean = <T>({ filter }: Shared, value: T): Cleaned<T> => removeSecrets(value, filter)
+
+export function counted(draft: Draft, given: Content) {
+  const { value: content, removed } = clean(draft, given)
+  return { content, tokens: draft.count(content), removed }
+}
+
+/** Records what differs from the set-up of the thread's last model call. */
+export function recordSetup(thread: Thread, at: number | null = null): void {
+  const { wanted, recorded, draft } = thread
+  const change: Partial<Setup> = {}
+  if (wanted.system.text !== recorded?.system.text) change.system = wanted.system
+  if (wanted.model !== recorded?.model) change.model = wanted.model
+  if (wanted.catalog !== recorded?.catalog) {
+    change.catalog = wanted.catalog
+    change.allowlist = wanted.catalog.map(({ name }) => name)
+  }
+  if (!recorded && thread.name === undefined) draft.opening = { value: { ...wanted }, removed: thread.removed }
+  else if (Object.keys(change).length > 0) emit(thread, { type: 'setup-changed', change }, at, thread.removed)
+  thread.recorded = { ...wanted }
+  thread.removed = []
+}
+
+/** Visits each item once, however many calls carry it. */
+export function inputOf({ wanted: { system, catalog, model }, items, sizes }: Thread): number {
+  const [family, framing] = [familyOf(model.choice), framingOf(model.choice)]
+  const size = sizes.get(family) ?? { count: 0, tokens: 0 }
+  for (const item of items.slice(size.count)) size.tokens += itemTokens(item, framing)
+  sizes.set(family, { count: items.length, tokens: size.tokens })
+  return estimateInput({ system, tools: catalog, items: [] }, model.choice) + Math.round(size.tokens)
+}

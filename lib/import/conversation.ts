@@ -1,0 +1,109 @@
+import type { Content, Json, JsonObject } from '../trace/content'
+import type { StopReason } from '../trace/events'
+import type { CallPart, ReplyPart, Usage } from '../trace/reply'
+
+/** What a format's reader makes of one run. Only `buildRun` turns it into events. */
+export interface Conversation {
+  /** The source's own name for it. Without one, it is known by how it opens. */
+  key?: string
+  /** Tells apart conversations with no key that open alike. */
+  salt?: string
+  service?: string
+  /** Of the replies that name none. */
+  model?: string
+  entries: Entry[]
+  /** Reported only for the whole run. */
+  total?: { usage: Usage; costUsd: number | null }
+  notes?: string[]
+}
+
+/** A sub-agent. Its entries share this object. */
+export interface Agent {
+  call?: TraceCall
+}
+
+interface Placed {
+  at?: number | null
+  agent?: Agent
+  /** It was in the context, but did not happen in this run. */
+  copied?: boolean
+}
+
+export interface Said extends Placed {
+  role: 'user' | 'system'
+  content: Content
+  /** A program wrote it in the user's role, so it starts no turn. */
+  injected?: boolean
+}
+
+export interface TraceCall extends CallPart {
+  /** It was asked for in the reply's text, so it adds no tokens. */
+  inText?: boolean
+  /** When it was handed to the tool. */
+  at?: number | null
+  /** The tool's own record of the call. It is the observation too, unless a message holds that. */
+  ran?: Result
+}
+
+export type TracePart = Exclude<ReplyPart, CallPart> | TraceCall
+
+export interface Reply extends Placed {
+  role: 'model'
+  parts: TracePart[]
+  startedAt?: number | null
+  model?: string
+  usage?: Usage | null
+  costUsd?: number | null
+  /** The provider's own word. */
+  finish?: string
+  id?: string
+  error?: string
+  /** The trace lacks what the model said, or the model call itself. */
+  lacks?: 'content' | 'call'
+}
+
+export interface Result extends Placed {
+  role: 'tool'
+  id: string
+  name: string
+  /** Absent where it is not recorded. */
+  content?: Content
+  startedAt?: number | null
+  /** Absent where the source does not mark it either way. */
+  failed?: boolean
+}
+
+export type Message = Said | Reply | Result
+
+/** What the model is sent from here on. A field that is absent stays as it was. */
+export interface SetupChange extends Placed {
+  role: 'setup'
+  system?: string
+  tools?: Json
+}
+
+export interface Edit extends Placed {
+  role: 'edit'
+  /** Each message's new content, or null to drop it. */
+  changes: Map<Entry, Content | null> | 'drop all'
+}
+
+export interface Stop extends Placed {
+  role: 'stop'
+  reason: StopReason
+  message?: string
+}
+
+export type Entry = Message | SetupChange | Edit | Stop
+
+export const callsOf = ({ parts }: Reply): TraceCall[] => parts.filter((part) => part.type === 'call')
+
+export interface Format {
+  /** Stored as a run's `source`. */
+  id: string
+  label: string
+  /** Asked of each of a file's first records. */
+  detect: (record: JsonObject) => boolean
+  /** `notes` are about the file. */
+  read: (records: AsyncIterable<Json>, notes: string[]) => AsyncIterable<Conversation>
+}

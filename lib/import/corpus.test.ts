@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { read } from './traces.test-support'
+
+const folder = process.env.TURNSCOPE_CORPUS && join(process.env.TURNSCOPE_CORPUS, 'traces')
+const expected = folder ? JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')) : { none: {} }
+
+describe.skipIf(!folder)('real traces', () => {
+  const ids = new Map()
+
+  test.each(Object.entries<any>(expected))('%s', async (file, wanted) => {
+    const { runs, notes } = await read(readFileSync(join(folder, file)))
+    const sum = (of) => runs.reduce((total, each) => total + (of(each) ?? 0), 0)
+    const calls = runs.flatMap(({ summary }) => summary.toolCalls)
+    const tokens = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens']
+    const found = {
+      runs: runs.length,
+      modelCalls: sum(({ summary }) => summary.modelCalls),
+      modelTurnsByAdjacency: sum(({ summary }) => summary.modelCalls),
+      toolCalls: calls.length,
+      toolNames: calls.map(({ name }) => name),
+      toolErrors: calls.filter(({ outcome, errorGuessed }) => outcome === 'error' && !errorGuessed).length,
+      errorTextResults: calls.filter(({ errorGuessed }) => errorGuessed).length,
+      ...Object.fromEntries(tokens.map((key) => [key, sum(({ summary }) => summary.usage?.[key])])),
+    }
+    const known = Object.keys(found).filter((key) => wanted[key] != null)
+    expect(found).toMatchObject(Object.fromEntries(known.map((key) => [key, wanted[key]])))
+    expect(notes.filter((note) => note.includes('unread'))).toEqual([])
+
+    if (wanted.mainThread) {
+      const own = runs[0].run.decisions.filter(({ iteration }) => iteration.turn.thread.depth === 0)
+      expect(own.length).toBe(wanted.mainThread.modelCalls)
+      expect(runs[0].run.detached.size).toBe(0)
+    }
+    // Only this pair is one trace in two formats.
+    for (const { id } of file === 'otel-other/flat-spans.json' ? [] : runs) {
+      expect(ids.get(id)).toBeUndefined()
+      ids.set(id, file)
+    }
+  })
+})

@@ -1,0 +1,110 @@
+import { isJsonObject, type Json, type JsonObject } from '../trace/content'
+import type { Usage } from '../trace/reply'
+import { usageOf } from '../trace/usage-of'
+import { callOf, readMessages, systemTextOf } from './messages'
+import type { Message, Reply } from './conversation'
+import { fieldOf, listOf, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from './json'
+
+/** What one model call was sent. A field is absent where the source does not record it. */
+export interface Request {
+  system?: string
+  tools?: Json
+  messages?: Message[]
+  /** The provider holds the history, and `messages` only adds to it. */
+  continues?: string
+}
+
+const MESSAGE_KEYS = ['messages', 'contents', 'input']
+
+/** A request's messages, in any provider's body. */
+export const messagesIn = (body: JsonObject): Loose =>
+  MESSAGE_KEYS.map((key) => body[key]).find((value) => value != null)
+
+/** Everything in a request body but its messages. */
+export function readSettings(body: JsonObject): Request {
+  const config = objectOf(body.config)
+  const system =
+    body.system ?? body.instructions ?? fieldOf(body, 'systemInstruction') ?? fieldOf(config, 'systemInstruction')
+  return {
+    system: system == null ? undefined : systemTextOf(system),
+    tools: body.tools ?? body.functions ?? config.tools ?? undefined,
+    continues: stringOf(body.previous_response_id) || undefined,
+  }
+}
+
+/** Any provider's usage object, known by its field names. */
+export function readUsage(value: Loose): Usage | null {
+  const usage = objectOf(value)
+  if (fieldOf(usage, 'promptTokenCount') !== undefined) {
+    const names = [
+      'promptTokenCount',
+      'toolUsePromptTokenCount',
+      'candidatesTokenCount',
+      'thoughtsTokenCount',
+      'cachedContentTokenCount',
+    ]
+    return usageOf('gemini', Object.fromEntries(names.map((name) => [name, fieldOf(usage, name)])))
+  }
+  if ('prompt_tokens' in usage) return usageOf('chat', usage)
+  return usageOf(
+    'cache_read_input_tokens' in usage || 'cache_creation_input_tokens' in usage ? 'anthropic' : 'responses',
+    usage,
+  )
+}
+
+export const isResponse = (body: JsonObject): boolean =>
+  Array.isArray(body.choices) ||
+  Array.isArray(body.candidates) ||
+  (Array.isArray(body.output) && (body.object === 'response' || body.usage != null)) ||
+  (body.role === 'assistant' && body.usage != null) ||
+  objectOf(body.content).role === 'model'
+
+export const errorTextOf = (error: Loose): string => stringOf(objectOf(error).message) || written(error)
+
+function outputOf(body: JsonObject): Loose {
+  const choice = objectsOf(body.choices ?? body.candidates)[0]
+  if (choice) return choice.message ?? choice.content ?? choice.text
+  if (Array.isArray(body.output)) return body.output
+  return isJsonObject(body.content) ? body.content : body.content == null ? [] : { role: 'assistant', ...body }
+}
+
+/** Joins the model's messages that no other stands between. */
+export function joinReplies(messages: Message[]): Message[] {
+  const joined: Message[] = []
+  for (const message of messages) {
+    const last = joined.at(-1)
+    if (last?.role === 'model' && message.role === 'model') for (const part of message.parts) last.parts.push(part)
+    else joined.push(message)
+  }
+  return joined
+}
+
+/**
+ * Any provider's response body, or the chunks of Gemini's. `reply` is the last model message of `output`, which holds
+ * others only where a harness merged several calls into one response.
+ */
+export function readResponse(given: Loose): { output: Message[]; reply: Reply } {
+  const chunks = objectsOf(given)
+  const body = objectOf(chunks.at(-1))
+  const output = joinReplies(chunks.flatMap((chunk) => readMessages(outputOf(chunk), 'assistant')))
+  const found = output.findLast((message) => message.role === 'model')
+  const reply: Reply = found ?? { role: 'model', parts: [] }
+  if (!found) output.push(reply)
+
+  const choice = objectOf(objectsOf(body.choices ?? body.candidates)[0] ?? body)
+  const queries = listOf(fieldOf(fieldOf(choice, 'groundingMetadata'), 'webSearchQueries'))
+  if (queries.length > 0)
+    reply.parts.unshift({ ...callOf('', 'google_search', { queries }), type: 'hosted', result: null, isError: false })
+  const usage = body.usage ?? fieldOf(body, 'usageMetadata')
+  const finish = objectOf(body.incomplete_details).reason ?? fieldOf(choice, 'finishReason') ?? body.stop_reason
+  reply.usage = readUsage(usage)
+  reply.costUsd = numberOf(objectOf(usage).cost)
+  reply.model = stringOf(body.model ?? fieldOf(body, 'modelVersion')) || undefined
+  reply.id = stringOf(body.id ?? fieldOf(body, 'responseId')) || undefined
+  reply.finish = reply.finish === 'refusal' ? reply.finish : stringOf(finish) || undefined
+  reply.startedAt = timeOf(body.created ?? body.created_at)
+  reply.at = timeOf(body.completed_at)
+  if (body.error) reply.error = errorTextOf(body.error)
+  else if (!found && !isResponse(body)) reply.lacks = 'content'
+  return { output, reply }
+}

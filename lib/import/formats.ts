@@ -1,0 +1,29 @@
+import type { Format } from './conversation'
+import { atif } from './formats/atif'
+import { claudeCode } from './formats/claude-code'
+import { codex } from './formats/codex'
+import { geminiCli } from './formats/gemini-cli'
+import { langfuse } from './formats/langfuse'
+import { miniSweAgent } from './formats/mini-swe-agent'
+import { flatSpans, jaeger, otlp, tempo } from './formats/span-files'
+import { sweAgent } from './formats/swe-agent'
+import { anthropic, gemini, openaiChat, openaiResponses } from './formats/transcript'
+
+/** The first that knows any of a file's first records reads it. Many hold `messages`, so the most particular lead. */
+export const FORMATS: Format[] = [
+  tempo,
+  otlp,
+  jaeger,
+  langfuse,
+  flatSpans,
+  atif,
+  sweAgent,
+  miniSweAgent,
+  codex,
+  claudeCode,
+  geminiCli,
+  gemini,
+  openaiResponses,
+  anthropic,
+  openaiChat,
+]

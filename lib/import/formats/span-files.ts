@@ -1,0 +1,99 @@
+import { plural } from '../../text/format'
+import { isJsonObject, type JsonObject } from '../../trace/content'
+import type { Format } from '../conversation'
+import { fieldOf, listOf, numberOf, objectOf, objectsOf, stringOf, written } from '../json'
+import { pause } from '../pause'
+import { conversationOf } from '../spans/conversation-of'
+import { attributesOf, idOf, otlpSpans, readSpan, resourcesIn, withEvents } from '../spans/otlp'
+import type { Span } from '../spans/span'
+import { slimmed } from '../spans/tree'
+
+/** A format of spans. A trace may be spread over the whole file, so its runs are made at the end. */
+export const spanFormat = (format: Omit<Format, 'read'>, spansIn: (record: JsonObject) => Iterable<Span>): Format => ({
+  ...format,
+  async *read(records, notes) {
+    const traces = new Map<string, Span[]>()
+    let [nameless, idle] = [0, 0]
+    for await (const record of records)
+      for (const span of isJsonObject(record) ? spansIn(record) : []) {
+        await pause()
+        if (!span.traceId || !span.id) nameless++
+        else if (!traces.get(span.traceId)?.push(slimmed(span))) traces.set(span.traceId, [slimmed(span)])
+      }
+    for (const [id, spans] of traces) {
+      traces.delete(id)
+      const conversation = await conversationOf(spans)
+      if (conversation) yield conversation
+      else idle++
+    }
+    if (nameless > 0) notes.push(`Left unread: ${plural(nameless, 'span')} with no trace id or span id.`)
+    if (idle > 0) notes.push(`Left out: ${plural(idle, 'trace')} with no model call or tool call.`)
+  },
+})
+
+export const otlp = spanFormat(
+  { id: 'otlp', label: 'OTLP', detect: (record) => Array.isArray(resourcesIn(record)) },
+  otlpSpans,
+)
+
+export const tempo: Format = {
+  ...otlp,
+  id: 'tempo',
+  label: 'Tempo',
+  detect: ({ batches }) => 'resource' in objectOf(listOf(batches)[0]),
+}
+
+const isFlatSpan = (record: JsonObject) => {
+  const ids = record.context ?? record
+  return Boolean(fieldOf(ids, 'traceId') && fieldOf(ids, 'spanId')) && 'name' in record
+}
+
+export const flatSpans = spanFormat(
+  {
+    id: 'spans',
+    label: 'OpenTelemetry spans',
+    detect: (record) => isFlatSpan(objectOf(listOf(record.spans)[0] ?? record)),
+  },
+  function* (record) {
+    for (const span of objectsOf(record.spans ?? record)) yield readSpan(span)
+  },
+)
+
+function jaegerSpan(given: JsonObject, processes: JsonObject): Span {
+  const attributes = attributesOf(given.tags)
+  const references = objectsOf(given.references)
+  const start = numberOf(given.startTime)
+  const inMs = (microseconds: number | null) => (microseconds && microseconds < 1e17 ? microseconds / 1000 : null)
+  const failed = written(attributes.error) === 'true' || attributes['otel.status_code'] === 'ERROR'
+  const span = {
+    // Jaeger drops an id's leading zeros.
+    traceId: idOf(given.traceID) && idOf(given.traceID).padStart(32, '0'),
+    id: idOf(given.spanID),
+    parentId: idOf(
+      (references.find(({ refType }) => refType === 'CHILD_OF') ?? references[0])?.spanID ?? given.parentSpanID,
+    ),
+    name: stringOf(given.operationName),
+    start: inMs(start),
+    end: inMs(start && start + (numberOf(given.duration) ?? 0)),
+    service: stringOf(objectOf(given.process ?? processes[stringOf(given.processID)]).serviceName),
+    ...(failed && { error: stringOf(attributes['otel.status_description']) }),
+    attributes,
+  }
+  const logs = objectsOf(given.logs).map(({ fields }) => attributesOf(fields))
+  return withEvents(
+    span,
+    logs.map((fields) => ({ name: stringOf(fields.event), attributes: fields })),
+  )
+}
+
+export const jaeger = spanFormat(
+  {
+    id: 'jaeger',
+    label: 'Jaeger',
+    detect: (record) => 'spanID' in objectOf(listOf(objectOf(listOf(record.data ?? record)[0]).spans)[0]),
+  },
+  function* (record) {
+    for (const trace of objectsOf(record.data ?? record))
+      for (const span of objectsOf(trace.spans)) yield jaegerSpan(span, objectOf(trace.processes))
+  },
+)

@@ -1,0 +1,85 @@
+import { isJsonObject, type Json, type JsonObject } from '../trace/content'
+import { UnreadableError } from './unreadable-error'
+
+/** Other people's JSON, where any field may be missing or of any type. */
+export type Loose = Json | undefined
+
+export const MAX_DEPTH = 200
+
+export const tooDeep = (): UnreadableError =>
+  new UnreadableError(`its JSON is nested more than ${MAX_DEPTH} levels deep. Remove that value and try again.`)
+
+const NOTHING: JsonObject = Object.freeze({})
+
+export const objectOf = (value: Loose): JsonObject => (isJsonObject(value) ? value : NOTHING)
+export const listOf = (value: Loose): Json[] => (Array.isArray(value) ? value : value == null ? [] : [value])
+export const objectsOf = (value: Loose): JsonObject[] => listOf(value).filter(isJsonObject)
+export const stringOf = (value: Loose): string => (typeof value === 'string' ? value : '')
+export const written = (value: Loose): string =>
+  typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value)
+
+export function numberOf(value: Loose): number | null {
+  const number = typeof value === 'string' && value.trim() ? Number(value) : value
+  return typeof number === 'number' && Number.isFinite(number) && number >= 0 ? number : null
+}
+
+/** Gemini and OTLP spell each key in camel case or in snake case. */
+export const fieldOf = (owner: Loose, key: string): Loose =>
+  objectOf(owner)[key] ?? objectOf(owner)[snakeCase(key)] ?? undefined
+
+const snakeCases = new Map<string, string>()
+function snakeCase(key: string): string {
+  const known = snakeCases.get(key)
+  if (known) return known
+  const snake = key.replace(/[A-Z]/g, '_$&').toLowerCase()
+  snakeCases.set(key, snake)
+  return snake
+}
+
+/** Milliseconds since 1970, from ISO text or from a count of seconds, milliseconds, microseconds or nanoseconds. */
+export function timeOf(value: Loose): number | null {
+  const count = numberOf(value)
+  if (count === null) {
+    const text = stringOf(value)
+    // With no zone, `Date.parse` would take this machine's.
+    const ms = /^\d{4}-\d\d-\d\d[T ][\d:.]+$/.test(text)
+      ? Date.parse(`${text}Z`)
+      : /^\d{4}-/.test(text) && Date.parse(text)
+    return ms && ms > 0 ? ms : null
+  }
+  const ms = count < 1e11 ? count * 1e3 : count < 1e14 ? count : count < 1e17 ? count / 1e3 : count / 1e6
+  return ms > 0 && ms < 1e14 ? ms : null
+}
+
+/** About how many words of memory a value's structure takes. Also refuses deep nesting, and makes `1e999` null. */
+export function weigh(value: Json, depth = 0): number {
+  if (typeof value !== 'object' || value === null) return 1
+  if (depth >= MAX_DEPTH) throw tooDeep()
+  let weight = 6
+  const checked = (child: Json) => {
+    weight += weigh(child, depth + 1)
+    return child !== Infinity && child !== -Infinity
+  }
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) if (!checked(value[index] ?? null)) value[index] = null
+  } else for (const key in value) if (!checked(value[key] ?? null)) value[key] = null
+  return weight
+}
+
+/** Undefined unless the text is JSON. */
+export function parsed(text: string): Loose {
+  let value: Json
+  try {
+    value = JSON.parse(text)
+  } catch {
+    return undefined
+  }
+  weigh(value)
+  return value
+}
+
+/** A list or object that may have been encoded as JSON text, once or more. Anything else is returned as it is. */
+export function decoded(value: Loose): Loose {
+  const inner = typeof value === 'string' && /^\s*[[{"]/.test(value) ? parsed(value) : undefined
+  return inner === undefined ? value : decoded(inner)
+}

@@ -1,0 +1,197 @@
+import { type Content, isJsonObject, type JsonObject, textContent, textOf } from '../trace/content'
+import { contentOf, partOf } from './content'
+import { callsOf, type Message, type Reply, type Result, type TraceCall, type TracePart } from './conversation'
+import { decoded, fieldOf, listOf, type Loose, objectOf, objectsOf, stringOf, written } from './json'
+
+/*
+ * OpenAI Chat and Responses, Anthropic, Gemini, Bedrock, the GenAI conventions, the AI SDK and LangChain name their
+ * parts differently but never alike, so one reader serves them all, wherever a format embeds them.
+ */
+
+const CALL_TYPES = new Set([
+  'tool_use',
+  'tool_call',
+  'tool-call',
+  'function_call',
+  'custom_tool_call',
+  'local_shell_call',
+  'shell_call',
+  'apply_patch_call',
+  'computer_call',
+])
+const RESULT_TYPES = new Set(['tool_result', 'tool_call_response', 'tool-result'])
+const REASONING_TYPES = new Set(['reasoning', 'thinking', 'redacted_thinking'])
+const MODEL_ROLES = new Set(['assistant', 'model', 'ai', 'aimessage', 'aimessagechunk', 'tool-call'])
+const TOOL_ROLES = new Set(['tool', 'function', 'toolmessage', 'tool-response'])
+const SYSTEM_ROLES = new Set(['system', 'developer', 'systemmessage'])
+
+/** An item of the Responses API that is not a message. */
+export const isBareItem = ({ type }: JsonObject): boolean =>
+  typeof type === 'string' && /^reasoning$|_call(_output)?$/.test(type)
+
+const idOf = (part: JsonObject) =>
+  written(part.call_id ?? part.tool_call_id ?? part.tool_use_id ?? part.toolCallId ?? part.toolUseId ?? part.id)
+
+export const callOf = (id: string, name: string, args: Loose): TraceCall => ({
+  type: 'call',
+  id,
+  name,
+  rawArgs: written(args),
+})
+
+function readCall(given: JsonObject): TraceCall {
+  const part = objectOf(given.tool_call ?? given)
+  const own = objectOf(part.function ?? part.custom ?? part)
+  const name =
+    own.name ?? own.toolName ?? own.function_name ?? own['tool.name'] ?? stringOf(part.type).replace(/_call$/, '')
+  const args = own.arguments ?? own.input ?? own.args ?? own['tool.args'] ?? own.action ?? own.operation
+  // A custom tool takes free text.
+  const isText = part.type === 'custom_tool_call' || part.type === 'custom'
+  return callOf(idOf(part), written(name), isText ? { input: args ?? '' } : args)
+}
+
+function readResult(part: JsonObject, value: Loose): Result {
+  // The AI SDK wraps an output in its kind.
+  const kind = part.type === 'tool-result' && objectOf(value).value !== undefined ? stringOf(objectOf(value).type) : ''
+  const flag = part.is_error ?? part.isError
+  const isFailure = flag === true || part.status === 'error' || kind.startsWith('error')
+  return {
+    role: 'tool',
+    id: idOf(part) || stringOf(listOf(part.tool_call_ids)[0]),
+    name: stringOf(part.name ?? part.toolName),
+    content: contentOf(kind ? objectOf(value).value : value),
+    failed: isFailure || (flag === false ? false : undefined),
+  }
+}
+
+function resultIn(part: JsonObject): Result | undefined {
+  const type = stringOf(part.type)
+  if (RESULT_TYPES.has(type) || type.endsWith('_call_output'))
+    return readResult(part, part.content ?? part.output ?? part.response ?? part.result)
+  if (isJsonObject(part.toolResult)) return readResult(part.toolResult, part.toolResult.content)
+  const gemini = fieldOf(part, 'functionResponse')
+  if (!isJsonObject(gemini)) return undefined
+  return { ...readResult(gemini, gemini.response), ...(objectOf(gemini.response).error != null && { failed: true }) }
+}
+
+const hostedOf = (call: TraceCall, result: Loose = null, isError = false): TracePart => ({
+  ...call,
+  type: 'hosted',
+  result,
+  isError,
+})
+
+/** Gives a tool that the provider ran its result, which is a later part of the same reply. */
+function finishHosted(parts: TracePart[], id: string, result: Loose, isError: boolean): void {
+  const call = parts.slice(-100).findLast((part) => part.type === 'hosted' && part.id === id)
+  if (call) Object.assign(call, { result: result ?? null, isError })
+}
+
+function addModelPart(parts: TracePart[], given: Loose): void {
+  const part = objectOf(given)
+  const type = stringOf(part.type)
+  const wrapped = fieldOf(part, 'functionCall') ?? part.toolUse
+  const [code, ran] = [fieldOf(part, 'executableCode'), fieldOf(part, 'codeExecutionResult')]
+  if (/^(server|mcp)_tool_use$/.test(type) || (type === 'tool-call' && part.providerExecuted))
+    parts.push(hostedOf(readCall(part)))
+  else if (CALL_TYPES.has(type) || wrapped || part['tool.name']) parts.push(readCall(objectOf(wrapped ?? part)))
+  else if (type.endsWith('_call'))
+    parts.push(
+      hostedOf(
+        readCall(part),
+        part.output ?? part.results ?? part.outputs,
+        part.status === 'failed' || Boolean(part.error),
+      ),
+    )
+  else if (/tool[_-]result$/.test(type)) {
+    const result = part.content ?? part.output
+    finishHosted(
+      parts,
+      idOf(part),
+      result,
+      part.is_error === true || stringOf(objectOf(result).type).endsWith('_error'),
+    )
+  } else if (code) parts.push(hostedOf(callOf('', 'code_execution', code)))
+  else if (ran) finishHosted(parts, '', ran, objectOf(ran).outcome !== 'OUTCOME_OK')
+  else if (REASONING_TYPES.has(type) || part.thought === true) {
+    const said = [part.thinking, part.text, part.content, part.summary].flatMap(listOf)
+    parts.push({ type: 'reasoning', text: textOf(said.flatMap((each) => partOf(each) ?? [])) })
+  } else {
+    const text = partOf(given)
+    if (text?.type === 'text' && text.text) parts.push(text)
+  }
+}
+
+function membersOf(message: JsonObject): Loose[] {
+  const body = message.content ?? message.parts ?? message.contents
+  return listOf(body).map((member) => objectOf(member).message_content ?? member)
+}
+
+function readReply(message: JsonObject, parts: TracePart[]): void {
+  if (isBareItem(message)) return addModelPart(parts, message)
+  const reasoning = stringOf(message.reasoning_content ?? message.reasoning)
+  if (reasoning) parts.push({ type: 'reasoning', text: reasoning })
+  const start = parts.length
+  for (const member of [...membersOf(message), message.refusal]) addModelPart(parts, member)
+  // Some libraries list the calls both among the parts and beside them.
+  if (parts.slice(start).some(({ type }) => type === 'call')) return
+  for (const call of objectsOf(decoded(message.tool_calls ?? message.function_call))) parts.push(readCall(call))
+}
+
+/** OpenInference and LangChain wrap a message, and LangChain names its role in the wrapper. */
+function unwrapped(given: Loose): JsonObject {
+  if (!isJsonObject(given)) return { role: 'user', content: given ?? null }
+  if (given.lc && isJsonObject(given.kwargs)) return { ...given.kwargs, role: listOf(given.id).at(-1) ?? null }
+  if (isJsonObject(given.data) && given.role === undefined) return { role: given.type ?? null, ...given.data }
+  return isJsonObject(given.message) && given.role === undefined ? { ...given, ...given.message } : given
+}
+
+/** One reply is several items in the Responses API, and several messages in a streamed Gemini history. */
+const joinable = new WeakMap<Reply, boolean>()
+
+/** Adds what one message holds to `messages`. `role` is that of a message which names none. */
+export function addMessage(messages: Message[], given: Loose, role = 'user'): void {
+  const message = unwrapped(given)
+  const named = (stringOf(message.role ?? (message.type === 'message' ? null : message.type)) || role).toLowerCase()
+  const last = messages.at(-1)
+  const result = resultIn(message)
+  if (result) return void messages.push(result)
+
+  if (MODEL_ROLES.has(named) || isBareItem(message)) {
+    const joins = isBareItem(message) || named === 'model' || named === 'tool-call'
+    const reply: Reply = last?.role === 'model' && (joins || joinable.get(last)) ? last : { role: 'model', parts: [] }
+    readReply(message, reply.parts)
+    reply.finish =
+      stringOf(message.stop_reason ?? message.finish_reason) || (message.refusal ? 'refusal' : reply.finish)
+    if (joins) joinable.set(reply, true)
+    if (reply !== last) messages.push(reply)
+    return
+  }
+
+  const content: Content = []
+  const count = messages.length
+  for (const member of membersOf(message)) {
+    const inner = resultIn(objectOf(member))
+    if (inner) messages.push(inner)
+    else content.push(partOf(member) ?? { type: 'text', text: written(member) })
+  }
+  // Langfuse writes a tool's name in place of the role.
+  const asked = /^(user|human)/.test(named) ? undefined : messages.slice(-50).findLast((each) => each.role === 'model')
+  const name = asked && callsOf(asked).find((call) => call.name.toLowerCase() === named)?.name
+  if (TOOL_ROLES.has(named) || name) {
+    const value = message.content ?? message.parts ?? membersOf(message).map((member) => member ?? null)
+    if (messages.length === count) messages.push(readResult({ name: name ?? null, ...message, id: null }, value))
+  } else if (content.length > 0) messages.push({ role: SYSTEM_ROLES.has(named) ? 'system' : 'user', content })
+}
+
+/** A list of messages, one message or a text. */
+export function readMessages(value: Loose, role = 'user'): Message[] {
+  const messages: Message[] = []
+  for (const message of listOf(value).flat())
+    addMessage(messages, isJsonObject(message) ? message : { role, content: message }, role)
+  return messages
+}
+
+/** A system prompt as text, as parts, or as a message of Gemini's. */
+export const systemTextOf = (value: Loose): string =>
+  textOf(listOf(objectOf(value).parts ?? value).flatMap((part) => partOf(part) ?? textContent(written(part))))

@@ -1,0 +1,10 @@
+import { setImmediate } from 'node:timers/promises'
+
+const STRETCH_MS = 15
+let resumed = 0
+
+/** Await this in every long loop. It lets the event loop turn once reading has held it for a while. */
+export function pause(): Promise<void> | undefined {
+  if (performance.now() - resumed < STRETCH_MS) return undefined
+  return setImmediate().then(() => void (resumed = performance.now()))
+}

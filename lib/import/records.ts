@@ -1,0 +1,184 @@
+import { formatCount, plural } from '../text/format'
+import type { Json } from '../trace/content'
+import { MAX_DEPTH, objectOf, parsed, tooDeep, weigh } from './json'
+import { pause } from './pause'
+import { UnreadableError } from './unreadable-error'
+
+/** In characters. No more than this is parsed at once, unless it is a single text. */
+const WINDOW = 1 << 20
+const MAX_TEXT = 64 * WINDOW
+/** How many levels of a large value are opened. Each is scanned once more. */
+const MAX_OPENED = 16
+/** By `weigh`, so that a file of nothing but tiny values cannot use up memory. */
+const MAX_WEIGHT = 100e6
+const MAX_BAD_LINES = 10_000
+
+/** The text not yet read. */
+interface Cursor {
+  chunks: AsyncIterator<string>
+  text: string
+  ended: boolean
+  line: number
+  weight: number
+}
+
+class BrokenJson extends Error {}
+
+async function fill(cursor: Cursor, size: number): Promise<void> {
+  await pause()
+  if (cursor.text.length >= size) return
+  while (!cursor.ended && cursor.text.length < size + WINDOW) {
+    const { done, value } = await cursor.chunks.next()
+    if (done) cursor.ended = true
+    else cursor.text += value
+  }
+}
+
+function take(cursor: Cursor, count: number): string {
+  const taken = cursor.text.slice(0, count)
+  cursor.text = cursor.text.slice(count)
+  for (let at = taken.indexOf('\n'); at >= 0; at = taken.indexOf('\n', at + 1)) cursor.line++
+  return taken
+}
+
+async function skipUntil(cursor: Cursor, pattern: RegExp): Promise<void> {
+  for (let found = -1; found < 0 && (cursor.text || !cursor.ended);) {
+    await fill(cursor, 1)
+    found = cursor.text.search(pattern)
+    take(cursor, found < 0 ? cursor.text.length : found)
+  }
+}
+
+/** Text inside a list or object: the place of its closing bracket, else of its last comma, else -1. */
+function endOfMembers(text: string, limit: number): number {
+  let [depth, comma, inString] = [0, -1, false]
+  for (let at = 0; at < limit; at++) {
+    const character = text[at]
+    if (inString) {
+      if (character === '\\') at++
+      else if (character === '"') inString = false
+      else if (character === '\n') break
+    } else if (character === '"') inString = true
+    else if (character === ',' && depth === 0) comma = at
+    else if ((character === '[' || character === '{') && ++depth > MAX_DEPTH) throw tooDeep()
+    else if ((character === ']' || character === '}') && depth-- === 0) return at
+  }
+  return comma
+}
+
+/** The rest of a list or object whose `open` bracket was read, as small lists or objects that together make it up. */
+async function* piecesOf(cursor: Cursor, open: string, opened: number): AsyncGenerator<Json> {
+  const close = open === '[' ? ']' : '}'
+  for (let size = WINDOW; ;) {
+    await fill(cursor, size)
+    const { text } = cursor
+    const end = endOfMembers(text, Math.min(size, text.length))
+    const inner = (open === '[' ? /^\s*()([[{])/ : /^\s*"([^"\\]*)"\s*:\s*([[{])/).exec(text)
+    if (end >= 0) {
+      const piece = parsed(open + text.slice(0, end) + (text[end] === ',' ? close : text[end]))
+      if (piece === undefined) throw new BrokenJson()
+      if ((cursor.weight += weigh(piece)) > MAX_WEIGHT)
+        throw new UnreadableError(
+          'one of its JSON values has too many parts to hold in memory. Split it into smaller ones.',
+        )
+      take(cursor, end + 1)
+      yield piece
+      if (text[end] !== ',') return
+      size = WINDOW
+    } else if (text.length < size) throw new BrokenJson()
+    else if (inner && opened < MAX_OPENED) {
+      const [head, key = '', bracket = ''] = inner
+      take(cursor, head.length)
+      const value = await wholeOf(cursor, bracket, opened + 1)
+      yield open === '[' ? [value] : { [key]: value }
+      await skipUntil(cursor, /\S/)
+      if (cursor.text[0] === ',') take(cursor, 1)
+    } else if ((size *= 2) > MAX_TEXT)
+      throw new UnreadableError(
+        `line ${formatCount(cursor.line)} holds a text of over ${MAX_TEXT / WINDOW} MB. Shorten it.`,
+      )
+  }
+}
+
+async function wholeOf(cursor: Cursor, open: string, opened: number): Promise<Json> {
+  const [list, object]: [Json[], Record<string, Json>] = [[], {}]
+  for await (const piece of piecesOf(cursor, open, opened)) {
+    if (Array.isArray(piece)) for (const member of piece) list.push(member)
+    else Object.assign(object, objectOf(piece))
+  }
+  return open === '[' ? list : object
+}
+
+/** The members of the list at the cursor, or the object there. */
+async function* largeRecords(cursor: Cursor): AsyncGenerator<Json> {
+  const open = take(cursor, 1)
+  cursor.weight = 0
+  if (open === '{') yield await wholeOf(cursor, open, 0)
+  else if (open !== '[') throw new BrokenJson()
+  else {
+    for await (const piece of piecesOf(cursor, open, 0)) {
+      cursor.weight = 0
+      if (Array.isArray(piece)) yield* piece
+    }
+    yield []
+  }
+}
+
+/** Whether the line after a bad first one is a whole object, as in a log that lost its beginning. */
+const isLogAfter = ({ text }: Cursor): boolean =>
+  text[0] !== '[' && parsed(/^.*\s*\n(\{.*)/.exec(text.slice(0, WINDOW))?.[1] ?? '') !== undefined
+
+/**
+ * The values of a JSON or JSON Lines text, however large. A list at the top is given member by member, followed by an
+ * empty list to mark its end. What is not whole is left out and told in `notes`.
+ */
+export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[]): AsyncGenerator<Json> {
+  const cursor: Cursor = { chunks, text: '', ended: false, line: 1, weight: 0 }
+  const bad: number[] = []
+  let [isLog, isCut] = [false, false]
+  for (await skipUntil(cursor, /\S/); cursor.text; await skipUntil(cursor, /\S/)) {
+    await fill(cursor, WINDOW)
+    const { text, line } = cursor
+    const newline = text.indexOf('\n')
+    const length = newline < 0 ? text.length : newline
+    const value = length < WINDOW ? parsed(text.slice(0, length)) : undefined
+    isCut = false
+    if (value !== undefined) {
+      take(cursor, length)
+      isLog = true
+      if (Array.isArray(value)) yield* value
+      yield Array.isArray(value) ? [] : value
+    } else if (length < WINDOW && (isLog || isLogAfter(cursor))) {
+      take(cursor, length)
+      isCut = true
+      if (bad.push(line) > MAX_BAD_LINES)
+        throw new UnreadableError(
+          `over ${formatCount(MAX_BAD_LINES)} of its lines are not JSON. Remove them and try again.`,
+        )
+    } else {
+      try {
+        yield* largeRecords(cursor)
+        isLog ||= cursor.line === line && length >= WINDOW
+      } catch (error) {
+        if (!(error instanceof BrokenJson)) throw error
+        if (!isLog) {
+          notes.push(
+            `The JSON is cut off or not valid at or after line ${formatCount(cursor.line)}, and the rest was left unread.`,
+          )
+          break
+        }
+        isCut = true
+        bad.push(line)
+        await skipUntil(cursor, /\n/)
+      }
+    }
+  }
+  const last = isCut ? bad.pop() : undefined
+  const named = bad.slice(0, 5).map(formatCount).join('; ') + (bad.length > 5 ? '; …' : '')
+  if (bad.length > 0)
+    notes.push(`Left unread: ${plural(bad.length, 'line that is', 'lines that are')} not JSON (${named}).`)
+  if (last)
+    notes.push(
+      `The last line (${formatCount(last)}) is incomplete and was left unread. Import the file again once it is whole.`,
+    )
+}
