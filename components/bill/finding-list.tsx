@@ -15,7 +15,7 @@ export const FindingList = ({ billed: { findings, observations } }: { billed: Bi
   findings.length > 0 && (
     <ol
       aria-label="Findings"
-      className="max-h-1/3 shrink-0 overflow-auto border-b bg-sunken p-1 @2xl:order-last @2xl:max-h-none @2xl:w-60 @2xl:border-b-0 @2xl:border-l"
+      className="max-h-[max(1.6rem,45%-3rem)] shrink-0 overflow-auto border-b bg-sunken p-1 @2xl:order-last @2xl:max-h-none @2xl:w-60 @2xl:border-b-0 @2xl:border-l"
     >
       {findings.map(({ kind, seq, text, saving }) => (
         <li key={`${kind} ${seq}`}>

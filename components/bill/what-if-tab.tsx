@@ -47,7 +47,7 @@ function Answer({ bill, answer }: { bill: Bill; answer: WhatIf }) {
               : formatUsd(answer.costUsd)}
         </span>
       </output>
-      <div className="min-h-24 flex-1">
+      <div className="grid min-h-24 flex-1 @max-2xl:max-h-72">
         <LineChart
           label="The running total"
           xName="model calls"

@@ -46,7 +46,7 @@ export function Comparison({ result: { fat, sliced, ratio, costRatio } }: Calcul
           {rows.map(({ name, colour, tokens, costUsd, seconds }) => (
             <tr key={name} className="font-semibold @2xl:text-xl @2xl:leading-9">
               <th scope="row" className="text-left text-sm">{name}</th>
-<td aria-hidden className="w-full"><span className="block h-5 min-w-0.5 rounded-xs max-sm:hidden" style={{ width: percent(tokens / Math.max(fat.tokens, sliced.tokens)), backgroundColor: colour }} /></td>
+<td aria-hidden className="w-full"><span className="block h-3.5 @2xl:h-5 min-w-0.5 rounded-xs max-sm:hidden" style={{ width: percent(tokens / Math.max(fat.tokens, sliced.tokens)), backgroundColor: colour }} /></td>
               <td>{formatCount(tokens)}</td>
               <td>{money(costUsd)}</td>
               <td>{formatMs(seconds * 1000)}</td>
@@ -65,7 +65,7 @@ export function Comparison({ result: { fat, sliced, ratio, costRatio } }: Calcul
 }
 
 function Formula({ input, result }: Calculated) {
-  const { failureRate, retries, throughput } = input
+  const { failureRate, retries, throughput, extraSlices } = input
   const { fat, sliced, ratio, formula, costFormula, expectedTries, successRate } = result
   const tries = `1 + p + … + pʳ = ${decimal(expectedTries)}, for a failure rate p of ${decimal(failureRate * 100)}% and r = ${plural(retries, 'retry', 'retries')}; ${decimal(successRate * 100)}% succeed in the end`
   return (
@@ -80,7 +80,8 @@ function Formula({ input, result }: Calculated) {
             'Time',
             `${plural(fat.tokens, 'token')} ÷ ${decimal(throughput)} a second = ${formatMs(fat.seconds * 1000)}`,
           ],
-          ['Ratio', `${formatCount(fat.tokens)} fat ÷ ${formatCount(sliced.tokens)} sliced = ${decimal(ratio)}`],
+          ['Sliced', extraSlices > 0 && `The same for ${formatCount(extraSlices + 1)} slices of ${formatCount(input.sliced)}, plus ${plural(extraSlices, 'model call')} to ask for the extra ones`],
+['Ratio', `${formatCount(fat.tokens)} fat ÷ ${formatCount(sliced.tokens)} sliced = ${decimal(ratio)}`],
         ]}
       />
     </Card>
@@ -118,7 +119,7 @@ function Fleet({ input: { people, turns, toolShare, callsEach }, result: { fleet
 export const Workings = memo((calculated: Calculated) => {
   const { breakEvenSlices } = calculated.result
   return (
-    <div className="grid gap-3 @2xl:grid-cols-2">
+    <div className="grid gap-3 @lg:grid-cols-2">
       <Formula {...calculated} />
       <Card title="Every send pays again">
         <p className="text-muted">A model keeps nothing, so each later call is sent the observation once more.</p>
