@@ -3,7 +3,7 @@ import type { LessonText } from './lesson'
 
 export const fatVsSlicedLesson: LessonText = {
   title: 'Fat against sliced',
-  summary: 'An observation is paid for on every later call: 1,200 lines against 40.',
+  summary: 'What a large observation really costs: 1,200 lines against 40.',
   intro:
     'The model needs one small rule from a sample file of 1,200 lines. `read_file` returns them all, about 12,000 tokens. Then the model does three sums, one at a time, and answers.',
   standIn:
@@ -48,6 +48,7 @@ export const fatVsSlicedLesson: LessonText = {
       id: 'sliced',
       label: 'Read 40 lines, not 1,200',
       hint: '`read_file_slice` lets the model say which lines it wants.',
+      // Naming the policy makes this and the next switch exclude each other.
       patch: { builtins: ['read_file_slice', 'calculate'], observations: 'head:25000' },
     },
     {

@@ -3,9 +3,9 @@ import type { LessonText } from './lesson'
 
 export const mcpLesson: LessonText = {
   title: 'Tools over MCP',
-  summary: 'Discover tools once, tell an error from a dead transport, and count the integrations.',
+  summary: 'Discover tools, tell an error from a dead transport, and count the integrations.',
   intro:
-    'These tools are not wired into the loop. They sit behind an MCP server, and our MCP client asks it what it has. Both are the official ones, linked in memory so that nothing has to be started.',
+    'These tools are not wired into the loop. They sit behind an MCP server, and our MCP client asks it what it has. Both come from the official SDK, and are linked in memory so that nothing has to be started.',
   standIn: 'Only the model is scripted. The client, the server and their messages are real.',
   exhibit: 'integrations',
   predict: {

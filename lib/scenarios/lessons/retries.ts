@@ -3,7 +3,7 @@ import type { LessonText } from './lesson'
 
 export const retriesLesson: LessonText = {
   title: 'Retries',
-  summary: 'The loop can retry for nothing. The model pays for its whole context each time.',
+  summary: 'A tool fails twice. Who should try again, and what does it cost?',
   intro:
     'The model reads some code, which fills its context to about 5,000 tokens. Then it runs the tests, and a fault makes the runner fail twice before it works. Someone has to try again: the loop or the model.',
   standIn: 'The script repeats a failed call until it is refused. Real models often repeat themselves too.',

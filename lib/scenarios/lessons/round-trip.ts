@@ -59,6 +59,10 @@ export const roundTripLesson: LessonText = {
       has: 'grounding flagged',
       text: 'The output check marks the figures as ungrounded: nothing in the context says so.',
     },
+    {
+      step: 'stop',
+      text: 'The turn is over. Walk through it to see each step again, or pick one on the graph. Then flip a switch.',
+    },
   ],
   switches: [
     {

@@ -47,6 +47,7 @@ export const runawayLesson: LessonText = {
       text: 'The stop reason is `time-cap`. This cap does not wait for the next model call: it also stops work that is under way.',
     },
   ],
+  // Each names all three budgets, so that turning one on turns the others off.
   switches: [
     {
       id: 'tokens',

@@ -3,7 +3,7 @@ import type { LessonText } from './lesson'
 
 export const toolContractLesson: LessonText = {
   title: 'A tool’s contract',
-  summary: 'A typed error gets an honest answer. A null gets an invented one.',
+  summary: 'The parts of a contract, and why the shape of a failure matters.',
   intro:
     'A tool is more than a function: it has a contract. The model is sent the name, description and schema. Our code holds the rest: result, errors, side effect, scope, timeout and retries. The Tools tab shows every part.',
   standIn:

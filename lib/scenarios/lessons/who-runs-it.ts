@@ -20,7 +20,7 @@ export const whoRunsItLesson: LessonText = {
   notes: [
     {
       step: 'hosted',
-      text: 'The provider ran this inside the model call, and we hear of it afterwards. No guard of ours saw it. Vertex AI Extensions work that way too: you register an API, and the platform calls it.',
+      text: 'The provider ran this inside the model call, and we hear of it afterwards. No guard of ours saw it. Vertex AI Extensions have the same shape: you register an API, and the platform calls it.',
     },
     {
       step: 'decide',

@@ -74,6 +74,7 @@ const applyPatch = builtin(
       patch: z.string().min(1).max(20_000).describe('A unified diff, with headers such as @@ -4,1 +4,1 @@.'),
     },
     effect: 'reversible',
+    timeoutSeconds: 30,
     retries: 0,
     returns: '{ patched: path }',
     errors: 'not_found, protected_path, bad_patch',
