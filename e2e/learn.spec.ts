@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import type { Locator, Page } from '@playwright/test'
 import { expect, expectAccessible, test } from './support/fixtures'
+import { runCli } from './support/server'
 
 const notesOf = (page: Page) => page.getByRole('region', { name: 'Lesson notes' })
 const link = (page: Page, name: string | RegExp) => page.getByRole('link', { name })
@@ -149,4 +150,14 @@ test('fat and sliced open side by side', async ({ page, server, workbench, api }
   const [fat, sliced] = ['a', 'b'].map((side) => runs.find(({ id }: { id: string }) => id === query.get(side)))
   expect([fat.stopReason, sliced.stopReason]).toEqual(['answered', 'answered'])
   expect(fat.tokens - sliced.tokens).toBeGreaterThan(45_000)
+})
+
+test('the lessons that load code on first use also run from the command line', async () => {
+  for (const [id, words] of [
+    ['mcp', 'you own **100** shares'],
+    ['coding-agent', 'My fix made the tests pass, but it was not approved'],
+  ]) {
+    const { status, stdout } = await runCli(['run', id, '--json'])
+    expect([status, JSON.parse(stdout).answer]).toEqual([0, expect.stringContaining(words)])
+  }
 })

@@ -54,7 +54,7 @@ test.each([
   [edited({ scenario: {} }), 'scenario.samples: expected a message'],
   [edited({ compare: 'x' }), 'compare: no switch has the id "x"'],
   [edited({ switches: [{ id: 'a', label: 'A', needs: 'a' }] }), 'switches[0].needs: no earlier switch'],
-  [edited({ switches: Array(2).fill({ id: 'a', label: 'A' }) }), 'switches[1].id: "a" is used twice'],
+  [edited({ switches: ['A', 'B'].map((label) => ({ id: 'a', label })) }), 'switches[1].id: "a" is used twice'],
   [
     edited({ switches: [{ id: 'a', label: 'A', patch: { caps: { iterations: 0 } } }] }),
     'switches[0].patch.caps.iterations',
