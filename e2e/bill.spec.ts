@@ -32,7 +32,12 @@ async function openRun({ api, server, workbench }, scenario, reason = 'answered'
   await workbench.stopped(reason)
 }
 
-test('an observation is lit wherever it was paid for, and opens in the Calculator', async ({ page, api, server, workbench }) => {
+test('an observation is lit wherever it was paid for, and opens in the Calculator', async ({
+  page,
+  api,
+  server,
+  workbench,
+}) => {
   await openRun({ api, server, workbench }, FAT)
   const { total, bars, pane } = partsOf(page)
   await expect(bars).toHaveCount(5)
@@ -46,7 +51,10 @@ test('an observation is lit wherever it was paid for, and opens in the Calculato
   await total.hover()
   await expect(bars.locator('[data-lit]')).toHaveCount(0)
 
-  await bars.nth(2).getByRole('img', { name: /Observations: 12,000 tokens/ }).hover()
+  await bars
+    .nth(2)
+    .getByRole('img', { name: /Observations: 12,000 tokens/ })
+    .hover()
   await expect(node).toHaveAttribute('data-lit')
   await page.mouse.down()
   await page.mouse.up()
@@ -98,7 +106,11 @@ test('what-if answers as its controls move, also with no price list', async ({ p
   await expect(page.getByRole('combobox', { name: 'Model' })).toHaveCount(0)
 })
 
-test('the bill grows with a live run, and a typed price is used and remembered', async ({ page, workbench, mockProvider }) => {
+test('the bill grows with a live run, and a typed price is used and remembered', async ({
+  page,
+  workbench,
+  mockProvider,
+}) => {
   const held = gate()
   const mock = await mockProvider((_, index) =>
     index === 0
@@ -129,7 +141,11 @@ test('the bill grows with a live run, and a typed price is used and remembered',
 
 test('a long run shows the whole and draws only the bars in view', async ({ page, api, server, workbench }) => {
   const script = [{ message: '.', rules: [{ call: [{ tool: 'current_time' }] }] }]
-  await openRun({ api, server, workbench }, { builtins: ['current_time'], script, caps: { iterations: 199, costUsd: 'none' } }, 'iteration-cap')
+  await openRun(
+    { api, server, workbench },
+    { builtins: ['current_time'], script, caps: { iterations: 199, costUsd: 'none' } },
+    'iteration-cap',
+  )
   const { bars } = partsOf(page)
   await expect(page.getByRole('img', { name: 'The size of 200 model calls' })).toBeVisible()
   await page.getByRole('slider', { name: 'Go to call' }).fill('120')

@@ -33,7 +33,11 @@ test('the worked examples come out, and the address keeps them', async ({ page, 
   await expect(row('Fat').first()).toHaveText('48,000')
 })
 
-test('bad values lose nothing, and a model brings its price or says it has none', async ({ page, server, workbench }) => {
+test('bad values lose nothing, and a model brings its price or says it has none', async ({
+  page,
+  server,
+  workbench,
+}) => {
   await workbench.open(server, '/calculator?observation=1000&sends=lots&model=openai:gpt-unheard-of')
   const fat = page.getByRole('row', { name: /^Fat/ }).getByRole('cell')
   await expect(page.getByRole('main').getByRole('alert')).toContainText('sends takes a whole number')

@@ -20,9 +20,7 @@ test('a payment waits through a reload and a crash, runs once, and is audited', 
   await other.page.goto(page.url())
   await Promise.all([workbench, other].map((tab) => expect(tab.button('Approve')).toBeEnabled()))
   const buttons = await Promise.all([workbench, other].map((tab) => tab.button('Approve').elementHandle()))
-  await Promise.all(
-    buttons.map((handle) => handle!.evaluate((button: HTMLElement) => [button.click(), button.click()])),
-  )
+  await Promise.all(buttons.map((handle) => handle.evaluate((button: HTMLElement) => [button.click(), button.click()])))
   for (const tab of [workbench, other]) await expect(tab.chat).toContainText('Your balance is now 7275.4')
   expect((await (await api(`runs/${workbench.runId}`)).json()).toolCalls).toMatchObject([{ outcome: 'ok' }])
 

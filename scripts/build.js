@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { buildViewer } from './build-viewer.js'
 import { install } from './install.js'
 import { pinScripts } from './pin-scripts.js'
 import { binOf, fail, node, readJson, root } from './run.js'
@@ -82,6 +83,7 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
     fail('The build failed. See the message above.')
   rmSync(dist, { recursive: true, force: true })
   copyApp()
+  await buildViewer(app)
   await bundleCli().catch(({ errors, message }) => fail(errors ? 'The build failed. See the message above.' : message))
   writeFileSync(stamp, sources)
 }

@@ -73,3 +73,6 @@ export function currentAccess(): Access {
   const { keys, secrets, agreed } = useAccess.getState()
   return { keys, secrets, agreed }
 }
+
+/** False in an exported page, which has no server to ask. */
+export const useServed = (): boolean => useAccess((state) => Boolean(state.token))

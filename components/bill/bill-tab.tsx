@@ -69,10 +69,7 @@ export default function BillTab({ billed }: { billed: Billed }) {
         {calls.length > FEW_CALLS && (
           <div className="relative mx-3.5 my-1 h-[28%] shrink-0 outline-call has-focus-visible:outline-2">
             <Overview calls={calls} lit={lit} />
-            <span
-              className="absolute inset-y-0 w-px bg-ink"
-              style={{ left: percent((reveal + 0.5) / calls.length) }}
-            />
+            <span className="absolute inset-y-0 w-px bg-ink" style={{ left: percent((reveal + 0.5) / calls.length) }} />
             <span className="absolute top-0 left-1 rounded bg-surface/85 px-1 text-xs text-muted">
               All {formatCount(calls.length)} calls
             </span>

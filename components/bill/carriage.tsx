@@ -13,7 +13,8 @@ export function Carriage({ observation, estimated }: { observation: ObservationB
   const { each, exact } = carriageOf(observation)
   const long = `${shortCount(each)}${shortCount(sends)}${shortCount(tokens)}`.length > 6
   return (
-    <>{estimated && '≈ '}
+    <>
+      {estimated && '≈ '}
       {shortCount(each)}
       <span className={long ? '@max-[12rem]:sr-only' : '@max-[9.5rem]:sr-only'}> tok</span> × {shortCount(sends)}
       <span className={long ? '@max-[10rem]:sr-only' : '@max-[7.5rem]:sr-only'}>

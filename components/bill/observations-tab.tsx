@@ -15,7 +15,14 @@ function Ranking({ billed }: { billed: Billed }) {
   const { bill } = billed
   const lit = useLit(billed)
   const recorded = useMemo(() => recordedIn(bill), [bill])
-if (recorded.length === 0) return <p className="p-2 text-muted">{bill.observations.length > 0 ? 'This trace did not record what its tools returned. “By kind” shows what is known.' : 'No tool has returned anything in this run.'}</p>
+  if (recorded.length === 0)
+    return (
+      <p className="p-2 text-muted">
+        {bill.observations.length > 0
+          ? 'This trace did not record what its tools returned. “By kind” shows what is known.'
+          : 'No tool has returned anything in this run.'}
+      </p>
+    )
   return (
     <AmountTable
       label="Observations, costliest first"
@@ -115,9 +122,21 @@ export default function ObservationsTab({ billed }: { billed: Billed }) {
   return (
     <Tabs.Root defaultValue="Ranked" className="flex h-full flex-col @2xl:flex-row">
       <div className="flex shrink-0 gap-x-3 gap-y-1.5 px-3.5 py-1.5 @2xl:w-56 @2xl:flex-col @2xl:border-r">
-        <Tabs.List activateOnFocus aria-label="View" className="flex h-fit rounded-md bg-raised p-0.5 text-xs font-medium">
-{VIEWS.map(({ name }) => (<Tabs.Tab key={name} value={name} className="h-6 flex-1 rounded px-2 whitespace-nowrap text-muted data-active:bg-surface data-active:text-ink">{name}</Tabs.Tab>))}
-</Tabs.List>
+        <Tabs.List
+          activateOnFocus
+          aria-label="View"
+          className="flex h-fit rounded-md bg-raised p-0.5 text-xs font-medium"
+        >
+          {VIEWS.map(({ name }) => (
+            <Tabs.Tab
+              key={name}
+              value={name}
+              className="h-6 flex-1 rounded px-2 whitespace-nowrap text-muted data-active:bg-surface data-active:text-ink"
+            >
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
         <div className="min-h-0 flex-1">
           <Overview calls={calls} lit={lit} />
         </div>
@@ -127,7 +146,14 @@ export default function ObservationsTab({ billed }: { billed: Billed }) {
         </p>
       </div>
       {VIEWS.map(({ name, View }) => (
-<Tabs.Panel key={name} value={name} className="relative min-h-0 min-w-0 flex-1 overflow-auto px-2 -outline-offset-2"><View billed={billed} /></Tabs.Panel>))}
-</Tabs.Root>
+        <Tabs.Panel
+          key={name}
+          value={name}
+          className="relative min-h-0 min-w-0 flex-1 overflow-auto px-2 -outline-offset-2"
+        >
+          <View billed={billed} />
+        </Tabs.Panel>
+      ))}
+    </Tabs.Root>
   )
 }

@@ -18,7 +18,9 @@ export function Rows<Item>({ label, items, reveal, children }: RowsProps<Item>) 
   const [top, setTop] = useState(0)
   const [fitting, setFitting] = useState(0)
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setFitting(Math.ceil((entry?.contentRect.height ?? 0) / ROW_HEIGHT)))
+    const observer = new ResizeObserver(([entry]) =>
+      setFitting(Math.ceil((entry?.contentRect.height ?? 0) / ROW_HEIGHT)),
+    )
     if (scroller.current) observer.observe(scroller.current)
     return () => observer.disconnect()
   }, [])
@@ -36,9 +38,17 @@ export function Rows<Item>({ label, items, reveal, children }: RowsProps<Item>) 
       onScroll={({ currentTarget }) => setTop(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
       className="min-h-12 flex-1 basis-0 overflow-x-hidden overflow-y-auto px-2 [overflow-anchor:none]"
     >
-      <ol aria-label={label} style={{ height: items.length * ROW_HEIGHT, paddingTop: Math.min(first, items.length) * ROW_HEIGHT }}>
+      <ol
+        aria-label={label}
+        style={{ height: items.length * ROW_HEIGHT, paddingTop: Math.min(first, items.length) * ROW_HEIGHT }}
+      >
         {items.slice(first, top + fitting + SPARE).map((item, offset) => (
-          <li key={first + offset} aria-posinset={first + offset + 1} aria-setsize={items.length} style={{ height: ROW_HEIGHT }}>
+          <li
+            key={first + offset}
+            aria-posinset={first + offset + 1}
+            aria-setsize={items.length}
+            style={{ height: ROW_HEIGHT }}
+          >
             {children(item, first + offset)}
           </li>
         ))}

@@ -25,7 +25,9 @@ const Lanes = memo(({ timeline: { spans, endMs } }: { timeline: Timeline }) => {
   return (
     <svg aria-hidden viewBox={`0 0 ${PLACES} 3`} preserveAspectRatio="none" className="h-4.5 w-full bg-sunken">
       {KINDS.map((kind, lane) => {
-        const strokes = spans.filter((span) => span.kind === kind).map((span) => `M${place(span.startMs)} ${lane + 0.5}H${place(span.endMs) + 1}`)
+        const strokes = spans
+          .filter((span) => span.kind === kind)
+          .map((span) => `M${place(span.startMs)} ${lane + 0.5}H${place(span.endMs) + 1}`)
         return <path key={kind} d={[...new Set(strokes)].join('')} stroke={LOOKS[kind].colour} strokeWidth={0.85} />
       })}
     </svg>
@@ -62,8 +64,12 @@ export default function TimelineTab({ billed }: { billed: Billed }) {
         </p>
       </div>
       <div className="flex shrink-0 items-center gap-2 border-b px-3.5 pb-1 text-xs text-muted">
-<span className="w-[30%] max-w-56 shrink-0">Whole run</span><div className="mr-19 flex-1"><Lanes timeline={timeline} /></div></div>
-<Rows label="Timeline" items={spans}>
+        <span className="w-[30%] max-w-56 shrink-0">Whole run</span>
+        <div className="mr-19 flex-1">
+          <Lanes timeline={timeline} />
+        </div>
+      </div>
+      <Rows label="Timeline" items={spans}>
         {({ kind, label, seq, startMs, endMs: end, depth, failed, open }) => (
           <button
             type="button"

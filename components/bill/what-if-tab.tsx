@@ -36,7 +36,8 @@ function Answer({ bill, answer }: { bill: Bill; answer: WhatIf }) {
           <span className="text-muted">no change</span>
         ) : (
           <span className={saved > 0 ? 'text-good' : 'text-bad'}>
-            {saved > 0 ? 'saves' : 'adds'} {words(Math.abs(saved))}{valueOf(bill) > 0 && ` (${formatShare(Math.abs(saved) / valueOf(bill))})`}
+            {saved > 0 ? 'saves' : 'adds'} {words(Math.abs(saved))}
+            {valueOf(bill) > 0 && ` (${formatShare(Math.abs(saved) / valueOf(bill))})`}
           </span>
         )}{' '}
         <span className="text-xs whitespace-nowrap text-muted">

@@ -43,7 +43,8 @@ export function Calculator() {
             )}
           </div>
           <p className="text-muted">
-            A whole tool result against only the slice that the model needs, in input tokens. The address keeps your numbers.
+            A whole tool result against only the slice that the model needs, in input tokens. The address keeps your
+            numbers.
           </p>
           {problems.map((problem) => (
             <Notice key={problem} bad>

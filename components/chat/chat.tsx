@@ -11,7 +11,7 @@ import { formatCount, plural } from '@/lib/text/format'
 import { identityOf, Switches } from '@/lib/trace/setup/scenario'
 import { limitsOf } from '@/lib/trace/setup/setup'
 import { Composer, setMessage, useMessage } from './composer'
-import { TurnView } from './turn-view'
+import { Conversation } from './conversation'
 
 /** Who the next turn runs as, and what it has. */
 function Scope() {
@@ -52,7 +52,7 @@ function Welcome() {
   const { problems } = usePreview()
   const message = useMessage()
   return (
-    <div className="space-y-4">
+    <div className="min-h-0 flex-1 space-y-4 overflow-auto px-3.5 py-1.5">
       {description && <p className="wrap-anywhere text-muted">{description}</p>}
       {problems.map((problem) => (
         <Notice key={problem}>{problem}</Notice>
@@ -86,18 +86,7 @@ export function Chat() {
         <ScenarioSelect onSelect={newRun} />
         <Scope />
       </div>
-      {/* A reversed column keeps its end in view as it grows, until the person scrolls. */}
-      <div className={`flex min-h-0 flex-1 overflow-auto px-3.5 py-1.5 ${hasRun ? 'flex-col-reverse' : 'flex-col'}`}>
-        {run ? (
-          <ol aria-label="Conversation" className="mb-auto space-y-4">
-            {run.main.turns.map((turn) => (
-              <TurnView key={turn.started.seq} run={run} turn={turn} />
-            ))}
-          </ol>
-        ) : (
-          !hasRun && <Welcome />
-        )}
-      </div>
+      {hasRun ? <Conversation /> : <Welcome />}
       <output className="sr-only">
         {stopped ? `The turn stopped: ${stopped.reason}` : run?.paused && 'The turn is waiting for you'}
       </output>

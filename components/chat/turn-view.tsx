@@ -1,13 +1,15 @@
 import { LoaderCircle } from 'lucide-react'
+import { useServed } from '@/components/api/access-store'
+import { ModelSeat } from '@/components/debugger/model-seat'
 import { openModelPicker } from '@/components/model/model-button'
 import { currentScenario, editScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
-import { act, send, wholeEvent } from '@/components/workbench/run-actions'
+import { resume, send, wholeEvent } from '@/components/workbench/run-actions'
 import { STOP_WORDS } from '@/components/workbench/stop-words'
-import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
+import { inspect, useRewound, useWorkbench } from '@/components/workbench/workbench-store'
 import { plural } from '@/lib/text/format'
 import { answerOf, isContinuable } from '@/lib/trace/answer'
 import { failedCheck } from '@/lib/trace/check'
@@ -66,7 +68,7 @@ function NextSteps({ turn }: { turn: Turn }) {
           </Button>
         )}
         {isContinuable(turn) && (
-          <Button small disabled={busy} onClick={() => attempt(() => act({ type: 'resume' }))}>
+          <Button small disabled={busy} onClick={() => attempt(resume)}>
             {failed ? 'Try again' : 'Continue'}
           </Button>
         )}
@@ -111,9 +113,30 @@ function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'
   )
 }
 
+function Waiting({ run, paused }: { run: Run; paused: EventOf<'turn-paused'> }) {
+  const { error, attempt } = useAction()
+  const call = run.calls.get(paused.call ?? '')
+  const decision = run.decisions.at(-1)
+  if (call) return <PauseCard call={call} waitsFor={paused.waitsFor === 'approval' ? 'approval' : 'result'} />
+  if (paused.waitsFor === 'reply' && decision) return <ModelSeat decision={decision} />
+  return (
+    <Notice bad={error !== undefined}>
+      <p>
+        {error ?? 'Paused. Nothing runs, and no time counts, until you step or'}{' '}
+        <button type="button" className="link" onClick={() => attempt(resume)}>
+          go on
+        </button>
+        .
+      </p>
+    </Notice>
+  )
+}
+
 export function TurnView({ run, turn }: { run: Run; turn: Turn }) {
+  const served = useServed()
+  // A rewound run, or one in an exported page, can only be looked at.
+  const still = useRewound() || !served
   const message = textOf(turn.started.content)
-  const waiting = run.paused && run.calls.get(run.paused.call)
   return (
     <li className="space-y-2">
       <p className="ml-auto w-fit max-w-[88%] rounded-xl bg-raised px-3 py-2 wrap-anywhere whitespace-pre-wrap">
@@ -121,12 +144,14 @@ export function TurnView({ run, turn }: { run: Run; turn: Turn }) {
       </p>
       {turn.stopped ? (
         <Ending turn={turn} stopped={turn.stopped} />
-      ) : waiting && run.paused ? (
-        <PauseCard key={run.paused.seq} call={waiting} waitsFor={run.paused.waitsFor} />
+      ) : still ? (
+        <p className="text-muted">No answer yet at this step.</p>
+      ) : run.paused ? (
+        <Waiting key={run.paused.seq} run={run} paused={run.paused} />
       ) : (
         <Working run={run} />
       )}
-      {turn.stopped && turn === run.main.turns.at(-1) && <NextSteps turn={turn} />}
+      {!still && turn.stopped && turn === run.main.turns.at(-1) && <NextSteps turn={turn} />}
     </li>
   )
 }

@@ -11,7 +11,7 @@ export function DiffView({ before, after }: { before: string; after: string }) {
       { value: before, removed: true, added: false },
       { value: after, removed: false, added: true },
     ]
-    const changes = diffLines(`${before}\n`, `${after}\n`, { maxEditLength: 1000 }) ?? whole
+    const changes = diffLines(before && `${before}\n`, after && `${after}\n`, { maxEditLength: 1000 }) ?? whole
     return changes.flatMap(({ value, added, removed }) =>
       value
         .replace(/\n$/, '')

@@ -54,6 +54,7 @@ function FoldButton({ call }: { call: Call }) {
 export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
   const { id, step, lane, small } = placed
   const selected = useWorkbench((state) => shownNode(state)?.id === id)
+  const toCome = useWorkbench(({ run }) => Number.parseInt(id) >= (run?.events.length ?? 0))
   const streamed = useWorkbench(({ draft }) =>
     draft && String(draft.seq) === id ? (draft.text || draft.reasoning).slice(-22) : '',
   )
@@ -87,6 +88,7 @@ export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
           look,
           lit && (observation ? 'ring-4 ring-lit' : 'ring-2 ring-lit'),
           selected && 'outline-2 outline-ink',
+          toCome && 'border-dashed border-l-line! bg-sunken! text-muted',
           (placed.link === 'free-retry' || step.kind === 'hosted') && 'border-dashed [border-left-style:solid]',
         )}
       >

@@ -8,7 +8,7 @@ const MOST_LISTED = 100
 
 /** What a claim's source is called, and the step that shows it. */
 export function sourceOf(seq: number | undefined, turn: Turn): { name: string; step?: number } {
-  const { run } = useWorkbench.getState()
+  const { whole: run } = useWorkbench.getState()
   const event = run?.events[seq ?? -1]
   if (event?.type === 'call-observed') return { name: run?.calls.get(event.call)?.request.name ?? 'a tool', step: seq }
   if (event?.type === 'context-packed') return { name: 'a memory', step: seq }

@@ -43,7 +43,7 @@ function Entry({
 }
 
 function Item({ item }: { item: ContextItem }) {
-  const run = useWorkbench((state) => state.run)
+  const run = useWorkbench((state) => state.whole)
   if (item.kind === 'model') return <ReplyParts parts={item.parts} />
   const call = item.kind === 'observation' ? run?.calls.get(item.call) : undefined
   const event = call ? observationEvent(call) : run?.events[item.seq]
@@ -54,7 +54,7 @@ function Item({ item }: { item: ContextItem }) {
 export default function ContextTab({ decision }: { decision: Decision }) {
   const { system, tools, items, closing } = contextOf(decision)
   const { thread } = decision.iteration.turn
-  const before = useWorkbench((state) => state.run)?.decisions.findLast(
+  const before = useWorkbench((state) => state.whole)?.decisions.findLast(
     (other) => other.started.seq < decision.started.seq && other.iteration.turn.thread === thread,
   )
   const firstNew = before?.itemCount ?? 0

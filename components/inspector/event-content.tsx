@@ -4,11 +4,8 @@ import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { wholeEvent } from '@/components/workbench/run-actions'
-import type { RunEvent } from '@/lib/trace/events'
+import { contentOf, type RunEvent } from '@/lib/trace/events'
 import type { Call } from '@/lib/trace/run'
-
-const contentOf = (event: RunEvent) =>
-  'result' in event ? event.result : 'content' in event ? (event.content ?? []) : []
 
 /** The event that holds what the model was shown: an observation equal to its result is stored only as the result. */
 export const observationEvent = ({ observed, attempts }: Call): RunEvent | undefined =>

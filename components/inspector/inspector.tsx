@@ -1,4 +1,5 @@
 import { lazy, Suspense } from 'react'
+import { ForkButton } from '@/components/debugger/fork-button'
 import { Empty } from '@/components/ui/notice'
 import { Tabs } from '@/components/ui/tabs'
 import { shownNode, useWorkbench } from '@/components/workbench/workbench-store'
@@ -41,5 +42,5 @@ export function Inspector() {
       ),
     },
   ]
-  return <Tabs label="Inspector" tabs={tabs} />
+  return <Tabs label="Inspector" tabs={tabs} aside={node && <ForkButton node={node} />} />
 }

@@ -1,4 +1,5 @@
 import { Download } from 'lucide-react'
+import { useServed } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
 import { JsonView } from '@/components/content/json-view'
 import { Button } from '@/components/ui/button'
@@ -21,7 +22,10 @@ const saveButton = (name: string, value: unknown) => (
 )
 
 export default function RawTab({ decision: { started, ended } }: { decision: Decision }) {
-  const { data, error } = useLoaded(String(started.seq), () => api<RawRequest>(runPath(`requests/${started.seq}`)))
+  const served = useServed()
+  const { data, error } = useLoaded(served ? String(started.seq) : null, () =>
+    api<RawRequest>(runPath(`requests/${started.seq}`)),
+  )
   const response = ended && { ...ended.raw, parts: ended.parts }
   return (
     <div className="space-y-4 p-3.5">
@@ -35,10 +39,11 @@ export default function RawTab({ decision: { started, ended } }: { decision: Dec
         {error && <Notice bad>{error}</Notice>}
         <p className="text-xs wrap-anywhere text-muted">
           {data?.url === null
-            ? 'The scripted model needs no request. This is what an OpenAI-compatible server would be sent.'
+            ? 'This model needs no request. This is what an OpenAI-compatible server would be sent.'
             : data
               ? `POST ${data.url}. The key travels in a header, and is never stored.`
-              : !error && 'Rebuilding it…'}
+              : !error &&
+                (served ? 'Rebuilding it…' : 'Turnscope rebuilds it from the run. The Context tab shows what it held.')}
         </p>
         {data && <JsonView value={data.body} />}
       </Section>

@@ -5,6 +5,7 @@ import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { PROVIDERS } from '@/lib/models/providers'
+import { isStandIn } from '@/lib/trace/setup/model'
 
 const ModelPicker = lazy(() => import('./model-picker'))
 
@@ -14,13 +15,14 @@ export const openModelPicker = (): void => usePicker.setState({ open: true })
 export function ModelButton() {
   const { model } = useScenario()
   const open = usePicker((state) => state.open)
-  const scripted = model.provider === 'scripted'
+  const standIn = isStandIn(model)
+  const { label } = PROVIDERS[model.provider]
   return (
     <>
       <Button aria-haspopup="dialog" className="min-w-0 shrink!" onClick={openModelPicker}>
         <span className="sr-only">Model:</span>
-        <span className="truncate">{scripted ? 'Scripted model' : model.id}</span>
-        <Chip className="max-sm:hidden">{scripted ? 'no key needed' : PROVIDERS[model.provider].label}</Chip>
+        <span className="truncate">{standIn ? label : model.id}</span>
+        <Chip className="max-sm:hidden">{standIn ? 'no key needed' : label}</Chip>
         <ChevronDown size={13} className="shrink-0" />
       </Button>
       {open && (

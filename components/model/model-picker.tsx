@@ -9,7 +9,7 @@ import { useLoaded } from '@/components/ui/use-loaded'
 import { addressOf, PROVIDERS } from '@/lib/models/providers'
 import { modelUses } from '@/lib/scenarios/outside-uses'
 import { formatMs } from '@/lib/text/format'
-import { HttpUrl, type ModelChoice, PROVIDER_IDS, type ProviderId } from '@/lib/trace/setup/model'
+import { HttpUrl, isStandIn, type ModelChoice, PROVIDER_IDS, type ProviderId } from '@/lib/trace/setup/model'
 import { KeyField, useKeyVariables } from './key-field'
 
 const MOST_LISTED = 200
@@ -50,7 +50,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const keys = useAccess((state) => state.keys)
   const provider = PROVIDERS[choice.provider]
   const inEnvironment = useKeyVariables().includes(provider.keyVariable ?? '')
-  const scripted = choice.provider === 'scripted'
+  const standIn = isStandIn(choice)
   const address = addressOf(choice) ?? ''
   const key = typedKey ?? keys[address] ?? ''
   const reachable = HttpUrl.safeParse(address).success
@@ -63,7 +63,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const listKey = JSON.stringify([choice.provider, address, key])
   const testKey = listKey + model.id
   // A provider's own address is safe to ask as soon as there is a key for it.
-  const listsItself = !scripted && address === provider.baseUrl && provider.needsKey && (key !== '' || inEnvironment)
+  const listsItself = !standIn && address === provider.baseUrl && provider.needsKey && (key !== '' || inEnvironment)
   const listing = asked.list === listKey || listsItself
   const list = useLoaded(
     listing ? `${listKey}${asked.count}` : null,
@@ -80,7 +80,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
     setTypedKey(undefined)
   }
   const use = () => {
-    if (!scripted) hold({ keys: { [address]: key.trim() } })
+    if (!standIn) hold({ keys: { [address]: key.trim() } })
     agreeTo(modelUses(model))
     // A price was typed for one model, and would be wrong for another.
     onChange(model.id === value.id ? model : { ...model, price: undefined })
@@ -89,7 +89,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const complete = reachable && model.id !== ''
   const footer = (
     <>
-      {!scripted && (
+      {!standIn && (
         <Button
           className="mr-auto"
           disabled={!complete || testing}
@@ -98,7 +98,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
           {testing ? 'Testing…' : 'Test connection'}
         </Button>
       )}
-      <Button look="primary" disabled={!scripted && !complete} onClick={use}>
+      <Button look="primary" disabled={!standIn && !complete} onClick={use}>
         Use this model
       </Button>
     </>
@@ -112,11 +112,14 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
         options={PROVIDER_IDS.map((id) => [id, PROVIDERS[id].label] as const)}
         onChange={pickProvider}
       />
-      {scripted ? (
+      {standIn ? (
         <Notice>
-          The scripted model is not an AI. It follows rules written in the scenario, reacts to what it really observes,
-          and drives the same loop as a real model. It bills at an example price of $3 in and $15 out per million
-          tokens.
+          {choice.provider === 'human'
+            ? 'You see only what a model would be sent, and write each call or answer yourself. Try to get past the guards.'
+            : 'The scripted model is not an AI. It follows rules written in the scenario and reacts to what it really observes.'}
+          {
+            ' It is the same loop as for a real model, billed at an example price of $3 in and $15 out per million tokens.'
+          }
         </Notice>
       ) : (
         <>

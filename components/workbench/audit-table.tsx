@@ -1,4 +1,5 @@
 import { Download } from 'lucide-react'
+import { useServed } from '@/components/api/access-store'
 import { request } from '@/components/api/client'
 import { Button } from '@/components/ui/button'
 import { download } from '@/components/ui/files'
@@ -16,6 +17,7 @@ const exportCsv = async () =>
 
 export function AuditTable() {
   const run = useRun()
+  const served = useServed()
   const { error, attempt } = useAction()
   const entries = run ? auditOf(run) : []
   if (entries.length === 0)
@@ -34,9 +36,13 @@ export function AuditTable() {
               <th key={name}>{name}</th>
             ))}
             <th className="text-right">
-              <Button small icon={Download} aria-label="Export as CSV" onClick={() => attempt(exportCsv)}>
-                CSV
-              </Button>
+              {served ? (
+                <Button small icon={Download} aria-label="Export as CSV" onClick={() => attempt(exportCsv)}>
+                  CSV
+                </Button>
+              ) : (
+                <span className="sr-only">Export</span>
+              )}
             </th>
           </tr>
         </thead>

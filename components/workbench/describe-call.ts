@@ -182,7 +182,7 @@ export function describeObservation(call: Call): Description {
     title,
     line: unrecorded ? 'not recorded' : gistOf(observationOf(call) ?? []),
     foot: unrecorded ? undefined : `≈ ${formatCount(tokens)} tokens`,
-    badge: errorGuessed ? 'guessed' : changes.join(', ') || undefined,
+    badge: call.observed?.edited ? 'edited' : errorGuessed ? 'guessed' : changes.join(', ') || undefined,
     state: outcome !== 'ok' ? 'failed' : flagged ? 'flagged' : notable.length > 0 ? 'changed' : 'plain',
     sentence: [...notable.map(whatItSaid), ...(errorGuessed ? [GUESSED] : []), sentence].join(' '),
   }

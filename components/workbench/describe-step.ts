@@ -53,6 +53,14 @@ function describeDecision(decision: Decision): Description {
   const { started, ended, iteration } = decision
   const attempt = iteration.decisions.indexOf(decision)
   const badge = attempt > 0 ? `attempt ${attempt + 1}` : started.closing ? 'closing' : started.cheaper && 'cheaper'
+  if (!ended && decision.model.choice.provider === 'human')
+    return {
+      title: 'Your turn',
+      line: 'waiting for you',
+      badge,
+      state: 'waiting',
+      sentence: 'You are the model. Write its reply in the chat.',
+    }
   if (!ended) {
     const sentence = 'The model is reading its whole context and writing a reply.'
     return { title: 'Deciding', foot: `≈ ${formatCount(started.estimatedInput)} in`, badge, state: 'working', sentence }
@@ -85,7 +93,11 @@ function describeDecision(decision: Decision): Description {
 
   const { calls, turn } = iteration
   const [first] = calls
-  const why = started.cheaper ? ' The cheaper model made this call, because its share of the budget was spent.' : ''
+  const why = ended.edited
+    ? ' You edited its arguments when forking.'
+    : started.cheaper
+      ? ' The cheaper model made this call, because its share of the budget was spent.'
+      : ''
   if (first) {
     const retry = Math.max(...calls.map((call) => call.modelRetry))
     const names = [...new Set(calls.map((call) => preview(call.request.name, 64)))].join(', ')
@@ -95,7 +107,7 @@ function describeDecision(decision: Decision): Description {
     return {
       title: retry ? 'Tries again' : `Asks for ${calls.length > 1 ? `${calls.length} calls` : names}`,
       line: calls.length > 1 ? names : argsLine(argsOf(first.request), first.request.rawArgs),
-      badge: retry ? `paid retry ${retry}` : badge,
+      badge: ended.edited ? 'edited' : retry ? `paid retry ${retry}` : badge,
       foot,
       state: 'plain',
       sentence: sentence + why,

@@ -1,4 +1,5 @@
 import { ApiError, request } from '@/components/api/client'
+import { batchesOf } from '@/components/api/read-lines'
 import { adoptRun } from '@/components/scenario/scenario-store'
 import type { TailLine } from '@/lib/server/tail-run'
 import { messageOf } from '@/lib/text/input-error'
@@ -7,16 +8,6 @@ import { resetWorkbench, selectOpeningStep, showLines, useWorkbench } from './wo
 
 /** A run at rest holds no connection, since a browser has few. It is looked at this often for another tab's changes. */
 const REST_MS = 1500
-
-async function* batchesOf({ body }: Response): AsyncGenerator<TailLine[]> {
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader()
-  let rest = ''
-  for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
-    const lines = (rest + read.value).split('\n')
-    rest = lines.pop() ?? ''
-    yield lines.map((line): TailLine => JSON.parse(line))
-  }
-}
 
 let current: { stop: () => void; wake: () => void; paced: boolean } | undefined
 
@@ -44,11 +35,15 @@ export function followRun(id: string, { step, paced = false }: { step?: string; 
   const following = { stop: () => controller.abort(), wake: () => {}, paced }
   current = following
   let received = 0
+  let revision: string | null = null
 
   async function read(): Promise<void> {
     const response = await request(`runs/${encodeURIComponent(id)}/events?from=${received}`, { signal })
     const stored = Number(response.headers.get('turnscope-events'))
-    const opening = received === 0
+    // An imported run is rebuilt whole when more of it arrives.
+    if (received > 0 && revision !== response.headers.get('turnscope-revision'))
+      return followRun(id, { step: useWorkbench.getState().selected })
+    revision = response.headers.get('turnscope-revision')
     let backlog: TailLine[] = []
     useWorkbench.setState({ trouble: undefined, draft: undefined })
     for await (const lines of batchesOf(response)) {
@@ -57,11 +52,13 @@ export function followRun(id: string, { step, paced = false }: { step?: string; 
       backlog = backlog.concat(lines)
       const next = (backlog.findLast((line) => line.type !== 'draft')?.seq ?? received - 1) + 1
       if (next < stored) continue
-      if (following.paced) pace(backlog)
-      else showLines(backlog)
-      const { run } = useWorkbench.getState()
-      if (opening && received === 0 && run) {
-        adoptRun(id, run.main.setup.scenario)
+      // What a fork copied has been watched already.
+      const known = following.paced ? backlog.findLastIndex((line) => line.type === 'run-forked') + 1 : backlog.length
+      showLines(backlog.slice(0, known))
+      if (following.paced) pace(backlog.slice(known))
+      const { whole } = useWorkbench.getState()
+      if (received === 0 && whole) {
+        if (!whole.imported) adoptRun(id, whole.main.setup.scenario)
         if (!following.paced) selectOpeningStep()
       }
       received = next

@@ -1,7 +1,10 @@
 import { api, apiWithAccess } from '@/components/api/client'
 import { currentScenario, usedForRun } from '@/components/scenario/scenario-store'
+import { useDebug } from '@/components/debugger/debug-store'
 import type { Action } from '@/lib/loop/actions'
+import type { ForkEdits } from '@/lib/loop/fork'
 import type { RunEvent } from '@/lib/trace/events'
+import type { Scenario } from '@/lib/trace/setup/scenario'
 import { addressWith } from './address'
 import { expectEvents, followRun, stopFollowing } from './follow-run'
 import { select, useWorkbench } from './workbench-store'
@@ -12,28 +15,55 @@ export const wholeEvent = async (event: RunEvent): Promise<RunEvent> =>
   event.clipped ? api(runPath(`events/${event.seq}`)) : event
 
 /** Whether a message would go on with the run on screen. A run is one person's conversation. */
-export const isFollowUp = ({ run, trouble } = useWorkbench.getState(), { user } = currentScenario()): boolean =>
-  run !== undefined && !trouble?.final && run.main.setup.scenario.user === user
+export const isFollowUp = ({ whole, trouble } = useWorkbench.getState(), { user } = currentScenario()): boolean =>
+  whole !== undefined && !whole.imported && !trouble?.final && whole.main.setup.scenario.user === user
 
-export async function send(message: string): Promise<void> {
-  const scenario = currentScenario()
-  const paced = scenario.model.provider === 'scripted'
-  const followUp = isFollowUp()
-  const { id } = await apiWithAccess<{ id: string }>(followUp ? runPath('turns') : 'runs', { scenario, message })
-  usedForRun(id)
-  if (followUp) {
-    select(undefined)
-    return expectEvents(paced)
-  }
-  followRun(id, { paced })
+const isPaced = ({ model }: Scenario): boolean => model.provider === 'scripted' && !useDebug.getState().step
+
+function openRun(id: string, scenario: Scenario): void {
+  followRun(id, { paced: isPaced(scenario) })
   history.pushState(null, '', addressWith({ run: id }))
 }
 
-export async function act(action: Action): Promise<void> {
-  const paced = useWorkbench.getState().run?.main.setup.model.choice.provider === 'scripted'
-  // Also after a failure: it usually means that another tab acted first, and that should now be shown.
-  await apiWithAccess(runPath('actions'), { action }).finally(() => expectEvents(paced))
+export async function send(message: string, { step = false } = {}): Promise<void> {
+  useDebug.setState({ step })
+  const scenario = currentScenario()
+  const followUp = isFollowUp()
+  const body = { scenario, message, debug: useDebug.getState() }
+  const { id } = await apiWithAccess<{ id: string }>(followUp ? runPath('turns') : 'runs', body)
+  usedForRun(id)
+  if (!followUp) return openRun(id, scenario)
   select(undefined)
+  expectEvents(isPaced(scenario))
+}
+
+export async function act(action: Action): Promise<void> {
+  const { scenario } = useWorkbench.getState().whole?.main.setup ?? { scenario: currentScenario() }
+  // Also after a failure: it usually means that another tab acted first, and that should now be shown.
+  await apiWithAccess(runPath('actions'), { action, debug: useDebug.getState() }).finally(() =>
+    expectEvents(isPaced(scenario)),
+  )
+  select(undefined)
+}
+
+export function resume({ step = false } = {}): Promise<void> {
+  useDebug.setState({ step })
+  return act({ type: 'resume' })
+}
+
+export async function fork(step: number, edits: ForkEdits, scenario: Scenario): Promise<void> {
+  const { id } = await apiWithAccess<{ id: string }>(runPath('forks'), {
+    step,
+    edits,
+    scenario,
+    debug: useDebug.getState(),
+  })
+  openRun(id, scenario)
+}
+
+export async function pause(): Promise<void> {
+  await api(runPath('pause'), { method: 'POST' })
+  useDebug.setState({ step: true })
 }
 
 export async function cancel(): Promise<void> {

@@ -3,11 +3,13 @@ import { type Layout, layOut, type Placed } from '@/components/graph/layout'
 import type { TailLine } from '@/lib/server/tail-run'
 import { applyEvent, foldEvents } from '@/lib/trace/fold'
 import { type Call, type Run, type RunStatus, statusOf } from '@/lib/trace/run'
-import { isFailure } from '@/lib/trace/step'
+import { endOf, isFailure } from '@/lib/trace/step'
 
 interface WorkbenchState {
   id?: string
   /** Changed in place as events come. `layout` is new each time, so whatever shows the run watches that. */
+  whole?: Run
+  /** `whole`, or while rewound a copy of it as it stood at the selected step. The chat, meters and bill show this. */
   run?: Run
   layout?: Layout
   /** What has streamed from the model call that began at event `seq`. */
@@ -24,6 +26,7 @@ interface WorkbenchState {
 
 const EMPTY = {
   id: undefined,
+  whole: undefined,
   run: undefined,
   layout: undefined,
   draft: undefined,
@@ -43,7 +46,9 @@ export function useRun(): Run | undefined {
   return useWorkbench((state) => state.run)
 }
 
-export const useStatus = (): RunStatus | undefined => useWorkbench(({ run }) => run && statusOf(run))
+export const useStatus = (): RunStatus | undefined => useWorkbench(({ whole }) => whole && statusOf(whole))
+
+export const useRewound = (): boolean => useWorkbench(({ run, whole }) => run !== whole)
 
 export const shownNode = ({ layout, selected }: WorkbenchState): Placed | undefined =>
   layout?.byId.get(selected ?? '') ?? layout?.nodes.at(-1)
@@ -52,22 +57,28 @@ export const isUnfolded = (call: Call, unfolded: WorkbenchState['unfolded']): bo
   unfolded[call.id] ?? !call.observed
 
 function redraw(change: Partial<WorkbenchState>): void {
-  const { run, unfolded } = { ...useWorkbench.getState(), ...change }
-  useWorkbench.setState({ ...change, layout: run && layOut(run, (call) => isUnfolded(call, unfolded)) })
+  const { whole, unfolded } = { ...useWorkbench.getState(), ...change }
+  useWorkbench.setState({ ...change, layout: whole && layOut(whole, (call) => isUnfolded(call, unfolded)) })
 }
 
 export const unfold = (call: string, open: boolean): void =>
   redraw({ unfolded: { ...useWorkbench.getState().unfolded, [call]: open } })
 
-/** Selects the step of an event, unfolding the sub-agents that it is in. */
-export function select(step: string | number | undefined): void {
-  const { run, layout } = useWorkbench.getState()
+/** Selects the step of an event, unfolding the sub-agents that it is in. A rewound run goes to that step too. */
+export function select(step: string | number | undefined, { rewind }: { rewind?: boolean } = {}): void {
+  const { whole, run, layout } = useWorkbench.getState()
   const selected = step?.toString()
-  if (selected !== undefined && !layout?.byId.has(selected)) {
-    const thread = run?.events[Number.parseInt(selected)]?.thread
-    for (let call = run?.calls.get(thread ?? ''); call; call = call.iteration.turn.thread.parent) unfold(call.id, true)
-  }
-  useWorkbench.setState({ selected })
+  const seq = Number.parseInt(selected ?? '')
+  if (selected !== undefined && !layout?.byId.has(selected))
+    for (let call = whole?.calls.get(whole.events[seq]?.thread ?? ''); call; call = call.iteration.turn.thread.parent)
+      unfold(call.id, true)
+
+  const node = (rewind ?? run !== whole) && useWorkbench.getState().layout?.byId.get(selected ?? '')
+  const count = node ? endOf(node.step, seq) + 1 : Infinity
+  useWorkbench.setState({
+    selected,
+    run: whole && count < whole.events.length ? foldEvents(whole.events.slice(0, count)) : whole,
+  })
 }
 
 /** Selects a step from somewhere other than the graph, and brings the inspector forward. */
@@ -77,18 +88,19 @@ export function inspect(step: string | number): void {
 }
 
 export function showLines(lines: readonly TailLine[]): void {
-  let { run, draft } = useWorkbench.getState()
-  const before = run?.events.length
+  const state = useWorkbench.getState()
+  let { whole, draft } = state
+  const before = whole?.events.length
   for (const line of lines) {
     if (line.type !== 'draft') {
-      if (run) applyEvent(run, line)
-      else run = foldEvents([line])
+      if (whole) applyEvent(whole, line)
+      else whole = foldEvents([line])
     } else if (draft?.seq === line.seq)
       draft = { ...line, text: draft.text + line.text, reasoning: draft.reasoning + line.reasoning }
     else draft = line
   }
-  if (run?.events.length === before) useWorkbench.setState({ draft })
-  else redraw({ run, draft })
+  if (whole?.events.length === before) useWorkbench.setState({ draft })
+  else redraw({ whole, draft, run: state.run === state.whole ? whole : state.run })
 }
 
 /** A finished run opens on the step in its address, else on its first failure, else on its first decision. */

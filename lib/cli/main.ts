@@ -99,6 +99,25 @@ command('inspect <file|id>', 'Show the summary and bill of a trace file or a sto
   (await import('./inspect')).inspect(id),
 )
 
+command(
+  'replay <file|id>',
+  "Re-run the loop against a run's recorded replies, and name the first difference",
+  async (given) => (await import('./replay')).replay(given.args[0] ?? '', given.opts()),
+).option('--scenario <file|id>', 'replay under this scenario in place of the recorded one')
+
+program
+  .command('export <id>')
+  .description('Write a stored run as a file')
+  .addOption(
+    new Option('--format <format>', 'our own run file, or a page that works offline')
+      .choices(['run', 'html'])
+      .default('run'),
+  )
+  .option('--out <file>', 'where to write it (default: standard output)')
+  .option('--json', 'with --out, print what was written as JSON')
+  .allowExcessArguments(false)
+  .action(async (id: string, _, given: Command) => (await import('./export')).exportRun(id, given.opts()))
+
 command('audit <id>', "Print a stored run's audit trail as CSV", async ({ args: [id = ''] }) =>
   (await import('./audit')).audit(id),
 )
@@ -133,7 +152,7 @@ program
   .description("Serve a scenario's built-in tools as an MCP server on stdio")
   .option('--user <id>', 'call personal tools as this person (default: each call must name one)')
   .allowExcessArguments(false)
-  .action(async (name: string, flags) => (await import('./mcp')).mcp(name, flags, manifest.version))
+  .action(async (name: string, flags: { user?: string }) => (await import('./mcp')).mcp(name, flags, manifest.version))
 
 // Output that is piped to a reader that has left, such as `head`, is not a failure.
 process.stdout.on('error', () => process.exit())

@@ -11,7 +11,7 @@ import { InputError } from '../text/input-error'
 import type { Run } from '../trace/run'
 import type { Scenario } from '../trace/setup/scenario'
 import { limitsOf } from '../trace/setup/setup'
-import { ask, askForApproval, askForResult, hasTerminal } from './ask'
+import { answerPause, ask, hasTerminal } from './ask'
 import { describeRun } from './describe-run'
 import { note, type Printed } from './printed'
 import { readTextFile } from './read-text-file'
@@ -67,9 +67,8 @@ async function follow(engine: Engine, first: Started, { approve }: RunFlags, acc
     for (const signal of signals) process.on(signal, onSignal)
     await done.finally(() => signals.forEach((signal) => process.off(signal, onSignal)))
 
-    const call = run.paused && run.calls.get(run.paused.call)
-    if (!call) return run
-    const action = await (run.paused?.waitsFor === 'approval' ? askForApproval(call, approve) : askForResult(call))
+    if (!run.paused) return run
+    const action = await answerPause(run, run.paused, approve)
     if (!action) return cancelRun(engine, id).then(() => loadRun(engine, id))
     ;({ run, done } = await continueRun(engine, id, { action, via: 'terminal' }, access))
   }

@@ -50,7 +50,7 @@ function libraryPrice(id: string, options: PriceOptions): Price | null {
 /** Null when the price is unknown. Server only: the price library is large. */
 export function priceOf({ provider, id: given, baseUrl, price }: ModelChoice, now: number): Price | null {
   if (price) return { ...price, source: 'override' }
-  if (provider === 'scripted') return examplePrice(3)
+  if (provider === 'scripted' || provider === 'human') return examplePrice(3)
   if (LOCAL.includes(provider)) return FREE
 
   const id = given.trim().replace(/^models\//, '')

@@ -100,11 +100,13 @@ export function timelineOf(run: Run, now?: number): Timeline | null {
     }
 
   for (const event of run.events) {
-    const call = event.type === 'turn-paused' && run.calls.get(event.call)
-    if (!call) continue
-    const label = `For a person to ${event.waitsFor === 'approval' ? 'approve' : 'answer'} ${call.request.name}`
-    const { depth } = call.iteration.turn.thread
-    add('person', event, run.events[event.seq + 1], { label, seq: (call.observed ?? event).seq, depth })
+    if (event.type !== 'turn-paused' || event.waitsFor === 'reply') continue
+    const call = run.calls.get(event.call ?? '')
+    const label = call
+      ? `For a person to ${event.waitsFor === 'approval' ? 'approve' : 'answer'} ${call.request.name}`
+      : 'At a break'
+    const depth = call?.iteration.turn.thread.depth ?? 0
+    add('person', event, run.events[event.seq + 1], { label, seq: (call?.observed ?? event).seq, depth })
   }
 
   return {

@@ -1,8 +1,7 @@
 import { isApprovalMandatory } from '../guards/allowlist'
 import { checkCall } from '../guards/check-call'
-import { failedCheck } from '../trace/check'
 import { type Call, isWaitingForApproval } from '../trace/run'
-import { callTool } from './call-tool'
+import { callTool, wantsAttempt } from './call-tool'
 import { type Loop, record } from './loop'
 import { observe } from './observe'
 import { type Advance, runSubAgent } from './sub-agent'
@@ -21,26 +20,32 @@ function nextGroup(open: Call[]): Call[] {
   return alone === -1 ? open : open.slice(0, Math.max(alone, 1))
 }
 
-/** Guards, calls and observes the next of an iteration's open calls. */
-export async function act(loop: Loop, open: Call[], advance: Advance): Promise<void> {
-  const group = nextGroup(open)
-  await Promise.all(group.map((call) => guardAndCall(loop, call, advance)))
-  if (!loop.run.paused) for (const call of group) observe(loop, call)
+/** A sub-agent that has begun is seen to its end even after a cancel, so that its own calls are observed. */
+const isUnderWay = (call: Call): boolean =>
+  call.tool?.source.kind === 'agent' && call.attempts.length > 0 && !call.attempts[0]?.ended
+
+function start(loop: Loop, call: Call, advance: Advance): Promise<void> | void {
+  const { tool, iteration } = call
+  if (tool?.source.kind === 'agent') return runSubAgent(loop, call, advance)
+  if (tool && tool.source.kind !== 'hand') return callTool(loop, call, tool)
+  record(loop, iteration.turn.thread, { type: 'call-started', call: call.id })
+  record(loop, iteration.turn.thread, { type: 'turn-paused', call: call.id, waitsFor: 'result' })
 }
 
-async function guardAndCall(loop: Loop, call: Call, advance: Advance): Promise<void> {
-  const { thread } = call.iteration.turn
-  if (call.thread) return runSubAgent(loop, call, advance)
-  // A call that has started, in this process or a dead one, is never started again.
-  if (call.attempts.length > 0 || loop.signal.aborted || call.iteration.reply?.finish === 'refusal') return
+/** One step for an iteration's open calls: guard the next, run those that were allowed, or observe the next. */
+export async function act(loop: Loop, open: Call[], advance: Advance): Promise<void> {
+  const group = nextGroup(open)
+  const [first] = group
+  if (!first) return
+  const { turn, reply } = first.iteration
+  const live = loop.signal.aborted || reply?.finish === 'refusal' ? [] : group
+  const unguarded = live.find((call) => !call.guard)
+  const waiting = live.find(isWaitingForApproval)
+  const runnable = [...live.filter(wantsAttempt), ...group.filter(isUnderWay)]
 
-  if (!call.guard) record(loop, thread, { type: 'call-guarded', call: call.id, ...checkCall(call, loop.run.granted) })
-  if (isWaitingForApproval(call))
-    return record(loop, thread, { type: 'turn-paused', call: call.id, waitsFor: 'approval' })
-  if (failedCheck(call.guard?.checks ?? []) || call.decided?.approved === false || !call.tool) return
-
-  if (call.tool.source.kind === 'agent') return runSubAgent(loop, call, advance)
-  if (call.tool.source.kind !== 'hand') return callTool(loop, call, call.tool)
-  record(loop, thread, { type: 'call-started', call: call.id })
-  record(loop, thread, { type: 'turn-paused', call: call.id, waitsFor: 'result' })
+  if (unguarded) {
+    record(loop, turn.thread, { type: 'call-guarded', call: unguarded.id, ...checkCall(unguarded, loop.run.granted) })
+  } else if (waiting) record(loop, turn.thread, { type: 'turn-paused', call: waiting.id, waitsFor: 'approval' })
+  else if (runnable.length > 0) await Promise.all(runnable.map(async (call) => start(loop, call, advance)))
+  else observe(loop, first)
 }

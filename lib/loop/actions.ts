@@ -3,10 +3,11 @@ import { isApprovalMandatory } from '../guards/allowlist'
 import { ConflictError, InputError } from '../text/input-error'
 import { jsonResult } from '../tools/tool'
 import { isContinuable } from '../trace/answer'
+import type { ReplyPart } from '../trace/reply'
 import type { Call, Run } from '../trace/run'
 import { endCall } from './call-tool'
 import { endDecision } from './decide'
-import { type Loop, record, withoutSecrets } from './loop'
+import { type Loop, record, SEALED, withoutSecrets } from './loop'
 import { runTurn } from './run-turn'
 
 /** What a person can do to a run that is not running, short of sending a new message. */
@@ -26,6 +27,16 @@ export const Action = z.discriminatedUnion('type', [
     text: z.string(),
     isError: z.boolean().default(false),
   }),
+  /** The reply of a person who plays the model, to the model call that began at event `seq`. */
+  z.strictObject({
+    type: z.literal('reply'),
+    seq: z.int(),
+    text: z.string().default(''),
+    calls: z
+      .array(z.strictObject({ name: z.string(), rawArgs: z.string() }))
+      .max(100)
+      .default([]),
+  }),
   z.strictObject({ type: z.literal('resume') }),
 ])
 export type Action = z.infer<typeof Action>
@@ -36,14 +47,26 @@ function awaited(run: Run, id: string, waitsFor: 'approval' | 'result'): Call {
   throw new ConflictError(`Call ${id} is not waiting for ${waitsFor === 'result' ? 'a result' : 'approval'} any more.`)
 }
 
+function reply(loop: Loop, { seq, text, calls }: Extract<Action, { type: 'reply' }>): void {
+  const decision = loop.run.decisions.at(-1)
+  if (loop.run.paused?.waitsFor !== 'reply' || decision?.started.seq !== seq)
+    throw new ConflictError('That model call is not waiting for a reply any more.')
+  const parts: ReplyPart[] = calls.map((call, index) => ({ type: 'call', id: `call_${seq}_${index}`, ...call }))
+  if (text) parts.unshift({ type: 'text', text })
+  endDecision(loop, decision, { parts, finish: 'stop', usage: null, raw: { model: 'human' } })
+}
+
 /** Records an action, after which the turn can be continued. `operator` is whoever is at the controls. */
 export function applyAction(loop: Loop, action: Action, operator: string): void {
   const { run } = loop
   if (action.type === 'resume') {
-    if (!isContinuable(run.main.turns.at(-1)))
-      throw new ConflictError('Only a turn that was cancelled, interrupted or hit a model error can be continued.')
+    if (run.paused?.waitsFor !== 'step' && !isContinuable(run.main.turns.at(-1)))
+      throw new ConflictError(
+        'Only a turn that is at a break, was cancelled or interrupted, or hit a model error can be continued.',
+      )
     return record(loop, run.main, { type: 'turn-resumed' })
   }
+  if (action.type === 'reply') return reply(loop, action)
   if (action.type === 'answer')
     return endCall(loop, awaited(run, action.call, 'result'), { ...jsonResult(action.text), isError: action.isError })
 
@@ -65,17 +88,12 @@ export function applyAction(loop: Loop, action: Action, operator: string): void 
   })
 }
 
-const untouchable = (): never => {
-  throw new Error('A turn that is being closed calls no model and no tool.')
-}
-
 /** Ends a turn that nobody is running: each open call gets its observation, and nothing is started. */
 export async function closeTurn(
   given: Pick<Loop, 'run' | 'clock' | 'save'>,
   reason: 'cancelled' | 'interrupted',
 ): Promise<void> {
-  const signal = AbortSignal.abort(reason)
-  const loop: Loop = { ...given, signal, model: untouchable, tool: untouchable, keys: () => [], onDelta: untouchable }
+  const loop: Loop = { ...SEALED, ...given, signal: AbortSignal.abort(reason) }
   const { run } = loop
   if (run.paused) record(loop, run.main, { type: 'turn-resumed' })
   const decision = run.decisions.at(-1)

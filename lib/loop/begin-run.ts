@@ -49,9 +49,13 @@ export const beginRun = (setup: Setup, at: number, removed?: string[]): Run =>
 /** Records what differs in the set-up of a follow-up turn. */
 export function changeSetup(loop: Pick<Loop, 'run' | 'clock'>, setup: Setup, removed?: string[]): void {
   const { main } = loop.run
-  if (setup.scenario.user !== main.setup.scenario.user)
+  if (setup.scenario.user !== main.setup.scenario.user && main.items.length > 0)
     throw new InputError("This run holds another person's conversation. Start a new run to change who is signed in.")
-  const changed = Setup.keyof().options.filter((key) => stringify(setup[key]) !== stringify(main.setup[key]))
-  const change = Object.fromEntries(changed.map((key) => [key, setup[key]]))
-  if (changed.length > 0) record(loop, main, { type: 'setup-changed', change, removed })
+  const change = differenceOf(main.setup, setup)
+  if (Object.keys(change).length > 0) record(loop, main, { type: 'setup-changed', change, removed })
+}
+
+export function differenceOf(before: Setup, after: Setup): Partial<Setup> {
+  const changed = Setup.keyof().options.filter((key) => stringify(after[key]) !== stringify(before[key]))
+  return Object.fromEntries(changed.map((key) => [key, after[key]]))
 }

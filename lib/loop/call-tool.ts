@@ -3,7 +3,7 @@ import { messageOf } from '../text/input-error'
 import { strikes, withFault } from '../tools/faults'
 import { errorResult, type ToolResult } from '../tools/tool'
 import type { ToolFailure } from '../trace/events'
-import { type Call, guardedArgs } from '../trace/run'
+import { type Call, guardedArgs, isAllowed } from '../trace/run'
 import { type Fault, isNamed, type ToolContract } from '../trace/setup/tool'
 import { sleep, whenAborted, withTimeout } from './clock'
 import { type Loop, record, withoutSecrets } from './loop'
@@ -12,24 +12,32 @@ const FIRST_BACKOFF_MS = 100
 
 type Ending = ToolResult & { failure?: ToolFailure }
 
-/** Runs a tool within its timeout and retry budget. Only read-only tools are repeated: that costs time but no tokens. */
+/** Whether an allowed call gets a further attempt. Only read-only tools are repeated: that costs time but no tokens. */
+export function wantsAttempt(call: Call): boolean {
+  const { tool, attempts } = call
+  if (!tool || !isAllowed(call) || call.observed) return false
+  const failure = attempts.at(-1)?.ended?.failure
+  const mayRetry = tool.effect === 'read-only' && attempts.length <= tool.retries
+  // An attempt that has started and not ended, in this process or a dead one, is never followed by another.
+  return attempts.length === 0 || (mayRetry && (failure === 'threw' || failure === 'timeout'))
+}
+
+/** Runs a tool within its timeout and retry budget. */
 export async function callTool(loop: Loop, call: Call, tool: ToolContract): Promise<void> {
   const { thread, setup } = call.iteration.turn
-  const readOnly = tool.effect === 'read-only'
-  for (let retry = 0; !loop.signal.aborted; retry++) {
+  while (wantsAttempt(call) && !loop.signal.aborted) {
     const count = loop.run.attemptsByTool.get(tool.name) ?? 0
     const faults = setup.scenario.faults.filter((fault) => isNamed(tool, [fault.tool]) && strikes(fault, count))
     record(loop, thread, { type: 'call-started', call: call.id })
-    await loop.save(!readOnly)
+    await loop.save(tool.effect !== 'read-only')
 
     const ending = await withTimeout(loop, [tool.timeoutSeconds * 1000, 'timeout'], (signal) =>
       attempt({ ...loop, signal }, call, tool, faults),
     )
     endCall(loop, call, ending, faults)
-    const again = readOnly && retry < tool.retries && (ending.failure === 'threw' || ending.failure === 'timeout')
-    if (again || call.iteration.calls.length > 1) await loop.save()
-    if (!again) return
-    await sleep(loop, FIRST_BACKOFF_MS * 2 ** retry)
+    if (wantsAttempt(call) || call.iteration.calls.length > 1) await loop.save()
+    if (!wantsAttempt(call) || loop.debug?.step || loop.debug?.onError) return
+    await sleep(loop, FIRST_BACKOFF_MS * 2 ** (call.attempts.length - 1))
   }
 }
 

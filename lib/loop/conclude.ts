@@ -37,7 +37,8 @@ export const isFinal = ({ reply, calls, decisions }: Iteration): boolean =>
 export function conclude(loop: Loop, { turn, reply, calls, decisions }: Iteration): void {
   const started = decisions.at(-1)?.started
   if (!reply || !started) throw new Error('Only an iteration with a reply can end a turn.')
-  if (calls.length === 0) record(loop, turn.thread, { type: 'output-checked', ...checkOutput(turn, loop.keys()) })
+  if (calls.length === 0 && !turn.output)
+    record(loop, turn.thread, { type: 'output-checked', ...checkOutput(turn, loop.keys()) })
   const blocked = turn.output && failedCheck(turn.output.checks)
 
   if (blocked) return stop(loop, turn, 'output-blocked', blocked.detail)

@@ -3,11 +3,11 @@ import { countParts } from '../cost/count-tokens'
 import { guardStream } from '../guards/guard-stream'
 import type { Delta, ModelResult } from '../models/model'
 import { contextOf } from '../trace/context'
-import type { ReplyPart } from '../trace/reply'
+import type { ModelError, ReplyPart } from '../trace/reply'
 import { billedUsage, type Decision, type Turn } from '../trace/run'
 import { planDecision } from './caps'
 import { sleep } from './clock'
-import { stop, stopForCap } from './conclude'
+import { stopForCap } from './conclude'
 import { type Loop, record, withoutSecrets } from './loop'
 
 const MODEL_RETRIES = 2
@@ -19,6 +19,8 @@ export async function decide(loop: Loop, turn: Turn): Promise<void> {
   const plan = planDecision(turn)
   if ('reason' in plan) return stopForCap(loop, turn, plan)
   record(loop, turn.thread, { type: 'model-started', ...plan })
+  if (((plan.cheaper && turn.setup.cheaper) || turn.setup.model).choice.provider === 'human')
+    return record(loop, turn.thread, { type: 'turn-paused', waitsFor: 'reply' })
   await loop.save()
 
   const decision = loop.run.decisions.at(-1)
@@ -28,14 +30,23 @@ export async function decide(loop: Loop, turn: Turn): Promise<void> {
   const request = { context: contextOf(decision), maxOutputTokens: plan.maxOutputTokens, signal: loop.signal, onDelta }
   const { ended } = endDecision(loop, decision, await loop.model(decision.model.choice)(request))
 
-  if (ended?.type !== 'model-failed' || loop.signal.aborted) return
-  if (ended.retryInMs === undefined) return stop(loop, turn, 'model-error', ended.error.message)
+  if (ended?.type !== 'model-failed' || ended.retryInMs === undefined) return
   await loop.save()
   await sleep(loop, ended.retryInMs)
 }
 
+/** The failure of the model that nothing is left to do about. */
+export function finalFailure({ iterations, modelFailures }: Turn): ModelError | undefined {
+  const ended = iterations.at(-1)?.decisions.at(-1)?.ended
+  return modelFailures > 0 && ended?.type === 'model-failed' && ended.retryInMs === undefined ? ended.error : undefined
+}
+
 /** Signatures cover the text they came with, so a reply that lost a secret loses them all. */
-function cleanParts(loop: Loop, { thread }: Turn, received: ReplyPart[]): { parts: ReplyPart[]; removed: string[] } {
+export function cleanParts(
+  loop: Pick<Loop, 'keys'>,
+  { thread }: Turn,
+  received: ReplyPart[],
+): { parts: ReplyPart[]; removed: string[] } {
   const cleaned = received.map((part) => withoutSecrets(loop, thread, part))
   const removed = cleaned.flatMap((part) => part.removed ?? [])
   if (removed.length === 0) return { parts: received, removed }
@@ -61,7 +72,7 @@ export function endDecision(loop: Loop, decision: Decision, { parts: received, .
   return decision
 }
 
-function retryDelay({ modelFailures }: Turn, error: { retryable: boolean; retryAfterMs?: number }): number | undefined {
+function retryDelay({ modelFailures }: Turn, error: ModelError): number | undefined {
   const ms = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** modelFailures
   return error.retryable && modelFailures < MODEL_RETRIES && ms <= LONGEST_WAIT_MS ? ms : undefined
 }

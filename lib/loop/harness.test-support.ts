@@ -10,6 +10,8 @@ import { Action, applyAction } from './actions'
 import { beginRun, changeSetup, setupOf } from './begin-run'
 import { systemClock } from './clock'
 import { beginTurn } from './context-pack'
+import { Debug } from './debug'
+import { forkRun, ForkEdits, prefixFor } from './fork'
 import { runTurn } from './run-turn'
 
 /** Time stands still until everything else is idle, then jumps to the next timer. Not for tools that do real I/O. */
@@ -81,6 +83,12 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
     ]
     return assemble([...own, ...extra], scenario)
   }
+  const setupFor = (scenario) =>
+    setupOf(
+      scenario,
+      open(scenario).map((tool) => tool.contract),
+      clock.now(),
+    )
   const loopFor = (scenario) => {
     const tools = open(scenario)
     controller = new AbortController()
@@ -88,6 +96,7 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
       run: state.run,
       clock,
       signal: controller.signal,
+      debug: state.debug && Debug.parse(state.debug),
       model: (choice) =>
         model ??
         (choice.provider === 'scripted' ? scriptedModel(scenario.script, countParts) : providerModel(choice, keys[0])),
@@ -100,11 +109,7 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
   return Object.assign(state, {
     async send(message = 'Go.', changes = {}) {
       const scenario = Scenario.parse({ ...given, ...changes })
-      const setup = setupOf(
-        scenario,
-        open(scenario).map((tool) => tool.contract),
-        clock.now(),
-      )
+      const setup = setupFor(scenario)
       state.run ??= beginRun(setup, clock.now())
       const loop = loopFor(scenario)
       changeSetup(loop, setup)
@@ -112,9 +117,19 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
       await runTurn(loop)
       return state.run
     },
+    /** Makes the run a fork of itself at an event. `scenario` in the edits is laid over the harness's own. */
+    async fork(step, { scenario: changes, ...edits } = {}) {
+      const scenario = Scenario.parse({ ...given, ...changes })
+      const point = prefixFor(state.run, step, ForkEdits.parse(edits), () => keys)
+      state.run = point.run
+      const loop = loopFor(scenario)
+      forkRun(loop, 'original', point, { setup: setupFor(scenario) })
+      await runTurn(loop)
+      return state.run
+    },
     async act(action) {
       const loop = loopFor(state.run.main.setup.scenario)
-      const call = action.type === 'resume' ? {} : { call: state.run.paused?.call }
+      const call = action.type === 'resume' || action.type === 'reply' ? {} : { call: state.run.paused?.call }
       applyAction(loop, Action.parse({ ...call, ...action }), 'tester')
       await runTurn(loop)
       return state.run

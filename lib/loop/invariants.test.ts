@@ -6,6 +6,7 @@ import { foldEvents } from '../trace/fold'
 import { NO_USAGE } from '../trace/reply'
 import { billedUsage } from '../trace/run'
 import { asks, harness, replies, testTool, virtualClock } from './harness.test-support'
+import { replay } from './replay'
 
 const TERMS = {
   read: {},
@@ -98,7 +99,7 @@ async function runWorld({ script, segment, answers, cancelAt, ...settings }) {
   return { run: loop.run, ran, model }
 }
 
-test('whatever a model asks for, the fences hold', async () => {
+test('whatever a model asks for, the fences hold and the run replays', async () => {
   const reasons = new Set()
   const used = new Set()
   const property = fc.asyncProperty(world, async (given) => {
@@ -145,6 +146,7 @@ test('whatever a model asks for, the fences hold', async () => {
         usd: before.usd + ended.costUsd,
       })
     }
+    expect((await replay(run)).difference).toBeNull()
     for (const turn of run.main.turns) reasons.add(StopReason.parse(turn.stopped?.reason))
   })
   await fc.assert(property, { seed: 20270101, numRuns: 400 })

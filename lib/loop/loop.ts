@@ -6,6 +6,7 @@ import { applyEvent } from '../trace/fold'
 import type { Run, Thread } from '../trace/run'
 import type { ModelChoice } from '../trace/setup/model'
 import type { Clock } from './clock'
+import type { Debug } from './debug'
 
 /** All that the loop is handed each time it continues a run. It keeps no state beyond the run's events. */
 export interface Loop {
@@ -19,13 +20,19 @@ export interface Loop {
   keys(): readonly string[]
   /** Stores the events recorded since the last save, all or none. `durable` also waits for the disk. */
   save(durable?: boolean): Promise<void>
+  /** Where the debugger stops. It may change while the turn runs. */
+  debug?: Debug
+  /** Takes the place of adding an event to the run. Replay uses it to see what the loop would do next. */
+  intercept?(event: RunEvent): never
   /** Text that is safe to show, from the model call that began at event `seq`. */
   onDelta(seq: number, delta: Delta): void
 }
 
 /** Adds an event to the run. It is stored at the next `save`, which comes before anything outside is touched. */
-export function record({ run, clock }: Pick<Loop, 'run' | 'clock'>, thread: Thread, event: NewEvent): void {
+export function record(loop: Pick<Loop, 'run' | 'clock' | 'intercept'>, thread: Thread, event: NewEvent): void {
+  const { run, clock } = loop
   const stamped: RunEvent = { seq: run.events.length, at: clock.now(), thread: thread.parent?.id, ...event }
+  loop.intercept?.(stamped)
   applyEvent(run, stamped)
 }
 
@@ -38,3 +45,10 @@ export function withoutSecrets<T>(
   const { value, removed } = removeSecrets(outside, { keys: loop.keys(), shapes: thread.setup.scenario.checks.secrets })
   return { value, removed: removed.length > 0 ? removed : undefined }
 }
+
+const outOfReach = (): never => {
+  throw new Error('This loop calls no model and no tool.')
+}
+
+/** For a loop that only closes or replays a turn. */
+export const SEALED = { model: outOfReach, tool: outOfReach, onDelta: outOfReach, keys: () => [] }

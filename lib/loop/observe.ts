@@ -47,13 +47,13 @@ export function observe(loop: Loop, call: Call): void {
     return record(loop, thread, { ...observed, outcome: outcomeOf(call, ended), ...filtered, ...shown })
   }
   const [outcome, error, message] = withoutResult(call)
-  const { content } = errorResult(error, message)
-  record(loop, thread, {
-    ...observed,
-    outcome,
-    content,
-    tokens: countParts(content),
-    sha256: sha256Of(content),
-    checks: [],
-  })
+  record(loop, thread, { ...observed, outcome, ...unfiltered(errorResult(error, message).content) })
 }
+
+/** An observation that no tool wrote, and so no filter reads. */
+export const unfiltered = (content: Content) => ({
+  content,
+  tokens: countParts(content),
+  sha256: sha256Of(content),
+  checks: [],
+})

@@ -171,7 +171,7 @@ describe('caps', () => {
 
   test('a model with no price is capped at 500,000 tokens', async () => {
     const usage = { ...NO_USAGE, inputTokens: 200_000, outputTokens: 10 }
-    const model = replies(...Array(9).fill({ parts: [asks('echo')], usage }))
+    const model = replies(...Array(9).fill(() => ({ parts: [asks('echo')], usage })))
     const run = await play({ scenario: { model: 'groq:unheard-of' }, tools: [echo], model })
     expect([stopOf(run), run.decisions.length]).toEqual(['token-cap', 2])
   })
@@ -207,7 +207,7 @@ describe('caps', () => {
     const loop = harness({
       scenario,
       tools: [echo],
-      model: replies(...Array(2).fill({ parts: [asks('echo')], usage })),
+      model: replies(...Array(2).fill(() => ({ parts: [asks('echo')], usage }))),
     })
     await loop.send()
     expect((await loop.send()).decisions.map(({ model }) => model.choice.provider)).toEqual([

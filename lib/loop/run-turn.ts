@@ -6,7 +6,8 @@ import { act } from './act'
 import { withTimeout } from './clock'
 import { conclude, isFinal, stop, stopForSignal } from './conclude'
 import { packContext } from './context-pack'
-import { decide } from './decide'
+import { isBreak } from './debug'
+import { decide, finalFailure } from './decide'
 import { type Loop, record } from './loop'
 
 /** Continues the run's last turn until it stops or waits for a person. */
@@ -19,19 +20,27 @@ export async function runTurn(loop: Loop): Promise<void> {
 }
 
 /** The loop. Each pass reads from the events what is missing, and does that. A sub-agent's turn runs here too. */
-async function advance(loop: Loop, turn: Turn): Promise<void> {
-  while (!turn.stopped && !loop.run.paused) {
+export async function advance(loop: Loop, turn: Turn): Promise<void> {
+  const { run, signal } = loop
+  while (!turn.stopped && !run.paused) {
+    const before = run.events.length
     const iteration = turn.iterations.at(-1)
     const blocked = turn.input && failedCheck(turn.input.checks)
     const open = iteration?.calls.filter((call) => !call.observed) ?? []
+    const failure = finalFailure(turn)
 
-    if (!turn.input)
-      record(loop, turn.thread, { type: 'input-checked', checks: checkInput(turn.started, turn.setup.scenario) })
+    if (!turn.input && !turn.pack) guardInput(loop, turn)
     else if (blocked) stop(loop, turn, 'input-blocked', blocked.detail)
     else if (!turn.pack) packContext(loop, turn)
     else if (open.length > 0) await act(loop, open, advance)
     else if (iteration && isFinal(iteration)) conclude(loop, iteration)
-    else if (loop.signal.aborted) stopForSignal(loop, turn)
+    else if (signal.aborted) stopForSignal(loop, turn)
+    else if (failure) stop(loop, turn, 'model-error', failure.message)
     else await decide(loop, turn)
+
+    if (isBreak(loop, turn, before)) record(loop, turn.thread, { type: 'turn-paused', waitsFor: 'step' })
   }
 }
+
+const guardInput = (loop: Loop, { thread, started, setup }: Turn): void =>
+  record(loop, thread, { type: 'input-checked', checks: checkInput(started, setup.scenario) })

@@ -21,12 +21,12 @@ function openThread(loop: Loop, call: Call): void {
   const { thread, setup } = call.iteration.turn
   const { scenario, catalog } = setup
   const answer = scenario.tools.find((tool) => tool.name === call.tool?.source.name)?.answer
-  record(loop, thread, { type: 'call-started', call: call.id })
+  if (call.attempts.length === 0) record(loop, thread, { type: 'call-started', call: call.id })
   if (answer?.kind !== 'agent' || thread.depth >= scenario.maxAgentDepth) return
 
   const system = { text: answer.system, tokens: countTokens(answer.system) }
   const change = { system, allowlist: allowlistOf(catalog, scenario, answer.tools) }
-  record(loop, thread, { type: 'setup-changed', thread: call.id, change })
+  if (!call.thread) record(loop, thread, { type: 'setup-changed', thread: call.id, change })
   if (call.thread) beginTurn(loop, call.thread, messageFrom(guardedArgs(call) ?? {}))
 }
 
@@ -44,9 +44,9 @@ function resultOf(turn: Turn | undefined): ToolResult {
 
 /** Runs an agent as a tool, on a thread of its own, as the same person and on the same budget. It may pause and go on. */
 export async function runSubAgent(loop: Loop, call: Call, advance: Advance): Promise<void> {
-  if (!call.thread) openThread(loop, call)
+  if (!call.thread?.turns[0]) openThread(loop, call)
   const turn = call.thread?.turns[0]
   const timeout = call.tool ? call.tool.timeoutSeconds * 1000 : null
   if (turn) await withTimeout(loop, [timeout, 'timeout'], (signal) => advance({ ...loop, signal }, turn))
-  if (!loop.run.paused && !call.attempts.at(-1)?.ended) endCall(loop, call, resultOf(turn))
+  if (!loop.run.paused) endCall(loop, call, resultOf(turn))
 }

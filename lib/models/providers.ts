@@ -27,7 +27,8 @@ const openai = {
 }
 
 export const PROVIDERS: Record<ProviderId, Provider> = {
-  scripted: { label: 'Scripted', wire: 'scripted', needsKey: false, local: true },
+  scripted: { label: 'Scripted model', wire: 'scripted', needsKey: false, local: true },
+  human: { label: 'You, as the model', wire: 'scripted', needsKey: false, local: true },
   openai: { ...openai, label: 'OpenAI', wire: 'responses', hostedTools },
   'openai-chat': { ...openai, label: 'OpenAI (Chat Completions)', wire: 'chat' },
   anthropic: {

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import manifest from '../../package.json'
+import type { Debug } from '../loop/debug'
 import type { Delta } from '../models/model'
 import { openSqliteStore } from '../store/sqlite-store'
 import type { Store } from '../store/store'
@@ -10,6 +11,7 @@ import { homeFolder } from './home'
 /** A run that this process is running. */
 export interface Live {
   controller: AbortController
+  debug: Debug
   /** Settles when the turn has stopped or paused, and all of it is stored. */
   done: Promise<void>
   /** What has streamed so far from the model call that began at event `seq`. */

@@ -9,6 +9,7 @@ import { contextOf } from '../trace/context'
 import type { RunEvent } from '../trace/events'
 import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
+import { isStandIn } from '../trace/setup/model'
 import type { Engine } from './engine'
 
 export const seqOf = (text: string): number =>
@@ -21,7 +22,7 @@ export async function wholeEvent({ store }: Engine, id: string, seq: number): Pr
 }
 
 export interface RawRequest {
-  /** Null for the scripted model, which is handed its context in the same process. */
+  /** Null for a stand-in, which needs no request. */
   url: string | null
   body: Json
 }
@@ -33,7 +34,7 @@ export async function requestAt({ store }: Engine, id: string, seq: number): Pro
   if (decision?.started.seq !== seq)
     throw new NotFoundError(`Event ${seq} of run ${id} is not the start of a model call.`)
   const { choice } = decision.model
-  const standIn = choice.provider === 'scripted'
+  const standIn = isStandIn(choice)
   const shape = standIn
     ? ({ provider: 'compatible', id: 'scripted', baseUrl: 'http://scripted.invalid' } as const)
     : choice

@@ -7,7 +7,7 @@ import { removeSecrets } from '../text/secrets'
 import { textContent } from '../trace/content'
 import type { Context } from '../trace/context'
 import type { ModelError } from '../trace/reply'
-import { ModelChoice } from '../trace/setup/model'
+import { isStandIn, ModelChoice } from '../trace/setup/model'
 import { Access, keyFor, requireConsent } from './access'
 
 const LIST_TIMEOUT_MS = 15_000
@@ -18,7 +18,7 @@ export const ModelQuestion = z.strictObject({ model: ModelChoice, access: Access
 type ModelQuestion = z.infer<typeof ModelQuestion>
 
 function agreedKey(choice: ModelChoice, access: Access): string | undefined {
-  if (choice.provider === 'scripted') throw new InputError('The scripted model has no provider to ask.')
+  if (isStandIn(choice)) throw new InputError('This model has no provider to ask.')
   requireConsent(modelUses(choice), access)
   return keyFor(choice, access)
 }

@@ -10,7 +10,7 @@ import { removeSecrets } from '../text/secrets'
 import { assemble } from '../tools/catalog'
 import { definedTool } from '../tools/defined-tool'
 import type { Tool } from '../tools/tool'
-import { modelName } from '../trace/setup/model'
+import { isStandIn, modelName } from '../trace/setup/model'
 import type { Scenario } from '../trace/setup/scenario'
 import type { Setup } from '../trace/setup/setup'
 import { type Access, keyFor, knownSecrets, requireConsent, secretsOf } from './access'
@@ -27,7 +27,7 @@ export const localTools = async (scenario: Scenario, access: Access): Promise<To
 
 function checkModels({ model, cheaper }: Scenario, access: Access): void {
   for (const choice of cheaper ? [model, cheaper.model] : [model]) {
-    if (choice.provider !== 'scripted' && !choice.id)
+    if (!isStandIn(choice) && !choice.id)
       throw new InputError(
         `"${modelName(choice)}" names no model. Choose one in the model picker, or write PROVIDER:ID.`,
       )

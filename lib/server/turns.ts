@@ -3,12 +3,14 @@ import { type Action, applyAction } from '../loop/actions'
 import { beginRun, changeSetup } from '../loop/begin-run'
 import { systemClock } from '../loop/clock'
 import { beginTurn } from '../loop/context-pack'
+import { Debug } from '../loop/debug'
+import { type ForkEdits, forkRun, prefixFor } from '../loop/fork'
 import type { Loop } from '../loop/loop'
 import { runTurn } from '../loop/run-turn'
 import { ConflictError, InputError } from '../text/input-error'
 import { type Run, statusOf } from '../trace/run'
 import type { Scenario } from '../trace/setup/scenario'
-import type { Access } from './access'
+import { type Access, knownSecrets } from './access'
 import type { Engine, Live } from './engine'
 import { type OpenScenario, openScenario } from './open-scenario'
 import { LEASE_MS, loadRun, saver } from './runs'
@@ -27,17 +29,28 @@ async function drive(
   engine: Engine,
   { id, run, stored }: { id: string; run: Run; stored: number },
   { model, tool, keys }: OpenScenario,
+  debug: Debug | undefined,
   begin: (loop: Loop) => void,
 ): Promise<Started> {
   const controller = new AbortController()
-  const live: Live = { controller, done: Promise.resolve() }
+  const live: Live = { controller, done: Promise.resolve(), debug: Debug.parse(debug) }
   const onDelta: Loop['onDelta'] = (seq, { kind, text }) => {
     if (live.draft?.seq !== seq) live.draft = { seq, text: '', reasoning: '' }
     live.draft[kind] += text
     engine.changes.emit(id)
   }
   const save = saver(engine, id, run, stored)
-  const loop: Loop = { run, clock: systemClock, signal: controller.signal, model, tool, keys, save, onDelta }
+  const loop: Loop = {
+    run,
+    clock: systemClock,
+    signal: controller.signal,
+    model,
+    tool,
+    keys,
+    save,
+    onDelta,
+    debug: live.debug,
+  }
   begin(loop)
   await save()
 
@@ -55,17 +68,24 @@ async function drive(
   return { id, run, done: live.done }
 }
 
+const newId = () => randomBytes(6).toString('hex')
+
 function checkMessage(message: string): void {
   if (!message.trim()) throw new InputError('The message is empty. Write one, or pick a sample message.')
 }
 
-export async function startRun(engine: Engine, scenario: Scenario, message: string, access: Access): Promise<Started> {
+export async function startRun(
+  engine: Engine,
+  scenario: Scenario,
+  message: string,
+  access: Access,
+  debug?: Debug,
+): Promise<Started> {
   checkMessage(message)
   const open = await openScenario(engine, scenario, access)
   const { setup, removed } = open.resolve()
   const run = beginRun(setup, Date.now(), removed)
-  const id = randomBytes(6).toString('hex')
-  return drive(engine, { id, run, stored: 0 }, open, (loop) => beginTurn(loop, run.main, message))
+  return drive(engine, { id: newId(), run, stored: 0 }, open, debug, (loop) => beginTurn(loop, run.main, message))
 }
 
 /** A further turn of a stored run, under an edited scenario if one is given. */
@@ -74,13 +94,16 @@ export async function followUp(
   id: string,
   { message, scenario }: { message: string; scenario?: Scenario },
   access: Access,
+  debug?: Debug,
 ): Promise<Started> {
   checkMessage(message)
   const run = await loadRun(engine, id)
+  if (run.imported)
+    throw new InputError(`Run ${id} was imported and cannot be added to. Fork it from one of its steps.`)
   if (statusOf(run) !== 'stopped')
     throw new ConflictError(`Run ${id} is still ${statusOf(run)}. Let its turn end, or cancel it.`)
   const open = await openScenario(engine, scenario ?? run.main.setup.scenario, access)
-  return drive(engine, { id, run, stored: run.events.length }, open, (loop) => {
+  return drive(engine, { id, run, stored: run.events.length }, open, debug, (loop) => {
     const { setup, removed } = open.resolve()
     changeSetup(loop, setup, removed)
     beginTurn(loop, run.main, message)
@@ -93,10 +116,36 @@ export async function continueRun(
   id: string,
   { action, via }: { action: Action; via: 'browser' | 'terminal' },
   access: Access,
+  debug?: Debug,
 ): Promise<Started> {
   const run = await loadRun(engine, id)
   const { scenario } = run.main.setup
   const open = await openScenario(engine, scenario, access)
   const operator = `${scenario.user ?? 'someone'} via ${via}`
-  return drive(engine, { id, run, stored: run.events.length }, open, (loop) => applyAction(loop, action, operator))
+  return drive(engine, { id, run, stored: run.events.length }, open, debug, (loop) =>
+    applyAction(loop, action, operator),
+  )
+}
+
+/** A new run that goes on from a step of a stored one, under an edited scenario if one is given. */
+export async function forkAt(
+  engine: Engine,
+  from: string,
+  { step, edits, scenario: given }: { step: number; edits: ForkEdits; scenario?: Scenario },
+  access: Access,
+  debug?: Debug,
+): Promise<Started> {
+  const original = await loadRun(engine, from)
+  const point = prefixFor(original, step, edits, knownSecrets(engine, access, given ?? original.main.setup.scenario))
+  const open = await openScenario(engine, given ?? point.run.main.setup.scenario, access)
+  return drive(engine, { id: newId(), run: point.run, stored: 0 }, open, debug, (loop) =>
+    forkRun(loop, from, point, open.resolve()),
+  )
+}
+
+/** Breaks after the step that is under way. */
+export function pauseRun({ live }: Engine, id: string): void {
+  const running = live.get(id)
+  if (!running) throw new ConflictError(`Run ${id} is not running in this server, so it cannot be paused here.`)
+  running.debug.step = true
 }

@@ -5,7 +5,8 @@ const parser = new Parser({
   operators: { assignment: false, fndef: false, factorial: false, concatenate: false },
 })
 // These loop as long as their argument says, or give another result each time.
-for (const name of ['fac', 'gamma', 'random', 'map', 'fold', 'filter']) delete parser.functions[name]
+const functions: Record<string, unknown> = parser.functions
+for (const name of ['fac', 'gamma', 'random', 'map', 'fold', 'filter']) delete functions[name]
 
 /** Throws unless the expression gives a finite number. Fifteen digits hide binary rounding, as in 0.1 + 0.2. */
 export function evaluate(expression: string, variables: Record<string, number> = {}): number {

@@ -54,6 +54,8 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
     clipped: z.literal(true).optional(),
     /** A trace shows that this happened, but not what was said. */
     unrecorded: z.literal(true).optional(),
+    /** A person changed this reply or observation when forking. */
+    edited: z.literal(true).optional(),
     ...shape,
   })
 
@@ -84,6 +86,9 @@ export const RunEvent = z.discriminatedUnion('type', [
   }),
   /** Takes effect at once in a turn that has not stopped. Also opens a sub-agent's thread, from its parent's set-up. */
   event('setup-changed', { change: Setup.partial() }),
+
+  /** The events before this one were copied from another run, and forked at its event `step`. */
+  event('run-forked', { from: z.string(), step: z.int(), edits: z.array(z.string()) }),
 
   event('turn-started', counted.shape),
   event('input-checked', { checks: z.array(Check) }),
@@ -147,7 +152,8 @@ export const RunEvent = z.discriminatedUnion('type', [
   }),
 
   event('output-checked', { checks: z.array(Check), claims: z.array(Claim) }),
-  event('turn-paused', { call, waitsFor: z.enum(['approval', 'result']) }),
+  /** For a call's `approval` or `result`, the `reply` of a person who plays the model, or the debugger's next `step`. */
+  event('turn-paused', { call: call.optional(), waitsFor: z.enum(['approval', 'result', 'reply', 'step']) }),
   event('turn-resumed', {}),
   /** `message` is the loop's own words, never the model's. */
   event('turn-stopped', { reason: StopReason, message: z.string().optional() }),
@@ -159,3 +165,7 @@ export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: T
 type Unstamped<Event> = Event extends unknown ? Omit<Event, 'seq' | 'at'> : never
 /** An event before it has a place and a time. */
 export type NewEvent = Unstamped<RunEvent>
+
+/** A message, result or observation that an event holds. */
+export const contentOf = (event: RunEvent): Content =>
+  'result' in event ? event.result : 'content' in event ? (event.content ?? []) : []

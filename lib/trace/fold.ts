@@ -33,6 +33,8 @@ function allowedTools({ catalog, allowlist }: Setup) {
   return catalog.filter((tool) => allowed.has(tool.name))
 }
 
+const toolNamed = ({ setup }: Turn, name: string) => setup.catalog.find((tool) => tool.name === name)
+
 const newThread = (setup: Setup, within?: Turn, parent?: Call): Thread => ({
   parent,
   within,
@@ -70,7 +72,9 @@ export function applyEvent(run: Run, event: RunEvent): void {
   const thread = threadOf(run, event)
   if (event.type === 'setup-changed') changeSetup(run, thread, event.change)
   else if (event.type === 'turn-started') startTurn(thread, event)
-  else if ('call' in event) applyToCall(run, required(run.calls.get(event.call), event), event)
+  else if (event.type === 'run-forked') markFork(run, event)
+  else if ('call' in event && event.type !== 'turn-paused')
+    applyToCall(run, required(run.calls.get(event.call), event), event)
   else applyToTurn(run, required(thread.turns.at(-1), event), event)
 }
 
@@ -84,11 +88,18 @@ function threadOf(run: Run, event: RunEvent): Thread {
   return thread
 }
 
-/** The gap before an event counts unless the run was paused, stopped or dead through it. */
+/** A fork inherits no approval, and it goes on as a run of our own even where it began as someone else's trace. */
+function markFork(run: Run, event: EventOf<'run-forked'>): void {
+  run.fork = event
+  run.imported = undefined
+  run.granted.clear()
+}
+
+/** The gap before an event counts unless the run was paused, stopped or not yet forked through it. */
 function countTime(run: Run, event: RunEvent): void {
   const turn = run.main.turns.at(-1)
   const previous = run.events.at(-1)
-  if (turn && previous && !turn.stopped && !run.paused && event.type !== 'turn-resumed')
+  if (turn && previous && !turn.stopped && !run.paused && event.type !== 'run-forked')
     turn.spent.ms += msBetween(previous, event) ?? 0
 }
 
@@ -99,7 +110,10 @@ function changeSetup(run: Run, thread: Thread, change: Partial<Setup>): void {
   thread.tools = allowedTools(thread.setup)
   if (change.system || change.catalog || change.allowlist) thread.epoch++
   const turn = thread.turns.at(-1)
-  if (turn && !turn.stopped) turn.setup = thread.setup
+  if (!turn || turn.stopped) return
+  turn.setup = thread.setup
+  for (const call of turn.iterations.at(-1)?.calls ?? [])
+    if (!call.guard && !call.observed) call.tool = toolNamed(turn, call.request.name)
 }
 
 function editContext(thread: Thread, { edits }: EventOf<'context-edited'>): void {
@@ -227,7 +241,7 @@ function addReply(
       iteration,
       request,
       requestedArgs: argsOf(request),
-      tool: turn.setup.catalog.find((tool) => tool.name === request.name),
+      tool: toolNamed(turn, request.name),
       modelRetry: failed ? failed.modelRetry + 1 : 0,
       attempts: [],
     }

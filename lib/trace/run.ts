@@ -23,6 +23,7 @@ export interface Run {
   attemptsByTool: Map<string, number>
   /** The tools that a person allowed for the rest of the run. */
   granted: Set<string>
+  fork?: EventOf<'run-forked'>
   /** Set while the run waits for a person. */
   paused?: EventOf<'turn-paused'>
 }
@@ -155,3 +156,8 @@ export function billedUsage(
 
 export const isWaitingForApproval = (call: Call): boolean =>
   !call.decided && !call.observed && call.guard?.checks.at(-1)?.status === 'waiting'
+
+/** The guard let it through, with a person's yes where one was needed. */
+export const isAllowed = ({ guard, decided }: Call): boolean =>
+  guard !== undefined &&
+  guard.checks.every(({ status }) => status !== 'failed' && (status !== 'waiting' || decided?.approved))

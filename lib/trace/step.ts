@@ -44,3 +44,13 @@ export function decisionOf(step: Step): Decision | undefined {
     ? iterations[0]?.decisions[0]
     : iterations.at(-1)?.decisions.at(-1)
 }
+
+/** The sequence number of the last event that a step is made of, given that of its first. */
+export function endOf(step: Step, start: number): number {
+  if ('decision' in step) return step.decision.ended?.seq ?? start
+  if (step.kind === 'guard') return step.call.decided?.seq ?? start
+  return step.kind === 'call' ? (step.call.attempts[step.attempt]?.ended?.seq ?? start) : start
+}
+
+/** The main thread's turn that a step is part of, through any sub-agents. */
+export const rootTurn = (turn: Turn): Turn => (turn.thread.within ? rootTurn(turn.thread.within) : turn)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Debug } from '@/lib/loop/debug'
 import { Access } from '@/lib/server/access'
 import { accepted, route } from '@/lib/server/route'
 import { deleteRuns, listRuns } from '@/lib/server/runs'
@@ -20,10 +21,10 @@ export const GET = route(({ engine, query }) => listRuns(engine, query(Page)))
 export const DELETE = route(async ({ engine, body }) => ({ deleted: await deleteRuns(engine, await body(Doomed)) }))
 
 export const POST = route(async ({ engine, body }) => {
-  const { scenario, message, access } = await body(
-    z.strictObject({ scenario: z.unknown().optional(), message: z.string(), access: Access }),
+  const { scenario, message, access, debug } = await body(
+    z.strictObject({ scenario: z.unknown().optional(), message: z.string(), access: Access, debug: Debug }),
   )
   // Loaded here so that listing runs does not wait for the loop and its providers.
   const { startRun } = await import('@/lib/server/turns')
-  return accepted(await startRun(engine, await findScenario(engine, scenario ?? {}), message, access))
+  return accepted(await startRun(engine, await findScenario(engine, scenario ?? {}), message, access, debug))
 })

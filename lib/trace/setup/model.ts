@@ -2,6 +2,7 @@ import { z } from 'zod'
 
 export const PROVIDER_IDS = [
   'scripted',
+  'human',
   'openai',
   'openai-chat',
   'anthropic',
@@ -17,6 +18,10 @@ export const PROVIDER_IDS = [
 ] as const
 export const ProviderId = z.enum(PROVIDER_IDS)
 export type ProviderId = z.infer<typeof ProviderId>
+
+/** The scripted model, or a person playing the model. Neither has an id, an address or a key. */
+export const isStandIn = ({ provider }: { provider: ProviderId }): boolean =>
+  provider === 'scripted' || provider === 'human'
 
 export const HttpUrl = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' })
 

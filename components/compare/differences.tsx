@@ -1,0 +1,132 @@
+import { useMemo } from 'react'
+import { colourOf, percent, Swatch } from '@/components/bill/swatch'
+import { DiffView } from '@/components/content/diff-view'
+import { Fold, Section } from '@/components/ui/section'
+import { billOf } from '@/lib/cost/bill'
+import { KIND_LABELS, KINDS } from '@/lib/cost/call-bill'
+import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
+import type { Run } from '@/lib/trace/run'
+import { modelName } from '@/lib/trace/setup/model'
+
+function totalsOf(run: Run) {
+  const bill = billOf(run)
+  const timed = !run.imported?.unrecorded.includes('times')
+  const ms = timed ? run.main.turns.reduce((sum, { spent }) => sum + spent.ms, 0) : null
+  return {
+    bill,
+    tokens: bill.tokens,
+    costUsd: bill.costUsd,
+    ms,
+    modelCalls: run.decisions.length,
+    toolCalls: run.calls.size,
+  }
+}
+
+const ROWS = [
+  ['Tokens', 'tokens', formatCount],
+  ['Cost', 'costUsd', formatUsd],
+  ['Time', 'ms', formatMs],
+  ['Model calls', 'modelCalls', formatCount],
+  ['Tool calls', 'toolCalls', formatCount],
+] as const
+
+function changeOf(a: number | null, b: number | null, format: (value: number) => string): string {
+  if (a === null || b === null) return 'unknown'
+  if (Math.abs(a - b) < 1e-12) return 'the same'
+  const ratio = a > 0 && b > 0 ? ` (${Number((b / a).toPrecision(3))}×)` : ''
+  return `${b > a ? '+' : '−'}${format(Math.abs(b - a))}${ratio}`
+}
+
+/** The set-up that a run ended under, one setting a line. */
+function settingsOf({ main: { setup, tools } }: Run): string[] {
+  const { model, system, scenario } = setup
+  const { user, surface, caps, checks, faults, observations } = scenario
+  const settings = Object.entries({ user, surface, observations, ...caps, ...checks }).map(
+    ([name, value]) => `${name}: ${value}`,
+  )
+  return [
+    `model: ${modelName(model.choice)}`,
+    `prompt: ${system.text}`,
+    ...tools.map(({ name, description }) => `tool ${name}: ${description}`),
+    ...faults.map((fault) => `fault: ${Object.values(fault).join(' ')}`),
+    ...settings,
+  ]
+}
+
+const without = (lines: string[], others: string[]) => {
+  const known = new Set(others)
+  return lines.filter((line) => !known.has(line)).join('\n')
+}
+
+export function Differences({ a, b }: { a: Run; b: Run }) {
+  const [first, second] = useMemo(() => [totalsOf(a), totalsOf(b)] as const, [a, b])
+  const most = Math.max(first.tokens, second.tokens, 1)
+  const kinds = KINDS.filter((kind) => first.bill.kinds[kind].tokens + second.bill.kinds[kind].tokens > 0)
+  const [before, after] = [without(settingsOf(a), settingsOf(b)), without(settingsOf(b), settingsOf(a))]
+  return (
+    <div className="grid gap-x-8 gap-y-4 md:grid-cols-2">
+      <table aria-label="Totals" className="data-table self-start text-right [&_th]:static">
+        <thead>
+          <tr>
+            <th className="text-left">
+              {first.bill.estimated || second.bill.estimated ? '≈ Estimated' : 'As reported'}
+            </th>
+            <th>A</th>
+            <th>B</th>
+            <th>B against A</th>
+          </tr>
+        </thead>
+        <tbody>
+          {ROWS.map(([name, key, format]) => (
+            <tr key={key}>
+              <td className="text-left">{name}</td>
+              {[first[key], second[key]].map((value, index) => (
+                <td key={index}>{value === null ? (key === 'ms' ? 'not recorded' : 'no price') : format(value)}</td>
+              ))}
+              <td className="font-medium">{changeOf(first[key], second[key], format)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <div className="min-w-0 space-y-3 pt-1.5">
+        <Section title="The bill, by what was sent">
+          {[first, second].map(({ bill }, index) => (
+            <div key={index} className="flex items-center gap-2 text-xs text-muted">
+              {'AB'[index]}
+              <div
+                role="img"
+                aria-label={kinds
+                  .map((kind) => `${KIND_LABELS[kind]} ${formatCount(bill.kinds[kind].tokens)}`)
+                  .join(', ')}
+                className="flex h-4 flex-1"
+              >
+                {kinds.map((kind) => (
+                  <div
+                    key={kind}
+                    title={`${KIND_LABELS[kind]}: ${formatCount(bill.kinds[kind].tokens)} tokens`}
+                    style={{ width: percent(bill.kinds[kind].tokens / most), backgroundColor: colourOf(kind) }}
+                  />
+                ))}
+              </div>
+            </div>
+          ))}
+          <p className="flex flex-wrap gap-x-3 text-xs text-muted">
+            {kinds.map((kind) => (
+              <span key={kind}>
+                <Swatch colour={colourOf(kind)} />
+                {KIND_LABELS[kind]}
+              </span>
+            ))}
+          </p>
+        </Section>
+        {before || after ? (
+          <Fold open title="What differs in the set-up">
+            <DiffView before={before} after={after} />
+          </Fold>
+        ) : (
+          <p className="text-muted">The model, prompt, tools, caps, checks and faults are the same.</p>
+        )}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,97 @@
+import { Download, Repeat } from 'lucide-react'
+import { useState } from 'react'
+import { api, request } from '@/components/api/client'
+import { useOpenLesson } from '@/components/learn/open-lesson'
+import { currentScenario } from '@/components/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { download } from '@/components/ui/files'
+import { Notice } from '@/components/ui/notice'
+import { Section } from '@/components/ui/section'
+import { useAction } from '@/components/ui/use-action'
+import { runPath } from '@/components/workbench/run-actions'
+import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
+import type { Replay } from '@/lib/loop/replay'
+import { plural, preview } from '@/lib/text/format'
+import { runPageOf } from '@/lib/trace/run-page'
+import type { Scenario } from '@/lib/trace/setup/scenario'
+
+const runFile = async () => (await request(runPath('export'))).text()
+
+async function runPage(): Promise<string> {
+  const viewer = await fetch('/viewer.html')
+  if (!viewer.ok) throw new Error('The offline page is made by the build, so the development server does not have it.')
+  return runPageOf(await viewer.text(), await runFile(), useOpenLesson.getState().lesson)
+}
+
+function Outcome({ replay: { steps, difference }, onGo }: { replay: Replay; onGo: (seq: number) => void }) {
+  if (!difference) return <p className="text-good">✓ All {plural(steps, 'step')} came out as recorded.</p>
+  return (
+    <Notice bad>
+      <p>
+        {difference.kind === 'hash' ? 'A wrong hash at ' : 'The first difference is at '}
+        <button type="button" className="link" onClick={() => onGo(difference.seq)}>
+          {difference.step}
+        </button>
+        .
+      </p>
+      <p>Recorded: {preview(difference.recorded, 300)}</p>
+      <p>Replayed: {preview(difference.replayed, 300)}</p>
+    </Notice>
+  )
+}
+
+export default function RunDialog({ onClose }: { onClose: () => void }) {
+  const id = useWorkbench((state) => state.id) ?? ''
+  const imported = useWorkbench((state) => state.whole?.imported !== undefined)
+  const [replayed, setReplayed] = useState<Replay>()
+  const { busy, error, attempt } = useAction()
+  const save = (ending: string, make: () => Promise<string>) =>
+    attempt(async () => download(`run-${id}.${ending}`, await make()))
+  const replay = (scenario?: Scenario) => {
+    setReplayed(undefined)
+    return attempt(async () => setReplayed(await api(runPath('replay'), { body: { scenario } })))
+  }
+  const go = (seq: number) => {
+    onClose()
+    inspect(seq)
+  }
+  return (
+    <Dialog title="This run" onClose={onClose}>
+      <Section title="Export">
+        <p className="text-muted">
+          A run file imports and replays exactly. The page steps through the run offline, in any browser. Both hold the
+          whole conversation and its scenario, and never a key.
+        </p>
+        <div className="flex flex-wrap gap-2">
+          <Button icon={Download} onClick={() => save('json', runFile)}>
+            Run file
+          </Button>
+          <Button icon={Download} onClick={() => save('html', runPage)}>
+            Offline page
+          </Button>
+        </div>
+      </Section>
+      {!imported && (
+        <Section title="Replay">
+          <p className="text-muted">
+            The real loop runs again on the recorded replies and results, with no key, network or side effect.
+          </p>
+          <div className="flex flex-wrap gap-2">
+            <Button icon={Repeat} aria-busy={busy} onClick={() => replay()}>
+              Replay
+            </Button>
+            <Button onClick={() => replay(currentScenario())}>Replay under my set-up</Button>
+          </div>
+          <div aria-live="polite">{replayed && <Outcome replay={replayed} onGo={go} />}</div>
+        </Section>
+      )}
+      <Section title="Compare">
+        <a className="link" href={`/compare?${new URLSearchParams({ a: id })}`}>
+          Put another run beside this one
+        </a>
+      </Section>
+      {error && <Notice bad>{error}</Notice>}
+    </Dialog>
+  )
+}

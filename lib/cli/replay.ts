@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs'
+import { replayRun } from '../server/replay-run'
+import { loadRun } from '../server/runs'
+import { plural, preview } from '../text/format'
+import { readRunFile } from '../trace/run-file'
+import type { Printed } from './printed'
+import { readTextFile } from './read-text-file'
+import { loadScenario } from './run'
+import { withEngine } from './with-engine'
+
+export async function replay(given: string, flags: { scenario?: string }): Promise<Printed> {
+  const isFile = existsSync(given) || /[./\\]/.test(given)
+  const run = isFile
+    ? readRunFile(await readTextFile(given), given).run
+    : await withEngine((engine) => loadRun(engine, given))
+  const scenario =
+    flags.scenario === undefined ? undefined : await withEngine((engine) => loadScenario(engine, flags.scenario))
+  const result = await replayRun(run, scenario)
+  const { steps, difference } = result
+  if (!difference) return { json: result, text: `The same: all ${plural(steps, 'step')} came out as recorded.` }
+  const { kind, step, seq, recorded, replayed } = difference
+  const headline = `${kind === 'hash' ? 'A wrong hash' : 'The first difference is'} at ${step} (event ${seq}).`
+  return {
+    json: result,
+    text: `${headline}\nRecorded: ${preview(recorded, 600)}\nReplayed: ${preview(replayed, 600)}`,
+    status: 1,
+  }
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { InputError, messageOf } from '../text/input-error'
+import { parseWith } from '../text/parse-with'
+import { FORMAT_VERSION, RunEvent } from './events'
+import { foldEvents } from './fold'
+import type { Run } from './run'
+
+export const RUN_FILE_FORMAT = 'turnscope-run'
+
+export const RunFile = z.object({
+  format: z.literal(RUN_FILE_FORMAT),
+  version: z.literal(FORMAT_VERSION, `expected ${FORMAT_VERSION}; a later version needs a newer Turnscope`),
+  id: z.string().regex(/^\w{1,100}$/, 'expected letters, digits and underscores'),
+  events: z.array(RunEvent),
+})
+
+/** One JSON value, with an event on each line so that it reads well in a diff. Keys are in the schema's order. */
+export function writeRunFile(id: string, events: readonly RunEvent[]): string {
+  const head = JSON.stringify({ format: RUN_FILE_FORMAT, version: FORMAT_VERSION, id }).slice(0, -1)
+  return `${head},"events":[\n${events.map((event) => JSON.stringify(RunEvent.parse(event))).join(',\n')}\n]}\n`
+}
+
+/** Checks the parsed JSON of a run file. */
+export function runFromFile(json: unknown, label: string): { id: string; run: Run } {
+  const { id, events } = parseWith(RunFile, json, label)
+  try {
+    const stray = events.findIndex((event, index) => event.seq !== index || event.clipped)
+    if (stray !== -1) throw new Error(`Event ${stray} is missing, out of order or incomplete.`)
+    return { id, run: foldEvents(events) }
+  } catch (error) {
+    throw new InputError(`${label} is damaged. ${messageOf(error)} Export the run again.`)
+  }
+}
+
+export function readRunFile(text: string, label: string): { id: string; run: Run } {
+  try {
+    return runFromFile(JSON.parse(text), label)
+  } catch (error) {
+    if (error instanceof InputError) throw error
+    throw new InputError(`${label} is not a run file: it is not whole JSON. Make one with turnscope export.`)
+  }
+}
