@@ -88,7 +88,7 @@ export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
           look,
           lit && (observation ? 'ring-4 ring-lit' : 'ring-2 ring-lit'),
           selected && 'outline-2 outline-ink',
-          toCome && 'border-dashed border-l-line! bg-sunken! text-muted',
+          toCome && 'border border-dashed border-l-line! bg-sunken! text-muted!',
           (placed.link === 'free-retry' || step.kind === 'hosted') && 'border-dashed [border-left-style:solid]',
         )}
       >
