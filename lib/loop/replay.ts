@@ -9,7 +9,7 @@ import { observationOf, type Run } from '../trace/run'
 import type { Setup } from '../trace/setup/setup'
 import { wantsAttempt } from './call-tool'
 import { type Loop, SEALED } from './loop'
-import { sha256Of } from './observe'
+import { sha256Of } from '../trace/sha256'
 import { advance } from './run-turn'
 
 export interface Difference {

@@ -1,4 +1,4 @@
-import { sha256Of } from '../loop/observe'
+import { sha256Of } from '../trace/sha256'
 import { removeSecrets } from '../text/secrets'
 import type { RunEvent } from '../trace/events'
 import { foldEvents } from '../trace/fold'
