@@ -9,9 +9,15 @@ import { useScenario } from './scenario-store'
 
 const QUIET_MS = 120
 
-const useLatest = create<{ preview?: SetupPreview; error?: string }>(() => ({}))
+const useLatest = create<{ preview?: SetupPreview; error?: string; round: number }>(() => ({ round: 0 }))
 let asked: unknown[] = []
 let timer: ReturnType<typeof setTimeout> | undefined
+
+/** For when the catalog may have changed though the scenario has not. */
+export const refreshPreview = (): void => useLatest.setState(({ round }) => ({ round: round + 1 }))
+
+/** The catalog as last previewed. */
+export const currentCatalog = (): SetupPreview['catalog'] => useLatest.getState().preview?.catalog ?? []
 
 function ask(scenario: Scenario, ...others: unknown[]): void {
   const question = [scenario, ...others]
@@ -21,7 +27,11 @@ function ask(scenario: Scenario, ...others: unknown[]): void {
   clearTimeout(timer)
   timer = setTimeout(() => {
     api<SetupPreview>('preview', { body: { scenario, access: currentAccess() } }).then(
-      (preview) => asked === question && useLatest.setState({ preview, error: undefined }),
+      (preview) => {
+        if (asked !== question) return
+        useLatest.setState({ preview, error: undefined })
+        if (preview.pending) refreshPreview()
+      },
       (error: unknown) => asked === question && useLatest.setState({ error: messageOf(error) }),
     )
   }, delay)
@@ -32,7 +42,7 @@ export function usePreview(): { preview?: SetupPreview; problems: string[] } {
   const scenario = useScenario()
   const agreed = useAccess((state) => state.agreed)
   const secrets = useAccess((state) => state.secrets)
-  useEffect(() => ask(scenario, agreed, secrets), [scenario, agreed, secrets])
-  const { preview, error } = useLatest()
+  const { preview, error, round } = useLatest()
+  useEffect(() => ask(scenario, agreed, secrets, round), [scenario, agreed, secrets, round])
   return { preview, problems: error ? [error] : (preview?.problems ?? []) }
 }

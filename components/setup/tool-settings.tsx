@@ -1,3 +1,4 @@
+import Link from 'next/link'
 import { useState } from 'react'
 import { ToolChips } from '@/components/content/tool-chips'
 import { currentScenario, editScenario, useScenario } from '@/components/scenario/scenario-store'
@@ -7,16 +8,30 @@ import { Chip } from '@/components/ui/chip'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
 import { Fold } from '@/components/ui/section'
 import { whyClosed } from '@/lib/guards/allowlist'
-import { Effect, overrideKeys, overrideOf, type ToolContract, type ToolOverride } from '@/lib/trace/setup/tool'
+import { keyOf } from '@/lib/tools/tool-names'
+import type { Scenario } from '@/lib/trace/setup/scenario'
+import { Effect, overrideOf, type ToolContract, type ToolOverride } from '@/lib/trace/setup/tool'
 
 const PAGE = 40
 
 /** A setting given as undefined goes back to the tool's own. */
-export function overrideTool({ source }: ToolContract, change: ToolOverride): void {
-  const key = overrideKeys(source).at(-1) ?? source.name
-  const { [key]: before, ...others } = currentScenario().overrides
+export function withOverride(
+  overrides: Scenario['overrides'],
+  key: string,
+  change: ToolOverride,
+): Scenario['overrides'] {
+  const { [key]: before, ...others } = overrides
   const kept = Object.entries({ ...before, ...change }).filter(([, value]) => value !== undefined)
-  editScenario({ overrides: kept.length > 0 ? { ...others, [key]: Object.fromEntries(kept) } : others })
+  return kept.length > 0 ? { ...others, [key]: Object.fromEntries(kept) } : others
+}
+
+export const overrideTool = ({ source }: ToolContract, change: ToolOverride): void =>
+  editScenario({ overrides: withOverride(currentScenario().overrides, keyOf(source), change) })
+
+export function switchTool(tool: ToolContract, on: boolean): void {
+  overrideTool(tool, { enabled: undefined })
+  // A wider override, such as a whole server's, may still say otherwise.
+  if ((overrideOf(currentScenario().overrides, tool).enabled !== false) !== on) overrideTool(tool, { enabled: on })
 }
 
 /** The half of a tool's contract that our code enforces. */
@@ -53,11 +68,6 @@ function ToolRow({ tool }: { tool: ToolContract }) {
   const scenario = useScenario()
   const enabled = overrideOf(scenario.overrides, tool).enabled !== false
   const closed = enabled && whyClosed(tool, scenario)
-  const toggle = (on: boolean) => {
-    overrideTool(tool, { enabled: undefined })
-    // A wider override, such as a whole server's, may still say otherwise.
-    if ((overrideOf(currentScenario().overrides, tool).enabled !== false) !== on) overrideTool(tool, { enabled: on })
-  }
   const title = (
     <>
       <code className={`truncate text-xs font-normal ${enabled && !closed ? '' : 'text-muted line-through'}`}>
@@ -75,9 +85,16 @@ function ToolRow({ tool }: { tool: ToolContract }) {
         {closed && <p className="text-xs text-guard">It is {closed}.</p>}
         <p className="line-clamp-5 text-xs wrap-anywhere text-muted">{tool.description}</p>
         <ToolTerms tool={tool} />
+        <Link
+          href={`/tools?${new URLSearchParams({ tool: keyOf(tool.source) })}`}
+          prefetch={false}
+          className="link block text-xs"
+        >
+          Open on the Tools page
+        </Link>
       </Fold>
       <div className="pt-1">
-        <Switch bare label={tool.name} checked={enabled} onChange={toggle} />
+        <Switch bare label={tool.name} checked={enabled} onChange={(on) => switchTool(tool, on)} />
       </div>
     </li>
   )
@@ -87,9 +104,9 @@ export function ToolSettings() {
   const catalog = usePreview().preview?.catalog
   const [count, setCount] = useState(PAGE)
   if (!catalog) return <p className="text-muted">Loading…</p>
-  if (catalog.length === 0) return <p className="text-muted">No tools yet.</p>
   return (
     <>
+      {catalog.length === 0 && <p className="text-muted">No tools yet.</p>}
       <ul>
         {catalog.slice(0, count).map((tool) => (
           <ToolRow key={tool.name} tool={tool} />
@@ -100,6 +117,9 @@ export function ToolSettings() {
           Show more ({catalog.length - count})
         </Button>
       )}
+      <Link href="/tools" prefetch={false} className="link block">
+        Add your own tools
+      </Link>
     </>
   )
 }

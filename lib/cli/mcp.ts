@@ -5,7 +5,7 @@ import { validateArgs } from '../guards/validate-args'
 import { builtinTools } from '../scenarios/builtin-tools'
 import { plural } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
-import { assemble, propertiesOf } from '../tools/catalog'
+import { catalogOf, propertiesOf } from '../tools/catalog'
 import { mcpToolOf } from '../tools/catalog-file'
 import { errorResult, type RunTool, type Tool, type ToolResult } from '../tools/tool'
 import { JsonObject, textOf } from '../trace/content'
@@ -30,12 +30,16 @@ function unsigned({ contract, run }: Required<Tool>, { user }: Scenario): Requir
 }
 
 function toolsOf(scenario: Scenario, isSignedIn: boolean): Required<Tool>[] {
-  const tools = assemble(builtinTools(scenario.builtins), scenario)
-  const contracts = tools.map((tool) => tool.contract)
-  const allowed = allowlistOf(contracts, scenario)
-  return tools.flatMap(({ contract, run }) =>
-    run && allowed.includes(contract.name) ? (isSignedIn ? signedIn : unsigned)({ contract, run }, scenario) : [],
+  const tools = builtinTools(scenario.builtins)
+  const contracts = catalogOf(
+    tools.map((tool) => tool.contract),
+    scenario,
   )
+  const allowed = allowlistOf(contracts, scenario)
+  return contracts.flatMap((contract, index) => {
+    const run = tools[index]?.run
+    return run && allowed.includes(contract.name) ? (isSignedIn ? signedIn : unsigned)({ contract, run }, scenario) : []
+  })
 }
 
 /** Serves a scenario's built-in tools until standard input ends. Their state lasts as long. */

@@ -2,6 +2,7 @@ import { modelUses, serverUse } from '../scenarios/outside-uses'
 import type { Access } from '../server/access'
 import { InputError } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
+import { addServers } from '../tools/add-servers'
 import { readCatalog } from '../tools/catalog-file'
 import { readMcpConfig, serverFrom } from '../tools/mcp-config'
 import { ModelChoice, splitModelName } from '../trace/setup/model'
@@ -96,21 +97,13 @@ function faultOf(text: string): Fault {
 async function serversOf(scenario: Scenario, { mcp = [], mcpConfig = [], header, env }: ScenarioFlags, access: Access) {
   const configs = await Promise.all(mcpConfig.map(async (file) => readMcpConfig(await readTextFile(file))))
   for (const line of configs.flatMap((config) => config.notes)) note(line)
-  const typed = mcp.map((line) => serverFrom(line, { headers: header, env }))
-  const servers = { ...scenario.servers }
-  for (const found of [
-    ...configs,
-    ...typed.map(({ name, server, secrets }) => ({ servers: { [name]: server }, secrets })),
-  ]) {
-    Object.assign(access.secrets, found.secrets)
-    for (const [wanted, server] of Object.entries(found.servers)) {
-      access.agreed.push(serverUse(server))
-      let name = wanted
-      for (let count = 2; servers[name] && serverUse(servers[name] ?? server) !== serverUse(server); count++)
-        name = `${wanted}${count}`
-      servers[name] = server
-    }
-  }
+  const typed = mcp.map((line) => {
+    const { name, server, secrets } = serverFrom(line, { headers: header, env })
+    return { servers: { [name]: server }, secrets }
+  })
+  const { servers, secrets, names } = addServers(scenario, [...configs, ...typed], { held: {}, named: [] })
+  access.secrets = secrets
+  access.agreed.push(...names.flatMap((name) => servers[name] ?? []).map(serverUse))
   return servers
 }
 

@@ -1,6 +1,7 @@
 import { preview } from '../text/format'
 import { InputError } from '../text/input-error'
 import { isJsonObject, type Json } from '../trace/content'
+import type { Scenario } from '../trace/setup/scenario'
 import type { DefinedTool, ToolContract } from '../trace/setup/tool'
 import { schemaKeyOf, schemaOf, toolsIn } from '../trace/tool-json'
 import { readPastedJson } from './pasted-json'
@@ -70,4 +71,19 @@ export function exportCatalog(tools: ToolContract[], format: CatalogFormat): Jso
     case 'gemini':
       return [{ functionDeclarations: declared('parametersJsonSchema') }]
   }
+}
+
+/** A scenario's tools with a catalog's. One that is defined already takes the new wording, and keeps how it answers. */
+export function mergeCatalog(scenario: Pick<Scenario, 'tools' | 'builtins'>, catalog: DefinedTool[]) {
+  const tools = new Map(scenario.tools.map((tool) => [tool.name, tool]))
+  const taken = new Set(scenario.builtins)
+  const names: Record<'added' | 'updated' | 'leftOut', string[]> = { added: [], updated: [], leftOut: [] }
+  for (const tool of catalog) {
+    const { name, description, parameters } = tool
+    const before = tools.get(name)
+    names[taken.has(name) ? 'leftOut' : before ? 'updated' : 'added'].push(name)
+    if (!taken.has(name)) tools.set(name, { ...(before ?? tool), description, parameters })
+    taken.add(name)
+  }
+  return { tools: [...tools.values()], ...names }
 }

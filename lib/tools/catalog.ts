@@ -1,3 +1,4 @@
+import { preview } from '../text/format'
 import { InputError } from '../text/input-error'
 import { isJsonObject, type JsonObject } from '../trace/content'
 import type { Scenario } from '../trace/setup/scenario'
@@ -43,8 +44,20 @@ export function catalogOf(contracts: readonly ToolContract[], scenario: Scenario
   return catalog
 }
 
+/** A mistyped name would leave a tool classed wrongly. `SERVER/NAME` may go stale, since a server's list can change. */
+export function checkOverrides({ overrides }: Scenario, contracts: readonly ToolContract[]): void {
+  const names = new Set(contracts.map(({ source }) => source.name))
+  const stray = Object.keys(overrides).find((key) => key !== '*' && !key.includes('/') && !names.has(key))
+  if (stray === undefined) return
+  const known = names.size > 0 ? `The tools are ${preview([...names].join(', '), 300)}.` : 'There are no tools.'
+  throw new InputError(
+    `An override or --read-only names "${stray}", which is not a tool here. ${known} Correct or remove it.`,
+  )
+}
+
 /** The same tools under their contracts in the catalog. */
 export function assemble(tools: readonly Tool[], scenario: Scenario): Tool[] {
   const contracts = tools.map((tool) => tool.contract)
+  checkOverrides(scenario, contracts)
   return catalogOf(contracts, scenario).map((contract, index) => ({ ...tools[index], contract }))
 }

@@ -4,6 +4,9 @@ import { runJavaScript } from './sandbox/run-javascript'
 import type { Secrets } from './secret-references'
 import { jsonResult, type RunTool, type Tool } from './tool'
 
+/** A sub-agent's timeout covers all of its model calls. */
+const AGENT_TIMEOUT_SECONDS = 300
+
 function runOf({ name, answer }: DefinedTool, secrets: Secrets): RunTool | undefined {
   switch (answer.kind) {
     case 'canned':
@@ -29,7 +32,8 @@ export function definedTool(definition: DefinedTool, secrets: Secrets): Tool {
       parameters,
       effect: definition.effect ?? (writes ? 'consequential' : 'read-only'),
       identity: definition.identity ?? DEFAULT_TERMS.identity,
-      timeoutSeconds: definition.timeoutSeconds ?? DEFAULT_TERMS.timeoutSeconds,
+      timeoutSeconds:
+        definition.timeoutSeconds ?? (answer.kind === 'agent' ? AGENT_TIMEOUT_SECONDS : DEFAULT_TERMS.timeoutSeconds),
       retries: definition.retries ?? DEFAULT_TERMS.retries,
       untrusted: definition.untrusted ?? answer.kind === 'http',
       source: { kind: answer.kind, name },

@@ -1,5 +1,7 @@
+import { findAssigned } from '../text/key-shapes'
 import { removeSecrets } from '../text/secrets'
 import type { McpServer } from '../trace/setup/tool'
+import { serverReferences } from './secret-references'
 
 const SECRET_WORD =
   /(^|_)(\w*(KEY|TOKEN|SECRET|PASSWORD|PASSWD)|PASS|PASSPHRASE|PWD|PAT|AUTH|AUTHORIZATION|BEARER|CREDENTIALS?|COOKIE|JWT|SIG|SIGNATURE)(_|$)/
@@ -15,28 +17,33 @@ const upperSnake = (name: string) =>
     .replace(/^_|_$/g, '')
     .toUpperCase()
 
-const looksRandom = (value: string) =>
-  UUID.test(value) ||
-  (/^[\w+/=.-]{20,}$/.test(value) &&
-    value.split(/[^a-z\d]/i).some((run) => run.length >= 14 && /\d/.test(run) && /\D/.test(run)))
+/** With no name to go by, a value also needs one long unbroken run, which a model's id or a version lacks. */
+const isKeyLike = (value: string) =>
+  UUID.test(value) || (/[a-z\d]{14}/i.test(value) && findAssigned('secret', value).length > 0)
 
 function isSecret(name: string, value: string): boolean {
   if (!value || value.includes('${') || /^(true|false|yes|no|on|off|none|0|1)$/i.test(value)) return false
   const words = upperSnake(name)
   // A base64 key may begin with a slash too.
   if (SECRET_WORD.test(words) && !SETTING_WORD.test(words))
-    return !PATH.test(value) || (looksRandom(value) && !value.includes('.'))
+    return !PATH.test(value) || (isKeyLike(value) && !value.includes('.'))
   return (
     !PATH.test(value) &&
-    (looksRandom(value) || (!/\s/.test(value) && removeSecrets(value, { keys: [], shapes: true }).value !== value))
+    (isKeyLike(value) || (!/\s/.test(value) && removeSecrets(value, { keys: [], shapes: true }).value !== value))
   )
 }
 
 /**
  * The same server, with each literal value that is or may be a secret moved into `secrets` behind a `${NAME}`.
- * Paths and plain settings stay, because whatever is a secret is removed from all text.
+ * Paths and plain settings stay, because whatever is a secret is removed from all text. `reserved` names are
+ * not used.
  */
-export function liftSecrets(serverName: string, server: McpServer, secrets: Record<string, string>): McpServer {
+export function liftSecrets(
+  serverName: string,
+  server: McpServer,
+  secrets: Record<string, string>,
+  reserved: readonly string[] = serverReferences(server),
+): McpServer {
   const prefix = upperSnake(serverName)
     .replace(/^(?![A-Z])/, 'MCP_')
     .replace(/_$/, '')
@@ -45,7 +52,8 @@ export function liftSecrets(serverName: string, server: McpServer, secrets: Reco
     const words = upperSnake(name) || 'SECRET'
     const base = words.startsWith(`${prefix}_`) ? words : `${prefix}_${words}`
     let free = base
-    for (let count = 2; (secrets[free] ?? value) !== value; count++) free = `${base}_${count}`
+    for (let count = 2; (secrets[free] ?? value) !== value || reserved.includes(free); count++)
+      free = `${base}_${count}`
     secrets[free] = value
     return `\${${free}}`
   }

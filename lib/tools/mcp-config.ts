@@ -3,9 +3,10 @@ import { z } from 'zod'
 import { InputError } from '../text/input-error'
 import { isJsonObject, type Json } from '../trace/content'
 import { HttpUrl } from '../trace/setup/model'
-import type { McpServer } from '../trace/setup/tool'
+import type { McpServer, UrlServer } from '../trace/setup/tool'
 import { liftSecrets } from './lift-secrets'
 import { readPastedJson } from './pasted-json'
+import { serverReferences } from './secret-references'
 
 export interface McpConfig {
   servers: Record<string, McpServer>
@@ -53,7 +54,7 @@ const Entry = z.object({
   auth: z.object({ CLIENT_ID: Text, CLIENT_SECRET: Text.optional() }).optional().catch(undefined),
 })
 
-function urlServer(label: string, address: string, headers: Record<string, string>) {
+export function urlServer(label: string, address: string, headers: Record<string, string>): UrlServer {
   if (!HttpUrl.safeParse(address).success)
     throw new InputError(`${label} has an address that is not valid. Write it out, beginning with http:// or https://.`)
   const { username, password } = new URL(address)
@@ -125,10 +126,12 @@ export function readMcpConfig(text: string): McpConfig {
       return []
     }
     if (envFile) notes.push(`The envFile of "${name}" was not read. Add its variables under env.`)
-    return [[name, liftSecrets(name, readEntry(name, entry), secrets)]]
+    return [[name, readEntry(name, entry)]]
   })
   if (!servers.length) throw new InputError('Every server in the MCP configuration is disabled. Enable one.')
-  return { servers: Object.fromEntries(servers), secrets, notes }
+  const reserved = servers.flatMap(([, server]) => serverReferences(server))
+  const lifted = servers.map(([name, server]) => [name, liftSecrets(name, server, secrets, reserved)])
+  return { servers: Object.fromEntries(lifted), secrets, notes }
 }
 
 const LAUNCHER =
@@ -160,7 +163,7 @@ function nameOf(server: McpServer): string {
   return name?.replace(/[^\w-]+/g, '-').slice(0, 32) ?? 'server'
 }
 
-function headerOf(header: string): [string, string] {
+export function headerOf(header: string): [string, string] {
   const [, name, value = ''] = /^\s*([\w-]+)\s*:(.*)$/.exec(header) ?? []
   if (!name) throw new InputError('A header has no name and colon. Write it as "Name: value".')
   return [name, value.trim()]
@@ -172,14 +175,35 @@ function variableOf(variable: string): [string, string] {
   return [name, value ?? `\${${name}}`]
 }
 
-/** A server from one typed line. Headers go only to an address, and variables only to a command. */
+export const isAddress = (line: string): boolean => /^\s*(\w{2,}:\/\/|(localhost|127\.0\.0\.1):\d)/.test(line)
+
+/** The line that `serverFrom` reads as this command or address, unless a word holds every kind of quote. */
+export function lineOf(server: McpServer): string {
+  const quoted = (word: string) => {
+    const quote = word.includes('"') ? "'" : '"'
+    return /^[^\s"'`]+$/.test(word) ? word : quote + word + quote
+  }
+  return 'url' in server ? server.url : [server.command, ...server.args].map(quoted).join(' ')
+}
+
+interface Extras extends Pick<UrlServer, 'oauth'> {
+  headers?: string[]
+  env?: string[]
+  cwd?: string
+}
+
+/** A server from one typed line. Headers and sign-in go only to an address, and variables and a folder to a command. */
 export function serverFrom(
   commandOrUrl: string,
-  { headers = [], env = [] }: { headers?: string[]; env?: string[] } = {},
+  { headers = [], env = [], cwd, oauth }: Extras = {},
 ): { name: string; server: McpServer; secrets: Record<string, string> } {
   const line = commandOrUrl.trim().replace(/^(localhost|127\.0\.0\.1):\d/, 'http://$&')
   let server: McpServer
-  if (/^\w{2,}:\/\//.test(line)) server = urlServer('The MCP server', line, Object.fromEntries(headers.map(headerOf)))
+  if (isAddress(line))
+    server = {
+      ...urlServer('The MCP server', line, Object.fromEntries(headers.map(headerOf))),
+      ...(oauth && { oauth }),
+    }
   else {
     const words = wordsOf(line)
     const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word))
@@ -189,6 +213,7 @@ export function serverFrom(
       command,
       args: words.slice(start + 1),
       env: Object.fromEntries([...env, ...words.slice(0, start)].map(variableOf)),
+      ...(cwd && { cwd }),
     }
   }
   // Named from a copy without its secrets, so that none ends up in the name.

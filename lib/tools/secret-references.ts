@@ -1,4 +1,5 @@
 import { InputError } from '../text/input-error'
+import type { Scenario } from '../trace/setup/scenario'
 import type { DefinedTool, McpServer } from '../trace/setup/tool'
 
 /** Looks up the value behind a `${NAME}`. A scenario holds only the names. */
@@ -22,6 +23,13 @@ export const serverReferences = (server: McpServer): string[] =>
 
 export const toolReferences = ({ answer }: DefinedTool): string[] =>
   answer.kind === 'http' ? referencesIn([answer.url, ...Object.values(answer.headers)]) : []
+
+export const scenarioReferences = ({ servers, tools }: Pick<Scenario, 'servers' | 'tools'>): string[] => [
+  ...new Set([...Object.values(servers).flatMap(serverReferences), ...tools.flatMap(toolReferences)]),
+]
+
+export const renameReferences = (text: string, names: ReadonlyMap<string, string>): string =>
+  text.replace(REFERENCE, (whole, name: string = '') => (names.has(name) ? `\${${names.get(name)}}` : whole))
 
 export const fill = (text: string, secrets: Secrets, encode = (value: string) => value): string =>
   text.replace(REFERENCE, (_, name: string | undefined) => {

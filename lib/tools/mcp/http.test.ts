@@ -2,7 +2,8 @@ import { Readable } from 'node:stream'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import { expect, test } from 'vitest'
 import { loopback } from '../loopback.test-support'
-import { answerMcp, call, namesOf, none, testPool } from './servers.test-support'
+import { answerMcp } from './http-servers.test-support'
+import { call, namesOf, none, testPool } from './servers.test-support'
 
 const at = ({ origin }, headers = {}) => ({ url: `${origin}/mcp`, headers })
 const isCall = (request) => request.body.includes('"tools/call"')

@@ -1,70 +1,16 @@
-import { createHash, randomUUID } from 'node:crypto'
 import { expect, test } from 'vitest'
-import { loopback, sendJson } from '../loopback.test-support'
-import { answerMcp, call, none, testPool } from './servers.test-support'
+import { loopback } from '../loopback.test-support'
+import { protectedServer } from './http-servers.test-support'
+import { call, none, testPool } from './servers.test-support'
 
 const REDIRECT = 'http://127.0.0.1/signed-in'
-
-/** An MCP server and its authorization server, which checks PKCE and lets each refresh token be used once. */
-async function protectedServer(metadata = {}) {
-  const grants = new Map()
-  const valid = new Set()
-  const issuer = await loopback((request, response) => {
-    const { origin } = issuer
-    const { pathname, searchParams: query } = new URL(request.url, origin)
-    if (pathname === '/register') return sendJson(response, { ...JSON.parse(request.body), client_id: 'dynamic' }, 201)
-    if (pathname === '/authorize') {
-      const code = randomUUID()
-      grants.set(code, query.get('code_challenge'))
-      return response
-        .writeHead(302, { location: `${query.get('redirect_uri')}?code=${code}&state=${query.get('state')}` })
-        .end()
-    }
-    if (pathname === '/token') {
-      const form = new URLSearchParams(request.body)
-      const grant = form.get('code') ?? form.get('refresh_token')
-      const proof = createHash('sha256')
-        .update(form.get('code_verifier') ?? '')
-        .digest('base64url')
-      const isMachine = request.headers.authorization === `Basic ${btoa('machine:horse-battery')}`
-      if (!isMachine && ![proof, 'refresh'].includes(grants.get(grant)))
-        return sendJson(response, { error: 'invalid_grant' }, 400)
-      const tokens = {
-        access_token: `access-${randomUUID()}`,
-        refresh_token: `refresh-${randomUUID()}`,
-        token_type: 'Bearer',
-      }
-      grants.delete(grant)
-      grants.set(tokens.refresh_token, 'refresh')
-      valid.add(`Bearer ${tokens.access_token}`)
-      return sendJson(response, tokens)
-    }
-    return sendJson(response, {
-      issuer: origin,
-      authorization_endpoint: `${origin}/authorize`,
-      token_endpoint: `${origin}/token`,
-      registration_endpoint: `${origin}/register`,
-      response_types_supported: ['code'],
-      code_challenge_methods_supported: ['S256'],
-      ...metadata,
-    })
-  })
-  const host = await loopback((request, response) => {
-    if (request.url === '/about')
-      return sendJson(response, { resource: server.url, authorization_servers: [issuer.origin] })
-    if (valid.has(request.headers.authorization)) return answerMcp(request, response)
-    return response.writeHead(401, { 'www-authenticate': `Bearer resource_metadata="${host.origin}/about"` }).end()
-  })
-  const server = { url: `${host.origin}/mcp`, headers: {} }
-  return { server, issuer, grants, valid }
-}
 
 /** What the person's browser does. */
 const consent = async ({ authorizationUrl }) =>
   new URL((await fetch(authorizationUrl, { redirect: 'manual' })).headers.get('location')).searchParams
 
 async function signedIn(given = {}) {
-  const world = await protectedServer()
+  const world = await protectedServer(loopback)
   const pool = testPool()
   const server = { ...world.server, ...given }
   await pool.finishSignIn(await consent(await pool.signIn('s', server, none, REDIRECT)))
@@ -72,7 +18,7 @@ async function signedIn(given = {}) {
 }
 
 test('registers only when asked, then signs in with PKCE and a state that works once', async () => {
-  const { server, issuer } = await protectedServer()
+  const { server, issuer } = await protectedServer(loopback)
   const pool = testPool()
   await expect(pool.tools('s', server, none)).rejects.toThrow('needs sign-in')
   expect(pool.status('s', server)).toMatchObject({ state: 'needs-sign-in', authorizationUrl: null })
@@ -130,13 +76,13 @@ test("uses a registered client, and keeps the server's headers from its authoriz
 })
 
 test('signs in without a person, by client credentials', async () => {
-  const { server } = await protectedServer()
+  const { server } = await protectedServer(loopback)
   const oauth = { clientId: 'machine', clientSecret: '${SECRET}', grant: 'client-credentials' }
   expect((await testPool().connect('s', { ...server, oauth }, () => 'horse-battery')).state).toBe('connected')
 })
 
 test('reports a refusal', async () => {
-  const { server } = await protectedServer()
+  const { server } = await protectedServer(loopback)
   const pool = testPool()
   const state = (await consent(await pool.signIn('s', server, none, REDIRECT))).get('state')
   await expect(pool.finishSignIn(new URLSearchParams({ state, error: 'access_denied' }))).rejects.toThrow(
@@ -145,7 +91,7 @@ test('reports a refusal', async () => {
 })
 
 test.each(['javascript:alert(1)', 'file:///sign-in'])('never offers %s as the address', async (address) => {
-  const { server } = await protectedServer({ authorization_endpoint: address })
+  const { server } = await protectedServer(loopback, { authorization_endpoint: address })
   expect(await testPool().signIn('s', server, none, REDIRECT)).toMatchObject({
     state: 'failed',
     authorizationUrl: null,

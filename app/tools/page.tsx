@@ -1,0 +1,7 @@
+import { ToolsPage } from '@/components/tools/tools-page'
+
+export const metadata = { title: 'Tools' }
+
+export default function Page() {
+  return <ToolsPage />
+}

@@ -1,0 +1,7 @@
+import { SignedIn } from '@/components/tools/signed-in'
+
+export const metadata = { title: 'Signing in' }
+
+export default function Page() {
+  return <SignedIn />
+}

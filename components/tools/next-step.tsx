@@ -1,0 +1,40 @@
+import { ArrowRight } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import { openModelPicker } from '@/components/model/model-button'
+import { useScenario } from '@/components/scenario/scenario-store'
+import { usePreview } from '@/components/scenario/use-preview'
+import { Button } from '@/components/ui/button'
+import { formatCount, plural } from '@/lib/text/format'
+
+/** What the next turn is sent, and the way there. */
+export function NextStep() {
+  const router = useRouter()
+  const { model } = useScenario()
+  const { preview } = usePreview()
+  const allowed = new Set(preview?.allowlist)
+  const sent = preview?.catalog.filter((tool) => allowed.has(tool.name)) ?? []
+  const tokens = sent.reduce((sum, tool) => sum + tool.tokens, 0)
+  const needsModel = model.provider === 'scripted' && sent.some((tool) => tool.source.kind !== 'builtin')
+  return (
+    <section
+      aria-label="Next turn"
+      className="flex min-h-12 shrink-0 flex-wrap items-center gap-2 border-t bg-sunken px-3.5 py-2"
+    >
+      <p className="min-w-56 flex-1 text-muted">
+        {preview && (
+          <span className="font-medium text-ink">
+            {sent.length === 0
+              ? 'The next turn has no tools yet.'
+              : `The next turn sends ${plural(sent.length, 'tool')}: ≈ ${formatCount(tokens)} tokens on every model call.`}
+          </span>
+        )}
+        {needsModel &&
+          ' The scripted model follows only its own rules. With no key, call a tool by hand or play the model yourself.'}
+      </p>
+      {needsModel && <Button onClick={openModelPicker}>Choose a model</Button>}
+      <Button look={sent.length > 0 ? 'primary' : 'plain'} onClick={() => router.push('/')}>
+        Try in the playground <ArrowRight size={13} />
+      </Button>
+    </section>
+  )
+}

@@ -1,0 +1,66 @@
+import { Pencil, Trash2 } from 'lucide-react'
+import { ToolChips } from '@/components/content/tool-chips'
+import { editScenario, useScenario } from '@/components/scenario/scenario-store'
+import { currentCatalog } from '@/components/scenario/use-preview'
+import { Button } from '@/components/ui/button'
+import { ConfirmButton } from '@/components/ui/confirm-button'
+import { Notice } from '@/components/ui/notice'
+import { Tabs } from '@/components/ui/tabs'
+import { whyClosed } from '@/lib/guards/allowlist'
+import type { PreviewedTool } from '@/lib/server/preview-setup'
+import { formatCount } from '@/lib/text/format'
+import { toolReferences } from '@/lib/tools/secret-references'
+import { removeTools } from '@/lib/tools/tool-names'
+import { CallTab } from './call-tab'
+import { ContractTab } from './contract-tab'
+import { SecretFields } from './secret-fields'
+import { SentTab } from './sent-tab'
+import { openDialog, show, useToolsPage } from './tools-store'
+import { WordingTab } from './wording-tab'
+
+export function ToolPane({ tool }: { tool: PreviewedTool }) {
+  const scenario = useScenario()
+  const tab = useToolsPage((state) => state.tab)
+  const { source } = tool
+  const defined = source.server === undefined ? scenario.tools.find(({ name }) => name === source.name) : undefined
+  const closed = whyClosed(tool, scenario)
+  const remove = () => {
+    editScenario(removeTools(scenario, currentCatalog(), ({ name }) => name === source.name))
+    show({})
+  }
+  const tabs = [
+    { name: 'Contract', content: <ContractTab tool={tool} defined={defined} /> },
+    { name: 'Wording', content: <WordingTab tool={tool} /> },
+    { name: 'As sent', content: <SentTab tool={tool} /> },
+    { name: 'Call by hand', content: <CallTab tool={tool} /> },
+  ]
+  return (
+    <>
+      <div className="space-y-2.5 p-3.5 pb-1.5">
+        <div className="flex min-h-8 flex-wrap items-center gap-2">
+          <h2 className="font-mono text-base font-semibold wrap-anywhere">{tool.name}</h2>
+          <ToolChips tool={tool} />
+          <span className="mr-auto text-muted tabular-nums">≈ {formatCount(tool.tokens)} tokens</span>
+          {defined && (
+            <Button icon={Pencil} onClick={() => openDialog({ kind: 'tool', tool: defined })}>
+              Edit
+            </Button>
+          )}
+          {source.server === undefined && (
+            <ConfirmButton
+              icon={Trash2}
+              label="Remove the tool"
+              verb="Remove"
+              question={`Remove ${tool.name}?`}
+              detail="It leaves this scenario, with the overrides, faults and policy entries that name it."
+              onConfirm={remove}
+            />
+          )}
+        </div>
+        {closed && <Notice>The model is not sent this tool, and calls to it are refused: it is {closed}.</Notice>}
+        {defined && <SecretFields onlyMissing names={toolReferences(defined)} />}
+      </div>
+      <Tabs label="Tool" tabs={tabs} value={tab} onChange={(name) => useToolsPage.setState({ tab: name })} />
+    </>
+  )
+}

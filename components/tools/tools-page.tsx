@@ -1,0 +1,82 @@
+'use client'
+import { ArrowLeft } from 'lucide-react'
+import { type DragEvent, lazy, Suspense } from 'react'
+import { useScenario, useScenarios } from '@/components/scenario/scenario-store'
+import { usePreview } from '@/components/scenario/use-preview'
+import { Button } from '@/components/ui/button'
+import { textOfFile } from '@/components/ui/files'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { useMedia } from '@/components/ui/use-media'
+import { keyOf } from '@/lib/tools/tool-names'
+import { CatalogPane } from './catalog-pane'
+import { NextStep } from './next-step'
+import { ServerPane } from './server-pane'
+import { useWatchedServers } from './server-store'
+import { StartPane } from './start-pane'
+import { ToolPane } from './tool-pane'
+import { openDialog, show, usePlace, useToolsPage } from './tools-store'
+
+const OpenDialog = lazy(() => import('./open-dialog'))
+
+const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files')
+
+async function openFile(file: File): Promise<void> {
+  const text = await textOfFile(file)
+  openDialog({
+    kind: /"(mcpServers|(mcp\.)?servers)"\s*:/.test(text) && !/"tools"\s*:\s*\[\s*\{/.test(text) ? 'server' : 'catalog',
+    text,
+  })
+}
+
+export function ToolsPage() {
+  const { servers } = useScenario()
+  const id = useScenarios((state) => state.id)
+  const place = usePlace()
+  const dialog = useToolsPage((state) => state.dialog)
+  const narrow = useMedia('(max-width: 799px)')
+  const { error, attempt } = useAction()
+  const tool = usePreview().preview?.catalog.find(({ source }) => keyOf(source) === place.tool)
+  const [name, server] = Object.entries(servers).find(([other]) => other === place.server) ?? []
+  useWatchedServers(name)
+
+  const drop = (event: DragEvent) => {
+    if (!carriesFiles(event) || event.defaultPrevented) return
+    event.preventDefault()
+    const [file] = event.dataTransfer.files
+    if (file && (!dialog || 'text' in dialog || dialog.kind === 'catalog')) void attempt(() => openFile(file))
+  }
+  const chosen = tool ? (
+    <ToolPane key={`${id} ${place.tool}`} tool={tool} />
+  ) : (
+    name !== undefined && server && <ServerPane key={`${id} ${name}`} name={name} server={server} />
+  )
+  return (
+    <div
+      className="flex h-full flex-col"
+      onDragOver={(event) => carriesFiles(event) && event.preventDefault()}
+      onDrop={drop}
+    >
+      {error && <Notice bad>{error}</Notice>}
+      <div className="flex min-h-0 flex-1">
+        {!(narrow && chosen) && (
+          <div className={narrow ? 'w-full' : 'w-88 shrink-0 border-r'}>
+            <CatalogPane key={id} />
+          </div>
+        )}
+        {(chosen || !narrow) && (
+          <div className="flex min-w-0 flex-1 flex-col">
+            {narrow && (
+              <Button look="quiet" icon={ArrowLeft} className="self-start" onClick={() => show({})}>
+                All tools
+              </Button>
+            )}
+            {chosen || <StartPane />}
+          </div>
+        )}
+      </div>
+      <NextStep />
+      <Suspense>{dialog && <OpenDialog dialog={dialog} />}</Suspense>
+    </div>
+  )
+}

@@ -1,0 +1,31 @@
+import { useSearchParams } from 'next/navigation'
+import { create } from 'zustand'
+import type { DefinedTool } from '@/lib/trace/setup/tool'
+
+/** The tool, by `keyOf`, or the server that is shown. It is kept in the address. */
+export interface Place {
+  tool?: string
+  server?: string
+}
+
+export function usePlace(): Place {
+  const query = useSearchParams()
+  return { tool: query.get('tool') ?? undefined, server: query.get('server') ?? undefined }
+}
+
+export function show(place: Place): void {
+  const query = new URLSearchParams(Object.entries(place)).toString()
+  history.pushState(null, '', query ? `/tools?${query}` : '/tools')
+}
+
+export type ToolsDialog =
+  | { kind: 'server'; name?: string; text?: string }
+  | { kind: 'catalog'; text?: string }
+  | { kind: 'tool'; tool?: DefinedTool }
+  | { kind: 'builtins' | 'export' }
+
+/** The tab stays as the person goes from tool to tool. */
+export const useToolsPage = create<{ dialog?: ToolsDialog; tab: string }>(() => ({ tab: 'Contract' }))
+
+export const openDialog = (dialog: ToolsDialog): void => useToolsPage.setState({ dialog })
+export const closeDialog = (): void => useToolsPage.setState({ dialog: undefined })
