@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { compileSchema, validateArgs } from '../guards/validate-args'
 import { InputError } from '../text/input-error'
-import { CATALOG_FORMATS, exportCatalog, readCatalog } from './catalog-file'
+import { CATALOG_FORMATS, exportCatalog, mergeCatalog, readCatalog } from './catalog-file'
 import { definedTool } from './defined-tool'
 
 const schema = { type: 'object', properties: { type: { type: 'string' } }, required: ['type'] }
@@ -82,4 +82,19 @@ test.skipIf(!corpus)('all 355 real tools load, compile and survive every export'
   expect(tools).toHaveLength(355)
   for (const { parameters } of tools) expect(compileSchema(parameters)).toBeTypeOf('function')
   for (const format of CATALOG_FORMATS) expect(read(exportCatalog(contractsOf(tools), format))).toEqual(tools)
+})
+
+test('a catalog joins the defined tools without losing how one answers', () => {
+  const answer = { kind: 'javascript', code: '1' }
+  const scenario = { builtins: ['calculate'], tools: [{ name: 'mine', description: 'old', parameters: {}, answer }] }
+  const pasted = ['mine', 'new', 'new', 'calculate'].map((name, index) => ({ name, description: `text ${index}` }))
+  expect(mergeCatalog(scenario, readCatalog(JSON.stringify(pasted)))).toMatchObject({
+    tools: [
+      { name: 'mine', description: 'text 0', answer },
+      { name: 'new', description: 'text 1' },
+    ],
+    added: ['new'],
+    updated: ['mine'],
+    leftOut: ['new', 'calculate'],
+  })
 })

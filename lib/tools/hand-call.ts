@@ -1,5 +1,5 @@
 import type { Scenario } from '../trace/setup/scenario'
-import type { ToolContract } from '../trace/setup/tool'
+import { overrideOf, type ToolContract } from '../trace/setup/tool'
 import { keyOf, removeTools, withoutStrayNames } from './tool-names'
 
 /**
@@ -9,14 +9,16 @@ import { keyOf, removeTools, withoutStrayNames } from './tool-names'
 export function handCall(
   scenario: Scenario,
   catalog: readonly ToolContract[],
-  { name, source, effect }: ToolContract,
+  tool: ToolContract,
   rawArgs: string,
 ): { scenario: Scenario; message: string } {
+  const { name, source } = tool
+  const { effect = tool.effect } = overrideOf(scenario.overrides, tool)
   const isOwn = (other: Partial<typeof source>) =>
     other.server === source.server && (source.server !== undefined || other.name === source.name)
   const own = withoutStrayNames(
     removeTools(scenario, catalog, (other) => !isOwn(other)),
-    catalog.filter((tool) => isOwn(tool.source)),
+    catalog.filter((other) => isOwn(other.source)),
   )
   const key = keyOf(source)
   // A script would read `{{=` as arithmetic. JSON can hold it only in a string, where the escape means the same.
@@ -29,7 +31,8 @@ export function handCall(
     message: `Call ${name} by hand.`,
     scenario: {
       ...own,
-      model: { provider: 'scripted', id: '', price: { input: 0, output: 0 } },
+      name: `${own.name}, call by hand`,
+      model: { provider: 'scripted', id: '' },
       cheaper: undefined,
       script: [{ message: '', rules }],
       overrides: { ...own.overrides, [key]: { ...own.overrides[key], name, agentsOnly: false } },
