@@ -157,6 +157,17 @@ test('an HTTP tool keeps its key out of the scenario, and built-in tools search 
   await expect(tools.result).toContainText('1180591620717411303424')
 })
 
+test('with no key, the person plays the model with a tool of their own', async ({ tools, workbench, page }) => {
+  await tools.write('weather', 'canned', { Result: 'Sunny' })
+  await tools.add('weather')
+  await tools.button('Play the model').click()
+  await workbench.send('How is the weather?')
+  await tools.button('Write the reply').click()
+  await tools.dialog.getByRole('button', { name: /^weather/ }).click()
+  await tools.button('Ask for it').click()
+  await expect(page.locator('[data-kind=observe]')).toContainText('Sunny')
+})
+
 test("a provider-run tool is off by default, and drawn on the model's side of the line", async ({
   workbench,
   page,

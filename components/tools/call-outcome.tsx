@@ -69,7 +69,7 @@ export function CallOutcome() {
       ) : call?.observed ? (
         <Observed call={call} runId={id} />
       ) : call && run?.paused ? (
-        <PauseCard call={call} waitsFor={run.paused.waitsFor} />
+        <PauseCard call={call} waitsFor="approval" />
       ) : stopped ? (
         <Notice bad>The call was not made. {stopped.message}</Notice>
       ) : (

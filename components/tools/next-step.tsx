@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { openModelPicker } from '@/components/model/model-button'
-import { useScenario } from '@/components/scenario/scenario-store'
+import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Button } from '@/components/ui/button'
 import { formatCount, plural } from '@/lib/text/format'
@@ -15,23 +15,38 @@ export function NextStep() {
   const sent = preview?.catalog.filter((tool) => allowed.has(tool.name)) ?? []
   const tokens = sent.reduce((sum, tool) => sum + tool.tokens, 0)
   const needsModel = model.provider === 'scripted' && sent.some((tool) => tool.source.kind !== 'builtin')
+  const play = () => {
+    editScenario({ model: { provider: 'human', id: '' } })
+    router.push('/')
+  }
   return (
     <section
       aria-label="Next turn"
       className="flex min-h-12 shrink-0 flex-wrap items-center gap-2 border-t bg-sunken px-3.5 py-2"
     >
-      <p className="min-w-56 flex-1 text-muted">
+      <p className="flex-1 basis-80 text-muted">
         {preview && (
           <span className="font-medium text-ink">
             {sent.length === 0
               ? 'The next turn has no tools yet.'
-              : `The next turn sends ${plural(sent.length, 'tool')}: ≈ ${formatCount(tokens)} tokens on every model call.`}
+              : `The next turn sends ${plural(sent.length, 'tool')}: ≈\u00a0${formatCount(tokens)} tokens on every model call.`}
           </span>
         )}
-        {needsModel &&
-          ' The scripted model follows only its own rules. With no key, call a tool by hand or play the model yourself.'}
+        {needsModel && (
+          <span className="max-md:hidden">
+            {' '}
+            The scripted model will not choose yours. With no key, call them by hand or play the model.
+          </span>
+        )}
       </p>
-      {needsModel && <Button onClick={openModelPicker}>Choose a model</Button>}
+      {needsModel && (
+        <>
+          <Button className="max-md:hidden" onClick={openModelPicker}>
+            Choose a model
+          </Button>
+          <Button onClick={play}>Play the model</Button>
+        </>
+      )}
       <Button look={sent.length > 0 ? 'primary' : 'plain'} onClick={() => router.push('/')}>
         Try in the playground <ArrowRight size={13} />
       </Button>

@@ -3,6 +3,7 @@ import type { Access } from '../server/access'
 import { InputError } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
 import { addServers } from '../tools/add-servers'
+import { checkClassed } from '../tools/catalog'
 import { readCatalog } from '../tools/catalog-file'
 import { readMcpConfig, serverFrom } from '../tools/mcp-config'
 import { ModelChoice, splitModelName } from '../trace/setup/model'
@@ -107,13 +108,18 @@ async function serversOf(scenario: Scenario, { mcp = [], mcpConfig = [], header,
   return servers
 }
 
-function overridesOf({ overrides, servers }: Scenario, { readOnly = [], timeout, retries }: ScenarioFlags) {
+function overridesOf(
+  { overrides, servers, builtins, tools }: Scenario,
+  { readOnly = [], timeout, retries }: ScenarioFlags,
+) {
   const all = parseWith(
     ToolOverride,
     given({ timeoutSeconds: numeric(timeout), retries: numeric(retries) }),
     'The tool setting',
   )
   const keys = readOnly.flatMap((name) => (name === 'all' ? Object.keys(servers).map((server) => `${server}/*`) : name))
+  // A server's tools are known, and checked, once it is connected.
+  if (Object.keys(servers).length === 0) checkClassed(keys, [...builtins, ...tools.map(({ name }) => name)])
   const changed = keys.map((key): [string, ToolOverride] => [key, { ...overrides[key], effect: 'read-only' }])
   const everyTool = Object.keys(all).length > 0 && { '*': { ...overrides['*'], ...all } }
   return { ...overrides, ...everyTool, ...Object.fromEntries(changed) }
@@ -128,6 +134,7 @@ export async function applyFlags(
   const access: Access = { keys: {}, secrets: {}, agreed: flags.baseUrl ? modelUses(model) : [] }
   const catalogs = await Promise.all((flags.catalog ?? []).map(async (file) => readCatalog(await readTextFile(file))))
   const servers = await serversOf(base, flags, access)
+  const tools = [...base.tools, ...catalogs.flat()]
   const cheaper = flags.cheaper && splitModelName(flags.cheaper)
   const { system, user, surface, allow, policy: observations } = flags
   const scenario = {
@@ -138,8 +145,8 @@ export async function applyFlags(
     }),
     model,
     servers,
-    tools: [...base.tools, ...catalogs.flat()],
-    overrides: overridesOf({ ...base, servers }, flags),
+    tools,
+    overrides: overridesOf({ ...base, servers, tools }, flags),
     identityArgs: [...base.identityArgs, ...(flags.identityArg ?? [])],
     people: peopleOf(base, flags),
     faults: [...base.faults, ...(flags.fault ?? []).map(faultOf)],

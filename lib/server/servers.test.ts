@@ -80,5 +80,6 @@ test('on the command line, servers of one name keep their own keys, and a mistyp
   await expect(openScenario({ pool: testPool() }, scenario, access)).rejects.toThrow(
     '--read-only names "helo", which is not a tool here. The tools are hello.',
   )
+  await expect(applyFlags(Scenario.parse({}), { readOnly: ['helo'] })).rejects.toThrow('There are no tools.')
   expect(new Set(requests.map(({ url }) => origin + url))).toEqual(new Set(mcp))
 })

@@ -44,14 +44,24 @@ export function catalogOf(contracts: readonly ToolContract[], scenario: Scenario
   return catalog
 }
 
-/** A mistyped name would leave a tool classed wrongly. `SERVER/NAME` may go stale, since a server's list can change. */
-export function checkOverrides({ overrides }: Scenario, contracts: readonly ToolContract[]): void {
-  const names = new Set(contracts.map(({ source }) => source.name))
-  const stray = Object.keys(overrides).find((key) => key !== '*' && !key.includes('/') && !names.has(key))
+/** A mistyped name would leave a tool in the wrong class. */
+export function checkClassed(classed: readonly string[], names: readonly string[]): void {
+  const stray = classed.find((name) => !names.includes(name))
   if (stray === undefined) return
-  const known = names.size > 0 ? `The tools are ${preview([...names].join(', '), 300)}.` : 'There are no tools.'
+  const known =
+    names.length > 0 ? `The tools are ${preview([...new Set(names)].join(', '), 300)}.` : 'There are no tools.'
   throw new InputError(
-    `An override or --read-only names "${stray}", which is not a tool here. ${known} Correct or remove it.`,
+    `An effect override or --read-only names "${stray}", which is not a tool here. ${known} Correct or remove it.`,
+  )
+}
+
+/** Only once its servers have listed their tools can a scenario be checked. `SERVER/NAME` may go stale with such a list. */
+export function checkOverrides({ overrides, servers }: Scenario, contracts: readonly ToolContract[]): void {
+  if (Object.keys(servers).length === 0) return
+  const classed = Object.keys(overrides).filter((key) => overrides[key]?.effect && key !== '*' && !key.includes('/'))
+  checkClassed(
+    classed,
+    contracts.map(({ source }) => source.name),
   )
 }
 

@@ -27,7 +27,7 @@ const scenario = Scenario.parse({
     note: { name: 'jot' },
     'a/*': { untrusted: true },
     'a/gone': {},
-    read: { retries: 2 },
+    read: { effect: 'read-only' },
   },
   faults: [
     { tool: 'jot', kind: 'hang' },
