@@ -1,7 +1,3 @@
-import { RunList } from '@/components/runs/run-list'
-
 export const metadata = { title: 'Runs' }
 
-export default function RunsPage() {
-  return <RunList />
-}
+export { RunsPage as default } from '@/components/runs/runs-page'

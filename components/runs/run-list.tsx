@@ -1,150 +1,165 @@
-'use client'
-import { Trash2 } from 'lucide-react'
+import { Columns2, Trash2 } from 'lucide-react'
 import Link from 'next/link'
-import { useEffect, useState } from 'react'
+import { useRef, useState } from 'react'
 import { api } from '@/components/api/client'
 import { Button } from '@/components/ui/button'
-import { Chip } from '@/components/ui/chip'
 import { ConfirmButton } from '@/components/ui/confirm-button'
-import { Empty, Notice } from '@/components/ui/notice'
+import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
-import { STOP_WORDS } from '@/components/workbench/stop-words'
-import { formatCount, formatUsd } from '@/lib/text/format'
-import { messageOf } from '@/lib/text/input-error'
-import type { RunListing } from '@/lib/trace/listing'
+import { useLoaded } from '@/components/ui/use-loaded'
+import type { Overview } from '@/lib/server/overview'
+import type { Doomed, RunPage } from '@/lib/server/runs'
+import type { Hit } from '@/lib/server/search-run'
+import { formatCount, plural } from '@/lib/text/format'
+import { CsvButton } from './csv-button'
+import { runRows } from './csv-rows'
+import { listAddress, queryOf, useFilter } from './filter-address'
+import { CHECKBOX, MEDIUM, NARROW, RunRow, WIDE } from './run-row'
+import { checkForChanges } from './use-fresh'
 
-const REFRESH_MS = 2000
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+const COLUMNS = [
+  ['First message', ''],
+  ['Stop reason', ''],
+  ['Scenario or service', MEDIUM],
+  ['Model', WIDE],
+  ['Model calls', `text-right ${WIDE}`],
+  ['Tool calls', `text-right ${WIDE}`],
+  ['Tokens', `text-right ${MEDIUM}`],
+  ['Cost', `text-right ${NARROW}`],
+  ['Started', NARROW],
+]
 
-interface Page {
-  runs: RunListing[]
-  next: string | null
+const LINK_BUTTON =
+  'inline-flex h-6.5 items-center gap-1.5 rounded-md border bg-surface px-2 text-xs font-medium hover:bg-raised'
+
+/** Some runs by id, or all that matched when the overview was made. */
+type Selection = { ids: string[]; all?: Pick<Overview, 'runs' | 'version'> }
+
+interface ListProps {
+  page: RunPage
+  /** The rows are still those of an earlier filter or page. */
+  stale: boolean
+  isFirst: boolean
+  /** Absent until it is that of the current filter. */
+  overview?: Overview
 }
 
-/** One page of runs, kept fresh so that the command line's runs appear too. */
-function usePage(before: string | undefined) {
-  const [state, setState] = useState<{ page?: Page; error?: string }>({})
-  useEffect(() => {
-    let current = true
-    const load = () =>
-      api<Page>(before ? `runs?before=${before}` : 'runs').then(
-        (page) => current && setState({ page }),
-        (error: unknown) => current && setState(({ page }) => ({ page, error: messageOf(error) })),
-      )
-    void load()
-    const timer = setInterval(() => void (document.hidden || load()), REFRESH_MS)
-    return () => {
-      current = false
-      clearInterval(timer)
-    }
-  }, [before])
-  return state
-}
-
-const WIDE = 'max-lg:hidden'
-
-function Row({ run, onDelete }: { run: RunListing; onDelete: () => void }) {
-  const title = run.title || 'Untitled'
-  return (
-    <tr className="whitespace-nowrap hover:bg-sunken">
-      <td className="w-full max-w-0 truncate">
-        <Link href={`/?run=${run.id}`} prefetch={false} className="font-medium hover:underline">
-          {title}
-        </Link>
-      </td>
-      <td>
-        {run.stopReason ? (
-          <Chip tone={STOP_WORDS[run.stopReason].tone}>{run.stopReason}</Chip>
-        ) : (
-          <Chip tone="info">{run.status}</Chip>
-        )}
-      </td>
-      <td className={`max-w-44 truncate ${WIDE}`}>{run.scenario}</td>
-      <td className={`max-w-52 truncate text-muted ${WIDE}`}>{run.model}</td>
-      {[run.modelCalls, run.toolCalls, run.tokens].map((count, index) => (
-        <td key={index} className={`text-right ${WIDE}`}>
-          {formatCount(count)}
-        </td>
-      ))}
-      <td className="text-right max-sm:hidden">
-        {run.estimated && run.costUsd ? '≈ ' : ''}
-        {formatUsd(run.costUsd)}
-      </td>
-      <td className="text-muted max-sm:hidden">{when.format(run.createdAt)}</td>
-      <td className="py-0.5!">
-        <ConfirmButton
-          small
-          look="quiet"
-          icon={Trash2}
-          label={`Delete “${title}”`}
-          verb="Delete"
-          question="Delete this run?"
-          detail={`“${title}” and its audit trail will be gone for good.`}
-          onConfirm={onDelete}
-        />
-      </td>
-    </tr>
+export function RunList({ page: { runs, next }, stale, isFirst, overview }: ListProps) {
+  const filter = useFilter()
+  const q = filter.q?.trim()
+  const [chosen, setChosen] = useState<Selection & { query?: string }>({ ids: [] })
+  // Another filter may hide what was selected, and nothing unseen should be deleted.
+  const { ids, all }: Selection = chosen.query === queryOf(filter) ? chosen : { ids: [] }
+  const choose = (selection: Selection) => setChosen({ ...selection, query: queryOf(filter) })
+  const shown = runs.map(({ id }) => id)
+  const found = useLoaded(q && !stale ? JSON.stringify([q, shown]) : null, () =>
+    api<{ hits: (Hit & { id: string })[] }>('runs/hits', { body: { q, ids: shown } }),
   )
-}
 
-export function RunList() {
-  const [cursors, setCursors] = useState<string[]>([])
-  const [deleted, setDeleted] = useState<string[]>([])
-  const { page, error } = usePage(cursors.at(-1))
+  const top = useRef<HTMLElement>(null)
+  const turning = {
+    prefetch: false,
+    scroll: false,
+    className: LINK_BUTTON,
+    onClick: () => top.current?.scrollIntoView(),
+  }
   const deleting = useAction()
-  const runs = page?.runs.filter(({ id }) => !deleted.includes(id)) ?? []
-  const remove = (id: string) =>
-    deleting.attempt(() => api(`runs/${id}`, { method: 'DELETE' }).then(() => setDeleted((ids) => [...ids, id])))
-  const problem = error ?? deleting.error
-  const next = page?.next
+  const count = all?.runs ?? ids.length
+  const isSelected = (id: string) => all !== undefined || ids.includes(id)
+  const toggle = (some: string[], on: boolean) => {
+    const others = (all ? shown : ids).filter((id) => !some.includes(id))
+    choose({ ids: on ? [...others, ...some] : others })
+  }
+  async function remove() {
+    const body: Doomed = all ? { filter, upTo: all.version } : { ids }
+    await api('runs', { method: 'DELETE', body })
+    choose({ ids: [] })
+    await checkForChanges()
+  }
 
-  if (page && runs.length === 0 && cursors.length === 0 && !next)
-    return (
-      <Empty title="No runs yet">
-        <p>
-          Every turn is stored here as it happens.{' '}
-          <Link href="/" className="link">
-            Run one in the playground
-          </Link>
-          , or with <code>npx turnscope run trip-cost</code>.
-        </p>
-      </Empty>
-    )
   return (
-    <div className="relative h-full overflow-auto">
-      <div className="mx-auto max-w-7xl space-y-3 p-3 sm:p-6">
-        <h2 className="px-3 text-base font-semibold">Runs</h2>
-        {problem && <Notice bad>{problem}</Notice>}
-        <table className="data-table" aria-busy={!page}>
-          <thead>
-            <tr>
-              <th>First message</th>
-              <th>Stop reason</th>
-              <th className={WIDE}>Scenario</th>
-              <th className={WIDE}>Model</th>
-              {['Model calls', 'Tool calls', 'Tokens'].map((name) => (
-                <th key={name} className={`text-right ${WIDE}`}>
-                  {name}
-                </th>
-              ))}
-              <th className="text-right max-sm:hidden">Cost</th>
-              <th className="max-sm:hidden">Started</th>
-              <th>
-                <span className="sr-only">Delete</span>
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {runs.map((run) => (
-              <Row key={run.id} run={run} onDelete={() => remove(run.id)} />
-            ))}
-          </tbody>
-        </table>
-        <div className="flex justify-end gap-2 px-3">
-          {cursors.length > 0 && <Button onClick={() => setCursors(cursors.slice(0, -1))}>Newer</Button>}
-          {next && <Button onClick={() => setCursors([...cursors, next])}>Older</Button>}
-        </div>
+    <section ref={top} aria-label="List" aria-busy={stale}>
+      <div className="sticky top-0 z-10 flex min-h-9 flex-wrap items-center gap-x-2 bg-surface pl-3">
+        <output className="mr-1 font-medium">
+          {deleting.busy
+            ? 'Deleting…'
+            : count > 0
+              ? `${formatCount(count)} selected`
+              : overview && plural(overview.runs, 'run')}
+        </output>
+        {!all && ids.length === 2 && (
+          <Link href={`/compare?${queryOf({ a: ids[0], b: ids[1] })}`} prefetch={false} className={LINK_BUTTON}>
+            <Columns2 size={13} /> Compare
+          </Link>
+        )}
+        {count > 0 && (
+          <ConfirmButton
+            small
+            icon={Trash2}
+            disabled={deleting.busy}
+            verb={`Delete ${plural(count, 'run')}`}
+            question={`Delete ${plural(count, 'run')}?`}
+            detail={`${all ? `This is every run${queryOf(filter) ? ' that matches the filter' : ''}. ` : ''}Events and audit trails will be gone for good.`}
+            onConfirm={() => deleting.attempt(remove)}
+          >
+            Delete
+          </ConfirmButton>
+        )}
+        {count > 0 && overview && !all && overview.runs > count && (
+          <Button small look="quiet" onClick={() => choose({ ids, all: overview })}>
+            Select all {formatCount(overview.runs)}
+          </Button>
+        )}
+        <span className="flex-1" />
+        <CsvButton name="runs" rows={() => runRows(filter)} />
       </div>
-    </div>
+      {deleting.error && <Notice bad>{deleting.error}</Notice>}
+      <table aria-label="Runs" className="data-table [&_th]:top-9">
+        <thead>
+          <tr>
+            <th className="pr-0!">
+              <span className="sr-only">Selected</span>
+              <input
+                type="checkbox"
+                aria-label="Select this page"
+                className={CHECKBOX}
+                disabled={stale}
+                checked={shown.length > 0 && shown.every(isSelected)}
+                onChange={({ target }) => toggle(shown, target.checked)}
+              />
+            </th>
+            {COLUMNS.map(([name, className]) => (
+              <th key={name} className={className}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {runs.map((run) => (
+            <RunRow
+              key={run.id}
+              run={run}
+              q={q}
+              hit={found.data?.hits.find(({ id }) => id === run.id)}
+              selected={isSelected(run.id)}
+              onSelect={(on) => toggle([run.id], on)}
+            />
+          ))}
+        </tbody>
+      </table>
+      <nav aria-label="Pages of runs" className="flex justify-end gap-2 px-3 pt-3">
+        {!isFirst && (
+          <Link href={listAddress(filter)} {...turning}>
+            Newest
+          </Link>
+        )}
+        {next && (
+          <Link href={listAddress({ ...filter, before: next })} {...turning}>
+            Older
+          </Link>
+        )}
+      </nav>
+    </section>
   )
 }

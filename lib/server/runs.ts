@@ -118,10 +118,16 @@ export async function runsVersion(engine: Engine): Promise<number> {
   return engine.store.version()
 }
 
+export interface RunPage {
+  runs: RunListing[]
+  /** The `before` of the next page. */
+  next: string | null
+}
+
 export async function listRuns(
   engine: Engine,
   { limit = 100, before, ...filter }: RunFilter & { limit?: number; before?: string } = {},
-): Promise<{ runs: RunListing[]; next: string | null }> {
+): Promise<RunPage> {
   await runsVersion(engine)
   return engine.store.runs(filter, limit, before)
 }

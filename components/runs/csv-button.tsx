@@ -1,0 +1,41 @@
+import { Download } from 'lucide-react'
+import { Button } from '@/components/ui/button'
+import { download } from '@/components/ui/files'
+import { useAction } from '@/components/ui/use-action'
+
+interface CsvProps {
+  /** Of the table, in lower case. */
+  name: string
+  rows: () => object[] | Promise<object[]>
+}
+
+export function CsvButton({ name, rows }: CsvProps) {
+  const { busy, error, attempt } = useAction()
+  async function save() {
+    const [{ stringify }, records] = await Promise.all([import('csv-stringify/browser/esm/sync'), rows()])
+    const cast = { boolean: String }
+    download(
+      `${name.replaceAll(' ', '-')}.csv`,
+      stringify(records, { header: true, escape_formulas: true, bom: true, cast }),
+    )
+  }
+  return (
+    <>
+      {error && (
+        <span role="alert" className="text-xs text-bad">
+          {error}
+        </span>
+      )}
+      <Button
+        small
+        look="quiet"
+        icon={Download}
+        label={`Export ${name} as CSV`}
+        disabled={busy}
+        onClick={() => attempt(save)}
+      >
+        CSV
+      </Button>
+    </>
+  )
+}

@@ -1,0 +1,136 @@
+import { X } from 'lucide-react'
+import { useEffect, useEffectEvent, useState } from 'react'
+import { Button } from '@/components/ui/button'
+import { Select, TextField } from '@/components/ui/fields'
+import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/run-filter'
+import { listAddress, queryOf, useFilter } from './filter-address'
+
+const QUIET_MS = 200
+/** Of a kind, the most used. Any other can be named in the address. */
+const MOST_OPTIONS = 500
+
+const NAMES: [LabelKind, string][] = [
+  ['scenario', 'Scenario'],
+  ['model', 'Model'],
+  ['tool', 'Tool'],
+  ['stop', 'Stop reason'],
+  ['source', 'Source'],
+  ['service', 'Service'],
+  ['failed', 'Failed tool'],
+  ['price', 'Price'],
+]
+/** These are set by following a figure, and take room only then. */
+const FROM_FIGURES = new Set<LabelKind>(['failed', 'price'])
+
+const pad = (part: number, length = 2) => String(part).padStart(length, '0')
+
+function dayOf(time: number): string {
+  const date = new Date(time)
+  return Number.isNaN(date.getTime())
+    ? ''
+    : `${pad(date.getFullYear(), 4)}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`
+}
+
+/** Midnight on the person's own clock, `later` days after a day. */
+function midnight(day: string, later: number): string | undefined {
+  const date = new Date(`${day}T00:00`)
+  date.setDate(date.getDate() + later)
+  return Number.isNaN(date.getTime()) ? undefined : date.toISOString()
+}
+
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+/** The days' fields cannot show a span that begins or ends within a day. */
+function hoursOf(filter: RunFilter): string | undefined {
+  const edges = Object.values(spanOf(filter))
+  const isWithinDay = (time: number) => dayOf(time) !== '' && dayOf(time) === dayOf(time - 1)
+  if (!edges.some(isWithinDay)) return undefined
+  return edges.flatMap((time, end) => (dayOf(time) ? `${end ? 'until' : 'from'} ${moment.format(time)}` : [])).join(' ')
+}
+
+function SearchField({ filter }: { filter: RunFilter }) {
+  const { q = '' } = filter
+  const [typing, setTyping] = useState<string>()
+  const [shown, setShown] = useState(q)
+  if (shown !== q) {
+    setShown(q)
+    if (typing === q) setTyping(undefined)
+  }
+  const search = useEffectEvent((text: string) => history.replaceState(null, '', listAddress({ ...filter, q: text })))
+  useEffect(() => {
+    if (typing === undefined) return
+    const timer = setTimeout(() => search(typing), QUIET_MS)
+    return () => clearTimeout(timer)
+  }, [typing])
+  return (
+    <TextField
+      bare
+      type="search"
+      label="Search runs"
+      placeholder="Search messages, answers, tool calls and observations"
+      maxLength={MOST_SEARCH_CHARS}
+      className="min-w-52! flex-1"
+      value={typing ?? q}
+      onChange={(text) => setTyping(text === q ? undefined : text)}
+    />
+  )
+}
+
+export function FilterBar({ labels }: { labels: Label[] }) {
+  const filter = useFilter()
+  const span = spanOf(filter)
+  const hours = hoursOf(filter)
+  const set = (change: RunFilter) => history.pushState(null, '', listAddress({ ...filter, ...change }))
+  return (
+    <search className="space-y-2">
+      <div className="flex flex-wrap items-center gap-2">
+        <SearchField filter={filter} />
+        <div className="flex min-w-0 items-center gap-2 text-muted max-sm:w-full">
+          {(['from', 'to'] as const).map((edge, later) => (
+            <TextField
+              key={edge}
+              type="date"
+              max="9998-12-31"
+              label={later ? 'To' : 'From'}
+              className="flex-1 flex-row! items-center gap-1.5!"
+              value={dayOf(span[edge] - later)}
+              onChange={(day) => set({ [edge]: midnight(day, later) })}
+            />
+          ))}
+        </div>
+      </div>
+      <div className="flex flex-wrap items-center gap-2">
+        {NAMES.map(([kind, name]) => {
+          const chosen = filter[kind]
+          if (FROM_FIGURES.has(kind) && !chosen) return null
+          const used = labels.flatMap(([own, value]) => (own === kind ? value : [])).slice(0, MOST_OPTIONS)
+          const values = [...new Set(chosen ? [chosen, ...used] : used)].toSorted((a, b) => a.localeCompare(b))
+          const words = (value: string) => (kind === 'stop' && value === 'cap' ? 'any cap' : value)
+          return (
+            <Select
+              key={kind}
+              bare
+              label={name}
+              disabled={values.length === 0}
+              className={`max-w-60 [&>select]:field-sizing-content [&>select]:min-h-7 [&>select]:truncate [&>select]:py-0 ${chosen ? '[&>select]:border-ink' : 'text-muted'}`}
+              value={chosen ?? ''}
+              options={[
+                ['', `Any ${name.toLowerCase()}`],
+                ...values.map(
+                  (value) => [value, value === chosen ? `${name}: ${words(value)}` : words(value)] as const,
+                ),
+              ]}
+              onChange={(value) => set({ [kind]: value })}
+            />
+          )
+        })}
+        {hours && <span className="text-xs text-muted">Started {hours}</span>}
+        {queryOf(filter) && (
+          <Button small look="quiet" icon={X} onClick={() => history.pushState(null, '', listAddress({}))}>
+            Clear filters
+          </Button>
+        )}
+      </div>
+    </search>
+  )
+}

@@ -1,0 +1,104 @@
+import Link from 'next/link'
+import { useRouter } from 'next/navigation'
+import type { MouseEvent } from 'react'
+import { api } from '@/components/api/client'
+import { Chip } from '@/components/ui/chip'
+import { STOP_WORDS } from '@/components/workbench/stop-words'
+import type { Found, Hit } from '@/lib/server/search-run'
+import { formatCount, formatUsd } from '@/lib/text/format'
+import type { RunListing } from '@/lib/trace/listing'
+import { queryOf, runAddress } from './filter-address'
+import { placeOf, Snippet } from './snippet'
+
+export const WIDE = 'max-xl:hidden'
+export const MEDIUM = 'max-lg:hidden'
+export const NARROW = 'max-sm:hidden'
+export const CHECKBOX = 'block size-4 cursor-pointer accent-ink'
+
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+interface RowProps {
+  run: RunListing
+  /** The search, and where it matched once that is known. */
+  q?: string
+  hit?: Hit
+  selected: boolean
+  onSelect: (selected: boolean) => void
+}
+
+export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
+  const router = useRouter()
+  const title = run.title || 'Untitled'
+  async function openOnHit(event: MouseEvent) {
+    if (!q || hit || event.metaKey || event.ctrlKey || event.shiftKey) return
+    event.preventDefault()
+    const found = await api<Found>(`runs/${run.id}/search?${queryOf({ q })}`).catch(() => undefined)
+    router.push(runAddress(run.id, found?.best?.step))
+  }
+  return (
+    <tr className={`whitespace-nowrap ${selected ? 'bg-raised' : 'hover:bg-sunken'}`}>
+      <td className="pr-0!">
+        <input
+          type="checkbox"
+          aria-label={`Select “${title}”`}
+          className={CHECKBOX}
+          checked={selected}
+          onChange={({ target }) => onSelect(target.checked)}
+        />
+      </td>
+      <td className="w-full max-w-0 truncate">
+        <Link
+          href={runAddress(run.id, hit?.step)}
+          prefetch={false}
+          className="font-medium hover:underline"
+          onClick={openOnHit}
+        >
+          {title}
+        </Link>
+        {q && (
+          <p className="min-h-lh truncate text-xs text-muted">
+            {hit && (
+              <>
+                {placeOf(hit)}: <Snippet hit={hit} />
+              </>
+            )}
+          </p>
+        )}
+      </td>
+      <td>
+        {run.stopReason ? (
+          <Chip tone={STOP_WORDS[run.stopReason].tone}>{run.stopReason}</Chip>
+        ) : run.status === 'stopped' ? (
+          <Chip title="The trace does not say how it ended">unknown</Chip>
+        ) : (
+          <Chip tone="info">{run.status}</Chip>
+        )}
+      </td>
+      <td className={`max-w-44 truncate ${MEDIUM}`}>
+        {run.service ?? run.scenario}
+        {run.source !== 'turnscope' && <span className="text-xs text-muted"> · {run.source}</span>}
+      </td>
+      <td className={`max-w-48 truncate text-muted ${WIDE}`}>{run.model}</td>
+      <td className={`text-right ${WIDE}`}>{formatCount(run.modelCalls)}</td>
+      <td className={`text-right ${WIDE}`}>{formatCount(run.toolCalls)}</td>
+      <td className={`text-right ${MEDIUM}`}>
+        {run.estimated && '≈ '}
+        {formatCount(run.tokens)}
+      </td>
+      <td className={`text-right ${NARROW} ${run.example || run.costUsd === null ? 'text-muted' : ''}`}>
+        {run.example && run.costUsd !== null ? (
+          <span className="text-xs">example </span>
+        ) : run.estimated && run.costUsd ? (
+          '≈ '
+        ) : (
+          ''
+        )}
+        {formatUsd(run.costUsd)}
+      </td>
+      <td className={`text-muted ${NARROW}`}>
+        {run.untimed && <span className="text-xs">imported </span>}
+        {when.format(run.createdAt)}
+      </td>
+    </tr>
+  )
+}
