@@ -9,6 +9,7 @@ import { meanOf, realUsd } from './csv-rows'
 import { FilterLink, runAddress } from './filter-address'
 
 const MOST_TOOLS = 100
+const HIGH_ERROR_RATE = 0.1
 
 type Column<Row> = [name: string, cell: (row: Row) => ReactNode, explained?: string]
 
@@ -18,7 +19,7 @@ function FigureTable<Row>({ label, rows, columns }: { label: string; rows: Row[]
       <thead>
         <tr>
           {columns.map(([name, , explained], index) => (
-            <th key={name} title={explained} className={index > 0 ? 'pl-0 text-right' : ''}>
+            <th key={name} title={explained} className={index > 0 ? 'pl-0 text-right xl:pl-3' : ''}>
               {name}
             </th>
           ))}
@@ -28,7 +29,7 @@ function FigureTable<Row>({ label, rows, columns }: { label: string; rows: Row[]
         {rows.map((row, place) => (
           <tr key={place} className="hover:bg-sunken">
             {columns.map(([name, cell], index) => (
-              <td key={name} className={index > 0 ? 'pl-0 text-right' : 'w-full max-w-0 min-w-36 truncate'}>
+              <td key={name} className={index > 0 ? 'pl-0 text-right xl:pl-3' : 'w-full max-w-0 min-w-36 truncate'}>
                 {cell(row) ?? <span className="text-muted">–</span>}
               </td>
             ))}
@@ -79,7 +80,7 @@ const TOOL_COLUMNS: Column<ToolFacts>[] = [
         <FilterLink
           to={{ failed: tool }}
           title={`${formatCount(failures)} of ${plural(calls, 'call')}`}
-          className="link text-bad"
+          className={failures / calls >= HIGH_ERROR_RATE ? 'link font-semibold text-bad' : 'link'}
         >
           {formatShare(failures / calls)}
         </FilterLink>

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { useEffect, useEffectEvent, useState } from 'react'
+import { type ComponentProps, useEffect, useEffectEvent, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { Select, TextField } from '@/components/ui/fields'
 import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/run-filter'
@@ -48,32 +48,17 @@ function hoursOf(filter: RunFilter): string | undefined {
   return edges.flatMap((time, end) => (dayOf(time) ? `${end ? 'until' : 'from'} ${moment.format(time)}` : [])).join(' ')
 }
 
-function SearchField({ filter }: { filter: RunFilter }) {
-  const { q = '' } = filter
+/** A field whose value lives in the address, which follows once the typing has paused. */
+function QuietField({ value, onChange, ...field }: ComponentProps<typeof TextField>) {
   const [typing, setTyping] = useState<string>()
-  const [shown, setShown] = useState(q)
-  if (shown !== q) {
-    setShown(q)
-    if (typing === q) setTyping(undefined)
-  }
-  const search = useEffectEvent((text: string) => history.replaceState(null, '', listAddress({ ...filter, q: text })))
+  if (typing === value) setTyping(undefined)
+  const settle = useEffectEvent(onChange)
   useEffect(() => {
     if (typing === undefined) return
-    const timer = setTimeout(() => search(typing), QUIET_MS)
+    const timer = setTimeout(() => settle(typing), QUIET_MS)
     return () => clearTimeout(timer)
   }, [typing])
-  return (
-    <TextField
-      bare
-      type="search"
-      label="Search runs"
-      placeholder="Search messages, answers, tool calls and observations"
-      maxLength={MOST_SEARCH_CHARS}
-      className="min-w-52! flex-1"
-      value={typing ?? q}
-      onChange={(text) => setTyping(text === q ? undefined : text)}
-    />
-  )
+  return <TextField {...field} value={typing ?? value} onChange={setTyping} />
 }
 
 export function FilterBar({ labels }: { labels: Label[] }) {
@@ -81,20 +66,30 @@ export function FilterBar({ labels }: { labels: Label[] }) {
   const span = spanOf(filter)
   const hours = hoursOf(filter)
   const set = (change: RunFilter) => history.pushState(null, '', listAddress({ ...filter, ...change }))
+  const retype = (change: RunFilter) => history.replaceState(null, '', listAddress({ ...filter, ...change }))
   return (
     <search className="space-y-2">
       <div className="flex flex-wrap items-center gap-2">
-        <SearchField filter={filter} />
+        <QuietField
+          bare
+          type="search"
+          label="Search runs"
+          placeholder="Search messages, answers, calls and observations"
+          maxLength={MOST_SEARCH_CHARS}
+          className="min-w-52! flex-1"
+          value={filter.q ?? ''}
+          onChange={(q) => retype({ q })}
+        />
         <div className="flex min-w-0 items-center gap-2 text-muted max-sm:w-full">
           {(['from', 'to'] as const).map((edge, later) => (
-            <TextField
+            <QuietField
               key={edge}
               type="date"
               max="9998-12-31"
               label={later ? 'To' : 'From'}
-              className="flex-1 flex-row! items-center gap-1.5!"
+              className="flex-auto flex-row! items-center gap-1.5!"
               value={dayOf(span[edge] - later)}
-              onChange={(day) => set({ [edge]: midnight(day, later) })}
+              onChange={(day) => retype({ [edge]: midnight(day, later) })}
             />
           ))}
         </div>
@@ -112,7 +107,7 @@ export function FilterBar({ labels }: { labels: Label[] }) {
               bare
               label={name}
               disabled={values.length === 0}
-              className={`max-w-60 [&>select]:field-sizing-content [&>select]:min-h-7 [&>select]:truncate [&>select]:py-0 ${chosen ? '[&>select]:border-ink' : 'text-muted'}`}
+              className={`max-w-60 max-sm:has-disabled:hidden [&>select]:field-sizing-content [&>select]:min-h-7 [&>select]:truncate [&>select]:py-0 ${chosen ? '[&>select]:border-ink' : 'text-muted'}`}
               value={chosen ?? ''}
               options={[
                 ['', `Any ${name.toLowerCase()}`],

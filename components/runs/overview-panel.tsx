@@ -36,7 +36,7 @@ function Totals({ overview }: { overview: Overview }) {
         {totals.unpriced > 0 && (
           <FilterLink to={{ price: 'none' }}>{plural(totals.unpriced, 'run')} with no price</FilterLink>
         )}
-        <span>{about + plural(totals.tokens, 'token')}</span>
+        {!usd && <span>{about + plural(totals.tokens, 'token')}</span>}
       </p>
       <CsvButton name="totals" rows={() => totalRows(overview)} />
     </section>

@@ -36,8 +36,8 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
     router.push(runAddress(run.id, found?.best?.step))
   }
   return (
-    <tr className={`whitespace-nowrap ${selected ? 'bg-raised' : 'hover:bg-sunken'}`}>
-      <td className="pr-0!">
+    <tr className={`align-top whitespace-nowrap ${selected ? 'bg-raised' : 'hover:bg-sunken'}`}>
+      <td className="pt-2! pr-0!">
         <input
           type="checkbox"
           aria-label={`Select “${title}”`}
@@ -46,17 +46,17 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
           onChange={({ target }) => onSelect(target.checked)}
         />
       </td>
-      <td className="w-full max-w-0 truncate">
+      <td className="w-full max-w-0">
         <Link
           href={runAddress(run.id, hit?.step)}
           prefetch={false}
-          className="font-medium hover:underline"
+          className="block w-fit max-w-full truncate font-medium hover:underline"
           onClick={openOnHit}
         >
           {title}
         </Link>
         {q && (
-          <p className="min-h-lh truncate text-xs text-muted">
+          <p className="mt-0.5 min-h-lh w-[min(80vw,70rem)] truncate text-xs text-muted">
             {hit && (
               <>
                 {placeOf(hit)}: <Snippet hit={hit} />
@@ -65,7 +65,7 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
           </p>
         )}
       </td>
-      <td>
+      <td className="normal-nums">
         {run.stopReason ? (
           <Chip tone={STOP_WORDS[run.stopReason].tone}>{run.stopReason}</Chip>
         ) : run.status === 'stopped' ? (
@@ -78,7 +78,7 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
         {run.service ?? run.scenario}
         {run.source !== 'turnscope' && <span className="text-xs text-muted"> · {run.source}</span>}
       </td>
-      <td className={`max-w-48 truncate text-muted ${WIDE}`}>{run.model}</td>
+      <td className={`max-w-52 truncate normal-nums text-muted ${WIDE}`}>{run.model}</td>
       <td className={`text-right ${WIDE}`}>{formatCount(run.modelCalls)}</td>
       <td className={`text-right ${WIDE}`}>{formatCount(run.toolCalls)}</td>
       <td className={`text-right ${MEDIUM}`}>

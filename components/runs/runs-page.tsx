@@ -38,7 +38,8 @@ export function RunsPage() {
         {isEmpty ? (
           <div className="py-16">
             <Empty title="No run matches">
-              Use fewer words, or clear the filters. A turn is searched once it has stopped.
+              Use fewer words, or clear the filters. A turn is searched once it has stopped or paused, and a very long
+              text only at its start.
             </Empty>
           </div>
         ) : (

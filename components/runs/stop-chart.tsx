@@ -17,7 +17,7 @@ import { FilterLink, useFilter } from './filter-address'
 
 /** From the foot of a bar to its top. */
 const COLOURS: [Tone, string][] = [
-  ['warn', 'var(--color-guard)'],
+  ['warn', 'color-mix(in oklab, var(--color-guard) 65%, var(--color-surface))'],
   ['bad', 'var(--color-kind-error)'],
   ['plain', 'var(--color-wire)'],
   ['good', 'color-mix(in oklab, var(--color-good) 35%, var(--color-surface))'],
@@ -116,7 +116,7 @@ export function StopChart({ overview }: { overview: Overview }) {
         <span>up to {plural(most, 'turn')} a bar</span>
         <span>{startOf(periods, periods.count - 1)}</span>
       </div>
-      <ul className="flex flex-wrap gap-x-3 text-xs tabular-nums">
+      <ul className="flex flex-wrap gap-x-3 text-xs">
         {byReason(stops)
           .toSorted((a, b) => b.turns - a.turns)
           .map(({ reason, turns, colour, hatched }) => (

@@ -1,0 +1,157 @@
+import { readFileSync } from 'node:fs'
+import { openEngine } from '../lib/server/engine'
+import { putRun } from '../lib/server/runs'
+import { expect, expectAccessible, test } from './support/fixtures'
+import { runCli } from './support/server'
+
+const DAY_MS = 86_400_000
+
+/** Three scripted runs through the real loop. */
+async function seed(api) {
+  const ids = []
+  for (const [scenario, message] of [
+    ['trip-cost', 'Keep checking the time.'],
+    ['trip-cost', 'Make three broken calls.'],
+    ['payments', '=SUM(A1) Show my spending as a table.'],
+  ]) {
+    const { id } = await (await api('runs', { scenario, message })).json()
+    const lines = (await (await api(`runs/${id}/events`)).text()).trim().split('\n')
+    ids.push({ id, events: lines.map((line) => JSON.parse(line)).filter(({ type }) => type !== 'draft') })
+  }
+  return ids
+}
+
+const titles = (page) => page.getByRole('table', { name: 'Runs' }).getByRole('link')
+
+async function csvOf(page, name) {
+  const button = page.getByRole('button', { name: `Export ${name} as CSV` })
+  const [download] = await Promise.all([page.waitForEvent('download'), button.click()])
+  return readFileSync(await download.path(), 'utf8')
+    .trim()
+    .split('\n')
+}
+
+test('a search and filters live in the address, and a hit opens on its step', async ({
+  page,
+  server,
+  workbench,
+  api,
+}) => {
+  await seed(api)
+  await workbench.open(server, '/runs')
+  await expect(titles(page)).toHaveCount(3)
+  await page.getByRole('combobox', { name: 'Scenario' }).selectOption('Trip cost')
+  await expect(titles(page)).toHaveCount(2)
+  await page.getByRole('combobox', { name: 'Stop reason' }).selectOption('any cap')
+  await expect(page).toHaveURL(/scenario=Trip\+cost&stop=cap$/)
+  await page.reload()
+  await expect(titles(page)).toHaveText(['Keep checking the time.'])
+
+  await page.getByLabel('To', { exact: true }).pressSequentially('01022020')
+  await expect(page).toHaveURL(/to=2020-/)
+  await expect(page.getByRole('heading', { name: 'No run matches' })).toBeVisible()
+  await workbench.button('Clear filters').click()
+
+  await page.getByRole('searchbox').fill('"grocer')
+  await expect(page.getByText('Observation · spending_table')).toBeVisible()
+  await expectAccessible(page)
+  await titles(page).click()
+  await expect(workbench.inspector).toContainText('What the model was shown')
+  await expect(workbench.inspector).toContainText('Groceries')
+})
+
+test('each figure leads to its runs and exports as CSV', async ({ page, server, workbench, api }) => {
+  await seed(api)
+  await workbench.open(server, '/runs')
+  const overview = page.getByRole('region', { name: 'Overview' })
+  await expect(overview).toContainText('at the example price')
+  await expect(overview).not.toContainText('total cost')
+
+  await overview
+    .getByRole('row', { name: /book_flight/ })
+    .getByRole('link', { name: '100%' })
+    .click()
+  await expect(titles(page)).toHaveText(['Make three broken calls.'])
+  await page.goBack()
+  await expect(titles(page)).toHaveCount(3)
+
+  const runs = await csvOf(page, 'runs')
+  expect([runs.length, runs[1]]).toEqual([4, expect.stringContaining(",'=SUM(A1) Show")])
+  expect(await csvOf(page, 'tools')).toContainEqual(expect.stringMatching(/^book_flight,1,1,1,,/))
+  expect((await csvOf(page, 'totals'))[1]).toMatch(/^3,\d+,,0\.\d+,0,/)
+  expect(await csvOf(page, 'stop reasons')).toContainEqual(expect.stringContaining(',iteration-cap,1,'))
+
+  await workbench.tab('What if')
+  await page.getByRole('textbox', { name: 'Cut to N tokens' }).fill('5')
+  await expect(page.getByRole('region', { name: 'Repriced' })).toContainText(/Over 3 runs.*saves/)
+  expect((await csvOf(page, 'what-if'))[1]).toMatch(/^example,3,/)
+  await expectAccessible(page)
+
+  await workbench.tab('Costliest')
+  await overview.getByRole('link', { name: /^spending_table in/ }).click()
+  await expect(workbench.inspector).toContainText('Groceries')
+})
+
+test('two runs can be compared, and runs deleted by selection or all that match', async ({
+  page,
+  server,
+  workbench,
+  api,
+}) => {
+  const [capped, broken] = await seed(api)
+  const engine = await openEngine(server.home)
+  for (let index = 0; index < 60; index++) {
+    const events = capped.events.map((event) => ({ ...event, at: event.at - (index + 1) * DAY_MS }))
+    await putRun(engine, { id: `old-${index}`, revision: '1', events })
+  }
+  await engine.close()
+  expect((await api('runs/old-0/events')).headers.get('turnscope-revision')).toBe('1')
+  for (const body of [{}, { filter: { scenarios: 'x' } }]) expect((await api('runs', body, 'DELETE')).status).toBe(400)
+
+  await workbench.open(server, '/runs')
+  await page.getByRole('link', { name: 'Older' }).click()
+  await expect(titles(page)).toHaveCount(13)
+  await page.getByRole('link', { name: 'Newest' }).click()
+  await page.getByRole('checkbox', { name: /broken/ }).check()
+  await page
+    .getByRole('checkbox', { name: /Keep checking/ })
+    .first()
+    .check()
+  await expect(page.getByRole('link', { name: 'Compare' })).toHaveAttribute(
+    'href',
+    `/compare?a=${broken.id}&b=${capped.id}`,
+  )
+  await workbench.button('Delete').click()
+  await workbench.button('Delete 2 runs').click()
+  await expect(page.getByText('61 runs', { exact: true })).toBeVisible()
+
+  await page.getByRole('link', { name: /^iteration-cap/ }).click()
+  await expect(page.getByText('60 runs', { exact: true })).toBeVisible()
+  await page.getByRole('checkbox', { name: 'Select this page' }).check()
+  await workbench.button('Select all 60').click()
+  await workbench.button('Delete').click()
+  await workbench.button('Delete 60 runs').click()
+  await expect(page.getByRole('heading', { name: 'No run matches' })).toBeVisible()
+  await workbench.button('Clear filters').click()
+  await expect(titles(page)).toHaveText([/spending/])
+})
+
+test('a run from the command line appears without a reload, also on a phone', async ({ page, server, workbench }) => {
+  await page.setViewportSize({ width: 390, height: 844 })
+  await workbench.open(server, '/runs')
+  await expect(page.getByRole('heading', { name: 'No runs yet' })).toBeVisible()
+  await runCli(['run', 'trip-cost'], { home: server.home })
+  await expect(titles(page)).toHaveText([/one quarter/])
+  await page.getByText('Cost, stop reasons and tools').click()
+  await expect(page.getByRole('table', { name: 'Tools' })).toContainText('calculate')
+  await expectAccessible(page)
+})
+
+test('a search inside a run gives steps with snippets', async ({ api }) => {
+  const { id, events } = (await seed(api))[2]
+  const { hits } = await (await api(`runs/${id}/search?q=groceries`)).json()
+  expect(hits.map(({ step, snippet }) => [events[step].type, snippet.match])).toEqual([
+    ['call-observed', 'Groceries'],
+    ['model-started', 'Groceries'],
+  ])
+})
