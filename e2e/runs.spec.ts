@@ -1,25 +1,18 @@
 import { readFileSync } from 'node:fs'
-import { openEngine } from '../lib/server/engine'
-import { putRun } from '../lib/server/runs'
 import { expect, expectAccessible, test } from './support/fixtures'
 import { runCli } from './support/server'
 
-const DAY_MS = 86_400_000
-
-/** Three scripted runs through the real loop. */
-async function seed(api) {
-  const ids = []
-  for (const [scenario, message] of [
-    ['trip-cost', 'Keep checking the time.'],
-    ['trip-cost', 'Make three broken calls.'],
-    ['payments', '=SUM(A1) Show my spending as a table.'],
-  ]) {
-    const { id } = await (await api('runs', { scenario, message })).json()
-    const lines = (await (await api(`runs/${id}/events`)).text()).trim().split('\n')
-    ids.push({ id, events: lines.map((line) => JSON.parse(line)).filter(({ type }) => type !== 'draft') })
-  }
-  return ids
+async function play(api, scenario, message) {
+  const { id } = await (await api('runs', { scenario, message })).json()
+  const lines = (await (await api(`runs/${id}/events`)).text()).trim().split('\n')
+  return { id, events: lines.map((line) => JSON.parse(line)).filter(({ type }) => type !== 'draft') }
 }
+
+const seed = async (api) => [
+  await play(api, 'trip-cost', 'Keep checking the time.'),
+  await play(api, 'trip-cost', 'Make three broken calls.'),
+  await play(api, 'payments', '=SUM(A1) Show my spending as a table.'),
+]
 
 const titles = (page) => page.getByRole('table', { name: 'Runs' }).getByRole('link')
 
@@ -98,14 +91,8 @@ test('two runs can be compared, and runs deleted by selection or all that match'
   workbench,
   api,
 }) => {
+  for (let index = 0; index < 60; index++) await play(api, 'trip-cost', 'Write me a poem.')
   const [capped, broken] = await seed(api)
-  const engine = await openEngine(server.home)
-  for (let index = 0; index < 60; index++) {
-    const events = capped.events.map((event) => ({ ...event, at: event.at - (index + 1) * DAY_MS }))
-    await putRun(engine, { id: `old-${index}`, revision: '1', events })
-  }
-  await engine.close()
-  expect((await api('runs/old-0/events')).headers.get('turnscope-revision')).toBe('1')
   for (const body of [{}, { filter: { scenarios: 'x' } }]) expect((await api('runs', body, 'DELETE')).status).toBe(400)
 
   await workbench.open(server, '/runs')
@@ -125,7 +112,7 @@ test('two runs can be compared, and runs deleted by selection or all that match'
   await workbench.button('Delete 2 runs').click()
   await expect(page.getByText('61 runs', { exact: true })).toBeVisible()
 
-  await page.getByRole('link', { name: /^iteration-cap/ }).click()
+  await page.getByRole('searchbox').fill('poem')
   await expect(page.getByText('60 runs', { exact: true })).toBeVisible()
   await page.getByRole('checkbox', { name: 'Select this page' }).check()
   await workbench.button('Select all 60').click()

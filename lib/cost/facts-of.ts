@@ -54,7 +54,7 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
   const labels = (kind: Label[0], values: string[]) => [...new Set(values)].map((value): Label => [kind, nameOf(value)])
   return [
     ...labels('scenario', [listing.scenario, ...main.turns.map(({ setup }) => setup.scenario.name)]),
-    ...labels('model', [listing.model, ...decisions.map(({ model }) => modelName(model.choice))]),
+    ...labels('model', [listing.model, ...[...new Set(decisions.map(({ model }) => model.choice))].map(modelName)]),
     ...labels(
       'tool',
       [...calls.map(({ request }) => request), ...hosted].map(({ name }) => name),

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { billOf } from '../cost/bill'
 import { priced } from '../cost/runs.test-support'
 import { sumOf } from '../cost/sum'
@@ -6,6 +6,7 @@ import { whatIf } from '../cost/what-if'
 import { harness, replies } from '../loop/harness.test-support'
 import { DAY_MS } from '../trace/run-filter'
 import { overviewOf } from './overview'
+import { saver } from './runs'
 import { testEngine } from './runs.test-support'
 import { REAL, sampleRun, UNPRICED } from './sample-run.test-support'
 import { SAMPLE, whatIfRuns } from './what-if-runs'
@@ -69,6 +70,27 @@ test('splits a run that changed from the scripted model to a real one', async ()
   expect(totals).toMatchObject({ usd: near(real), exampleUsd: near(example) })
   expect(stops).toMatchObject([{ reason: 'answered', turns: 2 }])
   expect([await ids({ model: 'scripted' }), await ids({ price: 'real' })]).toEqual([['a'], ['a']])
+})
+
+test('a run of many short turns is not billed at each stop, nor indexed twice, and still adds up', async () => {
+  const { engine, ids } = await testEngine()
+  const loop = harness({ model: replies() })
+  const indexed = []
+  const { append } = engine.store
+  const spy = vi.spyOn(engine.store, 'append').mockImplementation((events, row) => {
+    const { facts, textFrom } = row.description.settled
+    const settled = { facts, textFrom: (seq) => indexed[indexed.push(textFrom(seq)) - 1] }
+    return append(events, { ...row, description: { ...row.description, settled } })
+  })
+  for (let turn = 0; turn < 50; turn++) {
+    const stored = loop.run?.events.length ?? 0
+    await saver(engine, 'a', await loop.send(`turn${turn}`), stored)()
+  }
+  expect(spy.mock.calls.filter(([, row]) => row.description.settled.facts).length).toBeLessThanOrEqual(10)
+  expect([indexed.at(-1), await ids({ q: 'turn0 turn49' })]).toEqual(['turn49\nDone.', ['a']])
+
+  const { totals, stops } = await overviewOf(engine, {})
+  expect([totals.tokens, stops[0].turns, await engine.store.behind()]).toEqual([billOf(loop.run).tokens, 50, []])
 })
 
 test('names the failing tool when more turns start hitting caps, and its figures lead to those runs', async () => {

@@ -1,10 +1,12 @@
+import { factsOf } from '../cost/facts-of'
 import { mergeRows } from '../cost/merge-rows'
 import { type CapRise, capRiseOf, type Periods, periodsOf } from '../cost/stop-trend'
 import type { Tally } from '../store/store'
+import { listingOf } from '../trace/listing'
 import { COSTLIEST_KEPT, costliestFirst } from '../trace/run-facts'
 import type { Label, RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
-import { runsVersion, slicesOf } from './runs'
+import { loadRun, runsVersion, slicesOf, unlessGone } from './runs'
 
 const RUNS_PER_TALLY = 2500
 const NOTHING = { estimated: 0, tokens: 0, usd: 0, exampleUsd: 0, unpriced: 0 }
@@ -21,6 +23,13 @@ export interface Overview extends Omit<Tally, 'totals'> {
   labels: Label[]
 }
 
+async function catchUp(engine: Engine): Promise<void> {
+  for await (const [id = ''] of slicesOf(await engine.store.behind(), 1)) {
+    const run = await loadRun(engine, id).catch(unlessGone)
+    if (run) await engine.store.catchUp(id, run.events.length, factsOf(run, listingOf(id, run)))
+  }
+}
+
 /** `zoneMinutes` is how far the person's clock is ahead of UTC, so that a day begins at their midnight. */
 export async function overviewOf(
   engine: Engine,
@@ -30,6 +39,7 @@ export async function overviewOf(
 ): Promise<Overview> {
   const { store } = engine
   const version = await runsVersion(engine)
+  await catchUp(engine)
   const { keys, first, last } = await store.matching(filter)
   const periods = periodsOf(first ?? Date.now(), last ?? Date.now(), zoneMinutes * 60_000)
   const tallies: Tally[] = []

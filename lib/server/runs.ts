@@ -16,27 +16,35 @@ import type { Engine } from './engine'
 export const LEASE_MS = 10_000
 export const EVENTS_PER_READ = 500
 const RUNS_PER_DELETE = 200
+/** The most events that are billed at a stop for each one that is new. */
+const BILLED_PER_NEW_EVENT = 10
 
-function describe(run: Run, listing: RunListing, atRest: boolean): Description {
-  const labels = labelsOf(run, listing)
-  return atRest
-    ? { labels, settled: { facts: factsOf(run, listing), textFrom: (seq) => indexedText(run, seq) } }
-    : { labels }
+/**
+ * A bill takes the whole run. One at each stop of a run of many short turns would be quadratic, so there the facts wait
+ * until an overview asks for them. `known` is how many events the run had at its last rest.
+ */
+function describeAtRest(run: Run, listing: RunListing, known: number): Description {
+  const isCheap = run.events.length <= (run.events.length - known) * BILLED_PER_NEW_EVENT
+  const facts = isCheap ? factsOf(run, listing) : undefined
+  return { labels: labelsOf(run, listing), settled: { facts, textFrom: (seq) => indexedText(run, seq) } }
 }
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
 export function saver({ store, changes }: Engine, id: string, run: Run, stored: number): Loop['save'] {
   let last: Promise<void> = Promise.resolve()
   let wasRunning = false
+  let known = stored
   return async (durable) => {
     const events = run.events.slice(stored)
     stored += events.length
     if (events.length > 0) {
       const listing = listingOf(id, run)
       const running = statusOf(run) === 'running'
-      const description = running && wasRunning ? undefined : describe(run, listing, !running)
+      const atStart = running && !wasRunning ? { labels: labelsOf(run, listing) } : undefined
+      const description = running ? atStart : describeAtRest(run, listing, known)
       const row = { listing, leaseUntil: running ? Date.now() + LEASE_MS : null, durable, description }
       wasRunning = running
+      if (!running) known = stored
       last = last.then(() => store.append(events, row))
     }
     await last
@@ -107,7 +115,7 @@ export async function putRun(
   if ((await engine.store.head(id))?.revision === revision) return 'unchanged'
   const run = foldEvents(events)
   const listing = listingOf(id, run)
-  const outcome = await engine.store.put(events, { listing, revision, description: describe(run, listing, true) })
+  const outcome = await engine.store.put(events, { listing, revision, description: describeAtRest(run, listing, 0) })
   engine.changes.emit(id)
   return outcome
 }

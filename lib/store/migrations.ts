@@ -22,6 +22,8 @@ export const MIGRATIONS = [
     'CREATE INDEX runs_by_lease ON runs (lease_until) WHERE lease_until IS NOT NULL',
     'CREATE TABLE events (run INTEGER NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (run, seq))',
     'CREATE TABLE labels (label TEXT PRIMARY KEY, runs INTEGER NOT NULL)',
+    // The runs whose facts are older than their last stop.
+    'CREATE TABLE runs_behind (run INTEGER PRIMARY KEY)',
     // One row. `version` grows whenever a run comes, goes, starts or stops.
     'CREATE TABLE changes (version BIGINT NOT NULL)',
     'INSERT INTO changes VALUES (0)',

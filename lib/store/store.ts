@@ -14,8 +14,11 @@ export interface RunHead {
 /** How a run is found and counted. */
 export interface Description {
   labels: Label[]
-  /** Given once it is at rest. `textFrom` is the text to index of the events from a sequence number on. */
-  settled?: { facts: RunFacts; textFrom: (seq: number) => string }
+  /**
+   * Given once it is at rest. `textFrom` is the text to index of the events from a sequence number on. Without `facts`,
+   * the run is `behind`.
+   */
+  settled?: { facts?: RunFacts; textFrom: (seq: number) => string }
 }
 
 export interface RunRow {
@@ -53,6 +56,10 @@ export interface Store {
   renew(id: string, leaseUntil: number): Promise<boolean>
   requestCancel(id: string): Promise<void>
   expired(now: number): Promise<string[]>
+  /** The runs that came to rest without new facts. */
+  behind(): Promise<string[]>
+  /** Gives such a run the facts of its first `eventCount` events, unless it has come to rest again since. */
+  catchUp(id: string, eventCount: number, facts: RunFacts): Promise<void>
   deleteRuns(ids: readonly string[]): Promise<number>
   /** One short step of wiping what deleted runs left in the file. Resolves to true while more steps are needed. */
   purge(first: boolean): Promise<boolean>

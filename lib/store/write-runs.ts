@@ -7,7 +7,7 @@ import type { Database, Value, Write } from './database'
 import { addToIndex, purgeStep, removeFromIndex } from './search-index'
 import type { Description, Store } from './store'
 
-const FACT_TABLES = ['run_totals', 'run_stops', 'run_tools', 'run_observations']
+const FACT_TABLES = ['run_totals', 'run_stops', 'run_tools', 'run_observations', 'runs_behind']
 
 interface Stored {
   run: number
@@ -56,8 +56,10 @@ function addEvents(write: Write, stored: Stored, events: readonly RunEvent[], de
   noteChange(write)
   relabel(write, stored, description.labels)
   if (!description.settled) return
-  writeFacts(write, stored, description.settled.facts)
-  addToIndex(write, run, indexedCount, description.settled.textFrom(indexedCount))
+  const { facts, textFrom } = description.settled
+  if (facts) writeFacts(write, stored, facts)
+  else write('INSERT INTO runs_behind VALUES (?) ON CONFLICT DO NOTHING', run)
+  addToIndex(write, run, indexedCount, textFrom(indexedCount))
   write('UPDATE runs SET indexed_count = event_count WHERE run = ?', run)
 }
 
@@ -66,7 +68,9 @@ function remove(write: Write, stored: Stored): void {
   for (const table of ['events', ...FACT_TABLES, 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
 }
 
-export function runWriter(database: Database): Pick<Store, 'append' | 'put' | 'deleteRuns' | 'purge'> {
+export function runWriter(
+  database: Database,
+): Pick<Store, 'append' | 'put' | 'behind' | 'catchUp' | 'deleteRuns' | 'purge'> {
   const find = (id: string) =>
     database.all<Stored>(
       `SELECT run, revision, created_at AS "createdAt", event_count AS "eventCount", indexed_count AS "indexedCount", labels
@@ -122,6 +126,17 @@ export function runWriter(database: Database): Pick<Store, 'append' | 'put' | 'd
         }
         extend(write, create(write, listing, revision), events, { listing, leaseUntil: null, description })
         return old ? 'replaced' : 'added'
+      }),
+
+    behind: async () =>
+      database
+        .all<{ id: string }>('SELECT id FROM runs WHERE run IN (SELECT run FROM runs_behind)')
+        .map(({ id }) => id),
+
+    catchUp: async (id, eventCount, facts) =>
+      database.write((write) => {
+        const stored = find(id)
+        if (stored && stored.indexedCount <= eventCount) writeFacts(write, stored, facts)
       }),
 
     deleteRuns: async (ids) =>

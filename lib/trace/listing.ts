@@ -35,7 +35,7 @@ export function listingOf(id: string, run: Run): RunListing {
   const unknown = run.imported
     ? run.decisions.length === 0 || run.decisions.some(({ ended }) => ended?.costUsd === null)
     : unpriced && run.decisions.some((decision) => decision.model.price === null)
-  const startedAt = run.events.find(({ at }) => at !== null)?.at ?? null
+  const startedAt = (run.fork ?? run.events.find(({ at }) => at !== null))?.at ?? null
   return {
     id,
     createdAt: startedAt ?? Date.now(),
