@@ -131,7 +131,7 @@ test.each([
 test('over many runs the overview is exact, and what-if is a sample unless asked for all', async () => {
   const { engine, put } = await testEngine()
   const run = await sampleRun({ model: REAL, calls: [{}] })
-  const [count, bill] = [2600, billOf(run)]
+  const [count, bill] = [1050, billOf(run)]
   for (let index = 0; index < count; index++) await put(`r${index}`, run)
   const { totals, tools, stops, observations } = await overviewOf(engine, {})
   expect([totals.tokens, tools[0].calls, stops[0].turns]).toEqual([count * bill.tokens, count, count])

@@ -8,7 +8,7 @@ import type { Label, RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
 import { loadRun, runsVersion, slicesOf, unlessGone } from './runs'
 
-const RUNS_PER_TALLY = 2500
+const RUNS_PER_TALLY = 1000
 const NOTHING = { estimated: 0, tokens: 0, usd: 0, exampleUsd: 0, unpriced: 0 }
 
 /** A turn is counted once it has stopped or paused, in the period in which its run started. */
