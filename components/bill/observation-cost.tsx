@@ -18,7 +18,10 @@ export function ObservationCost({ seq }: { seq: number }) {
           rows={[
             ['Billed', carriageWords(observation)],
             ['Cost', `${costUsd === 0 ? 'free' : formatUsd(costUsd)} · ${formatShare(share)} of the run`],
-['Each send', framing > 0 && `≈ ${formatCount(size)} of text, and the provider counts ${formatCount(framing)} more`],
+            [
+              'Each send',
+              framing > 0 && `≈ ${formatCount(size)} of text, and the provider counts ${formatCount(framing)} more`,
+            ],
           ]}
         />
       ) : (

@@ -34,7 +34,9 @@ export function Comparison({ result: { fat, sliced, ratio, costRatio } }: Calcul
       <table className="flex-1 text-right whitespace-nowrap [&_td]:pl-3 @2xl:[&_td]:pl-6">
         <thead className="text-xs text-muted">
           <tr>
-            <th colSpan={2} className="w-full"><span className="sr-only">Observation</span></th>
+            <th colSpan={2} className="w-full">
+              <span className="sr-only">Observation</span>
+            </th>
             {['Tokens', 'Money', 'Time'].map((name) => (
               <th key={name} className="font-medium">
                 {name}
@@ -45,8 +47,15 @@ export function Comparison({ result: { fat, sliced, ratio, costRatio } }: Calcul
         <tbody>
           {rows.map(({ name, colour, tokens, costUsd, seconds }) => (
             <tr key={name} className="font-semibold @2xl:text-xl @2xl:leading-9">
-              <th scope="row" className="text-left text-sm">{name}</th>
-<td aria-hidden className="w-full"><span className="block h-3.5 @2xl:h-5 min-w-0.5 rounded-xs max-sm:hidden" style={{ width: percent(tokens / Math.max(fat.tokens, sliced.tokens)), backgroundColor: colour }} /></td>
+              <th scope="row" className="text-left text-sm">
+                {name}
+              </th>
+              <td aria-hidden className="w-full">
+                <span
+                  className="block h-3.5 @2xl:h-5 min-w-0.5 rounded-xs max-sm:hidden"
+                  style={{ width: percent(tokens / Math.max(fat.tokens, sliced.tokens)), backgroundColor: colour }}
+                />
+              </td>
               <td>{formatCount(tokens)}</td>
               <td>{money(costUsd)}</td>
               <td>{formatMs(seconds * 1000)}</td>
@@ -80,8 +89,12 @@ function Formula({ input, result }: Calculated) {
             'Time',
             `${plural(fat.tokens, 'token')} ÷ ${decimal(throughput)} a second = ${formatMs(fat.seconds * 1000)}`,
           ],
-          ['Sliced', extraSlices > 0 && `The same for ${formatCount(extraSlices + 1)} slices of ${formatCount(input.sliced)}, plus ${plural(extraSlices, 'model call')} to ask for the extra ones`],
-['Ratio', `${formatCount(fat.tokens)} fat ÷ ${formatCount(sliced.tokens)} sliced = ${decimal(ratio)}`],
+          [
+            'Sliced',
+            extraSlices > 0 &&
+              `The same for ${formatCount(extraSlices + 1)} slices of ${formatCount(input.sliced)}, plus ${plural(extraSlices, 'model call')} to ask for the extra ones`,
+          ],
+          ['Ratio', `${formatCount(fat.tokens)} fat ÷ ${formatCount(sliced.tokens)} sliced = ${decimal(ratio)}`],
         ]}
       />
     </Card>

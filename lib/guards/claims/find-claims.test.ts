@@ -88,3 +88,16 @@ test.each([
   const claims = claimsOf(answer, { calls, tools: ['get_stock_price'] }).filter((claim) => claim.kind === 'tool')
   expect(claims.map((claim) => claim.status)).toEqual(expected)
 })
+
+test.each([
+  ['0.25 * 100', '25', 'ungrounded'],
+  ['2000 / 4', '500', 'ungrounded'],
+  ['1840 * 0.25 / 100', '4.6', 'grounded'],
+  ['(1840 - 1840 / 4) * 7', '9660', 'grounded'],
+])('what the calculator makes of %s is %s: %s', (expression, result, status) => {
+  const calls = [
+    { name: 'search', result: 'The cabin came to 1,840' },
+    { name: 'calculate', args: { expression }, result },
+  ]
+  expect(claimsOf(`It is ${result}.`, { message: 'What is one quarter of my trip?', calls })[0].status).toBe(status)
+})

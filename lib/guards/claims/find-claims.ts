@@ -2,6 +2,7 @@ import type { Claim } from '../../trace/check'
 import type { Turn } from '../../trace/run'
 import { citationClaims } from './citation-claims'
 import { figureClaims } from './figure-claims'
+import { withoutInventedSums } from './invented-sums'
 import { sourcesOf } from './sources'
 import { toolClaims } from './tool-claims'
 
@@ -19,7 +20,7 @@ function without(text: string, claims: Claim[]): string {
 
 /** What an answer states that can be traced, in order. Code blocks state nothing. */
 export function findClaims(answer: string, turn: Turn): Claim[] {
-  const sources = sourcesOf(turn)
+  const sources = withoutInventedSums(sourcesOf(turn), turn)
   const prose = answer.replace(CODE_BLOCK, blank)
   const citations = citationClaims(prose, sources)
   const uncited = without(prose, citations)

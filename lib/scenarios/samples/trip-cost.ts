@@ -52,7 +52,7 @@ export const tripCost: Sample = {
   name: 'Trip cost',
   description: 'A personal assistant over sample data. It has to find a price in memory before it can do the sum.',
   system:
-    'You are a personal assistant. Use the tools to look up what you do not know about the user, and never guess a number. ' +
+    'You are a personal assistant. Call search_memory first for anything about the user, such as what they paid, and never guess a number. ' +
     'If a search finds nothing, try other words. Answer briefly.',
   samples: [
     'How much is one quarter of what my trip cost?',
