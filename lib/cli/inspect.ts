@@ -28,11 +28,15 @@ async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
 async function inspectFile(path: string): Promise<Printed> {
   const stats = statSync(path)
   if (stats.isDirectory()) throw new InputError(`${path} is a folder. Give one trace file, or the id of a stored run.`)
-  const { readTrace } = await import('../import/read-trace')
+  const [{ readTrace }, { keyVariablesSet }] = await Promise.all([
+    import('../import/read-trace'),
+    import('../server/access'),
+  ])
   const [runs, texts]: [RunSummary[], string[]] = [[], []]
   const { notes } = await readTrace(bytesOf(path), {
     name: path,
     size: stats.size,
+    keys: keyVariablesSet().flatMap((name) => process.env[name] ?? []),
     onRun({ id, events }) {
       const run = foldEvents(events)
       const summary = summaryOf(id, run)

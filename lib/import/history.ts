@@ -27,9 +27,11 @@ function knownPrint(message: Message): string {
   return print
 }
 
-/** A response's record can lack calls that the next request shows. */
-function addMissingCalls(known: Reply, repeated: Reply): void {
-  if (callsOf(known).length === 0) for (const call of callsOf(repeated)) known.parts.push(call)
+/** A response's record can lack calls, or everything, that the next request shows. */
+function fillIn(known: Reply, repeated: Reply): void {
+  if (known.parts.length === 0 && repeated.parts.length > 0)
+    Object.assign(known, { parts: repeated.parts, lacks: undefined })
+  else if (callsOf(known).length === 0) for (const call of callsOf(repeated)) known.parts.push(call)
 }
 
 /** Walks both lists for as long as `sent` can be had by dropping and replacing. */
@@ -63,7 +65,7 @@ function align(context: Message[], sent: Message[], changes: Map<Entry, Content 
         placeOf(sent[index + 1], next + 1) !== undefined)
     ) {
       place = next
-      if (known.role === 'model' && message.role === 'model') addMissingCalls(known, message)
+      if (known.role === 'model' && message.role === 'model') fillIn(known, message)
       else if (message.role !== 'model') changes.set(known, message.content ?? [])
       prints.set(known, printOf(message))
     }

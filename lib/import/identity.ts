@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { callsOf, type Conversation, type Entry } from './conversation'
 import { printOf } from './history'
 
@@ -7,7 +7,7 @@ export const UNIQUE_ID_LENGTH = 16
 /** With no such id, conversations that share this many messages are taken to be one. */
 const OPENING = 8
 
-export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 20)
+export const digestOf = (text: string): string => hash('sha256', text).slice(0, 20)
 
 /** What sets a message apart from the same words in another conversation. */
 function marksOf(entry: Entry): string[] {

@@ -36,8 +36,8 @@ export interface Trace {
   notes: string[]
 }
 
-/** A file is recognised by this many records, or by as many as fit in these characters. */
-const SAMPLE = { records: 1000, characters: 4e6 }
+/** A file is recognised by this many records, or by as many as fit in these bytes. */
+const SAMPLE = { records: 1000, bytes: 4e6 }
 
 async function detect(
   records: AsyncIterator<Json>,
@@ -73,7 +73,7 @@ async function read(bytes: Bytes, { size, keys, onProgress, onRun, signal }: Rea
   try {
     const [notes, runs]: [string[], ImportedRun[]] = [[], []]
     const records = recordsOf(chunks, notes)
-    const [format, sample] = await detect(records, () => progress.bytes > SAMPLE.characters, notes)
+    const [format, sample] = await detect(records, () => progress.bytes > SAMPLE.bytes, notes)
     const shared = newShared(format.id, keys)
     const seen = new Map<string, number>()
     for await (const conversation of format.read(prepend(sample.splice(0), records), notes)) {

@@ -125,8 +125,10 @@ async function* largeRecords(cursor: Cursor): AsyncGenerator<Json> {
 }
 
 /** Whether the line after a bad first one is a whole object, as in a log that lost its beginning. */
-const isLogAfter = ({ text }: Cursor): boolean =>
-  text[0] !== '[' && parsed(/^.*\s*\n(\{.*)/.exec(text.slice(0, WINDOW))?.[1] ?? '') !== undefined
+function isLogAfter({ text }: Cursor, length: number): boolean {
+  const [next = ''] = text.slice(length, WINDOW).trimStart().split('\n', 1)
+  return text[0] !== '[' && next[0] === '{' && parsed(next) !== undefined
+}
 
 /**
  * The values of a JSON or JSON Lines text, however large. A list at the top is given member by member, followed by an
@@ -148,7 +150,7 @@ export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[])
       isLog = true
       if (Array.isArray(value)) yield* value
       yield Array.isArray(value) ? [] : value
-    } else if (length < WINDOW && (isLog || isLogAfter(cursor))) {
+    } else if (length < WINDOW && (isLog || isLogAfter(cursor, length))) {
       take(cursor, length)
       isCut = true
       if (bad.push(line) > MAX_BAD_LINES)

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto'
 import { FORMAT_VERSION, type Imported, type RunEvent } from '../../trace/events'
 import { Scenario } from '../../trace/setup/scenario'
 import type { Agent, Conversation, Entry } from '../conversation'
-import { idsOf } from '../identity'
+import { digestOf, idsOf } from '../identity'
 import { pause } from '../pause'
 import { price, shareTotal } from './price'
 import { startCall } from './results'
@@ -87,6 +86,15 @@ function closeThread(thread: Thread): void {
   endTurn(thread)
 }
 
+async function revisionOf(events: RunEvent[]): Promise<string> {
+  let revision = ''
+  for (let start = 0; start < events.length; start += 100) {
+    await pause()
+    revision = digestOf(revision + JSON.stringify(events.slice(start, start + 100)))
+  }
+  return revision
+}
+
 /** The one way from a foreign format to events. They always fold, hold no secret, and invent no guard, time or usage. */
 export async function buildRun(conversation: Conversation, shared: Shared): Promise<ImportedRun> {
   const start = startOf(conversation.entries)
@@ -118,11 +126,6 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
     ...(opening.removed.length + removed.length > 0 && { removed: [...opening.removed, ...removed] }),
   }
 
-  const hash = createHash('sha256')
-  for (const event of events) {
-    await pause()
-    hash.update(JSON.stringify(event))
-  }
   const formerIds = idsOf(conversation)
-  return { id: formerIds.pop() ?? '', revision: hash.digest('hex').slice(0, 20), formerIds, events }
+  return { id: formerIds.pop() ?? '', revision: await revisionOf(events), formerIds, events }
 }

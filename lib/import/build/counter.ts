@@ -3,7 +3,7 @@ import type { Part } from '../../trace/content'
 import type { ReplyPart } from '../../trace/reply'
 
 /** In characters. A file's first texts are counted in full, and the rest from a share of each. */
-const EXACT_BUDGET = 4e6
+const EXACT_BUDGET = 2e6
 const SHARE = 1 / 16
 const WINDOW = 128
 const MOST_WINDOWS = 32

@@ -1,7 +1,7 @@
 import { preview } from '../../text/format'
 import type { StopReason } from '../../trace/events'
-import { callId, type ModelError, type ReplyPart, type Usage } from '../../trace/reply'
-import type { Reply, TracePart } from '../conversation'
+import { callId, type CallPart, type ModelError, type ReplyPart, type Usage } from '../../trace/reply'
+import type { Reply, TraceCall, TracePart } from '../conversation'
 import { MAX_DEPTH, parsed } from '../json'
 import { openCalls } from './open-calls'
 import { clean, type Draft, emit, inputOf, recordSetup, type Thread } from './thread'
@@ -12,6 +12,10 @@ const ERROR_KINDS: [ModelError['kind'], RegExp][] = [
   ['network', /timed? ?out|connection/i],
   ['context', /context.(length|window)|too long/i],
 ]
+
+function errorOf(message: string): ModelError {
+  return { kind: ERROR_KINDS.find(([, pattern]) => pattern.test(message))?.[0] ?? 'request', message, retryable: false }
+}
 
 function finishOf({ finish = '' }: Reply) {
   if (/length|max_?(output_)?tokens/i.test(finish)) return 'length'
@@ -29,14 +33,15 @@ function stopReasonOf(reply: Reply, asks: boolean): StopReason | undefined {
     : undefined
 }
 
+const bareCall = ({ inText, ran, at, ...call }: TraceCall): CallPart => call
+
 function cleanParts(draft: Draft, given: TracePart[]) {
   const removed: string[] = []
   const billed: ReplyPart[] = []
   const parts = given.map((part): ReplyPart => {
-    const { inText, ran, at, ...bare } = { inText: false, ran: undefined, at: null, ...part }
-    const { value, removed: lost } = clean(draft, bare)
+    const { value, removed: lost } = clean(draft, part.type === 'call' ? bareCall(part) : part)
     for (const kind of lost) removed.push(kind)
-    if (!inText) billed.push(value)
+    if (part.type !== 'call' || !part.inText) billed.push(value)
     // Whoever folds the run parses the arguments, so nesting is refused here.
     if ('rawArgs' in value && value.rawArgs.length > MAX_DEPTH) parsed(value.rawArgs)
     return value.type === 'call' && lost.length > 0 ? { ...value, damage: 'secret' } : value
@@ -65,20 +70,18 @@ function emitAttempt(thread: Thread, reply: Reply, { parts, tokens, removed }: R
     value: [id, finish, message],
     removed: lost,
   } = clean(draft, [reply.id, reply.finish, reply.error])
-  const end = {
-    parts,
-    tokens,
-    usage: reply.usage ? plausible(reply.usage) : null,
-    costUsd: reply.costUsd && reply.costUsd < 1e6 ? reply.costUsd : null,
-    raw: { ...(id && { id }), ...(finish && { finish }) },
-    ...(reply.lacks && { unrecorded: true as const }),
-  }
-  const kind = ERROR_KINDS.find(([, pattern]) => pattern.test(message ?? ''))?.[0] ?? 'request'
-  const outcome =
+  const usage = reply.usage ? plausible(reply.usage) : null
+  const costUsd = reply.costUsd && reply.costUsd < 1e6 ? reply.costUsd : null
+  const raw = { id: id ?? null, finish: finish ?? null }
+  const ended = emit(
+    thread,
     message === undefined
-      ? ({ type: 'model-replied', finish: finishOf(reply) } as const)
-      : ({ type: 'model-failed', error: { kind, message, retryable: false } } as const)
-  const ended = emit(thread, { ...outcome, ...end }, reply.at, [...removed, ...lost])
+      ? { type: 'model-replied', finish: finishOf(reply), parts, tokens, usage, costUsd, raw }
+      : { type: 'model-failed', error: errorOf(message), parts, tokens, usage, costUsd, raw },
+    reply.at,
+    removed.concat(lost),
+  )
+  if (reply.lacks) Object.assign(ended, { unrecorded: true })
   draft.attempts.push({ started, ended, model: wanted.model })
   return ended.seq
 }

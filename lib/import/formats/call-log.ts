@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../trace/content'
+import { type JsonObject } from '../../trace/content'
 import { callsOf, type Conversation, type Message, type Reply } from '../conversation'
 import { errorTextOf, isResponse, messagesIn, readResponse, readSettings } from '../exchange'
 import { addRequest, addToHistory, type History, printOf } from '../history'
@@ -18,7 +18,8 @@ export interface Exchange {
 
 const MERGED =
   'One response holds several model calls. They are told apart by their order, and its usage is given to the last.'
-const UNREAD = 'Some responses are missing, or are not JSON bodies, and were left unread.'
+const UNREAD =
+  'Some responses are missing, or are not JSON bodies, and were left unread. Their replies are taken from the next request.'
 
 /** Loggers keep a body as it is, as JSON text, or under `body` beside the headers. */
 function bodyOf(value: Loose): Loose {
@@ -32,7 +33,7 @@ export function exchangeIn(record: JsonObject): Exchange | undefined {
   const response = bodyOf(record.response ?? record.response_body)
   const request = objectOf(sent == null ? record : bodyOf(sent))
   const isCall =
-    messagesIn(request) === undefined ? isResponse(objectOf(response)) : sent != null || isJsonObject(response)
+    messagesIn(request) === undefined ? isResponse(objectOf(response)) : sent != null || isResponse(objectOf(response))
   if (!isCall) return undefined
   return {
     request,
@@ -66,8 +67,13 @@ export function newCallLog() {
     const request = { ...readSettings(body), messages: readMessages(messagesIn(body)) }
     const said = request.messages.filter(({ role }) => role !== 'system')
     const repeated = said.findLast((message) => message.role === 'model')
-    const retry = `failed ${digestOf([said[0], said.at(-1)].map((each) => each && printOf(each)).join())}`
-    const keys = [retry, `response ${request.continues}`, ...(repeated ? keysOf(repeated, said) : [])]
+    const upTo = (last: Message | undefined) => digestOf([said[0], last].map((each) => each && printOf(each)).join())
+    const retry = `failed ${upTo(said.at(-1))}`
+    const keys = [
+      retry,
+      `response ${request.continues}`,
+      ...(repeated ? [...keysOf(repeated, said), `unread ${upTo(said[said.indexOf(repeated) - 1])}`] : []),
+    ]
     const known = keys.map((key) => followers.get(key)).find(Boolean)
     const history = known ?? { entries: [], context: [], notes: [] }
     if (!known) conversations.push(history)
@@ -87,7 +93,10 @@ export function newCallLog() {
 
     if (output.length > 1) note(MERGED)
     if (reply.error !== undefined) return void followers.set(retry, history)
-    if (reply.lacks) note(UNREAD)
+    if (reply.lacks) {
+      note(UNREAD)
+      followers.set(`unread ${upTo(said.at(-1))}`, history)
+    }
     for (const key of [...keysOf(reply, said), ...(reply.id ? [`response ${reply.id}`] : [])])
       followers.set(key, history)
   }

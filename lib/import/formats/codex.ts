@@ -24,7 +24,7 @@ interface Rollout {
 const INJECTED =
   /^\s*(?:<(?:environment_context|user_instructions|subagent_notification|turn_aborted|user_shell_command|skill)\b|# AGENTS\.md instructions)/
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)/m
-/** A fork's copy of its parent is stamped with the moment it was written, all within this time. */
+/** A fork's copy of its parent is stamped with the moment it was written, with no gap as long as this. */
 const REPLAY_MS = 1000
 
 const isHeader = (line: JsonObject) =>
@@ -127,7 +127,7 @@ function addLine(rollout: Rollout, line: JsonObject): void {
   const born = /^([\da-f]{8})-([\da-f]{4})-7/.exec(stringOf(payload.turn_id))
   if (rollout.replaying && rollout.forkedAt) {
     const isOwnTurn = born && Number.parseInt(`${born[1]}${born[2]}`, 16) >= rollout.forkedAt
-    if (isOwnTurn || (at ?? 0) - (rollout.entries[0]?.at ?? 0) > REPLAY_MS)
+    if (isOwnTurn || (at ?? 0) - (rollout.entries.at(-1)?.at ?? 0) > REPLAY_MS)
       Object.assign(rollout, { replaying: false, open: undefined })
   }
 

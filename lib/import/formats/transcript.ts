@@ -2,6 +2,7 @@ import { plural } from '../../text/format'
 import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
 import type { Conversation, Format, Message } from '../conversation'
 import { isResponse, messagesIn, readSettings, readUsage } from '../exchange'
+import { printOf } from '../history'
 import { fieldOf, listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { addMessage, isBareItem } from '../messages'
 import { pause } from '../pause'
@@ -45,23 +46,36 @@ async function readTranscript(given: Loose, body: JsonObject = {}): Promise<Conv
   }
 }
 
+const printsOf = ({ entries }: Conversation) =>
+  entries.flatMap((entry) => ('content' in entry || 'parts' in entry ? printOf(entry) : []))
+
+/** In a log of request bodies alone, each holds all of the one before it. */
+function isExtended(earlier: Conversation, later: Conversation): boolean {
+  const isRequest = earlier.entries.at(-1)?.role !== 'model'
+  if (!isRequest || earlier.salt !== later.salt || earlier.entries.length >= later.entries.length) return false
+  const prints = printsOf(later)
+  return printsOf(earlier).every((print, index) => print === prints[index])
+}
+
 /** A file may hold transcripts, messages one to a record, and logged calls, in any mixture. */
 async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenerator<Conversation> {
   const log = newCallLog()
-  let loose: Json[] = []
+  const loose: Json[] = []
+  let held: Conversation | undefined
   let skipped = 0
   for await (const record of records) {
     const exchange = isJsonObject(record) ? exchangeIn(record) : undefined
-    const messages = Array.isArray(record) ? record : transcriptIn(objectOf(record))
+    const isEnd = Array.isArray(record) && record.length === 0
+    const messages = isEnd ? loose.splice(0) : Array.isArray(record) ? record : transcriptIn(objectOf(record))
     if (exchange) await log.add(exchange)
     else if (isMessage(record)) loose.push(record)
-    else if (Array.isArray(record) && record.length === 0) {
-      if (loose.length > 0) yield await readTranscript(loose)
-      loose = []
-    } else if (typeof messages === 'string' || isMessageList(messages))
-      yield await readTranscript(messages, objectOf(record))
-    else skipped++
+    else if (typeof messages === 'string' || isMessageList(messages)) {
+      const next = await readTranscript(messages, objectOf(record))
+      if (held && !isExtended(held, next)) yield held
+      held = next
+    } else if (!isEnd) skipped++
   }
+  if (held) yield held
   if (loose.length > 0) yield await readTranscript(loose)
   yield* log.conversations
   if (skipped > 0) notes.push(`Left unread: ${plural(skipped, 'record')} with no messages.`)
@@ -101,7 +115,7 @@ export const openaiResponses = provider(
   'openai-responses',
   'OpenAI Responses',
   ({ request, answer, messages, parts }) =>
-    (!request.role && request.input) ||
+    (!request.role && !request.messages && request.input) ||
     answer.output ||
     messages.some(isBareItem) ||
     parts.some(({ type }) => type === 'input_text' || type === 'output_text'),
