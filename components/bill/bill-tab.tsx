@@ -28,7 +28,7 @@ const Legend = ({ bill, lit }: { bill: Bill; lit?: ObservationBill }) => (
       {bill.cachedTokens > 0 && (
         <li>
           <Swatch hatched colour="var(--color-muted)" />
-          Cached, {formatShare(bill.cachedTokens / bill.tokens)}
+          Cached, {formatShare(bill.cachedTokens / (bill.tokens - bill.kinds.output.tokens))} of input
         </li>
       )}
     </ul>

@@ -12,7 +12,7 @@ test('prints the bill by kind, the costliest observations and the findings', () 
   const text = described(priced('scripted'))
   expect(text).toMatch(/^Catalog [\d,]+ \$[\d.]+ [\d.]+%\n 1 tool never called /m)
   expect(text).toContain('Costliest observations Each send Sends Tokens Cost Share\nread 12,000 4 48,000 $0.144')
-  expect(text).toContain('Findings\n- An observation of 11,996 tokens from read was sent 4 times.')
+  expect(text).toContain('Findings\n- An observation of 12,000 tokens from read was sent 4 times.')
   expect(text).toContain('example price')
 })
 

@@ -19,7 +19,7 @@ test('names a fat observation and a repeated read, the larger saving first', () 
   const same = reads(1500, { tool: 'write', sha256: 'same' })
   const [fat, repeated, ...rest] = findingsFor([reads(12_000), same, same, {}])
   expect(fat.text).toBe(
-    'An observation of 12,000 tokens from read was sent 3 times. Cutting it to 500 tokens would save 34,512 tokens ($0.104).',
+    'An observation of 12,004 tokens from read was sent 3 times. Cutting it to 500 tokens would save 34,512 tokens ($0.104).',
   )
   expect(fat.event).toMatchObject({ type: 'call-observed', tokens: 12_000 })
   expect(repeated).toMatchObject({ kind: 'repeated-read', saving: { tokens: 1504 } })
@@ -60,4 +60,13 @@ test.each([
     event: { type: 'model-started' },
   })
   expect(finding.saving.costUsd).toBeCloseTo((5127 * (3.75 - 0.3)) / 1e6, 9)
+})
+
+test('a fat observation is named at the size it was billed at, which its saving cannot exceed', () => {
+  const reported = (inputTokens) => ({ inputTokens, outputTokens: 10 })
+  const run = runOf([{ calls: [{ tokens: 10_000 }], usage: reported(220) }, { usage: reported(15_240) }])
+  const [{ text, saving }] = findingsOf(billOf(run))
+  const named = Number(/of ([\d,]+) tokens/.exec(text)[1].replace(',', ''))
+  expect(named).toBeGreaterThan(14_900)
+  expect(saving.tokens).toBeLessThan(named)
 })

@@ -3,6 +3,7 @@ import { failureKey } from '../trace/fold'
 import { guardedArgs, msBetween, type Thread } from '../trace/run'
 import { modelName } from '../trace/setup/model'
 import { type Bill, type ObservationBill, shareOf, totalOf } from './bill'
+import { carriageOf } from './bill-words'
 import { cacheRulesOf } from './cache'
 import type { Amount, CallBill } from './call-bill'
 import { onlyRetries } from './retries'
@@ -35,7 +36,7 @@ const byTool = (observations: ObservationBill[]) => [...groupBy(observations, ({
 
 function fatObservations(observations: ObservationBill[]): Finding[] {
   return byTool(observations.filter(({ size, sends }) => size >= FAT && sends > 0)).map(([name, fat]) => {
-    const [{ seq, size, sends }] = fat
+    const [{ seq, sends }] = fat
     const saving = totalOf(
       fat.map(({ size, tokens, costUsd }) => {
         const cut = 1 - SLICE / size
@@ -43,7 +44,7 @@ function fatObservations(observations: ObservationBill[]): Finding[] {
       }),
     )
     const others = fat.length > 1 ? ` and ${plural(fat.length - 1, 'other')} of ${formatCount(FAT)} or more` : ''
-    const text = `An observation of ${plural(size, 'token')} from ${name} was sent ${times(sends)}. Cutting it${others} to ${SLICE} tokens would save ${inWords(saving)}.`
+    const text = `An observation of ${plural(carriageOf(fat[0]).each, 'token')} from ${name} was sent ${times(sends)}. Cutting it${others} to ${SLICE} tokens would save ${inWords(saving)}.`
     return { kind: 'fat-observation', seq, text, saving }
   })
 }
