@@ -1,4 +1,4 @@
-// Fills a data folder with synthetic runs, unless it is full already, and times the use cases of the Runs page on it.
+// Fills a data folder with the synthetic runs that it lacks, and times the use cases of the Runs page on it.
 import { mkdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
@@ -61,11 +61,12 @@ async function time(name, work, repeats = 5) {
 }
 
 const [calm, failing] = [await templates(false), await templates(true)]
-const have = (await engine.store.matching({})).keys.length
+const missing = []
+for (let index = 0; index < Number(count); index++) if (!(await engine.store.head(`run-${index}`))) missing.push(index)
 await time(
-  `store ${Number(count) - have} runs`,
+  `store ${missing.length} runs`,
   async () => {
-    for (let index = have; index < Number(count); index++) {
+    for (const index of missing) {
       const share = index / Number(count)
       const text = pick(share > 0.8 ? failing : calm).replaceAll('{{text}}', () => words(12))
       const events = JSON.parse(text).map((event) => ({ ...event, at: event.at - Math.round(SPAN * (1 - share)) }))
@@ -95,6 +96,8 @@ for (const name of ['no filter', 'the commonest word', 'five filters'])
   await time(`overview, ${name}`, () => overviewOf(engine, filters[name]), 3)
 await time('what-if, a sample', () => whatIfRuns(engine, { filter: {}, options: { cutTo: 100 } }), 3)
 await time('delete one run', () => deleteRuns(engine, { ids: [`run-${Number(count) - 1}`] }), 1)
+const oldest = { to: new Date(END - SPAN * 0.95).toISOString() }
+await time('delete the oldest twentieth', () => deleteRuns(engine, { filter: oldest }), 1)
 await engine.close()
 console.table(rows)
 console.log(`${Math.round(statSync(join(folder, 'turnscope.db')).size / 1e6)} MB on disk`)

@@ -29,6 +29,7 @@ interface RowProps {
 export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
   const router = useRouter()
   const title = run.title || 'Untitled'
+  const origin = run.service ?? run.scenario
   async function openOnHit(event: MouseEvent) {
     if (!q || hit || event.metaKey || event.ctrlKey || event.shiftKey) return
     event.preventDefault()
@@ -74,9 +75,11 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
           <Chip tone="info">{run.status}</Chip>
         )}
       </td>
-      <td className={`max-w-44 truncate ${MEDIUM}`}>
-        {run.service ?? run.scenario}
-        {run.source !== 'turnscope' && <span className="text-xs text-muted"> · {run.source}</span>}
+      <td className={`max-w-44 truncate normal-nums ${MEDIUM}`}>
+        {origin}
+        {run.source !== 'turnscope' && run.source !== origin && (
+          <span className="text-xs text-muted"> · {run.source}</span>
+        )}
       </td>
       <td className={`max-w-52 truncate normal-nums text-muted ${WIDE}`}>{run.model}</td>
       <td className={`text-right ${WIDE}`}>{formatCount(run.modelCalls)}</td>

@@ -34,7 +34,7 @@ const byReason = (stops: StopFacts[]) =>
     .map(({ reason, turns }) => ({ reason, turns, ...lookOf(reason) }))
     .toSorted((a, b) => a.order - b.order || a.reason.localeCompare(b.reason))
 
-const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' })
+const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
 const hour = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' })
 
 /** A day is named by its noon, which a change of the clocks does not move to another day. */

@@ -1,5 +1,5 @@
 import { preview } from '../text/format'
-import type { RunListing } from '../trace/listing'
+import { listedModel, type RunListing } from '../trace/listing'
 import { type Call, type Decision, msBetween, type Run, type Turn } from '../trace/run'
 import {
   COSTLIEST_KEPT,
@@ -11,7 +11,6 @@ import {
   type ToolFacts,
 } from '../trace/run-facts'
 import type { Label } from '../trace/run-filter'
-import { modelName } from '../trace/setup/model'
 import { billOf } from './bill'
 import type { Amount } from './call-bill'
 import { groupBy, sumOf } from './sum'
@@ -54,7 +53,10 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
   const labels = (kind: Label[0], values: string[]) => [...new Set(values)].map((value): Label => [kind, nameOf(value)])
   return [
     ...labels('scenario', [listing.scenario, ...main.turns.map(({ setup }) => setup.scenario.name)]),
-    ...labels('model', [listing.model, ...[...new Set(decisions.map(({ model }) => model.choice))].map(modelName)]),
+    ...labels('model', [
+      listing.model,
+      ...[...new Set(decisions.map(({ model }) => model.choice))].map((choice) => listedModel(run, choice)),
+    ]),
     ...labels(
       'tool',
       [...calls.map(({ request }) => request), ...hosted].map(({ name }) => name),

@@ -8,7 +8,7 @@ import { ConflictError, InputError, NotFoundError } from '../text/input-error'
 import { applyEvent, foldEvents } from '../trace/fold'
 import { Scenario } from '../trace/setup/scenario'
 import { Access } from './access'
-import { deleteRun, deleteRuns, headOf, listRuns, loadRun, runsVersion, saver } from './runs'
+import { deleteRun, deleteRuns, headOf, listRuns, loadRun, putRun, runsVersion, saver } from './runs'
 import { testEngine } from './runs.test-support'
 import { REAL, sampleRun, UNPRICED } from './sample-run.test-support'
 import { tailRun } from './tail-run'
@@ -194,6 +194,15 @@ describe('putting a whole run', () => {
     await saver(engine, 'own', run, 0)()
     await expect(put('own', run)).rejects.toThrow(ConflictError)
     await expect(put('a/b', run)).rejects.toThrow(InputError)
+  })
+
+  test('replaces the imported runs that it grew out of', async () => {
+    const { engine, put, ids } = await testEngine()
+    const run = await sampleRun()
+    await put('short', run)
+    await saver(engine, 'own', run, 0)()
+    const grown = { id: 'grown', revision: '1', formerIds: ['short', 'own', 'never'], events: run.events }
+    expect([await putRun(engine, grown), await ids({ q: 'go' })]).toEqual(['replaced', ['grown', 'own']])
   })
 
   test('a reader never gets pieces of two revisions', async () => {

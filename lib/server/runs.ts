@@ -99,13 +99,15 @@ export interface WholeRun {
   id: string
   /** Changes when its events do. */
   revision: string
+  /** The ids that it was imported under before it grew. It replaces those runs. */
+  formerIds?: string[]
   events: readonly RunEvent[]
 }
 
 /** Stores an imported run in one transaction. The same revision again changes nothing, and another replaces it. */
 export async function putRun(
   engine: Engine,
-  { id, revision, events }: WholeRun,
+  { id, revision, formerIds = [], events }: WholeRun,
 ): Promise<'added' | 'replaced' | 'unchanged'> {
   for (const [thing, value] of Object.entries({ id, revision }))
     if (!/^\w[\w.:-]{0,199}$/.test(value))
@@ -115,8 +117,13 @@ export async function putRun(
   if ((await engine.store.head(id))?.revision === revision) return 'unchanged'
   const run = foldEvents(events)
   const listing = listingOf(id, run)
-  const outcome = await engine.store.put(events, { listing, revision, description: describeAtRest(run, listing, 0) })
-  engine.changes.emit(id)
+  const outcome = await engine.store.put(events, {
+    listing,
+    revision,
+    formerIds,
+    description: describeAtRest(run, listing, 0),
+  })
+  for (const changed of [id, ...formerIds]) engine.changes.emit(changed)
   return outcome
 }
 

@@ -45,10 +45,13 @@ export interface Tally {
 export interface Store {
   /** Throws `ConflictError` unless the first event's `seq` is the next one, so the loser of a race stops. */
   append(events: readonly RunEvent[], row: RunRow): Promise<void>
-  /** Stores a whole run in place of any other revision of it. Throws `ConflictError` if a run made here has the id. */
+  /**
+   * Stores a whole run in place of any other revision of it, and of the imported runs among `formerIds`.
+   * Throws `ConflictError` if a run made here has the id.
+   */
   put(
     events: readonly RunEvent[],
-    row: { listing: RunListing; revision: string; description: Description },
+    row: { listing: RunListing; revision: string; formerIds: string[]; description: Description },
   ): Promise<'added' | 'replaced' | 'unchanged'>
   events(id: string, from?: number, limit?: number): Promise<RunEvent[]>
   head(id: string): Promise<RunHead | undefined>

@@ -63,9 +63,12 @@ function addEvents(write: Write, stored: Stored, events: readonly RunEvent[], de
   write('UPDATE runs SET indexed_count = event_count WHERE run = ?', run)
 }
 
-function remove(write: Write, stored: Stored): void {
-  relabel(write, stored, [])
-  for (const table of ['events', ...FACT_TABLES, 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
+function remove(write: Write, runs: Stored[]): void {
+  for (const stored of runs) {
+    relabel(write, stored, [])
+    for (const table of ['events', ...FACT_TABLES, 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
+    removeFromIndex(write, stored.run)
+  }
 }
 
 export function runWriter(
@@ -77,6 +80,7 @@ export function runWriter(
       FROM runs WHERE id = ?`,
       id,
     )[0]
+  const findAll = (ids: readonly string[]) => [...new Set(ids)].flatMap((id) => find(id) ?? [])
 
   function create(write: Write, { id, createdAt }: RunListing, revision: string | null): Stored | undefined {
     noteChange(write)
@@ -112,7 +116,7 @@ export function runWriter(
         row.durable,
       ),
 
-    put: async (events, { listing, revision, description }) =>
+    put: async (events, { listing, revision, formerIds, description }) =>
       database.write((write) => {
         const old = find(listing.id)
         if (old?.revision === revision) return 'unchanged'
@@ -120,12 +124,10 @@ export function runWriter(
           throw new ConflictError(
             `Run ${listing.id} was made here, and an import does not replace it. Delete it first.`,
           )
-        if (old) {
-          remove(write, old)
-          removeFromIndex(write, old.run)
-        }
+        const replaced = findAll([listing.id, ...formerIds]).filter((stored) => stored.revision !== null)
+        remove(write, replaced)
         extend(write, create(write, listing, revision), events, { listing, leaseUntil: null, description })
-        return old ? 'replaced' : 'added'
+        return replaced.length > 0 ? 'replaced' : 'added'
       }),
 
     behind: async () =>
@@ -141,9 +143,8 @@ export function runWriter(
 
     deleteRuns: async (ids) =>
       database.write((write) => {
-        const found = [...new Set(ids)].flatMap((id) => find(id) ?? [])
-        for (const stored of found) remove(write, stored)
-        for (const { run } of found) removeFromIndex(write, run)
+        const found = findAll(ids)
+        remove(write, found)
         noteChange(write)
         return found.length
       }),

@@ -2,7 +2,7 @@ import { preview } from '../text/format'
 import { textOf } from './content'
 import type { StopReason } from './events'
 import { type Run, type RunStatus, statusOf } from './run'
-import { modelName } from './setup/model'
+import { type ModelChoice, modelName } from './setup/model'
 
 /** A run as one row of a list. */
 export interface RunListing {
@@ -29,6 +29,10 @@ export interface RunListing {
   estimated: boolean
 }
 
+/** A trace may not name its model. */
+export const listedModel = (run: Run, choice: ModelChoice): string =>
+  run.imported && !choice.id ? 'unknown' : modelName(choice)
+
 export function listingOf(id: string, run: Run): RunListing {
   const { turns, setup } = run.main
   const unpriced = turns.some((turn) => turn.setup.model.price === null || turn.setup.cheaper?.price === null)
@@ -42,7 +46,7 @@ export function listingOf(id: string, run: Run): RunListing {
     untimed: startedAt === null,
     title: preview(textOf(turns[0]?.started.content ?? []), 120),
     scenario: setup.scenario.name,
-    model: modelName(setup.model.choice),
+    model: listedModel(run, setup.model.choice),
     source: run.source,
     service: run.imported?.service ?? null,
     status: statusOf(run),
