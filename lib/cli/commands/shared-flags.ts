@@ -1,0 +1,68 @@
+import { type Command, Option } from 'commander'
+
+export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value]
+const names = (value: string, earlier: string[] = []) => [
+  ...earlier,
+  ...value.split(',').flatMap((name) => name.trim() || []),
+]
+
+/** What a model is given: for `run`, `trial` and `compare`. */
+export const setupFlags = (command: Command): Command =>
+  command
+    .option('--system <text>', 'the system prompt')
+    .option('--trust', 'agree to the commands and addresses in a scenario file or stored run')
+    .optionsGroup('Model:')
+    .option(
+      '--model <provider:id>',
+      'openai, openai-chat, anthropic, google, compatible or a preset; or plain "scripted"',
+    )
+    .option('--base-url <url>', "the provider's address, up to and including its version")
+    .option('--cache <5m|1h>', "turn on Anthropic's prompt cache")
+    .option('--price <in,out>', 'US dollars per million tokens, in place of the known price')
+    .optionsGroup('Tools:')
+    .option('--mcp <command|url>', "add an MCP server's tools (repeatable)", repeatable)
+    .option('--mcp-config <file>', 'add the servers of an mcpServers file (repeatable)', repeatable)
+    .option('--header <header>', '"Name: value" for --mcp addresses (repeatable)', repeatable)
+    .option('--env <name[=value]>', 'a variable for --mcp commands (repeatable)', repeatable)
+    .option(
+      '--catalog <file>',
+      'add the tools of a catalog file, read-only and with a canned result (repeatable)',
+      repeatable,
+    )
+    .option('--read-only <a,b|all>', 'declare tools read-only where their server does not', names)
+    .optionsGroup('Scope:')
+    .option('--user <id>', 'the signed-in person')
+    .option('--tenant <name>', "that person's tenant")
+    .option('--role <name>', "that person's role")
+    .option('--segment <name>', "that person's segment")
+    .option('--surface <name>', 'where the person is, such as chat or voice')
+    .option('--identity-arg <name>', 'every tool with this argument is personal (repeatable)', names)
+    .option('--allow <a,b>', 'the allowlist', names)
+
+/** How a turn goes once tools are called: for `run` and `compare`. */
+export const turnFlags = (command: Command): Command =>
+  command
+    .optionsGroup('Calls:')
+    .option('--timeout <seconds>', 'the timeout of every tool')
+    .option('--retries <number>', 'the retry budget of every read-only tool')
+    .option(
+      '--fault <tool:kind[:value]>',
+      'throw, hang, slow, fail-first, flaky, empty, huge or plant (repeatable)',
+      repeatable,
+    )
+    .addOption(
+      new Option('--approve <all|none>', 'answer approvals (default: ask on a terminal, otherwise deny)').choices([
+        'all',
+        'none',
+      ]),
+    )
+    .optionsGroup('Caps and checks:')
+    .option('--max-iterations <number|none>', 'default 8')
+    .option('--max-tokens <number|none>', 'default none, or 500000 for a model with no price')
+    .option('--max-cost <usd|none>', 'default 1')
+    .option('--max-seconds <number|none>', 'default 300')
+    .option('--max-failures <number>', 'failures of one call before it is refused (default 2)')
+    .option('--policy <policy>', 'what the model is shown of a result: full or head:TOKENS (default head:25000)')
+    .option('--off <a,b>', 'turn checks off', names)
+    .option('--on <a,b>', 'turn checks on', names)
+    .option('--cheaper <provider:id>', 'a model that takes over when half the budget is spent')

@@ -1,0 +1,5 @@
+import { command } from './program'
+
+command('inspect <file|id>', 'Show the summary and bill of a trace file or a stored run', async ({ args: [id = ''] }) =>
+  (await import('../inspect')).inspect(id),
+)
