@@ -27,7 +27,7 @@ test('lesson one, by keyboard', async ({ page, workbench }) => {
   const { button } = workbench
   await reach(link(page, 'Learn'))
   await reach(button('Start lesson one'))
-  await reach(button(/^It writes a request/))
+  await reach(button(/^Three times/))
   await expect(page.getByText('Now run the turn')).toBeVisible()
   await reach(button('Run'))
   await expect(workbench.chat).toContainText('your profit is 2815')

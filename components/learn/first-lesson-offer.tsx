@@ -1,12 +1,15 @@
 import { GraduationCap, X } from 'lucide-react'
 import Link from 'next/link'
 import { Button } from '@/components/ui/button'
+import { useOpenLesson } from './open-lesson'
 import { updateProgress, useProgress } from './progress'
 
 const close = () => updateProgress(() => ({ offered: true }))
 
 export function FirstLessonOffer() {
-  if (useProgress((state) => state.offered)) return null
+  const isOffered = useProgress((state) => state.offered)
+  const isInLesson = useOpenLesson((state) => state.lesson !== undefined)
+  if (isOffered || isInLesson) return null
   return (
     <div role="note" className="flex items-center gap-2.5 rounded-lg border bg-surface py-2 pr-1.5 pl-3 text-left">
       <GraduationCap size={16} className="shrink-0 text-decide" />

@@ -53,9 +53,7 @@ export function StepNotes({ lesson, lead }: { lesson: Lesson; lead?: ReactNode }
               <Prose text={note.text} terms={lesson.terms} />
             ) : (
               <span className="text-muted">
-                {node
-                  ? describeStep(node.step).sentence
-                  : 'Make your guess and run the turn. Notes on its steps appear here.'}
+                {node ? describeStep(node.step).sentence : 'Run the turn, and notes on its steps appear here.'}
               </span>
             )}
           </p>

@@ -20,7 +20,7 @@ const near = (value, step) => (Math.round(value / step) * step).toLocaleString('
 
 /** What happened, read from the run and put in the words of the lesson's options. */
 const HAPPENED = {
-  'round-trip': (played) => callsOf(played)[0].attempts.length === 1 && 'our code runs the tool',
+  'round-trip': ({ modelCalls }) => ['Once', 'Twice', 'Three times'][modelCalls - 1],
   'trip-cost': ({ toolCalls }) => toolCalls.map(({ name }) => `\`${name}\``).join(', then '),
   'tool-contract': ({ answer }) => (/\d/.test(answer) ? 'invents' : /no price/.exec(answer)[0]),
   descriptions: ({ toolCalls }) => toolCalls.map(({ name }) => name).join(),

@@ -25,9 +25,10 @@ test.each(COURSE)('$id reads back from its download', ({ lesson }) => {
   expect(readLesson(writeLesson(lesson), 'a.yaml')).toEqual(lesson)
 })
 
-test('a BOM, CRLF, JSON and keys left empty read the same', () => {
+test('a BOM, CRLF, letter case, JSON and keys left empty read the same', () => {
   const clean = readLesson(EXAMPLE, 'a.yaml')
   expect(readLesson(`\uFEFF${EXAMPLE.replace(/\r?\n/g, '\r\n')}`, 'a.yaml')).toEqual(clean)
+  expect(readLesson(EXAMPLE.replace('step: call', 'step: Call'), 'a.yaml')).toEqual(clean)
   expect(readLesson(edited({}), 'a.json')).toEqual(clean)
   expect(readLesson(`${EXAMPLE}  faults:\nlistings:\n`, 'a.yaml')).toEqual(clean)
 })
@@ -35,6 +36,7 @@ test('a BOM, CRLF, JSON and keys left empty read the same', () => {
 test.each([
   ['', 'a.yaml is not a lesson'],
   ['name: A scenario', 'a.yaml is not a lesson'],
+  ['title: A\ntitle: B', 'The key "title" is there twice'],
   ['title: [', 'a.yaml is not valid YAML or JSON'],
   ['title: &a [*a]', 'a.yaml is not valid YAML or JSON'],
   ['#'.repeat(1_000_001), 'larger than the 1 MB'],

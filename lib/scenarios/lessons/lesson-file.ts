@@ -15,10 +15,20 @@ function withoutEmpty(value: unknown, depth: number): unknown {
   return Object.fromEntries(given.map(([key, inner]) => [key, withoutEmpty(inner, depth - 1)]))
 }
 
+/** The parser's own check takes quadratic time. */
+function refuseRepeats({ items }: YAML.YAMLMap): void {
+  const seen = new Set<string>()
+  const twice = items.map(({ key }) => String(key)).find((key) => seen.has(key) || !seen.add(key))
+  if (twice !== undefined) throw new Error(`The key "${twice}" is there twice.`)
+}
+
 function parse(text: string, label: string): unknown {
   try {
+    const document = YAML.parseDocument(text.replace(/^\uFEFF/, ''), { merge: true, uniqueKeys: false })
+    if (document.errors[0]) throw document.errors[0]
+    YAML.visit(document, { Map: (_, map) => refuseRepeats(map) })
     // The round trip refuses an alias that points at its own parent.
-    return JSON.parse(JSON.stringify(YAML.parse(text.replace(/^\uFEFF/, ''), { logLevel: 'error', merge: true })))
+    return JSON.parse(JSON.stringify(document.toJS()))
   } catch (error) {
     throw new InputError(`${label} is not valid YAML or JSON: ${messageOf(error).split('\n')[0]?.replace(/:$/, '.')}`)
   }

@@ -29,7 +29,10 @@ export type Question = z.infer<typeof Question>
 /** A step shows the first note whose conditions all hold. */
 const Note = z.strictObject({
   /** `decide` is a model call that asks for tools, and `answer` one that does not. */
-  step: z.enum(['input', 'pack', 'decide', 'answer', 'hosted', 'guard', 'call', 'observe', 'output', 'stop']),
+  step: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['input', 'pack', 'decide', 'answer', 'hosted', 'guard', 'call', 'observe', 'output', 'stop'])),
   tool: Text.optional(),
   /** Words in the step's reply, result, observation or stop reason, or a check and its status, as in `schema failed`. */
   has: Text.optional(),

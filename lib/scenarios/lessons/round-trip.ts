@@ -10,14 +10,14 @@ export const roundTripLesson: LessonText = {
     'With no tools, the script makes a fixed guess. Real models often guess too, though many say that they cannot know.',
   diagram: 'six-steps',
   predict: {
-    question: 'The model needs the price of AAPL. What does it do?',
+    question: 'To find the profit, the model needs a price and then a sum. How often is the model called?',
     options: [
-      'It connects to a price service',
-      'It writes a request, and our code runs the tool',
-      'It already knows the price',
+      'Once: it runs both tools itself',
+      'Twice: once for each tool',
+      'Three times: to ask, to ask again and to answer',
     ],
-    answer: 2,
-    why: 'The model’s whole reply was a tool’s name and a little JSON. Our code read that, ran `get_stock_price` and sent back 178.15.',
+    answer: 3,
+    why: 'Each time the model wants a tool, it writes a request and stops. Our code runs the tool and calls the model again with the result.',
   },
   notes: [
     {
