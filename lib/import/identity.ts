@@ -28,7 +28,9 @@ export function idsOf({ key, salt = '', entries }: Conversation): string[] {
     if (entry.role === 'setup' || entry.role === 'edit' || entry.role === 'stop') continue
     const marks = entry.copied ? [] : marksOf(entry)
     const args = entry.role === 'model' ? callsOf(entry).map(({ rawArgs }) => rawArgs) : []
-    opening = digestOf(`${opening}\n${printOf(entry)}\n${args.join()}\n${marks.join()}`)
+    opening = digestOf(
+      [opening, ...(marks.length > 0 && entry.role === 'model' ? [] : [printOf(entry), ...args]), marks[0]].join('\n'),
+    )
     if (entry.copied || entry.role === 'system') continue
     if (ids.push(`t_${opening}`) === OPENING || marks.length > 0) break
   }

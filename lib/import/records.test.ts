@@ -30,3 +30,10 @@ test('a long line that is broken costs only itself', async () => {
   expect(records).toEqual([{ a: 1 }, { b: null }])
   expect(notes).toEqual(['Left unread: 1 line that is not JSON (2).'])
 })
+
+test('Python’s NaN and Infinity are null, and a fault is given its line', async () => {
+  expect((await all('{"a": NaN, "b": "NaN \\" NaN", "c": -Infinity}')).records).toEqual([
+    { a: null, b: 'NaN " NaN', c: null },
+  ])
+  expect((await all('{\n"a": 1\n"b": 2\n}')).notes).toEqual([expect.stringContaining('not valid at line 3')])
+})

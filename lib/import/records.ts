@@ -1,4 +1,5 @@
 import { formatCount, plural } from '../text/format'
+import { messageOf } from '../text/input-error'
 import type { Json } from '../trace/content'
 import { MAX_DEPTH, objectOf, parsed, tooDeep, weigh } from './json'
 import { pause } from './pause'
@@ -22,7 +23,29 @@ interface Cursor {
   weight: number
 }
 
+/** Its message goes on from "The JSON is ". */
 class BrokenJson extends Error {}
+
+const TEXT_OR_NON_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*"?)|-?Infinity|NaN/g
+
+/** Python writes `NaN` and `Infinity`, which JSON lacks. They are read as null. */
+function parsedLoosely(text: string): Json | undefined {
+  const value = parsed(text)
+  if (value !== undefined || text.length > 2 * WINDOW || !/NaN|Infinity/.test(text)) return value
+  return parsed(text.replace(TEXT_OR_NON_NUMBER, (_, quoted?: string) => quoted ?? 'null'))
+}
+
+/** V8 gives the place of most faults. Its own words are left out, since they quote the file. */
+function faultIn(text: string, { line }: Cursor): BrokenJson {
+  let place: string | undefined
+  try {
+    JSON.parse(text)
+  } catch (error) {
+    place = / at position (\d+)/.exec(messageOf(error))?.[1]
+  }
+  const lines = text.slice(0, Number(place ?? 0)).split('\n').length - 1
+  return new BrokenJson(`not valid at ${place ? '' : 'or after '}line ${formatCount(line + lines)}`)
+}
 
 async function fill(cursor: Cursor, size: number): Promise<void> {
   await pause()
@@ -75,8 +98,9 @@ async function* piecesOf(cursor: Cursor, open: string, opened: number): AsyncGen
     const end = endOfMembers(text, Math.min(size, text.length))
     const inner = (open === '[' ? /^\s*()([[{])/ : /^\s*"([^"\\]*)"\s*:\s*([[{])/).exec(text)
     if (end >= 0) {
-      const piece = parsed(open + text.slice(0, end) + (text[end] === ',' ? close : text[end]))
-      if (piece === undefined) throw new BrokenJson()
+      const json = open + text.slice(0, end) + (text[end] === ',' ? close : text[end])
+      const piece = parsedLoosely(json)
+      if (piece === undefined) throw faultIn(json, cursor)
       if ((cursor.weight += weigh(piece)) > MAX_WEIGHT)
         throw new UnreadableError(
           'one of its JSON values has too many parts to hold in memory. Split it into smaller ones.',
@@ -85,7 +109,7 @@ async function* piecesOf(cursor: Cursor, open: string, opened: number): AsyncGen
       yield piece
       if (text[end] !== ',') return
       size = WINDOW
-    } else if (text.length < size) throw new BrokenJson()
+    } else if (text.length < size) throw new BrokenJson(`cut off or not valid after line ${formatCount(cursor.line)}`)
     else if (inner && opened < MAX_OPENED) {
       const [head, key = '', bracket = ''] = inner
       take(cursor, head.length)
@@ -114,7 +138,7 @@ async function* largeRecords(cursor: Cursor): AsyncGenerator<Json> {
   const open = take(cursor, 1)
   cursor.weight = 0
   if (open === '{') yield await wholeOf(cursor, open, 0)
-  else if (open !== '[') throw new BrokenJson()
+  else if (open !== '[') throw new BrokenJson(`not valid at line ${formatCount(cursor.line)}`)
   else {
     for await (const piece of piecesOf(cursor, open, 0)) {
       cursor.weight = 0
@@ -143,7 +167,7 @@ export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[])
     const { text, line } = cursor
     const newline = text.indexOf('\n')
     const length = newline < 0 ? text.length : newline
-    const value = length < WINDOW ? parsed(text.slice(0, length)) : undefined
+    const value = length < WINDOW ? parsedLoosely(text.slice(0, length)) : undefined
     isCut = false
     if (value !== undefined) {
       take(cursor, length)
@@ -164,9 +188,7 @@ export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[])
       } catch (error) {
         if (!(error instanceof BrokenJson)) throw error
         if (!isLog) {
-          notes.push(
-            `The JSON is cut off or not valid at or after line ${formatCount(cursor.line)}, and the rest was left unread.`,
-          )
+          notes.push(`The JSON is ${error.message}, and the rest was left unread.`)
           break
         }
         isCut = true
