@@ -31,7 +31,8 @@ type Many =
 export type ScenarioFlags = Partial<Record<One | Scope | Cap, string> & Record<Many, string[]>>
 
 /** Anything but a plain number stays text, so that the schema can quote it back. */
-const numeric = (text: string | undefined) => (text !== undefined && /^-?[\d.]+$/.test(text) ? Number(text) : text)
+export const numeric = (text: string | undefined) =>
+  text !== undefined && /^-?[\d.]+$/.test(text) ? Number(text) : text
 
 const given = (values: object) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined))
 

@@ -23,6 +23,8 @@ export interface Engine {
   store: Store
   pool: McpPool
   live: Map<string, Live>
+  /** The experiments that this process is running. */
+  experiments: Map<string, Pick<Live, 'controller' | 'done'>>
   /** Emits a run's id when it has new events or more draft. */
   changes: EventEmitter
   /** Marks running turns as interrupted, and lets go of servers and the database. */
@@ -33,14 +35,17 @@ export async function openEngine(folder = homeFolder()): Promise<Engine> {
   const store = await openSqliteStore(join(folder, 'turnscope.db'))
   const pool = createMcpPool({ cwd: process.env.TURNSCOPE_CWD, version: manifest.version })
   const live = new Map<string, Live>()
+  const experiments: Engine['experiments'] = new Map()
   return {
     store,
     pool,
     live,
+    experiments,
     changes: new EventEmitter().setMaxListeners(0),
     async close() {
-      for (const { controller } of live.values()) controller.abort('interrupted')
-      await Promise.allSettled([...live.values()].map(({ done }) => done))
+      const running = [...experiments.values(), ...live.values()]
+      for (const { controller } of running) controller.abort('interrupted')
+      await Promise.allSettled(running.map(({ done }) => done))
       await pool.close()
       await store.close()
     },

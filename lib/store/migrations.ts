@@ -1,3 +1,5 @@
+import { EXPERIMENT_TABLES } from './experiment-store'
+
 const MONEY =
   'tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, example_usd DOUBLE PRECISION NOT NULL, unpriced INTEGER NOT NULL'
 
@@ -46,5 +48,6 @@ export const MIGRATIONS = [
     `CREATE VIRTUAL TABLE search USING fts5(text, content = '', contentless_delete = 1, tokenize = 'ascii')`,
 
     'CREATE TABLE scenarios (id TEXT PRIMARY KEY, body TEXT NOT NULL)',
+    ...EXPERIMENT_TABLES,
   ],
 ]

@@ -1,5 +1,6 @@
 import { RunEvent } from '../trace/events'
 import { openDatabase } from './database'
+import { experimentStore } from './experiment-store'
 import { runFinder } from './find-runs'
 import { MIGRATIONS } from './migrations'
 import type { RunHead, Store } from './store'
@@ -20,6 +21,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
   return {
     ...runWriter(database),
     ...runFinder(database),
+    experiments: experimentStore(database),
 
     events: async (id, from = 0, limit = NO_LIMIT) =>
       database

@@ -2,6 +2,7 @@ import type { RunEvent } from '../trace/events'
 import type { RunListing } from '../trace/listing'
 import type { Money, ObservationFacts, RunFacts, StopFacts, ToolFacts } from '../trace/run-facts'
 import type { Label, RunFilter } from '../trace/run-filter'
+import type { ExperimentStore } from './experiment-store'
 
 export interface RunHead {
   eventCount: number
@@ -81,6 +82,8 @@ export interface Store {
   scenarios(): Promise<{ id: string; body: unknown }[]>
   saveScenario(id: string, body: unknown): Promise<void>
   deleteScenario(id: string): Promise<void>
+
+  experiments: ExperimentStore
 
   close(): Promise<void>
 }

@@ -1,0 +1,54 @@
+import { Play } from 'lucide-react'
+import { useState } from 'react'
+import { currentAccess, useAccess } from '@/components/api/access-store'
+import { api, apiWithAccess } from '@/components/api/client'
+import { Button } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { formatSpend, type KindName } from '@/lib/experiments/experiment'
+import { type Estimate, isWithin, Limit } from '@/lib/experiments/trial'
+import { plural } from '@/lib/text/format'
+import { LimitFields } from './limit-fields'
+
+interface StartProps {
+  kind: KindName
+  /** What the kind's `resolve` takes. Null while there is nothing to run. */
+  request: object | null
+  label: string
+  /** Only the scripted model is asked, so its prices are examples. */
+  free?: boolean
+  onStarted: (id: string) => void
+}
+
+/** The estimate, the limit and the button that starts an experiment. */
+export function StartPanel({ kind, request, label, free, onStarted }: StartProps) {
+  const [limit, setLimit] = useState(() => Limit.parse({}))
+  const agreed = useAccess((state) => state.agreed.length)
+  const { data: estimate, error: problem } = useLoaded(
+    request && JSON.stringify([request, agreed]),
+    () => api<Estimate>('experiments/estimate', { body: { kind, request, access: currentAccess() } }),
+    300,
+  )
+  const { busy, error, attempt } = useAction()
+  const start = async () => onStarted((await apiWithAccess<{ id: string }>('experiments', { kind, request, limit })).id)
+  return (
+    <div className="space-y-2.5">
+      <LimitFields limit={limit} estimate={estimate} onChange={setLimit} />
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
+        <Button look="primary" icon={Play} disabled={!request || busy} onClick={() => void attempt(start)}>
+          {label}
+        </Button>
+        <output aria-label="Estimate" className="text-muted">
+          {estimate
+            ? `${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}${free ? ' at example prices. Nothing is paid' : ''}.`
+            : request && !problem && 'Estimating…'}
+        </output>
+      </div>
+      {estimate && !isWithin(estimate, limit) && (
+        <Notice>The estimate is above the limit, so this will stop early. You can raise the limit and resume.</Notice>
+      )}
+      {error ? <Notice bad>{error}</Notice> : problem && <Notice>{problem}</Notice>}
+    </div>
+  )
+}

@@ -1,0 +1,13 @@
+import type { Command } from 'commander'
+import { repeatable } from './shared-flags'
+
+/** The trial runner's: for `trial` and `compare`. */
+export const experimentFlags = (command: Command): Command =>
+  command
+    .optionsGroup('The experiment:')
+    .option('--estimate', 'print the expected cost and send nothing')
+    .option('--spend <usd|none>', 'the limit for all trials together (default 5)')
+    .option('--spend-tokens <number|none>', 'that limit for models with no price (default 2000000)')
+    .option('--concurrency <number>', 'the most trials at once (default 4)')
+    .option('--resume <id>', 'run what a stored experiment has left, provider failures included')
+    .option('--out <file>', 'write the results to a .csv, .json or .md file (repeatable)', repeatable)

@@ -1,0 +1,43 @@
+import { formatCount, formatUsd } from '../text/format'
+import type { Estimate, Limit, Shape, Spend, Stop, Trial } from './trial'
+
+/** `selection` asks a model for one decision a trial; `compare` runs a whole turn. */
+export const KIND_NAMES = ['selection', 'compare'] as const
+export type KindName = (typeof KIND_NAMES)[number]
+
+export const EXPORT_FORMATS = ['csv', 'json', 'md'] as const
+export type ExportFormat = (typeof EXPORT_FORMATS)[number]
+
+export interface ExperimentHead {
+  id: string
+  kind: KindName
+  name: string
+  createdAt: number
+  shape: Shape
+  estimate: Estimate
+  limit: Limit
+  /** Null while it runs. */
+  stop: Stop | null
+}
+
+/** `spec` is all that a trial needs, looked up once, so that a resumed experiment asks what it first asked. */
+export interface Experiment<Spec, Result> extends ExperimentHead {
+  spec: Spec
+  trials: Trial<Result>[]
+}
+
+export const STOP_WORDS: Record<Stop['reason'], string> = {
+  finished: 'Finished',
+  limit: 'Stopped at the spending limit',
+  provider: 'Stopped by the provider',
+  cancelled: 'Cancelled',
+  interrupted: 'Interrupted',
+  failed: 'Failed',
+}
+
+export function formatSpend({ tokens, costUsd, unpricedTokens }: Spend): string {
+  const size = `${formatCount(tokens)} tokens`
+  if (unpricedTokens === 0) return `${formatUsd(costUsd)} for ${size}`
+  if (unpricedTokens === tokens) return `${size}, with no known price`
+  return `${formatUsd(costUsd)} for ${size}, of which ${formatCount(unpricedTokens)} have no known price`
+}

@@ -1,0 +1,140 @@
+import { type Clock, sleep } from '../loop/clock'
+import { formatCount, formatUsd } from '../text/format'
+import type { ModelError } from '../trace/reply'
+import {
+  addCost,
+  type Attempt,
+  type Cost,
+  isWithin,
+  itemsOf,
+  keyOf,
+  type Limit,
+  settle,
+  type Shape,
+  type Stop,
+  type Trial,
+  type TrialItem,
+} from './trial'
+
+const RETRIES = 2
+const RATE_LIMIT_RETRIES = 6
+const FIRST_BACKOFF_MS = 500
+const LONGEST_WAIT_MS = 60_000
+const MOST_FAILURES_IN_A_ROW = 10
+
+/** One attempt at one item. It returns a provider's failure, and throws only for a fault that no retry can cure. */
+export type RunTrial<Result> = (item: TrialItem, signal: AbortSignal) => Promise<Attempt<Result>>
+
+export interface Runner<Result> {
+  shape: Shape
+  limit: Limit
+  /** The attempts stored so far. What they answered is not asked again, and what they cost counts. */
+  earlier: readonly Trial<Result>[]
+  estimate: (item: TrialItem) => Cost
+  run: RunTrial<Result>
+  save: (trial: Trial<Result>) => Promise<void>
+  clock: Clock
+  /** Aborted with `cancelled` or `interrupted`. */
+  signal: AbortSignal
+}
+
+function retryDelay({ kind, retryable, retryAfterMs }: ModelError, tries: number): number | undefined {
+  const ms = retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** tries
+  const retries = kind === 'rate-limit' ? RATE_LIMIT_RETRIES : RETRIES
+  return retryable && tries < retries && ms <= LONGEST_WAIT_MS ? ms : undefined
+}
+
+/** The spending limit. A trial in flight holds its estimate, or the most that its variant has yet cost if that is more. */
+function budgetOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
+  let { spent } = settle(earlier)
+  const dearest = new Map<number, Cost>()
+  const held = new Map<TrialItem, Cost>()
+  const larger = (a: Cost, b: Cost = a): Cost => ({
+    tokens: Math.max(a.tokens, b.tokens),
+    costUsd: a.costUsd === null && b.costUsd === null ? null : Math.max(a.costUsd ?? 0, b.costUsd ?? 0),
+  })
+  const learn = ({ variant, cost }: Trial<Result>) => dearest.set(variant, larger(cost, dearest.get(variant)))
+  earlier.forEach(learn)
+  return {
+    hold(item: TrialItem): boolean {
+      const cost = larger(estimate(item), dearest.get(item.variant))
+      const fits = isWithin([...held.values(), cost].reduce(addCost, spent), limit)
+      if (fits) held.set(item, cost)
+      return fits
+    },
+    pay(item: TrialItem, trial: Trial<Result>): void {
+      held.delete(item)
+      spent = addCost(spent, trial.cost)
+      learn(trial)
+    },
+    reached(item: TrialItem): Stop {
+      const used =
+        estimate(item).costUsd === null
+          ? `${formatCount(spent.unpricedTokens)} of ${formatCount(limit.tokens ?? 0)} tokens are`
+          : `${formatUsd(spent.costUsd)} of ${formatUsd(limit.costUsd)} is`
+      return {
+        reason: 'limit',
+        message: `${used} spent, and the next trial could pass that. Raise the limit and resume.`,
+      }
+    },
+  }
+}
+
+/**
+ * Runs every item that has no result yet. It begins with one at a time, so that a bad key costs one request; each
+ * answer lets one more run at once, and a rate limit halves that number and holds back new trials while it lasts.
+ */
+export async function runTrials<Result>(runner: Runner<Result>): Promise<Stop> {
+  const { shape, limit, earlier, signal } = runner
+  const { answered, failed } = settle(earlier)
+  const [done, tried] = [new Set(answered.map(keyOf)), new Set(failed.map(keyOf))]
+  // A stack. Earlier failures lie at its bottom, so that those that always fail cannot keep the rest from running.
+  const waiting = itemsOf(shape)
+    .filter((item) => !done.has(keyOf(item)))
+    .toSorted((a, b) => Number(tried.has(keyOf(a))) - Number(tried.has(keyOf(b))))
+    .toReversed()
+    .map((item) => ({ item, tries: 0 }))
+  const budget = budgetOf(runner)
+  const flying = new Set<Promise<void>>()
+  const thrown: unknown[] = []
+  let [width, backingOff, failuresInARow] = [1, 0, 0]
+  let stop: Stop | undefined
+
+  async function attempt({ item, tries }: (typeof waiting)[number]): Promise<void> {
+    const trial = { ...item, ...(await runner.run(item, signal)) }
+    budget.pay(item, trial)
+    await runner.save(trial)
+    if ('result' in trial) return void ([width, failuresInARow] = [Math.min(width + 1, limit.concurrency), 0])
+
+    const { kind, message } = trial.failure
+    const delay = retryDelay(trial.failure, tries)
+    const crowded = Number(kind === 'rate-limit' || kind === 'overloaded')
+    if (crowded) width = Math.ceil(width / 2)
+    if (delay === undefined) {
+      const isHopeless = kind === 'key' || kind === 'balance' || kind === 'rate-limit'
+      if (isHopeless || (++failuresInARow >= MOST_FAILURES_IN_A_ROW && waiting.length > 0))
+        stop ??= { reason: 'provider', message }
+      // A provider that is down is found out sooner with several trials waiting on it.
+      else if (!crowded && tries > 0) width = limit.concurrency
+      return
+    }
+    backingOff += crowded
+    await sleep(runner, delay)
+    backingOff -= crowded
+    waiting.push({ item, tries: tries + 1 })
+  }
+
+  for (;;) {
+    const next = stop || signal.aborted || thrown.length > 0 ? undefined : waiting.at(-1)
+    if (next && !backingOff && flying.size < width && budget.hold(next.item)) {
+      waiting.pop()
+      const flight: Promise<void> = attempt(next)
+        .catch((error: unknown) => void thrown.push(error))
+        .finally(() => flying.delete(flight))
+      flying.add(flight)
+    } else if (flying.size > 0) await Promise.race(flying)
+    else if (thrown.length > 0) throw thrown[0]
+    else if (signal.aborted) return { reason: signal.reason === 'cancelled' ? 'cancelled' : 'interrupted' }
+    else return stop ?? (next ? budget.reached(next.item) : { reason: 'finished' })
+  }
+}

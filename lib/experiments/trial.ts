@@ -1,0 +1,119 @@
+import { z } from 'zod'
+import type { ModelError } from '../trace/reply'
+
+export const MAX_TRIALS = 100_000
+
+/** One trial's place in its experiment. Each number counts from 0. */
+export interface TrialItem {
+  variant: number
+  case: number
+  repeat: number
+}
+
+export interface Cost {
+  tokens: number
+  /** Null when the model has no price. */
+  costUsd: number | null
+}
+
+/** What one attempt gave. A provider's failure is never a result, and one of kind `stopped` is not a failure either. */
+export type Attempt<Result> = { cost: Cost } & ({ result: Result } | { failure: ModelError })
+
+/** A stored attempt. An item has as many as it took, and at most one with a result. */
+export type Trial<Result> = TrialItem & Attempt<Result>
+export type Answered<Result> = TrialItem & { cost: Cost; result: Result }
+export type Failed = TrialItem & { cost: Cost; failure: ModelError }
+
+/** Every variant is tried on every case, `repeats` times. */
+export interface Shape {
+  variants: number
+  cases: number
+  repeats: number
+}
+
+export const trialCount = ({ variants, cases, repeats }: Shape): number => variants * cases * repeats
+
+export const keyOf = (item: TrialItem): string => `${item.variant} ${item.case} ${item.repeat}`
+
+/** Variants take turns, also at going first, so that a slow hour, a warm cache or an early stop falls on all alike. */
+export const itemsOf = (shape: Shape): TrialItem[] =>
+  Array.from({ length: trialCount(shape) }, (_, index) => {
+    const round = Math.floor(index / shape.variants)
+    const [place, repeat] = [round % shape.cases, Math.floor(round / shape.cases)]
+    return { variant: (index + place + repeat) % shape.variants, case: place, repeat }
+  })
+
+/** For the whole experiment, over all its starts. Null is no limit. */
+export const Limit = z
+  .strictObject({
+    costUsd: z.number().positive().nullable().default(5),
+    /** Counts only trials whose model has no price. */
+    tokens: z.int().positive().nullable().default(2_000_000),
+    concurrency: z.int().positive().max(32).default(4),
+  })
+  .prefault({})
+export type Limit = z.infer<typeof Limit>
+
+/** Costs added up. */
+export interface Spend {
+  tokens: number
+  /** Of the trials that have a price. */
+  costUsd: number
+  unpricedTokens: number
+}
+
+export const NO_SPEND: Spend = { tokens: 0, costUsd: 0, unpricedTokens: 0 }
+
+export const addCost = (spend: Spend, { tokens, costUsd }: Cost): Spend => ({
+  tokens: spend.tokens + tokens,
+  costUsd: spend.costUsd + (costUsd ?? 0),
+  unpricedTokens: spend.unpricedTokens + (costUsd === null ? tokens : 0),
+})
+
+export const isWithin = (spend: Spend, limit: Limit): boolean =>
+  spend.costUsd <= (limit.costUsd ?? Infinity) && spend.unpricedTokens <= (limit.tokens ?? Infinity)
+
+export interface Estimate extends Spend {
+  trials: number
+}
+
+/** `provider`: it refuses the key, or keeps failing. `failed`: a fault of Turnscope's own. */
+export interface Stop {
+  reason: 'finished' | 'limit' | 'provider' | 'cancelled' | 'interrupted' | 'failed'
+  message?: string
+}
+
+export interface Settled<Result> {
+  answered: Answered<Result>[]
+  /** The last failure of each item that has no result. */
+  failed: Failed[]
+  /** Of every attempt. */
+  spent: Spend
+}
+
+/** Where each item stands after these attempts. */
+export function settle<Result>(trials: readonly Trial<Result>[]): Settled<Result> {
+  const [answered, failed] = [new Map<string, Answered<Result>>(), new Map<string, Failed>()]
+  let spent = NO_SPEND
+  for (const trial of trials) {
+    spent = addCost(spent, trial.cost)
+    if ('result' in trial) answered.set(keyOf(trial), trial)
+    else if (trial.failure.kind !== 'stopped') failed.set(keyOf(trial), trial)
+  }
+  for (const key of answered.keys()) failed.delete(key)
+  return { answered: [...answered.values()], failed: [...failed.values()], spent }
+}
+
+/** One variant's values, by case: what the statistics take. A null value is left out. */
+export function samplesOf<Result>(
+  answered: readonly Answered<Result>[],
+  variant: number,
+  value: (trial: Answered<Result>) => number | null,
+): Map<number, number[]> {
+  const samples = new Map<number, number[]>()
+  for (const trial of answered) {
+    const found = trial.variant === variant ? value(trial) : null
+    if (found !== null && !samples.get(trial.case)?.push(found)) samples.set(trial.case, [found])
+  }
+  return samples
+}
