@@ -127,7 +127,7 @@ test('the bill grows with a live run, and a typed price is used and remembered',
   await expectAccessible(page)
 
   await workbench.useModel(mock.url, { model: 'mock-small' })
-  await expect(settings).toContainText('A local model is free')
+  await expect(settings).toContainText('no price', { ignoreCase: true })
   await workbench.useModel(mock.url, { model: 'gpt-4o' })
   await expect(settings.getByRole('textbox', { name: 'Input' })).toHaveValue('10')
 

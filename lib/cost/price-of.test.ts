@@ -52,13 +52,11 @@ test.each([
   expect(priced(provider, id).price).toBeNull()
 })
 
-test('local models are free, but a known model behind a local proxy is not', () => {
+test('local models are free, but a model behind a local gateway is not', () => {
   const at = (baseUrl, id) => priced('compatible', id, { baseUrl }).price
   expect(priced('ollama', 'gpt-4o').price).toEqual({ input: 0, output: 0, source: 'local' })
-  expect(at('http://127.0.0.1:8080/v1', 'deepseek-r1:8b').source).toBe('local')
-  expect(at('http://[::1]/v1', 'house-model').source).toBe('local')
+  expect(at('http://127.0.0.1:8080/v1', 'bedrock')).toBeNull()
   expect(at('http://localhost:4000/v1', 'gpt-4o').input).toBe(2.5)
-  expect(at('https://127.0.0.1.example.com/v1', 'house-model')).toBeNull()
   expect(at('https://api.groq.com/openai/v1', 'llama-3.1-8b-instant').input).toBe(0.05)
 })
 

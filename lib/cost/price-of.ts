@@ -7,7 +7,6 @@ export const PRICE_LIBRARY = { version: '0.1.13', date: '2026-10-15' }
 
 const FREE: Price = { input: 0, output: 0, source: 'local' }
 const LOCAL: ProviderId[] = ['ollama', 'lmstudio', 'llamacpp']
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/
 
 /** An id without the endings that name a snapshot of one model, such as `-20250929` or `-preview-05-06`. */
 const stemOf = (id: string) =>
@@ -59,8 +58,8 @@ export function priceOf({ provider, id: given, baseUrl, price }: ModelChoice, no
     return libraryPrice(id, { providerId: provider === 'openai-chat' ? 'openai' : provider, timestamp })
 
   const host = baseUrl ? findProvider({ providerApiUrl: baseUrl }) : undefined
-  const isLocal = baseUrl !== undefined && LOOPBACK.test(new URL(baseUrl).hostname)
-  return libraryPrice(id, { providerId: host?.id, timestamp }) ?? (isLocal ? FREE : null)
+  // A loopback address does not make a model free: it may be a gateway to a paid one.
+  return libraryPrice(id, { providerId: host?.id, timestamp })
 }
 
 export interface ListedPrice {
