@@ -8,12 +8,13 @@ import { readCatalog } from '../tools/catalog-file'
 import { readMcpConfig, serverFrom } from '../tools/mcp-config'
 import { ModelChoice, splitModelName } from '../trace/setup/model'
 import { Person } from '../trace/setup/person'
+import { withPolicy } from '../trace/setup/policy'
 import { Caps, Scenario, Switches } from '../trace/setup/scenario'
 import { Fault, ToolOverride } from '../trace/setup/tool'
 import { note } from './printed'
 import { readTextFile } from './read-text-file'
 
-type One = 'system' | 'model' | 'baseUrl' | 'cache' | 'price' | 'cheaper' | 'timeout' | 'retries' | 'policy'
+type One = 'system' | 'model' | 'baseUrl' | 'cache' | 'price' | 'cheaper' | 'timeout' | 'retries'
 type Scope = 'user' | 'tenant' | 'role' | 'segment' | 'surface'
 type Cap = 'maxIterations' | 'maxTokens' | 'maxCost' | 'maxSeconds' | 'maxFailures'
 type Many =
@@ -24,6 +25,7 @@ type Many =
   | 'catalog'
   | 'readOnly'
   | 'fault'
+  | 'policy'
   | 'identityArg'
   | 'allow'
   | 'off'
@@ -137,10 +139,10 @@ export async function applyFlags(
   const servers = await serversOf(base, flags, access)
   const tools = [...base.tools, ...catalogs.flat()]
   const cheaper = flags.cheaper && splitModelName(flags.cheaper)
-  const { system, user, surface, allow, policy: observations } = flags
+  const { system, user, surface, allow } = flags
   const scenario = {
     ...base,
-    ...given({ system, user, surface, allow, observations, maxEqualFailures: numeric(flags.maxFailures) }),
+    ...given({ system, user, surface, allow, maxEqualFailures: numeric(flags.maxFailures) }),
     ...(cheaper && {
       cheaper: { model: { ...cheaper, baseUrl: cheaper.provider === model.provider ? model.baseUrl : undefined } },
     }),
@@ -154,5 +156,5 @@ export async function applyFlags(
     caps: capsOf(base, flags),
     checks: checksOf(base, flags),
   }
-  return { scenario: parseWith(Scenario, scenario, 'A flag'), access }
+  return { scenario: (flags.policy ?? []).reduce(withPolicy, parseWith(Scenario, scenario, 'A flag')), access }
 }

@@ -1,3 +1,4 @@
+import { STUB_TOKENS } from '../text/policy'
 import type { Iteration } from '../trace/run'
 import type { PricedModel } from '../trace/setup/model'
 import { framingOf } from './estimate-input'
@@ -15,9 +16,6 @@ export interface Changes {
   /** Every call goes to this model, with its framing and price. */
   model?: PricedModel
 }
-
-/** The line that stands in for a masked observation. */
-export const STUB_TOKENS = 12
 
 export interface Reshaped {
   /** How many tokens the other model counts for each one of the real model's. */

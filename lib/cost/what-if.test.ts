@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { billOf } from './bill'
-import { STUB_TOKENS } from './reshape'
+import { STUB_TOKENS } from '../text/policy'
 import { anyRun, priced, runOf } from './runs.test-support'
 import { whatIf } from './what-if'
 
@@ -57,7 +57,7 @@ test('a masked observation is sent whole K times, and masking breaks the cache w
   const bill = billFor([reads(5000), reads(6), reads(6), reads(6), {}].map((step) => ({ ...step, usage })))
   const masked = whatIf(bill, { maskAfter: 2 })
   expect(masked.savedTokens).toBe(2 * (5000 - STUB_TOKENS))
-  expect(cachedIn(masked)).toEqual([0, 223, 5247, 243, 319])
+  expect(cachedIn(masked)).toEqual([0, 223, 5247, 243, 317])
   expect(cachedIn(whatIf(bill, { maskAfter: 2, cache: '5m' }))).toEqual(cachedIn(masked))
 })
 

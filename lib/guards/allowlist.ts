@@ -1,3 +1,4 @@
+import { isWindowTool, needsWindowTool } from '../tools/window-tool'
 import { IdentityField, type PolicyRule } from '../trace/setup/person'
 import { identityOf, type Scenario } from '../trace/setup/scenario'
 import { isNamed, overrideOf, type ToolContract } from '../trace/setup/tool'
@@ -19,6 +20,7 @@ function audienceOf({ when }: PolicyRule): string {
 
 /** Why this turn may not use a tool, or undefined if it may. */
 export function whyClosed(tool: ToolContract, scenario: Scenario): string | undefined {
+  if (isWindowTool(tool)) return undefined
   if (overrideOf(scenario.overrides, tool).enabled === false) return 'switched off'
   if (!scenario.checks.allowlist) return undefined
   if (scenario.allow && !isNamed(tool, scenario.allow)) return 'not on the allowlist'
@@ -32,10 +34,12 @@ export function allowlistOf(
   scenario: Scenario,
   agentTools?: readonly string[],
 ): string[] {
-  return catalog
+  const open = catalog
     .filter((tool) => (agentTools ? isNamed(tool, agentTools) : !overrideOf(scenario.overrides, tool).agentsOnly))
-    .filter((tool) => whyClosed(tool, scenario) === undefined)
-    .map((tool) => tool.name)
+    .filter((tool) => !isWindowTool(tool) && whyClosed(tool, scenario) === undefined)
+  // It reads only what an open tool has returned, so it is open whenever one of those needs it.
+  const added = needsWindowTool(open, scenario) ? catalog.filter(isWindowTool) : []
+  return [...open, ...added].map((tool) => tool.name)
 }
 
 export const isApprovalMandatory = (tool: ToolContract, scenario: Scenario): boolean =>

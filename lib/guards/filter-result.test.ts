@@ -9,7 +9,7 @@ const image = { type: 'image', mediaType: 'image/png', base64: 'AAAA' }
 function filter(result, { untrusted = false, removed = [], ...scenario } = {}) {
   const parts = typeof result === 'string' ? textContent(result) : result
   const { content, tokens, checks } = filterResult(parts, {
-    tool: { untrusted },
+    tool: { untrusted, source: { kind: 'builtin', name: 'read' } },
     scenario: Scenario.parse(scenario),
     removed,
   })

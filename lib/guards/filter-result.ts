@@ -1,14 +1,22 @@
 import { countParts, countTokens } from '../cost/count-tokens'
-import { formatCount, plural } from '../text/format'
-import { head } from '../text/head'
+import { type Applied, applyPolicy } from '../text/apply-policy'
+import { plural } from '../text/format'
+import { withNote } from '../text/head'
+import type { Policy } from '../text/policy'
+import { removeSecrets } from '../text/secrets'
+import type { Reader, View } from '../text/window'
+import { withDeadline } from '../text/with-deadline'
+import { readerFor } from '../tools/window-tool'
 import type { Check, CheckName } from '../trace/check'
 import { type Content, textContent, textOf } from '../trace/content'
+import { policyOf } from '../trace/setup/policy'
 import type { Scenario } from '../trace/setup/scenario'
 import type { ToolContract } from '../trace/setup/tool'
 import { injectionInResult } from './find-injection'
 import { maskPersonalData } from './mask-personal-data'
 
 const NOTHING = '[The tool returned nothing.]'
+const PICK_DEADLINE_MS = 3000
 
 /** Whatever could be read as one of the fence's tags loses its bracket, so only our own tag closes it. */
 const fence = (text: string): string =>
@@ -19,6 +27,12 @@ const fence = (text: string): string =>
     '</untrusted-data>',
   ].join('\n')
 
+export const fenceFor = (tool: ToolContract | undefined, { checks }: Scenario) =>
+  checks.untrusted && tool?.untrusted ? fence : undefined
+
+export const personalDataFilter = ({ checks }: Scenario, text: string) =>
+  checks.personalData ? maskPersonalData(text) : { text, masked: [] }
+
 function removalCheck(name: CheckName, on: boolean, verb: string, noun: string, kinds: readonly string[]): Check {
   if (kinds.length === 0) return { name, status: on ? 'passed' : 'off' }
   return {
@@ -28,12 +42,11 @@ function removalCheck(name: CheckName, on: boolean, verb: string, noun: string, 
   }
 }
 
-function sizeCheck(limit: number, kept: number, length: number, empty: boolean): Check {
+function sizeCheck(policy: Policy, { said, status }: Applied, empty: boolean): Check {
   const name = 'size'
   if (empty) return { name, status: 'changed', detail: 'The tool returned nothing, and the model is told so.' }
-  if (kept === length) return { name, status: limit === Infinity ? 'off' : 'passed' }
-  const share = `the first ${formatCount(kept)} of ${plural(length, 'character')}`
-  return { name, status: 'changed', detail: `Trimmed to ${plural(limit, 'token')}: ${share}.` }
+  if (said.length === 0) return { name, status: policy.kind === 'full' ? 'off' : 'passed' }
+  return { name, status, detail: said.join(' ') }
 }
 
 function untrustedCheck(on: boolean, fenced: boolean, shown: string): Check {
@@ -52,26 +65,53 @@ function withText(result: Content, text: string): Content {
   return others.toSpliced(Math.max(first, 0), 0, ...textContent(text))
 }
 
+interface About {
+  tool: ToolContract | undefined
+  scenario: Scenario
+  /** The secrets that the result has already lost. */
+  removed: readonly string[]
+  isError?: boolean
+  keys?: readonly string[]
+  reader?: () => Reader
+  /** In place of the tool's own. */
+  policy?: Policy
+}
+
+interface Filtered {
+  content: Content
+  tokens: number
+  checks: Check[]
+}
+
 /**
- * The result guard: turns a result into an observation. `removed` names the secrets that it has already lost. The size
- * limit applies to text, and images pass whole. `content` is `result` itself when nothing changed.
+ * The result guard: turns a result into an observation. The policy applies to text, and images pass whole. `content`
+ * is `result` itself when nothing changed.
  */
-export function filterResult(
-  result: Content,
-  { tool, scenario, removed }: { tool: ToolContract | undefined; scenario: Scenario; removed: readonly string[] },
-): { content: Content; tokens: number; checks: Check[] } {
-  const { checks: on, observations } = scenario
+export function filterResult(result: Content, about: About): Filtered {
+  const { tool, scenario, isError = false, keys = [], reader = () => readerFor([], 0) } = about
+  const { checks: on } = scenario
+  const policy = about.policy ?? policyOf(scenario, tool)
   const original = textOf(result)
   const blank = original.trim() === ''
   const empty = blank && !result.some((part) => part.type === 'image')
-  const fenced = on.untrusted && tool?.untrusted === true && !blank
-  const limit = observations === 'full' ? Infinity : Number(observations.slice('head:'.length))
+  const wrap = blank ? undefined : fenceFor(tool, scenario)
 
-  const { text, masked } = on.personalData ? maskPersonalData(original) : { text: original, masked: [] }
+  let { removed } = about
+  let masked: string[] = []
+  const clean = (text: string, picked: boolean) => {
+    // Picking undoes JSON's escapes, behind which a secret could have passed.
+    const safe = picked ? removeSecrets(text, { keys, shapes: on.secrets }) : { value: text, removed: [] }
+    const filtered = personalDataFilter(scenario, safe.value)
+    removed = [...removed, ...safe.removed]
+    masked = filtered.masked
+    return filtered.text
+  }
   // Unchanged text stays in its parts, and their counts need not add up to that of the joined text.
   const count = (shown: string) =>
     shown === original ? countParts(result.filter((part) => part.type === 'text')) : countTokens(shown)
-  const shown = empty ? head(NOTHING, Infinity, count) : head(text, limit, count, fenced ? fence : undefined)
+  const bounded = <T>(work: () => T) => withDeadline(PICK_DEADLINE_MS, work)
+  const means = { count, reader, wrap, clean, bounded }
+  const shown = applyPolicy(empty ? NOTHING : original, isError, empty ? { kind: 'full' } : policy, means)
 
   return {
     content: shown.text === original ? result : withText(result, shown.text),
@@ -79,8 +119,25 @@ export function filterResult(
     checks: [
       removalCheck('secrets', on.secrets, 'Removed', 'secret', removed),
       removalCheck('personalData', on.personalData, 'Masked', 'item', masked),
-      sizeCheck(limit, shown.kept, text.length, empty),
-      untrustedCheck(on.untrusted, fenced, text.slice(0, shown.kept)),
+      sizeCheck(policy, shown, empty),
+      untrustedCheck(on.untrusted, wrap !== undefined, shown.body),
+    ],
+  }
+}
+
+/** The observation of a fetched page or search. `tool` gave the result, which was filtered whole before it was paged. */
+export function filterView({ body, note }: View, tool: ToolContract | undefined, scenario: Scenario): Filtered {
+  const { checks: on } = scenario
+  const wrap = body ? fenceFor(tool, scenario) : undefined
+  const content = textContent(withNote(wrap?.(body) ?? body, note))
+  return {
+    content,
+    tokens: countParts(content),
+    checks: [
+      { name: 'secrets', status: on.secrets ? 'passed' : 'off' },
+      { name: 'personalData', status: on.personalData ? 'passed' : 'off' },
+      { name: 'size', status: 'passed', detail: 'Read from the stored result. Its tool was not called again.' },
+      untrustedCheck(on.untrusted, wrap !== undefined, body),
     ],
   }
 }

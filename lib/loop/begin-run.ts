@@ -3,19 +3,24 @@ import { countTokens, countTool } from '../cost/count-tokens'
 import { priceOf } from '../cost/price-of'
 import { allowlistOf } from '../guards/allowlist'
 import { InputError } from '../text/input-error'
+import { checkExpression } from '../text/pick'
+import { needsWindowTool, windowTool } from '../tools/window-tool'
 import { FORMAT_VERSION } from '../trace/events'
 import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
 import type { ModelChoice } from '../trace/setup/model'
+import { policiesIn } from '../trace/setup/policy'
 import type { Scenario } from '../trace/setup/scenario'
 import { Setup } from '../trace/setup/setup'
-import { isNamed, type ToolContract } from '../trace/setup/tool'
+import { isNamed, overrideKeys, type ToolContract } from '../trace/setup/tool'
 import { type Loop, record } from './loop'
 
 /** A mistyped name in a policy would protect nothing, so every name must find a tool. */
-export function checkNames({ allow = [], policy, faults, tools }: Scenario, catalog: readonly ToolContract[]): void {
+export function checkNames(scenario: Scenario, catalog: readonly ToolContract[]): void {
+  const { allow = [], policy, faults, tools, overrides } = scenario
+  const added = windowTool(catalog).name
   const uses = {
-    'The allowlist': allow,
+    'The allowlist': allow.filter((name) => name !== added),
     'The policy': policy.flatMap(({ deny = [], only = [], mandatoryApproval = [] }) => [
       ...deny,
       ...only,
@@ -29,9 +34,17 @@ export function checkNames({ allow = [], policy, faults, tools }: Scenario, cata
     if (stray !== undefined)
       throw new InputError(`${user} names "${stray}", which is not a tool here. Correct or remove it.`)
   }
+  const keys = new Set(['*', ...catalog.flatMap((tool) => overrideKeys(tool.source))])
+  const stray = Object.keys(overrides).find((key) => overrides[key]?.observations && !keys.has(key))
+  if (stray !== undefined)
+    throw new InputError(
+      `An observation policy names "${stray}", which is not a tool here. Use the tool's original name, or SERVER/NAME.`,
+    )
+  for (const each of policiesIn(scenario)) if (each.kind === 'pick') checkExpression(each.expression)
 }
 
-export function setupOf(scenario: Scenario, contracts: readonly ToolContract[], now: number): Setup {
+export function setupOf(scenario: Scenario, own: readonly ToolContract[], now: number): Setup {
+  const contracts = needsWindowTool(own, scenario) ? [...own, windowTool(own)] : own
   const priced = (choice: ModelChoice) => ({ choice, price: priceOf(choice, now) })
   return {
     scenario,

@@ -2,11 +2,13 @@ import { formatMs } from '../text/format'
 import { messageOf } from '../text/input-error'
 import { strikes, withFault } from '../tools/faults'
 import { errorResult, type ToolResult } from '../tools/tool'
+import { isWindowTool } from '../tools/window-tool'
 import type { ToolFailure } from '../trace/events'
 import { type Call, guardedArgs, isAllowed } from '../trace/run'
 import { type Fault, isNamed, type ToolContract } from '../trace/setup/tool'
 import { sleep, whenAborted, withTimeout } from './clock'
 import { type Loop, record, withoutSecrets } from './loop'
+import { readResult } from './read-result'
 
 const FIRST_BACKOFF_MS = 100
 
@@ -27,7 +29,9 @@ export async function callTool(loop: Loop, call: Call, tool: ToolContract): Prom
   const { thread, setup } = call.iteration.turn
   while (wantsAttempt(call) && !loop.signal.aborted) {
     const count = loop.run.attemptsByTool.get(tool.name) ?? 0
-    const faults = setup.scenario.faults.filter((fault) => isNamed(tool, [fault.tool]) && strikes(fault, count))
+    const faults = (isWindowTool(tool) ? [] : setup.scenario.faults).filter(
+      (fault) => isNamed(tool, [fault.tool]) && strikes(fault, count),
+    )
     record(loop, thread, { type: 'call-started', call: call.id })
     await loop.save(tool.effect !== 'read-only')
 
@@ -46,6 +50,7 @@ async function attempt(loop: Loop, call: Call, tool: ToolContract, faults: Fault
   const { scenario } = call.iteration.turn.setup
   const real = () => {
     signal.throwIfAborted()
+    if (isWindowTool(tool)) return readResult(loop, call)
     const runTool = loop.tool(tool.name)
     if (!runTool) throw new Error('its source no longer offers it')
     return runTool(guardedArgs(call) ?? {}, { scenario, world: run.world, now: clock.now(), signal })

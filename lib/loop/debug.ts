@@ -31,6 +31,8 @@ function hits({ step, tools, onError, onRefusal }: Debug, event: RunEvent, run: 
       return step || onError
     case 'model-replied':
       return step || (onRefusal && event.finish === 'refusal')
+    case 'context-edited':
+      return false
     default:
       return step
   }

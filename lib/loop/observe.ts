@@ -1,12 +1,14 @@
 import { countParts } from '../cost/count-tokens'
-import { filterResult } from '../guards/filter-result'
+import { filterResult, filterView } from '../guards/filter-result'
 import { errorResult } from '../tools/tool'
+import { isWindowTool, readerFor } from '../tools/window-tool'
 import { type CheckName, failedCheck } from '../trace/check'
 import type { Content } from '../trace/content'
 import type { EventOf, Outcome } from '../trace/events'
 import type { Call } from '../trace/run'
 import { sha256Of } from '../trace/sha256'
 import { type Loop, record } from './loop'
+import { observationsIn, readResult } from './read-result'
 
 const REFUSALS: Partial<Record<CheckName, string>> = {
   json: 'unreadable_arguments',
@@ -36,14 +38,23 @@ function outcomeOf({ tool }: Call, { failure }: EventOf<'call-ended'>): Outcome 
   return failure === 'stopped' || (failure === 'timeout' && tool?.effect !== 'read-only') ? 'unknown' : 'error'
 }
 
+function filter(loop: Loop, call: Call, { result, failure, removed = [] }: EventOf<'call-ended'>) {
+  const { thread, setup } = call.iteration.turn
+  const { scenario, catalog } = setup
+  const { view, source } = (isWindowTool(call.tool) && !failure && readResult(loop, call)) || {}
+  if (view) return filterView(view, source?.tool, scenario)
+  const reader = () => readerFor(catalog, observationsIn(thread).length)
+  const isError = failure !== undefined
+  return filterResult(result, { tool: call.tool, scenario, removed, isError, keys: loop.keys(), reader })
+}
+
 /** Gives a call its one observation. */
 export function observe(loop: Loop, call: Call): void {
-  const { thread, setup } = call.iteration.turn
+  const { thread } = call.iteration.turn
   const ended = call.attempts.at(-1)?.ended
   const observed = { type: 'call-observed', call: call.id } as const
   if (ended) {
-    const about = { tool: call.tool, scenario: setup.scenario, removed: ended.removed ?? [] }
-    const { content, ...filtered } = filterResult(ended.result, about)
+    const { content, ...filtered } = filter(loop, call, ended)
     const shown = { content: content === ended.result ? undefined : content, sha256: sha256Of(content) }
     return record(loop, thread, { ...observed, outcome: outcomeOf(call, ended), ...filtered, ...shown })
   }

@@ -78,6 +78,8 @@ function decisionAt(event: RunEvent, run: Run): string | null {
       return event.thread && !run.calls.get(event.thread)?.thread
         ? `a sub-agent starts with ${stringify({ ...event.change, system: event.change.system?.text })}`
         : null
+    case 'context-edited':
+      return `the observations at events ${event.edits.map(({ item }) => item).join(', ')} become ${stringify(event.edits[0]?.to)}`
     case 'model-started':
       return `the ${event.cheaper ? 'cheaper ' : ''}model is called${event.closing ? ' to close the turn' : ''}`
     case 'call-guarded':
@@ -120,6 +122,7 @@ function requestDifference(recorded: Run, run: Run): [recorded: string, replayed
 const LANES: Partial<Record<RunEvent['type'], string>> = {
   'input-checked': 'input check',
   'context-packed': 'context pack',
+  'context-edited': 'masking',
   'model-started': 'decide',
   'call-guarded': 'guard',
   'call-observed': 'observe',

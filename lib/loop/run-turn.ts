@@ -9,6 +9,7 @@ import { packContext } from './context-pack'
 import { isBreak } from './debug'
 import { decide, finalFailure } from './decide'
 import { type Loop, record } from './loop'
+import { dueMasks } from './mask'
 
 /** Continues the run's last turn until it stops or waits for a person. */
 export async function runTurn(loop: Loop): Promise<void> {
@@ -36,10 +37,17 @@ export async function advance(loop: Loop, turn: Turn): Promise<void> {
     else if (iteration && isFinal(iteration)) conclude(loop, iteration)
     else if (signal.aborted) stopForSignal(loop, turn)
     else if (failure) stop(loop, turn, 'model-error', failure.message)
-    else await decide(loop, turn)
+    else if (!maskOld(loop, turn)) await decide(loop, turn)
 
     if (isBreak(loop, turn, before)) record(loop, turn.thread, { type: 'turn-paused', waitsFor: 'step' })
   }
+}
+
+/** Whether any observation was due to become a stub. */
+function maskOld(loop: Loop, turn: Turn): boolean {
+  const edits = dueMasks(loop.run, turn)
+  if (edits.length > 0) record(loop, turn.thread, { type: 'context-edited', edits })
+  return edits.length > 0
 }
 
 const guardInput = (loop: Loop, { thread, started, setup }: Turn): void =>

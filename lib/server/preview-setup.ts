@@ -6,6 +6,7 @@ import { removeSecrets } from '../text/secrets'
 import { catalogOf, checkOverrides } from '../tools/catalog'
 import { scenarioReferences } from '../tools/secret-references'
 import type { Tool } from '../tools/tool'
+import { isWindowTool } from '../tools/window-tool'
 import type { Scenario } from '../trace/setup/scenario'
 import type { Setup } from '../trace/setup/setup'
 import type { CountedTool, McpServer } from '../trace/setup/tool'
@@ -72,12 +73,17 @@ export async function previewSetup(engine: Engine, scenario: Scenario, access: A
     for (const check of [checkNames, checkOverrides]) await noting(problems, () => check(scenario, contracts))
 
   const { scenario: _, ...setup } = setupOf(scenario, contracts, Date.now())
-  const catalog = setup.catalog.map((tool, index): PreviewedTool => {
-    const { description, parameters } = given[index] ?? tool
-    const isReworded = description !== tool.description || parameters !== tool.parameters
-    return isReworded ? { ...tool, original: { description, parameters } } : tool
-  })
+  // The tool that a window adds is the loop's own: it cannot be edited, called by hand or exported.
+  const added = setup.catalog.find(isWindowTool)
+  const allowlist = setup.allowlist.filter((name) => name !== added?.name)
+  const catalog = setup.catalog
+    .filter((tool) => tool !== added)
+    .map((tool, index): PreviewedTool => {
+      const { description, parameters } = given[index] ?? tool
+      const isReworded = description !== tool.description || parameters !== tool.parameters
+      return isReworded ? { ...tool, original: { description, parameters } } : tool
+    })
   const missingSecrets = scenarioReferences(scenario).filter((name) => !secretsOf(access)(name))
-  const preview = { ...setup, catalog, problems, serverProblems, pending, missingSecrets }
+  const preview = { ...setup, catalog, allowlist, problems, serverProblems, pending, missingSecrets }
   return removeSecrets(preview, { keys: knownSecrets(engine, access, scenario)(), shapes: false }).value
 }

@@ -23,13 +23,16 @@ function countLines(text: string): number {
 }
 
 /** The last line end up to `end`, unless that would give up half of the text; then the last whole character. */
-function cutPoint(text: string, end: number): number {
+export function cutPoint(text: string, end: number): number {
   if (end <= 0) return 0
   const lineEnd = text.lastIndexOf('\n', end - 1) + 1
   if (lineEnd > end / 2) return lineEnd
   const from = Math.max(0, end - 256)
   return from + (graphemes.segment(text.slice(from, end + 2)).containing(end - from)?.index ?? 0)
 }
+
+export const withNote = (shown: string, note: string): string =>
+  `${shown}${shown === '' || shown.endsWith('\n') ? '' : '\n'}${note}`
 
 function note(text: string, lines: number, kept: number): string {
   const shown =
@@ -58,10 +61,7 @@ export function head(
   if (over.tokens <= limit) return over
 
   const lines = countLines(text)
-  const cutAt = (kept: number) => {
-    const shown = wrap(text.slice(0, kept))
-    return counted(`${shown}${shown === '' || shown.endsWith('\n') ? '' : '\n'}${note(text, lines, kept)}`, kept)
-  }
+  const cutAt = (kept: number) => counted(withNote(wrap(text.slice(0, kept)), note(text, lines, kept)), kept)
   let fits = cutAt(0)
   if (over.kept === text.length && over.tokens <= fits.tokens) return over
 

@@ -16,7 +16,13 @@ function withDescriptions(parameters: JsonObject, descriptions: Record<string, s
 }
 
 function overridden(contract: ToolContract, { overrides, identityArgs }: Scenario): ToolContract {
-  const { enabled: _, agentsOnly: __, parameterDescriptions, ...terms } = overrideOf(overrides, contract)
+  const {
+    enabled: _,
+    agentsOnly: __,
+    observations: ___,
+    parameterDescriptions,
+    ...terms
+  } = overrideOf(overrides, contract)
   const tool = { ...contract, ...terms }
   const carriers = identityArgs.filter((name) => Object.hasOwn(propertiesOf(tool.parameters), name))
   return {

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import { DEFAULT_POLICY, POLICY_FORMS } from '../../text/policy'
 
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value]
 const names = (value: string, earlier: string[] = []) => [
@@ -62,7 +63,11 @@ export const turnFlags = (command: Command): Command =>
     .option('--max-cost <usd|none>', 'default 1')
     .option('--max-seconds <number|none>', 'default 300')
     .option('--max-failures <number>', 'failures of one call before it is refused (default 2)')
-    .option('--policy <policy>', 'what the model is shown of a result: full or head:TOKENS (default head:25000)')
+    .option(
+      '--policy <[tool=]policy>',
+      `what the model is shown of a result: ${POLICY_FORMS}; default ${DEFAULT_POLICY} (repeatable)`,
+      repeatable,
+    )
     .option('--off <a,b>', 'turn checks off', names)
     .option('--on <a,b>', 'turn checks on', names)
     .option('--cheaper <provider:id>', 'a model that takes over when half the budget is spent')

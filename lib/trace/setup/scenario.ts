@@ -1,9 +1,10 @@
 import { z } from 'zod'
+import { DEFAULT_POLICY } from '../../text/policy'
 import { ModelChoice, splitModelName } from './model'
 import { type Identity, Person, PolicyRule } from './person'
 import { SampleData } from './sample-data'
 import { Script } from './script'
-import { DefinedTool, Fault, McpServer, Seconds, ToolOverride } from './tool'
+import { DefinedTool, Fault, McpServer, ObservationPolicy, Seconds, ToolOverride } from './tool'
 
 const on = z.boolean().default(true)
 
@@ -73,10 +74,8 @@ export const Scenario = z.strictObject({
   maxInputTokens: z.int().positive().default(25_000),
   maxEqualFailures: z.int().positive().default(2),
   maxAgentDepth: z.int().positive().max(10).default(2),
-  observations: z
-    .string()
-    .regex(/^(full|head:[1-9]\d*)$/, 'expected "full" or "head:TOKENS"')
-    .default('head:25000'),
+  /** For every tool that has none of its own in `overrides`. */
+  observations: ObservationPolicy.default(DEFAULT_POLICY),
 })
 export type Scenario = z.infer<typeof Scenario>
 

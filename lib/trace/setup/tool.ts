@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { readPolicy } from '../../text/policy'
 import { Json, JsonObject } from '../content'
 import { HttpUrl } from './model'
 import { IdentityField } from './person'
@@ -40,7 +41,7 @@ export const ToolContract = z.object({
   ...Terms.shape,
   source: z.object({
     /** Of a `trace` tool only what the model was sent is known, and its terms are the defaults. */
-    kind: z.enum(['builtin', 'mcp', 'canned', 'hand', 'javascript', 'http', 'agent', 'trace']),
+    kind: z.enum(['builtin', 'mcp', 'canned', 'hand', 'javascript', 'http', 'agent', 'window', 'trace']),
     /** The name before any prefix or override. */
     name: z.string(),
     server: z.string().optional(),
@@ -92,6 +93,11 @@ export const DefinedTool = Terms.partial().extend({
 })
 export type DefinedTool = z.infer<typeof DefinedTool>
 
+export const ObservationPolicy = z.string().superRefine((input, context) => {
+  const message = readPolicy(input)
+  if (typeof message === 'string') context.addIssue({ code: 'custom', message, input })
+})
+
 export const ToolOverride = Terms.partial().extend({
   enabled: z.boolean().optional(),
   /** Only the sub-agents that list this tool are sent it. */
@@ -99,6 +105,7 @@ export const ToolOverride = Terms.partial().extend({
   name: z.string().min(1).optional(),
   description: z.string().optional(),
   parameterDescriptions: z.record(z.string(), z.string()).optional(),
+  observations: ObservationPolicy.optional(),
 })
 export type ToolOverride = z.infer<typeof ToolOverride>
 

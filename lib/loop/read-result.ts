@@ -1,0 +1,59 @@
+import { countTokens } from '../cost/count-tokens'
+import { fenceFor, personalDataFilter } from '../guards/filter-result'
+import { plural, preview } from '../text/format'
+import { type View, type Window, windowOn } from '../text/window'
+import { errorResult, jsonResult, type ToolResult } from '../tools/tool'
+import { readerFor } from '../tools/window-tool'
+import { textOf } from '../trace/content'
+import { type Call, guardedArgs, resultOf, type Thread } from '../trace/run'
+import { policyOf } from '../trace/setup/policy'
+import type { Setup } from '../trace/setup/setup'
+import { type Loop, withoutSecrets } from './loop'
+
+export const observationsIn = ({ items }: Thread) => items.filter((item) => item.kind === 'observation')
+
+/** Only a memo: pages follow from the stored result and the set-up. */
+const windows = new WeakMap<Call, { setup: Setup; window: Window }>()
+
+/** Pages keep the size that they had when the result came, and pass through the filters as those stand now. */
+function windowFor(loop: Loop, source: Call, index: number): Window | undefined {
+  const { thread, setup: then } = source.iteration.turn
+  const { setup } = thread
+  const policy = policyOf(then.scenario, source.tool)
+  const result = resultOf(source)
+  // Any other policy, or a person's edit, withheld the rest on purpose.
+  if (!result || policy.kind !== 'window' || source.observed?.edited) return undefined
+  const known = windows.get(source)
+  if (known?.setup === setup) return known.window
+
+  const stored = then.scenario.checks.secrets ? result : withoutSecrets(loop, thread, result).value
+  const { text } = personalDataFilter(setup.scenario, textOf(stored))
+  const wrap = fenceFor(source.tool, setup.scenario) ?? ((body: string) => body)
+  const window = windowOn(text, policy.tokens, readerFor(setup.catalog, index), countTokens, wrap)
+  windows.set(source, { setup, window })
+  return window
+}
+
+/** Answers a call to the `window` tool from a result of the same thread. `view` and `source` are set unless it is an error. */
+export function readResult(loop: Loop, call: Call): ToolResult & { view?: View; source?: Call } {
+  const { result: handle, page: asked, search } = guardedArgs(call) ?? {}
+  const named = typeof handle === 'string' ? handle : ''
+  const index = Number(/^\s*r?(\d+)\s*$/i.exec(named)?.[1]) - 1
+  const source = loop.run.calls.get(observationsIn(call.iteration.turn.thread)[index]?.call ?? '')
+  const window = source && windowFor(loop, source, index)
+  if (!window) {
+    const message = `No paged result has the handle "${preview(named, 40)}". Copy it from the note under a page.`
+    return errorResult('unknown_result', message)
+  }
+
+  const phrase = typeof search === 'string' ? search.trim().slice(0, 500) : ''
+  // Models often fill an argument that they do not need with 0. With neither argument, the next page is meant.
+  const page = typeof asked === 'number' && asked !== 0 ? asked : phrase || !window.pages.span(2) ? 1 : 2
+  const view = phrase && window.pages.span(page) ? window.search(phrase, page) : window.page(page)
+  if (view) return { ...jsonResult(view.body), view, source }
+  const { count } = window.pages.total(Infinity)
+  return errorResult(
+    'no_such_page',
+    `Result r${index + 1} has ${plural(count, 'page')}. Ask for one from 1 to ${count}.`,
+  )
+}

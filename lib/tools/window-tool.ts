@@ -1,0 +1,40 @@
+import type { Reader } from '../text/window'
+import { policyOf } from '../trace/setup/policy'
+import type { Scenario } from '../trace/setup/scenario'
+import { DEFAULT_TERMS, type ToolContract } from '../trace/setup/tool'
+
+export const WINDOW_TOOL = 'read_result'
+
+export const isWindowTool = (tool: ToolContract | undefined): boolean => tool?.source.kind === 'window'
+
+export const needsWindowTool = (tools: readonly ToolContract[], scenario: Scenario): boolean =>
+  tools.some((tool) => policyOf(scenario, tool).kind === 'window')
+
+/** How the model reads more of its thread's observation at `index`. */
+export const readerFor = (catalog: readonly ToolContract[], index: number): Reader => ({
+  tool: catalog.findLast(isWindowTool)?.name ?? WINDOW_TOOL,
+  handle: `r${index + 1}`,
+})
+
+/** The tool that `window` adds to a catalog, under a name that is still free. The loop itself answers it. */
+export function windowTool(catalog: readonly ToolContract[]): ToolContract {
+  const taken = new Set(catalog.flatMap((tool) => [tool.name, tool.source.name]))
+  let name = WINDOW_TOOL
+  for (let number = 2; taken.has(name); number++) name = `${WINDOW_TOOL}_${number}`
+  return {
+    ...DEFAULT_TERMS,
+    name,
+    description: 'Search a long tool result that was shown only in part, or read another page of it.',
+    parameters: {
+      type: 'object',
+      properties: {
+        result: { type: 'string', description: 'Its handle, such as r1' },
+        search: { type: 'string', description: 'Words to find' },
+        page: { type: 'integer', description: 'The page to read, or to search from' },
+      },
+      required: ['result'],
+    },
+    effect: 'read-only',
+    source: { kind: 'window', name },
+  }
+}
