@@ -6,7 +6,6 @@ import { messageOf } from '../text/input-error'
 import { withDeadline } from '../text/with-deadline'
 import type { JsonObject } from '../trace/content'
 
-const DEADLINE_MS = 500
 const MOST_PROBLEMS = 5
 const MOST_COMPILED = 2000
 
@@ -38,8 +37,10 @@ export function validateArgs(schema: JsonObject, args: JsonObject): string | und
   try {
     const validate = compileSchema(schema)
     // Patterns, formats and references can run away. A deadline costs a thread, so plain schemas go without.
-    const risky = /"(pattern|patternProperties|format|\$ref|uniqueItems)":/.test(JSON.stringify(schema))
-    if (risky ? withDeadline(DEADLINE_MS, () => validate(args)) : validate(args)) return undefined
+    const risky = /"(pattern|patternProperties|format|\$ref|\$dynamicRef|\$recursiveRef|uniqueItems)":/.test(
+      JSON.stringify(schema),
+    )
+    if (risky ? withDeadline('The check', () => validate(args)) : validate(args)) return undefined
     return [...new Set(validate.errors?.map(describe))].slice(0, MOST_PROBLEMS).join('; ')
   } catch (error) {
     return `the tool's schema could not be checked (${messageOf(error)})`

@@ -1,14 +1,13 @@
 import { evaluate } from '../text/arithmetic'
 import { messageOf } from '../text/input-error'
+import { patternOf } from '../text/pattern'
 import { withDeadline } from '../text/with-deadline'
 import { textOf } from '../trace/content'
 import type { Context } from '../trace/context'
 import type { ReplyPart } from '../trace/reply'
 import type { ContextItem } from '../trace/run'
-import { patternOf, type Script, type ScriptRule } from '../trace/setup/script'
+import type { Script, ScriptRule } from '../trace/setup/script'
 import type { Model } from './model'
-
-const DEADLINE_MS = 2000
 
 const NO_RULE =
   'I am the scripted model: I follow a few rules written in this scenario, and none of them covers that message. ' +
@@ -122,7 +121,7 @@ export const scriptedModel =
   (script: Script, count: (parts: ReplyPart[]) => number): Model =>
   async ({ context, maxOutputTokens = Infinity }) => {
     try {
-      const { parts, rule } = withDeadline(DEADLINE_MS, () => reply(script, context))
+      const { parts, rule } = withDeadline('A pattern', () => reply(script, context))
       const raw = { model: 'scripted', rule }
       if (count(parts) <= maxOutputTokens) return { parts, finish: 'stop', usage: null, raw }
       const words = textOf(parts).split(/(?= )/)

@@ -30,7 +30,7 @@ test.each([
   ['script: [{message: "(", rules: []}]', 'expected a regular expression'],
   ['data: &self {memories: [*self]}', 'not valid YAML'],
   [laughs, 'alias'],
-  [`system: ${'['.repeat(100_000)}`, 'not valid YAML'],
+  [`system: ${'['.repeat(100_000)}`, 'levels deep'],
 ])('bad file %# names its cause', (text, cause) => {
   expect(() => readScenario(text, 'file')).toThrow(cause)
 })

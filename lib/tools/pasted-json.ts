@@ -1,6 +1,7 @@
 import stripJsonComments from 'strip-json-comments'
 import { formatCount } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
+import { isTooDeep, tooDeep } from '../text/nesting'
 import type { Json } from '../trace/content'
 
 const MAX_CHARACTERS = 20_000_000
@@ -18,6 +19,12 @@ export function readPastedJson(text: string, thing: string): Json {
   const bare = stripJsonComments(unfenced, { trailingCommas: true }).trimEnd().replace(/,$/, '')
   if (!bare.trim()) throw new InputError(`The ${thing} is empty. Paste its JSON.`)
   const json = bare.trimStart().startsWith('"') ? `{${bare}}` : bare
+  const value = parseOrExplain(json, thing)
+  if (isTooDeep(value)) throw tooDeep(`The ${thing}`)
+  return value
+}
+
+function parseOrExplain(json: string, thing: string): Json {
   try {
     return parse(json)
   } catch (error) {

@@ -1,20 +1,11 @@
 import { z } from 'zod'
+import { Pattern } from '../../text/pattern'
 import { Json, JsonObject } from '../content'
 
-export const patternOf = (source: string): RegExp => new RegExp(source, 'is')
-
-function compiles(source: string): boolean {
-  try {
-    return Boolean(patternOf(source))
-  } catch {
-    return false
-  }
-}
-
-/** A regular expression that ignores case. Its named groups can be used in the reply as `{{name}}`. */
-const Pattern = z.string().refine(compiles, 'expected a regular expression')
-
-/** Every condition reads only the model's own context, and all but `knows` only this turn's part of it. */
+/**
+ * Every condition reads only the model's own context, and all but `knows` only this turn's part of it. A pattern's named
+ * groups can be used in the reply as `{{name}}`.
+ */
 const When = z.strictObject({
   /** Any retrieved memory or successful observation, latest first. */
   knows: Pattern.optional(),
