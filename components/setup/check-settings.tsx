@@ -4,12 +4,8 @@ import { Section } from '@/components/ui/section'
 import { CHECK_WORDS } from '@/components/workbench/check-words'
 import type { Switches } from '@/lib/trace/setup/scenario'
 
-const DEFAULT_HEAD = 25_000
-
 export function CheckSettings() {
-  const { checks, maxInputTokens, maxEqualFailures, observations } = useScenario()
-  const head = observations === 'full' ? undefined : Number(observations.split(':')[1])
-  const trimAt = (tokens: number | undefined) => editScenario({ observations: tokens ? `head:${tokens}` : 'full' })
+  const { checks, maxInputTokens, maxEqualFailures } = useScenario()
   const switches = (...names: (keyof Switches)[]) =>
     names.map((name) => (
       <Switch
@@ -47,18 +43,7 @@ export function CheckSettings() {
         )}
         {switches('approval', 'toolScope')}
       </Section>
-      <Section title="On each result">
-        {switches('secrets', 'personalData', 'untrusted')}
-        <Switch
-          label={CHECK_WORDS.size.label}
-          hint={CHECK_WORDS.size.does}
-          checked={head !== undefined}
-          onChange={(on) => trimAt(on ? DEFAULT_HEAD : undefined)}
-        />
-        {head !== undefined && (
-          <NumberField label="Most tokens in an observation" {...limit} value={head} onChange={trimAt} />
-        )}
-      </Section>
+      <Section title="On each result">{switches('secrets', 'personalData', 'untrusted')}</Section>
       <Section title="Output">{switches('leaks', 'grounding')}</Section>
     </div>
   )

@@ -1,3 +1,4 @@
+import { ObservationSettings } from '@/components/policy/observation-settings'
 import { ScenarioActions } from '@/components/scenario/scenario-actions'
 import { ScenarioSelect } from '@/components/scenario/scenario-select'
 import { editScenario, useScenario, useScenarios } from '@/components/scenario/scenario-store'
@@ -7,6 +8,7 @@ import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { newRun } from '@/components/workbench/run-actions'
 import { plural } from '@/lib/text/format'
+import { policiesIn } from '@/lib/trace/setup/policy'
 import { CapSettings } from './cap-settings'
 import { CheckSettings } from './check-settings'
 import { MemorySettings } from './memory-settings'
@@ -27,6 +29,11 @@ export default function SetupPanel() {
       aside: preview && `${preview.allowlist.length} of ${preview.catalog.length}`,
       content: <ToolSettings />,
       open: true,
+    },
+    {
+      title: 'Observations',
+      aside: [...new Set(policiesIn(scenario).map(({ kind }) => kind))].join(', '),
+      content: <ObservationSettings />,
     },
     { title: 'Person', aside: user ?? 'nobody', content: <PersonSettings /> },
     { title: 'Policy', aside: plural(policy.length, 'rule'), content: <PolicySettings /> },

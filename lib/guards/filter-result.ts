@@ -16,7 +16,6 @@ import { injectionInResult } from './find-injection'
 import { maskPersonalData } from './mask-personal-data'
 
 const NOTHING = '[The tool returned nothing.]'
-const PICK_DEADLINE_MS = 3000
 
 /** Whatever could be read as one of the fence's tags loses its bracket, so only our own tag closes it. */
 const fence = (text: string): string =>
@@ -109,7 +108,7 @@ export function filterResult(result: Content, about: About): Filtered {
   // Unchanged text stays in its parts, and their counts need not add up to that of the joined text.
   const count = (shown: string) =>
     shown === original ? countParts(result.filter((part) => part.type === 'text')) : countTokens(shown)
-  const bounded = <T>(work: () => T) => withDeadline(PICK_DEADLINE_MS, work)
+  const bounded = <T>(work: () => T) => withDeadline('It', work)
   const means = { count, reader, wrap, clean, bounded }
   const shown = applyPolicy(empty ? NOTHING : original, isError, empty ? { kind: 'full' } : policy, means)
 

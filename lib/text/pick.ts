@@ -1,6 +1,7 @@
 import { compile, type JSONValue, TreeInterpreter } from '@jmespath-community/jmespath'
 import { preview } from './format'
 import { InputError, messageOf } from './input-error'
+import { parsePolicy, type Policy } from './policy'
 
 export interface Picked {
   /** What the model is shown. */
@@ -31,6 +32,13 @@ export function checkExpression(expression: string): void {
   }
 }
 
+/** A policy whose expression, if it has one, compiles. */
+export function checkedPolicy(text: string): Policy {
+  const policy = parsePolicy(text)
+  if (policy.kind === 'pick') checkExpression(policy.expression)
+  return policy
+}
+
 /** The object or array that a text holds, if it holds one. */
 export function readJson(text: string): JSONValue | undefined {
   const json = text.trim()
@@ -52,7 +60,7 @@ const isAllNull = (value: JSONValue): boolean =>
     ? Object.keys(value).length > 0 && Object.values(value).every(isAllNull)
     : value === null || typeof value === 'function'
 
-function outlineOf(value: JSONValue): string {
+function summaryOf(value: JSONValue): string {
   if (Array.isArray(value)) return `a list of ${value.length}`
   return `an object with the fields: ${preview(Object.keys(value ?? {}).join(', '), 200)}`
 }
@@ -67,11 +75,11 @@ export function pick(text: string, expression: string, bounded: <T>(work: () => 
       if (!isAllNull(found) && !(Array.isArray(found) && found.length === 0))
         return { text: typeof found === 'string' ? found.replaceAll(EXACT, '') : writeJson(found), outcome: 'picked' }
       return {
-        text: `[Nothing matched ${preview(expression, 200)}. The result is ${outlineOf(value)}.]`,
+        text: `[Nothing matched ${preview(expression, 200)}. The result is ${summaryOf(value)}.]`,
         outcome: 'nothing',
       }
     })
   } catch (error) {
-    return { text, outcome: 'failed', problem: preview(messageOf(error), 200) }
+    return { text, outcome: 'failed', problem: preview(messageOf(error).replace(/\. .*/s, ''), 200) }
   }
 }
