@@ -1,0 +1,81 @@
+import { type Browser, chromium, type Page } from '@playwright/test'
+import config from '../../playwright.config'
+import { installBrowser } from '../../scripts/browser.js'
+import type { Turnscope } from './turnscope'
+
+declare global {
+  /** Resolves, as `performance.now()`, once the frame that is being prepared has been drawn. */
+  var painted: () => Promise<number>
+  /** How long each main-thread task of over 50 ms took. */
+  var longTasks: number[]
+}
+
+let browser: Browser | undefined
+
+/** A page with an empty cache, in a browser that can reach nothing but this machine. */
+export async function newPage(): Promise<Page> {
+  const { launchOptions, viewport } = config.use!
+  const args = [...launchOptions!.args!, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1']
+  if (!browser) installBrowser()
+  browser ??= await chromium.launch({ ...launchOptions, args })
+  const page = await browser.newPage({ viewport })
+  page.setDefaultTimeout(120_000)
+  await page.addInitScript(() => {
+    globalThis.painted = () =>
+      new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))))
+    globalThis.longTasks = []
+    new PerformanceObserver((list) => longTasks.push(...list.getEntries().map(({ duration }) => duration))).observe({
+      type: 'longtask',
+    })
+  })
+  return page
+}
+
+export const closeBrowser = async (): Promise<void> => browser?.close()
+
+/** A page that has been to the playground once, and so has the token and the scripts. */
+export async function signedInPage({ link }: Turnscope): Promise<Page> {
+  const page = await newPage()
+  await page.goto(link, { waitUntil: 'networkidle' })
+  return page
+}
+
+/** Milliseconds from asking for an address until something that matches `selector` has been drawn. */
+export async function timeToShow(page: Page, url: string, selector: string): Promise<number> {
+  await page.goto('about:blank')
+  await page.goto(url, { waitUntil: 'commit' })
+  return page.evaluate(async (selector) => {
+    let at = 0
+    for (let found = false; !found; at = await painted()) {
+      if (at > 120_000) throw new Error(`${selector} did not appear.`)
+      found = document.querySelector(selector) !== null
+    }
+    return at
+  }, selector)
+}
+
+export const SELECTED_STEP = '[data-step][aria-current]'
+
+/** Clicks steps that are in view, one after another. Each time is from the click until the next frame is drawn. */
+export async function timesToSelect(page: Page, count: number): Promise<number[]> {
+  const times: number[] = []
+  for (let index = 0; index < count; index++) {
+    const steps = page.locator('[data-step]:not([aria-current])')
+    const id = await steps.nth((index * 5) % (await steps.count())).getAttribute('data-step')
+    const step = page.locator(`[data-step="${id}"]`)
+    await step.hover()
+    await page.waitForTimeout(150)
+    const timing = await step.evaluateHandle((element) => ({
+      ms: new Promise<number>((resolve, reject) =>
+        element.addEventListener('click', async ({ timeStamp }) => {
+          const at = await painted()
+          if (element.hasAttribute('aria-current')) resolve(at - timeStamp)
+          else reject(new Error('The click selected nothing.'))
+        }),
+      ),
+    }))
+    await step.click()
+    times.push(await timing.evaluate(({ ms }) => ms))
+  }
+  return times
+}
