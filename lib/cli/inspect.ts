@@ -1,46 +1,45 @@
-import { createReadStream, existsSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { type RunSummary, summaryOf } from '../cost/summary'
 import { formatCount, plural } from '../text/format'
-import { InputError, messageOf } from '../text/input-error'
+import { InputError } from '../text/input-error'
 import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
+import { RUN_FILE_FORMAT } from '../trace/run-file'
 import { describeRun } from './describe-run'
+import { fileBytes } from './file-bytes'
 import { note, type Printed } from './printed'
 
 /** More runs than this are not read at a terminal. */
 const MOST_DESCRIBED = 20
 
-function describeImported(summary: RunSummary, run: Run): string {
-  const { service, unrecorded = [], notes = [] } = run.imported ?? {}
+function describe(summary: RunSummary, run: Run): string {
+  if (!run.imported) return describeRun(summary, run)
+  const { service, unrecorded, notes } = run.imported
   const from = `Read as ${run.source}${service ? `, from ${service}` : ''}.`
   const missing = unrecorded.length > 0 ? ` Not recorded: ${unrecorded.join(', ').replaceAll('-', ' ')}.` : ''
   return [describeRun(summary, run), '', from + missing, ...notes].join('\n')
 }
 
-async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
-  try {
-    yield* createReadStream(path)
-  } catch (error) {
-    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`)
-  }
-}
-
 async function inspectFile(path: string): Promise<Printed> {
   const stats = statSync(path)
   if (stats.isDirectory()) throw new InputError(`${path} is a folder. Give one trace file, or the id of a stored run.`)
-  const [{ readTrace }, { keyVariablesSet }] = await Promise.all([
+  const [{ readTrace }, { environmentKeys }] = await Promise.all([
     import('../import/read-trace'),
     import('../server/access'),
   ])
   const [runs, texts]: [RunSummary[], string[]] = [[], []]
-  const { notes } = await readTrace(bytesOf(path), {
+  const keys = environmentKeys()
+  const { notes } = await readTrace(fileBytes(path), {
     name: path,
     size: stats.size,
-    keys: keyVariablesSet().flatMap((name) => process.env[name] ?? []),
-    onRun({ id, events }) {
-      const run = foldEvents(events)
-      const summary = summaryOf(id, run)
-      if (runs.push(summary) <= MOST_DESCRIBED) texts.push(describeImported(summary, run))
+    keys,
+    async onRun(read, format) {
+      const run =
+        format === RUN_FILE_FORMAT
+          ? await (await import('../server/import-run-file')).settledRun(read, keys)
+          : foldEvents(read.events)
+      const summary = summaryOf(read.id, run)
+      if (runs.push(summary) <= MOST_DESCRIBED) texts.push(describe(summary, run))
     },
   })
   notes.forEach(note)
@@ -54,7 +53,7 @@ async function inspectStored(id: string): Promise<Printed> {
   const [{ withEngine }, { loadRun }] = await Promise.all([import('./with-engine'), import('../server/runs')])
   const run = await withEngine((engine) => loadRun(engine, id))
   const summary = summaryOf(id, run)
-  return { json: { runs: [summary] }, text: (run.imported ? describeImported : describeRun)(summary, run) }
+  return { json: { runs: [summary] }, text: describe(summary, run) }
 }
 
 /** A path that exists is read as a trace, and nothing is stored. */

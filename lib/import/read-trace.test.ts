@@ -6,6 +6,7 @@ import { SAMPLE_KEY } from '../text/secrets'
 import { textOf } from '../trace/content'
 import { contextOf } from '../trace/context'
 import { statusOf } from '../trace/run'
+import { dice, mutate } from './mutate.test-support'
 import { readTrace } from './read-trace'
 import { ANSWER, blocks, chat, claudeLines, QUESTION, RESULT, SAMPLES } from './samples.test-support'
 import { bytesOf, checked, jsonLines, read } from './traces.test-support'
@@ -129,46 +130,6 @@ test('a file over the limit is refused unread, and reading can be called off', a
   await expect(readTrace((async function* () {})(), { size: 301e6 })).rejects.toThrow(/more than 300 MB/)
 })
 
-const ODD = [
-  null,
-  true,
-  0,
-  -1,
-  1.5,
-  1e308,
-  '',
-  'constructor',
-  '__proto__',
-  '{',
-  '[[]]',
-  '"x"',
-  'tool',
-  'assistant',
-  [],
-  [null],
-  [[]],
-  {},
-  { type: 'text' },
-]
-
-/** Changes one place in a value, also inside JSON that is held as text. */
-function mutate(value, next) {
-  if (typeof value === 'string' && /^[[{]/.test(value) && next(4) > 0)
-    try {
-      return JSON.stringify(mutate(JSON.parse(value), next))
-    } catch {}
-  const keys = typeof value === 'object' && value ? Object.keys(value) : []
-  if (keys.length === 0 || next(12) === 0) return ODD[next(ODD.length)]
-  const copy = Array.isArray(value) ? [...value] : { ...value }
-  const key = keys[next(keys.length)]
-  const action = next(10)
-  if (action === 0) delete copy[key]
-  else if (action === 1) copy[key] = value[keys[next(keys.length)]]
-  else if (action === 2 && Array.isArray(copy)) copy.splice(next(copy.length), 0, value[key])
-  else copy[key] = mutate(value[key], next)
-  return copy
-}
-
 test('a damaged file gives a clear error or a valid run', async () => {
   const recordsIn = (file) =>
     typeof file === 'string'
@@ -177,25 +138,18 @@ test('a damaged file gives a clear error or a valid run', async () => {
           .split(/(?<=\})\n(?=\{)/)
           .map((line) => JSON.parse(line))
       : [file]
-  const property = fc.asyncProperty(
-    fc.constantFrom(...SAMPLES),
-    fc.noBias(fc.infiniteStream(fc.noBias(fc.nat()))),
-    async ([, , file], numbers) => {
-      const next = (below) => numbers.next().value % below
-      let records = recordsIn(file)
-      for (let count = next(4); count >= 0; count--) records = [mutate(records, next)].flat()
-      const bytes = bytesOf(jsonLines(records))
-      if (next(8) === 0) bytes[next(bytes.length || 1)] = next(256)
-      const trace = await readTrace(next(8) === 0 ? bytes.subarray(0, next(bytes.length || 1)) : bytes).catch(
-        (error) => {
-          expect(error).toBeInstanceOf(InputError)
-        },
-      )
-      for (const { summary } of trace?.runs.map(checked) ?? [])
-        expect(
-          [summary.costUsd, ...Object.values(summary.estimatedUsage)].every((count) => count === null || count >= 0),
-        ).toBe(true)
-    },
-  )
+  const property = fc.asyncProperty(fc.constantFrom(...SAMPLES), dice, async ([, , file], next) => {
+    let records = recordsIn(file)
+    for (let count = next(4); count >= 0; count--) records = [mutate(records, next)].flat()
+    const bytes = bytesOf(jsonLines(records))
+    if (next(8) === 0) bytes[next(bytes.length || 1)] = next(256)
+    const trace = await readTrace(next(8) === 0 ? bytes.subarray(0, next(bytes.length || 1)) : bytes).catch((error) => {
+      expect(error).toBeInstanceOf(InputError)
+    })
+    for (const { summary } of trace?.runs.map(checked) ?? [])
+      expect(
+        [summary.costUsd, ...Object.values(summary.estimatedUsage)].every((count) => count === null || count >= 0),
+      ).toBe(true)
+  })
   await fc.assert(property, { seed: 7, numRuns: 1000, endOnFailure: true })
 }, 60_000)

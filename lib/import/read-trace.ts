@@ -3,11 +3,12 @@ import { buildRun, type ImportedRun } from './build/build-run'
 import { newShared } from './build/thread'
 import type { Format } from './conversation'
 import { FORMATS } from './formats'
+import { runFile } from './formats/run-file'
 import { digestOf } from './identity'
 import { listOf, objectsOf } from './json'
 import { recordsOf } from './records'
 import { type Bytes, prepend, textChunks } from './text-chunks'
-import { reading, UnreadableError } from './unreadable-error'
+import { NoTraceError, reading } from './unreadable-error'
 
 export interface Progress {
   /** Of the file as given, before any gzip is undone. */
@@ -24,17 +25,20 @@ export interface ReadOptions {
   keys?: readonly string[]
   onProgress?: (progress: Progress) => void
   /** Takes each run as it is made, in place of `runs`, so that a file of many is never held whole. */
-  onRun?: (run: ImportedRun) => void | Promise<void>
+  onRun?: (run: ImportedRun, format: string) => void | Promise<void>
   signal?: AbortSignal
 }
 
 export interface Trace {
-  /** The `source` of its runs. */
+  /** The `source` of its runs, unless it is a run file. */
   format: string
+  label: string
   runs: ImportedRun[]
   /** What was left unread of the file. Each run's own notes are in its first event. */
   notes: string[]
 }
+
+const KNOWN = [runFile, ...FORMATS]
 
 /** A file is recognised by this many records, or by as many as fit in these bytes. */
 const SAMPLE = { records: 1000, bytes: 4e6 }
@@ -43,7 +47,7 @@ async function detect(
   records: AsyncIterator<Json>,
   isEnough: () => boolean,
   notes: string[],
-): Promise<[Format, Json[]]> {
+): Promise<[Format | typeof runFile, Json[]]> {
   const sample: Json[] = []
   while (sample.length < SAMPLE.records && (sample.length < 10 || !isEnough())) {
     const { done, value } = await records.next()
@@ -51,7 +55,7 @@ async function detect(
     sample.push(value)
   }
   const objects = sample.flatMap((record) => objectsOf(listOf(record).slice(0, 50)))
-  const format = FORMATS.find((each) => objects.some(each.detect))
+  const format = KNOWN.find((each) => objects.some(each.detect))
   if (format) return [format, sample]
   const why =
     sample.length > 0
@@ -59,7 +63,22 @@ async function detect(
       : notes.length > 0
         ? 'it is not whole JSON or JSON Lines'
         : 'it is empty'
-  throw new UnreadableError([`${why}.`, ...notes, `Tried: ${FORMATS.map(({ label }) => label).join(', ')}.`].join(' '))
+  throw new NoTraceError([`${why}.`, ...notes, `Tried: ${KNOWN.map(({ label }) => label).join(', ')}.`].join(' '))
+}
+
+async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: string[], keys?: readonly string[]) {
+  const shared = newShared(format.id, keys)
+  const seen = new Map<string, number>()
+  for await (const conversation of format.read(records, notes)) {
+    if (conversation.entries.every(({ role }) => role === 'setup')) continue
+    const run = await buildRun(conversation, shared)
+    // Conversations of one file that open alike are told apart by their order.
+    const earlier = seen.get(run.id) ?? 0
+    seen.set(run.id, earlier + 1)
+    if (earlier > 0) run.id = `t_${digestOf(`${run.id} ${earlier}`)}`
+    run.formerIds = run.formerIds.filter((id) => !seen.has(id))
+    yield run
+  }
 }
 
 async function read(bytes: Bytes, { size, keys, onProgress, onRun, signal }: ReadOptions): Promise<Trace> {
@@ -74,22 +93,14 @@ async function read(bytes: Bytes, { size, keys, onProgress, onRun, signal }: Rea
     const [notes, runs]: [string[], ImportedRun[]] = [[], []]
     const records = recordsOf(chunks, notes)
     const [format, sample] = await detect(records, () => progress.bytes > SAMPLE.bytes, notes)
-    const shared = newShared(format.id, keys)
-    const seen = new Map<string, number>()
-    for await (const conversation of format.read(prepend(sample.splice(0), records), notes)) {
-      if (conversation.entries.every(({ role }) => role === 'setup')) continue
-      const run = await buildRun(conversation, shared)
-      // Conversations of one file that open alike are told apart by their order.
-      const earlier = seen.get(run.id) ?? 0
-      seen.set(run.id, earlier + 1)
-      if (earlier > 0) run.id = `t_${digestOf(`${run.id} ${earlier}`)}`
-      run.formerIds = run.formerIds.filter((id) => !seen.has(id))
-      if (onRun) await onRun(run)
+    const all = prepend(sample.splice(0), records)
+    for await (const run of 'runs' in format ? format.runs(all) : runsOf(format, all, notes, keys)) {
+      if (onRun) await onRun(run, format.id)
       else runs.push(run)
       report({ runs: progress.runs + 1 })
     }
-    if (progress.runs > 0) return { format: format.id, runs, notes }
-    throw new UnreadableError(
+    if (progress.runs > 0) return { format: format.id, label: format.label, runs, notes }
+    throw new NoTraceError(
       [`it reads as ${format.label}, but holds no messages, model calls or tool calls.`, ...notes].join(' '),
     )
   } finally {

@@ -1,13 +1,10 @@
 import { pipeline, Readable } from 'node:stream'
 import { constants, createGunzip } from 'node:zlib'
 import { messageOf } from '../text/input-error'
-import { UnreadableError } from './unreadable-error'
+import { MAX_TRACE_BYTES, TOO_LARGE } from './size-limit'
+import { NoTraceError, UnreadableError } from './unreadable-error'
 
 export type Bytes = Uint8Array | AsyncIterable<Uint8Array>
-
-/** Of a trace after any gzip is undone. */
-export const MAX_TRACE_BYTES = 300e6
-const TOO_LARGE = `it holds more than ${MAX_TRACE_BYTES / 1e6} MB. Split it into smaller files.`
 
 /** Gzip shrinks real traces about tenfold, and nothing more than 1,032-fold. */
 const BOMB = { ratio: 600, afterBytes: 20e6 }
@@ -65,14 +62,16 @@ export async function* textChunks(
   if (first.done) return
   const chunks = prepend([first.value], rest)
   const decoder = new TextDecoder('utf-8', { fatal: true })
+  let size = 0
   const decode = (chunk: Uint8Array) => {
     try {
       return decoder.decode(chunk, { stream: true })
     } catch {
-      throw new UnreadableError('it is not UTF-8 text. Give a JSON or JSON Lines file saved as UTF-8, gzipped or not.')
+      throw new (size > chunk.length ? UnreadableError : NoTraceError)(
+        'it is not UTF-8 text. Give a JSON or JSON Lines file saved as UTF-8, gzipped or not.',
+      )
     }
   }
-  let size = 0
   try {
     for await (const chunk of first.value[0] === 0x1f && first.value[1] === 0x8b ? gunzipped(chunks) : chunks) {
       if ((size += chunk.length) > MAX_TRACE_BYTES) throw new UnreadableError(TOO_LARGE)

@@ -3,11 +3,15 @@ import { InputError } from '../text/input-error'
 /** Its message goes on from "Cannot read FILE: ". */
 export class UnreadableError extends InputError {}
 
+/** The file is something else than a trace, as many in a folder are. */
+export class NoTraceError extends UnreadableError {}
+
 /** Puts the name of what was being read in front of any such error. */
 export async function reading<T>(name: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work()
   } catch (error) {
-    throw error instanceof UnreadableError ? new InputError(`Cannot read ${name}: ${error.message}`) : error
+    if (error instanceof UnreadableError) error.message = `Cannot read ${name}: ${error.message}`
+    throw error
   }
 }

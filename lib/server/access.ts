@@ -61,6 +61,10 @@ export const secretsOf =
   (name) =>
     Object.hasOwn(secrets, name) ? secrets[name] : fromEnvironment(name)
 
+/** The provider keys and the token in the environment. */
+export const environmentKeys = (): string[] =>
+  [...keyVariablesSet(), 'TURNSCOPE_TOKEN'].flatMap((name) => fromEnvironment(name) ?? [])
+
 /** Every secret that Turnscope was given, which are removed from all text whatever the switches say. */
 export function knownSecrets({ pool }: Pick<Engine, 'pool'>, access: Access, scenario: Scenario): () => string[] {
   const named = [
@@ -70,7 +74,8 @@ export function knownSecrets({ pool }: Pick<Engine, 'pool'>, access: Access, sce
   const fixed = [
     ...Object.values(access.keys).map((key) => key.trim()),
     ...Object.values(access.secrets),
-    ...[...keyVariablesSet(), 'TURNSCOPE_TOKEN', ...named].flatMap((name) => fromEnvironment(name) ?? []),
+    ...environmentKeys(),
+    ...named.flatMap((name) => fromEnvironment(name) ?? []),
   ]
   return () => [...fixed, ...pool.secretValues()]
 }

@@ -6,9 +6,9 @@ import { observationOf, type Run } from '../trace/run'
 import { writeRunFile } from '../trace/run-file'
 
 /** A run made with the secrets check off can hold key-shaped text. A file never does, so its hashes follow the removal. */
-function withoutKeys({ events }: Run): readonly RunEvent[] {
+export function withoutKeys({ events }: Run, keys: readonly string[] = []): readonly RunEvent[] {
   const cleaned = events.map((event) => {
-    const { value, removed } = removeSecrets(event, { keys: [], shapes: true })
+    const { value, removed } = removeSecrets(event, { keys, shapes: true })
     return removed.length > 0 ? { ...value, removed: [...(event.removed ?? []), ...removed] } : event
   })
   const touched = new Set(

@@ -67,6 +67,8 @@ export interface Asked<Params> {
   engine: Engine
   params: Params
   signal: AbortSignal
+  /** For a body that is not JSON. */
+  request: Request
   body: <Schema extends z.ZodType>(schema: Schema) => Promise<z.output<Schema>>
   query: <Schema extends z.ZodType>(schema: Schema) => z.output<Schema>
 }
@@ -86,6 +88,7 @@ export const route =
         engine: await sharedEngine(),
         params: await context.params,
         signal: request.signal,
+        request,
         body: async (schema) => parseWith(schema, await readJson(request), 'The request'),
         query: (schema) => parseWith(schema, Object.fromEntries(new URL(request.url).searchParams), 'The query'),
       })

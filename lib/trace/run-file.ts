@@ -20,16 +20,21 @@ export function writeRunFile(id: string, events: readonly RunEvent[]): string {
   return `${head},"events":[\n${events.map((event) => JSON.stringify(RunEvent.parse(event))).join(',\n')}\n]}\n`
 }
 
-/** Checks the parsed JSON of a run file. */
-export function runFromFile(json: unknown, label: string): { id: string; run: Run } {
-  const { id, events } = parseWith(RunFile, json, label)
+/** Checks that a file's events make a run. */
+export function foldFile(events: readonly RunEvent[], label: string): Run {
   try {
     const stray = events.findIndex((event, index) => event.seq !== index || event.clipped)
     if (stray !== -1) throw new Error(`Event ${stray} is missing, out of order or incomplete.`)
-    return { id, run: foldEvents(events) }
+    return foldEvents(events)
   } catch (error) {
     throw new InputError(`${label} is damaged. ${messageOf(error)} Export the run again.`)
   }
+}
+
+/** Checks the parsed JSON of a run file. */
+export function runFromFile(json: unknown, label: string): { id: string; run: Run } {
+  const { id, events } = parseWith(RunFile, json, label)
+  return { id, run: foldFile(events, label) }
 }
 
 export function readRunFile(text: string, label: string): { id: string; run: Run } {

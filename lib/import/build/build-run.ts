@@ -16,7 +16,7 @@ export interface ImportedRun {
   revision: string
   /** The ids that this conversation had while it was too short to be told from others. This run replaces those. */
   formerIds: string[]
-  events: RunEvent[]
+  events: readonly RunEvent[]
 }
 
 const DAY_MS = 86_400_000
@@ -86,7 +86,7 @@ function closeThread(thread: Thread): void {
   endTurn(thread)
 }
 
-async function revisionOf(events: RunEvent[]): Promise<string> {
+export async function revisionOf(events: readonly RunEvent[]): Promise<string> {
   let revision = ''
   for (let start = 0; start < events.length; start += 100) {
     await pause()
