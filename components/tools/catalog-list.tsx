@@ -1,6 +1,8 @@
 import clsx from 'clsx'
 import { Plug } from 'lucide-react'
 import { type ComponentProps, useMemo, useState } from 'react'
+import { useFindingsOf } from '@/components/lint/lint-store'
+import { LintCounts } from '@/components/lint/severity'
 import { useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Chip } from '@/components/ui/chip'
@@ -66,6 +68,7 @@ const Weight = ({ tokens }: { tokens: number }) => (
 
 function ToolRow({ tool }: { tool: PreviewedTool }) {
   const scenario = useScenario()
+  const findings = useFindingsOf(tool)
   const closed = whyClosed(tool, scenario)
   return (
     <Choice place={{ tool: keyOf(tool.source) }}>
@@ -77,7 +80,10 @@ function ToolRow({ tool }: { tool: PreviewedTool }) {
         {tool.original && <Chip tone="info">reworded</Chip>}
         <Weight tokens={tool.tokens} />
       </span>
-      <span className="block truncate text-xs text-muted">{start(tool.description) || 'No description'}</span>
+      <span className="flex items-center gap-1.5">
+        <span className="flex-1 truncate text-xs text-muted">{start(tool.description) || 'No description'}</span>
+        <LintCounts findings={findings} />
+      </span>
     </Choice>
   )
 }

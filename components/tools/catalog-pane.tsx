@@ -1,5 +1,6 @@
 import { Plus, Share } from 'lucide-react'
 import { useState } from 'react'
+import { LintButton } from '@/components/lint/lint-button'
 import { ScenarioActions } from '@/components/scenario/scenario-actions'
 import { ScenarioSelect } from '@/components/scenario/scenario-select'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
@@ -68,6 +69,7 @@ export function CatalogPane() {
           />
         </div>
       </div>
+      {count > 0 && <LintButton />}
       <CatalogList search={search} />
     </section>
   )

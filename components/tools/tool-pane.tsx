@@ -1,5 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { ToolChips } from '@/components/content/tool-chips'
+import { useFindingsOf } from '@/components/lint/lint-store'
+import { LintCounts } from '@/components/lint/severity'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { currentCatalog } from '@/components/scenario/use-preview'
 import { Button } from '@/components/ui/button'
@@ -24,13 +26,14 @@ export function ToolPane({ tool }: { tool: PreviewedTool }) {
   const { source } = tool
   const defined = source.server === undefined ? scenario.tools.find(({ name }) => name === source.name) : undefined
   const closed = whyClosed(tool, scenario)
+  const findings = useFindingsOf(tool)
   const remove = () => {
     editScenario(removeTools(scenario, currentCatalog(), ({ name }) => name === source.name))
     show({})
   }
   const tabs = [
     { name: 'Contract', content: <ContractTab tool={tool} defined={defined} /> },
-    { name: 'Wording', content: <WordingTab tool={tool} /> },
+    { name: 'Wording', badge: <LintCounts findings={findings} />, content: <WordingTab tool={tool} /> },
     { name: 'As sent', content: <SentTab tool={tool} /> },
     { name: 'Call by hand', content: <CallTab tool={tool} /> },
   ]

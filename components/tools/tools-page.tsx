@@ -1,6 +1,7 @@
 'use client'
 import { ArrowLeft } from 'lucide-react'
 import { type DragEvent, lazy, Suspense } from 'react'
+import { useLiveLint } from '@/components/lint/lint-store'
 import { useScenario, useScenarios } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Button } from '@/components/ui/button'
@@ -18,6 +19,7 @@ import { ToolPane } from './tool-pane'
 import { openDialog, show, usePlace, useToolsPage } from './tools-store'
 
 const OpenDialog = lazy(() => import('./open-dialog'))
+const LintPane = lazy(() => import('@/components/lint/lint-pane'))
 
 const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files')
 
@@ -39,6 +41,7 @@ export function ToolsPage() {
   const tool = usePreview().preview?.catalog.find(({ source }) => keyOf(source) === place.tool)
   const [name, server] = Object.entries(servers).find(([other]) => other === place.server) ?? []
   useWatchedServers(name)
+  useLiveLint()
 
   const drop = (event: DragEvent) => {
     if (!carriesFiles(event) || event.defaultPrevented) return
@@ -48,6 +51,10 @@ export function ToolsPage() {
   }
   const chosen = tool ? (
     <ToolPane key={`${id} ${place.tool}`} tool={tool} />
+  ) : place.view === 'lint' ? (
+    <Suspense>
+      <LintPane key={id} />
+    </Suspense>
   ) : (
     name !== undefined && server && <ServerPane key={`${id} ${name}`} name={name} server={server} />
   )

@@ -2,15 +2,20 @@ import { useSearchParams } from 'next/navigation'
 import { create } from 'zustand'
 import type { DefinedTool } from '@/lib/trace/setup/tool'
 
-/** The tool, by `keyOf`, or the server that is shown. It is kept in the address. */
+/** The tool, by `keyOf`, the server, or the view of the whole catalog that is shown. It is kept in the address. */
 export interface Place {
   tool?: string
   server?: string
+  view?: string
 }
 
 export function usePlace(): Place {
   const query = useSearchParams()
-  return { tool: query.get('tool') ?? undefined, server: query.get('server') ?? undefined }
+  return {
+    tool: query.get('tool') ?? undefined,
+    server: query.get('server') ?? undefined,
+    view: query.get('view') ?? undefined,
+  }
 }
 
 export function show(place: Place): void {

@@ -1,6 +1,8 @@
 import { Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { DiffView } from '@/components/content/diff-view'
+import { Findings } from '@/components/lint/findings'
+import { useFindingsOf } from '@/components/lint/lint-store'
 import { currentScenario, editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { currentCatalog } from '@/components/scenario/use-preview'
 import { overrideTool } from '@/components/setup/tool-settings'
@@ -8,6 +10,7 @@ import { Button } from '@/components/ui/button'
 import { ParsedField, TextArea } from '@/components/ui/fields'
 import type { PreviewedTool } from '@/lib/server/preview-setup'
 import { propertiesOf } from '@/lib/tools/catalog'
+import type { LintFinding } from '@/lib/tools/lint/finding'
 import { descriptionOf } from '@/lib/tools/schema-form'
 import { keyOf, mapNames } from '@/lib/tools/tool-names'
 import { overrideOf } from '@/lib/trace/setup/tool'
@@ -17,18 +20,20 @@ interface RewordedProps {
   label: string
   original: string
   text: string
+  findings: LintFinding[]
   /** Undefined goes back to the original. */
   onChange: (text: string | undefined) => void
   /** In place of a text area. */
   children?: ReactNode
 }
 
-function Reworded({ label, original, text, onChange, children }: RewordedProps) {
+function Reworded({ label, original, text, findings, onChange, children }: RewordedProps) {
   return (
     <section aria-label={`${label}, reworded`} className="space-y-1.5">
       {children ?? (
         <TextArea label={label} value={text} onChange={(next) => onChange(next === original ? undefined : next)} />
       )}
+      <Findings on={label} findings={findings} />
       {text !== original && (
         <>
           <DiffView before={original} after={text} />
@@ -69,6 +74,12 @@ export function WordingTab({ tool }: { tool: PreviewedTool }) {
     parameterDescriptions = {},
   } = overrideOf(useScenario().overrides, tool)
   const written = new Map(Object.entries(parameterDescriptions))
+  const properties = propertiesOf(original.parameters)
+  const findings = useFindingsOf(tool)
+  const about = (part: LintFinding['about']) =>
+    findings.filter(
+      ({ about, argument }) => about === part && (argument === undefined || !Object.hasOwn(properties, argument)),
+    )
   const describe = (argument: string, text: string | undefined) => {
     const entries = [...written]
       .filter(([other]) => other !== argument)
@@ -81,7 +92,13 @@ export function WordingTab({ tool }: { tool: PreviewedTool }) {
         These words are all that a model knows of the tool. Changes stay in this scenario and apply from the next turn.
         When one works, copy it into the tool's source.
       </p>
-      <Reworded label="Name" original={source.name} text={name ?? source.name} onChange={() => rename(tool, undefined)}>
+      <Reworded
+        label="Name"
+        findings={about('name')}
+        original={source.name}
+        text={name ?? source.name}
+        onChange={() => rename(tool, undefined)}
+      >
         <ParsedField
           label="Name"
           value={name ?? source.name}
@@ -97,14 +114,17 @@ export function WordingTab({ tool }: { tool: PreviewedTool }) {
         label="Description"
         original={original.description}
         text={description}
+        findings={about('description')}
         onChange={(text) => overrideTool(tool, { description: text })}
       />
-      {Object.entries(propertiesOf(original.parameters)).map(([argument, schema]) => (
+      <Findings on="the tool" findings={about('tool')} />
+      {Object.entries(properties).map(([argument, schema]) => (
         <Reworded
           key={argument}
           label={`Argument ${argument}`}
           original={descriptionOf(schema)}
           text={written.get(argument) ?? descriptionOf(schema)}
+          findings={findings.filter((finding) => finding.argument === argument)}
           onChange={(text) => describe(argument, text)}
         />
       ))}

@@ -32,7 +32,7 @@ export async function loadScenario(engine: Engine, name: string | undefined): Pr
   return readScenario(await readTextFile(name), name)
 }
 
-async function agreeTo(scenario: Scenario, access: Access, trust = false): Promise<void> {
+export async function agreeTo(scenario: Scenario, access: Access, trust = false): Promise<void> {
   const uses = outsideUses(scenario).filter((use) => !access.agreed.includes(use))
   if (uses.length > 0 && !trust) {
     note(`This scenario would:\n${uses.map((use) => `- ${use}`).join('\n')}`)

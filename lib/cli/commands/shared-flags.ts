@@ -2,13 +2,21 @@ import { type Command, Option } from 'commander'
 import { DEFAULT_POLICY, POLICY_FORMS } from '../../text/policy'
 
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value]
-const names = (value: string, earlier: string[] = []) => [
+export const names = (value: string, earlier: string[] = []) => [
   ...earlier,
   ...value.split(',').flatMap((name) => name.trim() || []),
 ]
 
+export const serverFlags = (command: Command): Command =>
+  command
+    .optionsGroup('Tools:')
+    .option('--mcp <command|url>', "add an MCP server's tools (repeatable)", repeatable)
+    .option('--mcp-config <file>', 'add the servers of an mcpServers file (repeatable)', repeatable)
+    .option('--header <header>', '"Name: value" for --mcp addresses (repeatable)', repeatable)
+    .option('--env <name[=value]>', 'a variable for --mcp commands (repeatable)', repeatable)
+
 /** What a model is given: for `run`, `trial` and `compare`. */
-export const setupFlags = (command: Command): Command =>
+export function setupFlags(command: Command): Command {
   command
     .option('--system <text>', 'the system prompt')
     .option('--trust', 'agree to the commands and addresses in a scenario file or stored run')
@@ -20,11 +28,7 @@ export const setupFlags = (command: Command): Command =>
     .option('--base-url <url>', "the provider's address, up to and including its version")
     .option('--cache <5m|1h>', "turn on Anthropic's prompt cache")
     .option('--price <in,out>', 'US dollars per million tokens, in place of the known price')
-    .optionsGroup('Tools:')
-    .option('--mcp <command|url>', "add an MCP server's tools (repeatable)", repeatable)
-    .option('--mcp-config <file>', 'add the servers of an mcpServers file (repeatable)', repeatable)
-    .option('--header <header>', '"Name: value" for --mcp addresses (repeatable)', repeatable)
-    .option('--env <name[=value]>', 'a variable for --mcp commands (repeatable)', repeatable)
+  return serverFlags(command)
     .option(
       '--catalog <file>',
       'add the tools of a catalog file, read-only and with a canned result (repeatable)',
@@ -39,6 +43,7 @@ export const setupFlags = (command: Command): Command =>
     .option('--surface <name>', 'where the person is, such as chat or voice')
     .option('--identity-arg <name>', 'every tool with this argument is personal (repeatable)', names)
     .option('--allow <a,b>', 'the allowlist', names)
+}
 
 /** How a turn goes once tools are called: for `run` and `compare`. */
 export const turnFlags = (command: Command): Command =>

@@ -1,5 +1,19 @@
 import manifest from '../../../package.json'
-import { program } from './program'
+import { command, program } from './program'
+import { names, serverFlags } from './shared-flags'
+
+const lintCommand = command(
+  'lint [catalog...]',
+  "Find what is wrong with tools' names, descriptions and schemas; exit 1 on any error",
+  async (given) => (await import('../lint')).lintCommand(given.args, given.opts()),
+)
+  .option('--hints', 'print hints too (--json always has them)')
+  .option('--off <a,b>', 'turn rules off', names)
+  .option('--max-warnings <number>', 'exit 1 on more warnings than this')
+  .option('--rules', 'list the rules')
+serverFlags(lintCommand)
+  .option('--scenario <file|id>', "add a scenario's tools, as reworded, and keep its rules off")
+  .option('--trust', 'agree to the commands and addresses in that scenario')
 
 program
   .command('mcp <scenario>')

@@ -64,6 +64,8 @@ export const Scenario = z.strictObject({
   overrides: z.record(z.string(), ToolOverride).default({}),
   /** Every tool with an argument of one of these names is personal, and receives the user id there. */
   identityArgs: z.array(z.string()).default([]),
+  /** The lint rules that are turned off. */
+  lint: z.strictObject({ off: z.array(z.string()) }).optional(),
   data: SampleData.prefault({}),
   /** How many of the person's memories may be retrieved into the context pack. */
   retrieve: z.int().nonnegative().default(0),

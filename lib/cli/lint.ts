@@ -1,0 +1,104 @@
+import { z } from 'zod'
+import { countTool } from '../cost/count-tokens'
+import { groupBy } from '../cost/sum'
+import { plural, preview } from '../text/format'
+import { InputError } from '../text/input-error'
+import { parseWith } from '../text/parse-with'
+import { countOf, type LintFinding, tally } from '../tools/lint/finding'
+import { lint, RULES } from '../tools/lint/lint'
+import { readForLint } from '../tools/lint/read-for-lint'
+import type { CountedTool } from '../trace/setup/tool'
+import type { Printed } from './printed'
+import { readTextFile } from './read-text-file'
+import type { ScenarioFlags } from './scenario-flags'
+import { table } from './table'
+
+interface LintFlags extends Pick<ScenarioFlags, 'mcp' | 'mcpConfig' | 'header' | 'env' | 'off'> {
+  scenario?: string
+  trust?: boolean
+  hints?: boolean
+  rules?: boolean
+  maxWarnings?: string
+}
+
+const Count = z.string().regex(/^\d+$/, 'expected a whole number').transform(Number)
+
+function known(off: string[] = []): string[] {
+  const stray = off.find((name) => !RULES.some(({ id }) => id === name))
+  if (stray !== undefined) throw new InputError(`There is no lint rule "${stray}". See turnscope lint --rules.`)
+  return off
+}
+
+async function toolsOfFile(file: string): Promise<CountedTool[]> {
+  const text = await readTextFile(file)
+  try {
+    return readForLint(text).map(countTool)
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${file}: ${error.message}`) : error
+  }
+}
+
+/** The set-up that the Tools page would show. The engine is loaded only here, so that a file alone is quick. */
+async function setupOf({ scenario: name, trust, mcp, mcpConfig, header, env }: LintFlags) {
+  if (name === undefined && !mcp && !mcpConfig) return undefined
+  const [{ withEngine }, { agreeTo, loadScenario }, { applyFlags }, { openScenario }] = await Promise.all([
+    import('./with-engine'),
+    import('./run'),
+    import('./scenario-flags'),
+    import('../server/open-scenario'),
+  ])
+  return withEngine(async (engine) => {
+    // No model is called, so none needs a key.
+    const base = { ...(await loadScenario(engine, name)), cheaper: undefined }
+    const { scenario, access } = await applyFlags(base, { mcp, mcpConfig, header, env, model: 'scripted' })
+    await agreeTo(scenario, access, trust)
+    return (await openScenario(engine, scenario, access)).resolve().setup
+  })
+}
+
+function describe(findings: LintFinding[]): string[] {
+  return [...groupBy(findings, ({ tool }) => tool)].map(([tool, own]) =>
+    [
+      tool === null ? 'The whole catalog' : preview(tool, 130),
+      ...own.flatMap(({ severity, rule, message, evidence, fix }) => [
+        `  ${severity.padEnd(7)}  ${preview(message, 500)} [${rule}]`,
+        `    seen:  ${preview(evidence, 500)}`,
+        `    fix:   ${preview(fix, 500)}`,
+      ]),
+    ].join('\n'),
+  )
+}
+
+function listRules(): Printed {
+  const rules = RULES.map(({ id, severity, finds }) => ({ rule: id, severity, finds }))
+  return { json: { rules }, text: table([['Rule', 'Severity', 'Finds'], ...rules.map(Object.values<string>)]) }
+}
+
+export async function lintCommand(files: string[], flags: LintFlags): Promise<Printed> {
+  if (flags.rules) return listRules()
+  const off = known(flags.off)
+  const mostWarnings =
+    flags.maxWarnings === undefined ? Infinity : parseWith(Count, flags.maxWarnings, '--max-warnings')
+  const filed = (await Promise.all(files.map(toolsOfFile))).flat()
+  const setup = await setupOf(flags)
+  const catalog = [...filed, ...(setup?.catalog ?? [])]
+  if (catalog.length === 0)
+    throw new InputError('There are no tools to lint. Name a catalog file, or pass --mcp or --scenario with some.')
+
+  const findings = lint(catalog, {
+    off: [...off, ...known(setup?.scenario.lint?.off)],
+    allowlist: setup && [...filed.map(({ name }) => name), ...setup.allowlist],
+  })
+  const shown = findings.filter(({ severity }) => flags.hints || severity !== 'hint')
+  const isOver = countOf(findings, 'warning') > mostWarnings
+  const summary = [
+    `${tally(findings) || 'No findings'} in ${plural(catalog.length, 'tool')}.`,
+    isOver && `--max-warnings allows ${mostWarnings}.`,
+    shown.length < findings.length && 'Pass --hints to see the hints.',
+  ]
+  return {
+    json: { findings: findings.map(({ about: _, ...finding }) => finding) },
+    text: [...describe(shown), summary.filter(Boolean).join(' ')].join('\n\n'),
+    status: isOver || countOf(findings, 'error') > 0 ? 1 : 0,
+  }
+}

@@ -1,0 +1,78 @@
+import { groupBy } from '../../cost/sum'
+import type { Problem } from './finding'
+import { quote, type Subject } from './rule'
+import { meaningOf, wordsOf } from './words'
+
+/** A tool is compared with this many others, those that share its rarest words, so that the work stays linear. */
+const MOST_COMPARED = 30
+const OPENING_WORDS = 40
+
+const ACTIONS = meaningOf(
+  wordsOf('get list search create add delete update set start stop open close enable disable post put patch'),
+)
+
+const profileOf = (tool: Subject) => ({
+  tool,
+  name: meaningOf(tool.nameWords),
+  words: meaningOf(wordsOf(tool.description.slice(0, 500)).slice(0, OPENING_WORDS)),
+  args: new Set(tool.args.map(({ words }) => words)),
+})
+type Profile = ReturnType<typeof profileOf>
+
+const without = (all: Set<string>, others: Set<string>) => [...all].filter((word) => !others.has(word))
+
+/** The share of all their members that both have. */
+function overlap(a: Set<string>, b: Set<string>): number {
+  let shared = 0
+  for (const word of a) if (b.has(word)) shared++
+  return shared && shared / (a.size + b.size - shared)
+}
+
+const mentions = ({ tool }: Profile, other: Profile) =>
+  /[_.-]|[a-z][A-Z]/.test(other.tool.name) &&
+  tool.description
+    .slice(0, 2000)
+    .split(/[^\w.-]|\.(?!\w)/)
+    .includes(other.tool.name)
+
+/** The second signal, for two tools that are described alike. */
+function likeness(a: Profile, b: Profile): string | undefined {
+  const [onlyA, onlyB] = [without(a.name, b.name), without(b.name, a.name)]
+  if (a.tool.name === b.tool.name) return undefined
+  if (onlyA.some((word) => ACTIONS.has(word)) && onlyB.some((word) => ACTIONS.has(word))) return undefined
+  // `get_issue` and `get_label` differ by a word that their descriptions repeat, which is all that a model needs.
+  const explains = (words: string[], own: Profile, other: Profile) =>
+    words.some((word) => own.words.has(word) && !other.words.has(word))
+  if (explains(onlyA, a, b) || explains(onlyB, b, a) || mentions(a, b) || mentions(b, a)) return undefined
+  if (overlap(a.name, b.name) >= 1 / 3) return 'names'
+  return overlap(a.args, b.args) >= 0.5 ? 'arguments' : undefined
+}
+
+/** For each tool, the one that a model would most easily take for it. */
+export function confusable(tools: Subject[]): (Problem & { tool: string })[] {
+  const profiles = tools.map(profileOf)
+  const uses = profiles.flatMap((profile) => [...profile.words].map((word) => ({ word, profile })))
+  const users = groupBy(uses, ({ word }) => word)
+
+  return profiles.flatMap((own) => {
+    const near = new Set<Profile>()
+    for (const sharing of [...own.words].map((word) => users.get(word) ?? []).toSorted((a, b) => a.length - b.length))
+      for (const { profile } of sharing.slice(0, MOST_COMPARED - near.size)) if (profile !== own) near.add(profile)
+    const alike = [...near]
+      .map((other) => ({ other, share: overlap(own.words, other.words) }))
+      .filter(({ share }) => share >= 0.6)
+      .toSorted((a, b) => b.share - a.share)
+    for (const { other, share } of alike) {
+      const signal = likeness(own, other)
+      if (!signal) continue
+      const { name, description } = other.tool
+      return {
+        tool: own.tool.name,
+        message: `A model could take this tool for ${name}: their ${signal} are alike, and their descriptions share ${Math.round(share * 100)}% of their opening words.`,
+        evidence: `${quote(own.tool.description)} and ${quote(description)}`,
+        fix: `Say what sets them apart, as in "Use this when …. For …, use ${name}.", or keep only one.`,
+      }
+    }
+    return []
+  })
+}
