@@ -27,10 +27,9 @@ export async function* live(): AsyncGenerator<Row> {
 
   const drawn = await page.evaluateHandle(() => {
     const times: Record<string, number> = {}
-    new MutationObserver(async () => {
+    new MutationObserver(() => {
       const steps = [...document.querySelectorAll<HTMLElement>('[data-step]')].map(({ dataset }) => dataset.step!)
-      await painted()
-      for (const step of steps) times[step] ??= Date.now()
+      void painted().then(() => steps.forEach((step) => (times[step] ??= Date.now())))
     }).observe(document.querySelector('[data-graph]')!, { childList: true, subtree: true })
     return times
   })

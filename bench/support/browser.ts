@@ -66,13 +66,11 @@ export async function timesToSelect(page: Page, count: number): Promise<number[]
     await step.hover()
     await page.waitForTimeout(150)
     const timing = await step.evaluateHandle((element) => ({
-      ms: new Promise<number>((resolve, reject) =>
-        element.addEventListener('click', async ({ timeStamp }) => {
-          const at = await painted()
-          if (element.hasAttribute('aria-current')) resolve(at - timeStamp)
-          else reject(new Error('The click selected nothing.'))
-        }),
-      ),
+      ms: new Promise<Event>((resolve) => element.addEventListener('click', resolve)).then(async ({ timeStamp }) => {
+        const at = await painted()
+        if (!element.hasAttribute('aria-current')) throw new Error('The click selected nothing.')
+        return at - timeStamp
+      }),
     }))
     await step.click()
     times.push(await timing.evaluate(({ ms }) => ms))
