@@ -1,6 +1,7 @@
 'use client'
 import { type ReactNode, Suspense, useEffect } from 'react'
 import { restoreAccess, useAccess } from '@/components/api/access-store'
+import { ImportAnywhere } from '@/components/import/import-anywhere'
 import { loadScenarios, useScenarios } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Empty } from '@/components/ui/notice'
@@ -39,6 +40,7 @@ export function AppShell({ children }: { children: ReactNode }) {
           )
         )}
       </main>
+      {ready && !locked && <ImportAnywhere />}
       <ConsentDialog />
     </div>
   )

@@ -2,6 +2,7 @@ import { KeyRound, SunMoon } from 'lucide-react'
 import Link from 'next/link'
 import { usePathname } from 'next/navigation'
 import { useState } from 'react'
+import { ImportButton } from '@/components/import/import-button'
 import { ModelButton } from '@/components/model/model-button'
 import { Button } from '@/components/ui/button'
 import { KeysDialog } from './keys-dialog'
@@ -44,6 +45,7 @@ export function Header({ ready }: { ready: boolean }) {
       </nav>
       <div className="flex min-w-0 flex-1 items-center justify-end gap-2">
         {ready && <ModelButton />}
+        {ready && <ImportButton label="Import a trace" />}
         {ready && <Button icon={KeyRound} label="Keys" onClick={() => setKeysOpen(true)} />}
         <Button icon={SunMoon} label="Switch between light and dark" onClick={toggleTheme} />
       </div>

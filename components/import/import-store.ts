@@ -1,0 +1,58 @@
+import { create } from 'zustand'
+import type { ImportReport } from '@/lib/server/import-trace'
+import { messageOf } from '@/lib/text/input-error'
+import { upload } from './upload'
+
+export interface Job {
+  file: File
+  /** In bytes. Absent while it waits its turn. */
+  sent?: number
+  report?: ImportReport
+  error?: string
+}
+
+interface ImportState {
+  jobs: Job[]
+  /** Set while files are being sent, which is one at a time. */
+  controller?: AbortController
+  /** The one run that the files held, which is to be opened. */
+  only?: string
+}
+
+export const useImports = create<ImportState>(() => ({ jobs: [] }))
+
+export const isDone = ({ report, error }: Job): boolean => report !== undefined || error !== undefined
+
+const STOPPED = 'Stopped. The runs that were read by then are stored.'
+
+async function send(index: number, { file }: Job, signal: AbortSignal): Promise<void> {
+  const update = (change: Partial<Job>) =>
+    useImports.setState(({ jobs }) => ({ jobs: jobs.with(index, { file, ...change }) }))
+  const notSent = signal.aborted && 'Not imported.'
+  update({ sent: 0 })
+  await upload(file, signal, (sent) => update({ sent })).then(
+    (report) => update({ report }),
+    (error: unknown) => update({ error: notSent || (signal.aborted ? STOPPED : messageOf(error)) }),
+  )
+}
+
+/** Files that come while others are being sent join the queue. */
+export async function importFiles(files: File[]): Promise<void> {
+  const before = useImports.getState()
+  const added = files.map((file) => ({ file }))
+  if (before.controller) return useImports.setState({ jobs: [...before.jobs, ...added] })
+  const controller = new AbortController()
+  const { pathname, search } = location
+  const runShown = () => new URLSearchParams(location.search).get('run')
+  useImports.setState({ jobs: added, controller, only: undefined })
+  for (let index = 0, job; (job = useImports.getState().jobs[index]); index++) await send(index, job, controller.signal)
+
+  const [only, ...others] = useImports.getState().jobs.flatMap(({ report }) => report?.runs ?? [])
+  // Someone who went on to other things meanwhile is not pulled away from them.
+  const stayed = location.pathname === pathname && runShown() === new URLSearchParams(search).get('run')
+  useImports.setState({ controller: undefined, only: stayed && others.length === 0 ? only?.id : undefined })
+}
+
+export const importText = (text: string): Promise<void> => importFiles([new File([text], 'Pasted text')])
+
+export const clearImports = (): void => useImports.setState({ jobs: [], only: undefined })
