@@ -60,7 +60,7 @@ async function start(home: string, { server, address, port, loopback }: Listenin
   // Announced before the slow part, so that a second start finds this one. Early requests wait for the app.
   const answer = announce(home, self, (request, response) => void app.then((handle) => handle(request, response)))
   server.on('request', (request, response) => {
-    if (isForeign(request.headers))
+    if (isForeign(request.headers, request.url))
       response.writeHead(403, { 'content-type': 'application/json' }).end(JSON.stringify(FOREIGN))
     else answer(request, response)
   })

@@ -2,6 +2,7 @@ import { removeSecrets } from '../text/secrets'
 import type { Json } from '../trace/content'
 import { buildRun, type ImportedRun } from './build/build-run'
 import { newShared } from './build/thread'
+import { idsOf } from './identity'
 import { objectOf, weigh } from './json'
 import { pause } from './pause'
 import { conversationOf } from './spans/conversation-of'
@@ -11,6 +12,8 @@ import { slimmed } from './spans/tree'
 import { reading } from './unreadable-error'
 
 export type { Span }
+
+export const runIdOfTrace = (traceId: string): string => idsOf({ key: `trace ${traceId}`, entries: [] })[0] ?? ''
 
 /** The spans of a decoded OTLP export request, with their secrets removed so that they can be stored. */
 export function spansOfOtlp(body: Json, keys: readonly string[] = []): Promise<{ spans: Span[]; rejected: number }> {

@@ -27,6 +27,8 @@ export interface Engine {
   experiments: Map<string, Pick<Live, 'controller' | 'done'>>
   /** Emits a run's id when it has new events or more draft. */
   changes: EventEmitter
+  /** Aborted by `close`, for work that no request waits for. */
+  closing: AbortSignal
   /** Marks running turns as interrupted, and lets go of servers and the database. */
   close(): Promise<void>
 }
@@ -36,13 +38,16 @@ export async function openEngine(folder = homeFolder()): Promise<Engine> {
   const pool = createMcpPool({ cwd: process.env.TURNSCOPE_CWD, version: manifest.version })
   const live = new Map<string, Live>()
   const experiments: Engine['experiments'] = new Map()
+  const closer = new AbortController()
   return {
     store,
     pool,
     live,
     experiments,
     changes: new EventEmitter().setMaxListeners(0),
+    closing: closer.signal,
     async close() {
+      closer.abort()
       const running = [...experiments.values(), ...live.values()]
       for (const { controller } of running) controller.abort('interrupted')
       await Promise.allSettled(running.map(({ done }) => done))

@@ -12,10 +12,19 @@ function isOurs(name: string): boolean {
 
 export const FOREIGN = { error: 'Turnscope answers only its own pages, at the link that it printed.' }
 
-/** Whether a request names another host or comes from another site's page. */
-export function isForeign(headers: { host?: string; origin?: string }): boolean {
+export const TRACES_PATH = '/v1/traces'
+
+/** What a container calls its host or its neighbour, such as host.docker.internal. No public site has such a name. */
+const isPrivateName = (name: string) => isIP(name) > 0 || /^[\w-]+$|\.(internal|local|svc)$/.test(name)
+
+/**
+ * Whether a request names another host or comes from another site's page. Traces may also be sent to a private name,
+ * though not by a page: a browser gives every POST an `Origin`.
+ */
+export function isForeign(headers: { host?: string; origin?: string }, path?: string): boolean {
   const host = headers.host?.toLowerCase() ?? ''
   const origin = headers.origin?.toLowerCase()
   const name = host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1')
+  if (path === TRACES_PATH && origin === undefined && isPrivateName(name)) return false
   return !isOurs(name) || (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`)
 }

@@ -17,11 +17,16 @@ export function homeFolder(): string {
   return folder
 }
 
-export function accessToken(): string {
-  const given = process.env.TURNSCOPE_TOKEN?.trim()
-  if (given) return checked(given, 'TURNSCOPE_TOKEN', 'Change or unset it.')
-  const file = join(homeFolder(), 'token')
-  if (!existsSync(file)) createToken(file)
+export const accessToken = (): string => tokenOf('TURNSCOPE_TOKEN', 'token')
+
+/** For OTLP senders. It can add traces, and do nothing else. */
+export const ingestToken = (): string => tokenOf('TURNSCOPE_INGEST_TOKEN', 'ingest-token')
+
+function tokenOf(variable: string, name: string): string {
+  const given = process.env[variable]?.trim()
+  if (given) return checked(given, variable, 'Change or unset it.')
+  const file = join(homeFolder(), name)
+  if (!existsSync(file)) createToken(file, variable)
   return checked(readFileSync(file, 'utf8').trim(), `The token in ${file}`, 'Delete the file to get a new one.')
 }
 
@@ -32,7 +37,7 @@ function checked(token: string, source: string, nextStep: string): string {
 }
 
 /** A hard link appears whole and never replaces a file, so two first starts at once agree on one token. */
-function createToken(file: string): void {
+function createToken(file: string, variable: string): void {
   const draft = `${file}.${randomUUID()}`
   try {
     writeFileSync(draft, `${randomBytes(24).toString('base64url')}\n`, { mode: 0o600 })
@@ -40,7 +45,7 @@ function createToken(file: string): void {
   } catch (error) {
     if (existsSync(file)) return
     throw new InputError(
-      `Cannot write the token file ${file} (${messageOf(error)}). Set TURNSCOPE_HOME to another folder, or set TURNSCOPE_TOKEN.`,
+      `Cannot write the token file ${file} (${messageOf(error)}). Set TURNSCOPE_HOME to another folder, or set ${variable}.`,
     )
   } finally {
     rmSync(draft, { force: true })

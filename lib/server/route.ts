@@ -1,12 +1,12 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
 import type { z } from 'zod'
-import { ConflictError, InputError, messageOf, NotFoundError } from '../text/input-error'
+import { ConflictError, InputError, NotFoundError } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
-import { removeSecrets } from '../text/secrets'
 import { ConsentError, MissingKeyError } from './access'
 import { type Engine, openEngine } from './engine'
 import { FOREIGN, isForeign } from './foreign'
 import { accessToken } from './home'
+import { logFailure } from './log-failure'
 
 const MAX_BODY_MEGABYTES = 32
 
@@ -15,10 +15,16 @@ declare global {
   var turnscopeEngine: Promise<Engine> | undefined
 }
 
-function sharedEngine(): Promise<Engine> {
+/** The server may have stopped between storing a trace's spans and building its run. */
+async function resumeTraces(engine: Engine): Promise<void> {
+  if ((await engine.store.unbuiltTraces()).length > 0) (await import('./ingest-builder')).buildSoon(engine, 0)
+}
+
+export function sharedEngine(): Promise<Engine> {
   return (globalThis.turnscopeEngine ??= openEngine().then(
     (engine) => {
       globalThis.turnscopeShutdown = () => engine.close()
+      resumeTraces(engine).catch(logFailure)
       return engine
     },
     (error: unknown) => {
@@ -30,15 +36,9 @@ function sharedEngine(): Promise<Engine> {
 
 const digest = (text: string) => createHash('sha256').update(text).digest()
 
-function hasToken({ headers }: Request): boolean {
+export function hasToken({ headers }: Request, token = accessToken()): boolean {
   const given = /^bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? ''
-  return timingSafeEqual(digest(given), digest(accessToken()))
-}
-
-export function logFailure(error: unknown): string {
-  const text = error instanceof Error ? (error.stack ?? error.message) : String(error)
-  console.error(removeSecrets(text, { keys: [], shapes: true }).value)
-  return removeSecrets(messageOf(error), { keys: [], shapes: true }).value
+  return timingSafeEqual(digest(given), digest(token))
 }
 
 function answerFailure(error: unknown): Response {

@@ -47,6 +47,16 @@ export const MIGRATIONS = [
     // Keeps no copy of the text.
     `CREATE VIRTUAL TABLE search USING fts5(text, content = '', contentless_delete = 1, tokenize = 'ascii')`,
 
+    // Spans that were sent live, under the id of the run that they make. `received` and `built` count characters.
+    `CREATE TABLE traces (
+      id TEXT PRIMARY KEY, received BIGINT NOT NULL, built BIGINT NOT NULL, last_at BIGINT NOT NULL
+    )`,
+    'CREATE INDEX traces_by_age ON traces (last_at)',
+    'CREATE INDEX traces_behind ON traces (id) WHERE built < received',
+    `CREATE TABLE spans (
+      trace TEXT NOT NULL, id TEXT NOT NULL, ended DOUBLE PRECISION NOT NULL, body TEXT NOT NULL, PRIMARY KEY (trace, id)
+    )`,
+
     'CREATE TABLE scenarios (id TEXT PRIMARY KEY, body TEXT NOT NULL)',
     ...EXPERIMENT_TABLES,
   ],

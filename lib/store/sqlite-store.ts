@@ -3,6 +3,7 @@ import { openDatabase } from './database'
 import { experimentStore } from './experiment-store'
 import { runFinder } from './find-runs'
 import { MIGRATIONS } from './migrations'
+import { spanStore } from './span-store'
 import type { RunHead, Store } from './store'
 import { runWriter } from './write-runs'
 
@@ -21,6 +22,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
   return {
     ...runWriter(database),
     ...runFinder(database),
+    ...spanStore(database),
     experiments: experimentStore(database),
 
     events: async (id, from = 0, limit = NO_LIMIT) =>

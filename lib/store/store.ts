@@ -42,8 +42,35 @@ export interface Tally {
   observations: (ObservationFacts & { id: string; title: string })[]
 }
 
+/** A span as JSON text. Of two with one id, the one that ended later stays. */
+export interface HeldSpan {
+  id: string
+  end: number
+  body: string
+}
+
+/** How many characters of spans a trace has been sent, and how many of those its run was built from. */
+export interface TraceHead {
+  received: number
+  built: number
+}
+
+/** The spans that live traces were sent. A trace has the id of its run, and is deleted with it. */
+export interface SpanStore {
+  addSpans(traces: ReadonlyMap<string, readonly HeldSpan[]>, now: number): Promise<void>
+  traceHead(id: string): Promise<TraceHead | undefined>
+  /** In order of id, from the one after `after`. */
+  spans(id: string, after: string, limit: number): Promise<HeldSpan[]>
+  /** Resolves to false if the trace has been deleted. */
+  markBuilt(id: string, received: number): Promise<boolean>
+  /** The traces that have spans which their run lacks. */
+  unbuiltTraces(): Promise<string[]>
+  /** Drops the spans of up to `limit` built traces that were last sent one before `time`. Their runs stay. */
+  expireTraces(time: number, limit: number): Promise<number>
+}
+
 /** Each method is one whole transaction. */
-export interface Store {
+export interface Store extends SpanStore {
   /** Throws `ConflictError` unless the first event's `seq` is the next one, so the loser of a race stops. */
   append(events: readonly RunEvent[], row: RunRow): Promise<void>
   /**

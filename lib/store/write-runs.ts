@@ -5,6 +5,7 @@ import type { Money, RunFacts } from '../trace/run-facts'
 import type { Label } from '../trace/run-filter'
 import type { Database, Value, Write } from './database'
 import { addToIndex, purgeStep, removeFromIndex } from './search-index'
+import { removeTrace } from './span-store'
 import type { Description, Store } from './store'
 
 const FACT_TABLES = ['run_totals', 'run_stops', 'run_tools', 'run_observations', 'runs_behind']
@@ -145,6 +146,7 @@ export function runWriter(
       database.write((write) => {
         const found = findAll(ids)
         remove(write, found)
+        for (const id of ids) removeTrace(write, id)
         noteChange(write)
         return found.length
       }),
