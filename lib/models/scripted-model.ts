@@ -21,7 +21,7 @@ type Observation = Extract<ContextItem, { kind: 'observation' }>
 const stemsOf = (text: string) => new Set(text.toLowerCase().match(/(?<!\p{L})\p{L}{4,5}/gu))
 
 /** Of two that fit equally, the first. */
-function bestFit(tools: Context['tools'], message: string): string | undefined {
+export function bestFit(tools: Context['tools'], message: string): string | undefined {
   const wanted = stemsOf(message)
   const shared = tools.map(({ description }) => [...stemsOf(description)].filter((stem) => wanted.has(stem)).length)
   return tools[shared.indexOf(Math.max(1, ...shared))]?.name

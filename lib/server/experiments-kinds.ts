@@ -16,7 +16,9 @@ export interface ExperimentKind<Spec = unknown, Result = unknown> {
   write(experiment: Experiment<Spec, Result>, format: ExportFormat): string
 }
 
-const KINDS: Partial<Record<KindName, () => Promise<ExperimentKind>>> = {}
+const KINDS: Partial<Record<KindName, () => Promise<ExperimentKind>>> = {
+  selection: async () => (await import('./experiments-selection')).selection,
+}
 
 export function kindNamed(name: KindName): Promise<ExperimentKind> {
   const load = KINDS[name]

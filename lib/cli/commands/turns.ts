@@ -1,5 +1,6 @@
+import { experimentFlags } from './experiment-flags'
 import { command } from './program'
-import { setupFlags, turnFlags } from './shared-flags'
+import { repeatable, setupFlags, turnFlags } from './shared-flags'
 
 const runCommand = command(
   'run [scenario]',
@@ -15,3 +16,21 @@ command(
   "Re-run the loop against a run's recorded replies, and name the first difference",
   async (given) => (await import('../replay')).replay(given.args[0] ?? '', given.opts()),
 ).option('--scenario <file|id>', 'replay under this scenario in place of the recorded one')
+
+const trialCommand = command(
+  'trial [cases]',
+  'Measure whether a model picks the right tool, without running one ("sample" needs no key)',
+  async (given) => (await import('../trial')).trial(given.args[0], given.opts()),
+)
+  .option('--scenario <file|id>', 'take the tools, system prompt and model from a scenario')
+  .option('--answers <file>', "BFCL's answers (default: the file of the same name in possible_answer/)")
+  .option('--against <file>', 'compare another catalog with the first (repeatable)', repeatable)
+  .option('--against-model <provider:id>', 'compare another model with the first (repeatable)', repeatable)
+  .option('--distractors <number|file>', 'also try with up to 30 unrelated tools added, or those of a catalog')
+  .option('--samples <number>', 'how often each case is asked (default 1)')
+  .option('--shuffle', 'send the tools in another order for each case and sample')
+  .option('--seed <number>', 'for shuffling, distractors and the split of --suggest (default 1)')
+  .option('--min-pass <rate>', 'exit 1 if any variant passes less, such as 0.9 or 90%')
+  .option('--suggest', 'have the model reword the last catalog from half of the cases, and score it on the others')
+  .option('--write <number>', 'have the model write that many cases to a new .yaml file, and run none')
+experimentFlags(setupFlags(trialCommand))

@@ -1,0 +1,178 @@
+import { existsSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import YAML from 'yaml'
+import { z } from 'zod'
+import { formatSpend } from '../experiments/experiment'
+import { formatRate } from '../experiments/report-text'
+import { type Case, WrittenCount } from '../experiments/selection/case'
+import { readCases } from '../experiments/selection/read-cases'
+import { reportOf, type VariantReport } from '../experiments/selection/report'
+import { SAMPLE_CASES, SAMPLE_SCENARIO } from '../experiments/selection/sample'
+import {
+  type Decided,
+  type Selection,
+  type SelectionExperiment,
+  SelectionOptions,
+} from '../experiments/selection/selection'
+import { blocksOf, summaryOf } from '../experiments/selection/write-report'
+import { addCost, NO_SPEND } from '../experiments/trial'
+import { modelUses } from '../scenarios/outside-uses'
+import type { Access } from '../server/access'
+import type { Engine } from '../server/engine'
+import { estimateOf, loadExperiment, resumeExperiment, type Running, startExperiment } from '../server/experiments'
+import { selection } from '../server/experiments-selection'
+import { suggestRewrite, writeCases } from '../server/experiments-writing'
+import { plural } from '../text/format'
+import { InputError, messageOf } from '../text/input-error'
+import { parseWith } from '../text/parse-with'
+import { readCatalog } from '../tools/catalog-file'
+import { ModelChoice, splitModelName } from '../trace/setup/model'
+import { Scenario } from '../trace/setup/scenario'
+import { type ExperimentFlags, followExperiment, limitOf } from './follow-experiment'
+import { note, type Printed } from './printed'
+import { readTextFile } from './read-text-file'
+import { agreeTo, loadScenario } from './run'
+import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
+import { table } from './table'
+import { withEngine } from './with-engine'
+
+type Text = 'scenario' | 'answers' | 'samples' | 'seed' | 'distractors' | 'minPass' | 'write'
+interface TrialFlags extends ScenarioFlags, ExperimentFlags, Partial<Record<Text, string>> {
+  against?: string[]
+  againstModel?: string[]
+  shuffle?: boolean
+  suggest?: boolean
+  trust?: boolean
+}
+
+const isSample = (file: string) => file === 'sample' && !existsSync(file)
+const catalogIn = async (file: string) => readCatalog(await readTextFile(file))
+const never = new AbortController().signal
+
+async function casesIn(file: string, answers?: string): Promise<Case[]> {
+  if (isSample(file)) return SAMPLE_CASES
+  const beside = join(dirname(file), 'possible_answer', basename(file))
+  const names = [file, ...(answers ? [answers] : existsSync(beside) ? [beside] : [])]
+  return readCases(await Promise.all(names.map(async (name) => ({ name, text: await readTextFile(name) }))))
+}
+
+async function setUp(engine: Engine, file: string, flags: TrialFlags) {
+  const named = isSample(file) && !flags.scenario ? SAMPLE_SCENARIO : await loadScenario(engine, flags.scenario)
+  const { scenario, access } = await applyFlags(
+    flags.scenario || isSample(file) ? named : { ...named, name: basename(file) },
+    flags,
+  )
+  await agreeTo({ ...scenario, tools: [], cheaper: undefined }, access, flags.trust)
+  return { scenario, access }
+}
+
+async function requestOf(file: string, scenario: Scenario, flags: TrialFlags) {
+  const { against = [], againstModel = [], catalog = [], distractors, shuffle } = flags
+  const { shape } = SelectionOptions
+  const models = againstModel.map(splitModelName).map((other) => {
+    const baseUrl = other.provider === scenario.model.provider ? scenario.model.baseUrl : undefined
+    return parseWith(ModelChoice, { ...other, baseUrl }, '--against-model')
+  })
+  const crowd = numeric(distractors)
+  return {
+    scenario,
+    models,
+    shuffle,
+    label: catalog.length === 1 && Object.keys(scenario.servers).length === 0 ? catalog[0] : undefined,
+    cases: await casesIn(file, flags.answers),
+    against: await Promise.all(against.map(async (name) => ({ name, tools: await catalogIn(name) }))),
+    samples: parseWith(shape.samples, numeric(flags.samples), '--samples'),
+    seed: parseWith(shape.seed, numeric(flags.seed), '--seed'),
+    distractors:
+      typeof crowd === 'string' ? await catalogIn(crowd) : parseWith(shape.distractors, crowd, '--distractors'),
+  }
+}
+
+async function writeCaseFile(engine: Engine, file: string, flags: TrialFlags): Promise<Printed> {
+  const count = parseWith(WrittenCount, numeric(flags.write), '--write')
+  if (existsSync(file) || !/\.ya?ml$/i.test(file)) throw new InputError(`--write needs a new .yaml file, not ${file}.`)
+  const { scenario, access } = await setUp(engine, file, flags)
+  const { cases, cost } = await writeCases({ engine, access, signal: never }, scenario, count)
+  await writeFile(file, YAML.stringify(cases), { flag: 'wx' }).catch((error: unknown) => {
+    throw new InputError(`Cannot write ${file}: ${messageOf(error)}`)
+  })
+  const text = `Wrote ${plural(cases.length, 'model-written case')} to ${file} (${formatSpend(addCost(NO_SPEND, cost))}). Check each before you rely on it.`
+  return { json: { cases, cost }, text }
+}
+
+function minPassOf(text: string | undefined): number | undefined {
+  const rate = z.number('expected a rate such as 0.9 or 90%').min(0).max(1, 'expected a rate such as 0.9 or 90%')
+  const percent = /^([\d.]+)%$/.exec(text ?? '')?.[1]
+  return parseWith(rate.optional(), percent ? Number(percent) / 100 : numeric(text), '--min-pass')
+}
+
+/** Why a variant fails the gate. A rate from a few trials that the provider happened to answer passes nothing. */
+function shortfall({ name, rate, trials, errors }: VariantReport, minPass: number | undefined): string[] {
+  if (rate === null || (minPass !== undefined && errors > trials)) return [`${name} has too few answers to be judged.`]
+  return rate + 1e-9 < (minPass ?? 0)
+    ? [`${name} passed ${formatRate(rate)}, below --min-pass ${formatRate(minPass ?? 0)}.`]
+    : []
+}
+
+const describe = (experiment: SelectionExperiment, report: VariantReport[]) =>
+  blocksOf(experiment, report)
+    .map((block) => (typeof block === 'string' ? block : table(block)))
+    .join('\n\n')
+
+async function resumed(engine: Engine, id: string, flags: TrialFlags): Promise<[() => Promise<Running>, Access]> {
+  const { kind, spec, limit } = await loadExperiment<Selection, Decided>(engine, id)
+  if (kind !== 'selection') throw new InputError(`Experiment ${id} is not a selection trial. Resume it with ${kind}.`)
+  const typed = spec.models.flatMap(({ choice }) => (choice.baseUrl === flags.baseUrl ? modelUses(choice) : []))
+  const access = { keys: {}, secrets: {}, agreed: typed }
+  for (const { choice } of spec.models) await agreeTo(Scenario.parse({ model: choice }), access, flags.trust)
+  return [() => resumeExperiment(engine, id, access, limitOf(flags, limit)), access]
+}
+
+async function finish(
+  engine: Engine,
+  [begin, access]: [() => Promise<Running>, Access],
+  flags: TrialFlags,
+): Promise<Printed> {
+  const minPass = minPassOf(flags.minPass)
+  const experiment = await followExperiment<Selection, Decided>(engine, begin, flags)
+  const report = reportOf(experiment)
+  const problems = report.flatMap((variant) => shortfall(variant, minPass))
+  problems.forEach(note)
+  const isFinished = experiment.stop?.reason === 'finished'
+  const [json, text] = [summaryOf(experiment, report), describe(experiment, report)]
+  const status = isFinished && problems.length === 0 ? 0 : 1
+  if (!flags.suggest || !isFinished) return { json, text, status }
+
+  const variant = experiment.spec.catalogs.length - 1
+  const suggest = () => suggestRewrite({ engine, access, signal: never }, experiment.id, variant)
+  try {
+    const scored = await followExperiment<Selection, Decided>(engine, suggest, {})
+    const scores = reportOf(scored)
+    const words = `${text}\n\nA suggested rewrite, scored on cases that the model was not shown:\n\n${describe(scored, scores)}`
+    return { json: { ...json, suggestion: summaryOf(scored, scores) }, text: words, status }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    note(`No rewrite: ${error.message}`)
+    return { json, text, status }
+  }
+}
+
+export const trial = (file: string | undefined, flags: TrialFlags): Promise<Printed> =>
+  withEngine(async (engine) => {
+    if (flags.resume !== undefined && flags.estimate)
+      throw new InputError('--estimate is for a new trial, not for --resume.')
+    if (flags.resume !== undefined) return finish(engine, await resumed(engine, flags.resume, flags), flags)
+    if (file === undefined) throw new InputError('Name a file of cases, or try: turnscope trial sample')
+    if (flags.write !== undefined) return writeCaseFile(engine, file, flags)
+
+    const { scenario, access } = await setUp(engine, file, flags)
+    const spec = await selection.resolve(engine, await requestOf(file, scenario, flags), access)
+    if (!flags.estimate)
+      return finish(engine, [() => startExperiment(engine, selection, spec, limitOf(flags), access), access], flags)
+    const estimate = estimateOf(selection.plan(spec))
+    return {
+      json: { estimate },
+      text: `${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}. Nothing was sent.`,
+    }
+  })

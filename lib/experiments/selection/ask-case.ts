@@ -1,0 +1,136 @@
+import { costOf } from '../../cost/cost-of'
+import { countParts, countTokens } from '../../cost/count-tokens'
+import { estimateInput } from '../../cost/estimate-input'
+import { sumOf } from '../../cost/sum'
+import { counted } from '../../loop/context-pack'
+import type { Model, ModelResult } from '../../models/model'
+import { textOf } from '../../trace/content'
+import type { Context } from '../../trace/context'
+import { NO_USAGE } from '../../trace/reply'
+import { type BilledUsage, billedUsage, type ContextItem } from '../../trace/run'
+import type { PricedModel } from '../../trace/setup/model'
+import { seededRandom, shuffled } from '../random'
+import type { Attempt, Cost, TrialItem } from '../trial'
+import { grade } from './grade'
+import { triedTool } from './plan-selection'
+import { at, type Decided, knownAs, type Selection, type TriedTool } from './selection'
+
+const EXPECTED_OUTPUT_TOKENS = 100
+const MOST_KEPT_TEXT = 4000
+const UNDECIDED = 'The reply reached its output limit before the model decided. Raise that limit in its settings.'
+
+const systemOf = (text: string) => ({ text, tokens: countTokens(text) })
+
+export const promptContext = (prompt: string): Context => ({
+  system: systemOf(''),
+  tools: [],
+  items: [{ kind: 'user', seq: 0, ...counted(prompt) }],
+  closing: false,
+})
+
+/** Distractors go in among the tools, which keep their order. */
+function mixed(tools: TriedTool[], distractors: TriedTool[], seed: number): TriedTool[] {
+  const taken = new Set(tools.flatMap((tool) => [tool.name, knownAs(tool)]))
+  const [random, all] = [seededRandom(seed), [...tools]]
+  for (const tool of distractors)
+    if (!taken.has(tool.name) && taken.add(tool.name)) all.splice(Math.floor(random() * (all.length + 1)), 0, tool)
+  return all
+}
+
+/** Earlier calls in a frozen context go by the names of the catalog that is sent with it. */
+function renamed(items: ContextItem[], names: Map<string, string>): ContextItem[] {
+  const rename = <Named extends { name: string }>(named: Named) => ({
+    ...named,
+    name: names.get(named.name) ?? named.name,
+  })
+  return items.map((item) =>
+    item.kind === 'model'
+      ? { ...item, parts: item.parts.map((part) => (part.type === 'call' ? rename(part) : part)) }
+      : item.kind === 'observation'
+        ? rename(item)
+        : item,
+  )
+}
+
+/** What each trial is sent. Its seed leaves out the variant, so that variants of one case see the same order. */
+export function contextsOf(spec: Selection): (item: TrialItem) => Context & { tools: TriedTool[] } {
+  const system = systemOf(spec.system)
+  const cases = spec.cases.map((given) => ({
+    system: given.system === undefined ? system : systemOf(given.system),
+    items: given.context ?? promptContext(given.prompt).items,
+    tools: given.catalog?.map(triedTool),
+  }))
+  const everyTool = spec.catalogs.flatMap(({ tools }) => tools)
+  const names = spec.catalogs.map(({ tools }) => {
+    const here = new Map(tools.map((tool) => [knownAs(tool), tool.name]))
+    return new Map(everyTool.map((tool) => [tool.name, here.get(knownAs(tool)) ?? tool.name]))
+  })
+  return (item) => {
+    const [{ catalog, distracted }, given] = [at(spec.variants, item.variant), at(cases, item.case)]
+    const seed = spec.seed + 1_000_003 * (item.case * spec.samples + item.repeat)
+    const own = given.tools ?? at(spec.catalogs, catalog).tools
+    const tools = distracted ? mixed(own, spec.distractors, seed + 1) : own
+    return {
+      system: given.system,
+      items: given.tools ? given.items : renamed(given.items, at(names, catalog)),
+      tools: spec.shuffle ? shuffled(tools, seed) : tools,
+      closing: false,
+    }
+  }
+}
+
+const priced = (usage: BilledUsage, { price }: PricedModel): Cost => ({
+  tokens: usage.inputTokens + usage.outputTokens,
+  costUsd: price && costOf(usage, price),
+})
+
+export const estimateCall = (context: Context, model: PricedModel): Cost =>
+  priced(
+    { ...NO_USAGE, inputTokens: estimateInput(context, model.choice), outputTokens: EXPECTED_OUTPUT_TOKENS },
+    model,
+  )
+
+export interface Asking {
+  model: PricedModel
+  call: Model
+  signal: AbortSignal
+}
+
+/** One model call, and what it cost. */
+export async function askOnce({ model, call, signal }: Asking, context: Context): Promise<[ModelResult, Cost]> {
+  const reply = await call({ context, signal, onDelta: () => {} })
+  const { parts, usage } = reply
+  const ended = {
+    type: 'error' in reply ? 'model-failed' : 'model-replied',
+    usage,
+    parts,
+    tokens: countParts(parts),
+  } as const
+  return [reply, priced(billedUsage({ estimatedInput: estimateInput(context, model.choice) }, ended), model)]
+}
+
+/** Asks for one decision and grades it. No tool can run: a context holds only their descriptions. */
+export async function askCase(
+  asking: Asking,
+  given: Selection['cases'][number],
+  context: Context & { tools: TriedTool[] },
+): Promise<Attempt<Decided>> {
+  const [reply, cost] = await askOnce(asking, context)
+  if ('error' in reply) return { cost, failure: reply.error }
+  const tools: TriedTool[] = context.tools
+  const text = textOf(reply.parts).slice(0, MOST_KEPT_TEXT)
+  const calls = reply.parts.flatMap((part) => {
+    if (part.type !== 'call') return []
+    const tool = tools.find(({ name }) => name === part.name)
+    return { ...part, tool, name: tool ? knownAs(tool) : part.name }
+  })
+  if (reply.finish === 'length' && calls.length === 0 && !text.trim())
+    return { cost, failure: { kind: 'reply', message: UNDECIDED, retryable: false } }
+  const result = {
+    ...grade(given, calls),
+    calls: calls.map(({ name, rawArgs }) => ({ name, rawArgs })),
+    text,
+    catalogTokens: sumOf(tools, ({ tokens }) => tokens),
+  }
+  return { cost, result }
+}

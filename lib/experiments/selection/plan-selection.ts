@@ -1,0 +1,109 @@
+import { countTool } from '../../cost/count-tokens'
+import { priceOf } from '../../cost/price-of'
+import { preview } from '../../text/format'
+import { InputError, messageOf } from '../../text/input-error'
+import { propertiesOf } from '../../tools/catalog'
+import { type ModelChoice, modelName } from '../../trace/setup/model'
+import { type CountedTool, DEFAULT_TERMS } from '../../trace/setup/tool'
+import { shuffled } from '../random'
+import { answersOf, type Case, type Wording } from './case'
+import { checkRules } from './check-args'
+import { DISTRACTORS } from './distractors'
+import { knownAs, type Selection, type SelectionRequest, type TriedTool, type Variant } from './selection'
+
+type Catalog = Selection['catalogs'][number]
+
+export const triedTool = ({ name, description, parameters }: Wording): CountedTool =>
+  countTool({ ...DEFAULT_TERMS, name, description, parameters, source: { kind: 'canned' as const, name } })
+
+/** A tool that stands where a missing one stood, and takes the same arguments, is that tool renamed. */
+function lineUp(first: TriedTool[], { name, tools }: SelectionRequest['against'][number]): Catalog {
+  const names = new Set(tools.map((tool) => tool.name))
+  if (names.size < tools.length) throw new InputError(`${name} has two tools of one name. Rename or remove one.`)
+  const byName = new Map(first.map((tool) => [tool.name, tool]))
+  const takes = (tool: Wording) => Object.keys(propertiesOf(tool.parameters)).toSorted().join()
+  const paired = tools.map((tool, index): TriedTool => {
+    const there = first[index]
+    const old = byName.get(tool.name) ?? (there && !names.has(there.name) && takes(there) === takes(tool) && there)
+    const tried = triedTool(tool)
+    return old ? { ...tried, firstName: knownAs(old), identity: old.identity, source: old.source } : tried
+  })
+  return { name, tools: paired }
+}
+
+/** Each case with its tools under their first names. A mistyped name or check would fail every trial, so it is refused. */
+function checkedCases(cases: Case[], catalogs: Catalog[]): Case[] {
+  const tools = catalogs.flatMap((catalog) => catalog.tools)
+  const shared = new Map(tools.toReversed().map((tool) => [tool.name, knownAs(tool)]))
+  return cases.map((given, index) => {
+    const names = given.catalog ? new Map(given.catalog.map(({ name }) => [name, name])) : shared
+    const refuse = (problem: string) => new InputError(`Case ${index + 1} ("${preview(given.prompt, 40)}") ${problem}`)
+    const firstName = ({ name }: { name: string }) => {
+      const found = names.get(name)
+      if (found !== undefined) return found
+      const hint = /[,;\s]/.test(name)
+        ? 'Write "a | b" for either tool, or "a + b" for both.'
+        : `The tools are ${preview([...names.keys()].toSorted().join(', '), 300)}.`
+      throw refuse(`expects "${name}", which is not among the tools that are sent. ${hint}`)
+    }
+    const answers = answersOf(given)
+    const tool = answers.map((calls) => calls.map(firstName).join(' + ') || 'none').join(' | ')
+    const { args = {} } = given
+    if (Array.isArray(args) && args.length !== answers.flat().length)
+      throw refuse('has a list of argument checks, which needs one for each expected call.')
+    try {
+      checkRules(args)
+    } catch (error) {
+      throw refuse(`cannot be used. ${messageOf(error)}`)
+    }
+    return { ...given, tool }
+  })
+}
+
+/** Every catalog on every model, without distractors and with them. */
+export function variantsOf({ catalogs, models, distractors }: Pick<Selection, 'catalogs' | 'models' | 'distractors'>) {
+  const crowds = distractors.length > 0 ? [false, true] : [false]
+  const variants: Variant[] = []
+  for (const [model, { choice }] of models.entries())
+    for (const distracted of crowds)
+      for (const [catalog, { name }] of catalogs.entries()) {
+        const here = variants.length
+        const baseline = catalog > 0 ? here - catalog : distracted ? here - catalogs.length : model > 0 ? 0 : null
+        const words = [name, models.length > 1 && `on ${modelName(choice)}`, distracted && 'with distractors']
+        const label = words.filter(Boolean).join(' ')
+        const isTaken = variants.some((other) => other.name === label)
+        variants.push({ name: isTaken ? `${label} (${here + 1})` : label, catalog, model, distracted, baseline })
+      }
+  return variants
+}
+
+/** Tools that the provider would run are left out, since a trial executes nothing. */
+export function triedModel({ hostedTools: _, ...choice }: ModelChoice, now: number) {
+  if (choice.provider === 'human') throw new InputError('A trial needs a model. Choose one in the model picker.')
+  if (choice.provider !== 'scripted' && !choice.id)
+    throw new InputError(`"${modelName(choice)}" names no model. Choose one in the model picker, or write PROVIDER:ID.`)
+  return { choice, price: priceOf(choice, now) }
+}
+
+/** `own` is what the scenario's tools come to: one catalog, or the original and then the edited one. */
+export function planSelection(request: SelectionRequest, own: Catalog[], now: number): Selection {
+  const { scenario, against, samples, shuffle, seed } = request
+  const first = own[0]?.tools ?? []
+  const needsCatalog = request.cases.some(({ catalog }) => !catalog)
+  if (needsCatalog && first.length === 0)
+    throw new InputError('There are no tools to choose from. Add some on the Tools page, or pass --catalog or --mcp.')
+  if (!needsCatalog && against.length > 0)
+    throw new InputError('Every case brings its own tools, so another catalog would change nothing. Leave it out.')
+  const catalogs = needsCatalog
+    ? [...own, ...against.map((other) => lineUp(first, other))]
+    : [{ name: "The cases' own tools", tools: [] }]
+  const crowd = request.distractors
+  const parts = {
+    catalogs,
+    models: [scenario.model, ...request.models].map((choice) => triedModel(choice, now)),
+    distractors: (typeof crowd === 'number' ? shuffled(DISTRACTORS, seed).slice(0, crowd) : crowd).map(triedTool),
+  }
+  const { name, system, script } = scenario
+  const cases = checkedCases(request.cases, catalogs)
+  return { name, system, script, samples, shuffle, seed, cases, ...parts, variants: variantsOf(parts) }
+}

@@ -1,0 +1,101 @@
+import { plural } from '../../text/format'
+import { formatInterval, formatPoints } from '../report-text'
+import { type Difference, differenceOf, type Interval, meanOf, rateOf } from '../statistics'
+import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../trial'
+import { callsLabel, type Case, expectedLabel, NO_TOOL } from './case'
+import { at, type Decided, type Outcome, type SelectionExperiment } from './selection'
+
+export interface VariantReport {
+  name: string
+  /** Those that the model answered. */
+  trials: number
+  passed: number
+  /** Trials that the provider failed on. No rate counts them. */
+  errors: number
+  /** The mean over cases. Null with no answers. */
+  rate: number | null
+  interval: Interval
+  outcomes: Record<Outcome, number>
+  /** The mean, where cases bring their own tools. */
+  catalogTokens: number | null
+  spent: Spend
+  /** Absent while the experiment runs: a verdict that is watched until it turns clear is wrong far too often. */
+  difference?: Difference & { baseline: string }
+}
+
+export function reportOf({ spec, trials, stop }: SelectionExperiment): VariantReport[] {
+  const { answered, failed } = settle(trials)
+  const passes = spec.variants.map((_, index) =>
+    samplesOf(answered, index, ({ result }) => Number(result.outcome === 'pass')),
+  )
+  return spec.variants.map(({ name, baseline }, index) => {
+    const isOwn = ({ variant }: { variant: number }) => variant === index
+    const results = answered.filter(isOwn).map(({ result }) => result)
+    const outcomes = { pass: 0, 'wrong-tool': 0, 'no-tool': 0, 'bad-arguments': 0 }
+    for (const { outcome } of results) outcomes[outcome]++
+    const { value: rate, interval } = rateOf(at(passes, index))
+    const comparing = { of: 'rate', comparisons: spec.variants.length - 1 } as const
+    return {
+      name,
+      trials: results.length,
+      passed: outcomes.pass,
+      errors: failed.filter(isOwn).length,
+      rate,
+      interval,
+      outcomes,
+      catalogTokens: results.length > 0 ? Math.round(meanOf(results.map((result) => result.catalogTokens))) : null,
+      spent: trials.filter(isOwn).reduce((spent, { cost }) => addCost(spent, cost), NO_SPEND),
+      difference:
+        stop && baseline !== null
+          ? {
+              baseline: at(spec.variants, baseline).name,
+              ...differenceOf(at(passes, baseline), at(passes, index), comparing),
+            }
+          : undefined,
+    }
+  })
+}
+
+export function verdictSentence({ name, difference }: VariantReport): string | undefined {
+  if (!difference) return undefined
+  const { baseline, verdict, value, interval, cases } = difference
+  const claim =
+    verdict === 'no clear difference'
+      ? `No clear difference between ${name} and ${baseline}`
+      : `${name} is ${verdict} than ${baseline}`
+  if (value === null) return `${claim}: no case was answered under both.`
+  return `${claim}: ${formatPoints(value)} points over ${plural(cases, 'case')} (${formatInterval(interval, formatPoints)}).`
+}
+
+export interface Cell {
+  expected: string
+  chosen: string
+  trials: Answered<Decided>[]
+  passed: number
+}
+
+/** Cases with tools of their own share no names, so they are told apart only by whether the choice was right. */
+function labelsOf(given: Case, { outcome, calls }: Decided): [expected: string, chosen: string] {
+  const [expected, chosen] = [expectedLabel(given), callsLabel(calls)]
+  if (!given.catalog) return [expected, chosen]
+  const own = "the case's tool"
+  return [
+    expected === NO_TOOL ? NO_TOOL : own,
+    chosen === NO_TOOL ? NO_TOOL : outcome === 'wrong-tool' ? 'another tool' : own,
+  ]
+}
+
+/** The cells of one variant's confusion matrix that hold anything, those with the most misses first. */
+export function confusionOf({ spec, trials }: SelectionExperiment, variant: number): Cell[] {
+  const cells = new Map<string, Cell>()
+  for (const trial of settle(trials).answered) {
+    if (trial.variant !== variant) continue
+    const [expected, chosen] = labelsOf(at(spec.cases, trial.case), trial.result)
+    const key = JSON.stringify([expected, chosen])
+    const cell = cells.get(key) ?? { expected, chosen, trials: [], passed: 0 }
+    cell.trials.push(trial)
+    cell.passed += Number(trial.result.outcome === 'pass')
+    cells.set(key, cell)
+  }
+  return [...cells.values()].toSorted((a, b) => b.trials.length - b.passed - (a.trials.length - a.passed))
+}

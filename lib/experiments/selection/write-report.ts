@@ -1,0 +1,157 @@
+import { stringify } from 'csv-stringify/sync'
+import { formatCount, plural, preview } from '../../text/format'
+import { modelName } from '../../trace/setup/model'
+import { type ExportFormat, formatSpend, STOP_WORDS } from '../experiment'
+import { formatInterval, formatRate, markdownTable, markdownText } from '../report-text'
+import { settle } from '../trial'
+import { callsLabel, expectedLabel } from './case'
+import { confusionOf, reportOf, type VariantReport, verdictSentence } from './report'
+import { at, isScripted, MISSES, OUTCOME_WORDS, SCRIPTED_WARNING, type SelectionExperiment } from './selection'
+
+const MOST_LISTED = 15
+
+/** A paragraph, or a table whose first row is its heading. */
+export type Block = string | string[][]
+
+function methodOf({ spec, stop, trials }: SelectionExperiment): string {
+  const { cases, samples, models, shuffle, seed, distractors } = spec
+  const written = cases.filter(({ source }) => source === 'model').length
+  return [
+    `${plural(cases.length, 'case')}${written ? ` (${formatCount(written)} model-written)` : ''} × ${plural(samples, 'sample')} on ${models.map(({ choice }) => modelName(choice)).join(', ')}.`,
+    shuffle && `Tool order shuffled with seed ${seed}.`,
+    distractors.length > 0 && `${plural(distractors.length, 'distractor')}.`,
+    `${stop ? STOP_WORDS[stop.reason] : 'Still running'}: ${formatSpend(settle(trials).spent)}${models.every(({ price }) => price?.source === 'example') ? ', at example prices' : ''}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function listed(heading: string[], rows: string[][]): Block[] {
+  const more = rows.length - MOST_LISTED
+  if (rows.length === 0) return []
+  return [
+    [heading, ...rows.slice(0, MOST_LISTED)],
+    ...(more > 0 ? [`${formatCount(more)} more are in the CSV and JSON exports.`] : []),
+  ]
+}
+
+/** The summary, for the terminal and for Markdown. */
+export function blocksOf(experiment: SelectionExperiment, report: VariantReport[]): Block[] {
+  const { spec } = experiment
+  const rates = [
+    [
+      'Variant',
+      'Passed',
+      'Rate',
+      '95% interval',
+      ...MISSES.map((miss) => OUTCOME_WORDS[miss]),
+      'Provider failures',
+      'Catalog tokens',
+    ],
+    ...report.map(({ name, passed, trials, rate, interval, outcomes, errors, catalogTokens }) => [
+      name,
+      `${formatCount(passed)} of ${formatCount(trials)}`,
+      formatRate(rate),
+      formatInterval(interval),
+      ...[...MISSES.map((miss) => outcomes[miss]), errors].map(formatCount),
+      catalogTokens === null ? '–' : `≈ ${formatCount(catalogTokens)}`,
+    ]),
+  ]
+  const verdicts = report.flatMap((variant) => [
+    ...[verdictSentence(variant) ?? []].flat(),
+    ...listed(
+      ['Regressed case', 'Expected'],
+      (variant.difference?.regressed ?? []).map((place) => {
+        const given = at(spec.cases, place)
+        return [`${place + 1}. ${preview(given.prompt)}`, expectedLabel(given)]
+      }),
+    ),
+  ])
+  const misses = report.flatMap(({ name }, variant) =>
+    listed(
+      [`${name}: expected`, 'Chosen', 'Misses', 'For example'],
+      confusionOf(experiment, variant).flatMap(({ expected, chosen, trials, passed }) => {
+        const miss = trials.find(({ result }) => result.outcome !== 'pass')
+        if (!miss) return []
+        const { outcome, why = '' } = miss.result
+        const example = `${miss.case + 1}. ${preview(at(spec.cases, miss.case).prompt, 50)} ${outcome === 'bad-arguments' ? `→ ${preview(why)}` : ''}`
+        return [[expected, preview(chosen, 60), formatCount(trials.length - passed), example]]
+      }),
+    ),
+  )
+  const changes = (spec.rewrite?.changes ?? []).map(({ name, before, after }) => `${name}\n- ${before}\n+ ${after}`)
+  return [
+    ...(isScripted(spec) ? [SCRIPTED_WARNING] : []),
+    ...changes,
+    methodOf(experiment),
+    rates,
+    ...verdicts,
+    ...misses,
+  ]
+}
+
+const CSV_COLUMNS =
+  'variant model case id source sample prompt expected chosen arguments outcome why text tokens costUsd'.split(' ')
+
+/** One for each trial that has an answer or has failed for good. */
+function rowsOf({ spec, trials }: SelectionExperiment) {
+  const { answered, failed } = settle(trials)
+  return [...answered, ...failed]
+    .toSorted((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat)
+    .map((trial) => {
+      const [variant, given] = [at(spec.variants, trial.variant), at(spec.cases, trial.case)]
+      const result = 'result' in trial ? trial.result : undefined
+      return {
+        variant: variant.name,
+        model: modelName(at(spec.models, variant.model).choice),
+        case: trial.case + 1,
+        id: given.id,
+        source: given.source === 'model' ? 'model-written' : given.source,
+        sample: trial.repeat + 1,
+        prompt: given.prompt,
+        expected: expectedLabel(given),
+        chosen: result && callsLabel(result.calls),
+        arguments: result?.calls.map(({ rawArgs }) => rawArgs).join('\n'),
+        outcome: result?.outcome ?? 'provider-failure',
+        why: 'failure' in trial ? trial.failure.message : result?.why,
+        text: result?.text,
+        ...trial.cost,
+      }
+    })
+}
+
+/** What `--json` prints. Cases count from 1, as they do everywhere that a person reads them. */
+export function summaryOf({ id, spec, stop, trials }: SelectionExperiment, report: VariantReport[]) {
+  const numbered = (places: number[]) => places.map((place) => place + 1)
+  return {
+    id,
+    stop,
+    warning: isScripted(spec) ? SCRIPTED_WARNING : undefined,
+    spent: settle(trials).spent,
+    rewrite: spec.rewrite,
+    variants: report.map(({ difference, ...variant }) => ({
+      ...variant,
+      difference: difference && {
+        ...difference,
+        improved: numbered(difference.improved),
+        regressed: numbered(difference.regressed),
+      },
+    })),
+  }
+}
+
+export function writeReport(experiment: SelectionExperiment, format: ExportFormat): string {
+  if (format === 'csv')
+    return stringify(rowsOf(experiment), { header: true, columns: CSV_COLUMNS, escape_formulas: true, bom: true })
+  const report = reportOf(experiment)
+  if (format === 'json')
+    return JSON.stringify(
+      { ...summaryOf(experiment, report), setup: experiment.spec, decisions: rowsOf(experiment) },
+      null,
+      2,
+    )
+  const blocks = blocksOf(experiment, report).map((block) =>
+    typeof block === 'string' ? markdownText(block) : markdownTable(block),
+  )
+  return `# Selection trial: ${markdownText(experiment.name)}\n\n${blocks.join('\n\n')}\n`
+}
