@@ -16,6 +16,7 @@ import { failedCheck } from '@/lib/trace/check'
 import { textOf } from '@/lib/trace/content'
 import type { EventOf } from '@/lib/trace/events'
 import type { Run, Turn } from '@/lib/trace/run'
+import { traceAt } from '@/lib/trace/traced'
 import { Answer } from './answer'
 import { PauseCard } from './pause-card'
 
@@ -91,10 +92,12 @@ function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'
   return (
     <>
       {answer && <Answer text={answer} turn={turn} />}
+      {iterations.at(-1)?.reply?.unrecorded && <p className="text-muted">The reply is not recorded.</p>}
       {stopped.message && (
         <Notice>
           <p>
-            <b className="font-medium text-ink">Turnscope:</b> {stopped.message}
+            <b className="font-medium text-ink">{traceAt(turn, stopped) ? 'The trace' : 'Turnscope'}:</b>{' '}
+            {stopped.message}
           </p>
         </Notice>
       )}
@@ -135,15 +138,20 @@ function Waiting({ run, paused }: { run: Run; paused: EventOf<'turn-paused'> }) 
 export function TurnView({ run, turn }: { run: Run; turn: Turn }) {
   const served = useServed()
   // A rewound run, or one in an exported page, can only be looked at.
-  const still = useRewound() || !served
+  const rewound = useRewound()
+  const still = rewound || !served
+  const isLast = turn === run.main.turns.at(-1)
   const message = textOf(turn.started.content)
   return (
     <li className="space-y-2">
       <p className="ml-auto w-fit max-w-[88%] rounded-xl bg-raised px-3 py-2 wrap-anywhere whitespace-pre-wrap">
+        {turn.started.unrecorded && <span className="text-muted">The message is not recorded.</span>}
         {message.length > MOST_MESSAGE_CHARS ? `${message.slice(0, MOST_MESSAGE_CHARS)}…` : message}
       </p>
       {turn.stopped ? (
         <Ending turn={turn} stopped={turn.stopped} />
+      ) : !isLast || (run.imported && !rewound) ? (
+        <p className="text-muted">The trace records no answer.</p>
       ) : still ? (
         <p className="text-muted">No answer yet at this step.</p>
       ) : run.paused ? (
@@ -151,7 +159,7 @@ export function TurnView({ run, turn }: { run: Run; turn: Turn }) {
       ) : (
         <Working run={run} />
       )}
-      {!still && turn.stopped && turn === run.main.turns.at(-1) && <NextSteps turn={turn} />}
+      {!still && turn.stopped && isLast && !run.imported && <NextSteps turn={turn} />}
     </li>
   )
 }

@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Placed } from '@/components/graph/layout'
 import { observationEvent } from '@/components/inspector/event-content'
 import ModelPicker from '@/components/model/model-picker'
@@ -39,11 +39,24 @@ function changesFor(step: Step): Change[] {
   return step.kind === 'decide' ? [...general, 'message'] : ['message', ...general]
 }
 
-export default function ForkDialog({ node: { id, step, index }, onClose }: { node: Placed; onClose: () => void }) {
+interface ForkDialogProps {
+  node: Placed
+  onClose: () => void
+  /** What the fork of a trace goes on under. `children` are then its controls, the model among them. */
+  traced?: Scenario
+  children?: ReactNode
+}
+
+export default function ForkDialog({ node: { id, step, index }, onClose, traced, children }: ForkDialogProps) {
   const turn = rootTurn(step.turn)
-  const { scenario, catalog } = turn.setup
+  const scenario = traced ?? turn.setup.scenario
+  const catalog =
+    traced?.tools.map(({ name, description }) => ({ name, description, source: { kind: 'hand' as const, name } })) ??
+    turn.setup.catalog
   const call = 'call' in step ? step.call : undefined
-  const offered = changesFor(step).filter((name) => name !== 'description' || catalog.length > 0)
+  const offered = changesFor(step).filter(
+    (name) => (name !== 'description' || catalog.length > 0) && !(traced && (name === 'model' || name === 'setup')),
+  )
   const [change, setChange] = useState(offered[0] ?? 'nothing')
   const [toolName, setToolName] = useState(call?.tool?.name ?? catalog[0]?.name ?? '')
   const [typed, setTyped] = useState<Record<string, string>>({})
@@ -126,6 +139,7 @@ export default function ForkDialog({ node: { id, step, index }, onClose }: { nod
       {change === 'observation' && <Switch label="It is an error" checked={isError} onChange={setIsError} />}
       {change === 'model' && <Button onClick={() => setPicking(true)}>Choose a model: {modelName(model)}</Button>}
       {picking && <ModelPicker value={model} onChange={setModel} onClose={() => setPicking(false)} />}
+      {children}
       {(error ?? loaded.error) && <Notice bad>{error ?? loaded.error}</Notice>}
     </Dialog>
   )

@@ -39,6 +39,7 @@ const LineLabels = ({ line: { top, height, depth, iteration, title } }: { line: 
 export function Graph({ children }: { children?: ReactNode }) {
   const layout = useWorkbench((state) => state.layout)
   const selected = useWorkbench((state) => state.selected)
+  const imported = useWorkbench((state) => state.whole?.imported !== undefined)
   const running = useStatus() === 'running'
   const scroller = useRef<HTMLDivElement>(null)
   const [view, setView] = useState({ width: LEAST_WIDTH, height: 800, band: 0, atEnd: true })
@@ -108,7 +109,7 @@ export function Graph({ children }: { children?: ReactNode }) {
                 className="absolute top-2.5 text-xs whitespace-nowrap text-muted"
                 style={{ left: lanes.lanes[index]?.x }}
               >
-                <span className={`eyebrow ${text}`}>{name}</span> {note}
+                <span className={`eyebrow ${text}`}>{name}</span> {imported && name === 'Guard' ? 'not recorded' : note}
               </p>
             ))}
           </div>

@@ -3,6 +3,7 @@ import { textOf } from '@/lib/trace/content'
 import { callId } from '@/lib/trace/reply'
 import type { Call, Iteration, Run, Turn } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'
+import { traceAt } from '@/lib/trace/traced'
 
 export const NODE_HEIGHT = 72
 export const SMALL_HEIGHT = 32
@@ -46,6 +47,8 @@ export interface Layout {
 /** Gives every step a lane and a line. Positions are arithmetic, and a node never moves once it is placed. */
 export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
   const layout: Layout = { lines: [], nodes: [], byId: new Map(), height: 0 }
+  /** The sub-agents of a trace that no call is known to have started, the earliest last. */
+  const detached = [...run.detached.values()].flatMap(({ turns }) => turns).toReversed()
 
   function addLine(turn: Turn, gap: number, height: number, label?: Pick<Line, 'iteration' | 'title'>): Line {
     const line = { top: layout.height + gap, height, depth: turn.thread.depth, nodes: [], ...label }
@@ -73,7 +76,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
     return node
   }
 
-  function placeCall(call: Call, first: Line, decide: Placed): void {
+  function placeCall(call: Call, first: Line, decide: Placed | undefined): void {
     const { turn } = call.iteration
     let line = first
     let from = call.guard ? place(call.guard.seq, { kind: 'guard', turn, call }, 1, line, { from: decide }) : decide
@@ -84,6 +87,8 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
         link: attempt > 0 ? 'free-retry' : undefined,
       })
     }
+    if (!call.guard && !call.observed && call.attempts.length === 0)
+      place(call.id, { kind: 'call', turn, call, attempt: 0 }, 2, line, { from })
     const inner = call.thread?.turns[0]
     if (inner && isOpen(call)) {
       placeTurn(inner, `Sub-agent ${call.request.name}`, from)
@@ -110,10 +115,29 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
       const paid = attempt > 0 || (ended?.type === 'model-replied' && calls.some((call) => call.modelRetry > 0))
       place(started.seq, { kind: 'decide', turn, decision }, 0, line, { link: paid ? 'paid-retry' : undefined })
     }
-    const decide = layout.nodes.at(-1)
-    for (const [index, call] of calls.entries())
-      if (decide && (call.guard ?? call.observed))
-        placeCall(call, index === 0 ? decide.line : addLine(turn, STACK_GAP, NODE_HEIGHT), decide)
+    const decide = decisions.length > 0 ? layout.nodes.at(-1) : undefined
+    for (const [index, call] of calls.entries()) {
+      // A trace's call is drawn even if nothing came of it, but in a fork it is drawn once our loop has taken it up.
+      const isLeft =
+        run.imported ?? (number < turn.iterations.length && traceAt(turn, { seq: Number.parseInt(call.id) }))
+      if (!(call.guard ?? call.observed ?? call.attempts[0] ?? isLeft)) continue
+      const line =
+        index > 0
+          ? addLine(turn, STACK_GAP, NODE_HEIGHT)
+          : (decide?.line ?? addLine(turn, ROW_GAP, NODE_HEIGHT, { iteration: number }))
+      placeCall(call, line, decide ?? layout.nodes.at(-1))
+    }
+  }
+
+  function placeDetached(within: Turn, before: number): void {
+    for (
+      let turn = detached.at(-1);
+      turn?.thread.within === within && turn.started.seq < before;
+      turn = detached.at(-1)
+    ) {
+      detached.pop()
+      placeTurn(turn, 'Sub-agent, caller not recorded')
+    }
   }
 
   function placeTurn(turn: Turn, name: string, from?: Placed): void {
@@ -121,12 +145,17 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
     const title = `${name} · ${preview(textOf(turn.started.content), 120)}`
     const head = addLine(turn, TITLE_HEIGHT + (layout.height > 0 ? ROW_GAP : 6), SMALL_HEIGHT, { title })
     if (input) place(input.seq, { kind: 'input', turn }, 1, head, { from })
-    if (pack) place(pack.seq, { kind: 'pack', turn }, 2, head)
-    for (const iteration of turn.iterations) placeIteration(iteration)
+    if (pack) place(pack.seq, { kind: 'pack', turn }, 2, head, input ? {} : { from })
+    for (const iteration of turn.iterations) {
+      placeDetached(turn, iteration.decisions[0]?.started.seq ?? Number.parseInt(iteration.calls[0]?.id ?? ''))
+      placeIteration(iteration)
+    }
+    placeDetached(turn, Infinity)
 
     const last = layout.nodes.at(-1)
     if (!last || !(output ?? stopped)) return
-    const line = last.lane < 2 ? last.line : addLine(turn, ROW_GAP, output ? NODE_HEIGHT : SMALL_HEIGHT)
+    const line =
+      last.lane < 2 && last.step.turn === turn ? last.line : addLine(turn, ROW_GAP, output ? NODE_HEIGHT : SMALL_HEIGHT)
     if (output) place(output.seq, { kind: 'output', turn }, 1, line)
     if (stopped) place(stopped.seq, { kind: 'stop', turn }, 2, line, { small: true })
   }

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react'
-import { useStatus } from '@/components/workbench/workbench-store'
+import { TracedTotals } from '@/components/import/traced-totals'
+import { useStatus, useWorkbench } from '@/components/workbench/workbench-store'
 import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
 import type { Turn } from '@/lib/trace/run'
 import { limitsOf } from '@/lib/trace/setup/setup'
@@ -52,7 +53,9 @@ function useTimeSince(ms: number, running: boolean): number {
   return running && since.ms === ms ? since.more : 0
 }
 
-export function Meters({ turn: { setup, spent, iterations, stopped } }: { turn: Turn }) {
+export function Meters({ turn }: { turn: Turn }) {
+  const { setup, spent, iterations, stopped } = turn
+  const imported = useWorkbench((state) => state.whole?.imported !== undefined)
   const limits = limitsOf(setup)
   const more = useTimeSince(
     spent.ms,
@@ -61,6 +64,7 @@ export function Meters({ turn: { setup, spent, iterations, stopped } }: { turn: 
   const used = Math.min(iterations.length, limits.iterations ?? Infinity)
   const about = spent.estimated ? '≈ ' : ''
   const reason = stopped?.reason
+  if (imported) return <TracedTotals turn={turn} />
   return (
     <div className="flex flex-wrap gap-x-3.5">
       <Meter

@@ -2,13 +2,16 @@ import { type ReactNode, useState } from 'react'
 import { ContentView } from '@/components/content/content-view'
 import { JsonView } from '@/components/content/json-view'
 import { TextView } from '@/components/content/text-view'
+import { NotRecorded } from '@/components/import/not-recorded'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
+import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { useWorkbench } from '@/components/workbench/workbench-store'
 import { formatCount, plural } from '@/lib/text/format'
 import { contextOf } from '@/lib/trace/context'
 import type { ContextItem, Decision } from '@/lib/trace/run'
+import { traceAt } from '@/lib/trace/traced'
 import { EventContent, observationEvent } from './event-content'
 import { ReplyParts } from './reply-parts'
 
@@ -44,6 +47,7 @@ function Entry({
 
 function Item({ item }: { item: ContextItem }) {
   const run = useWorkbench((state) => state.whole)
+  if (run?.events[item.seq]?.unrecorded && !(item.kind === 'model' && item.parts.length > 0)) return <NotRecorded />
   if (item.kind === 'model') return <ReplyParts parts={item.parts} />
   const call = item.kind === 'observation' ? run?.calls.get(item.call) : undefined
   const event = call ? observationEvent(call) : run?.events[item.seq]
@@ -57,6 +61,8 @@ export default function ContextTab({ decision }: { decision: Decision }) {
   const before = useWorkbench((state) => state.whole)?.decisions.findLast(
     (other) => other.started.seq < decision.started.seq && other.iteration.turn.thread === thread,
   )
+  const trace = traceAt(decision.iteration.turn, decision.started)
+  const missing = trace ? [!system.text && 'system prompt', tools.length === 0 && 'catalog'].filter(Boolean) : []
   const firstNew = before?.itemCount ?? 0
   const [count, setCount] = useState(PAGE)
   const hidden = Math.max(items.length - count, 0)
@@ -67,6 +73,7 @@ export default function ContextTab({ decision }: { decision: Decision }) {
         A model remembers nothing, so iteration {decision.iteration.number} was sent all of this.{' '}
         {before && `${news > 0 ? plural(news, 'item is', 'items are') : 'Nothing is'} new since the call before.`}
       </p>
+      {missing.length > 0 && <Notice>The trace records no {missing.join(' and no ')} for this call.</Notice>}
       <ol aria-label="Context" className="space-y-1.5">
         {system.text && (
           <Entry name="System prompt" tokens={system.tokens} isNew={system.text !== before?.system.text}>
@@ -95,7 +102,9 @@ export default function ContextTab({ decision }: { decision: Decision }) {
           const name =
             item.kind === 'observation'
               ? `${item.isError ? 'Error' : 'Observation'} from ${item.name}`
-              : NAMES[item.kind]
+              : trace && item.kind === 'note'
+                ? 'System message'
+                : NAMES[item.kind]
           return (
             <Entry key={item.seq} name={name} tokens={item.tokens} isNew={isNew} open={isNew || items.length <= 8}>
               <Item item={item} />

@@ -1,9 +1,11 @@
+import { NOT_RECORDED } from '@/components/import/not-recorded'
 import { Fold, Section } from '@/components/ui/section'
 import { useWorkbench } from '@/components/workbench/workbench-store'
 import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
 import { failedCheck } from '@/lib/trace/check'
 import { billedUsage, type Decision, msBetween } from '@/lib/trace/run'
 import { modelName } from '@/lib/trace/setup/model'
+import { traceAt } from '@/lib/trace/traced'
 import { Facts } from './facts'
 import { ReplyParts } from './reply-parts'
 
@@ -27,6 +29,7 @@ export function DecideDetails({ decision: { started, ended, model, iteration } }
   const about = ended.usage ? '' : '≈ '
   const ms = msBetween(started, ended)
   const { output, iterations } = iteration.turn
+  const traced = traceAt(iteration.turn, started)
   const withheld = output && failedCheck(output.checks) && iterations.at(-1)?.reply === ended
   return (
     <>
@@ -44,7 +47,7 @@ export function DecideDetails({ decision: { started, ended, model, iteration } }
       <Section title="This call" aside={ended.usage ? 'as reported' : 'estimated'}>
         <Facts
           rows={[
-            ['Model', modelName(model.choice)],
+            ['Model', traced ? model.choice.id || NOT_RECORDED : modelName(model.choice)],
             [
               'Input',
               `${about}${formatCount(usage.inputTokens)} tokens${some(usage.cacheReadTokens, 'from cache')}${some(usage.cacheWriteTokens, 'written to cache')}`,
@@ -54,7 +57,7 @@ export function DecideDetails({ decision: { started, ended, model, iteration } }
               'Cost',
               `${ended.costUsd ? about : ''}${formatUsd(ended.costUsd)}${model.price?.source === 'example' ? ', at an example price' : ''}`,
             ],
-            ['Time', ms !== null && formatMs(ms)],
+            ['Time', ms === null ? NOT_RECORDED : formatMs(ms)],
             ['Removed', ended.removed?.join(', ')],
           ]}
         />

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import { ContentView } from '@/components/content/content-view'
+import { NotRecorded } from '@/components/import/not-recorded'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { useLoaded } from '@/components/ui/use-loaded'
@@ -15,6 +16,7 @@ export const observationEvent = ({ observed, attempts }: Call): RunEvent | undef
 export function EventContent({ event, exact }: { event: RunEvent; exact?: boolean }) {
   const [wanted, setWanted] = useState(false)
   const { data, error } = useLoaded(wanted ? String(event.seq) : null, () => wholeEvent(event))
+  if (event.unrecorded) return <NotRecorded />
   return (
     <>
       {event.clipped && !data && (

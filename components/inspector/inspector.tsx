@@ -4,6 +4,7 @@ import { Empty } from '@/components/ui/notice'
 import { Tabs } from '@/components/ui/tabs'
 import { shownNode, useWorkbench } from '@/components/workbench/workbench-store'
 import { decisionOf } from '@/lib/trace/step'
+import { traceAt, traceOf } from '@/lib/trace/traced'
 import { StepTab } from './step-tab'
 
 const ContextTab = lazy(() => import('./context-tab'))
@@ -13,8 +14,12 @@ export function Inspector() {
   const node = useWorkbench(shownNode)
   const run = useWorkbench((state) => state.id)
   const decision = node && decisionOf(node.step)
+  const traced = node && traceOf(node.step)
+  const imported = useWorkbench((state) => state.whole?.imported)
   const none = node ? (
-    <Empty title="No model call">Nothing has been sent to a model in this turn.</Empty>
+    <Empty title="No model call">
+      {traced ? 'The trace does not record one here.' : 'Nothing has been sent to a model in this turn.'}
+    </Empty>
   ) : (
     <Empty title="No step yet">Run a turn, then pick a step on the graph. The arrow keys walk through them.</Empty>
   )
@@ -33,14 +38,19 @@ export function Inspector() {
     },
     {
       name: 'Raw',
-      content: decision ? (
-        <Suspense>
-          <RawTab key={key} decision={decision} />
-        </Suspense>
-      ) : (
-        none
-      ),
+      content:
+        decision && traceAt(decision.iteration.turn, decision.started) ? (
+          <Empty title="Not recorded">This call is from a trace. The Context tab shows what it held.</Empty>
+        ) : decision ? (
+          <Suspense>
+            <RawTab key={key} decision={decision} />
+          </Suspense>
+        ) : (
+          none
+        ),
     },
   ]
-  return <Tabs label="Inspector" tabs={tabs} aside={node && <ForkButton node={node} />} />
+  // A trace is kept as events, without its requests and responses.
+  const offered = tabs.filter(({ name }) => !imported || name !== 'Raw')
+  return <Tabs label="Inspector" tabs={offered} aside={node && <ForkButton node={node} />} />
 }

@@ -1,6 +1,8 @@
 import { ContentView } from '@/components/content/content-view'
 import type { Placed } from '@/components/graph/layout'
 import { LANES, Sign } from '@/components/graph/step-node'
+import { TracedCall, TracedMessage } from '@/components/import/traced-details'
+import { TracedTotals } from '@/components/import/traced-totals'
 import { Fold, Section } from '@/components/ui/section'
 import { describeStep } from '@/components/workbench/describe-step'
 import { whyClosed } from '@/lib/guards/allowlist'
@@ -9,6 +11,7 @@ import { textContent } from '@/lib/trace/content'
 import type { Turn } from '@/lib/trace/run'
 import { identityOf } from '@/lib/trace/setup/scenario'
 import { checksOf, decisionOf, type Step } from '@/lib/trace/step'
+import { traceOf } from '@/lib/trace/traced'
 import { CallDetails, GuardDetails, ObserveDetails } from './call-details'
 import { CheckList } from './check-list'
 import { ClaimList } from './claims'
@@ -63,6 +66,7 @@ function StopDetails({ turn: { spent, iterations, setup, thread } }: { turn: Tur
 }
 
 function Details({ step }: { step: Step }) {
+  const trace = traceOf(step)
   switch (step.kind) {
     case 'input':
       return (
@@ -75,7 +79,7 @@ function Details({ step }: { step: Step }) {
         </>
       )
     case 'pack':
-      return <PackDetails turn={step.turn} />
+      return trace ? <TracedMessage turn={step.turn} trace={trace} /> : <PackDetails turn={step.turn} />
     case 'decide':
       return <DecideDetails decision={step.decision} />
     case 'hosted':
@@ -83,7 +87,7 @@ function Details({ step }: { step: Step }) {
     case 'guard':
       return <GuardDetails call={step.call} />
     case 'call':
-      return <CallDetails call={step.call} attempt={step.attempt} />
+      return trace ? <TracedCall call={step.call} /> : <CallDetails call={step.call} attempt={step.attempt} />
     case 'observe':
       return <ObserveDetails call={step.call} />
     case 'output':
@@ -96,7 +100,7 @@ function Details({ step }: { step: Step }) {
         </>
       )
     case 'stop':
-      return <StopDetails turn={step.turn} />
+      return trace ? !step.turn.thread.within && <TracedTotals turn={step.turn} /> : <StopDetails turn={step.turn} />
   }
 }
 
@@ -109,12 +113,13 @@ const PLACES: Partial<Record<Step['kind'], string>> = {
 
 export function StepTab({ node: { step, lane } }: { node: Placed }) {
   const { title, sentence, state } = describeStep(step)
-  const place = PLACES[step.kind] ?? `${LANES[lane].name} · iteration ${decisionOf(step)?.iteration.number}`
+  const iteration = 'call' in step ? step.call.iteration : decisionOf(step)?.iteration
+  const place = PLACES[step.kind] ?? `${LANES[lane].name} · iteration ${iteration?.number}`
   return (
     <div className="space-y-4 p-3.5">
       <div className="space-y-0.5">
         <p className={`eyebrow ${step.kind === 'stop' ? '' : LANES[lane].text}`}>
-          {step.turn.thread.parent && 'Sub-agent · '}
+          {step.turn.thread.within && 'Sub-agent · '}
           {place}
         </p>
         <h2 className="flex items-center gap-1.5 text-base font-semibold wrap-anywhere">

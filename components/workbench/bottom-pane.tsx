@@ -49,7 +49,7 @@ export function BottomPane() {
     ),
     tab('Timeline', TimelineTab, 'The time of a run is split here into model, tools and waiting.'),
     tab('What if', WhatIfTab, 'A run can be repriced here with smaller observations, caching or another model.'),
-    { name: 'Audit', content: <AuditTable /> },
+    ...(latest?.run.imported ? [] : [{ name: 'Audit', content: <AuditTable /> }]),
   ]
   return (
     <div className="@container relative flex h-full flex-col overflow-hidden">

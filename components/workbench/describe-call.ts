@@ -131,14 +131,19 @@ export function describeCall(
     }
   }
   const ms = msBetween(started, ended)
-  const foot = [ms !== null && formatMs(ms), ended.faults && `fault: ${ended.faults.join(', ')}`]
+  const foot = [
+    ended.recorded ? 'from the recording' : ms !== null && formatMs(ms),
+    ended.faults && `fault: ${ended.faults.join(', ')}`,
+  ]
     .filter(Boolean)
     .join(' · ')
   const [line, what] = ended.failure
     ? FAILURES[ended.failure]
     : ['ok', 'was run by our code, not by the model, and returned a result']
   const notes = [
-    `${name} ${what}.`,
+    ended.recorded
+      ? `${name} was not run. This is what the recording holds for the same arguments.`
+      : `${name} ${what}.`,
     ended.faults && 'A fault was injected on purpose.',
     attempt > 0 && 'The loop made this retry by itself, with no model call, so it cost no tokens.',
   ]

@@ -1,9 +1,11 @@
+import { describeTraced } from '@/components/import/describe-traced'
 import { formatCount, formatMs, plural, preview } from '@/lib/text/format'
 import { type Check, failedCheck } from '@/lib/trace/check'
 import { textOf } from '@/lib/trace/content'
 import { argsOf } from '@/lib/trace/reply'
 import { billedUsage, type Decision, msBetween, type Turn } from '@/lib/trace/run'
 import { checksOf, type Step } from '@/lib/trace/step'
+import { traceOf } from '@/lib/trace/traced'
 import { CHECK_WORDS, whatItSaid } from './check-words'
 import { argsLine, describeCall, describeGuard, describeObservation } from './describe-call'
 import { STOP_WORDS } from './stop-words'
@@ -66,8 +68,9 @@ function describeDecision(decision: Decision): Description {
     return { title: 'Deciding', foot: `≈ ${formatCount(started.estimatedInput)} in`, badge, state: 'working', sentence }
   }
   const { inputTokens, outputTokens } = billedUsage(started, ended)
-  const time = formatMs(msBetween(started, ended) ?? 0)
-  const foot = `${ended.usage ? '' : '≈ '}${formatCount(inputTokens)} in · ${formatCount(outputTokens)} out · ${time}`
+  const ms = msBetween(started, ended)
+  const time = ms === null ? '' : formatMs(ms)
+  const foot = `${ended.usage ? '' : '≈ '}${formatCount(inputTokens)} in · ${formatCount(outputTokens)} out${time && ` · ${time}`}`
 
   if (ended.type === 'model-failed') {
     const { error, retryInMs } = ended
@@ -171,6 +174,11 @@ function describeOutput({ output }: Turn): Description {
 }
 
 export function describeStep(step: Step): Description {
+  const own = describeOwn(step)
+  return traceOf(step) ? { ...own, ...describeTraced(step, own) } : own
+}
+
+function describeOwn(step: Step): Description {
   switch (step.kind) {
     case 'input':
       return describeInput(checksOf(step))

@@ -8,12 +8,14 @@ import { Tabs } from '@/components/ui/tabs'
 import { newRun } from './run-actions'
 import { useWorkbench } from './workbench-store'
 
+const TracePane = lazy(() => import('@/components/import/trace-pane'))
 const SetupPanel = lazy(() => import('@/components/setup/setup-panel'))
 const FaultsPanel = lazy(() => import('@/components/setup/faults-panel'))
 
 export function SidePane() {
   const faults = useScenario().faults.length
   const hasRun = useWorkbench((state) => state.id !== undefined)
+  const imported = useWorkbench((state) => state.whole?.imported)
   const tabs = [
     { name: 'Chat', content: <Chat /> },
     {
@@ -39,5 +41,23 @@ export function SidePane() {
       New
     </Button>
   )
+  if (imported)
+    return (
+      <Tabs
+        key="trace"
+        label="Imported trace"
+        tabs={[
+          {
+            name: 'Trace',
+            content: (
+              <Suspense>
+                <TracePane trace={imported} />
+              </Suspense>
+            ),
+          },
+        ]}
+        aside={aside}
+      />
+    )
   return <Tabs label="Chat and set-up" tabs={tabs} aside={aside} />
 }

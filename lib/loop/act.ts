@@ -1,9 +1,10 @@
 import { isApprovalMandatory } from '../guards/allowlist'
 import { checkCall } from '../guards/check-call'
 import { type Call, isWaitingForApproval } from '../trace/run'
-import { callTool, wantsAttempt } from './call-tool'
+import { callTool, endCall, wantsAttempt } from './call-tool'
 import { type Loop, record } from './loop'
 import { observe } from './observe'
+import { recordedResult } from './recorded'
 import { type Advance, runSubAgent } from './sub-agent'
 
 /** A sub-agent spends the shared budget and a person answers one thing at a time, so those run alone. */
@@ -29,6 +30,8 @@ function start(loop: Loop, call: Call, advance: Advance): Promise<void> | void {
   if (tool?.source.kind === 'agent') return runSubAgent(loop, call, advance)
   if (tool && tool.source.kind !== 'hand') return callTool(loop, call, tool)
   record(loop, iteration.turn.thread, { type: 'call-started', call: call.id })
+  const recorded = recordedResult(loop.run, call)
+  if (recorded) return endCall(loop, call, { ...recorded, recorded: true })
   record(loop, iteration.turn.thread, { type: 'turn-paused', call: call.id, waitsFor: 'result' })
 }
 
@@ -39,7 +42,8 @@ export async function act(loop: Loop, open: Call[], advance: Advance): Promise<v
   if (!first) return
   const { turn, reply } = first.iteration
   const live = loop.signal.aborted || reply?.finish === 'refusal' ? [] : group
-  const unguarded = live.find((call) => !call.guard)
+  // A call that a trace shows as run has no guard, and is not given one afterwards.
+  const unguarded = live.find((call) => !call.guard && call.attempts.length === 0)
   const waiting = live.find(isWaitingForApproval)
   const runnable = [...live.filter(wantsAttempt), ...group.filter(isUnderWay)]
 

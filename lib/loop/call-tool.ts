@@ -12,7 +12,7 @@ import { readResult } from './read-result'
 
 const FIRST_BACKOFF_MS = 100
 
-type Ending = ToolResult & { failure?: ToolFailure }
+type Ending = ToolResult & { failure?: ToolFailure; recorded?: true }
 
 /** Whether an allowed call gets a further attempt. Only read-only tools are repeated: that costs time but no tokens. */
 export function wantsAttempt(call: Call): boolean {
@@ -83,6 +83,7 @@ export function endCall(
     call: call.id,
     ...value,
     failure: ending.failure ?? (ending.isError ? 'reported' : undefined),
+    recorded: ending.recorded,
     faults: faults.length > 0 ? faults.map((fault) => fault.kind) : undefined,
     removed,
   })

@@ -2,6 +2,7 @@ import { checkInput } from '../guards/check-input'
 import { failedCheck } from '../trace/check'
 import type { Turn } from '../trace/run'
 import { limitsOf } from '../trace/setup/setup'
+import { traceAt } from '../trace/traced'
 import { act } from './act'
 import { withTimeout } from './clock'
 import { conclude, isFinal, stop, stopForSignal } from './conclude'
@@ -29,12 +30,14 @@ export async function advance(loop: Loop, turn: Turn): Promise<void> {
     const blocked = turn.input && failedCheck(turn.input.checks)
     const open = iteration?.calls.filter((call) => !call.observed) ?? []
     const failure = finalFailure(turn)
+    // The program that made a trace may have gone on after a reply with no call, and then so does its fork.
+    const isTraced = iteration?.reply && traceAt(turn, iteration.reply)
 
     if (!turn.input && !turn.pack) guardInput(loop, turn)
     else if (blocked) stop(loop, turn, 'input-blocked', blocked.detail)
     else if (!turn.pack) packContext(loop, turn)
     else if (open.length > 0) await act(loop, open, advance)
-    else if (iteration && isFinal(iteration)) conclude(loop, iteration)
+    else if (iteration && isFinal(iteration) && !isTraced) conclude(loop, iteration)
     else if (signal.aborted) stopForSignal(loop, turn)
     else if (failure) stop(loop, turn, 'model-error', failure.message)
     else if (!maskOld(loop, turn)) await decide(loop, turn)

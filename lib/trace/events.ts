@@ -134,6 +134,8 @@ export const RunEvent = z.discriminatedUnion('type', [
     call,
     result: Content,
     failure: ToolFailure.optional(),
+    /** No tool ran: this is what a recording holds for the same arguments. */
+    recorded: z.literal(true).optional(),
     /** Keys to set in the built-in tools' state. */
     change: JsonObject.optional(),
     /** The kinds of fault that were injected. */

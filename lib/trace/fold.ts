@@ -38,6 +38,7 @@ const toolNamed = ({ setup }: Turn, name: string) => setup.catalog.find((tool) =
 const newThread = (setup: Setup, within?: Turn, parent?: Call): Thread => ({
   parent,
   within,
+  trace: within?.thread.trace,
   depth: within ? within.thread.depth + 1 : 0,
   setup,
   tools: allowedTools(setup),
@@ -52,7 +53,7 @@ export function foldEvents([first, ...rest]: readonly RunEvent[]): Run {
     events: [first],
     source: first.source,
     imported: first.imported,
-    main: newThread(first.setup),
+    main: { ...newThread(first.setup), trace: first.imported && { imported: first.imported, until: Infinity } },
     detached: new Map(),
     calls: new Map(),
     decisions: [],
@@ -91,6 +92,7 @@ function threadOf(run: Run, event: RunEvent): Thread {
 /** A fork inherits no approval, and it goes on as a run of our own even where it began as someone else's trace. */
 function markFork(run: Run, event: EventOf<'run-forked'>): void {
   run.fork = event
+  if (run.imported && run.main.trace) run.main.trace.until = event.seq
   run.imported = undefined
   run.granted.clear()
 }
@@ -99,7 +101,11 @@ function markFork(run: Run, event: EventOf<'run-forked'>): void {
 function countTime(run: Run, event: RunEvent): void {
   const turn = run.main.turns.at(-1)
   const previous = run.events.at(-1)
-  if (turn && previous && !turn.stopped && !run.paused && event.type !== 'run-forked')
+  if (turn && run.imported) {
+    // A trace's times have gaps and may be out of order.
+    if (event.at === null || event.type === 'turn-started' || event.type === 'run-forked') return
+    turn.spent.ms = Math.max(turn.spent.ms, event.at - (turn.firstAt ??= turn.started.at ?? event.at))
+  } else if (turn && previous && !turn.stopped && !run.paused && event.type !== 'run-forked')
     turn.spent.ms += msBetween(previous, event) ?? 0
 }
 

@@ -34,6 +34,8 @@ export interface Thread {
   /** The turn in which this sub-agent ran. */
   within?: Turn
   depth: number
+  /** Shared by all threads of a run that began as a trace. The events before `until` are the trace's. */
+  trace?: { imported: Imported; until: number }
   setup: Setup
   /** The allowed part of the catalog. */
   tools: CountedTool[]
@@ -66,6 +68,8 @@ export interface Turn {
   started: EventOf<'turn-started'>
   input?: EventOf<'input-checked'>
   pack?: EventOf<'context-packed'>
+  /** The first time that a trace gives in this turn. */
+  firstAt?: number
   iterations: Iteration[]
   output?: EventOf<'output-checked'>
   stopped?: EventOf<'turn-stopped'>

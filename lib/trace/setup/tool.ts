@@ -71,9 +71,13 @@ export type CountedTool = z.infer<typeof CountedTool>
 /** Values may hold `${NAME}`, which is filled from a secret when the connection is made and never stored. */
 const namedValues = z.record(z.string(), z.string())
 
+const Recorded = z.strictObject({ args: JsonObject, result: z.string(), isError: z.boolean().default(false) })
+export type Recorded = z.infer<typeof Recorded>
+
 const Answer = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('canned'), result: Json }),
-  z.strictObject({ kind: z.literal('hand') }),
+  /** A call that `recorded` has a result for gets that, and nobody is asked. */
+  z.strictObject({ kind: z.literal('hand'), recorded: z.array(Recorded).optional() }),
   z.strictObject({ kind: z.literal('javascript'), code: z.string() }),
   z.strictObject({
     kind: z.literal('http'),
