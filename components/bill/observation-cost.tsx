@@ -1,7 +1,7 @@
 import { Facts } from '@/components/inspector/facts'
 import { Section } from '@/components/ui/section'
 import { carriageOf, carriageWords, formatShare } from '@/lib/cost/bill-words'
-import { formatCount, formatUsd } from '@/lib/text/format'
+import { formatCount, formatUsd, plural } from '@/lib/text/format'
 import { useBill } from './bill-store'
 import { CalculatorLink } from './calculator-link'
 
@@ -9,7 +9,7 @@ export function ObservationCost({ seq }: { seq: number }) {
   const billed = useBill()
   const observation = billed?.observations.get(seq)
   if (!billed || !observation || observation.call.observed?.unrecorded) return null
-  const { size, sends, costUsd, share } = observation
+  const { size, sends, stubs, costUsd, share } = observation
   const framing = carriageOf(observation).each - size
   return (
     <Section title="What it cost" aside={billed.bill.estimated && 'estimated'}>
@@ -18,6 +18,7 @@ export function ObservationCost({ seq }: { seq: number }) {
           rows={[
             ['Billed', carriageWords(observation)],
             ['Cost', `${costUsd === 0 ? 'free' : formatUsd(costUsd)} · ${formatShare(share)} of the run`],
+            ['Masked', stubs && `after ${plural(sends, 'send')}, which breaks a prompt cache from here on`],
             [
               'Each send',
               framing > 0 && `≈ ${formatCount(size)} of text, and the provider counts ${formatCount(framing)} more`,

@@ -1,13 +1,18 @@
+import { PickField, PolicySelect } from '@/components/policy/policy-editor'
 import { Select, Switch } from '@/components/ui/fields'
 import { roundStops, Slider } from '@/components/ui/slider'
-import type { WhatIfOptions } from '@/lib/cost/what-if'
+import type { WhatIfQuestion } from '@/lib/cost/what-if'
+import { parsePolicy } from '@/lib/text/policy'
 import { modelName } from '@/lib/trace/setup/model'
 import { ModelSelect } from './model-select'
 import { useListedModels } from './use-prices'
 
 interface ControlsProps {
-  options: WhatIfOptions
-  onChange: (options: WhatIfOptions) => void
+  options: WhatIfQuestion
+  onChange: (options: WhatIfQuestion) => void
+  /** The tools that a policy can be tried for, and the run whose results `pick` shows. */
+  tools: string[]
+  run?: string
   /** How far the sliders reach: the largest observation, and the most sends of any. */
   mostTokens?: number
   mostSends?: number
@@ -15,30 +20,63 @@ interface ControlsProps {
 
 const BESIDE = 'flex-row! items-center gap-2.5! [&>label]:shrink-0 [&>select]:min-h-7 [&>select]:py-0'
 
-export function WhatIfControls({ options, onChange, mostTokens = 100_000, mostSends = 50 }: ControlsProps) {
+export function WhatIfControls({ options, onChange, tools, run, mostTokens = 100_000, mostSends = 50 }: ControlsProps) {
   const models = useListedModels()
-  const set = (change: WhatIfOptions) => onChange({ ...options, ...change })
-  const limit = (key: 'cutTo' | 'maskAfter') => ({
+  const set = (change: WhatIfQuestion) => onChange({ ...options, ...change })
+  const { tool } = options
+  const policy = options.policy === undefined ? undefined : parsePolicy(options.policy)
+  const count = {
     whole: true,
     min: 1,
-    value: options[key],
-    onChange: (value: number) => set({ [key]: value }),
-    onClear: () => set({ [key]: undefined }),
-  })
+    max: 1e9,
+    onChange: (value: number) => set({ policy: `${policy?.kind}:${value}` }),
+  }
   return (
     <div className="space-y-1.5">
-      <Slider
-        label="Cut to N tokens"
-        placeholder="No cut"
-        stops={roundStops(10, Math.max(20, mostTokens))}
-        {...limit('cutTo')}
-      />
-      <Slider
-        label="Mask after K iterations"
-        placeholder="Never"
-        stops={roundStops(1, Math.max(2, mostSends))}
-        {...limit('maskAfter')}
-      />
+      <div className="flex items-center gap-2.5">
+        <PolicySelect
+          label="Policy"
+          none="As it ran"
+          className={`${BESIDE} flex-3 [&>label]:w-12`}
+          value={options.policy}
+          onChange={(chosen) => set({ policy: chosen, tool: chosen && tool })}
+        />
+        {policy && (
+          <Select
+            bare
+            label="Tools under the policy"
+            className={`${BESIDE} flex-2`}
+            value={tool ?? ''}
+            options={[['', 'All tools'], ...new Set([...tools, ...(tool ? [tool] : [])])]}
+            onChange={(name) => set({ tool: name || undefined })}
+          />
+        )}
+      </div>
+      {policy && 'tokens' in policy && (
+        <Slider
+          label={policy.kind === 'head' ? 'Cut to N tokens' : 'Tokens in a page'}
+          stops={roundStops(50, Math.max(1000, mostTokens))}
+          value={policy.tokens}
+          {...count}
+        />
+      )}
+      {policy?.kind === 'mask' && (
+        <Slider
+          label="Mask after K iterations"
+          stops={roundStops(1, Math.max(2, mostSends))}
+          value={policy.iterations}
+          {...count}
+        />
+      )}
+      {policy?.kind === 'pick' && (
+        <PickField
+          bare
+          expression={policy.expression}
+          tool={tool}
+          run={run}
+          onChange={(chosen) => set({ policy: chosen })}
+        />
+      )}
       <div className="flex items-center justify-between gap-3">
         <Select
           label="Caching"

@@ -1,23 +1,29 @@
 import { useDeferredValue, useMemo } from 'react'
 import { create } from 'zustand'
+import { LossWarning, lossWords } from '@/components/policy/loss-warning'
 import { Button } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
 import type { Bill } from '@/lib/cost/bill'
 import { formatShare } from '@/lib/cost/bill-words'
 import type { Amount } from '@/lib/cost/call-bill'
 import { priceWords } from '@/lib/cost/price-words'
-import { WHAT_IF_CAVEAT, type WhatIf, whatIf, type WhatIfOptions } from '@/lib/cost/what-if'
+import { WHAT_IF_CAVEAT, type WhatIf, whatIf, type WhatIfQuestion } from '@/lib/cost/what-if'
 import { formatCount, formatUsd, plural } from '@/lib/text/format'
 import type { Billed } from './bill-store'
 import { shortCount } from './carriage'
 import { LineChart, spread } from './line-chart'
 import { mostOf } from './stack'
+import { useUnderPolicy } from './use-under-policy'
 import { WhatIfControls } from './what-if-controls'
 
-/** The question stays while the person looks at other tabs and other runs. */
-const useOptions = create<{ options: WhatIfOptions }>(() => ({ options: {} }))
-const ask = (options: WhatIfOptions) => useOptions.setState({ options })
+const MOST_LOSSES = 3
 
-function Answer({ bill, answer }: { bill: Bill; answer: WhatIf }) {
+/** The question stays while the person looks at other tabs and other runs. */
+const useOptions = create<{ options: WhatIfQuestion }>(() => ({ options: {} }))
+const ask = (options: WhatIfQuestion) => useOptions.setState({ options })
+
+function Answer({ bill, answer, busy }: { bill: Bill; answer: WhatIf; busy: boolean }) {
   const money = answer.savedUsd !== null && Boolean(bill.costUsd || answer.costUsd)
   const valueOf = ({ costUsd, tokens }: Amount) => (money ? (costUsd ?? 0) : tokens)
   const words = (value: number) => (money ? formatUsd(value) : plural(value, 'token'))
@@ -30,7 +36,11 @@ function Answer({ bill, answer }: { bill: Bill; answer: WhatIf }) {
   }
   return (
     <>
-      <output aria-label="Repriced" className="block tabular-nums @max-2xl:order-first">
+      <output
+        aria-label="Repriced"
+        aria-busy={busy}
+        className="block tabular-nums transition-opacity aria-busy:opacity-60 aria-busy:delay-500 @max-2xl:order-first"
+      >
         <b className="text-base font-semibold">{words(valueOf(answer))}</b>{' '}
         {saved === 0 ? (
           <span className="text-muted">no change</span>
@@ -64,22 +74,31 @@ function Answer({ bill, answer }: { bill: Bill; answer: WhatIf }) {
   )
 }
 
-export default function WhatIfTab({ billed: { bill } }: { billed: Billed }) {
+export default function WhatIfTab({ billed }: { billed: Billed }) {
+  const { bill } = billed
+  const run = useWorkbench((state) => state.id)
   const { options } = useOptions()
   const asked = useDeferredValue(options)
-  const answer = useMemo(() => whatIf(bill, asked), [bill, asked])
+  const { observations, losses, error, served, busy } = useUnderPolicy(billed, asked)
+  const answer = useMemo(() => whatIf(bill, { ...asked, observations }), [bill, asked, observations])
   return (
     <div className="flex min-h-full flex-col gap-x-6 gap-y-1.5 px-3.5 py-2 @2xl:flex-row">
       <div className="space-y-1.5 @2xl:w-1/2">
         <WhatIfControls
           options={options}
           onChange={ask}
+          run={run}
+          tools={bill.tools.filter(({ calls }) => calls > 0).map(({ name }) => name)}
           mostTokens={mostOf(bill.observations, ({ size }) => size)}
           mostSends={mostOf(bill.observations, ({ sends }) => sends)}
         />
         <div className="flex items-center justify-between gap-2 text-xs text-muted">
           <p>
-            {WHAT_IF_CAVEAT} {options.model?.price && priceWords(options.model.price)}
+            {WHAT_IF_CAVEAT}{' '}
+            {asked.policy &&
+              !served &&
+              'With no server, sizes are only held to the limit: nothing is picked, restored or checked for lost text. '}
+            {options.model?.price && priceWords(options.model.price)}
           </p>
           {Object.values(options).some(Boolean) && (
             <Button small onClick={() => ask({})}>
@@ -89,7 +108,19 @@ export default function WhatIfTab({ billed: { bill } }: { billed: Billed }) {
         </div>
       </div>
       <div className="flex min-w-0 flex-1 flex-col gap-1 @max-2xl:contents">
-        <Answer bill={bill} answer={answer} />
+        {error && <Notice bad>{error}</Notice>}
+        {asked.policy && losses.length > 0 && (
+          <LossWarning who={plural(losses.length, 'later step')} policy={asked.policy}>
+            {losses.slice(0, MOST_LOSSES).map((loss, index) => (
+              <li key={index}>
+                <button type="button" className="link min-h-6 text-left" onClick={() => inspect(loss.seq)}>
+                  {lossWords(loss)}
+                </button>
+              </li>
+            ))}
+          </LossWarning>
+        )}
+        {!error && <Answer bill={bill} answer={answer} busy={busy} />}
       </div>
     </div>
   )

@@ -3,7 +3,7 @@ import { ObservationCost } from '@/components/bill/observation-cost'
 import { JsonView } from '@/components/content/json-view'
 import { TextView } from '@/components/content/text-view'
 import { ToolChips } from '@/components/content/tool-chips'
-import { Fold, Section } from '@/components/ui/section'
+import { Section } from '@/components/ui/section'
 import { formatCount, formatMs, plural } from '@/lib/text/format'
 import type { Check } from '@/lib/trace/check'
 import { type Call, guardedArgs, msBetween } from '@/lib/trace/run'
@@ -97,20 +97,27 @@ export function ObserveDetails({ call }: { call: Call }) {
   const shown = observationEvent(call)
   const result = call.attempts.at(-1)?.ended
   if (!observed || !shown) return null
+  const differs = result && result !== shown
   return (
     <>
       <ObservationCost seq={observed.seq} />
-      <Section
-        title="What the model was shown"
-        aside={!observed.unrecorded && `≈ ${formatCount(observed.tokens)} tokens`}
-      >
-        <EventContent event={shown} />
-      </Section>
-      {result && result !== shown && (
-        <Fold title="What the tool returned">
-          <EventContent event={result} />
-        </Fold>
-      )}
+      <div className="@container">
+        <div
+          className={`grid gap-3 [&>*]:min-w-0 ${differs ? '@xl:grid-cols-2 [&_.code-box]:max-h-72 [&_.code-box]:overflow-auto' : ''}`}
+        >
+          <Section
+            title="What the model was shown"
+            aside={!observed.unrecorded && `≈ ${formatCount(observed.tokens)} tokens`}
+          >
+            <EventContent event={shown} />
+          </Section>
+          {differs && (
+            <Section title="What the tool returned">
+              <EventContent event={result} />
+            </Section>
+          )}
+        </div>
+      </div>
       <CheckList checks={observed.checks} />
       <Facts
         rows={[

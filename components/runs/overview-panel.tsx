@@ -61,7 +61,7 @@ function Figures({ overview }: { overview: Overview }) {
           tabs={[
             { name: 'Tools', content: <ToolTable overview={overview} /> },
             { name: 'Costliest observations', content: <ObservationTable overview={overview} /> },
-            { name: 'What if', content: <WhatIfPanel /> },
+            { name: 'What if', content: <WhatIfPanel tools={overview.tools.map(({ tool }) => tool)} /> },
           ]}
         />
       </div>

@@ -1,24 +1,26 @@
+import Link from 'next/link'
 import { useEffect, useState } from 'react'
 import { create } from 'zustand'
 import { api } from '@/components/api/client'
 import { WhatIfControls } from '@/components/bill/what-if-controls'
+import { LossWarning, lossWords } from '@/components/policy/loss-warning'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { formatShare } from '@/lib/cost/bill-words'
-import { WHAT_IF_CAVEAT, type WhatIfOptions } from '@/lib/cost/what-if'
+import { WHAT_IF_CAVEAT, type WhatIfQuestion } from '@/lib/cost/what-if'
 import type { WhatIfRow, WhatIfRuns } from '@/lib/server/what-if-runs'
 import { formatCount, formatUsd, plural } from '@/lib/text/format'
 import { messageOf } from '@/lib/text/input-error'
 import { CsvButton } from './csv-button'
 import { whatIfRows } from './csv-rows'
-import { FilterLink, useFilter } from './filter-address'
+import { FilterLink, runAddress, useFilter } from './filter-address'
 
 const QUIET_MS = 250
 const ORDER = ['real', 'example', 'none']
 const PRICE_WORDS = { real: 'with a price', example: 'at the example price', none: 'with no price' }
 
 /** The question stays while the person looks at other tabs and other filters. */
-const useOptions = create<{ options: WhatIfOptions }>(() => ({ options: {} }))
+const useOptions = create<{ options: WhatIfQuestion }>(() => ({ options: {} }))
 
 function Row({ row }: { row: WhatIfRow }) {
   const priced = row.newUnpriced === 0
@@ -62,7 +64,7 @@ function useAnswer(question: string, all: boolean) {
   return { ...state, stale: state.question !== question, busy: state.question !== question || state.all !== all }
 }
 
-export default function WhatIfPanel() {
+export default function WhatIfPanel({ tools }: { tools: string[] }) {
   const { options } = useOptions()
   const question = JSON.stringify({ filter: useFilter(), options })
   const [exact, setExact] = useState<string>()
@@ -72,7 +74,7 @@ export default function WhatIfPanel() {
     <div className="@container">
       <div className="flex flex-col gap-x-5 gap-y-2 px-3.5 py-2 @xl:flex-row">
         <div className="shrink-0 space-y-1.5 @xl:w-82">
-          <WhatIfControls options={options} onChange={(options) => useOptions.setState({ options })} />
+          <WhatIfControls tools={tools} options={options} onChange={(options) => useOptions.setState({ options })} />
           <p className="text-xs text-muted">{WHAT_IF_CAVEAT}</p>
         </div>
         <section
@@ -99,6 +101,24 @@ export default function WhatIfPanel() {
                     <Row key={row.price} row={row} />
                   ))}
               </ul>
+              {!stale && options.policy && answer.lossy > 0 && (
+                <LossWarning
+                  who={`${formatCount(answer.lossy)} of ${plural(answer.counted, 'run')}`}
+                  policy={options.policy}
+                >
+                  {answer.losses.map((loss) => (
+                    <li key={loss.id}>
+                      <Link
+                        href={runAddress(loss.id, loss.seq)}
+                        prefetch={false}
+                        className="link flex min-h-6 items-center"
+                      >
+                        {lossWords(loss)}
+                      </Link>
+                    </li>
+                  ))}
+                </LossWarning>
+              )}
               {answer.counted < answer.matching && (
                 <Button small onClick={() => setExact(all ? undefined : question)}>
                   {all ? 'Repricing all… Stop' : `Reprice all ${formatCount(answer.matching)}`}

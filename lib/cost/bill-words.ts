@@ -39,14 +39,15 @@ export const recordedIn = ({ observations }: Bill): ObservationBill[] =>
   observations.filter(({ call }) => !call.observed?.unrecorded)
 
 /** `each` is one send as billed, so with the provider's framing. It is `exact` if it multiplies back to the total. */
-export function carriageOf({ size, sends, tokens }: ObservationBill) {
-  const each = sends > 0 ? Math.round(tokens / sends) : size
+export function carriageOf({ size, sends, stubs, tokens }: ObservationBill) {
+  const each = sends > 0 ? Math.round((tokens - (stubs?.tokens ?? 0)) / sends) : size
   return { each, exact: each * sends === tokens }
 }
 
 export function carriageWords(observation: ObservationBill): string {
   const { each, exact } = carriageOf(observation)
-  return `${plural(each, 'token')} × ${plural(observation.sends, 'send')} ${exact ? '=' : '≈'} ${formatCount(observation.tokens)}`
+  const stubs = observation.stubs ? ` + ${plural(observation.stubs.sends, 'stub')}` : ''
+  return `${plural(each, 'token')} × ${plural(observation.sends, 'send')}${stubs} ${exact ? '=' : '≈'} ${formatCount(observation.tokens)}`
 }
 
 export interface BillLine {

@@ -4,6 +4,7 @@ import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
 import { tidy } from './cost-of'
 import { toolTokens } from './framing/prompt'
 import { entriesOf } from './ledger'
+import { isStub } from './resized'
 import { onlyRetries } from './retries'
 import { addUsd, groupBy, sumOf } from './sum'
 
@@ -14,7 +15,10 @@ export interface ObservationBill extends Amount {
   call: Call
   /** The tokens of its own text. */
   size: number
+  /** The calls that carried its own text. */
   sends: number
+  /** The calls that carried a stub in its place, and their part of `tokens`. */
+  stubs?: { sends: number; tokens: number }
   /** Of the run's money, or of its tokens where there is none. From 0 to 1. */
   share: number
 }
@@ -63,15 +67,18 @@ const mostTokensFirst = (a: Amount, b: Amount) => b.tokens - a.tokens
 /** Splits the observations by sequence number and the catalog by tool, where null is the provider's own preamble. */
 function splitKinds(calls: CallBill[], kinds: Bill['kinds']) {
   const observed = { observation: new Map<number, Carried>(), error: new Map<number, Carried>() }
+  const stubs = new Map<number, Carried>()
   const catalog = new Map<string | null, Carried>()
   for (const [{ kind, item, estimate }, carried, { first, framing }] of carriedBlocks(calls)) {
     if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
+    if (item && isStub(item)) addCarried(stubs, item.seq, carried)
     if (kind !== 'catalog' || estimate === 0) continue
     addCarried(catalog, null, carried, framing.tools / estimate)
     for (const tool of first.tools) addCarried(catalog, tool.name, carried, toolTokens(tool, framing) / estimate)
   }
   return {
     bySeq: new Map([...shareOut(kinds.observation, observed.observation), ...shareOut(kinds.error, observed.error)]),
+    stubs,
     byTool: shareOut(kinds.catalog, catalog),
   }
 }
@@ -90,14 +97,16 @@ export function billOf(run: Run): Bill {
 
   const whole = withCached(calls)
   const kinds = byKind((kind) => withCached(calls.map((call) => call.kinds[kind])))
-  const { bySeq, byTool } = splitKinds(calls, kinds)
+  const { bySeq, stubs, byTool } = splitKinds(calls, kinds)
 
   const toolCalls = [...run.calls.values()]
   const observations = toolCalls.flatMap((call) => {
     if (!call.observed) return []
     const { seq, tokens: size } = call.observed
     const { sends, tokens, costUsd } = bySeq.get(seq) ?? { ...none, sends: 0 }
-    return { seq, call, size, sends, tokens, costUsd, share: shareOf({ tokens, costUsd }, whole) }
+    const stub = stubs.get(seq)
+    const masked = stub && { sends: sends - stub.sends, stubs: { sends: stub.sends, tokens: Math.round(stub.tokens) } }
+    return { seq, call, size, sends, ...masked, tokens, costUsd, share: shareOf({ tokens, costUsd }, whole) }
   })
 
   const callsByTool = groupBy(toolCalls, ({ request }) => request.name)

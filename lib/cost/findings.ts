@@ -6,6 +6,8 @@ import { type Bill, type ObservationBill, shareOf, totalOf } from './bill'
 import { carriageOf } from './bill-words'
 import { cacheRulesOf } from './cache'
 import type { Amount, CallBill } from './call-bill'
+import { sizeOf } from './ledger'
+import { isStub } from './resized'
 import { onlyRetries } from './retries'
 import { groupBy } from './sum'
 
@@ -28,6 +30,8 @@ const LEAST_LOST = 1024
 const LEAST_SHARE = 0.02
 /** Attempts at one thing. */
 const STORM = 3
+
+const MASKED = 'an earlier observation was masked'
 
 const inWords = ({ tokens, costUsd }: Amount) =>
   `${plural(tokens, 'token')}${costUsd ? ` (${formatUsd(costUsd)})` : ''}`
@@ -90,11 +94,20 @@ function modelStorm({ calls, failedCalls: { count, ...saving } }: Bill): Finding
 function causeOfMiss({ entry: { decision: before } }: CallBill, { entry: { decision: after } }: CallBill): string {
   if (modelName(before.model.choice) !== modelName(after.model.choice)) return 'the model changed'
   if (before.system.text !== after.system.text) return 'the system prompt changed'
+  if (before.items !== after.items) return after.items.some(isStub) ? MASKED : 'an earlier message was changed'
   if (before.signedFor !== after.signedFor) return 'the catalog changed'
   const { lifetimeMs } = cacheRulesOf(after.model.choice, after.model.choice.cache ?? '5m')
   return (msBetween(before.started, after.started) ?? 0) > lifetimeMs
     ? `more than ${formatMs(lifetimeMs)} passed between calls`
     : 'the prefix changed or the provider dropped it'
+}
+
+/** The most of a call's input that the one before could have cached. After a mask, that leaves out what is new. */
+function carriedOver({ entry: before }: CallBill, { entry }: CallBill): number {
+  const masked = before.decision.items !== entry.decision.items && entry.decision.items.some(isStub)
+  return masked
+    ? Math.round(entry.remainder + entry.scale * sizeOf(entry.ledger, Math.min(before.count, entry.count)))
+    : entry.usage.inputTokens
 }
 
 function brokenCaches({ calls }: Bill): Finding[] {
@@ -104,12 +117,14 @@ function brokenCaches({ calls }: Bill): Finding[] {
     if (call.estimated || entry.count === 0) return []
     const before = latest.get(entry.decision.iteration.turn.thread)
     latest.set(entry.decision.iteration.turn.thread, call)
-    const held = before ? Math.min(before.zones.read.tokens + before.zones.write.tokens, entry.usage.inputTokens) : 0
+    const held = before ? Math.min(before.zones.read.tokens + before.zones.write.tokens, carriedOver(before, call)) : 0
     const tokens = held - zones.read.tokens
-    if (!before || tokens < Math.max(LEAST_LOST, held / 2)) return []
+    if (!before || tokens < LEAST_LOST) return []
+    const cause = causeOfMiss(before, call)
+    if (cause !== MASKED && tokens < held / 2) return []
     const paid = zones.write.tokens > 0 ? zones.write : zones.plain
     const costUsd = call.costUsd && tokens * (paid.rate - zones.read.rate)
-    return [{ seq, tokens, costUsd, cause: causeOfMiss(before, call) }]
+    return [{ seq, tokens, costUsd, cause }]
   })
   return [...groupBy(misses, ({ cause }) => cause)].map(([cause, group]) => {
     const saving = totalOf(group)

@@ -1,9 +1,21 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { parsePolicy, STUB_TOKENS } from '../text/policy'
 import { billOf } from './bill'
-import { STUB_TOKENS } from '../text/policy'
+import { resizedBy } from './resized'
 import { anyRun, priced, runOf } from './runs.test-support'
-import { whatIf } from './what-if'
+import { whatIf as reprice } from './what-if'
+
+const whatIf = (bill, { policy, ...options } = {}) =>
+  reprice(bill, {
+    ...options,
+    observations:
+      policy &&
+      resizedBy(
+        bill.observations.map(({ call }) => call),
+        parsePolicy(policy),
+      ),
+  })
 
 const reads = (tokens) => ({ calls: [{ tokens }] })
 const fails = { calls: [{ outcome: 'error' }] }
@@ -24,13 +36,20 @@ function caching() {
 
 test('with nothing changed it is the bill, and taking away never adds tokens', () => {
   const options = fc.record(
-    { cutTo: fc.nat(5000), maskAfter: fc.nat(4), noRetries: fc.boolean(), cache: fc.constantFrom('off', '5m', '1h') },
+    {
+      policy: fc.oneof(
+        fc.nat(5000).map((n) => `head:${n + 1}`),
+        fc.nat(4).map((n) => `mask:${n + 1}`),
+      ),
+      noRetries: fc.boolean(),
+      cache: fc.constantFrom('off', '5m', '1h'),
+    },
     { requiredKeys: [] },
   )
   fc.assert(
     fc.property(anyRun, options, (args, options) => {
       const bill = billFor(...args)
-      for (const same of [whatIf(bill), whatIf(bill, { cutTo: 1e9, maskAfter: 1e9 })]) {
+      for (const same of [whatIf(bill), whatIf(bill, { policy: 'head:999999999' })]) {
         expect(same.calls).toEqual(amounts(bill.calls))
         expect(same).toMatchObject({ tokens: bill.tokens, costUsd: bill.costUsd, savedTokens: 0, savedUsd: 0 })
       }
@@ -46,7 +65,7 @@ test('with nothing changed it is the bill, and taking away never adds tokens', (
 test('a cut gives the bill of a run whose observations were that short', () => {
   const steps = (size, usage) => [reads(size), reads(96), reads(size), {}].map((step) => ({ ...step, usage }))
   for (const usage of [() => undefined, caching]) {
-    const cut = whatIf(billFor(steps(12_000, usage())), { cutTo: 400 })
+    const cut = whatIf(billFor(steps(12_000, usage())), { policy: 'head:400' })
     const real = billFor(steps(400, usage()))
     expect(cut).toMatchObject({ tokens: real.tokens, cachedTokens: real.cachedTokens, costUsd: real.costUsd })
   }
@@ -55,10 +74,10 @@ test('a cut gives the bill of a run whose observations were that short', () => {
 test('a masked observation is sent whole K times, and masking breaks the cache where it begins', () => {
   const usage = caching()
   const bill = billFor([reads(5000), reads(6), reads(6), reads(6), {}].map((step) => ({ ...step, usage })))
-  const masked = whatIf(bill, { maskAfter: 2 })
+  const masked = whatIf(bill, { policy: 'mask:2' })
   expect(masked.savedTokens).toBe(2 * (5000 - STUB_TOKENS))
   expect(cachedIn(masked)).toEqual([0, 223, 5247, 243, 317])
-  expect(cachedIn(whatIf(bill, { maskAfter: 2, cache: '5m' }))).toEqual(cachedIn(masked))
+  expect(cachedIn(whatIf(bill, { policy: 'mask:2', cache: '5m' }))).toEqual(cachedIn(masked))
 })
 
 test('no retries gives the bill of a run in which everything worked the first time', () => {

@@ -4,8 +4,9 @@ import { type Bill, totalOf } from './bill'
 import { cachedUsage, cacheRulesOf, type CacheSpan } from './cache'
 import { type CachedAmount, type CallBill, tariffOf } from './call-bill'
 import { costOf, tidy } from './cost-of'
-import { type Entry, type Ledger, locate, sizeOf } from './ledger'
+import { type Entry, locate, sizeOf } from './ledger'
 import { type Changes, reshape, type Reshaped } from './reshape'
+import { isStub } from './resized'
 import { onlyRetries, wasRetried } from './retries'
 import { sumOf } from './sum'
 
@@ -15,6 +16,9 @@ export interface WhatIfOptions extends Changes {
   /** Left out, the cache works as it did in the run. */
   cache?: CacheSpan | 'off'
 }
+
+/** What-if as a person asks it: an observation policy, for one tool or all, in place of the sizes that it leads to. */
+export type WhatIfQuestion = Omit<WhatIfOptions, 'observations'> & { policy?: string; tool?: string }
 
 export interface WhatIf extends CachedAmount {
   /** One for each of the bill's calls, in order. A call that would not have been made has no tokens. */
@@ -34,6 +38,7 @@ const isRetry = ({ ended, decision: { iteration } }: Entry): boolean =>
 /** A call as it would have been. `stable` is how much of its input is unchanged by masking since the call before. */
 interface Sent {
   entry: Entry
+  shape: Reshaped
   input: number
   stable: number
   /** Where a place in the real input would now be. */
@@ -54,6 +59,7 @@ function sentOf(entry: Entry, previous: Entry | undefined, shape: Reshaped): Sen
   const broken = previous && shape.firstNewlyMasked(previous, entry)
   return {
     entry,
+    shape,
     input: Math.max(0, usage.inputTokens + Math.round(growth)),
     stable:
       broken === undefined ? Infinity : Math.round(remainder * shape.stretch + scale * shape.sizeOf(entry, broken)),
@@ -74,11 +80,23 @@ function asReported({ entry, input, stable, moved }: Sent, { zones }: CallBill):
   return { ...usage, inputTokens: input, cacheReadTokens, cacheWriteTokens, cacheWrite1hTokens }
 }
 
+/** How much of a call's input the one before it had too. Between ledgers, that is up to the first edited item. */
+function sharedWith(previous: Sent, { entry, shape, stable }: Sent): number {
+  if (previous.entry.ledger === entry.ledger) return Math.min(previous.input, stable)
+  const [before, after] = [previous.entry.decision, entry.decision]
+  if (before.model !== after.model || before.system !== after.system || before.tools !== after.tools) return 0
+  let same = 0
+  while (same < previous.entry.count && previous.shape.formOf(previous.entry, same) === shape.formOf(entry, same))
+    same++
+  const shared = entry.remainder * shape.stretch + entry.scale * shape.sizeOf(entry, Math.min(same, entry.count))
+  return Math.min(previous.input, Math.round(shared))
+}
+
 function simulated(sent: Sent, previous: Sent | undefined, { choice }: PricedModel, cache: CacheSpan | 'off') {
   const rules = cache === 'off' ? null : cacheRulesOf(choice, cache)
   const startOf = ({ entry }: Sent) => entry.decision.started.at
   const warm = rules && previous && (startOf(sent) ?? 0) - (startOf(previous) ?? Infinity) <= rules.lifetimeMs
-  return cachedUsage(sent.input, warm ? Math.min(previous.input, sent.stable) : 0, rules)
+  return cachedUsage(sent.input, warm ? sharedWith(previous, sent) : 0, rules)
 }
 
 function priced({ entry, costUsd }: CallBill, usage: BilledUsage, other: PricedModel | undefined): number | null {
@@ -89,24 +107,32 @@ function priced({ entry, costUsd }: CallBill, usage: BilledUsage, other: PricedM
 
 /** Reprices a run, in time linear in its length. With no option set, the answer is the bill. */
 export function whatIf(bill: Bill, options: WhatIfOptions = {}): WhatIf {
-  const { model, noRetries } = options
+  const { model, noRetries, observations } = options
   const usedCache = bill.calls.some(({ zones }) => zones.read.tokens + zones.write.tokens > 0)
   const isSwapped = ({ model: { choice } }: Decision) => model && modelName(model.choice) !== modelName(choice)
-  const ledgers = new Map<Ledger, { shape: Reshaped; last?: Sent }>()
+  const sizes = new Map(observations?.sizes.map((size) => [size.seq, size]))
+  const ledgers = new Set(sizes.size > 0 ? bill.calls.map(({ entry }) => entry.ledger) : [])
+  const unmasks = [...ledgers].some(({ blocks }) =>
+    blocks.some(({ item }) => item && sizes.has(item.seq) && isStub(item)),
+  )
+  const latest = new Map<Thread, Sent>()
 
   const calls = bill.calls.map((call): CachedAmount => {
     const { entry } = call
     const { ledger, decision } = entry
     if (noRetries && isRetry(entry)) return { tokens: 0, cachedTokens: 0, costUsd: call.costUsd && 0 }
 
-    const state = ledgers.get(ledger) ?? { shape: reshape(ledger, options) }
-    ledgers.set(ledger, state)
-    const sent = sentOf(entry, state.last?.entry, state.shape)
-    // Another model's cache has its own rules, so the reported hits say only that caching was on.
-    const cache = options.cache ?? (isSwapped(decision) && (usedCache ? (decision.model.choice.cache ?? '5m') : 'off'))
-    const input = cache ? simulated(sent, state.last, model ?? decision.model, cache) : asReported(sent, call)
-    const usage = { ...input, outputTokens: Math.round(entry.usage.outputTokens * state.shape.stretch) }
-    if (entry.count > 0) state.last = sent
+    const { thread } = decision.iteration.turn
+    const last = latest.get(thread)
+    const neighbour = last?.entry.ledger === ledger ? last : undefined
+    const shape = neighbour?.shape ?? reshape(ledger, options, sizes)
+    const sent = sentOf(entry, neighbour?.entry, shape)
+    // Another model's cache has its own rules, and other masks break it elsewhere. Then the reported hits say only that caching was on.
+    const cache =
+      options.cache ?? ((unmasks || isSwapped(decision)) && (usedCache ? (decision.model.choice.cache ?? '5m') : 'off'))
+    const input = cache ? simulated(sent, last, model ?? decision.model, cache) : asReported(sent, call)
+    const usage = { ...input, outputTokens: Math.round(entry.usage.outputTokens * shape.stretch) }
+    if (entry.count > 0) latest.set(thread, sent)
     return {
       tokens: usage.inputTokens + usage.outputTokens,
       cachedTokens: Math.min(usage.cacheReadTokens ?? 0, usage.inputTokens),

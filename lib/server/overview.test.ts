@@ -9,6 +9,7 @@ import { overviewOf } from './overview'
 import { saver } from './runs'
 import { testEngine } from './runs.test-support'
 import { REAL, sampleRun, UNPRICED } from './sample-run.test-support'
+import { underPolicy } from './what-if-policy'
 import { SAMPLE, whatIfRuns } from './what-if-runs'
 
 const calls = [
@@ -111,18 +112,21 @@ test('names the failing tool when more turns start hitting caps, and its figures
 
 test.each([
   {},
-  { cutTo: 100 },
-  { maskAfter: 1, cache: '5m' },
+  { policy: 'head:100' },
+  { policy: 'mask:1', cache: '5m' },
   { noRetries: true },
   { model: priced('anthropic', 'claude-haiku-4-5') },
   { model: priced('openai', 'not-yet-listed') },
 ])('what-if across runs is the sum of each run’s: %j', async (options) => {
-  const { engine, bills } = await threeKinds()
+  const { engine, bills, runs } = await threeKinds()
   const { matching, counted, rows } = await whatIfRuns(engine, { filter: {}, options })
   expect([matching, counted, rows.length]).toEqual([3, 3, 3])
   for (const row of rows) {
     const bill = bills[row.price]
-    const { tokens, costUsd } = whatIf(bill, options)
+    const { tokens, costUsd } = whatIf(bill, {
+      ...options,
+      ...(options.policy && underPolicy(runs[row.price], options)),
+    })
     expect(row).toMatchObject({ runs: 1, tokens: bill.tokens, usd: near(bill.costUsd ?? 0), newTokens: tokens })
     expect(row).toMatchObject({ newUsd: near(costUsd ?? 0), newUnpriced: Number(costUsd === null) })
   }

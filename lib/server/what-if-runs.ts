@@ -1,14 +1,18 @@
 import { billOf } from '../cost/bill'
 import { isExample } from '../cost/facts-of'
 import { mergeRows } from '../cost/merge-rows'
-import { whatIf, type WhatIfOptions } from '../cost/what-if'
+import { whatIf, type WhatIfOptions, type WhatIfQuestion } from '../cost/what-if'
+import { checkedPolicy } from '../text/pick'
 import type { Run } from '../trace/run'
 import type { RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
+import type { Loss } from './lost-text'
 import { loadRun, slicesOf, unlessGone } from './runs'
+import { underPolicy } from './what-if-policy'
 
 /** A sample ends at whichever of these it reaches first. */
 export const SAMPLE = { runs: 1000, events: 200_000 }
+const MOST_LOSSES = 3
 
 /** The model calls of one kind of price, as they were and as they would have been. */
 export type WhatIfRow = {
@@ -27,6 +31,9 @@ export interface WhatIfRuns {
   /** Fewer than `matching` in a sample. The rows are the plain sums over these. */
   counted: number
   rows: WhatIfRow[]
+  /** How many of the counted runs used text that the policy would have removed, and the first loss of a few. */
+  lossy: number
+  losses: (Loss & { id: string })[]
 }
 
 function rowsOf(run: Run, options: WhatIfOptions): WhatIfRow[] {
@@ -53,12 +60,14 @@ function scrambled(key: number): number {
 /** Reprices the matching runs one at a time: all of them, or a sample where there are many. */
 export async function whatIfRuns(
   engine: Engine,
-  { filter, options, all = false }: { filter: RunFilter; options: WhatIfOptions; all?: boolean },
+  { filter, options, all = false }: { filter: RunFilter; options: WhatIfQuestion; all?: boolean },
   signal?: AbortSignal,
 ): Promise<WhatIfRuns> {
+  const { policy, tool, ...others } = options
+  if (policy !== undefined) checkedPolicy(policy)
   const { keys } = await engine.store.matching(filter)
   const chosen = all ? keys : keys.toSorted((a, b) => scrambled(a) - scrambled(b)).slice(0, SAMPLE.runs)
-  const answer: WhatIfRuns = { matching: keys.length, counted: 0, rows: [] }
+  const answer: WhatIfRuns = { matching: keys.length, counted: 0, rows: [], lossy: 0, losses: [] }
   let events = 0
   for await (const one of slicesOf(chosen, 1)) {
     if (signal?.aborted || (!all && events > SAMPLE.events)) break
@@ -67,7 +76,9 @@ export async function whatIfRuns(
     if (run) {
       events += run.events.length
       answer.counted++
-      answer.rows = mergeRows([...answer.rows, ...rowsOf(run, options)], ['price'])
+      const { observations, losses: [loss] = [] } = policy === undefined ? {} : underPolicy(run, { policy, tool })
+      if (loss && ++answer.lossy <= MOST_LOSSES) answer.losses.push({ ...loss, id })
+      answer.rows = mergeRows([...answer.rows, ...rowsOf(run, { ...others, observations })], ['price'])
     } else answer.matching--
   }
   return answer

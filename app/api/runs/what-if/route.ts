@@ -5,8 +5,8 @@ import { RunFilter } from '@/lib/trace/run-filter'
 import { PricedModel } from '@/lib/trace/setup/model'
 
 const Options = z.strictObject({
-  cutTo: z.number().nonnegative().optional(),
-  maskAfter: z.int().positive().optional(),
+  policy: z.string().optional(),
+  tool: z.string().optional(),
   noRetries: z.boolean().optional(),
   model: PricedModel.optional(),
   cache: z.enum(['5m', '1h', 'off']).optional(),

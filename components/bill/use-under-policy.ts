@@ -1,0 +1,33 @@
+import { useMemo } from 'react'
+import { useAccess } from '@/components/api/access-store'
+import { api } from '@/components/api/client'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { useWorkbench } from '@/components/workbench/workbench-store'
+import { resizedBy } from '@/lib/cost/resized'
+import type { WhatIfQuestion } from '@/lib/cost/what-if'
+import type { UnderPolicy } from '@/lib/server/what-if-policy'
+import { parsePolicy } from '@/lib/text/policy'
+import type { Billed } from './bill-store'
+
+const QUIET_MS = 150
+
+/**
+ * The server has the whole results and the tokenizer. Until it answers, and where there is none, observations are only
+ * held to the policy's limit, so that a slider answers as it moves.
+ */
+export function useUnderPolicy(billed: Billed, { policy, tool }: WhatIfQuestion) {
+  const id = useWorkbench((state) => state.id)
+  const served = useAccess((state) => Boolean(state.token))
+  const key = policy && served ? JSON.stringify([id, policy, tool, billed.bill.calls.length]) : null
+  const { data, error } = useLoaded(
+    key,
+    () => api<UnderPolicy>(`runs/${id}/what-if`, { body: { policy, tool } }),
+    QUIET_MS,
+  )
+  const observations = useMemo(
+    () => data?.observations ?? (policy ? resizedBy(billed.run.calls.values(), parsePolicy(policy), tool) : undefined),
+    [data, billed, policy, tool],
+  )
+  const losses = data?.losses.filter(({ seq }) => billed.calls.has(seq)) ?? []
+  return { observations, losses, error, served, busy: key !== null && !data && !error }
+}

@@ -1,0 +1,23 @@
+import { TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Loss } from '@/lib/server/lost-text'
+import { parsePolicy } from '@/lib/text/policy'
+
+export const lossWords = ({ usedBy, from, quotes }: Loss): string =>
+  `${usedBy === undefined ? 'The answer' : `A call to ${usedBy}`} used ${quotes.map((quote) => `“${quote}”`).join(', ')} from ${from}`
+
+/** `who` used text that the policy would have removed. The children are list items that say where. */
+export const LossWarning = ({ who, policy, children }: { who: string; policy: string; children: ReactNode }) => (
+  <div role="note" aria-label="Removed text" className="flex gap-2 rounded-lg bg-guard/10 p-2 text-xs">
+    <TriangleAlert size={14} className="mt-px shrink-0 text-guard" />
+    <div className="min-w-0 space-y-0.5 wrap-anywhere">
+      <p className="font-medium">
+        {who} used text that{' '}
+        {parsePolicy(policy).kind === 'window'
+          ? 'is past the first page. Fetching it would take calls that are not priced here.'
+          : 'this policy would have removed.'}
+      </p>
+      <ul className="space-y-0.5">{children}</ul>
+    </div>
+  </div>
+)

@@ -1,0 +1,62 @@
+/** A number with its separators, a character of a script that has no spaces, or a word. */
+const WORD =
+  /\d+(?:[.,]\d+)+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_])+/gu
+const PHRASE_WORDS = 4
+/** An argument of up to this many words is a name or a path, and no prose. */
+const NAME_WORDS = 8
+
+/** 1,200.50 and 1200.5 are one number. */
+const keyOf = (word: string): string =>
+  /^\d+[.,]/.test(word)
+    ? word
+        .replaceAll(',', '')
+        .replace(/^(\d+\.\d*?)0+$/, '$1')
+        .replace(/\.$/, '')
+    : word.toLowerCase()
+
+export interface Mark {
+  key: string
+  /** As written. */
+  text: string
+}
+
+/**
+ * The pieces of a model's text that it is unlikely to have written unless it had read them: numbers, names,
+ * identifiers, and any four words in a row.
+ */
+export function marksOf(text: string, isArgument = false): Mark[] {
+  const words = [...text.matchAll(WORD)]
+  const keys = words.map(([word]) => keyOf(word))
+  const singles = words.flatMap(({ 0: word, index }) => {
+    const before = text.slice(Math.max(0, index - 8), index)
+    const leads = /(^|[\n.!?:])[\s*#>"“-]*$/.test(index > 8 ? `x${before}` : before)
+    const isListNumber = leads && /^\d\d?[.)]\s/.test(text.slice(index, index + 4))
+    const isName =
+      word.length > 1 && (/.\p{Lu}|_/u.test(word) || (/^\p{Lu}/u.test(word) && (!leads || words.length <= 3)))
+    const telling = /\d/.test(word)
+      ? !isListNumber
+      : isName || (isArgument && words.length <= NAME_WORDS && word.length > 2)
+    return telling ? { key: keyOf(word), text: word } : []
+  })
+  const phrases = words.slice(PHRASE_WORDS - 1).map((last, at) => ({
+    key: keys.slice(at, at + PHRASE_WORDS).join(' '),
+    text: text.slice(words[at]?.index, last.index + last[0].length),
+  }))
+  return [...singles, ...phrases]
+}
+
+/** A function that gives those of the keys that a text holds, in one pass over it. */
+export function markFinder(keys: ReadonlySet<string>): (text: string) => Set<string> {
+  const endings = new Set([...keys].map((key) => key.slice(key.lastIndexOf(' ') + 1)))
+  return (text) => {
+    const found = new Set<string>()
+    const recent: string[] = []
+    // In JSON a line break is an escape, whose letter would join the next word.
+    for (const [word] of text.replace(/\\[nrt]/g, ' ').matchAll(WORD)) {
+      const key = keyOf(word)
+      if (recent.push(key) > PHRASE_WORDS) recent.shift()
+      if (endings.has(key)) for (const each of [key, recent.join(' ')]) if (keys.has(each)) found.add(each)
+    }
+    return found
+  }
+}
