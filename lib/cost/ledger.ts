@@ -85,6 +85,8 @@ function addBlocks(run: Run, ledger: Ledger, decision: Decision, growth: number)
   for (const block of added) {
     const reply = block.kind === 'model' && block.item ? run.events[block.item.seq] : undefined
     if (reply?.type !== 'model-replied' || !reply.usage?.reasoningTokens) continue
+    // The note that stands in for a withheld answer carries none of its reasoning.
+    if (block.item?.tokens !== reply.tokens) continue
     const { reasoningTokens, outputTokens } = reply.usage
     const most = Math.max(block.size, outputTokens ?? 0)
     const least = block.size > reasoningTokens ? block.size - reasoningTokens : block.size
