@@ -1,0 +1,75 @@
+// `npm run schemas` writes the files that this compares with.
+import { readFileSync } from 'node:fs'
+import addFormats from 'ajv-formats'
+import { Ajv2020 } from 'ajv/dist/2020.js'
+import { expect, test } from 'vitest'
+import YAML from 'yaml'
+import { z } from 'zod'
+import { play, virtualClock } from '../lib/loop/harness.test-support'
+import { BUILTIN_SCENARIOS } from '../lib/scenarios/builtin-scenarios'
+import { writeScenario } from '../lib/scenarios/scenario-file'
+import { Json } from '../lib/trace/content'
+import { RunFile, writeRunFile } from '../lib/trace/run-file'
+import { ModelChoice, PricedModel } from '../lib/trace/setup/model'
+import { Scenario } from '../lib/trace/setup/scenario'
+import { Setup } from '../lib/trace/setup/setup'
+
+const metadata = z.registry()
+for (const [id, schema] of Object.entries({ Json, ModelChoice, PricedModel, Scenario, Setup }))
+  metadata.add(schema, { id })
+
+const ModelSetting = Scenario.shape.model.unwrap()
+
+function jsonSchemaOf(schema, title) {
+  const generated = z.toJSONSchema(schema, {
+    io: 'input',
+    metadata,
+    override({ zodSchema, jsonSchema }) {
+      // zod describes only what a preprocessed value becomes.
+      if (zodSchema !== ModelSetting && zodSchema !== Scenario.shape.model) return
+      for (const key of Object.keys(jsonSchema)) if (key !== 'default') delete jsonSchema[key]
+      jsonSchema.anyOf = [{ type: 'string', description: 'PROVIDER:ID' }, { $ref: '#/$defs/ModelChoice' }]
+    },
+  })
+  return { $schema: generated.$schema, title, ...generated }
+}
+
+const schemas = {
+  scenario: jsonSchemaOf(Scenario, 'Turnscope scenario'),
+  run: jsonSchemaOf(RunFile, 'Turnscope run file'),
+}
+
+function checkerOf(name) {
+  const validate = addFormats(new Ajv2020({ strictTypes: false })).compile(schemas[name])
+  return (text) => (validate(name === 'run' ? JSON.parse(text) : YAML.parse(text)), validate.errors ?? [])
+}
+
+test.each(Object.keys(schemas))('the published %s schema is current (npm run schemas mends it)', (name) =>
+  expect(`${JSON.stringify(schemas[name], null, 2)}\n`).toMatchFileSnapshot(`../public/schemas/${name}.json`),
+)
+
+test("the built-in scenarios and the manual's examples fit the schema, and mistakes do not", () => {
+  const problemsOf = checkerOf('scenario')
+  const examples = [...readFileSync('docs/scenarios.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(
+    ([, text]) => text,
+  )
+  expect(examples).not.toEqual([])
+  for (const text of [
+    ...examples,
+    ...[...BUILTIN_SCENARIOS.values()].map(writeScenario),
+    'cheaper: {model: "openai:a"}',
+  ])
+    expect(problemsOf(text)).toEqual([])
+  for (const text of ['sytem: Hi', 'version: 2', 'model: 4', 'caps: {iterations: 0}', 'tools: [{name: a}]'])
+    expect(problemsOf(text), text).not.toEqual([])
+})
+
+test('a run of each built-in scenario fits the schema, and one with a broken event does not', async () => {
+  const problemsOf = checkerOf('run')
+  let text
+  for (const scenario of [...BUILTIN_SCENARIOS.values()].filter(({ servers }) => Object.keys(servers).length === 0)) {
+    text = writeRunFile('a', (await play({ scenario, message: scenario.samples[0], clock: virtualClock() })).events)
+    expect(problemsOf(text)).toEqual([])
+  }
+  expect(problemsOf(text.replace('"turn-started"', '"turn-begun"'))).not.toEqual([])
+})
