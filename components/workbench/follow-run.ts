@@ -73,8 +73,9 @@ export function followRun(id: string, { step, paced = false }: { step?: string; 
         await read()
       } catch (error) {
         if (signal.aborted) return
-        const final = error instanceof ApiError && error.status >= 400 && error.status < 500
-        const message = final ? messageOf(error) : 'The connection to Turnscope was lost. Reconnecting…'
+        const status = error instanceof ApiError ? error.status : 0
+        const final = status >= 400 && status < 500
+        const message = status ? messageOf(error) : 'The connection to Turnscope was lost. Reconnecting…'
         useWorkbench.setState({ trouble: { message, final } })
         if (final) return
       }

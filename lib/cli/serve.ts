@@ -1,6 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { FOREIGN, isForeign } from '../server/foreign'
-import { accessToken, homeFolder } from '../server/home'
+import { accessToken, databaseFile, homeFolder } from '../server/home'
+import { openDatabase } from '../store/database'
+import { MIGRATIONS } from '../store/migrations'
 import { listen, type Listening } from './listen'
 import { announce, findRunning, type RunningServer } from './running-server'
 import { buildId, loadWebApp } from './web-app'
@@ -32,6 +34,9 @@ async function joinOrStart(home: string, { port, host }: ServeFlags): Promise<st
   if (running) return join(running)
 
   const token = accessToken()
+  // A damaged or newer database is named here, and not behind a link that leads to nothing but errors.
+  const database = await openDatabase(databaseFile(home), MIGRATIONS)
+  database.close()
   const asked = host || '127.0.0.1'
   let listening
   try {

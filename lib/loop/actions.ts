@@ -90,7 +90,7 @@ export function applyAction(loop: Loop, action: Action, operator: string): void 
 
 /** Ends a turn that nobody is running: each open call gets its observation, and nothing is started. */
 export async function closeTurn(
-  given: Pick<Loop, 'run' | 'clock' | 'save'>,
+  given: Pick<Loop, 'run' | 'clock' | 'save' | 'cause'>,
   reason: 'cancelled' | 'interrupted',
 ): Promise<void> {
   const loop: Loop = { ...SEALED, ...given, signal: AbortSignal.abort(reason) }

@@ -22,7 +22,8 @@ export function stopForCap(loop: Loop, turn: Turn, { reason, message }: CapReach
 
 export function stopForSignal(loop: Loop, turn: Turn): void {
   const reason: unknown = loop.signal.reason
-  if (reason === 'interrupted') stop(loop, turn, reason, 'Turnscope was shut down before the turn finished.')
+  if (reason === 'interrupted')
+    stop(loop, turn, reason, loop.cause ?? 'Turnscope was shut down before the turn finished.')
   else if (reason === 'time-cap') stop(loop, turn, reason, timeCap(limitsOf(turn.setup).ms).message)
   else if (reason === 'timeout') stop(loop, turn, 'time-cap', "The sub-agent used up its tool's timeout.")
   else stop(loop, turn, 'cancelled')

@@ -14,6 +14,8 @@ export interface Loop {
   clock: Clock
   /** Its reason is the stop reason: `cancelled`, `interrupted` or `time-cap`. */
   signal: AbortSignal
+  /** What interrupted the turn, if it was not a shutdown. */
+  cause?: string
   model(choice: ModelChoice): Model
   tool(name: string): RunTool | undefined
   /** The secrets that Turnscope was given. */

@@ -1,12 +1,11 @@
 import { EventEmitter } from 'node:events'
-import { join } from 'node:path'
 import manifest from '../../package.json'
 import type { Debug } from '../loop/debug'
 import type { Delta } from '../models/model'
 import { openSqliteStore } from '../store/sqlite-store'
 import type { Store } from '../store/store'
 import { createMcpPool, type McpPool } from '../tools/mcp/pool'
-import { homeFolder } from './home'
+import { databaseFile, homeFolder } from './home'
 
 /** A run that this process is running. */
 export interface Live {
@@ -34,7 +33,7 @@ export interface Engine {
 }
 
 export async function openEngine(folder = homeFolder()): Promise<Engine> {
-  const store = await openSqliteStore(join(folder, 'turnscope.db'))
+  const store = await openSqliteStore(databaseFile(folder))
   const pool = createMcpPool({ cwd: process.env.TURNSCOPE_CWD, version: manifest.version })
   const live = new Map<string, Live>()
   const experiments: Engine['experiments'] = new Map()

@@ -17,6 +17,8 @@ export function homeFolder(): string {
   return folder
 }
 
+export const databaseFile = (folder: string): string => join(folder, 'turnscope.db')
+
 export const accessToken = (): string => tokenOf('TURNSCOPE_TOKEN', 'token')
 
 /** For OTLP senders. It can add traces, and do nothing else. */

@@ -4,7 +4,8 @@ import { systemClock } from '../loop/clock'
 import type { Loop } from '../loop/loop'
 import type { Description, RunHead } from '../store/store'
 import { preview } from '../text/format'
-import { ConflictError, InputError, NotFoundError } from '../text/input-error'
+import { ConflictError, InputError, messageOf, NotFoundError } from '../text/input-error'
+import { removeSecrets } from '../text/secrets'
 import type { RunEvent } from '../trace/events'
 import { applyEvent, foldEvents } from '../trace/fold'
 import { listingOf, type RunListing } from '../trace/listing'
@@ -55,23 +56,39 @@ export function saver({ store, changes }: Engine, id: string, run: Run, stored: 
 }
 
 /** Ends a turn that no process is running. If someone else gets there first, theirs stands. */
-async function close(engine: Engine, id: string, reason: 'cancelled' | 'interrupted'): Promise<void> {
+async function close(engine: Engine, id: string, reason: 'cancelled' | 'interrupted', cause?: string): Promise<void> {
   const { closeTurn } = await import('../loop/actions')
   const run = foldEvents(await engine.store.events(id))
   if (statusOf(run) !== (reason === 'cancelled' ? 'paused' : 'running')) return
   const lastSeen = run.events.at(-1)?.at ?? Date.now()
   const clock = reason === 'interrupted' ? { ...systemClock, now: () => lastSeen } : systemClock
-  await closeTurn({ run, clock, save: saver(engine, id, run, run.events.length) }, reason).catch((error: unknown) => {
-    if (!(error instanceof ConflictError)) throw error
-  })
+  await closeTurn({ run, clock, cause, save: saver(engine, id, run, run.events.length) }, reason).catch(
+    (error: unknown) => {
+      if (!(error instanceof ConflictError)) throw error
+    },
+  )
 }
 
-/** Where a run stands. Whoever finds its lease expired marks it interrupted. */
-export async function headOf(engine: Engine, id: string): Promise<RunHead> {
+/** Ends a turn whose loop threw, with the cause. If that cannot be stored either, its lease runs out. */
+export async function abandon(engine: Engine, id: string, error: unknown): Promise<void> {
+  if (error instanceof ConflictError) return
+  const cause = removeSecrets(messageOf(error), { keys: [], shapes: true }).value
+  await close(engine, id, 'interrupted', cause).catch(() => {})
+}
+
+/**
+ * Where a run stands. Whoever finds its lease expired marks it interrupted. `stuck` is why that could not be stored, as
+ * on a full disk: what is stored can still be read.
+ */
+export async function headOf(engine: Engine, id: string): Promise<RunHead & { stuck?: Error }> {
   const head = await engine.store.head(id)
   if (!head) throw new NotFoundError(`There is no run "${preview(id)}". It may have been deleted.`)
   if (head.leaseUntil === null || head.leaseUntil >= Date.now() || engine.live.has(id)) return head
-  await close(engine, id, 'interrupted')
+  try {
+    await close(engine, id, 'interrupted')
+  } catch (error) {
+    return { ...head, stuck: new Error(messageOf(error), { cause: error }) }
+  }
   return (await engine.store.head(id)) ?? head
 }
 
@@ -81,7 +98,7 @@ export async function loadRun(engine: Engine, id: string): Promise<Run> {
   let run: Run | undefined
   for (;;) {
     const events = await engine.store.events(id, run?.events.length, EVENTS_PER_READ)
-    if ((await headOf(engine, id)).revision !== revision) return loadRun(engine, id)
+    if ((await engine.store.head(id))?.revision !== revision) return loadRun(engine, id)
     if (run) for (const event of events) applyEvent(run, event)
     else run = foldEvents(events)
     if (events.length < EVENTS_PER_READ) return run

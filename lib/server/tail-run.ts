@@ -32,13 +32,13 @@ export async function* tailRun(
   try {
     while (!signal.aborted) {
       changed = false
-      const { eventCount, leaseUntil } = await headOf(engine, id)
+      const { eventCount, leaseUntil, stuck } = await headOf(engine, id)
       const events = from < eventCount ? await engine.store.events(id, from, EVENTS_PER_READ) : []
       if (revision !== null && (await engine.store.head(id))?.revision !== revision) return
       from += events.length
       if (events.length > 0) yield events.map(clipEvent)
       if (from < eventCount) continue
-      if (leaseUntil === null) return
+      if (leaseUntil === null || stuck) return
 
       const draft = engine.live.get(id)?.draft
       if (draft?.seq === from - 1) {

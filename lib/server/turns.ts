@@ -13,7 +13,7 @@ import type { Scenario } from '../trace/setup/scenario'
 import { type Access, knownSecrets } from './access'
 import type { Engine, Live } from './engine'
 import { type OpenScenario, openScenario } from './open-scenario'
-import { LEASE_MS, loadRun, saver } from './runs'
+import { abandon, LEASE_MS, loadRun, saver } from './runs'
 
 const RENEW_EVERY_MS = 1000
 
@@ -60,11 +60,16 @@ async function drive(
   }
   const heartbeat = setInterval(() => void renew(), RENEW_EVERY_MS)
   engine.live.set(id, live)
-  live.done = runTurn(loop).finally(() => {
-    clearInterval(heartbeat)
-    controller.abort('interrupted')
-    if (engine.live.get(id) === live) engine.live.delete(id)
-  })
+  live.done = runTurn(loop)
+    .catch(async (error: unknown) => {
+      await abandon(engine, id, error)
+      throw error
+    })
+    .finally(() => {
+      clearInterval(heartbeat)
+      controller.abort('interrupted')
+      if (engine.live.get(id) === live) engine.live.delete(id)
+    })
   return { id, run, done: live.done }
 }
 

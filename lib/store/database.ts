@@ -83,10 +83,14 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
           if (durable) connection.exec('PRAGMA synchronous = NORMAL')
         }
       }),
-    emptyLog,
+    emptyLog: () => explained(emptyLog),
     close() {
       // The connection lives on until its statements are collected, so closing alone would leave the log behind.
-      emptyLog()
+      try {
+        emptyLog()
+      } catch {
+        // On a full disk the log stays, and the next start reads it.
+      }
       connection.close()
     },
   }

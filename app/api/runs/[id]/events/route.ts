@@ -5,7 +5,8 @@ import { tailRun } from '@/lib/server/tail-run'
 
 export const GET = route<{ id: string }>(async ({ engine, params: { id }, query, signal }) => {
   const { from } = query(z.object({ from: z.coerce.number().int().nonnegative().default(0) }))
-  const { eventCount, revision } = await headOf(engine, id)
+  const { eventCount, revision, stuck } = await headOf(engine, id)
+  if (stuck && from >= eventCount) throw stuck
   const batches = tailRun(engine, id, from, signal, revision)
   const lines = new ReadableStream({
     async pull(controller) {
