@@ -1,5 +1,6 @@
 import { plural, preview } from '../text/format'
 import { messageOf } from '../text/input-error'
+import { isTooDeep, tooDeep } from '../text/nesting'
 import { propertiesOf } from '../tools/catalog'
 import type { Check } from '../trace/check'
 import { isJsonObject, type JsonObject } from '../trace/content'
@@ -24,7 +25,7 @@ function whyUnreadable({ damage, rawArgs }: CallPart): string {
   if (damage === 'cut') return 'The reply was cut off inside this call. Ask again, with shorter arguments.'
   if (damage === 'secret') return 'The arguments held a secret, which was removed. Ask again without it.'
   try {
-    JSON.parse(rawArgs)
+    if (isTooDeep(JSON.parse(rawArgs))) return tooDeep('The JSON of the arguments').message
     return `The arguments must be one JSON object, not ${preview(rawArgs)}.`
   } catch (error) {
     return `The arguments are not valid JSON (${messageOf(error)}). Send one complete JSON object.`

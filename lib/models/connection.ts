@@ -1,4 +1,5 @@
 import { InputError } from '../text/input-error'
+import { limitBody } from '../text/limit-body'
 import type { ModelChoice } from '../trace/setup/model'
 import type { Connection } from './adapters/adapter'
 import { addressOf, PROVIDERS } from './providers'
@@ -32,6 +33,8 @@ export function keyAdvice({ provider }: Endpoint): string {
 }
 
 const MOST_ERROR_BYTES = 64_000
+/** A stream spends a few hundred bytes on each token. */
+const MAX_REPLY_MEGABYTES = 100
 
 async function failureOf(response: Response): Promise<ProviderFailure> {
   const pieces: Uint8Array[] = []
@@ -63,7 +66,7 @@ export function connect(endpoint: Endpoint, givenKey: string | undefined): Conne
     if (key && endpoint.provider === 'azure') headers.set('api-key', key)
     const response = await fetch(url, { ...init, headers, redirect: 'manual' })
     if (!response.ok) throw await failureOf(response)
-    return response
+    return limitBody(response, MAX_REPLY_MEGABYTES)
   }
   return { apiKey: '', baseURL, fetch: send }
 }

@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
 import type { z } from 'zod'
 import { ConflictError, InputError, NotFoundError } from '../text/input-error'
+import { isTooDeep, tooDeep } from '../text/nesting'
 import { parseWith } from '../text/parse-with'
 import { ConsentError, MissingKeyError } from './access'
 import { type Engine, openEngine } from './engine'
@@ -57,10 +58,12 @@ async function readJson({ body }: Request): Promise<unknown> {
       else controller.error(new InputError(`The request is larger than ${MAX_BODY_MEGABYTES} MB.`))
     },
   })
-  return new Response(body?.pipeThrough(limit)).json().catch((error: unknown) => {
+  const json: unknown = await new Response(body?.pipeThrough(limit)).json().catch((error: unknown) => {
     // The parser's own message would quote the body, which may hold a key.
     throw error instanceof InputError ? error : new InputError('The request body is not valid JSON.')
   })
+  if (isTooDeep(json)) throw tooDeep('The request')
+  return json
 }
 
 export interface Asked<Params> {

@@ -1,7 +1,8 @@
 import { plural } from '../text/format'
+import { limitBody } from '../text/limit-body'
 import { type Content, textContent, textOf } from '../trace/content'
 import { BadArguments, checkHost, type HttpAnswer, type HttpRequest, httpRequest } from './http-request'
-import { isModelImage, limitBody, reasonOf } from './network'
+import { isModelImage, reasonOf } from './network'
 import type { Secrets } from './secret-references'
 import { errorResult, type RunTool, type ToolResult } from './tool'
 

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isTooDeep } from '../text/nesting'
 import { isJsonObject, Json, JsonObject } from './content'
 
 /** What the provider wants back with a part, such as a signature. Keyed by provider. */
@@ -77,7 +78,7 @@ export function argsOf(call: Pick<CallPart, 'rawArgs' | 'damage'>): JsonObject |
   if (call.damage === 'cut' || call.damage === 'unrecorded') return null
   try {
     const value: Json = JSON.parse(call.rawArgs.trim() || '{}') ?? {}
-    return isJsonObject(value) ? value : null
+    return isJsonObject(value) && !isTooDeep(value) ? value : null
   } catch {
     return null
   }

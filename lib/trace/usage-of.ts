@@ -4,6 +4,9 @@ import { at } from './json-path'
 /** The API that a model speaks. */
 export type Wire = 'scripted' | 'responses' | 'chat' | 'anthropic' | 'gemini'
 
+/** A larger count is garbage, and its cost could overflow. */
+const MOST_TOKENS = 1e12
+
 const plus = (count: number | null, ...more: (number | null)[]) =>
   count === null ? null : more.reduce<number>((sum, other) => sum + (other ?? 0), count)
 
@@ -11,7 +14,7 @@ const plus = (count: number | null, ...more: (number | null)[]) =>
 export function usageOf(wire: Wire, reported: unknown): Usage | null {
   const count = (...path: string[]) => {
     const value = at(reported, ...path)
-    return typeof value === 'number' && value >= 0 ? value : null
+    return typeof value === 'number' && value >= 0 && value < MOST_TOKENS ? value : null
   }
   const usage = wire === 'anthropic' ? anthropic(count) : wire === 'gemini' ? gemini(count) : openai(count, wire)
   // Some servers send zeros when they did not count, and no real call has no input.

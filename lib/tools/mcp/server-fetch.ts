@@ -1,6 +1,6 @@
 import type { FetchLike } from '@modelcontextprotocol/client'
+import { limitBody } from '../../text/limit-body'
 import type { UrlServer } from '../../trace/setup/tool'
-import { limitBody } from '../network'
 import { MAX_MESSAGE_MEGABYTES } from './server-log'
 
 /** The client uses one `fetch` for the server and its authorization server. Only the first is sent the server's headers. */
