@@ -2,6 +2,7 @@ import { Download, Repeat } from 'lucide-react'
 import { useState } from 'react'
 import { api, request } from '@/components/api/client'
 import { useOpenLesson } from '@/components/learn/open-lesson'
+import { OtlpExport } from '@/components/runs/otlp-export'
 import { currentScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
@@ -17,6 +18,9 @@ import { runPageOf } from '@/lib/trace/run-page'
 import type { Scenario } from '@/lib/trace/setup/scenario'
 
 const runFile = async () => (await request(runPath('export'))).text()
+
+// As bytes, since reading it as text would drop the mark that tells Excel its encoding.
+const csvFile = async () => (await request(runPath('export?format=csv'))).blob()
 
 async function runPage(): Promise<string> {
   const viewer = await fetch('/viewer.html')
@@ -46,7 +50,7 @@ export default function RunDialog({ onClose }: { onClose: () => void }) {
   const imported = useWorkbench((state) => state.whole?.imported !== undefined)
   const [replayed, setReplayed] = useState<Replay>()
   const { busy, error, attempt } = useAction()
-  const save = (ending: string, make: () => Promise<string>) =>
+  const save = (ending: string, make: () => Promise<BlobPart>) =>
     attempt(async () => download(`run-${id}.${ending}`, await make()))
   const replay = (scenario?: Scenario) => {
     setReplayed(undefined)
@@ -70,7 +74,11 @@ export default function RunDialog({ onClose }: { onClose: () => void }) {
           <Button icon={Download} onClick={() => save('html', runPage)}>
             Offline page
           </Button>
+          <Button icon={Download} title="A row for each model call and tool call" onClick={() => save('csv', csvFile)}>
+            CSV
+          </Button>
         </div>
+        <OtlpExport id={id} />
       </Section>
       {!imported && (
         <Section title="Replay">

@@ -2,6 +2,7 @@ import { ArrowLeft, ArrowRight, Gauge } from 'lucide-react'
 import { useMemo } from 'react'
 import { useServed } from '@/components/api/access-store'
 import { RunMenu } from '@/components/debugger/run-menu'
+import { FindInRun } from '@/components/runs/find-in-run'
 import { useScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
@@ -71,6 +72,7 @@ export function Toolbar() {
       {turn ? <Meters turn={turn} /> : <span className="text-muted">No steps yet</span>}
       <div className="ml-auto flex items-center gap-1.5">
         <Errors />
+        {run && served && <FindInRun />}
         {run && served && <RunMenu />}
       </div>
     </div>

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { type ComponentProps, useEffect, useEffectEvent, useState } from 'react'
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { Select, TextField } from '@/components/ui/fields'
 import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/run-filter'
@@ -61,7 +61,7 @@ function QuietField({ value, onChange, ...field }: ComponentProps<typeof TextFie
   return <TextField {...field} value={typing ?? value} onChange={setTyping} />
 }
 
-export function FilterBar({ labels }: { labels: Label[] }) {
+export function FilterBar({ labels, aside }: { labels: Label[]; aside: ReactNode }) {
   const filter = useFilter()
   const span = spanOf(filter)
   const hours = hoursOf(filter)
@@ -125,6 +125,7 @@ export function FilterBar({ labels }: { labels: Label[] }) {
             Clear filters
           </Button>
         )}
+        <div className="ml-auto flex gap-2">{aside}</div>
       </div>
     </search>
   )

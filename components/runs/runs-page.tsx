@@ -1,5 +1,6 @@
 'use client'
 import { useSearchParams } from 'next/navigation'
+import { ImportButton } from '@/components/import/import-button'
 import { Empty, Notice } from '@/components/ui/notice'
 import type { Overview } from '@/lib/server/overview'
 import type { RunPage } from '@/lib/server/runs'
@@ -8,6 +9,7 @@ import { FilterBar } from './filter-bar'
 import { NoRuns } from './no-runs'
 import { OverviewPanel } from './overview-panel'
 import { RunList } from './run-list'
+import { SendTracesButton } from './send-traces'
 import { useFresh, useWatch } from './use-fresh'
 
 const RUNS_PER_PAGE = '50'
@@ -33,7 +35,15 @@ export function RunsPage() {
     <div className="relative h-full overflow-auto">
       <div className="mx-auto max-w-360 space-y-3 p-3 sm:px-6 sm:py-4">
         <h2 className="sr-only">Runs</h2>
-        <FilterBar labels={overview.data?.labels ?? []} />
+        <FilterBar
+          labels={overview.data?.labels ?? []}
+          aside={
+            <>
+              <ImportButton small />
+              <SendTracesButton />
+            </>
+          }
+        />
         {problem && <Notice bad>{problem}</Notice>}
         {isEmpty ? (
           <div className="py-16">

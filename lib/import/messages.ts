@@ -95,7 +95,13 @@ function addModelPart(parts: TracePart[], given: Loose): void {
   if (/^(server|mcp)_tool_use$/.test(type) || (type === 'tool-call' && part.providerExecuted))
     parts.push(hostedOf(readCall(part)))
   else if (CALL_TYPES.has(type) || wrapped || part['tool.name']) parts.push(readCall(objectOf(wrapped ?? part)))
-  else if (type.endsWith('_call'))
+  else if (type === 'server_tool_call')
+    parts.push(hostedOf(readCall({ ...part, arguments: objectOf(part[type]).arguments ?? part[type] ?? null })))
+  else if (type === 'server_tool_call_response') {
+    const response = objectOf(part[type])
+    const said = ['error', 'result'].find((key) => key in response)
+    finishHosted(parts, idOf(part), said ? response[said] : response, said === 'error')
+  } else if (type.endsWith('_call'))
     parts.push(
       hostedOf(
         readCall(part),

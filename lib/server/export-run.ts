@@ -23,3 +23,6 @@ export function withoutKeys({ events }: Run, keys: readonly string[] = []): read
 }
 
 export const runFileOf = (id: string, run: Run): string => writeRunFile(id, withoutKeys(run))
+
+/** The run as another format may show it. */
+export const keyless = (run: Run): Run => foldEvents(withoutKeys(run))

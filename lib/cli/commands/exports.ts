@@ -1,16 +1,21 @@
 import { type Command, Option } from 'commander'
 import { command, program } from './program'
+import { repeatable } from './shared-flags'
 
 program
   .command('export <id>')
-  .description('Write a stored run as a file')
+  .description('Write a stored run as a file, or send it to an OTLP endpoint')
   .addOption(
-    new Option('--format <format>', 'our own run file, or a page that works offline')
-      .choices(['run', 'html'])
-      .default('run'),
+    new Option(
+      '--format <format>',
+      'our own run file (the default), a page that works offline, OTLP, or a row for each call',
+    ).choices(['run', 'html', 'otlp', 'csv']),
   )
   .option('--out <file>', 'where to write it (default: standard output)')
-  .option('--json', 'with --out, print what was written as JSON')
+  .addOption(new Option('--endpoint <url>', 'send it there as OTLP over HTTP').conflicts('out'))
+  .option('--header <header>', '"Name: value" for --endpoint (repeatable)', repeatable)
+  .option('--no-content', 'leave prompts, replies and results out of OTLP')
+  .option('--json', 'with --out or --endpoint, print what was written as JSON')
   .allowExcessArguments(false)
   .action(async (id: string, _, given: Command) => (await import('../export')).exportRun(id, given.opts()))
 

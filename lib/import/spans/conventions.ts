@@ -129,7 +129,8 @@ const adk: Convention = {
     // Parallel calls get one more span, for all of them together.
     return name.includes('(merged') ? 'other' : kindBy(name.split(' ')[0] ?? '', GEN_AI_KINDS)
   },
-  capture: 'set ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true',
+  capture:
+    'set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY, or in an older ADK ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true',
   fields: {
     request: ['gcp.vertex.agent.llm_request'],
     response: ['gcp.vertex.agent.llm_response'],
@@ -173,6 +174,16 @@ const genAi: Convention = {
   },
 }
 
+/** Since version 7 the AI SDK writes the GenAI conventions, with timings of its own and under its own settings. */
+const vercelGenAi: Convention = {
+  kindOf: (attributes, name) =>
+    'gen_ai.client.operation.duration' in attributes || 'gen_ai.execute_tool.duration' in attributes
+      ? genAi.kindOf(attributes, name)
+      : undefined,
+  capture: vercel.capture,
+  fields: {},
+}
+
 /** The attributes that a Langfuse observation's own fields are given, and those that its SDKs send over OTLP. */
 const langfuse: Convention = {
   kindOf: (attributes) =>
@@ -193,7 +204,7 @@ const langfuse: Convention = {
 }
 
 /** Files mix them, so each span is tried against each, the most particular first. */
-export const CONVENTIONS = [vercel, adk, openInference, openLlmetry, genAi, langfuse]
+export const CONVENTIONS = [vercel, adk, openInference, openLlmetry, vercelGenAi, genAi, langfuse]
 
 /** Any span may use any convention's attributes. Those of the standard are the most trusted. */
 export const namesOf = (field: Field): string[] =>
