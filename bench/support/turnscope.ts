@@ -30,7 +30,8 @@ export async function startTurnscope(home?: string) {
   const [probe] = await probed
 
   async function request(path: string, init?: RequestInit): Promise<Response> {
-    const headers = { authorization: `Bearer ${server.token}` }
+    // A kept connection can time out just as a busy server gets to it.
+    const headers = { authorization: `Bearer ${server.token}`, connection: 'close' }
     const response = await fetch(`${server.url}/api/${path}`, { ...init, headers })
     if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`)
     return response
@@ -46,11 +47,12 @@ export async function startTurnscope(home?: string) {
 
   async function ended(id: string, { pages }: Task): Promise<string> {
     for (;;) {
+      // Seldom, since answering counts towards the server's processor time.
+      await setTimeout(1000)
       const [listing] = (await api('runs?limit=1')).runs
       if (listing.id === id && listing.stopReason === 'answered' && listing.toolCalls === pages) return id
       if (listing.id !== id || listing.status !== 'running')
         throw new Error(`The run failed: ${JSON.stringify(listing)}`)
-      await setTimeout(500)
     }
   }
 
