@@ -13,6 +13,10 @@ import { attributeOf, type Span } from './span'
 
 const HIDDEN = '__REDACTED__'
 
+/** With content turned off, an older ADK writes an empty object for a tool's arguments and for its result. */
+const isHidden = ({ attributes }: Span, value: Loose) =>
+  value === HIDDEN || (value === '{}' && attributes['gcp.vertex.agent.tool_response'] === '{}')
+
 const NAMES = new Map<Field, string[]>()
 
 function* valuesOf(spans: Span[], field: Field): Generator<Loose> {
@@ -21,7 +25,7 @@ function* valuesOf(spans: Span[], field: Field): Generator<Loose> {
   for (const name of names)
     for (const span of spans) {
       const value = attributeOf(span, name)
-      if (value !== undefined && value !== HIDDEN) yield value
+      if (value !== undefined && !isHidden(span, value)) yield value
     }
 }
 

@@ -1,0 +1,107 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { genAiModel, genAiSpans, genAiTool, otlpOf, span } from '../import/samples.test-support'
+import { read } from '../import/traces.test-support'
+import { SAMPLE_KEY } from '../text/secrets'
+import { KEPT_DAYS, MAX_TRACE_MEGABYTES } from './ingest'
+import { buildSoon } from './ingest-builder'
+import { ACCESS, INGEST, testReceiver } from './otlp-http.test-support'
+import { deleteRun } from './runs'
+
+const [root, first, tool, second] = genAiSpans
+const SOON = { timeout: 30_000 }
+const onDisk = (folder) =>
+  readdirSync(folder)
+    .map((name) => readFileSync(join(folder, name), 'latin1'))
+    .join('')
+const problemOf = async (response) => (await response.json()).partialSuccess
+const ran = (id, result, at = 5) => span(id, 'root', at, at + 1, { ...genAiTool, 'gen_ai.tool.call.result': result })
+
+test('spans that come late, twice, out of order and across a restart give the run that their file does', async () => {
+  const before = await testReceiver()
+  await before.post(otlpOf([second, second]))
+  expect((await before.runs())[0].summary.modelCalls).toBe(1)
+  await before.close()
+  const { post, runs, engine } = await testReceiver(before.folder)
+  await Promise.all([tool, first, second, root, tool].map((one) => post(otlpOf([one]))))
+  const { id, revision } = await read(otlpOf(genAiSpans))
+  expect([(await runs()).length, await engine.store.head(id)]).toMatchObject([1, { revision }])
+
+  const version = await engine.store.version()
+  await post(otlpOf([...genAiSpans, span('m2', 'root', 3, 3.5, { 'gen_ai.operation.name': 'chat' })]))
+  expect(await engine.store.version()).toBe(version)
+})
+
+test('no secret reaches the disk, however deep in JSON text it lies', async () => {
+  const { post, runs, folder } = await testReceiver()
+  const password = 'Zx81kQ0pLm7Vt4Ws9Ab2'
+  const texts = [SAMPLE_KEY, `key:\n${SAMPLE_KEY}`, ACCESS, INGEST, JSON.stringify({ api_key: password })]
+  const said = texts.map((content) => ({ role: 'user', parts: [{ type: 'text', content }] }))
+  await post(
+    otlpOf([
+      span('m', '', 1, 2, { ...genAiModel(1), 'gen_ai.input.messages': said }),
+      ...texts.map((text, index) => ran(`t${index}`, text)),
+      span(`GET /?key=${SAMPLE_KEY}`, '', 0, 1, {}, { status: { code: 2, message: SAMPLE_KEY } }),
+    ]),
+  )
+  expect(JSON.stringify((await runs())[0].run.events)).toContain('[removed: OpenAI key]')
+  expect([SAMPLE_KEY, ACCESS, INGEST, password].filter((secret) => onDisk(folder).includes(secret))).toEqual([])
+})
+
+test('deleting a run deletes its spans', async () => {
+  const { post, runs, engine, folder } = await testReceiver()
+  await post(otlpOf([first, ran('t', 'unmistakable')]))
+  await deleteRun(engine, (await runs())[0].id)
+  expect(onDisk(folder).includes('unmistakable')).toBe(false)
+  await post(otlpOf([first]))
+  expect((await runs())[0].summary.toolCalls).toMatchObject([{ observation: null }])
+})
+
+test('a long trace is not read again for each batch, and catches up by itself or after a restart', async () => {
+  const before = await testReceiver()
+  const reads = vi.spyOn(before.engine.store, 'markBuilt')
+  const callsOf = async ({ runs }) => (await runs())[0].summary.toolCalls.length
+  const result = 'word '.repeat(2000)
+  for (let index = 0; index < 200; index++) await before.post(otlpOf([ran(`t${index}`, result, index)]))
+  expect(reads.mock.calls.length).toBeLessThan(60)
+  await expect.poll(() => callsOf(before), SOON).toBe(200)
+
+  await before.post(otlpOf([ran('last', result, 200)]))
+  await before.close()
+  const after = await testReceiver(before.folder)
+  buildSoon(after.engine, 0)
+  await expect.poll(() => callsOf(after), SOON).toBe(201)
+}, 90_000)
+
+test('spans are dropped once their trace is idle, and a late one then leaves the run as it is', async () => {
+  const { post, runs, engine } = await testReceiver()
+  await post(otlpOf(genAiSpans))
+  const [{ id, summary }] = await runs()
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + (KEPT_DAYS + 1) * 86_400_000)
+  onTestFinished(() => clock.mockRestore())
+  await post(otlpOf([{ ...root, traceId: 'ab'.repeat(16) }]))
+  expect(await engine.store.spans(id, '', 9)).toEqual([])
+  expect(await problemOf(await post(otlpOf([tool])))).toMatchObject({ rejectedSpans: '1' })
+  expect((await runs())[0].summary).toEqual(summary)
+})
+
+test('a trace past the limit takes no more, and a trace that cannot be read does not hold up another', async () => {
+  const { post, runs, engine } = await testReceiver()
+  const loop = [span('a', 'b', 0, 1, genAiTool), span('b', 'a', 0, 1, {})].map((each) => ({
+    ...each,
+    traceId: 'ab'.repeat(16),
+  }))
+  expect(await problemOf(await post(otlpOf([...loop, first])))).toEqual({
+    rejectedSpans: '0',
+    errorMessage: expect.stringContaining('loop'),
+  })
+  expect(await runs()).toHaveLength(1)
+
+  const received = MAX_TRACE_MEGABYTES * 1e6 + 1
+  vi.spyOn(engine.store, 'traceHead').mockResolvedValue({ received, built: received })
+  expect(await problemOf(await post(otlpOf([tool, second])))).toEqual({
+    rejectedSpans: '2',
+    errorMessage: expect.stringContaining('256 MB'),
+  })
+})
