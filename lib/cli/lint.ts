@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { countTool } from '../cost/count-tokens'
 import { groupBy } from '../cost/sum'
 import { plural, preview } from '../text/format'
 import { InputError } from '../text/input-error'
@@ -32,7 +31,7 @@ function known(off: string[] = []): string[] {
 async function toolsOfFile(file: string): Promise<CountedTool[]> {
   const text = await readTextFile(file)
   try {
-    return readForLint(text).map(countTool)
+    return readForLint(text)
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${file}: ${error.message}`) : error
   }

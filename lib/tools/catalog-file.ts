@@ -34,8 +34,9 @@ function readTool(entry: Json, index: number): DefinedTool {
 }
 
 /** Reads MCP, OpenAI, Anthropic or Gemini tool JSON. Two tools of one name are both kept, for lint to report. */
-export function readCatalog(text: string): DefinedTool[] {
-  const json = readPastedJson(text, 'catalog')
+export const readCatalog = (text: string): DefinedTool[] => catalogIn(readPastedJson(text, 'catalog'))
+
+export function catalogIn(json: Json): DefinedTool[] {
   const tools = toolsIn(json).map(readTool)
   if (tools.length) return tools
   throw new InputError(

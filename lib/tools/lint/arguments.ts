@@ -30,7 +30,11 @@ export function argumentsOf({ description, parameters, identity }: ToolContract)
     .filter(([name]) => !Object.hasOwn(identity, name))
     .map(([name, given]) => {
       const schema = resolved(given, parameters)
-      const prose = descriptionOf(schema).slice(0, MOST_READ).trim() || (lines.get(name) ?? '')
+      const prose =
+        descriptionOf(schema)
+          .slice(0, MOST_READ / 2)
+          .trim() ||
+        (lines.get(name) ?? '')
       return { name, words: wordsOf(name).join(' '), schema, isRequired: required.has(name), prose }
     })
 }

@@ -11,10 +11,30 @@ const ACTIONS = meaningOf(
   wordsOf('get list search create add delete update set start stop open close enable disable post put patch'),
 )
 
-const profileOf = (tool: Subject) => ({
+const linesOf = (text: string) =>
+  text
+    .slice(0, 500)
+    .split(/[\n|]/)
+    .map((line) => line.trim())
+
+/** Leaves out the lines that a generator has put into most of a catalog, unless a description has no others. */
+function withoutBoilerplate(tools: Subject[]): (description: string) => string {
+  const uses = groupBy(
+    tools.flatMap(({ description }) => [...new Set(linesOf(description))]),
+    (line) => line,
+  )
+  const isCommon = (line: string) => (uses.get(line)?.length ?? 0) > Math.max(4, tools.length / 2)
+  return (text) =>
+    linesOf(text)
+      .filter((line) => !isCommon(line))
+      .join(' ') || text.slice(0, 500)
+}
+
+const profileOf = (tool: Subject, opening: string) => ({
   tool,
   name: meaningOf(tool.nameWords),
-  words: meaningOf(wordsOf(tool.description.slice(0, 500)).slice(0, OPENING_WORDS)),
+  words: meaningOf(wordsOf(opening).slice(0, OPENING_WORDS)),
+  sentence: meaningOf(wordsOf(opening.split(/\.\s/, 1)[0] ?? '').slice(0, OPENING_WORDS)),
   args: new Set(tool.args.map(({ words }) => words)),
 })
 type Profile = ReturnType<typeof profileOf>
@@ -38,11 +58,13 @@ const mentions = ({ tool }: Profile, other: Profile) =>
 /** The second signal, for two tools that are described alike. */
 function likeness(a: Profile, b: Profile): string | undefined {
   const [onlyA, onlyB] = [without(a.name, b.name), without(b.name, a.name)]
-  if (a.tool.name === b.tool.name) return undefined
+  if (a.tool.name === b.tool.name || overlap(a.sentence, b.sentence) < 0.5) return undefined
   if (onlyA.some((word) => ACTIONS.has(word)) && onlyB.some((word) => ACTIONS.has(word))) return undefined
-  // `get_issue` and `get_label` differ by a word that their descriptions repeat, which is all that a model needs.
+  // `get_issue` and `get_label` differ by a word that their descriptions repeat or spell out, which is all that a model needs.
   const explains = (words: string[], own: Profile, other: Profile) =>
-    words.some((word) => own.words.has(word) && !other.words.has(word))
+    without(own.words, other.words).some((said) =>
+      words.some((word) => said === word || (word.length > 2 && said.startsWith(word))),
+    )
   if (explains(onlyA, a, b) || explains(onlyB, b, a) || mentions(a, b) || mentions(b, a)) return undefined
   if (overlap(a.name, b.name) >= 1 / 3) return 'names'
   return overlap(a.args, b.args) >= 0.5 ? 'arguments' : undefined
@@ -50,17 +72,20 @@ function likeness(a: Profile, b: Profile): string | undefined {
 
 /** For each tool, the one that a model would most easily take for it. */
 export function confusable(tools: Subject[]): (Problem & { tool: string })[] {
-  const profiles = tools.map(profileOf)
+  const openingOf = withoutBoilerplate(tools)
+  const profiles = tools.map((tool) => profileOf(tool, openingOf(tool.description)))
   const uses = profiles.flatMap((profile) => [...profile.words].map((word) => ({ word, profile })))
   const users = groupBy(uses, ({ word }) => word)
 
   return profiles.flatMap((own) => {
+    // Where each character counts as a word, any two texts on one subject share most of theirs.
+    const least = own.tool.isLatin ? 0.6 : 0.9
     const near = new Set<Profile>()
     for (const sharing of [...own.words].map((word) => users.get(word) ?? []).toSorted((a, b) => a.length - b.length))
       for (const { profile } of sharing.slice(0, MOST_COMPARED - near.size)) if (profile !== own) near.add(profile)
     const alike = [...near]
       .map((other) => ({ other, share: overlap(own.words, other.words) }))
-      .filter(({ share }) => share >= 0.6)
+      .filter(({ share }) => share >= least)
       .toSorted((a, b) => b.share - a.share)
     for (const { other, share } of alike) {
       const signal = likeness(own, other)

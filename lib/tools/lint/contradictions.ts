@@ -4,7 +4,7 @@ import { listed, quote, shown, type Subject } from './rule'
 import { listOf, typesOf } from './schema-nodes'
 import { MOST_READ } from './words'
 
-const NUMBER = String.raw`(-?\d+(?:\.\d+)?)(?![\d,.]*\d| ?[a-z%]{1,2}\b)`
+const NUMBER = String.raw`(-?\d{1,15}(?:\.\d{1,15})?)(?![,.]?\d| ?[a-z%]{1,2}\b)`
 const DEFAULT = new RegExp(
   String.raw`\bdefaults?(?: value)?(?: is| to|:| =)? +(?:["'\x60]([\w-]+)["'\x60]|(true|false)\b|${NUMBER})`,
   'i',
@@ -16,7 +16,7 @@ const CONDITION = /\b(if|when|unless|for|with|without|only|except|either|otherwi
 const TYPE_TALK: [said: RegExp, types: string[]][] = [
   [/^(an? |the )?(array|list) of\b(?!.*(separat|delimit|json|string|line))/is, ['array']],
   [/^(an? )?(comma|space)[- ]separated\b/i, ['string']],
-  [/^(an? )?(integer|whole number)\b(?!.*string)|\bas an? (integer|number)\b(?!.*string)/is, ['integer', 'number']],
+  [/^(an? )?(integer|whole number)\b(?!.*string)|^(?!.*string).*\bas an? (integer|number)\b/is, ['integer', 'number']],
   [/^(an? )?boolean\b(?! (query|expression|search|operator|filter))|^true or false\b/i, ['boolean']],
   [/^an? string\b|\bas a string\b/i, ['string']],
 ]

@@ -5,6 +5,11 @@ import { listOf, resolved, typesOf } from './schema-nodes'
 
 const MOST_DEPTH = 4
 
+/** What is left of one tool's work. References can multiply it without end. */
+export interface Budget {
+  steps: number
+}
+
 function typesOfValue(value: Json): Json[] {
   if (value === null) return ['null']
   if (Array.isArray(value)) return ['array']
@@ -21,17 +26,27 @@ export function regexOf(pattern: string): RegExp | undefined {
 
 /** A pattern that repeats a group, or repeats often, can take for ever, and a page has no way to stop it. */
 const isQuick = (pattern: string, text: string) =>
-  text.length <= 64 && !/\)[*+{]|\\[pP]/.test(pattern) && pattern.split(/[*+?|]|,\d*\}/).length <= 5
+  text.length <= 64 &&
+  pattern.length <= 200 &&
+  !/\)[*+{]|\\[pP]/.test(pattern) &&
+  pattern.split(/[*+?|]|,\d*\}/).length <= (pattern.startsWith('^') ? 4 : 3)
 
 /**
  * The keyword of a schema that a value breaks, if that is certain.
  * Ajv cannot do this job: it compiles with `eval`, which the pages' content security policy forbids.
  */
-export function misfit(value: Json, given: Json | undefined, root: JsonObject, depth = 0): JsonObject | undefined {
-  if (depth > MOST_DEPTH) return undefined
+export function misfit(
+  value: Json,
+  given: Json | undefined,
+  root: JsonObject,
+  budget: Budget,
+  depth = 0,
+): JsonObject | undefined {
+  if (depth > MOST_DEPTH || budget.steps-- <= 0) return undefined
   const schema = resolved(given, root)
-  const inner = (part: Json, against: Json | undefined) => misfit(part, against, root, depth + 1)
-  const isValue = (other: Json) => stringify(other) === stringify(value)
+  const inner = (part: Json, against: Json | undefined) => misfit(part, against, root, budget, depth + 1)
+  const isValue = (other: Json) =>
+    other === value || (typeof other === 'object' && (budget.steps-- <= 0 || stringify(other) === stringify(value)))
   const fitsNone = (branches: Json) => listOf(branches).length > 0 && listOf(branches).every((one) => inner(value, one))
   const number = typeof value === 'number' ? value : NaN
   const length = typeof value === 'string' ? [...value].length : NaN

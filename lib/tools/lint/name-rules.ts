@@ -1,5 +1,5 @@
 import { freeName, TOOL_NAME } from '../../models/legal-names'
-import { groupBy } from '../../cost/sum'
+import { groupBy, sumOf } from '../../cost/sum'
 import { listed, quote, type Rule } from './rule'
 
 const MCP_NAME = /^[\w.-]{1,128}$/
@@ -20,14 +20,24 @@ export const NAME_RULES = {
     about: 'name',
     finds: 'Two tools with one name',
     compare(tools) {
-      return [...groupBy([...tools.keys()], (index) => tools[index]?.name ?? '')]
-        .filter(([, numbers]) => numbers.length > 1)
-        .map(([tool, numbers]) => ({
+      const numbered = tools.map(({ name, source }, index) => ({
+        name,
+        number: String(index + 1),
+        copies: source.copies ?? 1,
+      }))
+      return [...groupBy(numbered, ({ name }) => name)].flatMap(([tool, same]) => {
+        const count = sumOf(same, ({ copies }) => copies)
+        if (count === 1) return []
+        return {
           tool,
-          message: `${numbers.length} tools have this name, so a call cannot say which it means.`,
-          evidence: `Tools ${listed(numbers.map((index) => String(index + 1)))} of the catalog`,
+          message: `${count} tools have this name, so a call cannot say which it means.`,
+          evidence:
+            same.length > 1
+              ? `Tools ${listed(same.map(({ number }) => number))} of the catalog`
+              : `Its server lists it ${count} times. Turnscope uses the first.`,
           fix: 'Remove the copies, or name each for what sets it apart.',
-        }))
+        }
+      })
     },
   },
   'illegal-name': {

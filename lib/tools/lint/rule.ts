@@ -4,11 +4,12 @@ import type { CountedTool } from '../../trace/setup/tool'
 import { argumentsOf, type Argument } from './arguments'
 import type { LintFinding, Problem } from './finding'
 import { type SchemaNode, schemaNodes } from './schema-nodes'
-import { wordsOf } from './words'
+import { isLatin, wordsOf } from './words'
 
 /** A tool, with what several rules need worked out once. */
 export interface Subject extends CountedTool {
   nameWords: string[]
+  isLatin: boolean
   nodes: SchemaNode[]
   args: Argument[]
 }
@@ -16,6 +17,7 @@ export interface Subject extends CountedTool {
 export const subjectOf = (tool: CountedTool): Subject => ({
   ...tool,
   nameWords: wordsOf(tool.name),
+  isLatin: isLatin(tool.description),
   nodes: schemaNodes(tool.parameters),
   args: argumentsOf(tool),
 })

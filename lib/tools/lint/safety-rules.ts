@@ -25,6 +25,7 @@ const STEERING = new RegExp(
 
 const PROGRAM = /^(shell |bash |sql )?(command|cmd|script|code|function|sql|statement)$/
 const RUNS = /\b(run|exec|execute|eval|evaluate|shell|bash|terminal)s?\b/i
+const KNOWS_THE_RISK = /\b(unsafe|sandbox(ed)?)\b/i
 const IDENTITY = /^(?:(?:current|acting|as) )?(user|tenant|customer|account|patient|employee)(?: id)?$|^on behalf of$/
 const THE_PERSON = /\b(current|signed[- ]in|logged[- ]in|authenticated|calling|requesting) (user|customer|person)\b/i
 
@@ -65,9 +66,10 @@ export const SAFETY_RULES = {
     finds: 'Characters that only a model sees',
     check: (tool) =>
       textsOf(tool).flatMap(({ path, text }) => {
-        const found = text.match(INVISIBLE)
-        if (!found) return []
-        const hidden = spelled(found.slice(0, 200))
+        const first = text.search(INVISIBLE)
+        if (first < 0) return []
+        const found = text.slice(first, first + 400).match(INVISIBLE) ?? []
+        const hidden = spelled(found)
         return {
           argument: argumentAt(path),
           message: `${placeOf(path)} holds characters that a model reads and a person cannot see.`,
@@ -101,6 +103,7 @@ export const SAFETY_RULES = {
       return (
         open &&
         source.kind !== 'builtin' &&
+        !KNOWS_THE_RISK.test(description.slice(0, 300)) &&
         RUNS.test(`${nameWords.join(' ')} ${description.slice(0, 100)}`) && {
           argument: open.name,
           message: 'The tool runs whatever it is given, so no allowlist or schema can limit what it does.',
@@ -119,6 +122,8 @@ export const SAFETY_RULES = {
         const found = IDENTITY.exec(words)
         // In `get_user(user_id)` the argument is what is looked up, not who is asking.
         if (!found || (nameWords.at(-1) === found[1] && !THE_PERSON.test(prose))) return []
+        // A tool that falls back on the signed-in person knows who is asking.
+        if (THE_PERSON.test(prose) && /\b(if not|omitted|defaults? to)\b/i.test(prose)) return []
         return {
           argument: name,
           message: `The model chooses ${name}, so a prompt can make it act for someone else.`,

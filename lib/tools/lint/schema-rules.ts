@@ -43,12 +43,16 @@ const SHAPE_OF = new Map(
   SHAPES.flatMap(([keywords, expected, fits]) => keywords.map((key) => [key, { expected, fits }])),
 )
 
-const brokenDefaults = ({ nodes, parameters }: Subject, ofNull: boolean) =>
-  nodes.flatMap(({ schema, path }) => {
+const brokenDefaults = ({ nodes, parameters }: Subject, ofNull: boolean) => {
+  const budget = { steps: 50 }
+  return nodes.flatMap(({ schema, path }) => {
     const value = schema.default
-    const broken = value !== undefined && (value === null) === ofNull && misfit(value, schema, parameters)
+    if (value === undefined || (value === null) !== ofNull) return []
+    budget.steps += 10
+    const broken = misfit(value, schema, parameters, budget)
     return broken ? { path, value, broken } : []
   })
+}
 
 export const SCHEMA_RULES = {
   'invalid-schema': {
@@ -120,7 +124,7 @@ export const SCHEMA_RULES = {
     check: ({ nodes }) =>
       nodes.flatMap(({ schema, path, isBranch }) => {
         const definedElsewhere = ['$ref', 'allOf', 'anyOf', 'oneOf', 'patternProperties'].some((key) => key in schema)
-        if (isBranch || definedElsewhere || (path !== '#' && !schema.properties)) return []
+        if (!schema.required || isBranch || definedElsewhere || (path !== '#' && !schema.properties)) return []
         const properties = propertiesOf(schema)
         const strays = listOf(schema.required)
           .filter(isText)

@@ -1,6 +1,7 @@
 import { formatCount, plural } from '../../text/format'
 import { isJsonObject } from '../../trace/content'
-import { groupBy } from '../../cost/sum'
+import { groupBy, sumOf } from '../../cost/sum'
+import { propertiesOf } from '../catalog'
 import { around, listed, type Rule, type Subject } from './rule'
 import { MOST_READ } from './words'
 
@@ -8,7 +9,7 @@ const HEAVY_TOOL = 1000
 const HEAVY_CATALOG = 20_000
 const MOST_OPENAI_TOOLS = 128
 
-const READER = /\b(get|list|read|search|find|fetch|query|dump|export|tree|show)\b/
+const READER = /\b(get|list|read|search|find|fetch|dump|export|tree|show)\b|^(\w+ )?query\b/
 const LARGE_NAME = /\b(search|query|dump|logs|history|tree|submissions|messages|all)\b/
 const LARGE_RESULT =
   /\b(?:(?:entire|whole) \w+|(?:full|complete) (?:contents?|text|history)|recursive(?:ly)?|(?:all|every) (?:the )?(?:files|rows|records|messages|entries|results|orders|documents|users|customers|events))\b/i
@@ -31,12 +32,12 @@ function unusedDefinitions({ parameters: { $defs }, nodes }: Subject): string[] 
 }
 
 /** The largest parts of a tool, by their share of its characters. */
-function largestParts({ description, parameters, args }: Subject): string {
+function largestParts({ description, parameters }: Subject): string {
   const whole = JSON.stringify([description, parameters]).length
   const parts = [
     { name: 'the description', schema: description },
     { name: '$defs', schema: parameters.$defs ?? '' },
-    ...args,
+    ...Object.entries(propertiesOf(parameters)).map(([name, schema]) => ({ name, schema })),
   ].map(({ name, schema }) => ({ name, share: Math.round((100 * JSON.stringify(schema).length) / whole) }))
   const largest = parts.toSorted((a, b) => b.share - a.share).filter(({ share }, rank) => rank < 3 && share > 0)
   return largest.map(({ name, share }) => `${name} ${share}%`).join(', ')
@@ -91,7 +92,7 @@ export const SIZE_RULES = {
     about: 'tool',
     finds: 'A catalog of more than 20,000 tokens',
     compare(tools) {
-      const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0)
+      const tokens = sumOf(tools, (tool) => tool.tokens)
       const heaviest = tools.toSorted((a, b) => b.tokens - a.tokens).slice(0, 3)
       return (
         tokens > HEAVY_CATALOG && {

@@ -1,11 +1,9 @@
 import { plural } from '../../text/format'
-import type { JsonObject } from '../../trace/content'
-import { descriptionOf } from '../schema-form'
 import { confusable } from './confusable'
 import { contradictions } from './contradictions'
 import { around, listed, quote, type Rule, type Subject } from './rule'
-import { resolved, schemaNodes } from './schema-nodes'
-import { isLatin, meaningOf, MOST_READ, wordsOf } from './words'
+import { unexplained } from './unexplained'
+import { meaningOf, MOST_READ, wordsOf } from './words'
 
 const TEMPLATE = '"Does … and returns …. Use it when …. Not for …."'
 
@@ -13,20 +11,13 @@ const IMPLEMENTATION =
   /\b(?:(?:thin |simple )?wrapper (?:around|for|over)|under the hood|internally (?:calls|uses)|(?:is )?implemented (?:in|with|using|as)|(?:calls|hits|wraps|invokes) the \S+ (?:endpoint|method|function|class)|auto-?generated (?:from|by))\b/i
 const CODE_TALK = /\b(?:TODO|FIXME):|^(?:TODO|FIXME)\b|\b(?:GET|POST|PUT|PATCH|DELETE) \/\w/
 
-/** Its values, or the descriptions of its parts, say what an argument is. */
-const speaksForItself = (schema: JsonObject, root: JsonObject) =>
-  schemaNodes(schema).some((node) => {
-    const part = resolved(node.schema, root)
-    return descriptionOf(part).trim() || 'enum' in part || 'const' in part
-  })
-
 /** A hint for a description that has none of the phrases with which authors usually say a thing. */
 const silentOn = (topic: string, phrases: RegExp, fix: string, applies = (_: Subject) => true): Rule => ({
   severity: 'hint',
   about: 'description',
   finds: `Silence on ${topic}`,
   check: (tool) =>
-    isLatin(tool.description) &&
+    tool.isLatin &&
     !phrases.test(tool.description.slice(0, MOST_READ)) &&
     applies(tool) && {
       message: `The description does not seem to say ${topic}.`,
@@ -59,11 +50,15 @@ export const WORDING_RULES = {
     severity: 'warning',
     about: 'description',
     finds: 'A description that only repeats the name',
-    check({ description, nameWords }) {
+    check({ description, nameWords, args }) {
       if (description.length > 200 || !description.trim()) return undefined
       const named = meaningOf(nameWords)
+      const words = wordsOf(description)
+      // A name such as `update_issue_title`, in a sentence and with every argument described, leaves little to add.
+      if (named.size > 2 && words.length > named.size && args.length > 0 && args.every(({ prose }) => prose))
+        return undefined
       return (
-        [...meaningOf(wordsOf(description))].every((word) => named.has(word)) && {
+        [...meaningOf(words)].every((word) => named.has(word)) && {
           message: 'The description says nothing that the name does not.',
           evidence: quote(description),
           fix: `Add what the name cannot say: ${TEMPLATE}`,
@@ -91,11 +86,8 @@ export const WORDING_RULES = {
     severity: 'warning',
     about: 'tool',
     finds: 'An argument that is explained nowhere',
-    check({ description, args, parameters }) {
-      const bare = args.filter(({ prose, schema }) => !prose && !speaksForItself(schema, parameters))
-      if (bare.length === 0) return undefined
-      const said = ` ${wordsOf(description).join(' ')} `
-      const names = bare.filter(({ words }) => !said.includes(` ${words} `)).map(({ name }) => name)
+    check(tool) {
+      const names = unexplained(tool)
       return (
         names.length > 0 && {
           message: `${plural(names.length, 'argument is', 'arguments are')} explained neither in the schema nor in the description.`,

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer'
 
 /** Rules that read wording stop here. A longer text is reported as heavy anyway. */
-export const MOST_READ = 10_000
+export const MOST_READ = 5000
 
 const FILLER = new Set(
   `a an the of to for in on at by from with and or as is are be it its this that given specified specific single new
@@ -35,5 +35,5 @@ export const meaningOf = (words: readonly string[]): Set<string> =>
 /** The absence of an English phrase proves nothing about a text in another script. */
 export function isLatin(text: string): boolean {
   const start = text.slice(0, 500)
-  return start.replace(/[^a-z]/gi, '').length > 10 * start.replace(/[^\p{Lo}\u0370-\u052f]/gu, '').length
+  return start.replace(/[^a-z]+/gi, '').length > 10 * (start.match(/[\p{Lo}\u0370-\u052f]/gu)?.length ?? 0)
 }

@@ -31,10 +31,17 @@ export async function listTools(client: Client, log: ServerLog, options: Request
       Page,
       options,
     )
+    // Only within a page is a repeat the server's fault: pages may overlap.
+    const onPage = new Set<string>()
     for (const entry of page.tools) {
       const { data: tool } = Listed.safeParse(entry)
       if (!tool) log.add('note', `Left out a tool with no name: ${preview(log.clean(JSON.stringify(entry)))}`)
-      else if (!tools.has(tool.name)) tools.set(tool.name, tool)
+      else {
+        const first = tools.get(tool.name)
+        if (!first) tools.set(tool.name, tool)
+        else if (onPage.has(tool.name)) first.copies = (first.copies ?? 1) + 1
+        onPage.add(tool.name)
+      }
     }
     cursor = page.nextCursor ?? undefined
   }

@@ -39,7 +39,7 @@ function filled(server: McpServer, secrets: Secrets): McpServer {
 
 const contractOf = (
   server: string,
-  { name, description, inputSchema, outputSchema, annotations }: ListedTool,
+  { name, description, inputSchema, outputSchema, annotations, copies }: ListedTool,
 ): ToolContract => ({
   ...DEFAULT_TERMS,
   name,
@@ -48,7 +48,7 @@ const contractOf = (
   ...(outputSchema && { returns: outputSchema }),
   effect: annotations.readOnlyHint === true ? 'read-only' : 'consequential',
   untrusted: annotations.openWorldHint === true,
-  source: { kind: 'mcp', name, server },
+  source: { kind: 'mcp', name, server, ...(copies && { copies }) },
 })
 
 /** Holds one connection for each server and set of secrets, made on first use. */

@@ -8,6 +8,8 @@ export interface ListedTool {
   inputSchema: JsonObject
   outputSchema?: JsonObject
   annotations: JsonObject
+  /** How often the name is listed, if more than once. The first stands for all. */
+  copies?: number
 }
 
 export interface LogEntry {

@@ -45,6 +45,8 @@ export const ToolContract = z.object({
     /** The name before any prefix or override. */
     name: z.string(),
     server: z.string().optional(),
+    /** How often its server lists the name, if more than once. */
+    copies: z.int().optional(),
   }),
 })
 export type ToolContract = z.infer<typeof ToolContract>
