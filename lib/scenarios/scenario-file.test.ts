@@ -26,6 +26,7 @@ test.each([
   ['sytem: Hi', '"sytem"'],
   ['version: 2', 'needs a newer Turnscope'],
   ['caps: {iterations: 0}', 'caps.iterations'],
+  ['caps: {iterations: "4"}', 'which its quotes make text'],
   ['faults: [{tool: a, kind: melt}]', 'faults[0].kind'],
   ['script: [{message: "(", rules: []}]', 'expected a regular expression'],
   ['data: &self {memories: [*self]}', 'not valid YAML'],

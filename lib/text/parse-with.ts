@@ -10,8 +10,12 @@ function describe({ path, message, input, code }: z.core.$ZodIssue): string {
     .map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index ? '.' : ''}${String(key)}`))
     .join('')
   const shown = input !== undefined && typeof input !== 'object' && code !== 'unrecognized_keys'
+  const isQuotedNumber = /^invalid_(type|union)$/.test(code) && typeof input === 'string' && /^[\d.]+$/.test(input)
+  const got = shown
+    ? ` (got ${preview(JSON.stringify(input), 40)}${isQuotedNumber ? ', which its quotes make text' : ''})`
+    : ''
   // Both may quote a key from the data.
-  return `${place ? `${preview(place, 200)}: ` : ''}${preview(message, 400)}${shown ? ` (got ${preview(JSON.stringify(input), 40)})` : ''}`
+  return `${place ? `${preview(place, 200)}: ` : ''}${preview(message, 400)}${got}`
 }
 
 /** Parses outside data, or throws one line that names the thing, the place and the bad value. */

@@ -8,6 +8,20 @@ const MAX_ALIASES = 2000
 
 type Refuse = (problem: string, offset?: number) => never
 
+/** Without a byte-order mark, or the Markdown fence that it was copied in. Lines keep their numbers. */
+const bare = (text: string) =>
+  text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, '$1$2')
+
+/** Slips that are hard to see, and that the library's words do not name. */
+function slipIn(line: string): string | undefined {
+  if (/^[ -]*\u00A0|:\u00A0/.test(line))
+    return 'This line has a no-break space, as text from a web page may. Type a plain one'
+  if (/^\s*\/[/*]/.test(line)) return 'A comment begins with #'
+}
+
 /** Gives up as soon as the nesting is too deep, where the library would read to the end first. */
 function* tokensOf(text: string, lines: LineCounter, label: string) {
   const parser = new Parser(lines.addNewLine)
@@ -41,6 +55,7 @@ function expandedSize(root: unknown, refuse: Refuse): number {
       if (!isPair(item) || !isScalar(item.key) || typeof item.key.value === 'symbol') continue
       const key = String(item.key.value)
       if (keys.has(key)) refuse(`The key "${preview(key)}" is there twice`, item.key.range?.[0])
+      if (key.startsWith('\u00A0')) refuse('A key begins with a no-break space', item.key.range?.[0])
       keys.add(key)
     }
     if (node.anchor) anchors.set(node.anchor, size)
@@ -57,15 +72,17 @@ function expandedSize(root: unknown, refuse: Refuse): number {
 export function readYaml(text: string, label: string, maxMegabytes: number): unknown {
   const tooLarge = `${label} is larger than the ${maxMegabytes} MB that it may be`
   if (text.length > maxMegabytes * 1e6) throw new InputError(`${tooLarge}.`)
+  const source = bare(text)
   const lines = new LineCounter()
   const refuse: Refuse = (problem, offset) => {
     const at = offset === undefined ? undefined : lines.linePos(offset)
     const place = at ? ` at line ${at.line}, column ${at.col}` : ''
-    throw new InputError(`${label} is not valid YAML or JSON${place}: ${problem}.`)
+    const slip = at && slipIn(source.slice(lines.lineStarts[at.line - 1], lines.lineStarts[at.line]))
+    throw new InputError(`${label} is not valid YAML or JSON${place}: ${slip ?? problem}.`)
   }
 
   const composer = new Composer({ logLevel: 'error', merge: true, uniqueKeys: false })
-  const documents = [...composer.compose(tokensOf(text.replace(/^\uFEFF/, ''), lines, label))]
+  const documents = [...composer.compose(tokensOf(source, lines, label))]
   const [error] = documents.flatMap(({ errors }) => errors)
   if (error) refuse(preview(error.message, 200), error.pos[0])
   // A closing `---` begins an empty document.
