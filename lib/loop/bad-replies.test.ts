@@ -93,6 +93,16 @@ test.for(['full', 'head:100', 'window:100', 'pick:a'])('a deep result is only da
   expectSound(run)
 })
 
+test('a schema whose references double at each step, or never end, refuses the call', async () => {
+  const to = (n) => ({ $ref: `#/$defs/${n}` })
+  const doubling = Array.from({ length: 60 }, (_, n) => ({ allOf: [to(n + 1), to(n + 1)] }))
+  for (const $defs of [[...doubling, { type: 'object' }], [to(0)]]) {
+    const tool = testTool('add', add.run, { parameters: { ...to(0), $defs: Object.fromEntries($defs.entries()) } })
+    const run = await play({ tools: [tool], model: replies([asks('add')]) })
+    expect([stopOf(run), outcomes(run)]).toEqual(['answered', ['refused']])
+  }
+})
+
 test('a scripted rule whose pattern runs away is a model error', async () => {
   const run = await play({ scenario: { script: [{ message: '^(a+)+$', rules: [] }] }, message: `${'a'.repeat(80)}!` })
   expect(lastTurn(run).stopped).toMatchObject({ reason: 'model-error', message: expect.stringContaining('after 1 s') })

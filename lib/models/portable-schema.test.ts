@@ -37,3 +37,8 @@ test('arrays get items, and the forms of older drafts go', () => {
     size: { type: 'number', minimum: 0 },
   })
 })
+
+test('a long chain of references ends in an open object', () => {
+  const $defs = Object.fromEntries(Array.from({ length: 20_000 }, (_, n) => [n, { $ref: `#/$defs/${n + 1}` }]))
+  expect(portableSchema({ $ref: '#/$defs/0', $defs }).properties).toEqual({})
+})

@@ -1,8 +1,10 @@
-import { isDeepStrictEqual } from 'node:util'
+import stringify from 'safe-stable-stringify'
 import { isJsonObject, type Json, type JsonObject } from '../trace/content'
 
 const HOLDS_DATA = new Set(['const', 'default', 'enum', 'example', 'examples'])
 const HOLDS_NAMES = new Set(['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas'])
+/** A longer chain of references would overflow the stack. */
+const MOST_FOLLOWED = 500
 
 const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : [])
 const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {})
@@ -34,22 +36,25 @@ function fieldsOf(schema: JsonObject, root: JsonObject, followed: Set<string>): 
   const branches = (key: string) => listOf(schema[key]).map((branch) => fieldsOf(objectOf(branch), root, followed))
   const all = [{ properties: objectOf(schema.properties), required: listOf(schema.required) }, ...branches('allOf')]
   const { $ref } = schema
-  if (typeof $ref === 'string' && $ref.startsWith('#/') && !followed.has($ref)) {
+  if (typeof $ref === 'string' && $ref.startsWith('#/') && !followed.has($ref) && followed.size < MOST_FOLLOWED) {
     const path = $ref.split('/').slice(1)
     const target = path.reduce((at, key) => objectOf(at[key]), root)
     all.push(fieldsOf(target, root, followed.add($ref)))
   }
   const either = [...branches('anyOf'), ...branches('oneOf')]
 
-  const forms = new Map<string, Json[]>()
+  const forms = new Map<string, Map<string, Json>>()
   for (const [name, form] of [...all, ...either].flatMap((fields) => Object.entries(fields.properties))) {
-    const known = forms.get(name) ?? []
-    if (!known.some((other) => isDeepStrictEqual(other, form))) forms.set(name, [...known, form])
+    const known = forms.get(name) ?? new Map<string, Json>()
+    forms.set(name, known.set(stringify(form), form))
   }
   const shared = either[0]?.required.filter((name) => either.every((fields) => fields.required.includes(name))) ?? []
   return {
     properties: Object.fromEntries(
-      [...forms].map(([name, anyOf]) => [name, anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? {})]),
+      [...forms].map(([name, known]) => {
+        const anyOf = [...known.values()]
+        return [name, anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? {})]
+      }),
     ),
     required: [...new Set([...all.flatMap((fields) => fields.required), ...shared])],
   }

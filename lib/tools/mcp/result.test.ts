@@ -47,3 +47,9 @@ test('what a model cannot take is named in text and kept whole', () => {
     '[Resource link a://3: Third]',
   ])
 })
+
+test('deep JSON is kept as text, and refused as structured content', () => {
+  const text = '['.repeat(20_000) + ']'.repeat(20_000)
+  expect(toolResult({ content: [{ type: 'text', text }], structuredContent: { a: 1 } }).content[0].text).toBe(text)
+  expect(() => toolResult({ content: [], structuredContent: { a: JSON.parse(text) } })).toThrow('100 levels deep')
+})

@@ -1,6 +1,7 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import stringify from 'safe-stable-stringify'
 import { plural } from '../../text/format'
+import { isTooDeep, tooDeep } from '../../text/nesting'
 import { type Content, Json, textContent } from '../../trace/content'
 import { isModelImage } from '../network'
 import type { ToolResult } from '../tool'
@@ -35,7 +36,8 @@ function partsOf(block: ContentBlock): Content {
 
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text)
+    const value: unknown = JSON.parse(text)
+    return isTooDeep(value) ? text : value
   } catch {
     return text
   }
@@ -51,6 +53,7 @@ function isRepeated(structured: unknown, blocks: ContentBlock[]): boolean {
 }
 
 export function toolResult({ content: blocks, structuredContent, isError }: CallToolResult): ToolResult {
+  if (isTooDeep([blocks, structuredContent])) throw tooDeep('Its result')
   const content = blocks.flatMap(partsOf)
   if (structuredContent !== undefined)
     content.push(
