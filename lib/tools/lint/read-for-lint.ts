@@ -1,17 +1,18 @@
 import { countTokens } from '../../cost/count-tokens'
+import { sumOf } from '../../cost/sum'
 import { isJsonObject, type Json } from '../../trace/content'
 import { DEFAULT_TERMS, type CountedTool } from '../../trace/setup/tool'
 import { toolsIn } from '../../trace/tool-json'
 import { catalogIn } from '../catalog-file'
 import { readPastedJson } from '../pasted-json'
 
-/** In characters: a thousand real tools, indented. */
-const MOST_COUNTED = 4_000_000
+/** In characters: over 100,000 tokens, which is more than anyone sends a model. */
+const MOST_COUNTED = 500_000
 const UNBROKEN = /(?<![\p{L}\p{M}])[\p{L}\p{M}]{256}|(?<![^\p{L}\p{N}])[^\p{L}\p{N}]{256}/u
 
-/** The tokenizer takes seconds over a huge file or over very long words, so those are reckoned at four bytes a token. */
-const tokensOf = (json: string, fileLength: number) =>
-  fileLength > MOST_COUNTED || UNBROKEN.test(json) ? Math.round(Buffer.byteLength(json) / 4) : countTokens(json)
+/** The tokenizer is slow over a huge catalog or over very long words, so those are reckoned at four bytes a token. */
+const tokensOf = (json: string, isHuge: boolean) =>
+  isHuge || UNBROKEN.test(json) ? Math.round(Buffer.byteLength(json) / 4) : countTokens(json)
 
 const saysReadOnly = (entry: Json | undefined) =>
   isJsonObject(entry) && isJsonObject(entry.annotations) && entry.annotations.readOnlyHint === true
@@ -20,13 +21,14 @@ const saysReadOnly = (entry: Json | undefined) =>
 export function readForLint(text: string): CountedTool[] {
   const json = readPastedJson(text, 'catalog')
   const entries = toolsIn(json)
-  return catalogIn(json).map(({ name, description, parameters }, index) => ({
+  const tools = catalogIn(json).map(({ name, description, parameters }) => ({ name, description, parameters }))
+  const sent = tools.map((tool) => JSON.stringify(tool))
+  const isHuge = sumOf(sent, ({ length }) => length) > MOST_COUNTED
+  return tools.map((tool, index) => ({
     ...DEFAULT_TERMS,
-    name,
-    description,
-    parameters,
+    ...tool,
     ...(saysReadOnly(entries[index]) && { effect: 'read-only' }),
-    source: { kind: 'mcp', name },
-    tokens: tokensOf(JSON.stringify({ name, description, parameters }), text.length),
+    source: { kind: 'mcp', name: tool.name },
+    tokens: tokensOf(sent[index] ?? '', isHuge),
   }))
 }

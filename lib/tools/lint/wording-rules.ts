@@ -1,4 +1,4 @@
-import { plural } from '../../text/format'
+import { formatCount } from '../../text/format'
 import { confusable } from './confusable'
 import { contradictions } from './contradictions'
 import { around, listed, quote, type Rule, type Subject } from './rule'
@@ -90,7 +90,7 @@ export const WORDING_RULES = {
       const names = unexplained(tool)
       return (
         names.length > 0 && {
-          message: `${plural(names.length, 'argument is', 'arguments are')} explained neither in the schema nor in the description.`,
+          message: `${names.length === 1 ? `The argument ${listed(names)} is` : `${formatCount(names.length)} arguments are`} explained neither in the schema nor in the description.`,
           argument: names[0],
           evidence: listed(names),
           fix: 'Give each a description: what it is, its unit or format, and where a model gets its value.',
