@@ -142,7 +142,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
 
   function placeTurn(turn: Turn, name: string, from?: Placed): void {
     const { input, pack, output, stopped } = turn
-    const title = `${name} · ${preview(textOf(turn.started.content), 120)}`
+    const title = [name, preview(textOf(turn.started.content), 120)].filter(Boolean).join(' · ')
     const head = addLine(turn, TITLE_HEIGHT + (layout.height > 0 ? ROW_GAP : 6), SMALL_HEIGHT, { title })
     if (input) place(input.seq, { kind: 'input', turn }, 1, head, { from })
     if (pack) place(pack.seq, { kind: 'pack', turn }, 2, head, input ? {} : { from })

@@ -18,7 +18,8 @@ const NEXT_SPEED: Record<Speed, Speed> = { Slow: 'Normal', Normal: 'Fast', Fast:
 
 function SpeedButton() {
   const { speed } = useSpeed()
-  if (useScenario().model.provider !== 'scripted') return null
+  const imported = useWorkbench((state) => state.whole?.imported)
+  if (useScenario().model.provider !== 'scripted' || imported) return null
   return (
     <Button
       small

@@ -1,5 +1,5 @@
 import type { Description } from '@/components/workbench/describe-step'
-import { preview } from '@/lib/text/format'
+import { plural, preview } from '@/lib/text/format'
 import type { Call, Decision } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'
 
@@ -16,7 +16,19 @@ function ofDecision({ ended, iteration: { calls, turn } }: Decision, own: Descri
     : { title: 'Replies', sentence: 'The model replied and asked for no tool.' }
 }
 
-function ofCall({ request: { name }, attempts, observed }: Call): Partial<Description> {
+/** Of a call's sub-agent, and of those that it started. */
+const failuresWithin = ({ thread }: Call): number =>
+  (thread?.turns ?? [])
+    .flatMap(({ iterations }) => iterations.flatMap(({ calls }) => calls))
+    .reduce((sum, call) => sum + Number(call.observed?.outcome === 'error') + failuresWithin(call), 0)
+
+function ofCall(call: Call): Partial<Description> {
+  const {
+    request: { name },
+    attempts,
+    observed,
+    thread,
+  } = call
   if (!attempts[0]?.ended)
     return { line: 'no result', state: 'plain', sentence: `The trace holds no result of this call to ${name}.` }
   if (observed?.errorGuessed)
@@ -24,9 +36,17 @@ function ofCall({ request: { name }, attempts, observed }: Call): Partial<Descri
       line: 'error, guessed',
       sentence: `What ${name} returned reads like an error. The trace does not mark it as one.`,
     }
-  return observed?.outcome === 'error'
-    ? { sentence: `The trace marks this call to ${name} as failed.` }
-    : { line: 'returned', sentence: `The traced program ran ${name}, and the trace shows no failure.` }
+  if (observed?.outcome === 'error') return { sentence: `The trace marks this call to ${name} as failed.` }
+  if (!thread) return { line: 'returned', sentence: `The traced program ran ${name}, and the trace shows no failure.` }
+  const sentence = `${name} ran a sub-agent, which had a context of its own.`
+  const failures = failuresWithin(call)
+  return failures > 0
+    ? {
+        line: `${plural(failures, 'error')} inside`,
+        state: 'flagged',
+        sentence: `${sentence} ${failures} of its calls failed.`,
+      }
+    : { line: 'sub-agent', sentence }
 }
 
 /** Where a step of someone else's trace is told otherwise than one of our own loop. */
@@ -40,6 +60,8 @@ export function describeTraced(step: Step, own: Description): Partial<Descriptio
       return { sentence: 'The provider ran this tool on its own side.' }
     case 'call':
       return ofCall(step.call)
+    case 'observe':
+      return step.call.observed?.errorGuessed ? { title: 'Error' } : {}
     case 'stop': {
       const { reason, message = '' } = step.turn.stopped ?? {}
       const why =

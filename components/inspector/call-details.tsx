@@ -124,9 +124,11 @@ export function ObserveDetails({ call }: { call: Call }) {
           ['Outcome', observed.outcome],
           [
             'SHA-256',
-            <code key="hash" className="text-xs">
-              {observed.sha256}
-            </code>,
+            !observed.unrecorded && (
+              <code key="hash" className="text-xs">
+                {observed.sha256}
+              </code>
+            ),
           ],
         ]}
       />

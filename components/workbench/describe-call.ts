@@ -20,7 +20,7 @@ function gistOf(content: Content): string {
   const plain =
     message?.replaceAll('\\"', '"') ??
     (/^\s*[[{]/.test(text) ? text.replace(/[[\]{}"]/g, '').replace(/([:,])(?=\D)|(?<=\D):/g, '$& ') : text)
-  return preview(plain) || (content[0]?.type ?? 'nothing')
+  return preview(plain) || (content.find(({ type }) => type !== 'text')?.type ?? 'empty')
 }
 
 export function describeGuard(call: Call): Description {

@@ -58,7 +58,10 @@ export function followRun(id: string, { step, paced = false }: { step?: string; 
       if (following.paced) pace(backlog.slice(known))
       const { whole } = useWorkbench.getState()
       if (received === 0 && whole) {
-        if (!whole.imported) adoptRun(id, whole.main.setup.scenario)
+        const { scenario } = whole.main.setup
+        // The Setup panel connects to its scenario's servers, and opening a run from a file must start nothing.
+        const wouldConnect = Boolean(revision) && Object.keys(scenario.servers).length > 0
+        if (!whole.imported && !wouldConnect) adoptRun(id, scenario)
         if (!following.paced) selectOpeningStep()
       }
       received = next

@@ -28,7 +28,7 @@ async function storeTrace(engine: Engine, run: ImportedRun): Promise<Stored> {
   return { id, outcome: 'unchanged', note }
 }
 
-/** Stores the runs of a file, each in one transaction. Doing it again changes nothing, and a grown file updates its runs. */
+/** Stores the runs of a file, each whole or not at all. Doing it again changes nothing, and a grown file updates its runs. */
 export async function importTrace(
   engine: Engine,
   bytes: Bytes,

@@ -217,7 +217,12 @@ describe('putting a whole run', () => {
     await put('a', first, '1')
     const tail = tailRun(engine, 'a', 0, new AbortController().signal, '1')
     expect((await tail.next()).value).toHaveLength(500)
-    const [, loaded] = await Promise.all([put('a', second, '2'), loadRun(engine, 'a')])
+    const { events } = engine.store
+    engine.store.events = async (...asked) => {
+      engine.store.events = events
+      return events(...asked).finally(() => put('a', second, '2'))
+    }
+    const loaded = await loadRun(engine, 'a')
     expect(loaded.events).toEqual(second.events)
     expect((await tail.next()).done).toBe(true)
   })

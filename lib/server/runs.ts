@@ -121,7 +121,7 @@ export interface WholeRun {
   events: readonly RunEvent[]
 }
 
-/** Stores an imported run in one transaction. The same revision again changes nothing, and another replaces it. */
+/** Stores an imported run, whole or not at all. The same revision again changes nothing, and another replaces it. */
 export async function putRun(
   engine: Engine,
   { id, revision, formerIds = [], events }: WholeRun,
@@ -132,13 +132,17 @@ export async function putRun(
   // Thousands in a row would otherwise starve other requests.
   await setImmediate()
   if ((await engine.store.head(id))?.revision === revision) return 'unchanged'
-  const run = foldEvents(events)
+  const run = foldEvents(events.slice(0, EVENTS_PER_READ))
+  for await (const slice of slicesOf(events.slice(EVENTS_PER_READ), EVENTS_PER_READ))
+    for (const event of slice) applyEvent(run, event)
   const listing = listingOf(id, run)
+  const description = describeAtRest(run, listing, 0)
+  await setImmediate()
   const outcome = await engine.store.put(events, {
     listing,
     revision,
     formerIds,
-    description: describeAtRest(run, listing, 0),
+    description,
   })
   for (const changed of [id, ...formerIds]) engine.changes.emit(changed)
   return outcome

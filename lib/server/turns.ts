@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import { forkScenario } from '../import/fork-scenario'
 import { type Action, applyAction } from '../loop/actions'
 import { beginRun, changeSetup } from '../loop/begin-run'
 import { systemClock } from '../loop/clock'
@@ -141,8 +142,9 @@ export async function forkAt(
   debug?: Debug,
 ): Promise<Started> {
   const original = await loadRun(engine, from)
+  const traced = forkScenario(original, step)
   const point = prefixFor(original, step, edits, knownSecrets(engine, access, given ?? original.main.setup.scenario))
-  const open = await openScenario(engine, given ?? point.run.main.setup.scenario, access)
+  const open = await openScenario(engine, given ?? traced ?? point.run.main.setup.scenario, access)
   return drive(engine, { id: newId(), run: point.run, stored: 0 }, open, debug, (loop) =>
     forkRun(loop, from, point, open.resolve()),
   )

@@ -23,6 +23,8 @@ export const MIGRATIONS = [
     'CREATE INDEX runs_by_age ON runs (created_at, run, labels)',
     'CREATE INDEX runs_by_lease ON runs (lease_until) WHERE lease_until IS NOT NULL',
     'CREATE TABLE events (run INTEGER NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (run, seq))',
+    // Keys that have events but no run. Once `until` is past, those are to be removed.
+    'CREATE TABLE unlisted (run INTEGER PRIMARY KEY, until BIGINT NOT NULL)',
     'CREATE TABLE labels (label TEXT PRIMARY KEY, runs INTEGER NOT NULL)',
     // The runs whose facts are older than their last stop.
     'CREATE TABLE runs_behind (run INTEGER PRIMARY KEY)',

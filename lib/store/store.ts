@@ -75,7 +75,7 @@ export interface Store extends SpanStore {
   append(events: readonly RunEvent[], row: RunRow): Promise<void>
   /**
    * Stores a whole run in place of any other revision of it, and of the imported runs among `formerIds`.
-   * Throws `ConflictError` if a run made here has the id.
+   * A long one takes several transactions, and appears with the last. Throws `ConflictError` if a run made here has the id.
    */
   put(
     events: readonly RunEvent[],

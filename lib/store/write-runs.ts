@@ -4,9 +4,11 @@ import type { RunListing } from '../trace/listing'
 import type { Money, RunFacts } from '../trace/run-facts'
 import type { Label } from '../trace/run-filter'
 import type { Database, Value, Write } from './database'
+import { inSlices } from './in-slices'
 import { addToIndex, purgeStep, removeFromIndex } from './search-index'
 import { removeTrace } from './span-store'
 import type { Description, Store } from './store'
+import { claim, discard, sweep, writeUnlisted } from './unlisted'
 
 const FACT_TABLES = ['run_totals', 'run_stops', 'run_tools', 'run_observations', 'runs_behind']
 
@@ -49,25 +51,32 @@ function writeFacts(write: Write, { run, createdAt }: Stored, facts: RunFacts): 
     insert(write, 'run_observations', run, seq, json(tool), size, sends, ...moneyOf(money))
 }
 
+function describe(write: Write, stored: Stored, { labels, settled }: Description): void {
+  noteChange(write)
+  relabel(write, stored, labels)
+  if (settled?.facts) writeFacts(write, stored, settled.facts)
+  else if (settled) write('INSERT INTO runs_behind VALUES (?) ON CONFLICT DO NOTHING', stored.run)
+}
+
 function addEvents(write: Write, stored: Stored, events: readonly RunEvent[], description?: Description): void {
   const { run, eventCount, indexedCount } = stored
   for (const [index, event] of events.entries())
     write('INSERT INTO events VALUES (?, ?, ?)', run, eventCount + index, json(event))
-  if (!description) return
-  noteChange(write)
-  relabel(write, stored, description.labels)
-  if (!description.settled) return
-  const { facts, textFrom } = description.settled
-  if (facts) writeFacts(write, stored, facts)
-  else write('INSERT INTO runs_behind VALUES (?) ON CONFLICT DO NOTHING', run)
-  addToIndex(write, run, indexedCount, textFrom(indexedCount))
+  if (description) describe(write, stored, description)
+  if (!description?.settled) return
+  addToIndex(write, run, indexedCount, description.settled.textFrom(indexedCount))
   write('UPDATE runs SET indexed_count = event_count WHERE run = ?', run)
+}
+
+function unlist(write: Write, stored: Stored): void {
+  relabel(write, stored, [])
+  for (const table of [...FACT_TABLES, 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
 }
 
 function remove(write: Write, runs: Stored[]): void {
   for (const stored of runs) {
-    relabel(write, stored, [])
-    for (const table of ['events', ...FACT_TABLES, 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
+    unlist(write, stored)
+    write('DELETE FROM events WHERE run = ?', stored.run)
     removeFromIndex(write, stored.run)
   }
 }
@@ -83,15 +92,58 @@ export function runWriter(
     )[0]
   const findAll = (ids: readonly string[]) => [...new Set(ids)].flatMap((id) => find(id) ?? [])
 
-  function create(write: Write, { id, createdAt }: RunListing, revision: string | null): Stored | undefined {
+  function newKey(write: Write): number {
     noteChange(write)
+    return database.all<{ version: number }>('SELECT version FROM changes')[0]?.version ?? 0
+  }
+
+  function create(
+    write: Write,
+    { id, createdAt }: RunListing,
+    revision: string | null,
+    key = newKey(write),
+  ): Stored | undefined {
     write(
-      `INSERT INTO runs (run, id, revision, created_at, event_count, listing) SELECT version, ?, ?, ?, 0, '' FROM changes`,
+      `INSERT INTO runs (run, id, revision, created_at, event_count, listing) VALUES (?, ?, ?, ?, 0, '')`,
+      key,
       id,
       revision,
       Math.floor(createdAt),
     )
     return find(id)
+  }
+
+  function* putSteps(write: Write, text: string, ...[events, row]: Parameters<Store['put']>) {
+    const { listing, revision, formerIds, description } = row
+    const { id } = listing
+    const old = find(id)
+    if (old?.revision === revision) return 'unchanged'
+    if (old?.revision === null)
+      throw new ConflictError(`Run ${id} was made here, and an import does not replace it. Delete it first.`)
+    const key = newKey(write)
+    yield* writeUnlisted(write, key, events, text)
+
+    const now = find(id)
+    const wasAddedTo = now?.revision === null || (now && now.run === old?.run && now.eventCount !== old.eventCount)
+    if (wasAddedTo || !claim(write, key))
+      throw new ConflictError(`Run ${id} changed while it was being stored. Import it again.`)
+    const replaced = findAll([id, ...formerIds]).filter((stored) => stored.revision !== null)
+    for (const stored of replaced) {
+      unlist(write, stored)
+      discard(write, stored.run)
+    }
+    const stored = create(write, listing, revision, key)
+    if (!stored) throw new Error('A run that was just stored is missing.')
+    const counts = [events.length, events.length]
+    write(
+      'UPDATE runs SET event_count = ?, indexed_count = ?, listing = ? WHERE run = ?',
+      ...counts,
+      json(listing),
+      key,
+    )
+    describe(write, stored, description)
+    yield* sweep(database, write)
+    return replaced.length > 0 ? 'replaced' : 'added'
   }
 
   function extend(write: Write, stored: Stored | undefined, ...[events, row]: Parameters<Store['append']>): void {
@@ -117,19 +169,10 @@ export function runWriter(
         row.durable,
       ),
 
-    put: async (events, { listing, revision, formerIds, description }) =>
-      database.write((write) => {
-        const old = find(listing.id)
-        if (old?.revision === revision) return 'unchanged'
-        if (old?.revision === null)
-          throw new ConflictError(
-            `Run ${listing.id} was made here, and an import does not replace it. Delete it first.`,
-          )
-        const replaced = findAll([listing.id, ...formerIds]).filter((stored) => stored.revision !== null)
-        remove(write, replaced)
-        extend(write, create(write, listing, revision), events, { listing, leaseUntil: null, description })
-        return replaced.length > 0 ? 'replaced' : 'added'
-      }),
+    async put(events, row) {
+      const text = row.description.settled?.textFrom(0) ?? ''
+      return inSlices(database, (write) => putSteps(write, text, events, row))
+    },
 
     behind: async () =>
       database
@@ -152,6 +195,7 @@ export function runWriter(
       }),
 
     async purge(first) {
+      if (first) await inSlices(database, (write) => sweep(database, write))
       const more = purgeStep(database, first)
       if (!more) database.emptyLog()
       return more
