@@ -53,7 +53,10 @@ test('a head loses the answer, and a window for that tool finds it', async ({ ap
   await expectAccessible(workbench.page)
   await runAnew(workbench)
   await expect(workbench.chat).toContainText('The total is 7180.')
-  await workbench.step(/^Observe.*list_orders/i).click()
+  await workbench
+    .step(/× \d sends?/)
+    .first()
+    .click()
   await expect(workbench.inspector).toContainText(/What the model was shown.*\[Page 1 of \d+.*What the tool returned/s)
   await expectAccessible(workbench.page)
 })
@@ -81,7 +84,10 @@ test('fields are ticked in a real result, and the model is shown only those', as
 
   await runAnew(workbench)
   await expect(workbench.chat).toContainText('The total is 7180.')
-  await workbench.step(/^Observe.*list_orders/i).click()
+  await workbench
+    .step(/× \d sends?/)
+    .first()
+    .click()
   await expect(workbench.inspector).toContainText('Only chosen fields of the result are shown.')
 })
 

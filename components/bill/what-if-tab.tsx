@@ -39,7 +39,7 @@ function Answer({ bill, answer, busy }: { bill: Bill; answer: WhatIf; busy: bool
       <output
         aria-label="Repriced"
         aria-busy={busy}
-        className="block tabular-nums transition-opacity aria-busy:opacity-60 aria-busy:delay-500 @max-2xl:order-first"
+        className="order-first block tabular-nums transition-opacity aria-busy:opacity-60 aria-busy:delay-500"
       >
         <b className="text-base font-semibold">{words(valueOf(answer))}</b>{' '}
         {saved === 0 ? (

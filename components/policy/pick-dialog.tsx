@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { TextArea } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
+import { Scroller } from '@/components/ui/scroller'
 import { Section } from '@/components/ui/section'
 import { useLoaded } from '@/components/ui/use-loaded'
 import type { PolicyPreview } from '@/lib/server/preview-policy'
@@ -65,7 +66,7 @@ export default function PickDialog({ expression: given, tool, run, onUse, onClos
         </Notice>
       )}
       {outline && (
-        <div className="grid gap-4 sm:grid-cols-2 [&_.code-box]:max-h-72 [&_.code-box]:overflow-auto [&>*]:min-w-0">
+        <div className="grid gap-4 sm:grid-cols-2 [&>*]:min-w-0">
           <Section title="A real result" aside={`≈ ${formatCount(sample.resultTokens)} tokens`}>
             <div className="max-h-72 overflow-auto rounded-lg border p-1">
               {outline.fields.length === 0 && (
@@ -79,7 +80,7 @@ export default function PickDialog({ expression: given, tool, run, onUse, onClos
             </div>
           </Section>
           <Section title="What the model is shown" aside={latest && `≈ ${formatCount(latest.tokens)} tokens`}>
-            {latest && <TextView exact text={latest.text} />}
+            <Scroller label="Observation">{latest && <TextView exact text={latest.text} />}</Scroller>
           </Section>
         </div>
       )}

@@ -1,6 +1,6 @@
 /** A number with its separators, a character of a script that has no spaces, or a word. */
 const WORD =
-  /\d+(?:[.,]\d+)+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_])+/gu
+  /\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_])+/gu
 const PHRASE_WORDS = 4
 /** An argument of up to this many words is a name or a path, and no prose. */
 const NAME_WORDS = 8
@@ -55,6 +55,8 @@ export function markFinder(keys: ReadonlySet<string>): (text: string) => Set<str
     for (const [word] of text.replace(/\\[nrt]/g, ' ').matchAll(WORD)) {
       const key = keyOf(word)
       if (recent.push(key) > PHRASE_WORDS) recent.shift()
+      // 100,200 may be a list or a row of CSV.
+      if (word.includes(',')) for (const part of word.split(',').map(keyOf)) if (keys.has(part)) found.add(part)
       if (endings.has(key)) for (const each of [key, recent.join(' ')]) if (keys.has(each)) found.add(each)
     }
     return found

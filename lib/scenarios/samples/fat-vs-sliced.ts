@@ -25,6 +25,11 @@ export const fatVsSliced: Sample = {
           when: { knows },
           say: `They cost ${WEIGHTS.map((weight) => `**{{= base + rate * ${weight}}}** for ${weight} kg`).join(', ')}.`,
         },
+        once(
+          'read_result',
+          { result: '{{handle}}', search: 'zone57' },
+          { saw: { read_file: String.raw`"result":"(?<handle>r\d+)"` } },
+        ),
         { say: 'The rule for zone 57 is not in what I was shown, so I cannot say.' },
       ],
     },
