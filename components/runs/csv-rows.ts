@@ -40,7 +40,7 @@ export const toolRows = ({ tools }: Overview) =>
     tool,
     calls,
     errors: failures,
-    errorRate: failures / calls,
+    errorRate: meanOf(failures, calls),
     meanMs: meanOf(ms, timed),
     meanObservationTokens: meanOf(size, sized),
     ...moneyColumns(money),

@@ -76,6 +76,11 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
         )}
       </td>
       <td className={`max-w-44 truncate normal-nums ${MEDIUM}`}>
+        {run.forkOf && (
+          <span title="Its figures leave out what it copied from the original" className="text-xs text-muted">
+            fork of{' '}
+          </span>
+        )}
         {origin}
         {run.source !== 'turnscope' && run.source !== origin && (
           <span className="text-xs text-muted"> · {run.source}</span>

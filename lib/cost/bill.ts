@@ -83,9 +83,9 @@ function splitKinds(calls: CallBill[], kinds: Bill['kinds']) {
   }
 }
 
-/** Tokens add up exactly to what the calls were billed, and money to what their events say. */
-export function billOf(run: Run): Bill {
-  const calls = entriesOf(run).map(callBillOf)
+/** Tokens add up exactly to what the calls were billed, and money to what their events say. `entries` may be some of them. */
+export function billOf(run: Run, entries = entriesOf(run)): Bill {
+  const calls = entries.map(callBillOf)
   const unpriced = calls.length > 0 ? calls.some((call) => call.costUsd === null) : !run.main.setup.model.price
   const none = { tokens: 0, costUsd: unpriced ? null : 0 }
   const total = (amounts: readonly Amount[]) => totalOf(amounts, none.costUsd)

@@ -1,4 +1,5 @@
 import { preview } from '../text/format'
+import { isCopied, isCopiedCall } from '../trace/copied'
 import { listedModel, type RunListing } from '../trace/listing'
 import { type Call, type Decision, msBetween, type Run, type Turn } from '../trace/run'
 import {
@@ -13,8 +14,11 @@ import {
 import type { Label } from '../trace/run-filter'
 import { billOf } from './bill'
 import type { Amount } from './call-bill'
+import { entriesOf } from './ledger'
 import { groupBy, sumOf } from './sum'
 import { mergeRows } from './merge-rows'
+
+const NO_CALLS = { calls: 0, failures: 0, timed: 0, ms: 0, sized: 0, size: 0 }
 
 /** A model or a trace may give any text as a name. */
 const nameOf = (text: string): string => preview(text, 200) || '(no name)'
@@ -33,7 +37,9 @@ const callsOf = (turn: Turn): Call[] =>
   )
 
 const hostedOf = (run: Run) =>
-  run.decisions.flatMap(({ ended }) => ended?.parts.filter((part) => part.type === 'hosted') ?? [])
+  run.decisions.flatMap(({ ended }) =>
+    ended && !isCopied(run, ended) ? ended.parts.filter((part) => part.type === 'hosted') : [],
+  )
 
 function stopOf(turn: Turn): StopFacts {
   const reason = turn.stopped?.reason ?? 'unknown'
@@ -42,8 +48,10 @@ function stopOf(turn: Turn): StopFacts {
   return { reason, tool, turns: 1 }
 }
 
-const endedTurns = ({ main: { turns } }: Run, { status }: RunListing) =>
-  status === 'stopped' ? turns : turns.slice(0, -1)
+const endedTurns = (run: Run, { status }: RunListing) =>
+  run.main.turns
+    .slice(0, status === 'stopped' ? undefined : -1)
+    .filter((turn, index, turns) => !isCopied(run, turn.stopped ?? turns[index + 1]?.started))
 
 export function labelsOf(run: Run, listing: RunListing): Label[] {
   const { decisions, main } = run
@@ -81,8 +89,12 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
   ]
 }
 
+/** A fork adds only what it did itself, which includes sending the observations that it copied. */
 export function factsOf(run: Run, listing: RunListing): RunFacts {
-  const bill = billOf(run)
+  const bill = billOf(
+    run,
+    entriesOf(run).filter(({ ended }) => !isCopied(run, ended)),
+  )
   // In a run that changed between the scripted model and a real one, each part is split as the whole is.
   const example = sumOf(bill.calls, ({ entry, costUsd }) => (isExample(entry.decision) ? (costUsd ?? 0) : 0))
   const exampleShare = example && example / sumOf(bill.calls, ({ costUsd }) => costUsd ?? 0)
@@ -95,21 +107,22 @@ export function factsOf(run: Run, listing: RunListing): RunFacts {
   const carried = new Map(bill.observations.map((observation) => [observation.call, observation]))
   const free = { tokens: 0, costUsd: 0 }
   const ownCalls = [...run.calls.values()].map((call): ToolFacts => {
+    const carrying = { ...NO_CALLS, tool: call.request.name, ...money(carried.get(call) ?? free) }
+    if (isCopiedCall(run, call)) return carrying
     const [first, last] = [call.attempts[0], call.attempts.at(-1)]
     const ms = first ? msBetween(first.started, last?.ended) : null
     return {
-      tool: call.request.name,
+      ...carrying,
       calls: 1,
       failures: Number(hasFailed(call)),
       timed: Number(ms !== null),
       ms: ms ?? 0,
       sized: Number(call.observed !== undefined),
       size: call.observed?.tokens ?? 0,
-      ...money(carried.get(call) ?? free),
     }
   })
   const hostedCalls = hostedOf(run).map(({ name, isError }): ToolFacts => {
-    return { tool: name, calls: 1, failures: Number(isError), timed: 0, ms: 0, sized: 0, size: 0, ...money(free) }
+    return { ...NO_CALLS, tool: name, calls: 1, failures: Number(isError), ...money(free) }
   })
 
   return {
@@ -121,6 +134,7 @@ export function factsOf(run: Run, listing: RunListing): RunFacts {
       ['tool'],
     ).map((row) => ({ ...row, unpriced })),
     observations: bill.observations
+      .filter(({ call, sends }) => sends > 0 || !isCopiedCall(run, call))
       .map(({ seq, call, size, sends, ...amount }) => ({ seq, tool: call.request.name, size, sends, ...money(amount) }))
       .toSorted(costliestFirst)
       .slice(0, COSTLIEST_KEPT)

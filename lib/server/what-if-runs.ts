@@ -3,6 +3,7 @@ import { isExample } from '../cost/facts-of'
 import { mergeRows } from '../cost/merge-rows'
 import { whatIf, type WhatIfOptions, type WhatIfQuestion } from '../cost/what-if'
 import { checkedPolicy } from '../text/pick'
+import { isCopied } from '../trace/copied'
 import type { Run } from '../trace/run'
 import type { RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
@@ -48,7 +49,8 @@ function rowsOf(run: Run, options: WhatIfOptions): WhatIfRow[] {
     newUsd: changed.costUsd === null ? 0 : (changed.calls[index]?.costUsd ?? 0),
     newUnpriced: 0,
   }))
-  return mergeRows(calls, ['price']).map((row) => ({ ...row, runs: 1, newUnpriced: Number(changed.costUsd === null) }))
+  const own = calls.filter((_, index) => !isCopied(run, bill.calls[index]?.entry.ended))
+  return mergeRows(own, ['price']).map((row) => ({ ...row, runs: 1, newUnpriced: Number(changed.costUsd === null) }))
 }
 
 /** An order that is as good as random and the same each time, so that two what-ifs are compared on the same sample. */

@@ -1,10 +1,11 @@
 import { preview } from '../text/format'
 import { textOf } from './content'
+import { isCopied, isCopiedCall } from './copied'
 import type { StopReason } from './events'
-import { type Run, type RunStatus, statusOf } from './run'
+import { billedUsage, type Decision, type Run, type RunStatus, type Spent, statusOf } from './run'
 import { type ModelChoice, modelName } from './setup/model'
 
-/** A run as one row of a list. */
+/** A run as one row of a list. A fork's figures leave out what it copied, so that rows can be added up. */
 export interface RunListing {
   id: string
   createdAt: number
@@ -16,6 +17,7 @@ export interface RunListing {
   model: string
   source: string
   service: string | null
+  forkOf: string | null
   status: RunStatus
   stopReason: StopReason | null
   turns: number
@@ -33,12 +35,19 @@ export interface RunListing {
 export const listedModel = (run: Run, choice: ModelChoice): string =>
   run.imported && !choice.id ? 'unknown' : modelName(choice)
 
+function spentOn({ started, ended }: Decision): Pick<Spent, 'tokens' | 'costUsd'> {
+  const usage = ended && billedUsage(started, ended)
+  return { tokens: usage ? usage.inputTokens + usage.outputTokens : 0, costUsd: ended?.costUsd ?? 0 }
+}
+
 export function listingOf(id: string, run: Run): RunListing {
   const { turns, setup } = run.main
+  const decisions = run.fork ? run.decisions.filter(({ ended }) => !isCopied(run, ended)) : run.decisions
+  const spent = run.fork ? decisions.map(spentOn) : turns.map((turn) => turn.spent)
   const unpriced = turns.some((turn) => turn.setup.model.price === null || turn.setup.cheaper?.price === null)
   const unknown = run.imported
-    ? run.decisions.length === 0 || run.decisions.some(({ ended }) => ended?.costUsd === null)
-    : unpriced && run.decisions.some((decision) => decision.model.price === null)
+    ? decisions.length === 0 || decisions.some(({ ended }) => ended?.costUsd === null)
+    : unpriced && decisions.some((decision) => decision.model.price === null)
   const startedAt = (run.fork ?? run.events.find(({ at }) => at !== null))?.at ?? null
   return {
     id,
@@ -49,13 +58,14 @@ export function listingOf(id: string, run: Run): RunListing {
     model: listedModel(run, setup.model.choice),
     source: run.source,
     service: run.imported?.service ?? null,
+    forkOf: run.fork?.from ?? null,
     status: statusOf(run),
     stopReason: turns.at(-1)?.stopped?.reason ?? null,
     turns: turns.length,
-    modelCalls: run.decisions.length,
-    toolCalls: run.calls.size,
-    tokens: turns.reduce((sum, turn) => sum + turn.spent.tokens, 0),
-    costUsd: unknown ? null : turns.reduce((sum, turn) => sum + turn.spent.costUsd, 0),
+    modelCalls: decisions.length,
+    toolCalls: run.fork ? [...run.calls.values()].filter((call) => !isCopiedCall(run, call)).length : run.calls.size,
+    tokens: spent.reduce((sum, { tokens }) => sum + tokens, 0),
+    costUsd: unknown ? null : spent.reduce((sum, { costUsd }) => sum + costUsd, 0),
     example: turns.some(({ setup }) => setup.model.price?.source === 'example'),
     estimated: turns.some((turn) => turn.spent.estimated),
   }
