@@ -3,6 +3,7 @@ import { ObservationCost } from '@/components/bill/observation-cost'
 import { JsonView } from '@/components/content/json-view'
 import { TextView } from '@/components/content/text-view'
 import { ToolChips } from '@/components/content/tool-chips'
+import { Scroller } from '@/components/ui/scroller'
 import { Section } from '@/components/ui/section'
 import { formatCount, formatMs, plural } from '@/lib/text/format'
 import type { Check } from '@/lib/trace/check'
@@ -102,18 +103,24 @@ export function ObserveDetails({ call }: { call: Call }) {
     <>
       <ObservationCost seq={observed.seq} />
       <div className="@container">
-        <div
-          className={`grid gap-3 [&>*]:min-w-0 ${differs ? '@xl:grid-cols-2 [&_.code-box]:max-h-72 [&_.code-box]:overflow-auto' : ''}`}
-        >
+        <div className={`grid gap-3 [&>*]:min-w-0 ${differs ? '@xl:grid-cols-2' : ''}`}>
           <Section
             title="What the model was shown"
             aside={!observed.unrecorded && `≈ ${formatCount(observed.tokens)} tokens`}
           >
-            <EventContent event={shown} />
+            {differs ? (
+              <Scroller label="Observation">
+                <EventContent event={shown} />
+              </Scroller>
+            ) : (
+              <EventContent event={shown} />
+            )}
           </Section>
           {differs && (
             <Section title="What the tool returned">
-              <EventContent event={result} />
+              <Scroller label="Result">
+                <EventContent event={result} />
+              </Scroller>
             </Section>
           )}
         </div>
