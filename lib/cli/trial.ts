@@ -2,9 +2,7 @@ import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import YAML from 'yaml'
-import { z } from 'zod'
 import { formatSpend } from '../experiments/experiment'
-import { formatRate } from '../experiments/report-text'
 import { type Case, WrittenCount } from '../experiments/selection/case'
 import { readCases } from '../experiments/selection/read-cases'
 import { reportOf, type VariantReport } from '../experiments/selection/report'
@@ -30,6 +28,7 @@ import { readCatalog } from '../tools/catalog-file'
 import { ModelChoice, splitModelName } from '../trace/setup/model'
 import { Scenario } from '../trace/setup/scenario'
 import { type ExperimentFlags, followExperiment, limitOf } from './follow-experiment'
+import { minPassOf, shortfall } from './min-pass'
 import { note, type Printed } from './printed'
 import { readTextFile } from './read-text-file'
 import { agreeTo, loadScenario } from './run'
@@ -99,20 +98,6 @@ async function writeCaseFile(engine: Engine, file: string, flags: TrialFlags): P
   })
   const text = `Wrote ${plural(cases.length, 'model-written case')} to ${file} (${formatSpend(addCost(NO_SPEND, cost))}). Check each before you rely on it.`
   return { json: { cases, cost }, text }
-}
-
-function minPassOf(text: string | undefined): number | undefined {
-  const rate = z.number('expected a rate such as 0.9 or 90%').min(0).max(1, 'expected a rate such as 0.9 or 90%')
-  const percent = /^([\d.]+)%$/.exec(text ?? '')?.[1]
-  return parseWith(rate.optional(), percent ? Number(percent) / 100 : numeric(text), '--min-pass')
-}
-
-/** Why a variant fails the gate. A rate from a few trials that the provider happened to answer passes nothing. */
-function shortfall({ name, rate, trials, errors }: VariantReport, minPass: number | undefined): string[] {
-  if (rate === null || (minPass !== undefined && errors > trials)) return [`${name} has too few answers to be judged.`]
-  return rate + 1e-9 < (minPass ?? 0)
-    ? [`${name} passed ${formatRate(rate)}, below --min-pass ${formatRate(minPass ?? 0)}.`]
-    : []
 }
 
 const describe = (experiment: SelectionExperiment, report: VariantReport[]) =>

@@ -22,8 +22,8 @@ export interface Finding {
 
 const MOST_FINDINGS = 5
 /** In tokens. */
-const FAT = 2000
-const SLICE = 500
+export const FAT = 2000
+export const SLICE = 500
 const LEAST_REPEATED = 200
 const LEAST_LOST = 1024
 /** Of the run. A smaller saving is not worth a sentence. */

@@ -14,7 +14,17 @@ export interface Cost {
   tokens: number
   /** Null when the model has no price. */
   costUsd: number | null
+  /** Set where only some of the tokens have a price, as with two models in one trial. */
+  unpricedTokens?: number
 }
+
+const unpricedIn = ({ tokens, costUsd, unpricedTokens = 0 }: Cost) => (costUsd === null ? tokens : unpricedTokens)
+
+export const joinCosts = (a: Cost, b: Cost): Cost => ({
+  tokens: a.tokens + b.tokens,
+  costUsd: a.costUsd === null ? b.costUsd : a.costUsd + (b.costUsd ?? 0),
+  unpricedTokens: unpricedIn(a) + unpricedIn(b),
+})
 
 /** What one attempt gave. A provider's failure is never a result, and one of kind `stopped` is not a failure either. */
 export type Attempt<Result> = { cost: Cost } & ({ result: Result } | { failure: ModelError })
@@ -64,10 +74,10 @@ export interface Spend {
 
 export const NO_SPEND: Spend = { tokens: 0, costUsd: 0, unpricedTokens: 0 }
 
-export const addCost = (spend: Spend, { tokens, costUsd }: Cost): Spend => ({
-  tokens: spend.tokens + tokens,
-  costUsd: spend.costUsd + (costUsd ?? 0),
-  unpricedTokens: spend.unpricedTokens + (costUsd === null ? tokens : 0),
+export const addCost = (spend: Spend, cost: Cost): Spend => ({
+  tokens: spend.tokens + cost.tokens,
+  costUsd: spend.costUsd + (cost.costUsd ?? 0),
+  unpricedTokens: spend.unpricedTokens + unpricedIn(cost),
 })
 
 export const isWithin = (spend: Spend, limit: Limit): boolean =>

@@ -1,7 +1,6 @@
 import type { Experiment, ExportFormat, KindName } from '../experiments/experiment'
 import type { RunTrial } from '../experiments/run-trials'
 import type { Cost, Shape, TrialItem } from '../experiments/trial'
-import { InputError } from '../text/input-error'
 import type { Access } from './access'
 import type { Engine } from './engine'
 
@@ -16,12 +15,9 @@ export interface ExperimentKind<Spec = unknown, Result = unknown> {
   write(experiment: Experiment<Spec, Result>, format: ExportFormat): string
 }
 
-const KINDS: Partial<Record<KindName, () => Promise<ExperimentKind>>> = {
+const KINDS: Record<KindName, () => Promise<ExperimentKind>> = {
   selection: async () => (await import('./experiments-selection')).selection,
+  compare: async () => (await import('./compare')).compare,
 }
 
-export function kindNamed(name: KindName): Promise<ExperimentKind> {
-  const load = KINDS[name]
-  if (!load) throw new InputError(`There is no kind of experiment called "${name}".`)
-  return load()
-}
+export const kindNamed = (name: KindName): Promise<ExperimentKind> => KINDS[name]()

@@ -120,7 +120,7 @@ export async function followUp(
 export async function continueRun(
   engine: Engine,
   id: string,
-  { action, via }: { action: Action; via: 'browser' | 'terminal' },
+  { action, via }: { action: Action; via: 'browser' | 'terminal' | 'experiment' },
   access: Access,
   debug?: Debug,
 ): Promise<Started> {

@@ -1,0 +1,28 @@
+import { experimentFlags } from './experiment-flags'
+import { command } from './program'
+import { repeatable, setupFlags, turnFlags } from './shared-flags'
+
+const compareCommand = command(
+  'compare [scenario|experiment]',
+  'Run tasks under each --policy, or an experiment file\'s variants, and compare cost and success ("sample" needs no key)',
+  async (given) => (await import('../compare')).compareCommand(given.args[0], given.opts()),
+)
+  .option('--message <text>', "a task (repeatable; default: the scenario's first sample)", repeatable)
+  .option('--from-run <id>', 'make a task of a stored or imported run (repeatable)', repeatable)
+  .option('--repeats <number>', 'how often each task runs under each variant (default 1)')
+  .option('--expect <text>', 'every answer must hold this text (repeatable)', repeatable)
+  .option('--expect-pattern <regex>', 'every answer must match this (repeatable)', repeatable)
+  .option('--expect-number <number>', 'every answer must give this number (repeatable)', repeatable)
+  .option('--expect-judged <criterion>', 'a model judges every answer by this (repeatable)', repeatable)
+  .option('--judge <provider:id>', "the model that judges (default: the experiment's)")
+  .option('--volume <runs>', 'show the saving over this many runs')
+  .option('--min-pass <rate>', 'exit 1 if any variant passes less, such as 0.9 or 90%')
+  .option('--save <file>', 'write the experiment to a new YAML file, and run nothing')
+experimentFlags(turnFlags(setupFlags(compareCommand)))
+
+const OWN_MEANINGS: Record<string, string> = {
+  '--approve':
+    'all: also tools that change outside systems; none: no tool (default: only those that reach nothing outside)',
+  '--policy': 'one variant each (repeatable; default: full, window:1000 and head:1000)',
+}
+for (const option of compareCommand.options) option.description = OWN_MEANINGS[option.long ?? ''] ?? option.description

@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import type { StopReason } from '../../trace/events'
+import type { PricedModel } from '../../trace/setup/model'
+import type { Scenario } from '../../trace/setup/scenario'
+import type { ToolContract } from '../../trace/setup/tool'
+import type { Experiment } from '../experiment'
+import type { Cost } from '../trial'
+import type { Design } from './design'
+
+/**
+ * Which calls that wait for approval get it. A list names the tools that may change an outside system; tools that
+ * reach none are approved too. It comes with each start and never from a file.
+ */
+export const Approve = z.union([z.enum(['all', 'none']), z.array(z.string())]).default([])
+export type Approve = z.infer<typeof Approve>
+
+export const writesOutside = ({ effect, source }: ToolContract, { servers }: Scenario): boolean =>
+  effect !== 'read-only' && (source.kind === 'http' || Object.hasOwn(servers, source.server ?? ''))
+
+export const isApproved = (tool: ToolContract, scenario: Scenario, approve: Approve): boolean =>
+  typeof approve === 'string' ? approve === 'all' : !writesOutside(tool, scenario) || approve.includes(tool.name)
+
+export interface Comparison {
+  name: string
+  design: Design
+  approve: Approve
+  /** One for each of the design's. `setupTokens` is its largest system prompt and catalog. */
+  variants: { name: string; model: PricedModel; setupTokens: number }[]
+  judge: PricedModel | null
+}
+
+export interface Graded {
+  /** What was checked, in words. */
+  check: string
+  passed: boolean
+  why?: string
+  /** A model's opinion. */
+  judged?: true
+}
+
+/** One finished run, graded. */
+export interface Ran {
+  run: string
+  passed: boolean
+  checks: Graded[]
+  stop: StopReason
+  /** Its start. */
+  answer: string | null
+  /** The run's bill, which leaves out the judge. */
+  bill: Cost
+  inputTokens: number
+  estimated: boolean
+  cachedTokens: number
+  /** Cache reads beyond all that the run itself had sent, and how much less they cost than fresh input. */
+  borrowed: Cost
+  modelCalls: number
+  toolCalls: number
+  ms: number
+  /** Tools whose calls were denied, that changed an outside system, and that had no result to give. */
+  denied: string[]
+  wrote: string[]
+  unanswered: string[]
+  judge?: Cost
+}
+
+export type CompareExperiment = Experiment<Comparison, Ran>

@@ -1,0 +1,58 @@
+import stringify from 'safe-stable-stringify'
+import YAML from 'yaml'
+import { BUILTIN_SCENARIOS } from '../../scenarios/builtin-scenarios'
+import { writeScenario } from '../../scenarios/scenario-file'
+import { InputError } from '../../text/input-error'
+import { parseWith } from '../../text/parse-with'
+import { readYaml, withoutEmptyKeys } from '../../text/read-yaml'
+import { Scenario } from '../../trace/setup/scenario'
+import { Design, NamedModel } from './design'
+
+const MAX_MEGABYTES = 20
+
+/** Finds a scenario that is given by name. */
+export type LookUp = (name: string) => Promise<Scenario>
+
+const Written = Design.extend({ model: NamedModel.optional() })
+const isKeyed = (data: unknown): data is Record<string, unknown> =>
+  typeof data === 'object' && data !== null && !Array.isArray(data)
+
+/** A scenario file has neither of these. */
+export const isDesign = (data: unknown): boolean => isKeyed(data) && ('tasks' in data || 'variants' in data)
+
+export const readData = (text: string, label: string): unknown => readYaml(text, label, MAX_MEGABYTES)
+
+/** Parses an experiment. It starts nothing and calls nothing. */
+export async function designOf(data: unknown, label: string, lookUp: LookUp): Promise<Design> {
+  if (!isDesign(data) || !isKeyed(data))
+    throw new InputError(`${label} is not an experiment, which has "tasks" and "variants".`)
+  const scenario = typeof data.scenario === 'string' ? await lookUp(data.scenario) : data.scenario
+  const { model, ...design } = parseWith(Written, withoutEmptyKeys({ ...data, scenario }, 2), label)
+  return { ...design, scenario: { ...design.scenario, model: model ?? design.scenario.model } }
+}
+
+const withoutModel = (scenario: Scenario): Scenario => ({ ...scenario, model: Scenario.parse({}).model })
+const brief = (scenario: Scenario): unknown => YAML.parse(writeScenario(withoutModel(scenario)))
+const lone = <Item>(items: Item[] | undefined) => (items && items.length < 2 ? items[0] : items)
+
+/** YAML with the long parts last. A built-in scenario that was not changed is written as its id. */
+export function writeDesign({ version, name, scenario, repeats, judge, variants, expect, tasks }: Design): string {
+  const own = stringify(withoutModel(scenario))
+  const [id] = [...BUILTIN_SCENARIOS].find(([, builtin]) => stringify(builtin) === own) ?? []
+  const written = {
+    version,
+    name,
+    model: stringify(scenario.model) === stringify(withoutModel(scenario).model) ? undefined : scenario.model,
+    judge,
+    repeats,
+    variants: variants.map((variant) => ({ ...variant, policy: lone(variant.policy) })),
+    expect: lone(expect),
+    tasks: tasks.map((task) => ({
+      ...task,
+      expect: lone(task.expect),
+      scenario: task.scenario && brief(task.scenario),
+    })),
+    scenario: id ?? brief(scenario),
+  }
+  return YAML.stringify(JSON.parse(JSON.stringify(written)), { lineWidth: 110 })
+}

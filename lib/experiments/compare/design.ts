@@ -1,0 +1,128 @@
+import { z } from 'zod'
+import { Pattern } from '../../text/pattern'
+import { readPolicy } from '../../text/policy'
+import { JsonObject } from '../../trace/content'
+import { StopReason } from '../../trace/events'
+import { modelName } from '../../trace/setup/model'
+import { Scenario } from '../../trace/setup/scenario'
+import { Fault } from '../../trace/setup/tool'
+
+export const MOST_EARLIER = 20
+export const MOST_VARIANTS = 12
+
+const Words = z.string('expected text; put it in quotes').regex(/\S/, 'expected some text')
+export const NamedModel = Scenario.shape.model.unwrap()
+
+const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value])
+/** Lets a file write plain text where only `key` is set. */
+const short = (key: string) => (value: unknown) => (typeof value === 'object' ? value : { [key]: value })
+
+/** One test of a finished run. Once parsed it has one key, and `within` beside `number`. */
+export const Check = z
+  .strictObject({
+    text: Words,
+    pattern: Words.pipe(Pattern),
+    number: z.number('expected a plain number, such as 1234.5'),
+    within: z.number().nonnegative(),
+    called: Words,
+    notCalled: Words,
+    stop: StopReason,
+    after: z.strictObject({ tool: Words, args: JsonObject.default({}), pattern: Pattern.optional() }),
+    judge: Words,
+  })
+  .partial()
+  .refine(({ number, within }) => within === undefined || number !== undefined, 'expected "number" beside "within"')
+export type Check = z.infer<typeof Check>
+
+function split(given: unknown): unknown[] {
+  if (typeof given !== 'object' || given === null) return [{ text: given }]
+  const within = 'number' in given && 'within' in given ? { within: given.within } : undefined
+  return Object.entries(given).flatMap(([key, values]) =>
+    within && key === 'within'
+      ? []
+      : listed(values).map((value) => ({ [key]: value, ...(key === 'number' && within) })),
+  )
+}
+
+const Checks = z.preprocess((given) => listed(given).flatMap(split), z.array(Check).max(100)).default([])
+
+export const Task = z.strictObject({
+  message: Words,
+  /** Sent first, each as a turn of the same run. */
+  earlier: z.array(Words).max(MOST_EARLIER).optional(),
+  expect: Checks,
+  /** The run that it was made from. */
+  from: z.string().optional(),
+  /** Its own prompt and tools. The model is always the experiment's. */
+  scenario: Scenario.optional(),
+})
+export type Task = z.infer<typeof Task>
+
+/** Splits `[TOOL=]POLICY`. */
+export function policyParts(text: string): { tool?: string; policy: string } {
+  const [, tool, policy = text] = /^([^:=]+)=(.*)$/s.exec(text) ?? []
+  return { tool, policy }
+}
+
+const ToolPolicy = z.string().superRefine((input, context) => {
+  const message = readPolicy(policyParts(input).policy)
+  if (typeof message === 'string') context.addIssue({ code: 'custom', message, input })
+})
+
+/** What differs from the scenario. */
+export const Variant = z
+  .strictObject({
+    name: Words,
+    policy: z.preprocess(listed, z.array(ToolPolicy)),
+    /** The allowlist. A built-in tool that the scenario lacks is added. */
+    tools: z.preprocess(listed, z.array(Words)),
+    retries: z.int().min(0).max(10),
+    faults: z.preprocess(listed, z.array(Fault)),
+    model: NamedModel,
+  })
+  .partial()
+export type Variant = z.infer<typeof Variant>
+
+/** An experiment as a person sets it up. The first variant is the one that the others are held against. */
+export const Design = z.strictObject({
+  version: Scenario.shape.version,
+  name: Words.optional(),
+  scenario: Scenario.prefault({}),
+  tasks: z
+    .array(z.preprocess(short('message'), Task), 'expected a list of tasks')
+    .min(1, 'expected at least one task')
+    .max(5000),
+  /** For every task, besides its own. */
+  expect: Checks,
+  variants: z
+    .array(z.preprocess(short('policy'), Variant), 'expected a list of variants')
+    .min(1, 'expected at least one variant')
+    .max(MOST_VARIANTS),
+  repeats: z.int().positive().max(1000).default(1),
+  /** The scenario's model, unless one is named. */
+  judge: NamedModel.optional(),
+})
+export type Design = z.infer<typeof Design>
+
+export const DEFAULT_VARIANTS: Variant[] = ['full', 'window:1000', 'head:1000'].map((policy) => ({ policy: [policy] }))
+
+export const checksOf = ({ expect }: Design, task: Task): Check[] => [...expect, ...task.expect]
+export const everyCheck = ({ expect, tasks }: Design): Check[] => [...expect, ...tasks.flatMap((task) => task.expect)]
+export const isJudged = (design: Design): boolean => everyCheck(design).some(({ judge }) => judge !== undefined)
+
+export function changesOf({ policy = [], tools, retries, faults, model }: Variant): string {
+  const words = [
+    ...policy,
+    tools && (tools.join(' + ') || 'no tools'),
+    retries !== undefined && `retries ${retries}`,
+    faults && (faults.map(({ tool, kind }) => `${tool} ${kind}`).join(' + ') || 'no faults'),
+    model && modelName(model),
+  ]
+  return words.filter(Boolean).join(', ') || 'unchanged'
+}
+
+/** Each variant's own name, or else what it changes. No two are alike. */
+export function variantNames(variants: readonly Variant[]): string[] {
+  const names = variants.map((variant) => variant.name ?? changesOf(variant))
+  return names.map((name, index) => (names.indexOf(name) < index ? `${name} (${index + 1})` : name))
+}

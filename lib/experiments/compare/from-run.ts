@@ -1,0 +1,101 @@
+import { SLICE } from '../../cost/findings'
+import { readFigures } from '../../guards/claims/read-figures'
+import { forkScenario } from '../../import/fork-scenario'
+import { preview } from '../../text/format'
+import { InputError } from '../../text/input-error'
+import { keyOf } from '../../tools/tool-names'
+import { answerOf } from '../../trace/answer'
+import { textOf } from '../../trace/content'
+import { type Call, observationOf, type Run, type Turn } from '../../trace/run'
+import type { Scenario } from '../../trace/setup/scenario'
+import { traceAt } from '../../trace/traced'
+import { type Check, Design, MOST_EARLIER, type Task, type Variant } from './design'
+import { numbersIn } from './grade'
+
+const MOST_CHECKS = 3
+/** Enough for a verdict on a single task. */
+const SLIM_REPEATS = 8
+
+const idsIn = (text: string) =>
+  [...readFigures(text)].flatMap(({ type, start, end }) => (type === 'label' ? text.slice(start, end) : []))
+
+/** The answer's figures and ids that the question did not give, those from a tool first. Without any, the answer as a whole. */
+function checksFrom(turn: Turn, asked: string): Check[] {
+  const answer = answerOf(turn)?.trim()
+  if (!answer) return []
+  const seen = turn.iterations.flatMap(({ calls }) => calls.map((call) => textOf(observationOf(call) ?? []))).join('\n')
+  const given = new Set([...numbersIn(asked), ...idsIn(asked)])
+  const unnumbered = answer.replace(/^ *\d+[.)] /gm, '')
+  const facts = [...new Set([...numbersIn(unnumbered), ...idsIn(answer)])].filter((fact) => !given.has(fact))
+  const grounded = facts.slice(0, 100).filter((fact) => seen.includes(String(fact)))
+  const checks = (grounded.length > 0 ? grounded : facts)
+    .slice(0, MOST_CHECKS)
+    .map((fact) => (typeof fact === 'number' ? { number: fact } : { text: fact }))
+  if (checks.length > 0) return checks
+  const isScripted = turn.setup.model.choice.provider === 'scripted' && !traceAt(turn, turn.started)
+  return [
+    isScripted ? { text: answer } : { judge: `It agrees in substance with this answer: ${preview(answer, 2000)}` },
+  ]
+}
+
+/** A turn as a task, with the set-up that it ran under. The tools of a trace are answered from its recording. */
+export function taskFrom(id: string, run: Run, turn = run.main.turns.at(-1)): Task & { scenario: Scenario } {
+  const turns = run.main.turns.slice(0, turn ? run.main.turns.indexOf(turn) + 1 : 0).slice(-MOST_EARLIER - 1)
+  const messages = turns.map(({ started }) => (started.unrecorded ? '' : textOf(started.content)))
+  const message = messages.at(-1)
+  if (!turn || !message?.trim())
+    throw new InputError(`Run ${id} does not hold what the person asked, so no task can be made from it.`)
+  const [first = turn] = turns
+  const step = first.iterations[0]?.decisions[0]?.started ?? first.started
+  const earlier = messages.slice(0, -1).filter((text) => text.trim())
+  return {
+    message,
+    earlier: earlier.length > 0 ? earlier : undefined,
+    expect: checksFrom(turn, messages.join('\n')),
+    from: id,
+    scenario: forkScenario(run, step.seq) ?? turn.setup.scenario,
+  }
+}
+
+function mainTurnOf({ iteration }: Call): Turn {
+  let { turn } = iteration
+  while (turn.thread.within) turn = turn.thread.within
+  return turn
+}
+
+/** The turn that got the observation at `seq`, as it ran and with that tool's results cut. */
+export function slimmerDesign(id: string, run: Run, seq: number): Design {
+  const call = [...run.calls.values()].find(({ observed }) => observed?.seq === seq)
+  if (!call) throw new InputError(`Event ${seq} of run ${id} is not an observation.`)
+  const { name } = call.request
+  const { scenario, ...task } = taskFrom(id, run, mainTurnOf(call))
+  const isTraced = traceAt(call.iteration.turn, { seq }) !== undefined
+  if (
+    isTraced &&
+    !scenario.tools.some(({ name: known, answer }) => known === name && 'recorded' in answer && answer.recorded)
+  )
+    throw new InputError(
+      `This result of ${name} cannot be played back: it is a sub-agent's, too large, not text, or not in the trace. Connect the real tool on the Tools page, and set up an experiment with it.`,
+    )
+  const source = isTraced ? undefined : call.tool?.source
+  const cut = (policy: string): Variant => ({
+    name: policy,
+    policy: [source?.kind === 'window' ? policy : `${source ? keyOf(source) : name}=${policy}`],
+  })
+  const { allowlist } = call.iteration.turn.setup
+  const sliced = [...new Set(allowlist.map((tool) => (tool === name ? 'read_file_slice' : tool)))]
+  return Design.parse({
+    name: `A slimmer ${name}`,
+    scenario,
+    tasks: [task],
+    repeats: SLIM_REPEATS,
+    variants: [
+      { name: 'as it ran' },
+      cut(`window:${SLICE}`),
+      cut(`head:${SLICE}`),
+      ...(source?.kind === 'builtin' && source.name === 'read_file' && Object.keys(scenario.servers).length === 0
+        ? [{ name: 'read_file_slice', tools: sliced }]
+        : []),
+    ],
+  })
+}

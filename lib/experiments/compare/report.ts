@@ -1,0 +1,127 @@
+import { sumOf } from '../../cost/sum'
+import { isCap } from '../../trace/run-facts'
+import { averageOf, type Difference, differenceOf, type Interval, type Measure, rateOf } from '../statistics'
+import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../trial'
+import type { CompareExperiment, Ran } from './comparison'
+
+/** With fewer tasks than this, repeats count as samples of their own, and the result holds for those tasks alone. */
+export const FEW_TASKS = 8
+
+export interface VariantReport {
+  name: string
+  /** The runs that were graded. */
+  trials: number
+  passed: number
+  /** Trials that the provider failed on. No figure counts them. */
+  errors: number
+  /** Runs that a cap ended. */
+  capped: number
+  success: Measure & { interval: Interval }
+  /** Each is a mean per run. */
+  tokens: Measure
+  inputTokens: Measure
+  costUsd: Measure
+  modelCalls: Measure
+  toolCalls: Measure
+  ms: Measure
+  /** In the report's unit, as is `perSuccess`. That is null where nothing succeeded. */
+  cost: Measure
+  perSuccess: Measure
+  /** The sum of its runs' bills. */
+  total: Spend
+  /** Against the first variant. Absent while the experiment runs: a verdict that is watched until it turns clear is wrong far too often. */
+  difference?: { success: Difference; cost: Difference }
+}
+
+export interface Report {
+  variants: VariantReport[]
+  runs: Answered<Ran>[]
+  /** Cost is in tokens where a model is free or has no price. */
+  unit: 'usd' | 'tokens'
+  /** What the intervals take as one sample. */
+  sample: 'task' | 'run'
+  /** Some tokens were not reported by a provider. */
+  estimated: boolean
+  /** `spent` is the other three together. `lost` went on attempts that the provider failed or a cancel cut short. */
+  totals: Record<'runs' | 'judge' | 'lost' | 'spent', Spend>
+}
+
+export const costIn = (unit: Report['unit'], { bill }: Ran): number | null =>
+  unit === 'usd' ? bill.costUsd : bill.tokens
+
+/** The interval runs from the low cost at the high rate to the high cost at the low rate. */
+function perSuccessOf({ value, interval, cases }: Measure, rate: VariantReport['success']): Measure {
+  if (value === null || !rate.value) return { value: null, interval: null, cases }
+  const [low, high] = rate.interval
+  return { value: value / rate.value, interval: interval && [interval[0] / high, interval[1] / low], cases }
+}
+
+export function reportOf({ spec, shape, trials, stop }: CompareExperiment): Report {
+  const { answered: runs, failed, spent } = settle(trials)
+  const unit = spec.variants.every(({ model: { price } }) => price && price.input + price.output > 0) ? 'usd' : 'tokens'
+  const sample = shape.cases < FEW_TASKS && shape.repeats > 1 ? 'run' : 'task'
+  const units = sample === 'task' ? runs : runs.map((run) => ({ ...run, case: run.case * shape.repeats + run.repeat }))
+  const of = (variant: number, value: (ran: Ran) => number | null) =>
+    samplesOf(units, variant, ({ result }) => value(result))
+  const passes = (variant: number) => of(variant, ({ passed }) => Number(passed))
+  const costs = (variant: number) => of(variant, (ran) => costIn(unit, ran))
+  const billed = (results: Ran[]) => results.map(({ bill }) => bill).reduce(addCost, NO_SPEND)
+  const comparisons = shape.variants - 1
+
+  const variants = spec.variants.map(({ name }, index): VariantReport => {
+    const own = runs.filter(({ variant }) => variant === index).map(({ result }) => result)
+    const mean = (value: (ran: Ran) => number | null) => averageOf(of(index, value))
+    const [success, cost] = [rateOf(passes(index)), averageOf(costs(index))]
+    return {
+      name,
+      trials: own.length,
+      passed: sumOf(own, ({ passed }) => Number(passed)),
+      errors: failed.filter(({ variant }) => variant === index).length,
+      capped: own.filter((ran) => isCap(ran.stop)).length,
+      success,
+      tokens: mean(({ bill }) => bill.tokens),
+      inputTokens: mean(({ inputTokens }) => inputTokens),
+      costUsd: mean(({ bill }) => bill.costUsd),
+      modelCalls: mean(({ modelCalls }) => modelCalls),
+      toolCalls: mean(({ toolCalls }) => toolCalls),
+      ms: mean(({ ms }) => ms),
+      cost,
+      perSuccess: perSuccessOf(cost, success),
+      total: billed(own),
+      difference:
+        stop && index > 0
+          ? {
+              success: differenceOf(passes(0), passes(index), { of: 'rate', comparisons }),
+              cost: differenceOf(costs(0), costs(index), { of: 'cost', comparisons }),
+            }
+          : undefined,
+    }
+  })
+  const totals = {
+    runs: billed(runs.map(({ result }) => result)),
+    judge: runs.flatMap(({ result }) => result.judge ?? []).reduce(addCost, NO_SPEND),
+    lost: trials.flatMap((trial) => ('failure' in trial ? trial.cost : [])).reduce(addCost, NO_SPEND),
+    spent,
+  }
+  return { variants, runs, unit, sample, estimated: runs.some(({ result }) => result.estimated), totals }
+}
+
+export interface Saving {
+  name: string
+  /** In the report's unit. Below 0, the variant costs more. */
+  saved: Measure
+  /** How many more runs fail. */
+  failures: Measure
+}
+
+/** What each variant would change over `volume` runs like these, against the first. */
+export function savingsOf({ variants }: Report, volume: number): Saving[] {
+  const lost = ({ value, interval, cases }: Measure): Measure => ({
+    value: value === null ? null : 0 - value * volume,
+    interval: interval && [0 - interval[1] * volume, 0 - interval[0] * volume],
+    cases,
+  })
+  return variants.flatMap(({ name, difference }) =>
+    difference ? { name, saved: lost(difference.cost), failures: lost(difference.success) } : [],
+  )
+}

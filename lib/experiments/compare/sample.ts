@@ -1,0 +1,55 @@
+import { once, type Topic } from '../../scenarios/samples/rules'
+import { Design } from './design'
+
+const path = 'src/shipping.js'
+/** Zone, kilograms and the right price. Only the first zone is near the top of the file. */
+const PARCELS = [
+  [2, 5, 12.5],
+  [14, 3, 9],
+  [23, 12, 26],
+  [36, 2, 6.5],
+  [41, 7, 17.75],
+  [57, 5, 11.5],
+  [68, 9, 23.75],
+  [74, 4, 15],
+  [85, 20, 24],
+  [97, 6, 18],
+  [103, 8, 22],
+  [118, 10, 26.5],
+] as const
+
+function topicOf(zone: number): Topic {
+  const knows = String.raw`zone${zone} = .{0,40}?base = (?<base>[\d.]+)\s.{0,20}?perKilogram = (?<rate>[\d.]+)\s`
+  return {
+    message: String.raw`(?<weight>[\d.]+) kg.* zone ${zone}\b`,
+    rules: [
+      once('read_file', { path }),
+      once('calculate', { expression: '{{base}} + {{rate}} * {{weight}}' }, { knows }),
+      { when: { knows }, say: 'It costs **{{= base + rate * weight}}**.' },
+      once(
+        'read_result',
+        { result: '{{handle}}', search: `zone${zone} =` },
+        { saw: { read_file: String.raw`"result":"(?<handle>r\d+)"` } },
+      ),
+      { say: 'The rule for that zone is not in what I was shown, so I cannot say.' },
+    ],
+  }
+}
+
+/** Needs no key. The scripted model knows where to look, and can answer only from what it is shown. */
+export const SAMPLE_DESIGN: Design = Design.parse({
+  name: 'Full, window or head',
+  scenario: {
+    name: 'Sample shipping rules',
+    description: 'Each answer needs three lines of a sample file of 1,200, and the tool returns them all.',
+    system:
+      'You answer questions about a small code base. Make one tool call at a time, use calculate for every sum, and answer briefly.',
+    builtins: ['read_file', 'calculate'],
+    script: PARCELS.map(([zone]) => topicOf(zone)),
+  },
+  tasks: PARCELS.map(([zone, kilograms, number]) => ({
+    message: `By ${path}, what does a parcel of ${kilograms} kg cost in zone ${zone}?`,
+    expect: { number },
+  })),
+  variants: ['full', 'window:500', 'head:500'],
+})

@@ -1,0 +1,149 @@
+import { stringify } from 'csv-stringify/sync'
+import { formatCount, preview } from '../../text/format'
+import { modelName } from '../../trace/setup/model'
+import { type ExportFormat, STOP_WORDS } from '../experiment'
+import { formatInterval, formatRate, markdownTable, markdownText } from '../report-text'
+import { at } from '../selection/selection'
+import type { Block } from '../selection/write-report'
+import type { Measure } from '../statistics'
+import { settle } from '../trial'
+import type { CompareExperiment } from './comparison'
+import { type Report, reportOf, savingsOf, type VariantReport } from './report'
+import {
+  figuresOf,
+  type Format,
+  formatCost,
+  isScripted,
+  methodOf,
+  missesOf,
+  notesOf,
+  SCRIPTED_WARNING,
+  verdictOf,
+} from './report-words'
+
+const MOST_MISSES = 5
+
+const cell = ({ value, interval }: Measure, format: Format) =>
+  value === null ? '–' : `${format(value)}${interval ? ` (${formatInterval(interval, format)})` : ''}`
+
+/** The summary, for the terminal and for Markdown. Variants are columns, since there are more figures than variants. */
+export function blocksOf(experiment: CompareExperiment, report: Report, volume?: number): Block[] {
+  const { spec, stop } = experiment
+  const row = (label: string, text: (variant: VariantReport) => string) => [label, ...report.variants.map(text)]
+  const figures = [
+    row('Per run', ({ name }) => name),
+    row('Passed', ({ passed, trials }) => `${formatCount(passed)} of ${formatCount(trials)}`),
+    row(spec.judge ? 'Success, model-judged' : 'Success', ({ success }) => cell(success, formatRate)),
+    ...figuresOf(report).map(({ label, of, format }) => row(label, (variant) => cell(of(variant), format))),
+    row('Ended by a cap', ({ capped }) => formatCount(capped)),
+    row('Provider failures', ({ errors }) => formatCount(errors)),
+  ]
+  const savings = savingsOf(report, volume ?? 0).map(({ name, saved, failures }) => [
+    name,
+    cell(saved, formatCost(report)),
+    cell(failures, formatCount),
+  ])
+  const misses = report.variants.flatMap(({ name }, index) =>
+    report.runs
+      .filter(({ variant, result }) => variant === index && !result.passed)
+      .slice(0, MOST_MISSES)
+      .map(({ case: task, result }) => [name, String(task + 1), result.run, preview(missesOf(result), 70)]),
+  )
+  const saved = report.unit === 'usd' ? 'Saved' : 'Tokens saved'
+  return [
+    ...(isScripted(spec) ? [SCRIPTED_WARNING] : []),
+    `${methodOf(spec)}. ${stop ? STOP_WORDS[stop.reason] : 'Still running'}.`,
+    figures,
+    ...[verdictOf(experiment, report) ?? []].flat(),
+    ...(volume && savings.length > 0
+      ? [[[`Over ${formatCount(volume)} runs`, saved, 'More failures'], ...savings]]
+      : []),
+    ...(misses.length > 0 ? [[['First misses', 'Task', 'Run', 'Failed check'], ...misses]] : []),
+    ...notesOf(experiment, report),
+  ]
+}
+
+const CSV_COLUMNS =
+  'variant model task repeat message run outcome why judged stop answer tokens inputTokens cachedTokens costUsd modelCalls toolCalls ms judgeTokens judgeCostUsd'.split(
+    ' ',
+  )
+
+/** One for each trial that was graded or has failed for good. Tasks and repeats count from 1. */
+function rowsOf({ spec, trials }: CompareExperiment) {
+  const { answered, failed } = settle(trials)
+  return [...answered, ...failed]
+    .toSorted((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat)
+    .map((trial) => {
+      const { name, model } = at(spec.variants, trial.variant)
+      const { message } = at(spec.design.tasks, trial.case)
+      const place = {
+        variant: name,
+        model: modelName(model.choice),
+        task: trial.case + 1,
+        repeat: trial.repeat + 1,
+        message,
+      }
+      if ('failure' in trial)
+        return { ...place, outcome: 'provider-failure', why: trial.failure.message, ...trial.cost }
+      const { passed, bill, judge, ...ran } = trial.result
+      return {
+        ...place,
+        ...ran,
+        ...bill,
+        outcome: passed ? 'pass' : 'fail',
+        why: missesOf(trial.result),
+        judged: judge && 'model-judged',
+        judgeTokens: judge?.tokens,
+        judgeCostUsd: judge?.costUsd,
+      }
+    })
+}
+
+/** What `--json` prints. */
+export function summaryOf(experiment: CompareExperiment, report: Report, volume?: number) {
+  const { id, spec, stop } = experiment
+  const { unit, sample, totals } = report
+  const brief = ({ value, interval, verdict }: NonNullable<VariantReport['difference']>['cost']) => ({
+    value,
+    interval,
+    verdict,
+  })
+  return {
+    id,
+    stop,
+    warning: isScripted(spec) ? SCRIPTED_WARNING : undefined,
+    verdict: verdictOf(experiment, report),
+    unit,
+    sample,
+    judge: spec.judge && modelName(spec.judge.choice),
+    variants: report.variants.map(({ success, cost: _, difference, ...variant }, index) => ({
+      ...variant,
+      rate: success.value,
+      interval: success.interval,
+      meanInputTokens: variant.inputTokens.value,
+      meanCostUsd: variant.costUsd.value,
+      difference: difference && { success: brief(difference.success), cost: brief(difference.cost) },
+      runs: report.runs.flatMap((trial) => (trial.variant === index ? trial.result.run : [])),
+    })),
+    savings: volume === undefined ? undefined : savingsOf(report, volume),
+    spent: totals.spent,
+    totals,
+    notes: notesOf(experiment, report),
+  }
+}
+
+export function writeReport(experiment: CompareExperiment, format: ExportFormat): string {
+  if (format === 'csv')
+    return stringify(rowsOf(experiment), { header: true, columns: CSV_COLUMNS, escape_formulas: true, bom: true })
+  const report = reportOf(experiment)
+  if (format === 'json')
+    return JSON.stringify(
+      { ...summaryOf(experiment, report), setup: experiment.spec, runs: rowsOf(experiment) },
+      null,
+      2,
+    )
+  const blocks = blocksOf(experiment, report).map((block) =>
+    typeof block === 'string' ? markdownText(block) : markdownTable(block),
+  )
+  return `# Experiment: ${markdownText(experiment.name)}\n\n${blocks.join('\n\n')}\n`
+}
