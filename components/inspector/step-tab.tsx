@@ -3,6 +3,7 @@ import type { Placed } from '@/components/graph/layout'
 import { LANES, Sign } from '@/components/graph/step-node'
 import { TracedCall, TracedMessage } from '@/components/import/traced-details'
 import { TracedTotals } from '@/components/import/traced-totals'
+import { MakeCaseButton } from '@/components/trials/make-case-button'
 import { Fold, Section } from '@/components/ui/section'
 import { describeStep } from '@/components/workbench/describe-step'
 import { whyClosed } from '@/lib/guards/allowlist'
@@ -81,7 +82,12 @@ function Details({ step }: { step: Step }) {
     case 'pack':
       return trace ? <TracedMessage turn={step.turn} trace={trace} /> : <PackDetails turn={step.turn} />
     case 'decide':
-      return <DecideDetails decision={step.decision} />
+      return (
+        <>
+          <DecideDetails decision={step.decision} />
+          {step.decision.ended && <MakeCaseButton seq={step.decision.started.seq} />}
+        </>
+      )
     case 'hosted':
       return <ReplyParts parts={[step.part]} />
     case 'guard':

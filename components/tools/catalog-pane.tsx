@@ -5,6 +5,7 @@ import { ScenarioActions } from '@/components/scenario/scenario-actions'
 import { ScenarioSelect } from '@/components/scenario/scenario-select'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
+import { TrialsButton } from '@/components/trials/trials-button'
 import { Button } from '@/components/ui/button'
 import { TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -70,6 +71,7 @@ export function CatalogPane() {
         </div>
       </div>
       {count > 0 && <LintButton />}
+      <TrialsButton />
       <CatalogList search={search} />
     </section>
   )

@@ -20,6 +20,7 @@ import { openDialog, show, usePlace, useToolsPage } from './tools-store'
 
 const OpenDialog = lazy(() => import('./open-dialog'))
 const LintPane = lazy(() => import('@/components/lint/lint-pane'))
+const TrialsPane = lazy(() => import('@/components/trials/trials-pane'))
 
 const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files')
 
@@ -54,6 +55,10 @@ export function ToolsPage() {
   ) : place.view === 'lint' ? (
     <Suspense>
       <LintPane key={id} />
+    </Suspense>
+  ) : place.view === 'trials' ? (
+    <Suspense>
+      <TrialsPane key={id} />
     </Suspense>
   ) : (
     name !== undefined && server && <ServerPane key={`${id} ${name}`} name={name} server={server} />

@@ -7,6 +7,8 @@ export interface Place {
   tool?: string
   server?: string
   view?: string
+  /** The stored trial that the view of trials shows. */
+  trial?: string
 }
 
 export function usePlace(): Place {
@@ -15,6 +17,7 @@ export function usePlace(): Place {
     tool: query.get('tool') ?? undefined,
     server: query.get('server') ?? undefined,
     view: query.get('view') ?? undefined,
+    trial: query.get('trial') ?? undefined,
   }
 }
 

@@ -36,7 +36,16 @@ import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
 import { table } from './table'
 import { withEngine } from './with-engine'
 
-type Text = 'scenario' | 'answers' | 'samples' | 'seed' | 'distractors' | 'minPass' | 'write'
+type Text =
+  | 'scenario'
+  | 'answers'
+  | 'samples'
+  | 'seed'
+  | 'distractors'
+  | 'minPass'
+  | 'write'
+  | 'temperature'
+  | 'maxOutput'
 interface TrialFlags extends ScenarioFlags, ExperimentFlags, Partial<Record<Text, string>> {
   against?: string[]
   againstModel?: string[]
@@ -63,15 +72,19 @@ async function setUp(engine: Engine, file: string, flags: TrialFlags) {
     flags,
   )
   await agreeTo({ ...scenario, tools: [], cheaper: undefined }, access, flags.trust)
-  return { scenario, access }
+  const { temperature = scenario.model.temperature, maxOutput = scenario.model.maxOutputTokens } = flags
+  const [heat, maxOutputTokens] = [temperature, maxOutput].map((value) => numeric(value?.toString()))
+  const model = parseWith(ModelChoice, { ...scenario.model, temperature: heat, maxOutputTokens }, 'The model')
+  return { scenario: { ...scenario, model }, access }
 }
 
 async function requestOf(file: string, scenario: Scenario, flags: TrialFlags) {
   const { against = [], againstModel = [], catalog = [], distractors, shuffle } = flags
   const { shape } = SelectionOptions
   const models = againstModel.map(splitModelName).map((other) => {
-    const baseUrl = other.provider === scenario.model.provider ? scenario.model.baseUrl : undefined
-    return parseWith(ModelChoice, { ...other, baseUrl }, '--against-model')
+    const { provider, temperature, maxOutputTokens } = scenario.model
+    const baseUrl = other.provider === provider ? scenario.model.baseUrl : undefined
+    return parseWith(ModelChoice, { ...other, baseUrl, temperature, maxOutputTokens }, '--against-model')
   })
   const crowd = numeric(distractors)
   return {

@@ -1,7 +1,13 @@
 import type { Measure } from '@/lib/experiments/statistics'
 
 /** A value and its interval on a scale from 0 to `max`. It is only a picture: write the figures beside it. */
-export function IntervalBar({ measure: { value, interval }, max = 1 }: { measure: Measure; max?: number }) {
+export function IntervalBar({
+  measure: { value, interval },
+  max = 1,
+}: {
+  measure: Omit<Measure, 'cases'>
+  max?: number
+}) {
   const share = (amount: number) => `${Math.min(100, (amount / (max || 1)) * 100)}%`
   return (
     <div aria-hidden className="relative h-3 min-w-20">

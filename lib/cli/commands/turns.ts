@@ -28,6 +28,8 @@ const trialCommand = command(
   .option('--against-model <provider:id>', 'compare another model with the first (repeatable)', repeatable)
   .option('--distractors <number|file>', 'also try with up to 30 unrelated tools added, or those of a catalog')
   .option('--samples <number>', 'how often each case is asked (default 1)')
+  .option('--temperature <number>', "from 0 to 2 (default: the provider's)")
+  .option('--max-output <tokens>', 'the longest reply')
   .option('--shuffle', 'send the tools in another order for each case and sample')
   .option('--seed <number>', 'for shuffling, distractors and the split of --suggest (default 1)')
   .option('--min-pass <rate>', 'exit 1 if any variant passes less, such as 0.9 or 90%')

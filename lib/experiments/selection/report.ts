@@ -1,9 +1,10 @@
-import { plural } from '../../text/format'
+import { formatCount, plural } from '../../text/format'
+import { modelName } from '../../trace/setup/model'
 import { formatInterval, formatPoints } from '../report-text'
 import { type Difference, differenceOf, type Interval, meanOf, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../trial'
 import { callsLabel, type Case, expectedLabel, NO_TOOL } from './case'
-import { at, type Decided, type Outcome, type SelectionExperiment } from './selection'
+import { at, type Decided, type Outcome, type Selection, type SelectionExperiment } from './selection'
 
 export interface VariantReport {
   name: string
@@ -65,6 +66,19 @@ export function verdictSentence({ name, difference }: VariantReport): string | u
       : `${name} is ${verdict} than ${baseline}`
   if (value === null) return `${claim}: no case was answered under both.`
   return `${claim}: ${formatPoints(value)} points over ${plural(cases, 'case')} (${formatInterval(interval, formatPoints)}).`
+}
+
+export function methodOf({ cases, samples, models, shuffle, seed, distractors }: Selection): string {
+  const written = cases.filter(({ source }) => source === 'model').length
+  const marked = written > 0 ? ` (${formatCount(written)} model-written)` : ''
+  const names = models.map(({ choice }) => modelName(choice)).join(', ')
+  return [
+    `${plural(cases.length, 'case')}${marked} × ${plural(samples, 'sample')} on ${names}.`,
+    shuffle && `Tool order shuffled with seed ${seed}.`,
+    distractors.length > 0 && `${plural(distractors.length, 'distractor')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 export interface Cell {

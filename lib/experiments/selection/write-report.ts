@@ -1,11 +1,11 @@
 import { stringify } from 'csv-stringify/sync'
-import { formatCount, plural, preview } from '../../text/format'
+import { formatCount, preview } from '../../text/format'
 import { modelName } from '../../trace/setup/model'
 import { type ExportFormat, formatSpend, STOP_WORDS } from '../experiment'
 import { formatInterval, formatRate, markdownTable, markdownText } from '../report-text'
 import { settle } from '../trial'
 import { callsLabel, expectedLabel } from './case'
-import { confusionOf, reportOf, type VariantReport, verdictSentence } from './report'
+import { confusionOf, methodOf, reportOf, type VariantReport, verdictSentence } from './report'
 import { at, isScripted, MISSES, OUTCOME_WORDS, SCRIPTED_WARNING, type SelectionExperiment } from './selection'
 
 const MOST_LISTED = 15
@@ -13,17 +13,9 @@ const MOST_LISTED = 15
 /** A paragraph, or a table whose first row is its heading. */
 export type Block = string | string[][]
 
-function methodOf({ spec, stop, trials }: SelectionExperiment): string {
-  const { cases, samples, models, shuffle, seed, distractors } = spec
-  const written = cases.filter(({ source }) => source === 'model').length
-  return [
-    `${plural(cases.length, 'case')}${written ? ` (${formatCount(written)} model-written)` : ''} × ${plural(samples, 'sample')} on ${models.map(({ choice }) => modelName(choice)).join(', ')}.`,
-    shuffle && `Tool order shuffled with seed ${seed}.`,
-    distractors.length > 0 && `${plural(distractors.length, 'distractor')}.`,
-    `${stop ? STOP_WORDS[stop.reason] : 'Still running'}: ${formatSpend(settle(trials).spent)}${models.every(({ price }) => price?.source === 'example') ? ', at example prices' : ''}.`,
-  ]
-    .filter(Boolean)
-    .join(' ')
+function spendOf({ spec: { models }, stop, trials }: SelectionExperiment): string {
+  const example = models.every(({ price }) => price?.source === 'example') ? ', at example prices' : ''
+  return `${stop ? STOP_WORDS[stop.reason] : 'Still running'}: ${formatSpend(settle(trials).spent)}${example}.`
 }
 
 function listed(heading: string[], rows: string[][]): Block[] {
@@ -83,7 +75,7 @@ export function blocksOf(experiment: SelectionExperiment, report: VariantReport[
   return [
     ...(isScripted(spec) ? [SCRIPTED_WARNING] : []),
     ...changes,
-    methodOf(experiment),
+    `${methodOf(spec)} ${spendOf(experiment)}`,
     rates,
     ...verdicts,
     ...misses,

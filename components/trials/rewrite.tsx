@@ -1,0 +1,97 @@
+import { Check, Sparkles } from 'lucide-react'
+import { useState } from 'react'
+import { apiWithAccess } from '@/components/api/client'
+import { DiffView } from '@/components/content/diff-view'
+import { usePreview } from '@/components/scenario/use-preview'
+import { overrideTool } from '@/components/setup/tool-settings'
+import { CopyButton } from '@/components/tools/copy-button'
+import { Button } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { Section } from '@/components/ui/section'
+import { useAction } from '@/components/ui/use-action'
+import { formatSpend } from '@/lib/experiments/experiment'
+import type { VariantReport } from '@/lib/experiments/selection/report'
+import { at, type Rewrite, type SelectionExperiment } from '@/lib/experiments/selection/selection'
+import { addCost, NO_SPEND } from '@/lib/experiments/trial'
+import { plural } from '@/lib/text/format'
+import { keyOf } from '@/lib/tools/tool-names'
+import { modelName } from '@/lib/trace/setup/model'
+
+interface SuggestProps {
+  experiment: SelectionExperiment
+  variant: number
+  row: VariantReport
+  onStarted: (id: string) => void
+}
+
+export function SuggestRewrite({ experiment: { id, spec }, variant, row, onStarted }: SuggestProps) {
+  const { busy, error, attempt } = useAction()
+  const { choice } = at(spec.models, at(spec.variants, variant).model)
+  const suggest = async () =>
+    onStarted((await apiWithAccess<{ id: string }>(`experiments/${id}/rewrite`, { variant })).id)
+  const scripted = choice.provider === 'scripted'
+  if (row.passed === row.trials || spec.cases.every(({ catalog }) => catalog)) return null
+  return (
+    <Section title="Next">
+      <p className="max-w-3xl text-muted">
+        {scripted
+          ? 'Reword a tool and run the trial again. A real model can also suggest a rewrite.'
+          : `${modelName(choice)} can reword the tools of “${row.name}” from its misses on half of the cases. The rewrite is scored on the other half, and changes nothing until you accept it. That takes one call, then ≈ ${formatSpend(row.spent)}.`}
+      </p>
+      <Button icon={Sparkles} disabled={busy || scripted} onClick={() => void attempt(suggest)}>
+        {busy ? 'Writing…' : 'Suggest a rewrite'}
+      </Button>
+      {error && <Notice bad>{error}</Notice>}
+    </Section>
+  )
+}
+
+export function RewriteChanges({ rewrite: { changes, shown, cost }, held }: { rewrite: Rewrite; held: number }) {
+  const catalog = usePreview().preview?.catalog ?? []
+  const [touched, setTouched] = useState(false)
+  const found = changes.flatMap((change) => {
+    const tool = catalog.find(({ source }) => keyOf(source) === keyOf(change.source))
+    return tool ? { ...change, tool } : []
+  })
+  const isAccepted = found.length > 0 && found.every(({ tool, after }) => tool.description === after)
+  const isStale = !touched && !isAccepted && found.some(({ tool, before }) => tool.description !== before)
+  const apply = (side: 'before' | 'after') => {
+    setTouched(true)
+    for (const { tool, [side]: text } of found)
+      overrideTool(tool, { description: text === (tool.original ?? tool).description ? undefined : text })
+  }
+  return (
+    <Section title="Suggested rewrite" aside="model-written">
+      <p className="text-muted">
+        Written from the misses among {plural(shown, 'case')} ({formatSpend(addCost(NO_SPEND, cost))}), and scored on
+        the other {held}. Check that each is true of its tool.
+      </p>
+      {changes.map(({ name, before, after }) => (
+        <div key={name} className="space-y-1">
+          <div className="flex items-center justify-between gap-2">
+            <h3 className="font-mono text-xs font-semibold wrap-anywhere">{name}</h3>
+            <CopyButton small text={after}>
+              Copy
+            </CopyButton>
+          </div>
+          <DiffView before={before} after={after} />
+        </div>
+      ))}
+      <div className="flex flex-wrap items-center gap-2 pt-1">
+        <Button
+          look={isAccepted ? 'plain' : 'primary'}
+          icon={isAccepted ? undefined : Check}
+          disabled={found.length < changes.length}
+          onClick={() => apply(isAccepted ? 'before' : 'after')}
+        >
+          {isAccepted ? 'Undo' : 'Accept the rewrite'}
+        </Button>
+        <output aria-label="Rewrite" className="text-muted">
+          {isAccepted && 'Accepted: the scenario now has these descriptions.'}
+          {found.length < changes.length && 'Open the scenario that has these tools to accept it.'}
+          {isStale && ' The scenario words these tools otherwise by now, and accepting replaces that.'}
+        </output>
+      </div>
+    </Section>
+  )
+}
