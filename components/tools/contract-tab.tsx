@@ -6,6 +6,7 @@ import { overrideTool, switchTool, ToolTerms } from '@/components/setup/tool-set
 import { Switch } from '@/components/ui/fields'
 import { Fold, Section } from '@/components/ui/section'
 import { toolUses } from '@/lib/scenarios/outside-uses'
+import { preview } from '@/lib/text/format'
 import { fieldsOf } from '@/lib/tools/schema-form'
 import { type DefinedTool, overrideOf, type ToolContract } from '@/lib/trace/setup/tool'
 import { IdentitySelect } from './checklist'
@@ -49,10 +50,13 @@ function Arguments({ tool: { parameters } }: { tool: ToolContract }) {
     <Section title="Arguments">
       {fields.length === 0 && <p className="text-muted">Its schema names none.</p>}
       <ul className="space-y-1.5">
-        {fields.map(({ name, type = 'any', required, description }) => (
+        {fields.map(({ name, type = 'any', required, description, choices }) => (
           <li key={name} className="wrap-anywhere">
             <code className="text-xs font-medium">{name}</code>{' '}
-            <span className="text-xs text-muted">{required ? `${type}, required` : type}</span>
+            <span className="text-xs text-muted">
+              {required ? `${type}, required` : type}
+              {choices && type !== 'boolean' && `: one of ${preview(choices.join(', '), 200)}`}
+            </span>
             <p className="text-muted">{description}</p>
           </li>
         ))}

@@ -57,7 +57,8 @@ test('reads JSON as it is copied', () => {
 test.each([
   [' ', /is empty/],
   ['[\n{"name": "a" "description": ""}]', /not valid JSON at line 2/],
-  ['[{"name": NaN}]', /not valid JSON: Unexpected token 'N'\. Check/],
+  ['[{"name": None}]', /not valid JSON: Unexpected token 'N'\. Check/],
+  ['[\n{"name": "a", "parameters": {"maximum": Infinity}}]', /has Infinity at line 2/],
   ['{"tools": []}', /holds no tools/],
   ['{"mcpServers": {}}', /Add it as a server/],
   ['[{"name": "a"}, {"description": "b"}]', /Tool 2 .* has no name/],

@@ -30,7 +30,14 @@ function parseOrExplain(json: string, thing: string): Json {
   } catch (error) {
     // Node's message may quote the text, which may hold a key.
     const [, reason, position] = /^(.*?)(?:(?: in JSON)? at position (\d+)|, \.*"|$)/s.exec(messageOf(error)) ?? []
-    const where = position ? ` at line ${json.slice(0, Number(position)).split('\n').length}` : ''
+    const lineOf = (index: number) => ` at line ${json.slice(0, index).split('\n').length}`
+    // Python writes these, and Node does not say where they are.
+    const unwritable = !position && /[:,[] ?(NaN|Infinity)(?= ?[,\]}\r\n])/.exec(json)
+    if (unwritable)
+      throw new InputError(
+        `The ${thing} has ${unwritable[1]}${lineOf(unwritable.index)}, which JSON does not allow. Write a number, or remove it.`,
+      )
+    const where = position ? lineOf(Number(position)) : ''
     throw new InputError(`The ${thing} is not valid JSON${where}: ${reason}. Check its quotes, commas and brackets.`)
   }
 }

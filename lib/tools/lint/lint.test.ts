@@ -57,6 +57,7 @@ const CASES = [
     'Fetches',
     { name: 'update_issue_title', description: 'Update the title of an issue.', ...arg({}) },
   ],
+  ['restates-name', { name: 'git_log', description: 'Shows the git log' }, 'Shows', { name: 'git_log' }],
   ['implementation-talk', { description: 'A thin wrapper around GET /v2/rain.' }, 'wrapper', {}],
   [
     'unexplained-argument',

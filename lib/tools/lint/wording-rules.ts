@@ -5,7 +5,7 @@ import { around, listed, quote, type Rule, type Subject } from './rule'
 import { unexplained } from './unexplained'
 import { meaningOf, MOST_READ, wordsOf } from './words'
 
-const TEMPLATE = '"Does … and returns …. Use it when …. Not for …."'
+const TEMPLATE = '"<What it does>, and returns <what>. Use it when <the need>. Not for <its nearest misuse>."'
 
 const IMPLEMENTATION =
   /\b(?:(?:thin |simple )?wrapper (?:around|for|over)|under the hood|internally (?:calls|uses)|(?:is )?implemented (?:in|with|using|as)|(?:calls|hits|wraps|invokes) the \S+ (?:endpoint|method|function|class)|auto-?generated (?:from|by))\b/i
@@ -33,10 +33,10 @@ export const WORDING_RULES = {
     severity: 'error',
     about: 'description',
     finds: 'No description',
-    check: ({ name, description }) =>
+    check: ({ name, description, args }) =>
       !/[^\s\p{Cf}]/u.test(description) && {
         message: 'The tool has no description.',
-        evidence: `A model is told only its name and arguments: ${name}`,
+        evidence: `A model has only ${name}(${listed(args.map((argument) => argument.name))})`,
         fix: `Write ${TEMPLATE}`,
       },
   },
@@ -58,7 +58,7 @@ export const WORDING_RULES = {
       if (named.size > 2 && words.length > named.size && args.length > 0 && args.every(({ prose }) => prose))
         return undefined
       return (
-        [...meaningOf(words)].every((word) => named.has(word)) && {
+        [...meaningOf(words)].every((word) => word === 'get' || named.has(word)) && {
           message: 'The description says nothing that the name does not.',
           evidence: quote(description),
           fix: `Add what the name cannot say: ${TEMPLATE}`,
