@@ -1,6 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { harness, replies, stopOf } from '../loop/harness.test-support'
+import { contextOf } from '../trace/context'
+import { whyNoFork } from '../trace/traced'
+import { forkScenario } from './fork-scenario'
 import { read } from './traces.test-support'
 
 const folder = process.env.TURNSCOPE_CORPUS && join(process.env.TURNSCOPE_CORPUS, 'traces')
@@ -37,6 +41,19 @@ describe.skipIf(!folder)('real traces', () => {
     for (const { id } of file === 'otel-other/flat-spans.json' ? [] : runs) {
       expect(ids.get(id)).toBeUndefined()
       ids.set(id, file)
+    }
+  })
+
+  test.each(Object.keys(expected))('%s is forked with the context that it had', async (file) => {
+    const { run } = await read(readFileSync(join(folder, file)))
+    const forkable = run.decisions.filter(({ started }) => !whyNoFork(run.events, started.seq))
+    for (const decision of forkable.filter(({ iteration, started }) => iteration.decisions[0].started === started).slice(-3)) {
+      const model = replies()
+      const loop = harness({ scenario: forkScenario(run, decision.started.seq), model })
+      loop.run = run
+      expect(stopOf(await loop.fork(decision.started.seq))).toBe('answered')
+      const sent = ({ system, items }) => [system.text, items.map(({ seq }) => seq)]
+      expect(sent(model.requests[0].context)).toEqual(sent(contextOf(decision)))
     }
   })
 })
