@@ -47,12 +47,17 @@ describe.skipIf(!folder)('real traces', () => {
   test.each(Object.keys(expected))('%s is forked with the context that it had', async (file) => {
     const { run } = await read(readFileSync(join(folder, file)))
     const forkable = run.decisions.filter(({ started }) => !whyNoFork(run.events, started.seq))
-    for (const decision of forkable.filter(({ iteration, started }) => iteration.decisions[0].started === started).slice(-3)) {
+    for (const decision of forkable
+      .filter(({ iteration, started }) => iteration.decisions[0].started === started)
+      .slice(-3)) {
       const model = replies()
       const loop = harness({ scenario: forkScenario(run, decision.started.seq), model })
       loop.run = run
       expect(stopOf(await loop.fork(decision.started.seq))).toBe('answered')
-      const sent = ({ system, items }) => [system.text, items.map(({ seq }) => seq)]
+      const sent = ({ system, items }) => [
+        system.text,
+        items.map(({ seq }) => seq).filter((seq) => seq < decision.started.seq),
+      ]
       expect(sent(model.requests[0].context)).toEqual(sent(contextOf(decision)))
     }
   })

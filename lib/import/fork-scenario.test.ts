@@ -68,6 +68,11 @@ test('a fork goes on where the trace went on after a reply with no call', async 
   expect(model.requests).toHaveLength(1)
 })
 
+test('a call that the trace went past without a result is not run', async () => {
+  const { run } = await fork(transcript.toSpliced(3, 1), decision(1), replies())
+  expect([outcomes(run), stopOf(run)]).toEqual([['unknown'], 'answered'])
+})
+
 test('a step whose context the trace lacks is refused', async () => {
   const bare = genAiSpans.map((span) => ({
     ...span,

@@ -129,6 +129,14 @@ function namesOf(edited: object): string[] {
   return [...names]
 }
 
+/** A trace may go on past a call that it has no result for. Its fork does too, and does not run that call. */
+function closeUnanswered(loop: Loop): void {
+  const { main } = loop.run
+  const content = textContent('No result was recorded for this call.')
+  for (const { id, observed } of main.turns.at(-1)?.iterations.at(-1)?.calls ?? [])
+    if (!observed) record(loop, main, { type: 'call-observed', call: id, outcome: 'unknown', ...unfiltered(content) })
+}
+
 /** Records the fork and its edits in `loop.run`, which is the point's copy. The turn can then be continued. */
 export function forkRun(
   loop: Loop,
@@ -138,6 +146,7 @@ export function forkRun(
 ): void {
   const { run } = loop
   const { step, edits, message } = point
+  const isTrace = run.imported !== undefined
   const change = differenceOf(run.main.setup, setup)
   record(loop, run.main, { type: 'run-forked', from, step, edits: namesOf({ ...edits, ...change }) })
   changeSetup(loop, setup, removed)
@@ -151,6 +160,7 @@ export function forkRun(
 
   if (message !== undefined) return beginTurn(loop, run.main, message)
   const call = run.calls.get(point.call ?? '')
+  if (!call && isTrace) closeUnanswered(loop)
   if (!call || !edits.observation) return
   const { thread } = call.iteration.turn
   const { value: text, removed: lost } = withoutSecrets(loop, thread, edits.observation.text)
