@@ -32,9 +32,18 @@ export function readSettings(body: JsonObject): Request {
   }
 }
 
+/** A logger may have written each count as text. */
+const countsIn = (value: Loose): JsonObject =>
+  Object.fromEntries(
+    Object.entries(objectOf(value)).map(([name, count]) => [
+      name,
+      isJsonObject(count) ? countsIn(count) : numberOf(count),
+    ]),
+  )
+
 /** Any provider's usage object, known by its field names. */
 export function readUsage(value: Loose): Usage | null {
-  const usage = objectOf(value)
+  const usage = countsIn(value)
   if (fieldOf(usage, 'promptTokenCount') !== undefined) {
     const names = [
       'promptTokenCount',

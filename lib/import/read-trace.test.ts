@@ -58,6 +58,11 @@ test.each([
     expect((await read(change(text))).revision).toBe((await read(text)).revision)
 })
 
+test('counts that are written as text are read', async () => {
+  const quoted = session.replace(/(_tokens":)(\d+)/g, '$1"$2"')
+  expect((await read(quoted)).summary.usage).toEqual((await read(session)).summary.usage)
+})
+
 test('a stream may be cut anywhere, and reports its progress', async () => {
   const bytes = gzipSync(session.replace('Oslo', 'Tromsø'))
   async function* stream() {
