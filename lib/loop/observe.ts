@@ -2,6 +2,7 @@ import { countParts } from '../cost/count-tokens'
 import { filterResult, filterView } from '../guards/filter-result'
 import { errorResult } from '../tools/tool'
 import { isWindowTool, readerFor } from '../tools/window-tool'
+import { beyondResult } from '../trace/around'
 import { type CheckName, failedCheck } from '../trace/check'
 import type { Content } from '../trace/content'
 import type { EventOf, Outcome } from '../trace/events'
@@ -55,7 +56,7 @@ export function observe(loop: Loop, call: Call): void {
   const observed = { type: 'call-observed', call: call.id } as const
   if (ended) {
     const { content, ...filtered } = filter(loop, call, ended)
-    const shown = { content: content === ended.result ? undefined : content, sha256: sha256Of(content) }
+    const shown = { ...beyondResult(content, ended.result), sha256: sha256Of(content) }
     return record(loop, thread, { ...observed, outcome: outcomeOf(call, ended), ...filtered, ...shown })
   }
   const [outcome, error, message] = withoutResult(call)

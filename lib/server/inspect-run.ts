@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { rawRequest } from '../models/raw-request'
 import { NotFoundError } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
+import { withResult } from '../trace/around'
 import { type AuditEntry, auditOf } from '../trace/audit'
 import type { Json } from '../trace/content'
 import { contextOf } from '../trace/context'
@@ -18,7 +19,14 @@ export const seqOf = (text: string): number =>
 export async function wholeEvent({ store }: Engine, id: string, seq: number): Promise<RunEvent> {
   const [event] = await store.events(id, seq, 1)
   if (!event) throw new NotFoundError(`Run ${id} has no event ${seq}.`)
-  return event
+  if (event.type !== 'call-observed' || !event.around) return event
+  // A call's id begins with the number of the event that asked for it.
+  const asked = Number.parseInt(event.call)
+  const results = (await store.events(id, asked, seq - asked)).filter((other) => other.type === 'call-ended')
+  return withResult(
+    event,
+    results.findLast(({ call }) => call === event.call),
+  )
 }
 
 export interface RawRequest {

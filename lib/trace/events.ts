@@ -146,8 +146,10 @@ export const RunEvent = z.discriminatedUnion('type', [
     outcome: Outcome,
     /** The trace does not mark this as an error, but its text reads like one. */
     errorGuessed: z.literal(true).optional(),
-    /** Absent when the model was shown exactly the result. */
+    /** Absent when the model was shown exactly the result, or the result with `around`. */
     content: Content.optional(),
+    /** The texts before and after the whole result, such as a fence. The fold turns them into `content`. */
+    around: z.tuple([z.string(), z.string()]).optional(),
     tokens,
     sha256: z.string(),
     checks: z.array(Check),

@@ -1,4 +1,5 @@
 import stringify from 'safe-stable-stringify'
+import { withResult } from './around'
 import { failedCheck } from './check'
 import type { JsonObject } from './content'
 import { signedFor } from './context'
@@ -275,7 +276,7 @@ function applyToCall(run: Run, call: Call, event: RunEvent): void {
       Object.assign(run.world, event.change)
       break
     case 'call-observed': {
-      call.observed = event
+      call.observed = withResult(event, call.attempts.at(-1)?.ended)
       const { thread, toolFailures } = call.iteration.turn
       const { seq, tokens, outcome } = event
       const content = required(observationOf(call), event)
