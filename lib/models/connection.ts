@@ -1,5 +1,5 @@
 import { InputError } from '../text/input-error'
-import { limitBody } from '../text/limit-body'
+import { type Incoming, sendRequest } from '../text/send-request'
 import type { ModelChoice } from '../trace/setup/model'
 import type { Connection } from './adapters/adapter'
 import { addressOf, PROVIDERS } from './providers'
@@ -36,17 +36,28 @@ const MOST_ERROR_BYTES = 64_000
 /** A stream spends a few hundred bytes on each token. */
 const MAX_REPLY_MEGABYTES = 100
 
-async function failureOf(response: Response): Promise<ProviderFailure> {
-  const pieces: Uint8Array[] = []
-  const reader = response.body?.getReader()
-  for (let size = 0; size < MOST_ERROR_BYTES;) {
-    const piece = (await reader?.read())?.value
-    if (!piece) break
+async function failureOf({ status, body }: Incoming, headers: Headers): Promise<ProviderFailure> {
+  const pieces: Buffer[] = []
+  let size = 0
+  for await (const piece of body) {
     pieces.push(piece)
-    size += piece.length
+    if ((size += piece.length) >= MOST_ERROR_BYTES) break
   }
-  await reader?.cancel()
-  return new ProviderFailure(response.status, Buffer.concat(pieces).toString(), response.headers)
+  return new ProviderFailure(status, Buffer.concat(pieces).toString(), headers)
+}
+
+async function responseOf(incoming: Incoming): Promise<Response> {
+  const headers = new Headers(Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]))
+  if (incoming.status >= 300) throw await failureOf(incoming, headers)
+  const body = new ReadableStream<Uint8Array>({
+    async pull(stream) {
+      const next = await incoming.body.next()
+      if (next.done) stream.close()
+      else stream.enqueue(next.value)
+    },
+    cancel: () => incoming.discard(),
+  })
+  return new Response(body, { headers })
 }
 
 /** Its `fetch` adds the key, follows no redirect, and throws a `ProviderFailure` for any status but success. */
@@ -64,9 +75,10 @@ export function connect(endpoint: Endpoint, givenKey: string | undefined): Conne
     headers.delete(header)
     if (key) headers.set(header, header === 'authorization' ? `Bearer ${key}` : key)
     if (key && endpoint.provider === 'azure') headers.set('api-key', key)
-    const response = await fetch(url, { ...init, headers, redirect: 'manual' })
-    if (!response.ok) throw await failureOf(response)
-    return limitBody(response, MAX_REPLY_MEGABYTES)
+    // The provider packages send nothing but JSON text, to an address given as text.
+    const body = typeof init?.body === 'string' ? init.body : undefined
+    const outgoing = { method: init?.method, headers, body, signal: init?.signal ?? undefined }
+    return responseOf(await sendRequest(new URL(url instanceof Request ? url.url : url), outgoing, MAX_REPLY_MEGABYTES))
   }
   return { apiKey: '', baseURL, fetch: send }
 }

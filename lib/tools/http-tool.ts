@@ -1,5 +1,5 @@
 import { plural } from '../text/format'
-import { limitBody } from '../text/limit-body'
+import { type Incoming, sendRequest } from '../text/send-request'
 import { type Content, textContent, textOf } from '../trace/content'
 import { BadArguments, checkHost, type HttpAnswer, type HttpRequest, httpRequest } from './http-request'
 import { isModelImage, reasonOf } from './network'
@@ -9,20 +9,22 @@ import { errorResult, type RunTool, type ToolResult } from './tool'
 const MAX_MEGABYTES = 10
 const MAX_REDIRECTS = 5
 
-async function contentOf(response: Response): Promise<Content> {
-  const bytes = Buffer.from(await limitBody(response, MAX_MEGABYTES).arrayBuffer())
-  const mediaType = response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? 'unknown type'
+async function contentOf(response: Incoming): Promise<Content> {
+  const chunks: Buffer[] = []
+  for await (const chunk of response.body) chunks.push(chunk)
+  const bytes = Buffer.concat(chunks)
+  const mediaType = response.headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? 'unknown type'
   if (isModelImage(mediaType)) return [{ type: 'image', mediaType, base64: bytes.toString('base64') }]
   if (bytes.includes(0)) return textContent(`[${plural(bytes.length, 'byte')} of ${mediaType}, not text]`)
   return textContent(new TextDecoder().decode(bytes))
 }
 
 async function send({ url, ...init }: HttpRequest, signal: AbortSignal, redirects = 0): Promise<ToolResult> {
-  const response = await fetch(url, { ...init, signal, redirect: 'manual' })
+  const response = await sendRequest(url, { ...init, signal }, MAX_MEGABYTES)
   const { status } = response
-  const location = [301, 302, 303, 307, 308].includes(status) && response.headers.get('location')
+  const location = [301, 302, 303, 307, 308].includes(status) && response.headers.location
   if (location) {
-    await response.body?.cancel()
+    response.discard()
     const next = new URL(location, url)
     if (next.origin !== url.origin)
       return errorResult('redirect_refused', `The server redirected to another origin, ${next.origin}.`)
@@ -34,7 +36,7 @@ async function send({ url, ...init }: HttpRequest, signal: AbortSignal, redirect
 
   const content = await contentOf(response)
   const statusLine = `HTTP ${status} ${response.statusText}`.trim()
-  if (!response.ok) return errorResult(`http_${status}`, textOf(content) || statusLine)
+  if (status >= 300) return errorResult(`http_${status}`, textOf(content) || statusLine)
   return { content: content.some((part) => part.type !== 'text' || part.text) ? content : textContent(statusLine) }
 }
 
