@@ -3,6 +3,7 @@ import { useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
 import { Section } from '@/components/ui/section'
 import { CHECK_WORDS } from '@/components/workbench/check-words'
 import { newRun } from '@/components/workbench/run-actions'
@@ -11,7 +12,8 @@ import { formatCount, plural } from '@/lib/text/format'
 import { identityOf, Switches } from '@/lib/trace/setup/scenario'
 import { limitsOf } from '@/lib/trace/setup/setup'
 import { Composer, setMessage, useMessage } from './composer'
-import { Conversation } from './conversation'
+
+const Conversation = onDemand(async () => (await import('./conversation')).Conversation)
 
 /** Who the next turn runs as, and what it has. */
 function Scope() {

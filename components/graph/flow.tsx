@@ -1,8 +1,20 @@
-import { BaseEdge, type Edge, type EdgeProps, MarkerType, Position, ReactFlow } from '@xyflow/react'
-import { boxOf, type Lanes, wireInto } from './geometry'
+import {
+  BaseEdge,
+  type Edge,
+  type EdgeProps,
+  Handle,
+  MarkerType,
+  type Node,
+  type NodeProps,
+  Position,
+  ReactFlow,
+} from '@xyflow/react'
+import { useMemo } from 'react'
+import { boxOf, type Lanes, lanesFor, wireInto } from './geometry'
 import type { Line, Placed } from './layout'
-import { StepNode, type StepNodeType } from './step-node'
+import { StepNode } from './step-node'
 
+type StepNodeType = Node<{ placed: Placed }, 'step'>
 type Wire = Edge<{ path: string }, 'wire'>
 
 const WIRES = {
@@ -11,7 +23,15 @@ const WIRES = {
   'paid-retry': { stroke: 'var(--color-guard)', strokeWidth: 2 },
 }
 
-const NODE_TYPES = { step: StepNode }
+const NODE_TYPES = {
+  step: ({ data }: NodeProps<StepNodeType>) => (
+    <>
+      <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
+      <StepNode placed={data.placed} />
+      <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
+    </>
+  ),
+}
 const EDGE_TYPES = {
   wire: ({ data, style, markerEnd }: EdgeProps<Wire>) => (
     <BaseEdge path={data?.path ?? ''} style={style} markerEnd={markerEnd} interactionWidth={0} />
@@ -82,16 +102,27 @@ function wiresOf(to: Placed, lanes: Lanes): Wire[] {
   ]
 }
 
+/** React Flow draws again whatever it is handed as a new object, so scrolling and selecting hand it the old ones. */
+function drawerFor(lanes: Lanes) {
+  const drawn = new WeakMap<Placed, { node: StepNodeType; wires: Wire[] }>()
+  return (placed: Placed) => {
+    const drawing = drawn.get(placed) ?? { node: nodeOf(placed, lanes), wires: wiresOf(placed, lanes) }
+    drawn.set(placed, drawing)
+    return drawing
+  }
+}
+
 /** Draws the given lines, which are only those in view. */
-export default function Flow({ lines, lanes }: { lines: Line[]; lanes: Lanes }) {
+export default function Flow({ lines, width }: { lines: Line[]; width: number }) {
+  const draw = useMemo(() => drawerFor(lanesFor(width)), [width])
   const shown = lines.flatMap((line) => line.nodes)
-  const nodes = [...new Set(shown.flatMap((node) => (node.from ? [node.from, node] : node)))].map((node) =>
-    nodeOf(node, lanes),
+  const nodes = [...new Set(shown.flatMap((node) => (node.from ? [node.from, node] : node)))].map(
+    (placed) => draw(placed).node,
   )
   return (
     <ReactFlow
       nodes={nodes}
-      edges={shown.flatMap((node) => wiresOf(node, lanes))}
+      edges={shown.flatMap((placed) => draw(placed).wires)}
       nodeTypes={NODE_TYPES}
       edgeTypes={EDGE_TYPES}
       className="absolute! inset-0 bg-transparent! [&_.react-flow\_\_pane]:touch-auto!"

@@ -1,11 +1,13 @@
 import { ArrowDown } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 import { select, useStatus, useWorkbench } from '@/components/workbench/workbench-store'
-import Flow from './flow'
 import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
 import { type Line, linesBetween } from './layout'
 import { LANES } from './step-node'
+
+const Flow = onDemand(async () => (await import('./flow')).default)
 
 const HEADING_HEIGHT = 32
 /** The lines in view are worked out in steps of this height, with one more step above and below. */
@@ -121,7 +123,7 @@ export function Graph({ children }: { children?: ReactNode }) {
               {lines.map((line) => (
                 <LineLabels key={line.top} line={line} />
               ))}
-              <Flow lines={lines} lanes={lanes} />
+              <Flow lines={lines} width={width} />
             </div>
           ) : (
             <div className="flex flex-1">{children}</div>

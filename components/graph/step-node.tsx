@@ -1,4 +1,3 @@
-import { Handle, type Node, type NodeProps, Position } from '@xyflow/react'
 import clsx from 'clsx'
 import { Check, ChevronDown, ChevronRight, Hand, LoaderCircle, PenLine, TriangleAlert, X } from 'lucide-react'
 import { pointingAt, useBill, useHovered } from '@/components/bill/bill-store'
@@ -10,8 +9,6 @@ import { placeIn } from '@/lib/cost/call-bill'
 import { plural } from '@/lib/text/format'
 import type { Call } from '@/lib/trace/run'
 import type { Placed } from './layout'
-
-export type StepNodeType = Node<{ placed: Placed }, 'step'>
 
 export const LANES = [
   { name: 'Decide', note: 'the model asks', text: 'text-decide', edge: 'border-l-decide' },
@@ -51,7 +48,7 @@ function FoldButton({ call }: { call: Call }) {
   )
 }
 
-export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
+export function StepNode({ placed }: { placed: Placed }) {
   const { id, step, lane, small } = placed
   const selected = useWorkbench((state) => shownNode(state)?.id === id)
   const toCome = useWorkbench(({ run }) => Number.parseInt(id) >= (run?.events.length ?? 0))
@@ -72,7 +69,6 @@ export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
         ]
   return (
     <>
-      <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
       <button
         type="button"
         data-step={id}
@@ -118,7 +114,6 @@ export function StepNode({ data: { placed } }: NodeProps<StepNodeType>) {
         )}
       </button>
       {step.kind === 'call' && step.call.thread && <FoldButton call={step.call} />}
-      <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
     </>
   )
 }

@@ -1,12 +1,13 @@
 import { lazy, Suspense } from 'react'
 import { ForkButton } from '@/components/debugger/fork-button'
 import { Empty } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
 import { shownNode, useWorkbench } from '@/components/workbench/workbench-store'
 import { decisionOf } from '@/lib/trace/step'
 import { traceAt, traceOf } from '@/lib/trace/traced'
-import { StepTab } from './step-tab'
 
+const StepTab = onDemand(async () => (await import('./step-tab')).StepTab)
 const ContextTab = lazy(() => import('./context-tab'))
 const RawTab = lazy(() => import('./raw-tab'))
 

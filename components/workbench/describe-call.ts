@@ -15,7 +15,7 @@ export function argsLine(args: JsonObject | null, raw: string): string {
 function gistOf(content: Content): string {
   const text = textOf(content)
     .slice(0, 400)
-    .replace(/^<untrusted[^\n]*\n/, '')
+    .replace(/^(?:.*\n)?<untrusted[^\n]*\n/, '')
   const message = /^\{"error":"[^"]*","message":"((?:[^"\\]|\\.)*)/.exec(text)?.[1]
   const plain =
     message?.replaceAll('\\"', '"') ??
