@@ -10,7 +10,7 @@ export async function* huge(): AsyncGenerator<Row> {
   const page = await signedInPage(server)
   const tab = (name: string) => page.getByRole('tab', { name }).click()
   async function loadAll() {
-    await page.getByRole('button', { name: 'Load all of it' }).click()
+    await page.getByRole('button', { name: 'Load all of it' }).first().click()
     await page.getByRole('slider', { name: 'Window' }).press('End')
   }
   const actions = {

@@ -1,33 +1,15 @@
 import { SELECTED_STEP, signedInPage, timesToSelect, timeToShow } from '../support/browser'
+import { storeRepeated } from '../support/long-run'
 import { atMost, figure, median, repeated, type Row, typical } from '../support/table'
 import { startTaskMock } from '../support/task'
 import { startTurnscope } from '../support/turnscope'
 
-const PAGES = 10_000
 const FRAME_MS = 1000 / 60
-
-/** The scripted model asks for the pages: a model behind HTTP would be sent 100 GB over such a run. */
-const scripted = (tool: string, answer: string) => ({
-  model: 'scripted',
-  script: [
-    {
-      message: '',
-      rules: [
-        { when: { saw: { [tool]: `\\nPage ${PAGES}\\n` } }, say: answer },
-        {
-          when: { saw: { [tool]: '\\nPage (?<page>\\d+)\\n' } },
-          call: [{ tool, args: { page: '{{= page + 1}}', size: 2000 } }],
-        },
-        { call: [{ tool, args: { page: 1, size: 2000 } }] },
-      ],
-    },
-  ],
-})
 
 export async function* long(): AsyncGenerator<Row> {
   const [mock, server] = await Promise.all([startTaskMock(), startTurnscope()])
-  const task = mock.task(PAGES, 2000)
-  const url = `${server.url}/?run=${await server.run(task, scripted(task.tool.name, task.answer))}`
+  await storeRepeated(server.home, await server.run(mock.task(200, 2000)), 50)
+  const url = `${server.url}/?run=long`
   const page = await signedInPage(server)
   yield atMost('Open 10,000 × 2 kB', median(await repeated(3, () => timeToShow(page, url, SELECTED_STEP))), 2000, 'ms')
 

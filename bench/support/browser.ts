@@ -36,7 +36,8 @@ export const closeBrowser = async (): Promise<void> => browser?.close()
 /** A page that has been to the playground once, and so has the token and the scripts. */
 export async function signedInPage({ link }: Turnscope): Promise<Page> {
   const page = await newPage()
-  await page.goto(link, { waitUntil: 'networkidle' })
+  await page.goto(link)
+  await page.locator('[data-graph]').waitFor()
   return page
 }
 

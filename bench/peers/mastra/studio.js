@@ -2,8 +2,10 @@
 import { join } from 'node:path'
 import { Mastra } from '@mastra/core'
 import { Agent } from '@mastra/core/agent'
+import { MastraCompositeStore } from '@mastra/core/storage'
 import { createTool } from '@mastra/core/tools'
 import { createNodeServer } from '@mastra/deployer/server'
+import { DuckDBStore } from '@mastra/duckdb'
 import { LibSQLStore } from '@mastra/libsql'
 import { MastraStorageExporter, Observability } from '@mastra/observability'
 import { readPage } from '../task.js'
@@ -25,7 +27,11 @@ const exporter = new MastraStorageExporter()
 const mastra = new Mastra({
   agents: { reader },
   logger: false,
-  storage: new LibSQLStore({ id: 'store', url: 'file:mastra.db' }),
+  storage: new MastraCompositeStore({
+    id: 'both',
+    default: new LibSQLStore({ id: 'store', url: 'file:mastra.db' }),
+    domains: { observability: await new DuckDBStore().getStore('observability') },
+  }),
   observability: new Observability({ configs: { default: { serviceName: 'bench', exporters: [exporter] } } }),
   server: { host: '127.0.0.1', port },
 })
@@ -34,4 +40,4 @@ const { text, traceId } = await mastra.getAgent('reader').generate(message, { ma
 if (text !== answer) throw new Error(`The answer was ${JSON.stringify(text)}.`)
 await exporter.flush()
 await createNodeServer(mastra, { studio: true, tools: {} })
-process.send({ home: `http://127.0.0.1:${port}/`, trace: `http://127.0.0.1:${port}/traces/${traceId}` })
+process.send({ trace: `http://127.0.0.1:${port}/traces?traceId=${traceId}` })
