@@ -138,7 +138,14 @@ function readReply(message: JsonObject, parts: TracePart[]): void {
   const reasoning = stringOf(message.reasoning_content ?? message.reasoning)
   if (reasoning) parts.push({ type: 'reasoning', text: reasoning })
   const start = parts.length
-  for (const member of [...membersOf(message), message.refusal]) addModelPart(parts, member)
+  const members = membersOf(message)
+  // Anthropic cuts one text into blocks around each citation.
+  const isCited = members.some((member) => listOf(objectOf(member).citations).length > 0)
+  for (const member of [...members, message.refusal]) {
+    addModelPart(parts, member)
+    const [before, last] = [parts.at(-2), parts.at(-1)]
+    if (isCited && before?.type === 'text' && last?.type === 'text') before.text += textOf(parts.splice(-1))
+  }
   // Some libraries list the calls both among the parts and beside them.
   if (parts.slice(start).some(({ type }) => type === 'call')) return
   for (const call of objectsOf(decoded(message.tool_calls ?? message.function_call))) parts.push(readCall(call))

@@ -63,6 +63,20 @@ test('counts that are written as text are read', async () => {
   expect((await read(quoted)).summary.usage).toEqual((await read(session)).summary.usage)
 })
 
+test('an answer from a search that the provider ran is one text, and its estimate is said to be low', async () => {
+  const content = [
+    { type: 'server_tool_use', id: 's1', name: 'web_search', input: { query: 'Oslo' } },
+    { type: 'text', text: 'It is ' },
+    { type: 'text', text: 'raining', citations: [{ url: 'https://example.com' }] },
+    { type: 'text', text: '.' },
+  ]
+  const { summary, run } = await read([
+    { role: 'user', content: QUESTION },
+    { role: 'assistant', content },
+  ])
+  expect([summary.answer, run.imported.notes]).toEqual(['It is raining.', [expect.stringContaining('too low')]])
+})
+
 test('a stream may be cut anywhere, and reports its progress', async () => {
   const bytes = gzipSync(session.replace('Oslo', 'Tromsø'))
   async function* stream() {

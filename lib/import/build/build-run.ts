@@ -6,7 +6,7 @@ import { pause } from '../pause'
 import { price, shareTotal } from './price'
 import { startCall } from './results'
 import { modelOf } from './setup'
-import { clean, type Draft, newThread, recordSetup, type Shared, type Thread } from './thread'
+import { type Attempt, clean, type Draft, newThread, recordSetup, type Shared, type Thread } from './thread'
 import { addEntry, endTurn, openThread } from './turns'
 
 export interface ImportedRun {
@@ -23,6 +23,10 @@ const DAY_MS = 86_400_000
 const NO_CAPS = { iterations: 'none', tokens: 'none', costUsd: 'none', seconds: 'none' }
 /** A set-up needs a scenario. Of an imported run's, only the name, system prompt and model come from the trace. */
 const BLANK = Scenario.parse({ caps: NO_CAPS, observations: 'full' })
+
+const UNDERSIZED =
+  'The provider ran tools of its own. Their results are billed but cannot be sized from the trace, so the estimate is too low.'
+const isUndersized = ({ ended }: Attempt) => !ended.usage && ended.parts.some(({ type }) => type === 'hosted')
 
 function startOf(entries: Entry[]): number | null {
   let start = Infinity
@@ -113,7 +117,10 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
   const {
     value: { service, notes },
     removed,
-  } = clean(draft, { service: conversation.service, notes: conversation.notes ?? [] })
+  } = clean(draft, {
+    service: conversation.service,
+    notes: [...(conversation.notes ?? []), ...(attempts.some(isUndersized) ? [UNDERSIZED] : [])],
+  })
   const scenario = { ...BLANK, name: service || source, system: system.text, model: model.choice }
   events[0] = {
     type: 'run-started',
