@@ -15,7 +15,8 @@ export interface Listening {
 export async function listen(host: string, port: number): Promise<Listening> {
   if (!Number.isInteger(port) || port < 0 || port > 65_535)
     throw new InputError(`--port ${port} is not a port. Give a number from 1 to 65535, or 0 for any free port.`)
-  const server = createServer()
+  // With the default of 5 s, a busy server closes connections on which a request is already waiting.
+  const server = createServer({ keepAliveTimeout: 120_000 })
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw new InputError(explain(error, host, port))
   })
