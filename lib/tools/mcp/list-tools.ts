@@ -1,14 +1,15 @@
 import type { Client, RequestOptions } from '@modelcontextprotocol/client'
 import { z } from 'zod'
 import { formatCount, preview } from '../../text/format'
-import { Json, JsonObject } from '../../trace/content'
+import { isTooDeep, tooDeep } from '../../text/nesting'
+import { JsonObject } from '../../trace/content'
 import type { ServerLog } from './server-log'
 import type { ListedTool } from './status'
 
 const MAX_PAGES = 1000
 
 // The client's own schema loses the whole list to one faulty tool, which is just what its author came to look at.
-const Page = z.object({ tools: z.array(Json), nextCursor: z.string().nullish() })
+const Page = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() })
 const Listed = z.object({
   name: z.string().min(1),
   description: z.string().catch(''),
@@ -34,6 +35,10 @@ export async function listTools(client: Client, log: ServerLog, options: Request
     // Only within a page is a repeat the server's fault: pages may overlap.
     const onPage = new Set<string>()
     for (const entry of page.tools) {
+      if (isTooDeep(entry)) {
+        log.add('note', tooDeep('A tool that was left out').message)
+        continue
+      }
       const { data: tool } = Listed.safeParse(entry)
       if (!tool) log.add('note', `Left out a tool with no name: ${preview(log.clean(JSON.stringify(entry)))}`)
       else {
