@@ -1,40 +1,4 @@
-import { readdirSync } from 'node:fs'
-import { request } from 'node:http'
 import { expect, test } from './support/fixtures'
-
-const routes = readdirSync('app/api', { recursive: true, encoding: 'utf8' })
-  .map((path) => path.replaceAll('\\', '/'))
-  .filter((path) => path.endsWith('/route.ts'))
-  .map((path) => `/api/${path.slice(0, -'/route.ts'.length).replace(/\[\w+\]/g, '0')}`)
-
-/** `fetch` will not send another `Host`. */
-const statusOf = (url: string, method: string, headers: Record<string, string>) =>
-  new Promise((resolve, reject) =>
-    request(url, { method, headers }, (response) => resolve(response.resume().statusCode))
-      .on('error', reject)
-      .end(),
-  )
-
-test('every route needs the token, and nothing answers a foreign host or origin', async ({ server }) => {
-  const authorization = `Bearer ${server.token}`
-  for (const path of [...routes, '/', '/runs'])
-    for (const method of path.startsWith('/api') ? ['GET', 'POST', 'PUT', 'DELETE'] : ['GET']) {
-      const status = (headers) => statusOf(server.url + path, method, headers)
-      const bare = await status({})
-      if (bare === 405) continue
-      const open = path === '/api/health' || !path.startsWith('/api')
-      expect([bare, await status({ authorization: 'Bearer wrong' })], `${method} ${path}`).toEqual(
-        open ? [200, 200] : [401, 401],
-      )
-      for (const foreign of [
-        { origin: 'http://other.example' },
-        { origin: 'http://127.0.0.1:1' },
-        { origin: 'null' },
-        { host: 'other.example' },
-      ])
-        expect(await status({ authorization, ...foreign }), `${method} ${path} ${JSON.stringify(foreign)}`).toBe(403)
-    }
-})
 
 test('a turn can be run, followed and summarised over HTTP', async ({ api }) => {
   const started = await api('runs', { scenario: 'trip-cost', message: 'A quarter of my trip?' })

@@ -13,6 +13,8 @@ interface CliOptions {
   env?: Record<string, string>
   /** The script to start. Default: this checkout's build. */
   bin?: string
+  /** Stands in for a full disk: no file may grow past this many blocks of `ulimit -f`. Not on Windows. */
+  maxFileBlocks?: number
 }
 
 const BUILT = fileURLToPath(new URL('../../dist/turnscope.js', import.meta.url))
@@ -28,9 +30,11 @@ export function temporaryFolder() {
   return folder
 }
 
-function launch(args: string[], { home = temporaryFolder(), env, bin = BUILT }: CliOptions) {
+function launch(args: string[], { home = temporaryFolder(), env, bin = BUILT, maxFileBlocks }: CliOptions) {
   const inherited = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name))
-  const child = spawn(process.execPath, [bin, ...args], {
+  const limit = maxFileBlocks ? ['sh', '-c', `ulimit -f ${maxFileBlocks} && exec "$@"`, 'sh'] : []
+  const [command, ...words] = [...limit, process.execPath, bin, ...args]
+  const child = spawn(command, words, {
     env: { ...Object.fromEntries(inherited), FORCE_COLOR: undefined, TURNSCOPE_HOME: home, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   })
