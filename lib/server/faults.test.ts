@@ -31,7 +31,7 @@ test('viewers that vanish leave nothing behind', async () => {
   await Promise.all([aborted.next(), dropped.next()])
   expect(engine.changes.listenerCount(id)).toBe(2)
   gone.abort()
-  for await (const _ of aborted);
+  expect((await aborted.next()).done).toBe(true)
   await dropped.return()
   expect(engine.changes.listenerCount(id)).toBe(0)
   await done
