@@ -76,11 +76,11 @@ export function ConfusionMatrix({ experiment, variant, onVariant, onOpen }: Matr
               <tr className="*:px-2 *:py-1 *:font-normal *:text-muted">
                 <th className="text-left align-bottom whitespace-nowrap">Expected ↓ chosen →</th>
                 {columns.map((chosen) => (
-                  <th key={chosen} scope="col" className="align-bottom font-mono">
+                  <th key={chosen} scope="col" className="align-bottom font-mono whitespace-nowrap">
                     <span
                       className={clsx(
                         'inline-block',
-                        columns.length > 7 && 'rotate-180 text-left whitespace-nowrap [writing-mode:vertical-rl]',
+                        columns.length > 7 && 'rotate-180 text-left [writing-mode:vertical-rl]',
                       )}
                     >
                       {preview(chosen, 32)}

@@ -65,7 +65,7 @@ export function Report({
   const [variant, setVariant] = useState(spec.catalogs.length - 1)
   return (
     <>
-      {isScripted(spec) && <Notice>{SCRIPTED_WARNING}</Notice>}
+      {isScripted(spec) && <Notice>{SCRIPTED_WARNING} Its prices are examples.</Notice>}
       {stop && rows.length > 1 && (
         <ul aria-label="Verdicts" className="space-y-2">
           {rows.map((row, index) => (

@@ -30,7 +30,7 @@ const Item = z.union([
 
 export const Case = z.strictObject({
   id: z.string().optional(),
-  prompt: z.string().regex(/\S/, 'expected a prompt'),
+  prompt: z.string('expected a prompt').regex(/\S/, 'expected a prompt'),
   /** `a` is one call, `a + b` both at once, `a | b` either, and nothing or `none` no call. */
   tool: z.string().default(''),
   /** Checks on the arguments: one for every call, or a list with one for each name in `tool`. */

@@ -22,6 +22,7 @@ test.each([
   ['a.json', JSON.stringify({ cases: CASES }, null, 2)],
   ['a.jsonl', `\uFEFF${lines.join('\r\n\r\n')}\r\n`],
   ['a.json', lines.join('\n')],
+  ['a.jsonl', ['```json', '# Mine', ...lines, '```'].join('\n')],
   ['a.csv', 'prompt,tool,args\n"Rain in Rome, today?",weather,"{""city"":""Rome""}"\nHello,,'],
   [
     'a.CSV',

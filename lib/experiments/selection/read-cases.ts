@@ -61,8 +61,8 @@ function csvRecords({ name, text }: CaseFile): Json[] {
 
 function recordsOf({ name, text: given }: CaseFile): Json[] {
   if (given.length > MAX_CHARACTERS) throw new InputError(`${name} is larger than ${MAX_CHARACTERS / 1e6} MB.`)
-  const text = given.replace(/^\uFEFF/, '')
-  const lines = text.split(/\r\n|\r|\n/)
+  const text = given.replace(/^\uFEFF/, '').replace(/^\s*```\w*([^]*)```\s*$/, '$1')
+  const lines = text.split(/\r\n|\r|\n/).map((line) => (/^\s*(#|\/\/)/.test(line) ? '' : line))
   const filled = lines.filter((line) => line.trim())
   try {
     if (filled.length === 0) return []
