@@ -11,7 +11,7 @@ import { type Place, PLACES, senderLines } from './sender-lines'
 
 const INSTRUMENTATIONS = [
   ['LangChain', 'openinference-instrumentation-langchain'],
-  ['CrewAI', 'openinference-instrumentation-crewai and -openai'],
+  ['CrewAI', 'openinference-instrumentation-crewai, and the one for its model’s client'],
   ['Vercel AI SDK', '@ai-sdk/otel'],
   ['Google ADK', 'built in'],
 ]

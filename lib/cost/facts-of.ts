@@ -111,14 +111,15 @@ export function factsOf(run: Run, listing: RunListing): RunFacts {
     if (isCopiedCall(run, call)) return carrying
     const [first, last] = [call.attempts[0], call.attempts.at(-1)]
     const ms = first ? msBetween(first.started, last?.ended) : null
+    const size = call.observed?.unrecorded ? undefined : call.observed?.tokens
     return {
       ...carrying,
       calls: 1,
       failures: Number(hasFailed(call)),
       timed: Number(ms !== null),
       ms: ms ?? 0,
-      sized: Number(call.observed !== undefined),
-      size: call.observed?.tokens ?? 0,
+      sized: Number(size !== undefined),
+      size: size ?? 0,
     }
   })
   const hostedCalls = hostedOf(run).map(({ name, isError }): ToolFacts => {

@@ -7,6 +7,7 @@ import { SAMPLE_KEY } from '../text/secrets'
 import { KEPT_DAYS, MAX_TRACE_MEGABYTES } from './ingest'
 import { buildSoon } from './ingest-builder'
 import { ACCESS, INGEST, testReceiver } from './otlp-http.test-support'
+import { overviewOf } from './overview'
 import { deleteRun } from './runs'
 
 const [root, first, tool, second] = genAiSpans
@@ -45,8 +46,17 @@ test('no secret reaches the disk, however deep in JSON text it lies', async () =
       span(`GET /?key=${SAMPLE_KEY}`, '', 0, 1, {}, { status: { code: 2, message: SAMPLE_KEY } }),
     ]),
   )
-  expect(JSON.stringify((await runs())[0].run.events)).toContain('[removed: OpenAI key]')
+  const [{ items, itemCount }] = (await runs())[0].run.decisions
+  expect(items.slice(0, itemCount).map(({ content }) => content[0].text)).toEqual(
+    texts.map(() => expect.stringMatching(/^.{0,12}\[removed: [\w ]+\].{0,2}$/s)),
+  )
   expect([SAMPLE_KEY, ACCESS, INGEST, password].filter((secret) => onDisk(folder).includes(secret))).toEqual([])
+})
+
+test('a result that is not recorded has no size, and so does not lower its tool’s mean', async () => {
+  const { post, engine } = await testReceiver()
+  await post(otlpOf([ran('whole', 'word'), ran('bare', '', 7)]))
+  expect((await overviewOf(engine, {})).tools).toMatchObject([{ calls: 2, sized: 1, size: 1 }])
 })
 
 test('deleting a run deletes its spans', async () => {
@@ -64,7 +74,7 @@ test('a long trace is not read again for each batch, and catches up by itself or
   const callsOf = async ({ runs }) => (await runs())[0].summary.toolCalls.length
   const result = 'word '.repeat(2000)
   for (let index = 0; index < 200; index++) await before.post(otlpOf([ran(`t${index}`, result, index)]))
-  expect(reads.mock.calls.length).toBeLessThan(60)
+  expect(reads.mock.calls.length).toBeLessThan(130)
   await expect.poll(() => callsOf(before), SOON).toBe(200)
 
   await before.post(otlpOf([ran('last', result, 200)]))

@@ -86,7 +86,7 @@ export function decodeOtlp(name: MessageName, bytes: Uint8Array, encoding: Encod
   }
   // A parser's own message would quote the body, which may hold a key.
   throw new InputError(
-    `The body is not OTLP in ${encoding}. Check that Content-Type and Content-Encoding say what was sent.`,
+    `The body is not OTLP: it does not parse as ${encoding === JSON_TYPE ? 'one strict JSON object' : 'protobuf'}. Check that Content-Type and Content-Encoding say what was sent.`,
   )
 }
 
