@@ -43,8 +43,8 @@ function Sending({ file: { name, size }, sent }: Job) {
       <progress
         aria-label={name}
         max={size}
-        value={isRead ? undefined : sent}
-        className="h-2 min-w-0 flex-1 accent-call"
+        value={sent}
+        className="h-1 min-w-0 flex-1 appearance-none overflow-hidden rounded-full bg-raised [&::-moz-progress-bar]:bg-call [&::-webkit-progress-bar]:bg-raised [&::-webkit-progress-value]:bg-call"
       />
       {isRead ? 'Storing…' : `${formatCount(sent / 1e6)} of ${formatCount(Math.ceil(size / 1e6))} MB`}
     </p>
