@@ -45,7 +45,7 @@ export function AmountTable<Item>({ label, bill, columns: [name, ...columns], it
             ))}
             {actions && (
               <th>
-                <span className="sr-only">Calculator</span>
+                <span className="sr-only">Actions</span>
               </th>
             )}
           </tr>

@@ -2,6 +2,7 @@ import { inspect } from '@/components/workbench/workbench-store'
 import type { Finding } from '@/lib/cost/findings'
 import { formatUsd, plural } from '@/lib/text/format'
 import { type Billed, pointingAt } from './bill-store'
+import { SlimmerButton } from './slimmer-button'
 
 const TITLES: Record<Finding['kind'], string> = {
   'fat-observation': 'Fat observation',
@@ -34,6 +35,11 @@ export const FindingList = ({ billed: { findings, observations } }: { billed: Bi
             </span>
             <span className="wrap-anywhere text-muted @max-2xl:line-clamp-2">{text}</span>
           </button>
+          {kind === 'fat-observation' && (
+            <div className="px-2 text-xs">
+              <SlimmerButton observation={observations.get(seq)} />
+            </div>
+          )}
         </li>
       ))}
     </ol>

@@ -4,6 +4,7 @@ import { carriageOf, carriageWords, formatShare } from '@/lib/cost/bill-words'
 import { formatCount, formatUsd, plural } from '@/lib/text/format'
 import { useBill } from './bill-store'
 import { CalculatorLink } from './calculator-link'
+import { SlimmerButton } from './slimmer-button'
 
 export function ObservationCost({ seq }: { seq: number }) {
   const billed = useBill()
@@ -28,9 +29,12 @@ export function ObservationCost({ seq }: { seq: number }) {
       ) : (
         <p className="text-muted">Nothing so far: no model call has carried it.</p>
       )}
-      <CalculatorLink billed={billed} observation={observation}>
-        Open in the Calculator
-      </CalculatorLink>
+      <div className="flex flex-wrap gap-x-4">
+        <SlimmerButton observation={observation} />
+        <CalculatorLink billed={billed} observation={observation}>
+          Open in the Calculator
+        </CalculatorLink>
+      </div>
     </Section>
   )
 }

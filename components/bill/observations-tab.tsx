@@ -9,6 +9,7 @@ import { AmountTable } from './amount-table'
 import { type Billed, pointingAt, useLit } from './bill-store'
 import { CalculatorLink } from './calculator-link'
 import { Overview } from './overview'
+import { SlimmerButton } from './slimmer-button'
 import { colourOf, Swatch } from './swatch'
 
 function Ranking({ billed }: { billed: Billed }) {
@@ -56,7 +57,12 @@ function Ranking({ billed }: { billed: Billed }) {
           ),
           amount: observation,
           figures: [`${formatCount(carriageOf(observation).each)} × ${formatCount(sends)}`],
-          action: <CalculatorLink billed={billed} observation={observation} />,
+          action: (
+            <div className="flex justify-end">
+              <SlimmerButton bare observation={observation} />
+              <CalculatorLink billed={billed} observation={observation} />
+            </div>
+          ),
           props: {
             ...pointingAt(seq),
             'aria-current': observation === lit || undefined,

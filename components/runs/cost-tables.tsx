@@ -1,5 +1,6 @@
 import Link from 'next/link'
 import type { ReactNode } from 'react'
+import { SlimmerLink } from '@/components/experiments/slimmer-link'
 import { Empty } from '@/components/ui/notice'
 import { formatShare } from '@/lib/cost/bill-words'
 import type { Overview } from '@/lib/server/overview'
@@ -109,10 +110,13 @@ export function ToolTable({ overview: { tools } }: { overview: Overview }) {
 const OBSERVATION_COLUMNS: Column<Overview['observations'][number]>[] = [
   [
     'Observation',
-    ({ id, seq, tool, title }) => (
-      <Link href={runAddress(id, seq)} prefetch={false} className="link">
-        {tool} <span className="text-muted">in “{title || 'Untitled'}”</span>
-      </Link>
+    ({ id, seq, size, tool, title }) => (
+      <span className="-my-1 flex items-center justify-between gap-1">
+        <Link href={runAddress(id, seq)} prefetch={false} className="link truncate">
+          {tool} <span className="text-muted">in “{title || 'Untitled'}”</span>
+        </Link>
+        <SlimmerLink run={id} of={{ seq, size }} tool={tool} />
+      </span>
     ),
   ],
   ['Size', ({ size }) => formatCount(size), 'In tokens'],

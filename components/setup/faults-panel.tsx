@@ -69,42 +69,54 @@ function Settings({ fault, replace }: { fault: Fault; replace: (fault: Fault) =>
   }
 }
 
+interface ListProps {
+  faults: Fault[]
+  tools: string[]
+  onChange: (faults: Fault[]) => void
+}
+
+export function FaultList({ faults, tools, onChange }: ListProps) {
+  const first = tools.includes('calculate') ? 'calculate' : tools[0]
+  return (
+    <ListEditor<Fault>
+      noun="fault"
+      items={faults}
+      blank={first === undefined ? undefined : { tool: first, kind: 'throw' }}
+      onChange={onChange}
+    >
+      {(fault, replace) => (
+        <>
+          <Select
+            bare
+            label="Tool"
+            value={fault.tool}
+            options={[...new Set([...tools, fault.tool])]}
+            onChange={(tool) => replace({ ...fault, tool })}
+          />
+          <Select
+            bare
+            label="What it does"
+            value={fault.kind}
+            options={KINDS}
+            onChange={(kind) => replace(Fault.parse({ tool: fault.tool, kind }))}
+          />
+          <Settings fault={fault} replace={replace} />
+        </>
+      )}
+    </ListEditor>
+  )
+}
+
 export default function FaultsPanel() {
   const { faults } = useScenario()
   const tools = usePreview().preview?.catalog.map((tool) => tool.name) ?? []
-  const first = tools.includes('calculate') ? 'calculate' : tools[0]
   return (
     <div className="space-y-2.5 p-3.5">
       <p className="text-muted">
         Break a tool on purpose, and see what the loop and the model do about it. Faults apply from the next turn.
         {tools.length === 0 && ' This scenario has no tools yet.'}
       </p>
-      <ListEditor<Fault>
-        noun="fault"
-        items={faults}
-        blank={first === undefined ? undefined : { tool: first, kind: 'throw' }}
-        onChange={(next) => editScenario({ faults: next })}
-      >
-        {(fault, replace) => (
-          <>
-            <Select
-              bare
-              label="Tool"
-              value={fault.tool}
-              options={[...new Set([...tools, fault.tool])]}
-              onChange={(tool) => replace({ ...fault, tool })}
-            />
-            <Select
-              bare
-              label="What it does"
-              value={fault.kind}
-              options={KINDS}
-              onChange={(kind) => replace(Fault.parse({ tool: fault.tool, kind }))}
-            />
-            <Settings fault={fault} replace={replace} />
-          </>
-        )}
-      </ListEditor>
+      <FaultList faults={faults} tools={tools} onChange={(next) => editScenario({ faults: next })} />
     </div>
   )
 }

@@ -12,6 +12,7 @@ const PAGES = [
   ['/learn', 'Learn'],
   ['/runs', 'Runs'],
   ['/tools', 'Tools'],
+  ['/experiments', 'Experiments'],
   ['/calculator', 'Calculator'],
 ] as const
 
@@ -30,7 +31,10 @@ export function Header({ ready }: { ready: boolean }) {
   return (
     <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-5 border-b px-3.5 max-md:pt-2">
       <h1 className="text-base font-bold tracking-tight">Turnscope</h1>
-      <nav aria-label="Pages" className="flex gap-5 max-md:order-last max-md:w-full">
+      <nav
+        aria-label="Pages"
+        className="flex gap-x-5 max-md:order-last max-md:w-full max-sm:justify-between max-sm:gap-x-1.5 max-[24rem]:flex-wrap"
+      >
         {PAGES.map(([href, name]) => (
           <Link
             key={href}

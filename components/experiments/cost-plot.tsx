@@ -1,0 +1,136 @@
+import { runAddress } from '@/components/runs/filter-address'
+import { Section } from '@/components/ui/section'
+import { groupBy } from '@/lib/cost/sum'
+import { costIn, type Report } from '@/lib/experiments/compare/report'
+import { formatCost } from '@/lib/experiments/compare/report-words'
+import { formatRate } from '@/lib/experiments/report-text'
+import { colourOf, letterOf, VariantMark } from './variant-mark'
+
+/** Runs of about the same cost are packed into a block of dots, so that each can be clicked. */
+const [BLOCKS, ROWS, COLUMNS, DOT_PX] = [12, 3, 4, 15]
+const RATES = [1, 0.5, 0]
+
+const percent = (share: number) => `${share * 100}%`
+
+/** From a cost to a share of the width. Logarithmic where the costs are far apart. */
+function scaleOf(costs: number[]) {
+  const most = costs.reduce((a, b) => Math.max(a, b), 0) || 1
+  const least = costs.reduce((a, b) => Math.min(a, b), most)
+  const isLog = least > 0 && most / least > 10
+  const [low, high] = [least / 1.3, most * (isLog ? 1.3 : 1.1)]
+  const share = (cost: number) => (isLog ? Math.log(Math.max(cost, low) / low) / Math.log(high / low) : cost / high)
+  const power = Math.floor(Math.log10(isLog ? low : high))
+  const step = 10 ** power * (high / 10 ** power > 4 ? 2 : high / 10 ** power > 2 ? 1 : 0.5)
+  const ticks = Array.from({ length: 24 }, (_, index) =>
+    isLog ? (index % 2 ? 3 : 1) * 10 ** (power + Math.floor(index / 2)) : index * step,
+  )
+  return {
+    isLog,
+    across: (cost: number) => Math.min(1, share(cost)),
+    ticks: ticks.filter((tick) => tick <= high && (!isLog || tick >= low)),
+  }
+}
+
+export function CostPlot({ report }: { report: Report }) {
+  const format = formatCost(report)
+  const points = report.runs.map((trial) => ({ ...trial, at: costIn(report.unit, trial.result) ?? 0 }))
+  const { isLog, across, ticks } = scaleOf(points.map(({ at }) => at))
+  const blocks = [
+    ...groupBy(points, ({ at, result }) => `${result.passed} ${Math.round(across(at) * BLOCKS)}`).values(),
+  ]
+  const isCrowded = blocks.some((block) => block.length > ROWS * COLUMNS)
+
+  const dots = (passed: boolean) =>
+    blocks
+      .filter(([{ result }]) => result.passed === passed)
+      .flatMap((block) => {
+        const shown = block.slice(0, ROWS * COLUMNS).toSorted((a, b) => a.at - b.at)
+        const middle = percent(across(shown[shown.length >> 1]?.at ?? 0))
+        return shown.map(({ variant, case: task, at, result }, index) => {
+          const words = `${report.variants[variant]?.name}, task ${task + 1}: ${passed ? 'passed' : 'failed'}, ${format(at)}`
+          const aside = (Math.floor(index / ROWS) - Math.ceil(shown.length / ROWS) / 2) * DOT_PX
+          return (
+            <a
+              key={result.run}
+              href={runAddress(result.run)}
+              title={words}
+              aria-label={words}
+              data-letter={letterOf(variant)}
+              // The table of runs holds the same links, in a better order for the keyboard.
+              tabIndex={-1}
+              className="absolute grid size-3.5 place-items-center rounded-full border border-current bg-surface text-[9px] leading-none font-semibold before:content-[attr(data-letter)] hover:z-10 hover:scale-150"
+              style={{
+                color: colourOf(variant),
+                left: `calc(${middle} + ${aside}px)`,
+                top: 4 + (index % ROWS) * DOT_PX,
+              }}
+            >
+              <span className="sr-only">{words}</span>
+            </a>
+          )
+        })
+      })
+  const band = (passed: boolean) => (
+    <>
+      <span className="self-center text-right">{passed ? 'Passed' : 'Failed'}</span>
+      <div className="relative h-13 rounded-md bg-sunken">{dots(passed)}</div>
+    </>
+  )
+
+  return (
+    <Section title="Cost against success">
+      <figure
+        aria-label="Cost against success"
+        className="grid grid-cols-[auto_1fr] gap-x-4 overflow-hidden rounded-lg border py-3 pr-6 pl-3 text-xs text-muted tabular-nums"
+      >
+        {band(true)}
+        <div className="my-2 flex flex-col justify-between text-right">
+          {RATES.map((rate) => (
+            <span key={rate}>{formatRate(rate)}</span>
+          ))}
+        </div>
+        <div className="relative my-4 h-36">
+          {RATES.map((rate) => (
+            <div key={rate} className="absolute inset-x-0 border-t" style={{ top: percent(rate) }} />
+          ))}
+          {ticks.map((tick) => (
+            <div key={tick} className="absolute inset-y-0 border-l" style={{ left: percent(across(tick)) }} />
+          ))}
+          {report.variants.map(({ name, cost, success }, variant) => {
+            if (cost.value === null || success.value === null) return null
+            const [left, top, background] = [percent(across(cost.value)), percent(1 - success.value), colourOf(variant)]
+            const [[from, to], [low, high]] = [cost.interval ?? [cost.value, cost.value], success.interval]
+            return (
+              <div key={name} title={`${name}: ${format(cost.value)}, ${formatRate(success.value)}`}>
+                <div
+                  className="absolute w-0.5 -translate-x-px opacity-60"
+                  style={{ background, left, top: percent(1 - high), bottom: percent(low) }}
+                />
+                <div
+                  className="absolute h-0.5 -translate-y-px opacity-60"
+                  style={{ background, top, left: percent(across(from)), right: percent(1 - across(to)) }}
+                />
+                <div className="absolute z-10 flex -translate-1/2" style={{ left, top }}>
+                  <VariantMark variant={variant} />
+                </div>
+              </div>
+            )
+          })}
+        </div>
+        {band(false)}
+        <div className="relative col-start-2 mt-1 h-4">
+          {ticks.map((tick) => (
+            <span key={tick} className="absolute -translate-x-1/2" style={{ left: percent(across(tick)) }}>
+              {format(tick)}
+            </span>
+          ))}
+        </div>
+        <figcaption className="col-span-2 mt-2">
+          {report.unit === 'usd' ? 'Cost' : 'Tokens'} per run{isLog && ', on a log scale'}. Squares are means with their
+          intervals: the top left is best. Each dot opens its run.
+          {isCrowded && ' Where dots crowd, the rest are in the table of runs.'}
+        </figcaption>
+      </figure>
+    </Section>
+  )
+}

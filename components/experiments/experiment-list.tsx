@@ -1,0 +1,89 @@
+import Link from 'next/link'
+import { useEffect, useState } from 'react'
+import { api } from '@/components/api/client'
+import { Notice } from '@/components/ui/notice'
+import { Fold } from '@/components/ui/section'
+import { useMedia } from '@/components/ui/use-media'
+import { type ExperimentHead, STOP_WORDS } from '@/lib/experiments/experiment'
+import { formatCount, plural } from '@/lib/text/format'
+import { messageOf } from '@/lib/text/input-error'
+import { useDraft } from './draft-store'
+
+const POLL_MS = 3000
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+/** Asks again now and then, since the command line stores experiments too. */
+function useHeads(key: string) {
+  const [state, setState] = useState<{ key?: string; heads?: ExperimentHead[]; error?: string }>({})
+  useEffect(() => {
+    const controller = new AbortController()
+    const { signal } = controller
+    const load = () =>
+      void api<{ experiments: ExperimentHead[] }>('experiments', { signal }).then(
+        ({ experiments }) => setState({ key, heads: experiments }),
+        (error: unknown) => signal.aborted || setState((known) => ({ ...known, error: messageOf(error) })),
+      )
+    load()
+    const timer = setInterval(() => document.hidden || load(), POLL_MS)
+    return () => {
+      controller.abort()
+      clearInterval(timer)
+    }
+  }, [key])
+  return state
+}
+
+const Item = ({ href, current, name, lines }: { href: string; current: boolean; name: string; lines: string[] }) => (
+  <li>
+    <Link
+      href={href}
+      prefetch={false}
+      aria-current={current || undefined}
+      className="block rounded-md px-2 py-1.5 -outline-offset-2 hover:bg-raised aria-[current]:bg-raised"
+    >
+      <span className="block truncate font-medium">{name}</span>
+      {lines.map((line) => (
+        <span key={line} className="block truncate text-xs text-muted">
+          {line}
+        </span>
+      ))}
+    </Link>
+  </li>
+)
+
+/** The draft, then stored experiments of both kinds. A selection trial opens beside the tools that it is about. */
+export function ExperimentList({ chosen, changes }: { chosen: string | null; changes: number }) {
+  const { heads, error } = useHeads(`${chosen} ${changes}`)
+  const draft = useDraft((state) => state.draft)
+  const small = useMedia('(max-width: 1023px)')
+  const list = (
+    <>
+      {error && <Notice bad>{error}</Notice>}
+      <ul aria-label="Stored experiments" className="min-h-0 space-y-0.5 overflow-auto">
+        {draft && (
+          <Item href="/experiments" current={!chosen} name={draft.design.name ?? 'New experiment'} lines={['Draft']} />
+        )}
+        {heads?.map(({ id, kind, name, createdAt, estimate, stop }) => (
+          <Item
+            key={id}
+            href={kind === 'compare' ? `/experiments?id=${id}` : `/tools?view=trials&trial=${id}`}
+            current={id === chosen}
+            name={name}
+            lines={[
+              `${kind === 'compare' ? 'Cost and success' : 'Tool selection'} · ${plural(estimate.trials, 'trial')}`,
+              `${when.format(createdAt)}${stop?.reason === 'finished' ? '' : ` · ${stop ? STOP_WORDS[stop.reason] : 'Running'}`}`,
+            ]}
+          />
+        ))}
+      </ul>
+      {heads?.length === 0 && <p className="px-2 text-xs text-muted">Experiments that you run are kept here.</p>}
+    </>
+  )
+  return small ? (
+    <Fold key={chosen} title="Stored experiments" aside={heads && formatCount(heads.length)}>
+      {list}
+    </Fold>
+  ) : (
+    list
+  )
+}

@@ -1,0 +1,25 @@
+import { Save } from 'lucide-react'
+import { apiWithAccess } from '@/components/api/client'
+import { Button } from '@/components/ui/button'
+import { download } from '@/components/ui/files'
+import type { Design } from '@/lib/experiments/compare/design'
+
+interface SaveProps {
+  design: Design
+  small?: boolean
+  /** Of `useAction`. */
+  attempt: (work: () => unknown) => Promise<void>
+}
+
+export function SaveButton({ design, small, attempt }: SaveProps) {
+  async function save(): Promise<void> {
+    const { text } = await apiWithAccess<{ text: string }>('experiments/compare/write', { experiment: design })
+    const words = (design.name ?? design.scenario.name).toLowerCase().match(/[\p{L}\d]+/gu) ?? []
+    download([words.join('-').slice(0, 60), 'experiment.yaml'].filter(Boolean).join('.'), text)
+  }
+  return (
+    <Button small={small} icon={Save} onClick={() => void attempt(save)}>
+      Save as a file
+    </Button>
+  )
+}
