@@ -46,3 +46,14 @@ test('a slow bill skips changes, ends on the last one and never outlives its run
   useWorkbench.setState({ run: undefined })
   expect(billedCalls()).toBeUndefined()
 })
+
+test('a bill that is not quick comes just after the steps that a run grew by', () => {
+  billsTake(5)
+  const run = upTo(0)
+  useWorkbench.setState({ run })
+  for (const event of events.slice(run.events.length)) applyEvent(run, event)
+  useWorkbench.setState({ run })
+  expect(billedCalls()).toBe(1)
+  vi.runOnlyPendingTimers()
+  expect(billedCalls()).toBe(3)
+})

@@ -18,11 +18,15 @@ export interface Billed {
 /** A bill that takes longer than a frame rests for several times as long, so that a long live run stays smooth. */
 const FRAME_MS = 16
 const REST_FACTOR = 6
+/** A bill that takes longer than this lets new steps be drawn first. */
+const QUICK_MS = 2
+const STEPS_FIRST_MS = 100
 
 export const useBilled = create<{ billed?: Billed }>(() => ({}))
 export const useBill = (): Billed | undefined => useBilled((state) => state.billed)
 
 let billedEvents = 0
+let tookMs = 0
 let resting: ReturnType<typeof setTimeout> | undefined
 
 const bySeq = <Part extends { seq: number }>(parts: Part[]) => new Map(parts.map((part) => [part.seq, part]))
@@ -46,8 +50,8 @@ function refresh(): void {
     calls: bySeq(bill.calls),
     observations: bySeq(bill.observations),
   }
-  const ms = performance.now() - start
-  if (ms > FRAME_MS) resting = setTimeout(refresh, ms * REST_FACTOR)
+  tookMs = performance.now() - start
+  if (tookMs > FRAME_MS) resting = setTimeout(refresh, tookMs * REST_FACTOR)
   useBilled.setState({ billed })
 }
 
@@ -75,6 +79,8 @@ export function useLit({ observations }: Billed): ObservationBill | undefined {
 
 useWorkbench.subscribe(({ run, selected }, before) => {
   if (selected !== before.selected && Number(selected) !== useHovered.getState().seq) hover()
+  const hasGrown = run && run === before.run && run.events.length > billedEvents
+  if (hasGrown && tookMs > QUICK_MS) resting ??= setTimeout(refresh, STEPS_FIRST_MS)
   if (!run || resting === undefined) refresh()
 })
 refresh()

@@ -3,6 +3,7 @@ import { type MouseEvent, useMemo, useRef } from 'react'
 import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { type CallBill, KIND_LABELS, KINDS } from '@/lib/cost/call-bill'
+import { mostBilledFor } from '@/lib/cost/ledger'
 import { onlyRetries } from '@/lib/cost/retries'
 import { formatCount, formatUsd, plural } from '@/lib/text/format'
 import { hover } from './bill-store'
@@ -37,8 +38,8 @@ export function CallBar({ call, number, count, widest, observations, lit, money 
   const selected = useWorkbench((state) => state.selected === String(call.seq))
   const divided = useMemo(
     () =>
-      observations.flatMap(({ seq, tokens }) => {
-        const stretch = tokens >= widest * LEAST_DIVIDED && stretchOf(call, seq)
+      observations.flatMap(({ seq, size }) => {
+        const stretch = mostBilledFor(size) >= widest * LEAST_DIVIDED && stretchOf(call, seq)
         return stretch && stretch.tokens >= widest * LEAST_DIVIDED ? stretch : []
       }),
     [call, observations, widest],

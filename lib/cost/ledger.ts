@@ -53,6 +53,9 @@ export const HEAD_BLOCKS = 2
 const MAX_STRETCH = 2
 const SLACK = 40
 
+/** About the most that an item of this many tokens can take up in a request. */
+export const mostBilledFor = (tokens: number): number => (tokens + SLACK) * MAX_STRETCH
+
 const NOTHING = { catalog: 0, system: 0, user: 0, model: 0, observation: 0, error: 0 }
 
 const endOf = (block: Block | undefined): number => (block ? block.start + block.size : 0)
