@@ -10,8 +10,8 @@ import { changeCases } from './cases-store'
 
 const PAGE = 50
 const COLUMNS =
-  'grid grid-cols-[1.5rem_1fr_1fr_auto] items-start gap-1.5 sm:grid-cols-[1.5rem_minmax(0,2fr)_minmax(0,1fr)_minmax(0,1fr)_1.625rem]'
-const CODE = '[&_input]:font-mono [&_input]:text-xs'
+  'grid grid-cols-[1.5rem_1fr_1fr_auto] items-start gap-1.5 sm:grid-cols-[1.5rem_minmax(0,5fr)_minmax(0,3.5fr)_minmax(0,3fr)_1.625rem]'
+const CODE = '[&_input]:font-mono [&_input]:text-xs [&_input]:text-ellipsis'
 
 const focusOnce = (field: HTMLElement | null) => field?.focus()
 
