@@ -20,6 +20,8 @@ export interface AnswerForm {
   headers: string
   system: string
   tools: string[]
+  /** The results of a forked trace, which the form does not show but must keep. */
+  recorded?: Extract<Answer, { kind: 'hand' }>['recorded']
 }
 
 const BLANK: AnswerForm = {
@@ -59,12 +61,12 @@ function httpAnswerOf(name: string, { method, url, headers }: AnswerForm) {
 
 /** The answer, and the secrets that were typed into it and are now behind names. */
 export function answerOf(name: string, form: AnswerForm): { answer: Answer; secrets?: Record<string, string> } {
-  const { kind, code, system, tools } = form
+  const { kind, code, system, tools, recorded } = form
   switch (kind) {
     case 'canned':
       return { answer: { kind, result: resultOf(form.result) } }
     case 'hand':
-      return { answer: { kind } }
+      return { answer: { kind, recorded } }
     case 'javascript':
       return { answer: { kind, code } }
     case 'http':

@@ -182,7 +182,9 @@ export function describeObservation(call: Call): Description {
   const [title, sentence] = OUTCOMES[outcome]
   const notable = checks.filter((check) => check.status === 'changed' || check.status === 'flagged')
   const flagged = notable.some((check) => check.status === 'flagged')
-  const changes = notable.map((check) => (check.status === 'flagged' ? 'injection?' : CHANGES[check.name]))
+  const changes = notable.map(({ status, name }) =>
+    status === 'changed' ? CHANGES[name] : name === 'size' ? 'pick missed' : 'injection?',
+  )
   return {
     title,
     line: unrecorded ? 'not recorded' : gistOf(observationOf(call) ?? []),

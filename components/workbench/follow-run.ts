@@ -41,8 +41,11 @@ export function followRun(id: string, { step, paced = false }: { step?: string; 
     const response = await request(`runs/${encodeURIComponent(id)}/events?from=${received}`, { signal })
     const stored = Number(response.headers.get('turnscope-events'))
     // An imported run is rebuilt whole when more of it arrives.
-    if (received > 0 && revision !== response.headers.get('turnscope-revision'))
-      return followRun(id, { step: useWorkbench.getState().selected })
+    if (received > 0 && revision !== response.headers.get('turnscope-revision')) {
+      const { selected, unfolded } = useWorkbench.getState()
+      followRun(id, { step: selected })
+      return useWorkbench.setState({ unfolded })
+    }
     revision = response.headers.get('turnscope-revision')
     let backlog: TailLine[] = []
     useWorkbench.setState({ trouble: undefined, draft: undefined })

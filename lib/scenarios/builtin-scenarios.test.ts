@@ -77,6 +77,8 @@ test.each([
   ['u_9001', 'u_2002', undefined],
   ['u_9001', 'u_4004', 'forbidden'],
   [undefined, 'u_1001', 'forbidden'],
+  ['unlisted', 'unlisted', 'no_account'],
+  ['unlisted', 'u_1001', 'forbidden'],
 ])('a personal tool, signed in as %s and asked for %s, gives the error %s', (user, asked, error) => {
   const [{ run }] = builtinTools(['get_balance'])
   const result = run({ user: asked }, { scenario: { ...payments, user }, world: {} })

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { JsonObject } from '../trace/content'
 import { mayRead, type Person } from '../trace/setup/person'
-import { identityOf } from '../trace/setup/scenario'
+import { identityOf, personOf } from '../trace/setup/scenario'
 import { DEFAULT_TERMS, type ToolContract } from '../trace/setup/tool'
 import { errorResult, type Tool, type ToolContext, type ToolResult } from './tool'
 
@@ -42,7 +42,7 @@ export function personalBuiltin<Shape extends z.ZodRawShape>(
     run(given, context) {
       const { scenario } = context
       if (!given.user) return errorResult('no_identity', `${declared.name} needs to know whose data to use.`)
-      const owner = scenario.people.find((person) => person.id === given.user)
+      const owner = personOf(scenario, given.user)
       if (!owner || (scenario.checks.toolScope && !mayRead(identityOf(scenario), owner)))
         return errorResult('forbidden', `The signed-in user has no access to data of ${JSON.stringify(given.user)}.`)
       return run(schema.parse(given), owner, context)

@@ -82,8 +82,13 @@ export const Scenario = z.strictObject({
 export type Scenario = z.infer<typeof Scenario>
 
 /** A user id that `people` does not list is a person with the default tenant, role and segment. */
-export function identityOf({ people, user, surface }: Scenario): Identity | null {
-  if (user === undefined) return null
-  const { tenant, role, segment } = people.find((person) => person.id === user) ?? Person.parse({ id: user })
-  return { user, tenant, role, segment, surface }
+/** The signed-in person need not be listed. */
+export const personOf = ({ people, user }: Scenario, id: unknown): Person | undefined =>
+  people.find((person) => person.id === id) ?? (user !== undefined && id === user ? Person.parse({ id }) : undefined)
+
+export function identityOf(scenario: Scenario): Identity | null {
+  const person = personOf(scenario, scenario.user)
+  if (!person) return null
+  const { id: user, tenant, role, segment } = person
+  return { user, tenant, role, segment, surface: scenario.surface }
 }
