@@ -92,7 +92,7 @@ export function ConfusionMatrix({ experiment, variant, onVariant, onOpen }: Matr
             <tbody>
               {rows.map((expected) => (
                 <tr key={expected} className="border-t">
-                  <th scope="row" className="max-w-64 min-w-32 px-2 text-left font-mono font-normal wrap-anywhere">
+                  <th scope="row" className="max-w-64 min-w-32 px-2 text-left font-mono font-normal wrap-break-word">
                     {expected}
                   </th>
                   {columns.map((chosen) => {
@@ -109,6 +109,7 @@ export function ConfusionMatrix({ experiment, variant, onVariant, onOpen }: Matr
           </table>
         </div>
       )}
+      <p className="text-xs text-muted">✓ passed, ✕ missed. A miss with the expected tool had bad arguments.</p>
       {worstFirst.length > MOST_ROWS && (
         <p className="text-xs text-muted">
           The {MOST_ROWS} of {formatCount(worstFirst.length)} rows with the most misses. The CSV export has every
