@@ -138,7 +138,7 @@ export function ChecksEditor({
               <Select
                 bare
                 label="Check"
-                className="grow-0! basis-44!"
+                className="basis-full! sm:grow-0! sm:basis-44!"
                 value={kind}
                 options={KINDS}
                 onChange={(next) => replace(blankOf(next, tools))}

@@ -6,8 +6,8 @@ import { formatCost } from '@/lib/experiments/compare/report-words'
 import { formatRate } from '@/lib/experiments/report-text'
 import { colourOf, letterOf, VariantMark } from './variant-mark'
 
-/** Runs of about the same cost are packed into a block of dots, so that each can be clicked. */
-const [BLOCKS, ROWS, COLUMNS, DOT_PX] = [12, 3, 4, 15]
+/** Runs of about the same cost share a column of dots, so that none hides another. */
+const [COLUMNS, MOST_DOTS] = [10, 18]
 const RATES = [1, 0.5, 0]
 
 const percent = (share: number) => `${share * 100}%`
@@ -35,45 +35,37 @@ export function CostPlot({ report }: { report: Report }) {
   const format = formatCost(report)
   const points = report.runs.map((trial) => ({ ...trial, at: costIn(report.unit, trial.result) ?? 0 }))
   const { isLog, across, ticks } = scaleOf(points.map(({ at }) => at))
-  const blocks = [
-    ...groupBy(points, ({ at, result }) => `${result.passed} ${Math.round(across(at) * BLOCKS)}`).values(),
-  ]
-  const isCrowded = blocks.some((block) => block.length > ROWS * COLUMNS)
+  const columnOf = (cost: number) => Math.min(COLUMNS - 1, Math.floor(across(cost) * COLUMNS))
+  const groups = groupBy(points, ({ at, result }) => `${result.passed} ${columnOf(at)}`)
+  const isCrowded = [...groups.values()].some((group) => group.length > MOST_DOTS)
 
-  const dots = (passed: boolean) =>
-    blocks
-      .filter(([{ result }]) => result.passed === passed)
-      .flatMap((block) => {
-        const shown = block.slice(0, ROWS * COLUMNS).toSorted((a, b) => a.at - b.at)
-        const middle = percent(across(shown[shown.length >> 1]?.at ?? 0))
-        return shown.map(({ variant, case: task, at, result }, index) => {
-          const words = `${report.variants[variant]?.name}, task ${task + 1}: ${passed ? 'passed' : 'failed'}, ${format(at)}`
-          const aside = (Math.floor(index / ROWS) - Math.ceil(shown.length / ROWS) / 2) * DOT_PX
-          return (
-            <a
-              key={result.run}
-              href={runAddress(result.run)}
-              title={words}
-              aria-label={words}
-              data-letter={letterOf(variant)}
-              // The table of runs holds the same links, in a better order for the keyboard.
-              tabIndex={-1}
-              className="absolute grid size-3.5 place-items-center rounded-full border border-current bg-surface text-[9px] leading-none font-semibold before:content-[attr(data-letter)] hover:z-10 hover:scale-150"
-              style={{
-                color: colourOf(variant),
-                left: `calc(${middle} + ${aside}px)`,
-                top: 4 + (index % ROWS) * DOT_PX,
-              }}
-            >
-              <span className="sr-only">{words}</span>
-            </a>
-          )
-        })
-      })
+  function dot({ variant, case: task, at, result }: (typeof points)[number]) {
+    const words = `${report.variants[variant]?.name}, task ${task + 1}: ${result.passed ? 'passed' : 'failed'}, ${format(at)}`
+    return (
+      <a
+        key={result.run}
+        href={runAddress(result.run)}
+        title={words}
+        aria-label={words}
+        // The table of runs holds the same links, in a better order for the keyboard.
+        tabIndex={-1}
+        className="grid size-3.25 place-items-center rounded-full border border-current bg-surface text-[9px] leading-none font-semibold hover:scale-150 sm:m-px sm:size-3.5"
+        style={{ color: colourOf(variant) }}
+      >
+        {letterOf(variant)}
+      </a>
+    )
+  }
   const band = (passed: boolean) => (
     <>
       <span className="self-center text-right">{passed ? 'Passed' : 'Failed'}</span>
-      <div className="relative h-13 rounded-md bg-sunken">{dots(passed)}</div>
+      <div className="flex min-h-7 items-center rounded-md bg-sunken py-1">
+        {Array.from({ length: COLUMNS }, (_, column) => (
+          <div key={column} className="flex min-w-0 flex-1 flex-wrap justify-center">
+            {groups.get(`${passed} ${column}`)?.slice(0, MOST_DOTS).map(dot)}
+          </div>
+        ))}
+      </div>
     </>
   )
 
@@ -81,7 +73,7 @@ export function CostPlot({ report }: { report: Report }) {
     <Section title="Cost against success">
       <figure
         aria-label="Cost against success"
-        className="grid grid-cols-[auto_1fr] gap-x-4 overflow-hidden rounded-lg border py-3 pr-6 pl-3 text-xs text-muted tabular-nums"
+        className="grid grid-cols-[auto_1fr] gap-x-2.5 overflow-hidden rounded-lg border py-3 pr-4 pl-3 text-xs text-muted tabular-nums"
       >
         {band(true)}
         <div className="my-2 flex flex-col justify-between text-right">

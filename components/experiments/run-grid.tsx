@@ -42,7 +42,7 @@ function Cell({ ran, label, cost, chosen, onChoose }: CellProps) {
         <p title={ran.answer ?? undefined} className="line-clamp-2 text-xs wrap-anywhere text-muted">
           {preview(ran.answer ?? 'No answer.', 120)}
         </p>
-        {!ran.passed && <p className="text-xs wrap-anywhere text-bad">Missed: {missesOf(ran)}</p>}
+        {!ran.passed && <p className="text-xs wrap-anywhere text-bad">Failed check: {missesOf(ran)}</p>}
         {ran.passed && judged && <p className="text-xs wrap-anywhere text-muted">Model-judged: {judged.why}</p>}
       </div>
     </div>

@@ -70,7 +70,7 @@ export function TasksEditor({ design, tools }: { design: Design; tools: string[]
   return (
     <Section
       title="Tasks"
-      aside={`${formatCount(tasks.length)}. A verdict that carries over to other tasks needs ${FEW_TASKS} or more`}
+      aside={tasks.length < FEW_TASKS ? `A general verdict needs ${FEW_TASKS} or more` : plural(tasks.length, 'task')}
     >
       <ListEditor<Task> noun="task" items={tasks.slice(0, shown)} blank={{ message: '', expect: [] }} onChange={change}>
         {(task, replace) => <TaskFields task={task} tools={tools} onChange={replace} />}

@@ -3,6 +3,7 @@ import { readFigures } from '../../guards/claims/read-figures'
 import { forkScenario } from '../../import/fork-scenario'
 import { preview } from '../../text/format'
 import { InputError } from '../../text/input-error'
+import { parseWith } from '../../text/parse-with'
 import { keyOf } from '../../tools/tool-names'
 import { answerOf } from '../../trace/answer'
 import { textOf } from '../../trace/content'
@@ -78,13 +79,13 @@ export function slimmerDesign(id: string, run: Run, seq: number): Design {
       `This result of ${name} cannot be played back: it is a sub-agent's, too large, not text, or not in the trace. Connect the real tool on the Tools page, and set up an experiment with it.`,
     )
   const source = isTraced ? undefined : call.tool?.source
-  const cut = (policy: string): Variant => ({
-    name: policy,
-    policy: [source?.kind === 'window' ? policy : `${source ? keyOf(source) : name}=${policy}`],
-  })
+  const key = source ? keyOf(source) : name
+  // A fetched page has no policy of its own, and `TOOL=POLICY` cannot hold every name.
+  const isForAll = source?.kind === 'window' || /[:=]/.test(key)
+  const cut = (policy: string): Variant => ({ policy: [isForAll ? policy : `${key}=${policy}`] })
   const { allowlist } = call.iteration.turn.setup
   const sliced = [...new Set(allowlist.map((tool) => (tool === name ? 'read_file_slice' : tool)))]
-  return Design.parse({
+  const design = {
     name: `A slimmer ${name}`,
     scenario,
     tasks: [task],
@@ -94,8 +95,9 @@ export function slimmerDesign(id: string, run: Run, seq: number): Design {
       cut(`window:${SLICE}`),
       cut(`head:${SLICE}`),
       ...(source?.kind === 'builtin' && source.name === 'read_file' && Object.keys(scenario.servers).length === 0
-        ? [{ name: 'read_file_slice', tools: sliced }]
+        ? [{ tools: sliced }]
         : []),
     ],
-  })
+  }
+  return parseWith(Design, design, `The experiment made from run ${id}`)
 }

@@ -25,7 +25,7 @@ function topicOf(zone: number): Topic {
     rules: [
       once('read_file', { path }),
       once('calculate', { expression: '{{base}} + {{rate}} * {{weight}}' }, { knows }),
-      { when: { knows }, say: 'It costs **{{= base + rate * weight}}**.' },
+      { when: { knows }, say: 'It costs {{= base + rate * weight}}.' },
       once(
         'read_result',
         { result: '{{handle}}', search: `zone${zone} =` },
