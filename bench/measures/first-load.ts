@@ -5,7 +5,7 @@ import { startTurnscope } from '../support/turnscope'
 
 export async function* firstLoad(): AsyncGenerator<Row> {
   const server = await startTurnscope()
-  for (const path of ['/', '/learn', '/runs', '/tools', '/calculator']) {
+  for (const path of ['/', '/learn', '/runs', '/tools', '/experiments', '/calculator']) {
     const page = await newPage()
     const bytes = await scriptBytesOf(page, server.link.replace('/#', `${path}#`))
     yield atMost(`First-load JavaScript, \`${path}\``, bytes / 1000, 300, 'kB')
