@@ -23,7 +23,7 @@ export function whereFrom({ status, kind, derivation, sources }: Claim, turn: Tu
   return status === 'derived' ? `derived: ${derivation}` : `from ${sourceOf(sources[0], turn).name}`
 }
 
-export const CLAIM_TONES = { grounded: 'good', derived: 'info', ungrounded: 'bad' } as const
+const CLAIM_TONES = { grounded: 'good', derived: 'info', ungrounded: 'bad' } as const
 
 export function ClaimList({ turn }: { turn: Turn }) {
   const answer = textOf(turn.iterations.at(-1)?.reply?.parts ?? [])

@@ -12,22 +12,21 @@ export function roundStops(least: number, most: number, whole = true): number[] 
   return most > least ? [...stops, most] : stops
 }
 
-type SliderProps = Omit<ComponentProps<typeof NumberField>, 'bare' | 'className'> & {
-  /** The values that dragging gives, rising. Any other can be typed. With `onClear`, one more stop at the end is "none". */
+type SliderProps = Omit<ComponentProps<typeof NumberField>, 'bare' | 'className' | 'placeholder' | 'onClear'> & {
+  /** The values that dragging gives, rising. Any other can be typed.  */
   stops: readonly number[]
+  value: number
 }
 
 /** A label, a slider and a field for the same number, on one line. */
 export function Slider({ stops, ...field }: SliderProps) {
-  const { label, value, placeholder, onChange, onClear } = field
+  const { label, value, onChange } = field
   // A drag replaces whatever was half typed.
   const [drags, setDrags] = useState(0)
-  const reached = stops.findLastIndex((stop) => stop <= (value ?? 0))
+  const reached = stops.findLastIndex((stop) => stop <= value)
   function drag(index: number): void {
-    const stop = stops[index]
     setDrags(drags + 1)
-    if (stop === undefined) onClear?.()
-    else onChange(stop)
+    onChange(stops[index] ?? value)
   }
   return (
     <div className="grid grid-cols-[minmax(0,8.5rem)_minmax(3rem,1fr)_6.25rem] items-center gap-x-2.5 [&_.control]:order-2 [&_.control]:min-h-7 [&_.control]:py-0 [&_.control]:text-right [&_.control]:tabular-nums [&_p]:order-3 [&_p]:col-span-full">
@@ -35,9 +34,9 @@ export function Slider({ stops, ...field }: SliderProps) {
       <input
         type="range"
         aria-label={label}
-        aria-valuetext={value?.toLocaleString('en-US') ?? placeholder}
-        max={onClear ? stops.length : stops.length - 1}
-        value={value === undefined ? stops.length : Math.max(0, reached)}
+        aria-valuetext={value.toLocaleString('en-US')}
+        max={stops.length - 1}
+        value={Math.max(0, reached)}
         onChange={({ target }) => drag(target.valueAsNumber)}
         className="order-1 h-6 min-w-0 cursor-pointer accent-ink"
       />

@@ -13,8 +13,6 @@ export interface Listening {
 }
 
 export async function listen(host: string, port: number): Promise<Listening> {
-  if (!Number.isInteger(port) || port < 0 || port > 65_535)
-    throw new InputError(`--port ${port} is not a port. Give a number from 1 to 65535, or 0 for any free port.`)
   // With the default of 5 s, a busy server closes connections on which a request is already waiting.
   const server = createServer({ keepAliveTimeout: 120_000 })
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
@@ -26,9 +24,9 @@ export async function listen(host: string, port: number): Promise<Listening> {
   return { server, address, port: bound.port, origin: originOf(address, bound.port), loopback: isLoopback(address) }
 }
 
-export const isLoopback = (address: string): boolean => address === '::1' || /^(::ffff:)?127\./.test(address)
+const isLoopback = (address: string): boolean => address === '::1' || /^(::ffff:)?127\./.test(address)
 
-export function originOf(address: string, port: number): string {
+function originOf(address: string, port: number): string {
   const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address
   return `http://${host.includes(':') ? `[${host}]` : host}:${port}`
 }

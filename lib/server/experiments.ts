@@ -123,7 +123,7 @@ const headOf = ({ head, leaseUntil }: ExperimentRow<ExperimentHead>): Experiment
 
 const missing = (id: string) => new NotFoundError(`There is no experiment "${id}". It may have been deleted.`)
 
-export async function experimentHead({ store }: Engine, id: string): Promise<ExperimentHead> {
+async function experimentHead({ store }: Engine, id: string): Promise<ExperimentHead> {
   const row = await store.experiments.row<ExperimentHead>(id)
   if (!row) throw missing(id)
   return headOf(row)

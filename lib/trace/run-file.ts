@@ -31,15 +31,10 @@ export function foldFile(events: readonly RunEvent[], label: string): Run {
   }
 }
 
-/** Checks the parsed JSON of a run file. */
-export function runFromFile(json: unknown, label: string): { id: string; run: Run } {
-  const { id, events } = parseWith(RunFile, json, label)
-  return { id, run: foldFile(events, label) }
-}
-
 export function readRunFile(text: string, label: string): { id: string; run: Run } {
   try {
-    return runFromFile(JSON.parse(text), label)
+    const { id, events } = parseWith(RunFile, JSON.parse(text), label)
+    return { id, run: foldFile(events, label) }
   } catch (error) {
     if (error instanceof InputError) throw error
     throw new InputError(`${label} is not a run file: it is not whole JSON. Make one with turnscope export.`)

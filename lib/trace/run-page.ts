@@ -1,5 +1,5 @@
 /** Where the offline viewer's page takes its run. */
-export const DATA_SLOT = '<!--run-->'
+const DATA_SLOT = '<!--run-->'
 
 /** A run file, and a lesson if there is one, inside the viewer's page. No text in them can end the element that holds it. */
 export function runPageOf(viewer: string, runFile: string, lesson?: object): string {
