@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { addressOf, PROVIDERS } from '../models/providers'
 import { InputError } from '../text/input-error'
-import { type Secrets, serverReferences, toolReferences } from '../tools/secret-references'
+import { scenarioReferences, type Secrets } from '../tools/secret-references'
 import type { ModelChoice } from '../trace/setup/model'
 import type { Scenario } from '../trace/setup/scenario'
 import type { Engine } from './engine'
@@ -67,15 +67,11 @@ export const environmentKeys = (): string[] =>
 
 /** Every secret that Turnscope was given, which are removed from all text whatever the switches say. */
 export function knownSecrets({ pool }: Pick<Engine, 'pool'>, access: Access, scenario: Scenario): () => string[] {
-  const named = [
-    ...Object.values(scenario.servers).flatMap(serverReferences),
-    ...scenario.tools.flatMap(toolReferences),
-  ]
   const fixed = [
     ...Object.values(access.keys).map((key) => key.trim()),
     ...Object.values(access.secrets),
     ...environmentKeys(),
-    ...named.flatMap((name) => fromEnvironment(name) ?? []),
+    ...scenarioReferences(scenario).flatMap((name) => fromEnvironment(name) ?? []),
   ]
   return () => [...fixed, ...pool.secretValues()]
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { type Experiment, type ExperimentHead, type ExportFormat, KIND_NAMES } from '../experiments/experiment'
@@ -18,13 +17,11 @@ import { systemClock } from '../loop/clock'
 import type { ExperimentRow } from '../store/experiment-store'
 import { formatCount } from '../text/format'
 import { InputError, messageOf, NotFoundError } from '../text/input-error'
-import { removeSecrets } from '../text/secrets'
+import { withoutKeyShapes } from '../text/secrets'
 import { Access } from './access'
 import type { Engine } from './engine'
 import { type ExperimentKind, kindNamed } from './experiments-kinds'
-import { LEASE_MS } from './runs'
-
-const RENEW_EVERY_MS = 1000
+import { keepLease, LEASE_MS, newId } from './lease'
 
 export const ExperimentRequest = z.strictObject({
   kind: z.enum(KIND_NAMES),
@@ -40,7 +37,6 @@ export interface Running {
   done: Promise<void>
 }
 
-const newId = () => randomBytes(6).toString('hex')
 const leaseFor = (owner: string) => ({ owner, until: Date.now() + LEASE_MS })
 
 export function estimateOf({ shape, estimate }: ReturnType<ExperimentKind['plan']>): Estimate {
@@ -62,10 +58,7 @@ function drive<Result>(
   const { id, shape, limit } = head
   const store = engine.store.experiments
   const controller = new AbortController()
-  const renew = async () => {
-    if (!(await store.renew(id, leaseFor(owner)).catch(() => true))) controller.abort('cancelled')
-  }
-  const heartbeat = setInterval(() => void renew(), RENEW_EVERY_MS)
+  const heartbeat = keepLease(controller, () => store.renew(id, leaseFor(owner)))
   async function save(trial: Trial<Result>) {
     await store.addTrial(id, trial)
     engine.changes.emit(id, trial)
@@ -79,7 +72,7 @@ function drive<Result>(
       const { signal } = controller
       stop = await runTrials({ shape, limit, earlier, estimate, run, save, clock: systemClock, signal })
     } catch (error) {
-      stop.message = removeSecrets(messageOf(error), { keys: [], shapes: true }).value
+      stop.message = withoutKeyShapes(messageOf(error))
       throw error
     } finally {
       clearInterval(heartbeat)
@@ -163,5 +156,5 @@ export async function deleteExperiment(engine: Engine, id: string): Promise<void
 
 export async function exportExperiment(engine: Engine, id: string, format: ExportFormat): Promise<string> {
   const experiment = await loadExperiment(engine, id)
-  return (await kindNamed(experiment.kind)).write(removeSecrets(experiment, { keys: [], shapes: true }).value, format)
+  return (await kindNamed(experiment.kind)).write(withoutKeyShapes(experiment), format)
 }

@@ -4,9 +4,10 @@ import { runIdOfTrace, spansOfOtlp } from '../import/live-spans'
 import type { HeldSpan, TraceHead } from '../store/store'
 import { InputError } from '../text/input-error'
 import type { JsonObject } from '../trace/content'
+import { DAY_MS } from '../trace/run-filter'
 import type { Engine } from './engine'
 import { buildSoon, buildTrace, secretsOfSenders } from './ingest-builder'
-import { slicesOf } from './runs'
+import { slicesOf } from './slices-of'
 
 export const MAX_TRACE_MEGABYTES = 256
 export const KEPT_DAYS = 7
@@ -73,7 +74,7 @@ export async function ingestSpans(engine: Engine, body: JsonObject): Promise<Ing
         )
     }
     await engine.store.addSpans(accepted, Date.now())
-    await engine.store.expireTraces(Date.now() - KEPT_DAYS * 86_400_000, TRACES_PER_WRITE)
+    await engine.store.expireTraces(Date.now() - KEPT_DAYS * DAY_MS, TRACES_PER_WRITE)
     ids.push(...accepted.keys())
   }
 

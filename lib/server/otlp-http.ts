@@ -7,6 +7,7 @@ import { accessToken, ingestToken } from './home'
 import { ingestSpans } from './ingest'
 import { logFailure } from './log-failure'
 import { decodeOtlp, encodeOtlp, type Encoding, JSON_TYPE, PROTOBUF, TooLargeError } from './otlp-wire'
+import { readBody } from './read-body'
 import { hasToken } from './route'
 
 const MAX_MEBIBYTES = 64
@@ -23,16 +24,11 @@ const tooLarge = () =>
     `The request is larger than ${MAX_MEBIBYTES} MiB unpacked. Send smaller batches: lower OTEL_BSP_MAX_EXPORT_BATCH_SIZE.`,
   )
 
-async function bytesOf({ body, headers }: Request, isGzip: boolean): Promise<Uint8Array> {
-  if (Number(headers.get('content-length')) > MAX_BYTES) throw tooLarge()
-  const chunks: Uint8Array[] = []
-  let size = 0
-  for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > MAX_BYTES) throw tooLarge()
-    chunks.push(chunk)
-  }
-  if (!isGzip) return Buffer.concat(chunks)
-  return promisify(gunzip)(Buffer.concat(chunks), { maxOutputLength: MAX_BYTES }).catch((error: unknown) => {
+async function bytesOf(request: Request, isGzip: boolean): Promise<Uint8Array> {
+  if (Number(request.headers.get('content-length')) > MAX_BYTES) throw tooLarge()
+  const bytes = await readBody(request, MAX_BYTES, tooLarge)
+  if (!isGzip) return bytes
+  return promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES }).catch((error: unknown) => {
     throw error instanceof RangeError
       ? tooLarge()
       : new InputError('The body is not whole gzip, though Content-Encoding says it is.')

@@ -6,7 +6,8 @@ import { listingOf } from '../trace/listing'
 import { COSTLIEST_KEPT, costliestFirst } from '../trace/run-facts'
 import type { Label, RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
-import { loadRun, runsVersion, slicesOf, unlessGone } from './runs'
+import { loadRun, runsVersion, unlessGone } from './runs'
+import { slicesOf } from './slices-of'
 
 const RUNS_PER_TALLY = 1000
 const NOTHING = { estimated: 0, tokens: 0, usd: 0, exampleUsd: 0, unpriced: 0 }

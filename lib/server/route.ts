@@ -3,11 +3,13 @@ import type { z } from 'zod'
 import { ConflictError, InputError, NotFoundError } from '../text/input-error'
 import { isTooDeep, tooDeep } from '../text/nesting'
 import { parseWith } from '../text/parse-with'
+import { parseJson } from '../trace/json-path'
 import { ConsentError, MissingKeyError } from './access'
 import { type Engine, openEngine } from './engine'
 import { FOREIGN, isForeign } from './foreign'
 import { accessToken } from './home'
 import { logFailure } from './log-failure'
+import { readBody } from './read-body'
 
 const MAX_BODY_MEGABYTES = 32
 
@@ -50,18 +52,17 @@ function answerFailure(error: unknown): Response {
   return Response.json({ error: error.message, needsKey: error instanceof MissingKeyError || undefined }, { status })
 }
 
-async function readJson({ body }: Request): Promise<unknown> {
-  let bytes = 0
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      if ((bytes += chunk.length) <= MAX_BODY_MEGABYTES * 1e6) controller.enqueue(chunk)
-      else controller.error(new InputError(`The request is larger than ${MAX_BODY_MEGABYTES} MB.`))
+const tooLarge = () => new InputError(`The request is larger than ${MAX_BODY_MEGABYTES} MB.`)
+
+async function readJson(request: Request): Promise<unknown> {
+  const json = await readBody(request, MAX_BODY_MEGABYTES * 1e6, tooLarge).then(
+    (bytes) => parseJson(new TextDecoder().decode(bytes)),
+    (error: unknown) => {
+      if (error instanceof InputError) throw error
     },
-  })
-  const json: unknown = await new Response(body?.pipeThrough(limit)).json().catch((error: unknown) => {
-    // The parser's own message would quote the body, which may hold a key.
-    throw error instanceof InputError ? error : new InputError('The request body is not valid JSON.')
-  })
+  )
+  // The parser's own message would quote the body, which may hold a key.
+  if (json === undefined) throw new InputError('The request body is not valid JSON.')
   if (isTooDeep(json)) throw tooDeep('The request')
   return json
 }

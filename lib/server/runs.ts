@@ -5,7 +5,7 @@ import type { Loop } from '../loop/loop'
 import type { Description, RunHead } from '../store/store'
 import { preview } from '../text/format'
 import { ConflictError, InputError, messageOf, NotFoundError } from '../text/input-error'
-import { removeSecrets } from '../text/secrets'
+import { withoutKeyShapes } from '../text/secrets'
 import type { RunEvent } from '../trace/events'
 import { applyEvent, foldEvents } from '../trace/fold'
 import { listingOf, type RunListing } from '../trace/listing'
@@ -13,8 +13,9 @@ import { indexedText } from '../trace/passages'
 import { type Run, statusOf } from '../trace/run'
 import type { RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
+import { LEASE_MS } from './lease'
+import { slicesOf } from './slices-of'
 
-export const LEASE_MS = 10_000
 export const EVENTS_PER_READ = 500
 const RUNS_PER_DELETE = 200
 /** The most events that are billed at a stop for each one that is new. */
@@ -72,7 +73,7 @@ async function close(engine: Engine, id: string, reason: 'cancelled' | 'interrup
 /** Ends a turn whose loop threw, with the cause. If that cannot be stored either, its lease runs out. */
 export async function abandon(engine: Engine, id: string, error: unknown): Promise<void> {
   if (error instanceof ConflictError) return
-  const cause = removeSecrets(messageOf(error), { keys: [], shapes: true }).value
+  const cause = withoutKeyShapes(messageOf(error))
   await close(engine, id, 'interrupted', cause).catch(() => {})
 }
 
@@ -175,14 +176,6 @@ export async function cancelRun(engine: Engine, id: string): Promise<void> {
   await live?.done.catch(() => {})
   const { leaseUntil } = await headOf(engine, id)
   await (leaseUntil === null ? close(engine, id, 'cancelled') : engine.store.requestCancel(id))
-}
-
-/** Lets other requests in between the slices. */
-export async function* slicesOf<T>(items: readonly T[], size: number): AsyncGenerator<T[]> {
-  for (let start = 0; start < items.length; start += size) {
-    await setImmediate()
-    yield items.slice(start, start + size)
-  }
 }
 
 /** `upTo` is a `runsVersion`: runs stored since then are spared, as the person has not seen them. */

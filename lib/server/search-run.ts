@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { literal } from '../text/pattern'
 import { type Passage, passagesOf, readable } from '../trace/passages'
 import { folded, patternsOf, termsOf } from '../trace/search-words'
 import type { Engine } from './engine'
@@ -39,7 +40,7 @@ function snippetOf(text: string, { index, 0: { length } }: RegExpExecArray): Hit
 function patternsFor(query: string) {
   const patterns = termsOf(query).map(patternsOf)
   if (patterns.length > 0 || !query.trim()) return patterns
-  const punctuation = new RegExp(query.trim().replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'))
+  const punctuation = new RegExp(literal(query.trim()))
   return [{ anywhere: punctuation, whole: punctuation }]
 }
 
@@ -49,7 +50,11 @@ export async function searchRun(engine: Engine, id: string, query: string): Prom
   const found: { hit: Hit; score: number; complete: boolean }[] = []
   let read = 0
   for (const { text: raw, ...place } of passagesOf(await loadRun(engine, id))) {
-    if ((read += raw.length) > CHARS_PER_PAUSE) read = await setImmediate(0)
+    read += raw.length
+    if (read > CHARS_PER_PAUSE) {
+      await setImmediate()
+      read = 0
+    }
     const text = readable(raw)
     const plain = folded(text)
     const matches = patterns.flatMap(({ anywhere, whole }) => {

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { forkScenario } from '../import/fork-scenario'
 import { type Action, applyAction } from '../loop/actions'
 import { beginRun, changeSetup } from '../loop/begin-run'
@@ -13,10 +12,9 @@ import { type Run, statusOf } from '../trace/run'
 import type { Scenario } from '../trace/setup/scenario'
 import { type Access, knownSecrets } from './access'
 import type { Engine, Live } from './engine'
+import { keepLease, LEASE_MS, newId } from './lease'
 import { type OpenScenario, openScenario } from './open-scenario'
-import { abandon, LEASE_MS, loadRun, saver } from './runs'
-
-const RENEW_EVERY_MS = 1000
+import { abandon, loadRun, saver } from './runs'
 
 /** A turn that is stored and under way. `run` keeps growing until `done`. */
 export interface Started {
@@ -55,11 +53,7 @@ async function drive(
   begin(loop)
   await save()
 
-  const renew = async () => {
-    // A renewal that fails is tried again in a second; the next append is what decides whether the run goes on.
-    if (!(await engine.store.renew(id, Date.now() + LEASE_MS).catch(() => true))) controller.abort('cancelled')
-  }
-  const heartbeat = setInterval(() => void renew(), RENEW_EVERY_MS)
+  const heartbeat = keepLease(controller, () => engine.store.renew(id, Date.now() + LEASE_MS))
   engine.live.set(id, live)
   live.done = runTurn(loop)
     .catch(async (error: unknown) => {
@@ -73,8 +67,6 @@ async function drive(
     })
   return { id, run, done: live.done }
 }
-
-const newId = () => randomBytes(6).toString('hex')
 
 function checkMessage(message: string): void {
   if (!message.trim()) throw new InputError('The message is empty. Write one, or pick a sample message.')

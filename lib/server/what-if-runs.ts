@@ -8,7 +8,8 @@ import type { Run } from '../trace/run'
 import type { RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
 import type { Loss } from './lost-text'
-import { loadRun, slicesOf, unlessGone } from './runs'
+import { loadRun, unlessGone } from './runs'
+import { slicesOf } from './slices-of'
 import { underPolicy } from './what-if-policy'
 
 /** A sample ends at whichever of these it reaches first. */

@@ -12,3 +12,6 @@ function compiles(source: string): boolean {
 }
 
 export const Pattern = z.string().refine(compiles, 'expected a regular expression')
+
+/** The source of a regular expression that matches just this text. */
+export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')

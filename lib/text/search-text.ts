@@ -1,4 +1,5 @@
 import { cutPoint } from './head'
+import { literal } from './pattern'
 
 const LINES_AROUND = 2
 const CHARACTERS_AROUND = 200
@@ -14,7 +15,7 @@ export interface Excerpt {
 }
 
 function offsetsOf(text: string, phrase: string, from: number): number[] {
-  const pattern = new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu')
+  const pattern = new RegExp(literal(phrase), 'giu')
   pattern.lastIndex = from
   const offsets: number[] = []
   for (const { index } of text.matchAll(pattern)) if (offsets.push(index) === MOST_MATCHES) break

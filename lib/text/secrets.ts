@@ -94,3 +94,6 @@ export function removeSecrets(value: unknown, filter: SecretFilter): { value: un
 
   return { value: clean(value, filter.shapes), removed }
 }
+
+/** For text that no person's keys go with, such as the message of a fault. */
+export const withoutKeyShapes = <T>(value: T): T => removeSecrets(value, { keys: [], shapes: true }).value

@@ -1,5 +1,5 @@
 import { findAssigned } from '../text/key-shapes'
-import { removeSecrets } from '../text/secrets'
+import { withoutKeyShapes } from '../text/secrets'
 import type { McpServer } from '../trace/setup/tool'
 import { serverReferences } from './secret-references'
 
@@ -27,10 +27,7 @@ function isSecret(name: string, value: string): boolean {
   // A base64 key may begin with a slash too.
   if (SECRET_WORD.test(words) && !SETTING_WORD.test(words))
     return !PATH.test(value) || (isKeyLike(value) && !value.includes('.'))
-  return (
-    !PATH.test(value) &&
-    (isKeyLike(value) || (!/\s/.test(value) && removeSecrets(value, { keys: [], shapes: true }).value !== value))
-  )
+  return !PATH.test(value) && (isKeyLike(value) || (!/\s/.test(value) && withoutKeyShapes(value) !== value))
 }
 
 /**
