@@ -5,14 +5,14 @@ import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Button } from '@/components/ui/button'
 import { formatCount, plural } from '@/lib/text/format'
+import { allowedTools } from '@/lib/trace/setup/setup'
 
 /** What the next turn is sent, and the way there. */
 export function NextStep() {
   const router = useRouter()
   const { model } = useScenario()
   const { preview } = usePreview()
-  const allowed = new Set(preview?.allowlist)
-  const sent = preview?.catalog.filter((tool) => allowed.has(tool.name)) ?? []
+  const sent = preview ? allowedTools(preview) : []
   const tokens = sent.reduce((sum, tool) => sum + tool.tokens, 0)
   const needsModel = model.provider === 'scripted' && sent.some((tool) => tool.source.kind !== 'builtin')
   const play = () => {

@@ -2,7 +2,7 @@ import { answerOf } from '../trace/answer'
 import { type JsonObject, textOf } from '../trace/content'
 import type { Outcome, StopReason } from '../trace/events'
 import { argsOf, callId, NO_USAGE, type Usage } from '../trace/reply'
-import { type Call, guardedArgs, observationOf, type Run } from '../trace/run'
+import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trace/run'
 import { type Bill, billOf } from './bill'
 
 export type UsageSummary = Omit<Usage, 'cacheWrite1hTokens'>
@@ -48,7 +48,7 @@ function sumUsage(usages: Usage[]): UsageSummary {
 
 function summarizeCall(call: Call, billedTokens: number | null): ToolCallSummary {
   const { observed } = call
-  const observation = observed?.unrecorded ? undefined : observationOf(call)
+  const observation = recordedObservationOf(call)
   return {
     name: call.request.name,
     requestedArgs: call.requestedArgs,

@@ -1,4 +1,4 @@
-import { type Json, textOf } from '../trace/content'
+import { textOf, valuesIn } from '../trace/content'
 import type { Thread, Turn } from '../trace/run'
 import { mayRead, Person } from '../trace/setup/person'
 import { identityOf, type Scenario } from '../trace/setup/scenario'
@@ -43,9 +43,6 @@ export const holdsAny = (flat: string, texts: readonly string[], from = 0): bool
       if (standsAlone(flat, at, text)) return true
     return false
   })
-
-const valuesIn = (value: Json): string[] =>
-  typeof value === 'object' && value !== null ? Object.values(value).flatMap(valuesIn) : [String(value)]
 
 const longPassages = (text: string): string[] =>
   [text, ...text.split(/[.!?]\s|\n/)]

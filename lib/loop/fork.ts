@@ -7,6 +7,7 @@ import { foldEvents } from '../trace/fold'
 import { callId } from '../trace/reply'
 import type { Call, Run, Thread, Turn } from '../trace/run'
 import type { Setup } from '../trace/setup/setup'
+import { rootTurn } from '../trace/step'
 import { changeSetup, differenceOf } from './begin-run'
 import { beginTurn } from './context-pack'
 import { cleanParts } from './decide'
@@ -91,8 +92,7 @@ export function prefixFor(original: Run, step: number, edits: ForkEdits, keys: L
     throw new InputError('Arguments and observations belong to a call. Fork from one of its steps.')
   if (observation && !call?.observed) throw new InputError('That call has no observation to edit yet.')
 
-  let { turn } = found
-  if (edits.message !== undefined) while (turn.thread.within) turn = turn.thread.within
+  const turn = edits.message === undefined ? found.turn : rootTurn(found.turn)
   const isStart = event.type === 'turn-started' || event.type === 'input-checked' || event.type === 'context-packed'
   if (edits.message !== undefined || (isStart && !turn.thread.within)) {
     const message = edits.message ?? textOf(turn.started.content)

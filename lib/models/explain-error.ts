@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../text/input-error'
 import type { ModelError } from '../trace/reply'
 import { keyAdvice, KeyError, ProviderFailure, type Endpoint } from './connection'
 import { at, parseJson, textAt } from '../trace/json-path'
-import { addressOf, PROVIDERS } from './providers'
+import { addressOf, MOST_OPENAI_TOOLS, PROVIDERS } from './providers'
 
 export interface Attempt extends Endpoint {
   id?: string
@@ -80,7 +80,7 @@ function requestAdvice(body: string, toolNames: string[]): string {
   if (
     /tools|function/i.test(body) &&
     /too (long|many)|maximum (number|length)|at most/i.test(body) &&
-    toolNames.length > 128
+    toolNames.length > MOST_OPENAI_TOOLS
   )
     return `It was sent ${formatCount(toolNames.length)} tools, which is more than it takes. Shorten the allowlist.`
   const place = /function_declarations\[(\d+)/.exec(body) ?? /tools[.[](\d+)/.exec(body)

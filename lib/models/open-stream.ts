@@ -5,10 +5,8 @@ import type { Context } from '../trace/context'
 import type { ModelChoice } from '../trace/setup/model'
 import type { Adapter, Connection } from './adapters/adapter'
 import { promptOf } from './prompt-of'
-import { PROVIDERS } from './providers'
+import { MOST_OPENAI_TOOLS, PROVIDERS } from './providers'
 import { sentTools } from './sent-tools'
-
-const MOST_OPENAI_TOOLS = 128
 
 async function loadAdapter({ provider, id }: ModelChoice): Promise<Adapter> {
   if (provider === 'anthropic') return (await import('./adapters/anthropic')).anthropic

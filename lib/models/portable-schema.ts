@@ -1,12 +1,11 @@
 import stringify from 'safe-stable-stringify'
-import { isJsonObject, type Json, type JsonObject } from '../trace/content'
+import { isJsonObject, type Json, type JsonObject, listOf } from '../trace/content'
 
 const HOLDS_DATA = new Set(['const', 'default', 'enum', 'example', 'examples'])
 const HOLDS_NAMES = new Set(['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas'])
 /** A longer chain of references would overflow the stack. */
 const MOST_FOLLOWED = 500
 
-const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : [])
 const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {})
 const mapValues = (object: JsonObject, change: (value: Json, key: string) => Json): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))

@@ -101,5 +101,8 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
   azure: { ...remote, label: 'Azure OpenAI', wire: 'chat', keyVariable: 'AZURE_OPENAI_API_KEY' },
 }
 
+/** In one request to Chat Completions. */
+export const MOST_OPENAI_TOOLS = 128
+
 export const addressOf = ({ provider, baseUrl }: Pick<ModelChoice, 'provider' | 'baseUrl'>): string | undefined =>
   (baseUrl ?? PROVIDERS[provider].baseUrl)?.replace(/\/+$/, '')

@@ -14,6 +14,7 @@ import { textOf } from '../trace/content'
 import type { ModelChoice } from '../trace/setup/model'
 import { Scenario } from '../trace/setup/scenario'
 import { Script } from '../trace/setup/script'
+import { allowedTools } from '../trace/setup/setup'
 import { overrideOf } from '../trace/setup/tool'
 import { type Access, keyFor, knownSecrets, requireConsent } from './access'
 import type { Engine } from './engine'
@@ -26,8 +27,7 @@ export async function offeredTools(engine: Engine, scenario: Scenario, access: A
   const { pending, problems, catalog, allowlist } = await previewSetup(engine, scenario, access)
   if (pending) return offeredTools(engine, scenario, access)
   if (problems[0]) throw new InputError(problems[0])
-  const allowed = new Set(allowlist)
-  return catalog.filter(({ name }) => allowed.has(name))
+  return allowedTools({ catalog, allowlist })
 }
 
 function catalogsOf(tools: PreviewedTool[], { scenario, original, label }: SelectionRequest): Selection['catalogs'] {

@@ -5,7 +5,15 @@ import { isExample } from '../cost/facts-of'
 import { textOf } from '../trace/content'
 import type { RunEvent } from '../trace/events'
 import { listedModel } from '../trace/listing'
-import { type Call, guardedArgs, type Iteration, msBetween, observationOf, type Run } from '../trace/run'
+import {
+  type Call,
+  eventOfCall,
+  guardedArgs,
+  type Iteration,
+  msBetween,
+  recordedObservationOf,
+  type Run,
+} from '../trace/run'
 import { rootTurn } from '../trace/step'
 import { keyless } from './export-run'
 
@@ -58,8 +66,8 @@ function rowsOf(run: Run, bill: Bill) {
   function callRow(call: Call) {
     const { request, attempts, observed } = call
     const [first] = attempts
-    const event = first?.started ?? call.guard ?? observed ?? run.events[Number.parseInt(call.id)]
-    const observation = observed?.unrecorded ? undefined : observationOf(call)
+    const event = eventOfCall(call) ?? run.events[Number.parseInt(call.id)]
+    const observation = recordedObservationOf(call)
     const args = guardedArgs(call)
     return {
       ...(event && placeOf(event, call.iteration)),

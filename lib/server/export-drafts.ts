@@ -2,7 +2,7 @@ import { isExample } from '../cost/facts-of'
 import { answerOf } from '../trace/answer'
 import { type Json, textOf } from '../trace/content'
 import type { RunEvent } from '../trace/events'
-import { type Call, type Decision, guardedArgs, observationOf, type Run, type Turn } from '../trace/run'
+import { type Call, type Decision, guardedArgs, recordedObservationOf, type Run, type Turn } from '../trace/run'
 import { itemMessage, replyMessage, resultOf, sentId, userMessage } from './export-messages'
 
 /** One that is null, undefined or empty is left out. */
@@ -70,7 +70,7 @@ export function modelDraft(run: Run, decision: Decision): Draft {
 
 export function callDraft(run: Run, call: Call, first: RunEvent): Draft {
   const { request, observed, attempts } = call
-  const observation = observed?.unrecorded ? undefined : observationOf(call)
+  const observation = recordedObservationOf(call)
   const args = guardedArgs(call)
   const failed =
     observed && observed.outcome !== 'ok' && !observed.errorGuessed && !(run.imported && observed.outcome === 'unknown')

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import type { RunEvent } from '../trace/events'
-import type { Run, Turn } from '../trace/run'
+import { eventOfCall, type Run, type Turn } from '../trace/run'
 import { type Attributes, callDraft, type Draft, modelDraft, turnDraft } from './export-drafts'
 
 export interface ExportedSpan {
@@ -67,7 +67,7 @@ export function* spansOf(id: string, run: Run, withContent: boolean): Generator<
       for (const { decisions, calls } of turn.iterations) {
         for (const decision of decisions) yield spanOf(modelDraft(run, decision), agent.spanId)
         for (const [place, call] of calls.entries()) {
-          const handled = call.attempts[0]?.started ?? call.guard ?? call.observed
+          const handled = eventOfCall(call)
           // A call that never went further shows in the reply that asked for it, if there is one.
           const first = handled ?? (decisions.length === 0 ? run.events[Number.parseInt(call.id)] : undefined)
           const tool = first && spanOf(callDraft(run, call, first), agent.spanId, handled ? 0 : place + 1)

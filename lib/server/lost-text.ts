@@ -1,6 +1,6 @@
 import { preview } from '../text/format'
 import { type Mark, markFinder, marksOf } from '../text/marks'
-import { type Json, textOf } from '../trace/content'
+import { textOf, valuesIn } from '../trace/content'
 import { type Call, type Iteration, observationOf, type Thread } from '../trace/run'
 
 const MOST_QUOTES = 3
@@ -18,9 +18,6 @@ export interface Loss {
 
 /** What the model would have been shown of a call, and in how many iterations. Undefined for no change. */
 export type Shown = (call: Call) => { text?: string; sends: number } | undefined
-
-const valuesIn = (value: Json): string[] =>
-  typeof value === 'object' ? Object.values(value ?? {}).flatMap(valuesIn) : [String(value)]
 
 function usesIn({ calls, reply }: Iteration): { usedBy?: string; marks: Mark[] }[] {
   if (calls.length === 0) return [{ marks: marksOf(textOf(reply?.parts ?? [])) }]

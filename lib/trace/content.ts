@@ -8,6 +8,12 @@ export type JsonObject = z.infer<typeof JsonObject>
 export const isJsonObject = (value: Json | undefined): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
+export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : [])
+
+/** Every value at any depth as text, without nulls. */
+export const valuesIn = (value: Json): string[] =>
+  typeof value === 'object' ? Object.values(value ?? {}).flatMap(valuesIn) : [String(value)]
+
 export const Part = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
   z.object({ type: z.literal('image'), mediaType: z.string(), base64: z.string() }),

@@ -17,7 +17,7 @@ import {
   type Thread,
   type Turn,
 } from './run'
-import type { Setup } from './setup/setup'
+import { allowedTools, type Setup } from './setup/setup'
 
 /** Equal for calls to one tool with equal arguments, in any key order. */
 export const failureKey = (tool: string, args: JsonObject | null): string => stringify([tool, args])
@@ -27,11 +27,6 @@ const WITHHELD = { text: '[This answer was withheld from the user by an output c
 function required<T>(value: T | undefined, event: RunEvent): T {
   if (value === undefined) throw new Error(`Event ${event.seq} (${event.type}) has nothing to belong to.`)
   return value
-}
-
-function allowedTools({ catalog, allowlist }: Setup) {
-  const allowed = new Set(allowlist)
-  return catalog.filter((tool) => allowed.has(tool.name))
 }
 
 const toolNamed = ({ setup }: Turn, name: string) => setup.catalog.find((tool) => tool.name === name)

@@ -1,7 +1,7 @@
 import { textOf } from './content'
 import type { RunEvent } from './events'
 import { callId } from './reply'
-import { type Call, type Decision, observationOf, type Run, type Turn } from './run'
+import { type Call, type Decision, eventOfCall, observationOf, type Run, type Turn } from './run'
 
 /** A text of a run that can be searched for, and the step that shows it. */
 export interface Passage {
@@ -20,11 +20,9 @@ export function readable(text: string): string {
   return (/^[^{["]{0,200}(\{\s*"|\[\s*["{[])|^"/.test(text) ? text.replace(ESCAPE, unescape) : text).normalize()
 }
 
-const stepOfCall = (call?: Call): RunEvent | undefined => call?.attempts[0]?.started ?? call?.guard ?? call?.observed
-
 /** A trace may lack any step, so each text goes to the nearest one that there is. */
 function firstStep({ input, pack, iterations: [first], stopped, started }: Turn): RunEvent {
-  return input ?? pack ?? first?.decisions[0]?.started ?? stepOfCall(first?.calls[0]) ?? stopped ?? started
+  return input ?? pack ?? first?.decisions[0]?.started ?? eventOfCall(first?.calls[0]) ?? stopped ?? started
 }
 
 function* replyPassages({ started, ended }: Decision): Generator<Passage> {
@@ -43,7 +41,7 @@ function* replyPassages({ started, ended }: Decision): Generator<Passage> {
 function* callPassages(call: Call, from: number): Generator<Passage> {
   const { id, observed, attempts, request, iteration } = call
   const tool = request.name
-  const { seq } = stepOfCall(call) ?? iteration.decisions.at(-1)?.started ?? firstStep(iteration.turn)
+  const { seq } = eventOfCall(call) ?? iteration.decisions.at(-1)?.started ?? firstStep(iteration.turn)
   if (Number.parseInt(id) >= from) yield { kind: 'call', tool, step: String(seq), text: `${tool} ${request.rawArgs}` }
   if (!observed || observed.seq < from) return
   yield { kind: 'observation', tool, step: String(observed.seq), text: textOf(observationOf(call) ?? []) }

@@ -139,6 +139,14 @@ export const resultOf = (call: Call): Content | undefined => call.attempts.at(-1
 export const observationOf = (call: Call): Content | undefined =>
   call.observed && (call.observed.content ?? resultOf(call))
 
+/** Undefined also where a trace shows that the tool answered, but not what it said. */
+export const recordedObservationOf = (call: Call): Content | undefined =>
+  call.observed?.unrecorded ? undefined : observationOf(call)
+
+/** The event that places a call among the steps: its first attempt, or else the nearest that there is. */
+export const eventOfCall = (call: Call | undefined): RunEvent | undefined =>
+  call?.attempts[0]?.started ?? call?.guard ?? call?.observed
+
 export const msBetween = (start: RunEvent, end: RunEvent | undefined): number | null =>
   start.at === null || !end || end.at === null ? null : end.at - start.at
 

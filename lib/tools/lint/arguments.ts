@@ -1,8 +1,8 @@
-import type { JsonObject } from '../../trace/content'
+import { type JsonObject, listOf } from '../../trace/content'
 import type { ToolContract } from '../../trace/setup/tool'
 import { propertiesOf } from '../catalog'
 import { descriptionOf } from '../schema-form'
-import { listOf, resolved } from './schema-nodes'
+import { resolved } from './schema-nodes'
 import { MOST_READ, wordsOf } from './words'
 
 export interface Argument {

@@ -1,7 +1,8 @@
+import { listOf } from '../../trace/content'
 import { type Argument, namedLines } from './arguments'
 import type { Problem } from './finding'
 import { listed, quote, shown, type Subject } from './rule'
-import { listOf, typesOf } from './schema-nodes'
+import { typesOf } from './schema-nodes'
 import { MOST_READ } from './words'
 
 const NUMBER = String.raw`(-?\d{1,15}(?:\.\d{1,15})?)(?![,.]?\d| ?[a-z%]{1,2}\b)`

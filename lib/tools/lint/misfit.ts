@@ -1,7 +1,7 @@
 import stringify from 'safe-stable-stringify'
-import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
+import { isJsonObject, type Json, type JsonObject, listOf } from '../../trace/content'
 import { propertiesOf } from '../catalog'
-import { listOf, resolved, typesOf } from './schema-nodes'
+import { resolved, typesOf } from './schema-nodes'
 
 const MOST_DEPTH = 4
 

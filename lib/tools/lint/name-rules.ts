@@ -72,11 +72,15 @@ export const NAME_RULES = {
     about: 'name',
     finds: 'A name that must be changed for a provider',
     check: ({ name, args }) => [
-      ...(MCP_NAME.test(name) && !TOOL_NAME.test(name) ? [name] : []).map(() => ({
-        message: `The name is legal in MCP but not at ${rejecters(name)}, so Turnscope sends every provider another.`,
-        evidence: `${name} is sent as ${legalName(name)}`,
-        fix: `Name it ${legalName(name)}, so that prompts and the model use the same name.`,
-      })),
+      ...(MCP_NAME.test(name) && !TOOL_NAME.test(name)
+        ? [
+            {
+              message: `The name is legal in MCP but not at ${rejecters(name)}, so Turnscope sends every provider another.`,
+              evidence: `${name} is sent as ${legalName(name)}`,
+              fix: `Name it ${legalName(name)}, so that prompts and the model use the same name.`,
+            },
+          ]
+        : []),
       ...args
         .filter(({ name }) => ANTHROPIC_ARGUMENT.test(name) && !GEMINI_ARGUMENT.test(name))
         .map(({ name }) => ({

@@ -54,7 +54,6 @@ export function resolved(schema: Json | undefined, root: JsonObject): JsonObject
   return isJsonObject(target) ? { ...target, ...schema } : schema
 }
 
-export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : [])
 export const typesOf = ({ type }: JsonObject): Json[] => (type === undefined ? [] : [type].flat())
 
 /** The top-level argument that a path leads into. */

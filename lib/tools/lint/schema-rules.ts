@@ -1,9 +1,9 @@
 import { plural } from '../../text/format'
-import { isJsonObject, type Json } from '../../trace/content'
+import { isJsonObject, type Json, listOf } from '../../trace/content'
 import { propertiesOf } from '../catalog'
 import { misfit, regexOf } from './misfit'
 import { listed, type Rule, shown, type Subject } from './rule'
-import { argumentAt, HOLDS_LIST, HOLDS_NAMED, HOLDS_ONE, listOf, pointedAt, typesOf } from './schema-nodes'
+import { argumentAt, HOLDS_LIST, HOLDS_NAMED, HOLDS_ONE, pointedAt, typesOf } from './schema-nodes'
 
 const TYPES: Json[] = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']
 

@@ -1,3 +1,4 @@
+import { MOST_OPENAI_TOOLS } from '../../models/providers'
 import { formatCount, plural } from '../../text/format'
 import { isJsonObject } from '../../trace/content'
 import { groupBy, sumOf } from '../../cost/sum'
@@ -7,7 +8,6 @@ import { MOST_READ } from './words'
 
 const HEAVY_TOOL = 1000
 const HEAVY_CATALOG = 20_000
-const MOST_OPENAI_TOOLS = 128
 
 const READER = /\b(get|list|read|search|find|fetch|dump|export|tree|show)\b|^(\w+ )?query\b/
 const LARGE_NAME = /\b(search|query|dump|logs|history|tree|submissions|messages|all)\b/

@@ -15,6 +15,12 @@ export const Setup = z.object({
 })
 export type Setup = z.infer<typeof Setup>
 
+/** The tools that the model is sent. */
+export function allowedTools<Tool extends CountedTool>(setup: { catalog: Tool[]; allowlist: string[] }): Tool[] {
+  const allowed = new Set(setup.allowlist)
+  return setup.catalog.filter(({ name }) => allowed.has(name))
+}
+
 export const UNPRICED_TOKEN_CAP = 500_000
 
 /** A turn's caps as they apply to its models. Null is no cap. */
