@@ -1,6 +1,6 @@
 import { Calculator } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useAccess } from '@/components/api/access-store'
+import { useServed } from '@/components/api/access-store'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { carriageOf } from '@/lib/cost/bill-words'
 import { CALCULATOR_RANGES, calculatorQuery } from '@/lib/cost/calculator-input'
@@ -30,7 +30,7 @@ interface LinkProps {
 
 /** An exported page has no server, and so no Calculator to go to. */
 export function CalculatorLink({ billed, observation, children }: LinkProps) {
-  if (!useAccess((state) => state.token)) return null
+  if (!useServed()) return null
   return (
     <a
       href={`/calculator?${queryOf(billed, observation)}`}

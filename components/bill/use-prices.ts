@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import { useAccess } from '@/components/api/access-store'
+import { useServed } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
 import { useLoaded } from '@/components/ui/use-loaded'
 import type { ListedPrice } from '@/lib/cost/price-of'
@@ -8,7 +8,7 @@ import { ownPriceOf } from './own-prices'
 
 /** The library's models, at the person's own price where they typed one. None where there is no server to ask. */
 export function useListedModels(): PricedModel[] {
-  const served = useAccess((state) => Boolean(state.token))
+  const served = useServed()
   const { data } = useLoaded(served ? 'prices' : null, () => api<{ prices: ListedPrice[] }>('prices'))
   return useMemo(
     () => (data?.prices ?? []).map(({ price, ...choice }) => ({ choice, price: ownPriceOf(choice) ?? price })),

@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import { useAccess } from '@/components/api/access-store'
+import { useServed } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { useWorkbench } from '@/components/workbench/workbench-store'
@@ -17,7 +17,7 @@ const QUIET_MS = 150
  */
 export function useUnderPolicy(billed: Billed, { policy, tool }: WhatIfQuestion) {
   const id = useWorkbench((state) => state.id)
-  const served = useAccess((state) => Boolean(state.token))
+  const served = useServed()
   const key = policy && served ? JSON.stringify([id, policy, tool, billed.bill.calls.length]) : null
   const { data, error } = useLoaded(
     key,

@@ -10,6 +10,7 @@ import { useAction } from '@/components/ui/use-action'
 import { resume, send, wholeEvent } from '@/components/workbench/run-actions'
 import { STOP_WORDS } from '@/components/workbench/stop-words'
 import { inspect, useRewound, useWorkbench } from '@/components/workbench/workbench-store'
+import { sumOf } from '@/lib/cost/sum'
 import { plural } from '@/lib/text/format'
 import { answerOf, isContinuable } from '@/lib/trace/answer'
 import { failedCheck } from '@/lib/trace/check'
@@ -88,7 +89,7 @@ function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'
   const { iterations, output } = turn
   const answer = answerOf(turn)
   const loose = answer === null ? 0 : (output?.claims.filter((claim) => claim.status === 'ungrounded').length ?? 0)
-  const count = (key: 'decisions' | 'calls') => iterations.reduce((sum, iteration) => sum + iteration[key].length, 0)
+  const count = (key: 'decisions' | 'calls') => sumOf(iterations, (iteration) => iteration[key].length)
   return (
     <>
       {answer && <Answer text={answer} turn={turn} />}

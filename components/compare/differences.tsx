@@ -4,6 +4,7 @@ import { DiffView } from '@/components/content/diff-view'
 import { Fold, Section } from '@/components/ui/section'
 import { billOf } from '@/lib/cost/bill'
 import { KIND_LABELS, KINDS } from '@/lib/cost/call-bill'
+import { sumOf } from '@/lib/cost/sum'
 import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
 import type { Run } from '@/lib/trace/run'
 import { modelName } from '@/lib/trace/setup/model'
@@ -11,7 +12,7 @@ import { modelName } from '@/lib/trace/setup/model'
 function totalsOf(run: Run) {
   const bill = billOf(run)
   const timed = !run.imported?.unrecorded.includes('times')
-  const ms = timed ? run.main.turns.reduce((sum, { spent }) => sum + spent.ms, 0) : null
+  const ms = timed ? sumOf(run.main.turns, ({ spent }) => spent.ms) : null
   return {
     bill,
     tokens: bill.tokens,

@@ -2,6 +2,7 @@ import { ArrowLeft, ArrowRight } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { formatCount } from '@/lib/text/format'
+import { parseJson } from '@/lib/trace/json-path'
 import { JsonView } from './json-view'
 
 const WINDOW_CHARS = 8000
@@ -10,11 +11,7 @@ const MOST_PARSED_CHARS = 1_000_000
 /** Undefined unless the text is a JSON object or list whose numbers all survive parsing. */
 function jsonIn(text: string): unknown {
   if (text.length > MOST_PARSED_CHARS || !/^\s*[[{]/.test(text) || /[:,[]\s*-?\d{16}/.test(text)) return undefined
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
+  return parseJson(text)
 }
 
 function Windows({ text }: { text: string }) {

@@ -11,11 +11,11 @@ import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { fork, wholeEvent } from '@/components/workbench/run-actions'
 import type { ForkEdits } from '@/lib/loop/fork'
+import { keyOf } from '@/lib/tools/tool-names'
 import { textOf } from '@/lib/trace/content'
 import { contentOf } from '@/lib/trace/events'
 import { modelName } from '@/lib/trace/setup/model'
 import type { Scenario } from '@/lib/trace/setup/scenario'
-import { overrideKeys } from '@/lib/trace/setup/tool'
 import { rootTurn, type Step } from '@/lib/trace/step'
 import { useDebug } from './debug-store'
 
@@ -81,7 +81,7 @@ export default function ForkDialog({ node: { id, step, index }, onClose, traced,
   const text = typed[field] ?? (whole ? textOf(contentOf(whole)) : originals[change])
 
   function forkNow(): Promise<void> {
-    const key = (tool && overrideKeys(tool.source).at(-1)) ?? ''
+    const key = tool ? keyOf(tool.source) : ''
     const edits: Partial<Record<Change, ForkEdits>> = {
       message: { message: text },
       arguments: { rawArgs: text },

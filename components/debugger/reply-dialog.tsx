@@ -9,6 +9,7 @@ import { Section } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
 import { act } from '@/components/workbench/run-actions'
 import { propertiesOf } from '@/lib/tools/catalog'
+import { isRequired } from '@/lib/tools/schema-form'
 import { isJsonObject } from '@/lib/trace/content'
 import type { Decision } from '@/lib/trace/run'
 import type { ToolContract } from '@/lib/trace/setup/tool'
@@ -17,9 +18,8 @@ const BLANKS: Partial<Record<string, unknown>> = { number: 0, integer: 0, boolea
 
 /** A call with its required arguments left to fill in. */
 function callTo({ name, parameters }: ToolContract) {
-  const { required } = parameters
   const args = Object.entries(propertiesOf(parameters))
-    .filter(([key]) => Array.isArray(required) && required.includes(key))
+    .filter(([key]) => isRequired(parameters, key))
     .map(([key, schema]) => [
       key,
       (isJsonObject(schema) && typeof schema.type === 'string' ? BLANKS[schema.type] : '') ?? '',

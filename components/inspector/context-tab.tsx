@@ -8,6 +8,7 @@ import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { useWorkbench } from '@/components/workbench/workbench-store'
+import { sumOf } from '@/lib/cost/sum'
 import { formatCount, plural } from '@/lib/text/format'
 import { contextOf } from '@/lib/trace/context'
 import type { ContextItem, Decision } from '@/lib/trace/run'
@@ -83,7 +84,7 @@ export default function ContextTab({ decision }: { decision: Decision }) {
         {tools.length > 0 && (
           <Entry
             name={`${plural(tools.length, 'tool')}${closing ? ', with use turned off' : ''}`}
-            tokens={tools.reduce((sum, tool) => sum + tool.tokens, 0)}
+            tokens={sumOf(tools, (tool) => tool.tokens)}
             isNew={tools !== before?.tools && JSON.stringify(tools) !== JSON.stringify(before?.tools)}
             open={false}
           >

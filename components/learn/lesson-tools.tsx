@@ -9,14 +9,15 @@ import { TextArea } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { isApprovalMandatory, whyClosed } from '@/lib/guards/allowlist'
 import { formatCount } from '@/lib/text/format'
+import { propertiesOf } from '@/lib/tools/catalog'
 import { type Json, isJsonObject } from '@/lib/trace/content'
 import { isPersonal, overrideOf, type ToolContract } from '@/lib/trace/setup/tool'
 
 const inWords = (shape: Json | undefined) =>
   typeof shape === 'object' ? JSON.stringify(shape) : String(shape ?? 'not stated')
 
-const argumentsOf = ({ properties }: ToolContract['parameters']) =>
-  Object.entries(isJsonObject(properties) ? properties : {})
+const argumentsOf = (parameters: ToolContract['parameters']) =>
+  Object.entries(propertiesOf(parameters))
     .map(([name, schema]) => `${name}: ${inWords(isJsonObject(schema) ? schema.type : schema)}`)
     .join(', ')
 

@@ -4,6 +4,7 @@ import type { Placed } from '@/components/graph/layout'
 import { Button } from '@/components/ui/button'
 import { describeStep } from '@/components/workbench/describe-step'
 import { select, shownNode, useWorkbench } from '@/components/workbench/workbench-store'
+import { groupBy } from '@/lib/cost/sum'
 import type { Lesson, Note } from '@/lib/scenarios/lessons/lesson'
 import { noteFor } from '@/lib/scenarios/lessons/note-for'
 import { LoopDiagram } from './loop-diagram'
@@ -11,8 +12,8 @@ import { Prose } from './prose'
 
 /** The first step at which each note shows. */
 function tourOf(notes: Note[], nodes: Placed[]): Placed[] {
-  const seen = new Set<Note | undefined>([undefined])
-  return nodes.filter(({ step }) => seen.size < seen.add(noteFor(notes, step)).size)
+  const byNote = groupBy(nodes, ({ step }) => noteFor(notes, step))
+  return [...byNote].flatMap(([note, [first]]) => (note ? first : []))
 }
 
 function Tour({ notes, nodes, at }: { notes: Note[]; nodes: Placed[]; at: number }) {

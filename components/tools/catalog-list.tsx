@@ -6,6 +6,7 @@ import { LintCounts } from '@/components/lint/severity'
 import { useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Chip } from '@/components/ui/chip'
+import { sumOf } from '@/lib/cost/sum'
 import { whyClosed } from '@/lib/guards/allowlist'
 import type { PreviewedTool } from '@/lib/server/preview-setup'
 import { formatCount, preview as start } from '@/lib/text/format'
@@ -33,7 +34,7 @@ function rowsOf(tools: PreviewedTool[], servers: string[], showEmpty: boolean): 
   const group = (name: string, isServer: boolean, holds: (source: PreviewedTool['source']) => boolean): Row[] => {
     const own = tools.filter((tool) => holds(tool.source))
     if (own.length === 0 && !(isServer && showEmpty)) return []
-    const tokens = own.reduce((sum, tool) => sum + tool.tokens, 0)
+    const tokens = sumOf(own, (tool) => tool.tokens)
     return [{ group: name, isServer, tokens }, ...own.map((tool) => ({ tool }))]
   }
   return [

@@ -8,7 +8,7 @@ import { plural } from '@/lib/text/format'
 import { propertiesOf } from '@/lib/tools/catalog'
 import type { McpStatus } from '@/lib/tools/mcp/status'
 import { keyOf } from '@/lib/tools/tool-names'
-import { Effect, overrideOf, type ToolContract, type ToolOverride } from '@/lib/trace/setup/tool'
+import { Effect, isPersonal, overrideOf, type ToolContract, type ToolOverride } from '@/lib/trace/setup/tool'
 import { show } from './tools-store'
 
 const PAGE = 50
@@ -111,7 +111,7 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
           Read-only tools run freely, and reversible ones run unasked and are audited. A personal tool has the signed-in
           person's id written into one argument. Untrusted results are marked as outside text.
         </p>
-        {user === undefined && tools.some((tool) => Object.keys(tool.identity).length > 0) && (
+        {user === undefined && tools.some(isPersonal) && (
           <p className="text-guard">
             Nobody is signed in, so personal tools are refused. Name someone under Setup, Person in the playground.
           </p>

@@ -5,6 +5,7 @@ import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
+import { sumOf } from '@/lib/cost/sum'
 import { formatCount, plural } from '@/lib/text/format'
 import type { SampleData } from '@/lib/trace/setup/sample-data'
 
@@ -18,7 +19,7 @@ const setDocuments = (documents: SampleData['documents']) =>
 async function add(files: File[]): Promise<void> {
   const added = await Promise.all(files.map(async (file) => ({ name: file.name, text: await textOfFile(file) })))
   const byName = new Map([...currentScenario().data.documents, ...added].map((document) => [document.name, document]))
-  const size = [...byName.values()].reduce((sum, { text }) => sum + text.length, 0)
+  const size = sumOf([...byName.values()], ({ text }) => text.length)
   if (size > MAX_CHARACTERS)
     throw new Error(
       `That makes ${formatCount(size)} characters, and the limit is ${formatCount(MAX_CHARACTERS)}. Add fewer files.`,

@@ -4,6 +4,7 @@ import { openModelPicker } from '@/components/model/model-button'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Button } from '@/components/ui/button'
+import { sumOf } from '@/lib/cost/sum'
 import { formatCount, plural } from '@/lib/text/format'
 import { allowedTools } from '@/lib/trace/setup/setup'
 
@@ -13,7 +14,7 @@ export function NextStep() {
   const { model } = useScenario()
   const { preview } = usePreview()
   const sent = preview ? allowedTools(preview) : []
-  const tokens = sent.reduce((sum, tool) => sum + tool.tokens, 0)
+  const tokens = sumOf(sent, (tool) => tool.tokens)
   const needsModel = model.provider === 'scripted' && sent.some((tool) => tool.source.kind !== 'builtin')
   const play = () => {
     editScenario({ model: { provider: 'human', id: '' } })
