@@ -1,7 +1,7 @@
 // Brings dist/ up to date: the web app in dist/app, the command line in dist/cli. Does nothing if the sources are unchanged.
 import { createHash } from 'node:crypto'
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { buildViewer } from './build-viewer.js'
 import { install } from './install.js'
 import { pinScripts } from './pin-scripts.js'
@@ -74,6 +74,22 @@ async function bundleCli() {
   writeFileSync(join(dist, 'turnscope.js'), "#!/usr/bin/env node\nimport './cli/main.js'\n", { mode: 0o755 })
 }
 
+/** Next does not say what it bundled, so every installed package is named. Equal texts stand once. */
+function writeNotices() {
+  const modules = join(root, 'node_modules')
+  const isNotice = (path) =>
+    /^(licen[cs]e|notice)(-[\w-]+)?(\.(md|markdown|txt))?$/i.test(basename(path)) &&
+    statSync(join(modules, path)).isFile()
+  const owners = new Map()
+  for (const path of readdirSync(modules, { recursive: true }).filter(isNotice).toSorted()) {
+    const text = readFileSync(join(modules, path), 'utf8').trim()
+    owners.set(text, [...(owners.get(text) ?? []), dirname(path)])
+  }
+  const head = 'Turnscope is built from and with these packages. Some are only its tools, and are not in this folder.\n'
+  const notices = [...owners].map(([text, names]) => `\n===== ${names.join(', ')}\n\n${text}\n`)
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), head + notices.join(''))
+}
+
 install()
 const stamp = join(dist, 'sources.sha256')
 const sources = hashSources()
@@ -85,5 +101,6 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   copyApp()
   await buildViewer(app)
   await bundleCli().catch(({ errors, message }) => fail(errors ? 'The build failed. See the message above.' : message))
+  writeNotices()
   writeFileSync(stamp, sources)
 }
