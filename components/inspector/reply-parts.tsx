@@ -4,6 +4,8 @@ import { Chip } from '@/components/ui/chip'
 import { Fold } from '@/components/ui/section'
 import type { ReplyPart } from '@/lib/trace/reply'
 
+const DAMAGE = { cut: 'cut off', secret: 'a secret was removed', unrecorded: 'arguments not recorded' }
+
 /** What a model wrote, exactly. */
 export const ReplyParts = ({ parts }: { parts: readonly ReplyPart[] }) =>
   parts.map((part, index) => {
@@ -19,7 +21,7 @@ export const ReplyParts = ({ parts }: { parts: readonly ReplyPart[] }) =>
         <TextView exact text={`${part.name}(${part.rawArgs})`} />
         {part.type === 'hosted' && <JsonView value={part.result} />}
         {part.type === 'call' && part.damage && (
-          <Chip tone="bad">{part.damage === 'cut' ? 'cut off' : 'a secret was removed'}</Chip>
+          <Chip tone={part.damage === 'unrecorded' ? 'plain' : 'bad'}>{DAMAGE[part.damage]}</Chip>
         )}
       </div>
     )
