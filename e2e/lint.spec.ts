@@ -62,6 +62,14 @@ test('findings follow the wording as it is edited, and a rule can be turned off'
   await expectAccessible(page)
   await page.getByRole('switch', { name: 'contradicts-schema' }).check()
   await expect(all).toHaveText('Lint 2 warnings')
+
+  await page.getByRole('switch', { name: 'contradicts-schema' }).uncheck()
+  await expect(all).toHaveText('Lint 1 warning')
+  await tools.button('YAML').click()
+  const yaml = tools.field('Scenario YAML')
+  await yaml.fill((await yaml.inputValue()).replace(/^lint:\n( .*\n)+/m, ''))
+  await tools.button('Apply').click()
+  await expect(all).toHaveText('Lint 2 warnings')
 })
 
 test('the command fails on an error, or on too many warnings', async () => {

@@ -27,7 +27,8 @@ function YamlDialog({ initial, onClose }: { initial: string; onClose: () => void
   const apply = async () => {
     const { readScenario } = await yaml()
     // Optional settings that the text leaves out are cleared, not kept.
-    editScenario({ user: undefined, allow: undefined, cheaper: undefined, ...readScenario(text, 'The text') })
+    const cleared = Object.fromEntries(Object.keys(currentScenario()).map((key) => [key, undefined]))
+    editScenario({ ...cleared, ...readScenario(text, 'The text') })
     onClose()
   }
   const footer = (
