@@ -10,7 +10,6 @@ import type { ModelError } from '../trace/reply'
 import { isStandIn, ModelChoice } from '../trace/setup/model'
 import { Access, keyFor, requireConsent } from './access'
 
-const LIST_TIMEOUT_MS = 15_000
 /** A local server may have to load the model first. */
 const TEST_TIMEOUT_MS = 90_000
 
@@ -27,9 +26,9 @@ function agreedKey(choice: ModelChoice, access: Access): string | undefined {
 const failure = ({ message }: ModelError, key: string | undefined) =>
   new InputError(removeSecrets(message, { keys: key ? [key] : [], shapes: true }).value)
 
-export async function modelsOf({ model: choice, access }: ModelQuestion): Promise<string[]> {
+export async function modelsOf({ model: choice, access }: ModelQuestion, signal: AbortSignal): Promise<string[]> {
   const key = agreedKey(choice, access)
-  const listed = await listModels(choice, key, AbortSignal.timeout(LIST_TIMEOUT_MS))
+  const listed = await listModels(choice, key, signal)
   if ('error' in listed) throw failure(listed.error, key)
   return listed.models
 }

@@ -58,6 +58,7 @@ async function readJson(request: Request): Promise<unknown> {
   const json = await readBody(request, MAX_BODY_MEGABYTES * 1e6, tooLarge).then(
     (bytes) => parseJson(new TextDecoder().decode(bytes)),
     (error: unknown) => {
+      // A sender that broke off is no fault of ours.
       if (error instanceof InputError) throw error
     },
   )

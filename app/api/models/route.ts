@@ -1,4 +1,4 @@
 import { ModelQuestion, modelsOf } from '@/lib/server/models'
 import { route } from '@/lib/server/route'
 
-export const POST = route(async ({ body }) => ({ models: await modelsOf(await body(ModelQuestion)) }))
+export const POST = route(async ({ body, signal }) => ({ models: await modelsOf(await body(ModelQuestion), signal) }))

@@ -1,0 +1,16 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { modelUses } from '../scenarios/outside-uses'
+import { loopback } from '../tools/loopback.test-support'
+import { ModelQuestion, modelsOf } from './models'
+
+test('a provider that never lists its models is named, with a next step', async () => {
+  const timeout = AbortSignal.timeout.bind(AbortSignal)
+  const hurried = vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => timeout(ms / 100))
+  onTestFinished(() => hurried.mockRestore())
+  const { origin } = await loopback(() => {})
+  const model = { provider: 'compatible', baseUrl: origin }
+  const question = ModelQuestion.parse({ model, access: { agreed: modelUses(model) } })
+  await expect(modelsOf(question, new AbortController().signal)).rejects.toThrow(
+    new RegExp(`connection to ${origin} failed .*timeout.* Check the address`),
+  )
+})
