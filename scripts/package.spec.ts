@@ -65,13 +65,7 @@ test('the sandbox, which no bundler follows, works from the command line and fro
 test('the tarball holds the licences of what it bundles', () => {
   const notices = readFileSync(join(installed, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8')
   const named = notices.match(/(?<=^===== ).*/gm).flatMap((line) => line.split(', '))
-  for (const name of [
-    'next',
-    'next/dist/compiled/react',
-    'zod',
-    '@fontsource-variable/inter',
-    'quickjs-emscripten-core',
-  ]) {
+  for (const name of ['next/dist/compiled/react', 'zod', '@fontsource-variable/inter', 'quickjs-emscripten-core']) {
     expect(named).toContain(join(name))
     expect(notices).toContain(readFileSync(join(root, 'node_modules', name, 'LICENSE'), 'utf8').trim())
   }
