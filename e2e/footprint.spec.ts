@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test'
 import { footprintOf } from '../bench/support/footprint'
-import { scriptBytesOf } from '../bench/support/script-bytes'
+import { PAGES, scriptBytesOf } from '../bench/support/script-bytes'
 import { startServer } from './support/server'
 
 test('a run stores and streams at most 6 kB for each result of 2 kB', async () => {
@@ -11,7 +11,7 @@ test('a run stores and streams at most 6 kB for each result of 2 kB', async () =
 
 test('no page loads more than 300 kB of JavaScript at first', async ({ browser }) => {
   const server = await startServer()
-  for (const path of ['/', '/learn', '/runs', '/tools', '/calculator']) {
+  for (const path of PAGES) {
     const page = await browser.newPage()
     const bytes = await scriptBytesOf(page, server.link.replace('/#', `${path}#`))
     expect(bytes, path).toBeGreaterThan(100_000)

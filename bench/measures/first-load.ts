@@ -1,11 +1,11 @@
 import { newPage } from '../support/browser'
-import { scriptBytesOf } from '../support/script-bytes'
+import { PAGES, scriptBytesOf } from '../support/script-bytes'
 import { atMost, type Row } from '../support/table'
 import { startTurnscope } from '../support/turnscope'
 
 export async function* firstLoad(): AsyncGenerator<Row> {
   const server = await startTurnscope()
-  for (const path of ['/', '/learn', '/runs', '/tools', '/experiments', '/calculator']) {
+  for (const path of PAGES) {
     const page = await newPage()
     const bytes = await scriptBytesOf(page, server.link.replace('/#', `${path}#`))
     yield atMost(`First-load JavaScript, \`${path}\``, bytes / 1000, 300, 'kB')

@@ -1,5 +1,7 @@
 import type { Page } from '@playwright/test'
 
+export const PAGES = ['/', '/learn', '/runs', '/tools', '/experiments', '/calculator']
+
 /** The bytes of JavaScript that cross the network from asking for an address until it is quiet, lazy parts included. */
 export async function scriptBytesOf(page: Page, url: string): Promise<number> {
   await page.goto(url)
