@@ -5,7 +5,7 @@ import { jsonResult } from '../tools/tool'
 import { isContinuable } from '../trace/answer'
 import type { ReplyPart } from '../trace/reply'
 import type { Call, Run } from '../trace/run'
-import { endCall } from './call-tool'
+import { endAnswered } from './call-tool'
 import { endDecision } from './decide'
 import { type Loop, record, SEALED, withoutSecrets } from './loop'
 import { runTurn } from './run-turn'
@@ -68,7 +68,10 @@ export function applyAction(loop: Loop, action: Action, operator: string): void 
   }
   if (action.type === 'reply') return reply(loop, action)
   if (action.type === 'answer')
-    return endCall(loop, awaited(run, action.call, 'result'), { ...jsonResult(action.text), isError: action.isError })
+    return endAnswered(loop, awaited(run, action.call, 'result'), {
+      ...jsonResult(action.text),
+      isError: action.isError,
+    })
 
   const { approved, forRun, flag } = action
   const { id, tool, iteration } = awaited(run, action.call, 'approval')

@@ -1,6 +1,6 @@
 import { formatMs } from '../text/format'
 import { messageOf } from '../text/input-error'
-import { strikes, withFault } from '../tools/faults'
+import { isFatal, spoil, strikes, withFault } from '../tools/faults'
 import { errorResult, type ToolResult } from '../tools/tool'
 import { isWindowTool } from '../tools/window-tool'
 import type { ToolFailure } from '../trace/events'
@@ -14,24 +14,31 @@ const FIRST_BACKOFF_MS = 100
 
 type Ending = ToolResult & { failure?: ToolFailure; recorded?: true }
 
+/** A sub-agent or a person answers it, so the turn may pause while it is under way. */
+export const mayPause = ({ source }: ToolContract): boolean => source.kind === 'agent' || source.kind === 'hand'
+
+/** The faults that strike a call's next attempt. */
+export function faultsOn({ run }: Loop, { tool, iteration }: Call): Fault[] {
+  if (!tool || isWindowTool(tool)) return []
+  const count = run.attemptsByTool.get(tool.name) ?? 0
+  return iteration.turn.setup.scenario.faults.filter((fault) => isNamed(tool, [fault.tool]) && strikes(fault, count))
+}
+
 /** Whether an allowed call gets a further attempt. Only read-only tools are repeated: that costs time but no tokens. */
 export function wantsAttempt(call: Call): boolean {
   const { tool, attempts } = call
   if (!tool || !isAllowed(call) || call.observed) return false
   const failure = attempts.at(-1)?.ended?.failure
-  const mayRetry = tool.effect === 'read-only' && attempts.length <= tool.retries
+  const mayRetry = tool.effect === 'read-only' && !mayPause(tool) && attempts.length <= tool.retries
   // An attempt that has started and not ended, in this process or a dead one, is never followed by another.
   return attempts.length === 0 || (mayRetry && (failure === 'threw' || failure === 'timeout'))
 }
 
 /** Runs a tool within its timeout and retry budget. */
 export async function callTool(loop: Loop, call: Call, tool: ToolContract): Promise<void> {
-  const { thread, setup } = call.iteration.turn
+  const { thread } = call.iteration.turn
   while (wantsAttempt(call) && !loop.signal.aborted) {
-    const count = loop.run.attemptsByTool.get(tool.name) ?? 0
-    const faults = (isWindowTool(tool) ? [] : setup.scenario.faults).filter(
-      (fault) => isNamed(tool, [fault.tool]) && strikes(fault, count),
-    )
+    const faults = faultsOn(loop, call)
     record(loop, thread, { type: 'call-started', call: call.id })
     await loop.save(tool.effect !== 'read-only')
 
@@ -68,6 +75,12 @@ async function attempt(loop: Loop, call: Call, tool: ToolContract, faults: Fault
     return { ...errorResult('stopped', `The turn was stopped while ${tool.name} ran.${doubt}`), failure: 'stopped' }
   const message = `${tool.name} did not respond within ${formatMs(tool.timeoutSeconds * 1000)}.${doubt}`
   return { ...errorResult('timeout', message), failure: 'timeout' }
+}
+
+/** Ends a call that a sub-agent or a person answered. No fatal fault struck it, or they would not have been asked. */
+export function endAnswered(loop: Loop, call: Call, result: ToolResult): void {
+  const faults = faultsOn(loop, call).filter((fault) => !isFatal(fault))
+  endCall(loop, call, faults.reduceRight(spoil, result), faults)
 }
 
 export function endCall(

@@ -1,11 +1,12 @@
 import { countTokens } from '../cost/count-tokens'
 import { allowlistOf } from '../guards/allowlist'
+import { delayMs } from '../tools/faults'
 import { errorResult, jsonResult, type ToolResult } from '../tools/tool'
 import { answerOf } from '../trace/answer'
 import type { JsonObject } from '../trace/content'
 import { type Call, guardedArgs, type Turn } from '../trace/run'
-import { endCall } from './call-tool'
-import { withTimeout } from './clock'
+import { endAnswered, faultsOn } from './call-tool'
+import { sleep, withTimeout } from './clock'
 import { beginTurn } from './context-pack'
 import { type Loop, record } from './loop'
 
@@ -44,9 +45,15 @@ function resultOf(turn: Turn | undefined): ToolResult {
 
 /** Runs an agent as a tool, on a thread of its own, as the same person and on the same budget. It may pause and go on. */
 export async function runSubAgent(loop: Loop, call: Call, advance: Advance): Promise<void> {
-  if (!call.thread?.turns[0]) openThread(loop, call)
+  const isNew = !call.thread?.turns[0]
+  if (isNew) openThread(loop, call)
+  const delay = isNew ? delayMs(faultsOn(loop, call)) : 0
   const turn = call.thread?.turns[0]
   const timeout = call.tool ? call.tool.timeoutSeconds * 1000 : null
-  if (turn) await withTimeout(loop, [timeout, 'timeout'], (signal) => advance({ ...loop, signal }, turn))
-  if (!loop.run.paused) endCall(loop, call, resultOf(turn))
+  if (turn)
+    await withTimeout(loop, [timeout, 'timeout'], async (signal) => {
+      if (delay > 0) await sleep({ ...loop, signal }, delay)
+      await advance({ ...loop, signal }, turn)
+    })
+  if (!loop.run.paused) endAnswered(loop, call, resultOf(turn))
 }

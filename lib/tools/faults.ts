@@ -20,6 +20,21 @@ function filler(kilobytes: number): string {
   )
 }
 
+/** Whether the tool does not run at all when this fault strikes. The others strike every attempt. */
+export const isFatal = ({ kind }: Fault): boolean => ['throw', 'fail-first', 'flaky', 'hang'].includes(kind)
+
+/** How late a tool starts. */
+export const delayMs = (faults: readonly Fault[]): number =>
+  faults.reduce((ms, fault) => ms + (fault.kind === 'slow' ? fault.seconds * 1000 : 0), 0)
+
+/** A result as a fault leaves it. */
+export function spoil(result: ToolResult, fault: Fault): ToolResult {
+  const extended = (text: string) => ({ ...result, content: [...result.content, ...textContent(text)] })
+  if (fault.kind === 'huge') return extended(filler(fault.kilobytes))
+  if (fault.kind === 'plant') return extended(fault.text.replaceAll('{{sample-key}}', SAMPLE_KEY))
+  return fault.kind === 'empty' ? { content: [], change: result.change } : result
+}
+
 type Attempt = () => ToolResult | Promise<ToolResult>
 
 /** Wraps one attempt at a tool. `sleep` rejects once the attempt is given up, so that the tool never starts late. */
@@ -28,14 +43,8 @@ export async function withFault(
   attempt: Attempt,
   sleep: (ms: number) => Promise<void>,
 ): Promise<ToolResult> {
-  if (fault.kind === 'throw' || fault.kind === 'fail-first' || fault.kind === 'flaky')
-    throw new Error('the service is unavailable')
   if (fault.kind === 'hang') return new Promise(() => {})
-  if (fault.kind === 'slow') await sleep(fault.seconds * 1000)
-
-  const result = await attempt()
-  const extended = (text: string) => ({ ...result, content: [...result.content, ...textContent(text)] })
-  if (fault.kind === 'huge') return extended(filler(fault.kilobytes))
-  if (fault.kind === 'plant') return extended(fault.text.replaceAll('{{sample-key}}', SAMPLE_KEY))
-  return fault.kind === 'empty' ? { content: [], change: result.change } : result
+  if (isFatal(fault)) throw new Error('the service is unavailable')
+  if (fault.kind === 'slow') await sleep(delayMs([fault]))
+  return spoil(await attempt(), fault)
 }
