@@ -1,9 +1,9 @@
 import { plural, preview } from '../text/format'
 import { messageOf } from '../text/input-error'
 import { isTooDeep, tooDeep } from '../text/nesting'
-import { propertiesOf } from '../tools/catalog'
+import { offeredArguments } from '../tools/catalog'
 import type { Check } from '../trace/check'
-import { isJsonObject, type JsonObject } from '../trace/content'
+import { isJsonObject, type Json, type JsonObject } from '../trace/content'
 import { failureKey } from '../trace/fold'
 import type { CallPart } from '../trace/reply'
 import type { Call } from '../trace/run'
@@ -32,6 +32,27 @@ function whyUnreadable({ damage, rawArgs }: CallPart): string {
   }
 }
 
+/** JSON.parse rounds a long whole number, such as a 64-bit id, and the tool would then act on another one. */
+function inexactNumber(json: string): string | undefined {
+  if (!/\d{16}|e\+?\d{3}/i.test(json)) return undefined
+  const numbers = json
+    .replace(/\\./g, '')
+    .replace(/"[^"]*"/g, '')
+    .match(/\d[\d.e+-]*/gi)
+  const written = (value: number) => value.toLocaleString('en-US', { useGrouping: false })
+  return numbers?.find((text) => (/^\d+$/.test(text) ? written(Number(text)) !== text : Number(text) === Infinity))
+}
+
+function checkJson({ request, requestedArgs }: Call): Verdict {
+  if (!requestedArgs || request.damage) return failed(whyUnreadable(request))
+  const inexact = inexactNumber(request.rawArgs)
+  return inexact === undefined
+    ? PASSED
+    : failed(
+        `The number ${preview(inexact)} is too large to pass on exactly. Send it as a string, if the tool takes one.`,
+      )
+}
+
 function checkAllowlist({ request, tool, iteration }: Call): Verdict {
   const { allowlist, scenario } = iteration.turn.setup
   if (iteration.decisions.at(-1)?.started.closing) return failed('Tool use was turned off for this reply.')
@@ -43,6 +64,12 @@ function checkAllowlist({ request, tool, iteration }: Call): Verdict {
   return failed(`${problem} ${names ? `You may use: ${names}.` : 'No tools are available.'}`)
 }
 
+function typesOf(schema: Json | undefined): Json[] {
+  if (!isJsonObject(schema)) return []
+  const branches = [schema.anyOf, schema.oneOf, schema.allOf].flat()
+  return [schema.type ?? [], branches.flatMap(typesOf)].flat()
+}
+
 function injectIdentity(tool: ToolContract, asked: JsonObject, scenario: Scenario): Verdict & { args?: JsonObject } {
   if (!isPersonal(tool)) return SKIPPED
   if (!scenario.checks.identity) return OFF
@@ -50,9 +77,9 @@ function injectIdentity(tool: ToolContract, asked: JsonObject, scenario: Scenari
   if (!identity) return failed(`${tool.name} uses personal data, and nobody is signed in.`)
 
   const changes = Object.entries(tool.identity).flatMap(([name, field]) => {
-    const schema = propertiesOf(tool.parameters)[name]
+    const types = typesOf(offeredArguments(tool)[name])
     const text = identity[field]
-    const numeric = isJsonObject(schema) && (schema.type === 'integer' || schema.type === 'number')
+    const numeric = !types.includes('string') && (types.includes('integer') || types.includes('number'))
     const value = numeric && String(Number(text)) === text ? Number(text) : text
     return asked[name] === value ? [] : [[name, value] as const]
   })
@@ -86,7 +113,7 @@ function checkApproval(tool: ToolContract, scenario: Scenario, granted: Readonly
 
 /** The checks around a call, in order, up to the first that fails. `args` is set where they differ from those asked. */
 export function checkCall(call: Call, granted: ReadonlySet<string>): { checks: Check[]; args?: JsonObject } {
-  const { tool, request, requestedArgs } = call
+  const { tool, requestedArgs } = call
   const { scenario } = call.iteration.turn.setup
   const checks: Check[] = []
   const passes = (name: Check['name'], verdict: Verdict) => {
@@ -94,7 +121,7 @@ export function checkCall(call: Call, granted: ReadonlySet<string>): { checks: C
     return verdict.status !== 'failed'
   }
 
-  if (!passes('json', requestedArgs && !request.damage ? PASSED : failed(whyUnreadable(request)))) return { checks }
+  if (!passes('json', checkJson(call))) return { checks }
   if (!passes('allowlist', checkAllowlist(call)) || !tool || !requestedArgs) return { checks }
   const { args, ...identity } = injectIdentity(tool, requestedArgs, scenario)
   if (

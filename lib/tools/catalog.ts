@@ -1,3 +1,4 @@
+import { portableSchema } from '../models/portable-schema'
 import { preview } from '../text/format'
 import { InputError } from '../text/input-error'
 import { isJsonObject, type JsonObject } from '../trace/content'
@@ -6,6 +7,9 @@ import { overrideOf, type ToolContract } from '../trace/setup/tool'
 import type { Tool } from './tool'
 
 export const propertiesOf = ({ properties }: JsonObject): JsonObject => (isJsonObject(properties) ? properties : {})
+
+/** Every argument that the model is offered, also those behind a union or a reference at the root. */
+export const offeredArguments = ({ parameters }: ToolContract): JsonObject => portableSchema(parameters).properties
 
 function withDescriptions(parameters: JsonObject, descriptions: Record<string, string>): JsonObject {
   const properties = Object.entries(propertiesOf(parameters)).map(([name, schema]) => [
@@ -24,7 +28,7 @@ function overridden(contract: ToolContract, { overrides, identityArgs }: Scenari
     ...terms
   } = overrideOf(overrides, contract)
   const tool = { ...contract, ...terms }
-  const carriers = identityArgs.filter((name) => Object.hasOwn(propertiesOf(tool.parameters), name))
+  const carriers = identityArgs.filter((name) => Object.hasOwn(offeredArguments(tool), name))
   return {
     ...tool,
     identity: { ...tool.identity, ...Object.fromEntries(carriers.map((name) => [name, 'user' as const])) },
