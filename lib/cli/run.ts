@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import stringify from 'safe-stable-stringify'
 import { summaryOf } from '../cost/summary'
 import { outsideUses } from '../scenarios/outside-uses'
 import type { Access } from '../server/access'
@@ -80,7 +81,11 @@ async function start(engine: Engine, name: string | undefined, flags: RunFlags):
   const base = stored && name === undefined ? stored.run.main.setup.scenario : await loadScenario(engine, name)
   const { scenario, access } = await applyFlags(base, flags)
   const message = flags.message ?? (stored ? undefined : scenario.samples[0])
-  await agreeTo(stored && message === undefined ? stored.run.main.setup.scenario : scenario, access, trust)
+  if (stored && message === undefined && stringify(scenario) !== stringify(stored.run.main.setup.scenario))
+    throw new InputError(
+      'A turn goes on with the set-up that it began with. Add --message for a new turn under the changed one, or drop the changes.',
+    )
+  await agreeTo(scenario, access, trust)
 
   if (message !== undefined)
     return [
@@ -103,6 +108,11 @@ export const run = (name: string | undefined, flags: RunFlags): Promise<Printed>
       note(
         `This model has no known price, so the cost cap cannot apply.${tokens ? ` Tokens are capped at ${formatCount(tokens)}.` : ''}`,
       )
+
+    const { scenario, catalog } = started.run.main.setup
+    for (const argument of scenario.identityArgs)
+      if (!catalog.some((tool) => Object.hasOwn(tool.identity, argument)))
+        note(`No tool has an argument named "${argument}", so naming it as the identity protects nothing.`)
 
     const ended = await follow(engine, started, flags, access)
     const summary = summaryOf(started.id, ended)

@@ -1,3 +1,4 @@
+import stringify from 'safe-stable-stringify'
 import { modelUses, serverUse } from '../scenarios/outside-uses'
 import type { Access } from '../server/access'
 import { InputError } from '../text/input-error'
@@ -6,7 +7,7 @@ import { addServers } from '../tools/add-servers'
 import { checkClassed } from '../tools/catalog'
 import { readCatalog } from '../tools/catalog-file'
 import { readMcpConfig, serverFrom } from '../tools/mcp-config'
-import { ModelChoice, splitModelName } from '../trace/setup/model'
+import { ModelChoice, PROVIDER_IDS, ProviderId, splitModelName } from '../trace/setup/model'
 import { Person } from '../trace/setup/person'
 import { withPolicy } from '../trace/setup/policy'
 import { Caps, Scenario, Switches } from '../trace/setup/scenario'
@@ -34,16 +35,33 @@ export type ScenarioFlags = Partial<Record<One | Scope | Cap, string> & Record<M
 
 /** Anything but a plain number stays text, so that the schema can quote it back. */
 export const numeric = (text: string | undefined) =>
-  text !== undefined && /^-?[\d.]+$/.test(text) ? Number(text) : text
+  text !== undefined && /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : text
 
 const given = (values: object) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined))
 
+/** A run that is continued holds what its flags added before, so giving them again adds nothing. */
+function withAdded<T>(held: T[], added: T[]): T[] {
+  const known = new Set(held.map((item) => stringify(item)))
+  return [...held, ...added.filter((item) => !known.has(stringify(item)))]
+}
+
+function namedModel(flag: string, name: string) {
+  const named = splitModelName(name)
+  if (ProviderId.safeParse(named.provider).success) return named
+  throw new InputError(
+    `${flag} takes PROVIDER:ID, such as openai:gpt-5-mini, not "${name}". The providers are ${PROVIDER_IDS.join(', ')}.`,
+  )
+}
+
 function modelOf({ model }: Scenario, flags: ScenarioFlags): ModelChoice {
-  const [input, output] = flags.price?.split(',').map(numeric) ?? []
+  const rates = flags.price?.split(',').map((rate) => numeric(rate.trim()))
+  if (rates && rates.length !== 2)
+    throw new InputError(`--price takes the input and the output price, as in 3,15, not "${flags.price}".`)
+  const [input, output] = rates ?? []
   const settings = given({ baseUrl: flags.baseUrl, cache: flags.cache, price: flags.price && { input, output } })
   const choice = parseWith(
     ModelChoice,
-    { ...(flags.model ? splitModelName(flags.model) : model), ...settings },
+    { ...(flags.model === undefined ? model : namedModel('--model', flags.model)), ...settings },
     'The model',
   )
   if (flags.baseUrl && choice.provider === 'scripted')
@@ -99,6 +117,8 @@ function faultOf(text: string): Fault {
 
 /** The servers that flags name. Typing one, or naming its file as a server configuration, is agreeing to it. */
 async function serversOf(scenario: Scenario, { mcp = [], mcpConfig = [], header, env }: ScenarioFlags, access: Access) {
+  if (mcp.length === 0 && (header ?? env))
+    note('--header and --env apply to --mcp, which was not given, so they do nothing.')
   const configs = await Promise.all(mcpConfig.map(async (file) => readMcpConfig(await readTextFile(file))))
   for (const line of configs.flatMap((config) => config.notes)) note(line)
   const typed = mcp.map((line) => {
@@ -137,8 +157,8 @@ export async function applyFlags(
   const access: Access = { keys: {}, secrets: {}, agreed: flags.baseUrl ? modelUses(model) : [] }
   const catalogs = await Promise.all((flags.catalog ?? []).map(async (file) => readCatalog(await readTextFile(file))))
   const servers = await serversOf(base, flags, access)
-  const tools = [...base.tools, ...catalogs.flat()]
-  const cheaper = flags.cheaper && splitModelName(flags.cheaper)
+  const tools = withAdded(base.tools, catalogs.flat())
+  const cheaper = flags.cheaper && namedModel('--cheaper', flags.cheaper)
   const { system, user, surface, allow } = flags
   const scenario = {
     ...base,
@@ -150,9 +170,9 @@ export async function applyFlags(
     servers,
     tools,
     overrides: overridesOf({ ...base, servers, tools }, flags),
-    identityArgs: [...base.identityArgs, ...(flags.identityArg ?? [])],
+    identityArgs: withAdded(base.identityArgs, flags.identityArg ?? []),
     people: peopleOf(base, flags),
-    faults: [...base.faults, ...(flags.fault ?? []).map(faultOf)],
+    faults: withAdded(base.faults, (flags.fault ?? []).map(faultOf)),
     caps: capsOf(base, flags),
     checks: checksOf(base, flags),
   }

@@ -8,9 +8,20 @@ const parser = new Parser({
 const functions: Record<string, unknown> = parser.functions
 for (const name of ['fac', 'gamma', 'random', 'map', 'fold', 'filter']) delete functions[name]
 
+const SIGNS: Record<string, string> = { '**': '^', '×': '*', '÷': '/', '−': '-' }
+
+function parse(expression: string) {
+  try {
+    return parser.parse(expression.replace(/\*\*|[×÷−]/g, (sign) => SIGNS[sign] ?? sign))
+  } catch (error) {
+    // The parser's own messages name its token types.
+    throw new Error('it is not a well-formed expression', { cause: error })
+  }
+}
+
 /** Throws unless the expression gives a finite number. Fifteen digits hide binary rounding, as in 0.1 + 0.2. */
 export function evaluate(expression: string, variables: Record<string, number> = {}): number {
-  const value: unknown = parser.evaluate(expression, variables)
+  const value: unknown = parse(expression).evaluate(variables)
   if (typeof value !== 'number' || !Number.isFinite(value)) throw new Error('the result is not a finite number')
   return Number.isSafeInteger(value) ? value : Number(value.toPrecision(15))
 }

@@ -1,9 +1,48 @@
 import type { z } from 'zod'
-import { preview } from './format'
+import { plural, preview } from './format'
 import { InputError } from './input-error'
 import { tooDeep } from './nesting'
 
 const MOST_PROBLEMS = 3
+
+const KINDS: Partial<Record<string, string>> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'named settings',
+  record: 'named settings',
+}
+
+const oneOf = (values: readonly unknown[]) => `expected ${values.length > 1 ? 'one of ' : ''}${values.join(', ')}`
+
+/** Our words for the problems that a schema has none of its own for. */
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case 'invalid_type':
+      return `${issue.input === undefined ? 'missing; ' : ''}expected ${KINDS[issue.expected] ?? issue.expected}`
+    case 'invalid_value':
+      return oneOf(issue.values)
+    case 'invalid_union':
+      return 'options' in issue && Array.isArray(issue.options)
+        ? oneOf(issue.options)
+        : 'not in any form that is allowed here'
+    case 'unrecognized_keys':
+      return `there is no setting ${issue.keys.map((key) => JSON.stringify(key)).join(' or ')}`
+    case 'too_small':
+      return bound(issue.origin, issue.inclusive ? 'at least' : 'more than', issue.minimum)
+    case 'too_big':
+      return bound(issue.origin, issue.inclusive ? 'at most' : 'less than', issue.maximum)
+    default:
+      return undefined
+  }
+}
+
+function bound(origin: string, words: string, limit: number | bigint): string {
+  const unit = origin === 'string' ? 'character' : origin === 'array' ? 'item' : undefined
+  return `expected ${words} ${unit ? plural(Number(limit), unit) : limit.toLocaleString('en-US')}`
+}
 
 function describe({ path, message, input, code }: z.core.$ZodIssue): string {
   const place = path
@@ -22,7 +61,7 @@ function describe({ path, message, input, code }: z.core.$ZodIssue): string {
 export function parseWith<Schema extends z.ZodType>(schema: Schema, data: unknown, thing: string): z.output<Schema> {
   let parsed
   try {
-    parsed = schema.safeParse(data, { reportInput: true })
+    parsed = schema.safeParse(data, { reportInput: true, error: inPlainWords })
   } catch (error) {
     throw error instanceof RangeError ? tooDeep(thing) : error
   }

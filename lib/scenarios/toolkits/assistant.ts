@@ -46,7 +46,10 @@ const calculate = builtin(
   },
   ({ expression }) => {
     try {
-      return jsonResult({ result: evaluate(expression) })
+      const result = evaluate(expression)
+      // Such a number is written out in full, so nothing else shows that its last digits may be lost.
+      const isRounded = Math.abs(result) >= 1e15
+      return jsonResult(isRounded ? { result, note: 'Exact to 15 significant digits only.' } : { result })
     } catch (error) {
       const advice = 'Use plain numbers, with no names, units or thousands separators.'
       return errorResult('bad_expression', `Could not evaluate that (${messageOf(error)}). ${advice}`)
