@@ -90,7 +90,7 @@ test('a fat observation sets up a slimmer version, which is saved, opened and ru
   await expect(verdictOn(page)).toContainText('Too few runs to tell')
   await expect(page.getByRole('table', { name: 'Per run' }).getByRole('row')).toContainText([
     /Variant/,
-    /as it ran.*1 of 1/,
+    /original.*1 of 1/,
     /window.*1 of 1/,
     /head.*0 of 1/,
     /read_file_slice.*1 of 1/,

@@ -43,7 +43,7 @@ export default function StoredExperiment({ id, onChange }: { id: string; onChang
     <>
       <div className="space-y-2">
         <div className="flex flex-wrap items-start gap-1.5">
-          <div className="mr-auto min-w-0 wrap-anywhere">
+          <div className="mr-auto min-w-0 wrap-anywhere max-sm:w-full">
             <h2 className="text-base font-semibold">{name}</h2>
             <p className="text-muted">{methodOf(spec)}</p>
           </div>

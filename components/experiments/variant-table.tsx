@@ -43,7 +43,7 @@ export function VariantTable({ report, judged }: { report: Report; judged: boole
           <tbody>
             {report.variants.map((variant, index) => (
               <tr key={index}>
-                <td className="min-w-36 font-medium">
+                <td className="min-w-48 font-medium lg:min-w-36">
                   <VariantMark variant={index} name={variant.name} />
                 </td>
                 <Figure measure={variant.success} format={formatRate} />

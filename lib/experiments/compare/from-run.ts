@@ -91,7 +91,7 @@ export function slimmerDesign(id: string, run: Run, seq: number): Design {
     tasks: [task],
     repeats: SLIM_REPEATS,
     variants: [
-      { name: 'as it ran' },
+      { name: 'original' },
       cut(`window:${SLICE}`),
       cut(`head:${SLICE}`),
       ...(source?.kind === 'builtin' && source.name === 'read_file' && Object.keys(scenario.servers).length === 0
