@@ -8,23 +8,21 @@ import { designOf, isDesign, readData } from '../experiments/compare/design-file
 import { reportOf } from '../experiments/compare/report'
 import { SAMPLE_DESIGN } from '../experiments/compare/sample'
 import { blocksOf, summaryOf } from '../experiments/compare/write-report'
-import { formatSpend } from '../experiments/experiment'
 import type { Access } from '../server/access'
 import { compare, designFile, judgeOf, planComparison, scenariosOf, tasksFromRuns } from '../server/compare'
 import type { Engine } from '../server/engine'
 import { estimateOf, loadExperiment, resumeExperiment, type Running, startExperiment } from '../server/experiments'
 import { findScenario } from '../server/scenarios'
-import { plural } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
+import { isPath } from '../text/is-path'
 import { parseWith } from '../text/parse-with'
 import { Scenario } from '../trace/setup/scenario'
-import { type ExperimentFlags, followExperiment, limitOf } from './follow-experiment'
+import { blocksText, type ExperimentFlags, followExperiment, limitOf, printedEstimate } from './follow-experiment'
 import { minPassOf, shortfall } from './min-pass'
 import { note, type Printed } from './printed'
 import { readTextFile } from './read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
-import { table } from './table'
 import { withEngine } from './with-engine'
 
 type One = 'repeats' | 'judge' | 'volume' | 'minPass' | 'save'
@@ -33,8 +31,6 @@ interface CompareFlags extends ScenarioFlags, ExperimentFlags, Partial<Record<On
   approve?: 'all' | 'none'
   trust?: boolean
 }
-
-const isPath = (name: string) => /[./\\]/.test(name)
 
 /** An experiment, or a scenario as the start of one. */
 async function named(engine: Engine, name: string | undefined): Promise<Partial<Design>> {
@@ -117,10 +113,10 @@ async function finish(engine: Engine, begin: () => Promise<Running>, flags: Comp
   const json = summaryOf(experiment, report, volume)
   const problems = json.variants.flatMap((variant) => shortfall(variant, minPass))
   problems.forEach(note)
-  const blocks = blocksOf(experiment, report, volume).map((block) => (typeof block === 'string' ? block : table(block)))
+
   return {
     json,
-    text: blocks.join('\n\n'),
+    text: blocksText(blocksOf(experiment, report, volume)),
     status: experiment.stop?.reason === 'finished' && problems.length === 0 ? 0 : 1,
   }
 }
@@ -143,9 +139,5 @@ export const compareCommand = (name: string | undefined, flags: CompareFlags): P
     const spec = await planComparison(engine, design, flags.approve ?? [], access)
     if (!flags.estimate)
       return finish(engine, () => startExperiment(engine, compare, spec, limitOf(flags), access), flags)
-    const estimate = estimateOf(compare.plan(spec))
-    return {
-      json: { estimate },
-      text: `${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}. Nothing was sent.`,
-    }
+    return printedEstimate(estimateOf(compare.plan(spec)))
   })

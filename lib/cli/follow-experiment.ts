@@ -1,14 +1,16 @@
 import { writeFile } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { type Experiment, EXPORT_FORMATS, formatSpend, STOP_WORDS } from '../experiments/experiment'
-import { Limit, settle, type Trial } from '../experiments/trial'
+import { type Estimate, Limit, settle, type Trial } from '../experiments/trial'
 import type { Engine } from '../server/engine'
 import { exportExperiment, loadExperiment, type Running } from '../server/experiments'
 import { formatCount, plural, preview } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
-import { note } from './printed'
+import { note, type Printed } from './printed'
 import { numeric } from './scenario-flags'
+import { table } from './table'
+import { untilDone } from './until-done'
 
 /** What `experimentFlags` declares. */
 export interface ExperimentFlags {
@@ -33,6 +35,16 @@ export function limitOf({ spend, spendTokens, concurrency }: ExperimentFlags, ba
   }
 }
 
+/** What `--estimate` prints. */
+export const printedEstimate = (estimate: Estimate): Printed => ({
+  json: { estimate },
+  text: `${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}. Nothing was sent.`,
+})
+
+/** A report's paragraphs and tables, for the terminal. */
+export const blocksText = (blocks: (string | string[][])[]): string =>
+  blocks.map((block) => (typeof block === 'string' ? block : table(block))).join('\n\n')
+
 function formatOf(file: string) {
   const format = EXPORT_FORMATS.find((ending) => extname(file).toLowerCase() === `.${ending}`)
   if (!format) throw new InputError(`--out takes a file that ends in .csv, .json or .md, not "${file}".`)
@@ -47,10 +59,7 @@ export async function followExperiment<Spec, Result>(
 ): Promise<Experiment<Spec, Result>> {
   const files = out.map((file) => ({ file, format: formatOf(file) }))
   const { id, done } = await begin()
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP']
-  const onSignal = (signal: string) =>
-    engine.experiments.get(id)?.controller.abort(signal === 'SIGINT' ? 'cancelled' : 'interrupted')
-  for (const signal of signals) process.on(signal, onSignal)
+  const ended = untilDone(done, () => engine.experiments.get(id)?.controller)
 
   const { estimate, trials } = await loadExperiment(engine, id)
   note(`Experiment ${id}: ${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}.`)
@@ -64,7 +73,7 @@ export async function followExperiment<Spec, Result>(
     }
     if (process.stderr.isTTY) process.stderr.write(`${formatCount(answered)} of ${formatCount(estimate.trials)}\r`)
   })
-  await done.finally(() => signals.forEach((signal) => process.off(signal, onSignal)))
+  await ended
 
   const experiment = await loadExperiment<Spec, Result>(engine, id)
   const { stop } = experiment

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { type RunSummary, summaryOf } from '../cost/summary'
 import { formatCount, plural } from '../text/format'
 import { InputError } from '../text/input-error'
+import { isPath } from '../text/is-path'
 import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
 import { RUN_FILE_FORMAT } from '../trace/run-file'
@@ -49,7 +50,7 @@ async function inspectFile(path: string): Promise<Printed> {
 }
 
 async function inspectStored(id: string): Promise<Printed> {
-  if (/[./\\]/.test(id)) throw new InputError(`There is no file ${id}. Give a trace file, or the id of a stored run.`)
+  if (isPath(id)) throw new InputError(`There is no file ${id}. Give a trace file, or the id of a stored run.`)
   const [{ withEngine }, { loadRun }] = await Promise.all([import('./with-engine'), import('../server/runs')])
   const run = await withEngine((engine) => loadRun(engine, id))
   const summary = summaryOf(id, run)

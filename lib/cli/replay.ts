@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { replayRun } from '../server/replay-run'
 import { loadRun } from '../server/runs'
 import { plural, preview } from '../text/format'
+import { isPath } from '../text/is-path'
 import { readRunFile } from '../trace/run-file'
 import type { Printed } from './printed'
 import { readTextFile } from './read-text-file'
@@ -9,7 +10,7 @@ import { loadScenario } from './run'
 import { withEngine } from './with-engine'
 
 export async function replay(given: string, flags: { scenario?: string }): Promise<Printed> {
-  const isFile = existsSync(given) || /[./\\]/.test(given)
+  const isFile = existsSync(given) || isPath(given)
   const run = isFile
     ? readRunFile(await readTextFile(given), given).run
     : await withEngine((engine) => loadRun(engine, given))

@@ -27,13 +27,12 @@ import { parseWith } from '../text/parse-with'
 import { readCatalog } from '../tools/catalog-file'
 import { ModelChoice, splitModelName } from '../trace/setup/model'
 import { Scenario } from '../trace/setup/scenario'
-import { type ExperimentFlags, followExperiment, limitOf } from './follow-experiment'
+import { blocksText, type ExperimentFlags, followExperiment, limitOf, printedEstimate } from './follow-experiment'
 import { minPassOf, shortfall } from './min-pass'
 import { note, type Printed } from './printed'
 import { readTextFile } from './read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
-import { table } from './table'
 import { withEngine } from './with-engine'
 
 type Text =
@@ -113,10 +112,7 @@ async function writeCaseFile(engine: Engine, file: string, flags: TrialFlags): P
   return { json: { cases, cost }, text }
 }
 
-const describe = (experiment: SelectionExperiment, report: VariantReport[]) =>
-  blocksOf(experiment, report)
-    .map((block) => (typeof block === 'string' ? block : table(block)))
-    .join('\n\n')
+const describe = (experiment: SelectionExperiment, report: VariantReport[]) => blocksText(blocksOf(experiment, report))
 
 async function resumed(engine: Engine, id: string, flags: TrialFlags): Promise<[() => Promise<Running>, Access]> {
   const { kind, spec, limit } = await loadExperiment<Selection, Decided>(engine, id)
@@ -168,9 +164,5 @@ export const trial = (file: string | undefined, flags: TrialFlags): Promise<Prin
     const spec = await selection.resolve(engine, await requestOf(file, scenario, flags), access)
     if (!flags.estimate)
       return finish(engine, [() => startExperiment(engine, selection, spec, limitOf(flags), access), access], flags)
-    const estimate = estimateOf(selection.plan(spec))
-    return {
-      json: { estimate },
-      text: `${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}. Nothing was sent.`,
-    }
+    return printedEstimate(estimateOf(selection.plan(spec)))
   })

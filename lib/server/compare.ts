@@ -14,6 +14,7 @@ import { at } from '../experiments/selection/selection'
 import { type Cost, joinCosts } from '../experiments/trial'
 import { modelUses, outsideUses } from '../scenarios/outside-uses'
 import { InputError } from '../text/input-error'
+import { isPath } from '../text/is-path'
 import { parseWith } from '../text/parse-with'
 import { limitOf } from '../text/policy'
 import { removeSecrets } from '../text/secrets'
@@ -40,7 +41,7 @@ const CompareRequest = z.strictObject({ experiment: z.unknown(), approve: Approv
 export const storedScenarios =
   (engine: Engine): LookUp =>
   async (name) => {
-    if (!/[./\\]/.test(name)) return findScenario(engine, name)
+    if (!isPath(name)) return findScenario(engine, name)
     throw new InputError(
       `The scenario is another file, ${name}, which only the command line can open. Join the two with: turnscope compare FILE --save JOINED.yaml`,
     )
