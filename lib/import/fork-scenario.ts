@@ -1,3 +1,4 @@
+import { groupBy } from '../cost/sum'
 import { InputError } from '../text/input-error'
 import { textOf } from '../trace/content'
 import { failureKey, foldEvents } from '../trace/fold'
@@ -13,11 +14,7 @@ const MOST_SECONDS = 1e6
 
 /** Tool → the results of the calls that a fork of this turn may ask for again, the nearest first if not all fit. */
 function recordings(calls: Call[], step: number, turn: Turn): Map<string, Recorded[]> {
-  const byKey = new Map<string, Call[]>()
-  for (const call of calls) {
-    const key = failureKey(call.request.name, call.requestedArgs)
-    if (byKey.get(key)?.push(call) === undefined) byKey.set(key, [call])
-  }
+  const byKey = groupBy(calls, (call) => failureKey(call.request.name, call.requestedArgs))
   const lastSeen = (same: Call[]) => same.at(-1)?.observed?.seq ?? Infinity
   const ahead = [...byKey.values()].filter((same) => lastSeen(same) >= step)
   const behind = [...byKey.values()].filter((same) => lastSeen(same) < step && lastSeen(same) > turn.started.seq)

@@ -2,6 +2,7 @@ import { costOf } from '../cost/cost-of'
 import { countParts } from '../cost/count-tokens'
 import { guardStream } from '../guards/guard-stream'
 import type { Delta, ModelResult } from '../models/model'
+import { retryDelay } from '../models/retry-delay'
 import { contextOf } from '../trace/context'
 import type { ModelError, ReplyPart } from '../trace/reply'
 import { billedUsage, type Decision, type Turn } from '../trace/run'
@@ -9,10 +10,6 @@ import { planDecision } from './caps'
 import { sleep } from './clock'
 import { stopForCap } from './conclude'
 import { type Loop, record, withoutSecrets } from './loop'
-
-const MODEL_RETRIES = 2
-const FIRST_BACKOFF_MS = 500
-const LONGEST_WAIT_MS = 60_000
 
 /** One attempt at one model call, if the budgets allow it. */
 export async function decide(loop: Loop, turn: Turn): Promise<void> {
@@ -64,15 +61,10 @@ export function endDecision(loop: Loop, decision: Decision, { parts: received, .
   const removed = [...fromParts, ...fromRest]
   const outcome =
     'error' in result
-      ? { type: 'model-failed' as const, ...result, retryInMs: retryDelay(turn, result.error) }
+      ? { type: 'model-failed' as const, ...result, retryInMs: retryDelay(result.error, turn.modelFailures) }
       : { type: 'model-replied' as const, ...result }
   const ended = { ...outcome, parts, tokens: countParts(parts), removed: removed.length > 0 ? removed : undefined }
   const { price } = decision.model
   record(loop, turn.thread, { ...ended, costUsd: price && costOf(billedUsage(decision.started, ended), price) })
   return decision
-}
-
-function retryDelay({ modelFailures }: Turn, error: ModelError): number | undefined {
-  const ms = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** modelFailures
-  return error.retryable && modelFailures < MODEL_RETRIES && ms <= LONGEST_WAIT_MS ? ms : undefined
 }

@@ -4,6 +4,7 @@ import type { ModelError } from '../trace/reply'
 import { keyAdvice, KeyError, ProviderFailure, type Endpoint } from './connection'
 import { at, parseJson, textAt } from '../trace/json-path'
 import { addressOf, MOST_OPENAI_TOOLS, PROVIDERS } from './providers'
+import { LONGEST_WAIT_MS } from './retry-delay'
 
 export interface Attempt extends Endpoint {
   id?: string
@@ -11,7 +12,6 @@ export interface Attempt extends Endpoint {
   toolNames?: string[]
 }
 
-const LONGEST_WAIT_MS = 60_000
 const BALANCE =
   /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|insufficient (balance|credits|funds)|credits are depleted/i
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|authentication_error|API key (not valid|expired)|incorrect API key/i
