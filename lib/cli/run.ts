@@ -9,6 +9,7 @@ import { findScenario } from '../server/scenarios'
 import { continueRun, followUp, type Started, startRun } from '../server/turns'
 import { formatCount, preview } from '../text/format'
 import { InputError } from '../text/input-error'
+import { isPath } from '../text/is-path'
 import type { Run } from '../trace/run'
 import type { Scenario } from '../trace/setup/scenario'
 import { limitsOf } from '../trace/setup/setup'
@@ -17,6 +18,7 @@ import { describeRun } from './describe-run'
 import { note, type Printed } from './printed'
 import { readTextFile } from './read-text-file'
 import { applyFlags, type ScenarioFlags } from './scenario-flags'
+import { untilDone } from './until-done'
 import { withEngine } from './with-engine'
 
 interface RunFlags extends ScenarioFlags {
@@ -28,7 +30,7 @@ interface RunFlags extends ScenarioFlags {
 }
 
 export async function loadScenario(engine: Engine, name: string | undefined): Promise<Scenario> {
-  if (name === undefined || !(/[./\\]/.test(name) || existsSync(name))) return findScenario(engine, name ?? {})
+  if (name === undefined || !(isPath(name) || existsSync(name))) return findScenario(engine, name ?? {})
   const { readScenario } = await import('../scenarios/scenario-file')
   return readScenario(await readTextFile(name), name)
 }
@@ -60,13 +62,10 @@ function progressOf({ events, calls }: Run): () => void {
 /** Waits for a turn, answering its pauses. Ctrl+C cancels it. */
 async function follow(engine: Engine, first: Started, { approve }: RunFlags, access: Access): Promise<Run> {
   const { id } = first
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP']
-  const onSignal = (signal: string) =>
-    engine.live.get(id)?.controller.abort(signal === 'SIGINT' ? 'cancelled' : 'interrupted')
+
   for (let { run, done } = first; ;) {
     engine.changes.removeAllListeners(id).on(id, progressOf(run))
-    for (const signal of signals) process.on(signal, onSignal)
-    await done.finally(() => signals.forEach((signal) => process.off(signal, onSignal)))
+    await untilDone(done, () => engine.live.get(id)?.controller)
 
     if (!run.paused) return run
     const action = await answerPause(run, run.paused, approve)
