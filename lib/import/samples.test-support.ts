@@ -8,7 +8,7 @@ export const [SYSTEM, QUESTION, RESULT, ANSWER] = [
   'Rain, 4 degrees',
   'Yes, it is.',
 ]
-export const CALL_ID = 'call_synthetic_000000001'
+const CALL_ID = 'call_synthetic_000000001'
 const ARGS = { city: 'Oslo' }
 const RAW = JSON.stringify(ARGS)
 const schema = { type: 'object', properties: { city: { type: 'string' } } }

@@ -29,7 +29,7 @@ function* valuesOf(spans: Span[], field: Field): Generator<Loose> {
     }
 }
 
-export function factOf(spans: Span[], field: Field): Loose {
+function factOf(spans: Span[], field: Field): Loose {
   for (const value of valuesOf(spans, field)) return value
 }
 

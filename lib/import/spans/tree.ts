@@ -12,7 +12,7 @@ export interface Node {
   parent?: Node
 }
 
-export function nodeOf(span: Span): Node {
+function nodeOf(span: Span): Node {
   for (const convention of CONVENTIONS) {
     const kind = convention.kindOf(span.attributes, span.name)
     if (kind) return { span, kind, convention }
