@@ -7,7 +7,8 @@ import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
 import { type Line, linesBetween } from './layout'
 import { LANES } from './step-node'
 
-const Flow = onDemand(async () => (await import('./flow')).default)
+const loadFlow = async () => (await import('./flow')).default
+const Flow = onDemand(loadFlow)
 
 const HEADING_HEIGHT = 32
 /** The lines in view are worked out in steps of this height, with one more step above and below. */
@@ -43,6 +44,9 @@ export function Graph({ children }: { children?: ReactNode }) {
   const selected = useWorkbench((state) => state.selected)
   const imported = useWorkbench((state) => state.whole?.imported !== undefined)
   const running = useStatus() === 'running'
+  const hasRun = useWorkbench((state) => state.id !== undefined)
+  // Loaded while the run's events are on their way. `Flow` reports a failure.
+  useEffect(() => void (hasRun && loadFlow().catch(() => {})), [hasRun])
   const scroller = useRef<HTMLDivElement>(null)
   const [view, setView] = useState({ width: LEAST_WIDTH, height: 800, band: 0, atEnd: true })
   const width = Math.max(view.width, LEAST_WIDTH)
