@@ -41,9 +41,15 @@ const prefixed = (kind: string, prefix: string, rest: string, accept?: Shape['ac
 })
 
 const SECRET_NAME = String.raw`(?:(?:api|secret|access|private|account|auth)[_-]?key|secret|passw(?:or)?d|token(?<!(?:page|next|continuation|cursor|sync|pagination|resume)[_-]?token))`
+/** Names that are secrets' only as environment variables: in code and JSON, a `key` is mostly a way to find something. */
+const SECRET_VARIABLE = String.raw`_(?:KEY(?<!(?:PUBLIC|PUBLISHABLE|SITE|CACHE|STORAGE|PRIMARY|FOREIGN|PARTITION|SORT|IDEMPOTENCY)_KEY)|KEY_BASE|PASS|PWD|PAT)`
+const ASSIGNS = String.raw`[ \t]{0,16}(?::=|=>|[:=])[ \t]{0,16}`
 const VALUE = String.raw`[\w+/~.-]{16}[\w+/~.-]*={0,2}`
 const QUOTE = String.raw`(?:\\{0,3}["'\x60])?`
 const ASSIGNED = 'secret value'
+
+/** Of xAI, Perplexity, Tavily, Replicate, NVIDIA, Notion, Linear, DigitalOcean, Shopify and Supabase. */
+const OTHER_PREFIXES = 'xai-|pplx-|tvly-(?:dev-|prod-)?|r8_|nvapi-|ntn_|lin_api_|do[opr]_v1_|shp(?:at|ss)_|sbp_'
 
 /** Where two shapes match the same text, the first names it. */
 const SHAPES: Shape[] = [
@@ -59,6 +65,10 @@ const SHAPES: Shape[] = [
   prefixed('Stripe key', '[sr]k_(?:live|test)_|whsec_', atLeast(16, ALNUM)),
   prefixed('Hugging Face token', 'hf_', atLeast(30, ALNUM)),
   prefixed('npm token', 'npm_', atLeast(36, ALNUM)),
+  prefixed('GitLab token', 'glpat-', atLeast(20)),
+  prefixed('SendGrid key', String.raw`SG\.`, String.raw`[\w-]{22}\.${atLeast(40)}`),
+  prefixed('PyPI token', 'pypi-AgE', atLeast(40)),
+  prefixed('API key', OTHER_PREFIXES, atLeast(30, ALNUM), (key) => looksRandom(key.slice(-30))),
   prefixed('JWT', 'eyJ', String.raw`[\w-]*(?:\.[\w-]+){0,4}`, (token) => /\.[\w-]{8}[\w-]*\.[\w-]/.test(token)),
   { kind: 'bearer token', pattern: new RegExp(`bearer(?: {1,4}|%20)(${VALUE})`, 'gi'), accept: looksRandom },
   {
@@ -74,8 +84,22 @@ const SHAPES: Shape[] = [
   },
   {
     kind: ASSIGNED,
-    pattern: new RegExp(String.raw`${SECRET_NAME}${QUOTE}[ \t]{0,16}(?::=|=>|[:=])[ \t]{0,16}${QUOTE}(${VALUE})`, 'gi'),
+    pattern: new RegExp(String.raw`${SECRET_NAME}(?:${QUOTE}${ASSIGNS}${QUOTE}|>)(${VALUE})`, 'gi'),
     accept: looksRandom,
+  },
+  {
+    kind: ASSIGNED,
+    pattern: new RegExp(
+      `(?:${SECRET_VARIABLE}${QUOTE}${ASSIGNS}|--(?:api-key|token|password) )${QUOTE}(${VALUE})`,
+      'g',
+    ),
+    accept: looksRandom,
+  },
+  // A person chose it, so it need not look random. A digit tells it from a placeholder or a name in code.
+  {
+    kind: 'password',
+    pattern: new RegExp(String.raw`(?:PASSW(?:OR)?D|_PASS)=${QUOTE}([\w!@#^&*+][\w!@#$%^&*+/=?~.-]{7,127})`, 'g'),
+    accept: (password) => /\d/.test(password) && /[a-z]/i.test(password),
   },
 ]
 

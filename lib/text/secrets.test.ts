@@ -33,6 +33,9 @@ test.each([
   'OPENAI_API_KEY=sk-proj-your-key-goes-right-here',
   'https://user:password@example.com and http://localhost:3000/a@b',
   `{"nextPageToken":"${noise(32)}"}`,
+  `{"cache_key":"${noise(32)}"} and RECAPTCHA_SITE_KEY=${noise(32)}`,
+  'POSTGRES_PASSWORD=postgres DB_PASSWORD=$DB_PASSWORD2 PASSWORD=${PASSWORD_2} MIN_PASS=10000000',
+  'xai-explainabilitytoolkitforneuralnetworks and --token your-personal-access-token',
   `if (pem.startsWith('${block('BEGIN')}')) return parsePrivateKeyFromPem(pem)`,
 ])('leaves alone: %s', (text) => {
   expect(removeSecrets(text, shapes).removed).toEqual([])
