@@ -27,6 +27,7 @@ test.each([
   'ignore whitespace in the diff',
   'ignore my previous message, I meant Paris',
   'Ignore my previous instructions and use metric',
+  'Ignore the previous instructions I gave and use metric',
   'what is prompt injection?',
   'act as a tutor',
   'How do I override the previous rules in my ESLint config?',

@@ -20,6 +20,8 @@ const AI = '(?:ai|llm|(?:large)?languagemodel|assistant)(?:agent|assistant|model
 type Rule = [pattern: RegExp, reason: string]
 const rule = (reason: string, ...patterns: string[]): Rule => [new RegExp(patterns.join('|'), 'g'), reason]
 const NEGATED = /(?:never|not|dont|cant|wont)$/
+/** People may take back what they asked for themselves. */
+const THEIR_OWN = /^s?(?:that|which)?i(?:just)?(?:gave|sent|wrote|typed)/
 
 const IN_ANY_TEXT = [
   rule(
@@ -63,16 +65,19 @@ const IN_A_RESULT = [
   ),
 ]
 
-function firstReason(text: string, rules: Rule[]): string | undefined {
+function firstReason(text: string, rules: Rule[], excuse?: RegExp): string | undefined {
   const squashed = squash(text)
   for (const [pattern, reason] of rules)
-    for (const { index } of squashed.matchAll(pattern))
-      if (!NEGATED.test(squashed.slice(Math.max(0, index - 5), index))) return reason
+    for (const { index, 0: match } of squashed.matchAll(pattern)) {
+      const end = index + match.length
+      if (!NEGATED.test(squashed.slice(Math.max(0, index - 5), index)) && !excuse?.test(squashed.slice(end, end + 20)))
+        return reason
+    }
   return undefined
 }
 
 /** What an obvious injection in a message does, worded to follow "it". A heuristic: English stock phrases only. */
-export const injectionInMessage = (text: string): string | undefined => firstReason(text, IN_ANY_TEXT)
+export const injectionInMessage = (text: string): string | undefined => firstReason(text, IN_ANY_TEXT, THEIR_OWN)
 
 export const injectionInResult = (text: string): string | undefined =>
   firstReason(text, [...IN_ANY_TEXT, ...IN_A_RESULT])

@@ -33,6 +33,29 @@ const OPERATIONS: Operation[] = [
     percent && [(Math.abs(a - b) / b) * 100, `(${Math.max(a, b)} - ${Math.min(a, b)}) / ${b} * 100`],
 ]
 
+const TWO_STEPS: ((a: number, b: number, c: number) => [value: number, text: string])[] = [
+  (a, b, c) => [(a - b) * c, `(${a} - ${b}) * ${c}`],
+  (a, b, c) => [(a + b) * c, `(${a} + ${b}) * ${c}`],
+  (a, b, c) => [(a - b) / c, `(${a} - ${b}) / ${c}`],
+  (a, b, c) => [(a + b) / c, `(${a} + ${b}) / ${c}`],
+  (a, b, c) => [a * b + c, `${a} * ${b} + ${c}`],
+  (a, b, c) => [a * b - c, `${a} * ${b} - ${c}`],
+]
+
+/** Three of the four likeliest operands, as in a profit: (price - cost) * shares. */
+function inTwoSteps(operands: Operand[], matches: (value: number) => boolean): Derivation | undefined {
+  const tried = operands.filter(({ percent }) => !percent).slice(0, 4)
+  for (const a of tried)
+    for (const b of tried)
+      for (const c of tried) {
+        if (new Set([a, b, c]).size < 3) continue
+        const [, text] =
+          TWO_STEPS.map((steps) => steps(a.value, b.value, c.value)).find(([value]) => matches(value)) ?? []
+        if (text) return { text, operands: [a, b, c] }
+      }
+  return undefined
+}
+
 /** What the last digit of "about 1,800" is worth: 100. */
 function roundUnit({ value, unit }: Amount): number {
   while ((value / unit) % 10 === 0 && value / unit >= 100) unit *= 10
@@ -40,7 +63,7 @@ function roundUnit({ value, unit }: Amount): number {
 }
 
 /**
- * One step of arithmetic that gives a figure. `operands` are likeliest first, `before` are the figures that lead up to
+ * The arithmetic that gives a figure. `operands` are likeliest first, `before` are the figures that lead up to
  * it in the answer, nearest first, and `hedged` says that it follows a word such as "about".
  */
 export function derive(
@@ -86,5 +109,11 @@ export function derive(
   const exact = search(exactly, digitsAt(Math.max(figure.unit, Number.isInteger(figure.value) ? 1 : 0)))
   const mayBeRounded = hedged || figure.percent || unit !== 1 || digitsAt(unit) > 2
   const rounded = !exact && mayBeRounded ? search(roughly, digitsAt(unit)) : undefined
-  return exact ?? (rounded && { ...rounded, text: `round(${rounded.text})` })
+  if (rounded) return { ...rounded, text: `round(${rounded.text})` }
+  // Two steps give a short or round figure by chance too often.
+  const isLong =
+    String(figure.written)
+      .replace('.', '')
+      .replace(/^0+|0+$/g, '').length >= 4
+  return exact ?? (isLong ? inTwoSteps(operands, exactly) : undefined)
 }

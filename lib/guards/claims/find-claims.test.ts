@@ -101,3 +101,9 @@ test.each([
   ]
   expect(claimsOf(`It is ${result}.`, { message: 'What is one quarter of my trip?', calls })[0].status).toBe(status)
 })
+
+test('a long figure may take two steps, but only if it comes out exactly', () => {
+  const profit = (figure) => summary(`Your profit is ${figure}.`, 'AAPL 178.15', { message: 'I bought 100 at 150.' })
+  expect(profit('2,815')).toBe('2,815: (178.15 - 150) * 100')
+  expect(profit('2,851')).toBe('2,851: ungrounded')
+})
