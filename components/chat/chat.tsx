@@ -28,10 +28,13 @@ function Scope() {
         <Chip>{identity ? `as ${identity.user}` : 'not signed in'}</Chip>
         {identity && <Chip>{identity.segment}</Chip>}
         <Chip>{scenario.surface}</Chip>
-        {preview && (
+        {preview && (preview.catalog.length > 0 || preview.serverProblems.length === 0) && (
           <Chip>
             {preview.allowlist.length} of {plural(preview.catalog.length, 'tool')}
           </Chip>
+        )}
+        {preview && preview.serverProblems.length > 0 && (
+          <Chip tone="warn">{plural(preview.serverProblems.length, 'server')} not connected</Chip>
         )}
         {off.map((name) => (
           <Chip key={name} tone="warn">

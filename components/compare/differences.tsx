@@ -31,6 +31,9 @@ const ROWS = [
   ['Tool calls', 'toolCalls', formatCount],
 ] as const
 
+/** In characters. A longer difference would push the steps off the screen. */
+const LONGEST_OPEN = 1500
+
 function changeOf(a: number | null, b: number | null, format: (value: number) => string): string {
   if (a === null || b === null) return 'unknown'
   if (Math.abs(a - b) < 1e-12) return 'the same'
@@ -121,7 +124,7 @@ export function Differences({ a, b }: { a: Run; b: Run }) {
           </p>
         </Section>
         {before || after ? (
-          <Fold open title="What differs in the set-up">
+          <Fold open={before.length + after.length <= LONGEST_OPEN} title="What differs in the set-up">
             <DiffView before={before} after={after} />
           </Fold>
         ) : (

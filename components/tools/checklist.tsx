@@ -5,7 +5,7 @@ import { overrideTool, withOverride } from '@/components/setup/tool-settings'
 import { Button } from '@/components/ui/button'
 import { Select, Switch } from '@/components/ui/fields'
 import { plural } from '@/lib/text/format'
-import { propertiesOf } from '@/lib/tools/catalog'
+import { offeredArguments } from '@/lib/tools/catalog'
 import type { McpStatus } from '@/lib/tools/mcp/status'
 import { keyOf } from '@/lib/tools/tool-names'
 import { Effect, isPersonal, overrideOf, type ToolContract, type ToolOverride } from '@/lib/trace/setup/tool'
@@ -13,7 +13,7 @@ import { show } from './tools-store'
 
 const PAGE = 50
 
-const argumentsOf = (tool: ToolContract) => Object.keys(propertiesOf(tool.parameters))
+const argumentsOf = (tool: ToolContract) => Object.keys(offeredArguments(tool))
 
 /** Which argument the loop overwrites with the signed-in person's id. */
 export function IdentitySelect({ tool, bare }: { tool: ToolContract; bare?: boolean }) {

@@ -43,8 +43,8 @@ export function describeGuard(call: Call): Description {
   }
   if (decided) {
     const sentence = decided.approved
-      ? `${decided.by} said yes to these exact arguments, so the call may run once.`
-      : `${decided.by} said no. The call never ran, and the model is told so as data.`
+      ? `These exact arguments were approved by ${decided.by}, so the call may run once.`
+      : `The call was denied by ${decided.by}. It never ran, and the model is told so as data.`
     const foot = decided.forRun ? 'for the rest of the run' : `by ${decided.by}`
     return {
       title: decided.approved ? 'Approved' : 'Denied',

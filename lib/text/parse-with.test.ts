@@ -13,6 +13,7 @@ test.each([
   [kinds, { kind: 'c' }, 'kind: expected one of a, b'],
   [z.object({ tools: z.array(z.string()) }), {}, 'tools: missing; expected a list'],
   [z.strictObject({}), { sytem: 1 }, 'there is no setting "sytem"'],
+  [z.union([z.object({ a: z.int(), b: z.int() }), z.object({ c: z.int() })]), {}, 'c: missing; expected a number'],
   [z.string('expected a name'), 1, 'expected a name (got 1)'],
 ])('problem %# is put in plain words', (schema, data, words) => {
   expect(() => parseWith(schema, data, 'It')).toThrow(`It is not valid. ${words}`)

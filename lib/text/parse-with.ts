@@ -18,16 +18,20 @@ const KINDS: Partial<Record<string, string>> = {
 const oneOf = (values: readonly unknown[]) => `expected ${values.length > 1 ? 'one of ' : ''}${values.join(', ')}`
 
 /** Our words for the problems that a schema has none of its own for. */
-function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+export function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'invalid_type':
       return `${issue.input === undefined ? 'missing; ' : ''}expected ${KINDS[issue.expected] ?? issue.expected}`
     case 'invalid_value':
       return oneOf(issue.values)
     case 'invalid_union':
-      return 'options' in issue && Array.isArray(issue.options)
-        ? oneOf(issue.options)
-        : 'not in any form that is allowed here'
+      if ('options' in issue && Array.isArray(issue.options)) return oneOf(issue.options)
+      // The form with the fewest problems is likeliest to be the one that was meant.
+      return issue.errors
+        .toSorted((a, b) => a.length - b.length)[0]
+        ?.slice(0, MOST_PROBLEMS)
+        .map(describe)
+        .join('; ')
     case 'unrecognized_keys':
       return `there is no setting ${issue.keys.map((key) => JSON.stringify(key)).join(' or ')}`
     case 'too_small':

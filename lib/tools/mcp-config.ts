@@ -1,6 +1,7 @@
 import { parseArgsStringToArgv } from 'string-argv'
 import { z } from 'zod'
 import { InputError } from '../text/input-error'
+import { inPlainWords } from '../text/parse-with'
 import { isJsonObject, type Json } from '../trace/content'
 import { HttpUrl } from '../trace/setup/model'
 import type { McpServer, UrlServer } from '../trace/setup/tool'
@@ -79,7 +80,7 @@ function wordsOf(line: string): string[] {
 }
 
 function readEntry(name: string, json: Json): McpServer {
-  const { data: entry, error } = Entry.safeParse(json)
+  const { data: entry, error } = Entry.safeParse(json, { error: inPlainWords })
   if (!entry) {
     const [issue] = error.issues
     throw new InputError(
