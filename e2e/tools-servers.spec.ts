@@ -61,7 +61,7 @@ test('a real server is added, classed, called by hand, reworded and sent to a mo
   await expect(tools.result).toContainText('[Resource link demo://')
   await tools.call('get-sum', { 'a (required)': '2' })
   await tools.outcome('refused')
-  await tools.fill({ 'b (required)': '40' })
+  await tools.enter({ 'b (required)': '40' })
   await tools.button('Call').click()
   await tools.button('Approve').click()
   await expect(tools.result).toContainText('The sum of 2 and 40 is 42.')
@@ -71,7 +71,7 @@ test('a real server is added, classed, called by hand, reworded and sent to a mo
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
   await tools.open('echo', 'Wording')
-  await tools.fill({ Description: 'Says it back.', 'Argument message': 'What to say', Name: 'say.back' })
+  await tools.enter({ Description: 'Says it back.', 'Argument message': 'What to say', Name: 'say.back' })
   const reworded = page.getByRole('region', { name: 'Description, reworded' })
   await expect(reworded).toContainText('- Echoes back the input string+ Says it back.')
   await reworded.getByRole('button', { name: 'Copy the new text' }).click()
@@ -111,7 +111,7 @@ test('a pasted configuration shows its command first; Reconnect and a notice sho
 }) => {
   const { file, mark, server } = ownServer()
   await tools.button('Add Server').click()
-  await tools.fill({
+  await tools.enter({
     'Command, address or configuration': JSON.stringify({
       mcpServers: { own: server, off: { command: 'x', disabled: true } },
     }),
@@ -161,7 +161,7 @@ test('an opened file starts nothing until it is agreed to, and its missing secre
   await tools.call('calculate', { 'expression (required)': '6 * 7' })
   await tools.outcome('ok')
   await tools.row('own').click()
-  await tools.fill({ 'Secret OWN_TOKEN': SECRET })
+  await tools.enter({ 'Secret OWN_TOKEN': SECRET })
   await tools.button('Use it').click()
   await tools.button('Connect').click()
   await expect(tools.dialog).toContainText('own.mjs')

@@ -30,13 +30,13 @@ class Tools {
     await this.page.getByRole('tab', { name: tab }).click()
   }
 
-  async fill(fields: Record<string, string>) {
+  async enter(fields: Record<string, string>) {
     for (const [label, text] of Object.entries(fields)) await this.field(label).fill(text)
   }
 
   async addServer(text: string, fields: Record<string, string> = {}) {
     await this.button('Add Server').click()
-    await this.fill({ 'Command, address or configuration': text, ...fields })
+    await this.enter({ 'Command, address or configuration': text, ...fields })
     await this.dialog.getByRole('button', { name: 'Connect', exact: true }).click()
   }
 
@@ -44,7 +44,7 @@ class Tools {
   async write(name: string, answeredBy: string, fields: Record<string, string> = {}) {
     await this.button('Add Tool').click()
     await this.dialog.getByLabel('Answered by').selectOption(answeredBy)
-    await this.fill({ Name: name, ...fields })
+    await this.enter({ Name: name, ...fields })
   }
 
   async add(name: string) {
@@ -54,7 +54,7 @@ class Tools {
 
   async call(name: string, fields: Record<string, string> = {}) {
     await this.open(name, 'Call by hand')
-    await this.fill(fields)
+    await this.enter(fields)
     await this.button('Call').click()
   }
 }
