@@ -24,3 +24,15 @@ test('fitting arguments are left as they are, and two schemas may share an id', 
   expect(validateArgs({ $id: 'same', properties: { more: { default: 1 } } }, args)).toBeUndefined()
   expect(args).toEqual({ value: 'a-b' })
 })
+
+test.each([
+  [{ pattern: String.raw`^\p{L}+$` }, 'héllo', 'h3llo'],
+  [{ pattern: String.raw`^[\w-.]+\_$` }, 'a.b_', 'a b_'],
+  [{ pattern: String.raw`\A(?P<year>\d{4})\Z` }, '2027', 'A2027Z'],
+  [{ pattern: String.raw`(?i)^c:\\A` }, String.raw`C:\a`, 'c:'],
+  [{ type: 'array', items: [{ type: 'string' }] }, ['a'], [1]],
+  [{ id: 'name', type: 'string' }, 'a', 1],
+])('%j, as servers write it, takes %j and not %j', (schema, good, bad) => {
+  expect(validateArgs(taking(schema), { value: good })).toBeUndefined()
+  expect(validateArgs(taking(schema), { value: bad })).toContain('must')
+})

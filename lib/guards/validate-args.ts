@@ -9,7 +9,22 @@ import type { JsonObject } from '../trace/content'
 const MOST_PROBLEMS = 5
 const MOST_COMPILED = 2000
 
-const options = { strict: false, unicodeRegExp: false, allErrors: true, validateSchema: false, logger: false } as const
+/** How Python, Go and Rust write what JavaScript writes otherwise. */
+const SPELLINGS: Record<string, string> = { '(?P<': '(?<', '\\A': '^', '\\Z': '$', '\\z': '$' }
+
+/** `\p{L}` needs Unicode mode, which in turn refuses needless escapes such as `\_`. */
+function regExpOf(pattern: string): RegExp {
+  const source = pattern.replace(/^\(\?i\)/, '').replace(/\\.|\(\?P</g, (piece) => SPELLINGS[piece] ?? piece)
+  const flags = pattern.startsWith('(?i)') ? 'i' : ''
+  try {
+    return new RegExp(source, `${flags}u`)
+  } catch {
+    return new RegExp(source, flags)
+  }
+}
+
+const code = { regExp: Object.assign(regExpOf, { code: 'regExpOf' }) }
+const options = { strict: false, allErrors: true, validateSchema: false, logger: false, meta: false, code } as const
 const compiled = new Map<string, ValidateFunction>()
 
 /** Throws if the schema cannot be used. Each has a validator of its own, so two tools may share an `$id`. */
@@ -18,8 +33,11 @@ export function compileSchema({ $schema, ...schema }: JsonObject): ValidateFunct
   const key = dialect + JSON.stringify(schema)
   let validate = compiled.get(key)
   if (!validate) {
-    const Dialect = dialect.includes('draft-0') ? Ajv : dialect.includes('2019') ? Ajv2019 : Ajv2020
-    validate = addFormats(new Dialect({ ...options, meta: false })).compile({ ...schema, $async: false })
+    // Many servers name no dialect, and a list under `items` is a tuple only in the older ones.
+    const isOlder = dialect.includes('2019') || key.includes('"items":[')
+    const Dialect = dialect.includes('draft-0') ? Ajv : isOlder ? Ajv2019 : Ajv2020
+    const ajv = addFormats(new Dialect(options)).removeKeyword('id')
+    validate = ajv.compile({ ...schema, $async: false })
     if (compiled.size >= MOST_COMPILED) compiled.clear()
     compiled.set(key, validate)
   }

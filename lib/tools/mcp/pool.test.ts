@@ -156,7 +156,7 @@ describe('calls', () => {
     })
     expect(await call(tools, 'reply', { content: 'text' })).toMatchObject({
       isError: true,
-      text: expect.stringContaining('protocol_error'),
+      text: expect.stringMatching(/protocol_error.*not a valid MCP tool result/),
     })
   })
 })

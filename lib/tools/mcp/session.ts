@@ -47,6 +47,9 @@ type Handshake = 'auto' | 'current' | 'earlier' | 'sse'
 const PROBE_MS = 3000
 /** The longest that a timer holds. Calls end by their signal. */
 const NO_TIMEOUT = 2 ** 31 - 1
+/** In place of the client's own account, which is a page of JSON that the model would pay for on every later call. */
+const MALFORMED =
+  'The server\'s reply is not a valid MCP tool result. Its "content" must be a list of blocks such as {"type": "text", "text": "…"}.'
 
 const httpOptions = (server: UrlServer, signIn: SignIn | undefined) => ({
   authProvider: signIn?.provider,
@@ -136,7 +139,7 @@ async function connect(options: SessionOptions, handshake: Handshake) {
       signal.throwIfAborted()
       if (error instanceof ProtocolError) return errorResult('protocol_error', `${error.message} (code ${error.code})`)
       if (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult)
-        return errorResult('protocol_error', error.message)
+        return errorResult('protocol_error', error.message.includes('\n') ? MALFORMED : error.message)
       throw faultOf(error, transport, options)
     }
   }
