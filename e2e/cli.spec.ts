@@ -34,6 +34,24 @@ test('run stores a turn that inspect and a follow-up find again', async () => {
 
   const next = await run(['--continue', summary.id, '--message', 'Split it 5 ways'], { home })
   expect(next.summary).toMatchObject({ id: summary.id, answer: expect.stringContaining('368'), modelCalls: 5 })
+
+  const csv = await runCli(['export', summary.id, '--format', 'csv', '--json'], { home })
+  expect(JSON.parse(csv.stdout)).toEqual({ id: summary.id, format: 'csv', text: expect.stringContaining('calculate') })
+})
+
+test('a flag that would do nothing is pointed out', async ({ mockProvider }) => {
+  const home = temporaryFolder()
+  const mock = await mockProvider((_, index) => (index === 0 ? { status: 400 } : { text: 'Hello.' }))
+  const flags = ['--model', 'ollama:any', '--base-url', mock.url, '--identity-arg', 'usr']
+  const { summary, stderr } = await run(['trip-cost', ...flags], { home })
+  expect(stderr).toContain('No tool has an argument named "usr"')
+
+  const again = (...more: string[]) => run(['--continue', summary.id, ...flags, ...more], { home })
+  expect(await again('--max-cost', '0.01')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Add --message'),
+  })
+  expect((await again()).summary.answer).toBe('Hello.')
 })
 
 test('the server and several commands write at once', async ({ server, api }) => {

@@ -42,6 +42,8 @@ export async function exportRun(id: string, flags: ExportFlags): Promise<void> {
   }
 
   const pieces = await FORMATS[format](id, run, content)
+  if (out === undefined && json && (format === 'csv' || format === 'html'))
+    return print({ json: { id, format, text: [...pieces].join('') }, text: '' }, true)
   if (out === undefined)
     return pipeline(process.stdout.isTTY ? [...pieces].map(harmless) : pieces, process.stdout, { end: false })
   await writeFile(out, pieces).catch((error: unknown) => {

@@ -92,3 +92,8 @@ test('a tool that is answered by hand pauses until it is', async () => {
   const run = await loop.act({ type: 'answer', text: 'Sunny.' })
   expect([stopOf(run), textOf(observationOf([...run.calls.values()][0]))]).toEqual(['answered', 'Sunny.'])
 })
+
+test('a turn that is still running says so when it is resumed', async () => {
+  const loop = harness({ model: replies(() => loop.act({ type: 'resume' }).catch((error) => error.message)) })
+  expect(lastTurn(await loop.send()).iterations[0].reply.parts[0].text).toMatch(/still running/)
+})

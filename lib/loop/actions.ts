@@ -4,7 +4,7 @@ import { ConflictError, InputError } from '../text/input-error'
 import { jsonResult } from '../tools/tool'
 import { isContinuable } from '../trace/answer'
 import type { ReplyPart } from '../trace/reply'
-import type { Call, Run } from '../trace/run'
+import { type Call, type Run, statusOf } from '../trace/run'
 import { endAnswered } from './call-tool'
 import { endDecision } from './decide'
 import { type Loop, record, SEALED, withoutSecrets } from './loop'
@@ -60,6 +60,10 @@ function reply(loop: Loop, { seq, text, calls }: Extract<Action, { type: 'reply'
 export function applyAction(loop: Loop, action: Action, operator: string): void {
   const { run } = loop
   if (action.type === 'resume') {
+    if (statusOf(run) === 'running')
+      throw new ConflictError(
+        'That turn is still running. If its process has died, it can be continued in a few seconds.',
+      )
     if (run.paused?.waitsFor !== 'step' && !isContinuable(run.main.turns.at(-1)))
       throw new ConflictError(
         'Only a turn that is at a break, was cancelled or interrupted, or hit a model error can be continued.',

@@ -52,7 +52,7 @@ function describe({ path, message, input, code }: z.core.$ZodIssue): string {
   const place = path
     .map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index ? '.' : ''}${String(key)}`))
     .join('')
-  const shown = input !== undefined && typeof input !== 'object' && code !== 'unrecognized_keys'
+  const shown = input !== undefined && typeof input !== 'object' && !Number.isNaN(input) && code !== 'unrecognized_keys'
   const isQuotedNumber = /^invalid_(type|union)$/.test(code) && typeof input === 'string' && /^[\d.]+$/.test(input)
   const got = shown
     ? ` (got ${preview(JSON.stringify(input), 40)}${isQuotedNumber ? ', which its quotes make text' : ''})`
