@@ -10,7 +10,7 @@ export const NoRuns = () => (
         <h2 className="text-base font-semibold">No runs yet</h2>
         <p className="text-muted">
           Every turn is stored here as it happens.{' '}
-          <Link href="/" className="link">
+          <Link href="/" prefetch={false} className="link">
             Run one in the playground
           </Link>
           , or with <code>npx turnscope run trip-cost</code>.
