@@ -112,3 +112,14 @@ test('on a phone the panes are tabs', async ({ page, workbench }) => {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390)
   await expectAccessible(page)
 })
+
+test('on a small laptop all four lanes and the inspector are in view', async ({ page, workbench }) => {
+  await page.setViewportSize({ width: 1024, height: 768 })
+  await workbench.send()
+  await workbench.stopped('answered')
+  const observation = workbench.step(/result: 460/)
+  await expect(observation).toBeInViewport({ ratio: 1 })
+  await observation.click()
+  await expect(workbench.inspector).toContainText('460')
+  await expectAccessible(page)
+})

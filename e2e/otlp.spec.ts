@@ -10,7 +10,7 @@ const spans = JSON.parse(String(gunzipSync(fixture('vercel.json.gz')))).resource
 const batch = (some: object[]) => JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: some }] }] })
 
 /** Not `fetch`, which will not send another `Host`. */
-const send = (url: string, body: string | Buffer, headers: Record<string, string>) =>
+const send = (url: string, body: string | Uint8Array, headers: Record<string, string>) =>
   new Promise((resolve, reject) => {
     const options = { method: 'POST', headers: { 'content-type': 'application/json', ...headers } }
     request(url, options, (response) => resolve(response.resume().statusCode))

@@ -11,8 +11,7 @@ const MOST_MEMORIES = 3
 const searchMemory = personalBuiltin(
   {
     name: 'search_memory',
-    description:
-      'Finds things the user said in earlier chats, such as plans, purchases and prices. Matches on words, so name the things involved. Not for public facts.',
+    description: `Returns up to ${MOST_MEMORIES} things the user said in earlier chats, such as plans, purchases and prices. Matches on words, so name the things involved. Not for public facts.`,
     args: { query: z.string().min(1).describe('A few words that the memory is likely to contain.') },
     returns: '{ memories: string[] }, best match first',
   },
