@@ -116,9 +116,10 @@ test('a huge result is trimmed for the model, and loaded only when asked for', a
   await page.getByLabel('What it does').selectOption('huge')
   await workbench.send()
   await workbench.step(/trimmed/).click()
-  await workbench.button('Load all of it').click()
-  await workbench.inspector.getByRole('slider', { name: 'Window' }).press('End')
-  await expect(workbench.inspector.locator('pre')).toContainText(/\[.*(cut|trimmed|missing|not shown)/is)
+  const observation = workbench.inspector.getByRole('group', { name: 'Observation' })
+  await observation.getByRole('button', { name: 'Load all of it' }).click()
+  await observation.getByRole('slider', { name: 'Window' }).press('End')
+  await expect(observation.locator('pre')).toContainText(/\[.*(cut|trimmed|missing|not shown)/is)
 })
 
 test('a blocked message can be sent again with the check off', async ({ page, workbench }) => {
