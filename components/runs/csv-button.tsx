@@ -2,6 +2,7 @@ import { Download } from 'lucide-react'
 import { Button } from '@/components/ui/button'
 import { download } from '@/components/ui/files'
 import { useAction } from '@/components/ui/use-action'
+import { CSV_OPTIONS } from '@/lib/text/csv-options'
 
 interface CsvProps {
   /** Of the table, in lower case. */
@@ -14,10 +15,7 @@ export function CsvButton({ name, rows }: CsvProps) {
   async function save() {
     const [{ stringify }, records] = await Promise.all([import('csv-stringify/browser/esm/sync'), rows()])
     const cast = { boolean: String }
-    download(
-      `${name.replaceAll(' ', '-')}.csv`,
-      stringify(records, { header: true, escape_formulas: true, bom: true, cast }),
-    )
+    download(`${name.replaceAll(' ', '-')}.csv`, stringify(records, { ...CSV_OPTIONS, cast }))
   }
   return (
     <>

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { type Experiment, EXPORT_FORMATS, formatSpend, STOP_WORDS } from '../experiments/experiment'
+import type { Block } from '../experiments/report-text'
 import { type Estimate, Limit, settle, type Trial } from '../experiments/trial'
 import type { Engine } from '../server/engine'
 import { exportExperiment, loadExperiment, type Running } from '../server/experiments'
@@ -42,7 +43,7 @@ export const printedEstimate = (estimate: Estimate): Printed => ({
 })
 
 /** A report's paragraphs and tables, for the terminal. */
-export const blocksText = (blocks: (string | string[][])[]): string =>
+export const blocksText = (blocks: Block[]): string =>
   blocks.map((block) => (typeof block === 'string' ? block : table(block))).join('\n\n')
 
 function formatOf(file: string) {

@@ -17,10 +17,18 @@ export const formatInterval = (interval: Interval | null, format: (value: number
   interval ? `${format(interval[0])} to ${format(interval[1])}` : 'too few cases for an interval'
 
 /** Outside text on one line of Markdown, where it can be no link, image, tag or table border. */
-export const markdownText = (text: string): string =>
+const markdownText = (text: string): string =>
   text.replace(/\s+/g, ' ').replace(/[\\`*[\]<>|&~]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
 
-export function markdownTable([heading = [], ...rows]: readonly (readonly string[])[]): string {
+function markdownTable([heading = [], ...rows]: string[][]): string {
   const line = (cells: readonly string[]) => `| ${cells.map(markdownText).join(' | ')} |`
   return [line(heading), line(heading.map(() => '---')), ...rows.map(line)].join('\n')
+}
+
+/** A paragraph, or a table whose first row is its heading. */
+export type Block = string | string[][]
+
+export function markdownOf(title: string, blocks: Block[]): string {
+  const parts = blocks.map((block) => (typeof block === 'string' ? markdownText(block) : markdownTable(block)))
+  return `# ${markdownText(title)}\n\n${parts.join('\n\n')}\n`
 }

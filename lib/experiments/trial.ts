@@ -114,6 +114,12 @@ export function settle<Result>(trials: readonly Trial<Result>[]): Settled<Result
   return { answered: [...answered.values()], failed: [...failed.values()], spent }
 }
 
+/** Each item that has a result or has failed for good, by variant, case and repeat. */
+export function settledInOrder<Result>(trials: readonly Trial<Result>[]): Trial<Result>[] {
+  const { answered, failed } = settle(trials)
+  return [...answered, ...failed].toSorted((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat)
+}
+
 /** One variant's values, by case: what the statistics take. A null value is left out. */
 export function samplesOf<Result>(
   answered: readonly Answered<Result>[],

@@ -2,6 +2,7 @@ import { stringify } from 'csv-stringify/sync'
 import { type Bill, billOf } from '../cost/bill'
 import { tidy } from '../cost/cost-of'
 import { isExample } from '../cost/facts-of'
+import { CSV_OPTIONS } from '../text/csv-options'
 import { textOf } from '../trace/content'
 import type { RunEvent } from '../trace/events'
 import { listedModel } from '../trace/listing'
@@ -89,12 +90,6 @@ export function runCsvOf(id: string, given: Run): string {
   const run = keyless(given)
   return stringify(
     rowsOf(run, billOf(run)).map((row) => ({ run: id, ...row })),
-    {
-      header: true,
-      columns: COLUMNS,
-      escape_formulas: true,
-      bom: true,
-      cast: { boolean: String, number: (value) => String(tidy(value)) },
-    },
+    { ...CSV_OPTIONS, columns: COLUMNS, cast: { boolean: String, number: (value) => String(tidy(value)) } },
   )
 }

@@ -1,6 +1,7 @@
 import { stringify } from 'csv-stringify/sync'
 import { z } from 'zod'
 import { rawRequest } from '../models/raw-request'
+import { CSV_OPTIONS } from '../text/csv-options'
 import { NotFoundError } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
 import { withResult } from '../trace/around'
@@ -64,5 +65,4 @@ const AUDIT_COLUMNS: (keyof AuditEntry)[] = [
   'note',
 ]
 
-export const auditCsv = (run: Run): string =>
-  stringify(auditOf(run), { header: true, columns: AUDIT_COLUMNS, escape_formulas: true, bom: true })
+export const auditCsv = (run: Run): string => stringify(auditOf(run), { ...CSV_OPTIONS, columns: AUDIT_COLUMNS })

@@ -1,12 +1,13 @@
 import { stringify } from 'csv-stringify/sync'
+import { CSV_OPTIONS } from '../../text/csv-options'
 import { formatCount, preview } from '../../text/format'
 import { modelName } from '../../trace/setup/model'
 import { type ExportFormat, STOP_WORDS } from '../experiment'
-import { formatInterval, formatRate, markdownTable, markdownText } from '../report-text'
+import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
 import { at } from '../selection/selection'
-import type { Block } from '../selection/write-report'
+
 import type { Measure } from '../statistics'
-import { settle } from '../trial'
+import { settledInOrder } from '../trial'
 import type { CompareExperiment } from './comparison'
 import { type Report, reportOf, savingsOf, type VariantReport } from './report'
 import {
@@ -68,35 +69,31 @@ const CSV_COLUMNS =
     ' ',
   )
 
-/** One for each trial that was graded or has failed for good. Tasks and repeats count from 1. */
+/** Tasks and repeats count from 1. */
 function rowsOf({ spec, trials }: CompareExperiment) {
-  const { answered, failed } = settle(trials)
-  return [...answered, ...failed]
-    .toSorted((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat)
-    .map((trial) => {
-      const { name, model } = at(spec.variants, trial.variant)
-      const { message } = at(spec.design.tasks, trial.case)
-      const place = {
-        variant: name,
-        model: modelName(model.choice),
-        task: trial.case + 1,
-        repeat: trial.repeat + 1,
-        message,
-      }
-      if ('failure' in trial)
-        return { ...place, outcome: 'provider-failure', why: trial.failure.message, ...trial.cost }
-      const { passed, bill, judge, ...ran } = trial.result
-      return {
-        ...place,
-        ...ran,
-        ...bill,
-        outcome: passed ? 'pass' : 'fail',
-        why: missesOf(trial.result),
-        judged: judge && 'model-judged',
-        judgeTokens: judge?.tokens,
-        judgeCostUsd: judge?.costUsd,
-      }
-    })
+  return settledInOrder(trials).map((trial) => {
+    const { name, model } = at(spec.variants, trial.variant)
+    const { message } = at(spec.design.tasks, trial.case)
+    const place = {
+      variant: name,
+      model: modelName(model.choice),
+      task: trial.case + 1,
+      repeat: trial.repeat + 1,
+      message,
+    }
+    if ('failure' in trial) return { ...place, outcome: 'provider-failure', why: trial.failure.message, ...trial.cost }
+    const { passed, bill, judge, ...ran } = trial.result
+    return {
+      ...place,
+      ...ran,
+      ...bill,
+      outcome: passed ? 'pass' : 'fail',
+      why: missesOf(trial.result),
+      judged: judge && 'model-judged',
+      judgeTokens: judge?.tokens,
+      judgeCostUsd: judge?.costUsd,
+    }
+  })
 }
 
 /** What `--json` prints. */
@@ -133,8 +130,7 @@ export function summaryOf(experiment: CompareExperiment, report: Report, volume?
 }
 
 export function writeReport(experiment: CompareExperiment, format: ExportFormat): string {
-  if (format === 'csv')
-    return stringify(rowsOf(experiment), { header: true, columns: CSV_COLUMNS, escape_formulas: true, bom: true })
+  if (format === 'csv') return stringify(rowsOf(experiment), { ...CSV_OPTIONS, columns: CSV_COLUMNS })
   const report = reportOf(experiment)
   if (format === 'json')
     return JSON.stringify(
@@ -142,8 +138,5 @@ export function writeReport(experiment: CompareExperiment, format: ExportFormat)
       null,
       2,
     )
-  const blocks = blocksOf(experiment, report).map((block) =>
-    typeof block === 'string' ? markdownText(block) : markdownTable(block),
-  )
-  return `# Experiment: ${markdownText(experiment.name)}\n\n${blocks.join('\n\n')}\n`
+  return markdownOf(`Experiment: ${experiment.name}`, blocksOf(experiment, report))
 }

@@ -1,17 +1,15 @@
 import { stringify } from 'csv-stringify/sync'
+import { CSV_OPTIONS } from '../../text/csv-options'
 import { formatCount, preview } from '../../text/format'
 import { modelName } from '../../trace/setup/model'
 import { type ExportFormat, formatSpend, STOP_WORDS } from '../experiment'
-import { formatInterval, formatRate, markdownTable, markdownText } from '../report-text'
-import { settle } from '../trial'
+import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
+import { settle, settledInOrder } from '../trial'
 import { callsLabel, expectedLabel } from './case'
 import { confusionOf, methodOf, reportOf, type VariantReport, verdictSentence } from './report'
 import { at, isScripted, MISSES, OUTCOME_WORDS, SCRIPTED_WARNING, type SelectionExperiment } from './selection'
 
 const MOST_LISTED = 15
-
-/** A paragraph, or a table whose first row is its heading. */
-export type Block = string | string[][]
 
 function spendOf({ spec: { models }, stop, trials }: SelectionExperiment): string {
   const example = models.every(({ price }) => price?.source === 'example') ? ', at example prices' : ''
@@ -85,31 +83,27 @@ export function blocksOf(experiment: SelectionExperiment, report: VariantReport[
 const CSV_COLUMNS =
   'variant model case id source sample prompt expected chosen arguments outcome why text tokens costUsd'.split(' ')
 
-/** One for each trial that has an answer or has failed for good. */
 function rowsOf({ spec, trials }: SelectionExperiment) {
-  const { answered, failed } = settle(trials)
-  return [...answered, ...failed]
-    .toSorted((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat)
-    .map((trial) => {
-      const [variant, given] = [at(spec.variants, trial.variant), at(spec.cases, trial.case)]
-      const result = 'result' in trial ? trial.result : undefined
-      return {
-        variant: variant.name,
-        model: modelName(at(spec.models, variant.model).choice),
-        case: trial.case + 1,
-        id: given.id,
-        source: given.source === 'model' ? 'model-written' : given.source,
-        sample: trial.repeat + 1,
-        prompt: given.prompt,
-        expected: expectedLabel(given),
-        chosen: result && callsLabel(result.calls),
-        arguments: result?.calls.map(({ rawArgs }) => rawArgs).join('\n'),
-        outcome: result?.outcome ?? 'provider-failure',
-        why: 'failure' in trial ? trial.failure.message : result?.why,
-        text: result?.text,
-        ...trial.cost,
-      }
-    })
+  return settledInOrder(trials).map((trial) => {
+    const [variant, given] = [at(spec.variants, trial.variant), at(spec.cases, trial.case)]
+    const result = 'result' in trial ? trial.result : undefined
+    return {
+      variant: variant.name,
+      model: modelName(at(spec.models, variant.model).choice),
+      case: trial.case + 1,
+      id: given.id,
+      source: given.source === 'model' ? 'model-written' : given.source,
+      sample: trial.repeat + 1,
+      prompt: given.prompt,
+      expected: expectedLabel(given),
+      chosen: result && callsLabel(result.calls),
+      arguments: result?.calls.map(({ rawArgs }) => rawArgs).join('\n'),
+      outcome: result?.outcome ?? 'provider-failure',
+      why: 'failure' in trial ? trial.failure.message : result?.why,
+      text: result?.text,
+      ...trial.cost,
+    }
+  })
 }
 
 /** What `--json` prints. Cases count from 1, as they do everywhere that a person reads them. */
@@ -133,8 +127,7 @@ export function summaryOf({ id, spec, stop, trials }: SelectionExperiment, repor
 }
 
 export function writeReport(experiment: SelectionExperiment, format: ExportFormat): string {
-  if (format === 'csv')
-    return stringify(rowsOf(experiment), { header: true, columns: CSV_COLUMNS, escape_formulas: true, bom: true })
+  if (format === 'csv') return stringify(rowsOf(experiment), { ...CSV_OPTIONS, columns: CSV_COLUMNS })
   const report = reportOf(experiment)
   if (format === 'json')
     return JSON.stringify(
@@ -142,8 +135,5 @@ export function writeReport(experiment: SelectionExperiment, format: ExportForma
       null,
       2,
     )
-  const blocks = blocksOf(experiment, report).map((block) =>
-    typeof block === 'string' ? markdownText(block) : markdownTable(block),
-  )
-  return `# Selection trial: ${markdownText(experiment.name)}\n\n${blocks.join('\n\n')}\n`
+  return markdownOf(`Selection trial: ${experiment.name}`, blocksOf(experiment, report))
 }
