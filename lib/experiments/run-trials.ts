@@ -1,6 +1,6 @@
 import { type Clock, sleep } from '../loop/clock'
+import { retryDelay } from '../models/retry-delay'
 import { formatCount, formatUsd } from '../text/format'
-import type { ModelError } from '../trace/reply'
 import {
   addCost,
   type Attempt,
@@ -16,10 +16,7 @@ import {
   type TrialItem,
 } from './trial'
 
-const RETRIES = 2
 const RATE_LIMIT_RETRIES = 6
-const FIRST_BACKOFF_MS = 500
-const LONGEST_WAIT_MS = 60_000
 const MOST_FAILURES_IN_A_ROW = 10
 
 /** One attempt at one item. It returns a provider's failure, and throws only for a fault that no retry can cure. */
@@ -36,12 +33,6 @@ export interface Runner<Result> {
   clock: Clock
   /** Aborted with `cancelled` or `interrupted`. */
   signal: AbortSignal
-}
-
-function retryDelay({ kind, retryable, retryAfterMs }: ModelError, tries: number): number | undefined {
-  const ms = retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** tries
-  const retries = kind === 'rate-limit' ? RATE_LIMIT_RETRIES : RETRIES
-  return retryable && tries < retries && ms <= LONGEST_WAIT_MS ? ms : undefined
 }
 
 /** The spending limit. A trial in flight holds its estimate, or the most that its variant has yet cost if that is more. */
@@ -107,7 +98,7 @@ export async function runTrials<Result>(runner: Runner<Result>): Promise<Stop> {
     if ('result' in trial) return void ([width, failuresInARow] = [Math.min(width + 1, limit.concurrency), 0])
 
     const { kind, message } = trial.failure
-    const delay = retryDelay(trial.failure, tries)
+    const delay = retryDelay(trial.failure, tries, kind === 'rate-limit' ? RATE_LIMIT_RETRIES : undefined)
     const crowded = Number(kind === 'rate-limit' || kind === 'overloaded')
     if (crowded) width = Math.ceil(width / 2)
     if (delay === undefined) {

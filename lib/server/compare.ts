@@ -1,6 +1,5 @@
 import stringify from 'safe-stable-stringify'
 import { z } from 'zod'
-import { costOf } from '../cost/cost-of'
 import { countTokens } from '../cost/count-tokens'
 import { sumOf } from '../cost/sum'
 import { Approve, type Comparison, isApproved, type Ran, writesOutside } from '../experiments/compare/comparison'
@@ -9,9 +8,10 @@ import { designOf, type LookUp, writeDesign } from '../experiments/compare/desig
 import { taskFrom } from '../experiments/compare/from-run'
 import { besideModel, scenarioFor } from '../experiments/compare/vary'
 import { writeReport } from '../experiments/compare/write-report'
+import { guess } from '../experiments/priced'
 import { triedModel } from '../experiments/selection/plan-selection'
 import { at } from '../experiments/selection/selection'
-import { type Cost, joinCosts } from '../experiments/trial'
+import { joinCosts } from '../experiments/trial'
 import { modelUses, outsideUses } from '../scenarios/outside-uses'
 import { InputError } from '../text/input-error'
 import { isPath } from '../text/is-path'
@@ -19,8 +19,6 @@ import { parseWith } from '../text/parse-with'
 import { limitOf } from '../text/policy'
 import { removeSecrets } from '../text/secrets'
 import { WINDOW_TOOL } from '../tools/window-tool'
-import { NO_USAGE } from '../trace/reply'
-import type { PricedModel } from '../trace/setup/model'
 import { policiesIn } from '../trace/setup/policy'
 import type { Scenario } from '../trace/setup/scenario'
 import type { ToolContract } from '../trace/setup/tool'
@@ -142,11 +140,6 @@ export async function planComparison(
   const spec = { name, design, approve, variants, judge: judge && triedModel(judge, Date.now()) }
   return withoutSecrets(engine, design, access, spec).value
 }
-
-const guess = ({ price }: PricedModel, inputTokens: number, outputTokens: number): Cost => ({
-  tokens: inputTokens + outputTokens,
-  costUsd: price && costOf({ ...NO_USAGE, inputTokens, outputTokens }, price),
-})
 
 export const compare: ExperimentKind<Comparison, Ran> = {
   kind: 'compare',

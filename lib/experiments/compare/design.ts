@@ -4,6 +4,7 @@ import { readPolicy } from '../../text/policy'
 import { JsonObject } from '../../trace/content'
 import { StopReason } from '../../trace/events'
 import { modelName } from '../../trace/setup/model'
+import { policyParts } from '../../trace/setup/policy'
 import { Scenario } from '../../trace/setup/scenario'
 import { Fault } from '../../trace/setup/tool'
 
@@ -57,12 +58,6 @@ export const Task = z.strictObject({
   scenario: Scenario.optional(),
 })
 export type Task = z.infer<typeof Task>
-
-/** Splits `[TOOL=]POLICY`. */
-export function policyParts(text: string): { tool?: string; policy: string } {
-  const [, tool, policy = text] = /^([^:=]+)=(.*)$/s.exec(text) ?? []
-  return { tool, policy }
-}
 
 const ToolPolicy = z.string().superRefine((input, context) => {
   const message = readPolicy(policyParts(input).policy)

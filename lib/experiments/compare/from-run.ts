@@ -7,8 +7,9 @@ import { parseWith } from '../../text/parse-with'
 import { keyOf } from '../../tools/tool-names'
 import { answerOf } from '../../trace/answer'
 import { textOf } from '../../trace/content'
-import { type Call, observationOf, type Run, type Turn } from '../../trace/run'
+import { observationOf, type Run, type Turn } from '../../trace/run'
 import type { Scenario } from '../../trace/setup/scenario'
+import { rootTurn } from '../../trace/step'
 import { traceAt } from '../../trace/traced'
 import { type Check, Design, MOST_EARLIER, type Task, type Variant } from './design'
 import { numbersIn } from './grade'
@@ -58,18 +59,12 @@ export function taskFrom(id: string, run: Run, turn = run.main.turns.at(-1)): Ta
   }
 }
 
-function mainTurnOf({ iteration }: Call): Turn {
-  let { turn } = iteration
-  while (turn.thread.within) turn = turn.thread.within
-  return turn
-}
-
 /** The turn that got the observation at `seq`, as it ran and with that tool's results cut. */
 export function slimmerDesign(id: string, run: Run, seq: number): Design {
   const call = [...run.calls.values()].find(({ observed }) => observed?.seq === seq)
   if (!call) throw new InputError(`Event ${seq} of run ${id} is not an observation.`)
   const { name } = call.request
-  const { scenario, ...task } = taskFrom(id, run, mainTurnOf(call))
+  const { scenario, ...task } = taskFrom(id, run, rootTurn(call.iteration.turn))
   const isTraced = traceAt(call.iteration.turn, { seq }) !== undefined
   if (
     isTraced &&

@@ -1,9 +1,9 @@
 import { BUILTIN_TOOLS } from '../../scenarios/builtin-tools'
 import type { ModelChoice } from '../../trace/setup/model'
-import { withPolicy } from '../../trace/setup/policy'
+import { policyParts, withPolicy } from '../../trace/setup/policy'
 import type { Scenario } from '../../trace/setup/scenario'
 import type { Effect, ToolOverride } from '../../trace/setup/tool'
-import { type Design, policyParts, type Task, type Variant } from './design'
+import type { Design, Task, Variant } from './design'
 
 /** Another model of the scenario's provider is at the same address, unless it names its own. */
 export const besideModel = (own: ModelChoice, other: ModelChoice = own): ModelChoice => ({

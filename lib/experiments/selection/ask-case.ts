@@ -1,4 +1,3 @@
-import { costOf } from '../../cost/cost-of'
 import { countParts, countTokens } from '../../cost/count-tokens'
 import { estimateInput } from '../../cost/estimate-input'
 import { sumOf } from '../../cost/sum'
@@ -6,9 +5,9 @@ import { counted } from '../../loop/context-pack'
 import type { Model, ModelResult } from '../../models/model'
 import { textOf } from '../../trace/content'
 import type { Context } from '../../trace/context'
-import { NO_USAGE } from '../../trace/reply'
-import { type BilledUsage, billedUsage, type ContextItem } from '../../trace/run'
+import { billedUsage, type ContextItem } from '../../trace/run'
 import type { PricedModel } from '../../trace/setup/model'
+import { guess, priced } from '../priced'
 import { seededRandom, shuffled } from '../random'
 import type { Attempt, Cost, TrialItem } from '../trial'
 import { grade } from './grade'
@@ -79,16 +78,8 @@ export function contextsOf(spec: Selection): (item: TrialItem) => Context & { to
   }
 }
 
-const priced = (usage: BilledUsage, { price }: PricedModel): Cost => ({
-  tokens: usage.inputTokens + usage.outputTokens,
-  costUsd: price && costOf(usage, price),
-})
-
 export const estimateCall = (context: Context, model: PricedModel): Cost =>
-  priced(
-    { ...NO_USAGE, inputTokens: estimateInput(context, model.choice), outputTokens: EXPECTED_OUTPUT_TOKENS },
-    model,
-  )
+  guess(model, estimateInput(context, model.choice), EXPECTED_OUTPUT_TOKENS)
 
 export interface Asking {
   model: PricedModel

@@ -89,7 +89,7 @@ const nameOrList = (value: Json | undefined, joiner: string) =>
   Array.isArray(value) && value.every((name) => name === null || typeof name === 'string') ? value.join(joiner) : value
 
 /** Other fields, such as notes, are passed over, unless they may be a mistyped `tool`. */
-export function caseOf(record: Json, label: string): Case {
+function caseOf(record: Json, label: string): Case {
   if (!isJsonObject(record))
     throw new InputError(`${label} is ${preview(JSON.stringify(record))}. Give it a prompt and a tool.`)
   const { tools, ...fields }: JsonObject = Object.fromEntries(

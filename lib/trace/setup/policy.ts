@@ -14,9 +14,15 @@ export function policyOf({ observations, overrides }: Policies, tool: ToolContra
 export const policiesIn = ({ observations, overrides }: Policies): Policy[] =>
   [observations, ...Object.values(overrides).flatMap((override) => override.observations ?? [])].map(parsePolicy)
 
+/** Splits `[TOOL=]POLICY`. */
+export function policyParts(text: string): { tool?: string; policy: string } {
+  const [, tool, policy = text] = /^([^:=]+)=(.*)$/s.exec(text) ?? []
+  return { tool, policy }
+}
+
 /** A scenario under `POLICY`, for every tool that has none of its own, or under `TOOL=POLICY`. */
 export function withPolicy<Given extends Policies>(scenario: Given, text: string): Given {
-  const [, name, observations = text] = /^([^:=]+)=(.*)$/s.exec(text) ?? []
+  const { tool: name, policy: observations } = policyParts(text)
   parsePolicy(observations)
   if (name === undefined) return { ...scenario, observations }
   const tool = name.trim()
