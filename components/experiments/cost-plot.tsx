@@ -1,3 +1,4 @@
+import { percent } from '@/components/bill/swatch'
 import { runAddress } from '@/components/runs/filter-address'
 import { Section } from '@/components/ui/section'
 import { groupBy } from '@/lib/cost/sum'
@@ -9,8 +10,6 @@ import { colourOf, letterOf, VariantMark } from './variant-mark'
 /** Runs of about the same cost share a column of dots, so that none hides another. */
 const [COLUMNS, MOST_DOTS] = [10, 18]
 const RATES = [1, 0.5, 0]
-
-const percent = (share: number) => `${share * 100}%`
 
 /** From a cost to a share of the width. Logarithmic where the costs are far apart. */
 function scaleOf(costs: number[]) {

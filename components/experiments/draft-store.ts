@@ -1,5 +1,11 @@
 import { create } from 'zustand'
-import { currentScenario, editScenario, useScenario, useScenarios } from '@/components/scenario/scenario-store'
+import {
+  currentScenario,
+  editedAs,
+  editScenario,
+  useScenario,
+  useScenarios,
+} from '@/components/scenario/scenario-store'
 import { DEFAULT_VARIANTS, type Design } from '@/lib/experiments/compare/design'
 import { isStandIn } from '@/lib/trace/setup/model'
 
@@ -72,10 +78,6 @@ export function newDraft(): void {
 /** The draft with its scenario as it now stands, on the picker's model. */
 export function useDesign({ design, scenarioId }: Draft): Design {
   const { model } = useScenario()
-  const followed = useScenarios(({ drafts, entries }) =>
-    scenarioId === undefined
-      ? undefined
-      : (drafts[scenarioId] ?? entries.find(({ id }) => id === scenarioId)?.scenario),
-  )
+  const followed = useScenarios((state) => (scenarioId === undefined ? undefined : editedAs(scenarioId, state)))
   return { ...design, scenario: { ...(followed ?? design.scenario), model } }
 }

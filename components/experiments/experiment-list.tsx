@@ -1,6 +1,7 @@
 import Link from 'next/link'
 import { useEffect, useState } from 'react'
 import { api } from '@/components/api/client'
+import { formatMoment } from '@/components/ui/format-moment'
 import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { useMedia } from '@/components/ui/use-media'
@@ -10,7 +11,6 @@ import { messageOf } from '@/lib/text/input-error'
 import { useDraft } from './draft-store'
 
 const POLL_MS = 3000
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
 /** Asks again now and then, since the command line stores experiments too. */
 function useHeads(key: string) {
@@ -71,7 +71,7 @@ export function ExperimentList({ chosen, changes }: { chosen: string | null; cha
             name={name}
             lines={[
               `${kind === 'compare' ? 'Cost and success' : 'Tool selection'} · ${plural(estimate.trials, 'trial')}`,
-              `${when.format(createdAt)}${stop?.reason === 'finished' ? '' : ` · ${stop ? STOP_WORDS[stop.reason] : 'Running'}`}`,
+              `${formatMoment(createdAt)}${stop?.reason === 'finished' ? '' : ` · ${stop ? STOP_WORDS[stop.reason] : 'Running'}`}`,
             ]}
           />
         ))}

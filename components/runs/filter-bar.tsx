@@ -2,6 +2,7 @@ import { X } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { Select, TextField } from '@/components/ui/fields'
+import { formatMoment } from '@/components/ui/format-moment'
 import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/run-filter'
 import { listAddress, queryOf, useFilter } from './filter-address'
 
@@ -38,14 +39,12 @@ function midnight(day: string, later: number): string | undefined {
   return Number.isNaN(date.getTime()) ? undefined : date.toISOString()
 }
 
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
-
 /** The days' fields cannot show a span that begins or ends within a day. */
 function hoursOf(filter: RunFilter): string | undefined {
   const edges = Object.values(spanOf(filter))
   const isWithinDay = (time: number) => dayOf(time) !== '' && dayOf(time) === dayOf(time - 1)
   if (!edges.some(isWithinDay)) return undefined
-  return edges.flatMap((time, end) => (dayOf(time) ? `${end ? 'until' : 'from'} ${moment.format(time)}` : [])).join(' ')
+  return edges.flatMap((time, end) => (dayOf(time) ? `${end ? 'until' : 'from'} ${formatMoment(time)}` : [])).join(' ')
 }
 
 /** A field whose value lives in the address, which follows once the typing has paused. */

@@ -3,6 +3,7 @@ import { useRouter } from 'next/navigation'
 import type { MouseEvent } from 'react'
 import { api } from '@/components/api/client'
 import { Chip } from '@/components/ui/chip'
+import { formatMoment } from '@/components/ui/format-moment'
 import { STOP_WORDS } from '@/components/workbench/stop-words'
 import type { Found, Hit } from '@/lib/server/search-run'
 import { formatCount, formatUsd } from '@/lib/text/format'
@@ -14,8 +15,6 @@ export const WIDE = 'max-xl:hidden'
 export const MEDIUM = 'max-lg:hidden'
 export const NARROW = 'max-sm:hidden'
 export const CHECKBOX = 'block size-4 cursor-pointer accent-ink'
-
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
 interface RowProps {
   run: RunListing
@@ -105,7 +104,7 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
       </td>
       <td className={`text-muted ${NARROW}`}>
         {run.untimed && <span className="text-xs">imported </span>}
-        {when.format(run.createdAt)}
+        {formatMoment(run.createdAt)}
       </td>
     </tr>
   )

@@ -49,6 +49,11 @@ export const currentScenario = (): Scenario => loaded(useScenarios.getState().sc
 
 const savedAs = (id: string, entries = useScenarios.getState().entries) =>
   entries.find((entry) => entry.id === id)?.scenario
+
+/** The scenario of this id, with its unsaved edits. */
+export const editedAs = (id: string, { drafts, entries }: ScenarioState): Scenario | undefined =>
+  drafts[id] ?? savedAs(id, entries)
+
 const isSame = (a: Scenario, b: Scenario | undefined) =>
   stringify({ ...a, model: null }) === stringify({ ...b, model: null })
 
@@ -56,7 +61,7 @@ function update(change: Partial<ScenarioState>): void {
   const next = { ...useScenarios.getState(), ...change }
   const { drafts, entries, model, runId, borrowed } = next
   const id = drafts[next.id] || savedAs(next.id, entries) ? next.id : FIRST
-  const base = drafts[id] ?? savedAs(id, entries)
+  const base = editedAs(id, next)
   let unkept = false
   try {
     const choices = JSON.stringify({ id, drafts, model, runId } satisfies Choices)

@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/button'
 import { TextArea } from '@/components/ui/fields'
 import type { Case } from '@/lib/experiments/selection/case'
 import { formatCount } from '@/lib/text/format'
+import { allowedTools } from '@/lib/trace/setup/setup'
 import { ArgsField, SourceChips, ToolField } from './case-fields'
 import { changeCases } from './cases-store'
 
@@ -18,10 +19,7 @@ const focusOnce = (field: HTMLElement | null) => field?.focus()
 /** A tool answers to its source's name too, so that renaming it breaks no case. */
 export function useToolNames(): Set<string> | undefined {
   const { preview } = usePreview()
-  const allowed = new Set(preview?.allowlist)
-  return (
-    preview && new Set(preview.catalog.flatMap(({ name, source }) => (allowed.has(name) ? [name, source.name] : [])))
-  )
+  return preview && new Set(allowedTools(preview).flatMap(({ name, source }) => [name, source.name]))
 }
 
 export function CaseTable({ cases }: { cases: Case[] }) {

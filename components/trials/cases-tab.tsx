@@ -1,7 +1,7 @@
 import { Download, FolderOpen, Plus, Sparkles, Trash2 } from 'lucide-react'
 import { type DragEvent, useState } from 'react'
 import { api } from '@/components/api/client'
-import { openDraft, useScenarios } from '@/components/scenario/scenario-store'
+import { editedAs, openDraft, useScenarios } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { download, FileButton, textOfFile } from '@/components/ui/files'
@@ -26,9 +26,9 @@ function openSample(): void {
 }
 
 function NoCases() {
-  const { entries, drafts } = useScenarios()
+  const scenarios = useScenarios()
   const sets = useCaseSets((state) => state.sets)
-  const nameOf = (id: string) => (drafts[id] ?? entries.find((entry) => entry.id === id)?.scenario)?.name
+  const nameOf = (id: string) => editedAs(id, scenarios)?.name
   return (
     <div className="space-y-2.5 rounded-lg border border-dashed p-5 text-muted">
       <h3 className="font-semibold text-ink">No cases yet</h3>

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { api } from '@/components/api/client'
-import { useScenarios } from '@/components/scenario/scenario-store'
+import { editedAs, useScenarios } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
@@ -14,9 +14,7 @@ import { addCases } from './cases-store'
 
 function CaseForm({ frozen }: { frozen: Case }) {
   const known = useToolNames()
-  const name = useScenarios(
-    ({ id, drafts, entries }) => (drafts[id] ?? entries.find((entry) => entry.id === id)?.scenario)?.name,
-  )
+  const name = useScenarios((state) => editedAs(state.id, state)?.name)
   const [change, setChange] = useState<Partial<Case>>({})
   const [keepsTools, setKeepsTools] = useState<boolean>()
   const [added, setAdded] = useState(false)

@@ -7,6 +7,7 @@ import { useExperiment } from '@/components/experiments/shared/use-experiment'
 import { show } from '@/components/tools/tools-store'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Select } from '@/components/ui/fields'
+import { formatMoment } from '@/components/ui/format-moment'
 import { Empty, Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
@@ -17,9 +18,8 @@ import { Report } from './report'
 
 export const LATEST = 'latest'
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 const titleOf = ({ name, createdAt, shape }: ExperimentHead) =>
-  `${name} · ${plural(shape.cases, 'case')} · ${WHEN.format(createdAt)}`
+  `${name} · ${plural(shape.cases, 'case')} · ${formatMoment(createdAt)}`
 
 export const showTrial = (trial: string): void => show({ view: 'trials', trial })
 
