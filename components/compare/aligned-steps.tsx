@@ -6,6 +6,7 @@ import type { Placed } from '@/components/graph/layout'
 import { LANES, Sign } from '@/components/graph/step-node'
 import { Button } from '@/components/ui/button'
 import { Section } from '@/components/ui/section'
+import { runAddress } from '@/components/workbench/address'
 import { describeStep } from '@/components/workbench/describe-step'
 import { formatCount, plural } from '@/lib/text/format'
 import type { Run } from '@/lib/trace/run'
@@ -25,7 +26,7 @@ function Cell({ id, node }: { id: string; node?: Placed }) {
   const { title, line, foot, state } = describeStep(node.step)
   return (
     <Link
-      href={`/?${new URLSearchParams({ run: id, step: node.id })}`}
+      href={runAddress(id, node.id)}
       prefetch={false}
       style={{ marginLeft: node.line.depth * 12 }}
       className={clsx(

@@ -1,5 +1,6 @@
 import { GitFork } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
+import { runAddress } from '@/components/workbench/address'
 import { useWorkbench } from '@/components/workbench/workbench-store'
 
 export function ForkBanner() {
@@ -15,7 +16,7 @@ export function ForkBanner() {
       </span>
       {served && (
         <>
-          <a className="link py-1" href={`/?${new URLSearchParams({ run: fork.from, step: String(fork.step) })}`}>
+          <a className="link py-1" href={runAddress(fork.from, fork.step)}>
             Open the original
           </a>
           <a className="link py-1" href={`/compare?${new URLSearchParams({ a: fork.from, b: id })}`}>

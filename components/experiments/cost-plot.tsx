@@ -1,6 +1,7 @@
 import { percent } from '@/components/bill/swatch'
-import { runAddress } from '@/components/runs/filter-address'
+
 import { Section } from '@/components/ui/section'
+import { runAddress } from '@/components/workbench/address'
 import { groupBy } from '@/lib/cost/sum'
 import { costIn, type Report } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'

@@ -1,9 +1,10 @@
 import { Check, Columns2, X } from 'lucide-react'
 import { useState } from 'react'
-import { runAddress } from '@/components/runs/filter-address'
+
 import { Button } from '@/components/ui/button'
 import { Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
+import { runAddress } from '@/components/workbench/address'
 import { groupBy } from '@/lib/cost/sum'
 import type { Ran } from '@/lib/experiments/compare/comparison'
 import type { Task } from '@/lib/experiments/compare/design'

@@ -1,10 +1,11 @@
 import { History } from 'lucide-react'
 import { useState } from 'react'
-import { runAddress } from '@/components/runs/filter-address'
+
 import { ListEditor } from '@/components/setup/list-editor'
 import { Button } from '@/components/ui/button'
 import { TextArea } from '@/components/ui/fields'
 import { Fold, Section } from '@/components/ui/section'
+import { runAddress } from '@/components/workbench/address'
 import type { Design, Task } from '@/lib/experiments/compare/design'
 import { FEW_TASKS } from '@/lib/experiments/compare/report'
 import { formatCount, plural } from '@/lib/text/format'

@@ -2,12 +2,13 @@ import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { SlimmerLink } from '@/components/experiments/slimmer-link'
 import { Empty } from '@/components/ui/notice'
+import { runAddress } from '@/components/workbench/address'
 import { formatShare } from '@/lib/cost/bill-words'
 import type { Overview } from '@/lib/server/overview'
 import { formatCount, formatMs, formatUsd, plural } from '@/lib/text/format'
 import type { Money, ToolFacts } from '@/lib/trace/run-facts'
 import { meanOf, realUsd } from './csv-rows'
-import { FilterLink, runAddress } from './filter-address'
+import { FilterLink } from './filter-address'
 
 const MOST_TOOLS = 100
 const HIGH_ERROR_RATE = 0.1

@@ -9,9 +9,6 @@ export const queryOf = (parts: Record<string, string | undefined>): string =>
 export const listAddress = (parts: RunFilter & { before?: string }): string =>
   `/runs?${queryOf(parts)}`.replace(/\?$/, '')
 
-export const runAddress = (run: string, step?: string | number): string =>
-  `/?${queryOf({ run, step: step?.toString() })}`
-
 /** The filter in this page's address. The server checks its values. */
 export function useFilter(): RunFilter {
   const parts = useSearchParams()

@@ -6,6 +6,7 @@ import { WhatIfControls } from '@/components/bill/what-if-controls'
 import { LossWarning, lossWords } from '@/components/policy/loss-warning'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
+import { runAddress } from '@/components/workbench/address'
 import { formatShare } from '@/lib/cost/bill-words'
 import { WHAT_IF_CAVEAT, type WhatIfQuestion } from '@/lib/cost/what-if'
 import type { WhatIfRow, WhatIfRuns } from '@/lib/server/what-if-runs'
@@ -13,7 +14,7 @@ import { formatCount, formatUsd, plural } from '@/lib/text/format'
 import { messageOf } from '@/lib/text/input-error'
 import { CsvButton } from './csv-button'
 import { whatIfRows } from './csv-rows'
-import { FilterLink, runAddress, useFilter } from './filter-address'
+import { FilterLink, useFilter } from './filter-address'
 
 const QUIET_MS = 250
 const ORDER = ['real', 'example', 'none']

@@ -9,6 +9,7 @@ import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { Fold, Section } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
+import { runAddress } from '@/components/workbench/address'
 import { cancel } from '@/components/workbench/run-actions'
 import { useRun, useWorkbench } from '@/components/workbench/workbench-store'
 import { formatCount, formatMs } from '@/lib/text/format'
@@ -27,7 +28,7 @@ function Observed({ call, runId }: { call: Call; runId: string }) {
           <Chip tone={observed.outcome === 'ok' ? 'good' : 'bad'}>{observed.outcome}</Chip>
         </output>
         <span className="text-muted">{ms !== null && formatMs(ms)}</span>
-        <Link href={`/?run=${runId}`} prefetch={false} className="link ml-auto text-muted">
+        <Link href={runAddress(runId)} prefetch={false} className="link ml-auto text-muted">
           Open as a run
         </Link>
       </p>

@@ -8,3 +8,7 @@ export function addressWith(place: { run?: string; step?: string }): string {
   }
   return url.pathname + url.search
 }
+
+/** Where the playground shows a run. */
+export const runAddress = (run: string, step?: string | number): string =>
+  `/?${new URLSearchParams(step === undefined ? { run } : { run, step: String(step) })}`
