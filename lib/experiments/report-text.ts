@@ -3,8 +3,9 @@ import type { Interval } from './statistics'
 export const formatRate = (rate: number | null): string => {
   if (rate === null) return '–'
   // A rate that is not quite none or all never reads as if it were.
-  const digits = rate > 0 && rate < 1 && Math.round(rate * 100) % 100 === 0 ? 1 : 0
-  return `${(rate * 100).toFixed(digits)}%`
+  if (rate > 0 && rate < 1 && Math.round(rate * 100) % 100 === 0)
+    return `${Math.min(Math.max(rate * 100, 0.1), 99.9).toFixed(1)}%`
+  return `${(rate * 100).toFixed(0)}%`
 }
 
 /** A difference of rates, in percentage points and with its sign. */
