@@ -1,5 +1,4 @@
 import { percent } from '@/components/bill/swatch'
-
 import { Section } from '@/components/ui/section'
 import { runAddress } from '@/components/workbench/address'
 import { groupBy } from '@/lib/cost/sum'

@@ -1,6 +1,5 @@
 import { Check, Columns2, X } from 'lucide-react'
 import { useState } from 'react'
-
 import { Button } from '@/components/ui/button'
 import { Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'

@@ -1,6 +1,5 @@
 import { History } from 'lucide-react'
 import { useState } from 'react'
-
 import { ListEditor } from '@/components/setup/list-editor'
 import { Button } from '@/components/ui/button'
 import { TextArea } from '@/components/ui/fields'

@@ -7,7 +7,6 @@ import { SAMPLE_KEY } from '../text/secrets'
 import { textOf } from '../trace/content'
 import { contextOf } from '../trace/context'
 import { statusOf } from '../trace/run'
-
 import { readTrace } from './read-trace'
 import { ANSWER, blocks, chat, claudeLines, QUESTION, RESULT, SAMPLES } from './samples.test-support'
 import { bytesOf, checked, jsonLines, read } from './traces.test-support'

@@ -2,7 +2,6 @@ import fc from 'fast-check'
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { summaryOf } from '../cost/summary'
-
 import { blocks, chat, claudeLines } from '../import/samples.test-support'
 import { bytesOf, jsonLines } from '../import/traces.test-support'
 import { asks, harness, play, replies, testTool } from '../loop/harness.test-support'

@@ -5,7 +5,6 @@ import { modelName } from '../../trace/setup/model'
 import { type ExportFormat, STOP_WORDS } from '../experiment'
 import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
 import { at } from '../selection/selection'
-
 import type { Measure } from '../statistics'
 import { settledInOrder } from '../trial'
 import type { CompareExperiment } from './comparison'
