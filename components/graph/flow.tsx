@@ -9,12 +9,12 @@ import {
   Position,
   ReactFlow,
 } from '@xyflow/react'
-import { useMemo } from 'react'
+import { useState } from 'react'
 import { boxOf, type Lanes, lanesFor, wireInto } from './geometry'
 import type { Line, Placed } from './layout'
 import { StepNode } from './step-node'
 
-type StepNodeType = Node<{ placed: Placed }, 'step'>
+type StepNodeType = Node<Record<string, never>, 'step'>
 type Wire = Edge<{ path: string }, 'wire'>
 
 const WIRES = {
@@ -24,10 +24,10 @@ const WIRES = {
 }
 
 const NODE_TYPES = {
-  step: ({ data }: NodeProps<StepNodeType>) => (
+  step: ({ id }: NodeProps<StepNodeType>) => (
     <>
       <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
-      <StepNode placed={data.placed} />
+      <StepNode id={id} />
       <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
     </>
   ),
@@ -72,7 +72,7 @@ function nodeOf(placed: Placed, lanes: Lanes): StepNodeType {
     ...size,
     measured: size,
     handles: HANDLES,
-    data: { placed },
+    data: {},
     style: { pointerEvents: 'all' },
   }
 }
@@ -102,27 +102,29 @@ function wiresOf(to: Placed, lanes: Lanes): Wire[] {
   ]
 }
 
-/** React Flow draws again whatever it is handed as a new object, so scrolling and selecting hand it the old ones. */
-function drawerFor(lanes: Lanes) {
-  const drawn = new WeakMap<Placed, { node: StepNodeType; wires: Wire[] }>()
-  return (placed: Placed) => {
-    const drawing = drawn.get(placed) ?? { node: nodeOf(placed, lanes), wires: wiresOf(placed, lanes) }
-    drawn.set(placed, drawing)
-    return drawing
+/** React Flow draws again whatever it is handed as a new object, so it is handed the last ones where they are equal. */
+function keeperOf<Item extends { id: string }>() {
+  let last = new Map<string, { item: Item; json: string }>()
+  return (items: Item[]): Item[] => {
+    const kept = items.map((item) => {
+      const [json, earlier] = [JSON.stringify(item), last.get(item.id)]
+      return earlier?.json === json ? earlier : { item, json }
+    })
+    last = new Map(kept.map((entry) => [entry.item.id, entry]))
+    return kept.map(({ item }) => item)
   }
 }
 
 /** Draws the given lines, which are only those in view. */
 export default function Flow({ lines, width }: { lines: Line[]; width: number }) {
-  const draw = useMemo(() => drawerFor(lanesFor(width)), [width])
+  const [keep] = useState(() => ({ nodes: keeperOf<StepNodeType>(), wires: keeperOf<Wire>() }))
+  const lanes = lanesFor(width)
   const shown = lines.flatMap((line) => line.nodes)
-  const nodes = [...new Set(shown.flatMap((node) => (node.from ? [node.from, node] : node)))].map(
-    (placed) => draw(placed).node,
-  )
+  const withSources = new Set(shown.flatMap((node) => (node.from ? [node.from, node] : node)))
   return (
     <ReactFlow
-      nodes={nodes}
-      edges={shown.flatMap((placed) => draw(placed).wires)}
+      nodes={keep.nodes([...withSources].map((placed) => nodeOf(placed, lanes)))}
+      edges={keep.wires(shown.flatMap((placed) => wiresOf(placed, lanes)))}
       nodeTypes={NODE_TYPES}
       edgeTypes={EDGE_TYPES}
       className="absolute! inset-0 bg-transparent! [&_.react-flow\_\_pane]:touch-auto!"

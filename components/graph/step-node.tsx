@@ -1,6 +1,7 @@
 import clsx from 'clsx'
 import { Check, ChevronDown, ChevronRight, Hand, LoaderCircle, PenLine, TriangleAlert, X } from 'lucide-react'
-import { pointingAt, useBill, useHovered } from '@/components/bill/bill-store'
+import { useShallow } from 'zustand/react/shallow'
+import { pointingAt, useBilled, useHovered } from '@/components/bill/bill-store'
 import { Carriage } from '@/components/bill/carriage'
 import { Chip } from '@/components/ui/chip'
 import { type Description, describeStep } from '@/components/workbench/describe-step'
@@ -34,6 +35,7 @@ export function Sign({ state }: Pick<Description, 'state'>) {
 
 function FoldButton({ call }: { call: Call }) {
   const open = useWorkbench((state) => isUnfolded(call, state.unfolded))
+  const rows = useWorkbench(() => call.thread?.turns[0]?.iterations.length ?? 0)
   const Icon = open ? ChevronDown : ChevronRight
   return (
     <button
@@ -43,25 +45,41 @@ function FoldButton({ call }: { call: Call }) {
       onClick={() => unfold(call.id, !open)}
       className="absolute right-1 bottom-1 flex h-6 items-center rounded bg-raised pr-1.5 pl-0.5 text-xs text-muted hover:text-ink"
     >
-      <Icon size={13} /> {plural(call.thread?.turns[0]?.iterations.length ?? 0, 'row')}
+      <Icon size={13} /> {plural(rows, 'row')}
     </button>
   )
 }
 
-export function StepNode({ placed }: { placed: Placed }) {
-  const { id, step, lane, small } = placed
+/** All that a node shows of its step, so that it is drawn again only when some of this has changed. */
+function faceOf({ step, lane, small, link }: Placed) {
+  const agent = step.kind === 'call' && step.call.thread ? step.call : undefined
+  return { ...describeStep(step), kind: step.kind, lane, small, link, agent }
+}
+const faces = new WeakMap<Placed, ReturnType<typeof faceOf>>()
+
+export function StepNode({ id }: { id: string }) {
+  const face = useWorkbench(
+    useShallow(({ layout }) => {
+      const placed = layout?.byId.get(id)
+      if (placed && !faces.has(placed)) faces.set(placed, faceOf(placed))
+      return placed && faces.get(placed)
+    }),
+  )
   const selected = useWorkbench((state) => shownNode(state)?.id === id)
   const toCome = useWorkbench(({ run }) => Number.parseInt(id) >= (run?.events.length ?? 0))
   const streamed = useWorkbench(({ draft }) =>
     draft && String(draft.seq) === id ? (draft.text || draft.reasoning).slice(-22) : '',
   )
-  const { title, line, foot, badge, state, sentence } = describeStep(step)
-  const billed = useBill()
-  const observation = billed?.observations.get(Number(id))
-  const call = step.kind === 'decide' ? billed?.calls.get(Number(id)) : undefined
-  const lit = useHovered(({ seq }) => seq !== undefined && (String(seq) === id || Boolean(call && placeIn(call, seq))))
+  const observation = useBilled(({ billed }) => billed?.observations.get(Number(id)))
+  const estimated = useBilled(({ billed }) => billed?.bill.estimated)
+  const lit = useHovered(({ seq }) => {
+    const call = useBilled.getState().billed?.calls.get(Number(id))
+    return seq !== undefined && (String(seq) === id || Boolean(call && placeIn(call, seq)))
+  })
+  if (!face) return null
+  const { title, line, foot, badge, state, sentence, kind, lane, small, link, agent } = face
   const look =
-    step.kind === 'stop'
+    kind === 'stop'
       ? 'items-center rounded-full bg-ink px-2 text-surface'
       : [
           'rounded-lg border border-l-3 bg-surface px-2.5 hover:shadow-sm',
@@ -72,7 +90,7 @@ export function StepNode({ placed }: { placed: Placed }) {
       <button
         type="button"
         data-step={id}
-        data-kind={step.kind}
+        data-kind={kind}
         title={sentence}
         tabIndex={selected ? 0 : -1}
         aria-current={selected ? 'step' : undefined}
@@ -85,13 +103,13 @@ export function StepNode({ placed }: { placed: Placed }) {
           lit && (observation ? 'ring-4 ring-lit' : 'ring-2 ring-lit'),
           selected && 'outline-2 outline-ink',
           toCome && 'border border-dashed border-l-line! bg-sunken! text-muted!',
-          (placed.link === 'free-retry' || step.kind === 'hosted') && 'border-dashed [border-left-style:solid]',
+          (link === 'free-retry' || kind === 'hosted') && 'border-dashed [border-left-style:solid]',
         )}
       >
-        <span className={clsx('flex items-center gap-1 font-semibold', step.kind === 'stop' && 'text-xs')}>
+        <span className={clsx('flex items-center gap-1 font-semibold', kind === 'stop' && 'text-xs')}>
           <span className="truncate">{title}</span> <Sign state={state} />
           {small && (foot ?? badge) && <span className="truncate text-xs font-normal text-muted">{foot ?? badge}</span>}
-          {!small && badge && step.kind !== 'call' && (
+          {!small && badge && kind !== 'call' && (
             <Chip tone="warn" className="min-w-0 shrink! truncate">
               {badge}
             </Chip>
@@ -100,20 +118,20 @@ export function StepNode({ placed }: { placed: Placed }) {
         {!small && (
           <span className="flex min-h-4 items-center gap-1">
             <code className="truncate text-xs">{line ?? streamed}</code>
-            {badge && step.kind === 'call' && <Chip tone="info">{badge}</Chip>}
+            {badge && kind === 'call' && <Chip tone="info">{badge}</Chip>}
           </span>
         )}
         {!small && (
           <span className="@container min-h-4 w-full truncate text-xs text-muted tabular-nums">
             {observation?.sends && !observation.call.observed?.unrecorded ? (
-              <Carriage observation={observation} estimated={billed?.bill.estimated} />
+              <Carriage observation={observation} estimated={estimated} />
             ) : (
               foot
             )}
           </span>
         )}
       </button>
-      {step.kind === 'call' && step.call.thread && <FoldButton call={step.call} />}
+      {agent && <FoldButton call={agent} />}
     </>
   )
 }
