@@ -7,6 +7,7 @@ import { RUN_FILE_FORMAT } from '../trace/run-file'
 import { environmentKeys } from './access'
 import type { Engine } from './engine'
 import { type Stored, storeRunFile } from './import-run-file'
+import { newStoring } from './import-storing'
 import { putRun } from './runs'
 
 export interface ImportReport {
@@ -37,17 +38,24 @@ export async function importTrace(
   const keys = [...environmentKeys(), ...engine.pool.secretValues(), ...(options.keys ?? [])]
   const runs: ImportReport['runs'] = []
   const told = new Set<string>()
-  async function onRun(run: ImportedRun, format: string): Promise<void> {
-    const { note, ...stored } = await (format === RUN_FILE_FORMAT
-      ? storeRunFile(engine, run, keys)
-      : storeTrace(engine, run))
+  const storing = newStoring()
+  function report(run: ImportedRun, format: string, { note, ...stored }: Stored): void {
     runs.push(stored)
     const [first] = run.events
     const own = (format !== RUN_FILE_FORMAT && first?.type === 'run-started' && first.imported?.notes) || []
     for (const each of note ? [note] : own) if (told.size < MOST_NOTES) told.add(each)
   }
+  async function onRun(run: ImportedRun, format: string): Promise<void> {
+    if (format === RUN_FILE_FORMAT) report(run, format, await storeRunFile(engine, run, keys))
+    else
+      await storing.add(
+        run,
+        () => storeTrace(engine, run),
+        (stored) => report(run, format, stored),
+      )
+  }
   try {
-    const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun })
+    const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun }).finally(storing.finish)
     return { format, label, runs, notes: [...notes, ...told] }
   } catch (error) {
     if (!(error instanceof InputError) || runs.length === 0) throw error

@@ -79,8 +79,8 @@ test('a run of many short turns is not billed at each stop, nor indexed twice, a
   const indexed = []
   const { append } = engine.store
   const spy = vi.spyOn(engine.store, 'append').mockImplementation((events, row) => {
-    const { facts, textFrom } = row.description.settled
-    const settled = { facts, textFrom: (seq) => indexed[indexed.push(textFrom(seq)) - 1] }
+    const { facts, textsFrom } = row.description.settled
+    const settled = { facts, textsFrom: (seq) => [indexed[indexed.push([...textsFrom(seq)].join('\n')) - 1]] }
     return append(events, { ...row, description: { ...row.description, settled } })
   })
   for (let turn = 0; turn < 50; turn++) {

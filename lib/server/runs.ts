@@ -9,7 +9,7 @@ import { withoutKeyShapes } from '../text/secrets'
 import type { RunEvent } from '../trace/events'
 import { applyEvent, foldEvents } from '../trace/fold'
 import { listingOf, type RunListing } from '../trace/listing'
-import { indexedText } from '../trace/passages'
+import { indexedTexts } from '../trace/passages'
 import { type Run, statusOf } from '../trace/run'
 import type { RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
@@ -28,7 +28,7 @@ const BILLED_PER_NEW_EVENT = 10
 function describeAtRest(run: Run, listing: RunListing, known: number): Description {
   const isCheap = run.events.length <= (run.events.length - known) * BILLED_PER_NEW_EVENT
   const facts = isCheap ? factsOf(run, listing) : undefined
-  return { labels: labelsOf(run, listing), settled: { facts, textFrom: (seq) => indexedText(run, seq) } }
+  return { labels: labelsOf(run, listing), settled: { facts, textsFrom: (seq) => indexedTexts(run, seq) } }
 }
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */

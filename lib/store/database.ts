@@ -1,29 +1,19 @@
 import { InputError, messageOf } from '../text/input-error'
+import { connect, type Connection, type Statement, type Write } from './connect'
+import { writerThread } from './writer-thread'
 
-/** libsql aborts the process on a bound boolean and cuts text at a NUL, so outside text is bound as JSON. */
-export type Value = string | number | null
-
-/** All of libsql that is safe to use: its other calls can leave a statement open and hold a lock. */
-interface Connection {
-  inTransaction: boolean
-  exec(sql: string): void
-  prepare(sql: string): { run(values: Value[]): { changes: number }; all<Row>(values: Value[]): Row[] }
-  close(): void
-}
-
-/** Gives the number of rows changed. */
-export type Write = (sql: string, ...values: Value[]) => number
-
-export interface Database {
-  /** Rows whose shape the caller knows from its own SQL. */
-  all<Row>(sql: string, ...values: Value[]): Row[]
+export interface Database extends Pick<Connection, 'all'> {
   /** `durable` returns only once the disk has the commit. */
   write<T>(work: (run: Write) => T, durable?: boolean): T
+  /** One transaction on another thread, so that this one goes on meanwhile. */
+  writeAside(statements: Statement[]): Promise<void>
   /** Moves the write-ahead log into the file and empties it, unless another process is using it just now. */
   emptyLog(): void
   close(): void
 }
 
+/** `secure_delete` overwrites what is deleted. */
+const PRAGMAS = 'PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON'
 const WAL_TRIES = 100
 const ELSEWHERE = 'It was left as it is. Set TURNSCOPE_HOME to use another data folder.'
 
@@ -46,45 +36,39 @@ async function switchToWal(connection: Connection): Promise<void> {
 }
 
 function wrap(connection: Connection, file: string, busyMs: number): Database {
-  const statements = new Map<string, ReturnType<Connection['prepare']>>()
-  const prepared = (sql: string) => {
-    const statement = statements.get(sql) ?? connection.prepare(sql)
-    statements.set(sql, statement)
-    return statement
-  }
-  const run: Write = (sql, ...values) => prepared(sql).run(values).changes
+  const aside = writerThread({ from: import.meta.url, file, pragmas: `PRAGMA busy_timeout = ${busyMs}; ${PRAGMAS}` })
 
+  function explain(error: unknown): never {
+    const advice = !(error instanceof InputError) && ADVICE.find(([sign]) => sign.test(messageOf(error)))
+    throw advice
+      ? new Error(`Cannot use the database ${file}: ${messageOf(error)}. ${advice[1]}`, { cause: error })
+      : error
+  }
   function explained<T>(work: () => T): T {
     try {
       return work()
     } catch (error) {
-      const advice = !(error instanceof InputError) && ADVICE.find(([sign]) => sign.test(messageOf(error)))
-      throw advice
-        ? new Error(`Cannot use the database ${file}: ${messageOf(error)}. ${advice[1]}`, { cause: error })
-        : error
+      return explain(error)
     }
   }
   const emptyLog = () =>
     connection.exec(`PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${busyMs}`)
 
   return {
-    all: (sql, ...values) => explained(() => prepared(sql).all(values)),
-    // Outside BEGIN IMMEDIATE, writes that follow one SQLITE_BUSY report success and are never committed.
+    all: (...statement) => explained(() => connection.all(...statement)),
     write: (work, durable = false) =>
       explained(() => {
         if (durable) connection.exec('PRAGMA synchronous = FULL')
         try {
-          connection.exec('BEGIN IMMEDIATE')
-          const result = work(run)
-          connection.exec('COMMIT')
-          return result
+          return connection.write(work)
         } finally {
-          if (connection.inTransaction) connection.exec('ROLLBACK')
           if (durable) connection.exec('PRAGMA synchronous = NORMAL')
         }
       }),
+    writeAside: (statements) => aside.write(statements).catch(explain),
     emptyLog: () => explained(emptyLog),
     close() {
+      aside.close()
       // The connection lives on until its statements are collected, so closing alone would leave the log behind.
       try {
         emptyLog()
@@ -98,23 +82,18 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
 
 /** `migrations` has one list of statements per version. A newer or damaged file is refused before anything is written. */
 export async function openDatabase(file: string, migrations: readonly string[][], busyMs = 10_000): Promise<Database> {
-  // Loaded out of a bundler's sight, or this platform's binary would be baked into the build.
-  const Libsql: new (file: string) => Connection = process
-    .getBuiltinModule('node:module')
-    .createRequire(import.meta.url)('libsql')
   let connection: Connection | undefined
   try {
-    const opened = (connection = new Libsql(file))
+    const opened = (connection = connect(import.meta.url, file))
     opened.exec(`PRAGMA busy_timeout = ${busyMs}`)
     const version = () => {
-      const [row] = opened.prepare('PRAGMA user_version').all<{ user_version: number }>([])
+      const [row] = opened.all<{ user_version: number }>('PRAGMA user_version')
       if (row && row.user_version <= migrations.length) return row.user_version
       throw new Error('it was written by a newer Turnscope')
     }
     const isCurrent = version() === migrations.length
     await switchToWal(opened)
-    // `secure_delete` overwrites what is deleted.
-    opened.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON')
+    opened.exec(PRAGMAS)
     const database = wrap(opened, file, busyMs)
     if (!isCurrent)
       database.write((run) => {

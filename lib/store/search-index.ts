@@ -1,12 +1,21 @@
 import { indexable, termsOf } from '../trace/search-words'
-import type { Database, Value, Write } from './database'
+import type { Value, Write } from './connect'
+import type { Database } from './database'
+import { insertRows } from './insert-rows'
 
 // A run gains a row each time it stops, so no text is indexed twice. A row's id is its run, then its first event.
 const SEQ_BITS = 24
 const PAGES_PER_MERGE = 200
 
-export function addToIndex(write: Write, run: number, from: number, text: string): void {
-  write(`INSERT INTO search (rowid, text) VALUES ((? << ${SEQ_BITS}) + ?, ?)`, run, from, indexable(text))
+export const INDEX = 'search (rowid, text)'
+
+export const indexRow = (run: number, from: number, texts: string[]): Value[] => [
+  run * 2 ** SEQ_BITS + from,
+  indexable(texts.join('\n')),
+]
+
+export function addToIndex(write: Write, run: number, from: number, texts: string[]): void {
+  insertRows(write, INDEX, [indexRow(run, from, texts)])
 }
 
 /** Its words match nothing from here on, but stay in the file until `purgeStep` has finished. */

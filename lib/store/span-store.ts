@@ -1,4 +1,5 @@
-import type { Database, Write } from './database'
+import type { Write } from './connect'
+import type { Database } from './database'
 import type { HeldSpan, SpanStore, TraceHead } from './store'
 
 const ADD_SPAN = `INSERT INTO spans VALUES (?, ?, ?, ?)

@@ -48,7 +48,7 @@ test('a NUL and half an emoji survive in every place that holds outside text', a
     observations: [{ ...money, tool: odd, seq: 0, size: 1, sends: 1 }],
   }
   const listing = { id: 'a', createdAt: 0, title: odd, estimated: true }
-  const description = { labels: [['tool', odd]], settled: { facts, textFrom: () => `${odd} last` } }
+  const description = { labels: [['tool', odd]], settled: { facts, textsFrom: () => [`${odd} last`] } }
   await store.append([event(0, odd)], { listing, leaseUntil: null, durable: true, description })
   await store.saveScenario('s', { name: odd, on: true })
 

@@ -3,6 +3,7 @@ import { openDatabase } from './database'
 import { experimentStore } from './experiment-store'
 import { runFinder } from './find-runs'
 import { MIGRATIONS } from './migrations'
+import { runPutter } from './put-runs'
 import { spanStore } from './span-store'
 import type { RunHead, Store } from './store'
 import { runWriter } from './write-runs'
@@ -21,6 +22,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
 
   return {
     ...runWriter(database),
+    ...runPutter(database),
     ...runFinder(database),
     ...spanStore(database),
     experiments: experimentStore(database),

@@ -16,10 +16,10 @@ export interface RunHead {
 export interface Description {
   labels: Label[]
   /**
-   * Given once it is at rest. `textFrom` is the text to index of the events from a sequence number on. Without `facts`,
+   * Given once it is at rest. `textsFrom` gives the texts to index of the events from a sequence number on. Without `facts`,
    * the run is `behind`.
    */
-  settled?: { facts?: RunFacts; textFrom: (seq: number) => string }
+  settled?: { facts?: RunFacts; textsFrom: (seq: number) => Iterable<string> }
 }
 
 export interface RunRow {
@@ -75,7 +75,8 @@ export interface Store extends SpanStore {
   append(events: readonly RunEvent[], row: RunRow): Promise<void>
   /**
    * Stores a whole run in place of any other revision of it, and of the imported runs among `formerIds`.
-   * A long one takes several transactions, and appears with the last. Throws `ConflictError` if a run made here has the id.
+   * It takes several transactions, which runs that are put together share, and appears with the last.
+   * Throws `ConflictError` if a run made here has the id.
    */
   put(
     events: readonly RunEvent[],

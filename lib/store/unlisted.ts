@@ -1,6 +1,9 @@
 import type { RunEvent } from '../trace/events'
-import type { Database, Write } from './database'
-import { addToIndex, removeFromIndex } from './search-index'
+import type { Value, Write } from './connect'
+import type { Database } from './database'
+import { insertRows, streamRows } from './insert-rows'
+import { INDEX, indexRow, removeFromIndex } from './search-index'
+import type { Description } from './store'
 
 // A whole run is written before it is listed, and the one it replaces is removed after, so that neither holds the lock long.
 
@@ -9,21 +12,46 @@ const WRITING_MS = 3_600_000
 const CHARACTERS_PER_ROW = 300_000
 const EVENTS_PER_DELETE = 200
 
-/** Writes a run's events and text under a key that nothing lists yet. */
-export function* writeUnlisted(write: Write, run: number, events: readonly RunEvent[], text: string): Generator<void> {
-  write('INSERT INTO unlisted VALUES (?, ?)', run, Date.now() + WRITING_MS)
-  for (const [seq, event] of events.entries()) {
-    write('INSERT INTO events VALUES (?, ?, ?)', run, seq, JSON.stringify(event))
-    yield
+interface Unlisted {
+  run: number
+  events: readonly RunEvent[]
+  description: Description
+}
+
+/** Notes keys as being written to, so that what is written can be swept if its writer dies. */
+export function reserve(write: Write, runs: Unlisted[]): void {
+  const until = Date.now() + WRITING_MS
+  insertRows(
+    write,
+    'unlisted',
+    runs.map(({ run }) => [run, until]),
+  )
+}
+
+function* eventRows(runs: Unlisted[]): Generator<Value[]> {
+  for (const { run, events } of runs)
+    for (const [seq, event] of events.entries()) yield [run, seq, JSON.stringify(event)]
+}
+
+function* indexRows(runs: Unlisted[]): Generator<Value[]> {
+  for (const { run, events, description } of runs) {
+    const texts: string[] = []
+    let [row, size] = [0, 0]
+    for (const text of description.settled?.textsFrom(0) ?? []) {
+      texts.push(text)
+      // The index has room for one row an event.
+      if ((size += text.length) < CHARACTERS_PER_ROW || row === events.length - 1) continue
+      yield indexRow(run, row++, texts.splice(0))
+      size = 0
+    }
+    if (size > 0) yield indexRow(run, row, texts)
   }
-  // The index has room for one row an event.
-  const size = Math.max(CHARACTERS_PER_ROW, Math.ceil(text.length / events.length))
-  for (let [row, start] = [0, 0]; start < text.length; row++) {
-    const end = text.indexOf('\n', start + size) + 1 || text.length
-    addToIndex(write, run, row, text.slice(start, end))
-    start = end
-    yield
-  }
+}
+
+/** Writes the events and text of runs under their reserved keys, which nothing lists yet. */
+export async function writeUnlisted(database: Database, runs: Unlisted[]): Promise<void> {
+  await streamRows(database, 'events', eventRows(runs))
+  await streamRows(database, INDEX, indexRows(runs))
 }
 
 /** Keeps what was written under a key. False if it took so long that some may have been swept. */

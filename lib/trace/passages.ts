@@ -9,6 +9,8 @@ export interface Passage {
   tool?: string
   step: string
   text: string
+  /** A `result` that stands in for an observation which a trace lacks. */
+  standsIn?: true
 }
 
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|([nrt])|(["\\/]))/g
@@ -46,7 +48,14 @@ function* callPassages(call: Call, from: number): Generator<Passage> {
   if (!observed || observed.seq < from) return
   yield { kind: 'observation', tool, step: String(observed.seq), text: textOf(observationOf(call) ?? []) }
   for (const { started, ended } of observed.content ? attempts : attempts.slice(0, -1))
-    if (ended) yield { kind: 'result', tool, step: String(started.seq), text: textOf(ended.result) }
+    if (ended)
+      yield {
+        kind: 'result',
+        tool,
+        step: String(started.seq),
+        text: textOf(ended.result),
+        standsIn: observed.unrecorded,
+      }
 }
 
 /** What no step made is shown by the next model call, or else by the last. */
@@ -86,9 +95,11 @@ function fairLength(lengths: number[], total: number): number {
 }
 
 /** What the search over all runs knows of the events from `from` on. */
-export function indexedText(run: Run, from: number): string {
-  const texts = [...passagesOf(run, from)].flatMap(({ kind, text }) => (kind === 'result' ? [] : text))
+export function* indexedTexts(run: Run, from: number): Generator<string> {
+  const texts = [...passagesOf(run, from)].flatMap(({ kind, text, standsIn }) =>
+    kind === 'result' && !standsIn ? [] : text,
+  )
   const lengths = texts.map(({ length }) => Math.min(length, MOST_PER_TEXT))
   const kept = Math.min(MOST_PER_TEXT, fairLength(lengths, MOST_AT_ONCE))
-  return texts.map((text) => readable(text.slice(0, kept))).join('\n')
+  for (const text of texts) yield readable(text.slice(0, kept))
 }

@@ -1,0 +1,54 @@
+import { setTimeout as delay, setImmediate } from 'node:timers/promises'
+import type { Statement, Value, Write } from './connect'
+import type { Database } from './database'
+import { GAP_MS } from './in-slices'
+
+/** A call into SQLite costs more than a small row does. */
+const ROWS_PER_STATEMENT = 32
+/** One transaction's worth, and the longest that making its rows may hold the event loop. */
+const SLICE = { characters: 2e6, rows: 8000, ms: 60 }
+/** Less is written sooner than it is handed to another thread. */
+const FEW_CHARACTERS = 50_000
+
+function insertsOf(into: string, rows: Value[][]): Statement[] {
+  const marks = `(${rows[0]?.map(() => '?').join(', ')})`
+  return Array.from({ length: Math.ceil(rows.length / ROWS_PER_STATEMENT) }, (_, index) => {
+    const some = rows.slice(index * ROWS_PER_STATEMENT, (index + 1) * ROWS_PER_STATEMENT)
+    const statement: Statement = [`INSERT INTO ${into} VALUES ${marks}${`, ${marks}`.repeat(some.length - 1)}`]
+    for (const row of some) statement.push(...row)
+    return statement
+  })
+}
+
+/** `into` is a table, with its columns unless the rows have them all. */
+export function insertRows(write: Write, into: string, rows: Value[][]): void {
+  for (const statement of insertsOf(into, rows)) write(...statement)
+}
+
+function* slicesOf(rows: Iterable<Value[]>): Generator<{ rows: Value[][]; characters: number }> {
+  const begin = () => ({ rows: new Array<Value[]>(), characters: 0, end: performance.now() + SLICE.ms })
+  let slice = begin()
+  for (const row of rows) {
+    slice.rows.push(row)
+    for (const value of row) if (typeof value === 'string') slice.characters += value.length
+    if (slice.characters < SLICE.characters && slice.rows.length < SLICE.rows && performance.now() < slice.end) continue
+    yield slice
+    slice = begin()
+  }
+  if (slice.rows.length > 0) yield slice
+}
+
+/** Inserts any number of rows in short transactions. Each is written on another thread while the next one's rows are made. */
+export async function streamRows(database: Database, into: string, all: Iterable<Value[]>): Promise<void> {
+  let writing: Promise<void> | undefined
+  try {
+    for (const { rows, characters } of slicesOf(all)) {
+      await writing
+      if (characters < FEW_CHARACTERS) database.write((write) => insertRows(write, into, rows))
+      else (writing = database.writeAside(insertsOf(into, rows)).then(() => delay(GAP_MS))).catch(() => {})
+      await setImmediate()
+    }
+  } finally {
+    await writing
+  }
+}

@@ -1,0 +1,141 @@
+import { ConflictError } from '../text/input-error'
+import type { Write } from './connect'
+import type { Database } from './database'
+import { inSlices } from './in-slices'
+import { insertRows } from './insert-rows'
+import { countLabels, findRuns, insertFacts, labelLines, newKeys, noteChange, type Stored, unlist } from './run-rows'
+import type { Store } from './store'
+import { claim, discard, reserve, sweep, writeUnlisted } from './unlisted'
+
+type Outcome = Awaited<ReturnType<Store['put']>>
+type Given = Parameters<Store['put']>
+
+interface Put extends Readonly<Given[1]> {
+  id: string
+  events: Given[0]
+  resolve(outcome: Outcome): void
+  reject(error: unknown): void
+}
+
+/** A put under way: its new key, and the run that had its id when it began. */
+type Keyed = Put & { run: number; old?: Stored }
+
+/** Runs that wait together share their transactions. One with more events than this goes alone, and holds up no other. */
+const BATCH = { runs: 500, events: 10_000 }
+
+const idsOf = ({ id, formerIds }: Put) => [id, ...formerIds]
+
+function begin(database: Database, write: Write, puts: Put[]): Keyed[] {
+  const stored = findRuns(
+    database,
+    puts.map(({ id }) => id),
+  )
+  const due = puts.filter((put) => {
+    const revision = stored.get(put.id)?.revision
+    if (revision === put.revision) put.resolve('unchanged')
+    else if (revision === null)
+      put.reject(new ConflictError(`Run ${put.id} was made here, and an import does not replace it. Delete it first.`))
+    return revision !== put.revision && revision !== null
+  })
+  if (due.length === 0) return []
+  const first = newKeys(database, write, due.length)
+  const keyed = due.map((put, index) => ({ ...put, run: first + index, old: stored.get(put.id) }))
+  reserve(write, keyed)
+  return keyed
+}
+
+/** Makes the runs appear, in place of those that they replace. */
+function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outcome> {
+  const stored = findRuns(database, puts.flatMap(idsOf))
+  const listed = new Map<Keyed, Outcome>()
+  for (const put of puts) {
+    const [old, now] = [put.old, stored.get(put.id)]
+    const wasAddedTo = now?.revision === null || (now && now.run === old?.run && now.eventCount !== old.eventCount)
+    if (wasAddedTo || !claim(write, put.run)) {
+      put.reject(new ConflictError(`Run ${put.id} changed while it was being stored. Import it again.`))
+      continue
+    }
+    listed.set(put, 'added')
+    for (const id of idsOf(put)) {
+      const replaced = stored.get(id)
+      if (!replaced || replaced.revision === null) continue
+      stored.delete(id)
+      unlist(write, replaced)
+      discard(write, replaced.run)
+      listed.set(put, 'replaced')
+    }
+  }
+
+  const runs = [...listed.keys()].map((put) => ({
+    ...put,
+    createdAt: Math.floor(put.listing.createdAt),
+    labels: labelLines(put.description.labels),
+  }))
+  insertRows(
+    write,
+    'runs (run, id, revision, created_at, event_count, indexed_count, labels, listing)',
+    runs.map(({ run, id, revision, createdAt, events: { length }, labels, listing }) => {
+      return [run, id, revision, createdAt, length, length, labels.join('\n'), JSON.stringify(listing)]
+    }),
+  )
+  countLabels(
+    write,
+    runs.flatMap(({ labels }) => labels),
+  )
+  insertFacts(
+    write,
+    runs.flatMap(({ run, createdAt, description: { settled } }) => (settled ? { run, createdAt, ...settled } : [])),
+  )
+  noteChange(write)
+  return listed
+}
+
+async function putAll(database: Database, puts: Put[]): Promise<void> {
+  try {
+    const keyed = database.write((write) => begin(database, write, puts))
+    if (keyed.length === 0) return
+    await writeUnlisted(database, keyed)
+    const outcomes = await inSlices(database, function* (write) {
+      const listed = list(database, write, keyed)
+      yield* sweep(database, write)
+      return listed
+    })
+    for (const [put, outcome] of outcomes) put.resolve(outcome)
+  } catch (error) {
+    for (const put of puts) put.reject(error)
+  }
+}
+
+/** How many of the first puts fit in a batch. None of them is, or replaces, the run of another. */
+function batchSize(waiting: Put[]): number {
+  const [own, all] = [new Set<string>(), new Set<string>()]
+  let events = 0
+  for (const put of waiting) {
+    const overlaps = all.has(put.id) || put.formerIds.some((id) => own.has(id))
+    if (overlaps || own.size === BATCH.runs || (events += put.events.length) > BATCH.events) break
+    own.add(put.id)
+    for (const id of idsOf(put)) all.add(id)
+  }
+  return own.size
+}
+
+export function runPutter(database: Database): Pick<Store, 'put'> {
+  const waiting: Put[] = []
+  let isBusy = false
+
+  async function drain(): Promise<void> {
+    isBusy = true
+    while (waiting.length > 0) await putAll(database, waiting.splice(0, batchSize(waiting)))
+    isBusy = false
+  }
+
+  return {
+    put: (events, row) =>
+      new Promise((resolve, reject) => {
+        const put = { ...row, id: row.listing.id, events, resolve, reject }
+        if (events.length > BATCH.events) return void putAll(database, [put])
+        waiting.push(put)
+        if (!isBusy) void drain()
+      }),
+  }
+}
