@@ -1,8 +1,9 @@
 import { countParts, countTokens } from '../../cost/count-tokens'
 import type { Part } from '../../trace/content'
 import type { ReplyPart } from '../../trace/reply'
+import { roughTokens } from './rough-tokens'
 
-/** In characters. A file's first texts are counted in full, and the rest from a share of each. */
+/** In characters. A file's first texts are counted in full, and the rest are estimated. */
 const EXACT_BUDGET = 2e6
 const SHARE = 1 / 16
 const WINDOW = 128
@@ -10,26 +11,37 @@ const MOST_WINDOWS = 32
 
 export type Counter = (parts: readonly (Part | ReplyPart)[]) => number
 
+function countSampled(text: string): number {
+  if (text.length < WINDOW * 2) return countTokens(text)
+  const windows = Math.min(MOST_WINDOWS, Math.ceil((text.length * SHARE) / WINDOW))
+  let tokens = 0
+  for (let index = 0; index < windows; index++) {
+    const start = Math.floor(((index + 0.5) * text.length) / windows - WINDOW / 2)
+    // Cutting a window out splits about one token.
+    tokens += Math.max(1, countTokens(text.slice(start, start + WINDOW)) - 1)
+  }
+  return Math.round((tokens * text.length) / (windows * WINDOW))
+}
+
 /** Counts the tokens of one file's context items. Tokenizing all of a large file would take most of the time. */
 export function newCounter(): Counter {
-  const exact = { characters: 0, tokens: 0 }
+  let characters = 0
+  // The texts that were counted both ways scale the later rough counts. The sums start high so that a few texts cannot.
+  const both = { exact: 1000, rough: 1000 }
 
   function count(text: string): number {
-    if (exact.characters < EXACT_BUDGET) {
-      const tokens = countTokens(text)
-      exact.characters += text.length
-      exact.tokens += tokens
-      return tokens
+    const rough = roughTokens(text)
+    if (characters >= EXACT_BUDGET)
+      return rough === undefined
+        ? countSampled(text)
+        : Math.max(Math.sign(rough), Math.round((rough * both.exact) / both.rough))
+    characters += text.length
+    const exact = countTokens(text)
+    if (rough !== undefined) {
+      both.exact += exact
+      both.rough += rough
     }
-    if (text.length < WINDOW * 4) return Math.ceil((text.length * exact.tokens) / exact.characters)
-    const windows = Math.min(MOST_WINDOWS, Math.ceil((text.length * SHARE) / WINDOW))
-    let tokens = 0
-    for (let index = 0; index < windows; index++) {
-      const start = Math.floor(((index + 0.5) * text.length) / windows - WINDOW / 2)
-      // Cutting a window out splits about one token.
-      tokens += Math.max(1, countTokens(text.slice(start, start + WINDOW)) - 1)
-    }
-    return Math.round((tokens * text.length) / (windows * WINDOW))
+    return exact
   }
 
   return (parts) =>

@@ -1,0 +1,48 @@
+/** Small letters, capitals, digits, the space, other white space, and the rest of ASCII. */
+const KINDS = [/[a-z]/, /[A-Z]/, /\d/, / /, /\s/, /./]
+const KIND_OF = Uint8Array.from({ length: 128 }, (_, code) =>
+  KINDS.findIndex((kind) => kind.test(String.fromCharCode(code))),
+)
+const [CAPITAL, LINE_END] = [1, 4]
+
+/**
+ * Hundredths of a token that a character adds: a row for the kind before it, a column for its own. Fitted to the o200k
+ * count of prose, code, JSON, numbers and random ids, by least squares of the relative error.
+ */
+const ADDS = Uint8Array.from(
+  [
+    [2, 67, 67, 64, 80, 92],
+    [50, 34, 200, 52, 55, 2],
+    [136, 200, 23, 64, 2, 129],
+    [29, 7, 121, 2, 78, 69],
+    [36, 62, 120, 74, 32, 137],
+    [75, 39, 71, 46, 2, 2],
+  ].flat(),
+)
+const OTHER_ADDS = 131
+
+/** The fit says nothing of text in other scripts or in capitals, or of long runs of one kind of character. */
+const MOST_OTHERS = 1 / 25
+const MOST_CAPITALS = 1 / 4
+const FEWEST_TOKENS = 1 / 7
+
+/** About how many tokens a text has, in one quick pass. Undefined for a text that only a tokenizer can size. */
+export function roughTokens(text: string): number | undefined {
+  let hundredths = 0
+  let others = 0
+  let capitals = 0
+  let before = LINE_END
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    if (code > 127) others++
+    else {
+      const kind = KIND_OF[code] ?? 0
+      hundredths += ADDS[before * KINDS.length + kind] ?? 0
+      if (kind === CAPITAL) capitals++
+      before = kind
+    }
+  }
+  const tokens = (hundredths + others * OTHER_ADDS) / 100
+  const isUsual = others <= text.length * MOST_OTHERS && capitals <= text.length * MOST_CAPITALS
+  return isUsual && tokens >= text.length * FEWEST_TOKENS ? tokens : undefined
+}
