@@ -71,6 +71,8 @@ export interface Result extends Placed {
   startedAt?: number | null
   /** Absent where the source does not mark it either way. */
   failed?: boolean
+  /** What the trace says of a failure whose `content` it lacks. The model was not shown this. */
+  error?: string
 }
 
 export type Message = Said | Reply | Result

@@ -94,7 +94,9 @@ export function callDraft(run: Run, call: Call, first: RunEvent): Draft {
         'gen_ai.tool.call.result': result === undefined || typeof result === 'string' ? result : json(result),
       }
     },
-    failure: failed ? { type: observed.outcome, message: textOf(observation ?? []).slice(0, 500) } : undefined,
+    failure: failed
+      ? { type: observed.outcome, message: textOf(observation ?? attempts.at(-1)?.ended?.result ?? []).slice(0, 500) }
+      : undefined,
   }
 }
 

@@ -32,6 +32,56 @@ async function importer() {
 
 const session = jsonLines(claudeLines(blocks))
 
+const talk = (name, count) => ({
+  messages: Array.from({ length: count }, (_, n) => ({
+    role: n % 2 ? 'assistant' : 'user',
+    content: `${name} said${n} ${'and so on '.repeat(30)}`,
+  })),
+})
+
+test('many runs of one file are each stored, listed in order and found by their own words', async () => {
+  const { engine, add, ids, load } = await importer()
+  const file = jsonLines(Array.from({ length: 700 }, (_, n) => talk(`person${n}x`, 2)))
+  const added = (await add(file)).runs.map(({ id }) => id)
+  expect(await engine.store.idsOf((await engine.store.matching({})).keys)).toEqual(added)
+  for (const n of [0, 350, 699]) {
+    expect(await ids({ q: `person${n}x said1` })).toEqual([added[n]])
+    expect(summaryOf('', await load(added[n])).answer).toContain(`person${n}x said1`)
+  }
+  expect((await add(file)).runs).toEqual(added.map((id) => ({ id, outcome: 'unchanged' })))
+  await engine.store.deleteRuns(added.slice(1))
+  expect(await engine.store.labels()).toContainEqual(['stop', 'answered'])
+  await engine.store.deleteRuns(added)
+  expect(await engine.store.labels()).toEqual([])
+})
+
+test('a run that an earlier one of its file replaces is stored again', async () => {
+  const { add, ids } = await importer()
+  await add(jsonLines([talk('Ada', 2)]))
+  const { runs } = await add(jsonLines([talk('Ada', 4), talk('Ada', 2)]))
+  expect(runs.map(({ outcome }) => outcome)).toEqual(['replaced', 'added'])
+  expect(await ids()).toHaveLength(2)
+})
+
+test('a failed tool span with no content gives its message as the failure, and no observation', async () => {
+  const { add, ids, load } = await importer()
+  const span = {
+    traceId: 'a1',
+    spanId: 'b1',
+    name: 'execute_tool look',
+    attributes: { 'gen_ai.operation.name': 'execute_tool' },
+    status: { code: 2, message: `Traceback: KeyError ${SAMPLE_KEY}` },
+  }
+  const [{ id }] = (await add(jsonLines([span]))).runs
+  const run = await load(id)
+  const [{ attempts, observed }] = run.calls.values()
+  expect(attempts[0].ended.result).toEqual(textContent('Traceback: KeyError [removed: OpenAI key]'))
+  expect([attempts[0].ended.failure, attempts[0].ended.unrecorded]).toEqual(['reported', undefined])
+  expect(observed).toMatchObject({ outcome: 'error', unrecorded: true, content: [], tokens: 0 })
+  expect(summaryOf(id, run).toolCalls).toMatchObject([{ observation: null, observationTokens: null }])
+  expect(await ids({ q: 'KeyError' })).toEqual([id])
+})
+
 test('a log is stored once, updated as it grows, and not undone by an old copy', async () => {
   const { add, outcome, ids, load } = await importer()
   const cut = session.slice(0, -20)

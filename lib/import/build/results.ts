@@ -1,4 +1,4 @@
-import { textOf } from '../../trace/content'
+import { textContent, textOf } from '../../trace/content'
 import { sha256Of } from '../../trace/sha256'
 import type { Result } from '../conversation'
 import { callFor, type OpenCall } from './open-calls'
@@ -22,14 +22,20 @@ function observe(thread: Thread, call: OpenCall, shown: Result): void {
   const ran = call.part.ran ?? shown
   const { content, tokens, removed } = counted(draft, shown.content ?? [])
   const text = textOf(content)
-  const differs = ran !== shown && ran.content && textOf(ran.content) !== textOf(shown.content ?? [])
-  const result = differs ? clean(draft, ran.content ?? []) : { value: content, removed }
+  const own = ran.error ? textContent(ran.error) : ran.content
+  const differs = own && own !== shown.content && textOf(own) !== textOf(shown.content ?? [])
+  const result = differs ? clean(draft, own) : { value: content, removed }
   const marked = ran.failed || (shown.failed ?? ran.failed)
   const failed = marked ?? readsAsError(text)
   const unrecorded = !shown.content && { unrecorded: true as const }
 
   startCall(thread, call, ran.startedAt)
-  const ended = { call: call.id, result: result.value, ...(failed && { failure: 'reported' as const }), ...unrecorded }
+  const ended = {
+    call: call.id,
+    result: result.value,
+    ...(failed && { failure: 'reported' as const }),
+    ...(!differs && unrecorded),
+  }
   emit(thread, { type: 'call-ended', ...ended }, ran.at, result.removed)
   const observed = {
     call: call.id,

@@ -1,4 +1,4 @@
-import { type Content, isJsonObject, textContent } from '../../trace/content'
+import { type Content, isJsonObject } from '../../trace/content'
 import { NO_USAGE, type Usage } from '../../trace/reply'
 import { contentOf } from '../content'
 import type { Message, Reply, Result } from '../conversation'
@@ -197,7 +197,8 @@ export function ranOf(spans: Span[]): Result & { args: Loose } {
     name:
       stringOf(factOf(spans, 'toolName')) || (span?.name ?? '').replace(/^(execute_tool|running tool:) |\.tool$/, ''),
     args: factOf(spans, 'args'),
-    content: result !== undefined ? resultContent(result) : error ? textContent(error) : undefined,
+    content: result === undefined ? undefined : resultContent(result),
+    error: result === undefined ? error : undefined,
     failed: error === undefined ? undefined : true,
     startedAt: span?.start,
     at: span?.end,
