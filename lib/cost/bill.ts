@@ -3,9 +3,10 @@ import { type Amount, byKind, type CachedAmount, type CallBill, callBillOf, type
 import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
 import { tidy } from './cost-of'
 import { toolTokens } from './framing/prompt'
-import { entriesOf } from './ledger'
+import { type Entry, entriesOf } from './ledger'
 import { isStub } from './resized'
 import { onlyRetries } from './retries'
+import { atOnce, mapInSteps, type Steps } from './steps'
 import { addUsd, groupBy, sumOf } from './sum'
 
 /** `tokens` and `costUsd` are over every model call that carried it. */
@@ -65,17 +66,17 @@ export const shareOf = (part: Amount, whole: Amount): number =>
 const mostTokensFirst = (a: Amount, b: Amount) => b.tokens - a.tokens
 
 /** Splits the observations by sequence number and the catalog by tool, where null is the provider's own preamble. */
-function splitKinds(calls: CallBill[], kinds: Bill['kinds']) {
+function* splitKinds(calls: CallBill[], kinds: Bill['kinds']) {
   const observed = { observation: new Map<number, Carried>(), error: new Map<number, Carried>() }
   const stubs = new Map<number, Carried>()
   const catalog = new Map<string | null, Carried>()
-  for (const [{ kind, item, estimate }, carried, { first, framing }] of carriedBlocks(calls)) {
+  yield* mapInSteps(carriedBlocks(calls), ([{ kind, item, estimate }, carried, { first, framing }]) => {
     if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
     if (item && isStub(item)) addCarried(stubs, item.seq, carried)
-    if (kind !== 'catalog' || estimate === 0) continue
+    if (kind !== 'catalog' || estimate === 0) return
     addCarried(catalog, null, carried, framing.tools / estimate)
     for (const tool of first.tools) addCarried(catalog, tool.name, carried, toolTokens(tool, framing) / estimate)
-  }
+  })
   return {
     bySeq: new Map([...shareOut(kinds.observation, observed.observation), ...shareOut(kinds.error, observed.error)]),
     stubs,
@@ -84,8 +85,10 @@ function splitKinds(calls: CallBill[], kinds: Bill['kinds']) {
 }
 
 /** Tokens add up exactly to what the calls were billed, and money to what their events say. `entries` may be some of them. */
-export function billOf(run: Run, entries = entriesOf(run)): Bill {
-  const calls = entries.map(callBillOf)
+export const billOf = (run: Run, entries = entriesOf(run)): Bill => atOnce(billInSteps(run, entries))
+
+export function* billInSteps(run: Run, entries: Entry[]): Steps<Bill> {
+  const calls = yield* mapInSteps(entries, callBillOf)
   const unpriced = calls.length > 0 ? calls.some((call) => call.costUsd === null) : !run.main.setup.model.price
   const none = { tokens: 0, costUsd: unpriced ? null : 0 }
   const total = (amounts: readonly Amount[]) => totalOf(amounts, none.costUsd)
@@ -97,7 +100,8 @@ export function billOf(run: Run, entries = entriesOf(run)): Bill {
 
   const whole = withCached(calls)
   const kinds = byKind((kind) => withCached(calls.map((call) => call.kinds[kind])))
-  const { bySeq, stubs, byTool } = splitKinds(calls, kinds)
+  const { bySeq, stubs, byTool } = yield* splitKinds(calls, kinds)
+  yield
 
   const toolCalls = [...run.calls.values()]
   const observations = toolCalls.flatMap((call) => {
@@ -109,6 +113,7 @@ export function billOf(run: Run, entries = entriesOf(run)): Bill {
     return { seq, call, size, sends, ...masked, tokens, costUsd, share: shareOf({ tokens, costUsd }, whole) }
   })
 
+  yield
   const callsByTool = groupBy(toolCalls, ({ request }) => request.name)
   const observationsByTool = groupBy(observations, ({ call }) => call.request.name)
   const names = new Set([...callsByTool.keys(), ...byTool.keys()].filter((name) => name !== null))

@@ -12,9 +12,10 @@ import {
   type ToolFacts,
 } from '../trace/run-facts'
 import type { Label } from '../trace/run-filter'
-import { billOf } from './bill'
+import { billInSteps } from './bill'
 import type { Amount } from './call-bill'
-import { entriesOf } from './ledger'
+import { entriesInSteps } from './ledger'
+import { atOnce, mapInSteps, type Steps } from './steps'
 import { groupBy, sumOf } from './sum'
 import { mergeRows } from './merge-rows'
 
@@ -90,11 +91,11 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
 }
 
 /** A fork adds only what it did itself, which includes sending the observations that it copied. */
-export function factsOf(run: Run, listing: RunListing): RunFacts {
-  const bill = billOf(
-    run,
-    entriesOf(run).filter(({ ended }) => !isCopied(run, ended)),
-  )
+export const factsOf = (run: Run, listing: RunListing): RunFacts => atOnce(factsInSteps(run, listing))
+
+export function* factsInSteps(run: Run, listing: RunListing): Steps<RunFacts> {
+  const entries = (yield* entriesInSteps(run)).filter(({ ended }) => !isCopied(run, ended))
+  const bill = yield* billInSteps(run, entries)
   // In a run that changed between the scripted model and a real one, each part is split as the whole is.
   const example = sumOf(bill.calls, ({ entry, costUsd }) => (isExample(entry.decision) ? (costUsd ?? 0) : 0))
   const exampleShare = example && example / sumOf(bill.calls, ({ costUsd }) => costUsd ?? 0)
@@ -106,7 +107,7 @@ export function factsOf(run: Run, listing: RunListing): RunFacts {
 
   const carried = new Map(bill.observations.map((observation) => [observation.call, observation]))
   const free = { tokens: 0, costUsd: 0 }
-  const ownCalls = [...run.calls.values()].map((call): ToolFacts => {
+  const ownCalls = yield* mapInSteps(run.calls.values(), (call): ToolFacts => {
     const carrying = { ...NO_CALLS, tool: call.request.name, ...money(carried.get(call) ?? free) }
     if (isCopiedCall(run, call)) return carrying
     const [first, last] = [call.attempts[0], call.attempts.at(-1)]

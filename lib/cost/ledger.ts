@@ -3,6 +3,7 @@ import { type BilledUsage, billedUsage, type ContextItem, type Decision, type Ru
 import { framingOf } from './estimate-input'
 import { catalogTokens, type Framing, itemTokens, systemTokens } from './framing/prompt'
 import { sumOf } from './sum'
+import { atOnce, mapInSteps, type Steps } from './steps'
 
 /** `model` is earlier model output, sent back as input. */
 export const BLOCK_KINDS = ['catalog', 'system', 'user', 'model', 'observation', 'error'] as const
@@ -111,9 +112,11 @@ function addBlocks(run: Run, ledger: Ledger, decision: Decision, growth: number)
 }
 
 /** Every finished attempt at a model, in order. One that was not billed any input carries no blocks. */
-export function entriesOf(run: Run): Entry[] {
+export const entriesOf = (run: Run): Entry[] => atOnce(entriesInSteps(run))
+
+export function* entriesInSteps(run: Run): Steps<Entry[]> {
   const open = new Map<Thread, Ledger>()
-  return run.decisions.flatMap((decision) => {
+  const entries = yield* mapInSteps(run.decisions, (decision) => {
     const { started, ended, signedFor, iteration, model } = decision
     if (!ended) return []
     let ledger = open.get(iteration.turn.thread)
@@ -133,6 +136,7 @@ export function entriesOf(run: Run): Entry[] {
     ledger.entries.push(entry)
     return entry
   })
+  return entries.flat()
 }
 
 /** The block in which a call's first `tokens` end, and how much of its size they cover. */

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import type { Steps } from '../cost/steps'
 
 const STRETCH_MS = 15
 let resumed = 0
@@ -7,4 +8,12 @@ let resumed = 0
 export function pause(): Promise<void> | undefined {
   if (performance.now() - resumed < STRETCH_MS) return undefined
   return setImmediate().then(() => void (resumed = performance.now()))
+}
+
+export async function withPauses<T>(steps: Steps<T>): Promise<T> {
+  for (;;) {
+    const { done, value } = steps.next()
+    if (done) return value
+    await pause()
+  }
 }

@@ -23,8 +23,8 @@ const MOST_NOTES = 10
 /** An old copy of a log must not undo a newer one. */
 async function storeTrace(engine: Engine, run: ImportedRun): Promise<Stored> {
   const { id, events } = run
-  if (((await engine.store.head(id))?.eventCount ?? 0) <= events.length)
-    return { id, outcome: await putRun(engine, run) }
+  const head = engine.store.head(id)
+  if (((await head)?.eventCount ?? 0) <= events.length) return { id, outcome: await putRun(engine, run, head) }
   const note = 'A longer form of the run is stored already, and was kept. Delete that run to import this form.'
   return { id, outcome: 'unchanged', note }
 }

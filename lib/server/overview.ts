@@ -1,6 +1,7 @@
-import { factsOf } from '../cost/facts-of'
+import { factsInSteps } from '../cost/facts-of'
 import { mergeRows } from '../cost/merge-rows'
 import { type CapRise, capRiseOf, type Periods, periodsOf } from '../cost/stop-trend'
+import { withPauses } from '../import/pause'
 import type { Tally } from '../store/store'
 import { listingOf } from '../trace/listing'
 import { COSTLIEST_KEPT, costliestFirst } from '../trace/run-facts'
@@ -27,7 +28,7 @@ export interface Overview extends Omit<Tally, 'totals'> {
 async function catchUp(engine: Engine): Promise<void> {
   for await (const [id = ''] of slicesOf(await engine.store.behind(), 1)) {
     const run = await loadRun(engine, id).catch(unlessGone)
-    if (run) await engine.store.catchUp(id, run.events.length, factsOf(run, listingOf(id, run)))
+    if (run) await engine.store.catchUp(id, run.events.length, await withPauses(factsInSteps(run, listingOf(id, run))))
   }
 }
 

@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
-import { factsOf, labelsOf } from '../cost/facts-of'
+import { factsInSteps, labelsOf } from '../cost/facts-of'
+import { atOnce, mapInSteps, type Steps } from '../cost/steps'
+import { withPauses } from '../import/pause'
 import { systemClock } from '../loop/clock'
 import type { Loop } from '../loop/loop'
 import type { Description, RunHead } from '../store/store'
@@ -9,7 +11,7 @@ import { withoutKeyShapes } from '../text/secrets'
 import type { RunEvent } from '../trace/events'
 import { applyEvent, foldEvents } from '../trace/fold'
 import { listingOf, type RunListing } from '../trace/listing'
-import { indexedTexts } from '../trace/passages'
+import { indexedTexts, type Passage, passagesOf } from '../trace/passages'
 import { type Run, statusOf } from '../trace/run'
 import type { RunFilter } from '../trace/run-filter'
 import type { Engine } from './engine'
@@ -25,10 +27,15 @@ const BILLED_PER_NEW_EVENT = 10
  * A bill takes the whole run. One at each stop of a run of many short turns would be quadratic, so there the facts wait
  * until an overview asks for them. `known` is how many events the run had at its last rest.
  */
-function describeAtRest(run: Run, listing: RunListing, known: number): Description {
+function* describeAtRest(
+  run: Run,
+  listing: RunListing,
+  known: number,
+  passagesFrom = (seq: number): Iterable<Passage> => passagesOf(run, seq),
+): Steps<Description> {
   const isCheap = run.events.length <= (run.events.length - known) * BILLED_PER_NEW_EVENT
-  const facts = isCheap ? factsOf(run, listing) : undefined
-  return { labels: labelsOf(run, listing), settled: { facts, textsFrom: (seq) => indexedTexts(run, seq) } }
+  const facts = isCheap ? yield* factsInSteps(run, listing) : undefined
+  return { labels: labelsOf(run, listing), settled: { facts, textsFrom: (seq) => indexedTexts(passagesFrom(seq)) } }
 }
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
@@ -43,7 +50,7 @@ export function saver({ store, changes }: Engine, id: string, run: Run, stored: 
       const listing = listingOf(id, run)
       const running = statusOf(run) === 'running'
       const atStart = running && !wasRunning ? { labels: labelsOf(run, listing) } : undefined
-      const description = running ? atStart : describeAtRest(run, listing, known)
+      const description = running ? atStart : atOnce(describeAtRest(run, listing, known))
       const row = { listing, leaseUntil: running ? Date.now() + LEASE_MS : null, durable, description }
       wasRunning = running
       if (!running) known = stored
@@ -126,19 +133,21 @@ export interface WholeRun {
 export async function putRun(
   engine: Engine,
   { id, revision, formerIds = [], events }: WholeRun,
+  head = engine.store.head(id),
 ): Promise<'added' | 'replaced' | 'unchanged'> {
   for (const [thing, value] of Object.entries({ id, revision }))
     if (!/^\w[\w.:-]{0,199}$/.test(value))
       throw new InputError(`"${preview(value)}" cannot be a run's ${thing}. Use up to 200 letters, digits and _ . : -`)
+  const isStored = (await head)?.revision === revision
   // Thousands in a row would otherwise starve other requests.
   await setImmediate()
-  if ((await engine.store.head(id))?.revision === revision) return 'unchanged'
+  if (isStored) return 'unchanged'
   const run = foldEvents(events.slice(0, EVENTS_PER_READ))
   for await (const slice of slicesOf(events.slice(EVENTS_PER_READ), EVENTS_PER_READ))
     for (const event of slice) applyEvent(run, event)
   const listing = listingOf(id, run)
-  const description = describeAtRest(run, listing, 0)
-  await setImmediate()
+  const passages = await withPauses(mapInSteps(passagesOf(run), (passage) => passage))
+  const description = await withPauses(describeAtRest(run, listing, 0, () => passages))
   const outcome = await engine.store.put(events, {
     listing,
     revision,

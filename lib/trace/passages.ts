@@ -94,11 +94,9 @@ function fairLength(lengths: number[], total: number): number {
   return Infinity
 }
 
-/** What the search over all runs knows of the events from `from` on. */
-export function* indexedTexts(run: Run, from: number): Generator<string> {
-  const texts = [...passagesOf(run, from)].flatMap(({ kind, text, standsIn }) =>
-    kind === 'result' && !standsIn ? [] : text,
-  )
+/** What the search over all runs knows of some passages. */
+export function* indexedTexts(passages: Iterable<Passage>): Generator<string> {
+  const texts = [...passages].flatMap(({ kind, text, standsIn }) => (kind === 'result' && !standsIn ? [] : text))
   const lengths = texts.map(({ length }) => Math.min(length, MOST_PER_TEXT))
   const kept = Math.min(MOST_PER_TEXT, fairLength(lengths, MOST_AT_ONCE))
   for (const text of texts) yield readable(text.slice(0, kept))

@@ -1,0 +1,17 @@
+/** Work over a whole run. It yields wherever a caller with a very long run may let others have a turn. */
+export type Steps<T> = Generator<void, T>
+
+export function atOnce<T>(steps: Steps<T>): T {
+  for (;;) {
+    const { done, value } = steps.next()
+    if (done) return value
+  }
+}
+
+const ITEMS_PER_STEP = 200
+
+export function* mapInSteps<T, U>(items: Iterable<T>, map: (item: T) => U): Steps<U[]> {
+  const mapped: U[] = []
+  for (const item of items) if (mapped.push(map(item)) % ITEMS_PER_STEP === 0) yield
+  return mapped
+}
