@@ -48,6 +48,7 @@ test.each([
   ['google', 'gemini-3.6-flash-lite'],
   ['deepseek', 'deepseek-r1:8b'],
   ['compatible', 'house-model'],
+  ['ollama', 'gpt-oss:120b-cloud'],
 ])('has no price for %s:%s', (provider, id) => {
   expect(priced(provider, id).price).toBeNull()
 })

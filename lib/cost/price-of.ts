@@ -50,7 +50,8 @@ function libraryPrice(id: string, options: PriceOptions): Price | null {
 export function priceOf({ provider, id: given, baseUrl, price }: ModelChoice, now: number): Price | null {
   if (price) return { ...price, source: 'override' }
   if (provider === 'scripted' || provider === 'human') return examplePrice(3)
-  if (LOCAL.includes(provider)) return FREE
+  // Ollama runs a model tagged `cloud` on its own servers, for a fee.
+  if (LOCAL.includes(provider)) return /[:-]cloud$/.test(given.trim()) ? null : FREE
 
   const id = given.trim().replace(/^models\//, '')
   const timestamp = new Date(now)

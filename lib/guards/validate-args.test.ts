@@ -32,6 +32,8 @@ test.each([
   [{ pattern: String.raw`(?i)^c:\\A` }, String.raw`C:\a`, 'c:'],
   [{ type: 'array', items: [{ type: 'string' }] }, ['a'], [1]],
   [{ id: 'name', type: 'string' }, 'a', 1],
+  [{ minimum: 0, exclusiveMinimum: true }, 0.5, 0],
+  [{ maximum: 9, exclusiveMaximum: false }, 9, 10],
 ])('%j, as servers write it, takes %j and not %j', (schema, good, bad) => {
   expect(validateArgs(taking(schema), { value: good })).toBeUndefined()
   expect(validateArgs(taking(schema), { value: bad })).toContain('must')

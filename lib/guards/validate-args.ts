@@ -4,7 +4,7 @@ import { Ajv2019 } from 'ajv/dist/2019.js'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { messageOf } from '../text/input-error'
 import { withDeadline } from '../text/with-deadline'
-import type { JsonObject } from '../trace/content'
+import { isJsonObject, type Json, type JsonObject } from '../trace/content'
 
 const MOST_PROBLEMS = 5
 const MOST_COMPILED = 2000
@@ -23,6 +23,19 @@ function regExpOf(pattern: string): RegExp {
   }
 }
 
+/** Draft 4 and OpenAPI 3.0 give an exclusive bound as a flag beside the bound. */
+function withNumericBounds(_: string, value: Json): Json {
+  if (!isJsonObject(value)) return value
+  for (const [flag, bound] of [
+    ['exclusiveMinimum', 'minimum'],
+    ['exclusiveMaximum', 'maximum'],
+  ] as const) {
+    if (value[flag] === true && typeof value[bound] === 'number') value[flag] = value[bound]
+    else if (typeof value[flag] === 'boolean') delete value[flag]
+  }
+  return value
+}
+
 const code = { regExp: Object.assign(regExpOf, { code: 'regExpOf' }) }
 const options = { strict: false, allErrors: true, validateSchema: false, logger: false, meta: false, code } as const
 const compiled = new Map<string, ValidateFunction>()
@@ -37,7 +50,7 @@ export function compileSchema({ $schema, ...schema }: JsonObject): ValidateFunct
     const isOlder = dialect.includes('2019') || key.includes('"items":[')
     const Dialect = dialect.includes('draft-0') ? Ajv : isOlder ? Ajv2019 : Ajv2020
     const ajv = addFormats(new Dialect(options)).removeKeyword('id')
-    validate = ajv.compile({ ...schema, $async: false })
+    validate = ajv.compile({ ...JSON.parse(JSON.stringify(schema), withNumericBounds), $async: false })
     if (compiled.size >= MOST_COMPILED) compiled.clear()
     compiled.set(key, validate)
   }
