@@ -31,11 +31,16 @@ interface Shape {
   /** The secret is the end of the match: its group, or all of it. */
   pattern: RegExp
   accept?: (secret: string) => boolean
+  /** What every match begins with. */
+  prefix?: string
+  /** Quicker to look for than the pattern, and in every text that the pattern is in. */
+  sign?: RegExp
 }
 
 /** The edge is tested after the prefix, so that the search can skip ahead to the prefix. */
 const prefixed = (kind: string, prefix: string, rest: string, accept?: Shape['accept']): Shape => ({
   kind,
+  prefix,
   pattern: new RegExp(`(?:${prefix})(?<=${EDGE}(?:${prefix}))${rest}`, 'g'),
   accept: (secret) => !/[-_]your[-_]/i.test(secret.slice(0, 40)) && (accept?.(secret) ?? true),
 })
@@ -85,6 +90,7 @@ const SHAPES: Shape[] = [
   {
     kind: ASSIGNED,
     pattern: new RegExp(String.raw`${SECRET_NAME}(?:${QUOTE}${ASSIGNS}${QUOTE}|>)(${VALUE})`, 'gi'),
+    sign: new RegExp(String.raw`[:=>](?<=${SECRET_NAME}${QUOTE}[ \t]{0,16}.)`, 'i'),
     accept: looksRandom,
   },
   {
@@ -102,6 +108,9 @@ const SHAPES: Shape[] = [
     accept: (password) => /\d/.test(password) && /[a-z]/i.test(password),
   },
 ]
+
+/** Most texts have no prefix at all, which one search tells sooner than one for each shape. */
+const ANY_PREFIX = new RegExp(SHAPES.flatMap(({ prefix }) => prefix ?? []).join('|'))
 
 const BLOCK_START = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g
 /** What lies between a block's lines: line ends, escaped or not, quotes, line numbers and the block's headers. */
@@ -132,7 +141,9 @@ function findKeyBlocks(text: string): Secret[] {
 /** Everything key-shaped, in no order and perhaps overlapping. */
 export function findKeyShapes(text: string): Secret[] {
   const found = text.includes('PRIVATE KEY') ? findKeyBlocks(text) : []
-  for (const { kind, pattern, accept } of SHAPES) {
+  const hasPrefix = ANY_PREFIX.test(text)
+  for (const { kind, pattern, accept, prefix, sign } of SHAPES) {
+    if ((prefix && !hasPrefix) || (sign && !sign.test(text))) continue
     // `matchAll` would copy the pattern for each of an event's many short strings.
     pattern.lastIndex = 0
     for (let match; (match = pattern.exec(text));) {
