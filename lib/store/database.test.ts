@@ -117,3 +117,13 @@ test('damage that is found later is named too', async () => {
   const database = await open(file)
   expect(() => notes(database)).toThrow(/Cannot use the database.*malformed.*TURNSCOPE_HOME/)
 })
+
+test('transactions on the other thread keep their order, and one that fails leaves nothing', async () => {
+  const database = await open()
+  const note = (text) => ['INSERT INTO notes (text) VALUES (?)', text]
+  const writes = [[note('a')], [note('lost'), ['INSERT INTO missing VALUES (1)']], [note('b')]]
+  const results = await Promise.allSettled(writes.map((statements) => database.writeAside(statements)))
+  expect(results.map(({ reason }) => reason?.message)).toEqual([undefined, 'no such table: missing', undefined])
+  add(database, 'c')
+  expect(notes(database)).toEqual(['a', 'b', 'c'])
+})

@@ -24,7 +24,8 @@ export interface Shared {
   source: string
   filter: SecretFilter
   count: Counter
-  /** A file often repeats one catalog in every run. */
+  /** A file often repeats one system prompt and one catalog in every run. */
+  systems: Map<string, Cleaned<Setup['system']>>
   catalogs: Map<string, Cleaned<Setup['catalog']>>
   models: Map<string, PricedModel>
 }
@@ -33,6 +34,7 @@ export const newShared = (source: string, keys: readonly string[] = []): Shared 
   source,
   filter: { keys, shapes: true },
   count: newCounter(),
+  systems: new Map(),
   catalogs: new Map(),
   models: new Map(),
 })

@@ -7,23 +7,27 @@ import { addResult, settleCalls } from './results'
 import { catalogOf } from './setup'
 import { clean, counted, emit, type Thread } from './thread'
 
-const MOST_CATALOGS = 100
+const MOST_REMEMBERED = 100
+
+function remembered<T>(known: Map<string, T>, key: string, make: () => T): T {
+  const value = known.get(key) ?? make()
+  if (known.size >= MOST_REMEMBERED && !known.has(key)) known.clear()
+  known.set(key, value)
+  return value
+}
 
 function changeSetup(thread: Thread, { system, tools }: Pick<SetupChange, 'system' | 'tools'>): void {
   const { draft, wanted } = thread
   if (system !== undefined && system !== wanted.system.text) {
-    const { content, tokens, removed } = counted(draft, [{ type: 'text', text: system }])
-    wanted.system = { text: textOf(content), tokens }
+    const { value, removed } = remembered(draft.systems, system, () => {
+      const text = counted(draft, [{ type: 'text', text: system }])
+      return { value: { text: textOf(text.content), tokens: text.tokens }, removed: text.removed }
+    })
+    wanted.system = value
     thread.removed = thread.removed.concat(removed)
   }
   if (tools === undefined) return
-  const key = JSON.stringify(tools)
-  let catalog = draft.catalogs.get(key)
-  if (!catalog) {
-    catalog = clean(draft, catalogOf(tools))
-    if (draft.catalogs.size >= MOST_CATALOGS) draft.catalogs.clear()
-    draft.catalogs.set(key, catalog)
-  }
+  const catalog = remembered(draft.catalogs, JSON.stringify(tools), () => clean(draft, catalogOf(tools)))
   if (catalog.value === wanted.catalog || catalog.value.length + wanted.catalog.length === 0) return
   wanted.catalog = catalog.value
   thread.removed = thread.removed.concat(catalog.removed)
