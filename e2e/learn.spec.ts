@@ -94,7 +94,7 @@ test('a teacher edits a download and opens it, which starts nothing', async ({ p
   await workbench.button('Download “The round trip” as a file').click()
   const original = readFileSync(await (await saving).path(), 'utf8')
 
-  await openFile(page, 'mine.yaml', original.replace('answer: 2', 'answer: 9'))
+  await openFile(page, 'mine.yaml', original.replace(/answer: \d/, 'answer: 9'))
   await expect(page.getByText(/mine\.yaml is not valid\. predict\.answer/)).toBeVisible()
 
   await openFile(page, 'mine.yaml', original.replace('title: The round trip', 'title: My <b>trip</b>'))

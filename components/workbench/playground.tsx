@@ -23,8 +23,9 @@ function useAddress(): void {
   useEffect(() => {
     const timer = setTimeout(() => {
       const { id } = useWorkbench.getState()
+      // With its own state handed back, the router is not told, and so does not drop a link that was just clicked.
       if (id !== undefined && id === new URLSearchParams(location.search).get('run'))
-        history.replaceState(null, '', addressWith({ run: id, step: selected }))
+        history.replaceState(history.state, '', addressWith({ run: id, step: selected }))
     }, ADDRESS_QUIET_MS)
     return () => clearTimeout(timer)
   }, [selected])
