@@ -42,6 +42,16 @@ test('one click runs a turn with no key, and each step can be inspected', async 
   expect(outside).toEqual([])
 })
 
+test('the panel of a tab that was left takes no room, even for a frame', async ({ workbench, page }) => {
+  await workbench.tab('Faults')
+  const shown = await page.getByRole('region', { name: 'Chat and set-up' }).evaluate(async (tabs) => {
+    tabs.querySelector<HTMLElement>('[role=tab]')!.click()
+    await Promise.resolve()
+    return [...tabs.querySelectorAll('[role=tabpanel]')].filter((panel) => panel.checkVisibility()).length
+  })
+  expect(shown).toBe(1)
+})
+
 test('a follow-up goes on from the first turn, and a message with no rule says so', async ({ workbench }) => {
   await workbench.send()
   await workbench.stopped('answered')

@@ -40,7 +40,12 @@ export const Tabs = ({ label, tabs, value, onChange, aside }: TabsProps) => (
       {aside}
     </div>
     {tabs.map(({ name, content }) => (
-      <Base.Panel key={name} value={name} className="relative min-h-0 flex-1 overflow-auto -outline-offset-2">
+      <Base.Panel
+        key={name}
+        value={name}
+        // The panel that was left stays for a frame, inert, and would share the space with the new one.
+        className="relative min-h-0 flex-1 overflow-auto -outline-offset-2 [[inert]]:hidden"
+      >
         {content}
       </Base.Panel>
     ))}
