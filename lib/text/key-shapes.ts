@@ -26,21 +26,24 @@ function looksRandom(value: string): boolean {
   return mixed && wordy < sample.length * 0.6 && new Set(sample).size >= 8
 }
 
+/** A person's password need not look random. A digit tells it from a placeholder or a name in code. */
+const looksChosen = (password: string): boolean => /\d/.test(password) && /[a-z]/i.test(password)
+
 interface Shape {
   kind: string
   /** The secret is the end of the match: its group, or all of it. */
   pattern: RegExp
   accept?: (secret: string) => boolean
-  /** What every match begins with. */
-  prefix?: string
+  /** Every match begins with one of these. */
+  prefixes?: string[]
   /** Quicker to look for than the pattern, and in every text that the pattern is in. */
   sign?: RegExp
 }
 
-/** The edge is tested after the prefix, so that the search can skip ahead to the prefix. */
+/** `prefix` has no `|` inside a group. The edge is tested after it, so that the search can skip ahead to it. */
 const prefixed = (kind: string, prefix: string, rest: string, accept?: Shape['accept']): Shape => ({
   kind,
-  prefix,
+  prefixes: prefix.split('|'),
   pattern: new RegExp(`(?:${prefix})(?<=${EDGE}(?:${prefix}))${rest}`, 'g'),
   accept: (secret) => !/[-_]your[-_]/i.test(secret.slice(0, 40)) && (accept?.(secret) ?? true),
 })
@@ -50,11 +53,13 @@ const SECRET_NAME = String.raw`(?:(?:api|secret|access|private|account|auth)[_-]
 const SECRET_VARIABLE = String.raw`_(?:KEY(?<!(?:PUBLIC|PUBLISHABLE|SITE|CACHE|STORAGE|PRIMARY|FOREIGN|PARTITION|SORT|IDEMPOTENCY)_KEY)|KEY_BASE|PASS|PWD|PAT)`
 const ASSIGNS = String.raw`[ \t]{0,16}(?::=|=>|[:=])[ \t]{0,16}`
 const VALUE = String.raw`[\w+/~.-]{16}[\w+/~.-]*={0,2}`
+const PASSWORD_NAME = 'passw(?:or)?d'
+const CHOSEN = String.raw`[\w!@#^&*+][\w!@#$%^&*+/=?~.-]{7,127}`
 const QUOTE = String.raw`(?:\\{0,3}["'\x60])?`
 const ASSIGNED = 'secret value'
 
 /** Of xAI, Perplexity, Tavily, Replicate, NVIDIA, Notion, Linear, DigitalOcean, Shopify and Supabase. */
-const OTHER_PREFIXES = 'xai-|pplx-|tvly-(?:dev-|prod-)?|r8_|nvapi-|ntn_|lin_api_|do[opr]_v1_|shp(?:at|ss)_|sbp_'
+const OTHER_PREFIXES = 'xai-|pplx-|tvly-dev-|tvly-prod-|tvly-|r8_|nvapi-|ntn_|lin_api_|do[opr]_v1_|shpat_|shpss_|sbp_'
 
 /** Where two shapes match the same text, the first names it. */
 const SHAPES: Shape[] = [
@@ -67,7 +72,7 @@ const SHAPES: Shape[] = [
   prefixed('AWS key', 'AKIA|ASIA', '[A-Z0-9]{16}(?![A-Za-z0-9+/])'),
   prefixed('Slack token', 'xox[abeprs]-|xapp-', String.raw`\d${atLeast(15)}`),
   prefixed('Slack webhook', String.raw`hooks\.slack\.com/services/`, `T${atLeast(30, `${ALNUM}/`)}`),
-  prefixed('Stripe key', '[sr]k_(?:live|test)_|whsec_', atLeast(16, ALNUM)),
+  prefixed('Stripe key', '[sr]k_live_|[sr]k_test_|whsec_', atLeast(16, ALNUM)),
   prefixed('Hugging Face token', 'hf_', atLeast(30, ALNUM)),
   prefixed('npm token', 'npm_', atLeast(36, ALNUM)),
   prefixed('GitLab token', 'glpat-', atLeast(20)),
@@ -75,6 +80,7 @@ const SHAPES: Shape[] = [
   prefixed('PyPI token', 'pypi-AgE', atLeast(40)),
   prefixed('API key', OTHER_PREFIXES, atLeast(30, ALNUM), (key) => looksRandom(key.slice(-30))),
   prefixed('JWT', 'eyJ', String.raw`[\w-]*(?:\.[\w-]+){0,4}`, (token) => /\.[\w-]{8}[\w-]*\.[\w-]/.test(token)),
+  { kind: 'Telegram token', pattern: new RegExp(String.raw`:(?<=\d{8}:)(AA${atLeast(33)})`, 'g') },
   { kind: 'bearer token', pattern: new RegExp(`bearer(?: {1,4}|%20)(${VALUE})`, 'gi'), accept: looksRandom },
   {
     kind: 'password',
@@ -101,16 +107,28 @@ const SHAPES: Shape[] = [
     ),
     accept: looksRandom,
   },
-  // A person chose it, so it need not look random. A digit tells it from a placeholder or a name in code.
+  {
+    kind: ASSIGNED,
+    pattern: new RegExp(String.raw`=(?<=[?&](?:key|sig)=)(${atLeast(20, String.raw`\w%+/-`)}={0,2})`, 'g'),
+    accept: looksRandom,
+  },
   {
     kind: 'password',
-    pattern: new RegExp(String.raw`(?:PASSW(?:OR)?D|_PASS)=${QUOTE}([\w!@#^&*+][\w!@#$%^&*+/=?~.-]{7,127})`, 'g'),
-    accept: (password) => /\d/.test(password) && /[a-z]/i.test(password),
+    pattern: new RegExp(String.raw`(?:PASSW(?:OR)?D|_PASS)=${QUOTE}(${CHOSEN})`, 'g'),
+    accept: looksChosen,
+  },
+  {
+    kind: 'password',
+    pattern: new RegExp(String.raw`${PASSWORD_NAME}\\{0,3}": ?\\{0,3}"(${CHOSEN})`, 'gi'),
+    accept: looksChosen,
   },
 ]
 
-/** Most texts have no prefix at all, which one search tells sooner than one for each shape. */
-const ANY_PREFIX = new RegExp(SHAPES.flatMap(({ prefix }) => prefix ?? []).join('|'))
+const prefixesWith = (ending: RegExp) =>
+  SHAPES.flatMap(({ prefixes = [] }) => prefixes.filter((prefix) => ending.test(prefix))).join('|')
+
+/** Most texts have no prefix at all. That is told soonest by looking back from the mark that nearly all end in. */
+const ANY_PREFIX = [new RegExp(`[-_./](?<=${prefixesWith(/[-_./]$/)})`), new RegExp(prefixesWith(/[^-_./]$/))]
 
 const BLOCK_START = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g
 /** What lies between a block's lines: line ends, escaped or not, quotes, line numbers and the block's headers. */
@@ -141,9 +159,9 @@ function findKeyBlocks(text: string): Secret[] {
 /** Everything key-shaped, in no order and perhaps overlapping. */
 export function findKeyShapes(text: string): Secret[] {
   const found = text.includes('PRIVATE KEY') ? findKeyBlocks(text) : []
-  const hasPrefix = ANY_PREFIX.test(text)
-  for (const { kind, pattern, accept, prefix, sign } of SHAPES) {
-    if ((prefix && !hasPrefix) || (sign && !sign.test(text))) continue
+  const hasPrefix = ANY_PREFIX.some((pattern) => pattern.test(text))
+  for (const { kind, pattern, accept, prefixes, sign } of SHAPES) {
+    if ((prefixes && !hasPrefix) || (sign && !sign.test(text))) continue
     // `matchAll` would copy the pattern for each of an event's many short strings.
     pattern.lastIndex = 0
     for (let match; (match = pattern.exec(text));) {
@@ -155,11 +173,20 @@ export function findKeyShapes(text: string): Secret[] {
   return found
 }
 
-const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, 'i')
-const IS_VALUE = new RegExp(`^${VALUE}$`)
+const PROPERTIES = [
+  { kind: ASSIGNED, name: new RegExp(`${SECRET_NAME}$`, 'i'), value: new RegExp(`^${VALUE}$`), accept: looksRandom },
+  {
+    kind: 'password',
+    name: new RegExp(`${PASSWORD_NAME}$`, 'i'),
+    value: new RegExp(`^${CHOSEN}$`),
+    accept: looksChosen,
+  },
+]
 
-/** The same rule as for `api_key = …` in text, for a property and its value. */
-export const findAssigned = (name: string, value: string): Secret[] =>
-  IS_SECRET_NAME.test(name.slice(-40)) && IS_VALUE.test(value) && looksRandom(value)
-    ? [{ kind: ASSIGNED, start: 0, end: value.length }]
-    : []
+/** The same rules as for `"api_key": "…"` in text, for a property and its value. */
+export function findAssigned(name: string, value: string): Secret[] {
+  const rule = PROPERTIES.find(
+    (each) => each.name.test(name.slice(-40)) && each.value.test(value) && each.accept(value),
+  )
+  return rule ? [{ kind: rule.kind, start: 0, end: value.length }] : []
+}

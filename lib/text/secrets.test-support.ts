@@ -35,5 +35,9 @@ export const FAKE_SECRETS = [
   fake('secret value', noise(32), 'deploy --token '),
   fake('secret value', noise(32), '<password>', '</password>'),
   fake('password', 'Tr0ub4dor&3', 'DB_PASSWORD='),
+  fake('password', 'Tr0ub4dor&3', '{"dbPassword": "', '"}'),
+  fake('secret value', noise(32), 'https://api.example.com/v1?q=a&key=', '&n=1'),
+  fake('secret value', `${noise(20)}%2B${noise(22)}%3D`, 'https://files.example.com/a?sig='),
+  fake('Telegram token', `AA${noise(33)}`, '/bot123456789:', '/getMe'),
   fake('private key', `${noise(64)}\n${noise(64)}\n${noise(6)}==`, `${block('BEGIN')}\n`, `\n${block('END')}`),
 ]

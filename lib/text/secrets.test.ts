@@ -35,6 +35,8 @@ test.each([
   `{"nextPageToken":"${noise(32)}"}`,
   `{"cache_key":"${noise(32)}"} and RECAPTCHA_SITE_KEY=${noise(32)}`,
   'POSTGRES_PASSWORD=postgres DB_PASSWORD=$DB_PASSWORD2 PASSWORD=${PASSWORD_2} MIN_PASS=10000000',
+  '{"password": "string", "old_password": "${OLD_1}", "password_policy": "sha256-salted", "passwd": "********"}',
+  'https://example.com/search?key=most-recently-updated-first&sig=1 at 20270102:AA',
   'xai-explainabilitytoolkitforneuralnetworks and --token your-personal-access-token',
   `if (pem.startsWith('${block('BEGIN')}')) return parsePrivateKeyFromPem(pem)`,
 ])('leaves alone: %s', (text) => {
@@ -69,6 +71,13 @@ test('goes through values and names, and copies only what changed', () => {
   expect(dirty.deep[0].api_key).toBe(noise(32))
 })
 
+test('a chosen password goes from a property as it does from JSON text', () => {
+  const account = { user: 'ada1815x', password: 'hunter22!' }
+  const expected = { user: 'ada1815x', password: '[removed: password]' }
+  expect(removeSecrets(account, shapes).value).toEqual(expected)
+  expect(JSON.parse(removeSecrets(JSON.stringify(account), shapes).value)).toEqual(expected)
+})
+
 test('signatures and image data are spared shapes, but not given keys', () => {
   const parts = [
     { type: 'reasoning', text: '', meta: { openai: { signature: SAMPLE_KEY } } },
@@ -79,7 +88,10 @@ test('signatures and image data are spared shapes, but not given keys', () => {
   expect(removeSecrets({ meta: SAMPLE_KEY, base64: SAMPLE_KEY }, shapes).removed).toHaveLength(2)
 })
 
-test.each(['a', 'sk-', 'eyJ-', 'token=', '://a:'])('finds a key after 10 MB of "%s"', (unit) => {
-  const { value } = removeSecrets(`${unit.repeat(1e7 / unit.length)} ${SAMPLE_KEY}`, shapes)
-  expect(value.slice(-22)).toBe(' [removed: OpenAI key]')
-})
+test.each(['a', 'sk-', 'eyJ-', 'token=', '://a:', '?key=', '12345678:AA', 'password":"'])(
+  'finds a key after 10 MB of "%s"',
+  (unit) => {
+    const { value } = removeSecrets(`${unit.repeat(1e7 / unit.length)} ${SAMPLE_KEY}`, shapes)
+    expect(value.slice(-22)).toBe(' [removed: OpenAI key]')
+  },
+)
