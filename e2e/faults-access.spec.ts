@@ -42,6 +42,11 @@ test('every route needs its token, and nothing answers a foreign host or origin'
   }
 })
 
+test('a path that the API lacks is named in JSON', async ({ api }) => {
+  const response = await api('runs/a/evnts')
+  expect([response.status, await response.json()]).toEqual([404, { error: expect.stringContaining('no such path') }])
+})
+
 test('no route fails on a body that is broken, of the wrong kind or nested too deeply', async ({ server }) => {
   const deep = `{"scenario":{"tools":[{"name":"a","answer":{"kind":"canned","result":${'['.repeat(50_000)}${']'.repeat(50_000)}}}]},"message":"Hi"}`
   const headers = { authorization: `Bearer ${server.token}`, 'content-type': 'application/json' }
