@@ -39,6 +39,11 @@ describe.each(SAMPLES)('%s', (_, format, file, lacks) => {
     expect(run.events.filter(({ type }) => /checked|guarded/.test(type))).toEqual([])
   })
 
+  test('has another revision once a result is edited, even to one of the same size', async () => {
+    const edited = bytesOf(file).toString().replaceAll(RESULT, RESULT.replace(/\d/, '9'))
+    expect((await read(edited)).revision).not.toBe((await read(file)).revision)
+  })
+
   test('loses its keys, and says so', async () => {
     const secrets = [SAMPLE_KEY, 'given-to-us']
     const text = bytesOf(file).toString().replaceAll('Oslo', `Oslo ${secrets[0]}`).replaceAll(RESULT, secrets[1])

@@ -11,7 +11,7 @@ export const INDEX = 'search (rowid, text)'
 
 export const indexRow = (run: number, from: number, texts: string[]): Value[] => [
   run * 2 ** SEQ_BITS + from,
-  indexable(texts.join('\n')),
+  texts.map(indexable).join('\n'),
 ]
 
 export function addToIndex(write: Write, run: number, from: number, texts: string[]): void {

@@ -4,6 +4,7 @@ import type { RunListing } from '../trace/listing'
 import type { Write } from './connect'
 import type { Database } from './database'
 import { inSlices } from './in-slices'
+import { insertRows } from './insert-rows'
 import { findRun, findRuns, newKeys, noteChange, relabel, settle, type Stored, unlist } from './run-rows'
 import { addToIndex, purgeStep, removeFromIndex } from './search-index'
 import { removeTrace } from './span-store'
@@ -14,8 +15,8 @@ const json = JSON.stringify
 
 function addEvents(write: Write, stored: Stored, events: readonly RunEvent[], description?: Description): void {
   const { run, eventCount, indexedCount } = stored
-  for (const [index, event] of events.entries())
-    write('INSERT INTO events VALUES (?, ?, ?)', run, eventCount + index, json(event))
+  const rows = events.map((event, index) => [run, eventCount + index, json(event)])
+  insertRows(write, 'events', rows)
   if (!description) return
   const { labels, settled } = description
   noteChange(write)

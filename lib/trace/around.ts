@@ -1,9 +1,7 @@
-import { type Content, textContent } from './content'
+import { type Content, onlyText, textContent } from './content'
 import type { EventOf } from './events'
 
 type Observed = EventOf<'call-observed'>
-
-const onlyText = ([first, ...rest]: Content) => (first?.type === 'text' && rest.length === 0 ? first.text : undefined)
 
 /** What an observation's event holds of its content: only what the result's event does not. */
 export function beyondResult(content: Content, result: Content): Pick<Observed, 'content' | 'around'> {

@@ -29,3 +29,7 @@ export const textContent = (text: string): Content => [{ type: 'text', text }]
 
 export const textOf = (parts: readonly { type: string; text?: string }[]): string =>
   parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n')
+
+/** The text of content that is one text and nothing else. */
+export const onlyText = ([first, ...rest]: Content): string | undefined =>
+  first?.type === 'text' && rest.length === 0 ? first.text : undefined

@@ -1,3 +1,4 @@
+import { onlyText } from '../../trace/content'
 import { FORMAT_VERSION, type Imported, type RunEvent } from '../../trace/events'
 import { Scenario } from '../../trace/setup/scenario'
 import type { Agent, Conversation, Entry } from '../conversation'
@@ -99,6 +100,12 @@ export async function revisionOf(events: readonly RunEvent[]): Promise<string> {
   return revision
 }
 
+/** A text that was shown as it came need not be read again for the revision: the next event has its digest. */
+function withoutShownText(event: RunEvent, next: RunEvent | undefined): RunEvent {
+  const isShown = event.type === 'call-ended' && next?.type === 'call-observed' && !next.content
+  return isShown && onlyText(event.result) ? { ...event, result: [] } : event
+}
+
 /** The one way from a foreign format to events. They always fold, hold no secret, and invent no guard, time or usage. */
 export async function buildRun(conversation: Conversation, shared: Shared): Promise<ImportedRun> {
   const start = startOf(conversation.entries)
@@ -134,5 +141,6 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
   }
 
   const formerIds = idsOf(conversation)
-  return { id: formerIds.pop() ?? '', revision: await revisionOf(events), formerIds, events }
+  const revision = await revisionOf(events.map((event, seq) => withoutShownText(event, events[seq + 1])))
+  return { id: formerIds.pop() ?? '', revision, formerIds, events }
 }
