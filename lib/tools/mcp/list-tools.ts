@@ -2,7 +2,7 @@ import type { Client, RequestOptions } from '@modelcontextprotocol/client'
 import { z } from 'zod'
 import { formatCount, preview } from '../../text/format'
 import { isTooDeep, tooDeep } from '../../text/nesting'
-import { isJsonObject, JsonObject } from '../../trace/content'
+import { JsonObject } from '../../trace/content'
 import { at } from '../../trace/json-path'
 import type { ServerLog } from './server-log'
 import type { ListedTool } from './status'
@@ -43,7 +43,7 @@ export async function listTools(client: Client, log: ServerLog, options: Request
       const { data: tool } = Listed.safeParse(entry)
       if (!tool) log.add('note', `Left out a tool with no name: ${preview(log.clean(JSON.stringify(entry)))}`)
       else {
-        if (!isJsonObject(at(entry, 'inputSchema')))
+        if (!JsonObject.safeParse(at(entry, 'inputSchema')).success)
           log.add(
             'note',
             `${preview(log.clean(tool.name))} has no inputSchema object, and is offered with no arguments.`,
