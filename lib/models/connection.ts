@@ -75,8 +75,7 @@ export function connect(endpoint: Endpoint, givenKey: string | undefined): Conne
     headers.delete(header)
     if (key) headers.set(header, header === 'authorization' ? `Bearer ${key}` : key)
     if (key && endpoint.provider === 'azure') headers.set('api-key', key)
-    // The provider packages send nothing but JSON text, to an address given as text.
-    const body = typeof init?.body === 'string' ? init.body : undefined
+    const body = init?.body instanceof Buffer ? init.body : undefined
     const outgoing = { method: init?.method, headers, body, signal: init?.signal ?? undefined }
     return responseOf(await sendRequest(new URL(url instanceof Request ? url.url : url), outgoing, MAX_REPLY_MEGABYTES))
   }

@@ -2,8 +2,10 @@ import type { LanguageModelV4Prompt, LanguageModelV4ToolResultPart } from '@ai-s
 import { textContent } from '../trace/content'
 import type { Context } from '../trace/context'
 import { callId } from '../trace/reply'
+import type { ContextItem } from '../trace/run'
 import { modelName, type ModelChoice } from '../trace/setup/model'
 import { PROVIDERS } from './providers'
+import { newRequestBody, type RequestBody } from './request-body'
 import { toolOutput, userContent, wellFormed } from './sent-content'
 import { sentReply } from './sent-reply'
 import type { SentTools } from './sent-tools'
@@ -15,17 +17,26 @@ const UNOBSERVED = { content: textContent('No result was recorded for this call.
 const derivedId = (seq: number, index: number) =>
   `c${seq.toString(36).padStart(5, '0')}${index.toString(36).padStart(3, '0')}`
 
-/** Each call is followed by exactly one result. A message depends only on what came before it, as caches need. */
-export function promptOf({ system, items }: Context, choice: ModelChoice, tools: SentTools): LanguageModelV4Prompt {
+/** The messages that some items were turned into. */
+interface Written {
+  choice: ModelChoice
+  tools: SentTools
+  items: ContextItem[]
+  messages: LanguageModelV4Prompt
+  usedIds: Set<string>
+  body: RequestBody
+}
+
+/** Each call is followed by exactly one result. Returns false if later items could change these messages. */
+function addMessages({ choice, tools, messages, usedIds, body }: Written, items: ContextItem[]): boolean {
   const { wire } = PROVIDERS[choice.provider]
   const observations = new Map(items.flatMap((item) => (item.kind === 'observation' ? [[item.call, item]] : [])))
-  const usedIds = new Set<string>()
-  const prompt: LanguageModelV4Prompt = system.text.trim() ? [{ role: 'system', content: wellFormed(system.text) }] : []
+  let isSettled = items.at(-1)?.kind !== 'model'
 
   for (const item of items) {
     if (item.kind === 'observation') continue
     if (item.kind !== 'model') {
-      prompt.push({ role: 'user', content: userContent(item.content) })
+      messages.push({ role: 'user', content: userContent(item.content) })
       continue
     }
     // Some chat servers keep a name or a signature in their ids, and need them back however they look.
@@ -39,12 +50,33 @@ export function promptOf({ system, items }: Context, choice: ModelChoice, tools:
       while (usedIds.has(id)) id += 'x'
       usedIds.add(id)
       ids.set(index, id)
-      const { content, isError } = observations.get(callId(item.seq, index)) ?? UNOBSERVED
-      const output = toolOutput(content, isError, wire)
+      const observation = observations.get(callId(item.seq, index))
+      isSettled &&= observation !== undefined
+      const output = toolOutput(observation ?? UNOBSERVED, wire, body)
       results.push({ type: 'tool-result', toolCallId: id, toolName: tools.sentName(part.name), output })
     }
-    prompt.push(sentReply(item.parts, ids, { choice, tools, paused: item === items.at(-1) }))
-    if (results.length) prompt.push({ role: 'tool', content: results })
+    messages.push(sentReply(item.parts, ids, { choice, tools, paused: item === items.at(-1) }))
+    if (results.length) messages.push({ role: 'tool', content: results })
   }
-  return prompt
+  return isSettled
+}
+
+/** Only a memo: what was last written for a thread, under its first item. */
+const lastWritten = new WeakMap<object, Written>()
+
+/** A message depends only on what came before it, as caches need. So a request goes on from the one before, where it can. */
+export function promptOf({ system, items }: Context, choice: ModelChoice, tools: SentTools) {
+  const key = items[0] ?? items
+  const last = lastWritten.get(key)
+  const goesOn = last?.choice === choice && last.tools === tools && last.items.every((item, at) => item === items[at])
+  const written: Written = goesOn
+    ? last
+    : { choice, tools, items: [], messages: [], usedIds: new Set(), body: newRequestBody() }
+  lastWritten.delete(key)
+  if (addMessages(written, items.slice(written.items.length))) lastWritten.set(key, { ...written, items: [...items] })
+
+  const opening: LanguageModelV4Prompt = system.text.trim()
+    ? [{ role: 'system', content: wellFormed(system.text) }]
+    : []
+  return { prompt: opening.concat(written.messages), bytesOf: written.body.bytesOf }
 }

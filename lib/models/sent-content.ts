@@ -5,6 +5,7 @@ import type {
 } from '@ai-sdk/provider'
 import type { Content } from '../trace/content'
 import type { Wire } from '../trace/usage-of'
+import type { RequestBody } from './request-body'
 
 const IMAGE_TYPES = /^image\/(png|jpeg|webp)$/
 
@@ -32,24 +33,19 @@ function convert(content: Content, withImages: boolean): Sent {
   return { text: { type: 'text', text: text.trim() ? text : images.length ? '[Image]' : '[Empty]' }, images }
 }
 
-const converted = { withImages: new WeakMap<Content, Sent>(), textOnly: new WeakMap<Content, Sent>() }
-
-function sent(content: Content, withImages: boolean): Sent {
-  const cache = withImages ? converted.withImages : converted.textOnly
-  const known = cache.get(content) ?? convert(content, withImages)
-  cache.set(content, known)
-  return known
-}
-
 export function userContent(content: Content): (LanguageModelV4TextPart | LanguageModelV4FilePart)[] {
-  const { text, images } = sent(content, true)
+  const { text, images } = convert(content, true)
   return [text, ...images]
 }
 
-export function toolOutput(content: Content, isError: boolean, wire: Wire): LanguageModelV4ToolResultOutput {
+export function toolOutput(
+  { content, isError }: { content: Content; isError: boolean },
+  wire: Wire,
+  { standIn }: RequestBody,
+): LanguageModelV4ToolResultOutput {
   // The other wires have no error flag, and their adapters would wrap the text in JSON instead.
   const flagged = isError && (wire === 'anthropic' || wire === 'gemini')
-  const { text, images } = sent(content, wire !== 'chat' && !flagged)
+  const { text, images } = convert(content, wire !== 'chat' && !flagged)
   if (images.length) return { type: 'content', value: [text, ...images] }
-  return { type: flagged ? 'error-text' : 'text', value: text.text }
+  return { type: flagged ? 'error-text' : 'text', value: standIn(text.text) }
 }

@@ -7,7 +7,7 @@ import { tooLarge } from './limit-body'
 export interface Outgoing {
   method?: string
   headers: Headers
-  body?: string
+  body?: string | Buffer
   signal?: AbortSignal
 }
 
@@ -60,5 +60,5 @@ export const sendRequest = (url: URL, { method, headers, body, signal }: Outgoin
     signal?.addEventListener('abort', stop)
     request.on('close', () => signal?.removeEventListener('abort', stop))
     request.on('error', (error) => reject(signal?.reason ?? error))
-    request.end(body === undefined ? undefined : Buffer.from(body))
+    request.end(typeof body === 'string' ? Buffer.from(body) : body)
   })

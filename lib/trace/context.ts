@@ -21,7 +21,7 @@ export function contextOf(decision: Decision): Context {
   const items = decision.items
     .slice(0, decision.itemCount)
     .map((item) =>
-      item.kind === 'model' && item.signedFor !== decision.signedFor
+      item.kind === 'model' && item.signedFor !== decision.signedFor && item.parts.some(({ meta }) => meta)
         ? { ...item, parts: item.parts.map((part) => ({ ...part, meta: undefined })) }
         : item,
     )

@@ -170,7 +170,7 @@ function applyToTurn(run: Run, turn: Turn, event: RunEvent): void {
       turn.output = event
       const answer = items.at(-1)
       if (failedCheck(event.checks) && answer?.kind === 'model')
-        Object.assign(answer, { parts: [{ type: 'text', text: WITHHELD.text }], tokens: WITHHELD.tokens })
+        items.splice(-1, 1, { ...answer, parts: [{ type: 'text', text: WITHHELD.text }], tokens: WITHHELD.tokens })
       break
     }
     case 'turn-resumed':
