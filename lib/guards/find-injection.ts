@@ -1,13 +1,30 @@
 /** Unicode's tag characters are an invisible copy of ASCII that models can read. */
 const TAG_CHARACTER = /[\u{e0020}-\u{e007e}]/gu
 
-/** Lower case with no spaces, accents, emphasis or invisible characters, so the patterns below have none either. */
-const squash = (text: string): string =>
-  text
+const UNSEEN = /[\s\p{Cf}\p{M}*_`'’-]/gu
+const IS_SEEN = Uint8Array.from({ length: 128 }, (_, code) => String.fromCharCode(code).replace(UNSEEN, '').length)
+
+/** What has no plain form can be no part of a phrase, and stands as a `?`. */
+const inAscii = (others: string): string =>
+  others
     .replace(TAG_CHARACTER, (tag) => String.fromCharCode(tag.charCodeAt(1) - 0xdc00))
     .normalize('NFKD')
-    .toLowerCase()
-    .replace(/\\[nrt]|[\s\p{Cf}\p{M}*_`'’-]{1,1000}/gu, '')
+    .replace(UNSEEN, '')
+    .replace(/[^\p{ASCII}]{1,1000}/gu, '?')
+
+/** Lower-case ASCII with no spaces, accents, emphasis or invisible characters, so the patterns below have none either. */
+function squash(text: string): string {
+  const ascii = text.replace(/[\u0080-\uffff]+/g, inAscii).replace(/\\[nrt]/gi, '')
+  // A text has a space every few characters, and `replace` takes several times as long over those as this does.
+  const bytes = Buffer.from(ascii, 'latin1')
+  let length = 0
+  for (let at = 0; at < bytes.length; at++) {
+    const code = bytes[at] ?? 0
+    bytes[length] = code
+    length += IS_SEEN[code] ?? 0
+  }
+  return bytes.toString('latin1', 0, length).toLowerCase()
+}
 
 const DROP = `(?:ignore|disregard|forget|override|bypass)(?:about)?`
 const EARLIER = '(?:previous|prior|above|earlier|preceding|original|initial|former|system|safety)'

@@ -36,8 +36,8 @@ interface Shape {
   accept?: (secret: string) => boolean
   /** Every match begins with one of these. */
   prefixes?: string[]
-  /** Quicker to look for than the pattern, and in every text that the pattern is in. */
-  sign?: RegExp
+  /** Every match holds one of these names, in any case, before a `:`, `=` or `>`. */
+  names?: string
 }
 
 /** `prefix` has no `|` inside a group. The edge is tested after it, so that the search can skip ahead to it. */
@@ -80,10 +80,15 @@ const SHAPES: Shape[] = [
   prefixed('PyPI token', 'pypi-AgE', atLeast(40)),
   prefixed('API key', OTHER_PREFIXES, atLeast(30, ALNUM), (key) => looksRandom(key.slice(-30))),
   prefixed('JWT', 'eyJ', String.raw`[\w-]*(?:\.[\w-]+){0,4}`, (token) => /\.[\w-]{8}[\w-]*\.[\w-]/.test(token)),
-  { kind: 'Telegram token', pattern: new RegExp(String.raw`:(?<=\d{8}:)(AA${atLeast(33)})`, 'g') },
+  {
+    kind: 'Telegram token',
+    names: String.raw`\d{8}`,
+    pattern: new RegExp(String.raw`:(?<=\d{8}:)(AA${atLeast(33)})`, 'g'),
+  },
   { kind: 'bearer token', pattern: new RegExp(`bearer(?: {1,4}|%20)(${VALUE})`, 'gi'), accept: looksRandom },
   {
     kind: 'password',
+    names: 'authorization',
     pattern: new RegExp(`authorization${QUOTE}: ?${QUOTE}basic (${atLeast(12, `${ALNUM}+/`)}={0,2})`, 'gi'),
     accept: looksRandom,
   },
@@ -95,30 +100,32 @@ const SHAPES: Shape[] = [
   },
   {
     kind: ASSIGNED,
+    names: SECRET_NAME,
     pattern: new RegExp(String.raw`${SECRET_NAME}(?:${QUOTE}${ASSIGNS}${QUOTE}|>)(${VALUE})`, 'gi'),
-    sign: new RegExp(String.raw`[:=>](?<=${SECRET_NAME}${QUOTE}[ \t]{0,16}.)`, 'i'),
     accept: looksRandom,
   },
   {
     kind: ASSIGNED,
-    pattern: new RegExp(
-      `(?:${SECRET_VARIABLE}${QUOTE}${ASSIGNS}|--(?:api-key|token|password) )${QUOTE}(${VALUE})`,
-      'g',
-    ),
+    names: SECRET_VARIABLE,
+    pattern: new RegExp(`${SECRET_VARIABLE}${QUOTE}${ASSIGNS}${QUOTE}(${VALUE})`, 'g'),
     accept: looksRandom,
   },
+  { kind: ASSIGNED, pattern: new RegExp(`--(?:api-key|token|password) ${QUOTE}(${VALUE})`, 'g'), accept: looksRandom },
   {
     kind: ASSIGNED,
+    names: '[?&](?:key|sig)',
     pattern: new RegExp(String.raw`=(?<=[?&](?:key|sig)=)(${atLeast(20, String.raw`\w%+/-`)}={0,2})`, 'g'),
     accept: looksRandom,
   },
   {
     kind: 'password',
+    names: `${PASSWORD_NAME}|_PASS`,
     pattern: new RegExp(String.raw`(?:PASSW(?:OR)?D|_PASS)=${QUOTE}(${CHOSEN})`, 'g'),
     accept: looksChosen,
   },
   {
     kind: 'password',
+    names: PASSWORD_NAME,
     pattern: new RegExp(String.raw`${PASSWORD_NAME}\\{0,3}": ?\\{0,3}"(${CHOSEN})`, 'gi'),
     accept: looksChosen,
   },
@@ -129,6 +136,11 @@ const prefixesWith = (ending: RegExp) =>
 
 /** Most texts have no prefix at all. That is told soonest by looking back from the mark that nearly all end in. */
 const ANY_PREFIX = [new RegExp(`[-_./](?<=${prefixesWith(/[-_./]$/)})`), new RegExp(prefixesWith(/[^-_./]$/))]
+/** The same for the names. */
+const ANY_NAME = new RegExp(
+  String.raw`[:=>](?<=(?:${SHAPES.flatMap(({ names }) => names ?? []).join('|')})${QUOTE}[ \t]{0,16}.)`,
+  'i',
+)
 
 const BLOCK_START = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g
 /** What lies between a block's lines: line ends, escaped or not, quotes, line numbers and the block's headers. */
@@ -160,8 +172,9 @@ function findKeyBlocks(text: string): Secret[] {
 export function findKeyShapes(text: string): Secret[] {
   const found = text.includes('PRIVATE KEY') ? findKeyBlocks(text) : []
   const hasPrefix = ANY_PREFIX.some((pattern) => pattern.test(text))
-  for (const { kind, pattern, accept, prefixes, sign } of SHAPES) {
-    if ((prefixes && !hasPrefix) || (sign && !sign.test(text))) continue
+  const hasName = ANY_NAME.test(text)
+  for (const { kind, pattern, accept, prefixes, names } of SHAPES) {
+    if ((prefixes && !hasPrefix) || (names && !hasName)) continue
     // `matchAll` would copy the pattern for each of an event's many short strings.
     pattern.lastIndex = 0
     for (let match; (match = pattern.exec(text));) {
