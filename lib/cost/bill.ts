@@ -92,10 +92,10 @@ export function* billInSteps(run: Run, entries: Entry[]): Steps<Bill> {
   const unpriced = calls.length > 0 ? calls.some((call) => call.costUsd === null) : !run.main.setup.model.price
   const none = { tokens: 0, costUsd: unpriced ? null : 0 }
   const total = (amounts: readonly Amount[]) => totalOf(amounts, none.costUsd)
-  const counted = (amounts: readonly Amount[]) => ({ ...total(amounts), count: amounts.length })
+  const counted = (amounts: readonly Amount[]) => ({ count: amounts.length, ...total(amounts) })
   const withCached = (amounts: readonly CachedAmount[]) => ({
-    ...total(amounts),
     cachedTokens: sumOf(amounts, ({ cachedTokens }) => cachedTokens),
+    ...total(amounts),
   })
 
   const whole = withCached(calls)
@@ -107,7 +107,7 @@ export function* billInSteps(run: Run, entries: Entry[]): Steps<Bill> {
   const observations = toolCalls.flatMap((call) => {
     if (!call.observed) return []
     const { seq, tokens: size } = call.observed
-    const { sends, tokens, costUsd } = bySeq.get(seq) ?? { ...none, sends: 0 }
+    const { sends, tokens, costUsd } = bySeq.get(seq) ?? { sends: 0, ...none }
     const stub = stubs.get(seq)
     const masked = stub && { sends: sends - stub.sends, stubs: { sends: stub.sends, tokens: Math.round(stub.tokens) } }
     return { seq, call, size, sends, ...masked, tokens, costUsd, share: shareOf({ tokens, costUsd }, whole) }
@@ -125,7 +125,8 @@ export function* billInSteps(run: Run, entries: Entry[]): Steps<Bill> {
   })
 
   return {
-    ...whole,
+    tokens: whole.tokens,
+    cachedTokens: whole.cachedTokens,
     costUsd: whole.costUsd && tidy(whole.costUsd),
     estimated: calls.some((call) => call.estimated && call.tokens > 0),
     calls,

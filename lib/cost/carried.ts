@@ -32,7 +32,8 @@ export function* carriedBlocks(calls: readonly CallBill[]): Generator<[Block, Ca
     }
 
     let [sends, scale, rate] = [0, 0, 0]
-    for (const { block, ...mark } of marks.toReversed()) {
+    for (const mark of marks.toReversed()) {
+      const { block } = mark
       sends += mark.sends
       scale += mark.scale
       yield [block, { sends, tokens: block.size * scale, usd: Math.max(0, block.size * rate + mark.usd) }, ledger]

@@ -5,10 +5,14 @@ import { type Framing, PLAIN, type Prompt, promptTokens } from './framing/prompt
 
 const FRAMINGS: Record<Family, Framing> = { ...fitted, plain: PLAIN }
 
+const known = new WeakMap<Named, Framing>()
+
 export function framingOf(model: Named): Framing {
-  const framing = FRAMINGS[familyOf(model)]
-  const hidden = hiddenPromptOf(model)
-  return { ...framing, tools: framing.tools + hidden.tools, forced: framing.forced + hidden.forced }
+  let framing = known.get(model)
+  if (framing) return framing
+  const [own, hidden] = [FRAMINGS[familyOf(model)], hiddenPromptOf(model)]
+  known.set(model, (framing = { ...own, tools: own.tools + hidden.tools, forced: own.forced + hidden.forced }))
+  return framing
 }
 
 /** The input tokens that a provider will bill for a context. */

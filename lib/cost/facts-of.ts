@@ -59,35 +59,22 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
   const calls = [...run.calls.values()]
   const hosted = hostedOf(run)
   const reasons = endedTurns(run, listing).map(({ stopped }) => stopped?.reason ?? 'unknown')
-  const labels = (kind: Label[0], values: string[]) => [...new Set(values)].map((value): Label => [kind, nameOf(value)])
-  return [
-    ...labels('scenario', [listing.scenario, ...main.turns.map(({ setup }) => setup.scenario.name)]),
-    ...labels('model', [
-      listing.model,
-      ...[...new Set(decisions.map(({ model }) => model.choice))].map((choice) => listedModel(run, choice)),
-    ]),
-    ...labels(
-      'tool',
-      [...calls.map(({ request }) => request), ...hosted].map(({ name }) => name),
-    ),
-    ...labels(
-      'failed',
-      [...calls.filter(hasFailed).map(({ request }) => request), ...hosted.filter(({ isError }) => isError)].map(
-        ({ name }) => name,
-      ),
-    ),
-    ...labels('stop', [
-      ...reasons,
-      ...(reasons.some(isCap) ? ['cap'] : []),
-      ...(listing.status === 'stopped' ? [] : [listing.status]),
-    ]),
-    ...labels('source', [listing.source]),
-    ...labels('service', listing.service ? [listing.service] : []),
-    ...labels(
-      'price',
-      listing.costUsd === null ? ['none'] : decisions.map((decision) => (isExample(decision) ? 'example' : 'real')),
-    ),
+  const failed = [...calls.filter(hasFailed).map(({ request }) => request), ...hosted.filter(({ isError }) => isError)]
+  const models = [...new Set(decisions.map(({ model }) => model.choice))]
+  const values: [Label[0], string[]][] = [
+    ['scenario', [listing.scenario, ...main.turns.map(({ setup }) => setup.scenario.name)]],
+    ['model', [listing.model, ...models.map((choice) => listedModel(run, choice))]],
+    ['tool', [...calls.map(({ request }) => request), ...hosted].map(({ name }) => name)],
+    ['failed', failed.map(({ name }) => name)],
+    [
+      'stop',
+      [...reasons, ...(reasons.some(isCap) ? ['cap'] : []), ...(listing.status === 'stopped' ? [] : [listing.status])],
+    ],
+    ['source', [listing.source]],
+    ['service', listing.service ? [listing.service] : []],
+    ['price', listing.costUsd === null ? ['none'] : decisions.map((each) => (isExample(each) ? 'example' : 'real'))],
   ]
+  return values.flatMap(([kind, names]) => [...new Set(names)].map((name): Label => [kind, nameOf(name)]))
 }
 
 /** A fork adds only what it did itself, which includes sending the observations that it copied. */
@@ -108,19 +95,19 @@ export function* factsInSteps(run: Run, listing: RunListing): Steps<RunFacts> {
   const carried = new Map(bill.observations.map((observation) => [observation.call, observation]))
   const free = { tokens: 0, costUsd: 0 }
   const ownCalls = yield* mapInSteps(run.calls.values(), (call): ToolFacts => {
-    const carrying = { ...NO_CALLS, tool: call.request.name, ...money(carried.get(call) ?? free) }
-    if (isCopiedCall(run, call)) return carrying
+    const carrying = { tool: call.request.name, ...money(carried.get(call) ?? free) }
+    if (isCopiedCall(run, call)) return { ...NO_CALLS, ...carrying }
     const [first, last] = [call.attempts[0], call.attempts.at(-1)]
     const ms = first ? msBetween(first.started, last?.ended) : null
     const size = call.observed?.unrecorded ? undefined : call.observed?.tokens
     return {
-      ...carrying,
       calls: 1,
       failures: Number(hasFailed(call)),
       timed: Number(ms !== null),
       ms: ms ?? 0,
       sized: Number(size !== undefined),
       size: size ?? 0,
+      ...carrying,
     }
   })
   const hostedCalls = hostedOf(run).map(({ name, isError }): ToolFacts => {
@@ -128,8 +115,8 @@ export function* factsInSteps(run: Run, listing: RunListing): Steps<RunFacts> {
   })
 
   return {
-    ...money(listing),
     estimated: Number(listing.estimated),
+    ...money(listing),
     stops: mergeRows(endedTurns(run, listing).map(stopOf), ['reason', 'tool']),
     tools: mergeRows(
       mergeRows([...ownCalls, ...hostedCalls], ['tool']).map((row) => ({ ...row, tool: nameOf(row.tool) })),

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Steps } from '../cost/steps'
 
-const STRETCH_MS = 15
+/** Short, since the thread that writes an import stands idle until this one hands it more. */
+const STRETCH_MS = 4
 let resumed = 0
 
 /** Await this in every long loop. It lets the event loop turn once reading has held it for a while. */

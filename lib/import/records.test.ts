@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { recordsOf } from './records'
 
-async function all(text) {
+async function all(text, size = 70_001) {
   async function* chunks() {
-    for (let start = 0; start < text.length; start += 70_001) yield text.slice(start, start + 70_001)
+    for (let start = 0; start < text.length; start += size) yield text.slice(start, start + size)
   }
   const [records, notes] = [[], []]
   for await (const record of recordsOf(chunks(), notes)) records.push(record)
@@ -36,4 +36,17 @@ test('Python’s NaN and Infinity are null, and a fault is given its line', asyn
     { a: null, b: 'NaN " NaN', c: null },
   ])
   expect((await all('{\n"a": 1\n"b": 2\n}')).notes).toEqual([expect.stringContaining('not valid at line 3')])
+})
+
+test.each([
+  ['a log that lost its beginning', 'ost":1}\n\n{"a":1}\n{"b":2}\n{"c', [{ a: 1 }, { b: 2 }]],
+  [
+    'texts that end in backslashes',
+    '{\n"a": "\\\\",\n"b": "\\\\\\"]"\n}\n{\n"c": ""\n}',
+    [{ a: '\\', b: '\\"]' }, { c: '' }],
+  ],
+])('where the chunks end makes no difference to %s', async (_, text, records) => {
+  const whole = await all(text)
+  expect(whole.records).toEqual(records)
+  for (const size of [1, 2, 3, 7]) expect(await all(text, size)).toEqual(whole)
 })

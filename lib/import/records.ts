@@ -47,13 +47,14 @@ function faultIn(text: string, { line }: Cursor): BrokenJson {
   return new BrokenJson(`not valid at ${place ? '' : 'or after '}line ${formatCount(line + lines)}`)
 }
 
-async function fill(cursor: Cursor, size: number): Promise<void> {
+/** Makes sure of `size` characters, or of any that `isEnough`. It reads past `size`, since each addition copies the text. */
+async function fill(cursor: Cursor, size: number, isEnough = (_chunk: string) => false): Promise<void> {
   await pause()
   if (cursor.text.length >= size) return
-  while (!cursor.ended && cursor.text.length < size + WINDOW) {
+  for (let last = cursor.text; !cursor.ended && cursor.text.length < 2 * size && !isEnough(last);) {
     const { done, value } = await cursor.chunks.next()
     if (done) cursor.ended = true
-    else cursor.text += value
+    else cursor.text += last = value
   }
 }
 
@@ -72,17 +73,25 @@ async function skipUntil(cursor: Cursor, pattern: RegExp): Promise<void> {
   }
 }
 
+/** The place of the quote that ends the JSON text which opens at `start`, or -1. */
+function closingQuote(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); ; at = text.indexOf('"', at + 1)) {
+    let escapes = 0
+    while (text[at - 1 - escapes] === '\\') escapes++
+    if (escapes % 2 === 0) return at
+  }
+}
+
 /** Text inside a list or object: the place of its closing bracket, else of its last comma, else -1. */
-function endOfMembers(text: string, limit: number): number {
-  let [depth, comma, inString] = [0, -1, false]
-  for (let at = 0; at < limit; at++) {
+function endOfMembers(text: string): number {
+  let [depth, comma] = [0, -1]
+  for (let at = 0; at < text.length; at++) {
     const character = text[at]
-    if (inString) {
-      if (character === '\\') at++
-      else if (character === '"') inString = false
-      else if (character === '\n') break
-    } else if (character === '"') inString = true
-    else if (character === ',' && depth === 0) comma = at
+    if (character === '"') {
+      const end = closingQuote(text, at)
+      if (end < 0 || text.slice(at, end).includes('\n')) break
+      at = end
+    } else if (character === ',' && depth === 0) comma = at
     else if ((character === '[' || character === '{') && ++depth > MAX_DEPTH) throw tooDeep()
     else if ((character === ']' || character === '}') && depth-- === 0) return at
   }
@@ -95,7 +104,7 @@ async function* piecesOf(cursor: Cursor, open: string, opened: number): AsyncGen
   for (let size = WINDOW; ;) {
     await fill(cursor, size)
     const { text } = cursor
-    const end = endOfMembers(text, Math.min(size, text.length))
+    const end = endOfMembers(text.slice(0, size))
     const inner = (open === '[' ? /^\s*()([[{])/ : /^\s*"([^"\\]*)"\s*:\s*([[{])/).exec(text)
     if (end >= 0) {
       const json = open + text.slice(0, end) + (text[end] === ',' ? close : text[end])
@@ -149,7 +158,9 @@ async function* largeRecords(cursor: Cursor): AsyncGenerator<Json> {
 }
 
 /** Whether the line after a bad first one is a whole object, as in a log that lost its beginning. */
-function isLogAfter({ text }: Cursor, length: number): boolean {
+async function isLogAfter(cursor: Cursor, length: number): Promise<boolean> {
+  await fill(cursor, WINDOW)
+  const { text } = cursor
   const [next = ''] = text.slice(length, WINDOW).trimStart().split('\n', 1)
   return text[0] !== '[' && next[0] === '{' && parsed(next) !== undefined
 }
@@ -163,7 +174,7 @@ export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[])
   const bad: number[] = []
   let [isLog, isCut] = [false, false]
   for (await skipUntil(cursor, /\S/); cursor.text; await skipUntil(cursor, /\S/)) {
-    await fill(cursor, WINDOW)
+    await fill(cursor, WINDOW, (chunk) => chunk.includes('\n'))
     const { text, line } = cursor
     const newline = text.indexOf('\n')
     const length = newline < 0 ? text.length : newline
@@ -174,7 +185,7 @@ export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[])
       isLog = true
       if (Array.isArray(value)) yield* value
       yield Array.isArray(value) ? [] : value
-    } else if (length < WINDOW && (isLog || isLogAfter(cursor, length))) {
+    } else if (length < WINDOW && (isLog || (await isLogAfter(cursor, length)))) {
       take(cursor, length)
       isCut = true
       if (bad.push(line) > MAX_BAD_LINES)

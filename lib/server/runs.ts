@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { factsInSteps, labelsOf } from '../cost/facts-of'
 import { atOnce, mapInSteps, type Steps } from '../cost/steps'
-import { withPauses } from '../import/pause'
+import { pause, withPauses } from '../import/pause'
 import { systemClock } from '../loop/clock'
 import type { Loop } from '../loop/loop'
 import type { Description, RunHead } from '../store/store'
@@ -31,7 +31,7 @@ function* describeAtRest(
   run: Run,
   listing: RunListing,
   known: number,
-  passagesFrom = (seq: number): Iterable<Passage> => passagesOf(run, seq),
+  passagesFrom: (seq: number) => Iterable<Passage>,
 ): Steps<Description> {
   const isCheap = run.events.length <= (run.events.length - known) * BILLED_PER_NEW_EVENT
   const facts = isCheap ? yield* factsInSteps(run, listing) : undefined
@@ -50,7 +50,7 @@ export function saver({ store, changes }: Engine, id: string, run: Run, stored: 
       const listing = listingOf(id, run)
       const running = statusOf(run) === 'running'
       const atStart = running && !wasRunning ? { labels: labelsOf(run, listing) } : undefined
-      const description = running ? atStart : atOnce(describeAtRest(run, listing, known))
+      const description = running ? atStart : atOnce(describeAtRest(run, listing, known, (seq) => passagesOf(run, seq)))
       const row = { listing, leaseUntil: running ? Date.now() + LEASE_MS : null, durable, description }
       wasRunning = running
       if (!running) known = stored
@@ -129,6 +129,16 @@ export interface WholeRun {
   events: readonly RunEvent[]
 }
 
+/** What it gives does not hold the folded run, which would otherwise stay in memory while the run waits to be written. */
+async function describeWhole(id: string, events: readonly RunEvent[]) {
+  const run = foldEvents(events.slice(0, EVENTS_PER_READ))
+  for await (const slice of slicesOf(events.slice(EVENTS_PER_READ), EVENTS_PER_READ))
+    for (const event of slice) applyEvent(run, event)
+  const listing = listingOf(id, run)
+  const passages = await withPauses(mapInSteps(passagesOf(run), (passage) => passage))
+  return { listing, description: await withPauses(describeAtRest(run, listing, 0, () => passages)) }
+}
+
 /** Stores an imported run, whole or not at all. The same revision again changes nothing, and another replaces it. */
 export async function putRun(
   engine: Engine,
@@ -140,20 +150,9 @@ export async function putRun(
       throw new InputError(`"${preview(value)}" cannot be a run's ${thing}. Use up to 200 letters, digits and _ . : -`)
   const isStored = (await head)?.revision === revision
   // Thousands in a row would otherwise starve other requests.
-  await setImmediate()
+  await pause()
   if (isStored) return 'unchanged'
-  const run = foldEvents(events.slice(0, EVENTS_PER_READ))
-  for await (const slice of slicesOf(events.slice(EVENTS_PER_READ), EVENTS_PER_READ))
-    for (const event of slice) applyEvent(run, event)
-  const listing = listingOf(id, run)
-  const passages = await withPauses(mapInSteps(passagesOf(run), (passage) => passage))
-  const description = await withPauses(describeAtRest(run, listing, 0, () => passages))
-  const outcome = await engine.store.put(events, {
-    listing,
-    revision,
-    formerIds,
-    description,
-  })
+  const outcome = await engine.store.put(events, { revision, formerIds, ...(await describeWhole(id, events)) })
   for (const changed of [id, ...formerIds]) engine.changes.emit(changed)
   return outcome
 }

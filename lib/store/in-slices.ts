@@ -4,7 +4,7 @@ import type { Database } from './database'
 
 const SLICE_MS = 60
 /** Long enough for another process that is waiting for the lock to get it now and then. */
-export const GAP_MS = 4
+const GAP_MS = 4
 
 /** Does long work in short transactions, so that others can read and write meanwhile. It may be committed at any `yield`. */
 export async function inSlices<T>(database: Database, work: (write: Write) => Generator<void, T>): Promise<T> {

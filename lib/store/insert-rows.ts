@@ -1,7 +1,6 @@
-import { setTimeout as delay, setImmediate } from 'node:timers/promises'
+import { setImmediate } from 'node:timers/promises'
 import type { Statement, Value, Write } from './connect'
 import type { Database } from './database'
-import { GAP_MS } from './in-slices'
 
 /** A call into SQLite costs more than a small row does. */
 const ROWS_PER_STATEMENT = 32
@@ -38,14 +37,17 @@ function* slicesOf(rows: Iterable<Value[]>): Generator<{ rows: Value[][]; charac
   if (slice.rows.length > 0) yield slice
 }
 
-/** Inserts any number of rows in short transactions. Each is written on another thread while the next one's rows are made. */
+/**
+ * Inserts any number of rows in short transactions. Each is written on another thread while the next one's rows are made.
+ * Another process can take the lock while one is handed over or checkpointed.
+ */
 export async function streamRows(database: Database, into: string, all: Iterable<Value[]>): Promise<void> {
   let writing: Promise<void> | undefined
   try {
     for (const { rows, characters } of slicesOf(all)) {
       await writing
       if (characters < FEW_CHARACTERS) database.write((write) => insertRows(write, into, rows))
-      else (writing = database.writeAside(insertsOf(into, rows)).then(() => delay(GAP_MS))).catch(() => {})
+      else (writing = database.writeAside(insertsOf(into, rows))).catch(() => {})
       await setImmediate()
     }
   } finally {

@@ -48,6 +48,8 @@ export const MIGRATIONS = [
     ) WITHOUT ROWID`,
     // Keeps no copy of the text.
     `CREATE VIRTUAL TABLE search USING fts5(text, content = '', contentless_delete = 1, tokenize = 'ascii')`,
+    // Merging 16 pieces at a time, not 4, rewrites each word half as often.
+    `INSERT INTO search (search, rank) VALUES ('automerge', 16), ('crisismerge', 32)`,
 
     // Spans that were sent live, under the id of the run that they make. `received` and `built` count characters.
     `CREATE TABLE traces (

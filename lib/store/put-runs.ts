@@ -39,7 +39,7 @@ function begin(database: Database, write: Write, puts: Put[]): Keyed[] {
   })
   if (due.length === 0) return []
   const first = newKeys(database, write, due.length)
-  const keyed = due.map((put, index) => ({ ...put, run: first + index, old: stored.get(put.id) }))
+  const keyed = due.map((put, index) => ({ run: first + index, old: stored.get(put.id), ...put }))
   reserve(write, keyed)
   return keyed
 }
@@ -67,9 +67,9 @@ function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outco
   }
 
   const runs = [...listed.keys()].map((put) => ({
-    ...put,
     createdAt: Math.floor(put.listing.createdAt),
     labels: labelLines(put.description.labels),
+    ...put,
   }))
   insertRows(
     write,
@@ -132,7 +132,7 @@ export function runPutter(database: Database): Pick<Store, 'put'> {
   return {
     put: (events, row) =>
       new Promise((resolve, reject) => {
-        const put = { ...row, id: row.listing.id, events, resolve, reject }
+        const put = { id: row.listing.id, events, resolve, reject, ...row }
         if (events.length > BATCH.events) return void putAll(database, [put])
         waiting.push(put)
         if (!isBusy) void drain()

@@ -24,11 +24,11 @@ export function formatMs(ms: number): string {
 
 /** The start of a text on one line. */
 export function preview(text: string, length = 80): string {
-  const line = [
-    ...text
-      .slice(0, length * 4)
-      .replace(/\s+/g, ' ')
-      .trim(),
-  ]
-  return line.length > length ? `${line.slice(0, length - 1).join('')}…` : line.join('')
+  const line = text
+    .slice(0, length * 4)
+    .replace(/\s+/g, ' ')
+    .trim()
+  if (line.length <= length) return line
+  const characters = Array.from(line)
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : line
 }

@@ -37,7 +37,6 @@ export function keySpellings(keys: readonly string[]): string[] {
 
 /** In no order and perhaps overlapping. `spellings` come from `keySpellings`. */
 export function findSecrets(text: string, spellings: readonly string[], shapes: boolean): Secret[] {
-  if (text.length < SHORTEST_SECRET) return []
   const found = shapes ? findKeyShapes(text) : []
   for (const key of spellings)
     for (let start = text.indexOf(key); start >= 0; start = text.indexOf(key, start + key.length))
@@ -71,6 +70,7 @@ export function removeSecrets(value: unknown, filter: SecretFilter): { value: un
   const removed: string[] = []
 
   function cleanText(text: string, shapes: boolean, name = ''): string {
+    if (text.length < SHORTEST_SECRET) return text
     const secrets = findSecrets(text, spellings, shapes).concat(shapes ? findAssigned(name, text) : [])
     return secrets.length > 0 ? markSecrets(text, secrets, removed) : text
   }

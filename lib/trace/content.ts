@@ -28,7 +28,10 @@ export type Content = z.infer<typeof Content>
 export const textContent = (text: string): Content => [{ type: 'text', text }]
 
 export const textOf = (parts: readonly { type: string; text?: string }[]): string =>
-  parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n')
+  parts
+    .filter(({ type }) => type === 'text')
+    .map(({ text }) => text)
+    .join('\n')
 
 /** The text of content that is one text and nothing else. */
 export const onlyText = ([first, ...rest]: Content): string | undefined =>

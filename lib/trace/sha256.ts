@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Content } from './content'
 
 /** Of what the model is shown: text parts, and images as base64, joined by newlines. */
 export function sha256Of(content: Content): string {
   const shown = content.flatMap((part) => (part.type === 'text' ? part.text : part.type === 'image' ? part.base64 : []))
-  return createHash('sha256').update(shown.join('\n')).digest('hex')
+  return hash('sha256', shown.join('\n'))
 }

@@ -110,10 +110,10 @@ function withoutShownText(event: RunEvent, next: RunEvent | undefined): RunEvent
 export async function buildRun(conversation: Conversation, shared: Shared): Promise<ImportedRun> {
   const start = startOf(conversation.entries)
   const draft: Draft = {
-    ...shared,
     events: [{ type: 'turn-resumed', seq: 0, at: null }],
     calls: new Map(),
     attempts: [],
+    ...shared,
   }
   const main = await addEntries(conversation, draft, start ?? Date.now())
   const { events, attempts, source, opening = { value: main.wanted, removed: [] } } = draft
