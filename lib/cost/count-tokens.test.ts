@@ -1,9 +1,35 @@
+import fc from 'fast-check'
 import { countTokens as exactly } from 'gpt-tokenizer/encoding/o200k_base'
 import { expect, test } from 'vitest'
 import { countTokens, countTool } from './count-tokens'
 
 test('a special token in a text is text', () => {
   expect(countTokens('<|endoftext|>')).toBeGreaterThan(1)
+})
+
+test('any text up to 65,536 characters has the count that the tokenizer gives it whole', () => {
+  const unit = fc.constantFrom(
+    'a',
+    'word',
+    'It',
+    "'s",
+    ' ',
+    '  ',
+    '\n',
+    '\r\n',
+    '12',
+    '/',
+    '.',
+    'é',
+    '日',
+    '😀',
+    '\ud83d',
+  )
+  const texts = fc.string({ unit, minLength: 600, maxLength: 5000, size: 'max' })
+  fc.assert(
+    fc.property(texts, (text) => countTokens(text) === exactly(text)),
+    { seed: 1, numRuns: 50 },
+  )
 })
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n')

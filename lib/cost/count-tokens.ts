@@ -2,6 +2,7 @@ import type * as Tokenizer from 'gpt-tokenizer/encoding/o200k_base'
 import { type Content, isJsonObject, type Json } from '../trace/content'
 import type { ReplyPart } from '../trace/reply'
 import type { CountedTool, ToolContract } from '../trace/setup/tool'
+import { sumOf } from './sum'
 
 const IMAGE_TOKENS = 1000
 
@@ -14,11 +15,19 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2
 const asPlainText = { disallowedSpecial: new Set<string>() }
 let tokenizer: typeof Tokenizer | undefined
 
+const NOT_ASCII = /[\u0080-\uffff]/
+/** No token goes on from a letter into a space, so these cuts leave the count as it is. */
+const STRETCHES = /.{1000}.*?[a-z](?= )|.+/gs
+
+/** One other character makes V8 keep a whole text at two bytes each, and counting that takes half as long again. */
+const narrowed = (text: string): string => (NOT_ASCII.test(text) ? text : Buffer.from(text).toString('latin1'))
+
 function countExactly(text: string): number {
   // `require` is the one synchronous lazy import that every bundler follows, and loading takes a quarter of a second.
   const loaded: typeof Tokenizer = tokenizer ?? require('gpt-tokenizer/encoding/o200k_base')
   tokenizer = loaded
-  return loaded.countTokens(text, asPlainText)
+  const stretches = NOT_ASCII.test(text) ? (text.match(STRETCHES) ?? []).map(narrowed) : [text]
+  return sumOf(stretches, (stretch) => loaded.countTokens(stretch, asPlainText))
 }
 
 function countSampled(text: string): number {
@@ -46,8 +55,7 @@ function countPart(part: Content[number] | ReplyPart): number {
   return part.type === 'image' ? IMAGE_TOKENS : 0
 }
 
-export const countParts = (parts: readonly (Content[number] | ReplyPart)[]): number =>
-  parts.reduce((sum, part) => sum + countPart(part), 0)
+export const countParts = (parts: readonly (Content[number] | ReplyPart)[]): number => sumOf(parts, countPart)
 
 /** What survives of a schema when a provider rewrites it in a notation of its own. */
 function outlineOf(name: string, description: string, parameters: Json) {
@@ -69,7 +77,7 @@ function outlineOf(name: string, description: string, parameters: Json) {
       else schemas.push(value)
     }
   }
-  return { words: words.reduce((sum, word) => sum + countTokens(word), 0), fields }
+  return { words: sumOf(words, countTokens), fields }
 }
 
 export function countTool<Tool extends Pick<ToolContract, 'name' | 'description' | 'parameters'>>(

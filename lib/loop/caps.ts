@@ -75,16 +75,16 @@ export function planDecision(turn: Turn): Plan | CapReached {
   const closing = isOutOfIterations(turn) ? counted(CLOSING_NOTE) : undefined
   const items = closing ? [...thread.items, { kind: 'note' as const, seq: -1, ...closing }] : thread.items
   const estimatedInput = expectedInput(turn, model, items, closing !== undefined)
-  const next = `the next call would send about ${formatCount(estimatedInput)} tokens`
+  const next = () => `the next call would send about ${formatCount(estimatedInput)} tokens`
 
   const byTokens = (limits.tokens ?? Infinity) - spent.tokens - estimatedInput
   if (byTokens < LEAST_OUTPUT) {
-    const message = `${formatCount(spent.tokens)} of ${formatCount(limits.tokens ?? 0)} tokens are spent, and ${next}.`
+    const message = `${formatCount(spent.tokens)} of ${formatCount(limits.tokens ?? 0)} tokens are spent, and ${next()}.`
     return { reason: 'token-cap', message }
   }
   const byCost = outputFor((limits.costUsd ?? Infinity) - spent.costUsd, estimatedInput, model)
   if (byCost < LEAST_OUTPUT) {
-    const message = `${formatUsd(spent.costUsd)} of ${formatUsd(limits.costUsd)} is spent, and ${next}.`
+    const message = `${formatUsd(spent.costUsd)} of ${formatUsd(limits.costUsd)} is spent, and ${next()}.`
     return { reason: 'cost-cap', message }
   }
   const room = [byTokens, byCost].filter(Number.isFinite)
