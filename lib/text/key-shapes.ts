@@ -106,7 +106,7 @@ const SHAPES: Shape[] = [
   },
   {
     kind: ASSIGNED,
-    names: SECRET_VARIABLE,
+    names: '_(?:KEY|KEY_BASE|PASS|PWD|PAT)',
     pattern: new RegExp(`${SECRET_VARIABLE}${QUOTE}${ASSIGNS}${QUOTE}(${VALUE})`, 'g'),
     accept: looksRandom,
   },

@@ -32,6 +32,7 @@ export const FAKE_SECRETS = [
   fake('secret value', noise(32), 'api_key = "', '"'),
   fake('secret value', `${noise(20)}/${noise(19)}`, 'AWS_SECRET_ACCESS_KEY: '),
   fake('secret value', noise(32), 'ENCRYPTION_KEY='),
+  fake('secret value', noise(32), 'website_KEY='),
   fake('secret value', noise(32), 'deploy --token '),
   fake('secret value', noise(32), '<password>', '</password>'),
   fake('password', 'Tr0ub4dor&3', 'DB_PASSWORD='),
