@@ -3,7 +3,7 @@ import { answerOf } from '../trace/answer'
 import { type Json, textOf } from '../trace/content'
 import type { RunEvent } from '../trace/events'
 import { type Call, type Decision, guardedArgs, recordedObservationOf, type Run, type Turn } from '../trace/run'
-import { itemMessage, replyMessage, resultOf, sentId, userMessage } from './export-messages'
+import { itemJson, replyMessage, resultOf, sentId, userMessage } from './export-messages'
 
 /** One that is null, undefined or empty is left out. */
 export type Attributes = Record<string, string | number | boolean | string[] | null | undefined>
@@ -24,15 +24,22 @@ const FINISHES = { stop: 'stop', length: 'length', refusal: 'content_filter' }
 
 const json = (value: Json) => JSON.stringify(value)
 
+function inputMessages(run: Run, { items, itemCount }: Decision): string | null {
+  const sent = items
+    .slice(0, itemCount)
+    .map((item) => itemJson(run, item))
+    .filter(Boolean)
+  return sent.length > 0 ? `[${sent.join()}]` : null
+}
+
 export function modelDraft(run: Run, decision: Decision): Draft {
-  const { started, ended, model, system, tools, items, itemCount } = decision
+  const { started, ended, model, system, tools } = decision
   const { provider, id } = model.choice
   const name = id || (run.imported ? '' : provider)
   const usage = ended?.usage ?? ended?.share
   const asks = ended?.parts.some(({ type }) => type === 'call')
   const finish =
     ended?.type !== 'model-replied' ? 'error' : asks && ended.finish === 'stop' ? 'tool_call' : FINISHES[ended.finish]
-  const sent = items.slice(0, itemCount).filter(({ seq }) => !run.events[seq]?.unrecorded)
   return {
     name: `chat ${name}`.trim(),
     first: started,
@@ -59,7 +66,7 @@ export function modelDraft(run: Run, decision: Decision): Draft {
               tools.map(({ name, description, parameters }) => ({ type: 'function', name, description, parameters })),
             )
           : null,
-      'gen_ai.input.messages': sent.length > 0 ? json(sent.map((item) => itemMessage(run, item))) : null,
+      'gen_ai.input.messages': inputMessages(run, decision),
       'gen_ai.output.messages': ended?.parts.length
         ? json([{ ...replyMessage(ended.parts, ended.seq), finish_reason: finish }])
         : null,

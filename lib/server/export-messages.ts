@@ -1,8 +1,11 @@
+import { sumOf } from '../cost/sum'
 import { type Content, type Json, type JsonObject, type Part, textOf } from '../trace/content'
 import { argsOf, callId, type ReplyPart } from '../trace/reply'
 import type { ContextItem, Run } from '../trace/run'
 
 /* Messages as OpenTelemetry's GenAI conventions write them. */
+
+const CHARACTERS_PER_TOKEN = 4
 
 function partOf(part: Part): JsonObject {
   if (part.type === 'text') return { type: 'text', content: part.text }
@@ -33,9 +36,29 @@ export function replyMessage(parts: readonly ReplyPart[], seq: number): JsonObje
 
 export const userMessage = (content: Content): JsonObject => ({ role: 'user', parts: content.map(partOf) })
 
-export function itemMessage(run: Run, item: ContextItem): JsonObject {
+function itemMessage(run: Run, item: ContextItem): JsonObject {
   if (item.kind === 'model') return replyMessage(item.parts, item.seq)
   if (item.kind !== 'observation') return userMessage(item.content)
   const result = { type: 'tool_call_response', id: sentId(run, item.call), response: resultOf(item.content) }
   return { role: 'tool', parts: [{ ...result, name: item.name, ...(item.isError && { is_error: true }) }] }
+}
+
+const written = new WeakMap<ContextItem, string>()
+
+/** An item's message as JSON, which every later call repeats. Empty where a trace lacks it. */
+export function itemJson(run: Run, item: ContextItem): string {
+  const json = written.get(item) ?? (run.events[item.seq]?.unrecorded ? '' : JSON.stringify(itemMessage(run, item)))
+  written.set(item, json)
+  return json
+}
+
+/** About how many characters the contexts of all model calls come to, without writing them out. */
+export function contextsSize(run: Run): number {
+  const seen = new Map<readonly ContextItem[], { count: number; size: number }>()
+  return sumOf(run.decisions, ({ items, itemCount, system, tools }) => {
+    const before = seen.get(items) ?? { count: 0, size: 0 }
+    const size = before.size + sumOf(items.slice(before.count, itemCount), (item) => itemJson(run, item).length)
+    seen.set(items, { count: itemCount, size })
+    return size + system.text.length + sumOf(tools, ({ tokens }) => tokens * CHARACTERS_PER_TOKEN)
+  })
 }

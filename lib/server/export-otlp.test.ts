@@ -107,6 +107,23 @@ async function backend(answer) {
   return `http://127.0.0.1:${server.address().port}`
 }
 
+test('a run whose repeated contexts would pass 2 GB is refused before anything is written, but not without content', async () => {
+  const step = [
+    { role: 'assistant', tool_calls: [{ id: 'c', function: { name: 'read', arguments: '{}' } }] },
+    { role: 'tool', tool_call_id: 'c', content: 'word '.repeat(1000) },
+  ]
+  const { run } = await read(
+    JSON.stringify([{ role: 'user', content: 'Go' }, ...Array.from({ length: 1100 }, () => step).flat()]),
+  )
+  const refusal = /would take over 3 GB, and the limit is 2 GB.*--no-content/
+  expect(() => otlpFileOf('r1', run)).toThrow(refusal)
+  const seen = []
+  const endpoint = await backend((body) => (seen.push(body), new Response()))
+  await expect(sendOtlp('r1', run, { endpoint })).rejects.toThrow(refusal)
+  expect(seen).toEqual([])
+  expect(fileOf(run, false).match(/"name":"chat/g)).toHaveLength(1100)
+})
+
 test('a long run reaches an endpoint in batches, with its headers, as one trace', async () => {
   const run = await sampleRun({ calls: Array.from({ length: 7 }, () => ({ result: 'word '.repeat(15_000) })) })
   const { post, runs } = await testReceiver()

@@ -1,7 +1,7 @@
 import manifest from '../../package.json'
 import { numberOf, objectOf, stringOf } from '../import/json'
 import { wellFormed } from '../models/sent-content'
-import { plural, preview } from '../text/format'
+import { formatCount, plural, preview } from '../text/format'
 import { InputError } from '../text/input-error'
 import { limitBody } from '../text/limit-body'
 import { removeSecrets } from '../text/secrets'
@@ -9,12 +9,14 @@ import { reasonOf } from '../tools/network'
 import type { JsonObject } from '../trace/content'
 import type { Run } from '../trace/run'
 import type { Attributes } from './export-drafts'
+import { contextsSize } from './export-messages'
 import { keyless } from './export-run'
 import { spansOf, traceIdOf } from './export-spans'
 import { decodeOtlp, encodeOtlp, JSON_TYPE, PROTOBUF } from './otlp-wire'
 
 /** Collectors commonly refuse 4 MB. */
 const BATCH_CHARACTERS = 1e6
+const MOST_GIGABYTES = 2
 const TIMEOUT_MS = 30_000
 
 function valueOf(value: string | number | boolean | string[]): object {
@@ -53,9 +55,22 @@ const requestOf = ({ imported }: Run, spans: object[]) => ({
   ],
 })
 
-/** One export request as JSON, in pieces: each model call repeats its context, so a long run's is very large. */
-export function* otlpFileOf(id: string, given: Run, content = true): Generator<string> {
+/** Each model call repeats its context, so a run of a few megabytes can fill a disk. */
+function exportable(given: Run, content: boolean): Run {
   const run = keyless(given)
+  const gigabytes = content ? contextsSize(run) / 1e9 : 0
+  if (gigabytes <= MOST_GIGABYTES) return run
+  throw new InputError(
+    `OTLP repeats the whole context in each model call, so this run would take over ${formatCount(Math.floor(gigabytes))} GB, and the limit is ${MOST_GIGABYTES} GB. ` +
+      'Leave out its prompts, replies and results (--no-content), or export a run file.',
+  )
+}
+
+/** One export request as JSON, in pieces. A run that is too large is refused before the first. */
+export const otlpFileOf = (id: string, run: Run, content = true): Generator<string> =>
+  piecesOf(id, exportable(run, content), content)
+
+function* piecesOf(id: string, run: Run, content: boolean): Generator<string> {
   const empty = JSON.stringify(requestOf(run, []))
   const inList = empty.lastIndexOf('[]') + 1
   let before = `${empty.slice(0, inList)}\n`
@@ -122,7 +137,7 @@ async function post(url: URL, headers: [string, string][], body: BodyInit): Prom
 
 /** Sends a run as OTLP over HTTP, in protobuf, which every backend takes. */
 export async function sendOtlp(id: string, given: Run, { endpoint, headers: lines = [], content = true }: Endpoint) {
-  const [url, headers, run] = [addressOf(endpoint), lines.map(headerOf), keyless(given)]
+  const [url, headers, run] = [addressOf(endpoint), lines.map(headerOf), exportable(given, content)]
   const address = url.origin + url.pathname
   let [batch, size, spans]: [object[], number, number] = [[], 0, 0]
   async function flush(): Promise<void> {
