@@ -1,6 +1,7 @@
 import { availableParallelism, cpus, loadavg } from 'node:os'
 import { fail } from '../scripts/run.js'
 import { cpu } from './measures/cpu'
+import { features } from './measures/features'
 import { firstLoad } from './measures/first-load'
 import { huge } from './measures/huge'
 import { importing } from './measures/importing'
@@ -13,7 +14,19 @@ import { size } from './measures/size'
 import { closeBrowser } from './support/browser'
 import { type Row, tableOf } from './support/table'
 
-const MEASURES = { cpu, size, open, live, long, huge, import: importing, 'first-load': firstLoad, launch, runs }
+const MEASURES = {
+  cpu,
+  size,
+  open,
+  live,
+  long,
+  huge,
+  import: importing,
+  'first-load': firstLoad,
+  launch,
+  features,
+  runs,
+}
 
 const asked = process.argv.slice(2)
 const unknown = asked.find((name) => !Object.hasOwn(MEASURES, name))

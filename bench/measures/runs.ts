@@ -1,6 +1,6 @@
 import { temporaryFolder } from '../../e2e/support/server'
 import { END, SPAN, storeRuns, word } from '../support/many-runs'
-import { atMost, figure, median, repeated, type Row } from '../support/table'
+import { atMost, figure, type Row, time } from '../support/table'
 import { startTurnscope } from '../support/turnscope'
 
 const COUNT = 100_000
@@ -16,15 +16,6 @@ const SEARCHES = {
   'a phrase of common words': { q: 'the-of' },
   'five filters and two common words': { ...FIVE, q: 'the order' },
   'filters that match nothing': { ...FOUR, service: 'none', q: 'the' },
-}
-
-async function time(work: () => Promise<unknown>, times = 5): Promise<number> {
-  const taken = await repeated(times, async () => {
-    const start = performance.now()
-    await work()
-    return performance.now() - start
-  })
-  return median(taken)
 }
 
 /** The requests of the Runs page, through the HTTP API. */

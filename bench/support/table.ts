@@ -27,6 +27,16 @@ export async function repeated<T>(times: number, work: (index: number) => Promis
   return results
 }
 
+/** The median, in milliseconds. */
+export async function time(work: () => Promise<unknown>, times = 5): Promise<number> {
+  const taken = await repeated(times, async () => {
+    const start = performance.now()
+    await work()
+    return performance.now() - start
+  })
+  return median(taken)
+}
+
 /** Markdown, padded as the formatter would, so that it can be pasted into docs/performance.md. */
 export function tableOf(rows: Row[]): string {
   const verdict = (holds?: boolean) => (holds === undefined ? '' : holds ? 'met' : '**missed**')
