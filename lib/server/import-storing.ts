@@ -4,6 +4,10 @@ import type { Stored } from './import-run-file'
 /** How far reading may get ahead of storing. It bounds the memory that a file of many runs takes. */
 const AHEAD = { runs: 1500, events: 30_000 }
 
+export interface Queued {
+  stored: Promise<Stored>
+}
+
 interface Pending {
   run: ImportedRun
   /** Never rejects. Its value reports the run, or throws why it was not stored. */
@@ -31,12 +35,12 @@ export function newStoring() {
     if (failures.length > 0) throw failures[0]
   }
 
-  /** `onStored` is called in the order of the runs. */
-  async function add(run: ImportedRun, store: () => Promise<Stored>, onStored: (stored: Stored) => void) {
+  /** Runs are queued, and `onStored` is called, in their order. */
+  async function add(run: ImportedRun, queue: () => Promise<Queued>, onStored: (stored: Stored) => void) {
     // Whether this run is stored already cannot be told while an earlier one may be replacing it.
     if (replacing.has(run.id)) await finish()
     for (const id of run.formerIds) replacing.add(id)
-    const ended = store().then(
+    const ended = (await queue()).stored.then(
       (stored) => () => onStored(stored),
       (error: unknown) => () => {
         throw error

@@ -55,6 +55,12 @@ test('many runs of one file are each stored, listed in order and found by their 
   expect(await engine.store.labels()).toEqual([])
 })
 
+test('a run that takes long to bill is not overtaken by the next', async () => {
+  const { engine, add } = await importer()
+  const { runs } = await add(jsonLines([talk('Ada', 1000), talk('Bo', 2), talk('Cy', 2)]))
+  expect(await engine.store.idsOf((await engine.store.matching({})).keys)).toEqual(runs.map(({ id }) => id))
+})
+
 test('a run that an earlier one of its file replaces is stored again', async () => {
   const { add, ids } = await importer()
   await add(jsonLines([talk('Ada', 2)]))

@@ -7,8 +7,8 @@ import { RUN_FILE_FORMAT } from '../trace/run-file'
 import { environmentKeys } from './access'
 import type { Engine } from './engine'
 import { type Stored, storeRunFile } from './import-run-file'
-import { newStoring } from './import-storing'
-import { putRun } from './runs'
+import { newStoring, type Queued } from './import-storing'
+import { queueRun } from './runs'
 
 export interface ImportReport {
   format: string
@@ -21,12 +21,15 @@ export interface ImportReport {
 const MOST_NOTES = 10
 
 /** An old copy of a log must not undo a newer one. */
-async function storeTrace(engine: Engine, run: ImportedRun): Promise<Stored> {
+async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
   const { id, events } = run
   const head = engine.store.head(id)
-  if (((await head)?.eventCount ?? 0) <= events.length) return { id, outcome: await putRun(engine, run, head) }
-  const note = 'A longer form of the run is stored already, and was kept. Delete that run to import this form.'
-  return { id, outcome: 'unchanged', note }
+  if (((await head)?.eventCount ?? 0) > events.length) {
+    const note = 'A longer form of the run is stored already, and was kept. Delete that run to import this form.'
+    return { stored: Promise.resolve({ id, outcome: 'unchanged', note }) }
+  }
+  const { stored } = await queueRun(engine, run, head)
+  return { stored: stored.then((outcome) => ({ id, outcome })) }
 }
 
 /** Stores the runs of a file, each whole or not at all. Doing it again changes nothing, and a grown file updates its runs. */
@@ -50,7 +53,7 @@ export async function importTrace(
     else
       await storing.add(
         run,
-        () => storeTrace(engine, run),
+        () => queueTrace(engine, run),
         (stored) => report(run, format, stored),
       )
   }

@@ -4,7 +4,7 @@ import { atOnce, mapInSteps, type Steps } from '../cost/steps'
 import { pause, withPauses } from '../import/pause'
 import { systemClock } from '../loop/clock'
 import type { Loop } from '../loop/loop'
-import type { Description, RunHead } from '../store/store'
+import type { Description, RunHead, Store } from '../store/store'
 import { preview } from '../text/format'
 import { ConflictError, InputError, messageOf, NotFoundError } from '../text/input-error'
 import { withoutKeyShapes } from '../text/secrets'
@@ -139,23 +139,27 @@ async function describeWhole(id: string, events: readonly RunEvent[]) {
   return { listing, description: await withPauses(describeAtRest(run, listing, 0, () => passages)) }
 }
 
-/** Stores an imported run, whole or not at all. The same revision again changes nothing, and another replaces it. */
-export async function putRun(
+type PutOutcome = Awaited<ReturnType<Store['put']>>
+
+/** Resolves once the run has its place in the store's queue, so that the next can be read while this one is written. */
+export async function queueRun(
   engine: Engine,
   { id, revision, formerIds = [], events }: WholeRun,
   head = engine.store.head(id),
-): Promise<'added' | 'replaced' | 'unchanged'> {
+): Promise<{ stored: Promise<PutOutcome> }> {
   for (const [thing, value] of Object.entries({ id, revision }))
     if (!/^\w[\w.:-]{0,199}$/.test(value))
       throw new InputError(`"${preview(value)}" cannot be a run's ${thing}. Use up to 200 letters, digits and _ . : -`)
   const isStored = (await head)?.revision === revision
   // Thousands in a row would otherwise starve other requests.
   await pause()
-  if (isStored) return 'unchanged'
-  const outcome = await engine.store.put(events, { revision, formerIds, ...(await describeWhole(id, events)) })
-  for (const changed of [id, ...formerIds]) engine.changes.emit(changed)
-  return outcome
+  if (isStored) return { stored: Promise.resolve('unchanged') }
+  const stored = engine.store.put(events, { revision, formerIds, ...(await describeWhole(id, events)) })
+  return { stored: stored.finally(() => [id, ...formerIds].forEach((changed) => engine.changes.emit(changed))) }
 }
+
+/** Stores an imported run, whole or not at all. The same revision again changes nothing, and another replaces it. */
+export const putRun = async (engine: Engine, run: WholeRun): Promise<PutOutcome> => (await queueRun(engine, run)).stored
 
 /** A number that grows whenever a run comes, goes, starts or stops, in any process. */
 export async function runsVersion(engine: Engine): Promise<number> {

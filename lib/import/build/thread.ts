@@ -1,5 +1,6 @@
 import { estimateInput, framingOf } from '../../cost/estimate-input'
-import { type Framing, itemTokens, type SizedItem } from '../../cost/framing/prompt'
+import { type Family, familyOf } from '../../cost/framing/family'
+import { itemTokens, type SizedItem } from '../../cost/framing/prompt'
 import { formatCount } from '../../text/format'
 import { removeSecrets, type SecretFilter } from '../../text/secrets'
 import type { Content } from '../../trace/content'
@@ -71,7 +72,7 @@ export interface Thread extends OpenCalls {
   removed: string[]
   items: (SizedItem & { seq: number; entry: Entry; call?: string })[]
   /** For each framing, the size of the first `count` items. */
-  sizes: Map<Framing, { count: number; tokens: number }>
+  sizes: Map<Family, { count: number; tokens: number }>
   /** The calls that the tools' own records will answer if no message does. */
   ran: OpenCall[]
 }
@@ -132,9 +133,9 @@ export function recordSetup(thread: Thread, at: number | null = null): void {
 
 /** Visits each item once, however many calls carry it. */
 export function inputOf({ wanted: { system, catalog, model }, items, sizes }: Thread): number {
-  const framing = framingOf(model.choice)
-  const size = sizes.get(framing) ?? { count: 0, tokens: 0 }
+  const [family, framing] = [familyOf(model.choice), framingOf(model.choice)]
+  const size = sizes.get(family) ?? { count: 0, tokens: 0 }
   for (const item of items.slice(size.count)) size.tokens += itemTokens(item, framing)
-  sizes.set(framing, { count: items.length, tokens: size.tokens })
+  sizes.set(family, { count: items.length, tokens: size.tokens })
   return estimateInput({ system, tools: catalog, items: [] }, model.choice) + Math.round(size.tokens)
 }
