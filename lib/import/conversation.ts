@@ -53,10 +53,18 @@ export interface Reply extends Placed {
   startedAt?: number | null
   model?: string
   usage?: Usage | null
+  /** What the source worked out by a price list of its own. */
   costUsd?: number | null
+  /** What the provider said that it charged. */
+  chargedUsd?: number | null
+  /** The provider's own word for a service tier or speed, such as `priority` or `fast`. */
+  tier?: string
   /** The provider's own word. */
   finish?: string
+  /** The provider's id for the response. With its time and usage, it tells a call that another file repeats. */
   id?: string
+  /** The source says that this call was made in another session, which this one was forked or resumed from. */
+  inherited?: boolean
   error?: string
   /** The trace lacks what the model said, or the model call itself. */
   lacks?: 'content' | 'call'
