@@ -5,6 +5,7 @@ import { features } from './measures/features'
 import { firstLoad } from './measures/first-load'
 import { huge } from './measures/huge'
 import { importing } from './measures/importing'
+import { ingest } from './measures/ingest'
 import { launch } from './measures/launch'
 import { live } from './measures/live'
 import { long } from './measures/long'
@@ -22,6 +23,7 @@ const MEASURES = {
   long,
   huge,
   import: importing,
+  ingest,
   'first-load': firstLoad,
   launch,
   features,

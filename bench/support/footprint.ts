@@ -3,6 +3,11 @@ import { join } from 'node:path'
 import { startTaskMock } from './task'
 import { startTurnscope } from './turnscope'
 
+export function bytesIn(folder: string): number {
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+  return files.reduce((sum, file) => sum + statSync(join(folder, file)).size, 0)
+}
+
 /** The bytes that one run of 2 kB results streams to a viewer, and that its data folder holds after a clean exit. */
 export async function footprintOf(pages: number): Promise<{ streamed: number; stored: number }> {
   const [mock, server] = await Promise.all([startTaskMock(), startTurnscope()])
@@ -11,6 +16,5 @@ export async function footprintOf(pages: number): Promise<{ streamed: number; st
   const { byteLength: streamed } = await (await server.request(`runs/${id}/events`)).arrayBuffer()
   await server.ended(id, task)
   await Promise.all([mock.close(), server.stop()])
-  const files = readdirSync(server.home, { recursive: true, encoding: 'utf8' })
-  return { streamed, stored: files.reduce((sum, file) => sum + statSync(join(server.home, file)).size, 0) }
+  return { streamed, stored: bytesIn(server.home) }
 }

@@ -1,0 +1,75 @@
+import { setTimeout } from 'node:timers/promises'
+import type { RunListing } from '../../lib/trace/listing'
+import { bytesIn } from './footprint'
+import { type Load, totalsOf } from './otlp-loads'
+import { startTurnscope } from './turnscope'
+
+/** A server that takes OTLP, started on an empty data folder. */
+export interface Receiver {
+  url: string
+  headers: Record<string, string>
+  home: string
+  cpuMs(): Promise<number>
+  /** Whether a reader is now shown all of the load. */
+  holds(load: Load): Promise<boolean>
+  stop(): Promise<unknown>
+}
+
+export async function turnscopeReceiver(): Promise<Receiver> {
+  const server = await startTurnscope()
+  async function holds(load: Load) {
+    const runs: RunListing[] = []
+    for (let before = ''; ;) {
+      const page = await server.api(`runs?limit=1000${before}`)
+      runs.push(...page.runs)
+      if (!page.next) break
+      before = `&before=${encodeURIComponent(page.next)}`
+    }
+    const totals = totalsOf(load)
+    const addsUp = (key: 'modelCalls' | 'toolCalls') => runs.reduce((sum, run) => sum + run[key], 0) === totals[key]
+    return runs.length === totals.runs && addsUp('modelCalls') && addsUp('toolCalls')
+  }
+  const cpuMs = async () => (await server.usage()).cpuMs
+  return { ...server, headers: { authorization: `Bearer ${server.token}` }, cpuMs, holds }
+}
+
+const [POLL_MS, PATIENCE_MS] = [250, 600_000]
+
+/** As an exporter does, it tries again while the receiver says that it is busy. */
+async function post({ url, headers }: Receiver, body: Uint8Array<ArrayBuffer>): Promise<void> {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await setTimeout(1000)) {
+    const response = await fetch(`${url}/v1/traces`, {
+      method: 'POST',
+      headers: { ...headers, 'content-type': 'application/x-protobuf', connection: 'close' },
+      body,
+    })
+    const answer = await response.text()
+    // An answer that took every span is empty.
+    if (response.ok && !answer) return
+    if (![429, 503].includes(response.status) || Date.now() > deadline)
+      throw new Error(`Spans were refused, with status ${response.status}: ${answer}`)
+  }
+}
+
+/** Sends each sender's requests, and stops the receiver once it shows them all. */
+export async function costOfLoad(receiver: Receiver, load: Load, senders: Uint8Array<ArrayBuffer>[][]) {
+  let figures
+  try {
+    const [cpuBefore, start] = [await receiver.cpuMs(), performance.now()]
+    await Promise.all(
+      senders.map(async (bodies) => {
+        for (const body of bodies) await post(receiver, body)
+      }),
+    )
+    const sent = performance.now()
+    while (!(await receiver.holds(load))) {
+      if (performance.now() - sent > PATIENCE_MS) throw new Error(`Not all of "${load.name}" was ever shown.`)
+      await setTimeout(POLL_MS)
+    }
+    const lagMs = performance.now() - sent
+    figures = { sendingMs: sent - start, lagMs, cpuMs: (await receiver.cpuMs()) - cpuBefore }
+  } finally {
+    await receiver.stop()
+  }
+  return { ...figures, bytes: bytesIn(receiver.home) }
+}
