@@ -4,6 +4,7 @@ import { usageOf } from '../trace/usage-of'
 import { callOf, readMessages, systemTextOf } from './messages'
 import type { Message, Reply } from './conversation'
 import { fieldOf, listOf, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from './json'
+import { plainBodyOf } from './streams/fold-stream'
 
 /** What one model call was sent. A field is absent where the source does not record it. */
 export interface Request {
@@ -61,12 +62,15 @@ export function readUsage(value: Loose): Usage | null {
   )
 }
 
-export const isResponse = (body: JsonObject): boolean =>
+const isBody = (body: JsonObject): boolean =>
   Array.isArray(body.choices) ||
   Array.isArray(body.candidates) ||
   (Array.isArray(body.output) && (body.object === 'response' || body.usage != null)) ||
   (body.role === 'assistant' && body.usage != null) ||
   objectOf(body.content).role === 'model'
+
+/** Whether it is any provider's response: a body, or a stream as its chunks or its text. */
+export const isResponse = (given: Loose): boolean => isBody(objectOf(plainBodyOf(given)))
 
 export const errorTextOf = (error: Loose): string => stringOf(objectOf(error).message) || written(error)
 
@@ -89,13 +93,13 @@ export function joinReplies(messages: Message[]): Message[] {
 }
 
 /**
- * Any provider's response body, or the chunks of Gemini's. `reply` is the last model message of `output`, which holds
+ * Any provider's response, streamed or not. `reply` is the last model message of `output`, which holds
  * others only where a harness merged several calls into one response.
  */
 export function readResponse(given: Loose): { output: Message[]; reply: Reply } {
-  const chunks = objectsOf(given)
-  const body = objectOf(chunks.at(-1))
-  const output = joinReplies(chunks.flatMap((chunk) => readMessages(outputOf(chunk), 'assistant')))
+  const bodies = objectsOf(plainBodyOf(given))
+  const body = objectOf(bodies.at(-1))
+  const output = joinReplies(bodies.flatMap((each) => readMessages(outputOf(each), 'assistant')))
   const found = output.findLast((message) => message.role === 'model')
   const reply: Reply = found ?? { role: 'model', parts: [] }
   if (!found) output.push(reply)
@@ -114,6 +118,6 @@ export function readResponse(given: Loose): { output: Message[]; reply: Reply } 
   reply.startedAt = timeOf(body.created ?? body.created_at)
   reply.at = timeOf(body.completed_at)
   if (body.error) reply.error = errorTextOf(body.error)
-  else if (!found && !isResponse(body)) reply.lacks = 'content'
+  else if (!found && !isBody(body)) reply.lacks = 'content'
   return { output, reply }
 }

@@ -174,8 +174,8 @@ export function addMessage(messages: Message[], given: Loose, role = 'user'): vo
     const joins = isBareItem(message) || named === 'model' || named === 'tool-call'
     const reply: Reply = last?.role === 'model' && (joins || joinable.get(last)) ? last : { role: 'model', parts: [] }
     readReply(message, reply.parts)
-    reply.finish =
-      stringOf(message.stop_reason ?? message.finish_reason) || (message.refusal ? 'refusal' : reply.finish)
+    const refuses = message.refusal || objectsOf(message.content).some(({ type }) => type === 'refusal')
+    reply.finish = stringOf(message.stop_reason ?? message.finish_reason) || (refuses ? 'refusal' : reply.finish)
     if (joins) joinable.set(reply, true)
     if (reply !== last) messages.push(reply)
     return

@@ -83,7 +83,7 @@ function closingQuote(text: string, start: number): number {
 }
 
 /** Text inside a list or object: the place of its closing bracket, else of its last comma, else -1. */
-function endOfMembers(text: string): number {
+export function endOfMembers(text: string): number {
   let [depth, comma] = [0, -1]
   for (let at = 0; at < text.length; at++) {
     const character = text[at]

@@ -6,6 +6,7 @@ import { printOf } from '../history'
 import { fieldOf, listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { addMessage, isBareItem } from '../messages'
 import { pause } from '../pause'
+import { plainBodyOf } from '../streams/fold-stream'
 import { type Exchange, exchangeIn, newCallLog } from './call-log'
 
 export const isMessage = (value: Loose): boolean => {
@@ -86,7 +87,7 @@ function samplesOf(record: JsonObject) {
   const { request, response }: Exchange = exchangeIn(record) ?? { request: record }
   const listed = isMessage(record) ? [record] : listOf(transcriptIn(request))
   const messages = objectsOf(listed.slice(0, 200))
-  const answer = objectOf(listOf(response)[0])
+  const answer = objectOf(listOf(plainBodyOf(response))[0])
   const isKnown = listed.length > 0 || isResponse(answer)
   return { request, answer, messages, isKnown, parts: messages.flatMap(({ content }) => objectsOf(content)) }
 }

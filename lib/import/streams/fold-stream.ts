@@ -1,0 +1,41 @@
+import type { JsonObject } from '../../trace/content'
+import type { Loose } from '../json'
+import { anthropic } from './anthropic'
+import { chat } from './chat'
+import { chunksOf, DONE } from './chunks'
+import { gemini } from './gemini'
+import { responses } from './responses'
+import type { StreamFormat } from './stream-format'
+
+const FORMATS = [anthropic, responses, chat, gemini]
+
+export const CUT_OFF = 'The stream ended before the reply was complete.'
+
+export interface FoldedStream {
+  wire: StreamFormat['wire']
+  /** What the API answers without streaming. It has an `error` if the stream reported one or was cut off. */
+  body: JsonObject
+}
+
+/** The API that a chunk is from. */
+export const wireOfChunk = (chunk: JsonObject) => FORMATS.find(({ isChunk }) => isChunk(chunk))?.wire
+
+/** The Responses API may give an error's fields on the event itself. */
+const errorIn = (chunk: JsonObject): Loose => chunk.error ?? (chunk.type === 'error' ? chunk : undefined)
+
+/** Folds a streamed response, given as its chunks or its text, into one body. Undefined unless it is a stream. */
+export function foldStream(given: Loose): FoldedStream | undefined {
+  const all = chunksOf(given)
+  const chunks = all.filter((chunk) => chunk !== DONE)
+  const format = FORMATS.find(({ isChunk }) => chunks.some(isChunk))
+  if (!format) return undefined
+  const { body, isWhole } = format.fold(chunks)
+  const isCut = !isWhole && !all.includes(DONE)
+  const error = body.error ?? chunks.map(errorIn).find(Boolean) ?? (isCut ? { message: CUT_OFF } : undefined)
+  return { wire: format.wire, body: error ? { ...body, error } : body }
+}
+
+/** A response's body, whether it was streamed or not. Of a stream that failed before its first chunk, that is the error. */
+export function plainBodyOf(given: Loose): Loose {
+  return foldStream(given)?.body ?? chunksOf(given).find((chunk) => chunk !== DONE && errorIn(chunk)) ?? given
+}
