@@ -24,7 +24,7 @@ const UNREAD =
 /** Loggers keep a body as it is, as JSON text, or under `body` beside the headers. */
 function bodyOf(value: Loose): Loose {
   const outer = decoded(value)
-  return decoded(objectOf(outer).body) ?? outer
+  return decoded(objectOf(outer).body ?? objectOf(outer).body_raw) ?? outer
 }
 
 export function exchangeIn(record: JsonObject): Exchange | undefined {
@@ -32,8 +32,7 @@ export function exchangeIn(record: JsonObject): Exchange | undefined {
   const sent = record.request ?? record.request_body ?? record.responses_create_params ?? record.body
   const response = bodyOf(record.response ?? record.response_body)
   const request = objectOf(sent == null ? record : bodyOf(sent))
-  const isCall =
-    messagesIn(request) === undefined ? isResponse(objectOf(response)) : sent != null || isResponse(objectOf(response))
+  const isCall = messagesIn(request) === undefined ? isResponse(response) : sent != null || isResponse(response)
   if (!isCall) return undefined
   return {
     request,
