@@ -54,7 +54,6 @@ async function bundleCli() {
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    external: ['libsql'],
     minifySyntax: true,
     minifyWhitespace: true,
     // Bundled CommonJS packages call `require` for Node's own modules.

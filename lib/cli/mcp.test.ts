@@ -5,7 +5,7 @@ import { build } from 'esbuild'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { call, namesOf, none, scratchFolder, testPool } from '../tools/mcp/servers.test-support'
 
-// Under node_modules, where the bundle finds libsql.
+// Under node_modules, where the bundle finds SQLite.
 const cache = join(import.meta.dirname, '../../node_modules/.cache')
 let outdir
 
@@ -18,7 +18,6 @@ beforeAll(async () => {
     bundle: true,
     format: 'esm',
     platform: 'node',
-    external: ['libsql'],
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   })
 })

@@ -22,8 +22,14 @@ const pragma = (database, name) => Object.values(database.all(`PRAGMA ${name}`)[
 test('opens with a write-ahead log and a busy timeout, and waits for the disk only in a durable write', async () => {
   const database = await open()
   expect([pragma(database, 'journal_mode'), pragma(database, 'busy_timeout')]).toEqual(['wal', 10_000])
+  expect(pragma(database, 'fullfsync')).toBe(1)
   const levels = [false, true, false].map((durable) => database.write(() => pragma(database, 'synchronous'), durable))
   expect(levels).toEqual([1, 2, 1])
+})
+
+test('SQLite has the fix for corruption when several connections write and checkpoint', async () => {
+  const [{ version }] = (await open()).all('SELECT sqlite_version() AS version')
+  expect(version.localeCompare('3.51.3', 'en', { numeric: true })).toBeGreaterThanOrEqual(0)
 })
 
 test('a write holds the lock from its start, and writes after a busy one are still committed', async () => {

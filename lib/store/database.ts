@@ -12,8 +12,8 @@ export interface Database extends Pick<Connection, 'all'> {
   close(): void
 }
 
-/** `secure_delete` overwrites what is deleted. */
-const PRAGMAS = 'PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON'
+/** `secure_delete` overwrites what is deleted. Without `fullfsync`, macOS does not wait for the drive itself. */
+const PRAGMAS = 'PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON'
 const WAL_TRIES = 100
 const ELSEWHERE = 'It was left as it is. Set TURNSCOPE_HOME to use another data folder.'
 
@@ -69,7 +69,7 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
     emptyLog: () => explained(emptyLog),
     close() {
       aside.close()
-      // The connection lives on until its statements are collected, so closing alone would leave the log behind.
+      // The other thread's connection may outlive this one, so closing alone could leave the log behind.
       try {
         emptyLog()
       } catch {
