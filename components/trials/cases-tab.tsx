@@ -59,9 +59,9 @@ export function CasesTab() {
   const { error, attempt } = useAction()
   const open = (files: File[]) => files.length > 0 && void attempt(() => addCases(casesIn(files)))
   const save = async () => {
-    const { stringify } = await import('yaml')
+    const { writeYaml } = await import('@/lib/text/write-yaml')
     const filled = cases.filter(({ prompt }) => prompt.trim())
-    download('cases.yaml', stringify(filled, { aliasDuplicateObjects: false }))
+    download('cases.yaml', writeYaml(filled))
   }
   const drop = (event: DragEvent) => {
     if (event.dataTransfer.files.length > 0) event.preventDefault()

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import YAML from 'yaml'
 import { formatSpend } from '../experiments/experiment'
 import { type Case, WrittenCount } from '../experiments/selection/case'
 import { readCases } from '../experiments/selection/read-cases'
@@ -24,6 +23,7 @@ import { suggestRewrite, writeCases } from '../server/experiments-writing'
 import { plural } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
+import { writeYaml } from '../text/write-yaml'
 import { readCatalog } from '../tools/catalog-file'
 import { ModelChoice, splitModelName } from '../trace/setup/model'
 import { Scenario } from '../trace/setup/scenario'
@@ -105,7 +105,7 @@ async function writeCaseFile(engine: Engine, file: string, flags: TrialFlags): P
   if (existsSync(file) || !/\.ya?ml$/i.test(file)) throw new InputError(`--write needs a new .yaml file, not ${file}.`)
   const { scenario, access } = await setUp(engine, file, flags)
   const { cases, cost } = await writeCases({ engine, access, signal: never }, scenario, count)
-  await writeFile(file, YAML.stringify(cases), { flag: 'wx' }).catch((error: unknown) => {
+  await writeFile(file, writeYaml(cases), { flag: 'wx' }).catch((error: unknown) => {
     throw new InputError(`Cannot write ${file}: ${messageOf(error)}`)
   })
   const text = `Wrote ${plural(cases.length, 'model-written case')} to ${file} (${formatSpend(addCost(NO_SPEND, cost))}). Check each before you rely on it.`

@@ -1,8 +1,8 @@
 import stringify from 'safe-stable-stringify'
-import YAML from 'yaml'
 import { InputError } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
 import { readYaml, withoutEmptyKeys } from '../text/read-yaml'
+import { writeYaml } from '../text/write-yaml'
 import { Scenario } from '../trace/setup/scenario'
 
 const MAX_MEGABYTES = 20
@@ -14,12 +14,13 @@ export function readScenario(text: string, label: string): Scenario {
   return parseWith(Scenario, withoutEmptyKeys(data, 1), label)
 }
 
-/** YAML with the settings that are at their defaults left out. */
-export function writeScenario(scenario: Scenario): string {
+/** The settings that are not at their defaults. */
+export function briefScenario(scenario: Scenario): Record<string, unknown> {
   const defaults: Record<string, unknown> = Scenario.parse({})
   const kept = Object.entries(Scenario.parse(scenario)).filter(
     ([key, value]) => key === 'version' || stringify(value) !== stringify(defaults[key]),
   )
-  const tidy = JSON.stringify(Object.fromEntries(kept))
-  return YAML.stringify(JSON.parse(tidy), { lineWidth: 110 })
+  return Object.fromEntries(kept)
 }
+
+export const writeScenario = (scenario: Scenario): string => writeYaml(briefScenario(scenario))

@@ -76,6 +76,22 @@ test.each([
   ['tasks: [a]\nvariants: [full]\nexpect: { txet: a }', 'txet'],
 ])('%j is refused', (text, message) => expect(read(text)).rejects.toThrow(message))
 
+test('too many tasks or variants are refused with the limit', async () => {
+  const many = (tasks, variants) =>
+    read(JSON.stringify({ tasks: Array(tasks).fill('a'), variants: Array(variants).fill('full') }))
+  await expect(many(5001, 1)).rejects.toThrow('tasks: expected at most 5,000 tasks')
+  await expect(many(1, 13)).rejects.toThrow('variants: expected at most 12 variants')
+})
+
+test('a recorded result is saved to the letter', async () => {
+  const long = 'word '.repeat(30)
+  const results = [`${long}\n  ${long}\n\t${long}\nend`, `  ${long}\n${long}`, `${long}\r\n \n${long}`, ' \n']
+  const recorded = results.map((result) => ({ args: {}, result, isError: false }))
+  const scenario = { tools: [{ name: 'look', description: '', answer: { kind: 'hand', recorded } }] }
+  const design = await read(JSON.stringify({ scenario, tasks: [{ message: 'a', scenario }], variants: ['full'] }))
+  expect(await read(writeDesign(design))).toEqual(design)
+})
+
 test(
   'a damaged file is refused in words, or gives a design that can be varied and written',
   () =>

@@ -1,10 +1,10 @@
 import stringify from 'safe-stable-stringify'
-import YAML from 'yaml'
 import { BUILTIN_SCENARIOS } from '../../scenarios/builtin-scenarios'
-import { writeScenario } from '../../scenarios/scenario-file'
+import { briefScenario } from '../../scenarios/scenario-file'
 import { InputError } from '../../text/input-error'
 import { parseWith } from '../../text/parse-with'
 import { readYaml, withoutEmptyKeys } from '../../text/read-yaml'
+import { writeYaml } from '../../text/write-yaml'
 import { Scenario } from '../../trace/setup/scenario'
 import { Design, NamedModel } from './design'
 
@@ -32,7 +32,7 @@ export async function designOf(data: unknown, label: string, lookUp: LookUp): Pr
 }
 
 const withoutModel = (scenario: Scenario): Scenario => ({ ...scenario, model: Scenario.parse({}).model })
-const brief = (scenario: Scenario): unknown => YAML.parse(writeScenario(withoutModel(scenario)))
+const brief = (scenario: Scenario) => briefScenario(withoutModel(scenario))
 const lone = <Item>(items: Item[] | undefined) => (items && items.length < 2 ? items[0] : items)
 
 /** YAML with the long parts last. A built-in scenario that was not changed is written as its id. */
@@ -54,5 +54,5 @@ export function writeDesign({ version, name, scenario, repeats, judge, variants,
     })),
     scenario: id ?? brief(scenario),
   }
-  return YAML.stringify(JSON.parse(JSON.stringify(written)), { lineWidth: 110 })
+  return writeYaml(written)
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { formatCount } from '../../text/format'
 import { Pattern } from '../../text/pattern'
 import { readPolicy } from '../../text/policy'
 import { JsonObject } from '../../trace/content'
@@ -10,6 +11,7 @@ import { Fault } from '../../trace/setup/tool'
 
 export const MOST_EARLIER = 20
 export const MOST_VARIANTS = 12
+const MOST_TASKS = 5000
 
 const Words = z.string('expected text; put it in quotes').regex(/\S/, 'expected some text')
 export const NamedModel = Scenario.shape.model.unwrap()
@@ -86,13 +88,13 @@ export const Design = z.strictObject({
   tasks: z
     .array(z.preprocess(short('message'), Task), 'expected a list of tasks')
     .min(1, 'expected at least one task')
-    .max(5000),
+    .max(MOST_TASKS, `expected at most ${formatCount(MOST_TASKS)} tasks; split them into several experiments`),
   /** For every task, besides its own. */
   expect: Checks,
   variants: z
     .array(z.preprocess(short('policy'), Variant), 'expected a list of variants')
     .min(1, 'expected at least one variant')
-    .max(MOST_VARIANTS),
+    .max(MOST_VARIANTS, `expected at most ${MOST_VARIANTS} variants`),
   repeats: z.int().positive().max(1000).default(1),
   /** The scenario's model, unless one is named. */
   judge: NamedModel.optional(),

@@ -1,9 +1,9 @@
-import YAML from 'yaml'
 import { InputError } from '../../text/input-error'
 import { parseWith } from '../../text/parse-with'
 import { readYaml, withoutEmptyKeys } from '../../text/read-yaml'
 import { removeSecrets } from '../../text/secrets'
-import { writeScenario } from '../scenario-file'
+import { writeYaml } from '../../text/write-yaml'
+import { briefScenario } from '../scenario-file'
 import { Lesson } from './lesson'
 
 const MAX_MEGABYTES = 1
@@ -24,7 +24,4 @@ export function readLesson(text: string, label: string): Lesson {
 }
 
 export const writeLesson = (lesson: Lesson): string =>
-  YAML.stringify(
-    { ...lesson, scenario: YAML.parse(writeScenario(lesson.scenario)) },
-    { lineWidth: 110, aliasDuplicateObjects: false },
-  )
+  writeYaml({ ...lesson, scenario: briefScenario(lesson.scenario) })
