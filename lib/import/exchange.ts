@@ -13,6 +13,8 @@ export interface Request {
   messages?: Message[]
   /** The provider holds the history, and `messages` only adds to it. */
   continues?: string
+  /** The record lost some of `messages`, so one that is missing has not left the context. */
+  partial?: boolean
 }
 
 const MESSAGE_KEYS = ['messages', 'contents', 'input']

@@ -25,7 +25,8 @@ const { root } = protobuf.parse(`
     optional bytes traceId = 1; optional bytes spanId = 2; optional bytes parentSpanId = 4;
     optional string name = 5; optional int32 kind = 6;
     optional fixed64 startTimeUnixNano = 7; optional fixed64 endTimeUnixNano = 8;
-    repeated KeyValue attributes = 9; repeated Event events = 11; optional SpanStatus status = 15;
+    repeated KeyValue attributes = 9; optional uint32 droppedAttributesCount = 10;
+    repeated Event events = 11; optional uint32 droppedEventsCount = 12; optional SpanStatus status = 15;
   }
   message Event { optional string name = 2; repeated KeyValue attributes = 3; }
   message SpanStatus { optional string message = 2; optional int32 code = 3; }

@@ -16,17 +16,22 @@ export type Field =
   | 'calls'
   | 'finish'
   | 'responseId'
+  | 'session'
+  | 'tier'
+  | 'providerMetadata'
   | 'costUsd'
   | 'inputTokens'
   | 'outputTokens'
   | 'cacheReadTokens'
   | 'cacheWriteTokens'
+  | 'cacheWrite1hTokens'
   | 'reasoningTokens'
   | 'totalTokens'
   | 'toolName'
   | 'callId'
   | 'args'
   | 'result'
+  | 'prompt'
 
 export interface Convention {
   /** Undefined for a span that does not follow this convention. */
@@ -44,6 +49,8 @@ function kindBy(value: string, kinds: Partial<Record<SpanKind, RegExp>>): SpanKi
 
 const under = (prefix: string, names: string) => names.split(' ').map((name) => prefix + name)
 
+const SESSION_KEYS = 'sessionId session_id conversationId conversation_id threadId thread_id chatId chat_id'
+
 const vercel: Convention = {
   kindOf: (attributes) =>
     kindBy(stringOf(attributes['ai.operationId']), {
@@ -60,6 +67,9 @@ const vercel: Convention = {
     reasoning: ['ai.response.reasoning'],
     calls: ['ai.response.toolCalls', 'ai.result.toolCalls'],
     finish: ['ai.response.finishReason'],
+    responseId: ['ai.response.id'],
+    session: [...under('ai.telemetry.metadata.', SESSION_KEYS), ...under('ai.settings.context.', SESSION_KEYS)],
+    providerMetadata: ['ai.response.providerMetadata'],
     inputTokens: under('ai.usage.', 'inputTokens promptTokens'),
     outputTokens: under('ai.usage.', 'outputTokens completionTokens'),
     cacheReadTokens: under('ai.usage.', 'inputTokenDetails.cacheReadTokens cachedInputTokens'),
@@ -104,6 +114,7 @@ const openLlmetry: Convention = {
     kindBy(stringOf(attributes['traceloop.span.kind']), { model: /^llm$/, tool: /^tool$/, agent: /^agent$/ }),
   capture: 'set TRACELOOP_TRACE_CONTENT=true',
   fields: {
+    session: under('traceloop.association.properties.', SESSION_KEYS),
     tools: ['llm.request.functions.'],
     input: ['gen_ai.prompt.', 'llm.prompts.'],
     output: ['gen_ai.completion.', 'llm.completions.'],
@@ -132,6 +143,7 @@ const adk: Convention = {
   capture:
     'set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY, or in an older ADK ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true',
   fields: {
+    session: ['gcp.vertex.agent.session_id'],
     request: ['gcp.vertex.agent.llm_request'],
     response: ['gcp.vertex.agent.llm_response'],
     args: ['gcp.vertex.agent.tool_call_args'],
@@ -154,7 +166,13 @@ const genAi: Convention = {
     text: ['gen_ai.output'],
     finish: ['gen_ai.response.finish_reasons'],
     responseId: ['gen_ai.response.id'],
-    costUsd: ['gen_ai.usage.cost', 'operation.cost'],
+    // A session may hold several conversations, such as those of its sub-agents.
+    session: ['session.id', 'gen_ai.conversation.id', ...under('langsmith.metadata.', SESSION_KEYS)],
+    // The tier that was asked for counts only where the one that was given is not recorded.
+    tier: ['response', 'request'].flatMap((side) =>
+      ['openai', 'gen_ai.openai', 'anthropic'].map((vendor) => `${vendor}.${side}.service_tier`),
+    ),
+    costUsd: ['gen_ai.usage.cost', 'gen_ai.usage.total_cost', 'operation.cost'],
     inputTokens: under('gen_ai.usage.', 'input_tokens prompt_tokens'),
     outputTokens: under('gen_ai.usage.', 'output_tokens completion_tokens'),
     cacheReadTokens: under(
@@ -184,6 +202,45 @@ const vercelGenAi: Convention = {
   fields: {},
 }
 
+/** Anthropic's SDKs trace themselves. Their other requests, such as a count of tokens, name a model and do not call it. */
+const anthropicSdk: Convention = {
+  kindOf: (attributes, name) =>
+    name.startsWith('anthropic.') && attributes['gen_ai.provider.name'] === 'anthropic' && 'http.route' in attributes
+      ? (kindBy(stringOf(attributes['gen_ai.operation.name']), GEN_AI_KINDS) ?? 'other')
+      : undefined,
+  capture: 'set ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE=content',
+  fields: {
+    cacheWrite1hTokens: ['anthropic.usage.cache_creation.ephemeral_1h_input_tokens'],
+    result: ['anthropic.tool_result.content'],
+  },
+}
+
+export const isClaudeCode = (spanName: string): boolean => spanName.startsWith('claude_code.')
+
+/** Its names are plain words, so they are read on its own spans only. Its `input_tokens` leaves the cache out. */
+export const claudeCode: Convention = {
+  kindOf: (_, name) =>
+    isClaudeCode(name)
+      ? kindBy(name, { model: /\.llm_request$/, tool: /\.tool(\.execution)?$/, agent: /\.interaction$/ })
+      : undefined,
+  capture: 'set OTEL_LOG_RAW_API_BODIES=1, and send Claude Code’s logs here too',
+  fields: {
+    model: ['model'],
+    finish: ['stop_reason'],
+    tier: ['speed'],
+    costUsd: ['cost_usd'],
+    inputTokens: ['input_tokens'],
+    outputTokens: ['output_tokens'],
+    cacheReadTokens: ['cache_read_tokens'],
+    cacheWriteTokens: ['cache_creation_tokens'],
+    toolName: ['tool_name'],
+    callId: ['tool_use_id'],
+    args: ['tool_input'],
+    result: ['tool.output'],
+    prompt: ['user_prompt'],
+  },
+}
+
 /** The attributes that a Langfuse observation's own fields are given, and those that its SDKs send over OTLP. */
 const langfuse: Convention = {
   kindOf: (attributes) =>
@@ -197,6 +254,7 @@ const langfuse: Convention = {
     model: ['langfuse.observation.model.name'],
     request: ['langfuse.observation.input'],
     response: ['langfuse.observation.output'],
+    session: ['langfuse.session.id'],
     costUsd: ['langfuse.observation.cost'],
     args: ['langfuse.observation.input'],
     result: ['langfuse.observation.output'],
@@ -204,8 +262,18 @@ const langfuse: Convention = {
 }
 
 /** Files mix them, so each span is tried against each, the most particular first. */
-export const CONVENTIONS = [vercel, adk, openInference, openLlmetry, vercelGenAi, genAi, langfuse]
+export const CONVENTIONS = [
+  claudeCode,
+  vercel,
+  adk,
+  openInference,
+  openLlmetry,
+  anthropicSdk,
+  vercelGenAi,
+  genAi,
+  langfuse,
+]
 
 /** Any span may use any convention's attributes. Those of the standard are the most trusted. */
 export const namesOf = (field: Field): string[] =>
-  [genAi, vercel, adk, openInference, openLlmetry, langfuse].flatMap(({ fields }) => fields[field] ?? [])
+  [genAi, vercel, adk, openInference, openLlmetry, anthropicSdk, langfuse].flatMap(({ fields }) => fields[field] ?? [])

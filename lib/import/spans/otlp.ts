@@ -46,6 +46,7 @@ export function withEvents(span: Span, events: SpanEvent[]): Span {
         ...(isJsonObject(message) ? message : { content: body('message') ?? body('content') }),
       })
     } else if (name.startsWith('gen_ai.')) span.attributes = { ...attributes, ...span.attributes }
+    else if (name === 'tool.output') span.attributes['tool.output'] = attributes.output ?? attributes.content ?? null
     else if (name === 'exception' && span.error === '') span.error = stringOf(attributes['exception.message'])
   }
   if (input.length + output.length === 0) return span
@@ -66,6 +67,8 @@ export function readSpan(given: JsonObject, service = serviceOf(given.resource))
   const ids = objectOf(given.context ?? given.spanContext ?? given)
   const { code, status_code: named, message, description } = objectOf(given.status)
   const failed = /^2$|error/i.test(written(code ?? named ?? given.status_code ?? stringOf(given.status)))
+  const count = (key: string) => numberOf(fieldOf(given, key)) ?? 0
+  const dropped = { attributes: count('droppedAttributesCount'), events: count('droppedEventsCount') }
   const span = {
     traceId: idOf(fieldOf(ids, 'traceId')),
     id: idOf(fieldOf(ids, 'spanId') ?? given.id),
@@ -75,6 +78,7 @@ export function readSpan(given: JsonObject, service = serviceOf(given.resource))
     end: timeOf(fieldOf(given, 'endTimeUnixNano') ?? fieldOf(given, 'endTime')),
     service,
     ...(failed && { error: stringOf(message ?? description ?? given.status_message) }),
+    ...(dropped.attributes + dropped.events > 0 && { dropped }),
     attributes: attributesOf(given.attributes),
   }
   const events = objectsOf(given.events ?? given.span_events)

@@ -14,6 +14,8 @@ export interface Span {
   service: string
   /** Present if the span failed, and empty if it does not say why. */
   error?: string
+  /** How many the sender left out for its limits. Absent if none. */
+  dropped?: { attributes: number; events: number }
   attributes: JsonObject
 }
 

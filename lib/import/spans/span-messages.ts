@@ -1,0 +1,27 @@
+import type { Message } from '../conversation'
+import { isMessage } from '../formats/transcript'
+import { listOf, type Loose, objectOf } from '../json'
+import { readMessages } from '../messages'
+import { HIDDEN } from './values'
+
+export const saysSomething = (message: Message) =>
+  (message.role === 'model' ? message.parts : (message.content ?? [])).some(
+    (part) => !('text' in part) || (part.text && !HIDDEN.has(part.text)),
+  )
+
+/** The first of the values that gives messages with anything in them. */
+export function firstMessages(values: Iterable<Loose>, read: (value: Loose) => Message[]): Message[] | undefined {
+  for (const value of values) {
+    const messages = read(value)
+    if (messages.some(saysSomething)) return messages
+  }
+}
+
+export const messagesOf = (value: Loose, role: string): Message[] =>
+  listOf(value)
+    .flat()
+    .some(
+      (member) => isMessage(member) || isMessage(objectOf(member).message ?? { content: null, ...objectOf(member) }),
+    )
+    ? readMessages(value, role)
+    : []

@@ -1,0 +1,71 @@
+import { NO_USAGE, type Usage } from '../../trace/reply'
+import { decoded, numberOf, objectOf } from '../json'
+import { type Field, isClaudeCode } from './conventions'
+import type { Span } from './span'
+import { factOf } from './values'
+
+/** Langfuse's buckets are meant not to overlap, but some integrations count the cache twice. The total tells which. */
+function bucketsOf({ attributes }: Span): Usage | null {
+  const buckets = Object.entries(objectOf(decoded(attributes['langfuse.observation.usage_details'])))
+  const count = (pattern: RegExp) =>
+    numberOf(buckets.find(([name, value]) => pattern.test(name) && numberOf(value) !== null)?.[1])
+  const [input, output] = [count(/^(input|prompt)(_tokens)?$/), count(/^(output|completion)(_tokens)?$/)]
+  if (!input && !output) return null
+  const [cacheReadTokens, cacheWriteTokens, reasoningTokens] = [
+    count(/cache_?read|cached/),
+    count(/cache_?(creation|write)/),
+    count(/reasoning/),
+  ]
+  const cache = (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0)
+  const outside = (count(/^total(_tokens)?$/) ?? Infinity) - (input ?? 0) - (output ?? 0)
+  const addsCache = outside >= cache && (outside !== reasoningTokens || cache > (input ?? 0))
+  const addsReasoning = outside - (addsCache ? cache : 0) >= (reasoningTokens ?? 0)
+  return {
+    ...NO_USAGE,
+    inputTokens: input === null ? null : input + (addsCache ? cache : 0),
+    outputTokens: output === null ? null : output + (addsReasoning ? (reasoningTokens ?? 0) : 0),
+    cacheReadTokens,
+    cacheWriteTokens,
+    reasoningTokens,
+  }
+}
+
+function ownUsage(span: Span): Usage | null {
+  const count = (field: Field) => numberOf(factOf([span], field))
+  const [input, output] = [count('inputTokens'), count('outputTokens')]
+  if (!input && !output) return bucketsOf(span)
+  const [cacheReadTokens, cacheWriteTokens, reasoningTokens] = [
+    count('cacheReadTokens'),
+    count('cacheWriteTokens'),
+    count('reasoningTokens'),
+  ]
+  const cache = (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0)
+  // Some instrumentations pass on Anthropic's input, which leaves the cache out, or Gemini's output, which leaves thinking out.
+  const outside = (count('totalTokens') ?? 0) - (input ?? 0) - (output ?? 0)
+  const whole = (given: number | null, part: number, isOutside = false) =>
+    given !== null && (isOutside || part > given || part === outside) ? given + part : given
+  const isClaude = isClaudeCode(span.name) && 'input_tokens' in span.attributes
+  return {
+    inputTokens: whole(input, cache, isClaude),
+    outputTokens: whole(output, reasoningTokens ?? 0),
+    cacheReadTokens,
+    cacheWriteTokens,
+    cacheWrite1hTokens: isClaude && span.attributes.cache_ttl === '1h' ? cacheWriteTokens : count('cacheWrite1hTokens'),
+    reasoningTokens,
+  }
+}
+
+const DETAILS = ['cacheReadTokens', 'cacheWriteTokens', 'cacheWrite1hTokens', 'reasoningTokens'] as const
+
+/** The first of several records of one call. Another that agrees with it may add details. */
+export function mergedUsage(records: (Usage | null | undefined)[]): Usage | null {
+  const [first, ...others] = records.flatMap((usage) => usage ?? [])
+  if (!first) return null
+  const usage = { ...first }
+  for (const other of others.filter(({ inputTokens }) => inputTokens === usage.inputTokens))
+    for (const key of DETAILS) usage[key] ??= other[key]
+  return usage
+}
+
+/** What the attributes of one call's spans say, the innermost first. */
+export const usageOf = (spans: Span[]): Usage | null => mergedUsage(spans.map(ownUsage))
