@@ -4,7 +4,8 @@ import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import type { CompareExperiment } from '@/lib/experiments/compare/comparison'
 import { reportOf } from '@/lib/experiments/compare/report'
-import { isScripted, notesOf, SCRIPTED_WARNING, verdictOf } from '@/lib/experiments/compare/report-words'
+import { isScripted, notesOf, SCRIPTED_WARNING } from '@/lib/experiments/compare/report-words'
+import { verdictOf } from '@/lib/experiments/compare/verdict'
 import { CostPlot } from './cost-plot'
 import { RunGrid } from './run-grid'
 import { Savings } from './savings'
@@ -16,7 +17,16 @@ export function ReportView({ experiment }: { experiment: CompareExperiment }) {
   return (
     <>
       {isScripted(spec) && <Notice>{SCRIPTED_WARNING}</Notice>}
-      <Section title="Verdict" aside={spec.judge && <Chip tone="warn">model-judged</Chip>}>
+      <Section
+        title="Verdict"
+        aside={
+          <span className="flex gap-1.5">
+            {experiment.stop && report.baselineFails && <Chip tone="bad">baseline fails</Chip>}
+            {report.partial && <Chip tone="warn">partial</Chip>}
+            {spec.judge && <Chip tone="warn">model-judged</Chip>}
+          </span>
+        }
+      >
         <output aria-label="Verdict" className="block text-base leading-relaxed font-medium wrap-anywhere">
           {verdictOf(experiment, report) ?? (
             <span className="font-normal text-muted">It comes when the last trial is in.</span>

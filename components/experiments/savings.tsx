@@ -12,7 +12,10 @@ export function Savings({ report }: { report: Report }) {
   const savings = savingsOf(report, volume)
   if (savings.length === 0) return null
   return (
-    <Section title="At your volume" aside={`Against ${report.variants[0]?.name}`}>
+    <Section
+      title="At your volume"
+      aside={`${report.partial ? 'Partial, against' : 'Against'} ${report.variants[0]?.name}`}
+    >
       <div className="rounded-lg border">
         <NumberField label="Runs a month" className="w-48 p-3" whole min={1} value={volume} onChange={setVolume} />
         <table

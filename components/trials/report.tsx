@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react'
 import { Chip, type Tone } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
-import { reportOf, type VariantReport, verdictSentence } from '@/lib/experiments/selection/report'
+import { partialSentence, reportOf, type VariantReport, verdictSentence } from '@/lib/experiments/selection/report'
 import { at, isScripted, SCRIPTED_WARNING, type SelectionExperiment } from '@/lib/experiments/selection/selection'
 import type { Verdict } from '@/lib/experiments/statistics'
 import { plural } from '@/lib/text/format'
@@ -10,16 +10,18 @@ import { DecisionsDialog, type Opened } from './decisions-dialog'
 import { RatesTable } from './rates-table'
 import { RewriteChanges, SuggestRewrite } from './rewrite'
 
-const TONES: Record<Verdict, Tone> = { better: 'good', worse: 'bad', 'no clear difference': 'plain' }
+const TONES: Record<Verdict, Tone> = { better: 'good', worse: 'bad', 'no clear difference': 'plain', partial: 'warn' }
 
 interface VerdictProps {
   row: VariantReport
   /** The variant and its baseline. */
   pair: (number | null)[]
+  /** Some trials have no result. */
+  isPartial: boolean
   onOpen: (opened: Opened) => void
 }
 
-function VerdictLine({ row, pair, onOpen }: VerdictProps) {
+function VerdictLine({ row, pair, isPartial, onOpen }: VerdictProps) {
   if (!row.difference) return null
   const { verdict, improved, regressed } = row.difference
   const link = (places: number[], went: string) => {
@@ -37,8 +39,8 @@ function VerdictLine({ row, pair, onOpen }: VerdictProps) {
   return (
     <li className="space-y-1 rounded-lg border p-3">
       <p className="font-medium wrap-anywhere">
-        <Chip tone={TONES[verdict]} className="mr-1.5 font-semibold">
-          {verdict}
+        <Chip tone={TONES[isPartial ? 'partial' : verdict]} className="mr-1.5 font-semibold">
+          {isPartial ? 'partial' : verdict}
         </Chip>{' '}
         {verdictSentence(row)}
       </p>
@@ -61,15 +63,23 @@ export function Report({
 }) {
   const { spec, stop } = experiment
   const rows = useMemo(() => reportOf(experiment), [experiment])
+  const partial = useMemo(() => partialSentence(experiment), [experiment])
   const [opened, setOpened] = useState<Opened>()
   const [variant, setVariant] = useState(spec.catalogs.length - 1)
   return (
     <>
       {isScripted(spec) && <Notice>{SCRIPTED_WARNING} Its prices are examples.</Notice>}
+      {partial && <p className="font-medium">{partial}</p>}
       {stop && rows.length > 1 && (
         <ul aria-label="Verdicts" className="space-y-2">
           {rows.map((row, index) => (
-            <VerdictLine key={index} row={row} pair={[index, at(spec.variants, index).baseline]} onOpen={setOpened} />
+            <VerdictLine
+              key={index}
+              row={row}
+              pair={[index, at(spec.variants, index).baseline]}
+              isPartial={partial !== undefined}
+              onOpen={setOpened}
+            />
           ))}
         </ul>
       )}

@@ -39,6 +39,12 @@ test('every item comes once, and variants take turns at going first', () => {
   expect(items.slice(0, 4).map(({ variant }) => variant)).toEqual([0, 1, 1, 0])
 })
 
+test('an early stop has cases from all through the file', () => {
+  const early = itemsOf({ variants: 2, cases: 200, repeats: 3 }).slice(0, 80)
+  for (const quarter of [0, 1, 2, 3])
+    expect(early.filter((item) => Math.floor(item.case / 50) === quarter).length).toBeGreaterThan(10)
+})
+
 test('it starts with one trial and widens to the limit', async () => {
   const { stop, widths, answered } = await play(() => answer, { limit: { concurrency: 3 } })
   expect([stop.reason, answered.length, widths[1], Math.max(...widths)]).toEqual(['finished', 20, 1, 3])

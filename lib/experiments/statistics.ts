@@ -92,11 +92,15 @@ function subsetInterval(changes: readonly number[], alpha: number): Interval | n
   return [means[tail - 1] ?? 0, means[count - tail] ?? 0]
 }
 
-export type Verdict = 'better' | 'worse' | 'no clear difference'
+/** `partial` stands in for a verdict where the experiment stopped early. */
+export type Verdict = 'better' | 'worse' | 'no clear difference' | 'partial'
 
 /** `value` is after minus before, over the cases that both have. The verdict is clear when the interval leaves out 0. */
 export interface Difference extends Measure {
   verdict: Verdict
+  /** The two means over those same cases. */
+  before: number | null
+  after: number | null
   /** The cases that went each way. */
   improved: number[]
   regressed: number[]
@@ -107,13 +111,16 @@ export interface Comparing {
   of: 'rate' | 'cost'
   /** How many differences are judged together. They share the 5% (Bonferroni), so each interval is wider. */
   comparisons?: number
+  /** A person who stops an experiment when it looks clear would be right far less than 95% of the time. */
+  stoppedEarly?: boolean
 }
 
-export function differenceOf(before: Samples, after: Samples, { of, comparisons = 1 }: Comparing): Difference {
+export function differenceOf(before: Samples, after: Samples, comparing: Comparing): Difference {
+  const { of, comparisons = 1, stoppedEarly } = comparing
   const pairs = [...before]
     .flatMap(([id, values]) => {
       const others = after.get(id)
-      return others ? { id, change: meanOf(others) - meanOf(values) } : []
+      return others ? { id, was: meanOf(values), is: meanOf(others), change: meanOf(others) - meanOf(values) } : []
     })
     .toSorted((a, b) => a.id - b.id)
   const changes = pairs.map(({ change }) => change)
@@ -127,11 +134,14 @@ export function differenceOf(before: Samples, after: Samples, { of, comparisons 
   const good = of === 'rate' ? 1 : -1
   const isClear = (sign: number) => interval?.every((end) => end * sign > NOISE)
   const going = (sign: number) => pairs.filter(({ change }) => change * sign > NOISE).map(({ id }) => id)
+  const mean = (key: 'was' | 'is' | 'change') => (pairs.length > 0 ? meanOf(pairs.map((pair) => pair[key])) : null)
   return {
-    value: changes.length > 0 ? meanOf(changes) : null,
+    value: mean('change'),
+    before: mean('was'),
+    after: mean('is'),
     interval,
     cases: changes.length,
-    verdict: isClear(good) ? 'better' : isClear(-good) ? 'worse' : 'no clear difference',
+    verdict: stoppedEarly ? 'partial' : isClear(good) ? 'better' : isClear(-good) ? 'worse' : 'no clear difference',
     improved: going(good),
     regressed: going(-good),
   }

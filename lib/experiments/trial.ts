@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { ModelError } from '../trace/reply'
+import { shuffled } from './random'
 
 export const MAX_TRIALS = 100_000
 
@@ -45,13 +46,19 @@ export const trialCount = ({ variants, cases, repeats }: Shape): number => varia
 
 export const keyOf = (item: TrialItem): string => `${item.variant} ${item.case} ${item.repeat}`
 
-/** Variants take turns, also at going first, so that a slow hour, a warm cache or an early stop falls on all alike. */
-export const itemsOf = (shape: Shape): TrialItem[] =>
-  Array.from({ length: trialCount(shape) }, (_, index) => {
-    const round = Math.floor(index / shape.variants)
-    const [place, repeat] = [round % shape.cases, Math.floor(round / shape.cases)]
-    return { variant: (index + place + repeat) % shape.variants, case: place, repeat }
-  })
+/**
+ * Variants take turns, also at going first, so that a slow hour, a warm cache or an early stop falls on all alike. Cases
+ * are shuffled, the same way each time, since a file tends to keep like cases together.
+ */
+export function itemsOf(shape: Shape): TrialItem[] {
+  const upTo = (length: number) => Array.from({ length }, (_, index) => index)
+  const [cases, variants] = [shuffled(upTo(shape.cases), 1), upTo(shape.variants)]
+  return upTo(shape.repeats).flatMap((repeat) =>
+    cases.flatMap((place, round) =>
+      variants.map((turn) => ({ variant: (turn + round + repeat) % shape.variants, case: place, repeat })),
+    ),
+  )
+}
 
 /** For the whole experiment, over all its starts. Null is no limit. */
 export const Limit = z

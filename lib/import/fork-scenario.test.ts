@@ -53,7 +53,13 @@ test('a turn that is already past the usual caps gets their room on top', async 
   const long = Array.from({ length: 20 }, (_, n) => step(`i${n}`, 'look', { n }, 'seen')).flat()
   const model = replies(...Array.from({ length: 20 }, (_, n) => [asks('look', { n: (16 + n) % 20 })]).slice(0, 4))
   const { run } = await fork([transcript[1], ...long], decision(16), model)
-  expect([stopOf(run), run.main.setup.scenario.caps.iterations]).toEqual(['answered', 25])
+  expect([stopOf(run), run.main.setup.scenario.caps.iterations]).toEqual(['answered', 28])
+})
+
+test('a fork from the start of a long turn has room to reach its answer', async () => {
+  const long = Array.from({ length: 20 }, (_, n) => step(`i${n}`, 'look', { n }, 'seen')).flat()
+  const model = replies(...Array.from({ length: 20 }, (_, n) => [asks('look', { n })]))
+  expect(stopOf((await fork([transcript[1], ...long], decision(0), model)).run)).toBe('answered')
 })
 
 test('a fork goes on where the trace went on after a reply with no call', async () => {

@@ -2,22 +2,19 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
-import { expect, onTestFinished, test, vi } from 'vitest'
-import { startMockProvider } from '../../e2e/support/mock-provider'
+import { expect, test, vi } from 'vitest'
 import { billOf } from '../cost/bill'
 import { sumOf } from '../cost/sum'
 import { slimmerDesign } from '../experiments/compare/from-run'
-import { reportOf } from '../experiments/compare/report'
-import { notesOf, verdictOf } from '../experiments/compare/report-words'
 import { SAMPLE_DESIGN } from '../experiments/compare/sample'
-import { Limit } from '../experiments/trial'
 import { bytesOf } from '../import/traces.test-support'
 import { BUILTIN_SCENARIOS } from '../scenarios/builtin-scenarios'
 import { SAMPLE_KEY } from '../text/secrets'
 import { scratchFolder } from '../tools/mcp/servers.test-support'
-import { Access, ConsentError } from './access'
-import { compare, designFile, tasksFromRuns } from './compare'
-import { cancelExperiment, exportExperiment, loadExperiment, resumeExperiment, startExperiment } from './experiments'
+import { Access } from './access'
+import { designFile, tasksFromRuns } from './compare'
+import { mockModel, outcomeOf, PRICE, run, start } from './compare.test-support'
+import { cancelExperiment, exportExperiment, resumeExperiment } from './experiments'
 import { importTrace } from './import-trace'
 import { listRuns, loadRun } from './runs'
 import { testEngine } from './runs.test-support'
@@ -27,41 +24,6 @@ vi.setConfig({ testTimeout: 60_000 })
 
 const FILESYSTEM = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-filesystem/dist/index.js')
 const filesystem = (folder) => ({ files: { command: process.execPath, args: [FILESYSTEM, folder] } })
-const PRICE = { input: 3, output: 15, cacheRead: 0.3 }
-
-async function mockModel(respond, price = PRICE) {
-  const mock = await startMockProvider(respond)
-  onTestFinished(() => mock.close())
-  return { mock, model: { provider: 'compatible', id: 'mock-large', baseUrl: mock.url, price: price ?? undefined } }
-}
-
-/** Agrees to each command and address that is asked about. */
-async function start(engine, experiment, { approve, limit, access = Access.parse({}) } = {}) {
-  try {
-    const spec = await compare.resolve(engine, { experiment, approve }, access)
-    return { ...(await startExperiment(engine, compare, spec, Limit.parse(limit), access)), access }
-  } catch (error) {
-    if (!(error instanceof ConsentError)) throw error
-    return start(engine, experiment, {
-      approve,
-      limit,
-      access: { ...access, agreed: [...access.agreed, ...error.uses] },
-    })
-  }
-}
-
-async function outcomeOf(engine, { id, done }) {
-  await done
-  const experiment = await loadExperiment(engine, id)
-  const report = reportOf(experiment)
-  const [passed, notes] = [report.variants.map((variant) => variant.passed), notesOf(experiment, report).join('\n')]
-  return { engine, id, experiment, report, passed, notes, verdict: verdictOf(experiment, report) }
-}
-
-async function run(experiment, options = {}) {
-  const engine = options.engine ?? (await testEngine()).engine
-  return outcomeOf(engine, await start(engine, experiment, options))
-}
 
 async function expectTotalsToBeTheBills({ engine, report }) {
   const { runs } = await listRuns(engine)

@@ -28,8 +28,9 @@ const start = (engine, cases = 5) => startExperiment(engine, kind, { cases }, Li
 /** Resolves once two trials are answered and the third hangs. */
 const hangsAtThird = () =>
   new Promise((resolve) => {
-    model.answer = async (item, signal) => {
-      if (item.case < 2) return { result: 'first' }
+    let asked = 0
+    model.answer = async (_, signal) => {
+      if (++asked <= 2) return { result: 'first' }
       resolve()
       await whenAborted(signal)
       return { failure: { kind: 'stopped', message: '', retryable: false } }

@@ -1,6 +1,6 @@
 import { SLICE } from '../../cost/findings'
 import { readFigures } from '../../guards/claims/read-figures'
-import { forkScenario } from '../../import/fork-scenario'
+import { recordingOf, replayScenario } from '../../import/fork-scenario'
 import { preview } from '../../text/format'
 import { InputError } from '../../text/input-error'
 import { parseWith } from '../../text/parse-with'
@@ -40,46 +40,60 @@ function checksFrom(turn: Turn, asked: string): Check[] {
   ]
 }
 
+/** A trace may hold a sub-agent's message only in the call that started it. */
+function messageOf({ started, thread: { parent } }: Turn): string {
+  const message = started.unrecorded ? '' : textOf(started.content)
+  if (message.trim() || !parent?.requestedArgs) return message
+  const { prompt } = parent.requestedArgs
+  return typeof prompt === 'string' ? prompt : parent.request.rawArgs
+}
+
 /** A turn as a task, with the set-up that it ran under. The tools of a trace are answered from its recording. */
 export function taskFrom(id: string, run: Run, turn = run.main.turns.at(-1)): Task & { scenario: Scenario } {
-  const turns = run.main.turns.slice(0, turn ? run.main.turns.indexOf(turn) + 1 : 0).slice(-MOST_EARLIER - 1)
-  const messages = turns.map(({ started }) => (started.unrecorded ? '' : textOf(started.content)))
-  const message = messages.at(-1)
+  const message = turn && messageOf(turn)
   if (!turn || !message?.trim())
     throw new InputError(`Run ${id} does not hold what the person asked, so no task can be made from it.`)
-  const [first = turn] = turns
-  const step = first.iterations[0]?.decisions[0]?.started ?? first.started
-  const earlier = messages.slice(0, -1).filter((text) => text.trim())
+  const { turns } = turn.thread
+  const before = turns.slice(0, turns.indexOf(turn)).slice(-MOST_EARLIER)
+  const earlier = before.map(messageOf).filter((text) => text.trim())
+  const [first = turn] = before
   return {
     message,
     earlier: earlier.length > 0 ? earlier : undefined,
-    expect: checksFrom(turn, messages.join('\n')),
+    expect: checksFrom(turn, [...earlier, message].join('\n')),
     from: id,
-    scenario: forkScenario(run, step.seq) ?? turn.setup.scenario,
+    scenario: traceAt(first, first.started) ? replayScenario(turn, before) : turn.setup.scenario,
   }
 }
 
-/** The turn that got the observation at `seq`, as it ran and with that tool's results cut. */
+/**
+ * The turn that got the observation at `seq`, as it ran and with that tool's results cut. A trace's sub-agent is tried
+ * on its own, since its caller is only played back.
+ */
 export function slimmerDesign(id: string, run: Run, seq: number): Design {
   const call = [...run.calls.values()].find(({ observed }) => observed?.seq === seq)
   if (!call) throw new InputError(`Event ${seq} of run ${id} is not an observation.`)
   const { name } = call.request
-  const { scenario, ...task } = taskFrom(id, run, rootTurn(call.iteration.turn))
-  const isTraced = traceAt(call.iteration.turn, { seq }) !== undefined
-  if (
-    isTraced &&
-    !scenario.tools.some(({ name: known, answer }) => known === name && 'recorded' in answer && answer.recorded)
-  )
+  const { turn } = call.iteration
+  const isTraced = traceAt(turn, { seq }) !== undefined
+  const { scenario, ...task } = taskFrom(id, run, isTraced ? turn : rootTurn(turn))
+  const isKept = scenario.tools.some((tool) => tool.name === name && 'recorded' in tool.answer && tool.answer.recorded)
+  if (isTraced && !(isKept && recordingOf(call)))
     throw new InputError(
-      `This result of ${name} cannot be played back: it is a sub-agent's, too large, not text, or not in the trace. Connect the real tool on the Tools page, and set up an experiment with it.`,
+      `This result of ${name} cannot be played back: it is too large, not text, or not in the trace. Connect the real tool on the Tools page, and set up an experiment with it.`,
     )
   const source = isTraced ? undefined : call.tool?.source
   const key = source ? keyOf(source) : name
   // A fetched page has no policy of its own, and `TOOL=POLICY` cannot hold every name.
   const isForAll = source?.kind === 'window' || /[:=]/.test(key)
   const cut = (policy: string): Variant => ({ policy: [isForAll ? policy : `${key}=${policy}`] })
-  const { allowlist } = call.iteration.turn.setup
+  const { allowlist } = turn.setup
   const sliced = [...new Set(allowlist.map((tool) => (tool === name ? 'read_file_slice' : tool)))]
+  const canSlice =
+    source?.kind === 'builtin' &&
+    source.name === 'read_file' &&
+    !turn.thread.within &&
+    Object.keys(scenario.servers).length === 0
   const design = {
     name: `A slimmer ${name}`,
     scenario,
@@ -89,9 +103,7 @@ export function slimmerDesign(id: string, run: Run, seq: number): Design {
       { name: 'original' },
       cut(`window:${SLICE}`),
       cut(`head:${SLICE}`),
-      ...(source?.kind === 'builtin' && source.name === 'read_file' && Object.keys(scenario.servers).length === 0
-        ? [{ tools: sliced }]
-        : []),
+      ...(canSlice ? [{ tools: sliced }] : []),
     ],
   }
   return parseWith(Design, design, `The experiment made from run ${id}`)

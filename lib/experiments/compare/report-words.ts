@@ -2,10 +2,9 @@ import { sumOf } from '../../cost/sum'
 import { formatCount, formatMs, formatUsd, plural } from '../../text/format'
 import { modelName } from '../../trace/setup/model'
 import { formatSpend } from '../experiment'
-import { formatInterval, formatPoints, formatRate } from '../report-text'
 import type { Measure } from '../statistics'
 import type { CompareExperiment, Comparison, Ran } from './comparison'
-import { checksOf, everyCheck } from './design'
+import { checksOf } from './design'
 import { FEW_TASKS, type Report, type VariantReport } from './report'
 
 export type Format = (value: number) => string
@@ -31,43 +30,6 @@ export function figuresOf(
     { label: 'Tool calls', of: ({ toolCalls }) => toolCalls, format: formatCalls },
     { label: 'Latency', of: ({ ms }) => ms, format: formatMs },
   ]
-}
-
-function clauseOf(
-  { name, difference, success }: VariantReport,
-  first: VariantReport,
-  { unit }: Report,
-  isChecked: boolean,
-) {
-  if (!difference || difference.cost.value === null) return `${name} has no run to compare`
-  const { verdict, value, interval } = difference.cost
-  const [size, isLess] = [formatRate(Math.abs(value) / (first.cost.value || 1)), value < 0]
-  const change =
-    unit === 'usd' ? `costs ${size} ${isLess ? 'less' : 'more'}` : `uses ${size} ${isLess ? 'fewer' : 'more'} tokens`
-  const cost = verdict === 'no clear difference' ? 'has no clear difference in cost' : change
-  const rates = `${formatRate(success.value)} against ${formatRate(first.success.value)}`
-  if (!interval)
-    return `${name} ${value === 0 ? 'costs the same' : change}${isChecked ? ` with success at ${rates}` : ''}`
-  if (!isChecked) return `${name} ${cost}`
-  const { verdict: outcome, interval: points } = difference.success
-  if (outcome === 'no clear difference')
-    return `${name} ${cost}, and the data cannot tell their success apart (${formatInterval(points, formatPoints)} points)`
-  const joint = verdict === 'no clear difference' || verdict === outcome ? 'and' : 'but'
-  return `${name} ${cost} ${joint} succeeds ${outcome === 'better' ? 'more' : 'less'} often (${rates})`
-}
-
-/** One sentence. Null while the experiment runs. */
-export function verdictOf({ spec, stop }: CompareExperiment, report: Report): string | null {
-  const [first, ...others] = report.variants
-  if (!stop || !first) return null
-  if (report.runs.length === 0) return 'No run finished, so there is nothing to compare.'
-  if (others.length === 0) return `There is nothing to compare ${first.name} with: add a second variant.`
-  const isChecked = everyCheck(spec.design).length > 0
-  const clauses = others.map((variant) => clauseOf(variant, first, report, isChecked)).join('; ')
-  const unchecked = isChecked ? '' : '; no check says whether the answers are right'
-  if (others.some(({ difference }) => !difference?.cost.interval))
-    return `Too few runs to tell, so add tasks or repeats: so far, against ${first.name}, ${clauses}${unchecked}.`
-  return `Against ${first.name}, ${clauses}${unchecked}.`
 }
 
 export const SCRIPTED_WARNING =
@@ -108,6 +70,8 @@ export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, r
   }
   const unchecked = design.tasks.filter((task) => checksOf(design, task).length === 0).length
   return [
+    report.partial &&
+      'Each variant’s own figures are over the runs that it has. Differences and savings count only the tasks that both variants have a result for.',
     unchecked > 0 && `For ${plural(unchecked, 'task')} with no check, any answer counts as a success.`,
     judge &&
       `Success is model-judged, by ${modelName(judge.choice)}, which can be wrong. Judging cost ${formatSpend(totals.judge)}; no variant's figures include that.`,

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest'
 import { seededRandom } from '../random'
 import { itemsOf } from '../trial'
 import { reportOf, savingsOf } from './report'
-import { verdictOf } from './report-words'
+import { verdictOf } from './verdict'
 
-/** Two variants, whose runs give `[passed, dollars]`. */
+/** Two variants, whose runs give `[passed, dollars, stop reason]`, `failed`, or nothing where they never ran. */
 function made(
   cases,
   repeats,
@@ -12,13 +12,25 @@ function made(
   { price = { input: 1, output: 1 }, stop = { reason: 'finished' }, checks = [{}] } = {},
 ) {
   const shape = { variants: 2, cases, repeats }
-  const trials = itemsOf(shape).map((item) => {
-    const [passed, usd] = outcome(item)
+  const trials = itemsOf(shape).flatMap((item, index) => {
+    const given = outcome(item, index)
+    if (!given) return []
+    if (given === 'failed') return { ...item, cost: { tokens: 0, costUsd: 0 }, failure: { kind: 'network' } }
+    const [passed, usd, reason = 'answered'] = given
     const bill = { tokens: usd * 1000, costUsd: price && usd }
     return {
       ...item,
       cost: bill,
-      result: { passed, bill, stop: 'answered', inputTokens: 1, modelCalls: 1, toolCalls: 0, ms: 1 },
+      result: {
+        passed,
+        bill,
+        checks: [{ check: 'Gives 7', passed }],
+        stop: reason,
+        inputTokens: 1,
+        modelCalls: 1,
+        toolCalls: 0,
+        ms: 1,
+      },
     }
   })
   const spec = {
@@ -44,7 +56,7 @@ test.each([
   ],
   [
     [20, 1, ({ variant }) => [Boolean(variant), 2]],
-    'Against A, B has no clear difference in cost and succeeds more often (100% against 0%).',
+    'The baseline fails: A passed none of 20 runs, and 20 failed “Gives 7”. A lower cost is no saving until it passes. Against A, B has no clear difference in cost and succeeds more often (100% against 0%).',
   ],
   [
     [3, 1, halved],
@@ -56,6 +68,39 @@ test.each([
   ],
   [[20, 1, halved, { stop: null }], null],
 ])('the verdict says what the data shows, %#', (given, verdict) => expect(made(...given).verdict).toBe(verdict))
+
+test('where no run passes, the verdict leads with the baseline and offers no saving', () => {
+  const { verdict, report } = made(1, 8, ({ variant }) => [false, variant ? 0.26 : 1, 'iteration-cap'])
+  expect(verdict).toBe(
+    'The baseline fails: A passed none of 8 runs, and 8 ended at the iteration cap. A lower cost is no saving until it passes. Against A, B passed none.',
+  )
+  expect(savingsOf(report, 1000)).toEqual([])
+})
+
+test('with no check, a variant that stops answering is not just cheaper', () => {
+  expect(made(20, 1, ({ variant }) => [!variant, variant ? 1 : 2], { checks: [] }).verdict).toContain(
+    'costs 50% less but succeeds less often',
+  )
+})
+
+test('where the provider failed, a change in cost is a share of the same tasks', () => {
+  // B has results only for the costly tasks, and its saving on those is more than A's mean over all.
+  const { verdict } = made(20, 1, ({ variant, case: task }) =>
+    task < 8 ? [true, variant ? 10 : 100] : variant ? 'failed' : [task % 4 > 0, 1],
+  )
+  expect(verdict).toMatch(
+    /^Partial result, from 28 of 40 trials \(the provider failed on 12\)\. Against A, B costs 90% less, and the data/,
+  )
+})
+
+test('an experiment that stopped early has no verdict and no saving', () => {
+  const stop = { reason: 'cancelled' }
+  const { verdict, report } = made(40, 1, (item, index) => index < 30 && halved(item), { stop })
+  expect(verdict).toBe(
+    'Partial result, from 30 of 80 trials (cancelled). Resume it for a verdict: so far, against A, B costs 50% less with success at 100% against 100%.',
+  )
+  expect([report.variants[1].difference.cost.verdict, savingsOf(report, 10)]).toEqual(['partial', []])
+})
 
 test('repeats count as samples only where there are few tasks', () => {
   expect(

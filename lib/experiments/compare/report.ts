@@ -1,11 +1,15 @@
 import { sumOf } from '../../cost/sum'
 import { isCap } from '../../trace/run-facts'
+import { type Coverage, partialOf } from '../partial'
 import { averageOf, type Difference, differenceOf, type Interval, type Measure, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../trial'
 import type { CompareExperiment, Ran } from './comparison'
 
 /** With fewer tasks than this, repeats count as samples of their own, and the result holds for those tasks alone. */
 export const FEW_TASKS = 8
+
+/** A baseline that succeeds less often than this is no measure for the others. */
+const LEAST_BASELINE = 0.5
 
 export interface VariantReport {
   name: string
@@ -36,6 +40,9 @@ export interface VariantReport {
 export interface Report {
   variants: VariantReport[]
   runs: Answered<Ran>[]
+  partial: Coverage | null
+  /** The first variant fails most of its runs. */
+  baselineFails: boolean
   /** Cost is in tokens where a model is free or has no price. */
   unit: 'usd' | 'tokens'
   /** What the intervals take as one sample. */
@@ -56,7 +63,8 @@ function perSuccessOf({ value, interval, cases }: Measure, rate: VariantReport['
   return { value: value / rate.value, interval: interval && [interval[0] / high, interval[1] / low], cases }
 }
 
-export function reportOf({ spec, shape, trials, stop }: CompareExperiment): Report {
+export function reportOf(experiment: CompareExperiment): Report {
+  const { spec, shape, trials, stop } = experiment
   const { answered: runs, failed, spent } = settle(trials)
   const unit = spec.variants.every(({ model: { price } }) => price && price.input + price.output > 0) ? 'usd' : 'tokens'
   const sample = shape.cases < FEW_TASKS && shape.repeats > 1 ? 'run' : 'task'
@@ -66,7 +74,8 @@ export function reportOf({ spec, shape, trials, stop }: CompareExperiment): Repo
   const passes = (variant: number) => of(variant, ({ passed }) => Number(passed))
   const costs = (variant: number) => of(variant, (ran) => costIn(unit, ran))
   const billed = (results: Ran[]) => results.map(({ bill }) => bill).reduce(addCost, NO_SPEND)
-  const comparisons = shape.variants - 1
+  const partial = partialOf(experiment)
+  const comparing = { comparisons: shape.variants - 1, stoppedEarly: partial?.early }
 
   const variants = spec.variants.map(({ name }, index): VariantReport => {
     const own = runs.filter(({ variant }) => variant === index).map(({ result }) => result)
@@ -91,8 +100,8 @@ export function reportOf({ spec, shape, trials, stop }: CompareExperiment): Repo
       difference:
         stop && index > 0
           ? {
-              success: differenceOf(passes(0), passes(index), { of: 'rate', comparisons }),
-              cost: differenceOf(costs(0), costs(index), { of: 'cost', comparisons }),
+              success: differenceOf(passes(0), passes(index), { of: 'rate', ...comparing }),
+              cost: differenceOf(costs(0), costs(index), { of: 'cost', ...comparing }),
             }
           : undefined,
     }
@@ -103,7 +112,9 @@ export function reportOf({ spec, shape, trials, stop }: CompareExperiment): Repo
     lost: trials.flatMap((trial) => ('failure' in trial ? trial.cost : [])).reduce(addCost, NO_SPEND),
     spent,
   }
-  return { variants, runs, unit, sample, estimated: runs.some(({ result }) => result.estimated), totals }
+  const baselineFails = (variants[0]?.success.value ?? 1) < LEAST_BASELINE
+  const estimated = runs.some(({ result }) => result.estimated)
+  return { variants, runs, partial, baselineFails, unit, sample, estimated, totals }
 }
 
 export interface Saving {
@@ -114,14 +125,19 @@ export interface Saving {
   failures: Measure
 }
 
-/** What each variant would change over `volume` runs like these, against the first. */
-export function savingsOf({ variants }: Report, volume: number): Saving[] {
+/**
+ * What each variant would change over `volume` runs like these, against the first. Failing more cheaply saves nothing,
+ * so against a baseline that fails, only a variant that clearly does better is listed. An early stop lists none.
+ */
+export function savingsOf({ variants, partial, baselineFails }: Report, volume: number): Saving[] {
   const lost = ({ value, interval, cases }: Measure): Measure => ({
     value: value === null ? null : 0 - value * volume,
     interval: interval && [0 - interval[1] * volume, 0 - interval[0] * volume],
     cases,
   })
   return variants.flatMap(({ name, difference }) =>
-    difference ? { name, saved: lost(difference.cost), failures: lost(difference.success) } : [],
+    difference && !partial?.early && (!baselineFails || difference.success.verdict === 'better')
+      ? { name, saved: lost(difference.cost), failures: lost(difference.success) }
+      : [],
   )
 }

@@ -18,8 +18,8 @@ import {
   missesOf,
   notesOf,
   SCRIPTED_WARNING,
-  verdictOf,
 } from './report-words'
+import { verdictOf } from './verdict'
 
 const MOST_MISSES = 5
 
@@ -53,8 +53,8 @@ export function blocksOf(experiment: CompareExperiment, report: Report, volume?:
   return [
     ...(isScripted(spec) ? [SCRIPTED_WARNING] : []),
     `${methodOf(spec)}. ${stop ? STOP_WORDS[stop.reason] : 'Still running'}.`,
-    figures,
     ...[verdictOf(experiment, report) ?? []].flat(),
+    figures,
     ...(volume && savings.length > 0
       ? [[[`Over ${formatCount(volume)} runs`, saved, 'More failures'], ...savings]]
       : []),
@@ -98,9 +98,11 @@ function rowsOf({ spec, trials }: CompareExperiment) {
 /** What `--json` prints. */
 export function summaryOf(experiment: CompareExperiment, report: Report, volume?: number) {
   const { id, spec, stop } = experiment
-  const { unit, sample, totals } = report
-  const brief = ({ value, interval, verdict }: NonNullable<VariantReport['difference']>['cost']) => ({
+  const { unit, sample, totals, partial, baselineFails } = report
+  const brief = ({ value, before, after, interval, verdict }: NonNullable<VariantReport['difference']>['cost']) => ({
     value,
+    before,
+    after,
     interval,
     verdict,
   })
@@ -109,6 +111,8 @@ export function summaryOf(experiment: CompareExperiment, report: Report, volume?
     stop,
     warning: isScripted(spec) ? SCRIPTED_WARNING : undefined,
     verdict: verdictOf(experiment, report),
+    partial,
+    baselineFails,
     unit,
     sample,
     judge: spec.judge && modelName(spec.judge.choice),

@@ -1,5 +1,6 @@
 import { formatCount, plural } from '../../text/format'
 import { modelName } from '../../trace/setup/model'
+import { partialOf, partialWords } from '../partial'
 import { formatInterval, formatPoints } from '../report-text'
 import { type Difference, differenceOf, type Interval, meanOf, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../trial'
@@ -24,7 +25,13 @@ export interface VariantReport {
   difference?: Difference & { baseline: string }
 }
 
-export function reportOf({ spec, trials, stop }: SelectionExperiment): VariantReport[] {
+export function reportOf(experiment: SelectionExperiment): VariantReport[] {
+  const { spec, trials, stop } = experiment
+  const comparing = {
+    of: 'rate',
+    comparisons: spec.variants.length - 1,
+    stoppedEarly: partialOf(experiment)?.early,
+  } as const
   const { answered, failed } = settle(trials)
   const passes = spec.variants.map((_, index) =>
     samplesOf(answered, index, ({ result }) => Number(result.outcome === 'pass')),
@@ -35,7 +42,6 @@ export function reportOf({ spec, trials, stop }: SelectionExperiment): VariantRe
     const outcomes = { pass: 0, 'wrong-tool': 0, 'no-tool': 0, 'bad-arguments': 0 }
     for (const { outcome } of results) outcomes[outcome]++
     const { value: rate, interval } = rateOf(at(passes, index))
-    const comparing = { of: 'rate', comparisons: spec.variants.length - 1 } as const
     return {
       name,
       trials: results.length,
@@ -57,14 +63,24 @@ export function reportOf({ spec, trials, stop }: SelectionExperiment): VariantRe
   })
 }
 
+/** What goes before the rates and verdicts of a trial that lacks some results. */
+export function partialSentence(experiment: SelectionExperiment): string | undefined {
+  const partial = partialOf(experiment)
+  if (!partial) return undefined
+  return `${partialWords(partial, experiment.stop)} Resume it for ${partial.early ? 'a verdict' : 'the rest'}.`
+}
+
 export function verdictSentence({ name, difference }: VariantReport): string | undefined {
   if (!difference) return undefined
-  const { baseline, verdict, value, interval, cases } = difference
+  const { baseline, verdict, value, interval, cases, before, after } = difference
   const claim =
-    verdict === 'no clear difference'
-      ? `No clear difference between ${name} and ${baseline}`
-      : `${name} is ${verdict} than ${baseline}`
+    verdict === 'partial'
+      ? `So far, ${name} against ${baseline}`
+      : verdict === 'no clear difference'
+        ? `No clear difference between ${name} and ${baseline}`
+        : `${name} is ${verdict} than ${baseline}`
   if (value === null) return `${claim}: no case was answered under both.`
+  if (before === 0 && after === 0) return `Neither ${baseline} nor ${name} passed any of ${plural(cases, 'case')}.`
   return `${claim}: ${formatPoints(value)} points over ${plural(cases, 'case')} (${formatInterval(interval, formatPoints)}).`
 }
 

@@ -3,10 +3,11 @@ import { CSV_OPTIONS } from '../../text/csv-options'
 import { formatCount, preview } from '../../text/format'
 import { modelName } from '../../trace/setup/model'
 import { type ExportFormat, formatSpend, STOP_WORDS } from '../experiment'
+import { partialOf } from '../partial'
 import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
 import { settle, settledInOrder } from '../trial'
 import { callsLabel, expectedLabel } from './case'
-import { confusionOf, methodOf, reportOf, type VariantReport, verdictSentence } from './report'
+import { confusionOf, methodOf, partialSentence, reportOf, type VariantReport, verdictSentence } from './report'
 import { at, isScripted, MISSES, OUTCOME_WORDS, SCRIPTED_WARNING, type SelectionExperiment } from './selection'
 
 const MOST_LISTED = 15
@@ -74,6 +75,7 @@ export function blocksOf(experiment: SelectionExperiment, report: VariantReport[
     ...(isScripted(spec) ? [SCRIPTED_WARNING] : []),
     ...changes,
     `${methodOf(spec)} ${spendOf(experiment)}`,
+    ...[partialSentence(experiment) ?? []].flat(),
     rates,
     ...verdicts,
     ...misses,
@@ -107,11 +109,13 @@ function rowsOf({ spec, trials }: SelectionExperiment) {
 }
 
 /** What `--json` prints. Cases count from 1, as they do everywhere that a person reads them. */
-export function summaryOf({ id, spec, stop, trials }: SelectionExperiment, report: VariantReport[]) {
+export function summaryOf(experiment: SelectionExperiment, report: VariantReport[]) {
+  const { id, spec, stop, trials } = experiment
   const numbered = (places: number[]) => places.map((place) => place + 1)
   return {
     id,
     stop,
+    partial: partialOf(experiment),
     warning: isScripted(spec) ? SCRIPTED_WARNING : undefined,
     spent: settle(trials).spent,
     rewrite: spec.rewrite,
