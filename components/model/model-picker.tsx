@@ -9,7 +9,15 @@ import { useLoaded } from '@/components/ui/use-loaded'
 import { addressOf, PROVIDERS } from '@/lib/models/providers'
 import { modelUses } from '@/lib/scenarios/outside-uses'
 import { formatMs } from '@/lib/text/format'
-import { HttpUrl, isStandIn, type ModelChoice, PROVIDER_IDS, type ProviderId } from '@/lib/trace/setup/model'
+import {
+  dataStoresOf,
+  HttpUrl,
+  isStandIn,
+  type ModelChoice,
+  PROVIDER_IDS,
+  type ProviderId,
+} from '@/lib/trace/setup/model'
+import { areDataStores, DataStoreField, withDataStores } from './data-store-field'
 import { KeyField, useKeyVariables } from './key-field'
 
 const MOST_LISTED = 200
@@ -23,7 +31,7 @@ interface PickerProps {
 function ModelList({ models, id, onPick }: { models: string[]; id: string; onPick: (id: string) => void }) {
   const shown = models.includes(id) ? models : models.filter((model) => model.toLowerCase().includes(id.toLowerCase()))
   if (shown.length === 0)
-    return <p className="text-xs text-muted">The provider lists no such model. You can still use the id.</p>
+    return <p className="text-xs text-muted">That model is not in the list. You can still use the id.</p>
   return (
     <ul aria-label="The provider's models" className="max-h-44 overflow-auto rounded-md border p-1">
       {shown.slice(0, MOST_LISTED).map((model) => (
@@ -46,6 +54,7 @@ function ModelList({ models, id, onPick }: { models: string[]; id: string; onPic
 export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const [choice, setChoice] = useState(value)
   const [typedKey, setTypedKey] = useState<string>()
+  const [dataStores, setDataStores] = useState(dataStoresOf(value).join(', '))
   const [asked, setAsked] = useState<{ list?: string; test?: string; count: number }>({ count: 0 })
   const keys = useAccess((state) => state.keys)
   const provider = PROVIDERS[choice.provider]
@@ -54,16 +63,19 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const address = addressOf(choice) ?? ''
   const key = typedKey ?? keys[address] ?? ''
   const reachable = HttpUrl.safeParse(address).success
-  const model = { ...choice, id: choice.id.trim() }
+  const searches = choice.provider === 'vertex'
+  const storesValid = !searches || areDataStores(dataStores)
+  const model = withDataStores({ ...choice, id: choice.id.trim() }, searches && storesValid ? dataStores : '')
 
   const ask = <Answer,>(path: string) =>
     api<Answer>(path, {
       body: { model, access: { ...currentAccess(), keys: { [address]: key }, agreed: modelUses(model) } },
     })
   const listKey = JSON.stringify([choice.provider, address, key])
-  const testKey = listKey + model.id
+  const testKey = listKey + model.id + dataStores
   // A provider's own address is safe to ask as soon as there is a key for it.
-  const listsItself = !standIn && address === provider.baseUrl && provider.needsKey && (key !== '' || inEnvironment)
+  const listsItself =
+    !standIn && !provider.models && address === provider.baseUrl && provider.needsKey && (key !== '' || inEnvironment)
   const listing = asked.list === listKey || listsItself
   const list = useLoaded(
     listing ? `${listKey}${asked.count}` : null,
@@ -73,6 +85,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const test = useLoaded(asked.test === testKey ? `${testKey}${asked.count}` : null, () =>
     ask<{ ms: number }>('models/test'),
   )
+  const models = provider.models ?? list.data?.models
   const testing = asked.test === testKey && !test.data && !test.error
 
   const pickProvider = (id: ProviderId) => {
@@ -86,7 +99,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
     onChange(model.id === value.id ? model : { ...model, price: undefined })
     onClose()
   }
-  const complete = reachable && model.id !== ''
+  const complete = reachable && model.id !== '' && storesValid
   const footer = (
     <>
       {!standIn && (
@@ -140,13 +153,14 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
               value={choice.id}
               onChange={(id) => setChoice({ ...choice, id })}
             />
-            <Button disabled={!reachable} onClick={() => setAsked({ list: listKey, count: asked.count + 1 })}>
-              {listing && !list.data && !list.error ? 'Listing…' : 'List models'}
-            </Button>
+            {!provider.models && (
+              <Button disabled={!reachable} onClick={() => setAsked({ list: listKey, count: asked.count + 1 })}>
+                {listing && !list.data && !list.error ? 'Listing…' : 'List models'}
+              </Button>
+            )}
           </div>
-          {list.data && (
-            <ModelList models={list.data.models} id={choice.id} onPick={(id) => setChoice({ ...choice, id })} />
-          )}
+          {models && <ModelList models={models} id={choice.id} onPick={(id) => setChoice({ ...choice, id })} />}
+          {searches && <DataStoreField value={dataStores} onChange={setDataStores} />}
           {(test.error ?? (!test.data && list.error)) && <Notice bad>{test.error ?? list.error}</Notice>}
           <output className="block text-good empty:hidden">
             {test.data && `✓ ${model.id} answered in ${formatMs(test.data.ms)}.`}

@@ -3,8 +3,8 @@ import { PriceSettings } from '@/components/bill/price-settings'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
-import { PROVIDERS } from '@/lib/models/providers'
-import { type HostedTool, type ModelChoice, modelName } from '@/lib/trace/setup/model'
+import { PROVIDERS, takesCacheMarks } from '@/lib/models/providers'
+import { dataStoresOf, type HostedTool, type ModelChoice, modelName } from '@/lib/trace/setup/model'
 
 const ModelPicker = lazy(() => import('@/components/model/model-picker'))
 
@@ -61,7 +61,7 @@ export function ModelSettings() {
     onClear: () => set({ [key]: undefined }),
   })
   const host = (tool: HostedTool, on: boolean) =>
-    set({ hostedTools: hostedTools.filter((other) => (other === tool ? on : model.hostedTools?.includes(other))) })
+    set({ hostedTools: [...(model.hostedTools ?? []).filter((other) => other !== tool), ...(on ? [tool] : [])] })
   return (
     <>
       {wire === 'scripted' ? (
@@ -76,7 +76,7 @@ export function ModelSettings() {
             options={[['', 'Default'], 'none', 'low', 'medium', 'high']}
             onChange={(effort) => set({ reasoning: effort || undefined })}
           />
-          {wire === 'anthropic' && (
+          {takesCacheMarks(model) && (
             <Select
               label="Prompt cache"
               value={model.cache ?? ''}
@@ -99,6 +99,13 @@ export function ModelSettings() {
           onChange={(on) => host(tool, on)}
         />
       ))}
+      {model.provider === 'vertex' && (
+        <p className="text-xs break-words text-muted">
+          {dataStoresOf(model).length > 0
+            ? `The provider also searches ${dataStoresOf(model).join(' and ')}. Change that in the model picker.`
+            : 'To let it search your documents, name a data store in the model picker.'}
+        </p>
+      )}
       <PriceSettings />
       <CheaperModel />
     </>

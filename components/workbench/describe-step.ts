@@ -124,7 +124,7 @@ function describeDecision(decision: Decision): Description {
         ? 'With its iterations used up and tools turned off, the model said what it could.'
         : 'The model asked for no tool, so this reply is its answer.',
     ],
-    length: ['Cut off', 'The model began an answer and reached its output limit.'],
+    length: ['Cut off', 'The model began an answer and ran out of room for it.'],
     refusal: ['Refuses', 'The provider refused to answer.'],
   }[ended.finish]
   const line = withheld ? 'withheld' : preview(textOf(ended.parts).replaceAll('**', ''))

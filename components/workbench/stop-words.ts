@@ -19,7 +19,7 @@ export const STOP_WORDS: Record<StopReason, { tone: Tone; why: string }> = {
   'input-blocked': { tone: 'bad', why: 'The input check refused the message, so no model ever saw it.' },
   'output-blocked': { tone: 'bad', why: 'The output check withheld the answer, so the person never saw it.' },
   refused: { tone: 'bad', why: 'The provider refused to answer.' },
-  truncated: { tone: 'warn', why: 'The answer reached the output limit before it was finished.' },
+  truncated: { tone: 'warn', why: 'The answer was cut off before it was finished.' },
   'model-error': { tone: 'bad', why: 'The provider failed, and trying again did not or could not help.' },
   cancelled: { tone: 'plain', why: 'You stopped the turn. It can be continued.' },
   interrupted: { tone: 'warn', why: 'The process ended while the turn was running. It can be continued.' },

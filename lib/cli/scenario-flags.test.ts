@@ -10,6 +10,8 @@ const blank = Scenario.parse({})
 test.each([
   [{ model: 'gpt-4o' }, '--model takes PROVIDER:ID'],
   [{ model: '' }, '--model takes PROVIDER:ID'],
+  [{ model: 'vertex:m', dataStore: ['policies'] }, 'expected a full name'],
+  [{ hostedTool: ['web-search'] }, 'needs a real model'],
   [{ price: '3' }, '--price takes the input and the output price'],
   [{ price: '0,5,1,5' }, '--price takes the input and the output price'],
   [{ maxCost: '1.2.3' }, '(got "1.2.3"'],

@@ -7,7 +7,7 @@ import { addServers } from '../tools/add-servers'
 import { checkClassed } from '../tools/catalog'
 import { readCatalog } from '../tools/catalog-file'
 import { readMcpConfig, serverFrom } from '../tools/mcp-config'
-import { ModelChoice, PROVIDER_IDS, ProviderId, splitModelName } from '../trace/setup/model'
+import { DataStore, HostedTool, ModelChoice, PROVIDER_IDS, ProviderId, splitModelName } from '../trace/setup/model'
 import { Person } from '../trace/setup/person'
 import { withPolicy } from '../trace/setup/policy'
 import { Caps, Scenario, Switches } from '../trace/setup/scenario'
@@ -19,6 +19,8 @@ type One = 'system' | 'model' | 'baseUrl' | 'cache' | 'price' | 'cheaper' | 'tim
 type Scope = 'user' | 'tenant' | 'role' | 'segment' | 'surface'
 type Cap = 'maxIterations' | 'maxTokens' | 'maxCost' | 'maxSeconds' | 'maxFailures'
 type Many =
+  | 'hostedTool'
+  | 'dataStore'
   | 'mcp'
   | 'mcpConfig'
   | 'header'
@@ -49,7 +51,7 @@ function namedModel(flag: string, name: string) {
   const named = splitModelName(name)
   if (ProviderId.safeParse(named.provider).success) return named
   throw new InputError(
-    `${flag} takes PROVIDER:ID, such as openai:gpt-5-mini, not "${name}". The providers are ${PROVIDER_IDS.join(', ')}.`,
+    `${flag} takes PROVIDER:ID, such as openai:gpt-6-luna, not "${name}". The providers are ${PROVIDER_IDS.join(', ')}.`,
   )
 }
 
@@ -66,7 +68,14 @@ function modelOf({ model }: Scenario, flags: ScenarioFlags): ModelChoice {
   )
   if (flags.baseUrl && choice.provider === 'scripted')
     throw new InputError('--base-url needs a real model. Add --model PROVIDER:ID.')
-  return choice
+  const hosted = [
+    ...(flags.hostedTool ?? []).map((name) => parseWith(HostedTool, name, '--hosted-tool')),
+    ...(flags.dataStore ?? []).map((name) => ({ dataStore: parseWith(DataStore, name, '--data-store') })),
+  ]
+  if (hosted.length === 0) return choice
+  if (choice.provider === 'scripted')
+    throw new InputError('A provider-run tool needs a real model. Add --model PROVIDER:ID.')
+  return { ...choice, hostedTools: withAdded(choice.hostedTools ?? [], hosted) }
 }
 
 function capsOf({ caps }: Scenario, flags: ScenarioFlags): Caps {

@@ -46,6 +46,12 @@ function libraryPrice(id: string, options: PriceOptions): Price | null {
   return rates && { ...rates, ...(tiers.length > 0 && { tiers }), source: 'library', date: PRICE_LIBRARY.date }
 }
 
+const PRICED_AS: Partial<Record<ProviderId, string>> = {
+  'openai-chat': 'openai',
+  'azure-responses': 'azure',
+  vertex: 'google',
+}
+
 /** Null when the price is unknown. Server only: the price library is large. */
 export function priceOf({ provider, id: given, baseUrl, price }: ModelChoice, now: number): Price | null {
   if (price) return { ...price, source: 'override' }
@@ -55,8 +61,7 @@ export function priceOf({ provider, id: given, baseUrl, price }: ModelChoice, no
 
   const id = given.trim().replace(/^models\//, '')
   const timestamp = new Date(now)
-  if (provider !== 'compatible')
-    return libraryPrice(id, { providerId: provider === 'openai-chat' ? 'openai' : provider, timestamp })
+  if (provider !== 'compatible') return libraryPrice(id, { providerId: PRICED_AS[provider] ?? provider, timestamp })
 
   const host = baseUrl ? findProvider({ providerApiUrl: baseUrl }) : undefined
   // A loopback address does not make a model free: it may be a gateway to a paid one.

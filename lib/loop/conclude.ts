@@ -1,4 +1,5 @@
 import { checkOutput } from '../guards/check-output'
+import { whyCutOff } from '../models/why-cut-off'
 import { plural } from '../text/format'
 import { failedCheck } from '../trace/check'
 import { textOf } from '../trace/content'
@@ -36,8 +37,9 @@ export const isFinal = ({ reply, calls, decisions }: Iteration): boolean =>
 
 /** The output guard, then the stop. Text that came with a call is not an answer, so it is not offered as one. */
 export function conclude(loop: Loop, { turn, reply, calls, decisions }: Iteration): void {
-  const started = decisions.at(-1)?.started
-  if (!reply || !started) throw new Error('Only an iteration with a reply can end a turn.')
+  const decision = decisions.at(-1)
+  if (!reply || !decision) throw new Error('Only an iteration with a reply can end a turn.')
+  const { started } = decision
   if (calls.length === 0 && !turn.output)
     record(loop, turn.thread, { type: 'output-checked', ...checkOutput(turn, loop.keys()) })
   const blocked = turn.output && failedCheck(turn.output.checks)
@@ -52,5 +54,5 @@ export function conclude(loop: Loop, { turn, reply, calls, decisions }: Iteratio
   const filled = billedUsage(started, reply).outputTokens >= (started.maxOutputTokens ?? Infinity) * 0.8
   const next = planDecision(turn)
   if (filled && 'reason' in next) stop(loop, turn, next.reason, `The answer was cut short. ${next.message}`)
-  else stop(loop, turn, 'truncated', "The answer reached the model's output limit and was cut off.")
+  else stop(loop, turn, 'truncated', whyCutOff(decision.model.choice, reply))
 }

@@ -2,7 +2,7 @@ import { InputError } from '../text/input-error'
 import { type Incoming, sendRequest } from '../text/send-request'
 import type { ModelChoice } from '../trace/setup/model'
 import type { Connection } from './adapters/adapter'
-import { addressOf, PROVIDERS } from './providers'
+import { addressOf, isAzure, PROVIDERS } from './providers'
 
 export type Endpoint = Pick<ModelChoice, 'provider' | 'baseUrl'>
 
@@ -22,7 +22,7 @@ export class KeyError extends InputError {}
 export function requiredAddress(endpoint: Endpoint): string {
   const address = addressOf(endpoint)
   if (address) return address
-  const example = endpoint.provider === 'azure' ? 'https://NAME.openai.azure.com/openai/v1' : 'http://127.0.0.1:8000/v1'
+  const example = isAzure(endpoint) ? 'https://NAME.openai.azure.com/openai/v1' : 'http://127.0.0.1:8000/v1'
   const { label } = PROVIDERS[endpoint.provider]
   throw new InputError(`No address is set for ${label}. Give one such as ${example}, in the picker or with --base-url.`)
 }
@@ -74,7 +74,7 @@ export function connect(endpoint: Endpoint, givenKey: string | undefined): Conne
     const headers = new Headers(init?.headers)
     headers.delete(header)
     if (key) headers.set(header, header === 'authorization' ? `Bearer ${key}` : key)
-    if (key && endpoint.provider === 'azure') headers.set('api-key', key)
+    if (key && isAzure(endpoint)) headers.set('api-key', key)
     const body = init?.body instanceof Buffer ? init.body : undefined
     const outgoing = { method: init?.method, headers, body, signal: init?.signal ?? undefined }
     return responseOf(await sendRequest(new URL(url instanceof Request ? url.url : url), outgoing, MAX_REPLY_MEGABYTES))

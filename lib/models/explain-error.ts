@@ -3,8 +3,9 @@ import { InputError, messageOf } from '../text/input-error'
 import type { ModelError } from '../trace/reply'
 import { keyAdvice, KeyError, ProviderFailure, type Endpoint } from './connection'
 import { at, parseJson, textAt } from '../trace/json-path'
-import { addressOf, MOST_OPENAI_TOOLS, PROVIDERS } from './providers'
+import { addressOf, isAzure, MOST_OPENAI_TOOLS, PROVIDERS } from './providers'
 import { LONGEST_WAIT_MS } from './retry-delay'
+import { MAKE_ROOM } from './why-cut-off'
 
 export interface Attempt extends Endpoint {
   id?: string
@@ -15,7 +16,8 @@ export interface Attempt extends Endpoint {
 const BALANCE =
   /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|insufficient (balance|credits|funds)|credits are depleted/i
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|authentication_error|API key (not valid|expired)|incorrect API key/i
-const TOO_LONG = /context[_ ](length|size|window)|prompt is too long|input token count.{0,40}exceeds|request_too_large/i
+const TOO_LONG =
+  /context[_ ](length|size|window|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|request_too_large/i
 const NO_MODEL =
   /model_not_found|DeploymentNotFound|model.{0,120}(not found|not exist)|(invalid|unknown|not a valid) model|"model: /i
 
@@ -24,6 +26,11 @@ function waitMs({ headers, body }: ProviderFailure): number | undefined {
   const waits = [Number(headers.get('retry-after-ms') ?? NaN), Number(after) * 1000, Date.parse(after) - Date.now()]
   const wait = waits.find(Number.isFinite)
   return wait === undefined ? undefined : Math.max(0, Math.ceil(wait))
+}
+
+function responsesAdvice(attempt: Attempt): string {
+  const provider = isAzure(attempt) ? 'azure-responses' : 'openai'
+  return `This model needs the Responses API. Pick the provider "${PROVIDERS[provider].label}", or name the model as ${provider}:${attempt.id}.`
 }
 
 type Diagnosis = [kind: ModelError['kind'], advice: string, retryable?: true]
@@ -41,17 +48,21 @@ function diagnose(failure: ProviderFailure, status: number, attempt: Attempt): D
     return ['reply', `The model wrote a tool call that ${label} refused. It may do better on another try.`, true]
   if (status === 402 || BALANCE.test(body))
     return ['balance', `The ${label} account is out of credit. Add to its balance, or pick another model.`]
+  if (/discoveryengine|data ?store/i.test(body) && attempt.provider === 'vertex' && status >= 400 && status < 429)
+    return [
+      'request',
+      "The data store could not be searched. Check its name, and that the key's service account has the role Discovery Engine Viewer.",
+    ]
   if (status === 401 || BAD_KEY.test(body))
     return ['key', `${label} did not accept the key, or was given none. ${keyAdvice(attempt)}`]
   if (status === 429 && /PerDay|per[- ]day/.test(body))
     return ['rate-limit', `The daily quota at ${label} is used up. Try again tomorrow, or pick another model.`]
   if (status === 429 || (status === 200 && /rate_limit/.test(body)))
     return ['rate-limit', `${label} is limiting the rate of requests. Wait, then try again.`, true]
-  if (status === 413 || TOO_LONG.test(body))
-    return [
-      'context',
-      'The context is too long for this model. Cut observations with a policy, allow fewer tools, or give the model a larger context.',
-    ]
+  if (status === 413 || TOO_LONG.test(body)) return ['context', `The context is too long for this model. ${MAKE_ROOM}`]
+  if (/use \/v1\/responses|only supported in v1\/responses/.test(body)) return ['request', responsesAdvice(attempt)]
+  if (/all search tools/.test(body))
+    return ['request', 'This model cannot use a provider-run search together with other tools. Turn one kind off.']
   if (/--jinja/.test(body))
     return ['request', 'llama.cpp needs --jinja to use tools. Start llama-server again with it.']
   if (/enable-auto-tool-choice/.test(body))
@@ -128,6 +139,8 @@ export function explainError(error: unknown, attempt: Attempt): ModelError {
     const message = `${label} sent a reply that could not be read. Try again, and check that the provider fits the address. ${preview(messageOf(error), 300)}`
     return { kind: 'reply', message, retryable: true }
   }
+  if (messageOf(error).includes('use the Responses API'))
+    return { kind: 'request', message: responsesAdvice(attempt), retryable: false }
   if (/Unsupported|Invalid/.test(name)) {
     const message = `This request cannot be made to ${label}. Change the model or its settings. ${preview(messageOf(error), 300)}`
     return { kind: 'request', message, retryable: false }

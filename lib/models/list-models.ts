@@ -38,7 +38,9 @@ export async function listModels(
   signal: AbortSignal,
 ): Promise<{ models: string[] } | { error: ModelError }> {
   const { provider, baseUrl } = choice
-  const headers = PROVIDERS[provider].wire === 'anthropic' ? { 'anthropic-version': '2023-06-01' } : undefined
+  const { wire, models } = PROVIDERS[provider]
+  if (models) return { models }
+  const headers = wire === 'anthropic' ? { 'anthropic-version': '2023-06-01' } : undefined
   const timeout = AbortSignal.timeout(TIMEOUT_MS)
   try {
     const { baseURL, fetch } = connect(choice, key)

@@ -2,16 +2,19 @@ import type { LanguageModelV4StreamPart } from '@ai-sdk/provider'
 import { formatCount } from '../text/format'
 import { InputError } from '../text/input-error'
 import type { Context } from '../trace/context'
-import type { ModelChoice } from '../trace/setup/model'
+import { dataStoresOf, type ModelChoice, namedHostedTools } from '../trace/setup/model'
 import type { Adapter, Connection } from './adapters/adapter'
+import { lowestEffort } from './lowest-effort'
 import { promptOf } from './prompt-of'
-import { MOST_OPENAI_TOOLS, PROVIDERS } from './providers'
+import { MOST_OPENAI_TOOLS, PROVIDERS, wireOf } from './providers'
 import { sentTools } from './sent-tools'
 
-async function loadAdapter({ provider, id }: ModelChoice): Promise<Adapter> {
-  if (provider === 'anthropic') return (await import('./adapters/anthropic')).anthropic
-  if (provider === 'google') return (await import('./adapters/gemini')).gemini
-  if (provider === 'openai') return (await import('./adapters/openai')).responses
+async function loadAdapter(choice: ModelChoice): Promise<Adapter> {
+  const { provider, id } = choice
+  const wire = wireOf(choice)
+  if (wire === 'anthropic') return (await import('./adapters/anthropic')).anthropic
+  if (wire === 'gemini') return (await import('./adapters/gemini')).gemini
+  if (wire === 'responses') return (await import('./adapters/openai')).responses
   // OpenAI's package knows which settings each of its models refuses, and an Azure deployment is often named after one.
   if (provider === 'openai-chat' || (provider === 'azure' && /^(gpt-\d|o\d)/.test(id)))
     return (await import('./adapters/openai')).chat
@@ -22,9 +25,12 @@ function checkRequest(choice: ModelChoice, { tools }: Context): void {
   const { label, local, hostedTools } = PROVIDERS[choice.provider]
   if (!choice.id.trim() && !local && choice.provider !== 'compatible')
     throw new InputError(`No ${label} model is chosen. Pick one, or name it as ${choice.provider}:MODEL.`)
-  const missing = choice.hostedTools?.find((tool) => !hostedTools?.includes(tool))
+  const missing = namedHostedTools(choice).find((tool) => !hostedTools?.includes(tool))
   if (missing) throw new InputError(`${label} has no provider-run tool "${missing}". Take it out of hostedTools.`)
-  if ((choice.provider === 'openai-chat' || choice.provider === 'azure') && tools.length > MOST_OPENAI_TOOLS)
+  if (choice.provider !== 'vertex' && dataStoresOf(choice).length > 0)
+    throw new InputError(`${label} cannot search a data store. Pick a Vertex AI model, or take the data store out.`)
+  const isOpenAiChat = choice.provider === 'openai-chat' || (choice.provider === 'azure' && wireOf(choice) === 'chat')
+  if (isOpenAiChat && tools.length > MOST_OPENAI_TOOLS)
     throw new InputError(
       `${label} takes at most ${MOST_OPENAI_TOOLS} tools, and ${formatCount(tools.length)} are allowed. Shorten the allowlist.`,
     )
@@ -54,7 +60,7 @@ export async function openStream(
       tools: tools.tools,
       toolChoice: context.closing ? { type: 'none' } : undefined,
       temperature: choice.temperature,
-      reasoning: choice.reasoning,
+      reasoning: choice.reasoning === 'none' ? await lowestEffort(choice) : choice.reasoning,
       includeRawChunks: true,
       abortSignal: request.signal,
     },

@@ -4,7 +4,7 @@ import type { Context } from '../trace/context'
 import { callId } from '../trace/reply'
 import type { ContextItem } from '../trace/run'
 import { modelName, type ModelChoice } from '../trace/setup/model'
-import { PROVIDERS } from './providers'
+import { wireOf } from './providers'
 import { newRequestBody, type RequestBody } from './request-body'
 import { toolOutput, userContent, wellFormed } from './sent-content'
 import { sentReply } from './sent-reply'
@@ -29,7 +29,7 @@ interface Written {
 
 /** Each call is followed by exactly one result. Returns false if later items could change these messages. */
 function addMessages({ choice, tools, messages, usedIds, body }: Written, items: ContextItem[]): boolean {
-  const { wire } = PROVIDERS[choice.provider]
+  const wire = wireOf(choice)
   const observations = new Map(items.flatMap((item) => (item.kind === 'observation' ? [[item.call, item]] : [])))
   let isSettled = items.at(-1)?.kind !== 'model'
 

@@ -9,7 +9,7 @@ import { explainError, STOPPED } from './explain-error'
 import { at, parseJson, textAt } from '../trace/json-path'
 import type { Model, ModelRequest } from './model'
 import { openStream } from './open-stream'
-import { PROVIDERS } from './providers'
+import { wireOf } from './providers'
 import { replyReader } from './reply-reader'
 import { sentTools } from './sent-tools'
 import { addUsage, usageOf } from '../trace/usage-of'
@@ -60,7 +60,7 @@ async function exchange(choice: ModelChoice, key: string | undefined, request: M
       if (event.type !== 'finish') continue
       reason = event.finishReason
       // Google's package may join several requests into one stream, and only it has their sum.
-      if (choice.provider === 'google') envelope.usage = JsonObject.safeParse(event.usage.raw).data ?? envelope.usage
+      if (wireOf(choice) === 'gemini') envelope.usage = JsonObject.safeParse(event.usage.raw).data ?? envelope.usage
     }
   } catch (error) {
     // The packages throw an error event that comes before any output, and keep its chunk as the body.
@@ -84,7 +84,7 @@ function endingOf({ finish = '', finishDetail = '' }: Envelope, reason?: Languag
     return { error: { kind: 'reply', message: message.trim(), retryable: true } }
   }
   if (reason?.unified === 'content-filter' || finish === 'refusal') return { finish: 'refusal' }
-  const cut = /^(length|max_(output_)?tokens|incomplete|pause_turn)$/i
+  const cut = /^(length|max_(output_)?tokens|model_length|model_context_window_exceeded|incomplete|pause_turn)$/i
   return { finish: reason?.unified === 'length' || cut.test(finish) || cut.test(finishDetail) ? 'length' : 'stop' }
 }
 
@@ -106,7 +106,7 @@ export function providerModel(choice: ModelChoice, key: string | undefined): Mod
     let next = request
     for (;;) {
       const { envelope, reason, failure } = await exchange(choice, key, next, reader)
-      const reported = usageOf(PROVIDERS[choice.provider].wire, envelope.usage)
+      const reported = usageOf(wireOf(choice), envelope.usage)
       // The output count of an unfinished stream is only its start.
       const known = reported && !envelope.finish ? { ...reported, outputTokens: null, reasoningTokens: null } : reported
       usage = addUsage(usage, known)

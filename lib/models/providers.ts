@@ -1,8 +1,9 @@
-import type { HostedTool, ModelChoice, ProviderId } from '../trace/setup/model'
+import { type HostedTool, type ModelChoice, type ProviderId, usesResponses } from '../trace/setup/model'
 import type { Wire } from '../trace/usage-of'
 
 export interface Provider {
   label: string
+  /** Its usual one. `wireOf` gives a model's own. */
   wire: Wire
   /** The default address. Without one, the person must give it. */
   baseUrl?: string
@@ -12,6 +13,8 @@ export interface Provider {
   keyPage?: string
   /** The tools that the provider can run on its own side. */
   hostedTools?: HostedTool[]
+  /** What to offer where a key cannot list the provider's models. */
+  models?: string[]
   /** How to start a local server. */
   start?: string
 }
@@ -25,6 +28,7 @@ const openai = {
   keyVariable: 'OPENAI_API_KEY',
   keyPage: 'https://platform.openai.com/api-keys',
 }
+const azure = { ...remote, keyVariable: 'AZURE_OPENAI_API_KEY' }
 
 export const PROVIDERS: Record<ProviderId, Provider> = {
   scripted: { label: 'Scripted model', wire: 'scripted', needsKey: false, local: true },
@@ -48,6 +52,16 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     keyVariable: 'GEMINI_API_KEY',
     keyPage: 'https://aistudio.google.com/apikey',
     hostedTools,
+  },
+  vertex: {
+    ...remote,
+    label: 'Vertex AI',
+    wire: 'gemini',
+    baseUrl: 'https://aiplatform.googleapis.com/v1',
+    keyVariable: 'GOOGLE_VERTEX_API_KEY',
+    keyPage: 'https://console.cloud.google.com/expressmode',
+    hostedTools,
+    models: ['gemini-3.1-pro-preview', 'gemini-3.5-flash', 'gemini-3.5-flash-lite', 'gemini-3.8-flash'],
   },
   compatible: {
     label: 'OpenAI-compatible server',
@@ -98,8 +112,19 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     keyVariable: 'DEEPSEEK_API_KEY',
     keyPage: 'https://platform.deepseek.com/api_keys',
   },
-  azure: { ...remote, label: 'Azure OpenAI', wire: 'chat', keyVariable: 'AZURE_OPENAI_API_KEY' },
+  azure: { ...azure, label: 'Azure OpenAI', wire: 'chat' },
+  'azure-responses': { ...azure, label: 'Azure OpenAI (Responses)', wire: 'responses' },
 }
+
+type NamedModel = Pick<ModelChoice, 'provider' | 'id'>
+
+export const isAzure = ({ provider }: Pick<ModelChoice, 'provider'>): boolean => provider.startsWith('azure')
+
+export const wireOf = (model: NamedModel): Wire => (usesResponses(model) ? 'responses' : PROVIDERS[model.provider].wire)
+
+/** Whether nothing is cached unless `cache` asks for it. */
+export const takesCacheMarks = ({ provider, id }: NamedModel): boolean =>
+  provider === 'anthropic' || (provider === 'openrouter' && id.includes('claude'))
 
 /** In one request to Chat Completions. */
 export const MOST_OPENAI_TOOLS = 128

@@ -117,15 +117,13 @@ test("another model's calls suit DeepSeek and Gemini's compatible route", async 
   )
 })
 
-test.for(['openai-chat', 'azure'] as const)(
-  '%s never sends GPT-5.6 tools with reasoning, or over 128 tools',
-  async (provider) => {
-    const choice = { provider, id: 'gpt-5.6', reasoning: 'high' as const }
-    expect((await bodyOf(choice)).reasoning_effort).toBe('none')
-    const tools = Array.from({ length: 129 }, (_, index) => tool(`t${index}`))
-    await expect(bodyOf(choice, context(undefined, tools))).rejects.toThrow(/at most 128 tools, and 129/)
-  },
-)
+test('Chat Completions is never sent GPT-5.6 tools with reasoning, or over 128 tools', async () => {
+  const choice = { provider: 'openai-chat', id: 'gpt-5.6', reasoning: 'high' }
+  expect((await bodyOf(choice)).reasoning_effort).toBe('none')
+  const tools = Array.from({ length: 129 }, (_, index) => tool(`t${index}`))
+  for (const each of [choice, { provider: 'azure', id: 'gpt-4.1' }])
+    await expect(bodyOf(each, context(undefined, tools))).rejects.toThrow(/at most 128 tools, and 129/)
+})
 
 test('thinking fits inside the output limit, and is off where Anthropic would refuse it', async () => {
   const choice = { ...CHOICES.anthropic, reasoning: 'high' as const, temperature: 0.2 }

@@ -2,6 +2,7 @@ import type { LanguageModelV4StreamPart, SharedV4ProviderMetadata } from '@ai-sd
 import type { Json, JsonObject } from '../trace/content'
 import { argsOf, type CallPart, type ReplyPart } from '../trace/reply'
 import type { Envelope } from './envelope'
+import { groundingParts } from './grounding-parts'
 import type { Delta } from './model'
 
 type PartOf<Type> = Extract<ReplyPart, { type: Type }>
@@ -10,9 +11,15 @@ type Meta = Record<string, JsonObject>
 /** The packages leave `undefined` in their objects, which JSON has not. */
 const toJson = <T extends Json>(value: unknown): T => JSON.parse(JSON.stringify(value ?? null))
 
+/** For Vertex AI, Google's package writes everything under two other names, and reads its usual one back as well. */
+function metaOf(metadata: SharedV4ProviderMetadata = {}): Meta {
+  const { googleVertex, vertex: _, ...others } = metadata
+  return toJson(googleVertex ? { google: googleVertex, ...others } : others)
+}
+
 function addMeta(part: ReplyPart, metadata: SharedV4ProviderMetadata | undefined): void {
   if (!metadata) return
-  for (const [provider, values] of Object.entries(toJson<Meta>(metadata)))
+  for (const [provider, values] of Object.entries(metaOf(metadata)))
     part.meta = { ...part.meta, [provider]: { ...part.meta?.[provider], ...values } }
 }
 
@@ -68,7 +75,7 @@ export function replyReader(onDelta: (delta: Delta) => void) {
         const { toolCallId: id, toolName, input, providerMetadata } = event
         // A hosted part's `meta` says which of its halves this reply held, and what each needs back.
         if (event.providerExecuted) {
-          Object.assign(hostedPart(id, toolName), { rawArgs: input, meta: { call: toJson(providerMetadata ?? {}) } })
+          Object.assign(hostedPart(id, toolName), { rawArgs: input, meta: { call: metaOf(providerMetadata) } })
           return
         }
         const call = openCalls.get(id) ?? startCall(id, toolName)
@@ -82,17 +89,12 @@ export function replyReader(onDelta: (delta: Delta) => void) {
         const part = hostedPart(event.toolCallId, event.toolName)
         part.result = toJson(event.result)
         part.isError = event.isError ?? false
-        part.meta = { ...part.meta, result: toJson<Meta>(event.providerMetadata ?? {}) }
+        part.meta = { ...part.meta, result: metaOf(event.providerMetadata) }
         return
       }
-      case 'finish': {
-        // Before Gemini 3, a search shows only as a note on the finished reply.
-        const result = toJson<JsonObject | null>(event.providerMetadata?.google?.groundingMetadata)
-        if (!result?.webSearchQueries || [...hosted.values()].some(({ name }) => name !== 'code_execution')) return
-        const rawArgs = JSON.stringify({ queries: result.webSearchQueries })
-        const sources = result.groundingChunks ?? []
-        parts.unshift({ type: 'hosted', id: '', name: 'web_search', rawArgs, result: sources, isError: false })
-      }
+      case 'finish':
+        if ([...hosted.values()].every(({ name }) => name === 'code_execution'))
+          parts.unshift(...groundingParts(metaOf(event.providerMetadata).google?.groundingMetadata ?? null))
     }
   }
 

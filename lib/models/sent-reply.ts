@@ -3,7 +3,7 @@ import { preview } from '../text/format'
 import { isJsonObject, type JsonObject } from '../trace/content'
 import { argsOf, type ReplyPart } from '../trace/reply'
 import type { ModelChoice } from '../trace/setup/model'
-import { PROVIDERS } from './providers'
+import { wireOf } from './providers'
 import { wellFormed } from './sent-content'
 import type { SentTools } from './sent-tools'
 
@@ -17,7 +17,7 @@ const optionsOf = (meta: JsonObject): SharedV4ProviderOptions =>
 /** Goes back in the provider's own form where it can, and otherwise as a line of text. */
 function hostedParts(part: PartOf<'hosted'>, choice: ModelChoice, awaited: boolean): Sent {
   const { id: toolCallId, name: toolName, meta } = part
-  // OpenAI takes a code run back only by reference to a response that it stored, and we ask it to store none.
+  // A code run at OpenAI names its container, and a request is refused once that has expired.
   const native = meta && choice.hostedTools?.length && toolName !== 'code_interpreter' && (meta.result || awaited)
   if (!native) {
     const result = preview(JSON.stringify(part.result), 2000)
@@ -53,7 +53,7 @@ export function sentReply(
   ids: Map<number, string>,
   { choice, tools, paused }: { choice: ModelChoice; tools: SentTools; paused: boolean },
 ): Assistant {
-  const { wire } = PROVIDERS[choice.provider]
+  const wire = wireOf(choice)
   // Google's own adapter adds this to unsigned calls, but not the adapter for its compatible route.
   const unsigned =
     wire === 'chat' && /^(models\/)?gemini-[3-9]/.test(choice.id) && !parts.some((p) => p.type === 'call' && p.meta)

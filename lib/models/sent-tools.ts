@@ -6,10 +6,10 @@ import type { ToolContract } from '../trace/setup/tool'
 import { freeName, legalNames, TOOL_NAME, type NameMap } from './legal-names'
 import { portableSchema } from './portable-schema'
 import type { Wire } from '../trace/usage-of'
-import { PROVIDERS } from './providers'
+import { wireOf } from './providers'
 
 const ARGUMENT_NAME: Partial<Record<Wire, RegExp>> = { anthropic: /^[\w.-]{1,64}$/, gemini: /^[a-zA-Z_]\w{0,63}$/ }
-const HOSTED_NAMES = ['web_search', 'code_execution', 'code_interpreter']
+const HOSTED_NAMES = ['web_search', 'code_execution', 'code_interpreter', 'document_search']
 
 /** The catalog as a provider is sent it, and the way back. */
 export interface SentTools {
@@ -75,7 +75,7 @@ function prepare(catalog: ToolContract[], wire: Wire, hosted: boolean): SentTool
 const prepared = new WeakMap<ToolContract[], { key: string; sent: SentTools }>()
 
 export function sentTools(catalog: ToolContract[], choice: ModelChoice): SentTools {
-  const { wire } = PROVIDERS[choice.provider]
+  const wire = wireOf(choice)
   const hosted = Boolean(choice.hostedTools?.length)
   const key = `${wire} ${hosted}`
   const known = prepared.get(catalog)

@@ -23,10 +23,16 @@ export function setupFlags(command: Command): Command {
     .optionsGroup('Model:')
     .option(
       '--model <provider:id>',
-      'openai, openai-chat, anthropic, google, compatible or a preset; or plain "scripted"',
+      'openai, openai-chat, anthropic, google, vertex, azure, compatible or a preset; or plain "scripted"',
     )
     .option('--base-url <url>', "the provider's address, up to and including its version")
-    .option('--cache <5m|1h>', "turn on Anthropic's prompt cache")
+    .option('--cache <5m|1h>', "turn on Claude's prompt cache, at Anthropic or OpenRouter")
+    .option('--hosted-tool <a,b>', 'provider-run tools: web-search, code-execution', names)
+    .option(
+      '--data-store <name>',
+      'let a vertex model search this Vertex AI Search data store (repeatable)',
+      repeatable,
+    )
     .option('--price <in,out>', 'US dollars per million tokens, in place of the known price')
   return serverFlags(command)
     .option(

@@ -1,4 +1,4 @@
-import type { ModelChoice } from '../../trace/setup/model'
+import { type ModelChoice, usesResponses } from '../../trace/setup/model'
 
 export type Named = Pick<ModelChoice, 'provider' | 'id'>
 
@@ -31,7 +31,7 @@ export function lineOf({ provider, id: given }: Named): Line {
   if (id.includes('gemini') || provider === 'google')
     return { vendor: 'google', name: '', version: versionAfter('gemini') }
   if (/(^|\/)o\d\b/.test(id)) return { vendor: 'openai', name: '', version: 5 }
-  if (/gpt-\d/.test(id) || provider.startsWith('openai') || provider === 'azure')
+  if (/gpt-\d/.test(id) || provider.startsWith('openai') || provider.startsWith('azure'))
     return { vendor: 'openai', name: '', version: versionAfter('gpt') }
   return { vendor: null, name: '', version: Infinity }
 }
@@ -40,7 +40,7 @@ export function familyOf(model: Named): Family {
   const { vendor, version } = lineOf(model)
   if (vendor === 'anthropic') return version < 4.7 ? 'claude-4' : 'claude-4.7'
   if (vendor === 'google') return version < 2.5 ? 'gemini-2.0' : 'gemini-2.5'
-  if (vendor === 'openai') return `${model.provider === 'openai' ? 'responses' : 'chat'}-gpt-${version < 5 ? 4 : 5}`
+  if (vendor === 'openai') return `${usesResponses(model) ? 'responses' : 'chat'}-gpt-${version < 5 ? 4 : 5}`
   return 'plain'
 }
 

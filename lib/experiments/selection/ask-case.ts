@@ -3,6 +3,7 @@ import { estimateInput } from '../../cost/estimate-input'
 import { sumOf } from '../../cost/sum'
 import { counted } from '../../loop/context-pack'
 import type { Model, ModelResult } from '../../models/model'
+import { whyCutOff } from '../../models/why-cut-off'
 import { textOf } from '../../trace/content'
 import type { Context } from '../../trace/context'
 import { billedUsage, type ContextItem } from '../../trace/run'
@@ -16,7 +17,7 @@ import { at, type Decided, knownAs, type Selection, type TriedTool } from './sel
 
 const EXPECTED_OUTPUT_TOKENS = 100
 const MOST_KEPT_TEXT = 4000
-const UNDECIDED = 'The reply reached its output limit before the model decided. Raise that limit in its settings.'
+const UNDECIDED = 'The reply was cut off before the model decided.'
 
 const systemOf = (text: string) => ({ text, tokens: countTokens(text) })
 
@@ -116,7 +117,10 @@ export async function askCase(
     return { ...part, tool, name: tool ? knownAs(tool) : part.name }
   })
   if (reply.finish === 'length' && calls.length === 0 && !text.trim())
-    return { cost, failure: { kind: 'reply', message: UNDECIDED, retryable: false } }
+    return {
+      cost,
+      failure: { kind: 'reply', message: `${UNDECIDED} ${whyCutOff(asking.model.choice, reply)}`, retryable: false },
+    }
   const result = {
     ...grade(given, calls),
     calls: calls.map(({ name, rawArgs }) => ({ name, rawArgs })),

@@ -1,5 +1,5 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4ProviderTool } from '@ai-sdk/provider'
-import type { HostedTool, ModelChoice } from '../../trace/setup/model'
+import { type HostedTool, type ModelChoice, namedHostedTools } from '../../trace/setup/model'
 
 /** `apiKey` and `baseURL` are always strings, since a package reads the environment for one that is left out. */
 export interface Connection {
@@ -30,6 +30,6 @@ export function withHosted(
   { tools = [] }: LanguageModelV4CallOptions,
   choice: ModelChoice,
   hosted: Record<HostedTool, Omit<LanguageModelV4ProviderTool, 'type'>>,
-): LanguageModelV4CallOptions['tools'] {
-  return [...tools, ...[...new Set(choice.hostedTools)].map((name) => ({ type: 'provider' as const, ...hosted[name] }))]
+): NonNullable<LanguageModelV4CallOptions['tools']> {
+  return [...tools, ...namedHostedTools(choice).map((name) => ({ type: 'provider' as const, ...hosted[name] }))]
 }

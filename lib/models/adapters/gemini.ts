@@ -1,12 +1,14 @@
 import { createGoogle } from '@ai-sdk/google'
 import { getGoogleLanguageModelEntry } from '@ai-sdk/google/internal'
 import { InputError } from '../../text/input-error'
+import { dataStoresOf } from '../../trace/setup/model'
 import { outputLimit, SAFE_OUTPUT_LIMIT, withHosted, type Adapter } from './adapter'
+import { documentSearch, vertexModel } from './vertex'
 
 const THINKING_MODEL_OUTPUT_LIMIT = 65_536
 
 export const gemini: Adapter = ({ choice, connection, options, budget }) => {
-  const id = choice.id.replace(/^models\//, '')
+  const id = choice.id.replace(/^(publishers\/google\/)?models\//, '')
   const { tools, reasoning } = getGoogleLanguageModelEntry(id).capabilities.language
   // The package would drop the catalog without a word.
   if (choice.hostedTools?.length && options.tools?.length && !tools.mixed)
@@ -17,7 +19,7 @@ export const gemini: Adapter = ({ choice, connection, options, budget }) => {
   // Asking for thoughts is an error where thinking is off, which is how the lite models start.
   const thinks = canThink && (choice.reasoning ? choice.reasoning !== 'none' : !id.includes('lite'))
   return {
-    model: createGoogle(connection).languageModel(id),
+    model: choice.provider === 'vertex' ? vertexModel(id, connection) : createGoogle(connection).languageModel(id),
     options: {
       ...options,
       maxOutputTokens: outputLimit(choice, budget, canThink ? THINKING_MODEL_OUTPUT_LIMIT : SAFE_OUTPUT_LIMIT),
@@ -26,7 +28,7 @@ export const gemini: Adapter = ({ choice, connection, options, budget }) => {
       tools: withHosted(options, choice, {
         'web-search': { id: 'google.google_search', name: 'web_search', args: {} },
         'code-execution': { id: 'google.code_execution', name: 'code_execution', args: {} },
-      }),
+      }).concat(dataStoresOf(choice).map(documentSearch)),
     },
   }
 }

@@ -7,6 +7,7 @@ export const PROVIDER_IDS = [
   'openai-chat',
   'anthropic',
   'google',
+  'vertex',
   'compatible',
   'ollama',
   'lmstudio',
@@ -15,6 +16,7 @@ export const PROVIDER_IDS = [
   'groq',
   'deepseek',
   'azure',
+  'azure-responses',
 ] as const
 export const ProviderId = z.enum(PROVIDER_IDS)
 export type ProviderId = z.infer<typeof ProviderId>
@@ -22,6 +24,13 @@ export type ProviderId = z.infer<typeof ProviderId>
 /** The scripted model, or a person playing the model. Neither has an id, an address or a key. */
 export const isStandIn = ({ provider }: { provider: ProviderId }): boolean =>
   provider === 'scripted' || provider === 'human'
+
+/** Chat Completions refuses tools with reasoning from GPT-5.4 on, and has no Pro or Codex model. */
+const NEEDS_RESPONSES = /^gpt-(5\.([4-9]|\d\d)|[6-9])|^(gpt-5|o\d).*-(pro|codex)\b/i
+
+/** Whether a model is called through OpenAI's Responses API. An Azure deployment is often named after its model. */
+export const usesResponses = ({ provider, id }: { provider: string; id: string }): boolean =>
+  provider === 'openai' || provider === 'azure-responses' || (provider === 'azure' && NEEDS_RESPONSES.test(id))
 
 export const HttpUrl = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' })
 
@@ -50,6 +59,15 @@ export type Price = z.infer<typeof Price>
 export const HostedTool = z.enum(['web-search', 'code-execution'])
 export type HostedTool = z.infer<typeof HostedTool>
 
+export const DATA_STORE_FORM = 'projects/PROJECT/locations/global/collections/default_collection/dataStores/ID'
+
+/** Vertex AI Search over private documents: the full name of a data store, or of a search app (`engines/ID`). */
+export const DataStore = z
+  .string()
+  .regex(/^projects\/[^/\s]+\/locations\/[^/\s]+\/(collections\/[^/\s]+\/)?(dataStores|engines)\/[^/\s]+$/, {
+    error: `expected a full name, as in ${DATA_STORE_FORM}`,
+  })
+
 export const ModelChoice = z.strictObject({
   provider: ProviderId,
   id: z.string().default(''),
@@ -57,14 +75,22 @@ export const ModelChoice = z.strictObject({
   temperature: z.number().min(0).max(2).optional(),
   maxOutputTokens: z.int().positive().optional(),
   reasoning: z.enum(['none', 'low', 'medium', 'high']).optional(),
-  /** Anthropic's prompt cache, which is opt-in. */
+  /** Claude's prompt cache, which is opt-in. */
   cache: z.enum(['5m', '1h']).optional(),
   /** Tools that the provider runs on its own side, out of reach of the call guards. */
-  hostedTools: z.array(HostedTool).optional(),
+  hostedTools: z.array(z.union([HostedTool, z.strictObject({ dataStore: DataStore })])).optional(),
   /** Replaces the library's price. */
   price: TieredRates.optional(),
 })
 export type ModelChoice = z.infer<typeof ModelChoice>
+
+export const namedHostedTools = ({ hostedTools = [] }: ModelChoice): HostedTool[] => [
+  ...new Set(hostedTools.filter((tool) => typeof tool === 'string')),
+]
+
+export const dataStoresOf = ({ hostedTools = [] }: ModelChoice): string[] => [
+  ...new Set(hostedTools.flatMap((tool) => (typeof tool === 'string' ? [] : tool.dataStore))),
+]
 
 /** Splits `PROVIDER:ID`. An id may hold colons of its own, as in `ollama:qwen3:0.6b`. */
 export function splitModelName(name: string): { provider: string; id: string } {
