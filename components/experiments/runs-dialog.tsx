@@ -3,7 +3,7 @@ import { api } from '@/components/api/client'
 import { queryOf } from '@/components/runs/filter-address'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
-import { TextField } from '@/components/ui/fields'
+import { Switch, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
@@ -16,7 +16,9 @@ import { editDesign, setDraft } from './draft-store'
 export function RunsDialog({ design, onClose }: { design: Design; onClose: () => void }) {
   const [words, setWords] = useState('')
   const [runs, setRuns] = useState<string[]>([])
-  const list = useLoaded(`runs ${words}`, () => api<RunPage>(`runs?${queryOf({ q: words })}`), 150)
+  const [withExperiments, setWithExperiments] = useState(false)
+  const path = `runs?${queryOf({ q: words, experiments: withExperiments ? 'include' : undefined })}`
+  const list = useLoaded(path, () => api<RunPage>(path), 150)
   const { busy, error, attempt } = useAction()
   async function add(): Promise<void> {
     const written = design.tasks.filter(({ message }) => message.trim())
@@ -37,6 +39,7 @@ export function RunsDialog({ design, onClose }: { design: Design; onClose: () =>
   return (
     <Dialog wide title="Add tasks from runs" onClose={onClose} footer={footer}>
       <TextField bare label="Search runs" placeholder="Search runs" value={words} onChange={setWords} />
+      <Switch label="Also list experiments’ runs" checked={withExperiments} onChange={setWithExperiments} />
       {problem && <Notice bad>{problem}</Notice>}
       {!list.data && !problem && <p className="text-muted">Loading…</p>}
       {list.data?.runs.length === 0 && (

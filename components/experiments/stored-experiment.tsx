@@ -57,7 +57,7 @@ export default function StoredExperiment({ id, onChange }: { id: string; onChang
             icon={Trash2}
             label="Delete this experiment"
             question="Delete this experiment?"
-            detail="Its report goes. Its runs stay on the Runs page."
+            detail="Its report goes. Its runs stay among the experiments’ runs on the Runs page."
             verb="Delete"
             onConfirm={() => void action.attempt(remove)}
           />

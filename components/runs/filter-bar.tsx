@@ -3,6 +3,7 @@ import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useStat
 import { Button } from '@/components/ui/button'
 import { Select, TextField } from '@/components/ui/fields'
 import { formatMoment } from '@/components/ui/format-moment'
+import { formatCount } from '@/lib/text/format'
 import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/run-filter'
 import { listAddress, queryOf, useFilter } from './filter-address'
 
@@ -22,6 +23,9 @@ const NAMES: [LabelKind, string][] = [
 ]
 /** These are set by following a figure, and take room only then. */
 const FROM_FIGURES = new Set<LabelKind>(['failed', 'price'])
+
+const selectLook = (isSet: unknown) =>
+  `max-w-60 max-sm:has-disabled:hidden [&>select]:field-sizing-content [&>select]:min-h-7 [&>select]:truncate [&>select]:py-0 ${isSet ? '[&>select]:border-ink' : 'text-muted'}`
 
 const pad = (part: number, length = 2) => String(part).padStart(length, '0')
 
@@ -60,7 +64,13 @@ function QuietField({ value, onChange, ...field }: ComponentProps<typeof TextFie
   return <TextField {...field} value={typing ?? value} onChange={setTyping} />
 }
 
-export function FilterBar({ labels, aside }: { labels: Label[]; aside: ReactNode }) {
+interface BarProps {
+  labels: Label[]
+  experimentRuns: number
+  aside: ReactNode
+}
+
+export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
   const filter = useFilter()
   const span = spanOf(filter)
   const hours = hoursOf(filter)
@@ -106,7 +116,7 @@ export function FilterBar({ labels, aside }: { labels: Label[]; aside: ReactNode
               bare
               label={name}
               disabled={values.length === 0}
-              className={`max-w-60 max-sm:has-disabled:hidden [&>select]:field-sizing-content [&>select]:min-h-7 [&>select]:truncate [&>select]:py-0 ${chosen ? '[&>select]:border-ink' : 'text-muted'}`}
+              className={selectLook(chosen)}
               value={chosen ?? ''}
               options={[
                 ['', `Any ${name.toLowerCase()}`],
@@ -118,6 +128,20 @@ export function FilterBar({ labels, aside }: { labels: Label[]; aside: ReactNode
             />
           )
         })}
+        {(filter.experiments || (experimentRuns > 0 && !filter.scenario)) && (
+          <Select
+            bare
+            label="Experiments’ runs"
+            className={selectLook(filter.experiments)}
+            value={filter.experiments ?? ''}
+            options={[
+              ['', `Without experiments (${formatCount(experimentRuns)})`],
+              ['include', 'With experiments'],
+              ['only', 'Only experiments'],
+            ]}
+            onChange={(experiments) => set({ experiments })}
+          />
+        )}
         {hours && <span className="text-xs text-muted">Started {hours}</span>}
         {queryOf(filter) && (
           <Button small look="quiet" icon={X} onClick={() => history.pushState(null, '', listAddress({}))}>

@@ -99,7 +99,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
             disabled={deleting.busy}
             verb={`Delete ${plural(count, 'run')}`}
             question={`Delete ${plural(count, 'run')}?`}
-            detail={`${all ? `This is every run${queryOf(filter) ? ' that matches the filter' : ''}. ` : ''}Events and audit trails will be gone for good.`}
+            detail={`${all ? `This is every run ${queryOf(filter) ? 'that matches the filter' : 'in the list'}. ` : ''}Events and audit trails will be gone for good.`}
             onConfirm={() => deleting.attempt(remove)}
           >
             Delete

@@ -4,7 +4,8 @@ import { ImportButton } from '@/components/import/import-button'
 import { Empty, Notice } from '@/components/ui/notice'
 import type { Overview } from '@/lib/server/overview'
 import type { RunPage } from '@/lib/server/runs'
-import { queryOf, useFilter } from './filter-address'
+import { plural } from '@/lib/text/format'
+import { FilterLink, queryOf, useFilter } from './filter-address'
 import { FilterBar } from './filter-bar'
 import { NoRuns } from './no-runs'
 import { OverviewPanel } from './overview-panel'
@@ -30,13 +31,15 @@ export function RunsPage() {
 
   const problem = offline ?? list.error ?? overview.error
   const isEmpty = list.data?.runs.length === 0 && !before
-  if (isEmpty && !list.stale && !problem && !queryOf(filter)) return <NoRuns />
+  const experimentRuns = overview.data?.experimentRuns ?? 0
+  if (isEmpty && !list.stale && !problem && !queryOf(filter) && experimentRuns === 0) return overview.data && <NoRuns />
   return (
     <div className="relative h-full overflow-auto">
       <div className="mx-auto max-w-360 space-y-3 p-3 sm:px-6 sm:py-4">
         <h2 className="sr-only">Runs</h2>
         <FilterBar
           labels={overview.data?.labels ?? []}
+          experimentRuns={experimentRuns}
           aside={
             <>
               <ImportButton small />
@@ -47,10 +50,17 @@ export function RunsPage() {
         {problem && <Notice bad>{problem}</Notice>}
         {isEmpty ? (
           <div className="py-16">
-            <Empty title="No run matches">
-              Use fewer words, or clear the filters. A turn is searched once it has stopped or paused, and a very long
-              text only at its start.
-            </Empty>
+            {experimentRuns > 0 ? (
+              <Empty title={queryOf(filter) ? 'Only experiments’ runs match' : 'Only experiments have run so far'}>
+                <p>They are kept out of this list and its totals.</p>
+                <FilterLink to={{ experiments: 'include' }}>Show {plural(experimentRuns, 'run')}</FilterLink>
+              </Empty>
+            ) : (
+              <Empty title="No run matches">
+                Use fewer words, or clear the filters. A turn is searched once it has stopped or paused, and a very long
+                text only at its start.
+              </Empty>
+            )}
           </div>
         ) : (
           list.data && (

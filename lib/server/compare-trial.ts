@@ -103,7 +103,9 @@ export async function runTask(trying: Trying, item: TrialItem): Promise<Attempt<
     name: `${spec.name} · ${at(spec.variants, item.variant).name}`,
   }
   const [first, ...rest] = [...(task.earlier ?? []), task.message]
-  let { id, run } = await finish(trying, await startRun(engine, scenario, first, access))
+  const started = await startRun(engine, scenario, first, access)
+  await engine.store.experiments.markRun(started.id)
+  let { id, run } = await finish(trying, started)
   for (const message of rest)
     if (!failureOf(run)) ({ id, run } = await finish(trying, await followUp(engine, id, { message, scenario }, access)))
 

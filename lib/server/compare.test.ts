@@ -26,7 +26,7 @@ const FILESYSTEM = createRequire(import.meta.url).resolve('@modelcontextprotocol
 const filesystem = (folder) => ({ files: { command: process.execPath, args: [FILESYSTEM, folder] } })
 
 async function expectTotalsToBeTheBills({ engine, report }) {
-  const { runs } = await listRuns(engine)
+  const { runs } = await listRuns(engine, { experiments: 'only' })
   const bills = await Promise.all(runs.map(async ({ id }) => billOf(await loadRun(engine, id))))
   expect(runs).toHaveLength(report.runs.length)
   expect(report.totals.runs.tokens).toBe(sumOf(bills, ({ tokens }) => tokens))
@@ -204,10 +204,9 @@ test('a cancel stops the run in flight, and a resume runs only what is left', as
   )
   await vi.waitFor(() => expect(mock.requests).toHaveLength(2), 30_000)
   await cancelExperiment(engine, started.id)
-  expect((await listRuns(engine)).runs.map(({ stopReason }) => stopReason).toSorted()).toEqual([
-    'answered',
-    'cancelled',
-  ])
+  expect((await listRuns(engine, { experiments: 'only' })).runs.map(({ stopReason }) => stopReason).toSorted()).toEqual(
+    ['answered', 'cancelled'],
+  )
   const { passed } = await outcomeOf(engine, await resumeExperiment(engine, started.id, started.access))
   expect([passed, mock.requests.length]).toEqual([[3], 4])
 })
@@ -265,7 +264,7 @@ test.each([
   await expect(
     run({ scenario: 'fat-vs-sliced', tasks: ['zone 57'], variants: ['full'], ...change }, { engine }),
   ).rejects.toThrow(message)
-  expect((await listRuns(engine)).runs).toEqual([])
+  expect((await listRuns(engine, { experiments: 'include' })).runs).toEqual([])
 })
 
 test('a secret is neither stored nor saved', async () => {

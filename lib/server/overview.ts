@@ -18,6 +18,8 @@ export interface Overview extends Omit<Tally, 'totals'> {
   /** The `runsVersion` that it was made at. */
   version: number
   runs: number
+  /** The runs of experiments that match the rest of the filter, whether or not the figures cover them. */
+  experimentRuns: number
   totals: Tally['totals'][number]
   periods: Periods
   capRise: CapRise | null
@@ -56,6 +58,7 @@ export async function overviewOf(
   return {
     version,
     runs: keys.length,
+    experimentRuns: (await store.matching({ ...filter, experiments: 'only' })).keys.length,
     totals:
       mergeRows(
         tallies.flatMap(({ totals }) => totals),

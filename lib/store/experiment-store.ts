@@ -23,6 +23,8 @@ export interface ExperimentStore {
   trials<Trial>(id: string, from?: number): Promise<Trial[]>
   /** Does nothing once the experiment is deleted. */
   addTrial(id: string, trial: unknown): Promise<void>
+  /** Marks a stored run as an experiment's. The mark outlasts the experiment. */
+  markRun(run: string): Promise<void>
   /** Throws `ConflictError` while another lease lasts. */
   claim(id: string, head: unknown, lease: Lease, now: number): Promise<void>
   /** Resolves to false if the owner should stop: the experiment was cancelled, deleted or claimed by another. */
@@ -73,6 +75,7 @@ export function experimentStore(database: Database): ExperimentStore {
         json(trial),
         id,
       ),
+    markRun: async (run) => void change('INSERT INTO experiment_runs SELECT run FROM runs WHERE id = ?', run),
     async claim(id, head, { owner, until }, now) {
       const sql = `UPDATE experiments SET head = ?, owner = ?, lease_until = ?, cancel_requested = 0
         WHERE id = ? AND (lease_until IS NULL OR lease_until < ?)`

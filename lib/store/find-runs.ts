@@ -5,6 +5,7 @@ import { COSTLIEST_KEPT } from '../trace/run-facts'
 import { type Label, LabelKind, type RunFilter, spanOf } from '../trace/run-filter'
 import type { Value } from './connect'
 import type { Database } from './database'
+import { experimentRunsCondition } from './experiment-runs'
 import { matchesQuery } from './search-index'
 import type { Store, Tally } from './store'
 
@@ -16,7 +17,11 @@ const MONEY = 'SUM(tokens) AS tokens, SUM(usd) AS usd, SUM(example_usd) AS "exam
 
 function whereOf(filter: RunFilter, ...more: Condition[]): Condition {
   const { from, to } = spanOf(filter)
-  const conditions: Condition[] = [['created_at >= ? AND created_at < ?', from, to], ...more]
+  const conditions: Condition[] = [
+    ['created_at >= ? AND created_at < ?', from, to],
+    [experimentRunsCondition(filter)],
+    ...more,
+  ]
   // JSON escapes the quotes inside a label, so one label is never found inside another.
   for (const kind of LabelKind.options)
     if (filter[kind]) conditions.push(['instr(labels, ?) > 0', JSON.stringify([kind, filter[kind]])])

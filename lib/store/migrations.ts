@@ -1,3 +1,4 @@
+import { EXPERIMENT_RUNS_MIGRATION } from './experiment-runs'
 import { EXPERIMENT_TABLES } from './experiment-store'
 
 const MONEY =
@@ -63,5 +64,9 @@ export const MIGRATIONS = [
 
     'CREATE TABLE scenarios (id TEXT PRIMARY KEY, body TEXT NOT NULL)',
     ...EXPERIMENT_TABLES,
+  ],
+  [
+    // An experiment's runs are left out of lists and totals unless asked for.
+    ...EXPERIMENT_RUNS_MIGRATION,
   ],
 ]

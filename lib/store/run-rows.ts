@@ -109,5 +109,5 @@ export function settle(write: Write, stored: Stored, facts?: RunFacts): void {
 export function unlist(write: Write, stored: Stored): void {
   relabel(write, stored, [])
   removeFacts(write, stored.run)
-  write('DELETE FROM runs WHERE run = ?', stored.run)
+  for (const table of ['experiment_runs', 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
 }
