@@ -84,6 +84,8 @@ function writeNotices() {
     const text = readFileSync(join(modules, path), 'utf8').trim()
     owners.set(text, [...(owners.get(text) ?? []), dirname(path)])
   }
+  const priceLicence = readFileSync(join(root, 'lib/cost/prices/LICENSE'), 'utf8').trim()
+  owners.set(priceLicence, [...(owners.get(priceLicence) ?? []), 'the price data of genai-prices'])
   const head = 'Turnscope is built from and with these packages. Some are only its tools, and are not in this folder.\n'
   const notices = [...owners].map(([text, names]) => `\n===== ${names.join(', ')}\n\n${text}\n`)
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), head + notices.join(''))

@@ -1,10 +1,10 @@
 import { useScenario } from '@/components/scenario/scenario-store'
 import { NumberField, Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
-import { ratesAt, type Tariff } from '@/lib/cost/cost-of'
+import { ratesAt } from '@/lib/cost/cost-of'
 import { formatRate, priceWords } from '@/lib/cost/price-words'
 import { formatCount } from '@/lib/text/format'
-import { modelName, type Rates } from '@/lib/trace/setup/model'
+import { modelName, type Rates, type Tariff } from '@/lib/trace/setup/model'
 import { setOwnPrice } from './own-prices'
 import { useListPrice } from './use-prices'
 

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { billOf } from './bill'
 import { billLines, carriageWords, priceNote, totalWords } from './bill-words'
-import { PRICE_LIBRARY } from './price-of'
+import { priceList } from './price-of'
 import { anyRun, priced, runOf } from './runs.test-support'
 import { sumOf } from './sum'
 
@@ -10,7 +10,7 @@ const usage = { inputTokens: 1000, outputTokens: 100 }
 
 test.each([
   [priced('scripted'), '$0.0045', '$3 in, $15 out per million · example price'],
-  [priced('openai', 'gpt-4o'), '$0.0035', `$2.50 in, $10 out per million · list price of ${PRICE_LIBRARY.date}`],
+  [priced('openai', 'gpt-4o'), '$0.0035', `$2.50 in, $10 out per million · list price of ${priceList().date}`],
   [
     priced('openai', 'x', { price: { input: 0.075, output: 0 } }),
     '$0.000075',
@@ -26,7 +26,7 @@ test.each([
 test('marks an estimate, and a run on several prices', () => {
   const run = runOf([{}, { change: { model: priced('openai', 'gpt-4o') } }])
   expect(totalWords(billOf(run), run)).toMatch(/^≈ \$0\.00/)
-  expect(priceNote(billOf(run), run)).toBe(`Several prices · example price, list price of ${PRICE_LIBRARY.date}`)
+  expect(priceNote(billOf(run), run)).toBe(`Several prices · example price, list price of ${priceList().date}`)
 })
 
 test('size × sends is an equation only where it multiplies out', () => {

@@ -1,9 +1,9 @@
-import { formatCount, formatUsd, plural } from '../text/format'
+import { formatCount, plural } from '../text/format'
 import type { Run } from '../trace/run'
-import type { Price } from '../trace/setup/model'
+import type { ModelChoice, Price } from '../trace/setup/model'
 import type { Bill, ObservationBill } from './bill'
 import { type Amount, type Kind, KIND_LABELS, KINDS } from './call-bill'
-import { priceWords, sourceWords } from './price-words'
+import { costWords, priceWords, sourceWords } from './price-words'
 
 export const formatShare = (share: number): string => `${(share * 100).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`
 
@@ -17,19 +17,31 @@ function pricesOf({ calls }: Bill, run: Run): (Price | null)[] {
 
 export function totalWords(bill: Bill, run: Run): string {
   if (bill.costUsd === 0 && pricesOf(bill, run).every((price) => price?.source === 'local')) return 'free'
-  return `${bill.costUsd && bill.estimated ? '≈ ' : ''}${formatUsd(bill.costUsd)}`
+  return `${bill.costUsd && bill.estimated ? '≈ ' : ''}${costWords(bill)}`
+}
+
+/** The first model whose lack of a price leaves the bill unknown. */
+export function unpricedModel({ calls, costUsd }: Bill, run: Run): ModelChoice | undefined {
+  if (costUsd !== null) return undefined
+  const models = calls.filter((call) => call.costUsd === null).map(({ entry }) => entry.decision.model)
+  return (calls.length > 0 ? models : [run.main.setup.model]).find(({ price }) => !price)?.choice
 }
 
 /** Where a run's money comes from. */
 export function priceNote(bill: Bill, run: Run): string {
-  if (bill.costUsd === null) {
-    const { choice } = bill.calls.find(({ costUsd }) => costUsd === null)?.entry.decision.model ?? run.main.setup.model
-    return `No price is known for ${choice.id || 'this model'}`
+  const unpriced = unpricedModel(bill, run)
+  if (unpriced) return `No price is known for ${unpriced.id || 'this model'}`
+  const unknown = bill.calls.filter(({ costUsd }) => costUsd === null).length
+  if (unknown > 0) return `${plural(unknown, 'call')} reported no usage, and may still have been billed`
+  const distinct = (words: (price: Price) => string) => {
+    const calls = bill.calls.map(({ entry }) => entry)
+    const notes = calls.map(({ ended: { charged, tier }, decision: { model } }) => {
+      if (charged) return 'cost reported by the provider'
+      if (!model.price) return 'cost stated by the trace'
+      return words(model.price) + (tier && !model.price.serviceTier ? `, with no ${tier} rate listed` : '')
+    })
+    return [...new Set(calls.length > 0 ? notes : pricesOf(bill, run).flatMap((price) => (price ? words(price) : [])))]
   }
-  const prices = pricesOf(bill, run)
-  const distinct = (words: (price: Price) => string) => [
-    ...new Set(prices.map((price) => (price ? words(price) : 'cost stated by the trace'))),
-  ]
   const notes = distinct(priceWords)
   return notes.length > 1 ? `Several prices · ${distinct(sourceWords).join(', ')}` : notes.join('')
 }
@@ -52,7 +64,7 @@ export function carriageWords(observation: ObservationBill): string {
 
 export interface BillLine {
   label: string
-  amount: Amount
+  amount: Amount & { knownUsd?: number | null }
   kind?: Kind
   /** It is part of a line above it, and not to be added again. */
   within?: boolean
@@ -62,7 +74,7 @@ export interface BillLine {
 export function billLines(bill: Bill): BillLine[] {
   const { kinds, unusedTools, failedCalls, modelRetries, loopRetries } = bill
   const part = (label: string, amount: Amount & { count: number }): BillLine[] =>
-    amount.count > 0 ? [{ label, amount, within: true }] : []
+    amount.count > 0 ? [{ label, amount: { ...amount, knownUsd: bill.knownUsd && 0 }, within: true }] : []
   return [
     ...KINDS.filter((kind) => kinds[kind].tokens > 0 || kinds[kind].costUsd).flatMap((kind) => [
       { label: KIND_LABELS[kind], amount: kinds[kind], kind },
@@ -74,7 +86,7 @@ export function billLines(bill: Bill): BillLine[] {
     ...part(`${plural(loopRetries, 'free retry', 'free retries')} by the loop`, {
       count: loopRetries,
       tokens: 0,
-      costUsd: bill.costUsd && 0,
+      costUsd: bill.knownUsd && 0,
     }),
   ]
 }

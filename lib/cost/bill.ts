@@ -36,6 +36,8 @@ export interface ToolBill extends Amount {
 type Counted = Amount & { count: number }
 
 export interface Bill extends CachedAmount {
+  /** What the parts add up to. It is `costUsd`, unless a call that was stopped with no usage makes that unknown. */
+  knownUsd: number | null
   /** Some call's input was not reported. */
   estimated: boolean
   /** Every finished attempt at a model, on every thread, in order. */
@@ -89,7 +91,7 @@ export const billOf = (run: Run, entries = entriesOf(run)): Bill => atOnce(billI
 
 export function* billInSteps(run: Run, entries: Entry[]): Steps<Bill> {
   const calls = yield* mapInSteps(entries, callBillOf)
-  const unpriced = calls.length > 0 ? calls.some((call) => call.costUsd === null) : !run.main.setup.model.price
+  const unpriced = calls.length > 0 ? calls.some((call) => call.knownUsd === null) : !run.main.setup.model.price
   const none = { tokens: 0, costUsd: unpriced ? null : 0 }
   const total = (amounts: readonly Amount[]) => totalOf(amounts, none.costUsd)
   const counted = (amounts: readonly Amount[]) => ({ count: amounts.length, ...total(amounts) })
@@ -98,7 +100,10 @@ export function* billInSteps(run: Run, entries: Entry[]): Steps<Bill> {
     ...total(amounts),
   })
 
-  const whole = withCached(calls)
+  const whole = withCached(
+    calls.map(({ tokens, cachedTokens, knownUsd }) => ({ tokens, cachedTokens, costUsd: knownUsd })),
+  )
+  const knownUsd = whole.costUsd && tidy(whole.costUsd)
   const kinds = byKind((kind) => withCached(calls.map((call) => call.kinds[kind])))
   const { bySeq, stubs, byTool } = yield* splitKinds(calls, kinds)
   yield
@@ -127,7 +132,8 @@ export function* billInSteps(run: Run, entries: Entry[]): Steps<Bill> {
   return {
     tokens: whole.tokens,
     cachedTokens: whole.cachedTokens,
-    costUsd: whole.costUsd && tidy(whole.costUsd),
+    costUsd: calls.some((call) => call.costUsd === null) ? null : knownUsd,
+    knownUsd,
     estimated: calls.some((call) => call.estimated && call.tokens > 0),
     calls,
     kinds,

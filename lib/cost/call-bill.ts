@@ -1,4 +1,5 @@
-import { costOf, type Tariff, type Zone, zonesOf } from './cost-of'
+import type { Tariff } from '../trace/setup/model'
+import { costOf, type Zone, zonesOf } from './cost-of'
 import { BLOCK_KINDS, type Entry, locate } from './ledger'
 import { apportion } from './sum'
 
@@ -31,6 +32,8 @@ export interface CachedAmount extends Amount {
 export interface CallBill extends CachedAmount {
   /** Of the call's `model-started` event. */
   seq: number
+  /** What its parts add up to: its cost, or 0 if it has a price but was stopped with no usage. */
+  knownUsd: number | null
   /** The provider did not report its input. */
   estimated: boolean
   kinds: Record<Kind, CachedAmount>
@@ -71,7 +74,9 @@ export function callBillOf(entry: Entry): CallBill {
   const listed = costOf(usage, tariffOf(entry))
   for (const zone of Object.values(zones)) zone.rate *= listed > 0 ? (costUsd ?? 0) / listed : 0
 
-  const kinds = byKind((): CachedAmount => ({ tokens: 0, cachedTokens: 0, costUsd: costUsd === null ? null : 0 }))
+  // One stopped call must not hide what the rest of the run is known to have cost.
+  const knownUsd = costUsd ?? (ended.unmetered && decision.model.price ? 0 : null)
+  const kinds = byKind((): CachedAmount => ({ tokens: 0, cachedTokens: 0, costUsd: knownUsd === null ? null : 0 }))
   const charge = (amount: CachedAmount, tokens: number, zone: Zone) => {
     amount.tokens += tokens
     if (zone === zones.read) amount.cachedTokens += tokens
@@ -91,13 +96,14 @@ export function callBillOf(entry: Entry): CallBill {
     before = within
   }
   charge(kinds.output, usage.outputTokens, zones.output)
-  if (listed === 0) kinds.remainder.costUsd = costUsd
+  if (listed === 0) kinds.remainder.costUsd = knownUsd
 
   return {
     seq: decision.started.seq,
     tokens: usage.inputTokens + usage.outputTokens,
     cachedTokens: zones.read.tokens,
     costUsd,
+    knownUsd,
     estimated: (ended.usage?.inputTokens ?? null) === null,
     kinds,
     zones,

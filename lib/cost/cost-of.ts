@@ -1,7 +1,5 @@
 import type { BilledUsage } from '../trace/run'
-import type { Price, Rates } from '../trace/setup/model'
-
-export type Tariff = Pick<Price, keyof Rates | 'tiers'>
+import type { Rates, Tariff } from '../trace/setup/model'
 
 /** Anthropic's rule, for a price that lists only the five-minute write. */
 const WRITE_1H_MULTIPLE = 2

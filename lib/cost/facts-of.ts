@@ -72,7 +72,14 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
     ],
     ['source', [listing.source]],
     ['service', listing.service ? [listing.service] : []],
-    ['price', listing.costUsd === null ? ['none'] : decisions.map((each) => (isExample(each) ? 'example' : 'real'))],
+    [
+      'price',
+      listing.costUsd === null
+        ? listing.knownUsd
+          ? ['none', 'real']
+          : ['none']
+        : decisions.map((each) => (isExample(each) ? 'example' : 'real')),
+    ],
   ]
   return values.flatMap(([kind, names]) => [...new Set(names)].map((name): Label => [kind, nameOf(name)]))
 }
@@ -88,7 +95,7 @@ export function* factsInSteps(run: Run, listing: RunListing): Steps<RunFacts> {
   const exampleShare = example && example / sumOf(bill.calls, ({ costUsd }) => costUsd ?? 0)
   const unpriced = listing.costUsd === null ? 1 : 0
   const money = ({ tokens, costUsd }: Amount): Money => {
-    const usd = unpriced ? 0 : (costUsd ?? 0)
+    const usd = unpriced && listing.knownUsd === undefined ? 0 : (costUsd ?? 0)
     return { tokens, usd: usd * (1 - exampleShare), exampleUsd: usd * exampleShare, unpriced }
   }
 
@@ -116,7 +123,7 @@ export function* factsInSteps(run: Run, listing: RunListing): Steps<RunFacts> {
 
   return {
     estimated: Number(listing.estimated),
-    ...money(listing),
+    ...money({ tokens: listing.tokens, costUsd: listing.costUsd ?? listing.knownUsd ?? null }),
     stops: mergeRows(endedTurns(run, listing).map(stopOf), ['reason', 'tool']),
     tools: mergeRows(
       mergeRows([...ownCalls, ...hostedCalls], ['tool']).map((row) => ({ ...row, tool: nameOf(row.tool) })),

@@ -1,12 +1,6 @@
-import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { listPrices, PRICE_LIBRARY, priceOf } from './price-of'
+import { listPrices, priceList, priceOf } from './price-of'
 import { NOW, priced } from './runs.test-support'
-
-test('the date on prices is that of the installed library', () => {
-  const { version } = JSON.parse(readFileSync('node_modules/@pydantic/genai-prices/package.json', 'utf8'))
-  expect(version).toBe(PRICE_LIBRARY.version)
-})
 
 test('reads cache rates and tiers', () => {
   expect(priced('anthropic', 'claude-sonnet-4-5-20250929').price).toEqual({
@@ -17,7 +11,7 @@ test('reads cache rates and tiers', () => {
     cacheWrite1h: 6,
     tiers: [{ above: 200_000, input: 6, output: 22.5, cacheRead: 0.6, cacheWrite: 7.5, cacheWrite1h: 12 }],
     source: 'library',
-    date: PRICE_LIBRARY.date,
+    date: priceList().date,
   })
 })
 
@@ -72,4 +66,72 @@ test('lists chat models only', () => {
     expect.arrayContaining(['anthropic:claude-sonnet-4-6', 'openai:gpt-5', 'google:gemini-2.5-pro']),
   )
   expect(names.filter((name) => /embedding|whisper|^google:claude/.test(name))).toEqual([])
+})
+
+const on = (day, provider, id, tier) => priceOf({ provider, id }, Date.parse(day), tier)
+
+test.each([
+  ['anthropic', 'claude-opus-5-5', 4],
+  ['anthropic', 'claude-opus-5-6', 4],
+  ['anthropic', 'claude-opus-5-5[1m]', 4],
+  ['anthropic', 'claude-sonnet-4-5@20250929', 3],
+  ['anthropic', 'claude-opus-5-5@default', 4],
+  ['openai', 'gpt-6-astra', 10],
+  ['openai', 'gpt-5.2-20251211', 1.75],
+  ['openai', 'gpt-4o-20240513', 5],
+  ['openai', 'ft:gpt-4o-mini-2024-07-18:acme::abc123', 0.3],
+  ['azure', 'gpt-35-turbo', 0.5],
+  ['openrouter', 'anthropic/claude-opus-5.5:nitro', 4],
+  ...[
+    ['global.anthropic.claude-sonnet-4-5-20250929-v1:0', 3],
+    ['eu.anthropic.claude-sonnet-4-5-20250929-v1:0', 3.3],
+    ['apac.anthropic.claude-opus-5-5', 4.4],
+    ['us.anthropic.claude-opus-4-6-v1[1m]', 5.5],
+    ['us.amazon.nova-pro-v1:0', 0.8],
+    ['bedrock/converse/us.anthropic.claude-opus-5-5', 4.4],
+    ['bedrock/us-west-2/anthropic.claude-3-5-sonnet-20241022-v2:0', 3],
+    ['arn:aws:bedrock:us-east-1:123456789012:inference-profile/global.anthropic.claude-opus-5-5', 4],
+    ['arn:aws:bedrock:us-east-1::foundation-model/anthropic.claude-3-haiku-20240307-v1:0', 0.25],
+    ['projects/shop/locations/global/publishers/anthropic/models/claude-haiku-4-5@20251001', 1],
+    ['publishers/google/models/gemini-2.5-flash', 0.3],
+    ['vertex_ai/claude-3-5-sonnet-v2@20241022', 3],
+    ['azure/eu/gpt-4o-2024-08-06', 2.75],
+    ['azure_ai/claude-opus-5-5', 4],
+    ['litellm_proxy/anthropic/claude-opus-5-5', 4],
+    ['openrouter/openai/gpt-4o', 2.5],
+    ['groq/llama-3.1-8b-instant', 0.05],
+    ['xai/grok-4', 3],
+  ].map((each) => ['compatible', ...each]),
+])('sees through %s:%s', (provider, id, input) => {
+  expect(on('2026-12-28', provider, id)?.input).toBe(input)
+})
+
+test('an id that hides its model, or a model run at home, has no list price', () => {
+  const hidden = 'arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/a1b2c3'
+  for (const id of [hidden, 'ollama/gpt-oss-120b', 'hosted_vllm/deepseek-chat'])
+    expect(on('2026-12-28', 'compatible', id)).toBeNull()
+})
+
+test.each([
+  ['2026-08-03', 'anthropic', 'claude-opus-4-8', 'fast', 10, 50],
+  ['2026-12-28', 'openai', 'gpt-5.6-sol', 'priority', 10, 60],
+  ['2026-11-01', 'openai', 'gpt-5.6-sol', 'flex', 2, 10],
+  // Where the list lacks the tier: for the model, for the day, for a cloud, and for a retired model.
+  ['2026-12-28', 'google', 'gemini-3.8-flash', 'priority', 1.35, 6.75],
+  ['2026-08-01', 'openai', 'gpt-5.6-sol', 'batch', 2.5, 15],
+  ['2026-12-28', 'compatible', 'us.openai.gpt-6-astra', 'priority', 22, 110],
+  ['2025-01-01', 'anthropic', 'claude-3-5-sonnet-20241022', 'batch', 1.5, 7.5],
+])('on %s, %s:%s has a %s price', (day, provider, id, serviceTier, input, output) => {
+  expect(on(day, provider, id, serviceTier)).toMatchObject({ input, output, serviceTier })
+})
+
+test('a tier with no price of its own is billed as standard', () => {
+  expect(on('2026-12-28', 'anthropic', 'claude-opus-5-5', 'priority')).toEqual(
+    on('2026-12-28', 'anthropic', 'claude-opus-5-5'),
+  )
+})
+
+test('a price follows the hour', () => {
+  const at = (time) => on(`2026-12-28T${time}Z`, 'deepseek', 'deepseek-v4-pro').input
+  expect(['00:59', '01:00', '04:00'].map(at)).toEqual([0.66, 1.32, 0.66])
 })

@@ -1,71 +1,84 @@
-import { calcPrice, findProvider, type MatchLogic, type ModelPrice, type PriceOptions } from '@pydantic/genai-prices'
-import type { ModelChoice, Price, ProviderId, Rates } from '../trace/setup/model'
+import type { ModelChoice, Price, ProviderId, ServiceTier, Tariff } from '../trace/setup/model'
 import { examplePrice } from './cache'
-
-/** The release of the price library in use, and the day it was published. A test holds this to the installed one. */
-export const PRICE_LIBRARY = { version: '0.1.13', date: '2026-10-15' }
+import { findModel, makersModel, vendorAt, vendorNamed } from './prices/find-model'
+import { pricesInUse } from './prices/in-use'
+import { ownPriceFor, partsOf } from './prices/own-price'
+import type { ListedModel, PriceList } from './prices/price-list'
+import shipped from './prices/shipped.json'
+import { factorsOf, listedTier, scaled, tariffOn, usualFactors } from './prices/tariff-on'
 
 const FREE: Price = { input: 0, output: 0, source: 'local' }
 const LOCAL: ProviderId[] = ['ollama', 'lmstudio', 'llamacpp']
+/** What an import calls a model whose provider it can only guess. */
+const GUESSED: ProviderId[] = ['compatible', 'openai', 'openai-chat', 'anthropic', 'google']
 
-/** An id without the endings that name a snapshot of one model, such as `-20250929` or `-preview-05-06`. */
-const stemOf = (id: string) =>
-  id.toLowerCase().replace(/([-@](latest|preview|exp|\d{3,}(-\d\d){0,2}|\d\d-\d\d(\d\d)?))+$/, '')
-
-function namesIn(match: MatchLogic): string[] {
-  if ('or' in match) return match.or.flatMap(namesIn)
-  if ('and' in match) return match.and.flatMap(namesIn)
-  return 'regex' in match ? [] : Object.values(match)
+/** The list that was fetched, unless a newer release came with a fresher one. */
+export function priceList(): PriceList {
+  const { fetched } = pricesInUse()
+  return fetched && fetched.date >= shipped.date ? fetched : shipped
 }
 
-function ratesAbove(prices: ModelPrice, tokens: number): Rates | null {
-  const rate = (key: string) => {
-    const price = prices[`${key}_mtok`]
-    if (typeof price !== 'object') return price
-    return price.tiers.findLast((tier) => tier.start <= tokens)?.price ?? price.base
-  }
-  const [input, output] = [rate('input'), rate('output')]
-  if (input === undefined || output === undefined) return null
-  const cache = { cacheRead: rate('cache_read'), cacheWrite: rate('cache_write'), cacheWrite1h: rate('cache_write_1h') }
-  return { input, output, ...Object.fromEntries(Object.entries(cache).filter(([, value]) => value !== undefined)) }
-}
+const MOST_REMEMBERED = 5000
+const remembered = new WeakMap<PriceList, Map<string, ListedModel | undefined>>()
 
-function libraryPrice(id: string, options: PriceOptions): Price | null {
-  const found = calcPrice({}, id, options)
-  // The library also matches by prefix, which would price an unknown `-lite` or `-10` as its older namesake.
-  if (!found || ![found.model.id, ...namesIn(found.model.match)].some((name) => stemOf(name) === stemOf(id)))
-    return null
-
-  const prices = found.model_price
-  const rates = ratesAbove(prices, 0) ?? (id.endsWith(':free') ? { input: 0, output: 0 } : null)
-  const starts = Object.values(prices).flatMap((price) => (typeof price === 'object' ? price.tiers : []))
-  const tiers = [...new Set(starts.map(({ start }) => start))].flatMap((above) => {
-    const tier = ratesAbove(prices, above)
-    return tier ? [{ ...tier, above }] : []
-  })
-  return rates && { ...rates, ...(tiers.length > 0 && { tiers }), source: 'library', date: PRICE_LIBRARY.date }
-}
-
-const PRICED_AS: Partial<Record<ProviderId, string>> = {
-  'openai-chat': 'openai',
-  'azure-responses': 'azure',
-  vertex: 'google',
-}
-
-/** Null when the price is unknown. Server only: the price library is large. */
-export function priceOf({ provider, id: given, baseUrl, price }: ModelChoice, now: number): Price | null {
-  if (price) return { ...price, source: 'override' }
-  if (provider === 'scripted' || provider === 'human') return examplePrice(3)
-  // Ollama runs a model tagged `cloud` on its own servers, for a fee.
-  if (LOCAL.includes(provider)) return /[:-]cloud$/.test(given.trim()) ? null : FREE
-
-  const id = given.trim().replace(/^models\//, '')
-  const timestamp = new Date(now)
-  if (provider !== 'compatible') return libraryPrice(id, { providerId: PRICED_AS[provider] ?? provider, timestamp })
-
-  const host = baseUrl ? findProvider({ providerApiUrl: baseUrl }) : undefined
+function listedAs(list: PriceList, { provider, id, baseUrl }: ModelChoice): ListedModel | undefined {
+  const known = remembered.get(list) ?? new Map<string, ListedModel | undefined>()
+  const key = `${provider} ${baseUrl} ${id}`
+  if (known.has(key)) return known.get(key)
+  if (known.size >= MOST_REMEMBERED) known.clear()
   // A loopback address does not make a model free: it may be a gateway to a paid one.
-  return libraryPrice(id, { providerId: host?.id, timestamp })
+  const host = baseUrl ? vendorAt(list, baseUrl) : undefined
+  const vendor = provider === 'compatible' ? host : (host ?? vendorNamed(list, provider))
+  // A gateway that speaks one vendor's API may serve any model, under a prefix.
+  const model =
+    findModel(list, id, vendor) ??
+    (!host && GUESSED.includes(provider) && id.includes('/') ? findModel(list, id) : undefined)
+  remembered.set(list, known.set(key, model))
+  return model
+}
+
+function ownTariff(choice: ModelChoice, isListed: boolean): Tariff | undefined {
+  const { own } = pricesInUse()
+  if (choice.price || own.length === 0) return choice.price
+  const isLocal = (provider?: ProviderId) => provider !== undefined && LOCAL.includes(provider)
+  const alike = own.filter((price) => isLocal(partsOf(price).provider) === isLocal(choice.provider))
+  return ownPriceFor(alike, choice, !isListed && !choice.baseUrl && GUESSED.includes(choice.provider))?.price
+}
+
+/** A tier that the list lacks for this seller follows the maker's. A person's own price moves in step with the list's. */
+function atTier(price: Price, model: ListedModel | undefined, name: ServiceTier, moment: string): Price {
+  const { source, date, ...standard } = price
+  const factors =
+    factorsOf(model, name, moment) ??
+    factorsOf(model && makersModel(priceList(), model), name, moment) ??
+    (model && usualFactors(model, name))
+  const listed = model && source === 'library' ? listedTier(model, name, moment) : undefined
+  const tariff = listed ?? (factors && scaled(standard, factors))
+  return tariff ? { ...tariff, source, ...(date && { date }), serviceTier: name } : price
+}
+
+/** What a call made at `time` costs. Null when that is unknown. Server only: the list is large. */
+export function priceOf(choice: ModelChoice, time: number, tier?: ServiceTier): Price | null {
+  const { provider, id, price: given } = choice
+  if (provider === 'scripted' || provider === 'human') return given ? { ...given, source: 'override' } : examplePrice(3)
+  const list = priceList()
+  const model = LOCAL.includes(provider) ? undefined : listedAs(list, choice)
+  const moment = new Date(time).toJSON() ?? ''
+  const [own, listed] = [ownTariff(choice, model !== undefined), model && tariffOn(model, moment)]
+  const price: Price | undefined = own
+    ? { ...own, source: 'override' }
+    : listed && { ...listed, source: 'library', date: list.date }
+  if (price) return tier ? atTier(price, model, tier, moment) : price
+  // Ollama runs a model tagged `cloud` on its own servers, for a fee.
+  return LOCAL.includes(provider) && !/[:-]cloud$/.test(id.trim()) ? FREE : null
+}
+
+/** The standard price as if the person had set none. */
+export function listPriceOf(choice: ModelChoice, time: number): Price | null {
+  const list = priceList()
+  const model = LOCAL.includes(choice.provider) ? undefined : listedAs(list, choice)
+  const listed = model && tariffOn(model, new Date(time).toJSON())
+  return listed ? { ...listed, source: 'library', date: list.date } : null
 }
 
 export interface ListedPrice {
@@ -81,9 +94,9 @@ const NOT_FOR_CHAT =
 /** The chat models that have a price, for pickers. */
 export const listPrices = (now: number): ListedPrice[] =>
   LISTED.flatMap((provider) =>
-    (findProvider({ providerId: provider })?.models ?? []).flatMap(({ id, deprecated }) => {
-      const resold = provider === 'google' && id.startsWith('claude')
-      const price = deprecated || resold || NOT_FOR_CHAT.test(id) ? null : priceOf({ provider, id }, now)
+    (vendorNamed(priceList(), provider)?.models ?? []).flatMap(({ id, retired }) => {
+      const resold = provider === 'google' && !id.startsWith('gem')
+      const price = retired || resold || NOT_FOR_CHAT.test(id) ? null : priceOf({ provider, id }, now)
       return price ? [{ provider, id, price }] : []
     }),
   )

@@ -1,3 +1,4 @@
+import { formatUsd } from '../text/format'
 import type { Price } from '../trace/setup/model'
 
 const rate = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 6 })
@@ -8,10 +9,20 @@ export const formatRate = (usd: number): string => `$${rate.format(usd).replace(
 export const ratesWords = ({ input, output }: Pick<Price, 'input' | 'output'>): string =>
   `${formatRate(input)} in, ${formatRate(output)} out`
 
-export function sourceWords({ source, date }: Price): string {
-  return { library: `list price of ${date}`, override: 'your price', example: 'example price', local: 'local model' }[
-    source
-  ]
+export function sourceWords({ source, date, serviceTier }: Price): string {
+  const words = {
+    library: `list price of ${date}`,
+    override: 'your price',
+    example: 'example price',
+    local: 'local model',
+  }
+  return serviceTier ? `${words[source]}, ${serviceTier} tier` : words[source]
+}
+
+/** A cost that may be unknown for lack of a price, or because a stopped call leaves only a known part of it. */
+export function costWords({ costUsd, knownUsd = null }: { costUsd: number | null; knownUsd?: number | null }): string {
+  if (costUsd !== null || knownUsd === null) return formatUsd(costUsd)
+  return knownUsd > 0 ? `≥ ${formatUsd(knownUsd)}` : 'unknown'
 }
 
 export const priceWords = (price: Price): string =>

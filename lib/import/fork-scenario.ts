@@ -49,7 +49,12 @@ function recordings(calls: Call[], from: number, since: number): Map<string, Rec
 }
 
 /** The usual caps, on top of what a turn takes. */
-function capsAbove({ iterations, tokens, costUsd, ms }: Omit<Spent, 'estimated'> & { iterations: number }): Caps {
+function capsAbove({
+  iterations,
+  tokens,
+  costUsd,
+  ms,
+}: Omit<Spent, 'estimated' | 'incomplete'> & { iterations: number }): Caps {
   const usual = Caps.parse({})
   const plus = (cap: number | 'none', used: number) => (cap === 'none' ? cap : cap + used)
   return {

@@ -56,7 +56,9 @@ function expectedInput(
 /** How many output tokens `usd` buys after the input, with no cache hit counted on. */
 function outputFor(usd: number, inputTokens: number, { price, choice }: PricedModel): number {
   if (!price) return Infinity
-  const cacheWriteTokens = choice.cache ? inputTokens : 0
+  // Only Anthropic's cache is opt-in. Others may write to theirs, for a fee, unasked.
+  const mayWrite = choice.cache ?? (choice.provider !== 'anthropic' && price.source !== 'example')
+  const cacheWriteTokens = mayWrite && (price.cacheWrite ?? Infinity) > price.input ? inputTokens : 0
   const cacheWrite1hTokens = choice.cache === '1h' ? inputTokens : 0
   const cost = (outputTokens: number) =>
     costOf({ ...NO_USAGE, inputTokens, outputTokens, cacheWriteTokens, cacheWrite1hTokens }, price)

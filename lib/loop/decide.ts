@@ -1,11 +1,11 @@
-import { costOf } from '../cost/cost-of'
 import { countParts } from '../cost/count-tokens'
+import { priceCall } from '../cost/price-call'
 import { guardStream } from '../guards/guard-stream'
 import type { Delta, ModelResult } from '../models/model'
 import { retryDelay } from '../models/retry-delay'
 import { contextOf } from '../trace/context'
 import type { ModelError, ReplyPart } from '../trace/reply'
-import { billedUsage, type Decision, type Turn } from '../trace/run'
+import type { Decision, Turn } from '../trace/run'
 import { planDecision } from './caps'
 import { sleep } from './clock'
 import { stopForCap } from './conclude'
@@ -54,7 +54,8 @@ export function cleanParts(
   return { parts, removed }
 }
 
-export function endDecision(loop: Loop, decision: Decision, { parts: received, ...rest }: ModelResult): Decision {
+export function endDecision(loop: Loop, decision: Decision, given: ModelResult): Decision {
+  const { parts: received, chargedUsd, ...rest } = given
   const { turn } = decision.iteration
   const { parts, removed: fromParts } = cleanParts(loop, turn, received)
   const { value: result, removed: fromRest = [] } = withoutSecrets(loop, turn.thread, rest)
@@ -63,8 +64,15 @@ export function endDecision(loop: Loop, decision: Decision, { parts: received, .
     'error' in result
       ? { type: 'model-failed' as const, ...result, retryInMs: retryDelay(result.error, turn.modelFailures) }
       : { type: 'model-replied' as const, ...result }
-  const ended = { ...outcome, parts, tokens: countParts(parts), removed: removed.length > 0 ? removed : undefined }
-  const { price } = decision.model
-  record(loop, turn.thread, { ...ended, costUsd: price && costOf(billedUsage(decision.started, ended), price) })
+  const charge = chargedUsd === undefined ? { costUsd: null } : { costUsd: chargedUsd, charged: true as const }
+  const ended = {
+    tokens: countParts(parts),
+    removed: removed.length > 0 ? removed : undefined,
+    parts,
+    ...outcome,
+    ...charge,
+  }
+  const { started, model } = decision
+  record(loop, turn.thread, { ...ended, ...priceCall({ started, ended, model }, started.at ?? loop.clock.now()) })
   return decision
 }

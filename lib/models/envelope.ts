@@ -1,3 +1,4 @@
+import { tierIn } from '../trace/charge-of'
 import { JsonObject, type Json } from '../trace/content'
 import { at, textAt } from '../trace/json-path'
 
@@ -10,6 +11,8 @@ export interface Envelope {
   /** The word of the provider behind a router, or Gemini's explanation. */
   finishDetail?: string
   usage?: JsonObject
+  /** The provider's own word for how the call was served. */
+  tier?: string
   /** The first chunk that held an error. */
   error?: unknown
   /** On the chat wire: the field that reasoning came in, and OpenRouter's signed form of it. */
@@ -47,6 +50,8 @@ export function readChunk(envelope: Envelope, chunk: unknown): void {
     textAt(chunk, 'type')?.match(/^response\.(completed|incomplete|failed)$/)?.[1] ??
     envelope.finish
   envelope.finishDetail ??= textAt(choice, 'native_finish_reason') ?? textAt(choice, 'finishMessage')
+
+  envelope.tier = tierIn(body) ?? envelope.tier
 
   // Each report is a running total that may leave fields out: merge, never add.
   const usage = objectOf(at(body, 'usage') ?? at(chunk, 'usageMetadata') ?? at(chunk, 'x_groq', 'usage'))

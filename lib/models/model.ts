@@ -1,6 +1,7 @@
 import type { JsonObject } from '../trace/content'
 import type { Context } from '../trace/context'
 import type { ModelError, ReplyPart, Usage } from '../trace/reply'
+import type { ServiceTier } from '../trace/setup/model'
 
 export interface Delta {
   kind: 'text' | 'reasoning'
@@ -16,10 +17,13 @@ export interface ModelRequest {
 }
 
 /** On an error, `parts` holds whatever had arrived. */
-export type ModelResult = { parts: ReplyPart[]; usage: Usage | null; raw: JsonObject } & (
-  | { finish: 'stop' | 'length' | 'refusal' }
-  | { error: ModelError }
-)
+export type ModelResult = {
+  parts: ReplyPart[]
+  usage: Usage | null
+  raw: JsonObject
+  tier?: ServiceTier
+  chargedUsd?: number
+} & ({ finish: 'stop' | 'length' | 'refusal' } | { error: ModelError })
 
 /** One attempt at one model call. It never retries and never throws, and it returns soon after `signal` aborts. */
 export type Model = (request: ModelRequest) => Promise<ModelResult>

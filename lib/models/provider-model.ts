@@ -1,5 +1,6 @@
 import type { LanguageModelV4FinishReason } from '@ai-sdk/provider'
 import { formatMs } from '../text/format'
+import { chargeOf, serviceTierOf } from '../trace/charge-of'
 import { JsonObject } from '../trace/content'
 import type { ModelError, Usage } from '../trace/reply'
 import { modelName, type ModelChoice } from '../trace/setup/model'
@@ -119,10 +120,11 @@ export function providerModel(choice: ModelChoice, key: string | undefined): Mod
         .finish(envelope, at(ending, 'finish') !== 'stop')
         .map((part) => (part.type === 'call' ? sentTools(context.tools, choice).ourCall(part) : part))
       const raw = rawOf(envelope, failure)
+      const billing = { tier: serviceTierOf(envelope.tier), chargedUsd: chargeOf(envelope.usage) }
       const left = budget === undefined ? undefined : budget - (usage?.outputTokens ?? 0)
       const resumes = !failure && envelope.finish === 'pause_turn' && !parts.some((part) => part.type === 'call')
       if (!resumes || paused.length === MOST_PAUSES || (left ?? 1) <= 0)
-        return { parts, usage, raw: paused.length ? { ...raw, paused } : raw, ...ending }
+        return { parts, usage, raw: paused.length ? { ...raw, paused } : raw, ...billing, ...ending }
 
       paused.push(raw)
       const soFar = { kind: 'model', seq: 0, tokens: 0, parts, signedFor: modelName(choice) } as const

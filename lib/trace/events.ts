@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { Check, Claim } from './check'
 import { Content, JsonObject } from './content'
 import { CallPart, ModelError, ReplyPart, Usage } from './reply'
+import { Price, ServiceTier } from './setup/model'
 import { Setup } from './setup/setup'
 
 export const FORMAT_VERSION = 1
@@ -72,6 +73,13 @@ const attemptEnd = {
   /** This call's estimated part of usage that a trace reports only for the whole run. */
   share: Usage.optional(),
   costUsd: z.number().nullable(),
+  /** `costUsd` is what the provider said that it charged. */
+  charged: z.literal(true).optional(),
+  tier: ServiceTier.optional(),
+  /** The price of this call, where its day or tier makes it differ from the set-up's, or the set-up had none. */
+  price: Price.optional(),
+  /** It was stopped before any usage came, so its cost is unknown. Caps count the estimate. */
+  unmetered: z.object({ estimatedUsd: z.number() }).optional(),
   /** The rest of the response as received: its id, finish reason and usage, or an error's status and body. */
   raw: JsonObject,
 }

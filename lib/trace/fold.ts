@@ -129,7 +129,7 @@ function editContext(thread: Thread, { edits }: EventOf<'context-edited'>): void
 }
 
 function startTurn(thread: Thread, started: EventOf<'turn-started'>): void {
-  const spent = thread.within?.spent ?? { tokens: 0, costUsd: 0, ms: 0, estimated: false }
+  const spent = thread.within?.spent ?? { tokens: 0, costUsd: 0, incomplete: false, ms: 0, estimated: false }
   const { setup } = thread
   thread.turns.push({ thread, setup, started, iterations: [], spent, modelFailures: 0, toolFailures: new Map() })
 }
@@ -212,10 +212,12 @@ function startDecision(run: Run, turn: Turn, started: EventOf<'model-started'>):
 function endDecision(run: Run, turn: Turn, ended: EventOf<'model-replied' | 'model-failed'>): void {
   const decision = required(turn.iterations.at(-1)?.decisions.at(-1), ended)
   decision.ended = ended
+  if (ended.price) decision.model = { choice: decision.model.choice, price: ended.price }
   const usage = billedUsage(decision.started, ended)
   turn.spent.tokens += usage.inputTokens + usage.outputTokens
   turn.spent.estimated ||= usage.inputTokens !== (ended.usage?.inputTokens ?? 0)
-  turn.spent.costUsd += ended.costUsd ?? 0
+  turn.spent.costUsd += ended.costUsd ?? ended.unmetered?.estimatedUsd ?? 0
+  turn.spent.incomplete ||= ended.costUsd === null
   turn.modelFailures = ended.type === 'model-failed' ? turn.modelFailures + 1 : 0
   if (ended.type === 'model-failed') return
 

@@ -25,6 +25,8 @@ export interface RunListing {
   toolCalls: number
   tokens: number
   costUsd: number | null
+  /** Where only calls that were stopped with no usage make the cost unknown: what the others cost. */
+  knownUsd?: number
   /** Some of the cost is at the scripted model's example price. */
   example: boolean
   /** Some of the tokens were not reported by a provider. */
@@ -44,10 +46,12 @@ export function listingOf(id: string, run: Run): RunListing {
   const { turns, setup } = run.main
   const decisions = run.fork ? run.decisions.filter(({ ended }) => !isCopied(run, ended)) : run.decisions
   const spent = run.fork ? decisions.map(spentOn) : turns.map((turn) => turn.spent)
-  const unpriced = turns.some((turn) => turn.setup.model.price === null || turn.setup.cheaper?.price === null)
-  const unknown = run.imported
-    ? decisions.length === 0 || decisions.some(({ ended }) => ended?.costUsd === null)
-    : unpriced && decisions.some((decision) => decision.model.price === null)
+  const mayLack = turns.some(
+    ({ spent: { incomplete }, setup: { model, cheaper } }) => incomplete || !model.price || cheaper?.price === null,
+  )
+  const unknown = mayLack ? decisions.filter(({ ended, model }) => (ended ? ended.costUsd : model.price) === null) : []
+  const isKnown = unknown.length === 0 && (decisions.length > 0 || !run.imported)
+  const isPartlyKnown = unknown.length > 0 && unknown.every(({ ended, model }) => ended?.unmetered && model.price)
   const startedAt = (run.fork ?? run.events.find(({ at }) => at !== null))?.at ?? null
   return {
     id,
@@ -65,7 +69,8 @@ export function listingOf(id: string, run: Run): RunListing {
     modelCalls: decisions.length,
     toolCalls: run.fork ? [...run.calls.values()].filter((call) => !isCopiedCall(run, call)).length : run.calls.size,
     tokens: spent.reduce((sum, { tokens }) => sum + tokens, 0),
-    costUsd: unknown ? null : spent.reduce((sum, { costUsd }) => sum + costUsd, 0),
+    costUsd: isKnown ? spent.reduce((sum, { costUsd }) => sum + costUsd, 0) : null,
+    ...(isPartlyKnown && { knownUsd: decisions.reduce((sum, each) => sum + spentOn(each).costUsd, 0) }),
     example: turns.some(({ setup }) => setup.model.price?.source === 'example'),
     estimated: turns.some((turn) => turn.spent.estimated),
   }

@@ -4,7 +4,7 @@ export type Money = {
   usd: number
   /** At the scripted model's example price. */
   exampleUsd: number
-  /** How many runs have no price, and so are in neither sum. */
+  /** How many runs' costs are unknown. Those with no price are in neither sum, and those with a stopped call are in part. */
   unpriced: number
 }
 

@@ -54,8 +54,10 @@ export type ContextItem = { seq: number; tokens: number } & (
 
 export interface Spent {
   tokens: number
-  /** Of the calls that have a price. */
+  /** What the cost cap counts: the calls that have a price, and the estimate of any that was stopped with no usage. */
   costUsd: number
+  /** Some call's cost is unknown. */
+  incomplete: boolean
   /** Time paused for a person is left out. */
   ms: number
   /** Some of the tokens were not reported by a provider. */
@@ -152,12 +154,12 @@ export const msBetween = (start: RunEvent, end: RunEvent | undefined): number | 
 
 export type BilledUsage = Usage & { inputTokens: number; outputTokens: number }
 
-/** Reported usage with estimates in its gaps. An attempt that failed before any output is taken to be free. */
+/** Reported usage with estimates in its gaps. An attempt that the provider turned down is taken to be free. */
 export function billedUsage(
   { estimatedInput }: Pick<EventOf<'model-started'>, 'estimatedInput'>,
-  ended: Pick<EventOf<'model-replied' | 'model-failed'>, 'type' | 'usage' | 'share' | 'parts' | 'tokens'>,
+  ended: Pick<EventOf<'model-replied' | 'model-failed'>, 'type' | 'usage' | 'share' | 'parts' | 'tokens' | 'unmetered'>,
 ): BilledUsage {
-  const served = ended.type === 'model-replied' || ended.parts.length > 0
+  const served = ended.type === 'model-replied' || ended.parts.length > 0 || ended.unmetered !== undefined
   const usage = ended.usage ?? ended.share ?? NO_USAGE
   return {
     ...usage,

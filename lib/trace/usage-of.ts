@@ -51,14 +51,42 @@ function gemini(count: Count): Usage {
 
 function openai(count: Count, wire: Wire): Usage {
   const [input, output] = wire === 'chat' ? ['prompt_tokens', 'completion_tokens'] : ['input_tokens', 'output_tokens']
-  return {
+  const detail = (...path: string[]) => count(`${input}_details`, ...path)
+  // Gateways and other vendors each add names of their own, often beside a 0 under another.
+  const first = (...counts: (number | null)[]) => counts.find(Boolean) ?? counts.find((each) => each !== null) ?? null
+  const usage = {
     inputTokens: count(input),
     outputTokens: count(output),
-    cacheReadTokens: count(`${input}_details`, 'cached_tokens') ?? count('prompt_cache_hit_tokens'),
-    cacheWriteTokens: count(`${input}_details`, 'cache_write_tokens'),
-    cacheWrite1hTokens: null,
-    reasoningTokens: count(`${output}_details`, 'reasoning_tokens'),
+    cacheReadTokens: first(
+      detail('cached_tokens'),
+      ...['prompt_cache_hit_tokens', 'cache_read_input_tokens', 'cached_tokens'].map((name) => count(name)),
+    ),
+    cacheWriteTokens: first(
+      ...['cache_write_tokens', 'cache_creation_tokens', 'cache_creation_input_tokens'].map((name) => detail(name)),
+      count('cache_creation_input_tokens'),
+      count('cache_write_input_tokens'),
+    ),
+    cacheWrite1hTokens: first(
+      detail('cache_creation_token_details', 'ephemeral_1h_input_tokens'),
+      count('cache_creation', 'ephemeral_1h_input_tokens'),
+    ),
+    reasoningTokens: first(count(`${output}_details`, 'reasoning_tokens'), count('reasoning_tokens')),
   }
+  return withAllCounted(usage, count('total_tokens'))
+}
+
+/** Some servers count reasoning beside the output, or the cache beside the input. Their total, or the sizes, show it. */
+export function withAllCounted(usage: Usage, total: number | null): Usage {
+  const { inputTokens: input, outputTokens: output, reasoningTokens: reasoning } = usage
+  if (input === null || output === null) return usage
+  const [read, written] = [usage.cacheReadTokens ?? 0, usage.cacheWriteTokens ?? 0]
+  const extra = (total ?? 0) - input - output
+  if (extra > 0 && extra === reasoning) return { ...usage, outputTokens: output + extra }
+  if (extra > 0 && (extra === read + written || extra === written)) return { ...usage, inputTokens: input + extra }
+  // Gemini's OpenAI-compatible route shows its thinking nowhere but in the total.
+  if (extra > 0 && !reasoning) return { ...usage, outputTokens: output + extra, reasoningTokens: extra }
+  if (read + written > input) return { ...usage, inputTokens: input + written + (read > input ? read : 0) }
+  return usage
 }
 
 /** The usage of a reply that took two requests. */

@@ -4,7 +4,7 @@ import { Scenario } from '../../trace/setup/scenario'
 import type { Agent, Conversation, Entry } from '../conversation'
 import { digestOf, idsOf } from '../identity'
 import { pause } from '../pause'
-import { price, shareTotal } from './price'
+import { priceAttempts, shareTotal } from './price'
 import { startCall } from './results'
 import { modelOf } from './setup'
 import { type Attempt, clean, type Draft, newThread, recordSetup, type Shared, type Thread } from './thread'
@@ -118,7 +118,7 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
   const main = await addEntries(conversation, draft, start ?? Date.now())
   const { events, attempts, source, opening = { value: main.wanted, removed: [] } } = draft
   if (conversation.total && attempts.every(({ ended }) => !ended.usage)) shareTotal(attempts, conversation.total)
-  attempts.forEach(price)
+  priceAttempts(attempts, start ?? Date.now())
 
   const { system, catalog, model } = opening.value
   const {

@@ -1,7 +1,6 @@
-import { costOf } from '../../cost/cost-of'
+import { priceCall } from '../../cost/price-call'
 import { apportion, sumOf } from '../../cost/sum'
 import type { Usage } from '../../trace/reply'
-import { billedUsage } from '../../trace/run'
 import type { Conversation } from '../conversation'
 import { plausible } from './replies'
 import type { Attempt } from './thread'
@@ -29,8 +28,11 @@ export function shareTotal(attempts: Attempt[], total: NonNullable<Conversation[
   }
 }
 
-/** The trace's own figure stands where the model has no price, or where nothing tells how large the call was. */
-export function price({ started, ended, model }: Attempt): void {
-  const isSized = ended.usage ?? ended.share ?? (!ended.unrecorded || ended.type === 'model-failed')
-  if (model.price && isSized) ended.costUsd = costOf(billedUsage(started, ended), model.price)
+/** Each call has the price of its own day. One with no time is taken to follow the call before it. */
+export function priceAttempts(attempts: Attempt[], start: number): void {
+  let time = start
+  for (const attempt of attempts) {
+    time = attempt.started.at ?? attempt.ended.at ?? time
+    Object.assign(attempt.ended, priceCall(attempt, time))
+  }
 }

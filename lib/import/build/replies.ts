@@ -1,4 +1,5 @@
 import { preview } from '../../text/format'
+import { MOST_USD, serviceTierOf } from '../../trace/charge-of'
 import type { StopReason } from '../../trace/events'
 import { callId, type CallPart, type ModelError, type ReplyPart, type Usage } from '../../trace/reply'
 import type { Reply, TraceCall, TracePart } from '../conversation'
@@ -7,6 +8,7 @@ import { openCalls } from './open-calls'
 import { clean, type Draft, emit, inputOf, recordSetup, type Thread } from './thread'
 
 const ERROR_KINDS: [ModelError['kind'], RegExp][] = [
+  ['stopped', /\b(abort|cancel|interrupt)/i],
   ['rate-limit', /rate.?limit|\b429\b|throttl/i],
   ['overloaded', /overloaded|\b5\d\d\b/i],
   ['network', /timed? ?out|connection/i],
@@ -71,7 +73,9 @@ function emitAttempt(thread: Thread, reply: Reply, { parts, tokens, removed }: R
     removed: lost,
   } = clean(draft, [reply.id, reply.finish, reply.error])
   const usage = reply.usage ? plausible(reply.usage) : null
-  const costUsd = reply.costUsd && reply.costUsd < 1e6 ? reply.costUsd : null
+  const isCharged = typeof reply.chargedUsd === 'number' && reply.chargedUsd >= 0 && reply.chargedUsd < MOST_USD
+  const stated = reply.costUsd && reply.costUsd > 0 && reply.costUsd < MOST_USD ? reply.costUsd : null
+  const costUsd = isCharged ? (reply.chargedUsd ?? null) : stated
   const raw = { id: id ?? null, finish: finish ?? null }
   const ended = emit(
     thread,
@@ -82,6 +86,9 @@ function emitAttempt(thread: Thread, reply: Reply, { parts, tokens, removed }: R
     removed.concat(lost),
   )
   if (reply.lacks) Object.assign(ended, { unrecorded: true })
+  if (isCharged) Object.assign(ended, { charged: true })
+  const tier = serviceTierOf(reply.tier)
+  if (tier) Object.assign(ended, { tier })
   draft.attempts.push({ started, ended, model: wanted.model })
   return ended.seq
 }

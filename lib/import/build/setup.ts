@@ -1,33 +1,28 @@
 import { countTool } from '../../cost/count-tokens'
 import { lineOf } from '../../cost/framing/family'
 import { priceOf } from '../../cost/price-of'
+import { isBedrockId, unwrapped } from '../../cost/prices/model-id'
 import type { Json } from '../../trace/content'
 import type { ModelChoice, PricedModel } from '../../trace/setup/model'
 import { type CountedTool, DEFAULT_TERMS } from '../../trace/setup/tool'
 import { schemaOf, toolsIn } from '../../trace/tool-json'
 import { decoded, listOf, objectOf, stringOf } from '../json'
 
-/** Names the price list for Bedrock's model ids. Nothing is sent there. */
-const BEDROCK = {
-  id: /^(?:[a-z-]+\.)?(?:anthropic|amazon|meta|mistral)\./,
-  baseUrl: 'https://bedrock-runtime.us-east-1.amazonaws.com',
+function choiceOf(name: string, speaksResponses: boolean): ModelChoice {
+  const given = unwrapped(name)
+  if (given.startsWith('openrouter/')) return { provider: 'openrouter', id: given.slice('openrouter/'.length) }
+  const id = unwrapped(given.replace(/^(?:openai|anthropic|google|gemini|vertex_ai|azure|bedrock|mistral)[/:]/, ''))
+  const { vendor } = lineOf({ provider: 'compatible', id })
+  // Only `compatible` lets the id say who billed for it.
+  if (isBedrockId(id)) return { provider: 'compatible', id }
+  if (id.includes('/') || (!vendor && /^(vertex_ai|azure)\//.test(given))) return { provider: 'compatible', id: given }
+  return { provider: vendor === 'openai' && !speaksResponses ? 'openai-chat' : (vendor ?? 'compatible'), id }
 }
 
 /** A model from the name that a trace gives it, which is empty where it gives none. */
 export function modelOf(name: string, speaksResponses: boolean, date: number): PricedModel {
-  const id = name.replace(
-    /^(?:openrouter\/)?(?:models|openai|anthropic|google|gemini|vertex_ai|azure|bedrock|mistral)[/:]/,
-    '',
-  )
-  if (BEDROCK.id.test(id)) {
-    const choice: ModelChoice = { provider: 'compatible', id }
-    const priceAs = (listed: string) => priceOf({ ...choice, id: listed, baseUrl: BEDROCK.baseUrl }, date)
-    // The list has some ids with their version, and some without.
-    return { choice, price: priceAs(id) ?? priceAs(id.replace(/-v\d+:\d+$/, '')) }
-  }
-  const { vendor } = lineOf({ provider: 'compatible', id })
-  const provider = vendor === 'openai' && !speaksResponses ? 'openai-chat' : (vendor ?? 'compatible')
-  return { choice: { provider, id }, price: id ? priceOf({ provider, id }, date) : null }
+  const choice = choiceOf(name, speaksResponses)
+  return { choice, price: priceOf(choice, date) }
 }
 
 /** The tools in any provider's JSON, where telemetry may have encoded each tool or schema as text. */

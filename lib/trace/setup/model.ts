@@ -47,12 +47,19 @@ export const Rates = z.strictObject({
 export type Rates = z.infer<typeof Rates>
 
 /** A call whose whole input is above a tier's `above` is billed entirely at that tier. */
-const TieredRates = Rates.extend({ tiers: z.array(Rates.extend({ above: z.number() })).optional() })
+export const Tariff = Rates.extend({ tiers: z.array(Rates.extend({ above: z.number() })).optional() })
+export type Tariff = z.infer<typeof Tariff>
 
-export const Price = TieredRates.extend({
+/** The ways of serving a call that have prices of their own. */
+export const ServiceTier = z.enum(['fast', 'ultrafast', 'priority', 'flex', 'batch'])
+export type ServiceTier = z.infer<typeof ServiceTier>
+
+export const Price = Tariff.extend({
   source: z.enum(['library', 'override', 'example', 'local']),
   /** The day the library's prices are from. */
   date: z.string().optional(),
+  /** Absent for the standard rates. */
+  serviceTier: ServiceTier.optional(),
 })
 export type Price = z.infer<typeof Price>
 
@@ -80,7 +87,7 @@ export const ModelChoice = z.strictObject({
   /** Tools that the provider runs on its own side, out of reach of the call guards. */
   hostedTools: z.array(z.union([HostedTool, z.strictObject({ dataStore: DataStore })])).optional(),
   /** Replaces the library's price. */
-  price: TieredRates.optional(),
+  price: Tariff.optional(),
 })
 export type ModelChoice = z.infer<typeof ModelChoice>
 
