@@ -1,3 +1,4 @@
+import { plural } from '../text/format'
 import type { Json } from '../trace/content'
 import { buildRun, type ImportedRun } from './build/build-run'
 import { newShared } from './build/thread'
@@ -5,7 +6,9 @@ import type { Format } from './conversation'
 import { FORMATS } from './formats'
 import { runFile } from './formats/run-file'
 import { digestOf } from './identity'
+import { isHollow } from './is-hollow'
 import { listOf, objectsOf } from './json'
+import { whyRefused } from './look-alikes'
 import { recordsOf } from './records'
 import { type Bytes, prepend, textChunks } from './text-chunks'
 import { NoTraceError, reading } from './unreadable-error'
@@ -55,6 +58,8 @@ async function detect(
     sample.push(value)
   }
   const objects = sample.flatMap((record) => objectsOf(listOf(record).slice(0, 50)))
+  const refusal = whyRefused(objects)
+  if (refusal) throw new NoTraceError(refusal)
   const format = KNOWN.find((each) => objects.some(each.detect))
   if (format) return [format, sample]
   const why =
@@ -69,8 +74,12 @@ async function detect(
 async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: string[], keys?: readonly string[]) {
   const shared = newShared(format.id, keys)
   const seen = new Map<string, number>()
+  let hollow = 0
   for await (const conversation of format.read(records, notes)) {
-    if (conversation.entries.every(({ role }) => role === 'setup')) continue
+    if (isHollow(conversation)) {
+      if (conversation.entries.some(({ role }) => role === 'model')) hollow++
+      continue
+    }
     const run = await buildRun(conversation, shared)
     // Conversations of one file that open alike are told apart by their order.
     const earlier = seen.get(run.id) ?? 0
@@ -79,6 +88,10 @@ async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: stri
     run.formerIds = run.formerIds.filter((id) => !seen.has(id))
     yield run
   }
+  if (hollow > 0)
+    notes.push(
+      `Left unread: ${plural(hollow, 'conversation')} with nothing in any reply where ${format.label} keeps it.`,
+    )
 }
 
 async function read(bytes: Bytes, { size, keys, onProgress, onRun, signal }: ReadOptions): Promise<Trace> {

@@ -6,6 +6,9 @@ export class UnreadableError extends InputError {}
 /** The file is something else than a trace, as many in a folder are. */
 export class NoTraceError extends UnreadableError {}
 
+/** What to do with a file that only resembles a format. */
+export const CONVERT = 'Convert it to OpenAI Chat messages, or import a log of the agent’s requests.'
+
 /** Puts the name of what was being read in front of any such error. */
 export async function reading<T>(name: string, work: () => Promise<T>): Promise<T> {
   try {

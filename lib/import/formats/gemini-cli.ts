@@ -35,7 +35,7 @@ function entriesOf(message: JsonObject): Entry[] {
       ? [{ role: 'user', at, content: parts.flatMap((part) => contentOf(isJsonObject(part) ? [part] : part)) }]
       : []
   }
-  if (message.type !== 'gemini') return []
+  if (message.type !== 'gemini' && message.type !== 'model') return []
   const [tokens, calls] = [objectOf(message.tokens), objectsOf(message.toolCalls)]
   const thoughts = objectsOf(message.thoughts).map(
     ({ subject, description }) => `${stringOf(subject)}\n${stringOf(description).trim()}`,

@@ -1,20 +1,15 @@
 import { plural } from '../../text/format'
 import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
-import type { Conversation, Format, Message } from '../conversation'
-import { isResponse, messagesIn, readSettings, readUsage } from '../exchange'
+import type { Conversation, Format } from '../conversation'
+import { isResponse, messagesIn } from '../exchange'
 import { printOf } from '../history'
-import { fieldOf, listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
-import { addMessage, isBareItem } from '../messages'
-import { pause } from '../pause'
-import { plainBodyOf } from '../streams/fold-stream'
+import { fieldOf, listOf, type Loose, objectOf, objectsOf, stringOf } from '../json'
+import { isBareItem, isMessage } from '../messages'
+import { foldStream, plainBodyOf } from '../streams/fold-stream'
+import { foldedRecords } from '../streams/folded-records'
+import { CONVERT, NoTraceError } from '../unreadable-error'
 import { type Exchange, exchangeIn, newCallLog } from './call-log'
-
-export const isMessage = (value: Loose): boolean => {
-  const message = objectOf(value)
-  if (typeof message.role === 'string')
-    return ['content', 'contents', 'parts', 'tool_calls', 'function_call'].some((key) => key in message)
-  return isBareItem(message) || Array.isArray(message.parts) || (message.lc === 1 && message.kwargs != null)
-}
+import { mismatchIn, readTranscript } from './read-transcript'
 
 const isMessageList = (value: Loose) => Array.isArray(value) && value.slice(0, 5).some(isMessage)
 
@@ -24,27 +19,6 @@ function transcriptIn(record: JsonObject): Loose {
   return isMessageList(own) || (typeof own === 'string' && record.model)
     ? own
     : Object.values(record).find(isMessageList)
-}
-
-async function readTranscript(given: Loose, body: JsonObject = {}): Promise<Conversation> {
-  const messages: Message[] = []
-  for (const member of listOf(given)) {
-    await pause()
-    addMessage(messages, member)
-    const { usage, model, timestamp, id } = objectOf(member)
-    const last = messages.at(-1)
-    if (last && timestamp) last.at = timeOf(timestamp)
-    // A history often keeps each response as it came.
-    if (last?.role === 'model' && usage)
-      Object.assign(last, { usage: readUsage(usage), model: stringOf(model), id: stringOf(id) })
-  }
-  const { system, tools } = readSettings(body)
-  const salt = ['id', 'conversation_id', 'session_id', 'task_id', 'trial'].map((key) => body[key] ?? '')
-  return {
-    salt: JSON.stringify(salt),
-    model: stringOf(body.model),
-    entries: [{ role: 'setup', system, tools }, ...messages],
-  }
 }
 
 const printsOf = ({ entries }: Conversation) =>
@@ -63,22 +37,48 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
   const log = newCallLog()
   const loose: Json[] = []
   let held: Conversation | undefined
+  const mismatches: string[] = []
+  /** Records that are no messages may lie among those that are. */
+  let stray: string | undefined
   let skipped = 0
-  for await (const record of records) {
+
+  async function* add(messages: Loose, body?: JsonObject) {
+    const next = await readTranscript(messages, body)
+    if ('mismatch' in next) return void mismatches.push(next.mismatch)
+    if (held && !isExtended(held, next)) yield held
+    held = next
+  }
+  async function* addLoose() {
+    const messages = loose.splice(0)
+    if (messages.length > 0 && stray) mismatches.push(stray)
+    else if (messages.length > 0) yield* add(messages)
+    stray = undefined
+  }
+
+  for await (const record of foldedRecords(records)) {
     const exchange = isJsonObject(record) ? exchangeIn(record) : undefined
-    const isEnd = Array.isArray(record) && record.length === 0
-    const messages = isEnd ? loose.splice(0) : Array.isArray(record) ? record : transcriptIn(objectOf(record))
+    const messages = Array.isArray(record) ? record : transcriptIn(objectOf(record))
     if (exchange) await log.add(exchange)
     else if (isMessage(record)) loose.push(record)
-    else if (typeof messages === 'string' || isMessageList(messages)) {
-      const next = await readTranscript(messages, objectOf(record))
-      if (held && !isExtended(held, next)) yield held
-      held = next
-    } else if (!isEnd) skipped++
+    else if (typeof messages === 'string' || isMessageList(messages)) yield* add(messages, objectOf(record))
+    else if (Array.isArray(record) && record.length === 0) yield* addLoose()
+    else {
+      skipped++
+      stray ??= mismatchIn(objectOf(record))
+    }
   }
+  yield* addLoose()
+  const [mismatch] = mismatches
+  if (mismatch && !held && log.conversations.length === 0)
+    throw new NoTraceError(
+      `it resembles a list of messages, but holds ${mismatch}, so its bill would be wrong. ${CONVERT}`,
+    )
   if (held) yield held
-  if (loose.length > 0) yield await readTranscript(loose)
   yield* log.conversations
+  if (mismatch)
+    notes.push(
+      `Left unread: ${plural(mismatches.length, 'transcript')} in another format. The first holds ${mismatch}.`,
+    )
   if (skipped > 0) notes.push(`Left unread: ${plural(skipped, 'record')} with no messages.`)
 }
 
@@ -87,7 +87,7 @@ function samplesOf(record: JsonObject) {
   const { request, response }: Exchange = exchangeIn(record) ?? { request: record }
   const listed = isMessage(record) ? [record] : listOf(transcriptIn(request))
   const messages = objectsOf(listed.slice(0, 200))
-  const answer = objectOf(listOf(plainBodyOf(response))[0])
+  const answer = objectOf(foldStream([record])?.body ?? listOf(plainBodyOf(response))[0])
   const isKnown = listed.length > 0 || isResponse(answer)
   return { request, answer, messages, isKnown, parts: messages.flatMap(({ content }) => objectsOf(content)) }
 }

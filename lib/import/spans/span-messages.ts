@@ -1,7 +1,6 @@
 import type { Message } from '../conversation'
-import { isMessage } from '../formats/transcript'
 import { listOf, type Loose, objectOf } from '../json'
-import { readMessages } from '../messages'
+import { isMessage, readMessages } from '../messages'
 import { HIDDEN } from './values'
 
 export const saysSomething = (message: Message) =>

@@ -128,6 +128,11 @@ describe.each(Object.entries(STREAMS))('a stream of %s', (wire, streamOf) => {
     },
   )
 
+  test('is one call when its chunks are the lines of a file', async () => {
+    const { format, summary } = await read(jsonLines(streamOf(SAID).map((chunk) => ({ responseId: 'r1', ...chunk }))))
+    expect([format, summary.modelCalls, summary.usage.outputTokens]).toEqual([SOURCES[wire], 1, 5])
+  })
+
   test('keeps what was said before an error', () => {
     const chunks = [...streamOf(SAID).slice(0, -1), { type: 'error', error: { message: 'Overloaded' } }]
     const { reply } = readResponse(events(chunks))
