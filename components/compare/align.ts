@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff'
 import stringify from 'safe-stable-stringify'
 import { layOut, type Placed } from '@/components/graph/layout'
+import type { Bill } from '@/lib/cost/bill'
 import { textOf } from '@/lib/trace/content'
 import { argsOf } from '@/lib/trace/reply'
 import { guardedArgs, observationOf, type Run } from '@/lib/trace/run'
@@ -8,6 +9,12 @@ import { checksOf, type Step } from '@/lib/trace/step'
 
 /** Past this many edits, runs have too little in common to search for, and are paired in order. */
 const MOST_EDITS = 2000
+
+export interface Side {
+  id: string
+  run: Run
+  bill: Bill
+}
 
 export interface Pair {
   a?: Placed
@@ -40,7 +47,7 @@ export function substanceOf(step: Step): string {
       return lines(textOf(ended?.parts ?? []), ...(calls ?? []), ended?.type === 'model-failed' && ended.error.message)
     }
     case 'hosted':
-      return lines(step.part.name, step.part.rawArgs)
+      return lines(step.part.name, step.part.rawArgs, stringify(step.part.result))
     case 'guard':
       return lines(
         stringify(guardedArgs(step.call), null, 2),

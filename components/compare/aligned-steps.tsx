@@ -8,22 +8,19 @@ import { Button } from '@/components/ui/button'
 import { Section } from '@/components/ui/section'
 import { runAddress } from '@/components/workbench/address'
 import { describeStep } from '@/components/workbench/describe-step'
+import { carriageOf } from '@/lib/cost/bill-words'
 import { formatCount, plural } from '@/lib/text/format'
-import type { Run } from '@/lib/trace/run'
-import { align, type Pair, substanceOf } from './align'
+import { align, type Pair, type Side, substanceOf } from './align'
 
 const PAGE = 200
 /** Equal steps that stay in view before the first divergence. */
 const LEAD_IN = 8
 
-interface Side {
-  id: string
-  run: Run
-}
-
-function Cell({ id, node }: { id: string; node?: Placed }) {
+function Cell({ side: { id, bill }, node }: { side: Side; node?: Placed }) {
   if (!node) return <span className="px-2.5 py-1 text-xs text-muted">no such step</span>
-  const { title, line, foot, state } = describeStep(node.step)
+  const { step } = node
+  const { title, line, foot, state } = describeStep(step)
+  const sent = step.kind === 'observe' && foot && bill.observations.find(({ call }) => call === step.call)
   return (
     <Link
       href={runAddress(id, node.id)}
@@ -37,17 +34,19 @@ function Cell({ id, node }: { id: string; node?: Placed }) {
       <span className="max-w-full shrink-0 truncate font-medium">{title}</span>
       <Sign state={state} />
       <code className="truncate text-xs max-sm:hidden">{line}</code>
-      <span className="ml-auto shrink-0 text-xs text-muted max-lg:hidden">{foot}</span>
+      <span className="ml-auto shrink-0 text-xs text-muted max-lg:hidden">
+        {sent ? `≈ ${plural(carriageOf(sent).each, 'token')}` : foot}
+      </span>
     </Link>
   )
 }
 
-function Row({ pair: { a, b, same }, ids, isFirst }: { pair: Pair; ids: [string, string]; isFirst: boolean }) {
+function Row({ pair: { a, b, same }, sides, isFirst }: { pair: Pair; sides: [Side, Side]; isFirst: boolean }) {
   const [open, setOpen] = useState(isFirst)
   return (
     <li className={clsx('grid grid-cols-[1fr_2rem_1fr] items-center gap-y-1 rounded-lg p-0.5', !same && 'bg-guard/10')}>
       {isFirst && <p className="eyebrow col-span-3 px-2 pt-1 text-guard">First divergence</p>}
-      <Cell id={ids[0]} node={a} />
+      <Cell side={sides[0]} node={a} />
       {same ? (
         <span role="img" aria-label="the same" className="text-center text-muted">
           =
@@ -63,7 +62,7 @@ function Row({ pair: { a, b, same }, ids, isFirst }: { pair: Pair; ids: [string,
           ≠
         </button>
       )}
-      <Cell id={ids[1]} node={b} />
+      <Cell side={sides[1]} node={b} />
       {open && (
         <div className="col-span-3 max-h-72 overflow-auto">
           <DiffView before={a ? substanceOf(a.step) : ''} after={b ? substanceOf(b.step) : ''} />
@@ -73,14 +72,16 @@ function Row({ pair: { a, b, same }, ids, isFirst }: { pair: Pair; ids: [string,
   )
 }
 
-export function AlignedSteps({ a, b }: { a: Side; b: Side }) {
+export function AlignedSteps({ a, b, isFinished }: { a: Side; b: Side; isFinished: boolean }) {
   const pairs = useMemo(() => align(a.run, b.run), [a, b])
   const first = pairs.findIndex((pair) => !pair.same)
   const [start, setStart] = useState(first > PAGE / 4 ? first - LEAD_IN : 0)
   const differing = pairs.filter((pair) => !pair.same).length
   const verdict =
     first === -1
-      ? 'Every step is the same'
+      ? isFinished
+        ? 'Every step is the same'
+        : 'No step differs so far'
       : `They part at step ${formatCount(first + 1)}; ${plural(differing, 'step differs', 'steps differ')}`
   return (
     <Section title="Steps, side by side" aside={verdict}>
@@ -91,7 +92,7 @@ export function AlignedSteps({ a, b }: { a: Side; b: Side }) {
       )}
       <ol aria-label="Aligned steps" className="space-y-0.5">
         {pairs.slice(start, start + PAGE).map((pair, index) => (
-          <Row key={start + index} pair={pair} ids={[a.id, b.id]} isFirst={start + index === first} />
+          <Row key={start + index} pair={pair} sides={[a, b]} isFirst={start + index === first} />
         ))}
       </ol>
       {pairs.length > start + PAGE && (

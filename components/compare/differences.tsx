@@ -2,15 +2,13 @@ import { useMemo } from 'react'
 import { colourOf, percent, Swatch } from '@/components/bill/swatch'
 import { DiffView } from '@/components/content/diff-view'
 import { Fold, Section } from '@/components/ui/section'
-import { billOf } from '@/lib/cost/bill'
 import { KIND_LABELS, KINDS } from '@/lib/cost/call-bill'
 import { sumOf } from '@/lib/cost/sum'
 import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
-import type { Run } from '@/lib/trace/run'
-import { modelName } from '@/lib/trace/setup/model'
+import type { Side } from './align'
+import { differingSettings } from './settings'
 
-function totalsOf(run: Run) {
-  const bill = billOf(run)
+function totalsOf({ run, bill }: Side) {
   const timed = !run.imported?.unrecorded.includes('times')
   const ms = timed ? sumOf(run.main.turns, ({ spent }) => spent.ms) : null
   return {
@@ -34,39 +32,19 @@ const ROWS = [
 /** In characters. A longer difference would push the steps off the screen. */
 const LONGEST_OPEN = 1500
 
-function changeOf(a: number | null, b: number | null, format: (value: number) => string): string {
+function changeOf(a: number | null, b: number | null, format: (value: number) => string, isFinished: boolean): string {
   if (a === null || b === null) return 'unknown'
-  if (Math.abs(a - b) < 1e-12) return 'the same'
+  if (Math.abs(a - b) < 1e-12) return isFinished ? 'the same' : 'none yet'
   const ratio = a > 0 && b > 0 ? ` (${Number((b / a).toPrecision(3))}×)` : ''
   return `${b > a ? '+' : '−'}${format(Math.abs(b - a))}${ratio}`
 }
 
-/** The set-up that a run ended under, one setting a line. */
-function settingsOf({ main: { setup, tools } }: Run): string[] {
-  const { model, system, scenario } = setup
-  const { user, surface, caps, checks, faults, observations } = scenario
-  const settings = Object.entries({ user, surface, observations, ...caps, ...checks }).map(
-    ([name, value]) => `${name}: ${value}`,
-  )
-  return [
-    `model: ${modelName(model.choice)}`,
-    `prompt: ${system.text}`,
-    ...tools.map(({ name, description }) => `tool ${name}: ${description}`),
-    ...faults.map((fault) => `fault: ${Object.values(fault).join(' ')}`),
-    ...settings,
-  ]
-}
-
-const without = (lines: string[], others: string[]) => {
-  const known = new Set(others)
-  return lines.filter((line) => !known.has(line)).join('\n')
-}
-
-export function Differences({ a, b }: { a: Run; b: Run }) {
+export function Differences({ a, b, isFinished }: { a: Side; b: Side; isFinished: boolean }) {
+  const isUnrecorded = [a, b].some(({ run }) => run.imported)
   const [first, second] = useMemo(() => [totalsOf(a), totalsOf(b)] as const, [a, b])
   const most = Math.max(first.tokens, second.tokens, 1)
   const kinds = KINDS.filter((kind) => first.bill.kinds[kind].tokens + second.bill.kinds[kind].tokens > 0)
-  const [before, after] = [without(settingsOf(a), settingsOf(b)), without(settingsOf(b), settingsOf(a))]
+  const [before, after] = useMemo(() => differingSettings(a.run, b.run), [a, b])
   return (
     <div className="grid gap-x-8 gap-y-4 md:grid-cols-2">
       <table aria-label="Totals" className="data-table self-start text-right [&_th]:static">
@@ -77,7 +55,7 @@ export function Differences({ a, b }: { a: Run; b: Run }) {
             </th>
             <th>A</th>
             <th>B</th>
-            <th>B against A</th>
+            <th>B against A{!isFinished && ', so far'}</th>
           </tr>
         </thead>
         <tbody>
@@ -87,7 +65,7 @@ export function Differences({ a, b }: { a: Run; b: Run }) {
               {[first[key], second[key]].map((value, index) => (
                 <td key={index}>{value === null ? (key === 'ms' ? 'not recorded' : 'no price') : format(value)}</td>
               ))}
-              <td className="font-medium">{changeOf(first[key], second[key], format)}</td>
+              <td className="font-medium">{changeOf(first[key], second[key], format, isFinished)}</td>
             </tr>
           ))}
         </tbody>
@@ -128,7 +106,11 @@ export function Differences({ a, b }: { a: Run; b: Run }) {
             <DiffView before={before} after={after} />
           </Fold>
         ) : (
-          <p className="text-muted">The model, prompt, tools, caps, checks and faults are the same.</p>
+          <p className="text-muted">
+            {isUnrecorded
+              ? 'What the traces hold of the set-ups is the same. They leave out settings such as temperature.'
+              : 'The set-ups are the same: the model and its settings, prompt, tools, policies, access rules, caps, checks and faults.'}
+          </p>
         )}
       </div>
     </div>
