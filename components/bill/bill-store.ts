@@ -3,6 +3,7 @@ import { useWorkbench } from '@/components/workbench/workbench-store'
 import { type Bill, billOf, type ObservationBill } from '@/lib/cost/bill'
 import type { CallBill } from '@/lib/cost/call-bill'
 import { type Finding, findingsOf } from '@/lib/cost/findings'
+import type { Resized } from '@/lib/cost/resized'
 import type { Run } from '@/lib/trace/run'
 
 /** The bill of the run on screen. It is a new object whenever the run has changed. */
@@ -10,6 +11,8 @@ export interface Billed {
   run: Run
   bill: Bill
   findings: Finding[]
+  /** The exact sizes under the cut that the findings price, once the server has given them. */
+  slices?: Resized
   /** By the sequence number of their step. */
   calls: Map<number, CallBill>
   observations: Map<number, ObservationBill>
@@ -53,6 +56,11 @@ function refresh(): void {
   tookMs = performance.now() - start
   if (tookMs > FRAME_MS) resting = setTimeout(refresh, tookMs * REST_FACTOR)
   useBilled.setState({ billed })
+}
+
+export function learnSlices(bill: Bill, slices: Resized): void {
+  const { billed } = useBilled.getState()
+  if (billed?.bill === bill) useBilled.setState({ billed: { ...billed, slices, findings: findingsOf(bill, slices) } })
 }
 
 /** The observation under the pointer or the keyboard's focus, anywhere on the screen. */

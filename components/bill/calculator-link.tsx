@@ -3,19 +3,25 @@ import type { ReactNode } from 'react'
 import { useServed } from '@/components/api/access-store'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { carriageOf } from '@/lib/cost/bill-words'
-import { CALCULATOR_RANGES, calculatorQuery } from '@/lib/cost/calculator-input'
+import { calculatorQuery } from '@/lib/cost/calculator-input'
+import { framingOf } from '@/lib/cost/estimate-input'
+import { FAT, SLICE } from '@/lib/cost/findings'
+import { itemTokens } from '@/lib/cost/framing/prompt'
 import { modelName } from '@/lib/trace/setup/model'
 import type { Billed } from './bill-store'
 
-/** A small observation opens beside a slice of this share of it. */
+/** A small observation opens beside a slice of this share of it, and a fat one beside the cut that its finding prices. */
 const SLICE_SHARE = 0.25
 
-function queryOf({ bill, run }: Billed, observation: ObservationBill): string {
+function queryOf({ bill, run, slices }: Billed, observation: ObservationBill): string {
   const { choice, price } = observation.call.iteration.decisions.at(-1)?.model ?? run.main.setup.model
   const size = Math.max(1, carriageOf(observation).each)
+  const framed = (tokens: number) => itemTokens({ kind: 'observation', tokens }, framingOf(choice))
+  const cut = () => slices?.sizes.find(({ seq }) => seq === observation.seq)?.tokens ?? SLICE
+  const share = observation.size < FAT ? SLICE_SHARE : framed(cut()) / framed(observation.size)
   return calculatorQuery({
     observation: size,
-    sliced: Math.min(CALCULATOR_RANGES.sliced.initial, Math.ceil(size * SLICE_SHARE)),
+    sliced: Math.max(1, Math.round(size * share)),
     sends: Math.max(1, observation.sends),
     ...(price && price.source !== 'library' ? { price: price.input } : { model: modelName(choice) }),
     cached: bill.cachedTokens > 0,

@@ -3,6 +3,7 @@ import type { Finding } from '@/lib/cost/findings'
 import { formatUsd, plural } from '@/lib/text/format'
 import { type Billed, pointingAt } from './bill-store'
 import { SlimmerButton } from './slimmer-button'
+import { useFindings } from './use-findings'
 
 const TITLES: Record<Finding['kind'], string> = {
   'fat-observation': 'Fat observation',
@@ -12,8 +13,11 @@ const TITLES: Record<Finding['kind'], string> = {
 }
 
 /** Beside the bars, or above them in a narrow pane. */
-export const FindingList = ({ billed: { findings, observations } }: { billed: Billed }) =>
-  findings.length > 0 && (
+export function FindingList({ billed }: { billed: Billed }) {
+  const { observations } = billed
+  const findings = useFindings(billed)
+  if (findings.length === 0) return null
+  return (
     <ol
       aria-label="Findings"
       className="max-h-[max(1.6rem,45%-3rem)] shrink-0 overflow-auto border-b bg-sunken p-1 @2xl:order-last @2xl:max-h-none @2xl:w-60 @2xl:border-b-0 @2xl:border-l"
@@ -44,3 +48,4 @@ export const FindingList = ({ billed: { findings, observations } }: { billed: Bi
       ))}
     </ol>
   )
+}

@@ -1,10 +1,16 @@
 import { Facts } from '@/components/inspector/facts'
 import { Section } from '@/components/ui/section'
 import { carriageOf, carriageWords, formatShare } from '@/lib/cost/bill-words'
-import { formatCount, formatUsd, plural } from '@/lib/text/format'
+import { formatUsd, plural } from '@/lib/text/format'
 import { useBill } from './bill-store'
 import { CalculatorLink } from './calculator-link'
 import { SlimmerButton } from './slimmer-button'
+
+/** The size that every view gives an observation: one send, as billed. */
+export function SentSize({ observed }: { observed: { seq: number; tokens: number } }) {
+  const observation = useBill()?.observations.get(observed.seq)
+  return `≈ ${plural(observation ? carriageOf(observation).each : observed.tokens, 'token')}`
+}
 
 export function ObservationCost({ seq }: { seq: number }) {
   const billed = useBill()
@@ -21,8 +27,8 @@ export function ObservationCost({ seq }: { seq: number }) {
             ['Cost', `${costUsd === 0 ? 'free' : formatUsd(costUsd)} · ${formatShare(share)} of the run`],
             ['Masked', stubs && `after ${plural(sends, 'send')}, which breaks a prompt cache from here on`],
             [
-              'Each send',
-              framing > 0 && `≈ ${formatCount(size)} of text, and the provider counts ${formatCount(framing)} more`,
+              'Framing',
+              framing > 0 && `≈ ${plural(framing, 'token')} of each send, which the provider counts beyond the text`,
             ],
           ]}
         />

@@ -29,5 +29,5 @@ export function useUnderPolicy(billed: Billed, { policy, tool }: WhatIfQuestion)
     [data, billed, policy, tool],
   )
   const losses = data?.losses.filter(({ seq }) => billed.calls.has(seq)) ?? []
-  return { observations, losses, error, served, busy: key !== null && !data && !error }
+  return { observations, exact: data?.observations, losses, error, served, busy: key !== null && !data && !error }
 }

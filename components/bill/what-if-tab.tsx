@@ -1,6 +1,6 @@
 import { useDeferredValue, useMemo } from 'react'
 import { create } from 'zustand'
-import { LossWarning, lossWords } from '@/components/policy/loss-warning'
+import { LossWarning, lossWords, NoLossFound } from '@/components/policy/loss-warning'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
@@ -9,9 +9,11 @@ import { formatShare } from '@/lib/cost/bill-words'
 import type { Amount } from '@/lib/cost/call-bill'
 import { priceWords } from '@/lib/cost/price-words'
 import { WHAT_IF_CAVEAT, type WhatIf, whatIf, type WhatIfQuestion } from '@/lib/cost/what-if'
+import { type WindowRange, windowRange } from '@/lib/cost/window-range'
 import { formatCount, formatUsd, plural } from '@/lib/text/format'
 import type { Billed } from './bill-store'
 import { shortCount } from './carriage'
+import { FetchRange } from './fetch-range'
 import { LineChart, spread } from './line-chart'
 import { mostOf } from './stack'
 import { useUnderPolicy } from './use-under-policy'
@@ -23,7 +25,7 @@ const MOST_LOSSES = 3
 const useOptions = create<{ options: WhatIfQuestion }>(() => ({ options: {} }))
 const ask = (options: WhatIfQuestion) => useOptions.setState({ options })
 
-function Answer({ bill, answer, busy }: { bill: Bill; answer: WhatIf; busy: boolean }) {
+function Answer({ bill, answer, range, busy }: { bill: Bill; answer: WhatIf; range?: WindowRange; busy: boolean }) {
   const money = answer.savedUsd !== null && Boolean(bill.costUsd || answer.costUsd)
   const valueOf = ({ costUsd, tokens }: Amount) => (money ? (costUsd ?? 0) : tokens)
   const words = (value: number) => (money ? formatUsd(value) : plural(value, 'token'))
@@ -41,22 +43,32 @@ function Answer({ bill, answer, busy }: { bill: Bill; answer: WhatIf; busy: bool
         aria-busy={busy}
         className="order-first block tabular-nums transition-opacity aria-busy:opacity-60 aria-busy:delay-500"
       >
-        <b className="text-base font-semibold">{words(valueOf(answer))}</b>{' '}
-        {saved === 0 ? (
-          <span className="text-muted">no change</span>
+        {range ? (
+          <FetchRange
+            was={valueOf(bill)}
+            amounts={[valueOf(answer), valueOf(range.oneFetch), valueOf(range.allPages)]}
+            format={words}
+          />
         ) : (
-          <span className={saved > 0 ? 'text-good' : 'text-bad'}>
-            {saved > 0 ? 'saves' : 'adds'} {words(Math.abs(saved))}
-            {valueOf(bill) > 0 && ` (${formatShare(Math.abs(saved) / valueOf(bill))})`}
-          </span>
-        )}{' '}
-        <span className="text-xs whitespace-nowrap text-muted">
-          {money
-            ? `${answer.savedTokens === 0 ? '' : `${formatCount(bill.tokens)} → `}${plural(answer.tokens, 'token')}`
-            : answer.costUsd === 0
-              ? 'free'
-              : formatUsd(answer.costUsd)}
-        </span>
+          <>
+            <b className="text-base font-semibold">{words(valueOf(answer))}</b>{' '}
+            {saved === 0 ? (
+              <span className="text-muted">no change</span>
+            ) : (
+              <span className={saved > 0 ? 'text-good' : 'text-bad'}>
+                {saved > 0 ? 'saves' : 'adds'} {words(Math.abs(saved))}
+                {valueOf(bill) > 0 && ` (${formatShare(Math.abs(saved) / valueOf(bill))})`}
+              </span>
+            )}{' '}
+            <span className="text-xs whitespace-nowrap text-muted">
+              {money
+                ? `${answer.savedTokens === 0 ? '' : `${formatCount(bill.tokens)} → `}${plural(answer.tokens, 'token')}`
+                : answer.costUsd === 0
+                  ? 'free'
+                  : formatUsd(answer.costUsd)}
+            </span>
+          </>
+        )}
       </output>
       <div className="grid min-h-24 flex-1 @max-2xl:max-h-72">
         <LineChart
@@ -66,7 +78,11 @@ function Answer({ bill, answer, busy }: { bill: Bill; answer: WhatIf; busy: bool
           format={money ? formatUsd : shortCount}
           lines={[
             { name: 'As it ran', colour: 'var(--color-muted)', dashed: true, ys: runningTotals(bill.calls) },
-            { name: 'What if', colour: 'var(--color-observe)', ys: runningTotals(answer.calls) },
+            {
+              name: range ? 'With one fetch' : 'What if',
+              colour: 'var(--color-observe)',
+              ys: runningTotals((range?.oneFetch ?? answer).calls),
+            },
           ]}
         />
       </div>
@@ -79,8 +95,10 @@ export default function WhatIfTab({ billed }: { billed: Billed }) {
   const run = useWorkbench((state) => state.id)
   const { options } = useOptions()
   const asked = useDeferredValue(options)
-  const { observations, losses, error, served, busy } = useUnderPolicy(billed, asked)
-  const answer = useMemo(() => whatIf(bill, { ...asked, observations }), [bill, asked, observations])
+  const { observations, exact, losses, error, served, busy } = useUnderPolicy(billed, asked)
+  const changes = useMemo(() => ({ ...asked, observations }), [asked, observations])
+  const [answer, range] = useMemo(() => [whatIf(bill, changes), windowRange(bill, changes)] as const, [bill, changes])
+  const removesText = exact && (exact.maskAfter !== undefined || exact.sizes.some(({ was, tokens }) => tokens < was))
   return (
     <div className="flex min-h-full flex-col gap-x-6 gap-y-1.5 px-3.5 py-2 @2xl:flex-row">
       <div className="space-y-1.5 @2xl:w-1/2">
@@ -120,7 +138,8 @@ export default function WhatIfTab({ billed }: { billed: Billed }) {
             ))}
           </LossWarning>
         )}
-        {!error && <Answer bill={bill} answer={answer} busy={busy} />}
+        {removesText && losses.length === 0 && <NoLossFound />}
+        {!error && <Answer bill={bill} answer={answer} range={range} busy={busy} />}
       </div>
     </div>
   )

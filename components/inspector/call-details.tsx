@@ -1,11 +1,11 @@
 import { lazy, Suspense } from 'react'
-import { ObservationCost } from '@/components/bill/observation-cost'
+import { ObservationCost, SentSize } from '@/components/bill/observation-cost'
 import { JsonView } from '@/components/content/json-view'
 import { TextView } from '@/components/content/text-view'
 import { ToolChips } from '@/components/content/tool-chips'
 import { Scroller } from '@/components/ui/scroller'
 import { Section } from '@/components/ui/section'
-import { formatCount, formatMs, plural } from '@/lib/text/format'
+import { formatMs, plural } from '@/lib/text/format'
 import type { Check } from '@/lib/trace/check'
 import { type Call, guardedArgs, msBetween } from '@/lib/trace/run'
 import { CheckList } from './check-list'
@@ -104,10 +104,7 @@ export function ObserveDetails({ call }: { call: Call }) {
       <ObservationCost seq={observed.seq} />
       <div className="@container">
         <div className={`grid gap-3 [&>*]:min-w-0 ${differs ? '@xl:grid-cols-2' : ''}`}>
-          <Section
-            title="What the model was shown"
-            aside={!observed.unrecorded && `≈ ${formatCount(observed.tokens)} tokens`}
-          >
+          <Section title="What the model was shown" aside={!observed.unrecorded && <SentSize observed={observed} />}>
             {differs ? (
               <Scroller label="Observation">
                 <EventContent event={shown} />

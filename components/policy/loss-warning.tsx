@@ -3,8 +3,18 @@ import type { ReactNode } from 'react'
 import type { Loss } from '@/lib/server/lost-text'
 import { parsePolicy } from '@/lib/text/policy'
 
-export const lossWords = ({ usedBy, from, quotes }: Loss): string =>
-  `${usedBy === undefined ? 'The answer' : `A call to ${usedBy}`} used ${quotes.map((quote) => `“${quote}”`).join(', ')} from ${from}`
+export function lossWords({ usedBy, from, quotes, asked }: Loss): string {
+  const quoted = quotes.map((quote) => `“${quote}”`).join(', ')
+  if (asked) return `The message asks about ${quoted}, which ${from} would no longer show`
+  return `${usedBy === undefined ? 'The answer' : `A call to ${usedBy}`} used ${quoted} from ${from}`
+}
+
+/** For a policy that removes text, where no use of that text was found. */
+export const NoLossFound = () => (
+  <p className="text-xs text-muted">
+    No use of the removed text was found, which is no proof. Only an experiment shows that the answer survives.
+  </p>
+)
 
 /** `who` used text that the policy would have removed. The children are list items that say where. */
 export const LossWarning = ({ who, policy, children }: { who: string; policy: string; children: ReactNode }) => (
@@ -14,7 +24,7 @@ export const LossWarning = ({ who, policy, children }: { who: string; policy: st
       <p className="font-medium">
         {who} used text that{' '}
         {parsePolicy(policy).kind === 'window'
-          ? 'is past the first page. Fetching it would take calls that are not priced here.'
+          ? 'is past the first page, so the model would have had to fetch it.'
           : 'this policy would have removed.'}
       </p>
       <ul className="space-y-0.5">{children}</ul>

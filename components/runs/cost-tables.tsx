@@ -89,7 +89,11 @@ const TOOL_COLUMNS: Column<ToolFacts>[] = [
       ),
   ],
   ['Mean time', ({ ms, timed }) => mean(ms, timed, formatMs)],
-  ['Mean size', ({ size, sized }) => mean(size, sized, formatCount), 'Of an observation, in tokens'],
+  [
+    'Mean size',
+    ({ size, sized }) => mean(size, sized, formatCount),
+    'Of one send of an observation, in tokens as billed',
+  ],
 ]
 
 export function ToolTable({ overview: { tools } }: { overview: Overview }) {
@@ -120,7 +124,7 @@ const OBSERVATION_COLUMNS: Column<Overview['observations'][number]>[] = [
       </span>
     ),
   ],
-  ['Size', ({ size }) => formatCount(size), 'In tokens'],
+  ['Size', ({ size }) => formatCount(size), 'Of one send, in tokens as billed'],
   ['Sends', ({ sends }) => formatCount(sends)],
 ]
 

@@ -60,7 +60,7 @@ export const observationRows = ({ observations }: Overview) =>
   }))
 
 export const whatIfRows = ({ rows, counted, matching }: WhatIfRuns) =>
-  rows.map(({ price, runs, tokens, usd, newTokens, newUsd, newUnpriced }) => ({
+  rows.map(({ price, runs, tokens, usd, newTokens, newUsd, newUnpriced, ...range }) => ({
     price,
     runs,
     tokens,
@@ -69,6 +69,10 @@ export const whatIfRows = ({ rows, counted, matching }: WhatIfRuns) =>
     whatIfUsd: newUnpriced > 0 ? null : tidy(newUsd),
     runsCounted: counted,
     runsMatching: matching,
+    oneFetchTokens: range.oneFetchTokens,
+    oneFetchUsd: newUnpriced > 0 ? null : tidy(range.oneFetchUsd),
+    allPagesTokens: range.allPagesTokens,
+    allPagesUsd: newUnpriced > 0 ? null : tidy(range.allPagesUsd),
   }))
 
 /** Every matching run, a page at a time. */

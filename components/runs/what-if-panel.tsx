@@ -2,8 +2,9 @@ import Link from 'next/link'
 import { useEffect, useState } from 'react'
 import { create } from 'zustand'
 import { api } from '@/components/api/client'
+import { FetchRange } from '@/components/bill/fetch-range'
 import { WhatIfControls } from '@/components/bill/what-if-controls'
-import { LossWarning, lossWords } from '@/components/policy/loss-warning'
+import { LossWarning, lossWords, NoLossFound } from '@/components/policy/loss-warning'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { runAddress } from '@/components/workbench/address'
@@ -28,11 +29,25 @@ function Row({ row }: { row: WhatIfRow }) {
   const money = row.usd > 0 && priced
   const [was, is] = money ? [row.usd, row.newUsd] : [row.tokens, row.newTokens]
   const change = Math.abs(was - is) / (was || 1)
+  const link = (
+    <FilterLink to={{ price: row.price }} className="link block text-xs text-muted">
+      {plural(row.runs, 'run')} {PRICE_WORDS[row.price]}
+    </FilterLink>
+  )
+  if (row.allPagesTokens > row.newTokens)
+    return (
+      <li>
+        {link}
+        <FetchRange
+          was={was}
+          amounts={money ? [is, row.oneFetchUsd, row.allPagesUsd] : [is, row.oneFetchTokens, row.allPagesTokens]}
+          format={money ? formatUsd : (tokens) => plural(tokens, 'token')}
+        />
+      </li>
+    )
   return (
     <li>
-      <FilterLink to={{ price: row.price }} className="link block text-xs text-muted">
-        {plural(row.runs, 'run')} {PRICE_WORDS[row.price]}
-      </FilterLink>
+      {link}
       {change > 1e-9 && `${money ? formatUsd(was) : formatCount(was)} → `}
       <b className="font-semibold">{money ? formatUsd(is) : plural(is, 'token')}</b>{' '}
       {change > 1e-9 && (
@@ -102,6 +117,10 @@ export default function WhatIfPanel({ tools }: { tools: string[] }) {
                     <Row key={row.price} row={row} />
                   ))}
               </ul>
+              {!stale &&
+                options.policy &&
+                answer.lossy === 0 &&
+                answer.rows.some((row) => row.newTokens < row.tokens) && <NoLossFound />}
               {!stale && options.policy && answer.lossy > 0 && (
                 <LossWarning
                   who={`${formatCount(answer.lossy)} of ${plural(answer.counted, 'run')}`}

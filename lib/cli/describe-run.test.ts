@@ -1,10 +1,14 @@
 import { expect, test } from 'vitest'
 import { priced, runOf } from '../cost/runs.test-support'
 import { summaryOf } from '../cost/summary'
+import { textContent } from '../trace/content'
 import { describeRun } from './describe-run'
 
 function described(model) {
   const run = runOf([{ calls: [{ tokens: 11_996 }] }, { calls: [{}] }, { calls: [{}] }, { calls: [{}] }, {}], { model })
+  const [fat] = run.calls.values()
+  fat.attempts.push({ ended: { result: textContent('word '.repeat(11_996)) } })
+  for (const tool of run.main.setup.catalog) tool.source = { kind: 'canned', name: tool.name }
   return describeRun(summaryOf('id', run), run).replace(/ +/g, ' ')
 }
 

@@ -1,9 +1,11 @@
 import { type Bill, billOf, shareOf } from '../cost/bill'
 import { billLines, carriageOf, formatShare, hasMoney, priceNote, recordedIn, totalWords } from '../cost/bill-words'
 import type { Amount } from '../cost/call-bill'
-import { findingsOf } from '../cost/findings'
+import { FAT, findingsOf, isQuickToSlice, SLICE_POLICY } from '../cost/findings'
 import type { RunSummary } from '../cost/summary'
+import { resizedUnder } from '../server/what-if-policy'
 import { formatCount, formatUsd, plural, preview } from '../text/format'
+import { parsePolicy } from '../text/policy'
 import { type Run, statusOf } from '../trace/run'
 import { modelName } from '../trace/setup/model'
 import { table } from './table'
@@ -12,7 +14,7 @@ const count = (tokens: number | null) => (tokens === null ? '–' : formatCount(
 
 const MOST_OBSERVATIONS = 5
 
-function describeBill(bill: Bill): (string | false)[] {
+function describeBill(bill: Bill, run: Run): (string | false)[] {
   if (bill.tokens === 0) return []
   const money = (cell: string) => (hasMoney(bill) ? [cell] : [])
   const heading = ['Tokens', ...money('Cost'), 'Share']
@@ -30,7 +32,9 @@ function describeBill(bill: Bill): (string | false)[] {
       const name = `${preview(request.name, 30)}${observed?.outcome === 'ok' ? '' : ` (${observed?.outcome})`}`
       return [name, formatCount(carriageOf(observation).each), formatCount(observation.sends), ...figures(observation)]
     })
-  const findings = findingsOf(bill).map(({ text }) => `- ${text}`)
+  const isSliced = bill.observations.some(({ size }) => size >= FAT) && isQuickToSlice(bill)
+  const slices = isSliced ? resizedUnder(run, parsePolicy(SLICE_POLICY)) : undefined
+  const findings = findingsOf(bill, slices).map(({ text }) => `- ${text}`)
   return [
     table([['Bill', ...heading], ...lines]),
     costliest.length > 0 && table([['Costliest observations', 'Each send', 'Sends', ...heading], ...costliest]),
@@ -60,12 +64,12 @@ export function describeRun(summary: RunSummary, run: Run): string {
     preview(call.name, 30),
     preview(JSON.stringify(call.args ?? call.requestedArgs), 44),
     call.outcome,
-    count(call.observationTokens),
+    count(call.sentTokens),
     count(call.billedTokens),
     preview(call.observation ?? '', 44),
   ])
-  const heading = ['Tool', 'Arguments', 'Outcome', 'Tokens', 'Billed', 'Observation']
-  return [answer, calls.length > 0 && table([heading, ...calls]), ...describeBill(bill), table(totals)]
+  const heading = ['Tool', 'Arguments', 'Outcome', 'Each send', 'Billed', 'Observation']
+  return [answer, calls.length > 0 && table([heading, ...calls]), ...describeBill(bill, run), table(totals)]
     .filter(Boolean)
     .join('\n\n')
 }

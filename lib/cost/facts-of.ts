@@ -13,6 +13,7 @@ import {
 } from '../trace/run-facts'
 import type { Label } from '../trace/run-filter'
 import { billInSteps } from './bill'
+import { carriageOf } from './bill-words'
 import type { Amount } from './call-bill'
 import { entriesInSteps } from './ledger'
 import { atOnce, mapInSteps, type Steps } from './steps'
@@ -106,7 +107,8 @@ export function* factsInSteps(run: Run, listing: RunListing): Steps<RunFacts> {
     if (isCopiedCall(run, call)) return { ...NO_CALLS, ...carrying }
     const [first, last] = [call.attempts[0], call.attempts.at(-1)]
     const ms = first ? msBetween(first.started, last?.ended) : null
-    const size = call.observed?.unrecorded ? undefined : call.observed?.tokens
+    const observation = carried.get(call)
+    const size = observation && !call.observed?.unrecorded ? carriageOf(observation).each : undefined
     return {
       calls: 1,
       failures: Number(hasFailed(call)),
@@ -131,7 +133,10 @@ export function* factsInSteps(run: Run, listing: RunListing): Steps<RunFacts> {
     ).map((row) => ({ ...row, unpriced })),
     observations: bill.observations
       .filter(({ call, sends }) => sends > 0 || !isCopiedCall(run, call))
-      .map(({ seq, call, size, sends, ...amount }) => ({ seq, tool: call.request.name, size, sends, ...money(amount) }))
+      .map((observation) => {
+        const { seq, call, sends } = observation
+        return { seq, tool: call.request.name, size: carriageOf(observation).each, sends, ...money(observation) }
+      })
       .toSorted(costliestFirst)
       .slice(0, COSTLIEST_KEPT)
       .map((row) => ({ ...row, tool: nameOf(row.tool) })),

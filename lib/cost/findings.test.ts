@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { billOf } from './bill'
 import { findingsOf } from './findings'
+import { resizedBy } from './resized'
 import { priced, runOf } from './runs.test-support'
+import { whatIf } from './what-if'
 
 const reads = (tokens, more) => ({ calls: [{ tokens, ...more }] })
 const fails = reads(40, { outcome: 'error' })
@@ -19,11 +21,27 @@ test('names a fat observation and a repeated read, the larger saving first', () 
   const same = reads(1500, { tool: 'write', sha256: 'same' })
   const [fat, repeated, ...rest] = findingsFor([reads(12_000), same, same, {}])
   expect(fat.text).toBe(
-    'An observation of 12,004 tokens from read was sent 3 times. Cutting it to 500 tokens would save 34,512 tokens ($0.104).',
+    'An observation of 12,004 tokens from read was sent 3 times. Cutting it to 500 tokens would save 34,500 tokens ($0.104).',
   )
   expect(fat.event).toMatchObject({ type: 'call-observed', tokens: 12_000 })
   expect(repeated).toMatchObject({ kind: 'repeated-read', saving: { tokens: 1504 } })
   expect(rest).toEqual([])
+})
+
+test("with a cache, a fat observation's saving is still that of what-if", () => {
+  let held = 0
+  const usage = (inputTokens) => ({
+    inputTokens,
+    cacheReadTokens: held,
+    cacheWriteTokens: -held + (held = inputTokens),
+  })
+  const steps = [reads(12_000), reads(900), reads(50), {}].map((step) => ({ ...step, usage }))
+  const run = runOf(steps, { model: priced('anthropic', 'claude-haiku-4-5') })
+  const observations = resizedBy(run.calls.values(), { kind: 'head', tokens: 500 })
+  const { savedTokens, savedUsd } = whatIf(billOf(run), { observations })
+  expect(findingsOf(billOf(run))).toMatchObject([
+    { saving: { tokens: savedTokens, costUsd: savedUsd }, text: expect.stringContaining('it and 1 other to 500') },
+  ])
 })
 
 test('a read whose result changed, or that a sub-agent made, is not a repeat', () => {

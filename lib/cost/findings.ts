@@ -1,4 +1,5 @@
 import { formatCount, formatMs, formatUsd, plural } from '../text/format'
+import { parsePolicy } from '../text/policy'
 import { failureKey } from '../trace/fold'
 import { guardedArgs, msBetween, type Thread } from '../trace/run'
 import { modelName } from '../trace/setup/model'
@@ -7,9 +8,10 @@ import { carriageOf } from './bill-words'
 import { cacheRulesOf } from './cache'
 import type { Amount, CallBill } from './call-bill'
 import { sizeOf } from './ledger'
-import { isStub } from './resized'
+import { isStub, type Resized, resizedBy } from './resized'
 import { onlyRetries } from './retries'
-import { groupBy } from './sum'
+import { groupBy, sumOf } from './sum'
+import { whatIf } from './what-if'
 
 export interface Finding {
   kind: 'fat-observation' | 'repeated-read' | 'retry-storm' | 'broken-cache'
@@ -24,6 +26,7 @@ const MOST_FINDINGS = 5
 /** In tokens. */
 export const FAT = 2000
 export const SLICE = 500
+export const SLICE_POLICY = `head:${SLICE}`
 const LEAST_REPEATED = 200
 const LEAST_LOST = 1024
 /** Of the run. A smaller saving is not worth a sentence. */
@@ -38,18 +41,22 @@ const inWords = ({ tokens, costUsd }: Amount) =>
 const times = (count: number) => (count === 1 ? 'once' : `${formatCount(count)} times`)
 const byTool = (observations: ObservationBill[]) => [...groupBy(observations, ({ call }) => call.request.name)]
 
-function fatObservations(observations: ObservationBill[]): Finding[] {
-  return byTool(observations.filter(({ size, sends }) => size >= FAT && sends > 0)).map(([name, fat]) => {
-    const [{ seq, sends }] = fat
-    const saving = totalOf(
-      fat.map(({ size, tokens, costUsd }) => {
-        const cut = 1 - SLICE / size
-        return { tokens: Math.round(tokens * cut), costUsd: costUsd && costUsd * cut }
-      }),
-    )
-    const others = fat.length > 1 ? ` and ${plural(fat.length - 1, 'other')} of ${formatCount(FAT)} or more` : ''
-    const text = `An observation of ${plural(carriageOf(fat[0]).each, 'token')} from ${name} was sent ${times(sends)}. Cutting it${others} to ${SLICE} tokens would save ${inWords(saving)}.`
-    return { kind: 'fat-observation', seq, text, saving }
+/** Exact sizes take a pass over the results' text. Past this many tokens, each is only held to the limit. */
+export const isQuickToSlice = ({ observations }: Bill): boolean => sumOf(observations, ({ size }) => size) <= 1e6
+
+/** The saving is what-if's for that tool under `SLICE_POLICY`, so that the two never differ. */
+function fatObservations(bill: Bill, slices: Resized | undefined): Finding[] {
+  const long = byTool(bill.observations.filter(({ size, sends }) => size > SLICE && sends > 0))
+  const tools = long.filter(([, group]) => group.some(({ size }) => size >= FAT)).slice(0, MOST_FINDINGS)
+  const exact = new Map(slices?.sizes.map((size) => [size.seq, size]))
+  return tools.map(([name, group]) => {
+    const fattest = group.find(({ size }) => size >= FAT) ?? group[0]
+    const own = bill.observations.filter(({ call }) => call.request.name === name).map(({ call }) => call)
+    const sizes = resizedBy(own, parsePolicy(SLICE_POLICY)).sizes.map((held) => exact.get(held.seq) ?? held)
+    const { savedTokens: tokens, savedUsd: costUsd } = whatIf(bill, { observations: { sizes } })
+    const others = group.length > 1 ? ` and ${plural(group.length - 1, 'other')}` : ''
+    const text = `An observation of ${plural(carriageOf(fattest).each, 'token')} from ${name} was sent ${times(fattest.sends)}. Cutting it${others} to ${SLICE} tokens would save ${inWords({ tokens, costUsd })}.`
+    return { kind: 'fat-observation', seq: fattest.seq, text, saving: { tokens, costUsd } }
   })
 }
 
@@ -134,11 +141,12 @@ function brokenCaches({ calls }: Bill): Finding[] {
   })
 }
 
-/** At most a few, the largest saving first. Like cases for one tool or cause are one finding. */
-export function findingsOf(bill: Bill): Finding[] {
-  const repeats = repeatsIn(bill)
-  const fat = fatObservations(bill.observations.filter((observation) => !repeats.has(observation)))
-  return [...fat, ...repeatedReads(repeats), ...brokenCaches(bill)]
+/**
+ * At most a few, the largest saving first. Like cases for one tool or cause are one finding. `slices` are the exact
+ * sizes under `SLICE_POLICY`, where those are known.
+ */
+export function findingsOf(bill: Bill, slices?: Resized): Finding[] {
+  return [...fatObservations(bill, slices), ...repeatedReads(repeatsIn(bill)), ...brokenCaches(bill)]
     .filter(({ saving }) => shareOf(saving, bill) >= LEAST_SHARE)
     .concat(toolStorms(bill), modelStorm(bill))
     .toSorted((a, b) => shareOf(b.saving, bill) - shareOf(a.saving, bill))

@@ -3,7 +3,8 @@ import { type JsonObject, textOf } from '../trace/content'
 import type { Outcome, StopReason } from '../trace/events'
 import { argsOf, callId, NO_USAGE, type Usage } from '../trace/reply'
 import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trace/run'
-import { type Bill, billOf } from './bill'
+import { type Bill, billOf, type ObservationBill } from './bill'
+import { carriageOf } from './bill-words'
 
 export type UsageSummary = Omit<Usage, 'cacheWrite1hTokens'>
 
@@ -16,6 +17,8 @@ export type ToolCallSummary = {
   errorGuessed: boolean
   observation: string | null
   observationTokens: number | null
+  /** One send as it was billed, so with the provider's framing. */
+  sentTokens: number | null
   /** Over every model call that carried the observation. */
   billedTokens: number | null
 }
@@ -46,7 +49,7 @@ function sumUsage(usages: Usage[]): UsageSummary {
   }
 }
 
-function summarizeCall(call: Call, billedTokens: number | null): ToolCallSummary {
+function summarizeCall(call: Call, billed: ObservationBill | undefined): ToolCallSummary {
   const { observed } = call
   const observation = recordedObservationOf(call)
   return {
@@ -57,16 +60,17 @@ function summarizeCall(call: Call, billedTokens: number | null): ToolCallSummary
     errorGuessed: observed?.errorGuessed ?? false,
     observation: observation ? textOf(observation) : null,
     observationTokens: observation && observed ? observed.tokens : null,
-    billedTokens: observation ? billedTokens : null,
+    sentTokens: observation && billed ? carriageOf(billed).each : null,
+    billedTokens: observation && billed ? billed.tokens : null,
   }
 }
 
 function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
-  const billed = new Map(bill.observations.map(({ call, tokens }) => [call, tokens]))
+  const billed = new Map(bill.observations.map((observation) => [observation.call, observation]))
   return run.events.flatMap((event) =>
     ('parts' in event ? event.parts : []).flatMap((part, index): ToolCallSummary[] => {
       const call = run.calls.get(callId(event.seq, index))
-      if (call) return [summarizeCall(call, billed.get(call) ?? null)]
+      if (call) return [summarizeCall(call, billed.get(call))]
       if (part.type !== 'hosted') return []
       const args = argsOf(part)
       return [
@@ -79,6 +83,7 @@ function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
           observation:
             part.result === null || typeof part.result === 'string' ? part.result : JSON.stringify(part.result),
           observationTokens: null,
+          sentTokens: null,
           billedTokens: null,
         },
       ]

@@ -99,7 +99,12 @@ function simulated(sent: Sent, previous: Sent | undefined, { choice }: PricedMod
   return cachedUsage(sent.input, warm ? sharedWith(previous, sent) : 0, rules)
 }
 
-function priced({ entry, costUsd }: CallBill, usage: BilledUsage, other: PricedModel | undefined): number | null {
+/** What a call would have cost with this usage, on its own model or another. */
+export function repriced(
+  { entry, costUsd }: CallBill,
+  usage: BilledUsage,
+  other: PricedModel | undefined,
+): number | null {
   if (other) return other.price && costOf(usage, other.price)
   const listed = costOf(entry.usage, tariffOf(entry))
   return costUsd === null || listed === 0 ? costUsd : costUsd * (costOf(usage, tariffOf(entry)) / listed)
@@ -136,10 +141,13 @@ export function whatIf(bill: Bill, options: WhatIfOptions = {}): WhatIf {
     return {
       tokens: usage.inputTokens + usage.outputTokens,
       cachedTokens: Math.min(usage.cacheReadTokens ?? 0, usage.inputTokens),
-      costUsd: priced(call, usage, model),
+      costUsd: repriced(call, usage, model),
     }
   })
+  return whatIfTotals(bill, calls, model)
+}
 
+export function whatIfTotals(bill: Bill, calls: CachedAmount[], model: PricedModel | undefined): WhatIf {
   const total = totalOf(calls, (model ? model.price : bill.costUsd) === null ? null : 0)
   const costUsd = total.costUsd && tidy(total.costUsd)
   return {

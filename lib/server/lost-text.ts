@@ -2,6 +2,7 @@ import { preview } from '../text/format'
 import { type Mark, markFinder, marksOf } from '../text/marks'
 import { textOf, valuesIn } from '../trace/content'
 import { type Call, type Iteration, observationOf, type Thread } from '../trace/run'
+import { lostSubjects } from './lost-subject'
 
 const MOST_QUOTES = 3
 
@@ -14,10 +15,14 @@ export interface Loss {
   /** The tool whose observation held it. */
   from: string
   quotes: string[]
+  /** The quotes are from the turn's message, which asked about them. `seq` is then the turn's last decision. */
+  asked?: true
 }
 
 /** What the model would have been shown of a call, and in how many iterations. Undefined for no change. */
 export type Shown = (call: Call) => { text?: string; sends: number } | undefined
+
+const quotesOf = (marks: Mark[]) => [...new Set(marks.map(({ text }) => preview(text, 60)))].slice(0, MOST_QUOTES)
 
 function usesIn({ calls, reply }: Iteration): { usedBy?: string; marks: Mark[] }[] {
   if (calls.length === 0) return [{ marks: marksOf(textOf(reply?.parts ?? [])) }]
@@ -43,7 +48,9 @@ export function lossesIn(thread: Thread, shown: Shown): Loss[] {
   const losses: Loss[] = []
   let number = 0
   let tools: unknown
-  for (const { setup, started, pack, iterations } of thread.turns) {
+  for (const turn of thread.turns) {
+    const { setup, started, pack, iterations } = turn
+    const known = losses.length
     for (const text of [setup.system.text, textOf(started.content), textOf(pack?.memories?.content ?? [])])
       see(find(text))
     for (const iteration of iterations) {
@@ -58,10 +65,9 @@ export function lossesIn(thread: Thread, shown: Shown): Loss[] {
         const lost = marks.filter(({ key }) => sources.has(key) && (seenUntil.get(key) ?? 0) < number)
         // Phrases overlap one another and the words in them, so one is quoted only where no word will do.
         const words = lost.filter(({ key }) => !key.includes(' '))
-        const quotes = [...new Set((words.length > 0 ? words : lost.slice(0, 1)).map(({ text }) => preview(text, 60)))]
+        const quotes = quotesOf(words.length > 0 ? words : lost.slice(0, 1))
         const from = lost[0] && sources.get(lost[0].key)
-        if (decision && from !== undefined)
-          losses.push({ seq: decision.started.seq, usedBy, from, quotes: quotes.slice(0, MOST_QUOTES) })
+        if (decision && from !== undefined) losses.push({ seq: decision.started.seq, usedBy, from, quotes })
         see(marks.map(({ key }) => key))
       }
       see(find(textOf(iteration.reply?.parts ?? [])))
@@ -73,6 +79,15 @@ export function lossesIn(thread: Thread, shown: Shown): Loss[] {
         see(text === undefined ? held : find(text), number + sends)
       }
     }
+    const last = iterations.at(-1)?.decisions.at(-1)
+    const subjects = losses.length === known ? lostSubjects(turn, shown) : undefined
+    if (last && subjects)
+      losses.push({
+        seq: last.started.seq,
+        from: subjects.from,
+        quotes: quotesOf(subjects.marks.slice(0, 1)),
+        asked: true,
+      })
   }
   return losses
 }

@@ -72,12 +72,17 @@ test.each([
   ['Sadly we never ship on holidays.', 'Go.', ['we never ship on']],
   ['是的，退款已经发送。', 'Go.', ['退款已经']],
   ['The public will never know of a refund.', 'Go.', []],
-  ['It went to Okafor.', 'Did it go to Okafor?', []],
-])('a phrase counts, and common words and what the person said do not: %s', async (answer, message, quotes) => {
-  expect(
-    lossesOf(await runUnder('full', answer, message), 'head:200', 'notes').flatMap((loss) => loss.slice(2)),
-  ).toEqual(quotes)
-})
+  ['It is well.', 'Is it Well?', []],
+  ['Yes.', 'Did it go to Okafor?', ['Okafor']],
+  ['There is no holiday service.', 'What about a holiday?', ['holiday']],
+])(
+  'a phrase counts, and so does what the person asked about, but common words do not: %s',
+  async (answer, message, quotes) => {
+    expect(
+      lossesOf(await runUnder('full', answer, message), 'head:200', 'notes').flatMap((loss) => loss.slice(2)),
+    ).toEqual(quotes)
+  },
+)
 
 test('across runs it counts those that lose text, and a pick is tried on a stored result', async () => {
   const { engine, put } = await testEngine()

@@ -1,7 +1,8 @@
 import { billOf } from '../cost/bill'
 import { isExample } from '../cost/facts-of'
 import { mergeRows } from '../cost/merge-rows'
-import { whatIf, type WhatIfOptions, type WhatIfQuestion } from '../cost/what-if'
+import { type WhatIf, whatIf, type WhatIfOptions, type WhatIfQuestion } from '../cost/what-if'
+import { windowRange } from '../cost/window-range'
 import { checkedPolicy } from '../text/pick'
 import { isCopied } from '../trace/copied'
 import type { Run } from '../trace/run'
@@ -24,6 +25,11 @@ export type WhatIfRow = {
   usd: number
   newTokens: number
   newUsd: number
+  /** Under a window `new…` has no fetch, and these have one for each paged result, or all its pages. Else they equal it. */
+  oneFetchTokens: number
+  oneFetchUsd: number
+  allPagesTokens: number
+  allPagesUsd: number
   /** The runs that would have no price, and so are not in `newUsd`. */
   newUnpriced: number
 }
@@ -41,13 +47,20 @@ export interface WhatIfRuns {
 function rowsOf(run: Run, options: WhatIfOptions): WhatIfRow[] {
   const bill = billOf(run)
   const changed = whatIf(bill, options)
+  const { oneFetch = changed, allPages = changed } = windowRange(bill, options) ?? {}
+  const tokensIn = ({ calls }: WhatIf, index: number) => calls[index]?.tokens ?? 0
+  const usdIn = ({ calls, costUsd }: WhatIf, index: number) => (costUsd === null ? 0 : (calls[index]?.costUsd ?? 0))
   const calls = bill.calls.map(({ entry, tokens, costUsd }, index): WhatIfRow => ({
     price: bill.costUsd === null ? 'none' : isExample(entry.decision) ? 'example' : 'real',
     runs: 0,
     tokens,
     usd: bill.costUsd === null ? 0 : (costUsd ?? 0),
-    newTokens: changed.calls[index]?.tokens ?? 0,
-    newUsd: changed.costUsd === null ? 0 : (changed.calls[index]?.costUsd ?? 0),
+    newTokens: tokensIn(changed, index),
+    newUsd: usdIn(changed, index),
+    oneFetchTokens: tokensIn(oneFetch, index),
+    oneFetchUsd: usdIn(oneFetch, index),
+    allPagesTokens: tokensIn(allPages, index),
+    allPagesUsd: usdIn(allPages, index),
     newUnpriced: 0,
   }))
   const own = calls.filter((_, index) => !isCopied(run, bill.calls[index]?.entry.ended))

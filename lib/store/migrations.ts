@@ -68,5 +68,7 @@ export const MIGRATIONS = [
   [
     // An experiment's runs are left out of lists and totals unless asked for.
     ...EXPERIMENT_RUNS_MIGRATION,
+    // An observation's size is now one send as billed, so these rollups are made again when next asked for.
+    'INSERT OR IGNORE INTO runs_behind SELECT DISTINCT run FROM run_tools WHERE sized > 0',
   ],
 ]

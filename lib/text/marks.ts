@@ -4,6 +4,8 @@ const WORD =
 const PHRASE_WORDS = 4
 /** An argument of up to this many words is a name or a path, and no prose. */
 const NAME_WORDS = 8
+/** Most shorter words are grammar. */
+const TOPIC_LETTERS = 6
 
 /** 1,200.50 and 1200.5 are one number. */
 const keyOf = (word: string): string =>
@@ -45,6 +47,21 @@ export function marksOf(text: string, isArgument = false): Mark[] {
   return [...singles, ...phrases]
 }
 
+/**
+ * What a question is about: a number with the word before it, as in `zone 57`, its other numbers and names, and the
+ * longer words that the answer repeats.
+ */
+export function subjectsOf(question: string, answer: string): Mark[] {
+  const words = (question.match(WORD) ?? []).map((text) => ({ key: keyOf(text), text }))
+  const repeated = new Set(answer.match(WORD)?.map(keyOf))
+  const numbered = words.flatMap(({ key, text }, at) => {
+    const before = words[at - 1]
+    return before && /^\d/.test(key) ? { key: `${before.key} ${key}`, text: `${before.text} ${text}` } : []
+  })
+  const telling = marksOf(question).filter(({ key }) => !key.includes(' '))
+  return [...numbered, ...telling, ...words.filter(({ key }) => key.length >= TOPIC_LETTERS && repeated.has(key))]
+}
+
 /** A function that gives those of the keys that a text holds, in one pass over it. */
 export function markFinder(keys: ReadonlySet<string>): (text: string) => Set<string> {
   const endings = new Set([...keys].map((key) => key.slice(key.lastIndexOf(' ') + 1)))
@@ -57,7 +74,8 @@ export function markFinder(keys: ReadonlySet<string>): (text: string) => Set<str
       if (recent.push(key) > PHRASE_WORDS) recent.shift()
       // 100,200 may be a list or a row of CSV.
       if (word.includes(',')) for (const part of word.split(',').map(keyOf)) if (keys.has(part)) found.add(part)
-      if (endings.has(key)) for (const each of [key, recent.join(' ')]) if (keys.has(each)) found.add(each)
+      if (endings.has(key))
+        for (const each of [key, recent.slice(-2).join(' '), recent.join(' ')]) if (keys.has(each)) found.add(each)
     }
     return found
   }

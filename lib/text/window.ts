@@ -32,6 +32,12 @@ function pageNote(reader: Reader, page: number, { count, exact }: ReturnType<Pag
   return `[${place}. ${search}. For the next page, call ${callWith(reader, { page: page + 1 })}.]`
 }
 
+/** The number of pages that the note under a first page gives. Undefined for a result that was shown whole. */
+export function pageCountIn(view: string): number | undefined {
+  const count = /\[Page 1 of (?:about )?(\d+)\. [^\n]*$/.exec(view)?.[1]
+  return count === undefined ? undefined : Number(count)
+}
+
 /**
  * The `window` observation policy. A view fits in `limit` tokens with its note and whatever `wrap` puts around its
  * body, except that the body always gets half of the limit.

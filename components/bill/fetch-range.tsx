@@ -1,0 +1,31 @@
+import { formatShare } from '@/lib/cost/bill-words'
+
+interface RangeProps {
+  /** As it ran, and then with no fetch, with one for each paged result, and with every page read. */
+  was: number
+  amounts: [none: number, one: number, all: number]
+  format: (amount: number) => string
+}
+
+/** What a window would have cost depends on how much the model fetches, which no stored run can tell. */
+export function FetchRange({ was, amounts: [none, one, all], format }: RangeProps) {
+  const cases = { 'With no fetch': none, 'With one for each long result': one, 'With every page read': all }
+  return (
+    <>
+      <b className="text-base font-semibold">
+        {format(none)} to {format(all)}
+      </b>{' '}
+      <span className="text-xs text-muted">against {format(was)}</span>
+      <span className="grid w-fit grid-cols-[auto_auto_auto] gap-x-3 text-xs">
+        {Object.entries(cases).map(([name, amount]) => (
+          <span key={name} className="contents">
+            <span className="text-muted">{name}</span> <span className="text-right">{format(amount)}</span>{' '}
+            <span className={amount <= was ? 'text-good' : 'text-bad'}>
+              {amount <= was ? 'saves' : 'adds'} {formatShare(Math.abs(was - amount) / (was || 1))}
+            </span>{' '}
+          </span>
+        ))}
+      </span>
+    </>
+  )
+}
