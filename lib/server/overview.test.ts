@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { billOf } from '../cost/bill'
+import { carriageOf } from '../cost/bill-words'
 import { priced } from '../cost/runs.test-support'
 import { sumOf } from '../cost/sum'
 import { whatIf } from '../cost/what-if'
@@ -49,7 +50,7 @@ test('keeps real money, the example price and runs with no price apart, in agree
       timed: 3,
       ms: 300,
       sized: 3,
-      size: 3 * fat.size,
+      size: sumOf(Object.values(bills), (bill) => carriageOf(bill.observations[0]).each),
       usd: near(fat.costUsd),
       unpriced: 1,
     },
