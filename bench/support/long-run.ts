@@ -1,5 +1,5 @@
 import { openEngine } from '../../lib/server/engine'
-import { putRun } from '../../lib/server/runs'
+import { putRun } from '../../lib/server/put-run'
 
 /**
  * Stores, as `long`, a run whose iterations are those of run `id` many times over. Making it through the loop would mean

@@ -1,5 +1,5 @@
 import { openEngine } from '../../lib/server/engine'
-import { putRun } from '../../lib/server/runs'
+import { putRun } from '../../lib/server/put-run'
 import { REAL, sampleRun, UNPRICED } from '../../lib/server/sample-run.test-support'
 import { randomFrom } from './text'
 

@@ -1,5 +1,5 @@
 import { preview } from '../text/format'
-import { isCopied, isCopiedCall } from '../trace/copied'
+import { isCopied, isCopiedCall, isRepeatedTurn } from '../trace/copied'
 import { listedModel, type RunListing } from '../trace/listing'
 import { type Call, type Decision, msBetween, type Run, type Turn } from '../trace/run'
 import {
@@ -53,7 +53,7 @@ function stopOf(turn: Turn): StopFacts {
 const endedTurns = (run: Run, { status }: RunListing) =>
   run.main.turns
     .slice(0, status === 'stopped' ? undefined : -1)
-    .filter((turn, index, turns) => !isCopied(run, turn.stopped ?? turns[index + 1]?.started))
+    .filter((turn, index, turns) => !isCopied(run, turn.stopped ?? turns[index + 1]?.started) && !isRepeatedTurn(turn))
 
 export function labelsOf(run: Run, listing: RunListing): Label[] {
   const { decisions, main } = run

@@ -1,3 +1,4 @@
+import { isRepeated } from '../trace/copied'
 import type { EventOf } from '../trace/events'
 import { type BilledUsage, billedUsage, type ContextItem, type Decision, type Run, type Thread } from '../trace/run'
 import { framingOf } from './estimate-input'
@@ -111,7 +112,7 @@ function addBlocks(run: Run, ledger: Ledger, decision: Decision, growth: number)
   }
 }
 
-/** Every finished attempt at a model, in order. One that was not billed any input carries no blocks. */
+/** Every finished attempt at a model that no other stored run counts, in order. One that was not billed any input carries no blocks. */
 export const entriesOf = (run: Run): Entry[] => atOnce(entriesInSteps(run))
 
 export function* entriesInSteps(run: Run): Steps<Entry[]> {
@@ -126,7 +127,8 @@ export function* entriesInSteps(run: Run): Steps<Entry[]> {
     }
     const usage = billedUsage(started, ended)
     const entry = { decision, ended, usage, ledger, count: 0, scale: 1, remainder: 0 }
-    if (usage.inputTokens === 0) return entry
+    const billed = isRepeated(ended) ? [] : entry
+    if (usage.inputTokens === 0) return billed
 
     addBlocks(run, ledger, decision, usage.inputTokens - (ledger.entries.at(-1)?.usage.inputTokens ?? 0))
     entry.count = ledger.blocks.length
@@ -134,7 +136,7 @@ export function* entriesInSteps(run: Run): Steps<Entry[]> {
     entry.remainder = Math.max(0, Math.round(usage.inputTokens - shown))
     if (shown > 0) entry.scale = (usage.inputTokens - entry.remainder) / shown
     ledger.entries.push(entry)
-    return entry
+    return billed
   })
   return entries.flat()
 }

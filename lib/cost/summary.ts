@@ -1,5 +1,6 @@
 import { answerOf } from '../trace/answer'
 import { type JsonObject, textOf } from '../trace/content'
+import { isRepeated } from '../trace/copied'
 import type { Outcome, StopReason } from '../trace/events'
 import { argsOf, callId, NO_USAGE, type Usage } from '../trace/reply'
 import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trace/run'
@@ -68,7 +69,7 @@ function summarizeCall(call: Call, billed: ObservationBill | undefined): ToolCal
 function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
   const billed = new Map(bill.observations.map((observation) => [observation.call, observation]))
   return run.events.flatMap((event) =>
-    ('parts' in event ? event.parts : []).flatMap((part, index): ToolCallSummary[] => {
+    ('parts' in event && !isRepeated(event) ? event.parts : []).flatMap((part, index): ToolCallSummary[] => {
       const call = run.calls.get(callId(event.seq, index))
       if (call) return [summarizeCall(call, billed.get(call))]
       if (part.type !== 'hosted') return []
@@ -91,16 +92,17 @@ function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
   )
 }
 
-/** Totals include sub-agents. */
+/** Totals include sub-agents, and leave out the calls that another stored run counts. */
 export function summaryOf(id: string, run: Run, bill = billOf(run)): RunSummary {
   const turn = run.main.turns.at(-1)
-  const reported = run.decisions.flatMap(({ ended }) => ended?.usage ?? ended?.share ?? [])
+  const decisions = run.decisions.filter(({ ended }) => !isRepeated(ended))
+  const reported = decisions.flatMap(({ ended }) => ended?.usage ?? ended?.share ?? [])
   return {
     id,
     stopReason: turn?.stopped?.reason ?? null,
     answer: turn ? answerOf(turn) : null,
-    modelCalls: run.decisions.length,
-    modelRetries: run.decisions.filter((decision) => decision.iteration.decisions[0] !== decision).length,
+    modelCalls: decisions.length,
+    modelRetries: decisions.filter((decision) => decision.iteration.decisions[0] !== decision).length,
     toolCalls: toolCallsOf(run, bill),
     usage: reported.length > 0 ? sumUsage(reported) : null,
     estimatedUsage: sumUsage([

@@ -1,6 +1,7 @@
 import type { Content, Json, JsonObject } from '../trace/content'
 import type { StopReason } from '../trace/events'
 import type { CallPart, ReplyPart, Usage } from '../trace/reply'
+import type { SpanRecord } from './assembler/span-record'
 
 /** What a format's reader makes of one run. Only `buildRun` turns it into events. */
 export interface Conversation {
@@ -8,6 +9,8 @@ export interface Conversation {
   key?: string
   /** Tells apart conversations with no key that open alike. */
   salt?: string
+  /** The assembler made it, from records that had lost their secrets and had ids of their own. */
+  assembled?: boolean
   service?: string
   /** Of the replies that name none. */
   model?: string
@@ -114,6 +117,6 @@ export interface Format {
   label: string
   /** Asked of each of a file's first records. */
   detect: (record: JsonObject) => boolean
-  /** `notes` are about the file. */
-  read: (records: AsyncIterable<Json>, notes: string[]) => AsyncIterable<Conversation>
+  /** Gives whole conversations, or records for the assembler to join. `notes` are about the file. */
+  read: (records: AsyncIterable<Json>, notes: string[]) => AsyncIterable<Conversation | SpanRecord>
 }

@@ -11,35 +11,42 @@ export interface History {
   /** What the last request held, and its reply. */
   context: Message[]
   setup?: Pick<Request, 'system'> & { tools?: string }
+  /** How many replies joined the context with no record of their call. */
+  missingCalls?: number
 }
 
 /** Equal for one message as a response gave it and as a later request repeats it. Ids and argument text are not. */
-export function printOf(message: Message): string {
+export function contentKeyOf(message: Message): string {
   if (message.role !== 'model') return `${message.role} ${textOf(message.content ?? [])}`
   const names = callsOf(message).flatMap((call) => (call.inText ? [] : call.name))
   return `model ${names.join()} ${textOf(message.parts).replace(/\s+/g, '')}`
 }
 
-const prints = new WeakMap<Message, string>()
-function knownPrint(message: Message): string {
-  const print = prints.get(message) ?? printOf(message)
-  prints.set(message, print)
-  return print
+const contentKeys = new WeakMap<Message, string>()
+function knownKey(message: Message): string {
+  const known = contentKeys.get(message)
+  if (known) return known
+  const key = contentKeyOf(message)
+  contentKeys.set(message, key)
+  return key
 }
+
+/** Tool spans and later requests add to a reply and its calls. The messages of requests are shared, and stay as they are. */
+const copyOfParts = ({ parts }: Reply) => parts.map((part) => (part.type === 'call' ? { ...part } : part))
 
 /** A response's record can lack calls, or everything, that the next request shows. */
 function fillIn(known: Reply, repeated: Reply): void {
   if (known.parts.length === 0 && repeated.parts.length > 0)
-    Object.assign(known, { parts: repeated.parts, lacks: undefined })
-  else if (callsOf(known).length === 0) for (const call of callsOf(repeated)) known.parts.push(call)
+    Object.assign(known, { parts: copyOfParts(repeated), lacks: undefined })
+  else if (callsOf(known).length === 0) for (const call of callsOf(repeated)) known.parts.push({ ...call })
 }
 
 /** Walks both lists for as long as `sent` can be had by dropping and replacing. */
 function align(context: Message[], sent: Message[], changes: Map<Entry, Content | null>) {
   let places: Map<string, [number, Message][]> | undefined
   const placeOf = (message: Message | undefined, from: number) => {
-    places ??= groupBy([...context.entries()].toReversed(), ([, each]) => knownPrint(each))
-    const found = (message && places.get(printOf(message))) ?? []
+    places ??= groupBy([...context.entries()].toReversed(), ([, each]) => knownKey(each))
+    const found = (message && places.get(knownKey(message))) ?? []
     while (found.length > 0 && (found.at(-1)?.[0] ?? 0) < from) found.pop()
     return found.at(-1)?.[0]
   }
@@ -56,7 +63,7 @@ function align(context: Message[], sent: Message[], changes: Map<Entry, Content 
     }
     const known = context[next]
     if (!known) break
-    let place = knownPrint(known) === printOf(message) ? next : placeOf(message, next)
+    let place = knownKey(known) === knownKey(message) ? next : placeOf(message, next)
     // Frameworks rewrite replies and mask observations. Any other new text is an edit only if what follows is the same.
     const isRewritten = place === undefined && known.role === message.role
     if (
@@ -67,7 +74,7 @@ function align(context: Message[], sent: Message[], changes: Map<Entry, Content 
       place = next
       if (known.role === 'model' && message.role === 'model') fillIn(known, message)
       else if (message.role !== 'model') changes.set(known, message.content ?? [])
-      prints.set(known, printOf(message))
+      contentKeys.set(known, knownKey(message))
     }
     if (place === undefined) break
     for (; next <= place; next++) {
@@ -81,10 +88,14 @@ function align(context: Message[], sent: Message[], changes: Map<Entry, Content 
   return { kept, added: sent.slice(count) }
 }
 
-export function addToHistory(history: History, message: Message): void {
-  message.agent = history.agent
-  history.entries.push(message)
-  if (message.role !== 'model' || message.error === undefined) history.context.push(message)
+/** Adds a copy of the message, and gives it. */
+export function addToHistory<Added extends Message>(history: History, message: Added): Added {
+  const copy = Object.assign({ agent: history.agent }, message)
+  if (copy.role === 'model') copy.parts = copyOfParts(copy)
+  contentKeys.set(copy, knownKey(message))
+  history.entries.push(copy)
+  if (copy.role !== 'model' || copy.error === undefined) history.context.push(copy)
+  return copy
 }
 
 /** Adds only what differs from the request before, so that nothing is counted twice. */
@@ -112,12 +123,14 @@ export function addRequest(history: History, request: Request, at: number | null
 
   const changes = new Map<Entry, Content | null>()
   const { kept, added } = onlyAdds ? { kept: history.context, added: sent } : align(history.context, sent, changes)
+  const isUnedited = kept.length > 0 && changes.size === 0
   history.context = kept
   if (changes.size > 0) entries.push({ role: 'edit', agent, at, changes })
   const lastReply = added.findLastIndex(({ role }) => role === 'model')
   for (const [index, message] of added.entries()) {
-    message.copied = index <= lastReply
-    if (message.role !== 'tool') message.at = at
-    addToHistory(history, message)
+    const copy = addToHistory(history, message)
+    copy.copied = index <= lastReply
+    if (copy.role !== 'tool') copy.at = at
+    if (copy.role === 'model' && isUnedited) history.missingCalls = (history.missingCalls ?? 0) + 1
   }
 }

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { callsOf, type Conversation, type Entry } from './conversation'
-import { printOf } from './history'
+import { contentKeyOf } from './history'
 
 /** An id this long was made by a provider, and is in no other conversation. */
 export const UNIQUE_ID_LENGTH = 16
@@ -8,6 +8,12 @@ export const UNIQUE_ID_LENGTH = 16
 const OPENING = 8
 
 export const digestOf = (text: string): string => hash('sha256', text).slice(0, 20)
+
+/** Whether a response's id names one call in the world. Mocks and local servers give constants, counters and times. */
+export function isRandomId(id = ''): boolean {
+  const tail = id.replace(/^[a-z]+[-_]/, '')
+  return tail.length >= UNIQUE_ID_LENGTH && /[a-z]/i.test(tail) && /[\dA-Z]/.test(tail) && new Set(tail).size >= 8
+}
 
 /** What sets a message apart from the same words in another conversation. */
 function marksOf(entry: Entry): string[] {
@@ -29,7 +35,9 @@ export function idsOf({ key, salt = '', entries }: Conversation): string[] {
     const marks = entry.copied ? [] : marksOf(entry)
     const args = entry.role === 'model' ? callsOf(entry).map(({ rawArgs }) => rawArgs) : []
     opening = digestOf(
-      [opening, ...(marks.length > 0 && entry.role === 'model' ? [] : [printOf(entry), ...args]), marks[0]].join('\n'),
+      [opening, ...(marks.length > 0 && entry.role === 'model' ? [] : [contentKeyOf(entry), ...args]), marks[0]].join(
+        '\n',
+      ),
     )
     if (entry.copied || entry.role === 'system') continue
     if (ids.push(`t_${opening}`) === OPENING || marks.length > 0) break

@@ -1,11 +1,16 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { SAMPLE_KEY } from '../text/secrets'
-import { runOfSpans, spansOfOtlp } from './live-spans'
+import { textOf } from '../trace/content'
+import { runOfTraces } from './assembler/run-of'
+import { traceOf } from './assembler/trace'
+import { newShared } from './build/thread'
+import { recordsOfOtlp } from './live-spans'
 import { genAiModel, genAiSpans, genAiTool, otlpOf, SAMPLES, span } from './samples.test-support'
 import { checked, read } from './traces.test-support'
 
-const spansOf = async (spans) => (await spansOfOtlp(otlpOf(spans))).spans
+const spansOf = async (spans) => (await recordsOfOtlp(otlpOf(spans))).records
+const runOfSpans = async (records) => runOfTraces([await traceOf(records[0]?.traceId, records)], newShared('otlp'))
 const runOf = async (spans) => checked(await runOfSpans(await spansOf(spans)))
 const agent = { 'gen_ai.operation.name': 'invoke_agent' }
 
@@ -34,8 +39,8 @@ test('one trace has one id, whichever system exported it', async () => {
 
 test('spans are fit to store, and a trace with no call is no run', async () => {
   const given = [span('a', '', 0, 1, { ...genAiTool, 'gen_ai.tool.call.result': SAMPLE_KEY }), span('', '', 0, 1, {})]
-  const { spans, rejected } = await spansOfOtlp(otlpOf(given))
-  expect([spans[0].attributes['gen_ai.tool.call.result'], rejected]).toEqual(['[removed: OpenAI key]', 1])
+  const { records, nameless } = await recordsOfOtlp(otlpOf(given))
+  expect([textOf(records[0].ran.content), nameless]).toEqual(['[removed: OpenAI key]', 1])
   expect(await runOfSpans(await spansOf([span('http', '', 0, 1, {})]))).toBeUndefined()
 })
 
@@ -106,7 +111,5 @@ test('a failed span is a failed attempt or a marked error, and tools alone make 
 })
 
 test('spans that are each other’s parents are refused', async () => {
-  await expect(runOf([span('a', 'b', 0, 1, genAiTool), span('b', 'a', 0, 1, {})])).rejects.toThrow(
-    /Cannot read the trace: .*loop/,
-  )
+  await expect(runOf([span('a', 'b', 0, 1, genAiTool), span('b', 'a', 0, 1, {})])).rejects.toThrow(/form a loop/)
 })

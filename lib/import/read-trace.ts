@@ -1,5 +1,10 @@
+import { groupBy } from '../cost/sum'
 import { plural } from '../text/format'
 import type { Json } from '../trace/content'
+import { assemble } from './assembler/assemble'
+import { runOfTraces } from './assembler/run-of'
+import { newRedactor, type SpanRecord } from './assembler/span-record'
+import { type Trace as SpanTrace, traceOf } from './assembler/trace'
 import { buildRun, type ImportedRun } from './build/build-run'
 import { newShared } from './build/thread'
 import type { Format } from './conversation'
@@ -9,6 +14,7 @@ import { digestOf } from './identity'
 import { isHollow } from './is-hollow'
 import { listOf, objectsOf } from './json'
 import { whyRefused } from './look-alikes'
+import { pause } from './pause'
 import { recordsOf } from './records'
 import { type Bytes, prepend, textChunks } from './text-chunks'
 import { NoTraceError, reading } from './unreadable-error'
@@ -29,6 +35,8 @@ export interface ReadOptions {
   onProgress?: (progress: Progress) => void
   /** Takes each run as it is made, in place of `runs`, so that a file of many is never held whole. */
   onRun?: (run: ImportedRun, format: string) => void | Promise<void>
+  /** Takes each conversation of a request log or of spans in place of its run, as it may continue a stored one. */
+  onTraces?: (traces: SpanTrace[], format: string) => Promise<void>
   signal?: AbortSignal
 }
 
@@ -71,30 +79,50 @@ async function detect(
   throw new NoTraceError([`${why}.`, ...notes, `Tried: ${KNOWN.map(({ label }) => label).join(', ')}.`].join(' '))
 }
 
-async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: string[], keys?: readonly string[]) {
+/** A conversation may be spread over the whole file, so these are known only at its end. */
+async function* assembled(records: SpanRecord[], notes: string[]): AsyncGenerator<SpanTrace[]> {
+  const traces: SpanTrace[] = []
+  for (const [id, own] of groupBy(records.splice(0), ({ traceId }) => traceId)) traces.push(await traceOf(id, own))
+  let idle = 0
+  for (const conversation of assemble(traces)) {
+    if (conversation.traces.some(({ steps }) => steps.length > 0)) yield conversation.traces
+    else idle += conversation.traces.length
+  }
+  if (idle > 0) notes.push(`Left out: ${plural(idle, 'trace')} with no model call or tool call.`)
+}
+
+/** Yields each run, or `undefined` for one that went to `onTraces`. */
+async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: string[], { keys, onTraces }: ReadOptions) {
   const shared = newShared(format.id, keys)
+  const redacted = newRedactor(shared.filter)
+  const spans: SpanRecord[] = []
   const seen = new Map<string, number>()
   let hollow = 0
-  for await (const conversation of format.read(records, notes)) {
-    if (isHollow(conversation)) {
-      if (conversation.entries.some(({ role }) => role === 'model')) hollow++
-      continue
+  for await (const found of format.read(records, notes)) {
+    await pause()
+    if (!('entries' in found)) spans.push(redacted(found))
+    else if (isHollow(found)) hollow += Number(found.entries.some(({ role }) => role === 'model'))
+    else {
+      const run = await buildRun(found, shared)
+      // Conversations of one file that open alike are told apart by their order.
+      const earlier = seen.get(run.id) ?? 0
+      seen.set(run.id, earlier + 1)
+      if (earlier > 0) Object.assign(run, { sharedId: run.id, id: `t_${digestOf(`${run.id} ${earlier}`)}` })
+      run.formerIds = run.formerIds.filter((id) => !seen.has(id))
+      yield run
     }
-    const run = await buildRun(conversation, shared)
-    // Conversations of one file that open alike are told apart by their order.
-    const earlier = seen.get(run.id) ?? 0
-    seen.set(run.id, earlier + 1)
-    if (earlier > 0) run.id = `t_${digestOf(`${run.id} ${earlier}`)}`
-    run.formerIds = run.formerIds.filter((id) => !seen.has(id))
-    yield run
   }
   if (hollow > 0)
     notes.push(
       `Left unread: ${plural(hollow, 'conversation')} with nothing in any reply where ${format.label} keeps it.`,
     )
+  for await (const traces of assembled(spans, notes))
+    yield onTraces ? void (await onTraces(traces, format.id)) : await runOfTraces(traces, shared)
 }
 
-async function read(bytes: Bytes, { size, keys, onProgress, onRun, signal }: ReadOptions): Promise<Trace> {
+async function read(bytes: Bytes, options: ReadOptions): Promise<Trace> {
+  const { size, onProgress, onRun = (run: ImportedRun) => void runs.push(run), signal } = options
+  const [notes, runs]: [string[], ImportedRun[]] = [[], []]
   const progress = { bytes: 0, runs: 0 }
   const report = (more: Partial<Progress>) => {
     signal?.throwIfAborted()
@@ -103,13 +131,11 @@ async function read(bytes: Bytes, { size, keys, onProgress, onRun, signal }: Rea
   }
   const chunks = textChunks(bytes, size, (count) => report({ bytes: progress.bytes + count }))
   try {
-    const [notes, runs]: [string[], ImportedRun[]] = [[], []]
     const records = recordsOf(chunks, notes)
     const [format, sample] = await detect(records, () => progress.bytes > SAMPLE.bytes, notes)
     const all = prepend(sample.splice(0), records)
-    for await (const run of 'runs' in format ? format.runs(all) : runsOf(format, all, notes, keys)) {
-      if (onRun) await onRun(run, format.id)
-      else runs.push(run)
+    for await (const run of 'runs' in format ? format.runs(all) : runsOf(format, all, notes, options)) {
+      if (run) await onRun(run, format.id)
       report({ runs: progress.runs + 1 })
     }
     if (progress.runs > 0) return { format: format.id, label: format.label, runs, notes }

@@ -1,12 +1,14 @@
 import { type ImportedRun, revisionOf } from '../import/build/build-run'
 import { UnreadableError } from '../import/unreadable-error'
+import type { RunHead } from '../store/store'
 import { messageOf } from '../text/input-error'
 import { RunEvent } from '../trace/events'
 import { foldEvents } from '../trace/fold'
 import { type Run, statusOf } from '../trace/run'
 import type { Engine } from './engine'
 import { withoutKeys } from './export-run'
-import { loadRun, putRun, unlessGone } from './runs'
+import { putRun } from './put-run'
+import { loadRun, unlessGone } from './runs'
 
 export interface Stored {
   id: string
@@ -39,10 +41,12 @@ export async function settledRun({ events }: ImportedRun, keys: readonly string[
 /** Says how many events came from the file and how many were stored, so that a later file can tell if it has grown. */
 const REVISION = /^file\.(\d+)\.(\d+)\.(\w+)$/
 
+const sourceRevisionOf = (head: RunHead | undefined) => head?.digest ?? head?.revision ?? ''
+
 /** Whether the stored run came from a shorter form of this file, and has not been added to here. */
 async function hasGrown({ store }: Engine, { id, events }: ImportedRun): Promise<boolean> {
   const head = await store.head(id)
-  const [, given, stored, digest] = REVISION.exec(head?.revision ?? '') ?? []
+  const [, given, stored, digest] = REVISION.exec(sourceRevisionOf(head)) ?? []
   if (head?.eventCount !== Number(stored) || events.length <= Number(given)) return false
   return digest === (await revisionOf(events.slice(0, Number(given))))
 }
@@ -66,7 +70,7 @@ export async function storeRunFile(engine: Engine, file: ImportedRun, keys: read
   })
 
   const head = await engine.store.head(file.id)
-  if (!head || head.revision === revision || (await hasGrown(engine, file))) return put(file.id)
+  if (!head || sourceRevisionOf(head) === revision || (await hasGrown(engine, file))) return put(file.id)
   const local = await loadRun(engine, file.id).catch(unlessGone)
   if (local && (await holds(local, file))) return { id: file.id, outcome: 'unchanged' }
   const id = `${file.id.slice(0, 80)}_${file.revision.slice(0, 8)}`

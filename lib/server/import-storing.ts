@@ -37,8 +37,6 @@ export function newStoring() {
 
   /** Runs are queued, and `onStored` is called, in their order. */
   async function add(run: ImportedRun, queue: () => Promise<Queued>, onStored: (stored: Stored) => void) {
-    // Whether this run is stored already cannot be told while an earlier one may be replacing it.
-    if (replacing.has(run.id)) await finish()
     for (const id of run.formerIds) replacing.add(id)
     const ended = (await queue()).stored.then(
       (stored) => () => onStored(stored),
@@ -51,5 +49,5 @@ export function newStoring() {
     while (pending.length > AHEAD.runs || events > AHEAD.events) await endFirst()
   }
 
-  return { add, finish }
+  return { add, finish, isReplacing: (id: string) => replacing.has(id) }
 }

@@ -1,3 +1,4 @@
+import type { Trace } from '../import/assembler/trace'
 import type { ImportedRun } from '../import/build/build-run'
 import { type ReadOptions, readTrace } from '../import/read-trace'
 import type { Bytes } from '../import/text-chunks'
@@ -8,7 +9,10 @@ import { environmentKeys } from './access'
 import type { Engine } from './engine'
 import { type Stored, storeRunFile } from './import-run-file'
 import { newStoring, type Queued } from './import-storing'
-import { queueRun } from './runs'
+import { newPlacer } from './import-place'
+import { newConversationImport } from './import-conversations'
+import { queueRun } from './put-run'
+import { countCallsOnce } from './repeated-calls'
 
 export interface ImportReport {
   format: string
@@ -20,23 +24,18 @@ export interface ImportReport {
 
 const MOST_NOTES = 10
 
-/** An old copy of a log must not undo a newer one. */
+const OUTGROWN = 'A longer form of the run is stored already, and was kept. Delete that run to import this form.'
+
 async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
-  const { id, events } = run
-  const head = engine.store.head(id)
-  if (((await head)?.eventCount ?? 0) > events.length) {
-    const note = 'A longer form of the run is stored already, and was kept. Delete that run to import this form.'
-    return { stored: Promise.resolve({ id, outcome: 'unchanged', note }) }
-  }
-  const { stored } = await queueRun(engine, run, head)
-  return { stored: stored.then((outcome) => ({ id, outcome })) }
+  const { stored } = await queueRun(engine, run)
+  return { stored: stored.then((outcome) => ({ id: run.id, outcome })) }
 }
 
 /** Stores the runs of a file, each whole or not at all. Doing it again changes nothing, and a grown file updates its runs. */
 export async function importTrace(
   engine: Engine,
   bytes: Bytes,
-  options: Omit<ReadOptions, 'onRun'> = {},
+  options: Omit<ReadOptions, 'onRun' | 'onTraces'> = {},
 ): Promise<ImportReport> {
   const keys = [...environmentKeys(), ...engine.pool.secretValues(), ...(options.keys ?? [])]
   const runs: ImportReport['runs'] = []
@@ -48,17 +47,36 @@ export async function importTrace(
     const own = (format !== RUN_FILE_FORMAT && first?.type === 'run-started' && first.imported?.notes) || []
     for (const each of note ? [note] : own) if (told.size < MOST_NOTES) told.add(each)
   }
+  const add = (run: ImportedRun, format: string, queue = () => queueTrace(engine, run)) =>
+    storing.add(run, queue, (stored) => report(run, format, stored))
+  const place = newPlacer(engine.store, storing.finish)
   async function onRun(run: ImportedRun, format: string): Promise<void> {
-    if (format === RUN_FILE_FORMAT) report(run, format, await storeRunFile(engine, run, keys))
-    else
-      await storing.add(
-        run,
-        () => queueTrace(engine, run),
-        (stored) => report(run, format, stored),
-      )
+    if (format === RUN_FILE_FORMAT) return report(run, format, await storeRunFile(engine, run, keys))
+    // Whether a run is stored already cannot be told while an earlier one may be replacing it.
+    if (storing.isReplacing(run.id)) await storing.finish()
+    const { id, isOutgrown } = await place(run)
+    // An old copy of a log must not undo a newer one.
+    const kept = async () => ({ stored: Promise.resolve<Stored>({ id, outcome: 'unchanged', note: OUTGROWN }) })
+    await add({ ...run, id }, format, isOutgrown ? kept : undefined)
   }
+
+  let conversations: Awaited<ReturnType<typeof newConversationImport>> | undefined
+  async function onTraces(traces: Trace[], format: string): Promise<void> {
+    conversations ??= await newConversationImport(engine, format, {
+      keys,
+      onRun: (run) => add(run, format),
+      onUnchanged: (id) => runs.push({ id, outcome: 'unchanged' }),
+      onNote: (note) => told.add(note),
+      flush: storing.finish,
+    })
+    await conversations.add(traces)
+  }
+
   try {
-    const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun }).finally(storing.finish)
+    const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun, onTraces })
+      .finally(() => conversations?.finish())
+      .finally(storing.finish)
+      .finally(() => countCallsOnce(engine))
     return { format, label, runs, notes: [...notes, ...told] }
   } catch (error) {
     if (!(error instanceof InputError) || runs.length === 0) throw error

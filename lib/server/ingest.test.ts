@@ -1,21 +1,18 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { runIdOfTrace } from '../import/assembler/trace'
 import { genAiModel, genAiSpans, genAiTool, otlpOf, span } from '../import/samples.test-support'
 import { read } from '../import/traces.test-support'
+import { blocksIn, storedText } from '../store/stored-text.test-support'
 import { SAMPLE_KEY } from '../text/secrets'
-import { KEPT_DAYS, MAX_TRACE_MEGABYTES } from './ingest'
-import { buildSoon } from './ingest-builder'
+import { MAX_CONVERSATION_MEGABYTES } from './conversations/gather'
+import { cacheOf } from './conversations/load'
+import { KEPT_DAYS, resumeIngest } from './ingest'
 import { ACCESS, INGEST, testReceiver } from './otlp-http.test-support'
 import { overviewOf } from './overview'
 import { deleteRun } from './runs'
 
 const [root, first, tool, second] = genAiSpans
 const SOON = { timeout: 30_000 }
-const onDisk = (folder) =>
-  readdirSync(folder)
-    .map((name) => readFileSync(join(folder, name), 'latin1'))
-    .join('')
 const problemOf = async (response) => (await response.json()).partialSuccess
 const ran = (id, result, at = 5) => span(id, 'root', at, at + 1, { ...genAiTool, 'gen_ai.tool.call.result': result })
 
@@ -27,7 +24,7 @@ test('spans that come late, twice, out of order and across a restart give the ru
   const { post, runs, engine } = await testReceiver(before.folder)
   await Promise.all([tool, first, second, root, tool].map((one) => post(otlpOf([one]))))
   const { id, revision } = await read(otlpOf(genAiSpans))
-  expect([(await runs()).length, await engine.store.head(id)]).toMatchObject([1, { revision }])
+  expect([(await runs()).length, await engine.store.head(id)]).toMatchObject([1, { digest: revision }])
 
   const version = await engine.store.version()
   await post(otlpOf([...genAiSpans, span('m2', 'root', 3, 3.5, { 'gen_ai.operation.name': 'chat' })]))
@@ -50,7 +47,7 @@ test('no secret reaches the disk, however deep in JSON text it lies', async () =
   expect(items.slice(0, itemCount).map(({ content }) => content[0].text)).toEqual(
     texts.map(() => expect.stringMatching(/^.{0,12}\[removed: [\w ]+\].{0,2}$/s)),
   )
-  expect([SAMPLE_KEY, ACCESS, INGEST, password].filter((secret) => onDisk(folder).includes(secret))).toEqual([])
+  expect([SAMPLE_KEY, ACCESS, INGEST, password].filter((secret) => storedText(folder).includes(secret))).toEqual([])
 })
 
 test('a result that is not recorded has no size, and so does not lower its toolâ€™s mean', async () => {
@@ -62,15 +59,18 @@ test('a result that is not recorded has no size, and so does not lower its toolâ
 test('deleting a run deletes its spans', async () => {
   const { post, runs, engine, folder } = await testReceiver()
   await post(otlpOf([first, ran('t', 'unmistakable')]))
+  const traces = ['unmistakable', ...blocksIn(folder).map((block) => block.toString('latin1', 20, 60))]
+  const left = () => traces.filter((text) => storedText(folder).includes(text))
+  expect(left()).toHaveLength(3)
   await deleteRun(engine, (await runs())[0].id)
-  expect(onDisk(folder).includes('unmistakable')).toBe(false)
+  expect(left()).toEqual([])
   await post(otlpOf([first]))
   expect((await runs())[0].summary.toolCalls).toMatchObject([{ observation: null }])
 })
 
 test('a long trace is not read again for each batch, and catches up by itself or after a restart', async () => {
   const before = await testReceiver()
-  const reads = vi.spyOn(before.engine.store, 'markBuilt')
+  const reads = vi.spyOn(before.engine.store.conversations, 'markBuilt')
   const callsOf = async ({ runs }) => (await runs())[0].summary.toolCalls.length
   const result = 'word '.repeat(2000)
   for (let index = 0; index < 200; index++) await before.post(otlpOf([ran(`t${index}`, result, index)]))
@@ -80,20 +80,32 @@ test('a long trace is not read again for each batch, and catches up by itself or
   await before.post(otlpOf([ran('last', result, 200)]))
   await before.close()
   const after = await testReceiver(before.folder)
-  buildSoon(after.engine, 0)
+  await resumeIngest(after.engine)
   await expect.poll(() => callsOf(after), SOON).toBe(201)
 }, 90_000)
 
-test('spans are dropped once their trace is idle, and a late one then leaves the run as it is', async () => {
+test('a run takes a late span however long it was idle, and spans that never made a run are dropped', async () => {
   const { post, runs, engine } = await testReceiver()
-  await post(otlpOf(genAiSpans))
-  const [{ id, summary }] = await runs()
+  const stray = { ...root, traceId: 'ab'.repeat(16) }
+  await post(otlpOf([root, first, second, stray]))
+  const isHeld = async () => Boolean(await engine.store.conversations.head(runIdOfTrace(stray.traceId)))
+  expect(await isHeld()).toBe(true)
   const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + (KEPT_DAYS + 1) * 86_400_000)
   onTestFinished(() => clock.mockRestore())
-  await post(otlpOf([{ ...root, traceId: 'ab'.repeat(16) }]))
-  expect(await engine.store.spans(id, '', 9)).toEqual([])
-  expect(await problemOf(await post(otlpOf([tool])))).toMatchObject({ rejectedSpans: '1' })
-  expect((await runs())[0].summary).toEqual(summary)
+  expect(await problemOf(await post(otlpOf([tool])))).toBeUndefined()
+  expect((await runs())[0].run.events).toEqual((await read(otlpOf(genAiSpans))).run.events)
+  expect(await isHeld()).toBe(false)
+})
+
+test('a run that only grows is appended to, so its viewers keep what they have read', async () => {
+  const { post, runs, engine } = await testReceiver()
+  await post(otlpOf([first]))
+  const [{ id }] = await runs()
+  const { revision } = await engine.store.head(id)
+  for (const next of [tool, second]) await post(otlpOf([next]))
+  expect((await engine.store.head(id)).revision).toBe(revision)
+  expect((await runs())[0].run.events).toEqual((await read(otlpOf([first, tool, second]))).run.events)
+  expect((await overviewOf(engine, { q: 'weather' })).tools).toMatchObject([{ calls: 1 }])
 })
 
 test('a trace past the limit takes no more, and a trace that cannot be read does not hold up another', async () => {
@@ -103,15 +115,17 @@ test('a trace past the limit takes no more, and a trace that cannot be read does
     traceId: 'ab'.repeat(16),
   }))
   expect(await problemOf(await post(otlpOf([...loop, first])))).toEqual({
-    rejectedSpans: '0',
+    rejectedSpans: '2',
     errorMessage: expect.stringContaining('loop'),
   })
   expect(await runs()).toHaveLength(1)
 
-  const received = MAX_TRACE_MEGABYTES * 1e6 + 1
-  vi.spyOn(engine.store, 'traceHead').mockResolvedValue({ received, built: received })
+  cacheOf(engine.store).get((await runs())[0].id).size = MAX_CONVERSATION_MEGABYTES * 1e6 + 1
   expect(await problemOf(await post(otlpOf([tool, second])))).toEqual({
     rejectedSpans: '2',
     errorMessage: expect.stringContaining('256 MB'),
   })
+  await expect
+    .poll(async () => (await runs())[0].run.imported.notes, SOON)
+    .toEqual([expect.stringContaining('2 spans')])
 })

@@ -20,7 +20,9 @@ declare global {
 
 /** The server may have stopped between storing a trace's spans and building its run. */
 async function resumeTraces(engine: Engine): Promise<void> {
-  if ((await engine.store.unbuiltTraces()).length > 0) (await import('./ingest-builder')).buildSoon(engine, 0)
+  const { conversations, version1 } = engine.store
+  const waiting = [await conversations.unbuilt(), await version1.heldTraces()].flat()
+  if (waiting.length > 0) await (await import('./ingest')).resumeIngest(engine)
 }
 
 export function sharedEngine(): Promise<Engine> {

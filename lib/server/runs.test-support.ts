@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { openEngine } from './engine'
-import { listRuns, putRun } from './runs'
+import { putRun } from './put-run'
+import { listRuns } from './runs'
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'turnscope-'))

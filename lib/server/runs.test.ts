@@ -8,7 +8,8 @@ import { ConflictError, InputError, NotFoundError } from '../text/input-error'
 import { applyEvent, foldEvents } from '../trace/fold'
 import { Scenario } from '../trace/setup/scenario'
 import { Access } from './access'
-import { deleteRun, deleteRuns, headOf, listRuns, loadRun, putRun, runsVersion, saver } from './runs'
+import { deleteRun, deleteRuns, headOf, listRuns, loadRun, runsVersion, saver } from './runs'
+import { putRun } from './put-run'
 import { testEngine } from './runs.test-support'
 import { REAL, sampleRun, UNPRICED } from './sample-run.test-support'
 import { tailRun } from './tail-run'
@@ -175,7 +176,11 @@ describe('putting a whole run', () => {
     const version = await runsVersion(engine)
     expect([await put('a', grown, 'r1'), await runsVersion(engine)]).toEqual(['unchanged', version])
     expect(await put('a', grown, 'r2')).toBe('replaced')
-    expect(await headOf(engine, 'a')).toEqual({ eventCount: grown.events.length, leaseUntil: null, revision: 'r2' })
+    expect(await headOf(engine, 'a')).toMatchObject({
+      eventCount: grown.events.length,
+      leaseUntil: null,
+      revision: 'r2',
+    })
     expect((await loadRun(engine, 'a')).events).toEqual(grown.events)
     expect([await ids({ q: 'old' }), await ids({ tool: 'look_up' }), await ids({ q: 'grown' })]).toEqual([
       [],

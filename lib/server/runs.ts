@@ -1,42 +1,25 @@
 import { setImmediate } from 'node:timers/promises'
-import { factsInSteps, labelsOf } from '../cost/facts-of'
-import { atOnce, mapInSteps, type Steps } from '../cost/steps'
-import { pause, withPauses } from '../import/pause'
+import { labelsOf } from '../cost/facts-of'
+import { atOnce } from '../cost/steps'
 import { systemClock } from '../loop/clock'
 import type { Loop } from '../loop/loop'
-import type { Description, RunHead, Store } from '../store/store'
+import type { RunHead } from '../store/store'
 import { preview } from '../text/format'
-import { ConflictError, InputError, messageOf, NotFoundError } from '../text/input-error'
+import { ConflictError, messageOf, NotFoundError } from '../text/input-error'
 import { withoutKeyShapes } from '../text/secrets'
-import type { RunEvent } from '../trace/events'
 import { applyEvent, foldEvents } from '../trace/fold'
 import { listingOf, type RunListing } from '../trace/listing'
-import { indexedTexts, type Passage, passagesOf } from '../trace/passages'
+import { passagesOf } from '../trace/passages'
 import { type Run, statusOf } from '../trace/run'
 import type { RunFilter } from '../trace/run-filter'
+import { describeAtRest } from './describe-run'
 import type { Engine } from './engine'
 import { LEASE_MS } from './lease'
+import { countCallsOnce } from './repeated-calls'
 import { slicesOf } from './slices-of'
 
 export const EVENTS_PER_READ = 500
 const RUNS_PER_DELETE = 200
-/** The most events that are billed at a stop for each one that is new. */
-const BILLED_PER_NEW_EVENT = 10
-
-/**
- * A bill takes the whole run. One at each stop of a run of many short turns would be quadratic, so there the facts wait
- * until an overview asks for them. `known` is how many events the run had at its last rest.
- */
-function* describeAtRest(
-  run: Run,
-  listing: RunListing,
-  known: number,
-  passagesFrom: (seq: number) => Iterable<Passage>,
-): Steps<Description> {
-  const isCheap = run.events.length <= (run.events.length - known) * BILLED_PER_NEW_EVENT
-  const facts = isCheap ? yield* factsInSteps(run, listing) : undefined
-  return { labels: labelsOf(run, listing), settled: { facts, textsFrom: (seq) => indexedTexts(passagesFrom(seq)) } }
-}
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
 export function saver({ store, changes }: Engine, id: string, run: Run, stored: number): Loop['save'] {
@@ -119,51 +102,11 @@ export function unlessGone(error: unknown): undefined {
   if (!(error instanceof NotFoundError)) throw error
 }
 
-export interface WholeRun {
-  /** The same each time the same run is imported. */
-  id: string
-  /** Changes when its events do. */
-  revision: string
-  /** The ids that it was imported under before it grew. It replaces those runs. */
-  formerIds?: string[]
-  events: readonly RunEvent[]
-}
-
-/** What it gives does not hold the folded run, which would otherwise stay in memory while the run waits to be written. */
-async function describeWhole(id: string, events: readonly RunEvent[]) {
-  const run = foldEvents(events.slice(0, EVENTS_PER_READ))
-  for await (const slice of slicesOf(events.slice(EVENTS_PER_READ), EVENTS_PER_READ))
-    for (const event of slice) applyEvent(run, event)
-  const listing = listingOf(id, run)
-  const passages = await withPauses(mapInSteps(passagesOf(run), (passage) => passage))
-  return { listing, description: await withPauses(describeAtRest(run, listing, 0, () => passages)) }
-}
-
-type PutOutcome = Awaited<ReturnType<Store['put']>>
-
-/** Resolves once the run has its place in the store's queue, so that the next can be read while this one is written. */
-export async function queueRun(
-  engine: Engine,
-  { id, revision, formerIds = [], events }: WholeRun,
-  head = engine.store.head(id),
-): Promise<{ stored: Promise<PutOutcome> }> {
-  for (const [thing, value] of Object.entries({ id, revision }))
-    if (!/^\w[\w.:-]{0,199}$/.test(value))
-      throw new InputError(`"${preview(value)}" cannot be a run's ${thing}. Use up to 200 letters, digits and _ . : -`)
-  const isStored = (await head)?.revision === revision
-  // Thousands in a row would otherwise starve other requests.
-  await pause()
-  if (isStored) return { stored: Promise.resolve('unchanged') }
-  const stored = engine.store.put(events, { revision, formerIds, ...(await describeWhole(id, events)) })
-  return { stored: stored.finally(() => [id, ...formerIds].forEach((changed) => engine.changes.emit(changed))) }
-}
-
-/** Stores an imported run, whole or not at all. The same revision again changes nothing, and another replaces it. */
-export const putRun = async (engine: Engine, run: WholeRun): Promise<PutOutcome> => (await queueRun(engine, run)).stored
-
 /** A number that grows whenever a run comes, goes, starts or stops, in any process. */
 export async function runsVersion(engine: Engine): Promise<number> {
   for (const id of await engine.store.expired(Date.now())) await headOf(engine, id).catch(unlessGone)
+  // Whoever changed the runs sees to this, unless it was cut short. On a full disk the list can still be read.
+  await countCallsOnce(engine).catch(() => {})
   return engine.store.version()
 }
 
@@ -208,6 +151,7 @@ export async function deleteRuns(engine: Engine, doomed: Doomed): Promise<number
     const keys = (await store.matching(doomed.filter)).keys.filter((key) => key <= (doomed.upTo ?? key))
     for await (const slice of slicesOf(keys, RUNS_PER_DELETE)) await remove(await store.idsOf(slice))
   }
+  await countCallsOnce(engine)
   if (deleted > 0) for (let first = true; await store.purge(first); first = false) await setImmediate()
   return deleted
 }

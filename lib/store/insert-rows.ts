@@ -29,7 +29,7 @@ function* slicesOf(rows: Iterable<Value[]>): Generator<{ rows: Value[][]; charac
   let slice = begin()
   for (const row of rows) {
     slice.rows.push(row)
-    for (const value of row) if (typeof value === 'string') slice.characters += value.length
+    for (const value of row) if (value !== null && typeof value !== 'number') slice.characters += value.length
     if (slice.characters < SLICE.characters && slice.rows.length < SLICE.rows && performance.now() < slice.end) continue
     yield slice
     slice = begin()

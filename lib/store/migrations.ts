@@ -1,5 +1,7 @@
 import { EXPERIMENT_RUNS_MIGRATION } from './experiment-runs'
+import { CONVERSATION_TABLES } from './conversation-store'
 import { EXPERIMENT_TABLES } from './experiment-store'
+import { MODEL_CALL_TABLES } from './model-calls'
 
 const MONEY =
   'tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, example_usd DOUBLE PRECISION NOT NULL, unpriced INTEGER NOT NULL'
@@ -70,5 +72,10 @@ export const MIGRATIONS = [
     ...EXPERIMENT_RUNS_MIGRATION,
     // An observation's size is now one send as billed, so these rollups are made again when next asked for.
     'INSERT OR IGNORE INTO runs_behind SELECT DISTINCT run FROM run_tools WHERE sized > 0',
+    // Of an imported run: the digest of its events as its source gave them. Null where version 1 imported it.
+    'ALTER TABLE runs ADD COLUMN digest TEXT',
+    'CREATE INDEX runs_from_version_1 ON runs (id) WHERE revision IS NOT NULL AND digest IS NULL',
+    ...CONVERSATION_TABLES,
+    ...MODEL_CALL_TABLES,
   ],
 ]

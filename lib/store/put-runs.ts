@@ -3,6 +3,8 @@ import type { Write } from './connect'
 import type { Database } from './database'
 import { inSlices } from './in-slices'
 import { insertRows } from './insert-rows'
+import { setLinks } from './links'
+import { replaceModelCalls } from './model-calls'
 import { countLabels, findRuns, insertFacts, labelLines, newKeys, noteChange, type Stored, unlist } from './run-rows'
 import type { Store } from './store'
 import { claim, discard, reserve, sweep, writeUnlisted } from './unlisted'
@@ -25,13 +27,17 @@ const BATCH = { runs: 500, events: 10_000 }
 
 const idsOf = ({ id, formerIds }: Put) => [id, ...formerIds]
 
+const changedError = ({ id }: Put) => new ConflictError(`Run ${id} changed while it was being stored. Import it again.`)
+
 function begin(database: Database, write: Write, puts: Put[]): Keyed[] {
   const stored = findRuns(
     database,
     puts.map(({ id }) => id),
   )
   const due = puts.filter((put) => {
-    const revision = stored.get(put.id)?.revision
+    const { revision, eventCount } = stored.get(put.id) ?? {}
+    if (put.amends && (put.amends.revision !== revision || put.amends.eventCount !== eventCount))
+      return void put.reject(changedError(put))
     if (revision === put.revision) put.resolve('unchanged')
     else if (revision === null)
       put.reject(new ConflictError(`Run ${put.id} was made here, and an import does not replace it. Delete it first.`))
@@ -48,13 +54,16 @@ function begin(database: Database, write: Write, puts: Put[]): Keyed[] {
 function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outcome> {
   const stored = findRuns(database, puts.flatMap(idsOf))
   const listed = new Map<Keyed, Outcome>()
+  const removed: number[] = []
   for (const put of puts) {
     const [old, now] = [put.old, stored.get(put.id)]
     const wasAddedTo = now?.revision === null || (now && now.run === old?.run && now.eventCount !== old.eventCount)
-    if (wasAddedTo || !claim(write, put.run)) {
-      put.reject(new ConflictError(`Run ${put.id} changed while it was being stored. Import it again.`))
+    if (!claim(write, put.run) || wasAddedTo || (put.amends && now?.run !== old?.run)) {
+      discard(write, put.run)
+      put.reject(changedError(put))
       continue
     }
+    if (put.links) setLinks(write, put.id, put.links)
     listed.set(put, 'added')
     for (const id of idsOf(put)) {
       const replaced = stored.get(id)
@@ -62,6 +71,8 @@ function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outco
       stored.delete(id)
       unlist(write, replaced)
       discard(write, replaced.run)
+      removed.push(replaced.run)
+      if (id !== put.id) setLinks(write, id, [])
       listed.set(put, 'replaced')
     }
   }
@@ -73,9 +84,9 @@ function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outco
   }))
   insertRows(
     write,
-    'runs (run, id, revision, created_at, event_count, indexed_count, labels, listing)',
-    runs.map(({ run, id, revision, createdAt, events: { length }, labels, listing }) => {
-      return [run, id, revision, createdAt, length, length, labels.join('\n'), JSON.stringify(listing)]
+    'runs (run, id, revision, digest, created_at, event_count, indexed_count, labels, listing)',
+    runs.map(({ run, id, revision, digest, createdAt, events: { length }, labels, listing }) => {
+      return [run, id, revision, digest, createdAt, length, length, labels.join('\n'), JSON.stringify(listing)]
     }),
   )
   countLabels(
@@ -86,6 +97,7 @@ function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outco
     write,
     runs.flatMap(({ run, createdAt, description: { settled } }) => (settled ? { run, createdAt, ...settled } : [])),
   )
+  replaceModelCalls(database, write, removed, runs)
   noteChange(write)
   return listed
 }

@@ -10,6 +10,7 @@ export interface Stored {
   run: number
   id: string
   revision: string | null
+  digest: string | null
   createdAt: number
   eventCount: number
   indexedCount: number
@@ -41,7 +42,7 @@ const FACT_ROWS: Record<string, (facts: RunFacts, createdAt: number) => Value[][
     observations.map((row) => [row.seq, json(row.tool), row.size, row.sends, ...moneyOf(row)]),
 }
 
-const SELECT_RUNS = `SELECT run, id, revision, created_at AS "createdAt", event_count AS "eventCount",
+const SELECT_RUNS = `SELECT run, id, revision, digest, created_at AS "createdAt", event_count AS "eventCount",
   indexed_count AS "indexedCount", labels FROM runs`
 
 export const findRun = (database: Database, id: string): Stored | undefined =>

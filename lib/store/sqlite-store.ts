@@ -1,20 +1,17 @@
-import { RunEvent } from '../trace/events'
+import { conversationStore } from './conversation-store'
 import { openDatabase } from './database'
 import { experimentStore } from './experiment-store'
 import { runFinder } from './find-runs'
 import { MIGRATIONS } from './migrations'
 import { runPutter } from './put-runs'
-import { spanStore } from './span-store'
+import { readEvents } from './event-rows'
+import { findLinked } from './links'
+import { modelCallStore } from './model-calls'
+import { version1Store } from './version-1'
 import type { RunHead, Store } from './store'
 import { runWriter } from './write-runs'
 
 const NO_LIMIT = 2 ** 31 - 1
-
-/** Stored events were checked when written. A set-up is parsed again so that it gains the defaults of newer settings. */
-function readEvent({ body }: { body: string }): RunEvent {
-  const event: RunEvent = JSON.parse(body)
-  return event.type === 'run-started' || event.type === 'setup-changed' ? RunEvent.parse(event) : event
-}
 
 export async function openSqliteStore(file: string): Promise<Store> {
   const database = await openDatabase(file, MIGRATIONS)
@@ -24,21 +21,16 @@ export async function openSqliteStore(file: string): Promise<Store> {
     ...runWriter(database),
     ...runPutter(database),
     ...runFinder(database),
-    ...spanStore(database),
+    ...modelCallStore(database),
+    conversations: conversationStore(database),
+    version1: version1Store(database),
     experiments: experimentStore(database),
 
-    events: async (id, from = 0, limit = NO_LIMIT) =>
-      database
-        .all<{ body: string }>(
-          'SELECT body FROM events WHERE run = (SELECT run FROM runs WHERE id = ?) AND seq >= ? ORDER BY seq LIMIT ?',
-          id,
-          from,
-          limit,
-        )
-        .map(readEvent),
+    events: async (id, from = 0, limit = NO_LIMIT) => readEvents(database, id, from, limit),
+    linked: async (links) => findLinked(database, links),
     head: async (id) =>
       database.all<RunHead>(
-        'SELECT event_count AS "eventCount", lease_until AS "leaseUntil", revision FROM runs WHERE id = ?',
+        'SELECT event_count AS "eventCount", lease_until AS "leaseUntil", revision, digest FROM runs WHERE id = ?',
         id,
       )[0],
     renew: async (id, until) =>

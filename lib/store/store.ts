@@ -2,7 +2,10 @@ import type { RunEvent } from '../trace/events'
 import type { RunListing } from '../trace/listing'
 import type { Money, ObservationFacts, RunFacts, StopFacts, ToolFacts } from '../trace/run-facts'
 import type { Label, RunFilter } from '../trace/run-filter'
+import type { ConversationStore } from './conversation-store'
 import type { ExperimentStore } from './experiment-store'
+import type { ModelCallStore } from './model-calls'
+import type { Version1Store } from './version-1'
 
 export interface RunHead {
   eventCount: number
@@ -10,6 +13,8 @@ export interface RunHead {
   leaseUntil: number | null
   /** Of an imported run. When it changes, all events read before are void. */
   revision: string | null
+  /** Of an imported run's events as its source gave them, before anything here amended them. */
+  digest: string | null
 }
 
 /** How a run is found and counted. */
@@ -28,6 +33,20 @@ export interface RunRow {
   durable?: boolean
   /** Given when a turn starts, stops or pauses. */
   description?: Description
+  /** Of an imported run that has grown: its digest before and after. */
+  digests?: { before: string; after: string }
+}
+
+export interface WholeRunRow {
+  listing: RunListing
+  revision: string
+  digest: string | null
+  formerIds: string[]
+  description: Description
+  /** In place of those that it had. */
+  links?: string[]
+  /** The stored run that this one was made from. If that has changed or gone, the put is a `ConflictError`. */
+  amends?: Pick<RunHead, 'revision' | 'eventCount'>
 }
 
 /** Numbers that stand for runs inside a store. A run that was stored later has a higher one. */
@@ -42,35 +61,8 @@ export interface Tally {
   observations: (ObservationFacts & { id: string; title: string })[]
 }
 
-/** A span as JSON text. Of two with one id, the one that ended later stays. */
-export interface HeldSpan {
-  id: string
-  end: number
-  body: string
-}
-
-/** How many characters of spans a trace has been sent, and how many of those its run was built from. */
-export interface TraceHead {
-  received: number
-  built: number
-}
-
-/** The spans that live traces were sent. A trace has the id of its run, and is deleted with it. */
-export interface SpanStore {
-  addSpans(traces: ReadonlyMap<string, readonly HeldSpan[]>, now: number): Promise<void>
-  traceHead(id: string): Promise<TraceHead | undefined>
-  /** In order of id, from the one after `after`. */
-  spans(id: string, after: string, limit: number): Promise<HeldSpan[]>
-  /** Resolves to false if the trace has been deleted. */
-  markBuilt(id: string, received: number): Promise<boolean>
-  /** The traces that have spans which their run lacks. */
-  unbuiltTraces(): Promise<string[]>
-  /** Drops the spans of up to `limit` built traces that were last sent one before `time`. Their runs stay. */
-  expireTraces(time: number, limit: number): Promise<number>
-}
-
 /** Each method is one whole transaction. */
-export interface Store extends SpanStore {
+export interface Store extends ModelCallStore {
   /** Throws `ConflictError` unless the first event's `seq` is the next one, so the loser of a race stops. */
   append(events: readonly RunEvent[], row: RunRow): Promise<void>
   /**
@@ -78,12 +70,11 @@ export interface Store extends SpanStore {
    * It takes several transactions, which runs that are put together share, and appears with the last.
    * Throws `ConflictError` if a run made here has the id.
    */
-  put(
-    events: readonly RunEvent[],
-    row: { listing: RunListing; revision: string; formerIds: string[]; description: Description },
-  ): Promise<'added' | 'replaced' | 'unchanged'>
+  put(events: readonly RunEvent[], row: WholeRunRow): Promise<'added' | 'replaced' | 'unchanged'>
   events(id: string, from?: number, limit?: number): Promise<RunEvent[]>
   head(id: string): Promise<RunHead | undefined>
+  /** The ids of the runs that have any of these links. Of the many that may share one, only the newest are given. */
+  linked(links: readonly string[]): Promise<string[]>
   /** Extends a lease. Resolves to false if the run should stop: someone cancelled it, closed it or deleted it. */
   renew(id: string, leaseUntil: number): Promise<boolean>
   requestCancel(id: string): Promise<void>
@@ -112,6 +103,8 @@ export interface Store extends SpanStore {
   deleteScenario(id: string): Promise<void>
 
   experiments: ExperimentStore
+  conversations: ConversationStore
+  version1: Version1Store
 
   close(): Promise<void>
 }

@@ -29,22 +29,23 @@ test('a run that is written in slices is seen old or new, never in part, and lea
   clearInterval(timer)
   expect([...seen]).toEqual([old.events.length, next.events.length])
   expect([await ids({ q: 'apples' }), await ids({ q: 'pears' })]).toEqual([[], ['a']])
-  expect(await rowsIn(folder)).toEqual([next.events.length, 0])
+  expect(await rowsIn(folder)).toEqual([1, 0])
 })
 
 test('what an import that was cut short wrote is removed by a later one', async () => {
   const { put, ids, folder } = await testEngine()
-  const run = await sampleRun()
+  // Long enough for two blocks of events.
+  const run = await sampleRun({ answer: 'word '.repeat(60_000) })
   const stringify = JSON.stringify
   slowDown()
   vi.spyOn(JSON, 'stringify').mockImplementation((value) => {
-    if (value === run.events[4]) throw new Error('Cut short.')
+    if (value === run.events.at(-1)) throw new Error('Cut short.')
     return stringify(value)
   })
   await expect(put('a', run)).rejects.toThrow('Cut short.')
   vi.restoreAllMocks()
-  expect([await ids(), await rowsIn(folder)]).toEqual([[], [4, 1]])
+  expect([await ids(), await rowsIn(folder)]).toEqual([[], [1, 1]])
   vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 4e6)
   await put('a', run)
-  expect(await rowsIn(folder)).toEqual([run.events.length, 0])
+  expect(await rowsIn(folder)).toEqual([2, 0])
 })

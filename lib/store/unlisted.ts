@@ -1,6 +1,7 @@
 import type { RunEvent } from '../trace/events'
 import type { Value, Write } from './connect'
 import type { Database } from './database'
+import { compressedRows } from './event-rows'
 import { insertRows, streamRows } from './insert-rows'
 import { INDEX, indexRow, removeFromIndex } from './search-index'
 import type { Description } from './store'
@@ -29,8 +30,7 @@ export function reserve(write: Write, runs: Unlisted[]): void {
 }
 
 function* eventRows(runs: Unlisted[]): Generator<Value[]> {
-  for (const { run, events } of runs)
-    for (const [seq, event] of events.entries()) yield [run, seq, JSON.stringify(event)]
+  for (const { run, events } of runs) yield* compressedRows(run, 0, events)
 }
 
 function* indexRows(runs: Unlisted[]): Generator<Value[]> {
@@ -60,7 +60,7 @@ export const claim = (write: Write, run: number): boolean =>
 
 /** Marks the events and text under a key as due for `sweep`. */
 export function discard(write: Write, run: number): void {
-  write('INSERT INTO unlisted VALUES (?, 0)', run)
+  write('INSERT INTO unlisted VALUES (?, 0) ON CONFLICT (run) DO UPDATE SET until = 0', run)
 }
 
 export function* sweep(database: Database, write: Write): Generator<void> {

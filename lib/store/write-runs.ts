@@ -1,5 +1,4 @@
 import { ConflictError } from '../text/input-error'
-import type { RunEvent } from '../trace/events'
 import type { RunListing } from '../trace/listing'
 import type { Write } from './connect'
 import type { Database } from './database'
@@ -7,16 +6,17 @@ import { inSlices } from './in-slices'
 import { insertRows } from './insert-rows'
 import { findRun, findRuns, newKeys, noteChange, relabel, settle, type Stored, unlist } from './run-rows'
 import { addToIndex, purgeStep, removeFromIndex } from './search-index'
-import { removeTrace } from './span-store'
+import { removeConversation } from './conversation-store'
+import { compressedRows } from './event-rows'
+import { hasRepeatedCalls, replaceModelCalls } from './model-calls'
+import { removeHeldTrace } from './version-1'
 import type { Description, Store } from './store'
 import { sweep } from './unlisted'
 
 const json = JSON.stringify
 
-function addEvents(write: Write, stored: Stored, events: readonly RunEvent[], description?: Description): void {
-  const { run, eventCount, indexedCount } = stored
-  const rows = events.map((event, index) => [run, eventCount + index, json(event)])
-  insertRows(write, 'events', rows)
+function describe(write: Write, stored: Stored, description?: Description): void {
+  const { run, indexedCount } = stored
   if (!description) return
   const { labels, settled } = description
   noteChange(write)
@@ -49,8 +49,10 @@ export function runWriter(database: Database): Pick<Store, 'append' | 'behind' |
   }
 
   function extend(write: Write, stored: Stored | undefined, ...[events, row]: Parameters<Store['append']>): void {
-    const { listing, leaseUntil, description } = row
-    if (stored?.eventCount !== (events[0]?.seq ?? 0))
+    const { listing, leaseUntil, description, digests } = row
+    // Where a run's events were amended, a listing that was made from its source alone would be wrong.
+    const isAmended = stored && digests && (stored.digest !== digests.before || hasRepeatedCalls(database, stored.run))
+    if (stored?.eventCount !== (events[0]?.seq ?? 0) || isAmended)
       throw new ConflictError(`Run ${listing.id} was just changed by another tab or process.`)
     write(
       `UPDATE runs SET event_count = ?, lease_until = ?, listing = ?,
@@ -61,7 +63,18 @@ export function runWriter(database: Database): Pick<Store, 'append' | 'behind' |
       json(listing),
       stored.run,
     )
-    addEvents(write, stored, events, description)
+    const { run, id, eventCount } = stored
+    if (digests) {
+      write('UPDATE runs SET digest = ? WHERE run = ?', digests.after, run)
+      insertRows(write, 'events', [...compressedRows(run, eventCount, events)])
+      replaceModelCalls(database, write, [], [{ run, id, events }])
+    } else
+      insertRows(
+        write,
+        'events',
+        events.map((event, index) => [run, eventCount + index, json(event)]),
+      )
+    describe(write, stored, description)
   }
 
   return {
@@ -86,7 +99,16 @@ export function runWriter(database: Database): Pick<Store, 'append' | 'behind' |
       database.write((write) => {
         const found = [...findRuns(database, ids).values()]
         remove(write, found)
-        for (const id of ids) removeTrace(write, id)
+        replaceModelCalls(
+          database,
+          write,
+          found.map(({ run }) => run),
+          [],
+        )
+        for (const id of ids) {
+          removeConversation(write, id)
+          removeHeldTrace(write, id)
+        }
         noteChange(write)
         return found.length
       }),

@@ -15,6 +15,9 @@ const PLACEHOLDER = /^(?:lm-?studio|not[-_ ]?needed|anything|placeholder|(?:sk-)
 
 export const removalMark = (kind: string): string => `[removed: ${kind}]`
 
+export const kindsRemovedFrom = (text: string): string[] =>
+  Array.from(text.matchAll(/\[removed: ([^\]]{1,60})\]/g), ([, kind = '']) => kind)
+
 const inJson = (text: string) => JSON.stringify(text).slice(1, -1)
 
 /** Each key as it may be written in plain text, JSON or a URL. */

@@ -122,7 +122,16 @@ export const RunEvent = z.discriminatedUnion('type', [
     /** Tool use is off for this call, and the model is told so in this note. */
     closing: counted.optional(),
   }),
-  event('model-replied', { ...attemptEnd, finish: z.enum(['stop', 'length', 'refusal']) }),
+  event('model-replied', {
+    ...attemptEnd,
+    finish: z.enum(['stop', 'length', 'refusal']),
+    /** Of an imported call. It is the same in every run that repeats the call, as a fork of a session does. */
+    fingerprint: z.string().optional(),
+    /** The trace says that the call was made in another session. */
+    inherited: z.literal(true).optional(),
+    /** Another stored run holds this call too, and it is counted there. */
+    repeated: z.literal(true).optional(),
+  }),
   event('model-failed', { ...attemptEnd, error: ModelError, retryInMs: z.number().optional() }),
   /** An iteration of which a trace holds the calls, but not the model call that asked for them. */
   event('calls-found', { parts: z.array(CallPart), tokens }),

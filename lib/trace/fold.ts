@@ -3,6 +3,7 @@ import { withResult } from './around'
 import { failedCheck } from './check'
 import type { JsonObject } from './content'
 import { signedFor } from './context'
+import { isRepeated } from './copied'
 import type { EventOf, RunEvent } from './events'
 import { argsOf, callId } from './reply'
 import {
@@ -209,15 +210,23 @@ function startDecision(run: Run, turn: Turn, started: EventOf<'model-started'>):
   run.decisions.push(decision)
 }
 
+function spend(
+  { spent }: Turn,
+  started: EventOf<'model-started'>,
+  ended: EventOf<'model-replied' | 'model-failed'>,
+): void {
+  const usage = billedUsage(started, ended)
+  spent.tokens += usage.inputTokens + usage.outputTokens
+  spent.estimated ||= usage.inputTokens !== (ended.usage?.inputTokens ?? 0)
+  spent.costUsd += ended.costUsd ?? ended.unmetered?.estimatedUsd ?? 0
+  spent.incomplete ||= ended.costUsd === null
+}
+
 function endDecision(run: Run, turn: Turn, ended: EventOf<'model-replied' | 'model-failed'>): void {
   const decision = required(turn.iterations.at(-1)?.decisions.at(-1), ended)
   decision.ended = ended
   if (ended.price) decision.model = { choice: decision.model.choice, price: ended.price }
-  const usage = billedUsage(decision.started, ended)
-  turn.spent.tokens += usage.inputTokens + usage.outputTokens
-  turn.spent.estimated ||= usage.inputTokens !== (ended.usage?.inputTokens ?? 0)
-  turn.spent.costUsd += ended.costUsd ?? ended.unmetered?.estimatedUsd ?? 0
-  turn.spent.incomplete ||= ended.costUsd === null
+  if (!isRepeated(ended)) spend(turn, decision.started, ended)
   turn.modelFailures = ended.type === 'model-failed' ? turn.modelFailures + 1 : 0
   if (ended.type === 'model-failed') return
 

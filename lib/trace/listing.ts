@@ -5,7 +5,7 @@ import type { StopReason } from './events'
 import { billedUsage, type Decision, type Run, type RunStatus, type Spent, statusOf } from './run'
 import { type ModelChoice, modelName } from './setup/model'
 
-/** A run as one row of a list. A fork's figures leave out what it copied, so that rows can be added up. */
+/** A run as one row of a list. Its figures leave out what it copied from another, so that rows can be added up. */
 export interface RunListing {
   id: string
   createdAt: number
@@ -44,13 +44,15 @@ function spentOn({ started, ended }: Decision): Pick<Spent, 'tokens' | 'costUsd'
 
 export function listingOf(id: string, run: Run): RunListing {
   const { turns, setup } = run.main
-  const decisions = run.fork ? run.decisions.filter(({ ended }) => !isCopied(run, ended)) : run.decisions
+  // The loop lists its run at every step, so one that can hold no copies is not searched for them.
+  const mayCopy = run.fork ?? run.imported
+  const decisions = mayCopy ? run.decisions.filter(({ ended }) => !isCopied(run, ended)) : run.decisions
   const spent = run.fork ? decisions.map(spentOn) : turns.map((turn) => turn.spent)
   const mayLack = turns.some(
     ({ spent: { incomplete }, setup: { model, cheaper } }) => incomplete || !model.price || cheaper?.price === null,
   )
   const unknown = mayLack ? decisions.filter(({ ended, model }) => (ended ? ended.costUsd : model.price) === null) : []
-  const isKnown = unknown.length === 0 && (decisions.length > 0 || !run.imported)
+  const isKnown = unknown.length === 0 && (run.decisions.length > 0 || !run.imported)
   const isPartlyKnown = unknown.length > 0 && unknown.every(({ ended, model }) => ended?.unmetered && model.price)
   const startedAt = (run.fork ?? run.events.find(({ at }) => at !== null))?.at ?? null
   return {
@@ -67,7 +69,7 @@ export function listingOf(id: string, run: Run): RunListing {
     stopReason: turns.at(-1)?.stopped?.reason ?? null,
     turns: turns.length,
     modelCalls: decisions.length,
-    toolCalls: run.fork ? [...run.calls.values()].filter((call) => !isCopiedCall(run, call)).length : run.calls.size,
+    toolCalls: mayCopy ? [...run.calls.values()].filter((call) => !isCopiedCall(run, call)).length : run.calls.size,
     tokens: spent.reduce((sum, { tokens }) => sum + tokens, 0),
     costUsd: isKnown ? spent.reduce((sum, { costUsd }) => sum + costUsd, 0) : null,
     ...(isPartlyKnown && { knownUsd: decisions.reduce((sum, each) => sum + spentOn(each).costUsd, 0) }),

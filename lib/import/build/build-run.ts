@@ -5,6 +5,7 @@ import type { Agent, Conversation, Entry } from '../conversation'
 import { digestOf, idsOf } from '../identity'
 import { pause } from '../pause'
 import { priceAttempts, shareTotal } from './price'
+import { addFingerprints } from './fingerprints'
 import { startCall } from './results'
 import { modelOf } from './setup'
 import { type Attempt, clean, type Draft, newThread, recordSetup, type Shared, type Thread } from './thread'
@@ -17,6 +18,12 @@ export interface ImportedRun {
   revision: string
   /** The ids that this conversation had while it was too short to be told from others. This run replaces those. */
   formerIds: string[]
+  /** The id that it would have, had an earlier conversation of its file not opened alike. */
+  sharedId?: string
+  /** Its source names it, as by a session id. Otherwise its id comes from how it opens. */
+  isNamed?: boolean
+  /** Keys by which `Store.linked` finds it. */
+  links?: string[]
   events: readonly RunEvent[]
 }
 
@@ -106,6 +113,9 @@ function withoutShownText(event: RunEvent, next: RunEvent | undefined): RunEvent
   return isShown && onlyText(event.result) ? { ...event, result: [] } : event
 }
 
+export const revisionOfImport = (events: readonly RunEvent[]): Promise<string> =>
+  revisionOf(events.map((event, seq) => withoutShownText(event, events[seq + 1])))
+
 /** The one way from a foreign format to events. They always fold, hold no secret, and invent no guard, time or usage. */
 export async function buildRun(conversation: Conversation, shared: Shared): Promise<ImportedRun> {
   const start = startOf(conversation.entries)
@@ -113,12 +123,14 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
     events: [{ type: 'turn-resumed', seq: 0, at: null }],
     calls: new Map(),
     attempts: [],
+    isRedacted: conversation.assembled ?? false,
     ...shared,
   }
   const main = await addEntries(conversation, draft, start ?? Date.now())
   const { events, attempts, source, opening = { value: main.wanted, removed: [] } } = draft
   if (conversation.total && attempts.every(({ ended }) => !ended.usage)) shareTotal(attempts, conversation.total)
   priceAttempts(attempts, start ?? Date.now())
+  addFingerprints(attempts, conversation)
 
   const { system, catalog, model } = opening.value
   const {
@@ -141,6 +153,6 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
   }
 
   const formerIds = idsOf(conversation)
-  const revision = await revisionOf(events.map((event, seq) => withoutShownText(event, events[seq + 1])))
-  return { id: formerIds.pop() ?? '', revision, formerIds, events }
+  const revision = await revisionOfImport(events)
+  return { id: formerIds.pop() ?? '', revision, formerIds, isNamed: Boolean(conversation.key), events }
 }

@@ -23,8 +23,11 @@ function countSampled(text: string): number {
   return Math.round((tokens * text.length) / (windows * WINDOW))
 }
 
-/** Counts the tokens of one file's context items. Tokenizing all of a large file would take most of the time. */
-export function newCounter(): Counter {
+/**
+ * Counts the tokens of one file's context items. Tokenizing all of a large file would take most of the time. A run
+ * that is built again as it grows keeps its counts in `known`.
+ */
+export function newCounter(known?: WeakMap<Part | ReplyPart, number>): Counter {
   let characters = 0
   // The texts that were counted both ways scale the later rough counts. The sums start high so that a few texts cannot.
   const both = { exact: 1000, rough: 1000 }
@@ -44,9 +47,15 @@ export function newCounter(): Counter {
     return exact
   }
 
+  function countPart(part: Part | ReplyPart): number {
+    if ('text' in part) return count(part.text)
+    return 'rawArgs' in part ? count(part.name) + count(part.rawArgs) : countParts([part])
+  }
+
   return (parts) =>
     parts.reduce((sum, part) => {
-      if ('text' in part) return sum + count(part.text)
-      return sum + ('rawArgs' in part ? count(part.name) + count(part.rawArgs) : countParts([part]))
+      const tokens = known?.get(part) ?? countPart(part)
+      known?.set(part, tokens)
+      return sum + tokens
     }, 0)
 }

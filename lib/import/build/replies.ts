@@ -89,6 +89,7 @@ function emitAttempt(thread: Thread, reply: Reply, { parts, tokens, removed }: R
   if (isCharged) Object.assign(ended, { charged: true })
   const tier = serviceTierOf(reply.tier)
   if (tier) Object.assign(ended, { tier })
+  if (reply.inherited) Object.assign(ended, { inherited: true })
   draft.attempts.push({ started, ended, model: wanted.model })
   return ended.seq
 }

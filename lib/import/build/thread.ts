@@ -2,7 +2,7 @@ import { estimateInput, framingOf } from '../../cost/estimate-input'
 import { type Family, familyOf } from '../../cost/framing/family'
 import { itemTokens, type SizedItem } from '../../cost/framing/prompt'
 import { formatCount } from '../../text/format'
-import { removeSecrets, type SecretFilter } from '../../text/secrets'
+import { kindsRemovedFrom, removeSecrets, type SecretFilter } from '../../text/secrets'
 import type { Content } from '../../trace/content'
 import type { EventOf, NewEvent, RunEvent } from '../../trace/events'
 import type { PricedModel } from '../../trace/setup/model'
@@ -30,10 +30,10 @@ export interface Shared {
   models: Map<string, PricedModel>
 }
 
-export const newShared = (source: string, keys: readonly string[] = []): Shared => ({
+export const newShared = (source: string, keys: readonly string[] = [], count = newCounter()): Shared => ({
   source,
   filter: { keys, shapes: true },
-  count: newCounter(),
+  count,
   systems: new Map(),
   catalogs: new Map(),
   models: new Map(),
@@ -53,6 +53,8 @@ export interface Draft extends Shared {
   events: RunEvent[]
   calls: Map<TraceCall, { call: OpenCall; thread: Thread }>
   attempts: Attempt[]
+  /** Its texts lost their secrets before they came here. */
+  isRedacted: boolean
   /** What the main thread was first sent. */
   opening?: Cleaned<Sent>
 }
@@ -108,7 +110,10 @@ export function emit<Event extends NewEvent>(
   return stamped
 }
 
-export const clean = <T>({ filter }: Shared, value: T): Cleaned<T> => removeSecrets(value, filter)
+export function clean<T>({ filter, isRedacted }: Draft, given: T): Cleaned<T> {
+  const cleaned = removeSecrets(given, filter)
+  return isRedacted ? { value: cleaned.value, removed: kindsRemovedFrom(JSON.stringify(cleaned.value)) } : cleaned
+}
 
 export function counted(draft: Draft, given: Content) {
   const { value: content, removed } = clean(draft, given)

@@ -1,19 +1,17 @@
-import { type JsonObject } from '../../trace/content'
-import { callsOf, type Conversation, type Message, type Reply } from '../conversation'
+import type { JsonObject } from '../../trace/content'
+import { type Exchange, fingerprintOf, newExchangeMaker, type SpanRecord } from '../assembler/span-record'
 import { errorTextOf, isResponse, messagesIn, readResponse, readSettings } from '../exchange'
-import { addRequest, addToHistory, type History, printOf } from '../history'
-import { digestOf, UNIQUE_ID_LENGTH } from '../identity'
-import { decoded, type Loose, objectOf, stringOf, timeOf } from '../json'
+import { digestOf, isRandomId } from '../identity'
+import { decoded, fieldOf, type Loose, objectOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages'
-import { pause } from '../pause'
 
-/** One logged call. */
-export interface Exchange {
+export interface LoggedCall {
   request: JsonObject
   response?: Loose
   error?: Loose
   startedAt?: number | null
   at?: number | null
+  session?: string
 }
 
 const MERGED =
@@ -27,7 +25,9 @@ function bodyOf(value: Loose): Loose {
   return decoded(objectOf(outer).body ?? objectOf(outer).body_raw) ?? outer
 }
 
-export function exchangeIn(record: JsonObject): Exchange | undefined {
+const sessionIn = (owner: Loose) => stringOf(fieldOf(owner, 'sessionId') ?? fieldOf(owner, 'conversationId'))
+
+export function loggedCallIn(record: JsonObject): LoggedCall | undefined {
   if (isResponse(record) && record.role === undefined) return { request: {}, response: record }
   const sent = record.request ?? record.request_body ?? record.responses_create_params ?? record.body
   const response = bodyOf(record.response ?? record.response_body)
@@ -38,67 +38,53 @@ export function exchangeIn(record: JsonObject): Exchange | undefined {
     request,
     response,
     error: record.error,
+    session: sessionIn(record) || sessionIn(record.metadata) || sessionIn(request.metadata) || undefined,
     startedAt: timeOf(objectOf(sent).timestamp ?? record.start_time ?? record.startTime ?? record.timestamp),
     at: timeOf(objectOf(record.response).timestamp ?? record.end_time ?? record.endTime),
   }
 }
 
-/** How a later request shows that it follows this reply, surest first. */
-function keysOf(reply: Reply, [first]: Message[]): string[] {
-  const [call] = callsOf(reply)
-  const said = printOf(reply)
-  const opened = digestOf(`${first ? printOf(first) : ''}\n${said}`)
-  const ids = !call
-    ? []
-    : call.id.length >= UNIQUE_ID_LENGTH
-      ? [`call ${call.id}`]
-      : [`${opened} ${call.id} ${call.rawArgs.slice(0, 200)}`]
-  return [...ids, opened, ...(said.length > 100 ? [digestOf(said)] : [])]
+/** Equal for one call that was logged twice, in one file or in two. */
+function identityOf({ context = [], continues, reply }: Exchange): string {
+  const answer = isRandomId(reply.id) ? reply.id : reply
+  return digestOf(JSON.stringify([context.map(fingerprintOf), continues, answer]))
 }
 
-/** Sorts logged calls into conversations, which may be interleaved. A request joins the one whose reply it repeats. */
-export function newCallLog() {
-  const conversations: Conversation[] = []
-  const followers = new Map<string, History & { notes: string[] }>()
+/** Reads the calls of one log, each as a trace of its own. */
+export function newCallReader(): (call: LoggedCall) => SpanRecord {
+  const exchangeOf = newExchangeMaker()
+  const seen = new Map<string, number>()
 
-  async function add({ request: body, response, error, startedAt, at }: Exchange): Promise<void> {
-    await pause()
-    const request = { ...readSettings(body), messages: readMessages(messagesIn(body)) }
-    const said = request.messages.filter(({ role }) => role !== 'system')
-    const repeated = said.findLast((message) => message.role === 'model')
-    const upTo = (last: Message | undefined) => digestOf([said[0], last].map((each) => each && printOf(each)).join())
-    const retry = `failed ${upTo(said.at(-1))}`
-    const keys = [
-      retry,
-      `response ${request.continues}`,
-      ...(repeated ? [...keysOf(repeated, said), `unread ${upTo(said[said.indexOf(repeated) - 1])}`] : []),
-    ]
-    const known = keys.map((key) => followers.get(key)).find(Boolean)
-    const history = known ?? { entries: [], context: [], notes: [] }
-    if (!known) conversations.push(history)
-    const note = (text: string) => history.notes.includes(text) || history.notes.push(text)
-    followers.delete(retry)
-
+  return ({ request: body, response, error, startedAt, at, session }) => {
     const { output, reply } = readResponse(response)
     if (error) reply.error = errorTextOf(error)
     reply.model ??= stringOf(body.model)
     reply.startedAt = startedAt ?? reply.startedAt
     reply.at = at ?? reply.at
-    addRequest(history, {
-      ...request,
-      tools: request.tools ?? (said.length > 0 && !request.continues ? [] : undefined),
-    })
-    for (const message of output) addToHistory(history, message)
+    const { system, tools, continues } = readSettings(body)
+    const messages = readMessages(messagesIn(body))
+    const isWhole = !continues && messages.some(({ role }) => role !== 'system')
+    const exchange = exchangeOf({ system, tools: tools ?? (isWhole ? [] : undefined), continues, messages }, reply)
+    const place = output.indexOf(reply)
+    if (output.length > 1) Object.assign(exchange, { before: output.slice(0, place), after: output.slice(place + 1) })
 
-    if (output.length > 1) note(MERGED)
-    if (reply.error !== undefined) return void followers.set(retry, history)
-    if (reply.lacks) {
-      note(UNREAD)
-      followers.set(`unread ${upTo(said.at(-1))}`, history)
+    // With no id and no time, nothing shows that two equal calls are one.
+    const identity = identityOf(exchange)
+    const earlier = reply.id || reply.startedAt || reply.at ? 0 : (seen.get(identity) ?? 0)
+    seen.set(identity, earlier + 1)
+    const note = output.length > 1 ? MERGED : reply.lacks && reply.error === undefined ? UNREAD : undefined
+    return {
+      traceId: `${identity}${earlier || ''}`,
+      id: 'call',
+      parentId: '',
+      name: '',
+      start: reply.startedAt ?? reply.at ?? null,
+      end: reply.at ?? null,
+      service: '',
+      kind: 'model',
+      session,
+      exchange,
+      notes: note ? [note] : undefined,
     }
-    for (const key of [...keysOf(reply, said), ...(reply.id ? [`response ${reply.id}`] : [])])
-      followers.set(key, history)
   }
-
-  return { conversations, add }
 }

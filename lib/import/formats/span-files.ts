@@ -1,33 +1,23 @@
 import { plural } from '../../text/format'
 import { isJsonObject, type JsonObject } from '../../trace/content'
+import { newExchangeMaker } from '../assembler/span-record'
 import type { Format } from '../conversation'
 import { fieldOf, listOf, numberOf, objectOf, objectsOf, stringOf, written } from '../json'
-import { pause } from '../pause'
-import { conversationOf } from '../spans/conversation-of'
 import { attributesOf, idOf, otlpSpans, readSpan, resourcesIn, withEvents } from '../spans/otlp'
+import { recordOf } from '../spans/record-of'
 import type { Span } from '../spans/span'
-import { slimmed } from '../spans/tree'
 
-/** A format of spans. A trace may be spread over the whole file, so its runs are made at the end. */
 export const spanFormat = (format: Omit<Format, 'read'>, spansIn: (record: JsonObject) => Iterable<Span>): Format => ({
   ...format,
   async *read(records, notes) {
-    const traces = new Map<string, Span[]>()
-    let [nameless, idle] = [0, 0]
+    const exchangeOf = newExchangeMaker()
+    let nameless = 0
     for await (const record of records)
       for (const span of isJsonObject(record) ? spansIn(record) : []) {
-        await pause()
-        if (!span.traceId || !span.id) nameless++
-        else if (!traces.get(span.traceId)?.push(slimmed(span))) traces.set(span.traceId, [slimmed(span)])
+        if (span.traceId && span.id) yield recordOf(span, exchangeOf)
+        else nameless++
       }
-    for (const [id, spans] of traces) {
-      traces.delete(id)
-      const conversation = await conversationOf(spans)
-      if (conversation) yield conversation
-      else idle++
-    }
     if (nameless > 0) notes.push(`Left unread: ${plural(nameless, 'span')} with no trace id or span id.`)
-    if (idle > 0) notes.push(`Left out: ${plural(idle, 'trace')} with no model call or tool call.`)
   },
 })
 

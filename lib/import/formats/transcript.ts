@@ -1,14 +1,15 @@
 import { plural } from '../../text/format'
 import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
+import type { SpanRecord } from '../assembler/span-record'
 import type { Conversation, Format } from '../conversation'
 import { isResponse, messagesIn } from '../exchange'
-import { printOf } from '../history'
+import { contentKeyOf } from '../history'
 import { fieldOf, listOf, type Loose, objectOf, objectsOf, stringOf } from '../json'
 import { isBareItem, isMessage } from '../messages'
 import { foldStream, plainBodyOf } from '../streams/fold-stream'
 import { foldedRecords } from '../streams/folded-records'
 import { CONVERT, NoTraceError } from '../unreadable-error'
-import { type Exchange, exchangeIn, newCallLog } from './call-log'
+import { type LoggedCall, loggedCallIn, newCallReader } from './call-log'
 import { mismatchIn, readTranscript } from './read-transcript'
 
 const isMessageList = (value: Loose) => Array.isArray(value) && value.slice(0, 5).some(isMessage)
@@ -21,20 +22,21 @@ function transcriptIn(record: JsonObject): Loose {
     : Object.values(record).find(isMessageList)
 }
 
-const printsOf = ({ entries }: Conversation) =>
-  entries.flatMap((entry) => ('content' in entry || 'parts' in entry ? printOf(entry) : []))
+const contentKeysOf = ({ entries }: Conversation) =>
+  entries.flatMap((entry) => ('content' in entry || 'parts' in entry ? contentKeyOf(entry) : []))
 
 /** In a log of request bodies alone, each holds all of the one before it. */
 function isExtended(earlier: Conversation, later: Conversation): boolean {
   const isRequest = earlier.entries.at(-1)?.role !== 'model'
   if (!isRequest || earlier.salt !== later.salt || earlier.entries.length >= later.entries.length) return false
-  const prints = printsOf(later)
-  return printsOf(earlier).every((print, index) => print === prints[index])
+  const keys = contentKeysOf(later)
+  return contentKeysOf(earlier).every((key, index) => key === keys[index])
 }
 
 /** A file may hold transcripts, messages one to a record, and logged calls, in any mixture. */
-async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenerator<Conversation> {
-  const log = newCallLog()
+async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenerator<Conversation | SpanRecord> {
+  const readCall = newCallReader()
+  let hasCalls = false
   const loose: Json[] = []
   let held: Conversation | undefined
   const mismatches: string[] = []
@@ -56,9 +58,10 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
   }
 
   for await (const record of foldedRecords(records)) {
-    const exchange = isJsonObject(record) ? exchangeIn(record) : undefined
+    const call = isJsonObject(record) ? loggedCallIn(record) : undefined
+    hasCalls ||= call !== undefined
     const messages = Array.isArray(record) ? record : transcriptIn(objectOf(record))
-    if (exchange) await log.add(exchange)
+    if (call) yield readCall(call)
     else if (isMessage(record)) loose.push(record)
     else if (typeof messages === 'string' || isMessageList(messages)) yield* add(messages, objectOf(record))
     else if (Array.isArray(record) && record.length === 0) yield* addLoose()
@@ -69,12 +72,11 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
   }
   yield* addLoose()
   const [mismatch] = mismatches
-  if (mismatch && !held && log.conversations.length === 0)
+  if (mismatch && !held && !hasCalls)
     throw new NoTraceError(
       `it resembles a list of messages, but holds ${mismatch}, so its bill would be wrong. ${CONVERT}`,
     )
   if (held) yield held
-  yield* log.conversations
   if (mismatch)
     notes.push(
       `Left unread: ${plural(mismatches.length, 'transcript')} in another format. The first holds ${mismatch}.`,
@@ -84,7 +86,7 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
 
 /** A record's bodies, and its first messages and their parts: what tells the providers apart. */
 function samplesOf(record: JsonObject) {
-  const { request, response }: Exchange = exchangeIn(record) ?? { request: record }
+  const { request, response }: LoggedCall = loggedCallIn(record) ?? { request: record }
   const listed = isMessage(record) ? [record] : listOf(transcriptIn(request))
   const messages = objectsOf(listed.slice(0, 200))
   const answer = objectOf(foldStream([record])?.body ?? listOf(plainBodyOf(response))[0])

@@ -1,11 +1,13 @@
-import { callsOf, type Reply } from '../conversation'
+import type { Exchange, SpanRecord } from '../assembler/span-record'
+import { callsOf } from '../conversation'
 import { pause } from '../pause'
-import { ranOf, replyOf, usageOf } from './facts'
-import type { Span } from './span'
+import { mergeExchanges } from './merge-exchanges'
 import { endOf, nearest, type Node, startOf } from './tree'
 
-/** One model call or one tool call, with all the spans that record it, the innermost first. */
-export type Step = { node: Node; spans: Span[] } & ({ reply: Reply } | { ran: ReturnType<typeof ranOf> })
+/** One model call or one tool call, at the innermost span that records it. */
+export type Step = { node: Node } & ({ exchange: Exchange } | { ran: NonNullable<SpanRecord['ran']> })
+
+const usageOf = ({ record }: Node) => record.exchange?.reply.usage
 
 /**
  * The span of the same call that this one lies in. A model span under a tool is another call, and so is one under an
@@ -15,14 +17,14 @@ function wrapperOf(node: Node): Node | undefined {
   const above = nearest(node, ({ kind }) => kind && kind !== 'other')
   if (above?.kind === node.kind) return above
   const outer = node.kind === 'model' ? nearest(node, ({ kind }) => kind === 'model' || kind === 'tool') : undefined
-  return outer?.kind === 'model' && !usageOf([outer.span]) ? outer : undefined
+  return outer?.kind === 'model' && !usageOf(outer) ? outer : undefined
 }
 
 /** Two instrumentations may each record a call without either span being the other's parent. */
 function isTwin(a: Node, b: Node): boolean {
-  if (a.span.name === b.span.name || startOf(b) >= endOf(a) || endOf(b) > endOf(a) + 1) return false
-  const [first, second] = [usageOf([a.span]), usageOf([b.span])]
-  return first !== null && first.inputTokens === second?.inputTokens && first.outputTokens === second.outputTokens
+  if (a.record.name === b.record.name || startOf(b) >= endOf(a) || endOf(b) > endOf(a) + 1) return false
+  const [first, second] = [usageOf(a), usageOf(b)]
+  return Boolean(first && first.inputTokens === second?.inputTokens && first.outputTokens === second.outputTokens)
 }
 
 /** Only innermost model spans are calls. A wrapper adds what it knows, unless it wraps several. */
@@ -40,13 +42,15 @@ async function modelSteps(nodes: Node[]) {
   const uses = new Map<Node, number>()
   for (const { chain } of chains) for (const node of chain) uses.set(node, (uses.get(node) ?? 0) + 1)
 
-  const steps: (Step & { reply: Reply })[] = []
+  const steps: { node: Node; exchange: Exchange }[] = []
   for (const { node, chain } of chains) {
     await pause()
-    const spans = chain.filter((each) => uses.get(each) === 1).map(({ span }) => span)
+    const [inner, ...outer] = chain.flatMap((each) => (uses.get(each) === 1 && each.record.exchange) || [])
+    if (!inner) continue
+    const exchange = outer.reduce(mergeExchanges, inner)
     const last = steps.at(-1)
-    if (last && isTwin(last.node, node)) last.reply = replyOf((last.spans = [...last.spans, ...spans]))
-    else steps.push({ node, spans, reply: replyOf(spans) })
+    if (last && isTwin(last.node, node)) last.exchange = mergeExchanges(last.exchange, exchange)
+    else steps.push({ node, exchange })
   }
   return steps
 }
@@ -54,19 +58,18 @@ async function modelSteps(nodes: Node[]) {
 /** In the order they started. */
 export async function stepsOf(nodes: Node[]): Promise<Step[]> {
   const models = await modelSteps(nodes)
-  const asked = new Set(models.flatMap(({ reply }) => callsOf(reply).map(({ name }) => name)))
+  const asked = new Set(models.flatMap(({ exchange }) => callsOf(exchange.reply).map(({ name }) => name)))
   // Langfuse's older SDKs give a tool a plain span, which only its name gives away.
   for (const node of nodes)
-    if (node.kind === 'other' && 'langfuse.observation.type' in node.span.attributes && asked.has(node.span.name))
-      node.kind = 'tool'
+    if (node.kind === 'other' && node.record.ran && asked.has(node.record.name)) node.kind = 'tool'
 
   const steps = new Map<Node, Step>(models.map((step) => [step.node, step]))
   for (const node of nodes) {
     await pause()
-    if (node.kind !== 'tool') continue
-    const [ran, wrapper] = [ranOf([node.span]), wrapperOf(node)]
-    if (wrapper && ranOf([wrapper.span]).name === ran.name) node.kind = 'other'
-    else steps.set(node, { node, spans: [node.span], ran })
+    const { ran } = node.record
+    if (node.kind !== 'tool' || !ran) continue
+    if (wrapperOf(node)?.record.ran?.name === ran.name) node.kind = 'other'
+    else steps.set(node, { node, ran })
   }
   return nodes.flatMap((node) => steps.get(node) ?? [])
 }

@@ -1,0 +1,66 @@
+import { groupBy } from '../../cost/sum'
+import { callsOf } from '../conversation'
+import { chainsOf } from './chains'
+import { callKey, isGuess } from './continuation'
+import type { Trace } from './trace'
+
+/** The traces of one conversation, which become one run. */
+export interface Assembly {
+  /** The first is where it begins. */
+  traces: Trace[]
+  /** What it is stored under, so that traces which come later can find it. */
+  links: string[]
+  /** The links of conversations that it may be a part of. The `likely` ones matter only if no `sure` one is found. */
+  seeks: Record<'sure' | 'likely', string[]>
+}
+
+export const traceLink = (id: string): string => `trace ${id}`
+
+const sessionLink = ({ service, session }: Trace) => session && JSON.stringify(['session', service, session])
+
+/** Which chain asked for each call. A tool that is traced apart from its model call belongs there. */
+function chainsByCall(chains: Trace[][]): Map<string, Trace[]> {
+  const byCall = new Map<string, Trace[]>()
+  for (const chain of chains)
+    for (const step of chain.flatMap(({ steps }) => steps))
+      for (const { id } of 'exchange' in step ? callsOf(step.exchange.reply) : [])
+        for (const key of callKey(id)) byCall.set(key, chain)
+  return byCall
+}
+
+/** Sorts traces into conversations: those of one session, and those that continue one another. They come in the order given. */
+export function assemble(traces: readonly Trace[]): Assembly[] {
+  const { chains, settled } = chainsOf(traces)
+  const places = new Map<Trace | undefined, number>(traces.map((trace, place) => [trace, place]))
+  const placeOf = (group: Trace[][]) => places.get(group[0]?.[0]) ?? 0
+  const loneCall = ([trace]: Trace[]) => (trace?.first ? undefined : trace?.asks[0]?.key)
+  const byCall = chains.some(loneCall) ? chainsByCall(chains) : undefined
+  const conversations = groupBy(chains, (own) => {
+    const chain = byCall?.get(loneCall(own) ?? '') ?? own
+    return [...own, ...chain].map(sessionLink).find(Boolean) ?? chain
+  })
+  return [...conversations.values()]
+    .toSorted((a, b) => placeOf(a) - placeOf(b))
+    .map((group) => {
+      const own = group.flat()
+      const sessions = [...new Set(own.flatMap((trace) => sessionLink(trace) ?? []))]
+      const asks = own.flatMap((trace) => (settled.start.has(trace) ? [] : trace.asks))
+      const offers = own.flatMap((trace) => (settled.end.has(trace) ? [] : trace.offers))
+      const offerLinks = (guessed: boolean) =>
+        asks.flatMap(({ clue, key }) => (isGuess(clue) === guessed ? `offers ${key}` : []))
+      return {
+        traces: own,
+        links: [
+          ...own.map(({ id }) => traceLink(id)),
+          ...sessions,
+          // A retry comes after its failure, so no conversation waits for one.
+          ...asks.flatMap(({ clue, key }) => (clue === 'retry' ? [] : `asks ${key}`)),
+          ...offers.map((key) => `offers ${key}`),
+        ],
+        seeks: {
+          sure: [...sessions, ...offerLinks(false)],
+          likely: [...offerLinks(true), ...offers.map((key) => `asks ${key}`)],
+        },
+      }
+    })
+}

@@ -1,0 +1,112 @@
+import { textOf } from '../../trace/content'
+import { callsOf, type Message, type Reply } from '../conversation'
+import { contentKeyOf } from '../history'
+import { digestOf, UNIQUE_ID_LENGTH } from '../identity'
+import type { Exchange } from './span-record'
+
+/*
+ * How one exchange is known to continue another. The earlier one offers keys, and the later one asks for keys. Both are
+ * worked out from the exchange alone, so they can be stored and matched in any order of arrival.
+ */
+
+/**
+ * The surest first.
+ * - `response`: it names the response that it goes on from.
+ * - `retry`: it sends again what a failed call sent.
+ * - `prefix-and-call`, `call`, `prefix`: it repeats the other's context and reply, or the id of that reply's call.
+ * - `unread`: it repeats the context of a call whose reply is not recorded.
+ * - `reply`: it repeats the reply, in a context that was masked, cut or summarised.
+ * - `gap`: it repeats the other's context and reply, and then replies whose own calls are missing.
+ */
+export const CLUES = ['response', 'retry', 'prefix-and-call', 'call', 'prefix', 'unread', 'reply', 'gap'] as const
+export type Clue = (typeof CLUES)[number]
+
+export interface Ask {
+  clue: Clue
+  key: string
+}
+
+/** The clues that leave room for a better match to come. */
+export const isGuess = (clue: Clue): boolean => clue === 'reply' || clue === 'gap'
+
+/** How many calls in a row may be missing from a conversation that is still joined. */
+const LONGEST_GAP = 3
+/** A reply this long is not what a model says to just anyone. */
+const DISTINCT_REPLY = 100
+
+const digests = new WeakMap<Message, string>()
+function digestOfContent(message: Message): string {
+  const digest = digests.get(message) ?? digestOf(contentKeyOf(message))
+  digests.set(message, digest)
+  return digest
+}
+
+const saidIn = ({ context = [] }: Exchange) => context.filter(({ role }) => role !== 'system')
+const prefixKey = (messages: Message[]) => digestOf(messages.map(digestOfContent).join(''))
+export const callKey = (id: string): string[] => (id.length >= UNIQUE_ID_LENGTH ? [`call ${id}`] : [])
+
+/** The keys of a context that ends in a reply. */
+function keysAfter(before: Message[], reply: Reply): Ask[] {
+  const [call] = callsOf(reply)
+  const prefix = `prefix ${prefixKey([...before, reply])}`
+  return [
+    ...callKey(call?.id ?? '').flatMap((key): Ask[] => [
+      { clue: 'prefix-and-call', key: `${prefix} ${key}` },
+      { clue: 'call', key },
+    ]),
+    { clue: 'prefix', key: prefix },
+    { clue: 'reply', key: `reply ${digestOfContent(reply)}` },
+  ]
+}
+
+export function asksOf(exchange: Exchange): Ask[] {
+  const said = saidIn(exchange)
+  const asks: Ask[] = exchange.continues ? [{ clue: 'response', key: `response ${exchange.continues}` }] : []
+  if (said.length > 0) asks.push({ clue: 'retry', key: `failed ${prefixKey(said)}` })
+  let seen = 0
+  for (let index = said.length - 1; index >= 0 && seen <= LONGEST_GAP; index--) {
+    const reply = said[index]
+    if (reply?.role !== 'model') continue
+    const before = said.slice(0, index)
+    if (seen++ > 0) asks.push({ clue: 'gap', key: `prefix ${prefixKey([...before, reply])}` })
+    else asks.push(...keysAfter(before, reply), { clue: 'unread', key: `unread ${prefixKey(before)}` })
+  }
+  return asks
+}
+
+export function offersOf(exchange: Exchange): string[] {
+  const { reply, before = [] } = exchange
+  const said = saidIn(exchange)
+  // A failed call leaves its conversation's end where it was.
+  if (reply.error !== undefined) return asksOf(exchange).flatMap(({ clue, key }) => (clue === 'gap' ? [] : key))
+  const named = [...(reply.id ? [`response ${reply.id}`] : []), ...callsOf(reply).flatMap(({ id }) => callKey(id))]
+  if (reply.lacks) return said.length > 0 ? [...named, `unread ${prefixKey(said)}`] : named
+  return [...new Set([...named, ...keysAfter([...said, ...before], reply).map(({ key }) => key)])]
+}
+
+/**
+ * Whether `later`, which repeats the reply of `earlier`, holds an edited form of its context. Observations may differ,
+ * and messages may be gone or shortened. One that is new, such as a summary, needs a reply that is distinct.
+ */
+export function isEditedForm(earlier: Exchange, later: Exchange): boolean {
+  const known = saidIn(earlier)
+  const knownDigests = new Set(known.map(digestOfContent))
+  const said = saidIn(later)
+  const textIn = (message: Message | undefined) => (message?.role === 'user' ? textOf(message.content) : '')
+  const question = textIn(known.findLast(({ role }) => role === 'user'))
+  const repeated = said.slice(
+    0,
+    Math.max(
+      0,
+      said.findLastIndex(({ role }) => role === 'model'),
+    ),
+  )
+  const spoken = repeated.filter(({ role }) => role !== 'tool')
+  const strange = spoken.filter(
+    (message) =>
+      !knownDigests.has(digestOfContent(message)) && !(textIn(message) && question.includes(textIn(message))),
+  )
+  return textOf(earlier.reply.parts).length > DISTINCT_REPLY
+    ? strange.length <= 1
+    : strange.length === 0 && spoken.length > 0
+}

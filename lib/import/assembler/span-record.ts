@@ -1,0 +1,91 @@
+import { removeSecrets, type SecretFilter } from '../../text/secrets'
+import type { Message, Reply, Result } from '../conversation'
+import { joinReplies, type Request } from '../exchange'
+import { digestOf } from '../identity'
+import type { Loose } from '../json'
+import type { SpanKind } from '../spans/conventions'
+import type { Span } from '../spans/span'
+
+/** One model request with its reply. Its `setup` and messages are shared with other exchanges, and never changed. */
+export interface Exchange {
+  setup: Pick<Request, 'system' | 'tools'>
+  /** Absent where the source does not record what was sent. */
+  context?: Message[]
+  continues?: string
+  reply: Reply
+  /** What a harness merged into the response, before the reply and after it. */
+  before?: Message[]
+  after?: Message[]
+}
+
+/** What one span says, in no convention's terms. A call in a request log is a trace of one such span. */
+export interface SpanRecord extends Omit<Span, 'attributes' | 'dropped' | 'error'> {
+  kind?: SpanKind
+  session?: string
+  exchange?: Exchange
+  ran?: Result & { args: Loose }
+  /** The setting that makes its sender record content, if it holds none. */
+  capture?: string
+  /** Sentences for the run, on what is missing or was assumed. */
+  notes?: string[]
+}
+
+const fingerprints = new WeakMap<object, string>()
+
+/** Equal for equal messages or set-ups. */
+export function fingerprintOf(value: object): string {
+  const known = fingerprints.get(value)
+  if (known) return known
+  const fingerprint = digestOf(JSON.stringify(value))
+  fingerprints.set(value, fingerprint)
+  return fingerprint
+}
+
+function newPool<T extends object>(): (value: T) => T {
+  const pool = new Map<string, T>()
+  return (value) => {
+    const fingerprint = digestOf(JSON.stringify(value))
+    const known = pool.get(fingerprint)
+    if (known) return known
+    pool.set(fingerprint, value)
+    fingerprints.set(value, fingerprint)
+    return value
+  }
+}
+
+export type ExchangeMaker = (request: Request, reply: Reply) => Exchange
+
+/** Makes the exchanges of one file or export. Each request repeats the one before it, so a message is kept only once. */
+export function newExchangeMaker(): ExchangeMaker {
+  const [messageLike, setupLike] = [newPool<Message>(), newPool<Exchange['setup']>()]
+  return ({ system, tools, messages, continues }, reply) => ({
+    setup: setupLike({ system, tools }),
+    context: messages && joinReplies(messages).map(messageLike),
+    continues,
+    reply,
+  })
+}
+
+/** Removes the secrets from records, so that they can be stored. What records share is read once. */
+export function newRedactor(filter: SecretFilter): (record: SpanRecord) => SpanRecord {
+  const clean = <T>(value: T) => removeSecrets(value, filter).value
+  function once<T extends object>(): (value: T) => T {
+    const cleaned = new WeakMap<T, T>()
+    return (value) => {
+      const known = cleaned.get(value)
+      if (known) return known
+      const made = clean(value)
+      cleaned.set(value, made)
+      return made
+    }
+  }
+  const [cleanMessage, cleanSetup] = [once<Message>(), once<Exchange['setup']>()]
+  return ({ exchange, ...record }) => {
+    if (!exchange) return clean(record)
+    const { setup, context, ...own } = exchange
+    return {
+      exchange: { setup: cleanSetup(setup), context: context?.map(cleanMessage), ...clean(own) },
+      ...clean(record),
+    }
+  }
+}

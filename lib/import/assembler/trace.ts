@@ -1,0 +1,51 @@
+import { digestOf } from '../identity'
+import { ownersOf } from '../spans/owners'
+import { type Step, stepsOf } from '../spans/steps'
+import { type Node, treeOf } from '../spans/tree'
+import { type Ask, asksOf, callKey, offersOf } from './continuation'
+import type { Exchange, SpanRecord } from './span-record'
+
+/** The spans that share a trace id. A trace is never split between conversations. */
+export interface Trace {
+  id: string
+  /** By span id. */
+  records: Map<string, SpanRecord>
+  steps: Step[]
+  /** For each step, the span whose sub-agent it belongs to. */
+  owners: (Node | undefined)[]
+  start: number | null
+  service: string
+  session?: string
+  /** The main thread's first and last. */
+  first?: Exchange
+  last?: Exchange
+  asks: Ask[]
+  offers: string[]
+}
+
+/** A run that holds several traces has the id of one of them. */
+export const runIdOfTrace = (traceId: string): string => `t_${digestOf(`trace ${traceId}`)}`
+
+/** The records of one trace, in any order and perhaps repeated. */
+export async function traceOf(id: string, given: Iterable<SpanRecord>): Promise<Trace> {
+  const nodes = await treeOf(given)
+  const steps = await stepsOf(nodes)
+  const owners = ownersOf(steps)
+  const main = steps.flatMap((step, index) => ('exchange' in step && !owners[index] ? step.exchange : []))
+  const [first, last] = [main[0], main.at(-1)]
+  const lead = (steps[0]?.node ?? nodes[0])?.record
+  const ran = steps.flatMap((step) => ('ran' in step ? callKey(step.ran.id) : []))
+  return {
+    id,
+    records: new Map(nodes.map(({ record }) => [record.id, record])),
+    steps,
+    owners,
+    start: lead?.start ?? null,
+    service: lead && !lead.service.startsWith('unknown_service') ? lead.service : '',
+    session: nodes.find(({ record }) => record.session)?.record.session,
+    first,
+    last,
+    asks: first ? asksOf(first) : ran.slice(0, 1).map((key) => ({ clue: 'call', key })),
+    offers: last ? offersOf(last) : [],
+  }
+}
