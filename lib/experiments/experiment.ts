@@ -1,4 +1,4 @@
-import { formatCount, formatUsd } from '../text/format'
+import { formatCount, formatUsd, plural } from '../text/format'
 import type { Estimate, Limit, Shape, Spend, Stop, Trial } from './trial'
 
 /** `selection` asks a model for one decision a trial; `compare` runs a whole turn. */
@@ -35,9 +35,12 @@ export const STOP_WORDS: Record<Stop['reason'], string> = {
   failed: 'Failed',
 }
 
-export function formatSpend({ tokens, costUsd, unpricedTokens }: Spend): string {
+function amountOf({ tokens, costUsd, unpricedTokens }: Spend): string {
   const size = `${formatCount(tokens)} tokens`
   if (unpricedTokens === 0) return `${formatUsd(costUsd)} for ${size}`
   if (unpricedTokens === tokens) return `${size}, with no known price`
   return `${formatUsd(costUsd)} for ${size}, of which ${formatCount(unpricedTokens)} have no known price`
 }
+
+export const formatSpend = (spend: Spend): string =>
+  `${amountOf(spend)}${spend.dropped ? `, with an estimate for ${plural(spend.dropped, 'request')} stopped in flight` : ''}`

@@ -1,13 +1,32 @@
 import { costOf } from '../cost/cost-of'
+import { countParts } from '../cost/count-tokens'
+import { priceCall } from '../cost/price-call'
+import type { ModelResult } from '../models/model'
 import { NO_USAGE } from '../trace/reply'
-import type { BilledUsage } from '../trace/run'
+import { billedUsage } from '../trace/run'
 import type { PricedModel } from '../trace/setup/model'
 import type { Cost } from './trial'
 
-export const priced = (usage: BilledUsage, { price }: PricedModel): Cost => ({
-  tokens: usage.inputTokens + usage.outputTokens,
-  costUsd: price && costOf(usage, price),
+export const guess = ({ price }: PricedModel, inputTokens: number, outputTokens: number): Cost => ({
+  tokens: inputTokens + outputTokens,
+  costUsd: price && costOf({ ...NO_USAGE, inputTokens, outputTokens }, price),
 })
 
-export const guess = (model: PricedModel, inputTokens: number, outputTokens: number): Cost =>
-  priced({ ...NO_USAGE, inputTokens, outputTokens }, model)
+/** A request that was stopped before its usage came is counted at its estimate, since the provider had begun on it. */
+export function costOfReply(model: PricedModel, estimatedInput: number, reply: ModelResult): Cost {
+  const { chargedUsd, ...received } = reply
+  const ended = {
+    ...received,
+    type: 'error' in reply ? 'model-failed' : 'model-replied',
+    tokens: countParts(reply.parts),
+    costUsd: chargedUsd ?? null,
+    charged: chargedUsd === undefined ? undefined : true,
+  } as const
+  const { costUsd, unmetered } = priceCall({ started: { estimatedInput }, ended, model }, Date.now())
+  const { inputTokens, outputTokens } = billedUsage({ estimatedInput }, { ...ended, unmetered })
+  return {
+    tokens: inputTokens + outputTokens,
+    costUsd: unmetered && model.price ? unmetered.estimatedUsd : costUsd,
+    dropped: unmetered && 1,
+  }
+}

@@ -1,6 +1,7 @@
 import { type Clock, sleep } from '../loop/clock'
 import { retryDelay } from '../models/retry-delay'
 import { formatCount, formatUsd } from '../text/format'
+import { type Account, budgetOf, limitedAttempt, type Meter } from './budget'
 import {
   addCost,
   type Attempt,
@@ -19,8 +20,8 @@ import {
 const RATE_LIMIT_RETRIES = 6
 const MOST_FAILURES_IN_A_ROW = 10
 
-/** One attempt at one item. It returns a provider's failure, and throws only for a fault that no retry can cure. */
-export type RunTrial<Result> = (item: TrialItem, signal: AbortSignal) => Promise<Attempt<Result>>
+/** One attempt at one item. It returns a provider's failure, and throws only for a fault that no retry can cure. Every model call goes through `meter`. */
+export type RunTrial<Result> = (item: TrialItem, signal: AbortSignal, meter: Meter) => Promise<Attempt<Result>>
 
 export interface Runner<Result> {
   shape: Shape
@@ -35,30 +36,37 @@ export interface Runner<Result> {
   signal: AbortSignal
 }
 
-/** The spending limit. A trial in flight holds its estimate, or the most that its variant has yet cost if that is more. */
-function budgetOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
-  let { spent } = settle(earlier)
+const larger = (a: Cost, b: Cost = a): Cost => ({
+  tokens: Math.max(a.tokens, b.tokens),
+  costUsd: a.costUsd === null && b.costUsd === null ? null : Math.max(a.costUsd ?? 0, b.costUsd ?? 0),
+})
+
+/**
+ * Starts a trial only if it is likely to end within the limit, going by its estimate or the most that its variant has
+ * yet cost. The budget is what holds it to the limit.
+ */
+function admissionOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
+  const budget = budgetOf(limit, settle(earlier).spent)
   const dearest = new Map<number, Cost>()
-  const held = new Map<TrialItem, Cost>()
-  const larger = (a: Cost, b: Cost = a): Cost => ({
-    tokens: Math.max(a.tokens, b.tokens),
-    costUsd: a.costUsd === null && b.costUsd === null ? null : Math.max(a.costUsd ?? 0, b.costUsd ?? 0),
-  })
+  const expected = new Map<Account, Cost>()
   const learn = ({ variant, cost }: Trial<Result>) => dearest.set(variant, larger(cost, dearest.get(variant)))
   earlier.forEach(learn)
   return {
-    hold(item: TrialItem): boolean {
+    admit(item: TrialItem): Account | undefined {
       const cost = larger(estimate(item), dearest.get(item.variant))
-      const fits = isWithin([...held.values(), cost].reduce(addCost, spent), limit)
-      if (fits) held.set(item, cost)
-      return fits
+      const flying = [...expected].map(([{ paid }, likely]) => larger(paid, likely))
+      if (!isWithin([...flying, cost].reduce(addCost, budget.spent()), limit)) return undefined
+      const account = budget.open()
+      expected.set(account, cost)
+      return account
     },
-    pay(item: TrialItem, trial: Trial<Result>): void {
-      held.delete(item)
-      spent = addCost(spent, trial.cost)
+    pay(account: Account, trial: Trial<Result>): void {
+      expected.delete(account)
+      budget.close(account, trial.cost)
       learn(trial)
     },
     reached(item: TrialItem): Stop {
+      const spent = budget.spent()
       const used =
         estimate(item).costUsd === null
           ? `${formatCount(spent.unpricedTokens)} of ${formatCount(limit.tokens ?? 0)} tokens are`
@@ -85,16 +93,20 @@ export async function runTrials<Result>(runner: Runner<Result>): Promise<Stop> {
     .toSorted((a, b) => Number(tried.has(keyOf(a))) - Number(tried.has(keyOf(b))))
     .toReversed()
     .map((item) => ({ item, tries: 0 }))
-  const budget = budgetOf(runner)
+  const admission = admissionOf(runner)
   const flying = new Set<Promise<void>>()
   const thrown: unknown[] = []
   let [width, backingOff, failuresInARow] = [1, 0, 0]
   let stop: Stop | undefined
+  let isAtLimit = false
 
-  async function attempt({ item, tries }: (typeof waiting)[number]): Promise<void> {
-    const trial = { ...item, ...(await runner.run(item, signal)) }
-    budget.pay(item, trial)
+  async function attempt({ item, tries }: (typeof waiting)[number], account: Account): Promise<void> {
+    const given = await runner.run(item, signal, account.meter)
+    const trial = { ...item, ...(account.limited ? limitedAttempt(given.cost) : given) }
+    admission.pay(account, trial)
     await runner.save(trial)
+    isAtLimit ||= account.limited === 'stop'
+    if (account.limited) return void waiting.push({ item, tries })
     if ('result' in trial) return void ([width, failuresInARow] = [Math.min(width + 1, limit.concurrency), 0])
 
     const { kind, message } = trial.failure
@@ -117,15 +129,16 @@ export async function runTrials<Result>(runner: Runner<Result>): Promise<Stop> {
 
   for (;;) {
     const next = stop || signal.aborted || thrown.length > 0 ? undefined : waiting.at(-1)
-    if (next && !backingOff && flying.size < width && budget.hold(next.item)) {
+    const account = next && !isAtLimit && !backingOff && flying.size < width && admission.admit(next.item)
+    if (account) {
       waiting.pop()
-      const flight: Promise<void> = attempt(next)
+      const flight: Promise<void> = attempt(next, account)
         .catch((error: unknown) => void thrown.push(error))
         .finally(() => flying.delete(flight))
       flying.add(flight)
     } else if (flying.size > 0) await Promise.race(flying)
     else if (thrown.length > 0) throw thrown[0]
     else if (signal.aborted) return { reason: signal.reason === 'cancelled' ? 'cancelled' : 'interrupted' }
-    else return stop ?? (next ? budget.reached(next.item) : { reason: 'finished' })
+    else return stop ?? (next ? admission.reached(next.item) : { reason: 'finished' })
   }
 }

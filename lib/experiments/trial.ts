@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { sumOf } from '../cost/sum'
 import type { ModelError } from '../trace/reply'
 import { shuffled } from './random'
 
@@ -17,14 +18,19 @@ export interface Cost {
   costUsd: number | null
   /** Set where only some of the tokens have a price, as with two models in one trial. */
   unpricedTokens?: number
+  /** Requests that were stopped in flight, and are counted at an estimate. */
+  dropped?: number
 }
 
 const unpricedIn = ({ tokens, costUsd, unpricedTokens = 0 }: Cost) => (costUsd === null ? tokens : unpricedTokens)
+
+const droppedIn = (...parts: { dropped?: number }[]) => sumOf(parts, ({ dropped = 0 }) => dropped) || undefined
 
 export const joinCosts = (a: Cost, b: Cost): Cost => ({
   tokens: a.tokens + b.tokens,
   costUsd: a.costUsd === null ? b.costUsd : a.costUsd + (b.costUsd ?? 0),
   unpricedTokens: unpricedIn(a) + unpricedIn(b),
+  dropped: droppedIn(a, b),
 })
 
 /** What one attempt gave. A provider's failure is never a result, and one of kind `stopped` is not a failure either. */
@@ -77,6 +83,7 @@ export interface Spend {
   /** Of the trials that have a price. */
   costUsd: number
   unpricedTokens: number
+  dropped?: number
 }
 
 export const NO_SPEND: Spend = { tokens: 0, costUsd: 0, unpricedTokens: 0 }
@@ -85,6 +92,7 @@ export const addCost = (spend: Spend, cost: Cost): Spend => ({
   tokens: spend.tokens + cost.tokens,
   costUsd: spend.costUsd + (cost.costUsd ?? 0),
   unpricedTokens: spend.unpricedTokens + unpricedIn(cost),
+  dropped: droppedIn(spend, cost),
 })
 
 export const isWithin = (spend: Spend, limit: Limit): boolean =>

@@ -10,7 +10,7 @@ import { type Limits, limitsOf } from '../trace/setup/setup'
 import { counted } from './context-pack'
 
 /** Providers refuse a smaller output limit, and no reply would fit in one. */
-const LEAST_OUTPUT = 16
+export const LEAST_OUTPUT = 16
 
 const CLOSING_NOTE =
   'You have used all the iterations allowed for this message, so tools are off for this one reply. ' +
@@ -53,15 +53,20 @@ function expectedInput(
   return Math.max(estimate, reported + added)
 }
 
-/** How many output tokens `usd` buys after the input, with no cache hit counted on. */
-function outputFor(usd: number, inputTokens: number, { price, choice }: PricedModel): number {
-  if (!price) return Infinity
+/** The most that a call can cost, with no cache hit counted on. */
+export function mostUsdFor({ price, choice }: PricedModel, inputTokens: number, outputTokens: number): number {
+  if (!price) return 0
   // Only Anthropic's cache is opt-in. Others may write to theirs, for a fee, unasked.
   const mayWrite = choice.cache ?? (choice.provider !== 'anthropic' && price.source !== 'example')
   const cacheWriteTokens = mayWrite && (price.cacheWrite ?? Infinity) > price.input ? inputTokens : 0
   const cacheWrite1hTokens = choice.cache === '1h' ? inputTokens : 0
-  const cost = (outputTokens: number) =>
-    costOf({ ...NO_USAGE, inputTokens, outputTokens, cacheWriteTokens, cacheWrite1hTokens }, price)
+  return costOf({ ...NO_USAGE, inputTokens, outputTokens, cacheWriteTokens, cacheWrite1hTokens }, price)
+}
+
+/** How many output tokens `usd` buys after the input. */
+export function outputFor(usd: number, inputTokens: number, model: PricedModel): number {
+  if (!model.price) return Infinity
+  const cost = (outputTokens: number) => mostUsdFor(model, inputTokens, outputTokens)
   const left = usd - cost(0)
   return left < 0 ? 0 : Math.floor((left * 1e6) / (cost(1e6) - cost(0)))
 }

@@ -12,6 +12,8 @@ export interface ModelRequest {
   context: Context
   /** What the turn's budgets leave for output. The lower of this and the model's own limit applies. */
   maxOutputTokens?: number
+  /** A limit is sent even where the model's own is not known, at the risk of a shorter reply than it could give. */
+  isLimitFirm?: boolean
   signal: AbortSignal
   onDelta: (delta: Delta) => void
 }

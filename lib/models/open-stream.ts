@@ -40,7 +40,7 @@ function checkRequest(choice: ModelChoice, { tools }: Context): void {
 export async function openStream(
   choice: ModelChoice,
   connection: Connection,
-  request: { context: Context; maxOutputTokens?: number; signal?: AbortSignal },
+  request: { context: Context; maxOutputTokens?: number; isLimitFirm?: boolean; signal?: AbortSignal },
 ): Promise<ReadableStream<LanguageModelV4StreamPart>> {
   const { context } = request
   checkRequest(choice, context)
@@ -53,7 +53,7 @@ export async function openStream(
   const { model, options } = adapter({
     choice,
     connection: { ...connection, fetch: send },
-    budget: request.maxOutputTokens,
+    budget: { tokens: request.maxOutputTokens, isFirm: request.isLimitFirm },
     options: {
       prompt,
       // The tools stay in a closing call: history, caches and signatures depend on them.

@@ -49,12 +49,14 @@ async function finish(trying: Trying, started: Started): Promise<Started> {
 }
 
 /** Why a run says nothing about its variant. A context that overflowed does say something. */
-function failureOf({ main, paused }: Run): ModelError | undefined {
+function failureOf({ main, paused, decisions }: Run): ModelError | undefined {
   const turn = main.turns.at(-1)
   const reason = turn?.stopped?.reason
   if (!turn || paused || reason === 'cancelled' || reason === 'interrupted') return STOPPED
-  const failure = reason === 'model-error' ? finalFailure(turn) : undefined
-  return failure?.kind === 'context' ? undefined : failure
+  // A sub-agent's turn counts too: its caller goes on, but without what it asked for.
+  const turns = [...new Set(decisions.map(({ iteration }) => iteration.turn))]
+  const failures = turns.flatMap((each) => (each.stopped?.reason === 'model-error' && finalFailure(each)) || [])
+  return failures.find(({ kind }) => kind !== 'context')
 }
 
 /** Runs a tool on the state that the run left. The model is not shown it, and no fault strikes it. */

@@ -180,7 +180,10 @@ export const compare: ExperimentKind<Comparison, Ran> = {
     requireConsent([...new Set([...scenarios.flatMap(outsideUses), ...(judge ? modelUses(judge.choice) : [])])], access)
     for (const scenario of scenarios) await openScenario(engine, scenario, access)
     const judging = judge && { model: judge, call: connectModel(engine, judge.choice, [], access) }
-    return (item, signal) => runTask({ engine, spec, access, judging, signal }, item)
+    return (item, signal, meter) => {
+      const metered = judging && { ...judging, call: meter(judging.model, judging.call) }
+      return runTask({ engine: { ...engine, meter }, spec, access, judging: metered, signal }, item)
+    }
   },
 
   write: writeReport,

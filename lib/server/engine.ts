@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import manifest from '../../package.json'
+import type { Meter } from '../experiments/budget'
 import type { Debug } from '../loop/debug'
 import type { Delta } from '../models/model'
 import { openSqliteStore } from '../store/sqlite-store'
@@ -26,6 +27,8 @@ export interface Engine {
   experiments: Map<string, Pick<Live, 'controller' | 'done'>>
   /** Emits a run's id when it has new events or more draft. */
   changes: EventEmitter
+  /** Set on the copy that an experiment's attempt is given, whose model calls all pass through it. */
+  meter?: Meter
   /** Aborted by `close`, for work that no request waits for. */
   closing: AbortSignal
   /** Marks running turns as interrupted, and lets go of servers and the database. */

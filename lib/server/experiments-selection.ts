@@ -96,12 +96,10 @@ export const selection: ExperimentKind<Selection, Decided> = {
       call: connectModel(engine, model.choice, spec.script, access),
     }))
     const contextOf = contextsOf(spec)
-    return (item, signal) =>
-      askCase(
-        { ...at(models, at(spec.variants, item.variant).model), signal },
-        at(spec.cases, item.case),
-        contextOf(item),
-      )
+    return (item, signal, meter) => {
+      const { model, call } = at(models, at(spec.variants, item.variant).model)
+      return askCase({ model, call: meter(model, call), signal }, at(spec.cases, item.case), contextOf(item))
+    }
   },
 
   write: writeReport,

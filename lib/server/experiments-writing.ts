@@ -1,10 +1,11 @@
 import { countTool } from '../cost/count-tokens'
-import { askOnce, estimateCall, promptContext } from '../experiments/selection/ask-case'
+import { budgetOf } from '../experiments/budget'
+import { askOnce, promptContext } from '../experiments/selection/ask-case'
 import type { Case } from '../experiments/selection/case'
 import { triedModel, variantsOf } from '../experiments/selection/plan-selection'
 import { at, type Decided, type Selection } from '../experiments/selection/selection'
 import { casesPrompt, rewritePrompt, splitCases, writtenCases, writtenChanges } from '../experiments/selection/writing'
-import { addCost, type Cost, isWithin, Limit, NO_SPEND } from '../experiments/trial'
+import { type Cost, Limit, NO_SPEND } from '../experiments/trial'
 import { InputError, NotFoundError } from '../text/input-error'
 import { textOf } from '../trace/content'
 import { contextOf } from '../trace/context'
@@ -27,10 +28,11 @@ interface Asker {
 async function write({ engine, access, signal }: Asker, model: PricedModel, prompt: string, limit: Limit) {
   if (model.choice.provider === 'scripted')
     throw new InputError('The scripted model cannot write. Choose a real model in the model picker, or with --model.')
-  const context = promptContext(prompt)
-  if (!isWithin(addCost(NO_SPEND, estimateCall(context, model)), limit))
+  const account = budgetOf({ ...limit, concurrency: 1 }, NO_SPEND).open()
+  const call = account.meter(model, connectModel(engine, model.choice, [], access))
+  const [reply, cost] = await askOnce({ model, call, signal }, promptContext(prompt))
+  if (account.limited)
     throw new InputError('That one call would pass the spending limit. Raise it, or use a smaller catalog.')
-  const [reply, cost] = await askOnce({ model, call: connectModel(engine, model.choice, [], access), signal }, context)
   if ('error' in reply) throw new InputError(reply.error.message)
   return { text: textOf(reply.parts), cost }
 }

@@ -1,4 +1,5 @@
 import { countParts } from '../cost/count-tokens'
+import { priceOf } from '../cost/price-of'
 import { checkNames, setupOf } from '../loop/begin-run'
 import type { Loop } from '../loop/loop'
 import { providerModel } from '../models/provider-model'
@@ -60,10 +61,13 @@ export async function openScenario(engine: Engine, scenario: Scenario, access: A
   return {
     keys,
     tool: (name) => byName.get(name),
-    model: (choice) =>
-      choice.provider === 'scripted'
-        ? scriptedModel(scenario.script, countParts)
-        : providerModel(choice, keyFor(choice, access)),
+    model(choice) {
+      const call =
+        choice.provider === 'scripted'
+          ? scriptedModel(scenario.script, countParts)
+          : providerModel(choice, keyFor(choice, access))
+      return engine.meter?.({ choice, price: priceOf(choice, Date.now()) }, call) ?? call
+    },
     resolve() {
       const { value, removed } = removeSecrets({ scenario, contracts: tools.map((tool) => tool.contract) }, filter())
       checkNames(value.scenario, value.contracts)

@@ -28,11 +28,14 @@ export function measureRun(id: string, run: Run): Omit<Ran, 'passed' | 'checks'>
   const toolsThat = (holds: (call: Call) => unknown) => [
     ...new Set([...run.calls.values()].filter(holds).map(({ request }) => request.name)),
   ]
+  const dropped = run.decisions.filter(({ ended }) => ended?.unmetered).length || undefined
+  // A turn's own count has the estimate of a request that was stopped in flight, where the bill has no figure.
+  const costUsd = bill.knownUsd === null ? null : (bill.costUsd ?? sumOf(turns, ({ spent }) => spent.costUsd))
   return {
     run: id,
     stop: last?.stopped?.reason ?? 'interrupted',
     answer: (last && answerOf(last))?.slice(0, MOST_KEPT_TEXT) ?? null,
-    bill: { tokens: bill.tokens, costUsd: bill.costUsd },
+    bill: { tokens: bill.tokens, costUsd, dropped },
     inputTokens: sumOf(bill.calls, ({ entry }) => entry.usage.inputTokens),
     estimated: bill.estimated,
     cachedTokens: bill.cachedTokens,

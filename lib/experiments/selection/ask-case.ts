@@ -1,4 +1,4 @@
-import { countParts, countTokens } from '../../cost/count-tokens'
+import { countTokens } from '../../cost/count-tokens'
 import { estimateInput } from '../../cost/estimate-input'
 import { sumOf } from '../../cost/sum'
 import { counted } from '../../loop/context-pack'
@@ -6,9 +6,9 @@ import type { Model, ModelResult } from '../../models/model'
 import { whyCutOff } from '../../models/why-cut-off'
 import { textOf } from '../../trace/content'
 import type { Context } from '../../trace/context'
-import { billedUsage, type ContextItem } from '../../trace/run'
+import type { ContextItem } from '../../trace/run'
 import type { PricedModel } from '../../trace/setup/model'
-import { guess, priced } from '../priced'
+import { costOfReply, guess } from '../priced'
 import { seededRandom, shuffled } from '../random'
 import type { Attempt, Cost, TrialItem } from '../trial'
 import { grade } from './grade'
@@ -91,14 +91,7 @@ export interface Asking {
 /** One model call, and what it cost. */
 export async function askOnce({ model, call, signal }: Asking, context: Context): Promise<[ModelResult, Cost]> {
   const reply = await call({ context, signal, onDelta: () => {} })
-  const { parts, usage } = reply
-  const ended = {
-    type: 'error' in reply ? 'model-failed' : 'model-replied',
-    usage,
-    parts,
-    tokens: countParts(parts),
-  } as const
-  return [reply, priced(billedUsage({ estimatedInput: estimateInput(context, model.choice) }, ended), model)]
+  return [reply, costOfReply(model, estimateInput(context, model.choice), reply)]
 }
 
 /** Asks for one decision and grades it. No tool can run: a context holds only their descriptions. */

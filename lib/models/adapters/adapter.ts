@@ -8,22 +8,28 @@ export interface Connection {
   fetch: typeof fetch
 }
 
+/** What the turn's budgets leave for output, and whether a limit must be sent. */
+interface Budget {
+  tokens?: number
+  isFirm?: boolean
+}
+
 /** Sets up one provider package for one call, and adds to the options what is particular to its wire. */
 export type Adapter = (call: {
   choice: ModelChoice
   connection: Connection
   options: LanguageModelV4CallOptions
-  /** What the turn's budgets leave for output. */
-  budget: number | undefined
+  budget: Budget
 }) => { model: LanguageModelV4; options: LanguageModelV4CallOptions }
 
 /** An output limit that hardly any model refuses. */
 export const SAFE_OUTPUT_LIMIT = 4096
 
 /** A budget only ever lowers the limit. One that the model may not be able to reach is left out, or it would be a 400. */
-export function outputLimit(choice: ModelChoice, budget: number | undefined, modelLimit: number): number | undefined {
+export function outputLimit(choice: ModelChoice, { tokens, isFirm }: Budget, modelLimit: number): number | undefined {
   const own = choice.maxOutputTokens
-  return budget !== undefined && budget < (own ?? modelLimit) ? Math.max(1, Math.floor(budget)) : own
+  if (tokens !== undefined && tokens < (own ?? modelLimit)) return Math.max(1, Math.floor(tokens))
+  return own ?? (isFirm ? modelLimit : undefined)
 }
 
 export function withHosted(

@@ -1,0 +1,114 @@
+import { estimateInput } from '../cost/estimate-input'
+import { LEAST_OUTPUT, mostUsdFor, outputFor } from '../loop/caps'
+import { SAFE_OUTPUT_LIMIT } from '../models/adapters/adapter'
+import type { Model, ModelRequest, ModelResult } from '../models/model'
+import { NO_USAGE } from '../trace/reply'
+import type { PricedModel } from '../trace/setup/model'
+import { costOfReply } from './priced'
+import { addCost, type Cost, joinCosts, type Limit, type Spend } from './trial'
+
+/** The longest reply of any model that is given no output limit, in tokens. */
+const LONGEST_REPLY = 128_000
+/** Input is estimated, and a provider may count this many times as much. */
+const INPUT_MARGIN = 1.25
+
+const AT_LIMIT = { kind: 'stopped', message: 'The experiment reached its spending limit.', retryable: false } as const
+const NOT_SENT = { parts: [], usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 }, raw: {}, error: AT_LIMIT }
+
+/** Puts a model's calls on an attempt's account. */
+export type Meter = (model: PricedModel, call: Model) => Model
+
+/** One attempt's dealings with the budget. */
+export interface Account {
+  meter: Meter
+  /** Of its calls so far. */
+  paid: Cost
+  /**
+   * The limit changed the attempt, so it has no result. `retry`: a reply was cut at its share of the budget, and may fit
+   * once it has all of it. `stop`: what is left is not enough.
+   */
+  limited?: 'retry' | 'stop'
+}
+
+/**
+ * Keeps spending within a limit. Before a request is sent, the most that it can cost is reserved. Where the longest
+ * reply would not fit, the request gets an output limit that does, or waits for those in flight.
+ */
+export function budgetOf(limit: Limit, before: Spend) {
+  let spent = before
+  const open = new Set<Account>()
+  const reserved = new Map<Promise<unknown>, Cost>()
+  /** The most input that a provider has yet counted beyond the estimate. */
+  let surplus = 0
+  let hasLongReplies = false
+
+  /** How many output tokens are left to a call with this input. */
+  function outputLeft(model: PricedModel, input: number): number {
+    const used = [...[...open].map(({ paid }) => paid), ...reserved.values()].reduce(addCost, spent)
+    if (!model.price) return (limit.tokens ?? Infinity) - used.unpricedTokens - input
+    if (limit.costUsd === null || mostUsdFor(model, input, LONGEST_REPLY) === 0) return Infinity
+    return outputFor(limit.costUsd - used.costUsd, input, model)
+  }
+
+  /** The output tokens that a call may have now. Undefined if it should wait for a call in flight. */
+  function allowanceOf(model: PricedModel, input: number, longest: number): number | undefined {
+    const left = outputLeft(model, input)
+    if (left >= longest) return longest
+    // A model's thinking may be sized by its output limit, so that is lowered only when nothing else is left.
+    const thinks = (model.choice.reasoning ?? 'none') !== 'none'
+    const needsAll = hasLongReplies || thinks || left < SAFE_OUTPUT_LIMIT
+    if (needsAll) return reserved.size > 0 ? undefined : left
+    return Math.max(SAFE_OUTPUT_LIMIT, Math.floor(left / Math.max(1, limit.concurrency - reserved.size)))
+  }
+
+  async function send(account: Account, model: PricedModel, call: Model, request: ModelRequest): Promise<ModelResult> {
+    const estimate = estimateInput(request.context, model.choice)
+    const input = Math.ceil(estimate * INPUT_MARGIN) + surplus
+    const longest = model.choice.maxOutputTokens ?? LONGEST_REPLY
+    let allowed: number | undefined
+    while ((allowed = allowanceOf(model, input, longest)) === undefined) await Promise.race(reserved.keys())
+    if (allowed < Math.min(LEAST_OUTPUT, longest)) account.limited = 'stop'
+    if (account.limited || request.signal.aborted) return NOT_SENT
+
+    const own = Math.min(longest, request.maxOutputTokens ?? Infinity)
+    const isLowered = allowed < longest
+    const ifCut = hasLongReplies ? 'stop' : 'retry'
+    const lowered = { ...request, maxOutputTokens: Math.min(allowed, own), isLimitFirm: true }
+    const flight: Promise<ModelResult> = call(isLowered ? lowered : request).then((reply) => {
+      reserved.delete(flight)
+      account.paid = joinCosts(account.paid, costOfReply(model, estimate, reply))
+      surplus = Math.max(surplus, (reply.usage?.inputTokens ?? 0) - estimate)
+      return reply
+    })
+    reserved.set(flight, { tokens: input + allowed, costUsd: model.price && mostUsdFor(model, input, allowed) })
+
+    const reply = await flight
+    if (!isLowered || 'error' in reply || reply.finish !== 'length') return reply
+    const metOwnLimit = own <= allowed && (reply.usage?.outputTokens ?? own) >= own
+    if (metOwnLimit) return reply
+    account.limited ??= ifCut
+    hasLongReplies = true
+    const { finish: _, ...received } = reply
+    return { ...received, error: AT_LIMIT }
+  }
+
+  return {
+    /** Of the closed accounts. */
+    spent: () => spent,
+    open(): Account {
+      const account: Account = {
+        meter: (model, call) => (request) => send(account, model, call, request),
+        paid: { tokens: 0, costUsd: null },
+      }
+      open.add(account)
+      return account
+    },
+    close(account: Account, cost: Cost): void {
+      open.delete(account)
+      spent = addCost(spent, cost)
+    },
+  }
+}
+
+/** An attempt that the limit changed says nothing of its variant. */
+export const limitedAttempt = (cost: Cost) => ({ cost, failure: AT_LIMIT })
