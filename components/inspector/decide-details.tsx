@@ -26,7 +26,9 @@ const some = (tokens: number | null, what: string) => (tokens ? `, ${formatCount
 export function DecideDetails({ decision: { started, ended, model, iteration } }: { decision: Decision }) {
   if (!ended) return <Streaming seq={started.seq} />
   const usage = billedUsage(started, ended)
-  const about = ended.usage ? '' : '≈ '
+  const about = ended.usage?.inputTokens ? '' : '≈ '
+  const isOutputFalse = ended.estimatedOutput !== undefined
+  const aboutOutput = isOutputFalse ? '≈ ' : about
   const ms = msBetween(started, ended)
   const { output, iterations } = iteration.turn
   const traced = traceAt(iteration.turn, started)
@@ -44,7 +46,7 @@ export function DecideDetails({ decision: { started, ended, model, iteration } }
           </Section>
         )
       )}
-      <Section title="This call" aside={ended.usage ? 'as reported' : 'estimated'}>
+      <Section title="This call" aside={aboutOutput ? 'estimated' : 'as reported'}>
         <Facts
           rows={[
             ['Model', traced ? model.choice.id || NOT_RECORDED : modelName(model.choice)],
@@ -52,10 +54,13 @@ export function DecideDetails({ decision: { started, ended, model, iteration } }
               'Input',
               `${about}${formatCount(usage.inputTokens)} tokens${some(usage.cacheReadTokens, 'from cache')}${some(usage.cacheWriteTokens, 'written to cache')}`,
             ],
-            ['Output', `${about}${formatCount(usage.outputTokens)} tokens${some(usage.reasoningTokens, 'reasoning')}`],
+            [
+              'Output',
+              `${aboutOutput}${formatCount(usage.outputTokens)} tokens${some(usage.reasoningTokens, 'reasoning')}${isOutputFalse ? ` (the trace’s ${formatCount(ended.usage?.outputTokens ?? 0)} is too few)` : ''}`,
+            ],
             [
               'Cost',
-              `${ended.costUsd ? about : ''}${formatUsd(ended.costUsd)}${model.price?.source === 'example' ? ', at an example price' : ''}`,
+              `${ended.costUsd ? aboutOutput : ''}${formatUsd(ended.costUsd)}${model.price?.source === 'example' ? ', at an example price' : ''}`,
             ],
             ['Time', ms === null ? NOT_RECORDED : formatMs(ms)],
             ['Removed', ended.removed?.join(', ')],

@@ -70,7 +70,7 @@ function describeDecision(decision: Decision): Description {
   const { inputTokens, outputTokens } = billedUsage(started, ended)
   const ms = msBetween(started, ended)
   const time = ms === null ? '' : formatMs(ms)
-  const foot = `${ended.usage ? '' : '≈ '}${formatCount(inputTokens)} in · ${formatCount(outputTokens)} out${time && ` · ${time}`}`
+  const foot = `${ended.usage?.inputTokens ? '' : '≈ '}${formatCount(inputTokens)} in · ${ended.estimatedOutput === undefined ? '' : '≈ '}${formatCount(outputTokens)} out${time && ` · ${time}`}`
 
   if (ended.type === 'model-failed') {
     const { error, retryInMs } = ended

@@ -34,7 +34,7 @@ export interface CallBill extends CachedAmount {
   seq: number
   /** What its parts add up to: its cost, or 0 if it has a price but was stopped with no usage. */
   knownUsd: number | null
-  /** The provider did not report its input. */
+  /** The provider did not report its input, or its reported output cannot be true. */
   estimated: boolean
   kinds: Record<Kind, CachedAmount>
   /** The rates are scaled to what the call's event says it cost. */
@@ -104,7 +104,7 @@ export function callBillOf(entry: Entry): CallBill {
     cachedTokens: zones.read.tokens,
     costUsd,
     knownUsd,
-    estimated: (ended.usage?.inputTokens ?? null) === null,
+    estimated: (ended.usage?.inputTokens ?? null) === null || ended.estimatedOutput !== undefined,
     kinds,
     zones,
     entry,

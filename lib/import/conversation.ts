@@ -1,6 +1,7 @@
 import type { Content, Json, JsonObject } from '../trace/content'
 import type { StopReason } from '../trace/events'
 import type { CallPart, ReplyPart, Usage } from '../trace/reply'
+import type { SessionLinks } from '../trace/session-file'
 import type { SpanRecord } from './assembler/span-record'
 
 /** What a format's reader makes of one run. Only `buildRun` turns it into events. */
@@ -15,8 +16,10 @@ export interface Conversation {
   /** Of the replies that name none. */
   model?: string
   entries: Entry[]
-  /** Reported only for the whole run. */
-  total?: { usage: Usage; costUsd: number | null }
+  /** Reported only for the whole run, or for its main thread. */
+  total?: { usage: Usage; costUsd: number | null; mainThread?: boolean }
+  /** Given where a session lies in several files, which are joined by it. */
+  session?: SessionLinks
   notes?: string[]
 }
 
@@ -37,6 +40,8 @@ export interface Said extends Placed {
   content: Content
   /** A program wrote it in the user's role, so it starts no turn. */
   injected?: boolean
+  /** It opens a sub-agent that is also sent all that its parent's context holds. */
+  continues?: boolean
 }
 
 export interface TraceCall extends CallPart {

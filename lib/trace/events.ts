@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { Check, Claim } from './check'
 import { Content, JsonObject } from './content'
 import { CallPart, ModelError, ReplyPart, Usage } from './reply'
+import { SessionFile } from './session-file'
 import { Price, ServiceTier } from './setup/model'
 import { Setup } from './setup/setup'
 
@@ -37,6 +38,8 @@ export const Imported = z.object({
   unrecorded: z.array(z.enum(['system', 'catalog', 'content', 'model-calls', 'usage', 'times'])),
   /** Sentences on what was left unread or had to be assumed. */
   notes: z.array(z.string()),
+  /** The files of a coding agent's session that the run was joined from, the main thread's first. */
+  files: z.array(SessionFile).optional(),
 })
 export type Imported = z.infer<typeof Imported>
 
@@ -72,6 +75,8 @@ const attemptEnd = {
   usage: Usage.nullable(),
   /** This call's estimated part of usage that a trace reports only for the whole run. */
   share: Usage.optional(),
+  /** Billed in place of a reported output count that cannot be true. */
+  estimatedOutput: z.number().optional(),
   costUsd: z.number().nullable(),
   /** `costUsd` is what the provider said that it charged. */
   charged: z.literal(true).optional(),
@@ -98,7 +103,11 @@ export const RunEvent = z.discriminatedUnion('type', [
   /** The events before this one were copied from another run, and forked at its event `step`. */
   event('run-forked', { from: z.string(), step: z.int(), edits: z.array(z.string()) }),
 
-  event('turn-started', counted.shape),
+  event('turn-started', {
+    ...counted.shape,
+    /** This sub-agent begins with the system prompt, catalog and context of the thread that it runs in. */
+    continues: z.literal(true).optional(),
+  }),
   event('input-checked', { checks: z.array(Check) }),
   /** Closes the context pack. `memories` is null where retrieval is off, and `found` may be 0. */
   event('context-packed', { memories: counted.extend({ found: z.int() }).nullable() }),

@@ -129,7 +129,14 @@ function editContext(thread: Thread, { edits }: EventOf<'context-edited'>): void
   thread.epoch++
 }
 
+function continueFrom(thread: Thread, { setup, tools, items }: Thread): void {
+  thread.setup = { ...setup, model: thread.setup.model }
+  thread.tools = tools
+  thread.items = [...items]
+}
+
 function startTurn(thread: Thread, started: EventOf<'turn-started'>): void {
+  if (started.continues && thread.within) continueFrom(thread, thread.within.thread)
   const spent = thread.within?.spent ?? { tokens: 0, costUsd: 0, incomplete: false, ms: 0, estimated: false }
   const { setup } = thread
   thread.turns.push({ thread, setup, started, iterations: [], spent, modelFailures: 0, toolFailures: new Map() })
@@ -217,7 +224,7 @@ function spend(
 ): void {
   const usage = billedUsage(started, ended)
   spent.tokens += usage.inputTokens + usage.outputTokens
-  spent.estimated ||= usage.inputTokens !== (ended.usage?.inputTokens ?? 0)
+  spent.estimated ||= usage.inputTokens !== (ended.usage?.inputTokens ?? 0) || ended.estimatedOutput !== undefined
   spent.costUsd += ended.costUsd ?? ended.unmetered?.estimatedUsd ?? 0
   spent.incomplete ||= ended.costUsd === null
 }

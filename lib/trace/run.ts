@@ -157,14 +157,17 @@ export type BilledUsage = Usage & { inputTokens: number; outputTokens: number }
 /** Reported usage with estimates in its gaps. An attempt that the provider turned down is taken to be free. */
 export function billedUsage(
   { estimatedInput }: Pick<EventOf<'model-started'>, 'estimatedInput'>,
-  ended: Pick<EventOf<'model-replied' | 'model-failed'>, 'type' | 'usage' | 'share' | 'parts' | 'tokens' | 'unmetered'>,
+  ended: Pick<
+    EventOf<'model-replied' | 'model-failed'>,
+    'type' | 'usage' | 'share' | 'estimatedOutput' | 'parts' | 'tokens' | 'unmetered'
+  >,
 ): BilledUsage {
   const served = ended.type === 'model-replied' || ended.parts.length > 0 || ended.unmetered !== undefined
   const usage = ended.usage ?? ended.share ?? NO_USAGE
   return {
     ...usage,
     inputTokens: usage.inputTokens ?? (served ? estimatedInput : 0),
-    outputTokens: usage.outputTokens ?? ended.tokens,
+    outputTokens: ended.estimatedOutput ?? usage.outputTokens ?? ended.tokens,
   }
 }
 

@@ -4,7 +4,8 @@ import { Scenario } from '../../trace/setup/scenario'
 import type { Agent, Conversation, Entry } from '../conversation'
 import { digestOf, idsOf } from '../identity'
 import { pause } from '../pause'
-import { priceAttempts, shareTotal } from './price'
+import { estimateUsage } from './estimates'
+import { priceAttempts } from './price'
 import { addFingerprints } from './fingerprints'
 import { startCall } from './results'
 import { modelOf } from './setup'
@@ -128,7 +129,7 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
   }
   const main = await addEntries(conversation, draft, start ?? Date.now())
   const { events, attempts, source, opening = { value: main.wanted, removed: [] } } = draft
-  if (conversation.total && attempts.every(({ ended }) => !ended.usage)) shareTotal(attempts, conversation.total)
+  estimateUsage(attempts, conversation.total)
   priceAttempts(attempts, start ?? Date.now())
   addFingerprints(attempts, conversation)
 

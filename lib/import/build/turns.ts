@@ -73,7 +73,12 @@ function startTurn(thread: Thread, said: Said | undefined, before: Entry[] = [])
   const { removed, ...message } = counted(thread.draft, said?.content ?? [])
   const { seq } = emit(
     thread,
-    { type: 'turn-started', ...message, ...(!said && { unrecorded: true as const }) },
+    {
+      type: 'turn-started',
+      ...message,
+      ...(!said && { unrecorded: true as const }),
+      ...(said?.continues && { continues: true as const }),
+    },
     said?.at,
     removed,
   )
