@@ -2,6 +2,7 @@ import { groupBy } from '../cost/sum'
 import { type Content, textOf } from '../trace/content'
 import { type Agent, callsOf, type Entry, type Message, type Reply } from './conversation'
 import { joinReplies, type Request } from './exchange'
+import { newInPartial } from './partial-request'
 
 /** One thread of a source in which each request repeats its whole context. */
 export interface History {
@@ -109,9 +110,11 @@ export function addRequest(history: History, request: Request, at: number | null
     .map((each) => ('content' in each ? textOf(each.content ?? []) : ''))
   if (request.system && !prompts.includes(request.system)) prompts.unshift(request.system)
 
-  const onlyAdds = request.continues !== undefined || sent.length === 0 || sent[0]?.role === 'tool'
-  const system = prompts.length > 0 ? prompts.join('\n\n') : onlyAdds ? history.setup?.system : ''
-  const setup = { system, tools: JSON.stringify(request.tools) }
+  const onlyAdds = request.partial || request.continues !== undefined || sent.length === 0 || sent[0]?.role === 'tool'
+  // A partial record may have lost some of the prompt or the tools too.
+  const known = request.partial ? history.setup : undefined
+  const system = known?.system || (prompts.length > 0 ? prompts.join('\n\n') : onlyAdds ? history.setup?.system : '')
+  const setup = { system, tools: known?.tools ?? JSON.stringify(request.tools) }
   if (setup.system !== history.setup?.system || setup.tools !== history.setup?.tools)
     entries.push({
       role: 'setup',
@@ -122,7 +125,9 @@ export function addRequest(history: History, request: Request, at: number | null
   history.setup = setup
 
   const changes = new Map<Entry, Content | null>()
-  const { kept, added } = onlyAdds ? { kept: history.context, added: sent } : align(history.context, sent, changes)
+  const { kept, added } = onlyAdds
+    ? { kept: history.context, added: request.partial ? newInPartial(history.context, sent, knownKey) : sent }
+    : align(history.context, sent, changes)
   const isUnedited = kept.length > 0 && changes.size === 0
   history.context = kept
   if (changes.size > 0) entries.push({ role: 'edit', agent, at, changes })

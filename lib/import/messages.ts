@@ -168,7 +168,11 @@ function lossIn(part: JsonObject): string | undefined {
 
 function membersOf(message: JsonObject): Loose[] {
   const body = message.content ?? message.parts ?? message.contents
-  return listOf(body).map((member) => objectOf(member).message_content ?? member)
+  // OpenInference wraps each part, and puts a call beside the part that gives its type.
+  return listOf(body).map((member) => {
+    const { message_content: part, tool_call: call } = objectOf(member)
+    return part && call ? { type: 'tool_call', tool_call: call } : (part ?? member)
+  })
 }
 
 /** Where other programs keep a message's calls, each in a form of its own. */
@@ -239,7 +243,8 @@ function addStep(messages: Message[], message: JsonObject, role: string): string
   const asked = USER_ROLE.test(named) ? undefined : messages.slice(-50).findLast((each) => each.role === 'model')
   const name = asked && callsOf(asked).find((call) => call.name.toLowerCase() === named)?.name
   if (TOOL_ROLES.has(named) || name) {
-    const value = message.content ?? message.parts ?? membersOf(message).map((member) => member ?? null)
+    const value =
+      message.content ?? message.parts ?? (message.contents && membersOf(message).map((member) => member ?? null))
     if (messages.length === count) messages.push(readResult({ name: name ?? null, ...message, id: null }, value))
     return undefined
   }

@@ -12,19 +12,19 @@ function isOurs(name: string): boolean {
 
 export const FOREIGN = { error: 'Turnscope answers only its own pages, at the link that it printed.' }
 
-export const TRACES_PATH = '/v1/traces'
+const OTLP_PATHS = new Set<string | undefined>(['/v1/traces', '/v1/logs'])
 
 /** What a container calls its host or its neighbour, such as host.docker.internal. No public site has such a name. */
 const isPrivateName = (name: string) => isIP(name) > 0 || /^[\w-]+$|\.(internal|local|svc)$/.test(name)
 
 /**
- * Whether a request names another host or comes from another site's page. Traces may also be sent to a private name,
- * though not by a page: a browser gives every POST an `Origin`.
+ * Whether a request names another host or comes from another site's page. Traces and logs may also be sent to a private
+ * name, though not by a page: a browser gives every POST an `Origin`.
  */
 export function isForeign(headers: { host?: string; origin?: string }, path?: string): boolean {
   const host = headers.host?.toLowerCase() ?? ''
   const origin = headers.origin?.toLowerCase()
   const name = host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1')
-  if (path === TRACES_PATH && origin === undefined && isPrivateName(name)) return false
+  if (OTLP_PATHS.has(path) && origin === undefined && isPrivateName(name)) return false
   return !isOurs(name) || (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`)
 }

@@ -2,7 +2,6 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { groupBy } from '../cost/sum'
 import type { SpanRecord } from '../import/assembler/span-record'
 import { recordsOfOtlp } from '../import/live-spans'
-import { InputError } from '../text/input-error'
 import type { JsonObject } from '../trace/content'
 import { DAY_MS } from '../trace/run-filter'
 import { admit, type Admitted } from './conversations/admit'
@@ -21,7 +20,7 @@ const MOST_WAIT_MS = 3000
 const SHORT_CONVERSATION = 50_000
 
 const REFUSALS = {
-  nameless: 'Some spans have no trace id or no span id.',
+  nameless: 'Some spans or logs have no trace id or no span id.',
   closed: 'A trace’s run is stored without its spans, so it can take no more. Delete the run to send the trace again.',
 }
 
@@ -85,11 +84,8 @@ export function resumeIngest(engine: Engine): Promise<void> {
   return resuming
 }
 
-/** Stores the spans of an OTLP export request. */
-export async function ingestSpans(engine: Engine, body: JsonObject): Promise<Ingested> {
-  const groups = body.resourceSpans ?? body.resource_spans
-  if (groups ? !Array.isArray(groups) : groups === undefined && Object.keys(body).length > 0)
-    throw new InputError('The body has no list of resourceSpans. Only traces are read here, not logs or metrics.')
+/** Stores the spans or the logs of an OTLP export request. */
+export async function ingestOtlp(engine: Engine, body: JsonObject): Promise<Ingested> {
   const { records, nameless } = await recordsOfOtlp(body, secretsOfSenders(engine))
   await resumeIngest(engine)
   const { rejected, problems } = await ingestRecords(engine, records)

@@ -1,20 +1,20 @@
 import { vi } from 'vitest'
 import { summaryOf } from '../cost/summary'
-import { receiveTraces } from './otlp-http'
+import { receiveOtlp } from './otlp-http'
 import { listRuns, loadRun } from './runs'
 import { testEngine } from './runs.test-support'
 
 export const [ACCESS, INGEST] = ['the-access-token', 'the-ingest-token']
 
-/** `/v1/traces` on an engine of its own. An object is posted as JSON, and bytes as protobuf. */
+/** The OTLP endpoints on an engine of its own. An object is posted as JSON, and bytes as protobuf. */
 export async function testReceiver(folder?) {
   vi.stubEnv('TURNSCOPE_TOKEN', ACCESS)
   vi.stubEnv('TURNSCOPE_INGEST_TOKEN', INGEST)
   const opened = await testEngine(folder)
   const { engine } = opened
-  function post(body, headers = {}) {
+  function post(body, headers = {}, signal = 'traces') {
     const isBytes = body instanceof Uint8Array
-    const request = new Request('http://127.0.0.1/v1/traces', {
+    const request = new Request(`http://127.0.0.1/v1/${signal}`, {
       method: 'POST',
       body: isBytes || typeof body === 'string' ? body : JSON.stringify(body),
       headers: {
@@ -24,7 +24,7 @@ export async function testReceiver(folder?) {
         ...headers,
       },
     })
-    return receiveTraces(request, async () => engine)
+    return receiveOtlp(signal, request, async () => engine)
   }
   async function runs() {
     const load = async ({ id }) => {

@@ -87,6 +87,7 @@ test('a container’s names for this machine reach the traces, and nothing else'
     expect(isForeign({ host }, '/api/runs')).toBe(true)
     expect(isForeign({ host, origin: `http://${host}` }, '/v1/traces')).toBe(true)
   }
+  expect(isForeign({ host: 'host.docker.internal:4747' }, '/v1/logs')).toBe(false)
   for (const host of ['example.com', 'host.docker.internal.example.com', ''])
     expect(isForeign({ host }, '/v1/traces')).toBe(true)
 })

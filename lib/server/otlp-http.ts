@@ -1,10 +1,12 @@
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
+import { fieldOf } from '../import/json'
 import { InputError } from '../text/input-error'
+import type { JsonObject } from '../trace/content'
 import type { Engine } from './engine'
-import { FOREIGN, isForeign, TRACES_PATH } from './foreign'
+import { FOREIGN, isForeign } from './foreign'
 import { accessToken, ingestToken } from './home'
-import { ingestSpans } from './ingest'
+import { ingestOtlp } from './ingest'
 import { logFailure } from './log-failure'
 import { decodeOtlp, encodeOtlp, type Encoding, JSON_TYPE, PROTOBUF, TooLargeError } from './otlp-wire'
 import { readBody } from './read-body'
@@ -16,12 +18,19 @@ const MAX_BYTES = MAX_MEBIBYTES * 2 ** 20
 /** HTTP status → the code of a google.rpc.Status. Any other is 3, an invalid argument. */
 const CODES: Record<number, number> = { 401: 16, 403: 7, 413: 8, 503: 14 }
 
-const NO_TOKEN =
-  'This needs the ingest token as a bearer token. The Runs page shows the OTEL_EXPORTER_OTLP_TRACES_HEADERS line to copy.'
+const SIGNALS = {
+  traces: { request: 'Request', response: 'Response', list: 'resourceSpans', rejected: 'rejectedSpans' },
+  logs: { request: 'LogsRequest', response: 'LogsResponse', list: 'resourceLogs', rejected: 'rejectedLogRecords' },
+} as const
+
+export type Signal = keyof typeof SIGNALS
+
+const noToken = (signal: Signal) =>
+  `This needs the ingest token as a bearer token. The Runs page shows the OTEL_EXPORTER_OTLP_${signal.toUpperCase()}_HEADERS line to copy.`
 
 const tooLarge = () =>
   new TooLargeError(
-    `The request is larger than ${MAX_MEBIBYTES} MiB unpacked. Send smaller batches: lower OTEL_BSP_MAX_EXPORT_BATCH_SIZE.`,
+    `The request is larger than ${MAX_MEBIBYTES} MiB unpacked. Send smaller batches: lower OTEL_BSP_MAX_EXPORT_BATCH_SIZE, or for logs OTEL_BLRP_MAX_EXPORT_BATCH_SIZE.`,
   )
 
 async function bytesOf(request: Request, isGzip: boolean): Promise<Uint8Array> {
@@ -35,8 +44,16 @@ async function bytesOf(request: Request, isGzip: boolean): Promise<Uint8Array> {
   })
 }
 
+/** Protobuf leaves an empty list out, and its JSON may write one as null. */
+function checkSignal(body: JsonObject, signal: Signal): void {
+  const { list } = SIGNALS[signal]
+  const groups = fieldOf(body, list)
+  if (groups ? !Array.isArray(groups) : Object.values(body).some((value) => value !== null))
+    throw new InputError(`The body has no list of ${list}. Only ${signal} are read at /v1/${signal}.`)
+}
+
 /** Answers an OTLP/HTTP export request, in the encoding that it came in. */
-export async function receiveTraces(request: Request, engine: () => Promise<Engine>): Promise<Response> {
+export async function receiveOtlp(signal: Signal, request: Request, engine: () => Promise<Engine>): Promise<Response> {
   const header = (name: string) => request.headers.get(name)?.split(';')[0]?.trim().toLowerCase()
   const [type, packing = 'identity'] = [header('content-type'), header('content-encoding')]
   const encoding: Encoding = type === PROTOBUF ? PROTOBUF : JSON_TYPE
@@ -47,16 +64,18 @@ export async function receiveTraces(request: Request, engine: () => Promise<Engi
     })
 
   try {
-    if (isForeign(Object.fromEntries(request.headers), TRACES_PATH)) return refuse(403, FOREIGN.error)
+    if (isForeign(Object.fromEntries(request.headers), `/v1/${signal}`)) return refuse(403, FOREIGN.error)
     if (!hasToken(request, ingestToken()) && !hasToken(request, accessToken()))
-      return refuse(401, NO_TOKEN, { 'www-authenticate': 'Bearer' })
+      return refuse(401, noToken(signal), { 'www-authenticate': 'Bearer' })
     if (type !== encoding) return refuse(415, `Set Content-Type to ${PROTOBUF} or ${JSON_TYPE}.`)
     if (!/^(gzip|identity|none|)$/.test(packing)) return refuse(415, 'Compress with gzip, or not at all.')
 
-    const body = decodeOtlp('Request', await bytesOf(request, packing === 'gzip'), encoding)
-    const { rejected, problems } = await ingestSpans(await engine(), body)
-    const partialSuccess = { rejectedSpans: String(rejected), errorMessage: problems.join(' ') }
-    return new Response(encodeOtlp('Response', problems.length > 0 ? { partialSuccess } : {}, encoding), {
+    const names = SIGNALS[signal]
+    const body = decodeOtlp(names.request, await bytesOf(request, packing === 'gzip'), encoding)
+    checkSignal(body, signal)
+    const { rejected, problems } = await ingestOtlp(await engine(), body)
+    const partialSuccess = { [names.rejected]: String(rejected), errorMessage: problems.join(' ') }
+    return new Response(encodeOtlp(names.response, problems.length > 0 ? { partialSuccess } : {}, encoding), {
       headers: { 'content-type': encoding },
     })
   } catch (error) {

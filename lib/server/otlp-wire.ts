@@ -30,6 +30,15 @@ const { root } = protobuf.parse(`
   }
   message Event { optional string name = 2; repeated KeyValue attributes = 3; }
   message SpanStatus { optional string message = 2; optional int32 code = 3; }
+
+  message LogsRequest { repeated ResourceLogs resourceLogs = 1; }
+  message ResourceLogs { optional Resource resource = 1; repeated ScopeLogs scopeLogs = 2; }
+  message ScopeLogs { repeated LogRecord logRecords = 2; }
+  message LogRecord {
+    optional fixed64 timeUnixNano = 1; optional fixed64 observedTimeUnixNano = 11; optional string eventName = 12;
+    optional AnyValue body = 5; repeated KeyValue attributes = 6; optional bytes traceId = 9; optional bytes spanId = 10;
+  }
+
   message KeyValue { optional string key = 1; optional AnyValue value = 2; }
   message AnyValue {
     oneof value {
@@ -42,11 +51,13 @@ const { root } = protobuf.parse(`
 
   message Response { optional PartialSuccess partialSuccess = 1; }
   message PartialSuccess { optional int64 rejectedSpans = 1; optional string errorMessage = 2; }
+  message LogsResponse { optional LogsPartialSuccess partialSuccess = 1; }
+  message LogsPartialSuccess { optional int64 rejectedLogRecords = 1; optional string errorMessage = 2; }
   message Status { optional int32 code = 1; optional string message = 2; }
 `)
 root.resolveAll()
 
-type MessageName = 'Request' | 'Response' | 'Status'
+type MessageName = 'Request' | 'Response' | 'LogsRequest' | 'LogsResponse' | 'Status'
 
 /** Counts up to just past the limit, without building anything. */
 function countMessages(type: Type, reader: Reader, end: number, depth = 0): number {

@@ -1,4 +1,4 @@
-import { receiveTraces } from '@/lib/server/otlp-http'
+import { receiveOtlp } from '@/lib/server/otlp-http'
 import { sharedEngine } from '@/lib/server/route'
 
-export const POST = (request: Request): Promise<Response> => receiveTraces(request, sharedEngine)
+export const POST = (request: Request): Promise<Response> => receiveOtlp('traces', request, sharedEngine)

@@ -51,8 +51,9 @@ function claimCall(thread: Thread, { ran }: Extract<Step, { ran: unknown }>): Tr
   return call
 }
 
-function addExchange(thread: Thread, { setup, context, continues, reply, before = [], after = [] }: Exchange): void {
-  addRequest(thread, { messages: context, continues, ...setup }, reply.startedAt)
+function addExchange(thread: Thread, exchange: Exchange): void {
+  const { setup, context, continues, partial, reply, before = [], after = [] } = exchange
+  addRequest(thread, { messages: context, continues, partial, ...setup }, reply.startedAt)
   for (const message of before) addToHistory(thread, message)
   thread.reply = addToHistory(thread, reply)
   for (const message of after) addToHistory(thread, message)

@@ -12,6 +12,8 @@ export interface Exchange {
   /** Absent where the source does not record what was sent. */
   context?: Message[]
   continues?: string
+  /** `context` lost some of its messages. */
+  partial?: boolean
   reply: Reply
   /** What a harness merged into the response, before the reply and after it. */
   before?: Message[]
@@ -24,6 +26,12 @@ export interface SpanRecord extends Omit<Span, 'attributes' | 'dropped' | 'error
   session?: string
   exchange?: Exchange
   ran?: Result & { args: Loose }
+  /** What the person typed, on the span of a turn whose model calls do not record it. */
+  prompt?: string
+  /** The provider's id for the request, where logs name a call by that. */
+  requestId?: string
+  /** A call that is no part of the conversation, such as one for a title. */
+  isAside?: boolean
   /** The setting that makes its sender record content, if it holds none. */
   capture?: string
   /** Sentences for the run, on what is missing or was assumed. */
@@ -58,10 +66,11 @@ export type ExchangeMaker = (request: Request, reply: Reply) => Exchange
 /** Makes the exchanges of one file or export. Each request repeats the one before it, so a message is kept only once. */
 export function newExchangeMaker(): ExchangeMaker {
   const [messageLike, setupLike] = [newPool<Message>(), newPool<Exchange['setup']>()]
-  return ({ system, tools, messages, continues }, reply) => ({
+  return ({ system, tools, messages, continues, partial }, reply) => ({
     setup: setupLike({ system, tools }),
     context: messages && joinReplies(messages).map(messageLike),
     continues,
+    partial,
     reply,
   })
 }

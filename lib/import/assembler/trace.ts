@@ -1,14 +1,16 @@
 import { digestOf } from '../identity'
+import { joinLogs } from '../logs/join-logs'
+import { joinClaudeCode } from '../spans/claude-code'
 import { ownersOf } from '../spans/owners'
 import { type Step, stepsOf } from '../spans/steps'
-import { type Node, treeOf } from '../spans/tree'
+import { latestOf, type Node, treeOf } from '../spans/tree'
 import { type Ask, asksOf, callKey, offersOf } from './continuation'
 import type { Exchange, SpanRecord } from './span-record'
 
 /** The spans that share a trace id. A trace is never split between conversations. */
 export interface Trace {
   id: string
-  /** By span id. */
+  /** By span id, as they came: logs are not yet joined to their spans. */
   records: Map<string, SpanRecord>
   steps: Step[]
   /** For each step, the span whose sub-agent it belongs to. */
@@ -28,7 +30,8 @@ export const runIdOfTrace = (traceId: string): string => `t_${digestOf(`trace ${
 
 /** The records of one trace, in any order and perhaps repeated. */
 export async function traceOf(id: string, given: Iterable<SpanRecord>): Promise<Trace> {
-  const nodes = await treeOf(given)
+  const records = latestOf(given)
+  const nodes = await treeOf(joinClaudeCode(joinLogs(records)))
   const steps = await stepsOf(nodes)
   const owners = ownersOf(steps)
   const main = steps.flatMap((step, index) => ('exchange' in step && !owners[index] ? step.exchange : []))
@@ -37,12 +40,12 @@ export async function traceOf(id: string, given: Iterable<SpanRecord>): Promise<
   const ran = steps.flatMap((step) => ('ran' in step ? callKey(step.ran.id) : []))
   return {
     id,
-    records: new Map(nodes.map(({ record }) => [record.id, record])),
+    records: new Map(records.map((record) => [record.id, record])),
     steps,
     owners,
     start: lead?.start ?? null,
     service: lead && !lead.service.startsWith('unknown_service') ? lead.service : '',
-    session: nodes.find(({ record }) => record.session)?.record.session,
+    session: records.find(({ session }) => session)?.session,
     first,
     last,
     asks: first ? asksOf(first) : ran.slice(0, 1).map((key) => ({ clue: 'call', key })),

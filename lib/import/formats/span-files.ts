@@ -3,7 +3,9 @@ import { isJsonObject, type JsonObject } from '../../trace/content'
 import { newExchangeMaker } from '../assembler/span-record'
 import type { Format } from '../conversation'
 import { fieldOf, listOf, numberOf, objectOf, objectsOf, stringOf, written } from '../json'
-import { attributesOf, idOf, otlpSpans, readSpan, resourcesIn, withEvents } from '../spans/otlp'
+import { isFlatLog, readFlatLog } from '../logs/log'
+import { otlpSpansAndLogs, spansOfLogs } from '../logs/log-spans'
+import { attributesOf, idOf, readSpan, resourcesIn, withEvents } from '../spans/otlp'
 import { recordOf } from '../spans/record-of'
 import type { Span } from '../spans/span'
 
@@ -22,8 +24,12 @@ export const spanFormat = (format: Omit<Format, 'read'>, spansIn: (record: JsonO
 })
 
 export const otlp = spanFormat(
-  { id: 'otlp', label: 'OTLP', detect: (record) => Array.isArray(resourcesIn(record)) },
-  otlpSpans,
+  {
+    id: 'otlp',
+    label: 'OTLP',
+    detect: (record) => Array.isArray(resourcesIn(record) ?? fieldOf(record, 'resourceLogs')),
+  },
+  otlpSpansAndLogs,
 )
 
 export const tempo: Format = {
@@ -42,10 +48,11 @@ export const flatSpans = spanFormat(
   {
     id: 'spans',
     label: 'OpenTelemetry spans',
-    detect: (record) => isFlatSpan(objectOf(listOf(record.spans)[0] ?? record)),
+    detect: (record) => isFlatLog(record) || isFlatSpan(objectOf(listOf(record.spans)[0] ?? record)),
   },
   function* (record) {
-    for (const span of objectsOf(record.spans ?? record)) yield readSpan(span)
+    if (isFlatLog(record)) yield* spansOfLogs([readFlatLog(record)])
+    else for (const span of objectsOf(record.spans ?? record)) yield readSpan(span)
   },
 )
 

@@ -156,7 +156,7 @@ const genAi: Convention = {
     kindBy(stringOf(attributes['gen_ai.operation.name']), GEN_AI_KINDS) ??
     (attributes['gen_ai.tool.name'] ? 'tool' : attributes['gen_ai.request.model'] ? 'model' : undefined),
   capture:
-    'set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY and OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental (content sent as logs is not read)',
+    'set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY and OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental (or, if it logs its content, send its logs here too)',
   fields: {
     model: ['gen_ai.response.model', 'gen_ai.request.model'],
     system: ['gen_ai.system_instructions'],
@@ -221,9 +221,9 @@ export const isClaudeCode = (spanName: string): boolean => spanName.startsWith('
 export const claudeCode: Convention = {
   kindOf: (_, name) =>
     isClaudeCode(name)
-      ? kindBy(name, { model: /\.llm_request$/, tool: /\.tool(\.execution)?$/, agent: /\.interaction$/ })
+      ? kindBy(name, { model: /\.llm_request$/, tool: /\.tool$/, agent: /\.interaction$/ })
       : undefined,
-  capture: 'set OTEL_LOG_RAW_API_BODIES=1, and send Claude Code’s logs here too',
+  capture: 'set OTEL_LOG_RAW_API_BODIES=1 and CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH=10000000, and send its logs here too',
   fields: {
     model: ['model'],
     finish: ['stop_reason'],

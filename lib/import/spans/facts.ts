@@ -1,6 +1,7 @@
+import { chargeOf, tierIn } from '../../trace/charge-of'
 import { type Content, isJsonObject } from '../../trace/content'
 import { contentOf } from '../content'
-import type { Message, Reply, Result } from '../conversation'
+import { callsOf, type Message, type Reply, type Result } from '../conversation'
 import { isResponse, joinReplies, readResponse } from '../exchange'
 import { decoded, listOf, type Loose, numberOf, objectOf, stringOf, written } from '../json'
 import { readMessages } from '../messages'
@@ -12,7 +13,6 @@ import { mergedUsage, usageOf } from './usage'
 import { factOf, valuesOf } from './values'
 
 export { requestOf } from './request-of'
-export { usageOf }
 
 /* One call is often recorded by several nested spans. Each function here takes them all, the innermost first. */
 
@@ -44,35 +44,39 @@ const modelReplyIn = (messages: Message[] = []) => joinReplies(messages).find((m
 function embeddedIn(spans: Span[]): Reply | undefined {
   for (const value of valuesOf(spans, 'response')) {
     const body = decoded(value)
-    if (isResponse(body)) return readResponse(body).reply
+    if (!isResponse(body)) continue
+    const { reply } = readResponse(body)
+    return {
+      ...reply,
+      tier: reply.tier ?? tierIn(body),
+      chargedUsd: reply.chargedUsd ?? chargeOf(objectOf(body).usage),
+    }
   }
 }
 
 /** What the provider said of the price: on the span, in its response, or in the AI SDK's `providerMetadata`. */
 function billingOf(spans: Span[], embedded?: Reply): Pick<Reply, 'tier' | 'costUsd' | 'chargedUsd'> {
   const metadata = objectOf(decoded(factOf(spans, 'providerMetadata')))
-  const vendors = Object.values(metadata).map(objectOf)
-  const tiers = [
-    embedded?.tier,
-    ...vendors.flatMap(({ serviceTier, usage }) => [objectOf(usage).speed, serviceTier, objectOf(usage).service_tier]),
-    factOf(spans, 'tier'),
-  ].flatMap((tier) => stringOf(tier) || [])
+  const tiers = [embedded?.tier, ...Object.values(metadata).map(tierIn), stringOf(factOf(spans, 'tier'))].filter(
+    Boolean,
+  )
   const costUsd = numberOf(factOf(spans, 'costUsd'))
-  const gateway = objectOf(objectOf(metadata.openrouter).usage).cost ?? objectOf(metadata.gateway).cost
+  const gateway = chargeOf(objectOf(metadata.openrouter).usage) ?? chargeOf(metadata.gateway)
   // OpenRouter sends spans itself. Any other sender works a span's cost out by a list of its own.
   const isCharge = spans.some(({ service }) => service === 'openrouter')
   return {
     tier: tiers.includes('fast') ? 'fast' : tiers[0],
     costUsd: costUsd ?? embedded?.costUsd ?? null,
-    chargedUsd: embedded?.chargedUsd ?? numberOf(gateway) ?? (isCharge ? costUsd : null),
+    chargedUsd: embedded?.chargedUsd ?? gateway ?? (isCharge ? costUsd : null),
   }
 }
 
 export function replyOf(spans: Span[]): Reply {
   const embedded = embeddedIn(spans)
   // A sender that is out of room for attributes may have kept only some of the reply's calls and counts.
-  const whole = spans.some(mayLackAttributes) ? embedded : undefined
-  const said = modelReplyIn(
+  const isDoubtful = spans.some(mayLackAttributes)
+  const whole = isDoubtful ? embedded : undefined
+  const found = modelReplyIn(
     (whole && saysSomething(whole) ? [whole] : undefined) ??
       firstMessages(valuesOf(spans, 'output'), (value) => outputOf(decoded(value))) ??
       firstMessages([null], () => piecesOf(spans)) ??
@@ -81,6 +85,8 @@ export function replyOf(spans: Span[]): Reply {
         typeof value === 'string' && value !== '{}' && !isCutJson(value) ? readMessages(value, 'assistant') : [],
       ),
   )
+  // A reply that stops in the middle of a call is left for the next request to show.
+  const said = found && isDoubtful && !whole && callsOf(found).at(-1)?.rawArgs === '' ? undefined : found
   const [inner] = spans
   const error = inner && errorOf(inner)
   return {

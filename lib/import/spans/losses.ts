@@ -49,6 +49,11 @@ const LOSSES: [happened: (span: Span) => boolean, what: string, setting: string]
     'cut long values short',
     'unset OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT and OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT',
   ],
+  [
+    ({ attributes }) => attributes.body_truncated === true,
+    'cut long requests short',
+    'raise CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH',
+  ],
   [isCutByAnthropic, 'left out parts of long requests', 'raise ANTHROPIC_OPEN_TELEMETRY_TRACES_MAX_CONTENT_BYTES'],
 ]
 

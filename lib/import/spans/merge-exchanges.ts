@@ -10,14 +10,16 @@ function mergeReplies(inner: Reply, outer: Reply): Reply {
 
 /** One call is often recorded by several spans. The inner one is believed, and the outer one fills its gaps. */
 export function mergeExchanges(inner: Exchange, outer: Exchange): Exchange {
-  const sent = inner.context ? inner : outer
+  const sent = inner.context && (!inner.partial || !outer.context || outer.partial) ? inner : outer
   const hasSystem = sent.context?.[0]?.role === 'system'
   return {
     setup: {
-      system: hasSystem ? sent.setup.system : (inner.setup.system ?? outer.setup.system),
+      system:
+        hasSystem || (inner.partial && sent.context) ? sent.setup.system : (inner.setup.system ?? outer.setup.system),
       tools: inner.setup.tools ?? outer.setup.tools,
     },
     context: sent.context,
+    partial: sent.partial,
     continues: inner.continues ?? outer.continues,
     reply: mergeReplies(inner.reply, outer.reply),
   }

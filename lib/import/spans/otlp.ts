@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
 import { decoded, fieldOf, listOf, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import type { Span } from './span'
 
-function valueOf(given: Loose): Json {
+export function valueOf(given: Loose): Json {
   if (!isJsonObject(given)) return given ?? null
   const [kind, value = null] = Object.entries(given).find(([, each]) => each !== null) ?? []
   if (kind?.startsWith('array')) return listOf(objectOf(value).values).map(valueOf)
@@ -60,7 +60,8 @@ export function withEvents(span: Span, events: SpanEvent[]): Span {
   return { ...span, attributes: { ...said, ...span.attributes } }
 }
 
-const serviceOf = (resource: Loose) => stringOf(attributesOf(objectOf(resource).attributes ?? resource)['service.name'])
+export const serviceOf = (resource: Loose): string =>
+  stringOf(attributesOf(objectOf(resource).attributes ?? resource)['service.name'])
 
 /** A span of OTLP, or one as an SDK's console or file exporter writes it. */
 export function readSpan(given: JsonObject, service = serviceOf(given.resource)): Span {

@@ -18,6 +18,7 @@ export function ownersOf(steps: Step[]): (Node | undefined)[] {
   function ownerOf(node: Node): Node | undefined {
     const tool = nearest(node, ({ kind }) => kind === 'tool')
     const agent = agentOf(node)
+    if (node.record.isAside) return node
     if (tool || !agent) return tool
     if (!owners.has(agent)) {
       const around = tools

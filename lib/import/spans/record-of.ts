@@ -1,13 +1,17 @@
 import type { ExchangeMaker, SpanRecord } from '../assembler/span-record'
-import { CONVENTIONS } from './conventions'
+import { logRecordOf } from '../logs/log-record'
+import { claudeCodeFacts } from './claude-code'
+import { CONVENTIONS, isClaudeCode } from './conventions'
 import { ranOf, replyOf, requestOf, sessionOf } from './facts'
 import { lossesOf } from './losses'
 import type { Span } from './span'
 
 /** All that is kept of a span. One that follows no convention, such as an HTTP request's, only links others. */
 export function recordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
+  if (span.log) return logRecordOf(span, exchangeOf)
   const { attributes, dropped, error, ...place } = span
   const record: SpanRecord = { session: sessionOf(span), ...place }
+  if (isClaudeCode(span.name)) Object.assign(record, claudeCodeFacts(span))
   const convention = CONVENTIONS.find(({ kindOf }) => (record.kind = kindOf(attributes, span.name)))
   if (record.kind === 'model') record.exchange = exchangeOf(requestOf([span]), replyOf([span]))
   // Langfuse's older SDKs give a tool a plain span, so any of those may turn out to be one.

@@ -18,6 +18,13 @@ const lostMessages = (span: Span) =>
     !span.attributes['gen_ai.input.messages'] &&
     !span.attributes['ai.prompt.messages'])
 
+/** OpenInference wraps each tool. Unwrapped, they equal those of the body, so reading one or the other is no change. */
+function toolsOf(spans: Span[]): Loose {
+  const tools = factOf(spans, 'tools')
+  if (!Array.isArray(tools)) return tools
+  return tools.map((tool) => decoded(objectOf(objectOf(tool).tool).json_schema) ?? tool)
+}
+
 /** What one call was sent, from all the spans that record it, the innermost first. */
 export function requestOf(spans: Span[]): Request {
   let known: Loose[] | undefined
@@ -38,7 +45,7 @@ export function requestOf(spans: Span[]): Request {
     listed ??
     firstMessages(texts, (text) => (typeof text === 'string' && !isCutJson(text) ? readMessages(text) : []))
 
-  const [given, tools] = [factOf(spans, 'system'), factOf(spans, 'tools')]
+  const [given, tools] = [factOf(spans, 'system'), toolsOf(spans)]
   const hasSystem = given !== undefined || messages?.[0]?.role === 'system'
   const inSettings = hasSystem && tools !== undefined && !isDoubtful ? [] : settings()
   const system = given === undefined ? undefined : systemTextOf(decoded(given))

@@ -16,6 +16,15 @@ export interface Span {
   error?: string
   /** How many the sender left out for its limits. Absent if none. */
   dropped?: { attributes: number; events: number }
+  /** Present if this is no span, but what some logs say of one. */
+  log?: {
+    /** The ids by which its call is known. Its span's comes last. */
+    keys: string[]
+    /** Of each message of a request that is logged one at a time, in microseconds after `start`. */
+    times?: number[]
+    /** How many logs came before these in their batch. */
+    place?: number
+  }
   attributes: JsonObject
 }
 

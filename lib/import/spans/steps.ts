@@ -68,7 +68,9 @@ export async function stepsOf(nodes: Node[]): Promise<Step[]> {
     await pause()
     const { ran } = node.record
     if (node.kind !== 'tool' || !ran) continue
-    if (wrapperOf(node)?.record.ran?.name === ran.name) node.kind = 'other'
+    const outer = wrapperOf(node)?.record.ran
+    // A sub-agent may call the tool that started it.
+    if (outer?.name === ran.name && (!outer.id || !ran.id || outer.id === ran.id)) node.kind = 'other'
     else steps.set(node, { node, ran })
   }
   return nodes.flatMap((node) => steps.get(node) ?? [])

@@ -20,18 +20,22 @@ export function nearest(node: Node, test: (above: Node) => unknown): Node | unde
   return above
 }
 
-/** One node for each span id, linked to its parent and in an order that does not depend on how the spans arrived. */
-export async function treeOf(records: Iterable<SpanRecord>): Promise<Node[]> {
-  const nodes = new Map<string, Node>()
-  for (const record of records) {
-    await pause()
-    // A span that is sent while it runs is sent again when it ends.
-    if ((record.end ?? 0) >= (nodes.get(record.id)?.record.end ?? 0))
-      nodes.set(record.id, { record, kind: record.kind })
-  }
-  const sorted = [...nodes.values()].toSorted(
-    (a, b) => startOf(a) - startOf(b) || endOf(a) - endOf(b) || (a.record.id < b.record.id ? -1 : 1),
-  )
+const inOrder = (a: SpanRecord, b: SpanRecord) =>
+  (a.start ?? 0) - (b.start ?? 0) || (a.end ?? a.start ?? 0) - (b.end ?? b.start ?? 0) || (a.id < b.id ? -1 : 1)
+
+/** One record for each id, in an order that does not depend on how they arrived. */
+export function latestOf(records: Iterable<SpanRecord>): SpanRecord[] {
+  const latest = new Map<string, SpanRecord>()
+  // A span that is sent while it runs is sent again when it ends.
+  for (const record of records)
+    if ((record.end ?? 0) >= (latest.get(record.id)?.end ?? 0)) latest.set(record.id, record)
+  return [...latest.values()].toSorted(inOrder)
+}
+
+/** A node for each record, linked to its parent and in the order they started. */
+export async function treeOf(records: readonly SpanRecord[]): Promise<Node[]> {
+  const sorted = records.toSorted(inOrder).map((record): Node => ({ record, kind: record.kind }))
+  const nodes = new Map(sorted.map((node) => [node.record.id, node]))
   for (const node of sorted) {
     const parent = nodes.get(node.record.parentId)
     if (parent !== node) node.parent = parent

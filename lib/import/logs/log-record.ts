@@ -1,0 +1,35 @@
+import type { ExchangeMaker, SpanRecord } from '../assembler/span-record'
+import type { Message } from '../conversation'
+import { listOf } from '../json'
+import { readMessages } from '../messages'
+import { withRemindersApart } from '../spans/claude-code'
+import { isClaudeCode } from '../spans/conventions'
+import { ranOf, replyOf, requestOf, sessionOf } from '../spans/facts'
+import { lossesOf } from '../spans/losses'
+import type { Span } from '../spans/span'
+
+/** The messages of a request that is logged one at a time, each with the time of its log. */
+function timedMessages({ attributes, log }: Span): { messages: Message[]; times: number[] } {
+  const timed: { messages: Message[]; times: number[] } = { messages: [], times: [] }
+  for (const [index, given] of listOf(attributes['gen_ai.input.messages']).entries())
+    for (const message of readMessages(given)) {
+      const last = timed.messages.at(-1)
+      if (last?.role === 'model' && message.role === 'model') last.parts.push(...message.parts)
+      else timed.times[timed.messages.push(message) - 1] = log?.times?.[index] ?? 0
+    }
+  return timed
+}
+
+/** All that is kept of some logs. It has no kind, and counts only once it is joined to its span. */
+export function logRecordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
+  const { attributes, dropped, error, ...place } = span
+  const record: SpanRecord = { session: sessionOf(span), notes: lossesOf(span), ...place }
+  if ('tool_input' in attributes) return { ran: ranOf([span]), ...record }
+  if (!span.log?.times) {
+    const request = requestOf([span])
+    if (isClaudeCode(span.name)) request.messages &&= withRemindersApart(request.messages)
+    return { exchange: exchangeOf(request, replyOf([span])), ...record }
+  }
+  const { messages, times } = timedMessages(span)
+  return { ...record, exchange: exchangeOf({ messages }, replyOf([span])), log: { ...span.log, times } }
+}
