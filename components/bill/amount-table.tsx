@@ -3,7 +3,8 @@ import { Button } from '@/components/ui/button'
 import { type Bill, shareOf } from '@/lib/cost/bill'
 import { formatShare, hasMoney } from '@/lib/cost/bill-words'
 import type { Amount } from '@/lib/cost/call-bill'
-import { formatCount, formatUsd } from '@/lib/text/format'
+import { costWords } from '@/lib/cost/price-words'
+import { formatCount } from '@/lib/text/format'
 
 const PAGE = 50
 
@@ -58,7 +59,7 @@ export function AmountTable<Item>({ label, bill, columns: [name, ...columns], it
                 <td key={column}>{figure}</td>
               ))}
               <td>{formatCount(amount.tokens)}</td>
-              {money && <td>{formatUsd(amount.costUsd)}</td>}
+              {money && <td>{costWords(amount)}</td>}
               <td>{formatShare(shareOf(amount, bill))}</td>
               {actions && <td>{action}</td>}
             </tr>

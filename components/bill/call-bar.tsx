@@ -5,7 +5,8 @@ import type { ObservationBill } from '@/lib/cost/bill'
 import { type CallBill, KIND_LABELS, KINDS } from '@/lib/cost/call-bill'
 import { mostBilledFor } from '@/lib/cost/ledger'
 import { onlyRetries } from '@/lib/cost/retries'
-import { formatCount, formatUsd, plural } from '@/lib/text/format'
+import { costWords } from '@/lib/cost/price-words'
+import { formatCount, plural } from '@/lib/text/format'
 import { hover } from './bill-store'
 import { ROW } from './rows'
 import { observationAt, startOf, type Stretch, stretchOf } from './stack'
@@ -114,7 +115,7 @@ export function CallBar({ call, number, count, widest, observations, lit, money 
         {call.estimated && call.tokens > 0 && '≈ '}
         {formatCount(call.tokens)} tok
       </span>
-      {money && <span className="w-17 shrink-0 text-right text-muted">{formatUsd(call.costUsd)}</span>}
+      {money && <span className="w-17 shrink-0 text-right text-muted">{costWords(call)}</span>}
     </button>
   )
 }

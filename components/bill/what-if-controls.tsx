@@ -5,7 +5,7 @@ import type { WhatIfQuestion } from '@/lib/cost/what-if'
 import { parsePolicy } from '@/lib/text/policy'
 import { modelName } from '@/lib/trace/setup/model'
 import { ModelSelect } from './model-select'
-import { useListedModels } from './use-prices'
+import { useListedModels } from '@/components/prices/use-prices'
 
 interface ControlsProps {
   options: WhatIfQuestion

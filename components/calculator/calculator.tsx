@@ -1,7 +1,7 @@
 'use client'
 import { useDeferredValue, useMemo } from 'react'
-import { ownPriceOf } from '@/components/bill/own-prices'
-import { useListedModels, useListPrice } from '@/components/bill/use-prices'
+import { PriceOffer } from '@/components/prices/price-offer'
+import { useListedModels, usePriceOf } from '@/components/prices/use-prices'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { calculate } from '@/lib/cost/calculator'
@@ -20,13 +20,9 @@ export function Calculator() {
     [input.model],
   )
   const listed = models.find((each) => modelName(each.choice) === input.model)
-  const { price, error } = useListPrice(listed ? undefined : choice)
-  const model = useMemo(
-    () => listed ?? (choice && { choice, price: ownPriceOf(choice) ?? price ?? null }),
-    [listed, choice, price],
-  )
-  const unknown =
-    price === null ? 'No price is known for this model. Choose “None” and type one.' : 'Looking up the price…'
+  const { price, error } = usePriceOf(listed ? undefined : choice)
+  const model = useMemo(() => listed ?? (choice && { choice, price: price ?? null }), [listed, choice, price])
+  const unknown = price === null ? 'No price is known for this model.' : 'Looking up the price…'
 
   const calculated = useMemo(() => ({ input, model, result: calculate(input, model) }), [input, model])
   const workings = useDeferredValue(calculated)
@@ -59,7 +55,12 @@ export function Calculator() {
           input={input}
           models={models}
           set={set}
-          priceNote={model?.price ? priceWords(model.price) : (error ?? unknown)}
+          priceNote={
+            <>
+              {model?.price ? priceWords(model.price) : (error ?? unknown)}{' '}
+              <PriceOffer missing={price === null} choice={choice} />
+            </>
+          }
         />
         <div className="@container">
           <Workings {...workings} />

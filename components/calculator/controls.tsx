@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { ModelSelect } from '@/components/bill/model-select'
 import { Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
@@ -13,7 +14,7 @@ interface ControlsProps {
   input: CalculatorInput
   models: PricedModel[]
   /** Says what the chosen model costs. */
-  priceNote?: string
+  priceNote?: ReactNode
   set: (change: Partial<CalculatorInput>) => void
 }
 

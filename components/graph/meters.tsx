@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import { TracedTotals } from '@/components/import/traced-totals'
 import { useStatus, useWorkbench } from '@/components/workbench/workbench-store'
+import { spentWords } from '@/lib/cost/price-words'
 import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
 import type { Turn } from '@/lib/trace/run'
 import { limitsOf } from '@/lib/trace/setup/setup'
@@ -94,8 +95,11 @@ export function Meters({ turn }: { turn: Turn }) {
           tripped={reason === 'cost-cap'}
         />
       ) : (
-        <span title="This model has no known price, so the cost cap cannot apply." className="text-xs text-muted">
-          no price
+        <span
+          title="This model had no price when the turn began, so the cost cap cannot apply."
+          className="text-xs text-muted"
+        >
+          {spent.costUsd > 0 ? spentWords(spent) : 'no price'}
         </span>
       )}
       <Meter name="Time" used={spent.ms + more} cap={limits.ms} format={formatMs} tripped={reason === 'time-cap'} />

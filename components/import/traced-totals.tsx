@@ -1,4 +1,5 @@
-import { formatCount, formatMs, formatUsd, plural } from '@/lib/text/format'
+import { spentWords } from '@/lib/cost/price-words'
+import { formatCount, formatMs, plural } from '@/lib/text/format'
 import type { Turn } from '@/lib/trace/run'
 
 /** What a turn of a trace spent, sub-agents included. It has no caps to be measured against. */
@@ -7,7 +8,7 @@ export function TracedTotals({ turn: { iterations, spent } }: { turn: Turn }) {
   const figures = [
     plural(iterations.length, 'iteration'),
     spent.tokens > 0 ? `${about}${formatCount(spent.tokens)} tokens` : 'usage not recorded',
-    spent.tokens > 0 && (spent.costUsd > 0 ? about + formatUsd(spent.costUsd) : 'no price'),
+    spent.tokens > 0 && spentWords(spent),
     spent.ms > 0 ? formatMs(spent.ms) : 'time not recorded',
   ]
   return <p className="text-xs text-muted tabular-nums">This turn: {figures.filter(Boolean).join(' · ')}</p>

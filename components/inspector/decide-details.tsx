@@ -1,7 +1,8 @@
 import { NOT_RECORDED } from '@/components/import/not-recorded'
 import { Fold, Section } from '@/components/ui/section'
 import { useWorkbench } from '@/components/workbench/workbench-store'
-import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
+import { callCostWords } from '@/lib/cost/price-words'
+import { formatCount, formatMs } from '@/lib/text/format'
 import { failedCheck } from '@/lib/trace/check'
 import { billedUsage, type Decision, msBetween } from '@/lib/trace/run'
 import { modelName } from '@/lib/trace/setup/model'
@@ -58,10 +59,7 @@ export function DecideDetails({ decision: { started, ended, model, iteration } }
               'Output',
               `${aboutOutput}${formatCount(usage.outputTokens)} tokens${some(usage.reasoningTokens, 'reasoning')}${isOutputFalse ? ` (the trace’s ${formatCount(ended.usage?.outputTokens ?? 0)} is too few)` : ''}`,
             ],
-            [
-              'Cost',
-              `${ended.costUsd ? aboutOutput : ''}${formatUsd(ended.costUsd)}${model.price?.source === 'example' ? ', at an example price' : ''}`,
-            ],
+            ['Cost', `${ended.costUsd ? aboutOutput : ''}${callCostWords(ended, model.price)}`],
             ['Time', ms === null ? NOT_RECORDED : formatMs(ms)],
             ['Removed', ended.removed?.join(', ')],
           ]}

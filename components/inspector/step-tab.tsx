@@ -7,7 +7,8 @@ import { MakeCaseButton } from '@/components/trials/make-case-button'
 import { Fold, Section } from '@/components/ui/section'
 import { describeStep } from '@/components/workbench/describe-step'
 import { whyClosed } from '@/lib/guards/allowlist'
-import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
+import { spentWords } from '@/lib/cost/price-words'
+import { formatCount, formatMs } from '@/lib/text/format'
 import { textContent } from '@/lib/trace/content'
 import type { Turn } from '@/lib/trace/run'
 import { identityOf } from '@/lib/trace/setup/scenario'
@@ -50,7 +51,7 @@ function PackDetails({ turn: { pack, setup } }: { turn: Turn }) {
   )
 }
 
-function StopDetails({ turn: { spent, iterations, setup, thread } }: { turn: Turn }) {
+function StopDetails({ turn: { spent, iterations, thread } }: { turn: Turn }) {
   const about = spent.estimated ? '≈ ' : ''
   return (
     <Section title={thread.parent ? 'The whole turn, which shares its budget' : 'This turn'}>
@@ -58,7 +59,7 @@ function StopDetails({ turn: { spent, iterations, setup, thread } }: { turn: Tur
         rows={[
           ['Iterations', !thread.parent && iterations.length],
           ['Tokens', `${about}${formatCount(spent.tokens)}`],
-          ['Cost', setup.model.price ? about + formatUsd(spent.costUsd) : 'no price'],
+          ['Cost', spentWords(spent)],
           ['Time', formatMs(spent.ms)],
         ]}
       />

@@ -1,5 +1,6 @@
 import dynamic from 'next/dynamic'
 import { useState } from 'react'
+import { PriceOffer } from '@/components/prices/price-offer'
 import { Fold } from '@/components/ui/section'
 import { Tabs } from '@/components/ui/tabs'
 import { useMedia } from '@/components/ui/use-media'
@@ -34,8 +35,14 @@ function Totals({ overview }: { overview: Overview }) {
           </FilterLink>
         )}
         {totals.unpriced > 0 && (
-          <FilterLink to={{ price: 'none' }}>{plural(totals.unpriced, 'run')} with no price</FilterLink>
+          <FilterLink
+            to={{ price: 'none' }}
+            title="A model has no price, or a call was stopped before it reported usage."
+          >
+            {plural(totals.unpriced, 'run')} of unknown cost
+          </FilterLink>
         )}
+        {(totals.unpriced > 0 || totals.usd > 0) && <PriceOffer missing={totals.unpriced > 0} />}
         {!usd && <span>{about + plural(totals.tokens, 'token')}</span>}
       </p>
       <CsvButton name="totals" rows={() => totalRows(overview)} />

@@ -7,7 +7,8 @@ import { formatMoment } from '@/components/ui/format-moment'
 import { runAddress } from '@/components/workbench/address'
 import { STOP_WORDS } from '@/components/workbench/stop-words'
 import type { Found, Hit } from '@/lib/server/search-run'
-import { formatCount, formatUsd } from '@/lib/text/format'
+import { costWords } from '@/lib/cost/price-words'
+import { formatCount } from '@/lib/text/format'
 import type { RunListing } from '@/lib/trace/listing'
 import { queryOf } from './filter-address'
 import { placeOf, Snippet } from './snippet'
@@ -101,7 +102,7 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
         ) : (
           ''
         )}
-        {formatUsd(run.costUsd)}
+        {costWords(run)}
       </td>
       <td className={`text-muted ${NARROW}`}>
         {run.untimed && <span className="text-xs">imported </span>}

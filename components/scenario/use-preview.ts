@@ -2,6 +2,7 @@ import { useEffect } from 'react'
 import { create } from 'zustand'
 import { currentAccess, useAccess } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
+import { usePricesVersion } from '@/components/prices/price-store'
 import type { SetupPreview } from '@/lib/server/preview-setup'
 import { messageOf } from '@/lib/text/input-error'
 import type { Scenario } from '@/lib/trace/setup/scenario'
@@ -42,7 +43,8 @@ export function usePreview(): { preview?: SetupPreview; problems: string[] } {
   const scenario = useScenario()
   const agreed = useAccess((state) => state.agreed)
   const secrets = useAccess((state) => state.secrets)
+  const prices = usePricesVersion()
   const { preview, error, round } = useLatest()
-  useEffect(() => ask(scenario, agreed, secrets, round), [scenario, agreed, secrets, round])
+  useEffect(() => ask(scenario, agreed, secrets, prices, round), [scenario, agreed, secrets, prices, round])
   return { preview, problems: error ? [error] : (preview?.problems ?? []) }
 }

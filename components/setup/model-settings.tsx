@@ -1,5 +1,5 @@
 import { lazy, Suspense, useState } from 'react'
-import { PriceSettings } from '@/components/bill/price-settings'
+import { PriceSettings } from '@/components/prices/price-settings'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { NumberField, Select, Switch } from '@/components/ui/fields'

@@ -2,6 +2,7 @@
 import { type ReactNode, Suspense, useEffect } from 'react'
 import { restoreAccess, useAccess } from '@/components/api/access-store'
 import { ImportAnywhere } from '@/components/import/import-anywhere'
+import { PricesAnywhere } from '@/components/prices/prices-anywhere'
 import { loadScenarios, useScenarios } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Empty } from '@/components/ui/notice'
@@ -41,6 +42,7 @@ export function AppShell({ children }: { children: ReactNode }) {
         )}
       </main>
       {ready && !locked && <ImportAnywhere />}
+      {ready && !locked && <PricesAnywhere />}
       <ConsentDialog />
     </div>
   )

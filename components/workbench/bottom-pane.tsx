@@ -1,6 +1,5 @@
 import { type ComponentType, lazy, Suspense } from 'react'
 import { type Billed, useBill } from '@/components/bill/bill-store'
-import { restoreOwnPrices } from '@/components/bill/own-prices'
 import { Totals } from '@/components/bill/totals'
 import { Chip } from '@/components/ui/chip'
 import { Empty } from '@/components/ui/notice'
@@ -12,8 +11,6 @@ const BillTab = lazy(() => import('@/components/bill/bill-tab'))
 const ObservationsTab = lazy(() => import('@/components/bill/observations-tab'))
 const TimelineTab = lazy(() => import('@/components/bill/timeline-tab'))
 const WhatIfTab = lazy(() => import('@/components/bill/what-if-tab'))
-
-restoreOwnPrices()
 
 export function BottomPane() {
   const latest = useBill()

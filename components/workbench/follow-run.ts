@@ -36,17 +36,21 @@ export function followRun(id: string, { step, paced = false }: { step?: string; 
   current = following
   let received = 0
   let revision: string | null = null
+  let repriced: string | null = null
 
   async function read(): Promise<void> {
     const response = await request(`runs/${encodeURIComponent(id)}/events?from=${received}`, { signal })
     const stored = Number(response.headers.get('turnscope-events'))
     // An imported run is rebuilt whole when more of it arrives.
-    if (received > 0 && revision !== response.headers.get('turnscope-revision')) {
+    const isRebuilt = revision !== response.headers.get('turnscope-revision')
+    const lacksCosts = useWorkbench.getState().whole?.main.turns.some(({ spent }) => spent.incomplete)
+    if (received > 0 && (isRebuilt || (lacksCosts && repriced !== response.headers.get('turnscope-repriced')))) {
       const { selected, unfolded } = useWorkbench.getState()
       followRun(id, { step: selected })
       return useWorkbench.setState({ unfolded })
     }
     revision = response.headers.get('turnscope-revision')
+    repriced = response.headers.get('turnscope-repriced')
     let backlog: TailLine[] = []
     useWorkbench.setState({ trouble: undefined, draft: undefined })
     for await (const lines of batchesOf(response)) {

@@ -11,6 +11,7 @@ const decimal = new Intl.NumberFormat('en-US', { maximumFractionDigits: 2 })
 
 async function priced(name: string): Promise<PricedModel> {
   const choice = ModelChoice.parse(splitModelName(name))
+  await (await import('../server/prices/load-prices')).loadPricesIfAny()
   return { choice, price: (await import('../cost/price-of')).priceOf(choice, Date.now()) }
 }
 
@@ -41,7 +42,7 @@ export async function cost(flags: Record<string, unknown>): Promise<Printed> {
       : 'Slicing does not pay.',
     input.failureRate > 0 && `${decimal.format(successRate * 100)}% of attempts succeed within the retry budget.`,
     model?.price?.date && `Prices are from ${model.price.date}.`,
-    model && !model.price && `No price is known for ${input.model}. Give --price instead.`,
+    model && !model.price && `No price is known for ${input.model}. Give --price instead, or see turnscope prices.`,
   ]
   return { json: result, text: [figures, '', ...notes.filter(Boolean)].join('\n') }
 }

@@ -4,7 +4,8 @@ import type { Amount } from '../cost/call-bill'
 import { FAT, findingsOf, isQuickToSlice, SLICE_POLICY } from '../cost/findings'
 import type { RunSummary } from '../cost/summary'
 import { resizedUnder } from '../server/what-if-policy'
-import { formatCount, formatUsd, plural, preview } from '../text/format'
+import { costWords } from '../cost/price-words'
+import { formatCount, plural, preview } from '../text/format'
 import { parsePolicy } from '../text/policy'
 import { type Run, statusOf } from '../trace/run'
 import { modelName } from '../trace/setup/model'
@@ -20,7 +21,7 @@ function describeBill(bill: Bill, run: Run): (string | false)[] {
   const heading = ['Tokens', ...money('Cost'), 'Share']
   const figures = (amount: Amount) => [
     formatCount(amount.tokens),
-    ...money(formatUsd(amount.costUsd)),
+    ...money(costWords(amount)),
     formatShare(shareOf(amount, bill)),
   ]
   const lines = billLines(bill).map(({ label, within, amount }) => [within ? `  ${label}` : label, ...figures(amount)])

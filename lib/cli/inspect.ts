@@ -24,10 +24,12 @@ function describe(summary: RunSummary, run: Run): string {
 async function inspectFile(path: string): Promise<Printed> {
   const stats = statSync(path)
   if (stats.isDirectory()) throw new InputError(`${path} is a folder. Give one trace file, or the id of a stored run.`)
-  const [{ readTrace }, { environmentKeys }] = await Promise.all([
+  const [{ readTrace }, { environmentKeys }, { loadPricesIfAny }] = await Promise.all([
     import('../import/read-trace'),
     import('../server/access'),
+    import('../server/prices/load-prices'),
   ])
+  await loadPricesIfAny()
   const [runs, texts]: [RunSummary[], string[]] = [[], []]
   const keys = environmentKeys()
   const { notes } = await readTrace(fileBytes(path), {

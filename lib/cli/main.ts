@@ -6,6 +6,7 @@ import './commands/compare'
 import './commands/traces'
 import './commands/exports'
 import './commands/costs'
+import './commands/prices'
 import './commands/tools'
 import { note } from './printed'
 

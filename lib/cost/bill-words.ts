@@ -64,7 +64,7 @@ export function carriageWords(observation: ObservationBill): string {
 
 export interface BillLine {
   label: string
-  amount: Amount & { knownUsd?: number | null }
+  amount: Amount
   kind?: Kind
   /** It is part of a line above it, and not to be added again. */
   within?: boolean

@@ -62,8 +62,10 @@ export const totalOf = (amounts: readonly Amount[], zero: number | null = 0): Am
   costUsd: amounts.reduce((sum, { costUsd }) => addUsd(sum, costUsd), zero),
 })
 
-export const shareOf = (part: Amount, whole: Amount): number =>
-  whole.costUsd ? (part.costUsd ?? 0) / whole.costUsd : part.tokens / (whole.tokens || 1)
+export function shareOf(part: Amount, whole: Amount): number {
+  const usd = whole.knownUsd ?? whole.costUsd
+  return usd ? (part.knownUsd ?? part.costUsd ?? 0) / usd : part.tokens / (whole.tokens || 1)
+}
 
 const mostTokensFirst = (a: Amount, b: Amount) => b.tokens - a.tokens
 

@@ -22,6 +22,8 @@ export interface Amount {
   tokens: number
   /** Null when the price is unknown. */
   costUsd: number | null
+  /** Where a stopped call makes the cost unknown, the part that is known. */
+  knownUsd?: number | null
 }
 
 export interface CachedAmount extends Amount {

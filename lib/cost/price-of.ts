@@ -1,8 +1,8 @@
-import type { ModelChoice, Price, ProviderId, ServiceTier, Tariff } from '../trace/setup/model'
+import { isStandIn, type ModelChoice, type Price, type ProviderId, type ServiceTier } from '../trace/setup/model'
 import { examplePrice } from './cache'
 import { findModel, makersModel, vendorAt, vendorNamed } from './prices/find-model'
 import { pricesInUse } from './prices/in-use'
-import { ownPriceFor, partsOf } from './prices/own-price'
+import { type OwnPrice, ownPriceFor, partsOf, sellerOf } from './prices/own-price'
 import type { ListedModel, PriceList } from './prices/price-list'
 import shipped from './prices/shipped.json'
 import { factorsOf, listedTier, scaled, tariffOn, usualFactors } from './prices/tariff-on'
@@ -22,13 +22,14 @@ const MOST_REMEMBERED = 5000
 const remembered = new WeakMap<PriceList, Map<string, ListedModel | undefined>>()
 
 function listedAs(list: PriceList, { provider, id, baseUrl }: ModelChoice): ListedModel | undefined {
+  if (LOCAL.includes(provider) || isStandIn({ provider })) return undefined
   const known = remembered.get(list) ?? new Map<string, ListedModel | undefined>()
   const key = `${provider} ${baseUrl} ${id}`
   if (known.has(key)) return known.get(key)
   if (known.size >= MOST_REMEMBERED) known.clear()
   // A loopback address does not make a model free: it may be a gateway to a paid one.
   const host = baseUrl ? vendorAt(list, baseUrl) : undefined
-  const vendor = provider === 'compatible' ? host : (host ?? vendorNamed(list, provider))
+  const vendor = provider === 'compatible' ? host : (host ?? vendorNamed(list, sellerOf(provider)))
   // A gateway that speaks one vendor's API may serve any model, under a prefix.
   const model =
     findModel(list, id, vendor) ??
@@ -37,12 +38,14 @@ function listedAs(list: PriceList, { provider, id, baseUrl }: ModelChoice): List
   return model
 }
 
-function ownTariff(choice: ModelChoice, isListed: boolean): Tariff | undefined {
+/** The person's stored price for a model. One for a model run at home covers no other, nor the reverse. */
+export function ownPriceOf(choice: ModelChoice): OwnPrice | undefined {
   const { own } = pricesInUse()
-  if (choice.price || own.length === 0) return choice.price
+  if (own.length === 0) return undefined
+  const isListed = listedAs(priceList(), choice) !== undefined
   const isLocal = (provider?: ProviderId) => provider !== undefined && LOCAL.includes(provider)
   const alike = own.filter((price) => isLocal(partsOf(price).provider) === isLocal(choice.provider))
-  return ownPriceFor(alike, choice, !isListed && !choice.baseUrl && GUESSED.includes(choice.provider))?.price
+  return ownPriceFor(alike, choice, !isListed && !choice.baseUrl && GUESSED.includes(choice.provider))
 }
 
 /** A tier that the list lacks for this seller follows the maker's. A person's own price moves in step with the list's. */
@@ -57,28 +60,24 @@ function atTier(price: Price, model: ListedModel | undefined, name: ServiceTier,
   return tariff ? { ...tariff, source, ...(date && { date }), serviceTier: name } : price
 }
 
-/** What a call made at `time` costs. Null when that is unknown. Server only: the list is large. */
-export function priceOf(choice: ModelChoice, time: number, tier?: ServiceTier): Price | null {
-  const { provider, id, price: given } = choice
-  if (provider === 'scripted' || provider === 'human') return given ? { ...given, source: 'override' } : examplePrice(3)
-  const list = priceList()
-  const model = LOCAL.includes(provider) ? undefined : listedAs(list, choice)
-  const moment = new Date(time).toJSON() ?? ''
-  const [own, listed] = [ownTariff(choice, model !== undefined), model && tariffOn(model, moment)]
-  const price: Price | undefined = own
-    ? { ...own, source: 'override' }
-    : listed && { ...listed, source: 'library', date: list.date }
-  if (price) return tier ? atTier(price, model, tier, moment) : price
-  // Ollama runs a model tagged `cloud` on its own servers, for a fee.
-  return LOCAL.includes(provider) && !/[:-]cloud$/.test(id.trim()) ? FREE : null
-}
+const momentOf = (time: number): string => new Date(time).toJSON() ?? ''
 
-/** The standard price as if the person had set none. */
+/** The list's standard price, whatever the person has set. */
 export function listPriceOf(choice: ModelChoice, time: number): Price | null {
   const list = priceList()
-  const model = LOCAL.includes(choice.provider) ? undefined : listedAs(list, choice)
-  const listed = model && tariffOn(model, new Date(time).toJSON())
-  return listed ? { ...listed, source: 'library', date: list.date } : null
+  const model = listedAs(list, choice)
+  const listed = model && tariffOn(model, momentOf(time))
+  return listed ? { source: 'library', date: list.date, ...listed } : null
+}
+
+/** What a call made at `time` costs. Null when that is unknown. Server only: the list is large. */
+export function priceOf(choice: ModelChoice, time: number, tier?: ServiceTier): Price | null {
+  const own = choice.price ?? ownPriceOf(choice)?.price
+  const price: Price | null = own ? { source: 'override', ...own } : listPriceOf(choice, time)
+  if (price) return tier ? atTier(price, listedAs(priceList(), choice), tier, momentOf(time)) : price
+  if (isStandIn(choice)) return examplePrice(3)
+  // Ollama runs a model tagged `cloud` on its own servers, for a fee.
+  return LOCAL.includes(choice.provider) && !/[:-]cloud$/.test(choice.id.trim()) ? FREE : null
 }
 
 export interface ListedPrice {

@@ -1,4 +1,6 @@
 import { formatUsd } from '../text/format'
+import type { EventOf } from '../trace/events'
+import type { Spent } from '../trace/run'
 import type { Price } from '../trace/setup/model'
 
 const rate = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 6 })
@@ -23,6 +25,20 @@ export function sourceWords({ source, date, serviceTier }: Price): string {
 export function costWords({ costUsd, knownUsd = null }: { costUsd: number | null; knownUsd?: number | null }): string {
   if (costUsd !== null || knownUsd === null) return formatUsd(costUsd)
   return knownUsd > 0 ? `≥ ${formatUsd(knownUsd)}` : 'unknown'
+}
+
+/** What a turn cost. `spent.costUsd` alone would pass off an unknown cost as a known one. */
+export function spentWords({ costUsd, incomplete, estimated }: Spent): string {
+  if (incomplete) return 'cost unknown'
+  return `${estimated && costUsd ? '≈ ' : ''}${formatUsd(costUsd)}`
+}
+
+export function callCostWords(ended: EventOf<'model-replied' | 'model-failed'>, price: Price | null): string {
+  if (ended.unmetered) return 'unknown: it was stopped before it reported usage'
+  const usd = formatUsd(ended.costUsd)
+  if (ended.charged) return `${usd}, as the provider reported`
+  if (price?.serviceTier) return `${usd}, at the ${price.serviceTier} tier`
+  return price?.source === 'example' ? `${usd}, at an example price` : usd
 }
 
 export const priceWords = (price: Price): string =>

@@ -1,3 +1,4 @@
+import { chargeOf, tierIn } from '../trace/charge-of'
 import { isJsonObject, type Json, type JsonObject } from '../trace/content'
 import type { Usage } from '../trace/reply'
 import { usageOf } from '../trace/usage-of'
@@ -44,6 +45,19 @@ const countsIn = (value: Loose): JsonObject =>
     ]),
   )
 
+/** Bedrock's Converse API counts as Anthropic does, with the cache beside the input. */
+function converseUsage(value: Loose): Usage | null {
+  const usage = countsIn(value)
+  const hourly = objectsOf(objectOf(value).cacheDetails).find(({ ttl }) => ttl === '1h')
+  return usageOf('anthropic', {
+    input_tokens: usage.inputTokens,
+    output_tokens: usage.outputTokens,
+    cache_read_input_tokens: usage.cacheReadInputTokens,
+    cache_creation_input_tokens: usage.cacheWriteInputTokens,
+    cache_creation: { ephemeral_1h_input_tokens: hourly?.inputTokens },
+  })
+}
+
 /** Any provider's usage object, known by its field names. */
 export function readUsage(value: Loose): Usage | null {
   const usage = countsIn(value)
@@ -57,6 +71,7 @@ export function readUsage(value: Loose): Usage | null {
     ]
     return usageOf('gemini', Object.fromEntries(names.map((name) => [name, fieldOf(usage, name)])))
   }
+  if ('cacheReadInputTokens' in usage || 'cacheWriteInputTokens' in usage) return converseUsage(value)
   if ('prompt_tokens' in usage) return usageOf('chat', usage)
   return usageOf(
     'cache_read_input_tokens' in usage || 'cache_creation_input_tokens' in usage ? 'anthropic' : 'responses',
@@ -113,7 +128,8 @@ export function readResponse(given: Loose): { output: Message[]; reply: Reply } 
   const usage = body.usage ?? fieldOf(body, 'usageMetadata')
   const finish = objectOf(body.incomplete_details).reason ?? fieldOf(choice, 'finishReason') ?? body.stop_reason
   reply.usage = readUsage(usage)
-  reply.costUsd = numberOf(objectOf(usage).cost)
+  reply.chargedUsd = chargeOf(usage)
+  reply.tier = tierIn(body)
   reply.model = stringOf(body.model ?? fieldOf(body, 'modelVersion')) || undefined
   reply.id = stringOf(body.id ?? fieldOf(body, 'responseId')) || undefined
   reply.finish = reply.finish === 'refusal' ? reply.finish : stringOf(finish) || undefined

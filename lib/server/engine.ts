@@ -7,6 +7,7 @@ import { openSqliteStore } from '../store/sqlite-store'
 import type { Store } from '../store/store'
 import { createMcpPool, type McpPool } from '../tools/mcp/pool'
 import { databaseFile, homeFolder } from './home'
+import { loadPrices } from './prices/load-prices'
 
 /** A run that this process is running. */
 export interface Live {
@@ -37,6 +38,7 @@ export interface Engine {
 
 export async function openEngine(folder = homeFolder()): Promise<Engine> {
   const store = await openSqliteStore(databaseFile(folder))
+  await loadPrices(store)
   const pool = createMcpPool({ cwd: process.env.TURNSCOPE_CWD, version: manifest.version })
   const live = new Map<string, Live>()
   const experiments: Engine['experiments'] = new Map()

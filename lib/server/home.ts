@@ -4,9 +4,11 @@ import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
 import { InputError, messageOf } from '../text/input-error'
 
+export const homePath = (): string => resolve(process.env.TURNSCOPE_HOME || envPaths('turnscope', { suffix: '' }).data)
+
 /** The data folder, as an absolute path. Created on first use, for its owner alone. */
 export function homeFolder(): string {
-  const folder = resolve(process.env.TURNSCOPE_HOME || envPaths('turnscope', { suffix: '' }).data)
+  const folder = homePath()
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
   } catch (error) {

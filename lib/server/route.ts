@@ -9,6 +9,7 @@ import { type Engine, openEngine } from './engine'
 import { FOREIGN, isForeign } from './foreign'
 import { accessToken } from './home'
 import { logFailure } from './log-failure'
+import { refreshPrices } from './prices/load-prices'
 import { readBody } from './read-body'
 
 const MAX_BODY_MEGABYTES = 32
@@ -25,11 +26,25 @@ async function resumeTraces(engine: Engine): Promise<void> {
   if (waiting.length > 0) await (await import('./ingest')).resumeIngest(engine)
 }
 
-export function sharedEngine(): Promise<Engine> {
+/** A new release may bring prices that stored runs lack. */
+async function resumePricing(engine: Engine): Promise<void> {
+  if ((await engine.store.prices.unpricedRuns()).length > 0)
+    await (await import('./prices/backfill')).backfillPrices(engine)
+}
+
+/** With the prices as they are now, which the command line may have changed. */
+export async function sharedEngine(): Promise<Engine> {
+  const engine = await openedOnce()
+  await refreshPrices(engine.store)
+  return engine
+}
+
+function openedOnce(): Promise<Engine> {
   return (globalThis.turnscopeEngine ??= openEngine().then(
     (engine) => {
       globalThis.turnscopeShutdown = () => engine.close()
       resumeTraces(engine).catch(logFailure)
+      resumePricing(engine).catch(logFailure)
       return engine
     },
     (error: unknown) => {

@@ -2,6 +2,7 @@ import { EXPERIMENT_RUNS_MIGRATION } from './experiment-runs'
 import { CONVERSATION_TABLES } from './conversation-store'
 import { EXPERIMENT_TABLES } from './experiment-store'
 import { MODEL_CALL_TABLES } from './model-calls'
+import { PRICE_TABLES } from './price-store'
 
 const MONEY =
   'tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, example_usd DOUBLE PRECISION NOT NULL, unpriced INTEGER NOT NULL'
@@ -70,6 +71,7 @@ export const MIGRATIONS = [
   [
     // An experiment's runs are left out of lists and totals unless asked for.
     ...EXPERIMENT_RUNS_MIGRATION,
+    ...PRICE_TABLES,
     // An observation's size is now one send as billed, so these rollups are made again when next asked for.
     'INSERT OR IGNORE INTO runs_behind SELECT DISTINCT run FROM run_tools WHERE sized > 0',
     // Of an imported run: the digest of its events as its source gave them. Null where version 1 imported it.

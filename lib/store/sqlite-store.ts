@@ -3,6 +3,7 @@ import { openDatabase } from './database'
 import { experimentStore } from './experiment-store'
 import { runFinder } from './find-runs'
 import { MIGRATIONS } from './migrations'
+import { priceStore } from './price-store'
 import { runPutter } from './put-runs'
 import { readEvents } from './event-rows'
 import { findLinked } from './links'
@@ -24,6 +25,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
     ...modelCallStore(database),
     conversations: conversationStore(database),
     version1: version1Store(database),
+    prices: priceStore(database),
     experiments: experimentStore(database),
 
     events: async (id, from = 0, limit = NO_LIMIT) => readEvents(database, id, from, limit),

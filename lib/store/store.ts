@@ -6,6 +6,7 @@ import type { ConversationStore } from './conversation-store'
 import type { ExperimentStore } from './experiment-store'
 import type { ModelCallStore } from './model-calls'
 import type { Version1Store } from './version-1'
+import type { PriceStore } from './price-store'
 
 export interface RunHead {
   eventCount: number
@@ -102,6 +103,7 @@ export interface Store extends ModelCallStore {
   saveScenario(id: string, body: unknown): Promise<void>
   deleteScenario(id: string): Promise<void>
 
+  prices: PriceStore
   experiments: ExperimentStore
   conversations: ConversationStore
   version1: Version1Store

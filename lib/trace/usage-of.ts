@@ -76,7 +76,7 @@ function openai(count: Count, wire: Wire): Usage {
 }
 
 /** Some servers count reasoning beside the output, or the cache beside the input. Their total, or the sizes, show it. */
-export function withAllCounted(usage: Usage, total: number | null): Usage {
+function withAllCounted(usage: Usage, total: number | null): Usage {
   const { inputTokens: input, outputTokens: output, reasoningTokens: reasoning } = usage
   if (input === null || output === null) return usage
   const [read, written] = [usage.cacheReadTokens ?? 0, usage.cacheWriteTokens ?? 0]

@@ -12,8 +12,11 @@ export type OwnPrice = z.infer<typeof OwnPrice>
 
 type Named = Pick<ModelChoice, 'provider' | 'id' | 'baseUrl'>
 
-/** OpenAI's two APIs have one price. */
-const sellerOf = (provider: ProviderId) => (provider === 'openai-chat' ? 'openai' : provider)
+const SAME_SELLER: Partial<Record<ProviderId, ProviderId>> = { 'openai-chat': 'openai', 'azure-responses': 'azure' }
+
+/** A provider's two APIs have one price. */
+export const sellerOf = (provider: ProviderId): ProviderId => SAME_SELLER[provider] ?? provider
+
 const addressOf = (baseUrl = '') => baseUrl.replace(/\/+$/, '')
 
 export function partsOf({ model, baseUrl }: PriceTarget): { provider?: ProviderId; id: string; address: string } {

@@ -8,7 +8,7 @@ import { openCalls } from './open-calls'
 import { clean, type Draft, emit, inputOf, recordSetup, type Thread } from './thread'
 
 const ERROR_KINDS: [ModelError['kind'], RegExp][] = [
-  ['stopped', /\b(abort|cancel|interrupt)/i],
+  ['stopped', /\b(abort|cancel|interrupt|stream ended before)/i],
   ['rate-limit', /rate.?limit|\b429\b|throttl/i],
   ['overloaded', /overloaded|\b5\d\d\b/i],
   ['network', /timed? ?out|connection/i],

@@ -1,9 +1,11 @@
+import { tierIn } from '../../trace/charge-of'
 import type { JsonObject } from '../../trace/content'
 import { type Exchange, fingerprintOf, newExchangeMaker, type SpanRecord } from '../assembler/span-record'
 import { errorTextOf, isResponse, messagesIn, readResponse, readSettings } from '../exchange'
 import { digestOf, isRandomId } from '../identity'
 import { decoded, fieldOf, type Loose, objectOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages'
+import { batchCallIn } from './batch-line'
 
 export interface LoggedCall {
   request: JsonObject
@@ -12,6 +14,8 @@ export interface LoggedCall {
   startedAt?: number | null
   at?: number | null
   session?: string
+  /** Where the record, and not the response, shows how the call was served. */
+  tier?: string
 }
 
 const MERGED =
@@ -29,6 +33,8 @@ const sessionIn = (owner: Loose) => stringOf(fieldOf(owner, 'sessionId') ?? fiel
 
 export function loggedCallIn(record: JsonObject): LoggedCall | undefined {
   if (isResponse(record) && record.role === undefined) return { request: {}, response: record }
+  const batched = batchCallIn(record)
+  if (batched) return batched
   const sent = record.request ?? record.request_body ?? record.responses_create_params ?? record.body
   const response = bodyOf(record.response ?? record.response_body)
   const request = objectOf(sent == null ? record : bodyOf(sent))
@@ -55,10 +61,12 @@ export function newCallReader(): (call: LoggedCall) => SpanRecord {
   const exchangeOf = newExchangeMaker()
   const seen = new Map<string, number>()
 
-  return ({ request: body, response, error, startedAt, at, session }) => {
+  return ({ request: body, response, error, startedAt, at, session, tier }) => {
     const { output, reply } = readResponse(response)
     if (error) reply.error = errorTextOf(error)
     reply.model ??= stringOf(body.model)
+    // The tier that was asked for counts only where the response names none.
+    reply.tier = tier ?? reply.tier ?? tierIn(body)
     reply.startedAt = startedAt ?? reply.startedAt
     reply.at = at ?? reply.at
     const { system, tools, continues } = readSettings(body)

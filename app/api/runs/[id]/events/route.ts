@@ -7,6 +7,7 @@ export const GET = route<{ id: string }>(async ({ engine, params: { id }, query,
   const { from } = query(z.object({ from: z.coerce.number().int().nonnegative().default(0) }))
   const { eventCount, revision, stuck } = await headOf(engine, id)
   if (stuck && from >= eventCount) throw stuck
+  const { repriced } = await engine.store.prices.state()
   const batches = tailRun(engine, id, from, signal, revision)
   const lines = new ReadableStream({
     async pull(controller) {
@@ -21,6 +22,7 @@ export const GET = route<{ id: string }>(async ({ engine, params: { id }, query,
     headers: {
       'content-type': 'application/x-ndjson',
       'turnscope-events': String(eventCount),
+      'turnscope-repriced': String(repriced),
       'turnscope-revision': revision ?? '',
     },
   })

@@ -1,0 +1,42 @@
+import { editScenario, useScenario } from '@/components/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Section } from '@/components/ui/section'
+import { priceWords, ratesWords } from '@/lib/cost/price-words'
+import { formatCount } from '@/lib/text/format'
+import { targetOf } from './price-offer'
+import { openPrices, usePrices } from './price-store'
+import { usePriceOf } from './use-prices'
+
+/** The current model's price, and the ways to change it. */
+export function PriceSettings() {
+  const { model } = useScenario()
+  const { price, own, error } = usePriceOf(model)
+  const stale = usePrices(({ status }) => status?.stale)
+  const target = own ? { model: own.model, baseUrl: own.baseUrl } : targetOf(model)
+  const tiers = price?.tiers?.map(({ above }) => `. More above ${formatCount(above)} tokens`).join('') ?? ''
+  const unknown = price === null ? 'The price list has no price for this model.' : 'Looking it up…'
+  if (model.price)
+    return (
+      <Section title="Price">
+        <p className="text-xs text-muted">{ratesWords(model.price)} per million · set by this scenario.</p>
+        <Button small onClick={() => editScenario({ model: { ...model, price: undefined } })}>
+          Use the usual price
+        </Button>
+      </Section>
+    )
+  return (
+    <Section title="Price">
+      <p className="text-xs text-muted">{price ? `${priceWords(price)}${tiers}.` : (error ?? unknown)}</p>
+      <div className="flex flex-wrap gap-2">
+        <Button small onClick={() => openPrices({ target })}>
+          {own ? 'Change my price' : 'Use my own price'}
+        </Button>
+        {(price === null || (stale && price?.source === 'library')) && (
+          <Button small onClick={() => openPrices({ target, update: true })}>
+            Update prices
+          </Button>
+        )}
+      </div>
+    </Section>
+  )
+}

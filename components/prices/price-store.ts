@@ -1,0 +1,25 @@
+import { create } from 'zustand'
+import { api } from '@/components/api/client'
+import type { PriceTarget } from '@/lib/cost/prices/own-price'
+import type { PriceStatus } from '@/lib/server/prices/prices'
+
+/** What the dialog was opened for. */
+export interface Asking {
+  target?: PriceTarget
+  /** The person pressed Update. */
+  update?: boolean
+}
+
+export const usePrices = create<{ status?: PriceStatus; asking?: Asking }>(() => ({}))
+
+export const openPrices = (asking: Asking | undefined): void => usePrices.setState({ asking })
+
+export function showStatus(status: PriceStatus): void {
+  if (status.version >= (usePrices.getState().status?.version ?? 0)) usePrices.setState({ status })
+}
+
+/** Without it nothing is offered for an old list, which is no reason to trouble the person. */
+export const loadStatus = (): Promise<void> => api<PriceStatus>('prices/status').then(showStatus, () => {})
+
+/** Changes whenever any price may have. */
+export const usePricesVersion = (): number => usePrices(({ status }) => status?.version ?? 0)

@@ -1,0 +1,39 @@
+import type { JsonObject } from '../../trace/content'
+import { isResponse } from '../exchange'
+import { decoded, objectOf, stringOf, timeOf } from '../json'
+import type { LoggedCall } from './call-log'
+
+type Parts = Pick<LoggedCall, 'response' | 'error'> & { request?: JsonObject[string] }
+
+function partsOf(line: JsonObject): Parts | undefined {
+  const [response, result] = [objectOf(line.response), objectOf(line.result)]
+  // OpenAI, and those that follow it.
+  if ('custom_id' in line && ('status_code' in response || (line.response === null && line.error)))
+    return {
+      request: line.body ?? line.request,
+      response: response.body,
+      error: line.error ?? objectOf(response.body).error,
+    }
+  // Anthropic.
+  if ('custom_id' in line && /^(succeeded|errored|canceled|expired)$/.test(stringOf(result.type))) {
+    const error = objectOf(result.error).error ?? result.error ?? 'The batch ended before this request was sent.'
+    return result.type === 'succeeded' ? { response: result.message } : { error }
+  }
+  // Bedrock.
+  if ('modelInput' in line && ('modelOutput' in line || line.error))
+    return { request: line.modelInput, response: line.modelOutput, error: line.error }
+  // Vertex AI, and the Gemini API.
+  if ('processed_time' in line && 'request' in line)
+    return { request: line.request, response: line.response, error: line.status }
+  return 'key' in line && 'candidates' in response && isResponse(response)
+    ? { request: line.request, response }
+    : undefined
+}
+
+/** A line of the output file of a batch, whose response seldom says that it was served at the batch price. */
+export function batchCallIn(line: JsonObject): LoggedCall | undefined {
+  const parts = partsOf(line)
+  if (!parts) return undefined
+  const request = objectOf(decoded(parts.request))
+  return { request, response: parts.response, error: parts.error, at: timeOf(line.processed_time), tier: 'batch' }
+}

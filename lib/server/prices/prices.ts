@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import { priceList } from '../../cost/price-of'
+import { fetchList, whyStaler } from '../../cost/prices/fetch-list'
+import { pricesInUse } from '../../cost/prices/in-use'
+import { type OwnPrice, partsOf, PriceTarget, targetKey } from '../../cost/prices/own-price'
+import { sumOf } from '../../cost/sum'
+import { plural } from '../../text/format'
+import { InputError } from '../../text/input-error'
+import { DAY_MS } from '../../trace/run-filter'
+import { Tariff } from '../../trace/setup/model'
+import type { Engine } from '../engine'
+import { backfillPrices } from './backfill'
+import { loadPrices } from './load-prices'
+
+const MONTH_MS = 31 * DAY_MS
+
+export interface PriceStatus {
+  /** The day on which the list in use was published. */
+  date: string
+  /** It is over a month old. */
+  stale: boolean
+  models: number
+  own: readonly OwnPrice[]
+  /** Grows with each change to the list or an own price. */
+  version: number
+}
+
+export function priceStatus(now = Date.now()): PriceStatus {
+  const [{ date, vendors }, { own, version }] = [priceList(), pricesInUse()]
+  const models = sumOf(vendors, (vendor) => vendor.models.length)
+  return { date, stale: now - Date.parse(date) > MONTH_MS, models, own, version }
+}
+
+export interface PriceChange extends PriceStatus {
+  /** How many stored runs gained a price. */
+  pricedRuns: number
+  message: string
+}
+
+async function changed(engine: Engine, what: string): Promise<PriceChange> {
+  await loadPrices(engine.store)
+  const pricedRuns = await backfillPrices(engine)
+  const gained = pricedRuns > 0 ? ` That priced ${plural(pricedRuns, 'stored run')}.` : ''
+  return { ...priceStatus(), pricedRuns, message: what + gained }
+}
+
+/** The one place where prices are fetched. */
+export async function updatePrices(engine: Engine): Promise<PriceChange & { updated: boolean }> {
+  const list = await fetchList()
+  const staler = whyStaler(list, priceList())
+  if (!staler) await engine.store.prices.saveList(list)
+  const what = staler ? `${staler} Yours was kept.` : `The price list is now that of ${list.date}.`
+  return { ...(await changed(engine, what)), updated: !staler }
+}
+
+/** A null `price` removes it. `version` is the one that was seen, or null for none; without it, any is replaced. */
+export const OwnPriceChange = PriceTarget.extend({ price: Tariff.nullable(), version: z.int().nullable().optional() })
+
+export async function setOwnPrice(engine: Engine, change: z.infer<typeof OwnPriceChange>): Promise<PriceChange> {
+  const { price, version, ...target } = change
+  const { provider, id } = partsOf(target)
+  if (!id && provider !== 'scripted' && provider !== 'human')
+    throw new InputError(`"${target.model}" names no model. Write ID or PROVIDER:ID.`)
+  await engine.store.prices.setOwn(targetKey(target), price && { ...target, price }, version)
+  return changed(engine, `Your price for ${target.model} is ${price ? 'saved' : 'removed'}.`)
+}
