@@ -19,6 +19,8 @@ interface CliOptions {
 
 const BUILT = fileURLToPath(new URL('../../dist/turnscope.js', import.meta.url))
 const PERSONAL = /^TURNSCOPE_|_(API_KEY|BASE_URL)$/i
+/** It is no address, so a spec that calls every route fetches nothing. */
+const OFFLINE = { TURNSCOPE_PRICES_URL: 'none' }
 
 // Data folders outlive their servers, so that a spec can restart one. All is cleared when the worker ends.
 const cleanUps: (() => void)[] = []
@@ -35,7 +37,7 @@ function launch(args: string[], { home = temporaryFolder(), env, bin = BUILT, ma
   const limit = maxFileBlocks ? ['sh', '-c', `ulimit -f ${maxFileBlocks} && exec "$@"`, 'sh'] : []
   const [command, ...words] = [...limit, process.execPath, bin, ...args]
   const child = spawn(command, words, {
-    env: { ...Object.fromEntries(inherited), FORCE_COLOR: undefined, TURNSCOPE_HOME: home, ...env },
+    env: { ...Object.fromEntries(inherited), FORCE_COLOR: undefined, TURNSCOPE_HOME: home, ...OFFLINE, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   })
   cleanUps.push(() => child.kill('SIGKILL'))
