@@ -7,6 +7,7 @@ import { TextArea } from '@/components/ui/fields'
 import { FileButton } from '@/components/ui/files'
 import { Section } from '@/components/ui/section'
 import { MAX_TRACE_BYTES } from '@/lib/import/size-limit'
+import { withTaskJoined } from './dropped-files'
 import { importFiles, importText, useImports } from './import-store'
 
 const SOURCES: [string, string][] = [
@@ -31,7 +32,12 @@ export default function ImportDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Import traces" onClose={onClose}>
       <div className="flex flex-col items-center gap-2 rounded-lg border border-dashed p-5 text-center text-muted">
-        <FileButton multiple look="primary" icon={FolderOpen} onFiles={(files) => void importFiles(files)}>
+        <FileButton
+          multiple
+          look="primary"
+          icon={FolderOpen}
+          onFiles={(files) => void importFiles(withTaskJoined(files))}
+        >
           Choose files
         </FileButton>
         <p>

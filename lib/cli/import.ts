@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, normalize } from 'node:path'
 import { outcomeWords } from '../import/outcome-words'
 import type { Progress } from '../import/read-trace'
 import { NoTraceError } from '../import/unreadable-error'
@@ -7,7 +7,7 @@ import type { Engine } from '../server/engine'
 import { type ImportReport, importTrace } from '../server/import-trace'
 import { plural } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
-import { fileBytes } from './file-bytes'
+import { companionOf, fileBytes } from './file-bytes'
 import { note, type Printed } from './printed'
 import { withEngine } from './with-engine'
 
@@ -56,7 +56,9 @@ async function importFile(engine: Engine, { path, size, named }: Found): Promise
 
 /** One bad file does not stop the others. A folder's files that hold no trace are passed over. */
 export async function importPaths(paths: string[]): Promise<Printed> {
-  const found = paths.flatMap((path) => filesAt(path))
+  const all = paths.flatMap((path) => filesAt(path))
+  const companions = new Set(all.map(({ path }) => companionOf(path)))
+  const found = all.filter(({ path }) => !companions.has(normalize(path)))
   const files: FileResult[] = []
   await withEngine(async (engine) => {
     for (const file of found) files.push(await importFile(engine, file))

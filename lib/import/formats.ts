@@ -1,10 +1,14 @@
 import type { Format } from './conversation'
 import { atif } from './formats/atif'
 import { claudeCode } from './formats/claude-code'
+import { cline } from './formats/cline/cline'
 import { codex } from './formats/codex'
 import { geminiCli } from './formats/gemini-cli'
 import { langfuse } from './formats/langfuse'
+import { langsmith } from './formats/langsmith/langsmith'
 import { miniSweAgent } from './formats/mini-swe-agent'
+import { opencode } from './formats/opencode/opencode'
+import { pi } from './formats/pi/pi'
 import { flatSpans, jaeger, otlp, tempo } from './formats/span-files'
 import { sweAgent } from './formats/swe-agent'
 import { anthropic, gemini, openaiChat, openaiResponses } from './formats/transcript'
@@ -15,6 +19,7 @@ export const FORMATS: Format[] = [
   otlp,
   jaeger,
   langfuse,
+  langsmith,
   flatSpans,
   atif,
   sweAgent,
@@ -22,6 +27,9 @@ export const FORMATS: Format[] = [
   codex,
   claudeCode,
   geminiCli,
+  opencode,
+  pi,
+  cline,
   gemini,
   openaiResponses,
   anthropic,

@@ -14,6 +14,10 @@ const LOOK_ALIKES: [(record: JsonObject) => unknown, string][] = [
     ({ id, sessionID }) => /^(msg|prt)_/.test(stringOf(id)) && sessionID,
     'it is one piece of an OpenCode session. Import the output of “opencode export” instead.',
   ],
+  [
+    (record) => 'source_message_count' in record,
+    'it is the shortened context of a Cline session. Import the session’s messages file, which has all of its calls.',
+  ],
   [(record) => isJsonObject(record.eval) && 'plan' in record, unread('an Inspect evaluation log')],
   [(record) => isJsonObject(record.mapping) && 'current_node' in record, unread('a ChatGPT data export')],
   [(record) => 'sender' in objectOf(listOf(record.chat_messages)[0]), unread('a Claude data export')],

@@ -49,7 +49,9 @@ export const isMessage = (value: Loose): boolean => {
   // LangChain, and some agents' logs, give the role as the type.
   if (/^(human|user|ai|assistant|system|tool|tool_result)$/.test(stringOf(message.type)))
     return 'content' in objectOf(message.data ?? message)
-  return isBareItem(message) || Array.isArray(message.parts) || (message.lc === 1 && message.kwargs != null)
+  // Only Gemini's may have no role, and its parts have no type.
+  const isGemini = Array.isArray(message.parts) && objectsOf(message.parts).every(({ type }) => !type)
+  return isBareItem(message) || isGemini || (message.lc === 1 && message.kwargs != null)
 }
 
 const idOf = (part: JsonObject) =>

@@ -157,11 +157,15 @@ async function* largeRecords(cursor: Cursor): AsyncGenerator<Json> {
   }
 }
 
-/** Whether the line after a bad first one is a whole object, as in a log that lost its beginning. */
+/** How a value that is spread over many lines begins. It may follow others that take one each. */
+const INDENTED = /^[[{]\r?\n[ \t]/
+
+/** Whether JSON begins after a bad first line, as in a log that lost its beginning or under a command's greeting. */
 async function isLogAfter(cursor: Cursor, length: number): Promise<boolean> {
   await fill(cursor, WINDOW)
   const { text } = cursor
   const [next = ''] = text.slice(length, WINDOW).trimStart().split('\n', 1)
+  if (/^[[{]\s*$/.test(next)) return /^\p{L}/u.test(text)
   return text[0] !== '[' && next[0] === '{' && parsed(next) !== undefined
 }
 
@@ -185,7 +189,11 @@ export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[])
       isLog = true
       if (Array.isArray(value)) yield* value
       yield Array.isArray(value) ? [] : value
-    } else if (length < WINDOW && (isLog || (await isLogAfter(cursor, length)))) {
+    } else if (
+      length < WINDOW &&
+      !(bad.length === 0 && INDENTED.test(text)) &&
+      (isLog || (await isLogAfter(cursor, length)))
+    ) {
       take(cursor, length)
       isCut = true
       if (bad.push(line) > MAX_BAD_LINES)

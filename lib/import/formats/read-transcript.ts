@@ -1,5 +1,6 @@
 import { preview } from '../../text/format'
 import { isJsonObject, type JsonObject, valuesIn } from '../../trace/content'
+import { bucketUsage } from '../bucket-usage'
 import type { Conversation, Message } from '../conversation'
 import { readSettings, readUsage } from '../exchange'
 import { listOf, type Loose, objectOf, stringOf, timeOf } from '../json'
@@ -35,7 +36,12 @@ function addFacts(last: Message | undefined, message: JsonObject): void {
   if (last && timestamp) last.at = timeOf(timestamp)
   if (last?.role !== 'model') return
   if (message.response_metadata ?? message.usage_metadata) Object.assign(last, factsOfMessage(message))
-  else if (usage) Object.assign(last, { usage: readUsage(usage), model: stringOf(model), id: stringOf(id) })
+  else if (usage)
+    Object.assign(last, {
+      usage: 'cacheRead' in objectOf(usage) ? bucketUsage(objectOf(usage)) : readUsage(usage),
+      model: stringOf(model),
+      id: stringOf(id),
+    })
 }
 
 /** A transcript is read whole or not at all: with a call or a speaker missing, its bill would be wrong. */

@@ -261,9 +261,17 @@ const langfuse: Convention = {
   },
 }
 
+/** A LangSmith run is given the standard's attributes, and its own type. */
+const langsmith: Convention = {
+  kindOf: (attributes) => kindBy(stringOf(attributes['langsmith.run_type']), { model: /^llm$/, tool: /^tool$/ }),
+  capture: 'export the runs with their inputs and outputs, and unset LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS',
+  fields: {},
+}
+
 /** Files mix them, so each span is tried against each, the most particular first. */
 export const CONVENTIONS = [
   claudeCode,
+  langsmith,
   vercel,
   adk,
   openInference,

@@ -1,0 +1,58 @@
+import type { JsonObject } from '../../../trace/content'
+import { bucketUsage } from '../../bucket-usage'
+import type { Reply } from '../../conversation'
+import { decoded, type Loose, numberOf, objectOf, stringOf, timeOf } from '../../json'
+
+type Billing = Pick<Reply, 'usage' | 'costUsd' | 'chargedUsd'>
+
+const count = (value: Loose) => numberOf(value) ?? 0
+const providerOf = ({ modelInfo }: JsonObject) =>
+  stringOf(objectOf(modelInfo).providerId ?? objectOf(modelInfo).provider)
+export const modelOf = ({ modelInfo }: JsonObject): string =>
+  stringOf(objectOf(modelInfo).modelId ?? objectOf(modelInfo).id)
+
+/** For these providers Cline passes on a count of input that includes the cache. */
+const COUNTS_CACHE_TWICE = /^(openai|litellm|requesty|lmstudio|hicap|oca|xai|zai|qwen|doubao|fireworks)$/
+
+function billingOf(
+  owner: JsonObject,
+  counts: Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'cost', Loose>,
+  holdsCache = false,
+): Billing {
+  const provider = providerOf(owner)
+  const uncached = count(counts.input) - count(counts.cacheRead) - count(counts.cacheWrite)
+  const isWhole = (holdsCache || COUNTS_CACHE_TWICE.test(provider)) && uncached >= 0
+  const usage = bucketUsage(isWhole ? { ...counts, input: uncached } : counts)
+  // These gateways answer with what they charged.
+  const key = /^(cline|openrouter)$/.test(provider) ? 'chargedUsd' : 'costUsd'
+  return { usage, [key]: usage && numberOf(counts.cost) }
+}
+
+/** From a row of `ui_messages.json`. Roo Code and Kilo Code, which name the protocol, count the cache into the input. */
+export function billingOfRow(row: JsonObject): Billing & Pick<Reply, 'startedAt'> {
+  const { tokensIn, tokensOut, cacheReads, cacheWrites, cost, apiProtocol } = objectOf(decoded(row.text))
+  const counts = { input: tokensIn, output: tokensOut, cacheRead: cacheReads, cacheWrite: cacheWrites, cost }
+  return { ...billingOf(row, counts, Boolean(apiProtocol)), startedAt: timeOf(row.ts) }
+}
+
+const CACHE_LIFE_MS = 5 * 60_000
+const cachedIn = ({ metrics }: JsonObject) => count(objectOf(objectOf(metrics).tokens).cached)
+
+/** Whether its count of cached tokens holds reads and writes together. Only Claude's writes cost extra. */
+export const hasMixedCache = (message: JsonObject): boolean => cachedIn(message) > 0 && /claude/i.test(modelOf(message))
+
+/** From a reply of the history. Of a mixed count, what the reply `before` it had cached is taken to be read. */
+export function billingOfMessage(message: JsonObject, before: JsonObject): Billing {
+  const { tokens, cost, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = objectOf(message.metrics)
+  if (!tokens)
+    return billingOf(
+      message,
+      { input: inputTokens, output: outputTokens, cacheRead: cacheReadTokens, cacheWrite: cacheWriteTokens, cost },
+      true,
+    )
+  const cached = cachedIn(message)
+  const isWarm = count(message.ts) - count(before.ts) < CACHE_LIFE_MS && cachedIn(before) <= cached
+  const cacheRead = !hasMixedCache(message) ? cached : isWarm ? cachedIn(before) : 0
+  const { prompt, completion } = objectOf(tokens)
+  return billingOf(message, { input: prompt, output: completion, cacheRead, cacheWrite: cached - cacheRead, cost })
+}

@@ -1,0 +1,106 @@
+import type { JsonObject } from '../../../trace/content'
+import { readUsage } from '../../exchange'
+import { decoded, listOf, type Loose, numberOf, objectOf, stringOf, timeOf } from '../../json'
+import { factsOfMessage, readUsageMetadata } from '../../langchain'
+import { unwrapped } from '../../messages'
+import { idOf } from '../../spans/otlp'
+import type { Span } from '../../spans/span'
+
+/** `dotted_order` is a run's path from its trace's root, and ends in its id. */
+export const runIdOf = (run: JsonObject) => run.id ?? run.run_id ?? stringOf(run.dotted_order).slice(-36)
+
+export const traceIdOf = (run: JsonObject) => run.trace_id ?? run.parent_run_id ?? runIdOf(run)
+
+/** A bulk export writes each nested value as JSON text. */
+const objectIn = (value: Loose) => objectOf(decoded(value))
+
+/** The counts that LangSmith worked out for the run. Its command line puts them under `token_usage`. */
+export function statedUsage(run: JsonObject) {
+  const counts = objectOf(run.token_usage ?? run)
+  return readUsageMetadata({
+    input_tokens: counts.prompt_tokens ?? null,
+    output_tokens: counts.completion_tokens ?? null,
+    input_token_details: objectIn(run.prompt_token_details),
+    output_token_details: objectIn(run.completion_token_details),
+  })
+}
+
+const metadataOf = (run: JsonObject) => objectOf(objectIn(run.extra).metadata ?? run.custom_metadata ?? run.metadata)
+
+/** `outputs` holds LangChain's generations, one message, or the body that a wrapped client was answered with. */
+export function factsOf(run: JsonObject) {
+  const outputs = objectIn(run.outputs)
+  const generation = objectOf(listOf(outputs.generations).flat()[0])
+  const message = generation.message ?? (generation.text ? { role: 'assistant', content: generation.text } : undefined)
+  const facts = factsOfMessage({ response_metadata: outputs.llm_output ?? null, ...unwrapped(message ?? outputs) })
+  const usage =
+    facts.usage ??
+    readUsageMetadata(outputs.usage_metadata ?? metadataOf(run).usage_metadata) ??
+    readUsage(outputs.usage) ??
+    statedUsage(run)
+  return { ...facts, usage, message, finish: objectOf(generation.generation_info).finish_reason }
+}
+
+function modelAttributes(run: JsonObject): Record<string, Loose> {
+  const [inputs, outputs] = [objectIn(run.inputs), objectIn(run.outputs)]
+  const { message, usage, ...facts } = factsOf(run)
+  const parameters = objectOf(objectIn(run.extra).invocation_params)
+  const response = objectOf(outputs.output ?? outputs)
+  return {
+    'gen_ai.response.model': facts.model ?? outputs.model,
+    'gen_ai.request.model': metadataOf(run).ls_model_name ?? parameters.model ?? parameters.model_name ?? inputs.model,
+    'gen_ai.response.id': facts.id,
+    'gen_ai.response.finish_reasons': facts.finish,
+    'openai.response.service_tier': facts.tier,
+    'gen_ai.tool.definitions': inputs.tools ?? parameters.tools ?? parameters.functions,
+    'gen_ai.prompt': listOf(inputs.prompts ?? inputs.prompt)[0],
+    'gen_ai.output.messages': message ?? outputs.messages,
+    'input.value': inputs,
+    'output.value':
+      message || Object.keys(outputs).length === 0 ? undefined : Array.isArray(outputs.output) ? outputs : response,
+    'gen_ai.usage.input_tokens': usage?.inputTokens,
+    'gen_ai.usage.output_tokens': usage?.outputTokens,
+    'gen_ai.usage.cache_read.input_tokens': usage?.cacheReadTokens,
+    'gen_ai.usage.cache_creation.input_tokens': usage?.cacheWriteTokens,
+    'anthropic.usage.cache_creation.ephemeral_1h_input_tokens': usage?.cacheWrite1hTokens,
+    'gen_ai.usage.reasoning.output_tokens': usage?.reasoningTokens,
+    'gen_ai.usage.cost': numberOf(objectOf(run.costs ?? run).total_cost),
+    'ai.response.providerMetadata': { gateway: { cost: facts.chargedUsd ?? null } },
+  }
+}
+
+function toolAttributes(run: JsonObject): Record<string, Loose> {
+  const [inputs, outputs] = [objectIn(run.inputs), objectIn(run.outputs)]
+  const result = outputs.output ?? (Object.keys(outputs).length > 0 ? outputs : undefined)
+  return {
+    'gen_ai.tool.name': run.name,
+    'gen_ai.tool.call.id': objectIn(run.extra).tool_call_id ?? unwrapped(result).tool_call_id,
+    'gen_ai.tool.call.arguments': run.inputs && (Object.keys(inputs).length === 1 ? (inputs.input ?? inputs) : inputs),
+    'gen_ai.tool.call.result': unwrapped(result).tool_call_id ? unwrapped(result).content : result,
+  }
+}
+
+export function spanOf(run: JsonObject): Span {
+  const metadata = metadataOf(run)
+  const own = run.run_type === 'llm' ? modelAttributes(run) : run.run_type === 'tool' ? toolAttributes(run) : {}
+  const attributes = {
+    ...own,
+    'langsmith.run_type': run.run_type,
+    'session.id': metadata.session_id ?? metadata.thread_id ?? metadata.conversation_id,
+  }
+  const id = runIdOf(run)
+  const hasFailed = run.error || unwrapped(objectIn(run.outputs).output).status === 'error'
+  return {
+    traceId: idOf(traceIdOf(run)),
+    id: idOf(id),
+    parentId: idOf(run.parent_run_id),
+    name: stringOf(run.name),
+    start: timeOf(run.start_time),
+    end: timeOf(run.end_time),
+    service: stringOf(run.session_name),
+    ...(hasFailed && { error: stringOf(run.error) }),
+    attributes: Object.fromEntries(
+      Object.entries(attributes).flatMap(([name, value]) => (value == null ? [] : [[name, value]])),
+    ),
+  }
+}

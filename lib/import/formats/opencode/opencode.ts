@@ -1,0 +1,112 @@
+import { sumOf } from '../../../cost/sum'
+import { formatCount, plural } from '../../../text/format'
+import { isJsonObject, type Json, type JsonObject, textContent } from '../../../trace/content'
+import type { Conversation, Entry, Format } from '../../conversation'
+import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
+import { pause } from '../../pause'
+import { assistantEntries, fileContent } from './steps'
+
+/** What OpenCode sends in place of a result that it pruned. */
+const CLEARED = textContent('[Old tool result content cleared]')
+
+const isMessage = ({ info, parts }: JsonObject) =>
+  Array.isArray(parts) && 'role' in objectOf(info) && 'id' in objectOf(info)
+const isExport = ({ messages }: JsonObject) => Array.isArray(messages) && isMessage(objectOf(messages[0]))
+/** A line that `opencode run --format json` prints. */
+const isEvent = ({ sessionID, part }: JsonObject) => Boolean(sessionID && objectOf(part).messageID)
+
+function userEntry(info: JsonObject, parts: JsonObject[]): Entry {
+  const content = parts.flatMap((part) =>
+    part.type === 'file'
+      ? fileContent(part)
+      : part.type === 'text' && !part.ignored
+        ? textContent(stringOf(part.text))
+        : [],
+  )
+  const injected = parts.every(({ type, synthetic }) => synthetic || type === 'compaction')
+  return { role: 'user', content, injected, at: timeOf(objectOf(info.time).created) }
+}
+
+function notesOf(session: JsonObject, messages: JsonObject[], entries: Entry[]): string[] {
+  const { input, output, reasoning, cache } = objectOf(session.tokens)
+  const stated = sumOf([input, output, reasoning, ...Object.values(objectOf(cache))], (count) => numberOf(count) ?? 0)
+  const counted = sumOf(entries, (entry) =>
+    entry.role === 'model' ? (entry.usage?.inputTokens ?? 0) + (entry.usage?.outputTokens ?? 0) : 0,
+  )
+  const children = messages
+    .flatMap(({ parts }) => objectsOf(parts))
+    .flatMap(({ tool, state }) => (tool === 'task' && objectOf(objectOf(state).metadata).sessionId) || [])
+  return [
+    stated > 0 &&
+      stated !== counted &&
+      `OpenCode gives this session ${formatCount(stated)} tokens, and the messages in the file hold ${formatCount(counted)}. The bill goes by the messages.`,
+    children.length > 0 &&
+      `OpenCode keeps ${plural(new Set(children).size, 'sub-agent')} of this session in sessions of their own, which are not counted here.`,
+  ].filter((note) => note !== false)
+}
+
+async function conversationOf(session: JsonObject, messages: JsonObject[]): Promise<Conversation> {
+  const entries: Entry[] = []
+  const places = new Map<Loose, number>()
+  const cleared = new Map<Entry, number>()
+  const createdAt = timeOf(objectOf(session.time).created) ?? 0
+  /** The entries before this place were dropped by a compaction. */
+  let oldest = 0
+  let tail: Loose
+
+  for (const message of messages) {
+    await pause()
+    const [info, parts] = [objectOf(message.info), objectsOf(message.parts)]
+    const at = timeOf(objectOf(info.time).created)
+    const due = [...cleared].filter(([, time]) => at && time <= at).map(([entry]) => entry)
+    for (const entry of due) cleared.delete(entry)
+    if (due.length > 0) entries.push({ role: 'edit', changes: new Map(due.map((entry) => [entry, CLEARED])), at })
+
+    places.set(info.id, entries.length)
+    if (info.role === 'user') {
+      tail = parts.find(({ type }) => type === 'compaction')?.tail_start_id
+      entries.push(userEntry(info, parts))
+      continue
+    }
+    for (const entry of assistantEntries(info, parts, stringOf(session.version), cleared)) {
+      // A fork copies its parent's messages with their times.
+      if (entry.role === 'model' && at && at < createdAt) entry.inherited = true
+      entries.push(entry)
+    }
+    if (info.summary !== true || info.error) continue
+    const kept = places.get(tail) ?? places.get(info.id) ?? 0
+    entries.push({ role: 'edit', changes: new Map(entries.slice(oldest, kept).map((entry) => [entry, null])) })
+    oldest = kept
+  }
+  const id = stringOf(session.id ?? objectOf(messages[0]?.info).sessionID)
+  return { key: id && `opencode ${id}`, entries, notes: notesOf(session, messages, entries) }
+}
+
+/** An export holds a session. The server's lists of messages and a run's events are gathered into their sessions. */
+async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenerator<Conversation> {
+  const sessions = new Map<Loose, Map<Loose, JsonObject>>()
+  const messagesOf = (id: Loose) =>
+    sessions.get(id) ?? sessions.set(id, new Map()).get(id) ?? new Map<Loose, JsonObject>()
+  let skipped = 0
+  for await (const record of records) {
+    if (!isJsonObject(record)) continue
+    if (isExport(record)) yield await conversationOf(objectOf(record.info), objectsOf(record.messages))
+    else if (isMessage(record)) messagesOf(objectOf(record.info).sessionID).set(objectOf(record.info).id, record)
+    else if (isEvent(record)) {
+      const { sessionID = null, timestamp = null } = record
+      const [messages, part] = [messagesOf(sessionID), objectOf(record.part)]
+      const { info, parts } = messages.get(part.messageID) ?? {}
+      const time = { created: objectOf(objectOf(info).time).created ?? timestamp, completed: timestamp }
+      messages.set(part.messageID, { info: { sessionID, time }, parts: [...objectsOf(parts), part] })
+    } else skipped++
+  }
+  for (const messages of sessions.values()) yield await conversationOf({}, [...messages.values()])
+  if (skipped > 0) notes.push(`Left unread: ${plural(skipped, 'record')} with no messages.`)
+}
+
+export const opencode: Format = {
+  id: 'opencode',
+  label: 'OpenCode',
+  detect: (record) => isExport(record) || isMessage(record) || isEvent(record),
+  read,
+}
