@@ -4,6 +4,7 @@ import { wellFormed } from '../models/sent-content'
 import { formatCount, plural, preview } from '../text/format'
 import { InputError } from '../text/input-error'
 import { limitBody } from '../text/limit-body'
+import { proxiedFetch } from '../text/proxy'
 import { removeSecrets } from '../text/secrets'
 import { reasonOf } from '../tools/network'
 import type { JsonObject } from '../trace/content'
@@ -118,7 +119,7 @@ async function answerOf(response: Response): Promise<JsonObject> {
 
 /** Why the spans were not taken, if they were not. */
 async function post(url: URL, headers: [string, string][], body: BodyInit): Promise<string | undefined> {
-  const response = await fetch(url, {
+  const response = await proxiedFetch(url, {
     method: 'POST',
     headers: [...headers, ['content-type', PROTOBUF]],
     body,

@@ -3,6 +3,7 @@ import https from 'node:https'
 import { pipeline, type Readable } from 'node:stream'
 import { createGunzip } from 'node:zlib'
 import { tooLarge } from './limit-body'
+import { type Proxy, proxyFor } from './proxy'
 
 export interface Outgoing {
   method?: string
@@ -21,9 +22,14 @@ export interface Incoming extends Pick<IncomingMessage, 'headers'> {
 
 const USUAL_HEADERS = { accept: '*/*', 'accept-encoding': 'gzip', 'user-agent': 'turnscope' }
 
-async function* bodyOf(response: IncomingMessage, megabytes: number, signal?: AbortSignal): Incoming['body'] {
-  const zipped = response.headers['content-encoding'] === 'gzip'
-  const chunks: Readable & AsyncIterable<Buffer> = zipped ? pipeline(response, createGunzip(), () => {}) : response
+interface Sent extends Omit<Outgoing, 'headers'> {
+  headers: Record<string, string>
+}
+type Received = Omit<Incoming, 'body' | 'discard'> & { stream: Readable }
+
+async function* bodyOf({ headers, stream }: Received, megabytes: number, signal?: AbortSignal): Incoming['body'] {
+  const zipped = headers['content-encoding'] === 'gzip'
+  const chunks: Readable & AsyncIterable<Buffer> = zipped ? pipeline(stream, createGunzip(), () => {}) : stream
   let left = megabytes * 2 ** 20
   try {
     for await (const chunk of chunks) {
@@ -36,25 +42,16 @@ async function* bodyOf(response: IncomingMessage, megabytes: number, signal?: Ab
   }
 }
 
-/**
- * One HTTP request, for those that the loop makes in every iteration: `fetch` and its streams cost more than all the
- * guards together. It follows no redirect, and the body fails once it passes the limit.
- */
-export const sendRequest = (url: URL, { method, headers, body, signal }: Outgoing, megabytes: number) =>
-  new Promise<Incoming>((resolve, reject) => {
-    signal?.throwIfAborted()
-    // Node would send it as a header, and an address is stored with its run.
-    if (url.username || url.password) throw new Error('An address may not hold a login. Put that in a header.')
-    const options = { method, headers: { ...USUAL_HEADERS, ...Object.fromEntries(headers) } }
-    const request = (url.protocol === 'https:' ? https : http).request(url, options, (response) => {
+const sendDirectly = (url: URL, { method, headers, body, signal }: Sent) =>
+  new Promise<Received>((resolve, reject) => {
+    const request = (url.protocol === 'https:' ? https : http).request(url, { method, headers }, (stream) =>
       resolve({
-        status: response.statusCode ?? 0,
-        statusText: response.statusMessage ?? '',
-        headers: response.headers,
-        body: bodyOf(response, megabytes, signal),
-        discard: () => response.destroy(),
-      })
-    })
+        status: stream.statusCode ?? 0,
+        statusText: stream.statusMessage ?? '',
+        headers: stream.headers,
+        stream,
+      }),
+    )
     // Node's own `signal` option can raise its error on a socket that is back in the pool, where nothing catches it.
     const stop = () => request.destroy()
     signal?.addEventListener('abort', stop)
@@ -62,3 +59,36 @@ export const sendRequest = (url: URL, { method, headers, body, signal }: Outgoin
     request.on('error', (error) => reject(signal?.reason ?? error))
     request.end(typeof body === 'string' ? Buffer.from(body) : body)
   })
+
+/** The library hears of a stop only once it has a connection, which a silent proxy may never give. */
+const sendThrough = ({ agent, explain }: Proxy, url: URL, { method = 'GET', signal, ...sent }: Sent) =>
+  new Promise<Received>((resolve, reject) => {
+    signal?.throwIfAborted()
+    const stop = () => reject(signal?.reason)
+    signal?.addEventListener('abort', stop)
+    agent
+      .request({ origin: url.origin, path: url.pathname + url.search, method, signal, ...sent })
+      .finally(() => signal?.removeEventListener('abort', stop))
+      .then(
+        // A body that is stopped before anyone reads it has no other listener.
+        ({ statusCode, statusText, headers, body }) =>
+          resolve({ status: statusCode, statusText, headers, stream: body.on('error', () => {}) }),
+        (error: unknown) => reject(explain(error)),
+      )
+  })
+
+/**
+ * One HTTP request, for those that the loop makes in every iteration: `fetch` and its streams cost more than all the
+ * guards together. It follows no redirect, and the body fails once it passes the limit.
+ */
+export async function sendRequest(url: URL, outgoing: Outgoing, megabytes: number): Promise<Incoming> {
+  const { signal } = outgoing
+  signal?.throwIfAborted()
+  // Node would send it as a header, and an address is stored with its run.
+  if (url.username || url.password) throw new Error('An address may not hold a login. Put that in a header.')
+  const sent = { ...outgoing, headers: { ...USUAL_HEADERS, ...Object.fromEntries(outgoing.headers) } }
+  const proxy = proxyFor(url)
+  const received = await (proxy ? sendThrough(await proxy, url, sent) : sendDirectly(url, sent))
+  const { status, statusText, headers, stream } = received
+  return { status, statusText, headers, body: bodyOf(received, megabytes, signal), discard: () => stream.destroy() }
+}

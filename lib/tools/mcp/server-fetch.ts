@@ -1,5 +1,6 @@
 import type { FetchLike } from '@modelcontextprotocol/client'
 import { limitBody } from '../../text/limit-body'
+import { proxiedFetch } from '../../text/proxy'
 import type { UrlServer } from '../../trace/setup/tool'
 import { MAX_MESSAGE_MEGABYTES } from './server-log'
 
@@ -10,7 +11,7 @@ export function serverFetch(server: UrlServer): FetchLike {
 
   /** Parallel calls find a token expired together, and a refresh token may be good for one use. */
   async function refresh(url: string | URL, init: RequestInit, body: string): Promise<Response> {
-    const response = refreshes.get(body) ?? fetch(url, init).finally(() => refreshes.delete(body))
+    const response = refreshes.get(body) ?? proxiedFetch(url, init).finally(() => refreshes.delete(body))
     refreshes.set(body, response)
     return (await response).clone()
   }
@@ -22,7 +23,7 @@ export function serverFetch(server: UrlServer): FetchLike {
     const init: RequestInit = { ...given, headers, ...(own.length > 0 && { redirect: 'manual' }) }
     if (init.body instanceof URLSearchParams && init.body.has('refresh_token'))
       return refresh(url, init, init.body.toString())
-    const response = await fetch(url, init)
+    const response = await proxiedFetch(url, init)
     // A GET stream carries many messages, for as long as the connection lasts.
     return init.method === 'POST' ? limitBody(response, MAX_MESSAGE_MEGABYTES) : response
   }
