@@ -2,6 +2,7 @@ import { Download } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { request } from '@/components/api/client'
 import { Button } from '@/components/ui/button'
+import { Chip } from '@/components/ui/chip'
 import { download } from '@/components/ui/files'
 import { Empty, Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
@@ -59,7 +60,13 @@ export function AuditTable() {
                 <code className="block text-xs wrap-anywhere text-muted">{preview(entry.arguments)}</code>
               </td>
               <td>{entry.by}</td>
-              <td>{entry.outcome}</td>
+              <td>
+                <div className="flex flex-wrap items-baseline gap-1.5">
+                  {entry.outcome}
+                  {entry.copiedFrom && <Chip>copied from the original</Chip>}
+                  {entry.edited && <Chip tone="warn">{entry.edited} edited</Chip>}
+                </div>
+              </td>
               <td colSpan={2} title={entry.observationSha256} className="font-mono text-xs text-muted">
                 {entry.observationSha256.slice(0, 12)}
               </td>

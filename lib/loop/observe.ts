@@ -5,7 +5,8 @@ import { isWindowTool, readerFor } from '../tools/window-tool'
 import { beyondResult } from '../trace/around'
 import { type CheckName, failedCheck } from '../trace/check'
 import type { Content } from '../trace/content'
-import type { EventOf, Outcome } from '../trace/events'
+import type { EventOf } from '../trace/events'
+import { outcomeOf } from '../trace/outcome'
 import type { Call } from '../trace/run'
 import { sha256Of } from '../trace/sha256'
 import { type Loop, record } from './loop'
@@ -20,23 +21,14 @@ const REFUSALS: Partial<Record<CheckName, string>> = {
 }
 
 /** What the model is told of a call that has no result. */
-function withoutResult({ guard, decided, attempts, request }: Call): [Outcome, error: string, message: string] {
+function withoutResult({ guard, decided, attempts, request }: Call): [error: string, message: string] {
   const refusal = guard && failedCheck(guard.checks)
-  if (refusal) return ['refused', REFUSALS[refusal.name] ?? refusal.name, refusal.detail ?? '']
+  if (refusal) return [REFUSALS[refusal.name] ?? refusal.name, refusal.detail ?? '']
   if (decided?.approved === false)
-    return [
-      'denied',
-      'denied',
-      `This call was not approved and did not run.${decided.note ? ` Reason: ${decided.note}` : ''}`,
-    ]
-  if (attempts.length === 0) return ['refused', 'not_run', 'The turn ended before this call ran.']
+    return ['denied', `This call was not approved and did not run.${decided.note ? ` Reason: ${decided.note}` : ''}`]
+  if (attempts.length === 0) return ['not_run', 'The turn ended before this call ran.']
   const message = `${request.name} was started but its result was never received. It may or may not have taken effect.`
-  return ['unknown', 'outcome_unknown', message]
-}
-
-function outcomeOf({ tool }: Call, { failure }: EventOf<'call-ended'>): Outcome {
-  if (!failure) return 'ok'
-  return failure === 'stopped' || (failure === 'timeout' && tool?.effect !== 'read-only') ? 'unknown' : 'error'
+  return ['outcome_unknown', message]
 }
 
 function filter(loop: Loop, call: Call, { result, failure, removed = [] }: EventOf<'call-ended'>) {
@@ -53,14 +45,14 @@ function filter(loop: Loop, call: Call, { result, failure, removed = [] }: Event
 export function observe(loop: Loop, call: Call): void {
   const { thread } = call.iteration.turn
   const ended = call.attempts.at(-1)?.ended
-  const observed = { type: 'call-observed', call: call.id } as const
+  const observed = { type: 'call-observed', call: call.id, outcome: outcomeOf(call) } as const
   if (ended) {
     const { content, ...filtered } = filter(loop, call, ended)
     const shown = { ...beyondResult(content, ended.result), sha256: sha256Of(content) }
-    return record(loop, thread, { ...observed, outcome: outcomeOf(call, ended), ...filtered, ...shown })
+    return record(loop, thread, { ...observed, ...filtered, ...shown })
   }
-  const [outcome, error, message] = withoutResult(call)
-  record(loop, thread, { ...observed, outcome, ...unfiltered(errorResult(error, message).content) })
+  const [error, message] = withoutResult(call)
+  record(loop, thread, { ...observed, ...unfiltered(errorResult(error, message).content) })
 }
 
 /** An observation that no tool wrote, and so no filter reads. */

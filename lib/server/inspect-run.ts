@@ -63,6 +63,8 @@ const AUDIT_COLUMNS: (keyof AuditEntry)[] = [
   'outcome',
   'observationSha256',
   'note',
+  'copiedFrom',
+  'edited',
 ]
 
 export const auditCsv = (run: Run): string => stringify(auditOf(run), { ...CSV_OPTIONS, columns: AUDIT_COLUMNS })
