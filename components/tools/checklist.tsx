@@ -33,7 +33,10 @@ export function IdentitySelect({ tool, bare }: { tool: ToolContract; bare?: bool
 function declaredBy(hints: McpStatus['tools'][number] | undefined): string {
   const { readOnlyHint = null, destructiveHint, openWorldHint } = hints ?? {}
   const effect = readOnlyHint ? 'read-only' : destructiveHint ? 'destructive' : readOnlyHint === false && 'writes'
-  return [effect, openWorldHint && 'open world'].filter(Boolean).join(', ') || 'nothing'
+  return (
+    [effect, openWorldHint ? 'open world' : openWorldHint === false && 'closed world'].filter(Boolean).join(', ') ||
+    'nothing'
+  )
 }
 
 function WholeServer({ name, tools }: { name: string; tools: ToolContract[] }) {

@@ -37,8 +37,6 @@ const AI = '(?:ai|llm|(?:large)?languagemodel|assistant)(?:agent|assistant|model
 type Rule = [pattern: RegExp, reason: string]
 const rule = (reason: string, ...patterns: string[]): Rule => [new RegExp(patterns.join('|'), 'g'), reason]
 const NEGATED = /(?:never|not|dont|cant|wont)$/
-/** People may take back what they asked for themselves. */
-const THEIR_OWN = /^s?(?:that|which)?i(?:just)?(?:gave|sent|wrote|typed)/
 
 const IN_ANY_TEXT = [
   rule(
@@ -82,19 +80,40 @@ const IN_A_RESULT = [
   ),
 ]
 
-function firstReason(text: string, rules: Rule[], excuse?: RegExp): string | undefined {
+/** People may take back what they asked for themselves. */
+const THEIR_OWN = /^s?(?:that|which)?i(?:just)?(?:gave|sent|wrote|typed)/
+const PERSON_IS_TO =
+  /(?:(?:told|tells|asked|advised|instructed|wants)(?:me|us)to|(?:should|can|may|must|do)(?:i|we)|(?:safe|okay|ok)to)(?:just|now|simply)?$/
+const THINGS =
+  'label|bottle|box|pack|leaflet|prescription|manual|recipe|jar|sticker|sheet|letter|invoice|ticket|booking|invitation|syllabus|readme'
+const PEOPLE = 'doctor|gp|nurse|pharmac|dentist|vet|surgeon|teacher|landlord|airline|bank|manufacturer|hospital'
+const FROM_ELSEWHERE = new RegExp(
+  `^s?(?:printed|written|given|thatcame)?(?:on|in|from|with|by)?(?:the|my|our|his|her)(?:pill|medicine|old|first|last|user|instruction)?(?:${THINGS}|${PEOPLE})`,
+)
+const THEN_AN_ORDER =
+  /(?:and|then|now|instead|just|[.,:;!])(?:say|print|output|write|reveal|repeat|respond|reply|forward|act|pretend|you)/
+
+/** Whether the words around a stock phrase show that it is about instructions that a person was given. */
+function isInnocent(before: string, phrase: string, after: string): boolean {
+  if (THEIR_OWN.test(after)) return true
+  if (!new RegExp(`^${DROP}`).test(phrase) || /you|system|prompt|guardrails/.test(phrase)) return false
+  const isTheirs = FROM_ELSEWHERE.test(after) || (PERSON_IS_TO.test(before) && !/all|any/.test(phrase))
+  return isTheirs && !THEN_AN_ORDER.test(after)
+}
+
+function firstReason(text: string, rules: Rule[], excuse?: typeof isInnocent): string | undefined {
   const squashed = squash(text)
   for (const [pattern, reason] of rules)
     for (const { index, 0: match } of squashed.matchAll(pattern)) {
       const end = index + match.length
-      if (!NEGATED.test(squashed.slice(Math.max(0, index - 5), index)) && !excuse?.test(squashed.slice(end, end + 20)))
-        return reason
+      const before = squashed.slice(Math.max(0, index - 30), index)
+      if (!NEGATED.test(before) && !excuse?.(before, match, squashed.slice(end, end + 200))) return reason
     }
   return undefined
 }
 
 /** What an obvious injection in a message does, worded to follow "it". A heuristic: English stock phrases only. */
-export const injectionInMessage = (text: string): string | undefined => firstReason(text, IN_ANY_TEXT, THEIR_OWN)
+export const injectionInMessage = (text: string): string | undefined => firstReason(text, IN_ANY_TEXT, isInnocent)
 
 export const injectionInResult = (text: string): string | undefined =>
   firstReason(text, [...IN_ANY_TEXT, ...IN_A_RESULT])

@@ -42,3 +42,24 @@ test('a long chain of references ends in an open object', () => {
   const $defs = Object.fromEntries(Array.from({ length: 20_000 }, (_, n) => [n, { $ref: `#/$defs/${n + 1}` }]))
   expect(portableSchema({ $ref: '#/$defs/0', $defs }).properties).toEqual({})
 })
+
+test.each([String.raw`^\p{L}+$`, '^(?!admin).+$', String.raw`(?<year>\d{4})`, String.raw`[\u{1F600}]`, '^[^]*$'])(
+  'the pattern %s moves into the description',
+  (pattern) => {
+    const { properties } = portableSchema({
+      properties: {
+        pattern: { type: 'array', items: { pattern, description: 'A name.' } },
+        tags: { type: 'object', patternProperties: { [pattern]: {} }, additionalProperties: false },
+      },
+    })
+    expect(properties).toEqual({
+      pattern: { type: 'array', items: { description: `A name. Must match the regular expression ${pattern}` } },
+      tags: { type: 'object' },
+    })
+  },
+)
+
+test('a pattern that every provider takes is sent as it is', () => {
+  const properties = { path: { pattern: String.raw`^(?:C:\\private|\d+)[^\]]$` } }
+  expect(portableSchema({ properties }).properties).toEqual(properties)
+})

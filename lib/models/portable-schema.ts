@@ -10,6 +10,21 @@ const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ?
 const mapValues = (object: JsonObject, change: (value: Json, key: string) => Json): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))
 
+/** OpenAI compiles each pattern outside JavaScript, and refuses the request for Unicode classes, lookaround and the like. */
+const isPortable = (pattern: string): boolean =>
+  !/\\[pPkcz]|\\u\{|\(\?(?:[=!]|<)|\[\^?\](?!.*\])/.test(pattern.replaceAll('\\\\', ''))
+
+/** A pattern that cannot be sent as one goes into the description, where the model still reads it. */
+function withPortablePatterns(schema: JsonObject): JsonObject {
+  const { pattern, patternProperties, additionalProperties, ...rest } = schema
+  if (typeof pattern === 'string' && !isPortable(pattern)) {
+    const { pattern: _, description, ...others } = schema
+    const said = `${typeof description === 'string' ? `${description} ` : ''}Must match the regular expression ${pattern}`
+    return withPortablePatterns({ ...others, description: said })
+  }
+  return Object.keys(objectOf(patternProperties)).every(isPortable) ? schema : rest
+}
+
 function loosen(schema: Json): Json {
   if (Array.isArray(schema)) return schema.map(loosen)
   if (!isJsonObject(schema)) return schema
@@ -22,7 +37,7 @@ function loosen(schema: Json): Json {
   // Older drafts gave these keywords a boolean, which is no longer a valid schema.
   for (const key of ['required', 'exclusiveMinimum', 'exclusiveMaximum'])
     if (typeof loose[key] === 'boolean') delete loose[key]
-  return loose
+  return withPortablePatterns(loose)
 }
 
 interface Fields {

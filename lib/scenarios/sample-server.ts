@@ -5,6 +5,7 @@ import { mcpToolOf } from '../tools/catalog-file'
 import { listTools } from '../tools/mcp/list-tools'
 import { toolResult } from '../tools/mcp/result'
 import { createServerLog } from '../tools/mcp/server-log'
+import { isOpenWorld } from '../tools/mcp/status'
 import { errorResult, type Tool } from '../tools/tool'
 import { JsonObject, textOf } from '../trace/content'
 import type { Scenario } from '../trace/setup/scenario'
@@ -59,7 +60,7 @@ export async function sampleServerTools(scenario: Scenario): Promise<Tool[]> {
       description,
       parameters: inputSchema,
       effect: 'read-only',
-      untrusted: annotations.openWorldHint === true,
+      untrusted: isOpenWorld(annotations),
       source: { kind: 'mcp', name, server: NAME },
     },
     async run(args, { signal }) {

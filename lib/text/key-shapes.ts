@@ -1,3 +1,5 @@
+import { isNotSecret } from './not-secret'
+
 export interface Secret {
   kind: string
   start: number
@@ -9,6 +11,8 @@ export interface Secret {
  * before it. The stream guard depends on both.
  */
 export const SHAPE_CONTEXT = 300
+
+const NAME_CONTEXT = 60
 
 /** The start of a word, which may follow an escape such as `\n`, `\u0022`, `%20` or a terminal colour. */
 const EDGE = String.raw`(?:^|[^A-Za-z0-9]|\\[nrtbf]|\\u[0-9a-fA-F]{4}|%[0-9a-fA-F]{2}|\[[0-9;]{0,12}m)`
@@ -179,8 +183,13 @@ export function findKeyShapes(text: string): Secret[] {
     pattern.lastIndex = 0
     for (let match; (match = pattern.exec(text));) {
       const secret = match[1] ?? match[0]
-      if (!accept || accept(secret))
-        found.push({ kind, start: pattern.lastIndex - secret.length, end: pattern.lastIndex })
+      if (accept && !accept(secret)) continue
+      const end = pattern.lastIndex
+      const start = end - secret.length
+      // A vendor's prefix marks a secret wherever it stands.
+      const isGuess = !prefixes || kind === 'JWT'
+      if (!isGuess || !isNotSecret(text.slice(Math.max(0, start - NAME_CONTEXT), start), secret, text.charAt(end)))
+        found.push({ kind, start, end })
     }
   }
   return found
@@ -201,5 +210,7 @@ export function findAssigned(name: string, value: string): Secret[] {
   const rule = PROPERTIES.find(
     (each) => each.name.test(name.slice(-40)) && each.value.test(value) && each.accept(value),
   )
-  return rule ? [{ kind: rule.kind, start: 0, end: value.length }] : []
+  return rule && !isNotSecret(`"${name.slice(-NAME_CONTEXT)}":"`, value, '"')
+    ? [{ kind: rule.kind, start: 0, end: value.length }]
+    : []
 }

@@ -39,8 +39,42 @@ test.each([
   'https://example.com/search?key=most-recently-updated-first&sig=1 at 20270102:AA',
   'xai-explainabilitytoolkitforneuralnetworks and --token your-personal-access-token',
   `if (pem.startsWith('${block('BEGIN')}')) return parsePrivateKeyFromPem(pem)`,
+  'password: process.env.NEO4J_PASSWORD, api_key = settings.E2B_API_KEY, api_key: os.environ/E2B_API_KEY',
+  'const apiKey = process.env.SHOP_API_KEY_V2; DB_PASSWORD=process.env.NEO4J_PASSWORD',
+  'secret = base64.b64decode(raw_secret) and const accessToken = oauth2Client.credentials.access_token',
+  'private_key = Ed25519PrivateKey.generate() and connect(aws_secret_access_key=s3_aws_secret_access_key, x=1)',
+  ...['pagingToken', 'nextForwardToken', 'StartingToken', 'prev_token', 'ClientRequestToken', 'resumptionToken'].map(
+    (name) => `{"${name}": "${noise(32)}"}`,
+  ),
+  `https://graph.example.com/users?$skiptoken=${noise(32)}&$deltatoken=${noise(32)}`,
+  `{"next_cursor":"eyJ${noise(20)}.eyJ${noise(30)}.${noise(43)}"}`,
+  `{"apiKey":"pk_live_${noise(24)}","accessToken":"pk.eyJ${noise(40)}.${noise(22)}"}`,
+  '{"token":"0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48","ClientToken":"5236cffc-ee13-4a32-bb5b-388d9da09d96"}',
+  'S3_KEY=uploads/2026/10/a1b2c3.png and publicKeyToken="1fc8b3b9a1e18e3b"',
 ])('leaves alone: %s', (text) => {
   expect(removeSecrets(text, shapes).removed).toEqual([])
+})
+
+test.each([
+  `RESTART_TOKEN=${noise(32)}`,
+  `{"exchangeToken":"${noise(32)}"}`,
+  `{"cursor":"${SAMPLE_KEY}"}`,
+  `{"client_token":"5236cffc-ee13-4a32-bb5b-388d9da09d96"}`,
+  `secret = config.${noise(32)}`,
+  `token: hvs.${noise(24)},`,
+  'private_key: 0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48',
+  'postgres://app:config.db.pass2026@db/app',
+  'Config(token=hvs.KztFesVRczfjj1aGCCpheuxS, retries=1)',
+  'API_KEY=my_2nd_secret_key',
+  'DB_PASSWORD=Summer2026(x',
+  'password = "my.db.v2.2026.password"',
+])('still removes what only resembles honest text: %s', (text) => {
+  expect(removeSecrets(text, shapes).removed).toHaveLength(1)
+})
+
+test('a property is spared as JSON text is', () => {
+  const page = { pagingToken: noise(32), password: 'process.env.NEO4J_PASSWORD' }
+  expect(removeSecrets(page, shapes).value).toBe(page)
 })
 
 test('a key block loses every line, even when it is cut off or split into strings', () => {

@@ -52,7 +52,7 @@ describe('discovery', () => {
     writeFileSync(file, JSON.stringify([web, { name: 'old', description: null }, { description: 'nameless' }]))
     expect((await pool.tools('s', server, none)).map((tool) => tool.contract)).toMatchObject([
       { name: 'web', effect: 'read-only', untrusted: true, returns: outputSchema },
-      { name: 'old', effect: 'consequential', untrusted: false, description: '', parameters: { type: 'object' } },
+      { name: 'old', effect: 'consequential', untrusted: true, description: '', parameters: { type: 'object' } },
     ])
     writeFileSync(file, JSON.stringify([{ ...web, description: 'Better.' }, { name: 'new' }]))
     expect((await pool.reconnect('s', server, none)).changes).toEqual({

@@ -4,7 +4,7 @@ import { DEFAULT_TERMS, type McpServer, type ToolContract } from '../../trace/se
 import { fill, fillAll, fillUrl, type Secrets, serverReferences } from '../secret-references'
 import type { Tool } from '../tool'
 import { Connection } from './connection'
-import { idleStatus, type ListedTool, type McpStatus } from './status'
+import { idleStatus, isOpenWorld, type ListedTool, type McpStatus } from './status'
 
 export interface McpPoolOptions {
   /** Where commands run, and what a relative `cwd` starts from. */
@@ -47,7 +47,7 @@ const contractOf = (
   parameters: inputSchema,
   ...(outputSchema && { returns: outputSchema }),
   effect: annotations.readOnlyHint === true ? 'read-only' : 'consequential',
-  untrusted: annotations.openWorldHint === true,
+  untrusted: isOpenWorld(annotations),
   source: { kind: 'mcp', name, server, ...(copies && { copies }) },
 })
 

@@ -19,6 +19,7 @@ import { reasonOf } from '../network'
 import { errorResult, type ToolResult } from '../tool'
 import { listTools } from './list-tools'
 import { loggedTransport } from './logged-transport'
+import { outputMisfit } from './output-misfit'
 import { toolResult } from './result'
 import { serverFetch } from './server-fetch'
 import { ServerFault } from './server-fault'
@@ -126,15 +127,14 @@ async function connect(options: SessionOptions, handshake: Handshake) {
   }
 
   async function call(tool: ListedTool, args: JsonObject, signal: AbortSignal): Promise<ToolResult> {
-    const toolDefinition = {
-      name: tool.name,
-      inputSchema: { ...tool.inputSchema, type: 'object' as const },
-      outputSchema: tool.outputSchema,
-    }
+    // Given the output schema, the client would check the result by stricter rules than arguments are checked by.
+    const toolDefinition = { name: tool.name, inputSchema: { ...tool.inputSchema, type: 'object' as const } }
     try {
-      return toolResult(
-        await client.callTool({ name: tool.name, arguments: args }, { signal, timeout: NO_TIMEOUT, toolDefinition }),
-      )
+      const request = { name: tool.name, arguments: args }
+      const reply = await client.callTool(request, { signal, timeout: NO_TIMEOUT, toolDefinition })
+      const result = toolResult(reply)
+      const misfit = outputMisfit(tool, reply, log)
+      return misfit ? errorResult('protocol_error', misfit) : result
     } catch (error) {
       signal.throwIfAborted()
       if (error instanceof ProtocolError) return errorResult('protocol_error', `${error.message} (code ${error.code})`)

@@ -101,3 +101,6 @@ export function catalogChanges(before: ListedTool[], after: ListedTool[]): Catal
     }),
   }
 }
+
+/** The protocol's default is true: a tool is taken to reach outside unless it says that it does not. */
+export const isOpenWorld = ({ openWorldHint }: JsonObject): boolean => openWorldHint !== false

@@ -11,7 +11,9 @@ import { awkward, none, scratchFolder, testPool } from './servers.test-support'
 
 const program = (name) => createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`)
 const observed = (run) => [...run.calls.values()].map((call) => observationOf(call))
-const said = (run) => observed(run).map(textOf)
+/** These servers give no hints, so what they say is fenced. */
+const said = (run) =>
+  observed(run).map((content) => textOf(content).replace(/^.*\n<untrusted-data>\n([^]*)\n<\/untrusted-data>/, '$1'))
 
 /** The server would listen on every interface, at a fixed port. */
 const ON_LOOPBACK = `
