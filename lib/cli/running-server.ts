@@ -1,7 +1,8 @@
 import { createHmac, randomUUID } from 'node:crypto'
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import type { RequestListener } from 'node:http'
 import { join } from 'node:path'
+import { messageOf } from '../text/input-error'
 
 export interface RunningServer {
   link: string
@@ -16,17 +17,19 @@ const PROOF = 'x-turnscope-proof'
 
 const proofOf = (secret: string, challenge: string) => createHmac('sha256', secret).update(challenge).digest('hex')
 
-function serversFolder(home: string): string {
-  const folder = join(home, 'servers')
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
-  return folder
-}
+const serversFolder = (home: string) => join(home, 'servers')
 
 /** Notes this process in the data folder until it exits. The listener returned lets `findRunning` recognise it. */
 export function announce(home: string, server: RunningServer, listener: RequestListener): RequestListener {
   const secret = randomUUID()
   const file = join(serversFolder(home), `${server.pid}.json`)
-  writeFileSync(file, JSON.stringify({ server, secret }), { mode: 0o600 })
+  try {
+    mkdirSync(serversFolder(home), { recursive: true, mode: 0o700 })
+    writeFileSync(file, JSON.stringify({ server, secret }), { mode: 0o600 })
+  } catch (error) {
+    // On a full disk the server is still needed, to delete runs.
+    console.error(`Warning: a second start will not find this server. ${messageOf(error)}`)
+  }
   process.once('exit', () => rmSync(file, { force: true }))
   return (request, response) => {
     const challenge = request.headers[CHALLENGE]
@@ -67,6 +70,7 @@ function isAlive(pid: number): boolean {
 /** The servers that are running for this data folder. */
 export async function findRunning(home: string): Promise<RunningServer[]> {
   const folder = serversFolder(home)
-  const results = await Promise.allSettled(readdirSync(folder).map((name) => verified(join(folder, name))))
+  const names = existsSync(folder) ? readdirSync(folder) : []
+  const results = await Promise.allSettled(names.map((name) => verified(join(folder, name))))
   return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []))
 }

@@ -48,7 +48,12 @@ async function joinOrStart(home: string, { port, host }: ServeFlags): Promise<st
     throw error
   }
   const link = `${listening.origin}/#token=${encodeURIComponent(token)}`
-  await start(home, listening, { link, host: asked, port: listening.port, pid: process.pid, buildId: buildId() })
+  try {
+    await start(home, listening, { link, host: asked, port: listening.port, pid: process.pid, buildId: buildId() })
+  } catch (error) {
+    listening.server.close()
+    throw error
+  }
   return link
 }
 
@@ -70,10 +75,7 @@ async function start(home: string, { server, address, port, loopback }: Listenin
     else answer(request, response)
   })
   const app = loadWebApp(address, port)
-  await app.catch((error: unknown) => {
-    server.close()
-    throw error
-  })
+  await app
 
   if (!loopback)
     console.error(

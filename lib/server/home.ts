@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto'
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
-import { InputError, messageOf } from '../text/input-error'
+import { DataFolderError, messageOf } from '../text/input-error'
 
 export const homePath = (): string => resolve(process.env.TURNSCOPE_HOME || envPaths('turnscope', { suffix: '' }).data)
 
@@ -12,7 +12,7 @@ export function homeFolder(): string {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
   } catch (error) {
-    throw new InputError(
+    throw new DataFolderError(
       `Cannot create the data folder ${folder} (${messageOf(error)}). Set TURNSCOPE_HOME to a folder you can write to.`,
     )
   }
@@ -37,7 +37,7 @@ function tokenOf(variable: string, name: string): string {
 /** A token travels in an HTTP header, which carries nothing else intact. */
 function checked(token: string, source: string, nextStep: string): string {
   if (/^[!-~]+$/.test(token)) return token
-  throw new InputError(`${source} must be ASCII letters, digits or punctuation, with no spaces. ${nextStep}`)
+  throw new DataFolderError(`${source} must be ASCII letters, digits or punctuation, with no spaces. ${nextStep}`)
 }
 
 /** A hard link appears whole and never replaces a file, so two first starts at once agree on one token. */
@@ -48,7 +48,7 @@ function createToken(file: string, variable: string): void {
     linkSync(draft, file)
   } catch (error) {
     if (existsSync(file)) return
-    throw new InputError(
+    throw new DataFolderError(
       `Cannot write the token file ${file} (${messageOf(error)}). Set TURNSCOPE_HOME to another folder, or set ${variable}.`,
     )
   } finally {

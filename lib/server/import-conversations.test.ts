@@ -110,7 +110,8 @@ describe('request logs', () => {
     const { add, replies } = await importer()
     const bare = { request: { messages: [user('hi')] }, response: { choices: [{ message: says('Hello!') }] } }
     const [named] = callsOf('a', [user('Go'), says('Gone.')])
-    for (const _ of [1, 2]) await add([bare, bare, named, named])
+    await add([bare, bare, named, named])
+    await add([named, bare, bare])
     expect(await replies()).toEqual(['', '', 'a1'])
   })
 
@@ -252,6 +253,10 @@ test('transcripts that share their examples are each stored once, alone or in on
   const [a, b, c] = ['a', 'b', 'c'].map((name) => ({ messages: [...examples, user(name), says('Fine.')] }))
   for (const file of [[b], [a], [c, a, b], [b, c]]) await add(file)
   expect(await ids()).toHaveLength(3)
-  for (const _ of [1, 2]) await add([a, a])
+  for (const file of [
+    [a, a],
+    [a, b, a],
+  ])
+    await add(file)
   expect(await ids()).toHaveLength(4)
 })

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
 import { fieldOf } from '../import/json'
-import { InputError } from '../text/input-error'
+import { ConflictError, DataFolderError, InputError } from '../text/input-error'
 import type { JsonObject } from '../trace/content'
 import type { Engine } from './engine'
 import { FOREIGN, isForeign } from './foreign'
@@ -65,7 +65,7 @@ export async function receiveOtlp(signal: Signal, request: Request, engine: () =
 
   try {
     if (isForeign(Object.fromEntries(request.headers), `/v1/${signal}`)) return refuse(403, FOREIGN.error)
-    if (!hasToken(request, ingestToken()) && !hasToken(request, accessToken()))
+    if (!hasToken(request, accessToken()) && !hasToken(request, ingestToken()))
       return refuse(401, noToken(signal), { 'www-authenticate': 'Bearer' })
     if (type !== encoding) return refuse(415, `Set Content-Type to ${PROTOBUF} or ${JSON_TYPE}.`)
     if (!/^(gzip|identity|none|)$/.test(packing)) return refuse(415, 'Compress with gzip, or not at all.')
@@ -79,7 +79,8 @@ export async function receiveOtlp(signal: Signal, request: Request, engine: () =
       headers: { 'content-type': encoding },
     })
   } catch (error) {
-    if (error instanceof InputError) return refuse(error instanceof TooLargeError ? 413 : 400, error.message)
+    if (error instanceof InputError && !(error instanceof DataFolderError) && !(error instanceof ConflictError))
+      return refuse(error instanceof TooLargeError ? 413 : 400, error.message)
     // A busy database or a full disk may pass, and sending spans again does no harm.
     return refuse(503, `Turnscope failed: ${logFailure(error)}`, { 'retry-after': '2' })
   }

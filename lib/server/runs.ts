@@ -15,6 +15,7 @@ import type { RunFilter } from '../trace/run-filter'
 import { describeAtRest } from './describe-run'
 import type { Engine } from './engine'
 import { LEASE_MS } from './lease'
+import { logFailure } from './log-failure'
 import { countCallsOnce } from './repeated-calls'
 import { slicesOf } from './slices-of'
 
@@ -105,8 +106,8 @@ export function unlessGone(error: unknown): undefined {
 /** A number that grows whenever a run comes, goes, starts or stops, in any process. */
 export async function runsVersion(engine: Engine): Promise<number> {
   for (const id of await engine.store.expired(Date.now())) await headOf(engine, id).catch(unlessGone)
-  // Whoever changed the runs sees to this, unless it was cut short. On a full disk the list can still be read.
-  await countCallsOnce(engine).catch(() => {})
+  // What a killed process left undone. On a full disk the list can still be read.
+  await Promise.allSettled([countCallsOnce(engine), engine.store.sweep()])
   return engine.store.version()
 }
 
@@ -151,8 +152,9 @@ export async function deleteRuns(engine: Engine, doomed: Doomed): Promise<number
     const keys = (await store.matching(doomed.filter)).keys.filter((key) => key <= (doomed.upTo ?? key))
     for await (const slice of slicesOf(keys, RUNS_PER_DELETE)) await remove(await store.idsOf(slice))
   }
-  await countCallsOnce(engine)
-  if (deleted > 0) for (let first = true; await store.purge(first); first = false) await setImmediate()
+  if (deleted > 0) await store.purge()
+  // If the disk is still too full for this, the next listing sees to it.
+  await countCallsOnce(engine).catch(logFailure)
   return deleted
 }
 

@@ -119,7 +119,7 @@ test.each([
 
 test('damage that is found later is named too', async () => {
   const file = newFile()
-  writeFileSync(file, (await closedFile([FIRST])).fill(0xff, 4096, 8192))
+  writeFileSync(file, (await closedFile([FIRST])).fill(0xff, 8192, 12_288))
   const database = await open(file)
   expect(() => notes(database)).toThrow(/Cannot use the database.*malformed.*TURNSCOPE_HOME/)
 })

@@ -1,13 +1,12 @@
 import { ConflictError } from '../text/input-error'
 import type { Write } from './connect'
 import type { Database } from './database'
-import { inSlices } from './in-slices'
 import { insertRows } from './insert-rows'
 import { setLinks } from './links'
 import { replaceModelCalls } from './model-calls'
 import { countLabels, findRuns, insertFacts, labelLines, newKeys, noteChange, type Stored, unlist } from './run-rows'
 import type { Store } from './store'
-import { claim, discard, reserve, sweep, writeUnlisted } from './unlisted'
+import { claim, discard, holdLease, reserve, writeUnlisted } from './unlisted'
 
 type Outcome = Awaited<ReturnType<Store['put']>>
 type Given = Parameters<Store['put']>
@@ -106,12 +105,14 @@ async function putAll(database: Database, puts: Put[]): Promise<void> {
   try {
     const keyed = database.write((write) => begin(database, write, puts))
     if (keyed.length === 0) return
-    await writeUnlisted(database, keyed)
-    const outcomes = await inSlices(database, function* (write) {
-      const listed = list(database, write, keyed)
-      yield* sweep(database, write)
-      return listed
-    })
+    const endLease = holdLease(database, keyed)
+    let outcomes
+    try {
+      await writeUnlisted(database, keyed)
+      outcomes = database.write((write) => list(database, write, keyed))
+    } finally {
+      await endLease()
+    }
     for (const [put, outcome] of outcomes) put.resolve(outcome)
   } catch (error) {
     for (const put of puts) put.reject(error)

@@ -62,7 +62,7 @@ export interface Tally {
   observations: (ObservationFacts & { id: string; title: string })[]
 }
 
-/** Each method is one whole transaction. */
+/** Each method is one whole transaction, unless it deletes. */
 export interface Store extends ModelCallStore {
   /** Throws `ConflictError` unless the first event's `seq` is the next one, so the loser of a race stops. */
   append(events: readonly RunEvent[], row: RunRow): Promise<void>
@@ -85,8 +85,10 @@ export interface Store extends ModelCallStore {
   /** Gives such a run the facts of its first `eventCount` events, unless it has come to rest again since. */
   catchUp(id: string, eventCount: number, facts: RunFacts): Promise<void>
   deleteRuns(ids: readonly string[]): Promise<number>
-  /** One short step of wiping what deleted runs left in the file. Resolves to true while more steps are needed. */
-  purge(first: boolean): Promise<boolean>
+  /** Removes the rows that a killed import left behind. */
+  sweep(): Promise<void>
+  /** Wipes the words of deleted runs from the search index, and gives their room back to the disk. */
+  purge(): Promise<void>
 
   /** Grows whenever a run comes, goes, starts or stops. */
   version(): Promise<number>

@@ -4,6 +4,7 @@ import { testEngine } from '../server/runs.test-support'
 import { sampleRun } from '../server/sample-run.test-support'
 import { openDatabase } from './database'
 import { MIGRATIONS } from './migrations'
+import { reserve, writeUnlisted } from './unlisted'
 
 afterEach(() => vi.restoreAllMocks())
 
@@ -32,10 +33,12 @@ test('a run that is written in slices is seen old or new, never in part, and lea
   expect(await rowsIn(folder)).toEqual([1, 0])
 })
 
-test('what an import that was cut short wrote is removed by a later one', async () => {
+/** Long enough for two blocks of events. */
+const longRun = () => sampleRun({ answer: 'word '.repeat(60_000) })
+
+test('an import that fails part-way leaves nothing', async () => {
   const { put, ids, folder } = await testEngine()
-  // Long enough for two blocks of events.
-  const run = await sampleRun({ answer: 'word '.repeat(60_000) })
+  const run = await longRun()
   const stringify = JSON.stringify
   slowDown()
   vi.spyOn(JSON, 'stringify').mockImplementation((value) => {
@@ -44,8 +47,17 @@ test('what an import that was cut short wrote is removed by a later one', async 
   })
   await expect(put('a', run)).rejects.toThrow('Cut short.')
   vi.restoreAllMocks()
-  expect([await ids(), await rowsIn(folder)]).toEqual([[], [1, 1]])
-  vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 4e6)
-  await put('a', run)
-  expect(await rowsIn(folder)).toEqual([2, 0])
+  expect([await ids(), await rowsIn(folder)]).toEqual([[], [0, 0]])
+})
+
+test('what a killed import wrote is removed within a minute, by whoever lists the runs', async () => {
+  const { ids, folder } = await testEngine()
+  const database = await openDatabase(join(folder, 'turnscope.db'), MIGRATIONS)
+  const staged = [{ run: 99, events: (await longRun()).events, description: { labels: [] } }]
+  database.write((write) => reserve(write, staged))
+  await writeUnlisted(database, staged)
+  database.close()
+  expect([await ids(), await rowsIn(folder)]).toEqual([[], [2, 1]])
+  vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000)
+  expect([await ids(), await rowsIn(folder)]).toEqual([[], [0, 0]])
 })

@@ -2,16 +2,18 @@ import type { RunEvent } from '../trace/events'
 import type { Value, Write } from './connect'
 import type { Database } from './database'
 import { compressedRows } from './event-rows'
+import { deleteInSlices } from './in-slices'
 import { insertRows, streamRows } from './insert-rows'
 import { INDEX, indexRow, removeFromIndex } from './search-index'
 import type { Description } from './store'
 
 // A whole run is written before it is listed, and the one it replaces is removed after, so that neither holds the lock long.
 
-/** After this, whoever was writing a run is taken to be dead. */
-const WRITING_MS = 3_600_000
+/** A writer that has not renewed its lease for this long is taken to be dead. */
+const LEASE_MS = 30_000
+const RENEW_MS = 3000
 const CHARACTERS_PER_ROW = 300_000
-const EVENTS_PER_DELETE = 200
+const EVENTS_PER_DELETE = 50
 
 interface Unlisted {
   run: number
@@ -20,13 +22,38 @@ interface Unlisted {
 }
 
 /** Notes keys as being written to, so that what is written can be swept if its writer dies. */
-export function reserve(write: Write, runs: Unlisted[]): void {
-  const until = Date.now() + WRITING_MS
+export function reserve(write: Write, runs: Pick<Unlisted, 'run'>[]): void {
+  const until = Date.now() + LEASE_MS
   insertRows(
     write,
     'unlisted',
     runs.map(({ run }) => [run, until]),
   )
+}
+
+/** Renews the lease on reserved keys. The function given ends it, and sweeps what is not listed by then. */
+export function holdLease(database: Database, runs: Pick<Unlisted, 'run'>[]): () => Promise<void> {
+  const renew = (write: Write, until: number) =>
+    write(
+      'UPDATE unlisted SET until = ? WHERE until >= ? AND run IN (SELECT value FROM json_each(?))',
+      until,
+      Date.now(),
+      JSON.stringify(runs.map(({ run }) => run)),
+    )
+  const timer = setInterval(() => {
+    try {
+      database.write((write) => renew(write, Date.now() + LEASE_MS))
+    } catch {
+      // The writer meets the same fault, or finds that its lease has run out.
+    }
+  }, RENEW_MS).unref()
+  return () => {
+    clearInterval(timer)
+    return deleteInSlices(database, function* (write) {
+      renew(write, 0)
+      yield* sweep(database, write)
+    })
+  }
 }
 
 function* eventRows(runs: Unlisted[]): Generator<Value[]> {
@@ -63,11 +90,15 @@ export function discard(write: Write, run: number): void {
   write('INSERT INTO unlisted VALUES (?, 0) ON CONFLICT (run) DO UPDATE SET until = 0', run)
 }
 
+export const isSweepDue = (database: Database): boolean =>
+  database.all('SELECT 1 FROM unlisted WHERE until < ? LIMIT 1', Date.now()).length > 0
+
 export function* sweep(database: Database, write: Write): Generator<void> {
   for (const { run } of database.all<{ run: number }>('SELECT run FROM unlisted WHERE until < ?', Date.now())) {
     const some = `SELECT seq FROM events WHERE run = ? LIMIT ${EVENTS_PER_DELETE}`
     while (write(`DELETE FROM events WHERE run = ? AND seq IN (${some})`, run, run) > 0) yield
     removeFromIndex(write, run)
     write('DELETE FROM unlisted WHERE run = ?', run)
+    yield
   }
 }

@@ -1,17 +1,18 @@
+import { setImmediate } from 'node:timers/promises'
 import { ConflictError } from '../text/input-error'
 import type { RunListing } from '../trace/listing'
 import type { Write } from './connect'
 import type { Database } from './database'
-import { inSlices } from './in-slices'
+import { deleteInSlices } from './in-slices'
 import { insertRows } from './insert-rows'
-import { findRun, findRuns, newKeys, noteChange, relabel, settle, type Stored, unlist } from './run-rows'
-import { addToIndex, purgeStep, removeFromIndex } from './search-index'
+import { findRun, newKeys, noteChange, relabel, settle, type Stored, unlist } from './run-rows'
+import { addToIndex, purgeStep } from './search-index'
 import { removeConversation } from './conversation-store'
 import { compressedRows } from './event-rows'
 import { hasRepeatedCalls, replaceModelCalls } from './model-calls'
 import { removeHeldTrace } from './version-1'
 import type { Description, Store } from './store'
-import { sweep } from './unlisted'
+import { discard, isSweepDue, sweep } from './unlisted'
 
 const json = JSON.stringify
 
@@ -27,15 +28,9 @@ function describe(write: Write, stored: Stored, description?: Description): void
   write('UPDATE runs SET indexed_count = event_count WHERE run = ?', run)
 }
 
-function remove(write: Write, runs: Stored[]): void {
-  for (const stored of runs) {
-    unlist(write, stored)
-    write('DELETE FROM events WHERE run = ?', stored.run)
-    removeFromIndex(write, stored.run)
-  }
-}
-
-export function runWriter(database: Database): Pick<Store, 'append' | 'behind' | 'catchUp' | 'deleteRuns' | 'purge'> {
+export function runWriter(
+  database: Database,
+): Pick<Store, 'append' | 'behind' | 'catchUp' | 'deleteRuns' | 'sweep' | 'purge'> {
   const find = (id: string) => findRun(database, id)
 
   function create(write: Write, { id, createdAt }: RunListing): Stored | undefined {
@@ -95,29 +90,34 @@ export function runWriter(database: Database): Pick<Store, 'append' | 'behind' |
         if (stored && stored.indexedCount <= eventCount) settle(write, stored, facts)
       }),
 
-    deleteRuns: async (ids) =>
-      database.write((write) => {
-        const found = [...findRuns(database, ids).values()]
-        remove(write, found)
-        replaceModelCalls(
-          database,
-          write,
-          found.map(({ run }) => run),
-          [],
-        )
+    deleteRuns: (ids) =>
+      deleteInSlices(database, function* (write) {
+        let count = 0
         for (const id of ids) {
+          const stored = find(id)
           removeConversation(write, id)
           removeHeldTrace(write, id)
+          if (!stored) continue
+          unlist(write, stored)
+          discard(write, stored.run)
+          replaceModelCalls(database, write, [stored.run], [])
+          noteChange(write)
+          count++
+          yield
         }
-        noteChange(write)
-        return found.length
+        yield* sweep(database, write)
+        return count
       }),
 
-    async purge(first) {
-      if (first) await inSlices(database, (write) => sweep(database, write))
-      const more = purgeStep(database, first)
-      if (!more) database.emptyLog()
-      return more
+    async sweep() {
+      if (isSweepDue(database)) await deleteInSlices(database, (write) => sweep(database, write))
+    },
+
+    async purge() {
+      // The room that the first shrinking makes is what lets the index be rewritten on a full disk.
+      while (database.shrink()) await setImmediate()
+      for (let first = true; purgeStep(database, first); first = false) await setImmediate()
+      while (database.shrink()) await setImmediate()
     },
   }
 }

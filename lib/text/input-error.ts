@@ -6,6 +6,9 @@ export class InputError extends Error {
 /** Someone else got there first: another click, tab or process. Nothing was changed. */
 export class ConflictError extends InputError {}
 
+/** The data folder cannot be used. The person can mend that, but no request is at fault. */
+export class DataFolderError extends InputError {}
+
 export class NotFoundError extends InputError {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
