@@ -5,11 +5,15 @@ import { type Entry, type Reply } from '../../conversation'
 import { numberOf, objectOf, stringOf, timeOf } from '../../json'
 import { readMessages } from '../../messages'
 
-const billingOf = ({ usage, responseModel, model }: JsonObject) => ({
-  model: stringOf(responseModel ?? model),
-  usage: bucketUsage(objectOf(usage)),
-  costUsd: numberOf(objectOf(objectOf(usage).cost).total),
-})
+function billingOf({ usage, responseModel, model }: JsonObject) {
+  const { total, totalFromProvider } = objectOf(objectOf(usage).cost)
+  return {
+    model: stringOf(responseModel ?? model),
+    usage: bucketUsage(objectOf(usage)),
+    costUsd: numberOf(total),
+    chargedUsd: totalFromProvider ? numberOf(total) : null,
+  }
+}
 
 /** pi sends a reply that failed or was aborted to the model no more. */
 function replyEntries(message: JsonObject, at: number | null): Entry[] {

@@ -123,3 +123,18 @@ test('the events of JSON mode give each message once', async () => {
   )
   expect((await read(jsonLines(lines))).summary).toMatchObject({ modelCalls: 2, answer: 'b', costUsd: 0.5 })
 })
+
+test('JSON mode gives a compaction’s usage too', async () => {
+  const lines = twoTurns.map((line) => ({ type: 'message_end', ...line }))
+  const compaction = { type: 'compaction_end', result: { summary: 'S', usage } }
+  expect((await read(jsonLines(lines.toSpliced(2, 0, compaction as any)))).summary.costUsd).toBe(0.75)
+})
+
+test('a cost that came from the provider wins over the price list', async () => {
+  const costOf = async (totalFromProvider) => {
+    const reply = answered('a', { model: 'gpt-4o', usage: { ...usage, cost: { total: 0.25, totalFromProvider } } })
+    return (await read(session([said('A'), reply]))).summary.costUsd
+  }
+  expect(await costOf(true)).toBe(0.25)
+  expect(await costOf(false)).toBeLessThan(0.001)
+})
