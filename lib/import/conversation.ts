@@ -10,6 +10,8 @@ export interface Conversation {
   key?: string
   /** Tells apart conversations with no key that open alike. */
   salt?: string
+  /** The ids of runs that version 0.1 made of the same file, by another reader. This one replaces them. */
+  formerIds?: string[]
   /** The assembler made it, from records that had lost their secrets and had ids of their own. */
   assembled?: boolean
   service?: string

@@ -29,9 +29,14 @@ export function readSettings(body: JsonObject): Request {
   const config = objectOf(body.config)
   const system =
     body.system ?? body.instructions ?? fieldOf(body, 'systemInstruction') ?? fieldOf(config, 'systemInstruction')
+  const specs = objectsOf(objectOf(body.toolConfig).tools).flatMap(({ toolSpec }) => objectsOf(toolSpec))
+  const converseTools = specs.map(({ inputSchema, ...tool }) => ({
+    ...tool,
+    parameters: objectOf(inputSchema).json ?? null,
+  }))
   return {
     system: system == null ? undefined : systemTextOf(system),
-    tools: body.tools ?? body.functions ?? config.tools ?? undefined,
+    tools: body.tools ?? body.functions ?? config.tools ?? (specs.length > 0 ? converseTools : undefined),
     continues: stringOf(body.previous_response_id) || undefined,
   }
 }
@@ -79,7 +84,11 @@ export function readUsage(value: Loose): Usage | null {
   )
 }
 
+/** The reply in a response of Bedrock's Converse API. */
+const converseMessageIn = ({ output }: JsonObject) => objectOf(output).message
+
 const isBody = (body: JsonObject): boolean =>
+  (isJsonObject(converseMessageIn(body)) && 'stopReason' in body) ||
   Array.isArray(body.choices) ||
   Array.isArray(body.candidates) ||
   (Array.isArray(body.output) && (body.object === 'response' || body.usage != null)) ||
@@ -95,6 +104,7 @@ function outputOf(body: JsonObject): Loose {
   const choice = objectsOf(body.choices ?? body.candidates)[0]
   if (choice) return choice.message ?? choice.content ?? choice.text
   if (Array.isArray(body.output)) return body.output
+  if (converseMessageIn(body)) return converseMessageIn(body)
   return isJsonObject(body.content) ? body.content : body.content == null ? [] : { role: 'assistant', ...body }
 }
 
@@ -126,8 +136,9 @@ export function readResponse(given: Loose): { output: Message[]; reply: Reply } 
   if (queries.length > 0)
     reply.parts.unshift({ ...callOf('', 'google_search', { queries }), type: 'hosted', result: null, isError: false })
   const usage = body.usage ?? fieldOf(body, 'usageMetadata')
-  const finish = objectOf(body.incomplete_details).reason ?? fieldOf(choice, 'finishReason') ?? body.stop_reason
-  reply.usage = readUsage(usage)
+  const finish =
+    objectOf(body.incomplete_details).reason ?? fieldOf(choice, 'finishReason') ?? fieldOf(body, 'stopReason')
+  reply.usage = converseMessageIn(body) ? converseUsage(usage) : readUsage(usage)
   reply.chargedUsd = chargeOf(usage)
   reply.tier = tierIn(body)
   reply.model = stringOf(body.model ?? fieldOf(body, 'modelVersion')) || undefined

@@ -96,3 +96,14 @@ describe('messages of other libraries are read whole', () => {
     })
   })
 })
+
+test('a log of Bedrock’s Converse API gives its model, catalog, reply and usage', async () => {
+  const tools = [{ toolSpec: { name: 'weather', inputSchema: { json: { type: 'object' } } } }]
+  const request = { modelId: 'us.anthropic.claude-sonnet-4-6', messages: [asked], toolConfig: { tools } }
+  const message = { role: 'assistant', content: [{ text: 'Cold' }] }
+  const response = { output: { message }, stopReason: 'end_turn', usage: { inputTokens: 100, outputTokens: 10 } }
+  const { summary, events } = await read(jsonLines([{ request, response }]))
+  expect(summary).toMatchObject({ answer: 'Cold', usage: { inputTokens: 100, outputTokens: 10 } })
+  expect(summary.costUsd).toBeGreaterThan(0)
+  expect(events[0].setup.catalog).toMatchObject([{ name: 'weather', parameters: { type: 'object' } }])
+})

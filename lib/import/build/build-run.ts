@@ -153,7 +153,14 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
     ...(opening.removed.length + removed.length > 0 && { removed: [...opening.removed, ...removed] }),
   }
 
-  const formerIds = idsOf(conversation)
+  const formerIds = [...(conversation.formerIds ?? []), ...idsOf(conversation)]
   const revision = await revisionOfImport(events)
-  return { id: formerIds.pop() ?? '', revision, formerIds, isNamed: Boolean(conversation.key), events }
+  const id = formerIds.pop() ?? ''
+  return {
+    id,
+    revision,
+    formerIds: formerIds.filter((former) => former !== id),
+    isNamed: Boolean(conversation.key),
+    events,
+  }
 }

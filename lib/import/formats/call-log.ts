@@ -64,7 +64,7 @@ export function newCallReader(): (call: LoggedCall) => SpanRecord {
   return ({ request: body, response, error, startedAt, at, session, tier }) => {
     const { output, reply } = readResponse(response)
     if (error) reply.error = errorTextOf(error)
-    reply.model ??= stringOf(body.model)
+    reply.model ??= stringOf(body.model ?? body.modelId)
     // The tier that was asked for counts only where the response names none.
     reply.tier = tier ?? reply.tier ?? tierIn(body)
     reply.startedAt = startedAt ?? reply.startedAt

@@ -3,9 +3,10 @@ import { isJsonObject, type JsonObject, valuesIn } from '../../trace/content'
 import { bucketUsage } from '../bucket-usage'
 import type { Conversation, Message } from '../conversation'
 import { readSettings, readUsage } from '../exchange'
+import { idsOf } from '../identity'
 import { listOf, type Loose, objectOf, stringOf, timeOf } from '../json'
 import { factsOfMessage } from '../langchain'
-import { addMessage, isMessage, unwrapped } from '../messages'
+import { addMessage, isMessage, readMessages, unwrapped } from '../messages'
 import { pause } from '../pause'
 
 /** Why a list of messages is no provider's, though it looks so. It goes on from "it holds ". */
@@ -44,6 +45,13 @@ function addFacts(last: Message | undefined, message: JsonObject): void {
     })
 }
 
+const saltOf = (body: JsonObject) =>
+  JSON.stringify(['id', 'conversation_id', 'session_id', 'task_id', 'trial'].map((key) => body[key] ?? ''))
+
+/** The ids that these messages have as a bare transcript, which is how version 0.1 stored some agents' sessions. */
+export const idsAsTranscript = (messages: JsonObject[]): string[] =>
+  idsOf({ salt: saltOf({}), entries: readMessages(messages.slice(0, 50)) })
+
 /** A transcript is read whole or not at all: with a call or a speaker missing, its bill would be wrong. */
 export async function readTranscript(given: Loose, body: JsonObject = {}): Promise<Conversation | Mismatch> {
   const messages: Message[] = []
@@ -58,10 +66,9 @@ export async function readTranscript(given: Loose, body: JsonObject = {}): Promi
     counts ??= countsIn(objectOf(member))
   }
   const { system, tools } = readSettings(body)
-  const salt = ['id', 'conversation_id', 'session_id', 'task_id', 'trial'].map((key) => body[key] ?? '')
   const isCounted = messages.some((message) => message.role === 'model' && message.usage)
   return {
-    salt: JSON.stringify(salt),
+    salt: saltOf(body),
     model: stringOf(body.model),
     entries: [{ role: 'setup', system, tools }, ...messages],
     notes:

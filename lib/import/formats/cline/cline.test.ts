@@ -140,3 +140,20 @@ test.each([
   })
   expect([summary, contextOf(run.decisions[0]).system.text]).toMatchObject([wanted, 'Be brief.'])
 })
+
+test('a task replaces the run that version 0.1 made of it', async () => {
+  expect(
+    (
+      await read([
+        {
+          role: 'user',
+          content: [
+            { type: 'text', text: '<task>Hi</task>' },
+            { type: 'text', text: '<environment_details>' },
+          ],
+        },
+        { role: 'assistant', content: 'Hello' },
+      ])
+    ).formerIds,
+  ).toContain('t_76f1b54f35b513c768ee')
+})

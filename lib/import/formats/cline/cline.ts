@@ -8,6 +8,7 @@ import { listOf, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from
 import { readMessages } from '../../messages'
 import { pause } from '../../pause'
 import { NoTraceError } from '../../unreadable-error'
+import { idsAsTranscript } from '../read-transcript'
 import { billingOfMessage, billingOfRow, hasMixedCache, modelOf } from './billing'
 import { requestsOf, sideCallsOf } from './requests'
 import { callsInText, takeResults } from './tool-text'
@@ -106,6 +107,7 @@ async function taskOf(history: JsonObject[], rows: JsonObject[]): Promise<Conver
   // A task's id is only its folder's name, but its first message has the time of day.
   return {
     key: hasEnvironment(first) ? `cline ${digestOf(written(first.content))}` : undefined,
+    formerIds: idsAsTranscript(history),
     entries: [...entries, ...side],
     notes,
   }
@@ -113,7 +115,7 @@ async function taskOf(history: JsonObject[], rows: JsonObject[]): Promise<Conver
 
 /** A session of Cline's SDK may give a turn's usage on its last reply alone, and then it is shared out. */
 async function sessionOf({ sessionId, messages, system_prompt: system }: JsonObject): Promise<Conversation> {
-  const { entries } = await taskOf(objectsOf(messages), [])
+  const { entries, formerIds } = await taskOf(objectsOf(messages), [])
   const replies = entries.filter((entry) => entry.role === 'model')
   const usage = replies.reduce<Usage | null>((sum, reply) => addUsage(sum, reply.usage ?? null), null)
   const isShared = usage && replies.some((reply) => !reply.usage && callsOf(reply).length > 0)
@@ -121,6 +123,7 @@ async function sessionOf({ sessionId, messages, system_prompt: system }: JsonObj
   if (isShared) for (const reply of replies) Object.assign(reply, { usage: null, costUsd: null, chargedUsd: null })
   return {
     key: `cline ${written(sessionId)}`,
+    formerIds,
     entries: [{ role: 'setup', system: stringOf(system) || undefined }, ...entries],
     ...(isShared && { total: { usage, costUsd } }),
   }

@@ -112,3 +112,8 @@ test('a fork marks the calls from before it began as its parent’s', async () =
     undefined,
   ])
 })
+
+test('a session replaces the empty run that version 0.1 made of it', async () => {
+  const file = exported([user(text('Hi')), assistant([{ type: 'step-start' }, text('Hello')])])
+  expect((await read(file)).formerIds).toContain('t_7dea1b812aa4a142b0ef')
+})

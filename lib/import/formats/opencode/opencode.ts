@@ -4,6 +4,7 @@ import { isJsonObject, type Json, type JsonObject, textContent } from '../../../
 import type { Conversation, Entry, Format } from '../../conversation'
 import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { pause } from '../../pause'
+import { idsAsTranscript } from '../read-transcript'
 import { assistantEntries, fileContent } from './steps'
 
 /** What OpenCode sends in place of a result that it pruned. */
@@ -79,7 +80,8 @@ async function conversationOf(session: JsonObject, messages: JsonObject[]): Prom
     oldest = kept
   }
   const id = stringOf(session.id ?? objectOf(messages[0]?.info).sessionID)
-  return { key: id && `opencode ${id}`, entries, notes: notesOf(session, messages, entries) }
+  const formerIds = idsAsTranscript(messages.map(({ parts = null }) => ({ role: 'user', content: parts })))
+  return { key: id && `opencode ${id}`, formerIds, entries, notes: notesOf(session, messages, entries) }
 }
 
 /** An export holds a session. The server's lists of messages and a run's events are gathered into their sessions. */

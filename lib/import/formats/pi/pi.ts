@@ -92,7 +92,8 @@ async function* read(records: AsyncIterable<Json>): AsyncGenerator<Conversation>
     } else if (line.type === 'message_end') {
       // `pi --mode json` prints events, of which this one holds each finished message.
       session.add({ ...line, type: 'message', timestamp: objectOf(line.message).timestamp ?? null })
-    } else if (line.type === 'compaction_end' && line.result) session.add({ ...objectOf(line.result), type: 'compaction' })
+    } else if (line.type === 'compaction_end' && line.result)
+      session.add({ ...objectOf(line.result), type: 'compaction' })
     else if (line.timestamp) session.add(line)
   }
   yield session.conversation()
