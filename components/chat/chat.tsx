@@ -14,6 +14,7 @@ import { limitsOf } from '@/lib/trace/setup/setup'
 import { Composer, setMessage, useMessage } from './composer'
 
 const Conversation = onDemand(async () => (await import('./conversation')).Conversation)
+const PriceOffer = onDemand(async () => (await import('@/components/prices/price-offer')).PriceOffer)
 
 /** Who the next turn runs as, and what it has. */
 function Scope() {
@@ -45,7 +46,8 @@ function Scope() {
       {limits?.unpriced && (
         <p className="text-xs text-muted">
           This model has no known price, so the cost cap cannot apply.
-          {limits.tokens && ` Tokens are capped at ${formatCount(limits.tokens)}.`}
+          {limits.tokens && ` Tokens are capped at ${formatCount(limits.tokens)}.`}{' '}
+          <PriceOffer missing choice={preview?.model.price ? scenario.cheaper?.model : scenario.model} />
         </p>
       )}
     </>

@@ -99,7 +99,7 @@ export function Meters({ turn }: { turn: Turn }) {
           title="This model had no price when the turn began, so the cost cap cannot apply."
           className="text-xs text-muted"
         >
-          {spent.costUsd > 0 ? spentWords(spent) : 'no price'}
+          {spent.costUsd > 0 && !spent.incomplete ? spentWords(spent) : 'no price'}
         </span>
       )}
       <Meter name="Time" used={spent.ms + more} cap={limits.ms} format={formatMs} tripped={reason === 'time-cap'} />

@@ -8,7 +8,7 @@ export function TracedTotals({ turn: { iterations, spent } }: { turn: Turn }) {
   const figures = [
     plural(iterations.length, 'iteration'),
     spent.tokens > 0 ? `${about}${formatCount(spent.tokens)} tokens` : 'usage not recorded',
-    spent.tokens > 0 && spentWords(spent),
+    spent.tokens > 0 && (spent.incomplete ? 'cost unknown' : spentWords(spent)),
     spent.ms > 0 ? formatMs(spent.ms) : 'time not recorded',
   ]
   return <p className="text-xs text-muted tabular-nums">This turn: {figures.filter(Boolean).join(' · ')}</p>

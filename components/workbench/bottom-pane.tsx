@@ -1,8 +1,8 @@
 import { type ComponentType, lazy, Suspense } from 'react'
 import { type Billed, useBill } from '@/components/bill/bill-store'
-import { Totals } from '@/components/bill/totals'
 import { Chip } from '@/components/ui/chip'
 import { Empty } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
 import { plural } from '@/lib/text/format'
 import { AuditTable } from './audit-table'
@@ -11,6 +11,7 @@ const BillTab = lazy(() => import('@/components/bill/bill-tab'))
 const ObservationsTab = lazy(() => import('@/components/bill/observations-tab'))
 const TimelineTab = lazy(() => import('@/components/bill/timeline-tab'))
 const WhatIfTab = lazy(() => import('@/components/bill/what-if-tab'))
+const Totals = onDemand(async () => (await import('@/components/bill/totals')).Totals)
 
 export function BottomPane() {
   const latest = useBill()

@@ -1,5 +1,14 @@
 import { type Bill, billOf, shareOf } from '../cost/bill'
-import { billLines, carriageOf, formatShare, hasMoney, priceNote, recordedIn, totalWords } from '../cost/bill-words'
+import {
+  billLines,
+  carriageOf,
+  formatShare,
+  hasMoney,
+  priceNote,
+  recordedIn,
+  totalWords,
+  unpricedModel,
+} from '../cost/bill-words'
 import type { Amount } from '../cost/call-bill'
 import { FAT, findingsOf, isQuickToSlice, SLICE_POLICY } from '../cost/findings'
 import type { RunSummary } from '../cost/summary'
@@ -60,6 +69,9 @@ export function describeRun(summary: RunSummary, run: Run): string {
     ['Tokens', `${about}${count(estimatedUsage.inputTokens)} in, ${count(estimatedUsage.outputTokens)} out`],
     ['Cost', totalWords(bill, run)],
     ['Price', priceNote(bill, run)],
+    ...(unpricedModel(bill, run)?.id
+      ? [['', 'Try turnscope prices update, or turnscope prices set MODEL IN,OUT']]
+      : []),
   ]
   const calls = toolCalls.map((call) => [
     preview(call.name, 30),

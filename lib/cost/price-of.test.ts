@@ -100,6 +100,7 @@ test.each([
     ['litellm_proxy/anthropic/claude-opus-5-5', 4],
     ['openrouter/openai/gpt-4o', 2.5],
     ['groq/llama-3.1-8b-instant', 0.05],
+    ['anthropic/claude-4.6-sonnet-20260217', 3],
     ['xai/grok-4', 3],
   ].map((each) => ['compatible', ...each]),
 ])('sees through %s:%s', (provider, id, input) => {

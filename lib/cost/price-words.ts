@@ -29,7 +29,7 @@ export function costWords({ costUsd, knownUsd = null }: { costUsd: number | null
 
 /** What a turn cost. `spent.costUsd` alone would pass off an unknown cost as a known one. */
 export function spentWords({ costUsd, incomplete, estimated }: Spent): string {
-  if (incomplete) return 'cost unknown'
+  if (incomplete) return 'unknown'
   return `${estimated && costUsd ? '≈ ' : ''}${formatUsd(costUsd)}`
 }
 

@@ -76,7 +76,8 @@ export function readUsage(value: Loose): Usage | null {
     ]
     return usageOf('gemini', Object.fromEntries(names.map((name) => [name, fieldOf(usage, name)])))
   }
-  if ('cacheReadInputTokens' in usage || 'cacheWriteInputTokens' in usage) return converseUsage(value)
+  if (['cacheReadInputTokens', 'cacheWriteInputTokens', 'serverToolUsage'].some((name) => name in usage))
+    return converseUsage(value)
   if ('prompt_tokens' in usage) return usageOf('chat', usage)
   return usageOf(
     'cache_read_input_tokens' in usage || 'cache_creation_input_tokens' in usage ? 'anthropic' : 'responses',

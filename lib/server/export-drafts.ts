@@ -49,6 +49,7 @@ export function modelDraft(run: Run, decision: Decision): Draft {
       'gen_ai.provider.name': PROVIDER_NAMES[provider] ?? provider,
       'gen_ai.request.model': name,
       'gen_ai.response.finish_reasons': ended && [finish],
+      [`${provider === 'anthropic' ? 'anthropic' : 'openai'}.response.service_tier`]: ended?.tier,
       'gen_ai.usage.input_tokens': usage?.inputTokens,
       'gen_ai.usage.output_tokens': usage?.outputTokens,
       'gen_ai.usage.cache_read.input_tokens': usage?.cacheReadTokens,

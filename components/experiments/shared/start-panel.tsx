@@ -2,6 +2,9 @@ import { Play } from 'lucide-react'
 import { useState } from 'react'
 import { currentAccess, useAccess } from '@/components/api/access-store'
 import { api, apiWithAccess } from '@/components/api/client'
+import { PriceOffer } from '@/components/prices/price-offer'
+import { usePricesVersion } from '@/components/prices/price-store'
+import { useScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
@@ -25,8 +28,10 @@ interface StartProps {
 export function StartPanel({ kind, request, label, free, onStarted }: StartProps) {
   const [limit, setLimit] = useState(() => Limit.parse({}))
   const agreed = useAccess((state) => state.agreed.length)
+  const { model } = useScenario()
+  const prices = usePricesVersion()
   const { data: estimate, error: problem } = useLoaded(
-    request && JSON.stringify([request, agreed]),
+    request && JSON.stringify([request, agreed, prices]),
     () => api<Estimate>('experiments/estimate', { body: { kind, request, access: currentAccess() } }),
     300,
   )
@@ -44,6 +49,7 @@ export function StartPanel({ kind, request, label, free, onStarted }: StartProps
             ? `${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}${free ? ' at example prices. Nothing is paid' : ''}.`
             : request && !problem && 'Estimating…'}
         </output>
+        {estimate && !free && <PriceOffer missing={estimate.unpricedTokens > 0} choice={model} />}
       </div>
       {estimate && !isWithin(estimate, limit) && (
         <Notice>The estimate is above the limit, so this will stop early. You can raise the limit and resume.</Notice>

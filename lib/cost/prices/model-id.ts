@@ -36,6 +36,8 @@ export function spellingsOf(id: string): string[] {
     plain.replace(/[-@](20\d\d)(\d\d)(\d\d)$/, '-$1-$2-$3'),
     plain.replace(/[-@]20\d\d-?\d\d-?\d\d$/, ''),
     plain.replace(/-v\d@/, '-'),
+    // OpenRouter puts Claude's version first.
+    plain.replace(/^claude-(\d)\.(\d)-([a-z]+)(-\d{8})?$/, 'claude-$3-$1-$2'),
     // Azure writes GPT-3.5 with no dot.
     plain.replace(/^gpt-35/, 'gpt-3.5'),
     // A region that the list does not name pays the regional price.

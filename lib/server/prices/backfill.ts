@@ -62,11 +62,7 @@ function hasPrice(name: string): boolean {
 const mayGain = (labels: Label[]) =>
   labels.some(([kind, name]) => kind === 'source' && name === 'turnscope') || modelsIn(labels).some(hasPrice)
 
-/**
- * Prices the stored calls that have none, once for each state of the prices, and resolves to how many runs gained. A run
- * that is busy waits for the next call.
- */
-export async function backfillPrices(engine: Engine): Promise<number> {
+async function backfill(engine: Engine): Promise<number> {
   const { prices } = engine.store
   const name = `${priceList().date} ${pricesInUse().version}`
   if ((await prices.state()).backfilled === name) return 0
@@ -83,6 +79,19 @@ export async function backfillPrices(engine: Engine): Promise<number> {
   }
   if (isWhole) await prices.markBackfilled(name)
   return gained
+}
+
+const latest = new WeakMap<Engine, Promise<number>>()
+
+/**
+ * Prices the stored calls that have none, once for each state of the prices, and resolves to how many runs gained. A run
+ * that is busy waits for the next call.
+ */
+export function backfillPrices(engine: Engine): Promise<number> {
+  const start = () => backfill(engine)
+  const next = latest.get(engine)?.then(start, start) ?? start()
+  latest.set(engine, next)
+  return next
 }
 
 export interface UnpricedModel {
