@@ -12,7 +12,8 @@ export class ApiError extends Error {
 }
 
 interface Options {
-  method?: 'GET' | 'POST' | 'PUT' | 'DELETE'
+  method?: string
+  /** Sent as JSON, unless it is a file. */
   body?: object
   signal?: AbortSignal
 }
@@ -21,12 +22,18 @@ export async function request(
   path: string,
   { body, method = body ? 'POST' : 'GET', signal }: Options = {},
 ): Promise<Response> {
-  const headers = { authorization: `Bearer ${useAccess.getState().token}`, 'content-type': 'application/json' }
-  const response = await fetch(`/api/${path}`, { method, headers, signal, body: body && JSON.stringify(body) }).catch(
-    () => {
-      throw new ApiError('Turnscope cannot be reached. Start it again in the terminal.', 0)
+  const isFile = body instanceof Blob
+  const response = await fetch(`/api/${path}`, {
+    method,
+    signal,
+    headers: {
+      authorization: `Bearer ${useAccess.getState().token}`,
+      'content-type': isFile ? 'application/octet-stream' : 'application/json',
     },
-  )
+    body: isFile ? body : body && JSON.stringify(body),
+  }).catch(() => {
+    throw new ApiError('Turnscope cannot be reached. Start it again in the terminal.', 0)
+  })
   if (response.ok) return response
   if (response.status === 401) useAccess.setState({ refused: true })
   const { error, uses }: { error?: string; uses?: string[] } = await response.json().catch(() => ({}))

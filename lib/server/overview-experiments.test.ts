@@ -59,13 +59,13 @@ test("the upgrade finds experiments' runs by their names, also those of a delete
   const kept = await run(design('Kept', [{ name: 'mine' }]), { engine })
   const deleted = await run(design('Gone', ['head:50', { name: 'mine' }]), { engine })
   await deleteExperiment(engine, deleted.id)
-  await engine.store.saveScenario('saved', { name: 'Desk · full' })
   const own = [await ended(forkAt(engine, kept.report.runs[0].result.run, { step: 1, edits: {} }, access))]
   for (const name of ['Kept', 'Kept · v2', 'Desk · full'])
     own.push(await ended(startRun(engine, { ...scenario, name }, message, access)))
 
   const database = await openDatabase(join(folder, 'turnscope.db'), MIGRATIONS)
-  database.write((write) => ['DROP TABLE experiment_runs', ...EXPERIMENT_RUNS_MIGRATION].forEach((sql) => write(sql)))
+  const version1 = ['DROP TABLE experiment_runs', `CREATE TABLE scenarios AS SELECT '{"name":"Desk · full"}' AS body`]
+  database.write((write) => [...version1, ...EXPERIMENT_RUNS_MIGRATION].forEach((sql) => write(sql)))
   database.close()
   expect((await listRuns(engine)).runs.map(({ id }) => id).toSorted()).toEqual(own.toSorted())
   expect((await overviewOf(engine, {})).experimentRuns).toBe(9)

@@ -2,21 +2,25 @@ import { z } from 'zod'
 import { BUILTIN_SCENARIOS, LESSON_SCENARIOS } from '../scenarios/builtin-scenarios'
 import { InputError, NotFoundError } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
-import { removeSecrets } from '../text/secrets'
 import { Scenario } from '../trace/setup/scenario'
 import { type Access, knownSecrets } from './access'
+import { refuseSecrets } from './documents'
 import type { Engine } from './engine'
 
-export interface ScenarioEntry {
-  id: string
-  builtin: boolean
-  forLesson?: boolean
-  scenario: Scenario
-}
+export const ScenarioEntry = z.object({
+  id: z.string(),
+  builtin: z.boolean(),
+  forLesson: z.boolean().optional(),
+  /** Of a saved one. */
+  version: z.int().optional(),
+  scenario: Scenario,
+})
+export type ScenarioEntry = z.infer<typeof ScenarioEntry>
 
 export async function listScenarios({ store }: Engine): Promise<ScenarioEntry[]> {
-  const saved = (await store.scenarios()).map(({ id, body }) => ({
+  const saved = (await store.documents.ofKind('scenario')).map(({ id, version, body }) => ({
     id,
+    version,
     builtin: false,
     scenario: Scenario.parse(body),
   }))
@@ -44,11 +48,19 @@ export async function findScenario(engine: Engine, given: unknown): Promise<Scen
 
 const ScenarioId = z.string().regex(/^[a-z0-9][a-z0-9-]{0,63}$/, 'expected lower-case letters, digits and hyphens')
 
-export async function saveScenario(engine: Engine, id: string, scenario: Scenario, access: Access): Promise<void> {
+/** Resolves to the new version. `version` is the one that was edited, or 0 for a new scenario. */
+export async function saveScenario(
+  engine: Engine,
+  id: string,
+  { scenario, version, access }: { scenario: Scenario; version?: number; access: Access },
+): Promise<number> {
   if (BUILTIN_SCENARIOS.has(id))
     throw new InputError(`"${id}" is built in and cannot be replaced. Save it under another id.`)
-  const [secret] = removeSecrets(scenario, { keys: knownSecrets(engine, access, scenario)(), shapes: true }).removed
-  if (secret)
-    throw new InputError(`The scenario holds a secret (${secret}), and secrets are never stored. Remove it, then save.`)
-  await engine.store.saveScenario(parseWith(ScenarioId, id, 'The scenario id'), scenario)
+  parseWith(ScenarioId, id, 'The scenario id')
+  refuseSecrets('The scenario', scenario, knownSecrets(engine, access, scenario)())
+  return engine.store.documents.put({ kind: 'scenario', id, version, body: scenario })
+}
+
+export async function deleteScenario({ store }: Engine, id: string): Promise<void> {
+  await store.documents.put({ kind: 'scenario', id, body: null })
 }

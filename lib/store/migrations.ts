@@ -1,5 +1,6 @@
 import { EXPERIMENT_RUNS_MIGRATION } from './experiment-runs'
 import { CONVERSATION_TABLES } from './conversation-store'
+import { DOCUMENT_TABLES } from './document-store'
 import { EXPERIMENT_TABLES } from './experiment-store'
 import { MODEL_CALL_TABLES } from './model-calls'
 import { PRICE_TABLES } from './price-store'
@@ -79,5 +80,6 @@ export const MIGRATIONS = [
     'CREATE INDEX runs_from_version_1 ON runs (id) WHERE revision IS NOT NULL AND digest IS NULL',
     ...CONVERSATION_TABLES,
     ...MODEL_CALL_TABLES,
+    ...DOCUMENT_TABLES,
   ],
 ]

@@ -50,12 +50,12 @@ test('a NUL and half an emoji survive in every place that holds outside text', a
   const listing = { id: 'a', createdAt: 0, title: odd, estimated: true }
   const description = { labels: [['tool', odd]], settled: { facts, textsFrom: () => [`${odd} last`] } }
   await store.append([event(0, odd)], { listing, leaseUntil: null, durable: true, description })
-  await store.saveScenario('s', { name: odd, on: true })
+  await store.documents.put({ kind: 'scenario', id: 's', body: { name: odd, on: true } })
 
   expect(await store.events('a')).toEqual([event(0, odd)])
   expect((await store.runs({ tool: odd, q: `last ${odd}` }, 5)).runs).toEqual([listing])
   expect(await store.labels()).toEqual([['tool', odd]])
-  expect(await store.scenarios()).toEqual([{ id: 's', body: { name: odd, on: true } }])
+  expect(await store.documents.ofKind('scenario')).toMatchObject([{ id: 's', body: { name: odd, on: true } }])
   const { stops, tools, observations } = await store.tally((await store.matching({})).keys, { start: 0, ms: 1 })
   expect([stops[0].tool, tools[0].tool, observations[0].tool, observations[0].title]).toEqual([odd, odd, odd, odd])
 })

@@ -1,5 +1,6 @@
 import { conversationStore } from './conversation-store'
 import { openDatabase } from './database'
+import { documentStore } from './document-store'
 import { experimentStore } from './experiment-store'
 import { runFinder } from './find-runs'
 import { MIGRATIONS } from './migrations'
@@ -26,6 +27,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
     conversations: conversationStore(database),
     version1: version1Store(database),
     prices: priceStore(database),
+    documents: documentStore(database),
     experiments: experimentStore(database),
 
     events: async (id, from = 0, limit = NO_LIMIT) => readEvents(database, id, from, limit),
@@ -44,18 +46,6 @@ export async function openSqliteStore(file: string): Promise<Store> {
     requestCancel: async (id) => void (await change('UPDATE runs SET cancel_requested = 1 WHERE id = ?', id)),
     expired: async (now) =>
       database.all<{ id: string }>('SELECT id FROM runs WHERE lease_until < ?', now).map(({ id }) => id),
-
-    scenarios: async () =>
-      database
-        .all<{ id: string; body: string }>('SELECT id, body FROM scenarios')
-        .map(({ id, body }) => ({ id, body: JSON.parse(body) })),
-    saveScenario: async (id, body) =>
-      void (await change(
-        'INSERT INTO scenarios VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body',
-        id,
-        JSON.stringify(body),
-      )),
-    deleteScenario: async (id) => void (await change('DELETE FROM scenarios WHERE id = ?', id)),
 
     close: async () => database.close(),
   }

@@ -3,6 +3,7 @@ import type { RunListing } from '../trace/listing'
 import type { Money, ObservationFacts, RunFacts, StopFacts, ToolFacts } from '../trace/run-facts'
 import type { Label, RunFilter } from '../trace/run-filter'
 import type { ConversationStore } from './conversation-store'
+import type { DocumentStore } from './document-store'
 import type { ExperimentStore } from './experiment-store'
 import type { ModelCallStore } from './model-calls'
 import type { Version1Store } from './version-1'
@@ -101,10 +102,7 @@ export interface Store extends ModelCallStore {
   /** Every label in use, the most used first. */
   labels(): Promise<Label[]>
 
-  scenarios(): Promise<{ id: string; body: unknown }[]>
-  saveScenario(id: string, body: unknown): Promise<void>
-  deleteScenario(id: string): Promise<void>
-
+  documents: DocumentStore
   prices: PriceStore
   experiments: ExperimentStore
   conversations: ConversationStore

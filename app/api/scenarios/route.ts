@@ -1,4 +1,4 @@
-import { route } from '@/lib/server/route'
+import { handler } from '@/lib/server/api/handler'
 import { listScenarios } from '@/lib/server/scenarios'
 
-export const GET = route(async ({ engine }) => ({ scenarios: await listScenarios(engine) }))
+export const GET = handler('GET /api/scenarios', async ({ engine }) => ({ scenarios: await listScenarios(engine) }))

@@ -1,12 +1,11 @@
-import { z } from 'zod'
-import { Access } from '@/lib/server/access'
-import { route } from '@/lib/server/route'
-import { saveScenario } from '@/lib/server/scenarios'
-import { Scenario } from '@/lib/trace/setup/scenario'
+import { handler } from '@/lib/server/api/handler'
+import { deleteScenario, saveScenario } from '@/lib/server/scenarios'
 
-export const PUT = route<{ id: string }>(async ({ engine, params, body }) => {
-  const { scenario, access } = await body(z.strictObject({ scenario: Scenario, access: Access }))
-  await saveScenario(engine, params.id, scenario, access)
+export const PUT = handler('PUT /api/scenarios/{id}', async ({ engine, params, body }) => ({
+  version: await saveScenario(engine, params.id, body),
+}))
+
+export const DELETE = handler('DELETE /api/scenarios/{id}', async ({ engine, params }) => {
+  await deleteScenario(engine, params.id)
+  return {}
 })
-
-export const DELETE = route<{ id: string }>(({ engine, params }) => engine.store.deleteScenario(params.id))

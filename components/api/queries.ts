@@ -1,0 +1,37 @@
+import { QueryClient, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query'
+import { useEffect } from 'react'
+import type { RouteKey } from '@/lib/server/api/routes'
+import { call, type Input, type JsonRoute, type Output } from './call'
+
+/** The server is usually on this machine, so it is asked even when the browser is offline, and a failure is no blip. */
+export const queryClient = new QueryClient({ defaultOptions: { queries: { networkMode: 'always', retry: false } } })
+
+/** A route's answer, kept current. */
+export const useApi = <Key extends JsonRoute>(
+  key: Key,
+  input: Input<Key>,
+  options?: Omit<UseQueryOptions<Output<Key>>, 'queryKey' | 'queryFn'>,
+): UseQueryResult<Output<Key>> =>
+  useQuery({ queryKey: [key, input], queryFn: ({ signal }) => call(key, input, signal), ...options }, queryClient)
+
+let otherTabs: BroadcastChannel | undefined
+
+export const refetch = (key: RouteKey): Promise<void> => queryClient.invalidateQueries({ queryKey: [key] })
+
+/** Tells this browser's other tabs that a route's answer has changed. */
+// oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has no target origin
+export const announce = (key: RouteKey): void => otherTabs?.postMessage(key)
+
+/** Asks again when the tab comes to the front, and when another tab announces a change. */
+export function useRefetching(): void {
+  useEffect(() => {
+    queryClient.mount()
+    otherTabs = new BroadcastChannel('turnscope')
+    otherTabs.addEventListener('message', ({ data }: MessageEvent<RouteKey>) => void refetch(data))
+    return () => {
+      otherTabs?.close()
+      otherTabs = undefined
+      queryClient.unmount()
+    }
+  }, [])
+}
