@@ -103,6 +103,8 @@ test('what-if warns of removed text, in one run and across runs', async ({ page,
 
   await policy.selectOption('pick')
   await page.getByLabel('JMESPath expression').fill('orders[*].total')
+  await expect(warning).toContainText('The message asks about “ORD-5180”')
+  await page.getByLabel('JMESPath expression').fill('orders[*].{id: id, total: total}')
   await expect(answer).toContainText('saves')
   await expect(answer).toHaveAttribute('aria-busy', 'false')
   await expect(warning).toHaveCount(0)

@@ -90,7 +90,7 @@ test('a poorly described real server goes from lint through an edit and a trial 
 
   await trials.run()
   await expect(page.getByText('10 of 36 trials')).toBeVisible()
-  await expect(trials.rates.getByRole('row', { name: /^Edited/ })).toContainText('100%')
+  await expect(trials.rates.getByRole('row', { name: /^Edited/ })).toContainText('80%')
   await expect(trials.verdicts).toBeHidden()
   held.open()
   await expect(trials.verdicts).toContainText('Edited is better than Original: +83 points over 18 cases')

@@ -9,17 +9,17 @@ interface RangeProps {
 
 /** What a window would have cost depends on how much the model fetches, which no stored run can tell. */
 export function FetchRange({ was, amounts: [none, one, all], format }: RangeProps) {
-  const cases = { 'With no fetch': none, 'With one for each long result': one, 'With every page read': all }
+  const cases = { 'No fetch': none, 'One for each long result': one, 'Every page': all }
   return (
     <>
       <b className="text-base font-semibold">
         {format(none)} to {format(all)}
       </b>{' '}
       <span className="text-xs text-muted">against {format(was)}</span>
-      <span className="grid w-fit grid-cols-[auto_auto_auto] gap-x-3 text-xs">
+      <span className="flex flex-wrap gap-x-3 text-xs">
         {Object.entries(cases).map(([name, amount]) => (
-          <span key={name} className="contents">
-            <span className="text-muted">{name}</span> <span className="text-right">{format(amount)}</span>{' '}
+          <span key={name} title={format(amount)} className="whitespace-nowrap">
+            <span className="text-muted">{name}</span>{' '}
             <span className={amount <= was ? 'text-good' : 'text-bad'}>
               {amount <= was ? 'saves' : 'adds'} {formatShare(Math.abs(was - amount) / (was || 1))}
             </span>{' '}

@@ -1,11 +1,15 @@
 import { SlimmerLink } from '@/components/experiments/slimmer-link'
 import { useWorkbench } from '@/components/workbench/workbench-store'
 import type { ObservationBill } from '@/lib/cost/bill'
+import { recordingOf } from '@/lib/import/fork-scenario'
+import { traceAt } from '@/lib/trace/traced'
 
 /** For an observation of the run on screen. */
 export function SlimmerButton({ observation, bare }: { observation?: ObservationBill; bare?: boolean }) {
   const run = useWorkbench((state) => state.id)
-  return (
-    observation && <SlimmerLink run={run} of={observation} tool={bare ? observation.call.request.name : undefined} />
-  )
+  if (!observation) return null
+  const { call } = observation
+  // A trace's picture, say, cannot be played back.
+  if (traceAt(call.iteration.turn, observation) && !recordingOf(call)) return null
+  return <SlimmerLink run={run} of={observation} tool={bare ? call.request.name : undefined} />
 }

@@ -54,6 +54,7 @@ export function WhatIfControls({ options, onChange, tools, run, mostTokens = 100
       </div>
       {policy && 'tokens' in policy && (
         <Slider
+          key={policy.kind}
           label={policy.kind === 'head' ? 'Cut to N tokens' : 'Tokens in a page'}
           stops={roundStops(50, Math.max(1000, mostTokens))}
           value={policy.tokens}

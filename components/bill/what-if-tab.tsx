@@ -1,6 +1,7 @@
-import { useDeferredValue, useMemo } from 'react'
+import { TriangleAlert } from 'lucide-react'
+import { type ReactNode, useDeferredValue, useMemo } from 'react'
 import { create } from 'zustand'
-import { LossWarning, lossWords, NoLossFound } from '@/components/policy/loss-warning'
+import { LossWarning, lossWords, NO_LOSS_FOUND } from '@/components/policy/loss-warning'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
@@ -10,6 +11,7 @@ import type { Amount } from '@/lib/cost/call-bill'
 import { priceWords } from '@/lib/cost/price-words'
 import { WHAT_IF_CAVEAT, type WhatIf, whatIf, type WhatIfQuestion } from '@/lib/cost/what-if'
 import { type WindowRange, windowRange } from '@/lib/cost/window-range'
+import type { Loss } from '@/lib/server/lost-text'
 import { formatCount, formatUsd, plural } from '@/lib/text/format'
 import type { Billed } from './bill-store'
 import { shortCount } from './carriage'
@@ -25,7 +27,26 @@ const MOST_LOSSES = 3
 const useOptions = create<{ options: WhatIfQuestion }>(() => ({ options: {} }))
 const ask = (options: WhatIfQuestion) => useOptions.setState({ options })
 
-function Answer({ bill, answer, range, busy }: { bill: Bill; answer: WhatIf; range?: WindowRange; busy: boolean }) {
+/** Stands under the figure, where the whole warning may be out of view. It keeps its height, so a slider below stays put. */
+const Caution = ({ loss, removesText }: { loss?: Loss; removesText?: boolean }) =>
+  loss ? (
+    <span className="flex h-5 items-center gap-1.5 text-xs font-medium text-guard @2xl:hidden">
+      <TriangleAlert size={14} className="shrink-0" />
+      <span className="truncate">{lossWords(loss)}</span>
+    </span>
+  ) : (
+    <span className="block min-h-5 text-xs leading-5 text-muted">{removesText && NO_LOSS_FOUND}</span>
+  )
+
+interface AnswerProps {
+  bill: Bill
+  answer: WhatIf
+  range?: WindowRange
+  busy: boolean
+  children: ReactNode
+}
+
+function Answer({ bill, answer, range, busy, children }: AnswerProps) {
   const money = answer.savedUsd !== null && Boolean(bill.costUsd || answer.costUsd)
   const valueOf = ({ costUsd, tokens }: Amount) => (money ? (costUsd ?? 0) : tokens)
   const words = (value: number) => (money ? formatUsd(value) : plural(value, 'token'))
@@ -69,6 +90,7 @@ function Answer({ bill, answer, range, busy }: { bill: Bill; answer: WhatIf; ran
             </span>
           </>
         )}
+        {children}
       </output>
       <div className="grid min-h-24 flex-1 @max-2xl:max-h-72">
         <LineChart
@@ -138,8 +160,11 @@ export default function WhatIfTab({ billed }: { billed: Billed }) {
             ))}
           </LossWarning>
         )}
-        {removesText && losses.length === 0 && <NoLossFound />}
-        {!error && <Answer bill={bill} answer={answer} range={range} busy={busy} />}
+        {!error && (
+          <Answer bill={bill} answer={answer} range={range} busy={busy}>
+            {asked.policy && served && <Caution loss={losses[0]} removesText={removesText} />}
+          </Answer>
+        )}
       </div>
     </div>
   )

@@ -29,7 +29,7 @@ export function VariantTable({ report, judged }: { report: Report; judged: boole
     <Section title="Per run" aside="Means, with 95% intervals">
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and holds nothing else that takes the focus */}
       <div tabIndex={0} className="overflow-x-auto rounded-lg border">
-        <table aria-label="Per run" className="data-table [&_:is(td,th)]:px-2.5 [&_td]:align-top">
+        <table aria-label="Per run" className="data-table [&_:is(td,th)]:px-2 [&_td]:align-top">
           <thead>
             <tr>
               <th>Variant</th>

@@ -9,12 +9,8 @@ export function lossWords({ usedBy, from, quotes, asked }: Loss): string {
   return `${usedBy === undefined ? 'The answer' : `A call to ${usedBy}`} used ${quoted} from ${from}`
 }
 
-/** For a policy that removes text, where no use of that text was found. */
-export const NoLossFound = () => (
-  <p className="text-xs text-muted">
-    No use of the removed text was found, which is no proof. Only an experiment shows that the answer survives.
-  </p>
-)
+export const NO_LOSS_FOUND =
+  'No use of the removed text was found, but only an experiment shows that the answer survives.'
 
 /** `who` used text that the policy would have removed. The children are list items that say where. */
 export const LossWarning = ({ who, policy, children }: { who: string; policy: string; children: ReactNode }) => (

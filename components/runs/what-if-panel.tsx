@@ -4,7 +4,7 @@ import { create } from 'zustand'
 import { api } from '@/components/api/client'
 import { FetchRange } from '@/components/bill/fetch-range'
 import { WhatIfControls } from '@/components/bill/what-if-controls'
-import { LossWarning, lossWords, NoLossFound } from '@/components/policy/loss-warning'
+import { LossWarning, lossWords, NO_LOSS_FOUND } from '@/components/policy/loss-warning'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { runAddress } from '@/components/workbench/address'
@@ -120,7 +120,9 @@ export default function WhatIfPanel({ tools }: { tools: string[] }) {
               {!stale &&
                 options.policy &&
                 answer.lossy === 0 &&
-                answer.rows.some((row) => row.newTokens < row.tokens) && <NoLossFound />}
+                answer.rows.some((row) => row.newTokens < row.tokens) && (
+                  <p className="text-xs text-muted">{NO_LOSS_FOUND}</p>
+                )}
               {!stale && options.policy && answer.lossy > 0 && (
                 <LossWarning
                   who={`${formatCount(answer.lossy)} of ${plural(answer.counted, 'run')}`}

@@ -52,11 +52,12 @@ export function marksOf(text: string, isArgument = false): Mark[] {
  * longer words that the answer repeats.
  */
 export function subjectsOf(question: string, answer: string): Mark[] {
-  const words = (question.match(WORD) ?? []).map((text) => ({ key: keyOf(text), text }))
+  const words = [...question.matchAll(WORD)].map(({ 0: text, index }) => ({ key: keyOf(text), text, index }))
   const repeated = new Set(answer.match(WORD)?.map(keyOf))
-  const numbered = words.flatMap(({ key, text }, at) => {
+  const numbered = words.flatMap(({ key, text, index }, at) => {
     const before = words[at - 1]
-    return before && /^\d/.test(key) ? { key: `${before.key} ${key}`, text: `${before.text} ${text}` } : []
+    if (!before || !/^\d/.test(key)) return []
+    return { key: `${before.key} ${key}`, text: question.slice(before.index, index + text.length) }
   })
   const telling = marksOf(question).filter(({ key }) => !key.includes(' '))
   return [...numbered, ...telling, ...words.filter(({ key }) => key.length >= TOPIC_LETTERS && repeated.has(key))]
