@@ -1,7 +1,7 @@
 import { CLINE_FILES } from '@/lib/import/cline-files'
 
 /** Only these are taken from a folder, so that its other files are not all sent to be refused. */
-const TRACE_NAME = /\.(json|jsonl|ndjson|traj|gz)$/i
+const TRACE_NAME = /\.(json|jsonl|ndjson|traj|gz|jsonl\.record)$/i
 
 const isFolder = (entry: FileSystemEntry | null): entry is FileSystemDirectoryEntry => entry?.isDirectory === true
 const isFile = (entry: FileSystemEntry): entry is FileSystemFileEntry => entry.isFile

@@ -1,69 +1,55 @@
-import { readdirSync, statSync } from 'node:fs'
-import { join, normalize } from 'node:path'
-import { outcomeWords } from '../import/outcome-words'
+import { distinctRuns, outcomeWords } from '../import/outcome-words'
 import type { Progress } from '../import/read-trace'
 import { NoTraceError } from '../import/unreadable-error'
 import type { Engine } from '../server/engine'
 import { type ImportReport, importTrace } from '../server/import-trace'
 import { plural } from '../text/format'
-import { InputError, messageOf } from '../text/input-error'
-import { companionOf, fileBytes } from './file-bytes'
+import { InputError } from '../text/input-error'
 import { note, type Printed } from './printed'
+import { type Bundle, bundlesAt, openBundle } from './trace-files'
 import { withEngine } from './with-engine'
 
 const PROGRESS_EVERY_MS = 1000
 
-interface Found {
-  path: string
-  size: number
-  /** It was named, not come upon in a folder. */
-  named: boolean
-}
-
 type FileResult = { path: string } & (ImportReport | { error: string } | { skipped: string })
 
-/** Links inside a folder are not followed. */
-function filesAt(path: string, named = true): Found[] {
+/** A session's files are read as one. If that fails they are read apart, so that the others are stored. */
+async function importBundle(engine: Engine, bundle: Bundle): Promise<FileResult[]> {
+  const [{ path, named }, ...sides] = bundle
+  const { name, size, bytes } = openBundle(bundle)
+  let shownAt = Date.now()
+  function onProgress({ bytes: read, runs }: Progress) {
+    if (Date.now() - shownAt < PROGRESS_EVERY_MS) return
+    shownAt = Date.now()
+    note(`${name}: ${Math.round(read / 1e6)}${size ? ` of ${Math.round(size / 1e6)}` : ''} MB, ${plural(runs, 'run')}`)
+  }
   try {
-    const stats = statSync(path)
-    if (!stats.isDirectory()) return [{ path, size: stats.size, named }]
-    return readdirSync(path, { withFileTypes: true })
-      .filter((entry) => entry.isFile() || (entry.isDirectory() && !['.git', 'node_modules'].includes(entry.name)))
-      .toSorted((a, b) => (a.name < b.name ? -1 : 1))
-      .flatMap(({ name }) => filesAt(join(path, name), false))
+    const report = await importTrace(engine, bytes, { name, size, onProgress })
+    note([`${name}: ${report.label}, ${outcomeWords(report.runs) || 'no run'}`, ...report.notes].join('\n  '))
+    return [{ path, ...report }, ...sides.map((side) => ({ path: side.path, ...report, notes: [] }))]
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`Cannot read ${path}: ${messageOf(error)}`)
+    if (!(error instanceof InputError)) throw error
+    if (sides.length > 0)
+      return importBundles(
+        engine,
+        bundle.map((file) => [file]),
+      )
+    if (!named && error instanceof NoTraceError) return [{ path, skipped: error.message }]
+    return [{ path, error: error.message }]
   }
 }
 
-async function importFile(engine: Engine, { path, size, named }: Found): Promise<FileResult> {
-  let shownAt = Date.now()
-  function onProgress({ bytes, runs }: Progress) {
-    if (Date.now() - shownAt < PROGRESS_EVERY_MS) return
-    shownAt = Date.now()
-    note(`${path}: ${Math.round(bytes / 1e6)}${size ? ` of ${Math.round(size / 1e6)}` : ''} MB, ${plural(runs, 'run')}`)
-  }
-  try {
-    const report = await importTrace(engine, fileBytes(path), { name: path, size, onProgress })
-    note([`${path}: ${report.label}, ${outcomeWords(report.runs)}`, ...report.notes].join('\n  '))
-    return { path, ...report }
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error
-    if (!named && error instanceof NoTraceError) return { path, skipped: error.message }
-    return { path, error: error.message }
-  }
+async function importBundles(engine: Engine, bundles: Bundle[]): Promise<FileResult[]> {
+  const files: FileResult[] = []
+  for (const bundle of bundles) files.push(...(await importBundle(engine, bundle)))
+  return files
 }
 
 /** One bad file does not stop the others. A folder's files that hold no trace are passed over. */
 export async function importPaths(paths: string[]): Promise<Printed> {
-  const all = paths.flatMap((path) => filesAt(path))
-  const companions = new Set(all.map(({ path }) => companionOf(path)))
-  const found = all.filter(({ path }) => !companions.has(normalize(path)))
-  const files: FileResult[] = []
-  await withEngine(async (engine) => {
-    for (const file of found) files.push(await importFile(engine, file))
-  })
-  const runs = files.flatMap((file) => ('runs' in file ? file.runs : []))
+  const bundles = await bundlesAt(paths)
+  const files = await withEngine((engine) => importBundles(engine, bundles))
+  const runs = distinctRuns(files.flatMap((file) => ('runs' in file ? file.runs : [])))
   const errors = files.flatMap((file) => ('error' in file ? file.error : []))
   const skipped = files.flatMap((file) => ('skipped' in file ? file.path : []))
   if (runs.length === 0)

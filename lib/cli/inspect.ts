@@ -7,8 +7,8 @@ import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
 import { RUN_FILE_FORMAT } from '../trace/run-file'
 import { describeRun } from './describe-run'
-import { fileBytes } from './file-bytes'
 import { note, type Printed } from './printed'
+import { bundlesAt, openBundle } from './trace-files'
 
 /** More runs than this are not read at a terminal. */
 const MOST_DESCRIBED = 20
@@ -32,9 +32,10 @@ async function inspectFile(path: string): Promise<Printed> {
   await loadPricesIfAny()
   const [runs, texts]: [RunSummary[], string[]] = [[], []]
   const keys = environmentKeys()
-  const { notes } = await readTrace(fileBytes(path), {
-    name: path,
-    size: stats.size,
+  const [bundle = [{ path, size: stats.size, named: true }]] = await bundlesAt([path])
+  const { bytes, ...file } = openBundle(bundle)
+  const { notes } = await readTrace(bytes, {
+    ...file,
     keys,
     async onRun(read, format) {
       const run =

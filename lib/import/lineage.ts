@@ -14,7 +14,10 @@ export type Lineage = string[]
 export function lineageOf(events: readonly RunEvent[], isNamed: boolean): Lineage {
   return events.flatMap((event) => {
     if (event.thread !== undefined) return []
-    if (event.type === 'model-replied' && isNamed) return stringOf(event.raw.id) || openingOf(event.parts) || []
+    if (event.type === 'model-replied' && isNamed) {
+      const step = `${openingOf(event.parts)}\n${stringOf(event.raw.id)}`
+      return step === '\n' ? [] : step
+    }
     if (isNamed) return []
     if (event.type === 'model-replied')
       return digestOf(event.parts.map((part) => ('text' in part ? part.text : part.name + part.rawArgs)).join())
@@ -23,11 +26,17 @@ export function lineageOf(events: readonly RunEvent[], isNamed: boolean): Lineag
   })
 }
 
+/** A reply is known by its id. A file may give that only later, and then it is known by how it opens. */
+function isSameReply(step: string, other = ''): boolean {
+  const [[opening, id], [otherOpening, otherId]] = [step.split('\n'), other.split('\n')]
+  return id && otherId ? id === otherId : other !== '' && opening === otherOpening
+}
+
 /** Whether `longer` begins with all of `shorter`. With `gaps`, it may have more steps in between. */
 function holds(longer: Lineage, shorter: Lineage, gaps: boolean): boolean {
   if (!gaps) return shorter.every((step, index) => step === longer[index])
   let found = 0
-  for (const step of longer) if (step === shorter[found]) found++
+  for (const step of longer) if (isSameReply(step, shorter[found])) found++
   return found >= shorter.length
 }
 
@@ -35,6 +44,6 @@ function holds(longer: Lineage, shorter: Lineage, gaps: boolean): boolean {
 export function compareLineage(own: Lineage, other: Lineage, isNamed: boolean) {
   const [isLonger, isShorter] = [holds(own, other, isNamed), holds(other, own, isNamed)]
   const relation = isLonger ? (isShorter ? 'same' : 'longer') : isShorter ? 'shorter' : 'other'
-  const place = own.findIndex((step, index) => step !== other[index])
+  const place = own.findIndex((step, index) => (isNamed ? !isSameReply(step, other[index]) : step !== other[index]))
   return { relation, parting: `${place} ${own[place] ?? own.length}` } as const
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../cost/sum'
 import { plural } from '../text/format'
+import { removeSecrets } from '../text/secrets'
 import type { Json } from '../trace/content'
 import { assemble } from './assembler/assemble'
 import { runOfTraces } from './assembler/run-of'
@@ -16,6 +17,8 @@ import { listOf, objectsOf } from './json'
 import { whyRefused } from './look-alikes'
 import { pause } from './pause'
 import { recordsOf } from './records'
+import { joinSessions } from './sessions/join'
+import { type Part, partOf } from './sessions/part'
 import { type Bytes, prepend, textChunks } from './text-chunks'
 import { NoTraceError, reading } from './unreadable-error'
 
@@ -97,11 +100,14 @@ async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: stri
   const redacted = newRedactor(shared.filter)
   const spans: SpanRecord[] = []
   const seen = new Map<string, number>()
+  const parts: Part[] = []
   let hollow = 0
   for await (const found of format.read(records, notes)) {
     await pause()
     if (!('entries' in found)) spans.push(redacted(found))
     else if (isHollow(found)) hollow += Number(found.entries.some(({ role }) => role === 'model'))
+    else if (found.session)
+      parts.push(partOf(await buildRun(found, shared), removeSecrets(found.session, shared.filter).value))
     else {
       const run = await buildRun(found, shared)
       // Conversations of one file that open alike are told apart by their order.
@@ -112,6 +118,7 @@ async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: stri
       yield run
     }
   }
+  yield* joinSessions(parts)
   if (hollow > 0)
     notes.push(
       `Left unread: ${plural(hollow, 'conversation')} with nothing in any reply where ${format.label} keeps it.`,

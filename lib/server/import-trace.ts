@@ -1,6 +1,8 @@
 import type { Trace } from '../import/assembler/trace'
 import type { ImportedRun } from '../import/build/build-run'
 import { type ReadOptions, readTrace } from '../import/read-trace'
+import { describedAgentOf } from '../import/sessions/agent-meta'
+import { filesOf } from '../import/sessions/part'
 import type { Bytes } from '../import/text-chunks'
 import { plural } from '../text/format'
 import { InputError } from '../text/input-error'
@@ -8,6 +10,8 @@ import { RUN_FILE_FORMAT } from '../trace/run-file'
 import { environmentKeys } from './access'
 import type { Engine } from './engine'
 import { type Stored, storeRunFile } from './import-run-file'
+import { importAgentMeta } from './import-agent-meta'
+import { storeSession } from './import-session'
 import { newStoring, type Queued } from './import-storing'
 import { newPlacer } from './import-place'
 import { newConversationImport } from './import-conversations'
@@ -37,11 +41,13 @@ export async function importTrace(
   bytes: Bytes,
   options: Omit<ReadOptions, 'onRun' | 'onTraces'> = {},
 ): Promise<ImportReport> {
+  const agentId = describedAgentOf(options.name ?? '')
+  if (agentId) return importAgentMeta(engine, agentId, bytes, options)
   const keys = [...environmentKeys(), ...engine.pool.secretValues(), ...(options.keys ?? [])]
   const runs: ImportReport['runs'] = []
   const told = new Set<string>()
   const storing = newStoring()
-  function report(run: ImportedRun, format: string, { note, ...stored }: Stored): void {
+  function report(run: Pick<ImportedRun, 'events'>, format: string, { note, ...stored }: Stored): void {
     runs.push(stored)
     const [first] = run.events
     const own = (format !== RUN_FILE_FORMAT && first?.type === 'run-started' && first.imported?.notes) || []
@@ -54,6 +60,10 @@ export async function importTrace(
     if (format === RUN_FILE_FORMAT) return report(run, format, await storeRunFile(engine, run, keys))
     // Whether a run is stored already cannot be told while an earlier one may be replacing it.
     if (storing.isReplacing(run.id)) await storing.finish()
+    if (filesOf(run.events).length > 0) {
+      const { joined, isOutgrown, ...stored } = await storeSession(engine, run, place)
+      return report(joined, format, isOutgrown ? { ...stored, note: OUTGROWN } : stored)
+    }
     const { id, isOutgrown } = await place(run)
     // An old copy of a log must not undo a newer one.
     const kept = async () => ({ stored: Promise.resolve<Stored>({ id, outcome: 'unchanged', note: OUTGROWN }) })

@@ -1,149 +1,143 @@
-import { type Content, isJsonObject, type Json, type JsonObject, textOf } from '../../trace/content'
-import {
-  type Agent,
-  callsOf,
-  type Conversation,
-  type Entry,
-  type Format,
-  type Reply,
-  type TraceCall,
-} from '../conversation'
-import { readResponse } from '../exchange'
-import { fieldOf, objectOf, parsed, stringOf, timeOf } from '../json'
+import { isJsonObject, type Json, type JsonObject, textOf } from '../../trace/content'
+import type { Agent, Conversation, Format } from '../conversation'
+import { fieldOf, objectOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages'
+import { isAgentMeta } from '../sessions/agent-meta'
+import { addAttachment, addCompaction, addRequest, addUser } from './claude-code/context'
+import { type Log, newLog, type Row } from './claude-code/log'
+import { addModelCall, addReply, markInherited } from './claude-code/replies'
+import { addTotal } from './claude-code/totals'
 
-interface Session {
-  key: string
-  entries: Entry[]
-  /** One API message is written as one line for each of its parts. */
-  replies: Map<string, Reply>
-  /** The calls that may start a sub-agent, by id and by prompt. */
-  calls: Map<string, TraceCall[]>
-  agents: Map<string, Agent>
+/** The logs in a file, which may be several files end to end. */
+interface Logs {
+  /** Each with the last session id that its rows gave. */
+  all: Map<Log, string>
+  sessions: Map<string, Log>
+  /** The rows of all sessions, since a resumed one goes on from an earlier one's under a new id. */
+  rows: Map<string, Row>
+  /** By agent id: the sub-agents' own files, and the copies that a parent's progress rows hold. */
+  sides: Map<string, Log>
+  copies: Map<string, Log>
+  last?: Log
 }
 
-/** What a later line inherits from the line that it names as its parent. */
-interface Line {
-  session: Session
-  agent?: Agent
-  at: number | null
-  /** How many entries the session had after it. */
-  count: number
-  /** A person's message already follows it. */
-  followed?: boolean
-}
+/** These agents are the session's own model, asked one more thing with the context that it has. */
+const CONTINUING = /^a(?:compact|side_question|prompt_suggestion)-/
 
-const INJECTED = /^<(?:system-reminder|local-command-\w+|bash-std\w+)>/
 const sessionIdOf = (line: JsonObject) => stringOf(fieldOf(line, 'sessionId'))
 
-function agentOf(line: JsonObject, session: Session, parent: Line | undefined): Agent | undefined {
+function sideLog(logs: Map<string, Log>, line: JsonObject, agentId: string): Log {
+  // All the calls made beside a session share one file and one agent id.
+  const isNewCall = Boolean(objectOf(line.attachment).sent) && agentId === 'model-calls'
+  const known = isNewCall ? undefined : logs.get(agentId)
+  if (known) return known
+  const log = newLog(agentId === 'model-calls' ? stringOf(line.uuid) : agentId, sessionIdOf(line))
+  log.continues = CONTINUING.test(agentId) || line.type === 'fork-context-ref'
+  if (agentId.startsWith('acompact-')) log.links.compacts = true
+  logs.set(agentId, log)
+  return log
+}
+
+function logOf({ sessions, rows, sides }: Logs, line: JsonObject): Log {
+  const [agentId, sessionId] = [stringOf(line.agentId), sessionIdOf(line)]
+  if (agentId && (line.isSidechain || !line.uuid)) return sideLog(sides, line, agentId)
+  const parent = rows.get(stringOf(line.parentUuid ?? line.logicalParentUuid))
+  const log = parent?.log ?? sessions.get(sessionId) ?? newLog(sessionId, undefined, rows)
+  sessions.set(sessionId, log)
+  return log
+}
+
+/** The sub-agent of a row that stands among the main thread's, as in early versions and in streams. */
+function agentOf(line: JsonObject, log: Log, parent: Row | undefined): Agent | undefined {
   const callId = stringOf(line.parent_tool_use_id)
-  if (!line.isSidechain && !callId) return undefined
-  const name = callId || stringOf(line.agentId)
-  const known = parent?.agent ?? session.agents.get(name)
+  if (log.links.parent !== undefined || (!line.isSidechain && !callId)) return undefined
+  const known = parent?.agent ?? log.agents.get(callId)
   if (known) return known
   const [first] = readMessages(line.message)
-  const prompt = first?.role === 'user' ? textOf(first.content) : ''
-  const agent = { call: session.calls.get(callId || prompt)?.shift() }
-  if (name) session.agents.set(name, agent)
+  const agent = { call: log.calls.get(callId || (first?.role === 'user' ? textOf(first.content) : ''))?.shift() }
+  if (callId) log.agents.set(callId, agent)
   return agent
 }
 
-function addReply(line: JsonObject, { session, agent, at }: Line, startedAt: number | null): void {
-  const { reply: piece } = readResponse(line.message)
-  if (piece.model === '<synthetic>') {
-    if (line.isApiErrorMessage)
-      session.entries.push({ role: 'stop', agent, at, reason: 'model-error', message: textOf(piece.parts) })
+function addRow(line: JsonObject, log: Log): void {
+  const parent = log.rows.get(stringOf(line.parentUuid ?? line.logicalParentUuid))
+  const row: Row = { log, parent, agent: agentOf(line, log, parent), at: timeOf(line.timestamp), entries: [], count: 0 }
+  const attachment = objectOf(line.attachment)
+  if (line.type === 'assistant') addReply(line, row)
+  else if (line.type === 'user') addUser(line, row)
+  else if (attachment.type === 'model_call') addModelCall(attachment, row)
+  else if (line.type === 'attachment') addAttachment(line, row)
+  else if (line.subtype === 'compact_boundary') addCompaction(line, row)
+  else if (line.type === 'api-request' || line.type === 'api-request-shape') addRequest(line, log)
+  else if (line.type === 'cost-state' || line.type === 'result') addTotal(line, log)
+  row.count = log.entries.length
+  if (line.uuid) log.rows.set(stringOf(line.uuid), row)
+}
+
+/** A progress row repeats one row of a sub-agent. Its own file has more of them, and takes this copy's place. */
+function addProgress({ all, copies }: Logs, line: JsonObject, parent: Log): void {
+  const { agentId, message, prompt } = objectOf(line.data)
+  const [id, call] = [stringOf(agentId ?? line.parentToolUseID), stringOf(line.parentToolUseID)]
+  const log = sideLog(copies, line, id)
+  if (!log.key) {
+    log.key = `claude-code progress ${sessionIdOf(line)} ${id}`
+    log.links.copy = true
+    parent.links.spawns.push([id, call])
+    if (prompt && objectOf(message).type !== 'user') addRow({ type: 'user', message: prompt }, log)
+  }
+  all.set(log, sessionIdOf(line))
+  const { timestamp = null, forkedFrom = null } = line
+  const copied = { timestamp, forkedFrom, sessionId: sessionIdOf(line), ...objectOf(message) }
+  if (!log.rows.has(stringOf(objectOf(message).uuid))) addRow(copied, log)
+}
+
+function addLine(logs: Logs, line: JsonObject): void {
+  if (isAgentMeta(line)) {
+    // It does not name its agent, so it is taken to follow that agent's file.
+    const links = logs.last?.links
+    if (links?.parent !== undefined && line.toolUseId) links.spawns.push([links.id, stringOf(line.toolUseId)])
     return
   }
-  for (const call of callsOf(piece)) {
-    call.at = at
-    const prompt = call.rawArgs.includes('"prompt"') ? stringOf(objectOf(parsed(call.rawArgs)).prompt) : ''
-    if (prompt)
-      for (const key of [call.id, prompt]) session.calls.set(key, [...(session.calls.get(key) ?? []).slice(-20), call])
+  const [log, uuid, sessionId] = [logOf(logs, line), stringOf(line.uuid), sessionIdOf(line)]
+  logs.last = log
+  if (log.rows.has(uuid)) return
+  if (uuid || line.message) {
+    log.key ??= `claude-code ${sessionId} ${uuid} ${stringOf(line.agentId)}`
+    logs.all.set(log, sessionId)
+    // A stream holds its sub-agents, so no file is joined to it.
+    if (log.links.parent === undefined) log.links.id = line.session_id && !line.sessionId ? log.key : sessionId
   }
-  const reply = session.replies.get(piece.id ?? '')
-  if (!reply) {
-    session.entries.push(Object.assign(piece, { agent, at, startedAt }))
-    if (piece.id) session.replies.set(piece.id, piece)
-    return
-  }
-  // Earlier lines count only the output written so far.
-  Object.assign(reply, { at, usage: piece.usage ?? reply.usage, finish: piece.finish ?? reply.finish })
-  for (const part of piece.parts) reply.parts.push(part)
+  addRow(line, log)
+  if (objectOf(line.data).type === 'agent_progress') addProgress(logs, line, log)
 }
 
-/** A second message after one line means that the person went back, and what followed that line left the context. */
-function rewind({ session, agent, at }: Line, parent: Line): void {
-  if (parent.followed) {
-    const undone = session.entries.slice(parent.count).filter((entry) => entry.agent === agent)
-    session.entries.push({
-      role: 'edit',
-      agent,
-      at,
-      changes: new Map<Entry, Content | null>(undone.map((entry) => [entry, null])),
-    })
-    parent.count = session.entries.length
-  }
-  parent.followed = true
-}
-
-function addUser(line: JsonObject, own: Line, parent: Line | undefined): void {
-  const { session, agent, at } = own
-  for (const message of readMessages(line.message)) {
-    const text = message.role === 'user' ? textOf(message.content) : ''
-    if (message.role === 'user') {
-      const isInterrupt = text.startsWith('[Request interrupted by user')
-      message.injected = Boolean(line.isMeta ?? line.isCompactSummary) || isInterrupt || INJECTED.test(text)
-      if (isInterrupt) session.entries.push({ role: 'stop', agent, at, reason: 'cancelled' })
-      if (!message.injected && parent) rewind(own, parent)
-    } else if (message.role === 'tool') message.failed ??= false
-    session.entries.push(Object.assign(message, { agent, at }))
-  }
-}
-
-/** A sub-agent's own file has no main thread, so the sub-agent takes that place. */
-function conversationOf({ key, entries }: Session): Conversation {
+/** Where an early version's sub-agent is all that a file holds, it takes the main thread's place. */
+function conversationOf({ key, entries, links, total }: Log): Conversation {
   const lead = entries.every(({ agent }) => agent) ? entries[0]?.agent : undefined
   for (const entry of entries) if (entry.agent === lead) entry.agent = undefined
-  return { key, entries, notes: lead ? ['This is a sub-agent. The session that started it is in another file.'] : [] }
+  const notes = lead ? ['This is a sub-agent. The session that started it is in another file.'] : []
+  return { key, entries, notes, total, session: links.id ? links : undefined }
 }
 
 async function* read(records: AsyncIterable<Json>): AsyncGenerator<Conversation> {
-  const sessions = new Map<string, Session>()
-  const lines = new Map<string, Line>()
-  for await (const line of records) {
-    if (!isJsonObject(line)) continue
-    const [uuid, sessionId] = [stringOf(line.uuid), sessionIdOf(line)]
-    // A resumed session copies earlier lines, and goes on from them under a new id.
-    if (lines.has(uuid) || (!uuid && !line.message)) continue
-    const parent = lines.get(stringOf(line.parentUuid ?? line.logicalParentUuid))
-    const session: Session = parent?.session ??
-      sessions.get(sessionId) ?? {
-        key: `claude-code ${sessionId} ${uuid} ${stringOf(line.agentId)}`,
-        entries: [],
-        replies: new Map(),
-        calls: new Map(),
-        agents: new Map(),
-      }
-    sessions.set(sessionId, session)
-    const own = { session, agent: agentOf(line, session, parent), at: timeOf(line.timestamp), count: 0 }
-    if (line.type === 'assistant') addReply(line, own, parent?.at ?? null)
-    else if (line.type === 'user') addUser(line, own, parent)
-    else if (line.subtype === 'compact_boundary')
-      session.entries.push({ role: 'edit', agent: own.agent, at: own.at, changes: 'drop all' })
-    own.count = session.entries.length
-    if (uuid) lines.set(uuid, own)
+  const logs: Logs = { all: new Map(), sessions: new Map(), rows: new Map(), sides: new Map(), copies: new Map() }
+  for await (const line of records) if (isJsonObject(line)) addLine(logs, line)
+  for (const [log, lastId] of logs.all) {
+    const { links } = log
+    // Progress rows that a resumed session copied name the earlier session.
+    const sessionId = (links.copy && logs.all.get(logs.sessions.get(lastId) ?? log)) || lastId
+    if (links.parent !== undefined) links.parent = sessionId
+    markInherited(log, sessionId)
+    yield conversationOf(log)
   }
-  for (const session of new Set(sessions.values())) yield conversationOf(session)
 }
 
 export const claudeCode: Format = {
   id: 'claude-code',
   label: 'Claude Code',
   detect: (line) =>
-    (line.type === 'user' || line.type === 'assistant') &&
-    isJsonObject(line.message) &&
+    (((line.type === 'user' || line.type === 'assistant') && isJsonObject(line.message)) ||
+      objectOf(line.attachment).type === 'model_call') &&
     Boolean(sessionIdOf(line) || line.uuid),
   read,
 }

@@ -1,0 +1,128 @@
+import { type Content, type JsonObject, textOf } from '../../../trace/content'
+import { contentOf } from '../../content'
+import type { Entry, Result, Said, SetupChange } from '../../conversation'
+import { listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../../json'
+import { readMessages, systemTextOf } from '../../messages'
+import { addTo, type Log, type Row } from './log'
+
+const INJECTED = /^<(?:system-reminder|local-command-\w+|bash-std\w+)>/
+const AGENT_ID = /^\s*agentId: ([\w-]+)/m
+
+/** The attachments that are sent to the model, for versions that do not record the text as `rendered`. */
+const SENT_FIELDS = new Map([
+  ['file', 'content'],
+  ['directory', 'content'],
+  ['nested_memory', 'content'],
+  ['skill_listing', 'content'],
+  ['hook_additional_context', 'content'],
+  ['edited_text_file', 'snippet'],
+  ['queued_command', 'prompt'],
+  ['deferred_tools_delta', 'addedLines'],
+  ['agent_listing_delta', 'addedLines'],
+  ['mcp_instructions_delta', 'addedBlocks'],
+])
+
+const dropping = (entries: Entry[]) => new Map<Entry, Content | null>(entries.map((entry) => [entry, null]))
+
+/** A second message after one row means that the person went back, and what followed that row left the context. */
+function rewind({ log, agent, at }: Row, parent: Row): void {
+  if (parent.followed) {
+    const undone = log.entries.slice(parent.count).filter((entry) => entry.agent === agent)
+    log.entries.push({ role: 'edit', agent, at, changes: dropping(undone) })
+    parent.count = log.entries.length
+  }
+  parent.followed = true
+}
+
+/** A sub-agent has one turn, so only its first message opens one. */
+function placeSaid(line: JsonObject, row: Row, said: Said): void {
+  const { log, parent, agent, at } = row
+  const text = textOf(said.content)
+  const isInterrupt = text.startsWith('[Request interrupted by user')
+  if (isInterrupt) log.entries.push({ role: 'stop', agent, at, reason: 'cancelled' })
+  said.injected = Boolean(line.isMeta ?? line.isCompactSummary) || isInterrupt || INJECTED.test(text)
+  if (log.links.parent !== undefined) said.injected ||= log.opened
+  else if (!said.injected && parent) rewind(row, parent)
+  said.continues = log.continues
+  log.opened ||= !said.injected
+}
+
+/** A sub-agent's own file has no `toolUseResult`, but the result's text names the agent too. */
+function noteSpawn(line: JsonObject, { calls, links }: Log, { id, name, content = [] }: Result): void {
+  const isSpawn = /^(?:Agent|Task)$/.test(calls.get(id)?.[0]?.name ?? name) && !line.session_id
+  const agentId = stringOf(objectOf(line.toolUseResult).agentId) || (isSpawn && AGENT_ID.exec(textOf(content))?.[1])
+  if (agentId) links.spawns.push([agentId, id])
+}
+
+export function addUser(line: JsonObject, row: Row): void {
+  for (const message of readMessages(line.message)) {
+    if (message.role === 'user') placeSaid(line, row, message)
+    else if (message.role === 'tool') {
+      message.failed ??= false
+      noteSpawn(line, row.log, message)
+    }
+    addTo(row, message)
+  }
+}
+
+/** A deferred tool is not in the context until the model asks for it. */
+function setupOf(system: Loose[], tools: Loose): SetupChange {
+  const listed = objectsOf(tools).map((tool) => objectOf(tool.schema ?? tool))
+  return {
+    role: 'setup',
+    system: system.flatMap((part) => systemTextOf(part) || []).join('\n\n'),
+    tools: tools ? listed.filter((tool) => !tool.defer_loading) : undefined,
+  }
+}
+
+/** Reads the rows that record a request's system prompt and catalog. */
+export function addRequest(line: JsonObject, log: Log): void {
+  const [hash, { system, tools }] = [stringOf(line.shapeHash), objectOf(line.shape)]
+  if (line.shape) log.shapes.set(hash, (log.shape = log.shapes.get(hash || '-') ?? setupOf(listOf(system), tools)))
+  else log.requests.set(stringOf(line.id), { shape: log.shapes.get(hash), at: timeOf(line.timestamp) })
+}
+
+/** The tools follow in a second snapshot, once the first call has been made with them. */
+function addSnapshot({ cliPrefix, systemPrompt, tools }: JsonObject, log: Log): void {
+  const snapshot = setupOf([cliPrefix, ...listOf(systemPrompt)], tools)
+  if (log.snapshot && !log.snapshot.tools && tools) Object.assign(log.snapshot, snapshot)
+  else log.snapshot = snapshot
+}
+
+function sentContentOf(attachment: JsonObject, rendered: Loose): Content {
+  const value = rendered ?? attachment[SENT_FIELDS.get(stringOf(attachment.type)) ?? '']
+  return listOf(value).flatMap((piece) => {
+    const { file, content } = objectOf(piece)
+    return contentOf(file ? objectOf(file).content : (content ?? (typeof piece === 'string' ? piece : [piece])))
+  })
+}
+
+export function addAttachment(line: JsonObject, row: Row): void {
+  const { log } = row
+  const attachment = objectOf(line.attachment)
+  if (attachment.type === 'prompt_snapshot') return addSnapshot(attachment, log)
+  const content = sentContentOf(attachment, line.rendered ?? attachment.rendered)
+  // Before the first message, a system note would be taken for the system prompt.
+  const role = line.renderedRole === 'system' && log.opened ? 'system' : 'user'
+  if (content.length > 0) addTo(row, { role, content, injected: true, continues: log.continues })
+}
+
+/** The rows that a compaction keeps are listed, or in earlier versions given by the first and the last of them. */
+function preservedBy({ preservedMessages, preservedSegment }: JsonObject, { rows }: Log): Row[] {
+  if (preservedMessages) return listOf(objectOf(preservedMessages).uuids).flatMap((id) => rows.get(stringOf(id)) ?? [])
+  const [head, tail] = ['headUuid', 'tailUuid'].map((key) => rows.get(stringOf(objectOf(preservedSegment)[key])))
+  const kept: Row[] = []
+  for (let row = tail; row; row = row.parent) {
+    kept.push(row)
+    if (row === head) return kept
+  }
+  return []
+}
+
+export function addCompaction(line: JsonObject, { log, agent, at }: Row): void {
+  const kept = new Set(preservedBy(objectOf(line.compactMetadata), log).flatMap(({ entries }) => entries))
+  const changes = kept.size > 0 ? dropping(log.entries.filter((entry) => !kept.has(entry))) : 'drop all'
+  log.entries.push({ role: 'edit', agent, at, changes })
+  const last = log.entries.findLast((entry) => entry.role === 'model')
+  if (last && !line.session_id) log.compacted.push(last)
+}

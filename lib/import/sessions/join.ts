@@ -1,0 +1,78 @@
+import { groupBy } from '../../cost/sum'
+import type { SessionFile } from '../../trace/session-file'
+import type { ImportedRun } from '../build/build-run'
+import { digestOf } from '../identity'
+import { notesOf } from './notes'
+import { type Part, supersedes } from './part'
+import { replyMarksOf, withoutReplay } from './replay'
+import { weave } from './weave'
+
+/** The links by which a stored run is found: it `holds` each of its files, and `awaits` its parent's. */
+export const holds = (id: string): string => `holds ${id}`
+export const awaits = (id: string): string => `awaits ${id}`
+
+const byCode = (a: string, b: string) => Number(a > b) - Number(a < b)
+
+/** The best form of each file, in the order of their ids. Of equals, the later stands. */
+function bestOf(parts: Part[]): Map<string, Part> {
+  const best = new Map<string, Part>()
+  for (const part of parts.toSorted((a, b) => byCode(a.file.id, b.file.id))) {
+    const other = best.get(part.file.id)?.file
+    const { file, events } = !other || supersedes(part.file, other) ? part : (best.get(part.file.id) ?? part)
+    // What a description said of a sub-agent is not in its log.
+    const spawns = [...new Map([...(other?.spawns ?? []), ...part.file.spawns])].toSorted(([a], [b]) => byCode(a, b))
+    best.set(file.id, { file: { ...file, spawns }, events })
+  }
+  return best
+}
+
+const revisionOf = (files: SessionFile[]) =>
+  digestOf(
+    JSON.stringify(
+      files.map(({ id, revision, spawns, total, compactions }) => [id, revision, spawns, total, compactions]),
+    ),
+  )
+
+function join(lead: Part, sides: Part[]): ImportedRun {
+  const known = sides.length > 0 ? replyMarksOf(lead) : new Set<string>()
+  const { events, files } =
+    sides.length > 0
+      ? weave([lead, ...sides.map((side) => withoutReplay(side, known))])
+      : { events: [...lead.events], files: [lead.file] }
+  const [first] = events
+  if (first?.type === 'run-started' && first.imported)
+    events[0] = { ...first, imported: { ...first.imported, notes: notesOf(files, events), files } }
+  const { run: id, parent } = lead.file
+  return {
+    id,
+    revision: revisionOf(files),
+    formerIds: sides.flatMap(({ file }) => (file.copy || file.run === id ? [] : file.run)),
+    isNamed: true,
+    links: [...files.map((file) => holds(file.id)), ...(parent === undefined ? [] : [awaits(parent)])],
+    events,
+  }
+}
+
+/** One run for each session among the parts, with its sub-agents. One whose parent is not there leads a run of its own. */
+export function* joinSessions(parts: Part[]): Generator<ImportedRun> {
+  const best = bestOf(parts)
+  function leadOf(part: Part): Part {
+    const above = new Set([part])
+    for (const { file } of above) {
+      const parent = best.get(file.parent ?? '')
+      if (!parent) return best.get(file.id) ?? part
+      above.add(parent)
+    }
+    return part
+  }
+  const families = groupBy(best.values(), leadOf)
+  for (const id of new Set(parts.map(({ file }) => file.id))) {
+    const lead = best.get(id)
+    const family = lead && families.get(lead)
+    if (family)
+      yield join(
+        lead,
+        family.filter((part) => part !== lead),
+      )
+  }
+}

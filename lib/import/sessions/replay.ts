@@ -1,0 +1,37 @@
+import type { RunEvent } from '../../trace/events'
+import { isReply, type Part } from './part'
+
+/** Mocks and local servers reuse ids, so the time is taken too. */
+const markOf = (event: RunEvent) => isReply(event) && event.raw.id && JSON.stringify([event.raw.id, event.at])
+
+export const replyMarksOf = ({ events }: Part): Set<string> => new Set(events.flatMap((event) => markOf(event) || []))
+
+/** The reply that a call id names, by its sequence number. */
+export const askerOf = (callId: string): number => Number.parseInt(callId)
+
+/**
+ * The file of a side question or a compaction may begin with its session's history. That is cut away, and the thread
+ * continues from its parent's context instead, so each call is held once.
+ */
+export function withoutReplay(part: Part, known: Set<string>): Part {
+  const { file, events } = part
+  const last = events.findLastIndex((event) => known.has(markOf(event) || ''))
+  if (last < 0) return part
+  const isOwn = ({ thread }: RunEvent) => (thread ?? null) === file.threads[0]
+  const start = events.findIndex((event, index) => index > last && isOwn(event) && event.type === 'model-started')
+  if (start < 0) return { file, events: [] }
+
+  const [before, after] = [events.slice(0, start).filter(isOwn), events.slice(start)]
+  const asked = events
+    .slice(last, start)
+    .findLast((event) => event.type === 'turn-started' || (event.type === 'context-added' && event.as.kind === 'user'))
+  const { content = [], tokens = 0 } = asked?.type === 'turn-started' || asked?.type === 'context-added' ? asked : {}
+  const at = asked?.at ?? null
+  const opening = before.flatMap((event): RunEvent | [] => {
+    if (event.type === 'turn-started') return { ...event, at, content, tokens, continues: true }
+    if (event.type === 'context-packed') return { ...event, at }
+    return event.type === 'run-started' || event.type === 'setup-changed' ? event : []
+  })
+  const isKept = (event: RunEvent) => !('call' in event && askerOf(event.call ?? '') < (after[0]?.seq ?? 0))
+  return { file, events: [...opening, ...after.filter(isKept)] }
+}

@@ -1,0 +1,10 @@
+import type { Agent, Reply, Said } from '../conversation'
+
+/** A call that was sent the conversation, and of which only the usage is recorded. It gets a thread of its own. */
+export function sideCall(known: Partial<Reply>): [Said, Reply] {
+  const agent: Agent = {}
+  return [
+    { role: 'user', content: [], continues: true, agent, at: known.at },
+    { role: 'model', parts: [], lacks: 'content', finish: 'stop', agent, ...known },
+  ]
+}
