@@ -13,7 +13,15 @@ import { EVENTS_PER_READ } from './runs'
  */
 export function newPlacer(store: Store, flush: () => Promise<void>) {
   const taken = new Set<string>()
+  const copies = new Map<string, number>()
   const lineages = new LRUCache<string, Lineage>({ max: 1000 })
+
+  /** A file may hold one transcript many times, and each is a run. */
+  function nextCopy(id: string): number {
+    const copy = (copies.get(id) ?? 0) + 1
+    copies.set(id, copy)
+    return copy
+  }
 
   async function storedLineage(id: string, isNamed: boolean): Promise<Lineage> {
     const known = lineages.get(id)
@@ -32,8 +40,8 @@ export function newPlacer(store: Store, flush: () => Promise<void>) {
   async function place(run: ImportedRun): Promise<{ id: string; isOutgrown: boolean }> {
     const { isNamed = false, sharedId = run.id, events } = run
     let own: Lineage | undefined
-    // The id that its order in the file gives it is used only by a run that is stored there, or for an exact duplicate.
-    let id = sharedId !== run.id && (await store.head(run.id)) ? run.id : sharedId
+    // Version 1 stored runs that open alike under ids made from their order in the file.
+    let id = sharedId !== run.id && !taken.has(run.id) && (await store.head(run.id)) ? run.id : sharedId
     for (let tries = 0; ; tries++) {
       const head = taken.has(id) ? undefined : await store.head(id)
       if (!taken.has(id) && (!head || head.digest === run.revision)) return { id, isOutgrown: false }
@@ -43,7 +51,7 @@ export function newPlacer(store: Store, flush: () => Promise<void>) {
       const hasLess = relation === 'same' && head?.digest != null && events.length < head.eventCount
       if (head && relation !== 'other') return { id, isOutgrown: relation === 'shorter' || hasLess }
       if (tries === 0 && id !== sharedId) id = sharedId
-      else id = relation === 'same' && id !== run.id ? run.id : `t_${digestOf(`${id} ${parting}`)}`
+      else id = `t_${digestOf(`${id} ${relation === 'same' ? nextCopy(id) : parting}`)}`
     }
   }
 

@@ -8,6 +8,8 @@ export interface Database extends Pick<Connection, 'all'> {
   write<T>(work: (run: Write) => T, durable?: boolean): T
   /** A write that deletes, and so may use the last of the disk. It should do very little while `isCramped`. */
   free<T>(work: (run: Write, isCramped: boolean) => T): T
+  /** Whether only `free` and `shrink` can write. */
+  isCramped(): boolean
   /** One short step of giving unused pages back to the disk. True while more steps are needed. */
   shrink(): boolean
   /** One transaction on another thread, so that this one goes on meanwhile. */
@@ -82,11 +84,10 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
     // Overwriting what is deleted would fill the log. Those pages are cut off the file right afterwards.
     connection.exec('PRAGMA secure_delete = FAST')
     try {
-      const result = connection.write((run) => work(run, true))
-      emptyLog()
-      return result
+      return connection.write((run) => work(run, true))
     } finally {
       connection.exec(PRAGMAS)
+      emptyLog()
     }
   }
   function shrink(): boolean {
@@ -114,6 +115,7 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
         }
       }),
     free: (work) => explained(() => free(work)),
+    isCramped: () => isDiskNearlyFull(file),
     shrink: () => explained(shrink),
     async writeAside(statements) {
       explained(needRoom)

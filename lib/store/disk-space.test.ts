@@ -5,6 +5,7 @@ import { afterEach, expect, test, vi } from 'vitest'
 import { deleteRuns } from '../server/runs'
 import { temporaryFolder, testEngine } from '../server/runs.test-support'
 import { sampleRun } from '../server/sample-run.test-support'
+import { filesAsText } from './stored-text.test-support'
 
 vi.mock('node:fs', async (original) => {
   const fs = await original<any>()
@@ -32,11 +33,17 @@ test.each([
 
 test('on a disk that is nearly full nothing more is stored, but the database opens and runs can be deleted', async () => {
   const { put, close, folder } = await testEngine()
-  for (const id of ['a', 'b']) await put(id, await noisyRun())
+  await put('a', await sampleRun({ answer: 'unmistakable' }))
+  await put('b', await noisyRun())
   await close()
   fillDisk()
   const full = await testEngine(folder)
   await expect(full.put('c', await sampleRun())).rejects.toThrow(/disk is full.*Free some space/)
   expect([await deleteRuns(full.engine, { ids: ['a'] }), await full.ids()]).toEqual([1, ['b']])
   expect(existsSync(join(folder, 'turnscope.db-reserve'))).toBe(true)
+
+  expect(filesAsText(folder)).toContain('unmistakable')
+  vi.mocked(statfsSync).mockReset()
+  await full.ids()
+  expect(filesAsText(folder)).not.toContain('unmistakable')
 })

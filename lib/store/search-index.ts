@@ -5,7 +5,7 @@ import { insertRows } from './insert-rows'
 
 // A run gains a row each time it stops, so no text is indexed twice. A row's id is its run, then its first event.
 const SEQ_BITS = 24
-const PAGES_PER_MERGE = { roomy: 200, cramped: 20 }
+const PAGES_PER_MERGE = 200
 
 export const INDEX = 'search (rowid, text)'
 
@@ -26,10 +26,11 @@ export function removeFromIndex(write: Write, run: number): void {
 /** Rewrites some of the index without the words of deleted rows. False once there is no more to do. */
 export function purgeStep(database: Database, first: boolean): boolean {
   const changes = () => database.all<{ count: number }>('SELECT total_changes() AS count')[0]?.count ?? 0
-  return database.free((write, isCramped) => {
-    const [before, pages] = [changes(), PAGES_PER_MERGE[isCramped ? 'cramped' : 'roomy']]
+  return database.write((write) => {
+    const before = changes()
+    if (first) write('UPDATE changes SET purge_due = 0')
     // A negative count begins a merge of everything, and a positive one goes on with it.
-    write(`INSERT INTO search (search, rank) VALUES ('merge', ${first ? -pages : pages})`)
+    write(`INSERT INTO search (search, rank) VALUES ('merge', ${first ? -PAGES_PER_MERGE : PAGES_PER_MERGE})`)
     return changes() - before > 1
   })
 }

@@ -86,7 +86,7 @@ export interface Store extends ModelCallStore {
   /** Gives such a run the facts of its first `eventCount` events, unless it has come to rest again since. */
   catchUp(id: string, eventCount: number, facts: RunFacts): Promise<void>
   deleteRuns(ids: readonly string[]): Promise<number>
-  /** Removes the rows that a killed import left behind. */
+  /** Removes the rows that a killed import left behind, and does a `purge` that a full disk put off. */
   sweep(): Promise<void>
   /** Wipes the words of deleted runs from the search index, and gives their room back to the disk. */
   purge(): Promise<void>

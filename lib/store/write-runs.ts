@@ -72,6 +72,17 @@ export function runWriter(
     describe(write, stored, description)
   }
 
+  const isPurgeDue = () => database.all('SELECT 1 FROM changes WHERE purge_due').length > 0
+
+  /** Rewriting the index takes room. On a full disk it waits for a later `sweep`. */
+  async function purge(): Promise<void> {
+    database.free((write) => write('UPDATE changes SET purge_due = 1'))
+    while (database.isCramped() && database.shrink()) await setImmediate()
+    if (database.isCramped()) return
+    for (let first = true; purgeStep(database, first); first = false) await setImmediate()
+    while (database.shrink()) await setImmediate()
+  }
+
   return {
     append: async (events, row) =>
       database.write(
@@ -111,13 +122,9 @@ export function runWriter(
 
     async sweep() {
       if (isSweepDue(database)) await deleteInSlices(database, (write) => sweep(database, write))
+      if (isPurgeDue() && !database.isCramped()) await purge()
     },
 
-    async purge() {
-      // The room that the first shrinking makes is what lets the index be rewritten on a full disk.
-      while (database.shrink()) await setImmediate()
-      for (let first = true; purgeStep(database, first); first = false) await setImmediate()
-      while (database.shrink()) await setImmediate()
-    },
+    purge,
   }
 }
