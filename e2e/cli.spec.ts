@@ -36,7 +36,12 @@ test('run stores a turn that inspect and a follow-up find again', async () => {
   expect(next.summary).toMatchObject({ id: summary.id, answer: expect.stringContaining('368'), modelCalls: 5 })
 
   const csv = await runCli(['export', summary.id, '--format', 'csv', '--json'], { home })
-  expect(JSON.parse(csv.stdout)).toEqual({ id: summary.id, format: 'csv', text: expect.stringContaining('calculate') })
+  expect(JSON.parse(csv.stdout)).toEqual({
+    id: summary.id,
+    format: 'csv',
+    about: expect.stringContaining('It holds'),
+    text: expect.stringContaining('calculate'),
+  })
 })
 
 test('a flag that would do nothing is pointed out', async ({ mockProvider }) => {

@@ -106,6 +106,7 @@ test('a poorly described real server goes from lint through an edit and a trial 
   await expect(trials.decisions).toHaveCount(16)
   await page.keyboard.press('Escape')
   const download = page.waitForEvent('download')
+  await tools.button('Export').click()
   await tools.button('Markdown').click()
   expect(readFileSync(await (await download).path(), 'utf8')).toContain('| Edited | 17 of 18 | 94% |')
   expect(mock.requests).toHaveLength(36)

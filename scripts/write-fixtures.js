@@ -101,7 +101,7 @@ for (const { id } of (await api('experiments')).experiments) {
   const { name, stop, trials } = await api(`experiments/${id}`)
   expected.experiments.push({ id, name, stop, trials: trials.length })
 }
-const runFile = await send(`runs/${fork.id}/export`)
+const runFile = await send(`runs/${fork.id}/export?everything=true`)
 server.kill()
 await once(server, 'exit')
 

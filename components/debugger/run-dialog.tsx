@@ -6,6 +6,7 @@ import { OtlpExport } from '@/components/runs/otlp-export'
 import { currentScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
+import { Switch } from '@/components/ui/fields'
 import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
@@ -14,18 +15,22 @@ import { runPath } from '@/components/workbench/run-actions'
 import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
 import type { Replay } from '@/lib/loop/replay'
 import { plural, preview } from '@/lib/text/format'
+import { HOLDS, UNSHOWN } from '@/lib/trace/export-contents'
 import { runPageOf } from '@/lib/trace/run-page'
 import type { Scenario } from '@/lib/trace/setup/scenario'
 
-const runFile = async () => (await request(runPath('export'))).text()
+const exported = (format: string, everything: boolean) =>
+  request(runPath(`export?format=${format}&everything=${everything}`))
+
+const runFile = async (everything: boolean) => (await exported('run', everything)).text()
 
 // As bytes, since reading it as text would drop the mark that tells Excel its encoding.
-const csvFile = async () => (await request(runPath('export?format=csv'))).blob()
+const csvFile = async (everything: boolean) => (await exported('csv', everything)).blob()
 
-async function runPage(): Promise<string> {
+async function runPage(everything: boolean): Promise<string> {
   const viewer = await fetch('/viewer.html')
   if (!viewer.ok) throw new Error('The offline page is made by the build, so the development server does not have it.')
-  return runPageOf(await viewer.text(), await runFile(), useOpenLesson.getState().lesson)
+  return runPageOf(await viewer.text(), await runFile(everything), useOpenLesson.getState().lesson)
 }
 
 function Outcome({ replay: { steps, difference }, onGo }: { replay: Replay; onGo: (seq: number) => void }) {
@@ -49,9 +54,10 @@ export default function RunDialog({ onClose }: { onClose: () => void }) {
   const id = useWorkbench((state) => state.id) ?? ''
   const imported = useWorkbench((state) => state.whole?.imported !== undefined)
   const [replayed, setReplayed] = useState<Replay>()
+  const [everything, setEverything] = useState(false)
   const { busy, error, attempt } = useAction()
-  const save = (ending: string, make: () => Promise<BlobPart>) =>
-    attempt(async () => download(`run-${id}.${ending}`, await make()))
+  const save = (ending: string, make: (everything: boolean) => Promise<BlobPart>) =>
+    attempt(async () => download(`run-${id}.${ending}`, await make(everything)))
   const replay = (scenario?: Scenario) => {
     setReplayed(undefined)
     return attempt(async () => setReplayed(await api(runPath('replay'), { body: { scenario } })))
@@ -64,9 +70,15 @@ export default function RunDialog({ onClose }: { onClose: () => void }) {
     <Dialog title="This run" onClose={onClose}>
       <Section title="Export">
         <p className="text-muted">
-          A run file imports and replays exactly. The page steps through the run offline, in any browser. Both hold the
-          whole conversation and its scenario, and never a key.
+          A run file imports and replays, and the page steps through the run offline. Both hold {HOLDS.run}. CSV and
+          OpenTelemetry hold the conversation and the observations. None holds a key.
         </p>
+        <Switch
+          label="Include what the run never showed"
+          hint={`${everything ? 'The export will also hold' : 'Left out now:'} ${UNSHOWN}.`}
+          checked={everything}
+          onChange={setEverything}
+        />
         <div className="flex flex-wrap gap-2">
           <Button icon={Download} onClick={() => save('json', runFile)}>
             Run file
@@ -78,7 +90,7 @@ export default function RunDialog({ onClose }: { onClose: () => void }) {
             CSV
           </Button>
         </div>
-        <OtlpExport id={id} />
+        <OtlpExport id={id} everything={everything} />
       </Section>
       {!imported && (
         <Section title="Replay">
@@ -91,7 +103,10 @@ export default function RunDialog({ onClose }: { onClose: () => void }) {
             </Button>
             <Button onClick={() => replay(currentScenario())}>Replay under my set-up</Button>
           </div>
-          <div aria-live="polite">{replayed && <Outcome replay={replayed} onGo={go} />}</div>
+          <div aria-live="polite">
+            {replayed && <Outcome replay={replayed} onGo={go} />}
+            {replayed?.note && <p className="mt-1 text-muted">{replayed.note}</p>}
+          </div>
         </Section>
       )}
       <Section title="Compare">

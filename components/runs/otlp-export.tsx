@@ -13,17 +13,20 @@ import { plural } from '@/lib/text/format'
 /** Kept from one run to the next, but only in memory: a header may hold a key. */
 const useForm = create(() => ({ endpoint: '', headers: '', content: true }))
 
-export function OtlpExport({ id }: { id: string }) {
+export function OtlpExport({ id, everything }: { id: string; everything: boolean }) {
   const { endpoint, headers, content } = useForm()
   const [sent, setSent] = useState<{ spans: number; traceId: string }>()
   const { busy, error, attempt } = useAction()
   const path = `runs/${encodeURIComponent(id)}/export`
   const save = async () =>
-    download(`run-${id}.otlp.json`, await (await request(`${path}?format=otlp&content=${content}`)).blob())
+    download(
+      `run-${id}.otlp.json`,
+      await (await request(`${path}?format=otlp&content=${content}&everything=${everything}`)).blob(),
+    )
   async function send() {
     setSent(undefined)
     const lines = headers.split('\n').filter((line) => line.trim())
-    setSent(await api(path, { body: { endpoint: endpoint.trim(), headers: lines, content } }))
+    setSent(await api(path, { body: { endpoint: endpoint.trim(), headers: lines, content, everything } }))
   }
   return (
     <Fold title="OpenTelemetry" aside="OTLP, to a file or a backend">

@@ -7,6 +7,7 @@ import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
+import { KeptCopies } from './kept-copies'
 import type { Overview } from '@/lib/server/overview'
 import type { Doomed, RunPage } from '@/lib/server/runs'
 import type { Hit } from '@/lib/server/search-run'
@@ -70,9 +71,9 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
     const others = (all ? shown : ids).filter((id) => !some.includes(id))
     choose({ ids: on ? [...others, ...some] : others })
   }
+  const doomed: Doomed = all ? { filter, upTo: all.version } : { ids }
   async function remove() {
-    const body: Doomed = all ? { filter, upTo: all.version } : { ids }
-    await api('runs', { method: 'DELETE', body })
+    await api('runs', { method: 'DELETE', body: doomed })
     choose({ ids: [] })
     await checkForChanges()
   }
@@ -100,6 +101,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
             verb={`Delete ${plural(count, 'run')}`}
             question={`Delete ${plural(count, 'run')}?`}
             detail={`${all ? `This is every run ${queryOf(filter) ? 'that matches the filter' : 'in the list'}. ` : ''}Events and audit trails will be gone for good.`}
+            more={<KeptCopies doomed={doomed} />}
             onConfirm={() => deleting.attempt(remove)}
           >
             Delete

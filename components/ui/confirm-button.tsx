@@ -1,16 +1,18 @@
-import { type ComponentProps, useState } from 'react'
+import { type ComponentProps, type ReactNode, useState } from 'react'
 import { Button } from './button'
 import { Dialog } from './dialog'
 
 type ConfirmProps = ComponentProps<typeof Button> & {
   question: string
   detail: string
+  /** Shown under the detail, and made only once the question is asked. */
+  more?: ReactNode
   verb: string
   onConfirm: () => void
 }
 
 /** A button for what cannot be undone. */
-export function ConfirmButton({ question, detail, verb, onConfirm, ...button }: ConfirmProps) {
+export function ConfirmButton({ question, detail, more, verb, onConfirm, ...button }: ConfirmProps) {
   const [asking, setAsking] = useState(false)
   const close = () => setAsking(false)
   const confirm = () => {
@@ -31,6 +33,7 @@ export function ConfirmButton({ question, detail, verb, onConfirm, ...button }: 
       {asking && (
         <Dialog title={question} onClose={close} footer={footer}>
           <p className="text-left wrap-anywhere whitespace-normal text-muted">{detail}</p>
+          {more}
         </Dialog>
       )}
     </>

@@ -6,6 +6,7 @@ import { Workbench } from '@/components/workbench/workbench'
 import { resetWorkbench, selectOpeningStep, showLines, useWorkbench } from '@/components/workbench/workbench-store'
 import type { Lesson } from '@/lib/scenarios/lessons/lesson'
 import type { RunEvent } from '@/lib/trace/events'
+import { leftOutOf } from '@/lib/trace/export-contents'
 import { modelName } from '@/lib/trace/setup/model'
 
 // The start of an exported page. It has no token, so nothing in the workbench asks a server for anything.
@@ -19,6 +20,8 @@ selectOpeningStep()
 const setup = useWorkbench.getState().whole?.main.setup
 document.title = `${lesson?.title ?? setup?.scenario.name} · Turnscope`
 
+const leftOut = leftOutOf(file.events)
+
 const side = (
   <section aria-label="Chat" className="flex h-full flex-col pt-2">
     <Conversation />
@@ -31,7 +34,9 @@ createRoot(document.getElementById('root') ?? document.body).render(
       <h1 className="text-base font-bold tracking-tight">Turnscope</h1>
       <span className="font-medium">{setup?.scenario.name}</span>
       <Chip>{setup && modelName(setup.model.choice)}</Chip>
-      <span className="ml-auto text-muted">A recorded run. The arrow keys walk through it.</span>
+      <span className="ml-auto text-muted">
+        A recorded run{leftOut && `, without ${leftOut}`}. The arrow keys walk through it.
+      </span>
     </header>
     <main className="flex min-h-0 flex-1 flex-col">
       {lesson && <StepNotes lesson={lesson} />}

@@ -3,9 +3,11 @@ import { pipeline } from 'node:stream/promises'
 import { runCsvOf } from '../server/export-csv'
 import { otlpFileOf, sendOtlp } from '../server/export-otlp'
 import { runFileOf } from '../server/export-run'
+import { shownEvents } from '../server/export-shown'
 import { loadRun } from '../server/runs'
 import { plural } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
+import { contentsOf, leftOutOf } from '../trace/export-contents'
 import type { Run } from '../trace/run'
 import { runPageOf } from '../trace/run-page'
 import { harmless, note, print } from './printed'
@@ -13,11 +15,13 @@ import { withEngine } from './with-engine'
 
 const VIEWER = new URL('../app/public/viewer.html', import.meta.url)
 
-const FORMATS = {
-  run: (id: string, run: Run) => [runFileOf(id, run)],
-  html: async (id: string, run: Run) => [runPageOf(await readFile(VIEWER, 'utf8'), runFileOf(id, run))],
-  otlp: otlpFileOf,
-  csv: (id: string, run: Run) => [runCsvOf(id, run)],
+type Writer = (id: string, run: Run, flags: ExportFlags) => Iterable<string> | Promise<string[]>
+
+const FORMATS: Record<'run' | 'html' | 'otlp' | 'csv', Writer> = {
+  run: (id, run, { everything }) => [runFileOf(id, run, everything)],
+  html: async (id, run, { everything }) => [runPageOf(await readFile(VIEWER, 'utf8'), runFileOf(id, run, everything))],
+  otlp: (id, run, { content, everything }) => otlpFileOf(id, run, content, everything),
+  csv: (id, run, { everything }) => [runCsvOf(id, run, everything)],
 }
 
 interface ExportFlags {
@@ -26,29 +30,43 @@ interface ExportFlags {
   endpoint?: string
   header?: string[]
   content: boolean
+  everything?: boolean
   json?: boolean
 }
 
 export async function exportRun(id: string, flags: ExportFlags): Promise<void> {
-  const { out, endpoint, header, content, json = false, format = endpoint === undefined ? 'run' : 'otlp' } = flags
+  const {
+    out,
+    endpoint,
+    header,
+    content,
+    everything,
+    json = false,
+    format = endpoint === undefined ? 'run' : 'otlp',
+  } = flags
   if (format !== 'otlp' && (endpoint !== undefined || !content))
     throw new InputError('--endpoint and --no-content go with --format otlp.')
   if (header && endpoint === undefined) throw new InputError('--header goes with --endpoint.')
   const run = await withEngine((engine) => loadRun(engine, id))
+  const leftOut = leftOutOf(everything ? run.events : shownEvents(run))
+  const holds = contentsOf(content ? format : 'figures', leftOut)
+  const about =
+    leftOut === leftOutOf(run.events) || !content ? holds : `${holds} Add --everything to include all but keys.`
   if (endpoint !== undefined) {
-    const sent = await sendOtlp(id, run, { endpoint, headers: header, content })
-    const text = `Sent ${plural(sent.spans, 'span')} to ${sent.endpoint} as trace ${sent.traceId}.`
-    return print({ json: { id, format, ...sent }, text }, json)
+    const sent = await sendOtlp(id, run, { endpoint, headers: header, content, everything })
+    const text = `Sent ${plural(sent.spans, 'span')} to ${sent.endpoint} as trace ${sent.traceId}. ${about}`
+    return print({ json: { id, format, ...sent, about }, text }, json)
   }
 
-  const pieces = await FORMATS[format](id, run, content)
+  const pieces = await FORMATS[format](id, run, flags)
+  if (out === undefined && !json) note(about)
   if (out === undefined && json && (format === 'csv' || format === 'html'))
-    return print({ json: { id, format, text: [...pieces].join('') }, text: '' }, true)
+    return print({ json: { id, format, about, text: [...pieces].join('') }, text: '' }, true)
   if (out === undefined)
     return pipeline(process.stdout.isTTY ? [...pieces].map(harmless) : pieces, process.stdout, { end: false })
   await writeFile(out, pieces).catch((error: unknown) => {
     throw new InputError(`Cannot write ${out}: ${messageOf(error)}`)
   })
-  if (json) console.log(JSON.stringify({ id, format, out }))
-  else note(`Wrote ${out}.`)
+  if (json) console.log(JSON.stringify({ id, format, out, about }))
+  else note(`Wrote ${out}. ${about}`)
 }

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { type Experiment, EXPORT_FORMATS, formatSpend, STOP_WORDS } from '../experiments/experiment'
+import { reportContents } from '../experiments/report-contents'
 import type { Block } from '../experiments/report-text'
 import { type Estimate, Limit, settle, type Trial } from '../experiments/trial'
 import type { Engine } from '../server/engine'
@@ -21,6 +22,7 @@ export interface ExperimentFlags {
   estimate?: boolean
   resume?: string
   out?: string[]
+  everything?: boolean
 }
 
 /** The limit that the flags give, laid over that of a resumed experiment or the default. */
@@ -56,7 +58,7 @@ function formatOf(file: string) {
 export async function followExperiment<Spec, Result>(
   engine: Engine,
   begin: () => Promise<Running>,
-  { out = [] }: ExperimentFlags,
+  { out = [], everything = false }: ExperimentFlags,
 ): Promise<Experiment<Spec, Result>> {
   const files = out.map((file) => ({ file, format: formatOf(file) }))
   const { id, done } = await begin()
@@ -83,11 +85,13 @@ export async function followExperiment<Spec, Result>(
   else if (failed.length > 0)
     note(`The provider failed on ${plural(failed.length, 'trial')}. ${failed[0]?.failure.message}`)
   if (all.length < estimate.trials) note(`Run the rest, without paying again for what is done, with --resume ${id}`)
-  for (const { file, format } of files)
-    await writeFile(file, await exportExperiment(engine, id, format)).catch((error: unknown) => {
+  for (const { file, format } of files) {
+    await writeFile(file, await exportExperiment(engine, id, format, everything)).catch((error: unknown) => {
       throw new InputError(
         `Cannot write ${file} (${messageOf(error)}). The results are stored: --resume ${id} --out FILE`,
       )
     })
+    note(`Wrote ${file}. ${reportContents(format, everything)}`)
+  }
   return experiment
 }

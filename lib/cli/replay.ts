@@ -17,13 +17,15 @@ export async function replay(given: string, flags: { scenario?: string }): Promi
   const scenario =
     flags.scenario === undefined ? undefined : await withEngine((engine) => loadScenario(engine, flags.scenario))
   const result = await replayRun(run, scenario)
-  const { steps, difference } = result
-  if (!difference) return { json: result, text: `The same: all ${plural(steps, 'step')} came out as recorded.` }
+  const { steps, difference, note } = result
+  const remark = note ? `\n${note}` : ''
+  if (!difference)
+    return { json: result, text: `The same: all ${plural(steps, 'step')} came out as recorded.${remark}` }
   const { kind, step, seq, recorded, replayed } = difference
   const headline = `${kind === 'hash' ? 'A wrong hash' : 'The first difference is'} at ${step} (event ${seq}).`
   return {
     json: result,
-    text: `${headline}\nRecorded: ${preview(recorded, 600)}\nReplayed: ${preview(replayed, 600)}`,
+    text: `${headline}\nRecorded: ${preview(recorded, 600)}\nReplayed: ${preview(replayed, 600)}${remark}`,
     status: 1,
   }
 }

@@ -9,6 +9,7 @@ import { observationOf, type Run } from '../trace/run'
 import type { Setup } from '../trace/setup/setup'
 import { wantsAttempt } from './call-tool'
 import { type Loop, SEALED } from './loop'
+import { leftOutNote, readsLeftOut } from './replay-left-out'
 import { sha256Of } from '../trace/sha256'
 import { advance } from './run-turn'
 
@@ -26,6 +27,8 @@ export interface Replay {
   /** How many of the loop's steps came out the same. */
   steps: number
   difference: Difference | null
+  /** Set where what an export left out bears on the result. */
+  note?: string
 }
 
 class Intercepted extends Error {
@@ -164,12 +167,13 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
     )
   let { setup } = first
   const run = foldEvents([{ ...first, setup: edit?.(setup) ?? setup }])
-  let steps = 0
+  let [steps, unchecked] = [0, 0]
 
   for (const event of rest) {
     const differs = (kind: Difference['kind'], [was, is]: [string, string]): Replay => ({
       steps,
       difference: { seq: event.seq, step: placeOf(event, recorded), kind, recorded: was, replayed: is },
+      note: leftOutNote(recorded, unchecked, true),
     })
     if (event.type === 'call-observed') {
       const call = recorded.calls.get(event.call)
@@ -179,6 +183,7 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
     }
 
     const expected = decisionAt(event, run)
+    let isChecked = expected !== null
     // Calls that run together start in no fixed order, so each is only asked whether it may.
     const started = event.type === 'call-started' && run.calls.get(event.call)
     if (expected !== null && !(started && wantsAttempt(started))) {
@@ -186,8 +191,11 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
         (next && (decisionAt(next, run) ?? next.type.replace('-', ' '))) ?? 'the turn is over'
       const actual = say(await nextEvent(run))
       const abort = actual !== expected && abortAfter(recorded.events, event.seq)
-      if (actual !== expected && !(abort && say(await nextEvent(run, abort)) === expected))
-        return differs('step', [expected, actual])
+      if (actual !== expected && !(abort && say(await nextEvent(run, abort)) === expected)) {
+        if (!readsLeftOut(event, run, !edit)) return differs('step', [expected, actual])
+        isChecked = false
+        unchecked++
+      }
     }
 
     if (event.type === 'setup-changed' && event.thread === undefined && edit) {
@@ -196,7 +204,7 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
     } else applyEvent(run, event)
     const request = event.type === 'model-started' && requestDifference(recorded, run)
     if (request) return differs('step', request)
-    if (expected !== null) steps++
+    if (isChecked) steps++
   }
-  return { steps, difference: null }
+  return { steps, difference: null, note: leftOutNote(recorded, unchecked, false) }
 }

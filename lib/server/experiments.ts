@@ -154,7 +154,12 @@ export async function deleteExperiment(engine: Engine, id: string): Promise<void
   await engine.store.experiments.delete(id)
 }
 
-export async function exportExperiment(engine: Engine, id: string, format: ExportFormat): Promise<string> {
-  const experiment = await loadExperiment(engine, id)
-  return (await kindNamed(experiment.kind)).write(withoutKeyShapes(experiment), format)
+export async function exportExperiment(
+  engine: Engine,
+  id: string,
+  format: ExportFormat,
+  everything = false,
+): Promise<string> {
+  const { reportFile } = await import('./export-experiment')
+  return reportFile(await loadExperiment(engine, id), format, everything)
 }

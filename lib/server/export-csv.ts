@@ -16,7 +16,7 @@ import {
   type Run,
 } from '../trace/run'
 import { rootTurn } from '../trace/step'
-import { keyless } from './export-run'
+import { exportedRun } from './export-run'
 
 const COLUMNS = `run step time turn iteration thread kind name outcome ms inputTokens outputTokens cacheReadTokens
   cacheWriteTokens reasoningTokens estimated costUsd examplePrice observationTokens billedTokens arguments text`.split(
@@ -86,8 +86,8 @@ function rowsOf(run: Run, bill: Bill) {
 }
 
 /** A row for each attempt at a model and each tool call. Only the former have tokens and money, so columns can be summed. */
-export function runCsvOf(id: string, given: Run): string {
-  const run = keyless(given)
+export function runCsvOf(id: string, given: Run, everything = false): string {
+  const run = exportedRun(given, everything)
   return stringify(
     rowsOf(run, billOf(run)).map((row) => ({ run: id, ...row })),
     { ...CSV_OPTIONS, columns: COLUMNS, cast: { boolean: String, number: (value) => String(tidy(value)) } },

@@ -19,7 +19,12 @@ export interface Draft {
   failure?: { type: string; message?: string }
 }
 
-const PROVIDER_NAMES: Record<string, string> = { 'openai-chat': 'openai', google: 'gcp.gemini' }
+const PROVIDER_NAMES: Record<string, string> = {
+  'openai-chat': 'openai',
+  'azure-responses': 'azure',
+  google: 'gcp.gemini',
+  vertex: 'gcp.vertex_ai',
+}
 const FINISHES = { stop: 'stop', length: 'length', refusal: 'content_filter' }
 
 const json = (value: Json) => JSON.stringify(value)

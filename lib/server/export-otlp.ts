@@ -11,7 +11,7 @@ import type { JsonObject } from '../trace/content'
 import type { Run } from '../trace/run'
 import type { Attributes } from './export-drafts'
 import { contextsSize } from './export-messages'
-import { keyless } from './export-run'
+import { exportedRun } from './export-run'
 import { spansOf, traceIdOf } from './export-spans'
 import { decodeOtlp, encodeOtlp, JSON_TYPE, PROTOBUF } from './otlp-wire'
 
@@ -57,8 +57,8 @@ const requestOf = ({ imported }: Run, spans: object[]) => ({
 })
 
 /** Each model call repeats its context, so a run of a few megabytes can fill a disk. */
-function exportable(given: Run, content: boolean): Run {
-  const run = keyless(given)
+function exportable(given: Run, content: boolean, everything: boolean): Run {
+  const run = exportedRun(given, everything)
   const gigabytes = content ? contextsSize(run) / 1e9 : 0
   if (gigabytes <= MOST_GIGABYTES) return run
   throw new InputError(
@@ -68,8 +68,8 @@ function exportable(given: Run, content: boolean): Run {
 }
 
 /** One export request as JSON, in pieces. A run that is too large is refused before the first. */
-export const otlpFileOf = (id: string, run: Run, content = true): Generator<string> =>
-  piecesOf(id, exportable(run, content), content)
+export const otlpFileOf = (id: string, run: Run, content = true, everything = false): Generator<string> =>
+  piecesOf(id, exportable(run, content, everything), content)
 
 function* piecesOf(id: string, run: Run, content: boolean): Generator<string> {
   const empty = JSON.stringify(requestOf(run, []))
@@ -87,6 +87,7 @@ export interface Endpoint {
   /** Each as "Name: value". */
   headers?: string[]
   content?: boolean
+  everything?: boolean
 }
 
 function addressOf(endpoint: string): URL {
@@ -137,8 +138,9 @@ async function post(url: URL, headers: [string, string][], body: BodyInit): Prom
 }
 
 /** Sends a run as OTLP over HTTP, in protobuf, which every backend takes. */
-export async function sendOtlp(id: string, given: Run, { endpoint, headers: lines = [], content = true }: Endpoint) {
-  const [url, headers, run] = [addressOf(endpoint), lines.map(headerOf), exportable(given, content)]
+export async function sendOtlp(id: string, given: Run, to: Endpoint) {
+  const { endpoint, headers: lines = [], content = true, everything = false } = to
+  const [url, headers, run] = [addressOf(endpoint), lines.map(headerOf), exportable(given, content, everything)]
   const address = url.origin + url.pathname
   let [batch, size, spans]: [object[], number, number] = [[], 0, 0]
   async function flush(): Promise<void> {

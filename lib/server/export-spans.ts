@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import type { RunEvent } from '../trace/events'
+import { contentsOf, leftOutOf } from '../trace/export-contents'
 import { eventOfCall, type Run, type Turn } from '../trace/run'
 import { type Attributes, callDraft, type Draft, modelDraft, turnDraft } from './export-drafts'
 
@@ -82,6 +83,7 @@ export function* spansOf(id: string, run: Run, withContent: boolean): Generator<
   if (!first) return
   const attributes = {
     'gen_ai.operation.name': 'invoke_workflow',
+    'turnscope.export': contentsOf(withContent ? 'otlp' : 'figures', leftOutOf(run.events)),
     'turnscope.source': run.source,
     'turnscope.unrecorded': run.imported?.unrecorded,
   }

@@ -3,10 +3,11 @@ import { UnreadableError } from '../import/unreadable-error'
 import type { RunHead } from '../store/store'
 import { messageOf } from '../text/input-error'
 import { RunEvent } from '../trace/events'
+import { leftOutOf } from '../trace/export-contents'
 import { foldEvents } from '../trace/fold'
 import { type Run, statusOf } from '../trace/run'
 import type { Engine } from './engine'
-import { withoutKeys } from './export-run'
+import { exportedEvents, withoutKeys } from './export-run'
 import { putRun } from './put-run'
 import { loadRun, unlessGone } from './runs'
 
@@ -53,7 +54,7 @@ async function hasGrown({ store }: Engine, { id, events }: ImportedRun): Promise
 
 /** Whether a stored run begins with all of a file's events. */
 async function holds(local: Run, { events, revision }: ImportedRun): Promise<boolean> {
-  const exported = withoutKeys(local).slice(0, events.length)
+  const exported = exportedEvents(local, !leftOutOf(events)).slice(0, events.length)
   return revision === (await revisionOf(exported.map((event) => RunEvent.parse(event))))
 }
 
@@ -63,10 +64,12 @@ export async function storeRunFile(engine: Engine, file: ImportedRun, keys: read
   const revision = `file.${file.events.length}.${events.length}.${file.revision}`
   const closed =
     events.length > file.events.length ? 'Its last turn had not stopped, and is marked as interrupted.' : undefined
-  const put = async (id: string, note = closed) => ({
+  const leftOut = leftOutOf(events)
+  const lacks = leftOut && `It was exported without ${leftOut}, so a fork or a follow-up will lack them too.`
+  const put = async (id: string, clash?: string) => ({
     id,
     outcome: await putRun(engine, { id, revision, events }),
-    note,
+    note: [clash, closed, lacks].filter(Boolean).join(' ') || undefined,
   })
 
   const head = await engine.store.head(file.id)
@@ -74,5 +77,5 @@ export async function storeRunFile(engine: Engine, file: ImportedRun, keys: read
   const local = await loadRun(engine, file.id).catch(unlessGone)
   if (local && (await holds(local, file))) return { id: file.id, outcome: 'unchanged' }
   const id = `${file.id.slice(0, 80)}_${file.revision.slice(0, 8)}`
-  return put(id, `A different run here has the id ${file.id}, so this one is stored as ${id}. ${closed ?? ''}`.trim())
+  return put(id, `A different run here has the id ${file.id}, so this one is stored as ${id}.`)
 }

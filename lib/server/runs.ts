@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises'
+import { z } from 'zod'
 import { labelsOf } from '../cost/facts-of'
 import { atOnce } from '../cost/steps'
 import { systemClock } from '../loop/clock'
 import type { Loop } from '../loop/loop'
-import type { RunHead } from '../store/store'
+import type { Copies, RunHead } from '../store/store'
 import { preview } from '../text/format'
 import { ConflictError, messageOf, NotFoundError } from '../text/input-error'
 import { withoutKeyShapes } from '../text/secrets'
@@ -11,7 +12,7 @@ import { applyEvent, foldEvents } from '../trace/fold'
 import { listingOf, type RunListing } from '../trace/listing'
 import { passagesOf } from '../trace/passages'
 import { type Run, statusOf } from '../trace/run'
-import type { RunFilter } from '../trace/run-filter'
+import { RunFilter } from '../trace/run-filter'
 import { describeAtRest } from './describe-run'
 import type { Engine } from './engine'
 import { LEASE_MS } from './lease'
@@ -135,22 +136,34 @@ export async function cancelRun(engine: Engine, id: string): Promise<void> {
 }
 
 /** `upTo` is a `runsVersion`: runs stored since then are spared, as the person has not seen them. */
-export type Doomed = { ids: string[] } | { filter: RunFilter; upTo?: number }
+export const Doomed = z.union(
+  [z.strictObject({ ids: z.array(z.string()) }), z.strictObject({ filter: RunFilter, upTo: z.int().optional() })],
+  { error: 'expected either "ids", or a "filter" with the parts that the list takes' },
+)
+export type Doomed = z.infer<typeof Doomed>
+
+async function* slicesOfIds({ store }: Engine, doomed: Doomed): AsyncGenerator<string[]> {
+  if ('ids' in doomed) return yield* slicesOf(doomed.ids, RUNS_PER_DELETE)
+  const keys = (await store.matching(doomed.filter)).keys.filter((key) => key <= (doomed.upTo ?? key))
+  for await (const slice of slicesOf(keys, RUNS_PER_DELETE)) yield store.idsOf(slice)
+}
+
+/** The forks and experiments that keep part of these runs, whatever becomes of the runs themselves. */
+export async function copiesOf(engine: Engine, doomed: Doomed): Promise<Copies> {
+  const ids = new Set<string>()
+  for await (const slice of slicesOfIds(engine, doomed)) for (const id of slice) ids.add(id)
+  return engine.store.copies(ids)
+}
 
 /** Resolves to how many were deleted, once nothing of them is left in the file. */
 export async function deleteRuns(engine: Engine, doomed: Doomed): Promise<number> {
   const { store, live, changes } = engine
   let deleted = 0
-  async function remove(ids: string[]) {
+  for await (const ids of slicesOfIds(engine, doomed)) {
     // A run in another process stops at its next append or renewal.
     for (const id of ids) if (live.has(id)) await cancelRun(engine, id).catch(unlessGone)
     deleted += await store.deleteRuns(ids)
     for (const id of ids) changes.emit(id)
-  }
-  if ('ids' in doomed) for await (const ids of slicesOf(doomed.ids, RUNS_PER_DELETE)) await remove(ids)
-  else {
-    const keys = (await store.matching(doomed.filter)).keys.filter((key) => key <= (doomed.upTo ?? key))
-    for await (const slice of slicesOf(keys, RUNS_PER_DELETE)) await remove(await store.idsOf(slice))
   }
   if (deleted > 0) await store.purge()
   // If the disk is still too full for this, the next listing sees to it.

@@ -1,4 +1,5 @@
 import { conversationStore } from './conversation-store'
+import { findCopies } from './copies'
 import { openDatabase } from './database'
 import { documentStore } from './document-store'
 import { experimentStore } from './experiment-store'
@@ -32,6 +33,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
 
     events: async (id, from = 0, limit = NO_LIMIT) => readEvents(database, id, from, limit),
     linked: async (links) => findLinked(database, links),
+    copies: async (ids) => findCopies(database, ids),
     head: async (id) =>
       database.all<RunHead>(
         'SELECT event_count AS "eventCount", lease_until AS "leaseUntil", revision, digest FROM runs WHERE id = ?',

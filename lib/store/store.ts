@@ -54,6 +54,13 @@ export interface WholeRunRow {
 /** Numbers that stand for runs inside a store. A run that was stored later has a higher one. */
 export type RunKeys = number[]
 
+/** What would still hold part of some runs if those were deleted. */
+export interface Copies {
+  forks: { id: string; title: string }[]
+  /** Those with a task that was made from one of the runs, and those that made one and keep the start of its answer. */
+  experiments: { id: string; title: string }[]
+}
+
 /** The facts of some runs, added up. */
 export interface Tally {
   totals: (Money & { estimated: number })[]
@@ -85,6 +92,7 @@ export interface Store extends ModelCallStore {
   behind(): Promise<string[]>
   /** Gives such a run the facts of its first `eventCount` events, unless it has come to rest again since. */
   catchUp(id: string, eventCount: number, facts: RunFacts): Promise<void>
+  copies(ids: ReadonlySet<string>): Promise<Copies>
   deleteRuns(ids: readonly string[]): Promise<number>
   /** Removes the rows that a killed import left behind, and does a `purge` that a full disk put off. */
   sweep(): Promise<void>

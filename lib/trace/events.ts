@@ -43,6 +43,10 @@ export const Imported = z.object({
 })
 export type Imported = z.infer<typeof Imported>
 
+/** What an export can leave out: a withheld answer, people's private text, masked personal data, and a scenario's data. */
+export const LeftOut = z.enum(['answer', 'private', 'masked', 'data'])
+export type LeftOut = z.infer<typeof LeftOut>
+
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({
     type: z.literal(type),
@@ -60,6 +64,8 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
     unrecorded: z.literal(true).optional(),
     /** A person changed this reply or observation when forking. */
     edited: z.literal(true).optional(),
+    /** What an export took out of this event. */
+    leftOut: z.array(LeftOut).optional(),
     ...shape,
   })
 

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { InputError, messageOf } from '../text/input-error'
 import { parseWith } from '../text/parse-with'
 import { FORMAT_VERSION, RunEvent } from './events'
+import { contentsOf, leftOutOf } from './export-contents'
 import { foldEvents } from './fold'
 import type { Run } from './run'
 
@@ -11,12 +12,15 @@ export const RunFile = z.object({
   format: z.literal(RUN_FILE_FORMAT),
   version: z.literal(FORMAT_VERSION, `expected ${FORMAT_VERSION}; a later version needs a newer Turnscope`),
   id: z.string().regex(/^\w{1,100}$/, 'expected letters, digits and underscores'),
+  /** What the file holds and leaves out, for whoever opens it. */
+  about: z.string().optional(),
   events: z.array(RunEvent),
 })
 
 /** One JSON value, with an event on each line so that it reads well in a diff. Keys are in the schema's order. */
 export function writeRunFile(id: string, events: readonly RunEvent[]): string {
-  const head = JSON.stringify({ format: RUN_FILE_FORMAT, version: FORMAT_VERSION, id }).slice(0, -1)
+  const about = contentsOf('run', leftOutOf(events))
+  const head = JSON.stringify({ format: RUN_FILE_FORMAT, version: FORMAT_VERSION, id, about }).slice(0, -1)
   return `${head},"events":[\n${events.map((event) => JSON.stringify(RunEvent.parse(event))).join(',\n')}\n]}\n`
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Debug } from '@/lib/loop/debug'
 import { Access } from '@/lib/server/access'
 import { accepted, route } from '@/lib/server/route'
-import { deleteRuns, listRuns } from '@/lib/server/runs'
+import { copiesOf, deleteRuns, Doomed, listRuns } from '@/lib/server/runs'
 import { findScenario } from '@/lib/server/scenarios'
 import { RunFilter } from '@/lib/trace/run-filter'
 
@@ -11,14 +11,13 @@ const Page = RunFilter.extend({
   before: z.string().optional(),
 })
 
-const Doomed = z.union(
-  [z.strictObject({ ids: z.array(z.string()) }), z.strictObject({ filter: RunFilter, upTo: z.int().optional() })],
-  { error: 'expected either "ids", or a "filter" with the parts that the list takes' },
-)
-
 export const GET = route(({ engine, query }) => listRuns(engine, query(Page)))
 
-export const DELETE = route(async ({ engine, body }) => ({ deleted: await deleteRuns(engine, await body(Doomed)) }))
+export const DELETE = route(async ({ engine, body }) => {
+  const doomed = await body(Doomed)
+  const copies = await copiesOf(engine, doomed)
+  return { deleted: await deleteRuns(engine, doomed), copies }
+})
 
 export const POST = route(async ({ engine, body }) => {
   const { scenario, message, access, debug } = await body(

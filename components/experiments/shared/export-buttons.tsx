@@ -1,25 +1,53 @@
 import { Download } from 'lucide-react'
+import { useState } from 'react'
 import { request } from '@/components/api/client'
 import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { Switch } from '@/components/ui/fields'
 import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { EXPORT_FORMATS, type ExportFormat } from '@/lib/experiments/experiment'
+import { reportContents } from '@/lib/experiments/report-contents'
 
 const NAMES: Record<ExportFormat, string> = { csv: 'CSV', json: 'JSON', md: 'Markdown' }
 
-export function ExportButtons({ id }: { id: string }) {
+function ExportDialog({ id, onClose }: { id: string; onClose: () => void }) {
+  const [everything, setEverything] = useState(false)
   const { error, attempt } = useAction()
-  const save = async (format: ExportFormat) =>
-    download(`experiment-${id}.${format}`, await (await request(`experiments/${id}/export?format=${format}`)).blob())
+  async function save(format: ExportFormat) {
+    const file = await request(`experiments/${id}/export?format=${format}&everything=${everything}`)
+    download(`experiment-${id}.${format}`, await file.blob())
+  }
   return (
-    <fieldset aria-label="Export" className="flex flex-wrap items-center gap-1.5">
+    <Dialog title="Export the results" onClose={onClose}>
       {EXPORT_FORMATS.map((format) => (
-        <Button key={format} small icon={Download} onClick={() => void attempt(() => save(format))}>
-          {NAMES[format]}
-        </Button>
+        <div key={format} className="flex items-start gap-3">
+          <Button icon={Download} className="w-28" onClick={() => void attempt(() => save(format))}>
+            {NAMES[format]}
+          </Button>
+          <p className="flex-1 text-muted">{reportContents(format, everything)}</p>
+        </div>
       ))}
+      <Switch
+        label="Include the scenario's data and private text"
+        hint="Only the JSON file has a place for them."
+        checked={everything}
+        onChange={setEverything}
+      />
       {error && <Notice bad>{error}</Notice>}
-    </fieldset>
+    </Dialog>
+  )
+}
+
+export function ExportButtons({ id }: { id: string }) {
+  const [open, setOpen] = useState(false)
+  return (
+    <>
+      <Button small icon={Download} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        Export
+      </Button>
+      {open && <ExportDialog id={id} onClose={() => setOpen(false)} />}
+    </>
   )
 }

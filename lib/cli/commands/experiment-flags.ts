@@ -11,3 +11,4 @@ export const experimentFlags = (command: Command): Command =>
     .option('--concurrency <number>', 'the most trials at once (default 4)')
     .option('--resume <id>', 'run what a stored experiment has left, provider failures included')
     .option('--out <file>', 'write the results to a .csv, .json or .md file (repeatable)', repeatable)
+    .option('--everything', "include the scenario's data and private text in a .json file")

@@ -15,6 +15,7 @@ program
   .addOption(new Option('--endpoint <url>', 'send it there as OTLP over HTTP').conflicts('out'))
   .option('--header <header>', '"Name: value" for --endpoint (repeatable)', repeatable)
   .option('--no-content', 'leave prompts, replies and results out of OTLP')
+  .option('--everything', "include what the run never showed: withheld answers, private text and the scenario's data")
   .option('--json', 'print one JSON value: the file, or with --out or --endpoint what was written')
   .allowExcessArguments(false)
   .action(async (id: string, _, given: Command) => (await import('../export')).exportRun(id, given.opts()))

@@ -5,12 +5,17 @@ import { runFileOf } from '@/lib/server/export-run'
 import { route } from '@/lib/server/route'
 import { loadRun } from '@/lib/server/runs'
 
-const Query = z.object({ format: z.enum(['run', 'otlp', 'csv']).default('run'), content: z.stringbool().optional() })
+const Query = z.object({
+  format: z.enum(['run', 'otlp', 'csv']).default('run'),
+  content: z.stringbool().optional(),
+  everything: z.stringbool().optional(),
+})
 
 const Endpoint = z.strictObject({
   endpoint: z.string(),
   headers: z.array(z.string()).optional(),
   content: z.boolean().optional(),
+  everything: z.boolean().optional(),
 })
 
 function streamOf(pieces: Iterator<string, unknown>): ReadableStream {
@@ -24,11 +29,11 @@ function streamOf(pieces: Iterator<string, unknown>): ReadableStream {
 }
 
 export const GET = route<{ id: string }>(async ({ engine, params: { id }, query }) => {
-  const { format, content } = query(Query)
+  const { format, content, everything } = query(Query)
   const run = await loadRun(engine, id)
   if (format === 'csv')
-    return new Response(runCsvOf(id, run), { headers: { 'content-type': 'text/csv; charset=utf-8' } })
-  const body = format === 'otlp' ? streamOf(otlpFileOf(id, run, content)) : runFileOf(id, run)
+    return new Response(runCsvOf(id, run, everything), { headers: { 'content-type': 'text/csv; charset=utf-8' } })
+  const body = format === 'otlp' ? streamOf(otlpFileOf(id, run, content, everything)) : runFileOf(id, run, everything)
   return new Response(body, { headers: { 'content-type': 'application/json' } })
 })
 
