@@ -53,6 +53,31 @@ test('the lines on the empty page bring a trace in, and its run grows on screen'
   await expectAccessible(page)
 })
 
+test('the lines for a sender that logs its content bring in its spans and its logs', async ({
+  page,
+  server,
+  workbench,
+}) => {
+  await workbench.open(server, '/runs')
+  await page.getByLabel('Your agent uses').selectOption('An instrumentation that logs content')
+  const lines = page.getByRole('tabpanel').locator('pre')
+  await expect(lines).toContainText('LOGS_HEADERS')
+  await expectAccessible(page)
+  const text = await lines.innerText()
+  for (const signal of ['logs', 'traces']) {
+    const setting = (name: string) => new RegExp(`${signal}_${name}='(.*)'`, 'i').exec(text)![1]
+    const authorization = decodeURIComponent(setting('HEADERS').replace('Authorization=', ''))
+    const headers = { authorization, 'content-type': 'application/x-protobuf', 'content-encoding': 'gzip' }
+    const body = fixture(`../otlp-fixtures/openai-events.${signal}.pb.gz`)
+    expect(await send(setting('ENDPOINT'), body, headers)).toBe(200)
+  }
+  await page
+    .getByRole('table', { name: 'Runs' })
+    .getByRole('link', { name: /Read 3 pages/ })
+    .click()
+  await expect(page.getByText('3 model calls · 3 tool calls')).toBeVisible()
+})
+
 test('a container’s spans outlive a crash, and its name reaches nothing else', async () => {
   const env = { TURNSCOPE_INGEST_TOKEN: 'only-adds-traces' }
   const before = await startServer({ env })

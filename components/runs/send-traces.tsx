@@ -78,10 +78,16 @@ export function SendTraces() {
   return (
     <div className="space-y-2.5 text-muted">
       <p>
-        Set these where your agent runs, and each trace shows up here as a run. The token in them can add traces and do
-        nothing else.
+        Set these where your agent runs, and each conversation shows up here as a run. The token in them can add traces
+        and do nothing else.
       </p>
-      <Select label="Your agent uses" className="max-w-xs" options={SENDER_NAMES} value={sender} onChange={setSender} />
+      <Select
+        label="Your agent uses"
+        className="max-w-xs text-ink"
+        options={SENDER_NAMES}
+        value={sender}
+        onChange={setSender}
+      />
       {error ? (
         <Notice bad>{error}</Notice>
       ) : (

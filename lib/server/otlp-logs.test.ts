@@ -69,6 +69,25 @@ test('logs that hold whole calls need no spans, and no tracer', async () => {
   }
 })
 
+test.each([
+  ['a gateway gives no request id', /"(request_id)"/g],
+  ['nothing gives an id', /"(request_id|message\.id)"/g],
+])('Claude Code’s logs still join its spans where %s', async (_, ids) => {
+  const requests = requestsOf('claude-code')
+  const runs = await received(
+    requests.map(({ signal, bytes }) => ({ signal, body: String(bytes).replace(ids, '"other"') })),
+  )
+  const whole = await received(requests)
+  expect([countsOf(runs), contextsOf(runs)]).toEqual([countsOf(whole), contextsOf(whole)])
+})
+
+test('a call that Claude Code logs outside its span’s trace counts once', async () => {
+  const { traces, logs, sending } = partsOf('claude-code')
+  const runs = await received([traces, sending(logs.map(({ traceId, spanId, ...log }) => log))])
+  const { modelCalls, inputTokens } = countsSeen(modelSaw('claude-code'))
+  expect(countsOf(runs)).toMatchObject({ modelCalls, inputTokens })
+})
+
 test.each(['openai-events', 'adk-details'])('a file may hold the logs of %s with its spans', async (name) => {
   const { runs } = await read(jsonLines(requestsOf(name).map(({ body }) => body)))
   expect([countsOf(runs), contextsOf(runs)]).toEqual([countsSeen(modelSaw(name)), contextsSeen(modelSaw(name))])

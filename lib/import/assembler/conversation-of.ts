@@ -4,6 +4,7 @@ import { textOf } from '../../trace/content'
 import { callsOf, type Conversation, type Entry, type Reply, type TraceCall } from '../conversation'
 import { addRequest, addToHistory, type History } from '../history'
 import { parsed, written } from '../json'
+import { withoutRepeatedLogs } from '../logs/join-logs'
 import { callOf } from '../messages'
 import { pause } from '../pause'
 import type { Step } from '../spans/steps'
@@ -118,7 +119,7 @@ function notesOf(traces: readonly Trace[], missing: number): string[] {
  * chain that begins while the main one is still going on, such as a request for a title, is a sub-agent.
  */
 export async function conversationOf(traces: readonly Trace[]): Promise<Conversation | undefined> {
-  const { chains } = chainsOf(traces.filter(({ steps }) => steps.length > 0))
+  const { chains } = chainsOf(withoutRepeatedLogs(traces).filter(({ steps }) => steps.length > 0))
   const first = chains[0]?.[0]
   if (!first) return undefined
   const entries: Entry[] = []

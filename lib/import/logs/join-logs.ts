@@ -1,61 +1,14 @@
 import { groupBy } from '../../cost/sum'
-import { type Exchange, fingerprintOf, type SpanRecord } from '../assembler/span-record'
-import { callsOf, type Message } from '../conversation'
-import { joinReplies } from '../exchange'
+import type { SpanRecord } from '../assembler/span-record'
+import type { Trace } from '../assembler/trace'
+import { callsOf } from '../conversation'
 import { mergeExchanges } from '../spans/merge-exchanges'
 import { keyOf } from './log-content'
-import { microsecondsOf } from './log-spans'
+import { exchangeIn, isTextOnly } from './logged-exchange'
 
 const keysOf = ({ id, kind, exchange, ran, requestId }: SpanRecord): string[] => {
   if (kind === 'tool') return keyOf('call', ran?.id)
   return exchange ? [...keyOf('span', id), ...keyOf('response', exchange.reply.id), ...keyOf('request', requestId)] : []
-}
-
-/**
- * One request from the pieces that its batches brought, each message once. Where a coarse clock gives pieces one time,
- * the piece that ended a batch comes before the one that began the next.
- */
-function messagesIn(pieces: SpanRecord[]): Message[] {
-  const sizeOf = ({ log }: SpanRecord) => log?.times?.length ?? 0
-  const ordered = pieces.toSorted(
-    (a, b) => (a.start ?? 0) - (b.start ?? 0) || (b.log?.place ?? 0) - (a.log?.place ?? 0) || sizeOf(b) - sizeOf(a),
-  )
-  const [only] = pieces
-  if (pieces.length === 1) return only?.exchange?.context ?? []
-  const timed = new Map<string, { time: number; message: Message }>()
-  for (const { exchange, log, start } of ordered) {
-    const counts = new Map<string, number>()
-    for (const [index, message] of (exchange?.context ?? []).entries()) {
-      const time = microsecondsOf(start) + (log?.times?.[index] ?? 0)
-      const key = `${time} ${fingerprintOf(message)}`
-      const count = (counts.get(key) ?? 0) + 1
-      counts.set(key, count)
-      timed.set(`${count} ${key}`, { time, message })
-    }
-  }
-  const messages = [...timed.values()].toSorted((a, b) => a.time - b.time).map(({ message }) => message)
-  // Messages are shared, so one that is about to take in the next is copied.
-  return joinReplies(
-    messages.map((each, index) =>
-      each.role === 'model' && messages[index + 1]?.role === 'model' ? { ...each, parts: [...each.parts] } : each,
-    ),
-  )
-}
-
-const isTextOnly = ({ name }: SpanRecord) => name === 'claude_code.assistant_response'
-
-/** What all the logs of one model call say together. */
-function exchangeIn(logs: SpanRecord[], hasFailed: boolean): Exchange | undefined {
-  const [first, ...others] = logs
-    .toSorted((a, b) => Number(isTextOnly(a)) - Number(isTextOnly(b)) || (b.end ?? 0) - (a.end ?? 0))
-    .flatMap(({ exchange }) => exchange ?? [])
-  const exchange = first && others.reduce(mergeExchanges, first)
-  const pieces = logs.filter(({ log }) => log?.times)
-  if (!exchange || pieces.length === 0) return exchange
-  const context = messagesIn(pieces)
-  // The reply is logged last, and a request opens with the system's or the user's words.
-  const isWhole = (hasFailed || !exchange.reply.lacks) && (context[0]?.role === 'system' || context[0]?.role === 'user')
-  return { ...exchange, context, partial: !isWhole || undefined }
 }
 
 /** A span is believed on how its call went, and logs on what it was sent. */
@@ -82,6 +35,11 @@ function callsIn(logs: SpanRecord[]): SpanRecord[] {
 const idsOf = ({ log }: SpanRecord) => log?.keys ?? []
 const bodyIn = (keys: string[]) => keys.find((key) => key.startsWith('body '))
 
+function usageKey({ exchange }: SpanRecord): string {
+  const usage = exchange?.reply.usage
+  return usage ? `${usage.inputTokens} ${usage.outputTokens} ${usage.cacheReadTokens}` : ''
+}
+
 /** Some instrumentations log just after their span has ended, and so under its parent. */
 const LATEST_LOG_MS = 5
 
@@ -95,21 +53,40 @@ export function joinLogs(records: readonly SpanRecord[]): readonly SpanRecord[] 
     spans.filter(({ exchange }) => exchange),
     ({ parentId }) => parentId,
   )
-  // Claude Code's request names only its body, and its reply names both that and the span's request.
-  for (const keys of logs.map(idsOf)) {
-    const [body, span] = [bodyIn(keys), byKey.get(keys[0] ?? '')]
-    if (body && span) byKey.set(body, span)
-  }
-  function spanOf({ name, log, parentId, start }: SpanRecord): SpanRecord | undefined {
-    const keys = log?.keys ?? []
-    if (!name.startsWith('gen_ai.')) return byKey.get(keys[0] ?? '')
+  const byUsage = new Map(spans.map((span) => [usageKey(span), span]))
+  byUsage.delete('')
+  function spanOf(record: SpanRecord): SpanRecord | undefined {
+    const { name, parentId, start } = record
     const wasRunning = (span: SpanRecord) =>
       start !== null && (span.start ?? 0) <= start && start <= (span.end ?? 0) + LATEST_LOG_MS
-    return keys.map((key) => byKey.get(key)).findLast(Boolean) ?? children.get(parentId)?.findLast(wasRunning)
+    const named = idsOf(record).map((key) => byKey.get(key))
+    // Claude Code logs under the span of the turn, where several calls may be running.
+    if (!name.startsWith('gen_ai.')) return named.find(Boolean) ?? byUsage.get(usageKey(record))
+    return named.findLast(Boolean) ?? children.get(parentId)?.findLast(wasRunning)
+  }
+  // Claude Code's request names only its body, and its reply names that and the call.
+  for (const log of logs) {
+    const body = bodyIn(idsOf(log))
+    const span = body && spanOf(log)
+    if (span) byKey.set(body, span)
   }
   const groups = groupBy(logs, (log) => spanOf(log) ?? bodyIn(idsOf(log)) ?? idsOf(log)[0] ?? log.id)
   return [
     ...spans.map((span) => (groups.has(span) ? withLogs(span, groups.get(span) ?? []) : span)),
     ...[...groups].flatMap(([key, group]) => (typeof key === 'string' ? callsIn(group) : [])),
   ]
+}
+
+/** Leaves out the calls that were logged outside any trace and that a span of the same conversation records too. */
+export function withoutRepeatedLogs(traces: readonly Trace[]): readonly Trace[] {
+  const loose = traces.filter(
+    ({ steps }) => steps.length === 1 && steps[0]?.node.record.log && !steps[0].node.record.parentId,
+  )
+  if (loose.length === 0) return traces
+  const spans = traces.flatMap(({ records }) => [...records.values()].filter(({ log }) => !log))
+  const known = new Set(spans.flatMap(keysOf))
+  const repeated = new Set(
+    loose.filter(({ records }) => [...records.values()].flatMap(idsOf).some((key) => known.has(key))),
+  )
+  return traces.filter((trace) => !repeated.has(trace))
 }

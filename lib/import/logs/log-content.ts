@@ -55,7 +55,11 @@ function genAiContent({ name, body: given, attributes }: Log): LogContent | unde
 
 function claudeCodeContent({ name, attributes }: Log): LogContent | undefined {
   const { body, response, tool_input: args, tool_use_id: call, request_id: request } = attributes
-  const keys = [...keyOf('request', request), ...keyOf('body', attributes.request_body_id)]
+  const keys = [
+    ...keyOf('request', request),
+    ...keyOf('response', attributes['message.id']),
+    ...keyOf('body', attributes.request_body_id),
+  ]
   const holding = (field: string, value: Loose, known = keys) => ({
     attributes: {
       [field]: value ?? null,

@@ -22,6 +22,10 @@ test.each([
   expect(sessionOf(spanOf({ [name]: '' }))).toBeUndefined()
 })
 
+test('ADK’s stand-in for a session id names none', () => {
+  expect(sessionOf(spanOf({ 'gen_ai.conversation.id': 'debug_session_id' }))).toBeUndefined()
+})
+
 test('a sub-agent with a conversation of its own stays in the session', () => {
   expect(sessionOf(spanOf({ 'gen_ai.conversation.id': 'helper', 'session.id': 's1' }))).toBe('s1')
 })

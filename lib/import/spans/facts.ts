@@ -17,7 +17,11 @@ export { requestOf } from './request-of'
 /* One call is often recorded by several nested spans. Each function here takes them all, the innermost first. */
 
 /** The id of the session or conversation that the sender puts a span in. */
-export const sessionOf = (span: Span): string | undefined => written(factOf([span], 'session')) || undefined
+export function sessionOf(span: Span): string | undefined {
+  const id = written(factOf([span], 'session'))
+  // ADK's `run_debug` gives every run this one.
+  return id && id !== 'debug_session_id' ? id : undefined
+}
 
 /** Some versions of Claude Code mark a failure in attributes alone. */
 const errorOf = ({ name, error, attributes }: Span): string | undefined =>

@@ -41,9 +41,13 @@ const LOSSES: [happened: (span: Span) => boolean, what: string, setting: string]
   [
     (span) => droppedOf(span, 'attributes') > 0,
     'dropped attributes of some spans',
-    'set OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=100000',
+    'set OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT to 100000',
   ],
-  [(span) => droppedOf(span, 'events') > 0, 'dropped events of some spans', 'set OTEL_SPAN_EVENT_COUNT_LIMIT=100000'],
+  [
+    (span) => droppedOf(span, 'events') > 0,
+    'dropped events of some spans',
+    'set OTEL_SPAN_EVENT_COUNT_LIMIT to 100000',
+  ],
   [
     hasCutValue,
     'cut long values short',
