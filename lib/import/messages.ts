@@ -51,7 +51,7 @@ export const isMessage = (value: Loose): boolean => {
     return 'content' in objectOf(message.data ?? message)
   // Only Gemini's may have no role, and its parts have no type.
   const isGemini = Array.isArray(message.parts) && objectsOf(message.parts).every(({ type }) => !type)
-  return isBareItem(message) || isGemini || (message.lc === 1 && message.kwargs != null)
+  return isBareItem(message) || isGemini || Boolean(message.lc && message.kwargs)
 }
 
 const idOf = (part: JsonObject) =>

@@ -102,3 +102,6 @@ test('an export of root runs alone is refused, and one that lacks some calls say
   await expect(read([root])).rejects.toThrow(/1 trace.*220 tokens.*child runs/)
   expect((await read([root, llm(1), tool])).notes).toEqual([expect.stringMatching(/110 tokens.*child runs/)])
 })
+
+test('a time that cannot be read is named', () =>
+  expect(read([root, { ...llm(1), start_time: '01/06/2026' }])).rejects.toThrow(/start_time is “01\/06\/2026”/))

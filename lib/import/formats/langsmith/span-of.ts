@@ -1,10 +1,12 @@
+import { preview } from '../../../text/format'
 import type { JsonObject } from '../../../trace/content'
 import { readUsage } from '../../exchange'
-import { decoded, listOf, type Loose, numberOf, objectOf, stringOf, timeOf } from '../../json'
+import { decoded, listOf, type Loose, numberOf, objectOf, stringOf, timeOf, written } from '../../json'
 import { factsOfMessage, readUsageMetadata } from '../../langchain'
 import { unwrapped } from '../../messages'
 import { idOf } from '../../spans/otlp'
 import type { Span } from '../../spans/span'
+import { UnreadableError } from '../../unreadable-error'
 
 /** `dotted_order` is a run's path from its trace's root, and ends in its id. */
 export const runIdOf = (run: JsonObject) => run.id ?? run.run_id ?? stringOf(run.dotted_order).slice(-36)
@@ -80,6 +82,14 @@ function toolAttributes(run: JsonObject): Record<string, Loose> {
   }
 }
 
+/** The times give the order of the calls, so one that cannot be read is not passed over. */
+function timeIn(run: JsonObject, key: string): number | null {
+  const time = timeOf(run[key])
+  if (time === null && run[key])
+    throw new UnreadableError(`a run’s ${key} is “${preview(written(run[key]), 40)}”. Write times in ISO 8601, as LangSmith does.`)
+  return time
+}
+
 export function spanOf(run: JsonObject): Span {
   const metadata = metadataOf(run)
   const own = run.run_type === 'llm' ? modelAttributes(run) : run.run_type === 'tool' ? toolAttributes(run) : {}
@@ -95,8 +105,8 @@ export function spanOf(run: JsonObject): Span {
     id: idOf(id),
     parentId: idOf(run.parent_run_id),
     name: stringOf(run.name),
-    start: timeOf(run.start_time),
-    end: timeOf(run.end_time),
+    start: timeIn(run, 'start_time'),
+    end: timeIn(run, 'end_time'),
     service: stringOf(run.session_name),
     ...(hasFailed && { error: stringOf(run.error) }),
     attributes: Object.fromEntries(
