@@ -85,7 +85,7 @@ async function hostOf(engine: Engine, { id, parent }: SessionFile): Promise<Foun
 export const storeSession = (engine: Engine, run: ImportedRun, place: ReturnType<typeof newPlacer>): Promise<Joined> =>
   inTurn(engine, async () => {
     const { id, isOutgrown } = await place(run)
-    const parts = partsUnder(id, run.events)
+    const parts = partsUnder(id, run.events).map((part) => ({ ...part, formerIds: run.formerIds }))
     const files = parts.map(({ file }) => file)
     const [lead] = files
     const host = lead && (await hostOf(engine, lead))

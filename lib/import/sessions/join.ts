@@ -21,7 +21,7 @@ function bestOf(parts: Part[]): Map<string, Part> {
     const { file, events } = !other || supersedes(part.file, other) ? part : (best.get(part.file.id) ?? part)
     // What a description said of a sub-agent is not in its log.
     const spawns = [...new Map([...(other?.spawns ?? []), ...part.file.spawns])].toSorted(([a], [b]) => byCode(a, b))
-    best.set(file.id, { file: { ...file, spawns }, events })
+    best.set(file.id, { file: { ...file, spawns }, events, formerIds: part.formerIds })
   }
   return best
 }
@@ -46,7 +46,10 @@ function join(lead: Part, sides: Part[]): ImportedRun {
   return {
     id,
     revision: revisionOf(files),
-    formerIds: sides.flatMap(({ file }) => (file.copy || file.run === id ? [] : file.run)),
+    formerIds: [
+      ...sides.flatMap(({ file }) => (file.copy || file.run === id ? [] : file.run)),
+      ...[lead, ...sides].flatMap(({ formerIds = [] }) => formerIds.filter((former) => former !== id)),
+    ],
     isNamed: true,
     links: [...files.map((file) => holds(file.id)), ...(parent === undefined ? [] : [awaits(parent)])],
     events,

@@ -38,7 +38,7 @@ function totalNote({ total }: SessionFile, events: readonly RunEvent[]): string 
   }
   const why =
     input < spent.input
-      ? 'The file’s total leaves some of them out, as it does when counting began again on a resume.'
+      ? 'The file’s total leaves some of them out, such as a sub-agent’s or those before a resume.'
       : input === spent.input
         ? 'Some replies were logged before their output was counted.'
         : events.some((event) => isReply(event) && event.inherited)

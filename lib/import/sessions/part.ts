@@ -6,6 +6,8 @@ import type { ImportedRun } from '../build/build-run'
 export interface Part {
   file: SessionFile
   events: readonly RunEvent[]
+  /** Runs that this file replaces. */
+  formerIds?: string[]
 }
 
 export const filesOf = ([first]: readonly RunEvent[]): SessionFile[] =>
@@ -14,7 +16,7 @@ export const filesOf = ([first]: readonly RunEvent[]): SessionFile[] =>
 export const isReply = (event: RunEvent) => event.type === 'model-replied'
 
 /** The run that one file gives alone, as a part. */
-export function partOf({ id, revision, events }: ImportedRun, links: SessionLinks): Part {
+export function partOf({ id, revision, formerIds, events }: ImportedRun, links: SessionLinks): Part {
   const [first] = events
   const file: SessionFile = {
     ...links,
@@ -25,7 +27,7 @@ export function partOf({ id, revision, events }: ImportedRun, links: SessionLink
     notes: (first?.type === 'run-started' && first.imported?.notes) || [],
     threads: [...new Set(events.map(({ thread }) => thread ?? null))],
   }
-  return { file, events }
+  return { file, events, formerIds }
 }
 
 /** Takes a joined run apart. */

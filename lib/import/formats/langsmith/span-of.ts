@@ -86,7 +86,9 @@ function toolAttributes(run: JsonObject): Record<string, Loose> {
 function timeIn(run: JsonObject, key: string): number | null {
   const time = timeOf(run[key])
   if (time === null && run[key])
-    throw new UnreadableError(`a run’s ${key} is “${preview(written(run[key]), 40)}”. Write times in ISO 8601, as LangSmith does.`)
+    throw new UnreadableError(
+      `a run’s ${key} is “${preview(written(run[key]), 40)}”. Write times in ISO 8601, as LangSmith does.`,
+    )
   return time
 }
 

@@ -102,7 +102,7 @@ test('a total that the messages do not add up to is explained', async () => {
   const notesAt = async (input) =>
     (await read(exported(turn, { tokens: { input, output: 60, reasoning: 20, cache: { read: 200 } } }))).events[0]
       .imported.notes
-  expect([await notesAt(2000), await notesAt(3000)]).toEqual([[], [expect.stringMatching(/3,2\d0.*2,2\d0/)]])
+  expect([await notesAt(2000), await notesAt(3000)]).toEqual([[], [expect.stringMatching(/3,200.*2,200/)]])
 })
 
 test('a fork marks the calls from before it began as its parent’s', async () => {
@@ -116,4 +116,13 @@ test('a fork marks the calls from before it began as its parent’s', async () =
 test('a session replaces the empty run that version 0.1 made of it', async () => {
   const file = exported([user(text('Hi')), assistant([{ type: 'step-start' }, text('Hello')])])
   expect((await read(file)).formerIds).toContain('t_7dea1b812aa4a142b0ef')
+})
+
+test('a sub-agent’s session joins the call that started it, and is missed without it', async () => {
+  const task = { ...bash({ metadata: { sessionId: 'ses_2' } }), tool: 'task' }
+  const parent = exported(turn.with(1, assistant(step(task))))
+  const child = exported([user(text('Look')), assistant(step(text('Seen')))], { id: 'ses_2', parentID: 'ses_1' })
+  expect((await read(parent)).events[0].imported.notes).toEqual([expect.stringContaining('1 sub-agent')])
+  const { runs, run, summary } = await read(jsonLines([child, parent]))
+  expect([runs.length, run.detached.size, summary.modelCalls, summary.costUsd]).toEqual([1, 0, 3, 0.75])
 })

@@ -1,6 +1,7 @@
 import { sumOf } from '../../../cost/sum'
-import { formatCount, plural } from '../../../text/format'
+import { plural } from '../../../text/format'
 import { isJsonObject, type Json, type JsonObject, textContent } from '../../../trace/content'
+import type { SessionLinks } from '../../../trace/session-file'
 import type { Conversation, Entry, Format } from '../../conversation'
 import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { pause } from '../../pause'
@@ -28,22 +29,22 @@ function userEntry(info: JsonObject, parts: JsonObject[]): Entry {
   return { role: 'user', content, injected, at: timeOf(objectOf(info.time).created) }
 }
 
-function notesOf(session: JsonObject, messages: JsonObject[], entries: Entry[]): string[] {
-  const { input, output, reasoning, cache } = objectOf(session.tokens)
-  const stated = sumOf([input, output, reasoning, ...Object.values(objectOf(cache))], (count) => numberOf(count) ?? 0)
-  const counted = sumOf(entries, (entry) =>
-    entry.role === 'model' ? (entry.usage?.inputTokens ?? 0) + (entry.usage?.outputTokens ?? 0) : 0,
-  )
-  const children = messages
+/** A sub-agent is a session of its own, which the call of `task` names. */
+function linksOf(id: string, { parentID, tokens, cost }: JsonObject, messages: JsonObject[]): SessionLinks {
+  const spawns = messages
     .flatMap(({ parts }) => objectsOf(parts))
-    .flatMap(({ tool, state }) => (tool === 'task' && objectOf(objectOf(state).metadata).sessionId) || [])
-  return [
-    stated > 0 &&
-      stated !== counted &&
-      `OpenCode gives this session ${formatCount(stated)} tokens, and the messages in the file hold ${formatCount(counted)}. The bill goes by the messages.`,
-    children.length > 0 &&
-      `OpenCode keeps ${plural(new Set(children).size, 'sub-agent')} of this session in sessions of their own, which are not counted here.`,
-  ].filter((note) => note !== false)
+    .flatMap(({ tool, callID, state }): SessionLinks['spawns'] => {
+      const child = stringOf(objectOf(objectOf(state).metadata).sessionId)
+      return tool === 'task' && child ? [[child, stringOf(callID)]] : []
+    })
+  const { input, output, reasoning, cache } = objectOf(tokens)
+  const sum = (...counts: Loose[]) => sumOf(counts, (count) => numberOf(count) ?? 0)
+  const total = {
+    input: sum(input, ...Object.values(objectOf(cache))),
+    output: sum(output, reasoning),
+    costUsd: numberOf(cost),
+  }
+  return { id, parent: stringOf(parentID) || undefined, spawns, ...(total.input > 0 && { total }) }
 }
 
 async function conversationOf(session: JsonObject, messages: JsonObject[]): Promise<Conversation> {
@@ -81,7 +82,7 @@ async function conversationOf(session: JsonObject, messages: JsonObject[]): Prom
   }
   const id = stringOf(session.id ?? objectOf(messages[0]?.info).sessionID)
   const formerIds = idsAsTranscript(messages.map(({ parts = null }) => ({ role: 'user', content: parts })))
-  return { key: id && `opencode ${id}`, formerIds, entries, notes: notesOf(session, messages, entries) }
+  return { key: id && `opencode ${id}`, formerIds, entries, session: id ? linksOf(id, session, messages) : undefined }
 }
 
 /** An export holds a session. The server's lists of messages and a run's events are gathered into their sessions. */
