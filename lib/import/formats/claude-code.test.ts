@@ -87,6 +87,23 @@ describe('side files', () => {
     expect(sentTo(run.decisions[2]).slice(-2)).toEqual(['Tidied.', 'By the way?'])
   })
 
+  test('a sub-agent that is a fork is sent its parent’s context, and not billed for the reply that started it', async () => {
+    const [asked, spawning] = rows([says('Go'), answers('m', [use('toolu_f', 'Agent', { prompt: 'Look' })], 1000)])
+    const own = rows(
+      [
+        answers('m', spawning.message.content, 1000),
+        result('toolu_f', 'Forked.'),
+        says('Look'),
+        answers('f', 'Seen.', 1100),
+      ],
+      { agentId: 'f', start: 2 },
+    )
+    const fork = jsonLines([{ type: 'fork-context-ref', agentId: 'f' }, ...own])
+    const { run } = await read(jsonLines([asked, spawning]) + fork)
+    expect([treeOf(run), sentTo(run.decisions[1])[0]]).toEqual([['1000', '/toolu_f 1100'], 'Go'])
+    expect(treeOf((await read(fork)).run)).toEqual(['1100'])
+  })
+
   test.each([
     ['its description', { agentType: 'Explore', toolUseId: 'toolu_b' }, '/toolu_b 10'],
     ['its prompt', {}, '/toolu_a 10'],

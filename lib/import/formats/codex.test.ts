@@ -29,6 +29,20 @@ test('children join their parent, and what one replays is its context', async ()
   expect(sentTo(run.decisions[1])).toEqual(['Go', '', '{}', 'Look'])
 })
 
+test('a replay with no line numbers goes on past the tools', async () => {
+  const tools = item({ type: 'additional_tools', tools: [] })
+  const own = event({ type: 'task_started', turn_id: 'ffffffff-0000-7000-8000-000000000000' })
+  const lines = [
+    tools,
+    message('assistant', 'Old'),
+    count(900, 900),
+    own,
+    message('assistant', 'New'),
+    count(1000, 100),
+  ]
+  expect(treeOf((await session(lines, { forked_from_id: 'root' })).run)).toEqual(['100'])
+})
+
 test('tools come from their namespaces, and the tier from the thread’s settings', async () => {
   const tools = [
     {

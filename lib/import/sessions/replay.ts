@@ -1,10 +1,15 @@
 import type { RunEvent } from '../../trace/events'
+import { isRandomId } from '../identity'
+import { stringOf } from '../json'
 import { isReply, type Part } from './part'
 
-/** Mocks and local servers reuse ids, so the time is taken too. */
-const markOf = (event: RunEvent) => isReply(event) && event.raw.id && JSON.stringify([event.raw.id, event.at])
+/** Mocks and local servers reuse ids, so with such an id the time is taken too. */
+function markOf(event: RunEvent): string | undefined {
+  const id = isReply(event) ? stringOf(event.raw.id) : ''
+  return id ? `${id} ${isRandomId(id) || event.at}` : undefined
+}
 
-export const replyMarksOf = ({ events }: Part): Set<string> => new Set(events.flatMap((event) => markOf(event) || []))
+export const replyMarksOf = ({ events }: Part): Set<string> => new Set(events.flatMap((event) => markOf(event) ?? []))
 
 /** The reply that a call id names, by its sequence number. */
 export const askerOf = (callId: string): number => Number.parseInt(callId)
@@ -15,7 +20,7 @@ export const askerOf = (callId: string): number => Number.parseInt(callId)
  */
 export function withoutReplay(part: Part, known: Set<string>): Part {
   const { file, events } = part
-  const last = events.findLastIndex((event) => known.has(markOf(event) || ''))
+  const last = events.findLastIndex((event) => known.has(markOf(event) ?? ''))
   if (last < 0) return part
   const isOwn = ({ thread }: RunEvent) => (thread ?? null) === file.threads[0]
   const start = events.findIndex((event, index) => index > last && isOwn(event) && event.type === 'model-started')
@@ -28,7 +33,7 @@ export function withoutReplay(part: Part, known: Set<string>): Part {
   const { content = [], tokens = 0 } = asked?.type === 'turn-started' || asked?.type === 'context-added' ? asked : {}
   const at = asked?.at ?? null
   const opening = before.flatMap((event): RunEvent | [] => {
-    if (event.type === 'turn-started') return { ...event, at, content, tokens, continues: true }
+    if (event.type === 'turn-started') return { ...event, at, content, tokens, continues: true, unrecorded: undefined }
     if (event.type === 'context-packed') return { ...event, at }
     return event.type === 'run-started' || event.type === 'setup-changed' ? event : []
   })

@@ -39,6 +39,8 @@ function startReply(line: JsonObject, row: Row, reply: Reply): void {
   const setup = request?.shape ?? log.shape ?? log.snapshot
   if (setup && setup !== log.sent && !row.agent) log.entries.push((log.sent = setup))
   reply.startedAt = request?.at ?? row.parent?.at ?? null
+  // A sub-agent that is a fork begins with the parent's reply that started it.
+  if (log.continues && log.entries.length === 0) reply.copied = true
   addTo(row, reply)
   if (reply.id) log.replies.set(reply.id, reply)
   const origin = objectOf(line.forkedFrom).sessionId ?? line.requestSessionId ?? fieldOf(line, 'sessionId')

@@ -59,15 +59,15 @@ function addMessage(rollout: Rollout, message: Message, at: number | null): void
   rollout.entries.push(message)
 }
 
-function addTools({ tools, entries }: Rollout, item: JsonObject): void {
+function addTools({ tools, entries }: Rollout, item: JsonObject, at: number | null): void {
   for (const tool of objectsOf(item.tools).flatMap((each) => objectsOf(each.tools ?? each)))
     tools.set(stringOf(tool.name), tool.type === 'custom' ? { parameters: FREE_TEXT, ...tool } : tool)
-  entries.push({ role: 'setup', tools: [...tools.values()] })
+  entries.push({ role: 'setup', tools: [...tools.values()], at })
 }
 
 /** The system prompt is both in the header and an item, and is sent once. Other agents' messages may be encrypted. */
-function messagesOf(rollout: Rollout, item: JsonObject): Message[] {
-  if (item.type === 'additional_tools') addTools(rollout, item)
+function messagesOf(rollout: Rollout, item: JsonObject, at: number | null): Message[] {
+  if (item.type === 'additional_tools') addTools(rollout, item, at)
   const isFromAgent = item.type === 'agent_message'
   const messages = readMessages(isFromAgent ? { content: objectsOf(item.content).filter(({ text }) => text) } : item)
   const [first] = messages
@@ -75,19 +75,19 @@ function messagesOf(rollout: Rollout, item: JsonObject): Message[] {
   const kinds = listOf(objectOf(item.internal_chat_message_metadata_passthrough).content_item_kinds)
   const system = textOf(first.content)
   if (system !== rollout.system && !kinds.includes('model.base_instructions')) return messages
-  rollout.entries.push({ role: 'setup', system })
+  rollout.entries.push({ role: 'setup', system, at })
   return []
 }
 
 export function addItem(rollout: Rollout, item: JsonObject, at: number | null): void {
-  for (const message of messagesOf(rollout, item)) addMessage(rollout, message, at)
+  for (const message of messagesOf(rollout, item, at)) addMessage(rollout, message, at)
 }
 
 export function compact(rollout: Rollout, { replacement_history: history, message }: JsonObject, at: number | null) {
   settleUsage(rollout)
   rollout.entries.push({ role: 'edit', at, changes: 'drop all' })
   const kept: Message[] = history
-    ? objectsOf(history).flatMap((item) => messagesOf(rollout, item))
+    ? objectsOf(history).flatMap((item) => messagesOf(rollout, item, at))
     : [{ role: 'user', content: textContent(stringOf(message)) }]
   for (const each of kept) rollout.entries.push({ ...each, at, copied: true })
   rollout.open = undefined

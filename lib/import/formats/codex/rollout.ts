@@ -29,6 +29,8 @@ export interface Rollout {
   commandFailed?: boolean
   /** A person, or the parent, has sent a message. */
   opened?: boolean
+  /** A fork's running total begins at its parent's. */
+  isFork: boolean
   /** When it was made, and its first own line where it says. What a fork replays of its parent comes before. */
   bornAt: number | null
   ownFrom: number | null
@@ -58,6 +60,7 @@ export function startRollout(line: JsonObject): Rollout {
     tools: new Map(),
     spent: NO_USAGE,
     unexplained: 0,
+    isFork: Boolean(meta.forked_from_id),
     bornAt,
     ownFrom: numberOf(meta.subagent_history_start_ordinal),
     replaying: Boolean(meta.forked_from_id) && !isBare && bornAt !== null,

@@ -71,7 +71,7 @@ export function addCount(rollout: Rollout, info: JsonObject): void {
   const usage = info.last_token_usage ? usageIn(info.last_token_usage) : growth
   if (rollout.replaying || !usage.inputTokens) return
   if (isSame(usage, rollout.recorded)) return void (rollout.recorded = undefined)
-  if (info.total_token_usage && (before.inputTokens !== null || rollout.notes.length === 0))
+  if (info.total_token_usage && (before.inputTokens !== null || !rollout.isFork))
     rollout.unexplained += Math.max(0, (growth.inputTokens ?? 0) - usage.inputTokens)
   if (rollout.unpaid) rollout.unpaid.usage = usage
   else {
