@@ -12,8 +12,8 @@ import { importFiles, importText, useImports } from './import-store'
 
 const SOURCES: [string, string][] = [
   ['Model APIs', 'OpenAI Chat and Responses, Anthropic, Gemini'],
-  ['Coding agents', 'Claude Code, Codex, Gemini CLI, SWE-agent, mini-swe-agent, ATIF'],
-  ['Telemetry', 'OTLP, Jaeger, Tempo, Langfuse'],
+  ['Coding agents', 'Claude Code, Codex, Gemini CLI, OpenCode, Cline, pi, SWE-agent, mini-swe-agent, ATIF'],
+  ['Telemetry', 'OTLP, Jaeger, Tempo, Langfuse, LangSmith'],
   ['Turnscope', 'Exported run files'],
 ]
 

@@ -33,7 +33,7 @@ test.each([
 test('replies of the type “model” in a Gemini CLI session are replies', async () => {
   const messages = [
     { type: 'user', content: 'Hi' },
-    { type: 'model', content: 'Hello' },
+    { type: 'model', parts: [{ text: 'Hello' }] },
   ]
   expect((await read({ sessionId: 's', projectHash: 'p', messages })).summary.answer).toBe('Hello')
 })

@@ -40,7 +40,7 @@ function entriesOf(message: JsonObject): Entry[] {
   const thoughts = objectsOf(message.thoughts).map(
     ({ subject, description }) => `${stringOf(subject)}\n${stringOf(description).trim()}`,
   )
-  const [said] = readMessages({ role: 'model', content: message.content ?? null })
+  const [said] = readMessages({ role: 'model', content: message.content ?? message.parts ?? null })
   const reply: Reply = {
     role: 'model',
     at,
