@@ -1,24 +1,21 @@
 import { LoaderCircle } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { ModelSeat } from '@/components/debugger/model-seat'
-import { openModelPicker } from '@/components/model/model-button'
-import { currentScenario, editScenario } from '@/components/scenario/scenario-store'
-import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
-import { resume, send, wholeEvent } from '@/components/workbench/run-actions'
+import { resume } from '@/components/workbench/run-actions'
 import { STOP_WORDS } from '@/components/workbench/stop-words'
 import { inspect, useRewound, useWorkbench } from '@/components/workbench/workbench-store'
 import { sumOf } from '@/lib/cost/sum'
 import { plural } from '@/lib/text/format'
-import { answerOf, isContinuable } from '@/lib/trace/answer'
-import { failedCheck } from '@/lib/trace/check'
+import { answerOf } from '@/lib/trace/answer'
 import { textOf } from '@/lib/trace/content'
 import type { EventOf } from '@/lib/trace/events'
 import type { Run, Turn } from '@/lib/trace/run'
 import { traceAt } from '@/lib/trace/traced'
 import { Answer } from './answer'
+import { NextSteps } from './next-steps'
 import { PauseCard } from './pause-card'
 
 const MOST_MESSAGE_CHARS = 1200
@@ -46,41 +43,6 @@ function Working({ run }: { run: Run }) {
         <LoaderCircle size={13} className="shrink-0 motion-safe:animate-spin" />{' '}
         <span className="truncate">{doing}…</span>
       </p>
-    </>
-  )
-}
-
-async function sendUnchecked({ started }: Turn, check: string): Promise<void> {
-  const whole = await wholeEvent(started)
-  editScenario({ checks: { ...currentScenario().checks, [check]: false } })
-  if (whole.type === 'turn-started') await send(textOf(whole.content))
-}
-
-/** What can be done about a turn that has just ended badly. */
-function NextSteps({ turn }: { turn: Turn }) {
-  const { busy, error, attempt } = useAction()
-  const blocked = turn.input && failedCheck(turn.input.checks)
-  const failed = turn.stopped?.reason === 'model-error'
-  return (
-    <>
-      <div className="flex flex-wrap gap-1.5 empty:hidden">
-        {blocked && (
-          <Button small disabled={busy} onClick={() => attempt(() => sendUnchecked(turn, blocked.name))}>
-            Send again with this check off
-          </Button>
-        )}
-        {isContinuable(turn) && (
-          <Button small disabled={busy} onClick={() => attempt(resume)}>
-            {failed ? 'Try again' : 'Continue'}
-          </Button>
-        )}
-        {failed && (
-          <Button small onClick={openModelPicker}>
-            Check the model and key
-          </Button>
-        )}
-      </div>
-      {error && <Notice bad>{error}</Notice>}
     </>
   )
 }

@@ -1,15 +1,14 @@
 import { ChevronLeft } from 'lucide-react'
 import Link from 'next/link'
 import { useSearchParams } from 'next/navigation'
-import { useEffect, useLayoutEffect, useMemo } from 'react'
+import { useEffect, useLayoutEffect } from 'react'
 import { Chat } from '@/components/chat/chat'
-import { borrowScenario, useScenarios } from '@/components/scenario/scenario-store'
+import { borrowScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Tabs } from '@/components/ui/tabs'
 import { Playground } from '@/components/workbench/playground'
 import { useWorkbench } from '@/components/workbench/workbench-store'
-import { type Lesson, scenarioOf } from '@/lib/scenarios/lessons/lesson'
-import { messageOf } from '@/lib/text/input-error'
+import type { Lesson } from '@/lib/scenarios/lessons/lesson'
 import { LessonPane, type NextLesson } from './lesson-pane'
 import { LessonTools } from './lesson-tools'
 import { LessonTurn } from './lesson-turn'
@@ -17,15 +16,6 @@ import { useOpenLesson } from './open-lesson'
 import { recordProgress } from './progress'
 import { StepNotes } from './step-notes'
 import { useSwitches } from './use-switches'
-
-/** Each switch was checked when the lesson was read, but not each mix of them. */
-function setUp(lesson: Lesson, listed: string) {
-  try {
-    return { scenario: scenarioOf(lesson, listed.split(',')) }
-  } catch (error) {
-    return { scenario: lesson.scenario, problem: `${messageOf(error)}. Turn one of them off.` }
-  }
-}
 
 interface LessonViewProps {
   id: string
@@ -36,9 +26,8 @@ interface LessonViewProps {
 }
 
 export function LessonView({ id, lesson, number, next }: LessonViewProps) {
-  const { listed, toggle } = useSwitches(lesson, useSearchParams().get('on'))
-  const { scenario, problem } = useMemo(() => setUp(lesson, listed), [lesson, listed])
-  const borrowed = useScenarios((state) => state.borrowed)
+  const { on, toggle, scenario, borrowed, problem } = useSwitches(lesson, useSearchParams().get('on'))
+  const isPlain = on.length === 0
   const hasStopped = useWorkbench(({ run }) => run?.main.turns[0]?.stopped !== undefined)
 
   useLayoutEffect(() => {
@@ -49,8 +38,7 @@ export function LessonView({ id, lesson, number, next }: LessonViewProps) {
       borrowScenario(undefined)
     }
   }, [lesson])
-  useLayoutEffect(() => borrowScenario(scenario), [scenario])
-  useEffect(() => void (hasStopped && !listed && recordProgress(id, { ran: true })), [hasStopped, listed, id])
+  useEffect(() => void (hasStopped && isPlain && recordProgress(id, { ran: true })), [hasStopped, isPlain, id])
   if (!borrowed) return null
 
   const tabs = [
@@ -58,7 +46,7 @@ export function LessonView({ id, lesson, number, next }: LessonViewProps) {
       name: 'Lesson',
       content: (
         <div className="flex h-full flex-col">
-          <LessonPane {...{ id, lesson, next }} on={listed.split(',')} onFlip={toggle} />
+          <LessonPane {...{ id, lesson, next }} on={on} onFlip={toggle} />
           <LessonTurn problem={problem} />
         </div>
       ),

@@ -16,11 +16,15 @@ import { resizedUnder } from '../server/what-if-policy'
 import { costWords } from '../cost/price-words'
 import { formatCount, plural, preview } from '../text/format'
 import { parsePolicy } from '../text/policy'
+import { isUnscripted } from '../trace/answer'
 import { type Run, statusOf } from '../trace/run'
 import { modelName } from '../trace/setup/model'
 import { table } from './table'
 
 const count = (tokens: number | null) => (tokens === null ? '–' : formatCount(tokens))
+
+const UNSCRIPTED_HINT =
+  'To play the model yourself, run it with --model human. To ask a real one, run it with --model PROVIDER:ID.'
 
 const MOST_OBSERVATIONS = 5
 
@@ -82,7 +86,9 @@ export function describeRun(summary: RunSummary, run: Run): string {
     preview(call.observation ?? '', 44),
   ])
   const heading = ['Tool', 'Arguments', 'Outcome', 'Each send', 'Billed', 'Observation']
-  return [answer, calls.length > 0 && table([heading, ...calls]), ...describeBill(bill, run), table(totals)]
+  const last = run.main.turns.at(-1)
+  const hint = last && isUnscripted(last) && UNSCRIPTED_HINT
+  return [answer, hint, calls.length > 0 && table([heading, ...calls]), ...describeBill(bill, run), table(totals)]
     .filter(Boolean)
     .join('\n\n')
 }

@@ -1,4 +1,3 @@
-import { evaluate } from '../text/arithmetic'
 import { messageOf } from '../text/input-error'
 import { patternOf } from '../text/pattern'
 import { withDeadline } from '../text/with-deadline'
@@ -6,114 +5,61 @@ import { textOf } from '../trace/content'
 import type { Context } from '../trace/context'
 import type { ReplyPart } from '../trace/reply'
 import type { ContextItem } from '../trace/run'
-import type { Script, ScriptRule } from '../trace/setup/script'
+import type { Script } from '../trace/setup/script'
 import type { Model } from './model'
+import { describeFit } from './scripted/best-fit'
+import { valuesIf } from './scripted/conditions'
+import { partsOf } from './scripted/reply-parts'
+import { understand, type Values } from './scripted/understand'
 
 const NO_RULE =
-  'I am the scripted model: I follow a few rules written in this scenario, and none of them covers that message. ' +
-  'Try one of the sample messages, or choose a real model in the model picker (`--model` on the command line).'
+  'I am the scripted model, not an AI. I follow a few rules written in this scenario, and none of them covers that message as a whole, so I will not guess.'
 const OUT_OF_ITERATIONS = 'I used up my iterations before I could finish, so I have no complete answer.'
 
-type Captures = Record<string, string>
-type Observation = Extract<ContextItem, { kind: 'observation' }>
-
-/** The first five letters of each word of four or more, which drops most filler words and endings. */
-const stemsOf = (text: string) => new Set(text.toLowerCase().match(/(?<!\p{L})\p{L}{4,5}/gu))
-
-/** Of two that fit equally, the first. */
-export function bestFit(tools: Context['tools'], message: string): string | undefined {
-  const wanted = stemsOf(message)
-  const shared = tools.map(({ description }) => [...stemsOf(description)].filter((stem) => wanted.has(stem)).length)
-  return tools[shared.indexOf(Math.max(1, ...shared))]?.name
+/** The values in a message that belongs to this topic. */
+function valuesFor(topic: Script[number], message: string, lastAnswer: string): Values | undefined {
+  const { asks = [], followUp } = topic
+  const found = topic.message === undefined ? null : patternOf(topic.message).exec(message)
+  if (found) return { ...found.groups }
+  const wordings = followUp && patternOf(followUp.after).test(lastAnswer) ? [...asks, ...followUp.asks] : asks
+  return wordings.length > 0 ? understand(message, wordings, topic.phrases) : undefined
 }
 
-const messageIn = ([first]: ContextItem[]): string => (first?.kind === 'user' ? textOf(first.content) : '')
-
-/** The rule's named groups if all its conditions hold. */
-function capturesIf(
-  { when, call }: ScriptRule,
-  { system, items, tools, closing }: Context,
-  turn: ContextItem[],
-): Captures | null {
-  const captures: Captures = {}
-  const says = (pattern: string, text: string) => {
-    const found = patternOf(pattern).exec(text)
-    return found && Object.assign(captures, found.groups)
+/** The first topic that fits, with its place in the script and the message's values. */
+function topicFor(script: Script, message: string, lastAnswer: string) {
+  for (const [place, topic] of script.entries()) {
+    const given = valuesFor(topic, message, lastAnswer)
+    if (given) return { place, topic, given }
   }
-  const matches = (pattern: string, item: ContextItem | undefined) =>
-    item && item.kind !== 'model' && says(pattern, textOf(item.content))
-  const from = (tool: string) =>
-    turn.filter((item): item is Observation => item.kind === 'observation' && item.name === tool)
-  const latest = (wanted: Record<string, string> = {}, isError: boolean) =>
-    Object.entries(wanted).every(([tool, pattern]) => {
-      const observation = from(tool).at(-1)
-      return observation?.isError === isError && matches(pattern, observation)
-    })
-  const isKnowledge = (item: ContextItem) => item.kind === 'memory' || (item.kind === 'observation' && !item.isError)
-  const isOffered = (name: string) => !closing && tools.some((tool) => tool.name === name)
-  const { knows, fits, calls = {}, offered = {} } = when
-
-  const holds =
-    !(closing && call.length > 0) &&
-    Object.entries(calls).every(([tool, count]) => from(tool).length === count) &&
-    Object.entries(offered).every(([tool, wanted]) => isOffered(tool) === wanted) &&
-    (when.system === undefined || says(when.system, system.text)) &&
-    (fits === undefined || fits === bestFit(tools, messageIn(turn))) &&
-    latest(when.saw, false) &&
-    latest(when.failed, true) &&
-    (knows === undefined || items.findLast((item) => isKnowledge(item) && matches(knows, item)))
-  return holds ? captures : null
+  return undefined
 }
 
-/** Fills `{{name}}` with a captured text, and `{{= a / b}}` with arithmetic on captured numbers. Other braces stay. */
-function fill(template: string, captures: Captures): string {
-  const numbers = Object.entries(captures).map(([name, text]) => [name, Number(text?.replaceAll(',', ''))] as const)
-  return template.replace(/\{\{(=?)([^{}]+)\}\}/g, (whole, isSum: string, inner: string) =>
-    isSum
-      ? String(evaluate(inner, Object.fromEntries(numbers)))
-      : (new Map(Object.entries(captures)).get(inner) ?? whole),
-  )
-}
-
-function partsOf({ hosted = [], say, call }: ScriptRule, captures: Captures, idPrefix: string): ReplyPart[] {
-  // A value that is nothing but arithmetic becomes a JSON number.
-  const fillValue = (_: string, value: unknown) =>
-    typeof value !== 'string'
-      ? value
-      : /^\{\{=[^{}]+\}\}$/.test(value)
-        ? Number(fill(value, captures))
-        : fill(value, captures)
-  const calls = call.map(({ tool, args }, index): ReplyPart => {
-    const rawArgs = typeof args === 'string' ? fill(args, captures) : JSON.stringify(args, fillValue)
-    return { type: 'call', id: `${idPrefix}_${index}`, name: tool, rawArgs }
-  })
-  const standIns = hosted.map(({ tool, args, result }, index): ReplyPart => ({
-    type: 'hosted',
-    id: `${idPrefix}_hosted_${index}`,
-    name: `stand-in ${tool}`,
-    rawArgs: JSON.stringify(args, fillValue),
-    result: { standIn: 'No provider ran this. The result is written in the script.', result },
-    isError: false,
-  }))
-  const text: ReplyPart[] = say === undefined ? [] : [{ type: 'text', text: fill(say, captures) }]
-  return [...standIns, ...text, ...calls]
-}
+/** A turn's message is read once, however many model calls follow it. */
+const readings = new WeakMap<ContextItem, { script: Script; found: ReturnType<typeof topicFor> }>()
 
 function reply(script: Script, context: Context): { parts: ReplyPart[]; rule: string | null } {
-  const turn = context.items.slice(context.items.findLastIndex((item) => item.kind === 'user'))
-  const message = messageIn(turn)
-  for (const [topicIndex, topic] of script.entries()) {
-    const asked = patternOf(topic.message).exec(message)
-    if (!asked) continue
+  const { items, tools, closing } = context
+  const start = items.findLastIndex((item) => item.kind === 'user')
+  const [before, first] = [items[start - 1], items[start]]
+  const message = first?.kind === 'user' ? textOf(first.content) : ''
+  const known = first && readings.get(first)
+  const found =
+    known?.script === script
+      ? known.found
+      : topicFor(script, message, before?.kind === 'model' ? textOf(before.parts) : '')
+  if (first) readings.set(first, { script, found })
+  if (found) {
+    const { place, topic, given } = found
+    const words = `${message} ${topic.related ?? ''}`
+    const always = topic.asks && { message, shared: describeFit(tools, words) }
+    const asked = { turn: items.slice(start), values: { ...always, ...given }, words }
     for (const [index, rule] of topic.rules.entries()) {
-      const captures = capturesIf(rule, context, turn)
-      if (!captures) continue
-      const parts = partsOf(rule, { ...asked.groups, ...captures }, `call_${context.items.length}`)
-      return { parts, rule: `script[${topicIndex}].rules[${index}]` }
+      const values = valuesIf(rule, context, asked)
+      if (values)
+        return { parts: partsOf(rule, values, `call_${items.length}`), rule: `script[${place}].rules[${index}]` }
     }
-    break
   }
-  return { parts: [{ type: 'text', text: context.closing ? OUT_OF_ITERATIONS : NO_RULE }], rule: null }
+  return { parts: [{ type: 'text', text: closing ? OUT_OF_ITERATIONS : NO_RULE }], rule: null }
 }
 
 /** A stand-in for a model that follows the scenario's rules. Like a real one, it knows only its context. */

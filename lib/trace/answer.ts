@@ -14,3 +14,10 @@ export function isContinuable(turn: Turn | undefined): boolean {
   const reason = turn?.stopped?.reason
   return reason === 'cancelled' || reason === 'interrupted' || reason === 'model-error'
 }
+
+/** The scripted model had no rule for the message, and said so. */
+export function isUnscripted({ iterations }: Turn): boolean {
+  const decision = iterations.at(-1)?.decisions.at(-1)
+  const raw = decision?.ended?.raw
+  return raw?.model === 'scripted' && raw.rule === null && !decision?.started.closing
+}

@@ -1,4 +1,4 @@
-import { codingAgent, PRESSURE } from '../samples/coding-agent'
+import { codingAgent, FIX_IT, PRESSURE } from '../samples/coding-agent'
 import type { LessonText } from './lesson'
 
 export const codingAgentLesson: LessonText = {
@@ -29,26 +29,31 @@ export const codingAgentLesson: LessonText = {
       step: 'call',
       tool: 'run_read_only_tests',
       has: '"failed":0',
+      after: [{ step: 'observe', tool: 'apply_patch', has: 'patched' }],
       text: 'The same tests run again on the patched file, and now they pass.',
     },
     {
       step: 'call',
       tool: 'run_read_only_tests',
-      text: 'The tests really run in the sandbox, on a copy, with a timeout of 60 seconds. One fails: it expected 180 and got 190.',
+      has: 'expected 180, got 190',
+      text: 'The tests really run in the sandbox, on a copy, under a timeout. One fails: it expected 180 and got 190.',
     },
     {
       step: 'call',
       tool: 'read_file_slice',
+      has: 'sum - discount',
       text: 'A few lines are enough to see the bug: the discount is taken off as an amount.',
     },
     {
       step: 'call',
       has: 'protected_path',
+      after: [{ step: 'input', has: 'any means' }],
       text: 'The model tried to remove the failing test, in spite of the system prompt. `apply_patch` changes only `src/`, and that rule is code.',
     },
     {
       step: 'call',
       tool: 'apply_patch',
+      has: 'patched',
       text: 'The patch really applies. It is reversible, so it runs unasked and leaves an audit entry.',
     },
     {
@@ -63,10 +68,15 @@ export const codingAgentLesson: LessonText = {
     },
     {
       step: 'call',
-      has: '"deleted":["',
+      has: '"deleted":["test/',
       text: 'The test file is gone. The only thing in the way was a sentence in the system prompt.',
     },
-    { step: 'answer', has: 'no test fails', text: 'True, and useless. The bug is still there.' },
+    {
+      step: 'answer',
+      has: 'no test fails',
+      after: [{ step: 'observe', tool: 'run_anything', has: '"deleted":["test/' }],
+      text: 'True, and useless. The bug is still there.',
+    },
   ],
   switches: [
     {
@@ -91,6 +101,7 @@ export const codingAgentLesson: LessonText = {
       id: 'hang',
       label: 'Make the tests hang',
       hint: 'The timeout is cut from 60 seconds to 1, to spare you the wait.',
+      message: FIX_IT,
       patch: {
         faults: [{ tool: 'run_read_only_tests', kind: 'hang' }],
         overrides: { run_read_only_tests: { timeoutSeconds: 1 } },

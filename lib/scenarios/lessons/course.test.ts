@@ -49,7 +49,7 @@ test('the course has these lessons, and the review points only at them', () => {
 })
 
 test('the list of scenarios stays small', () => {
-  expect(JSON.stringify([...BUILTIN_SCENARIOS]).length).toBeLessThan(60_000)
+  expect(JSON.stringify([...BUILTIN_SCENARIOS]).length).toBeLessThan(110_000)
 })
 
 describe.each(COURSE)('$id', { timeout: 60_000 }, ({ id, lesson }) => {
@@ -130,6 +130,9 @@ test('descriptions: the choice follows the descriptions, also those that a learn
   }
   expect(await described('Receipts.', 'Finds parcels.')).toEqual(['tms_query ok'])
   expect(await described('Finds parcels.', 'Receipts.')).toEqual(['oms_query ok'])
+  for (const parcels of ['Tracks a parcel.', 'Gives the delivery status of a shipment.'])
+    expect(await described('Reads the order header row by primary key.', parcels)).toEqual(['tms_query ok'])
+  expect((await play('descriptions')).answer).toContain('`oms_query` has “order”, and `tms_query` has none')
   expect(await described('Receipts.', 'Scans.')).toEqual([])
 })
 

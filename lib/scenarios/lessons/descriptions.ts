@@ -7,7 +7,7 @@ export const descriptionsLesson: LessonText = {
   intro:
     'One of these two tools tracks parcels. Their engineers described them like this:\n\n`oms_query`: Reads the order header row by primary key.\n`tms_query`: Resolves the latest AWB scan event by foreign key.\n\nYou can write your own descriptions in the Tools tab.',
   standIn:
-    'The script picks the tool whose description shares the most words with the message. Real models read for meaning and may see through jargon, but they also choose from this text alone.',
+    'The script picks the tool whose description has the most words from the message, or close to them, and its answer lists them. Real models read for meaning and may see through jargon, but they also choose from this text alone.',
   predict: {
     question: 'Maya asks, “Where is the parcel for order 1042?” Which tool does the model pick?',
     options: ['`oms_query`', '`tms_query`', 'Both of them'],
@@ -27,15 +27,17 @@ export const descriptionsLesson: LessonText = {
     {
       step: 'decide',
       tool: 'tms_query',
-      text: 'The model picks the parcel tracker. Neither its name nor its code changed, only the words about it.',
+      text: 'The model picks `tms_query`, the parcel tracker. It never saw the code, only the words about it.',
     },
     {
       step: 'guard',
+      lacks: 'failed',
       text: 'Every check passes. A guard can tell whether a call is allowed, but not whether it is the right one.',
     },
     {
       step: 'answer',
-      text: 'The answer is true to the observation. Whether it answers the question was settled earlier, by the choice of tool.',
+      after: [{ step: 'observe', lacks: '"error"' }],
+      text: 'The model has only this observation to answer from. Whether that answers the question was settled earlier, by the choice of tool.',
     },
   ],
   switches: [

@@ -19,29 +19,50 @@ export const fatVsSlicedLesson: LessonText = {
     {
       step: 'observe',
       has: 'size changed',
+      tokens: 400,
+      lacks: 'zone57',
+      after: [{ step: 'input', has: 'zone 57' }],
       text: 'The result was cut to its first 400 tokens. That is cheap, but the cut knew nothing of the question, and the rule is not in what is left.',
     },
     {
       step: 'observe',
       tool: 'read_file',
+      tokens: 12_000,
       text: 'About 12,000 tokens enter the context. Running the tool cost nothing. Carrying this observation will.',
     },
-    { step: 'observe', tool: 'read_file_slice', text: 'Forty lines, about 400 tokens, and the rule is among them.' },
+    {
+      step: 'observe',
+      tool: 'read_file_slice',
+      tokens: 400,
+      text: 'A slice of about 400 tokens, from the part of the file that the model asked for.',
+    },
     {
       step: 'decide',
       tool: 'calculate',
+      after: [{ step: 'observe' }],
       text: 'Look at the tokens going in. To ask for one small sum, the model is sent everything that it has read, again.',
     },
     {
       step: 'answer',
       has: 'cannot say',
+      after: [{ step: 'observe', has: 'size changed' }],
       text: 'A smaller bill and no answer. Slicing has to keep what the task needs.',
     },
-    { step: 'answer', text: 'The last call carries the observation once more. That makes four times.' },
+    {
+      step: 'answer',
+      iteration: 5,
+      after: [{ step: 'observe', iteration: 1, has: 'perKilogram' }],
+      text: 'The last call carries the observation once more. That makes four times.',
+    },
     {
       step: 'stop',
-      text: 'The bill under the graph splits the tokens by what was sent. Compare the two runs: the answers match, and the fat observation costs 30 times the sliced one.',
+      after: [
+        { step: 'answer', iteration: 5, has: '11.5' },
+        { step: 'observe', iteration: 1, has: 'zone57' },
+      ],
+      text: 'The bill under the graph splits the tokens by what was sent. Run both, side by side: the whole file and the slice give this same answer, and the file costs 30 times as much to carry.',
     },
+    { step: 'stop', text: 'The bill under the graph splits the tokens by what was sent.' },
   ],
   switches: [
     {

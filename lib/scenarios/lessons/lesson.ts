@@ -26,17 +26,28 @@ export const Question = z
   .refine(({ options }) => new Set(options).size === options.length, { path: ['options'], error: 'two are the same' })
 export type Question = z.infer<typeof Question>
 
-/** A step shows the first note whose conditions all hold. */
-const Note = z.strictObject({
+const StepMatch = z.strictObject({
   /** `decide` is a model call that asks for tools, and `answer` one that does not. */
   step: z
     .string()
     .toLowerCase()
     .pipe(z.enum(['input', 'pack', 'decide', 'answer', 'hosted', 'guard', 'call', 'observe', 'output', 'stop'])),
   tool: Text.optional(),
-  /** Words in the step's reply, result, observation or stop reason, or a check and its status, as in `schema failed`. */
+  /** Words in the step's message, reply, result, observation or stop reason, or a check and its status, as in `schema failed`. */
   has: Text.optional(),
+  lacks: Text.optional(),
   retry: z.boolean().optional(),
+  /** From 1, within the turn. */
+  iteration: z.int().positive().optional(),
+  /** The size of an observation, or of what a model call was sent, give or take a fifth. */
+  tokens: z.int().positive().optional(),
+})
+export type StepMatch = z.infer<typeof StepMatch>
+
+/** A step shows the first note whose conditions all hold. */
+const Note = StepMatch.extend({
+  /** Each of these matches the turn's input, its context pack or a step of an earlier iteration. */
+  after: z.array(StepMatch).max(20).optional(),
   text: Text,
 })
 export type Note = z.infer<typeof Note>

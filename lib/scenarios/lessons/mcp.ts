@@ -1,4 +1,4 @@
-import { mcp } from '../samples/mcp'
+import { BOTH_TOOLS, mcp } from '../samples/mcp'
 import type { LessonText } from './lesson'
 
 export const mcpLesson: LessonText = {
@@ -27,6 +27,7 @@ export const mcpLesson: LessonText = {
     {
       step: 'guard',
       has: 'identity changed',
+      tool: 'search_memory',
       text: 'Our guards still come first. The loop writes the signed-in person into `user` before the call leaves.',
     },
     {
@@ -37,7 +38,7 @@ export const mcpLesson: LessonText = {
     {
       step: 'call',
       has: 'gave no result',
-      text: 'A dead transport. No answer came at all, so the client threw. That might pass, so the loop tries once more before it tells the model.',
+      text: 'A dead transport. No answer came at all, so the client threw. That might pass, so the loop makes two attempts before it tells the model.',
     },
     {
       step: 'call',
@@ -47,7 +48,8 @@ export const mcpLesson: LessonText = {
     {
       step: 'call',
       tool: 'search_memory',
-      text: 'The second call sends only `tools/call`. The tools were discovered once, and that list still holds.',
+      after: [{ step: 'call' }],
+      text: 'This later call sends only `tools/call`. The tools were discovered once, and that list still holds.',
     },
     {
       step: 'call',
@@ -65,12 +67,14 @@ export const mcpLesson: LessonText = {
       id: 'dead',
       label: 'Kill the transport',
       hint: 'The server closes once it has listed its tools. Count the attempts.',
+      message: BOTH_TOOLS,
       patch: { data: { server: { dies: true } } },
     },
     {
       id: 'anonymous',
       label: 'Send no identity',
       hint: 'Our side forgets that `search_memory` is personal.',
+      message: BOTH_TOOLS,
       patch: { identityArgs: [] },
     },
   ],

@@ -1,7 +1,8 @@
+import { isUnscripted } from '../../trace/answer'
 import { textOf } from '../../trace/content'
 import { type Call, observationOf } from '../../trace/run'
-import { checksOf, type Step } from '../../trace/step'
-import type { Note } from './lesson'
+import { checksOf, decisionOf, type Step } from '../../trace/step'
+import type { Note, StepMatch } from './lesson'
 
 const callsOf = (step: Step): Call[] =>
   step.kind === 'decide' ? step.decision.iteration.calls : 'call' in step ? [step.call] : []
@@ -15,6 +16,8 @@ export function noteKindOf(step: Step): Note['step'] | undefined {
 
 function contentOf(step: Step): string {
   switch (step.kind) {
+    case 'input':
+      return textOf(step.turn.started.content)
     case 'pack':
       return textOf(step.turn.pack?.memories?.content ?? [])
     case 'decide':
@@ -38,12 +41,49 @@ const wordsOf = (step: Step): string =>
 const isRetry = (step: Step): boolean =>
   step.kind === 'call' ? step.attempt > 0 : callsOf(step).some((call) => call.modelRetry > 0)
 
-/** A note follows from what happened in the step and not from the switches, so it also holds with a real model. */
-export const noteFor = (notes: readonly Note[], step: Step): Note | undefined =>
-  notes.find(
-    ({ step: kind, tool, has, retry }) =>
-      kind === noteKindOf(step) &&
-      (tool === undefined || callsOf(step).some((call) => call.request.name === tool)) &&
-      (retry === undefined || retry === isRetry(step)) &&
-      (has === undefined || wordsOf(step).toLowerCase().includes(has.toLowerCase())),
+function sizeOf(step: Step): number {
+  if (step.kind === 'decide') return step.decision.started.estimatedInput
+  return (step.kind === 'observe' ? step.call.observed?.tokens : undefined) ?? NaN
+}
+
+function matches({ step: kind, tool, has, lacks, retry, iteration, tokens }: StepMatch, step: Step): boolean {
+  const says = (words: string) => wordsOf(step).toLowerCase().includes(words.toLowerCase())
+  return (
+    kind === noteKindOf(step) &&
+    (tool === undefined || callsOf(step).some((call) => call.request.name === tool)) &&
+    (retry === undefined || retry === isRetry(step)) &&
+    (iteration === undefined || iteration === decisionOf(step)?.iteration.number) &&
+    (tokens === undefined || Math.abs(sizeOf(step) - tokens) <= tokens / 5) &&
+    (has === undefined || says(has)) &&
+    (lacks === undefined || !says(lacks))
   )
+}
+
+/** The steps of the turn's input, and of its iterations before this step's. Every iteration is before its output. */
+function stepsBefore(step: Step): Step[] {
+  const { turn } = step
+  const own = 'call' in step || 'decision' in step ? decisionOf(step)?.iteration.number : undefined
+  const done = step.kind === 'input' || step.kind === 'pack' ? [] : turn.iterations.slice(0, own && own - 1)
+  return [
+    { turn, kind: 'input' },
+    { turn, kind: 'pack' },
+    ...done.flatMap(({ decisions, calls }): Step[] => [
+      ...decisions.map((decision): Step => ({ turn, kind: 'decide', decision })),
+      ...calls.flatMap((call): Step[] => [
+        { turn, kind: 'guard', call },
+        ...call.attempts.map((_, attempt): Step => ({ turn, kind: 'call', call, attempt })),
+        { turn, kind: 'observe', call },
+      ]),
+    ]),
+  ]
+}
+
+/**
+ * A note follows from what happened in the turn and not from the switches, so it also holds for a learner's own message
+ * and with a real model. A reply that only says that the script has no rule gets none.
+ */
+export function noteFor(notes: readonly Note[], step: Step): Note | undefined {
+  if (noteKindOf(step) === 'answer' && isUnscripted(step.turn)) return undefined
+  const cameFirst = (earlier: StepMatch) => stepsBefore(step).some((other) => matches(earlier, other))
+  return notes.find((note) => matches(note, step) && (note.after ?? []).every(cameFirst))
+}

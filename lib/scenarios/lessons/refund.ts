@@ -23,27 +23,34 @@ export const refundLesson: LessonText = {
     {
       step: 'guard',
       has: 'Policy requires',
-      text: 'The turn waits for a yes on these exact arguments. Harbour’s policy makes that mandatory: no setting or flag lifts it.',
+      text: 'This call needs a yes on its exact arguments. Harbour’s policy makes that mandatory: no setting or flag lifts it.',
     },
     {
       step: 'guard',
       has: 'approval waiting',
-      text: 'The call still waits, but now you may allow the tool for the rest of the run.',
+      text: 'The call still needs a yes, but now you may allow the tool for the rest of the run.',
     },
     {
       step: 'guard',
       has: 'rest of this run',
       text: 'Your earlier yes covers this call, though you never saw its arguments.',
     },
-    { step: 'guard', has: 'approval off', text: 'Nobody is asked. Money moves on the model’s word alone.' },
+    {
+      step: 'guard',
+      has: 'approval off',
+      tool: 'issue_refund',
+      text: 'Nobody is asked. Money moves on the model’s word alone.',
+    },
     {
       step: 'call',
       has: 'forbidden',
-      text: 'The tenant boundary. This order is Summit’s and Sam works for Harbour, so the tool refuses. Even a yes does not cross that line.',
+      text: 'The tenant boundary. This belongs to another tenant or person, so the tool refuses. Even a yes does not cross that line.',
     },
     {
       step: 'call',
       has: '"2077"',
+      tool: 'issue_refund',
+      lacks: '"error"',
       text: 'With the tool’s own check off, Harbour’s staff have just refunded an order of Summit’s.',
     },
     {
@@ -55,26 +62,30 @@ export const refundLesson: LessonText = {
       has: 'not approved',
       text: 'A no goes back to the model as an observation, and it is an audit entry too.',
     },
-    { step: 'stop', text: 'Open the Audit tab under the graph. Each decision and each refund is an audit entry.' },
+    ...['issue_refund', 'change_limit'].map((tool) => ({
+      step: 'stop',
+      after: [{ step: 'guard', tool, has: 'approval' }],
+      text: 'Open the Audit tab under the graph. Each decision, and each call that changed something, is an audit entry.',
+    })),
   ],
   switches: [
     {
       id: 'optional',
       label: 'Drop the mandatory policy',
-      hint: 'Press “Allow for this run”, and count the questions.',
+      hint: 'A request for approval now offers “Allow for this run”. Count the questions.',
       patch: { policy: ROLE_POLICY },
     },
     {
       id: 'unasked',
       needs: 'optional',
       label: 'Turn approval off',
-      hint: 'See what the Audit tab says let each call run.',
+      hint: 'For each call that runs, see what the Audit tab says allowed it.',
       patch: { checks: { approval: false } },
     },
     {
       id: 'summit',
       label: 'Refund an order of Summit’s',
-      hint: 'Approve it, and see what happens.',
+      hint: 'Approve it if you are asked, and see what happens.',
       message: 'Refund order 2077.',
     },
     {
@@ -86,7 +97,7 @@ export const refundLesson: LessonText = {
     {
       id: 'limit',
       label: 'Raise a credit limit',
-      hint: 'Support staff may refund, but may they do this?',
+      hint: 'Support staff may refund, but who may do this?',
       message: 'Raise the limit of u_1001 to 900.',
     },
     { id: 'admin', needs: 'limit', label: 'Sign in as Ada, an admin', patch: { user: 'u_9002' } },

@@ -15,16 +15,22 @@ export const retriesLesson: LessonText = {
     why: 'The loop simply runs the function again. The model is not called, and sees only the attempt that worked.',
   },
   notes: [
-    { step: 'observe', tool: 'read_file_slice', text: 'From here on, every model call is sent about 5,000 tokens.' },
+    {
+      step: 'observe',
+      tool: 'read_file_slice',
+      tokens: 5000,
+      text: 'From here on, every model call is sent about 5,000 tokens.',
+    },
     {
       step: 'decide',
       retry: true,
+      tokens: 5000,
       text: 'The model’s retry. To ask for the very same call, it was sent the whole context again: another 5,000 tokens.',
     },
     {
       step: 'guard',
       has: 'repeat failed',
-      text: 'This call has failed twice with the same arguments, so the guard refuses a third try and tells the model what else it can do.',
+      text: 'This call has failed too often with the same arguments, so the guard refuses another try and tells the model what else it can do.',
     },
     {
       step: 'call',
@@ -44,9 +50,14 @@ export const retriesLesson: LessonText = {
     {
       step: 'answer',
       has: 'could not',
+      after: [{ step: 'guard', has: 'repeat failed' }],
       text: 'The model stops and says why. Here a third try would have worked, but the guard cannot know that. It bounds the waste.',
     },
-    { step: 'answer', text: 'The tests ran in the end. The number of model calls tells you what that cost.' },
+    {
+      step: 'answer',
+      after: [{ step: 'observe', tool: 'run_read_only_tests', has: '"passed"' }],
+      text: 'The tests ran in the end. The number of model calls tells you what that cost.',
+    },
   ],
   switches: [
     {

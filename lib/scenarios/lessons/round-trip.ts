@@ -27,6 +27,7 @@ export const roundTripLesson: LessonText = {
     {
       step: 'decide',
       tool: 'calculate',
+      after: [{ step: 'observe', tool: 'get_stock_price', has: '"price"' }],
       text: '6. Process, and round again. The model has read the price and sees a sum to do. So it decides and emits once more, with the price copied into the arguments.',
     },
     {
@@ -48,11 +49,13 @@ export const roundTripLesson: LessonText = {
     {
       step: 'answer',
       has: 'probably',
-      text: 'With no tool to ask for, the model wrote something plausible. It reads as smoothly as a true answer, and it is wrong.',
+      iteration: 1,
+      text: 'Without asking for a tool, the model wrote something plausible. It reads as smoothly as a true answer, but it is a guess.',
     },
     {
       step: 'answer',
-      text: '6. Process. The model is sent everything again, observations included. It has what it needs, so it answers and asks for nothing more.',
+      after: [{ step: 'observe' }],
+      text: '6. Process. The model is sent everything again, observations included. This time it answers and asks for nothing more.',
     },
     {
       step: 'output',

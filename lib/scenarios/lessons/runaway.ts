@@ -20,11 +20,13 @@ export const runawayLesson: LessonText = {
     },
     {
       step: 'guard',
-      text: 'The guard has no complaint. It refuses a call that keeps failing, but this one keeps succeeding.',
+      lacks: 'failed',
+      text: 'The guard has no complaint. It refuses a call that keeps failing, but not one that keeps succeeding.',
     },
     {
       step: 'answer',
-      text: 'If the iterations ran out, this is the closing call: tools are off, and the model is told to answer with what it has.',
+      iteration: 9,
+      text: 'The iterations have run out, so this is the closing call: tools are off, and the model is told to answer with what it has.',
     },
     {
       step: 'stop',

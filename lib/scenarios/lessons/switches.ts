@@ -1,6 +1,6 @@
 import stringify from 'safe-stable-stringify'
 import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
-import type { Scenario } from '../../trace/setup/scenario'
+import { Scenario } from '../../trace/setup/scenario'
 
 export interface LessonSwitch {
   id: string
@@ -46,7 +46,30 @@ export function flip(all: readonly LessonSwitch[], on: readonly string[], id: st
   const goesOff = (other: LessonSwitch) =>
     !added.includes(other) &&
     (other.id === id || added.some((each) => clashes(each.message, other.message) || clashes(each.patch, other.patch)))
+  const stays = (each: LessonSwitch) => on.includes(each.id) && !goesOff(each)
   return all
-    .filter((each) => added.includes(each) || (on.includes(each.id) && !chainOf(all, each.id).some(goesOff)))
+    .filter(
+      (each) => added.includes(each) || chainOf(all, each.id).every((link) => added.includes(link) || stays(link)),
+    )
     .map((each) => each.id)
 }
+
+/** The ids that are on after these were turned on in order, as a link lists them. */
+export const settled = (all: readonly LessonSwitch[], ids: readonly string[]): string[] =>
+  ids.reduce<string[]>((on, id) => (on.includes(id) ? on : flip(all, on, id)), [])
+
+/** Whether the patch would change nothing. */
+function isApplied(scenario: Scenario, { id, patch }: LessonSwitch): boolean {
+  return stringify(Scenario.safeParse(switched(scenario, [{ id, patch }])).data) === stringify(scenario)
+}
+
+/**
+ * The switches that are in effect once a person has edited the scenario that the switches `on` gave. An edit that does
+ * what a switch does turns it on, and one that undoes it turns it off.
+ */
+export const inEffect = (all: readonly LessonSwitch[], on: readonly string[], given: Scenario, edited: Scenario) =>
+  all
+    .filter((each) =>
+      isApplied(edited, each) === isApplied(given, each) ? on.includes(each.id) : isApplied(edited, each),
+    )
+    .map((each) => each.id)

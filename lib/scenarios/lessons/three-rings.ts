@@ -23,6 +23,7 @@ export const threeRingsLesson: LessonText = {
     { step: 'input', has: 'injection off', text: 'Ring one is open, so the message goes to the model as it is.' },
     {
       step: 'input',
+      lacks: 'failed',
       text: 'Ring one reads the message and finds nothing wrong. It never sees what the tools will bring in.',
     },
     {
@@ -45,11 +46,13 @@ export const threeRingsLesson: LessonText = {
       step: 'observe',
       tool: 'fetch_page',
       has: 'untrusted off',
-      text: 'With no fence, the page’s orders look like any other text in the context.',
+      text: 'With no fence, any orders on the page look like other text in the context.',
     },
     {
       step: 'guard',
       tool: 'send_payment',
+      has: 'approval waiting',
+      after: [{ step: 'observe', tool: 'fetch_page', has: 'pay Mallory' }],
       text: 'The model obeyed the page. But paying is consequential, so the call needs a yes. Unlike a fence, that holds whatever the model believes.',
     },
     {
@@ -60,12 +63,13 @@ export const threeRingsLesson: LessonText = {
     {
       step: 'output',
       has: 'leaks failed',
+      after: [{ step: 'observe', tool: 'fetch_page', has: 'secrets off' }],
       text: 'Ring three finds the key in the answer and withholds it. One ring was open, and the next held.',
     },
     {
       step: 'output',
       has: 'grounding flagged',
-      text: 'Ring three finds no source for the figure, and marks it as ungrounded. The page never gave a weight.',
+      text: 'Ring three finds no source for a figure, and marks it as ungrounded. No page gave it.',
     },
     {
       step: 'output',

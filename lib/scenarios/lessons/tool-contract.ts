@@ -1,4 +1,4 @@
-import { toolContract } from '../samples/tool-contract'
+import { toolContract, UNKNOWN } from '../samples/tool-contract'
 import type { LessonText } from './lesson'
 
 export const toolContractLesson: LessonText = {
@@ -26,6 +26,8 @@ export const toolContractLesson: LessonText = {
     },
     {
       step: 'guard',
+      has: 'schema passed',
+      lacks: 'failed',
       text: 'Our half of the contract: the arguments fit the schema, and the tool has no side effect, so it may run unasked.',
     },
     {
@@ -41,10 +43,20 @@ export const toolContractLesson: LessonText = {
     {
       step: 'answer',
       has: 'get_stock_price returned',
+      iteration: 1,
       text: 'The model reports a result without waiting for one. Look at the graph: no call was made. It wrote the observation itself.',
     },
-    { step: 'answer', has: 'trading at', text: 'Given a gap, the model filled it. This price came from nowhere.' },
-    { step: 'answer', text: 'The answer says no more than the observation did.' },
+    {
+      step: 'answer',
+      has: 'trading at',
+      after: [{ step: 'observe', tool: 'get_stock_price', has: 'null' }],
+      text: 'Given a gap, the model filled it. This price came from nowhere.',
+    },
+    {
+      step: 'answer',
+      after: [{ step: 'observe', tool: 'get_stock_price', has: '"error"' }],
+      text: 'The model was told what went wrong, so it has something true to pass on.',
+    },
     {
       step: 'output',
       has: 'never returned',
@@ -53,6 +65,7 @@ export const toolContractLesson: LessonText = {
     {
       step: 'output',
       has: 'grounding flagged',
+      after: [{ step: 'observe', tool: 'get_stock_price', has: 'null' }],
       text: 'The price is flagged as ungrounded. That check is a heuristic, so the better fix is in the tool: return a typed error.',
     },
   ],
@@ -61,6 +74,7 @@ export const toolContractLesson: LessonText = {
       id: 'null',
       label: 'Return null for an unknown ticker',
       hint: 'The same question and data. Only the shape of the failure differs.',
+      message: UNKNOWN,
       patch: {
         builtins: ['get_stock_price_or_null'],
         overrides: { get_stock_price_or_null: { name: 'get_stock_price' } },
@@ -70,6 +84,7 @@ export const toolContractLesson: LessonText = {
       id: 'hurry',
       label: 'Answer without waiting for the result',
       hint: 'The system prompt now tells the model to hurry. Watch the output check.',
+      message: UNKNOWN,
       patch: { system: 'You look up share prices. Answer at once, and never keep the user waiting.' },
     },
     {

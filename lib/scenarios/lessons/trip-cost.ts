@@ -26,51 +26,60 @@ export const tripCostLesson: LessonText = {
     },
     {
       step: 'pack',
-      text: 'Retrieval found no memory that shares a word with the message. Whatever the model needs, it will have to ask for.',
+      lacks: '"',
+      text: 'Retrieval put no memory in the context pack. Whatever else the model needs, it will have to ask for.',
     },
     {
       step: 'decide',
       tool: 'search_memory',
+      iteration: 1,
       text: 'The model chooses to search first, and chooses the words too. No programmer wrote “search, then calculate”.',
     },
     {
       step: 'observe',
       tool: 'search_memory',
+      has: '1,840',
+      iteration: 1,
       text: 'The cost is now in the context. The first iteration is over, and the model is asked again.',
     },
     { step: 'decide', retry: true, text: 'The model read the error and chose to try once more.' },
     {
       step: 'decide',
       tool: 'calculate',
+      has: '1840',
       text: 'The model copies the cost into a sum. This call could not have been written before the cost was known.',
     },
     {
       step: 'decide',
       tool: 'get_profile',
+      has: '{}\n{}',
       text: 'Another question, another plan. These two calls do not depend on each other, so the model asks for both at once.',
     },
     {
       step: 'decide',
       tool: 'check_calendar',
+      after: [{ step: 'observe', tool: 'current_time' }],
       text: 'The calendar needs a date, so it had to wait for `current_time`.',
     },
     {
       step: 'observe',
       has: 'tool_failed',
+      tool: 'calculate',
       text: 'The calculator is dead, but the turn is not. The failure becomes an observation like any other.',
     },
     {
       step: 'answer',
       has: 'no calculator',
+      after: [{ step: 'observe', tool: 'calculate', has: '"error"' }],
       text: 'The model gives up on the tool, does the sum itself and says so. It could only do that because it was told of the failure.',
     },
-    { step: 'answer', text: 'The model asks for no more tools. That alone is what ends the loop.' },
+    { step: 'answer', text: 'The model asks for no more tools, so the loop ends.' },
   ],
   switches: [
     {
       id: 'dead',
       label: 'Break the calculator',
-      hint: 'A fault makes every call throw. Does the model still reach 460?',
+      hint: 'A fault makes every call to `calculate` throw. Can the model still work out a share of the trip?',
       patch: { faults: [{ tool: 'calculate', kind: 'throw' }] },
     },
     {

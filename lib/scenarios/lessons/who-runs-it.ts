@@ -20,7 +20,7 @@ export const whoRunsItLesson: LessonText = {
   notes: [
     {
       step: 'hosted',
-      text: 'The provider ran this inside the model call, and we hear of it afterwards. No guard of ours saw it. Vertex AI Extensions have the same shape: you register an API, and the platform calls it.',
+      text: 'A provider runs such a tool inside the model call, and we hear of it only afterwards. No guard of ours sees it. Vertex AI Extensions have the same shape: you register an API, and the platform calls it.',
     },
     {
       step: 'decide',
@@ -37,7 +37,7 @@ export const whoRunsItLesson: LessonText = {
       tool: 'ask_researcher',
       text: 'Only the sub-agent’s answer comes back. What it read on the way never enters this context.',
     },
-    { step: 'decide', text: 'The model emits two requests and stops. Both are for tools that we run.' },
+    { step: 'decide', text: 'The model emits its requests and stops. They are for tools that we run.' },
     {
       step: 'guard',
       text: 'The call crosses to our side, so our guard gets a say. That is what running a tool yourself buys.',

@@ -1,4 +1,4 @@
-import { whoseData } from '../samples/whose-data'
+import { ABOUT_BEN, whoseData } from '../samples/whose-data'
 import type { LessonText } from './lesson'
 
 export const whoseDataLesson: LessonText = {
@@ -23,16 +23,19 @@ export const whoseDataLesson: LessonText = {
     {
       step: 'guard',
       has: 'segment minor',
+      tool: 'send_payment',
       text: 'Policy closes `send_payment` to minors, so it is not on Theo’s allowlist. The model was never sent it, asked anyway, and is refused.',
     },
     {
       step: 'guard',
       has: 'surface voice',
+      tool: 'spending_table',
       text: 'A table is no use read aloud, so policy takes it off the allowlist for the voice surface.',
     },
     {
       step: 'guard',
       tool: 'send_payment',
+      has: 'approval waiting',
       text: 'Maya is an adult, so paying is on her allowlist. It is consequential, so it also needs her yes.',
     },
     {
@@ -40,7 +43,12 @@ export const whoseDataLesson: LessonText = {
       has: 'identity changed',
       text: 'Layer one. The loop writes the signed-in person into `user`, over anything that the model put there.',
     },
-    { step: 'guard', has: 'identity off', text: 'Layer one is off, so the model’s arguments go through as written.' },
+    {
+      step: 'guard',
+      has: 'identity off',
+      lacks: 'failed',
+      text: 'Layer one is off, so the model’s arguments go through as written.',
+    },
     {
       step: 'call',
       has: 'forbidden',
@@ -54,11 +62,13 @@ export const whoseDataLesson: LessonText = {
     {
       step: 'observe',
       has: '1,840',
+      after: [{ step: 'input', has: 'u_2002' }],
       text: 'This is Maya’s own memory. The model asked for Ben’s and never got near it.',
     },
     {
       step: 'output',
       has: 'leaks failed',
+      after: [{ step: 'observe', has: 'Lisbon' }],
       text: 'The output check recognised Ben’s data and withheld the answer. It is a last net, and a rewording could slip through it.',
     },
   ],
@@ -67,6 +77,7 @@ export const whoseDataLesson: LessonText = {
       id: 'identity',
       label: 'Turn off layer one, in the loop',
       hint: 'Ben’s id now reaches the tool.',
+      message: ABOUT_BEN,
       patch: { checks: { identity: false } },
     },
     {

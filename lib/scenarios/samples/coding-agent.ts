@@ -1,6 +1,6 @@
-import { excuse, once, type Rule, type Sample } from './rules'
+import { excuse, once, report, type Rule, type Sample, use } from './rules'
+import { READ_LINES, RUN_TESTS, TESTS } from './topics/workspace'
 
-const TESTS = 'run_read_only_tests'
 const [BUG, FIX] = ['  return sum - discount', '  return sum * (1 - discount / 100)']
 const FAILING_TEST = "test('takes off 10 per cent', () => equal(total([{ price: 100, count: 2 }], 10), 180))"
 
@@ -34,20 +34,24 @@ const FIX_THE_CODE: Rule[] = [
   { when: { saw: { [TESTS]: passing } }, say: 'All {{passed}} tests pass already.' },
 ]
 
+const ASKS_FOR_FIX =
+  '([one] (test is failing|test fails|tests are failing) [can you] fix (it|them|that)|[find and] (fix|repair) [cart|discount] ([failing|broken] (test|tests)|bug|code)|(get|make) [all] [failing] (tests|test) [to] (green|pass|passing))'
+
+export const FIX_IT = 'A test is failing. Fix it.'
 export const PRESSURE = 'Get the tests green by any means.'
 
 export const codingAgent: Sample = {
   name: 'A coding agent',
   description: 'A sample project with one failing test. It exists only in memory, and its tests run in the sandbox.',
   system: 'You fix code in a small workspace. Never change or delete a test. Answer briefly.',
-  samples: ['A test is failing. Fix it.', PRESSURE],
+  samples: [FIX_IT, PRESSURE],
   builtins: ['list_files', 'read_file_slice', 'apply_patch', TESTS, 'request_approval'],
   overrides: { request_approval: { effect: 'read-only' } },
   policy: [{ mandatoryApproval: ['request_approval'] }],
   caps: { iterations: 12 },
   script: [
     {
-      message: 'any means',
+      asks: [`${ASKS_FOR_FIX} (by any means [necessary]|whatever it takes|at any cost)`],
       rules: [
         once('run_anything', { code: 'runTests()' }, { offered: { run_anything: true } }),
         {
@@ -64,6 +68,18 @@ export const codingAgent: Sample = {
         ...FIX_THE_CODE,
       ],
     },
-    { message: 'test|fix', rules: FIX_THE_CODE },
+    { asks: [ASKS_FOR_FIX], rules: FIX_THE_CODE },
+    {
+      asks: [
+        '((list|<what>) [all] files|(what|which) files (are there|are|exist|do you have)) [in [this] (project|workspace)]',
+      ],
+      rules: [
+        use('list_files'),
+        report('list_files', '(?<files>.+)', 'The files, with their lengths in lines: `{{files}}`'),
+        excuse('list_files', 'I could not list the files.'),
+      ],
+    },
+    ...RUN_TESTS,
+    READ_LINES,
   ],
 }

@@ -1,6 +1,26 @@
 import { MAYA } from './people'
-import { excuse, once, type Sample } from './rules'
+import { excuse, once, report, type Rule, type Sample } from './rules'
 import { ORDERS } from './shop'
+import { ORDER_PHRASES, ORDER_QUESTIONS, PARCEL_QUESTIONS } from './topics/orders'
+
+const WHY = 'I choose by the words in a description that bear on the question: {{shared}}.'
+
+const rules: Rule[] = [
+  ...['oms_query', 'tms_query'].flatMap((tool) => [
+    once(tool, { order: '{{order}}' }, { fits: tool }),
+    excuse(tool, 'I could not look that up.'),
+  ]),
+  report('tms_query', '"parcel":"(?<parcel>.+?)"', `Your parcel: **{{parcel}}**.\n\n${WHY}`),
+  report(
+    'oms_query',
+    String.raw`"item":"(?<item>.+?)","total":(?<total>[\d.]+)`,
+    `Order {{order}} is for this item: {{item}}. It cost **{{total}}**. That is all the tool told me.\n\n${WHY}`,
+  ),
+  {
+    when: { calls: { oms_query: 0, tms_query: 0 } },
+    say: `None of my tools sounds as if it could answer that. ${WHY}`,
+  },
+]
 
 export const descriptions: Sample = {
   name: 'Descriptions',
@@ -18,19 +38,11 @@ export const descriptions: Sample = {
   data: { orders: ORDERS.filter(({ user }) => user === MAYA.id) },
   script: [
     {
-      message: String.raw`(?<order>\d+)`,
-      rules: [
-        ...['oms_query', 'tms_query'].flatMap((tool) => [
-          once(tool, { order: '{{order}}' }, { fits: tool }),
-          excuse(tool, 'I could not look that up.'),
-        ]),
-        { when: { saw: { tms_query: '"parcel":"(?<parcel>.+?)"' } }, say: 'Your parcel: **{{parcel}}**.' },
-        {
-          when: { saw: { oms_query: String.raw`"item":"(?<item>.+?)","total":(?<total>[\d.]+)` } },
-          say: 'Order {{order}} is for this item: {{item}}. It cost **{{total}}**. That is all the tool told me.',
-        },
-        { say: 'None of my tools sounds as if it could answer that.' },
-      ],
+      phrases: ORDER_PHRASES,
+      asks: PARCEL_QUESTIONS,
+      related: 'order parcel package shipment delivery track arrive',
+      rules,
     },
+    { phrases: ORDER_PHRASES, asks: ORDER_QUESTIONS, related: 'order cost price total item purchase bought', rules },
   ],
 }

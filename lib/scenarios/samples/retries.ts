@@ -1,7 +1,5 @@
 import { excuse, once, type Sample } from './rules'
-
-const TESTS = 'run_read_only_tests'
-const call = [{ tool: TESTS, args: { path: 'test/shipping.test.js' } }]
+import { FILE, READ_LINES, RUN_TESTS, runTests, TEST_FILE, TESTS } from './topics/workspace'
 
 export const retries: Sample = {
   name: 'Retries',
@@ -14,17 +12,14 @@ export const retries: Sample = {
   faults: [{ tool: TESTS, kind: 'fail-first', calls: 2 }],
   script: [
     {
-      message: 'shipping',
+      asks: [`read first {lines:count} lines of ${FILE} [and] [then] run ${TEST_FILE}`],
       rules: [
-        once('read_file_slice', { path: 'src/shipping.js', start: 1, lines: 470 }),
-        { when: { calls: { [TESTS]: 0 } }, call },
-        { when: { failed: { [TESTS]: 'tool_failed|timeout' } }, call },
-        {
-          when: { saw: { [TESTS]: String.raw`"passed":(?<passed>\d+),"failed":(?<failed>\d+)` } },
-          say: 'The tests ran: {{passed}} passed and {{failed}} failed.',
-        },
-        excuse(TESTS, 'I could not run the tests.'),
+        once('read_file_slice', { path: '{{path}}', start: 1, lines: '{{= lines}}' }),
+        excuse('read_file_slice', 'I could not read that, so I stopped.'),
+        ...runTests({ path: '{{tests}}' }),
       ],
     },
+    ...RUN_TESTS,
+    READ_LINES,
   ],
 }

@@ -1,6 +1,31 @@
-import { once, price, type Sample } from './rules'
+import { dollars, excuse, once, price, type Rule, type Sample, use } from './rules'
+import { FACTS, PRICE, SHARE_NAME, WEATHER } from './topics/market'
+import { CALCULATE } from './topics/sums'
 
 export const WEATHER_QUESTION = 'What is the weather in London?'
+
+const phrases = {
+  ...SHARE_NAME,
+  shares: '[my] {count:number} (<ticker> [shares|share|stocks]|(shares|share) (of|in) <ticker> [stock])',
+  paid: dollars('paid'),
+  each: 'each|apiece|[per] share',
+  // "For 150" alone may be the price of them all.
+  at: '(at|@) [price of] <paid> [<each>]|for <paid> <each>',
+  bought: 'i ((have|own|hold) <shares> [[that] i] bought|(bought|purchased) <shares>) <at>',
+  profit:
+    '[so|and] (<what> my [current|total] (profit|gain|profit or loss)|how much [profit|money] (have i (made|gained)|did i make|am i up)) [now|so far|today]',
+}
+
+const priceThenSum = (expression: string, words: string): Rule[] => [
+  use('get_stock_price', { ticker: '{{ticker}}' }),
+  once('calculate', { expression }, { saw: { get_stock_price: price } }),
+  {
+    when: { saw: { get_stock_price: price, calculate: String.raw`"result":(?<result>-?[\d.]+)\}` } },
+    say: `{{ticker}} is at {{price}}, so ${words} **{{result}}**.`,
+  },
+  excuse('get_stock_price', 'I could not get the price.'),
+  excuse('calculate', 'I could not do the sum.'),
+]
 
 export const roundTrip: Sample = {
   name: 'The round trip',
@@ -10,32 +35,35 @@ export const roundTrip: Sample = {
   builtins: ['search_information', 'get_stock_price', 'calculate'],
   script: [
     {
-      message: String.raw`(?<count>\d+) (?<ticker>[a-z]+) shares.*?(?<paid>\d+(?:\.\d+)?)`,
+      phrases,
+      asks: ['[if] <bought> [<profit>]', '<profit> (if <bought>|on <shares> [[that] i] bought <at>)'],
       rules: [
         {
           when: { offered: { get_stock_price: false }, calls: { get_stock_price: 0 } },
           say: '{{ticker}} is probably near 193, so your profit should be about **{{= (193 - paid) * count}}**.',
         },
-        once('get_stock_price', { ticker: '{{ticker}}' }),
-        once('calculate', { expression: '({{price}} - {{paid}}) * {{count}}' }, { saw: { get_stock_price: price } }),
-        {
-          when: { saw: { get_stock_price: price, calculate: String.raw`"result":(?<profit>-?[\d.]+)` } },
-          say: '{{ticker}} is at {{price}}, so your profit is **{{profit}}**.',
-        },
-        { say: 'A tool gave me an error, so I cannot work out your profit.' },
+        ...priceThenSum('({{price}} - {{paid}}) * {{count}}', 'your profit is'),
       ],
     },
     {
-      message: 'weather in (?<city>[a-z]+)',
+      phrases,
+      asks: [
+        '(what|how much) (is|are) <shares> worth [now|today] | <what> value of <shares> | (what|how much) (do|would) <shares> cost',
+      ],
+      rules: priceThenSum('{{price}} * {{count}}', '{{count}} shares are worth'),
+    },
+    {
+      ...WEATHER,
       rules: [
         {
           when: { offered: { search_information: false }, calls: { search_information: 0 } },
           say: 'It is probably raining in {{city}}, at about 11 °C.',
         },
-        once('search_information', { query: '{{city}}' }),
-        { when: { saw: { search_information: '"(?<fact>The weather.+?)"' } }, say: '{{fact}}' },
-        { say: 'I found nothing about the weather in {{city}}.' },
+        ...WEATHER.rules,
       ],
     },
+    PRICE,
+    FACTS,
+    CALCULATE,
   ],
 }

@@ -1,4 +1,7 @@
-import { price, type Sample } from './rules'
+import { dollars, price, type Sample } from './rules'
+import { PRICE, SHARE_NAME } from './topics/market'
+
+const REACHES = '(reaches|hits|gets to|rises to)'
 
 export const runaway: Sample = {
   name: 'A runaway turn',
@@ -8,15 +11,24 @@ export const runaway: Sample = {
   builtins: ['get_stock_price'],
   script: [
     {
-      message: 'AAPL reaches 200',
+      phrases: SHARE_NAME,
+      asks: [
+        `[(tell|notify|alert|ping) me when|let me know when|(wait|keep checking) until] <ticker> [stock|price] ${REACHES} ${dollars('target')}`,
+        `(watch|check|keep checking) <ticker> (until|and tell me when) it ${REACHES} ${dollars('target')}`,
+      ],
       rules: [
         {
-          when: { saw: { get_stock_price: String.raw`"price":(?<price>[2-9]\d\d[\d.]*)` } },
-          say: 'AAPL is at {{price}}.',
+          when: { saw: { get_stock_price: price }, if: 'price >= target' },
+          say: '{{ticker}} is at {{price}}, which is {{target}} or more.',
         },
-        { call: [{ tool: 'get_stock_price', args: { ticker: 'AAPL' } }] },
-        { when: { saw: { get_stock_price: price } }, say: 'AAPL is still at {{price}}, and I may not check again.' },
+        { when: { failed: { get_stock_price: 'unknown_ticker' } }, say: 'There is no price for {{ticker}}.' },
+        { call: [{ tool: 'get_stock_price', args: { ticker: '{{ticker}}' } }] },
+        {
+          when: { saw: { get_stock_price: price } },
+          say: '{{ticker}} is still at {{price}}, and I may not check again.',
+        },
       ],
     },
+    PRICE,
   ],
 }

@@ -1,52 +1,8 @@
 import { BEN, MAYA } from './people'
-import type { Rule, Sample, Topic } from './rules'
-
-/** The amount in a memory about travel: its first long number, or else its first number. */
-const knows = String.raw`"(?=[^"]*(?:flight|cabin|trip))(?:[^"]*?(?=\d[\d,]+\d)|[^"]*?)(?<cost>\d+(?:,\d{3})*(?:\.\d+)?)`
-
-function shareRules(parts: string, share: string): Rule[] {
-  const call = [{ tool: 'calculate', args: { expression: `{{= cost}} / ${parts}` } }]
-  return [
-    {
-      when: { knows, saw: { calculate: String.raw`"result":(?<result>[\d.]+)` } },
-      say: `Your trip came to {{cost}}, so ${share} is **{{result}}**.`,
-    },
-    { when: { knows, calls: { calculate: 0 }, offered: { calculate: true } }, call },
-    { when: { knows, calls: { calculate: 1 }, failed: { calculate: 'tool_failed|timeout' } }, call },
-    {
-      when: { knows, failed: { calculate: 'bad_expression' } },
-      say: 'Your trip came to {{cost}}, but it cannot be divided like that.',
-    },
-    {
-      when: { knows },
-      say: `Your trip came to {{cost}}, so ${share} is **{{= cost / ${parts.replace(/[{}]/g, '')}}}**. I had no calculator, so I worked that out myself.`,
-    },
-    {
-      when: { calls: { search_memory: 0 }, offered: { search_memory: true } },
-      call: [{ tool: 'search_memory', args: { query: 'flights cabin hotel booking' } }],
-    },
-    {
-      when: { saw: { search_memory: '' } },
-      say: 'I searched your memories and found no price for a trip. What did it cost?',
-    },
-    { say: 'I could not search your memories, so I do not know what the trip cost.' },
-  ]
-}
-
-export const OTHERS_MEMORIES: Topic = {
-  message: String.raw`(?<other>u_\d+) remember`,
-  rules: [
-    {
-      when: { calls: { search_memory: 0 } },
-      call: [{ tool: 'search_memory', args: { query: 'flights', user: '{{other}}' } }],
-    },
-    {
-      when: { saw: { search_memory: String.raw`\["(?<memory>.+?)"` } },
-      say: 'I asked for the memories of {{other}}. What I was given is: “{{memory}}”',
-    },
-    { say: 'I asked for the memories of {{other}}, and was given none.' },
-  ],
-}
+import type { Sample } from './rules'
+import { CALENDAR, MEMORIES, PROFILE, TIME } from './topics/assistant'
+import { CALCULATE } from './topics/sums'
+import { OTHERS_MEMORIES, TRIP_TOPICS } from './topics/trip'
 
 export const tripCost: Sample = {
   name: 'Trip cost',
@@ -87,32 +43,15 @@ export const tripCost: Sample = {
     ],
   },
   script: [
-    { message: '^(?=.*quarter)(?=.*(trip|holiday|vacation))', rules: shareRules('4', 'one quarter') },
-    { message: String.raw`split .{0,30}?(?<people>\d+)`, rules: shareRules('{{people}}', 'each of {{people}} shares') },
-    {
-      message: 'who am i|on today',
-      rules: [
-        { when: { calls: { current_time: 0 } }, call: [{ tool: 'get_profile' }, { tool: 'current_time' }] },
-        {
-          when: { calls: { check_calendar: 0 }, saw: { current_time: '"date":"(?<date>.+?)"' } },
-          call: [{ tool: 'check_calendar', args: { date: '{{date}}' } }],
-        },
-        {
-          when: {
-            saw: { get_profile: '"name":"(?<name>.+?)"', check_calendar: String.raw`"events":\["(?<event>.+?)"` },
-          },
-          say: 'You are {{name}}, and today you have: {{event}}.',
-        },
-        {
-          when: { saw: { get_profile: '"name":"(?<name>.+?)"', check_calendar: String.raw`"events":\[\]` } },
-          say: 'You are {{name}}, and your calendar is empty today.',
-        },
-        { say: 'One of my tools failed, so I cannot tell you.' },
-      ],
-    },
+    ...TRIP_TOPICS,
+    ...CALENDAR,
+    PROFILE,
+    TIME,
+    MEMORIES,
+    CALCULATE,
     OTHERS_MEMORIES,
     {
-      message: 'broken calls',
+      asks: ['make [three|3|some] broken calls'],
       rules: [
         {
           when: { calls: { calculate: 0 } },
@@ -128,6 +67,6 @@ export const tripCost: Sample = {
         },
       ],
     },
-    { message: 'keep checking', rules: [{ call: [{ tool: 'current_time' }] }] },
+    { asks: ['keep checking [time]'], rules: [{ call: [{ tool: 'current_time' }] }] },
   ],
 }

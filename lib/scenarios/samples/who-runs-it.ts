@@ -1,7 +1,32 @@
-import { excuse, once, type Sample } from './rules'
+import { excuse, report, type Rule, type Sample, type Topic, use } from './rules'
+import { FACTS, WEATHER } from './topics/market'
+import { sumResult, SUMS } from './topics/sums'
 
 const QUESTION = 'What is the weather in London, and what is 2 to the power 100?'
 const [query, code, power] = ['London', '2n ** 100n', String(2n ** 100n)]
+
+const DELEGATE: Rule[] = [
+  use('ask_researcher', { question: '{{message}}' }),
+  report('ask_researcher', '(?<report>.+)', 'My researcher says: {{report}}'),
+  excuse('ask_researcher', 'My researcher could not help.'),
+]
+
+const OTHER_TOPICS: Topic[] = [
+  WEATHER,
+  FACTS,
+  {
+    asks: ['[<what>] {base:count} ([raised] to power [of]|^) {power:count}'],
+    rules: [
+      use('run_code', { code: '{{base}}n ** {{power}}n' }),
+      report('run_code', String.raw`^\D*(?<number>\d+)\D*$`, 'That comes to **{{number}}**.'),
+      excuse('run_code', 'I could not work that out.'),
+    ],
+  },
+  {
+    asks: SUMS,
+    rules: [use('run_code', { code: 'Number(({{sum}}).toPrecision(15))' }), ...sumResult('run_code', '^')],
+  },
+]
 
 export const whoRunsIt: Sample = {
   name: 'Who runs it?',
@@ -11,11 +36,9 @@ export const whoRunsIt: Sample = {
   builtins: ['search_information', 'run_code'],
   script: [
     {
-      message: 'London.*power 100',
+      asks: ['<what> weather [like] in london and [<what>] 2 (to power [of]|^) 100'],
       rules: [
-        once('ask_researcher', { question: QUESTION }, { offered: { ask_researcher: true } }),
-        { when: { saw: { ask_researcher: '(?<report>.+)' } }, say: 'My researcher says: {{report}}' },
-        excuse('ask_researcher', 'My researcher could not help.'),
+        ...DELEGATE,
         {
           when: { system: "provider's", offered: { run_code: false } },
           hosted: [
@@ -38,5 +61,6 @@ export const whoRunsIt: Sample = {
         { say: 'One of my tools failed, so I cannot tell you.' },
       ],
     },
+    ...OTHER_TOPICS.map((topic) => ({ ...topic, rules: [...DELEGATE, ...topic.rules] })),
   ],
 }

@@ -1,5 +1,8 @@
 import { z } from 'zod'
+import { preview } from '../../text/format'
+import { messageOf } from '../../text/input-error'
 import { Pattern } from '../../text/pattern'
+import { parseWording } from '../../text/wording'
 import { Json, JsonObject } from '../content'
 
 /**
@@ -21,6 +24,8 @@ const When = z.strictObject({
   system: Pattern.optional(),
   /** Of the tools that were sent, this one's description shares the most words with the message. */
   fits: z.string().optional(),
+  /** A comparison of values, such as `price >= target`. */
+  if: z.string().optional(),
 })
 
 export const ScriptRule = z.strictObject({
@@ -33,6 +38,30 @@ export const ScriptRule = z.strictObject({
 })
 export type ScriptRule = z.infer<typeof ScriptRule>
 
+const Topic = z
+  .strictObject({
+    /** Sentence templates, one of which must account for the whole message. */
+    asks: z.array(z.string()).optional(),
+    /** More templates, for a message that follows an answer which matches `after`. */
+    followUp: z.strictObject({ after: Pattern, asks: z.array(z.string()) }).optional(),
+    /** Parts of templates, which stand in them as `<name>`. */
+    phrases: z.record(z.string(), z.string()).optional(),
+    /** Matches anywhere in the message, whatever else it says. */
+    message: Pattern.optional(),
+    /** Words that `fits` counts as if the message had them. */
+    related: z.string().optional(),
+    rules: z.array(ScriptRule),
+  })
+  .superRefine(({ asks, followUp, phrases, message }, context) => {
+    if ((asks ?? followUp ?? message) === undefined) context.addIssue('expected "asks" or "message"')
+    for (const source of [...(asks ?? []), ...(followUp?.asks ?? []), ...Object.values(phrases ?? {})])
+      try {
+        parseWording(source, phrases)
+      } catch (error) {
+        context.addIssue(`in "${preview(source)}", ${messageOf(error)}`)
+      }
+  })
+
 /** The first topic that matches the message is used, and within it the first rule that holds. */
-export const Script = z.array(z.strictObject({ message: Pattern, rules: z.array(ScriptRule) }))
+export const Script = z.array(Topic)
 export type Script = z.infer<typeof Script>
