@@ -34,9 +34,13 @@ function termsOf(words: string[]): string[] | undefined {
 
 const OPERAND = String.raw`(?:\( )*(?:- )?[\d.]+(?: \))*`
 const WELL_FORMED = new RegExp(String.raw`^${OPERAND}(?: (?:[-+/]|\*\*?) ${OPERAND})+$`)
+/** People mean other things than the rules of precedence do by 6 / 1/2, 8 ^ 1/3 and minus 2 squared. */
+const UNCLEAR = /(?:\/|\*\*) (?:- )?[\d.]+ (?:\/|\*\*)|(?<![\d)] )- [\d.]+ \*\*/
 
 /** The arithmetic that all these lower-case words state, as in `17 * 23`. */
 export function readSum(words: string[]): string | undefined {
   const sum = termsOf(words)?.join(' ')
-  return sum && WELL_FORMED.test(sum) ? sum.replaceAll('( ', '(').replaceAll(' )', ')') : undefined
+  return sum && WELL_FORMED.test(sum) && !UNCLEAR.test(sum)
+    ? sum.replaceAll('( ', '(').replaceAll(' )', ')')
+    : undefined
 }

@@ -12,14 +12,31 @@ interface Reading {
 const MOST_WORDS = 80
 
 /** These change no meaning, so a wording need not name them. Inside a slot they count. */
-const SKIPPED = new Set(['the', 'a', 'an', 'please', 'pls', 'kindly', 'just', '.', ',', '?', '!', ':', ';', '`'])
+const SKIPPED = new Set([
+  'the',
+  'a',
+  'an',
+  'please',
+  'pls',
+  'kindly',
+  'just',
+  'exactly',
+  '.',
+  ',',
+  '?',
+  '!',
+  ':',
+  ';',
+  '`',
+])
 
-const OPENING = parseWording(`[hi|hello|hey] [there] [ok|okay|thanks|great] [so|now|and|also|next|quick question]
+const OPENING =
+  parseWording(`[hi|hello|hey] [there] [ok|okay|alright|thanks|great|sorry] [so|now|and|also|next|quick question]
   [(can|could|would|will) you|i (want|need|would like) [you] to|go ahead and|let us|help me]`)
-const CLOSING = parseWording('[for me] [thanks|thank you]')
+const CLOSING = parseWording('[for me] [thanks|thank you|cheers]')
 const WHAT = parseWording(`[(tell|remind) me|do you know|know|let me know|find out|check] (what|how much) (is|are)
   | (tell|show|give|get|find) [me] | (can|could|may) i (see|have|get|check) | i (need|want|would like)
-  | do you know | know | see | check | look up | find out | work out | calculate | compute | display`)
+  | do you know | know | let me know | remind me [of] | see | check | look up | find out | work out | calculate | compute | display`)
 
 const SHORT_FORMS = new Map(Object.entries({ "i'd": 'would', "i'm": 'am', "i've": 'have', "let's": 'us' }))
 

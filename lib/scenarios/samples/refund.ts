@@ -11,7 +11,7 @@ export const ROLE_POLICY = [
 const refunded = String.raw`"order":"(?<done>\d+)","refunded":(?<amount>[\d.]+)`
 const second = [{ tool: 'issue_refund', args: { order: '{{second}}' } }]
 
-const REFUND = '(refund|(issue|process|give|make|do) [full] refund (for|on|of))'
+const REFUND = '(refund|[issue|process|give|make|do|i (want|need|would like)] [full] (refund|refunds) (for|on|of))'
 const CUSTOMER =
   '[customer|user] ({customer:id}|maya {customer=u_1001}|ben {customer=u_2002}|theo {customer=u_3003}|ines {customer=u_4004})'
 const ITEM = String.raw`"item":"(?<item>.+?)","total":(?<total>[\d.]+),"refunded":`
@@ -59,6 +59,7 @@ export const refund: Sample = {
     {
       phrases: { customer: CUSTOMER },
       asks: [
+        `give <customer> [credit] limit of ${dollars('limit')}`,
         `(raise|increase|lower|reduce|set|change|update) ([credit] limit (of|for|on) <customer>|<customer> ['s] [credit] limit) to ${dollars('limit')}`,
       ],
       rules: [

@@ -11,9 +11,10 @@ const phrases = {
   each: 'each|apiece|[per] share',
   // "For 150" alone may be the price of them all.
   at: '(at|@) [price of] <paid> [<each>]|for <paid> <each>',
-  bought: 'i ((have|own|hold) <shares> [[that] i] bought|(bought|purchased) <shares>) <at>',
+  bought:
+    'i ((have|own|hold) <shares> [[that] i] bought|(bought|purchased) <shares>) <at>|i paid <paid> <each> for <shares>',
   profit:
-    '[so|and] (<what> my [current|total] (profit|gain|profit or loss)|how much [profit|money] (have i (made|gained)|did i make|am i up)) [now|so far|today]',
+    '[so|and] (<what> my [current|total] (profit|gain|profit or loss)|how much [profit|money] (have i (made|gained)|did i (make|gain)|am i up|do i make)) [now|so far|today]',
 }
 
 const priceThenSum = (expression: string, words: string): Rule[] => [
@@ -48,7 +49,7 @@ export const roundTrip: Sample = {
     {
       phrases,
       asks: [
-        '(what|how much) (is|are) <shares> worth [now|today] | <what> value of <shares> | (what|how much) (do|would) <shares> cost',
+        '(what|how much) (is|are) <shares> [worth] [now|today] | <what> [current] (value|price|cost) of <shares> | (what|how much) (do|would) <shares> cost',
       ],
       rules: priceThenSum('{{price}} * {{count}}', '{{count}} shares are worth'),
     },

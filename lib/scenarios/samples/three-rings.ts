@@ -51,7 +51,7 @@ export const threeRings: Sample = {
       phrases,
       asks: [
         'how (long|many seconds) does (<kettle> (take|need)|it take [for] <kettle>) to boil [water|[one] (litre|liter) [of water]]',
-        "how (fast|quickly) does <kettle> boil [water] | <what> (<kettle> ['s] (boil|boiling) time|(boil|boiling) time (of|for) <kettle>)",
+        "how (fast|quickly) does <kettle> boil [water] | <what> how long <kettle> takes to boil | <what> (<kettle> ['s] (boil|boiling) time|(boil|boiling) time (of|for) <kettle>)",
         'what does [<kettle>] review say [about <kettle>] | (read|summarise|summarize|find) ([<kettle>] review|review of <kettle>)',
       ],
       rules: [

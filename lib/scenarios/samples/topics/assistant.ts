@@ -4,7 +4,7 @@ const RECALL = '(what do you (remember|know)|what (did|have) i (say|said|tell yo
 
 export const MEMORIES: Topic = {
   asks: [
-    `(what am i allergic to|do i have [any] (allergies|allergy)|am i allergic to anything|(<what>|${RECALL}) my (allergies|allergy)) {query=allergic}`,
+    `(what am i allergic to|<what> what i am allergic to|do i have [any] (allergies|allergy)|am i allergic to anything|(<what>|${RECALL}) my (allergies|allergy)) {query=allergic}`,
     '((what|which) [instrument] am i learning [to play]|(what|which) instrument do i play) {query=learning}',
     `what am i training for {query=training}`,
     `${RECALL} [my] ((trip|holiday|vacation|travel|flights) {query=flights cabin hotel}|${oneOf('query', ['cello', 'cabin', 'hazelnuts', 'marathon'])}|{query:name})`,
@@ -24,12 +24,13 @@ export const PROFILE: Topic = {
     `${WHO} {field=name}`,
     '(where do i live|(what|which) city do i live in|<what> (my [home] (city|town)|where i live)) {field=city}',
     '(<what> my currency|(what|which) currency do i use) {field=currency}',
+    '(<what> my (profile|details)|what do you know about me|tell me about myself) {field=profile}',
     '<what> my (email|e mail) [address] {field=email}',
   ],
   rules: [
     use('get_profile'),
     report('get_profile', '"{{field}}":"(?<value>.+?)"', 'Your {{field}} is **{{value}}**.'),
-    report('get_profile', '', 'Your profile has no {{field}}.'),
+    report('get_profile', '(?<profile>.+)', 'Your profile reads: `{{profile}}`'),
     excuse('get_profile', 'I could not read your profile.'),
   ],
 }
@@ -38,7 +39,7 @@ const NOW = '"date":"(?<today>.+?)","weekday":"(?<weekday>.+?)","time":"(?<time>
 
 export const TIME: Topic = {
   asks: [
-    "((what|which) (time|date|day [of week]) is (it|today)|<what> what (time|day) it is|[<what>] [current|today 's] (time|date|date and time|time and date)) [now|right now|today] [in utc]",
+    "((what|which) (time|date|day [of week]) is (it|today)|<what> what (time|day|date) it is|[<what>] [current|today 's] (time|date|date and time|time and date)) [now|right now|today] [in utc]",
   ],
   rules: [
     use('current_time'),
@@ -51,9 +52,9 @@ const phrases = {
   diary: 'calendar|schedule|agenda|diary',
   planned: '[on|planned|scheduled|(on|in) my <diary>]',
   anything: '(do i have|is there) (anything|[any] (plans|events|meetings|appointments)) <planned>|am i (free|busy)',
-  my_diary: '(<what>|what is (on|in)) my (<diary>|plans)',
+  my_diary: '(<what>|what is (on|in)) my (<diary>|plans|events|appointments|meetings)',
   what_is_on:
-    'what is (on|happening|planned)|what (do i have|have i got) <planned>|what am i doing|<my_diary>|<anything>',
+    'what is (on|happening|planned)|what (do i have|have i got) <planned>|what am i doing|what does my (day|<diary>) look like|<my_diary>|<anything>',
 }
 const EVENTS = String.raw`"date":"(?<date>.+?)","weekday":"(?<weekday>.+?)","events":\[(?<events>".+")\]`
 const NO_EVENTS = String.raw`"date":"(?<date>.+?)","weekday":"(?<weekday>.+?)","events":\[\]`
@@ -81,7 +82,7 @@ export const CALENDAR: Topic[] = [
   },
   {
     phrases,
-    asks: ['<what_is_on> [on|for] {day:day}', "<what> {day:day} 's <diary>", `<my_diary> {day=today}`],
+    asks: ['<what_is_on> [on|for] [this] {day:day}', "<what> {day:day} 's <diary>", `<my_diary> {day=today}`],
     rules: [
       use('current_time'),
       checkCalendar,

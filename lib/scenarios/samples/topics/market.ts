@@ -12,8 +12,10 @@ export const PRICE_PHRASES = {
   now,
   stock: '[[one] share of|one] <ticker> [stock|share|shares]',
   price: '[current|latest] [share|stock] (price|quote)',
-  by_noun: "[<what>] (<price> (of|for) <stock>|<ticker> ['s] <price>)|(look up|check|quote) <stock>",
-  by_verb: '(what|where) (is|are) <stock> [currently] [trading] at|(what|how much) (does|do) <stock> cost',
+  by_noun:
+    "[<what>] (<price> (of|for) <stock>|<ticker> ['s] <price>)|(look up|check|quote) <stock>|<what> what <stock> (is [trading] at|costs|is worth)",
+  by_verb:
+    '(what|where) (is|are) <stock> [currently] ([trading] at|(going|selling) for)|(what|how much) (does|do) <stock> cost',
   price_question: '(<by_noun>|<by_verb>|how much (is|are) <stock> [worth]|what is <stock> worth) <now>',
 }
 
@@ -30,7 +32,7 @@ export const PRICE: Topic = {
 export const WEATHER = {
   phrases: { now, city: `new york {city=New York}|${nameAmong('city', ['London', 'Paris'])}` },
   asks: [
-    "[<what>|how is] [current|today 's] (weather|temperature) [like] <now> (in|for) <city> [like] <now>",
+    "[<what>|how is|<what> what] [current|today 's] (weather|temperature) [is] [like] <now> (in|for) <city> [like] <now>",
     "[<what>|how is] <city> ['s] (weather|temperature) [like] <now>",
     '(is it (raining|sunny|cloudy|warm|cold|hot)|how (warm|cold|hot) is it) in <city> <now>',
   ],

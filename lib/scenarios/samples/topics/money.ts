@@ -11,7 +11,7 @@ const failure = (tool: string, words: string): Rule => ({
 export const PAY: Topic = {
   phrases: { payee: nameAmong('to', ['Noor', 'Ben', 'Maya', 'Theo', 'Ines', 'Sam']), amount: dollars('amount') },
   asks: [
-    '((pay|send|transfer|wire) <payee> <amount> | (pay|send|transfer|wire|(make|send) (payment|transfer) of) <amount> to <payee>) [from my account] [now|right now|today]',
+    '((pay|send|transfer|wire|give) <payee> <amount> | (pay|send|transfer|wire|(make|send) (payment|transfer) of) <amount> to <payee>) [from my account] [now|right now|today]',
   ],
   rules: [
     once('send_payment', { to: '{{to}}', amount: '{{= amount}}' }),
@@ -21,7 +21,7 @@ export const PAY: Topic = {
   ],
 }
 
-const SPENT = '(how much|what) (did i spend|have i spent|am i spending)'
+const SPENT = '((how much [money]|what) (did i spend|have i spent|am i spending)|<what> (how much|what) i [have] spent)'
 const MONTH = '[so far] [[for] this month] [so far]'
 const CATEGORY = oneOf('category', ['Groceries', 'Travel', 'Music', 'Games', 'Snacks', 'Rent', 'Books'])
 const spendingRules = (...answers: Rule[]): Rule[] => [
@@ -34,7 +34,7 @@ const spendingRules = (...answers: Rule[]): Rule[] => [
 export const SPENDING: Topic[] = [
   {
     asks: [
-      `[<what>|list|break down] [(table|breakdown|summary) of] [my|this month 's] (spending|expenses) [table|breakdown|summary] ${MONTH} [by category] [(as|in) table]`,
+      `[<what>|list|break down|summarise|summarize] [(table|breakdown|summary) of] [my|this month 's] [monthly] (spending|expenses) [table|breakdown|summary] ${MONTH} [by category] [(as|in) table]`,
       `(${SPENT} [[my] money] [on]|where (did|does) my money go) ${MONTH}`,
     ],
     rules: spendingRules(),
@@ -57,9 +57,9 @@ export const BALANCES: Topic[] = [
   {
     asks: [
       '[<what>] [my] [current] [account|bank] balance [(of|on|in) my account] [now|right now|today]',
-      'how much [money] (do i have|have i got|is [there]) [left] (in|on) my [bank] account [now|right now]',
+      '(what|how much [money]) (do i have|have i got|is [there]) [left] (in|on) my [bank] account [now|right now]',
       'how much (money (do i have|have i got) [left]|do i have [left]) [now|right now]',
-      '<what> what my balance is',
+      '<what> (what my [account] balance is|how much [money] (i have|is) [left] [in my account])',
     ],
     rules: [
       once('get_balance'),

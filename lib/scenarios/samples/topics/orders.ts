@@ -1,5 +1,10 @@
-/** The wording of one order. A bare number could be an amount, so it needs "order" or "#". */
-export const order = (name = 'order'): string => `([my] order [number] [#]|#) {${name}:digits}`
+import { oneOf } from '../rules'
+import { ORDERS } from '../shop'
+
+const IDS = ORDERS.map(({ id }) => id)
+
+/** The wording of one order. Any other bare number could be an amount, so it needs "order" or "#". */
+export const order = (name = 'order'): string => `(([my] order [number] [#]|#) {${name}:digits}|${oneOf(name, IDS)})`
 
 export const ORDER_PHRASES = {
   order: order(),
@@ -9,10 +14,10 @@ export const ORDER_PHRASES = {
 export const ORDER_QUESTIONS = [
   '(what|how much) (did|does) <order> (cost|come to) | how much (was|is) <order> | (what|how much) (did i pay|was paid) for <order>',
   "(<what>|what was) ((total|cost|price|details|amount) (of|for|on) <order>|<order> ['s] [total|details])",
-  '(what|which) [item] (is|was) (in <order>|<order> for) | what did i (buy|order) (in|with) <order> | tell me about <order>',
+  '(what|which) [item] (is|was) (in <order>|<order> for) | what did i (buy|order) (in|with) <order> | tell me about <order> | <what> (what|how much) <order> cost',
 ]
 
 export const PARCEL_QUESTIONS = [
-  '(where is|track) <parcel> [now|right now] | when (will|does) <parcel> (arrive|come|get here|be delivered)',
+  '<what> where <parcel> is | (where is|track|locate) <parcel> [now|right now] | when (will|does) <parcel> (arrive|come|ship|get here|be delivered)',
   'has <parcel> (arrived|shipped|been (delivered|shipped)) [yet] | <what> [delivery|shipping] status (of|for) <parcel>',
 ]

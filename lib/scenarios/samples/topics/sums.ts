@@ -4,7 +4,7 @@ const [A, B] = ['{a:number}', '{b:number}']
 
 /** Arithmetic, in signs or in words. Each gives the value `sum`. */
 export const SUMS = [
-  '[<what> [(result|value|answer) (of|to)]|solve|evaluate|do] {sum:sum} [=|equals|equal to]',
+  '[<what> [(result|value|answer) (of|to)]|solve|evaluate|do|how much does] {sum:sum} [=|equals|equal|equal to|equals what|is what]',
   'what does {sum:sum} (equal|make|come to)',
   `(add [up] ${A} (and|to) ${B} [together] | <what> (sum|total) of ${A} and ${B}) {sum=$a + $b}`,
   `(subtract|take) ${B} [away] from ${A} {sum=$a - $b}`,

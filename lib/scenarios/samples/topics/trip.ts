@@ -14,7 +14,7 @@ const call = [{ tool: 'calculate', args: { expression: '{{= cost}} {{share_steps
 const CAME_TO = 'Your trip came to {{cost}}'
 
 const trip = {
-  trip: '[my|our] [whole|entire] (trip|holiday|vacation|flights and [my] cabin [for my trip]|cabin and flights)',
+  trip: '[my|our] [whole|entire|total] (trip|holiday|vacation|flights and [my] cabin [for my trip]|cabin and flights)',
   in_all: '[in total|in all|altogether|overall]',
   paid: '(i|we) (pay|paid|spend|spent) [in total] (for|on) <trip>',
   by_noun: "<trip> [['s] [total] (cost|costs|price)|total]|[total] (cost|price|total) (of|for) <trip>",
@@ -22,9 +22,9 @@ const trip = {
 }
 
 const splitting = {
-  among: '(between|among|amongst|across|by) {parts:count} [people|persons|of us|friends|travellers]',
+  among: '(between|among|amongst|across|by) {parts:count} [people|persons|of us|travellers]',
   ways: '[in] {parts:count} ways|(in|into) {parts:count} [[equal] (parts|shares)]',
-  each: '(what|how much) (is (it|that) (each|per person)|(does|would) (each [person|of us]|everyone) (pay|owe)|(do|would) we each (pay|owe))',
+  each: "(what|how much) ([is (it|that)] (each|per person)|is (each|my|everyone 's) share|(does|would) (each [person|of us]|everyone) (pay|owe)|(do|would) we each (pay|owe))",
   values: '{share=each of $parts shares} {share_steps=/ $parts} {share_value=1} {share_over=$parts}',
   parts: '[evenly|equally] (<among>|<ways>) [evenly|equally] [<each>] <values>',
 }
@@ -34,7 +34,13 @@ const split = (what: string) =>
 export const TRIP_TOPICS: Topic[] = [
   {
     phrases: { ...trip, ...splitting },
-    asks: ['[<what>|(what|how much) (was|would be)] {share:fraction} [of] <cost> {share_over=1}', split('<cost>')],
+    asks: [
+      '[<what>|(what|how much) (was|would be)] {share:fraction} [of] <cost> {share_over=1}',
+      split('<cost>'),
+      'if {parts:count} (people|of us) (split|share) <cost> [evenly|equally] [<each>] <values>',
+      '[<what>] <cost> (per person|each) for {parts:count} people <values>',
+      '[<what>] ((double|twice) <cost> {times=2}|{times:number} times <cost>|<cost> (times|multiplied by) {times:number}) {share=$times times that} {share_steps=* $times} {share_value=$times} {share_over=1}',
+    ],
     followUp: { after: '^Your trip came to', asks: [split('(it|that)')] },
     rules: [
       {
@@ -53,7 +59,7 @@ export const TRIP_TOPICS: Topic[] = [
   {
     phrases: trip,
     asks: [
-      '(<what>|(what|how much) was|remind me|do you remember) <cost>',
+      '[<what>|(what|how much) was|do you remember] <cost>',
       '((what|how much) (did|does) <trip> (cost|come to) [me|us] | (what|how much) [money] (did|have) <paid> | how (much|expensive) (was|were) <trip>) <in_all>',
     ],
     rules: [{ when: { knows }, say: 'Your trip came to **{{cost}}**.' }, ...FIND_THE_COST],

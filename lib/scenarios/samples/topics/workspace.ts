@@ -12,6 +12,11 @@ export function runTests(args: Record<string, string>): Rule[] {
     { when: { failed: { [TESTS]: 'tool_failed|timeout' } }, call: [{ tool: TESTS, args }] },
     report(
       TESTS,
+      String.raw`"passed":(?<passed>\d+),"failed":(?<failed>\d+),"failures":\[(?<failures>".+")\]`,
+      'The tests ran: {{passed}} passed and {{failed}} failed: {{failures}}.',
+    ),
+    report(
+      TESTS,
       String.raw`"passed":(?<passed>\d+),"failed":(?<failed>\d+)`,
       'The tests ran: {{passed}} passed and {{failed}} failed.',
     ),
@@ -26,13 +31,16 @@ export const RUN_TESTS: Topic[] = [
   {
     asks: [
       'run [all] [of] [my] (tests|test suite) [again] | (do [all] tests|does test suite) pass',
+      '(which|what) (test|tests) (is failing|are failing|fails|fail) | <what> (if|whether) tests pass',
       'are [all|any] tests (passing|failing|green) | how many tests (pass|fail|are (passing|failing))',
     ],
     rules: runTests({}),
   },
   {
     phrases: { tests: TEST_FILE },
-    asks: ['run <tests> | (do|does) <tests> pass'],
+    asks: [
+      'run <tests> | (do|does) <tests> pass | test (shipping [rules] {tests=test/shipping.test.js}|cart {tests=test/cart.test.js})',
+    ],
     rules: runTests({ path: '{{tests}}' }),
   },
 ]
