@@ -1,6 +1,8 @@
 """Serves Phoenix, and answers each line of input with its processor time and the number of spans that it has stored."""
 
-import contextlib, json, os, sqlite3, sys, threading, time
+import json, os, subprocess, sys, threading, time
+
+COUNT = "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1], 60).execute('SELECT count(*) FROM spans').fetchone())"
 
 answers = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
@@ -9,9 +11,8 @@ os.dup2(2, 1)
 def answer():
     path = os.path.join(os.environ["PHOENIX_WORKING_DIR"], "phoenix.db")
     for _ in sys.stdin:
-        with contextlib.closing(sqlite3.connect(path)) as database:
-            (spans,) = database.execute("SELECT count(*) FROM spans").fetchone()
-        # Counting is this thread's work, not Phoenix's.
+        # Phoenix has its own copy of SQLite, and a second one in its process would release that one's locks.
+        spans = int(subprocess.check_output([sys.executable, "-S", "-c", COUNT, path]))
         cpu = time.process_time() - time.thread_time()
         print(json.dumps({"cpuMs": cpu * 1000, "spans": spans}), file=answers, flush=True)
     # The benchmark has ended.
