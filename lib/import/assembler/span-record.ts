@@ -52,11 +52,10 @@ export function fingerprintOf(value: object): string {
 function newPool<T extends object>(): (value: T) => T {
   const pool = new Map<string, T>()
   return (value) => {
-    const fingerprint = digestOf(JSON.stringify(value))
+    const fingerprint = fingerprintOf(value)
     const known = pool.get(fingerprint)
     if (known) return known
     pool.set(fingerprint, value)
-    fingerprints.set(value, fingerprint)
     return value
   }
 }

@@ -89,7 +89,6 @@ const openInference: Convention = {
   fields: {
     model: ['llm.model_name'],
     tools: ['llm.tools.'],
-    input: ['llm.input_messages.'],
     request: ['input.value', 'llm.invocation_parameters'],
     output: ['llm.output_messages.'],
     response: ['output.value'],

@@ -1,5 +1,5 @@
 import { type Loose, numberOf, parsed, stringOf } from '../json'
-import type { Span } from './span'
+import { keysOf, type Span } from './span'
 
 /** The SDKs' default limit on a span's attributes. Some exporters do not say that they reached it. */
 const USUAL_LIMIT = 128
@@ -9,7 +9,7 @@ export const droppedOf = ({ dropped, attributes }: Span, what: 'attributes' | 'e
   dropped?.[what] ?? numberOf(attributes[`otel.dropped_${what}_count`]) ?? 0
 
 export const mayLackAttributes = (span: Span): boolean =>
-  droppedOf(span, 'attributes') > 0 || Object.keys(span.attributes).length === USUAL_LIMIT
+  droppedOf(span, 'attributes') > 0 || keysOf(span.attributes).length === USUAL_LIMIT
 
 const opensAsJson = (text: string) => /^(\[\s*)?\{\s*"/.test(text)
 

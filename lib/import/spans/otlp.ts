@@ -4,6 +4,7 @@ import type { Span } from './span'
 
 export function valueOf(given: Loose): Json {
   if (!isJsonObject(given)) return given ?? null
+  if (typeof given.stringValue === 'string') return given.stringValue
   const [kind, value = null] = Object.entries(given).find(([, each]) => each !== null) ?? []
   if (kind?.startsWith('array')) return listOf(objectOf(value).values).map(valueOf)
   if (kind?.startsWith('kvlist')) return attributesOf(objectOf(value).values)
@@ -11,10 +12,13 @@ export function valueOf(given: Loose): Json {
 }
 
 /** A list of keys and values, as OTLP and Jaeger write them, or a plain object. */
-export const attributesOf = (given: Loose): JsonObject =>
-  Array.isArray(given)
-    ? Object.fromEntries(objectsOf(given).map(({ key, value }) => [stringOf(key), valueOf(value)]))
-    : objectOf(given)
+export function attributesOf(given: Loose): JsonObject {
+  if (!Array.isArray(given)) return objectOf(given)
+  // Filled with no prototype, it takes thousands of keys quickly, and `__proto__` like any other.
+  const attributes: JsonObject = Object.create(null)
+  for (const each of given) if (isJsonObject(each)) attributes[stringOf(each.key)] = valueOf(each.value)
+  return Object.setPrototypeOf(attributes, Object.prototype)
+}
 
 /** Hex in lower case. Protobuf's own JSON, and so Tempo's, writes an id in base64. */
 export function idOf(given: Loose): string {

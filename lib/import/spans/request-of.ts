@@ -2,6 +2,7 @@ import type { Message } from '../conversation'
 import { messagesIn, readSettings, type Request } from '../exchange'
 import { decoded, type Loose, objectOf } from '../json'
 import { readMessages, systemTextOf } from '../messages'
+import { flatMessagesOf } from './flat-messages'
 import { droppedOf, isCutByAnthropic, isCutJson, mayLackAttributes } from './losses'
 import type { Span } from './span'
 import { firstMessages, messagesOf } from './span-messages'
@@ -31,7 +32,9 @@ export function requestOf(spans: Span[]): Request {
   const bodies = () => (known ??= [...valuesOf(spans, 'request')].map(decoded))
   const settings = () => bodies().map((body) => readSettings(objectOf(body)))
 
-  const listed = firstMessages(valuesOf(spans, 'input'), (value) => messagesOf(decoded(value), 'user'))
+  const listed =
+    firstMessages(valuesOf(spans, 'input'), (value) => messagesOf(decoded(value), 'user')) ??
+    firstMessages(spans, flatMessagesOf)
   // A list with an attribute for each field of each message soon passes a sender's limit. The body is one attribute.
   const isDoubtful = spans.some(mayLackAttributes)
   const inBody =

@@ -9,7 +9,10 @@ export const saysSomething = (message: Message) =>
   )
 
 /** The first of the values that gives messages with anything in them. */
-export function firstMessages(values: Iterable<Loose>, read: (value: Loose) => Message[]): Message[] | undefined {
+export function firstMessages<Value>(
+  values: Iterable<Value>,
+  read: (value: Value) => Message[],
+): Message[] | undefined {
   for (const value of values) {
     const messages = read(value)
     if (messages.some(saysSomething)) return messages

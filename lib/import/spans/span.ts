@@ -28,30 +28,59 @@ export interface Span {
   attributes: JsonObject
 }
 
-const MOST_LEVELS = 12
+const knownKeys = new WeakMap<JsonObject, string[]>()
 
-type Tree = Map<string, Tree | Json>
+/** Listing the thousands of attributes of a long context is slow, so it is done once. */
+export function keysOf(attributes: JsonObject): string[] {
+  const keys = knownKeys.get(attributes) ?? Object.keys(attributes)
+  knownKeys.set(attributes, keys)
+  return keys
+}
+
+const MOST_LEVELS = 15
+
+/** Each request repeats the keys of the one before it. */
+const paths = new Map<string, (string | number)[]>()
+const MOST_PATHS = 50_000
+
+export function pathOf(key: string): (string | number)[] {
+  const known = paths.get(key)
+  if (known) return known
+  const path = key.split('.', MOST_LEVELS).map((step) => (/^\d+$/.test(step) ? Number(step) : step))
+  if (paths.size >= MOST_PATHS) paths.clear()
+  if (key.length < 200) paths.set(key, path)
+  return path
+}
+
+type Tree = Map<string | number, Tree | Json>
 
 function jsonOf(tree: Tree | Json): Json {
   if (!(tree instanceof Map)) return tree
-  const entries = [...tree].map(([key, child]): [string, Json] => [key, jsonOf(child)])
-  if (!entries.every(([key]) => /^\d+$/.test(key))) return Object.fromEntries(entries)
-  return entries.toSorted(([a], [b]) => Number(a) - Number(b)).map(([, child]) => child)
+  const object: JsonObject = {}
+  let isList = true
+  for (const [key, child] of tree) {
+    isList &&= typeof key === 'number'
+    if (key !== '__proto__') object[key] = jsonOf(child)
+  }
+  // An object gives its numbered keys in order.
+  return isList ? Object.values(object) : object
 }
 
 /** Rebuilds the value that was flattened into attributes such as `llm.input_messages.10.message.role`. */
-function unflatten(attributes: JsonObject, prefix: string): Loose {
+export function unflatten(attributes: JsonObject, prefix: string, keys = keysOf(attributes)): Loose {
   const root: Tree = new Map()
-  for (const key in attributes) {
+  const depth = prefix.split('.').length - 1
+  for (const key of keys) {
     if (!key.startsWith(prefix)) continue
-    const path = key.slice(prefix.length).split('.', MOST_LEVELS)
-    const last = path.pop() ?? ''
+    const path = pathOf(key)
     let tree = root
-    for (const step of path) {
+    for (let level = depth; level < path.length - 1; level++) {
+      const step = path[level] ?? ''
       const child = tree.get(step)
-      tree.set(step, (tree = child instanceof Map ? child : new Map()))
+      if (child instanceof Map) tree = child
+      else tree.set(step, (tree = new Map()))
     }
-    tree.set(last, attributes[key] ?? null)
+    tree.set(path.at(-1) ?? '', attributes[key] ?? null)
   }
   return root.size > 0 ? jsonOf(root) : undefined
 }
