@@ -11,7 +11,7 @@ test('a message that the script does not cover can be played by hand, for that t
   await workbench.button('Play the model for this turn').dblclick()
   await workbench.button('Write the reply').click()
   await page.getByLabel('Text', { exact: true }).fill('I do not know what the cabin cost.')
-  await page.getByRole('dialog').getByRole('button', { name: /^Send/ }).click()
+  await workbench.button('Answer').click()
   await expect(workbench.chat).toContainText('I do not know what the cabin cost.')
   await expect(workbench.chat).not.toContainText('so I will not guess')
 

@@ -24,6 +24,9 @@ test.each([
   ['The cabin was 90.', '22.5', 3],
   ['2 flights for 1,250.50 in all.', '312.625', 3],
   ['My trip cost 4,000.', '1000', 2],
+  ['The flights were 600 and the cabin 900.', 'found no price', 2],
+  ['The flights leave on 12 May.', 'found no price', 2],
+  ['The cabin was 90 per night.', 'found no price', 2],
   ['Likes jazz.', 'found no price', 2],
 ])('with the memory %j it says %j', async (text, words, modelCalls) => {
   const run = await tripWith({ data: { memories: [{ user: 'u_1001', text }] } })

@@ -8,6 +8,16 @@ const parser = new Parser({
 const functions: Record<string, unknown> = parser.functions
 for (const name of ['fac', 'gamma', 'random', 'map', 'fold', 'filter']) delete functions[name]
 
+const isShortDecimal = (value: number) => Number(value.toPrecision(15)) === value && !String(value).includes('e')
+const placesOf = (value: number) => String(value).split('.')[1]?.length ?? 0
+
+/** A difference keeps its operands' binary error, which fifteen digits of 178.15 - 178 would show. */
+function add(left: unknown, right: unknown): number {
+  const [a, b] = [Number(left), Number(right)]
+  return [a, b].every(isShortDecimal) ? Number((a + b).toFixed(Math.max(placesOf(a), placesOf(b)))) : a + b
+}
+Object.assign(Reflect.get(parser, 'binaryOps'), { '+': add, '-': (a: number, b: number) => add(a, -b) })
+
 const SIGNS: Record<string, string> = { '**': '^', '×': '*', '÷': '/', '−': '-' }
 
 function parse(expression: string) {

@@ -12,3 +12,12 @@ async function verdictsOn(file) {
 test('plain questions get the right figure or action, and the rest are declined', { timeout: 120_000 }, async () => {
   expect((await verdictsOn('covered.txt')).filter(({ verdict }) => verdict !== 'right')).toEqual([])
 })
+
+// These were written after the rules. Fit no rule to them, or the share that is answered says nothing.
+test('no held-out wording gets a wrong figure or action', { timeout: 120_000 }, async () => {
+  const verdicts = await verdictsOn('held-out.txt')
+  expect(verdicts.filter(({ verdict }) => verdict !== 'right' && verdict !== 'declined')).toEqual([])
+  const answerable = verdicts.filter(({ right }) => right !== 'no')
+  const answered = answerable.filter(({ verdict }) => verdict === 'right')
+  expect(answered.length / answerable.length).toBeGreaterThan(0.7)
+})

@@ -17,7 +17,7 @@ export const SUMS = [
 
 /** Reads a result that is good to 15 digits. `lead` is the pattern of what stands before it. */
 export const sumResult = (tool: string, lead: string): Rule[] => [
-  report(tool, String.raw`${lead}(?<result>-?(?:\d{16,}|[\d.]+e[-+]\d+))`, 'That comes to about **{{result}}**.'),
+  report(tool, String.raw`${lead}(?<result>-?(?:[\d.]+e[-+]\d+|[\d.]{16,}))`, 'That comes to about **{{result}}**.'),
   report(tool, String.raw`${lead}(?<result>-?[\d.]+)`, 'That comes to **{{result}}**.'),
   excuse(tool, 'I could not work that out.'),
 ]

@@ -1,8 +1,9 @@
 import { once, report, type Rule, type Topic, use } from '../rules'
 
-const NUMBER = String.raw`\d+(?:,\d{3})*(?:\.\d+)?`
-/** The amount in a memory about travel: its only number of two digits or more. */
-const knows = String.raw`"(?=[^"]*(?:flight|cabin|trip))(?:[^"\d]|\d(?![.,]?\d))*(?=\d[.,]?\d)(?<cost>${NUMBER})(?![.,]?\d|k\b)(?![^"]*\d[.,]?\d)`
+const LONG_NUMBER = String.raw`\d[.,]?\d`
+const PRICE = String.raw`(?<!\b(?:in|on|since|until) )(?<cost>\d+(?:,\d{3})*(?:\.\d+)?)(?![.,]?\w| (?:days|nights|people|each|per))`
+/** The price in a memory about travel: its only number of two digits or more, unless that is a date or a count. */
+const knows = String.raw`"(?=[^"]*(?:flight|cabin|trip))(?:(?!${LONG_NUMBER})[^"])*(?=${LONG_NUMBER})${PRICE}(?![^"]*${LONG_NUMBER})`
 
 const FIND_THE_COST: Rule[] = [
   use('search_memory', { query: 'flights cabin hotel booking' }),
