@@ -55,7 +55,7 @@ test("a fork's audit trail shows what ran, and deleting its original names it", 
 
   await workbench.open(server, `/?run=${fork.id}`)
   await workbench.tab('Audit')
-  await expect(page.getByRole('cell', { name: 'denied copied from the original observation edited' })).toBeVisible()
+  await expect(page.getByRole('cell', { name: 'denied copied edited' })).toBeVisible()
 
   await workbench.open(server, '/runs')
   await page.getByRole('checkbox').last().check()

@@ -33,7 +33,7 @@ export function AuditTable() {
       <table className="data-table">
         <thead>
           <tr>
-            {['When', 'What', 'Who', 'Outcome', 'Observation hash'].map((name) => (
+            {['When', 'What', 'Who', 'Outcome', 'Hash'].map((name) => (
               <th key={name}>{name}</th>
             ))}
             <th className="text-right">
@@ -63,11 +63,19 @@ export function AuditTable() {
               <td>
                 <div className="flex flex-wrap items-baseline gap-1.5">
                   {entry.outcome}
-                  {entry.copiedFrom && <Chip>copied from the original</Chip>}
-                  {entry.edited && <Chip tone="warn">{entry.edited} edited</Chip>}
+                  {entry.copiedFrom && <Chip title="It happened in the original run, and not again here">copied</Chip>}
+                  {entry.edited && (
+                    <Chip tone="warn" title={`A person changed the ${entry.edited} when forking`}>
+                      edited
+                    </Chip>
+                  )}
                 </div>
               </td>
-              <td colSpan={2} title={entry.observationSha256} className="font-mono text-xs text-muted">
+              <td
+                colSpan={2}
+                title={`The observation's SHA-256: ${entry.observationSha256}`}
+                className="font-mono text-xs text-muted"
+              >
                 {entry.observationSha256.slice(0, 12)}
               </td>
             </tr>

@@ -3,7 +3,8 @@ import https from 'node:https'
 import { pipeline, type Readable } from 'node:stream'
 import { createGunzip } from 'node:zlib'
 import { tooLarge } from './limit-body'
-import { type Proxy, proxyFor } from './proxy'
+import type { Proxy } from './open-proxy'
+import { proxyFor } from './proxy'
 
 export interface Outgoing {
   method?: string
