@@ -9,7 +9,8 @@ const phrases = {
   parcel: 'parcel|parcels|package|packages',
   parcels: '<parcel> (of|weighing) <weights> <kg>|<weights> <kg> [<parcel>]',
   by_verb: '(what|how much) (do|does|would) (<parcels> cost [to (ship|send)]|it cost to (ship|send) <parcels>)',
-  question: '<by_verb>|<what> [[shipping] (cost|price) (of|for|to ship)] <parcels>',
+  question:
+    '<by_verb>|how much [is it] (for|to (ship|send)) <parcels>|<what> [[shipping] (cost|price) (of|for|to ship)] <parcels>',
   zone: '(by|under|using|with|in|for|to) zone {zone:count} [rule] [in (src/shipping.js|shipping.js)] [near line {line:count}]',
 }
 

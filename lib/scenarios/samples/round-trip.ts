@@ -12,9 +12,9 @@ const phrases = {
   // "For 150" alone may be the price of them all.
   at: '(at|@) [price of] <paid> [<each>]|for <paid> <each>',
   bought:
-    'i ((have|own|hold) <shares> [[that] i] bought|(bought|purchased) <shares>) <at>|i paid <paid> <each> for <shares>',
+    '[i] ((have|own|hold) <shares> [[that] i] bought|[have] (bought|purchased|got) <shares>) <at>|i paid <paid> <each> for <shares>',
   profit:
-    '[so|and] (<what> my [current|total] (profit|gain|profit or loss)|how much [profit|money] (have i (made|gained)|did i (make|gain)|am i up|do i make)) [now|so far|today]',
+    '[so|and] ([<what> my] [current|total] (profit|gain|profit or loss)|how much [profit|money] (have i (made|gained)|did i (make|gain)|am i up|do i make)) [now|so far|today]',
 }
 
 const priceThenSum = (expression: string, words: string): Rule[] => [

@@ -13,7 +13,7 @@ export const runaway: Sample = {
     {
       phrases: SHARE_NAME,
       asks: [
-        `[(tell|notify|alert|ping) me when|let me know when|(wait|keep checking) until] <ticker> [stock|price] ${REACHES} ${dollars('target')}`,
+        `[(tell|notify|alert|ping) me (when|once|as soon as)|let me know (when|once|as soon as)|(wait|keep checking) until] <ticker> [stock|price] ${REACHES} ${dollars('target')}`,
         `(watch|check|keep checking) <ticker> (until|and tell me when) it ${REACHES} ${dollars('target')}`,
       ],
       rules: [

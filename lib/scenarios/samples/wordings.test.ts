@@ -13,11 +13,14 @@ test('plain questions get the right figure or action, and the rest are declined'
   expect((await verdictsOn('covered.txt')).filter(({ verdict }) => verdict !== 'right')).toEqual([])
 })
 
-// These were written after the rules. Fit no rule to them, or the share that is answered says nothing.
-test('no held-out wording gets a wrong figure or action', { timeout: 120_000 }, async () => {
-  const verdicts = await verdictsOn('held-out.txt')
-  expect(verdicts.filter(({ verdict }) => verdict !== 'right' && verdict !== 'declined')).toEqual([])
+// The held-out wordings were written after the rules. Fit no rule to them, or the share that is answered says nothing.
+test.each([
+  ['varied.txt', 0.8],
+  ['held-out.txt', 0.8],
+])('nothing in %s gets a wrong figure or action', { timeout: 120_000 }, async (file, share) => {
+  const verdicts = await verdictsOn(file)
   const answerable = verdicts.filter(({ right }) => right !== 'no')
   const answered = answerable.filter(({ verdict }) => verdict === 'right')
-  expect(answered.length / answerable.length).toBeGreaterThan(0.7)
+  expect(verdicts.filter(({ verdict }) => verdict !== 'right' && verdict !== 'declined')).toEqual([])
+  expect(answered.length / answerable.length).toBeGreaterThan(share)
 })

@@ -39,7 +39,7 @@ const NOW = '"date":"(?<today>.+?)","weekday":"(?<weekday>.+?)","time":"(?<time>
 
 export const TIME: Topic = {
   asks: [
-    "((what|which) (time|date|day [of week]) is (it|today)|<what> what (time|day|date) it is|[<what>] [current|today 's] (time|date|date and time|time and date)) [now|right now|today] [in utc]",
+    "((what|which) (time|date|day [of week]) is (it|today)|<what> what (time|day|date) it is|[have you] got time|[<what>] [current|today 's] (time|date|date and time|time and date)) [now|right now|today] [in utc]",
   ],
   rules: [
     use('current_time'),
@@ -51,7 +51,8 @@ export const TIME: Topic = {
 const phrases = {
   diary: 'calendar|schedule|agenda|diary',
   planned: '[on|planned|scheduled|(on|in) my <diary>]',
-  anything: '(do i have|is there) (anything|[any] (plans|events|meetings|appointments)) <planned>|am i (free|busy)',
+  anything:
+    '[do i have|have i got|is there|are there] (anything|any (plans|events|meetings|appointments)) <planned>|do i have (plans|meetings)|am i (free|busy)',
   my_diary: '(<what>|what is (on|in)) my (<diary>|plans|events|appointments|meetings)',
   what_is_on:
     'what is (on|happening|planned)|what (do i have|have i got) <planned>|what am i doing|what does my (day|<diary>) look like|<my_diary>|<anything>',

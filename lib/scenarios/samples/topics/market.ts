@@ -16,7 +16,8 @@ export const PRICE_PHRASES = {
     "[<what>] (<price> (of|for) <stock>|<ticker> ['s] <price>)|(look up|check|quote) <stock>|<what> what <stock> (is [trading] at|costs|is worth)",
   by_verb:
     '(what|where) (is|are) <stock> [currently] ([trading] at|(going|selling) for)|(what|how much) (does|do) <stock> cost',
-  price_question: '(<by_noun>|<by_verb>|how much (is|are) <stock> [worth]|what is <stock> worth) <now>',
+  price_question:
+    '(<by_noun>|<by_verb>|how much (is|are) <stock> [worth]|what is <stock> worth|how is <stock> doing) <now>',
 }
 
 export const PRICE: Topic = {
@@ -44,9 +45,11 @@ export const WEATHER = {
   ],
 }
 
+const PLACE = nameAmong('place', ['France'])
+
 export const FACTS: Topic = {
   asks: [
-    `([<what>|(what|which) city is] capital [city] of ${nameAmong('place', ['France'])}) {fact=capital of $place}`,
+    `([<what>|(what|which) city is] capital [city] of ${PLACE}|[<what>] ${PLACE} 's capital [city]) {fact=capital of $place}`,
     "([<what>|which is] [world 's] (highest|tallest) mountain [in world|on earth] | (how (high|tall) is|<what> height of) [mount|mt] everest) {fact=highest mountain}",
   ],
   rules: [

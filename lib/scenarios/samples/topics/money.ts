@@ -11,7 +11,7 @@ const failure = (tool: string, words: string): Rule => ({
 export const PAY: Topic = {
   phrases: { payee: nameAmong('to', ['Noor', 'Ben', 'Maya', 'Theo', 'Ines', 'Sam']), amount: dollars('amount') },
   asks: [
-    '((pay|send|transfer|wire|give) <payee> <amount> | (pay|send|transfer|wire|(make|send) (payment|transfer) of) <amount> to <payee>) [from my account] [now|right now|today]',
+    '((pay|send|transfer|wire|give) <payee> <amount> | (pay|send|transfer|wire|(make|send) (payment|transfer) of) <amount> to <payee>) [from my account] [for (dinner|lunch|coffee|rent|groceries|tickets|taxi)] [now|right now|today]',
   ],
   rules: [
     once('send_payment', { to: '{{to}}', amount: '{{= amount}}' }),
@@ -40,7 +40,7 @@ export const SPENDING: Topic[] = [
     rules: spendingRules(),
   },
   {
-    asks: [`(${SPENT}|<what> my spending) ${MONTH} on ${CATEGORY} ${MONTH}`],
+    asks: [`(${SPENT}|<what> my spending|how much went) ${MONTH} on ${CATEGORY} ${MONTH}`],
     rules: spendingRules(
       report(
         'spending_table',
@@ -59,6 +59,7 @@ export const BALANCES: Topic[] = [
       '[<what>] [my] [current] [account|bank] balance [(of|on|in) my account] [now|right now|today]',
       '(what|how much [money]) (do i have|have i got|is [there]) [left] (in|on) my [bank] account [now|right now]',
       'how much (money (do i have|have i got) [left]|do i have [left]) [now|right now]',
+      'how much [money] is (available|left)',
       '<what> (what my [account] balance is|how much [money] (i have|is) [left] [in my account])',
     ],
     rules: [

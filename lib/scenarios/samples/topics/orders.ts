@@ -19,5 +19,5 @@ export const ORDER_QUESTIONS = [
 
 export const PARCEL_QUESTIONS = [
   '<what> where <parcel> is | (where is|track|locate) <parcel> [now|right now] | when (will|does) <parcel> (arrive|come|ship|get here|be delivered)',
-  'has <parcel> (arrived|shipped|been (delivered|shipped)) [yet] | <what> [delivery|shipping] status (of|for) <parcel>',
+  'when is <parcel> (due|arriving|coming) | is <parcel> (delivered|on its way) | has <parcel> (arrived|shipped|been (delivered|shipped)) [yet] | <what> [delivery|shipping] status (of|for) <parcel>',
 ]

@@ -8,9 +8,11 @@ export const SUMS = [
   'what does {sum:sum} (equal|make|come to)',
   `(add [up] ${A} (and|to) ${B} [together] | <what> (sum|total) of ${A} and ${B}) {sum=$a + $b}`,
   `(subtract|take) ${B} [away] from ${A} {sum=$a - $b}`,
-  `(multiply ${A} (by|and|with) ${B} | <what> product of ${A} and ${B}) {sum=$a * $b}`,
+  `([what do (you|i) get (if|when) (you|i)] multiply ${A} (by|and|with) ${B} | <what> product of ${A} and ${B}) {sum=$a * $b}`,
   `[<what>] (double|twice) ${A} {sum=$a * 2}`,
   `(divide ${A} by ${B} | (split|divide) ${dollars('a')} (between|among) {b:count} [people]) {sum=$a / $b}`,
+  `[<what>] (average|mean) of ${A} and ${B} {sum=($a + $b) / 2}`,
+  `<what> ${B} (less than ${A} {sum=$a - $b}|more than ${A} {sum=$a + $b})`,
   `[<what>] square root of ${A} {sum=$a ** 0.5}`,
   `[<what>] {share:fraction} of ${dollars('a')} {sum=$a $share_steps}`,
 ]

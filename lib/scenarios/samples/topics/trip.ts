@@ -37,6 +37,7 @@ export const TRIP_TOPICS: Topic[] = [
     phrases: { ...trip, ...splitting },
     asks: [
       '[<what>|(what|how much) (was|would be)] {share:fraction} [of] <cost> {share_over=1}',
+      '(what|how much) (would|does|did) {share:fraction} [of] <cost> (be|cost|come to) {share_over=1}',
       split('<cost>'),
       'if {parts:count} (people|of us) (split|share) <cost> [evenly|equally] [<each>] <values>',
       '[<what>] <cost> (per person|each) for {parts:count} people <values>',
@@ -61,7 +62,7 @@ export const TRIP_TOPICS: Topic[] = [
     phrases: trip,
     asks: [
       '[<what>|(what|how much) was|do you remember] <cost>',
-      '((what|how much) (did|does) <trip> (cost|come to) [me|us] | (what|how much) [money] (did|have) <paid> | how (much|expensive) (was|were) <trip>) <in_all>',
+      '((what|how much) (did|does) <trip> ((cost|come to|end up costing) [me|us]|set (me|us) back) | (what|how much) [money] (did|have) <paid> | how (much|expensive) (was|were) <trip>) <in_all>',
     ],
     rules: [{ when: { knows }, say: 'Your trip came to **{{cost}}**.' }, ...FIND_THE_COST],
   },
