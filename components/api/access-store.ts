@@ -2,7 +2,6 @@ import { create } from 'zustand'
 import type { Access } from '@/lib/server/access'
 
 const TOKEN = 'turnscope.token'
-const AGREED = 'turnscope.agreed'
 const KEYS = 'turnscope.keys'
 
 type Held = Pick<Access, 'keys' | 'secrets'>
@@ -40,8 +39,7 @@ export function restoreAccess(): void {
   }
   const remembered = localStorage.getItem(KEYS)
   const held: Partial<Held> = JSON.parse(remembered ?? sessionStorage.getItem(KEYS) ?? '{}')
-  const agreed: string[] = JSON.parse(localStorage.getItem(AGREED) ?? '[]')
-  useAccess.setState({ token: localStorage.getItem(TOKEN), remember: remembered !== null, agreed, ...held })
+  useAccess.setState({ token: localStorage.getItem(TOKEN), remember: remembered !== null, ...held })
 }
 
 const withoutEmpty = (values: Record<string, string>) =>
@@ -61,10 +59,7 @@ export function hold(change: Partial<Held> & { remember?: boolean }): void {
   useAccess.setState({ ...held, remember })
 }
 
-export function setAgreed(agreed: string[]): void {
-  localStorage.setItem(AGREED, JSON.stringify(agreed))
-  useAccess.setState({ agreed })
-}
+export const setAgreed = (agreed: string[]): void => useAccess.setState({ agreed })
 
 /** For commands and addresses that the person typed, or was shown and allowed. */
 export const agreeTo = (uses: string[]): void => setAgreed([...new Set([...useAccess.getState().agreed, ...uses])])

@@ -16,7 +16,13 @@ export const useApi = <Key extends JsonRoute>(
 
 let otherTabs: BroadcastChannel | undefined
 
-export const refetch = (key: RouteKey): Promise<void> => queryClient.invalidateQueries({ queryKey: [key] })
+const refetch = (key: RouteKey): Promise<void> => queryClient.invalidateQueries({ queryKey: [key] })
+
+/** A route's answer as of now. Whatever shows it is updated too. */
+export async function freshAnswer<Key extends JsonRoute>(key: Key, input: Input<Key>): Promise<Output<Key>> {
+  await queryClient.cancelQueries({ queryKey: [key, input] })
+  return queryClient.fetchQuery({ queryKey: [key, input], queryFn: () => call(key, input) })
+}
 
 /** Tells this browser's other tabs that a route's answer has changed. */
 // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has no target origin

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { useServed } from '@/components/api/access-store'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { carriageOf } from '@/lib/cost/bill-words'
-import { calculatorQuery } from '@/lib/cost/calculator-input'
+import { calculatorQuery, ratesText } from '@/lib/cost/calculator-input'
 import { framingOf } from '@/lib/cost/estimate-input'
 import { FAT, SLICE } from '@/lib/cost/findings'
 import { itemTokens } from '@/lib/cost/framing/prompt'
@@ -23,7 +23,9 @@ function queryOf({ bill, run, slices }: Billed, observation: ObservationBill): s
     observation: size,
     sliced: Math.max(1, Math.round(size * share)),
     sends: Math.max(1, observation.sends),
-    ...(price && price.source !== 'library' ? { price: price.input } : { model: modelName(choice) }),
+    ...(price?.source === 'example'
+      ? { price: price.input }
+      : { model: modelName(choice), rates: price ? ratesText(price) : undefined }),
     cached: bill.cachedTokens > 0,
   })
 }

@@ -1,28 +1,24 @@
 'use client'
-import { useDeferredValue, useMemo } from 'react'
+import { useDeferredValue, useEffect, useMemo } from 'react'
 import { PriceOffer } from '@/components/prices/price-offer'
-import { useListedModels, usePriceOf } from '@/components/prices/use-prices'
+import { useListedModels } from '@/components/prices/use-prices'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { calculate } from '@/lib/cost/calculator'
-import { CalculatorInput, calculatorQuery } from '@/lib/cost/calculator-input'
-import { priceWords } from '@/lib/cost/price-words'
-import { ModelChoice, modelName, splitModelName } from '@/lib/trace/setup/model'
+import { CalculatorInput, calculatorQuery, ratesText } from '@/lib/cost/calculator-input'
+import { priceWords, ratesWords } from '@/lib/cost/price-words'
 import { Controls } from './controls'
 import { Comparison, Workings } from './results'
 import { useCalculatorInput } from './use-calculator-input'
+import { usePricedModel } from './use-priced-model'
 
 export function Calculator() {
-  const { input, problems, set } = useCalculatorInput()
   const models = useListedModels()
-  const choice = useMemo(
-    () => (input.model ? ModelChoice.parse(splitModelName(input.model)) : undefined),
-    [input.model],
-  )
-  const listed = models.find((each) => modelName(each.choice) === input.model)
-  const { price, error } = usePriceOf(listed ? undefined : choice)
-  const model = useMemo(() => listed ?? (choice && { choice, price: price ?? null }), [listed, choice, price])
-  const unknown = price === null ? 'No price is known for this model.' : 'Looking up the price…'
+  const { input, problems, set, setUsedRates } = useCalculatorInput()
+  const { model, isLinked, isUnpriced, error } = usePricedModel(input, models)
+  const used = model?.price ? ratesText(model.price) : undefined
+  useEffect(() => setUsedRates(used), [used, setUsedRates])
+  const unknown = isUnpriced ? 'No price is known for this model.' : 'Looking up the price…'
 
   const calculated = useMemo(() => ({ input, model, result: calculate(input, model) }), [input, model])
   const workings = useDeferredValue(calculated)
@@ -56,10 +52,19 @@ export function Calculator() {
           models={models}
           set={set}
           priceNote={
-            <>
-              {model?.price ? priceWords(model.price) : (error ?? unknown)}{' '}
-              <PriceOffer missing={price === null} choice={choice} />
-            </>
+            isLinked && model?.price ? (
+              <>
+                {ratesWords(model.price)} per million · the price in this link.{' '}
+                <button type="button" className="link" onClick={() => set({ rates: undefined })}>
+                  Use the current price
+                </button>
+              </>
+            ) : (
+              <>
+                {model?.price ? priceWords(model.price) : (error ?? unknown)}{' '}
+                <PriceOffer missing={isUnpriced} choice={model?.choice} />
+              </>
+            )
           }
         />
         <div className="@container">

@@ -10,6 +10,7 @@ import { useAction } from '@/components/ui/use-action'
 import { cancel, isFollowUp, pause, resume, send } from '@/components/workbench/run-actions'
 import { useStatus, useWorkbench } from '@/components/workbench/workbench-store'
 import { isStandIn } from '@/lib/trace/setup/model'
+import { OtherModel } from './other-model'
 
 /** Kept outside the component, so that a look at another tab loses nothing. Undefined until something is typed. */
 const useTyped = create<{ text?: string }>(() => ({}))
@@ -45,6 +46,7 @@ export function Composer() {
   return (
     <div className="space-y-2 p-3.5 pt-2">
       {error && <Notice bad>{error}</Notice>}
+      {status === 'stopped' && followUp && <OtherModel />}
       {status === 'stopped' && scenario.samples.length > 0 && (
         <Select
           bare

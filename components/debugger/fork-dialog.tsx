@@ -9,7 +9,8 @@ import { Select, Switch, TextArea } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
-import { fork, wholeEvent } from '@/components/workbench/run-actions'
+import { useUnsent } from '@/components/ui/use-unsent'
+import { fork, runPath, wholeEvent } from '@/components/workbench/run-actions'
 import type { ForkEdits } from '@/lib/loop/fork'
 import { keyOf } from '@/lib/tools/tool-names'
 import { textOf } from '@/lib/trace/content'
@@ -59,7 +60,7 @@ export default function ForkDialog({ node: { id, step, index }, onClose, traced,
   )
   const [change, setChange] = useState(offered[0] ?? 'nothing')
   const [toolName, setToolName] = useState(call?.tool?.name ?? catalog[0]?.name ?? '')
-  const [typed, setTyped] = useState<Record<string, string>>({})
+  const [typed, setTyped] = useUnsent<Record<string, string>>(runPath(`fork ${id}`), {})
   const [isError, setIsError] = useState(call?.observed?.outcome !== 'ok')
   const [model, setModel] = useState(scenario.model)
   const [picking, setPicking] = useState(false)
@@ -97,7 +98,10 @@ export default function ForkDialog({ node: { id, step, index }, onClose, traced,
       setup: current,
     }
     useDebug.setState({ step: stepping })
-    return fork(Number.parseInt(id), edits[change] ?? {}, scenarios[change] ?? scenario).then(onClose)
+    return fork(Number.parseInt(id), edits[change] ?? {}, scenarios[change] ?? scenario).then(() => {
+      setTyped(undefined)
+      onClose()
+    })
   }
 
   const [label, hint] = CHANGES[change]

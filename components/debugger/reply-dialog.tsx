@@ -1,4 +1,3 @@
-import { useState } from 'react'
 import ContextTab from '@/components/inspector/context-tab'
 import { ListEditor } from '@/components/setup/list-editor'
 import { Button } from '@/components/ui/button'
@@ -7,7 +6,8 @@ import { TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
-import { act } from '@/components/workbench/run-actions'
+import { useUnsent } from '@/components/ui/use-unsent'
+import { act, runPath } from '@/components/workbench/run-actions'
 import { propertiesOf } from '@/lib/tools/catalog'
 import { isRequired } from '@/lib/tools/schema-form'
 import { isJsonObject } from '@/lib/trace/content'
@@ -29,8 +29,9 @@ function callTo({ name, parameters }: ToolContract) {
 
 /** Shows only what a model would be sent. Nothing is checked here: that is the guards' job. */
 export default function ReplyDialog({ decision, onClose }: { decision: Decision; onClose: () => void }) {
-  const [calls, setCalls] = useState<{ name: string; rawArgs: string }[]>([])
-  const [text, setText] = useState('')
+  const key = runPath(`reply ${decision.started.seq}`)
+  const [calls, setCalls] = useUnsent<{ name: string; rawArgs: string }[]>(`${key} calls`, [])
+  const [text, setText] = useUnsent<string>(key, '')
   const { busy, error, attempt } = useAction()
   const send = () => attempt(() => act({ type: 'reply', seq: decision.started.seq, text, calls }).then(onClose))
   const footer = (

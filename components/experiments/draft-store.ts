@@ -1,83 +1,69 @@
-import { create } from 'zustand'
-import {
-  currentScenario,
-  editedAs,
-  editScenario,
-  useScenario,
-  useScenarios,
-} from '@/components/scenario/scenario-store'
+import { documentsOf, newDocumentId } from '@/components/api/documents'
+import { isEqual } from '@/components/api/merge'
+import { currentScenario, editedAs, useScenario, useScenarios } from '@/components/scenario/scenario-store'
 import { DEFAULT_VARIANTS, type Design } from '@/lib/experiments/compare/design'
-import { isStandIn } from '@/lib/trace/setup/model'
-
-const STORAGE = 'turnscope.experiment'
+import { isStandIn, type ModelChoice } from '@/lib/trace/setup/model'
 
 export interface Draft {
   design: Design
   /** The scenario that it follows, edits included. Without one, the design's own stands. */
   scenarioId?: string
+  /** Without one, it runs on the picker's. */
+  model?: ModelChoice
 }
 
-interface DraftState {
-  draft?: Draft
-  /** The draft that the present one took the place of. */
-  replaced?: Draft
-  /** Grows with each new draft, so that nothing half typed or allowed carries over. */
-  round: number
-  /** The browser has no room for it. */
-  unkept?: boolean
-}
+/** Their ids sort by age. */
+export const experimentDrafts = documentsOf<Draft>('experiment-draft')
 
-function kept(): Draft | undefined {
-  try {
-    return JSON.parse(localStorage.getItem(STORAGE) ?? 'null') ?? undefined
-  } catch {
-    return undefined
-  }
-}
+export const newestFirst = (drafts: ReadonlyMap<string, Draft>): [string, Draft][] =>
+  [...drafts].toSorted(([a], [b]) => (a < b ? 1 : -1))
 
-export const useDraft = create<DraftState>(() => ({ draft: kept(), round: 0 }))
+/** The draft in the address, or else the newest. */
+export const shownDraft = (wanted: string | null, drafts = experimentDrafts.all()): [string, Draft] | undefined =>
+  newestFirst(drafts).find(([id]) => id === wanted || !drafts.has(wanted ?? ''))
 
-export function setDraft(draft: Draft): void {
-  try {
-    localStorage.setItem(STORAGE, JSON.stringify(draft))
-    useDraft.setState({ draft, unkept: false })
-  } catch {
-    useDraft.setState({ draft, unkept: true })
-  }
+export function editDraft(change: Partial<Draft>): void {
+  const [id, draft] = shownDraft(new URLSearchParams(location.search).get('draft')) ?? []
+  if (id && draft) experimentDrafts.set(id, { ...draft, ...change })
 }
 
 export function editDesign(change: Partial<Design>): void {
-  const { draft } = useDraft.getState()
-  if (draft) setDraft({ ...draft, design: { ...draft.design, ...change } })
+  const [, draft] = shownDraft(new URLSearchParams(location.search).get('draft')) ?? []
+  if (draft) editDraft({ design: { ...draft.design, ...change } })
 }
 
-export function showExperiment(id?: string): void {
-  history.pushState(null, '', id ? `?${new URLSearchParams({ id })}` : location.pathname)
+function go(query: Record<string, string>): void {
+  const address = `${location.pathname}?${new URLSearchParams(query)}`.replace(/\?$/, '')
+  if (address !== location.pathname + location.search) history.pushState(null, '', address)
 }
 
-export function replaceDraft(next: Draft): void {
-  useDraft.setState(({ draft, round }) => ({ replaced: draft, round: round + 1 }))
-  setDraft(next)
+export const showExperiment = (id?: string): void => go(id ? { id } : {})
+export const showDraft = (draft: string): void => go({ draft })
+
+/** Returns its id. No draft is ever replaced, and one that is there already is not added twice. */
+export function addDraft(draft: Draft): string {
+  const [id = newDocumentId()] = [...experimentDrafts.all()].find(([, other]) => isEqual(other, draft)) ?? []
+  experimentDrafts.set(id, draft)
+  return id
 }
 
-/** A design that names a real model brings it to the picker. Any other runs on the picker's. */
-export function openDesign(design: Design): void {
-  const { model } = design.scenario
-  if (!isStandIn(model) && model.id) editScenario({ model })
-  replaceDraft({ design })
+/** A design keeps a model that it names, and the scripted one if it has a script for it. */
+export function addDesign(design: Design): string {
+  const { model, script } = design.scenario
+  const isOwn = isStandIn(model) ? model.provider === 'scripted' && script.length > 0 : model.id !== ''
+  return addDraft({ design, model: isOwn ? model : undefined })
 }
 
 export function newDraft(): void {
   const scenario = currentScenario()
   const tasks = [{ message: scenario.samples[0] ?? '', expect: [] }]
   const design: Design = { version: 1, scenario, tasks, expect: [], variants: DEFAULT_VARIANTS, repeats: 3 }
-  replaceDraft({ design, scenarioId: useScenarios.getState().id })
-  showExperiment()
+  showDraft(addDraft({ design, scenarioId: useScenarios.getState().id }))
 }
 
-/** The draft with its scenario as it now stands, on the picker's model. */
-export function useDesign({ design, scenarioId }: Draft): Design {
-  const { model } = useScenario()
+/** The draft with its scenario as it now stands, on the model that it will run on. */
+export function useDesign({ design, scenarioId, model }: Draft): Design {
+  const inPicker = useScenario().model
   const followed = useScenarios((state) => (scenarioId === undefined ? undefined : editedAs(scenarioId, state)))
-  return { ...design, scenario: { ...(followed ?? design.scenario), model } }
+  return { ...design, scenario: { ...(followed ?? design.scenario), model: model ?? inPicker } }
 }

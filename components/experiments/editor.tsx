@@ -1,9 +1,10 @@
+import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { currentAccess, useAccess } from '@/components/api/access-store'
 import { api, apiWithAccess } from '@/components/api/client'
-import { openModelPicker } from '@/components/model/model-button'
 import { useScenarios } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
+import { ConfirmButton } from '@/components/ui/confirm-button'
 import { NumberField, Select, Switch, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
@@ -13,9 +14,18 @@ import { writesOutside } from '@/lib/experiments/compare/comparison'
 import { type Design, isJudged } from '@/lib/experiments/compare/design'
 import { serverUse } from '@/lib/scenarios/outside-uses'
 import type { SetupPreview } from '@/lib/server/preview-setup'
-import { modelName } from '@/lib/trace/setup/model'
 import type { Scenario } from '@/lib/trace/setup/scenario'
-import { type Draft, editDesign, replaceDraft, setDraft, showExperiment, useDesign, useDraft } from './draft-store'
+import { DraftModel } from './draft-model'
+import {
+  addDraft,
+  type Draft,
+  editDesign,
+  editDraft,
+  experimentDrafts,
+  showDraft,
+  showExperiment,
+  useDesign,
+} from './draft-store'
 import { ModelField } from './model-field'
 import { SaveButton } from './save-button'
 import { StartPanel } from './shared/start-panel'
@@ -52,12 +62,12 @@ function ScenarioField({ draft, design }: { draft: Draft; design: Design }) {
   const known = new Map([...entries.map(({ id, scenario }) => [id, scenario] as const), ...Object.entries(drafts)])
   const options = [...known].map(([id, { name }]) => [id, drafts[id] ? `${name} (edited)` : name] as const)
   const isOwn = !known.has(draft.scenarioId ?? '')
-  const choose = (scenarioId: string) =>
-    // A scenario that only this draft holds would be lost, so that change can be taken back.
-    (isOwn ? replaceDraft : setDraft)({
-      scenarioId,
-      design: { ...design, scenario: known.get(scenarioId) ?? design.scenario },
-    })
+  function choose(scenarioId: string): void {
+    const next = { ...draft, scenarioId, design: { ...design, scenario: known.get(scenarioId) ?? design.scenario } }
+    // A scenario that only this draft holds would be lost, so the change is made to a copy.
+    if (isOwn) showDraft(addDraft(next))
+    else editDraft(next)
+  }
   return (
     <Select
       label="Scenario"
@@ -68,9 +78,8 @@ function ScenarioField({ draft, design }: { draft: Draft; design: Design }) {
   )
 }
 
-export default function Editor({ draft }: { draft: Draft }) {
+export default function Editor({ id, draft }: { id: string; draft: Draft }) {
   const design = useDesign(draft)
-  const { replaced, unkept } = useDraft()
   const { tools, writers, isUnlisted } = useTools(design)
   const [allowed, setAllowed] = useState<string[]>([])
   const { error, attempt } = useAction()
@@ -82,15 +91,17 @@ export default function Editor({ draft }: { draft: Draft }) {
     <>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
         <h2 className="mr-auto text-base font-semibold">Set up an experiment</h2>
-        {replaced && (
-          <Button look="quiet" onClick={() => replaceDraft(replaced)}>
-            Bring back the previous draft
-          </Button>
-        )}
         <SaveButton design={design} attempt={attempt} />
+        <ConfirmButton
+          icon={Trash2}
+          label="Delete this draft"
+          question="Delete this draft?"
+          detail="Experiments that were run from it stay."
+          verb="Delete"
+          onConfirm={() => experimentDrafts.set(id, undefined)}
+        />
       </div>
       {error && <Notice bad>{error}</Notice>}
-      {unkept && <Notice>This draft is too large for the browser to keep. Save it as a file before you leave.</Notice>}
       <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-[2fr_2fr_2fr_1fr]">
         <TextField
           label="Name"
@@ -99,17 +110,7 @@ export default function Editor({ draft }: { draft: Draft }) {
           onChange={(name) => editDesign({ name: name.trim() ? name : undefined })}
         />
         <ScenarioField draft={draft} design={design} />
-        <div className="flex min-w-0 flex-col gap-1">
-          <span className="text-xs font-medium text-muted">Model</span>
-          <Button
-            aria-haspopup="dialog"
-            aria-label={`Model: ${modelName(model)}`}
-            className="justify-start! font-normal!"
-            onClick={openModelPicker}
-          >
-            <span className="truncate">{modelName(model)}</span>
-          </Button>
-        </div>
+        <DraftModel model={model} isOwn={draft.model !== undefined} />
         <NumberField
           label="Repeats"
           whole

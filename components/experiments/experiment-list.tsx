@@ -8,7 +8,7 @@ import { useMedia } from '@/components/ui/use-media'
 import { type ExperimentHead, STOP_WORDS } from '@/lib/experiments/experiment'
 import { formatCount, plural } from '@/lib/text/format'
 import { messageOf } from '@/lib/text/input-error'
-import { useDraft } from './draft-store'
+import { experimentDrafts, newestFirst } from './draft-store'
 
 const POLL_MS = 3000
 
@@ -51,18 +51,24 @@ const Item = ({ href, current, name, lines }: { href: string; current: boolean; 
   </li>
 )
 
-/** The draft, then stored experiments of both kinds. A selection trial opens beside the tools that it is about. */
+/** The drafts, then stored experiments of both kinds. A selection trial opens beside the tools that it is about. */
 export function ExperimentList({ chosen, changes }: { chosen: string | null; changes: number }) {
   const { heads, error } = useHeads(`${chosen} ${changes}`)
-  const draft = useDraft((state) => state.draft)
+  const drafts = newestFirst(experimentDrafts.useAll())
   const small = useMedia('(max-width: 1023px)')
   const list = (
     <>
       {error && <Notice bad>{error}</Notice>}
       <ul aria-label="Stored experiments" className="min-h-0 space-y-0.5 overflow-auto">
-        {draft && (
-          <Item href="/experiments" current={!chosen} name={draft.design.name ?? 'New experiment'} lines={['Draft']} />
-        )}
+        {drafts.map(([id, { design }]) => (
+          <Item
+            key={id}
+            href={`/experiments?draft=${id}`}
+            current={id === chosen}
+            name={design.name ?? 'New experiment'}
+            lines={[`Draft · ${design.scenario.name}`]}
+          />
+        ))}
         {heads?.map(({ id, kind, name, createdAt, estimate, stop }) => (
           <Item
             key={id}

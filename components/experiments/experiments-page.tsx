@@ -10,7 +10,7 @@ import { Empty, Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
 import type { Design } from '@/lib/experiments/compare/design'
-import { newDraft, openDesign, showExperiment, useDraft } from './draft-store'
+import { addDesign, experimentDrafts, newDraft, showDraft, showExperiment, shownDraft } from './draft-store'
 import { ExperimentList } from './experiment-list'
 
 const Editor = dynamic(() => import('./editor'))
@@ -26,25 +26,28 @@ async function runSample(): Promise<void> {
 
 async function openFile([file]: File[]): Promise<void> {
   if (!file) return
-  openDesign(await designAt('read', { name: file.name, text: await textOfFile(file) }))
-  showExperiment()
+  showDraft(addDesign(await designAt('read', { name: file.name, text: await textOfFile(file) })))
 }
+
+const addressDraft = (draft: string) => history.replaceState(null, '', `?${new URLSearchParams({ draft })}`)
 
 function Slimmer({ run, seq }: { run: string; seq: string }) {
   const query = String(new URLSearchParams({ run, seq }))
   const { data, error } = useLoaded(query, () => designAt(`slimmer?${query}`))
-  useEffect(() => {
-    if (!data) return
-    openDesign(data)
-    history.replaceState(null, '', location.pathname)
-  }, [data])
+  useEffect(() => void (data && addressDraft(addDesign(data))), [data])
   return error ? <Notice bad>{error}</Notice> : <p className="text-muted">Setting up the experiment…</p>
 }
 
 export function ExperimentsPage() {
   const query = useSearchParams()
   const [id, run] = [query.get('id'), query.get('run')]
-  const { draft, round } = useDraft()
+  const [wanted, search] = [query.get('draft'), query.toString()]
+  const drafts = experimentDrafts.useAll()
+  const [draftId, draft] = (!id && !run && shownDraft(wanted, drafts)) || []
+  // Or a draft that another tab adds would take this one's place. The address may be ahead of the router.
+  useEffect(() => {
+    if (draftId && draftId !== wanted && location.search.slice(1) === search) addressDraft(draftId)
+  }, [draftId, wanted, search])
   const [changes, setChanges] = useState(0)
   const { busy, error, attempt } = useAction()
   const ready = { icon: Play, disabled: busy, onClick: () => void attempt(runSample) }
@@ -69,7 +72,7 @@ export function ExperimentsPage() {
           {!isStart && <Button {...ready}>Run the ready experiment</Button>}
         </div>
         {error && <Notice bad>{error}</Notice>}
-        <ExperimentList chosen={id} changes={changes} />
+        <ExperimentList chosen={id ?? draftId ?? null} changes={changes} />
       </aside>
       <div className="relative min-w-0 flex-1 lg:overflow-auto">
         <div className="mx-auto min-h-full max-w-6xl space-y-5 p-3.5 sm:p-6">
@@ -77,8 +80,8 @@ export function ExperimentsPage() {
             <StoredExperiment key={id} id={id} onChange={setChanges} />
           ) : run ? (
             <Slimmer run={run} seq={query.get('seq') ?? ''} />
-          ) : draft ? (
-            <Editor key={round} draft={draft} />
+          ) : draftId && draft ? (
+            <Editor key={draftId} id={draftId} draft={draft} />
           ) : (
             <div className="lg:pt-24">
               <Empty title="What do fat observations cost, and does slicing hurt?">

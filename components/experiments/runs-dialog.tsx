@@ -10,7 +10,7 @@ import { useLoaded } from '@/components/ui/use-loaded'
 import type { Design } from '@/lib/experiments/compare/design'
 import type { RunPage } from '@/lib/server/runs'
 import { plural } from '@/lib/text/format'
-import { editDesign, setDraft } from './draft-store'
+import { editDesign, editDraft } from './draft-store'
 
 /** Chooses stored or imported runs, and adds a task for the last turn of each. */
 export function RunsDialog({ design, onClose }: { design: Design; onClose: () => void }) {
@@ -27,7 +27,7 @@ export function RunsDialog({ design, onClose }: { design: Design; onClose: () =>
       body: { runs, scenario },
     })
     if (scenario) editDesign({ tasks: [...written, ...made.tasks] })
-    else setDraft({ design: { ...design, ...made } })
+    else editDraft({ design: { ...design, ...made }, scenarioId: undefined })
     onClose()
   }
   const footer = (

@@ -7,7 +7,7 @@ import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import type { Comparison, Ran } from '@/lib/experiments/compare/comparison'
 import { methodOf } from '@/lib/experiments/compare/report-words'
-import { openDesign, showExperiment } from './draft-store'
+import { addDraft, showDraft, showExperiment } from './draft-store'
 import { ReportView } from './report-view'
 import { SaveButton } from './save-button'
 import { ExportButtons } from './shared/export-buttons'
@@ -33,10 +33,7 @@ export default function StoredExperiment({ id, onChange }: { id: string; onChang
       </a>
     )
   const { name, spec } = experiment
-  function edit(): void {
-    openDesign({ ...spec.design, name })
-    showExperiment()
-  }
+  const edit = () => showDraft(addDraft({ design: { ...spec.design, name }, model: spec.design.scenario.model }))
   const remove = () => api(`experiments/${id}`, { method: 'DELETE' }).then(() => showExperiment())
   const problem = action.error ?? error
   return (

@@ -7,7 +7,7 @@ import { updateProgress, useProgress } from './progress'
 const close = () => updateProgress(() => ({ offered: true }))
 
 export function FirstLessonOffer() {
-  const isOffered = useProgress((state) => state.offered)
+  const isOffered = useProgress().offered
   const isInLesson = useOpenLesson((state) => state.lesson !== undefined)
   if (isOffered || isInLesson) return null
   return (

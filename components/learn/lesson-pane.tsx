@@ -23,7 +23,7 @@ interface LessonPaneProps {
 }
 
 export function LessonPane({ id, lesson, next, on, onFlip }: LessonPaneProps) {
-  const { guess, ran, closing } = useProgress((state) => state.lessons[id]) ?? {}
+  const { guess, ran, closing } = useProgress().lessons[id] ?? {}
   const { terms, switches, listings, standIn, compare } = lesson
   return (
     <div className="relative min-h-24 flex-1 space-y-5 overflow-auto p-3.5">

@@ -1,32 +1,24 @@
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
+import { documentsOf } from '@/components/api/documents'
 import { download, textOfFile } from '@/components/ui/files'
 import type { LessonEntry } from '@/lib/scenarios/lessons/course'
 import type { Lesson } from '@/lib/scenarios/lessons/lesson'
 
 const lessonFile = () => import('@/lib/scenarios/lessons/lesson-file')
 
-/** The lessons that were opened from files. They stay in this browser. */
-export const useOwnLessons = create(persist<{ own: LessonEntry[] }>(() => ({ own: [] }), { name: 'turnscope.lessons' }))
+/** The lessons that were opened from files. */
+export const ownLessons = documentsOf<Lesson>('lesson')
 
-function change(edit: (own: LessonEntry[]) => LessonEntry[]): void {
-  void useOwnLessons.persist.rehydrate()
-  const { own } = useOwnLessons.getState()
-  try {
-    useOwnLessons.setState({ own: edit(own) })
-  } catch (error) {
-    useOwnLessons.setState({ own })
-    throw new Error('The browser has no room for this lesson. Remove another one first.', { cause: error })
-  }
-}
+export const useOwnLessons = (): { own: LessonEntry[] } => ({
+  own: [...ownLessons.useAll()].map(([id, lesson]) => ({ id, lesson })),
+})
 
-export const removeLesson = (id: string): void => change((own) => own.filter((entry) => entry.id !== id))
+export const removeLesson = (id: string): void => ownLessons.set(id, undefined)
 
 /** Adds the lesson of a file, or replaces the one from a file of the same name, and returns its id. */
 export async function addLesson(file: File): Promise<string> {
   const lesson = (await lessonFile()).readLesson(await textOfFile(file), file.name)
   const id = `file:${file.name}`
-  change((own) => [...own.filter((entry) => entry.id !== id), { id, lesson }])
+  ownLessons.set(id, lesson)
   return id
 }
 

@@ -1,5 +1,4 @@
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
+import { documentsOf } from '@/components/api/documents'
 
 /** An answer is kept as the option's text, so that it does not carry over to a question that was rewritten. */
 export interface LessonProgress {
@@ -9,7 +8,7 @@ export interface LessonProgress {
   closing?: string
 }
 
-interface Progress {
+export interface Progress {
   lessons: Record<string, LessonProgress | undefined>
   /** Question → the option chosen. */
   review: Record<string, string | undefined>
@@ -17,16 +16,15 @@ interface Progress {
   offered: boolean
 }
 
-const STORAGE = 'turnscope.progress'
+const COURSE = 'course'
+const NONE: Progress = { lessons: {}, review: {}, offered: false }
+const stored = documentsOf<Progress>('progress')
 
-export const useProgress = create(
-  persist<Progress>(() => ({ lessons: {}, review: {}, offered: false }), { name: STORAGE }),
-)
+export const useProgress = (): Progress => stored.useAll().get(COURSE) ?? NONE
 
-/** Starts from what is stored, which another tab may have added to. */
 export function updateProgress(change: (progress: Progress) => Partial<Progress>): void {
-  void useProgress.persist.rehydrate()
-  useProgress.setState(change)
+  const progress = stored.all().get(COURSE) ?? NONE
+  stored.set(COURSE, { ...progress, ...change(progress) })
 }
 
 export const recordProgress = (id: string, change: LessonProgress): void =>

@@ -14,7 +14,7 @@ export const scoreOf = (questions: Question[], chosen: Record<string, string | u
 })
 
 export function Review({ course: { lessons, review: questions } }: { course: Course }) {
-  const chosen = useProgress((state) => state.review)
+  const chosen = useProgress().review
   const { answered, right } = scoreOf(questions, chosen)
   return (
     <div className="h-full overflow-auto">

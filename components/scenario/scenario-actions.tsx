@@ -9,26 +9,22 @@ import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { currentAccess } from '@/components/api/access-store'
 import { removeSecrets } from '@/lib/text/secrets'
-import {
-  currentScenario,
-  deleteScenario,
-  discardDraft,
-  editScenario,
-  openDraft,
-  saveScenario,
-  useScenarios,
-} from './scenario-store'
+import { useUnsent } from '@/components/ui/use-unsent'
+import { OwnModel } from './own-model'
+import { deleteScenario, discardDraft, saveScenario } from './save-scenario'
+import { currentScenario, editScenario, openDraft, useScenarios } from './scenario-store'
 
 const yaml = () => import('@/lib/scenarios/scenario-file')
 
 function YamlDialog({ initial, onClose }: { initial: string; onClose: () => void }) {
-  const [text, setText] = useState(initial)
+  const [text, setText] = useUnsent(`yaml ${initial}`, initial)
   const { error, attempt } = useAction()
   const apply = async () => {
     const { readScenario } = await yaml()
     // Optional settings that the text leaves out are cleared, not kept.
     const cleared = Object.fromEntries(Object.keys(currentScenario()).map((key) => [key, undefined]))
     editScenario({ ...cleared, ...readScenario(text, 'The text') })
+    setText(undefined)
     onClose()
   }
   const footer = (
@@ -51,12 +47,12 @@ async function downloadYaml(): Promise<void> {
 }
 
 export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
-  const { id, entries, drafts, model, unkept } = useScenarios()
+  const { id, entries, drafts } = useScenarios()
   const { error, busy, attempt } = useAction()
   const [text, setText] = useState<string>()
   const entry = entries.find((other) => other.id === id)
   const edited = id in drafts
-  const changed = edited || JSON.stringify(model) !== JSON.stringify(entry?.scenario.model)
+  const changed = edited || !entry
 
   const open = async ([file]: File[]) => {
     if (!file) return
@@ -83,7 +79,7 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
           icon={Copy}
           label="Duplicate"
           disabled={busy}
-          onClick={() => attempt(() => saveScenario({ asCopy: true }))}
+          onClick={({ detail: clicks }) => clicks < 2 && attempt(() => saveScenario({ asCopy: true }))}
         />
         <Button small look="quiet" icon={Download} label="Download as YAML" onClick={() => attempt(downloadYaml)} />
         <FileButton
@@ -111,7 +107,7 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
             look="quiet"
             icon={Trash2}
             label="Delete scenario"
-            disabled={entry?.builtin}
+            disabled={!entry || entry.builtin}
             verb="Delete"
             question="Delete this scenario?"
             detail="Runs that used it keep their own copy."
@@ -120,7 +116,7 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
         )}
       </div>
       {error && <Notice bad>{error}</Notice>}
-      {unkept && <Notice>These edits are too large for the browser to keep through a reload. Save them.</Notice>}
+      <OwnModel />
       {text !== undefined && <YamlDialog initial={text} onClose={() => setText(undefined)} />}
     </>
   )

@@ -3,14 +3,15 @@ import type { ScenarioEntry } from '@/lib/server/scenarios'
 import { selectScenario, useScenarios } from './scenario-store'
 
 export function ScenarioSelect({ className, onSelect }: { className?: string; onSelect?: () => void }) {
-  const { id, entries, drafts, borrowed } = useScenarios()
+  const { id, entries, drafts, borrowed, selection } = useScenarios()
   if (borrowed) return null
   const optionOf = ({ id: key, scenario }: ScenarioEntry) => (
     <option key={key} value={key}>
       {drafts[key] ? `${drafts[key].name} (edited)` : scenario.name}
     </option>
   )
-  const unsaved = Object.entries(drafts).filter(([key]) => !entries.some((entry) => entry.id === key))
+  const opened = selection.opened && { [selection.opened.id]: selection.opened.scenario }
+  const unsaved = Object.entries({ ...opened, ...drafts }).filter(([key]) => !entries.some((entry) => entry.id === key))
   return (
     <div className={clsx('min-w-0', className)}>
       <select
@@ -25,7 +26,7 @@ export function ScenarioSelect({ className, onSelect }: { className?: string; on
         {entries.filter((entry) => !entry.forLesson).map(optionOf)}
         {unsaved.map(([key, { name }]) => (
           <option key={key} value={key}>
-            {name} (not saved)
+            {name} ({key in drafts ? 'not saved' : 'as it was run'})
           </option>
         ))}
         <optgroup label="From the lessons">{entries.filter((entry) => entry.forLesson).map(optionOf)}</optgroup>

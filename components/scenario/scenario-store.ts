@@ -1,43 +1,36 @@
-import stringify from 'safe-stable-stringify'
 import { create } from 'zustand'
-import { api, apiWithAccess } from '@/components/api/client'
+import { shallow } from 'zustand/shallow'
+import { newDocumentId } from '@/components/api/documents'
+import { isEqual } from '@/components/api/merge'
+import { useReplica } from '@/components/api/replica'
 import type { ScenarioEntry } from '@/lib/server/scenarios'
-import { messageOf } from '@/lib/text/input-error'
-import type { ModelChoice } from '@/lib/trace/setup/model'
+import { isSameModel, type ModelChoice } from '@/lib/trace/setup/model'
 import type { Scenario } from '@/lib/trace/setup/scenario'
+import { pinnedModels, scenarioDrafts } from './scenario-documents'
+import { FIRST, keepSelection, loadSelection, SCRIPTED, type Selection } from './selection'
 
-const STORAGE = 'turnscope.drafts'
-const FIRST = 'trip-cost'
-/** The draft that holds the set-up of a run that was opened from the list. */
-const FROM_RUN = 'from:run'
-
-/** What survives a reload. */
-interface Choices {
-  id: string
-  /** Unsaved edits by scenario id, so that switching scenarios loses none. A draft with no entry was never saved. */
-  drafts: Record<string, Scenario>
-  /** The picker's model goes along from one scenario to the next. */
-  model: ModelChoice
-  /** The run that this set-up was last used for. */
-  runId?: string
-}
-
-interface ScenarioState extends Choices {
+interface Sources {
   entries: ScenarioEntry[]
-  /** The set-up of the next turn. Undefined only until the entries have loaded. */
-  scenario?: Scenario
+  selection: Selection
   /** A lesson's scenario. It stands in front of the person's own and takes all edits, and is never stored. */
   borrowed?: Scenario
-  error?: string
-  /** The browser has no room for the drafts. */
-  unkept?: boolean
+}
+
+interface ScenarioState extends Sources {
+  id: string
+  drafts: Record<string, Scenario>
+  /** The model in the picker. */
+  model: ModelChoice
+  /** The set-up of the next turn. Undefined only until the entries have loaded. */
+  scenario?: Scenario
 }
 
 export const useScenarios = create<ScenarioState>(() => ({
   entries: [],
+  selection: { scenarioId: FIRST, picked: SCRIPTED, lastRuns: {} },
   id: FIRST,
   drafts: {},
-  model: { provider: 'scripted', id: '' },
+  model: SCRIPTED,
 }))
 
 function loaded(scenario: Scenario | undefined): Scenario {
@@ -47,113 +40,85 @@ function loaded(scenario: Scenario | undefined): Scenario {
 export const useScenario = (): Scenario => loaded(useScenarios((state) => state.scenario))
 export const currentScenario = (): Scenario => loaded(useScenarios.getState().scenario)
 
-const savedAs = (id: string, entries = useScenarios.getState().entries) =>
-  entries.find((entry) => entry.id === id)?.scenario
+/** The scenario of this id, without its unsaved edits. */
+export const savedAs = (id: string, { entries, selection }: Sources = useScenarios.getState()): Scenario | undefined =>
+  selection.opened?.id === id ? selection.opened.scenario : entries.find((entry) => entry.id === id)?.scenario
 
 /** The scenario of this id, with its unsaved edits. */
-export const editedAs = (id: string, { drafts, entries }: ScenarioState): Scenario | undefined =>
-  drafts[id] ?? savedAs(id, entries)
+export const editedAs = (id: string, state: Sources = useScenarios.getState()): Scenario | undefined =>
+  scenarioDrafts.all().get(id)?.scenario ?? savedAs(id, state)
 
-const isSame = (a: Scenario, b: Scenario | undefined) =>
-  stringify({ ...a, model: null }) === stringify({ ...b, model: null })
+/** Whether a scenario runs on a model of its own, which is then part of its edits, rather than on the picked one. */
+export const hasOwnModel = (id: string, state: Sources = useScenarios.getState()): boolean =>
+  pinnedModels.all().has(id) ||
+  [savedAs(id, state), editedAs(id, state)].some((scenario) => scenario && scenario.model.provider !== 'scripted')
 
-function update(change: Partial<ScenarioState>): void {
-  const next = { ...useScenarios.getState(), ...change }
-  const { drafts, entries, model, runId, borrowed } = next
-  const id = drafts[next.id] || savedAs(next.id, entries) ? next.id : FIRST
-  const base = editedAs(id, next)
-  let unkept = false
-  try {
-    const choices = JSON.stringify({ id, drafts, model, runId } satisfies Choices)
-    // Each tab keeps its own, and a new tab starts from the latest.
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(STORAGE, choices)
-  } catch {
-    unkept = true
-  }
-  const scenario = borrowed
-    ? { ...borrowed, model: { ...model, hostedTools: borrowed.model.hostedTools } }
-    : base && { ...base, model }
-  useScenarios.setState({ ...next, id, unkept, scenario })
+function update(change: Partial<Sources> = {}): void {
+  const before = useScenarios.getState()
+  const state = { ...before, ...change }
+  const { selection, borrowed } = state
+  const id = editedAs(selection.scenarioId, state) ? selection.scenarioId : FIRST
+  const base = borrowed ?? editedAs(id, state)
+  const own = hasOwnModel(id, state) ? base?.model : undefined
+  const model = borrowed ? (selection.lessonModel ?? SCRIPTED) : (own ?? selection.picked)
+  const scenario = base && { ...base, model: borrowed ? { ...model, hostedTools: borrowed.model.hostedTools } : model }
+  const drafts = Object.fromEntries([...scenarioDrafts.all()].map(([key, draft]) => [key, draft.scenario]))
+  useScenarios.setState({
+    ...state,
+    id,
+    drafts,
+    model,
+    scenario: shallow(scenario, before.scenario) ? before.scenario : scenario,
+  })
 }
 
-export async function loadScenarios(): Promise<void> {
-  try {
-    const { scenarios: entries } = await api<{ scenarios: ScenarioEntry[] }>('scenarios')
-    const first = useScenarios.getState().entries.length === 0
-    const kept: Partial<Choices> = first
-      ? JSON.parse(sessionStorage.getItem(STORAGE) ?? localStorage.getItem(STORAGE) ?? '{}')
-      : {}
-    update({ ...kept, entries, error: undefined })
-  } catch (error) {
-    useScenarios.setState({ error: messageOf(error) })
-  }
+useReplica.subscribe(({ bodies }, before) => {
+  if ((['scenario-draft', 'pinned-model'] as const).some((kind) => bodies[kind] !== before.bodies[kind])) update()
+})
+
+export function choose(change: Partial<Selection>): void {
+  const selection = { ...useScenarios.getState().selection, ...change }
+  keepSelection(selection)
+  update({ selection })
 }
 
-function withDraft(id: string, scenario: Scenario | undefined): Choices['drafts'] {
-  const { [id]: _, ...others } = useScenarios.getState().drafts
-  return scenario && !isSame(scenario, savedAs(id)) ? { ...others, [id]: scenario } : others
-}
+export const setEntries = (entries: ScenarioEntry[]): void =>
+  update(useScenarios.getState().entries.length > 0 ? { entries } : { entries, selection: loadSelection() })
 
 /** Undefined brings the person's own scenario back as it was. */
 export const borrowScenario = (borrowed: Scenario | undefined): void => update({ borrowed })
 
-export function editScenario(change: Partial<Scenario>): void {
-  const { id, borrowed } = useScenarios.getState()
-  if (borrowed)
-    return update(
-      change.model ? { model: { ...change.model, hostedTools: undefined } } : { borrowed: { ...borrowed, ...change } },
-    )
-  const scenario = { ...currentScenario(), ...change }
-  update({ drafts: withDraft(id, scenario), model: scenario.model })
+export function setScenarioDraft(id: string, scenario: Scenario | undefined): void {
+  const { version } = useScenarios.getState().entries.find((entry) => entry.id === id) ?? {}
+  const base = scenarioDrafts.all().get(id)?.base ?? version
+  scenarioDrafts.set(id, scenario && !isEqual(scenario, savedAs(id)) ? { scenario, base } : undefined)
 }
 
-/** A scenario that names no real model keeps the one in the picker. */
-const modelFor = (scenario: Scenario | undefined): ModelChoice =>
-  scenario && scenario.model.provider !== 'scripted' ? scenario.model : useScenarios.getState().model
+export function editScenario(change: Partial<Scenario>): void {
+  const { id, borrowed } = useScenarios.getState()
+  const shown = currentScenario().model
+  const { model = shown, ...rest } = change
+  if (borrowed) {
+    if (!change.model) return update({ borrowed: { ...borrowed, ...rest } })
+    const picked = { ...model, hostedTools: undefined }
+    return choose({ picked, lessonModel: picked })
+  }
+  const [edited, isOwn] = [loaded(editedAs(id)), hasOwnModel(id)]
+  if (isOwn ? !isSameModel(model, shown) : !isEqual(model, shown)) choose({ picked: model })
+  setScenarioDraft(id, { ...edited, ...rest, model: isOwn ? model : edited.model })
+}
 
-export const selectScenario = (id: string): void => update({ id, model: modelFor(savedAs(id)) })
+export const selectScenario = (scenarioId: string): void => choose({ scenarioId })
 
-const newId = (name: string): string =>
-  [...(name.toLowerCase().match(/[a-z0-9]+/g) ?? []).join('-').slice(0, 40).split('-'), Date.now().toString(36)]
+export const newScenarioId = (name: string): string =>
+  [...(name.toLowerCase().match(/[a-z0-9]+/g) ?? []).join('-').slice(0, 40).split('-'), newDocumentId()]
     .filter(Boolean)
     .join('-')
 
-/** Makes a scenario the current one, as a draft that is not saved yet. */
-export function openDraft(scenario: Scenario): void {
-  const id = newId(scenario.name)
-  update({ id, drafts: withDraft(id, scenario), model: modelFor(scenario) })
-}
-
-export function usedForRun(runId: string): void {
-  if (!useScenarios.getState().borrowed) update({ runId })
-}
-
-/** Shows the set-up of a run that was opened, so that a follow-up goes on under it. */
-export function adoptRun(runId: string, scenario: Scenario): void {
-  const { drafts, entries, ...state } = useScenarios.getState()
-  if (state.runId === runId || state.borrowed) return
-  const ids = [state.id, ...entries.map((entry) => entry.id), ...Object.keys(drafts)]
-  const id = ids.find((other) => isSame(scenario, drafts[other] ?? savedAs(other))) ?? FROM_RUN
-  update({ id, runId, model: scenario.model, drafts: id === FROM_RUN ? withDraft(id, scenario) : drafts })
-}
-
-export const discardDraft = (): void => update({ drafts: withDraft(useScenarios.getState().id, undefined) })
-
-/** A built-in scenario is never replaced: it is saved as a copy. */
-export async function saveScenario({ asCopy = false } = {}): Promise<void> {
-  const { id: from, entries } = useScenarios.getState()
-  const current = currentScenario()
-  const isNew = asCopy || from === FROM_RUN || entries.some((entry) => entry.id === from && entry.builtin)
-  const isTaken = entries.some((entry) => entry.scenario.name === current.name && (isNew || entry.id !== from))
-  const scenario = { ...current, name: isTaken ? `${current.name} copy` : current.name }
-  const id = isNew ? newId(scenario.name) : from
-  await apiWithAccess(`scenarios/${id}`, { scenario }, 'PUT')
-  await loadScenarios()
-  update({ id, drafts: asCopy ? useScenarios.getState().drafts : withDraft(from, undefined) })
-}
-
-export async function deleteScenario(): Promise<void> {
-  await api(`scenarios/${useScenarios.getState().id}`, { method: 'DELETE' })
-  discardDraft()
-  await loadScenarios()
+/** Makes a scenario the current one, as a draft that is not saved yet. `pinned` keeps it on the scripted model. */
+export function openDraft(scenario: Scenario, { pinned = false } = {}): void {
+  const id = newScenarioId(scenario.name)
+  if (pinned) pinnedModels.set(id, true)
+  setScenarioDraft(id, scenario)
+  selectScenario(id)
 }

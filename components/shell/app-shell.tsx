@@ -3,30 +3,33 @@ import { type ReactNode, Suspense, useEffect } from 'react'
 import { restoreAccess, useAccess } from '@/components/api/access-store'
 import { ImportAnywhere } from '@/components/import/import-anywhere'
 import { PricesAnywhere } from '@/components/prices/prices-anywhere'
-import { loadScenarios, useScenarios } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Empty } from '@/components/ui/notice'
-import { ConsentDialog } from './consent-dialog'
+import { onDemand } from '@/components/ui/on-demand'
 import { Header } from './header'
-import { TokenGate } from './token-gate'
+import { UnstoredEdits } from './unstored-edits'
+import { useWorkspace } from './use-workspace'
+
+const ConsentDialog = onDemand(async () => (await import('./consent-dialog')).ConsentDialog)
+const TokenGate = onDemand(async () => (await import('./token-gate')).TokenGate)
 
 export function AppShell({ children }: { children: ReactNode }) {
   const token = useAccess((state) => state.token)
   const locked = useAccess((state) => state.token === null || state.refused)
-  const ready = useScenarios((state) => state.entries.length > 0)
-  const error = useScenarios((state) => state.error)
+  const asking = useAccess((state) => state.asking !== undefined)
+  const { ready, error, retry } = useWorkspace(Boolean(token) && !locked)
 
   useEffect(() => {
     restoreAccess()
-    // A link pasted into an open tab changes only the fragment, and another tab may add a key or an agreement.
+    // A link pasted into an open tab changes only the fragment, and another tab may add a key.
     for (const name of ['hashchange', 'storage']) addEventListener(name, restoreAccess)
     return () => ['hashchange', 'storage'].forEach((name) => removeEventListener(name, restoreAccess))
   }, [])
-  useEffect(() => void (token && !locked && loadScenarios()), [token, locked])
 
   return (
     <div className="flex h-dvh flex-col">
       <Header ready={ready && !locked} />
+      <UnstoredEdits />
       <main className="min-h-0 flex-1">
         {locked ? (
           <TokenGate />
@@ -36,14 +39,14 @@ export function AppShell({ children }: { children: ReactNode }) {
           error && (
             <Empty title="Turnscope could not start">
               <p>{error}</p>
-              <Button onClick={loadScenarios}>Try again</Button>
+              <Button onClick={retry}>Try again</Button>
             </Empty>
           )
         )}
       </main>
       {ready && !locked && <ImportAnywhere />}
       {ready && !locked && <PricesAnywhere />}
-      <ConsentDialog />
+      {asking && <ConsentDialog />}
     </div>
   )
 }

@@ -5,7 +5,9 @@ import { useState } from 'react'
 import { ImportButton } from '@/components/import/import-button'
 import { ModelButton } from '@/components/model/model-button'
 import { Button } from '@/components/ui/button'
-import { KeysDialog } from './keys-dialog'
+import { onDemand } from '@/components/ui/on-demand'
+
+const KeysDialog = onDemand(async () => (await import('./keys-dialog')).KeysDialog)
 
 const PAGES = [
   ['/', 'Playground'],

@@ -1,8 +1,10 @@
 import { Play } from 'lucide-react'
-import { type FormEvent, useEffect, useState } from 'react'
+import { type FormEvent, useEffect } from 'react'
 import { apiWithAccess } from '@/components/api/client'
-import { currentScenario, usedForRun } from '@/components/scenario/scenario-store'
+import { documentsOf } from '@/components/api/documents'
+import { currentScenario } from '@/components/scenario/scenario-store'
 import { currentCatalog } from '@/components/scenario/use-preview'
+import { useScenarioEntry } from '@/components/scenario/use-scenario-entry'
 import { Button } from '@/components/ui/button'
 import { Select, Switch, TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -10,9 +12,17 @@ import { useAction } from '@/components/ui/use-action'
 import { followRun, stopFollowing } from '@/components/workbench/follow-run'
 import { useStatus } from '@/components/workbench/workbench-store'
 import { handCall } from '@/lib/tools/hand-call'
-import { argsFrom, fieldsOf, type FormField } from '@/lib/tools/schema-form'
+import { fieldsOf, type FormField, rawArgsFrom } from '@/lib/tools/schema-form'
+import { keyOf } from '@/lib/tools/tool-names'
 import type { ToolContract } from '@/lib/trace/setup/tool'
 import { CallOutcome } from './call-outcome'
+
+/** What was typed for a tool: each field's text, and the JSON while that is written instead. */
+interface Typed {
+  texts: Record<string, string>
+  json?: string
+}
+const typedArguments = documentsOf<Record<string, Typed>>('call-arguments')
 
 function ArgumentField({ field, ...control }: { field: FormField; value: string; onChange: (text: string) => void }) {
   const { name, required, description, type, choices, fallback } = field
@@ -36,22 +46,21 @@ async function call(tool: ToolContract, rawArgs: string): Promise<void> {
     'runs',
     handCall(currentScenario(), currentCatalog(), tool, rawArgs),
   )
-  // Or following the run would make its one-call scenario the current one.
-  usedForRun(id)
-  followRun(id, {})
+  followRun(id, { adopt: false })
 }
 
 function CallForm({ tool }: { tool: ToolContract }) {
   const all = fieldsOf(tool.parameters)
   const fields = all.filter(({ name }) => !Object.hasOwn(tool.identity, name))
-  const [texts, setTexts] = useState<ReadonlyMap<string, string>>(new Map())
-  const [json, setJson] = useState<string>()
+  const [typed = { texts: {} }, setTyped] = useScenarioEntry(typedArguments, keyOf(tool.source))
+  const [texts, json] = [new Map(Object.entries(typed.texts)), typed.json]
+  const setJson = (text: string | undefined) => setTyped({ ...typed, json: text })
   const { busy, error, attempt } = useAction()
   const status = useStatus()
-  const filled = () => argsFrom(fields, texts)
+  const filled = () => rawArgsFrom(fields, texts)
   const submit = (event: FormEvent) => {
     event.preventDefault()
-    void attempt(() => call(tool, json ?? JSON.stringify(filled())))
+    void attempt(() => call(tool, json ?? filled()))
   }
   return (
     <form aria-label="Arguments" onSubmit={submit} className="min-w-0 space-y-3">
@@ -63,7 +72,7 @@ function CallForm({ tool }: { tool: ToolContract }) {
             key={field.name}
             field={field}
             value={texts.get(field.name) ?? ''}
-            onChange={(text) => setTexts(new Map(texts).set(field.name, text))}
+            onChange={(text) => setTyped({ texts: { ...typed.texts, [field.name]: text } })}
           />
         ))
       )}
@@ -81,7 +90,7 @@ function CallForm({ tool }: { tool: ToolContract }) {
         <Switch
           label="Write JSON"
           checked={json !== undefined}
-          onChange={(on) => attempt(() => setJson(on ? JSON.stringify(filled(), null, 2) : undefined))}
+          onChange={(on) => attempt(() => setJson(on ? filled() : undefined))}
         />
       </div>
     </form>

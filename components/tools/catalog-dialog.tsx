@@ -1,10 +1,11 @@
 import { FolderOpen } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { TextArea } from '@/components/ui/fields'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
+import { useUnsent } from '@/components/ui/use-unsent'
 import { plural, preview } from '@/lib/text/format'
 import { mergeCatalog, readCatalog } from '@/lib/tools/catalog-file'
 import { FormDialog, tryReading } from './form-dialog'
@@ -22,7 +23,7 @@ const listed = (words: string, names: string[]) =>
 
 export function CatalogDialog({ dropped = '' }: { dropped?: string }) {
   const scenario = useScenario()
-  const [text, setText] = useState(dropped)
+  const [text, setText] = useUnsent(`catalog ${dropped}`, dropped)
   const { error, attempt } = useAction()
   const { value, problem } = useMemo(
     () => tryReading(() => mergeCatalog(scenario, readCatalog(text))),
@@ -36,7 +37,7 @@ export function CatalogDialog({ dropped = '' }: { dropped?: string }) {
   }
   const isLong = text.length > MOST_SHOWN
   return (
-    <FormDialog title="Paste a catalog" verb="Add the tools" onSubmit={add}>
+    <FormDialog title="Paste a catalog" verb="Add the tools" onSubmit={add} onDone={() => setText(undefined)}>
       <TextArea
         code
         rows={12}

@@ -26,17 +26,23 @@ interface FormDialogProps {
   verb: string
   /** Throws what is wrong, and the dialog stays open. */
   onSubmit: () => unknown
+  /** Forgets what was typed, once it is submitted or cancelled. Esc and Close keep it for the next time. */
+  onDone?: () => void
   children: ReactNode
 }
 
-export function FormDialog({ title, verb, onSubmit, children }: FormDialogProps) {
+export function FormDialog({ title, verb, onSubmit, onDone, children }: FormDialogProps) {
   const form = useId()
   const { busy, error, attempt } = useAction()
+  function finish(): void {
+    closeDialog()
+    onDone?.()
+  }
   const submit = (event: FormEvent) => {
     event.preventDefault()
     void attempt(async () => {
       await onSubmit()
-      closeDialog()
+      finish()
     })
   }
   const footer = (
@@ -44,7 +50,7 @@ export function FormDialog({ title, verb, onSubmit, children }: FormDialogProps)
       <p role="alert" className="min-w-0 flex-1 wrap-anywhere text-bad">
         {error}
       </p>
-      <Button onClick={closeDialog}>Cancel</Button>
+      <Button onClick={finish}>Cancel</Button>
       <Button type="submit" form={form} look="primary" disabled={busy}>
         {verb}
       </Button>

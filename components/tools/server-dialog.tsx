@@ -1,9 +1,9 @@
-import { useState } from 'react'
 import { agreeTo, hold } from '@/components/api/access-store'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { Switch, TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Fold, Section } from '@/components/ui/section'
+import { useUnsent } from '@/components/ui/use-unsent'
 import { serverUse } from '@/lib/scenarios/outside-uses'
 import { addServers } from '@/lib/tools/add-servers'
 import { isAddress, lineOf, type McpConfig, readMcpConfig, serverFrom } from '@/lib/tools/mcp-config'
@@ -58,7 +58,8 @@ function read({ text, name, env, cwd, headers, clientId, clientSecret, unattende
 export function ServerDialog({ editing, dropped = '' }: { editing?: string; dropped?: string }) {
   const scenario = useScenario()
   const { [editing ?? '']: edited, ...others } = scenario.servers
-  const [form, setForm] = useState(() => formOf(dropped, editing, edited))
+  const initial = formOf(dropped, editing, edited)
+  const [form, setForm] = useUnsent(`server ${JSON.stringify(initial)}`, initial)
   const field = (key: Exclude<keyof Form, 'unattended'>) => ({
     value: form[key],
     onChange: (text: string) => setForm({ ...form, [key]: text }),
@@ -85,7 +86,12 @@ export function ServerDialog({ editing, dropped = '' }: { editing?: string; drop
   }
   const kind = !form.text.trim() || isConfig(form.text) ? undefined : isAddress(form.text) ? 'address' : 'command'
   return (
-    <FormDialog title={edited ? `Edit ${editing}` : 'Add an MCP server'} verb="Connect" onSubmit={connect}>
+    <FormDialog
+      title={edited ? `Edit ${editing}` : 'Add an MCP server'}
+      verb="Connect"
+      onSubmit={connect}
+      onDone={() => setForm(undefined)}
+    >
       <TextArea
         code
         rows={kind ? 2 : 7}

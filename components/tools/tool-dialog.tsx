@@ -1,19 +1,19 @@
-import { useState } from 'react'
 import { agreeTo, hold } from '@/components/api/access-store'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { currentCatalog } from '@/components/scenario/use-preview'
 import { Select, TextArea, TextField } from '@/components/ui/fields'
 import { toolUses } from '@/lib/scenarios/outside-uses'
-import { draftOf, schemaOf } from '@/lib/tools/argument-rows'
+import { schemaOf } from '@/lib/tools/argument-rows'
 import { keyOf, mapNames } from '@/lib/tools/tool-names'
 import type { DefinedTool } from '@/lib/trace/setup/tool'
 import { AgentTools } from './agent-tools'
 import { AnswerFields } from './answer-fields'
-import { answerFormOf, answerOf } from './answer-form'
+import { answerOf } from './answer-form'
 import { ANSWERED_BY } from './contract-tab'
 import { FormDialog } from './form-dialog'
 import { SchemaEditor } from './schema-editor'
 import { show } from './tools-store'
+import { useToolForm } from './use-tool-form'
 
 const KINDS = (['canned', 'hand', 'javascript', 'http', 'agent'] as const).map(
   (kind) => [kind, ANSWERED_BY[kind]] as const,
@@ -35,16 +35,12 @@ function checkName(name: string, before: string | undefined): void {
 
 export function ToolDialog({ editing }: { editing?: DefinedTool }) {
   const scenario = useScenario()
-  const [name, setName] = useState(editing?.name ?? '')
-  const [description, setDescription] = useState(editing?.description ?? '')
-  const [draft, setDraft] = useState(() => draftOf(editing?.parameters ?? { type: 'object' }))
-  const [form, setForm] = useState(() => answerFormOf(editing?.answer))
-  const [overrides, setOverrides] = useState(scenario.overrides)
+  const { name, description, schema, answer: form, overrides, edit, forget } = useToolForm(editing)
 
   const save = () => {
     const own = name.trim()
     checkName(own, editing?.name)
-    const parameters = schemaOf(draft)
+    const parameters = schemaOf(schema)
     const { answer, secrets } = answerOf(own, form)
     // A catalog's tool is read-only for as long as it does nothing.
     const effect = answer.kind === editing?.answer.kind || editing?.effect !== 'read-only' ? editing?.effect : undefined
@@ -59,8 +55,8 @@ export function ToolDialog({ editing }: { editing?: DefinedTool }) {
     show({ tool: own })
   }
   const choose = (kind: typeof form.kind) => {
-    setForm({ ...form, kind })
-    if (kind === 'agent' && 'rows' in draft && draft.rows.length === 0) setDraft({ ...draft, rows: [TASK] })
+    const needsTask = kind === 'agent' && 'rows' in schema && schema.rows.length === 0
+    edit({ answer: { ...form, kind }, schema: needsTask ? { ...schema, rows: [TASK] } : schema })
   }
   const isReworded = editing && scenario.overrides[editing.name]?.description !== undefined
   return (
@@ -68,9 +64,10 @@ export function ToolDialog({ editing }: { editing?: DefinedTool }) {
       title={editing ? `Edit ${editing.name}` : 'Write a tool'}
       verb={editing ? 'Save the tool' : 'Add the tool'}
       onSubmit={save}
+      onDone={forget}
     >
       <div className="grid gap-3 sm:grid-cols-2">
-        <TextField label="Name" placeholder="get_weather" value={name} onChange={setName} />
+        <TextField label="Name" placeholder="get_weather" value={name} onChange={(text) => edit({ name: text })} />
         <Select label="Answered by" value={form.kind} options={KINDS} onChange={choose} />
       </div>
       <TextArea
@@ -78,19 +75,16 @@ export function ToolDialog({ editing }: { editing?: DefinedTool }) {
         placeholder="What it does, when to use it, and what it returns"
         hint={isReworded && 'An override under Wording takes the place of this text.'}
         value={description}
-        onChange={setDescription}
+        onChange={(text) => edit({ description: text })}
       />
-      <SchemaEditor draft={draft} onChange={setDraft} />
-      <AnswerFields form={form} onChange={setForm} />
+      <SchemaEditor draft={schema} onChange={(next) => edit({ schema: next })} />
+      <AnswerFields form={form} onChange={(answer) => edit({ answer })} />
       {form.kind === 'agent' && (
         <AgentTools
           self={editing?.name}
           tools={form.tools}
           overrides={overrides}
-          onChange={(next) => {
-            setForm({ ...form, tools: next.tools })
-            setOverrides(next.overrides)
-          }}
+          onChange={(next) => edit({ answer: { ...form, tools: next.tools }, overrides: next.overrides })}
         />
       )}
     </FormDialog>

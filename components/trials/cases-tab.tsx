@@ -11,7 +11,7 @@ import type { Case } from '@/lib/experiments/selection/case'
 import { SAMPLE_CASES, SAMPLE_SCENARIO } from '@/lib/experiments/selection/sample'
 import { plural } from '@/lib/text/format'
 import { CaseTable } from './case-table'
-import { addCases, changeCases, useCases, useCaseSets } from './cases-store'
+import { addCases, caseSets, changeCases, useCases } from './cases-store'
 import { TrialOptions } from './trial-options'
 import { WriteDialog } from './write-dialog'
 
@@ -21,13 +21,13 @@ async function casesIn(chosen: File[]): Promise<Case[]> {
 }
 
 function openSample(): void {
-  openDraft(SAMPLE_SCENARIO)
+  openDraft(SAMPLE_SCENARIO, { pinned: true })
   changeCases(() => SAMPLE_CASES)
 }
 
 function NoCases() {
   const scenarios = useScenarios()
-  const sets = useCaseSets((state) => state.sets)
+  const sets = caseSets.useAll()
   const nameOf = (id: string) => editedAs(id, scenarios)?.name
   return (
     <div className="space-y-2.5 rounded-lg border border-dashed p-5 text-muted">
@@ -40,13 +40,11 @@ function NoCases() {
         <Button look="primary" onClick={openSample}>
           Open the sample, which needs no key
         </Button>
-        {Object.entries(sets)
-          .slice(-3)
-          .map(([id, cases]) => (
-            <button key={id} type="button" className="link text-left text-ink" onClick={() => void addCases(cases)}>
-              Copy the {plural(cases.length, 'case')} of “{nameOf(id) ?? 'an earlier scenario'}”
-            </button>
-          ))}
+        {[...sets].slice(-3).map(([id, cases]) => (
+          <button key={id} type="button" className="link text-left text-ink" onClick={() => void addCases(cases)}>
+            Copy the {plural(cases.length, 'case')} of “{nameOf(id) ?? 'an earlier scenario'}”
+          </button>
+        ))}
       </div>
     </div>
   )
@@ -54,7 +52,6 @@ function NoCases() {
 
 export function CasesTab() {
   const cases = useCases()
-  const unkept = useCaseSets((state) => state.unkept)
   const [writing, setWriting] = useState(false)
   const { error, attempt } = useAction()
   const open = (files: File[]) => files.length > 0 && void attempt(() => addCases(casesIn(files)))
@@ -105,7 +102,6 @@ export function CasesTab() {
           )}
         </div>
         {error && <Notice bad>{error}</Notice>}
-        {unkept && <Notice>This browser has no room for the cases. Save them as YAML before you leave.</Notice>}
         {cases.length === 0 ? <NoCases /> : <CaseTable cases={cases} />}
       </div>
       {cases.length > 0 && <TrialOptions cases={cases} />}

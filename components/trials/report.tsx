@@ -83,7 +83,7 @@ export function Report({
           ))}
         </ul>
       )}
-      {spec.rewrite && <RewriteChanges rewrite={spec.rewrite} held={spec.cases.length} />}
+      {spec.rewrite && <RewriteChanges id={experiment.id} rewrite={spec.rewrite} held={spec.cases.length} />}
       <RatesTable rows={rows} spec={spec} onOpen={setOpened} />
       <ConfusionMatrix experiment={experiment} variant={variant} onVariant={setVariant} onOpen={setOpened} />
       {stop && !spec.rewrite && (

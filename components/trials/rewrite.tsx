@@ -1,7 +1,9 @@
 import { Check, Sparkles } from 'lucide-react'
-import { useState } from 'react'
 import { apiWithAccess } from '@/components/api/client'
+import { documentsOf } from '@/components/api/documents'
 import { DiffView } from '@/components/content/diff-view'
+import { useScenario } from '@/components/scenario/scenario-store'
+import { useScenarioEntry } from '@/components/scenario/use-scenario-entry'
 import { usePreview } from '@/components/scenario/use-preview'
 import { overrideTool } from '@/components/setup/tool-settings'
 import { CopyButton } from '@/components/tools/copy-button'
@@ -46,19 +48,40 @@ export function SuggestRewrite({ experiment: { id, spec }, variant, row, onStart
   )
 }
 
-export function RewriteChanges({ rewrite: { changes, shown, cost }, held }: { rewrite: Rewrite; held: number }) {
+/** What accepting a rewrite replaced: experiment id → tool → its override, or null if it had none. */
+const replacedWording = documentsOf<Record<string, Record<string, string | null>>>('replaced-wording')
+
+interface ChangesProps {
+  id: string
+  rewrite: Rewrite
+  held: number
+}
+
+export function RewriteChanges({ id, rewrite: { changes, shown, cost }, held }: ChangesProps) {
   const catalog = usePreview().preview?.catalog ?? []
-  const [touched, setTouched] = useState(false)
+  const { overrides } = useScenario()
+  const [replaced, setReplaced] = useScenarioEntry(replacedWording, id)
   const found = changes.flatMap((change) => {
-    const tool = catalog.find(({ source }) => keyOf(source) === keyOf(change.source))
-    return tool ? { ...change, tool } : []
+    const key = keyOf(change.source)
+    const tool = catalog.find(({ source }) => keyOf(source) === key)
+    if (!tool) return []
+    const own = overrides[key]?.description
+    return { ...change, key, tool, own, now: own ?? (tool.original ?? tool).description }
   })
-  const isAccepted = found.length > 0 && found.every(({ tool, after }) => tool.description === after)
-  const isStale = !touched && !isAccepted && found.some(({ tool, before }) => tool.description !== before)
-  const apply = (side: 'before' | 'after') => {
-    setTouched(true)
-    for (const { tool, [side]: text } of found)
-      overrideTool(tool, { description: text === (tool.original ?? tool).description ? undefined : text })
+  const isAccepted = found.length > 0 && found.every(({ now, after }) => now === after)
+  const isStale = !isAccepted && found.some(({ now, before }) => now !== before)
+  function accept(): void {
+    const before = found.map(({ key, own, after }) => [key, own === after ? (replaced?.[key] ?? null) : (own ?? null)])
+    setReplaced(Object.fromEntries(before))
+    for (const { tool, after } of found) overrideTool(tool, { description: after })
+  }
+  function undo(): void {
+    for (const { tool, key, before } of found) {
+      const text = replaced ? replaced[key] : before
+      overrideTool(tool, {
+        description: text === (tool.original ?? tool).description ? undefined : (text ?? undefined),
+      })
+    }
   }
   return (
     <Section title="Suggested rewrite" aside="model-written">
@@ -82,14 +105,15 @@ export function RewriteChanges({ rewrite: { changes, shown, cost }, held }: { re
           look={isAccepted ? 'plain' : 'primary'}
           icon={isAccepted ? undefined : Check}
           disabled={found.length < changes.length}
-          onClick={() => apply(isAccepted ? 'before' : 'after')}
+          onClick={({ detail: clicks }) => clicks < 2 && (isAccepted ? undo() : accept())}
         >
           {isAccepted ? 'Undo' : 'Accept the rewrite'}
         </Button>
         <output aria-label="Rewrite" className="text-muted">
           {isAccepted && 'Accepted: the scenario now has these descriptions.'}
           {found.length < changes.length && 'Open the scenario that has these tools to accept it.'}
-          {isStale && ' The scenario words these tools otherwise by now, and accepting replaces that.'}
+          {isStale &&
+            ' The scenario words these tools otherwise by now, and accepting replaces that until you undo it.'}
         </output>
       </div>
     </Section>

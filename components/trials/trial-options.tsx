@@ -1,9 +1,9 @@
 import { Plus, X } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
-import { create } from 'zustand'
+import { documentsOf } from '@/components/api/documents'
 import { StartPanel } from '@/components/experiments/shared/start-panel'
 import { openModelPicker } from '@/components/model/model-button'
-import { useScenario } from '@/components/scenario/scenario-store'
+import { useScenario, useScenarios } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Button } from '@/components/ui/button'
 import { NumberField, Switch } from '@/components/ui/fields'
@@ -21,9 +21,10 @@ import { showTrial } from './results-tab'
 
 const ModelPicker = lazy(() => import('@/components/model/model-picker'))
 
-/** They stay while the person goes off to edit a tool. */
-const useOptions = create(() => SelectionOptions.parse({}))
-const set = (change: Partial<SelectionOptions>) => useOptions.setState(change)
+const DEFAULTS = SelectionOptions.parse({})
+
+/** By scenario id, so that the models added for one are never paid for by another. */
+const stored = documentsOf<SelectionOptions>('trial-options')
 
 const toolsIn = async (file: File) =>
   readCatalog(await textOfFile(file)).map(({ name, description, parameters }) => ({ name, description, parameters }))
@@ -36,7 +37,10 @@ const Added = ({ name, onRemove }: { name: string; onRemove: () => void }) => (
 )
 
 export function TrialOptions({ cases }: { cases: Case[] }) {
-  const [scenario, options] = [useScenario(), useOptions()]
+  const [scenario, id] = [useScenario(), useScenarios((state) => state.id)]
+  const options = stored.useAll().get(id) ?? DEFAULTS
+  const set = (change: Partial<SelectionOptions>) =>
+    stored.set(id, { ...(stored.all().get(id) ?? DEFAULTS), ...change })
   const { original, against, models, samples, shuffle, seed, distractors } = options
   const catalog = usePreview().preview?.catalog ?? []
   const edited = catalog.filter((tool) => tool.original ?? overrideOf(scenario.overrides, tool).name).length

@@ -1,6 +1,6 @@
 import { ApiError, request } from '@/components/api/client'
 import { batchesOf } from '@/components/api/read-lines'
-import { adoptRun } from '@/components/scenario/scenario-store'
+import { adoptRun } from '@/components/scenario/run-scenario'
 import type { TailLine } from '@/lib/server/tail-run'
 import { messageOf } from '@/lib/text/input-error'
 import { pace, takeWaiting } from './pace'
@@ -26,8 +26,15 @@ export function stopFollowing(): void {
   resetWorkbench()
 }
 
+interface FollowOptions {
+  step?: string
+  paced?: boolean
+  /** Whether the run's set-up becomes the current scenario. */
+  adopt?: boolean
+}
+
 /** Shows a run and keeps up with it. After any break it asks again from the next sequence number, and so misses nothing. */
-export function followRun(id: string, { step, paced = false }: { step?: string; paced?: boolean }): void {
+export function followRun(id: string, { step, paced = false, adopt = true }: FollowOptions): void {
   stopFollowing()
   resetWorkbench(id, step)
   const controller = new AbortController()
@@ -46,7 +53,7 @@ export function followRun(id: string, { step, paced = false }: { step?: string; 
     const lacksCosts = useWorkbench.getState().whole?.main.turns.some(({ spent }) => spent.incomplete)
     if (received > 0 && (isRebuilt || (lacksCosts && repriced !== response.headers.get('turnscope-repriced')))) {
       const { selected, unfolded } = useWorkbench.getState()
-      followRun(id, { step: selected })
+      followRun(id, { step: selected, adopt })
       return useWorkbench.setState({ unfolded })
     }
     revision = response.headers.get('turnscope-revision')
@@ -68,7 +75,7 @@ export function followRun(id: string, { step, paced = false }: { step?: string; 
         const { scenario } = whole.main.setup
         // The Setup panel connects to its scenario's servers, and opening a run from a file must start nothing.
         const wouldConnect = Boolean(revision) && Object.keys(scenario.servers).length > 0
-        if (!whole.imported && !wouldConnect) adoptRun(id, scenario)
+        if (adopt && !whole.imported && !wouldConnect) adoptRun(id, scenario)
         if (!following.paced) selectOpeningStep()
       }
       received = next

@@ -1,9 +1,11 @@
 import { api, apiWithAccess } from '@/components/api/client'
-import { currentScenario, usedForRun } from '@/components/scenario/scenario-store'
+import { usedForRun } from '@/components/scenario/run-scenario'
+import { currentScenario } from '@/components/scenario/scenario-store'
 import { useDebug } from '@/components/debugger/debug-store'
 import type { Action } from '@/lib/loop/actions'
 import type { ForkEdits } from '@/lib/loop/fork'
 import type { RunEvent } from '@/lib/trace/events'
+import type { ModelChoice } from '@/lib/trace/setup/model'
 import type { Scenario } from '@/lib/trace/setup/scenario'
 import { addressWith } from './address'
 import { expectEvents, followRun, stopFollowing } from './follow-run'
@@ -18,7 +20,8 @@ export const wholeEvent = async (event: RunEvent): Promise<RunEvent> =>
 export const isFollowUp = ({ whole, trouble } = useWorkbench.getState(), { user } = currentScenario()): boolean =>
   whole !== undefined && !whole.imported && !trouble?.final && whole.main.setup.scenario.user === user
 
-const isPaced = ({ model }: Scenario): boolean => model.provider === 'scripted' && !useDebug.getState().step
+const isPaced = ({ model }: Pick<Scenario, 'model'>): boolean =>
+  model.provider === 'scripted' && !useDebug.getState().step
 
 function openRun(id: string, scenario: Scenario): void {
   followRun(id, { paced: isPaced(scenario) })
@@ -37,18 +40,20 @@ export async function send(message: string, { step = false } = {}): Promise<void
   expectEvents(isPaced(scenario))
 }
 
-export async function act(action: Action): Promise<void> {
+export async function act(action: Action, model?: ModelChoice): Promise<void> {
   const { scenario } = useWorkbench.getState().whole?.main.setup ?? { scenario: currentScenario() }
   // Also after a failure: it usually means that another tab acted first, and that should now be shown.
-  await apiWithAccess(runPath('actions'), { action, debug: useDebug.getState() }).finally(() =>
-    expectEvents(isPaced(scenario)),
+  await apiWithAccess(runPath('actions'), { action, model, debug: useDebug.getState() }).finally(() =>
+    expectEvents(isPaced({ model: model ?? scenario.model })),
   )
   select(undefined)
 }
 
 export function resume({ step = false } = {}): Promise<void> {
   useDebug.setState({ step })
-  return act({ type: 'resume' })
+  // The model's id, address or settings may have been corrected since it failed.
+  const failed = useWorkbench.getState().whole?.main.turns.at(-1)?.stopped?.reason === 'model-error'
+  return act({ type: 'resume' }, failed && isFollowUp() ? currentScenario().model : undefined)
 }
 
 export async function fork(step: number, edits: ForkEdits, scenario: Scenario): Promise<void> {

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { formatCount } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
-import { ModelChoice, splitModelName } from '../trace/setup/model'
+import { parseJson } from '../trace/json-path'
+import { ModelChoice, type Price, splitModelName, Tariff } from '../trace/setup/model'
 
 /** Reads `12,000`, `$3` and `25%` as people type them. Anything else is left for the schema to refuse. */
 function typedNumber(value: unknown): unknown {
@@ -49,6 +50,10 @@ function inRange(key: CalculatorNumber) {
 
 const isModelName = (name: string) => ModelChoice.safeParse(splitModelName(name)).success
 
+/** A price as a link carries it. */
+export const ratesText = (price: Price): string => JSON.stringify(Tariff.strip().parse(price))
+export const readRates = (text: string): Tariff | undefined => Tariff.safeParse(parseJson(text)).data
+
 /** Every value may also be text, as it is in a URL and on the command line. */
 export const CalculatorInput = z.object({
   observation: inRange('observation'),
@@ -66,6 +71,8 @@ export const CalculatorInput = z.object({
   toolShare: inRange('toolShare'),
   callsEach: inRange('callsEach'),
   model: z.string().refine(isModelName, 'PROVIDER:ID, such as anthropic:claude-sonnet-4-6').optional(),
+  /** The price that `model` had where the link was made. It replaces the one that the model has here. */
+  rates: z.string().refine(readRates, 'prices as JSON, such as {"input":3,"output":15}').optional(),
   cached: z.union([z.boolean(), z.stringbool()], { error: 'true or false' }).default(false),
 })
 export type CalculatorInput = z.infer<typeof CalculatorInput>

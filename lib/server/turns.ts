@@ -9,6 +9,7 @@ import type { Loop } from '../loop/loop'
 import { runTurn } from '../loop/run-turn'
 import { ConflictError, InputError } from '../text/input-error'
 import { type Run, statusOf } from '../trace/run'
+import type { ModelChoice } from '../trace/setup/model'
 import type { Scenario } from '../trace/setup/scenario'
 import { type Access, knownSecrets } from './access'
 import type { Engine, Live } from './engine'
@@ -108,21 +109,30 @@ export async function followUp(
   })
 }
 
-/** Approves, denies, answers by hand or resumes, and continues the turn under the set-up that it began with. */
+/**
+ * Approves, denies, answers by hand or resumes, and continues the turn under the set-up that it began with. A turn that has
+ * stopped may be resumed with another `model`.
+ */
 export async function continueRun(
   engine: Engine,
   id: string,
-  { action, via }: { action: Action; via: 'browser' | 'terminal' | 'experiment' },
+  { action, via, model }: { action: Action; model?: ModelChoice; via: 'browser' | 'terminal' | 'experiment' },
   access: Access,
   debug?: Debug,
 ): Promise<Started> {
   const run = await loadRun(engine, id)
+  if (model && (action.type !== 'resume' || statusOf(run) !== 'stopped'))
+    throw new ConflictError('Only a turn that has stopped can be resumed with another model.')
   const { scenario } = run.main.setup
-  const open = await openScenario(engine, scenario, access)
+  const open = await openScenario(engine, model ? { ...scenario, model } : scenario, access)
   const operator = `${scenario.user ?? 'someone'} via ${via}`
-  return drive(engine, { id, run, stored: run.events.length }, open, debug, (loop) =>
-    applyAction(loop, action, operator),
-  )
+  return drive(engine, { id, run, stored: run.events.length }, open, debug, (loop) => {
+    const resolved = model && open.resolve()
+    applyAction(loop, action, operator)
+    if (!resolved) return
+    const { setup, removed } = resolved
+    changeSetup(loop, { ...run.main.setup, scenario: setup.scenario, model: setup.model }, removed)
+  })
 }
 
 /** A new run that goes on from a step of a stored one, under an edited scenario if one is given. */

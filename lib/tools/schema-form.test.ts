@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { argsFrom, fieldsOf } from './schema-form'
+import { rawArgsFrom, fieldsOf } from './schema-form'
 
 const fields = fieldsOf({
   type: 'object',
@@ -15,7 +15,8 @@ const fields = fieldsOf({
     anything: true,
   },
 })
-const args = (texts) => argsFrom(fields, new Map(Object.entries(texts)))
+const rawArgs = (texts) => rawArgsFrom(fields, new Map(Object.entries(texts)))
+const args = (texts) => JSON.parse(rawArgs(texts))
 
 test('sees through references and "or null"', () => {
   expect(fields).toMatchObject([
@@ -33,6 +34,9 @@ test('text stays text, the rest is typed, and an empty field is left out', () =>
   const texts = { zip: '10115', days: '0', unit: '"c"', exact: 'false', tags: '', loop: '[1]', anything: 'plain' }
   expect(args(texts)).toEqual({ zip: '10115', days: 0, unit: 'c', exact: false, loop: [1], anything: 'plain' })
 })
+
+test('no digit is rounded away', () =>
+  expect(rawArgs({ days: '9007199254740993', tags: '[1e999]' })).toBe('{"days":9007199254740993,"tags":[1e999]}'))
 
 test('says which field cannot be read', () => {
   expect(() => args({ days: '1,5' })).toThrow('days is "1,5". Write it as a number.')

@@ -50,22 +50,26 @@ export const fieldsOf = (parameters: JsonObject): FormField[] =>
 
 const isPlainText = ({ type, choices }: FormField) => type === 'string' && !choices
 
-function valueOf(field: FormField, text: string): Json {
-  if (isPlainText(field)) return text
+function jsonOf(field: FormField, text: string): string {
+  if (isPlainText(field)) return JSON.stringify(text)
   try {
-    return JSON.parse(text)
+    JSON.parse(text)
+    return text.trim()
   } catch {
-    if (field.type === undefined) return text
+    if (field.type === undefined) return JSON.stringify(text)
     const wanted = field.type === 'number' || field.type === 'integer' ? 'a number' : 'JSON'
     throw new InputError(`${field.name} is "${preview(text, 40)}". Write it as ${wanted}.`)
   }
 }
 
-/** An empty field is left out. Whether the rest fits the schema is for the call guard to say. */
-export const argsFrom = (fields: FormField[], texts: ReadonlyMap<string, string>): JsonObject =>
-  Object.fromEntries(
-    fields.flatMap((field) => {
-      const text = texts.get(field.name)
-      return text ? [[field.name, valueOf(field, text)]] : []
-    }),
-  )
+/**
+ * The arguments as JSON text, with every digit as it was typed. An empty field is left out. Whether the rest fits the schema
+ * is for the call guard to say.
+ */
+export function rawArgsFrom(fields: FormField[], texts: ReadonlyMap<string, string>): string {
+  const members = fields.flatMap((field) => {
+    const text = texts.get(field.name)
+    return text ? `${JSON.stringify(field.name)}:${jsonOf(field, text)}` : []
+  })
+  return `{${members.join(',')}}`
+}

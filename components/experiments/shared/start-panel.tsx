@@ -1,10 +1,10 @@
 import { Play } from 'lucide-react'
-import { useState } from 'react'
 import { currentAccess, useAccess } from '@/components/api/access-store'
 import { api, apiWithAccess } from '@/components/api/client'
 import { PriceOffer } from '@/components/prices/price-offer'
 import { usePricesVersion } from '@/components/prices/price-store'
 import { useScenario } from '@/components/scenario/scenario-store'
+import { documentsOf } from '@/components/api/documents'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
@@ -13,6 +13,11 @@ import { formatSpend, type KindName } from '@/lib/experiments/experiment'
 import { type Estimate, isWithin, Limit } from '@/lib/experiments/trial'
 import { plural } from '@/lib/text/format'
 import { LimitFields } from './limit-fields'
+
+const DEFAULT_LIMIT = Limit.parse({})
+
+/** The limit that was last set, for each kind of experiment. */
+const limits = documentsOf<Limit>('limit')
 
 interface StartProps {
   kind: KindName
@@ -26,7 +31,7 @@ interface StartProps {
 
 /** The estimate, the limit and the button that starts an experiment. */
 export function StartPanel({ kind, request, label, free, onStarted }: StartProps) {
-  const [limit, setLimit] = useState(() => Limit.parse({}))
+  const limit = limits.useAll().get(kind) ?? DEFAULT_LIMIT
   const agreed = useAccess((state) => state.agreed.length)
   const { model } = useScenario()
   const prices = usePricesVersion()
@@ -39,7 +44,7 @@ export function StartPanel({ kind, request, label, free, onStarted }: StartProps
   const start = async () => onStarted((await apiWithAccess<{ id: string }>('experiments', { kind, request, limit })).id)
   return (
     <div className="space-y-2.5">
-      <LimitFields limit={limit} estimate={estimate} onChange={setLimit} />
+      <LimitFields limit={limit} estimate={estimate} onChange={(next) => limits.set(kind, next)} />
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
         <Button look="primary" icon={Play} disabled={!request || busy} onClick={() => void attempt(start)}>
           {label}

@@ -108,5 +108,12 @@ export function splitModelName(name: string): { provider: string; id: string } {
 export const modelName = ({ provider, id }: Pick<ModelChoice, 'provider' | 'id'>): string =>
   id ? `${provider}:${id}` : provider
 
+/** Its name, and its address if one was typed. */
+export const modelWords = (choice: ModelChoice): string =>
+  choice.baseUrl ? `${modelName(choice)} at ${choice.baseUrl}` : modelName(choice)
+
+/** Whatever their settings. */
+export const isSameModel = (a: ModelChoice, b: ModelChoice): boolean => modelWords(a) === modelWords(b)
+
 export const PricedModel = z.object({ choice: ModelChoice, price: Price.nullable() })
 export type PricedModel = z.infer<typeof PricedModel>

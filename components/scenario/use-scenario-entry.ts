@@ -1,0 +1,15 @@
+import type { Documents } from '@/components/api/documents'
+import { useScenarios } from './scenario-store'
+
+/** Like `useState`, for one entry of a document that the current scenario has, such as the entry of one tool. */
+export function useScenarioEntry<Entry>(
+  documents: Documents<Record<string, Entry>>,
+  name: string,
+): [Entry | undefined, (entry: Entry | undefined) => void] {
+  const id = useScenarios((state) => state.id)
+  function set(entry: Entry | undefined): void {
+    const { [name]: _, ...others } = documents.all().get(id) ?? {}
+    documents.set(id, entry === undefined ? others : { ...others, [name]: entry })
+  }
+  return [new Map(Object.entries(documents.useAll().get(id) ?? {})).get(name), set]
+}

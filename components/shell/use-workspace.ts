@@ -1,0 +1,40 @@
+import { useQuery } from '@tanstack/react-query'
+import { useEffect } from 'react'
+import { keepConsents } from '@/components/api/consents'
+import { queryClient, useApi, useRefetching } from '@/components/api/queries'
+import { useSync } from '@/components/api/sync'
+import { setEntries, useScenarios } from '@/components/scenario/scenario-store'
+import type { ScenarioEntry } from '@/lib/server/scenarios'
+
+/** Where version 0.1 kept a person's work. */
+const IN_BROWSER = ['drafts', 'cases', 'experiment', 'lessons', 'progress', 'agreed'].map((name) => `turnscope.${name}`)
+
+async function carryOverAny(entries: ScenarioEntry[]): Promise<true> {
+  if (IN_BROWSER.some((name) => name in localStorage || name in sessionStorage))
+    await (await import('./carry-over')).carryOver(entries)
+  return true
+}
+
+/** Loads what the person has made, and keeps it current. No page is shown before it is `ready`. */
+export function useWorkspace(enabled: boolean): { ready: boolean; error?: string; retry: () => void } {
+  useRefetching()
+  useEffect(keepConsents, [])
+  const documents = useSync(enabled)
+  const scenarios = useApi('GET /api/scenarios', {}, { enabled })
+  const entries = scenarios.data?.scenarios
+  const carried = useQuery(
+    {
+      queryKey: ['carry-over'],
+      queryFn: () => carryOverAny(entries ?? []),
+      enabled: entries !== undefined && documents.data !== undefined,
+      staleTime: Infinity,
+    },
+    queryClient,
+  )
+  useEffect(() => void (entries && carried.data && setEntries(entries)), [entries, carried.data])
+  return {
+    ready: useScenarios((state) => state.entries.length > 0),
+    error: (documents.error ?? scenarios.error ?? carried.error)?.message,
+    retry: () => void queryClient.invalidateQueries(),
+  }
+}
