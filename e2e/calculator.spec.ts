@@ -1,4 +1,5 @@
 import { expect, expectAccessible, test } from './support/fixtures'
+import { startServer } from './support/server'
 
 test('the worked examples come out, and the address keeps them', async ({ page, server, workbench }) => {
   await workbench.open(server, '/calculator')
@@ -49,4 +50,25 @@ test('bad values lose nothing, and a model brings its price or says it has none'
   await page.getByRole('textbox', { name: 'Sends' }).fill('-2')
   await expect(page.getByText('Still using 4.')).toBeVisible()
   await expect(fat).toHaveText(['4,000', '$0.01', '200 ms'])
+})
+
+test('a link carries the price that it used, to a server that has another', async ({
+  page,
+  api,
+  server,
+  workbench,
+}) => {
+  const cost = page.getByRole('row', { name: /^Fat/ }).getByRole('cell').nth(1)
+  await api('prices/own', { model: 'openai:gpt-4o', price: { input: 10, output: 20 }, version: null }, 'PUT')
+  await workbench.open(server, '/calculator?model=openai:gpt-4o')
+  await expect(cost).toHaveText('$0.48')
+  await expect(page).toHaveURL(/rates=/)
+
+  const theirs = await startServer()
+  await workbench.open(theirs, `/calculator${new URL(page.url()).search}`)
+  await expect(page.getByText('$10 in, $20 out per million · the price in this link')).toBeVisible()
+  await expect(cost).toHaveText('$0.48')
+  await workbench.button('Use the current price').click()
+  await expect(cost).toHaveText('$0.12')
+  await theirs.stop()
 })

@@ -100,7 +100,9 @@ test('a fat observation sets up a slimmer version, which is saved, opened and ru
   expect([status, JSON.parse(stdout).variants.map(({ passed }) => passed)]).toEqual([1, [1, 1, 0, 1]])
   await workbench.button('Delete this experiment').click()
   await workbench.button('Delete').click()
-  await expect(page.getByRole('list', { name: 'Stored experiments' }).getByRole('link')).toHaveCount(2)
+  await expect(
+    page.getByRole('list', { name: 'Stored experiments' }).getByRole('link', { name: /Cost and/ }),
+  ).toHaveCount(1)
 })
 
 test('tasks come from runs, a variant changes the retry budget, and the judge is marked', async ({

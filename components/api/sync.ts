@@ -61,11 +61,11 @@ function schedule(): void {
   const waiting = allEdits().filter(isSendable)
   if (timer !== undefined || waiting.length === 0) return
   const delay = waiting.every(({ problem }) => problem?.type === 'failed') ? RETRY_MS : QUIET_MS
-  timer = setTimeout(async () => {
-    await push()
+  const again = () => {
     timer = undefined
     schedule()
-  }, delay)
+  }
+  timer = setTimeout(() => void push().then(again), delay)
 }
 
 /** Asks before leaving only if the browser has no room for what is left to send. */

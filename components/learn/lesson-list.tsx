@@ -102,7 +102,7 @@ export function LessonList({ course: { lessons, review } }: { course: Course }) 
         </ol>
         <div className="flex min-h-6.5 items-center justify-between text-muted">
           <p>
-            {lessons.length - left.length} of {lessons.length} lessons done. Progress is kept in this browser.
+            {lessons.length - left.length} of {lessons.length} lessons done.
           </p>
           {isBegun && (
             <ConfirmButton

@@ -1,4 +1,5 @@
 import type { Documents } from '@/components/api/documents'
+import { useReplica } from '@/components/api/replica'
 import { useScenarios } from './scenario-store'
 
 /** Like `useState`, for one entry of a document that the current scenario has, such as the entry of one tool. */
@@ -11,5 +12,6 @@ export function useScenarioEntry<Entry>(
     const { [name]: _, ...others } = documents.all().get(id) ?? {}
     documents.set(id, entry === undefined ? others : { ...others, [name]: entry })
   }
-  return [new Map(Object.entries(documents.useAll().get(id) ?? {})).get(name), set]
+  const entries = useReplica(() => documents.all().get(id))
+  return [new Map(Object.entries(entries ?? {})).get(name), set]
 }

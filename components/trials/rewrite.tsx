@@ -71,7 +71,9 @@ export function RewriteChanges({ id, rewrite: { changes, shown, cost }, held }: 
   const isAccepted = found.length > 0 && found.every(({ now, after }) => now === after)
   const isStale = !isAccepted && found.some(({ now, before }) => now !== before)
   function accept(): void {
-    const before = found.map(({ key, own, after }) => [key, own === after ? (replaced?.[key] ?? null) : (own ?? null)])
+    const before = found.map(
+      ({ key, own, after }) => [key, own === after ? (replaced?.[key] ?? null) : (own ?? null)] as const,
+    )
     setReplaced(Object.fromEntries(before))
     for (const { tool, after } of found) overrideTool(tool, { description: after })
   }

@@ -1,0 +1,18 @@
+import { afterEach, expect, test, vi } from 'vitest'
+import { call } from './call'
+
+afterEach(() => vi.unstubAllGlobals())
+
+test("a route's key gives the method and path, and what the person typed stays one part of it", async () => {
+  const fetch = vi.fn(async () => Response.json({ version: 2 }))
+  vi.stubGlobal('fetch', fetch)
+  const params = { kind: 'lesson', id: 'file:a/b?100%.yaml' }
+  expect(await call('PUT /api/documents/{kind}/{id}', { params, body: { version: 1 } })).toEqual({ version: 2 })
+  await call('GET /api/documents', { query: { since: 0 } })
+  await call('GET /api/documents', { query: { since: undefined } })
+  expect(fetch.mock.calls).toMatchObject([
+    ['/api/documents/lesson/file%3Aa%2Fb%3F100%25.yaml', { method: 'PUT', body: '{"version":1}' }],
+    ['/api/documents?since=0', { method: 'GET' }],
+    ['/api/documents', { method: 'GET' }],
+  ])
+})
