@@ -4,12 +4,14 @@ import { useSearchParams } from 'next/navigation'
 import { api } from '@/components/api/client'
 import { Button } from '@/components/ui/button'
 import { Empty } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
 import { useLoaded } from '@/components/ui/use-loaded'
 import type { Course } from '@/lib/server/lessons'
 import { LessonList } from './lesson-list'
-import { LessonView } from './lesson-view'
 import { lessonAddress, useOwnLessons } from './own-lessons'
 import { Review, REVIEW_ID } from './review'
+
+const LessonView = onDemand(async () => (await import('./lesson-view')).LessonView)
 
 export function Learn() {
   const id = useSearchParams().get('lesson')
@@ -30,7 +32,7 @@ export function Learn() {
   if (!lesson)
     return (
       <Empty title="There is no such lesson here">
-        <p>A lesson from a file has to be opened from that file in each browser.</p>
+        <p>A lesson from a file has to be opened from that file first.</p>
         <Link href="/learn" className="link text-ink">
           See all lessons
         </Link>

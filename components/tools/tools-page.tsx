@@ -7,17 +7,18 @@ import { usePreview } from '@/components/scenario/use-preview'
 import { Button } from '@/components/ui/button'
 import { textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
 import { useAction } from '@/components/ui/use-action'
 import { useMedia } from '@/components/ui/use-media'
 import { keyOf } from '@/lib/tools/tool-names'
 import { CatalogPane } from './catalog-pane'
 import { NextStep } from './next-step'
-import { ServerPane } from './server-pane'
 import { useWatchedServers } from './server-store'
 import { StartPane } from './start-pane'
-import { ToolPane } from './tool-pane'
 import { openDialog, show, usePlace, useToolsPage } from './tools-store'
 
+const ToolPane = onDemand(async () => (await import('./tool-pane')).ToolPane)
+const ServerPane = onDemand(async () => (await import('./server-pane')).ServerPane)
 const OpenDialog = lazy(() => import('./open-dialog'))
 const LintPane = lazy(() => import('@/components/lint/lint-pane'))
 const TrialsPane = lazy(() => import('@/components/trials/trials-pane'))

@@ -5,12 +5,12 @@ import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
 import { plural } from '@/lib/text/format'
-import { AuditTable } from './audit-table'
 
 const BillTab = lazy(() => import('@/components/bill/bill-tab'))
 const ObservationsTab = lazy(() => import('@/components/bill/observations-tab'))
 const TimelineTab = lazy(() => import('@/components/bill/timeline-tab'))
 const WhatIfTab = lazy(() => import('@/components/bill/what-if-tab'))
+const AuditTable = onDemand(async () => (await import('./audit-table')).AuditTable)
 const Totals = onDemand(async () => (await import('@/components/bill/totals')).Totals)
 
 export function BottomPane() {
