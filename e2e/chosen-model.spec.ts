@@ -9,6 +9,7 @@ test('what needs no key never asks the model in the picker', async ({ page, api,
   const paid = await mockProvider(() => ({ text: 'That will be a dollar.' }))
   await workbench.useModel(paid.url)
   await page.getByRole('link', { name: 'Start lesson one' }).click()
+  await expect(page.getByRole('region', { name: 'Lesson notes' })).toBeVisible()
   await workbench.button('Run').click()
   await workbench.stopped('answered')
 

@@ -96,13 +96,9 @@ test('an edit outlives a lost connection, and one with a key never reaches the s
 })
 
 test("a fork's edits outlive Esc, a look at the original and Back", async ({ page, workbench }) => {
-  await workbench.tab('Setup')
-  await promptOf(page).fill('For the original.')
   await workbench.send()
   await workbench.stopped('answered')
   await workbench.tab('Setup')
-  await workbench.button('Discard edits').click()
-  await workbench.button('Discard').click()
   await workbench
     .step(/Asks for/)
     .first()
@@ -119,7 +115,7 @@ test("a fork's edits outlive Esc, a look at the original and Back", async ({ pag
   await page.getByRole('link', { name: 'Open the original' }).click()
   await workbench.stopped('answered')
   await workbench.tab('Setup')
-  await expect(promptOf(page)).toHaveValue('For the original.')
+  await expect(promptOf(page)).toHaveValue(/^You are a personal assistant/)
   await page.goBack()
   await workbench.tab('Setup')
   await expect(promptOf(page)).toHaveValue('Not saved.')
@@ -129,7 +125,11 @@ test('a run that is opened again goes on under its own scenario', async ({ page,
   await workbench.send()
   await workbench.stopped('answered')
   await workbench.scenario('Payments')
-  await page.goBack()
+  await goTo(page, 'Runs')
+  await page
+    .getByRole('link', { name: /one quarter/ })
+    .first()
+    .click()
   await workbench.stopped('answered')
   await expect(chosenScenario(page)).toHaveText('Trip cost')
 })

@@ -1,11 +1,18 @@
-import stringify from 'safe-stable-stringify'
-
 export const CONFLICT = Symbol('conflict')
 
-export const isEqual = (a: unknown, b: unknown): boolean => a === b || stringify(a) === stringify(b)
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null
+
+/** As JSON. An edit shares most of its parts with what it was made from, and those are not looked into. */
+export function isEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true
+  if (!isObject(a) || !isObject(b) || Array.isArray(a) !== Array.isArray(b)) return false
+  const namesOf = (value: typeof a) => Object.keys(value).filter((name) => value[name] !== undefined)
+  const names = namesOf(a)
+  return names.length === namesOf(b).length && names.every((name) => isEqual(a[name], b[name]))
+}
 
 const fieldsOf = (value: unknown): Map<string, unknown> | undefined =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) ? new Map(Object.entries(value)) : undefined
+  isObject(value) && !Array.isArray(value) ? new Map(Object.entries(value)) : undefined
 
 /** A three-way merge of JSON. Changes to different fields are both kept. A list or a text counts as one field. */
 export function merge(base: unknown, mine: unknown, theirs: unknown): unknown {

@@ -39,10 +39,11 @@ export async function saveScenario({ asCopy = false } = {}): Promise<void> {
   announce('GET /api/scenarios')
   await reload()
 
-  const { lastRuns, scenarioId } = useScenarios.getState().selection
+  const { lastRuns } = useScenarios.getState().selection
   const { [from]: run, ...otherRuns } = lastRuns
   if (isNew) copyDocuments(from, id)
-  if (scenarioId === from) choose({ scenarioId: id, lastRuns: run ? { ...otherRuns, [id]: run } : lastRuns })
+  if (useScenarios.getState().id === from)
+    choose({ scenarioId: id, lastRuns: run ? { ...otherRuns, [id]: run } : lastRuns })
   if (asCopy) return
   moveFollowers(from, id)
   // What was typed while the request was under way stays a draft.
