@@ -72,7 +72,7 @@ test("Save changes a scenario's model only as shown, and Discard brings it back"
   await workbench.button('Save').click()
   await expect(chosenScenario(page)).toHaveText('Mine')
   expect(await saved()).toBe('')
-  await workbench.button(/^Keep compatible:first/).click()
+  await workbench.button('Keep this model with it').click()
   await workbench.button('Save').click()
   await expect.poll(saved).toBe('first')
 

@@ -13,7 +13,7 @@ export function OwnModel() {
         <p className="text-xs wrap-anywhere text-muted">
           It runs on whichever model is picked.{' '}
           <button type="button" className="link" onClick={() => setScenarioDraft(id, { ...edited, model })}>
-            Keep {modelWords(model)} with it
+            Keep this model with it
           </button>
         </p>
       )

@@ -23,7 +23,7 @@ const WORDS: Record<DocumentKind, string> = {
 function Unstored({ edit, onHide }: { edit: Edit; onHide: () => void }) {
   const name = editedAs(edit.id)?.name
   return (
-    <div className="flex flex-wrap items-center gap-2 border-b bg-warn/10 px-3.5 py-1.5">
+    <div className="flex flex-wrap items-center gap-2 border-b bg-bad/10 px-3.5 py-1.5">
       <p className="min-w-0 flex-1 basis-80 wrap-anywhere">
         Your change to {WORDS[edit.kind]}
         {name && ` (${name})`} is only in this browser so far. {edit.problem?.message}
