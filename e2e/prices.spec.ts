@@ -17,6 +17,21 @@ function logOf(model: string) {
   return path
 }
 
+function sendSpan({ url, token }, model: string) {
+  const attributes = [
+    { key: 'gen_ai.operation.name', value: { stringValue: 'chat' } },
+    { key: 'gen_ai.request.model', value: { stringValue: model } },
+    { key: 'gen_ai.usage.input_tokens', value: { intValue: 1_000_000 } },
+    { key: 'gen_ai.usage.output_tokens', value: { intValue: 0 } },
+  ]
+  const spans = [{ traceId: 'ab'.repeat(16), spanId: 'cd'.repeat(8), name: 'chat', attributes }]
+  return fetch(`${url}/v1/traces`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    body: JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans }] }] }),
+  })
+}
+
 const json = async (home: string, ...args: string[]) => JSON.parse((await runCli([...args, '--json'], { home })).stdout)
 
 const partsOf = (page) => {
@@ -47,6 +62,9 @@ test('the command line sets a price that a running server and inspect both use',
   expect((await (await api(`runs/${id}`)).json()).costUsd).toBe(0.315)
   expect((await (await api('prices', { provider: 'compatible', id: 'house-1' })).json()).price.input).toBe(3)
   expect((await json(home, 'inspect', logOf('house-1'))).runs[0].costUsd).toBe(0.315)
+  await sendSpan(server, 'house-1')
+  const costs = async () => (await (await api('runs')).json()).runs.map(({ costUsd }) => costUsd)
+  await expect.poll(costs).toEqual(expect.arrayContaining([0.315, 3]))
   expect((await json(home, 'prices', 'unset', 'house-1')).own).toEqual([])
 })
 
@@ -61,7 +79,7 @@ test('a price set on an open run prices it, and never overwrites another unseen'
   await workbench.useModel(mock.url, { model: 'house-1' })
   await workbench.send('What time is it?')
   await expect(total).toContainText('No price is known for house-1')
-  await page.getByRole('region', { name: 'Totals' }).getByRole('button', { name: 'Set a price' }).click()
+  await workbench.button('Set a price').last().click()
   await rate('Input').fill('10')
   await save.click()
   await expect(dialog.getByRole('alert')).toHaveText('Enter the input and the output rate.')
