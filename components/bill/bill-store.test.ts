@@ -16,10 +16,11 @@ function billsTake(ms) {
   vi.spyOn(performance, 'now').mockImplementation(() => (now += ms))
 }
 
-afterEach(() => {
+afterEach(async () => {
   useWorkbench.setState({ run: undefined })
   vi.restoreAllMocks()
   vi.useRealTimers()
+  await vi.dynamicImportSettled()
 })
 
 test('follows a run that grows or is wound back, and is not made again for anything else', () => {

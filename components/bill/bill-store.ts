@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import { useWorkbench } from '@/components/workbench/workbench-store'
 import { type Bill, billOf, type ObservationBill } from '@/lib/cost/bill'
 import type { CallBill } from '@/lib/cost/call-bill'
-import { type Finding, findingsOf } from '@/lib/cost/findings'
+import type { Finding } from '@/lib/cost/findings'
 import type { Resized } from '@/lib/cost/resized'
 import type { Run } from '@/lib/trace/run'
 
@@ -32,6 +32,15 @@ let billedEvents = 0
 let tookMs = 0
 let resting: ReturnType<typeof setTimeout> | undefined
 
+/** Findings need all of what-if, which is loaded only once there is a run. */
+let findingsOf: ((bill: Bill, slices?: Resized) => Finding[]) | undefined
+
+async function loadFindings(): Promise<void> {
+  findingsOf = (await import('@/lib/cost/findings')).findingsOf
+  const { billed } = useBilled.getState()
+  if (billed) useBilled.setState({ billed: { ...billed, findings: findingsOf(billed.bill, billed.slices) } })
+}
+
 const bySeq = <Part extends { seq: number }>(parts: Part[]) => new Map(parts.map((part) => [part.seq, part]))
 
 function refresh(): void {
@@ -44,12 +53,13 @@ function refresh(): void {
     useHovered.setState({ seq: undefined })
     return useBilled.setState({ billed: undefined })
   }
+  if (!findingsOf) void loadFindings()
   const start = performance.now()
   const bill = billOf(run)
   const billed = {
     run,
     bill,
-    findings: findingsOf(bill),
+    findings: findingsOf?.(bill) ?? [],
     calls: bySeq(bill.calls),
     observations: bySeq(bill.observations),
   }
@@ -60,7 +70,8 @@ function refresh(): void {
 
 export function learnSlices(bill: Bill, slices: Resized): void {
   const { billed } = useBilled.getState()
-  if (billed?.bill === bill) useBilled.setState({ billed: { ...billed, slices, findings: findingsOf(bill, slices) } })
+  if (billed?.bill === bill)
+    useBilled.setState({ billed: { ...billed, slices, findings: findingsOf?.(bill, slices) ?? [] } })
 }
 
 /** The observation under the pointer or the keyboard's focus, anywhere on the screen. */

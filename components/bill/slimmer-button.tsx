@@ -1,7 +1,7 @@
 import { SlimmerLink } from '@/components/experiments/slimmer-link'
 import { useWorkbench } from '@/components/workbench/workbench-store'
 import type { ObservationBill } from '@/lib/cost/bill'
-import { recordingOf } from '@/lib/import/fork-scenario'
+import { observationOf } from '@/lib/trace/run'
 import { traceAt } from '@/lib/trace/traced'
 
 /** For an observation of the run on screen. */
@@ -10,6 +10,6 @@ export function SlimmerButton({ observation, bare }: { observation?: Observation
   if (!observation) return null
   const { call } = observation
   // A trace's picture, say, cannot be played back.
-  if (traceAt(call.iteration.turn, observation) && !recordingOf(call)) return null
+  if (traceAt(call.iteration.turn, observation) && observationOf(call)?.some(({ type }) => type !== 'text')) return null
   return <SlimmerLink run={run} of={observation} tool={bare ? call.request.name : undefined} />
 }

@@ -1,6 +1,6 @@
 import { Scissors } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
-import { FAT } from '@/lib/cost/findings'
+import { FAT } from '@/lib/cost/fat'
 
 const WORDS = 'Try a slimmer version'
 

@@ -10,7 +10,8 @@ import {
   unpricedModel,
 } from '../cost/bill-words'
 import type { Amount } from '../cost/call-bill'
-import { FAT, findingsOf, isQuickToSlice, SLICE_POLICY } from '../cost/findings'
+import { FAT } from '../cost/fat'
+import { findingsOf, isQuickToSlice, SLICE_POLICY } from '../cost/findings'
 import type { RunSummary } from '../cost/summary'
 import { resizedUnder } from '../server/what-if-policy'
 import { costWords } from '../cost/price-words'

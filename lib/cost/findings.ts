@@ -7,6 +7,7 @@ import { type Bill, type ObservationBill, shareOf, totalOf } from './bill'
 import { carriageOf } from './bill-words'
 import { cacheRulesOf } from './cache'
 import type { Amount, CallBill } from './call-bill'
+import { FAT, SLICE } from './fat'
 import { sizeOf } from './ledger'
 import { isStub, type Resized, resizedBy } from './resized'
 import { onlyRetries } from './retries'
@@ -23,10 +24,8 @@ export interface Finding {
 }
 
 const MOST_FINDINGS = 5
-/** In tokens. */
-export const FAT = 2000
-export const SLICE = 500
 export const SLICE_POLICY = `head:${SLICE}`
+/** In tokens. */
 const LEAST_REPEATED = 200
 const LEAST_LOST = 1024
 /** Of the run. A smaller saving is not worth a sentence. */

@@ -1,4 +1,4 @@
-import { SLICE } from '../../cost/findings'
+import { SLICE } from '../../cost/fat'
 import { readFigures } from '../../guards/claims/read-figures'
 import { recordingOf, replayScenario } from '../../import/fork-scenario'
 import { preview } from '../../text/format'
