@@ -47,7 +47,7 @@ async function bundleCli() {
   const esbuild = await import('esbuild')
   await esbuild.build({
     absWorkingDir: root,
-    entryPoints: ['lib/cli/main.ts'],
+    entryPoints: { main: 'lib/cli/main.ts', worker: 'app/worker.ts' },
     outdir: 'dist/cli',
     bundle: true,
     splitting: true,

@@ -6,7 +6,7 @@ import { Dialog } from '@/components/ui/dialog'
 import { TextArea } from '@/components/ui/fields'
 import { FileButton } from '@/components/ui/files'
 import { Section } from '@/components/ui/section'
-import { MAX_TRACE_BYTES } from '@/lib/import/size-limit'
+import { SIZE_LIMITS } from '@/lib/import/size-limit'
 import { withTaskJoined } from './dropped-files'
 import { importFiles, importText, useImports } from './import-store'
 
@@ -41,8 +41,8 @@ export default function ImportDialog({ onClose }: { onClose: () => void }) {
           Choose files
         </FileButton>
         <p>
-          Or drop files and folders on any page. Each file may be gzipped, and hold up to {MAX_TRACE_BYTES / 1e6} MB.
-          Key-shaped text is removed on the way in.
+          Or drop files and folders on any page. Each file may be gzipped, and hold up to {SIZE_LIMITS}. Key-shaped text
+          is removed on the way in.
         </p>
       </div>
       <TextArea code rows={3} label="Or paste JSON" value={text} onChange={setText} />

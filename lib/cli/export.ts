@@ -4,7 +4,7 @@ import { runCsvOf } from '../server/export-csv'
 import { otlpFileOf, sendOtlp } from '../server/export-otlp'
 import { runFileOf } from '../server/export-run'
 import { shownEvents } from '../server/export-shown'
-import { loadRun } from '../server/runs'
+import { loadRunWithImages } from '../server/runs'
 import { plural } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
 import { contentsOf, leftOutOf } from '../trace/export-contents'
@@ -47,7 +47,7 @@ export async function exportRun(id: string, flags: ExportFlags): Promise<void> {
   if (format !== 'otlp' && (endpoint !== undefined || !content))
     throw new InputError('--endpoint and --no-content go with --format otlp.')
   if (header && endpoint === undefined) throw new InputError('--header goes with --endpoint.')
-  const run = await withEngine((engine) => loadRun(engine, id))
+  const run = await withEngine((engine) => loadRunWithImages(engine, id))
   const leftOut = leftOutOf(everything ? run.events : shownEvents(run))
   const holds = contentsOf(content ? format : 'figures', leftOut)
   const about =

@@ -151,7 +151,7 @@ test.each([
 
 test('a file over the limit is refused unread, and reading can be called off', async () => {
   await expect(read(session, { signal: AbortSignal.abort() })).rejects.toThrow(/aborted/)
-  await expect(readTrace((async function* () {})(), { size: 301e6 })).rejects.toThrow(/more than 300 MB/)
+  await expect(readTrace((async function* () {})(), { size: 4.1e9 })).rejects.toThrow(/more than 300 MB/)
 })
 
 test('a damaged file gives a clear error or a valid run', async () => {

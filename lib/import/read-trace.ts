@@ -12,6 +12,7 @@ import type { Format } from './conversation'
 import { FORMATS } from './formats'
 import { runFile } from './formats/run-file'
 import { digestOf } from './identity'
+import { newImageSifter, type OnImage } from './image-sifter'
 import { isHollow } from './is-hollow'
 import { listOf, objectsOf } from './json'
 import { whyRefused } from './look-alikes'
@@ -40,6 +41,8 @@ export interface ReadOptions {
   onRun?: (run: ImportedRun, format: string) => void | Promise<void>
   /** Takes each conversation of a request log or of spans in place of its run, as it may continue a stored one. */
   onTraces?: (traces: SpanTrace[], format: string) => Promise<void>
+  /** Takes each image that the events only refer to. */
+  onImage?: OnImage
   signal?: AbortSignal
 }
 
@@ -136,9 +139,10 @@ async function read(bytes: Bytes, options: ReadOptions): Promise<Trace> {
     Object.assign(progress, more)
     onProgress?.({ ...progress })
   }
-  const chunks = textChunks(bytes, size, (count) => report({ bytes: progress.bytes + count }))
+  const images = newImageSifter(options.onImage)
+  const chunks = textChunks(bytes, size, (count) => report({ bytes: progress.bytes + count }), images.characters)
   try {
-    const records = recordsOf(chunks, notes)
+    const records = recordsOf(chunks, notes, images.take)
     const [format, sample] = await detect(records, () => progress.bytes > SAMPLE.bytes, notes)
     const all = prepend(sample.splice(0), records)
     for await (const run of 'runs' in format ? format.runs(all) : runsOf(format, all, notes, options)) {

@@ -2,6 +2,7 @@ import { formatCount, plural } from '../text/format'
 import { messageOf } from '../text/input-error'
 import type { Json } from '../trace/content'
 import { MAX_DEPTH, objectOf, parsed, tooDeep, weigh } from './json'
+import { SHORTEST_IMAGE } from './image-sifter'
 import { pause } from './pause'
 import { UnreadableError } from './unreadable-error'
 
@@ -14,6 +15,9 @@ const MAX_OPENED = 16
 const MAX_WEIGHT = 100e6
 const MAX_BAD_LINES = 10_000
 
+/** Sees each record that may hold an image, and the parts of a large one as they are read, and may change them. */
+type OnValue = (value: Json) => Promise<void> | undefined
+
 /** The text not yet read. */
 interface Cursor {
   chunks: AsyncIterator<string>
@@ -21,6 +25,7 @@ interface Cursor {
   ended: boolean
   line: number
   weight: number
+  onValue?: OnValue
 }
 
 /** Its message goes on from "The JSON is ". */
@@ -115,6 +120,7 @@ async function* piecesOf(cursor: Cursor, open: string, opened: number): AsyncGen
           'one of its JSON values has too many parts to hold in memory. Split it into smaller ones.',
         )
       take(cursor, end + 1)
+      if (open === '[') await cursor.onValue?.(piece)
       yield piece
       if (text[end] !== ',') return
       size = WINDOW
@@ -139,6 +145,7 @@ async function wholeOf(cursor: Cursor, open: string, opened: number): Promise<Js
     if (Array.isArray(piece)) for (const member of piece) list.push(member)
     else Object.assign(object, objectOf(piece))
   }
+  if (open === '{') await cursor.onValue?.(object)
   return open === '[' ? list : object
 }
 
@@ -173,8 +180,12 @@ async function isLogAfter(cursor: Cursor, length: number): Promise<boolean> {
  * The values of a JSON or JSON Lines text, however large. A list at the top is given member by member, followed by an
  * empty list to mark its end. What is not whole is left out and told in `notes`.
  */
-export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[]): AsyncGenerator<Json> {
-  const cursor: Cursor = { chunks, text: '', ended: false, line: 1, weight: 0 }
+export async function* recordsOf(
+  chunks: AsyncIterator<string>,
+  notes: string[],
+  onValue?: OnValue,
+): AsyncGenerator<Json> {
+  const cursor: Cursor = { chunks, text: '', ended: false, line: 1, weight: 0, onValue }
   const bad: number[] = []
   let [isLog, isCut] = [false, false]
   for (await skipUntil(cursor, /\S/); cursor.text; await skipUntil(cursor, /\S/)) {
@@ -187,6 +198,7 @@ export async function* recordsOf(chunks: AsyncIterator<string>, notes: string[])
     if (value !== undefined) {
       take(cursor, length)
       isLog = true
+      if (length > SHORTEST_IMAGE) await onValue?.(value)
       if (Array.isArray(value)) yield* value
       yield Array.isArray(value) ? [] : value
     } else if (

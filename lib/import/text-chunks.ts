@@ -1,7 +1,7 @@
 import { pipeline, Readable } from 'node:stream'
 import { constants, createGunzip } from 'node:zlib'
 import { messageOf } from '../text/input-error'
-import { MAX_TRACE_BYTES, TOO_LARGE } from './size-limit'
+import { MAX_TEXT_BYTES, MAX_TRACE_BYTES, TOO_LARGE } from './size-limit'
 import { NoTraceError, UnreadableError } from './unreadable-error'
 
 export type Bytes = Uint8Array | AsyncIterable<Uint8Array>
@@ -54,6 +54,7 @@ export async function* textChunks(
   bytes: Bytes,
   known: number | undefined,
   onBytes: (count: number) => void,
+  imageBytes = () => 0,
 ): AsyncGenerator<string> {
   if ((bytes instanceof Uint8Array ? bytes.length : (known ?? 0)) > MAX_TRACE_BYTES)
     throw new UnreadableError(TOO_LARGE)
@@ -74,7 +75,8 @@ export async function* textChunks(
   }
   try {
     for await (const chunk of first.value[0] === 0x1f && first.value[1] === 0x8b ? gunzipped(chunks) : chunks) {
-      if ((size += chunk.length) > MAX_TRACE_BYTES) throw new UnreadableError(TOO_LARGE)
+      if ((size += chunk.length) > Math.min(MAX_TRACE_BYTES, MAX_TEXT_BYTES + imageBytes()))
+        throw new UnreadableError(TOO_LARGE)
       yield decode(chunk)
     }
   } finally {

@@ -39,7 +39,7 @@ async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
 export async function importTrace(
   engine: Engine,
   bytes: Bytes,
-  options: Omit<ReadOptions, 'onRun' | 'onTraces'> = {},
+  options: Omit<ReadOptions, 'onRun' | 'onTraces' | 'onImage'> = {},
 ): Promise<ImportReport> {
   const agentId = describedAgentOf(options.name ?? '')
   if (agentId) return importAgentMeta(engine, agentId, bytes, options)
@@ -82,10 +82,12 @@ export async function importTrace(
     await conversations.add(traces)
   }
 
+  const images = engine.store.images.stage()
   try {
-    const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun, onTraces })
+    const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun, onTraces, onImage: images.add })
       .finally(() => conversations?.finish())
       .finally(storing.finish)
+      .finally(images.close)
       .finally(() => countCallsOnce(engine))
     return { format, label, runs, notes: [...notes, ...told] }
   } catch (error) {

@@ -13,6 +13,7 @@ import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
 import { isStandIn } from '../trace/setup/model'
 import type { Engine } from './engine'
+import { restoreImages } from './restore-images'
 
 export const seqOf = (text: string): number =>
   parseWith(z.coerce.number().int().nonnegative(), text, 'The event number')
@@ -20,6 +21,7 @@ export const seqOf = (text: string): number =>
 export async function wholeEvent({ store }: Engine, id: string, seq: number): Promise<RunEvent> {
   const [event] = await store.events(id, seq, 1)
   if (!event) throw new NotFoundError(`Run ${id} has no event ${seq}.`)
+  await restoreImages(store, [event])
   if (event.type !== 'call-observed' || !event.around) return event
   // A call's id begins with the number of the event that asked for it.
   const asked = Number.parseInt(event.call)

@@ -10,7 +10,7 @@ import { ingestOtlp } from './ingest'
 import { logFailure } from './log-failure'
 import { decodeOtlp, encodeOtlp, type Encoding, JSON_TYPE, PROTOBUF, TooLargeError } from './otlp-wire'
 import { readBody } from './read-body'
-import { hasToken } from './route'
+import { hasToken, offloaded } from './route'
 
 const MAX_MEBIBYTES = 64
 const MAX_BYTES = MAX_MEBIBYTES * 2 ** 20
@@ -69,6 +69,9 @@ export async function receiveOtlp(signal: Signal, request: Request, engine: () =
       return refuse(401, noToken(signal), { 'www-authenticate': 'Bearer' })
     if (type !== encoding) return refuse(415, `Set Content-Type to ${PROTOBUF} or ${JSON_TYPE}.`)
     if (!/^(gzip|identity|none|)$/.test(packing)) return refuse(415, 'Compress with gzip, or not at all.')
+
+    const answer = await offloaded(request)
+    if (answer) return answer
 
     const names = SIGNALS[signal]
     const body = decodeOtlp(names.request, await bytesOf(request, packing === 'gzip'), encoding)

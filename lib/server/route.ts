@@ -1,4 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
+import { isMainThread } from 'node:worker_threads'
 import type { z } from 'zod'
 import { ConflictError, InputError, NotFoundError } from '../text/input-error'
 import { isTooDeep, tooDeep } from '../text/nesting'
@@ -11,6 +12,8 @@ import { accessToken } from './home'
 import { logFailure } from './log-failure'
 import { refreshPrices } from './prices/load-prices'
 import { readBody } from './read-body'
+import { heavyRouteOf, isWorthAWorker } from './worker/heavy-routes'
+import { inWorker } from './worker/in-worker'
 
 const MAX_BODY_MEGABYTES = 32
 
@@ -43,8 +46,7 @@ function openedOnce(): Promise<Engine> {
   return (globalThis.turnscopeEngine ??= openEngine().then(
     (engine) => {
       globalThis.turnscopeShutdown = () => engine.close()
-      resumeTraces(engine).catch(logFailure)
-      resumePricing(engine).catch(logFailure)
+      if (isMainThread) for (const resume of [resumeTraces, resumePricing]) resume(engine).catch(logFailure)
       return engine
     },
     (error: unknown) => {
@@ -85,6 +87,15 @@ async function readJson(request: Request): Promise<unknown> {
   return json
 }
 
+/** A worker's answer, if the request is one that would hold up others. */
+export async function offloaded(request: Request, params: Record<string, string> = {}): Promise<Response | undefined> {
+  const [file, heavy] = [globalThis.turnscopeWorkerFile, heavyRouteOf(request, params)]
+  if (!file || !heavy) return undefined
+  const { store, pool } = await sharedEngine()
+  if (await isWorthAWorker(store, heavy, params.id))
+    return inWorker(file, request, { params, secrets: pool.secretValues(), ...heavy })
+}
+
 export interface Asked<Params> {
   engine: Engine
   params: Params
@@ -97,7 +108,9 @@ export interface Asked<Params> {
 
 /** Wraps every API handler but the health check: access first, then the handler's value as JSON, or a plain error. */
 export const route =
-  <Params = object>(handle: (asked: Asked<Params>) => Promise<unknown>) =>
+  <Params extends Record<string, string> = Record<string, string>>(
+    handle: (asked: Asked<Params>) => Promise<unknown>,
+  ) =>
   async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
     try {
       // The launcher refuses these on every path. This is for the development server, which has no launcher.
@@ -106,14 +119,17 @@ export const route =
         const error = 'This needs the access token. Open the link that Turnscope printed, or send it as a bearer token.'
         return Response.json({ error }, { status: 401, headers: { 'www-authenticate': 'Bearer' } })
       }
-      const answer = await handle({
-        engine: await sharedEngine(),
-        params: await context.params,
-        signal: request.signal,
-        request,
-        body: async (schema) => parseWith(schema, await readJson(request), 'The request'),
-        query: (schema) => parseWith(schema, Object.fromEntries(new URL(request.url).searchParams), 'The query'),
-      })
+      const params = await context.params
+      const answer =
+        (await offloaded(request, params)) ??
+        (await handle({
+          engine: await sharedEngine(),
+          params,
+          signal: request.signal,
+          request,
+          body: async (schema) => parseWith(schema, await readJson(request), 'The request'),
+          query: (schema) => parseWith(schema, Object.fromEntries(new URL(request.url).searchParams), 'The query'),
+        }))
       return answer instanceof Response
         ? answer
         : Response.json(answer ?? {}, { headers: { 'cache-control': 'no-store' } })

@@ -18,6 +18,7 @@ import type { Engine } from './engine'
 import { LEASE_MS } from './lease'
 import { logFailure } from './log-failure'
 import { countCallsOnce } from './repeated-calls'
+import { restoreImages } from './restore-images'
 import { slicesOf } from './slices-of'
 
 export const EVENTS_PER_READ = 500
@@ -97,6 +98,13 @@ export async function loadRun(engine: Engine, id: string): Promise<Run> {
     if (events.length < EVENTS_PER_READ) return run
     await setImmediate()
   }
+}
+
+/** For work that needs a run's images, as an export does. */
+export async function loadRunWithImages(engine: Engine, id: string): Promise<Run> {
+  const run = await loadRun(engine, id)
+  await restoreImages(engine.store, run.events)
+  return run
 }
 
 /** For work over many runs, some of which may be deleted meanwhile. */

@@ -15,6 +15,7 @@ import { type Access, knownSecrets } from './access'
 import type { Engine, Live } from './engine'
 import { keepLease, LEASE_MS, newId } from './lease'
 import { type OpenScenario, openScenario } from './open-scenario'
+import { restoreImages } from './restore-images'
 import { abandon, loadRun, saver } from './runs'
 
 /** A turn that is stored and under way. `run` keeps growing until `done`. */
@@ -144,6 +145,7 @@ export async function forkAt(
   debug?: Debug,
 ): Promise<Started> {
   const original = await loadRun(engine, from)
+  await restoreImages(engine.store, original.events.slice(0, step + 1))
   const traced = forkScenario(original, step)
   const point = prefixFor(original, step, edits, knownSecrets(engine, access, given ?? original.main.setup.scenario))
   const open = await openScenario(engine, given ?? traced ?? point.run.main.setup.scenario, access)

@@ -5,13 +5,30 @@ import type { Database } from './database'
 
 // A row of `events` is one event as JSON text, or, in an imported run, a compressed block of those from its `seq` on.
 
-function* linesOfEvents(events: readonly RunEvent[]): Generator<string> {
-  for (const event of events) yield JSON.stringify(event)
+/** In characters. Anything can be done with a smaller run in well under a quarter of a second. */
+export const LARGE_RUN = 500_000
+
+export interface RunEvents {
+  run: number
+  events: readonly RunEvent[]
+  /** Grows by the characters of each event that is made into a row. */
+  size: number
 }
 
-export function* compressedRows(run: number, from: number, events: readonly RunEvent[]): Generator<Value[]> {
-  for (const [first, block] of blocksOf(linesOfEvents(events))) yield [run, from + first, block]
+function* linesOfEvents(given: RunEvents): Generator<string> {
+  for (const event of given.events) {
+    const line = JSON.stringify(event)
+    given.size += line.length
+    yield line
+  }
 }
+
+export function* compressedRows(given: RunEvents, from = 0): Generator<Value[]> {
+  for (const [first, block] of blocksOf(linesOfEvents(given))) yield [given.run, from + first, block]
+}
+
+export const plainRows = (given: RunEvents, from: number): Value[][] =>
+  Array.from(linesOfEvents(given), (line, index) => [given.run, from + index, line])
 
 /** Stored events were checked when written. A set-up is parsed again so that it gains the defaults of newer settings. */
 function readEvent(line: string): RunEvent {

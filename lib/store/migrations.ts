@@ -2,6 +2,8 @@ import { EXPERIMENT_RUNS_MIGRATION } from './experiment-runs'
 import { CONVERSATION_TABLES } from './conversation-store'
 import { DOCUMENT_TABLES } from './document-store'
 import { EXPERIMENT_TABLES } from './experiment-store'
+import { LARGE_RUN } from './event-rows'
+import { IMAGE_TABLES } from './images'
 import { MODEL_CALL_TABLES } from './model-calls'
 import { PRICE_TABLES } from './price-store'
 
@@ -80,7 +82,12 @@ export const MIGRATIONS = [
     'CREATE INDEX runs_from_version_1 ON runs (id) WHERE revision IS NOT NULL AND digest IS NULL',
     // 1 while the search index holds words of runs that were deleted on a full disk.
     'ALTER TABLE changes ADD COLUMN purge_due INTEGER NOT NULL DEFAULT 0',
+    // Of a run's events as JSON.
+    'ALTER TABLE runs ADD COLUMN characters BIGINT NOT NULL DEFAULT 0',
+    'UPDATE runs SET characters = (SELECT TOTAL(octet_length(body)) FROM events WHERE events.run = runs.run)',
+    `CREATE INDEX runs_large ON runs (id) WHERE characters > ${LARGE_RUN}`,
     ...CONVERSATION_TABLES,
+    ...IMAGE_TABLES,
     ...MODEL_CALL_TABLES,
     ...DOCUMENT_TABLES,
   ],

@@ -1,6 +1,7 @@
 import { ConflictError } from '../text/input-error'
 import type { Write } from './connect'
 import type { Database } from './database'
+import { holdImages } from './images'
 import { insertRows } from './insert-rows'
 import { setLinks } from './links'
 import { replaceModelCalls } from './model-calls'
@@ -19,7 +20,7 @@ interface Put extends Readonly<Given[1]> {
 }
 
 /** A put under way: its new key, and the run that had its id when it began. */
-type Keyed = Put & { run: number; old?: Stored }
+type Keyed = Put & { run: number; size: number; old?: Stored }
 
 /** Runs that wait together share their transactions. One with more events than this goes alone, and holds up no other. */
 const BATCH = { runs: 500, events: 10_000 }
@@ -44,7 +45,7 @@ function begin(database: Database, write: Write, puts: Put[]): Keyed[] {
   })
   if (due.length === 0) return []
   const first = newKeys(database, write, due.length)
-  const keyed = due.map((put, index) => ({ run: first + index, old: stored.get(put.id), ...put }))
+  const keyed = due.map((put, index) => ({ run: first + index, size: 0, old: stored.get(put.id), ...put }))
   reserve(write, keyed)
   return keyed
 }
@@ -83,9 +84,9 @@ function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outco
   }))
   insertRows(
     write,
-    'runs (run, id, revision, digest, created_at, event_count, indexed_count, labels, listing)',
-    runs.map(({ run, id, revision, digest, createdAt, events: { length }, labels, listing }) => {
-      return [run, id, revision, digest, createdAt, length, length, labels.join('\n'), JSON.stringify(listing)]
+    'runs (run, id, revision, digest, characters, created_at, event_count, indexed_count, labels, listing)',
+    runs.map(({ run, id, revision, digest, size, createdAt, events: { length }, labels, listing }) => {
+      return [run, id, revision, digest, size, createdAt, length, length, labels.join('\n'), JSON.stringify(listing)]
     }),
   )
   countLabels(
@@ -96,6 +97,7 @@ function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outco
     write,
     runs.flatMap(({ run, createdAt, description: { settled } }) => (settled ? { run, createdAt, ...settled } : [])),
   )
+  for (const run of runs) holdImages(write, run)
   replaceModelCalls(database, write, removed, runs)
   noteChange(write)
   return listed

@@ -7,7 +7,8 @@ import { runFinder } from './find-runs'
 import { MIGRATIONS } from './migrations'
 import { priceStore } from './price-store'
 import { runPutter } from './put-runs'
-import { readEvents } from './event-rows'
+import { LARGE_RUN, readEvents } from './event-rows'
+import { imageStore } from './image-store'
 import { findLinked } from './links'
 import { modelCallStore } from './model-calls'
 import { version1Store } from './version-1'
@@ -26,12 +27,18 @@ export async function openSqliteStore(file: string): Promise<Store> {
     ...runFinder(database),
     ...modelCallStore(database),
     conversations: conversationStore(database),
+    images: imageStore(database),
     version1: version1Store(database),
     prices: priceStore(database),
     documents: documentStore(database),
     experiments: experimentStore(database),
 
     events: async (id, from = 0, limit = NO_LIMIT) => readEvents(database, id, from, limit),
+    hasLargeRun: async (id) =>
+      database.all(
+        `SELECT 1 FROM runs INDEXED BY runs_large WHERE characters > ${LARGE_RUN} AND id = COALESCE(?, id) LIMIT 1`,
+        id ?? null,
+      ).length > 0,
     linked: async (links) => findLinked(database, links),
     copies: async (ids) => findCopies(database, ids),
     head: async (id) =>

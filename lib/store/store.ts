@@ -5,6 +5,7 @@ import type { Label, RunFilter } from '../trace/run-filter'
 import type { ConversationStore } from './conversation-store'
 import type { DocumentStore } from './document-store'
 import type { ExperimentStore } from './experiment-store'
+import type { ImageStore } from './image-store'
 import type { ModelCallStore } from './model-calls'
 import type { Version1Store } from './version-1'
 import type { PriceStore } from './price-store'
@@ -84,6 +85,8 @@ export interface Store extends ModelCallStore {
   head(id: string): Promise<RunHead | undefined>
   /** The ids of the runs that have any of these links. Of the many that may share one, only the newest are given. */
   linked(links: readonly string[]): Promise<string[]>
+  /** Whether this run, or with no id any run, is too large to work on between other requests. */
+  hasLargeRun(id?: string): Promise<boolean>
   /** Extends a lease. Resolves to false if the run should stop: someone cancelled it, closed it or deleted it. */
   renew(id: string, leaseUntil: number): Promise<boolean>
   requestCancel(id: string): Promise<void>
@@ -114,6 +117,7 @@ export interface Store extends ModelCallStore {
   prices: PriceStore
   experiments: ExperimentStore
   conversations: ConversationStore
+  images: ImageStore
   version1: Version1Store
 
   close(): Promise<void>

@@ -53,7 +53,7 @@ test('an import that fails part-way leaves nothing', async () => {
 test('what a killed import wrote is removed within a minute, by whoever lists the runs', async () => {
   const { ids, folder } = await testEngine()
   const database = await openDatabase(join(folder, 'turnscope.db'), MIGRATIONS)
-  const staged = [{ run: 99, events: (await longRun()).events, description: { labels: [] } }]
+  const staged = [{ run: 99, size: 0, events: (await longRun()).events, description: { labels: [] } }]
   database.write((write) => reserve(write, staged))
   await writeUnlisted(database, staged)
   database.close()

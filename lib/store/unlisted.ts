@@ -1,7 +1,7 @@
-import type { RunEvent } from '../trace/events'
 import type { Value, Write } from './connect'
 import type { Database } from './database'
-import { compressedRows } from './event-rows'
+import { compressedRows, type RunEvents } from './event-rows'
+import { releaseImages } from './images'
 import { deleteInSlices } from './in-slices'
 import { insertRows, streamRows } from './insert-rows'
 import { INDEX, indexRow, removeFromIndex } from './search-index'
@@ -15,9 +15,7 @@ const RENEW_MS = 3000
 const CHARACTERS_PER_ROW = 300_000
 const EVENTS_PER_DELETE = 50
 
-interface Unlisted {
-  run: number
-  events: readonly RunEvent[]
+interface Unlisted extends RunEvents {
   description: Description
 }
 
@@ -57,7 +55,7 @@ export function holdLease(database: Database, runs: Pick<Unlisted, 'run'>[]): ()
 }
 
 function* eventRows(runs: Unlisted[]): Generator<Value[]> {
-  for (const { run, events } of runs) yield* compressedRows(run, 0, events)
+  for (const run of runs) yield* compressedRows(run)
 }
 
 function* indexRows(runs: Unlisted[]): Generator<Value[]> {
@@ -97,6 +95,7 @@ export function* sweep(database: Database, write: Write): Generator<void> {
   for (const { run } of database.all<{ run: number }>('SELECT run FROM unlisted WHERE until < ?', Date.now())) {
     const some = `SELECT seq FROM events WHERE run = ? LIMIT ${EVENTS_PER_DELETE}`
     while (write(`DELETE FROM events WHERE run = ? AND seq IN (${some})`, run, run) > 0) yield
+    yield* releaseImages(database, write, run)
     removeFromIndex(write, run)
     write('DELETE FROM unlisted WHERE run = ?', run)
     yield

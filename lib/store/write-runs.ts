@@ -4,11 +4,12 @@ import type { RunListing } from '../trace/listing'
 import type { Write } from './connect'
 import type { Database } from './database'
 import { deleteInSlices } from './in-slices'
+import { holdImages } from './images'
 import { insertRows } from './insert-rows'
 import { findRun, newKeys, noteChange, relabel, settle, type Stored, unlist } from './run-rows'
 import { addToIndex, purgeStep } from './search-index'
 import { removeConversation } from './conversation-store'
-import { compressedRows } from './event-rows'
+import { compressedRows, plainRows } from './event-rows'
 import { hasRepeatedCalls, replaceModelCalls } from './model-calls'
 import { removeHeldTrace } from './version-1'
 import type { Description, Store } from './store'
@@ -49,26 +50,24 @@ export function runWriter(
     const isAmended = stored && digests && (stored.digest !== digests.before || hasRepeatedCalls(database, stored.run))
     if (stored?.eventCount !== (events[0]?.seq ?? 0) || isAmended)
       throw new ConflictError(`Run ${listing.id} was just changed by another tab or process.`)
+    const { run, id, eventCount } = stored
+    const added = { run, id, events, size: 0 }
+    insertRows(write, 'events', digests ? [...compressedRows(added, eventCount)] : plainRows(added, eventCount))
     write(
-      `UPDATE runs SET event_count = ?, lease_until = ?, listing = ?,
+      `UPDATE runs SET event_count = ?, characters = characters + ?, lease_until = ?, listing = ?,
         cancel_requested = CASE WHEN lease_until IS NULL THEN 0 ELSE cancel_requested END
       WHERE run = ?`,
-      stored.eventCount + events.length,
+      eventCount + events.length,
+      added.size,
       leaseUntil,
       json(listing),
-      stored.run,
+      run,
     )
-    const { run, id, eventCount } = stored
     if (digests) {
       write('UPDATE runs SET digest = ? WHERE run = ?', digests.after, run)
-      insertRows(write, 'events', [...compressedRows(run, eventCount, events)])
-      replaceModelCalls(database, write, [], [{ run, id, events }])
-    } else
-      insertRows(
-        write,
-        'events',
-        events.map((event, index) => [run, eventCount + index, json(event)]),
-      )
+      replaceModelCalls(database, write, [], [added])
+      holdImages(write, added)
+    }
     describe(write, stored, description)
   }
 

@@ -1,13 +1,15 @@
 import type { Content } from './content'
 import type { RunEvent } from './events'
+import { storedDigestOf } from './stored-image'
 
 const CLIP_ABOVE_CHARS = 16_000
 const KEPT_CHARS = 2000
 
 const isLong = (content: Content | undefined): content is Content =>
   content !== undefined &&
-  content.reduce((sum, part) => sum + (part.type === 'text' ? part.text : JSON.stringify(part)).length, 0) >
-    CLIP_ABOVE_CHARS
+  (content.some(storedDigestOf) ||
+    content.reduce((sum, part) => sum + (part.type === 'text' ? part.text : JSON.stringify(part)).length, 0) >
+      CLIP_ABOVE_CHARS)
 
 const clip = (content: Content): Content =>
   content.slice(0, 8).map((part) => {

@@ -1,4 +1,4 @@
-import { MAX_TRACE_BYTES } from '../size-limit'
+import { MAX_TEXT_BYTES } from '../size-limit'
 import { describedAgentOf } from './agent-meta'
 
 export interface SessionCandidate {
@@ -76,7 +76,7 @@ export async function bundlesOf<File extends SessionCandidate>(
     let size = Infinity
     for (const file of inOrder(top)) {
       size += file.size + 1
-      if (size <= MAX_TRACE_BYTES) bundles.at(-1)?.push(file)
+      if (size <= MAX_TEXT_BYTES) bundles.at(-1)?.push(file)
       else {
         bundles.push([file])
         size = file.size + 1

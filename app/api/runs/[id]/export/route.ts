@@ -3,7 +3,7 @@ import { runCsvOf } from '@/lib/server/export-csv'
 import { otlpFileOf, sendOtlp } from '@/lib/server/export-otlp'
 import { runFileOf } from '@/lib/server/export-run'
 import { route } from '@/lib/server/route'
-import { loadRun } from '@/lib/server/runs'
+import { loadRunWithImages } from '@/lib/server/runs'
 
 const Query = z.object({
   format: z.enum(['run', 'otlp', 'csv']).default('run'),
@@ -30,7 +30,7 @@ function streamOf(pieces: Iterator<string, unknown>): ReadableStream {
 
 export const GET = route<{ id: string }>(async ({ engine, params: { id }, query }) => {
   const { format, content, everything } = query(Query)
-  const run = await loadRun(engine, id)
+  const run = await loadRunWithImages(engine, id)
   if (format === 'csv')
     return new Response(runCsvOf(id, run, everything), { headers: { 'content-type': 'text/csv; charset=utf-8' } })
   const body = format === 'otlp' ? streamOf(otlpFileOf(id, run, content, everything)) : runFileOf(id, run, everything)
@@ -38,5 +38,5 @@ export const GET = route<{ id: string }>(async ({ engine, params: { id }, query 
 })
 
 export const POST = route<{ id: string }>(async ({ engine, params: { id }, body }) =>
-  sendOtlp(id, await loadRun(engine, id), await body(Endpoint)),
+  sendOtlp(id, await loadRunWithImages(engine, id), await body(Endpoint)),
 )
