@@ -1,5 +1,6 @@
 import { availableParallelism, cpus, loadavg } from 'node:os'
 import { fail } from '../scripts/run.js'
+import { blocking } from './measures/blocking'
 import { cpu } from './measures/cpu'
 import { features } from './measures/features'
 import { firstLoad } from './measures/first-load'
@@ -27,6 +28,7 @@ const MEASURES = {
   'first-load': firstLoad,
   launch,
   features,
+  blocking,
   runs,
 }
 

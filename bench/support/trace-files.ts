@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { appendFileSync, statSync } from 'node:fs'
 import { sampleText } from './text'
 
@@ -112,6 +113,26 @@ export const FILES: Record<string, TraceFile> = {
   },
   'OTLP, a batch a line': { records: (n: number) => [{ resourceSpans: [{ scopeSpans: [{ spans: spans(n) }] }] }] },
   'OTLP, one JSON value': { records: spans, within: ['{"resourceSpans":[{"scopeSpans":[{"spans":[', ']}]}]}'] },
+}
+
+/** A session of Claude Code that takes a screenshot of about 600 kB at each step. The log holds each twice. */
+export const SCREENSHOTS: TraceFile = {
+  records(n) {
+    const [call, data] = [id('toolu_', n), randomBytes(600_000).toString('base64')]
+    const usage = { input_tokens: 1000, output_tokens: 50 }
+    const asked = [{ type: 'tool_use', id: call, name: 'screenshot', input: {} }]
+    const image = { type: 'image', source: { type: 'base64', media_type: 'image/png', data } }
+    return [
+      claudeLine(2 * n, 'assistant', { id: id('msg_', n), role: 'assistant', content: asked, usage }),
+      {
+        ...claudeLine(2 * n + 1, 'user', {
+          role: 'user',
+          content: [{ type: 'tool_result', tool_use_id: call, content: [image] }],
+        }),
+        toolUseResult: { type: 'image', file: { base64: data, type: 'image/png' } },
+      },
+    ]
+  },
 }
 
 export function writeTrace(path: string, { records, within }: TraceFile, bytes: number): void {

@@ -18,12 +18,13 @@ const scenarioOf = ({ url, model, system, tool }: Task) => ({
 })
 
 /** The built product, as `npx turnscope` starts it. */
-export async function startTurnscope(home?: string) {
+export async function startTurnscope(home?: string, { nodeOptions = '', watchDelays = false } = {}) {
   const listener = createServer().listen(0, '127.0.0.1')
   await once(listener, 'listening')
   const probed = once(listener, 'connection').finally(() => listener.close())
   const env = {
-    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --import=${pathToFileURL(join(root, 'bench/support/probe.js'))}`,
+    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} ${nodeOptions} --import=${pathToFileURL(join(root, 'bench/support/probe.js'))}`,
+    BENCH_PROBE_DELAYS: watchDelays ? '1' : '',
     BENCH_PROBE_PORT: String((listener.address() as AddressInfo).port),
   }
   const server = await startServer({ home, env })
@@ -64,7 +65,7 @@ export async function startTurnscope(home?: string) {
     ended,
     /** Resolves to the run's id once it has answered. */
     run: async (task: Task, change?: object) => ended(await begin(task, change), task),
-    async usage(): Promise<{ cpuMs: number; bytes: number }> {
+    async usage(): Promise<Record<'cpuMs' | 'bytes' | 'peakBytes' | 'blockedMs', number>> {
       probe.write('?')
       return JSON.parse(String((await once(probe, 'data'))[0]))
     },

@@ -1,7 +1,7 @@
 import { route } from '@/lib/server/route'
 import { NotFoundError } from '@/lib/text/input-error'
 
-export const GET = route(async () => {
+export const GET = route<Record<never, string>>(async () => {
   throw new NotFoundError('The API has no such path. They are listed in docs/http-api.md.')
 })
 export const POST = GET
