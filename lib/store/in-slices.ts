@@ -17,7 +17,10 @@ export async function deleteInSlices<T>(database: Database, work: (write: Write)
       while (!step.done && performance.now() < end) step = steps.next()
       return { last: step, isCramped }
     })
-    if (last.done) return last.value
+    if (last.done) {
+      while (database.isCramped() && database.shrink()) await setImmediate()
+      return last.value
+    }
     await (isCramped ? setImmediate() : delay(GAP_MS))
   }
 }

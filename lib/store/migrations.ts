@@ -80,7 +80,7 @@ export const MIGRATIONS = [
     // Of an imported run: the digest of its events as its source gave them. Null where version 1 imported it.
     'ALTER TABLE runs ADD COLUMN digest TEXT',
     'CREATE INDEX runs_from_version_1 ON runs (id) WHERE revision IS NOT NULL AND digest IS NULL',
-    // 1 while the search index holds words of runs that were deleted on a full disk.
+    // 1 while the search index holds words of deleted runs.
     'ALTER TABLE changes ADD COLUMN purge_due INTEGER NOT NULL DEFAULT 0',
     // Of a run's events as JSON.
     'ALTER TABLE runs ADD COLUMN characters BIGINT NOT NULL DEFAULT 0',

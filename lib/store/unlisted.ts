@@ -91,11 +91,13 @@ export function discard(write: Write, run: number): void {
 export const isSweepDue = (database: Database): boolean =>
   database.all('SELECT 1 FROM unlisted WHERE until < ? LIMIT 1', Date.now()).length > 0
 
+/** Changing the search index takes room, so on a full disk a key stays due until there is some. */
 export function* sweep(database: Database, write: Write): Generator<void> {
   for (const { run } of database.all<{ run: number }>('SELECT run FROM unlisted WHERE until < ?', Date.now())) {
     const some = `SELECT seq FROM events WHERE run = ? LIMIT ${EVENTS_PER_DELETE}`
     while (write(`DELETE FROM events WHERE run = ? AND seq IN (${some})`, run, run) > 0) yield
     yield* releaseImages(database, write, run)
+    if (database.isCramped()) continue
     removeFromIndex(write, run)
     write('DELETE FROM unlisted WHERE run = ?', run)
     yield

@@ -73,11 +73,14 @@ export function runWriter(
 
   const isPurgeDue = () => database.all('SELECT 1 FROM changes WHERE purge_due').length > 0
 
+  async function sweepDue(): Promise<void> {
+    if (isSweepDue(database)) await deleteInSlices(database, (write) => sweep(database, write))
+  }
+
   /** Rewriting the index takes room. On a full disk it waits for a later `sweep`. */
   async function purge(): Promise<void> {
-    database.free((write) => write('UPDATE changes SET purge_due = 1'))
-    while (database.isCramped() && database.shrink()) await setImmediate()
     if (database.isCramped()) return
+    await sweepDue()
     for (let first = true; purgeStep(database, first); first = false) await setImmediate()
     while (database.shrink()) await setImmediate()
   }
@@ -115,13 +118,13 @@ export function runWriter(
           count++
           yield
         }
+        if (count > 0) write('UPDATE changes SET purge_due = 1')
         yield* sweep(database, write)
         return count
       }),
 
     async sweep() {
-      if (isSweepDue(database)) await deleteInSlices(database, (write) => sweep(database, write))
-      if (isPurgeDue() && !database.isCramped()) await purge()
+      if (!database.isCramped()) await (isPurgeDue() ? purge() : sweepDue())
     },
 
     purge,
