@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { textOf } from '../../trace/content'
 import { contextOf } from '../../trace/context'
-import { jsonLines } from '../traces.test-support'
 
 /* Small sessions in the shapes that Claude Code 2.1 and Codex 0.177 write. */
+
+const jsonLines = (records) => `${records.map((record) => JSON.stringify(record)).join('\n')}\n`
 
 export const fixture = (name) => readFileSync(new URL(`../formats/fixtures/${name}.jsonl`, import.meta.url))
 
