@@ -90,6 +90,7 @@ test('what-if answers as its controls move, also with no price list', async ({ p
   const policy = page.getByRole('combobox', { name: 'Policy', exact: true })
   await policy.selectOption('head')
   await page.getByRole('textbox', { name: 'Cut to' }).fill('1996')
+  await page.keyboard.press('Enter')
   await expect(answer).toContainText('saves $0.12 ')
   await page.getByRole('slider', { name: 'Cut to' }).press('End')
   await expect(answer).toContainText('no change')

@@ -18,14 +18,17 @@ test('the worked examples come out, and the address keeps them', async ({ page, 
 
   await field('Observation size').fill('5,000')
   await field('Sends').fill('1')
+  await page.keyboard.press('Enter')
   await expect(row('Fat')).toHaveText(['5,000', '$0.015', '250 ms'])
   await page.getByRole('slider', { name: 'Attempts' }).press('ArrowRight')
   await page.keyboard.press('ArrowRight')
   await expect(row('Fat')).toHaveText(['15,000', '$0.045', '750 ms'])
 
   await field('People').fill('100,000,000')
+  await page.keyboard.press('Enter')
   await expect(page.getByRole('region', { name: 'Across a fleet' })).toContainText('1 billion')
   await field('Failure rate').fill('50')
+  await page.keyboard.press('Enter')
   await expect(page).toHaveURL(/\?observation=5000&sends=1&attempts=3&failureRate=0.5&people=100000000$/)
   await page.reload()
   await expect(row('Fat').first()).toHaveText('26,250')

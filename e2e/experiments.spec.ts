@@ -24,6 +24,7 @@ test('the ready experiment shows all three outcomes, and its points and pairs op
     /head.*1 of 12/,
   ])
   await page.getByLabel('Runs a month').fill('1,000,000')
+  await page.keyboard.press('Enter')
   await expect(page.getByRole('table', { name: 'Savings' })).toContainText(/\$6\d,\d{3}\.\d\d.*916,667/)
   await expect(page.getByRole('list', { name: 'Stored experiments' })).toContainText('Cost and success · 36 trials')
   await expectAccessible(page)

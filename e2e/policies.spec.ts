@@ -50,6 +50,7 @@ test('a head loses the answer, and a window for that tool finds it', async ({ ap
   fold = await workbench.setup('Observations')
   await fold.getByLabel('Give a tool its own policy').selectOption('list_orders')
   await fold.getByLabel('Tokens in a page').fill('400')
+  await workbench.page.keyboard.press('Enter')
   await expectAccessible(workbench.page)
   await runAnew(workbench)
   await expect(workbench.chat).toContainText('The total is 7180.')

@@ -77,6 +77,7 @@ test('each figure leads to its runs and exports as CSV', async ({ page, server, 
   await workbench.tab('What if')
   await page.getByRole('combobox', { name: 'Policy', exact: true }).selectOption('head')
   await page.getByRole('textbox', { name: 'Cut to N tokens' }).fill('5')
+  await page.keyboard.press('Enter')
   await expect(page.getByRole('region', { name: 'Repriced' })).toContainText(/Over 3 runs.*saves/)
   expect((await csvOf(page, 'what-if'))[1]).toMatch(/^example,3,/)
   await expectAccessible(page)

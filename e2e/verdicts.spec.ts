@@ -34,6 +34,7 @@ test('what-if warns of the cut that loses the answer, agrees with the finding, a
   const policy = page.getByRole('combobox', { name: 'Policy', exact: true })
   await policy.selectOption('head')
   await page.getByRole('textbox', { name: 'Cut to' }).fill('400')
+  await page.keyboard.press('Enter')
   await expect(page.getByRole('note', { name: 'Removed text' })).toContainText('asks about “zone 57”')
   await expect(page.getByRole('status', { name: 'Repriced' }).getByText('zone 57')).toBeInViewport({ ratio: 1 })
   await policy.selectOption('window')

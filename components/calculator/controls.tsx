@@ -20,11 +20,12 @@ interface ControlsProps {
 
 export function Controls({ input, models, priceNote, set }: ControlsProps) {
   function slider(key: CalculatorNumber, label: string, stops: number[], hint?: string) {
-    const { min, max, whole } = CALCULATOR_RANGES[key]
-    const scale = stops === PERCENTS ? 100 : 1
+    const { min, max, whole, unit } = CALCULATOR_RANGES[key]
+    const scale = unit === 'share' ? 100 : 1
     return (
       <Slider
         {...{ label, stops, hint, min, whole }}
+        unit={unit === 'share' ? 'percent' : unit}
         max={max * scale}
         value={tidy(input[key] * scale)}
         onChange={(value) => set({ [key]: tidy(value / scale) })}

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { TextView } from '@/components/content/text-view'
-import { Button } from '@/components/ui/button'
+import { AnswerButton } from '@/components/ui/answer-button'
 import { TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
@@ -17,14 +17,15 @@ export function PauseCard({ call, waitsFor }: { call: Call; waitsFor: 'approval'
   const { id, tool, request } = call
   const mandatory = tool !== undefined && isApprovalMandatory(tool, call.iteration.turn.setup.scenario)
   const button = (label: string, action: Action, look?: 'primary') => (
-    <Button
+    <AnswerButton
+      key={`${id} ${label}`}
       small
       look={look}
       disabled={busy || sent}
       onClick={() => attempt(() => act(action).then(() => setSent(true)))}
     >
       {label}
-    </Button>
+    </AnswerButton>
   )
   const decide = (approved: boolean, forRun = false): Action => ({
     type: 'decide',

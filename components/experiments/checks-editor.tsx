@@ -56,15 +56,13 @@ function Value({
   if (kind === 'number')
     return (
       <>
-        <ParsedField
+        <NumberField
           bare
           label="Number"
-          value={String(number)}
-          accept={(text) =>
-            /^-?\d*\.?\d+$/.test(text)
-              ? onChange({ within, number: Number(text) })
-              : 'Enter a plain number, such as 1234.5.'
-          }
+          min={-Infinity}
+          max={Infinity}
+          value={number}
+          onChange={(next) => onChange({ within, number: next })}
         />
         <NumberField
           bare

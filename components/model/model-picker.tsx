@@ -50,7 +50,7 @@ function ModelList({ models, id, onPick }: { models: string[]; id: string; onPic
   )
 }
 
-/** Nothing is called until the person asks, so that a half-typed address never receives a key. */
+/** Nothing is called until the person asks, so a key never reaches an address that they had yet to change. */
 export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const [choice, setChoice] = useState(value)
   const [typedKey, setTypedKey] = useState<string>()
@@ -73,15 +73,8 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
     })
   const listKey = JSON.stringify([choice.provider, address, key])
   const testKey = listKey + model.id + dataStores
-  // A provider's own address is safe to ask as soon as there is a key for it.
-  const listsItself =
-    !standIn && !provider.models && address === provider.baseUrl && provider.needsKey && (key !== '' || inEnvironment)
-  const listing = asked.list === listKey || listsItself
-  const list = useLoaded(
-    listing ? `${listKey}${asked.count}` : null,
-    () => ask<{ models: string[] }>('models'),
-    listsItself ? 400 : 0,
-  )
+  const listing = asked.list === listKey
+  const list = useLoaded(listing ? `${listKey}${asked.count}` : null, () => ask<{ models: string[] }>('models'))
   const test = useLoaded(asked.test === testKey ? `${testKey}${asked.count}` : null, () =>
     ask<{ ms: number }>('models/test'),
   )
@@ -92,6 +85,9 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
     setChoice(id === value.provider ? value : { provider: id, id: '' })
     setTypedKey(undefined)
   }
+  // Going back to an address or key that was asked about earlier must not ask again.
+  if ((asked.list && !listing) || (asked.test && asked.test !== testKey))
+    setAsked({ count: asked.count, list: listing ? listKey : undefined })
   const use = () => {
     if (!standIn) hold({ keys: { [address]: key.trim() } })
     agreeTo(modelUses(model))
@@ -148,7 +144,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
           <div className="flex items-end gap-2">
             <TextField
               label="Model"
-              placeholder="Pick from the list, or type any id"
+              placeholder="Type any id, or pick from the list"
               className="flex-1"
               value={choice.id}
               onChange={(id) => setChoice({ ...choice, id })}

@@ -31,6 +31,7 @@ const RateFields = ({ label, rates, applied, listed, onChange }: RateFieldsProps
       <NumberField
         key={key}
         label={name}
+        unit="usd"
         hint={listed && `Listed: ${formatRate(listed[key])}`}
         placeholder={applied && formatRate(applied[key]).slice(1)}
         value={rates[key]}

@@ -1,31 +1,32 @@
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
-import { NumberField } from '@/components/ui/fields'
+import { LimitField } from '@/components/ui/limit-field'
 import { formatCount } from '@/lib/text/format'
 import type { Caps } from '@/lib/trace/setup/scenario'
 import { UNPRICED_TOKEN_CAP } from '@/lib/trace/setup/setup'
 
 export function CapSettings() {
   const { caps } = useScenario()
-  const cap = (key: keyof Caps, empty: 'none' | 'auto' = 'none') => {
+  const cap = (key: keyof Caps, lifted: 'none' | 'auto' = 'none') => {
     const value = caps[key]
     return {
       placeholder: value === 'auto' ? 'Automatic' : 'No cap',
       value: typeof value === 'number' ? value : undefined,
       onChange: (limit: number) => editScenario({ caps: { ...caps, [key]: limit } }),
-      onClear: () => editScenario({ caps: { ...caps, [key]: empty } }),
+      lift: lifted === 'auto' ? 'Make automatic' : 'Lift the cap',
+      onLift: () => editScenario({ caps: { ...caps, [key]: lifted } }),
     }
   }
   return (
     <>
       <div className="grid grid-cols-2 gap-2">
-        <NumberField label="Iterations" whole min={1} {...cap('iterations')} />
-        <NumberField label="Tokens" whole min={1} {...cap('tokens', 'auto')} />
-        <NumberField label="Cost, US dollars" min={0.000001} {...cap('costUsd')} />
-        <NumberField label="Seconds" min={0.001} max={1_000_000} {...cap('seconds')} />
+        <LimitField label="Iterations" whole min={1} {...cap('iterations')} />
+        <LimitField label="Tokens" whole min={1} {...cap('tokens', 'auto')} />
+        <LimitField label="Cost, US dollars" unit="usd" min={0.000001} {...cap('costUsd')} />
+        <LimitField label="Seconds" min={0.001} max={1_000_000} {...cap('seconds')} />
       </div>
       <p className="text-xs text-muted">
-        Each is for one turn; leave it empty to lift it. Where a cost cap cannot apply because the model has no price,
-        tokens are capped at {formatCount(UNPRICED_TOKEN_CAP)}.
+        Each is for one turn. Where a cost cap cannot apply because the model has no price, tokens are capped at{' '}
+        {formatCount(UNPRICED_TOKEN_CAP)}.
       </p>
     </>
   )

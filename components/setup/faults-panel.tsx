@@ -40,7 +40,13 @@ function Settings({ fault, replace }: { fault: Fault; replace: (fault: Fault) =>
     case 'flaky':
       return (
         <div className="grid grid-cols-2 gap-2">
-          <NumberField label="Rate" max={1} value={fault.rate} onChange={(rate) => replace({ ...fault, rate })} />
+          <NumberField
+            label="Rate"
+            unit="share"
+            max={1}
+            value={fault.rate}
+            onChange={(rate) => replace({ ...fault, rate })}
+          />
           <NumberField label="Seed" whole value={fault.seed} onChange={(seed) => replace({ ...fault, seed })} />
         </div>
       )

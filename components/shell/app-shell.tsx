@@ -4,6 +4,7 @@ import { restoreAccess, useAccess } from '@/components/api/access-store'
 import { ImportAnywhere } from '@/components/import/import-anywhere'
 import { PricesAnywhere } from '@/components/prices/prices-anywhere'
 import { Button } from '@/components/ui/button'
+import { ignoreRepeats } from '@/components/ui/ignore-repeats'
 import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { Header } from './header'
@@ -19,6 +20,7 @@ export function AppShell({ children }: { children: ReactNode }) {
   const asking = useAccess((state) => state.asking !== undefined)
   const { ready, error, retry } = useWorkspace(Boolean(token) && !locked)
 
+  useEffect(() => ignoreRepeats(), [])
   useEffect(() => {
     restoreAccess()
     // A link pasted into an open tab changes only the fragment, and another tab may add a key.

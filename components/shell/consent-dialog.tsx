@@ -1,4 +1,5 @@
 import { useAccess } from '@/components/api/access-store'
+import { AnswerButton } from '@/components/ui/answer-button'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 
@@ -8,9 +9,9 @@ export function ConsentDialog() {
   const footer = (
     <>
       <Button onClick={() => asking.answer(false)}>Do not allow</Button>
-      <Button look="primary" onClick={() => asking.answer(true)}>
+      <AnswerButton key={asking.uses.join()} look="primary" onClick={() => asking.answer(true)}>
         Allow
-      </Button>
+      </AnswerButton>
     </>
   )
   return (

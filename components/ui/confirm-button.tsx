@@ -1,4 +1,5 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
+import { AnswerButton } from './answer-button'
 import { Button } from './button'
 import { Dialog } from './dialog'
 
@@ -22,9 +23,9 @@ export function ConfirmButton({ question, detail, more, verb, onConfirm, ...butt
   const footer = (
     <>
       <Button onClick={close}>Keep it</Button>
-      <Button look="primary" onClick={confirm}>
+      <AnswerButton key={question} look="primary" onClick={confirm}>
         {verb}
-      </Button>
+      </AnswerButton>
     </>
   )
   return (

@@ -1,5 +1,6 @@
 import clsx from 'clsx'
-import { type ComponentProps, type ReactNode, useId, useState } from 'react'
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react'
+import { type NumberRule, readNumber, ruleWords, UNBOUNDED, writeNumber } from '@/lib/text/read-number'
 
 interface Labelled {
   label: string
@@ -96,6 +97,10 @@ interface ParsedProps extends Labelled {
   accept: (text: string) => string | void
 }
 
+const stillUsing = (problem: string, value: string) => (
+  <span className="text-bad">{`${problem} ${value ? `Still using ${value}.` : 'Nothing has changed.'}`}</span>
+)
+
 /** Text that stands for a value. While it is being typed it may be wrong, and the last good value holds. */
 export function ParsedField({ value, accept, hint, ...rest }: ParsedProps) {
   const [typing, setTyping] = useState<{ text: string; problem: string | void }>()
@@ -104,42 +109,67 @@ export function ParsedField({ value, accept, hint, ...rest }: ParsedProps) {
       {...rest}
       value={typing?.text ?? value}
       aria-invalid={Boolean(typing?.problem)}
-      hint={
-        typing?.problem ? (
-          <span className="text-bad">{`${typing.problem} Still using ${value || 'the default'}.`}</span>
-        ) : (
-          hint
-        )
-      }
+      hint={typing?.problem ? stillUsing(typing.problem, value) : hint}
       onChange={(text) => setTyping({ text, problem: accept(text.trim()) })}
       onBlur={() => !typing?.problem && setTyping(undefined)}
     />
   )
 }
 
-interface NumberProps extends Omit<ParsedProps, 'value' | 'accept'> {
+interface NumberProps extends Omit<ParsedProps, 'value' | 'accept'>, Partial<NumberRule> {
   value: number | undefined
-  min?: number
-  max?: number
-  whole?: boolean
   onChange: (value: number) => void
   /** Allows the field to be left empty. */
   onClear?: () => void
 }
 
-export function NumberField({ value, min = 0, max = 1e12, whole, onChange, onClear, ...rest }: NumberProps) {
-  const accept = (text: string) => {
-    if (!text && onClear) return onClear()
-    const number =
-      /^(\d{1,3}(,\d{3})+|\d*)(\.\d*)?$/.test(text) && !/^0,|^$/.test(text) ? Number(text.replaceAll(',', '')) : NaN
-    if (number >= min && number <= max && (!whole || Number.isInteger(number))) return onChange(number)
-    return `Enter a ${whole ? 'whole ' : ''}number from ${min}${max < 1e12 ? ` to ${max}` : ' up'}.`
+/** A button such as Save may be disabled until the field takes effect, and would then not take the click. */
+function leaveForButton({ target }: PointerEvent): void {
+  const field = document.activeElement
+  if (target instanceof Element && target.closest('button:disabled') && field instanceof HTMLElement) field.blur()
+}
+
+/** What is typed takes effect on Enter or on leaving the field, so 25 is never 2 on the way. Esc takes it back. */
+export function NumberField(props: NumberProps) {
+  const { value, min = 0, max = UNBOUNDED, whole, unit, hint, onChange, onClear, ...rest } = props
+  const [typed, setTyped] = useState<string>()
+  const rule = { min, max, whole, unit }
+  const shown = value === undefined ? '' : writeNumber(value, rule)
+  const isCleared = typed?.trim() === '' && (onClear !== undefined || value === undefined)
+  const reading = typed === undefined || isCleared ? undefined : readNumber(typed, rule)
+  const problem = reading && reading.value === undefined && (reading.cause ?? `Enter ${ruleWords(rule)}.`)
+
+  useEffect(() => {
+    if (typed === undefined) return
+    addEventListener('pointerdown', leaveForButton)
+    return () => removeEventListener('pointerdown', leaveForButton)
+  }, [typed])
+
+  function commit(): void {
+    if (typed === undefined || problem) return
+    setTyped(undefined)
+    if (reading?.value === value) return
+    if (reading?.value === undefined) onClear?.()
+    else onChange(reading.value)
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    if (typed === undefined || (event.key !== 'Enter' && event.key !== 'Escape')) return
+    // The key is for this field, not for the form or dialog around it.
+    event.preventDefault()
+    event.stopPropagation()
+    if (event.key === 'Enter') commit()
+    else setTyped(undefined)
   }
   return (
-    <ParsedField
+    <TextField
       {...rest}
-      value={value?.toLocaleString('en-US', { maximumFractionDigits: 10 }) ?? ''}
-      accept={accept}
+      value={typed ?? shown}
+      aria-invalid={Boolean(problem)}
+      hint={problem ? stillUsing(problem, shown) : hint}
+      onChange={setTyped}
+      onKeyDown={onKeyDown}
+      // A field stays the active element while the person looks at another window.
+      onBlur={({ target }) => target !== document.activeElement && commit()}
     />
   )
 }

@@ -1,19 +1,12 @@
 import { z } from 'zod'
-import { formatCount } from '../text/format'
 import { InputError, messageOf } from '../text/input-error'
+import { type NumberRule, readNumber, ruleWords } from '../text/read-number'
 import { parseJson } from '../trace/json-path'
 import { ModelChoice, type Price, splitModelName, Tariff } from '../trace/setup/model'
 
-/** Reads `12,000`, `$3` and `25%` as people type them. Anything else is left for the schema to refuse. */
-function typedNumber(value: unknown): unknown {
-  if (typeof value !== 'string') return value
-  const [, digits, percent] =
-    /^\s*\$?((?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d+)?)\s*(%?)\s*$/i.exec(value) ?? []
-  return digits ? Number(digits.replaceAll(',', '')) / (percent ? 100 : 1) : value
-}
-
-const number = (initial: number, min: number, max: number) => ({ initial, min, max, whole: false })
-const whole = (initial: number, min: number, max: number) => ({ initial, min, max, whole: true })
+type Range = NumberRule & { initial: number }
+const number = (initial: number, min: number, max: number, unit?: Range['unit']): Range => ({ initial, min, max, unit })
+const whole = (initial: number, min: number, max: number): Range => ({ initial, min, max, whole: true })
 
 export const CALCULATOR_RANGES = {
   /** Tokens in the whole observation, in one slice, and in the rest of each call's context. */
@@ -26,26 +19,32 @@ export const CALCULATOR_RANGES = {
   /** Slices fetched after the first, each at the cost of one more model call. */
   extraSlices: whole(0, 0, 10_000),
   /** US dollars per million input tokens. `model` replaces it. */
-  price: number(3, 0, 100_000),
+  price: number(3, 0, 100_000, 'usd'),
   /** Input tokens a second. */
-  throughput: number(20_000, 1, 1e9),
+  throughput: number(20_000, 1, 1e9, 'count'),
   /** The chance that an attempt fails, and how often it may then be repeated. */
-  failureRate: number(0, 0, 1),
+  failureRate: number(0, 0, 1, 'share'),
   retries: whole(2, 0, 100),
   people: whole(1000, 0, 1e10),
   /** Per person and day. */
   turns: number(20, 0, 100_000),
-  toolShare: number(0.25, 0, 1),
+  toolShare: number(0.25, 0, 1, 'share'),
   /** Tool calls in a turn that uses tools. */
   callsEach: number(2, 0, 10_000),
 }
 export type CalculatorNumber = keyof typeof CALCULATOR_RANGES
 
 function inRange(key: CalculatorNumber) {
-  const { initial, min, max, whole } = CALCULATOR_RANGES[key]
-  const error = `${whole ? 'a whole number' : 'a number'} from ${formatCount(min)} to ${formatCount(max)}`
-  const bounded = z.number({ error }).min(min).max(max)
-  return z.preprocess(typedNumber, whole ? bounded.int() : bounded).default(initial)
+  const range = CALCULATOR_RANGES[key]
+  const error = ruleWords(range)
+  const bounded = z.number({ error }).min(range.min).max(range.max)
+  const read = (given: unknown, context: z.RefinementCtx) => {
+    if (typeof given !== 'string') return given
+    const reading = readNumber(given, range)
+    if (reading.value === undefined) context.addIssue({ code: 'custom', message: error, params: reading })
+    return reading.value
+  }
+  return z.preprocess(read, range.whole ? bounded.int() : bounded).default(range.initial)
 }
 
 const isModelName = (name: string) => ModelChoice.safeParse(splitModelName(name)).success
@@ -83,7 +82,8 @@ export function readCalculatorInput(given: Record<string, unknown>, nameOf = (ke
   if (data) return data
   const [issue] = error.issues
   const key = String(issue?.path[0])
-  throw new InputError(`${nameOf(key)} takes ${issue?.message}, not ${JSON.stringify(given[key])}.`)
+  const cause = issue?.code === 'custom' && issue.params?.cause ? ` ${issue.params.cause}` : ''
+  throw new InputError(`${nameOf(key)} takes ${issue?.message}, not ${JSON.stringify(given[key])}.${cause}`)
 }
 
 /** A URL's query for an input, without the values that are the default. */

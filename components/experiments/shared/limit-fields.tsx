@@ -1,4 +1,5 @@
 import { NumberField } from '@/components/ui/fields'
+import { LimitField } from '@/components/ui/limit-field'
 import type { Limit, Spend } from '@/lib/experiments/trial'
 
 interface LimitProps {
@@ -13,24 +14,27 @@ export function LimitFields({ limit, estimate, onChange }: LimitProps) {
   return (
     <div className="flex flex-wrap items-start gap-2 *:w-36">
       {(unpriced === 0 || unpriced !== estimate?.tokens) && (
-        <NumberField
+        <LimitField
           label="Spending limit ($)"
+          unit="usd"
           placeholder="none"
           min={0.000001}
           value={limit.costUsd ?? undefined}
           onChange={(costUsd) => onChange({ ...limit, costUsd })}
-          onClear={() => onChange({ ...limit, costUsd: null })}
+          lift="Lift the limit"
+          onLift={() => onChange({ ...limit, costUsd: null })}
         />
       )}
       {unpriced > 0 && (
-        <NumberField
+        <LimitField
           label="Token limit"
           placeholder="none"
           whole
           min={1}
           value={limit.tokens ?? undefined}
           onChange={(tokens) => onChange({ ...limit, tokens })}
-          onClear={() => onChange({ ...limit, tokens: null })}
+          lift="Lift the limit"
+          onLift={() => onChange({ ...limit, tokens: null })}
         />
       )}
       <NumberField

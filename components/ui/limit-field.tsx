@@ -1,0 +1,29 @@
+import { type ComponentProps, useState } from 'react'
+import { NumberField } from './fields'
+
+type LimitProps = Omit<ComponentProps<typeof NumberField>, 'onClear'> & {
+  /** The words of the button that lifts the limit. */
+  lift: string
+  onLift: () => void
+}
+
+/** A cap or a limit. Emptying the field changes nothing: only its button lifts it. */
+export function LimitField({ lift, onLift, ...field }: LimitProps) {
+  // Lifting replaces whatever was half typed.
+  const [lifts, setLifts] = useState(0)
+  const onClick = () => {
+    setLifts(lifts + 1)
+    onLift()
+  }
+  return (
+    <div className="min-w-0">
+      <NumberField key={lifts} {...field} />
+      {field.value !== undefined && (
+        <button type="button" className="link min-h-6 text-xs text-muted" onClick={onClick}>
+          {lift}
+          <span className="sr-only">: {field.label}</span>
+        </button>
+      )}
+    </div>
+  )
+}
