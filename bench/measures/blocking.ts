@@ -14,6 +14,7 @@ const scripted = (rules: object[]) => ({
   script: [{ message: '.', rules }],
 })
 const sum = (n: number) => ({ tool: 'calculate', args: { expression: `${n} + 1` } })
+const bill = (n: number) => `Bill ${n} was 1,840 for 2 people, paid on 2027-01-02 with a tip of ${n}.50. Add 1.`
 
 async function drain(server: Turnscope, path: string, body?: object, method = 'POST'): Promise<void> {
   const response = await server.request(path, body && { method, body: JSON.stringify(body) })
@@ -50,8 +51,12 @@ export async function* blocking(): AsyncGenerator<Row> {
     return id
   }
   // The first turn loads the loop and the tokenizer.
-  let id = await turn('runs', { scenario: scripted([{ say: 'It is 2.' }]), message: 'Go.' })
-  for (let turns = 1; turns < 300; turns++) await turn(`runs/${id}/turns`, { message: `Turn ${turns} of 300.` })
+  const grounded = scripted([
+    { when: { calls: { calculate: 0 } }, call: [sum(1840)] },
+    { say: 'It is 1,841, or 920.5 each.' },
+  ])
+  let id = await turn('runs', { scenario: grounded, message: bill(0) })
+  for (let turns = 1; turns < 300; turns++) await turn(`runs/${id}/turns`, { message: bill(turns) })
   yield await row(server, 'a replay of 300 turns', () => drain(server, `runs/${id}/replay`, {}))
   const calls = [
     { when: { calls: { calculate: 0 } }, call: Array.from({ length: 2000 }, (_, n) => sum(n)) },

@@ -2,7 +2,7 @@ import type { Json } from '../trace/content'
 import { newExchangeMaker, newRedactor, type SpanRecord } from './assembler/span-record'
 import { objectOf, weigh } from './json'
 import { otlpSpansAndLogs } from './logs/log-spans'
-import { pause } from './pause'
+import { pause } from '../cost/pause'
 import { recordOf } from './spans/record-of'
 import { reading } from './unreadable-error'
 

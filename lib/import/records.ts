@@ -3,7 +3,7 @@ import { messageOf } from '../text/input-error'
 import type { Json } from '../trace/content'
 import { MAX_DEPTH, objectOf, parsed, tooDeep, weigh } from './json'
 import { SHORTEST_IMAGE } from './image-sifter'
-import { pause } from './pause'
+import { pause } from '../cost/pause'
 import { UnreadableError } from './unreadable-error'
 
 /** In characters. No more than this is parsed at once, unless it is a single text. */

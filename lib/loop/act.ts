@@ -4,10 +4,13 @@ import { delayMs, isFatal } from '../tools/faults'
 import { type Call, isWaitingForApproval } from '../trace/run'
 import { callTool, endCall, faultsOn, mayPause, wantsAttempt } from './call-tool'
 import { sleep } from './clock'
+import { isBreak } from './debug'
 import { type Loop, record } from './loop'
 import { observe } from './observe'
 import { recordedResult } from './recorded'
 import { type Advance, runSubAgent } from './sub-agent'
+
+const CALLS_PER_BATCH = 25
 
 /** A sub-agent spends the shared budget and a person answers one thing at a time, so those run alone. */
 const runsWithOthers = ({ tool, iteration }: Call): boolean =>
@@ -40,7 +43,32 @@ function start(loop: Loop, call: Call, advance: Advance): Promise<void> {
   return tool?.source.kind === 'agent' ? runSubAgent(loop, call, advance) : askPerson(loop, call)
 }
 
-/** One step for an iteration's open calls: guard the next, run those that were allowed, or observe the next. */
+/** Takes each call through one step, up to a break or a cancel. */
+async function stepEach(loop: Loop, calls: Call[], step: (call: Call) => void): Promise<void> {
+  const { aborted } = loop.signal
+  for (const call of calls) {
+    const before = loop.run.events.length
+    step(call)
+    if (isBreak(loop, call.iteration.turn, before)) return
+    await loop.clock.pause?.()
+    if (loop.signal.aborted !== aborted) return
+  }
+}
+
+/** No call waits for another to end, but other requests are served between batches. */
+async function startAll(loop: Loop, calls: Call[], advance: Advance): Promise<void> {
+  const batches: Promise<unknown>[] = []
+  for (let at = 0; at < calls.length; at += CALLS_PER_BATCH) {
+    if (at > 0) await loop.clock.pause?.()
+    const batch = Promise.all(calls.slice(at, at + CALLS_PER_BATCH).map((call) => start(loop, call, advance)))
+    // A failure is thrown below, and must not count as unhandled until then.
+    batch.catch(() => {})
+    batches.push(batch)
+  }
+  await Promise.all(batches)
+}
+
+/** One step for the next group of an iteration's open calls: guard them, run those that were allowed, or observe them. */
 export async function act(loop: Loop, open: Call[], advance: Advance): Promise<void> {
   const group = nextGroup(open)
   const [first] = group
@@ -48,13 +76,15 @@ export async function act(loop: Loop, open: Call[], advance: Advance): Promise<v
   const { turn, reply } = first.iteration
   const live = loop.signal.aborted || reply?.finish === 'refusal' ? [] : group
   // A call that a trace shows as run has no guard, and is not given one afterwards.
-  const unguarded = live.find((call) => !call.guard && call.attempts.length === 0)
+  const unguarded = live.filter((call) => !call.guard && call.attempts.length === 0)
   const waiting = live.find(isWaitingForApproval)
   const runnable = [...live.filter(wantsAttempt), ...group.filter(isUnderWay)]
 
-  if (unguarded) {
-    record(loop, turn.thread, { type: 'call-guarded', call: unguarded.id, ...checkCall(unguarded, loop.run.granted) })
-  } else if (waiting) record(loop, turn.thread, { type: 'turn-paused', call: waiting.id, waitsFor: 'approval' })
-  else if (runnable.length > 0) await Promise.all(runnable.map((call) => start(loop, call, advance)))
-  else observe(loop, first)
+  const guard = (call: Call) =>
+    record(loop, turn.thread, { type: 'call-guarded', call: call.id, ...checkCall(call, loop.run.granted) })
+
+  if (unguarded.length > 0) await stepEach(loop, unguarded, guard)
+  else if (waiting) record(loop, turn.thread, { type: 'turn-paused', call: waiting.id, waitsFor: 'approval' })
+  else if (runnable.length > 0) await startAll(loop, runnable, advance)
+  else await stepEach(loop, group, (call) => observe(loop, call))
 }

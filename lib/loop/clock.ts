@@ -1,14 +1,18 @@
 import { setMaxListeners } from 'node:events'
+import { pause } from '../cost/pause'
 
 export interface Clock {
   /** Milliseconds since 1970. */
   now(): number
   /** Returns a function that calls it off. */
   after(ms: number, action: () => void): () => void
+  /** Lets other requests be served during long work. A clock that is not the real one needs none. */
+  pause?: typeof pause
 }
 
 export const systemClock: Clock = {
   now: Date.now,
+  pause,
   after(ms, action) {
     const timer = setTimeout(action, ms)
     return () => clearTimeout(timer)

@@ -1,4 +1,5 @@
 import stringify from 'safe-stable-stringify'
+import { pause } from '../cost/pause'
 import { preview } from '../text/format'
 import { InputError } from '../text/input-error'
 import { type Check, failedCheck } from '../trace/check'
@@ -170,6 +171,7 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
   let [steps, unchecked] = [0, 0]
 
   for (const event of rest) {
+    await pause()
     const differs = (kind: Difference['kind'], [was, is]: [string, string]): Replay => ({
       steps,
       difference: { seq: event.seq, step: placeOf(event, recorded), kind, recorded: was, replayed: is },

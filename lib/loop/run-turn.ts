@@ -43,6 +43,7 @@ export async function advance(loop: Loop, turn: Turn): Promise<void> {
     else if (!maskOld(loop, turn)) await decide(loop, turn)
 
     if (isBreak(loop, turn, before)) record(loop, turn.thread, { type: 'turn-paused', waitsFor: 'step' })
+    await loop.clock.pause?.()
   }
 }
 

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache'
 import type { ImportedRun } from '../import/build/build-run'
 import { compareLineage, type Lineage, lineageOf } from '../import/lineage'
 import { digestOf } from '../import/identity'
-import { pause } from '../import/pause'
+import { pause } from '../cost/pause'
 import type { Store } from '../store/store'
 import { EVENTS_PER_READ } from './runs'
 

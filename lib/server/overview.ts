@@ -1,7 +1,7 @@
 import { factsInSteps } from '../cost/facts-of'
 import { mergeRows } from '../cost/merge-rows'
 import { type CapRise, capRiseOf, type Periods, periodsOf } from '../cost/stop-trend'
-import { withPauses } from '../import/pause'
+import { withPauses } from '../cost/pause'
 import type { Tally } from '../store/store'
 import { listingOf } from '../trace/listing'
 import { COSTLIEST_KEPT, costliestFirst } from '../trace/run-facts'

@@ -1,7 +1,7 @@
 import { mapInSteps } from '../cost/steps'
 import { type ImportedRun, revisionOfImport } from '../import/build/build-run'
 import { digestOf } from '../import/identity'
-import { pause, withPauses } from '../import/pause'
+import { pause, withPauses } from '../cost/pause'
 import type { RunHead, Store, WholeRunRow } from '../store/store'
 import { preview } from '../text/format'
 import { ConflictError, InputError } from '../text/input-error'

@@ -1,12 +1,11 @@
 import type { Claim } from '../../trace/check'
 import { derive, MOST_OPERANDS, type Operand } from './derive'
 import { type Amount, type Figure, readFigures, readNumberWords } from './read-figures'
+import { figuresIn } from './source-figures'
 import { claimFrom, type Source } from './sources'
 
 /** Arithmetic is looked for behind this many of an answer's figures. */
 const MOST_DERIVATIONS = 500
-/** A source with more numbers than this gives operands only by way of the answer, which shows which ones matter. */
-const MOST_NUMBERS = 40
 
 const LIST_NUMBER =
   /^[ \t>#*|(-]{0,12}\d{1,3}(?:\.\d{1,2}){0,3}[.)](?=[\s*])|^#{1,6} \d[\d.]{0,8}|\b(?:step|option|part) \d\d?\b|\(\d\)/gim
@@ -16,33 +15,17 @@ const HEDGE = /(?:about|around|roughly|approximately|approx\.|nearly|almost|over
 const isClaim = (figure: Figure, text: string): boolean =>
   figure.type === 'amount' || !/^[A-Za-z]+[_-]?\d/.test(text) || text.replace(/\D/g, '').length >= 3
 
-/** Where the answer's figures occur, and the numbers of the sources that have few, latest source first. */
-function searchSources(figures: Figure[], sources: Source[]) {
-  const wanted = figures.flatMap((figure): (string | number)[] =>
-    figure.type === 'amount' ? [figure.value] : figure.keys,
-  )
-  const found = new Map(wanted.map((key) => [key, new Set<number>()]))
-  const operands = sources.toReversed().flatMap(({ seq, text }) => {
-    const numbers: Operand[] = []
-    const add = (value: number, percent: boolean) => {
-      found.get(value)?.add(seq)
-      if (numbers.length <= MOST_NUMBERS) numbers.push({ value, percent, sources: [seq] })
-    }
-    for (const figure of readFigures(text)) {
-      if (figure.type === 'amount') add(figure.value, figure.percent)
-      else for (const key of figure.keys) found.get(key)?.add(seq)
-      // A year in a date, the digits of an id, and cells of a CSV row that only look like thousands.
-      const written = text.slice(figure.start, figure.end)
-      if (figure.type === 'label' ? written.length < 24 : /[^\d.]/.test(written))
-        for (const part of written.match(/\d+(?:\.\d+)?/g) ?? [])
-          if (figure.type === 'amount' || part.length >= 4 || /^\d{4}-/.test(written)) found.get(Number(part))?.add(seq)
-    }
-    for (const value of readNumberWords(text))
-      if (value === 1) found.get(1)?.add(seq)
-      else add(value, false)
-    return numbers.length <= MOST_NUMBERS ? numbers : []
-  })
-  return { found, operands }
+const operandsOf = (source: Source): Operand[] =>
+  figuresIn(source).numbers.map((number) => ({ sources: [source.seq], ...number }))
+
+/** The first distinct operands, latest source first. */
+function latestOperands(sources: Source[]): Operand[] {
+  let operands: Operand[] = []
+  for (const source of sources.toReversed()) {
+    operands = distinct([...operands, ...operandsOf(source)])
+    if (operands.length >= MOST_OPERANDS) break
+  }
+  return operands.slice(0, MOST_OPERANDS)
 }
 
 /** Each value once, in the order given. */
@@ -58,13 +41,13 @@ export function figureClaims(answer: string, sources: Source[], message: number)
   const prose = answer.replace(LIST_NUMBER, (number) => ' '.repeat(number.length))
   const figures = [...readFigures(prose)].filter((figure) => isClaim(figure, prose.slice(figure.start, figure.end)))
   if (figures.length === 0) return []
-  const { found, operands } = searchSources(figures, sources)
-  const asked = operands.filter((operand) => operand.sources.includes(message))
-  const given = distinct(operands).slice(0, MOST_OPERANDS)
+  const asked = sources.filter(({ seq }) => seq === message).flatMap(operandsOf)
+  let given: Operand[] | undefined
 
   const entries = figures.map((figure) => {
     const key = figure.type === 'amount' ? figure.value : (figure.keys[0] ?? '')
-    return { figure, claim: claimFrom('figure', figure, found.get(key) ?? []) }
+    const found = sources.filter((source) => figuresIn(source).keys.has(key)).map(({ seq }) => seq)
+    return { figure, claim: claimFrom('figure', figure, found) }
   })
   const stated = (from: number, to: number): Operand[] =>
     entries
@@ -81,6 +64,7 @@ export function figureClaims(answer: string, sources: Source[], message: number)
     const worded = readNumberWords(prose.slice(Math.max(0, figure.start - 60), figure.start))
       .filter((value) => value > 1)
       .map((value) => ({ value, percent: false, sources: [] }))
+    given ??= latestOperands(sources)
     const likeliest = [...before.slice(0, 2), ...after.slice(0, 2), ...asked, ...worded, ...before, ...after, ...given]
     const hedged = HEDGE.test(prose.slice(Math.max(0, figure.start - 20), figure.start))
     const derivation = derive(figure, distinct(likeliest), before, hedged)

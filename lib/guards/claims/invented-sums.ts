@@ -1,5 +1,5 @@
 import { callId } from '../../trace/reply'
-import type { Turn } from '../../trace/run'
+import type { ContextItem, Turn } from '../../trace/run'
 import { figureClaims } from './figure-claims'
 import type { Source } from './sources'
 
@@ -20,20 +20,23 @@ function isFounded(expression: string, sources: Source[], since: number): boolea
   )
 }
 
+function requestOf(items: ContextItem[], call: string) {
+  const seq = Number.parseInt(call)
+  const reply = items.findLast((item) => item.kind === 'model' && item.seq === seq)
+  return reply?.kind === 'model' ? reply.parts.find((_, index) => callId(seq, index) === call) : undefined
+}
+
 /** A calculator only hands back what it was given, so a sum over figures that the model made up is no source. */
 export function withoutInventedSums(all: Source[], { thread, started }: Turn): Source[] {
-  const asked = new Map(
-    thread.items.flatMap((item) =>
-      item.kind === 'model' ? item.parts.map((part, index) => [callId(item.seq, index), part] as const) : [],
-    ),
-  )
   const sums = thread.items.filter((item) => item.kind === 'observation' && item.name === CALCULATOR && !item.isError)
   let sources = all
   for (const sum of sums.slice(-MOST_CHECKED)) {
-    const call = sum.kind === 'observation' ? asked.get(sum.call) : undefined
+    const call = sum.kind === 'observation' ? requestOf(thread.items, sum.call) : undefined
     const earlier = sources.filter(({ seq }) => seq < sum.seq)
     if (call?.type === 'call' && !isFounded(call.rawArgs, earlier, started.seq))
-      sources = sources.map((source) => (source.seq === sum.seq ? { ...source, text: '' } : source))
+      sources = sources.map((source) =>
+        source.seq === sum.seq ? { seq: source.seq, tool: source.tool, text: '' } : source,
+      )
   }
   return sources
 }

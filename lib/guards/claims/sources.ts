@@ -1,6 +1,7 @@
 import type { Claim } from '../../trace/check'
 import { textOf } from '../../trace/content'
 import type { ContextItem, Turn } from '../../trace/run'
+import type { SourceFigures } from './source-figures'
 
 /** Text that the model was given, as opposed to text that it wrote. */
 export interface Source {
@@ -8,6 +9,8 @@ export interface Source {
   text: string
   /** The tool that returned it, unless it is an error. */
   tool?: string
+  /** Set by `figuresIn`. */
+  figures?: SourceFigures
 }
 
 export interface Span {

@@ -3,7 +3,7 @@ import { FORMAT_VERSION, type Imported, type RunEvent } from '../../trace/events
 import { Scenario } from '../../trace/setup/scenario'
 import type { Agent, Conversation, Entry } from '../conversation'
 import { digestOf, idsOf } from '../identity'
-import { pause } from '../pause'
+import { pause } from '../../cost/pause'
 import { estimateUsage } from './estimates'
 import { priceAttempts } from './price'
 import { addFingerprints } from './fingerprints'

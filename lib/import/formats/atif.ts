@@ -5,7 +5,7 @@ import { contentOf } from '../content'
 import { type Agent, callsOf, type Conversation, type Entry, type Reply } from '../conversation'
 import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import { readMessages } from '../messages'
-import { pause } from '../pause'
+import { pause } from '../../cost/pause'
 import { eachRecord } from './each-record'
 
 /** Zeros mean that the producer withheld its counts. */

@@ -4,7 +4,7 @@ import type { Conversation, Entry, Format, Reply, Result } from '../conversation
 import { readUsage } from '../exchange'
 import { listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { callOf, readMessages } from '../messages'
-import { pause } from '../pause'
+import { pause } from '../../cost/pause'
 
 interface Session {
   id: string

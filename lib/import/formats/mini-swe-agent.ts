@@ -3,7 +3,7 @@ import { callsOf, type Conversation, type Format, type Message, type Reply } fro
 import { isResponse, readResponse } from '../exchange'
 import { listOf, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages'
-import { pause } from '../pause'
+import { pause } from '../../cost/pause'
 import { addTextCall } from './swe-agent'
 
 const RETURN_CODE = /^\s*(?:<returncode>|\{\s*"returncode": ?)(-?\d+)/m

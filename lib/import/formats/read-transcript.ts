@@ -7,7 +7,7 @@ import { idsOf } from '../identity'
 import { listOf, type Loose, objectOf, stringOf, timeOf } from '../json'
 import { factsOfMessage } from '../langchain'
 import { addMessage, isMessage, readMessages, unwrapped } from '../messages'
-import { pause } from '../pause'
+import { pause } from '../../cost/pause'
 
 /** Why a list of messages is no provider's, though it looks so. It goes on from "it holds ". */
 export interface Mismatch {

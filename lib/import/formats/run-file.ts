@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../../trace/content'
 import { RunEvent } from '../../trace/events'
 import { foldFile, RUN_FILE_FORMAT, RunFile } from '../../trace/run-file'
 import { type ImportedRun, revisionOf } from '../build/build-run'
-import { pause } from '../pause'
+import { pause } from '../../cost/pause'
 import { UnreadableError } from '../unreadable-error'
 
 /** Events are checked one by one, so that a long run does not hold up the process. */

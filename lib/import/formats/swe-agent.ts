@@ -4,7 +4,7 @@ import { contentOf } from '../content'
 import { callsOf, type Conversation, type Entry, type Reply } from '../conversation'
 import { decoded, numberOf, objectOf, objectsOf, stringOf } from '../json'
 import { callOf, readMessages } from '../messages'
-import { pause } from '../pause'
+import { pause } from '../../cost/pause'
 import { eachRecord } from './each-record'
 
 /** Gives a reply the call that it wrote as text. */

@@ -1,4 +1,4 @@
-import { pause } from '../pause'
+import { pause } from '../../cost/pause'
 import type { SpanRecord } from '../assembler/span-record'
 import type { SpanKind } from './conventions'
 import { UnreadableError } from '../unreadable-error'

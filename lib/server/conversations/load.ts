@@ -3,7 +3,7 @@ import { groupBy } from '../../cost/sum'
 import { type Dictionary, newDictionary, unpack } from '../../import/assembler/pack'
 import type { SpanRecord } from '../../import/assembler/span-record'
 import { type Trace, traceOf } from '../../import/assembler/trace'
-import { pause } from '../../import/pause'
+import { pause } from '../../cost/pause'
 import type { ConversationHead } from '../../store/conversation-store'
 import type { Store } from '../../store/store'
 

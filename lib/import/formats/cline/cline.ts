@@ -6,7 +6,7 @@ import { callsOf, type Conversation, type Entry, type Format, type Reply } from 
 import { digestOf } from '../../identity'
 import { listOf, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../../json'
 import { readMessages } from '../../messages'
-import { pause } from '../../pause'
+import { pause } from '../../../cost/pause'
 import { NoTraceError } from '../../unreadable-error'
 import { idsAsTranscript } from '../read-transcript'
 import { billingOfMessage, billingOfRow, hasMixedCache, modelOf } from './billing'

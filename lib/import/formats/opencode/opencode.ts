@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject, textContent } from '../../../
 import type { SessionLinks } from '../../../trace/session-file'
 import type { Conversation, Entry, Format } from '../../conversation'
 import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
-import { pause } from '../../pause'
+import { pause } from '../../../cost/pause'
 import { idsAsTranscript } from '../read-transcript'
 import { assistantEntries, fileContent } from './steps'
 

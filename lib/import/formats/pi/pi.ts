@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../../trace/content
 import { contentOf } from '../../content'
 import type { Conversation, Entry, Format } from '../../conversation'
 import { type Loose, objectOf, stringOf, timeOf } from '../../json'
-import { pause } from '../../pause'
+import { pause } from '../../../cost/pause'
 import { type Node, pathTo, sentOf, setupOf } from './context'
 import { entriesOf, sideCallOf } from './entries'
 
