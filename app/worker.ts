@@ -1,13 +1,12 @@
 // The entry of the server's worker threads. They run the route handlers whose work would hold up other requests.
 import { parentPort } from 'node:worker_threads'
-import { sharedEngine } from '@/lib/server/route'
+import { dispatch } from '@/lib/server/api/dispatch'
+import { sharedEngine } from '@/lib/server/api/shared-engine'
 import { type Job, post } from '@/lib/server/worker/protocol'
-
-type Handler = (request: Request, context: { params: Promise<Job['params']> }) => Promise<Response>
 
 const known = new Set<string>()
 
-async function answer({ folder, params, url, method, headers, body, secrets, port }: Job): Promise<void> {
+async function answer({ url, method, headers, body, secrets, port }: Job): Promise<void> {
   const caller = new AbortController()
   port.on('message', () => caller.abort())
   for (const secret of secrets) known.add(secret)
@@ -17,10 +16,9 @@ async function answer({ folder, params, url, method, headers, body, secrets, por
     () => {},
   )
 
-  const handlers: Record<string, Handler> = await import(`./${folder}/route.ts`)
   const init = { method, headers, body, signal: caller.signal, duplex: 'half' }
-  const response = await handlers[method]?.(new Request(url, init), { params: Promise.resolve(params) })
-  post(port, { status: response?.status ?? 405, headers: [...(response?.headers ?? [])], body: response?.body ?? null })
+  const response = await dispatch(new Request(url, init))
+  post(port, { status: response.status, headers: [...response.headers], body: response.body })
 }
 
 async function close(): Promise<void> {

@@ -4,39 +4,18 @@ import addFormats from 'ajv-formats'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { expect, test } from 'vitest'
 import YAML from 'yaml'
-import { z } from 'zod'
 import { play, virtualClock } from '../lib/loop/harness.test-support'
 import { BUILTIN_SCENARIOS } from '../lib/scenarios/builtin-scenarios'
 import { writeScenario } from '../lib/scenarios/scenario-file'
-import { Json } from '../lib/trace/content'
 import { RunFile, writeRunFile } from '../lib/trace/run-file'
-import { ModelChoice, PricedModel } from '../lib/trace/setup/model'
 import { Scenario } from '../lib/trace/setup/scenario'
-import { Setup } from '../lib/trace/setup/setup'
-
-const metadata = z.registry()
-for (const [id, schema] of Object.entries({ Json, ModelChoice, PricedModel, Scenario, Setup }))
-  metadata.add(schema, { id })
-
-const ModelSetting = Scenario.shape.model.unwrap()
-
-function jsonSchemaOf(schema, title) {
-  const generated = z.toJSONSchema(schema, {
-    io: 'input',
-    metadata,
-    override({ zodSchema, jsonSchema }) {
-      // zod describes only what a preprocessed value becomes.
-      if (zodSchema !== ModelSetting && zodSchema !== Scenario.shape.model) return
-      for (const key of Object.keys(jsonSchema)) if (key !== 'default') delete jsonSchema[key]
-      jsonSchema.anyOf = [{ type: 'string', description: 'PROVIDER:ID' }, { $ref: '#/$defs/ModelChoice' }]
-    },
-  })
-  return { $schema: generated.$schema, title, ...generated }
-}
+import { jsonSchemaOf } from './json-schema'
+import { openApi } from './openapi'
 
 const schemas = {
   scenario: jsonSchemaOf(Scenario, 'Turnscope scenario'),
   run: jsonSchemaOf(RunFile, 'Turnscope run file'),
+  openapi: openApi(),
 }
 
 function checkerOf(name) {

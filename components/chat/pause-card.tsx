@@ -6,7 +6,7 @@ import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { act } from '@/components/workbench/run-actions'
 import { isApprovalMandatory } from '@/lib/guards/allowlist'
-import type { Action } from '@/lib/loop/actions'
+import type { Action } from '@/lib/loop/interventions'
 import { type Call, guardedArgs } from '@/lib/trace/run'
 
 /** Asks the person for the yes or no, or the result, that a call is waiting for. */

@@ -1,20 +1,16 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readdirSync } from 'node:fs'
+import { ROUTES as TABLE } from '../../lib/server/api/routes'
 
 const files = readdirSync('app', { recursive: true, encoding: 'utf8' }).map((file) => `/${file.replaceAll('\\', '/')}`)
 
-/** Every handler under app/, with `[id]` and the like left in its path. */
-export const ROUTES = files
-  .filter((file) => file.endsWith('/route.ts'))
-  .map((file) => ({
-    path: file.replace('/route.ts', ''),
-    methods: [
-      ...new Set(readFileSync(join('app', file), 'utf8').match(/\b(GET|POST|PUT|PATCH|DELETE|OPTIONS|HEAD)\b/g)),
-    ],
-  }))
+/** Every route of the table, with `{id}` and the like left in its path, and a path that the table lacks. */
+export const ROUTES = [...Object.keys(TABLE), 'GET /api/unknown'].map((key) => {
+  const [method, path] = key.split(' ')
+  return { path, methods: [method] }
+})
 
 export const PAGES = files
   .filter((file) => file.endsWith('/page.tsx'))
   .map((file) => file.replace('/page.tsx', '') || '/')
 
-export const filled = (path: string, id = '0', seq = 0) => path.replace('[seq]', String(seq)).replace(/\[[^/]+\]/g, id)
+export const filled = (path: string, id = '0', seq = 0) => path.replace('{seq}', String(seq)).replace(/\{\w+\}/g, id)

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises'
 import { isApprovalMandatory } from '../guards/allowlist'
-import type { Action } from '../loop/actions'
+import type { Action } from '../loop/interventions'
 import { textOf } from '../trace/content'
 import type { EventOf } from '../trace/events'
 import { type Call, type Decision, guardedArgs, type Run } from '../trace/run'

@@ -1,40 +1,18 @@
+import type { z } from 'zod'
 import { answerOf } from '../trace/answer'
-import { type JsonObject, textOf } from '../trace/content'
+import { textOf } from '../trace/content'
 import { isRepeated } from '../trace/copied'
-import type { Outcome, StopReason } from '../trace/events'
 import { argsOf, callId, NO_USAGE, type Usage } from '../trace/reply'
 import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trace/run'
 import { type Bill, billOf, type ObservationBill } from './bill'
 import { carriageOf } from './bill-words'
+import type * as schemas from './summary.schema'
 
 export type UsageSummary = Omit<Usage, 'cacheWrite1hTokens'>
 
-export type ToolCallSummary = {
-  name: string
-  requestedArgs: JsonObject | null
-  /** As executed. Null for a call that never ran. */
-  args: JsonObject | null
-  outcome: Outcome
-  errorGuessed: boolean
-  observation: string | null
-  observationTokens: number | null
-  /** One send as it was billed, so with the provider's framing. */
-  sentTokens: number | null
-  /** Over every model call that carried the observation. */
-  billedTokens: number | null
-}
+export type ToolCallSummary = z.infer<typeof schemas.ToolCallSummary>
 
-export type RunSummary = {
-  id: string
-  stopReason: StopReason | null
-  answer: string | null
-  modelCalls: number
-  modelRetries: number
-  toolCalls: ToolCallSummary[]
-  usage: UsageSummary | null
-  estimatedUsage: UsageSummary
-  costUsd: number | null
-}
+export type RunSummary = z.infer<typeof schemas.RunSummary>
 
 const sumKnown = (values: (number | null)[]) =>
   values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null)

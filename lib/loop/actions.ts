@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { isApprovalMandatory } from '../guards/allowlist'
 import { ConflictError, InputError } from '../text/input-error'
 import { jsonResult } from '../tools/tool'
@@ -7,39 +6,9 @@ import type { ReplyPart } from '../trace/reply'
 import { type Call, type Run, statusOf } from '../trace/run'
 import { endAnswered } from './call-tool'
 import { endDecision } from './decide'
+import type { Action } from './interventions'
 import { type Loop, record, SEALED, withoutSecrets } from './loop'
 import { runTurn } from './run-turn'
-
-/** What a person can do to a run that is not running, short of sending a new message. */
-export const Action = z.discriminatedUnion('type', [
-  z.strictObject({
-    type: z.literal('decide'),
-    call: z.string(),
-    approved: z.boolean(),
-    forRun: z.boolean().default(false),
-    note: z.string().max(2000).optional(),
-    /** The command-line flag that answered, where no person did. */
-    flag: z.string().max(100).optional(),
-  }),
-  z.strictObject({
-    type: z.literal('answer'),
-    call: z.string(),
-    text: z.string(),
-    isError: z.boolean().default(false),
-  }),
-  /** The reply of a person who plays the model, to the model call that began at event `seq`. */
-  z.strictObject({
-    type: z.literal('reply'),
-    seq: z.int(),
-    text: z.string().default(''),
-    calls: z
-      .array(z.strictObject({ name: z.string(), rawArgs: z.string() }))
-      .max(100)
-      .default([]),
-  }),
-  z.strictObject({ type: z.literal('resume') }),
-])
-export type Action = z.infer<typeof Action>
 
 function awaited(run: Run, id: string, waitsFor: 'approval' | 'result'): Call {
   const call = run.calls.get(id)

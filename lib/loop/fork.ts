@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { allowlistOf } from '../guards/allowlist'
 import { InputError } from '../text/input-error'
 import { textContent, textOf } from '../trace/content'
@@ -11,21 +10,9 @@ import { rootTurn } from '../trace/step'
 import { changeSetup, differenceOf } from './begin-run'
 import { beginTurn } from './context-pack'
 import { cleanParts } from './decide'
+import type { ForkEdits } from './interventions'
 import { type Loop, record, withoutSecrets } from './loop'
 import { unfiltered } from './observe'
-
-/** What a fork changes in the run itself. The prompt, descriptions and model are changed through the scenario. */
-export const ForkEdits = z
-  .strictObject({
-    /** The turn starts again from this message. */
-    message: z.string().regex(/\S/, 'expected some text').optional(),
-    /** The step's call is guarded again as if the model had written this. */
-    rawArgs: z.string().optional(),
-    /** The model is shown this for the step's call. */
-    observation: z.strictObject({ text: z.string(), isError: z.boolean().default(false) }).optional(),
-  })
-  .refine((edits) => Object.keys(edits).length < 2, 'expected only one of message, rawArgs and observation')
-export type ForkEdits = z.infer<typeof ForkEdits>
 
 /** A copy of a run as it stood before a step, with what is still to be recorded in it. */
 export interface ForkPoint {

@@ -1,12 +1,11 @@
 import { setImmediate } from 'node:timers/promises'
-import { z } from 'zod'
-import { type Experiment, type ExperimentHead, type ExportFormat, KIND_NAMES } from '../experiments/experiment'
+import type { Experiment, ExperimentHead, ExportFormat } from '../experiments/experiment'
 import { type RunTrial, runTrials } from '../experiments/run-trials'
 import {
   addCost,
   type Estimate,
   itemsOf,
-  Limit,
+  type Limit,
   MAX_TRIALS,
   NO_SPEND,
   trialCount,
@@ -18,18 +17,10 @@ import type { ExperimentRow } from '../store/experiment-store'
 import { formatCount } from '../text/format'
 import { InputError, messageOf, NotFoundError } from '../text/input-error'
 import { withoutKeyShapes } from '../text/secrets'
-import { Access } from './access'
+import type { Access } from './access'
 import type { Engine } from './engine'
 import { type ExperimentKind, kindNamed } from './experiments-kinds'
 import { keepLease, LEASE_MS, newId } from './lease'
-
-export const ExperimentRequest = z.strictObject({
-  kind: z.enum(KIND_NAMES),
-  /** Parsed by its kind. */
-  request: z.unknown(),
-  limit: Limit,
-  access: Access,
-})
 
 /** An experiment that is stored and under way. `engine.changes` emits its id with each trial. */
 export interface Running {

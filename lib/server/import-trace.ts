@@ -1,3 +1,4 @@
+import type { z } from 'zod'
 import type { Trace } from '../import/assembler/trace'
 import type { ImportedRun } from '../import/build/build-run'
 import { type ReadOptions, readTrace } from '../import/read-trace'
@@ -8,6 +9,7 @@ import { plural } from '../text/format'
 import { InputError } from '../text/input-error'
 import { RUN_FILE_FORMAT } from '../trace/run-file'
 import { environmentKeys } from './access'
+import type * as schemas from './answer-schemas'
 import type { Engine } from './engine'
 import { type Stored, storeRunFile } from './import-run-file'
 import { importAgentMeta } from './import-agent-meta'
@@ -18,13 +20,7 @@ import { newConversationImport } from './import-conversations'
 import { queueRun } from './put-run'
 import { countCallsOnce } from './repeated-calls'
 
-export interface ImportReport {
-  format: string
-  label: string
-  runs: Pick<Stored, 'id' | 'outcome'>[]
-  /** What was left unread, assumed or not stored. */
-  notes: string[]
-}
+export type ImportReport = z.infer<typeof schemas.ImportReport>
 
 const MOST_NOTES = 10
 

@@ -1,22 +1,18 @@
 import { stringify } from 'csv-stringify/sync'
-import { z } from 'zod'
+import type { z } from 'zod'
 import { rawRequest } from '../models/raw-request'
 import { CSV_OPTIONS } from '../text/csv-options'
 import { NotFoundError } from '../text/input-error'
-import { parseWith } from '../text/parse-with'
 import { withResult } from '../trace/around'
 import { type AuditEntry, auditOf } from '../trace/audit'
-import type { Json } from '../trace/content'
 import { contextOf } from '../trace/context'
 import type { RunEvent } from '../trace/events'
 import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
 import { isStandIn } from '../trace/setup/model'
+import type * as schemas from './answer-schemas'
 import type { Engine } from './engine'
 import { restoreImages } from './restore-images'
-
-export const seqOf = (text: string): number =>
-  parseWith(z.coerce.number().int().nonnegative(), text, 'The event number')
 
 export async function wholeEvent({ store }: Engine, id: string, seq: number): Promise<RunEvent> {
   const [event] = await store.events(id, seq, 1)
@@ -32,11 +28,7 @@ export async function wholeEvent({ store }: Engine, id: string, seq: number): Pr
   )
 }
 
-export interface RawRequest {
-  /** Null for a stand-in, which needs no request. */
-  url: string | null
-  body: Json
-}
+export type RawRequest = z.infer<typeof schemas.RawRequest>
 
 /** The request of the model call that began at event `seq`, rebuilt by the code that sent it. */
 export async function requestAt({ store }: Engine, id: string, seq: number): Promise<RawRequest> {

@@ -1,23 +1,15 @@
+import type { z } from 'zod'
 import { preview } from '../text/format'
 import { type Mark, markFinder, marksOf } from '../text/marks'
 import { textOf, valuesIn } from '../trace/content'
 import { type Call, type Iteration, observationOf, type Thread } from '../trace/run'
+import type * as schemas from './answer-schemas'
 import { lostSubjects } from './lost-subject'
 
 const MOST_QUOTES = 3
 
 /** A reply that used text which the model would no longer have had. */
-export interface Loss {
-  /** Of its decision's `model-started` event. */
-  seq: number
-  /** The tool in whose arguments it stands. Absent for an answer. */
-  usedBy?: string
-  /** The tool whose observation held it. */
-  from: string
-  quotes: string[]
-  /** The quotes are from the turn's message, which asked about them. `seq` is then the turn's last decision. */
-  asked?: true
-}
+export type Loss = z.infer<typeof schemas.Loss>
 
 /** What the model would have been shown of a call, and in how many iterations. Undefined for no change. */
 export type Shown = (call: Call) => { text?: string; sends: number } | undefined

@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { modelUses } from '../scenarios/outside-uses'
 import { loopback } from '../tools/loopback.test-support'
-import { ModelQuestion, modelsOf } from './models'
+import { ModelChoice } from '../trace/setup/model'
+import { Access } from './access'
+import { modelsOf } from './models'
 
 test('a provider that never lists its models is named, with a next step', async () => {
   const timeout = AbortSignal.timeout.bind(AbortSignal)
@@ -9,7 +11,7 @@ test('a provider that never lists its models is named, with a next step', async 
   onTestFinished(() => hurried.mockRestore())
   const { origin } = await loopback(() => {})
   const model = { provider: 'compatible', baseUrl: origin }
-  const question = ModelQuestion.parse({ model, access: { agreed: modelUses(model) } })
+  const question = { model: ModelChoice.parse(model), access: Access.parse({ agreed: modelUses(model) }) }
   await expect(modelsOf(question, new AbortController().signal)).rejects.toThrow(
     new RegExp(`connection to ${origin} failed .*timeout.* Check the address`),
   )

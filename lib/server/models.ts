@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { listModels } from '../models/list-models'
 import { providerModel } from '../models/provider-model'
 import { modelUses } from '../scenarios/outside-uses'
@@ -7,14 +6,13 @@ import { removeSecrets } from '../text/secrets'
 import { textContent } from '../trace/content'
 import type { Context } from '../trace/context'
 import type { ModelError } from '../trace/reply'
-import { isStandIn, ModelChoice } from '../trace/setup/model'
-import { Access, keyFor, requireConsent } from './access'
+import { isStandIn, type ModelChoice } from '../trace/setup/model'
+import { type Access, keyFor, requireConsent } from './access'
 
 /** A local server may have to load the model first. */
 const TEST_TIMEOUT_MS = 90_000
 
-export const ModelQuestion = z.strictObject({ model: ModelChoice, access: Access })
-type ModelQuestion = z.infer<typeof ModelQuestion>
+type ModelQuestion = { model: ModelChoice; access: Access }
 
 function agreedKey(choice: ModelChoice, access: Access): string | undefined {
   if (isStandIn(choice)) throw new InputError('This model has no provider to ask.')

@@ -3,6 +3,8 @@ import { gunzip } from 'node:zlib'
 import { fieldOf } from '../import/json'
 import { ConflictError, DataFolderError, InputError } from '../text/input-error'
 import type { JsonObject } from '../trace/content'
+import { hasToken } from './api/has-token'
+import { ROUTES } from './api/routes'
 import type { Engine } from './engine'
 import { FOREIGN, isForeign } from './foreign'
 import { accessToken, ingestToken } from './home'
@@ -10,7 +12,7 @@ import { ingestOtlp } from './ingest'
 import { logFailure } from './log-failure'
 import { decodeOtlp, encodeOtlp, type Encoding, JSON_TYPE, PROTOBUF, TooLargeError } from './otlp-wire'
 import { readBody } from './read-body'
-import { hasToken, offloaded } from './route'
+import { offloaded } from './worker/in-worker'
 
 const MAX_MEBIBYTES = 64
 const MAX_BYTES = MAX_MEBIBYTES * 2 ** 20
@@ -70,7 +72,7 @@ export async function receiveOtlp(signal: Signal, request: Request, engine: () =
     if (type !== encoding) return refuse(415, `Set Content-Type to ${PROTOBUF} or ${JSON_TYPE}.`)
     if (!/^(gzip|identity|none|)$/.test(packing)) return refuse(415, 'Compress with gzip, or not at all.')
 
-    const answer = await offloaded(request)
+    const answer = await offloaded(request, ROUTES[`POST /v1/${signal}`].worker)
     if (answer) return answer
 
     const names = SIGNALS[signal]

@@ -1,11 +1,13 @@
+import type { z } from 'zod'
 import { factsInSteps } from '../cost/facts-of'
 import { mergeRows } from '../cost/merge-rows'
-import { type CapRise, capRiseOf, type Periods, periodsOf } from '../cost/stop-trend'
+import { capRiseOf, periodsOf } from '../cost/stop-trend'
 import { withPauses } from '../cost/pause'
 import type { Tally } from '../store/store'
 import { listingOf } from '../trace/listing'
 import { COSTLIEST_KEPT, costliestFirst } from '../trace/run-facts'
-import type { Label, RunFilter } from '../trace/run-filter'
+import type { RunFilter } from '../trace/run-filter'
+import type * as schemas from './answer-schemas'
 import type { Engine } from './engine'
 import { loadRun, runsVersion, unlessGone } from './runs'
 import { slicesOf } from './slices-of'
@@ -14,18 +16,7 @@ const RUNS_PER_TALLY = 1000
 const NOTHING = { estimated: 0, tokens: 0, usd: 0, exampleUsd: 0, unpriced: 0 }
 
 /** A turn is counted once it has stopped or paused, in the period in which its run started. */
-export interface Overview extends Omit<Tally, 'totals'> {
-  /** The `runsVersion` that it was made at. */
-  version: number
-  runs: number
-  /** The runs of experiments that match the rest of the filter, whether or not the figures cover them. */
-  experimentRuns: number
-  totals: Tally['totals'][number]
-  periods: Periods
-  capRise: CapRise | null
-  /** Of all runs, matching or not. */
-  labels: Label[]
-}
+export type Overview = z.infer<typeof schemas.Overview>
 
 async function catchUp(engine: Engine): Promise<void> {
   for await (const [id = ''] of slicesOf(await engine.store.behind(), 1)) {

@@ -9,10 +9,11 @@ import { preview } from '../text/format'
 import { ConflictError, messageOf, NotFoundError } from '../text/input-error'
 import { withoutKeyShapes } from '../text/secrets'
 import { applyEvent, foldEvents } from '../trace/fold'
-import { listingOf, type RunListing } from '../trace/listing'
+import { listingOf } from '../trace/listing'
 import { passagesOf } from '../trace/passages'
 import { type Run, statusOf } from '../trace/run'
 import { RunFilter } from '../trace/run-filter'
+import type * as schemas from './answer-schemas'
 import { describeAtRest } from './describe-run'
 import type { Engine } from './engine'
 import { LEASE_MS } from './lease'
@@ -120,11 +121,7 @@ export async function runsVersion(engine: Engine): Promise<number> {
   return engine.store.version()
 }
 
-export interface RunPage {
-  runs: RunListing[]
-  /** The `before` of the next page. */
-  next: string | null
-}
+export type RunPage = z.infer<typeof schemas.RunPage>
 
 export async function listRuns(
   engine: Engine,

@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises'
+import type { z } from 'zod'
 import { literal } from '../text/pattern'
-import { type Passage, passagesOf, readable } from '../trace/passages'
+import { passagesOf, readable } from '../trace/passages'
 import { folded, patternsOf, termsOf } from '../trace/search-words'
+import type * as schemas from './answer-schemas'
 import type { Engine } from './engine'
 import { loadRun, unlessGone } from './runs'
 
@@ -11,17 +13,9 @@ const CHARS_PER_PAUSE = 2_000_000
 /** A longer run is searched when it is opened, so that it does not keep the rest of a list waiting. */
 const MOST_EVENTS_IN_LIST = 5000
 
-export interface Hit extends Omit<Passage, 'text'> {
-  snippet: Record<keyof typeof CHARS_AROUND, string>
-}
+export type Hit = z.infer<typeof schemas.Hit>
 
-export interface Found {
-  /** The first steps that hold every word, in order. */
-  hits: Hit[]
-  total: number
-  /** The first step that holds the most words, whole ones counting double. */
-  best: Hit | null
-}
+export type Found = z.infer<typeof schemas.Found>
 
 function snippetOf(text: string, { index, 0: { length } }: RegExpExecArray): Hit['snippet'] {
   const [start, end] = [Math.max(0, index - CHARS_AROUND.before), index + Math.min(length, CHARS_AROUND.match)]

@@ -1,18 +1,13 @@
-import { z } from 'zod'
 import { PROVIDERS } from '../models/providers'
 import { rawRequest } from '../models/raw-request'
 import { sentTools } from '../models/sent-tools'
 import { isJsonObject, type Json, textContent } from '../trace/content'
 import type { Context } from '../trace/context'
-import { ModelChoice } from '../trace/setup/model'
-import { CountedTool } from '../trace/setup/tool'
+import type { ModelChoice } from '../trace/setup/model'
+import type { CountedTool } from '../trace/setup/tool'
 
-export const SentQuestion = z.strictObject({
-  model: ModelChoice,
-  tool: CountedTool,
-  /** The tools sent along with it, which decide what a name that a provider would refuse becomes. */
-  allowlist: z.array(z.string()),
-})
+/** `allowlist` names the tools sent along with it, which decide what a name that a provider would refuse becomes. */
+type SentQuestion = { model: ModelChoice; tool: CountedTool; allowlist: string[] }
 
 export interface SentTool {
   name: string
@@ -29,7 +24,7 @@ const nameIn = (entry: Json | undefined): Json | undefined =>
   isJsonObject(entry) ? (entry.name ?? nameIn(entry.function)) : undefined
 
 /** One tool as the chosen model is sent it, cut out of a request that the real adapter built. Nothing is sent. */
-export async function sentTool({ model, tool, allowlist }: z.infer<typeof SentQuestion>): Promise<SentTool> {
+export async function sentTool({ model, tool, allowlist }: SentQuestion): Promise<SentTool> {
   const standIn = PROVIDERS[model.provider].wire === 'scripted'
   const choice: ModelChoice = { ...model, ...(standIn && { provider: 'compatible' }), baseUrl: 'http://shown.invalid' }
   const tools = [...new Set([...allowlist, tool.name])].map((name) =>

@@ -1,3 +1,4 @@
+import type { z } from 'zod'
 import { countTool } from '../cost/count-tokens'
 import { type Resized, resizedBy, type Size } from '../cost/resized'
 import { groupBy } from '../cost/sum'
@@ -7,14 +8,11 @@ import { pageCountIn } from '../text/window'
 import { isWindowTool, windowTool } from '../tools/window-tool'
 import { textOf } from '../trace/content'
 import { type Call, observationOf, type Run } from '../trace/run'
-import { type Loss, lossesIn, type Shown } from './lost-text'
+import type * as schemas from './answer-schemas'
+import { lossesIn, type Shown } from './lost-text'
 import { observeUnder } from './observe-under'
 
-export interface UnderPolicy {
-  observations: Resized
-  /** In the order of the run. */
-  losses: Loss[]
-}
+export type UnderPolicy = z.infer<typeof schemas.UnderPolicy>
 
 type Changed = Map<Call, { text: string; size: Size }>
 

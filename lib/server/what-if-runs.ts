@@ -1,3 +1,4 @@
+import type { z } from 'zod'
 import { billOf } from '../cost/bill'
 import { isExample } from '../cost/facts-of'
 import { mergeRows } from '../cost/merge-rows'
@@ -7,8 +8,8 @@ import { checkedPolicy } from '../text/pick'
 import { isCopied } from '../trace/copied'
 import type { Run } from '../trace/run'
 import type { RunFilter } from '../trace/run-filter'
+import type * as schemas from './answer-schemas'
 import type { Engine } from './engine'
-import type { Loss } from './lost-text'
 import { loadRun, unlessGone } from './runs'
 import { slicesOf } from './slices-of'
 import { underPolicy } from './what-if-policy'
@@ -18,31 +19,9 @@ export const SAMPLE = { runs: 1000, events: 200_000 }
 const MOST_LOSSES = 3
 
 /** The model calls of one kind of price, as they were and as they would have been. */
-export type WhatIfRow = {
-  price: 'real' | 'example' | 'none'
-  runs: number
-  tokens: number
-  usd: number
-  newTokens: number
-  newUsd: number
-  /** Under a window `new…` has no fetch, and these have one for each paged result, or all its pages. Else they equal it. */
-  oneFetchTokens: number
-  oneFetchUsd: number
-  allPagesTokens: number
-  allPagesUsd: number
-  /** The runs that would have no price, and so are not in `newUsd`. */
-  newUnpriced: number
-}
+export type WhatIfRow = z.infer<typeof schemas.WhatIfRow>
 
-export interface WhatIfRuns {
-  matching: number
-  /** Fewer than `matching` in a sample. The rows are the plain sums over these. */
-  counted: number
-  rows: WhatIfRow[]
-  /** How many of the counted runs used text that the policy would have removed, and the first loss of a few. */
-  lossy: number
-  losses: (Loss & { id: string })[]
-}
+export type WhatIfRuns = z.infer<typeof schemas.WhatIfRuns>
 
 function rowsOf(run: Run, options: WhatIfOptions): WhatIfRow[] {
   const bill = billOf(run)

@@ -1,37 +1,13 @@
+import type { z } from 'zod'
 import { preview } from '../text/format'
 import { textOf } from './content'
 import { isCopied, isCopiedCall } from './copied'
-import type { StopReason } from './events'
-import { billedUsage, type Decision, type Run, type RunStatus, type Spent, statusOf } from './run'
+import type * as schemas from './listing.schema'
+import { billedUsage, type Decision, type Run, type Spent, statusOf } from './run'
 import { type ModelChoice, modelName } from './setup/model'
 
 /** A run as one row of a list. Its figures leave out what it copied from another, so that rows can be added up. */
-export interface RunListing {
-  id: string
-  createdAt: number
-  /** Its source kept no times, so `createdAt` is when it was imported. */
-  untimed: boolean
-  /** The start of the first message. */
-  title: string
-  scenario: string
-  model: string
-  source: string
-  service: string | null
-  forkOf: string | null
-  status: RunStatus
-  stopReason: StopReason | null
-  turns: number
-  modelCalls: number
-  toolCalls: number
-  tokens: number
-  costUsd: number | null
-  /** Where only calls that were stopped with no usage make the cost unknown: what the others cost. */
-  knownUsd?: number
-  /** Some of the cost is at the scripted model's example price. */
-  example: boolean
-  /** Some of the tokens were not reported by a provider. */
-  estimated: boolean
-}
+export type RunListing = z.infer<typeof schemas.RunListing>
 
 /** A trace may not name its model. */
 export const listedModel = (run: Run, choice: ModelChoice): string =>

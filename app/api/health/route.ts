@@ -1,3 +1,8 @@
+// Apart from the dispatcher, so that it answers without loading the engine.
+import type { Answer } from '@/lib/server/api/route-spec'
+import type { Routes } from '@/lib/server/api/routes'
 import manifest from '@/package.json'
 
-export const GET = () => Response.json({ name: 'turnscope', ok: true, version: manifest.version })
+const health: Answer<Routes['GET /api/health']> = { name: 'turnscope', ok: true, version: manifest.version }
+
+export const GET = () => Response.json(health)

@@ -1,4 +1,1 @@
-import { receiveOtlp } from '@/lib/server/otlp-http'
-import { sharedEngine } from '@/lib/server/route'
-
-export const POST = (request: Request): Promise<Response> => receiveOtlp('logs', request, sharedEngine)
+export { dispatch as POST } from '@/lib/server/api/dispatch'

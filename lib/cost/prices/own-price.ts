@@ -10,6 +10,10 @@ export type PriceTarget = z.infer<typeof PriceTarget>
 export const OwnPrice = PriceTarget.extend({ price: Tariff, version: z.int() })
 export type OwnPrice = z.infer<typeof OwnPrice>
 
+/** A null `price` removes it. `version` is the one that was seen, or null for none; without it, any is replaced. */
+export const OwnPriceChange = PriceTarget.extend({ price: Tariff.nullable(), version: z.int().nullable().optional() })
+export type OwnPriceChange = z.infer<typeof OwnPriceChange>
+
 type Named = Pick<ModelChoice, 'provider' | 'id' | 'baseUrl'>
 
 const SAME_SELLER: Partial<Record<ProviderId, ProviderId>> = { 'openai-chat': 'openai', 'azure-responses': 'azure' }

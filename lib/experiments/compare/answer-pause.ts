@@ -1,5 +1,5 @@
 import { isApprovalMandatory } from '../../guards/allowlist'
-import type { Action } from '../../loop/actions'
+import type { Action } from '../../loop/interventions'
 import { preview } from '../../text/format'
 import { failureKey } from '../../trace/fold'
 import type { Call } from '../../trace/run'

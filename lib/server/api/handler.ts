@@ -1,25 +1,23 @@
-import { parseWith } from '../../text/parse-with'
-import { type Asked, route } from '../route'
+import type { Engine } from '../engine'
+import { logFailure } from '../log-failure'
 import type { Answer, Received, RouteSpec } from './route-spec'
-import { type RouteKey, type Routes, ROUTES } from './routes'
 
-type Context = Pick<Asked<object>, 'engine' | 'request' | 'signal'>
-
-function receive<Spec extends RouteSpec>(spec: Spec, asked: Asked<object>): Promise<Received<Spec>>
-async function receive(spec: RouteSpec, { params, query, body }: Asked<object>): Promise<object> {
-  return {
-    params: spec.params && parseWith(spec.params, params, 'The path'),
-    query: spec.query && query(spec.query),
-    body: spec.body && !('mediaType' in spec.body) ? await body(spec.body) : undefined,
-  }
+export interface Context {
+  engine: Engine
+  signal: AbortSignal
+  /** For a body that is not JSON. */
+  request: Request
 }
 
-/** The handler of one route in the table. It is given the request's parts, checked against the route's schemas. */
-export const handler = <Key extends RouteKey>(
-  key: Key,
-  handle: (asked: Context & Received<Routes[Key]>) => Promise<Answer<Routes[Key]>>,
-) =>
-  route(async (asked) => {
-    const { engine, request, signal } = asked
-    return handle({ engine, request, signal, ...(await receive(ROUTES[key], asked)) })
-  })
+type Reply<Spec extends RouteSpec> = Answer<Spec> | Response
+
+/** A function for each route of an area. It is given the request's parts, checked against the route's schemas. */
+export type Handlers<Table extends Record<keyof Table, RouteSpec>> = {
+  [Key in keyof Table]: (asked: Context & Received<Table[Key]>) => Reply<Table[Key]> | Promise<Reply<Table[Key]>>
+}
+
+/** The answer for work that goes on after the request has ended. */
+export function accepted({ id, done }: { id: string; done: Promise<void> }): { id: string } {
+  done.catch(logFailure)
+  return { id }
+}

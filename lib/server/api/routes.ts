@@ -1,43 +1,40 @@
 import { z } from 'zod'
-import { Scenario } from '../../trace/setup/scenario'
-import { Access } from '../access'
-import { PageDocument } from '../documents'
-import { ScenarioEntry } from '../scenarios'
-import type { RouteSpec } from './route-spec'
+import type { RouteTable } from './route-spec'
+import { ANALYSIS_ROUTES } from './routes/analysis'
+import { EXPERIMENT_ROUTES } from './routes/experiments'
+import { IMPORT_ROUTES } from './routes/imports'
+import { PRICE_ROUTES } from './routes/prices'
+import { RUN_ROUTES } from './routes/runs'
+import { SETUP_ROUTES } from './routes/setup'
+import { TURN_ROUTES } from './routes/turns'
+import { WORKSPACE_ROUTES } from './routes/workspace'
 
-const ById = z.object({ id: z.string() })
-const Version = z.int().nonnegative()
-const Written = z.object({ version: Version })
+const OTLP = { mediaTypes: ['application/x-protobuf', 'application/json'] }
+const OTLP_ROUTE = { body: OTLP, answer: OTLP, token: 'ingest', worker: 'importing' } as const
 
-/** The HTTP API. Handlers and the client take their types from it, and the pages import nothing else of it. */
+/** These have no module in `handlers`: OTLP has its own refusals and encodings, and the health check needs no engine. */
+const SERVICE_ROUTES = {
+  'POST /v1/traces': { summary: 'Receives OpenTelemetry spans over OTLP/HTTP, and builds runs of them', ...OTLP_ROUTE },
+  'POST /v1/logs': { summary: 'Receives OpenTelemetry logs that hold the content of model calls', ...OTLP_ROUTE },
+  'GET /api/health': {
+    summary: 'Says that the server is up, and gives its version',
+    answer: z.object({ name: z.literal('turnscope'), ok: z.literal(true), version: z.string() }),
+    token: 'none',
+  },
+} satisfies RouteTable
+
+/** The HTTP API. The handlers, the pages' client and the OpenAPI file derive from it. The pages import only its types. */
 export const ROUTES = {
-  'GET /api/scenarios': {
-    summary: 'Lists the built-in and saved scenarios',
-    answer: z.object({ scenarios: z.array(ScenarioEntry) }),
-  },
-  'PUT /api/scenarios/{id}': {
-    summary: 'Saves a scenario. With a version, it answers 409 if the saved one has another',
-    params: ById,
-    body: z.strictObject({ scenario: Scenario, version: Version.optional(), access: Access }),
-    answer: Written,
-  },
-  'DELETE /api/scenarios/{id}': {
-    summary: 'Deletes a saved scenario',
-    params: ById,
-    answer: z.object({}),
-  },
-  'GET /api/documents': {
-    summary: 'Lists the drafts, cases and other documents that were written or deleted after a version',
-    query: z.object({ since: z.coerce.number<number>().int().nonnegative().default(0) }),
-    answer: z.object({ documents: z.array(PageDocument) }),
-  },
-  'PUT /api/documents/{kind}/{id}': {
-    summary: 'Writes a document, or deletes it with a body of null. It answers 409 if the stored version is another',
-    params: PageDocument.pick({ kind: true, id: true }),
-    body: z.strictObject({ body: z.unknown(), version: Version, access: Access }),
-    answer: Written,
-  },
-} satisfies Record<`${'GET' | 'POST' | 'PUT' | 'DELETE'} /${string}`, RouteSpec>
+  ...TURN_ROUTES,
+  ...RUN_ROUTES,
+  ...ANALYSIS_ROUTES,
+  ...IMPORT_ROUTES,
+  ...EXPERIMENT_ROUTES,
+  ...PRICE_ROUTES,
+  ...WORKSPACE_ROUTES,
+  ...SETUP_ROUTES,
+  ...SERVICE_ROUTES,
+}
 
 export type Routes = typeof ROUTES
 export type RouteKey = keyof Routes

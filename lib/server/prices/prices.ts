@@ -1,29 +1,20 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import { priceList } from '../../cost/price-of'
 import { fetchList, whyStaler } from '../../cost/prices/fetch-list'
 import { pricesInUse } from '../../cost/prices/in-use'
-import { type OwnPrice, partsOf, PriceTarget, targetKey } from '../../cost/prices/own-price'
+import { type OwnPriceChange, partsOf, targetKey } from '../../cost/prices/own-price'
 import { sumOf } from '../../cost/sum'
 import { plural } from '../../text/format'
 import { InputError } from '../../text/input-error'
 import { DAY_MS } from '../../trace/run-filter'
-import { Tariff } from '../../trace/setup/model'
+import type * as schemas from '../answer-schemas'
 import type { Engine } from '../engine'
 import { backfillPrices } from './backfill'
 import { loadPrices } from './load-prices'
 
 const MONTH_MS = 31 * DAY_MS
 
-export interface PriceStatus {
-  /** The day on which the list in use was published. */
-  date: string
-  /** It is over a month old. */
-  stale: boolean
-  models: number
-  own: readonly OwnPrice[]
-  /** Grows with each change to the list or an own price. */
-  version: number
-}
+export type PriceStatus = z.infer<typeof schemas.PriceStatus>
 
 export function priceStatus(now = Date.now()): PriceStatus {
   const [{ date, vendors }, { own, version }] = [priceList(), pricesInUse()]
@@ -31,11 +22,7 @@ export function priceStatus(now = Date.now()): PriceStatus {
   return { date, stale: now - Date.parse(date) > MONTH_MS, models, own, version }
 }
 
-export interface PriceChange extends PriceStatus {
-  /** How many stored runs gained a price. */
-  pricedRuns: number
-  message: string
-}
+export type PriceChange = z.infer<typeof schemas.PriceChange>
 
 async function changed(engine: Engine, what: string): Promise<PriceChange> {
   await loadPrices(engine.store)
@@ -53,10 +40,7 @@ export async function updatePrices(engine: Engine): Promise<PriceChange & { upda
   return { ...(await changed(engine, what)), updated: !staler }
 }
 
-/** A null `price` removes it. `version` is the one that was seen, or null for none; without it, any is replaced. */
-export const OwnPriceChange = PriceTarget.extend({ price: Tariff.nullable(), version: z.int().nullable().optional() })
-
-export async function setOwnPrice(engine: Engine, change: z.infer<typeof OwnPriceChange>): Promise<PriceChange> {
+export async function setOwnPrice(engine: Engine, change: OwnPriceChange): Promise<PriceChange> {
   const { price, version, ...target } = change
   const { provider, id } = partsOf(target)
   if (!id && provider !== 'scripted' && provider !== 'human')

@@ -1,8 +1,8 @@
 /* oxlint-disable unicorn/require-post-message-target-origin -- a thread has no origin */
 import { once } from 'node:events'
 import type { Worker as Thread } from 'node:worker_threads'
-import type { HeavyRoute, Lane } from './heavy-routes'
-import { type Job, type JobAnswer, post } from './protocol'
+import { sharedEngine } from '../api/shared-engine'
+import { type JobAnswer, type Lane, post } from './protocol'
 
 // Out of the bundler's sight, since the worker's file is built apart from the web app.
 const { MessageChannel, Worker } = process.getBuiltinModule('node:worker_threads')
@@ -58,11 +58,7 @@ function release(lane: Lane, running: Running): void {
 }
 
 /** Has a worker thread answer a request, with the same route handler and a database connection of its own. */
-export async function inWorker(
-  file: string,
-  request: Request,
-  { lane, ...route }: HeavyRoute & Pick<Job, 'params' | 'secrets'>,
-): Promise<Response> {
+async function inWorker(file: string, lane: Lane, request: Request, secrets: string[]): Promise<Response> {
   const running = workerFor(lane, file)
   const { thread, alive } = running
   clearTimeout(running.idleTimer)
@@ -76,7 +72,7 @@ export async function inWorker(
 
   try {
     const { url, method, body } = request
-    post(thread, { url, method, headers: [...request.headers], body, port: port2, ...route })
+    post(thread, { url, method, headers: [...request.headers], body, port: port2, secrets })
     const [answer]: JobAnswer[] = await once(port, 'message', { signal: alive })
     const { readable, writable } = new TransformStream<Uint8Array>()
     void (answer?.body?.pipeTo(writable, { signal: alive }) ?? Promise.resolve()).then(finish, finish)
@@ -85,4 +81,15 @@ export async function inWorker(
     finish()
     throw alive.aborted ? alive.reason : error
   }
+}
+
+/**
+ * A worker's answer, if the request is one that would hold up others. Work on a small run is over sooner than a worker
+ * starts, and a route that names no run may read any.
+ */
+export async function offloaded(request: Request, lane: Lane | undefined, run?: string): Promise<Response | undefined> {
+  const file = globalThis.turnscopeWorkerFile
+  if (!file || !lane) return undefined
+  const { store, pool } = await sharedEngine()
+  if (lane === 'importing' || (await store.hasLargeRun(run))) return inWorker(file, lane, request, pool.secretValues())
 }

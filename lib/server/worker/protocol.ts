@@ -1,11 +1,11 @@
 import { ReadableStream as NodeStream } from 'node:stream/web'
 import type { MessagePort } from 'node:worker_threads'
 
+/** A worker for each, so that a long export never holds up an import. */
+export type Lane = 'reading' | 'importing'
+
 /** A request on its way to a worker. Closing `port` calls it off. */
 export interface Job {
-  /** Of the route, in `app`. */
-  folder: string
-  params: Record<string, string>
   url: string
   method: string
   headers: [string, string][]

@@ -1,6 +1,0 @@
-import { seqOf, wholeEvent } from '@/lib/server/inspect-run'
-import { route } from '@/lib/server/route'
-
-export const GET = route<{ id: string; seq: string }>(({ engine, params }) =>
-  wholeEvent(engine, params.id, seqOf(params.seq)),
-)

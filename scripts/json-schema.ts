@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import { Json } from '../lib/trace/content'
+import { ModelChoice, PricedModel } from '../lib/trace/setup/model'
+import { Scenario } from '../lib/trace/setup/scenario'
+import { Setup } from '../lib/trace/setup/setup'
+
+const ModelSetting = Scenario.shape.model.unwrap()
+
+/** Each of `named` is written once, under `$defs`. */
+export function jsonSchemaOf(schema, title, named = {}) {
+  const ids = new Map(
+    Object.entries({ Json, ModelChoice, PricedModel, Scenario, Setup, ...named }).map(([id, each]) => [each, id]),
+  )
+  const metadata = z.registry()
+  for (const [each, id] of ids) metadata.add(each, { id })
+  const generated = z.toJSONSchema(schema, {
+    io: 'input',
+    metadata,
+    override({ zodSchema, jsonSchema }) {
+      if (zodSchema.description) jsonSchema.description = zodSchema.description
+      // zod describes only what a preprocessed value becomes.
+      if (zodSchema !== ModelSetting && zodSchema !== Scenario.shape.model) return
+      for (const key of Object.keys(jsonSchema)) if (key !== 'default') delete jsonSchema[key]
+      jsonSchema.anyOf = [{ type: 'string', description: 'PROVIDER:ID' }, { $ref: '#/$defs/ModelChoice' }]
+    },
+  })
+  return { $schema: generated.$schema, title, ...generated }
+}
