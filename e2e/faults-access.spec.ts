@@ -31,7 +31,7 @@ test('every route needs its token, and nothing answers a foreign host or origin'
     expect(methods, path).not.toEqual([])
     const url = server.url + filled(path)
     const isOpen = path === '/api/health' || PAGES.includes(path)
-    const wrong = ['wrong', `${server.token}x`, ...(path === '/v1/traces' ? [] : [ingest])]
+    const wrong = ['wrong', `${server.token}x`, ...(path.startsWith('/v1/') ? [] : [ingest])]
     for (const method of methods) {
       for (const headers of [{}, ...wrong.map((token) => ({ authorization: `Bearer ${token}` }))])
         expect(await ask(url, method, headers), `${method} ${path}`).toBe(isOpen ? 200 : 401)
