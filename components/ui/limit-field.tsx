@@ -18,12 +18,16 @@ export function LimitField({ lift, onLift, ...field }: LimitProps) {
   return (
     <div className="min-w-0">
       <NumberField key={lifts} {...field} />
-      {field.value !== undefined && (
-        <button type="button" className="link min-h-6 text-xs text-muted" onClick={onClick}>
-          {lift}
-          <span className="sr-only">: {field.label}</span>
-        </button>
-      )}
+      {/* It keeps its room, so that nothing moves under a click that leaves the field. */}
+      <button
+        type="button"
+        disabled={field.value === undefined}
+        className="link min-h-6 text-xs text-muted disabled:invisible"
+        onClick={onClick}
+      >
+        {lift}
+        <span className="sr-only">: {field.label}</span>
+      </button>
     </div>
   )
 }

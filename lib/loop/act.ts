@@ -59,7 +59,8 @@ async function stepEach(loop: Loop, calls: Call[], step: (call: Call) => void): 
 async function startAll(loop: Loop, calls: Call[], advance: Advance): Promise<void> {
   const batches: Promise<unknown>[] = []
   for (let at = 0; at < calls.length; at += CALLS_PER_BATCH) {
-    if (at > 0) await loop.clock.pause?.()
+    // Waiting for the store keeps batches from piling up behind it and then ending all at once.
+    if (at > 0) await loop.save().then(loop.clock.pause)
     const batch = Promise.all(calls.slice(at, at + CALLS_PER_BATCH).map((call) => start(loop, call, advance)))
     // A failure is thrown below, and must not count as unhandled until then.
     batch.catch(() => {})
