@@ -2,31 +2,36 @@ import { expect, expectAccessible, test } from './support/fixtures'
 import { secondTab } from './support/tabs'
 
 async function askForTwoRefunds(workbench) {
-  await workbench.scenario('Payments')
+  await workbench.scenario('Refunds')
   await workbench.send('Refund orders 1042 and 1043.')
   await expect(workbench.button('Approve')).toBeEnabled()
 }
 const cardFor = (page, order) => page.getByRole('region', { name: /^Run / }).filter({ hasText: order })
 
-async function expectOnlyFirstApproved(workbench) {
+async function expectOnlyFirstApproved(workbench, api) {
   await expect(cardFor(workbench.page, '1043')).toBeVisible()
   await workbench.button('Deny').click()
   await workbench.stopped('answered')
-  await expect(workbench.step(/denied/i).first()).toBeVisible()
+  const { toolCalls } = await (await api(`runs/${workbench.runId}`)).json()
+  expect(toolCalls.slice(-2)).toMatchObject([{ outcome: 'ok' }, { outcome: 'denied' }])
 }
 
-test('the second click of a double click does not answer the next card, however late', async ({ page, workbench }) => {
+test('the second click of a double click does not answer the next card, however late', async ({
+  api,
+  page,
+  workbench,
+}) => {
   await askForTwoRefunds(workbench)
   await workbench.button('Approve').click()
   await cardFor(page, '1043').getByRole('button', { name: 'Approve' }).click({ trial: true })
   await workbench.button('Approve').hover()
   await page.mouse.down({ clickCount: 2 })
   await page.mouse.up({ clickCount: 2 })
-  await expectOnlyFirstApproved(workbench)
+  await expectOnlyFirstApproved(workbench, api)
 })
 
 for (const key of ['Enter', 'Space'])
-  test(`a held ${key} answers one card at most`, async ({ page, workbench }) => {
+  test(`a held ${key} answers one card at most`, async ({ api, page, workbench }) => {
     await askForTwoRefunds(workbench)
     await workbench.button('Approve').focus()
     await page.keyboard.down(key)
@@ -36,10 +41,10 @@ for (const key of ['Enter', 'Space'])
     await next.focus()
     await page.keyboard.down(key)
     await page.keyboard.up(key)
-    await expectOnlyFirstApproved(workbench)
+    await expectOnlyFirstApproved(workbench, api)
   })
 
-test('a card that another tab brought up takes no click as it appears', async ({ page, server, workbench }) => {
+test('a card that another tab brought up takes no click as it appears', async ({ api, page, server, workbench }) => {
   await askForTwoRefunds(workbench)
   const other = await secondTab(page, server, { path: `/?run=${workbench.runId}` })
   await expect(other.button('Approve')).toBeEnabled()
@@ -53,7 +58,7 @@ test('a card that another tab brought up takes no click as it appears', async ({
   )
   await other.button('Approve').click()
   await page.bringToFront()
-  await expectOnlyFirstApproved(workbench)
+  await expectOnlyFirstApproved(workbench, api)
 })
 
 test('a cap changes only to a finished number, and only its button lifts it', async ({ page, workbench }) => {
@@ -71,16 +76,6 @@ test('a cap changes only to a finished number, and only its button lifts it', as
   await expect(cost).toHaveValue('1')
   await expect(workbench.button('Save')).toBeDisabled()
 
-  await cost.fill('0,25')
-  const saved = page.waitForRequest(
-    (request) =>
-      request.url().includes('/api/scenarios') &&
-      request.method() !== 'GET' &&
-      /"costUsd":0.25/.test(request.postData() ?? ''),
-  )
-  await workbench.button('Save').click({ force: true })
-  await saved
-
   for (const [field, typed, read] of [
     [cost, '$5', '5'],
     [cost, '0,50', '0.5'],
@@ -94,6 +89,19 @@ test('a cap changes only to a finished number, and only its button lifts it', as
   await caps.getByRole('button', { name: /Lift the cap.*Cost/ }).click()
   await expect(cost).toHaveValue('')
   await expect(cost).toHaveAttribute('placeholder', 'No cap')
+})
+
+test('Save takes the click that ends the typing', async ({ page, workbench }) => {
+  const cost = (await workbench.setup('Caps')).getByRole('textbox', { name: 'Cost, US dollars' })
+  await cost.fill('0,25')
+  const saved = page.waitForRequest(
+    (request) =>
+      request.url().includes('/api/scenarios') &&
+      request.method() !== 'GET' &&
+      /"costUsd":0.25/.test(request.postData() ?? ''),
+  )
+  await workbench.button('Save').click({ force: true })
+  await saved
 })
 
 test('the calculator reads its address and its fields alike', async ({ page, server, workbench }) => {
