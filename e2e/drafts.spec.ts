@@ -146,8 +146,8 @@ test('cases and the spending limit outlive a change of tab, Save and a reload', 
   await expect.soft(limit).toHaveValue('0.25')
 
   await goTo(page, 'Playground')
-  await workbench.scenario('Blank')
   await workbench.tab('Setup')
+  await workbench.scenario('Blank')
   await promptOf(page).fill('Be terse.')
   await workbench.button('Save').click()
   await expect(chosenScenario(page)).toHaveText('Blank copy')
