@@ -27,7 +27,7 @@ interface LessonViewProps {
 
 export function LessonView({ id, lesson, number, next }: LessonViewProps) {
   const { on, toggle, scenario, borrowed, problem } = useSwitches(lesson, useSearchParams().get('on'))
-  const isPlain = on.length === 0
+  const isPlain = on.length === 0 && borrowed === scenario
   const hasStopped = useWorkbench(({ run }) => run?.main.turns[0]?.stopped !== undefined)
 
   useLayoutEffect(() => {
