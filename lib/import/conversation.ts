@@ -73,6 +73,8 @@ export interface Reply extends Placed {
   finish?: string
   /** The provider's id for the response. With its time and usage, it tells a call that another file repeats. */
   id?: string
+  /** Other calls of its file have the same `id`, as a mock's do. */
+  hasSharedId?: boolean
   /** The source says that this call was made in another session, which this one was forked or resumed from. */
   inherited?: boolean
   error?: string

@@ -24,6 +24,10 @@ const MESSAGE_KEYS = ['messages', 'contents', 'input']
 export const messagesIn = (body: JsonObject): Loose =>
   MESSAGE_KEYS.map((key) => body[key]).find((value) => value != null)
 
+/** The id of a conversation that OpenAI keeps. */
+export const conversationIn = ({ conversation }: JsonObject): string =>
+  /^conv_\w+$/.exec(stringOf(objectOf(conversation).id ?? conversation))?.[0] ?? ''
+
 /** Everything in a request body but its messages. */
 export function readSettings(body: JsonObject): Request {
   const config = objectOf(body.config)
@@ -37,7 +41,7 @@ export function readSettings(body: JsonObject): Request {
   return {
     system: system == null ? undefined : systemTextOf(system),
     tools: body.tools ?? body.functions ?? config.tools ?? (specs.length > 0 ? converseTools : undefined),
-    continues: stringOf(body.previous_response_id) || undefined,
+    continues: stringOf(body.previous_response_id) || conversationIn(body) || undefined,
   }
 }
 

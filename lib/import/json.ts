@@ -78,6 +78,9 @@ export function parsed(text: string): Loose {
   return value
 }
 
+/** JSON text without its spacing. Other text stays as it is. */
+export const canonical = (text: string): string => written(parsed(text) ?? text)
+
 /** A list or object that may have been encoded as JSON text, once or more. Anything else is returned as it is. */
 export function decoded(value: Loose): Loose {
   const inner = typeof value === 'string' && /^\s*[[{"]/.test(value) ? parsed(value) : undefined

@@ -1,17 +1,22 @@
 import { textOf } from '../trace/content'
 import type { RunEvent } from '../trace/events'
 import { openingOf } from './build/fingerprints'
-import { digestOf } from './identity'
+import { digestOf, isRandomId } from './identity'
 import { stringOf } from './json'
 
-/** What a run's main thread has been through, step by step. It only grows as the conversation goes on. */
-export type Lineage = string[]
+export interface Lineage {
+  /** What a run's main thread has been through. It only grows as the conversation goes on. */
+  steps: string[]
+  model?: string
+  /** How many of its calls have reported usage. */
+  metered: number
+}
 
 /**
  * A session that its source names is followed by its replies alone, as its file may rewrite the rest. A transcript with
  * no name is nothing but what was said in it.
  */
-export function lineageOf(events: readonly RunEvent[], isNamed: boolean): Lineage {
+function stepsOf(events: readonly RunEvent[], isNamed: boolean): string[] {
   return events.flatMap((event) => {
     if (event.thread !== undefined) return []
     if (event.type === 'model-replied' && isNamed) {
@@ -26,14 +31,25 @@ export function lineageOf(events: readonly RunEvent[], isNamed: boolean): Lineag
   })
 }
 
-/** A reply is known by its id. A file may give that only later, and then it is known by how it opens. */
+/** With `known`, the lineage of the events before these. */
+export function lineageOf(events: readonly RunEvent[], isNamed: boolean, known?: Lineage): Lineage {
+  const [first] = events
+  return {
+    steps: (known?.steps ?? []).concat(stepsOf(events, isNamed)),
+    model: first?.type === 'run-started' ? first.setup.model.choice.id : known?.model,
+    metered: (known?.metered ?? 0) + events.filter((event) => 'usage' in event && event.usage).length,
+  }
+}
+
+/** A reply is known by its id, if that is no mere counter. A file may give it only later. Else it is known by how it opens. */
 function isSameReply(step: string, other = ''): boolean {
   const [[opening, id], [otherOpening, otherId]] = [step.split('\n'), other.split('\n')]
-  return id && otherId ? id === otherId : other !== '' && opening === otherOpening
+  if (!id || !otherId) return other !== '' && opening === otherOpening
+  return id === otherId && (isRandomId(id) || !opening || !otherOpening || opening === otherOpening)
 }
 
 /** Whether `longer` begins with all of `shorter`. With `gaps`, it may have more steps in between. */
-function holds(longer: Lineage, shorter: Lineage, gaps: boolean): boolean {
+function holds(longer: string[], shorter: string[], gaps: boolean): boolean {
   if (!gaps) return shorter.every((step, index) => step === longer[index])
   let found = 0
   for (const step of longer) if (isSameReply(step, shorter[found])) found++
@@ -41,7 +57,12 @@ function holds(longer: Lineage, shorter: Lineage, gaps: boolean): boolean {
 }
 
 /** What `own` is to `other`, and what it has at the first place where they differ. */
-export function compareLineage(own: Lineage, other: Lineage, isNamed: boolean) {
+export function compareLineage(
+  { steps: own, model }: Lineage,
+  { steps: other, model: otherModel }: Lineage,
+  isNamed: boolean,
+) {
+  if (!isNamed && model && otherModel && model !== otherModel) return { relation: 'other', parting: model } as const
   const [isLonger, isShorter] = [holds(own, other, isNamed), holds(other, own, isNamed)]
   const relation = isLonger ? (isShorter ? 'same' : 'longer') : isShorter ? 'shorter' : 'other'
   const place = own.findIndex((step, index) => (isNamed ? !isSameReply(step, other[index]) : step !== other[index]))

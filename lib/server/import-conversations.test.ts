@@ -115,6 +115,87 @@ describe('request logs', () => {
     expect(await replies()).toEqual(['', '', 'a1'])
   })
 
+  const RANDOM = 'chatcmpl-B9MBs8CjcvOU2jLn4n570S5q'
+  const changed = (calls, response, more = {}) =>
+    calls.map((call) => ({ ...call, timestamp: undefined, response: { ...call.response, ...response }, ...more }))
+  const greeting = (name) => callsOf(name, [user('hi'), says('Hello!'), user(`I am ${name}`), says('Done.')])
+  const single = (question) => callsOf('a', [user(question), says('Yes.')])
+
+  test.each([
+    ['a constant id', changed([...greeting('a'), ...greeting('b')], { id: 'mock' }), 4],
+    ['no id and one second', changed(Array(5).fill(single('Two?')[0]), { id: undefined, created: 1.79e9 }), 5],
+    ['an id that only looks random', changed(['A?', 'B?', 'C?'].flatMap(single), { id: RANDOM }), 3],
+    ['a session each', ['a', 'b'].flatMap((session_id) => changed(single('Hi?'), { id: '1' }, { session_id })), 2],
+  ])('lose no call to its like with %s', async (_, calls, count) => {
+    const { add, runs } = await importer()
+    await add(calls)
+    expect((await runs()).flatMap((run) => summaryOf('', run).modelCalls).reduce((a, b) => a + b)).toBe(count)
+  })
+
+  test('keep a call’s usage when a copy without it comes later', async () => {
+    const { add, runs } = await importer()
+    for (const usage of [{ prompt_tokens: 900 }, undefined]) await add(changed(single('Hi?'), { id: RANDOM, usage }))
+    expect((await runs()).map((run) => summaryOf('', run).usage.inputTokens)).toEqual([900])
+  })
+
+  test('count a call once that a session also has as a span', async () => {
+    const { add, runs, engine } = await importer()
+    await add(changed(single('Hi?'), { id: RANDOM }, { session_id: 's' }))
+    const attributes = {
+      'gen_ai.operation.name': 'chat',
+      'session.id': 's',
+      'gen_ai.response.id': RANDOM,
+      'gen_ai.input.messages': JSON.stringify([user('Hi?')]),
+      'gen_ai.output.messages': JSON.stringify([says('Yes.')]),
+    }
+    await importTrace(
+      engine,
+      bytesOf({ resourceSpans: [{ scopeSpans: [{ spans: [span('m', '', 1, 2, attributes)] }] }] }),
+    )
+    expect((await runs()).map(({ decisions }) => decisions.length)).toEqual([1])
+  })
+
+  const withArgs = (name) => ({
+    role: 'assistant',
+    tool_calls: [{ id: '0', function: { name: 'look', arguments: `{"who": "${name}"}` } }],
+  })
+  test.each([
+    ['a call’s arguments', (name) => [user('My balance?'), withArgs(name), answers('0', name), says('Five.')]],
+    [
+      'their system prompts',
+      (name) => [{ role: 'system', content: name }, user('hi'), says('Hello!'), user('Balance?'), says('Five.')],
+    ],
+  ])('do not cross two people who differ only in %s', async (_, chatOf) => {
+    const { add, runs } = await importer()
+    const [a, b] = ['a', 'b'].map((name) => callsOf(name, chatOf(name)))
+    await add([a[0], b[0], a[1], b[1]])
+    const owners = (await runs()).map(({ decisions }) => decisions.map(({ ended }) => ended.raw.id[0]).join(''))
+    expect(owners.toSorted()).toEqual(['aa', 'bb'])
+  })
+
+  test('do not take an example in a prompt for an earlier call with the same answer', async () => {
+    const { add, ids } = await importer()
+    const classify = (n) => callsOf(`r${n}-`, [user('awful'), says('bad'), user(`Review ${n}`), says('bad')], n).at(-1)
+    await add([1, 2, 3, 4].map(classify))
+    expect(await ids()).toHaveLength(4)
+  })
+
+  const [opening, next] = greeting('a')
+  const hosted = (input) => ({
+    request: { input, conversation: 'conv_1' },
+    response: { object: 'response', output: [says('Yes.')] },
+  })
+  const prefilled = (messages) => callsOf('p', [...messages, says('{'), says('}')]).at(-1)
+  test.each([
+    ['a failure that has no time', [opening, { request: next.request, response: { error: 'Rate limit' } }, next]],
+    ['a conversation that the provider keeps', ['One', 'Two'].map(hosted)],
+    ['replies that the request began', [prefilled([user('A')]), prefilled([user('A'), says('{}'), user('B')])]],
+  ])('stay one run with %s', async (_, calls) => {
+    const { add, runs } = await importer()
+    await add(calls)
+    expect((await runs()).map(({ decisions }) => decisions.length)).toEqual([calls.length])
+  })
+
   test('join a session’s calls, with one that stands aside as a sub-agent', async () => {
     const { add, runs } = await importer()
     const session = { session_id: 's' }
@@ -245,6 +326,12 @@ describe('sessions that repeat one another', () => {
       { id: second.id, outcome: 'unchanged' },
     ])
   })
+})
+
+test('one transcript under two models is two runs', async () => {
+  const { add, ids } = await importer()
+  for (const model of ['gpt-4o', 'gpt-4o-mini', 'gpt-4o']) await add([{ model, messages: errand('a') }])
+  expect(await ids()).toHaveLength(2)
 })
 
 test('transcripts that share their examples are each stored once, alone or in one file, in any order', async () => {

@@ -13,7 +13,6 @@ const TRACES_PER_WRITE = 500
 interface Sink {
   keys: readonly string[]
   onRun(run: ImportedRun): Promise<void>
-  onUnchanged(id: string): void
   onNote(note: string): void
   /** Resolves once the runs that were given to `onRun` are stored. */
   flush(): Promise<void>
@@ -33,14 +32,11 @@ export async function newConversationImport(engine: Engine, source: string, sink
     const { conversations, refused } = await admit(store, waiting.splice(0), source)
     for (const { why } of refused.values()) sink.onNote(`Left out a part of a trace: ${why}`)
     for (const { conversation } of conversations) {
-      const { id, version } = conversation
-      if ((await store.conversations.head(id))?.built === version) sink.onUnchanged(id)
-      else {
-        const run = await runOfConversation(conversation, shared)
-        if (run) version1.note(run.events)
-        if (run) await sink.onRun(run)
-        built.push({ id, version })
-      }
+      // Also one that has not changed, since a price may have.
+      const run = await runOfConversation(conversation, shared)
+      if (run) version1.note(run.events)
+      if (run) await sink.onRun(run)
+      built.push({ id: conversation.id, version: conversation.version })
     }
   }
 

@@ -27,9 +27,9 @@ export function newPlacer(store: Store, flush: () => Promise<void>) {
     const known = lineages.get(id)
     if (known) return known
     if (taken.has(id)) await flush()
-    const lineage: Lineage = []
+    let lineage = lineageOf([], isNamed)
     for (let from = 0; from < ((await store.head(id))?.eventCount ?? 0); from += EVENTS_PER_READ) {
-      lineage.push(...lineageOf(await store.events(id, from, EVENTS_PER_READ), isNamed))
+      lineage = lineageOf(await store.events(id, from, EVENTS_PER_READ), isNamed, lineage)
       await pause()
     }
     if (taken.has(id)) lineages.set(id, lineage)
@@ -46,9 +46,12 @@ export function newPlacer(store: Store, flush: () => Promise<void>) {
       const head = taken.has(id) ? undefined : await store.head(id)
       if (!taken.has(id) && (!head || head.digest === run.revision)) return { id, isOutgrown: false }
       own ??= lineageOf(events, isNamed)
-      const { relation, parting } = compareLineage(own, await storedLineage(id, isNamed), isNamed)
-      // What version 1 stored may have more events only because it misread the file.
-      const hasLess = relation === 'same' && head?.digest != null && events.length < head.eventCount
+      const stored = await storedLineage(id, isNamed)
+      // Version 1 may have misread the file, and so have named another model or stored more events.
+      const isVersion1 = head?.digest === null
+      const { relation, parting } = compareLineage(own, isVersion1 ? { ...stored, model: undefined } : stored, isNamed)
+      const isPoorer = events.length < (head?.eventCount ?? 0) || own.metered < stored.metered
+      const hasLess = relation === 'same' && !isVersion1 && isPoorer
       if (head && relation !== 'other') return { id, isOutgrown: relation === 'shorter' || hasLess }
       if (tries === 0 && id !== sharedId) id = sharedId
       else id = `t_${digestOf(`${id} ${relation === 'same' ? nextCopy(id) : parting}`)}`

@@ -49,7 +49,7 @@ async function rejoin(engine: Engine, stored: Found[], added: (parts: Part[]) =>
   const parts: Part[] = []
   for (const { id } of stored) {
     const { events = [] } = (await loadRun(engine, id).catch(unlessGone)) ?? {}
-    for (const event of events) if (event.type === 'model-replied' && event.repeated) event.repeated = undefined
+    for (const event of events) if ('repeated' in event) event.repeated = undefined
     parts.push(...partsUnder(id, events))
   }
   const outcomes: Joined[] = []

@@ -71,7 +71,6 @@ export async function importTrace(
     conversations ??= await newConversationImport(engine, format, {
       keys,
       onRun: (run) => add(run, format),
-      onUnchanged: (id) => runs.push({ id, outcome: 'unchanged' }),
       onNote: (note) => told.add(note),
       flush: storing.finish,
     })

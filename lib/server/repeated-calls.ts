@@ -8,7 +8,7 @@ const NOTE = 'that another stored run holds too, as a fork or a resumed session 
 function markRepeated(events: RunEvent[], fingerprints: Set<string>): RunEvent[] {
   let count = 0
   for (const event of events) {
-    if (event.type !== 'model-replied') continue
+    if (!('fingerprint' in event)) continue
     event.repeated = fingerprints.has(event.fingerprint ?? '') || undefined
     if (event.repeated) count++
   }

@@ -39,7 +39,7 @@ function rowsOf({ run, id, events }: Holder): [string, string, number, number][]
   const rank = `${end.toString(36).padStart(9, '0')}${id}`
   const rows = new Map<string, [string, string, number, number]>()
   for (const event of events)
-    if (event.type === 'model-replied' && event.fingerprint)
+    if ('fingerprint' in event && event.fingerprint)
       rows.set(event.fingerprint, [event.fingerprint, `${event.inherited ? 1 : 0}${rank}`, run, event.repeated ? 0 : 1])
   return [...rows.values()]
 }

@@ -93,6 +93,12 @@ const attemptEnd = {
   unmetered: z.object({ estimatedUsd: z.number() }).optional(),
   /** The rest of the response as received: its id, finish reason and usage, or an error's status and body. */
   raw: JsonObject,
+  /** Of an imported call. It is the same in every run that repeats the call, as a fork of a session does. */
+  fingerprint: z.string().optional(),
+  /** The trace says that the call was made in another session. */
+  inherited: z.literal(true).optional(),
+  /** Another stored run holds this call too, and it is counted there. */
+  repeated: z.literal(true).optional(),
 }
 
 export const RunEvent = z.discriminatedUnion('type', [
@@ -140,12 +146,6 @@ export const RunEvent = z.discriminatedUnion('type', [
   event('model-replied', {
     ...attemptEnd,
     finish: z.enum(['stop', 'length', 'refusal']),
-    /** Of an imported call. It is the same in every run that repeats the call, as a fork of a session does. */
-    fingerprint: z.string().optional(),
-    /** The trace says that the call was made in another session. */
-    inherited: z.literal(true).optional(),
-    /** Another stored run holds this call too, and it is counted there. */
-    repeated: z.literal(true).optional(),
   }),
   event('model-failed', { ...attemptEnd, error: ModelError, retryInMs: z.number().optional() }),
   /** An iteration of which a trace holds the calls, but not the model call that asked for them. */

@@ -19,7 +19,7 @@ const differ = (a: string | undefined, b: string | undefined) => Boolean(a && b 
 function canContinue(earlier: Trace, later: Trace, clue: Clue): boolean {
   if (differ(earlier.session, later.session) || differ(earlier.service, later.service)) return false
   const wait = earlier.start === null || later.start === null ? 0 : later.start - earlier.start
-  if (clue === 'response' || clue === 'prefix-and-call' || clue === 'call') return true
+  if (clue === 'response' || clue === 'call') return true
   if (wait < -CLOCK_SKEW_MS || (clue === 'retry' && wait > LONGEST_RETRY_WAIT_MS)) return false
   return clue !== 'reply' || Boolean(earlier.last && later.first && isEditedForm(earlier.last, later.first))
 }

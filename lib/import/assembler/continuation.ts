@@ -2,6 +2,7 @@ import { textOf } from '../../trace/content'
 import { callsOf, type Message, type Reply } from '../conversation'
 import { contentKeyOf } from '../history'
 import { digestOf, UNIQUE_ID_LENGTH } from '../identity'
+import { canonical } from '../json'
 import type { Exchange } from './span-record'
 
 /*
@@ -13,12 +14,14 @@ import type { Exchange } from './span-record'
  * The surest first.
  * - `response`: it names the response that it goes on from.
  * - `retry`: it sends again what a failed call sent.
- * - `prefix-and-call`, `call`, `prefix`: it repeats the other's context and reply, or the id of that reply's call.
+ * - `exact`: it repeats the other's system prompt, context and reply, down to the arguments of calls.
+ * - `call`: it repeats the id of the reply's call.
  * - `unread`: it repeats the context of a call whose reply is not recorded.
+ * - `prefix`: it repeats the other's context and reply, under another system prompt or with calls written anew.
  * - `reply`: it repeats the reply, in a context that was masked, cut or summarised.
  * - `gap`: it repeats the other's context and reply, and then replies whose own calls are missing.
  */
-export const CLUES = ['response', 'retry', 'prefix-and-call', 'call', 'prefix', 'unread', 'reply', 'gap'] as const
+export const CLUES = ['response', 'retry', 'exact', 'call', 'unread', 'prefix', 'reply', 'gap'] as const
 export type Clue = (typeof CLUES)[number]
 
 export interface Ask {
@@ -27,34 +30,44 @@ export interface Ask {
 }
 
 /** The clues that leave room for a better match to come. */
-export const isGuess = (clue: Clue): boolean => clue === 'reply' || clue === 'gap'
+export const isGuess = (clue: Clue): boolean => clue === 'prefix' || clue === 'reply' || clue === 'gap'
 
 /** How many calls in a row may be missing from a conversation that is still joined. */
 const LONGEST_GAP = 3
 /** A reply this long is not what a model says to just anyone. */
 const DISTINCT_REPLY = 100
 
-const digests = new WeakMap<Message, string>()
-function digestOfContent(message: Message): string {
-  const digest = digests.get(message) ?? digestOf(contentKeyOf(message))
-  digests.set(message, digest)
-  return digest
+function memoized(textOf: (message: Message) => string): (message: Message) => string {
+  const digests = new WeakMap<Message, string>()
+  return (message) => {
+    const digest = digests.get(message) ?? digestOf(textOf(message))
+    digests.set(message, digest)
+    return digest
+  }
 }
+
+const digestOfContent = memoized(contentKeyOf)
+const digestOfCalls = memoized((message) =>
+  message.role === 'model'
+    ? callsOf(message)
+        .map(({ id, rawArgs }) => callKey(id).join() + canonical(rawArgs))
+        .join()
+    : '',
+)
 
 const saidIn = ({ context = [] }: Exchange) => context.filter(({ role }) => role !== 'system')
 const prefixKey = (messages: Message[]) => digestOf(messages.map(digestOfContent).join(''))
 export const callKey = (id: string): string[] => (id.length >= UNIQUE_ID_LENGTH ? [`call ${id}`] : [])
 
 /** The keys of a context that ends in a reply. */
-function keysAfter(before: Message[], reply: Reply): Ask[] {
-  const [call] = callsOf(reply)
-  const prefix = `prefix ${prefixKey([...before, reply])}`
+function keysAfter({ setup, context = [] }: Exchange, before: Message[], reply: Reply): Ask[] {
+  const said = [...before, reply]
+  const prefix = prefixKey(said)
+  const system = context[0]?.role === 'system' ? digestOfContent(context[0]) : setup.system
   return [
-    ...callKey(call?.id ?? '').flatMap((key): Ask[] => [
-      { clue: 'prefix-and-call', key: `${prefix} ${key}` },
-      { clue: 'call', key },
-    ]),
-    { clue: 'prefix', key: prefix },
+    { clue: 'exact', key: `exact ${digestOf(`${prefix} ${said.map(digestOfCalls).join('')} ${system}`)}` },
+    ...callKey(callsOf(reply)[0]?.id ?? '').map((key): Ask => ({ clue: 'call', key })),
+    { clue: 'prefix', key: `prefix ${prefix}` },
     { clue: 'reply', key: `reply ${digestOfContent(reply)}` },
   ]
 }
@@ -69,7 +82,7 @@ export function asksOf(exchange: Exchange): Ask[] {
     if (reply?.role !== 'model') continue
     const before = said.slice(0, index)
     if (seen++ > 0) asks.push({ clue: 'gap', key: `prefix ${prefixKey([...before, reply])}` })
-    else asks.push(...keysAfter(before, reply), { clue: 'unread', key: `unread ${prefixKey(before)}` })
+    else asks.push(...keysAfter(exchange, before, reply), { clue: 'unread', key: `unread ${prefixKey(before)}` })
   }
   return asks
 }
@@ -81,7 +94,12 @@ export function offersOf(exchange: Exchange): string[] {
   if (reply.error !== undefined) return asksOf(exchange).flatMap(({ clue, key }) => (clue === 'gap' ? [] : key))
   const named = [...(reply.id ? [`response ${reply.id}`] : []), ...callsOf(reply).flatMap(({ id }) => callKey(id))]
   if (reply.lacks) return said.length > 0 ? [...named, `unread ${prefixKey(said)}`] : named
-  return [...new Set([...named, ...keysAfter([...said, ...before], reply).map(({ key }) => key)])]
+  const keys = keysAfter(exchange, [...said, ...before], reply)
+  // A request may end with the start of its reply, and the next one then holds the two as one message.
+  const prefill = said.at(-1)
+  if (prefill?.role === 'model')
+    keys.push(...keysAfter(exchange, said.slice(0, -1), { ...reply, parts: [...prefill.parts, ...reply.parts] }))
+  return [...new Set([...named, ...keys.map(({ key }) => key)])]
 }
 
 /**
@@ -101,6 +119,10 @@ export function isEditedForm(earlier: Exchange, later: Exchange): boolean {
       said.findLastIndex(({ role }) => role === 'model'),
     ),
   )
+  // An example in a prompt may have the same answer, but to another question.
+  const [asked, askedAgain] = [known.at(-1), repeated.at(-1)]
+  const isOtherQuestion = asked?.role === 'user' && askedAgain && digestOfContent(asked) !== digestOfContent(askedAgain)
+  if (isOtherQuestion && knownDigests.has(digestOfContent(askedAgain))) return false
   const spoken = repeated.filter(({ role }) => role !== 'tool')
   const strange = spoken.filter(
     (message) =>

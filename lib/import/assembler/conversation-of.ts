@@ -3,13 +3,14 @@ import { plural } from '../../text/format'
 import { textOf } from '../../trace/content'
 import { callsOf, type Conversation, type Entry, type Reply, type TraceCall } from '../conversation'
 import { addRequest, addToHistory, type History } from '../history'
-import { parsed, written } from '../json'
+import { canonical, written } from '../json'
 import { withoutRepeatedLogs } from '../logs/join-logs'
 import { callOf } from '../messages'
 import { pause } from '../../cost/pause'
 import type { Step } from '../spans/steps'
 import type { Node } from '../spans/tree'
 import { chainsOf } from './chains'
+import { withDistinctCalls } from './distinct-calls'
 import type { Exchange } from './span-record'
 import type { Trace } from './trace'
 
@@ -21,8 +22,6 @@ interface Thread extends History {
 
 /** How many calls of one name are compared. */
 const NEARBY = 50
-
-const canonical = (args: string) => written(parsed(args) ?? args)
 
 /** The call that a tool span ran. One that no reply shows is added, to the reply if that may have asked for it. */
 function claimCall(thread: Thread, { ran }: Extract<Step, { ran: unknown }>): TraceCall {
@@ -119,7 +118,7 @@ function notesOf(traces: readonly Trace[], missing: number): string[] {
  * chain that begins while the main one is still going on, such as a request for a title, is a sub-agent.
  */
 export async function conversationOf(traces: readonly Trace[]): Promise<Conversation | undefined> {
-  const { chains } = chainsOf(withoutRepeatedLogs(traces).filter(({ steps }) => steps.length > 0))
+  const { chains } = chainsOf(withDistinctCalls(withoutRepeatedLogs(traces)).filter(({ steps }) => steps.length > 0))
   const first = chains[0]?.[0]
   if (!first) return undefined
   const entries: Entry[] = []

@@ -38,6 +38,12 @@ export interface SpanRecord extends Omit<Span, 'attributes' | 'dropped' | 'error
   notes?: string[]
 }
 
+/** Of two records of one span, one with usage counts before one without, and otherwise the one that ended later. */
+export function supersedes(record: SpanRecord, old: SpanRecord | undefined): boolean {
+  const [has, had] = [record, old].map((each) => Boolean(each?.exchange?.reply.usage))
+  return has === had ? (record.end ?? 0) >= (old?.end ?? 0) : !had
+}
+
 const fingerprints = new WeakMap<object, string>()
 
 /** Equal for equal messages or set-ups. */

@@ -17,10 +17,10 @@ export function openingOf(parts: readonly ReplyPart[]): string {
  */
 export function addFingerprints(attempts: readonly Attempt[], { assembled }: Conversation): void {
   for (const [id, same] of groupBy(attempts, ({ ended }) => stringOf(ended.raw.id)))
-    for (const { ended } of same) {
-      const isKnownById = same.length === 1 && isRandomId(id)
+    for (const { ended, hasSharedId } of same) {
+      const isKnownById = same.length === 1 && isRandomId(id) && !hasSharedId
       if (!isKnownById && (assembled || ended.at === null || !ended.usage)) continue
       const marks = [id, isKnownById || ended.at, ended.usage?.inputTokens, openingOf(ended.parts)]
-      if (ended.type === 'model-replied') ended.fingerprint = digestOf(JSON.stringify(marks))
+      if (ended.type === 'model-replied' || ended.usage) ended.fingerprint = digestOf(JSON.stringify(marks))
     }
 }

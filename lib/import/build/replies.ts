@@ -90,7 +90,7 @@ function emitAttempt(thread: Thread, reply: Reply, { parts, tokens, removed }: R
   const tier = serviceTierOf(reply.tier)
   if (tier) Object.assign(ended, { tier })
   if (reply.inherited) Object.assign(ended, { inherited: true })
-  draft.attempts.push({ started, ended, model: wanted.model })
+  draft.attempts.push({ started, ended, model: wanted.model, hasSharedId: reply.hasSharedId })
   return ended.seq
 }
 

@@ -45,6 +45,7 @@ export interface Attempt {
   started: EventOf<'model-started'>
   ended: EventOf<'model-replied' | 'model-failed'>
   model: PricedModel
+  hasSharedId?: boolean
 }
 
 /** A run while it is being built. */

@@ -1,7 +1,8 @@
+import { groupBy } from '../../cost/sum'
 import { tierIn } from '../../trace/charge-of'
 import type { JsonObject } from '../../trace/content'
 import { type Exchange, fingerprintOf, newExchangeMaker, type SpanRecord } from '../assembler/span-record'
-import { errorTextOf, isResponse, messagesIn, readResponse, readSettings } from '../exchange'
+import { conversationIn, errorTextOf, isResponse, messagesIn, readResponse, readSettings } from '../exchange'
 import { digestOf, isRandomId } from '../identity'
 import { decoded, fieldOf, type Loose, objectOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages'
@@ -44,24 +45,50 @@ export function loggedCallIn(record: JsonObject): LoggedCall | undefined {
     request,
     response,
     error: record.error,
-    session: sessionIn(record) || sessionIn(record.metadata) || sessionIn(request.metadata) || undefined,
+    session:
+      sessionIn(record) ||
+      sessionIn(record.metadata) ||
+      sessionIn(request.metadata) ||
+      conversationIn(request) ||
+      undefined,
     startedAt: timeOf(objectOf(sent).timestamp ?? record.start_time ?? record.startTime ?? record.timestamp),
     at: timeOf(objectOf(record.response).timestamp ?? record.end_time ?? record.endTime),
   }
 }
 
-/** Equal for one call that was logged twice, in one file or in two. */
-function identityOf({ context = [], continues, reply }: Exchange): string {
-  const answer = isRandomId(reply.id) ? reply.id : reply
-  return digestOf(JSON.stringify([context.map(fingerprintOf), continues, answer]))
+const contextKey = ({ context = [], continues }: Exchange) =>
+  digestOf(`${context.map(fingerprintOf).join()} ${continues}`)
+
+type CallRecord = SpanRecord & { exchange: Exchange }
+
+/**
+ * Gives each call an id that is equal for one call that was logged twice, in one file or in two. Only a response id that
+ * no other call has, or a time to the millisecond, shows that two equal calls are one.
+ */
+function identify(calls: CallRecord[]): void {
+  const copies = new Map<string, number>()
+  for (const [id, same] of groupBy(calls, ({ exchange }) => exchange.reply.id)) {
+    const contexts = same.map(({ exchange }) => contextKey(exchange))
+    const isSpecific = id !== undefined && new Set(contexts).size === 1
+    for (const [index, call] of same.entries()) {
+      const { reply } = call.exchange
+      if (!isSpecific && isRandomId(id)) reply.hasSharedId = true
+      const identity = digestOf(
+        JSON.stringify([contexts[index], isSpecific && isRandomId(id) ? id : [call.session, reply]]),
+      )
+      const copy = isSpecific || (call.start ?? 0) % 1000 > 0 ? 0 : (copies.get(identity) ?? 0)
+      copies.set(identity, copy + 1)
+      call.traceId = `${identity}${copy || ''}`
+    }
+  }
 }
 
 /** Reads the calls of one log, each as a trace of its own. */
-export function newCallReader(): (call: LoggedCall) => SpanRecord {
+export function newCallReader() {
   const exchangeOf = newExchangeMaker()
-  const seen = new Map<string, number>()
+  const calls: CallRecord[] = []
 
-  return ({ request: body, response, error, startedAt, at, session, tier }) => {
+  function add({ request: body, response, error, startedAt, at, session, tier }: LoggedCall): void {
     const { output, reply } = readResponse(response)
     if (error) reply.error = errorTextOf(error)
     reply.model ??= stringOf(body.model ?? body.modelId)
@@ -76,13 +103,9 @@ export function newCallReader(): (call: LoggedCall) => SpanRecord {
     const place = output.indexOf(reply)
     if (output.length > 1) Object.assign(exchange, { before: output.slice(0, place), after: output.slice(place + 1) })
 
-    // With no id and no time, nothing shows that two equal calls are one.
-    const identity = identityOf(exchange)
-    const earlier = reply.id || reply.startedAt || reply.at ? 0 : (seen.get(identity) ?? 0)
-    seen.set(identity, earlier + 1)
     const note = output.length > 1 ? MERGED : reply.lacks && reply.error === undefined ? UNREAD : undefined
-    return {
-      traceId: `${identity}${earlier || ''}`,
+    calls.push({
+      traceId: '',
       id: 'call',
       parentId: '',
       name: '',
@@ -93,6 +116,16 @@ export function newCallReader(): (call: LoggedCall) => SpanRecord {
       session,
       exchange,
       notes: note ? [note] : undefined,
-    }
+    })
   }
+
+  function finish(): SpanRecord[] {
+    identify(calls)
+    // A call with no time, as a failed one often is, keeps its place in the file.
+    let start = calls.find((call) => call.start !== null)?.start ?? null
+    for (const call of calls) start = call.start ??= start
+    return calls.splice(0)
+  }
+
+  return { add, finish }
 }

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
-import type { Conversation, Format } from '../conversation'
+import { callsOf, type Conversation, type Format } from '../conversation'
 import { numberOf, objectOf, stringOf, timeOf } from '../json'
 import { addItem, compact, rollBack } from './codex/items'
 import { isOwnLine, isReplayedHeader, type Rollout, startRollout } from './codex/rollout'
@@ -15,7 +15,13 @@ function addEvent(rollout: Rollout, event: JsonObject, at: number | null): void 
   if (event.type === 'thread_rolled_back') return rollBack(rollout, event, at)
   if (event.thread_settings) rollout.threadTier = stringOf(objectOf(event.thread_settings).service_tier) || undefined
   if (rollout.replaying) return
-  if (event.type === 'turn_aborted') rollout.entries.push({ role: 'stop', at, reason: 'cancelled' })
+  if (event.type === 'turn_aborted') {
+    const last = rollout.entries.findLast(({ role }) => role === 'model' || role === 'stop')
+    // A reply that was still being written is never given its usage.
+    if (last?.role === 'model' && !last.usage && !last.copied && callsOf(last).length === 0)
+      last.error = 'The turn was aborted.'
+    rollout.entries.push({ role: 'stop', at, reason: 'cancelled' })
+  }
   const item = objectOf(event.item ?? event)
   if (item.exit_code != null && numberOf(item.exit_code) !== 0) rollout.commandFailed = true
   const child = stringOf(item.kind === 'started' ? item.agent_thread_id : item.new_thread_id)

@@ -35,7 +35,7 @@ function isExtended(earlier: Conversation, later: Conversation): boolean {
 
 /** A file may hold transcripts, messages one to a record, and logged calls, in any mixture. */
 async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenerator<Conversation | SpanRecord> {
-  const readCall = newCallReader()
+  const log = newCallReader()
   let hasCalls = false
   const loose: Json[] = []
   let held: Conversation | undefined
@@ -61,7 +61,7 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
     const call = isJsonObject(record) ? loggedCallIn(record) : undefined
     hasCalls ||= call !== undefined
     const messages = Array.isArray(record) ? record : transcriptIn(objectOf(record))
-    if (call) yield readCall(call)
+    if (call) log.add(call)
     else if (isMessage(record)) loose.push(record)
     else if (typeof messages === 'string' || isMessageList(messages)) yield* add(messages, objectOf(record))
     else if (Array.isArray(record) && record.length === 0) yield* addLoose()
@@ -77,6 +77,7 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
       `it resembles a list of messages, but holds ${mismatch}, so its bill would be wrong. ${CONVERT}`,
     )
   if (held) yield held
+  yield* log.finish()
   if (mismatch)
     notes.push(
       `Left unread: ${plural(mismatches.length, 'transcript')} in another format. The first holds ${mismatch}.`,

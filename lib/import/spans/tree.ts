@@ -1,5 +1,5 @@
 import { pause } from '../../cost/pause'
-import type { SpanRecord } from '../assembler/span-record'
+import { type SpanRecord, supersedes } from '../assembler/span-record'
 import type { SpanKind } from './conventions'
 import { UnreadableError } from '../unreadable-error'
 
@@ -27,8 +27,7 @@ const inOrder = (a: SpanRecord, b: SpanRecord) =>
 export function latestOf(records: Iterable<SpanRecord>): SpanRecord[] {
   const latest = new Map<string, SpanRecord>()
   // A span that is sent while it runs is sent again when it ends.
-  for (const record of records)
-    if ((record.end ?? 0) >= (latest.get(record.id)?.end ?? 0)) latest.set(record.id, record)
+  for (const record of records) if (supersedes(record, latest.get(record.id))) latest.set(record.id, record)
   return [...latest.values()].toSorted(inOrder)
 }
 

@@ -1,6 +1,6 @@
 import { assemble, type Assembly, traceLink } from '../../import/assembler/assemble'
 import { isSameRecord } from '../../import/assembler/pack'
-import type { SpanRecord } from '../../import/assembler/span-record'
+import { type SpanRecord, supersedes } from '../../import/assembler/span-record'
 import { type Trace, traceOf } from '../../import/assembler/trace'
 import { UnreadableError } from '../../import/unreadable-error'
 import type { Store } from '../../store/store'
@@ -24,10 +24,9 @@ export interface Gathered {
 
 const recordsOf = ({ records }: Arrived) => [...records.values()]
 
-/** Of two records of one span, the one that ended later counts. */
 function isNew(record: SpanRecord, known: Trace | undefined): boolean {
   const old = known?.records.get(record.id)
-  return !old || ((record.end ?? 0) >= (old.end ?? 0) && !isSameRecord(old, record))
+  return !old || (supersedes(record, old) && !isSameRecord(old, record))
 }
 
 /** Reads the stored conversations that some traces are a part of, or continue, and assembles them all anew. */

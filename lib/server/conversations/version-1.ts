@@ -2,7 +2,8 @@ import { preview } from '../../text/format'
 import { newExchangeMaker, newRedactor, type SpanRecord } from '../../import/assembler/span-record'
 import { runIdOfTrace, type Trace } from '../../import/assembler/trace'
 import { openingOf } from '../../import/build/fingerprints'
-import { digestOf } from '../../import/identity'
+import { digestOf, isRandomId } from '../../import/identity'
+import { stringOf } from '../../import/json'
 import { recordOf } from '../../import/spans/record-of'
 import type { Span } from '../../import/spans/span'
 import type { Store } from '../../store/store'
@@ -33,13 +34,15 @@ export async function isStoredWithoutSpans(store: Store, traceId: string): Promi
   return Boolean(await store.head(id)) && !(await store.conversations.head(id))
 }
 
-/** For each model call, what it followed, with each thing that is known of its reply. */
-function marksOfCalls(events: readonly RunEvent[]): string[] {
+/** For each model call, the marks that it can be known by, the surest first. Version 1 did not read a streamed reply. */
+function marksOfCalls(events: readonly RunEvent[]): string[][] {
   let last = ''
   return events.flatMap((event) => {
     if (contentOf(event).length > 0) last = digestOf(textOf(contentOf(event)))
     if (event.type !== 'model-replied') return []
-    return [true, event.raw.id, openingOf(event.parts)].flatMap((mark) => (mark ? JSON.stringify([last, mark]) : []))
+    const [id, input, opening] = [stringOf(event.raw.id), event.usage?.inputTokens, openingOf(event.parts)]
+    const marks = [isRandomId(id) && [id], opening && input && [id, input, opening], opening && [last, opening], [last]]
+    return [marks.flatMap((mark) => (mark ? JSON.stringify(mark) : []))]
   })
 }
 
@@ -58,7 +61,7 @@ export async function newLeftoverFinder(store: Store) {
       (byId.get(runIdOfTrace(id))?.modelCalls ?? 0) > steps.filter((step) => 'exchange' in step).length,
     note(events: readonly RunEvent[]): void {
       if (runs.length === 0) return
-      for (const mark of marksOfCalls(events)) marks.add(mark)
+      for (const mark of marksOfCalls(events).flat()) marks.add(mark)
       const source = events[0]?.type === 'run-started' && events[0].source
       for (const event of events)
         if (event.type === 'turn-started' || event.type === 'context-added')
@@ -69,7 +72,7 @@ export async function newLeftoverFinder(store: Store) {
       const found: string[] = []
       for (const id of candidates) {
         const own = (await store.head(id))?.digest === null ? marksOfCalls(await store.events(id)) : []
-        if (own.length > 0 && own.every((mark) => marks.has(mark))) found.push(id)
+        if (own.length > 0 && own.every(([surest = '']) => marks.has(surest))) found.push(id)
       }
       return found
     },

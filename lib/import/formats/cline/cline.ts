@@ -106,7 +106,7 @@ async function taskOf(history: JsonObject[], rows: JsonObject[]): Promise<Conver
   ].filter((note) => note !== false)
   // A task's id is only its folder's name, but its first message has the time of day.
   return {
-    key: hasEnvironment(first) ? `cline ${digestOf(written(first.content))}` : undefined,
+    key: hasEnvironment(first) ? `cline ${digestOf(written(first.content) + written(first.ts))}` : undefined,
     formerIds: idsAsTranscript(history),
     entries: [...entries, ...side],
     notes,
