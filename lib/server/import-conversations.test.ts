@@ -132,6 +132,16 @@ describe('request logs', () => {
     expect((await runs()).flatMap((run) => summaryOf('', run).modelCalls).reduce((a, b) => a + b)).toBe(count)
   })
 
+  test.each([
+    ['its request', (call) => [{ request: call.request }, call]],
+    ['its response', (call) => [call, call.response]],
+  ])('count a call once beside %s logged alone', async (_, linesOf) => {
+    const { add, runs } = await importer()
+    const [call] = changed(single('Hi?'), { id: RANDOM })
+    await add(linesOf(call))
+    expect((await runs()).map(({ decisions }) => decisions.map(({ itemCount }) => itemCount))).toEqual([[1]])
+  })
+
   test('keep a call’s usage when a copy without it comes later', async () => {
     const { add, runs } = await importer()
     for (const usage of [{ prompt_tokens: 900 }, undefined]) await add(changed(single('Hi?'), { id: RANDOM, usage }))

@@ -38,11 +38,11 @@ export interface SpanRecord extends Omit<Span, 'attributes' | 'dropped' | 'error
   notes?: string[]
 }
 
-/** Of two records of one span, one with usage counts before one without, and otherwise the one that ended later. */
-export function supersedes(record: SpanRecord, old: SpanRecord | undefined): boolean {
-  const [has, had] = [record, old].map((each) => Boolean(each?.exchange?.reply.usage))
-  return has === had ? (record.end ?? 0) >= (old?.end ?? 0) : !had
-}
+const fullnessOf = (exchange?: Exchange) => (exchange?.reply.usage ? 2 : 0) + (exchange?.context?.length ? 1 : 0)
+
+/** Of two records of one span, the one that has usage or a request counts, and otherwise the one that ended later. */
+export const supersedes = (record: SpanRecord, old: SpanRecord | undefined): boolean =>
+  (fullnessOf(record.exchange) - fullnessOf(old?.exchange) || (record.end ?? 0) - (old?.end ?? 0)) >= 0
 
 const fingerprints = new WeakMap<object, string>()
 

@@ -68,14 +68,15 @@ type CallRecord = SpanRecord & { exchange: Exchange }
 function identify(calls: CallRecord[]): void {
   const copies = new Map<string, number>()
   for (const [id, same] of groupBy(calls, ({ exchange }) => exchange.reply.id)) {
-    const contexts = same.map(({ exchange }) => contextKey(exchange))
-    const isSpecific = id !== undefined && new Set(contexts).size === 1
-    for (const [index, call] of same.entries()) {
+    // A response may also be logged alone.
+    const contexts = new Set(same.flatMap(({ exchange }) => (exchange.context?.length ? contextKey(exchange) : [])))
+    const isSpecific = id !== undefined && contexts.size <= 1
+    for (const call of same) {
       const { reply } = call.exchange
       if (!isSpecific && isRandomId(id)) reply.hasSharedId = true
-      const identity = digestOf(
-        JSON.stringify([contexts[index], isSpecific && isRandomId(id) ? id : [call.session, reply]]),
-      )
+      const isKnownById = isSpecific && isRandomId(id)
+      const marks = isKnownById ? [...contexts, id] : [contextKey(call.exchange), call.session, reply]
+      const identity = digestOf(JSON.stringify(marks))
       const copy = isSpecific || (call.start ?? 0) % 1000 > 0 ? 0 : (copies.get(identity) ?? 0)
       copies.set(identity, copy + 1)
       call.traceId = `${identity}${copy || ''}`
@@ -87,6 +88,7 @@ function identify(calls: CallRecord[]): void {
 export function newCallReader() {
   const exchangeOf = newExchangeMaker()
   const calls: CallRecord[] = []
+  let isAwaiting = false
 
   function add({ request: body, response, error, startedAt, at, session, tier }: LoggedCall): void {
     const { output, reply } = readResponse(response)
@@ -103,6 +105,9 @@ export function newCallReader() {
     const place = output.indexOf(reply)
     if (output.length > 1) Object.assign(exchange, { before: output.slice(0, place), after: output.slice(place + 1) })
 
+    // Some loggers write a request as it is sent, and again with its response.
+    if (isAwaiting && contextKey(calls.at(-1)?.exchange ?? exchange) === contextKey(exchange)) calls.pop()
+    isAwaiting = response == null && !error
     const note = output.length > 1 ? MERGED : reply.lacks && reply.error === undefined ? UNREAD : undefined
     calls.push({
       traceId: '',
