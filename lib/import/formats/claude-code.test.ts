@@ -139,6 +139,16 @@ describe('context', () => {
     expect([sentTo(decision), run.imported.unrecorded]).toEqual([['See @notes', 'Flour.', '- bake'], []])
   })
 
+  test('a command that the program answers starts no turn', async () => {
+    const command = [
+      says('<command-name>/compact</command-name>'),
+      says('<local-command-stdout></local-command-stdout>'),
+    ]
+    const lines = rows([says('Go'), answers('a', 'Gone.'), ...command, says('On'), answers('b', 'Done.')])
+    const { run } = await read(jsonLines(lines))
+    expect(run.main.turns.map(({ started }) => started.content)).toMatchObject([[{ text: 'Go' }], [{ text: 'On' }]])
+  })
+
   test('a snapshot’s tools, which are written after the first call, were sent with it', async () => {
     const snapshot = (more = {}) => attached({ type: 'prompt_snapshot', systemPrompt: ['Be', 'brief.'], ...more })
     const tools = [{ name: 'Read', schema: tool('Read') }]

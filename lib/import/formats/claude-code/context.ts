@@ -43,6 +43,9 @@ function placeSaid(line: JsonObject, row: Row, said: Said): void {
   said.injected = Boolean(line.isMeta ?? line.isCompactSummary) || isInterrupt || INJECTED.test(text)
   if (log.links.parent !== undefined) said.injected ||= log.opened
   else if (!said.injected && parent) rewind(row, parent)
+  // A command that the program answers itself, such as /compact, is no turn of the model's.
+  for (const entry of text.startsWith('<local-command-stdout>') ? (parent?.entries ?? []) : [])
+    if (entry.role === 'user' && textOf(entry.content).startsWith('<command-')) entry.injected = true
   said.continues = log.continues
   log.opened ||= !said.injected
 }
