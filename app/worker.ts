@@ -1,8 +1,8 @@
 // The entry of the server's worker threads. They run the route handlers whose work would hold up other requests.
 import { parentPort } from 'node:worker_threads'
-import { dispatch } from '@/lib/server/api/dispatch'
-import { sharedEngine } from '@/lib/server/api/shared-engine'
-import { type Job, post } from '@/lib/server/worker/protocol'
+import { dispatch } from '@/lib/http/dispatch'
+import { sharedEngine } from '@/lib/http/shared-engine'
+import { type Job, post } from '@/lib/http/worker/protocol'
 
 const known = new Set<string>()
 

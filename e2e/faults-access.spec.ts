@@ -14,7 +14,7 @@ async function ask(url: string, method: string, headers: Record<string, string>)
   return response.resume().statusCode
 }
 
-const FOREIGN = [
+const ORIGIN_REFUSAL = [
   { origin: 'http://other.example' },
   { origin: 'http://127.0.0.1:1' },
   { origin: 'null' },
@@ -35,10 +35,10 @@ test('every route needs its token, and nothing answers a foreign host or origin'
     for (const method of methods) {
       for (const headers of [{}, ...wrong.map((token) => ({ authorization: `Bearer ${token}` }))])
         expect(await ask(url, method, headers), `${method} ${path}`).toBe(isOpen ? 200 : 401)
-      for (const foreign of FOREIGN)
+      for (const foreign of ORIGIN_REFUSAL)
         expect(await ask(url, method, { authorization, ...foreign }), `${method} ${path}`).toBe(403)
     }
-    expect(await ask(url, 'OPTIONS', FOREIGN[0]), `OPTIONS ${path}`).toBe(403)
+    expect(await ask(url, 'OPTIONS', ORIGIN_REFUSAL[0]), `OPTIONS ${path}`).toBe(403)
   }
 })
 

@@ -5,7 +5,7 @@ import { gunzipSync } from 'node:zlib'
 import { apiOf, expect, expectAccessible, test } from './support/fixtures'
 import { runCli, startServer, temporaryFolder } from './support/server'
 
-const fixture = (name: string) => readFileSync(new URL(`../lib/server/ingest-fixtures/${name}`, import.meta.url))
+const fixture = (name: string) => readFileSync(new URL(`../lib/engine/ingest/ingest-fixtures/${name}`, import.meta.url))
 const spans = JSON.parse(String(gunzipSync(fixture('vercel.json.gz')))).resourceSpans[0].scopeSpans[0].spans
 const batch = (some: object[]) => JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: some }] }] })
 

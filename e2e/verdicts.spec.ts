@@ -1,5 +1,5 @@
-import { BUILTIN_SCENARIOS } from '../lib/scenarios/builtin-scenarios'
-import { modelUses } from '../lib/scenarios/outside-uses'
+import { BUILTIN_SCENARIOS } from '../lib/samples/builtin-scenarios'
+import { modelUses } from '../lib/tools/outside-uses'
 import { expect, expectAccessible, gate, test } from './support/fixtures'
 import { runCli } from './support/server'
 import { begin, summaryOf } from './support/turns'

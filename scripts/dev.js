@@ -9,7 +9,7 @@ const host = '127.0.0.1'
 
 install()
 const { build, stop } = await import('esbuild')
-const entryPoints = [join(root, 'lib/server/home.ts')]
+const entryPoints = [join(root, 'lib/engine/home.ts')]
 const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', platform: 'node', write: false })
 await stop()
 const { accessToken, homeFolder } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)

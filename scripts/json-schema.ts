@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { Json } from '../lib/trace/content'
-import { ModelChoice, PricedModel } from '../lib/trace/setup/model'
-import { Scenario } from '../lib/trace/setup/scenario'
-import { Setup } from '../lib/trace/setup/setup'
+import { Json } from '../lib/base/content'
+import { ModelChoice, PricedModel } from '../lib/scenario/model'
+import { Scenario } from '../lib/scenario/scenario'
+import { Setup } from '../lib/scenario/setup'
 
 const ModelSetting = Scenario.shape.model.unwrap()
 

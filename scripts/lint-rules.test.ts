@@ -10,14 +10,14 @@ const DIRECTION = 'eslint(no-restricted-imports)'
 const CYCLE = 'import(no-cycle)'
 
 const cases: [file: string, code: string, rule?: string][] = [
-  ['lib/text/up.ts', uses('../trace/events'), DIRECTION],
-  ['lib/trace/setup/up.ts', uses('../../loop/loop', 'type'), DIRECTION],
-  ['lib/trace/setup/down.ts', uses('../../text/format')],
-  ['lib/store/lazy.ts', "export const load = () => import('../server/home')", DIRECTION],
+  ['lib/base/up.ts', uses('../trace/events'), DIRECTION],
+  ['lib/trace/listing/up.ts', uses('../../loop/loop', 'type'), DIRECTION],
+  ['lib/trace/listing/down.ts', uses('../../base/format')],
+  ['lib/store/lazy.ts', "export const load = () => import('../engine/home')", DIRECTION],
   ['lib/loop/down.ts', uses('../guards/call')],
   ['lib/loop/alias.ts', uses('@/lib/trace/events'), DIRECTION],
   ['lib/loop/free.test.ts', uses('../store/store')],
-  ['lib/server/framework.ts', uses('next/server'), DIRECTION],
+  ['lib/engine/framework.ts', uses('next/server'), DIRECTION],
   ['lib/cli/framework.ts', uses('react'), DIRECTION],
   ['components/node.ts', uses('node:fs'), DIRECTION],
   ['components/store.ts', uses('@/lib/store/store'), DIRECTION],

@@ -1,5 +1,5 @@
-import { openEngine } from '../../lib/server/engine'
-import { putRun } from '../../lib/server/put-run'
+import { openEngine } from '../../lib/engine/engine'
+import { putRun } from '../../lib/engine/runs/put-run'
 
 /**
  * Stores, as `long`, a run whose iterations are those of run `id` many times over. Making it through the loop would mean

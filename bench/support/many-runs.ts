@@ -1,6 +1,6 @@
-import { openEngine } from '../../lib/server/engine'
-import { putRun } from '../../lib/server/put-run'
-import { REAL, sampleRun, UNPRICED } from '../../lib/server/sample-run.test-support'
+import { openEngine } from '../../lib/engine/engine'
+import { putRun } from '../../lib/engine/runs/put-run'
+import { REAL, sampleRun, UNPRICED } from '../../lib/engine/runs/sample-run.test-support'
 import { randomFrom } from './text'
 
 export const [END, SPAN] = [Date.UTC(2027, 0, 1), 20 * 86_400_000]

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { encodeOtlp, PROTOBUF } from '../../lib/server/otlp-wire'
+import { encodeOtlp, PROTOBUF } from '../../lib/import/spans/otlp-wire'
 import { type MadeSpan, type Shape, spansOfAgent } from './openinference-spans'
 
 export interface Load extends Shape {

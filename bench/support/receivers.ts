@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
-import type { RunListing } from '../../lib/trace/listing'
+import type { RunListing } from '../../lib/trace/listing/listing'
 import { bytesIn } from './footprint'
 import { type Load, totalsOf } from './otlp-loads'
 import { startTurnscope } from './turnscope'

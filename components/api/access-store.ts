@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Access } from '@/lib/server/access'
+import type { Access } from '@/lib/engine/access'
 
 const TOKEN = 'turnscope.token'
 const KEYS = 'turnscope.keys'

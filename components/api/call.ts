@@ -1,5 +1,5 @@
-import type { Answer, Sent } from '@/lib/server/api/route-spec'
-import type { RouteKey, Routes } from '@/lib/server/api/routes'
+import type { Answer, Sent } from '@/lib/http/route-spec'
+import type { RouteKey, Routes } from '@/lib/http/routes'
 import { request } from './client'
 
 export type Input<Key extends RouteKey> = Sent<Routes[Key]>

@@ -1,4 +1,4 @@
-import type { DocumentKind } from '@/lib/server/documents'
+import type { DocumentKind } from '@/lib/engine/documents'
 import { apply, editAt, storedAt, useReplica } from './replica'
 
 const NONE = new Map<string, never>()

@@ -1,6 +1,6 @@
 import { QueryClient, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query'
 import { useEffect } from 'react'
-import type { RouteKey } from '@/lib/server/api/routes'
+import type { RouteKey } from '@/lib/http/routes'
 import { call, type Input, type JsonRoute, type Output } from './call'
 
 /** The server is usually on this machine, so it is asked even when the browser is offline, and a failure is no blip. */

@@ -1,4 +1,4 @@
-import type { TailLine } from '@/lib/server/tail-run'
+import type { TailLine } from '@/lib/engine/runs/tail-run'
 
 /** The lines of a run's event stream, as many at a time as have arrived. */
 export async function* batchesOf({ body }: Response): AsyncGenerator<TailLine[]> {

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { DocumentKind, PageDocument } from '@/lib/server/documents'
+import type { DocumentKind, PageDocument } from '@/lib/engine/documents'
 import { CONFLICT, isEqual, merge } from './merge'
 
 type Address = Pick<PageDocument, 'kind' | 'id'>

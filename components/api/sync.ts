@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useEffect } from 'react'
-import { messageOf } from '@/lib/text/input-error'
+import { messageOf } from '@/lib/base/input-error'
 import { currentAccess } from './access-store'
 import { call } from './call'
 import { ApiError } from './client'

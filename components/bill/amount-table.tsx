@@ -3,8 +3,8 @@ import { Button } from '@/components/ui/button'
 import { type Bill, shareOf } from '@/lib/cost/bill'
 import { formatShare, hasMoney } from '@/lib/cost/bill-words'
 import type { Amount } from '@/lib/cost/call-bill'
-import { costWords } from '@/lib/cost/price-words'
-import { formatCount } from '@/lib/text/format'
+import { costWords } from '@/lib/cost/prices/price-words'
+import { formatCount } from '@/lib/base/format'
 
 const PAGE = 50
 

@@ -3,7 +3,7 @@ import { useWorkbench } from '@/components/workbench/workbench-store'
 import { type Bill, billOf, type ObservationBill } from '@/lib/cost/bill'
 import type { CallBill } from '@/lib/cost/call-bill'
 import type { Finding } from '@/lib/cost/findings'
-import type { Resized } from '@/lib/cost/resized'
+import type { Resized } from '@/lib/cost/what-if/resized'
 import type { Run } from '@/lib/trace/run'
 
 /** The bill of the run on screen. It is a new object whenever the run has changed. */

@@ -3,11 +3,11 @@ import type { ReactNode } from 'react'
 import { useServed } from '@/components/api/access-store'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { carriageOf } from '@/lib/cost/bill-words'
-import { calculatorQuery, ratesText } from '@/lib/cost/calculator-input'
+import { calculatorQuery, ratesText } from '@/lib/cost/calculator/calculator-input'
 import { framingOf } from '@/lib/cost/estimate-input'
 import { FAT, SLICE } from '@/lib/cost/fat'
 import { itemTokens } from '@/lib/cost/framing/prompt'
-import { modelName } from '@/lib/trace/setup/model'
+import { modelName } from '@/lib/scenario/model'
 import type { Billed } from './bill-store'
 
 /** A small observation opens beside a slice of this share of it, and a fat one beside the cut that its finding prices. */

@@ -1,6 +1,6 @@
 import type { ObservationBill } from '@/lib/cost/bill'
 import { carriageOf } from '@/lib/cost/bill-words'
-import { formatCount } from '@/lib/text/format'
+import { formatCount } from '@/lib/base/format'
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 })
 const ROUNDED_FROM = 100_000

@@ -1,6 +1,6 @@
 import { inspect } from '@/components/workbench/workbench-store'
 import type { Finding } from '@/lib/cost/findings'
-import { formatUsd, plural } from '@/lib/text/format'
+import { formatUsd, plural } from '@/lib/base/format'
 import { type Billed, pointingAt } from './bill-store'
 import { SlimmerButton } from './slimmer-button'
 import { useFindings } from './use-findings'

@@ -1,4 +1,4 @@
-import { formatCount } from '@/lib/text/format'
+import { formatCount } from '@/lib/base/format'
 import { mostOf } from './stack'
 import { percent } from './swatch'
 

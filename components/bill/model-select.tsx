@@ -1,6 +1,6 @@
 import { Select } from '@/components/ui/fields'
-import { ratesWords } from '@/lib/cost/price-words'
-import { modelName, type PricedModel } from '@/lib/trace/setup/model'
+import { ratesWords } from '@/lib/cost/prices/price-words'
+import { modelName, type PricedModel } from '@/lib/scenario/model'
 
 interface ModelSelectProps {
   models: PricedModel[]

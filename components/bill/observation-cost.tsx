@@ -1,7 +1,7 @@
 import { Facts } from '@/components/inspector/facts'
 import { Section } from '@/components/ui/section'
 import { carriageOf, carriageWords, formatShare } from '@/lib/cost/bill-words'
-import { formatUsd, plural } from '@/lib/text/format'
+import { formatUsd, plural } from '@/lib/base/format'
 import { useBill } from './bill-store'
 import { CalculatorLink } from './calculator-link'
 import { SlimmerButton } from './slimmer-button'

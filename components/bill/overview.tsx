@@ -1,7 +1,7 @@
 import { useId, useMemo } from 'react'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { type CallBill, KINDS } from '@/lib/cost/call-bill'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import { columnsOf, mostOf, startOf, type Stretch, stretchOf } from './stack'
 import { colourOf } from './swatch'
 

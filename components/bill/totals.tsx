@@ -1,6 +1,6 @@
 import { PriceOffer } from '@/components/prices/price-offer'
 import { priceNote, totalWords, unpricedModel } from '@/lib/cost/bill-words'
-import { formatCount } from '@/lib/text/format'
+import { formatCount } from '@/lib/base/format'
 import type { Billed } from './bill-store'
 
 /** At the end of the tab row, or under the tab where the row has no room. */

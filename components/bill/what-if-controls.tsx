@@ -1,9 +1,9 @@
 import { PickField, PolicySelect } from '@/components/policy/policy-editor'
 import { Select, Switch } from '@/components/ui/fields'
 import { roundStops, Slider } from '@/components/ui/slider'
-import type { WhatIfQuestion } from '@/lib/cost/what-if'
-import { parsePolicy } from '@/lib/text/policy'
-import { modelName } from '@/lib/trace/setup/model'
+import type { WhatIfQuestion } from '@/lib/cost/what-if/what-if'
+import { parsePolicy } from '@/lib/policies/policy'
+import { modelName } from '@/lib/scenario/model'
 import { ModelSelect } from './model-select'
 import { useListedModels } from '@/components/prices/use-prices'
 

@@ -1,9 +1,9 @@
 import { shortCount } from '@/components/bill/carriage'
 import { LineChart, spread } from '@/components/bill/line-chart'
-import { type Calculation, type Estimate, estimator } from '@/lib/cost/calculator'
-import { CALCULATOR_RANGES, type CalculatorInput } from '@/lib/cost/calculator-input'
-import { formatUsd } from '@/lib/text/format'
-import type { PricedModel } from '@/lib/trace/setup/model'
+import { type Calculation, type Estimate, estimator } from '@/lib/cost/calculator/calculator'
+import { CALCULATOR_RANGES, type CalculatorInput } from '@/lib/cost/calculator/calculator-input'
+import { formatUsd } from '@/lib/base/format'
+import type { PricedModel } from '@/lib/scenario/model'
 
 export const FAT = { name: 'Fat', colour: 'var(--color-guard)' }
 export const SLICED = { name: 'Sliced', colour: 'var(--color-observe)', dashed: true }

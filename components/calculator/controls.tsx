@@ -3,9 +3,9 @@ import { ModelSelect } from '@/components/bill/model-select'
 import { Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import { roundStops, Slider } from '@/components/ui/slider'
-import { CALCULATOR_RANGES, type CalculatorInput, type CalculatorNumber } from '@/lib/cost/calculator-input'
-import { tidy } from '@/lib/cost/cost-of'
-import type { PricedModel } from '@/lib/trace/setup/model'
+import { CALCULATOR_RANGES, type CalculatorInput, type CalculatorNumber } from '@/lib/cost/calculator/calculator-input'
+import { tidy } from '@/lib/cost/prices/cost-of'
+import type { PricedModel } from '@/lib/scenario/model'
 
 const fromZero = (least: number, most: number, whole?: boolean) => [0, ...roundStops(least, most, whole)]
 const PERCENTS = Array.from({ length: 101 }, (_, percent) => percent)

@@ -1,8 +1,8 @@
 import { memo, type ReactNode } from 'react'
 import { percent } from '@/components/bill/swatch'
 import { Facts } from '@/components/inspector/facts'
-import { DAYS_A_MONTH } from '@/lib/cost/calculator'
-import { formatCount, formatMs, formatUsd, plural } from '@/lib/text/format'
+import { DAYS_A_MONTH } from '@/lib/cost/calculator/calculator'
+import { formatCount, formatMs, formatUsd, plural } from '@/lib/base/format'
 import { type Calculated, FAT, SendsChart, SLICED, SlicesChart } from './charts'
 
 const decimal = (value: number) =>

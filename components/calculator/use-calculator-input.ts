@@ -1,6 +1,6 @@
 import { useSearchParams } from 'next/navigation'
 import { useEffect, useState } from 'react'
-import { type CalculatorInput, calculatorQuery, readCalculatorQuery } from '@/lib/cost/calculator-input'
+import { type CalculatorInput, calculatorQuery, readCalculatorQuery } from '@/lib/cost/calculator/calculator-input'
 
 /** Browsers limit how often the address may change, and a drag would pass that. */
 const ADDRESS_QUIET_MS = 120

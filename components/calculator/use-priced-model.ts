@@ -1,7 +1,7 @@
 import { useMemo } from 'react'
 import { usePriceOf } from '@/components/prices/use-prices'
-import { type CalculatorInput, ratesText, readRates } from '@/lib/cost/calculator-input'
-import { ModelChoice, modelName, type PricedModel, splitModelName } from '@/lib/trace/setup/model'
+import { type CalculatorInput, ratesText, readRates } from '@/lib/cost/calculator/calculator-input'
+import { ModelChoice, modelName, type PricedModel, splitModelName } from '@/lib/scenario/model'
 
 /** The input's model, at the price in the link if that differs from the one it has here. */
 export function usePricedModel({ model: name, rates }: CalculatorInput, models: PricedModel[]) {

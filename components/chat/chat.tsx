@@ -8,9 +8,9 @@ import { Section } from '@/components/ui/section'
 import { CHECK_WORDS } from '@/components/workbench/check-words'
 import { newRun } from '@/components/workbench/run-actions'
 import { useRun, useWorkbench } from '@/components/workbench/workbench-store'
-import { formatCount, plural } from '@/lib/text/format'
-import { identityOf, Switches } from '@/lib/trace/setup/scenario'
-import { limitsOf } from '@/lib/trace/setup/setup'
+import { formatCount, plural } from '@/lib/base/format'
+import { identityOf, Switches } from '@/lib/scenario/scenario'
+import { limitsOf } from '@/lib/scenario/setup'
 import { Composer, setMessage, useMessage } from './composer'
 
 const Conversation = onDemand(async () => (await import('./conversation')).Conversation)

@@ -9,7 +9,7 @@ import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { cancel, isFollowUp, pause, resume, send } from '@/components/workbench/run-actions'
 import { useStatus, useWorkbench } from '@/components/workbench/workbench-store'
-import { isStandIn } from '@/lib/trace/setup/model'
+import { isStandIn } from '@/lib/scenario/model'
 import { OtherModel } from './other-model'
 
 /** Kept outside the component, so that a look at another tab loses nothing. Undefined until something is typed. */

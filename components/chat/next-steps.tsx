@@ -6,9 +6,9 @@ import { useAction } from '@/components/ui/use-action'
 import { fork, resume, send, wholeEvent } from '@/components/workbench/run-actions'
 import { isContinuable, isUnscripted } from '@/lib/trace/answer'
 import { failedCheck } from '@/lib/trace/check'
-import { textOf } from '@/lib/trace/content'
+import { textOf } from '@/lib/base/content'
 import type { Turn } from '@/lib/trace/run'
-import { isStandIn, type ModelChoice } from '@/lib/trace/setup/model'
+import { isStandIn, type ModelChoice } from '@/lib/scenario/model'
 
 /** Runs the turn again under another model, in a fork. */
 const redoWith = ({ started, setup }: Turn, model: ModelChoice) => fork(started.seq, {}, { ...setup.scenario, model })

@@ -1,6 +1,6 @@
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { useWorkbench } from '@/components/workbench/workbench-store'
-import { isSameModel, modelWords } from '@/lib/trace/setup/model'
+import { isSameModel, modelWords } from '@/lib/scenario/model'
 
 /** Opening a run leaves the picker as it is, so say when going on with the run would change its model. */
 export function OtherModel() {

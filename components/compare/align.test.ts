@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { play } from '@/lib/loop/harness.test-support'
-import { BUILTIN_SCENARIOS } from '@/lib/scenarios/builtin-scenarios'
+import { BUILTIN_SCENARIOS } from '@/lib/samples/builtin-scenarios'
 import { align } from './align'
 
 const trip = BUILTIN_SCENARIOS.get('trip-cost')

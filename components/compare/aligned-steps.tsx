@@ -9,7 +9,7 @@ import { Section } from '@/components/ui/section'
 import { runAddress } from '@/components/workbench/address'
 import { describeStep } from '@/components/workbench/describe-step'
 import { carriageOf } from '@/lib/cost/bill-words'
-import { formatCount, plural } from '@/lib/text/format'
+import { formatCount, plural } from '@/lib/base/format'
 import { align, type Pair, type Side, substanceOf } from './align'
 
 const PAGE = 200

@@ -1,7 +1,7 @@
 import stringify from 'safe-stable-stringify'
 import type { Run } from '@/lib/trace/run'
-import { modelName } from '@/lib/trace/setup/model'
-import { allowedTools, type Setup } from '@/lib/trace/setup/setup'
+import { modelName } from '@/lib/scenario/model'
+import { allowedTools, type Setup } from '@/lib/scenario/setup'
 
 /** A line for each value, however deep, named by its path. */
 function linesOf(path: string, value: unknown): string[] {

@@ -1,5 +1,5 @@
 import { Fold } from '@/components/ui/section'
-import type { Content } from '@/lib/trace/content'
+import type { Content } from '@/lib/base/content'
 import { JsonView } from './json-view'
 import { TextView } from './text-view'
 

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { formatCount, plural } from '@/lib/text/format'
+import { formatCount, plural } from '@/lib/base/format'
 
 const PAGE = 100
 const STRING_PAGE = 4000

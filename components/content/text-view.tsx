@@ -1,8 +1,8 @@
 import { ArrowLeft, ArrowRight } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { Button } from '@/components/ui/button'
-import { formatCount } from '@/lib/text/format'
-import { parseJson } from '@/lib/trace/json-path'
+import { formatCount } from '@/lib/base/format'
+import { parseJson } from '@/lib/base/json-path'
 import { JsonView } from './json-view'
 
 const WINDOW_CHARS = 8000

@@ -1,5 +1,5 @@
 import { Chip } from '@/components/ui/chip'
-import { isPersonal, type ToolContract } from '@/lib/trace/setup/tool'
+import { isPersonal, type ToolContract } from '@/lib/scenario/tool'
 
 export const ToolChips = ({ tool }: { tool: ToolContract }) => (
   <>

@@ -9,10 +9,10 @@ import { useAction } from '@/components/ui/use-action'
 import { useUnsent } from '@/components/ui/use-unsent'
 import { act, runPath } from '@/components/workbench/run-actions'
 import { propertiesOf } from '@/lib/tools/catalog'
-import { isRequired } from '@/lib/tools/schema-form'
-import { isJsonObject } from '@/lib/trace/content'
+import { isRequired } from '@/lib/tools/schema/schema-form'
+import { isJsonObject } from '@/lib/base/content'
 import type { Decision } from '@/lib/trace/run'
-import type { ToolContract } from '@/lib/trace/setup/tool'
+import type { ToolContract } from '@/lib/scenario/tool'
 
 const BLANKS: Partial<Record<string, unknown>> = { number: 0, integer: 0, boolean: false, array: [], object: {} }
 

@@ -14,10 +14,10 @@ import { useAction } from '@/components/ui/use-action'
 import { runPath } from '@/components/workbench/run-actions'
 import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
 import type { Replay } from '@/lib/loop/replay'
-import { plural, preview } from '@/lib/text/format'
+import { plural, preview } from '@/lib/base/format'
 import { HOLDS, UNSHOWN } from '@/lib/trace/export-contents'
-import { runPageOf } from '@/lib/trace/run-page'
-import type { Scenario } from '@/lib/trace/setup/scenario'
+import { runPageOf } from '@/lib/export/run-page'
+import type { Scenario } from '@/lib/scenario/scenario'
 
 const exported = (format: string, everything: boolean) =>
   request(runPath(`export?format=${format}&everything=${everything}`))

@@ -3,9 +3,9 @@ import { useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
 import type { Check } from '@/lib/experiments/compare/design'
-import { JsonObject } from '@/lib/trace/content'
+import { JsonObject } from '@/lib/base/content'
 import { StopReason } from '@/lib/trace/events'
-import { parseJson } from '@/lib/trace/json-path'
+import { parseJson } from '@/lib/base/json-path'
 
 const KINDS = [
   ['text', 'The answer says'],

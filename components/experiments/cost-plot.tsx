@@ -1,7 +1,7 @@
 import { percent } from '@/components/bill/swatch'
 import { Section } from '@/components/ui/section'
 import { runAddress } from '@/components/workbench/address'
-import { groupBy } from '@/lib/cost/sum'
+import { groupBy } from '@/lib/base/sum'
 import { costIn, type Report } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'
 import { formatRate } from '@/lib/experiments/report-text'

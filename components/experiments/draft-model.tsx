@@ -2,7 +2,7 @@ import { X } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
 import { openModelPicker } from '@/components/model/model-button'
 import { Button } from '@/components/ui/button'
-import { type ModelChoice, modelName } from '@/lib/trace/setup/model'
+import { type ModelChoice, modelName } from '@/lib/scenario/model'
 import { editDraft } from './draft-store'
 
 const ModelPicker = lazy(() => import('@/components/model/model-picker'))

@@ -2,7 +2,7 @@ import { documentsOf, newDocumentId } from '@/components/api/documents'
 import { isEqual } from '@/components/api/merge'
 import { currentScenario, editedAs, useScenario, useScenarios } from '@/components/scenario/scenario-store'
 import { DEFAULT_VARIANTS, type Design } from '@/lib/experiments/compare/design'
-import { isStandIn, type ModelChoice } from '@/lib/trace/setup/model'
+import { isStandIn, type ModelChoice } from '@/lib/scenario/model'
 
 export interface Draft {
   design: Design

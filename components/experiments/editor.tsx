@@ -12,9 +12,9 @@ import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { writesOutside } from '@/lib/experiments/compare/comparison'
 import { type Design, isJudged } from '@/lib/experiments/compare/design'
-import { serverUse } from '@/lib/scenarios/outside-uses'
-import type { SetupPreview } from '@/lib/server/preview-setup'
-import type { Scenario } from '@/lib/trace/setup/scenario'
+import { serverUse } from '@/lib/tools/outside-uses'
+import type { SetupPreview } from '@/lib/engine/setup/preview-setup'
+import type { Scenario } from '@/lib/scenario/scenario'
 import { DraftModel } from './draft-model'
 import {
   addDraft,

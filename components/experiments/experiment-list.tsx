@@ -6,8 +6,8 @@ import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { useMedia } from '@/components/ui/use-media'
 import { type ExperimentHead, STOP_WORDS } from '@/lib/experiments/experiment'
-import { formatCount, plural } from '@/lib/text/format'
-import { messageOf } from '@/lib/text/input-error'
+import { formatCount, plural } from '@/lib/base/format'
+import { messageOf } from '@/lib/base/input-error'
 import { experimentDrafts, newestFirst } from './draft-store'
 
 const POLL_MS = 3000

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
 import { Button } from '@/components/ui/button'
-import { type ModelChoice, modelName } from '@/lib/trace/setup/model'
+import { type ModelChoice, modelName } from '@/lib/scenario/model'
 
 const ModelPicker = lazy(() => import('@/components/model/model-picker'))
 

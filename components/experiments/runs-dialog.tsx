@@ -8,8 +8,8 @@ import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
 import type { Design } from '@/lib/experiments/compare/design'
-import type { RunPage } from '@/lib/server/runs'
-import { plural } from '@/lib/text/format'
+import type { RunPage } from '@/lib/engine/runs/runs'
+import { plural } from '@/lib/base/format'
 import { editDesign, editDraft } from './draft-store'
 
 /** Chooses stored or imported runs, and adds a task for the last turn of each. */

@@ -3,7 +3,7 @@ import { NumberField } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import { type Report, savingsOf } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'
-import { formatCount } from '@/lib/text/format'
+import { formatCount } from '@/lib/base/format'
 import { VariantMark } from './variant-mark'
 import { Figure } from './variant-table'
 

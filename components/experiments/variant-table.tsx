@@ -3,7 +3,7 @@ import type { Report } from '@/lib/experiments/compare/report'
 import { figuresOf, type Format } from '@/lib/experiments/compare/report-words'
 import { formatInterval, formatRate } from '@/lib/experiments/report-text'
 import type { Measure } from '@/lib/experiments/statistics'
-import { formatCount } from '@/lib/text/format'
+import { formatCount } from '@/lib/base/format'
 import { VariantMark } from './variant-mark'
 
 /** A value over its interval. */

@@ -8,8 +8,8 @@ import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fie
 import { Section } from '@/components/ui/section'
 import { changesOf, type Design, MOST_VARIANTS, type Variant } from '@/lib/experiments/compare/design'
 import { keyOf } from '@/lib/tools/tool-names'
-import { policyParts } from '@/lib/trace/setup/policy'
-import type { ToolContract } from '@/lib/trace/setup/tool'
+import { policyParts } from '@/lib/scenario/tool-policies'
+import type { ToolContract } from '@/lib/scenario/tool'
 import { editDesign } from './draft-store'
 import { ModelField } from './model-field'
 

@@ -1,5 +1,5 @@
-import { preview } from '@/lib/text/format'
-import { textOf } from '@/lib/trace/content'
+import { preview } from '@/lib/base/format'
+import { textOf } from '@/lib/base/content'
 import { callId } from '@/lib/trace/reply'
 import type { Call, Iteration, Run, Turn } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'

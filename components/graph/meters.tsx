@@ -1,10 +1,10 @@
 import { useEffect, useState } from 'react'
 import { TracedTotals } from '@/components/import/traced-totals'
 import { useStatus, useWorkbench } from '@/components/workbench/workbench-store'
-import { spentWords } from '@/lib/cost/price-words'
-import { formatCount, formatMs, formatUsd } from '@/lib/text/format'
+import { spentWords } from '@/lib/cost/prices/price-words'
+import { formatCount, formatMs, formatUsd } from '@/lib/base/format'
 import type { Turn } from '@/lib/trace/run'
-import { limitsOf } from '@/lib/trace/setup/setup'
+import { limitsOf } from '@/lib/scenario/setup'
 
 interface MeterProps {
   name: string

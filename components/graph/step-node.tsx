@@ -7,7 +7,7 @@ import { Chip } from '@/components/ui/chip'
 import { type Description, describeStep } from '@/components/workbench/describe-step'
 import { inspect, isUnfolded, shownNode, unfold, useWorkbench } from '@/components/workbench/workbench-store'
 import { placeIn } from '@/lib/cost/call-bill'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import type { Call } from '@/lib/trace/run'
 import type { Placed } from './layout'
 

@@ -1,5 +1,5 @@
 import type { Description } from '@/components/workbench/describe-step'
-import { plural, preview } from '@/lib/text/format'
+import { plural, preview } from '@/lib/base/format'
 import type { Call, Decision } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'
 

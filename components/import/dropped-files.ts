@@ -1,4 +1,4 @@
-import { CLINE_FILES } from '@/lib/import/cline-files'
+import { CLINE_FILES } from '@/lib/import/formats/cline/files'
 
 /** Only these are taken from a folder, so that its other files are not all sent to be refused. */
 const TRACE_NAME = /\.(json|jsonl|ndjson|traj|gz|jsonl\.record)$/i

@@ -6,7 +6,7 @@ import { Dialog } from '@/components/ui/dialog'
 import { TextArea } from '@/components/ui/fields'
 import { FileButton } from '@/components/ui/files'
 import { Section } from '@/components/ui/section'
-import { SIZE_LIMITS } from '@/lib/import/size-limit'
+import { SIZE_LIMITS } from '@/lib/import/file/size-limit'
 import { withTaskJoined } from './dropped-files'
 import { importFiles, importText, useImports } from './import-store'
 

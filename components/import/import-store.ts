@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { distinctRuns } from '@/lib/import/outcome-words'
-import type { ImportReport } from '@/lib/server/import-trace'
-import { messageOf } from '@/lib/text/input-error'
+import type { ImportReport } from '@/lib/engine/imports/import-trace'
+import { messageOf } from '@/lib/base/input-error'
 import { upload } from './upload'
 
 export interface Job {

@@ -1,5 +1,5 @@
 import { bundlesOf } from '@/lib/import/sessions/bundle'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import type { Job } from './import-store'
 
 /** A coding agent's session is sent with its side files as one file, so that its run is built once. */

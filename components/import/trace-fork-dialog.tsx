@@ -10,8 +10,8 @@ import { Switch } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { useWorkbench } from '@/components/workbench/workbench-store'
-import { type ModelChoice, modelName } from '@/lib/trace/setup/model'
-import type { Scenario } from '@/lib/trace/setup/scenario'
+import { type ModelChoice, modelName } from '@/lib/scenario/model'
+import type { Scenario } from '@/lib/scenario/scenario'
 import { traceOf } from '@/lib/trace/traced'
 
 const HUMAN: ModelChoice = { provider: 'human', id: '' }

@@ -2,7 +2,7 @@ import { Conversation } from '@/components/chat/conversation'
 import { Facts } from '@/components/inspector/facts'
 import { Notice } from '@/components/ui/notice'
 import { useWorkbench } from '@/components/workbench/workbench-store'
-import { preview } from '@/lib/text/format'
+import { preview } from '@/lib/base/format'
 import type { Imported } from '@/lib/trace/events'
 import { NOT_RECORDED } from './not-recorded'
 

@@ -1,5 +1,5 @@
-import { spentWords } from '@/lib/cost/price-words'
-import { formatCount, formatMs, plural } from '@/lib/text/format'
+import { spentWords } from '@/lib/cost/prices/price-words'
+import { formatCount, formatMs, plural } from '@/lib/base/format'
 import type { Turn } from '@/lib/trace/run'
 
 /** What a turn of a trace spent, sub-agents included. It has no caps to be measured against. */

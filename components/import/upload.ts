@@ -1,6 +1,6 @@
 import { useAccess } from '@/components/api/access-store'
-import { MAX_TRACE_BYTES, TOO_LARGE } from '@/lib/import/size-limit'
-import type { ImportReport } from '@/lib/server/import-trace'
+import { MAX_TRACE_BYTES, TOO_LARGE } from '@/lib/import/file/size-limit'
+import type { ImportReport } from '@/lib/engine/imports/import-trace'
 
 /** A header has little room, and no key is this long. */
 const LONGEST_KEY = 500

@@ -1,7 +1,7 @@
 import { Chip } from '@/components/ui/chip'
 import { inspect, useWorkbench } from '@/components/workbench/workbench-store'
 import { failedCheck, type Claim } from '@/lib/trace/check'
-import { textOf } from '@/lib/trace/content'
+import { textOf } from '@/lib/base/content'
 import type { Turn } from '@/lib/trace/run'
 
 const MOST_LISTED = 100

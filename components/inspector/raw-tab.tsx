@@ -8,7 +8,7 @@ import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { runPath } from '@/components/workbench/run-actions'
-import type { RawRequest } from '@/lib/server/inspect-run'
+import type { RawRequest } from '@/lib/engine/runs/inspect-run'
 import type { Decision } from '@/lib/trace/run'
 
 const saveButton = (name: string, value: unknown) => (

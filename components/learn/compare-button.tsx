@@ -5,8 +5,8 @@ import { useScenarios } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
-import { type Lesson, scenarioOf } from '@/lib/scenarios/lessons/lesson'
-import { chainOf } from '@/lib/scenarios/lessons/switches'
+import { type Lesson, scenarioOf } from '@/lib/lessons/lesson'
+import { chainOf } from '@/lib/lessons/switches'
 
 async function runToRest(lesson: Lesson, on: string[]): Promise<string> {
   const { model: written, ...rest } = scenarioOf(lesson, on)

@@ -8,10 +8,10 @@ import { Chip } from '@/components/ui/chip'
 import { TextArea } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { isApprovalMandatory, whyClosed } from '@/lib/guards/allowlist'
-import { formatCount } from '@/lib/text/format'
+import { formatCount } from '@/lib/base/format'
 import { propertiesOf } from '@/lib/tools/catalog'
-import { type Json, isJsonObject } from '@/lib/trace/content'
-import { isPersonal, overrideOf, type ToolContract } from '@/lib/trace/setup/tool'
+import { type Json, isJsonObject } from '@/lib/base/content'
+import { isPersonal, overrideOf, type ToolContract } from '@/lib/scenario/tool'
 
 const inWords = (shape: Json | undefined) =>
   typeof shape === 'object' ? JSON.stringify(shape) : String(shape ?? 'not stated')

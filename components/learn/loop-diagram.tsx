@@ -1,6 +1,6 @@
 import { useId } from 'react'
-import type { Lesson, Note } from '@/lib/scenarios/lessons/lesson'
-import { noteKindOf } from '@/lib/scenarios/lessons/note-for'
+import type { Lesson, Note } from '@/lib/lessons/lesson'
+import { noteKindOf } from '@/lib/lessons/note-for'
 import type { Step } from '@/lib/trace/step'
 
 const [TOP, LINE, BOTTOM, HEIGHT] = [14, 40, 66, 20]

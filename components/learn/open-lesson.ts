@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Lesson } from '@/lib/scenarios/lessons/lesson'
+import type { Lesson } from '@/lib/lessons/lesson'
 
 /** The lesson on screen, if there is one. */
 export const useOpenLesson = create<{ lesson?: Lesson }>(() => ({}))

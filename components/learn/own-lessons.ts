@@ -1,9 +1,9 @@
 import { documentsOf } from '@/components/api/documents'
 import { download, textOfFile } from '@/components/ui/files'
-import type { LessonEntry } from '@/lib/scenarios/lessons/course'
-import type { Lesson } from '@/lib/scenarios/lessons/lesson'
+import type { LessonEntry } from '@/lib/lessons/course'
+import type { Lesson } from '@/lib/lessons/lesson'
 
-const lessonFile = () => import('@/lib/scenarios/lessons/lesson-file')
+const lessonFile = () => import('@/lib/lessons/lesson-file')
 
 /** The lessons that were opened from files. */
 export const ownLessons = documentsOf<Lesson>('lesson')

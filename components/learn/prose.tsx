@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { splitProse } from '@/lib/scenarios/lessons/split-prose'
+import { splitProse } from '@/lib/lessons/split-prose'
 
 function Term({ text, definition }: { text: string; definition: string }) {
   const [open, setOpen] = useState(false)

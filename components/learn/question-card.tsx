@@ -1,7 +1,7 @@
 import clsx from 'clsx'
 import { Check, Circle, CircleDot, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Question } from '@/lib/scenarios/lessons/lesson'
+import type { Question } from '@/lib/lessons/lesson'
 import { Prose } from './prose'
 
 interface QuestionProps {

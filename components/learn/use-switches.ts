@@ -2,9 +2,9 @@ import { useEffect, useLayoutEffect, useMemo, useState } from 'react'
 import { borrowScenario, useScenarios } from '@/components/scenario/scenario-store'
 import { addressWith } from '@/components/workbench/address'
 import { stopFollowing } from '@/components/workbench/follow-run'
-import { type Lesson, scenarioOf } from '@/lib/scenarios/lessons/lesson'
-import { flip, inEffect, settled } from '@/lib/scenarios/lessons/switches'
-import { messageOf } from '@/lib/text/input-error'
+import { type Lesson, scenarioOf } from '@/lib/lessons/lesson'
+import { flip, inEffect, settled } from '@/lib/lessons/switches'
+import { messageOf } from '@/lib/base/input-error'
 
 /** Each switch was checked when the lesson was read, but not each mix of them. */
 function setUp(lesson: Lesson, listed: string[]) {

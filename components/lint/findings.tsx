@@ -1,6 +1,6 @@
 import { Button } from '@/components/ui/button'
 import { Fold } from '@/components/ui/section'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import type { LintFinding } from '@/lib/tools/lint/finding'
 import { switchRule } from './lint-store'
 import { SeverityIcon } from './severity'

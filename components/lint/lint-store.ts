@@ -2,11 +2,11 @@ import { useEffect } from 'react'
 import { create } from 'zustand'
 import { currentScenario, editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
-import { groupBy } from '@/lib/cost/sum'
-import { messageOf } from '@/lib/text/input-error'
+import { groupBy } from '@/lib/base/sum'
+import { messageOf } from '@/lib/base/input-error'
 import type { LintFinding } from '@/lib/tools/lint/finding'
 import { keyOf } from '@/lib/tools/tool-names'
-import type { ToolContract } from '@/lib/trace/setup/tool'
+import type { ToolContract } from '@/lib/scenario/tool'
 
 export interface PlacedFinding extends LintFinding {
   /** Its tool by `keyOf`, which outlasts a change of name. */

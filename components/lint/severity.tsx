@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { CircleX, Lightbulb, TriangleAlert } from 'lucide-react'
-import { formatCount, plural } from '@/lib/text/format'
+import { formatCount, plural } from '@/lib/base/format'
 import { countOf, type LintFinding, type Severity } from '@/lib/tools/lint/finding'
 
 const LOOKS = {

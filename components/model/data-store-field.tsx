@@ -1,5 +1,5 @@
 import { TextField } from '@/components/ui/fields'
-import { DATA_STORE_FORM, DataStore, type ModelChoice, namedHostedTools } from '@/lib/trace/setup/model'
+import { DATA_STORE_FORM, DataStore, type ModelChoice, namedHostedTools } from '@/lib/scenario/model'
 
 const namesIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean)
 

@@ -3,7 +3,7 @@ import { api } from '@/components/api/client'
 import { Switch, TextField } from '@/components/ui/fields'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { PROVIDERS } from '@/lib/models/providers'
-import type { ProviderId } from '@/lib/trace/setup/model'
+import type { ProviderId } from '@/lib/scenario/model'
 
 /** The names of the keys that the server has in its environment. */
 export const useKeyVariables = (): string[] =>

@@ -5,7 +5,7 @@ import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { PROVIDERS } from '@/lib/models/providers'
-import { isStandIn } from '@/lib/trace/setup/model'
+import { isStandIn } from '@/lib/scenario/model'
 
 const ModelPicker = lazy(() => import('./model-picker'))
 

@@ -7,16 +7,9 @@ import { Select, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { addressOf, PROVIDERS } from '@/lib/models/providers'
-import { modelUses } from '@/lib/scenarios/outside-uses'
-import { formatMs } from '@/lib/text/format'
-import {
-  dataStoresOf,
-  HttpUrl,
-  isStandIn,
-  type ModelChoice,
-  PROVIDER_IDS,
-  type ProviderId,
-} from '@/lib/trace/setup/model'
+import { modelUses } from '@/lib/tools/outside-uses'
+import { formatMs } from '@/lib/base/format'
+import { dataStoresOf, HttpUrl, isStandIn, type ModelChoice, PROVIDER_IDS, type ProviderId } from '@/lib/scenario/model'
 import { areDataStores, DataStoreField, withDataStores } from './data-store-field'
 import { KeyField, useKeyVariables } from './key-field'
 

@@ -1,8 +1,8 @@
 import { ChevronRight } from 'lucide-react'
 import { useState } from 'react'
 import { Button } from '@/components/ui/button'
-import { type Choice, withField } from '@/lib/text/choose-fields'
-import type { Outline } from '@/lib/text/outline'
+import { type Choice, withField } from '@/lib/policies/choose-fields'
+import type { Outline } from '@/lib/policies/outline'
 
 const OPEN_DEPTH = 2
 

@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Loss } from '@/lib/server/lost-text'
-import { parsePolicy } from '@/lib/text/policy'
+import type { Loss } from '@/lib/engine/what-if/removed-text'
+import { parsePolicy } from '@/lib/policies/policy'
 
 export function lossWords({ usedBy, from, quotes, asked }: Loss): string {
   const quoted = quotes.map((quote) => `“${quote}”`).join(', ')

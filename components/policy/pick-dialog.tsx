@@ -8,9 +8,9 @@ import { Notice } from '@/components/ui/notice'
 import { Scroller } from '@/components/ui/scroller'
 import { Section } from '@/components/ui/section'
 import { useLoaded } from '@/components/ui/use-loaded'
-import type { PolicyPreview } from '@/lib/server/preview-policy'
-import { choiceOf, expressionOf, NOTHING } from '@/lib/text/choose-fields'
-import { formatCount } from '@/lib/text/format'
+import type { PolicyPreview } from '@/lib/engine/what-if/preview-policy'
+import { choiceOf, expressionOf, NOTHING } from '@/lib/policies/choose-fields'
+import { formatCount } from '@/lib/base/format'
 import { FieldTree } from './field-tree'
 
 const QUIET_MS = 120

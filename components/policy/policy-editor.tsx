@@ -2,7 +2,7 @@ import { ListTree } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { NumberField, ParsedField, Select } from '@/components/ui/fields'
-import { parsePolicy, type Policy, readPolicy } from '@/lib/text/policy'
+import { parsePolicy, type Policy, readPolicy } from '@/lib/policies/policy'
 import { POLICY_WORDS } from './policy-words'
 
 const PickDialog = lazy(() => import('./pick-dialog'))

@@ -1,5 +1,5 @@
-import { formatCount } from '@/lib/text/format'
-import { DEFAULT_TOKENS, type Policy } from '@/lib/text/policy'
+import { formatCount } from '@/lib/base/format'
+import { DEFAULT_TOKENS, type Policy } from '@/lib/policies/policy'
 
 const TRIM = `The trim at ${formatCount(DEFAULT_TOKENS)} tokens stays.`
 

@@ -1,8 +1,8 @@
 import stringify from 'safe-stable-stringify'
 import { api, ApiError } from '@/components/api/client'
 import { editScenario, useScenarios } from '@/components/scenario/scenario-store'
-import { at, parseJson } from '@/lib/trace/json-path'
-import { modelName } from '@/lib/trace/setup/model'
+import { at, parseJson } from '@/lib/base/json-path'
+import { modelName } from '@/lib/scenario/model'
 
 /** Moves the prices that the browser holds under `key` to the server. One that the server has already stands. */
 export async function carryOver(key: string): Promise<void> {

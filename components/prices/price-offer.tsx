@@ -1,7 +1,7 @@
 import clsx from 'clsx'
 import { useServed } from '@/components/api/access-store'
 import type { PriceTarget } from '@/lib/cost/prices/own-price'
-import type { ModelChoice } from '@/lib/trace/setup/model'
+import type { ModelChoice } from '@/lib/scenario/model'
 import { openPrices, usePrices } from './price-store'
 
 export const targetOf = ({ provider, id, baseUrl }: ModelChoice): PriceTarget => ({

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { api } from '@/components/api/client'
 import type { PriceTarget } from '@/lib/cost/prices/own-price'
-import type { PriceStatus } from '@/lib/server/prices/prices'
+import type { PriceStatus } from '@/lib/engine/prices/prices'
 
 /** What the dialog was opened for. */
 export interface Asking {

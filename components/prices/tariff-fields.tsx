@@ -1,7 +1,7 @@
 import { NumberField, Switch } from '@/components/ui/fields'
-import { ratesAt } from '@/lib/cost/cost-of'
-import { formatRate } from '@/lib/cost/price-words'
-import type { Rates, Tariff } from '@/lib/trace/setup/model'
+import { ratesAt } from '@/lib/cost/prices/cost-of'
+import { formatRate } from '@/lib/cost/prices/price-words'
+import type { Rates, Tariff } from '@/lib/scenario/model'
 
 const RATES = [
   ['input', 'Input'],

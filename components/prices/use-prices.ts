@@ -2,9 +2,9 @@ import { useMemo } from 'react'
 import { useServed } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
 import { useLoaded } from '@/components/ui/use-loaded'
-import type { ListedPrice } from '@/lib/cost/price-of'
+import type { ListedPrice } from '@/lib/cost/prices/price-of'
 import type { OwnPrice } from '@/lib/cost/prices/own-price'
-import type { ModelChoice, Price, PricedModel } from '@/lib/trace/setup/model'
+import type { ModelChoice, Price, PricedModel } from '@/lib/scenario/model'
 import { usePricesVersion } from './price-store'
 
 /** The list's models, at the person's own price where they set one. None where there is no server to ask. */

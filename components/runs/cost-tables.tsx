@@ -4,9 +4,9 @@ import { SlimmerLink } from '@/components/experiments/slimmer-link'
 import { Empty } from '@/components/ui/notice'
 import { runAddress } from '@/components/workbench/address'
 import { formatShare } from '@/lib/cost/bill-words'
-import type { Overview } from '@/lib/server/overview'
-import { formatCount, formatMs, formatUsd, plural } from '@/lib/text/format'
-import type { Money, ToolFacts } from '@/lib/trace/run-facts'
+import type { Overview } from '@/lib/engine/runs/overview'
+import { formatCount, formatMs, formatUsd, plural } from '@/lib/base/format'
+import type { Money, ToolRollup } from '@/lib/trace/listing/rollup'
 import { meanOf, realUsd } from './csv-rows'
 import { FilterLink } from './filter-address'
 
@@ -70,7 +70,7 @@ const mean = (total: number, count: number, format: (value: number) => string) =
   return value === null ? null : format(value)
 }
 
-const TOOL_COLUMNS: Column<ToolFacts>[] = [
+const TOOL_COLUMNS: Column<ToolRollup>[] = [
   ['Tool', ({ tool }) => <FilterLink to={{ tool }}>{tool}</FilterLink>],
   ['Calls', ({ calls }) => formatCount(calls)],
   [

@@ -2,7 +2,7 @@ import { Download } from 'lucide-react'
 import { Button } from '@/components/ui/button'
 import { download } from '@/components/ui/files'
 import { useAction } from '@/components/ui/use-action'
-import { CSV_OPTIONS } from '@/lib/text/csv-options'
+import { CSV_OPTIONS } from '@/lib/base/csv-options'
 
 interface CsvProps {
   /** Of the table, in lower case. */

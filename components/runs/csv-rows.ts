@@ -1,11 +1,11 @@
 import { api } from '@/components/api/client'
 import { runAddress } from '@/components/workbench/address'
-import { tidy } from '@/lib/cost/cost-of'
-import type { Overview } from '@/lib/server/overview'
-import type { RunPage } from '@/lib/server/runs'
-import type { WhatIfRuns } from '@/lib/server/what-if-runs'
-import type { Money } from '@/lib/trace/run-facts'
-import type { RunFilter } from '@/lib/trace/run-filter'
+import { tidy } from '@/lib/cost/prices/cost-of'
+import type { Overview } from '@/lib/engine/runs/overview'
+import type { RunPage } from '@/lib/engine/runs/runs'
+import type { WhatIfRuns } from '@/lib/engine/what-if/what-if-runs'
+import type { Money } from '@/lib/trace/listing/rollup'
+import type { RunFilter } from '@/lib/trace/listing/run-filter'
 import { queryOf } from './filter-address'
 
 export const iso = (time: number): string => new Date(time).toISOString()

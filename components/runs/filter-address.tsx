@@ -1,7 +1,7 @@
 import Link from 'next/link'
 import { useSearchParams } from 'next/navigation'
 import type { ComponentProps } from 'react'
-import { RunFilter } from '@/lib/trace/run-filter'
+import { RunFilter } from '@/lib/trace/listing/run-filter'
 
 export const queryOf = (parts: Record<string, string | undefined>): string =>
   String(new URLSearchParams(Object.entries(parts).flatMap(([name, value]) => (value ? [[name, value]] : []))))

@@ -3,8 +3,8 @@ import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useStat
 import { Button } from '@/components/ui/button'
 import { Select, TextField } from '@/components/ui/fields'
 import { formatMoment } from '@/components/ui/format-moment'
-import { formatCount } from '@/lib/text/format'
-import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/run-filter'
+import { formatCount } from '@/lib/base/format'
+import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/listing/run-filter'
 import { listAddress, queryOf, useFilter } from './filter-address'
 
 const QUIET_MS = 200

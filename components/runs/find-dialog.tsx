@@ -5,9 +5,9 @@ import { TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { inspect, shownNode, useWorkbench } from '@/components/workbench/workbench-store'
-import type { Found } from '@/lib/server/search-run'
-import { formatCount, plural } from '@/lib/text/format'
-import { MOST_SEARCH_CHARS } from '@/lib/trace/run-filter'
+import type { Found } from '@/lib/engine/runs/search-run'
+import { formatCount, plural } from '@/lib/base/format'
+import { MOST_SEARCH_CHARS } from '@/lib/trace/listing/run-filter'
 import { placeOf, Snippet } from './snippet'
 
 const QUIET_MS = 150

@@ -2,15 +2,15 @@ import { api } from '@/components/api/client'
 import { Notice } from '@/components/ui/notice'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { runAddress } from '@/components/workbench/address'
-import type { Doomed } from '@/lib/server/runs'
+import type { RunSelection } from '@/lib/engine/runs/runs'
 import type { Copies } from '@/lib/store/store'
-import { formatCount, plural, preview } from '@/lib/text/format'
+import { formatCount, plural, preview } from '@/lib/base/format'
 
 const MOST_LISTED = 8
 
 /** What deleting some runs would leave of them. */
-export function KeptCopies({ doomed }: { doomed: Doomed }) {
-  const { data, error } = useLoaded(JSON.stringify(doomed), () => api<Copies>('runs/copies', { body: doomed }))
+export function KeptCopies({ selection }: { selection: RunSelection }) {
+  const { data, error } = useLoaded(JSON.stringify(selection), () => api<Copies>('runs/copies', { body: selection }))
   if (error) return <Notice bad>Copies could not be looked for. {error}</Notice>
   if (!data) return <p className="text-muted">Looking for copies…</p>
   const copies = [

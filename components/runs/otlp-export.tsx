@@ -8,7 +8,7 @@ import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 
 /** Kept from one run to the next, but only in memory: a header may hold a key. */
 const useForm = create(() => ({ endpoint: '', headers: '', content: true }))

@@ -8,10 +8,10 @@ import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { KeptCopies } from './kept-copies'
-import type { Overview } from '@/lib/server/overview'
-import type { Doomed, RunPage } from '@/lib/server/runs'
-import type { Hit } from '@/lib/server/search-run'
-import { formatCount, plural } from '@/lib/text/format'
+import type { Overview } from '@/lib/engine/runs/overview'
+import type { RunSelection, RunPage } from '@/lib/engine/runs/runs'
+import type { Hit } from '@/lib/engine/runs/search-run'
+import { formatCount, plural } from '@/lib/base/format'
 import { CsvButton } from './csv-button'
 import { runRows } from './csv-rows'
 import { listAddress, queryOf, useFilter } from './filter-address'
@@ -71,9 +71,9 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
     const others = (all ? shown : ids).filter((id) => !some.includes(id))
     choose({ ids: on ? [...others, ...some] : others })
   }
-  const doomed: Doomed = all ? { filter, upTo: all.version } : { ids }
+  const selection: RunSelection = all ? { filter, upTo: all.version } : { ids }
   async function remove() {
-    await api('runs', { method: 'DELETE', body: doomed })
+    await api('runs', { method: 'DELETE', body: selection })
     choose({ ids: [] })
     await checkForChanges()
   }
@@ -101,7 +101,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
             verb={`Delete ${plural(count, 'run')}`}
             question={`Delete ${plural(count, 'run')}?`}
             detail={`${all ? `This is every run ${queryOf(filter) ? 'that matches the filter' : 'in the list'}. ` : ''}Events and audit trails will be gone for good.`}
-            more={<KeptCopies doomed={doomed} />}
+            more={<KeptCopies selection={selection} />}
             onConfirm={() => deleting.attempt(remove)}
           >
             Delete

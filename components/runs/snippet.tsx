@@ -1,4 +1,4 @@
-import type { Hit } from '@/lib/server/search-run'
+import type { Hit } from '@/lib/engine/runs/search-run'
 
 const PLACES: Record<Hit['kind'], string> = {
   message: 'Message',

@@ -3,14 +3,14 @@ import { percent, Swatch } from '@/components/bill/swatch'
 import type { Tone } from '@/components/ui/chip'
 import { STOP_WORDS } from '@/components/workbench/stop-words'
 import { formatShare } from '@/lib/cost/bill-words'
-import { mergeRows } from '@/lib/cost/merge-rows'
+import { mergeRows } from '@/lib/base/merge-rows'
 import type { CapRise, Periods } from '@/lib/cost/stop-trend'
-import { sumOf } from '@/lib/cost/sum'
-import type { Overview } from '@/lib/server/overview'
-import { formatCount, plural } from '@/lib/text/format'
+import { sumOf } from '@/lib/base/sum'
+import type { Overview } from '@/lib/engine/runs/overview'
+import { formatCount, plural } from '@/lib/base/format'
 import { StopReason } from '@/lib/trace/events'
-import { isCap, type StopFacts } from '@/lib/trace/run-facts'
-import { DAY_MS, spanOf } from '@/lib/trace/run-filter'
+import { isCap, type StopRollup } from '@/lib/trace/listing/rollup'
+import { DAY_MS, spanOf } from '@/lib/trace/listing/run-filter'
 import { CsvButton } from './csv-button'
 import { iso, stopRows } from './csv-rows'
 import { FilterLink, useFilter } from './filter-address'
@@ -29,7 +29,7 @@ function lookOf(reason: string) {
   return { order, colour: COLOURS[order]?.[1] ?? '', hatched: isCap(reason) }
 }
 
-const byReason = (stops: StopFacts[]) =>
+const byReason = (stops: StopRollup[]) =>
   mergeRows(stops, ['reason'])
     .map(({ reason, turns }) => ({ reason, turns, ...lookOf(reason) }))
     .toSorted((a, b) => a.order - b.order || a.reason.localeCompare(b.reason))

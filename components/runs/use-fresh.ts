@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 import { create } from 'zustand'
 import { api } from '@/components/api/client'
-import { messageOf } from '@/lib/text/input-error'
+import { messageOf } from '@/lib/base/input-error'
 
 const POLL_MS = 1500
 /** After a load, the next waits this many times as long, so that a stream of new runs does not keep the server busy. */

@@ -1,5 +1,5 @@
 import { isEqual } from '@/components/api/merge'
-import { isSameModel, modelWords } from '@/lib/trace/setup/model'
+import { isSameModel, modelWords } from '@/lib/scenario/model'
 import { editedAs, hasOwnModel, savedAs, setScenarioDraft, useScenarios } from './scenario-store'
 
 /** Says what Save will do about the model, which is never saved unseen. */

@@ -1,5 +1,5 @@
 import { isEqual } from '@/components/api/merge'
-import type { Scenario } from '@/lib/trace/setup/scenario'
+import type { Scenario } from '@/lib/scenario/scenario'
 import { choose, editedAs, hasOwnModel, useScenarios } from './scenario-store'
 import { SCRIPTED } from './selection'
 

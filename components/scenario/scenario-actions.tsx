@@ -8,13 +8,13 @@ import { download, FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { currentAccess } from '@/components/api/access-store'
-import { removeSecrets } from '@/lib/text/secrets'
+import { removeSecrets } from '@/lib/redaction/secrets'
 import { useUnsent } from '@/components/ui/use-unsent'
 import { OwnModel } from './own-model'
 import { deleteScenario, discardDraft, saveScenario } from './save-scenario'
 import { currentScenario, editScenario, openDraft, useScenarios } from './scenario-store'
 
-const yaml = () => import('@/lib/scenarios/scenario-file')
+const yaml = () => import('@/lib/scenario/scenario-file')
 
 function YamlDialog({ initial, onClose }: { initial: string; onClose: () => void }) {
   const [text, setText] = useUnsent(`yaml ${initial}`, initial)

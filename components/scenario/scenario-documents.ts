@@ -1,5 +1,5 @@
 import { documentsOf } from '@/components/api/documents'
-import type { Scenario } from '@/lib/trace/setup/scenario'
+import type { Scenario } from '@/lib/scenario/scenario'
 
 export interface ScenarioDraft {
   scenario: Scenario

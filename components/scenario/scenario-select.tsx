@@ -1,5 +1,5 @@
 import clsx from 'clsx'
-import type { ScenarioEntry } from '@/lib/server/scenarios'
+import type { ScenarioEntry } from '@/lib/engine/setup/scenarios'
 import { selectScenario, useScenarios } from './scenario-store'
 
 export function ScenarioSelect({ className, onSelect }: { className?: string; onSelect?: () => void }) {

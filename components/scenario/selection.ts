@@ -1,6 +1,6 @@
 import { documentsOf } from '@/components/api/documents'
-import type { ModelChoice } from '@/lib/trace/setup/model'
-import type { Scenario } from '@/lib/trace/setup/scenario'
+import type { ModelChoice } from '@/lib/scenario/model'
+import type { Scenario } from '@/lib/scenario/scenario'
 
 const STORAGE = 'turnscope.selection'
 

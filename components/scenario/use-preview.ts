@@ -3,9 +3,9 @@ import { create } from 'zustand'
 import { currentAccess, useAccess } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
 import { usePricesVersion } from '@/components/prices/price-store'
-import type { SetupPreview } from '@/lib/server/preview-setup'
-import { messageOf } from '@/lib/text/input-error'
-import type { Scenario } from '@/lib/trace/setup/scenario'
+import type { SetupPreview } from '@/lib/engine/setup/preview-setup'
+import { messageOf } from '@/lib/base/input-error'
+import type { Scenario } from '@/lib/scenario/scenario'
 import { useScenario } from './scenario-store'
 
 const QUIET_MS = 120

@@ -1,8 +1,8 @@
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { LimitField } from '@/components/ui/limit-field'
-import { formatCount } from '@/lib/text/format'
-import type { Caps } from '@/lib/trace/setup/scenario'
-import { UNPRICED_TOKEN_CAP } from '@/lib/trace/setup/setup'
+import { formatCount } from '@/lib/base/format'
+import type { Caps } from '@/lib/scenario/scenario'
+import { UNPRICED_TOKEN_CAP } from '@/lib/scenario/setup'
 
 export function CapSettings() {
   const { caps } = useScenario()

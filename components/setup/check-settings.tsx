@@ -2,7 +2,7 @@ import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { NumberField, Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import { CHECK_WORDS } from '@/components/workbench/check-words'
-import type { Switches } from '@/lib/trace/setup/scenario'
+import type { Switches } from '@/lib/scenario/scenario'
 
 export function CheckSettings() {
   const { checks, maxInputTokens, maxEqualFailures } = useScenario()

@@ -1,7 +1,7 @@
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { NumberField, Select, TextArea } from '@/components/ui/fields'
-import { Fault } from '@/lib/trace/setup/tool'
+import { Fault } from '@/lib/scenario/tool'
 import { ListEditor } from './list-editor'
 
 const KINDS: [Fault['kind'], string][] = [

@@ -4,7 +4,7 @@ import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
 import { PROVIDERS, takesCacheMarks } from '@/lib/models/providers'
-import { dataStoresOf, type HostedTool, type ModelChoice, modelName } from '@/lib/trace/setup/model'
+import { dataStoresOf, type HostedTool, type ModelChoice, modelName } from '@/lib/scenario/model'
 
 const ModelPicker = lazy(() => import('@/components/model/model-picker'))
 

@@ -1,6 +1,6 @@
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { ParsedField, Select } from '@/components/ui/fields'
-import { Person } from '@/lib/trace/setup/person'
+import { Person } from '@/lib/scenario/person'
 
 const TRAITS = [
   ['tenant', 'Tenant'],

@@ -1,6 +1,6 @@
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { ParsedField } from '@/components/ui/fields'
-import { IdentityField, PolicyRule } from '@/lib/trace/setup/person'
+import { IdentityField, PolicyRule } from '@/lib/scenario/person'
 import { ListEditor } from './list-editor'
 
 const EFFECTS = [

@@ -9,8 +9,8 @@ import { NumberField, Select, Switch } from '@/components/ui/fields'
 import { Fold } from '@/components/ui/section'
 import { whyClosed } from '@/lib/guards/allowlist'
 import { keyOf } from '@/lib/tools/tool-names'
-import type { Scenario } from '@/lib/trace/setup/scenario'
-import { Effect, overrideOf, type ToolContract, type ToolOverride } from '@/lib/trace/setup/tool'
+import type { Scenario } from '@/lib/scenario/scenario'
+import { Effect, overrideOf, type ToolContract, type ToolOverride } from '@/lib/scenario/tool'
 
 const PAGE = 40
 

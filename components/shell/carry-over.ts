@@ -11,10 +11,10 @@ import { keepSelection, SCRIPTED } from '@/components/scenario/selection'
 import { changeCases } from '@/components/trials/cases-store'
 import type { Case } from '@/lib/experiments/selection/case'
 import { SAMPLE_SCENARIO } from '@/lib/experiments/selection/sample'
-import type { LessonEntry } from '@/lib/scenarios/lessons/course'
-import type { ScenarioEntry } from '@/lib/server/scenarios'
-import type { ModelChoice } from '@/lib/trace/setup/model'
-import type { Scenario } from '@/lib/trace/setup/scenario'
+import type { LessonEntry } from '@/lib/lessons/course'
+import type { ScenarioEntry } from '@/lib/engine/setup/scenarios'
+import type { ModelChoice } from '@/lib/scenario/model'
+import type { Scenario } from '@/lib/scenario/scenario'
 
 interface Choices {
   id: string

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { type Edit, keyOf, resolve, useReplica } from '@/components/api/replica'
 import { editedAs } from '@/components/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
-import type { DocumentKind } from '@/lib/server/documents'
+import type { DocumentKind } from '@/lib/engine/documents'
 
 const WORDS: Record<DocumentKind, string> = {
   'scenario-draft': 'the scenario',

@@ -4,7 +4,7 @@ import { keepConsents } from '@/components/api/consents'
 import { queryClient, useApi, useRefetching } from '@/components/api/queries'
 import { useSync } from '@/components/api/sync'
 import { setEntries, useScenarios } from '@/components/scenario/scenario-store'
-import type { ScenarioEntry } from '@/lib/server/scenarios'
+import type { ScenarioEntry } from '@/lib/engine/setup/scenarios'
 
 /** Where version 0.1 kept a person's work. */
 const IN_BROWSER = ['drafts', 'cases', 'experiment', 'lessons', 'progress', 'agreed'].map((name) => `turnscope.${name}`)

@@ -4,8 +4,8 @@ import { withOverride } from '@/components/setup/tool-settings'
 import { Select, TextField } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import { keyOf } from '@/lib/tools/tool-names'
-import type { Scenario } from '@/lib/trace/setup/scenario'
-import { isNamed, overrideOf, type ToolContract } from '@/lib/trace/setup/tool'
+import type { Scenario } from '@/lib/scenario/scenario'
+import { isNamed, overrideOf, type ToolContract } from '@/lib/scenario/tool'
 import { matching } from './catalog-list'
 
 const MOST_SHOWN = 30

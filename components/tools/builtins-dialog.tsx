@@ -8,7 +8,7 @@ import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { removeTools } from '@/lib/tools/tool-names'
-import { isPersonal, type ToolContract } from '@/lib/trace/setup/tool'
+import { isPersonal, type ToolContract } from '@/lib/scenario/tool'
 import { Documents } from './documents'
 import { closeDialog } from './tools-store'
 

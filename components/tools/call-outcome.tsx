@@ -12,7 +12,7 @@ import { useAction } from '@/components/ui/use-action'
 import { runAddress } from '@/components/workbench/address'
 import { cancel } from '@/components/workbench/run-actions'
 import { useRun, useWorkbench } from '@/components/workbench/workbench-store'
-import { formatCount, formatMs } from '@/lib/text/format'
+import { formatCount, formatMs } from '@/lib/base/format'
 import { type Call, msBetween } from '@/lib/trace/run'
 
 function Observed({ call, runId }: { call: Call; runId: string }) {

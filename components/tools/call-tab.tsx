@@ -12,9 +12,9 @@ import { useAction } from '@/components/ui/use-action'
 import { followRun, stopFollowing } from '@/components/workbench/follow-run'
 import { useStatus } from '@/components/workbench/workbench-store'
 import { handCall } from '@/lib/tools/hand-call'
-import { fieldsOf, type FormField, rawArgsFrom } from '@/lib/tools/schema-form'
+import { fieldsOf, type FormField, rawArgsFrom } from '@/lib/tools/schema/schema-form'
 import { keyOf } from '@/lib/tools/tool-names'
-import type { ToolContract } from '@/lib/trace/setup/tool'
+import type { ToolContract } from '@/lib/scenario/tool'
 import { CallOutcome } from './call-outcome'
 
 /** What was typed for a tool: each field's text, and the JSON while that is written instead. */

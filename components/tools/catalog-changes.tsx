@@ -1,9 +1,9 @@
 import { DiffView } from '@/components/content/diff-view'
 import { Chip } from '@/components/ui/chip'
 import { Fold } from '@/components/ui/section'
-import { preview } from '@/lib/text/format'
+import { preview } from '@/lib/base/format'
 import type { CatalogChanges } from '@/lib/tools/mcp/status'
-import type { Json } from '@/lib/trace/content'
+import type { Json } from '@/lib/base/content'
 
 const MOST_OPEN = 3
 

@@ -4,11 +4,11 @@ import { usePreview } from '@/components/scenario/use-preview'
 import { overrideTool, withOverride } from '@/components/setup/tool-settings'
 import { Button } from '@/components/ui/button'
 import { Select, Switch } from '@/components/ui/fields'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import { offeredArguments } from '@/lib/tools/catalog'
 import type { McpStatus } from '@/lib/tools/mcp/status'
 import { keyOf } from '@/lib/tools/tool-names'
-import { Effect, isPersonal, overrideOf, type ToolContract, type ToolOverride } from '@/lib/trace/setup/tool'
+import { Effect, isPersonal, overrideOf, type ToolContract, type ToolOverride } from '@/lib/scenario/tool'
 import { show } from './tools-store'
 
 const PAGE = 50

@@ -5,9 +5,9 @@ import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
-import { sumOf } from '@/lib/cost/sum'
-import { formatCount, plural } from '@/lib/text/format'
-import type { SampleData } from '@/lib/trace/setup/sample-data'
+import { sumOf } from '@/lib/base/sum'
+import { formatCount, plural } from '@/lib/base/format'
+import type { SampleData } from '@/lib/scenario/sample-data'
 
 /** Documents travel with the scenario in every request. */
 const MAX_CHARACTERS = 8_000_000

@@ -2,7 +2,7 @@ import { type FormEvent, type ReactNode, useId } from 'react'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { useAction } from '@/components/ui/use-action'
-import { messageOf } from '@/lib/text/input-error'
+import { messageOf } from '@/lib/base/input-error'
 import { closeDialog } from './tools-store'
 
 /** What a reader makes of text that is still being typed. */

@@ -4,9 +4,9 @@ import { openModelPicker } from '@/components/model/model-button'
 import { editScenario, useScenario } from '@/components/scenario/scenario-store'
 import { usePreview } from '@/components/scenario/use-preview'
 import { Button } from '@/components/ui/button'
-import { sumOf } from '@/lib/cost/sum'
-import { formatCount, plural } from '@/lib/text/format'
-import { allowedTools } from '@/lib/trace/setup/setup'
+import { sumOf } from '@/lib/base/sum'
+import { formatCount, plural } from '@/lib/base/format'
+import { allowedTools } from '@/lib/scenario/setup'
 
 /** What the next turn is sent, and the way there. */
 export function NextStep() {

@@ -4,9 +4,9 @@ import { Select, Switch, TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
-import { type ArgumentRow, draftOf, type SchemaDraft, schemaOf } from '@/lib/tools/argument-rows'
-import { descriptionOf } from '@/lib/tools/schema-form'
-import { isJsonObject, type JsonObject } from '@/lib/trace/content'
+import { type ArgumentRow, draftOf, type SchemaDraft, schemaOf } from '@/lib/tools/schema/argument-rows'
+import { descriptionOf } from '@/lib/tools/schema/schema-form'
+import { isJsonObject, type JsonObject } from '@/lib/base/content'
 
 const TYPES: Record<string, JsonObject> = {
   Text: { type: 'string' },

@@ -5,8 +5,8 @@ import { usePreview } from '@/components/scenario/use-preview'
 import { Notice } from '@/components/ui/notice'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { PROVIDERS } from '@/lib/models/providers'
-import type { SentTool } from '@/lib/server/tools'
-import type { CountedTool } from '@/lib/trace/setup/tool'
+import type { SentTool } from '@/lib/engine/setup/tools'
+import type { CountedTool } from '@/lib/scenario/tool'
 import { CopyButton } from './copy-button'
 
 export function SentTab({ tool }: { tool: CountedTool }) {

@@ -2,10 +2,10 @@ import { TextView } from '@/components/content/text-view'
 import { Facts } from '@/components/inspector/facts'
 import { Chip } from '@/components/ui/chip'
 import { Fold, Section } from '@/components/ui/section'
-import { formatCount, preview } from '@/lib/text/format'
+import { formatCount, preview } from '@/lib/base/format'
 import type { McpStatus } from '@/lib/tools/mcp/status'
-import { serverReferences } from '@/lib/tools/secret-references'
-import type { McpServer } from '@/lib/trace/setup/tool'
+import { serverReferences } from '@/lib/tools/config/secret-references'
+import type { McpServer } from '@/lib/scenario/tool'
 import { SecretFields } from './secret-fields'
 
 const TRANSPORTS = { stdio: 'Standard input and output', http: 'Streamable HTTP', sse: 'HTTP with server-sent events' }

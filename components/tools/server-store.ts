@@ -4,10 +4,10 @@ import { currentAccess } from '@/components/api/access-store'
 import { api, apiWithAccess } from '@/components/api/client'
 import { currentScenario, useScenario, useScenarios } from '@/components/scenario/scenario-store'
 import { refreshPreview } from '@/components/scenario/use-preview'
-import type { ServerAction, ServerOutcome } from '@/lib/server/servers'
-import type { TakenSecrets } from '@/lib/tools/add-servers'
+import type { ServerAction, ServerOutcome } from '@/lib/engine/setup/servers'
+import type { TakenSecrets } from '@/lib/tools/config/add-servers'
 import { idleStatus, type McpStatus } from '@/lib/tools/mcp/status'
-import { scenarioReferences } from '@/lib/tools/secret-references'
+import { scenarioReferences } from '@/lib/tools/config/secret-references'
 
 const POLL_MS = 1000
 

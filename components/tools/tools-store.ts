@@ -1,6 +1,6 @@
 import { useSearchParams } from 'next/navigation'
 import { create } from 'zustand'
-import type { DefinedTool } from '@/lib/trace/setup/tool'
+import type { DefinedTool } from '@/lib/scenario/tool'
 
 /** The tool, by `keyOf`, the server, or the view of the whole catalog that is shown. It is kept in the address. */
 export interface Place {

@@ -3,9 +3,9 @@ import { documentsOf } from '@/components/api/documents'
 import { useScenario, useScenarios } from '@/components/scenario/scenario-store'
 import { useScenarioEntry } from '@/components/scenario/use-scenario-entry'
 import { useUnsent } from '@/components/ui/use-unsent'
-import { draftOf, type SchemaDraft } from '@/lib/tools/argument-rows'
-import type { Scenario } from '@/lib/trace/setup/scenario'
-import type { DefinedTool } from '@/lib/trace/setup/tool'
+import { draftOf, type SchemaDraft } from '@/lib/tools/schema/argument-rows'
+import type { Scenario } from '@/lib/scenario/scenario'
+import type { DefinedTool } from '@/lib/scenario/tool'
 import { type AnswerForm, answerFormOf } from './answer-form'
 
 interface ToolDraft {

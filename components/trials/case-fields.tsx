@@ -2,7 +2,7 @@ import type { ComponentProps } from 'react'
 import { Chip } from '@/components/ui/chip'
 import { ParsedField, TextField } from '@/components/ui/fields'
 import { answersOf, Case } from '@/lib/experiments/selection/case'
-import { parseJson } from '@/lib/trace/json-path'
+import { parseJson } from '@/lib/base/json-path'
 
 export interface CaseFieldProps extends Pick<
   ComponentProps<typeof TextField>,

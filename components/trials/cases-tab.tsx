@@ -9,7 +9,7 @@ import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import type { Case } from '@/lib/experiments/selection/case'
 import { SAMPLE_CASES, SAMPLE_SCENARIO } from '@/lib/experiments/selection/sample'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import { CaseTable } from './case-table'
 import { addCases, caseSets, changeCases, useCases } from './cases-store'
 import { TrialOptions } from './trial-options'
@@ -56,7 +56,7 @@ export function CasesTab() {
   const { error, attempt } = useAction()
   const open = (files: File[]) => files.length > 0 && void attempt(() => addCases(casesIn(files)))
   const save = async () => {
-    const { writeYaml } = await import('@/lib/text/write-yaml')
+    const { writeYaml } = await import('@/lib/base/write-yaml')
     const filled = cases.filter(({ prompt }) => prompt.trim())
     download('cases.yaml', writeYaml(filled))
   }

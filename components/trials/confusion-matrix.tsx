@@ -6,7 +6,7 @@ import { NO_TOOL } from '@/lib/experiments/selection/case'
 import { type Cell, confusionOf } from '@/lib/experiments/selection/report'
 import type { SelectionExperiment } from '@/lib/experiments/selection/selection'
 import type { Trial } from '@/lib/experiments/trial'
-import { formatCount, preview } from '@/lib/text/format'
+import { formatCount, preview } from '@/lib/base/format'
 import type { Opened } from './decisions-dialog'
 
 const MOST_ROWS = 25

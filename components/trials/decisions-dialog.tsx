@@ -12,7 +12,7 @@ import {
   type SelectionExperiment,
 } from '@/lib/experiments/selection/selection'
 import { keyOf, settle, type Trial } from '@/lib/experiments/trial'
-import { formatCount, preview } from '@/lib/text/format'
+import { formatCount, preview } from '@/lib/base/format'
 import { SourceChips } from './case-fields'
 
 const PAGE = 50

@@ -3,7 +3,7 @@ import { Section } from '@/components/ui/section'
 import { formatInterval, formatRate } from '@/lib/experiments/report-text'
 import { methodOf, type VariantReport } from '@/lib/experiments/selection/report'
 import { MISSES, type Outcome, OUTCOME_WORDS, type Selection } from '@/lib/experiments/selection/selection'
-import { formatCount } from '@/lib/text/format'
+import { formatCount } from '@/lib/base/format'
 import type { Opened } from './decisions-dialog'
 
 const COUNTED = ['pass', ...MISSES, undefined] as const

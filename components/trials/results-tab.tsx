@@ -13,7 +13,7 @@ import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
 import type { ExperimentHead } from '@/lib/experiments/experiment'
 import type { Decided, Selection } from '@/lib/experiments/selection/selection'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import { Report } from './report'
 
 export const LATEST = 'latest'

@@ -15,9 +15,9 @@ import { formatSpend } from '@/lib/experiments/experiment'
 import type { VariantReport } from '@/lib/experiments/selection/report'
 import { at, type Rewrite, type SelectionExperiment } from '@/lib/experiments/selection/selection'
 import { addCost, NO_SPEND } from '@/lib/experiments/trial'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import { keyOf } from '@/lib/tools/tool-names'
-import { modelName } from '@/lib/trace/setup/model'
+import { modelName } from '@/lib/scenario/model'
 
 interface SuggestProps {
   experiment: SelectionExperiment

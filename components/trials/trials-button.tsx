@@ -1,6 +1,6 @@
 import { FlaskConical } from 'lucide-react'
 import { ViewButton } from '@/components/tools/view-button'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import { useCases } from './cases-store'
 
 export function TrialsButton() {

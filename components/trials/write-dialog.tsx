@@ -8,7 +8,7 @@ import { NumberField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { type Case, WrittenCount } from '@/lib/experiments/selection/case'
-import { isStandIn, modelName } from '@/lib/trace/setup/model'
+import { isStandIn, modelName } from '@/lib/scenario/model'
 import { addCases } from './cases-store'
 
 export function WriteDialog({ onClose }: { onClose: () => void }) {

@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react'
-import { type NumberRule, readNumber, ruleWords, UNBOUNDED, writeNumber } from '@/lib/text/read-number'
+import { type NumberRule, readNumber, ruleWords, UNBOUNDED, writeNumber } from '@/lib/base/read-number'
 
 interface Labelled {
   label: string

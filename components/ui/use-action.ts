@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { messageOf } from '@/lib/text/input-error'
+import { messageOf } from '@/lib/base/input-error'
 
 /** Runs what a button does, keeping whether it is under way and why it last failed. */
 export function useAction() {

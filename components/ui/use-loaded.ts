@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react'
-import { messageOf } from '@/lib/text/input-error'
+import { messageOf } from '@/lib/base/input-error'
 
 interface Loaded<Data> {
   data?: Data

@@ -4,10 +4,10 @@ import { StepNotes } from '@/components/learn/step-notes'
 import { Chip } from '@/components/ui/chip'
 import { Workbench } from '@/components/workbench/workbench'
 import { resetWorkbench, selectOpeningStep, showLines, useWorkbench } from '@/components/workbench/workbench-store'
-import type { Lesson } from '@/lib/scenarios/lessons/lesson'
+import type { Lesson } from '@/lib/lessons/lesson'
 import type { RunEvent } from '@/lib/trace/events'
 import { leftOutOf } from '@/lib/trace/export-contents'
-import { modelName } from '@/lib/trace/setup/model'
+import { modelName } from '@/lib/scenario/model'
 
 // The start of an exported page. It has no token, so nothing in the workbench asks a server for anything.
 const { lesson, file }: { lesson: Lesson | null; file: { id: string; events: RunEvent[] } } = JSON.parse(

@@ -4,7 +4,7 @@ import { Chip } from '@/components/ui/chip'
 import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 
 const BillTab = lazy(() => import('@/components/bill/bill-tab'))
 const ObservationsTab = lazy(() => import('@/components/bill/observations-tab'))

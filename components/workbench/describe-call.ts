@@ -1,6 +1,6 @@
-import { formatCount, formatMs, plural, preview } from '@/lib/text/format'
+import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { failedCheck } from '@/lib/trace/check'
-import { type Content, type JsonObject, textOf } from '@/lib/trace/content'
+import { type Content, type JsonObject, textOf } from '@/lib/base/content'
 import { type Call, isWaitingForApproval, msBetween, observationOf } from '@/lib/trace/run'
 import { CHECK_WORDS, whatItSaid } from './check-words'
 import type { Description } from './describe-step'

@@ -1,8 +1,8 @@
 import { ApiError, request } from '@/components/api/client'
 import { batchesOf } from '@/components/api/read-lines'
 import { adoptRun } from '@/components/scenario/run-scenario'
-import type { TailLine } from '@/lib/server/tail-run'
-import { messageOf } from '@/lib/text/input-error'
+import type { TailLine } from '@/lib/engine/runs/tail-run'
+import { messageOf } from '@/lib/base/input-error'
 import { pace, takeWaiting } from './pace'
 import { resetWorkbench, selectOpeningStep, showLines, useWorkbench } from './workbench-store'
 

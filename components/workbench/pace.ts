@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
-import type { TailLine } from '@/lib/server/tail-run'
+import type { TailLine } from '@/lib/engine/runs/tail-run'
 import { showLines } from './workbench-store'
 
 /** Milliseconds between the steps of a scripted turn. */

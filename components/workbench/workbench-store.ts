@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { type Layout, layOut, type Placed } from '@/components/graph/layout'
-import type { TailLine } from '@/lib/server/tail-run'
+import type { TailLine } from '@/lib/engine/runs/tail-run'
 import { applyEvent, foldEvents } from '@/lib/trace/fold'
 import { type Call, type Run, type RunStatus, statusOf } from '@/lib/trace/run'
 import { endOf, isFailure } from '@/lib/trace/step'

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs'
-import { ROUTES as TABLE } from '../../lib/server/api/routes'
+import { ROUTES as TABLE } from '../../lib/http/routes'
 
 const files = readdirSync('app', { recursive: true, encoding: 'utf8' }).map((file) => `/${file.replaceAll('\\', '/')}`)
 

@@ -1,7 +1,7 @@
-import { auditCsv } from '../server/inspect-run'
-import { loadRun } from '../server/runs'
+import { auditCsv } from '../engine/runs/inspect-run'
+import { loadRun } from '../engine/runs/runs'
 import { auditOf } from '../trace/audit'
-import type { Printed } from './printed'
+import type { Printed } from './terminal/printed'
 import { withEngine } from './with-engine'
 
 export async function audit(id: string): Promise<Printed> {

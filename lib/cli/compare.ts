@@ -8,19 +8,31 @@ import { designOf, isDesign, readData } from '../experiments/compare/design-file
 import { reportOf } from '../experiments/compare/report'
 import { SAMPLE_DESIGN } from '../experiments/compare/sample'
 import { blocksOf, summaryOf } from '../experiments/compare/write-report'
-import type { Access } from '../server/access'
-import { compare, designFile, judgeOf, planComparison, scenariosOf, tasksFromRuns } from '../server/compare'
-import type { Engine } from '../server/engine'
-import { estimateOf, loadExperiment, resumeExperiment, type Running, startExperiment } from '../server/experiments'
-import { findScenario } from '../server/scenarios'
-import { InputError, messageOf } from '../text/input-error'
-import { isPath } from '../text/is-path'
-import { parseWith } from '../text/parse-with'
-import { Scenario } from '../trace/setup/scenario'
-import { blocksText, type ExperimentFlags, followExperiment, limitOf, printedEstimate } from './follow-experiment'
+import type { Access } from '../engine/access'
+import { compare, designFile, judgeOf, planComparison, scenariosOf, tasksFromRuns } from '../engine/experiments/compare'
+import type { Engine } from '../engine/engine'
+import {
+  estimateOf,
+  loadExperiment,
+  resumeExperiment,
+  type Running,
+  startExperiment,
+} from '../engine/experiments/experiments'
+import { findScenario } from '../engine/setup/scenarios'
+import { InputError, messageOf } from '../base/input-error'
+import { isPath } from '../base/is-path'
+import { parseWith } from '../base/parse-with'
+import { Scenario } from '../scenario/scenario'
+import {
+  blocksText,
+  type ExperimentFlags,
+  followExperiment,
+  limitOf,
+  printedEstimate,
+} from './terminal/follow-experiment'
 import { minPassOf, shortfall } from './min-pass'
-import { note, type Printed } from './printed'
-import { readTextFile } from './read-text-file'
+import { note, type Printed } from './terminal/printed'
+import { readTextFile } from './files/read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
 import { withEngine } from './with-engine'

@@ -1,18 +1,18 @@
-import { calculate, type Estimate } from '../cost/calculator'
-import { readCalculatorInput } from '../cost/calculator-input'
-import { formatCount, formatMs, formatUsd, plural } from '../text/format'
-import { InputError } from '../text/input-error'
-import { ModelChoice, type PricedModel, splitModelName } from '../trace/setup/model'
-import type { Printed } from './printed'
-import { table } from './table'
+import { calculate, type Estimate } from '../cost/calculator/calculator'
+import { readCalculatorInput } from '../cost/calculator/calculator-input'
+import { formatCount, formatMs, formatUsd, plural } from '../base/format'
+import { InputError } from '../base/input-error'
+import { ModelChoice, type PricedModel, splitModelName } from '../scenario/model'
+import type { Printed } from './terminal/printed'
+import { table } from './terminal/table'
 
 const flagOf = (key: string) => `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`
 const decimal = new Intl.NumberFormat('en-US', { maximumFractionDigits: 2 })
 
 async function priced(name: string): Promise<PricedModel> {
   const choice = ModelChoice.parse(splitModelName(name))
-  await (await import('../server/prices/load-prices')).loadPricesIfAny()
-  return { choice, price: (await import('../cost/price-of')).priceOf(choice, Date.now()) }
+  await (await import('../engine/prices/load-prices')).loadPricesIfAny()
+  return { choice, price: (await import('../cost/prices/price-of')).priceOf(choice, Date.now()) }
 }
 
 export async function cost(flags: Record<string, unknown>): Promise<Printed> {

@@ -1,11 +1,11 @@
 import { estimateInput } from '../cost/estimate-input'
 import { readRequest } from '../cost/framing/read-request'
-import { formatCount, preview } from '../text/format'
-import { InputError, messageOf } from '../text/input-error'
-import { isJsonObject, type Json } from '../trace/content'
-import type { Printed } from './printed'
-import { readTextFile } from './read-text-file'
-import { table } from './table'
+import { formatCount, preview } from '../base/format'
+import { InputError, messageOf } from '../base/input-error'
+import { isJsonObject, type Json } from '../base/content'
+import type { Printed } from './terminal/printed'
+import { readTextFile } from './files/read-text-file'
+import { table } from './terminal/table'
 
 const EXPECTED = 'Each line should be {"model": "…", "request": {…}}.'
 

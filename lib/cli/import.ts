@@ -1,12 +1,12 @@
 import { distinctRuns, outcomeWords } from '../import/outcome-words'
 import type { Progress } from '../import/read-trace'
 import { NoTraceError } from '../import/unreadable-error'
-import type { Engine } from '../server/engine'
-import { type ImportReport, importTrace } from '../server/import-trace'
-import { plural } from '../text/format'
-import { InputError } from '../text/input-error'
-import { note, type Printed } from './printed'
-import { type Bundle, bundlesAt, openBundle } from './trace-files'
+import type { Engine } from '../engine/engine'
+import { type ImportReport, importTrace } from '../engine/imports/import-trace'
+import { plural } from '../base/format'
+import { InputError } from '../base/input-error'
+import { note, type Printed } from './terminal/printed'
+import { type Bundle, bundlesAt, openBundle } from './files/trace-files'
 import { withEngine } from './with-engine'
 
 const PROGRESS_EVERY_MS = 1000

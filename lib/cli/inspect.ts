@@ -1,14 +1,14 @@
 import { existsSync, statSync } from 'node:fs'
 import { type RunSummary, summaryOf } from '../cost/summary'
-import { formatCount, plural } from '../text/format'
-import { InputError } from '../text/input-error'
-import { isPath } from '../text/is-path'
+import { formatCount, plural } from '../base/format'
+import { InputError } from '../base/input-error'
+import { isPath } from '../base/is-path'
 import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
 import { RUN_FILE_FORMAT } from '../trace/run-file'
-import { describeRun } from './describe-run'
-import { note, type Printed } from './printed'
-import { bundlesAt, openBundle } from './trace-files'
+import { describeRun } from './terminal/describe-run'
+import { note, type Printed } from './terminal/printed'
+import { bundlesAt, openBundle } from './files/trace-files'
 
 /** More runs than this are not read at a terminal. */
 const MOST_DESCRIBED = 20
@@ -26,8 +26,8 @@ async function inspectFile(path: string): Promise<Printed> {
   if (stats.isDirectory()) throw new InputError(`${path} is a folder. Give one trace file, or the id of a stored run.`)
   const [{ readTrace }, { environmentKeys }, { loadPricesIfAny }] = await Promise.all([
     import('../import/read-trace'),
-    import('../server/access'),
-    import('../server/prices/load-prices'),
+    import('../engine/access'),
+    import('../engine/prices/load-prices'),
   ])
   await loadPricesIfAny()
   const [runs, texts]: [RunSummary[], string[]] = [[], []]
@@ -40,7 +40,7 @@ async function inspectFile(path: string): Promise<Printed> {
     async onRun(read, format) {
       const run =
         format === RUN_FILE_FORMAT
-          ? await (await import('../server/import-run-file')).settledRun(read, keys)
+          ? await (await import('../engine/imports/import-run-file')).settledRun(read, keys)
           : foldEvents(read.events)
       const summary = summaryOf(read.id, run)
       if (runs.push(summary) <= MOST_DESCRIBED) texts.push(describe(summary, run))
@@ -54,7 +54,7 @@ async function inspectFile(path: string): Promise<Printed> {
 
 async function inspectStored(id: string): Promise<Printed> {
   if (isPath(id)) throw new InputError(`There is no file ${id}. Give a trace file, or the id of a stored run.`)
-  const [{ withEngine }, { loadRun }] = await Promise.all([import('./with-engine'), import('../server/runs')])
+  const [{ withEngine }, { loadRun }] = await Promise.all([import('./with-engine'), import('../engine/runs/runs')])
   const run = await withEngine((engine) => loadRun(engine, id))
   const summary = summaryOf(id, run)
   return { json: { runs: [summary] }, text: describe(summary, run) }

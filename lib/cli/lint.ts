@@ -1,16 +1,16 @@
 import { z } from 'zod'
-import { groupBy } from '../cost/sum'
-import { plural, preview } from '../text/format'
-import { InputError } from '../text/input-error'
-import { parseWith } from '../text/parse-with'
+import { groupBy } from '../base/sum'
+import { plural, preview } from '../base/format'
+import { InputError } from '../base/input-error'
+import { parseWith } from '../base/parse-with'
 import { countOf, type LintFinding, tally } from '../tools/lint/finding'
 import { lint, RULES } from '../tools/lint/lint'
 import { readForLint } from '../tools/lint/read-for-lint'
-import type { CountedTool } from '../trace/setup/tool'
-import type { Printed } from './printed'
-import { readTextFile } from './read-text-file'
+import type { CountedTool } from '../scenario/tool'
+import type { Printed } from './terminal/printed'
+import { readTextFile } from './files/read-text-file'
 import type { ScenarioFlags } from './scenario-flags'
-import { table } from './table'
+import { table } from './terminal/table'
 
 interface LintFlags extends Pick<ScenarioFlags, 'mcp' | 'mcpConfig' | 'header' | 'env' | 'off'> {
   scenario?: string
@@ -44,7 +44,7 @@ async function setupOf({ scenario: name, trust, mcp, mcpConfig, header, env }: L
     import('./with-engine'),
     import('./run'),
     import('./scenario-flags'),
-    import('../server/open-scenario'),
+    import('../engine/turns/open-scenario'),
   ])
   return withEngine(async (engine) => {
     // No model is called, so none needs a key.

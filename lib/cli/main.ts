@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander'
-import { InputError, messageOf } from '../text/input-error'
+import { InputError, messageOf } from '../base/input-error'
 import { program } from './commands/program'
 import './commands/turns'
 import './commands/compare'
@@ -8,7 +8,7 @@ import './commands/exports'
 import './commands/costs'
 import './commands/prices'
 import './commands/tools'
-import { note } from './printed'
+import { note } from './terminal/printed'
 
 // Output that is piped to a reader that has left, such as `head`, is not a failure.
 process.stdout.on('error', () => process.exit())

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { formatRate } from '../experiments/report-text'
 import type { VariantReport } from '../experiments/selection/report'
-import { parseWith } from '../text/parse-with'
+import { parseWith } from '../base/parse-with'
 import { numeric } from './scenario-flags'
 
 export function minPassOf(text: string | undefined): number | undefined {

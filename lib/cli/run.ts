@@ -1,24 +1,24 @@
 import { existsSync } from 'node:fs'
 import stringify from 'safe-stable-stringify'
 import { summaryOf } from '../cost/summary'
-import { outsideUses } from '../scenarios/outside-uses'
-import type { Access } from '../server/access'
-import type { Engine } from '../server/engine'
-import { cancelRun, loadRun } from '../server/runs'
-import { findScenario } from '../server/scenarios'
-import { continueRun, followUp, type Started, startRun } from '../server/turns'
-import { formatCount, preview } from '../text/format'
-import { InputError } from '../text/input-error'
-import { isPath } from '../text/is-path'
+import { outsideUses } from '../tools/outside-uses'
+import type { Access } from '../engine/access'
+import type { Engine } from '../engine/engine'
+import { cancelRun, loadRun } from '../engine/runs/runs'
+import { findScenario } from '../engine/setup/scenarios'
+import { continueRun, followUp, type Started, startRun } from '../engine/turns/turns'
+import { formatCount, preview } from '../base/format'
+import { InputError } from '../base/input-error'
+import { isPath } from '../base/is-path'
 import type { Run } from '../trace/run'
-import type { Scenario } from '../trace/setup/scenario'
-import { limitsOf } from '../trace/setup/setup'
-import { answerPause, ask, hasTerminal } from './ask'
-import { describeRun } from './describe-run'
-import { note, type Printed } from './printed'
-import { readTextFile } from './read-text-file'
+import type { Scenario } from '../scenario/scenario'
+import { limitsOf } from '../scenario/setup'
+import { answerPause, ask, hasTerminal } from './terminal/ask'
+import { describeRun } from './terminal/describe-run'
+import { note, type Printed } from './terminal/printed'
+import { readTextFile } from './files/read-text-file'
 import { applyFlags, type ScenarioFlags } from './scenario-flags'
-import { untilDone } from './until-done'
+import { waitWithSignals } from './terminal/wait-with-signals'
 import { withEngine } from './with-engine'
 
 interface RunFlags extends ScenarioFlags {
@@ -31,7 +31,7 @@ interface RunFlags extends ScenarioFlags {
 
 export async function loadScenario(engine: Engine, name: string | undefined): Promise<Scenario> {
   if (name === undefined || !(isPath(name) || existsSync(name))) return findScenario(engine, name ?? {})
-  const { readScenario } = await import('../scenarios/scenario-file')
+  const { readScenario } = await import('../scenario/scenario-file')
   return readScenario(await readTextFile(name), name)
 }
 
@@ -65,7 +65,7 @@ async function follow(engine: Engine, first: Started, { approve }: RunFlags, acc
 
   for (let { run, done } = first; ;) {
     engine.changes.removeAllListeners(id).on(id, progressOf(run))
-    await untilDone(done, () => engine.live.get(id)?.controller)
+    await waitWithSignals(done, () => engine.live.get(id)?.controller)
 
     if (!run.paused) return run
     const action = await answerPause(run, run.paused, approve)

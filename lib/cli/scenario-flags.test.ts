@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { expect, onTestFinished, test } from 'vitest'
-import { Scenario } from '../trace/setup/scenario'
+import { Scenario } from '../scenario/scenario'
 import { applyFlags } from './scenario-flags'
 
 const blank = Scenario.parse({})

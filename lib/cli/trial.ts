@@ -14,23 +14,35 @@ import {
 } from '../experiments/selection/selection'
 import { blocksOf, summaryOf } from '../experiments/selection/write-report'
 import { addCost, NO_SPEND } from '../experiments/trial'
-import { modelUses } from '../scenarios/outside-uses'
-import type { Access } from '../server/access'
-import type { Engine } from '../server/engine'
-import { estimateOf, loadExperiment, resumeExperiment, type Running, startExperiment } from '../server/experiments'
-import { selection } from '../server/experiments-selection'
-import { suggestRewrite, writeCases } from '../server/experiments-writing'
-import { plural } from '../text/format'
-import { InputError, messageOf } from '../text/input-error'
-import { parseWith } from '../text/parse-with'
-import { writeYaml } from '../text/write-yaml'
-import { readCatalog } from '../tools/catalog-file'
-import { ModelChoice, splitModelName } from '../trace/setup/model'
-import { Scenario } from '../trace/setup/scenario'
-import { blocksText, type ExperimentFlags, followExperiment, limitOf, printedEstimate } from './follow-experiment'
+import { modelUses } from '../tools/outside-uses'
+import type { Access } from '../engine/access'
+import type { Engine } from '../engine/engine'
+import {
+  estimateOf,
+  loadExperiment,
+  resumeExperiment,
+  type Running,
+  startExperiment,
+} from '../engine/experiments/experiments'
+import { selection } from '../engine/experiments/selection'
+import { suggestRewrite, writeCases } from '../engine/experiments/writing'
+import { plural } from '../base/format'
+import { InputError, messageOf } from '../base/input-error'
+import { parseWith } from '../base/parse-with'
+import { writeYaml } from '../base/write-yaml'
+import { readCatalog } from '../tools/config/catalog-file'
+import { ModelChoice, splitModelName } from '../scenario/model'
+import { Scenario } from '../scenario/scenario'
+import {
+  blocksText,
+  type ExperimentFlags,
+  followExperiment,
+  limitOf,
+  printedEstimate,
+} from './terminal/follow-experiment'
 import { minPassOf, shortfall } from './min-pass'
-import { note, type Printed } from './printed'
-import { readTextFile } from './read-text-file'
+import { note, type Printed } from './terminal/printed'
+import { readTextFile } from './files/read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
 import { withEngine } from './with-engine'

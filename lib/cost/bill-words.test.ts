@@ -2,9 +2,9 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { billOf } from './bill'
 import { billLines, carriageWords, priceNote, totalWords } from './bill-words'
-import { priceList } from './price-of'
+import { priceList } from './prices/price-of'
 import { anyRun, priced, runOf } from './runs.test-support'
-import { sumOf } from './sum'
+import { sumOf } from '../base/sum'
 
 const usage = { inputTokens: 1000, outputTokens: 100 }
 

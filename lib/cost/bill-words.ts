@@ -1,9 +1,9 @@
-import { formatCount, plural } from '../text/format'
+import { formatCount, plural } from '../base/format'
 import type { Run } from '../trace/run'
-import type { ModelChoice, Price } from '../trace/setup/model'
+import type { ModelChoice, Price } from '../scenario/model'
 import type { Bill, ObservationBill } from './bill'
 import { type Amount, type Kind, KIND_LABELS, KINDS } from './call-bill'
-import { costWords, priceWords, sourceWords } from './price-words'
+import { costWords, priceWords, sourceWords } from './prices/price-words'
 
 export const formatShare = (share: number): string => `${(share * 100).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { billOf } from './bill'
 import { KINDS, placeIn } from './call-bill'
 import { anyRun, priced, runOf } from './runs.test-support'
-import { sumOf } from './sum'
+import { sumOf } from '../base/sum'
 
 const tokensByKind = ({ kinds }) => Object.fromEntries(KINDS.map((kind) => [kind, kinds[kind].tokens]))
 const reads = (tokens) => ({ calls: [{ tokens }] })

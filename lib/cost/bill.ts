@@ -1,13 +1,13 @@
 import type { Call, Run } from '../trace/run'
 import { type Amount, byKind, type CachedAmount, type CallBill, callBillOf, type Kind } from './call-bill'
 import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
-import { tidy } from './cost-of'
+import { tidy } from './prices/cost-of'
 import { toolTokens } from './framing/prompt'
 import { type Entry, entriesOf } from './ledger'
-import { isStub } from './resized'
+import { isStub } from './what-if/resized'
 import { onlyRetries } from './retries'
-import { atOnce, mapInSteps, type Steps } from './steps'
-import { addUsd, groupBy, sumOf } from './sum'
+import { atOnce, mapInSteps, type Steps } from '../base/steps'
+import { addUsd, groupBy, sumOf } from '../base/sum'
 
 /** `tokens` and `costUsd` are over every model call that carried it. */
 export interface ObservationBill extends Amount {

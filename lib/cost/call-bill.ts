@@ -1,7 +1,7 @@
-import type { Tariff } from '../trace/setup/model'
-import { costOf, type Zone, zonesOf } from './cost-of'
+import type { Tariff } from '../scenario/model'
+import { costOf, type Zone, zonesOf } from './prices/cost-of'
 import { BLOCK_KINDS, type Entry, locate } from './ledger'
-import { apportion } from './sum'
+import { apportion } from '../base/sum'
 
 /** In the order they stack. */
 export const KINDS = ['system', 'catalog', 'user', 'model', 'observation', 'error', 'remainder', 'output'] as const

@@ -1,6 +1,6 @@
 import type { Amount, CallBill } from './call-bill'
 import { type Block, type Ledger, locate } from './ledger'
-import { apportion, groupBy, sumOf } from './sum'
+import { apportion, groupBy, sumOf } from '../base/sum'
 
 /** What carrying something came to over a run, before rounding. */
 export interface Carried {

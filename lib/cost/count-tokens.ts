@@ -1,8 +1,8 @@
 import type * as Tokenizer from 'gpt-tokenizer/encoding/o200k_base'
-import { type Content, isJsonObject, type Json } from '../trace/content'
+import { type Content, isJsonObject, type Json } from '../base/content'
 import type { ReplyPart } from '../trace/reply'
-import type { CountedTool, ToolContract } from '../trace/setup/tool'
-import { sumOf } from './sum'
+import type { CountedTool, ToolContract } from '../scenario/tool'
+import { sumOf } from '../base/sum'
 
 const IMAGE_TOKENS = 1000
 

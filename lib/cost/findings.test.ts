@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { billOf } from './bill'
 import { findingsOf } from './findings'
-import { resizedBy } from './resized'
+import { resizedBy } from './what-if/resized'
 import { priced, runOf } from './runs.test-support'
-import { whatIf } from './what-if'
+import { whatIf } from './what-if/what-if'
 
 const reads = (tokens, more) => ({ calls: [{ tokens, ...more }] })
 const fails = reads(40, { outcome: 'error' })

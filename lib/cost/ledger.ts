@@ -3,8 +3,8 @@ import type { EventOf } from '../trace/events'
 import { type BilledUsage, billedUsage, type ContextItem, type Decision, type Run, type Thread } from '../trace/run'
 import { framingOf } from './estimate-input'
 import { catalogTokens, type Framing, itemTokens, systemTokens } from './framing/prompt'
-import { sumOf } from './sum'
-import { atOnce, mapInSteps, type Steps } from './steps'
+import { sumOf } from '../base/sum'
+import { atOnce, mapInSteps, type Steps } from '../base/steps'
 
 /** `model` is earlier model output, sent back as input. */
 export const BLOCK_KINDS = ['catalog', 'system', 'user', 'model', 'observation', 'error'] as const

@@ -1,13 +1,13 @@
-import { textContent } from '../trace/content'
+import { textContent } from '../base/content'
 import { applyEvent, foldEvents } from '../trace/fold'
 import { contextOf } from '../trace/context'
 import { callId, NO_USAGE } from '../trace/reply'
 import { billedUsage } from '../trace/run'
-import { Scenario } from '../trace/setup/scenario'
+import { Scenario } from '../scenario/scenario'
 import fc from 'fast-check'
-import { costOf } from './cost-of'
+import { costOf } from './prices/cost-of'
 import { estimateInput } from './estimate-input'
-import { priceOf } from './price-of'
+import { priceOf } from './prices/price-of'
 
 export const NOW = Date.UTC(2026, 10, 1)
 

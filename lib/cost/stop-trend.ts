@@ -1,7 +1,7 @@
-import { isCap, type StopFacts } from '../trace/run-facts'
-import { DAY_MS } from '../trace/run-filter'
-import { mergeRows } from './merge-rows'
-import { groupBy, sumOf } from './sum'
+import { isCap, type StopRollup } from '../trace/listing/rollup'
+import { DAY_MS } from '../trace/listing/run-filter'
+import { mergeRows } from '../base/merge-rows'
+import { groupBy, sumOf } from '../base/sum'
 
 export interface Periods {
   start: number
@@ -9,7 +9,7 @@ export interface Periods {
   count: number
 }
 
-export type PeriodStops = StopFacts & { period: number }
+export type PeriodStops = StopRollup & { period: number }
 
 const MOST_PERIODS = 24
 const FEWEST_PERIODS = 12
@@ -45,7 +45,7 @@ const FEWEST_CAPPED = 3
 const LEAST_Z = 3
 const LEAST_GROWTH = 1.5
 
-const shareOf = (stops: readonly StopFacts[]): Share => ({
+const shareOf = (stops: readonly StopRollup[]): Share => ({
   turns: sumOf(stops, ({ turns }) => turns),
   capped: sumOf(stops, ({ reason, turns }) => (isCap(reason) ? turns : 0)),
 })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { JsonObject } from '../trace/content'
+import { JsonObject } from '../base/content'
 import { Outcome, StopReason } from '../trace/events'
 import { Usage } from '../trace/reply'
 

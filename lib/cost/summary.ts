@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import { answerOf } from '../trace/answer'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { isRepeated } from '../trace/copied'
 import { argsOf, callId, NO_USAGE, type Usage } from '../trace/reply'
 import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trace/run'

@@ -1,6 +1,6 @@
 import type { RunEvent } from '../trace/events'
 import { type Run, statusOf } from '../trace/run'
-import { modelName } from '../trace/setup/model'
+import { modelName } from '../scenario/model'
 
 export type SpanKind = 'model' | 'tool' | 'waiting'
 

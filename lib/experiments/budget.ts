@@ -3,7 +3,7 @@ import { LEAST_OUTPUT, mostUsdFor, outputFor } from '../loop/caps'
 import { SAFE_OUTPUT_LIMIT } from '../models/adapters/adapter'
 import type { Model, ModelRequest, ModelResult } from '../models/model'
 import { NO_USAGE } from '../trace/reply'
-import type { PricedModel } from '../trace/setup/model'
+import type { PricedModel } from '../scenario/model'
 import { costOfReply } from './priced'
 import { addCost, type Cost, joinCosts, type Limit, type Spend } from './trial'
 

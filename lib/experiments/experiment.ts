@@ -1,4 +1,4 @@
-import { formatCount, formatUsd, plural } from '../text/format'
+import { formatCount, formatUsd, plural } from '../base/format'
 import type { Estimate, Limit, Shape, Spend, Stop, Trial } from './trial'
 
 /** `selection` asks a model for one decision a trial; `compare` runs a whole turn. */

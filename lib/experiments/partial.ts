@@ -1,4 +1,4 @@
-import { formatCount, plural } from '../text/format'
+import { formatCount, plural } from '../base/format'
 import { type Experiment, STOP_WORDS } from './experiment'
 import { settle, trialCount } from './trial'
 

@@ -1,10 +1,10 @@
-import { costOf } from '../cost/cost-of'
+import { costOf } from '../cost/prices/cost-of'
 import { countParts } from '../cost/count-tokens'
-import { priceCall } from '../cost/price-call'
+import { priceCall } from '../cost/prices/price-call'
 import type { ModelResult } from '../models/model'
 import { NO_USAGE } from '../trace/reply'
 import { billedUsage } from '../trace/run'
-import type { PricedModel } from '../trace/setup/model'
+import type { PricedModel } from '../scenario/model'
 import type { Cost } from './trial'
 
 export const guess = ({ price }: PricedModel, inputTokens: number, outputTokens: number): Cost => ({

@@ -1,6 +1,6 @@
 import { type Clock, sleep } from '../loop/clock'
 import { retryDelay } from '../models/retry-delay'
-import { formatCount, formatUsd } from '../text/format'
+import { formatCount, formatUsd } from '../base/format'
 import { type Account, budgetOf, limitedAttempt, type Meter } from './budget'
 import {
   addCost,

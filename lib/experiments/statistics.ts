@@ -1,4 +1,4 @@
-import { sumOf } from '../cost/sum'
+import { sumOf } from '../base/sum'
 import { seededRandom } from './random'
 
 const ALPHA = 0.05

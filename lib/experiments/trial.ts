@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { sumOf } from '../cost/sum'
+import { sumOf } from '../base/sum'
 import type { ModelError } from '../trace/reply'
 import { shuffled } from './random'
 

@@ -1,7 +1,7 @@
 import { isWindowTool, needsWindowTool } from '../tools/window-tool'
-import { IdentityField, type PolicyRule } from '../trace/setup/person'
-import { identityOf, type Scenario } from '../trace/setup/scenario'
-import { isNamed, overrideOf, type ToolContract } from '../trace/setup/tool'
+import { IdentityField, type PolicyRule } from '../scenario/person'
+import { identityOf, type Scenario } from '../scenario/scenario'
+import { isNamed, overrideOf, type ToolContract } from '../scenario/tool'
 
 /** With nobody signed in only the surface is known, and a rule about anything else applies: it cannot be ruled out. */
 function rulesFor(scenario: Scenario): PolicyRule[] {

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { textContent } from '../trace/content'
-import { Scenario } from '../trace/setup/scenario'
+import { textContent } from '../base/content'
+import { Scenario } from '../scenario/scenario'
 import { checkInput } from './check-input'
 
 const statuses = (text, tokens = 1, scenario = {}) =>

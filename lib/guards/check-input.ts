@@ -1,7 +1,7 @@
-import { formatCount, plural } from '../text/format'
+import { formatCount, plural } from '../base/format'
 import type { Check } from '../trace/check'
-import { type Content, textOf } from '../trace/content'
-import type { Scenario } from '../trace/setup/scenario'
+import { type Content, textOf } from '../base/content'
+import type { Scenario } from '../scenario/scenario'
 import { injectionInMessage } from './find-injection'
 
 function checkSize(tokens: number, { checks, maxInputTokens }: Scenario): Check {

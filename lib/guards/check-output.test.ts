@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { SAMPLE_KEY } from '../text/secrets'
+import { SAMPLE_KEY } from '../redaction/secrets'
 import { checkOutput } from './check-output'
 import { turnWith } from './turn.test-support'
 

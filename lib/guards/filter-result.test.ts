@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { countParts } from '../cost/count-tokens'
-import { textContent, textOf } from '../trace/content'
-import { Scenario } from '../trace/setup/scenario'
+import { textContent, textOf } from '../base/content'
+import { Scenario } from '../scenario/scenario'
 import { filterResult } from './filter-result'
 
 const image = { type: 'image', mediaType: 'image/png', base64: 'AAAA' }

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { SAMPLE_KEY } from '../text/secrets'
-import { FAKE_SECRETS } from '../text/secrets.test-support'
+import { SAMPLE_KEY } from '../redaction/secrets'
+import { FAKE_SECRETS } from '../redaction/secrets.test-support'
 import { guardStream } from './guard-stream'
 import { turnWith } from './turn.test-support'
 

@@ -1,5 +1,5 @@
-import { SHAPE_CONTEXT } from '../text/key-shapes'
-import { findSecrets, keySpellings } from '../text/secrets'
+import { SHAPE_CONTEXT } from '../redaction/key-shapes'
+import { findSecrets, keySpellings } from '../redaction/secrets'
 import type { Turn } from '../trace/run'
 import { flatten, holdsAny, privateTexts } from './private-texts'
 

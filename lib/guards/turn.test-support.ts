@@ -1,6 +1,6 @@
-import { textContent } from '../trace/content'
+import { textContent } from '../base/content'
 import { foldEvents } from '../trace/fold'
-import { Scenario } from '../trace/setup/scenario'
+import { Scenario } from '../scenario/scenario'
 
 /** A turn folded from events. Each of `calls` is `{ name, args, result, outcome }`; with no `answer` it is mid-reply. */
 export function turnWith({ scenario: given = {}, message = 'Go.', memory, calls = [], tools = [], answer, removed }) {

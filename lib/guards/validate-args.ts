@@ -1,6 +1,6 @@
-import { messageOf } from '../text/input-error'
-import { schemaProblems } from '../tools/schema-problems'
-import type { JsonObject } from '../trace/content'
+import { messageOf } from '../base/input-error'
+import { schemaProblems } from '../tools/schema/schema-problems'
+import type { JsonObject } from '../base/content'
 
 /** What is wrong with the arguments, or undefined if they fit. Nothing is coerced or filled in. */
 export function validateArgs(schema: JsonObject, args: JsonObject): string | undefined {

@@ -1,4 +1,4 @@
-import type { Content, Json, JsonObject } from '../trace/content'
+import type { Content, Json, JsonObject } from '../base/content'
 import type { StopReason } from '../trace/events'
 import type { CallPart, ReplyPart, Usage } from '../trace/reply'
 import type { SessionLinks } from '../trace/session-file'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { asks, harness, outcomes, replies, stopOf } from '../loop/harness.test-support'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { observationOf } from '../trace/run'
 import { forkScenario } from './fork-scenario'
 import { genAiSpans, otlpOf } from './samples.test-support'

@@ -1,11 +1,11 @@
-import { groupBy } from '../cost/sum'
-import { InputError } from '../text/input-error'
-import { textOf } from '../trace/content'
+import { groupBy } from '../base/sum'
+import { InputError } from '../base/input-error'
+import { textOf } from '../base/content'
 import { failureKey, foldEvents } from '../trace/fold'
 import { type Call, observationOf, type Run, type Spent, type Turn } from '../trace/run'
-import { Caps, Scenario } from '../trace/setup/scenario'
-import { type Setup, UNPRICED_TOKEN_CAP } from '../trace/setup/setup'
-import type { Recorded } from '../trace/setup/tool'
+import { Caps, Scenario } from '../scenario/scenario'
+import { type Setup, UNPRICED_TOKEN_CAP } from '../scenario/setup'
+import type { Recorded } from '../scenario/tool'
 import { traceAt, whyNoFork } from '../trace/traced'
 
 /** In characters. A scenario travels with each request and is kept in the browser, so calls past this are answered by hand. */

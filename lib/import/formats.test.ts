@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { billOf } from '../cost/bill'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { contextOf } from '../trace/context'
 import {
   anthropicUsage,

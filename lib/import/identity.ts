@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { callsOf, type Conversation, type Entry } from './conversation'
-import { contentKeyOf } from './history'
+import { contentKeyOf } from './assembler/history'
 
 /** An id this long was made by a provider, and is in no other conversation. */
 export const UNIQUE_ID_LENGTH = 16

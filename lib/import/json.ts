@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../trace/content'
+import { isJsonObject, type Json, type JsonObject } from '../base/content'
 import { UnreadableError } from './unreadable-error'
 
 /** Other people's JSON, where any field may be missing or of any type. */

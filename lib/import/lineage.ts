@@ -1,4 +1,4 @@
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import type { RunEvent } from '../trace/events'
 import { openingOf } from './build/fingerprints'
 import { digestOf, isRandomId } from './identity'

@@ -1,4 +1,4 @@
-import { plural } from '../text/format'
+import { plural } from '../base/format'
 
 const WORDS = { added: 'added', replaced: 'updated', unchanged: 'already here' }
 

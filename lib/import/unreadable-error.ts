@@ -1,4 +1,4 @@
-import { InputError } from '../text/input-error'
+import { InputError } from '../base/input-error'
 
 /** Its message goes on from "Cannot read FILE: ". */
 export class UnreadableError extends InputError {}

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { jsonResult } from '../tools/tool'
 import { auditOf } from '../trace/audit'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { foldEvents } from '../trace/fold'
 import { observationOf, statusOf } from '../trace/run'
 import { closeTurn } from './actions'

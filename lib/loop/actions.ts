@@ -1,5 +1,5 @@
 import { isApprovalMandatory } from '../guards/allowlist'
-import { ConflictError, InputError } from '../text/input-error'
+import { ConflictError, InputError } from '../base/input-error'
 import { jsonResult } from '../tools/tool'
 import { isContinuable } from '../trace/answer'
 import type { ReplyPart } from '../trace/reply'

@@ -1,12 +1,12 @@
-import { costOf } from '../cost/cost-of'
+import { costOf } from '../cost/prices/cost-of'
 import { estimateInput } from '../cost/estimate-input'
-import { formatCount, formatMs, formatUsd } from '../text/format'
+import { formatCount, formatMs, formatUsd } from '../base/format'
 import { signedFor } from '../trace/context'
 import type { EventOf } from '../trace/events'
 import { NO_USAGE } from '../trace/reply'
 import type { ContextItem, Turn } from '../trace/run'
-import type { PricedModel } from '../trace/setup/model'
-import { type Limits, limitsOf } from '../trace/setup/setup'
+import type { PricedModel } from '../scenario/model'
+import { type Limits, limitsOf } from '../scenario/setup'
 import { counted } from './context-pack'
 
 /** Providers refuse a smaller output limit, and no reply would fit in one. */

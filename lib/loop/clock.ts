@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events'
-import { pause } from '../cost/pause'
+import { pause } from '../base/pause'
 
 export interface Clock {
   /** Milliseconds since 1970. */

@@ -1,6 +1,6 @@
 import { countParts } from '../cost/count-tokens'
-import { rank } from '../tools/rank'
-import { textContent, textOf } from '../trace/content'
+import { rank } from '../tools/documents/rank'
+import { textContent, textOf } from '../base/content'
 import type { Thread, Turn } from '../trace/run'
 import { type Loop, record, withoutSecrets } from './loop'
 

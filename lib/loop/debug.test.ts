@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { BUILTIN_SCENARIOS } from '../scenarios/builtin-scenarios'
+import { BUILTIN_SCENARIOS } from '../samples/builtin-scenarios'
 import { asks, harness, outcomes, replies, stopOf, virtualClock } from './harness.test-support'
 
 const trip = BUILTIN_SCENARIOS.get('trip-cost')

@@ -1,5 +1,5 @@
 import { countParts } from '../cost/count-tokens'
-import { priceCall } from '../cost/price-call'
+import { priceCall } from '../cost/prices/price-call'
 import { guardStream } from '../guards/guard-stream'
 import type { Delta, ModelResult } from '../models/model'
 import { retryDelay } from '../models/retry-delay'

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { observationOf } from '../trace/run'
 import { asks, harness, lastTurn, outcomes, replies, virtualClock } from './harness.test-support'
 import { replay } from './replay'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { BUILTIN_SCENARIOS } from '../scenarios/builtin-scenarios'
+import { BUILTIN_SCENARIOS } from '../samples/builtin-scenarios'
 import { jsonResult } from '../tools/tool'
 import { answerOf } from '../trace/answer'
 import { RunEvent } from '../trace/events'

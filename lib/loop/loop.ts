@@ -1,10 +1,10 @@
 import type { Delta, Model } from '../models/model'
-import { removeSecrets } from '../text/secrets'
+import { removeSecrets } from '../redaction/secrets'
 import type { RunTool } from '../tools/tool'
 import type { NewEvent, RunEvent } from '../trace/events'
 import { applyEvent } from '../trace/fold'
 import type { Run, Thread } from '../trace/run'
-import type { ModelChoice } from '../trace/setup/model'
+import type { ModelChoice } from '../scenario/model'
 import type { Clock } from './clock'
 import type { Debug } from './debug'
 

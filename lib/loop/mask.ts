@@ -1,8 +1,8 @@
-import { STUB, STUB_TOKENS } from '../text/policy'
-import { textContent } from '../trace/content'
+import { STUB, STUB_TOKENS } from '../policies/policy'
+import { textContent } from '../base/content'
 import type { EventOf } from '../trace/events'
 import type { Run, Turn } from '../trace/run'
-import { policiesIn, policyOf } from '../trace/setup/policy'
+import { policiesIn, policyOf } from '../scenario/tool-policies'
 
 /** The `mask` observation policy: stubs for what has been sent in as many iterations as its tool allows, over all turns. */
 export function dueMasks({ calls }: Run, { thread, setup: { scenario } }: Turn): EventOf<'context-edited'>['edits'] {

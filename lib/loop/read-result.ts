@@ -1,13 +1,13 @@
 import { countTokens } from '../cost/count-tokens'
 import { fenceFor, personalDataFilter } from '../guards/filter-result'
-import { plural, preview } from '../text/format'
-import { type View, type Window, windowOn } from '../text/window'
+import { plural, preview } from '../base/format'
+import { type View, type Window, windowOn } from '../policies/window'
 import { errorResult, jsonResult, type ToolResult } from '../tools/tool'
 import { readerFor } from '../tools/window-tool'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { type Call, guardedArgs, resultOf, type Thread } from '../trace/run'
-import { policyOf } from '../trace/setup/policy'
-import type { Setup } from '../trace/setup/setup'
+import { policyOf } from '../scenario/tool-policies'
+import type { Setup } from '../scenario/setup'
 import { type Loop, withoutSecrets } from './loop'
 
 export const observationsIn = ({ items }: Thread) => items.filter((item) => item.kind === 'observation')

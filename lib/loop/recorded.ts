@@ -1,5 +1,5 @@
 import type { ToolResult } from '../tools/tool'
-import { textContent } from '../trace/content'
+import { textContent } from '../base/content'
 import { failureKey } from '../trace/fold'
 import type { Call, Run } from '../trace/run'
 

@@ -1,4 +1,4 @@
-import { plural } from '../text/format'
+import { plural } from '../base/format'
 import type { RunEvent } from '../trace/events'
 import { leftOutOf } from '../trace/export-contents'
 import type { Run } from '../trace/run'

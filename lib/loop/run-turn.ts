@@ -1,7 +1,7 @@
 import { checkInput } from '../guards/check-input'
 import { failedCheck } from '../trace/check'
 import type { Turn } from '../trace/run'
-import { limitsOf } from '../trace/setup/setup'
+import { limitsOf } from '../scenario/setup'
 import { traceAt } from '../trace/traced'
 import { act } from './act'
 import { withTimeout } from './clock'

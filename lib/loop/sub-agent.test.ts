@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { jsonResult } from '../tools/tool'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { NO_USAGE } from '../trace/reply'
 import { observationOf } from '../trace/run'
 import { asks, harness, lastTurn, outcomes, play, replies, stopOf, testTool } from './harness.test-support'

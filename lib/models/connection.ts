@@ -1,6 +1,6 @@
-import { InputError } from '../text/input-error'
-import { type Incoming, sendRequest } from '../text/send-request'
-import type { ModelChoice } from '../trace/setup/model'
+import { InputError } from '../base/input-error'
+import { type Incoming, sendRequest } from '../net/send-request'
+import type { ModelChoice } from '../scenario/model'
 import type { Connection } from './adapters/adapter'
 import { addressOf, isAzure, PROVIDERS } from './providers'
 

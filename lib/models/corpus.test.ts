@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { sse } from '../../e2e/support/mock-provider'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { argsOf } from '../trace/reply'
-import { modelName } from '../trace/setup/model'
-import { TOOL_NAME } from './legal-names'
+import { modelName } from '../scenario/model'
+import { TOOL_NAME } from './request/legal-names'
 import { bodyOf, CHOICES, context, mocked, observed, readBody, tool, user } from './provider.test-support'
 
 const corpus = process.env.TURNSCOPE_CORPUS

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { sse } from '../../e2e/support/mock-provider'
 import { frameReply } from '../../e2e/support/mock-wires'
 import { bodyOf, CHOICES, context, mocked, observed, user } from './provider.test-support'
-import { whyCutOff } from './why-cut-off'
+import { whyCutOff } from './reply/why-cut-off'
 
 const calls = [{ name: 'add', args: { a: 1 } }]
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { sse } from '../../e2e/support/mock-provider'
 import { frameReply } from '../../e2e/support/mock-wires'
 import { ReplyPart } from '../trace/reply'
-import type { HostedTool } from '../trace/setup/model'
+import type { HostedTool } from '../scenario/model'
 import { bodyOf, CHOICES, context, mocked, observed, tool, user } from './provider.test-support'
 
 const hostedTools: HostedTool[] = ['web-search', 'code-execution']

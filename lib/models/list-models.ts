@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { ModelError } from '../trace/reply'
 import { connect, ProviderFailure, type Endpoint } from './connection'
-import { explainError, STOPPED } from './explain-error'
+import { explainError, STOPPED } from './reply/explain-error'
 import { PROVIDERS } from './providers'
 
 const TIMEOUT_MS = 20_000

@@ -1,7 +1,7 @@
-import type { JsonObject } from '../trace/content'
+import type { JsonObject } from '../base/content'
 import type { Context } from '../trace/context'
 import type { ModelError, ReplyPart, Usage } from '../trace/reply'
-import type { ServiceTier } from '../trace/setup/model'
+import type { ServiceTier } from '../scenario/model'
 
 export interface Delta {
   kind: 'text' | 'reasoning'

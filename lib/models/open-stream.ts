@@ -1,13 +1,13 @@
 import type { LanguageModelV4StreamPart } from '@ai-sdk/provider'
-import { formatCount } from '../text/format'
-import { InputError } from '../text/input-error'
+import { formatCount } from '../base/format'
+import { InputError } from '../base/input-error'
 import type { Context } from '../trace/context'
-import { dataStoresOf, type ModelChoice, namedHostedTools } from '../trace/setup/model'
+import { dataStoresOf, type ModelChoice, namedHostedTools } from '../scenario/model'
 import type { Adapter, Connection } from './adapters/adapter'
-import { lowestEffort } from './lowest-effort'
-import { promptOf } from './prompt-of'
+import { lowestEffort } from './request/lowest-effort'
+import { promptOf } from './request/prompt-of'
 import { MOST_OPENAI_TOOLS, PROVIDERS, wireOf } from './providers'
-import { sentTools } from './sent-tools'
+import { sentTools } from './request/sent-tools'
 
 async function loadAdapter(choice: ModelChoice): Promise<Adapter> {
   const { provider, id } = choice

@@ -1,14 +1,14 @@
 import { onTestFinished } from 'vitest'
 import { startMockProvider, type MockReply, type Respond } from '../../e2e/support/mock-provider'
-import { textContent, type Content } from '../trace/content'
+import { textContent, type Content } from '../base/content'
 import type { Context } from '../trace/context'
 import { callId, type ReplyPart } from '../trace/reply'
 import type { ContextItem } from '../trace/run'
-import type { ModelChoice } from '../trace/setup/model'
-import { DEFAULT_TERMS, type CountedTool } from '../trace/setup/tool'
+import type { ModelChoice } from '../scenario/model'
+import { DEFAULT_TERMS, type CountedTool } from '../scenario/tool'
 import type { ModelRequest } from './model'
 import { providerModel } from './provider-model'
-import { rawRequest } from './raw-request'
+import { rawRequest } from './request/raw-request'
 
 /** One choice for each provider package and wire. */
 export const CHOICES = {

@@ -1,4 +1,4 @@
-import { type HostedTool, type ModelChoice, type ProviderId, usesResponses } from '../trace/setup/model'
+import { type HostedTool, type ModelChoice, type ProviderId, usesResponses } from '../scenario/model'
 import type { Wire } from '../trace/usage-of'
 
 export interface Provider {

@@ -1,15 +1,15 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { play, stopOf, virtualClock } from '../loop/harness.test-support'
-import { InputError } from '../text/input-error'
-import { mutatedJson, mutatedText, mutatedValue } from '../text/mutations.test-support'
-import { readCatalog } from '../tools/catalog-file'
-import { readMcpConfig } from '../tools/mcp-config'
+import { InputError } from '../base/input-error'
+import { mutatedJson, mutatedText, mutatedValue } from '../base/mutations.test-support'
+import { readCatalog } from '../tools/config/catalog-file'
+import { readMcpConfig } from '../tools/config/mcp-config'
 import { readRunFile, writeRunFile } from '../trace/run-file'
-import { Scenario } from '../trace/setup/scenario'
-import { BUILTIN_SCENARIOS } from './builtin-scenarios'
-import { readLesson, writeLesson } from './lessons/lesson-file'
-import { readScenario, writeScenario } from './scenario-file'
+import { Scenario } from '../scenario/scenario'
+import { BUILTIN_SCENARIOS } from '../samples/builtin-scenarios'
+import { readLesson, writeLesson } from '../lessons/lesson-file'
+import { readScenario, writeScenario } from '../scenario/scenario-file'
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 200)
 

@@ -1,8 +1,8 @@
-import { ConflictError } from '../text/input-error'
-import { blocksOf, linesOf } from './compress'
-import type { Write } from './connect'
-import type { Database } from './database'
-import { LINK_TABLES, setLinks } from './links'
+import { ConflictError } from '../base/input-error'
+import { blocksOf, linesOf } from './sqlite/compress'
+import type { Write } from './sqlite/connect'
+import type { Database } from './sqlite/database'
+import { LINK_TABLES, setLinks } from './runs/links'
 
 /** What the assembler was given, under the id of the run that it makes. A conversation is deleted with its run. */
 export const CONVERSATION_TABLES = [

@@ -1,5 +1,5 @@
-import { ConflictError } from '../text/input-error'
-import type { Database } from './database'
+import { ConflictError } from '../base/input-error'
+import type { Database } from './sqlite/database'
 
 /** Something that a person made, such as a scenario, a draft or a table of cases. */
 export interface Document {

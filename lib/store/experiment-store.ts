@@ -1,5 +1,5 @@
-import { ConflictError } from '../text/input-error'
-import type { Database } from './database'
+import { ConflictError } from '../base/input-error'
+import type { Database } from './sqlite/database'
 
 /** The process that runs an experiment, and until when it is taken to be alive. */
 export interface Lease {

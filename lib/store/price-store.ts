@@ -1,11 +1,11 @@
-import { ConflictError } from '../text/input-error'
+import { ConflictError } from '../base/input-error'
 import type { RunEvent } from '../trace/events'
-import type { RunListing } from '../trace/listing'
-import type { RunFacts } from '../trace/run-facts'
-import type { Label } from '../trace/run-filter'
-import type { Write } from './connect'
-import type { Database } from './database'
-import { findRun, noteChange, relabel, settle } from './run-rows'
+import type { RunListing } from '../trace/listing/listing'
+import type { RunRollup } from '../trace/listing/rollup'
+import type { Label } from '../trace/listing/run-filter'
+import type { Write } from './sqlite/connect'
+import type { Database } from './sqlite/database'
+import { findRun, noteChange, relabel, settle } from './runs/run-rows'
 
 export const PRICE_TABLES = [
   'CREATE TABLE own_prices (target TEXT PRIMARY KEY, version BIGINT NOT NULL, body TEXT NOT NULL)',
@@ -30,7 +30,7 @@ export interface Repriced {
   events: RunEvent[]
   listing: RunListing
   labels: Label[]
-  facts: RunFacts
+  facts: RunRollup
 }
 
 /** Own prices and the list are opaque JSON, of the types that the caller stored. */

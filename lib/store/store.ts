@@ -1,13 +1,13 @@
 import type { RunEvent } from '../trace/events'
-import type { RunListing } from '../trace/listing'
-import type { Money, ObservationFacts, RunFacts, StopFacts, ToolFacts } from '../trace/run-facts'
-import type { Label, RunFilter } from '../trace/run-filter'
+import type { RunListing } from '../trace/listing/listing'
+import type { Money, ObservationRollup, RunRollup, StopRollup, ToolRollup } from '../trace/listing/rollup'
+import type { Label, RunFilter } from '../trace/listing/run-filter'
 import type { ConversationStore } from './conversation-store'
 import type { DocumentStore } from './document-store'
 import type { ExperimentStore } from './experiment-store'
-import type { ImageStore } from './image-store'
-import type { ModelCallStore } from './model-calls'
-import type { Version1Store } from './version-1'
+import type { ImageStore } from './runs/image-store'
+import type { ModelCallStore } from './runs/model-calls'
+import type { Version1Store } from './sqlite/version-1'
 import type { PriceStore } from './price-store'
 
 export interface RunHead {
@@ -27,7 +27,7 @@ export interface Description {
    * Given once it is at rest. `textsFrom` gives the texts to index of the events from a sequence number on. Without `facts`,
    * the run is `behind`.
    */
-  settled?: { facts?: RunFacts; textsFrom: (seq: number) => Iterable<string> }
+  settled?: { facts?: RunRollup; textsFrom: (seq: number) => Iterable<string> }
 }
 
 export interface RunRow {
@@ -66,9 +66,9 @@ export interface Copies {
 export interface Tally {
   totals: (Money & { estimated: number })[]
   /** `period` counts from 0. */
-  stops: (StopFacts & { period: number })[]
-  tools: ToolFacts[]
-  observations: (ObservationFacts & { id: string; title: string })[]
+  stops: (StopRollup & { period: number })[]
+  tools: ToolRollup[]
+  observations: (ObservationRollup & { id: string; title: string })[]
 }
 
 /** Each method is one whole transaction, unless it deletes. */
@@ -94,7 +94,7 @@ export interface Store extends ModelCallStore {
   /** The runs that came to rest without new facts. */
   behind(): Promise<string[]>
   /** Gives such a run the facts of its first `eventCount` events, unless it has come to rest again since. */
-  catchUp(id: string, eventCount: number, facts: RunFacts): Promise<void>
+  catchUp(id: string, eventCount: number, facts: RunRollup): Promise<void>
   copies(ids: ReadonlySet<string>): Promise<Copies>
   deleteRuns(ids: readonly string[]): Promise<number>
   /** Removes the rows that a killed import left behind, and does a `purge` that a full disk put off. */

@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { JsonObject } from '../trace/content'
-import { mayRead, type Person } from '../trace/setup/person'
-import { identityOf, personOf } from '../trace/setup/scenario'
-import { DEFAULT_TERMS, type ToolContract } from '../trace/setup/tool'
+import { JsonObject } from '../base/content'
+import { mayRead, type Person } from '../scenario/person'
+import { identityOf, personOf } from '../scenario/scenario'
+import { DEFAULT_TERMS, type ToolContract } from '../scenario/tool'
 import { errorResult, type Tool, type ToolContext, type ToolResult } from './tool'
 
 type Declaration<Shape extends z.ZodRawShape> = Pick<ToolContract, 'name' | 'description'> &

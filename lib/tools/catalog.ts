@@ -1,9 +1,9 @@
-import { portableSchema } from '../models/portable-schema'
-import { preview } from '../text/format'
-import { InputError } from '../text/input-error'
-import { isJsonObject, type JsonObject } from '../trace/content'
-import type { Scenario } from '../trace/setup/scenario'
-import { overrideOf, type ToolContract } from '../trace/setup/tool'
+import { portableSchema } from '../models/request/portable-schema'
+import { preview } from '../base/format'
+import { InputError } from '../base/input-error'
+import { isJsonObject, type JsonObject } from '../base/content'
+import type { Scenario } from '../scenario/scenario'
+import { overrideOf, type ToolContract } from '../scenario/tool'
 import type { Tool } from './tool'
 
 export const propertiesOf = ({ properties }: JsonObject): JsonObject => (isJsonObject(properties) ? properties : {})

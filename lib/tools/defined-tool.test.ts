@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
 import { asks, play, replies } from '../loop/harness.test-support'
-import { textOf } from '../trace/content'
+import { textOf } from '../base/content'
 import { observationOf } from '../trace/run'
-import { DefinedTool } from '../trace/setup/tool'
+import { DefinedTool } from '../scenario/tool'
 import { definedTool } from './defined-tool'
-import { runCode } from './run-code'
+import { runCode } from './sandbox/run-code'
 
 const define = (answer, terms = {}) => definedTool(DefinedTool.parse({ name: 't', answer, ...terms }), () => undefined)
 const url = 'https://api.test/'

@@ -1,7 +1,7 @@
-import { DEFAULT_TERMS, type DefinedTool } from '../trace/setup/tool'
-import { httpTool } from './http-tool'
+import { DEFAULT_TERMS, type DefinedTool } from '../scenario/tool'
+import { httpTool } from './http/http-tool'
 import { runJavaScript } from './sandbox/run-javascript'
-import type { Secrets } from './secret-references'
+import type { Secrets } from './config/secret-references'
 import { jsonResult, type RunTool, type Tool } from './tool'
 
 /** A sub-agent's timeout covers all of its model calls. */

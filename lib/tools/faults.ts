@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
-import { SAMPLE_KEY } from '../text/secrets'
-import { textContent } from '../trace/content'
-import type { Fault } from '../trace/setup/tool'
+import { SAMPLE_KEY } from '../redaction/secrets'
+import { textContent } from '../base/content'
+import type { Fault } from '../scenario/tool'
 import type { ToolResult } from './tool'
 
 const chance = (seed: number, count: number): number =>

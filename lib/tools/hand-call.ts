@@ -1,5 +1,5 @@
-import type { Scenario } from '../trace/setup/scenario'
-import { overrideOf, type ToolContract } from '../trace/setup/tool'
+import type { Scenario } from '../scenario/scenario'
+import { overrideOf, type ToolContract } from '../scenario/tool'
 import { keyOf, removeTools, withoutStrayNames } from './tool-names'
 
 /**

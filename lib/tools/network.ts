@@ -1,4 +1,4 @@
-import { messageOf } from '../text/input-error'
+import { messageOf } from '../base/input-error'
 
 /** `fetch` says only "fetch failed", and keeps the reason in its cause. */
 export function reasonOf(error: unknown): string {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { allowlistOf } from '../guards/allowlist'
 import { checkNames } from '../loop/begin-run'
 import { testTool } from '../loop/harness.test-support'
-import { Scenario } from '../trace/setup/scenario'
+import { Scenario } from '../scenario/scenario'
 import { catalogOf, checkOverrides } from './catalog'
 import { mapNames, removeTools, withoutStrayNames } from './tool-names'
 

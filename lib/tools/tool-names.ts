@@ -1,5 +1,5 @@
-import type { Scenario } from '../trace/setup/scenario'
-import { overrideKeys, type ToolContract } from '../trace/setup/tool'
+import type { Scenario } from '../scenario/scenario'
+import { overrideKeys, type ToolContract } from '../scenario/tool'
 
 type Source = ToolContract['source']
 

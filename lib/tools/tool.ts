@@ -1,6 +1,6 @@
-import { type Content, type Json, type JsonObject, textContent } from '../trace/content'
-import type { Scenario } from '../trace/setup/scenario'
-import type { ToolContract } from '../trace/setup/tool'
+import { type Content, type Json, type JsonObject, textContent } from '../base/content'
+import type { Scenario } from '../scenario/scenario'
+import type { ToolContract } from '../scenario/tool'
 
 export interface ToolContext {
   scenario: Scenario

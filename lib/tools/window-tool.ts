@@ -1,7 +1,7 @@
-import type { Reader } from '../text/window'
-import { policyOf } from '../trace/setup/policy'
-import type { Scenario } from '../trace/setup/scenario'
-import { DEFAULT_TERMS, type ToolContract } from '../trace/setup/tool'
+import type { Reader } from '../policies/window'
+import { policyOf } from '../scenario/tool-policies'
+import type { Scenario } from '../scenario/scenario'
+import { DEFAULT_TERMS, type ToolContract } from '../scenario/tool'
 
 export const WINDOW_TOOL = 'read_result'
 

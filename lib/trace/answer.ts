@@ -1,5 +1,5 @@
 import { failedCheck } from './check'
-import { textOf } from './content'
+import { textOf } from '../base/content'
 import type { Turn } from './run'
 
 /** What the model said to the person: the text of its last reply, once the output guard has let it through. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { beyondResult, withResult } from './around'
-import { textContent } from './content'
+import { textContent } from '../base/content'
 
 test('an observation comes back as it was, whatever it shares with its result', () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', '\n', '🙂'), maxLength: 6 })

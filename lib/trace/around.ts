@@ -1,4 +1,4 @@
-import { type Content, onlyText, textContent } from './content'
+import { type Content, onlyText, textContent } from '../base/content'
 import type { EventOf } from './events'
 
 type Observed = EventOf<'call-observed'>

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Switches } from './setup/scenario'
+import { Switches } from '../scenario/scenario'
 
 /** The switchable checks, and those that have a setting of their own or cannot be turned off. */
 export const CheckName = z.enum([...Switches.keyof().options, 'json', 'size'])

@@ -1,4 +1,4 @@
-import type { Content } from './content'
+import type { Content } from '../base/content'
 import type { RunEvent } from './events'
 import { storedDigestOf } from './stored-image'
 

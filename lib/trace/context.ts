@@ -1,7 +1,7 @@
 import type { ContextItem, Decision, Thread } from './run'
-import { modelName, type PricedModel } from './setup/model'
-import type { Setup } from './setup/setup'
-import type { CountedTool } from './setup/tool'
+import { modelName, type PricedModel } from '../scenario/model'
+import type { Setup } from '../scenario/setup'
+import type { CountedTool } from '../scenario/tool'
 
 /** All that one model call is given. */
 export interface Context {

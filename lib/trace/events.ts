@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { Check, Claim } from './check'
-import { Content, JsonObject } from './content'
+import { Content, JsonObject } from '../base/content'
 import { CallPart, ModelError, ReplyPart, Usage } from './reply'
 import { SessionFile } from './session-file'
-import { Price, ServiceTier } from './setup/model'
-import { Setup } from './setup/setup'
+import { Price, ServiceTier } from '../scenario/model'
+import { Setup } from '../scenario/setup'
 
 export const FORMAT_VERSION = 1
 

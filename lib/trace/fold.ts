@@ -1,7 +1,7 @@
 import stringify from 'safe-stable-stringify'
 import { withResult } from './around'
 import { failedCheck } from './check'
-import type { JsonObject } from './content'
+import type { JsonObject } from '../base/content'
 import { signedFor } from './context'
 import { isRepeated } from './copied'
 import type { EventOf, RunEvent } from './events'
@@ -18,7 +18,7 @@ import {
   type Thread,
   type Turn,
 } from './run'
-import { allowedTools, type Setup } from './setup/setup'
+import { allowedTools, type Setup } from '../scenario/setup'
 
 /** Equal for calls to one tool with equal arguments, in any key order. */
 export const failureKey = (tool: string, args: JsonObject | null): string => stringify([tool, args])

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { isTooDeep } from '../text/nesting'
-import { isJsonObject, Json, JsonObject } from './content'
+import { isTooDeep } from '../base/nesting'
+import { isJsonObject, Json, JsonObject } from '../base/content'
 
 /** What the provider wants back with a part, such as a signature. Keyed by provider. */
 const meta = z.record(z.string(), JsonObject).optional()

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { InputError, messageOf } from '../text/input-error'
-import { parseWith } from '../text/parse-with'
+import { InputError, messageOf } from '../base/input-error'
+import { parseWith } from '../base/parse-with'
 import { FORMAT_VERSION, RunEvent } from './events'
 import { contentsOf, leftOutOf } from './export-contents'
 import { foldEvents } from './fold'

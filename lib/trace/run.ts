@@ -1,9 +1,9 @@
-import type { Content, JsonObject } from './content'
+import type { Content, JsonObject } from '../base/content'
 import type { EventOf, Imported, RunEvent } from './events'
 import { type CallPart, NO_USAGE, type ReplyPart, type Usage } from './reply'
-import type { PricedModel } from './setup/model'
-import type { Setup } from './setup/setup'
-import type { CountedTool } from './setup/tool'
+import type { PricedModel } from '../scenario/model'
+import type { Setup } from '../scenario/setup'
+import type { CountedTool } from '../scenario/tool'
 
 /** A run's events, folded. It only grows, and is changed in place by `applyEvent`. */
 export interface Run {

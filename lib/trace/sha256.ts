@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import type { Content } from './content'
+import type { Content } from '../base/content'
 
 /** Of what the model is shown: text parts, and images as base64, joined by newlines. */
 export function sha256Of(content: Content): string {

@@ -1,4 +1,4 @@
-import type { Part } from './content'
+import type { Part } from '../base/content'
 import { contentOf, type RunEvent } from './events'
 
 /*

@@ -1,5 +1,5 @@
 import type { Usage } from './reply'
-import { at } from './json-path'
+import { at } from '../base/json-path'
 
 /** The API that a model speaks. */
 export type Wire = 'scripted' | 'responses' | 'chat' | 'anthropic' | 'gemini'

@@ -1,1 +1,1 @@
-export { dispatch as DELETE, dispatch as GET, dispatch as POST, dispatch as PUT } from '@/lib/server/api/dispatch'
+export { dispatch as DELETE, dispatch as GET, dispatch as POST, dispatch as PUT } from '@/lib/http/dispatch'

@@ -1,1 +1,1 @@
-export { dispatch as POST } from '@/lib/server/api/dispatch'
+export { dispatch as POST } from '@/lib/http/dispatch'

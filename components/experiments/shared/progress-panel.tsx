@@ -6,7 +6,7 @@ import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
 import { type Experiment, formatSpend, STOP_WORDS } from '@/lib/experiments/experiment'
 import { type Limit, settle } from '@/lib/experiments/trial'
-import { formatCount, plural } from '@/lib/text/format'
+import { formatCount, plural } from '@/lib/base/format'
 import { LimitFields } from './limit-fields'
 
 interface ProgressProps {

@@ -11,7 +11,7 @@ import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { formatSpend, type KindName } from '@/lib/experiments/experiment'
 import { type Estimate, isWithin, Limit } from '@/lib/experiments/trial'
-import { plural } from '@/lib/text/format'
+import { plural } from '@/lib/base/format'
 import { LimitFields } from './limit-fields'
 
 const DEFAULT_LIMIT = Limit.parse({})

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react'
 import { api, ApiError } from '@/components/api/client'
 import type { Experiment } from '@/lib/experiments/experiment'
-import { messageOf } from '@/lib/text/input-error'
+import { messageOf } from '@/lib/base/input-error'
 
 const POLL_MS = 300
 const RETRY_MS = 2000

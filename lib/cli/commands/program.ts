@@ -1,7 +1,7 @@
 import { Command } from 'commander'
 import manifest from '../../../package.json'
-import { InputError } from '../../text/input-error'
-import { print, type Printed } from '../printed'
+import { InputError } from '../../base/input-error'
+import { print, type Printed } from '../terminal/printed'
 
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text)
@@ -20,7 +20,7 @@ export const program = new Command('turnscope')
   .action(async (_, given: Command) => {
     const [stray] = given.args
     if (stray) throw new InputError(`There is no command "${stray}". See turnscope --help.`)
-    await (await import('../serve')).serve(given.opts())
+    await (await import('../server/serve')).serve(given.opts())
   })
 
 /** A command that prints a result. Each loads its own code, so that none pays for another's. */

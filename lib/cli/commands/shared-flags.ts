@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { DEFAULT_POLICY, POLICY_FORMS } from '../../text/policy'
+import { DEFAULT_POLICY, POLICY_FORMS } from '../../policies/policy'
 
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value]
 export const names = (value: string, earlier: string[] = []) => [

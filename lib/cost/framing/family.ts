@@ -1,4 +1,4 @@
-import { type ModelChoice, usesResponses } from '../../trace/setup/model'
+import { type ModelChoice, usesResponses } from '../../scenario/model'
 
 export type Named = Pick<ModelChoice, 'provider' | 'id'>
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { JsonObject } from '../../trace/content'
-import { groupBy, sumOf } from '../sum'
+import { JsonObject } from '../../base/content'
+import { groupBy, sumOf } from '../../base/sum'
 import { type Family, familyOf, hiddenPromptOf, type Named } from './family'
 import { type Framing, PLAIN, type Prompt, promptTokens } from './prompt'
 import { readRequest } from './read-request'

@@ -1,4 +1,4 @@
-import type { CountedTool } from '../../trace/setup/tool'
+import type { CountedTool } from '../../scenario/tool'
 
 /** A chat template that pastes each tool in as JSON. It stands for unknown models, and every fit starts from it. */
 export const PLAIN = {

@@ -1,5 +1,5 @@
-import { InputError } from '../../text/input-error'
-import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
+import { InputError } from '../../base/input-error'
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import { countParts, countTokens, countTool } from '../count-tokens'
 import type { Named } from './family'
 import type { Prompt, SizedItem } from './prompt'

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers'
-import { plural } from '../../text/format'
-import { InputError, messageOf } from '../../text/input-error'
-import { sendRequest } from '../../text/send-request'
+import { plural } from '../../base/format'
+import { InputError, messageOf } from '../../base/input-error'
+import { sendRequest } from '../../net/send-request'
 import { dayOf, type PriceList } from './price-list'
 import { readPublished } from './read-published'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { HttpUrl, type ModelChoice, ProviderId, splitModelName, Tariff } from '../../trace/setup/model'
+import { HttpUrl, type ModelChoice, ProviderId, splitModelName, Tariff } from '../../scenario/model'
 import { stemOf, unwrapped } from './model-id'
 
 /** What a person's own price is for: `PROVIDER:ID`, or an id under any provider, and perhaps one address only. */

@@ -1,4 +1,4 @@
-import type { Tariff } from '../../trace/setup/model'
+import type { Tariff } from '../../scenario/model'
 
 export interface DatedTariff extends Tariff {
   /** The first day on which it applies, in UTC. */

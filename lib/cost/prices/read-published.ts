@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { InputError } from '../../text/input-error'
-import { at, parseJson } from '../../trace/json-path'
-import type { Rates, Tariff } from '../../trace/setup/model'
+import { InputError } from '../../base/input-error'
+import { at, parseJson } from '../../base/json-path'
+import type { Rates, Tariff } from '../../scenario/model'
 import { stemOf } from './model-id'
 import type { DatedTariff, ListedModel, PriceList, Vendor } from './price-list'
 

@@ -1,5 +1,5 @@
-import type { Rates, ServiceTier, Tariff } from '../../trace/setup/model'
-import { ratesAt, tidy } from '../cost-of'
+import type { Rates, ServiceTier, Tariff } from '../../scenario/model'
+import { ratesAt, tidy } from './cost-of'
 import { isBedrockId } from './model-id'
 import type { DatedTariff, ListedModel } from './price-list'
 

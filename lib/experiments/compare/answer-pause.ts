@@ -1,6 +1,6 @@
 import { isApprovalMandatory } from '../../guards/allowlist'
 import type { Action } from '../../loop/interventions'
-import { preview } from '../../text/format'
+import { preview } from '../../base/format'
 import { failureKey } from '../../trace/fold'
 import type { Call } from '../../trace/run'
 import { type Approve, isApproved } from './comparison'

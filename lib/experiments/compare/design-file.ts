@@ -1,11 +1,11 @@
 import stringify from 'safe-stable-stringify'
-import { BUILTIN_SCENARIOS } from '../../scenarios/builtin-scenarios'
-import { briefScenario } from '../../scenarios/scenario-file'
-import { InputError } from '../../text/input-error'
-import { parseWith } from '../../text/parse-with'
-import { readYaml, withoutEmptyKeys } from '../../text/read-yaml'
-import { writeYaml } from '../../text/write-yaml'
-import { Scenario } from '../../trace/setup/scenario'
+import { BUILTIN_SCENARIOS } from '../../samples/builtin-scenarios'
+import { briefScenario } from '../../scenario/scenario-file'
+import { InputError } from '../../base/input-error'
+import { parseWith } from '../../base/parse-with'
+import { readYaml, withoutEmptyKeys } from '../../base/read-yaml'
+import { writeYaml } from '../../base/write-yaml'
+import { Scenario } from '../../scenario/scenario'
 import { Design, NamedModel } from './design'
 
 const MAX_MEGABYTES = 20

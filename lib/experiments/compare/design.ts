@@ -1,13 +1,13 @@
 import { z } from 'zod'
-import { formatCount } from '../../text/format'
-import { Pattern } from '../../text/pattern'
-import { readPolicy } from '../../text/policy'
-import { JsonObject } from '../../trace/content'
+import { formatCount } from '../../base/format'
+import { Pattern } from '../../base/pattern'
+import { readPolicy } from '../../policies/policy'
+import { JsonObject } from '../../base/content'
 import { StopReason } from '../../trace/events'
-import { modelName } from '../../trace/setup/model'
-import { policyParts } from '../../trace/setup/policy'
-import { Scenario } from '../../trace/setup/scenario'
-import { Fault } from '../../trace/setup/tool'
+import { modelName } from '../../scenario/model'
+import { policyParts } from '../../scenario/tool-policies'
+import { Scenario } from '../../scenario/scenario'
+import { Fault } from '../../scenario/tool'
 
 export const MOST_EARLIER = 20
 export const MOST_VARIANTS = 12

@@ -1,6 +1,6 @@
 import { readFigures } from '../../guards/claims/read-figures'
-import { preview } from '../../text/format'
-import { matchPattern } from '../../text/with-deadline'
+import { preview } from '../../base/format'
+import { matchPattern } from '../../base/with-deadline'
 import { answerOf } from '../../trace/answer'
 import type { Run } from '../../trace/run'
 import type { Graded } from './comparison'

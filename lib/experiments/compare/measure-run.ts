@@ -1,5 +1,5 @@
 import { type Bill, billOf } from '../../cost/bill'
-import { sumOf } from '../../cost/sum'
+import { sumOf } from '../../base/sum'
 import { answerOf } from '../../trace/answer'
 import type { Call, Run, Thread } from '../../trace/run'
 import type { Cost } from '../trial'

@@ -1,5 +1,5 @@
-import { sumOf } from '../../cost/sum'
-import { isCap } from '../../trace/run-facts'
+import { sumOf } from '../../base/sum'
+import { isCap } from '../../trace/listing/rollup'
 import { type Coverage, partialOf } from '../partial'
 import { averageOf, type Difference, differenceOf, type Interval, type Measure, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../trial'

@@ -1,4 +1,4 @@
-import { once, type Topic } from '../../scenarios/samples/rules'
+import { once, type Topic } from '../../samples/scenarios/rules'
 import { Design } from './design'
 
 const path = 'src/shipping.js'

@@ -1,8 +1,8 @@
-import { BUILTIN_TOOLS } from '../../scenarios/builtin-tools'
-import type { ModelChoice } from '../../trace/setup/model'
-import { policyParts, withPolicy } from '../../trace/setup/policy'
-import type { Scenario } from '../../trace/setup/scenario'
-import type { Effect, ToolOverride } from '../../trace/setup/tool'
+import { BUILTIN_TOOLS } from '../../samples/builtin-tools'
+import type { ModelChoice } from '../../scenario/model'
+import { policyParts, withPolicy } from '../../scenario/tool-policies'
+import type { Scenario } from '../../scenario/scenario'
+import type { Effect, ToolOverride } from '../../scenario/tool'
 import type { Design, Task, Variant } from './design'
 
 /** Another model of the scenario's provider is at the same address, unless it names its own. */

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { countParts } from '../../cost/count-tokens'
-import { InputError } from '../../text/input-error'
-import { parseWith } from '../../text/parse-with'
-import { isJsonObject, Json, type JsonObject, textContent } from '../../trace/content'
+import { InputError } from '../../base/input-error'
+import { parseWith } from '../../base/parse-with'
+import { isJsonObject, Json, type JsonObject, textContent } from '../../base/content'
 import type { ContextItem } from '../../trace/run'
 import { type Case, Wording } from './case'
 

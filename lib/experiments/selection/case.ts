@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Content, JsonObject } from '../../trace/content'
+import { Content, JsonObject } from '../../base/content'
 import { ReplyPart } from '../../trace/reply'
 
 export const MAX_CASES = 10_000

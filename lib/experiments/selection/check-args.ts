@@ -1,10 +1,10 @@
 import stringify from 'safe-stable-stringify'
 import { z } from 'zod'
-import { preview } from '../../text/format'
-import { parseWith } from '../../text/parse-with'
-import { Pattern } from '../../text/pattern'
-import { matchPattern } from '../../text/with-deadline'
-import { isJsonObject, Json, type JsonObject } from '../../trace/content'
+import { preview } from '../../base/format'
+import { parseWith } from '../../base/parse-with'
+import { Pattern } from '../../base/pattern'
+import { matchPattern } from '../../base/with-deadline'
+import { isJsonObject, Json, type JsonObject } from '../../base/content'
 
 /** The keys of a check that begin with `$`. Its other keys are fields of the value. */
 const Rules = z.strictObject({

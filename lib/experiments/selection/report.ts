@@ -1,5 +1,5 @@
-import { formatCount, plural } from '../../text/format'
-import { modelName } from '../../trace/setup/model'
+import { formatCount, plural } from '../../base/format'
+import { modelName } from '../../scenario/model'
 import { partialOf, partialWords } from '../partial'
 import { formatInterval, formatPoints } from '../report-text'
 import { type Difference, differenceOf, type Interval, meanOf, rateOf } from '../statistics'

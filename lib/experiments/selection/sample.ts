@@ -1,4 +1,4 @@
-import { Scenario } from '../../trace/setup/scenario'
+import { Scenario } from '../../scenario/scenario'
 import type { Case } from './case'
 
 /** Name, the description as shipped, and the edited one. */

@@ -1,5 +1,5 @@
 import type { Claim } from '../../trace/check'
-import { textOf } from '../../trace/content'
+import { textOf } from '../../base/content'
 import type { ContextItem, Turn } from '../../trace/run'
 import type { SourceFigures } from './source-figures'
 

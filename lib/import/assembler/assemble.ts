@@ -1,4 +1,4 @@
-import { groupBy } from '../../cost/sum'
+import { groupBy } from '../../base/sum'
 import { callsOf } from '../conversation'
 import { chainsOf } from './chains'
 import { callKey, isGuess } from './continuation'

@@ -1,6 +1,6 @@
-import { textOf } from '../../trace/content'
+import { textOf } from '../../base/content'
 import { callsOf, type Message, type Reply } from '../conversation'
-import { contentKeyOf } from '../history'
+import { contentKeyOf } from './history'
 import { digestOf, UNIQUE_ID_LENGTH } from '../identity'
 import { canonical } from '../json'
 import type { Exchange } from './span-record'

@@ -1,5 +1,5 @@
 import { openingOf } from '../build/fingerprints'
-import { contentKeyOf } from '../history'
+import { contentKeyOf } from './history'
 import { isRandomId } from '../identity'
 import type { Step } from '../spans/steps'
 import type { Trace } from './trace'

@@ -1,6 +1,6 @@
-import { removeSecrets, type SecretFilter } from '../../text/secrets'
+import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
 import type { Message, Reply, Result } from '../conversation'
-import { joinReplies, type Request } from '../exchange'
+import { joinReplies, type Request } from '../messages/exchange'
 import { digestOf } from '../identity'
 import type { Loose } from '../json'
 import type { SpanKind } from '../spans/conventions'

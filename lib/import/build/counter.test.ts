@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { countTokens } from '../../cost/count-tokens'
-import { textContent } from '../../trace/content'
+import { textContent } from '../../base/content'
 import { newCounter } from './counter'
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')

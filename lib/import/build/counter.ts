@@ -1,5 +1,5 @@
 import { countParts, countTokens } from '../../cost/count-tokens'
-import type { Part } from '../../trace/content'
+import type { Part } from '../../base/content'
 import type { ReplyPart } from '../../trace/reply'
 import { roughTokens } from './rough-tokens'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { listingOf } from '../../trace/listing'
+import { listingOf } from '../../trace/listing/listing'
 import { NO_USAGE } from '../../trace/reply'
 import { checked } from '../traces.test-support'
 import { buildRun } from './build-run'

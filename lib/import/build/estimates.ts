@@ -1,6 +1,6 @@
 import { framingOf } from '../../cost/estimate-input'
 import { itemTokens } from '../../cost/framing/prompt'
-import { apportion, sumOf } from '../../cost/sum'
+import { apportion, sumOf } from '../../base/sum'
 import type { Usage } from '../../trace/reply'
 import type { Conversation } from '../conversation'
 import { plausible } from './replies'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../cost/sum'
+import { groupBy } from '../../base/sum'
 import type { ReplyPart } from '../../trace/reply'
 import type { Conversation } from '../conversation'
 import { digestOf, isRandomId } from '../identity'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../cost/sum'
+import { groupBy } from '../../base/sum'
 import type { Result, TraceCall } from '../conversation'
 
 export interface OpenCall {

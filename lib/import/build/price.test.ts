@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
 import { billOf } from '../../cost/bill'
 import { priceNote, totalWords } from '../../cost/bill-words'
-import { factsOf } from '../../cost/facts-of'
-import { sumOf } from '../../cost/sum'
-import { listingOf } from '../../trace/listing'
+import { rollupOf } from '../../cost/rollup-of'
+import { sumOf } from '../../base/sum'
+import { listingOf } from '../../trace/listing/listing'
 import { jsonLines, read } from '../traces.test-support'
 
 const secondsOf = (time) => Date.parse(time) / 1000
@@ -156,7 +156,7 @@ test('a stopped call makes the cost unknown, and leaves the rest of the bill', a
   const listing = listingOf('a', run)
   expect(summary.costUsd).toBeNull()
   expect(listing).toMatchObject({ costUsd: null, knownUsd: 0.53 })
-  expect(factsOf(run, listing)).toMatchObject({ usd: 0.53, unpriced: 1 })
+  expect(rollupOf(run, listing)).toMatchObject({ usd: 0.53, unpriced: 1 })
   expect(totalWords(billOf(run), run)).toBe('≥ $0.53')
 })
 

@@ -1,4 +1,4 @@
-import { priceCall } from '../../cost/price-call'
+import { priceCall } from '../../cost/prices/price-call'
 import type { Attempt } from './thread'
 
 /** Each call has the price of its own day. One with no time is taken to follow the call before it. */

@@ -1,4 +1,4 @@
-import { preview } from '../../text/format'
+import { preview } from '../../base/format'
 import { MOST_USD, serviceTierOf } from '../../trace/charge-of'
 import type { StopReason } from '../../trace/events'
 import { callId, type CallPart, type ModelError, type ReplyPart, type Usage } from '../../trace/reply'

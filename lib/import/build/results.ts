@@ -1,4 +1,4 @@
-import { textContent, textOf } from '../../trace/content'
+import { textContent, textOf } from '../../base/content'
 import { sha256Of } from '../../trace/sha256'
 import type { Result } from '../conversation'
 import { callFor, type OpenCall } from './open-calls'

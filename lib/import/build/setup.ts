@@ -1,11 +1,11 @@
 import { countTool } from '../../cost/count-tokens'
 import { lineOf } from '../../cost/framing/family'
-import { priceOf } from '../../cost/price-of'
+import { priceOf } from '../../cost/prices/price-of'
 import { isBedrockId, unwrapped } from '../../cost/prices/model-id'
-import type { Json } from '../../trace/content'
-import type { ModelChoice, PricedModel } from '../../trace/setup/model'
-import { type CountedTool, DEFAULT_TERMS } from '../../trace/setup/tool'
-import { schemaOf, toolsIn } from '../../trace/tool-json'
+import type { Json } from '../../base/content'
+import type { ModelChoice, PricedModel } from '../../scenario/model'
+import { type CountedTool, DEFAULT_TERMS } from '../../scenario/tool'
+import { schemaOf, toolsIn } from '../../scenario/tool-json'
 import { decoded, listOf, objectOf, stringOf } from '../json'
 
 function choiceOf(name: string, speaksResponses: boolean): ModelChoice {

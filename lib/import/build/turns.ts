@@ -1,5 +1,5 @@
-import { preview } from '../../text/format'
-import { type Content, textOf } from '../../trace/content'
+import { preview } from '../../base/format'
+import { type Content, textOf } from '../../base/content'
 import type { EventOf } from '../../trace/events'
 import type { Edit, Entry, Said, SetupChange } from '../conversation'
 import { addReply } from './replies'

@@ -1,11 +1,11 @@
-import { plural } from '../../text/format'
-import { isJsonObject, type JsonObject } from '../../trace/content'
+import { plural } from '../../base/format'
+import { isJsonObject, type JsonObject } from '../../base/content'
 import { NO_USAGE, type Usage } from '../../trace/reply'
-import { contentOf } from '../content'
+import { contentOf } from '../messages/content'
 import { type Agent, callsOf, type Conversation, type Entry, type Reply } from '../conversation'
 import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
-import { readMessages } from '../messages'
-import { pause } from '../../cost/pause'
+import { readMessages } from '../messages/messages'
+import { pause } from '../../base/pause'
 import { eachRecord } from './each-record'
 
 /** Zeros mean that the producer withheld its counts. */

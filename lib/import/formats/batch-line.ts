@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../trace/content'
-import { isResponse } from '../exchange'
+import type { JsonObject } from '../../base/content'
+import { isResponse } from '../messages/exchange'
 import { decoded, objectOf, stringOf, timeOf } from '../json'
 import type { LoggedCall } from './call-log'
 

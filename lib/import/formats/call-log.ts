@@ -1,11 +1,11 @@
-import { groupBy } from '../../cost/sum'
+import { groupBy } from '../../base/sum'
 import { tierIn } from '../../trace/charge-of'
-import type { JsonObject } from '../../trace/content'
+import type { JsonObject } from '../../base/content'
 import { type Exchange, fingerprintOf, newExchangeMaker, type SpanRecord } from '../assembler/span-record'
-import { conversationIn, errorTextOf, isResponse, messagesIn, readResponse, readSettings } from '../exchange'
+import { conversationIn, errorTextOf, isResponse, messagesIn, readResponse, readSettings } from '../messages/exchange'
 import { digestOf, isRandomId } from '../identity'
 import { decoded, fieldOf, type Loose, objectOf, stringOf, timeOf } from '../json'
-import { readMessages } from '../messages'
+import { readMessages } from '../messages/messages'
 import { batchCallIn } from './batch-line'
 
 export interface LoggedCall {

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import { callsOf, type Conversation, type Format } from '../conversation'
 import { numberOf, objectOf, stringOf, timeOf } from '../json'
 import { addItem, compact, rollBack } from './codex/items'

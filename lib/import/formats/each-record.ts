@@ -1,5 +1,5 @@
-import { plural } from '../../text/format'
-import { isJsonObject, type JsonObject } from '../../trace/content'
+import { plural } from '../../base/format'
+import { isJsonObject, type JsonObject } from '../../base/content'
 import type { Conversation, Format } from '../conversation'
 
 /** A format in which each record is one whole run. */

@@ -1,10 +1,10 @@
-import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
-import { contentOf } from '../content'
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
+import { contentOf } from '../messages/content'
 import type { Conversation, Entry, Format, Reply, Result } from '../conversation'
-import { readUsage } from '../exchange'
+import { readUsage } from '../messages/exchange'
 import { listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
-import { callOf, readMessages } from '../messages'
-import { pause } from '../../cost/pause'
+import { callOf, readMessages } from '../messages/messages'
+import { pause } from '../../base/pause'
 
 interface Session {
   id: string

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../trace/content'
+import type { Json, JsonObject } from '../../base/content'
 import { decoded, fieldOf, objectOf, objectsOf, parsed, stringOf, timeOf } from '../json'
 import { idOf } from '../spans/otlp'
 import type { Span } from '../spans/span'

@@ -1,9 +1,9 @@
-import { type Json, type JsonObject, textOf } from '../../trace/content'
+import { type Json, type JsonObject, textOf } from '../../base/content'
 import { callsOf, type Conversation, type Format, type Message, type Reply } from '../conversation'
-import { isResponse, readResponse } from '../exchange'
+import { isResponse, readResponse } from '../messages/exchange'
 import { listOf, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../json'
-import { readMessages } from '../messages'
-import { pause } from '../../cost/pause'
+import { readMessages } from '../messages/messages'
+import { pause } from '../../base/pause'
 import { addTextCall } from './swe-agent'
 
 const RETURN_CODE = /^\s*(?:<returncode>|\{\s*"returncode": ?)(-?\d+)/m

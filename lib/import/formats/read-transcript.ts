@@ -1,13 +1,13 @@
-import { preview } from '../../text/format'
-import { isJsonObject, type JsonObject, valuesIn } from '../../trace/content'
-import { bucketUsage } from '../bucket-usage'
+import { preview } from '../../base/format'
+import { isJsonObject, type JsonObject, valuesIn } from '../../base/content'
+import { bucketUsage } from '../messages/bucket-usage'
 import type { Conversation, Message } from '../conversation'
-import { readSettings, readUsage } from '../exchange'
+import { readSettings, readUsage } from '../messages/exchange'
 import { idsOf } from '../identity'
 import { listOf, type Loose, objectOf, stringOf, timeOf } from '../json'
-import { factsOfMessage } from '../langchain'
-import { addMessage, isMessage, readMessages, unwrapped } from '../messages'
-import { pause } from '../../cost/pause'
+import { factsOfMessage } from '../messages/langchain'
+import { addMessage, isMessage, readMessages, unwrapped } from '../messages/messages'
+import { pause } from '../../base/pause'
 
 /** Why a list of messages is no provider's, though it looks so. It goes on from "it holds ". */
 export interface Mismatch {

@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { InputError } from '../../text/input-error'
-import { parseWith } from '../../text/parse-with'
-import type { Json, JsonObject } from '../../trace/content'
+import { InputError } from '../../base/input-error'
+import { parseWith } from '../../base/parse-with'
+import type { Json, JsonObject } from '../../base/content'
 import { RunEvent } from '../../trace/events'
 import { foldFile, RUN_FILE_FORMAT, RunFile } from '../../trace/run-file'
 import { type ImportedRun, revisionOf } from '../build/build-run'
-import { pause } from '../../cost/pause'
+import { pause } from '../../base/pause'
 import { UnreadableError } from '../unreadable-error'
 
 /** Events are checked one by one, so that a long run does not hold up the process. */

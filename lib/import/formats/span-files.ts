@@ -1,5 +1,5 @@
-import { plural } from '../../text/format'
-import { isJsonObject, type JsonObject } from '../../trace/content'
+import { plural } from '../../base/format'
+import { isJsonObject, type JsonObject } from '../../base/content'
 import { newExchangeMaker } from '../assembler/span-record'
 import type { Format } from '../conversation'
 import { fieldOf, listOf, numberOf, objectOf, objectsOf, stringOf, written } from '../json'

@@ -1,10 +1,10 @@
-import { type JsonObject, textOf } from '../../trace/content'
+import { type JsonObject, textOf } from '../../base/content'
 import { NO_USAGE } from '../../trace/reply'
-import { contentOf } from '../content'
+import { contentOf } from '../messages/content'
 import { callsOf, type Conversation, type Entry, type Reply } from '../conversation'
 import { decoded, numberOf, objectOf, objectsOf, stringOf } from '../json'
-import { callOf, readMessages } from '../messages'
-import { pause } from '../../cost/pause'
+import { callOf, readMessages } from '../messages/messages'
+import { pause } from '../../base/pause'
 import { eachRecord } from './each-record'
 
 /** Gives a reply the call that it wrote as text. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../../cost/sum'
+import { groupBy } from '../../base/sum'
 import type { SpanRecord } from '../assembler/span-record'
 import type { Trace } from '../assembler/trace'
 import { callsOf } from '../conversation'

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../trace/content'
+import { isJsonObject, type JsonObject } from '../../base/content'
 import { decoded, type Loose, objectOf, objectsOf, stringOf, written } from '../json'
 import { HIDDEN } from '../spans/values'
 import type { Log } from './log'

@@ -1,10 +1,10 @@
 import type { ExchangeMaker, SpanRecord } from '../assembler/span-record'
 import type { Message } from '../conversation'
 import { listOf } from '../json'
-import { readMessages } from '../messages'
+import { readMessages } from '../messages/messages'
 import { withRemindersApart } from '../spans/claude-code'
 import { isClaudeCode } from '../spans/conventions'
-import { ranOf, replyOf, requestOf, sessionOf } from '../spans/facts'
+import { ranOf, replyOf, requestOf, sessionOf } from '../spans/read-call'
 import { lossesOf } from '../spans/losses'
 import type { Span } from '../spans/span'
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../trace/content'
+import type { JsonObject } from '../../base/content'
 import { digestOf } from '../identity'
 import { stringOf } from '../json'
 import { otlpSpans } from '../spans/otlp'

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../trace/content'
+import type { Json, JsonObject } from '../../base/content'
 import { fieldOf, objectsOf, stringOf, timeOf } from '../json'
 import { attributesOf, idOf, serviceOf, valueOf } from '../spans/otlp'
 

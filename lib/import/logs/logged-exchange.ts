@@ -1,6 +1,6 @@
 import { type Exchange, fingerprintOf, type SpanRecord } from '../assembler/span-record'
 import type { Message } from '../conversation'
-import { joinReplies } from '../exchange'
+import { joinReplies } from '../messages/exchange'
 import { mergeExchanges } from '../spans/merge-exchanges'
 import { microsecondsOf } from './log-spans'
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../trace/content'
+import type { JsonObject } from '../../base/content'
 
 /** Claude Code describes each sub-agent in `agent-ID.meta.json`. Only the file's name tells which. */
 export const describedAgentOf = (fileName: string): string | undefined =>

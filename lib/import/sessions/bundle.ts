@@ -1,4 +1,4 @@
-import { MAX_TEXT_BYTES } from '../size-limit'
+import { MAX_TEXT_BYTES } from '../file/size-limit'
 import { describedAgentOf } from './agent-meta'
 
 export interface SessionCandidate {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../cost/sum'
+import { groupBy } from '../../base/sum'
 import type { SessionFile } from '../../trace/session-file'
 import type { ImportedRun } from '../build/build-run'
 import { digestOf } from '../identity'

@@ -1,5 +1,5 @@
-import { sumOf } from '../../cost/sum'
-import { formatCount, formatUsd, plural } from '../../text/format'
+import { sumOf } from '../../base/sum'
+import { formatCount, formatUsd, plural } from '../../base/format'
 import type { RunEvent } from '../../trace/events'
 import { billedUsage } from '../../trace/run'
 import type { SessionFile } from '../../trace/session-file'

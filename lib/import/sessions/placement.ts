@@ -1,5 +1,5 @@
-import { groupBy } from '../../cost/sum'
-import { textOf } from '../../trace/content'
+import { groupBy } from '../../base/sum'
+import { textOf } from '../../base/content'
 import { callId, type CallPart } from '../../trace/reply'
 import { objectOf, parsed, stringOf } from '../json'
 import { isReply, type Part } from './part'

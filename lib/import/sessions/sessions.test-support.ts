@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { textOf } from '../../trace/content'
+import { textOf } from '../../base/content'
 import { contextOf } from '../../trace/context'
 
 /* Small sessions in the shapes that Claude Code 2.1 and Codex 0.177 write. */

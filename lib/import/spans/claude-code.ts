@@ -1,8 +1,8 @@
-import { textContent } from '../../trace/content'
+import { textContent } from '../../base/content'
 import type { SpanRecord } from '../assembler/span-record'
 import type { Message } from '../conversation'
 import { stringOf } from '../json'
-import { ranOf } from './facts'
+import { ranOf } from './read-call'
 import type { Span } from './span'
 import { factOf } from './values'
 

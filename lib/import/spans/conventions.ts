@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../trace/content'
+import type { JsonObject } from '../../base/content'
 import { stringOf } from '../json'
 
 export type SpanKind = 'model' | 'tool' | 'agent' | 'other'

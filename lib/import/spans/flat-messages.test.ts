@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { joinReplies } from '../exchange'
+import { joinReplies } from '../messages/exchange'
 import { flatMessagesOf } from './flat-messages'
 import { attributeOf } from './span'
 import { messagesOf } from './span-messages'

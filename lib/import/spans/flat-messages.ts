@@ -1,8 +1,8 @@
-import type { Json } from '../../trace/content'
+import type { Json } from '../../base/content'
 import type { Message } from '../conversation'
-import { joinReplies } from '../exchange'
+import { joinReplies } from '../messages/exchange'
 import { listOf } from '../json'
-import { addMessage } from '../messages'
+import { addMessage } from '../messages/messages'
 import { keysOf, pathOf, type Span, unflatten } from './span'
 import { messagesOf } from './span-messages'
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import { decoded, fieldOf, listOf, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import type { Span } from './span'
 

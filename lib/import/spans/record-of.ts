@@ -2,7 +2,7 @@ import type { ExchangeMaker, SpanRecord } from '../assembler/span-record'
 import { logRecordOf } from '../logs/log-record'
 import { claudeCodeFacts } from './claude-code'
 import { CONVENTIONS, isClaudeCode } from './conventions'
-import { ranOf, replyOf, requestOf, sessionOf } from './facts'
+import { ranOf, replyOf, requestOf, sessionOf } from './read-call'
 import { lossesOf } from './losses'
 import type { Span } from './span'
 

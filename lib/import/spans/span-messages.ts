@@ -1,6 +1,6 @@
 import type { Message } from '../conversation'
 import { listOf, type Loose, objectOf } from '../json'
-import { isMessage, readMessages } from '../messages'
+import { isMessage, readMessages } from '../messages/messages'
 import { HIDDEN } from './values'
 
 export const saysSomething = (message: Message) =>

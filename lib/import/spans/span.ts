@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../trace/content'
+import type { Json, JsonObject } from '../../base/content'
 import type { Loose } from '../json'
 
 /** A span from any exporter. It is plain JSON, so it can be stored until the rest of its trace comes. */

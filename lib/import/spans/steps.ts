@@ -1,6 +1,6 @@
 import type { Exchange, SpanRecord } from '../assembler/span-record'
 import { callsOf } from '../conversation'
-import { pause } from '../../cost/pause'
+import { pause } from '../../base/pause'
 import { mergeExchanges } from './merge-exchanges'
 import { endOf, nearest, type Node, startOf } from './tree'
 

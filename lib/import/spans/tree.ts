@@ -1,4 +1,4 @@
-import { pause } from '../../cost/pause'
+import { pause } from '../../base/pause'
 import { type SpanRecord, supersedes } from '../assembler/span-record'
 import type { SpanKind } from './conventions'
 import { UnreadableError } from '../unreadable-error'

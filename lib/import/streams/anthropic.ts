@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../trace/content'
+import type { JsonObject } from '../../base/content'
 import { type Loose, objectOf, objectsOf, parsed, stringOf } from '../json'
 import { merged, type StreamFormat } from './stream-format'
 

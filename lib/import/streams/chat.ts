@@ -1,5 +1,5 @@
-import { groupBy } from '../../cost/sum'
-import type { Json, JsonObject } from '../../trace/content'
+import { groupBy } from '../../base/sum'
+import type { Json, JsonObject } from '../../base/content'
 import { listOf, objectOf, objectsOf } from '../json'
 import { merged, type StreamFormat } from './stream-format'
 

@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser'
-import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import { decoded, listOf, type Loose, objectOf, parsed } from '../json'
-import { endOfMembers } from '../records'
+import { endOfMembers } from '../file/records'
 
 /** How Chat Completions ends a stream. */
 export const DONE = '[DONE]'

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../trace/content'
+import type { JsonObject } from '../../base/content'
 import type { Loose } from '../json'
 import { anthropic } from './anthropic'
 import { chat } from './chat'

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../trace/content'
+import type { Json, JsonObject } from '../../base/content'
 import { fieldOf, objectOf } from '../json'
 import { plainBodyOf, wireOfChunk } from './fold-stream'
 

@@ -1,5 +1,5 @@
-import { groupBy } from '../../cost/sum'
-import type { JsonObject } from '../../trace/content'
+import { groupBy } from '../../base/sum'
+import type { JsonObject } from '../../base/content'
 import { fieldOf, objectOf, objectsOf } from '../json'
 import { merged, type StreamFormat } from './stream-format'
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../trace/content'
+import type { JsonObject } from '../../base/content'
 import { listOf, type Loose, objectOf, objectsOf, stringOf } from '../json'
 import { merged, type StreamFormat } from './stream-format'
 

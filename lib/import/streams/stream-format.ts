@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import type { Wire } from '../../trace/usage-of'
 import type { Loose } from '../json'
 

@@ -1,5 +1,5 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4ProviderTool } from '@ai-sdk/provider'
-import { type HostedTool, type ModelChoice, namedHostedTools } from '../../trace/setup/model'
+import { type HostedTool, type ModelChoice, namedHostedTools } from '../../scenario/model'
 
 /** `apiKey` and `baseURL` are always strings, since a package reads the environment for one that is left out. */
 export interface Connection {

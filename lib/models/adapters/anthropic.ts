@@ -1,7 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
 import { getModelCapabilities } from '@ai-sdk/anthropic/internal'
 import type { LanguageModelV4CallOptions, LanguageModelV4Prompt } from '@ai-sdk/provider'
-import type { ModelChoice } from '../../trace/setup/model'
+import type { ModelChoice } from '../../scenario/model'
 import { outputLimit, withHosted, type Adapter } from './adapter'
 
 const THINKING_TOKENS = { low: 2048, medium: 8192, high: 24_576 }

@@ -1,6 +1,6 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import type { LanguageModelV4Message } from '@ai-sdk/provider'
-import type { JsonObject } from '../../trace/content'
+import type { JsonObject } from '../../base/content'
 import { takesCacheMarks } from '../providers'
 import { outputLimit, SAFE_OUTPUT_LIMIT, type Adapter } from './adapter'
 

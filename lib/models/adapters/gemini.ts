@@ -1,7 +1,7 @@
 import { createGoogle } from '@ai-sdk/google'
 import { getGoogleLanguageModelEntry } from '@ai-sdk/google/internal'
-import { InputError } from '../../text/input-error'
-import { dataStoresOf } from '../../trace/setup/model'
+import { InputError } from '../../base/input-error'
+import { dataStoresOf } from '../../scenario/model'
 import { outputLimit, SAFE_OUTPUT_LIMIT, withHosted, type Adapter } from './adapter'
 import { documentSearch, vertexModel } from './vertex'
 

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import { sse } from '../../../e2e/support/mock-provider'
-import { priceOf } from '../../cost/price-of'
-import { parseWith } from '../../text/parse-with'
-import { ModelChoice } from '../../trace/setup/model'
+import { priceOf } from '../../cost/prices/price-of'
+import { parseWith } from '../../base/parse-with'
+import { ModelChoice } from '../../scenario/model'
 import { listModels } from '../list-models'
 import { bodyOf, CHOICES, context, mocked, observed, user } from '../provider.test-support'
-import { rawRequest } from '../raw-request'
+import { rawRequest } from '../request/raw-request'
 
 const COLLECTION = 'projects/shop/locations/global/collections/default_collection'
 const dataStore = `${COLLECTION}/dataStores/policies`

@@ -1,6 +1,6 @@
 import { createGoogle } from '@ai-sdk/google'
 import type { LanguageModelV4, LanguageModelV4ProviderTool } from '@ai-sdk/provider'
-import { textAt } from '../../trace/json-path'
+import { textAt } from '../../base/json-path'
 import type { Connection } from './adapter'
 
 /** Google's package has no tool for Vertex AI Search. Its other retrieval tool stands in until the request is sent. */

@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../trace/content'
+import { isJsonObject } from '../../base/content'
 import type { Context } from '../../trace/context'
 
 type Tools = Context['tools']

@@ -1,6 +1,6 @@
-import { evaluate } from '../../text/arithmetic'
+import { evaluate } from '../../base/arithmetic'
 import type { ReplyPart } from '../../trace/reply'
-import type { ScriptRule } from '../../trace/setup/script'
+import type { ScriptRule } from '../../scenario/script'
 import { dateOf } from './slots'
 import type { Values } from './understand'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { SlotKind } from '../../text/wording'
-import { WEEKDAYS } from '../../trace/setup/sample-data'
+import type { SlotKind } from '../../scenario/wording'
+import { WEEKDAYS } from '../../scenario/sample-data'
 import { readNumber } from './read-number'
 import { readSum } from './read-sum'
 

@@ -1,4 +1,4 @@
-import { parseWording, type Part, type Wording } from '../../text/wording'
+import { parseWording, type Part, type Wording } from '../../scenario/wording'
 import { SLOTS } from './slots'
 
 export type Values = Record<string, string>

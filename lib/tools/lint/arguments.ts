@@ -1,7 +1,7 @@
-import { type JsonObject, listOf } from '../../trace/content'
-import type { ToolContract } from '../../trace/setup/tool'
+import { type JsonObject, listOf } from '../../base/content'
+import type { ToolContract } from '../../scenario/tool'
 import { propertiesOf } from '../catalog'
-import { descriptionOf } from '../schema-form'
+import { descriptionOf } from '../schema/schema-form'
 import { resolved } from './schema-nodes'
 import { MOST_READ, wordsOf } from './words'
 

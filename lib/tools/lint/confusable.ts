@@ -1,4 +1,4 @@
-import { groupBy } from '../../cost/sum'
+import { groupBy } from '../../base/sum'
 import type { Problem } from './finding'
 import { quote, type Subject } from './rule'
 import { meaningOf, wordsOf } from './words'

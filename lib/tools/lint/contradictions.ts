@@ -1,4 +1,4 @@
-import { listOf } from '../../trace/content'
+import { listOf } from '../../base/content'
 import { type Argument, namedLines } from './arguments'
 import type { Problem } from './finding'
 import { listed, quote, shown, type Subject } from './rule'

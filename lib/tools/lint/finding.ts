@@ -1,4 +1,4 @@
-import { plural } from '../../text/format'
+import { plural } from '../../base/format'
 
 export const SEVERITIES = ['error', 'warning', 'hint'] as const
 export type Severity = (typeof SEVERITIES)[number]

@@ -1,5 +1,5 @@
-import { formatCount } from '../../text/format'
-import type { CountedTool } from '../../trace/setup/tool'
+import { formatCount } from '../../base/format'
+import type { CountedTool } from '../../scenario/tool'
 import { type LintFinding, type Problem, SEVERITIES } from './finding'
 import { NAME_RULES } from './name-rules'
 import { type Rule, subjectOf } from './rule'

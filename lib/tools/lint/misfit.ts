@@ -1,5 +1,5 @@
 import stringify from 'safe-stable-stringify'
-import { isJsonObject, type Json, type JsonObject, listOf } from '../../trace/content'
+import { isJsonObject, type Json, type JsonObject, listOf } from '../../base/content'
 import { propertiesOf } from '../catalog'
 import { resolved, typesOf } from './schema-nodes'
 

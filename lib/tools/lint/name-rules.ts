@@ -1,5 +1,5 @@
-import { freeName, TOOL_NAME } from '../../models/legal-names'
-import { groupBy, sumOf } from '../../cost/sum'
+import { freeName, TOOL_NAME } from '../../models/request/legal-names'
+import { groupBy, sumOf } from '../../base/sum'
 import { listed, quote, type Rule } from './rule'
 
 const MCP_NAME = /^[\w.-]{1,128}$/

@@ -1,10 +1,10 @@
 import { countTokens } from '../../cost/count-tokens'
-import { sumOf } from '../../cost/sum'
-import { isJsonObject, type Json } from '../../trace/content'
-import { DEFAULT_TERMS, type CountedTool } from '../../trace/setup/tool'
-import { toolsIn } from '../../trace/tool-json'
-import { catalogIn } from '../catalog-file'
-import { readPastedJson } from '../pasted-json'
+import { sumOf } from '../../base/sum'
+import { isJsonObject, type Json } from '../../base/content'
+import { DEFAULT_TERMS, type CountedTool } from '../../scenario/tool'
+import { toolsIn } from '../../scenario/tool-json'
+import { catalogIn } from '../config/catalog-file'
+import { readPastedJson } from '../config/pasted-json'
 
 /** In characters: over 100,000 tokens, which is more than anyone sends a model. */
 const MOST_COUNTED = 500_000

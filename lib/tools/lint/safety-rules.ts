@@ -1,4 +1,4 @@
-import { descriptionOf } from '../schema-form'
+import { descriptionOf } from '../schema/schema-form'
 import { around, listed, quote, type Rule, type Subject } from './rule'
 import { argumentAt } from './schema-nodes'
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../trace/content'
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 
 export const HOLDS_NAMED = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas']
 export const HOLDS_LIST = ['anyOf', 'oneOf', 'allOf', 'prefixItems']

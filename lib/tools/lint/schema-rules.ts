@@ -1,5 +1,5 @@
-import { plural } from '../../text/format'
-import { isJsonObject, type Json, listOf } from '../../trace/content'
+import { plural } from '../../base/format'
+import { isJsonObject, type Json, listOf } from '../../base/content'
 import { propertiesOf } from '../catalog'
 import { misfit, regexOf } from './misfit'
 import { listed, type Rule, shown, type Subject } from './rule'

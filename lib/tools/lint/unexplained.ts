@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../trace/content'
-import { descriptionOf } from '../schema-form'
+import type { JsonObject } from '../../base/content'
+import { descriptionOf } from '../schema/schema-form'
 import type { Argument } from './arguments'
 import type { Subject } from './rule'
 import { resolved, schemaNodes } from './schema-nodes'

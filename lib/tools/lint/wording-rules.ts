@@ -1,4 +1,4 @@
-import { formatCount } from '../../text/format'
+import { formatCount } from '../../base/format'
 import { confusable } from './confusable'
 import { contradictions } from './contradictions'
 import { around, listed, quote, type Rule, type Subject } from './rule'

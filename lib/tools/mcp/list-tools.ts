@@ -1,9 +1,9 @@
 import type { Client, RequestOptions } from '@modelcontextprotocol/client'
 import { z } from 'zod'
-import { formatCount, preview } from '../../text/format'
-import { isTooDeep, tooDeep } from '../../text/nesting'
-import { JsonObject } from '../../trace/content'
-import { at } from '../../trace/json-path'
+import { formatCount, preview } from '../../base/format'
+import { isTooDeep, tooDeep } from '../../base/nesting'
+import { JsonObject } from '../../base/content'
+import { at } from '../../base/json-path'
 import type { ServerLog } from './server-log'
 import type { ListedTool } from './status'
 

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client'
-import { messageOf } from '../../text/input-error'
-import { schemaProblems } from '../schema-problems'
+import { messageOf } from '../../base/input-error'
+import { schemaProblems } from '../schema/schema-problems'
 import type { ServerLog } from './server-log'
 import type { ListedTool } from './status'
 

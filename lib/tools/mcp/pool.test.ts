@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { InputError } from '../../text/input-error'
+import { InputError } from '../../base/input-error'
 import { awkward, call, namesOf, none, scratchFolder, testPool } from './servers.test-support'
 
 const sent = (status, method) => status.log.filter((entry) => entry.kind === 'sent' && entry.method === method)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { textOf } from '../../trace/content'
+import { textOf } from '../../base/content'
 import { toolResult } from './result'
 
 const text = (text) => ({ type: 'text', text })

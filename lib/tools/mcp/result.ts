@@ -1,8 +1,8 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import stringify from 'safe-stable-stringify'
-import { plural } from '../../text/format'
-import { isTooDeep, tooDeep } from '../../text/nesting'
-import { type Content, Json, textContent } from '../../trace/content'
+import { plural } from '../../base/format'
+import { isTooDeep, tooDeep } from '../../base/nesting'
+import { type Content, Json, textContent } from '../../base/content'
 import { isModelImage } from '../network'
 import type { ToolResult } from '../tool'
 

@@ -1,7 +1,7 @@
 import type { FetchLike } from '@modelcontextprotocol/client'
-import { limitBody } from '../../text/limit-body'
-import { proxiedFetch } from '../../text/proxy'
-import type { UrlServer } from '../../trace/setup/tool'
+import { limitBody } from '../../net/limit-body'
+import { proxiedFetch } from '../../net/proxy'
+import type { UrlServer } from '../../scenario/tool'
 import { MAX_MESSAGE_MEGABYTES } from './server-log'
 
 /** The client uses one `fetch` for the server and its authorization server. Only the first is sent the server's headers. */

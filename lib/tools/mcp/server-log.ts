@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { removeSecrets } from '../../text/secrets'
+import { removeSecrets } from '../../redaction/secrets'
 import type { LogEntry } from './status'
 
 export const MAX_MESSAGE_MEGABYTES = 32

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { textOf } from '../../trace/content'
+import { textOf } from '../../base/content'
 import { createMcpPool } from './pool'
 
 export const none = () => undefined

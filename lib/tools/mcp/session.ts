@@ -11,10 +11,10 @@ import {
   UnauthorizedError,
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/client'
-import { formatMs } from '../../text/format'
-import { InputError } from '../../text/input-error'
-import type { JsonObject } from '../../trace/content'
-import type { McpServer, UrlServer } from '../../trace/setup/tool'
+import { formatMs } from '../../base/format'
+import { InputError } from '../../base/input-error'
+import type { JsonObject } from '../../base/content'
+import type { McpServer, UrlServer } from '../../scenario/tool'
 import { reasonOf } from '../network'
 import { errorResult, type ToolResult } from '../tool'
 import { listTools } from './list-tools'

@@ -5,9 +5,9 @@ import type {
   StoredOAuthClientInformation,
   StoredOAuthTokens,
 } from '@modelcontextprotocol/client'
-import { InputError } from '../../text/input-error'
-import { HttpUrl } from '../../trace/setup/model'
-import type { UrlServer } from '../../trace/setup/tool'
+import { InputError } from '../../base/input-error'
+import { HttpUrl } from '../../scenario/model'
+import type { UrlServer } from '../../scenario/tool'
 
 interface Held {
   client?: StoredOAuthClientInformation

@@ -1,5 +1,5 @@
 import stringify from 'safe-stable-stringify'
-import type { Json, JsonObject } from '../../trace/content'
+import type { Json, JsonObject } from '../../base/content'
 
 /** A tool as its server lists it. */
 export interface ListedTool {

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { asks, harness, play, replies } from '../../loop/harness.test-support'
-import { textOf } from '../../trace/content'
+import { textOf } from '../../base/content'
 import { observationOf } from '../../trace/run'
 import { awkward, none, scratchFolder, testPool } from './servers.test-support'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { textOf } from '../../trace/content'
+import { textOf } from '../../base/content'
 import { runJavaScript } from './run-javascript'
 
 async function run(code, args = {}, signal = new AbortController().signal) {

@@ -1,8 +1,8 @@
-import { type Content, type JsonObject, textOf } from '../../../trace/content'
-import { contentOf } from '../../content'
+import { type Content, type JsonObject, textOf } from '../../../base/content'
+import { contentOf } from '../../messages/content'
 import type { Entry, Result, Said, SetupChange } from '../../conversation'
 import { listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../../json'
-import { readMessages, systemTextOf } from '../../messages'
+import { readMessages, systemTextOf } from '../../messages/messages'
 import { addTo, type Log, type Row } from './log'
 
 const INJECTED = /^<(?:system-reminder|local-command-\w+|bash-std\w+)>/

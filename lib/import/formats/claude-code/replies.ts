@@ -1,6 +1,6 @@
-import { type JsonObject, textOf } from '../../../trace/content'
+import { type JsonObject, textOf } from '../../../base/content'
 import { callsOf, type Reply } from '../../conversation'
-import { readResponse, readUsage } from '../../exchange'
+import { readResponse, readUsage } from '../../messages/exchange'
 import { fieldOf, numberOf, objectOf, objectsOf, parsed, stringOf } from '../../json'
 import { sideCall } from '../../sessions/side-call'
 import { addTo, type Log, type Row } from './log'

@@ -1,7 +1,7 @@
-import { sumOf } from '../../../cost/sum'
-import type { JsonObject } from '../../../trace/content'
+import { sumOf } from '../../../base/sum'
+import type { JsonObject } from '../../../base/content'
 import { addUsage } from '../../../trace/usage-of'
-import { readUsage } from '../../exchange'
+import { readUsage } from '../../messages/exchange'
 import { numberOf, objectOf } from '../../json'
 import type { Log } from './log'
 

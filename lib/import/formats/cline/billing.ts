@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../../trace/content'
-import { bucketUsage } from '../../bucket-usage'
+import type { JsonObject } from '../../../base/content'
+import { bucketUsage } from '../../messages/bucket-usage'
 import type { Reply } from '../../conversation'
 import { decoded, type Loose, numberOf, objectOf, stringOf, timeOf } from '../../json'
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../trace/content'
+import type { JsonObject } from '../../../base/content'
 import type { Reply } from '../../conversation'
 import { numberOf } from '../../json'
 import { billingOfRow } from './billing'

@@ -1,6 +1,6 @@
-import type { Content, Part } from '../../../trace/content'
+import type { Content, Part } from '../../../base/content'
 import type { Result, TraceCall } from '../../conversation'
-import { callOf } from '../../messages'
+import { callOf } from '../../messages/messages'
 
 /** The tools of Cline, Roo Code and Kilo Code. Without native tool calls, a reply asks for them as XML. */
 const TOOLS = `access_mcp_resource act_mode_respond apply_diff apply_patch ask_followup_question attempt_completion

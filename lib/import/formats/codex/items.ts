@@ -1,7 +1,7 @@
-import { type Content, type JsonObject, textContent, textOf } from '../../../trace/content'
+import { type Content, type JsonObject, textContent, textOf } from '../../../base/content'
 import { callsOf, type Entry, type Message, type Reply, type Result } from '../../conversation'
 import { listOf, numberOf, objectOf, objectsOf, parsed, stringOf } from '../../json'
-import { readMessages } from '../../messages'
+import { readMessages } from '../../messages/messages'
 import type { Rollout } from './rollout'
 import { settingsOf, settleUsage } from './usage'
 

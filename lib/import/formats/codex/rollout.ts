@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../trace/content'
+import type { JsonObject } from '../../../base/content'
 import { NO_USAGE, type Usage } from '../../../trace/reply'
 import type { SessionLinks } from '../../../trace/session-file'
 import type { Entry, Reply } from '../../conversation'

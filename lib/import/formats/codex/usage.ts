@@ -1,5 +1,5 @@
-import { formatCount } from '../../../text/format'
-import type { JsonObject } from '../../../trace/content'
+import { formatCount } from '../../../base/format'
+import type { JsonObject } from '../../../base/content'
 import { NO_USAGE, type Usage } from '../../../trace/reply'
 import type { Reply } from '../../conversation'
 import { type Loose, numberOf, objectOf, stringOf } from '../../json'

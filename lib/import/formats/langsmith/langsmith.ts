@@ -1,10 +1,10 @@
-import { sumOf } from '../../../cost/sum'
-import { plural } from '../../../text/format'
-import { isJsonObject, type Json, type JsonObject } from '../../../trace/content'
+import { sumOf } from '../../../base/sum'
+import { plural } from '../../../base/format'
+import { isJsonObject, type Json, type JsonObject } from '../../../base/content'
 import type { Format } from '../../conversation'
 import { type Loose, objectsOf } from '../../json'
 import { spanFormat } from '../span-files'
-import { factsOf, runIdOf, spanOf, statedUsage, traceIdOf } from './span-of'
+import { totalsOfRun, runIdOf, spanOf, statedUsage, traceIdOf } from './span-of'
 
 const isRun = (record: JsonObject) =>
   typeof record.run_type === 'string' && Boolean(record.id ?? record.run_id) && 'start_time' in record
@@ -42,7 +42,7 @@ async function* checkedRuns(runs: AsyncIterable<JsonObject>, notes: string[]): A
   for await (const run of runs) {
     const isModel = run.run_type === 'llm'
     if (isModel === Boolean(run.parent_run_id)) {
-      const usage = statedUsage(run) ?? (isModel ? factsOf(run).usage : null)
+      const usage = statedUsage(run) ?? (isModel ? totalsOfRun(run).usage : null)
       const tokens = (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0)
       missing.set(traceIdOf(run), (missing.get(traceIdOf(run)) ?? 0) + (isModel ? -tokens : tokens))
     }

@@ -1,9 +1,9 @@
-import { preview } from '../../../text/format'
-import type { JsonObject } from '../../../trace/content'
-import { readUsage } from '../../exchange'
+import { preview } from '../../../base/format'
+import type { JsonObject } from '../../../base/content'
+import { readUsage } from '../../messages/exchange'
 import { decoded, listOf, type Loose, numberOf, objectOf, stringOf, timeOf, written } from '../../json'
-import { factsOfMessage, readUsageMetadata } from '../../langchain'
-import { unwrapped } from '../../messages'
+import { factsOfMessage, readUsageMetadata } from '../../messages/langchain'
+import { unwrapped } from '../../messages/messages'
 import { idOf } from '../../spans/otlp'
 import type { Span } from '../../spans/span'
 import { UnreadableError } from '../../unreadable-error'
@@ -30,7 +30,7 @@ export function statedUsage(run: JsonObject) {
 const metadataOf = (run: JsonObject) => objectOf(objectIn(run.extra).metadata ?? run.custom_metadata ?? run.metadata)
 
 /** `outputs` holds LangChain's generations, one message, or the body that a wrapped client was answered with. */
-export function factsOf(run: JsonObject) {
+export function totalsOfRun(run: JsonObject) {
   const outputs = objectIn(run.outputs)
   const generation = objectOf(listOf(outputs.generations).flat()[0])
   const message = generation.message ?? (generation.text ? { role: 'assistant', content: generation.text } : undefined)
@@ -45,7 +45,7 @@ export function factsOf(run: JsonObject) {
 
 function modelAttributes(run: JsonObject): Record<string, Loose> {
   const [inputs, outputs] = [objectIn(run.inputs), objectIn(run.outputs)]
-  const { message, usage, ...facts } = factsOf(run)
+  const { message, usage, ...facts } = totalsOfRun(run)
   const parameters = objectOf(objectIn(run.extra).invocation_params)
   const response = objectOf(outputs.output ?? outputs)
   return {

@@ -1,10 +1,10 @@
-import { type Content, type JsonObject, textContent } from '../../../trace/content'
+import { type Content, type JsonObject, textContent } from '../../../base/content'
 import type { Usage } from '../../../trace/reply'
-import { bucketUsage } from '../../bucket-usage'
-import { contentOf } from '../../content'
+import { bucketUsage } from '../../messages/bucket-usage'
+import { contentOf } from '../../messages/content'
 import type { Entry, Reply, Result, TracePart } from '../../conversation'
 import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
-import { callOf } from '../../messages'
+import { callOf } from '../../messages/messages'
 
 const count = (value: Loose) => numberOf(value) ?? 0
 

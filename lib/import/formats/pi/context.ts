@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../../trace/content'
+import type { JsonObject } from '../../../base/content'
 import type { Entry, SetupChange } from '../../conversation'
 import { type Loose, objectOf, objectsOf, stringOf } from '../../json'
-import { systemTextOf } from '../../messages'
+import { systemTextOf } from '../../messages/messages'
 
 /** A line of a session, which is a tree: a person can go back to any line and go on from there. */
 export interface Node {

@@ -1,9 +1,9 @@
-import { type Content, type JsonObject, textContent } from '../../../trace/content'
-import { bucketUsage } from '../../bucket-usage'
-import { contentOf } from '../../content'
+import { type Content, type JsonObject, textContent } from '../../../base/content'
+import { bucketUsage } from '../../messages/bucket-usage'
+import { contentOf } from '../../messages/content'
 import { type Entry, type Reply } from '../../conversation'
 import { numberOf, objectOf, stringOf, timeOf } from '../../json'
-import { readMessages } from '../../messages'
+import { readMessages } from '../../messages/messages'
 
 function billingOf({ usage, responseModel, model }: JsonObject) {
   const { total, totalFromProvider } = objectOf(objectOf(usage).cost)

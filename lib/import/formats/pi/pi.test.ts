@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { textOf } from '../../../trace/content'
+import { textOf } from '../../../base/content'
 import { contextOf } from '../../../trace/context'
 import { time } from '../../samples.test-support'
 import { jsonLines, read } from '../../traces.test-support'

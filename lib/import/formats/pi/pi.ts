@@ -1,9 +1,9 @@
-import { plural } from '../../../text/format'
-import { isJsonObject, type Json, type JsonObject } from '../../../trace/content'
-import { contentOf } from '../../content'
+import { plural } from '../../../base/format'
+import { isJsonObject, type Json, type JsonObject } from '../../../base/content'
+import { contentOf } from '../../messages/content'
 import type { Conversation, Entry, Format } from '../../conversation'
 import { type Loose, objectOf, stringOf, timeOf } from '../../json'
-import { pause } from '../../../cost/pause'
+import { pause } from '../../../base/pause'
 import { type Node, pathTo, sentOf, setupOf } from './context'
 import { entriesOf, sideCallOf } from './entries'
 

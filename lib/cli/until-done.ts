@@ -1,8 +1,0 @@
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
-
-/** Waits for a turn or an experiment. Ctrl+C cancels it, and the other signals interrupt it, so that it ends in order. */
-export function untilDone(done: Promise<void>, controller: () => AbortController | undefined): Promise<void> {
-  const onSignal = (signal: string) => controller()?.abort(signal === 'SIGINT' ? 'cancelled' : 'interrupted')
-  for (const signal of SIGNALS) process.on(signal, onSignal)
-  return done.finally(() => SIGNALS.forEach((signal) => process.off(signal, onSignal)))
-}

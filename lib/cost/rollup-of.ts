@@ -1,0 +1,144 @@
+import { preview } from '../base/format'
+import { isCopied, isCopiedCall, isRepeatedTurn } from '../trace/copied'
+import { listedModel, type RunListing } from '../trace/listing/listing'
+import { type Call, type Decision, msBetween, type Run, type Turn } from '../trace/run'
+import {
+  COSTLIEST_KEPT,
+  costliestFirst,
+  isCap,
+  type Money,
+  type RunRollup,
+  type StopRollup,
+  type ToolRollup,
+} from '../trace/listing/rollup'
+import type { Label } from '../trace/listing/run-filter'
+import { billInSteps } from './bill'
+import { carriageOf } from './bill-words'
+import type { Amount } from './call-bill'
+import { entriesInSteps } from './ledger'
+import { atOnce, mapInSteps, type Steps } from '../base/steps'
+import { groupBy, sumOf } from '../base/sum'
+import { mergeRows } from '../base/merge-rows'
+
+const NO_CALLS = { calls: 0, failures: 0, timed: 0, ms: 0, sized: 0, size: 0 }
+
+/** A model or a trace may give any text as a name. */
+const nameOf = (text: string): string => preview(text, 200) || '(no name)'
+
+export const isExample = ({ model }: Decision): boolean => model.price?.source === 'example'
+
+/** A call that a person denied or cancelled says nothing about its tool. */
+const hasFailed = ({ observed, attempts }: Call): boolean =>
+  observed?.outcome === 'error' ||
+  observed?.outcome === 'refused' ||
+  (observed?.outcome === 'unknown' && attempts.at(-1)?.ended?.failure === 'timeout')
+
+const callsOf = (turn: Turn): Call[] =>
+  turn.iterations.flatMap(({ calls }) =>
+    calls.flatMap((call) => [call, ...(call.thread?.turns.flatMap(callsOf) ?? [])]),
+  )
+
+const hostedOf = (run: Run) =>
+  run.decisions.flatMap(({ ended }) =>
+    ended && !isCopied(run, ended) ? ended.parts.filter((part) => part.type === 'hosted') : [],
+  )
+
+function stopOf(turn: Turn): StopRollup {
+  const reason = turn.stopped?.reason ?? 'unknown'
+  const failed = groupBy(isCap(reason) ? callsOf(turn).filter(hasFailed) : [], ({ request }) => nameOf(request.name))
+  const [tool = ''] = [...failed].toSorted((a, b) => b[1].length - a[1].length)[0] ?? []
+  return { reason, tool, turns: 1 }
+}
+
+const endedTurns = (run: Run, { status }: RunListing) =>
+  run.main.turns
+    .slice(0, status === 'stopped' ? undefined : -1)
+    .filter((turn, index, turns) => !isCopied(run, turn.stopped ?? turns[index + 1]?.started) && !isRepeatedTurn(turn))
+
+export function labelsOf(run: Run, listing: RunListing): Label[] {
+  const { decisions, main } = run
+  const calls = [...run.calls.values()]
+  const hosted = hostedOf(run)
+  const reasons = endedTurns(run, listing).map(({ stopped }) => stopped?.reason ?? 'unknown')
+  const failed = [...calls.filter(hasFailed).map(({ request }) => request), ...hosted.filter(({ isError }) => isError)]
+  const models = [...new Set(decisions.map(({ model }) => model.choice))]
+  const values: [Label[0], string[]][] = [
+    ['scenario', [listing.scenario, ...main.turns.map(({ setup }) => setup.scenario.name)]],
+    ['model', [listing.model, ...models.map((choice) => listedModel(run, choice))]],
+    ['tool', [...calls.map(({ request }) => request), ...hosted].map(({ name }) => name)],
+    ['failed', failed.map(({ name }) => name)],
+    [
+      'stop',
+      [...reasons, ...(reasons.some(isCap) ? ['cap'] : []), ...(listing.status === 'stopped' ? [] : [listing.status])],
+    ],
+    ['source', [listing.source]],
+    ['service', listing.service ? [listing.service] : []],
+    [
+      'price',
+      listing.costUsd === null
+        ? listing.knownUsd
+          ? ['none', 'real']
+          : ['none']
+        : decisions.map((each) => (isExample(each) ? 'example' : 'real')),
+    ],
+  ]
+  return values.flatMap(([kind, names]) => [...new Set(names)].map((name): Label => [kind, nameOf(name)]))
+}
+
+/** A fork adds only what it did itself, which includes sending the observations that it copied. */
+export const rollupOf = (run: Run, listing: RunListing): RunRollup => atOnce(rollupInSteps(run, listing))
+
+export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> {
+  const entries = (yield* entriesInSteps(run)).filter(({ ended }) => !isCopied(run, ended))
+  const bill = yield* billInSteps(run, entries)
+  // In a run that changed between the scripted model and a real one, each part is split as the whole is.
+  const example = sumOf(bill.calls, ({ entry, costUsd }) => (isExample(entry.decision) ? (costUsd ?? 0) : 0))
+  const exampleShare = example && example / sumOf(bill.calls, ({ costUsd }) => costUsd ?? 0)
+  const unpriced = listing.costUsd === null ? 1 : 0
+  const money = ({ tokens, costUsd }: Amount): Money => {
+    const usd = unpriced && listing.knownUsd === undefined ? 0 : (costUsd ?? 0)
+    return { tokens, usd: usd * (1 - exampleShare), exampleUsd: usd * exampleShare, unpriced }
+  }
+
+  const carried = new Map(bill.observations.map((observation) => [observation.call, observation]))
+  const free = { tokens: 0, costUsd: 0 }
+  const ownCalls = yield* mapInSteps(run.calls.values(), (call): ToolRollup => {
+    const carrying = { tool: call.request.name, ...money(carried.get(call) ?? free) }
+    if (isCopiedCall(run, call)) return { ...NO_CALLS, ...carrying }
+    const [first, last] = [call.attempts[0], call.attempts.at(-1)]
+    const ms = first ? msBetween(first.started, last?.ended) : null
+    const observation = carried.get(call)
+    const size = observation && !call.observed?.unrecorded ? carriageOf(observation).each : undefined
+    return {
+      calls: 1,
+      failures: Number(hasFailed(call)),
+      timed: Number(ms !== null),
+      ms: ms ?? 0,
+      sized: Number(size !== undefined),
+      size: size ?? 0,
+      ...carrying,
+    }
+  })
+  const hostedCalls = hostedOf(run).map(({ name, isError }): ToolRollup => {
+    return { ...NO_CALLS, tool: name, calls: 1, failures: Number(isError), ...money(free) }
+  })
+
+  return {
+    estimated: Number(listing.estimated),
+    ...money({ tokens: listing.tokens, costUsd: listing.costUsd ?? listing.knownUsd ?? null }),
+    stops: mergeRows(endedTurns(run, listing).map(stopOf), ['reason', 'tool']),
+    tools: mergeRows(
+      mergeRows([...ownCalls, ...hostedCalls], ['tool']).map((row) => ({ ...row, tool: nameOf(row.tool) })),
+      ['tool'],
+    ).map((row) => ({ ...row, unpriced })),
+    observations: bill.observations
+      .filter(({ call, sends }) => sends > 0 || !isCopiedCall(run, call))
+      .map((observation) => {
+        const { seq, call, sends } = observation
+        return { seq, tool: call.request.name, size: carriageOf(observation).each, sends, ...money(observation) }
+      })
+      .toSorted(costliestFirst)
+      .slice(0, COSTLIEST_KEPT)
+      .map((row) => ({ ...row, tool: nameOf(row.tool) })),
+  }
+}

@@ -1,0 +1,165 @@
+// What the documented routes answer. Kept apart from the use cases, so that the table of routes loads none of them.
+import { z } from 'zod'
+import { OwnPrice } from '../cost/prices/own-price'
+import { KIND_NAMES } from '../experiments/experiment'
+import { Limit } from '../experiments/trial'
+import { Json } from '../base/content'
+import { RunListing } from '../trace/listing/listing.schema'
+import { ModelError } from '../trace/reply'
+import { LabelKind } from '../trace/listing/run-filter'
+import { CountedTool } from '../scenario/tool'
+
+const [number, text] = [z.number(), z.string()]
+const Titled = z.object({ id: text, title: text })
+
+export const RunPage = z.object({
+  runs: z.array(RunListing),
+  next: text.nullable().describe('The `before` of the next page.'),
+})
+
+export const Copies = z.object({ forks: z.array(Titled), experiments: z.array(Titled) })
+
+const Money = z.object({ tokens: number, usd: number, exampleUsd: number, unpriced: number })
+const Share = z.object({ turns: number, capped: number })
+
+export const Overview = z.object({
+  version: number.describe('The version of the list of runs that it was made at.'),
+  runs: number,
+  experimentRuns: number.describe(
+    "Experiments' runs that match the rest of the filter, counted in the figures or not.",
+  ),
+  totals: Money.extend({ estimated: number }),
+  periods: z.object({ start: number, ms: number, count: number }),
+  stops: z.array(z.object({ period: number, reason: text, tool: text, turns: number })),
+  capRise: z
+    .object({
+      period: number,
+      before: Share,
+      after: Share,
+      culprit: z.object({ tool: text, turns: number }).nullable(),
+    })
+    .nullable(),
+  tools: z.array(
+    Money.extend({
+      tool: text,
+      calls: number,
+      failures: number,
+      timed: number,
+      ms: number,
+      sized: number,
+      size: number,
+    }),
+  ),
+  observations: z.array(Money.extend({ ...Titled.shape, seq: number, tool: text, size: number, sends: number })),
+  labels: z.array(z.tuple([LabelKind, text])).describe('Of all runs, matching or not.'),
+})
+
+export const Hit = z.object({
+  kind: z.enum(['message', 'context', 'model', 'call', 'result', 'observation']),
+  tool: text.optional(),
+  step: text,
+  standsIn: z.literal(true).optional(),
+  snippet: z.object({ before: text, match: text, after: text }),
+})
+
+export const Found = z.object({
+  hits: z.array(Hit).describe('The first steps that hold every word, in order.'),
+  total: number,
+  best: Hit.nullable().describe('The first step that holds the most words, whole ones counting double.'),
+})
+
+export const RawRequest = z.object({ url: text.nullable().describe('Null for a model with no provider.'), body: Json })
+
+export const Replay = z.object({
+  steps: number,
+  difference: z
+    .object({ seq: number, step: text, kind: z.enum(['hash', 'step']), recorded: text, replayed: text })
+    .nullable(),
+  note: text.optional(),
+})
+
+export const Loss = z.object({
+  seq: number.describe("Of its decision's `model-started` event."),
+  usedBy: text.optional().describe('The tool in whose arguments it stands. Absent for an answer.'),
+  from: text.describe('The tool whose observation held it.'),
+  quotes: z.array(text),
+  asked: z.literal(true).optional().describe("The turn's message asked about the quotes. `seq` is its last decision."),
+})
+
+export const UnderPolicy = z.object({
+  observations: z.object({
+    sizes: z.array(z.object({ seq: number, was: number, tokens: number, pages: number.optional() })),
+    maskAfter: number.optional(),
+    added: CountedTool.optional(),
+  }),
+  losses: z.array(Loss).describe('In the order of the run.'),
+})
+
+export const WhatIfRow = z.object({
+  price: z.enum(['real', 'example', 'none']),
+  runs: number,
+  tokens: number,
+  usd: number,
+  newTokens: number.describe('Under a window, with no page fetched.'),
+  newUsd: number,
+  oneFetchTokens: number.describe('Under a window, with one fetch for each paged result. Otherwise `newTokens`.'),
+  oneFetchUsd: number,
+  allPagesTokens: number.describe('Under a window, with every page fetched. Otherwise `newTokens`.'),
+  allPagesUsd: number,
+  newUnpriced: number.describe('The runs that would have no price, and so are not in `newUsd`.'),
+})
+
+export const WhatIfRuns = z.object({
+  matching: number,
+  counted: number.describe('Fewer than `matching` in a sample. The rows are the plain sums over these.'),
+  rows: z.array(WhatIfRow),
+  lossy: number.describe('How many of the counted runs used text that the policy would have removed.'),
+  losses: z.array(Loss.extend({ id: text })).describe('The first loss of a few of those.'),
+})
+
+export const ImportReport = z.object({
+  format: text,
+  label: text,
+  runs: z.array(z.object({ id: text, outcome: z.enum(['added', 'replaced', 'unchanged']) })),
+  notes: z.array(text).describe('What was left unread, assumed or not stored.'),
+})
+
+export const PriceStatus = z.object({
+  date: text.describe('The day on which the list in use was published.'),
+  stale: z.boolean().describe('It is over a month old.'),
+  models: number,
+  own: z.array(OwnPrice).readonly(),
+  version: number.describe('Grows with each change to the list or an own price.'),
+})
+
+export const PriceChange = PriceStatus.extend({
+  pricedRuns: number.describe('How many stored runs gained a price.'),
+  message: text,
+})
+
+const Cost = z.object({
+  tokens: number,
+  costUsd: number.nullable(),
+  unpricedTokens: number.optional(),
+  dropped: number.optional(),
+})
+export const Estimate = Cost.extend({ trials: number, costUsd: number, unpricedTokens: number })
+const StopReason = z.enum(['finished', 'limit', 'provider', 'cancelled', 'interrupted', 'failed'])
+
+export const ExperimentHead = z.object({
+  id: text,
+  kind: z.enum(KIND_NAMES),
+  name: text,
+  createdAt: number,
+  shape: z.object({ variants: number, cases: number, repeats: number }),
+  estimate: Estimate,
+  limit: Limit,
+  stop: z.object({ reason: StopReason, message: text.optional() }).nullable().describe('Null while it runs.'),
+})
+
+const Attempt = z.object({ variant: number, case: number, repeat: number, cost: Cost })
+
+export const Experiment = ExperimentHead.extend({
+  spec: z.unknown().optional().describe('All that its attempts need, in the form of its kind.'),
+  trials: z.array(z.union([Attempt.extend({ result: z.unknown() }), Attempt.extend({ failure: ModelError })])),
+})

@@ -1,0 +1,54 @@
+import { LRUCache } from 'lru-cache'
+import { groupBy } from '../../base/sum'
+import { type Dictionary, newDictionary, unpack } from '../../import/assembler/pack'
+import type { SpanRecord } from '../../import/assembler/span-record'
+import { type Trace, traceOf } from '../../import/assembler/trace'
+import { pause } from '../../base/pause'
+import type { ConversationHead } from '../../store/conversation-store'
+import type { Store } from '../../store/store'
+
+/** A stored conversation, read back. */
+export interface Loaded extends ConversationHead {
+  traces: Map<string, Trace>
+  dictionary: Dictionary
+  /** Of its lines, in characters. */
+  size: number
+}
+
+/** A conversation that is still growing is not read again for each batch. Sizes are in characters. */
+const CACHE = { maxSize: 64e6, ttl: 60_000, ttlAutopurge: true, updateAgeOnGet: true }
+
+const caches = new WeakMap<Store, LRUCache<string, Loaded>>()
+
+export function cacheOf(store: Store): LRUCache<string, Loaded> {
+  const cache = caches.get(store) ?? new LRUCache({ sizeCalculation: ({ size }: Loaded) => size + 5000, ...CACHE })
+  caches.set(store, cache)
+  return cache
+}
+
+/** The conversation at its stored version, or undefined if there is none. */
+export async function loadConversation(store: Store, id: string): Promise<Loaded | undefined> {
+  const head = await store.conversations.head(id)
+  const cached = cacheOf(store).get(id)
+  if (!head || cached?.version === head.version) return head && cached
+
+  const loaded: Loaded = { traces: new Map(), dictionary: newDictionary(), size: 0, ...head }
+  const records: SpanRecord[] = []
+  for (
+    let read = await store.conversations.block(id, 0);
+    read;
+    read = await store.conversations.block(id, read.block)
+  ) {
+    if ((await store.conversations.head(id))?.version !== head.version) return loadConversation(store, id)
+    for (const line of read.lines) {
+      const record = unpack(loaded.dictionary, line)
+      if (record) records.push(record)
+      loaded.size += line.length
+    }
+    await pause()
+  }
+  for (const [traceId, own] of groupBy(records, (record) => record.traceId))
+    loaded.traces.set(traceId, await traceOf(traceId, own))
+  cacheOf(store).set(id, loaded)
+  return loaded
+}

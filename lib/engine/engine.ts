@@ -1,0 +1,62 @@
+import { EventEmitter } from 'node:events'
+import manifest from '../../package.json'
+import type { Meter } from '../experiments/budget'
+import type { Debug } from '../loop/debug'
+import type { Delta } from '../models/model'
+import { openSqliteStore } from '../store/sqlite/sqlite-store'
+import type { Store } from '../store/store'
+import { createMcpPool, type McpPool } from '../tools/mcp/pool'
+import { databaseFile, homeFolder } from './home'
+import { loadPrices } from './prices/load-prices'
+
+/** A run that this process is running. */
+export interface Live {
+  controller: AbortController
+  debug: Debug
+  /** Settles when the turn has stopped or paused, and all of it is stored. */
+  done: Promise<void>
+  /** What has streamed so far from the model call that began at event `seq`. */
+  draft?: { seq: number } & Record<Delta['kind'], string>
+}
+
+/** What the use cases share within one process. */
+export interface Engine {
+  store: Store
+  pool: McpPool
+  live: Map<string, Live>
+  /** The experiments that this process is running. */
+  experiments: Map<string, Pick<Live, 'controller' | 'done'>>
+  /** Emits a run's id when it has new events or more draft. */
+  changes: EventEmitter
+  /** Set on the copy that an experiment's attempt is given, whose model calls all pass through it. */
+  meter?: Meter
+  /** Aborted by `close`, for work that no request waits for. */
+  closing: AbortSignal
+  /** Marks running turns as interrupted, and lets go of servers and the database. */
+  close(): Promise<void>
+}
+
+export async function openEngine(folder = homeFolder()): Promise<Engine> {
+  const store = await openSqliteStore(databaseFile(folder))
+  await loadPrices(store)
+  const pool = createMcpPool({ cwd: process.env.TURNSCOPE_CWD, version: manifest.version })
+  const live = new Map<string, Live>()
+  const experiments: Engine['experiments'] = new Map()
+  const closer = new AbortController()
+  return {
+    store,
+    pool,
+    live,
+    experiments,
+    changes: new EventEmitter().setMaxListeners(0),
+    closing: closer.signal,
+    async close() {
+      closer.abort()
+      const running = [...experiments.values(), ...live.values()]
+      for (const { controller } of running) controller.abort('interrupted')
+      await Promise.allSettled(running.map(({ done }) => done))
+      await pool.close()
+      await store.close()
+    },
+  }
+}

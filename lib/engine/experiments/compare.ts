@@ -1,0 +1,190 @@
+import stringify from 'safe-stable-stringify'
+import { z } from 'zod'
+import { countTokens } from '../../cost/count-tokens'
+import { sumOf } from '../../base/sum'
+import { Approve, type Comparison, isApproved, type Ran, writesOutside } from '../../experiments/compare/comparison'
+import { type Check, checksOf, type Design, isJudged, type Task, variantNames } from '../../experiments/compare/design'
+import { designOf, type LookUp, writeDesign } from '../../experiments/compare/design-file'
+import { taskFrom } from '../../experiments/compare/from-run'
+import { besideModel, scenarioFor } from '../../experiments/compare/vary'
+import { writeReport } from '../../experiments/compare/write-report'
+import { guess } from '../../experiments/priced'
+import { triedModel } from '../../experiments/selection/plan-selection'
+import { at } from '../../experiments/selection/selection'
+import { joinCosts } from '../../experiments/trial'
+import { modelUses, outsideUses } from '../../tools/outside-uses'
+import { InputError } from '../../base/input-error'
+import { isPath } from '../../base/is-path'
+import { parseWith } from '../../base/parse-with'
+import { limitOf } from '../../policies/policy'
+import { removeSecrets } from '../../redaction/secrets'
+import { WINDOW_TOOL } from '../../tools/window-tool'
+import { policiesIn } from '../../scenario/tool-policies'
+import type { Scenario } from '../../scenario/scenario'
+import type { ToolContract } from '../../scenario/tool'
+import { type Access, ConsentError, knownSecrets, requireConsent } from '../access'
+import { runTask } from './run-attempt'
+import type { Engine } from '../engine'
+import type { ExperimentKind } from './kinds'
+import { connectModel, offeredTools } from './selection'
+import { openScenario } from '../turns/open-scenario'
+import { loadRun } from '../runs/runs'
+import { findScenario } from '../setup/scenarios'
+
+/** What the estimate supposes of a turn. The limit goes by what trials really cost. */
+const GUESS = { calls: 3, observation: 10_000, output: 100, judging: 500 }
+
+const CompareRequest = z.strictObject({ experiment: z.unknown(), approve: Approve })
+
+export const storedScenarios =
+  (engine: Engine): LookUp =>
+  async (name) => {
+    if (!isPath(name)) return findScenario(engine, name)
+    throw new InputError(
+      `The scenario is another file, ${name}, which only the command line can open. Join the two with: turnscope compare FILE --save JOINED.yaml`,
+    )
+  }
+
+/** Tasks from the last turn of stored runs. One that ran under another set-up than `scenario` keeps its own. */
+export async function tasksFromRuns(engine: Engine, ids: string[], given?: Scenario) {
+  const made = []
+  for (const id of ids) made.push(taskFrom(id, await loadRun(engine, id)))
+  const scenario = given ?? at(made, 0).scenario
+  const setupOf = (of: Scenario) => stringify({ ...of, model: null })
+  const tasks = made.map((task): Task => ({
+    ...task,
+    scenario: setupOf(task.scenario) === setupOf(scenario) ? undefined : task.scenario,
+  }))
+  return { scenario, tasks }
+}
+
+/** One task for each set-up that the experiment uses. */
+const setupsOf = ({ tasks }: Design): Task[] => [...new Map(tasks.map((task) => [task.scenario, task])).values()]
+
+export const scenariosOf = (design: Design): Scenario[] =>
+  setupsOf(design).flatMap((task) => design.variants.map((variant) => scenarioFor(design, task, variant)))
+
+export const judgeOf = (design: Design) => (isJudged(design) ? besideModel(design.scenario.model, design.judge) : null)
+
+function withoutSecrets<Value>(engine: Engine, design: Design, access: Access, value: Value) {
+  const keys = scenariosOf(design).flatMap((scenario) => knownSecrets(engine, access, scenario)())
+  return removeSecrets(value, { keys: [...new Set(keys)], shapes: design.scenario.checks.secrets })
+}
+
+export function designFile(engine: Engine, design: Design, access: Access): string {
+  const [secret] = withoutSecrets(engine, design, access, design).removed
+  if (secret)
+    throw new InputError(
+      `The experiment holds a secret (${secret}), and secrets are never saved. Remove it, then save.`,
+    )
+  return writeDesign(design)
+}
+
+/** A mistyped name would fail or pass every run, so it is refused. */
+function checkToolNames(checks: Check[], tools: ToolContract[], scenario: Scenario, approve: Approve): void {
+  for (const { called, notCalled, after } of checks) {
+    const name = called ?? notCalled ?? after?.tool
+    if (name === undefined || (!after && name === WINDOW_TOOL)) continue
+    const tool = tools.find((other) => other.name === name || (!after && other.source.name === name))
+    if (!tool) throw new InputError(`A check names "${name}", which is not a tool here. Correct or remove it.`)
+    if (after && (tool.source.kind === 'hand' || tool.source.kind === 'agent'))
+      throw new InputError(`A check cannot run ${name}, which a person, a recording or a sub-agent answers.`)
+    if (after && writesOutside(tool, scenario) && !isApproved(tool, scenario, approve))
+      throw new InputError(
+        `A check runs ${name}, which is not read-only. Allow it for this experiment (--approve all).`,
+      )
+  }
+}
+
+export async function planComparison(
+  engine: Engine,
+  design: Design,
+  approve: Approve,
+  access: Access,
+): Promise<Comparison> {
+  const names = variantNames(design.variants)
+  const setupTokens = names.map(() => 0)
+  for (const task of setupsOf(design)) {
+    const tools: ToolContract[] = []
+    for (const [index, variant] of design.variants.entries()) {
+      const scenario = scenarioFor(design, task, variant)
+      const refuse = (problem: string) => new InputError(`Variant ${names[index]}: ${problem}`)
+      if (scenario.model.provider === 'scripted' && scenario.script.length === 0)
+        throw refuse(
+          'The scripted model has no rules for this scenario. Choose a real model in the model picker, or with --model.',
+        )
+      const offered = await offeredTools(engine, scenario, access).catch((error: unknown) => {
+        throw error instanceof InputError && !(error instanceof ConsentError) ? refuse(error.message) : error
+      })
+      const tokens = countTokens(scenario.system) + sumOf(offered, (tool) => tool.tokens)
+      setupTokens[index] = Math.max(at(setupTokens, index), tokens)
+      tools.push(...offered)
+    }
+    const base = task.scenario ?? design.scenario
+    const closed = await offeredTools(engine, { ...base, checks: { ...base.checks, allowlist: false } }, access)
+    const own = design.tasks.filter((other) => other.scenario === task.scenario).flatMap(({ expect }) => expect)
+    checkToolNames([...design.expect, ...own], [...tools, ...closed], base, approve)
+  }
+
+  const judge = judgeOf(design)
+  if (judge?.provider === 'scripted')
+    throw new InputError(
+      'The scripted model cannot judge an answer. Name a real model as the judge, or use another check.',
+    )
+  const variants = design.variants.map((variant, index) => ({
+    name: at(names, index),
+    model: triedModel(besideModel(design.scenario.model, variant.model), Date.now()),
+    setupTokens: at(setupTokens, index),
+  }))
+  const name = design.name ?? design.scenario.name
+  const spec = { name, design, approve, variants, judge: judge && triedModel(judge, Date.now()) }
+  return withoutSecrets(engine, design, access, spec).value
+}
+
+export const compare: ExperimentKind<Comparison, Ran> = {
+  kind: 'compare',
+
+  async resolve(engine, request, access) {
+    const { experiment, approve } = parseWith(CompareRequest, request, 'The request')
+    return planComparison(
+      engine,
+      await designOf(experiment, 'The experiment', storedScenarios(engine)),
+      approve,
+      access,
+    )
+  },
+
+  plan({ name, design, variants, judge }) {
+    const observed = design.variants.map((variant) =>
+      Math.min(GUESS.observation, ...policiesIn(scenarioFor(design, {}, variant)).map(limitOf)),
+    )
+    const asked = design.tasks.map(({ earlier = [], message }) => countTokens([...earlier, message].join('\n')))
+    return {
+      name,
+      shape: { variants: variants.length, cases: design.tasks.length, repeats: design.repeats },
+      estimate(item) {
+        const [{ model, setupTokens }, task] = [at(variants, item.variant), at(design.tasks, item.case)]
+        const calls = GUESS.calls * (1 + (task.earlier?.length ?? 0))
+        const input = calls * (setupTokens + at(asked, item.case)) + (calls - 1) * at(observed, item.variant)
+        const judged = checksOf(design, task).flatMap((check) =>
+          judge && check.judge ? guess(judge, GUESS.judging, GUESS.output) : [],
+        )
+        return judged.reduce(joinCosts, guess(model, input, calls * GUESS.output))
+      },
+    }
+  },
+
+  async connect(engine, spec, access) {
+    const { judge } = spec
+    const scenarios = scenariosOf(spec.design)
+    requireConsent([...new Set([...scenarios.flatMap(outsideUses), ...(judge ? modelUses(judge.choice) : [])])], access)
+    for (const scenario of scenarios) await openScenario(engine, scenario, access)
+    const judging = judge && { model: judge, call: connectModel(engine, judge.choice, [], access) }
+    return (item, signal, meter) => {
+      const metered = judging && { ...judging, call: meter(judging.model, judging.call) }
+      return runTask({ engine: { ...engine, meter }, spec, access, judging: metered, signal }, item)
+    }
+  },
+
+  write: writeReport,
+}

@@ -1,0 +1,156 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Experiment, ExperimentHead, ExportFormat } from '../../experiments/experiment'
+import { type RunTrial, runTrials } from '../../experiments/run-trials'
+import {
+  addCost,
+  type Estimate,
+  itemsOf,
+  type Limit,
+  MAX_TRIALS,
+  NO_SPEND,
+  trialCount,
+  type Stop,
+  type Trial,
+} from '../../experiments/trial'
+import { systemClock } from '../../loop/clock'
+import type { ExperimentRow } from '../../store/experiment-store'
+import { formatCount } from '../../base/format'
+import { InputError, messageOf, NotFoundError } from '../../base/input-error'
+import { withoutKeyShapes } from '../../redaction/secrets'
+import type { Access } from '../access'
+import type { Engine } from '../engine'
+import { type ExperimentKind, kindNamed } from './kinds'
+import { keepLease, LEASE_MS, newId } from '../lease'
+
+/** An experiment that is stored and under way. `engine.changes` emits its id with each trial. */
+export interface Running {
+  id: string
+  done: Promise<void>
+}
+
+const leaseFor = (owner: string) => ({ owner, until: Date.now() + LEASE_MS })
+
+export function estimateOf({ shape, estimate }: ReturnType<ExperimentKind['plan']>): Estimate {
+  const trials = trialCount(shape)
+  if (trials > MAX_TRIALS)
+    throw new InputError(
+      `That makes ${formatCount(trials)} trials, and the most is ${formatCount(MAX_TRIALS)}. Use fewer cases, variants or repeats.`,
+    )
+  return { trials, ...itemsOf(shape).map(estimate).reduce(addCost, NO_SPEND) }
+}
+
+/** Runs what is left of an experiment whose lease `owner` holds, in the background. */
+function drive<Result>(
+  engine: Engine,
+  { head, owner }: { head: ExperimentHead; owner: string },
+  { estimate }: ReturnType<ExperimentKind['plan']>,
+  run: RunTrial<Result>,
+): Running {
+  const { id, shape, limit } = head
+  const store = engine.store.experiments
+  const controller = new AbortController()
+  const heartbeat = keepLease(controller, () => store.renew(id, leaseFor(owner)))
+  async function save(trial: Trial<Result>) {
+    await store.addTrial(id, trial)
+    engine.changes.emit(id, trial)
+    // A model that answers at once would otherwise keep requests and the heartbeat waiting until the end.
+    await setImmediate()
+  }
+  async function work() {
+    let stop: Stop = { reason: 'failed' }
+    try {
+      const earlier = await store.trials<Trial<Result>>(id)
+      const { signal } = controller
+      stop = await runTrials({ shape, limit, earlier, estimate, run, save, clock: systemClock, signal })
+    } catch (error) {
+      stop.message = withoutKeyShapes(messageOf(error))
+      throw error
+    } finally {
+      clearInterval(heartbeat)
+      await store.release(id, { ...head, stop }, owner).finally(() => engine.experiments.delete(id))
+    }
+  }
+  const done = work()
+  engine.experiments.set(id, { controller, done })
+  return { id, done }
+}
+
+export async function startExperiment<Spec, Result>(
+  engine: Engine,
+  kind: ExperimentKind<Spec, Result>,
+  spec: Spec,
+  limit: Limit,
+  access: Access,
+): Promise<Running> {
+  const [id, owner, plan] = [newId(), newId(), kind.plan(spec)]
+  const { name, shape } = plan
+  const estimate = estimateOf(plan)
+  const run = await kind.connect(engine, spec, access, id)
+  const head = { id, kind: kind.kind, name, createdAt: Date.now(), shape, estimate, limit, stop: null }
+  await engine.store.experiments.add(id, head, spec, leaseFor(owner))
+  return drive(engine, { head, owner }, plan, run)
+}
+
+/** Asks for what has no result yet, provider failures included, under a new limit if one is given. */
+export async function resumeExperiment(engine: Engine, id: string, access: Access, limit?: Limit): Promise<Running> {
+  const stored = await experimentHead(engine, id)
+  const [kind, spec] = [await kindNamed(stored.kind), await engine.store.experiments.spec(id)]
+  const run = await kind.connect(engine, spec, access, id)
+  const [head, owner] = [{ ...stored, limit: limit ?? stored.limit, stop: null }, newId()]
+  const plan = kind.plan(spec)
+  await engine.store.experiments.claim(id, head, leaseFor(owner), Date.now())
+  return drive(engine, { head, owner }, plan, run)
+}
+
+const headOf = ({ head, leaseUntil }: ExperimentRow<ExperimentHead>): ExperimentHead =>
+  !head.stop && (leaseUntil ?? 0) < Date.now() ? { ...head, stop: { reason: 'interrupted' } } : head
+
+const missing = (id: string) => new NotFoundError(`There is no experiment "${id}". It may have been deleted.`)
+
+async function experimentHead({ store }: Engine, id: string): Promise<ExperimentHead> {
+  const row = await store.experiments.row<ExperimentHead>(id)
+  if (!row) throw missing(id)
+  return headOf(row)
+}
+
+export const listExperiments = async ({ store }: Engine, kind?: string): Promise<ExperimentHead[]> =>
+  (await store.experiments.rows<ExperimentHead>()).map(headOf).filter((head) => head.kind === (kind ?? head.kind))
+
+/** The head and the trials from the one at `from` on. The head is read first, so a stopped one comes with every trial. */
+export async function experimentProgress<Result>(engine: Engine, id: string, from: number) {
+  const head = await experimentHead(engine, id)
+  return { ...head, trials: await engine.store.experiments.trials<Trial<Result>>(id, from) }
+}
+
+export async function loadExperiment<Spec, Result>(engine: Engine, id: string): Promise<Experiment<Spec, Result>> {
+  const [progress, spec] = [
+    await experimentProgress<Result>(engine, id, 0),
+    await engine.store.experiments.spec<Spec>(id),
+  ]
+  if (spec === undefined) throw missing(id)
+  return { ...progress, spec }
+}
+
+/** Another process that is running it stops within a second. */
+export async function cancelExperiment(engine: Engine, id: string): Promise<void> {
+  await experimentHead(engine, id)
+  await engine.store.experiments.requestCancel(id)
+  const running = engine.experiments.get(id)
+  running?.controller.abort('cancelled')
+  await Promise.allSettled([running?.done])
+}
+
+export async function deleteExperiment(engine: Engine, id: string): Promise<void> {
+  await cancelExperiment(engine, id)
+  await engine.store.experiments.delete(id)
+}
+
+export async function exportExperiment(
+  engine: Engine,
+  id: string,
+  format: ExportFormat,
+  everything = false,
+): Promise<string> {
+  const { reportFile } = await import('./report-file')
+  return reportFile(await loadExperiment(engine, id), format, everything)
+}

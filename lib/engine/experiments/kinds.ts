@@ -1,0 +1,23 @@
+import type { Experiment, ExportFormat, KindName } from '../../experiments/experiment'
+import type { RunTrial } from '../../experiments/run-trials'
+import type { Cost, Shape, TrialItem } from '../../experiments/trial'
+import type { Access } from '../access'
+import type { Engine } from '../engine'
+
+/** All that differs between kinds of experiment. `Spec` and `Result` are stored as JSON, so neither may hold a key. */
+export interface ExperimentKind<Spec = unknown, Result = unknown> {
+  kind: KindName
+  /** Parses what a person asked for and looks up all that it names. It calls no model, so it needs no key. */
+  resolve(engine: Engine, request: unknown, access: Access): Promise<Spec>
+  plan(spec: Spec): { name: string; shape: Shape; estimate: (item: TrialItem) => Cost }
+  /** Checks consent and keys. It is called at every start and resume, before anything is stored or sent. */
+  connect(engine: Engine, spec: Spec, access: Access, id: string): Promise<RunTrial<Result>>
+  write(experiment: Experiment<Spec, Result>, format: ExportFormat): string
+}
+
+const KINDS: Record<KindName, () => Promise<ExperimentKind>> = {
+  selection: async () => (await import('./selection')).selection,
+  compare: async () => (await import('./compare')).compare,
+}
+
+export const kindNamed = (name: KindName): Promise<ExperimentKind> => KINDS[name]()

@@ -1,0 +1,135 @@
+import { answerPause } from '../../experiments/compare/answer-pause'
+import { type Comparison, type Graded, isApproved, type Ran, writesOutside } from '../../experiments/compare/comparison'
+import { type Check, checksOf } from '../../experiments/compare/design'
+import { gradeRun, judgePrompt, readJudgement } from '../../experiments/compare/grade'
+import { measureRun } from '../../experiments/compare/measure-run'
+import { scenarioFor } from '../../experiments/compare/vary'
+import { type Asking, askOnce, promptContext } from '../../experiments/selection/ask-case'
+import { at } from '../../experiments/selection/selection'
+import { type Attempt, joinCosts, type TrialItem } from '../../experiments/trial'
+import { systemClock, whenAborted, withTimeout } from '../../loop/clock'
+import { finalFailure } from '../../loop/decide'
+import { preview } from '../../base/format'
+import { messageOf } from '../../base/input-error'
+import { removeSecrets } from '../../redaction/secrets'
+import { matchPattern } from '../../base/with-deadline'
+import { errorResult } from '../../tools/tool'
+import { answerOf } from '../../trace/answer'
+import { textOf } from '../../base/content'
+import type { ModelError } from '../../trace/reply'
+import type { Run } from '../../trace/run'
+import type { Scenario } from '../../scenario/scenario'
+import type { Access } from '../access'
+import type { Engine } from '../engine'
+import { openScenario } from '../turns/open-scenario'
+import { continueRun, followUp, type Started, startRun } from '../turns/turns'
+
+interface Trying {
+  engine: Engine
+  spec: Comparison
+  access: Access
+  judging: Omit<Asking, 'signal'> | null
+  signal: AbortSignal
+}
+
+const STOPPED: ModelError = { kind: 'stopped', message: 'The run was stopped.', retryable: false }
+
+/** Waits until a turn stops, answering in a person's place. */
+async function finish(trying: Trying, started: Started): Promise<Started> {
+  const { engine, spec, access, signal } = trying
+  const { id, run, done } = started
+  const stop = () => engine.live.get(id)?.controller.abort(signal.reason)
+  if (signal.aborted) stop()
+  signal.addEventListener('abort', stop)
+  await done.finally(() => signal.removeEventListener('abort', stop))
+  const call = run.calls.get(run.paused?.call ?? '')
+  if (!run.paused || !call) return started
+  const action = answerPause(call, run.paused.waitsFor, signal.aborted ? 'none' : spec.approve)
+  return finish(trying, await continueRun(engine, id, { action, via: 'experiment' }, access))
+}
+
+/** Why a run says nothing about its variant. A context that overflowed does say something. */
+function failureOf({ main, paused, decisions }: Run): ModelError | undefined {
+  const turn = main.turns.at(-1)
+  const reason = turn?.stopped?.reason
+  if (!turn || paused || reason === 'cancelled' || reason === 'interrupted') return STOPPED
+  // A sub-agent's turn counts too: its caller goes on, but without what it asked for.
+  const turns = [...new Set(decisions.map(({ iteration }) => iteration.turn))]
+  const failures = turns.flatMap((each) => (each.stopped?.reason === 'model-error' && finalFailure(each)) || [])
+  return failures.find(({ kind }) => kind !== 'context')
+}
+
+/** Runs a tool on the state that the run left. The model is not shown it, and no fault strikes it. */
+async function checkAfter(
+  { engine, spec, access, signal }: Trying,
+  scenario: Scenario,
+  { world, main }: Run,
+  { tool: name, args, pattern }: NonNullable<Check['after']>,
+): Promise<Graded> {
+  const check = `Afterwards ${name} ${pattern ? `matches /${preview(pattern)}/` : 'succeeds'}`
+  const open = await openScenario(engine, scenario, access)
+  const [tool, call] = [main.setup.catalog.find((other) => other.name === name), open.tool(name)]
+  if (!tool || !call || (writesOutside(tool, scenario) && !isApproved(tool, scenario, spec.approve)))
+    return { check, passed: false, why: 'It cannot be run in this variant.' }
+  const result = await withTimeout(
+    { clock: systemClock, signal },
+    [tool.timeoutSeconds * 1000, 'timeout'],
+    async (limit) =>
+      Promise.race([call(args, { scenario, world, now: Date.now(), signal: limit }), whenAborted(limit)]),
+  ).catch((error: unknown) => errorResult('tool_failed', messageOf(error)))
+  if (!result) return { check, passed: false, why: 'It did not respond in time.' }
+  const text = textOf(result.content)
+  const passed = !result.isError && (!pattern || matchPattern(pattern, text) !== null)
+  return { check, passed, why: preview(removeSecrets(text, { keys: open.keys(), shapes: true }).value, 300) }
+}
+
+async function judge(asking: Asking, message: string, answer: string, criterion: string): Promise<Attempt<Graded>> {
+  const [reply, cost] = await askOnce(asking, promptContext(judgePrompt(message, answer, criterion)))
+  if ('error' in reply)
+    return { cost, failure: { ...reply.error, message: `The judge failed. ${reply.error.message}` } }
+  const why = preview(textOf(reply.parts), 300)
+  const passed = readJudgement(textOf(reply.parts))
+  if (passed !== undefined)
+    return { cost, result: { check: `Model-judged: ${preview(criterion)}`, passed, why, judged: true } }
+  const problem = `The judge gave neither PASS nor FAIL, so choose a stronger one. It said: ${why}`
+  return { cost, failure: { kind: 'reply', message: problem, retryable: false } }
+}
+
+/** One trial: a stored run of its own through the real loop, and then its checks. */
+export async function runTask(trying: Trying, item: TrialItem): Promise<Attempt<Ran>> {
+  const { engine, spec, access, judging, signal } = trying
+  const { design } = spec
+  const task = at(design.tasks, item.case)
+  const scenario = {
+    ...scenarioFor(design, task, at(design.variants, item.variant), item.case * design.repeats + item.repeat),
+    name: `${spec.name} · ${at(spec.variants, item.variant).name}`,
+  }
+  const [first, ...rest] = [...(task.earlier ?? []), task.message]
+  const started = await startRun(engine, scenario, first, access)
+  await engine.store.experiments.markRun(started.id)
+  let { id, run } = await finish(trying, started)
+  for (const message of rest)
+    if (!failureOf(run)) ({ id, run } = await finish(trying, await followUp(engine, id, { message, scenario }, access)))
+
+  const measured = measureRun(id, run)
+  let cost = measured.bill
+  const failure = failureOf(run)
+  if (failure) return { cost, failure }
+
+  const wanted = checksOf(design, task)
+  const checks = gradeRun(run, wanted)
+  for (const { after } of wanted) if (after) checks.push(await checkAfter(trying, scenario, run, after))
+  if (signal.aborted && wanted.some(({ after }) => after)) return { cost, failure: STOPPED }
+  let judged: Ran['judge']
+  for (const { judge: criterion } of wanted) {
+    // The judge costs money, and is not asked about a run that has failed already.
+    if (!criterion || !judging || checks.some(({ passed }) => !passed)) continue
+    const answer = answerOf(at(run.main.turns, run.main.turns.length - 1)) ?? ''
+    const verdict = await judge({ ...judging, signal }, task.message, answer, criterion)
+    cost = joinCosts(cost, verdict.cost)
+    if ('failure' in verdict) return { cost, failure: verdict.failure }
+    judged = judged ? joinCosts(judged, verdict.cost) : verdict.cost
+    checks.push(verdict.result)
+  }
+  return { cost, result: { ...measured, passed: checks.every(({ passed }) => passed), checks, judge: judged } }
+}

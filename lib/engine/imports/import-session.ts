@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { ImportedRun } from '../../import/build/build-run'
+import { awaits, holds, joinSessions } from '../../import/sessions/join'
+import { filesOf, type Part, partsOf, supersedes } from '../../import/sessions/part'
+import type { RunEvent } from '../../trace/events'
+import type { SessionFile } from '../../trace/session-file'
+import type { Engine } from '../engine'
+import type { newPlacer } from './place-run'
+import type { Stored } from './import-run-file'
+import { putRun } from '../runs/put-run'
+import { loadRun, unlessGone } from '../runs/runs'
+
+/** A stored run, as far as its first event tells. */
+interface Found {
+  id: string
+  events: readonly RunEvent[]
+  files: SessionFile[]
+}
+
+type Joined = Pick<Stored, 'id' | 'outcome'> & { joined: Pick<ImportedRun, 'events'>; isOutgrown?: boolean }
+
+const queues = new WeakMap<Engine, Promise<unknown>>()
+
+/** A join reads a stored run and writes it back, so two at once would lose one's files. */
+function inTurn<T>(engine: Engine, work: () => Promise<T>): Promise<T> {
+  const done = queues.get(engine)?.then(work, work) ?? work()
+  queues.set(engine, done)
+  return done
+}
+
+/** The store gives only the newest few runs of a link, and one more for each time that the link is repeated. */
+async function allLinked({ store }: Engine, links: string[]): Promise<string[]> {
+  for (let times = 1; ; times *= 16) {
+    const ids = await store.linked(links.flatMap((link) => Array.from({ length: times }, () => link)))
+    if (ids.length <= times) return ids
+  }
+}
+
+async function found({ store }: Engine, ids: string[]): Promise<Found[]> {
+  const runs = await Promise.all(ids.map(async (id) => ({ id, events: await store.events(id, 0, 1) })))
+  return runs.map((run) => ({ files: filesOf(run.events), ...run })).filter(({ files }) => files.length > 0)
+}
+
+const partsUnder = (id: string, events: readonly RunEvent[]): Part[] =>
+  partsOf(events).map((part, index) => (index > 0 ? part : { ...part, file: { ...part.file, run: id } }))
+
+/** Stores the runs as one, with the `added` parts. Which of its calls other runs repeat is then decided anew. */
+async function rejoin(engine: Engine, stored: Found[], added: (parts: Part[]) => Part[]): Promise<Joined[]> {
+  const parts: Part[] = []
+  for (const { id } of stored) {
+    const { events = [] } = (await loadRun(engine, id).catch(unlessGone)) ?? {}
+    for (const event of events) if ('repeated' in event) event.repeated = undefined
+    parts.push(...partsUnder(id, events))
+  }
+  const outcomes: Joined[] = []
+  for (const joined of joinSessions(added(parts))) {
+    const own = new Set(filesOf(joined.events).map(({ id }) => id))
+    const absorbed = stored.filter(({ id, files }) => id !== joined.id && own.has(files[0]?.id ?? ''))
+    const formerIds = [...new Set([...joined.formerIds, ...absorbed.map(({ id }) => id)])]
+    outcomes.push({ id: joined.id, outcome: await putRun(engine, { ...joined, formerIds }), joined })
+  }
+  return outcomes
+}
+
+function isHeld(file: SessionFile, { files }: Found): boolean {
+  const held = files.find(({ id }) => id === file.id)
+  if (!held || (file.copy && !supersedes(file, held))) return held !== undefined
+  const known = new Set(files.flatMap(({ spawns }) => spawns.map(String)))
+  return (
+    held.revision === file.revision &&
+    isDeepStrictEqual(held.total, file.total) &&
+    file.spawns.every((spawn) => known.has(String(spawn)))
+  )
+}
+
+/** Two resumptions may share a session's id. A sub-agent goes to the one that has it, or that names it. */
+async function hostOf(engine: Engine, { id, parent }: SessionFile): Promise<Found | undefined> {
+  if (parent === undefined) return undefined
+  const hosts = await found(engine, await engine.store.linked([holds(parent)]))
+  const having = (has: (file: SessionFile) => boolean) => hosts.find(({ files }) => files.some(has))
+  return having((file) => file.id === id) ?? having(({ spawns }) => spawns.some(([agent]) => agent === id)) ?? hosts[0]
+}
+
+/** Stores a coding agent's run, joined with what the store holds of its session: its parent, its earlier form, its sub-agents. */
+export const storeSession = (engine: Engine, run: ImportedRun, place: ReturnType<typeof newPlacer>): Promise<Joined> =>
+  inTurn(engine, async () => {
+    const { id, isOutgrown } = await place(run)
+    const parts = partsUnder(id, run.events).map((part) => ({ ...part, formerIds: run.formerIds }))
+    const files = parts.map(({ file }) => file)
+    const [lead] = files
+    const host = lead && (await hostOf(engine, lead))
+    const waiting = await allLinked(
+      engine,
+      files.map((file) => awaits(file.id)),
+    )
+    const stored = await found(engine, [...new Set([host?.id ?? id, id, ...waiting])])
+    const [only, ...others] = stored
+    if (only && others.length === 0 && files.every((file) => isHeld(file, only)))
+      return { id: only.id, outcome: 'unchanged', joined: only }
+
+    const earlier = stored.flatMap((each) => each.files).find((file) => file.id === lead?.id)
+    // A run that was stored before sessions were joined cannot be taken apart.
+    if (isOutgrown && !earlier) return { id, outcome: 'unchanged', joined: run, isOutgrown }
+    if (!only) return { id, outcome: await putRun(engine, { ...run, id }), joined: run }
+    const [joined = { id, outcome: 'unchanged', joined: run }] = await rejoin(engine, stored, (known) => [
+      ...known,
+      ...parts,
+    ])
+    return { ...joined, isOutgrown: lead && earlier && !supersedes(lead, earlier) }
+  })
+
+/** Puts a stored sub-agent under the call with the provider's id `call`, unless another file has named its call. */
+export const storeSpawn = (engine: Engine, agentId: string, call: string): Promise<Pick<Stored, 'id' | 'outcome'>[]> =>
+  inTurn(engine, async () => {
+    const [host] = await found(engine, await engine.store.linked([holds(agentId)]))
+    if (!host) return []
+    if (!call || host.files.some(({ spawns }) => spawns.some(([id]) => id === agentId)))
+      return [{ id: host.id, outcome: 'unchanged' }]
+    const withCall = ({ file, events }: Part): Part => ({
+      file: file.id === agentId ? { ...file, spawns: [...file.spawns, [agentId, call]] } : file,
+      events,
+    })
+    return (await rejoin(engine, [host], (parts) => parts.map(withCall))).map(({ id, outcome }) => ({ id, outcome }))
+  })

@@ -1,0 +1,92 @@
+import type { z } from 'zod'
+import type { Trace } from '../../import/assembler/trace'
+import type { ImportedRun } from '../../import/build/build-run'
+import { type ReadOptions, readTrace } from '../../import/read-trace'
+import { describedAgentOf } from '../../import/sessions/agent-meta'
+import { filesOf } from '../../import/sessions/part'
+import type { Bytes } from '../../import/file/text-chunks'
+import { plural } from '../../base/format'
+import { InputError } from '../../base/input-error'
+import { RUN_FILE_FORMAT } from '../../trace/run-file'
+import { environmentKeys } from '../access'
+import type * as schemas from '../answer-schemas'
+import type { Engine } from '../engine'
+import { type Stored, storeRunFile } from './import-run-file'
+import { importAgentMeta } from './import-agent-meta'
+import { storeSession } from './import-session'
+import { newStoring, type Queued } from './store-queue'
+import { newPlacer } from './place-run'
+import { newConversationImport } from './import-conversations'
+import { queueRun } from '../runs/put-run'
+import { countCallsOnce } from '../runs/repeated-calls'
+
+export type ImportReport = z.infer<typeof schemas.ImportReport>
+
+const MOST_NOTES = 10
+
+const OUTGROWN = 'A longer form of the run is stored already, and was kept. Delete that run to import this form.'
+
+async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
+  const { stored } = await queueRun(engine, run)
+  return { stored: stored.then((outcome) => ({ id: run.id, outcome })) }
+}
+
+/** Stores the runs of a file, each whole or not at all. Doing it again changes nothing, and a grown file updates its runs. */
+export async function importTrace(
+  engine: Engine,
+  bytes: Bytes,
+  options: Omit<ReadOptions, 'onRun' | 'onTraces' | 'onImage'> = {},
+): Promise<ImportReport> {
+  const agentId = describedAgentOf(options.name ?? '')
+  if (agentId) return importAgentMeta(engine, agentId, bytes, options)
+  const keys = [...environmentKeys(), ...engine.pool.secretValues(), ...(options.keys ?? [])]
+  const runs: ImportReport['runs'] = []
+  const told = new Set<string>()
+  const storing = newStoring()
+  function report(run: Pick<ImportedRun, 'events'>, format: string, { note, ...stored }: Stored): void {
+    runs.push(stored)
+    const [first] = run.events
+    const own = (format !== RUN_FILE_FORMAT && first?.type === 'run-started' && first.imported?.notes) || []
+    for (const each of note ? [note] : own) if (told.size < MOST_NOTES) told.add(each)
+  }
+  const add = (run: ImportedRun, format: string, queue = () => queueTrace(engine, run)) =>
+    storing.add(run, queue, (stored) => report(run, format, stored))
+  const place = newPlacer(engine.store, storing.finish)
+  async function onRun(run: ImportedRun, format: string): Promise<void> {
+    if (format === RUN_FILE_FORMAT) return report(run, format, await storeRunFile(engine, run, keys))
+    // Whether a run is stored already cannot be told while an earlier one may be replacing it.
+    if (storing.isReplacing(run.id)) await storing.finish()
+    if (filesOf(run.events).length > 0) {
+      const { joined, isOutgrown, ...stored } = await storeSession(engine, run, place)
+      return report(joined, format, isOutgrown ? { ...stored, note: OUTGROWN } : stored)
+    }
+    const { id, isOutgrown } = await place(run)
+    // An old copy of a log must not undo a newer one.
+    const kept = async () => ({ stored: Promise.resolve<Stored>({ id, outcome: 'unchanged', note: OUTGROWN }) })
+    await add({ ...run, id }, format, isOutgrown ? kept : undefined)
+  }
+
+  let conversations: Awaited<ReturnType<typeof newConversationImport>> | undefined
+  async function onTraces(traces: Trace[], format: string): Promise<void> {
+    conversations ??= await newConversationImport(engine, format, {
+      keys,
+      onRun: (run) => add(run, format),
+      onNote: (note) => told.add(note),
+      flush: storing.finish,
+    })
+    await conversations.add(traces)
+  }
+
+  const images = engine.store.images.stage()
+  try {
+    const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun, onTraces, onImage: images.add })
+      .finally(() => conversations?.finish())
+      .finally(storing.finish)
+      .finally(images.close)
+      .finally(() => countCallsOnce(engine))
+    return { format, label, runs, notes: [...notes, ...told] }
+  } catch (error) {
+    if (!(error instanceof InputError) || runs.length === 0) throw error
+    throw new InputError(`${error.message} What came before that is stored: ${plural(runs.length, 'run')}.`)
+  }
+}

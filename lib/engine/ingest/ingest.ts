@@ -1,0 +1,93 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { groupBy } from '../../base/sum'
+import type { SpanRecord } from '../../import/assembler/span-record'
+import { recordsOfOtlp } from '../../import/spans/live-spans'
+import type { JsonObject } from '../../base/content'
+import { DAY_MS } from '../../trace/listing/run-filter'
+import { admit, type Admitted } from '../conversations/admit'
+import { buildRuns, buildSoon, secretsOfSenders } from '../conversations/build'
+import { admitHeldSpans, isStoredWithoutSpans } from '../conversations/version-1'
+import type { Engine } from '../engine'
+import { slicesOf } from '../../base/slices-of'
+
+/** How long the spans of a trace with no model call or tool call are kept. */
+export const KEPT_DAYS = 7
+
+const TRACES_PER_WRITE = 100
+/** Exporters give up after 10 seconds. */
+const MOST_WAIT_MS = 3000
+/** In characters. */
+const SHORT_CONVERSATION = 50_000
+
+const REFUSALS = {
+  nameless: 'Some spans or logs have no trace id or no span id.',
+  closed: 'A trace’s run is stored without its spans, so it can take no more. Delete the run to send the trace again.',
+}
+
+export interface Ingested {
+  rejected: number
+  /** Why spans were rejected, or gave no run. */
+  problems: string[]
+}
+
+/** Building a run reads all of it. Doing so for every batch would be quadratic, so a long one that grew little waits. */
+const isCheap = ({ conversation, grewBy }: Admitted['conversations'][number]) =>
+  conversation.size <= SHORT_CONVERSATION + grewBy * 2
+
+/** Stores what some spans say. Their runs are up to date when this resolves, or, if long, soon after. */
+export async function ingestRecords(engine: Engine, records: SpanRecord[]): Promise<Ingested> {
+  const { store } = engine
+  const problems = new Set<string>()
+  const building: Promise<void>[] = []
+  let rejected = 0
+  function refuse(count: number, why: string): void {
+    rejected += count
+    problems.add(why)
+  }
+
+  for await (const slice of slicesOf([...groupBy(records, ({ traceId }) => traceId)], TRACES_PER_WRITE)) {
+    const arrived = []
+    for (const [id, own] of slice)
+      if (await isStoredWithoutSpans(store, id)) refuse(own.length, REFUSALS.closed)
+      else arrived.push({ id, records: own })
+    const { conversations, refused } = await admit(store, arrived, 'otlp')
+    for (const { count, why } of refused.values()) refuse(count, `Cannot take a trace: ${why}`)
+    const cheap = conversations.filter(isCheap).map(({ conversation }) => conversation.id)
+    // A run that cannot be built now is tried again in the background, which reports a second failure.
+    building.push(
+      buildRuns(engine, cheap).then(
+        (found) => found.forEach((why) => problems.add(why)),
+        () => {},
+      ),
+    )
+  }
+  await store.conversations.expire(Date.now() - KEPT_DAYS * DAY_MS)
+  await Promise.race([Promise.all(building), delay(MOST_WAIT_MS, undefined, { ref: false })])
+  buildSoon(engine)
+  return { rejected, problems: [...problems] }
+}
+
+const resumed = new WeakMap<Engine, Promise<void>>()
+
+/** Takes up what was stored and not yet built when the server last stopped. */
+export function resumeIngest(engine: Engine): Promise<void> {
+  const resuming =
+    resumed.get(engine) ??
+    admitHeldSpans(engine.store, secretsOfSenders(engine)).then(
+      () => buildSoon(engine, 0),
+      (error: unknown) => {
+        resumed.delete(engine)
+        throw error
+      },
+    )
+  resumed.set(engine, resuming)
+  return resuming
+}
+
+/** Stores the spans or the logs of an OTLP export request. */
+export async function ingestOtlp(engine: Engine, body: JsonObject): Promise<Ingested> {
+  const { records, nameless } = await recordsOfOtlp(body, secretsOfSenders(engine))
+  await resumeIngest(engine)
+  const { rejected, problems } = await ingestRecords(engine, records)
+  return { rejected: rejected + nameless, problems: nameless > 0 ? [REFUSALS.nameless, ...problems] : problems }
+}

@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs'
+import { pricesInUse, setPricesInUse } from '../../cost/prices/in-use'
+import type { OwnPrice } from '../../cost/prices/own-price'
+import type { PriceList } from '../../cost/prices/price-list'
+import { openSqliteStore } from '../../store/sqlite/sqlite-store'
+import type { Store } from '../../store/store'
+import { databaseFile, homePath } from '../home'
+
+/** Makes the data folder's prices the ones in use. */
+export async function loadPrices({ prices }: Store): Promise<void> {
+  const { version } = await prices.state()
+  setPricesInUse({ version, own: await prices.own<OwnPrice>(), fetched: await prices.list<PriceList>() })
+}
+
+/** Another process may have changed them. */
+export async function refreshPrices(store: Store): Promise<void> {
+  if ((await store.prices.state()).version !== pricesInUse().version) await loadPrices(store)
+}
+
+/** For a command that stores nothing, and so must not make a data folder. */
+export async function loadPricesIfAny(): Promise<void> {
+  const file = databaseFile(homePath())
+  if (!existsSync(file)) return
+  const store = await openSqliteStore(file)
+  await loadPrices(store).finally(() => store.close())
+}

@@ -1,0 +1,64 @@
+import { stringify } from 'csv-stringify/sync'
+import type { z } from 'zod'
+import { rawRequest } from '../../models/request/raw-request'
+import { CSV_OPTIONS } from '../../base/csv-options'
+import { NotFoundError } from '../../base/input-error'
+import { withResult } from '../../trace/around'
+import { type AuditEntry, auditOf } from '../../trace/audit'
+import { contextOf } from '../../trace/context'
+import type { RunEvent } from '../../trace/events'
+import { foldEvents } from '../../trace/fold'
+import type { Run } from '../../trace/run'
+import { isStandIn } from '../../scenario/model'
+import type * as schemas from '../answer-schemas'
+import type { Engine } from '../engine'
+import { restoreImages } from './restore-images'
+
+export async function wholeEvent({ store }: Engine, id: string, seq: number): Promise<RunEvent> {
+  const [event] = await store.events(id, seq, 1)
+  if (!event) throw new NotFoundError(`Run ${id} has no event ${seq}.`)
+  await restoreImages(store, [event])
+  if (event.type !== 'call-observed' || !event.around) return event
+  // A call's id begins with the number of the event that asked for it.
+  const asked = Number.parseInt(event.call)
+  const results = (await store.events(id, asked, seq - asked)).filter((other) => other.type === 'call-ended')
+  return withResult(
+    event,
+    results.findLast(({ call }) => call === event.call),
+  )
+}
+
+export type RawRequest = z.infer<typeof schemas.RawRequest>
+
+/** The request of the model call that began at event `seq`, rebuilt by the code that sent it. */
+export async function requestAt({ store }: Engine, id: string, seq: number): Promise<RawRequest> {
+  const events = await store.events(id, 0, seq + 1)
+  const decision = events.length > 0 ? foldEvents(events).decisions.at(-1) : undefined
+  if (decision?.started.seq !== seq)
+    throw new NotFoundError(`Event ${seq} of run ${id} is not the start of a model call.`)
+  const { choice } = decision.model
+  const standIn = isStandIn(choice)
+  const shape = standIn
+    ? ({ provider: 'compatible', id: 'scripted', baseUrl: 'http://scripted.invalid' } as const)
+    : choice
+  const { url, body } = await rawRequest(shape, contextOf(decision), decision.started.maxOutputTokens)
+  return { url: standIn ? null : url, body }
+}
+
+const AUDIT_COLUMNS: (keyof AuditEntry)[] = [
+  'time',
+  'action',
+  'by',
+  'user',
+  'tenant',
+  'tool',
+  'effect',
+  'arguments',
+  'outcome',
+  'observationSha256',
+  'note',
+  'copiedFrom',
+  'edited',
+]
+
+export const auditCsv = (run: Run): string => stringify(auditOf(run), { ...CSV_OPTIONS, columns: AUDIT_COLUMNS })

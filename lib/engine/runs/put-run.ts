@@ -1,0 +1,118 @@
+import { mapInSteps } from '../../base/steps'
+import { type ImportedRun, revisionOfImport } from '../../import/build/build-run'
+import { digestOf } from '../../import/identity'
+import { pause, withPauses } from '../../base/pause'
+import type { RunHead, Store, WholeRunRow } from '../../store/store'
+import { preview } from '../../base/format'
+import { ConflictError, InputError } from '../../base/input-error'
+import type { RunEvent } from '../../trace/events'
+import { applyEvent, foldEvents } from '../../trace/fold'
+import { listingOf } from '../../trace/listing/listing'
+import { passagesOf } from '../../trace/listing/passages'
+import { describeAtRest } from './describe-run'
+import type { Engine } from '../engine'
+import { slicesOf } from '../../base/slices-of'
+
+const EVENTS_PER_STEP = 500
+
+export interface WholeRun extends Partial<Pick<WholeRunRow, 'formerIds' | 'links'>> {
+  /** The same each time the same run is imported. */
+  id: string
+  /** Changes when its events do. */
+  revision: string
+  events: readonly RunEvent[]
+}
+
+type PutOutcome = Awaited<ReturnType<Store['put']>>
+
+/** It resolves once the run has its place in the store's queue, so that the next can be read while this one is written. */
+type Queueing = Promise<{ stored: Promise<PutOutcome> }>
+
+/**
+ * `known` events are stored already. What it gives does not hold the folded run, which would otherwise stay in memory
+ * while the run waits to be written.
+ */
+async function describe(id: string, events: readonly RunEvent[], known = 0) {
+  const run = foldEvents(events.slice(0, EVENTS_PER_STEP))
+  for await (const slice of slicesOf(events.slice(EVENTS_PER_STEP), EVENTS_PER_STEP))
+    for (const event of slice) applyEvent(run, event)
+  const listing = listingOf(id, run)
+  const passages = await withPauses(mapInSteps(passagesOf(run, known), (passage) => passage))
+  return { listing, description: await withPauses(describeAtRest(run, listing, known, () => passages)) }
+}
+
+export async function queueRun(
+  engine: Engine,
+  { id, revision, formerIds = [], links, events }: WholeRun,
+  head = engine.store.head(id),
+): Queueing {
+  for (const [thing, value] of Object.entries({ id, revision }))
+    if (!/^\w[\w.:-]{0,199}$/.test(value))
+      throw new InputError(`"${preview(value)}" cannot be a run's ${thing}. Use up to 200 letters, digits and _ . : -`)
+  const stored = await head
+  // Thousands in a row would otherwise starve other requests.
+  await pause()
+  if (stored?.digest === revision) return { stored: Promise.resolve('unchanged') }
+  // A run keeps its revision while it only grows, so an earlier form of it needs another.
+  const isTaken = stored?.revision === revision && stored.digest !== null
+  const row = { revision: isTaken ? digestOf(revision) : revision, digest: revision, formerIds, links }
+  const putting = engine.store.put(events, { ...row, ...(await describe(id, events)) })
+  return { stored: putting.finally(() => [id, ...formerIds].forEach((changed) => engine.changes.emit(changed))) }
+}
+
+/** Stores an imported run, whole or not at all. The same revision again changes nothing, and another replaces it. */
+export const putRun = async (engine: Engine, run: WholeRun): Promise<PutOutcome> => (await queueRun(engine, run)).stored
+
+async function appendTo(engine: Engine, { eventCount, digest }: RunHead, run: ImportedRun): Promise<boolean> {
+  const { id, events, revision, formerIds } = run
+  if (events.length <= eventCount || digest !== (await revisionOfImport(events.slice(0, eventCount)))) return false
+  for (const former of formerIds) if (await engine.store.head(former)) return false
+  const row = {
+    leaseUntil: null,
+    digests: { before: digest, after: revision },
+    ...(await describe(id, events, eventCount)),
+  }
+  try {
+    await engine.store.append(events.slice(eventCount), row)
+  } catch (error) {
+    if (error instanceof ConflictError) return false
+    throw error
+  }
+  engine.changes.emit(id)
+  return true
+}
+
+/** As `queueRun`. Where the stored run is the start of this one, only the rest is written, and its viewers read on. */
+export async function queueGrownRun(engine: Engine, run: ImportedRun): Queueing {
+  const head = await engine.store.head(run.id)
+  if (head && (await appendTo(engine, head, run))) return { stored: Promise.resolve('replaced') }
+  return queueRun(engine, run, Promise.resolve(head))
+}
+
+/** Changes a stored imported run's events, which importing its source again does not undo. False if it changed meanwhile. */
+export async function amendRun(
+  engine: Engine,
+  id: string,
+  amend: (events: RunEvent[]) => Promise<RunEvent[]>,
+): Promise<boolean> {
+  const { store } = engine
+  const head = await store.head(id)
+  if (!head) return false
+  const stored: RunEvent[] = []
+  while (stored.length < head.eventCount) {
+    const some = await store.events(id, stored.length, EVENTS_PER_STEP)
+    await pause()
+    if ((await store.head(id))?.revision !== head.revision) return false
+    stored.push(...some)
+  }
+  const events = await amend(stored)
+  const row = { revision: digestOf(`${head.revision} amended`), digest: head.digest, formerIds: [], amends: head }
+  try {
+    await store.put(events, { ...row, ...(await describe(id, events)) })
+  } catch (error) {
+    if (error instanceof ConflictError) return false
+    throw error
+  }
+  engine.changes.emit(id)
+  return true
+}

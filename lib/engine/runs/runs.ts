@@ -1,0 +1,182 @@
+import { setImmediate } from 'node:timers/promises'
+import { z } from 'zod'
+import { labelsOf } from '../../cost/rollup-of'
+import { atOnce } from '../../base/steps'
+import { systemClock } from '../../loop/clock'
+import type { Loop } from '../../loop/loop'
+import type { Copies, RunHead } from '../../store/store'
+import { preview } from '../../base/format'
+import { ConflictError, messageOf, NotFoundError } from '../../base/input-error'
+import { withoutKeyShapes } from '../../redaction/secrets'
+import { applyEvent, foldEvents } from '../../trace/fold'
+import { listingOf } from '../../trace/listing/listing'
+import { passagesOf } from '../../trace/listing/passages'
+import { type Run, statusOf } from '../../trace/run'
+import { RunFilter } from '../../trace/listing/run-filter'
+import type * as schemas from '../answer-schemas'
+import { describeAtRest } from './describe-run'
+import type { Engine } from '../engine'
+import { LEASE_MS } from '../lease'
+import { logFailure } from '../log-failure'
+import { countCallsOnce } from './repeated-calls'
+import { restoreImages } from './restore-images'
+import { slicesOf } from '../../base/slices-of'
+
+export const EVENTS_PER_READ = 500
+const RUNS_PER_DELETE = 200
+
+/** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
+export function saver({ store, changes }: Engine, id: string, run: Run, stored: number): Loop['save'] {
+  let last: Promise<void> = Promise.resolve()
+  let wasRunning = false
+  let known = stored
+  return async (durable) => {
+    const events = run.events.slice(stored)
+    stored += events.length
+    if (events.length > 0) {
+      const listing = listingOf(id, run)
+      const running = statusOf(run) === 'running'
+      const atStart = running && !wasRunning ? { labels: labelsOf(run, listing) } : undefined
+      const description = running ? atStart : atOnce(describeAtRest(run, listing, known, (seq) => passagesOf(run, seq)))
+      const row = { listing, leaseUntil: running ? Date.now() + LEASE_MS : null, durable, description }
+      wasRunning = running
+      if (!running) known = stored
+      last = last.then(() => store.append(events, row))
+    }
+    await last
+    changes.emit(id)
+    // A scripted turn never waits for anything, and would otherwise starve viewers, timers and its own cancel.
+    await setImmediate()
+  }
+}
+
+/** Ends a turn that no process is running. If someone else gets there first, theirs stands. */
+async function close(engine: Engine, id: string, reason: 'cancelled' | 'interrupted', cause?: string): Promise<void> {
+  const { closeTurn } = await import('../../loop/actions')
+  const run = foldEvents(await engine.store.events(id))
+  if (statusOf(run) !== (reason === 'cancelled' ? 'paused' : 'running')) return
+  const lastSeen = run.events.at(-1)?.at ?? Date.now()
+  const clock = reason === 'interrupted' ? { ...systemClock, now: () => lastSeen } : systemClock
+  await closeTurn({ run, clock, cause, save: saver(engine, id, run, run.events.length) }, reason).catch(
+    (error: unknown) => {
+      if (!(error instanceof ConflictError)) throw error
+    },
+  )
+}
+
+/** Ends a turn whose loop threw, with the cause. If that cannot be stored either, its lease runs out. */
+export async function abandon(engine: Engine, id: string, error: unknown): Promise<void> {
+  if (error instanceof ConflictError) return
+  const cause = withoutKeyShapes(messageOf(error))
+  await close(engine, id, 'interrupted', cause).catch(() => {})
+}
+
+/**
+ * Where a run stands. Whoever finds its lease expired marks it interrupted. `stuck` is why that could not be stored, as
+ * on a full disk: what is stored can still be read.
+ */
+export async function headOf(engine: Engine, id: string): Promise<RunHead & { stuck?: Error }> {
+  const head = await engine.store.head(id)
+  if (!head) throw new NotFoundError(`There is no run "${preview(id)}". It may have been deleted.`)
+  if (head.leaseUntil === null || head.leaseUntil >= Date.now() || engine.live.has(id)) return head
+  try {
+    await close(engine, id, 'interrupted')
+  } catch (error) {
+    return { ...head, stuck: new Error(messageOf(error), { cause: error }) }
+  }
+  return (await engine.store.head(id)) ?? head
+}
+
+/** Reads in pieces, so that a long run does not hold up other requests. */
+export async function loadRun(engine: Engine, id: string): Promise<Run> {
+  const { revision } = await headOf(engine, id)
+  let run: Run | undefined
+  for (;;) {
+    const events = await engine.store.events(id, run?.events.length, EVENTS_PER_READ)
+    if ((await engine.store.head(id))?.revision !== revision) return loadRun(engine, id)
+    if (run) for (const event of events) applyEvent(run, event)
+    else run = foldEvents(events)
+    if (events.length < EVENTS_PER_READ) return run
+    await setImmediate()
+  }
+}
+
+/** For work that needs a run's images, as an export does. */
+export async function loadRunWithImages(engine: Engine, id: string): Promise<Run> {
+  const run = await loadRun(engine, id)
+  await restoreImages(engine.store, run.events)
+  return run
+}
+
+/** For work over many runs, some of which may be deleted meanwhile. */
+export function unlessGone(error: unknown): undefined {
+  if (!(error instanceof NotFoundError)) throw error
+}
+
+/** A number that grows whenever a run comes, goes, starts or stops, in any process. */
+export async function runsVersion(engine: Engine): Promise<number> {
+  for (const id of await engine.store.expired(Date.now())) await headOf(engine, id).catch(unlessGone)
+  // What a killed process left undone. On a full disk the list can still be read.
+  await Promise.allSettled([countCallsOnce(engine), engine.store.sweep()])
+  return engine.store.version()
+}
+
+export type RunPage = z.infer<typeof schemas.RunPage>
+
+export async function listRuns(
+  engine: Engine,
+  { limit = 100, before, ...filter }: RunFilter & { limit?: number; before?: string } = {},
+): Promise<RunPage> {
+  await runsVersion(engine)
+  return engine.store.runs(filter, limit, before)
+}
+
+/** A run in another process learns of it when it next renews its lease. */
+export async function cancelRun(engine: Engine, id: string): Promise<void> {
+  const live = engine.live.get(id)
+  live?.controller.abort('cancelled')
+  await live?.done.catch(() => {})
+  const { leaseUntil } = await headOf(engine, id)
+  await (leaseUntil === null ? close(engine, id, 'cancelled') : engine.store.requestCancel(id))
+}
+
+/** `upTo` is a `runsVersion`: runs stored since then are spared, as the person has not seen them. */
+export const RunSelection = z.union(
+  [z.strictObject({ ids: z.array(z.string()) }), z.strictObject({ filter: RunFilter, upTo: z.int().optional() })],
+  { error: 'expected either "ids", or a "filter" with the parts that the list takes' },
+)
+export type RunSelection = z.infer<typeof RunSelection>
+
+async function* slicesOfIds({ store }: Engine, selection: RunSelection): AsyncGenerator<string[]> {
+  if ('ids' in selection) return yield* slicesOf(selection.ids, RUNS_PER_DELETE)
+  const keys = (await store.matching(selection.filter)).keys.filter((key) => key <= (selection.upTo ?? key))
+  for await (const slice of slicesOf(keys, RUNS_PER_DELETE)) yield store.idsOf(slice)
+}
+
+/** The forks and experiments that keep part of these runs, whatever becomes of the runs themselves. */
+export async function copiesOf(engine: Engine, selection: RunSelection): Promise<Copies> {
+  const ids = new Set<string>()
+  for await (const slice of slicesOfIds(engine, selection)) for (const id of slice) ids.add(id)
+  return engine.store.copies(ids)
+}
+
+/** Resolves to how many were deleted, once nothing of them is left in the file. */
+export async function deleteRuns(engine: Engine, selection: RunSelection): Promise<number> {
+  const { store, live, changes } = engine
+  let deleted = 0
+  for await (const ids of slicesOfIds(engine, selection)) {
+    // A run in another process stops at its next append or renewal.
+    for (const id of ids) if (live.has(id)) await cancelRun(engine, id).catch(unlessGone)
+    deleted += await store.deleteRuns(ids)
+    for (const id of ids) changes.emit(id)
+  }
+  if (deleted > 0) await store.purge()
+  // If the disk is still too full for this, the next listing sees to it.
+  await countCallsOnce(engine).catch(logFailure)
+  return deleted
+}
+
+export async function deleteRun(engine: Engine, id: string): Promise<void> {
+  await headOf(engine, id)
+  await deleteRuns(engine, { ids: [id] })
+}

@@ -1,0 +1,89 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { checkNames, setupOf } from '../../loop/begin-run'
+import { serverUse } from '../../tools/outside-uses'
+import { InputError } from '../../base/input-error'
+import { removeSecrets } from '../../redaction/secrets'
+import { catalogOf, checkOverrides } from '../../tools/catalog'
+import { scenarioReferences } from '../../tools/config/secret-references'
+import type { Tool } from '../../tools/tool'
+import { isWindowTool } from '../../tools/window-tool'
+import type { Scenario } from '../../scenario/scenario'
+import type { Setup } from '../../scenario/setup'
+import type { CountedTool, McpServer } from '../../scenario/tool'
+import { type Access, knownSecrets, requireConsent, secretsOf } from '../access'
+import type { Engine } from '../engine'
+import { localTools } from '../turns/open-scenario'
+
+/** A slow server goes on connecting, and does not hold up the rest of the answer. */
+const PATIENCE_MS = 1000
+
+export interface PreviewedTool extends CountedTool {
+  /** What its source says, where an override words it otherwise. */
+  original?: Pick<CountedTool, 'description' | 'parameters'>
+}
+
+export interface SetupPreview extends Omit<Setup, 'scenario'> {
+  catalog: PreviewedTool[]
+  /** Why a turn could not start as things stand. A server that is not connected leaves its tools out of the catalog. */
+  problems: string[]
+  /** Those of the problems that are a server's. */
+  serverProblems: string[]
+  /** A server is still connecting, so ask again. */
+  pending: boolean
+  /** The `${NAME}` references that have no value. */
+  missingSecrets: string[]
+}
+
+/** Undefined while the server is connecting. */
+async function servedTools({ pool }: Engine, name: string, server: McpServer, access: Access) {
+  requireConsent([serverUse(server)], access)
+  const { error, tools } = pool.status(name, server)
+  // Every keystroke asks for a preview. A server that has never worked is tried again by Connect, or by a turn.
+  if (error !== null && tools.length === 0) throw new InputError(error)
+  return Promise.race([pool.tools(name, server, secretsOf(access)), delay(PATIENCE_MS, undefined, { ref: false })])
+}
+
+async function noting<T>(problems: string[], work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work()
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    return void problems.push(error.message)
+  }
+}
+
+/** What a turn would be given. It connects only to servers that the person has already agreed to. */
+export async function previewSetup(engine: Engine, scenario: Scenario, access: Access): Promise<SetupPreview> {
+  const serverProblems: string[] = []
+  let pending = false
+  const served = Object.entries(scenario.servers).map(([name, server]) =>
+    noting(serverProblems, async (): Promise<Tool[]> => {
+      const tools = await servedTools(engine, name, server, access)
+      if (tools) return tools
+      pending = true
+      throw new InputError(`MCP server "${name}" is still connecting.`)
+    }),
+  )
+  const remote = await Promise.all(served)
+  const problems = [...serverProblems]
+  const local = await noting(problems, () => localTools(scenario, access))
+  const given = [local, ...remote].flatMap((tools = []) => tools.map((tool) => tool.contract))
+  const contracts = (await noting(problems, () => catalogOf(given, scenario))) ?? []
+  if (problems.length === 0)
+    for (const check of [checkNames, checkOverrides]) await noting(problems, () => check(scenario, contracts))
+
+  const { scenario: _, ...setup } = setupOf(scenario, contracts, Date.now())
+  // The tool that a window adds is the loop's own: it cannot be edited, called by hand or exported.
+  const added = setup.catalog.find(isWindowTool)
+  const allowlist = setup.allowlist.filter((name) => name !== added?.name)
+  const catalog = setup.catalog
+    .filter((tool) => tool !== added)
+    .map((tool, index): PreviewedTool => {
+      const { description, parameters } = given[index] ?? tool
+      const isReworded = description !== tool.description || parameters !== tool.parameters
+      return isReworded ? { ...tool, original: { description, parameters } } : tool
+    })
+  const missingSecrets = scenarioReferences(scenario).filter((name) => !secretsOf(access)(name))
+  const preview = { ...setup, catalog, allowlist, problems, serverProblems, pending, missingSecrets }
+  return removeSecrets(preview, { keys: knownSecrets(engine, access, scenario)(), shapes: false }).value
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import { BUILTIN_SCENARIOS, LESSON_SCENARIOS } from '../../samples/builtin-scenarios'
+import { InputError, NotFoundError } from '../../base/input-error'
+import { parseWith } from '../../base/parse-with'
+import { Scenario } from '../../scenario/scenario'
+import { type Access, knownSecrets } from '../access'
+import { refuseSecrets } from '../documents'
+import type { Engine } from '../engine'
+
+export const ScenarioEntry = z.object({
+  id: z.string(),
+  builtin: z.boolean(),
+  forLesson: z.boolean().optional(),
+  /** Of a saved one. */
+  version: z.int().optional(),
+  scenario: Scenario,
+})
+export type ScenarioEntry = z.infer<typeof ScenarioEntry>
+
+export async function listScenarios({ store }: Engine): Promise<ScenarioEntry[]> {
+  const saved = (await store.documents.ofKind('scenario')).map(({ id, version, body }) => ({
+    id,
+    version,
+    builtin: false,
+    scenario: Scenario.parse(body),
+  }))
+  return [
+    ...[...BUILTIN_SCENARIOS].map(([id, scenario]) => ({
+      id,
+      builtin: true,
+      forLesson: id in LESSON_SCENARIOS,
+      scenario,
+    })),
+    ...saved.toSorted((a, b) => a.scenario.name.localeCompare(b.scenario.name)),
+  ]
+}
+
+/** A scenario given whole, or by the id of a built-in or saved one. */
+export async function findScenario(engine: Engine, given: unknown): Promise<Scenario> {
+  if (typeof given !== 'string') return parseWith(Scenario, given, 'The scenario')
+  const entries = await listScenarios(engine)
+  const entry = entries.find(({ id }) => id === given)
+  if (entry) return entry.scenario
+  throw new NotFoundError(
+    `There is no scenario "${given}". Give a file, or one of: ${entries.map(({ id }) => id).join(', ')}.`,
+  )
+}
+
+const ScenarioId = z.string().regex(/^[a-z0-9][a-z0-9-]{0,63}$/, 'expected lower-case letters, digits and hyphens')
+
+/** Resolves to the new version. `version` is the one that was edited, or 0 for a new scenario. */
+export async function saveScenario(
+  engine: Engine,
+  id: string,
+  { scenario, version, access }: { scenario: Scenario; version?: number; access: Access },
+): Promise<number> {
+  if (BUILTIN_SCENARIOS.has(id))
+    throw new InputError(`"${id}" is built in and cannot be replaced. Save it under another id.`)
+  parseWith(ScenarioId, id, 'The scenario id')
+  refuseSecrets('The scenario', scenario, knownSecrets(engine, access, scenario)())
+  return engine.store.documents.put({ kind: 'scenario', id, version, body: scenario })
+}
+
+export async function deleteScenario({ store }: Engine, id: string): Promise<void> {
+  await store.documents.put({ kind: 'scenario', id, body: null })
+}

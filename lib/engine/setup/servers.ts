@@ -1,0 +1,54 @@
+import { z } from 'zod'
+import { serverUse } from '../../tools/outside-uses'
+import { removeSecrets } from '../../redaction/secrets'
+import type { McpStatus } from '../../tools/mcp/status'
+import { HttpUrl } from '../../scenario/model'
+import { Scenario } from '../../scenario/scenario'
+import { McpServer } from '../../scenario/tool'
+import { Access, knownSecrets, requireConsent, secretsOf } from '../access'
+import type { Engine } from '../engine'
+
+export const StatusQuestion = z.strictObject({
+  servers: Scenario.shape.servers,
+  /** The one server whose standard error and protocol log are wanted. */
+  logsOf: z.string().optional(),
+  access: Access,
+})
+
+/** How each server's connection stands. It starts nothing. */
+export function serverStatuses(engine: Engine, { servers, logsOf, access }: z.infer<typeof StatusQuestion>) {
+  const keys = knownSecrets(engine, access, Scenario.parse({ servers }))()
+  return Object.entries(servers).map(([name, server]): McpStatus => {
+    const { authorizationUrl: _, ...status } = engine.pool.status(name, server)
+    const shown = name === logsOf ? status : { ...status, stderr: '', log: [] }
+    return { ...removeSecrets(shown, { keys, shapes: false }).value, name, authorizationUrl: null }
+  })
+}
+
+export const ServerAction = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.enum(['connect', 'reconnect', 'disconnect']) }),
+  z.strictObject({ type: z.literal('sign-in'), redirectUrl: HttpUrl }),
+])
+export type ServerAction = z.infer<typeof ServerAction>
+
+export const ServerRequest = z.strictObject({
+  name: z.string(),
+  server: McpServer,
+  action: ServerAction,
+  access: Access,
+})
+
+export type ServerOutcome = Pick<McpStatus, 'error' | 'authorizationUrl'>
+
+/** A server that fails to connect is an outcome, not an error. */
+export async function actOnServer(
+  { pool }: Engine,
+  { name, server, action, access }: z.infer<typeof ServerRequest>,
+): Promise<ServerOutcome> {
+  if (action.type !== 'disconnect') requireConsent([serverUse(server)], access)
+  const { error, authorizationUrl } = await (action.type === 'sign-in'
+    ? pool.signIn(name, server, secretsOf(access), action.redirectUrl)
+    : pool[action.type](name, server, secretsOf(access)))
+  const keys = knownSecrets({ pool }, access, Scenario.parse({ servers: { [name]: server } }))()
+  return { error: removeSecrets(error, { keys, shapes: false }).value, authorizationUrl }
+}

@@ -1,0 +1,80 @@
+import { countParts } from '../../cost/count-tokens'
+import { priceOf } from '../../cost/prices/price-of'
+import { checkNames, setupOf } from '../../loop/begin-run'
+import type { Loop } from '../../loop/loop'
+import { providerModel } from '../../models/provider-model'
+import { scriptedModel } from '../../models/scripted/scripted-model'
+import { builtinTools } from '../../samples/builtin-tools'
+import { outsideUses } from '../../tools/outside-uses'
+import { InputError } from '../../base/input-error'
+import { removeSecrets } from '../../redaction/secrets'
+import { assemble } from '../../tools/catalog'
+import { definedTool } from '../../tools/defined-tool'
+import type { Tool } from '../../tools/tool'
+import { isStandIn, modelName } from '../../scenario/model'
+import type { Scenario } from '../../scenario/scenario'
+import type { Setup } from '../../scenario/setup'
+import { type Access, keyFor, knownSecrets, requireConsent, secretsOf } from '../access'
+import type { Engine } from '../engine'
+
+/** The tools that run inside Turnscope or need no connection. */
+export const localTools = async (scenario: Scenario, access: Access): Promise<Tool[]> => [
+  ...builtinTools(scenario.builtins),
+  ...(scenario.data.server.tools.length > 0
+    ? await (await import('../../samples/sample-server')).sampleServerTools(scenario)
+    : []),
+  ...scenario.tools.map((definition) => definedTool(definition, secretsOf(access))),
+]
+
+function checkModels({ model, cheaper }: Scenario, access: Access): void {
+  for (const choice of cheaper ? [model, cheaper.model] : [model]) {
+    if (!isStandIn(choice) && !choice.id)
+      throw new InputError(
+        `"${modelName(choice)}" names no model. Choose one in the model picker, or write PROVIDER:ID.`,
+      )
+    keyFor(choice, access)
+  }
+}
+
+export interface OpenScenario extends Pick<Loop, 'model' | 'tool' | 'keys'> {
+  /** What a new turn records, and the secrets that were removed from it. */
+  resolve(): { setup: Setup; removed?: string[] }
+}
+
+/** Connects a scenario to its models and tools, once the person has agreed to each command and address in it. */
+export async function openScenario(engine: Engine, scenario: Scenario, access: Access): Promise<OpenScenario> {
+  const keys = knownSecrets(engine, access, scenario)
+  const filter = () => ({ keys: keys(), shapes: scenario.checks.secrets })
+  const [written] = removeSecrets(outsideUses(scenario), filter()).removed
+  if (written)
+    throw new InputError(
+      `A command, address or header in the scenario holds a secret (${written}). Write \${NAME} there instead.`,
+    )
+  requireConsent(outsideUses(scenario), access)
+  checkModels(scenario, access)
+
+  const served = Object.entries(scenario.servers).map(([name, server]) =>
+    engine.pool.tools(name, server, secretsOf(access)),
+  )
+  const tools = assemble((await Promise.all([localTools(scenario, access), ...served])).flat(), scenario)
+  const byName = new Map(tools.map((tool) => [tool.contract.name, tool.run]))
+  return {
+    keys,
+    tool: (name) => byName.get(name),
+    model(choice) {
+      const call =
+        choice.provider === 'scripted'
+          ? scriptedModel(scenario.script, countParts)
+          : providerModel(choice, keyFor(choice, access))
+      return engine.meter?.({ choice, price: priceOf(choice, Date.now()) }, call) ?? call
+    },
+    resolve() {
+      const { value, removed } = removeSecrets({ scenario, contracts: tools.map((tool) => tool.contract) }, filter())
+      checkNames(value.scenario, value.contracts)
+      return {
+        setup: setupOf(value.scenario, value.contracts, Date.now()),
+        removed: removed.length > 0 ? removed : undefined,
+      }
+    },
+  }
+}

@@ -1,0 +1,26 @@
+import { checkNames, setupOf } from '../../loop/begin-run'
+import { type Replay, replay } from '../../loop/replay'
+import { catalogOf } from '../../tools/catalog'
+import type { Run } from '../../trace/run'
+import type { Scenario } from '../../scenario/scenario'
+import type { Setup } from '../../scenario/setup'
+import type { ToolContract } from '../../scenario/tool'
+import { Access } from '../access'
+import { localTools } from './open-scenario'
+
+/** No server is started, so its tools are as they were recorded. The models are the recorded ones, whose replies we have. */
+function setupUnder(scenario: Scenario, local: ToolContract[], { catalog, model, cheaper }: Setup): Setup {
+  const isLocal = ({ source }: ToolContract) => local.some((tool) => tool.source.server === source.server)
+  const served = catalog.flatMap((tool) =>
+    tool.source.server === undefined || isLocal(tool) ? [] : { ...tool, name: tool.source.name },
+  )
+  const contracts = catalogOf([...local, ...served], scenario)
+  checkNames(scenario, contracts)
+  return { ...setupOf(scenario, contracts, 0), model, cheaper }
+}
+
+export async function replayRun(run: Run, scenario?: Scenario): Promise<Replay> {
+  if (!scenario) return replay(run)
+  const local = (await localTools(scenario, Access.parse({}))).map((tool) => tool.contract)
+  return replay(run, (recorded) => setupUnder(scenario, local, recorded))
+}

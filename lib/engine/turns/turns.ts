@@ -1,0 +1,163 @@
+import { forkScenario } from '../../import/fork-scenario'
+import { applyAction } from '../../loop/actions'
+import { beginRun, changeSetup } from '../../loop/begin-run'
+import { systemClock } from '../../loop/clock'
+import { beginTurn } from '../../loop/context-pack'
+import { Debug } from '../../loop/debug'
+import { forkRun, prefixFor } from '../../loop/fork'
+import type { Action, ForkEdits } from '../../loop/interventions'
+import type { Loop } from '../../loop/loop'
+import { runTurn } from '../../loop/run-turn'
+import { ConflictError, InputError } from '../../base/input-error'
+import { type Run, statusOf } from '../../trace/run'
+import type { ModelChoice } from '../../scenario/model'
+import type { Scenario } from '../../scenario/scenario'
+import { type Access, knownSecrets } from '../access'
+import type { Engine, Live } from '../engine'
+import { keepLease, LEASE_MS, newId } from '../lease'
+import { type OpenScenario, openScenario } from './open-scenario'
+import { restoreImages } from '../runs/restore-images'
+import { abandon, loadRun, saver } from '../runs/runs'
+
+/** A turn that is stored and under way. `run` keeps growing until `done`. */
+export interface Started {
+  id: string
+  run: Run
+  done: Promise<void>
+}
+
+/** Records what `begin` adds, which claims the run, and then lets the loop go on in the background. */
+async function drive(
+  engine: Engine,
+  { id, run, stored }: { id: string; run: Run; stored: number },
+  { model, tool, keys }: OpenScenario,
+  debug: Debug | undefined,
+  begin: (loop: Loop) => void,
+): Promise<Started> {
+  const controller = new AbortController()
+  const live: Live = { controller, done: Promise.resolve(), debug: Debug.parse(debug) }
+  const onDelta: Loop['onDelta'] = (seq, { kind, text }) => {
+    if (live.draft?.seq !== seq) live.draft = { seq, text: '', reasoning: '' }
+    live.draft[kind] += text
+    engine.changes.emit(id)
+  }
+  const save = saver(engine, id, run, stored)
+  const loop: Loop = {
+    run,
+    clock: systemClock,
+    signal: controller.signal,
+    model,
+    tool,
+    keys,
+    save,
+    onDelta,
+    debug: live.debug,
+  }
+  begin(loop)
+  await save()
+
+  const heartbeat = keepLease(controller, () => engine.store.renew(id, Date.now() + LEASE_MS))
+  engine.live.set(id, live)
+  live.done = runTurn(loop)
+    .catch(async (error: unknown) => {
+      await abandon(engine, id, error)
+      throw error
+    })
+    .finally(() => {
+      clearInterval(heartbeat)
+      controller.abort('interrupted')
+      if (engine.live.get(id) === live) engine.live.delete(id)
+    })
+  return { id, run, done: live.done }
+}
+
+function checkMessage(message: string): void {
+  if (!message.trim()) throw new InputError('The message is empty. Write one, or pick a sample message.')
+}
+
+export async function startRun(
+  engine: Engine,
+  scenario: Scenario,
+  message: string,
+  access: Access,
+  debug?: Debug,
+): Promise<Started> {
+  checkMessage(message)
+  const open = await openScenario(engine, scenario, access)
+  const { setup, removed } = open.resolve()
+  const run = beginRun(setup, Date.now(), removed)
+  return drive(engine, { id: newId(), run, stored: 0 }, open, debug, (loop) => beginTurn(loop, run.main, message))
+}
+
+/** A further turn of a stored run, under an edited scenario if one is given. */
+export async function followUp(
+  engine: Engine,
+  id: string,
+  { message, scenario }: { message: string; scenario?: Scenario },
+  access: Access,
+  debug?: Debug,
+): Promise<Started> {
+  checkMessage(message)
+  const run = await loadRun(engine, id)
+  if (run.imported)
+    throw new InputError(`Run ${id} was imported and cannot be added to. Fork it from one of its steps.`)
+  if (statusOf(run) !== 'stopped')
+    throw new ConflictError(`Run ${id} is still ${statusOf(run)}. Let its turn end, or cancel it.`)
+  const open = await openScenario(engine, scenario ?? run.main.setup.scenario, access)
+  return drive(engine, { id, run, stored: run.events.length }, open, debug, (loop) => {
+    const { setup, removed } = open.resolve()
+    changeSetup(loop, setup, removed)
+    beginTurn(loop, run.main, message)
+  })
+}
+
+/**
+ * Approves, denies, answers by hand or resumes, and continues the turn under the set-up that it began with. A turn that has
+ * stopped may be resumed with another `model`.
+ */
+export async function continueRun(
+  engine: Engine,
+  id: string,
+  { action, via, model }: { action: Action; model?: ModelChoice; via: 'browser' | 'terminal' | 'experiment' },
+  access: Access,
+  debug?: Debug,
+): Promise<Started> {
+  const run = await loadRun(engine, id)
+  if (model && (action.type !== 'resume' || statusOf(run) !== 'stopped'))
+    throw new ConflictError('Only a turn that has stopped can be resumed with another model.')
+  const { scenario } = run.main.setup
+  const open = await openScenario(engine, model ? { ...scenario, model } : scenario, access)
+  const operator = `${scenario.user ?? 'someone'} via ${via}`
+  return drive(engine, { id, run, stored: run.events.length }, open, debug, (loop) => {
+    const resolved = model && open.resolve()
+    applyAction(loop, action, operator)
+    if (!resolved) return
+    const { setup, removed } = resolved
+    changeSetup(loop, { ...run.main.setup, scenario: setup.scenario, model: setup.model }, removed)
+  })
+}
+
+/** A new run that goes on from a step of a stored one, under an edited scenario if one is given. */
+export async function forkAt(
+  engine: Engine,
+  from: string,
+  { step, edits, scenario: given }: { step: number; edits: ForkEdits; scenario?: Scenario },
+  access: Access,
+  debug?: Debug,
+): Promise<Started> {
+  const original = await loadRun(engine, from)
+  await restoreImages(engine.store, original.events.slice(0, step + 1))
+  const traced = forkScenario(original, step)
+  const point = prefixFor(original, step, edits, knownSecrets(engine, access, given ?? original.main.setup.scenario))
+  const open = await openScenario(engine, given ?? traced ?? point.run.main.setup.scenario, access)
+  return drive(engine, { id: newId(), run: point.run, stored: 0 }, open, debug, (loop) =>
+    forkRun(loop, from, point, open.resolve()),
+  )
+}
+
+/** Breaks after the step that is under way. */
+export function pauseRun({ live }: Engine, id: string): void {
+  const running = live.get(id)
+  if (!running) throw new ConflictError(`Run ${id} is not running in this server, so it cannot be paused here.`)
+  running.debug.step = true
+}

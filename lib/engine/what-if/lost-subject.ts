@@ -1,0 +1,26 @@
+import { type Mark, markFinder, subjectsOf } from '../../policies/marks'
+import { answerOf } from '../../trace/answer'
+import { textOf } from '../../base/content'
+import { observationOf, type Turn } from '../../trace/run'
+import type { Shown } from './removed-text'
+
+/**
+ * What the turn's message asks about that a result held, and that none would still show. The figures of an answer may
+ * stand in the kept part by chance, as a 4 does in any table, while the row that they were read from is gone.
+ */
+export function lostSubjects(turn: Turn, shown: Shown): { from: string; marks: Mark[] } | undefined {
+  const subjects = subjectsOf(textOf(turn.started.content), answerOf(turn) ?? '')
+  if (subjects.length === 0) return undefined
+  const find = markFinder(new Set(subjects.map(({ key }) => key)))
+  const sources = new Map<string, string>()
+  const kept = new Set<string>()
+  for (const call of turn.iterations.flatMap(({ calls }) => calls)) {
+    const held = find(textOf(observationOf(call) ?? []))
+    const { text } = shown(call) ?? {}
+    for (const key of held) sources.set(key, call.request.name)
+    for (const key of text === undefined ? held : find(text)) kept.add(key)
+  }
+  const marks = subjects.filter(({ key }) => sources.has(key) && !kept.has(key))
+  const from = marks[0] && sources.get(marks[0].key)
+  return from === undefined ? undefined : { from, marks: marks.filter(({ key }) => sources.get(key) === from) }
+}

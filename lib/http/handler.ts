@@ -1,0 +1,23 @@
+import type { Engine } from '../engine/engine'
+import { logFailure } from '../engine/log-failure'
+import type { Answer, Received, RouteSpec } from './route-spec'
+
+export interface Context {
+  engine: Engine
+  signal: AbortSignal
+  /** For a body that is not JSON. */
+  request: Request
+}
+
+type Reply<Spec extends RouteSpec> = Answer<Spec> | Response
+
+/** A function for each route of an area. It is given the request's parts, checked against the route's schemas. */
+export type Handlers<Table extends Record<keyof Table, RouteSpec>> = {
+  [Key in keyof Table]: (asked: Context & Received<Table[Key]>) => Reply<Table[Key]> | Promise<Reply<Table[Key]>>
+}
+
+/** The answer for work that goes on after the request has ended. */
+export function accepted({ id, done }: { id: string; done: Promise<void> }): { id: string } {
+  done.catch(logFailure)
+  return { id }
+}

@@ -1,0 +1,41 @@
+import { summaryOf } from '../../cost/summary'
+import { runCsvOf } from '../../export/csv'
+import { otlpFileOf, sendOtlp } from '../../export/otlp/otlp'
+import { runFileOf } from '../../export/run-file'
+import { auditCsv, requestAt } from '../../engine/runs/inspect-run'
+import { previewPolicy } from '../../engine/what-if/preview-policy'
+import { loadRun, loadRunWithImages } from '../../engine/runs/runs'
+import { underPolicy } from '../../engine/what-if/what-if-policy'
+import { whatIfRuns } from '../../engine/what-if/what-if-runs'
+import type { Handlers } from '../handler'
+import type { ANALYSIS_ROUTES } from '../routes/analysis'
+
+const csv = (text: string) => new Response(text, { headers: { 'content-type': 'text/csv; charset=utf-8' } })
+
+function streamOf(pieces: Iterator<string, unknown>): ReadableStream {
+  return new ReadableStream({
+    pull(controller) {
+      const next = pieces.next()
+      if (next.done) controller.close()
+      else controller.enqueue(Buffer.from(next.value))
+    },
+  })
+}
+
+export const handlers: Handlers<typeof ANALYSIS_ROUTES> = {
+  'GET /api/runs/{id}': async ({ engine, params: { id } }) => summaryOf(id, await loadRun(engine, id)),
+  'GET /api/runs/{id}/requests/{seq}': ({ engine, params }) => requestAt(engine, params.id, params.seq),
+  'GET /api/runs/{id}/audit': async ({ engine, params }) => csv(auditCsv(await loadRun(engine, params.id))),
+  async 'GET /api/runs/{id}/export'({ engine, params: { id }, query: { format, content, everything } }) {
+    const run = await loadRunWithImages(engine, id)
+    if (format === 'csv') return csv(runCsvOf(id, run, everything))
+    const body = format === 'otlp' ? streamOf(otlpFileOf(id, run, content, everything)) : runFileOf(id, run, everything)
+    return new Response(body, { headers: { 'content-type': 'application/json' } })
+  },
+  'POST /api/runs/{id}/export': async ({ engine, params: { id }, body }) =>
+    sendOtlp(id, await loadRunWithImages(engine, id), body),
+  'POST /api/runs/{id}/what-if': async ({ engine, params, body }) =>
+    underPolicy(await loadRun(engine, params.id), body),
+  'POST /api/runs/what-if': ({ engine, body, signal }) => whatIfRuns(engine, body, signal),
+  'POST /api/policies/preview': async ({ engine, body }) => ({ preview: await previewPolicy(engine, body) }),
+}

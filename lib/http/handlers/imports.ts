@@ -1,0 +1,34 @@
+import { Readable } from 'node:stream'
+import { forkScenario } from '../../import/fork-scenario'
+import { InputError } from '../../base/input-error'
+import { importTrace } from '../../engine/imports/import-trace'
+import { loadRun } from '../../engine/runs/runs'
+import type { Handlers } from '../handler'
+import type { IMPORT_ROUTES } from '../routes/imports'
+
+export const handlers: Handlers<typeof IMPORT_ROUTES> = {
+  /** The header `turnscope-secrets` names keys to remove from the file, as the values of a query string. */
+  async 'POST /api/imports'({ engine, request, query, signal }) {
+    const { headers, body } = request
+    const upload = Readable.from(body ?? [])
+    try {
+      return await importTrace(engine, upload.iterator({ destroyOnReturn: false }), {
+        ...query,
+        size: Number(headers.get('content-length')),
+        keys: [...new URLSearchParams(headers.get('turnscope-secrets') ?? '').values()],
+        signal,
+      })
+    } catch (error) {
+      if (!signal.aborted) throw error
+      return new Response(null, { status: 499 })
+    } finally {
+      // A browser reads no answer until it has sent all, so the rest of a refused file is taken and dropped.
+      upload.on('error', () => {}).resume()
+    }
+  },
+  async 'GET /api/imports/{id}/scenario'({ engine, params: { id }, query: { step } }) {
+    const scenario = forkScenario(await loadRun(engine, id), step)
+    if (!scenario) throw new InputError(`Event ${step} of run ${id} is not a step of an imported trace.`)
+    return { scenario }
+  },
+}

@@ -1,0 +1,22 @@
+import { listPriceOf, listPrices, ownPriceOf, priceOf } from '../../cost/prices/price-of'
+import { logFailure } from '../../engine/log-failure'
+import { backfillPrices, unpricedModels } from '../../engine/prices/backfill'
+import { priceStatus, setOwnPrice, updatePrices } from '../../engine/prices/prices'
+import type { Handlers } from '../handler'
+import type { PRICE_ROUTES } from '../routes/prices'
+
+export const handlers: Handlers<typeof PRICE_ROUTES> = {
+  'GET /api/prices/status'({ engine }) {
+    // A run may have been running when its price came.
+    backfillPrices(engine).catch(logFailure)
+    return priceStatus()
+  },
+  'POST /api/prices/update': ({ engine }) => updatePrices(engine),
+  'PUT /api/prices/own': ({ engine, body }) => setOwnPrice(engine, body),
+  'GET /api/prices': () => ({ prices: listPrices(Date.now()) }),
+  'POST /api/prices'({ body: choice }) {
+    const now = Date.now()
+    return { price: priceOf(choice, now), listed: listPriceOf(choice, now), own: ownPriceOf(choice) ?? null }
+  },
+  'GET /api/prices/unpriced': async ({ engine }) => ({ models: await unpricedModels(engine) }),
+}

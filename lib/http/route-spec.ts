@@ -1,0 +1,51 @@
+import { z } from 'zod'
+import type { Lane } from './worker/protocol'
+
+/** A body that is not JSON: an upload, a download or a stream. */
+export interface Media {
+  mediaTypes: string[]
+}
+
+/** What a route takes and gives. Its key in the table is `METHOD /path`, with `{name}` for each parameter. */
+export interface RouteSpec {
+  summary: string
+  params?: z.ZodObject
+  query?: z.ZodObject
+  body?: z.ZodType | Media
+  answer: z.ZodType | Media
+  /** 202 where the work goes on after the request has ended. */
+  status?: 202
+  /** `ingest` takes the ingest token as well as the access token. */
+  token?: 'none' | 'ingest'
+  /** Its work grows with a run or an upload, so this worker thread may take it. */
+  worker?: Lane
+  /** It serves the pages alone, and may change in any release. */
+  internal?: true
+}
+
+export type RouteTable = Record<`${'GET' | 'POST' | 'PUT' | 'DELETE'} /${string}`, RouteSpec>
+
+type Part = 'params' | 'query' | 'body'
+
+/** What a client sends. An upload is a file. */
+export type Sent<Spec> = {
+  [Name in keyof Spec & Part]: Spec[Name] extends z.ZodType ? z.input<Spec[Name]> : Blob
+}
+
+/** What a handler is given. It reads an upload from the request itself. */
+export type Received<Spec> = {
+  [Name in keyof Spec & Part]: Spec[Name] extends z.ZodType ? z.output<Spec[Name]> : undefined
+}
+
+/** A download or a stream is the response itself. */
+export type Answer<Spec extends RouteSpec> = Spec['answer'] extends z.ZodType ? z.output<Spec['answer']> : Response
+
+export const ById = z.object({ id: z.string() })
+/** A count or an event's `seq`, as text in a path or a query. */
+export const Index = z.coerce.number<number>().int().nonnegative()
+/** The handler returns nothing, and the answer is `{}`. */
+export const Done = z.void()
+export const ACCEPTED = { status: 202, answer: ById } as const
+
+/** An answer that only the pages read. The compiler holds handler and page to its type, and no schema is published. */
+export const internal = <Type>() => ({ internal: true, answer: z.custom<Type>() }) as const

@@ -1,0 +1,100 @@
+import { z } from 'zod'
+import { Design } from '../../experiments/compare/design'
+import { EXPORT_FORMATS, KIND_NAMES } from '../../experiments/experiment'
+import { type Case, WrittenCount } from '../../experiments/selection/case'
+import { type Cost, Limit } from '../../experiments/trial'
+import { Scenario } from '../../scenario/scenario'
+import { Access } from '../../engine/access'
+import type { tasksFromRuns } from '../../engine/experiments/compare'
+import { Estimate, Experiment, ExperimentHead } from '../../engine/answer-schemas'
+import { ACCEPTED, ById, Done, Index, internal, type RouteTable } from '../route-spec'
+
+const ExperimentRequest = z.strictObject({
+  kind: z.enum(KIND_NAMES),
+  request: z.unknown().describe('For `selection`, a `scenario` and `cases`. For `compare`, an `experiment`.'),
+  limit: Limit,
+  access: Access,
+})
+const FROM_STEP = { query: z.object({ run: z.string(), seq: Index }), worker: 'reading' } as const
+
+export const EXPERIMENT_ROUTES = {
+  'POST /api/experiments': { summary: 'Starts an experiment', body: ExperimentRequest, ...ACCEPTED },
+  'POST /api/experiments/estimate': {
+    summary: 'Estimates what an experiment would cost, and sends nothing to a model',
+    body: ExperimentRequest,
+    answer: Estimate,
+  },
+  'GET /api/experiments': {
+    summary: 'Lists the experiments, or those of one kind',
+    query: z.object({ kind: z.string().optional() }),
+    answer: z.object({ experiments: z.array(ExperimentHead) }),
+  },
+  'GET /api/experiments/{id}': {
+    summary:
+      'Gives an experiment with its attempts, as `trials`. With `from`, it gives only the later ones and no `spec`',
+    params: ById,
+    query: z.object({ from: Index.optional() }),
+    answer: Experiment,
+  },
+  'POST /api/experiments/{id}/cancel': { summary: 'Stops an experiment', params: ById, answer: Done },
+  'POST /api/experiments/{id}/resume': {
+    summary: 'Runs what is left of a stopped experiment, optionally under a new spending limit',
+    params: ById,
+    body: z.strictObject({ access: Access, limit: Limit.unwrap().optional() }),
+    ...ACCEPTED,
+  },
+  'GET /api/experiments/{id}/export': {
+    summary: "Gives an experiment's report as JSON, CSV or Markdown",
+    params: ById,
+    query: z.object({ format: z.enum(EXPORT_FORMATS).default('json'), everything: z.stringbool().optional() }),
+    answer: { mediaTypes: ['text/plain'] },
+  },
+  'DELETE /api/experiments/{id}': { summary: 'Deletes an experiment', params: ById, answer: Done },
+  'POST /api/experiments/{id}/rewrite': {
+    summary: "Has the model reword a variant's tool descriptions, and starts a selection trial of the new wording",
+    params: ById,
+    body: z.strictObject({ variant: z.int().nonnegative(), access: Access }),
+    ...ACCEPTED,
+    internal: true,
+  },
+  'POST /api/experiments/cases/read': {
+    summary: 'Reads the cases of a selection trial from files',
+    body: z.strictObject({ files: z.array(z.strictObject({ name: z.string(), text: z.string() })).min(1) }),
+    ...internal<{ cases: Case[] }>(),
+  },
+  'POST /api/experiments/cases/write': {
+    summary: "Has the model write cases for a scenario's tools",
+    body: z.strictObject({ scenario: Scenario, count: WrittenCount, access: Access }),
+    ...internal<{ cases: Case[]; cost: Cost }>(),
+  },
+  'GET /api/experiments/cases/from-run': {
+    summary: 'Makes a case of one decision in a run',
+    ...FROM_STEP,
+    ...internal<Case>(),
+  },
+  'GET /api/experiments/compare/sample': {
+    summary: 'Gives the sample experiment',
+    ...internal<{ experiment: Design }>(),
+  },
+  'GET /api/experiments/compare/slimmer': {
+    summary: 'Drafts an experiment that tries smaller forms of one observation in a run',
+    ...FROM_STEP,
+    ...internal<{ experiment: Design }>(),
+  },
+  'POST /api/experiments/compare/tasks': {
+    summary: "Makes an experiment's tasks from stored runs",
+    body: z.strictObject({ runs: z.array(z.string()).min(1).max(200), scenario: Scenario.optional() }),
+    ...internal<Awaited<ReturnType<typeof tasksFromRuns>>>(),
+    worker: 'reading',
+  },
+  'POST /api/experiments/compare/read': {
+    summary: 'Reads an experiment file',
+    body: z.strictObject({ name: z.string().default('The file'), text: z.string() }),
+    ...internal<{ experiment: Design }>(),
+  },
+  'POST /api/experiments/compare/write': {
+    summary: 'Writes an experiment as a file',
+    body: z.strictObject({ experiment: Design, access: Access }),
+    ...internal<{ text: string }>(),
+  },
+} satisfies RouteTable

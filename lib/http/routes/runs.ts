@@ -1,0 +1,59 @@
+import { z } from 'zod'
+import { RunEvent } from '../../trace/events'
+import { RunFilter, SearchText } from '../../trace/listing/run-filter'
+import { RunSelection } from '../../engine/runs/runs'
+import type { Hit } from '../../engine/runs/search-run'
+import { Copies, Found, Overview, RunPage } from '../../engine/answer-schemas'
+import { ById, Done, Index, internal, type RouteTable } from '../route-spec'
+
+export const RUN_ROUTES = {
+  'GET /api/runs': {
+    summary: 'Lists the runs that match a filter, newest first. Pass `next` as `before` for the next page',
+    query: RunFilter.extend({ limit: Index.min(1).max(1000).optional(), before: z.string().optional() }),
+    answer: RunPage,
+  },
+  'GET /api/runs/overview': {
+    summary: 'Adds up the cost, the tools and the stop reasons of the runs that match a filter',
+    query: RunFilter.extend({ zone: z.coerce.number<number>().int().min(-1440).max(1440).optional() }),
+    answer: Overview,
+  },
+  'GET /api/runs/version': {
+    summary: 'Gives a number that grows whenever the list of runs changes',
+    ...internal<{ version: number }>(),
+  },
+  'POST /api/runs/hits': {
+    summary: 'Finds the best match for a search in each of some runs',
+    body: z.strictObject({ ids: z.array(z.string()).max(1000), q: SearchText }),
+    ...internal<{ hits: (Hit & { id: string })[] }>(),
+    worker: 'reading',
+  },
+  'POST /api/runs/copies': {
+    summary: 'Lists the forks and experiments that would keep part of some runs if those were deleted',
+    body: RunSelection,
+    answer: Copies,
+  },
+  'DELETE /api/runs': {
+    summary: 'Deletes runs, by their ids or by a filter',
+    body: RunSelection,
+    answer: z.object({ deleted: z.int(), copies: Copies }),
+  },
+  'DELETE /api/runs/{id}': { summary: 'Deletes a run', params: ById, answer: Done },
+  'GET /api/runs/{id}/events': {
+    summary: "Streams a run's events as JSON Lines until its turn stops or pauses. Long text is clipped",
+    params: ById,
+    query: z.object({ from: Index.default(0) }),
+    answer: { mediaTypes: ['application/x-ndjson'] },
+  },
+  'GET /api/runs/{id}/events/{seq}': {
+    summary: 'Gives one event of a run, with no text clipped',
+    params: ById.extend({ seq: Index }),
+    answer: RunEvent,
+  },
+  'GET /api/runs/{id}/search': {
+    summary: 'Finds the steps of a run that hold the words of `q`',
+    params: ById,
+    query: z.object({ q: SearchText }),
+    answer: Found,
+    worker: 'reading',
+  },
+} satisfies RouteTable

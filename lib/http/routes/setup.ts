@@ -1,0 +1,51 @@
+import { z } from 'zod'
+import type { McpStatus } from '../../tools/mcp/status'
+import { ModelChoice } from '../../scenario/model'
+import { Scenario } from '../../scenario/scenario'
+import { CountedTool, type ToolContract } from '../../scenario/tool'
+import { Access } from '../../engine/access'
+import type { SetupPreview } from '../../engine/setup/preview-setup'
+import { type ServerOutcome, ServerRequest, StatusQuestion } from '../../engine/setup/servers'
+import type { SentTool } from '../../engine/setup/tools'
+import { internal, type RouteTable } from '../route-spec'
+
+const ModelQuestion = z.strictObject({ model: ModelChoice, access: Access })
+
+export const SETUP_ROUTES = {
+  'POST /api/preview': {
+    summary: "Gives a scenario's catalog and prompt as a run would begin with them",
+    body: z.strictObject({ scenario: Scenario, access: Access }),
+    ...internal<SetupPreview>(),
+  },
+  'POST /api/models': {
+    summary: 'Asks a provider which models it has',
+    body: ModelQuestion,
+    ...internal<{ models: string[] }>(),
+  },
+  'POST /api/models/test': {
+    summary: 'Makes one small call to a model, and says how long it took',
+    body: ModelQuestion,
+    ...internal<{ ms: number }>(),
+  },
+  'GET /api/tools/builtins': { summary: 'Lists the built-in tools', ...internal<{ tools: ToolContract[] }>() },
+  'POST /api/tools/sent': {
+    summary: "Shows a tool as it stands in a request to a model's provider",
+    body: z.strictObject({ model: ModelChoice, tool: CountedTool, allowlist: z.array(z.string()) }),
+    ...internal<SentTool>(),
+  },
+  'POST /api/servers': {
+    summary: 'Gives the state of the connections to some MCP servers, and starts none',
+    body: StatusQuestion,
+    ...internal<{ statuses: McpStatus[] }>(),
+  },
+  'POST /api/servers/actions': {
+    summary: 'Connects to an MCP server, disconnects from it or begins to sign in',
+    body: ServerRequest,
+    ...internal<ServerOutcome>(),
+  },
+  'POST /api/servers/signed-in': {
+    summary: 'Finishes signing in to an MCP server, with the query of the OAuth redirect',
+    body: z.strictObject({ query: z.string() }),
+    ...internal<{ name: string }>(),
+  },
+} satisfies RouteTable

@@ -1,0 +1,50 @@
+import { z } from 'zod'
+import { Debug } from '../../loop/debug'
+import { Action, ForkEdits } from '../../loop/interventions'
+import { ModelChoice } from '../../scenario/model'
+import { Scenario } from '../../scenario/scenario'
+import { Access } from '../../engine/access'
+import { Replay } from '../../engine/answer-schemas'
+import { ACCEPTED, ById, Done, type RouteTable } from '../route-spec'
+
+const turn = { access: Access, debug: Debug }
+
+export const TURN_ROUTES = {
+  'POST /api/runs': {
+    summary: "Starts a run with a message. `scenario` is a scenario's id, or a whole scenario",
+    body: z.strictObject({ scenario: z.unknown().optional(), message: z.string(), ...turn }),
+    ...ACCEPTED,
+  },
+  'POST /api/runs/{id}/turns': {
+    summary: 'Adds a turn to a run, optionally under an edited scenario',
+    params: ById,
+    body: z.strictObject({ message: z.string(), scenario: Scenario.optional(), ...turn }),
+    ...ACCEPTED,
+  },
+  'POST /api/runs/{id}/actions': {
+    summary: 'Continues a paused or stopped turn: decides an approval, answers for a tool or the model, or resumes',
+    params: ById,
+    body: z.strictObject({ action: Action, model: ModelChoice.optional(), ...turn }),
+    ...ACCEPTED,
+  },
+  'POST /api/runs/{id}/forks': {
+    summary: 'Starts a copy of a run from the event whose `seq` is `step`, with an edit or another scenario',
+    params: ById,
+    body: z.strictObject({
+      step: z.int().nonnegative(),
+      edits: ForkEdits.default({}),
+      scenario: Scenario.optional(),
+      ...turn,
+    }),
+    ...ACCEPTED,
+  },
+  'POST /api/runs/{id}/pause': { summary: 'Pauses a turn after the step under way', params: ById, answer: Done },
+  'POST /api/runs/{id}/cancel': { summary: 'Stops the turn that is running', params: ById, answer: Done },
+  'POST /api/runs/{id}/replay': {
+    summary: "Runs the loop again on a run's recorded replies and results, and gives the first step that differs",
+    params: ById,
+    body: z.strictObject({ scenario: Scenario.optional() }),
+    answer: Replay,
+    worker: 'reading',
+  },
+} satisfies RouteTable

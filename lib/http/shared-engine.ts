@@ -1,0 +1,43 @@
+import { isMainThread } from 'node:worker_threads'
+import { type Engine, openEngine } from '../engine/engine'
+import { logFailure } from '../engine/log-failure'
+import { refreshPrices } from '../engine/prices/load-prices'
+
+declare global {
+  /** Global, because the development server loads modules again on every edit. */
+  var turnscopeEngine: Promise<Engine> | undefined
+}
+
+/** The server may have stopped between storing a trace's spans and building its run. */
+async function resumeTraces(engine: Engine): Promise<void> {
+  const { conversations, version1 } = engine.store
+  const waiting = [await conversations.unbuilt(), await version1.heldTraces()].flat()
+  if (waiting.length > 0) await (await import('../engine/ingest/ingest')).resumeIngest(engine)
+}
+
+/** A new release may bring prices that stored runs lack. */
+async function resumePricing(engine: Engine): Promise<void> {
+  if ((await engine.store.prices.unpricedRuns()).length > 0)
+    await (await import('../engine/prices/backfill')).backfillPrices(engine)
+}
+
+/** With the prices as they are now, which the command line may have changed. */
+export async function sharedEngine(): Promise<Engine> {
+  const engine = await openedOnce()
+  await refreshPrices(engine.store)
+  return engine
+}
+
+function openedOnce(): Promise<Engine> {
+  return (globalThis.turnscopeEngine ??= openEngine().then(
+    (engine) => {
+      globalThis.turnscopeShutdown = () => engine.close()
+      if (isMainThread) for (const resume of [resumeTraces, resumePricing]) resume(engine).catch(logFailure)
+      return engine
+    },
+    (error: unknown) => {
+      globalThis.turnscopeEngine = undefined
+      throw error
+    },
+  ))
+}

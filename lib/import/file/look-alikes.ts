@@ -1,0 +1,28 @@
+import { isJsonObject, type JsonObject } from '../../base/content'
+import { listOf, objectOf, stringOf } from '../json'
+import { CONVERT } from '../unreadable-error'
+
+const unread = (what: string) => `it is ${what}, which is not read. ${CONVERT}`
+
+/** Files that would pass for a known format, or that people take for one, each with the reason for its refusal. */
+const LOOK_ALIKES: [(record: JsonObject) => unknown, string][] = [
+  [
+    ({ uuid, sessionId, message }) => uuid && sessionId && Array.isArray(objectOf(message).parts),
+    unread('a session with Claude Code’s lines around Gemini’s messages, as Qwen Code writes'),
+  ],
+  [
+    ({ id, sessionID }) => /^(msg|prt)_/.test(stringOf(id)) && sessionID,
+    'it is one piece of an OpenCode session. Import the output of “opencode export” instead.',
+  ],
+  [
+    (record) => 'source_message_count' in record,
+    'it is the shortened context of a Cline session. Import the session’s messages file, which has all of its calls.',
+  ],
+  [(record) => isJsonObject(record.eval) && 'plan' in record, unread('an Inspect evaluation log')],
+  [(record) => isJsonObject(record.mapping) && 'current_node' in record, unread('a ChatGPT data export')],
+  [(record) => 'sender' in objectOf(listOf(record.chat_messages)[0]), unread('a Claude data export')],
+]
+
+/** Goes on from "Cannot read FILE: ". */
+export const whyRefused = (records: JsonObject[]): string | undefined =>
+  LOOK_ALIKES.find(([isOne]) => records.some(isOne))?.[1]

@@ -1,0 +1,82 @@
+import { messageOf } from '../../base/input-error'
+import { patternOf } from '../../base/pattern'
+import { withDeadline } from '../../base/with-deadline'
+import { textOf } from '../../base/content'
+import type { Context } from '../../trace/context'
+import type { ReplyPart } from '../../trace/reply'
+import type { ContextItem } from '../../trace/run'
+import type { Script } from '../../scenario/script'
+import type { Model } from '../model'
+import { describeFit } from './best-fit'
+import { valuesIf } from './conditions'
+import { partsOf } from './reply-parts'
+import { understand, type Values } from './understand'
+
+const NO_RULE =
+  'I am the scripted model, not an AI. I follow a few rules written in this scenario, and none of them covers that message as a whole, so I will not guess.'
+const OUT_OF_ITERATIONS = 'I used up my iterations before I could finish, so I have no complete answer.'
+
+/** The values in a message that belongs to this topic. */
+function valuesFor(topic: Script[number], message: string, lastAnswer: string): Values | undefined {
+  const { asks = [], followUp } = topic
+  const found = topic.message === undefined ? null : patternOf(topic.message).exec(message)
+  if (found) return { ...found.groups }
+  const wordings = followUp && patternOf(followUp.after).test(lastAnswer) ? [...asks, ...followUp.asks] : asks
+  return wordings.length > 0 ? understand(message, wordings, topic.phrases) : undefined
+}
+
+/** The first topic that fits, with its place in the script and the message's values. */
+function topicFor(script: Script, message: string, lastAnswer: string) {
+  for (const [place, topic] of script.entries()) {
+    const given = valuesFor(topic, message, lastAnswer)
+    if (given) return { place, topic, given }
+  }
+  return undefined
+}
+
+/** A turn's message is read once, however many model calls follow it. */
+const readings = new WeakMap<ContextItem, { script: Script; found: ReturnType<typeof topicFor> }>()
+
+function reply(script: Script, context: Context): { parts: ReplyPart[]; rule: string | null } {
+  const { items, tools, closing } = context
+  const start = items.findLastIndex((item) => item.kind === 'user')
+  const [before, first] = [items[start - 1], items[start]]
+  const message = first?.kind === 'user' ? textOf(first.content) : ''
+  const known = first && readings.get(first)
+  const found =
+    known?.script === script
+      ? known.found
+      : topicFor(script, message, before?.kind === 'model' ? textOf(before.parts) : '')
+  if (first) readings.set(first, { script, found })
+  if (found) {
+    const { place, topic, given } = found
+    const words = `${message} ${topic.related ?? ''}`
+    const always = topic.asks && { message, shared: describeFit(tools, words) }
+    const asked = { turn: items.slice(start), values: { ...always, ...given }, words }
+    for (const [index, rule] of topic.rules.entries()) {
+      const values = valuesIf(rule, context, asked)
+      if (values)
+        return { parts: partsOf(rule, values, `call_${items.length}`), rule: `script[${place}].rules[${index}]` }
+    }
+  }
+  return { parts: [{ type: 'text', text: closing ? OUT_OF_ITERATIONS : NO_RULE }], rule: null }
+}
+
+/** A stand-in for a model that follows the scenario's rules. Like a real one, it knows only its context. */
+export const scriptedModel =
+  (script: Script, count: (parts: ReplyPart[]) => number): Model =>
+  async ({ context, maxOutputTokens = Infinity }) => {
+    try {
+      const { parts, rule } = withDeadline('A pattern', () => reply(script, context))
+      const raw = { model: 'scripted', rule }
+      if (count(parts) <= maxOutputTokens) return { parts, finish: 'stop', usage: null, raw }
+      const words = textOf(parts).split(/(?= )/)
+      const cut = (): ReplyPart[] => [{ type: 'text', text: words.join('') }]
+      words.splice(maxOutputTokens)
+      while (count(cut()) > maxOutputTokens) words.pop()
+      return { parts: cut(), finish: 'length', usage: null, raw }
+    } catch (error) {
+      const message = `A rule of the scripted model failed (${messageOf(error)}). Check the scenario's script.`
+      return { parts: [], usage: null, raw: {}, error: { kind: 'request', message, retryable: false } }
+    }
+  }

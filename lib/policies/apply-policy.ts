@@ -1,0 +1,64 @@
+import { formatCount, plural, preview } from '../base/format'
+import { head, withNote } from './head'
+import { pick, type Picked } from './pick'
+import { limitOf, type Policy } from './policy'
+import { type Reader, windowOn } from './window'
+
+/** What a policy needs from whoever applies it. */
+export interface Means {
+  count: (text: string) => number
+  reader: () => Reader
+  /** Goes around the result's text, and not around our notes. */
+  wrap?: (text: string) => string
+  /** Filters the text after it is picked and before it is cut, so that no cut splits what a filter looks for. */
+  clean?: (text: string, picked: boolean) => string
+  bounded?: Parameters<typeof pick>[2]
+}
+
+export interface Applied {
+  text: string
+  tokens: number
+  /** The part of `text` that came from the result. */
+  body: string
+  /** What the policy did, in sentences. None if it had nothing to do. */
+  said: string[]
+  /** `flagged` is a `pick` that did not work as meant. */
+  status: 'passed' | 'changed' | 'flagged'
+}
+
+const PICKED_NOTE = '[Only chosen fields of the result are shown.]'
+
+const same = (text: string): string => text
+
+function pickWords({ outcome, problem }: Picked, expression: string): string {
+  const name = preview(expression)
+  if (outcome === 'picked') return `Picked ${name}.`
+  if (outcome === 'nothing') return `Nothing matched ${name}, and the model is told so.`
+  return outcome === 'failed' ? `Not picked: ${name} failed (${problem}).` : 'Not picked: the result is not JSON.'
+}
+
+/** What the model is first shown of a result's text. The loop and what-if both come here. */
+export function applyPolicy(result: string, isError: boolean, policy: Policy, means: Means): Applied {
+  const { count, wrap = same, clean = same } = means
+  const picked = policy.kind === 'pick' && !isError ? pick(result, policy.expression, means.bounded) : undefined
+  const text = clean(picked?.text ?? result, picked !== undefined && picked.text !== result)
+  const said = picked && policy.kind === 'pick' ? [pickWords(picked, policy.expression)] : []
+  const missed = picked?.outcome === 'nothing' || picked?.outcome === 'failed'
+  const status = missed ? 'flagged' : 'changed'
+
+  const limit = limitOf(policy)
+  const framed = picked?.outcome === 'picked' ? (body: string) => withNote(wrap(body), PICKED_NOTE) : wrap
+  const { kept, ...shown } = head(text, limit, count, framed)
+  if (kept === text.length)
+    return { ...shown, body: text, said, status: picked && picked.outcome !== 'not-json' ? status : 'passed' }
+
+  const view = policy.kind === 'window' && windowOn(text, limit, means.reader(), count, wrap).page(1)
+  const share = `the first ${formatCount(view ? view.body.length : kept)} of ${plural(text.length, 'character')}`
+  if (!view) {
+    said.push(`Trimmed to ${plural(limit, 'token')}: ${share}.`)
+    return { ...shown, body: text.slice(0, kept), said, status }
+  }
+  said.push(`One page of ${plural(limit, 'token')}: ${share}. The model can fetch the rest.`)
+  const page = withNote(wrap(view.body), view.note)
+  return { text: page, tokens: count(page), body: view.body, said, status }
+}

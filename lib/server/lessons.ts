@@ -1,9 +1,0 @@
-import { COURSE, type LessonEntry } from '../scenarios/lessons/course'
-import { REVIEW, type ReviewQuestion } from '../scenarios/lessons/review'
-
-export interface Course {
-  lessons: LessonEntry[]
-  review: ReviewQuestion[]
-}
-
-export const getCourse = async (): Promise<Course> => ({ lessons: COURSE, review: REVIEW })

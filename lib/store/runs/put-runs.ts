@@ -1,0 +1,156 @@
+import { ConflictError } from '../../base/input-error'
+import type { Write } from '../sqlite/connect'
+import type { Database } from '../sqlite/database'
+import { holdImages } from './images'
+import { insertRows } from '../sqlite/insert-rows'
+import { setLinks } from './links'
+import { replaceModelCalls } from './model-calls'
+import { countLabels, findRuns, insertFacts, labelLines, newKeys, noteChange, type Stored, unlist } from './run-rows'
+import type { Store } from '../store'
+import { claim, discard, holdLease, reserve, writeUnlisted } from './staging'
+
+type Outcome = Awaited<ReturnType<Store['put']>>
+type Given = Parameters<Store['put']>
+
+interface Put extends Readonly<Given[1]> {
+  id: string
+  events: Given[0]
+  resolve(outcome: Outcome): void
+  reject(error: unknown): void
+}
+
+/** A put under way: its new key, and the run that had its id when it began. */
+type Keyed = Put & { run: number; size: number; old?: Stored }
+
+/** Runs that wait together share their transactions. One with more events than this goes alone, and holds up no other. */
+const BATCH = { runs: 500, events: 10_000 }
+
+const idsOf = ({ id, formerIds }: Put) => [id, ...formerIds]
+
+const changedError = ({ id }: Put) => new ConflictError(`Run ${id} changed while it was being stored. Import it again.`)
+
+function begin(database: Database, write: Write, puts: Put[]): Keyed[] {
+  const stored = findRuns(
+    database,
+    puts.map(({ id }) => id),
+  )
+  const due = puts.filter((put) => {
+    const { revision, eventCount } = stored.get(put.id) ?? {}
+    if (put.amends && (put.amends.revision !== revision || put.amends.eventCount !== eventCount))
+      return void put.reject(changedError(put))
+    if (revision === put.revision) put.resolve('unchanged')
+    else if (revision === null)
+      put.reject(new ConflictError(`Run ${put.id} was made here, and an import does not replace it. Delete it first.`))
+    return revision !== put.revision && revision !== null
+  })
+  if (due.length === 0) return []
+  const first = newKeys(database, write, due.length)
+  const keyed = due.map((put, index) => ({ run: first + index, size: 0, old: stored.get(put.id), ...put }))
+  reserve(write, keyed)
+  return keyed
+}
+
+/** Makes the runs appear, in place of those that they replace. */
+function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outcome> {
+  const stored = findRuns(database, puts.flatMap(idsOf))
+  const listed = new Map<Keyed, Outcome>()
+  const removed: number[] = []
+  for (const put of puts) {
+    const [old, now] = [put.old, stored.get(put.id)]
+    const wasAddedTo = now?.revision === null || (now && now.run === old?.run && now.eventCount !== old.eventCount)
+    if (!claim(write, put.run) || wasAddedTo || (put.amends && now?.run !== old?.run)) {
+      discard(write, put.run)
+      put.reject(changedError(put))
+      continue
+    }
+    if (put.links) setLinks(write, put.id, put.links)
+    listed.set(put, 'added')
+    for (const id of idsOf(put)) {
+      const replaced = stored.get(id)
+      if (!replaced || replaced.revision === null) continue
+      stored.delete(id)
+      unlist(write, replaced)
+      discard(write, replaced.run)
+      removed.push(replaced.run)
+      if (id !== put.id) setLinks(write, id, [])
+      listed.set(put, 'replaced')
+    }
+  }
+
+  const runs = [...listed.keys()].map((put) => ({
+    createdAt: Math.floor(put.listing.createdAt),
+    labels: labelLines(put.description.labels),
+    ...put,
+  }))
+  insertRows(
+    write,
+    'runs (run, id, revision, digest, characters, created_at, event_count, indexed_count, labels, listing)',
+    runs.map(({ run, id, revision, digest, size, createdAt, events: { length }, labels, listing }) => {
+      return [run, id, revision, digest, size, createdAt, length, length, labels.join('\n'), JSON.stringify(listing)]
+    }),
+  )
+  countLabels(
+    write,
+    runs.flatMap(({ labels }) => labels),
+  )
+  insertFacts(
+    write,
+    runs.flatMap(({ run, createdAt, description: { settled } }) => (settled ? { run, createdAt, ...settled } : [])),
+  )
+  for (const run of runs) holdImages(write, run)
+  replaceModelCalls(database, write, removed, runs)
+  noteChange(write)
+  return listed
+}
+
+async function putAll(database: Database, puts: Put[]): Promise<void> {
+  try {
+    const keyed = database.write((write) => begin(database, write, puts))
+    if (keyed.length === 0) return
+    const endLease = holdLease(database, keyed)
+    let outcomes
+    try {
+      await writeUnlisted(database, keyed)
+      outcomes = database.write((write) => list(database, write, keyed))
+    } finally {
+      await endLease()
+    }
+    for (const [put, outcome] of outcomes) put.resolve(outcome)
+  } catch (error) {
+    for (const put of puts) put.reject(error)
+  }
+}
+
+/** How many of the first puts fit in a batch. None of them is, or replaces, the run of another. */
+function batchSize(waiting: Put[]): number {
+  const [own, all] = [new Set<string>(), new Set<string>()]
+  let events = 0
+  for (const put of waiting) {
+    const overlaps = all.has(put.id) || put.formerIds.some((id) => own.has(id))
+    if (overlaps || own.size === BATCH.runs || (events += put.events.length) > BATCH.events) break
+    own.add(put.id)
+    for (const id of idsOf(put)) all.add(id)
+  }
+  return own.size
+}
+
+export function runPutter(database: Database): Pick<Store, 'put'> {
+  const waiting: Put[] = []
+  let isBusy = false
+
+  async function drain(): Promise<void> {
+    isBusy = true
+    while (waiting.length > 0) await putAll(database, waiting.splice(0, batchSize(waiting)))
+    isBusy = false
+  }
+
+  return {
+    put: (events, row) =>
+      new Promise((resolve, reject) => {
+        const put = { id: row.listing.id, events, resolve, reject, ...row }
+        if (events.length > BATCH.events) return void putAll(database, [put])
+        waiting.push(put)
+        if (!isBusy) void drain()
+      }),
+  }
+}

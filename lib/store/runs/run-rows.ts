@@ -1,0 +1,114 @@
+import type { Money, RunRollup } from '../../trace/listing/rollup'
+import type { Label } from '../../trace/listing/run-filter'
+import type { Value, Write } from '../sqlite/connect'
+import type { Database } from '../sqlite/database'
+import { insertRows } from '../sqlite/insert-rows'
+
+// The rows that list a run and count it, whether it is made here or imported.
+
+export interface Stored {
+  run: number
+  id: string
+  revision: string | null
+  digest: string | null
+  createdAt: number
+  eventCount: number
+  indexedCount: number
+  labels: string
+}
+
+/** Without `facts`, the run is `behind`. */
+type Settled = Pick<Stored, 'run' | 'createdAt'> & { facts?: RunRollup }
+
+const json = JSON.stringify
+const moneyOf = ({ tokens, usd, exampleUsd, unpriced }: Money) => [tokens, usd, exampleUsd, unpriced]
+
+/** Each table's rows for one run, after its key. */
+const FACT_ROWS: Record<string, (facts: RunRollup, createdAt: number) => Value[][]> = {
+  run_totals: (facts) => [[facts.estimated, ...moneyOf(facts)]],
+  run_stops: ({ stops }, createdAt) => stops.map(({ reason, tool, turns }) => [createdAt, reason, json(tool), turns]),
+  run_tools: ({ tools }) =>
+    tools.map((row) => [
+      json(row.tool),
+      row.calls,
+      row.failures,
+      row.timed,
+      row.ms,
+      row.sized,
+      row.size,
+      ...moneyOf(row),
+    ]),
+  run_observations: ({ observations }) =>
+    observations.map((row) => [row.seq, json(row.tool), row.size, row.sends, ...moneyOf(row)]),
+}
+
+const SELECT_RUNS = `SELECT run, id, revision, digest, created_at AS "createdAt", event_count AS "eventCount",
+  indexed_count AS "indexedCount", labels FROM runs`
+
+export const findRun = (database: Database, id: string): Stored | undefined =>
+  database.all<Stored>(`${SELECT_RUNS} WHERE id = ?`, id)[0]
+
+export function findRuns(database: Database, ids: readonly string[]): Map<string, Stored> {
+  const found = database.all<Stored>(`${SELECT_RUNS} WHERE id IN (SELECT value FROM json_each(?))`, json(ids))
+  return new Map(found.map((stored) => [stored.id, stored]))
+}
+
+export const noteChange = (write: Write, count = 1): void =>
+  void write('UPDATE changes SET version = version + ?', count)
+
+/** The first of `count` keys in a row that no run has had. */
+export function newKeys(database: Database, write: Write, count: number): number {
+  noteChange(write, count)
+  return (database.all<{ version: number }>('SELECT version FROM changes')[0]?.version ?? count) - count + 1
+}
+
+export const labelLines = (labels: Label[]): string[] => [...new Set(labels.map((label) => json(label)))]
+
+/** Counts one more run for each line. */
+export function countLabels(write: Write, lines: string[]): void {
+  const counts = new Map<string, number>()
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1)
+  for (const count of counts)
+    write(
+      'INSERT INTO labels VALUES (?, ?) ON CONFLICT (label) DO UPDATE SET runs = labels.runs + excluded.runs',
+      ...count,
+    )
+}
+
+export function relabel(write: Write, stored: Stored, labels: Label[]): void {
+  const [had, has] = [new Set(stored.labels.split('\n').filter(Boolean)), labelLines(labels)]
+  countLabels(
+    write,
+    has.filter((label) => !had.delete(label)),
+  )
+  for (const label of had)
+    if (!write('UPDATE labels SET runs = runs - 1 WHERE label = ? AND runs > 1', label))
+      write('DELETE FROM labels WHERE label = ?', label)
+  write('UPDATE runs SET labels = ? WHERE run = ?', has.join('\n'), stored.run)
+}
+
+/** For runs that have no facts yet, or are given none. */
+export function insertFacts(write: Write, runs: Settled[]): void {
+  for (const [table, rowsOf] of Object.entries(FACT_ROWS)) {
+    const rows = runs.flatMap(({ run, createdAt, facts }) =>
+      facts ? rowsOf(facts, createdAt).map((row) => [run, ...row]) : [],
+    )
+    insertRows(write, table, rows)
+  }
+  for (const { run, facts } of runs) if (!facts) write('INSERT INTO runs_behind VALUES (?) ON CONFLICT DO NOTHING', run)
+}
+
+function removeFacts(write: Write, run: number): void {
+  for (const table of [...Object.keys(FACT_ROWS), 'runs_behind']) write(`DELETE FROM ${table} WHERE run = ?`, run)
+}
+
+export function settle(write: Write, stored: Stored, facts?: RunRollup): void {
+  if (facts) removeFacts(write, stored.run)
+  insertFacts(write, [{ ...stored, facts }])
+}
+
+export function unlist(write: Write, stored: Stored): void {
+  relabel(write, stored, [])
+  removeFacts(write, stored.run)
+  for (const table of ['experiment_runs', 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
+}

@@ -1,0 +1,105 @@
+import type { Value, Write } from '../sqlite/connect'
+import type { Database } from '../sqlite/database'
+import { compressedRows, type RunEvents } from './event-rows'
+import { releaseImages } from './images'
+import { deleteInSlices } from '../sqlite/in-slices'
+import { insertRows, streamRows } from '../sqlite/insert-rows'
+import { INDEX, indexRow, removeFromIndex } from './search-index'
+import type { Description } from '../store'
+
+// A whole run is written before it is listed, and the one it replaces is removed after, so that neither holds the lock long.
+
+/** A writer that has not renewed its lease for this long is taken to be dead. */
+const LEASE_MS = 30_000
+const RENEW_MS = 3000
+const CHARACTERS_PER_ROW = 300_000
+const EVENTS_PER_DELETE = 50
+
+interface Unlisted extends RunEvents {
+  description: Description
+}
+
+/** Notes keys as being written to, so that what is written can be swept if its writer dies. */
+export function reserve(write: Write, runs: Pick<Unlisted, 'run'>[]): void {
+  const until = Date.now() + LEASE_MS
+  insertRows(
+    write,
+    'unlisted',
+    runs.map(({ run }) => [run, until]),
+  )
+}
+
+/** Renews the lease on reserved keys. The function given ends it, and sweeps what is not listed by then. */
+export function holdLease(database: Database, runs: Pick<Unlisted, 'run'>[]): () => Promise<void> {
+  const renew = (write: Write, until: number) =>
+    write(
+      'UPDATE unlisted SET until = ? WHERE until >= ? AND run IN (SELECT value FROM json_each(?))',
+      until,
+      Date.now(),
+      JSON.stringify(runs.map(({ run }) => run)),
+    )
+  const timer = setInterval(() => {
+    try {
+      database.write((write) => renew(write, Date.now() + LEASE_MS))
+    } catch {
+      // The writer meets the same fault, or finds that its lease has run out.
+    }
+  }, RENEW_MS).unref()
+  return () => {
+    clearInterval(timer)
+    return deleteInSlices(database, function* (write) {
+      renew(write, 0)
+      yield* sweep(database, write)
+    })
+  }
+}
+
+function* eventRows(runs: Unlisted[]): Generator<Value[]> {
+  for (const run of runs) yield* compressedRows(run)
+}
+
+function* indexRows(runs: Unlisted[]): Generator<Value[]> {
+  for (const { run, events, description } of runs) {
+    const texts: string[] = []
+    let [row, size] = [0, 0]
+    for (const text of description.settled?.textsFrom(0) ?? []) {
+      texts.push(text)
+      // The index has room for one row an event.
+      if ((size += text.length) < CHARACTERS_PER_ROW || row === events.length - 1) continue
+      yield indexRow(run, row++, texts.splice(0))
+      size = 0
+    }
+    if (size > 0) yield indexRow(run, row, texts)
+  }
+}
+
+/** Writes the events and text of runs under their reserved keys, which nothing lists yet. */
+export async function writeUnlisted(database: Database, runs: Unlisted[]): Promise<void> {
+  await streamRows(database, 'events', eventRows(runs))
+  await streamRows(database, INDEX, indexRows(runs))
+}
+
+/** Keeps what was written under a key. False if it took so long that some may have been swept. */
+export const claim = (write: Write, run: number): boolean =>
+  write('DELETE FROM unlisted WHERE run = ? AND until >= ?', run, Date.now()) > 0
+
+/** Marks the events and text under a key as due for `sweep`. */
+export function discard(write: Write, run: number): void {
+  write('INSERT INTO unlisted VALUES (?, 0) ON CONFLICT (run) DO UPDATE SET until = 0', run)
+}
+
+export const isSweepDue = (database: Database): boolean =>
+  database.all('SELECT 1 FROM unlisted WHERE until < ? LIMIT 1', Date.now()).length > 0
+
+/** Changing the search index takes room, so on a full disk a key stays due until there is some. */
+export function* sweep(database: Database, write: Write): Generator<void> {
+  for (const { run } of database.all<{ run: number }>('SELECT run FROM unlisted WHERE until < ?', Date.now())) {
+    const some = `SELECT seq FROM events WHERE run = ? LIMIT ${EVENTS_PER_DELETE}`
+    while (write(`DELETE FROM events WHERE run = ? AND seq IN (${some})`, run, run) > 0) yield
+    yield* releaseImages(database, write, run)
+    if (database.isCramped()) continue
+    removeFromIndex(write, run)
+    write('DELETE FROM unlisted WHERE run = ?', run)
+    yield
+  }
+}

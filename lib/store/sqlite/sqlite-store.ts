@@ -1,0 +1,61 @@
+import { conversationStore } from '../conversation-store'
+import { findCopies } from '../runs/copies'
+import { openDatabase } from './database'
+import { documentStore } from '../document-store'
+import { experimentStore } from '../experiment-store'
+import { runFinder } from '../runs/find-runs'
+import { MIGRATIONS } from './migrations'
+import { priceStore } from '../price-store'
+import { runPutter } from '../runs/put-runs'
+import { LARGE_RUN, readEvents } from '../runs/event-rows'
+import { imageStore } from '../runs/image-store'
+import { findLinked } from '../runs/links'
+import { modelCallStore } from '../runs/model-calls'
+import { version1Store } from './version-1'
+import type { RunHead, Store } from '../store'
+import { runWriter } from '../runs/write-runs'
+
+const NO_LIMIT = 2 ** 31 - 1
+
+export async function openSqliteStore(file: string): Promise<Store> {
+  const database = await openDatabase(file, MIGRATIONS)
+  const change = async (sql: string, ...values: (string | number)[]) => database.write((run) => run(sql, ...values))
+
+  return {
+    ...runWriter(database),
+    ...runPutter(database),
+    ...runFinder(database),
+    ...modelCallStore(database),
+    conversations: conversationStore(database),
+    images: imageStore(database),
+    version1: version1Store(database),
+    prices: priceStore(database),
+    documents: documentStore(database),
+    experiments: experimentStore(database),
+
+    events: async (id, from = 0, limit = NO_LIMIT) => readEvents(database, id, from, limit),
+    hasLargeRun: async (id) =>
+      database.all(
+        `SELECT 1 FROM runs INDEXED BY runs_large WHERE characters > ${LARGE_RUN} AND id = COALESCE(?, id) LIMIT 1`,
+        id ?? null,
+      ).length > 0,
+    linked: async (links) => findLinked(database, links),
+    copies: async (ids) => findCopies(database, ids),
+    head: async (id) =>
+      database.all<RunHead>(
+        'SELECT event_count AS "eventCount", lease_until AS "leaseUntil", revision, digest FROM runs WHERE id = ?',
+        id,
+      )[0],
+    renew: async (id, until) =>
+      (await change(
+        'UPDATE runs SET lease_until = ? WHERE id = ? AND lease_until IS NOT NULL AND cancel_requested = 0',
+        until,
+        id,
+      )) > 0,
+    requestCancel: async (id) => void (await change('UPDATE runs SET cancel_requested = 1 WHERE id = ?', id)),
+    expired: async (now) =>
+      database.all<{ id: string }>('SELECT id FROM runs WHERE lease_until < ?', now).map(({ id }) => id),
+
+    close: async () => database.close(),
+  }
+}

@@ -1,0 +1,31 @@
+import type { RunListing } from '../../trace/listing/listing'
+import type { Write } from './connect'
+import type { Database } from './database'
+
+/** What version 1 stored in a form that only the importer can bring up to date. */
+export interface Version1Store {
+  /** The runs that it imported, which no later import has replaced. */
+  importedRuns(): Promise<Pick<RunListing, 'id' | 'title' | 'source' | 'modelCalls'>[]>
+  /** The traces whose spans it was still holding. */
+  heldTraces(): Promise<string[]>
+  /** A page of a trace's spans as JSON text, from the one after the key `after`. */
+  heldSpans(trace: string, after: string): Promise<{ key: string; body: string }[]>
+  removeTrace(trace: string): Promise<void>
+}
+
+export function removeHeldTrace(write: Write, id: string): void {
+  if (write('DELETE FROM traces WHERE id = ?', id)) write('DELETE FROM spans WHERE trace = ?', id)
+}
+
+export const version1Store = (database: Database): Version1Store => ({
+  importedRuns: async () =>
+    database
+      .all<{ listing: string }>(
+        `SELECT listing FROM runs WHERE revision IS NOT NULL AND digest IS NULL AND revision NOT LIKE 'file.%'`,
+      )
+      .map(({ listing }) => JSON.parse(listing)),
+  heldTraces: async () => database.all<{ id: string }>('SELECT id FROM traces ORDER BY last_at').map(({ id }) => id),
+  heldSpans: async (trace, after) =>
+    database.all('SELECT id AS key, body FROM spans WHERE trace = ? AND id > ? ORDER BY id LIMIT 50', trace, after),
+  removeTrace: async (trace) => database.write((write) => removeHeldTrace(write, trace)),
+})

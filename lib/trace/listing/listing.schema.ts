@@ -1,0 +1,24 @@
+import { z } from 'zod'
+import { StopReason } from '../events'
+
+export const RunListing = z.object({
+  id: z.string(),
+  createdAt: z.number(),
+  untimed: z.boolean().describe('Its source kept no times, so `createdAt` is when it was imported.'),
+  title: z.string().describe('The start of the first message.'),
+  scenario: z.string(),
+  model: z.string(),
+  source: z.string(),
+  service: z.string().nullable(),
+  forkOf: z.string().nullable(),
+  status: z.enum(['running', 'paused', 'stopped']),
+  stopReason: StopReason.nullable(),
+  turns: z.number(),
+  modelCalls: z.number(),
+  toolCalls: z.number(),
+  tokens: z.number(),
+  costUsd: z.number().nullable(),
+  knownUsd: z.number().optional().describe('What the other calls cost, where only stopped calls have an unknown cost.'),
+  example: z.boolean().describe("Some of the cost is at the scripted model's example price."),
+  estimated: z.boolean().describe('Some of the tokens were not reported by a provider.'),
+})

@@ -1,0 +1,55 @@
+import type { z } from 'zod'
+import { preview } from '../../base/format'
+import { textOf } from '../../base/content'
+import { isCopied, isCopiedCall } from '../copied'
+import type * as schemas from './listing.schema'
+import { billedUsage, type Decision, type Run, type Spent, statusOf } from '../run'
+import { type ModelChoice, modelName } from '../../scenario/model'
+
+/** A run as one row of a list. Its figures leave out what it copied from another, so that rows can be added up. */
+export type RunListing = z.infer<typeof schemas.RunListing>
+
+/** A trace may not name its model. */
+export const listedModel = (run: Run, choice: ModelChoice): string =>
+  run.imported && !choice.id ? 'unknown' : modelName(choice)
+
+function spentOn({ started, ended }: Decision): Pick<Spent, 'tokens' | 'costUsd'> {
+  const usage = ended && billedUsage(started, ended)
+  return { tokens: usage ? usage.inputTokens + usage.outputTokens : 0, costUsd: ended?.costUsd ?? 0 }
+}
+
+export function listingOf(id: string, run: Run): RunListing {
+  const { turns, setup } = run.main
+  // The loop lists its run at every step, so one that can hold no copies is not searched for them.
+  const mayCopy = run.fork ?? run.imported
+  const decisions = mayCopy ? run.decisions.filter(({ ended }) => !isCopied(run, ended)) : run.decisions
+  const spent = run.fork ? decisions.map(spentOn) : turns.map((turn) => turn.spent)
+  const mayLack = turns.some(
+    ({ spent: { incomplete }, setup: { model, cheaper } }) => incomplete || !model.price || cheaper?.price === null,
+  )
+  const unknown = mayLack ? decisions.filter(({ ended, model }) => (ended ? ended.costUsd : model.price) === null) : []
+  const isKnown = unknown.length === 0 && (run.decisions.length > 0 || !run.imported)
+  const isPartlyKnown = unknown.length > 0 && unknown.every(({ ended, model }) => ended?.unmetered && model.price)
+  const startedAt = (run.fork ?? run.events.find(({ at }) => at !== null))?.at ?? null
+  return {
+    id,
+    createdAt: startedAt ?? Date.now(),
+    untimed: startedAt === null,
+    title: preview(textOf(turns[0]?.started.content ?? []), 120),
+    scenario: setup.scenario.name,
+    model: listedModel(run, setup.model.choice),
+    source: run.source,
+    service: run.imported?.service ?? null,
+    forkOf: run.fork?.from ?? null,
+    status: statusOf(run),
+    stopReason: turns.at(-1)?.stopped?.reason ?? null,
+    turns: turns.length,
+    modelCalls: decisions.length,
+    toolCalls: mayCopy ? [...run.calls.values()].filter((call) => !isCopiedCall(run, call)).length : run.calls.size,
+    tokens: spent.reduce((sum, { tokens }) => sum + tokens, 0),
+    costUsd: isKnown ? spent.reduce((sum, { costUsd }) => sum + costUsd, 0) : null,
+    ...(isPartlyKnown && { knownUsd: decisions.reduce((sum, each) => sum + spentOn(each).costUsd, 0) }),
+    example: turns.some(({ setup }) => setup.model.price?.source === 'example'),
+    estimated: turns.some((turn) => turn.spent.estimated),
+  }
+}
