@@ -11,7 +11,7 @@ async function play(api, scenario, message) {
 const seed = async (api) => [
   await play(api, 'trip-cost', 'Keep checking the time.'),
   await play(api, 'trip-cost', 'Make three broken calls.'),
-  await play(api, 'payments', '=SUM(A1) Show my spending as a table.'),
+  await play(api, 'payments', '=Show my spending as a table.'),
 ]
 
 const titles = (page) => page.getByRole('table', { name: 'Runs' }).getByRole('link')
@@ -69,7 +69,7 @@ test('each figure leads to its runs and exports as CSV', async ({ page, server, 
   await expect(titles(page)).toHaveCount(3)
 
   const runs = await csvOf(page, 'runs')
-  expect([runs.length, runs[1]]).toEqual([4, expect.stringContaining(",'=SUM(A1) Show")])
+  expect([runs.length, runs[1]]).toEqual([4, expect.stringContaining(",'=Show")])
   expect(await csvOf(page, 'tools')).toContainEqual(expect.stringMatching(/^book_flight,1,1,1,,/))
   expect((await csvOf(page, 'totals'))[1]).toMatch(/^3,\d+,,0\.\d+,0,/)
   expect(await csvOf(page, 'stop reasons')).toContainEqual(expect.stringContaining(',iteration-cap,1,'))

@@ -83,8 +83,8 @@ export interface Store extends ModelCallStore {
   put(events: readonly RunEvent[], row: WholeRunRow): Promise<'added' | 'replaced' | 'unchanged'>
   events(id: string, from?: number, limit?: number): Promise<RunEvent[]>
   head(id: string): Promise<RunHead | undefined>
-  /** The ids of the runs that have any of these links. Of the many that may share one, only the newest are given. */
-  linked(links: readonly string[]): Promise<string[]>
+  /** The ids of the runs that have any of these links. Of the many that may share one, only the newest few are given, or `most`. */
+  linked(links: readonly string[], most?: number): Promise<string[]>
   /** Whether this run, or with no id any run, is too large to work on between other requests. */
   hasLargeRun(id?: string): Promise<boolean>
   /** Extends a lease. Resolves to false if the run should stop: someone cancelled it, closed it or deleted it. */

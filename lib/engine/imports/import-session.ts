@@ -19,6 +19,8 @@ interface Found {
 
 type Joined = Pick<Stored, 'id' | 'outcome'> & { joined: Pick<ImportedRun, 'events'>; isOutgrown?: boolean }
 
+const MOST_SIDE_FILES = 100_000
+
 const queues = new WeakMap<Engine, Promise<unknown>>()
 
 /** A join reads a stored run and writes it back, so two at once would lose one's files. */
@@ -26,14 +28,6 @@ function inTurn<T>(engine: Engine, work: () => Promise<T>): Promise<T> {
   const done = queues.get(engine)?.then(work, work) ?? work()
   queues.set(engine, done)
   return done
-}
-
-/** The store gives only the newest few runs of a link, and one more for each time that the link is repeated. */
-async function allLinked({ store }: Engine, links: string[]): Promise<string[]> {
-  for (let times = 1; ; times *= 16) {
-    const ids = await store.linked(links.flatMap((link) => Array.from({ length: times }, () => link)))
-    if (ids.length <= times) return ids
-  }
 }
 
 async function found({ store }: Engine, ids: string[]): Promise<Found[]> {
@@ -89,9 +83,9 @@ export const storeSession = (engine: Engine, run: ImportedRun, place: ReturnType
     const files = parts.map(({ file }) => file)
     const [lead] = files
     const host = lead && (await hostOf(engine, lead))
-    const waiting = await allLinked(
-      engine,
+    const waiting = await engine.store.linked(
       files.map((file) => awaits(file.id)),
+      MOST_SIDE_FILES,
     )
     const stored = await found(engine, [...new Set([host?.id ?? id, id, ...waiting])])
     const [only, ...others] = stored

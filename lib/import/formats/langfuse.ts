@@ -34,6 +34,7 @@ function spanOf(observation: JsonObject, trace: JsonObject): Span {
     ...(level === 'ERROR' && { error: stringOf(fieldOf(observation, 'statusMessage')) }),
     attributes: {
       ...objectOf(decoded(metadata.attributes)),
+      'langfuse.session.id': fieldOf(trace, 'sessionId') ?? fieldOf(observation, 'sessionId') ?? null,
       'langfuse.observation.type': type,
       'langfuse.observation.input': unquoted(input),
       'langfuse.observation.output': unquoted(output),

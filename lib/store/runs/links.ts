@@ -25,11 +25,11 @@ export function setLinks(write: Write, id: string, links: readonly string[]): vo
     )
 }
 
-export function findLinked(database: Database, links: readonly string[]): string[] {
+export function findLinked(database: Database, links: readonly string[], most = NEWEST): string[] {
   const wanted = new Map<string, number>()
-  for (const link of links) wanted.set(link, (wanted.get(link) ?? NEWEST) + 1)
-  const found = [...wanted].flatMap(([link, most]) =>
-    database.all<{ id: string }>('SELECT id FROM links WHERE link = ? ORDER BY at DESC LIMIT ?', digestOf(link), most),
+  for (const link of links) wanted.set(link, (wanted.get(link) ?? most) + 1)
+  const found = [...wanted].flatMap(([link, limit]) =>
+    database.all<{ id: string }>('SELECT id FROM links WHERE link = ? ORDER BY at DESC LIMIT ?', digestOf(link), limit),
   )
   return [...new Set(found.map(({ id }) => id))]
 }

@@ -1,7 +1,7 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib'
 
 /** Higher qualities gain a few percent, at several times the cost. */
-const QUALITY = 2
+const QUALITY = 1
 /** One block's worth. A block is unpacked whole to read any of it. */
 const BLOCK = { characters: 250_000, lines: 500 }
 

@@ -39,7 +39,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
         `SELECT 1 FROM runs INDEXED BY runs_large WHERE characters > ${LARGE_RUN} AND id = COALESCE(?, id) LIMIT 1`,
         id ?? null,
       ).length > 0,
-    linked: async (links) => findLinked(database, links),
+    linked: async (links, most) => findLinked(database, links, most),
     copies: async (ids) => findCopies(database, ids),
     head: async (id) =>
       database.all<RunHead>(
