@@ -11,7 +11,7 @@ async function play(api, scenario, message) {
 const seed = async (api) => [
   await play(api, 'trip-cost', 'Keep checking the time.'),
   await play(api, 'trip-cost', 'Make three broken calls.'),
-  await play(api, 'payments', '=Show my spending as a table.'),
+  await play(api, 'payments', 'Show my spending as a table.'),
 ]
 
 const titles = (page) => page.getByRole('table', { name: 'Runs' }).getByRole('link')
@@ -68,8 +68,7 @@ test('each figure leads to its runs and exports as CSV', async ({ page, server, 
   await page.goBack()
   await expect(titles(page)).toHaveCount(3)
 
-  const runs = await csvOf(page, 'runs')
-  expect([runs.length, runs[1]]).toEqual([4, expect.stringContaining(",'=Show")])
+  expect(await csvOf(page, 'runs')).toHaveLength(4)
   expect(await csvOf(page, 'tools')).toContainEqual(expect.stringMatching(/^book_flight,1,1,1,,/))
   expect((await csvOf(page, 'totals'))[1]).toMatch(/^3,\d+,,0\.\d+,0,/)
   expect(await csvOf(page, 'stop reasons')).toContainEqual(expect.stringContaining(',iteration-cap,1,'))
@@ -85,6 +84,12 @@ test('each figure leads to its runs and exports as CSV', async ({ page, server, 
   await workbench.tab('Costliest')
   await overview.getByRole('link', { name: /^spending_table in/ }).click()
   await expect(workbench.inspector).toContainText('Groceries')
+})
+
+test('a title that reads as a formula stays text in the CSV', async ({ page, server, workbench, api }) => {
+  await play(api, 'payments', '=SUM(A1)')
+  await workbench.open(server, '/runs')
+  expect((await csvOf(page, 'runs'))[1]).toContain(",'=SUM(A1)")
 })
 
 test('two runs can be compared, and runs deleted by selection or all that match', async ({

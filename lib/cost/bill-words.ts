@@ -74,7 +74,9 @@ export interface BillLine {
 export function billLines(bill: Bill): BillLine[] {
   const { kinds, unusedTools, failedCalls, modelRetries, loopRetries } = bill
   const part = (label: string, amount: Amount & { count: number }): BillLine[] =>
-    amount.count > 0 ? [{ label, amount: { ...amount, knownUsd: bill.knownUsd && 0 }, within: true }] : []
+    amount.count > 0
+      ? [{ label, amount: { ...amount, knownUsd: amount.costUsd ?? (bill.knownUsd && 0) }, within: true }]
+      : []
   return [
     ...KINDS.filter((kind) => kinds[kind].tokens > 0 || kinds[kind].costUsd).flatMap((kind) => [
       { label: KIND_LABELS[kind], amount: kinds[kind], kind },

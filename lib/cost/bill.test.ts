@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { billOf } from './bill'
+import { billOf, shareOf } from './bill'
+import { billLines } from './bill-words'
 import { KINDS, placeIn } from './call-bill'
 import { anyRun, priced, runOf } from './runs.test-support'
 import { sumOf } from '../base/sum'
@@ -69,6 +70,8 @@ test('an observation is paid for on every later call', () => {
     { name: 'write', calls: 0, tokens: 200 },
   ])
   expect(bill.unusedTools).toMatchObject({ count: 1, tokens: 200 })
+  const unused = billLines(bill).find(({ within }) => within).amount
+  expect(shareOf(unused, bill)).toBeCloseTo(bill.unusedTools.costUsd / bill.costUsd, 9)
   expect(bill.estimated).toBe(true)
 
   const { seq } = bill.observations[1]
