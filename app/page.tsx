@@ -1,4 +1,4 @@
-import { Playground } from '@/components/workbench/playground'
+import { Playground } from '@/components/run/workbench/live-workbench'
 
 export default function PlaygroundPage() {
   return <Playground />

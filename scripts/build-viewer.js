@@ -23,7 +23,7 @@ export async function buildViewer(app) {
   const { build } = await import('esbuild')
   const { outputFiles } = await build({
     absWorkingDir: root,
-    entryPoints: ['components/viewer/main.tsx'],
+    entryPoints: ['components/pages/viewer/main.tsx'],
     bundle: true,
     minify: true,
     write: false,

@@ -1,4 +1,4 @@
-import { Calculator } from '@/components/calculator/calculator'
+import { Calculator } from '@/components/pages/calculator/calculator-page'
 
 export const metadata = { title: 'Calculator' }
 

@@ -1,4 +1,4 @@
-import { ComparePage } from '@/components/compare/compare-page'
+import { ComparePage } from '@/components/pages/diff/diff-page'
 
 export const metadata = { title: 'Compare' }
 

@@ -1,3 +1,3 @@
 export const metadata = { title: 'Experiments' }
 
-export { ExperimentsPage as default } from '@/components/experiments/experiments-page'
+export { ExperimentsPage as default } from '@/components/pages/experiments/experiments-page'

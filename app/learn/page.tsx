@@ -1,4 +1,4 @@
-import { Learn } from '@/components/learn/learn'
+import { Learn } from '@/components/pages/learn/learn-page'
 
 export const metadata = { title: 'Learn' }
 

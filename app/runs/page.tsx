@@ -1,3 +1,3 @@
 export const metadata = { title: 'Runs' }
 
-export { RunsPage as default } from '@/components/runs/runs-page'
+export { RunsPage as default } from '@/components/pages/runs/runs-page'

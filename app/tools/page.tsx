@@ -1,4 +1,4 @@
-import { ToolsPage } from '@/components/tools/tools-page'
+import { ToolsPage } from '@/components/pages/tools/tools-page'
 
 export const metadata = { title: 'Tools' }
 

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { hold, setAgreed, useAccess } from '@/components/api/access-store'
-import { RememberSwitch, useKeyVariables } from '@/components/model/key-field'
+import { RememberSwitch, useKeyVariables } from '@/components/setup/model/key-field'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { TextField } from '@/components/ui/fields'

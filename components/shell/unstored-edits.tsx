@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { type Edit, keyOf, resolve, useReplica } from '@/components/api/replica'
-import { editedAs } from '@/components/scenario/scenario-store'
+import { editedAs } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import type { DocumentKind } from '@/lib/engine/documents'
 

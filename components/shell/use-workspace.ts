@@ -3,7 +3,7 @@ import { useEffect } from 'react'
 import { keepConsents } from '@/components/api/consents'
 import { queryClient, useApi, useRefetching } from '@/components/api/queries'
 import { useSync } from '@/components/api/sync'
-import { setEntries, useScenarios } from '@/components/scenario/scenario-store'
+import { setEntries, useScenarios } from '@/components/state/scenario/scenario-store'
 import type { ScenarioEntry } from '@/lib/engine/setup/scenarios'
 
 /** Where version 0.1 kept a person's work. */
@@ -11,7 +11,7 @@ const IN_BROWSER = ['drafts', 'cases', 'experiment', 'lessons', 'progress', 'agr
 
 async function carryOverAny(entries: ScenarioEntry[]): Promise<true> {
   if (IN_BROWSER.some((name) => name in localStorage || name in sessionStorage))
-    await (await import('./carry-over')).carryOver(entries)
+    await (await import('./migrate-browser-data')).carryOver(entries)
   return true
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { layOut } from '../../components/graph/layout'
+import { layOut } from '../../components/state/run/layout'
 import { billOf } from '../cost/bill'
 import { isUnscripted } from '../trace/answer'
 import { auditOf } from '../trace/audit'

@@ -1,4 +1,4 @@
-import { SignedIn } from '@/components/tools/signed-in'
+import { SignedIn } from '@/components/pages/tools/signed-in'
 
 export const metadata = { title: 'Signing in' }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { layOut } from '../../../components/graph/layout'
+import { layOut } from '../../../components/state/run/layout'
 import { testEngine } from './runs.test-support'
 import { sampleRun } from './sample-run.test-support'
 import { bestHits, searchRun } from './search-run'

@@ -1,0 +1,84 @@
+'use client'
+import { useSearchParams } from 'next/navigation'
+import { api, request } from '@/components/api/client'
+import { batchesOf } from '@/components/api/read-lines'
+import { Select } from '@/components/ui/fields'
+import { Empty, Notice } from '@/components/ui/notice'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { preview } from '@/lib/base/format'
+import { billOf } from '@/lib/cost/bill'
+import type { RunEvent } from '@/lib/trace/events'
+import { foldEvents } from '@/lib/trace/fold'
+import { listingOf, type RunListing } from '@/lib/trace/listing/listing'
+import type { Side } from './align'
+import { AlignedSteps } from './aligned-steps'
+import { Differences } from './differences'
+import { whyUnfinished } from './unfinished'
+
+/** A run that is still going is waited for. */
+async function loadRun(id: string) {
+  const events: RunEvent[] = []
+  for await (const lines of batchesOf(await request(`runs/${encodeURIComponent(id)}/events`)))
+    for (const line of lines) if (line.type !== 'draft') events.push(line)
+  const run = foldEvents(events)
+  return { id, run, bill: billOf(run) }
+}
+
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'medium' })
+
+function RunSelect({ side, recent, loaded }: { side: 'a' | 'b'; recent: RunListing[]; loaded?: Side }) {
+  const query = useSearchParams()
+  const id = query.get(side) ?? ''
+  const runs = loaded && !recent.some((run) => run.id === id) ? [listingOf(id, loaded.run), ...recent] : recent
+  const listed = runs.map(
+    (run) => [run.id, `${preview(run.title, 48)} · ${run.model} · ${when.format(run.createdAt)}`] as const,
+  )
+  const choose = (next: string) =>
+    history.pushState(null, '', `?${new URLSearchParams({ ...Object.fromEntries(query), [side]: next })}`)
+  const own = listed.some(([other]) => other === id) ? [] : [[id, id || 'Choose a run'] as const]
+  return <Select label={`Run ${side.toUpperCase()}`} value={id} options={[...own, ...listed]} onChange={choose} />
+}
+
+function Compared({ a, b }: { a: Side; b: Side }) {
+  const unfinished = Object.entries({ A: a, B: b }).flatMap(([name, { run }]) => {
+    const why = whyUnfinished(run)
+    return why ? `Run ${name} ${why}.` : []
+  })
+  const isFinished = unfinished.length === 0
+  return (
+    <>
+      {!isFinished && <Notice>{unfinished.join(' ')} The totals and steps below are partial.</Notice>}
+      <Differences a={a} b={b} isFinished={isFinished} />
+      <AlignedSteps a={a} b={b} isFinished={isFinished} />
+    </>
+  )
+}
+
+export function ComparePage() {
+  const query = useSearchParams()
+  const [first, second] = [query.get('a'), query.get('b')]
+  const recent = useLoaded('runs', () => api<{ runs: RunListing[] }>('runs')).data?.runs ?? []
+  const a = useLoaded(first, () => loadRun(first ?? ''))
+  const b = useLoaded(second, () => loadRun(second ?? ''))
+  const error = a.error ?? b.error
+  return (
+    <div className="relative h-full overflow-auto">
+      <div className="mx-auto max-w-6xl space-y-5 p-3.5 sm:p-6">
+        <h2 className="text-base font-semibold">Compare two runs</h2>
+        <div className="grid gap-3 sm:grid-cols-2">
+          <RunSelect side="a" recent={recent} loaded={a.data} />
+          <RunSelect side="b" recent={recent} loaded={b.data} />
+        </div>
+        {error ? (
+          <Notice bad>{error} Choose another run above.</Notice>
+        ) : a.data && b.data ? (
+          <Compared key={`${first} ${second}`} a={a.data} b={b.data} />
+        ) : first && second ? (
+          <p className="text-muted">Loading the runs, and waiting for any that is still going…</p>
+        ) : (
+          <Empty title="Choose two runs">Their steps are lined up, with where they part and what that cost.</Empty>
+        )}
+      </div>
+    </div>
+  )
+}

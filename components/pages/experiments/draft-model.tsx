@@ -1,0 +1,41 @@
+import { X } from 'lucide-react'
+import { lazy, Suspense, useState } from 'react'
+import { openModelPicker } from '@/components/setup/model/model-button'
+import { editDraft } from '@/components/state/experiment-drafts'
+import { Button } from '@/components/ui/button'
+import { type ModelChoice, modelName } from '@/lib/scenario/model'
+
+const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
+
+/** The model of the draft on screen: its own, or the picker's. */
+export function DraftModel({ model, isOwn }: { model: ModelChoice; isOwn: boolean }) {
+  const [open, setOpen] = useState(false)
+  return (
+    <div className="flex min-w-0 flex-col gap-1">
+      <span className="text-xs font-medium text-muted">{isOwn ? 'Model, for this experiment only' : 'Model'}</span>
+      <div className="flex gap-1">
+        <Button
+          aria-haspopup="dialog"
+          aria-label={`Model: ${modelName(model)}`}
+          className="min-w-0 flex-1 justify-start! font-normal!"
+          onClick={isOwn ? () => setOpen(true) : openModelPicker}
+        >
+          <span className="truncate">{modelName(model)}</span>
+        </Button>
+        {isOwn && (
+          <Button
+            look="quiet"
+            icon={X}
+            label="Use the picker's model"
+            onClick={() => editDraft({ model: undefined })}
+          />
+        )}
+      </div>
+      <Suspense>
+        {open && (
+          <ModelPicker value={model} onChange={(next) => editDraft({ model: next })} onClose={() => setOpen(false)} />
+        )}
+      </Suspense>
+    </div>
+  )
+}

@@ -1,0 +1,168 @@
+import { Trash2 } from 'lucide-react'
+import { useState } from 'react'
+import { currentAccess, useAccess } from '@/components/api/access-store'
+import { api, apiWithAccess } from '@/components/api/client'
+import { StartPanel } from '@/components/setup/experiment/start-panel'
+import {
+  addDraft,
+  type Draft,
+  editDesign,
+  editDraft,
+  experimentDrafts,
+  showDraft,
+  showExperiment,
+  useDesign,
+} from '@/components/state/experiment-drafts'
+import { useScenarios } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { ConfirmButton } from '@/components/ui/confirm-button'
+import { NumberField, Select, Switch, TextField } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { Section } from '@/components/ui/section'
+import { useAction } from '@/components/ui/use-action'
+import { useLoaded } from '@/components/ui/use-loaded'
+import type { SetupPreview } from '@/lib/engine/setup/preview-setup'
+import { writesOutside } from '@/lib/experiments/compare/comparison'
+import { type Design, isJudged } from '@/lib/experiments/compare/design'
+import type { Scenario } from '@/lib/scenario/scenario'
+import { serverUse } from '@/lib/tools/outside-uses'
+import { DraftModel } from './draft-model'
+import { ModelField } from './model-field'
+import { SaveButton } from './save-button'
+import { TasksEditor } from './tasks-editor'
+import { VariantsEditor } from './variants-editor'
+
+async function catalogOf(scenario: Scenario): Promise<SetupPreview['catalog']> {
+  const { pending, catalog } = await api<SetupPreview>('preview', { body: { scenario, access: currentAccess() } })
+  return pending ? catalogOf(scenario) : catalog
+}
+
+/** The tools of every set-up in the design, and the names of those that can change an outside system. */
+function useTools({ scenario, tasks }: Design) {
+  const agreed = useAccess((state) => state.agreed)
+  const scenarios = [scenario, ...tasks.flatMap((task) => task.scenario ?? [])]
+  const { data = [] } = useLoaded(JSON.stringify([scenarios, agreed]), () =>
+    Promise.all(
+      scenarios.map(async (each) =>
+        (await catalogOf(each)).map((tool) => ({ ...tool, writes: writesOutside(tool, each) })),
+      ),
+    ),
+  )
+  return {
+    tools: data[0] ?? [],
+    writers: [...new Set(data.flat().flatMap(({ name, writes }) => (writes ? name : [])))],
+    isUnlisted: scenarios.some(({ servers }) =>
+      Object.values(servers).some((server) => !agreed.includes(serverUse(server))),
+    ),
+  }
+}
+
+function ScenarioField({ draft, design }: { draft: Draft; design: Design }) {
+  const { entries, drafts } = useScenarios()
+  const known = new Map([...entries.map(({ id, scenario }) => [id, scenario] as const), ...Object.entries(drafts)])
+  const options = [...known].map(([id, { name }]) => [id, drafts[id] ? `${name} (edited)` : name] as const)
+  const isOwn = !known.has(draft.scenarioId ?? '')
+  function choose(scenarioId: string): void {
+    const next = { ...draft, scenarioId, design: { ...design, scenario: known.get(scenarioId) ?? design.scenario } }
+    // A scenario that only this draft holds would be lost, so the change is made to a copy.
+    if (isOwn) showDraft(addDraft(next))
+    else editDraft(next)
+  }
+  return (
+    <Select
+      label="Scenario"
+      value={isOwn ? '' : (draft.scenarioId ?? '')}
+      options={isOwn ? [['', `${design.scenario.name} (this experiment's)`], ...options] : options}
+      onChange={choose}
+    />
+  )
+}
+
+export default function Editor({ id, draft }: { id: string; draft: Draft }) {
+  const design = useDesign(draft)
+  const { tools, writers, isUnlisted } = useTools(design)
+  const [allowed, setAllowed] = useState<string[]>([])
+  const { error, attempt } = useAction()
+  const { model } = design.scenario
+  const request = { experiment: design, approve: allowed.filter((name) => writers.includes(name)) }
+  const isWritten = design.tasks.length > 0 && design.tasks.every(({ message }) => message.trim())
+  const listTools = () => apiWithAccess('experiments/estimate', { kind: 'compare', request })
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
+        <h2 className="mr-auto text-base font-semibold">Set up an experiment</h2>
+        <SaveButton design={design} attempt={attempt} />
+        <ConfirmButton
+          icon={Trash2}
+          label="Delete this draft"
+          question="Delete this draft?"
+          detail="Experiments that were run from it stay."
+          verb="Delete"
+          onConfirm={() => experimentDrafts.set(id, undefined)}
+        />
+      </div>
+      {error && <Notice bad>{error}</Notice>}
+      <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-[2fr_2fr_2fr_1fr]">
+        <TextField
+          label="Name"
+          placeholder={design.scenario.name}
+          value={design.name ?? ''}
+          onChange={(name) => editDesign({ name: name.trim() ? name : undefined })}
+        />
+        <ScenarioField draft={draft} design={design} />
+        <DraftModel model={model} isOwn={draft.model !== undefined} />
+        <NumberField
+          label="Repeats"
+          whole
+          min={1}
+          max={1000}
+          value={design.repeats}
+          onChange={(repeats) => editDesign({ repeats })}
+        />
+      </div>
+      <VariantsEditor design={design} tools={tools} />
+      <TasksEditor design={design} tools={tools.map(({ name }) => name)} />
+      {isJudged(design) && (
+        <Section title="Judge" aside="Its verdicts are marked as model-judged, and its cost is shown apart">
+          <ModelField
+            label="The model that judges"
+            value={design.judge}
+            own={model}
+            onChange={(judge) => editDesign({ judge })}
+          />
+        </Section>
+      )}
+      {(writers.length > 0 || isUnlisted) && (
+        <Section title="Tools that change outside systems">
+          <p className="text-muted">
+            Calls to them are denied unless you allow them here. That holds for this experiment only, and no file can
+            grant it.
+          </p>
+          {isUnlisted && <Button onClick={() => void attempt(listTools)}>Connect and list the tools</Button>}
+          <div className="flex flex-wrap gap-x-5 gap-y-1.5">
+            {writers.map((name) => (
+              <Switch
+                key={name}
+                label={`Allow ${name}`}
+                checked={allowed.includes(name)}
+                onChange={(on) => setAllowed(on ? [...allowed, name] : allowed.filter((other) => other !== name))}
+              />
+            ))}
+          </div>
+        </Section>
+      )}
+      <div className="space-y-2.5 border-t pt-4">
+        <StartPanel
+          kind="compare"
+          label="Run the experiment"
+          request={isWritten ? request : null}
+          free={
+            !isJudged(design) && design.variants.every((variant) => (variant.model ?? model).provider === 'scripted')
+          }
+          onStarted={showExperiment}
+        />
+        {!isWritten && <p className="text-muted">Add a task, and give each a message.</p>}
+      </div>
+    </>
+  )
+}

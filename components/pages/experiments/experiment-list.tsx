@@ -1,0 +1,95 @@
+import Link from 'next/link'
+import { useEffect, useState } from 'react'
+import { api } from '@/components/api/client'
+import { experimentDrafts, newestFirst } from '@/components/state/experiment-drafts'
+import { formatMoment } from '@/components/ui/format-moment'
+import { Notice } from '@/components/ui/notice'
+import { Fold } from '@/components/ui/section'
+import { useMedia } from '@/components/ui/use-media'
+import { formatCount, plural } from '@/lib/base/format'
+import { messageOf } from '@/lib/base/input-error'
+import { type ExperimentHead, STOP_WORDS } from '@/lib/experiments/experiment'
+
+const POLL_MS = 3000
+
+/** Asks again now and then, since the command line stores experiments too. */
+function useHeads(key: string) {
+  const [state, setState] = useState<{ key?: string; heads?: ExperimentHead[]; error?: string }>({})
+  useEffect(() => {
+    const controller = new AbortController()
+    const { signal } = controller
+    const load = () =>
+      void api<{ experiments: ExperimentHead[] }>('experiments', { signal }).then(
+        ({ experiments }) => setState({ key, heads: experiments }),
+        (error: unknown) => signal.aborted || setState((known) => ({ ...known, error: messageOf(error) })),
+      )
+    load()
+    const timer = setInterval(() => document.hidden || load(), POLL_MS)
+    return () => {
+      controller.abort()
+      clearInterval(timer)
+    }
+  }, [key])
+  return state
+}
+
+const Item = ({ href, current, name, lines }: { href: string; current: boolean; name: string; lines: string[] }) => (
+  <li>
+    <Link
+      href={href}
+      prefetch={false}
+      aria-current={current || undefined}
+      className="block rounded-md px-2 py-1.5 -outline-offset-2 hover:bg-raised aria-[current]:bg-raised"
+    >
+      <span className="block truncate font-medium">{name}</span>
+      {lines.map((line) => (
+        <span key={line} className="block truncate text-xs text-muted">
+          {line}
+        </span>
+      ))}
+    </Link>
+  </li>
+)
+
+/** The drafts, then stored experiments of both kinds. A selection trial opens beside the tools that it is about. */
+export function ExperimentList({ chosen, changes }: { chosen: string | null; changes: number }) {
+  const { heads, error } = useHeads(`${chosen} ${changes}`)
+  const drafts = newestFirst(experimentDrafts.useAll())
+  const small = useMedia('(max-width: 1023px)')
+  const list = (
+    <>
+      {error && <Notice bad>{error}</Notice>}
+      <ul aria-label="Stored experiments" className="min-h-0 space-y-0.5 overflow-auto">
+        {drafts.map(([id, { design }]) => (
+          <Item
+            key={id}
+            href={`/experiments?draft=${id}`}
+            current={id === chosen}
+            name={design.name ?? 'New experiment'}
+            lines={[`Draft · ${design.scenario.name}`]}
+          />
+        ))}
+        {heads?.map(({ id, kind, name, createdAt, estimate, stop }) => (
+          <Item
+            key={id}
+            href={kind === 'compare' ? `/experiments?id=${id}` : `/tools?view=trials&trial=${id}`}
+            current={id === chosen}
+            name={name}
+            lines={[
+              `${kind === 'compare' ? 'Cost and success' : 'Tool selection'} · ${plural(estimate.trials, 'trial')}`,
+              `${formatMoment(createdAt)}${stop?.reason === 'finished' ? '' : ` · ${stop ? STOP_WORDS[stop.reason] : 'Running'}`}`,
+            ]}
+          />
+        ))}
+      </ul>
+      {heads?.length === 0 && <p className="px-2 text-xs text-muted">Experiments that you run are kept here.</p>}
+    </>
+  )
+  return small ? (
+    <Fold key={chosen} title="Stored experiments" aside={heads && formatCount(heads.length)}>
+      {list}
+    </Fold>
+  ) : (
+    list
+  )
+}

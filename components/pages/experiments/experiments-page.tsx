@@ -1,0 +1,112 @@
+'use client'
+import { FolderOpen, Play, Plus } from 'lucide-react'
+import dynamic from 'next/dynamic'
+import { useSearchParams } from 'next/navigation'
+import { useEffect, useState } from 'react'
+import { api } from '@/components/api/client'
+import {
+  addDesign,
+  experimentDrafts,
+  newDraft,
+  showDraft,
+  showExperiment,
+  shownDraft,
+} from '@/components/state/experiment-drafts'
+import { Button } from '@/components/ui/button'
+import { FileButton, textOfFile } from '@/components/ui/files'
+import { Empty, Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { useLoaded } from '@/components/ui/use-loaded'
+import type { Design } from '@/lib/experiments/compare/design'
+import { ExperimentList } from './experiment-list'
+
+const Editor = dynamic(() => import('./editor'))
+const StoredExperiment = dynamic(() => import('./stored-experiment'))
+
+const designAt = async (path: string, body?: object) =>
+  (await api<{ experiment: Design }>(`experiments/compare/${path}`, { body })).experiment
+
+async function runSample(): Promise<void> {
+  const body = { kind: 'compare', request: { experiment: await designAt('sample') } }
+  showExperiment((await api<{ id: string }>('experiments', { body })).id)
+}
+
+async function openFile([file]: File[]): Promise<void> {
+  if (!file) return
+  showDraft(addDesign(await designAt('read', { name: file.name, text: await textOfFile(file) })))
+}
+
+const addressDraft = (draft: string) => history.replaceState(null, '', `?${new URLSearchParams({ draft })}`)
+
+function Slimmer({ run, seq }: { run: string; seq: string }) {
+  const query = String(new URLSearchParams({ run, seq }))
+  const { data, error } = useLoaded(query, () => designAt(`slimmer?${query}`))
+  useEffect(() => void (data && addressDraft(addDesign(data))), [data])
+  return error ? <Notice bad>{error}</Notice> : <p className="text-muted">Setting up the experiment…</p>
+}
+
+export function ExperimentsPage() {
+  const query = useSearchParams()
+  const [id, run] = [query.get('id'), query.get('run')]
+  const [wanted, search] = [query.get('draft'), query.toString()]
+  const drafts = experimentDrafts.useAll()
+  const [draftId, draft] = (!id && !run && shownDraft(wanted, drafts)) || []
+  // Or a draft that another tab adds would take this one's place. The address may be ahead of the router.
+  useEffect(() => {
+    if (draftId && draftId !== wanted && location.search.slice(1) === search) addressDraft(draftId)
+  }, [draftId, wanted, search])
+  const [changes, setChanges] = useState(0)
+  const { busy, error, attempt } = useAction()
+  const ready = { icon: Play, disabled: busy, onClick: () => void attempt(runSample) }
+  const isStart = !id && !run && !draft
+  return (
+    <div className="relative h-full overflow-auto lg:flex lg:overflow-hidden">
+      <aside
+        aria-label="Experiments"
+        className="flex shrink-0 flex-col gap-2 border-b bg-sunken p-3 lg:w-64 lg:border-r lg:border-b-0"
+      >
+        <div className="flex flex-wrap gap-1.5 *:flex-1">
+          <Button icon={Plus} onClick={newDraft}>
+            New
+          </Button>
+          <FileButton
+            icon={FolderOpen}
+            accept=".yaml,.yml,.json"
+            onFiles={(files) => void attempt(() => openFile(files))}
+          >
+            Open a file
+          </FileButton>
+          {!isStart && <Button {...ready}>Run the ready experiment</Button>}
+        </div>
+        {error && <Notice bad>{error}</Notice>}
+        <ExperimentList chosen={id ?? draftId ?? null} changes={changes} />
+      </aside>
+      <div className="relative min-w-0 flex-1 lg:overflow-auto">
+        <div className="mx-auto min-h-full max-w-6xl space-y-5 p-3.5 sm:p-6">
+          {id ? (
+            <StoredExperiment key={id} id={id} onChange={setChanges} />
+          ) : run ? (
+            <Slimmer run={run} seq={query.get('seq') ?? ''} />
+          ) : draftId && draft ? (
+            <Editor key={draftId} id={draftId} draft={draft} />
+          ) : (
+            <div className="lg:pt-24">
+              <Empty title="What do fat observations cost, and does slicing hurt?">
+                <p>
+                  An experiment runs the same tasks under each variant, and measures both cost and success. The ready
+                  one needs no key: it reads a long file in full, through a window, and by its head alone.
+                </p>
+                <Button look="primary" {...ready}>
+                  Run the ready experiment
+                </Button>
+                <p className="text-xs">
+                  For your own tools, choose New, or “Try a slimmer version” on a fat observation.
+                </p>
+              </Empty>
+            </div>
+          )}
+        </div>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,35 @@
+import { X } from 'lucide-react'
+import { lazy, Suspense, useState } from 'react'
+import { Button } from '@/components/ui/button'
+import { type ModelChoice, modelName } from '@/lib/scenario/model'
+
+const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
+
+interface FieldProps {
+  label: string
+  value: ModelChoice | undefined
+  /** The experiment's, which holds while there is no other. */
+  own: ModelChoice
+  onChange: (model: ModelChoice | undefined) => void
+}
+
+export function ModelField({ label, value, own, onChange }: FieldProps) {
+  const [open, setOpen] = useState(false)
+  const words = value ? modelName(value) : "The experiment's model"
+  return (
+    <div className="flex items-center gap-1">
+      <Button
+        aria-haspopup="dialog"
+        aria-label={`${label}: ${words}`}
+        className="min-w-0 shrink! font-normal!"
+        onClick={() => setOpen(true)}
+      >
+        <span className="truncate">{words}</span>
+      </Button>
+      {value && <Button look="quiet" icon={X} label="Use the experiment's model" onClick={() => onChange(undefined)} />}
+      <Suspense>
+        {open && <ModelPicker value={value ?? own} onChange={onChange} onClose={() => setOpen(false)} />}
+      </Suspense>
+    </div>
+  )
+}

@@ -1,0 +1,137 @@
+import { Check, Columns2, X } from 'lucide-react'
+import { useState } from 'react'
+import { runAddress } from '@/components/state/run/address'
+import { Button } from '@/components/ui/button'
+import { Switch } from '@/components/ui/fields'
+import { Section } from '@/components/ui/section'
+import { formatCount, preview } from '@/lib/base/format'
+import { groupBy } from '@/lib/base/sum'
+import type { Ran } from '@/lib/experiments/compare/comparison'
+import type { Task } from '@/lib/experiments/compare/design'
+import { costIn, type Report } from '@/lib/experiments/compare/report'
+import { formatCost, missesOf } from '@/lib/experiments/compare/report-words'
+import { VariantMark } from './variant-mark'
+
+const PAGE = 25
+
+interface CellProps {
+  ran: Ran
+  label: string
+  cost: string
+  chosen: boolean
+  onChoose: () => void
+}
+
+function Cell({ ran, label, cost, chosen, onChoose }: CellProps) {
+  const Icon = ran.passed ? Check : X
+  const judged = ran.checks.findLast((check) => check.judged)
+  return (
+    <div className="flex items-start gap-2">
+      <input
+        type="checkbox"
+        aria-label={`Choose ${label}`}
+        checked={chosen}
+        onChange={onChoose}
+        className="mt-0.5 size-3.5 shrink-0 accent-ink"
+      />
+      <div className="min-w-0">
+        <a href={runAddress(ran.run)} className="link inline-flex items-center gap-1 whitespace-nowrap">
+          <Icon size={13} strokeWidth={2.5} className={ran.passed ? 'text-good' : 'text-bad'} />
+          {ran.passed ? 'Passed' : 'Failed'} · {cost}
+        </a>
+        <p title={ran.answer ?? undefined} className="line-clamp-2 text-xs wrap-anywhere text-muted">
+          {preview(ran.answer ?? 'No answer.', 120)}
+        </p>
+        {!ran.passed && <p className="text-xs wrap-anywhere text-bad">Failed check: {missesOf(ran)}</p>}
+        {ran.passed && judged && <p className="text-xs wrap-anywhere text-muted">Model-judged: {judged.why}</p>}
+      </div>
+    </div>
+  )
+}
+
+/** Every run: a row for each task and repeat, and a column for each variant. */
+export function RunGrid({ report, tasks, repeats }: { report: Report; tasks: Task[]; repeats: number }) {
+  const [shown, setShown] = useState(PAGE)
+  const [onlyMisses, setOnlyMisses] = useState(false)
+  const [chosen, setChosen] = useState<string[]>([])
+  const choose = (run: string) =>
+    setChosen(chosen.includes(run) ? chosen.filter((other) => other !== run) : [...chosen.slice(-1), run])
+  const [a, b] = chosen
+  const rows = [...groupBy(report.runs, (trial) => trial.case * repeats + trial.repeat)]
+    .filter(([, trials]) => !onlyMisses || trials.some(({ result }) => !result.passed))
+    .toSorted(([one], [other]) => one - other)
+  const costOf = (ran: Ran) =>
+    `${formatCost(report)(costIn(report.unit, ran) ?? 0)}${report.unit === 'usd' ? '' : ' tokens'}`
+  return (
+    <Section title="Runs">
+      <div className="sticky top-0 z-20 flex min-h-9 flex-wrap items-center justify-between gap-x-4 bg-surface">
+        <Switch label="Only rows with a failure" checked={onlyMisses} onChange={setOnlyMisses} />
+        {a && b ? (
+          <a
+            href={`/compare?${new URLSearchParams({ a, b })}`}
+            className="flex h-7 items-center gap-1.5 rounded-md bg-ink px-2.5 font-medium text-surface"
+          >
+            <Columns2 size={14} /> Open side by side
+          </a>
+        ) : (
+          <span className="text-muted">Tick {a ? 'one more run' : 'any two runs'} to open them side by side.</span>
+        )}
+      </div>
+      <div className="relative overflow-x-auto rounded-lg border">
+        <table
+          aria-label="Runs"
+          className="data-table table-fixed [&_td]:align-top"
+          style={{ minWidth: `${(report.variants.length + 1) * 11.5}rem` }}
+        >
+          <thead>
+            <tr>
+              <th>Task</th>
+              {report.variants.map(({ name }, variant) => (
+                <th key={name} className="whitespace-normal!">
+                  <VariantMark variant={variant} name={name} />
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.slice(0, shown).map(([key, trials]) => {
+              const [{ case: task, repeat }] = trials
+              const place = `${task + 1}${repeats > 1 ? `, repeat ${repeat + 1}` : ''}`
+              return (
+                <tr key={key}>
+                  <td className="wrap-anywhere">
+                    <span className="text-muted">{place}.</span> {preview(tasks[task]?.message ?? '', 100)}
+                  </td>
+                  {report.variants.map(({ name }, variant) => {
+                    const ran = trials.find((trial) => trial.variant === variant)?.result
+                    return (
+                      <td key={name}>
+                        {ran ? (
+                          <Cell
+                            ran={ran}
+                            label={`${name}, task ${place}`}
+                            cost={costOf(ran)}
+                            chosen={chosen.includes(ran.run)}
+                            onChoose={() => choose(ran.run)}
+                          />
+                        ) : (
+                          <span className="text-muted">No result</span>
+                        )}
+                      </td>
+                    )
+                  })}
+                </tr>
+              )
+            })}
+          </tbody>
+        </table>
+        {rows.length === 0 && <p className="border-t p-3 text-muted">No run failed.</p>}
+      </div>
+      {rows.length > shown && (
+        <Button small look="quiet" onClick={() => setShown(shown * 4)}>
+          Show more of the other {formatCount(rows.length - shown)}
+        </Button>
+      )}
+    </Section>
+  )
+}

@@ -1,0 +1,74 @@
+import { useState } from 'react'
+import { api } from '@/components/api/client'
+import { editDesign, editDraft } from '@/components/state/experiment-drafts'
+import { queryOf } from '@/components/state/run-filter'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { Switch, TextField } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { plural } from '@/lib/base/format'
+import type { RunPage } from '@/lib/engine/runs/runs'
+import type { Design } from '@/lib/experiments/compare/design'
+
+/** Chooses stored or imported runs, and adds a task for the last turn of each. */
+export function RunsDialog({ design, onClose }: { design: Design; onClose: () => void }) {
+  const [words, setWords] = useState('')
+  const [runs, setRuns] = useState<string[]>([])
+  const [withExperiments, setWithExperiments] = useState(false)
+  const path = `runs?${queryOf({ q: words, experiments: withExperiments ? 'include' : undefined })}`
+  const list = useLoaded(path, () => api<RunPage>(path), 150)
+  const { busy, error, attempt } = useAction()
+  async function add(): Promise<void> {
+    const written = design.tasks.filter(({ message }) => message.trim())
+    const scenario = written.length > 0 ? design.scenario : undefined
+    const made = await api<Pick<Design, 'scenario' | 'tasks'>>('experiments/compare/tasks', {
+      body: { runs, scenario },
+    })
+    if (scenario) editDesign({ tasks: [...written, ...made.tasks] })
+    else editDraft({ design: { ...design, ...made }, scenarioId: undefined })
+    onClose()
+  }
+  const footer = (
+    <Button look="primary" disabled={runs.length === 0 || busy} onClick={() => void attempt(add)}>
+      Add {plural(runs.length, 'task')}
+    </Button>
+  )
+  const problem = error ?? list.error
+  return (
+    <Dialog wide title="Add tasks from runs" onClose={onClose} footer={footer}>
+      <TextField bare label="Search runs" placeholder="Search runs" value={words} onChange={setWords} />
+      <Switch label="Also list experiments’ runs" checked={withExperiments} onChange={setWithExperiments} />
+      {problem && <Notice bad>{problem}</Notice>}
+      {!list.data && !problem && <p className="text-muted">Loading…</p>}
+      {list.data?.runs.length === 0 && (
+        <p className="text-muted">
+          {words
+            ? 'No run matches. Use fewer words.'
+            : 'There are no runs yet. Run a turn in the playground, or import a trace.'}
+        </p>
+      )}
+      <ul aria-label="Runs">
+        {list.data?.runs.map(({ id, title, scenario, model, tokens }) => (
+          <li key={id}>
+            <label className="grid cursor-pointer grid-cols-[auto_1fr] items-center gap-x-2.5 rounded-md px-2 py-1 hover:bg-raised">
+              <input
+                type="checkbox"
+                className="row-span-2 size-3.5 accent-ink"
+                checked={runs.includes(id)}
+                onChange={({ target }) =>
+                  setRuns(target.checked ? [...runs, id] : runs.filter((other) => other !== id))
+                }
+              />
+              <span className="truncate">{title || 'Untitled'}</span>
+              <span className="truncate text-xs text-muted">
+                {scenario} · {model} · {plural(tokens, 'token')}
+              </span>
+            </label>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  )
+}

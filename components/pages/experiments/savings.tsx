@@ -1,0 +1,48 @@
+import { useState } from 'react'
+import { NumberField } from '@/components/ui/fields'
+import { Section } from '@/components/ui/section'
+import { formatCount } from '@/lib/base/format'
+import { type Report, savingsOf } from '@/lib/experiments/compare/report'
+import { formatCost } from '@/lib/experiments/compare/report-words'
+import { VariantMark } from './variant-mark'
+import { Figure } from './variant-table'
+
+export function Savings({ report }: { report: Report }) {
+  const [volume, setVolume] = useState(10_000)
+  const savings = savingsOf(report, volume)
+  if (savings.length === 0) return null
+  return (
+    <Section
+      title="At your volume"
+      aside={`${report.partial ? 'Partial, against' : 'Against'} ${report.variants[0]?.name}`}
+    >
+      <div className="rounded-lg border">
+        <NumberField label="Runs a month" className="w-48 p-3" whole min={1} value={volume} onChange={setVolume} />
+        <table
+          aria-label="Savings"
+          className="data-table [&_:is(td,th)]:px-2 [&_td]:align-top [&_td_.text-xs]:whitespace-normal"
+        >
+          <thead>
+            <tr>
+              <th>Variant</th>
+              <th className="text-right">{report.unit === 'usd' ? 'Saved' : 'Tokens saved'}</th>
+              <th className="text-right">More failures</th>
+            </tr>
+          </thead>
+          <tbody>
+            {savings.map(({ name, saved, failures }, index) => (
+              <tr key={name}>
+                <td className="font-medium">
+                  <VariantMark variant={index + 1} name={name} />
+                </td>
+                <Figure measure={saved} format={formatCost(report)} />
+                <Figure measure={failures} format={formatCount} />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p className="text-xs text-muted">If your traffic is like these tasks. A saving below zero is an added cost.</p>
+    </Section>
+  )
+}

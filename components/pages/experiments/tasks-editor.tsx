@@ -1,0 +1,92 @@
+import { History } from 'lucide-react'
+import { useState } from 'react'
+import { editDesign } from '@/components/state/experiment-drafts'
+import { runAddress } from '@/components/state/run/address'
+import { Button } from '@/components/ui/button'
+import { TextArea } from '@/components/ui/fields'
+import { ListEditor } from '@/components/ui/list-editor'
+import { Fold, Section } from '@/components/ui/section'
+import { formatCount, plural } from '@/lib/base/format'
+import type { Design, Task } from '@/lib/experiments/compare/design'
+import { FEW_TASKS } from '@/lib/experiments/compare/report'
+import { ChecksEditor } from './checks-editor'
+import { RunsDialog } from './runs-dialog'
+
+const PAGE = 20
+
+function TaskFields({ task, tools, onChange }: { task: Task; tools: string[]; onChange: (task: Task) => void }) {
+  const { earlier = [], from, scenario } = task
+  return (
+    <div className="grid gap-2 lg:grid-cols-2 *:min-w-0">
+      <div className="space-y-1">
+        <TextArea
+          bare
+          label="Message"
+          placeholder="What the person asks"
+          value={task.message}
+          onChange={(message) => onChange({ ...task, message })}
+        />
+        {from && (
+          <p className="text-xs text-muted">
+            From{' '}
+            <a className="link" href={runAddress(from)}>
+              a stored run
+            </a>
+            {scenario && ', with its own prompt and tools'}. Its checks began as what that run answered: make sure that
+            was right.
+          </p>
+        )}
+        {earlier.length > 0 && (
+          <Fold title={`After ${plural(earlier.length, 'earlier message')}`} className="text-xs">
+            {earlier.map((text, index) => (
+              <TextArea
+                key={index}
+                bare
+                label={`Earlier message ${index + 1}`}
+                value={text}
+                onChange={(next) => onChange({ ...task, earlier: earlier.with(index, next) })}
+              />
+            ))}
+            <Button small onClick={() => onChange({ ...task, earlier: undefined })}>
+              Send only the last message
+            </Button>
+          </Fold>
+        )}
+      </div>
+      <ChecksEditor checks={task.expect} tools={tools} onChange={(expect) => onChange({ ...task, expect })} />
+    </div>
+  )
+}
+
+export function TasksEditor({ design, tools }: { design: Design; tools: string[] }) {
+  const { tasks } = design
+  const [shown, setShown] = useState(PAGE)
+  const [choosing, setChoosing] = useState(false)
+  const hidden = tasks.slice(shown)
+  function change(visible: Task[]): void {
+    if (visible.length > shown) setShown(visible.length)
+    editDesign({ tasks: [...visible, ...hidden] })
+  }
+  return (
+    <Section
+      title="Tasks"
+      aside={tasks.length < FEW_TASKS ? `A general verdict needs ${FEW_TASKS} or more` : plural(tasks.length, 'task')}
+    >
+      <ListEditor<Task> noun="task" items={tasks.slice(0, shown)} blank={{ message: '', expect: [] }} onChange={change}>
+        {(task, replace) => <TaskFields task={task} tools={tools} onChange={replace} />}
+      </ListEditor>{' '}
+      <Button small icon={History} onClick={() => setChoosing(true)}>
+        Add from runs
+      </Button>{' '}
+      {hidden.length > 0 && (
+        <Button small look="quiet" onClick={() => setShown(shown * 4)}>
+          Show more of the other {formatCount(hidden.length)}
+        </Button>
+      )}
+      <Fold title="Checks for every task" aside={design.expect.length || undefined} open={design.expect.length > 0}>
+        <ChecksEditor checks={design.expect} tools={tools} onChange={(expect) => editDesign({ expect })} />
+      </Fold>
+      {choosing && <RunsDialog design={design} onClose={() => setChoosing(false)} />}
+    </Section>
+  )
+}

@@ -1,0 +1,65 @@
+import { Section } from '@/components/ui/section'
+import { formatCount } from '@/lib/base/format'
+import type { Report } from '@/lib/experiments/compare/report'
+import { figuresOf, type Format } from '@/lib/experiments/compare/report-words'
+import { formatInterval, formatRate } from '@/lib/experiments/report-text'
+import type { Measure } from '@/lib/experiments/statistics'
+import { VariantMark } from './variant-mark'
+
+/** A value over its interval. */
+export const Figure = ({ measure: { value, interval }, format }: { measure: Measure; format: Format }) => (
+  <td className="text-right whitespace-nowrap">
+    <span className="block font-medium">{value === null ? '–' : format(value)}</span>{' '}
+    <span className="block text-xs text-muted">
+      {value !== null && (interval ? formatInterval(interval, format) : 'no interval')}
+    </span>
+  </td>
+)
+
+export function VariantTable({ report, judged }: { report: Report; judged: boolean }) {
+  const figures = figuresOf(report)
+  const hasErrors = report.variants.some(({ errors }) => errors > 0)
+  const labels = [
+    judged ? 'Success, model-judged' : 'Success',
+    ...figures.map(({ label }) => label),
+    'Passed',
+    'Capped',
+  ]
+  return (
+    <Section title="Per run" aside="Means, with 95% intervals">
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and holds nothing else that takes the focus */}
+      <div tabIndex={0} className="overflow-x-auto rounded-lg border">
+        <table aria-label="Per run" className="data-table [&_:is(td,th)]:px-2 [&_td]:align-top">
+          <thead>
+            <tr>
+              <th>Variant</th>
+              {[...labels, ...(hasErrors ? ['Provider failures'] : [])].map((label) => (
+                <th key={label} className="text-right">
+                  {label}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {report.variants.map((variant, index) => (
+              <tr key={index}>
+                <td className="min-w-48 font-medium lg:min-w-36">
+                  <VariantMark variant={index} name={variant.name} />
+                </td>
+                <Figure measure={variant.success} format={formatRate} />
+                {figures.map(({ label, of, format }) => (
+                  <Figure key={label} measure={of(variant)} format={format} />
+                ))}
+                <td className="text-right whitespace-nowrap">
+                  {formatCount(variant.passed)} of {formatCount(variant.trials)}
+                </td>
+                <td className="text-right">{formatCount(variant.capped)}</td>
+                {hasErrors && <td className="text-right">{formatCount(variant.errors)}</td>}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Section>
+  )
+}

@@ -1,0 +1,158 @@
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { PolicyEditor } from '@/components/setup/policy/policy-editor'
+import { FaultList } from '@/components/setup/settings/faults-panel'
+import { editDesign } from '@/components/state/experiment-drafts'
+import { Button } from '@/components/ui/button'
+import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
+import { ListEditor } from '@/components/ui/list-editor'
+import { Section } from '@/components/ui/section'
+import { changesOf, type Design, MOST_VARIANTS, type Variant } from '@/lib/experiments/compare/design'
+import type { ToolContract } from '@/lib/scenario/tool'
+import { policyParts } from '@/lib/scenario/tool-policies'
+import { keyOf } from '@/lib/tools/tool-names'
+import { ModelField } from './model-field'
+
+const CHANGES = [
+  ['policy', 'The policy'],
+  ['tools', 'The tools'],
+  ['retries', 'The retry budget'],
+  ['faults', 'The faults'],
+  ['model', 'The model'],
+] as const
+type Change = (typeof CHANGES)[number][0]
+
+function PolicyField({
+  text,
+  tools,
+  onChange,
+}: {
+  text: string
+  tools: ToolContract[]
+  onChange: (text: string) => void
+}) {
+  const { tool = '', policy } = policyParts(text)
+  const set = (key: string, next = policy) => onChange(key ? `${key}=${next}` : next)
+  const keys = new Set([...tools.map(({ source }) => keyOf(source)), ...(tool ? [tool] : [])])
+  return (
+    <>
+      <PolicyEditor
+        label="Policy"
+        value={policy}
+        tool={tools.find(({ source }) => keyOf(source) === tool)?.name}
+        onChange={(next) => set(tool, next)}
+      />
+      <Select label="For" value={tool} options={[['', 'All tools'], ...keys]} onChange={(key) => set(key)} />
+    </>
+  )
+}
+
+interface FieldsProps {
+  variant: Variant
+  design: Design
+  tools: ToolContract[]
+  onChange: (variant: Variant) => void
+}
+
+function VariantFields({ variant, design: { scenario }, tools, onChange }: FieldsProps) {
+  const change = (part: Variant) => onChange({ ...variant, ...part })
+  const names = tools.map(({ name }) => name)
+  const { policy = [], faults = [] } = variant
+  const starts: Record<Change, Variant> = {
+    policy: { policy: ['window:1000'] },
+    tools: { tools: scenario.allow ?? names },
+    retries: { retries: 2 },
+    faults: { faults: scenario.faults },
+    model: { model: scenario.model },
+  }
+  const fields: Record<Change, ReactNode> = {
+    policy: policy.map((text, index) => (
+      <PolicyField
+        key={index}
+        text={text}
+        tools={tools}
+        onChange={(next) => change({ policy: policy.with(index, next) })}
+      />
+    )),
+    tools: (
+      <ParsedField
+        label="Tools"
+        hint="The only ones offered, with commas between. Any built-in tool can be named."
+        value={variant.tools?.join(', ') ?? ''}
+        accept={(text) => change({ tools: text.split(/[,\s]+/).filter(Boolean) })}
+      />
+    ),
+    retries: (
+      <NumberField
+        label="Retries of each read-only tool"
+        whole
+        max={10}
+        value={variant.retries}
+        onChange={(retries) => change({ retries })}
+      />
+    ),
+    faults: (
+      <>
+        <p className="text-xs font-medium text-muted">Faults, in place of the scenario's</p>
+        <FaultList faults={faults} tools={names} onChange={(next) => change({ faults: next })} />
+      </>
+    ),
+    model: (
+      <ModelField
+        label="This variant's model"
+        value={variant.model}
+        own={scenario.model}
+        onChange={(model) => change({ model })}
+      />
+    ),
+  }
+  const left = CHANGES.filter(([key]) => variant[key] === undefined)
+  return (
+    <>
+      <TextField
+        bare
+        label="Variant name"
+        className="font-medium"
+        placeholder={changesOf(variant)}
+        value={variant.name ?? ''}
+        onChange={(name) => change({ name: name.trim() ? name : undefined })}
+      />
+      {CHANGES.filter(([key]) => variant[key] !== undefined).map(([key, words]) => (
+        <div key={key} className="-mr-7.5 flex items-start gap-1 border-t pt-2">
+          <div className="min-w-0 flex-1 space-y-2">{fields[key]}</div>
+          <Button
+            small
+            look="quiet"
+            icon={X}
+            label={`Leave ${words.toLowerCase()} unchanged`}
+            onClick={() => change({ [key]: undefined })}
+          />
+        </div>
+      ))}
+      {left.length > 0 && (
+        <Select<Change | ''>
+          bare
+          label="Change"
+          value=""
+          options={[['', 'Change…'], ...left]}
+          onChange={(key) => key && change(starts[key])}
+        />
+      )}
+    </>
+  )
+}
+
+export const VariantsEditor = ({ design, tools }: { design: Design; tools: ToolContract[] }) => (
+  <Section title="Variants" aside="The others are held against the first">
+    <div className="grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] items-start gap-2 [&>button]:w-fit">
+      <ListEditor<Variant>
+        noun="variant"
+        items={design.variants}
+        blank={design.variants.length < MOST_VARIANTS ? {} : undefined}
+        onChange={(variants) => editDesign({ variants })}
+      >
+        {(variant, replace) => <VariantFields variant={variant} design={design} tools={tools} onChange={replace} />}
+      </ListEditor>
+    </div>
+  </Section>
+)

@@ -1,0 +1,40 @@
+import { Columns2 } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import { apiWithAccess, request } from '@/components/api/client'
+import { useScenarios } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { type Lesson, scenarioOf } from '@/lib/lessons/lesson'
+import { chainOf } from '@/lib/lessons/switches'
+
+async function runToRest(lesson: Lesson, on: string[]): Promise<string> {
+  const { model: written, ...rest } = scenarioOf(lesson, on)
+  const scenario = { ...rest, model: { ...useScenarios.getState().model, hostedTools: written.hostedTools } }
+  const { id } = await apiWithAccess<{ id: string }>('runs', { scenario, message: scenario.samples[0] })
+  // The stream of events ends when the turn does.
+  await (await request(`runs/${id}/events?from=0`)).text()
+  return id
+}
+
+/** Runs the lesson with no switch on and with the switch `id`, and shows the two side by side. */
+export function CompareButton({ lesson, id }: { lesson: Lesson; id: string }) {
+  const router = useRouter()
+  const { busy, error, attempt } = useAction()
+  const compare = async () => {
+    const a = await runToRest(lesson, [])
+    const b = await runToRest(
+      lesson,
+      chainOf(lesson.switches, id).map((each) => each.id),
+    )
+    router.push(`/compare?a=${a}&b=${b}`)
+  }
+  return (
+    <>
+      <Button small icon={Columns2} disabled={busy} onClick={() => attempt(compare)}>
+        {busy ? 'Running both…' : 'Run both, side by side'}
+      </Button>
+      {error && <Notice bad>{error}</Notice>}
+    </>
+  )
+}

@@ -1,0 +1,89 @@
+import { api } from '@/components/api/client'
+import { queryOf } from '@/components/state/run-filter'
+import { runAddress } from '@/components/state/run/address'
+import { tidy } from '@/lib/cost/prices/cost-of'
+import type { Overview } from '@/lib/engine/runs/overview'
+import type { RunPage } from '@/lib/engine/runs/runs'
+import type { WhatIfRuns } from '@/lib/engine/what-if/what-if-runs'
+import type { Money } from '@/lib/trace/listing/rollup'
+import type { RunFilter } from '@/lib/trace/listing/run-filter'
+
+export const iso = (time: number): string => new Date(time).toISOString()
+
+export const meanOf = (total: number, count: number): number | null => (count > 0 ? total / count : null)
+
+/** Null, not 0, where none of it has a real price. */
+export const realUsd = ({ usd, exampleUsd, unpriced }: Money): number | null =>
+  usd > 0 || (exampleUsd === 0 && unpriced === 0) ? tidy(usd) : null
+
+const moneyColumns = (money: Money) => ({
+  tokens: money.tokens,
+  costUsd: realUsd(money),
+  exampleUsd: tidy(money.exampleUsd) || null,
+  runsWithNoPrice: money.unpriced,
+})
+
+export const totalRows = ({ runs, totals }: Overview) => [
+  { runs, ...moneyColumns(totals), runsWithEstimates: totals.estimated },
+]
+
+export const stopRows = ({ stops, periods: { start, ms } }: Overview) =>
+  stops.map(({ period, reason, turns, tool }) => ({
+    from: iso(start + period * ms),
+    to: iso(start + (period + 1) * ms),
+    stopReason: reason,
+    turns,
+    failingTool: tool,
+  }))
+
+export const toolRows = ({ tools }: Overview) =>
+  tools.map(({ tool, calls, failures, ms, timed, size, sized, ...money }) => ({
+    tool,
+    calls,
+    errors: failures,
+    errorRate: meanOf(failures, calls),
+    meanMs: meanOf(ms, timed),
+    meanObservationTokens: meanOf(size, sized),
+    ...moneyColumns(money),
+  }))
+
+export const observationRows = ({ observations }: Overview) =>
+  observations.map(({ id, seq, title, tool, size, sends, ...money }) => ({
+    run: id,
+    step: seq,
+    title,
+    tool,
+    observationTokens: size,
+    sends,
+    ...moneyColumns(money),
+    link: location.origin + runAddress(id, seq),
+  }))
+
+export const whatIfRows = ({ rows, counted, matching }: WhatIfRuns) =>
+  rows.map(({ price, runs, tokens, usd, newTokens, newUsd, newUnpriced, ...range }) => ({
+    price,
+    runs,
+    tokens,
+    costUsd: price === 'none' ? null : tidy(usd),
+    whatIfTokens: newTokens,
+    whatIfUsd: newUnpriced > 0 ? null : tidy(newUsd),
+    runsCounted: counted,
+    runsMatching: matching,
+    oneFetchTokens: range.oneFetchTokens,
+    oneFetchUsd: newUnpriced > 0 ? null : tidy(range.oneFetchUsd),
+    allPagesTokens: range.allPagesTokens,
+    allPagesUsd: newUnpriced > 0 ? null : tidy(range.allPagesUsd),
+  }))
+
+/** Every matching run, a page at a time. */
+export async function runRows(filter: RunFilter): Promise<object[]> {
+  const rows: object[] = []
+  let before: string | undefined
+  do {
+    const { runs, next } = await api<RunPage>(`runs?${queryOf({ ...filter, limit: '1000', before })}`)
+    for (const { id, createdAt, untimed, example, ...rest } of runs)
+      rows.push({ id, started: untimed ? null : iso(createdAt), ...rest, examplePrice: example })
+    before = next ?? undefined
+  } while (before)
+  return rows
+}

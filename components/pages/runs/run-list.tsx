@@ -1,0 +1,167 @@
+import { Columns2, Trash2 } from 'lucide-react'
+import Link from 'next/link'
+import { useRef, useState } from 'react'
+import { api } from '@/components/api/client'
+import { listAddress, queryOf, useFilter } from '@/components/state/run-filter'
+import { Button } from '@/components/ui/button'
+import { ConfirmButton } from '@/components/ui/confirm-button'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { formatCount, plural } from '@/lib/base/format'
+import type { Overview } from '@/lib/engine/runs/overview'
+import type { RunSelection, RunPage } from '@/lib/engine/runs/runs'
+import type { Hit } from '@/lib/engine/runs/search-run'
+import { CsvButton } from './csv-button'
+import { runRows } from './csv-rows'
+import { KeptCopies } from './kept-copies'
+import { CHECKBOX, MEDIUM, NARROW, RunRow, WIDE } from './run-row'
+import { checkForChanges } from './use-fresh'
+
+const COLUMNS = [
+  ['First message', ''],
+  ['Stop reason', ''],
+  ['Scenario or service', MEDIUM],
+  ['Model', WIDE],
+  ['Model calls', `text-right ${WIDE}`],
+  ['Tool calls', `text-right ${WIDE}`],
+  ['Tokens', `text-right ${MEDIUM}`],
+  ['Cost', `text-right ${NARROW}`],
+  ['Started', NARROW],
+]
+
+const LINK_BUTTON =
+  'inline-flex h-6.5 items-center gap-1.5 rounded-md border bg-surface px-2 text-xs font-medium hover:bg-raised'
+
+/** Some runs by id, or all that matched when the overview was made. */
+type Selection = { ids: string[]; all?: Pick<Overview, 'runs' | 'version'> }
+
+interface ListProps {
+  page: RunPage
+  /** The rows are still those of an earlier filter or page. */
+  stale: boolean
+  isFirst: boolean
+  /** Absent until it is that of the current filter. */
+  overview?: Overview
+}
+
+export function RunList({ page: { runs, next }, stale, isFirst, overview }: ListProps) {
+  const filter = useFilter()
+  const q = filter.q?.trim()
+  const [chosen, setChosen] = useState<Selection & { query?: string }>({ ids: [] })
+  // Another filter may hide what was selected, and nothing unseen should be deleted.
+  const { ids, all }: Selection = chosen.query === queryOf(filter) ? chosen : { ids: [] }
+  const choose = (selection: Selection) => setChosen({ ...selection, query: queryOf(filter) })
+  const shown = runs.map(({ id }) => id)
+  const found = useLoaded(q && !stale ? JSON.stringify([q, shown]) : null, () =>
+    api<{ hits: (Hit & { id: string })[] }>('runs/hits', { body: { q, ids: shown } }),
+  )
+
+  const top = useRef<HTMLElement>(null)
+  const turning = {
+    prefetch: false,
+    scroll: false,
+    className: LINK_BUTTON,
+    onClick: () => top.current?.scrollIntoView(),
+  }
+  const deleting = useAction()
+  const count = all?.runs ?? ids.length
+  const isSelected = (id: string) => all !== undefined || ids.includes(id)
+  const toggle = (some: string[], on: boolean) => {
+    const others = (all ? shown : ids).filter((id) => !some.includes(id))
+    choose({ ids: on ? [...others, ...some] : others })
+  }
+  const selection: RunSelection = all ? { filter, upTo: all.version } : { ids }
+  async function remove() {
+    await api('runs', { method: 'DELETE', body: selection })
+    choose({ ids: [] })
+    await checkForChanges()
+  }
+
+  return (
+    <section ref={top} aria-label="List" aria-busy={stale}>
+      <div className="sticky top-0 z-10 flex min-h-9 flex-wrap items-center gap-x-2 bg-surface pl-3">
+        <output className="mr-1 font-medium">
+          {deleting.busy
+            ? 'Deleting…'
+            : count > 0
+              ? `${formatCount(count)} selected`
+              : overview && plural(overview.runs, 'run')}
+        </output>
+        {!all && ids.length === 2 && (
+          <Link href={`/compare?${queryOf({ a: ids[0], b: ids[1] })}`} prefetch={false} className={LINK_BUTTON}>
+            <Columns2 size={13} /> Compare
+          </Link>
+        )}
+        {count > 0 && (
+          <ConfirmButton
+            small
+            icon={Trash2}
+            disabled={deleting.busy}
+            verb={`Delete ${plural(count, 'run')}`}
+            question={`Delete ${plural(count, 'run')}?`}
+            detail={`${all ? `This is every run ${queryOf(filter) ? 'that matches the filter' : 'in the list'}. ` : ''}Events and audit trails will be gone for good.`}
+            more={<KeptCopies selection={selection} />}
+            onConfirm={() => deleting.attempt(remove)}
+          >
+            Delete
+          </ConfirmButton>
+        )}
+        {count > 0 && overview && !all && overview.runs > count && (
+          <Button small look="quiet" onClick={() => choose({ ids, all: overview })}>
+            Select all {formatCount(overview.runs)}
+          </Button>
+        )}
+        <span className="flex-1" />
+        <CsvButton name="runs" rows={() => runRows(filter)} />
+      </div>
+      {deleting.error && <Notice bad>{deleting.error}</Notice>}
+      <table aria-label="Runs" className="data-table [&_th]:top-9">
+        <thead>
+          <tr>
+            <th className="pr-0!">
+              <span className="sr-only">Selected</span>
+              <input
+                type="checkbox"
+                aria-label="Select this page"
+                className={CHECKBOX}
+                disabled={stale}
+                checked={shown.length > 0 && shown.every(isSelected)}
+                onChange={({ target }) => toggle(shown, target.checked)}
+              />
+            </th>
+            {COLUMNS.map(([name, className]) => (
+              <th key={name} className={className}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {runs.map((run) => (
+            <RunRow
+              key={run.id}
+              run={run}
+              q={q}
+              hit={found.data?.hits.find(({ id }) => id === run.id)}
+              selected={isSelected(run.id)}
+              onSelect={(on) => toggle([run.id], on)}
+            />
+          ))}
+        </tbody>
+      </table>
+      <nav aria-label="Pages of runs" className="flex justify-end gap-2 px-3 pt-3">
+        {!isFirst && (
+          <Link href={listAddress(filter)} {...turning}>
+            Newest
+          </Link>
+        )}
+        {next && (
+          <Link href={listAddress({ ...filter, before: next })} {...turning}>
+            Older
+          </Link>
+        )}
+      </nav>
+    </section>
+  )
+}

@@ -1,0 +1,81 @@
+'use client'
+import { useSearchParams } from 'next/navigation'
+import { ImportButton } from '@/components/run/import/import-button'
+import { FilterLink, queryOf, useFilter } from '@/components/state/run-filter'
+import { Empty, Notice } from '@/components/ui/notice'
+import { plural } from '@/lib/base/format'
+import type { Overview } from '@/lib/engine/runs/overview'
+import type { RunPage } from '@/lib/engine/runs/runs'
+import { FilterBar } from './filter-bar'
+import { NoRuns } from './no-runs'
+import { OverviewPanel } from './overview-panel'
+import { RunList } from './run-list'
+import { SendTracesButton } from './send-traces'
+import { useFresh, useWatch } from './use-fresh'
+
+const RUNS_PER_PAGE = '50'
+const ZONE_MINUTES = String(-new Date().getTimezoneOffset())
+
+export function RunsPage() {
+  const filter = useFilter()
+  const before = useSearchParams().get('before') ?? undefined
+  const offline = useWatch()
+  const list = useFresh<RunPage>(
+    `runs?${queryOf({ ...filter, limit: RUNS_PER_PAGE, before })}`,
+    ({ runs }, version, seen) => version === seen && runs.every(({ status }) => status !== 'running'),
+  )
+  const overview = useFresh<Overview>(
+    `runs/overview?${queryOf({ ...filter, zone: ZONE_MINUTES })}`,
+    (made, version) => made.version === version,
+  )
+
+  const problem = offline ?? list.error ?? overview.error
+  const isEmpty = list.data?.runs.length === 0 && !before
+  const experimentRuns = overview.data?.experimentRuns ?? 0
+  if (isEmpty && !list.stale && !problem && !queryOf(filter) && experimentRuns === 0) return overview.data && <NoRuns />
+  return (
+    <div className="relative h-full overflow-auto">
+      <div className="mx-auto max-w-360 space-y-3 p-3 sm:px-6 sm:py-4">
+        <h2 className="sr-only">Runs</h2>
+        <FilterBar
+          labels={overview.data?.labels ?? []}
+          experimentRuns={experimentRuns}
+          aside={
+            <>
+              <ImportButton small />
+              <SendTracesButton />
+            </>
+          }
+        />
+        {problem && <Notice bad>{problem}</Notice>}
+        {isEmpty ? (
+          <div className="py-16">
+            {experimentRuns > 0 ? (
+              <Empty title={queryOf(filter) ? 'Only experiments’ runs match' : 'Only experiments have run so far'}>
+                <p>They are kept out of this list and its totals.</p>
+                <FilterLink to={{ experiments: 'include' }}>Show {plural(experimentRuns, 'run')}</FilterLink>
+              </Empty>
+            ) : (
+              <Empty title="No run matches">
+                Use fewer words, or clear the filters. A turn is searched once it has stopped or paused, and a very long
+                text only at its start.
+              </Empty>
+            )}
+          </div>
+        ) : (
+          list.data && (
+            <>
+              <OverviewPanel overview={overview.data} stale={overview.stale} />
+              <RunList
+                page={list.data}
+                stale={list.stale}
+                isFirst={!before}
+                overview={overview.stale ? undefined : overview.data}
+              />
+            </>
+          )
+        )}
+      </div>
+    </div>
+  )
+}

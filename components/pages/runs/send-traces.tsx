@@ -1,0 +1,123 @@
+import { RadioTower } from 'lucide-react'
+import { useState } from 'react'
+import { api } from '@/components/api/client'
+import { Button } from '@/components/ui/button'
+import { CopyButton } from '@/components/ui/copy-button'
+import { Dialog } from '@/components/ui/dialog'
+import { Select } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { Tabs } from '@/components/ui/tabs'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { type Place, PLACES, senderLines } from './sender-lines'
+import { PYTHON_TRACER, type Sender, type SenderName, SENDERS } from './senders'
+
+const SENDER_NAMES = Object.keys(SENDERS).filter((name): name is SenderName => name in SENDERS)
+
+const INSTRUMENTATIONS = [
+  ['LangChain', 'openinference-instrumentation-langchain'],
+  ['CrewAI', 'openinference-instrumentation-crewai, and the one for its model’s client'],
+  ['Vercel AI SDK', '@ai-sdk/otel'],
+  ['Google ADK', 'built in'],
+]
+
+function Lines({ place, text }: { place: Place; text?: string }) {
+  return (
+    <div className="space-y-2 bg-sunken px-3.5 py-3">
+      <pre className="min-h-25 font-mono text-xs leading-5 break-all whitespace-pre-wrap text-ink">
+        {text ?? 'Loading…'}
+      </pre>
+      {place === 'A container' && (
+        <p className="text-xs">
+          Save these for <code>--env-file</code>. On Linux, also pass{' '}
+          <code>--add-host=host.docker.internal:host-gateway</code>, and start Turnscope with{' '}
+          <code>--host 172.17.0.1</code>, the address of Docker’s bridge.
+        </p>
+      )}
+    </div>
+  )
+}
+
+function Instrumentations() {
+  return (
+    <>
+      <p>Your agent needs an OpenTelemetry exporter and its framework’s instrumentation:</p>
+      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-0.5 text-xs">
+        {INSTRUMENTATIONS.map(([framework, library]) => (
+          <div key={framework} className="contents">
+            <dt className="font-medium text-ink">{framework}</dt>
+            <dd>{library}</dd>
+          </div>
+        ))}
+      </dl>
+    </>
+  )
+}
+
+function Recipe({ install, code }: Sender) {
+  if (!code) return <p>Then start it as usual. It sends each request and reply whole, with the files that it read.</p>
+  const text = `# ${install}\n${PYTHON_TRACER}\n\n${code}`
+  return (
+    <>
+      <div className="flex items-center justify-between gap-3">
+        <p>Then run this Python before your agent:</p>
+        <CopyButton small text={text} label="Copy the code" />
+      </div>
+      <pre className="rounded-lg border bg-sunken px-3.5 py-3 font-mono text-xs leading-5 wrap-break-word whitespace-pre-wrap text-ink">
+        {text}
+      </pre>
+    </>
+  )
+}
+
+/** The settings that point an OpenTelemetry exporter here. */
+export function SendTraces() {
+  const { data, error } = useLoaded('token', () => api<{ token: string }>('ingest'))
+  const [place, setPlace] = useState<Place>('This machine')
+  const [sender, setSender] = useState<SenderName>('A framework')
+  const text = data && senderLines(SENDERS[sender], place, location.origin, data.token)
+  return (
+    <div className="space-y-2.5 text-muted">
+      <p>
+        Set these where your agent runs, and each conversation shows up here as a run. The token in them can add traces
+        and do nothing else.
+      </p>
+      <Select
+        label="Your agent uses"
+        className="max-w-xs text-ink"
+        options={SENDER_NAMES}
+        value={sender}
+        onChange={setSender}
+      />
+      {error ? (
+        <Notice bad>{error}</Notice>
+      ) : (
+        <div className="overflow-hidden rounded-lg border text-ink">
+          <Tabs
+            label="Where your agent runs"
+            value={place}
+            onChange={(name) => setPlace(PLACES.find((each) => each === name) ?? place)}
+            aside={text && <CopyButton small text={text} label="Copy the lines" />}
+            tabs={PLACES.map((name) => ({ name, content: <Lines place={name} text={text} /> }))}
+          />
+        </div>
+      )}
+      {sender === 'A framework' ? <Instrumentations /> : <Recipe {...SENDERS[sender]} />}
+    </div>
+  )
+}
+
+export function SendTracesButton() {
+  const [open, setOpen] = useState(false)
+  return (
+    <>
+      <Button small icon={RadioTower} onClick={() => setOpen(true)}>
+        Send traces live
+      </Button>
+      {open && (
+        <Dialog wide title="Send traces live" onClose={() => setOpen(false)}>
+          <SendTraces />
+        </Dialog>
+      )}
+    </>
+  )
+}

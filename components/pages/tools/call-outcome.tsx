@@ -1,0 +1,86 @@
+import { Square } from 'lucide-react'
+import Link from 'next/link'
+import { PauseCard } from '@/components/run/chat/pause-card'
+import { GuardDetails } from '@/components/run/inspector/call-details'
+import { CheckList } from '@/components/run/inspector/check-list'
+import { EventContent, observationEvent } from '@/components/run/inspector/event-content'
+import { runAddress } from '@/components/state/run/address'
+import { cancel } from '@/components/state/run/run-actions'
+import { useRun, useWorkbench } from '@/components/state/run/run-store'
+import { Button } from '@/components/ui/button'
+import { Chip } from '@/components/ui/chip'
+import { Notice } from '@/components/ui/notice'
+import { Fold, Section } from '@/components/ui/section'
+import { useAction } from '@/components/ui/use-action'
+import { formatCount, formatMs } from '@/lib/base/format'
+import { type Call, msBetween } from '@/lib/trace/run'
+
+function Observed({ call, runId }: { call: Call; runId: string }) {
+  const { observed, attempts } = call
+  const result = attempts.at(-1)?.ended
+  const shown = observationEvent(call)
+  if (!observed || !shown) return null
+  const ms = attempts[0] ? msBetween(attempts[0].started, result) : null
+  return (
+    <>
+      <p className="flex items-center gap-2">
+        <output aria-label="Outcome">
+          <Chip tone={observed.outcome === 'ok' ? 'good' : 'bad'}>{observed.outcome}</Chip>
+        </output>
+        <span className="text-muted">{ms !== null && formatMs(ms)}</span>
+        <Link href={runAddress(runId)} prefetch={false} className="link ml-auto text-muted">
+          Open as a run
+        </Link>
+      </p>
+      <Section
+        title={result === shown ? 'Result, which a model is shown as it is' : 'What a model is shown'}
+        aside={`≈ ${formatCount(observed.tokens)} tokens`}
+      >
+        <EventContent event={shown} />
+      </Section>
+      {result && result !== shown && (
+        <Fold title="What the tool returned">
+          <EventContent event={result} />
+        </Fold>
+      )}
+      <CheckList checks={observed.checks} />
+      <Fold title="Arguments and call guards">
+        <GuardDetails call={call} />
+      </Fold>
+    </>
+  )
+}
+
+/** The one call of the run that is being followed. */
+export function CallOutcome() {
+  const run = useRun()
+  const id = useWorkbench((state) => state.id)
+  const trouble = useWorkbench((state) => state.trouble)
+  const { error, attempt } = useAction()
+  const [call] = run?.calls.values() ?? []
+  const stopped = run?.main.turns.at(-1)?.stopped
+  return (
+    <section key={id} aria-label="Result" className="min-w-0 space-y-3">
+      {(error ?? trouble) && <Notice bad>{error ?? trouble?.message}</Notice>}
+      {id === undefined ? (
+        <p className="text-muted">
+          The call is real, needs no key, and passes the same guards, timeout and result filter as a model's. One that
+          is not read-only asks you first. Each is kept as a run.
+        </p>
+      ) : call?.observed ? (
+        <Observed call={call} runId={id} />
+      ) : call && run?.paused ? (
+        <PauseCard call={call} waitsFor="approval" />
+      ) : stopped ? (
+        <Notice bad>The call was not made. {stopped.message}</Notice>
+      ) : (
+        <p className="flex items-center gap-3 text-muted">
+          Calling…
+          <Button small icon={Square} onClick={() => attempt(cancel)}>
+            Stop
+          </Button>
+        </p>
+      )}
+    </section>
+  )
+}

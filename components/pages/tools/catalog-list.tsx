@@ -1,0 +1,139 @@
+import clsx from 'clsx'
+import { Plug } from 'lucide-react'
+import { type ComponentProps, useMemo, useState } from 'react'
+import { useFindingsOf } from '@/components/setup/lint/lint-store'
+import { LintCounts } from '@/components/setup/lint/severity'
+import { StateChip } from '@/components/setup/servers/server-pane'
+import { useScenario } from '@/components/state/scenario/scenario-store'
+import { usePreview } from '@/components/state/scenario/use-preview'
+import { type Place, show, usePlace } from '@/components/state/tools-store'
+import { Chip } from '@/components/ui/chip'
+import { formatCount, preview as start } from '@/lib/base/format'
+import { sumOf } from '@/lib/base/sum'
+import type { PreviewedTool } from '@/lib/engine/setup/preview-setup'
+import { whyClosed } from '@/lib/guards/allowlist'
+import { overrideOf } from '@/lib/scenario/tool'
+import { keyOf } from '@/lib/tools/tool-names'
+
+type Row = { tool: PreviewedTool } | { group: string; isServer: boolean; tokens: number }
+
+const ROW_PIXELS = 44
+/** The rows that are rendered above and below the top of the view: enough for the tallest screen. */
+const WINDOW = { above: 10, below: 55 }
+
+export const matching = <Tool extends PreviewedTool>(tools: Tool[], search: string): Tool[] => {
+  const words = search.toLowerCase().split(/\s+/)
+  return tools.filter(({ name, description, source }) => {
+    const text = `${name} ${keyOf(source)} ${description}`.toLowerCase()
+    return words.every((word) => text.includes(word))
+  })
+}
+
+/** The person's own tools come first. A server is listed even with no tools, since that is when it needs a look. */
+function rowsOf(tools: PreviewedTool[], servers: string[], showEmpty: boolean): Row[] {
+  const group = (name: string, isServer: boolean, holds: (source: PreviewedTool['source']) => boolean): Row[] => {
+    const own = tools.filter((tool) => holds(tool.source))
+    if (own.length === 0 && !(isServer && showEmpty)) return []
+    const tokens = sumOf(own, (tool) => tool.tokens)
+    return [{ group: name, isServer, tokens }, ...own.map((tool) => ({ tool }))]
+  }
+  return [
+    ...servers.flatMap((name) => group(name, true, ({ server }) => server === name)),
+    ...group('Defined here', false, ({ kind }) => kind !== 'mcp' && kind !== 'builtin'),
+    ...group('Built in', false, ({ kind }) => kind === 'builtin'),
+  ]
+}
+
+function Choice({ place, className, ...rest }: { place: Place } & ComponentProps<'button'>) {
+  const shown = usePlace()
+  return (
+    <button
+      type="button"
+      aria-current={(shown.tool === place.tool && shown.server === place.server) || undefined}
+      onClick={() => show(place)}
+      className={clsx(
+        'size-full px-3.5 text-left -outline-offset-2 hover:bg-sunken aria-[current]:bg-raised',
+        className,
+      )}
+      {...rest}
+    />
+  )
+}
+
+const Weight = ({ tokens }: { tokens: number }) => (
+  <span className="ml-auto shrink-0 text-xs font-normal text-muted tabular-nums" title="Tokens on every model call">
+    ≈ {formatCount(tokens)}
+    <span className="sr-only"> tokens</span>
+  </span>
+)
+
+function ToolRow({ tool }: { tool: PreviewedTool }) {
+  const scenario = useScenario()
+  const findings = useFindingsOf(tool)
+  const closed = whyClosed(tool, scenario)
+  return (
+    <Choice place={{ tool: keyOf(tool.source) }}>
+      <span className="flex items-center gap-1.5">
+        <code className={clsx('truncate text-xs font-medium', closed && 'text-muted line-through')}>{tool.name}</code>
+        {closed && <Chip>not sent</Chip>}
+        {overrideOf(scenario.overrides, tool).agentsOnly && <Chip>agents only</Chip>}
+        {tool.effect !== 'read-only' && <Chip tone="warn">{tool.effect}</Chip>}
+        {tool.original && <Chip tone="info">reworded</Chip>}
+        <Weight tokens={tool.tokens} />
+      </span>
+      <span className="flex items-center gap-1.5">
+        <span className="flex-1 truncate text-xs text-muted">{start(tool.description) || 'No description'}</span>
+        <LintCounts findings={findings} />
+      </span>
+    </Choice>
+  )
+}
+
+function GroupRow({ group, isServer, tokens }: Extract<Row, { group: string }>) {
+  const weight = tokens > 0 && <Weight tokens={tokens} />
+  return isServer ? (
+    <Choice place={{ server: group }} className="flex items-center gap-1.5 border-t font-semibold">
+      <Plug size={13} className="shrink-0 text-muted" />
+      <span className="truncate">{group}</span>
+      <StateChip name={group} />
+      {weight}
+    </Choice>
+  ) : (
+    <p className="flex h-full items-center border-t px-3.5 font-semibold">
+      {group} {weight}
+    </p>
+  )
+}
+
+export function CatalogList({ search }: { search: string }) {
+  const { servers } = useScenario()
+  const catalog = usePreview().preview?.catalog
+  const rows = useMemo(
+    () => rowsOf(matching(catalog ?? [], search), Object.keys(servers), !search.trim()),
+    [catalog, servers, search],
+  )
+  const [top, setTop] = useState(0)
+  const first = Math.max(0, Math.min(top, rows.length) - WINDOW.above)
+  const none = search.trim() ? 'No tool matches. Try fewer words.' : 'No tools yet. Add some with the buttons above.'
+  return (
+    <div
+      className="min-h-0 flex-1 overflow-auto"
+      onScroll={(event) => setTop(Math.floor(event.currentTarget.scrollTop / ROW_PIXELS))}
+    >
+      {rows.length === 0 && <p className="px-3.5 py-2 text-muted">{catalog ? none : 'Loading…'}</p>}
+      <ul aria-label="Tools" className="relative" style={{ height: rows.length * ROW_PIXELS }}>
+        {rows.slice(first, top + WINDOW.below).map((row, index) => (
+          <li
+            key={'tool' in row ? `tool ${keyOf(row.tool.source)}` : `${row.isServer} ${row.group}`}
+            aria-posinset={first + index + 1}
+            aria-setsize={rows.length}
+            className="absolute w-full"
+            style={{ top: (first + index) * ROW_PIXELS, height: ROW_PIXELS }}
+          >
+            {'tool' in row ? <ToolRow tool={row.tool} /> : <GroupRow {...row} />}
+          </li>
+        ))}
+      </ul>
+    </div>
+  )
+}

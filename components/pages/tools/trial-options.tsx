@@ -1,0 +1,147 @@
+import { Plus, X } from 'lucide-react'
+import { lazy, Suspense, useState } from 'react'
+import { documentsOf } from '@/components/api/documents'
+import { StartPanel } from '@/components/setup/experiment/start-panel'
+import { openModelPicker } from '@/components/setup/model/model-button'
+import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
+import { usePreview } from '@/components/state/scenario/use-preview'
+import { Button } from '@/components/ui/button'
+import { NumberField, Switch } from '@/components/ui/fields'
+import { FileButton, textOfFile } from '@/components/ui/files'
+import { Notice } from '@/components/ui/notice'
+import { Section } from '@/components/ui/section'
+import { useAction } from '@/components/ui/use-action'
+import { plural } from '@/lib/base/format'
+import type { Case } from '@/lib/experiments/selection/case'
+import { MOST_DISTRACTORS, SCRIPTED_WARNING, SelectionOptions } from '@/lib/experiments/selection/selection'
+import { modelName } from '@/lib/scenario/model'
+import { overrideOf } from '@/lib/scenario/tool'
+import { readCatalog } from '@/lib/tools/config/catalog-file'
+import { showTrial } from './results-tab'
+
+const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
+
+const DEFAULTS = SelectionOptions.parse({})
+
+/** By scenario id, so that the models added for one are never paid for by another. */
+const stored = documentsOf<SelectionOptions>('trial-options')
+
+const toolsIn = async (file: File) =>
+  readCatalog(await textOfFile(file)).map(({ name, description, parameters }) => ({ name, description, parameters }))
+
+const Added = ({ name, onRemove }: { name: string; onRemove: () => void }) => (
+  <div className="flex items-center justify-between gap-2">
+    <span className="truncate">{name}</span>
+    <Button small look="quiet" icon={X} label={`Leave out ${name}`} onClick={onRemove} />
+  </div>
+)
+
+export function TrialOptions({ cases }: { cases: Case[] }) {
+  const [scenario, id] = [useScenario(), useScenarios((state) => state.id)]
+  const options = stored.useAll().get(id) ?? DEFAULTS
+  const set = (change: Partial<SelectionOptions>) =>
+    stored.set(id, { ...(stored.all().get(id) ?? DEFAULTS), ...change })
+  const { original, against, models, samples, shuffle, seed, distractors } = options
+  const catalog = usePreview().preview?.catalog ?? []
+  const edited = catalog.filter((tool) => tool.original ?? overrideOf(scenario.overrides, tool).name).length
+  const [picking, setPicking] = useState(false)
+  const { error, attempt } = useAction()
+  const addCatalog = async (file: File) =>
+    set({ against: [...against, { name: file.name, tools: await toolsIn(file) }] })
+  const addDistractors = async (file: File) => set({ distractors: await toolsIn(file) })
+  const filled = cases.filter(({ prompt }) => prompt.trim())
+  const scripted = [scenario.model, ...models].map(({ provider }) => provider === 'scripted')
+  return (
+    <section aria-label="Set-up of the trial" className="shrink-0 bg-sunken p-3.5 max-xl:border-t xl:w-82 xl:border-l">
+      <div className="top-3.5 space-y-4 xl:sticky">
+        <Section title="Catalogs">
+          {edited > 0 ? (
+            <Switch
+              label="Compare with the original"
+              hint={`You have reworded ${plural(edited, 'tool')}.`}
+              checked={original}
+              onChange={(on) => set({ original: on })}
+            />
+          ) : (
+            <p className="text-muted">Reword a tool, and the edit is compared with the original.</p>
+          )}
+          {against.map(({ name }, place) => (
+            <Added key={place} name={name} onRemove={() => set({ against: against.toSpliced(place, 1) })} />
+          ))}
+          <FileButton
+            small
+            icon={Plus}
+            accept=".json"
+            onFiles={([file]) => file && void attempt(() => addCatalog(file))}
+          >
+            Another catalog
+          </FileButton>
+        </Section>
+        <Section title="Models">
+          <button type="button" className="link block max-w-full truncate" onClick={openModelPicker}>
+            {modelName(scenario.model)}
+          </button>
+          {models.map((model, place) => (
+            <Added key={place} name={modelName(model)} onRemove={() => set({ models: models.toSpliced(place, 1) })} />
+          ))}
+          <Button small icon={Plus} onClick={() => setPicking(true)}>
+            Another model
+          </Button>
+        </Section>
+        <Section title="Conditions">
+          <Switch label="Shuffle the order of tools" checked={shuffle} onChange={(on) => set({ shuffle: on })} />
+          <div className="flex items-start gap-2 *:flex-1">
+            <NumberField
+              label="Samples a case"
+              whole
+              min={1}
+              max={1000}
+              value={samples}
+              onChange={(count) => set({ samples: count })}
+            />
+            {typeof distractors === 'number' && (
+              <NumberField
+                label="Distractors"
+                whole
+                max={MOST_DISTRACTORS}
+                value={distractors}
+                onChange={(count) => set({ distractors: count })}
+              />
+            )}
+            <NumberField label="Seed" whole max={1e9} value={seed} onChange={(value) => set({ seed: value })} />
+          </div>
+          {typeof distractors === 'number' ? (
+            <FileButton
+              small
+              icon={Plus}
+              accept=".json"
+              onFiles={([file]) => file && void attempt(() => addDistractors(file))}
+            >
+              Distractors from a catalog
+            </FileButton>
+          ) : (
+            <Added name={plural(distractors.length, 'distractor')} onRemove={() => set({ distractors: 0 })} />
+          )}
+        </Section>
+        {error && <Notice bad>{error}</Notice>}
+        <StartPanel
+          kind="selection"
+          label="Run the trial"
+          request={filled.length > 0 ? { ...options, scenario, cases: filled } : null}
+          free={scripted.every(Boolean)}
+          onStarted={showTrial}
+        />
+        {scripted.some(Boolean) && <Notice>{SCRIPTED_WARNING}</Notice>}
+      </div>
+      <Suspense>
+        {picking && (
+          <ModelPicker
+            value={scenario.model}
+            onChange={(model) => set({ models: [...models, model] })}
+            onClose={() => setPicking(false)}
+          />
+        )}
+      </Suspense>
+    </section>
+  )
+}

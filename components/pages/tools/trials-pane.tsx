@@ -1,0 +1,33 @@
+import { useState } from 'react'
+import { useCases } from '@/components/state/scenario/cases-store'
+import { show, usePlace } from '@/components/state/tools-store'
+import { Chip } from '@/components/ui/chip'
+import { Tabs } from '@/components/ui/tabs'
+import { formatCount } from '@/lib/base/format'
+import { CasesTab } from './cases-tab'
+import { LATEST, ResultsTab } from './results-tab'
+
+export default function TrialsPane() {
+  const { trial } = usePlace()
+  const { length } = useCases()
+  const [last, setLast] = useState(trial ?? LATEST)
+  if (trial !== undefined && trial !== last) setLast(trial)
+  const tabs = [
+    { name: 'Cases', badge: length > 0 && <Chip>{formatCount(length)}</Chip>, content: <CasesTab /> },
+    { name: 'Results', content: <ResultsTab chosen={last} /> },
+  ]
+  return (
+    <>
+      <div className="p-3.5 pb-1.5">
+        <h2 className="flex min-h-8 items-center text-base font-semibold">Trials</h2>
+        <p className="text-muted">A trial asks the model for one decision and checks it. No tool is ever run.</p>
+      </div>
+      <Tabs
+        label="Trials"
+        tabs={tabs}
+        value={trial === undefined ? 'Cases' : 'Results'}
+        onChange={(name) => show(name === 'Cases' ? { view: 'trials' } : { view: 'trials', trial: last })}
+      />
+    </>
+  )
+}

@@ -1,0 +1,25 @@
+import { ChevronRight, type LucideIcon } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { show, usePlace } from '@/components/state/tools-store'
+
+interface ViewProps {
+  view: string
+  icon: LucideIcon
+  name: string
+  children: ReactNode
+}
+
+/** The way to a view of the whole catalog, with a few words on how it stands. */
+export const ViewButton = ({ view, icon: Icon, name, children }: ViewProps) => (
+  <button
+    type="button"
+    aria-current={usePlace().view === view || undefined}
+    onClick={() => show({ view })}
+    className="flex h-9 w-full shrink-0 items-center gap-1.5 border-t px-3.5 text-left -outline-offset-2 hover:bg-sunken aria-[current]:bg-raised"
+  >
+    <Icon size={13} className="shrink-0 text-muted" />
+    <span className="font-semibold">{name}</span>{' '}
+    <span className="ml-auto text-xs text-muted tabular-nums">{children}</span>
+    <ChevronRight size={13} className="shrink-0 text-muted" />
+  </button>
+)

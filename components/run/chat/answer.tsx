@@ -1,0 +1,43 @@
+import { lazy, memo, type ReactNode, Suspense } from 'react'
+import { sourceOf, whereFrom } from '@/components/run/inspector/claims'
+import { inspect } from '@/components/state/run/run-store'
+import { TextView } from '@/components/ui/content/text-view'
+import type { Turn } from '@/lib/trace/run'
+
+const Markdown = lazy(() => import('./markdown'))
+
+/** Above this, parsing Markdown would hold up the page. */
+const MOST_MARKDOWN_CHARS = 30_000
+
+const UNDERLINES = {
+  grounded: 'decoration-good decoration-solid',
+  derived: 'decoration-call decoration-dashed',
+  ungrounded: 'decoration-bad decoration-wavy',
+}
+
+/** An answer with each figure and citation linked to where it came from. */
+export const Answer = memo(function Answer({ text, turn }: { text: string; turn: Turn }) {
+  const claims = turn.output?.claims ?? []
+  const renderSpan = (index: number, children: ReactNode) => {
+    const claim = claims[index]
+    if (!claim) return children
+    const step =
+      (claim.status === 'grounded' ? sourceOf(claim.sources[0], turn).step : undefined) ?? turn.output?.seq ?? 0
+    return (
+      <button
+        type="button"
+        title={whereFrom(claim, turn)}
+        onClick={() => inspect(step)}
+        className={`text-left underline underline-offset-3 select-text ${UNDERLINES[claim.status]}`}
+      >
+        {children}
+      </button>
+    )
+  }
+  if (text.length > MOST_MARKDOWN_CHARS) return <TextView exact text={text} />
+  return (
+    <Suspense fallback={<p className="wrap-anywhere whitespace-pre-wrap">{text}</p>}>
+      <Markdown text={text} spans={claims} renderSpan={renderSpan} />
+    </Suspense>
+  )
+})

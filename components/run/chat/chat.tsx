@@ -1,0 +1,103 @@
+import { CHECK_WORDS } from '@/components/setup/scenario/check-words'
+import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
+import { newRun } from '@/components/state/run/run-actions'
+import { useRun, useWorkbench } from '@/components/state/run/run-store'
+import { useScenario } from '@/components/state/scenario/scenario-store'
+import { usePreview } from '@/components/state/scenario/use-preview'
+import { Chip } from '@/components/ui/chip'
+import { Notice } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
+import { Section } from '@/components/ui/section'
+import { formatCount, plural } from '@/lib/base/format'
+import { identityOf, Switches } from '@/lib/scenario/scenario'
+import { limitsOf } from '@/lib/scenario/setup'
+import { Composer, setMessage, useMessage } from './composer'
+
+const Conversation = onDemand(async () => (await import('./conversation')).Conversation)
+const PriceOffer = onDemand(async () => (await import('@/components/setup/prices/price-offer')).PriceOffer)
+
+/** Who the next turn runs as, and what it has. */
+function Scope() {
+  const scenario = useScenario()
+  const { preview } = usePreview()
+  const identity = identityOf(scenario)
+  const off = Switches.keyof().options.filter((name) => !scenario.checks[name] && name !== 'personalData')
+  const limits = preview && limitsOf({ ...preview, scenario })
+  return (
+    <>
+      <p className="flex min-h-4.5 flex-wrap gap-1">
+        <Chip>{identity ? `as ${identity.user}` : 'not signed in'}</Chip>
+        {identity && <Chip>{identity.segment}</Chip>}
+        <Chip>{scenario.surface}</Chip>
+        {preview && (preview.catalog.length > 0 || preview.serverProblems.length === 0) && (
+          <Chip>
+            {preview.allowlist.length} of {plural(preview.catalog.length, 'tool')}
+          </Chip>
+        )}
+        {preview && preview.serverProblems.length > 0 && (
+          <Chip tone="warn">{plural(preview.serverProblems.length, 'server')} not connected</Chip>
+        )}
+        {off.map((name) => (
+          <Chip key={name} tone="warn">
+            {CHECK_WORDS[name].label.toLowerCase()} off
+          </Chip>
+        ))}
+      </p>
+      {limits?.unpriced && (
+        <p className="text-xs text-muted">
+          This model has no known price, so the cost cap cannot apply.
+          {limits.tokens && ` Tokens are capped at ${formatCount(limits.tokens)}.`}{' '}
+          <PriceOffer missing choice={preview?.model.price ? scenario.cheaper?.model : scenario.model} />
+        </p>
+      )}
+    </>
+  )
+}
+
+function Welcome() {
+  const { description, samples } = useScenario()
+  const { problems } = usePreview()
+  const message = useMessage()
+  return (
+    <div className="min-h-0 flex-1 space-y-4 overflow-auto px-3.5 py-1.5">
+      {description && <p className="wrap-anywhere text-muted">{description}</p>}
+      {problems.map((problem) => (
+        <Notice key={problem}>{problem}</Notice>
+      ))}
+      {samples.length > 0 && (
+        <Section title="Sample messages">
+          {samples.map((sample, index) => (
+            <button
+              key={index}
+              type="button"
+              aria-pressed={sample === message}
+              onClick={() => setMessage(sample)}
+              className="block w-full rounded-lg border px-2.5 py-1.5 text-left wrap-anywhere hover:bg-raised aria-pressed:border-wire aria-pressed:bg-raised"
+            >
+              {sample}
+            </button>
+          ))}
+        </Section>
+      )}
+    </div>
+  )
+}
+
+export function Chat() {
+  const run = useRun()
+  const hasRun = useWorkbench((state) => state.id !== undefined)
+  const stopped = run?.main.turns.at(-1)?.stopped
+  return (
+    <div className="flex h-full flex-col">
+      <div className="space-y-2 p-3.5 pb-2">
+        <ScenarioSelect onSelect={newRun} />
+        <Scope />
+      </div>
+      {hasRun ? <Conversation /> : <Welcome />}
+      <output className="sr-only">
+        {stopped ? `The turn stopped: ${stopped.reason}` : run?.paused && 'The turn is waiting for you'}
+      </output>
+      <Composer />
+    </div>
+  )
+}

@@ -1,0 +1,66 @@
+import { openModelPicker } from '@/components/setup/model/model-button'
+import { fork, resume, send, wholeEvent } from '@/components/state/run/run-actions'
+import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { textOf } from '@/lib/base/content'
+import { isStandIn, type ModelChoice } from '@/lib/scenario/model'
+import { isContinuable, isUnscripted } from '@/lib/trace/answer'
+import { failedCheck } from '@/lib/trace/check'
+import type { Turn } from '@/lib/trace/run'
+
+/** Runs the turn again under another model, in a fork. */
+const redoWith = ({ started, setup }: Turn, model: ModelChoice) => fork(started.seq, {}, { ...setup.scenario, model })
+
+async function sendUnchecked({ started }: Turn, check: string): Promise<void> {
+  const whole = await wholeEvent(started)
+  editScenario({ checks: { ...currentScenario().checks, [check]: false } })
+  if (whole.type === 'turn-started') await send(textOf(whole.content))
+}
+
+/** What can be done about a turn that has just ended badly. */
+export function NextSteps({ turn }: { turn: Turn }) {
+  const { busy, error, attempt } = useAction()
+  const { model } = useScenario()
+  const blocked = turn.input && failedCheck(turn.input.checks)
+  const failed = turn.stopped?.reason === 'model-error'
+  return (
+    <>
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        {blocked && (
+          <Button small disabled={busy} onClick={() => attempt(() => sendUnchecked(turn, blocked.name))}>
+            Send again with this check off
+          </Button>
+        )}
+        {isContinuable(turn) && (
+          <Button small disabled={busy} onClick={() => attempt(resume)}>
+            {failed ? 'Try again' : 'Continue'}
+          </Button>
+        )}
+        {isUnscripted(turn) && (
+          <>
+            <Button small disabled={busy} onClick={() => attempt(() => redoWith(turn, { provider: 'human', id: '' }))}>
+              Play the model for this turn
+            </Button>
+            {isStandIn(model) ? (
+              <Button small onClick={openModelPicker}>
+                Pick a real model
+              </Button>
+            ) : (
+              <Button small disabled={busy} onClick={() => attempt(() => redoWith(turn, model))}>
+                Ask {model.id}
+              </Button>
+            )}
+          </>
+        )}
+        {failed && (
+          <Button small onClick={openModelPicker}>
+            Check the model and key
+          </Button>
+        )}
+      </div>
+      {error && <Notice bad>{error}</Notice>}
+    </>
+  )
+}

@@ -1,0 +1,128 @@
+import { LoaderCircle } from 'lucide-react'
+import { useServed } from '@/components/api/access-store'
+import { ModelSeat } from '@/components/run/debugger/model-seat'
+import { STOP_WORDS } from '@/components/run/steps/stop-words'
+import { resume } from '@/components/state/run/run-actions'
+import { inspect, useRewound, useWorkbench } from '@/components/state/run/run-store'
+import { Chip } from '@/components/ui/chip'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { textOf } from '@/lib/base/content'
+import { plural } from '@/lib/base/format'
+import { sumOf } from '@/lib/base/sum'
+import { answerOf } from '@/lib/trace/answer'
+import type { EventOf } from '@/lib/trace/events'
+import type { Run, Turn } from '@/lib/trace/run'
+import { traceAt } from '@/lib/trace/traced'
+import { Answer } from './answer'
+import { NextSteps } from './next-steps'
+import { PauseCard } from './pause-card'
+
+const MOST_MESSAGE_CHARS = 1200
+
+function Working({ run }: { run: Run }) {
+  const draft = useWorkbench((state) => state.draft)
+  const decision = run.decisions.at(-1)
+  const streaming =
+    decision && !decision.ended && !decision.started.thread && draft?.seq === decision.started.seq ? draft : undefined
+  const running = decision?.iteration.calls.find((call) => call.attempts.length > 0 && !call.observed)
+  const doing = running
+    ? `Running ${running.request.name}`
+    : decision && !decision.ended
+      ? 'The model is deciding'
+      : 'Working'
+  return (
+    <>
+      {streaming?.reasoning && (
+        <p className="border-l-2 pl-2 text-xs wrap-anywhere whitespace-pre-wrap text-muted">
+          {streaming.reasoning.slice(-600)}
+        </p>
+      )}
+      {streaming?.text && <p className="wrap-anywhere whitespace-pre-wrap">{streaming.text}</p>}
+      <p className="flex items-center gap-1.5 text-muted">
+        <LoaderCircle size={13} className="shrink-0 motion-safe:animate-spin" />{' '}
+        <span className="truncate">{doing}…</span>
+      </p>
+    </>
+  )
+}
+
+function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'> }) {
+  const { iterations, output } = turn
+  const answer = answerOf(turn)
+  const loose = answer === null ? 0 : (output?.claims.filter((claim) => claim.status === 'ungrounded').length ?? 0)
+  const count = (key: 'decisions' | 'calls') => sumOf(iterations, (iteration) => iteration[key].length)
+  return (
+    <>
+      {answer && <Answer text={answer} turn={turn} />}
+      {iterations.at(-1)?.reply?.unrecorded && <p className="text-muted">The reply is not recorded.</p>}
+      {stopped.message && (
+        <Notice>
+          <p>
+            <b className="font-medium text-ink">{traceAt(turn, stopped) ? 'The trace' : 'Turnscope'}:</b>{' '}
+            {stopped.message}
+          </p>
+        </Notice>
+      )}
+      <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
+        <button type="button" className="min-h-6" onClick={() => inspect(stopped.seq)}>
+          <Chip tone={STOP_WORDS[stopped.reason].tone}>{stopped.reason}</Chip>
+        </button>
+        {output && loose > 0 && (
+          <button type="button" className="min-h-6" onClick={() => inspect(output.seq)}>
+            <Chip tone="bad">{loose} ungrounded</Chip>
+          </button>
+        )}
+        {plural(count('decisions'), 'model call')} · {plural(count('calls'), 'tool call')}
+      </p>
+    </>
+  )
+}
+
+function Waiting({ run, paused }: { run: Run; paused: EventOf<'turn-paused'> }) {
+  const { error, attempt } = useAction()
+  const call = run.calls.get(paused.call ?? '')
+  const decision = run.decisions.at(-1)
+  if (call) return <PauseCard call={call} waitsFor={paused.waitsFor === 'approval' ? 'approval' : 'result'} />
+  if (paused.waitsFor === 'reply' && decision) return <ModelSeat decision={decision} />
+  return (
+    <Notice bad={error !== undefined}>
+      <p>
+        {error ?? 'Paused. Nothing runs, and no time counts, until you step or'}{' '}
+        <button type="button" className="link" onClick={() => attempt(resume)}>
+          go on
+        </button>
+        .
+      </p>
+    </Notice>
+  )
+}
+
+export function TurnView({ run, turn }: { run: Run; turn: Turn }) {
+  const served = useServed()
+  // A rewound run, or one in an exported page, can only be looked at.
+  const rewound = useRewound()
+  const still = rewound || !served
+  const isLast = turn === run.main.turns.at(-1)
+  const message = textOf(turn.started.content)
+  return (
+    <li className="space-y-2">
+      <p className="ml-auto w-fit max-w-[88%] rounded-xl bg-raised px-3 py-2 wrap-anywhere whitespace-pre-wrap">
+        {turn.started.unrecorded && <span className="text-muted">The message is not recorded.</span>}
+        {message.length > MOST_MESSAGE_CHARS ? `${message.slice(0, MOST_MESSAGE_CHARS)}…` : message}
+      </p>
+      {turn.stopped ? (
+        <Ending turn={turn} stopped={turn.stopped} />
+      ) : !isLast || (run.imported && !rewound) ? (
+        <p className="text-muted">The trace records no answer.</p>
+      ) : still ? (
+        <p className="text-muted">No answer yet at this step.</p>
+      ) : run.paused ? (
+        <Waiting key={run.paused.seq} run={run} paused={run.paused} />
+      ) : (
+        <Working run={run} />
+      )}
+      {!still && turn.stopped && isLast && !run.imported && <NextSteps turn={turn} />}
+    </li>
+  )
+}

@@ -1,0 +1,150 @@
+import { type ReactNode, useState } from 'react'
+import { observationEvent } from '@/components/run/inspector/event-content'
+import ModelPicker from '@/components/setup/model/model-picker'
+import { useDebug } from '@/components/state/run/debug-store'
+import type { Placed } from '@/components/state/run/layout'
+import { fork, runPath, wholeEvent } from '@/components/state/run/run-actions'
+import { useScenario } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { Select, Switch, TextArea } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { useUnsent } from '@/components/ui/use-unsent'
+import { textOf } from '@/lib/base/content'
+import type { ForkEdits } from '@/lib/loop/interventions'
+import { modelName } from '@/lib/scenario/model'
+import type { Scenario } from '@/lib/scenario/scenario'
+import { keyOf } from '@/lib/tools/tool-names'
+import { contentOf } from '@/lib/trace/events'
+import { rootTurn, type Step } from '@/lib/trace/step'
+
+const CHANGES = {
+  arguments: ['The arguments', 'The call is guarded and run again, as if the model had written this.'],
+  observation: ['The observation', 'The model is shown this instead. The tool is not run again.'],
+  message: ['The message', 'The turn starts again from this message.'],
+  prompt: ['The system prompt', 'It applies from this step on.'],
+  description: ["A tool's description", 'It applies from this step on.'],
+  model: ['The model', 'It takes over from this step.'],
+  setup: ['Everything in the Setup panel', 'The fork goes on under the Setup and Faults panels as they are now.'],
+  nothing: ['Nothing', 'This step is done again as it was.'],
+} as const
+type Change = keyof typeof CHANGES
+
+function changesFor(step: Step): Change[] {
+  const general: Change[] = ['prompt', 'description', 'model', 'setup', 'nothing']
+  if (step.kind === 'observe') return ['observation', 'arguments', 'message', ...general]
+  if ('call' in step)
+    return ['arguments', ...(step.call.observed ? (['observation'] as const) : []), 'message', ...general]
+  return step.kind === 'decide' ? [...general, 'message'] : ['message', ...general]
+}
+
+interface ForkDialogProps {
+  node: Placed
+  onClose: () => void
+  /** What the fork of a trace goes on under. `children` are then its controls, the model among them. */
+  traced?: Scenario
+  children?: ReactNode
+}
+
+export default function ForkDialog({ node: { id, step, index }, onClose, traced, children }: ForkDialogProps) {
+  const turn = rootTurn(step.turn)
+  const scenario = traced ?? turn.setup.scenario
+  const catalog =
+    traced?.tools.map(({ name, description }) => ({ name, description, source: { kind: 'hand' as const, name } })) ??
+    turn.setup.catalog
+  const call = 'call' in step ? step.call : undefined
+  const offered = changesFor(step).filter(
+    (name) => (name !== 'description' || catalog.length > 0) && !(traced && (name === 'model' || name === 'setup')),
+  )
+  const [change, setChange] = useState(offered[0] ?? 'nothing')
+  const [toolName, setToolName] = useState(call?.tool?.name ?? catalog[0]?.name ?? '')
+  const [typed, setTyped] = useUnsent<Record<string, string>>(runPath(`fork ${id}`), {})
+  const [isError, setIsError] = useState(call?.observed?.outcome !== 'ok')
+  const [model, setModel] = useState(scenario.model)
+  const [picking, setPicking] = useState(false)
+  const [stepping, setStepping] = useState(false)
+  const current = useScenario()
+  const { busy, error, attempt } = useAction()
+
+  const tool = catalog.find(({ name }) => name === toolName)
+  const event =
+    change === 'message' ? turn.started : change === 'observation' ? call && observationEvent(call) : undefined
+  const loaded = useLoaded(event?.clipped ? String(event.seq) : null, async () => event && wholeEvent(event))
+  const whole = event?.clipped ? loaded.data : event
+  const originals: Partial<Record<Change, string>> = {
+    arguments: call?.request.rawArgs,
+    prompt: scenario.system,
+    description: tool?.description,
+  }
+  const field = change === 'description' ? `${change} ${toolName}` : change
+  const text = typed[field] ?? (whole ? textOf(contentOf(whole)) : originals[change])
+
+  function forkNow(): Promise<void> {
+    const key = tool ? keyOf(tool.source) : ''
+    const edits: Partial<Record<Change, ForkEdits>> = {
+      message: { message: text },
+      arguments: { rawArgs: text },
+      observation: { observation: { text: text ?? '', isError } },
+    }
+    const scenarios: Partial<Record<Change, Scenario>> = {
+      prompt: { ...scenario, system: text ?? '' },
+      description: {
+        ...scenario,
+        overrides: { ...scenario.overrides, [key]: { ...scenario.overrides[key], description: text } },
+      },
+      model: { ...scenario, model },
+      setup: current,
+    }
+    useDebug.setState({ step: stepping })
+    return fork(Number.parseInt(id), edits[change] ?? {}, scenarios[change] ?? scenario).then(() => {
+      setTyped(undefined)
+      onClose()
+    })
+  }
+
+  const [label, hint] = CHANGES[change]
+  const footer = (
+    <>
+      <div className="mr-auto">
+        <Switch label="Step through it" checked={stepping} onChange={setStepping} />
+      </div>
+      <Button look="primary" disabled={busy || (event !== undefined && !whole)} onClick={() => attempt(forkNow)}>
+        Fork and run
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title={`Fork from step ${index + 1}`} onClose={onClose} footer={footer}>
+      <p className="text-muted">
+        A new run goes on from here. This one stays as it is, and earlier tools are not run again.
+      </p>
+      <Select
+        label="What to change"
+        hint={hint}
+        value={change}
+        options={offered.map((name) => [name, CHANGES[name][0]] as const)}
+        onChange={setChange}
+      />
+      {change === 'description' && (
+        <Select label="Tool" value={toolName} options={catalog.map(({ name }) => name)} onChange={setToolName} />
+      )}
+      {text !== undefined && (
+        <TextArea
+          bare
+          code
+          rows={7}
+          label={label}
+          value={text}
+          onChange={(next) => setTyped({ ...typed, [field]: next })}
+        />
+      )}
+      {change === 'observation' && <Switch label="It is an error" checked={isError} onChange={setIsError} />}
+      {change === 'model' && <Button onClick={() => setPicking(true)}>Choose a model: {modelName(model)}</Button>}
+      {picking && <ModelPicker value={model} onChange={setModel} onClose={() => setPicking(false)} />}
+      {children}
+      {(error ?? loaded.error) && <Notice bad>{error ?? loaded.error}</Notice>}
+    </Dialog>
+  )
+}

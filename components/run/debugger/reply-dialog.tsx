@@ -1,0 +1,91 @@
+import ContextTab from '@/components/run/inspector/context-tab'
+import { act, runPath } from '@/components/state/run/run-actions'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { TextArea, TextField } from '@/components/ui/fields'
+import { ListEditor } from '@/components/ui/list-editor'
+import { Notice } from '@/components/ui/notice'
+import { Section } from '@/components/ui/section'
+import { useAction } from '@/components/ui/use-action'
+import { useUnsent } from '@/components/ui/use-unsent'
+import { isJsonObject } from '@/lib/base/content'
+import type { ToolContract } from '@/lib/scenario/tool'
+import { propertiesOf } from '@/lib/tools/catalog'
+import { isRequired } from '@/lib/tools/schema/schema-form'
+import type { Decision } from '@/lib/trace/run'
+
+const BLANKS: Partial<Record<string, unknown>> = { number: 0, integer: 0, boolean: false, array: [], object: {} }
+
+/** A call with its required arguments left to fill in. */
+function callTo({ name, parameters }: ToolContract) {
+  const args = Object.entries(propertiesOf(parameters))
+    .filter(([key]) => isRequired(parameters, key))
+    .map(([key, schema]) => [
+      key,
+      (isJsonObject(schema) && typeof schema.type === 'string' ? BLANKS[schema.type] : '') ?? '',
+    ])
+  return { name, rawArgs: JSON.stringify(Object.fromEntries(args)) }
+}
+
+/** Shows only what a model would be sent. Nothing is checked here: that is the guards' job. */
+export default function ReplyDialog({ decision, onClose }: { decision: Decision; onClose: () => void }) {
+  const key = runPath(`reply ${decision.started.seq}`)
+  const [calls, setCalls] = useUnsent<{ name: string; rawArgs: string }[]>(`${key} calls`, [])
+  const [text, setText] = useUnsent<string>(key, '')
+  const { busy, error, attempt } = useAction()
+  const send = () => attempt(() => act({ type: 'reply', seq: decision.started.seq, text, calls }).then(onClose))
+  const footer = (
+    <Button look="primary" disabled={busy || (calls.length === 0 && !text.trim())} onClick={send}>
+      {calls.length > 0 ? 'Ask for it' : 'Answer'}
+    </Button>
+  )
+  return (
+    <Dialog wide title="You are the model" onClose={onClose} footer={footer}>
+      <div className="grid gap-x-5 sm:grid-cols-2">
+        <div className="-mx-3.5 -mt-3.5 min-w-0">
+          <ContextTab decision={decision} />
+        </div>
+        <div className="min-w-0 space-y-3">
+          <Section title="Your tools">
+            <ul className="max-h-56 space-y-1 overflow-auto">
+              {decision.tools.map((tool) => (
+                <li key={tool.name}>
+                  <button
+                    type="button"
+                    onClick={() => setCalls([...calls, callTo(tool)])}
+                    className="w-full rounded-md border px-2 py-1 text-left -outline-offset-2 hover:bg-raised"
+                  >
+                    <code className="text-xs">{tool.name}</code>
+                    <span className="line-clamp-2 text-xs text-muted">{tool.description}</span>
+                  </button>
+                </li>
+              ))}
+            </ul>
+          </Section>
+          <ListEditor noun="call" items={calls} blank={{ name: '', rawArgs: '{}' }} onChange={setCalls}>
+            {(call, replace) => (
+              <>
+                <TextField
+                  bare
+                  label="Tool"
+                  placeholder="Any name you like"
+                  value={call.name}
+                  onChange={(name) => replace({ ...call, name })}
+                />
+                <TextArea
+                  bare
+                  code
+                  label="Arguments"
+                  value={call.rawArgs}
+                  onChange={(rawArgs) => replace({ ...call, rawArgs })}
+                />
+              </>
+            )}
+          </ListEditor>
+          <TextArea label="Text" rows={3} hint="With no call, this is your answer." value={text} onChange={setText} />
+          {error && <Notice bad>{error}</Notice>}
+        </div>
+      </div>
+    </Dialog>
+  )
+}

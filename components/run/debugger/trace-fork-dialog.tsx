@@ -1,0 +1,73 @@
+import { useState } from 'react'
+import { api } from '@/components/api/client'
+import ModelPicker from '@/components/setup/model/model-picker'
+import type { Placed } from '@/components/state/run/layout'
+import { useWorkbench } from '@/components/state/run/run-store'
+import { useScenario } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { Switch } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { type ModelChoice, modelName } from '@/lib/scenario/model'
+import type { Scenario } from '@/lib/scenario/scenario'
+import { traceOf } from '@/lib/trace/traced'
+import ForkDialog from './fork-dialog'
+
+const HUMAN: ModelChoice = { provider: 'human', id: '' }
+
+export default function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () => void }) {
+  const id = useWorkbench((state) => state.id)
+  const path = `imports/${id}/scenario?step=${Number.parseInt(node.id)}`
+  const { data, error } = useLoaded(path, () => api<{ scenario: Scenario }>(path))
+  const picked = useScenario().model
+  // The scripted model has no script for someone else's conversation.
+  const [model, setModel] = useState(picked.provider === 'scripted' ? HUMAN : picked)
+  const [picking, setPicking] = useState(false)
+  const [fromRecording, setFromRecording] = useState(true)
+  if (error)
+    return (
+      <Dialog title="This step cannot be forked" onClose={onClose}>
+        <Notice bad>{error}</Notice>
+      </Dialog>
+    )
+  if (!data) return null
+
+  const { tools, model: traced } = data.scenario
+  const byHand = tools.map((tool) => ({ ...tool, answer: { kind: 'hand' as const } }))
+  const lacks = (part: 'system' | 'catalog') => traceOf(node.step)?.unrecorded.includes(part)
+  return (
+    <ForkDialog
+      node={node}
+      onClose={onClose}
+      traced={{ ...data.scenario, model, tools: fromRecording ? tools : byHand }}
+    >
+      <div className="flex flex-wrap items-center gap-2">
+        <Button onClick={() => setPicking(true)}>
+          Goes on with: {model.provider === 'human' ? 'you as the model' : modelName(model)}
+        </Button>
+        {traced.id && traced.provider !== 'compatible' && modelName(traced) !== modelName(model) && (
+          <Button look="quiet" onClick={() => setModel(traced)}>
+            Use {traced.id}, as the trace did
+          </Button>
+        )}
+      </div>
+      {picking && <ModelPicker value={model} onChange={setModel} onClose={() => setPicking(false)} />}
+      <Switch
+        label="Answer tools from the recording"
+        hint="A call with the same arguments gets the recorded result. You answer any other by hand. No real tool runs."
+        checked={fromRecording}
+        onChange={setFromRecording}
+      />
+      {(lacks('system') || lacks('catalog')) && (
+        <Notice>
+          <p>
+            {lacks('system') && 'The trace has no system prompt, so the fork has none unless you write one. '}
+            {lacks('catalog') &&
+              'The trace has no catalog, so the model is sent only the names of the tools that were called.'}
+          </p>
+        </Notice>
+      )}
+    </ForkDialog>
+  )
+}

@@ -1,0 +1,144 @@
+import { ArrowDown } from 'lucide-react'
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
+import { type Line, linesBetween } from '@/components/state/run/layout'
+import { select, useStatus, useWorkbench } from '@/components/state/run/run-store'
+import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
+import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
+import { LANES } from './step-node'
+
+const loadFlow = async () => (await import('./flow')).default
+const Flow = onDemand(loadFlow)
+
+const HEADING_HEIGHT = 32
+/** The lines in view are worked out in steps of this height, with one more step above and below. */
+const BAND = 240
+
+const LineLabels = ({ line: { top, height, depth, iteration, title } }: { line: Line }) => (
+  <>
+    {depth > 0 && (
+      <div
+        className="absolute inset-x-0 border-l-2 border-call bg-call/5"
+        style={{ top: top - (title ? 28 : 18), height: height + (title ? 46 : 36), marginLeft: depth * 3 }}
+      />
+    )}
+    {title && (
+      <p className="absolute right-4 left-8 z-10 truncate text-xs text-muted" style={{ top: top - 22 }}>
+        <span className={depth > 0 ? '' : 'bg-sunken py-0.5 pr-1'}>{title}</span>
+      </p>
+    )}
+    {iteration && (
+      <span
+        className="absolute left-0 flex w-8 items-center justify-center text-xs font-semibold text-muted tabular-nums"
+        style={{ top, height }}
+      >
+        {iteration}
+      </span>
+    )}
+  </>
+)
+
+/** The lanes, with the run's steps in them, or with `children` while there is no run. */
+export function Graph({ children }: { children?: ReactNode }) {
+  const layout = useWorkbench((state) => state.layout)
+  const selected = useWorkbench((state) => state.selected)
+  const imported = useWorkbench((state) => state.whole?.imported !== undefined)
+  const running = useStatus() === 'running'
+  const hasRun = useWorkbench((state) => state.id !== undefined)
+  // Loaded while the run's events are on their way. `Flow` reports a failure.
+  useEffect(() => void (hasRun && loadFlow().catch(() => {})), [hasRun])
+  const scroller = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState({ width: LEAST_WIDTH, height: 800, band: 0, atEnd: true })
+  const width = Math.max(view.width, LEAST_WIDTH)
+  const lanes = lanesFor(width)
+  const following = view.atEnd && selected === undefined
+
+  function measure(): void {
+    if (!scroller.current) return
+    const { clientWidth, clientHeight, scrollTop, scrollHeight } = scroller.current
+    const next = {
+      width: clientWidth,
+      height: clientHeight,
+      band: Math.floor(scrollTop / BAND),
+      atEnd: scrollHeight - scrollTop - clientHeight < 24,
+    }
+    setView((last) => (JSON.stringify(last) === JSON.stringify(next) ? last : next))
+  }
+  const toEnd = () => scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+
+  const onResize = useEffectEvent(() => {
+    if (following) toEnd()
+    measure()
+  })
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => onResize())
+    if (scroller.current) observer.observe(scroller.current)
+    return () => observer.disconnect()
+  }, [])
+  const height = layout?.height
+  useLayoutEffect(() => void (height && onResize()), [height])
+
+  const reveal = useEffectEvent((id: string | undefined) => {
+    const [element, node] = [scroller.current, layout?.byId.get(id ?? '')]
+    if (!element || !node) return toEnd()
+    const box = boxOf(node, lanes)
+    const within = (at: number, start: number, end: number, size: number) => Math.min(Math.max(at, end - size), start)
+    const top = within(element.scrollTop, box.y - 40, box.y + box.height + HEADING_HEIGHT + 24, element.clientHeight)
+    element.scrollTo({ top, left: within(element.scrollLeft, box.x - 32, box.x + box.width + 12, element.clientWidth) })
+    // Focus follows the selection, but the step's button may not exist until the scroll has been drawn.
+    if (!element.contains(document.activeElement)) return
+    const button = element.querySelector<HTMLElement>(`[data-step="${node.id}"]`)
+    ;(button ?? element).focus({ preventScroll: true })
+  })
+  const isDrawn = layout !== undefined
+  useEffect(() => void (isDrawn && reveal(selected)), [selected, isDrawn])
+
+  const lines = layout ? linesBetween(layout, (view.band - 1) * BAND, (view.band + 2) * BAND + view.height) : []
+  const follow = () => {
+    select(undefined)
+    toEnd()
+  }
+  return (
+    <div className="relative min-h-0 flex-1">
+      <div
+        ref={scroller}
+        data-graph
+        tabIndex={-1}
+        onScroll={measure}
+        className="size-full overflow-auto bg-sunken outline-none"
+      >
+        <div className="relative flex min-h-full flex-col" style={{ width: layout ? width : undefined }}>
+          <div className="sticky top-0 z-20 shrink-0 overflow-hidden bg-sunken" style={{ height: HEADING_HEIGHT }}>
+            {LANES.map(({ name, note, text }, index) => (
+              <p
+                key={name}
+                className="absolute top-2.5 text-xs whitespace-nowrap text-muted"
+                style={{ left: lanes.lanes[index]?.x }}
+              >
+                <span className={`eyebrow ${text}`}>{name}</span> {imported && name === 'Guard' ? 'not recorded' : note}
+              </p>
+            ))}
+          </div>
+          {layout && (
+            <div className="absolute inset-y-0 border-l border-dashed border-wire" style={{ left: lanes.boundary }} />
+          )}
+          {layout ? (
+            <div className="relative shrink-0" style={{ height: layout.height }}>
+              {lines.map((line) => (
+                <LineLabels key={line.top} line={line} />
+              ))}
+              <Flow lines={lines} width={width} />
+            </div>
+          ) : (
+            <div className="flex flex-1">{children}</div>
+          )}
+        </div>
+      </div>
+      {running && !following && (
+        <Button small icon={ArrowDown} onClick={follow} className="absolute right-5 bottom-4 z-20 shadow-md">
+          Follow
+        </Button>
+      )}
+    </div>
+  )
+}

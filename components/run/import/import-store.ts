@@ -1,0 +1,66 @@
+import { create } from 'zustand'
+import { messageOf } from '@/lib/base/input-error'
+import type { ImportReport } from '@/lib/engine/imports/import-trace'
+import { distinctRuns } from '@/lib/import/outcome-words'
+import { upload } from './upload'
+
+export interface Job {
+  file: File
+  /** The files of a coding agent's session, which `file` holds end to end. */
+  members?: File[]
+  /** In bytes. Absent while it waits its turn. */
+  sent?: number
+  report?: ImportReport
+  error?: string
+}
+
+interface ImportState {
+  jobs: Job[]
+  /** Set while files are being sent, which is one at a time. */
+  controller?: AbortController
+  /** The one run that the files held, which is to be opened. */
+  only?: string
+}
+
+export const useImports = create<ImportState>(() => ({ jobs: [] }))
+
+export const isDone = ({ report, error }: Job): boolean => report !== undefined || error !== undefined
+
+const STOPPED = 'Stopped. The runs that were read by then are stored.'
+
+async function send(index: number, { file, members }: Job, signal: AbortSignal): Promise<void> {
+  const update = (change: Partial<Job>) =>
+    useImports.setState(({ jobs }) => ({ jobs: jobs.with(index, { file, ...change }) }))
+  const notSent = signal.aborted && 'Not imported.'
+  update({ sent: 0 })
+  try {
+    update({ report: await upload(file, signal, (sent) => update({ sent })) })
+  } catch (error) {
+    const [first, ...rest] = signal.aborted ? [] : (members ?? []).map((member) => ({ file: member }))
+    if (!first) return update({ error: notSent || (signal.aborted ? STOPPED : messageOf(error)) })
+    // One bad file must not keep the rest of its session out.
+    useImports.setState(({ jobs }) => ({ jobs: jobs.toSpliced(index, 1, first, ...rest) }))
+    await send(index, first, signal)
+  }
+}
+
+/** Files that come while others are being sent join the queue. */
+export async function importFiles(files: File[]): Promise<void> {
+  const added = await (await import('./session-jobs')).jobsOf(files)
+  const before = useImports.getState()
+  if (before.controller) return useImports.setState({ jobs: [...before.jobs, ...added] })
+  const controller = new AbortController()
+  const { pathname, search } = location
+  const runShown = () => new URLSearchParams(location.search).get('run')
+  useImports.setState({ jobs: added, controller, only: undefined })
+  for (let index = 0, job; (job = useImports.getState().jobs[index]); index++) await send(index, job, controller.signal)
+
+  const [only, ...others] = distinctRuns(useImports.getState().jobs.flatMap(({ report }) => report?.runs ?? []))
+  // Someone who went on to other things meanwhile is not pulled away from them.
+  const stayed = location.pathname === pathname && runShown() === new URLSearchParams(search).get('run')
+  useImports.setState({ controller: undefined, only: stayed && others.length === 0 ? only?.id : undefined })
+}
+
+export const importText = (text: string): Promise<void> => importFiles([new File([text], 'Pasted text')])
+
+export const clearImports = (): void => useImports.setState({ jobs: [], only: undefined })

@@ -1,0 +1,27 @@
+import { plural } from '@/lib/base/format'
+import { bundlesOf } from '@/lib/import/sessions/bundle'
+import type { Job } from './import-store'
+
+/** A coding agent's session is sent with its side files as one file, so that its run is built once. */
+export async function jobsOf(files: File[]): Promise<Job[]> {
+  const bundles = await bundlesOf(
+    files.map((file) => ({
+      file,
+      path: file.webkitRelativePath || file.name,
+      size: file.size,
+      head: async (bytes: number) => new Uint8Array(await file.slice(0, bytes).arrayBuffer()),
+    })),
+  )
+  return bundles.map(([{ file }, ...sides]) => {
+    if (sides.length === 0) return { file }
+    const members = [file, ...sides.map((side) => side.file)]
+    const name = `${file.name} and ${plural(sides.length, 'side file')}`
+    return {
+      file: new File(
+        members.flatMap((member) => [member, '\n']),
+        name,
+      ),
+      members,
+    }
+  })
+}

@@ -1,0 +1,30 @@
+import { useAccess } from '@/components/api/access-store'
+import type { ImportReport } from '@/lib/engine/imports/import-trace'
+import { MAX_TRACE_BYTES, TOO_LARGE } from '@/lib/import/file/size-limit'
+
+/** A header has little room, and no key is this long. */
+const LONGEST_KEY = 500
+
+/** `fetch` cannot tell how much it has sent. The server reads as it takes, so that is also how much has been read. */
+export function upload(file: File, signal: AbortSignal, onSent: (bytes: number) => void): Promise<ImportReport> {
+  return new Promise((resolve, reject) => {
+    if (file.size > MAX_TRACE_BYTES) throw new Error(`Cannot read ${file.name}: ${TOO_LARGE}`)
+    signal.throwIfAborted()
+    const { token, keys, secrets } = useAccess.getState()
+    const held = Object.values({ ...keys, ...secrets }).filter(({ length }) => length <= LONGEST_KEY)
+    const request = new XMLHttpRequest()
+    request.open('POST', `/api/imports?${new URLSearchParams({ name: file.name })}`)
+    request.responseType = 'json'
+    request.setRequestHeader('authorization', `Bearer ${token}`)
+    request.setRequestHeader('turnscope-secrets', String(new URLSearchParams(held.map((key) => ['key', key]))))
+    request.upload.addEventListener('progress', ({ loaded }) => onSent(loaded))
+    request.addEventListener('loadend', () => {
+      const answer: (ImportReport & { error?: string }) | null = request.response
+      if (answer && request.status === 200) return resolve(answer)
+      const lost = `${file.name} could not be sent. Check that Turnscope is running and the file is not being changed.`
+      reject(new Error(answer?.error ?? lost))
+    })
+    signal.addEventListener('abort', () => request.abort())
+    request.send(file)
+  })
+}

@@ -1,0 +1,57 @@
+import { lazy, Suspense } from 'react'
+import { ForkButton } from '@/components/run/debugger/fork-button'
+import { shownNode, useWorkbench } from '@/components/state/run/run-store'
+import { Empty } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
+import { Tabs } from '@/components/ui/tabs'
+import { decisionOf } from '@/lib/trace/step'
+import { traceAt, traceOf } from '@/lib/trace/traced'
+
+const StepTab = onDemand(async () => (await import('./step-tab')).StepTab)
+const ContextTab = lazy(() => import('./context-tab'))
+const RawTab = lazy(() => import('./raw-tab'))
+
+export function Inspector() {
+  const node = useWorkbench(shownNode)
+  const run = useWorkbench((state) => state.id)
+  const decision = node && decisionOf(node.step)
+  const traced = node && traceOf(node.step)
+  const imported = useWorkbench((state) => state.whole?.imported)
+  const none = node ? (
+    <Empty title="No model call">
+      {traced ? 'The trace does not record one here.' : 'Nothing has been sent to a model in this turn.'}
+    </Empty>
+  ) : (
+    <Empty title="No step yet">Run a turn, then pick a step on the graph. The arrow keys walk through them.</Empty>
+  )
+  const key = `${run} ${decision?.started.seq}`
+  const tabs = [
+    { name: 'Step', content: node ? <StepTab key={`${run} ${node.id}`} node={node} /> : none },
+    {
+      name: 'Context',
+      content: decision ? (
+        <Suspense>
+          <ContextTab key={key} decision={decision} />
+        </Suspense>
+      ) : (
+        none
+      ),
+    },
+    {
+      name: 'Raw',
+      content:
+        decision && traceAt(decision.iteration.turn, decision.started) ? (
+          <Empty title="Not recorded">This call is from a trace. The Context tab shows what it held.</Empty>
+        ) : decision ? (
+          <Suspense>
+            <RawTab key={key} decision={decision} />
+          </Suspense>
+        ) : (
+          none
+        ),
+    },
+  ]
+  // A trace is kept as events, without its requests and responses.
+  const offered = tabs.filter(({ name }) => !imported || name !== 'Raw')
+  return <Tabs label="Inspector" tabs={offered} aside={node && <ForkButton node={node} />} />
+}

@@ -1,0 +1,22 @@
+import { FlaskConical } from 'lucide-react'
+import { lazy, Suspense, useState } from 'react'
+import { useServed } from '@/components/api/access-store'
+import { useWorkbench } from '@/components/state/run/run-store'
+import { Button } from '@/components/ui/button'
+
+const MakeCaseDialog = lazy(() => import('@/components/setup/trials/make-case-dialog'))
+
+/** `seq` is the event at which the model call began. */
+export function MakeCaseButton({ seq }: { seq: number }) {
+  const run = useWorkbench((state) => state.id)
+  const [open, setOpen] = useState(false)
+  if (!useServed() || run === undefined) return null
+  return (
+    <>
+      <Button small icon={FlaskConical} onClick={() => setOpen(true)}>
+        Make this a case
+      </Button>
+      <Suspense>{open && <MakeCaseDialog run={run} seq={seq} onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  )
+}

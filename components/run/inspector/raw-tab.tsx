@@ -1,0 +1,52 @@
+import { Download } from 'lucide-react'
+import { useServed } from '@/components/api/access-store'
+import { api } from '@/components/api/client'
+import { runPath } from '@/components/state/run/run-actions'
+import { Button } from '@/components/ui/button'
+import { JsonView } from '@/components/ui/content/json-view'
+import { download } from '@/components/ui/files'
+import { Notice } from '@/components/ui/notice'
+import { Section } from '@/components/ui/section'
+import { useLoaded } from '@/components/ui/use-loaded'
+import type { RawRequest } from '@/lib/engine/runs/inspect-run'
+import type { Decision } from '@/lib/trace/run'
+
+const saveButton = (name: string, value: unknown) => (
+  <Button
+    small
+    look="quiet"
+    icon={Download}
+    label={`Download the ${name}`}
+    onClick={() => download(`${name}.json`, JSON.stringify(value, null, 2))}
+  />
+)
+
+export default function RawTab({ decision: { started, ended } }: { decision: Decision }) {
+  const served = useServed()
+  const { data, error } = useLoaded(served ? String(started.seq) : null, () =>
+    api<RawRequest>(runPath(`requests/${started.seq}`)),
+  )
+  const response = ended && { ...ended.raw, parts: ended.parts }
+  return (
+    <div className="space-y-4 p-3.5">
+      <Section title="Response" aside={response && saveButton('response', response)}>
+        <p className="text-xs text-muted">
+          {response ? 'As received, with the streamed pieces joined into parts.' : 'It has not arrived yet.'}
+        </p>
+        {response && <JsonView value={response} />}
+      </Section>
+      <Section title="Request" aside={data && saveButton('request', data.body)}>
+        {error && <Notice bad>{error}</Notice>}
+        <p className="text-xs wrap-anywhere text-muted">
+          {data?.url === null
+            ? 'This model needs no request. This is what an OpenAI-compatible server would be sent.'
+            : data
+              ? `POST ${data.url}. The key travels in a header, and is never stored.`
+              : !error &&
+                (served ? 'Rebuilding it…' : 'Turnscope rebuilds it from the run. The Context tab shows what it held.')}
+        </p>
+        {data && <JsonView value={data.body} />}
+      </Section>
+    </div>
+  )
+}

@@ -1,0 +1,68 @@
+import { NOT_RECORDED, NotRecorded } from '@/components/run/steps/not-recorded'
+import { ContentView } from '@/components/ui/content/content-view'
+import { Facts } from '@/components/ui/content/facts'
+import { JsonView } from '@/components/ui/content/json-view'
+import { TextView } from '@/components/ui/content/text-view'
+import { Section } from '@/components/ui/section'
+import { textContent } from '@/lib/base/content'
+import { formatCount, formatMs } from '@/lib/base/format'
+import type { Imported } from '@/lib/trace/events'
+import { type Call, msBetween, type Turn } from '@/lib/trace/run'
+import { EventContent } from './event-content'
+
+export function TracedMessage({ turn, trace }: { turn: Turn; trace: Imported }) {
+  const { started, iterations, setup, thread } = turn
+  const { system, tools } = iterations[0]?.decisions[0] ?? { system: setup.system, tools: setup.catalog }
+  const isKnown = (part: 'system' | 'catalog') => thread.depth === 0 && !trace.unrecorded.includes(part)
+  return (
+    <>
+      <Section title="Message" aside={!started.unrecorded && `≈ ${formatCount(started.tokens)} tokens`}>
+        <EventContent exact event={started} />
+      </Section>
+      <Section title="Tools sent">
+        {tools.length > 0 || isKnown('catalog') ? (
+          <p className="line-clamp-6 font-mono text-xs wrap-anywhere">
+            {tools.map(({ name }) => name).join(', ') || 'None.'}
+          </p>
+        ) : (
+          <NotRecorded />
+        )}
+      </Section>
+      <Section title="System prompt">
+        {system.text || isKnown('system') ? <ContentView content={textContent(system.text)} /> : <NotRecorded />}
+      </Section>
+      <Facts rows={[['Removed', started.removed?.join(', ')]]} />
+    </>
+  )
+}
+
+export function TracedCall({ call: { request, requestedArgs, attempts, tool } }: { call: Call }) {
+  const { started, ended } = attempts[0] ?? {}
+  const ms = started ? msBetween(started, ended) : null
+  return (
+    <>
+      <Section title="Arguments, as asked">
+        {!request.rawArgs ? (
+          <NotRecorded />
+        ) : requestedArgs ? (
+          <JsonView value={requestedArgs} />
+        ) : (
+          <TextView exact text={request.rawArgs} />
+        )}
+      </Section>
+      <Section title="Result">{ended ? <EventContent event={ended} /> : <NotRecorded />}</Section>
+      <Facts
+        rows={[
+          ['Time', ms === null ? NOT_RECORDED : formatMs(ms)],
+          ['Guards', NOT_RECORDED],
+          ['Removed', ended?.removed?.join(', ')],
+        ]}
+      />
+      {tool?.description && (
+        <Section title="The tool's description">
+          <p className="line-clamp-6 wrap-anywhere text-muted">{tool.description}</p>
+        </Section>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,22 @@
+import { Search } from 'lucide-react'
+import dynamic from 'next/dynamic'
+import { useState } from 'react'
+import { useWorkbench } from '@/components/state/run/run-store'
+import { Button } from '@/components/ui/button'
+
+const FindDialog = dynamic(() => import('./find-dialog'))
+
+/** A button that searches the run on screen. The words stay, so that the next hit is two keys away. */
+export function FindInRun() {
+  const id = useWorkbench((state) => state.id)
+  const [open, setOpen] = useState(false)
+  const [query, setQuery] = useState('')
+  return (
+    id !== undefined && (
+      <>
+        <Button small look="quiet" icon={Search} label="Find in this run" onClick={() => setOpen(true)} />
+        {open && <FindDialog id={id} query={query} onQuery={setQuery} onClose={() => setOpen(false)} />}
+      </>
+    )
+  )
+}

@@ -1,0 +1,90 @@
+import { Download } from 'lucide-react'
+import { useServed } from '@/components/api/access-store'
+import { request } from '@/components/api/client'
+import { runPath } from '@/components/state/run/run-actions'
+import { inspect, useRun, useWorkbench } from '@/components/state/run/run-store'
+import { Button } from '@/components/ui/button'
+import { Chip } from '@/components/ui/chip'
+import { download } from '@/components/ui/files'
+import { Empty, Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { preview } from '@/lib/base/format'
+import { auditOf } from '@/lib/trace/audit'
+
+const MOST_SHOWN = 200
+
+const exportCsv = async () =>
+  download(`audit-${useWorkbench.getState().id}.csv`, await (await request(runPath('audit'))).blob())
+
+export function AuditTable() {
+  const run = useRun()
+  const served = useServed()
+  const { error, attempt } = useAction()
+  const entries = run ? auditOf(run) : []
+  if (entries.length === 0)
+    return (
+      <Empty title="Nothing to audit">
+        Each approval, and each call that is not read-only, is listed here. Try “Pay Noor 40.” in the Payments scenario.
+      </Empty>
+    )
+  return (
+    <>
+      {error && <Notice bad>{error}</Notice>}
+      <table className="data-table">
+        <thead>
+          <tr>
+            {['When', 'What', 'Who', 'Outcome', 'Hash'].map((name) => (
+              <th key={name}>{name}</th>
+            ))}
+            <th className="text-right">
+              {served ? (
+                <Button small icon={Download} aria-label="Export as CSV" onClick={() => attempt(exportCsv)}>
+                  CSV
+                </Button>
+              ) : (
+                <span className="sr-only">Export</span>
+              )}
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {entries.slice(-MOST_SHOWN).map((entry) => (
+            <tr key={entry.seq} className="align-baseline">
+              <td className="whitespace-nowrap text-muted">
+                {entry.time && new Date(entry.time).toLocaleTimeString()}
+              </td>
+              <td>
+                <button type="button" className="link text-left" onClick={() => inspect(entry.step)}>
+                  {entry.action} {entry.tool}
+                </button>
+                <code className="block text-xs wrap-anywhere text-muted">{preview(entry.arguments)}</code>
+              </td>
+              <td>{entry.by}</td>
+              <td>
+                <div className="flex flex-wrap items-baseline gap-1.5">
+                  {entry.outcome}
+                  {entry.copiedFrom && <Chip title="It happened in the original run, and not again here">copied</Chip>}
+                  {entry.edited && (
+                    <Chip tone="warn" title={`A person changed the ${entry.edited} when forking`}>
+                      edited
+                    </Chip>
+                  )}
+                </div>
+              </td>
+              <td
+                colSpan={2}
+                title={`The observation's SHA-256: ${entry.observationSha256}`}
+                className="font-mono text-xs text-muted"
+              >
+                {entry.observationSha256.slice(0, 12)}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {entries.length > MOST_SHOWN && (
+        <p className="p-3 text-muted">These are the last {MOST_SHOWN}. The CSV has them all.</p>
+      )}
+    </>
+  )
+}

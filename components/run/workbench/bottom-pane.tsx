@@ -1,0 +1,60 @@
+import { type ComponentType, lazy, Suspense } from 'react'
+import { type Billed, useBill } from '@/components/state/run/bill-store'
+import { Chip } from '@/components/ui/chip'
+import { Empty } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
+import { Tabs } from '@/components/ui/tabs'
+import { plural } from '@/lib/base/format'
+
+const BillTab = lazy(() => import('@/components/run/bill/bill-tab'))
+const ObservationsTab = lazy(() => import('@/components/run/bill/observations-tab'))
+const TimelineTab = lazy(() => import('@/components/run/bill/timeline-tab'))
+const WhatIfTab = lazy(() => import('@/components/run/what-if/what-if-tab'))
+const AuditTable = onDemand(async () => (await import('./audit-table')).AuditTable)
+const Totals = onDemand(async () => (await import('@/components/run/bill/totals')).Totals)
+
+export function BottomPane() {
+  const latest = useBill()
+  const billed = latest?.bill.calls.length ? latest : undefined
+  const findings = billed?.findings.length ?? 0
+  const tab = (name: string, View: ComponentType<{ billed: Billed }>, promise: string) => ({
+    name,
+    content: billed ? (
+      <Suspense>
+        <View billed={billed} />
+      </Suspense>
+    ) : latest?.run.imported ? (
+      <Empty title="Nothing to bill">This trace records no model calls.</Empty>
+    ) : (
+      <Empty title="Nothing billed yet">
+        {promise} {latest ? 'No model call has finished.' : 'Press Run to see it.'}
+      </Empty>
+    ),
+  })
+  const tabs = [
+    {
+      ...tab('Bill', BillTab, 'A model keeps nothing between calls, so each call pays again for all that came before.'),
+      badge: findings > 0 && (
+        <Chip tone="warn" title={plural(findings, 'finding')}>
+          {findings}
+        </Chip>
+      ),
+    },
+    tab(
+      'Observations',
+      ObservationsTab,
+      'Each observation is ranked here by its size times the calls that carried it.',
+    ),
+    tab('Timeline', TimelineTab, 'The time of a run is split here into model, tools and waiting.'),
+    tab('What if', WhatIfTab, 'A run can be repriced here with smaller observations, caching or another model.'),
+    ...(latest?.run.imported ? [] : [{ name: 'Audit', content: <AuditTable /> }]),
+  ]
+  return (
+    <div className="@container relative flex h-full flex-col overflow-hidden">
+      <div className="min-h-10 flex-1">
+        <Tabs label="Totals" tabs={tabs} />
+      </div>
+      {billed && <Totals billed={billed} />}
+    </div>
+  )
+}

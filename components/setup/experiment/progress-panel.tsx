@@ -1,0 +1,69 @@
+import { Play, Square } from 'lucide-react'
+import { useMemo, useState } from 'react'
+import { api, apiWithAccess } from '@/components/api/client'
+import { Button } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { formatCount, plural } from '@/lib/base/format'
+import { type Experiment, formatSpend, STOP_WORDS } from '@/lib/experiments/experiment'
+import { type Limit, settle } from '@/lib/experiments/trial'
+import { LimitFields } from './limit-fields'
+
+interface ProgressProps {
+  experiment: Experiment<unknown, unknown>
+  /** The `refresh` of `useExperiment`. */
+  onResumed: () => void
+}
+
+/** How far an experiment is and what it has spent, with cancel and resume. */
+export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
+  const { id, stop, estimate, trials } = experiment
+  const { answered, failed, spent } = useMemo(() => settle(trials), [trials])
+  const [raised, setRaised] = useState<Limit>()
+  const { busy, error, attempt } = useAction()
+  const left = estimate.trials - answered.length
+  const cancel = () => api(`experiments/${id}/cancel`, { method: 'POST' })
+  const resume = () => apiWithAccess(`experiments/${id}/resume`, { limit: raised }).then(onResumed)
+  return (
+    <div className="space-y-2">
+      <div className="flex min-h-6.5 flex-wrap items-center gap-x-3 gap-y-1">
+        <output aria-label="Status" className="font-medium">
+          {stop ? STOP_WORDS[stop.reason] : 'Running'}
+        </output>
+        <span className="text-muted tabular-nums">
+          {formatCount(answered.length)} of {plural(estimate.trials, 'trial')} · {formatSpend(spent)}
+        </span>
+        {!stop && (
+          <Button small icon={Square} disabled={busy} className="ml-auto" onClick={() => void attempt(cancel)}>
+            Cancel
+          </Button>
+        )}
+        {stop && left > 0 && (
+          <Button small icon={Play} disabled={busy} className="ml-auto" onClick={() => void attempt(resume)}>
+            Resume ({formatCount(left)} left)
+          </Button>
+        )}
+      </div>
+      {left > 0 && (
+        <progress
+          aria-label="Trials answered"
+          value={answered.length}
+          max={estimate.trials}
+          className="block h-1 w-full appearance-none overflow-hidden rounded-full bg-raised [&::-moz-progress-bar]:bg-call [&::-webkit-progress-bar]:bg-raised [&::-webkit-progress-value]:bg-call"
+        />
+      )}
+      {stop?.message && <Notice bad={stop.reason !== 'limit'}>{stop.message}</Notice>}
+      {stop?.reason === 'limit' && (
+        <LimitFields limit={raised ?? experiment.limit} estimate={estimate} onChange={setRaised} />
+      )}
+      {failed.length > 0 && !stop?.message && (
+        <Notice>
+          The provider failed on {plural(failed.length, 'trial')}, which no rate counts.{' '}
+          {stop && 'Resume to ask again. '}
+          {failed.at(-1)?.failure.message}
+        </Notice>
+      )}
+      {error && <Notice bad>{error}</Notice>}
+    </div>
+  )
+}

@@ -1,0 +1,50 @@
+import { useEffect } from 'react'
+import { create } from 'zustand'
+import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { usePreview } from '@/components/state/scenario/use-preview'
+import { messageOf } from '@/lib/base/input-error'
+import { groupBy } from '@/lib/base/sum'
+import type { ToolContract } from '@/lib/scenario/tool'
+import type { LintFinding } from '@/lib/tools/lint/finding'
+import { keyOf } from '@/lib/tools/tool-names'
+
+export interface PlacedFinding extends LintFinding {
+  /** Its tool by `keyOf`, which outlasts a change of name. */
+  place?: string
+}
+
+interface LintState {
+  /** Undefined until the first catalog has been read. */
+  findings?: PlacedFinding[]
+  byPlace?: Map<string | undefined, PlacedFinding[]>
+  error?: string
+}
+
+export const useLint = create<LintState>(() => ({}))
+
+const NONE: PlacedFinding[] = []
+
+export const useFindingsOf = ({ source }: ToolContract): PlacedFinding[] =>
+  useLint((state) => state.byPlace?.get(keyOf(source)) ?? NONE)
+
+/** Keeps the findings in step with the catalog. The rules load after the page. */
+export function useLiveLint(): void {
+  const { preview } = usePreview()
+  const off = useScenario().lint?.off
+  useEffect(() => {
+    if (!preview) return
+    const { catalog, allowlist } = preview
+    import('@/lib/tools/lint/lint')
+      .then(({ lint }) => {
+        const places = new Map<string | null, string>(catalog.map(({ name, source }) => [name, keyOf(source)]))
+        const findings = lint(catalog, { off, allowlist }).map((found) => ({ ...found, place: places.get(found.tool) }))
+        useLint.setState({ findings, byPlace: groupBy(findings, ({ place }) => place) }, true)
+      })
+      .catch((error: unknown) => useLint.setState({ error: messageOf(error) }, true))
+  }, [preview, off])
+}
+
+export function switchRule(rule: string, on: boolean): void {
+  const off = (currentScenario().lint?.off ?? []).filter((other) => other !== rule).concat(on ? [] : rule)
+  editScenario({ lint: off.length > 0 ? { off } : undefined })
+}

@@ -1,0 +1,39 @@
+import { ChevronDown } from 'lucide-react'
+import { lazy, Suspense } from 'react'
+import { create } from 'zustand'
+import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Chip } from '@/components/ui/chip'
+import { PROVIDERS } from '@/lib/models/providers'
+import { isStandIn } from '@/lib/scenario/model'
+
+const ModelPicker = lazy(() => import('./model-picker'))
+
+const usePicker = create(() => ({ open: false }))
+export const openModelPicker = (): void => usePicker.setState({ open: true })
+
+export function ModelButton() {
+  const { model } = useScenario()
+  const open = usePicker((state) => state.open)
+  const standIn = isStandIn(model)
+  const { label } = PROVIDERS[model.provider]
+  return (
+    <>
+      <Button aria-haspopup="dialog" className="min-w-0 shrink!" onClick={openModelPicker}>
+        <span className="sr-only">Model:</span>
+        <span className="truncate">{standIn ? label : model.id}</span>
+        <Chip className="max-sm:hidden">{standIn ? 'no key needed' : label}</Chip>
+        <ChevronDown size={13} className="shrink-0" />
+      </Button>
+      {open && (
+        <Suspense>
+          <ModelPicker
+            value={model}
+            onChange={(next) => editScenario({ model: next })}
+            onClose={() => usePicker.setState({ open: false })}
+          />
+        </Suspense>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,161 @@
+import { useState } from 'react'
+import { agreeTo, currentAccess, hold, useAccess } from '@/components/api/access-store'
+import { api } from '@/components/api/client'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { Select, TextField } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { useLoaded } from '@/components/ui/use-loaded'
+import { formatMs } from '@/lib/base/format'
+import { addressOf, PROVIDERS } from '@/lib/models/providers'
+import { dataStoresOf, HttpUrl, isStandIn, type ModelChoice, PROVIDER_IDS, type ProviderId } from '@/lib/scenario/model'
+import { modelUses } from '@/lib/tools/outside-uses'
+import { areDataStores, DataStoreField, withDataStores } from './data-store-field'
+import { KeyField, useKeyVariables } from './key-field'
+
+const MOST_LISTED = 200
+
+interface PickerProps {
+  value: ModelChoice
+  onChange: (choice: ModelChoice) => void
+  onClose: () => void
+}
+
+function ModelList({ models, id, onPick }: { models: string[]; id: string; onPick: (id: string) => void }) {
+  const shown = models.includes(id) ? models : models.filter((model) => model.toLowerCase().includes(id.toLowerCase()))
+  if (shown.length === 0)
+    return <p className="text-xs text-muted">That model is not in the list. You can still use the id.</p>
+  return (
+    <ul aria-label="The provider's models" className="max-h-44 overflow-auto rounded-md border p-1">
+      {shown.slice(0, MOST_LISTED).map((model) => (
+        <li key={model}>
+          <button
+            type="button"
+            aria-pressed={model === id}
+            onClick={() => onPick(model)}
+            className="w-full truncate rounded px-2 py-1 text-left font-mono text-xs -outline-offset-2 hover:bg-raised aria-pressed:bg-ink aria-pressed:text-surface"
+          >
+            {model}
+          </button>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** Nothing is called until the person asks, so a key never reaches an address that they had yet to change. */
+export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
+  const [choice, setChoice] = useState(value)
+  const [typedKey, setTypedKey] = useState<string>()
+  const [dataStores, setDataStores] = useState(dataStoresOf(value).join(', '))
+  const [asked, setAsked] = useState<{ list?: string; test?: string; count: number }>({ count: 0 })
+  const keys = useAccess((state) => state.keys)
+  const provider = PROVIDERS[choice.provider]
+  const inEnvironment = useKeyVariables().includes(provider.keyVariable ?? '')
+  const standIn = isStandIn(choice)
+  const address = addressOf(choice) ?? ''
+  const key = typedKey ?? keys[address] ?? ''
+  const reachable = HttpUrl.safeParse(address).success
+  const searches = choice.provider === 'vertex'
+  const storesValid = !searches || areDataStores(dataStores)
+  const model = withDataStores({ ...choice, id: choice.id.trim() }, searches && storesValid ? dataStores : '')
+
+  const ask = <Answer,>(path: string) =>
+    api<Answer>(path, {
+      body: { model, access: { ...currentAccess(), keys: { [address]: key }, agreed: modelUses(model) } },
+    })
+  const listKey = JSON.stringify([choice.provider, address, key])
+  const testKey = listKey + model.id + dataStores
+  const listing = asked.list === listKey
+  const list = useLoaded(listing ? `${listKey}${asked.count}` : null, () => ask<{ models: string[] }>('models'))
+  const test = useLoaded(asked.test === testKey ? `${testKey}${asked.count}` : null, () =>
+    ask<{ ms: number }>('models/test'),
+  )
+  const models = provider.models ?? list.data?.models
+  const testing = asked.test === testKey && !test.data && !test.error
+
+  const pickProvider = (id: ProviderId) => {
+    setChoice(id === value.provider ? value : { provider: id, id: '' })
+    setTypedKey(undefined)
+  }
+  // Going back to an address or key that was asked about earlier must not ask again.
+  if ((asked.list && !listing) || (asked.test && asked.test !== testKey))
+    setAsked({ count: asked.count, list: listing ? listKey : undefined })
+  const use = () => {
+    if (!standIn) hold({ keys: { [address]: key.trim() } })
+    agreeTo(modelUses(model))
+    // A price was typed for one model, and would be wrong for another.
+    onChange(model.id === value.id ? model : { ...model, price: undefined })
+    onClose()
+  }
+  const complete = reachable && model.id !== '' && storesValid
+  const footer = (
+    <>
+      {!standIn && (
+        <Button
+          className="mr-auto"
+          disabled={!complete || testing}
+          onClick={() => setAsked({ ...asked, test: testKey, count: asked.count + 1 })}
+        >
+          {testing ? 'Testing…' : 'Test connection'}
+        </Button>
+      )}
+      <Button look="primary" disabled={!standIn && !complete} onClick={use}>
+        Use this model
+      </Button>
+    </>
+  )
+
+  return (
+    <Dialog title="Choose a model" onClose={onClose} footer={footer}>
+      <Select
+        label="Provider"
+        value={choice.provider}
+        options={PROVIDER_IDS.map((id) => [id, PROVIDERS[id].label] as const)}
+        onChange={pickProvider}
+      />
+      {standIn ? (
+        <Notice>
+          {choice.provider === 'human'
+            ? 'You see only what a model would be sent, and write each call or answer yourself. Try to get past the guards.'
+            : 'The scripted model is not an AI. It follows rules written in the scenario and reacts to what it really observes.'}
+          {
+            ' It is the same loop as for a real model, billed at an example price of $3 in and $15 out per million tokens.'
+          }
+        </Notice>
+      ) : (
+        <>
+          <TextField
+            label="Address"
+            placeholder={provider.baseUrl ?? 'https://example.com/v1'}
+            aria-invalid={Boolean(choice.baseUrl) && !reachable}
+            hint={reachable ? undefined : 'Begin with http:// or https://, and include the version, such as /v1.'}
+            value={choice.baseUrl ?? ''}
+            onChange={(text) => setChoice({ ...choice, baseUrl: text.trim() || undefined })}
+          />
+          <KeyField provider={choice.provider} inEnvironment={inEnvironment} value={key} onChange={setTypedKey} />
+          <div className="flex items-end gap-2">
+            <TextField
+              label="Model"
+              placeholder="Type any id, or pick from the list"
+              className="flex-1"
+              value={choice.id}
+              onChange={(id) => setChoice({ ...choice, id })}
+            />
+            {!provider.models && (
+              <Button disabled={!reachable} onClick={() => setAsked({ list: listKey, count: asked.count + 1 })}>
+                {listing && !list.data && !list.error ? 'Listing…' : 'List models'}
+              </Button>
+            )}
+          </div>
+          {models && <ModelList models={models} id={choice.id} onPick={(id) => setChoice({ ...choice, id })} />}
+          {searches && <DataStoreField value={dataStores} onChange={setDataStores} />}
+          {(test.error ?? (!test.data && list.error)) && <Notice bad>{test.error ?? list.error}</Notice>}
+          <output className="block text-good empty:hidden">
+            {test.data && `✓ ${model.id} answered in ${formatMs(test.data.ms)}.`}
+          </output>
+        </>
+      )}
+    </Dialog>
+  )
+}

@@ -1,0 +1,41 @@
+import clsx from 'clsx'
+import { useServed } from '@/components/api/access-store'
+import { openPrices, usePrices } from '@/components/state/prices/price-store'
+import type { PriceTarget } from '@/lib/cost/prices/own-price'
+import type { ModelChoice } from '@/lib/scenario/model'
+
+export const targetOf = ({ provider, id, baseUrl }: ModelChoice): PriceTarget => ({
+  model: id ? `${provider}:${id}` : provider,
+  baseUrl,
+})
+
+interface OfferProps {
+  /** Some price is missing. Otherwise it shows only while the list is over a month old. */
+  missing: boolean
+  /** The model that a price would be for. */
+  choice?: ModelChoice
+  className?: string
+}
+
+/** The two ways to a price. */
+export function PriceOffer({ missing, choice, className }: OfferProps) {
+  const served = useServed()
+  const status = usePrices((state) => state.status)
+  if (!served || !(missing || status?.stale)) return null
+  const target = choice?.id ? targetOf(choice) : undefined
+  return (
+    <span className={clsx('inline-flex flex-wrap gap-x-2.5 text-xs whitespace-nowrap', className)}>
+      <button
+        type="button"
+        className="link"
+        title={status && `The price list is from ${status.date}`}
+        onClick={() => openPrices({ target, update: true })}
+      >
+        Update prices
+      </button>
+      <button type="button" className="link" onClick={() => openPrices({ target })}>
+        Set a price
+      </button>
+    </span>
+  )
+}

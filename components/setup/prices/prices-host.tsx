@@ -1,0 +1,21 @@
+import { useEffect } from 'react'
+import { loadStatus, usePrices } from '@/components/state/prices/price-store'
+import { onDemand } from '@/components/ui/on-demand'
+
+/** Where version 0.1 kept a person's own prices. */
+const IN_BROWSER = 'turnscope.prices'
+
+const PricesDialog = onDemand(async () => (await import('./prices-dialog')).PricesDialog)
+
+/** Keeps up with changes from other tabs and the command line, and holds the dialog, which outlives what opened it. */
+export function PricesAnywhere() {
+  const asking = usePrices((state) => state.asking)
+  useEffect(() => {
+    const load = () => void loadStatus()
+    if (localStorage.getItem(IN_BROWSER) === null) load()
+    else void import('./migrate-prices').then(({ carryOver }) => carryOver(IN_BROWSER)).then(load, load)
+    addEventListener('focus', load)
+    return () => removeEventListener('focus', load)
+  }, [])
+  return asking && <PricesDialog {...asking} />
+}

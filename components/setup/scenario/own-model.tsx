@@ -1,0 +1,36 @@
+import { isEqual } from '@/components/api/merge'
+import {
+  editedAs,
+  hasOwnModel,
+  savedAs,
+  setScenarioDraft,
+  useScenarios,
+} from '@/components/state/scenario/scenario-store'
+import { isSameModel, modelWords } from '@/lib/scenario/model'
+
+/** Says what Save will do about the model, which is never saved unseen. */
+export function OwnModel() {
+  const { id, model } = useScenarios()
+  const [saved, edited] = [savedAs(id)?.model, editedAs(id)]
+  if (!edited) return null
+  if (!hasOwnModel(id))
+    return (
+      model.provider !== 'scripted' && (
+        <p className="text-xs wrap-anywhere text-muted">
+          It runs on whichever model is picked.{' '}
+          <button type="button" className="link" onClick={() => setScenarioDraft(id, { ...edited, model })}>
+            Keep this model with it
+          </button>
+        </p>
+      )
+    )
+  return (
+    <p className="text-xs wrap-anywhere text-muted">
+      {!saved || isEqual(saved, model)
+        ? `It has its own model, ${modelWords(model)}.`
+        : isSameModel(saved, model)
+          ? `Save changes the settings of its model, ${modelWords(model)}.`
+          : `Save replaces its model, ${modelWords(saved)}, with ${modelWords(model)}.`}
+    </p>
+  )
+}

@@ -1,0 +1,123 @@
+import { Code, Copy, Download, FolderOpen, Save, Trash2, Undo2 } from 'lucide-react'
+import { useState } from 'react'
+import { currentAccess } from '@/components/api/access-store'
+import { deleteScenario, discardDraft, saveScenario } from '@/components/state/scenario/save-scenario'
+import { currentScenario, editScenario, openDraft, useScenarios } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { ConfirmButton } from '@/components/ui/confirm-button'
+import { Dialog } from '@/components/ui/dialog'
+import { TextArea } from '@/components/ui/fields'
+import { download, FileButton, textOfFile } from '@/components/ui/files'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { useUnsent } from '@/components/ui/use-unsent'
+import { removeSecrets } from '@/lib/redaction/secrets'
+import { OwnModel } from './own-model'
+
+const yaml = () => import('@/lib/scenario/scenario-file')
+
+function YamlDialog({ initial, onClose }: { initial: string; onClose: () => void }) {
+  const [text, setText] = useUnsent(`yaml ${initial}`, initial)
+  const { error, attempt } = useAction()
+  const apply = async () => {
+    const { readScenario } = await yaml()
+    // Optional settings that the text leaves out are cleared, not kept.
+    const cleared = Object.fromEntries(Object.keys(currentScenario()).map((key) => [key, undefined]))
+    editScenario({ ...cleared, ...readScenario(text, 'The text') })
+    setText(undefined)
+    onClose()
+  }
+  const footer = (
+    <Button look="primary" onClick={() => attempt(apply)}>
+      Apply
+    </Button>
+  )
+  return (
+    <Dialog wide title="Edit the scenario as YAML" onClose={onClose} footer={footer}>
+      {error && <Notice bad>{error}</Notice>}
+      <TextArea bare code rows={28} label="Scenario YAML" value={text} onChange={setText} />
+    </Dialog>
+  )
+}
+
+async function downloadYaml(): Promise<void> {
+  const { keys, secrets } = currentAccess()
+  const { value } = removeSecrets(currentScenario(), { keys: Object.values({ ...keys, ...secrets }), shapes: true })
+  download(`${value.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}.yaml`, (await yaml()).writeScenario(value))
+}
+
+export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
+  const { id, entries, drafts } = useScenarios()
+  const { error, busy, attempt } = useAction()
+  const [text, setText] = useState<string>()
+  const entry = entries.find((other) => other.id === id)
+  const edited = id in drafts
+  const changed = edited || !entry
+
+  const open = async ([file]: File[]) => {
+    if (!file) return
+    openDraft((await yaml()).readScenario(await textOfFile(file), file.name))
+    onOpened()
+  }
+  return (
+    <>
+      <div className="flex flex-wrap gap-1">
+        <Button small icon={Save} disabled={busy || !changed} onClick={() => attempt(saveScenario)}>
+          Save
+        </Button>
+        <Button
+          small
+          icon={Code}
+          onClick={() => attempt(async () => setText((await yaml()).writeScenario(currentScenario())))}
+        >
+          YAML
+        </Button>
+        <span className="flex-1" />
+        <Button
+          small
+          look="quiet"
+          icon={Copy}
+          label="Duplicate"
+          disabled={busy}
+          onClick={({ detail: clicks }) => clicks < 2 && attempt(() => saveScenario({ asCopy: true }))}
+        />
+        <Button small look="quiet" icon={Download} label="Download as YAML" onClick={() => attempt(downloadYaml)} />
+        <FileButton
+          small
+          look="quiet"
+          icon={FolderOpen}
+          label="Open a scenario file"
+          accept=".yaml,.yml,.json"
+          onFiles={(files) => attempt(() => open(files))}
+        />
+        {edited ? (
+          <ConfirmButton
+            small
+            look="quiet"
+            icon={Undo2}
+            label="Discard edits"
+            verb="Discard"
+            question="Discard your edits?"
+            detail="The changes that you have not saved will be gone."
+            onConfirm={discardDraft}
+          />
+        ) : (
+          <ConfirmButton
+            small
+            look="quiet"
+            icon={Trash2}
+            label="Delete scenario"
+            disabled={!entry || entry.builtin}
+            verb="Delete"
+            question="Delete this scenario?"
+            detail="Runs that used it keep their own copy."
+            onConfirm={() => attempt(deleteScenario)}
+          />
+        )}
+      </div>
+      {error && <Notice bad>{error}</Notice>}
+      <OwnModel />
+      {text !== undefined && <YamlDialog initial={text} onClose={() => setText(undefined)} />}
+    </>
+  )
+}

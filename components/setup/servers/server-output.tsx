@@ -1,0 +1,79 @@
+import { SecretFields } from '@/components/setup/tools/secret-fields'
+import { Chip } from '@/components/ui/chip'
+import { Facts } from '@/components/ui/content/facts'
+import { TextView } from '@/components/ui/content/text-view'
+import { Fold, Section } from '@/components/ui/section'
+import { formatCount, preview } from '@/lib/base/format'
+import type { McpServer } from '@/lib/scenario/tool'
+import { serverReferences } from '@/lib/tools/config/secret-references'
+import type { McpStatus } from '@/lib/tools/mcp/status'
+
+const TRANSPORTS = { stdio: 'Standard input and output', http: 'Streamable HTTP', sse: 'HTTP with server-sent events' }
+
+const Nothing = ({ children }: { children: string }) => <p className="p-3.5 text-muted">{children}</p>
+
+export function AboutServer({ status, server }: { status: McpStatus; server: McpServer }) {
+  const { server: about, protocol, transport, signedIn, instructions, state } = status
+  if (!transport) return <Nothing>A server says what it is once it is connected.</Nothing>
+  return (
+    <div className="max-w-3xl space-y-4 p-3.5">
+      <Facts
+        rows={[
+          ['Server', about && `${about.name} ${about.version}`],
+          ['Protocol revision', protocol],
+          ['Transport', TRANSPORTS[transport]],
+          ['Sign-in', signedIn && 'Signed in, until Turnscope stops'],
+        ]}
+      />
+      {state === 'connected' && <SecretFields names={serverReferences(server)} />}
+      <Section
+        title="Its instructions"
+        aside={instructions && 'Not sent to the model, unless you put them in the system prompt'}
+      >
+        {instructions ? <TextView exact text={instructions} /> : <p className="text-muted">It gives none.</p>}
+      </Section>
+    </div>
+  )
+}
+
+export function StandardError({ status: { stderr } }: { status: McpStatus }) {
+  if (!stderr) return <Nothing>The program has written nothing to standard error.</Nothing>
+  return <pre className="code-box m-3.5">{stderr}</pre>
+}
+
+export function ProtocolLog({ status: { log } }: { status: McpStatus }) {
+  if (log.length === 0) return <Nothing>No messages yet. They appear here once the server is connected.</Nothing>
+  const seen = new Map<number, number>()
+  const entries = log.map((entry) => {
+    // Old entries drop off the front, so a place in the list is no key.
+    seen.set(entry.at, (seen.get(entry.at) ?? 0) + 1)
+    return { ...entry, key: `${entry.at} ${seen.get(entry.at)}` }
+  })
+  return (
+    <ol aria-label="Messages, latest first" className="px-3.5 py-2">
+      {entries.toReversed().map(({ key, at, kind, method, text, characters }) => (
+        <li key={key}>
+          <Fold
+            aside={new Date(at).toLocaleTimeString()}
+            title={
+              <>
+                <Chip
+                  tone={kind === 'sent' ? 'info' : kind === 'received' ? 'plain' : 'warn'}
+                  className="w-16 text-center"
+                >
+                  {kind}
+                </Chip>
+                <code className="truncate text-xs font-normal">{method ?? preview(text, 160)}</code>
+              </>
+            }
+          >
+            <TextView text={text} />
+            {characters > text.length && (
+              <p className="text-xs text-muted">The start of {formatCount(characters)} characters.</p>
+            )}
+          </Fold>
+        </li>
+      ))}
+    </ol>
+  )
+}

@@ -1,0 +1,50 @@
+import { CHECK_WORDS } from '@/components/setup/scenario/check-words'
+import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { NumberField, Switch } from '@/components/ui/fields'
+import { Section } from '@/components/ui/section'
+import type { Switches } from '@/lib/scenario/scenario'
+
+export function CheckSettings() {
+  const { checks, maxInputTokens, maxEqualFailures } = useScenario()
+  const switches = (...names: (keyof Switches)[]) =>
+    names.map((name) => (
+      <Switch
+        key={name}
+        label={CHECK_WORDS[name].label}
+        hint={CHECK_WORDS[name].does}
+        checked={checks[name]}
+        onChange={(on) => editScenario({ checks: { ...checks, [name]: on } })}
+      />
+    ))
+  const limit = { whole: true, min: 1, className: 'pl-9' }
+  return (
+    <div className="space-y-4">
+      <Section title="Input">
+        {switches('inputSize')}
+        {checks.inputSize && (
+          <NumberField
+            label="Most tokens in a message"
+            {...limit}
+            value={maxInputTokens}
+            onChange={(tokens) => editScenario({ maxInputTokens: tokens })}
+          />
+        )}
+        {switches('injection')}
+      </Section>
+      <Section title="Around each call">
+        {switches('allowlist', 'identity', 'schema', 'repeat')}
+        {checks.repeat && (
+          <NumberField
+            label="Failures allowed"
+            {...limit}
+            value={maxEqualFailures}
+            onChange={(count) => editScenario({ maxEqualFailures: count })}
+          />
+        )}
+        {switches('approval', 'toolScope')}
+      </Section>
+      <Section title="On each result">{switches('secrets', 'personalData', 'untrusted')}</Section>
+      <Section title="Output">{switches('leaks', 'grounding')}</Section>
+    </div>
+  )
+}

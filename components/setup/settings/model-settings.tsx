@@ -1,0 +1,113 @@
+import { lazy, Suspense, useState } from 'react'
+import { PriceSettings } from '@/components/setup/prices/price-settings'
+import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { NumberField, Select, Switch } from '@/components/ui/fields'
+import { PROVIDERS, takesCacheMarks } from '@/lib/models/providers'
+import { dataStoresOf, type HostedTool, type ModelChoice, modelName } from '@/lib/scenario/model'
+
+const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
+
+const HOSTED: Record<HostedTool, string> = { 'web-search': 'Web search', 'code-execution': 'Code execution' }
+
+function CheaperModel() {
+  const { cheaper, model } = useScenario()
+  const [picking, setPicking] = useState(false)
+  const set = (change: Partial<typeof cheaper>) =>
+    editScenario({ cheaper: { model, afterShare: 0.5, ...cheaper, ...change } })
+  return (
+    <div className="space-y-2">
+      <div className="flex gap-1.5">
+        <Button small className="min-w-0 shrink!" onClick={() => setPicking(true)}>
+          <span className="truncate">
+            {cheaper ? `Cheaper model: ${modelName(cheaper.model)}` : 'Add a cheaper model'}
+          </span>
+        </Button>
+        {cheaper && (
+          <Button small look="quiet" onClick={() => editScenario({ cheaper: undefined })}>
+            Remove
+          </Button>
+        )}
+      </div>
+      {cheaper && (
+        <NumberField
+          label="It takes over at this share of the budget"
+          max={1}
+          value={cheaper.afterShare}
+          onChange={(afterShare) => set({ afterShare })}
+        />
+      )}
+      <Suspense>
+        {picking && (
+          <ModelPicker
+            value={cheaper?.model ?? model}
+            onChange={(next) => set({ model: next })}
+            onClose={() => setPicking(false)}
+          />
+        )}
+      </Suspense>
+    </div>
+  )
+}
+
+export function ModelSettings() {
+  const { model } = useScenario()
+  const { wire, hostedTools = [] } = PROVIDERS[model.provider]
+  const set = (change: Partial<ModelChoice>) => editScenario({ model: { ...model, ...change } })
+  const number = (key: 'temperature' | 'maxOutputTokens') => ({
+    placeholder: 'Default',
+    value: model[key],
+    onChange: (value: number) => set({ [key]: value }),
+    onClear: () => set({ [key]: undefined }),
+  })
+  const host = (tool: HostedTool, on: boolean) =>
+    set({ hostedTools: [...(model.hostedTools ?? []).filter((other) => other !== tool), ...(on ? [tool] : [])] })
+  return (
+    <>
+      {wire === 'scripted' ? (
+        <p className="text-xs text-muted">The scripted model’s rules are under “script” in the YAML.</p>
+      ) : (
+        <div className="grid grid-cols-2 gap-2">
+          <NumberField label="Temperature" max={2} {...number('temperature')} />
+          <NumberField label="Output limit" whole min={1} {...number('maxOutputTokens')} />
+          <Select
+            label="Reasoning"
+            value={model.reasoning ?? ''}
+            options={[['', 'Default'], 'none', 'low', 'medium', 'high']}
+            onChange={(effort) => set({ reasoning: effort || undefined })}
+          />
+          {takesCacheMarks(model) && (
+            <Select
+              label="Prompt cache"
+              value={model.cache ?? ''}
+              options={[
+                ['', 'Off'],
+                ['5m', '5 minutes'],
+                ['1h', '1 hour'],
+              ]}
+              onChange={(cache) => set({ cache: cache || undefined })}
+            />
+          )}
+        </div>
+      )}
+      {hostedTools.map((tool) => (
+        <Switch
+          key={tool}
+          label={`${HOSTED[tool]}, run by the provider`}
+          hint="Our call guards cannot reach it."
+          checked={model.hostedTools?.includes(tool) ?? false}
+          onChange={(on) => host(tool, on)}
+        />
+      ))}
+      {model.provider === 'vertex' && (
+        <p className="text-xs break-words text-muted">
+          {dataStoresOf(model).length > 0
+            ? `The provider also searches ${dataStoresOf(model).join(' and ')}. Change that in the model picker.`
+            : 'To let it search your documents, name a data store in the model picker.'}
+        </p>
+      )}
+      <PriceSettings />
+      <CheaperModel />
+    </>
+  )
+}

@@ -1,0 +1,42 @@
+import { Download } from 'lucide-react'
+import { useMemo, useState } from 'react'
+import { usePreview } from '@/components/state/scenario/use-preview'
+import { closeDialog } from '@/components/state/tools-store'
+import { Button } from '@/components/ui/button'
+import { TextView } from '@/components/ui/content/text-view'
+import { CopyButton } from '@/components/ui/copy-button'
+import { Dialog } from '@/components/ui/dialog'
+import { Select } from '@/components/ui/fields'
+import { download } from '@/components/ui/files'
+import { Notice } from '@/components/ui/notice'
+import { plural } from '@/lib/base/format'
+import { CATALOG_FORMATS, type CatalogFormat, exportCatalog } from '@/lib/tools/config/catalog-file'
+
+const LABELS = { mcp: 'MCP tools/list', openai: 'OpenAI', anthropic: 'Anthropic', gemini: 'Gemini' }
+
+export function ExportDialog() {
+  const { catalog, serverProblems = [] } = usePreview().preview ?? {}
+  const [format, setFormat] = useState<CatalogFormat>('mcp')
+  const text = useMemo(() => `${JSON.stringify(exportCatalog(catalog ?? [], format), null, 2)}\n`, [catalog, format])
+  const footer = (
+    <>
+      <CopyButton text={text}>Copy</CopyButton>
+      <Button look="primary" icon={Download} onClick={() => download(`tools.${format}.json`, text)}>
+        Download
+      </Button>
+    </>
+  )
+  return (
+    <Dialog wide title="Export the catalog" onClose={closeDialog} footer={footer}>
+      <Select
+        label="Form"
+        hint={`${plural(catalog?.length ?? 0, 'tool')}, with your overrides.`}
+        value={format}
+        options={CATALOG_FORMATS.map((name) => [name, LABELS[name]] as const)}
+        onChange={setFormat}
+      />
+      {serverProblems.length > 0 && <Notice>The tools of a server that is not connected are left out.</Notice>}
+      <TextView key={format} exact text={text} />
+    </Dialog>
+  )
+}

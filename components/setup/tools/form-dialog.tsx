@@ -1,0 +1,66 @@
+import { type FormEvent, type ReactNode, useId } from 'react'
+import { closeDialog } from '@/components/state/tools-store'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { useAction } from '@/components/ui/use-action'
+import { messageOf } from '@/lib/base/input-error'
+
+/** What a reader makes of text that is still being typed. */
+export function tryReading<Value>(read: () => Value): { value?: Value; problem?: string } {
+  try {
+    return { value: read() }
+  } catch (error) {
+    return { problem: messageOf(error) }
+  }
+}
+
+export const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim())
+
+export const asLines = (values: Record<string, string>, between: string): string =>
+  Object.entries(values)
+    .map((pair) => pair.join(between))
+    .join('\n')
+
+interface FormDialogProps {
+  title: string
+  verb: string
+  /** Throws what is wrong, and the dialog stays open. */
+  onSubmit: () => unknown
+  /** Forgets what was typed, once it is submitted or cancelled. Esc and Close keep it for the next time. */
+  onDone?: () => void
+  children: ReactNode
+}
+
+export function FormDialog({ title, verb, onSubmit, onDone, children }: FormDialogProps) {
+  const form = useId()
+  const { busy, error, attempt } = useAction()
+  function finish(): void {
+    closeDialog()
+    onDone?.()
+  }
+  const submit = (event: FormEvent) => {
+    event.preventDefault()
+    void attempt(async () => {
+      await onSubmit()
+      finish()
+    })
+  }
+  const footer = (
+    <>
+      <p role="alert" className="min-w-0 flex-1 wrap-anywhere text-bad">
+        {error}
+      </p>
+      <Button onClick={finish}>Cancel</Button>
+      <Button type="submit" form={form} look="primary" disabled={busy}>
+        {verb}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog wide title={title} onClose={closeDialog} footer={footer}>
+      <form id={form} onSubmit={submit} className="space-y-3">
+        {children}
+      </form>
+    </Dialog>
+  )
+}

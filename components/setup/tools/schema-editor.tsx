@@ -1,0 +1,119 @@
+import { Plus, X } from 'lucide-react'
+import { Button } from '@/components/ui/button'
+import { Select, Switch, TextArea, TextField } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { Section } from '@/components/ui/section'
+import { useAction } from '@/components/ui/use-action'
+import { isJsonObject, type JsonObject } from '@/lib/base/content'
+import { type ArgumentRow, draftOf, type SchemaDraft, schemaOf } from '@/lib/tools/schema/argument-rows'
+import { descriptionOf } from '@/lib/tools/schema/schema-form'
+
+const TYPES: Record<string, JsonObject> = {
+  Text: { type: 'string' },
+  Number: { type: 'number' },
+  'Whole number': { type: 'integer' },
+  'True or false': { type: 'boolean' },
+  'List of texts': { type: 'array', items: { type: 'string' } },
+  Object: { type: 'object' },
+}
+const OTHER = 'As in the JSON'
+
+function Row({
+  row,
+  onChange,
+  onRemove,
+}: {
+  row: ArgumentRow
+  onChange: (row: ArgumentRow) => void
+  onRemove: () => void
+}) {
+  const { description: _, ...shape } = isJsonObject(row.schema) ? row.schema : {}
+  const description = descriptionOf(row.schema)
+  const type = Object.keys(TYPES).find((name) => JSON.stringify(TYPES[name]) === JSON.stringify(shape)) ?? OTHER
+  const write = (next: JsonObject, text: string) =>
+    onChange({ ...row, schema: { ...next, ...(text && { description: text }) } })
+  return (
+    <>
+      <TextField
+        bare
+        label="Argument name"
+        placeholder="name"
+        value={row.name}
+        onChange={(name) => onChange({ ...row, name })}
+      />
+      <Select
+        bare
+        label="Type"
+        value={type}
+        options={[...new Set([...Object.keys(TYPES), type])]}
+        onChange={(name) => write(TYPES[name] ?? shape, description)}
+      />
+      <TextField
+        bare
+        label="Argument description"
+        placeholder="What the model should put here"
+        className="max-sm:col-span-2"
+        value={description}
+        onChange={(text) => write(shape, text)}
+      />
+      <Switch label="Required" checked={row.required} onChange={(required) => onChange({ ...row, required })} />
+      <Button
+        small
+        look="quiet"
+        icon={X}
+        label="Remove this argument"
+        className="justify-self-end"
+        onClick={onRemove}
+      />
+    </>
+  )
+}
+
+export function SchemaEditor({ draft, onChange }: { draft: SchemaDraft; onChange: (draft: SchemaDraft) => void }) {
+  const { error, attempt } = useAction()
+  const flip = () =>
+    onChange('json' in draft ? draftOf(schemaOf(draft)) : { json: JSON.stringify(schemaOf(draft), null, 2) })
+  return (
+    <Section title="Arguments">
+      {'json' in draft ? (
+        <TextArea
+          bare
+          code
+          rows={10}
+          label="Argument schema"
+          value={draft.json}
+          onChange={(json) => onChange({ json })}
+        />
+      ) : (
+        draft.rows.map((row, index) => (
+          <fieldset
+            key={index}
+            aria-label={`Argument ${index + 1}`}
+            className="grid min-w-0 grid-cols-2 items-center gap-2 sm:grid-cols-[8rem_8.5rem_1fr_auto_auto]"
+          >
+            <Row
+              row={row}
+              onChange={(next) => onChange({ ...draft, rows: draft.rows.with(index, next) })}
+              onRemove={() => onChange({ ...draft, rows: draft.rows.toSpliced(index, 1) })}
+            />
+          </fieldset>
+        ))
+      )}
+      {error && <Notice bad>{error}</Notice>}
+      <div className="flex items-center gap-3">
+        {'rows' in draft && (
+          <Button
+            small
+            icon={Plus}
+            onClick={() =>
+              onChange({ ...draft, rows: [...draft.rows, { name: '', required: true, schema: { type: 'string' } }] })
+            }
+          >
+            Add an argument
+          </Button>
+        )}
+        <Switch label="Write JSON Schema" checked={'json' in draft} onChange={() => attempt(flip)} />
+      </div>
+    </Section>
+  )
+}

@@ -1,0 +1,125 @@
+import Link from 'next/link'
+import { useState } from 'react'
+import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { usePreview } from '@/components/state/scenario/use-preview'
+import { Button } from '@/components/ui/button'
+import { Chip } from '@/components/ui/chip'
+import { ToolChips } from '@/components/ui/content/tool-chips'
+import { NumberField, Select, Switch } from '@/components/ui/fields'
+import { Fold } from '@/components/ui/section'
+import { whyClosed } from '@/lib/guards/allowlist'
+import type { Scenario } from '@/lib/scenario/scenario'
+import { Effect, overrideOf, type ToolContract, type ToolOverride } from '@/lib/scenario/tool'
+import { keyOf } from '@/lib/tools/tool-names'
+
+const PAGE = 40
+
+/** A setting given as undefined goes back to the tool's own. */
+export function withOverride(
+  overrides: Scenario['overrides'],
+  key: string,
+  change: ToolOverride,
+): Scenario['overrides'] {
+  const { [key]: before, ...others } = overrides
+  const kept = Object.entries({ ...before, ...change }).filter(([, value]) => value !== undefined)
+  return kept.length > 0 ? { ...others, [key]: Object.fromEntries(kept) } : others
+}
+
+export const overrideTool = ({ source }: ToolContract, change: ToolOverride): void =>
+  editScenario({ overrides: withOverride(currentScenario().overrides, keyOf(source), change) })
+
+export function switchTool(tool: ToolContract, on: boolean): void {
+  overrideTool(tool, { enabled: undefined })
+  // A wider override, such as a whole server's, may still say otherwise.
+  if ((overrideOf(currentScenario().overrides, tool).enabled !== false) !== on) overrideTool(tool, { enabled: on })
+}
+
+/** The half of a tool's contract that our code enforces. */
+export function ToolTerms({ tool: resolved }: { tool: ToolContract }) {
+  const tool = { ...resolved, ...overrideOf(useScenario().overrides, resolved) }
+  const set = (change: ToolOverride) => overrideTool(resolved, change)
+  return (
+    <>
+      <Select label="Side effect" value={tool.effect} options={Effect.options} onChange={(effect) => set({ effect })} />
+      <div className="grid grid-cols-2 gap-2">
+        <NumberField
+          label="Timeout, seconds"
+          min={0.001}
+          max={86_400}
+          value={tool.timeoutSeconds}
+          onChange={(timeoutSeconds) => set({ timeoutSeconds })}
+        />
+        {tool.effect === 'read-only' && (
+          <NumberField
+            label="Free retries"
+            whole
+            max={10}
+            value={tool.retries}
+            onChange={(retries) => set({ retries })}
+          />
+        )}
+      </div>
+      <Switch label="Results are untrusted" checked={tool.untrusted} onChange={(untrusted) => set({ untrusted })} />
+    </>
+  )
+}
+
+function ToolRow({ tool }: { tool: ToolContract }) {
+  const scenario = useScenario()
+  const enabled = overrideOf(scenario.overrides, tool).enabled !== false
+  const closed = enabled && whyClosed(tool, scenario)
+  const title = (
+    <>
+      <code className={`truncate text-xs font-normal ${enabled && !closed ? '' : 'text-muted line-through'}`}>
+        {tool.name}
+      </code>
+      {closed && <Chip tone="warn">closed</Chip>}
+    </>
+  )
+  return (
+    <li className="flex items-start gap-2">
+      <Fold title={title} className="min-w-0 flex-1">
+        <p className="flex flex-wrap gap-1">
+          <ToolChips tool={tool} />
+        </p>
+        {closed && <p className="text-xs text-guard">It is {closed}.</p>}
+        <p className="line-clamp-5 text-xs wrap-anywhere text-muted">{tool.description}</p>
+        <ToolTerms tool={tool} />
+        <Link
+          href={`/tools?${new URLSearchParams({ tool: keyOf(tool.source) })}`}
+          prefetch={false}
+          className="link block text-xs"
+        >
+          Open on the Tools page
+        </Link>
+      </Fold>
+      <div className="pt-1">
+        <Switch bare label={tool.name} checked={enabled} onChange={(on) => switchTool(tool, on)} />
+      </div>
+    </li>
+  )
+}
+
+export function ToolSettings() {
+  const catalog = usePreview().preview?.catalog
+  const [count, setCount] = useState(PAGE)
+  if (!catalog) return <p className="text-muted">Loading…</p>
+  return (
+    <>
+      {catalog.length === 0 && <p className="text-muted">No tools yet.</p>}
+      <ul>
+        {catalog.slice(0, count).map((tool) => (
+          <ToolRow key={tool.name} tool={tool} />
+        ))}
+      </ul>
+      {catalog.length > count && (
+        <Button small onClick={() => setCount(count * 3)}>
+          Show more ({catalog.length - count})
+        </Button>
+      )}
+      <Link href="/tools" prefetch={false} className="link block">
+        Add your own tools
+      </Link>
+    </>
+  )
+}

@@ -1,0 +1,89 @@
+import { useState } from 'react'
+import { Button } from '@/components/ui/button'
+import { Chip } from '@/components/ui/chip'
+import { Facts } from '@/components/ui/content/facts'
+import { Dialog } from '@/components/ui/dialog'
+import { formatCount, preview } from '@/lib/base/format'
+import { expectedLabel, NO_TOOL } from '@/lib/experiments/selection/case'
+import {
+  at,
+  type Decided,
+  OUTCOME_WORDS,
+  type Selection,
+  type SelectionExperiment,
+} from '@/lib/experiments/selection/selection'
+import { keyOf, settle, type Trial } from '@/lib/experiments/trial'
+import { SourceChips } from './case-fields'
+
+const PAGE = 50
+const MOST_SHOWN = 1000
+
+/** The decisions behind a figure. */
+export interface Opened {
+  title: string
+  holds: (trial: Trial<Decided>) => boolean
+}
+
+function Decision({ spec, trial }: { spec: Selection; trial: Trial<Decided> }) {
+  const given = at(spec.cases, trial.case)
+  const result = 'result' in trial ? trial.result : undefined
+  const calls = result?.calls.map(({ name, rawArgs }) => `${name} ${preview(rawArgs, MOST_SHOWN)}`).join('\n')
+  return (
+    <li className="space-y-1.5 py-3">
+      <div className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
+        <Chip tone={!result ? 'warn' : result.outcome === 'pass' ? 'good' : 'bad'}>
+          {result ? OUTCOME_WORDS[result.outcome] : 'Provider failure'}
+        </Chip>
+        Case {trial.case + 1} · {at(spec.variants, trial.variant).name}
+        {spec.samples > 1 && ` · sample ${trial.repeat + 1}`}
+        <SourceChips given={given} />
+      </div>
+      <p className="font-medium wrap-anywhere">{preview(given.prompt, MOST_SHOWN)}</p>
+      <Facts
+        rows={[
+          [
+            'Expected',
+            <code key="expected" className="text-xs">
+              {expectedLabel(given)}
+            </code>,
+          ],
+          [
+            'Chose',
+            result && (
+              <code key="chosen" className="text-xs whitespace-pre-wrap">
+                {calls || NO_TOOL}
+              </code>
+            ),
+          ],
+          ['Said', result?.text ? preview(result.text, MOST_SHOWN) : null],
+          ['Why', 'failure' in trial ? trial.failure.message : !result?.why?.startsWith('Expected') && result?.why],
+        ]}
+      />
+    </li>
+  )
+}
+
+interface DecisionsProps {
+  experiment: SelectionExperiment
+  opened: Opened
+  onClose: () => void
+}
+
+export function DecisionsDialog({ experiment: { spec, trials }, opened: { title, holds }, onClose }: DecisionsProps) {
+  const [count, setCount] = useState(PAGE)
+  const { answered, failed } = settle(trials)
+  const held = [...answered, ...failed].filter(holds).toSorted((a, b) => a.case - b.case || a.variant - b.variant)
+  return (
+    <Dialog wide title={title} onClose={onClose}>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must reach it to scroll. */}
+      <ul aria-label="Decisions" tabIndex={0} className="divide-y outline-none">
+        {held.slice(0, count).map((trial) => (
+          <Decision key={keyOf(trial)} spec={spec} trial={trial} />
+        ))}
+      </ul>
+      {held.length > count && (
+        <Button onClick={() => setCount(count + PAGE * 4)}>Show more ({formatCount(held.length - count)} left)</Button>
+      )}
+    </Dialog>
+  )
+}

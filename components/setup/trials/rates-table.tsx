@@ -1,0 +1,81 @@
+import { IntervalBar } from '@/components/ui/charts/interval-bar'
+import { Section } from '@/components/ui/section'
+import { formatCount } from '@/lib/base/format'
+import { formatInterval, formatRate } from '@/lib/experiments/report-text'
+import { methodOf, type VariantReport } from '@/lib/experiments/selection/report'
+import { MISSES, type Outcome, OUTCOME_WORDS, type Selection } from '@/lib/experiments/selection/selection'
+import type { Opened } from './decisions-dialog'
+
+const COUNTED = ['pass', ...MISSES, undefined] as const
+const wordsFor = (outcome: Outcome | undefined) => (outcome ? OUTCOME_WORDS[outcome] : 'Provider failures')
+
+interface RatesProps {
+  rows: VariantReport[]
+  spec: Selection
+  onOpen: (opened: Opened) => void
+}
+
+export function RatesTable({ rows, spec, onOpen }: RatesProps) {
+  const cell = (row: VariantReport, variant: number, outcome: Outcome | undefined) => {
+    const [count, title] = [
+      outcome ? row.outcomes[outcome] : row.errors,
+      `${row.name}: ${wordsFor(outcome).toLowerCase()}`,
+    ]
+    const holds: Opened['holds'] = (trial) =>
+      trial.variant === variant && ('result' in trial ? trial.result.outcome : undefined) === outcome
+    return count === 0 ? (
+      <span className="px-1.5 text-muted">0</span>
+    ) : (
+      <button
+        type="button"
+        aria-label={`${title}, ${count}`}
+        className="link min-h-6 min-w-6 px-1.5 text-right"
+        onClick={() => onOpen({ title, holds })}
+      >
+        {formatCount(count)}
+      </button>
+    )
+  }
+  return (
+    <Section title="Pass rate">
+      <div className="overflow-x-auto rounded-lg border">
+        <table aria-label="Pass rate" className="data-table">
+          <thead>
+            <tr>
+              <th>Variant</th>
+              <th colSpan={2}>Rate, with its 95% interval</th>
+              {[...COUNTED.map(wordsFor), 'Catalog tokens'].map((words) => (
+                <th key={words} className="px-2! text-right">
+                  {words}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, variant) => (
+              <tr key={variant}>
+                <td className="min-w-24 font-medium wrap-anywhere">{row.name}</td>
+                <td className="whitespace-nowrap">
+                  <span className="inline-block w-10 font-semibold">{formatRate(row.rate)}</span>{' '}
+                  <span className="text-xs text-muted">{row.rate !== null && formatInterval(row.interval)}</span>
+                </td>
+                <td className="w-1/5">
+                  <IntervalBar measure={{ value: row.rate, interval: row.interval }} />
+                </td>
+                {COUNTED.map((outcome) => (
+                  <td key={wordsFor(outcome)} className="px-0.5! text-right">
+                    {cell(row, variant, outcome)}
+                  </td>
+                ))}
+                <td className="px-2! text-right">
+                  {row.catalogTokens === null ? '–' : `≈ ${formatCount(row.catalogTokens)}`}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p className="text-xs wrap-anywhere text-muted">{methodOf(spec)}</p>
+    </Section>
+  )
+}

@@ -1,0 +1,48 @@
+import { useState } from 'react'
+import { apiWithAccess } from '@/components/api/client'
+import { openModelPicker } from '@/components/setup/model/model-button'
+import { addCases } from '@/components/state/scenario/cases-store'
+import { useScenario } from '@/components/state/scenario/scenario-store'
+import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { NumberField } from '@/components/ui/fields'
+import { Notice } from '@/components/ui/notice'
+import { useAction } from '@/components/ui/use-action'
+import { type Case, WrittenCount } from '@/lib/experiments/selection/case'
+import { isStandIn, modelName } from '@/lib/scenario/model'
+
+export function WriteDialog({ onClose }: { onClose: () => void }) {
+  const scenario = useScenario()
+  const [count, setCount] = useState(20)
+  const { busy, error, attempt } = useAction()
+  const ask = async () => (await apiWithAccess<{ cases: Case[] }>('experiments/cases/write', { scenario, count })).cases
+  const standIn = isStandIn(scenario.model)
+  const footer = standIn ? (
+    <Button look="primary" onClick={openModelPicker}>
+      Choose a model
+    </Button>
+  ) : (
+    <Button look="primary" disabled={busy} onClick={() => void attempt(() => addCases(ask()).then(onClose))}>
+      {busy ? 'Writing…' : 'Write the cases'}
+    </Button>
+  )
+  return (
+    <Dialog title="Have the model write cases" onClose={onClose} footer={footer}>
+      <p className="text-muted">
+        {standIn ? 'This needs a real model.' : `This is one call to ${modelName(scenario.model)}, with the catalog.`}{' '}
+        The cases are marked as model-written. They echo the descriptions that they were written from, so they pass more
+        easily than real prompts: check each one.
+      </p>
+      <NumberField
+        label="How many"
+        className="w-28"
+        whole
+        min={1}
+        max={WrittenCount.maxValue ?? undefined}
+        value={count}
+        onChange={setCount}
+      />
+      {error && <Notice bad>{error}</Notice>}
+    </Dialog>
+  )
+}

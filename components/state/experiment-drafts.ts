@@ -1,0 +1,69 @@
+import { documentsOf, newDocumentId } from '@/components/api/documents'
+import { isEqual } from '@/components/api/merge'
+import { DEFAULT_VARIANTS, type Design } from '@/lib/experiments/compare/design'
+import { isStandIn, type ModelChoice } from '@/lib/scenario/model'
+import { currentScenario, editedAs, useScenario, useScenarios } from './scenario/scenario-store'
+
+export interface Draft {
+  design: Design
+  /** The scenario that it follows, edits included. Without one, the design's own stands. */
+  scenarioId?: string
+  /** Without one, it runs on the picker's. */
+  model?: ModelChoice
+}
+
+/** Their ids sort by age. */
+export const experimentDrafts = documentsOf<Draft>('experiment-draft')
+
+export const newestFirst = (drafts: ReadonlyMap<string, Draft>): [string, Draft][] =>
+  [...drafts].toSorted(([a], [b]) => (a < b ? 1 : -1))
+
+/** The draft in the address, or else the newest. */
+export const shownDraft = (wanted: string | null, drafts = experimentDrafts.all()): [string, Draft] | undefined =>
+  newestFirst(drafts).find(([id]) => id === wanted || !drafts.has(wanted ?? ''))
+
+export function editDraft(change: Partial<Draft>): void {
+  const [id, draft] = shownDraft(new URLSearchParams(location.search).get('draft')) ?? []
+  if (id && draft) experimentDrafts.set(id, { ...draft, ...change })
+}
+
+export function editDesign(change: Partial<Design>): void {
+  const [, draft] = shownDraft(new URLSearchParams(location.search).get('draft')) ?? []
+  if (draft) editDraft({ design: { ...draft.design, ...change } })
+}
+
+function go(query: Record<string, string>): void {
+  const address = `${location.pathname}?${new URLSearchParams(query)}`.replace(/\?$/, '')
+  if (address !== location.pathname + location.search) history.pushState(null, '', address)
+}
+
+export const showExperiment = (id?: string): void => go(id ? { id } : {})
+export const showDraft = (draft: string): void => go({ draft })
+
+/** Returns its id. No draft is ever replaced, and one that is there already is not added twice. */
+export function addDraft(draft: Draft): string {
+  const [id = newDocumentId()] = [...experimentDrafts.all()].find(([, other]) => isEqual(other, draft)) ?? []
+  experimentDrafts.set(id, draft)
+  return id
+}
+
+/** A design keeps a model that it names, and the scripted one if it has a script for it. */
+export function addDesign(design: Design): string {
+  const { model, script } = design.scenario
+  const isOwn = isStandIn(model) ? model.provider === 'scripted' && script.length > 0 : model.id !== ''
+  return addDraft({ design, model: isOwn ? model : undefined })
+}
+
+export function newDraft(): void {
+  const scenario = currentScenario()
+  const tasks = [{ message: scenario.samples[0] ?? '', expect: [] }]
+  const design: Design = { version: 1, scenario, tasks, expect: [], variants: DEFAULT_VARIANTS, repeats: 3 }
+  showDraft(addDraft({ design, scenarioId: useScenarios.getState().id }))
+}
+
+/** The draft with its scenario as it now stands, on the model that it will run on. */
+export function useDesign({ design, scenarioId, model }: Draft): Design {
+  const inPicker = useScenario().model
+  const followed = useScenarios((state) => (scenarioId === undefined ? undefined : editedAs(scenarioId, state)))
+  return { ...design, scenario: { ...(followed ?? design.scenario), model: model ?? inPicker } }
+}

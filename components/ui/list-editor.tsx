@@ -1,0 +1,38 @@
+import { Plus, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { Button } from './button'
+
+interface ListEditorProps<Item> {
+  noun: string
+  items: Item[]
+  /** The item that the add button adds. Without one it is disabled. */
+  blank: Item | undefined
+  onChange: (items: Item[]) => void
+  children: (item: Item, replace: (item: Item) => void) => ReactNode
+}
+
+export function ListEditor<Item>({ noun, items, blank, onChange, children }: ListEditorProps<Item>) {
+  // Items have no ids, so a removal renews every key, or half-typed text would move to the next item.
+  const [removals, setRemovals] = useState(0)
+  const remove = (index: number) => {
+    setRemovals(removals + 1)
+    onChange(items.toSpliced(index, 1))
+  }
+  return (
+    <>
+      {items.map((item, index) => (
+        <fieldset
+          key={`${removals} ${index}`}
+          aria-label={`${noun} ${index + 1}`}
+          className="flex min-w-0 items-start gap-1 rounded-lg border p-2"
+        >
+          <div className="min-w-0 flex-1 space-y-2">{children(item, (next) => onChange(items.with(index, next)))}</div>
+          <Button small look="quiet" icon={X} label={`Remove this ${noun}`} onClick={() => remove(index)} />
+        </fieldset>
+      ))}
+      <Button small icon={Plus} disabled={!blank} onClick={() => blank && onChange([...items, blank])}>
+        Add a {noun}
+      </Button>
+    </>
+  )
+}
