@@ -1,5 +1,1 @@
-import { Playground } from '@/components/run/workbench/live-workbench'
-
-export default function PlaygroundPage() {
-  return <Playground />
-}
+export { PlaygroundPage as default } from '@/components/pages/playground/playground-page'

@@ -1,8 +1,9 @@
 import clsx from 'clsx'
 import Link from 'next/link'
 import { useMemo, useState } from 'react'
-import { LANES, Sign } from '@/components/run/graph/step-node'
 import { describeStep } from '@/components/run/steps/describe-step'
+import { LANES } from '@/components/run/steps/lanes'
+import { StepSign } from '@/components/run/steps/step-sign'
 import { runAddress } from '@/components/state/run/address'
 import type { Placed } from '@/components/state/run/layout'
 import { Button } from '@/components/ui/button'
@@ -32,7 +33,7 @@ function Cell({ side: { id, bill }, node }: { side: Side; node?: Placed }) {
       )}
     >
       <span className="max-w-full shrink-0 truncate font-medium">{title}</span>
-      <Sign state={state} />
+      <StepSign state={state} />
       <code className="truncate text-xs max-sm:hidden">{line}</code>
       <span className="ml-auto shrink-0 text-xs text-muted max-lg:hidden">
         {sent ? `≈ ${plural(carriageOf(sent).each, 'token')}` : foot}

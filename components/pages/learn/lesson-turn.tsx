@@ -1,8 +1,6 @@
 import { Play, Square } from 'lucide-react'
 import { TurnView } from '@/components/run/chat/turn-view'
-import { stopFollowing } from '@/components/state/run/follow-run'
-import { cancel, send } from '@/components/state/run/run-actions'
-import { useRun, useStatus } from '@/components/state/run/run-store'
+import { useRun, useRunView, useStatus } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
@@ -11,6 +9,7 @@ import { useAction } from '@/components/ui/use-action'
 
 /** The lesson's message, the latest turn, and the button that starts a new run of it. */
 export function LessonTurn({ problem }: { problem?: string }) {
+  const { stopFollowing, send, cancel } = useRunView()
   const { samples, model } = useScenario()
   const { problems } = usePreview()
   const run = useRun()

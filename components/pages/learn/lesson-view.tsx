@@ -4,10 +4,9 @@ import { useSearchParams } from 'next/navigation'
 import { useEffect, useLayoutEffect } from 'react'
 import { Chat } from '@/components/run/chat/chat'
 import { StepNotes } from '@/components/run/notes/step-notes'
-import { Playground } from '@/components/run/workbench/live-workbench'
+import { LiveWorkbench } from '@/components/run/workbench/live-workbench'
 import { recordProgress } from '@/components/state/lesson-progress'
-import { useOpenLesson } from '@/components/state/open-lesson'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { RunProvider, useRunState } from '@/components/state/run/run-view'
 import { borrowScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Tabs } from '@/components/ui/tabs'
@@ -25,19 +24,12 @@ interface LessonViewProps {
   next?: NextLesson
 }
 
-export function LessonView({ id, lesson, number, next }: LessonViewProps) {
+function OpenLesson({ id, lesson, number, next }: LessonViewProps) {
   const { on, toggle, scenario, borrowed, problem } = useSwitches(lesson, useSearchParams().get('on'))
   const isPlain = on.length === 0 && borrowed === scenario
-  const hasStopped = useWorkbench(({ run }) => run?.main.turns[0]?.stopped !== undefined)
+  const hasStopped = useRunState(({ run }) => run?.main.turns[0]?.stopped !== undefined)
 
-  useLayoutEffect(() => {
-    useOpenLesson.setState({ lesson })
-    useWorkbench.setState({ pane: 'Turn' })
-    return () => {
-      useOpenLesson.setState({ lesson: undefined })
-      borrowScenario(undefined)
-    }
-  }, [lesson])
+  useLayoutEffect(() => () => borrowScenario(undefined), [])
   useEffect(() => void (hasStopped && isPlain && recordProgress(id, { ran: true })), [hasStopped, isPlain, id])
   if (!borrowed) return null
 
@@ -74,8 +66,14 @@ export function LessonView({ id, lesson, number, next }: LessonViewProps) {
     <div className="flex h-full flex-col">
       <StepNotes lesson={lesson} lead={back} />
       <div className="min-h-0 flex-1">
-        <Playground side={<Tabs label="Lesson, tools and chat" tabs={tabs} aside={undo} />} />
+        <LiveWorkbench lesson={lesson} side={<Tabs label="Lesson, tools and chat" tabs={tabs} aside={undo} />} />
       </div>
     </div>
   )
 }
+
+export const LessonView = (props: LessonViewProps) => (
+  <RunProvider>
+    <OpenLesson {...props} />
+  </RunProvider>
+)

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from 'react'
 import { addressWith } from '@/components/state/run/address'
-import { stopFollowing } from '@/components/state/run/follow-run'
+import { useRunView } from '@/components/state/run/run-view'
 import { borrowScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { messageOf } from '@/lib/base/input-error'
 import { type Lesson, scenarioOf } from '@/lib/lessons/lesson'
@@ -23,6 +23,7 @@ const idsIn = (listed: string | null) => listed?.split(',') ?? []
  * follows the scenario in effect, which the person can also edit from the chat and the Tools tab.
  */
 export function useSwitches(lesson: Lesson, inAddress: string | null) {
+  const { stopFollowing } = useRunView()
   const [listed, setListed] = useState(idsIn(inAddress))
   const { chosen, scenario, problem } = useMemo(() => setUp(lesson, listed), [lesson, listed])
   const borrowed = useScenarios((state) => state.borrowed)

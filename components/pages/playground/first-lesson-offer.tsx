@@ -1,15 +1,12 @@
 import { GraduationCap, X } from 'lucide-react'
 import Link from 'next/link'
 import { updateProgress, useProgress } from '@/components/state/lesson-progress'
-import { useOpenLesson } from '@/components/state/open-lesson'
 import { Button } from '@/components/ui/button'
 
 const close = () => updateProgress(() => ({ offered: true }))
 
 export function FirstLessonOffer() {
-  const isOffered = useProgress().offered
-  const isInLesson = useOpenLesson((state) => state.lesson !== undefined)
-  if (isOffered || isInLesson) return null
+  if (useProgress().offered) return null
   return (
     <div role="note" className="flex items-center gap-2.5 rounded-lg border bg-surface py-2 pr-1.5 pl-3 text-left">
       <GraduationCap size={16} className="shrink-0 text-decide" />

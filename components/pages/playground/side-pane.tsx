@@ -1,8 +1,7 @@
 import { Plus } from 'lucide-react'
 import { lazy, Suspense } from 'react'
 import { Chat } from '@/components/run/chat/chat'
-import { newRun } from '@/components/state/run/run-actions'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
@@ -13,16 +12,17 @@ const SetupPanel = lazy(() => import('@/components/setup/settings/setup-panel'))
 const FaultsPanel = lazy(() => import('@/components/setup/settings/faults-panel'))
 
 export function SidePane() {
+  const { newRun } = useRunView()
   const faults = useScenario().faults.length
-  const hasRun = useWorkbench((state) => state.id !== undefined)
-  const imported = useWorkbench((state) => state.whole?.imported)
+  const id = useRunState((state) => state.id)
+  const imported = useRunState((state) => state.whole?.imported)
   const tabs = [
     { name: 'Chat', content: <Chat /> },
     {
       name: 'Setup',
       content: (
         <Suspense>
-          <SetupPanel />
+          <SetupPanel run={id} onScenarioChange={newRun} />
         </Suspense>
       ),
     },
@@ -36,7 +36,7 @@ export function SidePane() {
       ),
     },
   ]
-  const aside = hasRun && (
+  const aside = id !== undefined && (
     <Button small icon={Plus} aria-label="New run" onClick={newRun}>
       New
     </Button>

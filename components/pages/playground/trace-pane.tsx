@@ -1,6 +1,6 @@
 import { Conversation } from '@/components/run/chat/conversation'
 import { NOT_RECORDED } from '@/components/run/steps/not-recorded'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { Facts } from '@/components/ui/content/facts'
 import { Notice } from '@/components/ui/notice'
 import { preview } from '@/lib/base/format'
@@ -17,7 +17,7 @@ const GAPS: Record<Imported['unrecorded'][number], string> = {
 
 /** Takes the chat's place for a run from someone else's trace, which can be read but not added to. */
 export default function TracePane({ trace: { service, unrecorded, notes } }: { trace: Imported }) {
-  const run = useWorkbench((state) => state.whole)
+  const run = useRunState((state) => state.whole)
   if (!run) return null
   const models = new Set(run.decisions.flatMap(({ model }) => model.choice.id || []))
   const at = run.events[0]?.at

@@ -5,8 +5,7 @@ import { GuardDetails } from '@/components/run/inspector/call-details'
 import { CheckList } from '@/components/run/inspector/check-list'
 import { EventContent, observationEvent } from '@/components/run/inspector/event-content'
 import { runAddress } from '@/components/state/run/address'
-import { cancel } from '@/components/state/run/run-actions'
-import { useRun, useWorkbench } from '@/components/state/run/run-store'
+import { useRun, useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
@@ -53,9 +52,10 @@ function Observed({ call, runId }: { call: Call; runId: string }) {
 
 /** The one call of the run that is being followed. */
 export function CallOutcome() {
+  const { cancel } = useRunView()
   const run = useRun()
-  const id = useWorkbench((state) => state.id)
-  const trouble = useWorkbench((state) => state.trouble)
+  const id = useRunState((state) => state.id)
+  const trouble = useRunState((state) => state.trouble)
   const { error, attempt } = useAction()
   const [call] = run?.calls.values() ?? []
   const stopped = run?.main.turns.at(-1)?.stopped

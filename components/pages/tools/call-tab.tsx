@@ -1,9 +1,8 @@
 import { Play } from 'lucide-react'
-import { type FormEvent, useEffect } from 'react'
+import type { FormEvent } from 'react'
 import { apiWithAccess } from '@/components/api/client'
 import { documentsOf } from '@/components/api/documents'
-import { followRun, stopFollowing } from '@/components/state/run/follow-run'
-import { useStatus } from '@/components/state/run/run-store'
+import { RunProvider, useRunView, useStatus } from '@/components/state/run/run-view'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
 import { useScenarioEntry } from '@/components/state/scenario/use-scenario-entry'
@@ -41,15 +40,8 @@ function ArgumentField({ field, ...control }: { field: FormField; value: string;
   )
 }
 
-async function call(tool: ToolContract, rawArgs: string): Promise<void> {
-  const { id } = await apiWithAccess<{ id: string }>(
-    'runs',
-    handCall(currentScenario(), currentCatalog(), tool, rawArgs),
-  )
-  followRun(id, { adopt: false })
-}
-
 function CallForm({ tool }: { tool: ToolContract }) {
+  const { followRun } = useRunView()
   const all = fieldsOf(tool.parameters)
   const fields = all.filter(({ name }) => !Object.hasOwn(tool.identity, name))
   const [typed = { texts: {} }, setTyped] = useScenarioEntry(typedArguments, keyOf(tool.source))
@@ -58,9 +50,16 @@ function CallForm({ tool }: { tool: ToolContract }) {
   const { busy, error, attempt } = useAction()
   const status = useStatus()
   const filled = () => rawArgsFrom(fields, texts)
+  async function call(rawArgs: string): Promise<void> {
+    const { id } = await apiWithAccess<{ id: string }>(
+      'runs',
+      handCall(currentScenario(), currentCatalog(), tool, rawArgs),
+    )
+    followRun(id, { adopt: false })
+  }
   const submit = (event: FormEvent) => {
     event.preventDefault()
-    void attempt(() => call(tool, json ?? filled()))
+    void attempt(() => call(json ?? filled()))
   }
   return (
     <form aria-label="Arguments" onSubmit={submit} className="min-w-0 space-y-3">
@@ -98,7 +97,6 @@ function CallForm({ tool }: { tool: ToolContract }) {
 }
 
 export function CallTab({ tool }: { tool: ToolContract }) {
-  useEffect(() => stopFollowing, [])
   const { kind } = tool.source
   if (kind === 'hand' || kind === 'agent')
     return (
@@ -109,8 +107,10 @@ export function CallTab({ tool }: { tool: ToolContract }) {
     )
   return (
     <div className="grid max-w-6xl gap-x-8 gap-y-5 p-3.5 xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
-      <CallForm tool={tool} />
-      <CallOutcome />
+      <RunProvider>
+        <CallForm tool={tool} />
+        <CallOutcome />
+      </RunProvider>
     </div>
   )
 }

@@ -4,6 +4,7 @@ import { type ComponentProps, useMemo, useState } from 'react'
 import { useFindingsOf } from '@/components/setup/lint/lint-store'
 import { LintCounts } from '@/components/setup/lint/severity'
 import { StateChip } from '@/components/setup/servers/server-pane'
+import { searchTools } from '@/components/setup/tools/search-tools'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { type Place, show, usePlace } from '@/components/state/tools-store'
@@ -20,14 +21,6 @@ type Row = { tool: PreviewedTool } | { group: string; isServer: boolean; tokens:
 const ROW_PIXELS = 44
 /** The rows that are rendered above and below the top of the view: enough for the tallest screen. */
 const WINDOW = { above: 10, below: 55 }
-
-export const matching = <Tool extends PreviewedTool>(tools: Tool[], search: string): Tool[] => {
-  const words = search.toLowerCase().split(/\s+/)
-  return tools.filter(({ name, description, source }) => {
-    const text = `${name} ${keyOf(source)} ${description}`.toLowerCase()
-    return words.every((word) => text.includes(word))
-  })
-}
 
 /** The person's own tools come first. A server is listed even with no tools, since that is when it needs a look. */
 function rowsOf(tools: PreviewedTool[], servers: string[], showEmpty: boolean): Row[] {
@@ -109,7 +102,7 @@ export function CatalogList({ search }: { search: string }) {
   const { servers } = useScenario()
   const catalog = usePreview().preview?.catalog
   const rows = useMemo(
-    () => rowsOf(matching(catalog ?? [], search), Object.keys(servers), !search.trim()),
+    () => rowsOf(searchTools(catalog ?? [], search), Object.keys(servers), !search.trim()),
     [catalog, servers, search],
   )
   const [top, setTop] = useState(0)

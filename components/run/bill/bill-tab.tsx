@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react'
-import { type Billed, useLit } from '@/components/state/run/bill-store'
-import { useWorkbench } from '@/components/state/run/run-store'
+import type { Billed } from '@/components/state/run/bill-store'
+import { useLit, useRunState } from '@/components/state/run/run-view'
 import { colourOf, percent, Swatch } from '@/components/ui/charts/swatch'
 import { formatCount, formatUsd } from '@/lib/base/format'
 import type { Bill, ObservationBill } from '@/lib/cost/bill'
@@ -56,7 +56,7 @@ export default function BillTab({ billed }: { billed: Billed }) {
   )
 
   // The bars follow the selected step, or the end of the run while there is none.
-  const selected = useWorkbench((state) => state.selected)
+  const selected = useRunState((state) => state.selected)
   const [dragged, setDragged] = useState<{ selected?: string; index: number }>()
   const next = selected === undefined ? -1 : calls.findIndex(({ seq }) => seq >= Number.parseInt(selected))
   const wanted = dragged && dragged.selected === selected ? dragged.index : next

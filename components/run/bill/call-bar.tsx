@@ -1,7 +1,6 @@
 import { CornerDownRight, RotateCw, X } from 'lucide-react'
 import { type MouseEvent, useMemo, useRef } from 'react'
-import { hover } from '@/components/state/run/bill-store'
-import { inspect, useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { colourOf, percent } from '@/components/ui/charts/swatch'
 import { formatCount, plural } from '@/lib/base/format'
 import type { ObservationBill } from '@/lib/cost/bill'
@@ -35,8 +34,9 @@ function markOf({ entry: { ended, decision } }: CallBill) {
 }
 
 export function CallBar({ call, number, count, widest, observations, lit, money }: CallBarProps) {
+  const { inspect, bills } = useRunView()
   const track = useRef<HTMLSpanElement>(null)
-  const selected = useWorkbench((state) => state.selected === String(call.seq))
+  const selected = useRunState((state) => state.selected === String(call.seq))
   const divided = useMemo(
     () =>
       observations.flatMap(({ seq, size }) => {
@@ -64,8 +64,8 @@ export function CallBar({ call, number, count, widest, observations, lit, money 
     <button
       type="button"
       aria-current={selected || undefined}
-      onPointerMove={(event) => hover(pointedAt(event))}
-      onPointerLeave={() => hover()}
+      onPointerMove={(event) => bills.hover(pointedAt(event))}
+      onPointerLeave={() => bills.hover()}
       onClick={(event) => inspect(pointedAt(event) ?? call.seq)}
       className={ROW}
     >

@@ -1,5 +1,5 @@
-import { type Billed, pointingAt } from '@/components/state/run/bill-store'
-import { inspect } from '@/components/state/run/run-store'
+import type { Billed } from '@/components/state/run/bill-store'
+import { useRunView } from '@/components/state/run/run-view'
 import { formatUsd, plural } from '@/lib/base/format'
 import type { Finding } from '@/lib/cost/findings'
 import { SlimmerButton } from './slimmer-button'
@@ -14,6 +14,7 @@ const TITLES: Record<Finding['kind'], string> = {
 
 /** Beside the bars, or above them in a narrow pane. */
 export function FindingList({ billed }: { billed: Billed }) {
+  const { inspect, bills } = useRunView()
   const { observations } = billed
   const findings = useFindings(billed)
   if (findings.length === 0) return null
@@ -28,7 +29,7 @@ export function FindingList({ billed }: { billed: Billed }) {
             type="button"
             title={text}
             onClick={() => inspect(seq)}
-            {...(observations.has(seq) && pointingAt(seq))}
+            {...(observations.has(seq) && bills.hoverProps(seq))}
             className="w-full rounded px-2 py-1 text-left text-xs -outline-offset-2 hover:bg-raised"
           >
             <span className="flex justify-between gap-2 font-semibold">

@@ -1,4 +1,4 @@
-import { useBill } from '@/components/state/run/bill-store'
+import { useBillState } from '@/components/state/run/run-view'
 import { Facts } from '@/components/ui/content/facts'
 import { Section } from '@/components/ui/section'
 import { formatUsd, plural } from '@/lib/base/format'
@@ -8,12 +8,12 @@ import { SlimmerButton } from './slimmer-button'
 
 /** The size that every view gives an observation: one send, as billed. */
 export function SentSize({ observed }: { observed: { seq: number; tokens: number } }) {
-  const observation = useBill()?.observations.get(observed.seq)
+  const observation = useBillState((state) => state.billed)?.observations.get(observed.seq)
   return `≈ ${plural(observation ? carriageOf(observation).each : observed.tokens, 'token')}`
 }
 
 export function ObservationCost({ seq }: { seq: number }) {
-  const billed = useBill()
+  const billed = useBillState((state) => state.billed)
   const observation = billed?.observations.get(seq)
   if (!billed || !observation || observation.call.observed?.unrecorded) return null
   const { size, sends, stubs, costUsd, share } = observation

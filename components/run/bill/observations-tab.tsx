@@ -2,8 +2,8 @@ import { Tabs } from '@base-ui/react/tabs'
 import { X } from 'lucide-react'
 import { useMemo } from 'react'
 import { argsLine } from '@/components/run/steps/describe-call'
-import { type Billed, pointingAt, useLit } from '@/components/state/run/bill-store'
-import { inspect } from '@/components/state/run/run-store'
+import type { Billed } from '@/components/state/run/bill-store'
+import { useLit, useRunView } from '@/components/state/run/run-view'
 import { colourOf, Swatch } from '@/components/ui/charts/swatch'
 import { formatCount, plural } from '@/lib/base/format'
 import { billLines, carriageOf, recordedIn } from '@/lib/cost/bill-words'
@@ -13,6 +13,7 @@ import { Overview } from './overview'
 import { SlimmerButton } from './slimmer-button'
 
 function Ranking({ billed }: { billed: Billed }) {
+  const { inspect, bills } = useRunView()
   const { bill } = billed
   const lit = useLit(billed)
   const recorded = useMemo(() => recordedIn(bill), [bill])
@@ -64,7 +65,7 @@ function Ranking({ billed }: { billed: Billed }) {
             </div>
           ),
           props: {
-            ...pointingAt(seq),
+            ...bills.hoverProps(seq),
             'aria-current': observation === lit || undefined,
             className: 'aria-[current]:bg-lit/15',
           },

@@ -1,4 +1,4 @@
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { observationOf } from '@/lib/trace/run'
 import { traceAt } from '@/lib/trace/traced'
@@ -6,7 +6,7 @@ import { SlimmerLink } from './slimmer-link'
 
 /** For an observation of the run on screen. */
 export function SlimmerButton({ observation, bare }: { observation?: ObservationBill; bare?: boolean }) {
-  const run = useWorkbench((state) => state.id)
+  const run = useRunState((state) => state.id)
   if (!observation) return null
   const { call } = observation
   // A trace's picture, say, cannot be played back.

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { memo, useMemo } from 'react'
 import type { Billed } from '@/components/state/run/bill-store'
-import { inspect, useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { percent, Swatch } from '@/components/ui/charts/swatch'
 import { Empty } from '@/components/ui/notice'
 import { formatMs } from '@/lib/base/format'
@@ -35,7 +35,8 @@ const Lanes = memo(({ timeline: { spans, endMs } }: { timeline: Timeline }) => {
 })
 
 export default function TimelineTab({ billed }: { billed: Billed }) {
-  const selected = useWorkbench((state) => state.selected)
+  const { inspect } = useRunView()
+  const selected = useRunState((state) => state.selected)
   const timeline = useMemo(() => {
     const whole = timelineOf(billed.run)
     return whole?.spans.length ? withoutIdle(whole) : null

@@ -1,15 +1,17 @@
 import { useEffect } from 'react'
-import { type Billed, learnSlices } from '@/components/state/run/bill-store'
+import type { Billed } from '@/components/state/run/bill-store'
+import { useRunView } from '@/components/state/run/run-view'
 import { isQuickToSlice, SLICE_POLICY } from '@/lib/cost/findings'
 import { statusOf } from '@/lib/trace/run'
 import { useUnderPolicy } from './use-under-policy'
 
 /** A fat observation's saving is that of the same cut in what-if, so the server is asked for its exact sizes too. */
 export function useFindings(billed: Billed): Billed['findings'] {
+  const { learnSlices } = useRunView().bills
   const { run, bill, findings } = billed
   const isFat = findings.some(({ kind }) => kind === 'fat-observation')
   const wanted = isFat && statusOf(run) === 'stopped' && isQuickToSlice(bill)
   const { exact } = useUnderPolicy(billed, { policy: wanted ? SLICE_POLICY : undefined })
-  useEffect(() => exact && learnSlices(bill, exact), [bill, exact])
+  useEffect(() => exact && learnSlices(bill, exact), [bill, exact, learnSlices])
   return findings
 }

@@ -2,7 +2,7 @@ import { useMemo } from 'react'
 import { useServed } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
 import type { Billed } from '@/components/state/run/bill-store'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { resizedBy } from '@/lib/cost/what-if/resized'
 import type { WhatIfQuestion } from '@/lib/cost/what-if/what-if'
@@ -16,7 +16,7 @@ const QUIET_MS = 150
  * held to the policy's limit, so that a slider answers as it moves.
  */
 export function useUnderPolicy(billed: Billed, { policy, tool }: WhatIfQuestion) {
-  const id = useWorkbench((state) => state.id)
+  const id = useRunState((state) => state.id)
   const served = useServed()
   const key = policy && served ? JSON.stringify([id, policy, tool, billed.bill.calls.length]) : null
   const { data, error } = useLoaded(

@@ -1,6 +1,6 @@
 import { lazy, memo, type ReactNode, Suspense } from 'react'
 import { sourceOf, whereFrom } from '@/components/run/inspector/claims'
-import { inspect } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { TextView } from '@/components/ui/content/text-view'
 import type { Turn } from '@/lib/trace/run'
 
@@ -17,16 +17,18 @@ const UNDERLINES = {
 
 /** An answer with each figure and citation linked to where it came from. */
 export const Answer = memo(function Answer({ text, turn }: { text: string; turn: Turn }) {
+  const { inspect } = useRunView()
+  const run = useRunState((state) => state.whole)
   const claims = turn.output?.claims ?? []
   const renderSpan = (index: number, children: ReactNode) => {
     const claim = claims[index]
     if (!claim) return children
     const step =
-      (claim.status === 'grounded' ? sourceOf(claim.sources[0], turn).step : undefined) ?? turn.output?.seq ?? 0
+      (claim.status === 'grounded' ? sourceOf(claim.sources[0], turn, run).step : undefined) ?? turn.output?.seq ?? 0
     return (
       <button
         type="button"
-        title={whereFrom(claim, turn)}
+        title={whereFrom(claim, turn, run)}
         onClick={() => inspect(step)}
         className={`text-left underline underline-offset-3 select-text ${UNDERLINES[claim.status]}`}
       >

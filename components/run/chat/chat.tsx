@@ -1,7 +1,6 @@
 import { CHECK_WORDS } from '@/components/setup/scenario/check-words'
 import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
-import { newRun } from '@/components/state/run/run-actions'
-import { useRun, useWorkbench } from '@/components/state/run/run-store'
+import { useRun, useRunState, useRunView } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Chip } from '@/components/ui/chip'
@@ -84,8 +83,9 @@ function Welcome() {
 }
 
 export function Chat() {
+  const { newRun } = useRunView()
   const run = useRun()
-  const hasRun = useWorkbench((state) => state.id !== undefined)
+  const hasRun = useRunState((state) => state.id !== undefined)
   const stopped = run?.main.turns.at(-1)?.stopped
   return (
     <div className="flex h-full flex-col">

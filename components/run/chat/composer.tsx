@@ -2,8 +2,8 @@ import { CornerDownLeft, Square } from 'lucide-react'
 import { create } from 'zustand'
 import { Breakpoints } from '@/components/run/debugger/breakpoints'
 import { useDebug } from '@/components/state/run/debug-store'
-import { cancel, isFollowUp, pause, resume, send } from '@/components/state/run/run-actions'
-import { useStatus, useWorkbench } from '@/components/state/run/run-store'
+import { isFollowUp } from '@/components/state/run/run-actions'
+import { useRunState, useRunView, useStatus } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Select, TextArea } from '@/components/ui/fields'
@@ -19,20 +19,21 @@ export const setMessage = (text: string | undefined): void => useTyped.setState(
 /** A new run starts with the first sample, so that one click shows a turn. */
 export function useMessage(): string {
   const [first = ''] = useScenario().samples
-  const hasRun = useWorkbench((state) => state.id !== undefined)
+  const hasRun = useRunState((state) => state.id !== undefined)
   return useTyped((state) => state.text) ?? (hasRun ? '' : first)
 }
 
 export function Composer() {
+  const { send, resume, pause, cancel } = useRunView()
   const scenario = useScenario()
   const message = useMessage()
   const status = useStatus()
-  const followUp = useWorkbench((state) => isFollowUp(state, scenario))
-  const loading = useWorkbench(({ id, run, trouble }) => id !== undefined && !run && !trouble)
+  const followUp = useRunState((state) => isFollowUp(state, scenario))
+  const loading = useRunState(({ id, run, trouble }) => id !== undefined && !run && !trouble)
   const { busy, error, attempt } = useAction()
   const active = status === 'running' || status === 'paused'
   const ready = !active && !loading && message.trim() !== ''
-  const atBreak = useWorkbench(({ whole }) => whole?.paused?.waitsFor === 'step')
+  const atBreak = useRunState(({ whole }) => whole?.paused?.waitsFor === 'step')
   const stepping = useDebug((state) => state.step)
   const when = (possible: boolean, work: () => unknown) => (possible && !busy ? () => void attempt(work) : undefined)
   const submit = (step: boolean) => when(ready, () => send(message, { step }).then(() => setMessage(undefined)))

@@ -1,4 +1,4 @@
-import { useRun } from '@/components/state/run/run-store'
+import { useRun } from '@/components/state/run/run-view'
 import { TurnView } from './turn-view'
 
 export function Conversation() {

@@ -1,5 +1,5 @@
 import { openModelPicker } from '@/components/setup/model/model-button'
-import { fork, resume, send, wholeEvent } from '@/components/state/run/run-actions'
+import { useRunView } from '@/components/state/run/run-view'
 import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
@@ -10,26 +10,26 @@ import { isContinuable, isUnscripted } from '@/lib/trace/answer'
 import { failedCheck } from '@/lib/trace/check'
 import type { Turn } from '@/lib/trace/run'
 
-/** Runs the turn again under another model, in a fork. */
-const redoWith = ({ started, setup }: Turn, model: ModelChoice) => fork(started.seq, {}, { ...setup.scenario, model })
-
-async function sendUnchecked({ started }: Turn, check: string): Promise<void> {
-  const whole = await wholeEvent(started)
-  editScenario({ checks: { ...currentScenario().checks, [check]: false } })
-  if (whole.type === 'turn-started') await send(textOf(whole.content))
-}
-
 /** What can be done about a turn that has just ended badly. */
 export function NextSteps({ turn }: { turn: Turn }) {
+  const { wholeEvent, send, resume, fork } = useRunView()
   const { busy, error, attempt } = useAction()
   const { model } = useScenario()
   const blocked = turn.input && failedCheck(turn.input.checks)
   const failed = turn.stopped?.reason === 'model-error'
+  const { started, setup } = turn
+  /** Runs the turn again under another model, in a fork. */
+  const redoWith = (model: ModelChoice) => fork(started.seq, {}, { ...setup.scenario, model })
+  async function sendUnchecked(check: string): Promise<void> {
+    const whole = await wholeEvent(started)
+    editScenario({ checks: { ...currentScenario().checks, [check]: false } })
+    if (whole.type === 'turn-started') await send(textOf(whole.content))
+  }
   return (
     <>
       <div className="flex flex-wrap gap-1.5 empty:hidden">
         {blocked && (
-          <Button small disabled={busy} onClick={() => attempt(() => sendUnchecked(turn, blocked.name))}>
+          <Button small disabled={busy} onClick={() => attempt(() => sendUnchecked(blocked.name))}>
             Send again with this check off
           </Button>
         )}
@@ -40,7 +40,7 @@ export function NextSteps({ turn }: { turn: Turn }) {
         )}
         {isUnscripted(turn) && (
           <>
-            <Button small disabled={busy} onClick={() => attempt(() => redoWith(turn, { provider: 'human', id: '' }))}>
+            <Button small disabled={busy} onClick={() => attempt(() => redoWith({ provider: 'human', id: '' }))}>
               Play the model for this turn
             </Button>
             {isStandIn(model) ? (
@@ -48,7 +48,7 @@ export function NextSteps({ turn }: { turn: Turn }) {
                 Pick a real model
               </Button>
             ) : (
-              <Button small disabled={busy} onClick={() => attempt(() => redoWith(turn, model))}>
+              <Button small disabled={busy} onClick={() => attempt(() => redoWith(model))}>
                 Ask {model.id}
               </Button>
             )}

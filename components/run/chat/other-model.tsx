@@ -1,11 +1,11 @@
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { isSameModel, modelWords } from '@/lib/scenario/model'
 
 /** Opening a run leaves the picker as it is, so say when going on with the run would change its model. */
 export function OtherModel() {
   const { model } = useScenario()
-  const used = useWorkbench(({ whole }) => whole?.main.setup.scenario.model)
+  const used = useRunState(({ whole }) => whole?.main.setup.scenario.model)
   if (!used || isSameModel(used, model)) return null
   return (
     <p className="text-xs wrap-anywhere text-muted">

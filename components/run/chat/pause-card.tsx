@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { act } from '@/components/state/run/run-actions'
+import { useRunView } from '@/components/state/run/run-view'
 import { AnswerButton } from '@/components/ui/answer-button'
 import { TextView } from '@/components/ui/content/text-view'
 import { TextArea, TextField } from '@/components/ui/fields'
@@ -11,6 +11,7 @@ import { type Call, guardedArgs } from '@/lib/trace/run'
 
 /** Asks the person for the yes or no, or the result, that a call is waiting for. */
 export function PauseCard({ call, waitsFor }: { call: Call; waitsFor: 'approval' | 'result' }) {
+  const { act } = useRunView()
   const [text, setText] = useState('')
   const [sent, setSent] = useState(false)
   const { busy, error, attempt } = useAction()

@@ -2,8 +2,7 @@ import { LoaderCircle } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { ModelSeat } from '@/components/run/debugger/model-seat'
 import { STOP_WORDS } from '@/components/run/steps/stop-words'
-import { resume } from '@/components/state/run/run-actions'
-import { inspect, useRewound, useWorkbench } from '@/components/state/run/run-store'
+import { useRewound, useRunState, useRunView } from '@/components/state/run/run-view'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { useAction } from '@/components/ui/use-action'
@@ -21,7 +20,7 @@ import { PauseCard } from './pause-card'
 const MOST_MESSAGE_CHARS = 1200
 
 function Working({ run }: { run: Run }) {
-  const draft = useWorkbench((state) => state.draft)
+  const draft = useRunState((state) => state.draft)
   const decision = run.decisions.at(-1)
   const streaming =
     decision && !decision.ended && !decision.started.thread && draft?.seq === decision.started.seq ? draft : undefined
@@ -48,6 +47,7 @@ function Working({ run }: { run: Run }) {
 }
 
 function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'> }) {
+  const { inspect } = useRunView()
   const { iterations, output } = turn
   const answer = answerOf(turn)
   const loose = answer === null ? 0 : (output?.claims.filter((claim) => claim.status === 'ungrounded').length ?? 0)
@@ -80,6 +80,7 @@ function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'
 }
 
 function Waiting({ run, paused }: { run: Run; paused: EventOf<'turn-paused'> }) {
+  const { resume } = useRunView()
   const { error, attempt } = useAction()
   const call = run.calls.get(paused.call ?? '')
   const decision = run.decisions.at(-1)

@@ -1,25 +1,26 @@
 import { GitFork } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
-import { useServed } from '@/components/api/access-store'
 import type { Placed } from '@/components/state/run/layout'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
+import type { Run } from '@/lib/trace/run'
 import { traceOf, whyNoFork } from '@/lib/trace/traced'
 
 const ForkDialog = lazy(() => import('./fork-dialog'))
 const TraceForkDialog = lazy(() => import('./trace-fork-dialog'))
 
 /** A trace may lack the context of a step, or hold a call that never became one. */
-function isForkable({ id, step }: Placed): boolean {
+function isForkable({ id, step }: Placed, run: Run | undefined): boolean {
   if (!traceOf(step)) return true
   if (step.kind === 'call' && step.call.attempts.length === 0) return false
-  return !whyNoFork(useWorkbench.getState().whole?.events ?? [], Number.parseInt(id))
+  return !whyNoFork(run?.events ?? [], Number.parseInt(id))
 }
 
 export function ForkButton({ node }: { node: Placed }) {
   // The step is held, since a live run moves on while the dialog is open.
   const [from, setFrom] = useState<Placed>()
-  if (!useServed() || !isForkable(from ?? node)) return null
+  const whole = useRunState((state) => state.whole)
+  if (!isForkable(from ?? node, whole)) return null
   const Asking = from && traceOf(from.step) ? TraceForkDialog : ForkDialog
   return (
     <>

@@ -3,7 +3,7 @@ import { observationEvent } from '@/components/run/inspector/event-content'
 import ModelPicker from '@/components/setup/model/model-picker'
 import { useDebug } from '@/components/state/run/debug-store'
 import type { Placed } from '@/components/state/run/layout'
-import { fork, runPath, wholeEvent } from '@/components/state/run/run-actions'
+import { useRunView } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
@@ -49,6 +49,7 @@ interface ForkDialogProps {
 }
 
 export default function ForkDialog({ node: { id, step, index }, onClose, traced, children }: ForkDialogProps) {
+  const { runPath, wholeEvent, fork } = useRunView()
   const turn = rootTurn(step.turn)
   const scenario = traced ?? turn.setup.scenario
   const catalog =

@@ -1,5 +1,5 @@
 import ContextTab from '@/components/run/inspector/context-tab'
-import { act, runPath } from '@/components/state/run/run-actions'
+import { useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { TextArea, TextField } from '@/components/ui/fields'
@@ -29,6 +29,7 @@ function callTo({ name, parameters }: ToolContract) {
 
 /** Shows only what a model would be sent. Nothing is checked here: that is the guards' job. */
 export default function ReplyDialog({ decision, onClose }: { decision: Decision; onClose: () => void }) {
+  const { runPath, act } = useRunView()
   const key = runPath(`reply ${decision.started.seq}`)
   const [calls, setCalls] = useUnsent<{ name: string; rawArgs: string }[]>(`${key} calls`, [])
   const [text, setText] = useUnsent<string>(key, '')

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { api } from '@/components/api/client'
 import ModelPicker from '@/components/setup/model/model-picker'
 import type { Placed } from '@/components/state/run/layout'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
@@ -17,7 +17,7 @@ import ForkDialog from './fork-dialog'
 const HUMAN: ModelChoice = { provider: 'human', id: '' }
 
 export default function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () => void }) {
-  const id = useWorkbench((state) => state.id)
+  const id = useRunState((state) => state.id)
   const path = `imports/${id}/scenario?step=${Number.parseInt(node.id)}`
   const { data, error } = useLoaded(path, () => api<{ scenario: Scenario }>(path))
   const picked = useScenario().model

@@ -1,9 +1,7 @@
 import { Download, Repeat } from 'lucide-react'
 import { useState } from 'react'
 import { api, request } from '@/components/api/client'
-import { useOpenLesson } from '@/components/state/open-lesson'
-import { runPath } from '@/components/state/run/run-actions'
-import { inspect, useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
@@ -14,24 +12,11 @@ import { Section } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
 import { plural, preview } from '@/lib/base/format'
 import { runPageOf } from '@/lib/export/run-page'
+import type { Lesson } from '@/lib/lessons/lesson'
 import type { Replay } from '@/lib/loop/replay'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { HOLDS, UNSHOWN } from '@/lib/trace/export-contents'
 import { OtlpExport } from './otlp-export'
-
-const exported = (format: string, everything: boolean) =>
-  request(runPath(`export?format=${format}&everything=${everything}`))
-
-const runFile = async (everything: boolean) => (await exported('run', everything)).text()
-
-// As bytes, since reading it as text would drop the mark that tells Excel its encoding.
-const csvFile = async (everything: boolean) => (await exported('csv', everything)).blob()
-
-async function runPage(everything: boolean): Promise<string> {
-  const viewer = await fetch('/viewer.html')
-  if (!viewer.ok) throw new Error('The offline page is made by the build, so the development server does not have it.')
-  return runPageOf(await viewer.text(), await runFile(everything), useOpenLesson.getState().lesson)
-}
 
 function Outcome({ replay: { steps, difference }, onGo }: { replay: Replay; onGo: (seq: number) => void }) {
   if (!difference) return <p className="text-good">✓ All {plural(steps, 'step')} came out as recorded.</p>
@@ -50,14 +35,25 @@ function Outcome({ replay: { steps, difference }, onGo }: { replay: Replay; onGo
   )
 }
 
-export default function RunDialog({ onClose }: { onClose: () => void }) {
-  const id = useWorkbench((state) => state.id) ?? ''
-  const imported = useWorkbench((state) => state.whole?.imported !== undefined)
+export default function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClose: () => void }) {
+  const { runPath, inspect } = useRunView()
+  const id = useRunState((state) => state.id) ?? ''
+  const imported = useRunState((state) => state.whole?.imported !== undefined)
   const [replayed, setReplayed] = useState<Replay>()
   const [everything, setEverything] = useState(false)
   const { busy, error, attempt } = useAction()
-  const save = (ending: string, make: (everything: boolean) => Promise<BlobPart>) =>
-    attempt(async () => download(`run-${id}.${ending}`, await make(everything)))
+  const exported = (format: string) => request(runPath(`export?format=${format}&everything=${everything}`))
+  const runFile = async () => (await exported('run')).text()
+  // As bytes, since reading it as text would drop the mark that tells Excel its encoding.
+  const csvFile = async () => (await exported('csv')).blob()
+  async function runPage(): Promise<string> {
+    const viewer = await fetch('/viewer.html')
+    if (!viewer.ok)
+      throw new Error('The offline page is made by the build, so the development server does not have it.')
+    return runPageOf(await viewer.text(), await runFile(), lesson)
+  }
+  const save = (ending: string, make: () => Promise<BlobPart>) =>
+    attempt(async () => download(`run-${id}.${ending}`, await make()))
   const replay = (scenario?: Scenario) => {
     setReplayed(undefined)
     return attempt(async () => setReplayed(await api(runPath('replay'), { body: { scenario } })))

@@ -1,11 +1,11 @@
 import { GitFork } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { runAddress } from '@/components/state/run/address'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 
 export function ForkBanner() {
-  const id = useWorkbench((state) => state.id)
-  const fork = useWorkbench((state) => state.whole?.fork)
+  const id = useRunState((state) => state.id)
+  const fork = useRunState((state) => state.whole?.fork)
   const served = useServed()
   if (!fork || id === undefined) return null
   return (

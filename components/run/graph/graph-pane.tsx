@@ -1,19 +1,19 @@
 import type { ReactNode } from 'react'
-import { newRun } from '@/components/state/run/run-actions'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Empty, Notice } from '@/components/ui/notice'
 import { ForkBanner } from './fork-banner'
 import { Graph } from './graph'
 import { Scrubber, Toolbar } from './toolbar'
 
-export function GraphPane({ welcome }: { welcome?: ReactNode }) {
-  const id = useWorkbench((state) => state.id)
-  const trouble = useWorkbench((state) => state.trouble)
-  const isDrawn = useWorkbench((state) => state.layout !== undefined)
+export function GraphPane({ welcome, actions }: { welcome?: ReactNode; actions?: ReactNode }) {
+  const { newRun } = useRunView()
+  const id = useRunState((state) => state.id)
+  const trouble = useRunState((state) => state.trouble)
+  const isDrawn = useRunState((state) => state.layout !== undefined)
   return (
     <section aria-label="Graph" className="flex h-full flex-col">
-      <Toolbar />
+      <Toolbar actions={actions} />
       <ForkBanner />
       {trouble && (isDrawn || !trouble.final) && <Notice bad>{trouble.message}</Notice>}
       <Graph key={id}>

@@ -1,11 +1,11 @@
 import { ArrowDown } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
+import { LANES } from '@/components/run/steps/lanes'
 import { type Line, linesBetween } from '@/components/state/run/layout'
-import { select, useStatus, useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView, useStatus } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { onDemand } from '@/components/ui/on-demand'
 import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
-import { LANES } from './step-node'
 
 const loadFlow = async () => (await import('./flow')).default
 const Flow = onDemand(loadFlow)
@@ -40,11 +40,12 @@ const LineLabels = ({ line: { top, height, depth, iteration, title } }: { line: 
 
 /** The lanes, with the run's steps in them, or with `children` while there is no run. */
 export function Graph({ children }: { children?: ReactNode }) {
-  const layout = useWorkbench((state) => state.layout)
-  const selected = useWorkbench((state) => state.selected)
-  const imported = useWorkbench((state) => state.whole?.imported !== undefined)
+  const { select } = useRunView()
+  const layout = useRunState((state) => state.layout)
+  const selected = useRunState((state) => state.selected)
+  const imported = useRunState((state) => state.whole?.imported !== undefined)
   const running = useStatus() === 'running'
-  const hasRun = useWorkbench((state) => state.id !== undefined)
+  const hasRun = useRunState((state) => state.id !== undefined)
   // Loaded while the run's events are on their way. `Flow` reports a failure.
   useEffect(() => void (hasRun && loadFlow().catch(() => {})), [hasRun])
   const scroller = useRef<HTMLDivElement>(null)

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
 import { TracedTotals } from '@/components/run/steps/traced-totals'
-import { useStatus, useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useStatus } from '@/components/state/run/run-view'
 import { formatCount, formatMs, formatUsd } from '@/lib/base/format'
 import { spentWords } from '@/lib/cost/prices/price-words'
 import { limitsOf } from '@/lib/scenario/setup'
@@ -56,7 +56,7 @@ function useTimeSince(ms: number, running: boolean): number {
 
 export function Meters({ turn }: { turn: Turn }) {
   const { setup, spent, iterations, stopped } = turn
-  const imported = useWorkbench((state) => state.whole?.imported !== undefined)
+  const imported = useRunState((state) => state.whole?.imported !== undefined)
   const limits = limitsOf(setup)
   const more = useTimeSince(
     spent.ms,

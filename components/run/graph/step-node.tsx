@@ -1,41 +1,22 @@
 import clsx from 'clsx'
-import { Check, ChevronDown, ChevronRight, Hand, LoaderCircle, PenLine, TriangleAlert, X } from 'lucide-react'
+import { ChevronDown, ChevronRight } from 'lucide-react'
 import { useShallow } from 'zustand/react/shallow'
 import { Carriage } from '@/components/run/bill/carriage'
-import { type Description, describeStep } from '@/components/run/steps/describe-step'
-import { pointingAt, useBilled, useHovered } from '@/components/state/run/bill-store'
+import { describeStep } from '@/components/run/steps/describe-step'
+import { LANES } from '@/components/run/steps/lanes'
+import { StepSign } from '@/components/run/steps/step-sign'
 import type { Placed } from '@/components/state/run/layout'
-import { inspect, isUnfolded, shownNode, unfold, useWorkbench } from '@/components/state/run/run-store'
+import { isUnfolded, shownNode } from '@/components/state/run/run-store'
+import { useBillState, useRunState, useRunView } from '@/components/state/run/run-view'
 import { Chip } from '@/components/ui/chip'
 import { plural } from '@/lib/base/format'
 import { placeIn } from '@/lib/cost/call-bill'
 import type { Call } from '@/lib/trace/run'
 
-export const LANES = [
-  { name: 'Decide', note: 'the model asks', text: 'text-decide', edge: 'border-l-decide' },
-  { name: 'Guard', note: 'your code acts', text: 'text-guard', edge: 'border-l-guard' },
-  { name: 'Call', note: '', text: 'text-call', edge: 'border-l-call' },
-  { name: 'Observe', note: '', text: 'text-observe', edge: 'border-l-observe' },
-] as const
-
-const SIGNS = {
-  ok: [Check, 'text-good'],
-  changed: [PenLine, 'text-guard'],
-  flagged: [TriangleAlert, 'text-guard'],
-  failed: [X, 'text-bad'],
-  working: [LoaderCircle, 'text-muted motion-safe:animate-spin'],
-  waiting: [Hand, 'text-guard'],
-} as const
-
-export function Sign({ state }: Pick<Description, 'state'>) {
-  if (state === 'plain') return null
-  const [Icon, look] = SIGNS[state]
-  return <Icon role="img" aria-label={state} size={13} strokeWidth={2.5} className={clsx('shrink-0', look)} />
-}
-
 function FoldButton({ call }: { call: Call }) {
-  const open = useWorkbench((state) => isUnfolded(call, state.unfolded))
-  const rows = useWorkbench(() => call.thread?.turns[0]?.iterations.length ?? 0)
+  const { unfold } = useRunView()
+  const open = useRunState((state) => isUnfolded(call, state.unfolded))
+  const rows = useRunState(() => call.thread?.turns[0]?.iterations.length ?? 0)
   const Icon = open ? ChevronDown : ChevronRight
   return (
     <button
@@ -58,22 +39,23 @@ function faceOf({ step, lane, small, link }: Placed) {
 const faces = new WeakMap<Placed, ReturnType<typeof faceOf>>()
 
 export function StepNode({ id }: { id: string }) {
-  const face = useWorkbench(
+  const { inspect, bills } = useRunView()
+  const face = useRunState(
     useShallow(({ layout }) => {
       const placed = layout?.byId.get(id)
       if (placed && !faces.has(placed)) faces.set(placed, faceOf(placed))
       return placed && faces.get(placed)
     }),
   )
-  const selected = useWorkbench((state) => shownNode(state)?.id === id)
-  const toCome = useWorkbench(({ run }) => Number.parseInt(id) >= (run?.events.length ?? 0))
-  const streamed = useWorkbench(({ draft }) =>
+  const selected = useRunState((state) => shownNode(state)?.id === id)
+  const toCome = useRunState(({ run }) => Number.parseInt(id) >= (run?.events.length ?? 0))
+  const streamed = useRunState(({ draft }) =>
     draft && String(draft.seq) === id ? (draft.text || draft.reasoning).slice(-22) : '',
   )
-  const observation = useBilled(({ billed }) => billed?.observations.get(Number(id)))
-  const estimated = useBilled(({ billed }) => billed?.bill.estimated)
-  const lit = useHovered(({ seq }) => {
-    const call = useBilled.getState().billed?.calls.get(Number(id))
+  const observation = useBillState(({ billed }) => billed?.observations.get(Number(id)))
+  const estimated = useBillState(({ billed }) => billed?.bill.estimated)
+  const lit = useBillState(({ billed, hovered: seq }) => {
+    const call = billed?.calls.get(Number(id))
     return seq !== undefined && (String(seq) === id || Boolean(call && placeIn(call, seq)))
   })
   if (!face) return null
@@ -96,7 +78,7 @@ export function StepNode({ id }: { id: string }) {
         aria-current={selected ? 'step' : undefined}
         data-lit={lit || undefined}
         onClick={() => inspect(id)}
-        {...(observation && pointingAt(observation.seq))}
+        {...(observation && bills.hoverProps(observation.seq))}
         className={clsx(
           'flex size-full flex-col justify-center gap-0.5 text-left outline-offset-1 *:max-w-full',
           look,
@@ -107,7 +89,7 @@ export function StepNode({ id }: { id: string }) {
         )}
       >
         <span className={clsx('flex items-center gap-1 font-semibold', kind === 'stop' && 'text-xs')}>
-          <span className="truncate">{title}</span> <Sign state={state} />
+          <span className="truncate">{title}</span> <StepSign state={state} />
           {small && (foot ?? badge) && <span className="truncate text-xs font-normal text-muted">{foot ?? badge}</span>}
           {!small && badge && kind !== 'call' && (
             <Chip tone="warn" className="min-w-0 shrink! truncate">

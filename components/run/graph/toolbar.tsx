@@ -1,24 +1,22 @@
 import { ArrowLeft, ArrowRight, Gauge } from 'lucide-react'
-import { useMemo } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import { useServed } from '@/components/api/access-store'
-import { RunMenu } from '@/components/run/export/run-menu'
-import { FindInRun } from '@/components/run/search/find-in-run'
 import type { Placed } from '@/components/state/run/layout'
 import { type Speed, useSpeed } from '@/components/state/run/pace'
-import { select, shownNode, useRewound, useRun, useWorkbench } from '@/components/state/run/run-store'
+import { shownNode } from '@/components/state/run/run-store'
+import { useRewound, useRun, useRunState, useRunView } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { formatCount, plural } from '@/lib/base/format'
 import { isFailure, rootTurn } from '@/lib/trace/step'
 import { Meters } from './meters'
-import { walk } from './use-step-keys'
 
 const NEXT_SPEED: Record<Speed, Speed> = { Slow: 'Normal', Normal: 'Fast', Fast: 'Instant', Instant: 'Slow' }
 
 function SpeedButton() {
   const { speed } = useSpeed()
-  const imported = useWorkbench((state) => state.whole?.imported)
+  const imported = useRunState((state) => state.whole?.imported)
   if (useScenario().model.provider !== 'scripted' || imported) return null
   return (
     <Button
@@ -36,6 +34,7 @@ function SpeedButton() {
 
 /** A count that goes to the next of its steps each time it is pressed. */
 function Jump({ nodes, from, tone, text }: { nodes: Placed[]; from: number; tone: 'bad' | 'warn'; text: string }) {
+  const { select } = useRunView()
   const next = nodes.find((node) => node.index > from) ?? nodes[0]
   return (
     next && (
@@ -47,8 +46,8 @@ function Jump({ nodes, from, tone, text }: { nodes: Placed[]; from: number; tone
 }
 
 function Errors() {
-  const nodes = useWorkbench((state) => state.layout?.nodes)
-  const at = useWorkbench((state) => shownNode(state)?.index ?? -1)
+  const nodes = useRunState((state) => state.layout?.nodes)
+  const at = useRunState((state) => shownNode(state)?.index ?? -1)
   const [errors = [], retries = []] = useMemo(
     () => [nodes?.filter(({ step }) => isFailure(step)), nodes?.filter(({ link }) => link)],
     [nodes],
@@ -62,10 +61,9 @@ function Errors() {
 }
 
 /** Above the graph: how the turn stands. */
-export function Toolbar() {
-  const shown = useWorkbench(shownNode)
+export function Toolbar({ actions }: { actions?: ReactNode }) {
+  const shown = useRunState(shownNode)
   const run = useRun()
-  const served = useServed()
   const started = shown && rootTurn(shown.step.turn).started
   const turn = run?.main.turns.find((other) => other.started === started)
   return (
@@ -73,8 +71,7 @@ export function Toolbar() {
       {turn ? <Meters turn={turn} /> : <span className="text-muted">No steps yet</span>}
       <div className="ml-auto flex items-center gap-1.5">
         <Errors />
-        {run && served && <FindInRun />}
-        {run && served && <RunMenu />}
+        {run && actions}
       </div>
     </div>
   )
@@ -82,15 +79,22 @@ export function Toolbar() {
 
 /** Below the graph. The slider rewinds the chat, meters and bill too. */
 export function Scrubber() {
-  const nodes = useWorkbench((state) => state.layout?.nodes) ?? []
-  const at = useWorkbench((state) => shownNode(state)?.index ?? -1)
+  const { select, selectNeighbour } = useRunView()
+  const nodes = useRunState((state) => state.layout?.nodes) ?? []
+  const at = useRunState((state) => shownNode(state)?.index ?? -1)
   const rewound = useRewound()
   const served = useServed()
   const place = `Step ${formatCount(at + 1)} of ${formatCount(nodes.length)}`
   return (
     <div className="flex h-9 shrink-0 items-center gap-1.5 border-t px-3">
-      <Button small icon={ArrowLeft} label="Previous step" disabled={at <= 0} onClick={() => walk(-1)} />
-      <Button small icon={ArrowRight} label="Next step" disabled={at >= nodes.length - 1} onClick={() => walk(1)} />
+      <Button small icon={ArrowLeft} label="Previous step" disabled={at <= 0} onClick={() => selectNeighbour(-1)} />
+      <Button
+        small
+        icon={ArrowRight}
+        label="Next step"
+        disabled={at >= nodes.length - 1}
+        onClick={() => selectNeighbour(1)}
+      />
       <input
         type="range"
         aria-label="Rewind to a step"

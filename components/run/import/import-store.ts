@@ -1,18 +1,8 @@
 import { create } from 'zustand'
 import { messageOf } from '@/lib/base/input-error'
-import type { ImportReport } from '@/lib/engine/imports/import-trace'
 import { distinctRuns } from '@/lib/import/outcome-words'
+import type { Job } from './session-jobs'
 import { upload } from './upload'
-
-export interface Job {
-  file: File
-  /** The files of a coding agent's session, which `file` holds end to end. */
-  members?: File[]
-  /** In bytes. Absent while it waits its turn. */
-  sent?: number
-  report?: ImportReport
-  error?: string
-}
 
 interface ImportState {
   jobs: Job[]

@@ -9,7 +9,8 @@ import { formatCount, plural } from '@/lib/base/format'
 import type { ImportReport } from '@/lib/engine/imports/import-trace'
 import { outcomeWords } from '@/lib/import/outcome-words'
 import { RUN_FILE_FORMAT } from '@/lib/trace/run-file'
-import { clearImports, isDone, type Job, useImports } from './import-store'
+import { clearImports, isDone, useImports } from './import-store'
+import type { Job } from './session-jobs'
 
 function Stored({ name, report: { format, label, runs, notes } }: { name: string; report: ImportReport }) {
   const [first] = runs

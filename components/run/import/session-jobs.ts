@@ -1,6 +1,16 @@
 import { plural } from '@/lib/base/format'
+import type { ImportReport } from '@/lib/engine/imports/import-trace'
 import { bundlesOf } from '@/lib/import/sessions/bundle'
-import type { Job } from './import-store'
+
+export interface Job {
+  file: File
+  /** The files of a coding agent's session, which `file` holds end to end. */
+  members?: File[]
+  /** In bytes. Absent while it waits its turn. */
+  sent?: number
+  report?: ImportReport
+  error?: string
+}
 
 /** A coding agent's session is sent with its side files as one file, so that its run is built once. */
 export async function jobsOf(files: File[]): Promise<Job[]> {

@@ -1,5 +1,5 @@
 import { Minus } from 'lucide-react'
-import { Sign } from '@/components/run/graph/step-node'
+import { StepSign } from '@/components/run/steps/step-sign'
 import { CHECK_WORDS, whatItSaid } from '@/components/setup/scenario/check-words'
 import { Section } from '@/components/ui/section'
 import type { Check } from '@/lib/trace/check'
@@ -17,7 +17,7 @@ export const CheckList = ({ checks }: { checks: Check[] }) =>
             {check.status === 'off' || check.status === 'skipped' ? (
               <Minus size={13} className="text-muted" />
             ) : (
-              <Sign state={check.status === 'passed' ? 'ok' : check.status} />
+              <StepSign state={check.status === 'passed' ? 'ok' : check.status} />
             )}
             {CHECK_WORDS[check.name].label}
             <span className="min-w-0 wrap-anywhere text-muted">{whatItSaid(check)}</span>

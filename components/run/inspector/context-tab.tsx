@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { NotRecorded } from '@/components/run/steps/not-recorded'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { ContentView } from '@/components/ui/content/content-view'
@@ -47,7 +47,7 @@ function Entry({
 }
 
 function Item({ item }: { item: ContextItem }) {
-  const run = useWorkbench((state) => state.whole)
+  const run = useRunState((state) => state.whole)
   if (run?.events[item.seq]?.unrecorded && !(item.kind === 'model' && item.parts.length > 0)) return <NotRecorded />
   if (item.kind === 'model') return <ReplyParts parts={item.parts} />
   const call = item.kind === 'observation' ? run?.calls.get(item.call) : undefined
@@ -59,7 +59,7 @@ function Item({ item }: { item: ContextItem }) {
 export default function ContextTab({ decision }: { decision: Decision }) {
   const { system, tools, items, closing } = contextOf(decision)
   const { thread } = decision.iteration.turn
-  const before = useWorkbench((state) => state.whole)?.decisions.findLast(
+  const before = useRunState((state) => state.whole)?.decisions.findLast(
     (other) => other.started.seq < decision.started.seq && other.iteration.turn.thread === thread,
   )
   const trace = traceAt(decision.iteration.turn, decision.started)

@@ -1,5 +1,5 @@
 import { NOT_RECORDED } from '@/components/run/steps/not-recorded'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { Facts } from '@/components/ui/content/facts'
 import { Fold, Section } from '@/components/ui/section'
 import { formatCount, formatMs } from '@/lib/base/format'
@@ -11,7 +11,7 @@ import { traceAt } from '@/lib/trace/traced'
 import { ReplyParts } from './reply-parts'
 
 function Streaming({ seq }: { seq: number }) {
-  const draft = useWorkbench((state) => state.draft)
+  const draft = useRunState((state) => state.draft)
   const text = draft?.seq === seq && (draft.text || draft.reasoning)
   return (
     text && (

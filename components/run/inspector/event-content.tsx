@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { NotRecorded } from '@/components/run/steps/not-recorded'
-import { wholeEvent } from '@/components/state/run/run-actions'
+import { useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { ContentView } from '@/components/ui/content/content-view'
 import { Notice } from '@/components/ui/notice'
@@ -14,6 +14,7 @@ export const observationEvent = ({ observed, attempts }: Call): RunEvent | undef
 
 /** An event's content. Where only its start was sent to the browser, the rest is loaded when asked for. */
 export function EventContent({ event, exact }: { event: RunEvent; exact?: boolean }) {
+  const { wholeEvent } = useRunView()
   const [wanted, setWanted] = useState(false)
   const { data, error } = useLoaded(wanted ? String(event.seq) : null, () => wholeEvent(event))
   if (event.unrecorded) return <NotRecorded />

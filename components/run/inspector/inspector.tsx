@@ -1,6 +1,7 @@
-import { lazy, Suspense } from 'react'
-import { ForkButton } from '@/components/run/debugger/fork-button'
-import { shownNode, useWorkbench } from '@/components/state/run/run-store'
+import { type ComponentType, lazy, Suspense } from 'react'
+import type { Placed } from '@/components/state/run/layout'
+import { shownNode } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
@@ -11,12 +12,12 @@ const StepTab = onDemand(async () => (await import('./step-tab')).StepTab)
 const ContextTab = lazy(() => import('./context-tab'))
 const RawTab = lazy(() => import('./raw-tab'))
 
-export function Inspector() {
-  const node = useWorkbench(shownNode)
-  const run = useWorkbench((state) => state.id)
+export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: Placed }> }) {
+  const node = useRunState(shownNode)
+  const run = useRunState((state) => state.id)
   const decision = node && decisionOf(node.step)
   const traced = node && traceOf(node.step)
-  const imported = useWorkbench((state) => state.whole?.imported)
+  const imported = useRunState((state) => state.whole?.imported)
   const none = node ? (
     <Empty title="No model call">
       {traced ? 'The trace does not record one here.' : 'Nothing has been sent to a model in this turn.'}
@@ -53,5 +54,5 @@ export function Inspector() {
   ]
   // A trace is kept as events, without its requests and responses.
   const offered = tabs.filter(({ name }) => !imported || name !== 'Raw')
-  return <Tabs label="Inspector" tabs={offered} aside={node && <ForkButton node={node} />} />
+  return <Tabs label="Inspector" tabs={offered} aside={node && StepAction && <StepAction node={node} />} />
 }

@@ -1,14 +1,14 @@
 import { FlaskConical } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
 import { useServed } from '@/components/api/access-store'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 
 const MakeCaseDialog = lazy(() => import('@/components/setup/trials/make-case-dialog'))
 
 /** `seq` is the event at which the model call began. */
 export function MakeCaseButton({ seq }: { seq: number }) {
-  const run = useWorkbench((state) => state.id)
+  const run = useRunState((state) => state.id)
   const [open, setOpen] = useState(false)
   if (!useServed() || run === undefined) return null
   return (

@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
-import { runPath } from '@/components/state/run/run-actions'
+import { useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { JsonView } from '@/components/ui/content/json-view'
 import { download } from '@/components/ui/files'
@@ -22,6 +22,7 @@ const saveButton = (name: string, value: unknown) => (
 )
 
 export default function RawTab({ decision: { started, ended } }: { decision: Decision }) {
+  const { runPath } = useRunView()
   const served = useServed()
   const { data, error } = useLoaded(served ? String(started.seq) : null, () =>
     api<RawRequest>(runPath(`requests/${started.seq}`)),

@@ -1,5 +1,6 @@
-import { LANES, Sign } from '@/components/run/graph/step-node'
 import { describeStep } from '@/components/run/steps/describe-step'
+import { LANES } from '@/components/run/steps/lanes'
+import { StepSign } from '@/components/run/steps/step-sign'
 import { TracedTotals } from '@/components/run/steps/traced-totals'
 import type { Placed } from '@/components/state/run/layout'
 import { ContentView } from '@/components/ui/content/content-view'
@@ -130,7 +131,7 @@ export function StepTab({ node: { step, lane } }: { node: Placed }) {
           {place}
         </p>
         <h2 className="flex items-center gap-1.5 text-base font-semibold wrap-anywhere">
-          {title} <Sign state={state} />
+          {title} <StepSign state={state} />
         </h2>
         <p className="wrap-anywhere text-muted">{sentence}</p>
       </div>

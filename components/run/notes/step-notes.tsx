@@ -2,7 +2,8 @@ import { ArrowLeft, ArrowRight, Footprints } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { describeStep } from '@/components/run/steps/describe-step'
 import type { Placed } from '@/components/state/run/layout'
-import { select, shownNode, useWorkbench } from '@/components/state/run/run-store'
+import { shownNode } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Prose } from '@/components/ui/content/prose'
 import { groupBy } from '@/lib/base/sum'
@@ -17,6 +18,7 @@ function tourOf(notes: Note[], nodes: Placed[]): Placed[] {
 }
 
 function Tour({ notes, nodes, at }: { notes: Note[]; nodes: Placed[]; at: number }) {
+  const { select } = useRunView()
   const tour = useMemo(() => tourOf(notes, nodes), [notes, nodes])
   const [back, next] = [tour.findLast(({ index }) => index < at), tour.find(({ index }) => index > at)]
   if (tour.length === 0) return null
@@ -37,8 +39,8 @@ function Tour({ notes, nodes, at }: { notes: Note[]; nodes: Placed[]; at: number
 
 /** What a lesson says about the step on screen. It lies flat in a wide place and stacks in a narrow one. */
 export function StepNotes({ lesson, lead }: { lesson: Lesson; lead?: ReactNode }) {
-  const nodes = useWorkbench((state) => state.layout?.nodes)
-  const node = useWorkbench(shownNode)
+  const nodes = useRunState((state) => state.layout?.nodes)
+  const node = useRunState(shownNode)
   const note = node && noteFor(lesson.notes, node.step)
   return (
     <section aria-label="Lesson notes" className="@container shrink-0 border-b bg-sunken">

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, useRef } from 'react'
 import { api } from '@/components/api/client'
-import { inspect, shownNode, useWorkbench } from '@/components/state/run/run-store'
+import { shownNode } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Dialog } from '@/components/ui/dialog'
 import { TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -27,14 +28,15 @@ function statusOf(query: string, found: Found | undefined): string {
 }
 
 export default function FindDialog({ id, query, onQuery, onClose }: FindProps) {
+  const { inspect } = useRunView()
   const q = query.trim()
   const { data, error } = useLoaded(
     q ? `${id} ${q}` : null,
     () => api<Found>(`runs/${encodeURIComponent(id)}/search?${new URLSearchParams({ q })}`),
     QUIET_MS,
   )
-  const shown = useWorkbench(shownNode)
-  const layout = useWorkbench((state) => state.layout)
+  const shown = useRunState(shownNode)
+  const layout = useRunState((state) => state.layout)
   const list = useRef<HTMLUListElement>(null)
   const open = (step: string) => {
     onClose()

@@ -1,14 +1,14 @@
 import { Search } from 'lucide-react'
 import dynamic from 'next/dynamic'
 import { useState } from 'react'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 
 const FindDialog = dynamic(() => import('./find-dialog'))
 
 /** A button that searches the run on screen. The words stay, so that the next hit is two keys away. */
 export function FindInRun() {
-  const id = useWorkbench((state) => state.id)
+  const id = useRunState((state) => state.id)
   const [open, setOpen] = useState(false)
   const [query, setQuery] = useState('')
   return (

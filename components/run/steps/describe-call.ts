@@ -3,7 +3,7 @@ import { type Content, type JsonObject, textOf } from '@/lib/base/content'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { failedCheck } from '@/lib/trace/check'
 import { type Call, isWaitingForApproval, msBetween, observationOf } from '@/lib/trace/run'
-import type { Description } from './describe-step'
+import type { Description } from './description'
 
 export function argsLine(args: JsonObject | null, raw: string): string {
   if (!args) return preview(raw)

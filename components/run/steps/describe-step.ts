@@ -8,17 +8,8 @@ import { checksOf, type Step } from '@/lib/trace/step'
 import { traceOf } from '@/lib/trace/traced'
 import { argsLine, describeCall, describeGuard, describeObservation } from './describe-call'
 import { describeTraced } from './describe-traced'
+import type { Description } from './description'
 import { STOP_WORDS } from './stop-words'
-
-/** A step in words: three short lines for its node, and one plain sentence on what happened and why. */
-export interface Description {
-  title: string
-  line?: string
-  foot?: string
-  badge?: string
-  state: 'ok' | 'changed' | 'flagged' | 'failed' | 'working' | 'waiting' | 'plain'
-  sentence: string
-}
 
 function describeInput(checks: Check[]): Description {
   const failed = failedCheck(checks)

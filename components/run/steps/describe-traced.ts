@@ -1,7 +1,7 @@
 import { plural, preview } from '@/lib/base/format'
 import type { Call, Decision } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'
-import type { Description } from './describe-step'
+import type { Description } from './description'
 
 function ofDecision({ ended, iteration: { calls, turn } }: Decision, own: Description): Partial<Description> {
   const names = preview([...new Set(calls.map(({ request }) => request.name))].join(', '), 200)

@@ -6,7 +6,7 @@ import { mostOf } from '@/components/run/bill/stack'
 import { useUnderPolicy } from '@/components/run/bill/use-under-policy'
 import { LossWarning, lossWords, NO_LOSS_FOUND } from '@/components/setup/policy/loss-warning'
 import type { Billed } from '@/components/state/run/bill-store'
-import { inspect, useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { LineChart, spread } from '@/components/ui/charts/line-chart'
 import { Notice } from '@/components/ui/notice'
@@ -113,8 +113,9 @@ function Answer({ bill, answer, range, busy, children }: AnswerProps) {
 }
 
 export default function WhatIfTab({ billed }: { billed: Billed }) {
+  const { inspect } = useRunView()
   const { bill } = billed
-  const run = useWorkbench((state) => state.id)
+  const run = useRunState((state) => state.id)
   const { options } = useOptions()
   const asked = useDeferredValue(options)
   const { observations, exact, losses, error, served, busy } = useUnderPolicy(billed, asked)

@@ -1,8 +1,7 @@
 import { Download } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { request } from '@/components/api/client'
-import { runPath } from '@/components/state/run/run-actions'
-import { inspect, useRun, useWorkbench } from '@/components/state/run/run-store'
+import { useRun, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { download } from '@/components/ui/files'
@@ -13,13 +12,12 @@ import { auditOf } from '@/lib/trace/audit'
 
 const MOST_SHOWN = 200
 
-const exportCsv = async () =>
-  download(`audit-${useWorkbench.getState().id}.csv`, await (await request(runPath('audit'))).blob())
-
 export function AuditTable() {
+  const { getState, inspect, runPath } = useRunView()
   const run = useRun()
   const served = useServed()
   const { error, attempt } = useAction()
+  const exportCsv = async () => download(`audit-${getState().id}.csv`, await (await request(runPath('audit'))).blob())
   const entries = run ? auditOf(run) : []
   if (entries.length === 0)
     return (

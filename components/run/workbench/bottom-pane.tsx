@@ -1,5 +1,6 @@
 import { type ComponentType, lazy, Suspense } from 'react'
-import { type Billed, useBill } from '@/components/state/run/bill-store'
+import type { Billed } from '@/components/state/run/bill-store'
+import { useBillState } from '@/components/state/run/run-view'
 import { Chip } from '@/components/ui/chip'
 import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
@@ -14,7 +15,7 @@ const AuditTable = onDemand(async () => (await import('./audit-table')).AuditTab
 const Totals = onDemand(async () => (await import('@/components/run/bill/totals')).Totals)
 
 export function BottomPane() {
-  const latest = useBill()
+  const latest = useBillState((state) => state.billed)
   const billed = latest?.bill.calls.length ? latest : undefined
   const findings = billed?.findings.length ?? 0
   const tab = (name: string, View: ComponentType<{ billed: Billed }>, promise: string) => ({

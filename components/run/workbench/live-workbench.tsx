@@ -1,38 +1,55 @@
-'use client'
 import { useSearchParams } from 'next/navigation'
 import { type ReactNode, useEffect } from 'react'
-import { FirstLessonOffer } from '@/components/pages/playground/first-lesson-offer'
-import { SidePane } from '@/components/pages/playground/side-pane'
+import { ForkButton } from '@/components/run/debugger/fork-button'
+import { RunMenu } from '@/components/run/export/run-menu'
+import { GraphPane } from '@/components/run/graph/graph-pane'
+import { Inspector } from '@/components/run/inspector/inspector'
+import { FindInRun } from '@/components/run/search/find-in-run'
 import { addressWith } from '@/components/state/run/address'
-import { followRun, stopFollowing } from '@/components/state/run/follow-run'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
+import type { Lesson } from '@/lib/lessons/lesson'
 import { Workbench } from './workbench'
 
 /** Browsers limit how often the address may change, and a held arrow key would pass that. */
 const ADDRESS_QUIET_MS = 120
 
 function useAddress(): void {
+  const { getState, followRun, stopFollowing } = useRunView()
   const wanted = useSearchParams().get('run')
-  const selected = useWorkbench((state) => state.selected)
+  const selected = useRunState((state) => state.selected)
   useEffect(() => {
     const step = new URLSearchParams(location.search).get('step') ?? undefined
     if (wanted === null) stopFollowing()
-    else if (wanted !== useWorkbench.getState().id) followRun(wanted, { step })
-  }, [wanted])
-  useEffect(() => stopFollowing, [])
+    else if (wanted !== getState().id) followRun(wanted, { step })
+  }, [wanted, getState, followRun, stopFollowing])
   useEffect(() => {
     const timer = setTimeout(() => {
-      const { id } = useWorkbench.getState()
+      const { id } = getState()
       // With its own state handed back, the router is not told, and so does not drop a link that was just clicked.
       if (id !== undefined && id === new URLSearchParams(location.search).get('run'))
         history.replaceState(history.state, '', addressWith({ run: id, step: selected }))
     }, ADDRESS_QUIET_MS)
     return () => clearTimeout(timer)
-  }, [selected])
+  }, [selected, getState])
 }
 
-/** The workbench on the run in the address. `side` takes the place of the chat and set-up. */
-export function Playground({ side }: { side?: ReactNode }) {
+interface LiveWorkbenchProps {
+  side: ReactNode
+  /** Shown on the graph while there is no run. */
+  welcome?: ReactNode
+  /** Its notes go into an exported page. */
+  lesson?: Lesson
+}
+
+/** The workbench on the run in the address, with the actions that need a server. */
+export function LiveWorkbench({ side, welcome, lesson }: LiveWorkbenchProps) {
   useAddress()
-  return <Workbench side={side ?? <SidePane />} welcome={!side && <FirstLessonOffer />} />
+  const actions = (
+    <>
+      <FindInRun />
+      <RunMenu lesson={lesson} />
+    </>
+  )
+  const graph = <GraphPane welcome={welcome} actions={actions} />
+  return <Workbench side={side} graph={graph} inspector={<Inspector StepAction={ForkButton} />} />
 }

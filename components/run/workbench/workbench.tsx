@@ -1,17 +1,15 @@
 import type { ReactNode } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
-import { GraphPane } from '@/components/run/graph/graph-pane'
 import { useStepKeys } from '@/components/run/graph/use-step-keys'
-import { Inspector } from '@/components/run/inspector/inspector'
-import { useWorkbench } from '@/components/state/run/run-store'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Tabs } from '@/components/ui/tabs'
 import { useMedia } from '@/components/ui/use-media'
 import { BottomPane } from './bottom-pane'
 
-interface PanesProps {
+interface WorkbenchProps {
   side: ReactNode
   graph: ReactNode
-  below: boolean
+  inspector: ReactNode
 }
 
 const HANDLE = 'bg-line outline-none hover:bg-wire focus-visible:bg-call'
@@ -33,12 +31,12 @@ function Split({ id, vertical, children }: { id: string; vertical?: boolean; chi
 }
 
 /** Where three columns would hide lanes of the graph, the inspector goes `below` it. */
-function Panes({ side, graph, below }: PanesProps) {
-  const inspector = (
+function Panes({ side, graph, inspector, below }: WorkbenchProps & { below: boolean }) {
+  const inspectorPanel = (
     <>
       <Separator aria-label="Resize the inspector" className={`w-px ${HANDLE}`} />
       <Panel id="inspector" defaultSize={340} minSize={260} groupResizeBehavior="preserve-pixel-size">
-        <Inspector />
+        {inspector}
       </Panel>
     </>
   )
@@ -60,7 +58,7 @@ function Panes({ side, graph, below }: PanesProps) {
                 <Panel id="totals" minSize={260}>
                   <BottomPane />
                 </Panel>
-                {inspector}
+                {inspectorPanel}
               </Split>
             ) : (
               <BottomPane />
@@ -68,24 +66,24 @@ function Panes({ side, graph, below }: PanesProps) {
           </Panel>
         </Split>
       </Panel>
-      {!below && inspector}
+      {!below && inspectorPanel}
     </Split>
   )
 }
 
-/** Shows whatever run is in the store: live, stored, imported or exported. `welcome` joins the graph while there is none. */
-export function Workbench({ side, welcome }: { side: ReactNode; welcome?: ReactNode }) {
+/** Shows whatever run is in the store: live, stored, imported or exported. */
+export function Workbench({ side, graph, inspector }: WorkbenchProps) {
+  const { setState } = useRunView()
   useStepKeys()
   const narrow = useMedia('(max-width: 899px)')
   const below = useMedia('(max-width: 1259px)')
-  const pane = useWorkbench((state) => state.pane)
-  const graph = <GraphPane welcome={welcome} />
-  if (!narrow) return <Panes key={String(below)} side={side} graph={graph} below={below} />
+  const pane = useRunState((state) => state.pane)
+  if (!narrow) return <Panes key={String(below)} side={side} graph={graph} inspector={inspector} below={below} />
   const tabs = [
     { name: 'Turn', content: side },
     { name: 'Graph', content: graph },
-    { name: 'Inspector', content: <Inspector /> },
+    { name: 'Inspector', content: inspector },
     { name: 'Totals', content: <BottomPane /> },
   ]
-  return <Tabs label="Panes" tabs={tabs} value={pane} onChange={(name) => useWorkbench.setState({ pane: name })} />
+  return <Tabs label="Panes" tabs={tabs} value={pane} onChange={(name) => setState({ pane: name })} />
 }

@@ -2,7 +2,6 @@ import { X } from 'lucide-react'
 import { PolicyEditor } from '@/components/setup/policy/policy-editor'
 import { POLICY_WORDS } from '@/components/setup/policy/policy-words'
 import { withOverride } from '@/components/setup/tools/tool-settings'
-import { useWorkbench } from '@/components/state/run/run-store'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
@@ -12,10 +11,9 @@ import { overrideKeys } from '@/lib/scenario/tool'
 import { keyOf } from '@/lib/tools/tool-names'
 
 /** The policy for all tools, and those that single tools have in its place. */
-export function ObservationSettings() {
+export function ObservationSettings({ run }: { run?: string }) {
   const { observations, overrides } = useScenario()
   const catalog = usePreview().preview?.catalog ?? []
-  const run = useWorkbench((state) => state.id)
   const set = (key: string, policy: string | undefined) =>
     editScenario({ overrides: withOverride(overrides, key, { observations: policy }) })
   const own = Object.entries(overrides).filter(([, override]) => override.observations)

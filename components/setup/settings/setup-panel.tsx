@@ -1,7 +1,6 @@
 import { ScenarioActions } from '@/components/setup/scenario/scenario-actions'
 import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
 import { ToolSettings } from '@/components/setup/tools/tool-settings'
-import { newRun } from '@/components/state/run/run-actions'
 import { editScenario, useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { ParsedField, TextArea } from '@/components/ui/fields'
@@ -17,7 +16,13 @@ import { ModelSettings } from './model-settings'
 import { ObservationSettings } from './observation-settings'
 import { PersonSettings } from './person-settings'
 
-export default function SetupPanel() {
+interface SetupPanelProps {
+  /** The run whose results a policy's fields can be picked from. */
+  run?: string
+  onScenarioChange: () => void
+}
+
+export default function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
   const scenario = useScenario()
   const id = useScenarios((state) => state.id)
   const { preview, problems } = usePreview()
@@ -33,7 +38,7 @@ export default function SetupPanel() {
     {
       title: 'Observations',
       aside: [...new Set(policiesIn(scenario).map(({ kind }) => kind))].join(', '),
-      content: <ObservationSettings />,
+      content: <ObservationSettings run={run} />,
     },
     { title: 'Person', aside: user ?? 'nobody', content: <PersonSettings /> },
     { title: 'Policy', aside: plural(policy.length, 'rule'), content: <PolicySettings /> },
@@ -49,8 +54,8 @@ export default function SetupPanel() {
   return (
     <>
       <div className="space-y-2.5 p-3.5">
-        <ScenarioSelect onSelect={newRun} />
-        <ScenarioActions onOpened={newRun} />
+        <ScenarioSelect onSelect={onScenarioChange} />
+        <ScenarioActions onOpened={onScenarioChange} />
         {problems.map((problem) => (
           <Notice key={problem}>{problem}</Notice>
         ))}

@@ -1,11 +1,11 @@
 import { useState } from 'react'
-import { matching } from '@/components/pages/tools/catalog-list'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Select, TextField } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { isNamed, overrideOf, type ToolContract } from '@/lib/scenario/tool'
 import { keyOf } from '@/lib/tools/tool-names'
+import { searchTools } from './search-tools'
 import { withOverride } from './tool-settings'
 
 const MOST_SHOWN = 30
@@ -29,7 +29,7 @@ export function AgentTools({
 }: Choices & { self?: string; onChange: (choices: Choices) => void }) {
   const [search, setSearch] = useState('')
   const catalog = usePreview().preview?.catalog.filter(({ source }) => keyOf(source) !== self) ?? []
-  const found = matching(catalog, search)
+  const found = searchTools(catalog, search)
   const choose = (tool: ToolContract, use: (typeof USES)[number][0]) => {
     // A name such as `server/*` stands for several tools, and the others stay.
     const dropped = tools.filter((name) => isNamed(tool, [name]))

@@ -1,10 +1,10 @@
-import { create } from 'zustand'
+import { createStore } from 'zustand'
 import { type Bill, billOf, type ObservationBill } from '@/lib/cost/bill'
 import type { CallBill } from '@/lib/cost/call-bill'
 import type { Finding } from '@/lib/cost/findings'
 import type { Resized } from '@/lib/cost/what-if/resized'
 import type { Run } from '@/lib/trace/run'
-import { useWorkbench } from './run-store'
+import type { RunStore } from './run-store'
 
 /** The bill of the run on screen. It is a new object whenever the run has changed. */
 export interface Billed {
@@ -18,6 +18,12 @@ export interface Billed {
   observations: Map<number, ObservationBill>
 }
 
+export interface BillState {
+  billed?: Billed
+  /** The step of the observation under the pointer or the keyboard's focus, anywhere in the view. */
+  hovered?: number
+}
+
 /** A bill that takes longer than a frame rests for several times as long, so that a long live run stays smooth. */
 const FRAME_MS = 16
 const REST_FACTOR = 6
@@ -25,81 +31,70 @@ const REST_FACTOR = 6
 const QUICK_MS = 2
 const STEPS_FIRST_MS = 100
 
-export const useBilled = create<{ billed?: Billed }>(() => ({}))
-export const useBill = (): Billed | undefined => useBilled((state) => state.billed)
-
-let billedEvents = 0
-let tookMs = 0
-let resting: ReturnType<typeof setTimeout> | undefined
-
 /** Findings need all of what-if, which is loaded only once there is a run. */
 let findingsOf: ((bill: Bill, slices?: Resized) => Finding[]) | undefined
 
-async function loadFindings(): Promise<void> {
-  findingsOf = (await import('@/lib/cost/findings')).findingsOf
-  const { billed } = useBilled.getState()
-  if (billed) useBilled.setState({ billed: { ...billed, findings: findingsOf(billed.bill, billed.slices) } })
-}
-
 const bySeq = <Part extends { seq: number }>(parts: Part[]) => new Map(parts.map((part) => [part.seq, part]))
 
-function refresh(): void {
-  clearTimeout(resting)
-  resting = undefined
-  const { run } = useWorkbench.getState()
-  if (run === useBilled.getState().billed?.run && (run?.events.length ?? 0) === billedEvents) return
-  billedEvents = run?.events.length ?? 0
-  if (!run) {
-    useHovered.setState({ seq: undefined })
-    return useBilled.setState({ billed: undefined })
+/** Keeps the bill of the run in `runs` up to date. */
+export function createBillStore(runs: RunStore) {
+  const store = createStore<BillState>(() => ({}))
+  let billedEvents = 0
+  let tookMs = 0
+  let resting: ReturnType<typeof setTimeout> | undefined
+
+  async function loadFindings(): Promise<void> {
+    findingsOf = (await import('@/lib/cost/findings')).findingsOf
+    const { billed } = store.getState()
+    if (billed) store.setState({ billed: { ...billed, findings: findingsOf(billed.bill, billed.slices) } })
   }
-  if (!findingsOf) void loadFindings()
-  const start = performance.now()
-  const bill = billOf(run)
-  const billed = {
-    run,
-    bill,
-    findings: findingsOf?.(bill) ?? [],
-    calls: bySeq(bill.calls),
-    observations: bySeq(bill.observations),
+
+  function refresh(): void {
+    clearTimeout(resting)
+    resting = undefined
+    const { run } = runs.getState()
+    if (run === store.getState().billed?.run && (run?.events.length ?? 0) === billedEvents) return
+    billedEvents = run?.events.length ?? 0
+    if (!run) return store.setState({}, true)
+    if (!findingsOf) void loadFindings()
+    const start = performance.now()
+    const bill = billOf(run)
+    const billed = {
+      run,
+      bill,
+      findings: findingsOf?.(bill) ?? [],
+      calls: bySeq(bill.calls),
+      observations: bySeq(bill.observations),
+    }
+    tookMs = performance.now() - start
+    if (tookMs > FRAME_MS) resting = setTimeout(refresh, tookMs * REST_FACTOR)
+    store.setState({ billed })
   }
-  tookMs = performance.now() - start
-  if (tookMs > FRAME_MS) resting = setTimeout(refresh, tookMs * REST_FACTOR)
-  useBilled.setState({ billed })
+
+  function learnSlices(bill: Bill, slices: Resized): void {
+    const { billed } = store.getState()
+    if (billed?.bill === bill)
+      store.setState({ billed: { ...billed, slices, findings: findingsOf?.(bill, slices) ?? [] } })
+  }
+
+  function hover(seq?: number): void {
+    if (store.getState().hovered !== seq) store.setState({ hovered: seq })
+  }
+
+  /** For an element that stands for an observation. */
+  const hoverProps = (seq: number) => ({
+    onPointerEnter: () => hover(seq),
+    onPointerLeave: () => hover(),
+    onFocus: () => hover(seq),
+    onBlur: () => hover(),
+  })
+
+  runs.subscribe(({ run, selected }, before) => {
+    if (selected !== before.selected && Number(selected) !== store.getState().hovered) hover()
+    const hasGrown = run && run === before.run && run.events.length > billedEvents
+    if (hasGrown && tookMs > QUICK_MS) resting ??= setTimeout(refresh, STEPS_FIRST_MS)
+    if (!run || resting === undefined) refresh()
+  })
+
+  return { ...store, learnSlices, hover, hoverProps }
 }
-
-export function learnSlices(bill: Bill, slices: Resized): void {
-  const { billed } = useBilled.getState()
-  if (billed?.bill === bill)
-    useBilled.setState({ billed: { ...billed, slices, findings: findingsOf?.(bill, slices) ?? [] } })
-}
-
-/** The observation under the pointer or the keyboard's focus, anywhere on the screen. */
-export const useHovered = create<{ seq?: number }>(() => ({}))
-
-export function hover(seq?: number): void {
-  if (useHovered.getState().seq !== seq) useHovered.setState({ seq })
-}
-
-/** For an element that stands for an observation. */
-export const pointingAt = (seq: number) => ({
-  onPointerEnter: () => hover(seq),
-  onPointerLeave: () => hover(),
-  onFocus: () => hover(seq),
-  onBlur: () => hover(),
-})
-
-/** The observation to light: the one pointed at, or else the selected one. */
-export function useLit({ observations }: Billed): ObservationBill | undefined {
-  const hovered = useHovered((state) => state.seq)
-  const selected = useWorkbench((state) => state.selected)
-  return observations.get(hovered ?? Number(selected))
-}
-
-useWorkbench.subscribe(({ run, selected }, before) => {
-  if (selected !== before.selected && Number(selected) !== useHovered.getState().seq) hover()
-  const hasGrown = run && run === before.run && run.events.length > billedEvents
-  if (hasGrown && tookMs > QUICK_MS) resting ??= setTimeout(refresh, STEPS_FIRST_MS)
-  if (!run || resting === undefined) refresh()
-})
-refresh()

@@ -1,7 +1,6 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { TailLine } from '@/lib/engine/runs/tail-run'
-import { showLines } from './run-store'
 
 /** Milliseconds between the steps of a scripted turn. */
 export const SPEEDS = { Slow: 1100, Normal: 380, Fast: 110, Instant: 0 }
@@ -21,33 +20,37 @@ const BEATS = new Set<TailLine['type']>([
 
 export const useSpeed = create(persist<{ speed: Speed }>(() => ({ speed: 'Normal' }), { name: 'turnscope.speed' }))
 
-let waiting: TailLine[] = []
-let timer: ReturnType<typeof setTimeout> | undefined
-
-function beat(): void {
-  const ms = SPEEDS[useSpeed.getState().speed]
-  // An answer is never shown ahead of the check that withholds it.
-  const starts = waiting.flatMap((line, index) =>
-    index > 0 &&
-    BEATS.has(line.type) &&
-    !(line.type === 'output-checked' && line.checks.some((check) => check.status === 'failed'))
-      ? index
-      : [],
-  )
-  const count = ms === 0 ? undefined : starts[Math.floor(starts.length / MOST_BEATS)]
-  timer = waiting.length > 0 && ms > 0 ? setTimeout(beat, ms) : undefined
-  showLines(waiting.splice(0, count ?? waiting.length))
-}
-
 /** A scripted turn is over at once, so it is shown a step at a time. Its recorded times are untouched. */
-export function pace(lines: readonly TailLine[]): void {
-  waiting = waiting.concat(lines)
-  if (timer === undefined) beat()
-}
+export function createPacer(showLines: (lines: TailLine[]) => void) {
+  let waiting: TailLine[] = []
+  let timer: ReturnType<typeof setTimeout> | undefined
 
-/** Takes what has not been shown yet. */
-export function takeWaiting(): TailLine[] {
-  clearTimeout(timer)
-  timer = undefined
-  return waiting.splice(0)
+  function beat(): void {
+    const ms = SPEEDS[useSpeed.getState().speed]
+    // An answer is never shown ahead of the check that withholds it.
+    const starts = waiting.flatMap((line, index) =>
+      index > 0 &&
+      BEATS.has(line.type) &&
+      !(line.type === 'output-checked' && line.checks.some((check) => check.status === 'failed'))
+        ? index
+        : [],
+    )
+    const count = ms === 0 ? undefined : starts[Math.floor(starts.length / MOST_BEATS)]
+    timer = waiting.length > 0 && ms > 0 ? setTimeout(beat, ms) : undefined
+    showLines(waiting.splice(0, count ?? waiting.length))
+  }
+
+  function pace(lines: readonly TailLine[]): void {
+    waiting = waiting.concat(lines)
+    if (timer === undefined) beat()
+  }
+
+  /** Takes what has not been shown yet. */
+  function takeWaiting(): TailLine[] {
+    clearTimeout(timer)
+    timer = undefined
+    return waiting.splice(0)
+  }
+
+  return { pace, takeWaiting }
 }

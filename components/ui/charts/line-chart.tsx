@@ -1,4 +1,3 @@
-import { mostOf } from '@/components/run/bill/stack'
 import { formatCount } from '@/lib/base/format'
 import { percent } from './swatch'
 
@@ -31,7 +30,7 @@ interface ChartProps {
 /** Two or more lines from zero, filling their parent. */
 export function LineChart({ label, xName, xs, lines, format }: ChartProps) {
   const [first = 0, last = 1] = [xs[0], xs.at(-1)]
-  const top = mostOf(lines, ({ ys }) => Math.max(...ys))
+  const top = Math.max(0, ...lines.flatMap(({ ys }) => ys))
   const across = (x: number) => (x - first) / (last - first || 1)
   const down = (y: number) => 1 - y / (top || 1)
   const stroke = ({ colour, dashed }: Line) => ({

@@ -1,0 +1,122 @@
+import { ApiError, request } from '@/components/api/client'
+import { batchesOf } from '@/components/api/read-lines'
+import { adoptRun } from '@/components/state/scenario/run-scenario'
+import { messageOf } from '@/lib/base/input-error'
+import type { TailLine } from '@/lib/engine/runs/tail-run'
+import { createPacer } from './pace'
+import type { RunStore } from './run-store'
+
+/** A run at rest holds no connection, since a browser has few. It is looked at this often for another tab's changes. */
+const REST_MS = 1500
+
+interface FollowOptions {
+  step?: string
+  paced?: boolean
+  /** Whether the run's set-up becomes the current scenario. */
+  adopt?: boolean
+}
+
+export type Follower = ReturnType<typeof createFollower>
+
+/** Keeps a store in step with a run on the server. */
+export function createFollower(store: RunStore) {
+  const { pace, takeWaiting } = createPacer(store.showLines)
+  let isClosed = false
+  let current: { stop: () => void; wake: () => void; paced: boolean } | undefined
+
+  /** Says that the run was just given something to do. A scripted turn is `paced`, so that there is something to watch. */
+  function expectEvents(paced: boolean): void {
+    if (!current) return
+    current.paced = paced
+    if (!paced) store.showLines(takeWaiting())
+    current.wake()
+  }
+
+  function stopFollowing(): void {
+    current?.stop()
+    current = undefined
+    takeWaiting()
+    store.reset()
+  }
+
+  /** Shows a run and keeps up with it. After any break it asks again from the next sequence number, and so misses nothing. */
+  function followRun(id: string, { step, paced = false, adopt = true }: FollowOptions): void {
+    stopFollowing()
+    store.reset(id, step)
+    const controller = new AbortController()
+    const { signal } = controller
+    const following = { stop: () => controller.abort(), wake: () => {}, paced }
+    current = following
+    let received = 0
+    let revision: string | null = null
+    let repriced: string | null = null
+
+    async function read(): Promise<void> {
+      const response = await request(`runs/${encodeURIComponent(id)}/events?from=${received}`, { signal })
+      const stored = Number(response.headers.get('turnscope-events'))
+      // An imported run is rebuilt whole when more of it arrives.
+      const isRebuilt = revision !== response.headers.get('turnscope-revision')
+      const lacksCosts = store.getState().whole?.main.turns.some(({ spent }) => spent.incomplete)
+      if (received > 0 && (isRebuilt || (lacksCosts && repriced !== response.headers.get('turnscope-repriced')))) {
+        const { selected, unfolded } = store.getState()
+        followRun(id, { step: selected, adopt })
+        return store.setState({ unfolded })
+      }
+      revision = response.headers.get('turnscope-revision')
+      repriced = response.headers.get('turnscope-repriced')
+      let backlog: TailLine[] = []
+      store.setState({ trouble: undefined, draft: undefined })
+      for await (const lines of batchesOf(response)) {
+        if (signal.aborted) return
+        // What was stored already is shown in one go, and counts as received only then.
+        backlog = backlog.concat(lines)
+        const next = (backlog.findLast((line) => line.type !== 'draft')?.seq ?? received - 1) + 1
+        if (next < stored) continue
+        // What a fork copied has been watched already.
+        const known = following.paced ? backlog.findLastIndex((line) => line.type === 'run-forked') + 1 : backlog.length
+        store.showLines(backlog.slice(0, known))
+        if (following.paced) pace(backlog.slice(known))
+        const { whole } = store.getState()
+        if (received === 0 && whole) {
+          const { scenario } = whole.main.setup
+          // The Setup panel connects to its scenario's servers, and opening a run from a file must start nothing.
+          const wouldConnect = Boolean(revision) && Object.keys(scenario.servers).length > 0
+          if (adopt && !whole.imported && !wouldConnect) adoptRun(id, scenario)
+          if (!following.paced) store.selectOpeningStep()
+        }
+        received = next
+        backlog = []
+      }
+    }
+
+    async function follow(): Promise<void> {
+      while (!signal.aborted) {
+        const woken = new Promise<void>((resolve) => (following.wake = resolve))
+        try {
+          await read()
+        } catch (error) {
+          if (signal.aborted) return
+          const status = error instanceof ApiError ? error.status : 0
+          const final = status >= 400 && status < 500
+          const message = status ? messageOf(error) : 'The connection to Turnscope was lost. Reconnecting…'
+          store.setState({ trouble: { message, final } })
+          if (final) return
+        }
+        if (isClosed) return
+        await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, REST_MS))])
+      }
+    }
+    void follow()
+  }
+
+  /** For the view's effect. A run whose start is answered after the view has closed is read once and not followed. */
+  function mount(): () => void {
+    isClosed = false
+    return () => {
+      isClosed = true
+      stopFollowing()
+    }
+  }
+
+  return { mount, followRun, stopFollowing, expectEvents }
+}

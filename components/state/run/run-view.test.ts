@@ -1,0 +1,39 @@
+import { afterEach, expect, test, vi } from 'vitest'
+import { runOf } from '@/lib/cost/runs.test-support'
+import { createRunView } from './run-view'
+
+const { events } = runOf([{ calls: [{}] }, {}])
+
+afterEach(async () => {
+  vi.unstubAllGlobals()
+  vi.useRealTimers()
+  await vi.dynamicImportSettled()
+})
+
+test('two views keep their own run, selection and bill', () => {
+  const [one, other] = [createRunView(), createRunView()]
+  one.showLines(events)
+  other.showLines(events)
+  one.select(one.getState().layout.nodes[0].id, { rewind: true })
+  expect(one.bills.getState().billed.bill.calls).toHaveLength(0)
+  expect(other.getState().selected).toBeUndefined()
+  expect(other.bills.getState().billed.bill.calls).toHaveLength(2)
+  one.stopFollowing()
+  expect(one.getState().whole).toBeUndefined()
+  expect(other.getState().whole.events).toHaveLength(events.length)
+})
+
+test('a closed view stops asking, also for a run that it was given after it closed', async () => {
+  vi.useFakeTimers()
+  const fetch = vi.fn(async () => new Response(''))
+  vi.stubGlobal('fetch', fetch)
+  const view = createRunView()
+  const close = view.mount()
+  view.followRun('a', {})
+  await vi.advanceTimersByTimeAsync(2000)
+  expect(fetch).toHaveBeenCalledTimes(2)
+  close()
+  view.followRun('b', {})
+  await vi.advanceTimersByTimeAsync(10_000)
+  expect(fetch).toHaveBeenCalledTimes(3)
+})
