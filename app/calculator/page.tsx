@@ -1,7 +1,3 @@
-import { Calculator } from '@/components/pages/calculator/calculator-page'
+export { CalculatorPage as default } from '@/components/pages/calculator/calculator-page'
 
 export const metadata = { title: 'Calculator' }
-
-export default function CalculatorPage() {
-  return <Calculator />
-}

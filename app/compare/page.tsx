@@ -1,7 +1,7 @@
-import { ComparePage } from '@/components/pages/diff/diff-page'
+import { DiffPage } from '@/components/pages/diff/diff-page'
 
 export const metadata = { title: 'Compare' }
 
 export default function Compare() {
-  return <ComparePage />
+  return <DiffPage />
 }

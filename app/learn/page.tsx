@@ -1,7 +1,3 @@
-import { Learn } from '@/components/pages/learn/learn-page'
+export { LearnPage as default } from '@/components/pages/learn/learn-page'
 
 export const metadata = { title: 'Learn' }
-
-export default function LearnPage() {
-  return <Learn />
-}

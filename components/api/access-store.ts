@@ -46,7 +46,7 @@ const withoutEmpty = (values: Record<string, string>) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value))
 
 /** Adds keys or secrets. An empty value forgets one. */
-export function hold(change: Partial<Held> & { remember?: boolean }): void {
+export function setCredentials(change: Partial<Held> & { remember?: boolean }): void {
   const state = useAccess.getState()
   const { remember = state.remember } = change
   const held = {

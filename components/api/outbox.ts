@@ -1,5 +1,5 @@
 import { newDocumentId } from './documents'
-import { allEdits, apply, type Edit, editAt } from './replica'
+import { allEdits, apply, editAt, type PendingEdit } from './replica'
 
 /** Edits that had not reached the store when their page closed wait in the browser, for the next page to take up. */
 const PREFIX = 'turnscope.outbox.'
@@ -21,7 +21,7 @@ export function keepOutbox(): boolean {
 
 export function takeOutboxes(): void {
   for (const name of Object.keys(localStorage).filter((key) => key.startsWith(PREFIX) && key !== OWN)) {
-    const edits: Edit[] = JSON.parse(localStorage.getItem(name) ?? '[]')
+    const edits: PendingEdit[] = JSON.parse(localStorage.getItem(name) ?? '[]')
     // A second edit of one document waits for a later page, and is merged there.
     if (edits.some((edit) => edit.kind !== 'choice' && editAt(edit))) continue
     apply({ edits: edits.map((edit) => ({ ...edit, problem: undefined })) })

@@ -5,7 +5,7 @@ import { CONFLICT, isEqual, merge } from './merge'
 type Address = Pick<PageDocument, 'kind' | 'id'>
 
 /** A change that the store does not have yet. A body of null deletes. */
-export interface Edit extends Address {
+export interface PendingEdit extends Address {
   body: unknown
   /** The stored body that it was made from. */
   base: unknown
@@ -16,7 +16,7 @@ export interface Edit extends Address {
 
 interface Replica {
   stored: ReadonlyMap<string, PageDocument>
-  edits: ReadonlyMap<string, Edit>
+  edits: ReadonlyMap<string, PendingEdit>
   /** What the page shows, by kind and id: the stored bodies with the edits over them. */
   bodies: Partial<Record<DocumentKind, ReadonlyMap<string, unknown>>>
 }
@@ -24,13 +24,15 @@ interface Replica {
 /** This tab's copy of the documents. */
 export const useReplica = create<Replica>(() => ({ stored: new Map(), edits: new Map(), bodies: {} }))
 
-export const keyOf = ({ kind, id }: Address): string => `${kind}/${id}`
-export const storedAt = (address: Address): PageDocument | undefined => useReplica.getState().stored.get(keyOf(address))
-export const allEdits = (): Edit[] => [...useReplica.getState().edits.values()]
-export const editAt = (address: Address): Edit | undefined => useReplica.getState().edits.get(keyOf(address))
+export const documentKey = ({ kind, id }: Address): string => `${kind}/${id}`
+export const storedAt = (address: Address): PageDocument | undefined =>
+  useReplica.getState().stored.get(documentKey(address))
+export const allEdits = (): PendingEdit[] => [...useReplica.getState().edits.values()]
+export const editAt = (address: Address): PendingEdit | undefined =>
+  useReplica.getState().edits.get(documentKey(address))
 
 /** The edit on top of what is stored now. Undefined if it changes nothing there. */
-function rebase(edit: Edit, theirs: unknown): Edit | undefined {
+function rebase(edit: PendingEdit, theirs: unknown): PendingEdit | undefined {
   const isOwn = 'sent' in edit && isEqual(edit.sent, theirs)
   // The last choice of scenario and model is only where a new tab starts, so the latest wins.
   const body = isOwn || edit.kind === 'choice' ? edit.body : merge(edit.base, edit.body, theirs)
@@ -41,16 +43,16 @@ function rebase(edit: Edit, theirs: unknown): Edit | undefined {
 }
 
 /** Takes in documents from the store and edits from this tab, in one step. */
-export function apply(change: { stored?: PageDocument[]; edits?: Edit[] }): void {
+export function apply(change: { stored?: PageDocument[]; edits?: PendingEdit[] }): void {
   const state = useReplica.getState()
   const [stored, edits] = [new Map(state.stored), new Map(state.edits)]
   const newer = (change.stored ?? []).filter((document) => document.version > (storedAt(document)?.version ?? 0))
-  for (const document of newer) stored.set(keyOf(document), document)
-  for (const edit of change.edits ?? []) edits.set(keyOf(edit), edit)
+  for (const document of newer) stored.set(documentKey(document), document)
+  for (const edit of change.edits ?? []) edits.set(documentKey(edit), edit)
 
   const changed: Partial<Record<DocumentKind, Map<string, unknown>>> = {}
   for (const { kind, id } of [...newer, ...(change.edits ?? [])]) {
-    const key = keyOf({ kind, id })
+    const key = documentKey({ kind, id })
     const [before, theirs = null] = [edits.get(key), stored.get(key)?.body]
     const edit = before && rebase(before, theirs)
     if (edit) edits.set(key, edit)
@@ -65,7 +67,7 @@ export function apply(change: { stored?: PageDocument[]; edits?: Edit[] }): void
 }
 
 /** Ends a conflict or a refusal with one body or the other. */
-export function resolve({ kind, id, body }: Edit, keep: 'mine' | 'stored'): void {
+export function resolve({ kind, id, body }: PendingEdit, keep: 'mine' | 'stored'): void {
   const base = storedAt({ kind, id })?.body ?? null
   apply({ edits: [{ kind, id, base, body: keep === 'mine' ? body : base }] })
 }

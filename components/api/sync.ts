@@ -6,7 +6,7 @@ import { call } from './call'
 import { ApiError } from './client'
 import { hasOutbox, keepOutbox, takeOutboxes } from './outbox'
 import { announce, queryClient } from './queries'
-import { allEdits, apply, type Edit, editAt, storedAt, useReplica } from './replica'
+import { allEdits, apply, editAt, type PendingEdit, storedAt, useReplica } from './replica'
 
 const QUIET_MS = 200
 const RETRY_MS = 2000
@@ -15,7 +15,7 @@ let pulled = 0
 let timer: ReturnType<typeof setTimeout> | undefined
 let pushing = Promise.resolve()
 
-const isSendable = ({ problem, body, sent }: Edit) =>
+const isSendable = ({ problem, body, sent }: PendingEdit) =>
   problem?.type !== 'conflict' && !(problem?.type === 'refused' && body === sent)
 
 async function pull(): Promise<number> {
@@ -24,7 +24,7 @@ async function pull(): Promise<number> {
   return (pulled = Math.max(pulled, documents.at(-1)?.version ?? 0))
 }
 
-async function send(edit: Edit): Promise<void> {
+async function send(edit: PendingEdit): Promise<void> {
   const { kind, id, body } = edit
   const replaced = storedAt(edit)?.version ?? 0
   const { keys, secrets } = currentAccess()

@@ -1,8 +1,8 @@
 'use client'
 import { type ReactNode, Suspense, useEffect } from 'react'
 import { restoreAccess, useAccess } from '@/components/api/access-store'
-import { ImportAnywhere } from '@/components/run/import/drop-zone'
-import { PricesAnywhere } from '@/components/setup/prices/prices-host'
+import { DropZone } from '@/components/run/import/drop-zone'
+import { PricesHost } from '@/components/setup/prices/prices-host'
 import { Button } from '@/components/ui/button'
 import { ignoreRepeats } from '@/components/ui/ignore-repeats'
 import { Empty } from '@/components/ui/notice'
@@ -46,8 +46,8 @@ export function AppShell({ children }: { children: ReactNode }) {
           )
         )}
       </main>
-      {ready && !locked && <ImportAnywhere />}
-      {ready && !locked && <PricesAnywhere />}
+      {ready && !locked && <DropZone />}
+      {ready && !locked && <PricesHost />}
       {asking && <ConsentDialog />}
     </div>
   )

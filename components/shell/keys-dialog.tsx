@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { hold, setAgreed, useAccess } from '@/components/api/access-store'
+import { setAgreed, setCredentials, useAccess } from '@/components/api/access-store'
 import { RememberSwitch, useKeyVariables } from '@/components/setup/model/key-field'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
@@ -26,7 +26,7 @@ function AddSecret() {
   const [name, setName] = useState('')
   const [value, setValue] = useState('')
   const add = () => {
-    hold({ secrets: { [name]: value } })
+    setCredentials({ secrets: { [name]: value } })
     setName('')
     setValue('')
   }
@@ -62,7 +62,7 @@ export function KeysDialog({ onClose }: { onClose: () => void }) {
         <Held
           names={Object.keys(keys)}
           none="None. Paste one in the model picker."
-          forget={(address) => hold({ keys: { [address]: '' } })}
+          forget={(address) => setCredentials({ keys: { [address]: '' } })}
         />
         {variables.length > 0 && <p className="text-xs text-muted">The server also has {variables.join(', ')}.</p>}
       </Section>
@@ -70,7 +70,7 @@ export function KeysDialog({ onClose }: { onClose: () => void }) {
         <Held
           names={Object.keys(secrets)}
           none="None. A scenario refers to one as ${NAME}."
-          forget={(name) => hold({ secrets: { [name]: '' } })}
+          forget={(name) => setCredentials({ secrets: { [name]: '' } })}
         />
         <AddSecret />
       </Section>

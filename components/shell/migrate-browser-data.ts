@@ -3,12 +3,12 @@ import { newDocumentId } from '@/components/api/documents'
 import { isEqual } from '@/components/api/merge'
 import { keepOutbox } from '@/components/api/outbox'
 import { push } from '@/components/api/sync'
-import { addDraft, type Draft } from '@/components/state/experiment-drafts'
-import { type Progress, updateProgress } from '@/components/state/lesson-progress'
+import { addDraft, type ExperimentDraft } from '@/components/state/experiment-drafts'
+import { type CourseProgress, updateProgress } from '@/components/state/lesson-progress'
 import { ownLessons } from '@/components/state/own-lessons'
 import { changeCases } from '@/components/state/scenario/cases-store'
 import { pinnedModels, scenarioDrafts } from '@/components/state/scenario/scenario-documents'
-import { keepSelection, SCRIPTED } from '@/components/state/scenario/selection'
+import { keepSelection, SCRIPTED } from '@/components/state/scenario/tab-selection'
 import type { ScenarioEntry } from '@/lib/engine/setup/scenarios'
 import type { Case } from '@/lib/experiments/selection/case'
 import { SAMPLE_SCENARIO } from '@/lib/experiments/selection/sample'
@@ -37,7 +37,7 @@ function carryDraft(id: string, given: Scenario, entry: ScenarioEntry | undefine
 }
 
 /** Moves what version 0.1 kept in the browser to the store. Nothing is removed until it is stored or in the outbox. */
-export async function carryOver(entries: ScenarioEntry[]): Promise<void> {
+export async function migrateBrowserData(entries: ScenarioEntry[]): Promise<void> {
   const taken: (() => void)[] = []
   function take<Value>(name: string, storage = localStorage): Value | undefined {
     try {
@@ -66,11 +66,11 @@ export async function carryOver(entries: ScenarioEntry[]): Promise<void> {
 
   for (const [id, cases] of Object.entries(take<Record<string, Case[]>>('cases') ?? {}))
     changeCases((held) => [...held, ...cases.filter((given) => !held.some((other) => isEqual(given, other)))], id)
-  const experiment = take<Draft>('experiment')
+  const experiment = take<ExperimentDraft>('experiment')
   if (experiment) addDraft(experiment)
   for (const { id, lesson } of take<{ state: { own: LessonEntry[] } }>('lessons')?.state.own ?? [])
     ownLessons.set(isEqual(ownLessons.all().get(id) ?? lesson, lesson) ? id : `${id} ${newDocumentId()}`, lesson)
-  const progress = take<{ state: Progress }>('progress')?.state
+  const progress = take<{ state: CourseProgress }>('progress')?.state
   if (progress)
     updateProgress(({ lessons, review, offered }) => ({
       lessons: { ...progress.lessons, ...lessons },

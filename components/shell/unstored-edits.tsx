@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { type Edit, keyOf, resolve, useReplica } from '@/components/api/replica'
+import { documentKey, type PendingEdit, resolve, useReplica } from '@/components/api/replica'
 import { editedAs } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import type { DocumentKind } from '@/lib/engine/documents'
@@ -20,7 +20,7 @@ const WORDS: Record<DocumentKind, string> = {
   progress: 'your progress',
 }
 
-function Unstored({ edit, onHide }: { edit: Edit; onHide: () => void }) {
+function Unstored({ edit, onHide }: { edit: PendingEdit; onHide: () => void }) {
   const name = editedAs(edit.id)?.name
   return (
     <div className="flex flex-wrap items-center gap-2 border-b bg-bad/10 px-3.5 py-1.5">
@@ -50,13 +50,13 @@ function Unstored({ edit, onHide }: { edit: Edit; onHide: () => void }) {
 export function UnstoredEdits() {
   const edits = useReplica((state) => state.edits)
   const [hidden, setHidden] = useState<string[]>([])
-  const idOf = (edit: Edit) => `${keyOf(edit)} ${edit.problem?.type}`
+  const idOf = (edit: PendingEdit) => `${documentKey(edit)} ${edit.problem?.type}`
   const shown = [...edits.values()].filter((edit) => edit.problem && !hidden.includes(idOf(edit)))
   if (shown.length === 0) return null
   return (
     <section aria-label="Changes not stored" role="alert" className="max-h-32 shrink-0 overflow-auto">
       {shown.map((edit) => (
-        <Unstored key={keyOf(edit)} edit={edit} onHide={() => setHidden([...hidden, idOf(edit)])} />
+        <Unstored key={documentKey(edit)} edit={edit} onHide={() => setHidden([...hidden, idOf(edit)])} />
       ))}
     </section>
   )

@@ -11,7 +11,7 @@ const IN_BROWSER = ['drafts', 'cases', 'experiment', 'lessons', 'progress', 'agr
 
 async function carryOverAny(entries: ScenarioEntry[]): Promise<true> {
   if (IN_BROWSER.some((name) => name in localStorage || name in sessionStorage))
-    await (await import('./migrate-browser-data')).carryOver(entries)
+    await (await import('./migrate-browser-data')).migrateBrowserData(entries)
   return true
 }
 

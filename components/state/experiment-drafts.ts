@@ -4,7 +4,7 @@ import { DEFAULT_VARIANTS, type Design } from '@/lib/experiments/compare/design'
 import { isStandIn, type ModelChoice } from '@/lib/scenario/model'
 import { currentScenario, editedAs, useScenario, useScenarios } from './scenario/scenario-store'
 
-export interface Draft {
+export interface ExperimentDraft {
   design: Design
   /** The scenario that it follows, edits included. Without one, the design's own stands. */
   scenarioId?: string
@@ -13,16 +13,19 @@ export interface Draft {
 }
 
 /** Their ids sort by age. */
-export const experimentDrafts = documentsOf<Draft>('experiment-draft')
+export const experimentDrafts = documentsOf<ExperimentDraft>('experiment-draft')
 
-export const newestFirst = (drafts: ReadonlyMap<string, Draft>): [string, Draft][] =>
+export const newestFirst = (drafts: ReadonlyMap<string, ExperimentDraft>): [string, ExperimentDraft][] =>
   [...drafts].toSorted(([a], [b]) => (a < b ? 1 : -1))
 
 /** The draft in the address, or else the newest. */
-export const shownDraft = (wanted: string | null, drafts = experimentDrafts.all()): [string, Draft] | undefined =>
+export const shownDraft = (
+  wanted: string | null,
+  drafts = experimentDrafts.all(),
+): [string, ExperimentDraft] | undefined =>
   newestFirst(drafts).find(([id]) => id === wanted || !drafts.has(wanted ?? ''))
 
-export function editDraft(change: Partial<Draft>): void {
+export function editDraft(change: Partial<ExperimentDraft>): void {
   const [id, draft] = shownDraft(new URLSearchParams(location.search).get('draft')) ?? []
   if (id && draft) experimentDrafts.set(id, { ...draft, ...change })
 }
@@ -41,7 +44,7 @@ export const showExperiment = (id?: string): void => go(id ? { id } : {})
 export const showDraft = (draft: string): void => go({ draft })
 
 /** Returns its id. No draft is ever replaced, and one that is there already is not added twice. */
-export function addDraft(draft: Draft): string {
+export function addDraft(draft: ExperimentDraft): string {
   const [id = newDocumentId()] = [...experimentDrafts.all()].find(([, other]) => isEqual(other, draft)) ?? []
   experimentDrafts.set(id, draft)
   return id
@@ -62,7 +65,7 @@ export function newDraft(): void {
 }
 
 /** The draft with its scenario as it now stands, on the model that it will run on. */
-export function useDesign({ design, scenarioId, model }: Draft): Design {
+export function useDesign({ design, scenarioId, model }: ExperimentDraft): Design {
   const inPicker = useScenario().model
   const followed = useScenarios((state) => (scenarioId === undefined ? undefined : editedAs(scenarioId, state)))
   return { ...design, scenario: { ...(followed ?? design.scenario), model: model ?? inPicker } }

@@ -8,7 +8,7 @@ export interface LessonProgress {
   closing?: string
 }
 
-export interface Progress {
+export interface CourseProgress {
   lessons: Record<string, LessonProgress | undefined>
   /** Question → the option chosen. */
   review: Record<string, string | undefined>
@@ -17,12 +17,12 @@ export interface Progress {
 }
 
 const COURSE = 'course'
-const NONE: Progress = { lessons: {}, review: {}, offered: false }
-const stored = documentsOf<Progress>('progress')
+const NONE: CourseProgress = { lessons: {}, review: {}, offered: false }
+const stored = documentsOf<CourseProgress>('progress')
 
-export const useProgress = (): Progress => stored.useAll().get(COURSE) ?? NONE
+export const useProgress = (): CourseProgress => stored.useAll().get(COURSE) ?? NONE
 
-export function updateProgress(change: (progress: Progress) => Partial<Progress>): void {
+export function updateProgress(change: (progress: CourseProgress) => Partial<CourseProgress>): void {
   const progress = stored.all().get(COURSE) ?? NONE
   stored.set(COURSE, { ...progress, ...change(progress) })
 }

@@ -3,7 +3,7 @@ import { create } from 'zustand'
 import type { DefinedTool } from '@/lib/scenario/tool'
 
 /** The tool, by `keyOf`, the server, or the view of the whole catalog that is shown. It is kept in the address. */
-export interface Place {
+export interface ToolsLocation {
   tool?: string
   server?: string
   view?: string
@@ -11,7 +11,7 @@ export interface Place {
   trial?: string
 }
 
-export function usePlace(): Place {
+export function useToolsLocation(): ToolsLocation {
   const query = useSearchParams()
   return {
     tool: query.get('tool') ?? undefined,
@@ -21,7 +21,7 @@ export function usePlace(): Place {
   }
 }
 
-export function show(place: Place): void {
+export function navigate(place: ToolsLocation): void {
   const query = new URLSearchParams(Object.entries(place)).toString()
   history.pushState(null, '', query ? `/tools?${query}` : '/tools')
 }

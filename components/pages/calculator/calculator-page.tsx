@@ -8,11 +8,11 @@ import { calculate } from '@/lib/cost/calculator/calculator'
 import { CalculatorInput, calculatorQuery, ratesText } from '@/lib/cost/calculator/calculator-input'
 import { priceWords, ratesWords } from '@/lib/cost/prices/price-words'
 import { Controls } from './controls'
-import { Comparison, Workings } from './results'
+import { Results, Workings } from './results'
 import { useCalculatorInput } from './use-calculator-input'
 import { usePricedModel } from './use-priced-model'
 
-export function Calculator() {
+export function CalculatorPage() {
   const models = useListedModels()
   const { input, problems, set, setUsedRates } = useCalculatorInput()
   const { model, isLinked, isUnpriced, error } = usePricedModel(input, models)
@@ -45,7 +45,7 @@ export function Calculator() {
           ))}
         </div>
         <div className="@container sticky top-0 z-10 overflow-x-auto bg-surface py-2 max-lg:border-b">
-          <Comparison {...calculated} />
+          <Results {...calculated} />
         </div>
         <Controls
           input={input}

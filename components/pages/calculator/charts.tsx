@@ -1,12 +1,12 @@
 import { shortCount } from '@/components/run/bill/carriage'
-import { LineChart, spread } from '@/components/ui/charts/line-chart'
+import { LineChart, sampleRange } from '@/components/ui/charts/line-chart'
 import { formatUsd } from '@/lib/base/format'
 import { type Calculation, type Estimate, estimator } from '@/lib/cost/calculator/calculator'
 import { CALCULATOR_RANGES, type CalculatorInput } from '@/lib/cost/calculator/calculator-input'
 import type { PricedModel } from '@/lib/scenario/model'
 
-export const FAT = { name: 'Fat', colour: 'var(--color-guard)' }
-export const SLICED = { name: 'Sliced', colour: 'var(--color-observe)', dashed: true }
+export const FAT_SERIES = { name: 'Fat', colour: 'var(--color-guard)' }
+export const SLICED_SERIES = { name: 'Sliced', colour: 'var(--color-observe)', dashed: true }
 
 export interface Calculated {
   input: CalculatorInput
@@ -22,7 +22,7 @@ const measureOf = ({ fat }: Calculation) =>
 
 export function SendsChart({ input, model, result }: Calculated) {
   const { format, of } = measureOf(result)
-  const xs = spread(1, Math.max(10, input.sends * 2))
+  const xs = sampleRange(1, Math.max(10, input.sends * 2))
   const line = (piece: number, extra?: number) =>
     xs.map((sends) => of(estimator({ ...input, sends }, model).estimate(piece, extra)))
   return (
@@ -32,8 +32,8 @@ export function SendsChart({ input, model, result }: Calculated) {
       xs={xs}
       format={format}
       lines={[
-        { ...FAT, ys: line(input.observation), mark: [input.sends, of(result.fat)] },
-        { ...SLICED, ys: line(input.sliced, input.extraSlices), mark: [input.sends, of(result.sliced)] },
+        { ...FAT_SERIES, ys: line(input.observation), mark: [input.sends, of(result.fat)] },
+        { ...SLICED_SERIES, ys: line(input.sliced, input.extraSlices), mark: [input.sends, of(result.sliced)] },
       ]}
     />
   )
@@ -43,7 +43,7 @@ export function SlicesChart({ input, model, result }: Calculated) {
   const { format, of } = measureOf(result)
   const { estimate } = estimator(input, model)
   const last = Math.max(4, input.extraSlices, Math.ceil(result.breakEvenSlices * 1.25))
-  const xs = spread(0, Math.min(last, CALCULATOR_RANGES.extraSlices.max))
+  const xs = sampleRange(0, Math.min(last, CALCULATOR_RANGES.extraSlices.max))
   return (
     <LineChart
       label="Cost by the number of extra slices"
@@ -51,9 +51,9 @@ export function SlicesChart({ input, model, result }: Calculated) {
       xs={xs}
       format={format}
       lines={[
-        { ...FAT, ys: xs.map(() => of(result.fat)) },
+        { ...FAT_SERIES, ys: xs.map(() => of(result.fat)) },
         {
-          ...SLICED,
+          ...SLICED_SERIES,
           ys: xs.map((extra) => of(estimate(input.sliced, extra))),
           mark: [input.extraSlices, of(result.sliced)],
         },

@@ -3,7 +3,7 @@ import { percent } from '@/components/ui/charts/swatch'
 import { Facts } from '@/components/ui/content/facts'
 import { formatCount, formatMs, formatUsd, plural } from '@/lib/base/format'
 import { DAYS_A_MONTH } from '@/lib/cost/calculator/calculator'
-import { type Calculated, FAT, SendsChart, SLICED, SlicesChart } from './charts'
+import { type Calculated, FAT_SERIES, SendsChart, SLICED_SERIES, SlicesChart } from './charts'
 
 const decimal = (value: number) =>
   value.toLocaleString('en-US', value < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 })
@@ -24,10 +24,10 @@ const Card = ({ title, wide, children }: { title: string; wide?: boolean; childr
   </section>
 )
 
-export function Comparison({ result: { fat, sliced, ratio, costRatio } }: Calculated) {
+export function Results({ result: { fat, sliced, ratio, costRatio } }: Calculated) {
   const rows = [
-    { ...FAT, ...fat },
-    { ...SLICED, ...sliced },
+    { ...FAT_SERIES, ...fat },
+    { ...SLICED_SERIES, ...sliced },
   ]
   return (
     <section aria-label="Fat and sliced" className="flex items-center gap-x-8 bg-surface tabular-nums max-sm:gap-x-3">

@@ -54,7 +54,7 @@ function Compared({ a, b }: { a: Side; b: Side }) {
   )
 }
 
-export function ComparePage() {
+export function DiffPage() {
   const query = useSearchParams()
   const [first, second] = [query.get('a'), query.get('b')]
   const recent = useLoaded('runs', () => api<{ runs: RunListing[] }>('runs')).data?.runs ?? []

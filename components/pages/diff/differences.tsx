@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import { colourOf, percent, Swatch } from '@/components/ui/charts/swatch'
+import { kindColour, percent, Swatch } from '@/components/ui/charts/swatch'
 import { DiffView } from '@/components/ui/content/diff-view'
 import { Fold, Section } from '@/components/ui/section'
 import { formatCount, formatMs, formatUsd } from '@/lib/base/format'
@@ -86,7 +86,7 @@ export function Differences({ a, b, isFinished }: { a: Side; b: Side; isFinished
                   <div
                     key={kind}
                     title={`${KIND_LABELS[kind]}: ${formatCount(bill.kinds[kind].tokens)} tokens`}
-                    style={{ width: percent(bill.kinds[kind].tokens / most), backgroundColor: colourOf(kind) }}
+                    style={{ width: percent(bill.kinds[kind].tokens / most), backgroundColor: kindColour(kind) }}
                   />
                 ))}
               </div>
@@ -95,7 +95,7 @@ export function Differences({ a, b, isFinished }: { a: Side; b: Side; isFinished
           <p className="flex flex-wrap gap-x-3 text-xs text-muted">
             {kinds.map((kind) => (
               <span key={kind}>
-                <Swatch colour={colourOf(kind)} />
+                <Swatch colour={kindColour(kind)} />
                 {KIND_LABELS[kind]}
               </span>
             ))}

@@ -5,7 +5,7 @@ import { groupBy } from '@/lib/base/sum'
 import { costIn, type Report } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'
 import { formatRate } from '@/lib/experiments/report-text'
-import { colourOf, letterOf, VariantMark } from './variant-mark'
+import { letterOf, variantColour, VariantMark } from './variant-mark'
 
 /** Runs of about the same cost share a column of dots, so that none hides another. */
 const [COLUMNS, MOST_DOTS] = [10, 18]
@@ -49,7 +49,7 @@ export function CostPlot({ report }: { report: Report }) {
         // The table of runs holds the same links, in a better order for the keyboard.
         tabIndex={-1}
         className="grid size-3.25 place-items-center rounded-full border border-current bg-surface text-[9px] leading-none font-semibold hover:scale-150 sm:m-px sm:size-3.5"
-        style={{ color: colourOf(variant) }}
+        style={{ color: variantColour(variant) }}
       >
         {letterOf(variant)}
       </a>
@@ -89,7 +89,11 @@ export function CostPlot({ report }: { report: Report }) {
           ))}
           {report.variants.map(({ name, cost, success }, variant) => {
             if (cost.value === null || success.value === null) return null
-            const [left, top, background] = [percent(across(cost.value)), percent(1 - success.value), colourOf(variant)]
+            const [left, top, background] = [
+              percent(across(cost.value)),
+              percent(1 - success.value),
+              variantColour(variant),
+            ]
             const [[from, to], [low, high]] = [cost.interval ?? [cost.value, cost.value], success.interval]
             return (
               <div key={name} title={`${name}: ${format(cost.value)}, ${formatRate(success.value)}`}>

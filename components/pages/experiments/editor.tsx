@@ -5,9 +5,9 @@ import { api, apiWithAccess } from '@/components/api/client'
 import { StartPanel } from '@/components/setup/experiment/start-panel'
 import {
   addDraft,
-  type Draft,
   editDesign,
   editDraft,
+  type ExperimentDraft,
   experimentDrafts,
   showDraft,
   showExperiment,
@@ -57,7 +57,7 @@ function useTools({ scenario, tasks }: Design) {
   }
 }
 
-function ScenarioField({ draft, design }: { draft: Draft; design: Design }) {
+function ScenarioField({ draft, design }: { draft: ExperimentDraft; design: Design }) {
   const { entries, drafts } = useScenarios()
   const known = new Map([...entries.map(({ id, scenario }) => [id, scenario] as const), ...Object.entries(drafts)])
   const options = [...known].map(([id, { name }]) => [id, drafts[id] ? `${name} (edited)` : name] as const)
@@ -78,7 +78,7 @@ function ScenarioField({ draft, design }: { draft: Draft; design: Design }) {
   )
 }
 
-export default function Editor({ id, draft }: { id: string; draft: Draft }) {
+export default function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
   const design = useDesign(draft)
   const { tools, writers, isUnlisted } = useTools(design)
   const [allowed, setAllowed] = useState<string[]>([])

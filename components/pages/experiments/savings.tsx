@@ -5,7 +5,7 @@ import { formatCount } from '@/lib/base/format'
 import { type Report, savingsOf } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'
 import { VariantMark } from './variant-mark'
-import { Figure } from './variant-table'
+import { ValueWithInterval } from './variant-table'
 
 export function Savings({ report }: { report: Report }) {
   const [volume, setVolume] = useState(10_000)
@@ -35,8 +35,8 @@ export function Savings({ report }: { report: Report }) {
                 <td className="font-medium">
                   <VariantMark variant={index + 1} name={name} />
                 </td>
-                <Figure measure={saved} format={formatCost(report)} />
-                <Figure measure={failures} format={formatCount} />
+                <ValueWithInterval measure={saved} format={formatCost(report)} />
+                <ValueWithInterval measure={failures} format={formatCount} />
               </tr>
             ))}
           </tbody>

@@ -1,6 +1,6 @@
 const COLOURS = ['call', 'observe', 'guard', 'decide', 'muted', 'ink']
 
-export const colourOf = (variant: number): string => `var(--color-${COLOURS[variant % COLOURS.length]})`
+export const variantColour = (variant: number): string => `var(--color-${COLOURS[variant % COLOURS.length]})`
 export const letterOf = (variant: number): string => String.fromCodePoint(65 + variant)
 
 /** A variant's name with the letter that stands for it in the plot. */
@@ -9,7 +9,7 @@ export const VariantMark = ({ variant, name }: { variant: number; name?: string 
     <span
       aria-hidden
       className="grid size-5 shrink-0 place-items-center rounded-md text-xs font-semibold text-surface"
-      style={{ background: colourOf(variant) }}
+      style={{ background: variantColour(variant) }}
     >
       {letterOf(variant)}
     </span>

@@ -7,7 +7,7 @@ import type { Measure } from '@/lib/experiments/statistics'
 import { VariantMark } from './variant-mark'
 
 /** A value over its interval. */
-export const Figure = ({ measure: { value, interval }, format }: { measure: Measure; format: Format }) => (
+export const ValueWithInterval = ({ measure: { value, interval }, format }: { measure: Measure; format: Format }) => (
   <td className="text-right whitespace-nowrap">
     <span className="block font-medium">{value === null ? '–' : format(value)}</span>{' '}
     <span className="block text-xs text-muted">
@@ -46,9 +46,9 @@ export function VariantTable({ report, judged }: { report: Report; judged: boole
                 <td className="min-w-48 font-medium lg:min-w-36">
                   <VariantMark variant={index} name={variant.name} />
                 </td>
-                <Figure measure={variant.success} format={formatRate} />
+                <ValueWithInterval measure={variant.success} format={formatRate} />
                 {figures.map(({ label, of, format }) => (
-                  <Figure key={label} measure={of(variant)} format={format} />
+                  <ValueWithInterval key={label} measure={of(variant)} format={format} />
                 ))}
                 <td className="text-right whitespace-nowrap">
                   {formatCount(variant.passed)} of {formatCount(variant.trials)}

@@ -18,7 +18,7 @@ async function runToRest(lesson: Lesson, on: string[]): Promise<string> {
 }
 
 /** Runs the lesson with no switch on and with the switch `id`, and shows the two side by side. */
-export function CompareButton({ lesson, id }: { lesson: Lesson; id: string }) {
+export function DiffButton({ lesson, id }: { lesson: Lesson; id: string }) {
   const router = useRouter()
   const { busy, error, attempt } = useAction()
   const compare = async () => {

@@ -13,7 +13,7 @@ import { Review, REVIEW_ID } from './review'
 
 const LessonView = onDemand(async () => (await import('./lesson-view')).LessonView)
 
-export function Learn() {
+export function LearnPage() {
   const id = useSearchParams().get('lesson')
   const { data: course, error } = useLoaded('lessons', () => api<Course>('lessons'))
   const { own } = useOwnLessons()

@@ -5,7 +5,7 @@ import { Prose } from '@/components/ui/content/prose'
 import { Switch } from '@/components/ui/fields'
 import { Fold, Section } from '@/components/ui/section'
 import type { Lesson } from '@/lib/lessons/lesson'
-import { CompareButton } from './diff-button'
+import { DiffButton } from './diff-button'
 import { Integrations } from './integrations'
 import { QuestionCard } from './question-card'
 
@@ -51,7 +51,7 @@ export function LessonPane({ id, lesson, next, on, onFlip }: LessonPaneProps) {
               />
             </div>
           ))}
-          {compare !== undefined && <CompareButton lesson={lesson} id={compare} />}
+          {compare !== undefined && <DiffButton lesson={lesson} id={compare} />}
         </Section>
       )}
       {lesson.exhibit === 'integrations' && <Integrations />}

@@ -1,4 +1,4 @@
-import { Conversation } from '@/components/run/chat/conversation'
+import { ConversationView } from '@/components/run/chat/conversation-view'
 import { NOT_RECORDED } from '@/components/run/steps/not-recorded'
 import { useRunState } from '@/components/state/run/run-view'
 import { Facts } from '@/components/ui/content/facts'
@@ -41,7 +41,7 @@ export default function TracePane({ trace: { service, unrecorded, notes } }: { t
         ))}
       </section>
       <div className="flex min-h-0 flex-1 flex-col pt-2">
-        <Conversation />
+        <ConversationView />
       </div>
       {!unrecorded.includes('model-calls') && !unrecorded.includes('content') && (
         <p className="border-t p-3.5 text-xs text-muted">

@@ -8,7 +8,7 @@ import { formatCount, formatMs, formatUsd, plural } from '@/lib/base/format'
 import { formatShare } from '@/lib/cost/bill-words'
 import type { Overview } from '@/lib/engine/runs/overview'
 import type { Money, ToolRollup } from '@/lib/trace/listing/rollup'
-import { meanOf, realUsd } from './csv-rows'
+import { meanOrNull, realUsd } from './csv-rows'
 
 const MOST_TOOLS = 100
 const HIGH_ERROR_RATE = 0.1
@@ -66,7 +66,7 @@ function moneyColumns(rows: Money[]): Column<Money>[] {
 const NO_CALLS = <Empty title="No tool calls">A turn is counted here once it has stopped or paused.</Empty>
 
 const mean = (total: number, count: number, format: (value: number) => string) => {
-  const value = meanOf(total, count)
+  const value = meanOrNull(total, count)
   return value === null ? null : format(value)
 }
 

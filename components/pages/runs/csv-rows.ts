@@ -10,7 +10,7 @@ import type { RunFilter } from '@/lib/trace/listing/run-filter'
 
 export const iso = (time: number): string => new Date(time).toISOString()
 
-export const meanOf = (total: number, count: number): number | null => (count > 0 ? total / count : null)
+export const meanOrNull = (total: number, count: number): number | null => (count > 0 ? total / count : null)
 
 /** Null, not 0, where none of it has a real price. */
 export const realUsd = ({ usd, exampleUsd, unpriced }: Money): number | null =>
@@ -41,9 +41,9 @@ export const toolRows = ({ tools }: Overview) =>
     tool,
     calls,
     errors: failures,
-    errorRate: meanOf(failures, calls),
-    meanMs: meanOf(ms, timed),
-    meanObservationTokens: meanOf(size, sized),
+    errorRate: meanOrNull(failures, calls),
+    meanMs: meanOrNull(ms, timed),
+    meanObservationTokens: meanOrNull(size, sized),
     ...moneyColumns(money),
   }))
 

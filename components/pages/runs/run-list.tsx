@@ -15,7 +15,7 @@ import type { Hit } from '@/lib/engine/runs/search-run'
 import { CsvButton } from './csv-button'
 import { runRows } from './csv-rows'
 import { KeptCopies } from './kept-copies'
-import { CHECKBOX, MEDIUM, NARROW, RunRow, WIDE } from './run-row'
+import { CHECKBOX, MEDIUM, NARROW, RunListRow, WIDE } from './run-list-row'
 import { checkForChanges } from './use-fresh'
 
 const COLUMNS = [
@@ -139,7 +139,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
         </thead>
         <tbody>
           {runs.map((run) => (
-            <RunRow
+            <RunListRow
               key={run.id}
               run={run}
               q={q}

@@ -8,7 +8,7 @@ import { Select } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Tabs } from '@/components/ui/tabs'
 import { useLoaded } from '@/components/ui/use-loaded'
-import { type Place, PLACES, senderLines } from './sender-lines'
+import { PLACES, senderLines, type SenderLocation } from './sender-lines'
 import { PYTHON_TRACER, type Sender, type SenderName, SENDERS } from './senders'
 
 const SENDER_NAMES = Object.keys(SENDERS).filter((name): name is SenderName => name in SENDERS)
@@ -20,7 +20,7 @@ const INSTRUMENTATIONS = [
   ['Google ADK', 'built in'],
 ]
 
-function Lines({ place, text }: { place: Place; text?: string }) {
+function Lines({ place, text }: { place: SenderLocation; text?: string }) {
   return (
     <div className="space-y-2 bg-sunken px-3.5 py-3">
       <pre className="min-h-25 font-mono text-xs leading-5 break-all whitespace-pre-wrap text-ink">
@@ -72,7 +72,7 @@ function Recipe({ install, code }: Sender) {
 /** The settings that point an OpenTelemetry exporter here. */
 export function SendTraces() {
   const { data, error } = useLoaded('token', () => api<{ token: string }>('ingest'))
-  const [place, setPlace] = useState<Place>('This machine')
+  const [place, setPlace] = useState<SenderLocation>('This machine')
   const [sender, setSender] = useState<SenderName>('A framework')
   const text = data && senderLines(SENDERS[sender], place, location.origin, data.token)
   return (

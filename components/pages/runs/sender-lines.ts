@@ -1,14 +1,14 @@
 import type { Sender } from './senders'
 
 export const PLACES = ['This machine', 'A container', 'PowerShell'] as const
-export type Place = (typeof PLACES)[number]
+export type SenderLocation = (typeof PLACES)[number]
 
 /** Exporters decode the value as a URL's, and encoding it keeps any token from meaning something to a shell. */
 const headerOf = (token: string) =>
   `Authorization=Bearer%20${encodeURIComponent(token).replace(/[!'()*~]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)}`
 
 /** Each signal has variables of its own, so that metrics, and logs that are not needed, go on to wherever they went. */
-export function senderLines({ settings, logs }: Sender, place: Place, origin: string, token: string): string {
+export function senderLines({ settings, logs }: Sender, place: SenderLocation, origin: string, token: string): string {
   const url = new URL(origin)
   if (place === 'A container' && /^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname))
     url.hostname = 'host.docker.internal'

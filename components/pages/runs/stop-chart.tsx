@@ -1,5 +1,5 @@
 import { TrendingUp } from 'lucide-react'
-import { STOP_WORDS } from '@/components/run/steps/stop-words'
+import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
 import { FilterLink, useFilter } from '@/components/state/run-filter'
 import { percent, Swatch } from '@/components/ui/charts/swatch'
 import type { Tone } from '@/components/ui/chip'
@@ -25,7 +25,7 @@ const COLOURS: [Tone, string][] = [
 
 function lookOf(reason: string) {
   const known = StopReason.safeParse(reason).data
-  const order = COLOURS.findIndex(([tone]) => tone === (known ? STOP_WORDS[known].tone : 'plain'))
+  const order = COLOURS.findIndex(([tone]) => tone === (known ? STOP_REASONS[known].tone : 'plain'))
   return { order, colour: COLOURS[order]?.[1] ?? '', hatched: isCap(reason) }
 }
 

@@ -4,7 +4,7 @@ import { ScenarioActions } from '@/components/setup/scenario/scenario-actions'
 import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { openDialog, show } from '@/components/state/tools-store'
+import { navigate, openDialog } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -36,7 +36,7 @@ function Problems() {
 export function CatalogPane() {
   const [search, setSearch] = useState('')
   const count = usePreview().preview?.catalog.length ?? 0
-  const leave = () => show({})
+  const leave = () => navigate({})
   return (
     <section aria-label="Catalog" className="flex h-full flex-col">
       <div className="space-y-2.5 border-b p-3.5">

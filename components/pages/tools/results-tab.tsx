@@ -4,8 +4,8 @@ import { api } from '@/components/api/client'
 import { ExportButtons } from '@/components/setup/experiment/export-buttons'
 import { ProgressPanel } from '@/components/setup/experiment/progress-panel'
 import { useExperiment } from '@/components/setup/experiment/use-experiment'
-import { Report } from '@/components/setup/trials/trial-report'
-import { show } from '@/components/state/tools-store'
+import { TrialReport } from '@/components/setup/trials/trial-report'
+import { navigate } from '@/components/state/tools-store'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Select } from '@/components/ui/fields'
 import { formatMoment } from '@/components/ui/format-moment'
@@ -21,7 +21,7 @@ export const LATEST = 'latest'
 const titleOf = ({ name, createdAt, shape }: ExperimentHead) =>
   `${name} · ${plural(shape.cases, 'case')} · ${formatMoment(createdAt)}`
 
-export const showTrial = (trial: string): void => show({ view: 'trials', trial })
+export const showTrial = (trial: string): void => navigate({ view: 'trials', trial })
 
 export function ResultsTab({ chosen }: { chosen: string }) {
   const [deleted, setDeleted] = useState(0)
@@ -73,7 +73,7 @@ export function ResultsTab({ chosen }: { chosen: string }) {
       {shown && (
         <div key={shown.id} className="space-y-5">
           <ProgressPanel experiment={shown} onResumed={refresh} />
-          <Report experiment={shown} onSuggested={showTrial} />
+          <TrialReport experiment={shown} onSuggested={showTrial} />
         </div>
       )}
     </div>

@@ -7,7 +7,7 @@ import { SentTab } from '@/components/setup/tools/sent-tab'
 import { WordingTab } from '@/components/setup/tools/wording-tab'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
-import { openDialog, show, useToolsPage } from '@/components/state/tools-store'
+import { navigate, openDialog, useToolsPage } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { ToolChips } from '@/components/ui/content/tool-chips'
@@ -29,7 +29,7 @@ export function ToolPane({ tool }: { tool: PreviewedTool }) {
   const findings = useFindingsOf(tool)
   const remove = () => {
     editScenario(removeTools(scenario, currentCatalog(), ({ name }) => name === source.name))
-    show({})
+    navigate({})
   }
   const tabs = [
     { name: 'Contract', content: <ContractTab tool={tool} defined={defined} /> },

@@ -5,7 +5,7 @@ import { useLiveLint } from '@/components/setup/lint/lint-store'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { useWatchedServers } from '@/components/state/scenario/server-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { openDialog, show, usePlace, useToolsPage } from '@/components/state/tools-store'
+import { navigate, openDialog, useToolsLocation, useToolsPage } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
@@ -36,7 +36,7 @@ async function openFile(file: File): Promise<void> {
 export function ToolsPage() {
   const { servers } = useScenario()
   const id = useScenarios((state) => state.id)
-  const place = usePlace()
+  const place = useToolsLocation()
   const dialog = useToolsPage((state) => state.dialog)
   const narrow = useMedia('(max-width: 799px)')
   const { error, attempt } = useAction()
@@ -80,7 +80,7 @@ export function ToolsPage() {
         {(chosen || !narrow) && (
           <div className="flex min-w-0 flex-1 flex-col">
             {narrow && (
-              <Button look="quiet" icon={ArrowLeft} className="self-start" onClick={() => show({})}>
+              <Button look="quiet" icon={ArrowLeft} className="self-start" onClick={() => navigate({})}>
                 All tools
               </Button>
             )}

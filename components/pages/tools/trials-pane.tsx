@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useCases } from '@/components/state/scenario/cases-store'
-import { show, usePlace } from '@/components/state/tools-store'
+import { navigate, useToolsLocation } from '@/components/state/tools-store'
 import { Chip } from '@/components/ui/chip'
 import { Tabs } from '@/components/ui/tabs'
 import { formatCount } from '@/lib/base/format'
@@ -8,7 +8,7 @@ import { CasesTab } from './cases-tab'
 import { LATEST, ResultsTab } from './results-tab'
 
 export default function TrialsPane() {
-  const { trial } = usePlace()
+  const { trial } = useToolsLocation()
   const { length } = useCases()
   const [last, setLast] = useState(trial ?? LATEST)
   if (trial !== undefined && trial !== last) setLast(trial)
@@ -26,7 +26,7 @@ export default function TrialsPane() {
         label="Trials"
         tabs={tabs}
         value={trial === undefined ? 'Cases' : 'Results'}
-        onChange={(name) => show(name === 'Cases' ? { view: 'trials' } : { view: 'trials', trial: last })}
+        onChange={(name) => navigate(name === 'Cases' ? { view: 'trials' } : { view: 'trials', trial: last })}
       />
     </>
   )

@@ -1,6 +1,6 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { show, usePlace } from '@/components/state/tools-store'
+import { navigate, useToolsLocation } from '@/components/state/tools-store'
 
 interface ViewProps {
   view: string
@@ -13,8 +13,8 @@ interface ViewProps {
 export const ViewButton = ({ view, icon: Icon, name, children }: ViewProps) => (
   <button
     type="button"
-    aria-current={usePlace().view === view || undefined}
-    onClick={() => show({ view })}
+    aria-current={useToolsLocation().view === view || undefined}
+    onClick={() => navigate({ view })}
     className="flex h-9 w-full shrink-0 items-center gap-1.5 border-t px-3.5 text-left -outline-offset-2 hover:bg-sunken aria-[current]:bg-raised"
   >
     <Icon size={13} className="shrink-0 text-muted" />

@@ -1,5 +1,5 @@
 import { createRoot } from 'react-dom/client'
-import { Conversation } from '@/components/run/chat/conversation'
+import { ConversationView } from '@/components/run/chat/conversation-view'
 import { GraphPane } from '@/components/run/graph/graph-pane'
 import { Inspector } from '@/components/run/inspector/inspector'
 import { StepNotes } from '@/components/run/notes/step-notes'
@@ -27,7 +27,7 @@ const leftOut = leftOutOf(file.events)
 
 const side = (
   <section aria-label="Chat" className="flex h-full flex-col pt-2">
-    <Conversation />
+    <ConversationView />
   </section>
 )
 

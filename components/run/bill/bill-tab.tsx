@@ -1,15 +1,15 @@
 import { useMemo, useState } from 'react'
 import type { Billed } from '@/components/state/run/bill-store'
 import { useLit, useRunState } from '@/components/state/run/run-view'
-import { colourOf, percent, Swatch } from '@/components/ui/charts/swatch'
+import { kindColour, percent, Swatch } from '@/components/ui/charts/swatch'
 import { formatCount, formatUsd } from '@/lib/base/format'
 import type { Bill, ObservationBill } from '@/lib/cost/bill'
 import { carriageWords, formatShare, hasMoney } from '@/lib/cost/bill-words'
 import { KIND_LABELS, KINDS } from '@/lib/cost/call-bill'
 import { CallBar } from './call-bar'
 import { FindingList } from './finding-list'
-import { Overview } from './overview'
 import { Rows } from './rows'
+import { RunColumns } from './run-columns'
 import { mostOf } from './stack'
 
 /** A run of more calls also gets a picture of the whole. */
@@ -21,7 +21,7 @@ const Legend = ({ bill, lit }: { bill: Bill; lit?: ObservationBill }) => (
     <ul aria-label="Legend" className={`flex flex-wrap gap-x-2.5 ${lit ? 'invisible' : ''}`}>
       {KINDS.filter((kind) => bill.kinds[kind].tokens > 0).map((kind) => (
         <li key={kind}>
-          <Swatch colour={colourOf(kind)} />
+          <Swatch colour={kindColour(kind)} />
           {KIND_LABELS[kind]}
         </li>
       ))}
@@ -68,7 +68,7 @@ export default function BillTab({ billed }: { billed: Billed }) {
       <div className="flex min-h-0 min-w-0 flex-1 flex-col pt-1">
         {calls.length > FEW_CALLS && (
           <div className="relative mx-3.5 my-1 h-[28%] shrink-0 outline-call has-focus-visible:outline-2">
-            <Overview calls={calls} lit={lit} />
+            <RunColumns calls={calls} lit={lit} />
             <span className="absolute inset-y-0 w-px bg-ink" style={{ left: percent((reveal + 0.5) / calls.length) }} />
             <span className="absolute top-0 left-1 rounded bg-surface/85 px-1 text-xs text-muted">
               All {formatCount(calls.length)} calls

@@ -1,7 +1,7 @@
 import { CornerDownRight, RotateCw, X } from 'lucide-react'
 import { type MouseEvent, useMemo, useRef } from 'react'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
-import { colourOf, percent } from '@/components/ui/charts/swatch'
+import { kindColour, percent } from '@/components/ui/charts/swatch'
 import { formatCount, plural } from '@/lib/base/format'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { type CallBill, KIND_LABELS, KINDS } from '@/lib/cost/call-bill'
@@ -9,7 +9,7 @@ import { mostBilledFor } from '@/lib/cost/ledger'
 import { costWords } from '@/lib/cost/prices/price-words'
 import { onlyRetries } from '@/lib/cost/retries'
 import { ROW } from './rows'
-import { observationAt, startOf, type Stretch, stretchOf } from './stack'
+import { observationAt, offsetOf, type Stretch, stretchOf } from './stack'
 
 /** An observation narrower than this share of the widest bar gets no line of its own. */
 const LEAST_DIVIDED = 0.008
@@ -47,7 +47,7 @@ export function CallBar({ call, number, count, widest, observations, lit, money 
   )
   const litStretch = lit && stretchOf(call, lit.seq)
   const mark = markOf(call)
-  const parts = KINDS.map((kind) => ({ kind, from: startOf(call, kind), ...call.kinds[kind] }))
+  const parts = KINDS.map((kind) => ({ kind, from: offsetOf(call, kind), ...call.kinds[kind] }))
     .filter(({ tokens }) => tokens > 0)
     .map((part) => ({
       ...part,
@@ -88,7 +88,7 @@ export function CallBar({ call, number, count, widest, observations, lit, money 
             key={kind}
             title={words}
             className="absolute inset-y-0 min-w-0.5 overflow-hidden rounded-xs border-r border-transparent bg-clip-padding"
-            style={{ ...box(stretch), backgroundColor: colourOf(kind) }}
+            style={{ ...box(stretch), backgroundColor: kindColour(kind) }}
           >
             <span
               className="hatched block h-full opacity-75"

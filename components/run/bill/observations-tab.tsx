@@ -4,12 +4,12 @@ import { useMemo } from 'react'
 import { argsLine } from '@/components/run/steps/describe-call'
 import type { Billed } from '@/components/state/run/bill-store'
 import { useLit, useRunView } from '@/components/state/run/run-view'
-import { colourOf, Swatch } from '@/components/ui/charts/swatch'
+import { kindColour, Swatch } from '@/components/ui/charts/swatch'
 import { formatCount, plural } from '@/lib/base/format'
 import { billLines, carriageOf, recordedIn } from '@/lib/cost/bill-words'
 import { AmountTable } from './amount-table'
 import { CalculatorLink } from './calculator-link'
-import { Overview } from './overview'
+import { RunColumns } from './run-columns'
 import { SlimmerButton } from './slimmer-button'
 
 function Ranking({ billed }: { billed: Billed }) {
@@ -107,7 +107,7 @@ const Kinds = ({ billed: { bill } }: { billed: Billed }) => (
     rowOf={({ label, amount, kind, within }) => ({
       name: (
         <span className={within ? 'pl-3.5' : ''}>
-          {kind && <Swatch colour={colourOf(kind)} />}
+          {kind && <Swatch colour={kindColour(kind)} />}
           {label}
         </span>
       ),
@@ -145,7 +145,7 @@ export default function ObservationsTab({ billed }: { billed: Billed }) {
           ))}
         </Tabs.List>
         <div className="min-h-0 flex-1">
-          <Overview calls={calls} lit={lit} />
+          <RunColumns calls={calls} lit={lit} />
         </div>
         <p className="text-xs text-muted @max-2xl:hidden">
           {lit ? `Carried by ${formatCount(lit.sends)} of ` : 'All '}

@@ -7,7 +7,7 @@ export interface Stretch {
   tokens: number
 }
 
-export function startOf(call: CallBill, kind: Kind): number {
+export function offsetOf(call: CallBill, kind: Kind): number {
   let from = 0
   for (const earlier of KINDS) {
     if (earlier === kind) break
@@ -19,7 +19,7 @@ export function startOf(call: CallBill, kind: Kind): number {
 /** Where an observation lies in a call's bar, if the call carried it. */
 export function stretchOf(call: CallBill, seq: number): Stretch | undefined {
   const place = placeIn(call, seq)
-  return place ? { from: startOf(call, place.kind) + place.offset, tokens: place.tokens } : undefined
+  return place ? { from: offsetOf(call, place.kind) + place.offset, tokens: place.tokens } : undefined
 }
 
 export const observationAt = (call: CallBill, observations: ObservationBill[], at: number) =>

@@ -12,7 +12,7 @@ import { identityOf, Switches } from '@/lib/scenario/scenario'
 import { limitsOf } from '@/lib/scenario/setup'
 import { Composer, setMessage, useMessage } from './composer'
 
-const Conversation = onDemand(async () => (await import('./conversation')).Conversation)
+const ConversationView = onDemand(async () => (await import('./conversation-view')).ConversationView)
 const PriceOffer = onDemand(async () => (await import('@/components/setup/prices/price-offer')).PriceOffer)
 
 /** Who the next turn runs as, and what it has. */
@@ -93,7 +93,7 @@ export function Chat() {
         <ScenarioSelect onSelect={newRun} />
         <Scope />
       </div>
-      {hasRun ? <Conversation /> : <Welcome />}
+      {hasRun ? <ConversationView /> : <Welcome />}
       <output className="sr-only">
         {stopped ? `The turn stopped: ${stopped.reason}` : run?.paused && 'The turn is waiting for you'}
       </output>

@@ -1,7 +1,7 @@
 import { LoaderCircle } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { ModelSeat } from '@/components/run/debugger/model-seat'
-import { STOP_WORDS } from '@/components/run/steps/stop-words'
+import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
 import { useRewound, useRunState, useRunView } from '@/components/state/run/run-view'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
@@ -13,7 +13,7 @@ import { answerOf } from '@/lib/trace/answer'
 import type { EventOf } from '@/lib/trace/events'
 import type { Run, Turn } from '@/lib/trace/run'
 import { traceAt } from '@/lib/trace/traced'
-import { Answer } from './answer'
+import { AnswerView } from './answer-view'
 import { NextSteps } from './next-steps'
 import { PauseCard } from './pause-card'
 
@@ -54,7 +54,7 @@ function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'
   const count = (key: 'decisions' | 'calls') => sumOf(iterations, (iteration) => iteration[key].length)
   return (
     <>
-      {answer && <Answer text={answer} turn={turn} />}
+      {answer && <AnswerView text={answer} turn={turn} />}
       {iterations.at(-1)?.reply?.unrecorded && <p className="text-muted">The reply is not recorded.</p>}
       {stopped.message && (
         <Notice>
@@ -66,7 +66,7 @@ function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'
       )}
       <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
         <button type="button" className="min-h-6" onClick={() => inspect(stopped.seq)}>
-          <Chip tone={STOP_WORDS[stopped.reason].tone}>{stopped.reason}</Chip>
+          <Chip tone={STOP_REASONS[stopped.reason].tone}>{stopped.reason}</Chip>
         </button>
         {output && loose > 0 && (
           <button type="button" className="min-h-6" onClick={() => inspect(output.seq)}>

@@ -10,7 +10,7 @@ import {
   ReactFlow,
 } from '@xyflow/react'
 import { useState } from 'react'
-import type { Line, Placed } from '@/components/state/run/layout'
+import type { GraphLine, Placed } from '@/components/state/run/layout'
 import { boxOf, type Lanes, lanesFor, wireInto } from './geometry'
 import { StepNode } from './step-node'
 
@@ -116,7 +116,7 @@ function keeperOf<Item extends { id: string }>() {
 }
 
 /** Draws the given lines, which are only those in view. */
-export default function Flow({ lines, width }: { lines: Line[]; width: number }) {
+export default function Flow({ lines, width }: { lines: GraphLine[]; width: number }) {
   const [keep] = useState(() => ({ nodes: keeperOf<StepNodeType>(), wires: keeperOf<Wire>() }))
   const lanes = lanesFor(width)
   const shown = lines.flatMap((line) => line.nodes)

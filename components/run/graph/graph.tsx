@@ -1,7 +1,7 @@
 import { ArrowDown } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { LANES } from '@/components/run/steps/lanes'
-import { type Line, linesBetween } from '@/components/state/run/layout'
+import { type GraphLine, linesBetween } from '@/components/state/run/layout'
 import { useRunState, useRunView, useStatus } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { onDemand } from '@/components/ui/on-demand'
@@ -14,7 +14,7 @@ const HEADING_HEIGHT = 32
 /** The lines in view are worked out in steps of this height, with one more step above and below. */
 const BAND = 240
 
-const LineLabels = ({ line: { top, height, depth, iteration, title } }: { line: Line }) => (
+const LineLabels = ({ line: { top, height, depth, iteration, title } }: { line: GraphLine }) => (
   <>
     {depth > 0 && (
       <div

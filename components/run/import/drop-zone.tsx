@@ -17,7 +17,7 @@ function paste({ target, clipboardData, defaultPrevented }: ClipboardEvent): voi
 }
 
 /** Imports what is dropped or pasted on any page, and shows how it is going. */
-export function ImportAnywhere() {
+export function DropZone() {
   const [dragging, setDragging] = useState(false)
   const [empty, setEmpty] = useState(false)
   const hasJobs = useImports((state) => state.jobs.length > 0)

@@ -1,11 +1,11 @@
 import { create } from 'zustand'
 import { messageOf } from '@/lib/base/input-error'
 import { distinctRuns } from '@/lib/import/outcome-words'
-import type { Job } from './session-jobs'
+import type { ImportJob } from './session-jobs'
 import { upload } from './upload'
 
 interface ImportState {
-  jobs: Job[]
+  jobs: ImportJob[]
   /** Set while files are being sent, which is one at a time. */
   controller?: AbortController
   /** The one run that the files held, which is to be opened. */
@@ -14,12 +14,12 @@ interface ImportState {
 
 export const useImports = create<ImportState>(() => ({ jobs: [] }))
 
-export const isDone = ({ report, error }: Job): boolean => report !== undefined || error !== undefined
+export const isDone = ({ report, error }: ImportJob): boolean => report !== undefined || error !== undefined
 
 const STOPPED = 'Stopped. The runs that were read by then are stored.'
 
-async function send(index: number, { file, members }: Job, signal: AbortSignal): Promise<void> {
-  const update = (change: Partial<Job>) =>
+async function send(index: number, { file, members }: ImportJob, signal: AbortSignal): Promise<void> {
+  const update = (change: Partial<ImportJob>) =>
     useImports.setState(({ jobs }) => ({ jobs: jobs.with(index, { file, ...change }) }))
   const notSent = signal.aborted && 'Not imported.'
   update({ sent: 0 })

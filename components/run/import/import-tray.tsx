@@ -10,7 +10,7 @@ import type { ImportReport } from '@/lib/engine/imports/import-trace'
 import { outcomeWords } from '@/lib/import/outcome-words'
 import { RUN_FILE_FORMAT } from '@/lib/trace/run-file'
 import { clearImports, isDone, useImports } from './import-store'
-import type { Job } from './session-jobs'
+import type { ImportJob } from './session-jobs'
 
 function Stored({ name, report: { format, label, runs, notes } }: { name: string; report: ImportReport }) {
   const [first] = runs
@@ -37,7 +37,7 @@ function Stored({ name, report: { format, label, runs, notes } }: { name: string
   )
 }
 
-function Sending({ file: { name, size }, sent }: Job) {
+function Sending({ file: { name, size }, sent }: ImportJob) {
   if (sent === undefined) return <p className="text-muted">Waiting</p>
   const isRead = sent >= size
   return (
@@ -53,7 +53,7 @@ function Sending({ file: { name, size }, sent }: Job) {
   )
 }
 
-const Row = memo(function Row({ job }: { job: Job }) {
+const Row = memo(function Row({ job }: { job: ImportJob }) {
   const { file, report, error } = job
   return (
     <li className="space-y-1 px-3.5 py-2.5 wrap-anywhere">
@@ -73,7 +73,7 @@ const Row = memo(function Row({ job }: { job: Job }) {
   )
 })
 
-function headline(jobs: Job[]): string {
+function headline(jobs: ImportJob[]): string {
   const done = jobs.filter(isDone).length
   if (done < jobs.length)
     return jobs.length > 1 ? `Importing ${done + 1} of ${plural(jobs.length, 'file')}` : 'Importing'
@@ -90,7 +90,7 @@ export default function ImportTray({ onClose }: { onClose: () => void }) {
   useEffect(() => {
     if (only === undefined) return
     router.push(runAddress(only))
-    const isPlain = ({ report }: Job) => report?.notes.length === 0 && report.runs[0]?.outcome === 'added'
+    const isPlain = ({ report }: ImportJob) => report?.notes.length === 0 && report.runs[0]?.outcome === 'added'
     // A new run that opens says all there is to say.
     if (useImports.getState().jobs.every(isPlain)) clearImports()
     else useImports.setState({ only: undefined })

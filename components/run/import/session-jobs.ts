@@ -2,7 +2,7 @@ import { plural } from '@/lib/base/format'
 import type { ImportReport } from '@/lib/engine/imports/import-trace'
 import { bundlesOf } from '@/lib/import/sessions/bundle'
 
-export interface Job {
+export interface ImportJob {
   file: File
   /** The files of a coding agent's session, which `file` holds end to end. */
   members?: File[]
@@ -13,7 +13,7 @@ export interface Job {
 }
 
 /** A coding agent's session is sent with its side files as one file, so that its run is built once. */
-export async function jobsOf(files: File[]): Promise<Job[]> {
+export async function jobsOf(files: File[]): Promise<ImportJob[]> {
   const bundles = await bundlesOf(
     files.map((file) => ({
       file,

@@ -1,6 +1,6 @@
 import { Minus } from 'lucide-react'
 import { StepSign } from '@/components/run/steps/step-sign'
-import { CHECK_WORDS, whatItSaid } from '@/components/setup/scenario/check-words'
+import { CHECK_WORDS, checkMessage } from '@/components/setup/scenario/check-words'
 import { Section } from '@/components/ui/section'
 import type { Check } from '@/lib/trace/check'
 
@@ -20,7 +20,7 @@ export const CheckList = ({ checks }: { checks: Check[] }) =>
               <StepSign state={check.status === 'passed' ? 'ok' : check.status} />
             )}
             {CHECK_WORDS[check.name].label}
-            <span className="min-w-0 wrap-anywhere text-muted">{whatItSaid(check)}</span>
+            <span className="min-w-0 wrap-anywhere text-muted">{checkMessage(check)}</span>
           </li>
         ))}
       </ul>

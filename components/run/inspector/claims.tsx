@@ -7,7 +7,11 @@ import type { Run, Turn } from '@/lib/trace/run'
 const MOST_LISTED = 100
 
 /** What a claim's source is called, and the step that shows it. */
-export function sourceOf(seq: number | undefined, turn: Turn, run: Run | undefined): { name: string; step?: number } {
+export function claimSource(
+  seq: number | undefined,
+  turn: Turn,
+  run: Run | undefined,
+): { name: string; step?: number } {
   const event = run?.events[seq ?? -1]
   if (event?.type === 'call-observed') return { name: run?.calls.get(event.call)?.request.name ?? 'a tool', step: seq }
   if (event?.type === 'context-packed') return { name: 'a memory', step: seq }
@@ -19,7 +23,7 @@ export function sourceOf(seq: number | undefined, turn: Turn, run: Run | undefin
 export function whereFrom({ status, kind, derivation, sources }: Claim, turn: Turn, run: Run | undefined): string {
   if (status === 'ungrounded')
     return kind === 'tool' ? 'that tool never returned a result' : 'in nothing that the model was given'
-  return status === 'derived' ? `derived: ${derivation}` : `from ${sourceOf(sources[0], turn, run).name}`
+  return status === 'derived' ? `derived: ${derivation}` : `from ${claimSource(sources[0], turn, run).name}`
 }
 
 const CLAIM_TONES = { grounded: 'good', derived: 'info', ungrounded: 'bad' } as const
@@ -33,7 +37,7 @@ export function ClaimList({ turn }: { turn: Turn }) {
   return (
     <ul className="space-y-1">
       {claims.slice(0, MOST_LISTED).map((claim) => {
-        const { step } = claim.status === 'ungrounded' ? {} : sourceOf(claim.sources[0], turn, run)
+        const { step } = claim.status === 'ungrounded' ? {} : claimSource(claim.sources[0], turn, run)
         return (
           <li key={`${claim.kind}${claim.start}`} className="space-x-1.5 wrap-anywhere">
             <Chip tone={CLAIM_TONES[claim.status]}>{claim.status}</Chip>

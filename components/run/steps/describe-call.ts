@@ -1,9 +1,9 @@
-import { CHECK_WORDS, whatItSaid } from '@/components/setup/scenario/check-words'
+import { CHECK_WORDS, checkMessage } from '@/components/setup/scenario/check-words'
 import { type Content, type JsonObject, textOf } from '@/lib/base/content'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { failedCheck } from '@/lib/trace/check'
 import { type Call, isWaitingForApproval, msBetween, observationOf } from '@/lib/trace/run'
-import type { Description } from './description'
+import type { StepDescription } from './step-description'
 
 export function argsLine(args: JsonObject | null, raw: string): string {
   if (!args) return preview(raw)
@@ -23,7 +23,7 @@ function gistOf(content: Content): string {
   return preview(plain) || (content.find(({ type }) => type !== 'text')?.type ?? 'empty')
 }
 
-export function describeGuard(call: Call): Description {
+export function describeGuard(call: Call): StepDescription {
   const { guard, decided, request, requestedArgs } = call
   const checks = guard?.checks ?? []
   const failed = failedCheck(checks)
@@ -31,10 +31,10 @@ export function describeGuard(call: Call): Description {
     const foot = `${CHECK_WORDS[failed.name].label.toLowerCase()} check`
     return {
       title: 'Refused',
-      line: whatItSaid(failed),
+      line: checkMessage(failed),
       foot,
       state: 'failed',
-      sentence: `The call never ran. ${whatItSaid(failed)}`,
+      sentence: `The call never ran. ${checkMessage(failed)}`,
     }
   }
   if (isWaitingForApproval(call)) {
@@ -104,7 +104,7 @@ const FAILURES = {
 export function describeCall(
   { request: { name }, attempts, observed, tool, thread }: Call,
   attempt: number,
-): Description {
+): StepDescription {
   const { started, ended } = attempts[attempt] ?? {}
   const badge = attempt > 0 ? `free retry ${attempt}` : undefined
   if (!started || !ended) {
@@ -177,7 +177,7 @@ const CHANGES: Partial<Record<string, string>> = {
   personalData: 'masked',
 }
 
-export function describeObservation(call: Call): Description {
+export function describeObservation(call: Call): StepDescription {
   const { outcome = 'unknown', tokens = 0, checks = [], unrecorded, errorGuessed } = call.observed ?? {}
   const [title, sentence] = OUTCOMES[outcome]
   const notable = checks.filter((check) => check.status === 'changed' || check.status === 'flagged')
@@ -191,6 +191,6 @@ export function describeObservation(call: Call): Description {
     foot: unrecorded ? undefined : `≈ ${formatCount(tokens)} tokens`,
     badge: call.observed?.edited ? 'edited' : errorGuessed ? 'guessed' : changes.join(', ') || undefined,
     state: outcome !== 'ok' ? 'failed' : flagged ? 'flagged' : notable.length > 0 ? 'changed' : 'plain',
-    sentence: [...notable.map(whatItSaid), ...(errorGuessed ? [GUESSED] : []), sentence].join(' '),
+    sentence: [...notable.map(checkMessage), ...(errorGuessed ? [GUESSED] : []), sentence].join(' '),
   }
 }

@@ -1,4 +1,4 @@
-import { CHECK_WORDS, whatItSaid } from '@/components/setup/scenario/check-words'
+import { CHECK_WORDS, checkMessage } from '@/components/setup/scenario/check-words'
 import { textOf } from '@/lib/base/content'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { type Check, failedCheck } from '@/lib/trace/check'
@@ -8,16 +8,16 @@ import { checksOf, type Step } from '@/lib/trace/step'
 import { traceOf } from '@/lib/trace/traced'
 import { argsLine, describeCall, describeGuard, describeObservation } from './describe-call'
 import { describeTraced } from './describe-traced'
-import type { Description } from './description'
-import { STOP_WORDS } from './stop-words'
+import type { StepDescription } from './step-description'
+import { STOP_REASONS } from './stop-reasons'
 
-function describeInput(checks: Check[]): Description {
+function describeInput(checks: Check[]): StepDescription {
   const failed = failedCheck(checks)
   if (failed)
     return {
       title: `Blocked: ${CHECK_WORDS[failed.name].label.toLowerCase()}`,
       state: 'failed',
-      sentence: whatItSaid(failed),
+      sentence: checkMessage(failed),
     }
   if (checks.every((check) => check.status === 'off'))
     return {
@@ -32,7 +32,7 @@ function describeInput(checks: Check[]): Description {
   }
 }
 
-function describePack({ pack }: Turn): Description {
+function describePack({ pack }: Turn): StepDescription {
   const given = 'The first model call is given the system prompt, the conversation so far and the message.'
   const found = pack?.memories?.found
   if (found === undefined) return { title: 'Context pack', state: 'plain', sentence: given }
@@ -42,7 +42,7 @@ function describePack({ pack }: Turn): Description {
   return { title: 'Context', foot: found ? plural(found, 'memory', 'memories') : 'no memory', state: 'plain', sentence }
 }
 
-function describeDecision(decision: Decision): Description {
+function describeDecision(decision: Decision): StepDescription {
   const { started, ended, iteration } = decision
   const attempt = iteration.decisions.indexOf(decision)
   const badge = attempt > 0 ? `attempt ${attempt + 1}` : started.closing ? 'closing' : started.cheaper && 'cheaper'
@@ -129,16 +129,16 @@ function describeDecision(decision: Decision): Description {
   }
 }
 
-function describeOutput({ output }: Turn): Description {
+function describeOutput({ output }: Turn): StepDescription {
   const { checks = [], claims = [] } = output ?? {}
   const failed = failedCheck(checks)
   if (failed)
     return {
       title: 'Withheld',
-      line: whatItSaid(failed),
+      line: checkMessage(failed),
       foot: 'leak found',
       state: 'failed',
-      sentence: whatItSaid(failed),
+      sentence: checkMessage(failed),
     }
   const loose = claims.filter((claim) => claim.status === 'ungrounded').length
   const foot = checks
@@ -164,12 +164,12 @@ function describeOutput({ output }: Turn): Description {
   }
 }
 
-export function describeStep(step: Step): Description {
+export function describeStep(step: Step): StepDescription {
   const own = describeOwn(step)
   return traceOf(step) ? { ...own, ...describeTraced(step, own) } : own
 }
 
-function describeOwn(step: Step): Description {
+function describeOwn(step: Step): StepDescription {
   switch (step.kind) {
     case 'input':
       return describeInput(checksOf(step))
@@ -195,7 +195,7 @@ function describeOwn(step: Step): Description {
       return {
         title: `Stopped: ${reason}`,
         state: 'plain',
-        sentence: [STOP_WORDS[reason].why, message].filter(Boolean).join(' '),
+        sentence: [STOP_REASONS[reason].why, message].filter(Boolean).join(' '),
       }
     }
   }

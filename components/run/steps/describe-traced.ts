@@ -1,9 +1,9 @@
 import { plural, preview } from '@/lib/base/format'
 import type { Call, Decision } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'
-import type { Description } from './description'
+import type { StepDescription } from './step-description'
 
-function ofDecision({ ended, iteration: { calls, turn } }: Decision, own: Description): Partial<Description> {
+function ofDecision({ ended, iteration: { calls, turn } }: Decision, own: StepDescription): Partial<StepDescription> {
   const names = preview([...new Set(calls.map(({ request }) => request.name))].join(', '), 200)
   if (ended?.type !== 'model-replied') return {}
   if (calls.length > 0)
@@ -22,7 +22,7 @@ const failuresWithin = ({ thread }: Call): number =>
     .flatMap(({ iterations }) => iterations.flatMap(({ calls }) => calls))
     .reduce((sum, call) => sum + Number(call.observed?.outcome === 'error') + failuresWithin(call), 0)
 
-function ofCall(call: Call): Partial<Description> {
+function ofCall(call: Call): Partial<StepDescription> {
   const {
     request: { name },
     attempts,
@@ -50,7 +50,7 @@ function ofCall(call: Call): Partial<Description> {
 }
 
 /** Where a step of someone else's trace is told otherwise than one of our own loop. */
-export function describeTraced(step: Step, own: Description): Partial<Description> {
+export function describeTraced(step: Step, own: StepDescription): Partial<StepDescription> {
   switch (step.kind) {
     case 'pack':
       return { title: 'Message', sentence: 'The turn begins with this message. Any checks on it are not recorded.' }

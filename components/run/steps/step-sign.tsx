@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { Check, Hand, LoaderCircle, PenLine, TriangleAlert, X } from 'lucide-react'
-import type { Description } from './description'
+import type { StepDescription } from './step-description'
 
 const SIGNS = {
   ok: [Check, 'text-good'],
@@ -11,7 +11,7 @@ const SIGNS = {
   waiting: [Hand, 'text-guard'],
 } as const
 
-export function StepSign({ state }: Pick<Description, 'state'>) {
+export function StepSign({ state }: Pick<StepDescription, 'state'>) {
   if (state === 'plain') return null
   const [Icon, look] = SIGNS[state]
   return <Icon role="img" aria-label={state} size={13} strokeWidth={2.5} className={clsx('shrink-0', look)} />

@@ -8,7 +8,7 @@ import { LossWarning, lossWords, NO_LOSS_FOUND } from '@/components/setup/policy
 import type { Billed } from '@/components/state/run/bill-store'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
-import { LineChart, spread } from '@/components/ui/charts/line-chart'
+import { LineChart, sampleRange } from '@/components/ui/charts/line-chart'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, formatUsd, plural } from '@/lib/base/format'
 import type { Bill } from '@/lib/cost/bill'
@@ -51,7 +51,7 @@ function Answer({ bill, answer, range, busy, children }: AnswerProps) {
   const valueOf = ({ costUsd, tokens }: Amount) => (money ? (costUsd ?? 0) : tokens)
   const words = (value: number) => (money ? formatUsd(value) : plural(value, 'token'))
   const saved = money ? (answer.savedUsd ?? 0) : answer.savedTokens
-  const xs = spread(0, bill.calls.length)
+  const xs = sampleRange(0, bill.calls.length)
   const runningTotals = (calls: Amount[]) => {
     const totals = [0]
     for (const call of calls) totals.push((totals.at(-1) ?? 0) + valueOf(call))

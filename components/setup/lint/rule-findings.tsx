@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { show, useToolsPage } from '@/components/state/tools-store'
+import { navigate, useToolsPage } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { Fold } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
@@ -12,7 +12,7 @@ const FIRST_SHOWN = 5
 
 function reword(tool: string): void {
   useToolsPage.setState({ tab: 'Wording' })
-  show({ tool })
+  navigate({ tool })
 }
 
 /** One rule's findings across the catalog. What they all say is said once. */

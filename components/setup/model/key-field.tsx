@@ -1,4 +1,4 @@
-import { hold, useAccess } from '@/components/api/access-store'
+import { setCredentials, useAccess } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
 import { Switch, TextField } from '@/components/ui/fields'
 import { useLoaded } from '@/components/ui/use-loaded'
@@ -12,7 +12,9 @@ export const useKeyVariables = (): string[] =>
 export function RememberSwitch() {
   const remember = useAccess((state) => state.remember)
   const hint = remember ? 'They stay in this browser until you forget them.' : 'They are gone when this tab closes.'
-  return <Switch label="Remember keys" hint={hint} checked={remember} onChange={(on) => hold({ remember: on })} />
+  return (
+    <Switch label="Remember keys" hint={hint} checked={remember} onChange={(on) => setCredentials({ remember: on })} />
+  )
 }
 
 interface KeyFieldProps {

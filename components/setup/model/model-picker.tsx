@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { agreeTo, currentAccess, hold, useAccess } from '@/components/api/access-store'
+import { agreeTo, currentAccess, setCredentials, useAccess } from '@/components/api/access-store'
 import { api } from '@/components/api/client'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
@@ -82,7 +82,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
   if ((asked.list && !listing) || (asked.test && asked.test !== testKey))
     setAsked({ count: asked.count, list: listing ? listKey : undefined })
   const use = () => {
-    if (!standIn) hold({ keys: { [address]: key.trim() } })
+    if (!standIn) setCredentials({ keys: { [address]: key.trim() } })
     agreeTo(modelUses(model))
     // A price was typed for one model, and would be wrong for another.
     onChange(model.id === value.id ? model : { ...model, price: undefined })

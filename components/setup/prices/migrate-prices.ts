@@ -5,7 +5,7 @@ import { at, parseJson } from '@/lib/base/json-path'
 import { modelName } from '@/lib/scenario/model'
 
 /** Moves the prices that the browser holds under `key` to the server. One that the server has already stands. */
-export async function carryOver(key: string): Promise<void> {
+export async function migratePrices(key: string): Promise<void> {
   const held = Object.entries(at(parseJson(localStorage.getItem(key) ?? ''), 'state') ?? {})
   for (const [name, price] of held) {
     const space = name.lastIndexOf(' ')

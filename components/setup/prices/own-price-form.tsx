@@ -9,7 +9,7 @@ import { type OwnPrice, type PriceTarget, targetKey } from '@/lib/cost/prices/ow
 import { ratesWords } from '@/lib/cost/prices/price-words'
 import type { PriceChange } from '@/lib/engine/prices/prices'
 import { ModelChoice, splitModelName, Tariff } from '@/lib/scenario/model'
-import { type Draft, TariffFields } from './tariff-fields'
+import { type TariffDraft, TariffFields } from './tariff-fields'
 
 const savedFor = (target: PriceTarget): OwnPrice | undefined =>
   usePrices.getState().status?.own.find((each) => targetKey(each) === targetKey(target))
@@ -18,7 +18,7 @@ const savedFor = (target: PriceTarget): OwnPrice | undefined =>
 export function OwnPriceForm({ target }: { target: PriceTarget }) {
   // As last shown here, so that a change made elsewhere is never overwritten unseen.
   const [seen, setSeen] = useState(() => savedFor(target))
-  const [typed, setTyped] = useState<Draft>()
+  const [typed, setTyped] = useState<TariffDraft>()
   const [done, setDone] = useState<string>()
   const { busy, error, attempt } = useAction()
   const { listed } = usePriceOf(

@@ -1,7 +1,7 @@
 import { RefreshCw } from 'lucide-react'
 import { useEffect, useEffectEvent, useState } from 'react'
 import { api } from '@/components/api/client'
-import { type Asking, loadStatus, openPrices, showStatus, usePrices } from '@/components/state/prices/price-store'
+import { loadStatus, openPrices, type PriceRequest, showStatus, usePrices } from '@/components/state/prices/price-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Select, TextField } from '@/components/ui/fields'
@@ -14,7 +14,7 @@ import type { UnpricedModel } from '@/lib/engine/prices/backfill'
 import type { PriceChange } from '@/lib/engine/prices/prices'
 import { OwnPriceForm } from './own-price-form'
 
-function PublishedList({ update }: Pick<Asking, 'update'>) {
+function PublishedList({ update }: Pick<PriceRequest, 'update'>) {
   const status = usePrices((state) => state.status)
   const [done, setDone] = useState<string>()
   const { busy, error, attempt } = useAction()
@@ -71,7 +71,7 @@ function OwnPrices({ given, unpriced }: { given?: PriceTarget; unpriced: Unprice
   )
 }
 
-export function PricesDialog({ target, update }: Asking) {
+export function PricesDialog({ target, update }: PriceRequest) {
   const { data, error } = useLoaded('unpriced', async () => {
     const [{ models }] = await Promise.all([api<{ models: UnpricedModel[] }>('prices/unpriced'), loadStatus()])
     return models

@@ -8,12 +8,12 @@ const IN_BROWSER = 'turnscope.prices'
 const PricesDialog = onDemand(async () => (await import('./prices-dialog')).PricesDialog)
 
 /** Keeps up with changes from other tabs and the command line, and holds the dialog, which outlives what opened it. */
-export function PricesAnywhere() {
+export function PricesHost() {
   const asking = usePrices((state) => state.asking)
   useEffect(() => {
     const load = () => void loadStatus()
     if (localStorage.getItem(IN_BROWSER) === null) load()
-    else void import('./migrate-prices').then(({ carryOver }) => carryOver(IN_BROWSER)).then(load, load)
+    else void import('./migrate-prices').then(({ migratePrices }) => migratePrices(IN_BROWSER)).then(load, load)
     addEventListener('focus', load)
     return () => removeEventListener('focus', load)
   }, [])

@@ -14,7 +14,7 @@ const RATES = [
 const USUAL_TIER = 200_000
 
 /** A price that is being typed, and may still lack its input or output rate. */
-export type Draft = Partial<Rates> & { tiers?: (Partial<Rates> & { above: number })[] }
+export type TariffDraft = Partial<Rates> & { tiers?: (Partial<Rates> & { above: number })[] }
 
 interface RateFieldsProps {
   label: string
@@ -43,11 +43,11 @@ const RateFields = ({ label, rates, applied, listed, onChange }: RateFieldsProps
 )
 
 interface TariffFieldsProps {
-  draft: Draft
+  draft: TariffDraft
   /** The draft, if it is complete. */
   price?: Tariff
   listed?: Tariff | null
-  onChange: (draft: Draft) => void
+  onChange: (draft: TariffDraft) => void
 }
 
 export function TariffFields({ draft, price, listed, onChange }: TariffFieldsProps) {

@@ -66,7 +66,7 @@ export const CHECK_WORDS: Record<CheckName, { label: string; does: string; passe
   },
 }
 
-export function whatItSaid({ name, status, detail }: Check): string {
+export function checkMessage({ name, status, detail }: Check): string {
   if (detail) return detail
   if (status === 'off') return 'switched off'
   if (status === 'waiting') return 'needs a yes'

@@ -1,8 +1,8 @@
-import { agreeTo, hold } from '@/components/api/access-store'
-import { asLines, FormDialog, linesOf, tryReading } from '@/components/setup/tools/form-dialog'
+import { agreeTo, setCredentials } from '@/components/api/access-store'
+import { asLines, FormDialog, nonEmptyLines, tryReading } from '@/components/setup/tools/form-dialog'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { actOnServer, takenSecrets } from '@/components/state/scenario/server-store'
-import { show } from '@/components/state/tools-store'
+import { navigate } from '@/components/state/tools-store'
 import { Switch, TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Fold, Section } from '@/components/ui/section'
@@ -47,9 +47,9 @@ function read({ text, name, env, cwd, headers, clientId, clientSecret, unattende
     ...(unattended && { grant: 'client-credentials' as const }),
   }
   const typed = serverFrom(text, {
-    env: linesOf(env),
+    env: nonEmptyLines(env),
     cwd: cwd.trim(),
-    headers: linesOf(headers),
+    headers: nonEmptyLines(headers),
     oauth: oauth.clientId ? oauth : undefined,
   })
   return { servers: { [name.trim() || typed.name]: typed.server }, secrets: typed.secrets, notes: [] }
@@ -77,10 +77,10 @@ export function ServerDialog({ editing, dropped = '' }: { editing?: string; drop
   const connect = async () => {
     if (!plan) throw new Error(problem)
     if (edited && editing && serverUse(edited) !== uses[0]?.use) await actOnServer(editing, { type: 'disconnect' })
-    hold({ secrets: plan.secrets })
+    setCredentials({ secrets: plan.secrets })
     agreeTo(uses.map(({ use }) => use))
     editScenario({ servers: { ...scenario.servers, ...plan.servers } })
-    show({ server: plan.names[0] })
+    navigate({ server: plan.names[0] })
     // Its pane shows how that goes.
     for (const name of plan.names) actOnServer(name, { type: 'connect' }).catch(() => {})
   }

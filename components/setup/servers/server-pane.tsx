@@ -5,7 +5,7 @@ import { SecretFields } from '@/components/setup/tools/secret-fields'
 import { currentScenario, editScenario } from '@/components/state/scenario/scenario-store'
 import { actOnServer, useServerStatus } from '@/components/state/scenario/server-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
-import { openDialog, show } from '@/components/state/tools-store'
+import { navigate, openDialog } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { Chip, type Tone } from '@/components/ui/chip'
 import { ConfirmButton } from '@/components/ui/confirm-button'
@@ -43,7 +43,7 @@ async function remove(name: string): Promise<void> {
   // The request takes the server as it is now. Its end is not waited for.
   const ending = actOnServer(name, { type: 'disconnect' })
   editScenario(removeTools(currentScenario(), currentCatalog(), ({ server }) => server === name))
-  show({})
+  navigate({})
   await ending
 }
 

@@ -25,7 +25,7 @@ function readWhen(text: string): PolicyRule['when'] | undefined {
   return PolicyRule.shape.when.safeParse(Object.fromEntries(pairs)).data
 }
 
-export function PolicySettings() {
+export function AccessRuleSettings() {
   const { policy, allow } = useScenario()
   return (
     <>

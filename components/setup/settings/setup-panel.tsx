@@ -8,7 +8,7 @@ import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { plural } from '@/lib/base/format'
 import { policiesIn } from '@/lib/scenario/tool-policies'
-import { PolicySettings } from './access-rule-settings'
+import { AccessRuleSettings } from './access-rule-settings'
 import { CapSettings } from './cap-settings'
 import { CheckSettings } from './check-settings'
 import { MemorySettings } from './memory-settings'
@@ -41,7 +41,7 @@ export default function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
       content: <ObservationSettings run={run} />,
     },
     { title: 'Person', aside: user ?? 'nobody', content: <PersonSettings /> },
-    { title: 'Policy', aside: plural(policy.length, 'rule'), content: <PolicySettings /> },
+    { title: 'Policy', aside: plural(policy.length, 'rule'), content: <AccessRuleSettings /> },
     { title: 'Memories', aside: data.memories.length, content: <MemorySettings /> },
     { title: 'Model settings', content: <ModelSettings /> },
     {

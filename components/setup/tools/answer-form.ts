@@ -6,7 +6,7 @@ import { withFreeSecrets } from '@/lib/tools/config/add-servers'
 import { liftSecrets } from '@/lib/tools/config/lift-secrets'
 import { headerOf, urlServer } from '@/lib/tools/config/mcp-config'
 import { checkHost, type HttpAnswer } from '@/lib/tools/http/http-request'
-import { asLines, linesOf, tryReading } from './form-dialog'
+import { asLines, nonEmptyLines, tryReading } from './form-dialog'
 
 type Answer = DefinedTool['answer']
 
@@ -53,14 +53,14 @@ function resultOf(text: string): Json {
 
 function httpAnswerOf(name: string, { method, url, headers }: AnswerForm) {
   checkHost(name, url)
-  const typed = urlServer('The tool', url.trim(), Object.fromEntries(linesOf(headers).map(headerOf)))
+  const typed = urlServer('The tool', url.trim(), Object.fromEntries(nonEmptyLines(headers).map(headerOf)))
   const lifted = {}
   const { server, secrets } = withFreeSecrets(liftSecrets(name, typed, lifted), lifted, takenSecrets())
   return { answer: parseWith(DefinedTool.shape.answer, { kind: 'http', method, ...server }, 'The request'), secrets }
 }
 
 /** The answer, and the secrets that were typed into it and are now behind names. */
-export function answerOf(name: string, form: AnswerForm): { answer: Answer; secrets?: Record<string, string> } {
+export function answerFromForm(name: string, form: AnswerForm): { answer: Answer; secrets?: Record<string, string> } {
   const { kind, code, system, tools, recorded } = form
   switch (kind) {
     case 'canned':

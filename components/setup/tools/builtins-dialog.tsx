@@ -10,7 +10,7 @@ import { Section } from '@/components/ui/section'
 import { useLoaded } from '@/components/ui/use-loaded'
 import { isPersonal, type ToolContract } from '@/lib/scenario/tool'
 import { removeTools } from '@/lib/tools/tool-names'
-import { Documents } from './documents'
+import { SearchDocuments } from './search-documents'
 
 function BuiltinSwitch({ tool: { name, description } }: { tool: ToolContract }) {
   const scenario = useScenario()
@@ -32,7 +32,7 @@ function BuiltinSwitch({ tool: { name, description } }: { tool: ToolContract }) 
       <Switch label={name} hint={description.split(/(?<=\.) /)[0]} checked={on} onChange={toggle} />
       {on && name === 'search_documents' && (
         <div className="py-1 pl-9">
-          <Documents />
+          <SearchDocuments />
         </div>
       )}
     </>

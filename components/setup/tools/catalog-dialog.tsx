@@ -1,7 +1,7 @@
 import { FolderOpen } from 'lucide-react'
 import { useMemo } from 'react'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { show } from '@/components/state/tools-store'
+import { navigate } from '@/components/state/tools-store'
 import { TextArea } from '@/components/ui/fields'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
@@ -33,7 +33,7 @@ export function CatalogDialog({ dropped = '' }: { dropped?: string }) {
     if (!value) throw new Error(problem)
     editScenario({ tools: value.tools })
     const [tool] = [...value.added, ...value.updated]
-    if (tool !== undefined) show({ tool })
+    if (tool !== undefined) navigate({ tool })
   }
   const isLong = text.length > MOST_SHOWN
   return (

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { show } from '@/components/state/tools-store'
+import { navigate } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { Select, Switch } from '@/components/ui/fields'
 import { plural } from '@/lib/base/format'
@@ -138,7 +138,7 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
                 <button
                   type="button"
                   className="link min-h-6 text-left font-mono text-xs wrap-anywhere"
-                  onClick={() => show({ tool: keyOf(tool.source) })}
+                  onClick={() => navigate({ tool: keyOf(tool.source) })}
                 >
                   {tool.name}
                 </button>

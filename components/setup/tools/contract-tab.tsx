@@ -1,5 +1,5 @@
 import { useScenario } from '@/components/state/scenario/scenario-store'
-import { show } from '@/components/state/tools-store'
+import { navigate } from '@/components/state/tools-store'
 import { Facts } from '@/components/ui/content/facts'
 import { JsonView } from '@/components/ui/content/json-view'
 import { TextView } from '@/components/ui/content/text-view'
@@ -10,7 +10,7 @@ import { type DefinedTool, overrideOf, type ToolContract } from '@/lib/scenario/
 import { toolUses } from '@/lib/tools/outside-uses'
 import { fieldsOf } from '@/lib/tools/schema/schema-form'
 import { IdentitySelect } from './checklist'
-import { Documents } from './documents'
+import { SearchDocuments } from './search-documents'
 import { overrideTool, switchTool, ToolTerms } from './tool-settings'
 
 export const ANSWERED_BY = {
@@ -97,13 +97,13 @@ export function ContractTab({ tool, defined }: { tool: ToolContract; defined?: D
           {server === undefined ? (
             <p>{defined ? ANSWERED_BY[defined.answer.kind] : 'Turnscope itself'}</p>
           ) : (
-            <button type="button" className="link min-h-6" onClick={() => show({ server })}>
+            <button type="button" className="link min-h-6" onClick={() => navigate({ server })}>
               The MCP server {server}
             </button>
           )}
           {defined && <Answer tool={defined} />}
         </Section>
-        {source.kind === 'builtin' && source.name === 'search_documents' && <Documents />}
+        {source.kind === 'builtin' && source.name === 'search_documents' && <SearchDocuments />}
       </div>
       <Section title="What the loop enforces">
         <div className="max-w-sm space-y-2.5">

@@ -14,7 +14,7 @@ export function tryReading<Value>(read: () => Value): { value?: Value; problem?:
   }
 }
 
-export const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim())
+export const nonEmptyLines = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim())
 
 export const asLines = (values: Record<string, string>, between: string): string =>
   Object.entries(values)

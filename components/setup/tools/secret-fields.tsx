@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { hold, useAccess } from '@/components/api/access-store'
+import { setCredentials, useAccess } from '@/components/api/access-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
 import { TextField } from '@/components/ui/fields'
@@ -9,7 +9,7 @@ function SecretField({ name, isMissing, onSaved }: { name: string; isMissing: bo
   const [value, setValue] = useState('')
   const isHeld = useAccess(({ secrets }) => Object.hasOwn(secrets, name))
   const save = () => {
-    hold({ secrets: { [name]: value.trim() } })
+    setCredentials({ secrets: { [name]: value.trim() } })
     setValue('')
     onSaved?.()
   }

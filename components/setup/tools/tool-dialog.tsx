@@ -1,7 +1,7 @@
-import { agreeTo, hold } from '@/components/api/access-store'
+import { agreeTo, setCredentials } from '@/components/api/access-store'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
-import { show } from '@/components/state/tools-store'
+import { navigate } from '@/components/state/tools-store'
 import { Select, TextArea, TextField } from '@/components/ui/fields'
 import type { DefinedTool } from '@/lib/scenario/tool'
 import { toolUses } from '@/lib/tools/outside-uses'
@@ -9,7 +9,7 @@ import { schemaOf } from '@/lib/tools/schema/argument-rows'
 import { keyOf, mapNames } from '@/lib/tools/tool-names'
 import { AgentTools } from './agent-tools'
 import { AnswerFields } from './answer-fields'
-import { answerOf } from './answer-form'
+import { answerFromForm } from './answer-form'
 import { ANSWERED_BY } from './contract-tab'
 import { FormDialog } from './form-dialog'
 import { SchemaEditor } from './schema-editor'
@@ -41,7 +41,7 @@ export function ToolDialog({ editing }: { editing?: DefinedTool }) {
     const own = name.trim()
     checkName(own, editing?.name)
     const parameters = schemaOf(schema)
-    const { answer, secrets } = answerOf(own, form)
+    const { answer, secrets } = answerFromForm(own, form)
     // A catalog's tool is read-only for as long as it does nothing.
     const effect = answer.kind === editing?.answer.kind || editing?.effect !== 'read-only' ? editing?.effect : undefined
     const tool = { ...editing, effect, name: own, description, parameters, answer }
@@ -49,10 +49,10 @@ export function ToolDialog({ editing }: { editing?: DefinedTool }) {
       ? scenario.tools.map((other) => (other.name === editing.name ? tool : other))
       : [...scenario.tools, tool]
     const edited = { ...scenario, tools, overrides: answer.kind === 'agent' ? overrides : scenario.overrides }
-    hold({ secrets })
+    setCredentials({ secrets })
     agreeTo(toolUses(tool))
     editScenario(mapNames(edited, (used) => (used === editing?.name ? own : used)))
-    show({ tool: own })
+    navigate({ tool: own })
   }
   const choose = (kind: typeof form.kind) => {
     const needsTask = kind === 'agent' && 'rows' in schema && schema.rows.length === 0

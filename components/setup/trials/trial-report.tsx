@@ -54,7 +54,7 @@ function VerdictLine({ row, pair, isPartial, onOpen }: VerdictProps) {
   )
 }
 
-export function Report({
+export function TrialReport({
   experiment,
   onSuggested,
 }: {

@@ -4,15 +4,15 @@ import type { PriceTarget } from '@/lib/cost/prices/own-price'
 import type { PriceStatus } from '@/lib/engine/prices/prices'
 
 /** What the dialog was opened for. */
-export interface Asking {
+export interface PriceRequest {
   target?: PriceTarget
   /** The person pressed Update. */
   update?: boolean
 }
 
-export const usePrices = create<{ status?: PriceStatus; asking?: Asking }>(() => ({}))
+export const usePrices = create<{ status?: PriceStatus; asking?: PriceRequest }>(() => ({}))
 
-export const openPrices = (asking: Asking | undefined): void => usePrices.setState({ asking })
+export const openPrices = (asking: PriceRequest | undefined): void => usePrices.setState({ asking })
 
 export function showStatus(status: PriceStatus): void {
   if (status.version >= (usePrices.getState().status?.version ?? 0)) usePrices.setState({ status })

@@ -12,7 +12,7 @@ const STACK_GAP = 14
 const TITLE_HEIGHT = 22
 
 /** One horizontal run of nodes. An iteration's row is one line, or more when calls stack or are retried. */
-export interface Line {
+export interface GraphLine {
   top: number
   height: number
   /** How deep in sub-agents. */
@@ -28,7 +28,7 @@ export interface Placed {
   step: Step
   /** Decide, guard, call, observe. */
   lane: 0 | 1 | 2 | 3
-  line: Line
+  line: GraphLine
   small: boolean
   /** Its place in the walk through all steps. */
   index: number
@@ -38,7 +38,7 @@ export interface Placed {
 }
 
 export interface Layout {
-  lines: Line[]
+  lines: GraphLine[]
   nodes: Placed[]
   byId: Map<string, Placed>
   height: number
@@ -50,7 +50,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
   /** The sub-agents of a trace that no call is known to have started, the earliest last. */
   const detached = [...run.detached.values()].flatMap(({ turns }) => turns).toReversed()
 
-  function addLine(turn: Turn, gap: number, height: number, label?: Pick<Line, 'iteration' | 'title'>): Line {
+  function addLine(turn: Turn, gap: number, height: number, label?: Pick<GraphLine, 'iteration' | 'title'>): GraphLine {
     const line = { top: layout.height + gap, height, depth: turn.thread.depth, nodes: [], ...label }
     layout.lines.push(line)
     layout.height = line.top + height
@@ -58,7 +58,13 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
   }
 
   /** A node follows the one placed before it, unless told otherwise. */
-  function place(id: number | string, step: Step, lane: Placed['lane'], line: Line, rest?: Partial<Placed>): Placed {
+  function place(
+    id: number | string,
+    step: Step,
+    lane: Placed['lane'],
+    line: GraphLine,
+    rest?: Partial<Placed>,
+  ): Placed {
     const { nodes } = layout
     const node = {
       id: String(id),
@@ -76,7 +82,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
     return node
   }
 
-  function placeCall(call: Call, first: Line, decide: Placed | undefined): void {
+  function placeCall(call: Call, first: GraphLine, decide: Placed | undefined): void {
     const { turn } = call.iteration
     let line = first
     let from = call.guard ? place(call.guard.seq, { kind: 'guard', turn, call }, 1, line, { from: decide }) : decide
@@ -166,7 +172,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
 }
 
 /** The lines that reach into the span from `top` to `bottom`. */
-export function linesBetween({ lines }: Layout, top: number, bottom: number): Line[] {
+export function linesBetween({ lines }: Layout, top: number, bottom: number): GraphLine[] {
   const firstBelow = (y: number) => {
     let [low, high] = [0, lines.length]
     while (low < high) {

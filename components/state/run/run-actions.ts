@@ -1,5 +1,5 @@
 import { api, apiWithAccess } from '@/components/api/client'
-import { usedForRun } from '@/components/state/scenario/run-scenario'
+import { rememberLastRun } from '@/components/state/scenario/run-scenario'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
 import type { Action, ForkEdits } from '@/lib/loop/interventions'
 import type { ModelChoice } from '@/lib/scenario/model'
@@ -35,7 +35,7 @@ export function createRunActions(store: RunStore, { followRun, stopFollowing, ex
     const followUp = isFollowUp(store.getState())
     const body = { scenario, message, debug: useDebug.getState() }
     const { id } = await apiWithAccess<{ id: string }>(followUp ? runPath('turns') : 'runs', body)
-    usedForRun(id)
+    rememberLastRun(id)
     if (!followUp) return openRun(id, scenario)
     store.select(undefined)
     expectEvents(isPaced(scenario))

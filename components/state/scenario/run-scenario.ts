@@ -1,9 +1,9 @@
 import { isEqual } from '@/components/api/merge'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { choose, editedAs, hasOwnModel, useScenarios } from './scenario-store'
-import { SCRIPTED } from './selection'
+import { SCRIPTED } from './tab-selection'
 
-export function usedForRun(runId: string): void {
+export function rememberLastRun(runId: string): void {
   const { id, borrowed, selection } = useScenarios.getState()
   if (!borrowed) choose({ lastRuns: { ...selection.lastRuns, [id]: runId } })
 }

@@ -7,11 +7,11 @@ import type { ScenarioEntry } from '@/lib/engine/setup/scenarios'
 import { isSameModel, type ModelChoice } from '@/lib/scenario/model'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { pinnedModels, scenarioDrafts } from './scenario-documents'
-import { FIRST, keepSelection, loadSelection, SCRIPTED, type Selection } from './selection'
+import { FIRST, keepSelection, loadSelection, SCRIPTED, type TabSelection } from './tab-selection'
 
 interface Sources {
   entries: ScenarioEntry[]
-  selection: Selection
+  selection: TabSelection
   /** A lesson's scenario. It stands in front of the person's own and takes all edits, and is never stored. */
   borrowed?: Scenario
 }
@@ -76,7 +76,7 @@ useReplica.subscribe(({ bodies }, before) => {
   if ((['scenario-draft', 'pinned-model'] as const).some((kind) => bodies[kind] !== before.bodies[kind])) update()
 })
 
-export function choose(change: Partial<Selection>): void {
+export function choose(change: Partial<TabSelection>): void {
   const selection = { ...useScenarios.getState().selection, ...change }
   keepSelection(selection)
   update({ selection })

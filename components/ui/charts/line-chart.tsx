@@ -4,12 +4,12 @@ import { percent } from './swatch'
 const MOST_POINTS = 40
 
 /** Whole numbers from `first` to `last`, evenly spread, for sampling a line. */
-export function spread(first: number, last: number): number[] {
+export function sampleRange(first: number, last: number): number[] {
   const gaps = Math.min(MOST_POINTS, last - first)
   return Array.from({ length: gaps + 1 }, (_, index) => first + Math.round((index * (last - first)) / (gaps || 1)))
 }
 
-export interface Line {
+export interface Series {
   name: string
   colour: string
   dashed?: boolean
@@ -23,7 +23,7 @@ interface ChartProps {
   label: string
   xName: string
   xs: number[]
-  lines: Line[]
+  lines: Series[]
   format: (y: number) => string
 }
 
@@ -33,7 +33,7 @@ export function LineChart({ label, xName, xs, lines, format }: ChartProps) {
   const top = Math.max(0, ...lines.flatMap(({ ys }) => ys))
   const across = (x: number) => (x - first) / (last - first || 1)
   const down = (y: number) => 1 - y / (top || 1)
-  const stroke = ({ colour, dashed }: Line) => ({
+  const stroke = ({ colour, dashed }: Series) => ({
     stroke: colour,
     strokeWidth: 2,
     strokeDasharray: dashed ? '5 3' : undefined,

@@ -1,7 +1,7 @@
 import clsx from 'clsx'
 import type { Kind } from '@/lib/cost/call-bill'
 
-export const colourOf = (kind: Kind): string => `var(--color-kind-${kind})`
+export const kindColour = (kind: Kind): string => `var(--color-kind-${kind})`
 
 export const percent = (share: number): string => `${share * 100}%`
 

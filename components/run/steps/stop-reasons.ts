@@ -1,7 +1,7 @@
 import type { Tone } from '@/components/ui/chip'
 import type { StopReason } from '@/lib/trace/events'
 
-export const STOP_WORDS: Record<StopReason, { tone: Tone; why: string }> = {
+export const STOP_REASONS: Record<StopReason, { tone: Tone; why: string }> = {
   answered: {
     tone: 'good',
     why: 'The model replied without asking for a tool, and the output check let the reply through.',

@@ -1,5 +1,5 @@
 import { lazy, memo, type ReactNode, Suspense } from 'react'
-import { sourceOf, whereFrom } from '@/components/run/inspector/claims'
+import { claimSource, whereFrom } from '@/components/run/inspector/claims'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { TextView } from '@/components/ui/content/text-view'
 import type { Turn } from '@/lib/trace/run'
@@ -16,7 +16,7 @@ const UNDERLINES = {
 }
 
 /** An answer with each figure and citation linked to where it came from. */
-export const Answer = memo(function Answer({ text, turn }: { text: string; turn: Turn }) {
+export const AnswerView = memo(function AnswerView({ text, turn }: { text: string; turn: Turn }) {
   const { inspect } = useRunView()
   const run = useRunState((state) => state.whole)
   const claims = turn.output?.claims ?? []
@@ -24,7 +24,7 @@ export const Answer = memo(function Answer({ text, turn }: { text: string; turn:
     const claim = claims[index]
     if (!claim) return children
     const step =
-      (claim.status === 'grounded' ? sourceOf(claim.sources[0], turn, run).step : undefined) ?? turn.output?.seq ?? 0
+      (claim.status === 'grounded' ? claimSource(claim.sources[0], turn, run).step : undefined) ?? turn.output?.seq ?? 0
     return (
       <button
         type="button"

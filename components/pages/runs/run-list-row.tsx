@@ -3,7 +3,7 @@ import { useRouter } from 'next/navigation'
 import type { MouseEvent } from 'react'
 import { api } from '@/components/api/client'
 import { placeOf, Snippet } from '@/components/run/search/snippet'
-import { STOP_WORDS } from '@/components/run/steps/stop-words'
+import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
 import { queryOf } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
 import { Chip } from '@/components/ui/chip'
@@ -27,7 +27,7 @@ interface RowProps {
   onSelect: (selected: boolean) => void
 }
 
-export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
+export function RunListRow({ run, q, hit, selected, onSelect }: RowProps) {
   const router = useRouter()
   const title = run.title || 'Untitled'
   const origin = run.service ?? run.scenario
@@ -69,7 +69,7 @@ export function RunRow({ run, q, hit, selected, onSelect }: RowProps) {
       </td>
       <td className="normal-nums">
         {run.stopReason ? (
-          <Chip tone={STOP_WORDS[run.stopReason].tone}>{run.stopReason}</Chip>
+          <Chip tone={STOP_REASONS[run.stopReason].tone}>{run.stopReason}</Chip>
         ) : run.status === 'stopped' ? (
           <Chip title="The trace does not say how it ended">unknown</Chip>
         ) : (

@@ -27,7 +27,7 @@ async function add(files: File[]): Promise<void> {
   setDocuments([...byName.values()])
 }
 
-export function Documents() {
+export function SearchDocuments() {
   const { documents } = useScenario().data
   const { error, attempt } = useAction()
   return (

@@ -1,7 +1,7 @@
 import { useRun } from '@/components/state/run/run-view'
 import { TurnView } from './turn-view'
 
-export function Conversation() {
+export function ConversationView() {
   const run = useRun()
   return (
     // A reversed column keeps its end in view as it grows, until the person scrolls. A trace is read from its start.

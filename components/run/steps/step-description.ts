@@ -1,5 +1,5 @@
 /** A step in words: three short lines for its node, and one plain sentence on what happened and why. */
-export interface Description {
+export interface StepDescription {
   title: string
   line?: string
   foot?: string

@@ -8,7 +8,7 @@ export const FIRST = 'trip-cost'
 export const SCRIPTED: ModelChoice = { provider: 'scripted', id: '' }
 
 /** What one tab has chosen. It survives a reload, and no other tab changes it. */
-export interface Selection {
+export interface TabSelection {
   scenarioId: string
   /** The model that was last picked. It runs every scenario that has none of its own. */
   picked: ModelChoice
@@ -21,9 +21,9 @@ export interface Selection {
 }
 
 /** A new tab starts from what was last chosen in any. */
-const choices = documentsOf<Pick<Selection, 'scenarioId' | 'picked'>>('choice')
+const choices = documentsOf<Pick<TabSelection, 'scenarioId' | 'picked'>>('choice')
 
-export const loadSelection = (): Selection => ({
+export const loadSelection = (): TabSelection => ({
   scenarioId: FIRST,
   picked: SCRIPTED,
   lastRuns: {},
@@ -31,7 +31,7 @@ export const loadSelection = (): Selection => ({
   ...JSON.parse(sessionStorage.getItem(STORAGE) ?? '{}'),
 })
 
-export function keepSelection(selection: Selection): void {
+export function keepSelection(selection: TabSelection): void {
   const { scenarioId, picked } = selection
   choices.set('last', { scenarioId, picked })
   try {

@@ -1,9 +1,9 @@
 import { useId, useMemo } from 'react'
-import { colourOf } from '@/components/ui/charts/swatch'
+import { kindColour } from '@/components/ui/charts/swatch'
 import { plural } from '@/lib/base/format'
 import type { ObservationBill } from '@/lib/cost/bill'
 import { type CallBill, KINDS } from '@/lib/cost/call-bill'
-import { columnsOf, mostOf, startOf, type Stretch, stretchOf } from './stack'
+import { columnsOf, mostOf, offsetOf, type Stretch, stretchOf } from './stack'
 
 const MOST_COLUMNS = 300
 /** Up to this many columns have gaps between them. */
@@ -26,12 +26,12 @@ function pathOf(columns: CallBill[], stretchIn: (call: CallBill) => Stretch | un
 }
 
 /** The whole run as stacked columns, filling its parent. */
-export function Overview({ calls, lit }: { calls: CallBill[]; lit?: ObservationBill }) {
+export function RunColumns({ calls, lit }: { calls: CallBill[]; lit?: ObservationBill }) {
   const clip = useId()
   const { columns, kinds, cached } = useMemo(() => {
     const columns = columnsOf(calls, MOST_COLUMNS)
     const paths = (part: 'tokens' | 'cachedTokens') =>
-      KINDS.map((kind) => pathOf(columns, (call) => ({ from: startOf(call, kind), tokens: call.kinds[kind][part] })))
+      KINDS.map((kind) => pathOf(columns, (call) => ({ from: offsetOf(call, kind), tokens: call.kinds[kind][part] })))
     return { columns, kinds: paths('tokens'), cached: paths('cachedTokens').join('') }
   }, [calls])
   const square = {
@@ -48,7 +48,7 @@ export function Overview({ calls, lit }: { calls: CallBill[]; lit?: ObservationB
     >
       <svg {...square}>
         {KINDS.map((kind, index) => (
-          <path key={kind} d={kinds[index]} fill={colourOf(kind)} />
+          <path key={kind} d={kinds[index]} fill={kindColour(kind)} />
         ))}
         <clipPath id={clip} clipPathUnits="objectBoundingBox">
           <path d={cached} />
