@@ -7,9 +7,9 @@ const KEYS = 'turnscope.keys'
 type Held = Pick<Access, 'keys' | 'secrets'>
 
 interface AccessState extends Access {
-  /** Undefined until the browser has been looked at. */
+  /** Undefined until the browser's storage has been read. */
   token?: string | null
-  /** The server turned the token down. */
+  /** The server rejected the token. */
   refused: boolean
   /** Keys and secrets outlive the tab. */
   remember: boolean

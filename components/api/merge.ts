@@ -2,7 +2,7 @@ export const CONFLICT = Symbol('conflict')
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null
 
-/** As JSON. An edit shares most of its parts with what it was made from, and those are not looked into. */
+/** Deep equality of JSON values. Shared parts are skipped, so a small edit is cheap to compare. */
 export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true
   if (!isObject(a) || !isObject(b) || Array.isArray(a) !== Array.isArray(b)) return false

@@ -3,7 +3,7 @@ import { useEffect } from 'react'
 import type { RouteKey } from '@/lib/http/routes'
 import { call, type Input, type JsonRoute, type Output } from './call'
 
-/** The server is usually on this machine, so it is asked even when the browser is offline, and a failure is no blip. */
+/** The server is usually on this machine, so queries also run while the browser is offline, and are not retried. */
 export const queryClient = new QueryClient({ defaultOptions: { queries: { networkMode: 'always', retry: false } } })
 
 /** A route's answer, kept current. */

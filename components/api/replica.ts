@@ -34,7 +34,7 @@ export const editAt = (address: Address): PendingEdit | undefined =>
 /** The edit on top of what is stored now. Undefined if it changes nothing there. */
 function rebase(edit: PendingEdit, theirs: unknown): PendingEdit | undefined {
   const isOwn = 'sent' in edit && isEqual(edit.sent, theirs)
-  // The last choice of scenario and model is only where a new tab starts, so the latest wins.
+  // The last chosen scenario and model only set a new tab's defaults, so the latest write wins without a merge.
   const body = isOwn || edit.kind === 'choice' ? edit.body : merge(edit.base, edit.body, theirs)
   if (body === CONFLICT) return { ...edit, problem: { type: 'conflict', message: 'Another tab changed it too.' } }
   const problem = isOwn || edit.problem?.type === 'conflict' ? undefined : edit.problem

@@ -22,7 +22,7 @@ function toggleTheme(): void {
   const { dataset } = document.documentElement
   const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'
   const next = (dataset.theme || system) === 'dark' ? 'light' : 'dark'
-  // Choosing what the system has goes back to following it.
+  // Choosing the system's theme removes the override.
   dataset.theme = next === system ? '' : next
   localStorage.setItem('turnscope.theme', dataset.theme)
 }

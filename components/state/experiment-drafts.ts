@@ -6,9 +6,9 @@ import { currentScenario, editedAs, useScenario, useScenarios } from './scenario
 
 export interface ExperimentDraft {
   design: Design
-  /** The scenario that it follows, edits included. Without one, the design's own stands. */
+  /** The scenario that it follows, edits included. Without one, the scenario in the design is used. */
   scenarioId?: string
-  /** Without one, it runs on the picker's. */
+  /** Without one, it runs on the model in the picker. */
   model?: ModelChoice
 }
 

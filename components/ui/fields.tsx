@@ -129,7 +129,7 @@ function leaveForButton({ target }: PointerEvent): void {
   if (target instanceof Element && target.closest('button:disabled') && field instanceof HTMLElement) field.blur()
 }
 
-/** What is typed takes effect on Enter or on leaving the field, so 25 is never 2 on the way. Esc takes it back. */
+/** What is typed takes effect on Enter or on leaving the field, so typing 25 never applies 2. Esc reverts it. */
 export function NumberField(props: NumberProps) {
   const { value, min = 0, max = UNBOUNDED, whole, unit, hint, onChange, onClear, ...rest } = props
   const [typed, setTyped] = useState<string>()

@@ -37,7 +37,7 @@ export function FileButton({ accept, multiple, onFiles, ...button }: FileButtonP
         multiple={multiple}
         onChange={({ target }) => {
           onFiles([...(target.files ?? [])])
-          // Or choosing the same file again would not count as a change.
+          // Cleared, so that choosing the same file again fires a change.
           target.value = ''
         }}
       />

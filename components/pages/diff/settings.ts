@@ -12,11 +12,11 @@ function linesOf(path: string, value: unknown): string[] {
   return Object.entries(value).flatMap(([key, inner]) => linesOf(path ? `${path}.${key}` : key, inner))
 }
 
-/** Everything that can change what a run does or costs. A setting that scenarios gain later is in it unasked. */
+/** Everything that can change what a run does or costs. New scenario settings are included automatically. */
 function settingsIn(setup: Setup): string[] {
   const { provider: _, id: __, ...modelSettings } = setup.model.choice
   const tools = allowedTools(setup)
-  // These are only labels, or are listed below as they were looked up.
+  // These settings are only labels, or are listed below in their resolved form.
   const omitted = new Set([
     'version',
     'name',

@@ -64,7 +64,7 @@ function ScenarioField({ draft, design }: { draft: ExperimentDraft; design: Desi
   const isOwn = !known.has(draft.scenarioId ?? '')
   function choose(scenarioId: string): void {
     const next = { ...draft, scenarioId, design: { ...design, scenario: known.get(scenarioId) ?? design.scenario } }
-    // A scenario that only this draft holds would be lost, so the change is made to a copy.
+    // Switching would lose a scenario that exists only in this draft, so the change goes to a copy of the draft.
     if (isOwn) showDraft(addDraft(next))
     else editDraft(next)
   }

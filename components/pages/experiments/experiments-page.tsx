@@ -51,7 +51,8 @@ export function ExperimentsPage() {
   const [wanted, search] = [query.get('draft'), query.toString()]
   const drafts = experimentDrafts.useAll()
   const [draftId, draft] = (!id && !run && shownDraft(wanted, drafts)) || []
-  // Or a draft that another tab adds would take this one's place. The address may be ahead of the router.
+  // Puts the shown draft's id in the address, so that a draft added in another tab does not replace it. It reads
+  // `location`, which may be newer than the router's state.
   useEffect(() => {
     if (draftId && draftId !== wanted && location.search.slice(1) === search) addressDraft(draftId)
   }, [draftId, wanted, search])

@@ -8,7 +8,7 @@ const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
 interface FieldProps {
   label: string
   value: ModelChoice | undefined
-  /** The experiment's, which holds while there is no other. */
+  /** The experiment's model, used while no other is chosen. */
   own: ModelChoice
   onChange: (model: ModelChoice | undefined) => void
 }

@@ -7,7 +7,7 @@ import type { Design } from '@/lib/experiments/compare/design'
 interface SaveProps {
   design: Design
   small?: boolean
-  /** Of `useAction`. */
+  /** The `attempt` of the caller's `useAction`, which shows any error. */
   attempt: (work: () => unknown) => Promise<void>
 }
 

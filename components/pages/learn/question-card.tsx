@@ -8,10 +8,10 @@ interface QuestionProps {
   question: Question
   terms?: Record<string, string>
   chosen: string | undefined
-  /** Keeps the answer back although an option is chosen. */
+  /** Hides the right answer even after an option is chosen. */
   waiting?: boolean
   onChoose: (option: string) => void
-  /** Follows the explanation. */
+  /** Shown after the explanation. */
   children?: ReactNode
 }
 

@@ -5,7 +5,7 @@ import { useAction } from '@/components/ui/use-action'
 import { CSV_OPTIONS } from '@/lib/base/csv-options'
 
 interface CsvProps {
-  /** Of the table, in lower case. */
+  /** The table's name, in lower case. */
   name: string
   rows: () => object[] | Promise<object[]>
 }

@@ -8,7 +8,7 @@ import { formatCount } from '@/lib/base/format'
 import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/listing/run-filter'
 
 const QUIET_MS = 200
-/** Of a kind, the most used. Any other can be named in the address. */
+/** Each select lists only its most used values. Any other value can be given in the address. */
 const MOST_OPTIONS = 500
 
 const NAMES: [LabelKind, string][] = [
@@ -21,7 +21,7 @@ const NAMES: [LabelKind, string][] = [
   ['failed', 'Failed tool'],
   ['price', 'Price'],
 ]
-/** These are set by following a figure, and take room only then. */
+/** Filters that are set by clicking a figure in the overview. They are shown only while set. */
 const FROM_FIGURES = new Set<LabelKind>(['failed', 'price'])
 
 const selectLook = (isSet: unknown) =>
@@ -43,7 +43,7 @@ function midnight(day: string, later: number): string | undefined {
   return Number.isNaN(date.getTime()) ? undefined : date.toISOString()
 }
 
-/** The days' fields cannot show a span that begins or ends within a day. */
+/** Words for a time range that the date fields cannot show, because it begins or ends within a day. */
 function hoursOf(filter: RunFilter): string | undefined {
   const edges = Object.values(spanOf(filter))
   const isWithinDay = (time: number) => dayOf(time) !== '' && dayOf(time) === dayOf(time - 1)

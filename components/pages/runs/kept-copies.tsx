@@ -8,7 +8,7 @@ import type { Copies } from '@/lib/store/store'
 
 const MOST_LISTED = 8
 
-/** What deleting some runs would leave of them. */
+/** Lists the copies of these runs' content that deleting them would leave behind. */
 export function KeptCopies({ selection }: { selection: RunSelection }) {
   const { data, error } = useLoaded(JSON.stringify(selection), () => api<Copies>('runs/copies', { body: selection }))
   if (error) return <Notice bad>Copies could not be looked for. {error}</Notice>

@@ -41,7 +41,7 @@ interface ListProps {
   /** The rows are still those of an earlier filter or page. */
   stale: boolean
   isFirst: boolean
-  /** Absent until it is that of the current filter. */
+  /** Undefined until the overview of the current filter has loaded. */
   overview?: Overview
 }
 

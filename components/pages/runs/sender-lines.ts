@@ -7,7 +7,7 @@ export type SenderLocation = (typeof PLACES)[number]
 const headerOf = (token: string) =>
   `Authorization=Bearer%20${encodeURIComponent(token).replace(/[!'()*~]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)}`
 
-/** Each signal has variables of its own, so that metrics, and logs that are not needed, go on to wherever they went. */
+/** Sets the per-signal OTLP variables, so that metrics and unneeded logs keep their current endpoint. */
 export function senderLines({ settings, logs }: Sender, place: SenderLocation, origin: string, token: string): string {
   const url = new URL(origin)
   if (place === 'A container' && /^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname))

@@ -37,7 +37,7 @@ const byReason = (stops: StopRollup[]) =>
 const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
 const hour = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' })
 
-/** A day is named by its noon, which a change of the clocks does not move to another day. */
+/** Days are labelled by their noon, so that daylight saving time cannot shift a label to another day. */
 const startOf = ({ start, ms }: Periods, period: number): string =>
   ms < DAY_MS ? hour.format(start + period * ms) : day.format(start + period * ms + DAY_MS / 2)
 

@@ -15,7 +15,7 @@ export const checkForChanges = (): Promise<void> =>
     (error: unknown) => useVersion.setState({ error: messageOf(error) }),
   )
 
-/** Watches one number for changes to the runs. Gives the reason while it cannot. */
+/** Polls the version of the run list. Returns the error message while polling fails. */
 export function useWatch(): string | undefined {
   useEffect(() => {
     const timer = setInterval(() => void (document.hidden || checkForChanges()), POLL_MS)

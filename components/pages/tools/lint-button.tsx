@@ -3,7 +3,7 @@ import { useLint } from '@/components/setup/lint/lint-store'
 import { tally } from '@/lib/tools/lint/finding'
 import { ViewButton } from './view-button'
 
-/** The whole catalog's count, and the way to its findings. */
+/** Opens the lint view, and shows the catalog's count of errors and warnings. */
 export function LintButton() {
   const findings = useLint((state) => state.findings)
   return (

@@ -8,7 +8,7 @@ import { formatCount, plural } from '@/lib/base/format'
 import { sumOf } from '@/lib/base/sum'
 import { allowedTools } from '@/lib/scenario/setup'
 
-/** What the next turn is sent, and the way there. */
+/** A footer that says which tools the next turn is sent, and links to the playground. */
 export function NextStep() {
   const router = useRouter()
   const { model } = useScenario()

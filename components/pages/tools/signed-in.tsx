@@ -10,7 +10,7 @@ export function SignedIn() {
   const router = useRouter()
   const { error } = useLoaded('query', async () => {
     const query = location.search
-    // The code in it has no place in the browser's history.
+    // Keeps the authorization code out of the browser's history.
     history.replaceState(null, '', location.pathname)
     const { name } = await api<{ name: string }>('servers/signed-in', { body: { query } })
     router.replace(`/tools?${new URLSearchParams({ server: name })}`)

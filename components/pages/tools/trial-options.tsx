@@ -23,7 +23,7 @@ const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
 
 const DEFAULTS = SelectionOptions.parse({})
 
-/** By scenario id, so that the models added for one are never paid for by another. */
+/** Kept by scenario id, so that extra models chosen for one scenario are not run, and billed, for another. */
 const stored = documentsOf<SelectionOptions>('trial-options')
 
 const toolsIn = async (file: File) =>

@@ -9,7 +9,7 @@ interface ViewProps {
   children: ReactNode
 }
 
-/** The way to a view of the whole catalog, with a few words on how it stands. */
+/** Opens a view of the whole catalog. `children` are a short status. */
 export const ViewButton = ({ view, icon: Icon, name, children }: ViewProps) => (
   <button
     type="button"

@@ -11,7 +11,7 @@ import { modelName } from '@/lib/scenario/model'
 import type { RunEvent } from '@/lib/trace/events'
 import { leftOutOf } from '@/lib/trace/export-contents'
 
-// The start of an exported page. It has no token, so nothing in the workbench asks a server for anything.
+// The entry point of an exported page. It has no token, so nothing in the workbench calls a server.
 const { lesson, file }: { lesson: Lesson | null; file: { id: string; events: RunEvent[] } } = JSON.parse(
   document.getElementById('run')?.textContent ?? '',
 )

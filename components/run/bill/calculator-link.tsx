@@ -10,7 +10,7 @@ import { FAT, SLICE } from '@/lib/cost/fat'
 import { itemTokens } from '@/lib/cost/framing/prompt'
 import { modelName } from '@/lib/scenario/model'
 
-/** A small observation opens beside a slice of this share of it, and a fat one beside the cut that its finding prices. */
+/** The calculator compares a small observation with this share of it. A fat one is compared with its finding's cut. */
 const SLICE_SHARE = 0.25
 
 function queryOf({ bill, run, slices }: Billed, observation: ObservationBill): string {

@@ -7,7 +7,7 @@ const ROUNDED_FROM = 100_000
 
 export const shortCount = (count: number): string => (count < ROUNDED_FROM ? formatCount(count) : compact.format(count))
 
-/** Size × sends = total, for the foot of a node. The words give way in a narrow container. */
+/** Size × sends = total, for the foot of a node. A narrow container shows only the numbers. */
 export function Carriage({ observation, estimated }: { observation: ObservationBill; estimated?: boolean }) {
   const { sends, tokens } = observation
   const { each, exact } = carriageOf(observation)

@@ -8,7 +8,7 @@ import { columnsOf, mostOf, offsetOf, type Stretch, stretchOf } from './stack'
 const MOST_COLUMNS = 300
 /** Up to this many columns have gaps between them. */
 const MOST_SPACED = 100
-/** Of the height, so that a lit observation shows however small it is. */
+/** The least share of the height for a highlighted observation, so that a small one still shows. */
 const LEAST_LIT = 0.04
 
 /** One rectangle a column, in a square of side 1. */

@@ -9,7 +9,7 @@ export function SlimmerButton({ observation, bare }: { observation?: Observation
   const run = useRunState((state) => state.id)
   if (!observation) return null
   const { call } = observation
-  // A trace's picture, say, cannot be played back.
+  // An imported observation that is not all text, such as an image, cannot be replayed.
   if (traceAt(call.iteration.turn, observation) && observationOf(call)?.some(({ type }) => type !== 'text')) return null
   return <SlimmerLink run={run} of={observation} tool={bare ? call.request.name : undefined} />
 }

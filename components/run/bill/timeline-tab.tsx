@@ -16,7 +16,7 @@ const LOOKS: Record<SpanKind, { name: string; colour: string }> = {
 }
 const KINDS = ['model', 'tool', 'waiting'] as const
 
-/** How many places across the lanes tell apart. */
+/** The horizontal resolution of the lanes. */
 const PLACES = 1000
 
 /** The whole run at a glance, one lane a kind. */

@@ -5,7 +5,7 @@ import { isQuickToSlice, SLICE_POLICY } from '@/lib/cost/findings'
 import { statusOf } from '@/lib/trace/run'
 import { useUnderPolicy } from './use-under-policy'
 
-/** A fat observation's saving is that of the same cut in what-if, so the server is asked for its exact sizes too. */
+/** Asks the server for the exact sizes of cut observations, so that a finding's saving matches what-if's. */
 export function useFindings(billed: Billed): Billed['findings'] {
   const { learnSlices } = useRunView().bills
   const { run, bill, findings } = billed

@@ -12,8 +12,8 @@ import { parsePolicy } from '@/lib/policies/policy'
 const QUIET_MS = 150
 
 /**
- * The server has the whole results and the tokenizer. Until it answers, and where there is none, observations are only
- * held to the policy's limit, so that a slider answers as it moves.
+ * Observation sizes under a policy. Exact sizes come from the server, which has the whole results and the tokenizer.
+ * Until it answers, and offline, each size is capped at the policy's limit, so that a slider responds at once.
  */
 export function useUnderPolicy(billed: Billed, { policy, tool }: WhatIfQuestion) {
   const id = useRunState((state) => state.id)

@@ -12,7 +12,7 @@ import { useAction } from '@/components/ui/use-action'
 import { isStandIn } from '@/lib/scenario/model'
 import { OtherModel } from './other-model'
 
-/** Kept outside the component, so that a look at another tab loses nothing. Undefined until something is typed. */
+/** Kept outside the component, so that switching tabs keeps the text. Undefined until something is typed. */
 const useTyped = create<{ text?: string }>(() => ({}))
 export const setMessage = (text: string | undefined): void => useTyped.setState({ text })
 

@@ -2,7 +2,7 @@ import { useRunState } from '@/components/state/run/run-view'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { isSameModel, modelWords } from '@/lib/scenario/model'
 
-/** Opening a run leaves the picker as it is, so say when going on with the run would change its model. */
+/** Opening a run does not change the model picker, so this warns when a follow-up would change the model. */
 export function OtherModel() {
   const { model } = useScenario()
   const used = useRunState(({ whole }) => whole?.main.setup.scenario.model)

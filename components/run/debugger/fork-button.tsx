@@ -9,7 +9,7 @@ import { traceOf, whyNoFork } from '@/lib/trace/traced'
 const ForkDialog = lazy(() => import('./fork-dialog'))
 const TraceForkDialog = lazy(() => import('./trace-fork-dialog'))
 
-/** A trace may lack the context of a step, or hold a call that never became one. */
+/** An imported step cannot be forked if the trace lacks its context, or if it is a tool call that never ran. */
 function isForkable({ id, step }: Placed, run: Run | undefined): boolean {
   if (!traceOf(step)) return true
   if (step.kind === 'call' && step.call.attempts.length === 0) return false
@@ -17,7 +17,7 @@ function isForkable({ id, step }: Placed, run: Run | undefined): boolean {
 }
 
 export function ForkButton({ node }: { node: Placed }) {
-  // The step is held, since a live run moves on while the dialog is open.
+  // The step is kept in state, since a live run moves on while the dialog is open.
   const [from, setFrom] = useState<Placed>()
   const whole = useRunState((state) => state.whole)
   if (!isForkable(from ?? node, whole)) return null

@@ -43,7 +43,7 @@ function changesFor(step: Step): Change[] {
 interface ForkDialogProps {
   node: Placed
   onClose: () => void
-  /** What the fork of a trace goes on under. `children` are then its controls, the model among them. */
+  /** The scenario for a fork of an imported run. `children` are then its controls, including the model. */
   traced?: Scenario
   children?: ReactNode
 }

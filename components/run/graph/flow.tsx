@@ -102,7 +102,7 @@ function wiresOf(to: Placed, lanes: Lanes): Wire[] {
   ]
 }
 
-/** React Flow draws again whatever it is handed as a new object, so it is handed the last ones where they are equal. */
+/** React Flow renders every new object again, so unchanged nodes and edges keep their previous object. */
 function keeperOf<Item extends { id: string }>() {
   let last = new Map<string, { item: Item; json: string }>()
   return (items: Item[]): Item[] => {

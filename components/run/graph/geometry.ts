@@ -2,7 +2,7 @@ import { NODE_HEIGHT, type Placed, SMALL_HEIGHT } from '@/components/state/run/l
 
 const LEFT = 32
 const RIGHT = 14
-/** Before the guard, call and observe lanes. The first holds the dashed line. */
+/** The gaps before the guard, call and observe lanes. The first holds the dashed trust boundary. */
 const GAPS = [38, 20, 20]
 const SHARES = [0.27, 0.235, 0.22, 0.275]
 const CORNER = 7

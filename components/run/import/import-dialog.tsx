@@ -20,7 +20,7 @@ const SOURCES: [string, string][] = [
 export default function ImportDialog({ onClose }: { onClose: () => void }) {
   const [text, setText] = useState('')
   const close = useEffectEvent(onClose)
-  // It makes way once files are on their way, whether they were chosen here or dropped on it.
+  // The dialog closes once an upload starts, whether the files were chosen here or dropped.
   useEffect(
     () =>
       useImports.subscribe(

@@ -46,7 +46,7 @@ export async function importFiles(files: File[]): Promise<void> {
   for (let index = 0, job; (job = useImports.getState().jobs[index]); index++) await send(index, job, controller.signal)
 
   const [only, ...others] = distinctRuns(useImports.getState().jobs.flatMap(({ report }) => report?.runs ?? []))
-  // Someone who went on to other things meanwhile is not pulled away from them.
+  // The imported run opens only if the person has not navigated elsewhere during the upload.
   const stayed = location.pathname === pathname && runShown() === new URLSearchParams(search).get('run')
   useImports.setState({ controller: undefined, only: stayed && others.length === 0 ? only?.id : undefined })
 }

@@ -91,7 +91,7 @@ export default function ImportTray({ onClose }: { onClose: () => void }) {
     if (only === undefined) return
     router.push(runAddress(only))
     const isPlain = ({ report }: ImportJob) => report?.notes.length === 0 && report.runs[0]?.outcome === 'added'
-    // A new run that opens says all there is to say.
+    // The tray closes when the single new run opens, as it has nothing more to report.
     if (useImports.getState().jobs.every(isPlain)) clearImports()
     else useImports.setState({ only: undefined })
   }, [only, router])

@@ -2,10 +2,13 @@ import { useAccess } from '@/components/api/access-store'
 import type { ImportReport } from '@/lib/engine/imports/import-trace'
 import { MAX_TRACE_BYTES, TOO_LARGE } from '@/lib/import/file/size-limit'
 
-/** A header has little room, and no key is this long. */
+/** Longer values are left out: headers are limited in size, and no key is this long. */
 const LONGEST_KEY = 500
 
-/** `fetch` cannot tell how much it has sent. The server reads as it takes, so that is also how much has been read. */
+/**
+ * Uses XMLHttpRequest, as `fetch` reports no upload progress. The server parses as it receives, so this is also the
+ * import's progress.
+ */
 export function upload(file: File, signal: AbortSignal, onSent: (bytes: number) => void): Promise<ImportReport> {
   return new Promise((resolve, reject) => {
     if (file.size > MAX_TRACE_BYTES) throw new Error(`Cannot read ${file.name}: ${TOO_LARGE}`)

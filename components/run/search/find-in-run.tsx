@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/button'
 
 const FindDialog = dynamic(() => import('./find-dialog'))
 
-/** A button that searches the run on screen. The words stay, so that the next hit is two keys away. */
+/** A button that searches the run on screen. The query is kept while the dialog is closed. */
 export function FindInRun() {
   const id = useRunState((state) => state.id)
   const [open, setOpen] = useState(false)

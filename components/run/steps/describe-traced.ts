@@ -16,7 +16,7 @@ function ofDecision({ ended, iteration: { calls, turn } }: Decision, own: StepDe
     : { title: 'Replies', sentence: 'The model replied and asked for no tool.' }
 }
 
-/** Of a call's sub-agent, and of those that it started. */
+/** Counts the failures in a call's sub-agent, nested ones included. */
 const failuresWithin = ({ thread }: Call): number =>
   (thread?.turns ?? [])
     .flatMap(({ iterations }) => iterations.flatMap(({ calls }) => calls))
@@ -49,7 +49,7 @@ function ofCall(call: Call): Partial<StepDescription> {
     : { line: 'sub-agent', sentence }
 }
 
-/** Where a step of someone else's trace is told otherwise than one of our own loop. */
+/** The parts of a step's description that differ for an imported trace. */
 export function describeTraced(step: Step, own: StepDescription): Partial<StepDescription> {
   switch (step.kind) {
     case 'pack':

@@ -1,7 +1,7 @@
 import { formatShare } from '@/lib/cost/bill-words'
 
 interface RangeProps {
-  /** As it ran, and then with no fetch, with one for each paged result, and with every page read. */
+  /** The recorded amount. `amounts` are for no fetch, one fetch per paged result, and every page read. */
   was: number
   amounts: [none: number, one: number, all: number]
   format: (amount: number) => string

@@ -27,7 +27,7 @@ const MOST_LOSSES = 3
 const useOptions = create<{ options: WhatIfQuestion }>(() => ({ options: {} }))
 const ask = (options: WhatIfQuestion) => useOptions.setState({ options })
 
-/** Stands under the figure, where the whole warning may be out of view. It keeps its height, so a slider below stays put. */
+/** A short warning under the figure, as the full one may be out of view. A fixed height keeps the slider still. */
 const Caution = ({ loss, removesText }: { loss?: Loss; removesText?: boolean }) =>
   loss ? (
     <span className="flex h-5 items-center gap-1.5 text-xs font-medium text-guard @2xl:hidden">

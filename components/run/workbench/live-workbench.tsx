@@ -25,7 +25,7 @@ function useAddress(): void {
   useEffect(() => {
     const timer = setTimeout(() => {
       const { id } = getState()
-      // With its own state handed back, the router is not told, and so does not drop a link that was just clicked.
+      // Passing the current state bypasses Next's router, which would otherwise cancel a navigation in progress.
       if (id !== undefined && id === new URLSearchParams(location.search).get('run'))
         history.replaceState(history.state, '', addressWith({ run: id, step: selected }))
     }, ADDRESS_QUIET_MS)

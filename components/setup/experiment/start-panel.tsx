@@ -21,7 +21,7 @@ const limits = documentsOf<Limit>('limit')
 
 interface StartProps {
   kind: KindName
-  /** What the kind's `resolve` takes. Null while there is nothing to run. */
+  /** The request for this kind of experiment. Null while there is nothing to run. */
   request: object | null
   label: string
   /** Only the scripted model is asked, so its prices are examples. */

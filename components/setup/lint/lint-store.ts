@@ -9,7 +9,7 @@ import type { LintFinding } from '@/lib/tools/lint/finding'
 import { keyOf } from '@/lib/tools/tool-names'
 
 export interface PlacedFinding extends LintFinding {
-  /** Its tool by `keyOf`, which outlasts a change of name. */
+  /** The `keyOf` of its tool, which stays the same when the tool is renamed. */
   place?: string
 }
 

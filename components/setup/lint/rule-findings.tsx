@@ -15,7 +15,7 @@ function reword(tool: string): void {
   navigate({ tool })
 }
 
-/** One rule's findings across the catalog. What they all say is said once. */
+/** One rule's findings across the catalog. Text that they share is shown once. */
 export function RuleFindings({ rule, findings }: { rule: (typeof RULES)[number]; findings: PlacedFinding[] }) {
   const [count, setCount] = useState(FIRST_SHOWN)
   const shared = (part: 'message' | 'fix') =>

@@ -78,7 +78,7 @@ export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
     setChoice(id === value.provider ? value : { provider: id, id: '' })
     setTypedKey(undefined)
   }
-  // Going back to an address or key that was asked about earlier must not ask again.
+  // Returning to an earlier address or key must not repeat its request without a click.
   if ((asked.list && !listing) || (asked.test && asked.test !== testKey))
     setAsked({ count: asked.count, list: listing ? listKey : undefined })
   const use = () => {

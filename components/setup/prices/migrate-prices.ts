@@ -4,7 +4,7 @@ import { editScenario, useScenarios } from '@/components/state/scenario/scenario
 import { at, parseJson } from '@/lib/base/json-path'
 import { modelName } from '@/lib/scenario/model'
 
-/** Moves the prices that the browser holds under `key` to the server. One that the server has already stands. */
+/** Moves the prices that the browser holds under `key` to the server. Prices that the server already has are kept. */
 export async function migratePrices(key: string): Promise<void> {
   const held = Object.entries(at(parseJson(localStorage.getItem(key) ?? ''), 'state') ?? {})
   for (const [name, price] of held) {

@@ -17,7 +17,7 @@ interface OfferProps {
   className?: string
 }
 
-/** The two ways to a price. */
+/** Offers to update the price list, or to set a price by hand. */
 export function PriceOffer({ missing, choice, className }: OfferProps) {
   const served = useServed()
   const status = usePrices((state) => state.status)

@@ -7,7 +7,7 @@ const IN_BROWSER = 'turnscope.prices'
 
 const PricesDialog = onDemand(async () => (await import('./prices-dialog')).PricesDialog)
 
-/** Keeps up with changes from other tabs and the command line, and holds the dialog, which outlives what opened it. */
+/** Keeps the price status current, and renders the prices dialog, so that it stays open when its opener unmounts. */
 export function PricesHost() {
   const asking = usePrices((state) => state.asking)
   useEffect(() => {

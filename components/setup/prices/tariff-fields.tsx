@@ -19,7 +19,7 @@ export type TariffDraft = Partial<Rates> & { tiers?: (Partial<Rates> & { above: 
 interface RateFieldsProps {
   label: string
   rates: Partial<Rates>
-  /** What an empty field comes to, and what the list says. */
+  /** The rates that apply where a field is empty, and the price list's own. */
   applied?: Required<Rates>
   listed?: Required<Rates>
   onChange: (change: Partial<Rates>) => void

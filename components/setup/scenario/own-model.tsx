@@ -8,7 +8,7 @@ import {
 } from '@/components/state/scenario/scenario-store'
 import { isSameModel, modelWords } from '@/lib/scenario/model'
 
-/** Says what Save will do about the model, which is never saved unseen. */
+/** Tells the person whether Save will store the model with the scenario. */
 export function OwnModel() {
   const { id, model } = useScenarios()
   const [saved, edited] = [savedAs(id)?.model, editedAs(id)]

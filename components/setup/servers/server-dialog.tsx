@@ -81,7 +81,7 @@ export function ServerDialog({ editing, dropped = '' }: { editing?: string; drop
     agreeTo(uses.map(({ use }) => use))
     editScenario({ servers: { ...scenario.servers, ...plan.servers } })
     navigate({ server: plan.names[0] })
-    // Its pane shows how that goes.
+    // The server's pane shows the progress and any error.
     for (const name of plan.names) actOnServer(name, { type: 'connect' }).catch(() => {})
   }
   const kind = !form.text.trim() || isConfig(form.text) ? undefined : isAddress(form.text) ? 'address' : 'command'

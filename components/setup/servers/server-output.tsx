@@ -45,7 +45,7 @@ export function ProtocolLog({ status: { log } }: { status: McpStatus }) {
   if (log.length === 0) return <Nothing>No messages yet. They appear here once the server is connected.</Nothing>
   const seen = new Map<number, number>()
   const entries = log.map((entry) => {
-    // Old entries drop off the front, so a place in the list is no key.
+    // Old entries are dropped from the front, so the index cannot be the React key.
     seen.set(entry.at, (seen.get(entry.at) ?? 0) + 1)
     return { ...entry, key: `${entry.at} ${seen.get(entry.at)}` }
   })

@@ -40,7 +40,7 @@ async function signIn(name: string): Promise<void> {
 }
 
 async function remove(name: string): Promise<void> {
-  // The request takes the server as it is now. Its end is not waited for.
+  // The request is made before the server is removed from the scenario, and is not awaited.
   const ending = actOnServer(name, { type: 'disconnect' })
   editScenario(removeTools(currentScenario(), currentCatalog(), ({ server }) => server === name))
   navigate({})

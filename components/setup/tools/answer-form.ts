@@ -59,7 +59,7 @@ function httpAnswerOf(name: string, { method, url, headers }: AnswerForm) {
   return { answer: parseWith(DefinedTool.shape.answer, { kind: 'http', method, ...server }, 'The request'), secrets }
 }
 
-/** The answer, and the secrets that were typed into it and are now behind names. */
+/** The tool's answer, with typed secrets replaced by `${NAME}` references, and those secrets by name. */
 export function answerFromForm(name: string, form: AnswerForm): { answer: Answer; secrets?: Record<string, string> } {
   const { kind, code, system, tools, recorded } = form
   switch (kind) {

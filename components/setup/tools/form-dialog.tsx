@@ -5,7 +5,7 @@ import { Dialog } from '@/components/ui/dialog'
 import { useAction } from '@/components/ui/use-action'
 import { messageOf } from '@/lib/base/input-error'
 
-/** What a reader makes of text that is still being typed. */
+/** Parses text that is still being typed, giving the value or the error. */
 export function tryReading<Value>(read: () => Value): { value?: Value; problem?: string } {
   try {
     return { value: read() }

@@ -42,7 +42,7 @@ export function ToolDialog({ editing }: { editing?: DefinedTool }) {
     checkName(own, editing?.name)
     const parameters = schemaOf(schema)
     const { answer, secrets } = answerFromForm(own, form)
-    // A catalog's tool is read-only for as long as it does nothing.
+    // A tool imported from a catalog counts as read-only until it is given an answer that acts.
     const effect = answer.kind === editing?.answer.kind || editing?.effect !== 'read-only' ? editing?.effect : undefined
     const tool = { ...editing, effect, name: own, description, parameters, answer }
     const tools = editing

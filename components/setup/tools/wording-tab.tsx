@@ -60,7 +60,7 @@ function rename(tool: PreviewedTool, name: string | undefined): string | void {
   if (others.some((other) => other.name === wanted)) return 'Another tool has this name.'
   const scenario = currentScenario()
   const before = overrideOf(scenario.overrides, tool).name
-  // A fault or rule that uses the name it had would be left naming nothing.
+  // Faults and access rules that use the old name are renamed too.
   editScenario({ ...mapNames(scenario, (used) => (used === before ? key : used)), overrides: scenario.overrides })
   overrideTool(tool, { name })
 }

@@ -16,7 +16,7 @@ const CODE = '[&_input]:font-mono [&_input]:text-xs [&_input]:text-ellipsis'
 
 const focusOnce = (field: HTMLElement | null) => field?.focus()
 
-/** A tool answers to its source's name too, so that renaming it breaks no case. */
+/** Both a tool's name and its original name are accepted, so that renaming it breaks no case. */
 export function useToolNames(): Set<string> | undefined {
   const { preview } = usePreview()
   return preview && new Set(allowedTools(preview).flatMap(({ name, source }) => [name, source.name]))

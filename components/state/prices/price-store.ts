@@ -18,7 +18,7 @@ export function showStatus(status: PriceStatus): void {
   if (status.version >= (usePrices.getState().status?.version ?? 0)) usePrices.setState({ status })
 }
 
-/** Without it nothing is offered for an old list, which is no reason to trouble the person. */
+/** A failure is ignored: the status is needed only to offer an update of an old price list. */
 export const loadStatus = (): Promise<void> => api<PriceStatus>('prices/status').then(showStatus, () => {})
 
 /** Changes whenever any price may have. */

@@ -24,10 +24,10 @@ export interface BillState {
   hovered?: number
 }
 
-/** A bill that takes longer than a frame rests for several times as long, so that a long live run stays smooth. */
+/** After a bill slower than a frame, the next waits several times as long, so that a long live run stays smooth. */
 const FRAME_MS = 16
 const REST_FACTOR = 6
-/** A bill that takes longer than this lets new steps be drawn first. */
+/** If a bill takes longer than this, it is delayed so that new steps are drawn first. */
 const QUICK_MS = 2
 const STEPS_FIRST_MS = 100
 

@@ -6,7 +6,7 @@ import type { TailLine } from '@/lib/engine/runs/tail-run'
 import { createPacer } from './pace'
 import type { RunStore } from './run-store'
 
-/** A run at rest holds no connection, since a browser has few. It is looked at this often for another tab's changes. */
+/** An idle run is polled this often for other tabs' changes. It holds no connection, since a browser allows few. */
 const REST_MS = 1500
 
 interface FollowOptions {
@@ -24,7 +24,7 @@ export function createFollower(store: RunStore) {
   let isClosed = false
   let current: { stop: () => void; wake: () => void; paced: boolean } | undefined
 
-  /** Says that the run was just given something to do. A scripted turn is `paced`, so that there is something to watch. */
+  /** Reads again at once, after a request that adds events. `paced` shows them one step at a time. */
   function expectEvents(paced: boolean): void {
     if (!current) return
     current.paced = paced
@@ -72,7 +72,7 @@ export function createFollower(store: RunStore) {
         backlog = backlog.concat(lines)
         const next = (backlog.findLast((line) => line.type !== 'draft')?.seq ?? received - 1) + 1
         if (next < stored) continue
-        // What a fork copied has been watched already.
+        // The events that a fork copied are shown at once, and only the new ones are paced.
         const known = following.paced ? backlog.findLastIndex((line) => line.type === 'run-forked') + 1 : backlog.length
         store.showLines(backlog.slice(0, known))
         if (following.paced) pace(backlog.slice(known))

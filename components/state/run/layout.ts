@@ -123,7 +123,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
     }
     const decide = decisions.length > 0 ? layout.nodes.at(-1) : undefined
     for (const [index, call] of calls.entries()) {
-      // A trace's call is drawn even if nothing came of it, but in a fork it is drawn once our loop has taken it up.
+      // An imported call is drawn even if it never ran. In a fork, it is drawn only once our loop has handled it.
       const isLeft =
         run.imported ?? (number < turn.iterations.length && traceAt(turn, { seq: Number.parseInt(call.id) }))
       if (!(call.guard ?? call.observed ?? call.attempts[0] ?? isLeft)) continue

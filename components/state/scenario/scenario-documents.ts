@@ -22,7 +22,7 @@ const BY_SCENARIO = [
   'tool-draft',
 ] as const
 
-/** Gives a copy of a scenario all that is kept under the id of the first. */
+/** Copies the documents that belong to one scenario, such as its cases, to another. */
 export function copyDocuments(from: string, to: string): void {
   for (const { all, set } of BY_SCENARIO.map((kind) => documentsOf(kind))) set(to, all().get(from))
 }

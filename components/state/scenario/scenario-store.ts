@@ -12,7 +12,7 @@ import { FIRST, keepSelection, loadSelection, SCRIPTED, type TabSelection } from
 interface Sources {
   entries: ScenarioEntry[]
   selection: TabSelection
-  /** A lesson's scenario. It stands in front of the person's own and takes all edits, and is never stored. */
+  /** A lesson's scenario. While set, it replaces the person's own and takes all edits. It is never stored. */
   borrowed?: Scenario
 }
 

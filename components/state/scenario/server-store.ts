@@ -27,7 +27,7 @@ function showStatuses(statuses: McpStatus[]): void {
   const before = useStatuses.getState().statuses
   if (JSON.stringify(statuses) === JSON.stringify(before)) return
   useStatuses.setState({ statuses })
-  // Not after a crash: a preview starts the server again, and one that keeps crashing would never rest.
+  // No refresh after a crash: a preview restarts the server, so one that keeps crashing would loop.
   const hasCrashed = statuses.some(({ state }, index) => state === 'failed' && before[index]?.state === 'connected')
   if (listingOf(statuses) !== listingOf(before) && !hasCrashed) refreshPreview()
 }
@@ -36,7 +36,7 @@ async function watch(question: object, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     const woken = new Promise<void>((resolve) => (lookNow = resolve))
     const body = { ...question, access: currentAccess() }
-    // The next action says so if Turnscope cannot be reached.
+    // A failed poll is ignored. The person's next action reports it if Turnscope cannot be reached.
     const answer = await api<{ statuses: McpStatus[] }>('servers', { body, signal }).catch(() => undefined)
     if (answer && !signal.aborted) showStatuses(answer.statuses)
     await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, POLL_MS))])
