@@ -28,6 +28,7 @@ const config: NextConfig = {
   devIndicators: false,
   agentRules: false,
   experimental: { agentUpgrade: false, preloadEntriesOnStart: false },
+  redirects: async () => [{ source: '/compare', destination: '/diff', permanent: false }],
   headers: async () => [
     {
       source: '/:path*',

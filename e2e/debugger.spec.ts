@@ -30,7 +30,7 @@ test('a turn is stepped through, forked and compared by keyboard', async ({ page
   await expect(chat).toContainText('one quarter is 225')
   await expect(graph).toContainText('A fork with its observation changed.')
 
-  await page.getByRole('link', { name: 'Compare them' }).press('Enter')
+  await page.getByRole('link', { name: 'Show the diff' }).press('Enter')
   await expect(page.getByText('They part at step 6')).toBeVisible()
   await expect(page.getByRole('listitem').filter({ hasText: 'First divergence' })).toContainText(
     '+ {"memories":["The cabin was 900."]}',
@@ -104,7 +104,7 @@ test('a run replays, and its offline page steps through with no server', async (
   await workbench.send()
   await workbench.stopped('answered')
   await (await workbench.setup('Caps')).getByLabel('Iterations').fill('1')
-  await workbench.button('Export, replay or compare').click()
+  await workbench.button('Export, replay or diff').click()
   await workbench.button('Replay').click()
   await expect(page.getByText('All 13 steps came out as recorded')).toBeVisible()
   await workbench.button('Replay under my set-up').click()

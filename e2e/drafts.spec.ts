@@ -135,7 +135,7 @@ test('a run that is opened again goes on under its own scenario', async ({ page,
 })
 
 test('cases and the spending limit outlive a change of tab, Save and a reload', async ({ page, tools, workbench }) => {
-  await page.getByRole('button', { name: /^Trials/ }).click()
+  await page.getByRole('button', { name: /^Selection trials/ }).click()
   await tools.button('Add a case').click()
   const prompt = page.getByRole('list', { name: 'Cases' }).getByRole('textbox').first()
   await prompt.fill('What is 2 + 2?')
@@ -207,7 +207,7 @@ test("Undo after a rewrite brings back the author's own wording", async ({ page,
   await workbench.useModel(mock.url)
   await tools.write('weather', 'canned', { Description: 'As it was shipped.' })
   await tools.add('weather')
-  await page.getByRole('button', { name: /^Trials/ }).click()
+  await page.getByRole('button', { name: /^Selection trials/ }).click()
   for (const name of ['Have the model write some', 'Write the cases', 'Run the trial', 'Suggest a rewrite'])
     await tools.button(name).click()
   await expect(tools.button('Accept the rewrite')).toBeVisible()

@@ -26,7 +26,7 @@ test('the ready experiment shows all three outcomes, and its points and pairs op
   await page.getByLabel('Runs a month').fill('1,000,000')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('table', { name: 'Savings' })).toContainText(/\$6\d,\d{3}\.\d\d.*916,667/)
-  await expect(page.getByRole('list', { name: 'Stored experiments' })).toContainText('Cost and success · 36 trials')
+  await expect(page.getByRole('list', { name: 'Stored experiments' })).toContainText('Cost and success · 36 attempts')
   await expectAccessible(page)
 
   await page
@@ -38,7 +38,7 @@ test('the ready experiment shows all three outcomes, and its points and pairs op
   await page.getByRole('checkbox', { name: 'Choose full, task 2', exact: true }).check()
   await page.getByRole('checkbox', { name: 'Choose window:500, task 2', exact: true }).check()
   await page.getByRole('link', { name: 'Open side by side' }).click()
-  await expect(page.getByRole('heading', { name: 'Compare two runs' })).toBeVisible()
+  await expect(page.getByRole('heading', { name: 'Diff of two runs' })).toBeVisible()
   await expect(page.getByRole('main')).toContainText('read_result')
 })
 
@@ -68,7 +68,7 @@ test('a fat observation sets up a slimmer version, which is saved, opened and ru
 
   await expect(page.getByLabel('Name', { exact: true })).toHaveValue('A slimmer read_file')
   await expect(page.getByLabel('Number', { exact: true }).first()).toHaveValue('7')
-  await expect(page.getByRole('status', { name: 'Estimate' })).toContainText('32 trials')
+  await expect(page.getByRole('status', { name: 'Estimate' })).toContainText('32 attempts')
   await expectAccessible(page)
   await page.getByLabel('Repeats').fill('1')
   const [download] = await Promise.all([page.waitForEvent('download'), workbench.button('Save as a file').click()])

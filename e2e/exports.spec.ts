@@ -18,7 +18,7 @@ test('an export leaves out what the run never showed, unless it is asked for', a
   expect(stopReason).toBe('output-blocked')
 
   await workbench.open(server, `/?run=${id}`)
-  await workbench.button('Export, replay or compare').click()
+  await workbench.button('Export, replay or diff').click()
   async function saved(button: string) {
     const [download] = await Promise.all([page.waitForEvent('download'), workbench.button(button).click()])
     return readFileSync(await download.path(), 'utf8')

@@ -52,7 +52,7 @@ test('a no goes to the model as data, and a yes can cover the rest of the run', 
   await expect(workbench.chat).toContainText('now 7000.4')
 })
 
-test('policy closes a tool to a minor and to voice, and makes a yes mandatory for a tenant', async ({
+test('access rules close a tool to a minor and to voice, and make a yes mandatory for a tenant', async ({
   page,
   workbench,
 }) => {
@@ -68,7 +68,7 @@ test('policy closes a tool to a minor and to voice, and makes a yes mandatory fo
 
   await signIn('u_4004')
   await workbench.send('Pay Noor 5.')
-  await expect(workbench.chat).toContainText('Policy requires a yes for each call')
+  await expect(workbench.chat).toContainText('An access rule requires a yes for each call')
   await expect(workbench.chat.locator('> li')).toHaveCount(1)
   await expect(workbench.button('Allow for this run')).toHaveCount(0)
   await workbench.button('Stop').click()

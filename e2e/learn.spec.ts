@@ -144,7 +144,7 @@ test('MCP needs no consent, a lesson runs with a real model, and the review keep
 test('fat and sliced open side by side', async ({ page, server, workbench, api }) => {
   await workbench.open(server, '/learn?lesson=fat-vs-sliced')
   await workbench.button('Run both, side by side').click()
-  await page.waitForURL(/\/compare\?a=\w+&b=\w+/)
+  await page.waitForURL(/\/diff\?a=\w+&b=\w+/)
   const { runs } = await (await api('runs')).json()
   const query = new URL(page.url()).searchParams
   const [fat, sliced] = ['a', 'b'].map((side) => runs.find(({ id }: { id: string }) => id === query.get(side)))

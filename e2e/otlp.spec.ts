@@ -108,7 +108,7 @@ test('a run leaves as OTLP or CSV, from its menu and from the command line', asy
   const listed = async () => (await (await api('runs')).json()).runs
   const [{ id, modelCalls, toolCalls, tokens }] = await listed()
   await workbench.open(server, `/?run=${id}`)
-  await workbench.button('Export, replay or compare').click()
+  await workbench.button('Export, replay or diff').click()
   async function saved(button: string) {
     const [download] = await Promise.all([page.waitForEvent('download'), workbench.button(button).click()])
     return readFileSync(await download.path(), 'utf8')

@@ -111,10 +111,7 @@ test('two runs can be compared, and runs deleted by selection or all that match'
     .getByRole('checkbox', { name: /Keep checking/ })
     .first()
     .check()
-  await expect(page.getByRole('link', { name: 'Compare' })).toHaveAttribute(
-    'href',
-    `/compare?a=${broken.id}&b=${capped.id}`,
-  )
+  await expect(page.getByRole('link', { name: 'Diff' })).toHaveAttribute('href', `/diff?a=${broken.id}&b=${capped.id}`)
   await workbench.button('Delete').click()
   await workbench.button('Delete 2 runs').click()
   await expect(page.getByText('61 runs', { exact: true })).toBeVisible()

@@ -21,7 +21,7 @@ test('a set-up can be edited, saved, duplicated, downloaded and opened', async (
   await expect(chosen).toHaveText('No sums')
   await workbench.button('Duplicate').click()
   await expect(chosen).toHaveText('No sums copy')
-  for (const section of ['Person', 'Policy', 'Memories', 'Model settings', 'Caps', 'Checks'])
+  for (const section of ['Person', 'Access rules', 'Memories', 'Model settings', 'Caps', 'Checks'])
     await workbench.setup(section)
   await expectAccessible(page)
 

@@ -38,7 +38,7 @@ function fileOf(name: string, text: string) {
 const catalogOf = (description: string) => fileOf('tools.json', JSON.stringify([{ name: WEATHER, description }]))
 
 const trialsOn = (page: Page) => ({
-  open: () => page.getByRole('button', { name: /^Trials / }).click(),
+  open: () => page.getByRole('button', { name: /^Selection trials / }).click(),
   run: () => page.getByRole('button', { name: 'Run the trial' }).click(),
   status: page.getByRole('status', { name: 'Status' }),
   verdicts: page.getByRole('list', { name: 'Verdicts' }),
@@ -84,12 +84,12 @@ test('a poorly described real server goes from lint through an edit and a trial 
   await tools.field('Expected tool of case 18').fill('get-summ')
   await expect(page.getByText('No tool is named get-summ.')).toBeVisible()
   await tools.field('Expected tool of case 18').fill('')
-  await expect(page.getByRole('status', { name: 'Estimate' })).toContainText('36 trials')
+  await expect(page.getByRole('status', { name: 'Estimate' })).toContainText('36 attempts')
   await expectAccessible(page)
   expect(mock.requests).toEqual([])
 
   await trials.run()
-  await expect(page.getByText('10 of 36 trials')).toBeVisible()
+  await expect(page.getByText('10 of 36 attempts')).toBeVisible()
   await expect(trials.rates.getByRole('row', { name: /^Edited/ })).toContainText('80%')
   await expect(trials.verdicts).toBeHidden()
   held.open()
@@ -154,7 +154,7 @@ test('with no key, a decide step becomes a case and the sample reaches a verdict
   await page.getByLabel('Expected tool').fill('tms_query')
   await expectAccessible(page)
   await workbench.button('Add the case').click()
-  await page.getByRole('link', { name: 'Open the trials' }).click()
+  await page.getByRole('link', { name: 'Open the selection trials' }).click()
   await expect(page.getByRole('list', { name: 'Cases' })).toContainText('frozen context')
   await trials.run()
   await expect(trials.status).toHaveText('Finished')
@@ -189,7 +189,7 @@ test('after a restart, a trial resumes without asking again for what was answere
   await tools.add(WEATHER)
   await trials.open()
   await trials.load(fileOf('cases.csv', CSV))
-  await tools.field('Trials at once').fill('1')
+  await tools.field('Attempts at once').fill('1')
   await trials.run()
   await expect.poll(() => mock.requests.length).toBe(6)
   await server.stop()

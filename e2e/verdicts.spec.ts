@@ -114,7 +114,7 @@ test('a cancelled trial is partial, and counts what was in flight', async ({
   await expect(page.getByRole('main')).toContainText('with an estimate for 1 request stopped in flight')
 })
 
-test('Compare shows a differing model setting, and calls paused runs partial', async ({
+test('a diff shows a differing model setting, and calls paused runs partial', async ({
   page,
   api,
   server,
@@ -123,6 +123,7 @@ test('Compare shows a differing model setting, and calls paused runs partial', a
   const scenario = BUILTIN_SCENARIOS.get('payments')
   const under = (model) => ran(api, { ...scenario, model }, scenario.samples[0])
   const [a, b] = [await under('scripted'), await under({ provider: 'scripted', temperature: 1 })]
+  // Links from version 0.1 use this address.
   await workbench.open(server, `/compare?a=${a}&b=${b}`)
   const main = page.getByRole('main')
   await expect(main).toContainText('Run A is waiting for an approval. Run B is waiting for an approval.')

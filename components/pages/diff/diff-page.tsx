@@ -39,7 +39,7 @@ function RunSelect({ side, recent, loaded }: { side: 'a' | 'b'; recent: RunListi
   return <Select label={`Run ${side.toUpperCase()}`} value={id} options={[...own, ...listed]} onChange={choose} />
 }
 
-function Compared({ a, b }: { a: Side; b: Side }) {
+function RunDiff({ a, b }: { a: Side; b: Side }) {
   const unfinished = Object.entries({ A: a, B: b }).flatMap(([name, { run }]) => {
     const why = whyUnfinished(run)
     return why ? `Run ${name} ${why}.` : []
@@ -64,7 +64,7 @@ export function DiffPage() {
   return (
     <div className="relative h-full overflow-auto">
       <div className="mx-auto max-w-6xl space-y-5 p-3.5 sm:p-6">
-        <h2 className="text-base font-semibold">Compare two runs</h2>
+        <h2 className="text-base font-semibold">Diff of two runs</h2>
         <div className="grid gap-3 sm:grid-cols-2">
           <RunSelect side="a" recent={recent} loaded={a.data} />
           <RunSelect side="b" recent={recent} loaded={b.data} />
@@ -72,7 +72,7 @@ export function DiffPage() {
         {error ? (
           <Notice bad>{error} Choose another run above.</Notice>
         ) : a.data && b.data ? (
-          <Compared key={`${first} ${second}`} a={a.data} b={b.data} />
+          <RunDiff key={`${first} ${second}`} a={a.data} b={b.data} />
         ) : first && second ? (
           <p className="text-muted">Loading the runs, and waiting for any that is still going…</p>
         ) : (

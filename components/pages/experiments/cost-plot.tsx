@@ -32,7 +32,7 @@ function scaleOf(costs: number[]) {
 
 export function CostPlot({ report }: { report: Report }) {
   const format = formatCost(report)
-  const points = report.runs.map((trial) => ({ ...trial, at: costIn(report.unit, trial.result) ?? 0 }))
+  const points = report.runs.map((attempt) => ({ ...attempt, at: costIn(report.unit, attempt.result) ?? 0 }))
   const { isLog, across, ticks } = scaleOf(points.map(({ at }) => at))
   const columnOf = (cost: number) => Math.min(COLUMNS - 1, Math.floor(across(cost) * COLUMNS))
   const groups = groupBy(points, ({ at, result }) => `${result.passed} ${columnOf(at)}`)

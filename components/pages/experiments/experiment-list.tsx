@@ -76,7 +76,7 @@ export function ExperimentList({ chosen, changes }: { chosen: string | null; cha
             current={id === chosen}
             name={name}
             lines={[
-              `${kind === 'compare' ? 'Cost and success' : 'Tool selection'} · ${plural(estimate.trials, 'trial')}`,
+              `${kind === 'compare' ? 'Cost and success' : 'Tool selection'} · ${plural(estimate.trials, 'attempt')}`,
               `${formatMoment(createdAt)}${stop?.reason === 'finished' ? '' : ` · ${stop ? STOP_WORDS[stop.reason] : 'Running'}`}`,
             ]}
           />

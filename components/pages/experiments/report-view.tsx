@@ -29,7 +29,7 @@ export function ReportView({ experiment }: { experiment: CompareExperiment }) {
       >
         <output aria-label="Verdict" className="block text-base leading-relaxed font-medium wrap-anywhere">
           {verdictOf(experiment, report) ?? (
-            <span className="font-normal text-muted">It comes when the last trial is in.</span>
+            <span className="font-normal text-muted">It comes when the last attempt is in.</span>
           )}
         </output>
       </Section>

@@ -57,7 +57,7 @@ export function RunGrid({ report, tasks, repeats }: { report: Report; tasks: Tas
   const choose = (run: string) =>
     setChosen(chosen.includes(run) ? chosen.filter((other) => other !== run) : [...chosen.slice(-1), run])
   const [a, b] = chosen
-  const rows = [...groupBy(report.runs, (trial) => trial.case * repeats + trial.repeat)]
+  const rows = [...groupBy(report.runs, (attempt) => attempt.case * repeats + attempt.repeat)]
     .filter(([, trials]) => !onlyMisses || trials.some(({ result }) => !result.passed))
     .toSorted(([one], [other]) => one - other)
   const costOf = (ran: Ran) =>
@@ -68,7 +68,7 @@ export function RunGrid({ report, tasks, repeats }: { report: Report; tasks: Tas
         <Switch label="Only rows with a failure" checked={onlyMisses} onChange={setOnlyMisses} />
         {a && b ? (
           <a
-            href={`/compare?${new URLSearchParams({ a, b })}`}
+            href={`/diff?${new URLSearchParams({ a, b })}`}
             className="flex h-7 items-center gap-1.5 rounded-md bg-ink px-2.5 font-medium text-surface"
           >
             <Columns2 size={14} /> Open side by side
@@ -103,7 +103,7 @@ export function RunGrid({ report, tasks, repeats }: { report: Report; tasks: Tas
                     <span className="text-muted">{place}.</span> {preview(tasks[task]?.message ?? '', 100)}
                   </td>
                   {report.variants.map(({ name }, variant) => {
-                    const ran = trials.find((trial) => trial.variant === variant)?.result
+                    const ran = trials.find((attempt) => attempt.variant === variant)?.result
                     return (
                       <td key={name}>
                         {ran ? (

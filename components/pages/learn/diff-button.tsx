@@ -27,7 +27,7 @@ export function DiffButton({ lesson, id }: { lesson: Lesson; id: string }) {
       lesson,
       chainOf(lesson.switches, id).map((each) => each.id),
     )
-    router.push(`/compare?a=${a}&b=${b}`)
+    router.push(`/diff?a=${a}&b=${b}`)
   }
   return (
     <>

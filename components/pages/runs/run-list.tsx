@@ -89,8 +89,8 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
               : overview && plural(overview.runs, 'run')}
         </output>
         {!all && ids.length === 2 && (
-          <Link href={`/compare?${queryOf({ a: ids[0], b: ids[1] })}`} prefetch={false} className={LINK_BUTTON}>
-            <Columns2 size={13} /> Compare
+          <Link href={`/diff?${queryOf({ a: ids[0], b: ids[1] })}`} prefetch={false} className={LINK_BUTTON}>
+            <Columns2 size={13} /> Diff
           </Link>
         )}
         {count > 0 && (

@@ -55,7 +55,7 @@ export function ToolPane({ tool }: { tool: PreviewedTool }) {
               label="Remove the tool"
               verb="Remove"
               question={`Remove ${tool.name}?`}
-              detail="It leaves this scenario, with the overrides, faults and policy entries that name it."
+              detail="It leaves this scenario, with the overrides, faults and access rules that name it."
               onConfirm={remove}
             />
           )}

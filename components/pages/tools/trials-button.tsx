@@ -6,7 +6,7 @@ import { ViewButton } from './view-button'
 export function TrialsButton() {
   const { length } = useCases()
   return (
-    <ViewButton view="trials" icon={FlaskConical} name="Trials">
+    <ViewButton view="trials" icon={FlaskConical} name="Selection trials">
       {length > 0 ? plural(length, 'case') : 'does a model pick the right tool?'}
     </ViewButton>
   )

@@ -19,11 +19,11 @@ export default function TrialsPane() {
   return (
     <>
       <div className="p-3.5 pb-1.5">
-        <h2 className="flex min-h-8 items-center text-base font-semibold">Trials</h2>
-        <p className="text-muted">A trial asks the model for one decision and checks it. No tool is ever run.</p>
+        <h2 className="flex min-h-8 items-center text-base font-semibold">Selection trials</h2>
+        <p className="text-muted">Each attempt asks the model for one decision and checks it. No tool is ever run.</p>
       </div>
       <Tabs
-        label="Trials"
+        label="Selection trials"
         tabs={tabs}
         value={trial === undefined ? 'Cases' : 'Results'}
         onChange={(name) => navigate(name === 'Cases' ? { view: 'trials' } : { view: 'trials', trial: last })}

@@ -55,7 +55,7 @@ export function PauseCard({ call, waitsFor }: { call: Call; waitsFor: 'approval'
             {button('Deny', decide(false))}
             {!mandatory && button('Allow for this run', decide(true, true))}
           </div>
-          {mandatory && <p className="text-xs text-muted">Policy requires a yes for each call to this tool.</p>}
+          {mandatory && <p className="text-xs text-muted">An access rule requires a yes for each call to this tool.</p>}
         </>
       ) : (
         <>

@@ -105,8 +105,8 @@ export default function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClos
           </div>
         </Section>
       )}
-      <Section title="Compare">
-        <a className="link" href={`/compare?${new URLSearchParams({ a: id })}`}>
+      <Section title="Diff">
+        <a className="link" href={`/diff?${new URLSearchParams({ a: id })}`}>
           Put another run beside this one
         </a>
       </Section>

@@ -9,7 +9,7 @@ export function RunMenu({ lesson }: { lesson?: Lesson }) {
   const [open, setOpen] = useState(false)
   return (
     <>
-      <Button small icon={Share} label="Export, replay or compare" onClick={() => setOpen(true)} />
+      <Button small icon={Share} label="Export, replay or diff" onClick={() => setOpen(true)} />
       <Suspense>{open && <RunDialog lesson={lesson} onClose={() => setOpen(false)} />}</Suspense>
     </>
   )

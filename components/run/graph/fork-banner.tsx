@@ -19,8 +19,8 @@ export function ForkBanner() {
           <a className="link py-1" href={runAddress(fork.from, fork.step)}>
             Open the original
           </a>
-          <a className="link py-1" href={`/compare?${new URLSearchParams({ a: fork.from, b: id })}`}>
-            Compare them
+          <a className="link py-1" href={`/diff?${new URLSearchParams({ a: fork.from, b: id })}`}>
+            Show the diff
           </a>
         </>
       )}

@@ -38,7 +38,7 @@ export function LimitFields({ limit, estimate, onChange }: LimitProps) {
         />
       )}
       <NumberField
-        label="Trials at once"
+        label="Attempts at once"
         whole
         min={1}
         max={32}

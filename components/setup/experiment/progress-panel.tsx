@@ -31,7 +31,7 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
           {stop ? STOP_WORDS[stop.reason] : 'Running'}
         </output>
         <span className="text-muted tabular-nums">
-          {formatCount(answered.length)} of {plural(estimate.trials, 'trial')} · {formatSpend(spent)}
+          {formatCount(answered.length)} of {plural(estimate.trials, 'attempt')} · {formatSpend(spent)}
         </span>
         {!stop && (
           <Button small icon={Square} disabled={busy} className="ml-auto" onClick={() => void attempt(cancel)}>
@@ -46,7 +46,7 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
       </div>
       {left > 0 && (
         <progress
-          aria-label="Trials answered"
+          aria-label="Attempts answered"
           value={answered.length}
           max={estimate.trials}
           className="block h-1 w-full appearance-none overflow-hidden rounded-full bg-raised [&::-moz-progress-bar]:bg-call [&::-webkit-progress-bar]:bg-raised [&::-webkit-progress-value]:bg-call"
@@ -58,7 +58,7 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
       )}
       {failed.length > 0 && !stop?.message && (
         <Notice>
-          The provider failed on {plural(failed.length, 'trial')}, which no rate counts.{' '}
+          The provider failed on {plural(failed.length, 'attempt')}, which no rate counts.{' '}
           {stop && 'Resume to ask again. '}
           {failed.at(-1)?.failure.message}
         </Notice>

@@ -51,7 +51,7 @@ export function StartPanel({ kind, request, label, free, onStarted }: StartProps
         </Button>
         <output aria-label="Estimate" className="text-muted">
           {estimate
-            ? `${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}${free ? ' at example prices. Nothing is paid' : ''}.`
+            ? `${plural(estimate.trials, 'attempt')}, ≈ ${formatSpend(estimate)}${free ? ' at example prices. Nothing is paid' : ''}.`
             : request && !problem && 'Estimating…'}
         </output>
         {estimate && !free && <PriceOffer missing={estimate.unpricedTokens > 0} choice={model} />}

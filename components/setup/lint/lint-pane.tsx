@@ -19,7 +19,7 @@ function ByRule({ tools }: { tools: number }) {
   if (!findings) return <Empty title="Reading the catalog…" />
   if (tools === 0) return <Empty title="No tools to lint">Add a server, a catalog or a tool of your own.</Empty>
   if (findings.length === 0)
-    return <Empty title="Nothing to report">Only a trial can show that a model picks these tools well.</Empty>
+    return <Empty title="Nothing to report">Only a selection trial can show that a model picks these tools well.</Empty>
   const groups = groupBy(findings, ({ rule }) => rule)
   return RULES.map((rule) => {
     const own = groups.get(rule.id)
@@ -77,7 +77,8 @@ export default function LintPane() {
           </output>
         </div>
         <p className="text-muted">
-          An error is certain. A warning or hint is advice: reword the tool, then measure the change in a trial.
+          An error is certain. A warning or hint is advice: reword the tool, then measure the change in a selection
+          trial.
         </p>
       </div>
       <Tabs label="Lint" tabs={tabs} />

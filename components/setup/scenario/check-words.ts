@@ -15,7 +15,7 @@ export const CHECK_WORDS: Record<CheckName, { label: string; does: string; passe
   },
   allowlist: {
     label: 'Allowlist',
-    does: 'Sends and runs only the tools that policy allows.',
+    does: 'Sends and runs only the tools that the access rules allow.',
     passed: 'this turn may use it',
   },
   identity: {

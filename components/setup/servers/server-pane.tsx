@@ -92,7 +92,7 @@ export function ServerPane({ name, server }: { name: string; server: McpServer }
             label="Remove the server"
             verb="Remove"
             question={`Remove ${name}?`}
-            detail="Its tools leave this scenario, with the overrides, faults and policy entries that name them."
+            detail="Its tools leave this scenario, with the overrides, faults and access rules that name them."
             onConfirm={() => attempt(() => remove(name))}
           />
         </div>

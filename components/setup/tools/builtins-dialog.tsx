@@ -61,7 +61,7 @@ export function BuiltinsDialog() {
         <Notice bad>{error}</Notice>
       ) : (
         <p className="text-muted">
-          {data ? 'Removing one also removes the overrides, faults and policy entries that name it.' : 'Loading…'}
+          {data ? 'Removing one also removes the overrides, faults and access rules that name it.' : 'Loading…'}
         </p>
       )}
       {data && group('For any scenario', false)}

@@ -29,7 +29,7 @@ function CellButton({
   const missed = trials.length - passed
   const open = () => {
     const own = new Set<Trial<unknown>>(trials)
-    onOpen({ title, holds: (trial) => own.has(trial) })
+    onOpen({ title, holds: (attempt) => own.has(attempt) })
   }
   const words = [passed > 0 && `✓ ${formatCount(passed)}`, missed > 0 && `✕ ${formatCount(missed)}`]
   return (

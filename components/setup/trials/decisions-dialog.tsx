@@ -21,12 +21,12 @@ const MOST_SHOWN = 1000
 /** The decisions behind a figure. */
 export interface Opened {
   title: string
-  holds: (trial: Trial<Decided>) => boolean
+  holds: (attempt: Trial<Decided>) => boolean
 }
 
-function Decision({ spec, trial }: { spec: Selection; trial: Trial<Decided> }) {
-  const given = at(spec.cases, trial.case)
-  const result = 'result' in trial ? trial.result : undefined
+function Decision({ spec, attempt }: { spec: Selection; attempt: Trial<Decided> }) {
+  const given = at(spec.cases, attempt.case)
+  const result = 'result' in attempt ? attempt.result : undefined
   const calls = result?.calls.map(({ name, rawArgs }) => `${name} ${preview(rawArgs, MOST_SHOWN)}`).join('\n')
   return (
     <li className="space-y-1.5 py-3">
@@ -34,8 +34,8 @@ function Decision({ spec, trial }: { spec: Selection; trial: Trial<Decided> }) {
         <Chip tone={!result ? 'warn' : result.outcome === 'pass' ? 'good' : 'bad'}>
           {result ? OUTCOME_WORDS[result.outcome] : 'Provider failure'}
         </Chip>
-        Case {trial.case + 1} · {at(spec.variants, trial.variant).name}
-        {spec.samples > 1 && ` · sample ${trial.repeat + 1}`}
+        Case {attempt.case + 1} · {at(spec.variants, attempt.variant).name}
+        {spec.samples > 1 && ` · sample ${attempt.repeat + 1}`}
         <SourceChips given={given} />
       </div>
       <p className="font-medium wrap-anywhere">{preview(given.prompt, MOST_SHOWN)}</p>
@@ -56,7 +56,7 @@ function Decision({ spec, trial }: { spec: Selection; trial: Trial<Decided> }) {
             ),
           ],
           ['Said', result?.text ? preview(result.text, MOST_SHOWN) : null],
-          ['Why', 'failure' in trial ? trial.failure.message : !result?.why?.startsWith('Expected') && result?.why],
+          ['Why', 'failure' in attempt ? attempt.failure.message : !result?.why?.startsWith('Expected') && result?.why],
         ]}
       />
     </li>
@@ -77,8 +77,8 @@ export function DecisionsDialog({ experiment: { spec, trials }, opened: { title,
     <Dialog wide title={title} onClose={onClose}>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must reach it to scroll. */}
       <ul aria-label="Decisions" tabIndex={0} className="divide-y outline-none">
-        {held.slice(0, count).map((trial) => (
-          <Decision key={keyOf(trial)} spec={spec} trial={trial} />
+        {held.slice(0, count).map((attempt) => (
+          <Decision key={keyOf(attempt)} spec={spec} attempt={attempt} />
         ))}
       </ul>
       {held.length > count && (

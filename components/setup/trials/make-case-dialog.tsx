@@ -28,7 +28,7 @@ function CaseForm({ frozen }: { frozen: Case }) {
       <output className="block">
         Added to the cases of “{name}”.{' '}
         <a className="link" href="/tools?view=trials" ref={(link) => link?.focus()}>
-          Open the trials
+          Open the selection trials
         </a>
       </output>
     )

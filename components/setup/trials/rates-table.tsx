@@ -21,8 +21,8 @@ export function RatesTable({ rows, spec, onOpen }: RatesProps) {
       outcome ? row.outcomes[outcome] : row.errors,
       `${row.name}: ${wordsFor(outcome).toLowerCase()}`,
     ]
-    const holds: Opened['holds'] = (trial) =>
-      trial.variant === variant && ('result' in trial ? trial.result.outcome : undefined) === outcome
+    const holds: Opened['holds'] = (attempt) =>
+      attempt.variant === variant && ('result' in attempt ? attempt.result.outcome : undefined) === outcome
     return count === 0 ? (
       <span className="px-1.5 text-muted">0</span>
     ) : (

@@ -16,7 +16,7 @@ interface VerdictProps {
   row: VariantReport
   /** The variant and its baseline. */
   pair: (number | null)[]
-  /** Some trials have no result. */
+  /** Some attempts have no result. */
   isPartial: boolean
   onOpen: (opened: Opened) => void
 }
@@ -27,7 +27,7 @@ function VerdictLine({ row, pair, isPartial, onOpen }: VerdictProps) {
   const link = (places: number[], went: string) => {
     const title = `${plural(places.length, 'case')} ${went}`
     const cases = new Set(places)
-    const holds: Opened['holds'] = (trial) => pair.includes(trial.variant) && cases.has(trial.case)
+    const holds: Opened['holds'] = (attempt) => pair.includes(attempt.variant) && cases.has(attempt.case)
     return places.length === 0 ? (
       <span className="text-muted">No case {went}</span>
     ) : (

@@ -1,0 +1,3 @@
+export { DiffPage as default } from '@/components/pages/diff/diff-page'
+
+export const metadata = { title: 'Diff' }
