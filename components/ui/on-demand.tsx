@@ -1,8 +1,14 @@
 import { type ComponentType, useEffect } from 'react'
 import { create } from 'zustand'
 
-/** Like `lazy`, for what a person is waiting on: Suspense would hold it back until 300 ms after it was asked for. */
-export function onDemand<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+/**
+ * A component whose code loads when it is first rendered, with `Fallback` in its place until then. React's `lazy` is not
+ * used, since Suspense holds a component back until 300 ms after it was asked for.
+ */
+export function onDemand<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+  Fallback?: ComponentType<NoInfer<Props>>,
+): ComponentType<Props> {
   const useModule = create<{ View?: ComponentType<Props>; failure?: Error }>(() => ({}))
   return function OnDemand(props) {
     const { View, failure } = useModule()
@@ -14,6 +20,7 @@ export function onDemand<Props extends object>(load: () => Promise<ComponentType
       )
     }, [View])
     if (failure) throw failure
-    return View && <View {...props} />
+    const Shown = View ?? Fallback
+    return Shown && <Shown {...props} />
   }
 }

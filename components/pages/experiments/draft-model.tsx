@@ -1,11 +1,12 @@
 import { X } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { openModelPicker } from '@/components/setup/model/model-button'
 import { editDraft } from '@/components/state/experiment-drafts'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 import { type ModelChoice, modelName } from '@/lib/scenario/model'
 
-const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
+const ModelPicker = onDemand(async () => (await import('@/components/setup/model/model-picker')).ModelPicker)
 
 /** The model of the draft on screen: its own, or the picker's. */
 export function DraftModel({ model, isOwn }: { model: ModelChoice; isOwn: boolean }) {
@@ -31,11 +32,9 @@ export function DraftModel({ model, isOwn }: { model: ModelChoice; isOwn: boolea
           />
         )}
       </div>
-      <Suspense>
-        {open && (
-          <ModelPicker value={model} onChange={(next) => editDraft({ model: next })} onClose={() => setOpen(false)} />
-        )}
-      </Suspense>
+      {open && (
+        <ModelPicker value={model} onChange={(next) => editDraft({ model: next })} onClose={() => setOpen(false)} />
+      )}
     </div>
   )
 }

@@ -78,7 +78,7 @@ function ScenarioField({ draft, design }: { draft: ExperimentDraft; design: Desi
   )
 }
 
-export default function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
+export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
   const design = useDesign(draft)
   const { tools, writers, isUnlisted } = useTools(design)
   const [allowed, setAllowed] = useState<string[]>([])

@@ -1,6 +1,5 @@
 'use client'
 import { FolderOpen, Play, Plus } from 'lucide-react'
-import dynamic from 'next/dynamic'
 import { useSearchParams } from 'next/navigation'
 import { useEffect, useState } from 'react'
 import { api } from '@/components/api/client'
@@ -15,13 +14,14 @@ import {
 import { Button } from '@/components/ui/button'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Empty, Notice } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
 import { useAction } from '@/components/ui/use-action'
 import { useLoaded } from '@/components/ui/use-loaded'
 import type { Design } from '@/lib/experiments/compare/design'
 import { ExperimentList } from './experiment-list'
 
-const Editor = dynamic(() => import('./editor'))
-const StoredExperiment = dynamic(() => import('./stored-experiment'))
+const Editor = onDemand(async () => (await import('./editor')).Editor)
+const StoredExperiment = onDemand(async () => (await import('./stored-experiment')).StoredExperiment)
 
 const designAt = async (path: string, body?: object) =>
   (await api<{ experiment: Design }>(`experiments/compare/${path}`, { body })).experiment

@@ -1,9 +1,10 @@
 import { X } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 import { type ModelChoice, modelName } from '@/lib/scenario/model'
 
-const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
+const ModelPicker = onDemand(async () => (await import('@/components/setup/model/model-picker')).ModelPicker)
 
 interface FieldProps {
   label: string
@@ -27,9 +28,7 @@ export function ModelField({ label, value, own, onChange }: FieldProps) {
         <span className="truncate">{words}</span>
       </Button>
       {value && <Button look="quiet" icon={X} label="Use the experiment's model" onClick={() => onChange(undefined)} />}
-      <Suspense>
-        {open && <ModelPicker value={value ?? own} onChange={onChange} onClose={() => setOpen(false)} />}
-      </Suspense>
+      {open && <ModelPicker value={value ?? own} onChange={onChange} onClose={() => setOpen(false)} />}
     </div>
   )
 }

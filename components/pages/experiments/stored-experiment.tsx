@@ -15,7 +15,7 @@ import { ReportView } from './report-view'
 import { SaveButton } from './save-button'
 
 /** `onChange` is told the time whenever the experiment starts or stops. */
-export default function StoredExperiment({ id, onChange }: { id: string; onChange: (time: number) => void }) {
+export function StoredExperiment({ id, onChange }: { id: string; onChange: (time: number) => void }) {
   const { experiment, error, refresh } = useExperiment<Comparison, Ran>(id)
   const action = useAction()
   const reason = experiment?.stop?.reason

@@ -1,15 +1,15 @@
 import { Plus } from 'lucide-react'
-import { lazy, Suspense } from 'react'
 import { Chat } from '@/components/run/chat/chat'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
+import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
 
-const TracePane = lazy(() => import('./trace-pane'))
-const SetupPanel = lazy(() => import('@/components/setup/settings/setup-panel'))
-const FaultsPanel = lazy(() => import('@/components/setup/settings/faults-panel'))
+const TracePane = onDemand(async () => (await import('./trace-pane')).TracePane)
+const SetupPanel = onDemand(async () => (await import('@/components/setup/settings/setup-panel')).SetupPanel)
+const FaultsPanel = onDemand(async () => (await import('@/components/setup/settings/faults-panel')).FaultsPanel)
 
 export function SidePane() {
   const { newRun } = useRunView()
@@ -20,20 +20,12 @@ export function SidePane() {
     { name: 'Chat', content: <Chat /> },
     {
       name: 'Setup',
-      content: (
-        <Suspense>
-          <SetupPanel run={id} onScenarioChange={newRun} />
-        </Suspense>
-      ),
+      content: <SetupPanel run={id} onScenarioChange={newRun} />,
     },
     {
       name: 'Faults',
       badge: faults > 0 && <Chip tone="warn">{faults}</Chip>,
-      content: (
-        <Suspense>
-          <FaultsPanel />
-        </Suspense>
-      ),
+      content: <FaultsPanel />,
     },
   ]
   const aside = id !== undefined && (
@@ -49,11 +41,7 @@ export function SidePane() {
         tabs={[
           {
             name: 'Trace',
-            content: (
-              <Suspense>
-                <TracePane trace={imported} />
-              </Suspense>
-            ),
+            content: <TracePane trace={imported} />,
           },
         ]}
         aside={aside}

@@ -16,7 +16,7 @@ const GAPS: Record<Imported['unrecorded'][number], string> = {
 }
 
 /** Takes the chat's place for a run from someone else's trace, which can be read but not added to. */
-export default function TracePane({ trace: { service, unrecorded, notes } }: { trace: Imported }) {
+export function TracePane({ trace: { service, unrecorded, notes } }: { trace: Imported }) {
   const run = useRunState((state) => state.whole)
   if (!run) return null
   const models = new Set(run.decisions.flatMap(({ model }) => model.choice.id || []))

@@ -1,7 +1,7 @@
-import dynamic from 'next/dynamic'
 import { useState } from 'react'
 import { PriceOffer } from '@/components/setup/prices/price-offer'
 import { FilterLink } from '@/components/state/run-filter'
+import { onDemand } from '@/components/ui/on-demand'
 import { Fold } from '@/components/ui/section'
 import { Tabs } from '@/components/ui/tabs'
 import { useMedia } from '@/components/ui/use-media'
@@ -12,7 +12,7 @@ import { CsvButton } from './csv-button'
 import { observationRows, realUsd, toolRows, totalRows } from './csv-rows'
 import { StopChart } from './stop-chart'
 
-const WhatIfPanel = dynamic(() => import('./what-if-panel'))
+const WhatIfPanel = onDemand(async () => (await import('./what-if-panel')).WhatIfPanel)
 
 function Totals({ overview }: { overview: Overview }) {
   const { totals } = overview

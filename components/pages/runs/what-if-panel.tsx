@@ -80,7 +80,7 @@ function useAnswer(question: string, all: boolean) {
   return { ...state, stale: state.question !== question, busy: state.question !== question || state.all !== all }
 }
 
-export default function WhatIfPanel({ tools }: { tools: string[] }) {
+export function WhatIfPanel({ tools }: { tools: string[] }) {
   const { options } = useOptions()
   const question = JSON.stringify({ filter: useFilter(), options })
   const [exact, setExact] = useState<string>()

@@ -6,7 +6,7 @@ import { ToolDialog } from '@/components/setup/tools/tool-dialog'
 import type { ToolsDialog } from '@/components/state/tools-store'
 
 /** The dialogs and the readers behind them load when the first is opened. A dropped file starts one afresh. */
-export default function OpenDialog({ dialog }: { dialog: ToolsDialog }) {
+export function OpenDialog({ dialog }: { dialog: ToolsDialog }) {
   switch (dialog.kind) {
     case 'server':
       return <ServerDialog key={dialog.text} editing={dialog.name} dropped={dialog.text} />

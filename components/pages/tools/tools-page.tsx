@@ -1,6 +1,6 @@
 'use client'
 import { ArrowLeft } from 'lucide-react'
-import { type DragEvent, lazy, Suspense } from 'react'
+import type { DragEvent } from 'react'
 import { useLiveLint } from '@/components/setup/lint/lint-store'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { useWatchedServers } from '@/components/state/scenario/server-store'
@@ -19,9 +19,9 @@ import { StartPane } from './start-pane'
 
 const ToolPane = onDemand(async () => (await import('./tool-pane')).ToolPane)
 const ServerPane = onDemand(async () => (await import('@/components/setup/servers/server-pane')).ServerPane)
-const OpenDialog = lazy(() => import('./open-dialog'))
-const LintPane = lazy(() => import('@/components/setup/lint/lint-pane'))
-const TrialsPane = lazy(() => import('./trials-pane'))
+const OpenDialog = onDemand(async () => (await import('./open-dialog')).OpenDialog)
+const LintPane = onDemand(async () => (await import('@/components/setup/lint/lint-pane')).LintPane)
+const TrialsPane = onDemand(async () => (await import('./trials-pane')).TrialsPane)
 
 const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files')
 
@@ -54,13 +54,9 @@ export function ToolsPage() {
   const chosen = tool ? (
     <ToolPane key={`${id} ${place.tool}`} tool={tool} />
   ) : place.view === 'lint' ? (
-    <Suspense>
-      <LintPane key={id} />
-    </Suspense>
+    <LintPane key={id} />
   ) : place.view === 'trials' ? (
-    <Suspense>
-      <TrialsPane key={id} />
-    </Suspense>
+    <TrialsPane key={id} />
   ) : (
     name !== undefined && server && <ServerPane key={`${id} ${name}`} name={name} server={server} />
   )
@@ -89,7 +85,7 @@ export function ToolsPage() {
         )}
       </div>
       <NextStep />
-      <Suspense>{dialog && <OpenDialog dialog={dialog} />}</Suspense>
+      {dialog && <OpenDialog dialog={dialog} />}
     </div>
   )
 }

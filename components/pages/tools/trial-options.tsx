@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { documentsOf } from '@/components/api/documents'
 import { StartPanel } from '@/components/setup/experiment/start-panel'
 import { openModelPicker } from '@/components/setup/model/model-button'
@@ -9,6 +9,7 @@ import { Button } from '@/components/ui/button'
 import { NumberField, Switch } from '@/components/ui/fields'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
 import { Section } from '@/components/ui/section'
 import { useAction } from '@/components/ui/use-action'
 import { plural } from '@/lib/base/format'
@@ -19,7 +20,7 @@ import { overrideOf } from '@/lib/scenario/tool'
 import { readCatalog } from '@/lib/tools/config/catalog-file'
 import { showTrial } from './results-tab'
 
-const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
+const ModelPicker = onDemand(async () => (await import('@/components/setup/model/model-picker')).ModelPicker)
 
 const DEFAULTS = SelectionOptions.parse({})
 
@@ -133,15 +134,13 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
         />
         {scripted.some(Boolean) && <Notice>{SCRIPTED_WARNING}</Notice>}
       </div>
-      <Suspense>
-        {picking && (
-          <ModelPicker
-            value={scenario.model}
-            onChange={(model) => set({ models: [...models, model] })}
-            onClose={() => setPicking(false)}
-          />
-        )}
-      </Suspense>
+      {picking && (
+        <ModelPicker
+          value={scenario.model}
+          onChange={(model) => set({ models: [...models, model] })}
+          onClose={() => setPicking(false)}
+        />
+      )}
     </section>
   )
 }

@@ -7,7 +7,7 @@ import { formatCount } from '@/lib/base/format'
 import { CasesTab } from './cases-tab'
 import { LATEST, ResultsTab } from './results-tab'
 
-export default function TrialsPane() {
+export function TrialsPane() {
   const { trial } = useToolsLocation()
   const { length } = useCases()
   const [last, setLast] = useState(trial ?? LATEST)

@@ -42,7 +42,7 @@ const Legend = ({ bill, lit }: { bill: Bill; lit?: ObservationBill }) => (
   </div>
 )
 
-export default function BillTab({ billed }: { billed: Billed }) {
+export function BillTab({ billed }: { billed: Billed }) {
   const { bill } = billed
   const { calls, observations } = bill
   const lit = useLit(billed)

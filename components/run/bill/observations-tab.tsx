@@ -123,7 +123,7 @@ const VIEWS = [
   { name: 'By kind', View: Kinds },
 ]
 
-export default function ObservationsTab({ billed }: { billed: Billed }) {
+export function ObservationsTab({ billed }: { billed: Billed }) {
   const lit = useLit(billed)
   const { calls } = billed.bill
   return (

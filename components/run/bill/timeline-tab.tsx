@@ -34,7 +34,7 @@ const Lanes = memo(({ timeline: { spans, endMs } }: { timeline: Timeline }) => {
   )
 })
 
-export default function TimelineTab({ billed }: { billed: Billed }) {
+export function TimelineTab({ billed }: { billed: Billed }) {
   const { inspect } = useRunView()
   const selected = useRunState((state) => state.selected)
   const timeline = useMemo(() => {

@@ -1,10 +1,14 @@
-import { lazy, memo, type ReactNode, Suspense } from 'react'
+import { memo, type ReactNode } from 'react'
 import { claimSource, whereFrom } from '@/components/run/inspector/claims'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { TextView } from '@/components/ui/content/text-view'
+import { onDemand } from '@/components/ui/on-demand'
 import type { Turn } from '@/lib/trace/run'
 
-const Markdown = lazy(() => import('./markdown'))
+const Markdown = onDemand(
+  async () => (await import('./markdown')).Markdown,
+  ({ text }) => <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>,
+)
 
 /** Above this, parsing Markdown would hold up the page. */
 const MOST_MARKDOWN_CHARS = 30_000
@@ -37,9 +41,5 @@ export const AnswerView = memo(function AnswerView({ text, turn }: { text: strin
     )
   }
   if (text.length > MOST_MARKDOWN_CHARS) return <TextView exact text={text} />
-  return (
-    <Suspense fallback={<p className="wrap-anywhere whitespace-pre-wrap">{text}</p>}>
-      <Markdown text={text} spans={claims} renderSpan={renderSpan} />
-    </Suspense>
-  )
+  return <Markdown text={text} spans={claims} renderSpan={renderSpan} />
 })

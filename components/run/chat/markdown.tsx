@@ -52,7 +52,7 @@ interface MarkdownProps {
   renderSpan?: (index: number, text: ReactNode) => ReactNode
 }
 
-export default function Markdown({ text, spans = [], renderSpan }: MarkdownProps) {
+export function Markdown({ text, spans = [], renderSpan }: MarkdownProps) {
   const components: Components = { ...SAFE, mark: ({ id, children }) => renderSpan?.(Number(id), children) }
   return (
     <div className="markdown">

@@ -1,13 +1,14 @@
 import { GitFork } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import type { Placed } from '@/components/state/run/layout'
 import { useRunState } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 import type { Run } from '@/lib/trace/run'
 import { traceOf, whyNoFork } from '@/lib/trace/traced'
 
-const ForkDialog = lazy(() => import('./fork-dialog'))
-const TraceForkDialog = lazy(() => import('./trace-fork-dialog'))
+const ForkDialog = onDemand(async () => (await import('./fork-dialog')).ForkDialog)
+const TraceForkDialog = onDemand(async () => (await import('./trace-fork-dialog')).TraceForkDialog)
 
 /** An imported step cannot be forked if the trace lacks its context, or if it is a tool call that never ran. */
 function isForkable({ id, step }: Placed, run: Run | undefined): boolean {
@@ -27,7 +28,7 @@ export function ForkButton({ node }: { node: Placed }) {
       <Button small icon={GitFork} aria-label="Fork from here" title="Fork from here" onClick={() => setFrom(node)}>
         Fork
       </Button>
-      <Suspense>{from && <Asking node={from} onClose={() => setFrom(undefined)} />}</Suspense>
+      {from && <Asking node={from} onClose={() => setFrom(undefined)} />}
     </>
   )
 }

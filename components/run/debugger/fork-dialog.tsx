@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { observationEvent } from '@/components/run/inspector/event-content'
-import ModelPicker from '@/components/setup/model/model-picker'
+import { ModelPicker } from '@/components/setup/model/model-picker'
 import { useDebug } from '@/components/state/run/debug-store'
 import type { Placed } from '@/components/state/run/layout'
 import { useRunView } from '@/components/state/run/run-view'
@@ -48,7 +48,7 @@ interface ForkDialogProps {
   children?: ReactNode
 }
 
-export default function ForkDialog({ node: { id, step, index }, onClose, traced, children }: ForkDialogProps) {
+export function ForkDialog({ node: { id, step, index }, onClose, traced, children }: ForkDialogProps) {
   const { runPath, wholeEvent, fork } = useRunView()
   const turn = rootTurn(step.turn)
   const scenario = traced ?? turn.setup.scenario

@@ -1,8 +1,9 @@
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 import type { Decision } from '@/lib/trace/run'
 
-const ReplyDialog = lazy(() => import('./reply-dialog'))
+const ReplyDialog = onDemand(async () => (await import('./reply-dialog')).ReplyDialog)
 
 /** The model's turn, when a person plays the model. */
 export function ModelSeat({ decision }: { decision: Decision }) {
@@ -13,7 +14,7 @@ export function ModelSeat({ decision }: { decision: Decision }) {
       <Button small look="primary" onClick={() => setOpen(true)}>
         Write the reply
       </Button>
-      <Suspense>{open && <ReplyDialog decision={decision} onClose={() => setOpen(false)} />}</Suspense>
+      {open && <ReplyDialog decision={decision} onClose={() => setOpen(false)} />}
     </section>
   )
 }

@@ -1,4 +1,4 @@
-import ContextTab from '@/components/run/inspector/context-tab'
+import { ContextTab } from '@/components/run/inspector/context-tab'
 import { useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
@@ -28,7 +28,7 @@ function callTo({ name, parameters }: ToolContract) {
 }
 
 /** Shows only what a model would be sent. Nothing is checked here: that is the guards' job. */
-export default function ReplyDialog({ decision, onClose }: { decision: Decision; onClose: () => void }) {
+export function ReplyDialog({ decision, onClose }: { decision: Decision; onClose: () => void }) {
   const { runPath, act } = useRunView()
   const key = runPath(`reply ${decision.started.seq}`)
   const [calls, setCalls] = useUnsent<{ name: string; rawArgs: string }[]>(`${key} calls`, [])

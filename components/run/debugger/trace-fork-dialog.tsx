@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { api } from '@/components/api/client'
-import ModelPicker from '@/components/setup/model/model-picker'
+import { ModelPicker } from '@/components/setup/model/model-picker'
 import type { Placed } from '@/components/state/run/layout'
 import { useRunState } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
@@ -12,11 +12,11 @@ import { useLoaded } from '@/components/ui/use-loaded'
 import { type ModelChoice, modelName } from '@/lib/scenario/model'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { traceOf } from '@/lib/trace/traced'
-import ForkDialog from './fork-dialog'
+import { ForkDialog } from './fork-dialog'
 
 const HUMAN: ModelChoice = { provider: 'human', id: '' }
 
-export default function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () => void }) {
+export function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () => void }) {
   const id = useRunState((state) => state.id)
   const path = `imports/${id}/scenario?step=${Number.parseInt(node.id)}`
   const { data, error } = useLoaded(path, () => api<{ scenario: Scenario }>(path))

@@ -35,7 +35,7 @@ function Outcome({ replay: { steps, difference }, onGo }: { replay: Replay; onGo
   )
 }
 
-export default function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClose: () => void }) {
+export function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClose: () => void }) {
   const { runPath, inspect } = useRunView()
   const id = useRunState((state) => state.id) ?? ''
   const imported = useRunState((state) => state.whole?.imported !== undefined)

@@ -1,16 +1,17 @@
 import { Share } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 import type { Lesson } from '@/lib/lessons/lesson'
 
-const RunDialog = lazy(() => import('./run-dialog'))
+const RunDialog = onDemand(async () => (await import('./run-dialog')).RunDialog)
 
 export function RunMenu({ lesson }: { lesson?: Lesson }) {
   const [open, setOpen] = useState(false)
   return (
     <>
       <Button small icon={Share} label="Export, replay or diff" onClick={() => setOpen(true)} />
-      <Suspense>{open && <RunDialog lesson={lesson} onClose={() => setOpen(false)} />}</Suspense>
+      {open && <RunDialog lesson={lesson} onClose={() => setOpen(false)} />}
     </>
   )
 }

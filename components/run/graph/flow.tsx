@@ -116,7 +116,7 @@ function keeperOf<Item extends { id: string }>() {
 }
 
 /** Draws the given lines, which are only those in view. */
-export default function Flow({ lines, width }: { lines: GraphLine[]; width: number }) {
+export function Flow({ lines, width }: { lines: GraphLine[]; width: number }) {
   const [keep] = useState(() => ({ nodes: keeperOf<StepNodeType>(), wires: keeperOf<Wire>() }))
   const lanes = lanesFor(width)
   const shown = lines.flatMap((line) => line.nodes)

@@ -7,7 +7,7 @@ import { Button } from '@/components/ui/button'
 import { onDemand } from '@/components/ui/on-demand'
 import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
 
-const loadFlow = async () => (await import('./flow')).default
+const loadFlow = async () => (await import('./flow')).Flow
 const Flow = onDemand(loadFlow)
 
 const HEADING_HEIGHT = 32

@@ -1,9 +1,10 @@
 import { FileUp } from 'lucide-react'
-import { lazy, Suspense, useEffect, useState } from 'react'
+import { useEffect, useState } from 'react'
+import { onDemand } from '@/components/ui/on-demand'
 import { droppedFiles } from './dropped-files'
 import { importFiles, importText, useImports } from './import-store'
 
-const ImportTray = lazy(() => import('./import-tray'))
+const ImportTray = onDemand(async () => (await import('./import-tray')).ImportTray)
 
 /** A part of the page that takes files for itself has already called `preventDefault`. */
 const isOurs = (event: DragEvent) => !event.defaultPrevented && event.dataTransfer?.types.includes('Files') === true
@@ -52,7 +53,7 @@ export function DropZone() {
           </p>
         </div>
       )}
-      <Suspense>{(hasJobs || empty) && <ImportTray onClose={() => setEmpty(false)} />}</Suspense>
+      {(hasJobs || empty) && <ImportTray onClose={() => setEmpty(false)} />}
     </>
   )
 }

@@ -1,8 +1,9 @@
 import { FileUp } from 'lucide-react'
-import { type ComponentProps, lazy, Suspense, useState } from 'react'
+import { type ComponentProps, useState } from 'react'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 
-const ImportDialog = lazy(() => import('./import-dialog'))
+const ImportDialog = onDemand(async () => (await import('./import-dialog')).ImportDialog)
 
 /** With a `label`, it shows only its icon. */
 export function ImportButton(button: ComponentProps<typeof Button>) {
@@ -12,7 +13,7 @@ export function ImportButton(button: ComponentProps<typeof Button>) {
       <Button icon={FileUp} {...button} onClick={() => setOpen(true)}>
         {button.children ?? (button.label ? undefined : 'Import traces')}
       </Button>
-      <Suspense>{open && <ImportDialog onClose={() => setOpen(false)} />}</Suspense>
+      {open && <ImportDialog onClose={() => setOpen(false)} />}
     </>
   )
 }

@@ -17,7 +17,7 @@ const SOURCES: [string, string][] = [
   ['Turnscope', 'Exported run files'],
 ]
 
-export default function ImportDialog({ onClose }: { onClose: () => void }) {
+export function ImportDialog({ onClose }: { onClose: () => void }) {
   const [text, setText] = useState('')
   const close = useEffectEvent(onClose)
   // The dialog closes once an upload starts, whether the files were chosen here or dropped.

@@ -84,7 +84,7 @@ function headline(jobs: ImportJob[]): string {
 }
 
 /** Not a dialog, so that the app can be used while a large file is read. */
-export default function ImportTray({ onClose }: { onClose: () => void }) {
+export function ImportTray({ onClose }: { onClose: () => void }) {
   const { jobs, controller, only } = useImports()
   const router = useRouter()
   useEffect(() => {

@@ -1,9 +1,9 @@
-import { lazy, Suspense } from 'react'
 import { ObservationCost, SentSize } from '@/components/run/bill/observation-cost'
 import { Facts } from '@/components/ui/content/facts'
 import { JsonView } from '@/components/ui/content/json-view'
 import { TextView } from '@/components/ui/content/text-view'
 import { ToolChips } from '@/components/ui/content/tool-chips'
+import { onDemand } from '@/components/ui/on-demand'
 import { Scroller } from '@/components/ui/scroller'
 import { Section } from '@/components/ui/section'
 import { formatMs, plural } from '@/lib/base/format'
@@ -12,7 +12,7 @@ import { type Call, guardedArgs, msBetween } from '@/lib/trace/run'
 import { CheckList } from './check-list'
 import { EventContent, observationEvent } from './event-content'
 
-const DiffView = lazy(async () => ({ default: (await import('@/components/ui/content/diff-view')).DiffView }))
+const DiffView = onDemand(async () => (await import('@/components/ui/content/diff-view')).DiffView)
 
 /** One argument a line, so that a difference shows just the arguments that differ. */
 function asCall(name: string, args: object | null): string {
@@ -45,9 +45,7 @@ export function GuardDetails({ call }: { call: Call }) {
     <>
       <Section title={guard?.args ? 'Requested → executed' : 'Requested'}>
         {guard?.args ? (
-          <Suspense>
-            <DiffView before={asCall(request.name, requestedArgs)} after={asCall(request.name, guard.args)} />
-          </Suspense>
+          <DiffView before={asCall(request.name, requestedArgs)} after={asCall(request.name, guard.args)} />
         ) : (
           <TextView
             exact

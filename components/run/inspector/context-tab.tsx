@@ -56,7 +56,7 @@ function Item({ item }: { item: ContextItem }) {
 }
 
 /** Everything that one model call was given, with what the call before it was not given marked as new. */
-export default function ContextTab({ decision }: { decision: Decision }) {
+export function ContextTab({ decision }: { decision: Decision }) {
   const { system, tools, items, closing } = contextOf(decision)
   const { thread } = decision.iteration.turn
   const before = useRunState((state) => state.whole)?.decisions.findLast(

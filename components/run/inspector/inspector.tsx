@@ -1,4 +1,4 @@
-import { type ComponentType, lazy, Suspense } from 'react'
+import type { ComponentType } from 'react'
 import type { Placed } from '@/components/state/run/layout'
 import { shownNode } from '@/components/state/run/run-store'
 import { useRunState } from '@/components/state/run/run-view'
@@ -9,8 +9,8 @@ import { decisionOf } from '@/lib/trace/step'
 import { traceAt, traceOf } from '@/lib/trace/traced'
 
 const StepTab = onDemand(async () => (await import('./step-tab')).StepTab)
-const ContextTab = lazy(() => import('./context-tab'))
-const RawTab = lazy(() => import('./raw-tab'))
+const ContextTab = onDemand(async () => (await import('./context-tab')).ContextTab)
+const RawTab = onDemand(async () => (await import('./raw-tab')).RawTab)
 
 export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: Placed }> }) {
   const node = useRunState(shownNode)
@@ -30,13 +30,7 @@ export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: P
     { name: 'Step', content: node ? <StepTab key={`${run} ${node.id}`} node={node} /> : none },
     {
       name: 'Context',
-      content: decision ? (
-        <Suspense>
-          <ContextTab key={key} decision={decision} />
-        </Suspense>
-      ) : (
-        none
-      ),
+      content: decision ? <ContextTab key={key} decision={decision} /> : none,
     },
     {
       name: 'Raw',
@@ -44,9 +38,7 @@ export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: P
         decision && traceAt(decision.iteration.turn, decision.started) ? (
           <Empty title="Not recorded">This call is from a trace. The Context tab shows what it held.</Empty>
         ) : decision ? (
-          <Suspense>
-            <RawTab key={key} decision={decision} />
-          </Suspense>
+          <RawTab key={key} decision={decision} />
         ) : (
           none
         ),

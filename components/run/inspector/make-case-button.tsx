@@ -1,10 +1,11 @@
 import { FlaskConical } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { useServed } from '@/components/api/access-store'
 import { useRunState } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 
-const MakeCaseDialog = lazy(() => import('@/components/setup/trials/make-case-dialog'))
+const MakeCaseDialog = onDemand(async () => (await import('@/components/setup/trials/make-case-dialog')).MakeCaseDialog)
 
 /** `seq` is the event at which the model call began. */
 export function MakeCaseButton({ seq }: { seq: number }) {
@@ -16,7 +17,7 @@ export function MakeCaseButton({ seq }: { seq: number }) {
       <Button small icon={FlaskConical} onClick={() => setOpen(true)}>
         Make this a case
       </Button>
-      <Suspense>{open && <MakeCaseDialog run={run} seq={seq} onClose={() => setOpen(false)} />}</Suspense>
+      {open && <MakeCaseDialog run={run} seq={seq} onClose={() => setOpen(false)} />}
     </>
   )
 }

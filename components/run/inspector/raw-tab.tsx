@@ -21,7 +21,7 @@ const saveButton = (name: string, value: unknown) => (
   />
 )
 
-export default function RawTab({ decision: { started, ended } }: { decision: Decision }) {
+export function RawTab({ decision: { started, ended } }: { decision: Decision }) {
   const { runPath } = useRunView()
   const served = useServed()
   const { data, error } = useLoaded(served ? String(started.seq) : null, () =>

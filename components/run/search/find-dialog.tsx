@@ -27,7 +27,7 @@ function statusOf(query: string, found: Found | undefined): string {
   return `${found.total > found.hits.length ? `The first ${formatCount(found.hits.length)} of ` : ''}${plural(found.total, 'step')}`
 }
 
-export default function FindDialog({ id, query, onQuery, onClose }: FindProps) {
+export function FindDialog({ id, query, onQuery, onClose }: FindProps) {
   const { inspect } = useRunView()
   const q = query.trim()
   const { data, error } = useLoaded(

@@ -1,10 +1,10 @@
 import { Search } from 'lucide-react'
-import dynamic from 'next/dynamic'
 import { useState } from 'react'
 import { useRunState } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
+import { onDemand } from '@/components/ui/on-demand'
 
-const FindDialog = dynamic(() => import('./find-dialog'))
+const FindDialog = onDemand(async () => (await import('./find-dialog')).FindDialog)
 
 /** A button that searches the run on screen. The query is kept while the dialog is closed. */
 export function FindInRun() {

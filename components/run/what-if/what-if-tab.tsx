@@ -112,7 +112,7 @@ function Answer({ bill, answer, range, busy, children }: AnswerProps) {
   )
 }
 
-export default function WhatIfTab({ billed }: { billed: Billed }) {
+export function WhatIfTab({ billed }: { billed: Billed }) {
   const { inspect } = useRunView()
   const { bill } = billed
   const run = useRunState((state) => state.id)

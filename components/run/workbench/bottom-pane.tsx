@@ -1,4 +1,4 @@
-import { type ComponentType, lazy, Suspense } from 'react'
+import type { ComponentType } from 'react'
 import type { Billed } from '@/components/state/run/bill-store'
 import { useBillState } from '@/components/state/run/run-view'
 import { Chip } from '@/components/ui/chip'
@@ -7,10 +7,10 @@ import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
 import { plural } from '@/lib/base/format'
 
-const BillTab = lazy(() => import('@/components/run/bill/bill-tab'))
-const ObservationsTab = lazy(() => import('@/components/run/bill/observations-tab'))
-const TimelineTab = lazy(() => import('@/components/run/bill/timeline-tab'))
-const WhatIfTab = lazy(() => import('@/components/run/what-if/what-if-tab'))
+const BillTab = onDemand(async () => (await import('@/components/run/bill/bill-tab')).BillTab)
+const ObservationsTab = onDemand(async () => (await import('@/components/run/bill/observations-tab')).ObservationsTab)
+const TimelineTab = onDemand(async () => (await import('@/components/run/bill/timeline-tab')).TimelineTab)
+const WhatIfTab = onDemand(async () => (await import('@/components/run/what-if/what-if-tab')).WhatIfTab)
 const AuditTable = onDemand(async () => (await import('./audit-table')).AuditTable)
 const Totals = onDemand(async () => (await import('@/components/run/bill/totals')).Totals)
 
@@ -21,9 +21,7 @@ export function BottomPane() {
   const tab = (name: string, View: ComponentType<{ billed: Billed }>, promise: string) => ({
     name,
     content: billed ? (
-      <Suspense>
-        <View billed={billed} />
-      </Suspense>
+      <View billed={billed} />
     ) : latest?.run.imported ? (
       <Empty title="Nothing to bill">This trace records no model calls.</Empty>
     ) : (

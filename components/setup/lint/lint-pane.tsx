@@ -59,7 +59,7 @@ function Rules({ off }: { off: string[] }) {
   )
 }
 
-export default function LintPane() {
+export function LintPane() {
   const off = useScenario().lint?.off ?? []
   const tools = usePreview().preview?.catalog.length ?? 0
   const findings = useLint((state) => state.findings)

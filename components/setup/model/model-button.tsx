@@ -1,13 +1,13 @@
 import { ChevronDown } from 'lucide-react'
-import { lazy, Suspense } from 'react'
 import { create } from 'zustand'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
+import { onDemand } from '@/components/ui/on-demand'
 import { PROVIDERS } from '@/lib/models/providers'
 import { isStandIn } from '@/lib/scenario/model'
 
-const ModelPicker = lazy(() => import('./model-picker'))
+const ModelPicker = onDemand(async () => (await import('./model-picker')).ModelPicker)
 
 const usePicker = create(() => ({ open: false }))
 export const openModelPicker = (): void => usePicker.setState({ open: true })
@@ -26,13 +26,11 @@ export function ModelButton() {
         <ChevronDown size={13} className="shrink-0" />
       </Button>
       {open && (
-        <Suspense>
-          <ModelPicker
-            value={model}
-            onChange={(next) => editScenario({ model: next })}
-            onClose={() => usePicker.setState({ open: false })}
-          />
-        </Suspense>
+        <ModelPicker
+          value={model}
+          onChange={(next) => editScenario({ model: next })}
+          onClose={() => usePicker.setState({ open: false })}
+        />
       )}
     </>
   )

@@ -44,7 +44,7 @@ function ModelList({ models, id, onPick }: { models: string[]; id: string; onPic
 }
 
 /** Nothing is called until the person asks, so a key never reaches an address that they had yet to change. */
-export default function ModelPicker({ value, onChange, onClose }: PickerProps) {
+export function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const [choice, setChoice] = useState(value)
   const [typedKey, setTypedKey] = useState<string>()
   const [dataStores, setDataStores] = useState(dataStoresOf(value).join(', '))

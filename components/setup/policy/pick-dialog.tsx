@@ -23,7 +23,7 @@ interface PickProps {
   onClose: () => void
 }
 
-export default function PickDialog({ expression: given, tool, run, onUse, onClose }: PickProps) {
+export function PickDialog({ expression: given, tool, run, onUse, onClose }: PickProps) {
   const [text, setText] = useState(given)
   const expression = text.trim() || '@'
   const tryOut = async (tried: string) =>

@@ -1,11 +1,12 @@
 import { ListTree } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { NumberField, ParsedField, Select } from '@/components/ui/fields'
+import { onDemand } from '@/components/ui/on-demand'
 import { parsePolicy, type Policy, readPolicy } from '@/lib/policies/policy'
 import { POLICY_WORDS } from './policy-words'
 
-const PickDialog = lazy(() => import('./pick-dialog'))
+const PickDialog = onDemand(async () => (await import('./pick-dialog')).PickDialog)
 
 const KINDS = (['full', 'head', 'window', 'pick', 'mask'] as const).map(
   (kind) => [kind, POLICY_WORDS[kind].label] as const,
@@ -79,17 +80,15 @@ export function PickField({
         Choose fields
       </Button>
       {open && (
-        <Suspense>
-          <PickDialog
-            {...sample}
-            expression={expression}
-            onClose={() => setOpen(false)}
-            onUse={(chosen) => {
-              setChoices(choices + 1)
-              onChange(`pick:${chosen}`)
-            }}
-          />
-        </Suspense>
+        <PickDialog
+          {...sample}
+          expression={expression}
+          onClose={() => setOpen(false)}
+          onUse={(chosen) => {
+            setChoices(choices + 1)
+            onChange(`pick:${chosen}`)
+          }}
+        />
       )}
     </div>
   )

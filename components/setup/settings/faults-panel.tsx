@@ -113,7 +113,7 @@ export function FaultList({ faults, tools, onChange }: ListProps) {
   )
 }
 
-export default function FaultsPanel() {
+export function FaultsPanel() {
   const { faults } = useScenario()
   const tools = usePreview().preview?.catalog.map((tool) => tool.name) ?? []
   return (

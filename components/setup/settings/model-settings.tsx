@@ -1,12 +1,13 @@
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { PriceSettings } from '@/components/setup/prices/price-settings'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
+import { onDemand } from '@/components/ui/on-demand'
 import { PROVIDERS, takesCacheMarks } from '@/lib/models/providers'
 import { dataStoresOf, type HostedTool, type ModelChoice, modelName } from '@/lib/scenario/model'
 
-const ModelPicker = lazy(() => import('@/components/setup/model/model-picker'))
+const ModelPicker = onDemand(async () => (await import('@/components/setup/model/model-picker')).ModelPicker)
 
 const HOSTED: Record<HostedTool, string> = { 'web-search': 'Web search', 'code-execution': 'Code execution' }
 
@@ -37,15 +38,13 @@ function CheaperModel() {
           onChange={(afterShare) => set({ afterShare })}
         />
       )}
-      <Suspense>
-        {picking && (
-          <ModelPicker
-            value={cheaper?.model ?? model}
-            onChange={(next) => set({ model: next })}
-            onClose={() => setPicking(false)}
-          />
-        )}
-      </Suspense>
+      {picking && (
+        <ModelPicker
+          value={cheaper?.model ?? model}
+          onChange={(next) => set({ model: next })}
+          onClose={() => setPicking(false)}
+        />
+      )}
     </div>
   )
 }

@@ -22,7 +22,7 @@ interface SetupPanelProps {
   onScenarioChange: () => void
 }
 
-export default function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
+export function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
   const scenario = useScenario()
   const id = useScenarios((state) => state.id)
   const { preview, problems } = usePreview()

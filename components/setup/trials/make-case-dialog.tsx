@@ -55,7 +55,7 @@ function CaseForm({ frozen }: { frozen: Case }) {
   )
 }
 
-export default function MakeCaseDialog({ run, seq, onClose }: { run: string; seq: number; onClose: () => void }) {
+export function MakeCaseDialog({ run, seq, onClose }: { run: string; seq: number; onClose: () => void }) {
   const path = `experiments/cases/from-run?run=${encodeURIComponent(run)}&seq=${seq}`
   const { data, error } = useLoaded(path, () => api<Case>(path))
   return (
