@@ -10,6 +10,7 @@ import { writeScenario } from '../lib/scenario/scenario-file'
 import { RunFile, writeRunFile } from '../lib/trace/run-file'
 import { Scenario } from '../lib/scenario/scenario'
 import { jsonSchemaOf } from './json-schema'
+import { blocksOf } from './manual/markdown'
 import { openApi } from './openapi'
 
 const schemas = {
@@ -29,9 +30,9 @@ test.each(Object.keys(schemas))('the published %s schema is current (npm run sch
 
 test("the built-in scenarios and the manual's examples fit the schema, and mistakes do not", () => {
   const problemsOf = checkerOf('scenario')
-  const examples = [...readFileSync('docs/scenarios.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(
-    ([, text]) => text,
-  )
+  const examples = ['scenario', 'scripted-model', 'policies']
+    .flatMap((page) => blocksOf(readFileSync(`docs/reference/${page}.md`, 'utf8'), 'yaml'))
+    .concat(readFileSync('docs/examples/weather.yaml', 'utf8'))
   expect(examples).not.toEqual([])
   for (const text of [
     ...examples,

@@ -1,4 +1,5 @@
 // Has the built app write a database and a run file in today's format, which e2e/formats.spec.ts then keeps opening.
+// After a new migration or file version, run `npm run build && node scripts/write-fixtures.js v2` with its number.
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'

@@ -10,7 +10,7 @@ import { playScenario } from './play.test-support'
 import { splitProse } from './split-prose'
 import { flip } from './switches'
 
-const manual = readFileSync(new URL('../../docs/learn.md', import.meta.url), 'utf8')
+const manual = readFileSync(new URL('../../docs/guides/write-a-lesson.md', import.meta.url), 'utf8')
 const EXAMPLE = /```yaml\r?\n(.+?)```/s.exec(manual)[1]
 const edited = (change) => JSON.stringify({ ...YAML.parse(EXAMPLE), ...change })
 const question = { question: 'Why?', options: ['A', 'B'], answer: 1, why: 'So.' }

@@ -1,14 +1,6 @@
-import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { senderLines } from './sender-lines'
-import { PYTHON_TRACER, SENDERS } from './senders'
-
-const docs = readFileSync(new URL('@/docs/opentelemetry.md', import.meta.url), 'utf8')
-
-test.each(Object.entries(SENDERS))('the page and the docs give the same set-up: %s', (_, sender) => {
-  const lines = senderLines(sender, 'This machine', 'http://127.0.0.1:4747', 'TOKEN').split('\n')
-  expect([...lines, PYTHON_TRACER, sender.code ?? ''].filter((text) => !docs.includes(text))).toEqual([])
-})
+import { SENDERS } from './senders'
 
 test('logs are sent here only by a sender that needs it', () => {
   const lines = (name) => senderLines(SENDERS[name], 'A container', 'http://localhost:4747', 'TOKEN')

@@ -6,7 +6,7 @@ import { testReceiver } from '../../http/otlp-http.test-support'
 
 /*
  * What real agents' exporters sent, with only a folder's name replaced, and what their mock model was sent and answered.
- * docs/opentelemetry.md has the versions. A `bare` agent recorded no content.
+ * docs/reference/accuracy.md has the versions. A `bare` agent recorded no content.
  */
 const folder = new URL('ingest-fixtures/', import.meta.url)
 const read = (name) => readFileSync(new URL(name, folder))

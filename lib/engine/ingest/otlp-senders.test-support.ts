@@ -7,7 +7,7 @@ import { testReceiver } from '../../http/otlp-http.test-support'
 import { decodeOtlp, JSON_TYPE, PROTOBUF } from '../../import/spans/otlp-wire'
 
 /*
- * What real SDKs' exporters sent, and what their mock model was sent and answered. docs/opentelemetry.md has the
+ * What real SDKs' exporters sent, and what their mock model was sent and answered. docs/reference/accuracy.md has the
  * versions. In Claude Code's, its own prompts, tool descriptions and paths are replaced.
  */
 const folder = new URL('otlp-fixtures/', import.meta.url)

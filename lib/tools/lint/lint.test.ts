@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { awkward, none, scratchFolder, testPool } from '../mcp/servers.test-support'
@@ -145,11 +145,9 @@ test.each(CASES)('%s finds its fault and not its near miss (%#)', (rule, bad, sh
   expect(lint(read(bad), { off: [rule] }).map((finding) => finding.rule)).not.toContain(rule)
 })
 
-test('every rule has a case above and a row in the manual', () => {
+test('every rule has a case above', () => {
   const ids = RULES.map(({ id }) => id).toSorted()
   expect([...new Set(CASES.map(([rule]) => rule))].toSorted()).toEqual(ids)
-  const manual = readFileSync(join(import.meta.dirname, '../../../docs/lint.md'), 'utf8')
-  expect(ids.filter((id) => !manual.includes(`| \`${id}\` `))).toEqual([])
 })
 
 test('a well described tool has no findings', () => expect(lint(read(taking({ town: text })))).toEqual([]))

@@ -1,0 +1,33 @@
+top:
+  version: The version of this format
+  name: Shown in lists and reports
+  scenario: "[A scenario](scenario.md) written out, a scenario's id, or on the command line a path relative to this file"
+  tasks: '[What to ask](#tasks)'
+  expect: '[Checks](#checks) for every task'
+  variants: '[What to vary](#variants). The first is the baseline'
+  repeats: How many attempts each task gets under each variant
+  judge: The model for `judge` checks, as `PROVIDER:ID`. By default the experiment's model judges
+  model: Replaces the scenario's [model](models.md#settings)
+tasks:
+  message: The user's message
+  earlier: Messages to send first, as turns of the same run. They are billed with the task
+  expect: "This task's own [checks](#checks)"
+  from: The id of the run that the task was made from
+  scenario: "This task's own prompt and tools. The model is always the experiment's"
+variants:
+  name: Shown in reports. By default it lists what the variant changes
+  policy: "[Policies](policies.md), each `POLICY` or `TOOL=POLICY`. One for all tools replaces the scenario's policies for single tools"
+  tools: The allowlist. In a scenario with no server, a missing built-in tool is added
+  retries: The retry budget of every read-only tool
+  faults: "Replaces the scenario's [faults](guards.md#faults). `[]` is none"
+  model: "Another model. One from the same provider keeps the scenario's address"
+expect:
+  text: The answer contains this, ignoring case and spacing
+  pattern: The answer matches this regular expression, ignoring case. One that runs for a second stops the experiment
+  number: 'The answer contains this number. `1234.5` matches `$1,234.50` but not `11234.5`. The decimal sign is a point'
+  within: The tolerance of `number`
+  called: This tool ran
+  notCalled: The model never asked for this tool
+  stop: The turn ended for this [stop reason](guards.md#stop-reasons), or one of a list. Default `answered`, so a closing answer after a cap fails
+  after: The tool, run on the state that the attempt left, succeeds and matches `pattern`. It need not be on the allowlist, and faults spare it
+  judge: A model says that the answer meets this criterion. It sees the message and the answer, never the variant, and is asked only once all other checks pass

@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs'
+import type { Locator, Page } from '@playwright/test'
+import { expect } from '../../e2e/support/fixtures'
+import { runCli, type TestServer } from '../../e2e/support/server'
+import { test } from '../../e2e/support/tools'
+
+async function shoot(target: Page | Locator, name: string) {
+  await target.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' })
+}
+
+async function storeRun({ home }: TestServer, ...args: string[]): Promise<string> {
+  return JSON.parse((await runCli(['run', ...args, '--json'], { home })).stdout).id
+}
+
+test('playground', async ({ page, workbench }) => {
+  await workbench.send()
+  await workbench.stopped('answered')
+  await workbench.step(/^search_memory/).click()
+  await expect(workbench.inspector).toContainText('Booked the flights')
+  await page.mouse.move(0, 0)
+  await shoot(page, 'playground')
+})
+
+test('bill', async ({ page, server, workbench }) => {
+  // Only the bill is shot, and it has more room in a larger window.
+  await page.setViewportSize({ width: 1680, height: 1050 })
+  await workbench.open(server, `/?run=${await storeRun(server, 'fat-vs-sliced')}`)
+  await expect(page.getByRole('list', { name: 'Findings' })).toBeVisible()
+  await page.mouse.move(0, 0)
+  await shoot(page.getByRole('region', { name: 'Totals' }), 'bill')
+})
+
+test('diff', async ({ page, server, workbench }) => {
+  const [a, b] = [
+    await storeRun(server, 'trip-cost'),
+    await storeRun(server, 'trip-cost', '--fault', 'calculate:throw'),
+  ]
+  await workbench.open(server, `/compare?a=${a}&b=${b}`)
+  await expect(page.getByRole('main')).toContainText('calculate')
+  await shoot(page, 'diff')
+})
+
+test('lint', async ({ page, tools }) => {
+  await tools.button('Add Catalog').click()
+  await tools.field('Tool JSON').fill(readFileSync('docs/examples/tools.json', 'utf8'))
+  await tools.button('Add the tools').click()
+  await tools.open('get_forecast', 'Wording')
+  await expect(page.getByRole('list', { name: 'Findings on Description' })).toBeVisible()
+  await shoot(page, 'lint')
+})
+
+test('experiment', async ({ page, workbench }) => {
+  await page.getByRole('link', { name: 'Experiments' }).click()
+  await workbench.button('Run the ready experiment').click()
+  await expect(page.getByRole('status', { name: 'Status' })).toHaveText('Finished', { timeout: 50_000 })
+  await expect(page.getByRole('status', { name: 'Verdict' })).toContainText('window:500')
+  await shoot(page, 'experiment')
+})
