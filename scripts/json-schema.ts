@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { Json } from '../lib/base/content'
-import { ModelChoice, PricedModel } from '../lib/scenario/model'
+import { Json } from '../lib/base/content-schema'
+import { ModelChoice, PricedModel } from '../lib/scenario/model-schema'
 import { Scenario } from '../lib/scenario/scenario'
-import { Setup } from '../lib/scenario/setup'
+import { Setup } from '../lib/scenario/setup-schema'
 
 const ModelSetting = Scenario.shape.model.unwrap()
 

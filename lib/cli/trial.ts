@@ -31,7 +31,8 @@ import { InputError, messageOf } from '../base/input-error'
 import { parseWith } from '../base/parse-with'
 import { writeYaml } from '../base/write-yaml'
 import { readCatalog } from '../tools/config/catalog-file'
-import { ModelChoice, splitModelName } from '../scenario/model'
+import { splitModelName } from '../scenario/model'
+import { ModelChoice } from '../scenario/model-schema'
 import { Scenario } from '../scenario/scenario'
 import {
   blocksText,

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { JsonObject } from '../base/content'
+import { JsonObject } from '../base/content-schema'
 import { Outcome, StopReason } from '../trace/events'
-import { Usage } from '../trace/reply'
+import { Usage } from '../trace/reply-schema'
 
 const UsageSummary = Usage.omit({ cacheWrite1hTokens: true })
 

@@ -1,6 +1,7 @@
 import { isWindowTool, needsWindowTool } from '../tools/window-tool'
 import { IdentityField, type PolicyRule } from '../scenario/person'
-import { identityOf, type Scenario } from '../scenario/scenario'
+import { identityOf } from '../scenario/identity'
+import type { Scenario } from '../scenario/scenario'
 import { isNamed, overrideOf, type ToolContract } from '../scenario/tool'
 
 /** With nobody signed in only the surface is known, and a rule about anything else applies: it cannot be ruled out. */

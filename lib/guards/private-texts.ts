@@ -1,7 +1,8 @@
 import { textOf, valuesIn } from '../base/content'
 import type { Thread, Turn } from '../trace/run'
 import { type Identity, mayRead, Person } from '../scenario/person'
-import { identityOf, type Scenario } from '../scenario/scenario'
+import { identityOf } from '../scenario/identity'
+import type { Scenario } from '../scenario/scenario'
 
 /** A shorter text in the sample data could be anyone's words. */
 const SHORTEST_VERBATIM = 24

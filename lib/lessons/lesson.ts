@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { parseWith } from '../base/parse-with'
-import { JsonObject } from '../base/content'
+import { JsonObject } from '../base/content-schema'
 import { Scenario } from '../scenario/scenario'
 import { chainOf, switched } from './switches'
 

@@ -11,7 +11,7 @@ import type { Run } from '../trace/run'
 import type { ModelChoice } from '../scenario/model'
 import { policiesIn } from '../scenario/tool-policies'
 import type { Scenario } from '../scenario/scenario'
-import { Setup } from '../scenario/setup'
+import { Setup } from '../scenario/setup-schema'
 import { isNamed, overrideKeys, type ToolContract } from '../scenario/tool'
 import { type Loop, record } from './loop'
 

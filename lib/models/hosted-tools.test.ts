@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { sse } from '../../e2e/support/mock-provider'
 import { frameReply } from '../../e2e/support/mock-wires'
-import { ReplyPart } from '../trace/reply'
+import { ReplyPart } from '../trace/reply-schema'
 import type { HostedTool } from '../scenario/model'
 import { bodyOf, CHOICES, context, mocked, observed, tool, user } from './provider.test-support'
 

@@ -1,7 +1,7 @@
 import type { LanguageModelV4FinishReason } from '@ai-sdk/provider'
 import { formatMs } from '../base/format'
 import { chargeOf, serviceTierOf } from '../trace/charge-of'
-import { JsonObject } from '../base/content'
+import { JsonObject } from '../base/content-schema'
 import type { ModelError, Usage } from '../trace/reply'
 import { modelName, type ModelChoice } from '../scenario/model'
 import { connect, ProviderFailure } from './connection'

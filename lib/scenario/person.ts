@@ -1,11 +1,12 @@
 import { z } from 'zod'
+import { PERSON_DEFAULTS } from './person-defaults'
 
 export const Person = z.strictObject({
   id: z.string().min(1),
-  name: z.string().default(''),
-  tenant: z.string().default('default'),
-  role: z.string().default('member'),
-  segment: z.string().default('adult'),
+  name: z.string().default(PERSON_DEFAULTS.name),
+  tenant: z.string().default(PERSON_DEFAULTS.tenant),
+  role: z.string().default(PERSON_DEFAULTS.role),
+  segment: z.string().default(PERSON_DEFAULTS.segment),
   /** Text that must not appear in an answer to anyone who may not read this person's data. */
   private: z.array(z.string().min(3)).default([]),
 })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { JsonObject } from '../base/content'
+import { JsonObject } from '../base/content-schema'
 
 export const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'] as const
 

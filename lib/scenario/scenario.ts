@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { DEFAULT_POLICY } from '../policies/policy'
-import { ModelChoice, splitModelName } from './model'
-import { type Identity, Person, PolicyRule } from './person'
+import { splitModelName } from './model'
+import { ModelChoice } from './model-schema'
+import { Person, PolicyRule } from './person'
 import { SampleData } from './sample-data'
 import { Script } from './script'
 import { DefinedTool, Fault, McpServer, ObservationPolicy, Seconds, ToolOverride } from './tool'
@@ -80,15 +81,3 @@ export const Scenario = z.strictObject({
   observations: ObservationPolicy.default(DEFAULT_POLICY),
 })
 export type Scenario = z.infer<typeof Scenario>
-
-/** A user id that `people` does not list is a person with the default tenant, role and segment. */
-/** The signed-in person need not be listed. */
-export const personOf = ({ people, user }: Scenario, id: unknown): Person | undefined =>
-  people.find((person) => person.id === id) ?? (user !== undefined && id === user ? Person.parse({ id }) : undefined)
-
-export function identityOf(scenario: Scenario): Identity | null {
-  const person = personOf(scenario, scenario.user)
-  if (!person) return null
-  const { id: user, tenant, role, segment } = person
-  return { user, tenant, role, segment, surface: scenario.surface }
-}

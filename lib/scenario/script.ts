@@ -3,7 +3,7 @@ import { preview } from '../base/format'
 import { messageOf } from '../base/input-error'
 import { Pattern } from '../base/pattern'
 import { parseWording } from './wording'
-import { Json, JsonObject } from '../base/content'
+import { Json, JsonObject } from '../base/content-schema'
 
 /**
  * Every condition reads only the model's own context, and all but `knows` only this turn's part of it. A pattern's named

@@ -1,19 +1,8 @@
-import { z } from 'zod'
-import { PricedModel } from './model'
-import { Scenario } from './scenario'
-import { CountedTool } from './tool'
+import type { CountedTool } from './tool'
+import type { Setup } from './setup-schema'
 
-/** A scenario with everything looked up, so that a run can be read and continued without asking anyone again. */
-export const Setup = z.object({
-  scenario: Scenario,
-  system: z.object({ text: z.string(), tokens: z.number() }),
-  catalog: z.array(CountedTool),
-  /** The names of the tools that the model is sent and may call. */
-  allowlist: z.array(z.string()),
-  model: PricedModel,
-  cheaper: PricedModel.nullable(),
-})
-export type Setup = z.infer<typeof Setup>
+// Only the types, so that a page can use this file without loading zod.
+export type * from './setup-schema'
 
 /** The tools that the model is sent. */
 export function allowedTools<Tool extends CountedTool>(setup: { catalog: Tool[]; allowlist: string[] }): Tool[] {

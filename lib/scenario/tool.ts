@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { readPolicy } from '../policies/policy'
-import { Json, JsonObject } from '../base/content'
-import { HttpUrl } from './model'
+import { Json, JsonObject } from '../base/content-schema'
+import { HttpUrl } from './model-schema'
 import { IdentityField } from './person'
 
 /** `read-only` runs freely, `reversible` runs unasked and is audited, `consequential` waits for approval. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { JsonObject } from '../base/content'
+import { JsonObject } from '../base/content-schema'
 import { mayRead, type Person } from '../scenario/person'
-import { identityOf, personOf } from '../scenario/scenario'
+import { identityOf, personOf } from '../scenario/identity'
 import { DEFAULT_TERMS, type ToolContract } from '../scenario/tool'
 import { errorResult, type Tool, type ToolContext, type ToolResult } from './tool'
 

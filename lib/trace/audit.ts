@@ -2,7 +2,7 @@ import { isCopied } from './copied'
 import type { RunEvent } from './events'
 import { outcomeOf } from './outcome'
 import { type Call, guardedArgs, type Run } from './run'
-import { identityOf } from '../scenario/scenario'
+import { identityOf } from '../scenario/identity'
 
 export type AuditEntry = {
   /** ISO 8601, in UTC. */

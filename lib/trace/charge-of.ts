@@ -1,5 +1,5 @@
 import { at, textAt } from '../base/json-path'
-import { ServiceTier } from '../scenario/model'
+import { ServiceTier } from '../scenario/model-schema'
 
 /** A larger charge for one call is garbage. */
 export const MOST_USD = 1e6

@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { Check, Claim } from './check'
-import { Content, JsonObject } from '../base/content'
-import { CallPart, ModelError, ReplyPart, Usage } from './reply'
+import { Check, Claim } from './check-schema'
+import { Content, JsonObject } from '../base/content-schema'
+import { CallPart, ModelError, ReplyPart, Usage } from './reply-schema'
 import { SessionFile } from './session-file'
-import { Price, ServiceTier } from '../scenario/model'
-import { Setup } from '../scenario/setup'
+import { Price, ServiceTier } from '../scenario/model-schema'
+import { Setup } from '../scenario/setup-schema'
 
 export const FORMAT_VERSION = 1
 

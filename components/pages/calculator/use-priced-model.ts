@@ -1,7 +1,8 @@
 import { useMemo } from 'react'
 import { usePriceOf } from '@/components/state/prices/use-prices'
 import { type CalculatorInput, ratesText, readRates } from '@/lib/cost/calculator/calculator-input'
-import { ModelChoice, modelName, type PricedModel, splitModelName } from '@/lib/scenario/model'
+import { modelName, type PricedModel, splitModelName } from '@/lib/scenario/model'
+import { ModelChoice } from '@/lib/scenario/model-schema'
 
 /** The input's model, at the price in the link if that differs from the one it has here. */
 export function usePricedModel({ model: name, rates }: CalculatorInput, models: PricedModel[]) {

@@ -8,7 +8,7 @@ import { Notice } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { Section } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
-import { identityOf, Switches } from '@/lib/scenario/scenario'
+import { identityOf } from '@/lib/scenario/identity'
 import { limitsOf } from '@/lib/scenario/setup'
 import { Composer, setMessage, useMessage } from './composer'
 
@@ -20,7 +20,8 @@ function Scope() {
   const scenario = useScenario()
   const { preview } = usePreview()
   const identity = identityOf(scenario)
-  const off = Switches.keyof().options.filter((name) => !scenario.checks[name] && name !== 'personalData')
+  const checks: Record<string, boolean> = scenario.checks
+  const off = Object.entries(CHECK_WORDS).filter(([name]) => checks[name] === false && name !== 'personalData')
   const limits = preview && limitsOf({ ...preview, scenario })
   return (
     <>
@@ -36,9 +37,9 @@ function Scope() {
         {preview && preview.serverProblems.length > 0 && (
           <Chip tone="warn">{plural(preview.serverProblems.length, 'server')} not connected</Chip>
         )}
-        {off.map((name) => (
+        {off.map(([name, { label }]) => (
           <Chip key={name} tone="warn">
-            {CHECK_WORDS[name].label.toLowerCase()} off
+            {label.toLowerCase()} off
           </Chip>
         ))}
       </p>

@@ -1,5 +1,6 @@
 import { TextField } from '@/components/ui/fields'
-import { DATA_STORE_FORM, DataStore, type ModelChoice, namedHostedTools } from '@/lib/scenario/model'
+import { type ModelChoice, namedHostedTools } from '@/lib/scenario/model'
+import { DATA_STORE_FORM, DataStore } from '@/lib/scenario/model-schema'
 
 const namesIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean)
 

@@ -8,7 +8,8 @@ import { useAction } from '@/components/ui/use-action'
 import { type OwnPrice, type PriceTarget, targetKey } from '@/lib/cost/prices/own-price'
 import { ratesWords } from '@/lib/cost/prices/price-words'
 import type { PriceChange } from '@/lib/engine/prices/prices'
-import { ModelChoice, splitModelName, Tariff } from '@/lib/scenario/model'
+import { splitModelName } from '@/lib/scenario/model'
+import { ModelChoice, Tariff } from '@/lib/scenario/model-schema'
 import { type TariffDraft, TariffFields } from './tariff-fields'
 
 const savedFor = (target: PriceTarget): OwnPrice | undefined =>

@@ -2,7 +2,8 @@ import { z } from 'zod'
 import { InputError, messageOf } from '../../base/input-error'
 import { type NumberRule, readNumber, ruleWords } from '../../base/read-number'
 import { parseJson } from '../../base/json-path'
-import { ModelChoice, type Price, splitModelName, Tariff } from '../../scenario/model'
+import { type Price, splitModelName } from '../../scenario/model'
+import { ModelChoice, Tariff } from '../../scenario/model-schema'
 
 type Range = NumberRule & { initial: number }
 const number = (initial: number, min: number, max: number, unit?: Range['unit']): Range => ({ initial, min, max, unit })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { JsonObject } from '../../base/content'
+import { JsonObject } from '../../base/content-schema'
 import { groupBy, sumOf } from '../../base/sum'
 import { type Family, familyOf, hiddenPromptOf, type Named } from './family'
 import { type Framing, PLAIN, type Prompt, promptTokens } from './prompt'

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { HttpUrl, type ModelChoice, ProviderId, splitModelName, Tariff } from '../../scenario/model'
+import { type ModelChoice, splitModelName } from '../../scenario/model'
+import { HttpUrl, ProviderId, Tariff } from '../../scenario/model-schema'
 import { stemOf, unwrapped } from './model-id'
 
 /** What a person's own price is for: `PROVIDER:ID`, or an id under any provider, and perhaps one address only. */

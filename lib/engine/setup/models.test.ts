@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { modelUses } from '../../tools/outside-uses'
 import { loopback } from '../../tools/loopback.test-support'
-import { ModelChoice } from '../../scenario/model'
+import { ModelChoice } from '../../scenario/model-schema'
 import { Access } from '../access'
 import { modelsOf } from './models'
 

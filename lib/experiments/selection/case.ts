@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { Content, JsonObject } from '../../base/content'
-import { ReplyPart } from '../../trace/reply'
+import { Content, JsonObject } from '../../base/content-schema'
+import { ReplyPart } from '../../trace/reply-schema'
 
 export const MAX_CASES = 10_000
 /** How many cases a model may be asked to write at once. */

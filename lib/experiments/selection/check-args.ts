@@ -4,7 +4,8 @@ import { preview } from '../../base/format'
 import { parseWith } from '../../base/parse-with'
 import { Pattern } from '../../base/pattern'
 import { matchPattern } from '../../base/with-deadline'
-import { isJsonObject, Json, type JsonObject } from '../../base/content'
+import { isJsonObject, type JsonObject } from '../../base/content'
+import { Json } from '../../base/content-schema'
 
 /** The keys of a check that begin with `$`. Its other keys are fields of the value. */
 const Rules = z.strictObject({

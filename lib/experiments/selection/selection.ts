@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { ModelChoice, type PricedModel } from '../../scenario/model'
+import { ModelChoice, type PricedModel } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import type { Script } from '../../scenario/script'
 import type { CountedTool } from '../../scenario/tool'

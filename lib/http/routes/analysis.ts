@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { RunSummary } from '../../cost/summary.schema'
 import { RunFilter } from '../../trace/listing/run-filter'
-import { PricedModel } from '../../scenario/model'
+import { PricedModel } from '../../scenario/model-schema'
 import type { PolicyPreview } from '../../engine/what-if/preview-policy'
 import { RawRequest, UnderPolicy, WhatIfRuns } from '../../engine/answer-schemas'
 import { ById, Index, internal, type RouteTable } from '../route-spec'

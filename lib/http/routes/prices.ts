@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { ListedPrice } from '../../cost/prices/price-of'
 import { type OwnPrice, OwnPriceChange } from '../../cost/prices/own-price'
-import { ModelChoice, type Price } from '../../scenario/model'
+import { ModelChoice, type Price } from '../../scenario/model-schema'
 import type { UnpricedModel } from '../../engine/prices/backfill'
 import { PriceChange, PriceStatus } from '../../engine/answer-schemas'
 import { internal, type RouteTable } from '../route-spec'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { McpStatus } from '../../tools/mcp/status'
-import { ModelChoice } from '../../scenario/model'
+import { ModelChoice } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import { CountedTool, type ToolContract } from '../../scenario/tool'
 import { Access } from '../../engine/access'

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Debug } from '../../loop/debug'
 import { Action, ForkEdits } from '../../loop/interventions'
-import { ModelChoice } from '../../scenario/model'
+import { ModelChoice } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import { Access } from '../../engine/access'
 import { Replay } from '../../engine/answer-schemas'

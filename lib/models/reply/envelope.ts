@@ -1,5 +1,5 @@
 import { tierIn } from '../../trace/charge-of'
-import { JsonObject, type Json } from '../../base/content'
+import { JsonObject, type Json } from '../../base/content-schema'
 import { at, textAt } from '../../base/json-path'
 
 /** What a stream says around the parts of its reply, read from the provider's own chunks. */

@@ -3,7 +3,7 @@ import { builtin } from '../../tools/builtin'
 import { errorResult, jsonResult, type ToolContext, type ToolResult } from '../../tools/tool'
 import { mayRead } from '../../scenario/person'
 import type { SampleData } from '../../scenario/sample-data'
-import { identityOf } from '../../scenario/scenario'
+import { identityOf } from '../../scenario/identity'
 
 const FIRST_LIMIT = 500
 

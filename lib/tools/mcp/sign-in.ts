@@ -6,7 +6,7 @@ import type {
   StoredOAuthTokens,
 } from '@modelcontextprotocol/client'
 import { InputError } from '../../base/input-error'
-import { HttpUrl } from '../../scenario/model'
+import { HttpUrl } from '../../scenario/model-schema'
 import type { UrlServer } from '../../scenario/tool'
 
 interface Held {
