@@ -1,13 +1,14 @@
-import { readdirSync } from 'node:fs'
-import { ROUTES as TABLE } from '../../lib/http/routes'
+import { readdirSync, readFileSync } from 'node:fs'
+
+const { paths } = JSON.parse(readFileSync('public/schemas/openapi.json', 'utf8'))
 
 const files = readdirSync('app', { recursive: true, encoding: 'utf8' }).map((file) => `/${file.replaceAll('\\', '/')}`)
 
-/** Every route of the table, with `{id}` and the like left in its path, and a path that the table lacks. */
-export const ROUTES = [...Object.keys(TABLE), 'GET /api/unknown'].map((key) => {
-  const [method, path] = key.split(' ')
-  return { path, methods: [method] }
-})
+/** Every published route, with `{id}` and the like left in its path, and a path that the API lacks. */
+export const ROUTES = Object.entries<object>({ ...paths, '/api/unknown': { get: {} } }).map(([path, operations]) => ({
+  path,
+  methods: Object.keys(operations).map((method) => method.toUpperCase()),
+}))
 
 export const PAGES = files
   .filter((file) => file.endsWith('/page.tsx'))
