@@ -11,18 +11,23 @@ interface ListEditorProps<Item> {
   children: (item: Item, replace: (item: Item) => void) => ReactNode
 }
 
-export function ListEditor<Item>({ noun, items, blank, onChange, children }: ListEditorProps<Item>) {
-  // Items have no ids, so a removal renews every key, or half-typed text would move to the next item.
+/** Items have no ids, so a removal renews every key. Otherwise half-typed text would move to the next item. */
+export function useRemoval<Item>(items: Item[], onChange: (items: Item[]) => void) {
   const [removals, setRemovals] = useState(0)
   const remove = (index: number) => {
     setRemovals(removals + 1)
     onChange(items.toSpliced(index, 1))
   }
+  return { remove, keyAt: (index: number) => `${removals} ${index}` }
+}
+
+export function ListEditor<Item>({ noun, items, blank, onChange, children }: ListEditorProps<Item>) {
+  const { remove, keyAt } = useRemoval(items, onChange)
   return (
     <>
       {items.map((item, index) => (
         <fieldset
-          key={`${removals} ${index}`}
+          key={keyAt(index)}
           aria-label={`${noun} ${index + 1}`}
           className="flex min-w-0 items-start gap-1 rounded-lg border p-2"
         >

@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react'
-import { useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
+import { useRemoval } from '@/components/ui/list-editor'
 import { JsonObject } from '@/lib/base/content-schema'
 import { parseJson } from '@/lib/base/json-path'
 import type { Check } from '@/lib/experiments/compare/design'
@@ -115,23 +115,14 @@ export function ChecksEditor({
   tools: string[]
   onChange: (checks: Check[]) => void
 }) {
-  // Checks have no ids, so a removal renews every key, or half-typed text would move to the next one.
-  const [removals, setRemovals] = useState(0)
-  function remove(index: number): void {
-    setRemovals(removals + 1)
-    onChange(checks.toSpliced(index, 1))
-  }
+  const { remove, keyAt } = useRemoval(checks, onChange)
   return (
     <div className="space-y-1.5">
       {checks.map((check, index) => {
         const [kind] = KINDS.find(([key]) => check[key] !== undefined) ?? KINDS[0]
         const replace = (next: Check) => onChange(checks.with(index, next))
         return (
-          <fieldset
-            key={`${removals} ${index}`}
-            aria-label={`check ${index + 1}`}
-            className="flex min-w-0 items-start gap-1"
-          >
+          <fieldset key={keyAt(index)} aria-label={`check ${index + 1}`} className="flex min-w-0 items-start gap-1">
             <div className="flex min-w-0 flex-1 flex-wrap gap-1.5 *:grow *:basis-24">
               <Select
                 bare

@@ -1,6 +1,6 @@
 import { Check, Columns2, X } from 'lucide-react'
 import { useState } from 'react'
-import { runAddress } from '@/components/state/run/address'
+import { diffAddress, runAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
 import { Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
@@ -68,7 +68,7 @@ export function RunGrid({ report, tasks, repeats }: { report: Report; tasks: Tas
         <Switch label="Only rows with a failure" checked={onlyMisses} onChange={setOnlyMisses} />
         {a && b ? (
           <a
-            href={`/diff?${new URLSearchParams({ a, b })}`}
+            href={diffAddress(a, b)}
             className="flex h-7 items-center gap-1.5 rounded-md bg-ink px-2.5 font-medium text-surface"
           >
             <Columns2 size={14} /> Open side by side

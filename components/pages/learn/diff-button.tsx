@@ -1,6 +1,7 @@
 import { Columns2 } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { apiWithAccess, request } from '@/components/api/client'
+import { diffAddress } from '@/components/state/run/address'
 import { useScenarios } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
@@ -21,17 +22,17 @@ async function runToRest(lesson: Lesson, on: string[]): Promise<string> {
 export function DiffButton({ lesson, id }: { lesson: Lesson; id: string }) {
   const router = useRouter()
   const { busy, error, attempt } = useAction()
-  const compare = async () => {
+  const runBoth = async () => {
     const a = await runToRest(lesson, [])
     const b = await runToRest(
       lesson,
       chainOf(lesson.switches, id).map((each) => each.id),
     )
-    router.push(`/diff?a=${a}&b=${b}`)
+    router.push(diffAddress(a, b))
   }
   return (
     <>
-      <Button small icon={Columns2} disabled={busy} onClick={() => attempt(compare)}>
+      <Button small icon={Columns2} disabled={busy} onClick={() => attempt(runBoth)}>
         {busy ? 'Running both…' : 'Run both, side by side'}
       </Button>
       {error && <Notice bad>{error}</Notice>}

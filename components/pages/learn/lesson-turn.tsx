@@ -1,6 +1,7 @@
 import { Play, Square } from 'lucide-react'
+import { TurnAnnouncer } from '@/components/run/chat/turn-announcer'
 import { TurnView } from '@/components/run/chat/turn-view'
-import { useRun, useRunView, useStatus } from '@/components/state/run/run-view'
+import { useIsActive, useRun, useRunView } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
@@ -13,11 +14,10 @@ export function LessonTurn({ problem }: { problem?: string }) {
   const { samples, model } = useScenario()
   const { problems } = usePreview()
   const run = useRun()
-  const status = useStatus()
+  const isActive = useIsActive()
   const { busy, error, attempt } = useAction()
   const [message = ''] = samples
   const turn = run?.main.turns.at(-1)
-  const isActive = status === 'running' || status === 'paused'
   const start = () => {
     stopFollowing()
     return send(message)
@@ -34,9 +34,7 @@ export function LessonTurn({ problem }: { problem?: string }) {
           <p className="ml-auto w-fit max-w-[88%] rounded-xl bg-raised px-3 py-2 wrap-anywhere">{message}</p>
         )}
       </div>
-      <output className="sr-only">
-        {turn?.stopped ? `The turn stopped: ${turn.stopped.reason}` : run?.paused && 'The turn is waiting for you'}
-      </output>
+      <TurnAnnouncer />
       {trouble && <Notice bad>{trouble}</Notice>}
       <div className="flex items-center justify-end gap-2">
         {model.provider !== 'scripted' && (

@@ -3,6 +3,7 @@ import Link from 'next/link'
 import { useRef, useState } from 'react'
 import { api } from '@/components/api/client'
 import { listAddress, queryOf, useFilter } from '@/components/state/run-filter'
+import { diffAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Notice } from '@/components/ui/notice'
@@ -89,7 +90,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
               : overview && plural(overview.runs, 'run')}
         </output>
         {!all && ids.length === 2 && (
-          <Link href={`/diff?${queryOf({ a: ids[0], b: ids[1] })}`} prefetch={false} className={LINK_BUTTON}>
+          <Link href={diffAddress(ids[0] ?? '', ids[1])} prefetch={false} className={LINK_BUTTON}>
             <Columns2 size={13} /> Diff
           </Link>
         )}

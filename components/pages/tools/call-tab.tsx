@@ -2,7 +2,7 @@ import { Play } from 'lucide-react'
 import type { FormEvent } from 'react'
 import { apiWithAccess } from '@/components/api/client'
 import { documentsOf } from '@/components/api/documents'
-import { RunProvider, useRunView, useStatus } from '@/components/state/run/run-view'
+import { RunProvider, useIsActive, useRunView } from '@/components/state/run/run-view'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
 import { useScenarioEntry } from '@/components/state/scenario/use-scenario-entry'
@@ -48,7 +48,7 @@ function CallForm({ tool }: { tool: ToolContract }) {
   const [texts, json] = [new Map(Object.entries(typed.texts)), typed.json]
   const setJson = (text: string | undefined) => setTyped({ ...typed, json: text })
   const { busy, error, attempt } = useAction()
-  const status = useStatus()
+  const isActive = useIsActive()
   const filled = () => rawArgsFrom(fields, texts)
   async function call(rawArgs: string): Promise<void> {
     const { id } = await apiWithAccess<{ id: string }>(
@@ -83,7 +83,7 @@ function CallForm({ tool }: { tool: ToolContract }) {
       )}
       {error && <Notice bad>{error}</Notice>}
       <div className="flex items-center justify-between gap-3">
-        <Button type="submit" look="primary" icon={Play} disabled={busy || status === 'running' || status === 'paused'}>
+        <Button type="submit" look="primary" icon={Play} disabled={busy || isActive}>
           Call
         </Button>
         <Switch

@@ -1,6 +1,6 @@
 import { CHECK_WORDS } from '@/components/setup/scenario/check-words'
 import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
-import { useRun, useRunState, useRunView } from '@/components/state/run/run-view'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Chip } from '@/components/ui/chip'
@@ -11,6 +11,7 @@ import { formatCount, plural } from '@/lib/base/format'
 import { identityOf } from '@/lib/scenario/identity'
 import { limitsOf } from '@/lib/scenario/setup'
 import { Composer, setMessage, useMessage } from './composer'
+import { TurnAnnouncer } from './turn-announcer'
 
 const ConversationView = onDemand(async () => (await import('./conversation-view')).ConversationView)
 const PriceOffer = onDemand(async () => (await import('@/components/setup/prices/price-offer')).PriceOffer)
@@ -85,9 +86,7 @@ function Welcome() {
 
 export function Chat() {
   const { newRun } = useRunView()
-  const run = useRun()
   const hasRun = useRunState((state) => state.id !== undefined)
-  const stopped = run?.main.turns.at(-1)?.stopped
   return (
     <div className="flex h-full flex-col">
       <div className="space-y-2 p-3.5 pb-2">
@@ -95,9 +94,7 @@ export function Chat() {
         <Scope />
       </div>
       {hasRun ? <ConversationView /> : <Welcome />}
-      <output className="sr-only">
-        {stopped ? `The turn stopped: ${stopped.reason}` : run?.paused && 'The turn is waiting for you'}
-      </output>
+      <TurnAnnouncer />
       <Composer />
     </div>
   )

@@ -3,7 +3,7 @@ import { create } from 'zustand'
 import { Breakpoints } from '@/components/run/debugger/breakpoints'
 import { useDebug } from '@/components/state/run/debug-store'
 import { isFollowUp } from '@/components/state/run/run-actions'
-import { useRunState, useRunView, useStatus } from '@/components/state/run/run-view'
+import { useIsActive, useRunState, useRunView, useStatus } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Select, TextArea } from '@/components/ui/fields'
@@ -31,7 +31,7 @@ export function Composer() {
   const followUp = useRunState((state) => isFollowUp(state, scenario))
   const loading = useRunState(({ id, run, trouble }) => id !== undefined && !run && !trouble)
   const { busy, error, attempt } = useAction()
-  const active = status === 'running' || status === 'paused'
+  const active = useIsActive()
   const ready = !active && !loading && message.trim() !== ''
   const atBreak = useRunState(({ whole }) => whole?.paused?.waitsFor === 'step')
   const stepping = useDebug((state) => state.step)

@@ -1,6 +1,7 @@
 import { Download, Repeat } from 'lucide-react'
 import { useState } from 'react'
 import { api, request } from '@/components/api/client'
+import { diffAddress } from '@/components/state/run/address'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
@@ -106,7 +107,7 @@ export function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClose: () =>
         </Section>
       )}
       <Section title="Diff">
-        <a className="link" href={`/diff?${new URLSearchParams({ a: id })}`}>
+        <a className="link" href={diffAddress(id)}>
           Put another run beside this one
         </a>
       </Section>

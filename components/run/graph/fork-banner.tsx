@@ -1,6 +1,6 @@
 import { GitFork } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
-import { runAddress } from '@/components/state/run/address'
+import { diffAddress, runAddress } from '@/components/state/run/address'
 import { useRunState } from '@/components/state/run/run-view'
 
 export function ForkBanner() {
@@ -19,7 +19,7 @@ export function ForkBanner() {
           <a className="link py-1" href={runAddress(fork.from, fork.step)}>
             Open the original
           </a>
-          <a className="link py-1" href={`/diff?${new URLSearchParams({ a: fork.from, b: id })}`}>
+          <a className="link py-1" href={diffAddress(fork.from, id)}>
             Show the diff
           </a>
         </>

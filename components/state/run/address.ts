@@ -12,3 +12,6 @@ export function addressWith(place: { run?: string; step?: string }): string {
 /** Where the playground shows a run. */
 export const runAddress = (run: string, step?: string | number): string =>
   `/?${new URLSearchParams(step === undefined ? { run } : { run, step: String(step) })}`
+
+/** Where two runs are shown side by side. Without `b`, the person chooses the second there. */
+export const diffAddress = (a: string, b?: string): string => `/diff?${new URLSearchParams(b ? { a, b } : { a })}`

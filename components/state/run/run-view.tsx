@@ -40,6 +40,9 @@ export function useRun(): Run | undefined {
 
 export const useStatus = (): RunStatus | undefined => useRunState(({ whole }) => whole && statusOf(whole))
 
+/** Whether a turn is running or paused. */
+export const useIsActive = (): boolean => (useStatus() ?? 'stopped') !== 'stopped'
+
 export const useRewound = (): boolean => useRunState(({ run, whole }) => run !== whole)
 
 export const useBillState = <T,>(selector: (state: BillState) => T): T => useStore(useRunView().bills, selector)
