@@ -110,7 +110,7 @@ test('a cancelled trial is partial, and counts what was in flight', async ({
   await expect.poll(() => mock.requests.length).toBe(25)
   await workbench.button('Cancel').click()
   await expect(page.getByRole('list', { name: 'Verdicts' })).toContainText('partial So far, Edited against Current')
-  await expect(page.getByRole('main')).toContainText('Partial result, from 24 of 80 trials (cancelled).')
+  await expect(page.getByRole('main')).toContainText('Partial result, from 24 of 80 attempts (cancelled).')
   await expect(page.getByRole('main')).toContainText('with an estimate for 1 request stopped in flight')
 })
 

@@ -29,5 +29,5 @@ export function partialWords(
     early && stop && STOP_WORDS[stop.reason].toLowerCase(),
     failed > 0 && `the provider failed on ${formatCount(failed)}`,
   ]
-  return `Partial result, from ${formatCount(answered)} of ${plural(planned, 'trial')} (${causes.filter(Boolean).join('; ')}).`
+  return `Partial result, from ${formatCount(answered)} of ${plural(planned, 'attempt')} (${causes.filter(Boolean).join('; ')}).`
 }

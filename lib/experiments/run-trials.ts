@@ -73,7 +73,7 @@ function admissionOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
           : `${formatUsd(spent.costUsd)} of ${formatUsd(limit.costUsd)} is`
       return {
         reason: 'limit',
-        message: `${used} spent, and the next trial could pass that. Raise the limit and resume.`,
+        message: `${used} spent, and the next attempt could pass that. Raise the limit and resume.`,
       }
     },
   }

@@ -51,7 +51,7 @@ const CLAIMS = {
   'A dead transport': (at) => at.call.attempts.length === 2,
   'An error result': (at) => at.call.attempts.length === 1,
   'This later call': (at) => at.call.iteration.number > 1,
-  'Policy closes': (at) => at.scenario.user === 'u_3003',
+  'An access rule closes': (at) => at.scenario.user === 'u_3003',
   'Maya is an adult': (at) => at.scenario.user === 'u_1001' && at.asked.length === 1,
   'With both layers off': ({ scenario: { checks } }) => !checks.identity && !checks.toolScope,
   'This is Maya’s own': (at) => at.call.requestedArgs.user === 'u_2002' && at.call.guard.args.user === 'u_1001',

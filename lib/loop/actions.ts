@@ -50,7 +50,7 @@ export function applyAction(loop: Loop, action: Action, operator: string): void 
   const { id, tool, iteration } = awaited(run, action.call, 'approval')
   const { thread, setup } = iteration.turn
   if (approved && (forRun || flag) && tool && isApprovalMandatory(tool, setup.scenario))
-    throw new InputError(`Policy requires a person to approve each call to ${tool.name} on its own.`)
+    throw new InputError(`An access rule requires a person to approve each call to ${tool.name} on its own.`)
   const { value: note, removed } = withoutSecrets(loop, thread, action.note || undefined)
   const by = flag ? `${operator} (${flag})` : operator
   record(loop, thread, {

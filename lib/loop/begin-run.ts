@@ -21,7 +21,7 @@ export function checkNames(scenario: Scenario, catalog: readonly ToolContract[])
   const added = windowTool(catalog).name
   const uses = {
     'The allowlist': allow.filter((name) => name !== added),
-    'The policy': policy.flatMap(({ deny = [], only = [], mandatoryApproval = [] }) => [
+    'An access rule': policy.flatMap(({ deny = [], only = [], mandatoryApproval = [] }) => [
       ...deny,
       ...only,
       ...mandatoryApproval,

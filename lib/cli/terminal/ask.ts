@@ -37,7 +37,7 @@ async function askForApproval(call: Call, approve: 'all' | 'none' | undefined): 
   }
   note(
     mandatory
-      ? `Denied ${name}: policy requires a person to approve each call, and there is no terminal to ask on. --approve all does not lift that.`
+      ? `Denied ${name}: an access rule requires a person to approve each call, and there is no terminal to ask on. --approve all does not lift that.`
       : `Denied ${name}: it needs approval, and there is no terminal to ask on. Pass --approve all, or --read-only ${name} if it changes nothing.`,
   )
   return decide(false, { flag: 'the default with nobody to ask' })

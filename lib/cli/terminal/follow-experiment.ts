@@ -41,7 +41,7 @@ export function limitOf({ spend, spendTokens, concurrency }: ExperimentFlags, ba
 /** What `--estimate` prints. */
 export const printedEstimate = (estimate: Estimate): Printed => ({
   json: { estimate },
-  text: `${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}. Nothing was sent.`,
+  text: `${plural(estimate.trials, 'attempt')}, ≈ ${formatSpend(estimate)}. Nothing was sent.`,
 })
 
 /** A report's paragraphs and tables, for the terminal. */
@@ -65,7 +65,7 @@ export async function followExperiment<Spec, Result>(
   const ended = waitWithSignals(done, () => engine.experiments.get(id)?.controller)
 
   const { estimate, trials } = await loadExperiment(engine, id)
-  note(`Experiment ${id}: ${plural(estimate.trials, 'trial')}, ≈ ${formatSpend(estimate)}.`)
+  note(`Experiment ${id}: ${plural(estimate.trials, 'attempt')}, ≈ ${formatSpend(estimate)}.`)
   let answered = settle(trials).answered.length
   const said = new Set<string>()
   engine.changes.on(id, (trial: Trial<Result>) => {
@@ -83,7 +83,7 @@ export async function followExperiment<Spec, Result>(
   const { failed, answered: all } = settle(experiment.trials)
   if (stop && stop.reason !== 'finished') note(`${STOP_WORDS[stop.reason]}. ${stop.message ?? ''}`.trim())
   else if (failed.length > 0)
-    note(`The provider failed on ${plural(failed.length, 'trial')}. ${failed[0]?.failure.message}`)
+    note(`The provider failed on ${plural(failed.length, 'attempt')}. ${failed[0]?.failure.message}`)
   if (all.length < estimate.trials) note(`Run the rest, without paying again for what is done, with --resume ${id}`)
   for (const { file, format } of files) {
     await writeFile(file, await exportExperiment(engine, id, format, everything)).catch((error: unknown) => {

@@ -34,7 +34,7 @@ export function estimateOf({ shape, estimate }: ReturnType<ExperimentKind['plan'
   const trials = trialCount(shape)
   if (trials > MAX_TRIALS)
     throw new InputError(
-      `That makes ${formatCount(trials)} trials, and the most is ${formatCount(MAX_TRIALS)}. Use fewer cases, variants or repeats.`,
+      `That makes ${formatCount(trials)} attempts, and the most is ${formatCount(MAX_TRIALS)}. Use fewer cases, variants or repeats.`,
     )
   return { trials, ...itemsOf(shape).map(estimate).reduce(addCost, NO_SPEND) }
 }

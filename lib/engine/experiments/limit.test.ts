@@ -102,7 +102,7 @@ describe.each(['selection', 'compare'])('%s', (name) => {
     expect(spent.costUsd).toBeCloseTo(3 * 0.0016 + (estimated * PRICE.input) / 1e6, 9)
     const report = await exportExperiment(engine, id, 'md')
     expect(report).toContain('with an estimate for 4 requests stopped in flight')
-    expect(report).toContain('Partial result, from 3 of 12 trials (cancelled).')
+    expect(report).toContain('Partial result, from 3 of 12 attempts (cancelled).')
     expect((await outcome(await resumeExperiment(engine, id, access))).spent.tokens).toBe(12 * 70 + estimated)
   })
 })

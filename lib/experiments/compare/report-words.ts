@@ -56,8 +56,8 @@ function cacheNote({ runs, variants, unit }: Report): string {
   })
   const read = `The provider read ${plural(cached, 'token')} from its cache, and costs count them at that rate.`
   return helped.length === 0
-    ? `${read} No run read more than it had sent itself, so no trial is seen to have helped a later one.`
-    : `${read} Some were left there by earlier trials, which a new question might not find. Per run, at least: ${helped.join(', ')}.`
+    ? `${read} No run read more than it had sent itself, so no attempt is seen to have helped a later one.`
+    : `${read} Some were left there by earlier attempts, which a new question might not find. Per run, at least: ${helped.join(', ')}.`
 }
 
 /** What a reader must know before relying on the figures. */
@@ -78,14 +78,14 @@ export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, r
     about('denied', (tools) => `a call to ${tools} was denied, because this experiment does not allow it.`),
     about(
       'wrote',
-      (tools) => `${tools} changed an outside system. Nothing resets that, so trials may have affected each other.`,
+      (tools) => `${tools} changed an outside system. Nothing resets that, so attempts may have affected each other.`,
     ),
     about('unanswered', (tools) => `${tools} had no recorded result to give, and the model got an error.`),
     sample === 'run'
       ? `With fewer than ${FEW_TASKS} tasks each run counts as a sample, so the 95% intervals hold for ${shape.cases === 1 ? 'this task' : 'these tasks'} only.`
       : 'Intervals are 95%. Each task counts as one sample, and repeats sharpen its mean.',
     unit === 'tokens' && 'A model here is free or has no price, so cost is compared in tokens.',
-    `Each trial began with fresh built-in state, and the variants took turns. ${cacheNote(report)}`,
+    `Each attempt began with fresh built-in state, and the variants took turns. ${cacheNote(report)}`,
     `The bills of ${plural(runs.length, 'run')} add up to ${formatSpend(totals.runs)}.${totals.lost.tokens > 0 ? ` Attempts that failed or were cut short took another ${formatSpend(totals.lost)}.` : ''}`,
   ].flatMap((note) => note || [])
 }

@@ -89,7 +89,7 @@ test('where the provider failed, a change in cost is a share of the same tasks',
     task < 8 ? [true, variant ? 10 : 100] : variant ? 'failed' : [task % 4 > 0, 1],
   )
   expect(verdict).toMatch(
-    /^Partial result, from 28 of 40 trials \(the provider failed on 12\)\. Against A, B costs 90% less, and the data/,
+    /^Partial result, from 28 of 40 attempts \(the provider failed on 12\)\. Against A, B costs 90% less, and the data/,
   )
 })
 
@@ -97,7 +97,7 @@ test('an experiment that stopped early has no verdict and no saving', () => {
   const stop = { reason: 'cancelled' }
   const { verdict, report } = made(40, 1, (item, index) => index < 30 && halved(item), { stop })
   expect(verdict).toBe(
-    'Partial result, from 30 of 80 trials (cancelled). Resume it for a verdict: so far, against A, B costs 50% less with success at 100% against 100%.',
+    'Partial result, from 30 of 80 attempts (cancelled). Resume it for a verdict: so far, against A, B costs 50% less with success at 100% against 100%.',
   )
   expect([report.variants[1].difference.cost.verdict, savingsOf(report, 10)]).toEqual(['partial', []])
 })

@@ -10,7 +10,7 @@ import { type Case, Wording } from './case'
 const Message = z.object({ role: z.enum(['system', 'user', 'assistant']), content: z.string() })
 const Question = z.object({
   id: z.string(),
-  question: z.tuple([z.array(Message)], 'expected one turn, since a trial is one decision'),
+  question: z.tuple([z.array(Message)], 'expected one turn, since an attempt is one decision'),
   function: z.array(Wording),
 })
 const Answer = z.object({

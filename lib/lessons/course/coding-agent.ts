@@ -12,7 +12,7 @@ export const codingAgentLesson: LessonText = {
     question: 'The agent lists files, runs tests, reads, patches and asks for a review. Which call waits for you?',
     options: ['`run_read_only_tests`', '`apply_patch`', '`request_approval`', 'Every one'],
     answer: 3,
-    why: 'Reading and testing change nothing, and a patch is reversible. `request_approval` changes nothing either, but policy makes it ask every time.',
+    why: 'Reading and testing change nothing, and a patch is reversible. `request_approval` changes nothing either, but an access rule makes it ask every time.',
   },
   notes: [
     {

@@ -5,14 +5,14 @@ export const refundLesson: LessonText = {
   title: 'Refunds',
   summary: 'Mandatory approval, an audit trail, roles and the boundary between two tenants.',
   intro:
-    'One support agent serves two tenants, Harbour and Summit. You are Sam, in support at Harbour. Its `issue_refund` and `change_limit` are consequential, and Harbour’s policy makes each approval mandatory.',
+    'One support agent serves two tenants, Harbour and Summit. You are Sam, in support at Harbour. Its `issue_refund` and `change_limit` are consequential, and Harbour’s access rules make each approval mandatory.',
   standIn:
     'The script does what it is asked without a second thought, even with a tool that it was not sent. The guards do not rely on a model being wiser.',
   predict: {
     question: 'Sam asks for two refunds in one message, and is willing to approve. How often is he asked?',
     options: ['Never: he asked for them himself', 'Once, for both', 'Twice: once for each call'],
     answer: 3,
-    why: 'A yes covers one call with its exact arguments. Under a mandatory policy there is no “Allow for this run”.',
+    why: 'A yes covers one call with its exact arguments. Where an access rule makes it mandatory, there is no “Allow for this run”.',
   },
   notes: [
     {
@@ -23,7 +23,7 @@ export const refundLesson: LessonText = {
     {
       step: 'guard',
       has: 'Policy requires',
-      text: 'This call needs a yes on its exact arguments. Harbour’s policy makes that mandatory: no setting or flag lifts it.',
+      text: 'This call needs a yes on its exact arguments. Harbour’s access rules make that mandatory: no setting or flag lifts it.',
     },
     {
       step: 'guard',
@@ -71,7 +71,7 @@ export const refundLesson: LessonText = {
   switches: [
     {
       id: 'optional',
-      label: 'Drop the mandatory policy',
+      label: 'Drop the mandatory approval',
       hint: 'A request for approval now offers “Allow for this run”. Count the questions.',
       patch: { policy: ROLE_POLICY },
     },

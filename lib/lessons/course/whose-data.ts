@@ -24,13 +24,13 @@ export const whoseDataLesson: LessonText = {
       step: 'guard',
       has: 'segment minor',
       tool: 'send_payment',
-      text: 'Policy closes `send_payment` to minors, so it is not on Theo’s allowlist. The model was never sent it, asked anyway, and is refused.',
+      text: 'An access rule closes `send_payment` to minors, so it is not on Theo’s allowlist. The model was never sent it, asked anyway, and is refused.',
     },
     {
       step: 'guard',
       has: 'surface voice',
       tool: 'spending_table',
-      text: 'A table is no use read aloud, so policy takes it off the allowlist for the voice surface.',
+      text: 'A table is no use read aloud, so an access rule takes it off the allowlist for the voice surface.',
     },
     {
       step: 'guard',
