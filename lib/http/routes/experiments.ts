@@ -1,11 +1,10 @@
 import { z } from 'zod'
-import { Design } from '../../experiments/compare/design'
+import { Design, Task } from '../../experiments/compare/design'
 import { EXPORT_FORMATS, KIND_NAMES } from '../../experiments/experiment'
 import { type Case, WrittenCount } from '../../experiments/selection/case'
 import { type Cost, Limit } from '../../experiments/trial'
 import { Scenario } from '../../scenario/scenario'
 import { Access } from '../../engine/access'
-import type { tasksFromRuns } from '../../engine/experiments/compare'
 import { Estimate, Experiment, ExperimentHead } from '../../engine/answer-schemas'
 import { ACCEPTED, ById, Done, Index, internal, type RouteTable } from '../route-spec'
 
@@ -15,6 +14,7 @@ const ExperimentRequest = z.strictObject({
   limit: Limit,
   access: Access,
 })
+const WithDesign = z.object({ experiment: Design })
 const FROM_STEP = { query: z.object({ run: z.string(), seq: Index }), worker: 'reading' } as const
 
 export const EXPERIMENT_ROUTES = {
@@ -74,27 +74,27 @@ export const EXPERIMENT_ROUTES = {
   },
   'GET /api/experiments/compare/sample': {
     summary: 'Gives the sample experiment',
-    ...internal<{ experiment: Design }>(),
+    answer: WithDesign,
   },
   'GET /api/experiments/compare/slimmer': {
     summary: 'Drafts an experiment that tries smaller forms of one observation in a run',
     ...FROM_STEP,
-    ...internal<{ experiment: Design }>(),
+    answer: WithDesign,
   },
   'POST /api/experiments/compare/tasks': {
     summary: "Makes an experiment's tasks from stored runs",
     body: z.strictObject({ runs: z.array(z.string()).min(1).max(200), scenario: Scenario.optional() }),
-    ...internal<Awaited<ReturnType<typeof tasksFromRuns>>>(),
+    answer: z.object({ scenario: Scenario, tasks: z.array(Task) }),
     worker: 'reading',
   },
   'POST /api/experiments/compare/read': {
     summary: 'Reads an experiment file',
     body: z.strictObject({ name: z.string().default('The file'), text: z.string() }),
-    ...internal<{ experiment: Design }>(),
+    answer: WithDesign,
   },
   'POST /api/experiments/compare/write': {
     summary: 'Writes an experiment as a file',
     body: z.strictObject({ experiment: Design, access: Access }),
-    ...internal<{ text: string }>(),
+    answer: z.object({ text: z.string() }),
   },
 } satisfies RouteTable
