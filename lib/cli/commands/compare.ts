@@ -21,8 +21,7 @@ const compareCommand = command(
 experimentFlags(turnFlags(setupFlags(compareCommand)))
 
 const OWN_MEANINGS: Record<string, string> = {
-  '--approve':
-    'all: also tools that change outside systems; none: no tool (default: only those that reach nothing outside)',
+  '--approve': 'approve every call, even to outside systems, or none (default: only calls that reach nothing outside)',
   '--policy': 'one variant each (repeatable; default: full, window:1000 and head:1000)',
 }
 for (const option of compareCommand.options) option.description = OWN_MEANINGS[option.long ?? ''] ?? option.description

@@ -16,8 +16,8 @@ command('cost', 'Work out what an observation costs, whole and sliced', async (g
   .option('--failure-rate <share>', 'the chance that an attempt fails, as 0.2 or 20% (default 0)')
   .option('--retries <number>', 'how often a failed attempt may be repeated (default 2)')
   .optionsGroup('Fleet:')
-  .option('--people <number>', 'default 1000')
-  .option('--turns <number>', 'per person and day (default 20)')
+  .option('--people <number>', 'how many people use the agent (default 1000)')
+  .option('--turns <number>', 'turns per person and day (default 20)')
   .option('--tool-share <share>', 'the share of turns that use tools (default 25%)')
   .option('--calls-each <number>', 'tool calls in each of those turns (default 2)')
 

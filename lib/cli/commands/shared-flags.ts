@@ -47,8 +47,12 @@ export function setupFlags(command: Command): Command {
     .option('--role <name>', "that person's role")
     .option('--segment <name>', "that person's segment")
     .option('--surface <name>', 'where the person is, such as chat or voice')
-    .option('--identity-arg <name>', 'every tool with this argument is personal (repeatable)', names)
-    .option('--allow <a,b>', 'the allowlist', names)
+    .option(
+      '--identity-arg <name>',
+      "write the signed-in person's id into this argument of every tool (repeatable)",
+      names,
+    )
+    .option('--allow <a,b>', 'the only tools that the model may see and call', names)
 }
 
 /** How a turn goes once tools are called: for `run` and `compare`. */
@@ -69,10 +73,13 @@ export const turnFlags = (command: Command): Command =>
       ]),
     )
     .optionsGroup('Caps and checks:')
-    .option('--max-iterations <number|none>', 'default 8')
-    .option('--max-tokens <number|none>', 'default none, or 500000 for a model with no price')
-    .option('--max-cost <usd|none>', 'default 1')
-    .option('--max-seconds <number|none>', 'default 300')
+    .option('--max-iterations <number|none>', 'the most iterations in a turn (default 8)')
+    .option(
+      '--max-tokens <number|none>',
+      'the most tokens in a turn (default none, or 500000 for a model with no price)',
+    )
+    .option('--max-cost <usd|none>', 'the most that a turn may cost (default 1)')
+    .option('--max-seconds <number|none>', 'the longest that a turn may take (default 300)')
     .option('--max-failures <number>', 'failures of one call before it is refused (default 2)')
     .option(
       '--policy <[tool=]policy>',

@@ -23,12 +23,15 @@ const trialCommand = command(
   async (given) => (await import('../trial')).trial(given.args[0], given.opts()),
 )
   .option('--scenario <file|id>', 'take the tools, system prompt and model from a scenario')
-  .option('--answers <file>', "BFCL's answers (default: the file of the same name in possible_answer/)")
+  .option(
+    '--answers <file>',
+    'the answers to Berkeley Function Calling Leaderboard cases (default: the file of the same name in possible_answer/)',
+  )
   .option('--against <file>', 'compare another catalog with the first (repeatable)', repeatable)
   .option('--against-model <provider:id>', 'compare another model with the first (repeatable)', repeatable)
   .option('--distractors <number|file>', 'also try with up to 30 unrelated tools added, or those of a catalog')
   .option('--samples <number>', 'how often each case is asked (default 1)')
-  .option('--temperature <number>', "from 0 to 2 (default: the provider's)")
+  .option('--temperature <number>', "the model's temperature, from 0 to 2 (default: the provider's)")
   .option('--max-output <tokens>', 'the longest reply')
   .option('--shuffle', 'send the tools in another order for each case and sample')
   .option('--seed <number>', 'for shuffling, distractors and the split of --suggest (default 1)')
