@@ -13,6 +13,7 @@ async function storeRun({ home }: TestServer, ...args: string[]): Promise<string
 }
 
 test('playground', async ({ page, workbench }) => {
+  await page.setViewportSize({ width: 1440, height: 900 })
   await workbench.send()
   await workbench.stopped('answered')
   await workbench.step(/^search_memory/).click()

@@ -8,6 +8,6 @@ top:
   service: Came from this OpenTelemetry service
   price: "Has a `real` price, the scripted model's `example` price, or `none`: an unknown cost"
   q: Matches [the search](#search)
-  experiments: Was made by an experiment (`only`), or may have been (`include`)
+  experiments: '`include` adds the runs that experiments made, and `only` keeps just those'
   from: Started on or after this day or time. A day is in UTC; the page's fields use your own clock
   to: Started on or before this day, or before this time
