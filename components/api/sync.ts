@@ -2,8 +2,7 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useEffect } from 'react'
 import { messageOf } from '@/lib/base/input-error'
 import { currentAccess } from './access-store'
-import { call } from './call'
-import { ApiError } from './client'
+import { ApiError, call } from './call'
 import { hasOutbox, keepOutbox, takeOutboxes } from './outbox'
 import { announce, queryClient } from './queries'
 import { allEdits, apply, editAt, type PendingEdit, storedAt, useReplica } from './replica'
@@ -85,5 +84,5 @@ export function useSync(enabled: boolean): UseQueryResult<number> {
     if (queryClient.getQueryData(queryKey) === undefined) takeOutboxes()
     return version
   }
-  return useQuery({ queryKey, queryFn, enabled }, queryClient)
+  return useQuery({ queryKey, queryFn, enabled, refetchOnWindowFocus: true }, queryClient)
 }

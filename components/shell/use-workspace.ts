@@ -20,7 +20,7 @@ export function useWorkspace(enabled: boolean): { ready: boolean; error?: string
   useRefetching()
   useEffect(keepConsents, [])
   const documents = useSync(enabled)
-  const scenarios = useApi('GET /api/scenarios', {}, { enabled })
+  const scenarios = useApi('GET /api/scenarios', {}, { enabled, refetchOnWindowFocus: true, structuralSharing: true })
   const entries = scenarios.data?.scenarios
   const carried = useQuery(
     {
@@ -34,7 +34,7 @@ export function useWorkspace(enabled: boolean): { ready: boolean; error?: string
   useEffect(() => void (entries && carried.data && setEntries(entries)), [entries, carried.data])
   return {
     ready: useScenarios((state) => state.entries.length > 0),
-    error: (documents.error ?? scenarios.error ?? carried.error)?.message,
+    error: documents.error?.message ?? scenarios.error ?? carried.error?.message,
     retry: () => void queryClient.invalidateQueries(),
   }
 }

@@ -1,10 +1,11 @@
 'use client'
+import { skipToken, useQuery } from '@tanstack/react-query'
 import { useSearchParams } from 'next/navigation'
-import { api, request } from '@/components/api/client'
+import { callRaw } from '@/components/api/call'
+import { queryClient, useApi } from '@/components/api/queries'
 import { batchesOf } from '@/components/api/read-lines'
 import { Select } from '@/components/ui/fields'
 import { Empty, Notice } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { preview } from '@/lib/base/format'
 import { billOf } from '@/lib/cost/bill'
 import type { RunEvent } from '@/lib/trace/events'
@@ -18,11 +19,14 @@ import { whyUnfinished } from './unfinished'
 /** A run that is still going is waited for. */
 async function loadRun(id: string) {
   const events: RunEvent[] = []
-  for await (const lines of batchesOf(await request(`runs/${encodeURIComponent(id)}/events`)))
+  for await (const lines of batchesOf(await callRaw('GET /api/runs/{id}/events', { params: { id }, query: {} })))
     for (const line of lines) if (line.type !== 'draft') events.push(line)
   const run = foldEvents(events)
   return { id, run, bill: billOf(run) }
 }
+
+const useLoadedRun = (id: string | null) =>
+  useQuery({ queryKey: ['diff', id], queryFn: id === null ? skipToken : () => loadRun(id) }, queryClient)
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'medium' })
 
@@ -57,10 +61,10 @@ function RunDiff({ a, b }: { a: Side; b: Side }) {
 export function DiffPage() {
   const query = useSearchParams()
   const [first, second] = [query.get('a'), query.get('b')]
-  const recent = useLoaded('runs', () => api<{ runs: RunListing[] }>('runs')).data?.runs ?? []
-  const a = useLoaded(first, () => loadRun(first ?? ''))
-  const b = useLoaded(second, () => loadRun(second ?? ''))
-  const error = a.error ?? b.error
+  const recent = useApi('GET /api/runs', { query: {} }).data?.runs ?? []
+  const a = useLoadedRun(first)
+  const b = useLoadedRun(second)
+  const error = (a.error ?? b.error)?.message
   return (
     <div className="relative h-full overflow-auto">
       <div className="mx-auto max-w-6xl space-y-5 p-3.5 sm:p-6">

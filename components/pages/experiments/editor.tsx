@@ -1,7 +1,10 @@
+import { useQuery } from '@tanstack/react-query'
 import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { currentAccess, useAccess } from '@/components/api/access-store'
-import { api, apiWithAccess } from '@/components/api/client'
+import { call, callWithAccess } from '@/components/api/call'
+import { queryClient } from '@/components/api/queries'
+import { useAction } from '@/components/api/use-action'
 import { StartPanel } from '@/components/setup/experiment/start-panel'
 import {
   addDraft,
@@ -19,8 +22,6 @@ import { ConfirmButton } from '@/components/ui/confirm-button'
 import { NumberField, Select, Switch, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
-import { useAction } from '@/components/ui/use-action'
-import { useLoaded } from '@/components/ui/use-loaded'
 import type { SetupPreview } from '@/lib/engine/setup/preview-setup'
 import { writesOutside } from '@/lib/experiments/compare/comparison'
 import { type Design, isJudged } from '@/lib/experiments/compare/design'
@@ -33,7 +34,7 @@ import { TasksEditor } from './tasks-editor'
 import { VariantsEditor } from './variants-editor'
 
 async function catalogOf(scenario: Scenario): Promise<SetupPreview['catalog']> {
-  const { pending, catalog } = await api<SetupPreview>('preview', { body: { scenario, access: currentAccess() } })
+  const { pending, catalog } = await call('POST /api/preview', { body: { scenario, access: currentAccess() } })
   return pending ? catalogOf(scenario) : catalog
 }
 
@@ -41,13 +42,13 @@ async function catalogOf(scenario: Scenario): Promise<SetupPreview['catalog']> {
 function useTools({ scenario, tasks }: Design) {
   const agreed = useAccess((state) => state.agreed)
   const scenarios = [scenario, ...tasks.flatMap((task) => task.scenario ?? [])]
-  const { data = [] } = useLoaded(JSON.stringify([scenarios, agreed]), () =>
+  const queryFn = () =>
     Promise.all(
       scenarios.map(async (each) =>
         (await catalogOf(each)).map((tool) => ({ ...tool, writes: writesOutside(tool, each) })),
       ),
-    ),
-  )
+    )
+  const { data = [] } = useQuery({ queryKey: ['catalogs', scenarios, agreed], queryFn }, queryClient)
   return {
     tools: data[0] ?? [],
     writers: [...new Set(data.flat().flatMap(({ name, writes }) => (writes ? name : [])))],
@@ -86,7 +87,7 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
   const { model } = design.scenario
   const request = { experiment: design, approve: allowed.filter((name) => writers.includes(name)) }
   const isWritten = design.tasks.length > 0 && design.tasks.every(({ message }) => message.trim())
-  const listTools = () => apiWithAccess('experiments/estimate', { kind: 'compare', request })
+  const listTools = () => callWithAccess('POST /api/experiments/estimate', { body: { kind: 'compare', request } })
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
@@ -138,7 +139,7 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
             Calls to them are denied unless you allow them here. That holds for this experiment only, and no file can
             grant it.
           </p>
-          {isUnlisted && <Button onClick={() => void attempt(listTools)}>Connect and list the tools</Button>}
+          {isUnlisted && <Button onClick={() => attempt(listTools)}>Connect and list the tools</Button>}
           <div className="flex flex-wrap gap-x-5 gap-y-1.5">
             {writers.map((name) => (
               <Switch

@@ -1,37 +1,16 @@
+import { keepPreviousData } from '@tanstack/react-query'
 import Link from 'next/link'
-import { useEffect, useState } from 'react'
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { experimentDrafts, newestFirst } from '@/components/state/experiment-drafts'
 import { formatMoment } from '@/components/ui/format-moment'
 import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { useMedia } from '@/components/ui/use-media'
 import { formatCount, plural } from '@/lib/base/format'
-import { messageOf } from '@/lib/base/input-error'
-import { type ExperimentHead, STOP_WORDS } from '@/lib/experiments/experiment'
+import { STOP_WORDS } from '@/lib/experiments/experiment'
 
+/** The list is polled, since the command line stores experiments too. */
 const POLL_MS = 3000
-
-/** Asks again now and then, since the command line stores experiments too. */
-function useHeads(key: string) {
-  const [state, setState] = useState<{ key?: string; heads?: ExperimentHead[]; error?: string }>({})
-  useEffect(() => {
-    const controller = new AbortController()
-    const { signal } = controller
-    const load = () =>
-      void api<{ experiments: ExperimentHead[] }>('experiments', { signal }).then(
-        ({ experiments }) => setState({ key, heads: experiments }),
-        (error: unknown) => signal.aborted || setState((known) => ({ ...known, error: messageOf(error) })),
-      )
-    load()
-    const timer = setInterval(() => document.hidden || load(), POLL_MS)
-    return () => {
-      controller.abort()
-      clearInterval(timer)
-    }
-  }, [key])
-  return state
-}
 
 const Item = ({ href, current, name, lines }: { href: string; current: boolean; name: string; lines: string[] }) => (
   <li>
@@ -53,7 +32,9 @@ const Item = ({ href, current, name, lines }: { href: string; current: boolean; 
 
 /** The drafts, then stored experiments of both kinds. A selection trial opens beside the tools that it is about. */
 export function ExperimentList({ chosen, changes }: { chosen: string | null; changes: number }) {
-  const { heads, error } = useHeads(`${chosen} ${changes}`)
+  const polling = { dependsOn: [chosen, changes], refetchInterval: POLL_MS, placeholderData: keepPreviousData }
+  const { data, error } = useApi('GET /api/experiments', { query: {} }, polling)
+  const heads = data?.experiments
   const drafts = newestFirst(experimentDrafts.useAll())
   const small = useMedia('(max-width: 1023px)')
   const list = (

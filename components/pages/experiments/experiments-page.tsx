@@ -2,7 +2,9 @@
 import { FolderOpen, Play, Plus } from 'lucide-react'
 import { useSearchParams } from 'next/navigation'
 import { useEffect, useState } from 'react'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { useApi } from '@/components/api/queries'
+import { useAction } from '@/components/api/use-action'
 import {
   addDesign,
   experimentDrafts,
@@ -15,33 +17,27 @@ import { Button } from '@/components/ui/button'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Empty, Notice } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
-import { useAction } from '@/components/ui/use-action'
-import { useLoaded } from '@/components/ui/use-loaded'
-import type { Design } from '@/lib/experiments/compare/design'
 import { ExperimentList } from './experiment-list'
 
 const Editor = onDemand(async () => (await import('./editor')).Editor)
 const StoredExperiment = onDemand(async () => (await import('./stored-experiment')).StoredExperiment)
 
-const designAt = async (path: string, body?: object) =>
-  (await api<{ experiment: Design }>(`experiments/compare/${path}`, { body })).experiment
-
 async function runSample(): Promise<void> {
-  const body = { kind: 'compare', request: { experiment: await designAt('sample') } }
-  showExperiment((await api<{ id: string }>('experiments', { body })).id)
+  const request = await call('GET /api/experiments/compare/sample', {})
+  showExperiment((await call('POST /api/experiments', { body: { kind: 'compare', request } })).id)
 }
 
 async function openFile([file]: File[]): Promise<void> {
   if (!file) return
-  showDraft(addDesign(await designAt('read', { name: file.name, text: await textOfFile(file) })))
+  const body = { name: file.name, text: await textOfFile(file) }
+  showDraft(addDesign((await call('POST /api/experiments/compare/read', { body })).experiment))
 }
 
 const addressDraft = (draft: string) => history.replaceState(null, '', `?${new URLSearchParams({ draft })}`)
 
 function Slimmer({ run, seq }: { run: string; seq: string }) {
-  const query = String(new URLSearchParams({ run, seq }))
-  const { data, error } = useLoaded(query, () => designAt(`slimmer?${query}`))
-  useEffect(() => void (data && addressDraft(addDesign(data))), [data])
+  const { data, error } = useApi('GET /api/experiments/compare/slimmer', { query: { run, seq: Number(seq) } })
+  useEffect(() => void (data && addressDraft(addDesign(data.experiment))), [data])
   return error ? <Notice bad>{error}</Notice> : <p className="text-muted">Setting up the experiment…</p>
 }
 
@@ -58,7 +54,7 @@ export function ExperimentsPage() {
   }, [draftId, wanted, search])
   const [changes, setChanges] = useState(0)
   const { busy, error, attempt } = useAction()
-  const ready = { icon: Play, disabled: busy, onClick: () => void attempt(runSample) }
+  const ready = { icon: Play, disabled: busy, onClick: () => attempt(runSample) }
   const isStart = !id && !run && !draft
   return (
     <div className="relative h-full overflow-auto lg:flex lg:overflow-hidden">
@@ -70,11 +66,7 @@ export function ExperimentsPage() {
           <Button icon={Plus} onClick={newDraft}>
             New
           </Button>
-          <FileButton
-            icon={FolderOpen}
-            accept=".yaml,.yml,.json"
-            onFiles={(files) => void attempt(() => openFile(files))}
-          >
+          <FileButton icon={FolderOpen} accept=".yaml,.yml,.json" onFiles={(files) => attempt(() => openFile(files))}>
             Open a file
           </FileButton>
           {!isStart && <Button {...ready}>Run the ready experiment</Button>}

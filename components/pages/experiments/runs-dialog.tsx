@@ -1,15 +1,13 @@
 import { useState } from 'react'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { useApi } from '@/components/api/queries'
+import { useAction } from '@/components/api/use-action'
 import { editDesign, editDraft } from '@/components/state/experiment-drafts'
-import { queryOf } from '@/components/state/run-filter'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { plural } from '@/lib/base/format'
-import type { RunPage } from '@/lib/engine/runs/runs'
 import type { Design } from '@/lib/experiments/compare/design'
 
 /** Chooses stored or imported runs, and adds a task for the last turn of each. */
@@ -17,21 +15,19 @@ export function RunsDialog({ design, onClose }: { design: Design; onClose: () =>
   const [words, setWords] = useState('')
   const [runs, setRuns] = useState<string[]>([])
   const [withExperiments, setWithExperiments] = useState(false)
-  const path = `runs?${queryOf({ q: words, experiments: withExperiments ? 'include' : undefined })}`
-  const list = useLoaded(path, () => api<RunPage>(path), 150)
+  const query = { q: words, experiments: withExperiments ? 'include' : undefined } as const
+  const list = useApi('GET /api/runs', { query }, { debounceMs: 150 })
   const { busy, error, attempt } = useAction()
   async function add(): Promise<void> {
     const written = design.tasks.filter(({ message }) => message.trim())
     const scenario = written.length > 0 ? design.scenario : undefined
-    const made = await api<Pick<Design, 'scenario' | 'tasks'>>('experiments/compare/tasks', {
-      body: { runs, scenario },
-    })
+    const made = await call('POST /api/experiments/compare/tasks', { body: { runs, scenario } })
     if (scenario) editDesign({ tasks: [...written, ...made.tasks] })
     else editDraft({ design: { ...design, ...made }, scenarioId: undefined })
     onClose()
   }
   const footer = (
-    <Button look="primary" disabled={runs.length === 0 || busy} onClick={() => void attempt(add)}>
+    <Button look="primary" disabled={runs.length === 0 || busy} onClick={() => attempt(add)}>
       Add {plural(runs.length, 'task')}
     </Button>
   )

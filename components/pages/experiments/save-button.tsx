@@ -1,5 +1,5 @@
 import { Save } from 'lucide-react'
-import { apiWithAccess } from '@/components/api/client'
+import { callWithAccess } from '@/components/api/call'
 import { Button } from '@/components/ui/button'
 import { download } from '@/components/ui/files'
 import type { Design } from '@/lib/experiments/compare/design'
@@ -8,12 +8,12 @@ interface SaveProps {
   design: Design
   small?: boolean
   /** The `attempt` of the caller's `useAction`, which shows any error. */
-  attempt: (work: () => unknown) => Promise<void>
+  attempt: (work: () => unknown) => void
 }
 
 export function SaveButton({ design, small, attempt }: SaveProps) {
   async function save(): Promise<void> {
-    const { text } = await apiWithAccess<{ text: string }>('experiments/compare/write', { experiment: design })
+    const { text } = await callWithAccess('POST /api/experiments/compare/write', { body: { experiment: design } })
     const words = (design.name ?? design.scenario.name).toLowerCase().match(/[\p{L}\d]+/gu) ?? []
     download([words.join('-').slice(0, 60), 'experiment.yaml'].filter(Boolean).join('.'), text)
   }

@@ -1,6 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { useEffect } from 'react'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { ExportButtons } from '@/components/setup/experiment/export-buttons'
 import { ProgressPanel } from '@/components/setup/experiment/progress-panel'
 import { useExperiment } from '@/components/setup/experiment/use-experiment'
@@ -8,7 +9,6 @@ import { addDraft, showDraft, showExperiment } from '@/components/state/experime
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import type { Comparison, Ran } from '@/lib/experiments/compare/comparison'
 import { methodOf } from '@/lib/experiments/compare/report-words'
 import { ReportView } from './report-view'
@@ -34,7 +34,7 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
     )
   const { name, spec } = experiment
   const edit = () => showDraft(addDraft({ design: { ...spec.design, name }, model: spec.design.scenario.model }))
-  const remove = () => api(`experiments/${id}`, { method: 'DELETE' }).then(() => showExperiment())
+  const remove = () => call('DELETE /api/experiments/{id}', { params: { id } }).then(() => showExperiment())
   const problem = action.error ?? error
   return (
     <>
@@ -56,7 +56,7 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
             question="Delete this experiment?"
             detail="Its report goes. Its runs stay among the experiments’ runs on the Runs page."
             verb="Delete"
-            onConfirm={() => void action.attempt(remove)}
+            onConfirm={() => action.attempt(remove)}
           />
         </div>
         <ProgressPanel experiment={experiment} onResumed={refresh} />

@@ -1,20 +1,20 @@
 import { Columns2 } from 'lucide-react'
 import { useRouter } from 'next/navigation'
-import { apiWithAccess, request } from '@/components/api/client'
+import { callRaw, callWithAccess } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { diffAddress } from '@/components/state/run/address'
 import { useScenarios } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import { type Lesson, scenarioOf } from '@/lib/lessons/lesson'
 import { chainOf } from '@/lib/lessons/switches'
 
 async function runToRest(lesson: Lesson, on: string[]): Promise<string> {
   const { model: written, ...rest } = scenarioOf(lesson, on)
   const scenario = { ...rest, model: { ...useScenarios.getState().model, hostedTools: written.hostedTools } }
-  const { id } = await apiWithAccess<{ id: string }>('runs', { scenario, message: scenario.samples[0] })
+  const { id } = await callWithAccess('POST /api/runs', { body: { scenario, message: scenario.samples[0] ?? '' } })
   // The stream of events ends when the turn does.
-  await (await request(`runs/${id}/events?from=0`)).text()
+  await (await callRaw('GET /api/runs/{id}/events', { params: { id }, query: {} })).text()
   return id
 }
 

@@ -1,13 +1,11 @@
 'use client'
 import Link from 'next/link'
 import { useSearchParams } from 'next/navigation'
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { lessonAddress, useOwnLessons } from '@/components/state/own-lessons'
 import { Button } from '@/components/ui/button'
 import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
-import { useLoaded } from '@/components/ui/use-loaded'
-import type { Course } from '@/lib/engine/setup/lessons'
 import { LessonList } from './lesson-list'
 import { Review, REVIEW_ID } from './review'
 
@@ -15,7 +13,7 @@ const LessonView = onDemand(async () => (await import('./lesson-view')).LessonVi
 
 export function LearnPage() {
   const id = useSearchParams().get('lesson')
-  const { data: course, error } = useLoaded('lessons', () => api<Course>('lessons'))
+  const { data: course, error } = useApi('GET /api/lessons', {})
   const { own } = useOwnLessons()
   if (error)
     return (

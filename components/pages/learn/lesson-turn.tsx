@@ -1,4 +1,5 @@
 import { Play, Square } from 'lucide-react'
+import { useAction } from '@/components/api/use-action'
 import { TurnAnnouncer } from '@/components/run/chat/turn-announcer'
 import { TurnView } from '@/components/run/chat/turn-view'
 import { useIsActive, useRun, useRunView } from '@/components/state/run/run-view'
@@ -6,7 +7,6 @@ import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 
 /** The lesson's message, the latest turn, and the button that starts a new run of it. */
 export function LessonTurn({ problem }: { problem?: string }) {

@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react'
+import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
 import { download } from '@/components/ui/files'
-import { useAction } from '@/components/ui/use-action'
 import { CSV_OPTIONS } from '@/lib/base/csv-options'
 
 interface CsvProps {

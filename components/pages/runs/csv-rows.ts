@@ -1,9 +1,7 @@
-import { api } from '@/components/api/client'
-import { queryOf } from '@/components/state/run-filter'
+import { call } from '@/components/api/call'
 import { runAddress } from '@/components/state/run/address'
 import { tidy } from '@/lib/cost/prices/cost-of'
 import type { Overview } from '@/lib/engine/runs/overview'
-import type { RunPage } from '@/lib/engine/runs/runs'
 import type { WhatIfRuns } from '@/lib/engine/what-if/what-if-runs'
 import type { Money } from '@/lib/trace/listing/rollup'
 import type { RunFilter } from '@/lib/trace/listing/run-filter'
@@ -80,7 +78,7 @@ export async function runRows(filter: RunFilter): Promise<object[]> {
   const rows: object[] = []
   let before: string | undefined
   do {
-    const { runs, next } = await api<RunPage>(`runs?${queryOf({ ...filter, limit: '1000', before })}`)
+    const { runs, next } = await call('GET /api/runs', { query: { ...filter, limit: 1000, before } })
     for (const { id, createdAt, untimed, example, ...rest } of runs)
       rows.push({ id, started: untimed ? null : iso(createdAt), ...rest, examplePrice: example })
     before = next ?? undefined

@@ -1,16 +1,14 @@
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { runAddress } from '@/components/state/run/address'
 import { Notice } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { formatCount, plural, preview } from '@/lib/base/format'
 import type { RunSelection } from '@/lib/engine/runs/runs'
-import type { Copies } from '@/lib/store/store'
 
 const MOST_LISTED = 8
 
 /** Lists the copies of these runs' content that deleting them would leave behind. */
 export function KeptCopies({ selection }: { selection: RunSelection }) {
-  const { data, error } = useLoaded(JSON.stringify(selection), () => api<Copies>('runs/copies', { body: selection }))
+  const { data, error } = useApi('POST /api/runs/copies', { body: selection })
   if (error) return <Notice bad>Copies could not be looked for. {error}</Notice>
   if (!data) return <p className="text-muted">Looking for copies…</p>
   const copies = [

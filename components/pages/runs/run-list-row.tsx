@@ -1,16 +1,15 @@
 import Link from 'next/link'
 import { useRouter } from 'next/navigation'
 import type { MouseEvent } from 'react'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
 import { placeOf, Snippet } from '@/components/run/search/snippet'
 import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
-import { queryOf } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
 import { Chip } from '@/components/ui/chip'
 import { formatMoment } from '@/components/ui/format-moment'
 import { formatCount } from '@/lib/base/format'
 import { costWords } from '@/lib/cost/prices/price-words'
-import type { Found, Hit } from '@/lib/engine/runs/search-run'
+import type { Hit } from '@/lib/engine/runs/search-run'
 import type { RunListing } from '@/lib/trace/listing/listing'
 
 export const WIDE = 'max-xl:hidden'
@@ -34,7 +33,8 @@ export function RunListRow({ run, q, hit, selected, onSelect }: RowProps) {
   async function openOnHit(event: MouseEvent) {
     if (!q || hit || event.metaKey || event.ctrlKey || event.shiftKey) return
     event.preventDefault()
-    const found = await api<Found>(`runs/${run.id}/search?${queryOf({ q })}`).catch(() => undefined)
+    const input = { params: { id: run.id }, query: { q } }
+    const found = await call('GET /api/runs/{id}/search', input).catch(() => undefined)
     router.push(runAddress(run.id, found?.best?.step))
   }
   return (

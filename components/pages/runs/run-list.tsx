@@ -1,23 +1,21 @@
 import { Columns2, Trash2 } from 'lucide-react'
 import Link from 'next/link'
 import { useRef, useState } from 'react'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { refetch, useApi } from '@/components/api/queries'
+import { useAction } from '@/components/api/use-action'
 import { listAddress, queryOf, useFilter } from '@/components/state/run-filter'
 import { diffAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Overview } from '@/lib/engine/runs/overview'
 import type { RunSelection, RunPage } from '@/lib/engine/runs/runs'
-import type { Hit } from '@/lib/engine/runs/search-run'
 import { CsvButton } from './csv-button'
 import { runRows } from './csv-rows'
 import { KeptCopies } from './kept-copies'
 import { CHECKBOX, MEDIUM, NARROW, RunListRow, WIDE } from './run-list-row'
-import { checkForChanges } from './use-fresh'
 
 const COLUMNS = [
   ['First message', ''],
@@ -54,9 +52,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
   const { ids, all }: Selection = chosen.query === queryOf(filter) ? chosen : { ids: [] }
   const choose = (selection: Selection) => setChosen({ ...selection, query: queryOf(filter) })
   const shown = runs.map(({ id }) => id)
-  const found = useLoaded(q && !stale ? JSON.stringify([q, shown]) : null, () =>
-    api<{ hits: (Hit & { id: string })[] }>('runs/hits', { body: { q, ids: shown } }),
-  )
+  const found = useApi('POST /api/runs/hits', q && !stale ? { body: { q, ids: shown } } : null)
 
   const top = useRef<HTMLElement>(null)
   const turning = {
@@ -74,9 +70,9 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
   }
   const selection: RunSelection = all ? { filter, upTo: all.version } : { ids }
   async function remove() {
-    await api('runs', { method: 'DELETE', body: selection })
+    await call('DELETE /api/runs', { body: selection })
     choose({ ids: [] })
-    await checkForChanges()
+    await refetch('GET /api/runs/version')
   }
 
   return (

@@ -4,28 +4,28 @@ import { ImportButton } from '@/components/run/import/import-button'
 import { FilterLink, queryOf, useFilter } from '@/components/state/run-filter'
 import { Empty, Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
-import type { Overview } from '@/lib/engine/runs/overview'
-import type { RunPage } from '@/lib/engine/runs/runs'
 import { FilterBar } from './filter-bar'
 import { NoRuns } from './no-runs'
 import { OverviewPanel } from './overview-panel'
 import { RunList } from './run-list'
 import { SendTracesButton } from './send-traces'
-import { useFresh, useWatch } from './use-fresh'
+import { useRunsVersion, useWatched } from './watch-runs'
 
-const RUNS_PER_PAGE = '50'
-const ZONE_MINUTES = String(-new Date().getTimezoneOffset())
+const RUNS_PER_PAGE = 50
+const ZONE_MINUTES = -new Date().getTimezoneOffset()
 
 export function RunsPage() {
   const filter = useFilter()
   const before = useSearchParams().get('before') ?? undefined
-  const offline = useWatch()
-  const list = useFresh<RunPage>(
-    `runs?${queryOf({ ...filter, limit: RUNS_PER_PAGE, before })}`,
+  const offline = useRunsVersion().error?.message
+  const list = useWatched(
+    'GET /api/runs',
+    { query: { ...filter, limit: RUNS_PER_PAGE, before } },
     ({ runs }, version, seen) => version === seen && runs.every(({ status }) => status !== 'running'),
   )
-  const overview = useFresh<Overview>(
-    `runs/overview?${queryOf({ ...filter, zone: ZONE_MINUTES })}`,
+  const overview = useWatched(
+    'GET /api/runs/overview',
+    { query: { ...filter, zone: ZONE_MINUTES } },
     (made, version) => made.version === version,
   )
 

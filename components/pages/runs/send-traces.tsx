@@ -1,13 +1,12 @@
 import { RadioTower } from 'lucide-react'
 import { useState } from 'react'
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { Button } from '@/components/ui/button'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Dialog } from '@/components/ui/dialog'
 import { Select } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Tabs } from '@/components/ui/tabs'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { PLACES, senderLines, type SenderLocation } from './sender-lines'
 import { PYTHON_TRACER, type Sender, type SenderName, SENDERS } from './senders'
 
@@ -71,7 +70,7 @@ function Recipe({ install, code }: Sender) {
 
 /** The settings that point an OpenTelemetry exporter here. */
 export function SendTraces() {
-  const { data, error } = useLoaded('token', () => api<{ token: string }>('ingest'))
+  const { data, error } = useApi('GET /api/ingest', {})
   const [place, setPlace] = useState<SenderLocation>('This machine')
   const [sender, setSender] = useState<SenderName>('A framework')
   const text = data && senderLines(SENDERS[sender], place, location.origin, data.token)

@@ -1,7 +1,9 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import Link from 'next/link'
-import { useEffect, useState } from 'react'
+import { useState } from 'react'
 import { create } from 'zustand'
-import { api } from '@/components/api/client'
+import { call, type Input } from '@/components/api/call'
+import { queryClient, wait } from '@/components/api/queries'
 import { FetchRange } from '@/components/run/what-if/fetch-range'
 import { WhatIfControls } from '@/components/run/what-if/what-if-controls'
 import { LossWarning, lossWords, NO_LOSS_FOUND } from '@/components/setup/policy/loss-warning'
@@ -10,10 +12,9 @@ import { runAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, formatUsd, plural } from '@/lib/base/format'
-import { messageOf } from '@/lib/base/input-error'
 import { formatShare } from '@/lib/cost/bill-words'
 import { WHAT_IF_CAVEAT, type WhatIfQuestion } from '@/lib/cost/what-if/what-if'
-import type { WhatIfRow, WhatIfRuns } from '@/lib/engine/what-if/what-if-runs'
+import type { WhatIfRow } from '@/lib/engine/what-if/what-if-runs'
 import { CsvButton } from './csv-button'
 import { whatIfRows } from './csv-rows'
 
@@ -61,31 +62,25 @@ function Row({ row }: { row: WhatIfRow }) {
 }
 
 /** Leaving, or asking something else, stops the work on the server too. */
-function useAnswer(question: string, all: boolean) {
-  const [state, setState] = useState<{ question?: string; all?: boolean; answer?: WhatIfRuns; error?: string }>({})
-  useEffect(() => {
-    const controller = new AbortController()
-    const { signal } = controller
-    const ask = () =>
-      api<WhatIfRuns>('runs/what-if', { body: { ...JSON.parse(question), all }, signal }).then(
-        (answer) => setState({ question, all, answer }),
-        (error: unknown) => signal.aborted || setState({ question, all, error: messageOf(error) }),
-      )
-    const timer = setTimeout(() => void ask(), QUIET_MS)
-    return () => {
-      clearTimeout(timer)
-      controller.abort()
-    }
-  }, [question, all])
-  return { ...state, stale: state.question !== question, busy: state.question !== question || state.all !== all }
+function useAnswer(body: Input<'POST /api/runs/what-if'>['body'], question: string) {
+  async function queryFn({ signal }: { signal: AbortSignal }) {
+    await wait(QUIET_MS)
+    return { question, answer: await call('POST /api/runs/what-if', { body }, signal) }
+  }
+  const { data, error, isFetching } = useQuery(
+    { queryKey: [question, body.all], queryFn, placeholderData: keepPreviousData },
+    queryClient,
+  )
+  return { answer: data?.answer, error: error?.message, stale: data?.question !== question, busy: isFetching }
 }
 
 export function WhatIfPanel({ tools }: { tools: string[] }) {
   const { options } = useOptions()
-  const question = JSON.stringify({ filter: useFilter(), options })
+  const filter = useFilter()
+  const question = JSON.stringify([filter, options])
   const [exact, setExact] = useState<string>()
   const all = exact === question
-  const { answer, error, stale, busy } = useAnswer(question, all)
+  const { answer, error, stale, busy } = useAnswer({ filter, options, all }, question)
   return (
     <div className="@container">
       <div className="flex flex-col gap-x-5 gap-y-2 px-3.5 py-2 @xl:flex-row">

@@ -1,7 +1,8 @@
 import { Play } from 'lucide-react'
 import type { FormEvent } from 'react'
-import { apiWithAccess } from '@/components/api/client'
+import { callWithAccess } from '@/components/api/call'
 import { documentsOf } from '@/components/api/documents'
+import { useAction } from '@/components/api/use-action'
 import { RunProvider, useIsActive, useRunView } from '@/components/state/run/run-view'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
@@ -9,7 +10,6 @@ import { useScenarioEntry } from '@/components/state/scenario/use-scenario-entry
 import { Button } from '@/components/ui/button'
 import { Select, Switch, TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import type { ToolContract } from '@/lib/scenario/tool'
 import { handCall } from '@/lib/tools/hand-call'
 import { fieldsOf, type FormField, rawArgsFrom } from '@/lib/tools/schema/schema-form'
@@ -51,15 +51,13 @@ function CallForm({ tool }: { tool: ToolContract }) {
   const isActive = useIsActive()
   const filled = () => rawArgsFrom(fields, texts)
   async function call(rawArgs: string): Promise<void> {
-    const { id } = await apiWithAccess<{ id: string }>(
-      'runs',
-      handCall(currentScenario(), currentCatalog(), tool, rawArgs),
-    )
+    const body = handCall(currentScenario(), currentCatalog(), tool, rawArgs)
+    const { id } = await callWithAccess('POST /api/runs', { body })
     followRun(id, { adopt: false })
   }
   const submit = (event: FormEvent) => {
     event.preventDefault()
-    void attempt(() => call(json ?? filled()))
+    attempt(() => call(json ?? filled()))
   }
   return (
     <form aria-label="Arguments" onSubmit={submit} className="min-w-0 space-y-3">

@@ -1,6 +1,7 @@
 import { Download, FolderOpen, Plus, Sparkles, Trash2 } from 'lucide-react'
 import { type DragEvent, useState } from 'react'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { CaseTable } from '@/components/setup/trials/case-table'
 import { WriteDialog } from '@/components/setup/trials/write-dialog'
 import { addCases, caseSets, changeCases, useCases } from '@/components/state/scenario/cases-store'
@@ -9,7 +10,6 @@ import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { download, FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import { plural } from '@/lib/base/format'
 import type { Case } from '@/lib/experiments/selection/case'
 import { SAMPLE_CASES, SAMPLE_SCENARIO } from '@/lib/experiments/selection/sample'
@@ -17,7 +17,7 @@ import { TrialOptions } from './trial-options'
 
 async function casesIn(chosen: File[]): Promise<Case[]> {
   const files = await Promise.all(chosen.map(async (file) => ({ name: file.name, text: await textOfFile(file) })))
-  return (await api<{ cases: Case[] }>('experiments/cases/read', { body: { files } })).cases
+  return (await call('POST /api/experiments/cases/read', { body: { files } })).cases
 }
 
 function openSample(): void {
@@ -54,7 +54,7 @@ export function CasesTab() {
   const cases = useCases()
   const [writing, setWriting] = useState(false)
   const { error, attempt } = useAction()
-  const open = (files: File[]) => files.length > 0 && void attempt(() => addCases(casesIn(files)))
+  const open = (files: File[]) => files.length > 0 && attempt(() => addCases(casesIn(files)))
   const save = async () => {
     const { writeYaml } = await import('@/lib/base/write-yaml')
     const filled = cases.filter(({ prompt }) => prompt.trim())
@@ -85,7 +85,7 @@ export function CasesTab() {
           </Button>
           {cases.length > 0 && (
             <>
-              <Button small look="quiet" icon={Download} className="sm:ml-auto" onClick={() => void attempt(save)}>
+              <Button small look="quiet" icon={Download} className="sm:ml-auto" onClick={() => attempt(save)}>
                 Save as YAML
               </Button>
               <ConfirmButton

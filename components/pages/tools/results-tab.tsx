@@ -1,6 +1,7 @@
 import { Trash2 } from 'lucide-react'
-import { useState } from 'react'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { refetch, useApi } from '@/components/api/queries'
+import { useAction } from '@/components/api/use-action'
 import { ExportButtons } from '@/components/setup/experiment/export-buttons'
 import { ProgressPanel } from '@/components/setup/experiment/progress-panel'
 import { useExperiment } from '@/components/setup/experiment/use-experiment'
@@ -10,8 +11,6 @@ import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Select } from '@/components/ui/fields'
 import { formatMoment } from '@/components/ui/format-moment'
 import { Empty, Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { plural } from '@/lib/base/format'
 import type { ExperimentHead } from '@/lib/experiments/experiment'
 import type { Decided, Selection } from '@/lib/experiments/selection/selection'
@@ -24,18 +23,15 @@ const titleOf = ({ name, createdAt, shape }: ExperimentHead) =>
 export const showTrial = (trial: string): void => navigate({ view: 'trials', trial })
 
 export function ResultsTab({ chosen }: { chosen: string }) {
-  const [deleted, setDeleted] = useState(0)
-  const list = useLoaded(`${chosen} ${deleted}`, () =>
-    api<{ experiments: ExperimentHead[] }>('experiments?kind=selection'),
-  )
+  const list = useApi('GET /api/experiments', { query: { kind: 'selection' } }, { dependsOn: [chosen] })
   const heads = list.data?.experiments
   const id = chosen === LATEST ? (heads?.[0]?.id ?? null) : chosen
   const { experiment, error, refresh } = useExperiment<Selection, Decided>(id)
   const action = useAction()
   const problem = action.error ?? error ?? list.error
-  async function remove() {
-    await api(`experiments/${id}`, { method: 'DELETE' })
-    setDeleted(deleted + 1)
+  async function remove({ id }: ExperimentHead) {
+    await call('DELETE /api/experiments/{id}', { params: { id } })
+    await refetch('GET /api/experiments')
     showTrial(LATEST)
   }
   if (id === null && heads) return <Empty title="No results yet">Add cases on the Cases tab, and run the trial.</Empty>
@@ -62,7 +58,7 @@ export function ResultsTab({ chosen }: { chosen: string }) {
               question="Delete these results?"
               detail={titleOf(shown)}
               verb="Delete"
-              onConfirm={() => void action.attempt(remove)}
+              onConfirm={() => action.attempt(() => remove(shown))}
             />
           </>
         )}

@@ -1,20 +1,23 @@
 'use client'
+import { useQuery } from '@tanstack/react-query'
 import Link from 'next/link'
 import { useRouter } from 'next/navigation'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { queryClient } from '@/components/api/queries'
 import { Empty } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
 
 /** Where an authorization server sends the person back. Its redirect carries no token, so the page hands the query on. */
 export function SignedIn() {
   const router = useRouter()
-  const { error } = useLoaded('query', async () => {
+  async function queryFn(): Promise<string> {
     const query = location.search
     // Keeps the authorization code out of the browser's history.
     history.replaceState(null, '', location.pathname)
-    const { name } = await api<{ name: string }>('servers/signed-in', { body: { query } })
+    const { name } = await call('POST /api/servers/signed-in', { body: { query } })
     router.replace(`/tools?${new URLSearchParams({ server: name })}`)
-  })
+    return name
+  }
+  const error = useQuery({ queryKey: ['sign-in'], queryFn }, queryClient).error?.message
   if (!error) return <Empty title="Finishing the sign-in…" />
   return (
     <Empty title="You are not signed in">

@@ -1,6 +1,7 @@
 'use client'
 import { ArrowLeft } from 'lucide-react'
 import type { DragEvent } from 'react'
+import { useAction } from '@/components/api/use-action'
 import { useLiveLint } from '@/components/setup/lint/lint-store'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { useWatchedServers } from '@/components/state/scenario/server-store'
@@ -10,7 +11,6 @@ import { Button } from '@/components/ui/button'
 import { textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
-import { useAction } from '@/components/ui/use-action'
 import { useMedia } from '@/components/ui/use-media'
 import { keyOf } from '@/lib/tools/tool-names'
 import { CatalogPane } from './catalog-pane'
@@ -49,7 +49,7 @@ export function ToolsPage() {
     if (!carriesFiles(event) || event.defaultPrevented) return
     event.preventDefault()
     const [file] = event.dataTransfer.files
-    if (file && (!dialog || 'text' in dialog || dialog.kind === 'catalog')) void attempt(() => openFile(file))
+    if (file && (!dialog || 'text' in dialog || dialog.kind === 'catalog')) attempt(() => openFile(file))
   }
   const chosen = tool ? (
     <ToolPane key={`${id} ${place.tool}`} tool={tool} />

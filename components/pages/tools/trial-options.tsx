@@ -1,6 +1,7 @@
 import { Plus, X } from 'lucide-react'
 import { useState } from 'react'
 import { documentsOf } from '@/components/api/documents'
+import { useAction } from '@/components/api/use-action'
 import { StartPanel } from '@/components/setup/experiment/start-panel'
 import { openModelPicker } from '@/components/setup/model/model-button'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
@@ -11,7 +12,6 @@ import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { Section } from '@/components/ui/section'
-import { useAction } from '@/components/ui/use-action'
 import { plural } from '@/lib/base/format'
 import type { Case } from '@/lib/experiments/selection/case'
 import { MOST_DISTRACTORS, SCRIPTED_WARNING, SelectionOptions } from '@/lib/experiments/selection/selection'
@@ -69,12 +69,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           {against.map(({ name }, place) => (
             <Added key={place} name={name} onRemove={() => set({ against: against.toSpliced(place, 1) })} />
           ))}
-          <FileButton
-            small
-            icon={Plus}
-            accept=".json"
-            onFiles={([file]) => file && void attempt(() => addCatalog(file))}
-          >
+          <FileButton small icon={Plus} accept=".json" onFiles={([file]) => file && attempt(() => addCatalog(file))}>
             Another catalog
           </FileButton>
         </Section>
@@ -116,7 +111,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
               small
               icon={Plus}
               accept=".json"
-              onFiles={([file]) => file && void attempt(() => addDistractors(file))}
+              onFiles={([file]) => file && attempt(() => addDistractors(file))}
             >
               Distractors from a catalog
             </FileButton>

@@ -1,5 +1,6 @@
 import { CornerDownLeft, Square } from 'lucide-react'
 import { create } from 'zustand'
+import { useAction } from '@/components/api/use-action'
 import { Breakpoints } from '@/components/run/debugger/breakpoints'
 import { useDebug } from '@/components/state/run/debug-store'
 import { isFollowUp } from '@/components/state/run/run-actions'
@@ -8,7 +9,6 @@ import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Select, TextArea } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import { isStandIn } from '@/lib/scenario/model'
 import { OtherModel } from './other-model'
 
@@ -35,7 +35,7 @@ export function Composer() {
   const ready = !active && !loading && message.trim() !== ''
   const atBreak = useRunState(({ whole }) => whole?.paused?.waitsFor === 'step')
   const stepping = useDebug((state) => state.step)
-  const when = (possible: boolean, work: () => unknown) => (possible && !busy ? () => void attempt(work) : undefined)
+  const when = (possible: boolean, work: () => unknown) => (possible && !busy ? () => attempt(work) : undefined)
   const submit = (step: boolean) => when(ready, () => send(message, { step }).then(() => setMessage(undefined)))
   const goOn = (step: boolean) => when(atBreak, () => resume({ step }))
   const first = active ? { label: 'Continue', action: goOn(false) } : { label: 'Run', action: submit(false) }

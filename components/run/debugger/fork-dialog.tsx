@@ -1,16 +1,16 @@
 import { type ReactNode, useState } from 'react'
+import { useAction } from '@/components/api/use-action'
 import { observationEvent } from '@/components/run/inspector/event-content'
 import { ModelPicker } from '@/components/setup/model/model-picker'
 import { useDebug } from '@/components/state/run/debug-store'
 import type { Placed } from '@/components/state/run/layout'
 import { useRunView } from '@/components/state/run/run-view'
+import { useWholeEvent } from '@/components/state/run/use-whole-event'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Select, Switch, TextArea } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { useUnsent } from '@/components/ui/use-unsent'
 import { textOf } from '@/lib/base/content'
 import type { ForkEdits } from '@/lib/loop/interventions'
@@ -49,7 +49,7 @@ interface ForkDialogProps {
 }
 
 export function ForkDialog({ node: { id, step, index }, onClose, traced, children }: ForkDialogProps) {
-  const { runPath, wholeEvent, fork } = useRunView()
+  const { getState, fork } = useRunView()
   const turn = rootTurn(step.turn)
   const scenario = traced ?? turn.setup.scenario
   const catalog =
@@ -61,7 +61,7 @@ export function ForkDialog({ node: { id, step, index }, onClose, traced, childre
   )
   const [change, setChange] = useState(offered[0] ?? 'nothing')
   const [toolName, setToolName] = useState(call?.tool?.name ?? catalog[0]?.name ?? '')
-  const [typed, setTyped] = useUnsent<Record<string, string>>(runPath(`fork ${id}`), {})
+  const [typed, setTyped] = useUnsent<Record<string, string>>(`runs/${getState().id}/fork ${id}`, {})
   const [isError, setIsError] = useState(call?.observed?.outcome !== 'ok')
   const [model, setModel] = useState(scenario.model)
   const [picking, setPicking] = useState(false)
@@ -72,7 +72,7 @@ export function ForkDialog({ node: { id, step, index }, onClose, traced, childre
   const tool = catalog.find(({ name }) => name === toolName)
   const event =
     change === 'message' ? turn.started : change === 'observation' ? call && observationEvent(call) : undefined
-  const loaded = useLoaded(event?.clipped ? String(event.seq) : null, async () => event && wholeEvent(event))
+  const loaded = useWholeEvent(event?.clipped ? event : undefined)
   const whole = event?.clipped ? loaded.data : event
   const originals: Partial<Record<Change, string>> = {
     arguments: call?.request.rawArgs,

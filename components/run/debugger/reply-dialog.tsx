@@ -1,3 +1,4 @@
+import { useAction } from '@/components/api/use-action'
 import { ContextTab } from '@/components/run/inspector/context-tab'
 import { useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
@@ -6,7 +7,6 @@ import { TextArea, TextField } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
-import { useAction } from '@/components/ui/use-action'
 import { useUnsent } from '@/components/ui/use-unsent'
 import { isJsonObject } from '@/lib/base/content'
 import type { ToolContract } from '@/lib/scenario/tool'
@@ -29,8 +29,8 @@ function callTo({ name, parameters }: ToolContract) {
 
 /** Shows only what a model would be sent. Nothing is checked here: that is the guards' job. */
 export function ReplyDialog({ decision, onClose }: { decision: Decision; onClose: () => void }) {
-  const { runPath, act } = useRunView()
-  const key = runPath(`reply ${decision.started.seq}`)
+  const { getState, act } = useRunView()
+  const key = `runs/${getState().id}/reply ${decision.started.seq}`
   const [calls, setCalls] = useUnsent<{ name: string; rawArgs: string }[]>(`${key} calls`, [])
   const [text, setText] = useUnsent<string>(key, '')
   const { busy, error, attempt } = useAction()

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { ModelPicker } from '@/components/setup/model/model-picker'
 import type { Placed } from '@/components/state/run/layout'
 import { useRunState } from '@/components/state/run/run-view'
@@ -8,9 +8,7 @@ import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { type ModelChoice, modelName } from '@/lib/scenario/model'
-import type { Scenario } from '@/lib/scenario/scenario'
 import { traceOf } from '@/lib/trace/traced'
 import { ForkDialog } from './fork-dialog'
 
@@ -18,8 +16,8 @@ const HUMAN: ModelChoice = { provider: 'human', id: '' }
 
 export function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () => void }) {
   const id = useRunState((state) => state.id)
-  const path = `imports/${id}/scenario?step=${Number.parseInt(node.id)}`
-  const { data, error } = useLoaded(path, () => api<{ scenario: Scenario }>(path))
+  const query = { step: Number.parseInt(node.id) }
+  const { data, error } = useApi('GET /api/imports/{id}/scenario', id ? { params: { id }, query } : null)
   const picked = useScenario().model
   // The scripted model has no script for someone else's conversation.
   const [model, setModel] = useState(picked.provider === 'scripted' ? HUMAN : picked)

@@ -1,13 +1,13 @@
 import { Download, Send } from 'lucide-react'
 import { useState } from 'react'
 import { create } from 'zustand'
-import { api, request } from '@/components/api/client'
+import { call, callRaw } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
 import { Switch, TextArea, TextField } from '@/components/ui/fields'
 import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
-import { useAction } from '@/components/ui/use-action'
 import { plural } from '@/lib/base/format'
 
 /** Kept from one run to the next, but only in memory: a header may hold a key. */
@@ -17,16 +17,16 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
   const { endpoint, headers, content } = useForm()
   const [sent, setSent] = useState<{ spans: number; traceId: string }>()
   const { busy, error, attempt } = useAction()
-  const path = `runs/${encodeURIComponent(id)}/export`
-  const save = async () =>
-    download(
-      `run-${id}.otlp.json`,
-      await (await request(`${path}?format=otlp&content=${content}&everything=${everything}`)).blob(),
-    )
+  const params = { id }
+  async function save() {
+    const query = { format: 'otlp', content: String(content), everything: String(everything) } as const
+    download(`run-${id}.otlp.json`, await (await callRaw('GET /api/runs/{id}/export', { params, query })).blob())
+  }
   async function send() {
     setSent(undefined)
     const lines = headers.split('\n').filter((line) => line.trim())
-    setSent(await api(path, { body: { endpoint: endpoint.trim(), headers: lines, content, everything } }))
+    const body = { endpoint: endpoint.trim(), headers: lines, content, everything }
+    setSent(await call('POST /api/runs/{id}/export', { params, body }))
   }
   return (
     <Fold title="OpenTelemetry" aside="OTLP, to a file or a backend">
@@ -34,7 +34,7 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
         className="space-y-2.5"
         onSubmit={(event) => {
           event.preventDefault()
-          if (!busy) void attempt(send)
+          if (!busy) attempt(send)
         }}
       >
         <Switch

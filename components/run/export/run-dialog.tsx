@@ -1,6 +1,7 @@
 import { Download, Repeat } from 'lucide-react'
 import { useState } from 'react'
-import { api, request } from '@/components/api/client'
+import { call, callRaw } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { diffAddress } from '@/components/state/run/address'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
@@ -10,7 +11,6 @@ import { Switch } from '@/components/ui/fields'
 import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
-import { useAction } from '@/components/ui/use-action'
 import { plural, preview } from '@/lib/base/format'
 import { runPageOf } from '@/lib/export/run-page'
 import type { Lesson } from '@/lib/lessons/lesson'
@@ -37,13 +37,14 @@ function Outcome({ replay: { steps, difference }, onGo }: { replay: Replay; onGo
 }
 
 export function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClose: () => void }) {
-  const { runPath, inspect } = useRunView()
+  const { inspect } = useRunView()
   const id = useRunState((state) => state.id) ?? ''
   const imported = useRunState((state) => state.whole?.imported !== undefined)
   const [replayed, setReplayed] = useState<Replay>()
   const [everything, setEverything] = useState(false)
   const { busy, error, attempt } = useAction()
-  const exported = (format: string) => request(runPath(`export?format=${format}&everything=${everything}`))
+  const exported = (format: 'run' | 'csv') =>
+    callRaw('GET /api/runs/{id}/export', { params: { id }, query: { format, everything: String(everything) } })
   const runFile = async () => (await exported('run')).text()
   // As bytes, since reading it as text would drop the mark that tells Excel its encoding.
   const csvFile = async () => (await exported('csv')).blob()
@@ -57,7 +58,9 @@ export function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClose: () =>
     attempt(async () => download(`run-${id}.${ending}`, await make()))
   const replay = (scenario?: Scenario) => {
     setReplayed(undefined)
-    return attempt(async () => setReplayed(await api(runPath('replay'), { body: { scenario } })))
+    return attempt(async () =>
+      setReplayed(await call('POST /api/runs/{id}/replay', { params: { id }, body: { scenario } })),
+    )
   }
   const go = (seq: number) => {
     onClose()

@@ -1,6 +1,8 @@
 import { useAccess } from '@/components/api/access-store'
-import type { ImportReport } from '@/lib/engine/imports/import-trace'
+import { type Output, urlOf } from '@/components/api/call'
 import { MAX_TRACE_BYTES, TOO_LARGE } from '@/lib/import/file/size-limit'
+
+type ImportReport = Output<'POST /api/imports'>
 
 /** Longer values are left out: headers are limited in size, and no key is this long. */
 const LONGEST_KEY = 500
@@ -16,7 +18,7 @@ export function upload(file: File, signal: AbortSignal, onSent: (bytes: number) 
     const { token, keys, secrets } = useAccess.getState()
     const held = Object.values({ ...keys, ...secrets }).filter(({ length }) => length <= LONGEST_KEY)
     const request = new XMLHttpRequest()
-    request.open('POST', `/api/imports?${new URLSearchParams({ name: file.name })}`)
+    request.open('POST', urlOf('POST /api/imports', { query: { name: file.name } }))
     request.responseType = 'json'
     request.setRequestHeader('authorization', `Bearer ${token}`)
     request.setRequestHeader('turnscope-secrets', String(new URLSearchParams(held.map((key) => ['key', key]))))

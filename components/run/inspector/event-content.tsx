@@ -1,10 +1,9 @@
 import { useState } from 'react'
 import { NotRecorded } from '@/components/run/steps/not-recorded'
-import { useRunView } from '@/components/state/run/run-view'
+import { useWholeEvent } from '@/components/state/run/use-whole-event'
 import { Button } from '@/components/ui/button'
 import { ContentView } from '@/components/ui/content/content-view'
 import { Notice } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { contentOf, type RunEvent } from '@/lib/trace/events'
 import type { Call } from '@/lib/trace/run'
 
@@ -14,9 +13,8 @@ export const observationEvent = ({ observed, attempts }: Call): RunEvent | undef
 
 /** An event's content. Where only its start was sent to the browser, the rest is loaded when asked for. */
 export function EventContent({ event, exact }: { event: RunEvent; exact?: boolean }) {
-  const { wholeEvent } = useRunView()
   const [wanted, setWanted] = useState(false)
-  const { data, error } = useLoaded(wanted ? String(event.seq) : null, () => wholeEvent(event))
+  const { data, error } = useWholeEvent(wanted ? event : undefined)
   if (event.unrecorded) return <NotRecorded />
   return (
     <>

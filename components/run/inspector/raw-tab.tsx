@@ -1,14 +1,12 @@
 import { Download } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
-import { api } from '@/components/api/client'
-import { useRunView } from '@/components/state/run/run-view'
+import { useApi } from '@/components/api/queries'
+import { useRunState } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { JsonView } from '@/components/ui/content/json-view'
 import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
-import { useLoaded } from '@/components/ui/use-loaded'
-import type { RawRequest } from '@/lib/engine/runs/inspect-run'
 import type { Decision } from '@/lib/trace/run'
 
 const saveButton = (name: string, value: unknown) => (
@@ -22,11 +20,10 @@ const saveButton = (name: string, value: unknown) => (
 )
 
 export function RawTab({ decision: { started, ended } }: { decision: Decision }) {
-  const { runPath } = useRunView()
+  const id = useRunState((state) => state.id)
   const served = useServed()
-  const { data, error } = useLoaded(served ? String(started.seq) : null, () =>
-    api<RawRequest>(runPath(`requests/${started.seq}`)),
-  )
+  const input = served && id ? { params: { id, seq: started.seq } } : null
+  const { data, error } = useApi('GET /api/runs/{id}/requests/{seq}', input)
   const response = ended && { ...ended.raw, parts: ended.parts }
   return (
     <div className="space-y-4 p-3.5">

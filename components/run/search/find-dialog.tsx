@@ -1,11 +1,10 @@
 import { type KeyboardEvent, useRef } from 'react'
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { shownNode } from '@/components/state/run/run-store'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Dialog } from '@/components/ui/dialog'
 import { TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Found } from '@/lib/engine/runs/search-run'
 import { MOST_SEARCH_CHARS } from '@/lib/trace/listing/run-filter'
@@ -30,11 +29,8 @@ function statusOf(query: string, found: Found | undefined): string {
 export function FindDialog({ id, query, onQuery, onClose }: FindProps) {
   const { inspect } = useRunView()
   const q = query.trim()
-  const { data, error } = useLoaded(
-    q ? `${id} ${q}` : null,
-    () => api<Found>(`runs/${encodeURIComponent(id)}/search?${new URLSearchParams({ q })}`),
-    QUIET_MS,
-  )
+  const input = q ? { params: { id }, query: { q } } : null
+  const { data, error } = useApi('GET /api/runs/{id}/search', input, { debounceMs: QUIET_MS })
   const shown = useRunState(shownNode)
   const layout = useRunState((state) => state.layout)
   const list = useRef<HTMLUListElement>(null)

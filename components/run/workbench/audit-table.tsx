@@ -1,23 +1,26 @@
 import { Download } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
-import { request } from '@/components/api/client'
+import { callRaw } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { useRun, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { download } from '@/components/ui/files'
 import { Empty, Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import { preview } from '@/lib/base/format'
 import { auditOf } from '@/lib/trace/audit'
 
 const MOST_SHOWN = 200
 
 export function AuditTable() {
-  const { getState, inspect, runPath } = useRunView()
+  const { getState, inspect } = useRunView()
   const run = useRun()
   const served = useServed()
   const { error, attempt } = useAction()
-  const exportCsv = async () => download(`audit-${getState().id}.csv`, await (await request(runPath('audit'))).blob())
+  async function exportCsv() {
+    const { id = '' } = getState()
+    download(`audit-${id}.csv`, await (await callRaw('GET /api/runs/{id}/audit', { params: { id } })).blob())
+  }
   const entries = run ? auditOf(run) : []
   if (entries.length === 0)
     return (

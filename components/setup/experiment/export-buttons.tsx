@@ -1,12 +1,12 @@
 import { Download } from 'lucide-react'
 import { useState } from 'react'
-import { request } from '@/components/api/client'
+import { callRaw } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
 import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import { EXPORT_FORMATS, type ExportFormat } from '@/lib/experiments/experiment'
 import { reportContents } from '@/lib/experiments/report-contents'
 
@@ -16,14 +16,15 @@ function ExportDialog({ id, onClose }: { id: string; onClose: () => void }) {
   const [everything, setEverything] = useState(false)
   const { error, attempt } = useAction()
   async function save(format: ExportFormat) {
-    const file = await request(`experiments/${id}/export?format=${format}&everything=${everything}`)
+    const query = { format, everything: String(everything) }
+    const file = await callRaw('GET /api/experiments/{id}/export', { params: { id }, query })
     download(`experiment-${id}.${format}`, await file.blob())
   }
   return (
     <Dialog title="Export the results" onClose={onClose}>
       {EXPORT_FORMATS.map((format) => (
         <div key={format} className="flex items-start gap-3">
-          <Button icon={Download} className="w-28" onClick={() => void attempt(() => save(format))}>
+          <Button icon={Download} className="w-28" onClick={() => attempt(() => save(format))}>
             {NAMES[format]}
           </Button>
           <p className="flex-1 text-muted">{reportContents(format, everything)}</p>

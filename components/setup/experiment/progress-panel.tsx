@@ -1,9 +1,9 @@
 import { Play, Square } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { api, apiWithAccess } from '@/components/api/client'
+import { call, callWithAccess } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import { formatCount, plural } from '@/lib/base/format'
 import { type Experiment, formatSpend, STOP_WORDS } from '@/lib/experiments/experiment'
 import { type Limit, settle } from '@/lib/experiments/trial'
@@ -22,8 +22,9 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
   const [raised, setRaised] = useState<Limit>()
   const { busy, error, attempt } = useAction()
   const left = estimate.trials - answered.length
-  const cancel = () => api(`experiments/${id}/cancel`, { method: 'POST' })
-  const resume = () => apiWithAccess(`experiments/${id}/resume`, { limit: raised }).then(onResumed)
+  const cancel = () => call('POST /api/experiments/{id}/cancel', { params: { id } })
+  const resume = () =>
+    callWithAccess('POST /api/experiments/{id}/resume', { params: { id }, body: { limit: raised } }).then(onResumed)
   return (
     <div className="space-y-2">
       <div className="flex min-h-6.5 flex-wrap items-center gap-x-3 gap-y-1">
@@ -34,12 +35,12 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
           {formatCount(answered.length)} of {plural(estimate.trials, 'attempt')} · {formatSpend(spent)}
         </span>
         {!stop && (
-          <Button small icon={Square} disabled={busy} className="ml-auto" onClick={() => void attempt(cancel)}>
+          <Button small icon={Square} disabled={busy} className="ml-auto" onClick={() => attempt(cancel)}>
             Cancel
           </Button>
         )}
         {stop && left > 0 && (
-          <Button small icon={Play} disabled={busy} className="ml-auto" onClick={() => void attempt(resume)}>
+          <Button small icon={Play} disabled={busy} className="ml-auto" onClick={() => attempt(resume)}>
             Resume ({formatCount(left)} left)
           </Button>
         )}

@@ -1,17 +1,17 @@
 import { Play } from 'lucide-react'
 import { currentAccess, useAccess } from '@/components/api/access-store'
-import { api, apiWithAccess } from '@/components/api/client'
+import { callWithAccess } from '@/components/api/call'
 import { documentsOf } from '@/components/api/documents'
+import { useApi } from '@/components/api/queries'
+import { useAction } from '@/components/api/use-action'
 import { PriceOffer } from '@/components/setup/prices/price-offer'
 import { usePricesVersion } from '@/components/state/prices/price-store'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { plural } from '@/lib/base/format'
 import { formatSpend, type KindName } from '@/lib/experiments/experiment'
-import { type Estimate, isWithin, Limit } from '@/lib/experiments/trial'
+import { isWithin, Limit } from '@/lib/experiments/trial'
 import { LimitFields } from './limit-fields'
 
 const DEFAULT_LIMIT = Limit.parse({})
@@ -35,18 +35,19 @@ export function StartPanel({ kind, request, label, free, onStarted }: StartProps
   const agreed = useAccess((state) => state.agreed.length)
   const { model } = useScenario()
   const prices = usePricesVersion()
-  const { data: estimate, error: problem } = useLoaded(
-    request && JSON.stringify([request, agreed, prices]),
-    () => api<Estimate>('experiments/estimate', { body: { kind, request, access: currentAccess() } }),
-    300,
+  const { data: estimate, error: problem } = useApi(
+    'POST /api/experiments/estimate',
+    request && { body: { kind, request, access: currentAccess() } },
+    { dependsOn: [agreed, prices], debounceMs: 300 },
   )
   const { busy, error, attempt } = useAction()
-  const start = async () => onStarted((await apiWithAccess<{ id: string }>('experiments', { kind, request, limit })).id)
+  const start = async () =>
+    onStarted((await callWithAccess('POST /api/experiments', { body: { kind, request, limit } })).id)
   return (
     <div className="space-y-2.5">
       <LimitFields limit={limit} estimate={estimate} onChange={(next) => limits.set(kind, next)} />
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
-        <Button look="primary" icon={Play} disabled={!request || busy} onClick={() => void attempt(start)}>
+        <Button look="primary" icon={Play} disabled={!request || busy} onClick={() => attempt(start)}>
           {label}
         </Button>
         <output aria-label="Estimate" className="text-muted">

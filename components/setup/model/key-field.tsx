@@ -1,13 +1,11 @@
 import { setCredentials, useAccess } from '@/components/api/access-store'
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { Switch, TextField } from '@/components/ui/fields'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { PROVIDERS } from '@/lib/models/providers'
 import type { ProviderId } from '@/lib/scenario/model'
 
 /** The names of the keys that the server has in its environment. */
-export const useKeyVariables = (): string[] =>
-  useLoaded('keys', () => api<{ variables: string[] }>('keys')).data?.variables ?? []
+export const useKeyVariables = (): string[] => useApi('GET /api/keys', {}).data?.variables ?? []
 
 export function RememberSwitch() {
   const remember = useAccess((state) => state.remember)

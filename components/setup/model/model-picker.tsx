@@ -1,11 +1,12 @@
+import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { agreeTo, currentAccess, setCredentials, useAccess } from '@/components/api/access-store'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { queryClient } from '@/components/api/queries'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Select, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { formatMs } from '@/lib/base/format'
 import { addressOf, PROVIDERS } from '@/lib/models/providers'
 import { dataStoresOf, isStandIn, type ModelChoice, type ProviderId } from '@/lib/scenario/model'
@@ -20,6 +21,16 @@ interface PickerProps {
   value: ModelChoice
   onChange: (choice: ModelChoice) => void
   onClose: () => void
+}
+
+/** Asks only when told to. The answer is dropped when what it is `about` changes. */
+function useOnRequest<Data>(about: string[], queryFn: () => Promise<Data>) {
+  const { data, error, isFetching, refetch } = useQuery(
+    { queryKey: ['model picker', about], queryFn, enabled: false },
+    queryClient,
+  )
+  const ask = () => void refetch({ cancelRefetch: false })
+  return isFetching ? { busy: true, ask } : { data: error ? undefined : data, error: error?.message, busy: false, ask }
 }
 
 function ModelList({ models, id, onPick }: { models: string[]; id: string; onPick: (id: string) => void }) {
@@ -49,7 +60,6 @@ export function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const [choice, setChoice] = useState(value)
   const [typedKey, setTypedKey] = useState<string>()
   const [dataStores, setDataStores] = useState(dataStoresOf(value).join(', '))
-  const [asked, setAsked] = useState<{ list?: string; test?: string; count: number }>({ count: 0 })
   const keys = useAccess((state) => state.keys)
   const provider = PROVIDERS[choice.provider]
   const inEnvironment = useKeyVariables().includes(provider.keyVariable ?? '')
@@ -61,27 +71,17 @@ export function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const storesValid = !searches || areDataStores(dataStores)
   const model = withDataStores({ ...choice, id: choice.id.trim() }, searches && storesValid ? dataStores : '')
 
-  const ask = <Answer,>(path: string) =>
-    api<Answer>(path, {
-      body: { model, access: { ...currentAccess(), keys: { [address]: key }, agreed: modelUses(model) } },
-    })
-  const listKey = JSON.stringify([choice.provider, address, key])
-  const testKey = listKey + model.id + dataStores
-  const listing = asked.list === listKey
-  const list = useLoaded(listing ? `${listKey}${asked.count}` : null, () => ask<{ models: string[] }>('models'))
-  const test = useLoaded(asked.test === testKey ? `${testKey}${asked.count}` : null, () =>
-    ask<{ ms: number }>('models/test'),
+  const body = { model, access: { ...currentAccess(), keys: { [address]: key }, agreed: modelUses(model) } }
+  const list = useOnRequest([choice.provider, address, key], () => call('POST /api/models', { body }))
+  const test = useOnRequest([choice.provider, address, key, model.id, dataStores], () =>
+    call('POST /api/models/test', { body }),
   )
   const models = provider.models ?? list.data?.models
-  const testing = asked.test === testKey && !test.data && !test.error
 
   const pickProvider = (id: ProviderId) => {
     setChoice(id === value.provider ? value : { provider: id, id: '' })
     setTypedKey(undefined)
   }
-  // Returning to an earlier address or key must not repeat its request without a click.
-  if ((asked.list && !listing) || (asked.test && asked.test !== testKey))
-    setAsked({ count: asked.count, list: listing ? listKey : undefined })
   const use = () => {
     if (!standIn) setCredentials({ keys: { [address]: key.trim() } })
     agreeTo(modelUses(model))
@@ -93,12 +93,8 @@ export function ModelPicker({ value, onChange, onClose }: PickerProps) {
   const footer = (
     <>
       {!standIn && (
-        <Button
-          className="mr-auto"
-          disabled={!complete || testing}
-          onClick={() => setAsked({ ...asked, test: testKey, count: asked.count + 1 })}
-        >
-          {testing ? 'Testing…' : 'Test connection'}
+        <Button className="mr-auto" disabled={!complete || test.busy} onClick={test.ask}>
+          {test.busy ? 'Testing…' : 'Test connection'}
         </Button>
       )}
       <Button look="primary" disabled={!standIn && !complete} onClick={use}>
@@ -144,8 +140,8 @@ export function ModelPicker({ value, onChange, onClose }: PickerProps) {
               onChange={(id) => setChoice({ ...choice, id })}
             />
             {!provider.models && (
-              <Button disabled={!reachable} onClick={() => setAsked({ list: listKey, count: asked.count + 1 })}>
-                {listing && !list.data && !list.error ? 'Listing…' : 'List models'}
+              <Button disabled={!reachable} onClick={list.ask}>
+                {list.busy ? 'Listing…' : 'List models'}
               </Button>
             )}
           </div>

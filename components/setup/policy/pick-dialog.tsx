@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { Button } from '@/components/ui/button'
 import { TextView } from '@/components/ui/content/text-view'
 import { Dialog } from '@/components/ui/dialog'
@@ -7,9 +7,7 @@ import { TextArea } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Scroller } from '@/components/ui/scroller'
 import { Section } from '@/components/ui/section'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { formatCount } from '@/lib/base/format'
-import type { PolicyPreview } from '@/lib/engine/what-if/preview-policy'
 import { choiceOf, expressionOf, NOTHING } from '@/lib/policies/choose-fields'
 import { FieldTree } from './field-tree'
 
@@ -26,11 +24,10 @@ interface PickProps {
 export function PickDialog({ expression: given, tool, run, onUse, onClose }: PickProps) {
   const [text, setText] = useState(given)
   const expression = text.trim() || '@'
-  const tryOut = async (tried: string) =>
-    (await api<{ preview: PolicyPreview | null }>('policies/preview', { body: { policy: `pick:${tried}`, tool, run } }))
-      .preview
-  const { data: sample, error: failure } = useLoaded('sample', () => tryOut('@'))
-  const { data, error } = useLoaded(expression, () => tryOut(expression), QUIET_MS)
+  const inputOf = (tried: string) => ({ body: { policy: `pick:${tried}`, tool, run } })
+  const { data: whole, error: failure } = useApi('POST /api/policies/preview', inputOf('@'))
+  const { data: picked, error } = useApi('POST /api/policies/preview', inputOf(expression), { debounceMs: QUIET_MS })
+  const [sample, data] = [whole?.preview, picked?.preview]
   const [latest, setLatest] = useState(data)
   if (data && data !== latest) setLatest(data)
 

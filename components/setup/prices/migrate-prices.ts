@@ -1,5 +1,5 @@
 import stringify from 'safe-stable-stringify'
-import { api, ApiError } from '@/components/api/client'
+import { ApiError, call } from '@/components/api/call'
 import { editScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { at, parseJson } from '@/lib/base/json-path'
 import { modelName } from '@/lib/scenario/model'
@@ -11,7 +11,7 @@ export async function migratePrices(key: string): Promise<void> {
     const space = name.lastIndexOf(' ')
     const body = { model: name.slice(0, space), baseUrl: name.slice(space + 1) || undefined, price, version: null }
     try {
-      await api('prices/own', { method: 'PUT', body })
+      await call('PUT /api/prices/own', { body })
     } catch (error) {
       // Any other failure leaves them all in the browser, for the next visit.
       if (error instanceof ApiError && [400, 409].includes(error.status)) continue

@@ -1,19 +1,18 @@
 import { type SubmitEvent, useState } from 'react'
-import { api, ApiError } from '@/components/api/client'
-import { loadStatus, showStatus, usePrices } from '@/components/state/prices/price-store'
+import { ApiError, call } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
+import { currentStatus, loadStatus, showStatus } from '@/components/state/prices/price-store'
 import { usePriceOf } from '@/components/state/prices/use-prices'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
 import { type OwnPrice, type PriceTarget, targetKey } from '@/lib/cost/prices/own-price'
 import { ratesWords } from '@/lib/cost/prices/price-words'
-import type { PriceChange } from '@/lib/engine/prices/prices'
 import { splitModelName } from '@/lib/scenario/model'
 import { ModelChoice, Tariff } from '@/lib/scenario/model-schema'
 import { type TariffDraft, TariffFields } from './tariff-fields'
 
 const savedFor = (target: PriceTarget): OwnPrice | undefined =>
-  usePrices.getState().status?.own.find((each) => targetKey(each) === targetKey(target))
+  currentStatus()?.own.find((each) => targetKey(each) === targetKey(target))
 
 /** Nothing is saved until asked for, since stored runs keep the first price that they get. */
 export function OwnPriceForm({ target }: { target: PriceTarget }) {
@@ -33,8 +32,8 @@ export function OwnPriceForm({ target }: { target: PriceTarget }) {
     setDone(undefined)
     try {
       const body = { ...target, price: next, version: seen?.version ?? null }
-      const change = await api<PriceChange>('prices/own', { method: 'PUT', body })
-      showStatus(change)
+      const change = await call('PUT /api/prices/own', { body })
+      await showStatus(change)
       setSeen(savedFor(target))
       setTyped(undefined)
       setDone(change.message)
@@ -53,7 +52,7 @@ export function OwnPriceForm({ target }: { target: PriceTarget }) {
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault()
     const isTyping = event.currentTarget.querySelector('[aria-invalid=true]')
-    void attempt(() => {
+    attempt(() => {
       if (isTyping) throw new Error('Correct the marked rate first.')
       if (!price) throw new Error('Enter the input and the output rate.')
       return save(price)

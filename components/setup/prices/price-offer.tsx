@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { useServed } from '@/components/api/access-store'
-import { openPrices, usePrices } from '@/components/state/prices/price-store'
+import { openPrices, usePriceStatus } from '@/components/state/prices/price-store'
 import type { PriceTarget } from '@/lib/cost/prices/own-price'
 import type { ModelChoice } from '@/lib/scenario/model'
 
@@ -20,7 +20,7 @@ interface OfferProps {
 /** Offers to update the price list, or to set a price by hand. */
 export function PriceOffer({ missing, choice, className }: OfferProps) {
   const served = useServed()
-  const status = usePrices((state) => state.status)
+  const status = usePriceStatus()
   if (!served || !(missing || status?.stale)) return null
   const target = choice?.id ? targetOf(choice) : undefined
   return (

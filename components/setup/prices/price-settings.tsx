@@ -1,4 +1,4 @@
-import { openPrices, usePrices } from '@/components/state/prices/price-store'
+import { openPrices, usePriceStatus } from '@/components/state/prices/price-store'
 import { usePriceOf } from '@/components/state/prices/use-prices'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
@@ -11,7 +11,7 @@ import { targetOf } from './price-offer'
 export function PriceSettings() {
   const { model } = useScenario()
   const { price, own, error } = usePriceOf(model)
-  const stale = usePrices(({ status }) => status?.stale)
+  const stale = usePriceStatus()?.stale
   const target = own ? { model: own.model, baseUrl: own.baseUrl } : targetOf(model)
   const tiers = price?.tiers?.map(({ above }) => `. More above ${formatCount(above)} tokens`).join('') ?? ''
   const unknown = price === null ? 'The price list has no price for this model.' : 'Looking it up…'

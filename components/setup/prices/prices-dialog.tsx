@@ -1,27 +1,33 @@
+import { useQuery } from '@tanstack/react-query'
 import { RefreshCw } from 'lucide-react'
 import { useEffect, useEffectEvent, useState } from 'react'
-import { api } from '@/components/api/client'
-import { loadStatus, openPrices, type PriceRequest, showStatus, usePrices } from '@/components/state/prices/price-store'
+import { call } from '@/components/api/call'
+import { queryClient } from '@/components/api/queries'
+import { useAction } from '@/components/api/use-action'
+import {
+  loadStatus,
+  openPrices,
+  type PriceRequest,
+  showStatus,
+  usePriceStatus,
+} from '@/components/state/prices/price-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Select, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { plural } from '@/lib/base/format'
 import { type PriceTarget, targetKey } from '@/lib/cost/prices/own-price'
 import type { UnpricedModel } from '@/lib/engine/prices/backfill'
-import type { PriceChange } from '@/lib/engine/prices/prices'
 import { OwnPriceForm } from './own-price-form'
 
 function PublishedList({ update }: Pick<PriceRequest, 'update'>) {
-  const status = usePrices((state) => state.status)
+  const status = usePriceStatus()
   const [done, setDone] = useState<string>()
   const { busy, error, attempt } = useAction()
   const fetchList = () =>
     attempt(async () => {
-      const change = await api<PriceChange>('prices/update', { method: 'POST' })
-      showStatus(change)
+      const change = await call('POST /api/prices/update', {})
+      await showStatus(change)
       setDone(change.message)
     })
   const onOpen = useEffectEvent(() => void (update && fetchList()))
@@ -46,7 +52,7 @@ function PublishedList({ update }: Pick<PriceRequest, 'update'>) {
 const nameOf = ({ model, baseUrl }: PriceTarget) => (baseUrl ? `${model} at ${baseUrl}` : model)
 
 function OwnPrices({ given, unpriced }: { given?: PriceTarget; unpriced: UnpricedModel[] }) {
-  const own = usePrices((state) => state.status?.own)
+  const own = usePriceStatus()?.own
   const [known] = useState(() => {
     const targets: PriceTarget[] = [...(given ? [given] : []), ...unpriced, ...(own ?? [])]
     return new Map(targets.map(({ model, baseUrl }) => [targetKey({ model, baseUrl }), { model, baseUrl }]))
@@ -72,14 +78,12 @@ function OwnPrices({ given, unpriced }: { given?: PriceTarget; unpriced: Unprice
 }
 
 export function PricesDialog({ target, update }: PriceRequest) {
-  const { data, error } = useLoaded('unpriced', async () => {
-    const [{ models }] = await Promise.all([api<{ models: UnpricedModel[] }>('prices/unpriced'), loadStatus()])
-    return models
-  })
+  const queryFn = async () => (await Promise.all([call('GET /api/prices/unpriced', {}), loadStatus()]))[0].models
+  const { data, error } = useQuery({ queryKey: ['GET /api/prices/unpriced'], queryFn }, queryClient)
   return (
     <Dialog title="Prices" onClose={() => openPrices(undefined)}>
       <PublishedList update={update} />
-      {data ? <OwnPrices given={target} unpriced={data} /> : error && <Notice bad>{error}</Notice>}
+      {data ? <OwnPrices given={target} unpriced={data} /> : error && <Notice bad>{error.message}</Notice>}
     </Dialog>
   )
 }

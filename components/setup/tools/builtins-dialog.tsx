@@ -1,4 +1,4 @@
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
 import { closeDialog } from '@/components/state/tools-store'
@@ -7,7 +7,6 @@ import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { isPersonal, type ToolContract } from '@/lib/scenario/tool'
 import { removeTools } from '@/lib/tools/tool-names'
 import { SearchDocuments } from './search-documents'
@@ -40,7 +39,7 @@ function BuiltinSwitch({ tool: { name, description } }: { tool: ToolContract }) 
 }
 
 export function BuiltinsDialog() {
-  const { data, error } = useLoaded('builtins', () => api<{ tools: ToolContract[] }>('tools/builtins'))
+  const { data, error } = useApi('GET /api/tools/builtins', {})
   const group = (title: string, personal: boolean) => (
     <Section title={title}>
       {data?.tools

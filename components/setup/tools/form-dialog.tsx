@@ -1,8 +1,8 @@
 import { type FormEvent, type ReactNode, useId } from 'react'
+import { useAction } from '@/components/api/use-action'
 import { closeDialog } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
-import { useAction } from '@/components/ui/use-action'
 import { messageOf } from '@/lib/base/input-error'
 
 /** Parses text that is still being typed, giving the value or the error. */
@@ -40,7 +40,7 @@ export function FormDialog({ title, verb, onSubmit, onDone, children }: FormDial
   }
   const submit = (event: FormEvent) => {
     event.preventDefault()
-    void attempt(async () => {
+    attempt(async () => {
       await onSubmit()
       finish()
     })

@@ -1,10 +1,10 @@
 import { FilePlus, X } from 'lucide-react'
+import { useAction } from '@/components/api/use-action'
 import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
-import { useAction } from '@/components/ui/use-action'
 import { formatCount, plural } from '@/lib/base/format'
 import { sumOf } from '@/lib/base/sum'
 import type { SampleData } from '@/lib/scenario/sample-data'
@@ -34,7 +34,8 @@ export function SearchDocuments() {
     <div
       onDrop={(event) => {
         event.preventDefault()
-        void attempt(() => add([...event.dataTransfer.files]))
+        const files = [...event.dataTransfer.files]
+        attempt(() => add(files))
       }}
     >
       <Section title="Documents to search">

@@ -1,18 +1,16 @@
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { TextView } from '@/components/ui/content/text-view'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Notice } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
-import type { SentTool } from '@/lib/engine/setup/tools'
 import { PROVIDERS } from '@/lib/models/providers'
 import type { CountedTool } from '@/lib/scenario/tool'
 
 export function SentTab({ tool }: { tool: CountedTool }) {
   const { model } = useScenario()
   const body = { model, tool, allowlist: usePreview().preview?.allowlist ?? [] }
-  const { data, error } = useLoaded(JSON.stringify(body), () => api<SentTool>('tools/sent', { body }))
+  const { data, error } = useApi('POST /api/tools/sent', { body })
   const text = JSON.stringify(data?.entry, null, 2)
   const { label } = PROVIDERS[model.provider]
   return (

@@ -1,12 +1,11 @@
 import { useState } from 'react'
-import { api } from '@/components/api/client'
+import { useApi } from '@/components/api/queries'
 import { addCases } from '@/components/state/scenario/cases-store'
 import { editedAs, useScenarios } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useLoaded } from '@/components/ui/use-loaded'
 import { plural, preview } from '@/lib/base/format'
 import type { Case } from '@/lib/experiments/selection/case'
 import { ArgsField, ToolField } from './case-fields'
@@ -56,8 +55,7 @@ function CaseForm({ frozen }: { frozen: Case }) {
 }
 
 export function MakeCaseDialog({ run, seq, onClose }: { run: string; seq: number; onClose: () => void }) {
-  const path = `experiments/cases/from-run?run=${encodeURIComponent(run)}&seq=${seq}`
-  const { data, error } = useLoaded(path, () => api<Case>(path))
+  const { data, error } = useApi('GET /api/experiments/cases/from-run', { query: { run, seq } })
   return (
     <Dialog title="Make this a case" onClose={onClose}>
       {data ? (

@@ -1,6 +1,7 @@
 import { Check, Sparkles } from 'lucide-react'
-import { apiWithAccess } from '@/components/api/client'
+import { callWithAccess } from '@/components/api/call'
 import { documentsOf } from '@/components/api/documents'
+import { useAction } from '@/components/api/use-action'
 import { overrideTool } from '@/components/setup/tools/tool-settings'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
@@ -10,7 +11,6 @@ import { DiffView } from '@/components/ui/content/diff-view'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
-import { useAction } from '@/components/ui/use-action'
 import { plural } from '@/lib/base/format'
 import { formatSpend } from '@/lib/experiments/experiment'
 import type { VariantReport } from '@/lib/experiments/selection/report'
@@ -30,7 +30,7 @@ export function SuggestRewrite({ experiment: { id, spec }, variant, row, onStart
   const { busy, error, attempt } = useAction()
   const { choice } = at(spec.models, at(spec.variants, variant).model)
   const suggest = async () =>
-    onStarted((await apiWithAccess<{ id: string }>(`experiments/${id}/rewrite`, { variant })).id)
+    onStarted((await callWithAccess('POST /api/experiments/{id}/rewrite', { params: { id }, body: { variant } })).id)
   const scripted = choice.provider === 'scripted'
   if (row.passed === row.trials || spec.cases.every(({ catalog }) => catalog)) return null
   return (
@@ -40,7 +40,7 @@ export function SuggestRewrite({ experiment: { id, spec }, variant, row, onStart
           ? 'Reword a tool and run the trial again. A real model can also suggest a rewrite.'
           : `${modelName(choice)} can reword the tools of “${row.name}” from its misses on half of the cases. The rewrite is scored on the other half, and changes nothing until you accept it. That takes one call, then ≈ ${formatSpend(row.spent)}.`}
       </p>
-      <Button icon={Sparkles} disabled={busy || scripted} onClick={() => void attempt(suggest)}>
+      <Button icon={Sparkles} disabled={busy || scripted} onClick={() => attempt(suggest)}>
         {busy ? 'Writing…' : 'Suggest a rewrite'}
       </Button>
       {error && <Notice bad>{error}</Notice>}

@@ -1,5 +1,6 @@
 import { useState } from 'react'
-import { apiWithAccess } from '@/components/api/client'
+import { callWithAccess } from '@/components/api/call'
+import { useAction } from '@/components/api/use-action'
 import { openModelPicker } from '@/components/setup/model/model-button'
 import { addCases } from '@/components/state/scenario/cases-store'
 import { useScenario } from '@/components/state/scenario/scenario-store'
@@ -7,22 +8,22 @@ import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { NumberField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
-import { useAction } from '@/components/ui/use-action'
-import { type Case, WrittenCount } from '@/lib/experiments/selection/case'
+import { WrittenCount } from '@/lib/experiments/selection/case'
 import { isStandIn, modelName } from '@/lib/scenario/model'
 
 export function WriteDialog({ onClose }: { onClose: () => void }) {
   const scenario = useScenario()
   const [count, setCount] = useState(20)
   const { busy, error, attempt } = useAction()
-  const ask = async () => (await apiWithAccess<{ cases: Case[] }>('experiments/cases/write', { scenario, count })).cases
+  const ask = async () =>
+    (await callWithAccess('POST /api/experiments/cases/write', { body: { scenario, count } })).cases
   const standIn = isStandIn(scenario.model)
   const footer = standIn ? (
     <Button look="primary" onClick={openModelPicker}>
       Choose a model
     </Button>
   ) : (
-    <Button look="primary" disabled={busy} onClick={() => void attempt(() => addCases(ask()).then(onClose))}>
+    <Button look="primary" disabled={busy} onClick={() => attempt(() => addCases(ask()).then(onClose))}>
       {busy ? 'Writing…' : 'Write the cases'}
     </Button>
   )

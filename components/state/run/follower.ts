@@ -1,4 +1,4 @@
-import { ApiError, request } from '@/components/api/client'
+import { ApiError, callRaw } from '@/components/api/call'
 import { batchesOf } from '@/components/api/read-lines'
 import { adoptRun } from '@/components/state/scenario/run-scenario'
 import { messageOf } from '@/lib/base/input-error'
@@ -52,7 +52,7 @@ export function createFollower(store: RunStore) {
     let repriced: string | null = null
 
     async function read(): Promise<void> {
-      const response = await request(`runs/${encodeURIComponent(id)}/events?from=${received}`, { signal })
+      const response = await callRaw('GET /api/runs/{id}/events', { params: { id }, query: { from: received } }, signal)
       const stored = Number(response.headers.get('turnscope-events'))
       // An imported run is rebuilt whole when more of it arrives.
       const isRebuilt = revision !== response.headers.get('turnscope-revision')

@@ -1,4 +1,4 @@
-import { api, apiWithAccess } from '@/components/api/client'
+import { call, callWithAccess } from '@/components/api/call'
 import { rememberLastRun } from '@/components/state/scenario/run-scenario'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
 import type { Action, ForkEdits } from '@/lib/loop/interventions'
@@ -19,10 +19,10 @@ const isPaced = ({ model }: Pick<Scenario, 'model'>): boolean =>
 
 /** What a person can ask the server to do with the run in a store. */
 export function createRunActions(store: RunStore, { followRun, stopFollowing, expectEvents }: Follower) {
-  const runPath = (rest: string): string => `runs/${store.getState().id}/${rest}`
+  const thisRun = () => ({ id: store.getState().id ?? '' })
 
   const wholeEvent = async (event: RunEvent): Promise<RunEvent> =>
-    event.clipped ? api(runPath(`events/${event.seq}`)) : event
+    event.clipped ? call('GET /api/runs/{id}/events/{seq}', { params: { ...thisRun(), seq: event.seq } }) : event
 
   function openRun(id: string, scenario: Scenario): void {
     followRun(id, { paced: isPaced(scenario) })
@@ -34,7 +34,9 @@ export function createRunActions(store: RunStore, { followRun, stopFollowing, ex
     const scenario = currentScenario()
     const followUp = isFollowUp(store.getState())
     const body = { scenario, message, debug: useDebug.getState() }
-    const { id } = await apiWithAccess<{ id: string }>(followUp ? runPath('turns') : 'runs', body)
+    const { id } = await (followUp
+      ? callWithAccess('POST /api/runs/{id}/turns', { params: thisRun(), body })
+      : callWithAccess('POST /api/runs', { body }))
     rememberLastRun(id)
     if (!followUp) return openRun(id, scenario)
     store.select(undefined)
@@ -44,7 +46,8 @@ export function createRunActions(store: RunStore, { followRun, stopFollowing, ex
   async function act(action: Action, model?: ModelChoice): Promise<void> {
     const { scenario } = store.getState().whole?.main.setup ?? { scenario: currentScenario() }
     // Also after a failure: it usually means that another tab acted first, and that should now be shown.
-    await apiWithAccess(runPath('actions'), { action, model, debug: useDebug.getState() }).finally(() =>
+    const body = { action, model, debug: useDebug.getState() }
+    await callWithAccess('POST /api/runs/{id}/actions', { params: thisRun(), body }).finally(() =>
       expectEvents(isPaced({ model: model ?? scenario.model })),
     )
     store.select(undefined)
@@ -58,22 +61,18 @@ export function createRunActions(store: RunStore, { followRun, stopFollowing, ex
   }
 
   async function fork(step: number, edits: ForkEdits, scenario: Scenario): Promise<void> {
-    const { id } = await apiWithAccess<{ id: string }>(runPath('forks'), {
-      step,
-      edits,
-      scenario,
-      debug: useDebug.getState(),
-    })
+    const body = { step, edits, scenario, debug: useDebug.getState() }
+    const { id } = await callWithAccess('POST /api/runs/{id}/forks', { params: thisRun(), body })
     openRun(id, scenario)
   }
 
   async function pause(): Promise<void> {
-    await api(runPath('pause'), { method: 'POST' })
+    await call('POST /api/runs/{id}/pause', { params: thisRun() })
     useDebug.setState({ step: true })
   }
 
   async function cancel(): Promise<void> {
-    await api(runPath('cancel'), { method: 'POST' })
+    await call('POST /api/runs/{id}/cancel', { params: thisRun() })
     expectEvents(false)
   }
 
@@ -83,5 +82,5 @@ export function createRunActions(store: RunStore, { followRun, stopFollowing, ex
     history.pushState(null, '', addressWith({}))
   }
 
-  return { runPath, wholeEvent, send, act, resume, fork, pause, cancel, newRun }
+  return { wholeEvent, send, act, resume, fork, pause, cancel, newRun }
 }

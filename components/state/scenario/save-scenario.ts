@@ -1,6 +1,5 @@
 import { currentAccess } from '@/components/api/access-store'
-import { call } from '@/components/api/call'
-import { ApiError } from '@/components/api/client'
+import { ApiError, call } from '@/components/api/call'
 import { isEqual } from '@/components/api/merge'
 import { announce, freshAnswer } from '@/components/api/queries'
 import { copyDocuments, moveFollowers, scenarioDrafts } from './scenario-documents'

@@ -1,7 +1,8 @@
 import { useEffect } from 'react'
 import { create } from 'zustand'
 import { currentAccess } from '@/components/api/access-store'
-import { api, apiWithAccess } from '@/components/api/client'
+import { callWithAccess } from '@/components/api/call'
+import { refetch, useApi } from '@/components/api/queries'
 import type { ServerAction, ServerOutcome } from '@/lib/engine/setup/servers'
 import type { TakenSecrets } from '@/lib/tools/config/add-servers'
 import { scenarioReferences } from '@/lib/tools/config/secret-references'
@@ -12,7 +13,6 @@ import { refreshPreview } from './use-preview'
 const POLL_MS = 1000
 
 const useStatuses = create<{ statuses: McpStatus[] }>(() => ({ statuses: [] }))
-let lookNow = () => {}
 
 export const useServerStatus = (name: string): McpStatus =>
   useStatuses(({ statuses }) => statuses.find((status) => status.name === name)) ?? idleStatus(name)
@@ -32,32 +32,27 @@ function showStatuses(statuses: McpStatus[]): void {
   if (listingOf(statuses) !== listingOf(before) && !hasCrashed) refreshPreview()
 }
 
-async function watch(question: object, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted) {
-    const woken = new Promise<void>((resolve) => (lookNow = resolve))
-    const body = { ...question, access: currentAccess() }
-    // A failed poll is ignored. The person's next action reports it if Turnscope cannot be reached.
-    const answer = await api<{ statuses: McpStatus[] }>('servers', { body, signal }).catch(() => undefined)
-    if (answer && !signal.aborted) showStatuses(answer.statuses)
-    await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, POLL_MS))])
-  }
-}
-
 /** Keeps the statuses current, and with them the catalog: a server may announce a new list at any time. */
 export function useWatchedServers(logsOf: string | undefined): void {
   const { servers } = useScenario()
+  const hasServers = Object.keys(servers).length > 0
+  const input = hasServers ? { body: { servers, logsOf, access: currentAccess() } } : null
+  // A failed poll is ignored. The person's next action reports it if Turnscope cannot be reached.
+  const { data } = useApi('POST /api/servers', input, {
+    refetchInterval: POLL_MS,
+    refetchIntervalInBackground: true,
+    structuralSharing: true,
+  })
   useEffect(() => {
-    if (Object.keys(servers).length === 0) return showStatuses([])
-    const controller = new AbortController()
-    void watch({ servers, logsOf }, controller.signal)
-    return () => controller.abort()
-  }, [servers, logsOf])
+    if (data || !hasServers) showStatuses(data?.statuses ?? [])
+  }, [data, hasServers])
 }
 
 export async function actOnServer(name: string, action: ServerAction): Promise<ServerOutcome> {
   const server = currentScenario().servers[name]
-  const outcome = await apiWithAccess<ServerOutcome>('servers/actions', { name, server, action })
-  lookNow()
+  if (!server) throw new Error(`The scenario has no server named ${name}.`)
+  const outcome = await callWithAccess('POST /api/servers/actions', { body: { name, server, action } })
+  void refetch('POST /api/servers')
   refreshPreview()
   return outcome
 }

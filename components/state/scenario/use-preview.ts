@@ -1,41 +1,38 @@
+import { queryOptions, useQuery } from '@tanstack/react-query'
 import { useEffect } from 'react'
-import { create } from 'zustand'
 import { currentAccess, useAccess } from '@/components/api/access-store'
-import { api } from '@/components/api/client'
+import { call } from '@/components/api/call'
+import { queryClient, refetch, wait } from '@/components/api/queries'
 import { usePricesVersion } from '@/components/state/prices/price-store'
-import { messageOf } from '@/lib/base/input-error'
 import type { SetupPreview } from '@/lib/engine/setup/preview-setup'
-import type { Scenario } from '@/lib/scenario/scenario'
-import { useScenario } from './scenario-store'
+import { currentScenario, useScenario } from './scenario-store'
 
 const QUIET_MS = 120
 
-const useLatest = create<{ preview?: SetupPreview; error?: string; round: number }>(() => ({ round: 0 }))
 let asked: unknown[] = []
-let timer: ReturnType<typeof setTimeout> | undefined
+
+/** One query for every part of the page, so that a part which opens later starts from the last answer. */
+const PREVIEW = queryOptions({
+  queryKey: ['POST /api/preview'],
+  async queryFn({ signal, client, queryKey }) {
+    if (client.getQueryData(queryKey)) await wait(QUIET_MS)
+    return call('POST /api/preview', { body: { scenario: currentScenario(), access: currentAccess() } }, signal)
+  },
+  staleTime: Infinity,
+  gcTime: Infinity,
+  refetchInterval: ({ state }) => !state.error && state.data?.pending === true && QUIET_MS,
+  refetchIntervalInBackground: true,
+})
 
 /** For when the catalog may have changed though the scenario has not. */
-export const refreshPreview = (): void => useLatest.setState(({ round }) => ({ round: round + 1 }))
+export const refreshPreview = (): void => void refetch('POST /api/preview')
 
 /** The catalog as last previewed. */
-export const currentCatalog = (): SetupPreview['catalog'] => useLatest.getState().preview?.catalog ?? []
+export const currentCatalog = (): SetupPreview['catalog'] => queryClient.getQueryData(PREVIEW.queryKey)?.catalog ?? []
 
-function ask(scenario: Scenario, ...others: unknown[]): void {
-  const question = [scenario, ...others]
-  if (question.every((part, index) => part === asked[index])) return
-  const delay = asked.length === 0 ? 0 : QUIET_MS
+function askIfChanged(question: unknown[]): void {
+  if (asked.some((part, index) => part !== question[index])) refreshPreview()
   asked = question
-  clearTimeout(timer)
-  timer = setTimeout(() => {
-    api<SetupPreview>('preview', { body: { scenario, access: currentAccess() } }).then(
-      (preview) => {
-        if (asked !== question) return
-        useLatest.setState({ preview, error: undefined })
-        if (preview.pending) refreshPreview()
-      },
-      (error: unknown) => asked === question && useLatest.setState({ error: messageOf(error) }),
-    )
-  }, delay)
 }
 
 /** The catalog, allowlist and price that the current scenario comes to. The last answer stays while the next loads. */
@@ -44,7 +41,7 @@ export function usePreview(): { preview?: SetupPreview; problems: string[] } {
   const agreed = useAccess((state) => state.agreed)
   const secrets = useAccess((state) => state.secrets)
   const prices = usePricesVersion()
-  const { preview, error, round } = useLatest()
-  useEffect(() => ask(scenario, agreed, secrets, prices, round), [scenario, agreed, secrets, prices, round])
-  return { preview, problems: error ? [error] : (preview?.problems ?? []) }
+  const { data: preview, error } = useQuery(PREVIEW, queryClient)
+  useEffect(() => askIfChanged([scenario, agreed, secrets, prices]), [scenario, agreed, secrets, prices])
+  return { preview, problems: error ? [error.message] : (preview?.problems ?? []) }
 }
