@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { buildSandbox } from './build-sandbox.js'
 import { buildViewer } from './build-viewer.js'
 import { install } from './install.js'
 import { pinScripts } from './pin-scripts.js'
@@ -59,16 +60,7 @@ async function bundleCli() {
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   })
-  // The sandbox's worker loads these by name, from the command line and from the web app alike.
-  const quickjs = ['quickjs-emscripten-core', '@jitl/quickjs-singlefile-cjs-release-sync']
-  await esbuild.build({
-    absWorkingDir: root,
-    entryPoints: quickjs.map((name) => ({ in: name, out: `${name}/index` })),
-    outdir: 'dist/node_modules',
-    bundle: true,
-    platform: 'node',
-    minify: true,
-  })
+  await buildSandbox(dist)
   await esbuild.stop()
   writeFileSync(join(dist, 'turnscope.js'), "#!/usr/bin/env node\nimport './cli/main.js'\n", { mode: 0o755 })
 }

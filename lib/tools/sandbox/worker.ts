@@ -1,40 +1,35 @@
-import type * as QuickJS from 'quickjs-emscripten-core'
+// The entry of the sandbox's thread, which runs one job. scripts/build-sandbox.js bundles it.
+import { parentPort, workerData } from 'node:worker_threads'
+import type * as Build from '@jitl/quickjs-singlefile-cjs-release-sync'
+import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core'
+import { PRELUDE } from './prelude'
 
-export interface Job {
+// An `import` would give the whole CommonJS module, and `newVariant` would then drop the memory limit.
+const { default: variant }: typeof Build = require('@jitl/quickjs-singlefile-cjs-release-sync')
+
+const MAX_LOG_CHARACTERS = 100_000
+
+export interface SandboxJob {
   code: string
   /** As JSON. */
   args: string
-  /** Runs inside QuickJS before the code, and evaluates to a function that runs it and prints its result. */
-  prelude: string
   megabytes: number
-  maxLogCharacters: number
 }
 
-export interface Outcome {
-  log: string
-  result?: string
-  error?: string
-}
-
-/** Runs in a worker, which is given this function as text: it may use nothing from outside its own body. */
-export async function evaluate(
-  quickjs: typeof QuickJS,
-  variant: QuickJS.QuickJSSyncVariant,
-  job: Job,
-): Promise<Outcome> {
+async function evaluate(job: SandboxJob): Promise<{ log: string; result?: string; error?: string }> {
   // QuickJS's own memory limit misses large allocations, so the limit is on its whole memory, in pages of 64 kB.
   const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: job.megabytes * 16 })
-  const engine = await quickjs.newQuickJSWASMModuleFromVariant(quickjs.newVariant(variant, { wasmMemory }))
+  const engine = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))
   const vm = engine.newContext()
   vm.runtime.setMaxStackSize(512 * 1024)
 
   let log = ''
   const write = vm.newFunction('write', (line) => {
-    if (log.length > job.maxLogCharacters) return
+    if (log.length > MAX_LOG_CHARACTERS) return
     log += `${String(JSON.parse(vm.getString(line)))}\n`
-    if (log.length > job.maxLogCharacters) log = `${log.slice(0, job.maxLogCharacters)}\n[log cut]\n`
+    if (log.length > MAX_LOG_CHARACTERS) log = `${log.slice(0, MAX_LOG_CHARACTERS)}\n[log cut]\n`
   })
-  const run = vm.unwrapResult(vm.evalCode(job.prelude, 'prelude'))
+  const run = vm.unwrapResult(vm.evalCode(PRELUDE, 'prelude'))
 
   // Only a function body may `return` or `await`, and only a script has a last value.
   const isScript = !vm.evalCode(job.code, 'code', { type: 'global', compileOnly: true }).error
@@ -52,3 +47,7 @@ export async function evaluate(
   })
   return { log, result, error }
 }
+
+const job: SandboxJob = workerData
+// oxlint-disable-next-line unicorn/require-post-message-target-origin -- a thread has no origin
+void evaluate(job).then((outcome) => parentPort?.postMessage(outcome))
