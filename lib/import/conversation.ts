@@ -1,8 +1,7 @@
-import type { Content, Json, JsonObject } from '../base/content'
+import type { Content, Json } from '../base/content'
 import type { StopReason } from '../trace/events'
 import type { CallPart, ReplyPart, Usage } from '../trace/reply'
 import type { SessionLinks } from '../trace/session-file'
-import type { SpanRecord } from './assembler/span-record'
 
 /** What a format's reader makes of one run. Only `buildRun` turns it into events. */
 export interface Conversation {
@@ -119,13 +118,3 @@ export interface Stop extends Placed {
 export type Entry = Message | SetupChange | Edit | Stop
 
 export const callsOf = ({ parts }: Reply): TraceCall[] => parts.filter((part) => part.type === 'call')
-
-export interface Format {
-  /** Stored as a run's `source`. */
-  id: string
-  label: string
-  /** Asked of each of a file's first records. */
-  detect: (record: JsonObject) => boolean
-  /** Gives whole conversations, or records for the assembler to join. `notes` are about the file. */
-  read: (records: AsyncIterable<Json>, notes: string[]) => AsyncIterable<Conversation | SpanRecord>
-}

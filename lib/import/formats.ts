@@ -1,4 +1,4 @@
-import type { Format } from './conversation'
+import type { Format } from './formats/format'
 import { atif } from './formats/atif'
 import { claudeCode } from './formats/claude-code'
 import { cline } from './formats/cline/cline'

@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { failedCheck } from '../trace/check'
 import type { RunEvent } from '../trace/events'
 import type { Run, Turn } from '../trace/run'
-import type { Loop } from './loop'
 
 /** Where a turn pauses for the debugger. Like keys, it is handed in at each continue and is not part of the run. */
 export const Debug = z
@@ -39,7 +38,11 @@ function hits({ step, tools, onError, onRefusal }: Debug, event: RunEvent, run: 
 }
 
 /** Whether to pause after the events from `from` on. A turn that is being stopped runs to its end. */
-export const isBreak = ({ debug, run, signal }: Loop, turn: Turn, from: number): boolean =>
+export const isBreak = (
+  { debug, run, signal }: { debug?: Debug; run: Run; signal: AbortSignal },
+  turn: Turn,
+  from: number,
+): boolean =>
   debug !== undefined &&
   !(turn.stopped || run.paused || signal.aborted) &&
   run.events.slice(from).some((event) => hits(debug, event, run))

@@ -1,16 +1,9 @@
 import { LRUCache } from 'lru-cache'
 import { readFigures, readNumberWords } from './read-figures'
-import type { Source } from './sources'
+import type { Source, SourceFigures } from './sources'
 
 /** A source with more numbers than this gives operands only by way of the answer, which shows which ones matter. */
 const MOST_NUMBERS = 40
-
-export interface SourceFigures {
-  /** The value of each amount, and the keys of each date, time and id. */
-  keys: Set<string | number>
-  /** The numbers that arithmetic may start from. */
-  numbers: { value: number; percent: boolean }[]
-}
 
 function readSource(text: string): SourceFigures {
   const keys = new Set<string | number>()

@@ -1,7 +1,13 @@
 import type { Claim } from '../../trace/check'
 import { textOf } from '../../base/content'
 import type { ContextItem, Turn } from '../../trace/run'
-import type { SourceFigures } from './source-figures'
+
+export interface SourceFigures {
+  /** The value of each amount, and the keys of each date, time and id. */
+  keys: Set<string | number>
+  /** The numbers that arithmetic may start from. */
+  numbers: { value: number; percent: boolean }[]
+}
 
 /** Text that the model was given, as opposed to text that it wrote. */
 export interface Source {

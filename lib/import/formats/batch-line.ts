@@ -1,7 +1,18 @@
 import type { JsonObject } from '../../base/content'
 import { isResponse } from '../messages/exchange'
-import { decoded, objectOf, stringOf, timeOf } from '../json'
-import type { LoggedCall } from './call-log'
+import { decoded, type Loose, objectOf, stringOf, timeOf } from '../json'
+
+/** One model call, as a request log or the output of a batch holds it. */
+export interface LoggedCall {
+  request: JsonObject
+  response?: Loose
+  error?: Loose
+  startedAt?: number | null
+  at?: number | null
+  session?: string
+  /** Where the record, and not the response, shows how the call was served. */
+  tier?: string
+}
 
 type Parts = Pick<LoggedCall, 'response' | 'error'> & { request?: JsonObject[string] }
 

@@ -6,18 +6,7 @@ import { conversationIn, errorTextOf, isResponse, messagesIn, readResponse, read
 import { digestOf, isRandomId } from '../identity'
 import { decoded, fieldOf, type Loose, objectOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages/messages'
-import { batchCallIn } from './batch-line'
-
-export interface LoggedCall {
-  request: JsonObject
-  response?: Loose
-  error?: Loose
-  startedAt?: number | null
-  at?: number | null
-  session?: string
-  /** Where the record, and not the response, shows how the call was served. */
-  tier?: string
-}
+import { batchCallIn, type LoggedCall } from './batch-line'
 
 const MERGED =
   'One response holds several model calls. They are told apart by their order, and its usage is given to the last.'

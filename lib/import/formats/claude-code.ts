@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, textOf } from '../../base/content'
-import type { Agent, Conversation, Format } from '../conversation'
+import type { Agent, Conversation } from '../conversation'
+import type { Format } from './format'
 import { fieldOf, objectOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages/messages'
 import { isAgentMeta } from '../sessions/agent-meta'

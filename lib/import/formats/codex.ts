@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
-import { callsOf, type Conversation, type Format } from '../conversation'
+import { callsOf, type Conversation } from '../conversation'
+import type { Format } from './format'
 import { numberOf, objectOf, stringOf, timeOf } from '../json'
 import { addItem, compact, rollBack } from './codex/items'
 import { isOwnLine, isReplayedHeader, type Rollout, startRollout } from './codex/rollout'

@@ -1,6 +1,7 @@
 import { plural } from '../../base/format'
 import { isJsonObject, type JsonObject } from '../../base/content'
-import type { Conversation, Format } from '../conversation'
+import type { Conversation } from '../conversation'
+import type { Format } from './format'
 
 /** A format in which each record is one whole run. */
 export const eachRecord = (

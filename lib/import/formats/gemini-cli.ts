@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import { contentOf } from '../messages/content'
-import type { Conversation, Entry, Format, Reply, Result } from '../conversation'
+import type { Conversation, Entry, Reply, Result } from '../conversation'
+import type { Format } from './format'
 import { readUsage } from '../messages/exchange'
 import { listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { callOf, readMessages } from '../messages/messages'

@@ -1,5 +1,6 @@
 import { type Json, type JsonObject, textOf } from '../../base/content'
-import { callsOf, type Conversation, type Format, type Message, type Reply } from '../conversation'
+import { callsOf, type Conversation, type Message, type Reply } from '../conversation'
+import type { Format } from './format'
 import { isResponse, readResponse } from '../messages/exchange'
 import { listOf, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages/messages'

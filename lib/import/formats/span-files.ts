@@ -1,7 +1,7 @@
 import { plural } from '../../base/format'
 import { isJsonObject, type JsonObject } from '../../base/content'
 import { newExchangeMaker } from '../assembler/span-record'
-import type { Format } from '../conversation'
+import type { Format } from './format'
 import { fieldOf, listOf, numberOf, objectOf, objectsOf, stringOf, written } from '../json'
 import { isFlatLog, readFlatLog } from '../logs/log'
 import { otlpSpansAndLogs, spansOfLogs } from '../logs/log-spans'

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/sum'
 import type { SpanRecord } from '../assembler/span-record'
-import type { Trace } from '../assembler/trace'
+import type { Step } from '../spans/steps'
 import { callsOf } from '../conversation'
 import { mergeExchanges } from '../spans/merge-exchanges'
 import { keyOf } from './log-content'
@@ -78,7 +78,9 @@ export function joinLogs(records: readonly SpanRecord[]): readonly SpanRecord[] 
 }
 
 /** Leaves out the calls that were logged outside any trace and that a span of the same conversation records too. */
-export function withoutRepeatedLogs(traces: readonly Trace[]): readonly Trace[] {
+export function withoutRepeatedLogs<T extends { steps: Step[]; records: Map<string, SpanRecord> }>(
+  traces: readonly T[],
+): readonly T[] {
   const loose = traces.filter(
     ({ steps }) => steps.length === 1 && steps[0]?.node.record.log && !steps[0].node.record.parentId,
   )

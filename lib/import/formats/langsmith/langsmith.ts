@@ -1,7 +1,7 @@
 import { sumOf } from '../../../base/sum'
 import { plural } from '../../../base/format'
 import { isJsonObject, type Json, type JsonObject } from '../../../base/content'
-import type { Format } from '../../conversation'
+import type { Format } from '../format'
 import { type Loose, objectsOf } from '../../json'
 import { spanFormat } from '../span-files'
 import { totalsOfRun, runIdOf, spanOf, statedUsage, traceIdOf } from './span-of'
