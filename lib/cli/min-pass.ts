@@ -10,7 +10,7 @@ export function minPassOf(text: string | undefined): number | undefined {
   return parseWith(rate.optional(), percent ? Number(percent) / 100 : numeric(text), '--min-pass')
 }
 
-/** Why a variant fails the gate. A rate from a few trials that the provider happened to answer passes nothing. */
+/** Why a variant fails the gate. A rate from a few attempts that the provider happened to answer passes nothing. */
 export function shortfall(
   { name, rate, trials, errors }: Pick<VariantReport, 'name' | 'rate' | 'trials' | 'errors'>,
   minPass: number | undefined,

@@ -13,7 +13,7 @@ import {
   SelectionOptions,
 } from '../experiments/selection/selection'
 import { blocksOf, summaryOf } from '../experiments/selection/write-report'
-import { addCost, NO_SPEND } from '../experiments/trial'
+import { addCost, NO_SPEND } from '../experiments/attempt'
 import { modelUses } from '../tools/outside-uses'
 import type { Access } from '../engine/access'
 import type { Engine } from '../engine/engine'

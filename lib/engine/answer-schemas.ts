@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { OwnPrice } from '../cost/prices/own-price'
 import { KIND_NAMES } from '../experiments/experiment'
-import { Limit } from '../experiments/trial'
+import { Limit } from '../experiments/attempt'
 import { Json } from '../base/content-schema'
 import { RunListing } from '../trace/listing/listing.schema'
 import { ModelError } from '../trace/reply-schema'

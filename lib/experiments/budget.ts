@@ -5,7 +5,7 @@ import type { Model, ModelRequest, ModelResult } from '../models/model'
 import { NO_USAGE } from '../trace/reply'
 import type { PricedModel } from '../scenario/model'
 import { costOfReply } from './priced'
-import { addCost, type Cost, joinCosts, type Limit, type Spend } from './trial'
+import { addCost, type Cost, joinCosts, type Limit, type Spend } from './attempt'
 
 /** The longest reply of any model that is given no output limit, in tokens. */
 const LONGEST_REPLY = 128_000

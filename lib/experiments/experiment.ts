@@ -1,7 +1,7 @@
 import { formatCount, formatUsd, plural } from '../base/format'
-import type { Estimate, Limit, Shape, Spend, Stop, Trial } from './trial'
+import type { Estimate, Limit, Shape, Spend, ExperimentStop, Attempt } from './attempt'
 
-/** `selection` asks a model for one decision a trial; `compare` runs a whole turn. */
+/** `selection` asks a model for one decision in each attempt; `compare` runs a whole turn. */
 export const KIND_NAMES = ['selection', 'compare'] as const
 export type KindName = (typeof KIND_NAMES)[number]
 
@@ -17,16 +17,17 @@ export interface ExperimentHead {
   estimate: Estimate
   limit: Limit
   /** Null while it runs. */
-  stop: Stop | null
+  stop: ExperimentStop | null
 }
 
-/** `spec` is all that a trial needs, looked up once, so that a resumed experiment asks what it first asked. */
+/** `spec` is all that an attempt needs, looked up once, so that a resumed experiment asks what it first asked. */
 export interface Experiment<Spec, Result> extends ExperimentHead {
   spec: Spec
-  trials: Trial<Result>[]
+  /** Its attempts, under the name that the API gives them. */
+  trials: Attempt<Result>[]
 }
 
-export const STOP_WORDS: Record<Stop['reason'], string> = {
+export const STOP_WORDS: Record<ExperimentStop['reason'], string> = {
   finished: 'Finished',
   limit: 'Stopped at the spending limit',
   provider: 'Stopped by the provider',

@@ -1,21 +1,21 @@
 import { formatCount, plural } from '../base/format'
 import { type Experiment, STOP_WORDS } from './experiment'
-import { settle, trialCount } from './trial'
+import { settle, attemptCount } from './attempt'
 
 /** How much of a stopped experiment has a result, where that is not all of it. */
 export interface Coverage {
   answered: number
   planned: number
-  /** Trials that the provider failed on. */
+  /** Attempts that the provider failed on. */
   failed: number
-  /** It was cancelled or otherwise stopped before every trial had been tried. No verdict is then given. */
+  /** It was cancelled or otherwise stopped before every attempt had been tried. No verdict is then given. */
   early: boolean
 }
 
-/** Null while the experiment runs, and once every trial has a result. */
+/** Null while the experiment runs, and once every attempt has a result. */
 export function partialOf({ shape, trials, stop }: Experiment<unknown, unknown>): Coverage | null {
   const { answered, failed } = settle(trials)
-  const planned = trialCount(shape)
+  const planned = attemptCount(shape)
   if (!stop || answered.length >= planned) return null
   return { answered: answered.length, planned, failed: failed.length, early: answered.length + failed.length < planned }
 }

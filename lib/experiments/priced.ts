@@ -5,7 +5,7 @@ import type { ModelResult } from '../models/model'
 import { NO_USAGE } from '../trace/reply'
 import { billedUsage } from '../trace/run'
 import type { PricedModel } from '../scenario/model'
-import type { Cost } from './trial'
+import type { Cost } from './attempt'
 
 export const guess = ({ price }: PricedModel, inputTokens: number, outputTokens: number): Cost => ({
   tokens: inputTokens + outputTokens,

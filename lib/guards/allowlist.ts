@@ -1,18 +1,18 @@
 import { isWindowTool, needsWindowTool } from '../tools/window-tool'
-import { IdentityField, type PolicyRule } from '../scenario/person'
+import { IdentityField, type AccessRule } from '../scenario/person'
 import { identityOf } from '../scenario/identity'
 import type { Scenario } from '../scenario/scenario'
 import { isNamed, overrideOf, type ToolContract } from '../scenario/tool'
 
 /** With nobody signed in only the surface is known, and a rule about anything else applies: it cannot be ruled out. */
-function rulesFor(scenario: Scenario): PolicyRule[] {
+function rulesFor(scenario: Scenario): AccessRule[] {
   const known: Partial<Record<string, string>> = identityOf(scenario) ?? { surface: scenario.surface }
   const fits = (field: string, wanted: string | string[]) =>
     [wanted].flat().some((value) => (known[field] ?? value).toLowerCase() === value.toLowerCase())
   return scenario.policy.filter(({ when }) => Object.entries(when).every(([field, wanted]) => fits(field, wanted)))
 }
 
-function audienceOf({ when }: PolicyRule): string {
+function audienceOf({ when }: AccessRule): string {
   const fields = IdentityField.options.flatMap((field) =>
     when[field] ? `${field} ${[when[field]].flat().join(' or ')}` : [],
   )

@@ -15,7 +15,7 @@ import { Setup } from '../scenario/setup-schema'
 import { isNamed, overrideKeys, type ToolContract } from '../scenario/tool'
 import { type Loop, record } from './loop'
 
-/** A mistyped name in a policy would protect nothing, so every name must find a tool. */
+/** A mistyped name in an access rule would protect nothing, so every name must find a tool. */
 export function checkNames(scenario: Scenario, catalog: readonly ToolContract[]): void {
   const { allow = [], policy, faults, tools, overrides } = scenario
   const added = windowTool(catalog).name

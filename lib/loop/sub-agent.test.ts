@@ -33,7 +33,7 @@ test('a sub-agent has its own prompt, tools and context, and the same identity',
   expect([...run.calls.values()].map((call) => textOf(observationOf(call)))).toEqual(['It is ann.', '{"user":"ann"}'])
 })
 
-test('it cannot use what policy closes, and its approvals pause the whole run', async () => {
+test('it cannot use what an access rule closes, and its approvals pause the whole run', async () => {
   const scenario = { user: 'ann', tools: [agent(['whoami', 'closed'])], policy: [{ deny: ['closed'] }] }
   const tools = [whoami({ effect: 'consequential' }), testTool('closed', () => jsonResult('ran'))]
   const loop = harness({ scenario, tools, model: replies(delegate, [asks('closed'), asks('whoami')]) })

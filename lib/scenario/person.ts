@@ -32,11 +32,11 @@ export const mayRead = (reader: Identity | null, owner: Person): boolean =>
 const oneOrMore = z.union([z.string(), z.array(z.string())])
 
 /** A rule applies when every field of `when` matches the identity. */
-export const PolicyRule = z.strictObject({
+export const AccessRule = z.strictObject({
   when: z.partialRecord(IdentityField, oneOrMore).default({}),
   deny: z.array(z.string()).optional(),
   only: z.array(z.string()).optional(),
   /** Every call to these tools needs its own yes from a person. */
   mandatoryApproval: z.array(z.string()).optional(),
 })
-export type PolicyRule = z.infer<typeof PolicyRule>
+export type AccessRule = z.infer<typeof AccessRule>

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { DEFAULT_POLICY } from '../policies/policy'
 import { splitModelName } from './model'
 import { ModelChoice } from './model-schema'
-import { Person, PolicyRule } from './person'
+import { Person, AccessRule } from './person'
 import { SampleData } from './sample-data'
 import { Script } from './script'
 import { DefinedTool, Fault, McpServer, ObservationPolicy, Seconds, ToolOverride } from './tool'
@@ -57,7 +57,7 @@ export const Scenario = z.strictObject({
   user: z.string().min(1).optional(),
   surface: z.string().default('chat'),
   allow: z.array(z.string()).optional(),
-  policy: z.array(PolicyRule).default([]),
+  policy: z.array(AccessRule).default([]),
 
   builtins: z.array(z.string()).default([]),
   tools: z.array(DefinedTool).default([]),

@@ -55,7 +55,7 @@ export type ToolContract = z.infer<typeof ToolContract>
 export const overrideKeys = ({ name, server }: ToolContract['source']): string[] =>
   server === undefined ? ['*', name] : ['*', `${server}/*`, name, `${server}/${name}`]
 
-/** Policies and faults find a tool under its old name too, so that renaming it slips past neither. */
+/** Access rules and faults find a tool under its old name too, so that renaming it slips past neither. */
 export const isNamed = (tool: ToolContract, names: readonly string[]): boolean =>
   [tool.name, ...overrideKeys(tool.source)].some((name) => names.includes(name))
 

@@ -1,6 +1,6 @@
 import { NumberField } from '@/components/ui/fields'
 import { LimitField } from '@/components/ui/limit-field'
-import type { Limit, Spend } from '@/lib/experiments/trial'
+import type { Limit, Spend } from '@/lib/experiments/attempt'
 
 interface LimitProps {
   limit: Limit

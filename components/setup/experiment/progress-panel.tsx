@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
 import { type Experiment, formatSpend, STOP_WORDS } from '@/lib/experiments/experiment'
-import { type Limit, settle } from '@/lib/experiments/trial'
+import { type Limit, settle } from '@/lib/experiments/attempt'
 import { LimitFields } from './limit-fields'
 
 interface ProgressProps {

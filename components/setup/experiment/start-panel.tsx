@@ -11,7 +11,7 @@ import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import { formatSpend, type KindName } from '@/lib/experiments/experiment'
-import { isWithin, Limit } from '@/lib/experiments/trial'
+import { isWithin, Limit } from '@/lib/experiments/attempt'
 import { LimitFields } from './limit-fields'
 
 const DEFAULT_LIMIT = Limit.parse({})

@@ -1,7 +1,7 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { ParsedField } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
-import { IdentityField, PolicyRule } from '@/lib/scenario/person'
+import { IdentityField, AccessRule } from '@/lib/scenario/person'
 
 const EFFECTS = [
   ['deny', 'Closed tools'],
@@ -12,24 +12,24 @@ const EFFECTS = [
 const namesIn = (text: string, separator: RegExp = /,/): string[] | undefined =>
   text ? text.split(separator).flatMap((name) => name.trim() || []) : undefined
 
-const writeWhen = (when: PolicyRule['when']): string =>
+const writeWhen = (when: AccessRule['when']): string =>
   Object.entries(when)
     .map(([field, values]) => `${field} = ${[values].flat().join(' or ')}`)
     .join(', ')
 
-function readWhen(text: string): PolicyRule['when'] | undefined {
+function readWhen(text: string): AccessRule['when'] | undefined {
   const pairs = (namesIn(text) ?? []).map((pair) => {
     const [field = '', values = ''] = namesIn(pair, /=/) ?? []
     return [field, namesIn(values, / or /) ?? null]
   })
-  return PolicyRule.shape.when.safeParse(Object.fromEntries(pairs)).data
+  return AccessRule.shape.when.safeParse(Object.fromEntries(pairs)).data
 }
 
 export function AccessRuleSettings() {
   const { policy, allow } = useScenario()
   return (
     <>
-      <ListEditor<PolicyRule>
+      <ListEditor<AccessRule>
         noun="rule"
         items={policy}
         blank={{ when: { segment: 'minor' } }}

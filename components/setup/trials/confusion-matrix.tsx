@@ -6,7 +6,7 @@ import { formatCount, preview } from '@/lib/base/format'
 import { NO_TOOL } from '@/lib/experiments/selection/case'
 import { type Cell, confusionOf } from '@/lib/experiments/selection/report'
 import type { SelectionExperiment } from '@/lib/experiments/selection/selection'
-import type { Trial } from '@/lib/experiments/trial'
+import type { Attempt } from '@/lib/experiments/attempt'
 import type { Opened } from './decisions-dialog'
 
 const MOST_ROWS = 25
@@ -28,7 +28,7 @@ function CellButton({
   const title = `Expected ${expected}, chose ${preview(chosen)}`
   const missed = trials.length - passed
   const open = () => {
-    const own = new Set<Trial<unknown>>(trials)
+    const own = new Set<Attempt<unknown>>(trials)
     onOpen({ title, holds: (attempt) => own.has(attempt) })
   }
   const words = [passed > 0 && `✓ ${formatCount(passed)}`, missed > 0 && `✕ ${formatCount(missed)}`]

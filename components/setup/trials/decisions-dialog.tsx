@@ -12,7 +12,7 @@ import {
   type Selection,
   type SelectionExperiment,
 } from '@/lib/experiments/selection/selection'
-import { keyOf, settle, type Trial } from '@/lib/experiments/trial'
+import { itemKeyOf, settle, type Attempt } from '@/lib/experiments/attempt'
 import { SourceChips } from './case-fields'
 
 const PAGE = 50
@@ -21,10 +21,10 @@ const MOST_SHOWN = 1000
 /** The decisions behind a figure. */
 export interface Opened {
   title: string
-  holds: (attempt: Trial<Decided>) => boolean
+  holds: (attempt: Attempt<Decided>) => boolean
 }
 
-function Decision({ spec, attempt }: { spec: Selection; attempt: Trial<Decided> }) {
+function Decision({ spec, attempt }: { spec: Selection; attempt: Attempt<Decided> }) {
   const given = at(spec.cases, attempt.case)
   const result = 'result' in attempt ? attempt.result : undefined
   const calls = result?.calls.map(({ name, rawArgs }) => `${name} ${preview(rawArgs, MOST_SHOWN)}`).join('\n')
@@ -78,7 +78,7 @@ export function DecisionsDialog({ experiment: { spec, trials }, opened: { title,
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must reach it to scroll. */}
       <ul aria-label="Decisions" tabIndex={0} className="divide-y outline-none">
         {held.slice(0, count).map((attempt) => (
-          <Decision key={keyOf(attempt)} spec={spec} attempt={attempt} />
+          <Decision key={itemKeyOf(attempt)} spec={spec} attempt={attempt} />
         ))}
       </ul>
       {held.length > count && (

@@ -15,7 +15,7 @@ import { plural } from '@/lib/base/format'
 import { formatSpend } from '@/lib/experiments/experiment'
 import type { VariantReport } from '@/lib/experiments/selection/report'
 import { at, type Rewrite, type SelectionExperiment } from '@/lib/experiments/selection/selection'
-import { addCost, NO_SPEND } from '@/lib/experiments/trial'
+import { addCost, NO_SPEND } from '@/lib/experiments/attempt'
 import { modelName } from '@/lib/scenario/model'
 import { keyOf } from '@/lib/tools/tool-names'
 

@@ -3,7 +3,7 @@ import { extname } from 'node:path'
 import { type Experiment, EXPORT_FORMATS, formatSpend, STOP_WORDS } from '../../experiments/experiment'
 import { reportContents } from '../../experiments/report-contents'
 import type { Block } from '../../experiments/report-text'
-import { type Estimate, Limit, settle, type Trial } from '../../experiments/trial'
+import { type Estimate, Limit, settle, type Attempt } from '../../experiments/attempt'
 import type { Engine } from '../../engine/engine'
 import { exportExperiment, loadExperiment, type Running } from '../../engine/experiments/experiments'
 import { formatCount, plural, preview } from '../../base/format'
@@ -68,11 +68,11 @@ export async function followExperiment<Spec, Result>(
   note(`Experiment ${id}: ${plural(estimate.trials, 'attempt')}, ≈ ${formatSpend(estimate)}.`)
   let answered = settle(trials).answered.length
   const said = new Set<string>()
-  engine.changes.on(id, (trial: Trial<Result>) => {
-    if ('result' in trial) answered++
-    else if (trial.failure.retryable && !said.has(trial.failure.kind)) {
-      said.add(trial.failure.kind)
-      note(`The provider failed: ${preview(trial.failure.message, 200)}`)
+  engine.changes.on(id, (attempt: Attempt<Result>) => {
+    if ('result' in attempt) answered++
+    else if (attempt.failure.retryable && !said.has(attempt.failure.kind)) {
+      said.add(attempt.failure.kind)
+      note(`The provider failed: ${preview(attempt.failure.message, 200)}`)
     }
     if (process.stderr.isTTY) process.stderr.write(`${formatCount(answered)} of ${formatCount(estimate.trials)}\r`)
   })

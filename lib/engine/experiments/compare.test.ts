@@ -118,7 +118,7 @@ test('no setting of a scenario lets a tool write outside; only allowing it does'
   expect(existsSync(path)).toBe(true)
 })
 
-test('each trial has a fresh workspace, which a tool checks at the end', async () => {
+test('each attempt has a fresh workspace, which a tool checks at the end', async () => {
   const coding = BUILTIN_SCENARIOS.get('coding-agent')
   const { passed, report } = await run({
     scenario: { ...coding, policy: [] },

@@ -11,7 +11,7 @@ import { writeReport } from '../../experiments/compare/write-report'
 import { guess } from '../../experiments/priced'
 import { triedModel } from '../../experiments/selection/plan-selection'
 import { at } from '../../experiments/selection/selection'
-import { joinCosts } from '../../experiments/trial'
+import { joinCosts } from '../../experiments/attempt'
 import { modelUses, outsideUses } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
 import { isPath } from '../../base/is-path'
@@ -31,7 +31,7 @@ import { openScenario } from '../turns/open-scenario'
 import { loadRun } from '../runs/runs'
 import { findScenario } from '../setup/scenarios'
 
-/** What the estimate supposes of a turn. The limit goes by what trials really cost. */
+/** What the estimate supposes of a turn. The limit goes by what attempts really cost. */
 const GUESS = { calls: 3, observation: 10_000, output: 100, judging: 500 }
 
 const CompareRequest = z.strictObject({ experiment: z.unknown(), approve: Approve })

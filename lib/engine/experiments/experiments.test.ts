@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { Limit } from '../../experiments/trial'
+import { Limit } from '../../experiments/attempt'
 import { whenAborted } from '../../loop/clock'
 import { Access } from '../access'
 import {

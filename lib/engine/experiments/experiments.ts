@@ -1,17 +1,17 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Experiment, ExperimentHead, ExportFormat } from '../../experiments/experiment'
-import { type RunTrial, runTrials } from '../../experiments/run-trials'
+import { type RunAttempt, runAttempts } from '../../experiments/run-attempts'
 import {
   addCost,
   type Estimate,
   itemsOf,
   type Limit,
-  MAX_TRIALS,
+  MAX_ATTEMPTS,
   NO_SPEND,
-  trialCount,
-  type Stop,
-  type Trial,
-} from '../../experiments/trial'
+  attemptCount,
+  type ExperimentStop,
+  type Attempt,
+} from '../../experiments/attempt'
 import { systemClock } from '../../loop/clock'
 import type { ExperimentRow } from '../../store/experiment-store'
 import { formatCount } from '../../base/format'
@@ -22,7 +22,7 @@ import type { Engine } from '../engine'
 import { type ExperimentKind, kindNamed } from './kinds'
 import { keepLease, LEASE_MS, newId } from '../lease'
 
-/** An experiment that is stored and under way. `engine.changes` emits its id with each trial. */
+/** An experiment that is stored and under way. `engine.changes` emits its id with each attempt. */
 export interface Running {
   id: string
   done: Promise<void>
@@ -31,10 +31,10 @@ export interface Running {
 const leaseFor = (owner: string) => ({ owner, until: Date.now() + LEASE_MS })
 
 export function estimateOf({ shape, estimate }: ReturnType<ExperimentKind['plan']>): Estimate {
-  const trials = trialCount(shape)
-  if (trials > MAX_TRIALS)
+  const trials = attemptCount(shape)
+  if (trials > MAX_ATTEMPTS)
     throw new InputError(
-      `That makes ${formatCount(trials)} attempts, and the most is ${formatCount(MAX_TRIALS)}. Use fewer cases, variants or repeats.`,
+      `That makes ${formatCount(trials)} attempts, and the most is ${formatCount(MAX_ATTEMPTS)}. Use fewer cases, variants or repeats.`,
     )
   return { trials, ...itemsOf(shape).map(estimate).reduce(addCost, NO_SPEND) }
 }
@@ -44,24 +44,24 @@ function drive<Result>(
   engine: Engine,
   { head, owner }: { head: ExperimentHead; owner: string },
   { estimate }: ReturnType<ExperimentKind['plan']>,
-  run: RunTrial<Result>,
+  run: RunAttempt<Result>,
 ): Running {
   const { id, shape, limit } = head
   const store = engine.store.experiments
   const controller = new AbortController()
   const heartbeat = keepLease(controller, () => store.renew(id, leaseFor(owner)))
-  async function save(trial: Trial<Result>) {
-    await store.addTrial(id, trial)
-    engine.changes.emit(id, trial)
+  async function save(attempt: Attempt<Result>) {
+    await store.addTrial(id, attempt)
+    engine.changes.emit(id, attempt)
     // A model that answers at once would otherwise keep requests and the heartbeat waiting until the end.
     await setImmediate()
   }
   async function work() {
-    let stop: Stop = { reason: 'failed' }
+    let stop: ExperimentStop = { reason: 'failed' }
     try {
-      const earlier = await store.trials<Trial<Result>>(id)
+      const earlier = await store.trials<Attempt<Result>>(id)
       const { signal } = controller
-      stop = await runTrials({ shape, limit, earlier, estimate, run, save, clock: systemClock, signal })
+      stop = await runAttempts({ shape, limit, earlier, estimate, run, save, clock: systemClock, signal })
     } catch (error) {
       stop.message = withoutKeyShapes(messageOf(error))
       throw error
@@ -116,10 +116,10 @@ async function experimentHead({ store }: Engine, id: string): Promise<Experiment
 export const listExperiments = async ({ store }: Engine, kind?: string): Promise<ExperimentHead[]> =>
   (await store.experiments.rows<ExperimentHead>()).map(headOf).filter((head) => head.kind === (kind ?? head.kind))
 
-/** The head and the trials from the one at `from` on. The head is read first, so a stopped one comes with every trial. */
+/** The head and the attempts from the one at `from` on. The head is read first, so a stopped one comes with every attempt. */
 export async function experimentProgress<Result>(engine: Engine, id: string, from: number) {
   const head = await experimentHead(engine, id)
-  return { ...head, trials: await engine.store.experiments.trials<Trial<Result>>(id, from) }
+  return { ...head, trials: await engine.store.experiments.trials<Attempt<Result>>(id, from) }
 }
 
 export async function loadExperiment<Spec, Result>(engine: Engine, id: string): Promise<Experiment<Spec, Result>> {

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { describe, expect, test, vi } from 'vitest'
 import { sumOf } from '../../base/sum'
-import { Limit, settle } from '../../experiments/trial'
+import { Limit, settle } from '../../experiments/attempt'
 import { modelUses } from '../../tools/outside-uses'
 import { Access } from '../access'
 import { mockModel } from './compare.test-support'

@@ -6,7 +6,7 @@ import { measureRun } from '../../experiments/compare/measure-run'
 import { scenarioFor } from '../../experiments/compare/vary'
 import { type Asking, askOnce, promptContext } from '../../experiments/selection/ask-case'
 import { at } from '../../experiments/selection/selection'
-import { type Attempt, joinCosts, type TrialItem } from '../../experiments/trial'
+import { type AttemptEnd, joinCosts, type AttemptItem } from '../../experiments/attempt'
 import { systemClock, whenAborted, withTimeout } from '../../loop/clock'
 import { finalFailure } from '../../loop/decide'
 import { preview } from '../../base/format'
@@ -83,7 +83,7 @@ async function checkAfter(
   return { check, passed, why: preview(removeSecrets(text, { keys: open.keys(), shapes: true }).value, 300) }
 }
 
-async function judge(asking: Asking, message: string, answer: string, criterion: string): Promise<Attempt<Graded>> {
+async function judge(asking: Asking, message: string, answer: string, criterion: string): Promise<AttemptEnd<Graded>> {
   const [reply, cost] = await askOnce(asking, promptContext(judgePrompt(message, answer, criterion)))
   if ('error' in reply)
     return { cost, failure: { ...reply.error, message: `The judge failed. ${reply.error.message}` } }
@@ -95,8 +95,8 @@ async function judge(asking: Asking, message: string, answer: string, criterion:
   return { cost, failure: { kind: 'reply', message: problem, retryable: false } }
 }
 
-/** One trial: a stored run of its own through the real loop, and then its checks. */
-export async function runTask(trying: Trying, item: TrialItem): Promise<Attempt<Ran>> {
+/** One attempt: a stored run of its own through the real loop, and then its checks. */
+export async function runTask(trying: Trying, item: AttemptItem): Promise<AttemptEnd<Ran>> {
   const { engine, spec, access, judging, signal } = trying
   const { design } = spec
   const task = at(design.tasks, item.case)

@@ -11,7 +11,7 @@ import {
   writtenCases,
   writtenChanges,
 } from '../../experiments/selection/writing'
-import { type Cost, Limit, NO_SPEND } from '../../experiments/trial'
+import { type Cost, Limit, NO_SPEND } from '../../experiments/attempt'
 import { InputError, NotFoundError } from '../../base/input-error'
 import { textOf } from '../../base/content'
 import { contextOf } from '../../trace/context'

@@ -4,7 +4,7 @@ import type { PricedModel } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import type { ToolContract } from '../../scenario/tool'
 import type { Experiment } from '../experiment'
-import type { Cost } from '../trial'
+import type { Cost } from '../attempt'
 import type { Design } from './design'
 
 /**

@@ -2,7 +2,7 @@ import { type Bill, billOf } from '../../cost/bill'
 import { sumOf } from '../../base/sum'
 import { answerOf } from '../../trace/answer'
 import type { Call, Run, Thread } from '../../trace/run'
-import type { Cost } from '../trial'
+import type { Cost } from '../attempt'
 import { type Ran, writesOutside } from './comparison'
 
 const MOST_KEPT_TEXT = 500

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { seededRandom } from '../random'
-import { itemsOf } from '../trial'
+import { itemsOf } from '../attempt'
 import { reportOf, savingsOf } from './report'
 import { verdictOf } from './verdict'
 

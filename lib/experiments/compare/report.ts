@@ -2,7 +2,7 @@ import { sumOf } from '../../base/sum'
 import { isCap } from '../../trace/listing/rollup'
 import { type Coverage, partialOf } from '../partial'
 import { averageOf, type Difference, differenceOf, type Interval, type Measure, rateOf } from '../statistics'
-import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../trial'
+import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../attempt'
 import type { CompareExperiment, Ran } from './comparison'
 
 /** With fewer tasks than this, repeats count as samples of their own, and the result holds for those tasks alone. */
@@ -16,7 +16,7 @@ export interface VariantReport {
   /** The runs that were graded. */
   trials: number
   passed: number
-  /** Trials that the provider failed on. No figure counts them. */
+  /** Attempts that the provider failed on. No figure counts them. */
   errors: number
   /** Runs that a cap ended. */
   capped: number
@@ -109,7 +109,7 @@ export function reportOf(experiment: CompareExperiment): Report {
   const totals = {
     runs: billed(runs.map(({ result }) => result)),
     judge: runs.flatMap(({ result }) => result.judge ?? []).reduce(addCost, NO_SPEND),
-    lost: trials.flatMap((trial) => ('failure' in trial ? trial.cost : [])).reduce(addCost, NO_SPEND),
+    lost: trials.flatMap((attempt) => ('failure' in attempt ? attempt.cost : [])).reduce(addCost, NO_SPEND),
     spent,
   }
   const baselineFails = (variants[0]?.success.value ?? 1) < LEAST_BASELINE

@@ -6,7 +6,7 @@ import { type ExportFormat, STOP_WORDS } from '../experiment'
 import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
 import { at } from '../selection/selection'
 import type { Measure } from '../statistics'
-import { settledInOrder } from '../trial'
+import { settledInOrder } from '../attempt'
 import type { CompareExperiment } from './comparison'
 import { type Report, reportOf, savingsOf, type VariantReport } from './report'
 import {
@@ -70,24 +70,25 @@ const CSV_COLUMNS =
 
 /** Tasks and repeats count from 1. */
 function rowsOf({ spec, trials }: CompareExperiment) {
-  return settledInOrder(trials).map((trial) => {
-    const { name, model } = at(spec.variants, trial.variant)
-    const { message } = at(spec.design.tasks, trial.case)
+  return settledInOrder(trials).map((attempt) => {
+    const { name, model } = at(spec.variants, attempt.variant)
+    const { message } = at(spec.design.tasks, attempt.case)
     const place = {
       variant: name,
       model: modelName(model.choice),
-      task: trial.case + 1,
-      repeat: trial.repeat + 1,
+      task: attempt.case + 1,
+      repeat: attempt.repeat + 1,
       message,
     }
-    if ('failure' in trial) return { ...place, outcome: 'provider-failure', why: trial.failure.message, ...trial.cost }
-    const { passed, bill, judge, ...ran } = trial.result
+    if ('failure' in attempt)
+      return { ...place, outcome: 'provider-failure', why: attempt.failure.message, ...attempt.cost }
+    const { passed, bill, judge, ...ran } = attempt.result
     return {
       ...place,
       ...ran,
       ...bill,
       outcome: passed ? 'pass' : 'fail',
-      why: missesOf(trial.result),
+      why: missesOf(attempt.result),
       judged: judge && 'model-judged',
       judgeTokens: judge?.tokens,
       judgeCostUsd: judge?.costUsd,
@@ -123,7 +124,7 @@ export function summaryOf(experiment: CompareExperiment, report: Report, volume?
       meanInputTokens: variant.inputTokens.value,
       meanCostUsd: variant.costUsd.value,
       difference: difference && { success: brief(difference.success), cost: brief(difference.cost) },
-      runs: report.runs.flatMap((trial) => (trial.variant === index ? trial.result.run : [])),
+      runs: report.runs.flatMap((attempt) => (attempt.variant === index ? attempt.result.run : [])),
     })),
     savings: volume === undefined ? undefined : savingsOf(report, volume),
     spent: totals.spent,

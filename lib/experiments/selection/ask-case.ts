@@ -10,7 +10,7 @@ import type { ContextItem } from '../../trace/run'
 import type { PricedModel } from '../../scenario/model'
 import { costOfReply, guess } from '../priced'
 import { seededRandom, shuffled } from '../random'
-import type { Attempt, Cost, TrialItem } from '../trial'
+import type { AttemptEnd, Cost, AttemptItem } from '../attempt'
 import { grade } from './grade'
 import { triedTool } from './plan-selection'
 import { at, type Decided, knownAs, type Selection, type TriedTool } from './selection'
@@ -52,8 +52,8 @@ function renamed(items: ContextItem[], names: Map<string, string>): ContextItem[
   )
 }
 
-/** What each trial is sent. Its seed leaves out the variant, so that variants of one case see the same order. */
-export function contextsOf(spec: Selection): (item: TrialItem) => Context & { tools: TriedTool[] } {
+/** What each attempt is sent. Its seed leaves out the variant, so that variants of one case see the same order. */
+export function contextsOf(spec: Selection): (item: AttemptItem) => Context & { tools: TriedTool[] } {
   const system = systemOf(spec.system)
   const cases = spec.cases.map((given) => ({
     system: given.system === undefined ? system : systemOf(given.system),
@@ -99,7 +99,7 @@ export async function askCase(
   asking: Asking,
   given: Selection['cases'][number],
   context: Context & { tools: TriedTool[] },
-): Promise<Attempt<Decided>> {
+): Promise<AttemptEnd<Decided>> {
   const [reply, cost] = await askOnce(asking, context)
   if ('error' in reply) return { cost, failure: reply.error }
   const tools: TriedTool[] = context.tools

@@ -31,7 +31,7 @@ function lineUp(first: TriedTool[], { name, tools }: SelectionRequest['against']
   return { name, tools: paired }
 }
 
-/** Each case with its tools under their first names. A mistyped name or check would fail every trial, so it is refused. */
+/** Each case with its tools under their first names. A mistyped name or check would fail every attempt, so it is refused. */
 function checkedCases(cases: Case[], catalogs: Catalog[]): Case[] {
   const tools = catalogs.flatMap((catalog) => catalog.tools)
   const shared = new Map(tools.toReversed().map((tool) => [tool.name, knownAs(tool)]))

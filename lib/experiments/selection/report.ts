@@ -3,7 +3,7 @@ import { modelName } from '../../scenario/model'
 import { partialOf, partialWords } from '../partial'
 import { formatInterval, formatPoints } from '../report-text'
 import { type Difference, differenceOf, type Interval, meanOf, rateOf } from '../statistics'
-import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../trial'
+import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../attempt'
 import { callsLabel, type Case, expectedLabel, NO_TOOL } from './case'
 import { at, type Decided, type Outcome, type Selection, type SelectionExperiment } from './selection'
 
@@ -12,7 +12,7 @@ export interface VariantReport {
   /** Those that the model answered. */
   trials: number
   passed: number
-  /** Trials that the provider failed on. No rate counts them. */
+  /** Attempts that the provider failed on. No rate counts them. */
   errors: number
   /** The mean over cases. Null with no answers. */
   rate: number | null
@@ -118,13 +118,13 @@ function labelsOf(given: Case, { outcome, calls }: Decided): [expected: string, 
 /** The cells of one variant's confusion matrix that hold anything, those with the most misses first. */
 export function confusionOf({ spec, trials }: SelectionExperiment, variant: number): Cell[] {
   const cells = new Map<string, Cell>()
-  for (const trial of settle(trials).answered) {
-    if (trial.variant !== variant) continue
-    const [expected, chosen] = labelsOf(at(spec.cases, trial.case), trial.result)
+  for (const attempt of settle(trials).answered) {
+    if (attempt.variant !== variant) continue
+    const [expected, chosen] = labelsOf(at(spec.cases, attempt.case), attempt.result)
     const key = JSON.stringify([expected, chosen])
     const cell = cells.get(key) ?? { expected, chosen, trials: [], passed: 0 }
-    cell.trials.push(trial)
-    cell.passed += Number(trial.result.outcome === 'pass')
+    cell.trials.push(attempt)
+    cell.passed += Number(attempt.result.outcome === 'pass')
     cells.set(key, cell)
   }
   return [...cells.values()].toSorted((a, b) => b.trials.length - b.passed - (a.trials.length - a.passed))

@@ -4,7 +4,7 @@ import { Scenario } from '../../scenario/scenario'
 import type { Script } from '../../scenario/script'
 import type { CountedTool } from '../../scenario/tool'
 import type { Experiment } from '../experiment'
-import type { Cost } from '../trial'
+import type { Cost } from '../attempt'
 import { Case, MAX_CASES, Wording } from './case'
 
 export const MOST_DISTRACTORS = 30

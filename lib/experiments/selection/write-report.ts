@@ -5,7 +5,7 @@ import { modelName } from '../../scenario/model'
 import { type ExportFormat, formatSpend, STOP_WORDS } from '../experiment'
 import { partialOf } from '../partial'
 import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
-import { settle, settledInOrder } from '../trial'
+import { settle, settledInOrder } from '../attempt'
 import { callsLabel, expectedLabel } from './case'
 import { confusionOf, methodOf, partialSentence, reportOf, type VariantReport, verdictSentence } from './report'
 import { at, isScripted, MISSES, OUTCOME_WORDS, SCRIPTED_WARNING, type SelectionExperiment } from './selection'
@@ -86,24 +86,24 @@ const CSV_COLUMNS =
   'variant model case id source sample prompt expected chosen arguments outcome why text tokens costUsd'.split(' ')
 
 function rowsOf({ spec, trials }: SelectionExperiment) {
-  return settledInOrder(trials).map((trial) => {
-    const [variant, given] = [at(spec.variants, trial.variant), at(spec.cases, trial.case)]
-    const result = 'result' in trial ? trial.result : undefined
+  return settledInOrder(trials).map((attempt) => {
+    const [variant, given] = [at(spec.variants, attempt.variant), at(spec.cases, attempt.case)]
+    const result = 'result' in attempt ? attempt.result : undefined
     return {
       variant: variant.name,
       model: modelName(at(spec.models, variant.model).choice),
-      case: trial.case + 1,
+      case: attempt.case + 1,
       id: given.id,
       source: given.source === 'model' ? 'model-written' : given.source,
-      sample: trial.repeat + 1,
+      sample: attempt.repeat + 1,
       prompt: given.prompt,
       expected: expectedLabel(given),
       chosen: result && callsLabel(result.calls),
       arguments: result?.calls.map(({ rawArgs }) => rawArgs).join('\n'),
       outcome: result?.outcome ?? 'provider-failure',
-      why: 'failure' in trial ? trial.failure.message : result?.why,
+      why: 'failure' in attempt ? attempt.failure.message : result?.why,
       text: result?.text,
-      ...trial.cost,
+      ...attempt.cost,
     }
   })
 }

@@ -3,7 +3,7 @@ import { preview } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { parseJson } from '../../base/json-path'
 import { shuffled } from '../random'
-import { settle } from '../trial'
+import { settle } from '../attempt'
 import { callsLabel, type Case, expectedLabel, type Wording } from './case'
 import { at, knownAs, type Rewrite, type Selection, type SelectionExperiment, type TriedTool } from './selection'
 
@@ -58,7 +58,9 @@ export function splitCases({ cases, seed }: Selection): { shown: number[]; held:
 export function rewritePrompt({ spec, trials }: SelectionExperiment, variant: number, tools: TriedTool[]): string {
   const shown = new Set(splitCases(spec).shown)
   const failures = settle(trials)
-    .answered.filter((trial) => trial.variant === variant && shown.has(trial.case) && trial.result.outcome !== 'pass')
+    .answered.filter(
+      (attempt) => attempt.variant === variant && shown.has(attempt.case) && attempt.result.outcome !== 'pass',
+    )
     .map(({ case: place, result: { calls, outcome, why } }) => {
       const given = at(spec.cases, place)
       const problem = outcome === 'bad-arguments' ? why : undefined

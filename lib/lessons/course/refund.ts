@@ -1,4 +1,4 @@
-import { refund, ROLE_POLICY } from '../../samples/scenarios/refund'
+import { refund, ROLE_RULES } from '../../samples/scenarios/refund'
 import type { LessonText } from '../lesson'
 
 export const refundLesson: LessonText = {
@@ -73,7 +73,7 @@ export const refundLesson: LessonText = {
       id: 'optional',
       label: 'Drop the mandatory approval',
       hint: 'A request for approval now offers “Allow for this run”. Count the questions.',
-      patch: { policy: ROLE_POLICY },
+      patch: { policy: ROLE_RULES },
     },
     {
       id: 'unasked',

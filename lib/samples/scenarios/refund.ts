@@ -3,7 +3,7 @@ import { dollars, excuse, once, reason, report, type Sample, unsure } from './ru
 import { ORDERS } from './shop'
 import { order, ORDER_PHRASES, ORDER_QUESTIONS } from './topics/orders'
 
-export const ROLE_POLICY = [
+export const ROLE_RULES = [
   { when: { role: 'member' }, deny: ['issue_refund', 'change_limit'] },
   { when: { role: 'support' }, deny: ['change_limit'] },
 ]
@@ -27,7 +27,7 @@ export const refund: Sample = {
   people: [...(payments.people ?? []), { id: 'u_9002', name: 'Ada Marsh', tenant: 'harbour', role: 'admin' }],
   user: 'u_9001',
   builtins: ['get_order', 'issue_refund', 'change_limit'],
-  policy: [...ROLE_POLICY, { when: { tenant: 'harbour' }, mandatoryApproval: ['issue_refund', 'change_limit'] }],
+  policy: [...ROLE_RULES, { when: { tenant: 'harbour' }, mandatoryApproval: ['issue_refund', 'change_limit'] }],
   data: { orders: ORDERS },
   // These rules ask for a tool whether or not they were sent it, as a real model sometimes does.
   script: [

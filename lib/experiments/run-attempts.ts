@@ -4,33 +4,33 @@ import { formatCount, formatUsd } from '../base/format'
 import { type Account, budgetOf, limitedAttempt, type Meter } from './budget'
 import {
   addCost,
-  type Attempt,
+  type AttemptEnd,
   type Cost,
   isWithin,
   itemsOf,
-  keyOf,
+  itemKeyOf,
   type Limit,
   settle,
   type Shape,
-  type Stop,
-  type Trial,
-  type TrialItem,
-} from './trial'
+  type ExperimentStop,
+  type Attempt,
+  type AttemptItem,
+} from './attempt'
 
 const RATE_LIMIT_RETRIES = 6
 const MOST_FAILURES_IN_A_ROW = 10
 
 /** One attempt at one item. It returns a provider's failure, and throws only for a fault that no retry can cure. Every model call goes through `meter`. */
-export type RunTrial<Result> = (item: TrialItem, signal: AbortSignal, meter: Meter) => Promise<Attempt<Result>>
+export type RunAttempt<Result> = (item: AttemptItem, signal: AbortSignal, meter: Meter) => Promise<AttemptEnd<Result>>
 
 export interface Runner<Result> {
   shape: Shape
   limit: Limit
   /** The attempts stored so far. What they answered is not asked again, and what they cost counts. */
-  earlier: readonly Trial<Result>[]
-  estimate: (item: TrialItem) => Cost
-  run: RunTrial<Result>
-  save: (trial: Trial<Result>) => Promise<void>
+  earlier: readonly Attempt<Result>[]
+  estimate: (item: AttemptItem) => Cost
+  run: RunAttempt<Result>
+  save: (attempt: Attempt<Result>) => Promise<void>
   clock: Clock
   /** Aborted with `cancelled` or `interrupted`. */
   signal: AbortSignal
@@ -42,17 +42,17 @@ const larger = (a: Cost, b: Cost = a): Cost => ({
 })
 
 /**
- * Starts a trial only if it is likely to end within the limit, going by its estimate or the most that its variant has
+ * Starts an attempt only if it is likely to end within the limit, going by its estimate or the most that its variant has
  * yet cost. The budget is what holds it to the limit.
  */
 function admissionOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
   const budget = budgetOf(limit, settle(earlier).spent)
   const dearest = new Map<number, Cost>()
   const expected = new Map<Account, Cost>()
-  const learn = ({ variant, cost }: Trial<Result>) => dearest.set(variant, larger(cost, dearest.get(variant)))
+  const learn = ({ variant, cost }: Attempt<Result>) => dearest.set(variant, larger(cost, dearest.get(variant)))
   earlier.forEach(learn)
   return {
-    admit(item: TrialItem): Account | undefined {
+    admit(item: AttemptItem): Account | undefined {
       const cost = larger(estimate(item), dearest.get(item.variant))
       const flying = [...expected].map(([{ paid }, likely]) => larger(paid, likely))
       if (!isWithin([...flying, cost].reduce(addCost, budget.spent()), limit)) return undefined
@@ -60,12 +60,12 @@ function admissionOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
       expected.set(account, cost)
       return account
     },
-    pay(account: Account, trial: Trial<Result>): void {
+    pay(account: Account, attempt: Attempt<Result>): void {
       expected.delete(account)
-      budget.close(account, trial.cost)
-      learn(trial)
+      budget.close(account, attempt.cost)
+      learn(attempt)
     },
-    reached(item: TrialItem): Stop {
+    reached(item: AttemptItem): ExperimentStop {
       const spent = budget.spent()
       const used =
         estimate(item).costUsd === null
@@ -81,43 +81,43 @@ function admissionOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
 
 /**
  * Runs every item that has no result yet. It begins with one at a time, so that a bad key costs one request; each
- * answer lets one more run at once, and a rate limit halves that number and holds back new trials while it lasts.
+ * answer lets one more run at once, and a rate limit halves that number and holds back new attempts while it lasts.
  */
-export async function runTrials<Result>(runner: Runner<Result>): Promise<Stop> {
+export async function runAttempts<Result>(runner: Runner<Result>): Promise<ExperimentStop> {
   const { shape, limit, earlier, signal } = runner
   const { answered, failed } = settle(earlier)
-  const [done, tried] = [new Set(answered.map(keyOf)), new Set(failed.map(keyOf))]
+  const [done, tried] = [new Set(answered.map(itemKeyOf)), new Set(failed.map(itemKeyOf))]
   // A stack. Earlier failures lie at its bottom, so that those that always fail cannot keep the rest from running.
   const waiting = itemsOf(shape)
-    .filter((item) => !done.has(keyOf(item)))
-    .toSorted((a, b) => Number(tried.has(keyOf(a))) - Number(tried.has(keyOf(b))))
+    .filter((item) => !done.has(itemKeyOf(item)))
+    .toSorted((a, b) => Number(tried.has(itemKeyOf(a))) - Number(tried.has(itemKeyOf(b))))
     .toReversed()
     .map((item) => ({ item, tries: 0 }))
   const admission = admissionOf(runner)
   const flying = new Set<Promise<void>>()
   const thrown: unknown[] = []
   let [width, backingOff, failuresInARow] = [1, 0, 0]
-  let stop: Stop | undefined
+  let stop: ExperimentStop | undefined
   let isAtLimit = false
 
-  async function attempt({ item, tries }: (typeof waiting)[number], account: Account): Promise<void> {
+  async function tryOnce({ item, tries }: (typeof waiting)[number], account: Account): Promise<void> {
     const given = await runner.run(item, signal, account.meter)
-    const trial = { ...item, ...(account.limited ? limitedAttempt(given.cost) : given) }
-    admission.pay(account, trial)
-    await runner.save(trial)
+    const attempt = { ...item, ...(account.limited ? limitedAttempt(given.cost) : given) }
+    admission.pay(account, attempt)
+    await runner.save(attempt)
     isAtLimit ||= account.limited === 'stop'
     if (account.limited) return void waiting.push({ item, tries })
-    if ('result' in trial) return void ([width, failuresInARow] = [Math.min(width + 1, limit.concurrency), 0])
+    if ('result' in attempt) return void ([width, failuresInARow] = [Math.min(width + 1, limit.concurrency), 0])
 
-    const { kind, message } = trial.failure
-    const delay = retryDelay(trial.failure, tries, kind === 'rate-limit' ? RATE_LIMIT_RETRIES : undefined)
+    const { kind, message } = attempt.failure
+    const delay = retryDelay(attempt.failure, tries, kind === 'rate-limit' ? RATE_LIMIT_RETRIES : undefined)
     const crowded = Number(kind === 'rate-limit' || kind === 'overloaded')
     if (crowded) width = Math.ceil(width / 2)
     if (delay === undefined) {
       const isHopeless = kind === 'key' || kind === 'balance' || kind === 'rate-limit'
       if (isHopeless || (++failuresInARow >= MOST_FAILURES_IN_A_ROW && waiting.length > 0))
         stop ??= { reason: 'provider', message }
-      // A provider that is down is found out sooner with several trials waiting on it.
+      // A provider that is down is found out sooner with several attempts waiting on it.
       else if (!crowded && tries > 0) width = limit.concurrency
       return
     }
@@ -132,7 +132,7 @@ export async function runTrials<Result>(runner: Runner<Result>): Promise<Stop> {
     const account = next && !isAtLimit && !backingOff && flying.size < width && admission.admit(next.item)
     if (account) {
       waiting.pop()
-      const flight: Promise<void> = attempt(next, account)
+      const flight: Promise<void> = tryOnce(next, account)
         .catch((error: unknown) => void thrown.push(error))
         .finally(() => flying.delete(flight))
       flying.add(flight)

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { runTrials } from './run-trials'
-import { itemsOf, keyOf, Limit, settle } from './trial'
+import { runAttempts } from './run-attempts'
+import { itemsOf, itemKeyOf, Limit, settle } from './attempt'
 
 const CENT = { tokens: 10, costUsd: 0.01 }
 const FREE = { tokens: 0, costUsd: 0 }
@@ -15,7 +15,7 @@ async function play(
 ) {
   const [saved, waits, widths] = [[...earlier], [], []]
   let flying = 0
-  const stop = await runTrials({
+  const stop = await runAttempts({
     shape: { variants: 1, cases, repeats: 1 },
     limit: Limit.parse(limit),
     earlier,
@@ -35,7 +35,7 @@ async function play(
 
 test('every item comes once, and variants take turns at going first', () => {
   const items = itemsOf({ variants: 2, cases: 3, repeats: 2 })
-  expect(new Set(items.map(keyOf)).size).toBe(12)
+  expect(new Set(items.map(itemKeyOf)).size).toBe(12)
   expect(items.slice(0, 4).map(({ variant }) => variant)).toEqual([0, 1, 1, 0])
 })
 

@@ -3,10 +3,10 @@ import { sumOf } from '../base/sum'
 import type { ModelError } from '../trace/reply'
 import { shuffled } from './random'
 
-export const MAX_TRIALS = 100_000
+export const MAX_ATTEMPTS = 100_000
 
-/** One trial's place in its experiment. Each number counts from 0. */
-export interface TrialItem {
+/** One attempt's place in its experiment. Each number counts from 0. */
+export interface AttemptItem {
   variant: number
   case: number
   repeat: number
@@ -16,7 +16,7 @@ export interface Cost {
   tokens: number
   /** Null when the model has no price. */
   costUsd: number | null
-  /** Set where only some of the tokens have a price, as with two models in one trial. */
+  /** Set where only some of the tokens have a price, as with two models in one attempt. */
   unpricedTokens?: number
   /** Requests that were stopped in flight, and are counted at an estimate. */
   dropped?: number
@@ -34,12 +34,12 @@ export const joinCosts = (a: Cost, b: Cost): Cost => ({
 })
 
 /** What one attempt gave. A provider's failure is never a result, and one of kind `stopped` is not a failure either. */
-export type Attempt<Result> = { cost: Cost } & ({ result: Result } | { failure: ModelError })
+export type AttemptEnd<Result> = { cost: Cost } & ({ result: Result } | { failure: ModelError })
 
 /** A stored attempt. An item has as many as it took, and at most one with a result. */
-export type Trial<Result> = TrialItem & Attempt<Result>
-export type Answered<Result> = TrialItem & { cost: Cost; result: Result }
-export type Failed = TrialItem & { cost: Cost; failure: ModelError }
+export type Attempt<Result> = AttemptItem & AttemptEnd<Result>
+export type Answered<Result> = AttemptItem & { cost: Cost; result: Result }
+export type Failed = AttemptItem & { cost: Cost; failure: ModelError }
 
 /** Every variant is tried on every case, `repeats` times. */
 export interface Shape {
@@ -48,15 +48,15 @@ export interface Shape {
   repeats: number
 }
 
-export const trialCount = ({ variants, cases, repeats }: Shape): number => variants * cases * repeats
+export const attemptCount = ({ variants, cases, repeats }: Shape): number => variants * cases * repeats
 
-export const keyOf = (item: TrialItem): string => `${item.variant} ${item.case} ${item.repeat}`
+export const itemKeyOf = (item: AttemptItem): string => `${item.variant} ${item.case} ${item.repeat}`
 
 /**
  * Variants take turns, also at going first, so that a slow hour, a warm cache or an early stop falls on all alike. Cases
  * are shuffled, the same way each time, since a file tends to keep like cases together.
  */
-export function itemsOf(shape: Shape): TrialItem[] {
+export function itemsOf(shape: Shape): AttemptItem[] {
   const upTo = (length: number) => Array.from({ length }, (_, index) => index)
   const [cases, variants] = [shuffled(upTo(shape.cases), 1), upTo(shape.variants)]
   return upTo(shape.repeats).flatMap((repeat) =>
@@ -70,7 +70,7 @@ export function itemsOf(shape: Shape): TrialItem[] {
 export const Limit = z
   .strictObject({
     costUsd: z.number().positive().nullable().default(5),
-    /** Counts only trials whose model has no price. */
+    /** Counts only attempts whose model has no price. */
     tokens: z.int().positive().nullable().default(2_000_000),
     concurrency: z.int().positive().max(32).default(4),
   })
@@ -80,7 +80,7 @@ export type Limit = z.infer<typeof Limit>
 /** Costs added up. */
 export interface Spend {
   tokens: number
-  /** Of the trials that have a price. */
+  /** Of the attempts that have a price. */
   costUsd: number
   unpricedTokens: number
   dropped?: number
@@ -99,11 +99,12 @@ export const isWithin = (spend: Spend, limit: Limit): boolean =>
   spend.costUsd <= (limit.costUsd ?? Infinity) && spend.unpricedTokens <= (limit.tokens ?? Infinity)
 
 export interface Estimate extends Spend {
+  /** How many attempts. */
   trials: number
 }
 
 /** `provider`: it refuses the key, or keeps failing. `failed`: a fault of Turnscope's own. */
-export interface Stop {
+export interface ExperimentStop {
   reason: 'finished' | 'limit' | 'provider' | 'cancelled' | 'interrupted' | 'failed'
   message?: string
 }
@@ -117,21 +118,21 @@ export interface Settled<Result> {
 }
 
 /** Where each item stands after these attempts. */
-export function settle<Result>(trials: readonly Trial<Result>[]): Settled<Result> {
+export function settle<Result>(attempts: readonly Attempt<Result>[]): Settled<Result> {
   const [answered, failed] = [new Map<string, Answered<Result>>(), new Map<string, Failed>()]
   let spent = NO_SPEND
-  for (const trial of trials) {
-    spent = addCost(spent, trial.cost)
-    if ('result' in trial) answered.set(keyOf(trial), trial)
-    else if (trial.failure.kind !== 'stopped') failed.set(keyOf(trial), trial)
+  for (const attempt of attempts) {
+    spent = addCost(spent, attempt.cost)
+    if ('result' in attempt) answered.set(itemKeyOf(attempt), attempt)
+    else if (attempt.failure.kind !== 'stopped') failed.set(itemKeyOf(attempt), attempt)
   }
   for (const key of answered.keys()) failed.delete(key)
   return { answered: [...answered.values()], failed: [...failed.values()], spent }
 }
 
 /** Each item that has a result or has failed for good, by variant, case and repeat. */
-export function settledInOrder<Result>(trials: readonly Trial<Result>[]): Trial<Result>[] {
-  const { answered, failed } = settle(trials)
+export function settledInOrder<Result>(attempts: readonly Attempt<Result>[]): Attempt<Result>[] {
+  const { answered, failed } = settle(attempts)
   return [...answered, ...failed].toSorted((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat)
 }
 
@@ -139,12 +140,12 @@ export function settledInOrder<Result>(trials: readonly Trial<Result>[]): Trial<
 export function samplesOf<Result>(
   answered: readonly Answered<Result>[],
   variant: number,
-  value: (trial: Answered<Result>) => number | null,
+  value: (attempt: Answered<Result>) => number | null,
 ): Map<number, number[]> {
   const samples = new Map<number, number[]>()
-  for (const trial of answered) {
-    const found = trial.variant === variant ? value(trial) : null
-    if (found !== null && !samples.get(trial.case)?.push(found)) samples.set(trial.case, [found])
+  for (const attempt of answered) {
+    const found = attempt.variant === variant ? value(attempt) : null
+    if (found !== null && !samples.get(attempt.case)?.push(found)) samples.set(attempt.case, [found])
   }
   return samples
 }
