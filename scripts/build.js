@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { buildSandbox } from './build-sandbox.js'
+import { buildThreads } from './build-threads.js'
 import { buildViewer } from './build-viewer.js'
 import { install } from './install.js'
 import { pinScripts } from './pin-scripts.js'
@@ -60,7 +60,7 @@ async function bundleCli() {
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   })
-  await buildSandbox(dist)
+  await buildThreads(dist)
   await esbuild.stop()
   writeFileSync(join(dist, 'turnscope.js'), "#!/usr/bin/env node\nimport './cli/main.js'\n", { mode: 0o755 })
 }

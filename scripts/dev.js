@@ -1,7 +1,7 @@
 // Next's development server, on the same data folder and token as the real one.
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { buildSandbox } from './build-sandbox.js'
+import { buildThreads } from './build-threads.js'
 import { install } from './install.js'
 import { binOf, root } from './run.js'
 
@@ -9,7 +9,7 @@ const { port } = parseArgs({ options: { port: { type: 'string', default: '4748' 
 const host = '127.0.0.1'
 
 install()
-await buildSandbox(root)
+await buildThreads(root)
 const { build, stop } = await import('esbuild')
 const entryPoints = [join(root, 'lib/engine/home.ts')]
 const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', platform: 'node', write: false })

@@ -17,10 +17,9 @@ export interface Connection {
   close(): void
 }
 
-/** `from` is the URL of a module that can find SQLite. A thread runs this from its source, so it names nothing outside itself. */
-export function connect(from: string, file: string): Connection {
+export function connect(file: string): Connection {
   // Loaded out of a bundler's sight, or this platform's binary would be baked into the build.
-  const { DatabaseSync }: typeof Sqlite = process.getBuiltinModule('node:module').createRequire(from)(
+  const { DatabaseSync }: typeof Sqlite = process.getBuiltinModule('node:module').createRequire(import.meta.url)(
     '@photostructure/sqlite',
   )
   const sqlite = new DatabaseSync(file)

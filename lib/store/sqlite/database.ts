@@ -57,7 +57,7 @@ async function switchToWal(connection: Connection): Promise<void> {
 }
 
 function wrap(connection: Connection, file: string, busyMs: number): Database {
-  const aside = writerThread({ from: import.meta.url, file, pragmas: `PRAGMA busy_timeout = ${busyMs}; ${PRAGMAS}` })
+  const aside = writerThread({ file, pragmas: `PRAGMA busy_timeout = ${busyMs}; ${PRAGMAS}` })
 
   function explain(error: unknown): never {
     const advice = !(error instanceof InputError) && ADVICE.find(([sign]) => sign.test(messageOf(error)))
@@ -142,7 +142,7 @@ export async function openDatabase(file: string, migrations: readonly string[][]
   try {
     // Even reading needs room, for the index of the log.
     if (isDiskNearlyFull(file)) releaseReserve(file)
-    const opened = (connection = connect(import.meta.url, file))
+    const opened = (connection = connect(file))
     opened.exec(`PRAGMA busy_timeout = ${busyMs}`)
     const version = () => {
       const found = pragma(opened, 'user_version')

@@ -11,7 +11,7 @@ export const filesAsText = (folder) =>
 
 /** The compressed rows of a data folder's database. */
 export function blocksIn(folder) {
-  const connection = connect(import.meta.url, join(folder, 'turnscope.db'))
+  const connection = connect(join(folder, 'turnscope.db'))
   const rows = connection.all(
     `SELECT body FROM events WHERE typeof(body) = 'blob' UNION ALL SELECT body FROM conversation_blocks`,
   )

@@ -2,12 +2,9 @@ import { once } from 'node:events'
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import { type JsonObject, textContent } from '../../base/content'
+import { startThread } from '../../base/start-thread'
 import { errorResult, type ToolResult } from '../tool'
 import type { SandboxJob } from './worker'
-
-// Out of the bundlers' sight, since the worker's file is built apart, by scripts/build-sandbox.js.
-const { Worker } = process.getBuiltinModule('node:worker_threads')
-const { createRequire } = process.getBuiltinModule('node:module')
 
 const MEGABYTES = 64
 const inTurn = pLimit(16)
@@ -16,10 +13,9 @@ const Reply = z.tuple([z.object({ log: z.string(), result: z.string().optional()
 
 async function inWorker(job: SandboxJob, signal: AbortSignal) {
   signal.throwIfAborted()
-  const worker = new Worker(createRequire(import.meta.url).resolve('.turnscope/sandbox.cjs'), {
+  const worker = startThread('sandbox', {
     workerData: job,
     env: {},
-    execArgv: [],
     // QuickJS must reach its own stack limit before the thread does.
     resourceLimits: { stackSizeMb: 32 },
   })

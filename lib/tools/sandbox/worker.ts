@@ -1,4 +1,4 @@
-// The entry of the sandbox's thread, which runs one job. scripts/build-sandbox.js bundles it.
+// The entry of the sandbox's thread, which runs one job. scripts/build-threads.js bundles it.
 import { parentPort, workerData } from 'node:worker_threads'
 import type * as Build from '@jitl/quickjs-singlefile-cjs-release-sync'
 import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core'
