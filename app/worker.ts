@@ -1,23 +1,18 @@
 // The entry of the server's worker threads. They run the route handlers whose work would hold up other requests.
 import { parentPort } from 'node:worker_threads'
-import { dispatch } from '@/lib/http/dispatch'
-import { sharedEngine } from '@/lib/http/shared-engine'
+import { answerRequest } from '@/lib/http/dispatch'
 import { type Job, post } from '@/lib/http/worker/protocol'
 
+/** The main thread's secrets, from every job so far: background work outlasts the job that began it. */
 const known = new Set<string>()
 
 async function answer({ url, method, headers, body, secrets, port }: Job): Promise<void> {
   const caller = new AbortController()
   port.on('message', () => caller.abort())
   for (const secret of secrets) known.add(secret)
-  // If the database cannot be opened, the handler says so.
-  await sharedEngine().then(
-    ({ pool }) => (pool.secretValues = () => [...known]),
-    () => {},
-  )
 
   const init = { method, headers, body, signal: caller.signal, duplex: 'half' }
-  const response = await dispatch(new Request(url, init))
+  const response = await answerRequest(new Request(url, init), () => [...known])
   post(port, { status: response.status, headers: [...response.headers], body: response.body })
 }
 

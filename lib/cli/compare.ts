@@ -36,6 +36,7 @@ import { readTextFile } from './files/read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
 import { withEngine } from './with-engine'
+import { requestContext } from '../engine/request-context'
 
 type One = 'repeats' | 'judge' | 'volume' | 'minPass' | 'save'
 type Many = 'message' | 'fromRun' | 'expect' | 'expectPattern' | 'expectNumber' | 'expectJudged'
@@ -113,7 +114,7 @@ async function resumed(engine: Engine, id: string, flags: CompareFlags): Promise
   if (kind !== 'compare') throw new InputError(`Experiment ${id} is a selection trial. Resume it with trial.`)
   const { access } = await applyFlags({ ...spec.design.scenario, servers: {} }, { ...flags, policy: undefined })
   await agreeToAll(spec.design, access, flags)
-  return resumeExperiment(engine, id, access, limitOf(flags, limit))
+  return resumeExperiment(requestContext(engine, access), id, limitOf(flags, limit))
 }
 
 async function finish(engine: Engine, begin: () => Promise<Running>, flags: CompareFlags): Promise<Printed> {
@@ -141,15 +142,15 @@ export const compareCommand = (name: string | undefined, flags: CompareFlags): P
     if (resume !== undefined) return finish(engine, () => resumed(engine, resume, flags), flags)
 
     const [design, access] = await designFrom(engine, name, flags)
+    const context = requestContext(engine, access)
     if (save !== undefined) {
-      await writeFile(save, designFile(engine, design, access), { flag: 'wx' }).catch((error: unknown) => {
+      await writeFile(save, designFile(context, design), { flag: 'wx' }).catch((error: unknown) => {
         throw new InputError(`Cannot write ${save} as a new file: ${messageOf(error)}`)
       })
       return { json: { file: save }, text: `Wrote ${save}. Run it with: turnscope compare ${save}` }
     }
     await agreeToAll(design, access, flags)
-    const spec = await planComparison(engine, design, flags.approve ?? [], access)
-    if (!flags.estimate)
-      return finish(engine, () => startExperiment(engine, compare, spec, limitOf(flags), access), flags)
+    const spec = await planComparison(context, design, flags.approve ?? [])
+    if (!flags.estimate) return finish(engine, () => startExperiment(context, compare, spec, limitOf(flags)), flags)
     return printedEstimate(estimateOf(compare.plan(spec)))
   })

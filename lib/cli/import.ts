@@ -1,20 +1,20 @@
 import { distinctRuns, outcomeWords } from '../import/outcome-words'
 import type { Progress } from '../import/read-trace'
 import { NoTraceError } from '../import/unreadable-error'
-import type { Engine } from '../engine/engine'
 import { type ImportReport, importTrace } from '../engine/imports/import-trace'
 import { plural } from '../base/format'
 import { InputError } from '../base/input-error'
 import { note, type Printed } from './terminal/printed'
 import { type Bundle, bundlesAt, openBundle } from './files/trace-files'
 import { withEngine } from './with-engine'
+import { requestContext, type RequestContext } from '../engine/request-context'
 
 const PROGRESS_EVERY_MS = 1000
 
 type FileResult = { path: string } & (ImportReport | { error: string } | { skipped: string })
 
 /** A session's files are read as one. If that fails they are read apart, so that the others are stored. */
-async function importBundle(engine: Engine, bundle: Bundle): Promise<FileResult[]> {
+async function importBundle(context: RequestContext, bundle: Bundle): Promise<FileResult[]> {
   const [{ path, named }, ...sides] = bundle
   const { name, size, bytes } = openBundle(bundle)
   let shownAt = Date.now()
@@ -24,14 +24,14 @@ async function importBundle(engine: Engine, bundle: Bundle): Promise<FileResult[
     note(`${name}: ${Math.round(read / 1e6)}${size ? ` of ${Math.round(size / 1e6)}` : ''} MB, ${plural(runs, 'run')}`)
   }
   try {
-    const report = await importTrace(engine, bytes, { name, size, onProgress })
+    const report = await importTrace(context, bytes, { name, size, onProgress })
     note([`${name}: ${report.label}, ${outcomeWords(report.runs) || 'no run'}`, ...report.notes].join('\n  '))
     return [{ path, ...report }, ...sides.map((side) => ({ path: side.path, ...report, notes: [] }))]
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     if (sides.length > 0)
       return importBundles(
-        engine,
+        context,
         bundle.map((file) => [file]),
       )
     if (!named && error instanceof NoTraceError) return [{ path, skipped: error.message }]
@@ -39,16 +39,16 @@ async function importBundle(engine: Engine, bundle: Bundle): Promise<FileResult[
   }
 }
 
-async function importBundles(engine: Engine, bundles: Bundle[]): Promise<FileResult[]> {
+async function importBundles(context: RequestContext, bundles: Bundle[]): Promise<FileResult[]> {
   const files: FileResult[] = []
-  for (const bundle of bundles) files.push(...(await importBundle(engine, bundle)))
+  for (const bundle of bundles) files.push(...(await importBundle(context, bundle)))
   return files
 }
 
 /** One bad file does not stop the others. A folder's files that hold no trace are passed over. */
 export async function importPaths(paths: string[]): Promise<Printed> {
   const bundles = await bundlesAt(paths)
-  const files = await withEngine((engine) => importBundles(engine, bundles))
+  const files = await withEngine((engine) => importBundles(requestContext(engine), bundles))
   const runs = distinctRuns(files.flatMap((file) => ('runs' in file ? file.runs : [])))
   const errors = files.flatMap((file) => ('error' in file ? file.error : []))
   const skipped = files.flatMap((file) => ('skipped' in file ? file.path : []))

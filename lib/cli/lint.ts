@@ -40,18 +40,20 @@ async function toolsOfFile(file: string): Promise<CountedTool[]> {
 /** The set-up that the Tools page would show. The engine is loaded only here, so that a file alone is quick. */
 async function setupOf({ scenario: name, trust, mcp, mcpConfig, header, env }: LintFlags) {
   if (name === undefined && !mcp && !mcpConfig) return undefined
-  const [{ withEngine }, { agreeTo, loadScenario }, { applyFlags }, { openScenario }] = await Promise.all([
-    import('./with-engine'),
-    import('./run'),
-    import('./scenario-flags'),
-    import('../engine/turns/open-scenario'),
-  ])
+  const [{ withEngine }, { agreeTo, loadScenario }, { applyFlags }, { openScenario }, { requestContext }] =
+    await Promise.all([
+      import('./with-engine'),
+      import('./run'),
+      import('./scenario-flags'),
+      import('../engine/turns/open-scenario'),
+      import('../engine/request-context'),
+    ])
   return withEngine(async (engine) => {
     // No model is called, so none needs a key.
     const base = { ...(await loadScenario(engine, name)), cheaper: undefined }
     const { scenario, access } = await applyFlags(base, { mcp, mcpConfig, header, env, model: 'scripted' })
     await agreeTo(scenario, access, trust)
-    return (await openScenario(engine, scenario, access)).resolve().setup
+    return (await openScenario(requestContext(engine, access), scenario)).resolve().setup
   })
 }
 

@@ -20,6 +20,7 @@ import { readTextFile } from './files/read-text-file'
 import { applyFlags, type ScenarioFlags } from './scenario-flags'
 import { waitWithSignals } from './terminal/wait-with-signals'
 import { withEngine } from './with-engine'
+import { requestContext, type RequestContext } from '../engine/request-context'
 
 interface RunFlags extends ScenarioFlags {
   message?: string
@@ -60,21 +61,21 @@ function progressOf({ events, calls }: Run): () => void {
 }
 
 /** Waits for a turn, answering its pauses. Ctrl+C cancels it. */
-async function follow(engine: Engine, first: Started, { approve }: RunFlags, access: Access): Promise<Run> {
+async function follow(context: RequestContext, first: Started, { approve }: RunFlags): Promise<Run> {
   const { id } = first
 
   for (let { run, done } = first; ;) {
-    engine.changes.removeAllListeners(id).on(id, progressOf(run))
-    await waitWithSignals(done, () => engine.live.get(id)?.controller)
+    context.changes.removeAllListeners(id).on(id, progressOf(run))
+    await waitWithSignals(done, () => context.live.get(id)?.controller)
 
     if (!run.paused) return run
     const action = await answerPause(run, run.paused, approve)
-    if (!action) return cancelRun(engine, id).then(() => loadRun(engine, id))
-    ;({ run, done } = await continueRun(engine, id, { action, via: 'terminal' }, access))
+    if (!action) return cancelRun(context, id).then(() => loadRun(context, id))
+    ;({ run, done } = await continueRun(context, id, { action, via: 'terminal' }))
   }
 }
 
-async function start(engine: Engine, name: string | undefined, flags: RunFlags): Promise<[Started, Access]> {
+async function start(engine: Engine, name: string | undefined, flags: RunFlags): Promise<[Started, RequestContext]> {
   const { continue: id, trust } = flags
   const stored = id === undefined ? undefined : { id, run: await loadRun(engine, id) }
   const base = stored && name === undefined ? stored.run.main.setup.scenario : await loadScenario(engine, name)
@@ -85,23 +86,22 @@ async function start(engine: Engine, name: string | undefined, flags: RunFlags):
       'A turn goes on with the set-up that it began with. Add --message for a new turn under the changed one, or drop the changes.',
     )
   await agreeTo(scenario, access, trust)
+  const context = requestContext(engine, access)
 
   if (message !== undefined)
     return [
-      await (stored
-        ? followUp(engine, stored.id, { message, scenario }, access)
-        : startRun(engine, scenario, message, access)),
-      access,
+      await (stored ? followUp(context, stored.id, { message, scenario }) : startRun(context, scenario, message)),
+      context,
     ]
   if (!stored)
     throw new InputError('There is nothing to send. Pass --message TEXT, or name a scenario such as trip-cost.')
-  if (stored.run.paused) return [{ ...stored, done: Promise.resolve() }, access]
-  return [await continueRun(engine, stored.id, { action: { type: 'resume' }, via: 'terminal' }, access), access]
+  if (stored.run.paused) return [{ ...stored, done: Promise.resolve() }, context]
+  return [await continueRun(context, stored.id, { action: { type: 'resume' }, via: 'terminal' }), context]
 }
 
 export const run = (name: string | undefined, flags: RunFlags): Promise<Printed> =>
   withEngine(async (engine) => {
-    const [started, access] = await start(engine, name, flags)
+    const [started, context] = await start(engine, name, flags)
     const { unpriced, tokens } = limitsOf(started.run.main.setup)
     if (unpriced)
       note(
@@ -113,7 +113,7 @@ export const run = (name: string | undefined, flags: RunFlags): Promise<Printed>
       if (!catalog.some((tool) => Object.hasOwn(tool.identity, argument)))
         note(`No tool has an argument named "${argument}", so naming it as the identity protects nothing.`)
 
-    const ended = await follow(engine, started, flags, access)
+    const ended = await follow(context, started, flags)
     const summary = summaryOf(started.id, ended)
     const said = ended.main.turns.at(-1)?.stopped?.message
     if (said && flags.json) note(said)

@@ -15,7 +15,6 @@ import {
 import { blocksOf, summaryOf } from '../experiments/selection/write-report'
 import { addCost, NO_SPEND } from '../experiments/attempt'
 import { modelUses } from '../tools/outside-uses'
-import type { Access } from '../engine/access'
 import type { Engine } from '../engine/engine'
 import {
   estimateOf,
@@ -47,6 +46,7 @@ import { readTextFile } from './files/read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
 import { withEngine } from './with-engine'
+import { requestContext, type RequestContext } from '../engine/request-context'
 
 type Text =
   | 'scenario'
@@ -87,7 +87,7 @@ async function setUp(engine: Engine, file: string, flags: TrialFlags) {
   const { temperature = scenario.model.temperature, maxOutput = scenario.model.maxOutputTokens } = flags
   const [heat, maxOutputTokens] = [temperature, maxOutput].map((value) => numeric(value?.toString()))
   const model = parseWith(ModelChoice, { ...scenario.model, temperature: heat, maxOutputTokens }, 'The model')
-  return { scenario: { ...scenario, model }, access }
+  return { scenario: { ...scenario, model }, context: requestContext(engine, access) }
 }
 
 async function requestOf(file: string, scenario: Scenario, flags: TrialFlags) {
@@ -116,8 +116,8 @@ async function requestOf(file: string, scenario: Scenario, flags: TrialFlags) {
 async function writeCaseFile(engine: Engine, file: string, flags: TrialFlags): Promise<Printed> {
   const count = parseWith(WrittenCount, numeric(flags.write), '--write')
   if (existsSync(file) || !/\.ya?ml$/i.test(file)) throw new InputError(`--write needs a new .yaml file, not ${file}.`)
-  const { scenario, access } = await setUp(engine, file, flags)
-  const { cases, cost } = await writeCases({ engine, access, signal: never }, scenario, count)
+  const { scenario, context } = await setUp(engine, file, flags)
+  const { cases, cost } = await writeCases(context, scenario, count, never)
   await writeFile(file, writeYaml(cases), { flag: 'wx' }).catch((error: unknown) => {
     throw new InputError(`Cannot write ${file}: ${messageOf(error)}`)
   })
@@ -127,22 +127,19 @@ async function writeCaseFile(engine: Engine, file: string, flags: TrialFlags): P
 
 const describe = (experiment: SelectionExperiment, report: VariantReport[]) => blocksText(blocksOf(experiment, report))
 
-async function resumed(engine: Engine, id: string, flags: TrialFlags): Promise<[() => Promise<Running>, Access]> {
+async function resume(engine: Engine, id: string, flags: TrialFlags): Promise<Printed> {
   const { kind, spec, limit } = await loadExperiment<Selection, Decided>(engine, id)
   if (kind !== 'selection') throw new InputError(`Experiment ${id} is not a selection trial. Resume it with ${kind}.`)
   const typed = spec.models.flatMap(({ choice }) => (choice.baseUrl === flags.baseUrl ? modelUses(choice) : []))
   const access = { keys: {}, secrets: {}, agreed: typed }
   for (const { choice } of spec.models) await agreeTo(Scenario.parse({ model: choice }), access, flags.trust)
-  return [() => resumeExperiment(engine, id, access, limitOf(flags, limit)), access]
+  const context = requestContext(engine, access)
+  return finish(context, () => resumeExperiment(context, id, limitOf(flags, limit)), flags)
 }
 
-async function finish(
-  engine: Engine,
-  [begin, access]: [() => Promise<Running>, Access],
-  flags: TrialFlags,
-): Promise<Printed> {
+async function finish(context: RequestContext, begin: () => Promise<Running>, flags: TrialFlags): Promise<Printed> {
   const minPass = minPassOf(flags.minPass)
-  const experiment = await followExperiment<Selection, Decided>(engine, begin, flags)
+  const experiment = await followExperiment<Selection, Decided>(context, begin, flags)
   const report = reportOf(experiment)
   const problems = report.flatMap((variant) => shortfall(variant, minPass))
   problems.forEach(note)
@@ -152,9 +149,9 @@ async function finish(
   if (!flags.suggest || !isFinished) return { json, text, status }
 
   const variant = experiment.spec.catalogs.length - 1
-  const suggest = () => suggestRewrite({ engine, access, signal: never }, experiment.id, variant)
+  const suggest = () => suggestRewrite(context, experiment.id, variant, never)
   try {
-    const scored = await followExperiment<Selection, Decided>(engine, suggest, {})
+    const scored = await followExperiment<Selection, Decided>(context, suggest, {})
     const scores = reportOf(scored)
     const words = `${text}\n\nA suggested rewrite, scored on cases that the model was not shown:\n\n${describe(scored, scores)}`
     return { json: { ...json, suggestion: summaryOf(scored, scores) }, text: words, status }
@@ -169,13 +166,12 @@ export const trial = (file: string | undefined, flags: TrialFlags): Promise<Prin
   withEngine(async (engine) => {
     if (flags.resume !== undefined && flags.estimate)
       throw new InputError('--estimate is for a new trial, not for --resume.')
-    if (flags.resume !== undefined) return finish(engine, await resumed(engine, flags.resume, flags), flags)
+    if (flags.resume !== undefined) return resume(engine, flags.resume, flags)
     if (file === undefined) throw new InputError('Name a file of cases, or try: turnscope trial sample')
     if (flags.write !== undefined) return writeCaseFile(engine, file, flags)
 
-    const { scenario, access } = await setUp(engine, file, flags)
-    const spec = await selection.resolve(engine, await requestOf(file, scenario, flags), access)
-    if (!flags.estimate)
-      return finish(engine, [() => startExperiment(engine, selection, spec, limitOf(flags), access), access], flags)
+    const { scenario, context } = await setUp(engine, file, flags)
+    const spec = await selection.resolve(context, await requestOf(file, scenario, flags))
+    if (!flags.estimate) return finish(context, () => startExperiment(context, selection, spec, limitOf(flags)), flags)
     return printedEstimate(estimateOf(selection.plan(spec)))
   })

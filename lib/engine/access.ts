@@ -1,10 +1,8 @@
 import { z } from 'zod'
 import { addressOf, PROVIDERS } from '../models/providers'
 import { InputError } from '../base/input-error'
-import { scenarioReferences, type Secrets } from '../tools/config/secret-references'
+import type { Secrets } from '../tools/config/secret-references'
 import type { ModelChoice } from '../scenario/model'
-import type { Scenario } from '../scenario/scenario'
-import type { Engine } from './engine'
 
 /** What the person hands over for one request. None of it is stored. */
 export const Access = z
@@ -32,7 +30,7 @@ export function requireConsent(uses: readonly string[], { agreed }: Access): voi
   if (missing.length > 0) throw new ConsentError(missing)
 }
 
-const fromEnvironment = (name: string | undefined) => (name && process.env[name]?.trim()) || undefined
+export const fromEnvironment = (name: string | undefined) => (name && process.env[name]?.trim()) || undefined
 
 /** The key for a model whose address the person has agreed to. A key from the browser is bound to its own address. */
 export function keyFor(choice: ModelChoice, { keys }: Access): string | undefined {
@@ -64,14 +62,3 @@ export const secretsOf =
 /** The provider keys and the token in the environment. */
 export const environmentKeys = (): string[] =>
   [...keyVariablesSet(), 'TURNSCOPE_TOKEN'].flatMap((name) => fromEnvironment(name) ?? [])
-
-/** Every secret that Turnscope was given, which are removed from all text whatever the switches say. */
-export function knownSecrets({ pool }: Pick<Engine, 'pool'>, access: Access, scenario: Scenario): () => string[] {
-  const fixed = [
-    ...Object.values(access.keys).map((key) => key.trim()),
-    ...Object.values(access.secrets),
-    ...environmentKeys(),
-    ...scenarioReferences(scenario).flatMap((name) => fromEnvironment(name) ?? []),
-  ]
-  return () => [...fixed, ...pool.secretValues()]
-}

@@ -9,6 +9,7 @@ import { Access } from './access'
 import { documentsSince, putDocument } from './documents'
 import { openEngine } from './engine'
 import { deleteScenario, listScenarios, saveScenario } from './setup/scenarios'
+import { requestContext } from './request-context'
 
 let [engine, folder] = []
 beforeEach(async () => void (engine = await openEngine((folder = mkdtempSync(join(tmpdir(), 'turnscope-'))))))
@@ -19,7 +20,7 @@ afterEach(async () => {
 })
 
 const put = async (body, version, access = {}, id = 'a') =>
-  putDocument(engine, { kind: 'cases', id, version, body }, Access.parse(access))
+  putDocument(requestContext(engine, Access.parse(access)), { kind: 'cases', id, version, body })
 
 test('a write from a stale version changes nothing, also after a deletion', async () => {
   const first = await put(['one'], 0)
@@ -45,7 +46,7 @@ test('no key reaches the store, whether it is known or only shaped like one', as
 
 test('a scenario is saved over the version that was edited, or over any if none is named', async () => {
   const save = (name, version) =>
-    saveScenario(engine, 'mine', { scenario: Scenario.parse({ name }), version, access: Access.parse({}) })
+    saveScenario(requestContext(engine), 'mine', { scenario: Scenario.parse({ name }), version })
   const saved = async () => (await listScenarios(engine)).filter(({ builtin }) => !builtin)
   const first = await save('First', 0)
   const version = await save('From a script')

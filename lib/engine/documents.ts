@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { InputError } from '../base/input-error'
-import { removeSecrets, SAMPLE_KEY } from '../redaction/secrets'
-import { type Access, environmentKeys } from './access'
+import { SAMPLE_KEY } from '../redaction/secrets'
 import type { Engine } from './engine'
+import type { RequestContext } from './request-context'
+import type { Redactor } from '../redaction/redactor'
 
 /** What the pages keep in the store. Any of it may be half written, so a body is checked only when it is used. */
 export const DocumentKind = z.enum([
@@ -25,18 +26,17 @@ export type DocumentKind = z.infer<typeof DocumentKind>
 export const PageDocument = z.object({ kind: DocumentKind, id: z.string(), version: z.int(), body: z.unknown() })
 export type PageDocument = z.infer<typeof PageDocument>
 
-/** Throws if the value holds one of these keys, or anything shaped like a key but the sample that lessons plant. */
-export function refuseSecrets(thing: string, value: unknown, keys: string[]): void {
+/** Throws if the value holds a known key, or anything shaped like a key but the sample that lessons plant. */
+export function refuseSecrets(thing: string, value: unknown, redactor: Redactor): void {
   const withoutSample: unknown = JSON.parse(JSON.stringify(value).replaceAll(SAMPLE_KEY, ''))
-  const [secret] = removeSecrets(withoutSample, { keys, shapes: true }).removed
+  const [secret] = redactor.redact(withoutSample).removed
   if (secret) throw new InputError(`${thing} holds a secret (${secret}), and secrets are never stored. Remove it.`)
 }
 
 export const documentsSince = async ({ store }: Engine, version: number): Promise<PageDocument[]> =>
   (await store.documents.since(version)).flatMap((document) => PageDocument.safeParse(document).data ?? [])
 
-export function putDocument({ store, pool }: Engine, document: PageDocument, access: Access): Promise<number> {
-  const given = [...Object.values(access.keys), ...Object.values(access.secrets)]
-  refuseSecrets('It', [document.id, document.body], [...given, ...environmentKeys(), ...pool.secretValues()])
+export function putDocument({ store, redactor }: RequestContext, document: PageDocument): Promise<number> {
+  refuseSecrets('It', [document.id, document.body], redactor)
   return store.documents.put(document)
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
+import pLimit, { type LimitFunction } from 'p-limit'
 import manifest from '../../package.json'
-import type { Meter } from '../experiments/budget'
 import type { Debug } from '../loop/debug'
 import type { Delta } from '../models/model'
 import { openSqliteStore } from '../store/sqlite/sqlite-store'
@@ -28,8 +28,10 @@ export interface Engine {
   experiments: Map<string, Pick<Live, 'controller' | 'done'>>
   /** Emits a run's id when it has new events or more draft. */
   changes: EventEmitter
-  /** Set on the copy that an experiment's attempt is given, whose model calls all pass through it. */
-  meter?: Meter
+  /** Each runs one piece of its work at a time, because that work reads what is stored and writes it back. */
+  queues: Record<'admit' | 'build' | 'joinSession' | 'recount' | 'backfill', LimitFunction>
+  /** Where the background work on received spans stands. */
+  ingest: { resumed?: Promise<void>; isBuilding: boolean; lastArrival: number }
   /** Aborted by `close`, for work that no request waits for. */
   closing: AbortSignal
   /** Marks running turns as interrupted, and lets go of servers and the database. */
@@ -49,6 +51,8 @@ export async function openEngine(folder = homeFolder()): Promise<Engine> {
     live,
     experiments,
     changes: new EventEmitter().setMaxListeners(0),
+    queues: { admit: pLimit(1), build: pLimit(1), joinSession: pLimit(1), recount: pLimit(1), backfill: pLimit(1) },
+    ingest: { isBuilding: false, lastArrival: 0 },
     closing: closer.signal,
     async close() {
       closer.abort()

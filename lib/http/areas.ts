@@ -1,4 +1,4 @@
-import type { Context, Handlers } from './handler'
+import type { Incoming, Handlers } from './handler'
 import type { RouteSpec } from './route-spec'
 import { ANALYSIS_ROUTES } from './routes/analysis'
 import { EXPERIMENT_ROUTES } from './routes/experiments'
@@ -11,7 +11,7 @@ import { WORKSPACE_ROUTES } from './routes/workspace'
 
 interface Area {
   routes: Record<string, RouteSpec>
-  load: () => Promise<{ handlers: Record<string, (asked: Context) => unknown> }>
+  load: () => Promise<{ handlers: Record<string, (asked: Incoming) => unknown> }>
 }
 
 function area<Table extends Area['routes']>(routes: Table, load: () => Promise<{ handlers: Handlers<Table> }>): Area

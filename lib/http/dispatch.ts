@@ -1,8 +1,9 @@
+import { z } from 'zod'
 import { ConflictError, InputError, NotFoundError } from '../base/input-error'
 import { isTooDeep, tooDeep } from '../base/nesting'
 import { parseWith } from '../base/parse-with'
 import { parseJson } from '../base/json-path'
-import { ConsentError, MissingKeyError } from '../engine/access'
+import { Access, ConsentError, MissingKeyError } from '../engine/access'
 import { ORIGIN_REFUSAL, failsOriginCheck } from './origin-check'
 import { logFailure } from '../engine/log-failure'
 import { readBody } from '../net/read-body'
@@ -11,6 +12,7 @@ import { AREAS } from './areas'
 import { type Match, routesAt } from './find-route'
 import { hasToken } from './has-token'
 import { sharedEngine } from './shared-engine'
+import { requestContext } from '../engine/request-context'
 
 const MAX_BODY_MEGABYTES = 32
 
@@ -30,7 +32,12 @@ async function readJson(request: Request): Promise<unknown> {
   return json
 }
 
-async function handle(request: Request, { key, spec, params }: Match): Promise<Response> {
+const WithAccess = z.object({ access: Access })
+
+/** An upload has no `access`. Its header `turnscope-secrets` names the keys to remove, as the values of a query string. */
+const headerSecrets = ({ headers }: Request) => new URLSearchParams(headers.get('turnscope-secrets') ?? '').values()
+
+async function handle(request: Request, { key, spec, params }: Match, inherited: () => string[]): Promise<Response> {
   const engine = await sharedEngine()
   const query = Object.fromEntries(new URL(request.url).searchParams)
   const parts = {
@@ -38,10 +45,13 @@ async function handle(request: Request, { key, spec, params }: Match): Promise<R
     query: spec.query && parseWith(spec.query, query, 'The query'),
     body: spec.body && 'parse' in spec.body ? parseWith(spec.body, await readJson(request), 'The request') : undefined,
   }
+  const { access } = WithAccess.safeParse(parts.body).data ?? {}
+  const sent = [...headerSecrets(request)]
+  const context = requestContext(engine, access, () => [...sent, ...inherited()])
   const area = await Object.values(AREAS)
     .find(({ routes }) => key in routes)
     ?.load()
-  const answer = await area?.handlers[key]?.({ engine, request, signal: request.signal, ...parts })
+  const answer = await area?.handlers[key]?.({ context, request, signal: request.signal, ...parts })
   if (answer instanceof Response) return answer
   return Response.json(answer ?? {}, { status: spec.status, headers: { 'cache-control': 'no-store' } })
 }
@@ -54,15 +64,18 @@ function answerFailure(error: unknown): Response {
   return Response.json({ error: error.message, needsKey: error instanceof MissingKeyError || undefined }, { status })
 }
 
-/** Answers a request to the API, on the main thread or in a worker: access first, then the route's handler. */
-export async function dispatch(request: Request): Promise<Response> {
+/**
+ * Answers a request to the API: access first, then the route's handler. In a worker, `inherited` gives the secrets that only
+ * the main thread's servers hold.
+ */
+export async function answerRequest(request: Request, inherited: () => string[]): Promise<Response> {
   try {
     const routes = routesAt(new URL(request.url).pathname)
     const route = routes.find(({ method }) => method === request.method.replace('HEAD', 'GET'))
     if (!route && routes.length > 0) return new Response(null, { status: 405 })
     if (route?.spec.token === 'ingest') {
       const { receiveOtlp } = await import('./otlp-http')
-      return await receiveOtlp(route.key === 'POST /v1/logs' ? 'logs' : 'traces', request, sharedEngine)
+      return await receiveOtlp(route.key === 'POST /v1/logs' ? 'logs' : 'traces', request, sharedEngine, inherited)
     }
     // The launcher refuses these on every path. This is for the development server, which has no launcher.
     if (failsOriginCheck(Object.fromEntries(request.headers))) return Response.json(ORIGIN_REFUSAL, { status: 403 })
@@ -71,8 +84,11 @@ export async function dispatch(request: Request): Promise<Response> {
       return Response.json({ error }, { status: 401, headers: { 'www-authenticate': 'Bearer' } })
     }
     if (!route) throw new NotFoundError('The API has no such path. They are listed in /schemas/openapi.json.')
-    return (await offloaded(request, route.spec.worker, route.params.id)) ?? (await handle(request, route))
+    return (await offloaded(request, route.spec.worker, route.params.id)) ?? (await handle(request, route, inherited))
   } catch (error) {
     return answerFailure(error)
   }
 }
+
+/** The route handler of the main thread. */
+export const dispatch = (request: Request): Promise<Response> => answerRequest(request, () => [])

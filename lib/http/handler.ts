@@ -1,9 +1,9 @@
-import type { Engine } from '../engine/engine'
 import { logFailure } from '../engine/log-failure'
 import type { Answer, Received, RouteSpec } from './route-spec'
+import type { RequestContext } from '../engine/request-context'
 
-export interface Context {
-  engine: Engine
+export interface Incoming {
+  context: RequestContext
   signal: AbortSignal
   /** For a body that is not JSON. */
   request: Request
@@ -13,7 +13,7 @@ type Reply<Spec extends RouteSpec> = Answer<Spec> | Response
 
 /** A function for each route of an area. It is given the request's parts, checked against the route's schemas. */
 export type Handlers<Table extends Record<keyof Table, RouteSpec>> = {
-  [Key in keyof Table]: (asked: Context & Received<Table[Key]>) => Reply<Table[Key]> | Promise<Reply<Table[Key]>>
+  [Key in keyof Table]: (asked: Incoming & Received<Table[Key]>) => Reply<Table[Key]> | Promise<Reply<Table[Key]>>
 }
 
 /** The answer for work that goes on after the request has ended. */

@@ -13,6 +13,7 @@ import { logFailure } from '../engine/log-failure'
 import { decodeOtlp, encodeOtlp, type Encoding, JSON_TYPE, PROTOBUF, TooLargeError } from '../import/spans/otlp-wire'
 import { readBody } from '../net/read-body'
 import { offloaded } from './worker/in-worker'
+import { senderContext } from './shared-engine'
 
 const MAX_MEBIBYTES = 64
 const MAX_BYTES = MAX_MEBIBYTES * 2 ** 20
@@ -55,7 +56,12 @@ function checkSignal(body: JsonObject, signal: Signal): void {
 }
 
 /** Answers an OTLP/HTTP export request, in the encoding that it came in. */
-export async function receiveOtlp(signal: Signal, request: Request, engine: () => Promise<Engine>): Promise<Response> {
+export async function receiveOtlp(
+  signal: Signal,
+  request: Request,
+  engine: () => Promise<Engine>,
+  inherited?: () => string[],
+): Promise<Response> {
   const header = (name: string) => request.headers.get(name)?.split(';')[0]?.trim().toLowerCase()
   const [type, packing = 'identity'] = [header('content-type'), header('content-encoding')]
   const encoding: Encoding = type === PROTOBUF ? PROTOBUF : JSON_TYPE
@@ -78,7 +84,7 @@ export async function receiveOtlp(signal: Signal, request: Request, engine: () =
     const names = SIGNALS[signal]
     const body = decodeOtlp(names.request, await bytesOf(request, packing === 'gzip'), encoding)
     checkSignal(body, signal)
-    const { rejected, problems } = await ingestOtlp(await engine(), body)
+    const { rejected, problems } = await ingestOtlp(senderContext(await engine(), inherited), body)
     const partialSuccess = { [names.rejected]: String(rejected), errorMessage: problems.join(' ') }
     return new Response(encodeOtlp(names.response, problems.length > 0 ? { partialSuccess } : {}, encoding), {
       headers: { 'content-type': encoding },

@@ -2,17 +2,25 @@ import { isMainThread } from 'node:worker_threads'
 import { type Engine, openEngine } from '../engine/engine'
 import { logFailure } from '../engine/log-failure'
 import { refreshPrices } from '../engine/prices/load-prices'
+import { accessToken, ingestToken } from '../engine/home'
+import { requestContext, type RequestContext } from '../engine/request-context'
 
 declare global {
   /** Global, because the development server loads modules again on every edit. */
   var turnscopeEngine: Promise<Engine> | undefined
 }
 
+/** For traces that are sent live. Their sender holds one of our tokens, and may have recorded it. */
+export function senderContext(engine: Engine, inherited = (): string[] => []): RequestContext {
+  const tokens = [accessToken(), ingestToken()]
+  return requestContext(engine, undefined, () => [...tokens, ...inherited()])
+}
+
 /** The server may have stopped between storing a trace's spans and building its run. */
 async function resumeTraces(engine: Engine): Promise<void> {
   const { conversations, version1 } = engine.store
   const waiting = [await conversations.unbuilt(), await version1.heldTraces()].flat()
-  if (waiting.length > 0) await (await import('../engine/ingest/ingest')).resumeIngest(engine)
+  if (waiting.length > 0) await (await import('../engine/ingest/ingest')).resumeIngest(senderContext(engine))
 }
 
 /** A new release may bring prices that stored runs lack. */

@@ -4,16 +4,15 @@ import { join } from 'node:path'
 import { afterAll } from 'vitest'
 import { summaryOf } from '../cost/summary'
 import { isApprovalMandatory } from '../guards/allowlist'
-import { Access } from '../engine/access'
 import { openEngine } from '../engine/engine'
 import { continueRun, startRun } from '../engine/turns/turns'
 import { COURSE } from './course'
 import { scenarioOf } from './lesson'
 import { flip } from './switches'
+import { requestContext } from '../engine/request-context'
 
 const folder = mkdtempSync(join(tmpdir(), 'turnscope-lessons-'))
-const engine = await openEngine(folder)
-const access = Access.parse({})
+const engine = requestContext(await openEngine(folder))
 
 afterAll(async () => {
   await engine.close()
@@ -22,14 +21,14 @@ afterAll(async () => {
 
 /** One turn through the real loop, with no key and no consent. A yes is for the rest of the run where policy allows. */
 export async function playScenario(scenario, { approved = true } = {}) {
-  const { id, ...started } = await startRun(engine, scenario, scenario.samples[0], access)
+  const { id, ...started } = await startRun(engine, scenario, scenario.samples[0])
   let { run, done } = started
   const asked = []
   for (await done; run.paused; await done) {
     const { tool, id: call } = run.calls.get(run.paused.call)
     asked.push(tool.name)
     const action = { type: 'decide', call, approved, forRun: !isApprovalMandatory(tool, scenario) }
-    ;({ run, done } = await continueRun(engine, id, { action, via: 'browser' }, access))
+    ;({ run, done } = await continueRun(engine, id, { action, via: 'browser' }))
   }
   const summary = summaryOf(id, run)
   const calls = summary.toolCalls.map(({ name, outcome }) => `${name} ${outcome}`)

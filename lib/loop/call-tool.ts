@@ -84,7 +84,7 @@ export function endAnswered(loop: Loop, call: Call, result: ToolResult): void {
 }
 
 export function endCall(
-  loop: Pick<Loop, 'run' | 'clock' | 'keys'>,
+  loop: Pick<Loop, 'run' | 'clock' | 'redactor'>,
   call: Call,
   ending: Ending,
   faults: Fault[] = [],

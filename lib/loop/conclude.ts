@@ -41,7 +41,7 @@ export function conclude(loop: Loop, { turn, reply, calls, decisions }: Iteratio
   if (!reply || !decision) throw new Error('Only an iteration with a reply can end a turn.')
   const { started } = decision
   if (calls.length === 0 && !turn.output)
-    record(loop, turn.thread, { type: 'output-checked', ...checkOutput(turn, loop.keys()) })
+    record(loop, turn.thread, { type: 'output-checked', ...checkOutput(turn, loop.redactor.keys()) })
   const blocked = turn.output && failedCheck(turn.output.checks)
 
   if (blocked) return stop(loop, turn, 'output-blocked', blocked.detail)

@@ -9,7 +9,7 @@ export function counted(text: string) {
   return { content, tokens: countParts(content) }
 }
 
-export function beginTurn(loop: Pick<Loop, 'run' | 'clock' | 'keys'>, thread: Thread, message: string): void {
+export function beginTurn(loop: Pick<Loop, 'run' | 'clock' | 'redactor'>, thread: Thread, message: string): void {
   const { value, removed } = withoutSecrets(loop, thread, message)
   record(loop, thread, { type: 'turn-started', ...counted(value), removed })
 }

@@ -22,7 +22,7 @@ export async function decide(loop: Loop, turn: Turn): Promise<void> {
 
   const decision = loop.run.decisions.at(-1)
   if (!decision) throw new Error('A started model call is missing from its run.')
-  const guards = { text: guardStream(turn, loop.keys()), reasoning: guardStream(turn, loop.keys()) }
+  const guards = { text: guardStream(turn, loop.redactor.keys()), reasoning: guardStream(turn, loop.redactor.keys()) }
   const onDelta = ({ kind, text }: Delta) => loop.onDelta(decision.started.seq, { kind, text: guards[kind](text) })
   const request = { context: contextOf(decision), maxOutputTokens: plan.maxOutputTokens, signal: loop.signal, onDelta }
   const { ended } = endDecision(loop, decision, await loop.model(decision.model.choice)(request))
@@ -40,7 +40,7 @@ export function finalFailure({ iterations, modelFailures }: Turn): ModelError | 
 
 /** Signatures cover the text they came with, so a reply that lost a secret loses them all. */
 export function cleanParts(
-  loop: Pick<Loop, 'keys'>,
+  loop: Pick<Loop, 'redactor'>,
   { thread }: Turn,
   received: ReplyPart[],
 ): { parts: ReplyPart[]; removed: string[] } {

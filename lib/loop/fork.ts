@@ -13,6 +13,7 @@ import { cleanParts } from './decide'
 import type { ForkEdits } from './interventions'
 import { type Loop, record, withoutSecrets } from './loop'
 import { unfiltered } from './observe'
+import type { Redactor } from '../redaction/redactor'
 
 /** A copy of a run as it stood before a step, with what is still to be recorded in it. */
 export interface ForkPoint {
@@ -60,18 +61,18 @@ function besideCall({ events }: Run, call: Call, cut: number): RunEvent[] {
 }
 
 /** The reply as if the model had written these arguments. Its signatures covered the old ones. */
-function withArgs(event: RunEvent, call: Call, rawArgs: string, keys: Loop['keys']): RunEvent {
+function withArgs(event: RunEvent, call: Call, rawArgs: string, redactor: Redactor): RunEvent {
   if (event.type !== 'model-replied' || event !== call.iteration.reply) return event
   const written = event.parts.map((part, index) => ({
     ...part,
     ...(callId(event.seq, index) === call.id && { rawArgs, damage: undefined }),
     meta: undefined,
   }))
-  return { ...event, parts: cleanParts({ keys }, call.iteration.turn, written).parts, edited: true }
+  return { ...event, parts: cleanParts({ redactor }, call.iteration.turn, written).parts, edited: true }
 }
 
 /** The original is only read. */
-export function prefixFor(original: Run, step: number, edits: ForkEdits, keys: Loop['keys']): ForkPoint {
+export function prefixFor(original: Run, step: number, edits: ForkEdits, redactor: Redactor): ForkPoint {
   const found = locate(original, step)
   const { event, call } = found
   const { rawArgs, observation } = edits
@@ -89,7 +90,7 @@ export function prefixFor(original: Run, step: number, edits: ForkEdits, keys: L
   const cut = cutFor(found, edits, rawArgs !== undefined)
   let events = original.events.slice(0, cut)
   if (call) events = events.concat(besideCall(original, call, cut))
-  if (call && rawArgs !== undefined) events = events.map((kept) => withArgs(kept, call, rawArgs, keys))
+  if (call && rawArgs !== undefined) events = events.map((kept) => withArgs(kept, call, rawArgs, redactor))
   return { run: foldEvents(events), step, edits, call: call?.id }
 }
 

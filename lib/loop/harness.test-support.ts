@@ -14,6 +14,7 @@ import { Debug } from './debug'
 import { forkRun, prefixFor } from './fork'
 import { Action, ForkEdits } from './interventions'
 import { runTurn } from './run-turn'
+import { redactorOf } from '../redaction/redactor'
 
 /** Time stands still until everything else is idle, then jumps to the next timer. Not for tools that do real I/O. */
 export function virtualClock() {
@@ -102,7 +103,7 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
         model ??
         (choice.provider === 'scripted' ? scriptedModel(scenario.script, countParts) : providerModel(choice, keys[0])),
       tool: (name) => tools.find((tool) => tool.contract.name === name)?.run,
-      keys: () => keys,
+      redactor: redactorOf(() => keys),
       save: async (durable = false) => void state.saves.push({ count: state.run.events.length, durable }),
       onDelta: (_, delta) => state.deltas.push(delta),
     }
@@ -121,7 +122,12 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
     /** Makes the run a fork of itself at an event. `scenario` in the edits is laid over the harness's own. */
     async fork(step, { scenario: changes, ...edits } = {}) {
       const scenario = Scenario.parse({ ...given, ...changes })
-      const point = prefixFor(state.run, step, ForkEdits.parse(edits), () => keys)
+      const point = prefixFor(
+        state.run,
+        step,
+        ForkEdits.parse(edits),
+        redactorOf(() => keys),
+      )
       state.run = point.run
       const loop = loopFor(scenario)
       forkRun(loop, 'original', point, { setup: setupFor(scenario) })

@@ -1,5 +1,4 @@
 import type { Delta, Model } from '../models/model'
-import { removeSecrets } from '../redaction/secrets'
 import type { RunTool } from '../tools/tool'
 import type { NewEvent, RunEvent } from '../trace/events'
 import { applyEvent } from '../trace/fold'
@@ -7,6 +6,7 @@ import type { Run, Thread } from '../trace/run'
 import type { ModelChoice } from '../scenario/model'
 import type { Clock } from './clock'
 import type { Debug } from './debug'
+import { type Redactor, redactorOf } from '../redaction/redactor'
 
 /** All that the loop is handed each time it continues a run. It keeps no state beyond the run's events. */
 export interface Loop {
@@ -18,8 +18,7 @@ export interface Loop {
   cause?: string
   model(choice: ModelChoice): Model
   tool(name: string): RunTool | undefined
-  /** The secrets that Turnscope was given. */
-  keys(): readonly string[]
+  redactor: Redactor
   /** Stores the events recorded since the last save, all or none. `durable` also waits for the disk. */
   save(durable?: boolean): Promise<void>
   /** Where the debugger stops. It may change while the turn runs. */
@@ -40,11 +39,11 @@ export function record(loop: Pick<Loop, 'run' | 'clock' | 'intercept'>, thread: 
 
 /** Outside text passes through here before it becomes an event. */
 export function withoutSecrets<T>(
-  loop: Pick<Loop, 'keys'>,
+  loop: Pick<Loop, 'redactor'>,
   thread: Thread,
   outside: T,
 ): { value: T; removed?: string[] } {
-  const { value, removed } = removeSecrets(outside, { keys: loop.keys(), shapes: thread.setup.scenario.checks.secrets })
+  const { value, removed } = loop.redactor.redact(outside, { shapes: thread.setup.scenario.checks.secrets })
   return { value, removed: removed.length > 0 ? removed : undefined }
 }
 
@@ -53,4 +52,4 @@ const outOfReach = (): never => {
 }
 
 /** For a loop that only closes or replays a turn. */
-export const SEALED = { model: outOfReach, tool: outOfReach, onDelta: outOfReach, keys: () => [] }
+export const SEALED = { model: outOfReach, tool: outOfReach, onDelta: outOfReach, redactor: redactorOf(() => []) }

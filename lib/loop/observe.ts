@@ -38,7 +38,7 @@ function filter(loop: Loop, call: Call, { result, failure, removed = [] }: Event
   if (view) return filterView(view, source?.tool, scenario)
   const reader = () => readerFor(catalog, observationsIn(thread).length)
   const isError = failure !== undefined
-  return filterResult(result, { tool: call.tool, scenario, removed, isError, keys: loop.keys(), reader })
+  return filterResult(result, { tool: call.tool, scenario, removed, isError, keys: loop.redactor.keys(), reader })
 }
 
 /** Gives a call its one observation. */

@@ -1,4 +1,3 @@
-import pLimit, { type LimitFunction } from 'p-limit'
 import { sumOf } from '../../base/sum'
 import type { Assembly } from '../../import/assembler/assemble'
 import { newDictionary, pack } from '../../import/assembler/pack'
@@ -9,6 +8,7 @@ import type { Store } from '../../store/store'
 import { ConflictError } from '../../base/input-error'
 import { type Arrived, gather, type Gathered } from './gather'
 import { cacheOf, type Loaded } from './load'
+import type { Engine } from '../engine'
 
 const TRIES = 5
 
@@ -78,13 +78,9 @@ async function admitOnce(store: Store, arrived: readonly Arrived[], source: stri
   }
 }
 
-const queues = new WeakMap<Store, LimitFunction>()
-
 /** Stores traces with the conversations that they belong to, which may join or split those. It builds no run. */
-export function admit(store: Store, arrived: readonly Arrived[], source: string): Promise<Admitted> {
-  const oneAtATime = queues.get(store) ?? pLimit(1)
-  queues.set(store, oneAtATime)
-  return oneAtATime(async () => {
+export function admit({ store, queues }: Engine, arrived: readonly Arrived[], source: string): Promise<Admitted> {
+  return queues.admit(async () => {
     for (let tries = 1; ; tries++)
       try {
         return await admitOnce(store, arrived, source)

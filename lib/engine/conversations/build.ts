@@ -1,19 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import pLimit, { type LimitFunction } from 'p-limit'
 import { runOfTraces } from '../../import/assembler/run-of'
 import { newCounter } from '../../import/build/counter'
 import { newShared, type Shared } from '../../import/build/thread'
 import { reading } from '../../import/unreadable-error'
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
-import { environmentKeys } from '../access'
 import type { Engine } from '../engine'
-import { accessToken, ingestToken } from '../home'
 import { logFailure } from '../log-failure'
 import { countCallsOnce } from '../runs/repeated-calls'
 import { queueGrownRun } from '../runs/put-run'
 import { slicesOf } from '../../base/slices-of'
 import { loadConversation, type Loaded } from './load'
+import type { RequestContext } from '../request-context'
 
 const BUILT_TOGETHER = 100
 const SHORTEST_REST_MS = 500
@@ -21,26 +19,6 @@ const SHORTEST_REST_MS = 500
 const REST_FACTOR = 4
 /** A rest ends early once nothing has arrived for this long. */
 const QUIET_MS = 500
-
-interface Builder {
-  oneAtATime: LimitFunction
-  isCatchingUp: boolean
-  lastArrival: number
-}
-
-const builders = new WeakMap<Engine, Builder>()
-function builderOf(engine: Engine): Builder {
-  const builder = builders.get(engine) ?? { oneAtATime: pLimit(1), isCatchingUp: false, lastArrival: 0 }
-  builders.set(engine, builder)
-  return builder
-}
-
-export const secretsOfSenders = ({ pool }: Engine): string[] => [
-  accessToken(),
-  ingestToken(),
-  ...environmentKeys(),
-  ...pool.secretValues(),
-]
 
 export function runOfConversation({ id, source, traces, dropped }: Loaded, shared: Shared) {
   const notes = dropped
@@ -58,9 +36,9 @@ export async function markBuilt({ store }: Engine, built: Pick<Loaded, 'id' | 'v
 /** A message's tokens are counted once, however often its run is built. */
 const knownTokens = new WeakMap<object, number>()
 
-async function build(engine: Engine, ids: readonly string[]): Promise<string[]> {
-  const { store } = engine
-  const common = newShared('', secretsOfSenders(engine))
+async function build(context: RequestContext, ids: readonly string[]): Promise<string[]> {
+  const { store } = context
+  const common = newShared('', context.redactor.keys())
   const [built, problems]: [Loaded[], string[]] = [[], []]
   const storing: unknown[] = []
   for (const id of ids) {
@@ -72,34 +50,34 @@ async function build(engine: Engine, ids: readonly string[]): Promise<string[]> 
       if (!(error instanceof InputError)) throw error
       problems.push(error.message)
     })
-    const stored = run && (await queueGrownRun(engine, run)).stored
+    const stored = run && (await queueGrownRun(context, run)).stored
     // Awaited below. Until then a failure must not count as unhandled.
     stored?.catch(() => {})
     storing.push(stored)
     built.push(conversation)
   }
   await Promise.all(storing)
-  await markBuilt(engine, built)
-  await countCallsOnce(engine)
+  await markBuilt(context, built)
+  await countCallsOnce(context)
   return problems
 }
 
 /** Brings these conversations' runs up to date, after any build that is under way. Resolves to why some gave no run. */
-export const buildRuns = (engine: Engine, ids: readonly string[]): Promise<string[]> =>
-  builderOf(engine).oneAtATime(() => build(engine, ids))
+export const buildRuns = (context: RequestContext, ids: readonly string[]): Promise<string[]> =>
+  context.queues.build(() => build(context, ids))
 
-async function catchUp(engine: Engine, builder: Builder, restMs: number): Promise<void> {
-  const { store, closing: signal } = engine
+async function buildChanged(context: RequestContext, restMs: number): Promise<void> {
+  const { store, ingest, closing: signal } = context
   // One that fails for a reason of ours is left until more spans come, or the server starts again.
   const failed = new Set<string>()
   const waiting = async () => (await store.conversations.unbuilt()).filter((id) => !failed.has(id))
   while ((await waiting()).length > 0) {
     const restEnd = performance.now() + restMs
-    const left = () => Math.min(restEnd, builder.lastArrival + QUIET_MS) - performance.now()
+    const left = () => Math.min(restEnd, ingest.lastArrival + QUIET_MS) - performance.now()
     while (left() > 0) await delay(left(), undefined, { signal, ref: false })
     const start = performance.now()
     for await (const ids of slicesOf(await waiting(), BUILT_TOGETHER)) {
-      const problems = await buildRuns(engine, ids).catch((error: unknown) => {
+      const problems = await buildRuns(context, ids).catch((error: unknown) => {
         signal.throwIfAborted()
         for (const id of ids) failed.add(id)
         logFailure(error)
@@ -112,12 +90,12 @@ async function catchUp(engine: Engine, builder: Builder, restMs: number): Promis
 }
 
 /** Builds, in the background, the runs of all conversations that have changed, also those that a restart cut short. */
-export function buildSoon(engine: Engine, restMs = SHORTEST_REST_MS): void {
-  const builder = builderOf(engine)
-  builder.lastArrival = performance.now()
-  if (builder.isCatchingUp) return
-  builder.isCatchingUp = true
-  void catchUp(engine, builder, restMs)
-    .catch((error: unknown) => engine.closing.aborted || logFailure(error))
-    .finally(() => (builder.isCatchingUp = false))
+export function buildSoon(context: RequestContext, restMs = SHORTEST_REST_MS): void {
+  const { ingest } = context
+  ingest.lastArrival = performance.now()
+  if (ingest.isBuilding) return
+  ingest.isBuilding = true
+  void buildChanged(context, restMs)
+    .catch((error: unknown) => context.closing.aborted || logFailure(error))
+    .finally(() => (ingest.isBuilding = false))
 }

@@ -11,19 +11,21 @@ import { textOf } from '../../base/content'
 import { contentOf, type RunEvent } from '../../trace/events'
 import { groupBy } from '../../base/sum'
 import { admit } from './admit'
+import type { RequestContext } from '../request-context'
 
 // Version 1 of the database had no assembler. These bring what it stored from spans and request logs under it.
 
 /** Moves the spans that it was holding to their conversations. */
-export async function admitHeldSpans(store: Store, keys: readonly string[]): Promise<void> {
+export async function admitHeldSpans(context: RequestContext): Promise<void> {
+  const { store, redactor } = context
   for (const id of await store.version1.heldTraces()) {
-    const [exchangeOf, redacted] = [newExchangeMaker(), newRedactor({ keys, shapes: true })]
+    const [exchangeOf, redacted] = [newExchangeMaker(), newRedactor({ keys: redactor.keys(), shapes: true })]
     const records: SpanRecord[] = []
     let page = await store.version1.heldSpans(id, '')
     for (; page.length > 0; page = await store.version1.heldSpans(id, page.at(-1)?.key ?? ''))
       for (const span of page.map(({ body }): Span => JSON.parse(body)))
         records.push(redacted(recordOf(span, exchangeOf)))
-    if (records[0]) await admit(store, [{ id: records[0].traceId, records }], 'otlp')
+    if (records[0]) await admit(context, [{ id: records[0].traceId, records }], 'otlp')
     await store.version1.removeTrace(id)
   }
 }

@@ -3,7 +3,6 @@ import { billOf } from '../../cost/bill'
 import { slimmerDesign } from '../../experiments/compare/from-run'
 import { bytesOf, jsonLines } from '../../import/traces.test-support'
 import { Scenario } from '../../scenario/scenario'
-import { Access } from '../access'
 import { mockModel, run } from './compare.test-support'
 import { importTrace } from '../imports/import-trace'
 import { listRuns, loadRun } from '../runs/runs'
@@ -108,7 +107,7 @@ test('a sub-agent of our own runs again under its caller', async () => {
       { message: 'Look', rules: calling('read_file', { path: 'src/shipping.js' }) },
     ],
   })
-  const { id, done } = await startRun(engine, scenario, 'Delegate', Access.parse({}))
+  const { id, done } = await startRun(engine, scenario, 'Delegate')
   await done
   const { passed, report } = await run({ ...(await slimmerOf(engine, id)), repeats: 1 }, { engine })
   expect(passed).toEqual([1, 1, 1])

@@ -8,6 +8,7 @@ import { Access, ConsentError } from '../access'
 import { compare } from './compare'
 import { loadExperiment, startExperiment } from './experiments'
 import { testEngine } from '../runs/runs.test-support'
+import { requestContext } from '../request-context'
 
 export const PRICE = { input: 3, output: 15, cacheRead: 0.3 }
 
@@ -20,8 +21,9 @@ export async function mockModel(respond, price = PRICE) {
 /** Agrees to each command and address that is asked about. */
 export async function start(engine, experiment, { approve, limit, access = Access.parse({}) } = {}) {
   try {
-    const spec = await compare.resolve(engine, { experiment, approve }, access)
-    return { ...(await startExperiment(engine, compare, spec, Limit.parse(limit), access)), access }
+    const context = requestContext(engine, access)
+    const spec = await compare.resolve(context, { experiment, approve })
+    return { ...(await startExperiment(context, compare, spec, Limit.parse(limit))), context }
   } catch (error) {
     if (!(error instanceof ConsentError)) throw error
     return start(engine, experiment, {

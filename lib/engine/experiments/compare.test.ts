@@ -11,7 +11,6 @@ import { bytesOf } from '../../import/traces.test-support'
 import { BUILTIN_SCENARIOS } from '../../samples/builtin-scenarios'
 import { SAMPLE_KEY } from '../../redaction/secrets'
 import { scratchFolder } from '../../tools/mcp/servers.test-support'
-import { Access } from '../access'
 import { designFile, tasksFromRuns } from './compare'
 import { mockModel, outcomeOf, PRICE, run, start } from './compare.test-support'
 import { cancelExperiment, exportExperiment, resumeExperiment } from './experiments'
@@ -207,17 +206,17 @@ test('a cancel stops the run in flight, and a resume runs only what is left', as
   expect((await listRuns(engine, { experiments: 'only' })).runs.map(({ stopReason }) => stopReason).toSorted()).toEqual(
     ['answered', 'cancelled'],
   )
-  const { passed } = await outcomeOf(engine, await resumeExperiment(engine, started.id, started.access))
+  const { passed } = await outcomeOf(engine, await resumeExperiment(started.context, started.id))
   expect([passed, mock.requests.length]).toEqual([[3], 4])
 })
 
 test('a stored conversation becomes a task with its earlier messages and the figures of its answer', async () => {
   const { engine } = await testEngine()
-  const [scenario, access] = [BUILTIN_SCENARIOS.get('fat-vs-sliced'), Access.parse({})]
-  const { id, done } = await startRun(engine, scenario, 'Hello', access)
+  const scenario = BUILTIN_SCENARIOS.get('fat-vs-sliced')
+  const { id, done } = await startRun(engine, scenario, 'Hello')
   await done
   await (
-    await followUp(engine, id, { message: scenario.samples[0] }, access)
+    await followUp(engine, id, { message: scenario.samples[0] })
   ).done
   const made = await tasksFromRuns(engine, [id])
   expect(made.tasks).toEqual([
@@ -271,5 +270,5 @@ test('a secret is neither stored nor saved', async () => {
   const design = { ...SAMPLE_DESIGN, tasks: [{ message: `Use ${SAMPLE_KEY}`, expect: [] }] }
   const { engine, experiment } = await run(design)
   expect(JSON.stringify(experiment)).not.toContain(SAMPLE_KEY)
-  expect(() => designFile(engine, design, Access.parse({}))).toThrow('holds a secret')
+  expect(() => designFile(engine, design)).toThrow('holds a secret')
 })

@@ -17,12 +17,11 @@ import { InputError } from '../../base/input-error'
 import { isPath } from '../../base/is-path'
 import { parseWith } from '../../base/parse-with'
 import { limitOf } from '../../policies/policy'
-import { removeSecrets } from '../../redaction/secrets'
 import { WINDOW_TOOL } from '../../tools/window-tool'
 import { policiesIn } from '../../scenario/tool-policies'
 import type { Scenario } from '../../scenario/scenario'
 import type { ToolContract } from '../../scenario/tool'
-import { type Access, ConsentError, knownSecrets, requireConsent } from '../access'
+import { ConsentError, requireConsent } from '../access'
 import { runTask } from './run-attempt'
 import type { Engine } from '../engine'
 import type { ExperimentKind } from './kinds'
@@ -30,6 +29,7 @@ import { connectModel, offeredTools } from './selection'
 import { openScenario } from '../turns/open-scenario'
 import { loadRun } from '../runs/runs'
 import { findScenario } from '../setup/scenarios'
+import { redactorFor, type RequestContext } from '../request-context'
 
 /** What the estimate supposes of a turn. The limit goes by what attempts really cost. */
 const GUESS = { calls: 3, observation: 10_000, output: 100, judging: 500 }
@@ -66,13 +66,11 @@ export const scenariosOf = (design: Design): Scenario[] =>
 
 export const judgeOf = (design: Design) => (isJudged(design) ? besideModel(design.scenario.model, design.judge) : null)
 
-function withoutSecrets<Value>(engine: Engine, design: Design, access: Access, value: Value) {
-  const keys = scenariosOf(design).flatMap((scenario) => knownSecrets(engine, access, scenario)())
-  return removeSecrets(value, { keys: [...new Set(keys)], shapes: design.scenario.checks.secrets })
-}
+const withoutSecrets = <Value>(context: RequestContext, design: Design, value: Value) =>
+  redactorFor(context, scenariosOf(design)).redact(value, { shapes: design.scenario.checks.secrets })
 
-export function designFile(engine: Engine, design: Design, access: Access): string {
-  const [secret] = withoutSecrets(engine, design, access, design).removed
+export function designFile(context: RequestContext, design: Design): string {
+  const [secret] = withoutSecrets(context, design, design).removed
   if (secret)
     throw new InputError(
       `The experiment holds a secret (${secret}), and secrets are never saved. Remove it, then save.`,
@@ -96,12 +94,7 @@ function checkToolNames(checks: Check[], tools: ToolContract[], scenario: Scenar
   }
 }
 
-export async function planComparison(
-  engine: Engine,
-  design: Design,
-  approve: Approve,
-  access: Access,
-): Promise<Comparison> {
+export async function planComparison(context: RequestContext, design: Design, approve: Approve): Promise<Comparison> {
   const names = variantNames(design.variants)
   const setupTokens = names.map(() => 0)
   for (const task of setupsOf(design)) {
@@ -113,7 +106,7 @@ export async function planComparison(
         throw refuse(
           'The scripted model has no rules for this scenario. Choose a real model in the model picker, or with --model.',
         )
-      const offered = await offeredTools(engine, scenario, access).catch((error: unknown) => {
+      const offered = await offeredTools(context, scenario).catch((error: unknown) => {
         throw error instanceof InputError && !(error instanceof ConsentError) ? refuse(error.message) : error
       })
       const tokens = countTokens(scenario.system) + sumOf(offered, (tool) => tool.tokens)
@@ -121,7 +114,7 @@ export async function planComparison(
       tools.push(...offered)
     }
     const base = task.scenario ?? design.scenario
-    const closed = await offeredTools(engine, { ...base, checks: { ...base.checks, allowlist: false } }, access)
+    const closed = await offeredTools(context, { ...base, checks: { ...base.checks, allowlist: false } })
     const own = design.tasks.filter((other) => other.scenario === task.scenario).flatMap(({ expect }) => expect)
     checkToolNames([...design.expect, ...own], [...tools, ...closed], base, approve)
   }
@@ -138,20 +131,15 @@ export async function planComparison(
   }))
   const name = design.name ?? design.scenario.name
   const spec = { name, design, approve, variants, judge: judge && triedModel(judge, Date.now()) }
-  return withoutSecrets(engine, design, access, spec).value
+  return withoutSecrets(context, design, spec).value
 }
 
 export const compare: ExperimentKind<Comparison, Ran> = {
   kind: 'compare',
 
-  async resolve(engine, request, access) {
+  async resolve(context, request) {
     const { experiment, approve } = parseWith(CompareRequest, request, 'The request')
-    return planComparison(
-      engine,
-      await designOf(experiment, 'The experiment', storedScenarios(engine)),
-      approve,
-      access,
-    )
+    return planComparison(context, await designOf(experiment, 'The experiment', storedScenarios(context)), approve)
   },
 
   plan({ name, design, variants, judge }) {
@@ -174,15 +162,18 @@ export const compare: ExperimentKind<Comparison, Ran> = {
     }
   },
 
-  async connect(engine, spec, access) {
+  async connect(context, spec) {
     const { judge } = spec
     const scenarios = scenariosOf(spec.design)
-    requireConsent([...new Set([...scenarios.flatMap(outsideUses), ...(judge ? modelUses(judge.choice) : [])])], access)
-    for (const scenario of scenarios) await openScenario(engine, scenario, access)
-    const judging = judge && { model: judge, call: connectModel(engine, judge.choice, [], access) }
+    requireConsent(
+      [...new Set([...scenarios.flatMap(outsideUses), ...(judge ? modelUses(judge.choice) : [])])],
+      context.access,
+    )
+    for (const scenario of scenarios) await openScenario(context, scenario)
+    const judging = judge && { model: judge, call: connectModel(context, judge.choice, []) }
     return (item, signal, meter) => {
       const metered = judging && { ...judging, call: meter(judging.model, judging.call) }
-      return runTask({ engine: { ...engine, meter }, spec, access, judging: metered, signal }, item)
+      return runTask({ context: { ...context, meter }, spec, judging: metered, signal }, item)
     }
   },
 

@@ -1,7 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { Limit } from '../../experiments/attempt'
 import { whenAborted } from '../../loop/clock'
-import { Access } from '../access'
 import {
   cancelExperiment,
   deleteExperiment,
@@ -22,8 +21,7 @@ const { kind, model } = vi.hoisted(() => {
 })
 vi.mock('./kinds', () => ({ kindNamed: async () => kind }))
 
-const access = Access.parse({})
-const start = (engine, cases = 5) => startExperiment(engine, kind, { cases }, Limit.parse({ concurrency: 1 }), access)
+const start = (engine, cases = 5) => startExperiment(engine, kind, { cases }, Limit.parse({ concurrency: 1 }))
 
 /** Resolves once two trials are answered and the third hangs. */
 const hangsAtThird = () =>
@@ -42,14 +40,14 @@ test('after a restart it asks only for what is left', async () => {
   const [first, hanging] = [await testEngine(folder), hangsAtThird()]
   const { id } = await start(first.engine)
   await hanging
-  await expect(resumeExperiment(first.engine, id, access)).rejects.toThrow('already running')
+  await expect(resumeExperiment(first.engine, id)).rejects.toThrow('already running')
   await first.close()
 
   const { engine } = await testEngine(folder)
   expect(await listExperiments(engine)).toMatchObject([{ id, stop: { reason: 'interrupted' } }])
   model.answer = async () => ({ result: 'second' })
   await (
-    await resumeExperiment(engine, id, access)
+    await resumeExperiment(engine, id)
   ).done
   const { trials, stop } = await loadExperiment(engine, id)
   expect(trials.flatMap(({ result }) => result ?? [])).toEqual(['first', 'first', 'second', 'second', 'second'])

@@ -17,10 +17,10 @@ import type { ExperimentRow } from '../../store/experiment-store'
 import { formatCount } from '../../base/format'
 import { InputError, messageOf, NotFoundError } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
-import type { Access } from '../access'
 import type { Engine } from '../engine'
 import { type ExperimentKind, kindNamed } from './kinds'
 import { keepLease, LEASE_MS, newId } from '../lease'
+import type { RequestContext } from '../request-context'
 
 /** An experiment that is stored and under way. `engine.changes` emits its id with each attempt. */
 export interface Running {
@@ -76,30 +76,29 @@ function drive<Result>(
 }
 
 export async function startExperiment<Spec, Result>(
-  engine: Engine,
+  context: RequestContext,
   kind: ExperimentKind<Spec, Result>,
   spec: Spec,
   limit: Limit,
-  access: Access,
 ): Promise<Running> {
   const [id, owner, plan] = [newId(), newId(), kind.plan(spec)]
   const { name, shape } = plan
   const estimate = estimateOf(plan)
-  const run = await kind.connect(engine, spec, access, id)
+  const run = await kind.connect(context, spec, id)
   const head = { id, kind: kind.kind, name, createdAt: Date.now(), shape, estimate, limit, stop: null }
-  await engine.store.experiments.add(id, head, spec, leaseFor(owner))
-  return drive(engine, { head, owner }, plan, run)
+  await context.store.experiments.add(id, head, spec, leaseFor(owner))
+  return drive(context, { head, owner }, plan, run)
 }
 
 /** Asks for what has no result yet, provider failures included, under a new limit if one is given. */
-export async function resumeExperiment(engine: Engine, id: string, access: Access, limit?: Limit): Promise<Running> {
-  const stored = await experimentHead(engine, id)
-  const [kind, spec] = [await kindNamed(stored.kind), await engine.store.experiments.spec(id)]
-  const run = await kind.connect(engine, spec, access, id)
+export async function resumeExperiment(context: RequestContext, id: string, limit?: Limit): Promise<Running> {
+  const stored = await experimentHead(context, id)
+  const [kind, spec] = [await kindNamed(stored.kind), await context.store.experiments.spec(id)]
+  const run = await kind.connect(context, spec, id)
   const [head, owner] = [{ ...stored, limit: limit ?? stored.limit, stop: null }, newId()]
   const plan = kind.plan(spec)
-  await engine.store.experiments.claim(id, head, leaseFor(owner), Date.now())
-  return drive(engine, { head, owner }, plan, run)
+  await context.store.experiments.claim(id, head, leaseFor(owner), Date.now())
+  return drive(context, { head, owner }, plan, run)
 }
 
 const headOf = ({ head, leaseUntil }: ExperimentRow<ExperimentHead>): ExperimentHead =>

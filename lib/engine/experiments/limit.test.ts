@@ -8,6 +8,7 @@ import { mockModel } from './compare.test-support'
 import { cancelExperiment, exportExperiment, loadExperiment, resumeExperiment, startExperiment } from './experiments'
 import { kindNamed } from './kinds'
 import { testEngine } from '../runs/runs.test-support'
+import { requestContext } from '../request-context'
 
 vi.setConfig({ testTimeout: 60_000 })
 
@@ -44,15 +45,15 @@ describe.each(['selection', 'compare'])('%s', (name) => {
       await mockModel(respond, price),
       await kindNamed(name),
     ]
-    const access = Access.parse({ agreed: modelUses(model) })
-    const spec = await kind.resolve(engine, REQUESTS[name](model), access)
-    const running = await startExperiment(engine, kind, spec, Limit.parse(limit), access)
+    const context = requestContext(engine, Access.parse({ agreed: modelUses(model) }))
+    const spec = await kind.resolve(context, REQUESTS[name](model))
+    const running = await startExperiment(context, kind, spec, Limit.parse(limit))
     async function outcome({ id, done } = running) {
       await done
       const { stop, trials } = await loadExperiment(engine, id)
       return { stop, ...settle(trials) }
     }
-    return { engine, mock, access, outcome, id: running.id }
+    return { engine, mock, context, outcome, id: running.id }
   }
 
   test.each([
@@ -93,7 +94,7 @@ describe.each(['selection', 'compare'])('%s', (name) => {
     const never = new Promise(() => {})
     const usage = { inputTokens: 60, outputTokens: 10 }
     const respond = (_, index) => (index >= 3 && index < 7 ? never : { text: 'Well.', usage })
-    const { engine, mock, access, id, outcome } = await begin(respond, {})
+    const { engine, mock, context, id, outcome } = await begin(respond, {})
     await vi.waitFor(() => expect(mock.requests).toHaveLength(7), 30_000)
     await cancelExperiment(engine, id)
     const { spent } = await outcome()
@@ -103,6 +104,6 @@ describe.each(['selection', 'compare'])('%s', (name) => {
     const report = await exportExperiment(engine, id, 'md')
     expect(report).toContain('with an estimate for 4 requests stopped in flight')
     expect(report).toContain('Partial result, from 3 of 12 attempts (cancelled).')
-    expect((await outcome(await resumeExperiment(engine, id, access))).spent.tokens).toBe(12 * 70 + estimated)
+    expect((await outcome(await resumeExperiment(context, id))).spent.tokens).toBe(12 * 70 + estimated)
   })
 })

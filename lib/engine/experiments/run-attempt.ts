@@ -11,7 +11,6 @@ import { systemClock, whenAborted, withTimeout } from '../../loop/clock'
 import { finalFailure } from '../../loop/decide'
 import { preview } from '../../base/format'
 import { messageOf } from '../../base/input-error'
-import { removeSecrets } from '../../redaction/secrets'
 import { matchPattern } from '../../base/with-deadline'
 import { errorResult } from '../../tools/tool'
 import { answerOf } from '../../trace/answer'
@@ -19,15 +18,13 @@ import { textOf } from '../../base/content'
 import type { ModelError } from '../../trace/reply'
 import type { Run } from '../../trace/run'
 import type { Scenario } from '../../scenario/scenario'
-import type { Access } from '../access'
-import type { Engine } from '../engine'
 import { openScenario } from '../turns/open-scenario'
 import { continueRun, followUp, type Started, startRun } from '../turns/turns'
+import type { RequestContext } from '../request-context'
 
 interface Trying {
-  engine: Engine
+  context: RequestContext
   spec: Comparison
-  access: Access
   judging: Omit<Asking, 'signal'> | null
   signal: AbortSignal
 }
@@ -36,16 +33,16 @@ const STOPPED: ModelError = { kind: 'stopped', message: 'The run was stopped.', 
 
 /** Waits until a turn stops, answering in a person's place. */
 async function finish(trying: Trying, started: Started): Promise<Started> {
-  const { engine, spec, access, signal } = trying
+  const { context, spec, signal } = trying
   const { id, run, done } = started
-  const stop = () => engine.live.get(id)?.controller.abort(signal.reason)
+  const stop = () => context.live.get(id)?.controller.abort(signal.reason)
   if (signal.aborted) stop()
   signal.addEventListener('abort', stop)
   await done.finally(() => signal.removeEventListener('abort', stop))
   const call = run.calls.get(run.paused?.call ?? '')
   if (!run.paused || !call) return started
   const action = answerPause(call, run.paused.waitsFor, signal.aborted ? 'none' : spec.approve)
-  return finish(trying, await continueRun(engine, id, { action, via: 'experiment' }, access))
+  return finish(trying, await continueRun(context, id, { action, via: 'experiment' }))
 }
 
 /** Why a run says nothing about its variant. A context that overflowed does say something. */
@@ -61,13 +58,13 @@ function failureOf({ main, paused, decisions }: Run): ModelError | undefined {
 
 /** Runs a tool on the state that the run left. The model is not shown it, and no fault strikes it. */
 async function checkAfter(
-  { engine, spec, access, signal }: Trying,
+  { context, spec, signal }: Trying,
   scenario: Scenario,
   { world, main }: Run,
   { tool: name, args, pattern }: NonNullable<Check['after']>,
 ): Promise<Graded> {
   const check = `Afterwards ${name} ${pattern ? `matches /${preview(pattern)}/` : 'succeeds'}`
-  const open = await openScenario(engine, scenario, access)
+  const open = await openScenario(context, scenario)
   const [tool, call] = [main.setup.catalog.find((other) => other.name === name), open.tool(name)]
   if (!tool || !call || (writesOutside(tool, scenario) && !isApproved(tool, scenario, spec.approve)))
     return { check, passed: false, why: 'It cannot be run in this variant.' }
@@ -80,7 +77,7 @@ async function checkAfter(
   if (!result) return { check, passed: false, why: 'It did not respond in time.' }
   const text = textOf(result.content)
   const passed = !result.isError && (!pattern || matchPattern(pattern, text) !== null)
-  return { check, passed, why: preview(removeSecrets(text, { keys: open.keys(), shapes: true }).value, 300) }
+  return { check, passed, why: preview(open.redactor.redact(text).value, 300) }
 }
 
 async function judge(asking: Asking, message: string, answer: string, criterion: string): Promise<AttemptEnd<Graded>> {
@@ -97,7 +94,7 @@ async function judge(asking: Asking, message: string, answer: string, criterion:
 
 /** One attempt: a stored run of its own through the real loop, and then its checks. */
 export async function runTask(trying: Trying, item: AttemptItem): Promise<AttemptEnd<Ran>> {
-  const { engine, spec, access, judging, signal } = trying
+  const { context, spec, judging, signal } = trying
   const { design } = spec
   const task = at(design.tasks, item.case)
   const scenario = {
@@ -105,11 +102,11 @@ export async function runTask(trying: Trying, item: AttemptItem): Promise<Attemp
     name: `${spec.name} · ${at(spec.variants, item.variant).name}`,
   }
   const [first, ...rest] = [...(task.earlier ?? []), task.message]
-  const started = await startRun(engine, scenario, first, access)
-  await engine.store.experiments.markRun(started.id)
+  const started = await startRun(context, scenario, first)
+  await context.store.experiments.markRun(started.id)
   let { id, run } = await finish(trying, started)
   for (const message of rest)
-    if (!failureOf(run)) ({ id, run } = await finish(trying, await followUp(engine, id, { message, scenario }, access)))
+    if (!failureOf(run)) ({ id, run } = await finish(trying, await followUp(context, id, { message, scenario })))
 
   const measured = measureRun(id, run)
   let cost = measured.bill

@@ -12,11 +12,14 @@ import { caseFromRun, suggestRewrite, writeCases } from './writing'
 import { testEngine } from '../runs/runs.test-support'
 import { findScenario } from '../setup/scenarios'
 import { startRun } from '../turns/turns'
+import { requestContext } from '../request-context'
 
 const KEY = 'horse-battery-staple'
 const names = ({ body }) => body.tools.map((tool) => tool.function.name)
 const promptOf = ({ body }) => body.messages.at(-1).content
 const getOrder = { calls: [{ name: 'get_order', args: { order: '1042' } }] }
+
+const { signal } = new AbortController()
 
 async function bench(respond) {
   const { engine } = await testEngine()
@@ -31,10 +34,11 @@ async function bench(respond) {
     return { ...experiment, report: reportOf(experiment) }
   }
   const run = async (request, given = access) => {
-    const spec = await selection.resolve(engine, { scenario, cases: SAMPLE_CASES, ...request }, given)
-    return finish(await startExperiment(engine, selection, spec, Limit.parse({ concurrency: 1 }), given))
+    const context = requestContext(engine, given)
+    const spec = await selection.resolve(context, { scenario, cases: SAMPLE_CASES, ...request })
+    return finish(await startExperiment(context, selection, spec, Limit.parse({ concurrency: 1 })))
   }
-  return { engine, mock, scenario, run, finish, asker: { engine, access, signal: new AbortController().signal } }
+  return { engine, mock, scenario, run, finish, context: requestContext(engine, access) }
 }
 
 test('the sample needs no key, finds the edit better, and says what that proves', async () => {
@@ -126,7 +130,7 @@ test('a rewrite is scored only on cases that its writer never saw', async () => 
   const written = {
     text: 'Here:\n```json\n[{"name":"track_parcel","description":"Finds parcels."},{"name":"x","description":"y"}]\n```',
   }
-  const { run, mock, asker, finish } = await bench(({ body }) => {
+  const { run, mock, context, finish } = await bench(({ body }) => {
     if (!body.tools) return written
     return JSON.stringify(body.tools).includes('Finds parcels.')
       ? { calls: [{ name: 'track_parcel', args: { order: '1' } }] }
@@ -134,7 +138,7 @@ test('a rewrite is scored only on cases that its writer never saw', async () => 
   })
   const cases = Array.from({ length: 16 }, (_, place) => ({ prompt: `Where is #${place}#?`, tool: 'track_parcel' }))
   const { id } = await run({ cases, original: false })
-  const { spec, report } = await finish(await suggestRewrite(asker, id, 0))
+  const { spec, report } = await finish(await suggestRewrite(context, id, 0, signal))
   const asked = promptOf(mock.requests.find(({ body }) => !body.tools))
   const scored = spec.cases.map(({ prompt }) => prompt)
   expect(cases.filter(({ prompt }) => asked.includes(prompt) === scored.includes(prompt))).toEqual([])
@@ -148,12 +152,12 @@ test('model-written cases are marked, and those for no known tool are dropped', 
     { prompt: 'b', tool: 'made_up' },
     { prompt: 'c', tool: null },
   ]
-  const { asker, scenario } = await bench((_, index) => ({ text: index ? 'Sorry.' : JSON.stringify(cases) }))
-  expect((await writeCases(asker, scenario, 5)).cases).toEqual([
+  const { context, scenario } = await bench((_, index) => ({ text: index ? 'Sorry.' : JSON.stringify(cases) }))
+  expect((await writeCases(context, scenario, 5, signal)).cases).toEqual([
     { prompt: 'a', tool: 'get_order', source: 'model' },
     { prompt: 'c', tool: '', source: 'model' },
   ])
-  await expect(writeCases(asker, scenario, 5)).rejects.toThrow('no usable cases')
+  await expect(writeCases(context, scenario, 5, signal)).rejects.toThrow('no usable cases')
 })
 
 test('a case made from a later decide step is sent the request that the step was', async () => {
@@ -162,12 +166,12 @@ test('a case made from a later decide step is sent the request that the step was
     mock,
     scenario: { model },
     run,
-    asker,
+    context,
   } = await bench((_, index) =>
     index ? { text: 'Done.' } : { calls: [{ name: 'oms_query', args: { order: '1042' } }] },
   )
   const scenario = { ...(await findScenario(engine, 'descriptions')), model }
-  const started = await startRun(engine, scenario, 'Order 1042?', asker.access)
+  const started = await startRun(context, scenario, 'Order 1042?')
   await started.done
   const [first, second] = await Promise.all(
     started.run.decisions.map(({ started: { seq } }) => caseFromRun(engine, started.id, seq)),

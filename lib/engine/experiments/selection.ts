@@ -16,23 +16,22 @@ import { bestFit } from '../../models/scripted/best-fit'
 import { modelUses, serverUse } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
 import { parseWith } from '../../base/parse-with'
-import { removeSecrets } from '../../redaction/secrets'
 import { textOf } from '../../base/content'
 import type { ModelChoice } from '../../scenario/model'
-import { Scenario } from '../../scenario/scenario'
+import type { Scenario } from '../../scenario/scenario'
 import { Script } from '../../scenario/script'
 import { allowedTools } from '../../scenario/setup'
 import { overrideOf } from '../../scenario/tool'
-import { type Access, keyFor, knownSecrets, requireConsent } from '../access'
-import type { Engine } from '../engine'
+import { keyFor, requireConsent } from '../access'
 import type { ExperimentKind } from './kinds'
 import { type PreviewedTool, previewSetup } from '../setup/preview-setup'
+import { redactorFor, type RequestContext } from '../request-context'
 
 /** The tools that a turn would be sent. Servers are only asked for their lists. */
-export async function offeredTools(engine: Engine, scenario: Scenario, access: Access): Promise<PreviewedTool[]> {
-  requireConsent(Object.values(scenario.servers).map(serverUse), access)
-  const { pending, problems, catalog, allowlist } = await previewSetup(engine, scenario, access)
-  if (pending) return offeredTools(engine, scenario, access)
+export async function offeredTools(context: RequestContext, scenario: Scenario): Promise<PreviewedTool[]> {
+  requireConsent(Object.values(scenario.servers).map(serverUse), context.access)
+  const { pending, problems, catalog, allowlist } = await previewSetup(context, scenario)
+  if (pending) return offeredTools(context, scenario)
   if (problems[0]) throw new InputError(problems[0])
   return allowedTools({ catalog, allowlist })
 }
@@ -68,23 +67,21 @@ const wordMatcher: Model = (request) => {
 }
 
 /** A model whose address the person has agreed to, with secrets removed from all that it returns. */
-export function connectModel(engine: Engine, choice: ModelChoice, script: Script, access: Access): Model {
+export function connectModel({ access, redactor }: RequestContext, choice: ModelChoice, script: Script): Model {
   requireConsent(modelUses(choice), access)
   if (choice.provider === 'scripted') return script.length > 0 ? scriptedModel(script, countParts) : wordMatcher
   const model = providerModel(choice, keyFor(choice, access))
-  const keys = knownSecrets(engine, access, Scenario.parse({}))
-  return async (request) => removeSecrets(await model(request), { keys: keys(), shapes: true }).value
+  return async (request) => redactor.redact(await model(request)).value
 }
 
 export const selection: ExperimentKind<Selection, Decided> = {
   kind: 'selection',
 
-  async resolve(engine, given, access) {
+  async resolve(context, given) {
     const request = parseWith(SelectionRequest, given, 'The trial')
     const { scenario } = request
-    const spec = planSelection(request, catalogsOf(await offeredTools(engine, scenario, access), request), Date.now())
-    const keys = knownSecrets(engine, access, scenario)()
-    return removeSecrets(spec, { keys, shapes: scenario.checks.secrets }).value
+    const spec = planSelection(request, catalogsOf(await offeredTools(context, scenario), request), Date.now())
+    return redactorFor(context, [scenario]).redact(spec, { shapes: scenario.checks.secrets }).value
   },
 
   plan(spec) {
@@ -96,11 +93,11 @@ export const selection: ExperimentKind<Selection, Decided> = {
     }
   },
 
-  async connect(engine, spec, access) {
-    requireConsent([...new Set(spec.models.flatMap(({ choice }) => modelUses(choice)))], access)
+  async connect(context, spec) {
+    requireConsent([...new Set(spec.models.flatMap(({ choice }) => modelUses(choice)))], context.access)
     const models = spec.models.map((model) => ({
       model,
-      call: connectModel(engine, model.choice, spec.script, access),
+      call: connectModel(context, model.choice, spec.script),
     }))
     const contextOf = contextsOf(spec)
     return (item, signal, meter) => {

@@ -18,24 +18,17 @@ import { contextOf } from '../../trace/context'
 import { argsOf } from '../../trace/reply'
 import type { PricedModel } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
-import type { Access } from '../access'
 import type { Engine } from '../engine'
 import { loadExperiment, type Running, startExperiment } from './experiments'
 import { connectModel, offeredTools, selection } from './selection'
 import { loadRun } from '../runs/runs'
+import type { RequestContext } from '../request-context'
 
-/** Who asks: their keys, and a signal that aborts when they leave. */
-interface Asker {
-  engine: Engine
-  access: Access
-  signal: AbortSignal
-}
-
-async function write({ engine, access, signal }: Asker, model: PricedModel, prompt: string, limit: Limit) {
+async function write(context: RequestContext, model: PricedModel, prompt: string, limit: Limit, signal: AbortSignal) {
   if (model.choice.provider === 'scripted')
     throw new InputError('The scripted model cannot write. Choose a real model in the model picker, or with --model.')
   const account = budgetOf({ ...limit, concurrency: 1 }, NO_SPEND).open()
-  const call = account.meter(model, connectModel(engine, model.choice, [], access))
+  const call = account.meter(model, connectModel(context, model.choice, []))
   const [reply, cost] = await askOnce({ model, call, signal }, promptContext(prompt))
   if (account.limited)
     throw new InputError('That one call would pass the spending limit. Raise it, or use a smaller catalog.')
@@ -44,29 +37,36 @@ async function write({ engine, access, signal }: Asker, model: PricedModel, prom
 }
 
 export async function writeCases(
-  asker: Asker,
+  context: RequestContext,
   scenario: Scenario,
   count: number,
+  signal: AbortSignal,
 ): Promise<{ cases: Case[]; cost: Cost }> {
-  const tools = await offeredTools(asker.engine, scenario, asker.access)
+  const tools = await offeredTools(context, scenario)
   if (tools.length === 0) throw new InputError('There are no tools to write cases for. Add some first.')
   const { text, cost } = await write(
-    asker,
+    context,
     triedModel(scenario.model, Date.now()),
     casesPrompt(tools, count),
     Limit.parse({}),
+    signal,
   )
   return { cases: writtenCases(text, tools, count), cost }
 }
 
 /** Has a variant's model reword its catalog from half of the cases, and starts an experiment on the other half. */
-export async function suggestRewrite(asker: Asker, id: string, variant: number): Promise<Running> {
-  const experiment = await loadExperiment<Selection, Decided>(asker.engine, id)
+export async function suggestRewrite(
+  context: RequestContext,
+  id: string,
+  variant: number,
+  signal: AbortSignal,
+): Promise<Running> {
+  const experiment = await loadExperiment<Selection, Decided>(context, id)
   const { spec, limit } = experiment
   const chosen = experiment.kind === 'selection' ? spec.variants[variant] : undefined
   if (!chosen) throw new InputError(`Experiment ${id} is not a selection trial with a variant ${variant}.`)
   const [{ tools }, model] = [at(spec.catalogs, chosen.catalog), at(spec.models, chosen.model)]
-  const { text, cost } = await write(asker, model, rewritePrompt(experiment, variant, tools), limit)
+  const { text, cost } = await write(context, model, rewritePrompt(experiment, variant, tools), limit, signal)
 
   const changes = writtenChanges(text, tools)
   const reworded = tools.map((tool) =>
@@ -86,7 +86,7 @@ export async function suggestRewrite(asker: Asker, id: string, variant: number):
     cases: held.map((place) => at(spec.cases, place)),
     rewrite: { changes, shown: shown.length, cost },
   }
-  return startExperiment(asker.engine, selection, scored, limit, asker.access)
+  return startExperiment(context, selection, scored, limit)
 }
 
 /** The model call that began at event `seq`, as a case that expects what the model did there. */

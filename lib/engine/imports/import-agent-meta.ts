@@ -4,18 +4,17 @@ import { recordsOf } from '../../import/file/records'
 import { isAgentMeta } from '../../import/sessions/agent-meta'
 import { type Bytes, textChunks } from '../../import/file/text-chunks'
 import { NoTraceError, reading } from '../../import/unreadable-error'
-import { withoutKeyShapes } from '../../redaction/secrets'
-import type { Engine } from '../engine'
 import { storeSpawn } from './import-session'
 import type { ImportReport } from './import-trace'
 import { countCallsOnce } from '../runs/repeated-calls'
+import type { RequestContext } from '../request-context'
 
 const META_NOTE =
   'This file describes a sub-agent that is not imported, and holds no calls. The sub-agent’s own file and its session’s are enough to join them.'
 
 /** Takes an `agent-ID.meta.json` that came alone. It names the call that started the sub-agent. */
 export async function importAgentMeta(
-  engine: Engine,
+  context: RequestContext,
   agentId: string,
   bytes: Bytes,
   { name = '', size }: Pick<ReadOptions, 'name' | 'size'>,
@@ -28,7 +27,7 @@ export async function importAgentMeta(
       if (isAgentMeta(objectOf(record))) return stringOf(objectOf(record).toolUseId)
     throw new NoTraceError('it is not Claude Code’s description of a sub-agent.')
   })
-  const runs = await storeSpawn(engine, agentId, withoutKeyShapes(call))
-  await countCallsOnce(engine)
+  const runs = await storeSpawn(context, agentId, context.redactor.redact(call).value)
+  await countCallsOnce(context)
   return { format: 'claude-code', label: 'Claude Code', runs, notes: runs.length > 0 ? [] : [META_NOTE] }
 }

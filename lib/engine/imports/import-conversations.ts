@@ -6,12 +6,11 @@ import { markBuilt, runOfConversation } from '../conversations/build'
 import type { Loaded } from '../conversations/load'
 import { admitHeldSpans, newLeftoverFinder } from '../conversations/version-1'
 import { plural } from '../../base/format'
-import type { Engine } from '../engine'
+import type { RequestContext } from '../request-context'
 
 const TRACES_PER_WRITE = 500
 
 interface Sink {
-  keys: readonly string[]
   onRun(run: ImportedRun): Promise<void>
   onNote(note: string): void
   /** Resolves once the runs that were given to `onRun` are stored. */
@@ -19,17 +18,17 @@ interface Sink {
 }
 
 /** Joins the conversations of one request log, or file of spans, to those that are stored, and builds their runs. */
-export async function newConversationImport(engine: Engine, source: string, sink: Sink) {
-  const { store } = engine
-  await admitHeldSpans(store, sink.keys)
+export async function newConversationImport(context: RequestContext, source: string, sink: Sink) {
+  const { store } = context
+  await admitHeldSpans(context)
   const version1 = await newLeftoverFinder(store)
-  const shared = newShared(source, sink.keys)
+  const shared = newShared(source, context.redactor.keys())
   const waiting: Trace[] = []
   const built: Pick<Loaded, 'id' | 'version'>[] = []
   let outgrown = 0
 
   async function admitWaiting(): Promise<void> {
-    const { conversations, refused } = await admit(store, waiting.splice(0), source)
+    const { conversations, refused } = await admit(context, waiting.splice(0), source)
     for (const { why } of refused.values()) sink.onNote(`Left out a part of a trace: ${why}`)
     for (const { conversation } of conversations) {
       // Also one that has not changed, since a price may have.
@@ -50,7 +49,7 @@ export async function newConversationImport(engine: Engine, source: string, sink
     async finish(): Promise<void> {
       await admitWaiting()
       await sink.flush()
-      await markBuilt(engine, built)
+      await markBuilt(context, built)
       const leftovers = await version1.leftovers()
       if (leftovers.length > 0) await store.deleteRuns(leftovers)
       if (outgrown > 0) sink.onNote(`A longer form of ${plural(outgrown, 'trace')} is stored already, and was kept.`)

@@ -10,6 +10,7 @@ import type { Engine } from '../engine'
 import { exportedEvents, withoutKeys } from '../../export/run-file'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
+import type { RequestContext } from '../request-context'
 
 export interface Stored {
   id: string
@@ -59,8 +60,8 @@ async function holds(local: Run, { events, revision }: ImportedRun): Promise<boo
 }
 
 /** A run that has the file's id and other events is left alone, and the file's is stored beside it. */
-export async function storeRunFile(engine: Engine, file: ImportedRun, keys: readonly string[]): Promise<Stored> {
-  const { events } = await settledRun(file, keys)
+export async function storeRunFile(context: RequestContext, file: ImportedRun): Promise<Stored> {
+  const { events } = await settledRun(file, context.redactor.keys())
   const revision = `file.${file.events.length}.${events.length}.${file.revision}`
   const closed =
     events.length > file.events.length ? 'Its last turn had not stopped, and is marked as interrupted.' : undefined
@@ -68,13 +69,13 @@ export async function storeRunFile(engine: Engine, file: ImportedRun, keys: read
   const lacks = leftOut && `It was exported without ${leftOut}, so a fork or a follow-up will lack them too.`
   const put = async (id: string, clash?: string) => ({
     id,
-    outcome: await putRun(engine, { id, revision, events }),
+    outcome: await putRun(context, { id, revision, events }),
     note: [clash, closed, lacks].filter(Boolean).join(' ') || undefined,
   })
 
-  const head = await engine.store.head(file.id)
-  if (!head || sourceRevisionOf(head) === revision || (await hasGrown(engine, file))) return put(file.id)
-  const local = await loadRun(engine, file.id).catch(unlessGone)
+  const head = await context.store.head(file.id)
+  if (!head || sourceRevisionOf(head) === revision || (await hasGrown(context, file))) return put(file.id)
+  const local = await loadRun(context, file.id).catch(unlessGone)
   if (local && (await holds(local, file))) return { id: file.id, outcome: 'unchanged' }
   const id = `${file.id.slice(0, 80)}_${file.revision.slice(0, 8)}`
   return put(id, `A different run here has the id ${file.id}, so this one is stored as ${id}.`)

@@ -21,15 +21,6 @@ type Joined = Pick<Stored, 'id' | 'outcome'> & { joined: Pick<ImportedRun, 'even
 
 const MOST_SIDE_FILES = 100_000
 
-const queues = new WeakMap<Engine, Promise<unknown>>()
-
-/** A join reads a stored run and writes it back, so two at once would lose one's files. */
-function inTurn<T>(engine: Engine, work: () => Promise<T>): Promise<T> {
-  const done = queues.get(engine)?.then(work, work) ?? work()
-  queues.set(engine, done)
-  return done
-}
-
 async function found({ store }: Engine, ids: string[]): Promise<Found[]> {
   const runs = await Promise.all(ids.map(async (id) => ({ id, events: await store.events(id, 0, 1) })))
   return runs.map((run) => ({ files: filesOf(run.events), ...run })).filter(({ files }) => files.length > 0)
@@ -77,7 +68,7 @@ async function hostOf(engine: Engine, { id, parent }: SessionFile): Promise<Foun
 
 /** Stores a coding agent's run, joined with what the store holds of its session: its parent, its earlier form, its sub-agents. */
 export const storeSession = (engine: Engine, run: ImportedRun, place: ReturnType<typeof newPlacer>): Promise<Joined> =>
-  inTurn(engine, async () => {
+  engine.queues.joinSession(async () => {
     const { id, isOutgrown } = await place(run)
     const parts = partsUnder(id, run.events).map((part) => ({ ...part, formerIds: run.formerIds }))
     const files = parts.map(({ file }) => file)
@@ -105,7 +96,7 @@ export const storeSession = (engine: Engine, run: ImportedRun, place: ReturnType
 
 /** Puts a stored sub-agent under the call with the provider's id `call`, unless another file has named its call. */
 export const storeSpawn = (engine: Engine, agentId: string, call: string): Promise<Pick<Stored, 'id' | 'outcome'>[]> =>
-  inTurn(engine, async () => {
+  engine.queues.joinSession(async () => {
     const [host] = await found(engine, await engine.store.linked([holds(agentId)]))
     if (!host) return []
     if (!call || host.files.some(({ spawns }) => spawns.some(([id]) => id === agentId)))

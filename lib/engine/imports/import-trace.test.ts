@@ -17,10 +17,16 @@ import { replayRun } from '../turns/replay-run'
 import { loadRun, saver } from '../runs/runs'
 import { testEngine } from '../runs/runs.test-support'
 import { sampleRun } from '../runs/sample-run.test-support'
+import { requestContext } from '../request-context'
 
 async function importer() {
   const made = await testEngine()
-  const add = (file, options?) => importTrace(made.engine, bytesOf(file), options)
+  const add = (file, { keys = [], ...options } = {}) =>
+    importTrace(
+      requestContext(made.engine, undefined, () => keys),
+      bytesOf(file),
+      options,
+    )
   return {
     ...made,
     add,

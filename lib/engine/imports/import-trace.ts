@@ -8,7 +8,6 @@ import type { Bytes } from '../../import/file/text-chunks'
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { RUN_FILE_FORMAT } from '../../trace/run-file'
-import { environmentKeys } from '../access'
 import type * as schemas from '../answer-schemas'
 import type { Engine } from '../engine'
 import { type Stored, storeRunFile } from './import-run-file'
@@ -19,6 +18,7 @@ import { newPlacer } from './place-run'
 import { newConversationImport } from './import-conversations'
 import { queueRun } from '../runs/put-run'
 import { countCallsOnce } from '../runs/repeated-calls'
+import type { RequestContext } from '../request-context'
 
 export type ImportReport = z.infer<typeof schemas.ImportReport>
 
@@ -33,13 +33,13 @@ async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
 
 /** Stores the runs of a file, each whole or not at all. Doing it again changes nothing, and a grown file updates its runs. */
 export async function importTrace(
-  engine: Engine,
+  context: RequestContext,
   bytes: Bytes,
-  options: Omit<ReadOptions, 'onRun' | 'onTraces' | 'onImage'> = {},
+  options: Omit<ReadOptions, 'keys' | 'onRun' | 'onTraces' | 'onImage'> = {},
 ): Promise<ImportReport> {
   const agentId = describedAgentOf(options.name ?? '')
-  if (agentId) return importAgentMeta(engine, agentId, bytes, options)
-  const keys = [...environmentKeys(), ...engine.pool.secretValues(), ...(options.keys ?? [])]
+  if (agentId) return importAgentMeta(context, agentId, bytes, options)
+  const keys = context.redactor.keys()
   const runs: ImportReport['runs'] = []
   const told = new Set<string>()
   const storing = newStoring()
@@ -49,15 +49,15 @@ export async function importTrace(
     const own = (format !== RUN_FILE_FORMAT && first?.type === 'run-started' && first.imported?.notes) || []
     for (const each of note ? [note] : own) if (told.size < MOST_NOTES) told.add(each)
   }
-  const add = (run: ImportedRun, format: string, queue = () => queueTrace(engine, run)) =>
+  const add = (run: ImportedRun, format: string, queue = () => queueTrace(context, run)) =>
     storing.add(run, queue, (stored) => report(run, format, stored))
-  const place = newPlacer(engine.store, storing.finish)
+  const place = newPlacer(context.store, storing.finish)
   async function onRun(run: ImportedRun, format: string): Promise<void> {
-    if (format === RUN_FILE_FORMAT) return report(run, format, await storeRunFile(engine, run, keys))
+    if (format === RUN_FILE_FORMAT) return report(run, format, await storeRunFile(context, run))
     // Whether a run is stored already cannot be told while an earlier one may be replacing it.
     if (storing.isReplacing(run.id)) await storing.finish()
     if (filesOf(run.events).length > 0) {
-      const { joined, isOutgrown, ...stored } = await storeSession(engine, run, place)
+      const { joined, isOutgrown, ...stored } = await storeSession(context, run, place)
       return report(joined, format, isOutgrown ? { ...stored, note: OUTGROWN } : stored)
     }
     const { id, isOutgrown } = await place(run)
@@ -68,8 +68,7 @@ export async function importTrace(
 
   let conversations: Awaited<ReturnType<typeof newConversationImport>> | undefined
   async function onTraces(traces: Trace[], format: string): Promise<void> {
-    conversations ??= await newConversationImport(engine, format, {
-      keys,
+    conversations ??= await newConversationImport(context, format, {
       onRun: (run) => add(run, format),
       onNote: (note) => told.add(note),
       flush: storing.finish,
@@ -77,13 +76,13 @@ export async function importTrace(
     await conversations.add(traces)
   }
 
-  const images = engine.store.images.stage()
+  const images = context.store.images.stage()
   try {
     const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun, onTraces, onImage: images.add })
       .finally(() => conversations?.finish())
       .finally(storing.finish)
       .finally(images.close)
-      .finally(() => countCallsOnce(engine))
+      .finally(() => countCallsOnce(context))
     return { format, label, runs, notes: [...notes, ...told] }
   } catch (error) {
     if (!(error instanceof InputError) || runs.length === 0) throw error

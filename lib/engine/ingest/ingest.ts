@@ -5,10 +5,10 @@ import { recordsOfOtlp } from '../../import/spans/live-spans'
 import type { JsonObject } from '../../base/content'
 import { DAY_MS } from '../../trace/listing/run-filter'
 import { admit, type Admitted } from '../conversations/admit'
-import { buildRuns, buildSoon, secretsOfSenders } from '../conversations/build'
+import { buildRuns, buildSoon } from '../conversations/build'
 import { admitHeldSpans, isStoredWithoutSpans } from '../conversations/version-1'
-import type { Engine } from '../engine'
 import { slicesOf } from '../../base/slices-of'
+import type { RequestContext } from '../request-context'
 
 /** How long the spans of a trace with no model call or tool call are kept. */
 export const KEPT_DAYS = 7
@@ -35,8 +35,8 @@ const isCheap = ({ conversation, grewBy }: Admitted['conversations'][number]) =>
   conversation.size <= SHORT_CONVERSATION + grewBy * 2
 
 /** Stores what some spans say. Their runs are up to date when this resolves, or, if long, soon after. */
-export async function ingestRecords(engine: Engine, records: SpanRecord[]): Promise<Ingested> {
-  const { store } = engine
+export async function ingestRecords(context: RequestContext, records: SpanRecord[]): Promise<Ingested> {
+  const { store } = context
   const problems = new Set<string>()
   const building: Promise<void>[] = []
   let rejected = 0
@@ -50,12 +50,12 @@ export async function ingestRecords(engine: Engine, records: SpanRecord[]): Prom
     for (const [id, own] of slice)
       if (await isStoredWithoutSpans(store, id)) refuse(own.length, REFUSALS.closed)
       else arrived.push({ id, records: own })
-    const { conversations, refused } = await admit(store, arrived, 'otlp')
+    const { conversations, refused } = await admit(context, arrived, 'otlp')
     for (const { count, why } of refused.values()) refuse(count, `Cannot take a trace: ${why}`)
     const cheap = conversations.filter(isCheap).map(({ conversation }) => conversation.id)
     // A run that cannot be built now is tried again in the background, which reports a second failure.
     building.push(
-      buildRuns(engine, cheap).then(
+      buildRuns(context, cheap).then(
         (found) => found.forEach((why) => problems.add(why)),
         () => {},
       ),
@@ -63,31 +63,26 @@ export async function ingestRecords(engine: Engine, records: SpanRecord[]): Prom
   }
   await store.conversations.expire(Date.now() - KEPT_DAYS * DAY_MS)
   await Promise.race([Promise.all(building), delay(MOST_WAIT_MS, undefined, { ref: false })])
-  buildSoon(engine)
+  buildSoon(context)
   return { rejected, problems: [...problems] }
 }
 
-const resumed = new WeakMap<Engine, Promise<void>>()
-
 /** Takes up what was stored and not yet built when the server last stopped. */
-export function resumeIngest(engine: Engine): Promise<void> {
-  const resuming =
-    resumed.get(engine) ??
-    admitHeldSpans(engine.store, secretsOfSenders(engine)).then(
-      () => buildSoon(engine, 0),
-      (error: unknown) => {
-        resumed.delete(engine)
-        throw error
-      },
-    )
-  resumed.set(engine, resuming)
-  return resuming
+export function resumeIngest(context: RequestContext): Promise<void> {
+  const { ingest } = context
+  return (ingest.resumed ??= admitHeldSpans(context).then(
+    () => buildSoon(context, 0),
+    (error: unknown) => {
+      ingest.resumed = undefined
+      throw error
+    },
+  ))
 }
 
 /** Stores the spans or the logs of an OTLP export request. */
-export async function ingestOtlp(engine: Engine, body: JsonObject): Promise<Ingested> {
-  const { records, nameless } = await recordsOfOtlp(body, secretsOfSenders(engine))
-  await resumeIngest(engine)
-  const { rejected, problems } = await ingestRecords(engine, records)
+export async function ingestOtlp(context: RequestContext, body: JsonObject): Promise<Ingested> {
+  const { records, nameless } = await recordsOfOtlp(body, context.redactor.keys())
+  await resumeIngest(context)
+  const { rejected, problems } = await ingestRecords(context, records)
   return { rejected: rejected + nameless, problems: nameless > 0 ? [REFUSALS.nameless, ...problems] : problems }
 }

@@ -82,18 +82,11 @@ async function backfill(engine: Engine): Promise<number> {
   return gained
 }
 
-const latest = new WeakMap<Engine, Promise<number>>()
-
 /**
  * Prices the stored calls that have none, once for each state of the prices, and resolves to how many runs gained. A run
  * that is busy waits for the next call.
  */
-export function backfillPrices(engine: Engine): Promise<number> {
-  const start = () => backfill(engine)
-  const next = latest.get(engine)?.then(start, start) ?? start()
-  latest.set(engine, next)
-  return next
-}
+export const backfillPrices = (engine: Engine): Promise<number> => engine.queues.backfill(backfill, engine)
 
 export interface UnpricedModel {
   model: string

@@ -19,6 +19,7 @@ import { startRun } from '../turns/turns'
 import { backfillPrices, unpricedModels } from './backfill'
 import { loadPrices, refreshPrices } from './load-prices'
 import { priceStatus, setOwnPrice, updatePrices } from './prices'
+import { requestContext } from '../request-context'
 
 const PRICE = { input: 3, output: 15 }
 
@@ -68,7 +69,11 @@ describe('an own price', () => {
     const reply = { text: 'ok', usage: { inputTokens: 1_000_000, outputTokens: 0 } }
     const { choice } = await mocked({ provider: 'compatible', id: 'house-1' }, () => reply)
     const scenario = Scenario.parse({ model: choice })
-    const { id, done } = await startRun(engine, scenario, 'Hi', Access.parse({ agreed: outsideUses(scenario) }))
+    const { id, done } = await startRun(
+      requestContext(engine, Access.parse({ agreed: outsideUses(scenario) })),
+      scenario,
+      'Hi',
+    )
     await done
     expect(await costs(engine, id)).toEqual({ summary: null, listing: null, unpriced: 1 })
 

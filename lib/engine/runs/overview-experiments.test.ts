@@ -4,7 +4,6 @@ import { BUILTIN_SCENARIOS } from '../../samples/builtin-scenarios'
 import { openDatabase } from '../../store/sqlite/database'
 import { EXPERIMENT_RUNS_MIGRATION } from '../../store/runs/experiment-runs'
 import { MIGRATIONS } from '../../store/sqlite/migrations'
-import { Access } from '../access'
 import { run } from '../experiments/compare.test-support'
 import { deleteExperiment } from '../experiments/experiments'
 import { overviewOf } from './overview'
@@ -15,7 +14,7 @@ import { whatIfRuns } from '../what-if/what-if-runs'
 
 vi.setConfig({ testTimeout: 60_000 })
 
-const [scenario, access] = [BUILTIN_SCENARIOS.get('trip-cost'), Access.parse({})]
+const scenario = BUILTIN_SCENARIOS.get('trip-cost')
 const [message] = scenario.samples
 const design = (name, variants) => ({
   name,
@@ -33,7 +32,7 @@ async function ended(starting) {
 
 test("an experiment's runs enter no list, total, ranking, alarm or deletion unless asked for", async () => {
   const { engine, ids } = await testEngine()
-  const own = await ended(startRun(engine, scenario, message, access))
+  const own = await ended(startRun(engine, scenario, message))
   const figures = async () => {
     const { runs, totals, tools, observations, stops, capRise } = await overviewOf(engine, {})
     const { rows } = await whatIfRuns(engine, { filter: {}, options: {} })
@@ -49,7 +48,7 @@ test("an experiment's runs enter no list, total, ranking, alarm or deletion unle
   expect(all.totals.tokens).toBe(before.totals.tokens + report.totals.runs.tokens)
   expect(await ids({ scenario: 'Capped · full' })).toHaveLength(3)
 
-  const fork = await ended(forkAt(engine, report.runs[0].result.run, { step: 1, edits: {} }, access))
+  const fork = await ended(forkAt(engine, report.runs[0].result.run, { step: 1, edits: {} }))
   expect(await ids()).toEqual([own, fork].toSorted())
   expect([await deleteRuns(engine, { filter: {} }), (await ids({ experiments: 'only' })).length]).toEqual([2, 6])
 })
@@ -59,9 +58,9 @@ test("the upgrade finds experiments' runs by their names, also those of a delete
   const kept = await run(design('Kept', [{ name: 'mine' }]), { engine })
   const deleted = await run(design('Gone', ['head:50', { name: 'mine' }]), { engine })
   await deleteExperiment(engine, deleted.id)
-  const own = [await ended(forkAt(engine, kept.report.runs[0].result.run, { step: 1, edits: {} }, access))]
+  const own = [await ended(forkAt(engine, kept.report.runs[0].result.run, { step: 1, edits: {} }))]
   for (const name of ['Kept', 'Kept · v2', 'Desk · full'])
-    own.push(await ended(startRun(engine, { ...scenario, name }, message, access)))
+    own.push(await ended(startRun(engine, { ...scenario, name }, message)))
 
   const database = await openDatabase(join(folder, 'turnscope.db'), MIGRATIONS)
   const version1 = ['DROP TABLE experiment_runs', `CREATE TABLE scenarios AS SELECT '{"name":"Desk · full"}' AS body`]

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest'
 import { billOf } from '../../cost/bill'
 import { sumOf } from '../../base/sum'
-import { Access } from '../access'
 import { overviewOf } from './overview'
 import { listRuns, loadRun } from './runs'
 import { testEngine } from './runs.test-support'
@@ -11,13 +10,12 @@ import { whatIfRuns } from '../what-if/what-if-runs'
 
 test('what a fork copied is counted once across runs', async () => {
   const { engine } = await testEngine()
-  const access = Access.parse({})
   const finished = async ({ id, done }) => (await done, { id, run: await loadRun(engine, id) })
   const scenario = await findScenario(engine, 'trip-cost')
-  const original = await finished(await startRun(engine, scenario, scenario.samples[0], access))
+  const original = await finished(await startRun(engine, scenario, scenario.samples[0]))
   const before = await overviewOf(engine, {})
   const step = original.run.decisions.at(-1).started.seq
-  const fork = await finished(await forkAt(engine, original.id, { step, edits: {} }, access))
+  const fork = await finished(await forkAt(engine, original.id, { step, edits: {} }))
   const own = billOf(fork.run).calls.at(-1)
 
   const { totals, tools, stops } = await overviewOf(engine, {})

@@ -18,8 +18,6 @@ function markRepeated(events: RunEvent[], fingerprints: Set<string>): RunEvent[]
   return events
 }
 
-const counting = new WeakMap<Engine, Promise<void>>()
-
 async function recount(engine: Engine): Promise<void> {
   const { store } = engine
   for (let ids = await store.miscounted(); ids.length > 0; ids = await store.miscounted()) {
@@ -30,9 +28,4 @@ async function recount(engine: Engine): Promise<void> {
 }
 
 /** Sees to it that each model call which several runs hold is counted by exactly one, after runs have come or gone. */
-export function countCallsOnce(engine: Engine): Promise<void> {
-  const next = () => recount(engine)
-  const done = counting.get(engine)?.then(next, next) ?? next()
-  counting.set(engine, done)
-  return done
-}
+export const countCallsOnce = (engine: Engine): Promise<void> => engine.queues.recount(recount, engine)

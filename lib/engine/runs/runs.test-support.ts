@@ -5,6 +5,7 @@ import { onTestFinished } from 'vitest'
 import { openEngine } from '../engine'
 import { putRun } from './put-run'
 import { listRuns } from './runs'
+import { requestContext } from '../request-context'
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'turnscope-'))
@@ -12,9 +13,9 @@ export function temporaryFolder() {
   return folder
 }
 
-/** An engine on an empty data folder, for the length of one test. */
+/** An engine on an empty data folder, in a request that brings no keys, for the length of one test. */
 export async function testEngine(folder = temporaryFolder()) {
-  const engine = await openEngine(folder)
+  const engine = requestContext(await openEngine(folder))
   let closing
   const close = () => (closing ??= engine.close())
   onTestFinished(close)

@@ -7,7 +7,6 @@ import { payments } from '../../samples/scenarios/payments'
 import { ConflictError, InputError, NotFoundError } from '../../base/input-error'
 import { applyEvent, foldEvents } from '../../trace/fold'
 import { Scenario } from '../../scenario/scenario'
-import { Access } from '../access'
 import { deleteRun, deleteRuns, headOf, listRuns, loadRun, runsVersion, saver } from './runs'
 import { putRun } from './put-run'
 import { testEngine } from './runs.test-support'
@@ -15,7 +14,6 @@ import { REAL, sampleRun, UNPRICED } from './sample-run.test-support'
 import { tailRun } from './tail-run'
 import { continueRun, followUp, startRun } from '../turns/turns'
 
-const access = Access.parse({})
 const finished = async (starting) => {
   const started = await starting
   await started.done
@@ -71,11 +69,11 @@ describe('search', () => {
   test('follows a run across pauses and turns, and indexes it only then', async () => {
     const { engine, ids } = await testEngine()
     const append = vi.spyOn(engine.store, 'append')
-    const { id, run } = await finished(startRun(engine, Scenario.parse(payments), 'Pay Noor 40.', access))
+    const { id, run } = await finished(startRun(engine, Scenario.parse(payments), 'Pay Noor 40.'))
     expect(await ids({ q: 'noor', stop: 'paused' })).toEqual([id])
     const action = { type: 'decide', call: run.paused.call, approved: true }
-    await finished(continueRun(engine, id, { action, via: 'browser' }, access))
-    await finished(followUp(engine, id, { message: 'Show my spending' }, access))
+    await finished(continueRun(engine, id, { action, via: 'browser' }))
+    await finished(followUp(engine, id, { message: 'Show my spending' }))
 
     expect([await ids({ q: 'noor paid groceries' }), await ids({ stop: 'paused' })]).toEqual([[id], []])
     const settled = append.mock.calls.flatMap(([events, row]) => (row.description?.settled ? events.at(-1).type : []))
@@ -161,7 +159,7 @@ describe('deleting', () => {
   test('stops a run that is under way', async () => {
     const { engine, ids } = await testEngine()
     const scenario = Scenario.parse({ ...payments, faults: [{ kind: 'hang', tool: 'get_balance' }] })
-    const { id, done } = await startRun(engine, scenario, 'What is my balance?', access)
+    const { id, done } = await startRun(engine, scenario, 'What is my balance?')
     expect(await deleteRuns(engine, { ids: [id] })).toBe(1)
     await done
     expect([await ids({}), await engine.store.labels()]).toEqual([[], []])

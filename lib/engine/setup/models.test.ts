@@ -4,6 +4,8 @@ import { loopback } from '../../tools/loopback.test-support'
 import { ModelChoice } from '../../scenario/model-schema'
 import { Access } from '../access'
 import { modelsOf } from './models'
+import { requestContext } from '../request-context'
+import { testEngine } from '../runs/runs.test-support'
 
 test('a provider that never lists its models is named, with a next step', async () => {
   const timeout = AbortSignal.timeout.bind(AbortSignal)
@@ -11,8 +13,8 @@ test('a provider that never lists its models is named, with a next step', async 
   onTestFinished(() => hurried.mockRestore())
   const { origin } = await loopback(() => {})
   const model = { provider: 'compatible', baseUrl: origin }
-  const question = { model: ModelChoice.parse(model), access: Access.parse({ agreed: modelUses(model) }) }
-  await expect(modelsOf(question, new AbortController().signal)).rejects.toThrow(
+  const context = requestContext((await testEngine()).engine, Access.parse({ agreed: modelUses(model) }))
+  await expect(modelsOf(context, ModelChoice.parse(model), new AbortController().signal)).rejects.toThrow(
     new RegExp(`connection to ${origin} failed .*timeout.* Check the address`),
   )
 })

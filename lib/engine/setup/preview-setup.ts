@@ -2,7 +2,6 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { checkNames, setupOf } from '../../loop/begin-run'
 import { serverUse } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
-import { removeSecrets } from '../../redaction/secrets'
 import { catalogOf, checkOverrides } from '../../tools/catalog'
 import { scenarioReferences } from '../../tools/config/secret-references'
 import type { Tool } from '../../tools/tool'
@@ -10,9 +9,9 @@ import { isWindowTool } from '../../tools/window-tool'
 import type { Scenario } from '../../scenario/scenario'
 import type { Setup } from '../../scenario/setup'
 import type { CountedTool, McpServer } from '../../scenario/tool'
-import { type Access, knownSecrets, requireConsent, secretsOf } from '../access'
-import type { Engine } from '../engine'
+import { requireConsent, secretsOf } from '../access'
 import { localTools } from '../turns/open-scenario'
+import { redactorFor, type RequestContext } from '../request-context'
 
 /** A slow server goes on connecting, and does not hold up the rest of the answer. */
 const PATIENCE_MS = 1000
@@ -35,7 +34,7 @@ export interface SetupPreview extends Omit<Setup, 'scenario'> {
 }
 
 /** Undefined while the server is connecting. */
-async function servedTools({ pool }: Engine, name: string, server: McpServer, access: Access) {
+async function servedTools({ pool, access }: RequestContext, name: string, server: McpServer) {
   requireConsent([serverUse(server)], access)
   const { error, tools } = pool.status(name, server)
   // Every keystroke asks for a preview. A server that has never worked is tried again by Connect, or by a turn.
@@ -53,12 +52,12 @@ async function noting<T>(problems: string[], work: () => T | Promise<T>): Promis
 }
 
 /** What a turn would be given. It connects only to servers that the person has already agreed to. */
-export async function previewSetup(engine: Engine, scenario: Scenario, access: Access): Promise<SetupPreview> {
+export async function previewSetup(context: RequestContext, scenario: Scenario): Promise<SetupPreview> {
   const serverProblems: string[] = []
   let pending = false
   const served = Object.entries(scenario.servers).map(([name, server]) =>
     noting(serverProblems, async (): Promise<Tool[]> => {
-      const tools = await servedTools(engine, name, server, access)
+      const tools = await servedTools(context, name, server)
       if (tools) return tools
       pending = true
       throw new InputError(`MCP server "${name}" is still connecting.`)
@@ -66,7 +65,7 @@ export async function previewSetup(engine: Engine, scenario: Scenario, access: A
   )
   const remote = await Promise.all(served)
   const problems = [...serverProblems]
-  const local = await noting(problems, () => localTools(scenario, access))
+  const local = await noting(problems, () => localTools(scenario, context.access))
   const given = [local, ...remote].flatMap((tools = []) => tools.map((tool) => tool.contract))
   const contracts = (await noting(problems, () => catalogOf(given, scenario))) ?? []
   if (problems.length === 0)
@@ -83,7 +82,7 @@ export async function previewSetup(engine: Engine, scenario: Scenario, access: A
       const isReworded = description !== tool.description || parameters !== tool.parameters
       return isReworded ? { ...tool, original: { description, parameters } } : tool
     })
-  const missingSecrets = scenarioReferences(scenario).filter((name) => !secretsOf(access)(name))
+  const missingSecrets = scenarioReferences(scenario).filter((name) => !secretsOf(context.access)(name))
   const preview = { ...setup, catalog, allowlist, problems, serverProblems, pending, missingSecrets }
-  return removeSecrets(preview, { keys: knownSecrets(engine, access, scenario)(), shapes: false }).value
+  return redactorFor(context, [scenario]).redact(preview, { shapes: false }).value
 }

@@ -3,9 +3,9 @@ import { BUILTIN_SCENARIOS, LESSON_SCENARIOS } from '../../samples/builtin-scena
 import { InputError, NotFoundError } from '../../base/input-error'
 import { parseWith } from '../../base/parse-with'
 import { Scenario } from '../../scenario/scenario'
-import { type Access, knownSecrets } from '../access'
 import { refuseSecrets } from '../documents'
 import type { Engine } from '../engine'
+import { redactorFor, type RequestContext } from '../request-context'
 
 export const ScenarioEntry = z.object({
   id: z.string(),
@@ -50,15 +50,15 @@ const ScenarioId = z.string().regex(/^[a-z0-9][a-z0-9-]{0,63}$/, 'expected lower
 
 /** Resolves to the new version. `version` is the one that was edited, or 0 for a new scenario. */
 export async function saveScenario(
-  engine: Engine,
+  context: RequestContext,
   id: string,
-  { scenario, version, access }: { scenario: Scenario; version?: number; access: Access },
+  { scenario, version }: { scenario: Scenario; version?: number },
 ): Promise<number> {
   if (BUILTIN_SCENARIOS.has(id))
     throw new InputError(`"${id}" is built in and cannot be replaced. Save it under another id.`)
   parseWith(ScenarioId, id, 'The scenario id')
-  refuseSecrets('The scenario', scenario, knownSecrets(engine, access, scenario)())
-  return engine.store.documents.put({ kind: 'scenario', id, version, body: scenario })
+  refuseSecrets('The scenario', scenario, redactorFor(context, [scenario]))
+  return context.store.documents.put({ kind: 'scenario', id, version, body: scenario })
 }
 
 export async function deleteScenario({ store }: Engine, id: string): Promise<void> {

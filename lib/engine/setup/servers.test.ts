@@ -9,6 +9,7 @@ import { Access } from '../access'
 import { openScenario } from '../turns/open-scenario'
 import { previewSetup } from './preview-setup'
 import { actOnServer, serverStatuses } from './servers'
+import { requestContext } from '../request-context'
 
 function setUp(server, secrets = {}) {
   const scenario = Scenario.parse({ servers: { s: server } })
@@ -16,9 +17,10 @@ function setUp(server, secrets = {}) {
   const access = Access.parse({ agreed: outsideUses(scenario), secrets })
   return {
     access,
-    act: (type) => actOnServer(engine, { name: 's', server: scenario.servers.s, action: { type }, access }),
-    status: (logsOf) => serverStatuses(engine, { servers: scenario.servers, logsOf, access })[0],
-    preview: () => previewSetup(engine, scenario, access),
+    act: (type) =>
+      actOnServer(requestContext(engine, access), { name: 's', server: scenario.servers.s, action: { type } }),
+    status: (logsOf) => serverStatuses(requestContext(engine, access), { servers: scenario.servers, logsOf })[0],
+    preview: () => previewSetup(requestContext(engine, access), scenario),
     async settled() {
       let preview
       do preview = await this.preview()
@@ -77,7 +79,7 @@ test('on the command line, servers of one name keep their own keys, and a mistyp
   const { origin, requests } = await loopback(answerMcp)
   const mcp = [`${origin}/one?key=first-secret`, `${origin}/two?key=second-secret`]
   const { scenario, access } = await applyFlags(Scenario.parse({}), { mcp, readOnly: ['helo'] })
-  await expect(openScenario({ pool: testPool() }, scenario, access)).rejects.toThrow(
+  await expect(openScenario(requestContext({ pool: testPool() }, access), scenario)).rejects.toThrow(
     '--read-only names "helo", which is not a tool here. The tools are hello.',
   )
   await expect(applyFlags(Scenario.parse({}), { readOnly: ['helo'] })).rejects.toThrow('There are no tools.')

@@ -1,12 +1,11 @@
 import { z } from 'zod'
 import { serverUse } from '../../tools/outside-uses'
-import { removeSecrets } from '../../redaction/secrets'
 import type { McpStatus } from '../../tools/mcp/status'
 import { HttpUrl } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import { McpServer } from '../../scenario/tool'
-import { Access, knownSecrets, requireConsent, secretsOf } from '../access'
-import type { Engine } from '../engine'
+import { Access, requireConsent, secretsOf } from '../access'
+import { redactorFor, type RequestContext } from '../request-context'
 
 export const StatusQuestion = z.strictObject({
   servers: Scenario.shape.servers,
@@ -16,12 +15,12 @@ export const StatusQuestion = z.strictObject({
 })
 
 /** How each server's connection stands. It starts nothing. */
-export function serverStatuses(engine: Engine, { servers, logsOf, access }: z.infer<typeof StatusQuestion>) {
-  const keys = knownSecrets(engine, access, Scenario.parse({ servers }))()
+export function serverStatuses(context: RequestContext, { servers, logsOf }: z.infer<typeof StatusQuestion>) {
+  const redactor = redactorFor(context, [{ servers, tools: [] }])
   return Object.entries(servers).map(([name, server]): McpStatus => {
-    const { authorizationUrl: _, ...status } = engine.pool.status(name, server)
+    const { authorizationUrl: _, ...status } = context.pool.status(name, server)
     const shown = name === logsOf ? status : { ...status, stderr: '', log: [] }
-    return { ...removeSecrets(shown, { keys, shapes: false }).value, name, authorizationUrl: null }
+    return { ...redactor.redact(shown, { shapes: false }).value, name, authorizationUrl: null }
   })
 }
 
@@ -42,13 +41,14 @@ export type ServerOutcome = Pick<McpStatus, 'error' | 'authorizationUrl'>
 
 /** A server that fails to connect is an outcome, not an error. */
 export async function actOnServer(
-  { pool }: Engine,
-  { name, server, action, access }: z.infer<typeof ServerRequest>,
+  context: RequestContext,
+  { name, server, action }: z.infer<typeof ServerRequest>,
 ): Promise<ServerOutcome> {
+  const { pool, access } = context
   if (action.type !== 'disconnect') requireConsent([serverUse(server)], access)
   const { error, authorizationUrl } = await (action.type === 'sign-in'
     ? pool.signIn(name, server, secretsOf(access), action.redirectUrl)
     : pool[action.type](name, server, secretsOf(access)))
-  const keys = knownSecrets({ pool }, access, Scenario.parse({ servers: { [name]: server } }))()
-  return { error: removeSecrets(error, { keys, shapes: false }).value, authorizationUrl }
+  const redactor = redactorFor(context, [{ servers: { [name]: server }, tools: [] }])
+  return { error: redactor.redact(error, { shapes: false }).value, authorizationUrl }
 }

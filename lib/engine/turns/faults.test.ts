@@ -1,13 +1,11 @@
 import { expect, test, vi } from 'vitest'
 import { BUILTIN_SCENARIOS } from '../../samples/builtin-scenarios'
-import { Access } from '../access'
 import { loadRun } from '../runs/runs'
 import { testEngine } from '../runs/runs.test-support'
 import { tailRun } from '../runs/tail-run'
 import { continueRun, startRun } from './turns'
 
-const access = Access.parse({})
-const start = (engine) => startRun(engine, BUILTIN_SCENARIOS.get('trip-cost'), 'A quarter of my trip?', access)
+const start = (engine) => startRun(engine, BUILTIN_SCENARIOS.get('trip-cost'), 'A quarter of my trip?')
 
 test('a turn whose write fails once is interrupted at once, with the cause, and goes on', async () => {
   const { engine } = await testEngine()
@@ -18,7 +16,7 @@ test('a turn whose write fails once is interrupted at once, with the cause, and 
     reason: 'interrupted',
     message: 'The disk is full.',
   })
-  const resumed = await continueRun(engine, id, { action: { type: 'resume' }, via: 'terminal' }, access)
+  const resumed = await continueRun(engine, id, { action: { type: 'resume' }, via: 'terminal' })
   await resumed.done
   expect(resumed.run.events.at(-1).reason).toBe('answered')
 })

@@ -7,15 +7,14 @@ import { scriptedModel } from '../../models/scripted/scripted-model'
 import { builtinTools } from '../../samples/builtin-tools'
 import { outsideUses } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
-import { removeSecrets } from '../../redaction/secrets'
 import { assemble } from '../../tools/catalog'
 import { definedTool } from '../../tools/defined-tool'
 import type { Tool } from '../../tools/tool'
 import { isStandIn, modelName } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import type { Setup } from '../../scenario/setup'
-import { type Access, keyFor, knownSecrets, requireConsent, secretsOf } from '../access'
-import type { Engine } from '../engine'
+import { type Access, keyFor, requireConsent, secretsOf } from '../access'
+import { redactorFor, type RequestContext } from '../request-context'
 
 /** The tools that run inside Turnscope or need no connection. */
 export const localTools = async (scenario: Scenario, access: Access): Promise<Tool[]> => [
@@ -36,16 +35,17 @@ function checkModels({ model, cheaper }: Scenario, access: Access): void {
   }
 }
 
-export interface OpenScenario extends Pick<Loop, 'model' | 'tool' | 'keys'> {
+export interface OpenScenario extends Pick<Loop, 'model' | 'tool' | 'redactor'> {
   /** What a new turn records, and the secrets that were removed from it. */
   resolve(): { setup: Setup; removed?: string[] }
 }
 
 /** Connects a scenario to its models and tools, once the person has agreed to each command and address in it. */
-export async function openScenario(engine: Engine, scenario: Scenario, access: Access): Promise<OpenScenario> {
-  const keys = knownSecrets(engine, access, scenario)
-  const filter = () => ({ keys: keys(), shapes: scenario.checks.secrets })
-  const [written] = removeSecrets(outsideUses(scenario), filter()).removed
+export async function openScenario(context: RequestContext, scenario: Scenario): Promise<OpenScenario> {
+  const { access, pool, meter } = context
+  const redactor = redactorFor(context, [scenario])
+  const redact = <T>(value: T) => redactor.redact(value, { shapes: scenario.checks.secrets })
+  const [written] = redact(outsideUses(scenario)).removed
   if (written)
     throw new InputError(
       `A command, address or header in the scenario holds a secret (${written}). Write \${NAME} there instead.`,
@@ -53,23 +53,21 @@ export async function openScenario(engine: Engine, scenario: Scenario, access: A
   requireConsent(outsideUses(scenario), access)
   checkModels(scenario, access)
 
-  const served = Object.entries(scenario.servers).map(([name, server]) =>
-    engine.pool.tools(name, server, secretsOf(access)),
-  )
+  const served = Object.entries(scenario.servers).map(([name, server]) => pool.tools(name, server, secretsOf(access)))
   const tools = assemble((await Promise.all([localTools(scenario, access), ...served])).flat(), scenario)
   const byName = new Map(tools.map((tool) => [tool.contract.name, tool.run]))
   return {
-    keys,
+    redactor,
     tool: (name) => byName.get(name),
     model(choice) {
       const call =
         choice.provider === 'scripted'
           ? scriptedModel(scenario.script, countParts)
           : providerModel(choice, keyFor(choice, access))
-      return engine.meter?.({ choice, price: priceOf(choice, Date.now()) }, call) ?? call
+      return meter?.({ choice, price: priceOf(choice, Date.now()) }, call) ?? call
     },
     resolve() {
-      const { value, removed } = removeSecrets({ scenario, contracts: tools.map((tool) => tool.contract) }, filter())
+      const { value, removed } = redact({ scenario, contracts: tools.map((tool) => tool.contract) })
       checkNames(value.scenario, value.contracts)
       return {
         setup: setupOf(value.scenario, value.contracts, Date.now()),

@@ -1,19 +1,17 @@
 import { expect, test } from 'vitest'
 import { BUILTIN_SCENARIOS } from '../../samples/builtin-scenarios'
 import { statusOf } from '../../trace/run'
-import { Access } from '../access'
 import { cancelRun, loadRun } from '../runs/runs'
 import { testEngine } from '../runs/runs.test-support'
 import { continueRun, startRun } from './turns'
 
 test('the model changes only when a turn that has stopped is resumed, and the run records it', async () => {
   const { engine } = await testEngine()
-  const [scenario, access] = [BUILTIN_SCENARIOS.get('trip-cost'), Access.parse({})]
+  const scenario = BUILTIN_SCENARIOS.get('trip-cost')
   const played = { ...scenario, model: { provider: 'human', id: '' } }
-  const { id, done } = await startRun(engine, played, scenario.samples[0], access)
+  const { id, done } = await startRun(engine, played, scenario.samples[0])
   await done
-  const resume = () =>
-    continueRun(engine, id, { action: { type: 'resume' }, via: 'browser', model: scenario.model }, access)
+  const resume = () => continueRun(engine, id, { action: { type: 'resume' }, via: 'browser', model: scenario.model })
   await expect(resume()).rejects.toThrow('Only a turn that has stopped')
   expect(statusOf(await loadRun(engine, id))).toBe('paused')
 

@@ -12,12 +12,12 @@ import { ConflictError, InputError } from '../../base/input-error'
 import { type Run, statusOf } from '../../trace/run'
 import type { ModelChoice } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
-import { type Access, knownSecrets } from '../access'
 import type { Engine, Live } from '../engine'
 import { keepLease, LEASE_MS, newId } from '../lease'
 import { type OpenScenario, openScenario } from './open-scenario'
 import { restoreImages } from '../runs/restore-images'
 import { abandon, loadRun, saver } from '../runs/runs'
+import { redactorFor, type RequestContext } from '../request-context'
 
 /** A turn that is stored and under way. `run` keeps growing until `done`. */
 export interface Started {
@@ -30,7 +30,7 @@ export interface Started {
 async function drive(
   engine: Engine,
   { id, run, stored }: { id: string; run: Run; stored: number },
-  { model, tool, keys }: OpenScenario,
+  { model, tool, redactor }: OpenScenario,
   debug: Debug | undefined,
   begin: (loop: Loop) => void,
 ): Promise<Started> {
@@ -48,7 +48,7 @@ async function drive(
     signal: controller.signal,
     model,
     tool,
-    keys,
+    redactor,
     save,
     onDelta,
     debug: live.debug,
@@ -76,35 +76,33 @@ function checkMessage(message: string): void {
 }
 
 export async function startRun(
-  engine: Engine,
+  context: RequestContext,
   scenario: Scenario,
   message: string,
-  access: Access,
   debug?: Debug,
 ): Promise<Started> {
   checkMessage(message)
-  const open = await openScenario(engine, scenario, access)
+  const open = await openScenario(context, scenario)
   const { setup, removed } = open.resolve()
   const run = beginRun(setup, Date.now(), removed)
-  return drive(engine, { id: newId(), run, stored: 0 }, open, debug, (loop) => beginTurn(loop, run.main, message))
+  return drive(context, { id: newId(), run, stored: 0 }, open, debug, (loop) => beginTurn(loop, run.main, message))
 }
 
 /** A further turn of a stored run, under an edited scenario if one is given. */
 export async function followUp(
-  engine: Engine,
+  context: RequestContext,
   id: string,
   { message, scenario }: { message: string; scenario?: Scenario },
-  access: Access,
   debug?: Debug,
 ): Promise<Started> {
   checkMessage(message)
-  const run = await loadRun(engine, id)
+  const run = await loadRun(context, id)
   if (run.imported)
     throw new InputError(`Run ${id} was imported and cannot be added to. Fork it from one of its steps.`)
   if (statusOf(run) !== 'stopped')
     throw new ConflictError(`Run ${id} is still ${statusOf(run)}. Let its turn end, or cancel it.`)
-  const open = await openScenario(engine, scenario ?? run.main.setup.scenario, access)
-  return drive(engine, { id, run, stored: run.events.length }, open, debug, (loop) => {
+  const open = await openScenario(context, scenario ?? run.main.setup.scenario)
+  return drive(context, { id, run, stored: run.events.length }, open, debug, (loop) => {
     const { setup, removed } = open.resolve()
     changeSetup(loop, setup, removed)
     beginTurn(loop, run.main, message)
@@ -116,19 +114,18 @@ export async function followUp(
  * stopped may be resumed with another `model`.
  */
 export async function continueRun(
-  engine: Engine,
+  context: RequestContext,
   id: string,
   { action, via, model }: { action: Action; model?: ModelChoice; via: 'browser' | 'terminal' | 'experiment' },
-  access: Access,
   debug?: Debug,
 ): Promise<Started> {
-  const run = await loadRun(engine, id)
+  const run = await loadRun(context, id)
   if (model && (action.type !== 'resume' || statusOf(run) !== 'stopped'))
     throw new ConflictError('Only a turn that has stopped can be resumed with another model.')
   const { scenario } = run.main.setup
-  const open = await openScenario(engine, model ? { ...scenario, model } : scenario, access)
+  const open = await openScenario(context, model ? { ...scenario, model } : scenario)
   const operator = `${scenario.user ?? 'someone'} via ${via}`
-  return drive(engine, { id, run, stored: run.events.length }, open, debug, (loop) => {
+  return drive(context, { id, run, stored: run.events.length }, open, debug, (loop) => {
     const resolved = model && open.resolve()
     applyAction(loop, action, operator)
     if (!resolved) return
@@ -139,18 +136,17 @@ export async function continueRun(
 
 /** A new run that goes on from a step of a stored one, under an edited scenario if one is given. */
 export async function forkAt(
-  engine: Engine,
+  context: RequestContext,
   from: string,
   { step, edits, scenario: given }: { step: number; edits: ForkEdits; scenario?: Scenario },
-  access: Access,
   debug?: Debug,
 ): Promise<Started> {
-  const original = await loadRun(engine, from)
-  await restoreImages(engine.store, original.events.slice(0, step + 1))
+  const original = await loadRun(context, from)
+  await restoreImages(context.store, original.events.slice(0, step + 1))
   const traced = forkScenario(original, step)
-  const point = prefixFor(original, step, edits, knownSecrets(engine, access, given ?? original.main.setup.scenario))
-  const open = await openScenario(engine, given ?? traced ?? point.run.main.setup.scenario, access)
-  return drive(engine, { id: newId(), run: point.run, stored: 0 }, open, debug, (loop) =>
+  const point = prefixFor(original, step, edits, redactorFor(context, [given ?? original.main.setup.scenario]))
+  const open = await openScenario(context, given ?? traced ?? point.run.main.setup.scenario)
+  return drive(context, { id: newId(), run: point.run, stored: 0 }, open, debug, (loop) =>
     forkRun(loop, from, point, open.resolve()),
   )
 }

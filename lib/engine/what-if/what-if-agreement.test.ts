@@ -8,7 +8,6 @@ import { asks, play, replies, testTool } from '../../loop/harness.test-support'
 import { BUILTIN_SCENARIOS } from '../../samples/builtin-scenarios'
 import { formatCount } from '../../base/format'
 import { jsonResult } from '../../tools/tool'
-import { Access } from '../access'
 import { overviewOf } from '../runs/overview'
 import { testEngine } from '../runs/runs.test-support'
 import { startRun } from '../turns/turns'
@@ -19,7 +18,7 @@ const FAT = BUILTIN_SCENARIOS.get('fat-vs-sliced')
 
 async function lesson(message = FAT.samples[0], observations = FAT.observations) {
   const { engine } = await testEngine()
-  const { id, run, done } = await startRun(engine, { ...FAT, observations }, message, Access.parse({}))
+  const { id, run, done } = await startRun(engine, { ...FAT, observations }, message)
   await done
   return { engine, id, run, bill: billOf(run) }
 }

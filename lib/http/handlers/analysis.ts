@@ -23,19 +23,19 @@ function streamOf(pieces: Iterator<string, unknown>): ReadableStream {
 }
 
 export const handlers: Handlers<typeof ANALYSIS_ROUTES> = {
-  'GET /api/runs/{id}': async ({ engine, params: { id } }) => summaryOf(id, await loadRun(engine, id)),
-  'GET /api/runs/{id}/requests/{seq}': ({ engine, params }) => requestAt(engine, params.id, params.seq),
-  'GET /api/runs/{id}/audit': async ({ engine, params }) => csv(auditCsv(await loadRun(engine, params.id))),
-  async 'GET /api/runs/{id}/export'({ engine, params: { id }, query: { format, content, everything } }) {
-    const run = await loadRunWithImages(engine, id)
+  'GET /api/runs/{id}': async ({ context, params: { id } }) => summaryOf(id, await loadRun(context, id)),
+  'GET /api/runs/{id}/requests/{seq}': ({ context, params }) => requestAt(context, params.id, params.seq),
+  'GET /api/runs/{id}/audit': async ({ context, params }) => csv(auditCsv(await loadRun(context, params.id))),
+  async 'GET /api/runs/{id}/export'({ context, params: { id }, query: { format, content, everything } }) {
+    const run = await loadRunWithImages(context, id)
     if (format === 'csv') return csv(runCsvOf(id, run, everything))
     const body = format === 'otlp' ? streamOf(otlpFileOf(id, run, content, everything)) : runFileOf(id, run, everything)
     return new Response(body, { headers: { 'content-type': 'application/json' } })
   },
-  'POST /api/runs/{id}/export': async ({ engine, params: { id }, body }) =>
-    sendOtlp(id, await loadRunWithImages(engine, id), body),
-  'POST /api/runs/{id}/what-if': async ({ engine, params, body }) =>
-    underPolicy(await loadRun(engine, params.id), body),
-  'POST /api/runs/what-if': ({ engine, body, signal }) => whatIfRuns(engine, body, signal),
-  'POST /api/policies/preview': async ({ engine, body }) => ({ preview: await previewPolicy(engine, body) }),
+  'POST /api/runs/{id}/export': async ({ context, params: { id }, body }) =>
+    sendOtlp(id, await loadRunWithImages(context, id), body),
+  'POST /api/runs/{id}/what-if': async ({ context, params, body }) =>
+    underPolicy(await loadRun(context, params.id), body),
+  'POST /api/runs/what-if': ({ context, body, signal }) => whatIfRuns(context, body, signal),
+  'POST /api/policies/preview': async ({ context, body }) => ({ preview: await previewPolicy(context, body) }),
 }

@@ -11,41 +11,41 @@ import { accepted, type Handlers } from '../handler'
 import type { EXPERIMENT_ROUTES } from '../routes/experiments'
 
 export const handlers: Handlers<typeof EXPERIMENT_ROUTES> = {
-  async 'POST /api/experiments'({ engine, body: { kind: name, request, limit, access } }) {
+  async 'POST /api/experiments'({ context, body: { kind: name, request, limit } }) {
     const kind = await kindNamed(name)
-    const spec = await kind.resolve(engine, request, access)
-    return accepted(await experiments.startExperiment(engine, kind, spec, limit, access))
+    const spec = await kind.resolve(context, request)
+    return accepted(await experiments.startExperiment(context, kind, spec, limit))
   },
-  async 'POST /api/experiments/estimate'({ engine, body: { kind: name, request, access } }) {
+  async 'POST /api/experiments/estimate'({ context, body: { kind: name, request } }) {
     const kind = await kindNamed(name)
-    return experiments.estimateOf(kind.plan(await kind.resolve(engine, request, access)))
+    return experiments.estimateOf(kind.plan(await kind.resolve(context, request)))
   },
-  'GET /api/experiments': async ({ engine, query }) => ({
-    experiments: await experiments.listExperiments(engine, query.kind),
+  'GET /api/experiments': async ({ context, query }) => ({
+    experiments: await experiments.listExperiments(context, query.kind),
   }),
-  'GET /api/experiments/{id}': ({ engine, params: { id }, query: { from } }) =>
-    from === undefined ? experiments.loadExperiment(engine, id) : experiments.experimentProgress(engine, id, from),
-  'POST /api/experiments/{id}/cancel': ({ engine, params }) => experiments.cancelExperiment(engine, params.id),
-  'POST /api/experiments/{id}/resume': async ({ engine, params, body }) =>
-    accepted(await experiments.resumeExperiment(engine, params.id, body.access, body.limit)),
-  'GET /api/experiments/{id}/export': async ({ engine, params, query }) =>
-    new Response(await experiments.exportExperiment(engine, params.id, query.format, query.everything)),
-  'DELETE /api/experiments/{id}': ({ engine, params }) => experiments.deleteExperiment(engine, params.id),
-  'POST /api/experiments/{id}/rewrite': async ({ engine, params, signal, body: { variant, access } }) =>
-    accepted(await suggestRewrite({ engine, access, signal }, params.id, variant)),
+  'GET /api/experiments/{id}': ({ context, params: { id }, query: { from } }) =>
+    from === undefined ? experiments.loadExperiment(context, id) : experiments.experimentProgress(context, id, from),
+  'POST /api/experiments/{id}/cancel': ({ context, params }) => experiments.cancelExperiment(context, params.id),
+  'POST /api/experiments/{id}/resume': async ({ context, params, body }) =>
+    accepted(await experiments.resumeExperiment(context, params.id, body.limit)),
+  'GET /api/experiments/{id}/export': async ({ context, params, query }) =>
+    new Response(await experiments.exportExperiment(context, params.id, query.format, query.everything)),
+  'DELETE /api/experiments/{id}': ({ context, params }) => experiments.deleteExperiment(context, params.id),
+  'POST /api/experiments/{id}/rewrite': async ({ context, params, signal, body: { variant } }) =>
+    accepted(await suggestRewrite(context, params.id, variant, signal)),
   'POST /api/experiments/cases/read': ({ body }) => ({ cases: readCases(body.files) }),
-  'POST /api/experiments/cases/write': ({ engine, signal, body: { scenario, count, access } }) =>
-    writeCases({ engine, access, signal }, scenario, count),
-  'GET /api/experiments/cases/from-run': ({ engine, query }) => caseFromRun(engine, query.run, query.seq),
+  'POST /api/experiments/cases/write': ({ context, signal, body: { scenario, count } }) =>
+    writeCases(context, scenario, count, signal),
+  'GET /api/experiments/cases/from-run': ({ context, query }) => caseFromRun(context, query.run, query.seq),
   'GET /api/experiments/compare/sample': () => ({ experiment: SAMPLE_DESIGN }),
-  'GET /api/experiments/compare/slimmer': async ({ engine, query: { run, seq } }) => ({
-    experiment: slimmerDesign(run, await loadRun(engine, run), seq),
+  'GET /api/experiments/compare/slimmer': async ({ context, query: { run, seq } }) => ({
+    experiment: slimmerDesign(run, await loadRun(context, run), seq),
   }),
-  'POST /api/experiments/compare/tasks': ({ engine, body }) => tasksFromRuns(engine, body.runs, body.scenario),
-  'POST /api/experiments/compare/read': async ({ engine, body: { name, text } }) => ({
-    experiment: await designOf(readData(text, name), name, storedScenarios(engine)),
+  'POST /api/experiments/compare/tasks': ({ context, body }) => tasksFromRuns(context, body.runs, body.scenario),
+  'POST /api/experiments/compare/read': async ({ context, body: { name, text } }) => ({
+    experiment: await designOf(readData(text, name), name, storedScenarios(context)),
   }),
-  'POST /api/experiments/compare/write': ({ engine, body }) => ({
-    text: designFile(engine, body.experiment, body.access),
+  'POST /api/experiments/compare/write': ({ context, body }) => ({
+    text: designFile(context, body.experiment),
   }),
 }

@@ -7,15 +7,13 @@ import type { Handlers } from '../handler'
 import type { IMPORT_ROUTES } from '../routes/imports'
 
 export const handlers: Handlers<typeof IMPORT_ROUTES> = {
-  /** The header `turnscope-secrets` names keys to remove from the file, as the values of a query string. */
-  async 'POST /api/imports'({ engine, request, query, signal }) {
+  async 'POST /api/imports'({ context, request, query, signal }) {
     const { headers, body } = request
     const upload = Readable.from(body ?? [])
     try {
-      return await importTrace(engine, upload.iterator({ destroyOnReturn: false }), {
+      return await importTrace(context, upload.iterator({ destroyOnReturn: false }), {
         ...query,
         size: Number(headers.get('content-length')),
-        keys: [...new URLSearchParams(headers.get('turnscope-secrets') ?? '').values()],
         signal,
       })
     } catch (error) {
@@ -26,8 +24,8 @@ export const handlers: Handlers<typeof IMPORT_ROUTES> = {
       upload.on('error', () => {}).resume()
     }
   },
-  async 'GET /api/imports/{id}/scenario'({ engine, params: { id }, query: { step } }) {
-    const scenario = forkScenario(await loadRun(engine, id), step)
+  async 'GET /api/imports/{id}/scenario'({ context, params: { id }, query: { step } }) {
+    const scenario = forkScenario(await loadRun(context, id), step)
     if (!scenario) throw new InputError(`Event ${step} of run ${id} is not a step of an imported trace.`)
     return { scenario }
   },

@@ -6,17 +6,17 @@ import type { Handlers } from '../handler'
 import type { PRICE_ROUTES } from '../routes/prices'
 
 export const handlers: Handlers<typeof PRICE_ROUTES> = {
-  'GET /api/prices/status'({ engine }) {
+  'GET /api/prices/status'({ context }) {
     // A run may have been running when its price came.
-    backfillPrices(engine).catch(logFailure)
+    backfillPrices(context).catch(logFailure)
     return priceStatus()
   },
-  'POST /api/prices/update': ({ engine }) => updatePrices(engine),
-  'PUT /api/prices/own': ({ engine, body }) => setOwnPrice(engine, body),
+  'POST /api/prices/update': ({ context }) => updatePrices(context),
+  'PUT /api/prices/own': ({ context, body }) => setOwnPrice(context, body),
   'GET /api/prices': () => ({ prices: listPrices(Date.now()) }),
   'POST /api/prices'({ body: choice }) {
     const now = Date.now()
     return { price: priceOf(choice, now), listed: listPriceOf(choice, now), own: ownPriceOf(choice) ?? null }
   },
-  'GET /api/prices/unpriced': async ({ engine }) => ({ models: await unpricedModels(engine) }),
+  'GET /api/prices/unpriced': async ({ context }) => ({ models: await unpricedModels(context) }),
 }

@@ -7,24 +7,24 @@ import type { Handlers } from '../handler'
 import type { RUN_ROUTES } from '../routes/runs'
 
 export const handlers: Handlers<typeof RUN_ROUTES> = {
-  'GET /api/runs': ({ engine, query }) => listRuns(engine, query),
-  'GET /api/runs/overview': ({ engine, query: { zone, ...filter }, signal }) =>
-    overviewOf(engine, filter, zone, signal),
-  'GET /api/runs/version': async ({ engine }) => ({ version: await runsVersion(engine) }),
-  'POST /api/runs/hits': async ({ engine, body, signal }) => ({
-    hits: await bestHits(engine, body.ids, body.q, signal),
+  'GET /api/runs': ({ context, query }) => listRuns(context, query),
+  'GET /api/runs/overview': ({ context, query: { zone, ...filter }, signal }) =>
+    overviewOf(context, filter, zone, signal),
+  'GET /api/runs/version': async ({ context }) => ({ version: await runsVersion(context) }),
+  'POST /api/runs/hits': async ({ context, body, signal }) => ({
+    hits: await bestHits(context, body.ids, body.q, signal),
   }),
-  'POST /api/runs/copies': ({ engine, body }) => copiesOf(engine, body),
-  async 'DELETE /api/runs'({ engine, body }) {
-    const copies = await copiesOf(engine, body)
-    return { deleted: await deleteRuns(engine, body), copies }
+  'POST /api/runs/copies': ({ context, body }) => copiesOf(context, body),
+  async 'DELETE /api/runs'({ context, body }) {
+    const copies = await copiesOf(context, body)
+    return { deleted: await deleteRuns(context, body), copies }
   },
-  'DELETE /api/runs/{id}': ({ engine, params }) => deleteRun(engine, params.id),
-  async 'GET /api/runs/{id}/events'({ engine, params: { id }, query: { from }, signal }) {
-    const { eventCount, revision, stuck } = await headOf(engine, id)
+  'DELETE /api/runs/{id}': ({ context, params }) => deleteRun(context, params.id),
+  async 'GET /api/runs/{id}/events'({ context, params: { id }, query: { from }, signal }) {
+    const { eventCount, revision, stuck } = await headOf(context, id)
     if (stuck && from >= eventCount) throw stuck
-    const { repriced } = await engine.store.prices.state()
-    const batches = tailRun(engine, id, from, signal, revision)
+    const { repriced } = await context.store.prices.state()
+    const batches = tailRun(context, id, from, signal, revision)
     const lines = new ReadableStream({
       async pull(controller) {
         // A run that is deleted while it is watched just ends. The viewer's next request is told why.
@@ -43,6 +43,6 @@ export const handlers: Handlers<typeof RUN_ROUTES> = {
       },
     })
   },
-  'GET /api/runs/{id}/events/{seq}': ({ engine, params }) => wholeEvent(engine, params.id, params.seq),
-  'GET /api/runs/{id}/search': ({ engine, params, query }) => searchRun(engine, params.id, query.q),
+  'GET /api/runs/{id}/events/{seq}': ({ context, params }) => wholeEvent(context, params.id, params.seq),
+  'GET /api/runs/{id}/search': ({ context, params, query }) => searchRun(context, params.id, query.q),
 }

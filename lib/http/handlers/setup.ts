@@ -7,15 +7,15 @@ import type { Handlers } from '../handler'
 import type { SETUP_ROUTES } from '../routes/setup'
 
 export const handlers: Handlers<typeof SETUP_ROUTES> = {
-  'POST /api/preview': ({ engine, body }) => previewSetup(engine, body.scenario, body.access),
-  'POST /api/models': async ({ body, signal }) => ({ models: await modelsOf(body, signal) }),
-  'POST /api/models/test': ({ body }) => testConnection(body),
+  'POST /api/preview': ({ context, body }) => previewSetup(context, body.scenario),
+  'POST /api/models': async ({ context, body, signal }) => ({ models: await modelsOf(context, body.model, signal) }),
+  'POST /api/models/test': ({ context, body }) => testConnection(context, body.model),
   'GET /api/tools/builtins': () => ({ tools: BUILTIN_TOOLS.map((tool) => tool.contract) }),
   'POST /api/tools/sent': ({ body }) => sentTool(body),
-  'POST /api/servers': ({ engine, body }) => ({ statuses: serverStatuses(engine, body) }),
-  'POST /api/servers/actions': ({ engine, body }) => actOnServer(engine, body),
-  async 'POST /api/servers/signed-in'({ engine, body }) {
-    const { name } = await engine.pool.finishSignIn(new URLSearchParams(body.query))
+  'POST /api/servers': ({ context, body }) => ({ statuses: serverStatuses(context, body) }),
+  'POST /api/servers/actions': ({ context, body }) => actOnServer(context, body),
+  async 'POST /api/servers/signed-in'({ context, body }) {
+    const { name } = await context.pool.finishSignIn(new URLSearchParams(body.query))
     return { name }
   },
 }

@@ -6,16 +6,16 @@ import { accepted, type Handlers } from '../handler'
 import type { TURN_ROUTES } from '../routes/turns'
 
 export const handlers: Handlers<typeof TURN_ROUTES> = {
-  'POST /api/runs': async ({ engine, body: { scenario, message, access, debug } }) =>
-    accepted(await startRun(engine, await findScenario(engine, scenario ?? {}), message, access, debug)),
-  'POST /api/runs/{id}/turns': async ({ engine, params, body: { access, debug, ...turn } }) =>
-    accepted(await followUp(engine, params.id, turn, access, debug)),
-  'POST /api/runs/{id}/actions': async ({ engine, params, body: { action, model, access, debug } }) =>
-    accepted(await continueRun(engine, params.id, { action, model, via: 'browser' }, access, debug)),
-  'POST /api/runs/{id}/forks': async ({ engine, params, body: { access, debug, ...fork } }) =>
-    accepted(await forkAt(engine, params.id, fork, access, debug)),
-  'POST /api/runs/{id}/pause': ({ engine, params }) => pauseRun(engine, params.id),
-  'POST /api/runs/{id}/cancel': ({ engine, params }) => cancelRun(engine, params.id),
-  'POST /api/runs/{id}/replay': async ({ engine, params, body }) =>
-    replayRun(await loadRun(engine, params.id), body.scenario),
+  'POST /api/runs': async ({ context, body: { scenario, message, debug } }) =>
+    accepted(await startRun(context, await findScenario(context, scenario ?? {}), message, debug)),
+  'POST /api/runs/{id}/turns': async ({ context, params, body: { debug, ...turn } }) =>
+    accepted(await followUp(context, params.id, turn, debug)),
+  'POST /api/runs/{id}/actions': async ({ context, params, body: { action, model, debug } }) =>
+    accepted(await continueRun(context, params.id, { action, model, via: 'browser' }, debug)),
+  'POST /api/runs/{id}/forks': async ({ context, params, body: { debug, ...fork } }) =>
+    accepted(await forkAt(context, params.id, fork, debug)),
+  'POST /api/runs/{id}/pause': ({ context, params }) => pauseRun(context, params.id),
+  'POST /api/runs/{id}/cancel': ({ context, params }) => cancelRun(context, params.id),
+  'POST /api/runs/{id}/replay': async ({ context, params, body }) =>
+    replayRun(await loadRun(context, params.id), body.scenario),
 }

@@ -6,14 +6,14 @@ import type { Handlers } from '../handler'
 import type { WORKSPACE_ROUTES } from '../routes/workspace'
 
 export const handlers: Handlers<typeof WORKSPACE_ROUTES> = {
-  'GET /api/scenarios': async ({ engine }) => ({ scenarios: await listScenarios(engine) }),
-  'PUT /api/scenarios/{id}': async ({ engine, params, body }) => ({
-    version: await saveScenario(engine, params.id, body),
+  'GET /api/scenarios': async ({ context }) => ({ scenarios: await listScenarios(context) }),
+  'PUT /api/scenarios/{id}': async ({ context, params, body }) => ({
+    version: await saveScenario(context, params.id, body),
   }),
-  'DELETE /api/scenarios/{id}': ({ engine, params }) => deleteScenario(engine, params.id),
-  'GET /api/documents': async ({ engine, query }) => ({ documents: await documentsSince(engine, query.since) }),
-  'PUT /api/documents/{kind}/{id}': async ({ engine, params, body: { access, ...rest } }) => ({
-    version: await putDocument(engine, { ...params, ...rest }, access),
+  'DELETE /api/scenarios/{id}': ({ context, params }) => deleteScenario(context, params.id),
+  'GET /api/documents': async ({ context, query }) => ({ documents: await documentsSince(context, query.since) }),
+  'PUT /api/documents/{kind}/{id}': async ({ context, params, body: { body, version } }) => ({
+    version: await putDocument(context, { ...params, body, version }),
   }),
   'GET /api/keys': () => ({ variables: keyVariablesSet() }),
   'GET /api/ingest': () => ({ token: ingestToken() }),
