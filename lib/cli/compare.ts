@@ -27,7 +27,7 @@ import {
   blocksText,
   type ExperimentFlags,
   followExperiment,
-  limitOf,
+  limitFromFlags,
   printedEstimate,
 } from './terminal/follow-experiment'
 import { minPassOf, shortfall } from './min-pass'
@@ -114,7 +114,7 @@ async function resumed(engine: Engine, id: string, flags: CompareFlags): Promise
   if (kind !== 'compare') throw new InputError(`Experiment ${id} is a selection trial. Resume it with trial.`)
   const { access } = await applyFlags({ ...spec.design.scenario, servers: {} }, { ...flags, policy: undefined })
   await agreeToAll(spec.design, access, flags)
-  return resumeExperiment(requestContext(engine, access), id, limitOf(flags, limit))
+  return resumeExperiment(requestContext(engine, access), id, limitFromFlags(flags, limit))
 }
 
 async function finish(engine: Engine, begin: () => Promise<Running>, flags: CompareFlags): Promise<Printed> {
@@ -151,6 +151,7 @@ export const compareCommand = (name: string | undefined, flags: CompareFlags): P
     }
     await agreeToAll(design, access, flags)
     const spec = await planComparison(context, design, flags.approve ?? [])
-    if (!flags.estimate) return finish(engine, () => startExperiment(context, compare, spec, limitOf(flags)), flags)
+    if (!flags.estimate)
+      return finish(engine, () => startExperiment(context, compare, spec, limitFromFlags(flags)), flags)
     return printedEstimate(estimateOf(compare.plan(spec)))
   })

@@ -1,4 +1,4 @@
-import { calculate, type Estimate } from '../cost/calculator/calculator'
+import { calculate, type PieceEstimate } from '../cost/calculator/calculator'
 import { readCalculatorInput } from '../cost/calculator/calculator-input'
 import { formatCount, formatMs, formatUsd, plural } from '../base/format'
 import { InputError } from '../base/input-error'
@@ -24,7 +24,7 @@ export async function cost(flags: Record<string, unknown>): Promise<Printed> {
   const result = calculate(input, model)
 
   const { fat, sliced, ratio, breakEvenSlices, fleet, formula, successRate } = result
-  const row = (name: string, { tokens, costUsd, seconds }: Estimate, monthly: number | null) => [
+  const row = (name: string, { tokens, costUsd, seconds }: PieceEstimate, monthly: number | null) => [
     name,
     formatCount(tokens),
     formatUsd(costUsd),

@@ -45,7 +45,7 @@ function toolsOf(scenario: Scenario, isSignedIn: boolean): Required<Tool>[] {
 }
 
 /** Serves a scenario's built-in tools until standard input ends. Their state lasts as long. */
-export async function mcp(name: string, { user }: { user?: string }, version: string): Promise<void> {
+export async function mcpCommand(name: string, { user }: { user?: string }, version: string): Promise<void> {
   const loaded = await withEngine((engine) => loadScenario(engine, name))
   const scenario = { ...loaded, user: user ?? loaded.user }
   const tools = toolsOf(scenario, user !== undefined)

@@ -1,5 +1,5 @@
 import { listPrices } from '../cost/prices/price-of'
-import { formatRate, ratesWords } from '../cost/prices/price-words'
+import { formatPriceRate, ratesWords } from '../cost/prices/price-words'
 import { PriceTarget, targetKey } from '../cost/prices/own-price'
 import type { Engine } from '../engine/engine'
 import { unpricedModels } from '../engine/prices/backfill'
@@ -32,7 +32,7 @@ function ratesIn(text: string): Rates {
 }
 
 function ratesTable(heading: string, rows: [name: string, rates: Rates][]): string {
-  const cells = (rates: Rates) => KEYS.map((key) => (rates[key] === undefined ? '–' : formatRate(rates[key])))
+  const cells = (rates: Rates) => KEYS.map((key) => (rates[key] === undefined ? '–' : formatPriceRate(rates[key])))
   const head = [heading, 'Input', 'Output', 'Cache read', 'Write', '1-hour write']
   return table([head, ...rows.map(([name, rates]) => [name, ...cells(rates)])])
 }

@@ -9,7 +9,7 @@ import { readTextFile } from './files/read-text-file'
 import { loadScenario } from './run'
 import { withEngine } from './with-engine'
 
-export async function replay(given: string, flags: { scenario?: string }): Promise<Printed> {
+export async function replayCommand(given: string, flags: { scenario?: string }): Promise<Printed> {
   const isFile = existsSync(given) || isPath(given)
   const run = isFile
     ? readRunFile(await readTextFile(given), given).run

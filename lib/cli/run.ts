@@ -13,7 +13,7 @@ import { isPath } from '../base/is-path'
 import type { Run } from '../trace/run'
 import type { Scenario } from '../scenario/scenario'
 import { limitsOf } from '../scenario/setup'
-import { answerPause, ask, hasTerminal } from './terminal/ask'
+import { askAtPause, ask, hasTerminal } from './terminal/ask'
 import { describeRun } from './terminal/describe-run'
 import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
@@ -69,7 +69,7 @@ async function follow(context: RequestContext, first: Started, { approve }: RunF
     await waitWithSignals(done, () => context.live.get(id)?.controller)
 
     if (!run.paused) return run
-    const action = await answerPause(run, run.paused, approve)
+    const action = await askAtPause(run, run.paused, approve)
     if (!action) return cancelRun(context, id).then(() => loadRun(context, id))
     ;({ run, done } = await continueRun(context, id, { action, via: 'terminal' }))
   }

@@ -37,7 +37,7 @@ import {
   blocksText,
   type ExperimentFlags,
   followExperiment,
-  limitOf,
+  limitFromFlags,
   printedEstimate,
 } from './terminal/follow-experiment'
 import { minPassOf, shortfall } from './min-pass'
@@ -134,7 +134,7 @@ async function resume(engine: Engine, id: string, flags: TrialFlags): Promise<Pr
   const access = { keys: {}, secrets: {}, agreed: typed }
   for (const { choice } of spec.models) await agreeTo(Scenario.parse({ model: choice }), access, flags.trust)
   const context = requestContext(engine, access)
-  return finish(context, () => resumeExperiment(context, id, limitOf(flags, limit)), flags)
+  return finish(context, () => resumeExperiment(context, id, limitFromFlags(flags, limit)), flags)
 }
 
 async function finish(context: RequestContext, begin: () => Promise<Running>, flags: TrialFlags): Promise<Printed> {
@@ -172,6 +172,7 @@ export const trial = (file: string | undefined, flags: TrialFlags): Promise<Prin
 
     const { scenario, context } = await setUp(engine, file, flags)
     const spec = await selection.resolve(context, await requestOf(file, scenario, flags))
-    if (!flags.estimate) return finish(context, () => startExperiment(context, selection, spec, limitOf(flags)), flags)
+    if (!flags.estimate)
+      return finish(context, () => startExperiment(context, selection, spec, limitFromFlags(flags)), flags)
     return printedEstimate(estimateOf(selection.plan(spec)))
   })

@@ -3,7 +3,7 @@ import { type Amount, byKind, type CachedAmount, type CallBill, callBillOf, type
 import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
 import { tidy } from './prices/cost-of'
 import { toolTokens } from './framing/prompt'
-import { type Entry, entriesOf } from './ledger'
+import { type LedgerEntry, ledgerEntriesOf } from './ledger'
 import { isStub } from './what-if/resized'
 import { onlyRetries } from './retries'
 import { atOnce, mapInSteps, type Steps } from '../base/steps'
@@ -89,9 +89,9 @@ function* splitKinds(calls: CallBill[], kinds: Bill['kinds']) {
 }
 
 /** Tokens add up exactly to what the calls were billed, and money to what their events say. `entries` may be some of them. */
-export const billOf = (run: Run, entries = entriesOf(run)): Bill => atOnce(billInSteps(run, entries))
+export const billOf = (run: Run, entries = ledgerEntriesOf(run)): Bill => atOnce(billInSteps(run, entries))
 
-export function* billInSteps(run: Run, entries: Entry[]): Steps<Bill> {
+export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
   const calls = yield* mapInSteps(entries, callBillOf)
   const unpriced = calls.length > 0 ? calls.some((call) => call.knownUsd === null) : !run.main.setup.model.price
   const none = { tokens: 0, costUsd: unpriced ? null : 0 }

@@ -1,6 +1,6 @@
 import type { Tariff } from '../scenario/model'
 import { costOf, type Zone, zonesOf } from './prices/cost-of'
-import { BLOCK_KINDS, type Entry, locate } from './ledger'
+import { BLOCK_KINDS, type LedgerEntry, locate } from './ledger'
 import { apportion } from '../base/sum'
 
 /** In the order they stack. */
@@ -41,7 +41,7 @@ export interface CallBill extends CachedAmount {
   kinds: Record<Kind, CachedAmount>
   /** The rates are scaled to what the call's event says it cost. */
   zones: ReturnType<typeof zonesOf>
-  entry: Entry
+  entry: LedgerEntry
 }
 
 export const byKind = <T>(make: (kind: Kind) => T): Record<Kind, T> => ({
@@ -56,12 +56,12 @@ export const byKind = <T>(make: (kind: Kind) => T): Record<Kind, T> => ({
 })
 
 /** Where a trace gives a cost but no price, every token is taken to cost the same. */
-export const tariffOf = ({ decision }: Entry): Tariff => decision.model.price ?? { input: 1, output: 1 }
+export const tariffOf = ({ decision }: LedgerEntry): Tariff => decision.model.price ?? { input: 1, output: 1 }
 
 const INPUT_KINDS = ['remainder', ...BLOCK_KINDS] as const
 
 /** How many of a call's first `tokens` are of each input kind. */
-function kindsWithin(entry: Entry, tokens: number): number[] {
+function kindsWithin(entry: LedgerEntry, tokens: number): number[] {
   const { block, covered } = locate(entry, tokens)
   return INPUT_KINDS.map((kind) => {
     if (kind === 'remainder') return Math.min(tokens, entry.remainder)
@@ -69,7 +69,7 @@ function kindsWithin(entry: Entry, tokens: number): number[] {
   })
 }
 
-export function callBillOf(entry: Entry): CallBill {
+export function callBillOf(entry: LedgerEntry): CallBill {
   const { usage, ended, decision } = entry
   const { costUsd } = ended
   const zones = zonesOf(usage, tariffOf(entry))

@@ -1,5 +1,5 @@
 import type { Amount, CallBill } from './call-bill'
-import { type Block, type Ledger, locate } from './ledger'
+import { type LedgerBlock, type Ledger, locate } from './ledger'
 import { apportion, groupBy, sumOf } from '../base/sum'
 
 /** What carrying something came to over a run, before rounding. */
@@ -10,7 +10,7 @@ export interface Carried {
 }
 
 /** Each call marks only the blocks where its zones end, and one pass backwards spreads the marks over the rest. */
-export function* carriedBlocks(calls: readonly CallBill[]): Generator<[Block, Carried, Ledger]> {
+export function* carriedBlocks(calls: readonly CallBill[]): Generator<[LedgerBlock, Carried, Ledger]> {
   for (const [ledger, members] of groupBy(calls, ({ entry }) => entry.ledger)) {
     // `rateBefore` applies to all earlier blocks, and `usd` to this one alone.
     const marks = ledger.blocks.map((block) => ({ block, sends: 0, scale: 0, rateBefore: 0, usd: 0 }))

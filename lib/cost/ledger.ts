@@ -11,7 +11,7 @@ export const BLOCK_KINDS = ['catalog', 'system', 'user', 'model', 'observation',
 export type BlockKind = (typeof BLOCK_KINDS)[number]
 
 /** One thing in a request: the catalog, the system prompt or a context item. */
-export interface Block {
+export interface LedgerBlock {
   kind: BlockKind
   item?: ContextItem
   estimate: number
@@ -29,14 +29,14 @@ export interface Block {
 export interface Ledger {
   first: Decision
   framing: Framing
-  blocks: Block[]
+  blocks: LedgerBlock[]
   /** By the sequence number of their item. */
-  observations: Map<number, Block>
-  entries: Entry[]
+  observations: Map<number, LedgerBlock>
+  entries: LedgerEntry[]
 }
 
 /** A finished attempt at a model. Its input is `remainder`, then the first `count` blocks times `scale`. */
-export interface Entry {
+export interface LedgerEntry {
   decision: Decision
   ended: EventOf<'model-replied' | 'model-failed'>
   usage: BilledUsage
@@ -60,7 +60,7 @@ export const mostBilledFor = (tokens: number): number => (tokens + SLACK) * MAX_
 
 const NOTHING = { catalog: 0, system: 0, user: 0, model: 0, observation: 0, error: 0 }
 
-const endOf = (block: Block | undefined): number => (block ? block.start + block.size : 0)
+const endOf = (block: LedgerBlock | undefined): number => (block ? block.start + block.size : 0)
 
 export const sizeOf = ({ blocks }: Ledger, count: number): number => endOf(blocks[count - 1])
 
@@ -70,7 +70,11 @@ function kindOf(item: ContextItem): BlockKind {
 }
 
 /** What a block would be under a framing. */
-export function estimateOf({ kind, item }: Pick<Block, 'kind' | 'item'>, first: Decision, framing: Framing): number {
+export function blockEstimateOf(
+  { kind, item }: Pick<LedgerBlock, 'kind' | 'item'>,
+  first: Decision,
+  framing: Framing,
+): number {
   if (item) return itemTokens(item, framing)
   return kind === 'catalog' ? catalogTokens(first.tools, framing) : systemTokens(first.system, framing)
 }
@@ -78,10 +82,10 @@ export function estimateOf({ kind, item }: Pick<Block, 'kind' | 'item'>, first: 
 /** Adds what this call is the first to carry, sized so that together it explains how much the input grew. */
 function addBlocks(run: Run, ledger: Ledger, decision: Decision, growth: number): void {
   const { blocks, first, framing } = ledger
-  const head: Pick<Block, 'kind' | 'item'>[] = blocks.length > 0 ? [] : [{ kind: 'catalog' }, { kind: 'system' }]
+  const head: Pick<LedgerBlock, 'kind' | 'item'>[] = blocks.length > 0 ? [] : [{ kind: 'catalog' }, { kind: 'system' }]
   const items = decision.items.slice(Math.max(0, blocks.length - HEAD_BLOCKS), decision.itemCount)
   const added = [...head, ...items.map((item) => ({ kind: kindOf(item), item }))].map(({ kind, item }) => {
-    const estimate = estimateOf({ kind, item }, first, framing)
+    const estimate = blockEstimateOf({ kind, item }, first, framing)
     return { kind, item, estimate, size: estimate, start: 0, before: NOTHING }
   })
 
@@ -113,9 +117,9 @@ function addBlocks(run: Run, ledger: Ledger, decision: Decision, growth: number)
 }
 
 /** Every finished attempt at a model that no other stored run counts, in order. One that was not billed any input carries no blocks. */
-export const entriesOf = (run: Run): Entry[] => atOnce(entriesInSteps(run))
+export const ledgerEntriesOf = (run: Run): LedgerEntry[] => atOnce(entriesInSteps(run))
 
-export function* entriesInSteps(run: Run): Steps<Entry[]> {
+export function* entriesInSteps(run: Run): Steps<LedgerEntry[]> {
   const open = new Map<Thread, Ledger>()
   const entries = yield* mapInSteps(run.decisions, (decision) => {
     const { started, ended, signedFor, iteration, model } = decision
@@ -142,7 +146,7 @@ export function* entriesInSteps(run: Run): Steps<Entry[]> {
 }
 
 /** The block in which a call's first `tokens` end, and how much of its size they cover. */
-export function locate({ ledger, count, scale, remainder }: Entry, tokens: number) {
+export function locate({ ledger, count, scale, remainder }: LedgerEntry, tokens: number) {
   const position = tokens > remainder ? (tokens - remainder) / scale : 0
   let index = 0
   for (let end = count - 1; index < end;) {

@@ -2,10 +2,10 @@ import type { RunEvent } from '../trace/events'
 import { type Run, statusOf } from '../trace/run'
 import { modelName } from '../scenario/model'
 
-export type SpanKind = 'model' | 'tool' | 'waiting'
+export type TimelineKind = 'model' | 'tool' | 'waiting'
 
-export interface Span {
-  kind: SpanKind
+export interface TimelineSpan {
+  kind: TimelineKind
   label: string
   /** Of its step's event: a decision's `model-started`, or a call's `call-observed` once there is one. */
   seq: number
@@ -21,16 +21,16 @@ export interface Span {
 
 export interface Timeline {
   /** Earliest first. */
-  spans: Span[]
+  spans: TimelineSpan[]
   /** Time by the clock, so spans that overlap count once. A sub-agent's time counts as that of its own steps. */
-  totals: Record<SpanKind, number>
+  totals: Record<TimelineKind, number>
   endMs: number
 }
 
 /** Where spans overlap, the moment belongs to the earliest kind here. */
 const PRECEDENCE = ['person', 'model', 'tool', 'backoff', 'agent'] as const
 type Cause = (typeof PRECEDENCE)[number]
-const KIND: Record<Cause, SpanKind> = {
+const KIND: Record<Cause, TimelineKind> = {
   person: 'waiting',
   model: 'model',
   tool: 'tool',
@@ -65,8 +65,8 @@ export function timelineOf(run: Run, now?: number): Timeline | null {
       : (run.events.findLast(({ type, thread }) => type === 'turn-stopped' && thread === undefined)?.seq ?? 0)
   const latest = now ?? run.events.at(-1)?.at ?? origin
 
-  const spans: (Span & { cause: Cause })[] = []
-  type About = Pick<Span, 'label' | 'seq' | 'depth'> & { failed?: boolean }
+  const spans: (TimelineSpan & { cause: Cause })[] = []
+  type About = Pick<TimelineSpan, 'label' | 'seq' | 'depth'> & { failed?: boolean }
   const add = (
     cause: Cause,
     start: RunEvent,

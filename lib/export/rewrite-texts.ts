@@ -1,6 +1,6 @@
 import { parseJson } from '../base/json-path'
 
-export type Rewrite = (text: string) => string
+export type TextRewriter = (text: string) => string
 
 /** The keys under which events and scenarios hold what someone wrote. Ids, names and hashes are under none of them. */
 const WORDS = new Set(
@@ -19,7 +19,7 @@ function withinKey(key: string, within: Within, owner: object): Within {
 }
 
 /** Arguments stay one JSON value, so that the call can still be read. */
-function rewriteArgs(rawArgs: string, rewrite: Rewrite): string {
+function rewriteArgs(rawArgs: string, rewrite: TextRewriter): string {
   const args = parseJson(rawArgs)
   if (!args) return rewrite(rawArgs)
   const rewritten = rewriteTexts(args, rewrite, 'data')
@@ -27,8 +27,8 @@ function rewriteArgs(rawArgs: string, rewrite: Rewrite): string {
 }
 
 /** Rewrites each text of an event or a scenario. Whatever stays the same is returned as the same reference. */
-export function rewriteTexts<T>(node: T, rewrite: Rewrite, within?: Within): T
-export function rewriteTexts(node: unknown, rewrite: Rewrite, within: Within = 'structure'): unknown {
+export function rewriteTexts<T>(node: T, rewrite: TextRewriter, within?: Within): T
+export function rewriteTexts(node: unknown, rewrite: TextRewriter, within: Within = 'structure'): unknown {
   if (typeof node === 'string') return within === 'structure' ? node : rewrite(node)
   if (typeof node === 'number' && within === 'data') {
     const rewritten = rewrite(String(node))

@@ -11,7 +11,7 @@ import { opencode } from './formats/opencode/opencode'
 import { pi } from './formats/pi/pi'
 import { flatSpans, jaeger, otlp, tempo } from './formats/span-files'
 import { sweAgent } from './formats/swe-agent'
-import { anthropic, gemini, openaiChat, openaiResponses } from './formats/transcript'
+import { anthropicTranscript, geminiTranscript, chatTranscript, responsesTranscript } from './formats/transcript'
 
 /** The first that knows any of a file's first records reads it. Many hold `messages`, so the most particular lead. */
 export const FORMATS: Format[] = [
@@ -30,8 +30,8 @@ export const FORMATS: Format[] = [
   opencode,
   pi,
   cline,
-  gemini,
-  openaiResponses,
-  anthropic,
-  openaiChat,
+  geminiTranscript,
+  responsesTranscript,
+  anthropicTranscript,
+  chatTranscript,
 ]

@@ -6,14 +6,14 @@ export type Loose = Json | undefined
 
 export const MAX_DEPTH = 200
 
-export const tooDeep = (): UnreadableError =>
+export const jsonTooDeep = (): UnreadableError =>
   new UnreadableError(`its JSON is nested more than ${MAX_DEPTH} levels deep. Remove that value and try again.`)
 
 const NOTHING: JsonObject = Object.freeze({})
 
 export const objectOf = (value: Loose): JsonObject => (isJsonObject(value) ? value : NOTHING)
-export const listOf = (value: Loose): Json[] => (Array.isArray(value) ? value : value == null ? [] : [value])
-export const objectsOf = (value: Loose): JsonObject[] => listOf(value).filter(isJsonObject)
+export const asList = (value: Loose): Json[] => (Array.isArray(value) ? value : value == null ? [] : [value])
+export const objectsOf = (value: Loose): JsonObject[] => asList(value).filter(isJsonObject)
 export const stringOf = (value: Loose): string => (typeof value === 'string' ? value : '')
 export const written = (value: Loose): string =>
   typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value)
@@ -54,7 +54,7 @@ export function timeOf(value: Loose): number | null {
 /** About how many words of memory a value's structure takes. Also refuses deep nesting, and makes `1e999` null. */
 export function weigh(value: Json, depth = 0): number {
   if (typeof value !== 'object' || value === null) return 1
-  if (depth >= MAX_DEPTH) throw tooDeep()
+  if (depth >= MAX_DEPTH) throw jsonTooDeep()
   let weight = 6
   const checked = (child: Json) => {
     weight += weigh(child, depth + 1)

@@ -14,12 +14,12 @@ import { runFile } from './formats/run-file'
 import { digestOf } from './identity'
 import { newImageSifter, type OnImage } from './file/image-sifter'
 import { isHollow } from './file/is-hollow'
-import { listOf, objectsOf } from './json'
+import { asList, objectsOf } from './json'
 import { whyRefused } from './file/look-alikes'
 import { pause } from '../base/pause'
 import { recordsOf } from './file/records'
 import { joinSessions } from './sessions/join'
-import { type Part, partOf } from './sessions/part'
+import { type SessionPart, sessionPartOf } from './sessions/part'
 import { type Bytes, prepend, textChunks } from './file/text-chunks'
 import { NoTraceError, reading } from './unreadable-error'
 
@@ -46,7 +46,7 @@ export interface ReadOptions {
   signal?: AbortSignal
 }
 
-export interface Trace {
+export interface TraceFile {
   /** The `source` of its runs, unless it is a run file. */
   format: string
   label: string
@@ -71,7 +71,7 @@ async function detect(
     if (done) break
     sample.push(value)
   }
-  const objects = sample.flatMap((record) => objectsOf(listOf(record).slice(0, 50)))
+  const objects = sample.flatMap((record) => objectsOf(asList(record).slice(0, 50)))
   const refusal = whyRefused(objects)
   if (refusal) throw new NoTraceError(refusal)
   const format = KNOWN.find((each) => objects.some(each.detect))
@@ -103,14 +103,14 @@ async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: stri
   const redacted = newRedactor(shared.filter)
   const spans: SpanRecord[] = []
   const seen = new Map<string, number>()
-  const parts: Part[] = []
+  const parts: SessionPart[] = []
   let hollow = 0
   for await (const found of format.read(records, notes)) {
     await pause()
     if (!('entries' in found)) spans.push(redacted(found))
     else if (isHollow(found)) hollow += Number(found.entries.some(({ role }) => role === 'model'))
     else if (found.session)
-      parts.push(partOf(await buildRun(found, shared), removeSecrets(found.session, shared.filter).value))
+      parts.push(sessionPartOf(await buildRun(found, shared), removeSecrets(found.session, shared.filter).value))
     else {
       const run = await buildRun(found, shared)
       // Conversations of one file that open alike are told apart by their order.
@@ -130,7 +130,7 @@ async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: stri
     yield onTraces ? void (await onTraces(traces, format.id)) : await runOfTraces(traces, shared)
 }
 
-async function read(bytes: Bytes, options: ReadOptions): Promise<Trace> {
+async function read(bytes: Bytes, options: ReadOptions): Promise<TraceFile> {
   const { size, onProgress, onRun = (run: ImportedRun) => void runs.push(run), signal } = options
   const [notes, runs]: [string[], ImportedRun[]] = [[], []]
   const progress = { bytes: 0, runs: 0 }
@@ -159,5 +159,5 @@ async function read(bytes: Bytes, options: ReadOptions): Promise<Trace> {
 }
 
 /** Reads a trace file of any known format, recognised by its content. Throws an `InputError` if it gives no run. */
-export const readTrace = (bytes: Bytes, options: ReadOptions = {}): Promise<Trace> =>
+export const readTrace = (bytes: Bytes, options: ReadOptions = {}): Promise<TraceFile> =>
   reading(options.name ?? 'this trace', () => read(bytes, options))

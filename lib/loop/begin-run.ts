@@ -64,11 +64,11 @@ export function changeSetup(loop: Pick<Loop, 'run' | 'clock'>, setup: Setup, rem
   const { main } = loop.run
   if (setup.scenario.user !== main.setup.scenario.user && main.items.length > 0)
     throw new InputError("This run holds another person's conversation. Start a new run to change who is signed in.")
-  const change = differenceOf(main.setup, setup)
+  const change = setupChangeOf(main.setup, setup)
   if (Object.keys(change).length > 0) record(loop, main, { type: 'setup-changed', change, removed })
 }
 
-export function differenceOf(before: Setup, after: Setup): Partial<Setup> {
+export function setupChangeOf(before: Setup, after: Setup): Partial<Setup> {
   const changed = Setup.keyof().options.filter((key) => stringify(after[key]) !== stringify(before[key]))
   return Object.fromEntries(changed.map((key) => [key, after[key]]))
 }

@@ -7,7 +7,7 @@ import { NO_USAGE } from '../trace/reply'
 import type { ContextItem, Turn } from '../trace/run'
 import type { PricedModel } from '../scenario/model'
 import { type Limits, limitsOf } from '../scenario/setup'
-import { counted } from './context-pack'
+import { countedText } from './context-pack'
 
 /** Providers refuse a smaller output limit, and no reply would fit in one. */
 export const LEAST_OUTPUT = 16
@@ -79,7 +79,7 @@ export function planDecision(turn: Turn): Plan | CapReached {
 
   const cheaper = cheaperTakesOver(turn, limits) || undefined
   const model = (cheaper && setup.cheaper) || setup.model
-  const closing = isOutOfIterations(turn) ? counted(CLOSING_NOTE) : undefined
+  const closing = isOutOfIterations(turn) ? countedText(CLOSING_NOTE) : undefined
   const items = closing ? [...thread.items, { kind: 'note' as const, seq: -1, ...closing }] : thread.items
   const estimatedInput = expectedInput(turn, model, items, closing !== undefined)
   const next = () => `the next call would send about ${formatCount(estimatedInput)} tokens`

@@ -4,14 +4,14 @@ import { textContent, textOf } from '../base/content'
 import type { Thread, Turn } from '../trace/run'
 import { type Loop, record, withoutSecrets } from './loop'
 
-export function counted(text: string) {
+export function countedText(text: string) {
   const content = textContent(text)
   return { content, tokens: countParts(content) }
 }
 
 export function beginTurn(loop: Pick<Loop, 'run' | 'clock' | 'redactor'>, thread: Thread, message: string): void {
   const { value, removed } = withoutSecrets(loop, thread, message)
-  record(loop, thread, { type: 'turn-started', ...counted(value), removed })
+  record(loop, thread, { type: 'turn-started', ...countedText(value), removed })
 }
 
 /** Memories go in as a message and not into the system prompt, which would break the cache and every signature. */
@@ -20,6 +20,6 @@ export function packContext(loop: Loop, { thread, started, setup: { scenario } }
   const own = scenario.data.memories.filter((memory) => memory.user === scenario.user).map((memory) => memory.text)
   const found = rank(own, textOf(started.content)).slice(0, scenario.retrieve)
   const text = ["Retrieved from the user's memory:", ...found.map((memory) => `- ${JSON.stringify(memory)}`)].join('\n')
-  const memories = { found: found.length, ...(found.length > 0 ? counted(text) : { content: [], tokens: 0 }) }
+  const memories = { found: found.length, ...(found.length > 0 ? countedText(text) : { content: [], tokens: 0 }) }
   record(loop, thread, { type: 'context-packed', memories })
 }

@@ -7,7 +7,7 @@ import { callId } from '../trace/reply'
 import type { Call, Run, Thread, Turn } from '../trace/run'
 import type { Setup } from '../scenario/setup'
 import { rootTurn } from '../trace/step'
-import { changeSetup, differenceOf } from './begin-run'
+import { changeSetup, setupChangeOf } from './begin-run'
 import { beginTurn } from './context-pack'
 import { cleanParts } from './decide'
 import type { ForkEdits } from './interventions'
@@ -135,7 +135,7 @@ export function forkRun(
   const { run } = loop
   const { step, edits, message } = point
   const isTrace = run.imported !== undefined
-  const change = differenceOf(run.main.setup, setup)
+  const change = setupChangeOf(run.main.setup, setup)
   record(loop, run.main, { type: 'run-forked', from, step, edits: namesOf({ ...edits, ...change }) })
   changeSetup(loop, setup, removed)
 

@@ -2,7 +2,7 @@ import { countParts } from '../cost/count-tokens'
 import { providerModel } from '../models/provider-model'
 import { scriptedModel } from '../models/scripted/scripted-model'
 import { builtinTools } from '../samples/builtin-tools'
-import { assemble } from '../tools/catalog'
+import { catalogTools } from '../tools/catalog'
 import { definedTool } from '../tools/defined-tool'
 import { Scenario } from '../scenario/scenario'
 import { DEFAULT_TERMS } from '../scenario/tool'
@@ -83,7 +83,7 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
       ...builtinTools(scenario.builtins),
       ...scenario.tools.map((tool) => definedTool(tool, () => undefined)),
     ]
-    return assemble([...own, ...extra], scenario)
+    return catalogTools([...own, ...extra], scenario)
   }
   const setupFor = (scenario) =>
     setupOf(

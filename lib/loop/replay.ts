@@ -14,7 +14,7 @@ import { leftOutNote, readsLeftOut } from './replay-left-out'
 import { sha256Of } from '../trace/sha256'
 import { advance } from './run-turn'
 
-export interface Difference {
+export interface Divergence {
   /** The recorded event at which the runs part. */
   seq: number
   /** The step, in words. */
@@ -27,7 +27,7 @@ export interface Difference {
 export interface Replay {
   /** How many of the loop's steps came out the same. */
   steps: number
-  difference: Difference | null
+  difference: Divergence | null
   /** Set where what an export left out bears on the result. */
   note?: string
 }
@@ -172,7 +172,7 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
 
   for (const event of rest) {
     await pause()
-    const differs = (kind: Difference['kind'], [was, is]: [string, string]): Replay => ({
+    const differs = (kind: Divergence['kind'], [was, is]: [string, string]): Replay => ({
       steps,
       difference: { seq: event.seq, step: placeOf(event, recorded), kind, recorded: was, replayed: is },
       note: leftOutNote(recorded, unchecked, true),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { entriesOf } from '../cost/ledger'
+import { ledgerEntriesOf } from '../cost/ledger'
 import { contextOf } from '../trace/context'
 import { NO_USAGE } from '../trace/reply'
 import { asks, harness, replies, stopOf } from './harness.test-support'
@@ -36,12 +36,12 @@ test('a withheld answer leaves every earlier context and signature as it was, an
   expect(sent[2].items.slice(0, 3)).toEqual(sent[1].items)
   expect(sent[2].items[1].parts[0].meta).toEqual(meta)
   expect(sent[2].items[3].parts).toEqual([{ type: 'text', text: expect.stringContaining('withheld') }])
-  expect(new Set(entriesOf(run).map(({ ledger }) => ledger)).size).toBe(1)
+  expect(new Set(ledgerEntriesOf(run).map(({ ledger }) => ledger)).size).toBe(1)
 })
 
 test('the note in its place is billed at its own size, however long the model reasoned', async () => {
   const sizeOfNote = async (reasoning) =>
-    entriesOf((await played(reasoning)).run)
+    ledgerEntriesOf((await played(reasoning)).run)
       .at(-1)
       .ledger.blocks.at(-2).size
   expect(await sizeOfNote(0)).toBeLessThan(40)

@@ -1,7 +1,7 @@
 import { InputError } from '../base/input-error'
 import { type Incoming, sendRequest } from '../net/send-request'
 import type { ModelChoice } from '../scenario/model'
-import type { Connection } from './adapters/adapter'
+import type { ProviderConnection } from './adapters/adapter'
 import { addressOf, isAzure, PROVIDERS } from './providers'
 
 export type Endpoint = Pick<ModelChoice, 'provider' | 'baseUrl'>
@@ -61,7 +61,7 @@ async function responseOf(incoming: Incoming): Promise<Response> {
 }
 
 /** Its `fetch` adds the key, follows no redirect, and throws a `ProviderFailure` for any status but success. */
-export function connect(endpoint: Endpoint, givenKey: string | undefined): Connection {
+export function connectProvider(endpoint: Endpoint, givenKey: string | undefined): ProviderConnection {
   const { label, wire, needsKey, baseUrl } = PROVIDERS[endpoint.provider]
   const baseURL = requiredAddress(endpoint)
   const key = givenKey?.trim() ?? ''

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { ModelError } from '../trace/reply'
-import { connect, ProviderFailure, type Endpoint } from './connection'
+import { connectProvider, ProviderFailure, type Endpoint } from './connection'
 import { explainError, STOPPED } from './reply/explain-error'
 import { PROVIDERS } from './providers'
 
@@ -43,7 +43,7 @@ export async function listModels(
   const headers = wire === 'anthropic' ? { 'anthropic-version': '2023-06-01' } : undefined
   const timeout = AbortSignal.timeout(TIMEOUT_MS)
   try {
-    const { baseURL, fetch } = connect(choice, key)
+    const { baseURL, fetch } = connectProvider(choice, key)
     const ids: string[] = []
     // A cursor that was seen before ends the list, as does none.
     const queries = new Set([''])

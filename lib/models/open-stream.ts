@@ -3,7 +3,7 @@ import { formatCount } from '../base/format'
 import { InputError } from '../base/input-error'
 import type { Context } from '../trace/context'
 import { dataStoresOf, type ModelChoice, namedHostedTools } from '../scenario/model'
-import type { Adapter, Connection } from './adapters/adapter'
+import type { Adapter, ProviderConnection } from './adapters/adapter'
 import { lowestEffort } from './request/lowest-effort'
 import { promptOf } from './request/prompt-of'
 import { MOST_OPENAI_TOOLS, PROVIDERS, wireOf } from './providers'
@@ -39,7 +39,7 @@ function checkRequest(choice: ModelChoice, { tools }: Context): void {
 /** Builds the request and sends it through `connection.fetch`. */
 export async function openStream(
   choice: ModelChoice,
-  connection: Connection,
+  connection: ProviderConnection,
   request: { context: Context; maxOutputTokens?: number; isLimitFirm?: boolean; signal?: AbortSignal },
 ): Promise<ReadableStream<LanguageModelV4StreamPart>> {
   const { context } = request

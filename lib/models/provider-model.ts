@@ -4,7 +4,7 @@ import { chargeOf, serviceTierOf } from '../trace/charge-of'
 import { JsonObject } from '../base/content-schema'
 import type { ModelError, Usage } from '../trace/reply'
 import { modelName, type ModelChoice } from '../scenario/model'
-import { connect, ProviderFailure } from './connection'
+import { connectProvider, ProviderFailure } from './connection'
 import { readChunk, type Envelope } from './reply/envelope'
 import { explainError, STOPPED } from './reply/explain-error'
 import { at, parseJson, textAt } from '../base/json-path'
@@ -39,7 +39,7 @@ async function exchange(choice: ModelChoice, key: string | undefined, request: M
   request.signal.addEventListener('abort', abort)
   try {
     request.signal.throwIfAborted()
-    const connection = connect(choice, key)
+    const connection = connectProvider(choice, key)
     const fetchStream: typeof fetch = async (url, init) => {
       const response = await connection.fetch(url, init)
       if (!/json|html/.test(response.headers.get('content-type') ?? '')) return response

@@ -2,7 +2,7 @@ import { Scenario } from '../scenario/scenario'
 import { codingAgent } from './scenarios/coding-agent'
 import { descriptions } from './scenarios/descriptions'
 import { fatVsSliced } from './scenarios/fat-vs-sliced'
-import { mcp } from './scenarios/mcp'
+import { mcpSample } from './scenarios/mcp'
 import { payments } from './scenarios/payments'
 import { refund } from './scenarios/refund'
 import { retries } from './scenarios/retries'
@@ -21,7 +21,7 @@ export const LESSON_SCENARIOS = {
   'round-trip': roundTrip,
   'tool-contract': toolContract,
   descriptions,
-  mcp,
+  mcp: mcpSample,
   'whose-data': whoseData,
   runaway,
   'three-rings': threeRings,

@@ -76,7 +76,7 @@ export function checkOverrides({ overrides, servers }: Scenario, contracts: read
 }
 
 /** The same tools under their contracts in the catalog. */
-export function assemble(tools: readonly Tool[], scenario: Scenario): Tool[] {
+export function catalogTools(tools: readonly Tool[], scenario: Scenario): Tool[] {
   const contracts = tools.map((tool) => tool.contract)
   checkOverrides(scenario, contracts)
   return catalogOf(contracts, scenario).map((contract, index) => ({ ...tools[index], contract }))

@@ -1,6 +1,6 @@
 import type { Scenario } from '../scenario/scenario'
 import { overrideOf, type ToolContract } from '../scenario/tool'
-import { keyOf, removeTools, withoutStrayNames } from './tool-names'
+import { toolKeyOf, removeTools, withoutStrayNames } from './tool-names'
 
 /**
  * A call by hand, as a run whose script asks for that one call, so that the loop guards, filters and audits it like any
@@ -20,7 +20,7 @@ export function handCall(
     removeTools(scenario, catalog, (other) => !isOwn(other)),
     catalog.filter((other) => isOwn(other.source)),
   )
-  const key = keyOf(source)
+  const key = toolKeyOf(source)
   // A script would read `{{=` as arithmetic. JSON can hold it only in a string, where the escape means the same.
   const call = [{ tool: name, args: rawArgs.replaceAll('{{=', String.raw`{{\u003d`) }]
   const rules = [

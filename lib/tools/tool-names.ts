@@ -4,7 +4,7 @@ import { overrideKeys, type ToolContract } from '../scenario/tool'
 type Source = ToolContract['source']
 
 /** The name that finds this tool alone, however it is renamed or prefixed. */
-export const keyOf = ({ name, server }: Source): string => (server === undefined ? name : `${server}/${name}`)
+export const toolKeyOf = ({ name, server }: Source): string => (server === undefined ? name : `${server}/${name}`)
 
 const namesOf = (tools: readonly ToolContract[]): Set<string> =>
   new Set(tools.flatMap((tool) => [tool.name, ...overrideKeys(tool.source)]))
@@ -57,7 +57,7 @@ export function removeTools(
   const lost = namesOf(catalog)
   const servers = Object.keys(scenario.servers).filter((server) => isRemoved({ server }))
   // A prefix goes when the tool that it collided with does.
-  const prefixed = new Map(left.map(({ source }) => [`${source.server}_${source.name}`, keyOf(source)]))
+  const prefixed = new Map(left.map(({ source }) => [`${source.server}_${source.name}`, toolKeyOf(source)]))
   const rest = mapNames(scenario, (name) => {
     if (kept.has(name)) return prefixed.get(name) ?? name
     return lost.has(name) || servers.some((server) => name.startsWith(`${server}/`)) ? undefined : name

@@ -14,5 +14,5 @@ export const storedDigestOf = (part: Part): string | undefined =>
   part.type === 'image' && part.base64.startsWith(PREFIX) ? part.base64.slice(PREFIX.length) : undefined
 
 /** The lists of parts that an event holds. */
-export const contentsOf = (event: RunEvent): Part[][] =>
+export const partListsOf = (event: RunEvent): Part[][] =>
   event.type === 'context-edited' ? event.edits.map(({ to }) => to?.content ?? []) : [contentOf(event)]

@@ -14,7 +14,7 @@ function eventOf(step: Step): Pick<RunEvent, 'seq'> | undefined {
   return step.turn[step.kind === 'stop' ? 'stopped' : step.kind]
 }
 
-export function traceOf(step: Step): Imported | undefined {
+export function importedOf(step: Step): Imported | undefined {
   const event = eventOf(step)
   return event && traceAt(step.turn, event)
 }

@@ -1,7 +1,7 @@
 import { shortCount } from '@/components/run/bill/carriage'
 import { LineChart, sampleRange } from '@/components/ui/charts/line-chart'
 import { formatUsd } from '@/lib/base/format'
-import { type Calculation, type Estimate, estimator } from '@/lib/cost/calculator/calculator'
+import { type Calculation, type PieceEstimate, estimator } from '@/lib/cost/calculator/calculator'
 import { CALCULATOR_RANGES, type CalculatorInput } from '@/lib/cost/calculator/calculator-input'
 import type { PricedModel } from '@/lib/scenario/model'
 
@@ -17,8 +17,8 @@ export interface Calculated {
 /** Money, or tokens where nothing is paid. */
 const measureOf = ({ fat }: Calculation) =>
   fat.costUsd
-    ? { format: formatUsd, of: ({ costUsd }: Estimate) => costUsd ?? 0 }
-    : { format: shortCount, of: ({ tokens }: Estimate) => tokens }
+    ? { format: formatUsd, of: ({ costUsd }: PieceEstimate) => costUsd ?? 0 }
+    : { format: shortCount, of: ({ tokens }: PieceEstimate) => tokens }
 
 export function SendsChart({ input, model, result }: Calculated) {
   const { format, of } = measureOf(result)

@@ -10,7 +10,7 @@ import { Section } from '@/components/ui/section'
 import { changesOf, type Design, MOST_VARIANTS, type Variant } from '@/lib/experiments/compare/design'
 import type { ToolContract } from '@/lib/scenario/tool'
 import { policyParts } from '@/lib/scenario/tool-policies'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 import { ModelField } from './model-field'
 
 const CHANGES = [
@@ -33,13 +33,13 @@ function PolicyField({
 }) {
   const { tool = '', policy } = policyParts(text)
   const set = (key: string, next = policy) => onChange(key ? `${key}=${next}` : next)
-  const keys = new Set([...tools.map(({ source }) => keyOf(source)), ...(tool ? [tool] : [])])
+  const keys = new Set([...tools.map(({ source }) => toolKeyOf(source)), ...(tool ? [tool] : [])])
   return (
     <>
       <PolicyEditor
         label="Policy"
         value={policy}
-        tool={tools.find(({ source }) => keyOf(source) === tool)?.name}
+        tool={tools.find(({ source }) => toolKeyOf(source) === tool)?.name}
         onChange={(next) => set(tool, next)}
       />
       <Select label="For" value={tool} options={[['', 'All tools'], ...keys]} onChange={(key) => set(key)} />

@@ -5,7 +5,13 @@ import { Button } from '@/components/ui/button'
 import { Select, TextField } from '@/components/ui/fields'
 import { formatMoment } from '@/components/ui/format-moment'
 import { formatCount } from '@/lib/base/format'
-import { type Label, type LabelKind, MOST_SEARCH_CHARS, type RunFilter, spanOf } from '@/lib/trace/listing/run-filter'
+import {
+  type Label,
+  type LabelKind,
+  MOST_SEARCH_CHARS,
+  type RunFilter,
+  timeRangeOf,
+} from '@/lib/trace/listing/run-filter'
 
 const QUIET_MS = 200
 /** Each select lists only its most used values. Any other value can be given in the address. */
@@ -45,7 +51,7 @@ function midnight(day: string, later: number): string | undefined {
 
 /** Words for a time range that the date fields cannot show, because it begins or ends within a day. */
 function hoursOf(filter: RunFilter): string | undefined {
-  const edges = Object.values(spanOf(filter))
+  const edges = Object.values(timeRangeOf(filter))
   const isWithinDay = (time: number) => dayOf(time) !== '' && dayOf(time) === dayOf(time - 1)
   if (!edges.some(isWithinDay)) return undefined
   return edges.flatMap((time, end) => (dayOf(time) ? `${end ? 'until' : 'from'} ${formatMoment(time)}` : [])).join(' ')
@@ -72,7 +78,7 @@ interface BarProps {
 
 export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
   const filter = useFilter()
-  const span = spanOf(filter)
+  const span = timeRangeOf(filter)
   const hours = hoursOf(filter)
   const set = (change: RunFilter) => history.pushState(null, '', listAddress({ ...filter, ...change }))
   const retype = (change: RunFilter) => history.replaceState(null, '', listAddress({ ...filter, ...change }))

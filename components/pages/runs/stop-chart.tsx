@@ -11,7 +11,7 @@ import type { CapRise, Periods } from '@/lib/cost/stop-trend'
 import type { Overview } from '@/lib/engine/runs/overview'
 import { StopReason } from '@/lib/trace/events'
 import { isCap, type StopRollup } from '@/lib/trace/listing/rollup'
-import { DAY_MS, spanOf } from '@/lib/trace/listing/run-filter'
+import { DAY_MS, timeRangeOf } from '@/lib/trace/listing/run-filter'
 import { CsvButton } from './csv-button'
 import { iso, stopRows } from './csv-rows'
 
@@ -43,7 +43,7 @@ const startOf = ({ start, ms }: Periods, period: number): string =>
 
 /** The filter for the periods from `first` to `last`, within the current one. */
 function useSpan({ start, ms }: Periods) {
-  const { from, to } = spanOf(useFilter())
+  const { from, to } = timeRangeOf(useFilter())
   return (first: number, last = first) => ({
     from: iso(Math.max(from, start + first * ms)),
     to: iso(Math.min(to, start + (last + 1) * ms)),

@@ -13,7 +13,7 @@ import { Notice } from '@/components/ui/notice'
 import type { ToolContract } from '@/lib/scenario/tool'
 import { handCall } from '@/lib/tools/hand-call'
 import { fieldsOf, type FormField, rawArgsFrom } from '@/lib/tools/schema/schema-form'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 import { CallOutcome } from './call-outcome'
 
 /** What was typed for a tool: each field's text, and the JSON while that is written instead. */
@@ -44,7 +44,7 @@ function CallForm({ tool }: { tool: ToolContract }) {
   const { followRun } = useRunView()
   const all = fieldsOf(tool.parameters)
   const fields = all.filter(({ name }) => !Object.hasOwn(tool.identity, name))
-  const [typed = { texts: {} }, setTyped] = useScenarioEntry(typedArguments, keyOf(tool.source))
+  const [typed = { texts: {} }, setTyped] = useScenarioEntry(typedArguments, toolKeyOf(tool.source))
   const [texts, json] = [new Map(Object.entries(typed.texts)), typed.json]
   const setJson = (text: string | undefined) => setTyped({ ...typed, json: text })
   const { busy, error, attempt } = useAction()

@@ -14,7 +14,7 @@ import { sumOf } from '@/lib/base/sum'
 import type { PreviewedTool } from '@/lib/engine/setup/preview-setup'
 import { whyClosed } from '@/lib/guards/allowlist'
 import { overrideOf } from '@/lib/scenario/tool'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 
 type Row = { tool: PreviewedTool } | { group: string; isServer: boolean; tokens: number }
 
@@ -65,7 +65,7 @@ function ToolRow({ tool }: { tool: PreviewedTool }) {
   const findings = useFindingsOf(tool)
   const closed = whyClosed(tool, scenario)
   return (
-    <Choice place={{ tool: keyOf(tool.source) }}>
+    <Choice place={{ tool: toolKeyOf(tool.source) }}>
       <span className="flex items-center gap-1.5">
         <code className={clsx('truncate text-xs font-medium', closed && 'text-muted line-through')}>{tool.name}</code>
         {closed && <Chip>not sent</Chip>}
@@ -117,7 +117,7 @@ export function CatalogList({ search }: { search: string }) {
       <ul aria-label="Tools" className="relative" style={{ height: rows.length * ROW_PIXELS }}>
         {rows.slice(first, top + WINDOW.below).map((row, index) => (
           <li
-            key={'tool' in row ? `tool ${keyOf(row.tool.source)}` : `${row.isServer} ${row.group}`}
+            key={'tool' in row ? `tool ${toolKeyOf(row.tool.source)}` : `${row.isServer} ${row.group}`}
             aria-posinset={first + index + 1}
             aria-setsize={rows.length}
             className="absolute w-full"

@@ -12,7 +12,7 @@ import { textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { useMedia } from '@/components/ui/use-media'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 import { CatalogPane } from './catalog-pane'
 import { NextStep } from './next-step'
 import { StartPane } from './start-pane'
@@ -40,7 +40,7 @@ export function ToolsPage() {
   const dialog = useToolsPage((state) => state.dialog)
   const narrow = useMedia('(max-width: 799px)')
   const { error, attempt } = useAction()
-  const tool = usePreview().preview?.catalog.find(({ source }) => keyOf(source) === place.tool)
+  const tool = usePreview().preview?.catalog.find(({ source }) => toolKeyOf(source) === place.tool)
   const [name, server] = Object.entries(servers).find(([other]) => other === place.server) ?? []
   useWatchedServers(name)
   useLiveLint()

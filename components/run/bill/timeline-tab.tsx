@@ -6,10 +6,10 @@ import { percent, Swatch } from '@/components/ui/charts/swatch'
 import { Empty } from '@/components/ui/notice'
 import { formatMs } from '@/lib/base/format'
 import { formatShare } from '@/lib/cost/bill-words'
-import { type SpanKind, type Timeline, timelineOf, withoutIdle } from '@/lib/cost/timeline'
+import { type TimelineKind, type Timeline, timelineOf, withoutIdle } from '@/lib/cost/timeline'
 import { ROW, Rows } from './rows'
 
-const LOOKS: Record<SpanKind, { name: string; colour: string }> = {
+const LOOKS: Record<TimelineKind, { name: string; colour: string }> = {
   model: { name: 'Model', colour: 'var(--color-decide)' },
   tool: { name: 'Tools', colour: 'var(--color-call)' },
   waiting: { name: 'Waiting', colour: 'var(--color-guard)' },

@@ -16,7 +16,7 @@ import { textOf } from '@/lib/base/content'
 import type { ForkEdits } from '@/lib/loop/interventions'
 import { modelName } from '@/lib/scenario/model'
 import type { Scenario } from '@/lib/scenario/scenario'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 import { contentOf } from '@/lib/trace/events'
 import { rootTurn, type Step } from '@/lib/trace/step'
 
@@ -83,7 +83,7 @@ export function ForkDialog({ node: { id, step, index }, onClose, traced, childre
   const text = typed[field] ?? (whole ? textOf(contentOf(whole)) : originals[change])
 
   function forkNow(): Promise<void> {
-    const key = tool ? keyOf(tool.source) : ''
+    const key = tool ? toolKeyOf(tool.source) : ''
     const edits: Partial<Record<Change, ForkEdits>> = {
       message: { message: text },
       arguments: { rawArgs: text },

@@ -9,7 +9,7 @@ import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { type ModelChoice, modelName } from '@/lib/scenario/model'
-import { traceOf } from '@/lib/trace/traced'
+import { importedOf } from '@/lib/trace/traced'
 import { ForkDialog } from './fork-dialog'
 
 const HUMAN: ModelChoice = { provider: 'human', id: '' }
@@ -33,7 +33,7 @@ export function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () =
 
   const { tools, model: traced } = data.scenario
   const byHand = tools.map((tool) => ({ ...tool, answer: { kind: 'hand' as const } }))
-  const lacks = (part: 'system' | 'catalog') => traceOf(node.step)?.unrecorded.includes(part)
+  const lacks = (part: 'system' | 'catalog') => importedOf(node.step)?.unrecorded.includes(part)
   return (
     <ForkDialog
       node={node}

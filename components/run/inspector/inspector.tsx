@@ -6,7 +6,7 @@ import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
 import { decisionOf } from '@/lib/trace/step'
-import { traceAt, traceOf } from '@/lib/trace/traced'
+import { traceAt, importedOf } from '@/lib/trace/traced'
 
 const StepTab = onDemand(async () => (await import('./step-tab')).StepTab)
 const ContextTab = onDemand(async () => (await import('./context-tab')).ContextTab)
@@ -16,7 +16,7 @@ export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: P
   const node = useRunState(shownNode)
   const run = useRunState((state) => state.id)
   const decision = node && decisionOf(node.step)
-  const traced = node && traceOf(node.step)
+  const traced = node && importedOf(node.step)
   const imported = useRunState((state) => state.whole?.imported)
   const none = node ? (
     <Empty title="No model call">

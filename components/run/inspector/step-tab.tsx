@@ -13,7 +13,7 @@ import { whyClosed } from '@/lib/guards/allowlist'
 import { identityOf } from '@/lib/scenario/identity'
 import type { Turn } from '@/lib/trace/run'
 import { checksOf, decisionOf, type Step } from '@/lib/trace/step'
-import { traceOf } from '@/lib/trace/traced'
+import { importedOf } from '@/lib/trace/traced'
 import { CallDetails, GuardDetails, ObserveDetails } from './call-details'
 import { CheckList } from './check-list'
 import { ClaimList } from './claims'
@@ -69,7 +69,7 @@ function StopDetails({ turn: { spent, iterations, thread } }: { turn: Turn }) {
 }
 
 function Details({ step }: { step: Step }) {
-  const trace = traceOf(step)
+  const trace = importedOf(step)
   switch (step.kind) {
     case 'input':
       return (

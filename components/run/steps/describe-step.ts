@@ -5,7 +5,7 @@ import { type Check, failedCheck } from '@/lib/trace/check'
 import { argsOf } from '@/lib/trace/reply'
 import { billedUsage, type Decision, msBetween, type Turn } from '@/lib/trace/run'
 import { checksOf, type Step } from '@/lib/trace/step'
-import { traceOf } from '@/lib/trace/traced'
+import { importedOf } from '@/lib/trace/traced'
 import { argsLine, describeCall, describeGuard, describeObservation } from './describe-call'
 import { describeTraced } from './describe-traced'
 import type { StepDescription } from './step-description'
@@ -166,7 +166,7 @@ function describeOutput({ output }: Turn): StepDescription {
 
 export function describeStep(step: Step): StepDescription {
   const own = describeOwn(step)
-  return traceOf(step) ? { ...own, ...describeTraced(step, own) } : own
+  return importedOf(step) ? { ...own, ...describeTraced(step, own) } : own
 }
 
 function describeOwn(step: Step): StepDescription {

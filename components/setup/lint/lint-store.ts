@@ -6,7 +6,7 @@ import { messageOf } from '@/lib/base/input-error'
 import { groupBy } from '@/lib/base/sum'
 import type { ToolContract } from '@/lib/scenario/tool'
 import type { LintFinding } from '@/lib/tools/lint/finding'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 
 export interface PlacedFinding extends LintFinding {
   /** The `keyOf` of its tool, which stays the same when the tool is renamed. */
@@ -25,7 +25,7 @@ export const useLint = create<LintState>(() => ({}))
 const NONE: PlacedFinding[] = []
 
 export const useFindingsOf = ({ source }: ToolContract): PlacedFinding[] =>
-  useLint((state) => state.byPlace?.get(keyOf(source)) ?? NONE)
+  useLint((state) => state.byPlace?.get(toolKeyOf(source)) ?? NONE)
 
 /** Keeps the findings in step with the catalog. The rules load after the page. */
 export function useLiveLint(): void {
@@ -36,7 +36,7 @@ export function useLiveLint(): void {
     const { catalog, allowlist } = preview
     import('@/lib/tools/lint/lint')
       .then(({ lint }) => {
-        const places = new Map<string | null, string>(catalog.map(({ name, source }) => [name, keyOf(source)]))
+        const places = new Map<string | null, string>(catalog.map(({ name, source }) => [name, toolKeyOf(source)]))
         const findings = lint(catalog, { off, allowlist }).map((found) => ({ ...found, place: places.get(found.tool) }))
         useLint.setState({ findings, byPlace: groupBy(findings, ({ place }) => place) }, true)
       })

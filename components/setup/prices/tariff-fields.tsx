@@ -1,6 +1,6 @@
 import { NumberField, Switch } from '@/components/ui/fields'
 import { ratesAt } from '@/lib/cost/prices/cost-of'
-import { formatRate } from '@/lib/cost/prices/price-words'
+import { formatPriceRate } from '@/lib/cost/prices/price-words'
 import type { Rates, Tariff } from '@/lib/scenario/model'
 
 const RATES = [
@@ -32,8 +32,8 @@ const RateFields = ({ label, rates, applied, listed, onChange }: RateFieldsProps
         key={key}
         label={name}
         unit="usd"
-        hint={listed && `Listed: ${formatRate(listed[key])}`}
-        placeholder={applied && formatRate(applied[key]).slice(1)}
+        hint={listed && `Listed: ${formatPriceRate(listed[key])}`}
+        placeholder={applied && formatPriceRate(applied[key]).slice(1)}
         value={rates[key]}
         onChange={(value) => onChange({ [key]: value })}
         onClear={() => onChange({ [key]: undefined })}

@@ -9,7 +9,7 @@ import { Fold, Section } from '@/components/ui/section'
 import { useUnsent } from '@/components/ui/use-unsent'
 import type { McpServer } from '@/lib/scenario/tool'
 import { addServers } from '@/lib/tools/config/add-servers'
-import { isAddress, lineOf, type McpConfig, readMcpConfig, serverFrom } from '@/lib/tools/config/mcp-config'
+import { isAddress, serverLineOf, type McpConfig, readMcpConfig, serverFrom } from '@/lib/tools/config/mcp-config'
 import { serverUse } from '@/lib/tools/outside-uses'
 
 const EXAMPLES = `npx -y @modelcontextprotocol/server-everything
@@ -25,7 +25,7 @@ function formOf(text: string, name = '', server?: McpServer) {
   const address = server && 'url' in server ? server : undefined
   const { clientId = '', clientSecret = '', grant } = address?.oauth ?? {}
   return {
-    text: server ? lineOf(server) : text,
+    text: server ? serverLineOf(server) : text,
     name,
     env: asLines(program?.env ?? {}, '='),
     cwd: program?.cwd ?? '',

@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button'
 import { Select } from '@/components/ui/fields'
 import { DEFAULT_POLICY } from '@/lib/policies/policy'
 import { overrideKeys } from '@/lib/scenario/tool'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 
 /** The policy for all tools, and those that single tools have in its place. */
 export function ObservationSettings({ run }: { run?: string }) {
@@ -17,7 +17,7 @@ export function ObservationSettings({ run }: { run?: string }) {
   const set = (key: string, policy: string | undefined) =>
     editScenario({ overrides: withOverride(overrides, key, { observations: policy }) })
   const own = Object.entries(overrides).filter(([, override]) => override.observations)
-  const others = catalog.filter(({ source }) => !own.some(([key]) => key === keyOf(source)))
+  const others = catalog.filter(({ source }) => !own.some(([key]) => key === toolKeyOf(source)))
   return (
     <>
       <PolicyEditor
@@ -56,7 +56,7 @@ export function ObservationSettings({ run }: { run?: string }) {
           value=""
           options={[
             ['', 'Give a tool its own policy…'],
-            ...others.map(({ name, source }) => [keyOf(source), name] as const),
+            ...others.map(({ name, source }) => [toolKeyOf(source), name] as const),
           ]}
           onChange={(key) => key && set(key, POLICY_WORDS.window.start)}
         />

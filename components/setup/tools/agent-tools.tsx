@@ -4,7 +4,7 @@ import { Select, TextField } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { isNamed, overrideOf, type ToolContract } from '@/lib/scenario/tool'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 import { searchTools } from './search-tools'
 import { withOverride } from './tool-settings'
 
@@ -28,16 +28,16 @@ export function AgentTools({
   onChange,
 }: Choices & { self?: string; onChange: (choices: Choices) => void }) {
   const [search, setSearch] = useState('')
-  const catalog = usePreview().preview?.catalog.filter(({ source }) => keyOf(source) !== self) ?? []
+  const catalog = usePreview().preview?.catalog.filter(({ source }) => toolKeyOf(source) !== self) ?? []
   const found = searchTools(catalog, search)
   const choose = (tool: ToolContract, use: (typeof USES)[number][0]) => {
     // A name such as `server/*` stands for several tools, and the others stay.
     const dropped = tools.filter((name) => isNamed(tool, [name]))
     const kept = catalog.filter((other) => other !== tool && isNamed(other, dropped))
-    const named = [...kept, ...(use === 'no' ? [] : [tool])].map(({ source }) => keyOf(source))
+    const named = [...kept, ...(use === 'no' ? [] : [tool])].map(({ source }) => toolKeyOf(source))
     onChange({
       tools: [...new Set([...tools.filter((name) => !dropped.includes(name)), ...named])],
-      overrides: withOverride(overrides, keyOf(tool.source), { agentsOnly: use === 'only' || undefined }),
+      overrides: withOverride(overrides, toolKeyOf(tool.source), { agentsOnly: use === 'only' || undefined }),
     })
   }
   return (

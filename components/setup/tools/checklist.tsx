@@ -8,7 +8,7 @@ import { plural } from '@/lib/base/format'
 import { Effect, isPersonal, overrideOf, type ToolContract, type ToolOverride } from '@/lib/scenario/tool'
 import { offeredArguments } from '@/lib/tools/catalog'
 import type { McpStatus } from '@/lib/tools/mcp/status'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 import { overrideTool, withOverride } from './tool-settings'
 
 const PAGE = 50
@@ -43,7 +43,7 @@ function WholeServer({ name, tools }: { name: string; tools: ToolContract[] }) {
   const { overrides } = useScenario()
   const whole = overrides[`${name}/*`] ?? {}
   const forEach = (start: typeof overrides, some: ToolContract[], change: ToolOverride) =>
-    some.reduce((all, { source }) => withOverride(all, keyOf(source), change), start)
+    some.reduce((all, { source }) => withOverride(all, toolKeyOf(source), change), start)
   const set = (change: ToolOverride, cleared: ToolOverride) =>
     editScenario({ overrides: forEach(withOverride(overrides, `${name}/*`, change), tools, cleared) })
   // Per tool, since the loop would write the argument even into a tool that does not take it.
@@ -138,7 +138,7 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
                 <button
                   type="button"
                   className="link min-h-6 text-left font-mono text-xs wrap-anywhere"
-                  onClick={() => navigate({ tool: keyOf(tool.source) })}
+                  onClick={() => navigate({ tool: toolKeyOf(tool.source) })}
                 >
                   {tool.name}
                 </button>

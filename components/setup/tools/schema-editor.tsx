@@ -5,7 +5,7 @@ import { Select, Switch, TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { isJsonObject, type JsonObject } from '@/lib/base/content'
-import { type ArgumentRow, draftOf, type SchemaDraft, schemaOf } from '@/lib/tools/schema/argument-rows'
+import { type ArgumentRow, draftOf, type SchemaDraft, schemaOfDraft } from '@/lib/tools/schema/argument-rows'
 import { descriptionOf } from '@/lib/tools/schema/schema-form'
 
 const TYPES: Record<string, JsonObject> = {
@@ -72,7 +72,7 @@ function Row({
 export function SchemaEditor({ draft, onChange }: { draft: SchemaDraft; onChange: (draft: SchemaDraft) => void }) {
   const { error, attempt } = useAction()
   const flip = () =>
-    onChange('json' in draft ? draftOf(schemaOf(draft)) : { json: JSON.stringify(schemaOf(draft), null, 2) })
+    onChange('json' in draft ? draftOf(schemaOfDraft(draft)) : { json: JSON.stringify(schemaOfDraft(draft), null, 2) })
   return (
     <Section title="Arguments">
       {'json' in draft ? (

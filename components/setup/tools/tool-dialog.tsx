@@ -5,8 +5,8 @@ import { navigate } from '@/components/state/tools-store'
 import { Select, TextArea, TextField } from '@/components/ui/fields'
 import type { DefinedTool } from '@/lib/scenario/tool'
 import { toolUses } from '@/lib/tools/outside-uses'
-import { schemaOf } from '@/lib/tools/schema/argument-rows'
-import { keyOf, mapNames } from '@/lib/tools/tool-names'
+import { schemaOfDraft } from '@/lib/tools/schema/argument-rows'
+import { toolKeyOf, mapNames } from '@/lib/tools/tool-names'
 import { AgentTools } from './agent-tools'
 import { AnswerFields } from './answer-fields'
 import { answerFromForm } from './answer-form'
@@ -28,7 +28,7 @@ function checkName(name: string, before: string | undefined): void {
     throw new Error(`The name "${name}" holds / or *, which stand for a server's tools. Leave them out.`)
   // A server's tool of the same name takes a prefix.
   const isTaken = currentCatalog().some(
-    (tool) => keyOf(tool.source) === name || (tool.name === name && tool.source.name !== name),
+    (tool) => toolKeyOf(tool.source) === name || (tool.name === name && tool.source.name !== name),
   )
   if (isTaken) throw new Error(`Another tool is named "${name}". Choose another name.`)
 }
@@ -40,7 +40,7 @@ export function ToolDialog({ editing }: { editing?: DefinedTool }) {
   const save = () => {
     const own = name.trim()
     checkName(own, editing?.name)
-    const parameters = schemaOf(schema)
+    const parameters = schemaOfDraft(schema)
     const { answer, secrets } = answerFromForm(own, form)
     // A tool imported from a catalog counts as read-only until it is given an answer that acts.
     const effect = answer.kind === editing?.answer.kind || editing?.effect !== 'read-only' ? editing?.effect : undefined

@@ -10,7 +10,7 @@ import { Fold } from '@/components/ui/section'
 import { whyClosed } from '@/lib/guards/allowlist'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { Effect, overrideOf, type ToolContract, type ToolOverride } from '@/lib/scenario/tool'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 
 const PAGE = 40
 
@@ -26,7 +26,7 @@ export function withOverride(
 }
 
 export const overrideTool = ({ source }: ToolContract, change: ToolOverride): void =>
-  editScenario({ overrides: withOverride(currentScenario().overrides, keyOf(source), change) })
+  editScenario({ overrides: withOverride(currentScenario().overrides, toolKeyOf(source), change) })
 
 export function switchTool(tool: ToolContract, on: boolean): void {
   overrideTool(tool, { enabled: undefined })
@@ -86,7 +86,7 @@ function ToolRow({ tool }: { tool: ToolContract }) {
         <p className="line-clamp-5 text-xs wrap-anywhere text-muted">{tool.description}</p>
         <ToolTerms tool={tool} />
         <Link
-          href={`/tools?${new URLSearchParams({ tool: keyOf(tool.source) })}`}
+          href={`/tools?${new URLSearchParams({ tool: toolKeyOf(tool.source) })}`}
           prefetch={false}
           className="link block text-xs"
         >

@@ -13,7 +13,7 @@ import { overrideOf } from '@/lib/scenario/tool'
 import { propertiesOf } from '@/lib/tools/catalog'
 import type { LintFinding } from '@/lib/tools/lint/finding'
 import { descriptionOf } from '@/lib/tools/schema/schema-form'
-import { keyOf, mapNames } from '@/lib/tools/tool-names'
+import { toolKeyOf, mapNames } from '@/lib/tools/tool-names'
 import { overrideTool } from './tool-settings'
 
 interface RewordedProps {
@@ -53,8 +53,8 @@ function Reworded({ label, original, text, findings, onChange, children }: Rewor
 
 /** Returns what is wrong with the name, if anything. */
 function rename(tool: PreviewedTool, name: string | undefined): string | void {
-  const key = keyOf(tool.source)
-  const others = currentCatalog().filter(({ source }) => keyOf(source) !== key)
+  const key = toolKeyOf(tool.source)
+  const others = currentCatalog().filter(({ source }) => toolKeyOf(source) !== key)
   // Without an override, a server's tool takes a prefix where it needs one.
   const wanted = name ?? (tool.source.server === undefined ? tool.source.name : undefined)
   if (others.some((other) => other.name === wanted)) return 'Another tool has this name.'

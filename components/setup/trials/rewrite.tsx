@@ -17,7 +17,7 @@ import type { VariantReport } from '@/lib/experiments/selection/report'
 import { at, type Rewrite, type SelectionExperiment } from '@/lib/experiments/selection/selection'
 import { addCost, NO_SPEND } from '@/lib/experiments/attempt'
 import { modelName } from '@/lib/scenario/model'
-import { keyOf } from '@/lib/tools/tool-names'
+import { toolKeyOf } from '@/lib/tools/tool-names'
 
 interface SuggestProps {
   experiment: SelectionExperiment
@@ -62,8 +62,8 @@ export function RewriteChanges({ id, rewrite: { changes, shown, cost }, held }: 
   const { overrides } = useScenario()
   const [replaced, setReplaced] = useScenarioEntry(replacedWording, id)
   const found = changes.flatMap((change) => {
-    const key = keyOf(change.source)
-    const tool = catalog.find(({ source }) => keyOf(source) === key)
+    const key = toolKeyOf(change.source)
+    const tool = catalog.find(({ source }) => toolKeyOf(source) === key)
     if (!tool) return []
     const own = overrides[key]?.description
     return { ...change, key, tool, own, now: own ?? (tool.original ?? tool).description }

@@ -20,4 +20,6 @@ program
   .description("Serve a scenario's built-in tools as an MCP server on stdio")
   .option('--user <id>', 'call personal tools as this person (default: each call must name one)')
   .allowExcessArguments(false)
-  .action(async (name: string, flags: { user?: string }) => (await import('../mcp')).mcp(name, flags, manifest.version))
+  .action(async (name: string, flags: { user?: string }) =>
+    (await import('../mcp')).mcpCommand(name, flags, manifest.version),
+  )

@@ -14,7 +14,7 @@ turnFlags(setupFlags(runCommand))
 command(
   'replay <file|id>',
   "Re-run the loop against a run's recorded replies, and name the first difference",
-  async (given) => (await import('../replay')).replay(given.args[0] ?? '', given.opts()),
+  async (given) => (await import('../replay')).replayCommand(given.args[0] ?? '', given.opts()),
 ).option('--scenario <file|id>', 'replay under this scenario in place of the recorded one')
 
 const trialCommand = command(

@@ -72,7 +72,7 @@ async function askForReply({ started, system, tools, items, itemCount }: Decisio
 }
 
 /** Null if the person gives up on the turn. */
-export async function answerPause(
+export async function askAtPause(
   run: Run,
   paused: EventOf<'turn-paused'>,
   approve: 'all' | 'none' | undefined,

@@ -26,7 +26,7 @@ export interface ExperimentFlags {
 }
 
 /** The limit that the flags give, laid over that of a resumed experiment or the default. */
-export function limitOf({ spend, spendTokens, concurrency }: ExperimentFlags, base = Limit.parse({})): Limit {
+export function limitFromFlags({ spend, spendTokens, concurrency }: ExperimentFlags, base = Limit.parse({})): Limit {
   const { shape } = Limit.unwrap()
   const read = <Key extends keyof Limit>(key: Key, flag: string, text?: string) =>
     text === undefined ? {} : { [key]: parseWith(shape[key], text === 'none' ? null : numeric(text), flag) }

@@ -3,9 +3,9 @@ import type { PricedModel } from '../../scenario/model'
 import { cachedUsage, cacheRulesOf, examplePrice } from '../prices/cache'
 import type { CalculatorInput } from './calculator-input'
 import { costOf, tidy, zonesOf } from '../prices/cost-of'
-import { formatRate } from '../prices/price-words'
+import { formatPriceRate } from '../prices/price-words'
 
-export interface Estimate {
+export interface PieceEstimate {
   tokens: number
   /** Null for a model with no price. */
   costUsd: number | null
@@ -13,8 +13,8 @@ export interface Estimate {
 }
 
 export interface Calculation {
-  fat: Estimate
-  sliced: Estimate
+  fat: PieceEstimate
+  sliced: PieceEstimate
   /** Fat over sliced, in tokens and in money. */
   ratio: number
   costRatio: number | null
@@ -53,7 +53,7 @@ export function estimator(input: CalculatorInput, model?: PricedModel) {
     }
   }
 
-  function estimate(piece: number, extra = 0): Estimate {
+  function estimate(piece: number, extra = 0): PieceEstimate {
     const total = (measure: typeof usdOf) => {
       const totals = fetching(piece, measure)
       for (let skipped = 0; skipped < extra; skipped++) totals.next()
@@ -70,7 +70,7 @@ export function estimator(input: CalculatorInput, model?: PricedModel) {
     const [first, later] = [zonesAfter(0), zonesAfter(base + piece)]
     return (['write', 'read', 'plain'] as const).flatMap((zone) => {
       const tokens = (first[zone].tokens + (sends - 1) * later[zone].tokens) * attempts * expectedTries
-      const rate = formatRate((first[zone].tokens > 0 ? first : later)[zone].rate * 1e6)
+      const rate = formatPriceRate((first[zone].tokens > 0 ? first : later)[zone].rate * 1e6)
       return tokens > 0 ? `${formatCount(tokens)} ${ZONE_WORDS[zone]} × ${rate}` : []
     })
   }
@@ -93,7 +93,8 @@ export function calculate(input: CalculatorInput, model?: PricedModel): Calculat
   while ((breakEvenSlices + 1) * slice < observation && tidy(totals.next().value - target) < 0) breakEvenSlices++
 
   const callsPerDay = input.people * input.turns * input.toolShare * input.callsEach
-  const monthly = ({ costUsd }: Estimate) => costUsd && Math.round(costUsd * callsPerDay * DAYS_A_MONTH * 1e6) / 1e6
+  const monthly = ({ costUsd }: PieceEstimate) =>
+    costUsd && Math.round(costUsd * callsPerDay * DAYS_A_MONTH * 1e6) / 1e6
   const factors = [
     base > 0 ? `(${formatCount(base)} + ${formatCount(observation)}) tokens` : plural(observation, 'token'),
     plural(sends, 'send'),

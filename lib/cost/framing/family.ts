@@ -11,7 +11,7 @@ export type Family =
   | 'gemini-2.5'
   | 'plain'
 
-export interface Line {
+export interface ModelLine {
   vendor: 'openai' | 'anthropic' | 'google' | null
   /** Such as `sonnet`. Empty for other vendors. */
   name: string
@@ -20,7 +20,7 @@ export interface Line {
 }
 
 /** Reads ids such as `claude-3-5-sonnet-20241022`, `us.anthropic.claude-opus-4-7` and `openai/gpt-5.4-mini`. */
-export function lineOf({ provider, id: given }: Named): Line {
+export function modelLineOf({ provider, id: given }: Named): ModelLine {
   const id = given.toLowerCase()
   const versionAfter = (word: string) => {
     const [, major, minor = 0] = new RegExp(`${word}\\D*(\\d)(?:[.-]?(\\d)(?!\\d))?`).exec(id) ?? []
@@ -37,7 +37,7 @@ export function lineOf({ provider, id: given }: Named): Line {
 }
 
 export function familyOf(model: Named): Family {
-  const { vendor, version } = lineOf(model)
+  const { vendor, version } = modelLineOf(model)
   if (vendor === 'anthropic') return version < 4.7 ? 'claude-4' : 'claude-4.7'
   if (vendor === 'google') return version < 2.5 ? 'gemini-2.0' : 'gemini-2.5'
   if (vendor === 'openai') return `${usesResponses(model) ? 'responses' : 'chat'}-gpt-${version < 5 ? 4 : 5}`
@@ -46,7 +46,7 @@ export function familyOf(model: Named): Family {
 
 /** The published size of the instructions that Anthropic adds for tools, and what forcing a call adds to them. */
 export function hiddenPromptOf(model: Named): { tools: number; forced: number } {
-  const { vendor, name, version } = lineOf(model)
+  const { vendor, name, version } = modelLineOf(model)
   if (vendor !== 'anthropic') return { tools: 0, forced: 0 }
   if (version < 4.5) return { tools: 313, forced: 2 }
   if (version < 4.7) return { tools: 497, forced: 92 }

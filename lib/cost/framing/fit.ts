@@ -5,7 +5,7 @@ import { type Family, familyOf, hiddenPromptOf, type Named } from './family'
 import { type Framing, PLAIN, type Prompt, promptTokens } from './prompt'
 import { readRequest } from './read-request'
 
-export interface Sample {
+export interface BilledRequest {
   model: Named
   prompt: Prompt
   inputTokens: number
@@ -35,11 +35,11 @@ const TERMS = Object.keys(PLAIN).filter(isTerm)
 const NONE = { ...PLAIN, ...Object.fromEntries(TERMS.map((term) => [term, 0])) }
 const ROUNDS = 400
 
-const estimate = ({ model, prompt }: Sample, framing: Framing) =>
+const estimate = ({ model, prompt }: BilledRequest, framing: Framing) =>
   promptTokens(prompt, framing) + promptTokens(prompt, { ...NONE, ...hiddenPromptOf(model) })
 
 /** Least absolute relative error with no negative term, by coordinate descent on reweighted squares. */
-function fitFamily(family: Family, samples: readonly Sample[]): Framing {
+function fitFamily(family: Family, samples: readonly BilledRequest[]): Framing {
   // OpenAI and Anthropic write an answer's schema into the prompt.
   const prior = { ...PLAIN, formatJson: /gpt|claude/.test(family) ? 1 : 0 }
   const framing = { ...prior }
@@ -67,13 +67,13 @@ function fitFamily(family: Family, samples: readonly Sample[]): Framing {
   return framing
 }
 
-const byFamily = (samples: readonly Sample[]) => [...groupBy(samples, ({ model }) => familyOf(model))]
+const byFamily = (samples: readonly BilledRequest[]) => [...groupBy(samples, ({ model }) => familyOf(model))]
 
-export const fitFramings = (samples: readonly Sample[]): Record<string, Framing> =>
+export const fitFramings = (samples: readonly BilledRequest[]): Record<string, Framing> =>
   Object.fromEntries(byFamily(samples).map(([family, members]) => [family, fitFamily(family, members)]))
 
 /** Relative errors, each from a fit that saw nothing of that sample's folder. */
-export function heldOutErrors(samples: readonly Sample[]): { median: number; p90: number } {
+export function heldOutErrors(samples: readonly BilledRequest[]): { median: number; p90: number } {
   const errors = byFamily(samples).flatMap(([family, members]) =>
     [...groupBy(members, ({ folder }) => folder)].flatMap(([folder, held]) => {
       const framing = fitFamily(
@@ -91,7 +91,7 @@ export function heldOutErrors(samples: readonly Sample[]): { median: number; p90
 const Row = z.object({ model: z.string(), request: JsonObject, inputTokens: z.int().positive(), source: z.string() })
 
 /** Reads JSON Lines of requests with the input tokens they were billed. */
-export const readSamples = (text: string): Sample[] =>
+export const readSamples = (text: string): BilledRequest[] =>
   text
     .trim()
     .split('\n')

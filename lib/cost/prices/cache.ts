@@ -1,7 +1,7 @@
 import { NO_USAGE } from '../../trace/reply'
 import type { BilledUsage } from '../../trace/run'
 import type { ModelChoice, Price } from '../../scenario/model'
-import { lineOf, type Named } from '../framing/family'
+import { modelLineOf, type Named } from '../framing/family'
 
 export type CacheSpan = NonNullable<ModelChoice['cache']>
 
@@ -36,7 +36,7 @@ function claudeMinimum(name: string, version: number): number {
 
 /** As published in 2026. A model of no known vendor has no minimum. */
 export function cacheRulesOf(model: Named, span: CacheSpan): CacheRules {
-  const { vendor, name, version } = lineOf(model)
+  const { vendor, name, version } = modelLineOf(model)
   const usual = { minimum: 0, step: 1, lifetimeMs: 5 * MINUTE, hourly: false }
   if (vendor === 'google') return { ...usual, minimum: version < 3 ? 2048 : 4096 }
   if (vendor === 'openai')

@@ -1,4 +1,4 @@
-import { isBedrockId, spellingsOf, stemOf, unwrapped } from './model-id'
+import { isBedrockId, spellingsOf, stemOf, bareModelId } from './model-id'
 import type { ListedModel, PriceList, Vendor } from './price-list'
 import { evenly, scaled } from './tariff-on'
 
@@ -41,7 +41,7 @@ function inDataZone(model: ListedModel | undefined): ListedModel | undefined {
 
 /** Where `vendor` is unknown, the id says who bills: by a prefix such as `groq/`, by its form, or by who makes the model. */
 export function findModel(list: PriceList, given: string, vendor?: Vendor): ListedModel | undefined {
-  const id = unwrapped(given).toLowerCase()
+  const id = bareModelId(given).toLowerCase()
   const seller = isBedrockId(id) ? vendorNamed(list, 'aws') : vendor
   const sold = seller && modelIn(list, seller, id)
   if (sold) return sold

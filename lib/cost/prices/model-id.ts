@@ -16,7 +16,7 @@ const WRAPPINGS = [
   /^(projects\/[^/]+\/locations\/[^/]+\/)?(publishers\/[^/]+\/)?models\//i,
 ]
 
-export const unwrapped = (id: string): string => WRAPPINGS.reduce((rest, each) => rest.replace(each, ''), id.trim())
+export const bareModelId = (id: string): string => WRAPPINGS.reduce((rest, each) => rest.replace(each, ''), id.trim())
 
 const SNAPSHOT = /([-@](latest|default|preview|exp|\d{3,}(-\d\d){0,2}|\d\d-\d\d(\d\d)?|v\d+(:\d+k?)+))+$/
 

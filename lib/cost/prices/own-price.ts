@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { type ModelChoice, splitModelName } from '../../scenario/model'
 import { HttpUrl, ProviderId, Tariff } from '../../scenario/model-schema'
-import { stemOf, unwrapped } from './model-id'
+import { stemOf, bareModelId } from './model-id'
 
 /** What a person's own price is for: `PROVIDER:ID`, or an id under any provider, and perhaps one address only. */
 export const PriceTarget = z.object({ model: z.string().trim().min(1).max(300), baseUrl: HttpUrl.optional() })
@@ -24,19 +24,19 @@ export const sellerOf = (provider: ProviderId): ProviderId => SAME_SELLER[provid
 
 const addressOf = (baseUrl = '') => baseUrl.replace(/\/+$/, '')
 
-export function partsOf({ model, baseUrl }: PriceTarget): { provider?: ProviderId; id: string; address: string } {
+export function targetPartsOf({ model, baseUrl }: PriceTarget): { provider?: ProviderId; id: string; address: string } {
   const { provider, id } = splitModelName(model)
   const known = ProviderId.safeParse(provider).data
   return {
     provider: known && sellerOf(known),
-    id: unwrapped(known ? id : model).toLowerCase(),
+    id: bareModelId(known ? id : model).toLowerCase(),
     address: addressOf(baseUrl),
   }
 }
 
 /** Equal for two ways of naming one model. */
 export function targetKey(target: PriceTarget): string {
-  const { provider = '', id, address } = partsOf(target)
+  const { provider = '', id, address } = targetPartsOf(target)
   return `${provider}:${id} ${address}`
 }
 
@@ -45,11 +45,11 @@ export function targetKey(target: PriceTarget): string {
  * served it, so with `anyProvider` the provider is not compared.
  */
 export function ownPriceFor(own: readonly OwnPrice[], choice: Named, anyProvider = false): OwnPrice | undefined {
-  const given = unwrapped(choice.id).toLowerCase()
+  const given = bareModelId(choice.id).toLowerCase()
   const ids = [given, stemOf(given)]
   let best: { price: OwnPrice; rank: number } | undefined
   for (const price of own) {
-    const { provider, id, address } = partsOf(price)
+    const { provider, id, address } = targetPartsOf(price)
     const bare = provider
       ? id
       : id.replace(/^(openai|anthropic|google|gemini|vertex_ai|azure|mistral|openrouter)\//, '')

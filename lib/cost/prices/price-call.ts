@@ -7,7 +7,7 @@ import { priceOf } from './price-of'
 
 type Ended = EventOf<'model-replied' | 'model-failed'>
 
-export interface Attempt {
+export interface PricedCall {
   started: Pick<EventOf<'model-started'>, 'estimatedInput'>
   ended: Pick<
     Ended,
@@ -24,7 +24,7 @@ export interface Attempt {
  * `costUsd` that it holds stands only where the model has no price, or nothing tells how large the call was.
  */
 export function priceCall(
-  { started, ended, model }: Attempt,
+  { started, ended, model }: PricedCall,
   time: number,
 ): Pick<Ended, 'costUsd' | 'price' | 'unmetered'> {
   const price = priceOf(model.choice, time, ended.tier) ?? model.price

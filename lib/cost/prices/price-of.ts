@@ -2,7 +2,7 @@ import { isStandIn, type ModelChoice, type Price, type ProviderId, type ServiceT
 import { examplePrice } from './cache'
 import { findModel, makersModel, vendorAt, vendorNamed } from './find-model'
 import { pricesInUse } from './in-use'
-import { type OwnPrice, ownPriceFor, partsOf, sellerOf } from './own-price'
+import { type OwnPrice, ownPriceFor, targetPartsOf, sellerOf } from './own-price'
 import type { ListedModel, PriceList } from './price-list'
 import shipped from './shipped.json'
 import { factorsOf, listedTier, scaled, tariffOn, usualFactors } from './tariff-on'
@@ -44,7 +44,7 @@ export function ownPriceOf(choice: ModelChoice): OwnPrice | undefined {
   if (own.length === 0) return undefined
   const isListed = listedAs(priceList(), choice) !== undefined
   const isLocal = (provider?: ProviderId) => provider !== undefined && LOCAL.includes(provider)
-  const alike = own.filter((price) => isLocal(partsOf(price).provider) === isLocal(choice.provider))
+  const alike = own.filter((price) => isLocal(targetPartsOf(price).provider) === isLocal(choice.provider))
   return ownPriceFor(alike, choice, !isListed && !choice.baseUrl && GUESSED.includes(choice.provider))
 }
 

@@ -6,10 +6,10 @@ import type { Price } from '../../scenario/model'
 const rate = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 6 })
 
 /** US dollars per million tokens, as price lists write them: $3, $0.30, $0.075. */
-export const formatRate = (usd: number): string => `$${rate.format(usd).replace(/\.\d$/, '$&0')}`
+export const formatPriceRate = (usd: number): string => `$${rate.format(usd).replace(/\.\d$/, '$&0')}`
 
 export const ratesWords = ({ input, output }: Pick<Price, 'input' | 'output'>): string =>
-  `${formatRate(input)} in, ${formatRate(output)} out`
+  `${formatPriceRate(input)} in, ${formatPriceRate(output)} out`
 
 export function sourceWords({ source, date, serviceTier }: Price): string {
   const words = {

@@ -3,7 +3,7 @@ import type { ContextItem, Iteration } from '../../trace/run'
 import type { PricedModel } from '../../scenario/model'
 import { framingOf } from '../estimate-input'
 import { toolTokens } from '../framing/prompt'
-import { type Entry, estimateOf, HEAD_BLOCKS, type Ledger } from '../ledger'
+import { type LedgerEntry, blockEstimateOf, HEAD_BLOCKS, type Ledger } from '../ledger'
 import { isStub, type Resized } from './resized'
 import { onlyRetries, wasRetried } from '../retries'
 
@@ -20,11 +20,11 @@ export interface Reshaped {
   /** How many tokens the other model counts for each one of the real model's. */
   stretch: number
   /** The size that a call's first `count` blocks would have. */
-  sizeOf: (entry: Entry, count: number) => number
+  sizeOf: (entry: LedgerEntry, count: number) => number
   /** The first block that is a stub in `entry` but was whole in `previous`. */
-  firstNewlyMasked: (previous: Entry, entry: Entry) => number | undefined
+  firstNewlyMasked: (previous: LedgerEntry, entry: LedgerEntry) => number | undefined
   /** Equal in two calls, also of different ledgers, exactly when the block would be. */
-  formOf: (entry: Entry, index: number) => ContextItem | number | undefined
+  formOf: (entry: LedgerEntry, index: number) => ContextItem | number | undefined
 }
 
 /** The sequence numbers of the context items that only retries put there. */
@@ -64,7 +64,7 @@ export function reshape(
     const ends = blocks.map(({ kind, item, size, estimate }) => {
       if (estimate === 0 || (item && dropped.has(item.seq))) return total
       const changed = item && { ...item, tokens: tokensOf(item, limit) ?? item.tokens }
-      const tokens = estimateOf({ kind, item: changed }, first, framing) + (kind === 'catalog' ? addedTokens : 0)
+      const tokens = blockEstimateOf({ kind, item: changed }, first, framing) + (kind === 'catalog' ? addedTokens : 0)
       return (total += size * (tokens / estimate))
     })
     return [0, ...ends]
@@ -82,7 +82,7 @@ export function reshape(
       return [iteration, old]
     }),
   )
-  const maskedCount = ({ decision }: Entry) => HEAD_BLOCKS + (masked.get(decision.iteration) ?? 0)
+  const maskedCount = ({ decision }: LedgerEntry) => HEAD_BLOCKS + (masked.get(decision.iteration) ?? 0)
   const savedBy = (count: number) => (whole[count] ?? 0) - (stubs[count] ?? 0)
 
   return {

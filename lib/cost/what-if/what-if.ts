@@ -4,7 +4,7 @@ import { type Bill, totalOf } from '../bill'
 import { cachedUsage, cacheRulesOf, type CacheSpan } from '../prices/cache'
 import { type CachedAmount, type CallBill, tariffOf } from '../call-bill'
 import { costOf, tidy } from '../prices/cost-of'
-import { type Entry, locate, sizeOf } from '../ledger'
+import { type LedgerEntry, locate, sizeOf } from '../ledger'
 import { type Changes, reshape, type Reshaped } from './reshape'
 import { isStub } from './resized'
 import { onlyRetries, wasRetried } from '../retries'
@@ -32,12 +32,12 @@ function servesRetriedCall({ parent }: Thread): boolean {
   return parent !== undefined && (wasRetried(parent) || servesRetriedCall(parent.iteration.turn.thread))
 }
 
-const isRetry = ({ ended, decision: { iteration } }: Entry): boolean =>
+const isRetry = ({ ended, decision: { iteration } }: LedgerEntry): boolean =>
   ended.type === 'model-failed' || onlyRetries(iteration) || servesRetriedCall(iteration.turn.thread)
 
 /** A call as it would have been. `stable` is how much of its input is unchanged by masking since the call before. */
 interface Sent {
-  entry: Entry
+  entry: LedgerEntry
   shape: Reshaped
   input: number
   stable: number
@@ -45,7 +45,7 @@ interface Sent {
   moved: (tokens: number) => number
 }
 
-function sentOf(entry: Entry, previous: Entry | undefined, shape: Reshaped): Sent {
+function sentOf(entry: LedgerEntry, previous: LedgerEntry | undefined, shape: Reshaped): Sent {
   const { ledger, count, scale, remainder, usage } = entry
   const moved = (tokens: number) => {
     const { index, block, covered } = locate(entry, tokens)

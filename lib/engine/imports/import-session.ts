@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { ImportedRun } from '../../import/build/build-run'
 import { awaits, holds, joinSessions } from '../../import/sessions/join'
-import { filesOf, type Part, partsOf, supersedes } from '../../import/sessions/part'
+import { sessionFilesOf, type SessionPart, sessionPartsOf, fileSupersedes } from '../../import/sessions/part'
 import type { RunEvent } from '../../trace/events'
 import type { SessionFile } from '../../trace/session-file'
 import type { Engine } from '../engine'
@@ -23,15 +23,19 @@ const MOST_SIDE_FILES = 100_000
 
 async function found({ store }: Engine, ids: string[]): Promise<Found[]> {
   const runs = await Promise.all(ids.map(async (id) => ({ id, events: await store.events(id, 0, 1) })))
-  return runs.map((run) => ({ files: filesOf(run.events), ...run })).filter(({ files }) => files.length > 0)
+  return runs.map((run) => ({ files: sessionFilesOf(run.events), ...run })).filter(({ files }) => files.length > 0)
 }
 
-const partsUnder = (id: string, events: readonly RunEvent[]): Part[] =>
-  partsOf(events).map((part, index) => (index > 0 ? part : { ...part, file: { ...part.file, run: id } }))
+const partsUnder = (id: string, events: readonly RunEvent[]): SessionPart[] =>
+  sessionPartsOf(events).map((part, index) => (index > 0 ? part : { ...part, file: { ...part.file, run: id } }))
 
 /** Stores the runs as one, with the `added` parts. Which of its calls other runs repeat is then decided anew. */
-async function rejoin(engine: Engine, stored: Found[], added: (parts: Part[]) => Part[]): Promise<Joined[]> {
-  const parts: Part[] = []
+async function rejoin(
+  engine: Engine,
+  stored: Found[],
+  added: (parts: SessionPart[]) => SessionPart[],
+): Promise<Joined[]> {
+  const parts: SessionPart[] = []
   for (const { id } of stored) {
     const { events = [] } = (await loadRun(engine, id).catch(unlessGone)) ?? {}
     for (const event of events) if ('repeated' in event) event.repeated = undefined
@@ -39,7 +43,7 @@ async function rejoin(engine: Engine, stored: Found[], added: (parts: Part[]) =>
   }
   const outcomes: Joined[] = []
   for (const joined of joinSessions(added(parts))) {
-    const own = new Set(filesOf(joined.events).map(({ id }) => id))
+    const own = new Set(sessionFilesOf(joined.events).map(({ id }) => id))
     const absorbed = stored.filter(({ id, files }) => id !== joined.id && own.has(files[0]?.id ?? ''))
     const formerIds = [...new Set([...joined.formerIds, ...absorbed.map(({ id }) => id)])]
     outcomes.push({ id: joined.id, outcome: await putRun(engine, { ...joined, formerIds }), joined })
@@ -49,7 +53,7 @@ async function rejoin(engine: Engine, stored: Found[], added: (parts: Part[]) =>
 
 function isHeld(file: SessionFile, { files }: Found): boolean {
   const held = files.find(({ id }) => id === file.id)
-  if (!held || (file.copy && !supersedes(file, held))) return held !== undefined
+  if (!held || (file.copy && !fileSupersedes(file, held))) return held !== undefined
   const known = new Set(files.flatMap(({ spawns }) => spawns.map(String)))
   return (
     held.revision === file.revision &&
@@ -91,7 +95,7 @@ export const storeSession = (engine: Engine, run: ImportedRun, place: ReturnType
       ...known,
       ...parts,
     ])
-    return { ...joined, isOutgrown: lead && earlier && !supersedes(lead, earlier) }
+    return { ...joined, isOutgrown: lead && earlier && !fileSupersedes(lead, earlier) }
   })
 
 /** Puts a stored sub-agent under the call with the provider's id `call`, unless another file has named its call. */
@@ -101,7 +105,7 @@ export const storeSpawn = (engine: Engine, agentId: string, call: string): Promi
     if (!host) return []
     if (!call || host.files.some(({ spawns }) => spawns.some(([id]) => id === agentId)))
       return [{ id: host.id, outcome: 'unchanged' }]
-    const withCall = ({ file, events }: Part): Part => ({
+    const withCall = ({ file, events }: SessionPart): SessionPart => ({
       file: file.id === agentId ? { ...file, spawns: [...file.spawns, [agentId, call]] } : file,
       events,
     })

@@ -3,7 +3,7 @@ import type { Trace } from '../../import/assembler/trace'
 import type { ImportedRun } from '../../import/build/build-run'
 import { type ReadOptions, readTrace } from '../../import/read-trace'
 import { describedAgentOf } from '../../import/sessions/agent-meta'
-import { filesOf } from '../../import/sessions/part'
+import { sessionFilesOf } from '../../import/sessions/part'
 import type { Bytes } from '../../import/file/text-chunks'
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
@@ -56,7 +56,7 @@ export async function importTrace(
     if (format === RUN_FILE_FORMAT) return report(run, format, await storeRunFile(context, run))
     // Whether a run is stored already cannot be told while an earlier one may be replacing it.
     if (storing.isReplacing(run.id)) await storing.finish()
-    if (filesOf(run.events).length > 0) {
+    if (sessionFilesOf(run.events).length > 0) {
       const { joined, isOutgrown, ...stored } = await storeSession(context, run, place)
       return report(joined, format, isOutgrown ? { ...stored, note: OUTGROWN } : stored)
     }

@@ -2,7 +2,7 @@ import type { z } from 'zod'
 import { priceList } from '../../cost/prices/price-of'
 import { fetchList, whyStaler } from '../../cost/prices/fetch-list'
 import { pricesInUse } from '../../cost/prices/in-use'
-import { type OwnPriceChange, partsOf, targetKey } from '../../cost/prices/own-price'
+import { type OwnPriceChange, targetPartsOf, targetKey } from '../../cost/prices/own-price'
 import { sumOf } from '../../base/sum'
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
@@ -42,7 +42,7 @@ export async function updatePrices(engine: Engine): Promise<PriceChange & { upda
 
 export async function setOwnPrice(engine: Engine, change: OwnPriceChange): Promise<PriceChange> {
   const { price, version, ...target } = change
-  const { provider, id } = partsOf(target)
+  const { provider, id } = targetPartsOf(target)
   if (!id && provider !== 'scripted' && provider !== 'human')
     throw new InputError(`"${target.model}" names no model. Write ID or PROVIDER:ID.`)
   await engine.store.prices.setOwn(targetKey(target), price && { ...target, price }, version)

@@ -1,6 +1,6 @@
 import type { Store } from '../../store/store'
 import type { RunEvent } from '../../trace/events'
-import { contentsOf, storedDigestOf } from '../../trace/stored-image'
+import { partListsOf, storedDigestOf } from '../../trace/stored-image'
 
 /** Of the images that one export or fork takes in, since it holds them all in memory. */
 const MOST_BYTES = 100e6
@@ -8,7 +8,7 @@ const MOST_BYTES = 100e6
 /** Puts the images that are stored apart back in freshly read events, the latest first. */
 export async function restoreImages({ images }: Store, events: readonly RunEvent[]): Promise<void> {
   let size = 0
-  for (const content of events.flatMap(contentsOf).toReversed())
+  for (const content of events.flatMap(partListsOf).toReversed())
     for (const [index, part] of content.entries()) {
       const digest = storedDigestOf(part)
       if (!digest || part.type !== 'image') continue

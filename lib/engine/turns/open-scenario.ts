@@ -7,7 +7,7 @@ import { scriptedModel } from '../../models/scripted/scripted-model'
 import { builtinTools } from '../../samples/builtin-tools'
 import { outsideUses } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
-import { assemble } from '../../tools/catalog'
+import { catalogTools } from '../../tools/catalog'
 import { definedTool } from '../../tools/defined-tool'
 import type { Tool } from '../../tools/tool'
 import { isStandIn, modelName } from '../../scenario/model'
@@ -54,7 +54,7 @@ export async function openScenario(context: RequestContext, scenario: Scenario):
   checkModels(scenario, access)
 
   const served = Object.entries(scenario.servers).map(([name, server]) => pool.tools(name, server, secretsOf(access)))
-  const tools = assemble((await Promise.all([localTools(scenario, access), ...served])).flat(), scenario)
+  const tools = catalogTools((await Promise.all([localTools(scenario, access), ...served])).flat(), scenario)
   const byName = new Map(tools.map((tool) => [tool.contract.name, tool.run]))
   return {
     redactor,

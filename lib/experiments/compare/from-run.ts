@@ -4,7 +4,7 @@ import { recordingOf, replayScenario } from '../../import/fork-scenario'
 import { preview } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { parseWith } from '../../base/parse-with'
-import { keyOf } from '../../tools/tool-names'
+import { toolKeyOf } from '../../tools/tool-names'
 import { answerOf } from '../../trace/answer'
 import { textOf } from '../../base/content'
 import { observationOf, type Run, type Turn } from '../../trace/run'
@@ -83,7 +83,7 @@ export function slimmerDesign(id: string, run: Run, seq: number): Design {
       `This result of ${name} cannot be played back: it is too large, not text, or not in the trace. Connect the real tool on the Tools page, and set up an experiment with it.`,
     )
   const source = isTraced ? undefined : call.tool?.source
-  const key = source ? keyOf(source) : name
+  const key = source ? toolKeyOf(source) : name
   // A fetched page has no policy of its own, and `TOOL=POLICY` cannot hold every name.
   const isForAll = source?.kind === 'window' || /[:=]/.test(key)
   const cut = (policy: string): Variant => ({ policy: [isForAll ? policy : `${key}=${policy}`] })

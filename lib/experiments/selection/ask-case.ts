@@ -1,7 +1,7 @@
 import { countTokens } from '../../cost/count-tokens'
 import { estimateInput } from '../../cost/estimate-input'
 import { sumOf } from '../../base/sum'
-import { counted } from '../../loop/context-pack'
+import { countedText } from '../../loop/context-pack'
 import type { Model, ModelResult } from '../../models/model'
 import { whyCutOff } from '../../models/reply/why-cut-off'
 import { textOf } from '../../base/content'
@@ -24,7 +24,7 @@ const systemOf = (text: string) => ({ text, tokens: countTokens(text) })
 export const promptContext = (prompt: string): Context => ({
   system: systemOf(''),
   tools: [],
-  items: [{ kind: 'user', seq: 0, ...counted(prompt) }],
+  items: [{ kind: 'user', seq: 0, ...countedText(prompt) }],
   closing: false,
 })
 

@@ -13,7 +13,7 @@ function partOf(part: Part): JsonObject {
   return { type: part.label, value: part.value }
 }
 
-export const resultOf = (content: Content): Json =>
+export const resultJsonOf = (content: Content): Json =>
   content.every(({ type }) => type === 'text') ? textOf(content) : content.map(partOf)
 
 /** The provider's id for a call, or ours where it gave none. */
@@ -39,7 +39,7 @@ export const userMessage = (content: Content): JsonObject => ({ role: 'user', pa
 function itemMessage(run: Run, item: ContextItem): JsonObject {
   if (item.kind === 'model') return replyMessage(item.parts, item.seq)
   if (item.kind !== 'observation') return userMessage(item.content)
-  const result = { type: 'tool_call_response', id: sentId(run, item.call), response: resultOf(item.content) }
+  const result = { type: 'tool_call_response', id: sentId(run, item.call), response: resultJsonOf(item.content) }
   return { role: 'tool', parts: [{ ...result, name: item.name, ...(item.isError && { is_error: true }) }] }
 }
 

@@ -82,7 +82,7 @@ function* piecesOf(id: string, run: Run, content: boolean): Generator<string> {
   yield `\n${empty.slice(inList)}\n`
 }
 
-export interface Endpoint {
+export interface OtlpEndpoint {
   endpoint: string
   /** Each as "Name: value". */
   headers?: string[]
@@ -138,7 +138,7 @@ async function post(url: URL, headers: [string, string][], body: BodyInit): Prom
 }
 
 /** Sends a run as OTLP over HTTP, in protobuf, which every backend takes. */
-export async function sendOtlp(id: string, given: Run, to: Endpoint) {
+export async function sendOtlp(id: string, given: Run, to: OtlpEndpoint) {
   const { endpoint, headers: lines = [], content = true, everything = false } = to
   const [url, headers, run] = [addressOf(endpoint), lines.map(headerOf), exportable(given, content, everything)]
   const address = url.origin + url.pathname

@@ -3,13 +3,13 @@ import { answerOf } from '../../trace/answer'
 import { type Json, textOf } from '../../base/content'
 import type { RunEvent } from '../../trace/events'
 import { type Call, type Decision, guardedArgs, recordedObservationOf, type Run, type Turn } from '../../trace/run'
-import { itemJson, replyMessage, resultOf, sentId, userMessage } from './messages'
+import { itemJson, replyMessage, resultJsonOf, sentId, userMessage } from './messages'
 
 /** One that is null, undefined or empty is left out. */
 export type Attributes = Record<string, string | number | boolean | string[] | null | undefined>
 
 /** What a span says, in the terms of the GenAI conventions. */
-export interface Draft {
+export interface SpanDraft {
   name: string
   first: RunEvent
   last?: RunEvent
@@ -37,7 +37,7 @@ function inputMessages(run: Run, { items, itemCount }: Decision): string | null 
   return sent.length > 0 ? `[${sent.join()}]` : null
 }
 
-export function modelDraft(run: Run, decision: Decision): Draft {
+export function modelDraft(run: Run, decision: Decision): SpanDraft {
   const { started, ended, model, system, tools } = decision
   const { provider, id } = model.choice
   const name = id || (run.imported ? '' : provider)
@@ -81,7 +81,7 @@ export function modelDraft(run: Run, decision: Decision): Draft {
   }
 }
 
-export function callDraft(run: Run, call: Call, first: RunEvent): Draft {
+export function callDraft(run: Run, call: Call, first: RunEvent): SpanDraft {
   const { request, observed, attempts } = call
   const observation = recordedObservationOf(call)
   const args = guardedArgs(call)
@@ -100,7 +100,7 @@ export function callDraft(run: Run, call: Call, first: RunEvent): Draft {
       'turnscope.observation_tokens': observation && observed?.tokens,
     },
     content: () => {
-      const result = observation && resultOf(observation)
+      const result = observation && resultJsonOf(observation)
       return {
         'gen_ai.tool.description': call.tool?.description,
         'gen_ai.tool.call.arguments': args ? json(args) : request.rawArgs,
@@ -113,7 +113,7 @@ export function callDraft(run: Run, call: Call, first: RunEvent): Draft {
   }
 }
 
-export function turnDraft(turn: Turn, last: RunEvent | undefined): Draft {
+export function turnDraft(turn: Turn, last: RunEvent | undefined): SpanDraft {
   const { started, stopped, thread, setup } = turn
   const name = thread.parent?.request.name ?? setup.scenario.name
   const answer = answerOf(turn)

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import type { RunEvent } from '../../trace/events'
 import { contentsOf, leftOutOf } from '../../trace/export-contents'
 import { eventOfCall, type Run, type Turn } from '../../trace/run'
-import { type Attributes, callDraft, type Draft, modelDraft, turnDraft } from './span-drafts'
+import { type Attributes, callDraft, type SpanDraft, modelDraft, turnDraft } from './span-drafts'
 
 export interface ExportedSpan {
   spanId: string
@@ -40,7 +40,7 @@ export function* spansOf(id: string, run: Run, withContent: boolean): Generator<
   // Backends may key a span by its id alone. `mark` tells apart spans that begin at one event.
   const idOf = ({ seq }: RunEvent, mark = 0) => hash('sha256', `${traceId} ${seq} ${mark}`).slice(0, 16)
 
-  function spanOf({ name, first, last = first, attributes, content, failure }: Draft, parent?: string, mark = 0) {
+  function spanOf({ name, first, last = first, attributes, content, failure }: SpanDraft, parent?: string, mark = 0) {
     const [start = 0n, end = 0n] = [times[first.seq], times[last.seq]]
     return {
       spanId: idOf(first, mark),

@@ -1,5 +1,5 @@
 import type { Claim } from '../../trace/check'
-import { claimFrom, type Source, spanOf } from './sources'
+import { claimFrom, type Source, rangeOfMatch } from './sources'
 
 const CITATION = new RegExp(
   [
@@ -46,6 +46,6 @@ export function citationClaims(answer: string, sources: Source[]): Claim[] {
     // A footnote that the answer spells out is checked by what it says.
     if (footnotes.has(name)) return []
     const found = texts.filter(({ text }) => names(text, name)).map(({ seq }) => seq)
-    return [claimFrom('citation', spanOf(match), found)]
+    return [claimFrom('citation', rangeOfMatch(match), found)]
   })
 }

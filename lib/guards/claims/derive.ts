@@ -1,4 +1,4 @@
-import type { Amount } from './read-figures'
+import type { AmountFigure } from './read-figures'
 
 export interface Operand {
   value: number
@@ -18,7 +18,7 @@ export interface Derivation {
 const OPERANDS_BY_DIGITS = [3, 4, 6, 12, 24]
 export const MOST_OPERANDS = 24
 
-type Operation = (a: Operand, b: Operand, figure: Amount) => [value: number, text: string] | false
+type Operation = (a: Operand, b: Operand, figure: AmountFigure) => [value: number, text: string] | false
 
 const OPERATIONS: Operation[] = [
   ({ value: a }, { value: b, percent }) => !percent && b !== 1 && [a / b, `${a} / ${b}`],
@@ -57,7 +57,7 @@ function inTwoSteps(operands: Operand[], matches: (value: number) => boolean): D
 }
 
 /** What the last digit of "about 1,800" is worth: 100. */
-function roundUnit({ value, unit }: Amount): number {
+function roundUnit({ value, unit }: AmountFigure): number {
   while ((value / unit) % 10 === 0 && value / unit >= 100) unit *= 10
   return unit
 }
@@ -67,7 +67,7 @@ function roundUnit({ value, unit }: Amount): number {
  * it in the answer, nearest first, and `hedged` says that it follows a word such as "about".
  */
 export function derive(
-  figure: Amount,
+  figure: AmountFigure,
   operands: Operand[],
   before: Operand[],
   hedged: boolean,

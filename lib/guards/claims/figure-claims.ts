@@ -1,6 +1,6 @@
 import type { Claim } from '../../trace/check'
 import { derive, MOST_OPERANDS, type Operand } from './derive'
-import { type Amount, type Figure, readFigures, readNumberWords } from './read-figures'
+import { type AmountFigure, type Figure, readFigures, readNumberWords } from './read-figures'
 import { figuresIn } from './source-figures'
 import { claimFrom, type Source } from './sources'
 
@@ -58,7 +58,7 @@ export function figureClaims(answer: string, sources: Source[], message: number)
           : [],
       )
 
-  function derived(figure: Amount, at: number): Claim | undefined {
+  function derived(figure: AmountFigure, at: number): Claim | undefined {
     const before = stated(at - 12, at).toReversed()
     const after = stated(at + 1, at + 5)
     const worded = readNumberWords(prose.slice(Math.max(0, figure.start - 60), figure.start))

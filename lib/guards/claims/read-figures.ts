@@ -1,6 +1,6 @@
-import { type Span, spanOf } from './sources'
+import { type TextRange, rangeOfMatch } from './sources'
 
-export interface Amount extends Span {
+export interface AmountFigure extends TextRange {
   type: 'amount'
   /** Without its sign, which prose often gives in words. */
   value: number
@@ -12,12 +12,12 @@ export interface Amount extends Span {
 }
 
 /** A date, a time or an id. Two are the same when the first of one's `keys` is among the other's. */
-export interface Label extends Span {
+export interface LabelFigure extends TextRange {
   type: 'label'
   keys: string[]
 }
 
-export type Figure = Amount | Label
+export type Figure = AmountFigure | LabelFigure
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
 const MONTH = String.raw`(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b`
@@ -65,7 +65,7 @@ function timeKeys(text: string): string[] {
 export function* readFigures(text: string): Generator<Figure> {
   for (const match of text.matchAll(FIGURE)) {
     const [, date, time, id, number = '', suffix = ''] = match
-    const { start, end } = spanOf(match)
+    const { start, end } = rangeOfMatch(match)
     if (date || time || id) {
       const keys = date ? dateKeys(date) : time ? timeKeys(time) : [match[0].toLowerCase()]
       yield { type: 'label', start, end, keys }

@@ -19,17 +19,20 @@ export interface Source {
   figures?: SourceFigures
 }
 
-export interface Span {
+export interface TextRange {
   start: number
   end: number
 }
 
-export const spanOf = (match: RegExpExecArray): Span => ({ start: match.index, end: match.index + match[0].length })
+export const rangeOfMatch = (match: RegExpExecArray): TextRange => ({
+  start: match.index,
+  end: match.index + match[0].length,
+})
 
 /** Events stay small: a claim found all over the context names only its latest sources. */
 const MOST_SOURCES = 5
 
-export function claimFrom(kind: Claim['kind'], { start, end }: Span, found: Iterable<number>): Claim {
+export function claimFrom(kind: Claim['kind'], { start, end }: TextRange, found: Iterable<number>): Claim {
   const sources = [...new Set(found)].toSorted((a, b) => a - b).slice(-MOST_SOURCES)
   return { kind, start, end, status: sources.length > 0 ? 'grounded' : 'ungrounded', sources }
 }

@@ -7,8 +7,8 @@ import { canonical, written } from '../json'
 import { withoutRepeatedLogs } from '../logs/join-logs'
 import { callOf } from '../messages/messages'
 import { pause } from '../../base/pause'
-import type { Step } from '../spans/steps'
-import type { Node } from '../spans/tree'
+import type { SpanStep } from '../spans/steps'
+import type { SpanNode } from '../spans/tree'
 import { chainsOf } from './chains'
 import { withDistinctCalls } from './distinct-calls'
 import type { Exchange } from './span-record'
@@ -24,7 +24,7 @@ interface Thread extends History {
 const NEARBY = 50
 
 /** The call that a tool span ran. One that no reply shows is added, to the reply if that may have asked for it. */
-function claimCall(thread: Thread, { ran }: Extract<Step, { ran: unknown }>): TraceCall {
+function claimCall(thread: Thread, { ran }: Extract<SpanStep, { ran: unknown }>): TraceCall {
   const waiting = (key: string) => {
     const calls = thread.unclaimed?.get(key) ?? []
     while (calls.at(-1)?.ran) calls.pop()
@@ -66,8 +66,8 @@ function addExchange(thread: Thread, exchange: Exchange): void {
 
 /** Adds a trace's steps to `main`, and those of its sub-agents to threads of their own. Gives the threads. */
 async function addTrace(main: Thread, { steps, owners }: Trace): Promise<Thread[]> {
-  const threads = new Map<Node | undefined, Thread>([[undefined, main]])
-  const calls = new Map<Node | undefined, TraceCall>()
+  const threads = new Map<SpanNode | undefined, Thread>([[undefined, main]])
+  const calls = new Map<SpanNode | undefined, TraceCall>()
   for (const [index, step] of steps.entries()) {
     await pause()
     const owner = owners[index]

@@ -1,10 +1,10 @@
 import { openingOf } from '../build/fingerprints'
 import { contentKeyOf } from './history'
 import { isRandomId } from '../identity'
-import type { Step } from '../spans/steps'
+import type { SpanStep } from '../spans/steps'
 import type { Trace } from './trace'
 
-function callKeyOf(step: Step): string | undefined {
+function callKeyOf(step: SpanStep): string | undefined {
   if (!('exchange' in step)) return undefined
   const { reply, context = [] } = step.exchange
   if (!isRandomId(reply.id) || reply.hasSharedId) return undefined

@@ -2,8 +2,8 @@ import { digestOf } from '../identity'
 import { joinLogs } from '../logs/join-logs'
 import { joinClaudeCode } from '../spans/claude-code'
 import { ownersOf } from '../spans/owners'
-import { type Step, stepsOf } from '../spans/steps'
-import { latestOf, type Node, treeOf } from '../spans/tree'
+import { type SpanStep, stepsOf } from '../spans/steps'
+import { latestOf, type SpanNode, treeOf } from '../spans/tree'
 import { type Ask, asksOf, callKey, offersOf } from './continuation'
 import type { Exchange, SpanRecord } from './span-record'
 
@@ -12,9 +12,9 @@ export interface Trace {
   id: string
   /** By span id, as they came: logs are not yet joined to their spans. */
   records: Map<string, SpanRecord>
-  steps: Step[]
+  steps: SpanStep[]
   /** For each step, the span whose sub-agent it belongs to. */
-  owners: (Node | undefined)[]
+  owners: (SpanNode | undefined)[]
   start: number | null
   service: string
   session?: string

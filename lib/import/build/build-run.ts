@@ -8,8 +8,8 @@ import { estimateUsage } from './estimates'
 import { priceAttempts } from './price'
 import { addFingerprints } from './fingerprints'
 import { startCall } from './results'
-import { modelOf } from './setup'
-import { type Attempt, clean, type Draft, newThread, recordSetup, type Shared, type Thread } from './thread'
+import { importedModelOf } from './setup'
+import { type BuiltCall, clean, type RunDraft, newThread, recordSetup, type Shared, type ThreadDraft } from './thread'
 import { addEntry, endTurn, openThread } from './turns'
 
 export interface ImportedRun {
@@ -35,7 +35,7 @@ const BLANK = Scenario.parse({ caps: NO_CAPS, observations: 'full' })
 
 const UNDERSIZED =
   'The provider ran tools of its own. Their results are billed but cannot be sized from the trace, so the estimate is too low.'
-const isUndersized = ({ ended }: Attempt) => !ended.usage && ended.parts.some(({ type }) => type === 'hosted')
+const isUndersized = ({ ended }: BuiltCall) => !ended.usage && ended.parts.some(({ type }) => type === 'hosted')
 
 function startOf(entries: Entry[]): number | null {
   let start = Infinity
@@ -44,7 +44,7 @@ function startOf(entries: Entry[]): number | null {
   return start === Infinity ? null : start
 }
 
-function unrecordedIn({ entries }: Conversation, { events, attempts, opening }: Draft, start: number | null) {
+function unrecordedIn({ entries }: Conversation, { events, attempts, opening }: RunDraft, start: number | null) {
   const has = (key: 'system' | 'tools') =>
     entries.some((entry) => entry.role === 'setup' && !entry.agent && entry[key] !== undefined)
   const gaps: [Imported['unrecorded'][number], boolean][] = [
@@ -58,22 +58,26 @@ function unrecordedIn({ entries }: Conversation, { events, attempts, opening }: 
   return gaps.flatMap(([name, isGap]) => (isGap ? name : []))
 }
 
-async function addEntries({ entries, model: usual = '' }: Conversation, draft: Draft, date: number): Promise<Thread> {
+async function addEntries(
+  { entries, model: usual = '' }: Conversation,
+  draft: RunDraft,
+  date: number,
+): Promise<ThreadDraft> {
   const modelNamed = (name: string) => {
     const key = `${Math.floor(date / DAY_MS)} ${name}`
     const model =
       draft.models.get(key) ??
-      modelOf(clean(draft, name).value.slice(0, 200), /responses|codex/.test(draft.source), date)
+      importedModelOf(clean(draft, name).value.slice(0, 200), /responses|codex/.test(draft.source), date)
     draft.models.set(key, model)
     return model
   }
   const firstNamed = entries.find((entry) => entry.role === 'model' && entry.model && !entry.agent)
   const main = newThread(draft, modelNamed((firstNamed?.role === 'model' && firstNamed.model) || usual))
-  const threads = new Map<Agent, Thread>()
+  const threads = new Map<Agent, ThreadDraft>()
   const lastEntries = new Map<Agent, Entry>()
   for (const entry of entries) if (entry.agent) lastEntries.set(entry.agent, entry)
 
-  function threadOf(agent: Agent): Thread {
+  function threadOf(agent: Agent): ThreadDraft {
     const asked = agent.call && draft.calls.get(agent.call)
     if (asked) startCall(asked.thread, asked.call)
     openThread(main)
@@ -93,7 +97,7 @@ async function addEntries({ entries, model: usual = '' }: Conversation, draft: D
   return main
 }
 
-function closeThread(thread: Thread): void {
+function closeThread(thread: ThreadDraft): void {
   openThread(thread)
   if (!thread.recorded) recordSetup(thread)
   endTurn(thread)
@@ -120,7 +124,7 @@ export const revisionOfImport = (events: readonly RunEvent[]): Promise<string> =
 /** The one way from a foreign format to events. They always fold, hold no secret, and invent no guard, time or usage. */
 export async function buildRun(conversation: Conversation, shared: Shared): Promise<ImportedRun> {
   const start = startOf(conversation.entries)
-  const draft: Draft = {
+  const draft: RunDraft = {
     events: [{ type: 'turn-resumed', seq: 0, at: null }],
     calls: new Map(),
     attempts: [],

@@ -4,7 +4,7 @@ import { apportion, sumOf } from '../../base/sum'
 import type { Usage } from '../../trace/reply'
 import type { Conversation } from '../conversation'
 import { plausible } from './replies'
-import type { Attempt } from './thread'
+import type { BuiltCall } from './thread'
 
 type Total = NonNullable<Conversation['total']>
 
@@ -15,13 +15,13 @@ type Total = NonNullable<Conversation['total']>
 const MOST_RATIO = { finished: 3, unfinished: 2 }
 const SLACK_TOKENS = 8
 
-const isFinished = ({ ended }: Attempt) => Boolean(ended.raw.finish)
+const isFinished = ({ ended }: BuiltCall) => Boolean(ended.raw.finish)
 
-const writtenBy = ({ ended: { tokens, parts }, model }: Attempt) =>
+const writtenBy = ({ ended: { tokens, parts }, model }: BuiltCall) =>
   Math.round(itemTokens({ kind: 'model', tokens, parts }, framingOf(model.choice)))
 
 /** A reported count that cannot be true gives way to an estimate. */
-function replaceFalseCounts(attempt: Attempt): void {
+function replaceFalseCounts(attempt: BuiltCall): void {
   const { ended } = attempt
   if (ended.type !== 'model-replied' || !ended.usage) return
   const { inputTokens, outputTokens } = ended.usage
@@ -32,7 +32,7 @@ function replaceFalseCounts(attempt: Attempt): void {
 }
 
 /** Spreads usage that is known only for the whole run over its calls, by their estimated sizes. */
-function shareTotal(attempts: Attempt[], usage: Usage, costUsd: number | null): void {
+function shareTotal(attempts: BuiltCall[], usage: Usage, costUsd: number | null): void {
   const inputs = attempts.map(({ started }) => started.estimatedInput + 1)
   const outputs = attempts.map(({ ended }) => ended.tokens + 1)
   const split = (count: number | null, weights: number[]) => (count === null ? [] : apportion(count, weights))
@@ -58,8 +58,8 @@ function shareTotal(attempts: Attempt[], usage: Usage, costUsd: number | null): 
 }
 
 /** Where equal input shows that a total is of these very calls, the output that they lack goes to the unfinished ones. */
-function shareOutput(attempts: Attempt[], { inputTokens, outputTokens }: Usage): void {
-  const sum = (some: Attempt[], key: keyof Usage) => sumOf(some, ({ ended }) => ended.usage?.[key] ?? 0)
+function shareOutput(attempts: BuiltCall[], { inputTokens, outputTokens }: Usage): void {
+  const sum = (some: BuiltCall[], key: keyof Usage) => sumOf(some, ({ ended }) => ended.usage?.[key] ?? 0)
   const lacking = (outputTokens ?? 0) - sum(attempts, 'outputTokens')
   if (inputTokens !== sum(attempts, 'inputTokens') || lacking <= 0) return
   const unfinished = attempts.filter((attempt) => !isFinished(attempt))
@@ -68,7 +68,7 @@ function shareOutput(attempts: Attempt[], { inputTokens, outputTokens }: Usage):
 }
 
 /** Puts estimates where a trace's counts are false or missing, held to its total if it has one. */
-export function estimateUsage(attempts: Attempt[], total: Total | undefined): void {
+export function estimateUsage(attempts: BuiltCall[], total: Total | undefined): void {
   attempts.forEach(replaceFalseCounts)
   if (!total) return
   const covered = total.mainThread ? attempts.filter(({ ended }) => ended.thread === undefined) : attempts

@@ -3,7 +3,7 @@ import type { ReplyPart } from '../../trace/reply'
 import type { Conversation } from '../conversation'
 import { digestOf, isRandomId } from '../identity'
 import { stringOf } from '../json'
-import type { Attempt } from './thread'
+import type { BuiltCall } from './thread'
 
 /** How a reply begins, which stays the same while it is still being written and however it is spaced. */
 export function openingOf(parts: readonly ReplyPart[]): string {
@@ -15,7 +15,7 @@ export function openingOf(parts: readonly ReplyPart[]): string {
  * Marks each model call that can be known again where another run repeats it: by the provider's id for it, or else by
  * its time. A span or a logged call has an id of its own, so there an equal time proves nothing.
  */
-export function addFingerprints(attempts: readonly Attempt[], { assembled }: Conversation): void {
+export function addFingerprints(attempts: readonly BuiltCall[], { assembled }: Conversation): void {
   for (const [id, same] of groupBy(attempts, ({ ended }) => stringOf(ended.raw.id)))
     for (const { ended, hasSharedId } of same) {
       const isKnownById = same.length === 1 && isRandomId(id) && !hasSharedId

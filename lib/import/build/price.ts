@@ -1,8 +1,8 @@
 import { priceCall } from '../../cost/prices/price-call'
-import type { Attempt } from './thread'
+import type { BuiltCall } from './thread'
 
 /** Each call has the price of its own day. One with no time is taken to follow the call before it. */
-export function priceAttempts(attempts: Attempt[], start: number): void {
+export function priceAttempts(attempts: BuiltCall[], start: number): void {
   let time = start
   for (const attempt of attempts) {
     time = attempt.started.at ?? attempt.ended.at ?? time

@@ -5,7 +5,7 @@ import { callId, type CallPart, type ModelError, type ReplyPart, type Usage } fr
 import type { Reply, TraceCall, TracePart } from '../conversation'
 import { MAX_DEPTH, parsed } from '../json'
 import { openCalls } from './open-calls'
-import { clean, type Draft, emit, inputOf, recordSetup, type Thread } from './thread'
+import { clean, type RunDraft, emit, inputOf, recordSetup, type ThreadDraft } from './thread'
 
 const ERROR_KINDS: [ModelError['kind'], RegExp][] = [
   ['stopped', /\b(abort|cancel|interrupt|stream ended before)/i],
@@ -37,7 +37,7 @@ function stopReasonOf(reply: Reply, asks: boolean): StopReason | undefined {
 
 const bareCall = ({ inText, ran, at, ...call }: TraceCall): CallPart => call
 
-function cleanParts(draft: Draft, given: TracePart[]) {
+function cleanParts(draft: RunDraft, given: TracePart[]) {
   const removed: string[] = []
   const billed: ReplyPart[] = []
   const parts = given.map((part): ReplyPart => {
@@ -64,7 +64,11 @@ export function plausible(usage: Usage): Usage {
   }
 }
 
-function emitAttempt(thread: Thread, reply: Reply, { parts, tokens, removed }: ReturnType<typeof cleanParts>): number {
+function emitAttempt(
+  thread: ThreadDraft,
+  reply: Reply,
+  { parts, tokens, removed }: ReturnType<typeof cleanParts>,
+): number {
   const { draft, wanted } = thread
   recordSetup(thread, reply.startedAt)
   const started = emit(thread, { type: 'model-started', estimatedInput: inputOf(thread) }, reply.startedAt)
@@ -94,7 +98,7 @@ function emitAttempt(thread: Thread, reply: Reply, { parts, tokens, removed }: R
   return ended.seq
 }
 
-export function addReply(thread: Thread, reply: Reply): void {
+export function emitReply(thread: ThreadDraft, reply: Reply): void {
   const { draft } = thread
   const { copied = false, error, at } = reply
   const cleaned = cleanParts(draft, reply.parts)

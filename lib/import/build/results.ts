@@ -2,7 +2,7 @@ import { textContent, textOf } from '../../base/content'
 import { sha256Of } from '../../trace/sha256'
 import type { Result } from '../conversation'
 import { callFor, type OpenCall } from './open-calls'
-import { clean, counted, emit, type Thread } from './thread'
+import { clean, countedContent, emit, type ThreadDraft } from './thread'
 
 const ERROR_WORDS = String.raw`(?:\w*(?:error|exception)(?: ?[:(\n]|$| (?:\d|in |while |executing |calling |invoking ))|an error occurred|traceback \(most recent|fatal:|(?:[\w.]+ ){0,2}failed(?::| to | with )|<tool_use_error>)`
 const ERROR_FIELD = String.raw`\{\s*["']error["']\s*:\s*(?!\s|null|false|None|""|\[\]|\{\})`
@@ -11,16 +11,16 @@ const ERROR_TEXT = new RegExp(String.raw`^\s*(?:${ERROR_WORDS}|${ERROR_FIELD})`,
 /** Only how a text begins counts, since a search or a file may well be about errors. */
 const readsAsError = (text: string): boolean => ERROR_TEXT.test(text.slice(0, 200))
 
-export function startCall(thread: Thread, call: OpenCall, at = call.part.ran?.startedAt ?? call.part.at): void {
+export function startCall(thread: ThreadDraft, call: OpenCall, at = call.part.ran?.startedAt ?? call.part.at): void {
   if (!call.started) emit(thread, { type: 'call-started', call: call.id }, at)
   call.started = true
 }
 
 /** `shown` is what the model was sent. The tool's own record, where there is one, gives the result and its times. */
-function observe(thread: Thread, call: OpenCall, shown: Result): void {
+function observe(thread: ThreadDraft, call: OpenCall, shown: Result): void {
   const { draft } = thread
   const ran = call.part.ran ?? shown
-  const { content, tokens, removed } = counted(draft, shown.content ?? [])
+  const { content, tokens, removed } = countedContent(draft, shown.content ?? [])
   const text = textOf(content)
   const own = ran.error ? textContent(ran.error) : ran.content
   const differs = own && own !== shown.content && textOf(own) !== textOf(shown.content ?? [])
@@ -53,12 +53,12 @@ function observe(thread: Thread, call: OpenCall, shown: Result): void {
   thread.items.push({ kind: 'observation', seq, tokens, entry: shown, call: call.id })
 }
 
-export function addResult(thread: Thread, result: Result): void {
+export function addResult(thread: ThreadDraft, result: Result): void {
   const call = callFor(thread, result)
   if (call) call.answered = true
   if (call && !call.copied) return observe(thread, call, result)
 
-  const { content, tokens, removed } = counted(thread.draft, result.content ?? [])
+  const { content, tokens, removed } = countedContent(thread.draft, result.content ?? [])
   const name = clean(thread.draft, call?.part.name ?? result.name).value
   const as = { kind: 'observation', call: call?.id ?? '', name, isError: result.failed ?? false } as const
   const { seq } = emit(thread, { type: 'context-added', as, content, tokens }, result.at, removed)
@@ -66,7 +66,7 @@ export function addResult(thread: Thread, result: Result): void {
 }
 
 /** Answers calls from the tools' own records, once no message is going to. */
-export function settleCalls(thread: Thread, isDue: (call: OpenCall) => boolean = () => true): void {
+export function settleCalls(thread: ThreadDraft, isDue: (call: OpenCall) => boolean = () => true): void {
   for (const call of thread.ran) {
     if (call.answered || !call.part.ran || !isDue(call)) continue
     call.answered = true

@@ -1,18 +1,18 @@
 import { countTool } from '../../cost/count-tokens'
-import { lineOf } from '../../cost/framing/family'
+import { modelLineOf } from '../../cost/framing/family'
 import { priceOf } from '../../cost/prices/price-of'
-import { isBedrockId, unwrapped } from '../../cost/prices/model-id'
+import { isBedrockId, bareModelId } from '../../cost/prices/model-id'
 import type { Json } from '../../base/content'
 import type { ModelChoice, PricedModel } from '../../scenario/model'
 import { type CountedTool, DEFAULT_TERMS } from '../../scenario/tool'
 import { schemaOf, toolsIn } from '../../scenario/tool-json'
-import { decoded, listOf, objectOf, stringOf } from '../json'
+import { decoded, asList, objectOf, stringOf } from '../json'
 
 function choiceOf(name: string, speaksResponses: boolean): ModelChoice {
-  const given = unwrapped(name)
+  const given = bareModelId(name)
   if (given.startsWith('openrouter/')) return { provider: 'openrouter', id: given.slice('openrouter/'.length) }
-  const id = unwrapped(given.replace(/^(?:openai|anthropic|google|gemini|vertex_ai|azure|bedrock|mistral)[/:]/, ''))
-  const { vendor } = lineOf({ provider: 'compatible', id })
+  const id = bareModelId(given.replace(/^(?:openai|anthropic|google|gemini|vertex_ai|azure|bedrock|mistral)[/:]/, ''))
+  const { vendor } = modelLineOf({ provider: 'compatible', id })
   // Only `compatible` lets the id say who billed for it.
   if (isBedrockId(id)) return { provider: 'compatible', id }
   if (id.includes('/') || (!vendor && /^(vertex_ai|azure)\//.test(given))) return { provider: 'compatible', id: given }
@@ -20,14 +20,14 @@ function choiceOf(name: string, speaksResponses: boolean): ModelChoice {
 }
 
 /** A model from the name that a trace gives it, which is empty where it gives none. */
-export function modelOf(name: string, speaksResponses: boolean, date: number): PricedModel {
+export function importedModelOf(name: string, speaksResponses: boolean, date: number): PricedModel {
   const choice = choiceOf(name, speaksResponses)
   return { choice, price: priceOf(choice, date) }
 }
 
 /** The tools in any provider's JSON, where telemetry may have encoded each tool or schema as text. */
-export function catalogOf(tools: Json): CountedTool[] {
-  const listed = listOf(decoded(tools)).map(
+export function importedCatalogOf(tools: Json): CountedTool[] {
+  const listed = asList(decoded(tools)).map(
     (tool) => decoded(objectOf(objectOf(tool).tool).json_schema ?? tool) ?? null,
   )
   return toolsIn(listed).flatMap((given) => {

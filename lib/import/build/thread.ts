@@ -39,9 +39,9 @@ export const newShared = (source: string, keys: readonly string[] = [], count = 
   models: new Map(),
 })
 
-export type Sent = Pick<Setup, 'system' | 'catalog' | 'model'>
+export type SentSetup = Pick<Setup, 'system' | 'catalog' | 'model'>
 
-export interface Attempt {
+export interface BuiltCall {
   started: EventOf<'model-started'>
   ended: EventOf<'model-replied' | 'model-failed'>
   model: PricedModel
@@ -49,19 +49,19 @@ export interface Attempt {
 }
 
 /** A run while it is being built. */
-export interface Draft extends Shared {
+export interface RunDraft extends Shared {
   /** The first is a stand-in for `run-started` until all is known. */
   events: RunEvent[]
-  calls: Map<TraceCall, { call: OpenCall; thread: Thread }>
-  attempts: Attempt[]
+  calls: Map<TraceCall, { call: OpenCall; thread: ThreadDraft }>
+  attempts: BuiltCall[]
   /** Its texts lost their secrets before they came here. */
   isRedacted: boolean
   /** What the main thread was first sent. */
-  opening?: Cleaned<Sent>
+  opening?: Cleaned<SentSetup>
 }
 
-export interface Thread extends OpenCalls {
-  draft: Draft
+export interface ThreadDraft extends OpenCalls {
+  draft: RunDraft
   name?: string
   /** `new`: no turn yet. `busy`: the model is due to speak. `idle`: a user's message would start a turn. */
   state: 'new' | 'busy' | 'idle'
@@ -70,8 +70,8 @@ export interface Thread extends OpenCalls {
   /** How the turn ends, if the model says no more. */
   ending?: Stop
   /** What the next model call is sent, and what the events say so far. */
-  wanted: Sent
-  recorded?: Sent
+  wanted: SentSetup
+  recorded?: SentSetup
   removed: string[]
   items: (SizedItem & { seq: number; entry: Entry; call?: string })[]
   /** For each framing, the size of the first `count` items. */
@@ -80,7 +80,7 @@ export interface Thread extends OpenCalls {
   ran: OpenCall[]
 }
 
-export const newThread = (draft: Draft, model: PricedModel, name?: string): Thread => ({
+export const newThread = (draft: RunDraft, model: PricedModel, name?: string): ThreadDraft => ({
   draft,
   name,
   state: 'new',
@@ -96,7 +96,7 @@ export const newThread = (draft: Draft, model: PricedModel, name?: string): Thre
 })
 
 export function emit<Event extends NewEvent>(
-  { draft, name }: Thread,
+  { draft, name }: ThreadDraft,
   event: Event,
   at: number | null = null,
   removed: string[] = [],
@@ -111,18 +111,18 @@ export function emit<Event extends NewEvent>(
   return stamped
 }
 
-export function clean<T>({ filter, isRedacted }: Draft, given: T): Cleaned<T> {
+export function clean<T>({ filter, isRedacted }: RunDraft, given: T): Cleaned<T> {
   const cleaned = removeSecrets(given, filter)
   return isRedacted ? { value: cleaned.value, removed: kindsRemovedFrom(JSON.stringify(cleaned.value)) } : cleaned
 }
 
-export function counted(draft: Draft, given: Content) {
+export function countedContent(draft: RunDraft, given: Content) {
   const { value: content, removed } = clean(draft, given)
   return { content, tokens: draft.count(content), removed }
 }
 
 /** Records what differs from the set-up of the thread's last model call. */
-export function recordSetup(thread: Thread, at: number | null = null): void {
+export function recordSetup(thread: ThreadDraft, at: number | null = null): void {
   const { wanted, recorded, draft } = thread
   const change: Partial<Setup> = {}
   if (wanted.system.text !== recorded?.system.text) change.system = wanted.system
@@ -138,7 +138,7 @@ export function recordSetup(thread: Thread, at: number | null = null): void {
 }
 
 /** Visits each item once, however many calls carry it. */
-export function inputOf({ wanted: { system, catalog, model }, items, sizes }: Thread): number {
+export function inputOf({ wanted: { system, catalog, model }, items, sizes }: ThreadDraft): number {
   const [family, framing] = [familyOf(model.choice), framingOf(model.choice)]
   const size = sizes.get(family) ?? { count: 0, tokens: 0 }
   for (const item of items.slice(size.count)) size.tokens += itemTokens(item, framing)

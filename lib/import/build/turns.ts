@@ -2,10 +2,10 @@ import { preview } from '../../base/format'
 import { type Content, textOf } from '../../base/content'
 import type { EventOf } from '../../trace/events'
 import type { Edit, Entry, Said, SetupChange } from '../conversation'
-import { addReply } from './replies'
+import { emitReply } from './replies'
 import { addResult, settleCalls } from './results'
-import { catalogOf } from './setup'
-import { clean, counted, emit, type Thread } from './thread'
+import { importedCatalogOf } from './setup'
+import { clean, countedContent, emit, type ThreadDraft } from './thread'
 
 const MOST_REMEMBERED = 100
 
@@ -16,25 +16,25 @@ function remembered<T>(known: Map<string, T>, key: string, make: () => T): T {
   return value
 }
 
-function changeSetup(thread: Thread, { system, tools }: Pick<SetupChange, 'system' | 'tools'>): void {
+function changeSetup(thread: ThreadDraft, { system, tools }: Pick<SetupChange, 'system' | 'tools'>): void {
   const { draft, wanted } = thread
   if (system !== undefined && system !== wanted.system.text) {
     const { value, removed } = remembered(draft.systems, system, () => {
-      const text = counted(draft, [{ type: 'text', text: system }])
+      const text = countedContent(draft, [{ type: 'text', text: system }])
       return { value: { text: textOf(text.content), tokens: text.tokens }, removed: text.removed }
     })
     wanted.system = value
     thread.removed = thread.removed.concat(removed)
   }
   if (tools === undefined) return
-  const catalog = remembered(draft.catalogs, JSON.stringify(tools), () => clean(draft, catalogOf(tools)))
+  const catalog = remembered(draft.catalogs, JSON.stringify(tools), () => clean(draft, importedCatalogOf(tools)))
   if (catalog.value === wanted.catalog || catalog.value.length + wanted.catalog.length === 0) return
   wanted.catalog = catalog.value
   thread.removed = thread.removed.concat(catalog.removed)
 }
 
 /** A reply's observations leave the context with it. */
-function editContext(thread: Thread, { changes, at }: Edit): void {
+function editContext(thread: ThreadDraft, { changes, at }: Edit): void {
   const changeOf = (entry: Entry): Content | null | undefined => (changes === 'drop all' ? null : changes.get(entry))
   const dropped = new Set(thread.items.flatMap(({ seq, entry }) => (changeOf(entry) === null ? String(seq) : [])))
   const isDropped = (call = '') => dropped.has(call.split('.')[0] ?? '')
@@ -45,7 +45,7 @@ function editContext(thread: Thread, { changes, at }: Edit): void {
   thread.items = thread.items.flatMap((item) => {
     const content = isDropped(item.call) ? null : changeOf(item.entry)
     if (content === undefined) return item
-    const { removed, ...to } = counted(thread.draft, content ?? [])
+    const { removed, ...to } = countedContent(thread.draft, content ?? [])
     lost = lost.concat(removed)
     edits.push({ item: item.seq, to: content && to })
     return content ? { ...item, tokens: to.tokens } : []
@@ -55,7 +55,7 @@ function editContext(thread: Thread, { changes, at }: Edit): void {
   if (edits.length > 0) emit(thread, { type: 'context-edited', edits }, at, lost)
 }
 
-export function endTurn(thread: Thread): void {
+export function endTurn(thread: ThreadDraft): void {
   settleCalls(thread)
   const { ending } = thread
   if (ending)
@@ -68,9 +68,9 @@ export function endTurn(thread: Thread): void {
 }
 
 /** `before` entered the context ahead of the message, which is absent where the trace does not hold it. */
-function startTurn(thread: Thread, said: Said | undefined, before: Entry[] = []): void {
+function startTurn(thread: ThreadDraft, said: Said | undefined, before: Entry[] = []): void {
   endTurn(thread)
-  const { removed, ...message } = counted(thread.draft, said?.content ?? [])
+  const { removed, ...message } = countedContent(thread.draft, said?.content ?? [])
   const { seq } = emit(
     thread,
     {
@@ -89,7 +89,7 @@ function startTurn(thread: Thread, said: Said | undefined, before: Entry[] = [])
 }
 
 /** Starts a thread's first turn from what was held back for it: its last user message stands for the turn's. */
-export function openThread(thread: Thread): void {
+export function openThread(thread: ThreadDraft): void {
   if (thread.state !== 'new') return
   const { held } = thread
   const start = held.findIndex(({ role }) => role !== 'system')
@@ -104,15 +104,15 @@ export function openThread(thread: Thread): void {
   thread.held = []
 }
 
-function addToTurn(thread: Thread, entry: Entry): void {
-  if (entry.role === 'model') addReply(thread, entry)
+function addToTurn(thread: ThreadDraft, entry: Entry): void {
+  if (entry.role === 'model') emitReply(thread, entry)
   else if (entry.role === 'edit') editContext(thread, entry)
   else if (entry.role === 'tool') {
     addResult(thread, entry)
     if (!entry.copied && thread.ending?.reason === 'answered')
       Object.assign(thread, { ending: undefined, state: 'busy' })
   } else if (entry.role === 'user' || entry.role === 'system') {
-    const { removed, ...message } = counted(thread.draft, entry.content)
+    const { removed, ...message } = countedContent(thread.draft, entry.content)
     const kind = entry.role === 'user' ? 'user' : 'note'
     const { seq } = emit(thread, { type: 'context-added', as: { kind }, ...message }, entry.at, removed)
     thread.items.push({ kind, seq, tokens: message.tokens, entry })
@@ -120,7 +120,7 @@ function addToTurn(thread: Thread, entry: Entry): void {
 }
 
 /** A sub-agent has one turn. The main thread starts another at each message that a person sends while it is idle. */
-export function addEntry(thread: Thread, entry: Entry): void {
+export function addEntry(thread: ThreadDraft, entry: Entry): void {
   if (entry.role === 'setup') return changeSetup(thread, entry)
   const isTyped = entry.role === 'user' && !entry.injected && !entry.copied
   const isCall = entry.role === 'model' && !entry.copied

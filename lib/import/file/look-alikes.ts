@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from '../../base/content'
-import { listOf, objectOf, stringOf } from '../json'
+import { asList, objectOf, stringOf } from '../json'
 import { CONVERT } from '../unreadable-error'
 
 const unread = (what: string) => `it is ${what}, which is not read. ${CONVERT}`
@@ -20,7 +20,7 @@ const LOOK_ALIKES: [(record: JsonObject) => unknown, string][] = [
   ],
   [(record) => isJsonObject(record.eval) && 'plan' in record, unread('an Inspect evaluation log')],
   [(record) => isJsonObject(record.mapping) && 'current_node' in record, unread('a ChatGPT data export')],
-  [(record) => 'sender' in objectOf(listOf(record.chat_messages)[0]), unread('a Claude data export')],
+  [(record) => 'sender' in objectOf(asList(record.chat_messages)[0]), unread('a Claude data export')],
 ]
 
 /** Goes on from "Cannot read FILE: ". */

@@ -1,7 +1,7 @@
 import { formatCount, plural } from '../../base/format'
 import { messageOf } from '../../base/input-error'
 import type { Json } from '../../base/content'
-import { MAX_DEPTH, objectOf, parsed, tooDeep, weigh } from '../json'
+import { MAX_DEPTH, objectOf, parsed, jsonTooDeep, weigh } from '../json'
 import { SHORTEST_IMAGE } from './image-sifter'
 import { pause } from '../../base/pause'
 import { UnreadableError } from '../unreadable-error'
@@ -97,7 +97,7 @@ export function endOfMembers(text: string): number {
       if (end < 0 || text.slice(at, end).includes('\n')) break
       at = end
     } else if (character === ',' && depth === 0) comma = at
-    else if ((character === '[' || character === '{') && ++depth > MAX_DEPTH) throw tooDeep()
+    else if ((character === '[' || character === '{') && ++depth > MAX_DEPTH) throw jsonTooDeep()
     else if ((character === ']' || character === '}') && depth-- === 0) return at
   }
   return comma

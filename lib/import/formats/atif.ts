@@ -1,7 +1,7 @@
 import { plural } from '../../base/format'
 import { isJsonObject, type JsonObject } from '../../base/content'
 import { NO_USAGE, type Usage } from '../../trace/reply'
-import { contentOf } from '../messages/content'
+import { readContent } from '../messages/content'
 import { type Agent, callsOf, type Conversation, type Entry, type Reply } from '../conversation'
 import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import { readMessages } from '../messages/messages'
@@ -55,7 +55,7 @@ async function addSteps(trajectory: JsonObject, entries: Entry[], agent?: Agent)
     if (reply && step.llm_call_count === 0) entries.push({ ...reply, ...placed, parts: callsOf(reply), lacks: 'call' })
     else
       entries.push({
-        ...(reply ?? { role: step.source === 'user' ? 'user' : 'system', content: contentOf(step.message) }),
+        ...(reply ?? { role: step.source === 'user' ? 'user' : 'system', content: readContent(step.message) }),
         ...placed,
       })
 
@@ -69,7 +69,7 @@ async function addSteps(trajectory: JsonObject, entries: Entry[], agent?: Agent)
         calls.delete(id)
       }
       if (result.content == null && !id) continue
-      const content = result.content == null ? undefined : contentOf(result.content)
+      const content = result.content == null ? undefined : readContent(result.content)
       const flag = objectOf(result.extra).is_error
       if (reply || !content)
         entries.push({

@@ -4,22 +4,22 @@ import type { Format } from './format'
 import { fieldOf, objectOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages/messages'
 import { isAgentMeta } from '../sessions/agent-meta'
-import { addAttachment, addCompaction, addRequest, addUser } from './claude-code/context'
-import { type Log, newLog, type Row } from './claude-code/log'
+import { addAttachment, addCompaction, addRequestRow, addUser } from './claude-code/context'
+import { type SessionLog, newLog, type Row } from './claude-code/log'
 import { addModelCall, addReply, markInherited } from './claude-code/replies'
 import { addTotal } from './claude-code/totals'
 
 /** The logs in a file, which may be several files end to end. */
 interface Logs {
   /** Each with the last session id that its rows gave. */
-  all: Map<Log, string>
-  sessions: Map<string, Log>
+  all: Map<SessionLog, string>
+  sessions: Map<string, SessionLog>
   /** The rows of all sessions, since a resumed one goes on from an earlier one's under a new id. */
   rows: Map<string, Row>
   /** By agent id: the sub-agents' own files, and the copies that a parent's progress rows hold. */
-  sides: Map<string, Log>
-  copies: Map<string, Log>
-  last?: Log
+  sides: Map<string, SessionLog>
+  copies: Map<string, SessionLog>
+  last?: SessionLog
 }
 
 /** These agents are the session's own model, asked one more thing with the context that it has. */
@@ -27,7 +27,7 @@ const CONTINUING = /^a(?:compact|side_question|prompt_suggestion)-/
 
 const sessionIdOf = (line: JsonObject) => stringOf(fieldOf(line, 'sessionId'))
 
-function sideLog(logs: Map<string, Log>, line: JsonObject, agentId: string): Log {
+function sideLog(logs: Map<string, SessionLog>, line: JsonObject, agentId: string): SessionLog {
   // All the calls made beside a session share one file and one agent id.
   const isNewCall = Boolean(objectOf(line.attachment).sent) && agentId === 'model-calls'
   const known = isNewCall ? undefined : logs.get(agentId)
@@ -39,7 +39,7 @@ function sideLog(logs: Map<string, Log>, line: JsonObject, agentId: string): Log
   return log
 }
 
-function logOf({ sessions, rows, sides }: Logs, line: JsonObject): Log {
+function logOf({ sessions, rows, sides }: Logs, line: JsonObject): SessionLog {
   const [agentId, sessionId] = [stringOf(line.agentId), sessionIdOf(line)]
   if (agentId && (line.isSidechain || !line.uuid)) return sideLog(sides, line, agentId)
   const parent = rows.get(stringOf(line.parentUuid ?? line.logicalParentUuid))
@@ -49,7 +49,7 @@ function logOf({ sessions, rows, sides }: Logs, line: JsonObject): Log {
 }
 
 /** The sub-agent of a row that stands among the main thread's, as in early versions and in streams. */
-function agentOf(line: JsonObject, log: Log, parent: Row | undefined): Agent | undefined {
+function agentOf(line: JsonObject, log: SessionLog, parent: Row | undefined): Agent | undefined {
   const callId = stringOf(line.parent_tool_use_id)
   if (log.links.parent !== undefined || (!line.isSidechain && !callId)) return undefined
   const known = parent?.agent ?? log.agents.get(callId)
@@ -60,7 +60,7 @@ function agentOf(line: JsonObject, log: Log, parent: Row | undefined): Agent | u
   return agent
 }
 
-function addRow(line: JsonObject, log: Log): void {
+function addRow(line: JsonObject, log: SessionLog): void {
   const parent = log.rows.get(stringOf(line.parentUuid ?? line.logicalParentUuid))
   const row: Row = { log, parent, agent: agentOf(line, log, parent), at: timeOf(line.timestamp), entries: [], count: 0 }
   const attachment = objectOf(line.attachment)
@@ -69,14 +69,14 @@ function addRow(line: JsonObject, log: Log): void {
   else if (attachment.type === 'model_call') addModelCall(attachment, row)
   else if (line.type === 'attachment') addAttachment(line, row)
   else if (line.subtype === 'compact_boundary') addCompaction(line, row)
-  else if (line.type === 'api-request' || line.type === 'api-request-shape') addRequest(line, log)
+  else if (line.type === 'api-request' || line.type === 'api-request-shape') addRequestRow(line, log)
   else if (line.type === 'cost-state' || line.type === 'result') addTotal(line, log)
   row.count = log.entries.length
   if (line.uuid) log.rows.set(stringOf(line.uuid), row)
 }
 
 /** A progress row repeats one row of a sub-agent. Its own file has more of them, and takes this copy's place. */
-function addProgress({ all, copies }: Logs, line: JsonObject, parent: Log): void {
+function addProgress({ all, copies }: Logs, line: JsonObject, parent: SessionLog): void {
   const { agentId, message, prompt } = objectOf(line.data)
   const [id, call] = [stringOf(agentId ?? line.parentToolUseID), stringOf(line.parentToolUseID)]
   const log = sideLog(copies, line, id)
@@ -113,7 +113,7 @@ function addLine(logs: Logs, line: JsonObject): void {
 }
 
 /** Where an early version's sub-agent is all that a file holds, it takes the main thread's place. */
-function conversationOf({ key, entries, links, total }: Log): Conversation {
+function conversationOf({ key, entries, links, total }: SessionLog): Conversation {
   const lead = entries.every(({ agent }) => agent) ? entries[0]?.agent : undefined
   for (const entry of entries) if (entry.agent === lead) entry.agent = undefined
   const notes = lead ? ['This is a sub-agent. The session that started it is in another file.'] : []

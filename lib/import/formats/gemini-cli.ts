@@ -1,9 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
-import { contentOf } from '../messages/content'
+import { readContent } from '../messages/content'
 import type { Conversation, Entry, Reply, Result } from '../conversation'
 import type { Format } from './format'
 import { readUsage } from '../messages/exchange'
-import { listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
+import { asList, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { callOf, readMessages } from '../messages/messages'
 import { pause } from '../../base/pause'
 
@@ -31,9 +31,9 @@ function entriesOf(message: JsonObject): Entry[] {
   const at = timeOf(message.timestamp)
   if (message.type === 'user') {
     // Results are read from the call's own record.
-    const parts = listOf(message.content).filter((part) => !objectOf(part).functionResponse)
+    const parts = asList(message.content).filter((part) => !objectOf(part).functionResponse)
     return parts.length > 0
-      ? [{ role: 'user', at, content: parts.flatMap((part) => contentOf(isJsonObject(part) ? [part] : part)) }]
+      ? [{ role: 'user', at, content: parts.flatMap((part) => readContent(isJsonObject(part) ? [part] : part)) }]
       : []
   }
   if (message.type !== 'gemini' && message.type !== 'model') return []

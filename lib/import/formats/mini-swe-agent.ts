@@ -2,7 +2,7 @@ import { type Json, type JsonObject, textOf } from '../../base/content'
 import { callsOf, type Conversation, type Message, type Reply } from '../conversation'
 import type { Format } from './format'
 import { isResponse, readResponse } from '../messages/exchange'
-import { listOf, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../json'
+import { asList, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages/messages'
 import { pause } from '../../base/pause'
 import { addTextCall } from './swe-agent'
@@ -66,7 +66,7 @@ async function* read(records: AsyncIterable<Json>): AsyncGenerator<Conversation>
   let loose: Json[] = []
   for await (const record of records) {
     const { messages, info } = objectOf(record)
-    if (messages) yield await readTrajectory(listOf(messages), objectOf(info))
+    if (messages) yield await readTrajectory(asList(messages), objectOf(info))
     else if (!Array.isArray(record)) loose.push(record)
     else {
       yield await readTrajectory(record.length > 0 ? record : loose)
@@ -81,7 +81,7 @@ export const miniSweAgent: Format = {
   label: 'mini-swe-agent',
   detect: (record) =>
     stringOf(record.trajectory_format).startsWith('mini-swe-agent') ||
-    [record, ...objectsOf(listOf(record.messages).slice(0, 9))].some(
+    [record, ...objectsOf(asList(record.messages).slice(0, 9))].some(
       ({ role, content }) => role === 'user' && stringOf(content).startsWith('<returncode>'),
     ),
   read,

@@ -4,7 +4,7 @@ import { bucketUsage } from '../messages/bucket-usage'
 import type { Conversation, Message } from '../conversation'
 import { readSettings, readUsage } from '../messages/exchange'
 import { idsOf } from '../identity'
-import { listOf, type Loose, objectOf, stringOf, timeOf } from '../json'
+import { asList, type Loose, objectOf, stringOf, timeOf } from '../json'
 import { factsOfMessage } from '../messages/langchain'
 import { addMessage, isMessage, readMessages, unwrapped } from '../messages/messages'
 import { pause } from '../../base/pause'
@@ -56,7 +56,7 @@ export const idsAsTranscript = (messages: JsonObject[]): string[] =>
 export async function readTranscript(given: Loose, body: JsonObject = {}): Promise<Conversation | Mismatch> {
   const messages: Message[] = []
   let counts = countsIn(body)
-  for (const member of listOf(given)) {
+  for (const member of asList(given)) {
     await pause()
     const isOther = isJsonObject(member) && !isMessage(member) && !isMessage(unwrapped(member))
     const mismatch = isOther ? mismatchIn(member) : addMessage(messages, member)

@@ -2,7 +2,7 @@ import { plural } from '../../base/format'
 import { isJsonObject, type JsonObject } from '../../base/content'
 import { newExchangeMaker } from '../assembler/span-record'
 import type { Format } from './format'
-import { fieldOf, listOf, numberOf, objectOf, objectsOf, stringOf, written } from '../json'
+import { fieldOf, asList, numberOf, objectOf, objectsOf, stringOf, written } from '../json'
 import { isFlatLog, readFlatLog } from '../logs/log'
 import { otlpSpansAndLogs, spansOfLogs } from '../logs/log-spans'
 import { attributesOf, idOf, readSpan, resourcesIn, withEvents } from '../spans/otlp'
@@ -36,7 +36,7 @@ export const tempo: Format = {
   ...otlp,
   id: 'tempo',
   label: 'Tempo',
-  detect: ({ batches }) => 'resource' in objectOf(listOf(batches)[0]),
+  detect: ({ batches }) => 'resource' in objectOf(asList(batches)[0]),
 }
 
 const isFlatSpan = (record: JsonObject) => {
@@ -48,7 +48,7 @@ export const flatSpans = spanFormat(
   {
     id: 'spans',
     label: 'OpenTelemetry spans',
-    detect: (record) => isFlatLog(record) || isFlatSpan(objectOf(listOf(record.spans)[0] ?? record)),
+    detect: (record) => isFlatLog(record) || isFlatSpan(objectOf(asList(record.spans)[0] ?? record)),
   },
   function* (record) {
     if (isFlatLog(record)) yield* spansOfLogs([readFlatLog(record)])
@@ -87,7 +87,7 @@ export const jaeger = spanFormat(
   {
     id: 'jaeger',
     label: 'Jaeger',
-    detect: (record) => 'spanID' in objectOf(listOf(objectOf(listOf(record.data ?? record)[0]).spans)[0]),
+    detect: (record) => 'spanID' in objectOf(asList(objectOf(asList(record.data ?? record)[0]).spans)[0]),
   },
   function* (record) {
     for (const trace of objectsOf(record.data ?? record))

@@ -1,6 +1,6 @@
 import { type JsonObject, textOf } from '../../base/content'
 import { NO_USAGE } from '../../trace/reply'
-import { contentOf } from '../messages/content'
+import { readContent } from '../messages/content'
 import { callsOf, type Conversation, type Entry, type Reply } from '../conversation'
 import { decoded, numberOf, objectOf, objectsOf, stringOf } from '../json'
 import { callOf, readMessages } from '../messages/messages'
@@ -38,7 +38,7 @@ async function readTrajectory(record: JsonObject): Promise<Conversation> {
   // The history ends before the last action's output, which the steps still have.
   const [last, lastStep] = [entries.at(-1), objectOf(objectsOf(record.trajectory).at(-1))]
   if (last?.role === 'model' && lastStep.observation != null && textOf(last.parts) === lastStep.response)
-    entries.push({ role: 'tool', id: '', name: '', content: contentOf(lastStep.observation) })
+    entries.push({ role: 'tool', id: '', name: '', content: readContent(lastStep.observation) })
 
   const { model_stats: given, exit_status: exit } = objectOf(record.info)
   if (stringOf(exit).includes('exit_cost')) entries.push({ role: 'stop', reason: 'cost-cap' })

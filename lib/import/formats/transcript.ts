@@ -5,7 +5,7 @@ import type { Conversation } from '../conversation'
 import type { Format } from './format'
 import { isResponse, messagesIn } from '../messages/exchange'
 import { contentKeyOf } from '../assembler/history'
-import { fieldOf, listOf, type Loose, objectOf, objectsOf, stringOf } from '../json'
+import { fieldOf, asList, type Loose, objectOf, objectsOf, stringOf } from '../json'
 import { isBareItem, isMessage } from '../messages/messages'
 import { foldStream, plainBodyOf } from '../streams/fold-stream'
 import { foldedRecords } from '../streams/folded-records'
@@ -90,9 +90,9 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
 /** A record's bodies, and its first messages and their parts: what tells the providers apart. */
 function samplesOf(record: JsonObject) {
   const { request, response }: LoggedCall = loggedCallIn(record) ?? { request: record }
-  const listed = isMessage(record) ? [record] : listOf(transcriptIn(request))
+  const listed = isMessage(record) ? [record] : asList(transcriptIn(request))
   const messages = objectsOf(listed.slice(0, 200))
-  const answer = objectOf(foldStream([record])?.body ?? listOf(plainBodyOf(response))[0])
+  const answer = objectOf(foldStream([record])?.body ?? asList(plainBodyOf(response))[0])
   const isKnown = listed.length > 0 || isResponse(answer)
   return { request, answer, messages, isKnown, parts: messages.flatMap(({ content }) => objectsOf(content)) }
 }
@@ -107,7 +107,7 @@ const provider = (id: string, label: string, test: (samples: ReturnType<typeof s
   },
 })
 
-export const gemini = provider(
+export const geminiTranscript = provider(
   'gemini',
   'Gemini',
   ({ request, answer, messages }) =>
@@ -117,7 +117,7 @@ export const gemini = provider(
     messages.some(({ parts }) => objectsOf(parts).some(({ type }) => !type)),
 )
 
-export const openaiResponses = provider(
+export const responsesTranscript = provider(
   'openai-responses',
   'OpenAI Responses',
   ({ request, answer, messages, parts }) =>
@@ -127,7 +127,7 @@ export const openaiResponses = provider(
     parts.some(({ type }) => type === 'input_text' || type === 'output_text'),
 )
 
-export const anthropic = provider(
+export const anthropicTranscript = provider(
   'anthropic',
   'Anthropic Messages',
   ({ request, answer, parts }) =>
@@ -137,4 +137,4 @@ export const anthropic = provider(
     parts.some(({ type }) => /tool_use$|tool_result$|thinking$/.test(stringOf(type))),
 )
 
-export const openaiChat = provider('openai-chat', 'OpenAI Chat', () => true)
+export const chatTranscript = provider('openai-chat', 'OpenAI Chat', () => true)

@@ -1,14 +1,16 @@
 import { groupBy } from '../../base/sum'
 import type { SpanRecord } from '../assembler/span-record'
-import type { Step } from '../spans/steps'
+import type { SpanStep } from '../spans/steps'
 import { callsOf } from '../conversation'
 import { mergeExchanges } from '../spans/merge-exchanges'
-import { keyOf } from './log-content'
+import { logKeysOf } from './log-content'
 import { exchangeIn, isTextOnly } from './logged-exchange'
 
 const keysOf = ({ id, kind, exchange, ran, requestId }: SpanRecord): string[] => {
-  if (kind === 'tool') return keyOf('call', ran?.id)
-  return exchange ? [...keyOf('span', id), ...keyOf('response', exchange.reply.id), ...keyOf('request', requestId)] : []
+  if (kind === 'tool') return logKeysOf('call', ran?.id)
+  return exchange
+    ? [...logKeysOf('span', id), ...logKeysOf('response', exchange.reply.id), ...logKeysOf('request', requestId)]
+    : []
 }
 
 /** A span is believed on how its call went, and logs on what it was sent. */
@@ -78,7 +80,7 @@ export function joinLogs(records: readonly SpanRecord[]): readonly SpanRecord[] 
 }
 
 /** Leaves out the calls that were logged outside any trace and that a span of the same conversation records too. */
-export function withoutRepeatedLogs<T extends { steps: Step[]; records: Map<string, SpanRecord> }>(
+export function withoutRepeatedLogs<T extends { steps: SpanStep[]; records: Map<string, SpanRecord> }>(
   traces: readonly T[],
 ): readonly T[] {
   const loose = traces.filter(

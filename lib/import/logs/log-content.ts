@@ -15,7 +15,7 @@ export interface LogContent {
   isBare?: boolean
 }
 
-export const keyOf = (kind: 'span' | 'response' | 'request' | 'body' | 'call', id: Loose): string[] =>
+export const logKeysOf = (kind: 'span' | 'response' | 'request' | 'body' | 'call', id: Loose): string[] =>
   stringOf(id) ? [`${kind} ${stringOf(id)}`] : []
 
 const isRecorded = (value: Loose) => value != null && !HIDDEN.has(value)
@@ -40,7 +40,7 @@ function genAiContent({ name, body: given, attributes }: Log): LogContent | unde
   if (name === 'gen_ai.client.inference.operation.details') {
     const all = { ...objectOf(value), ...attributes }
     const isBare = !all['gen_ai.input.messages'] && !all['gen_ai.output.messages']
-    return { attributes: all, keys: keyOf('response', all['gen_ai.response.id']), isBare }
+    return { attributes: all, keys: logKeysOf('response', all['gen_ai.response.id']), isBare }
   }
   if (name === 'gen_ai.choice') {
     // An agent goes on with the first of several choices.
@@ -56,9 +56,9 @@ function genAiContent({ name, body: given, attributes }: Log): LogContent | unde
 function claudeCodeContent({ name, attributes }: Log): LogContent | undefined {
   const { body, response, tool_input: args, tool_use_id: call, request_id: request } = attributes
   const keys = [
-    ...keyOf('request', request),
-    ...keyOf('response', attributes['message.id']),
-    ...keyOf('body', attributes.request_body_id),
+    ...logKeysOf('request', request),
+    ...logKeysOf('response', attributes['message.id']),
+    ...logKeysOf('body', attributes.request_body_id),
   ]
   const holding = (field: string, value: Loose, known = keys) => ({
     attributes: {
@@ -72,7 +72,7 @@ function claudeCodeContent({ name, attributes }: Log): LogContent | undefined {
   if (name === 'claude_code.api_request_body') return holding('input.value', body)
   if (name === 'claude_code.api_response_body') return holding('output.value', body)
   if (name === 'claude_code.assistant_response') return holding('gen_ai.output', response)
-  if (name === 'claude_code.tool_result') return holding('tool_input', args, keyOf('call', call))
+  if (name === 'claude_code.tool_result') return holding('tool_input', args, logKeysOf('call', call))
 }
 
 /** Undefined for a log of any other kind. */

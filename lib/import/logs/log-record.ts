@@ -1,6 +1,6 @@
 import type { ExchangeMaker, SpanRecord } from '../assembler/span-record'
 import type { Message } from '../conversation'
-import { listOf } from '../json'
+import { asList } from '../json'
 import { readMessages } from '../messages/messages'
 import { withRemindersApart } from '../spans/claude-code'
 import { isClaudeCode } from '../spans/conventions'
@@ -11,7 +11,7 @@ import type { Span } from '../spans/span'
 /** The messages of a request that is logged one at a time, each with the time of its log. */
 function timedMessages({ attributes, log }: Span): { messages: Message[]; times: number[] } {
   const timed: { messages: Message[]; times: number[] } = { messages: [], times: [] }
-  for (const [index, given] of listOf(attributes['gen_ai.input.messages']).entries())
+  for (const [index, given] of asList(attributes['gen_ai.input.messages']).entries())
     for (const message of readMessages(given)) {
       const last = timed.messages.at(-1)
       if (last?.role === 'model' && message.role === 'model') last.parts.push(...message.parts)

@@ -4,7 +4,7 @@ import { stringOf } from '../json'
 import { otlpSpans } from '../spans/otlp'
 import type { Span } from '../spans/span'
 import { type Log, otlpLogs } from './log'
-import { contentOfLog, keyOf, type LogContent } from './log-content'
+import { contentOfLog, logKeysOf, type LogContent } from './log-content'
 
 /** Logs in a row that belong to one span. `place` is how many logs came before them in their batch. */
 interface Group {
@@ -34,7 +34,7 @@ function spanOf({ place, logs }: Group): Span {
   const sent = logs.flatMap(({ time, content: { message } }) => (message ? { time, message } : []))
   const attributes: JsonObject = { ...last.content.attributes }
   if (sent.length > 0) attributes['gen_ai.input.messages'] = sent.map(({ message }) => message)
-  const keys = [...(last.content.keys ?? []), ...keyOf('span', last.spanId)]
+  const keys = [...(last.content.keys ?? []), ...logKeysOf('span', last.spanId)]
   const times = sent.map(({ time }) => microsecondsOf(time) - microsecondsOf(first.time))
   return {
     traceId: traceIdOf(first),

@@ -4,7 +4,7 @@ import type { Usage } from '../../trace/reply'
 import { usageOf } from '../../trace/usage-of'
 import { callOf, readMessages, systemTextOf } from './messages'
 import type { Message, Reply } from '../conversation'
-import { fieldOf, listOf, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
+import { fieldOf, asList, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import { plainBodyOf } from '../streams/fold-stream'
 
 /** What one model call was sent. A field is absent where the source does not record it. */
@@ -137,7 +137,7 @@ export function readResponse(given: Loose): { output: Message[]; reply: Reply } 
   if (!found) output.push(reply)
 
   const choice = objectOf(objectsOf(body.choices ?? body.candidates)[0] ?? body)
-  const queries = listOf(fieldOf(fieldOf(choice, 'groundingMetadata'), 'webSearchQueries'))
+  const queries = asList(fieldOf(fieldOf(choice, 'groundingMetadata'), 'webSearchQueries'))
   if (queries.length > 0)
     reply.parts.unshift({ ...callOf('', 'google_search', { queries }), type: 'hosted', result: null, isError: false })
   const usage = body.usage ?? fieldOf(body, 'usageMetadata')

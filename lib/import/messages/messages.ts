@@ -1,8 +1,8 @@
 import { preview } from '../../base/format'
 import { type Content, isJsonObject, type JsonObject, textContent, textOf } from '../../base/content'
-import { contentOf, partOf } from './content'
+import { readContent, readPart } from './content'
 import { callsOf, type Message, type Reply, type Result, type TraceCall, type TracePart } from '../conversation'
-import { decoded, fieldOf, listOf, type Loose, objectOf, objectsOf, stringOf, written } from '../json'
+import { decoded, fieldOf, asList, type Loose, objectOf, objectsOf, stringOf, written } from '../json'
 import { stepsIn } from './ui-messages'
 
 /*
@@ -83,9 +83,9 @@ function readResult(part: JsonObject, value: Loose): Result {
   const isFailure = flag === true || part.status === 'error' || kind.startsWith('error')
   return {
     role: 'tool',
-    id: idOf(part) || stringOf(listOf(part.tool_call_ids)[0]),
+    id: idOf(part) || stringOf(asList(part.tool_call_ids)[0]),
     name: stringOf(part.name ?? part.toolName),
-    content: contentOf(kind ? objectOf(value).value : value),
+    content: readContent(kind ? objectOf(value).value : value),
     failed: isFailure || (flag === false ? false : undefined),
   }
 }
@@ -147,12 +147,12 @@ function addModelPart(parts: TracePart[], given: Loose): boolean {
   } else if (code) parts.push(hostedOf(callOf('', 'code_execution', code)))
   else if (ran) finishHosted(parts, '', ran, objectOf(ran).outcome !== 'OUTCOME_OK')
   else if (REASONING_TYPES.has(type) || part.thought === true) {
-    const said = [part.thinking, part.text, part.content, part.summary].flatMap(listOf)
-    parts.push({ type: 'reasoning', text: textOf(said.flatMap((each) => partOf(each) ?? [])) })
+    const said = [part.thinking, part.text, part.content, part.summary].flatMap(asList)
+    parts.push({ type: 'reasoning', text: textOf(said.flatMap((each) => readPart(each) ?? [])) })
   } else if (part.reasoningContent)
     parts.push({ type: 'reasoning', text: stringOf(objectOf(objectOf(part.reasoningContent).reasoningText).text) })
   else {
-    const text = partOf(given)
+    const text = readPart(given)
     if (text?.type === 'text' && text.text) parts.push(text)
     return text !== undefined
   }
@@ -171,7 +171,7 @@ function lossIn(part: JsonObject): string | undefined {
 function membersOf(message: JsonObject): Loose[] {
   const body = message.content ?? message.parts ?? message.contents
   // OpenInference wraps each part, and puts a call beside the part that gives its type.
-  return listOf(body).map((member) => {
+  return asList(body).map((member) => {
     const { message_content: part, tool_call: call } = objectOf(member)
     return part && call ? { type: 'tool_call', tool_call: call } : (part ?? member)
   })
@@ -187,7 +187,7 @@ function readReply(message: JsonObject, parts: TracePart[]): string | undefined 
   const start = parts.length
   const members = membersOf(message)
   // Anthropic cuts one text into blocks around each citation.
-  const isCited = members.some((member) => listOf(objectOf(member).citations).length > 0)
+  const isCited = members.some((member) => asList(objectOf(member).citations).length > 0)
   let loss: string | undefined
   for (const member of [...members, message.refusal]) {
     if (!addModelPart(parts, member)) loss ??= lossIn(objectOf(member))
@@ -207,7 +207,7 @@ function readReply(message: JsonObject, parts: TracePart[]): string | undefined 
 /** OpenInference and LangChain wrap a message, and LangChain names its role in the wrapper. */
 export function unwrapped(given: Loose): JsonObject {
   if (!isJsonObject(given)) return { role: 'user', content: given ?? null }
-  if (given.lc && isJsonObject(given.kwargs)) return { ...given.kwargs, role: listOf(given.id).at(-1) ?? null }
+  if (given.lc && isJsonObject(given.kwargs)) return { ...given.kwargs, role: asList(given.id).at(-1) ?? null }
   if (isJsonObject(given.data) && given.role === undefined) return { role: given.type ?? null, ...given.data }
   return isJsonObject(given.message) && given.role === undefined ? { ...given, ...given.message } : given
 }
@@ -236,7 +236,7 @@ function addStep(messages: Message[], message: JsonObject, role: string): string
   const count = messages.length
   let loss: string | undefined
   for (const member of membersOf(message)) {
-    const [inner, part] = [resultIn(objectOf(member)), partOf(member)]
+    const [inner, part] = [resultIn(objectOf(member)), readPart(member)]
     if (inner) messages.push(inner)
     else content.push(part ?? { type: 'text', text: written(member) })
     if (!inner && !part && CALL_WORD.test(stringOf(objectOf(member).type))) loss ??= lossIn(objectOf(member))
@@ -270,11 +270,11 @@ export function addMessage(messages: Message[], given: Loose, role = 'user'): st
 /** A list of messages, one message or a text. */
 export function readMessages(value: Loose, role = 'user'): Message[] {
   const messages: Message[] = []
-  for (const message of listOf(value).flat())
+  for (const message of asList(value).flat())
     addMessage(messages, isJsonObject(message) ? message : { role, content: message }, role)
   return messages
 }
 
 /** A system prompt as text, as parts, or as a message of Gemini's. */
 export const systemTextOf = (value: Loose): string =>
-  textOf(listOf(objectOf(value).parts ?? value).flatMap((part) => partOf(part) ?? textContent(written(part))))
+  textOf(asList(objectOf(value).parts ?? value).flatMap((part) => readPart(part) ?? textContent(written(part))))

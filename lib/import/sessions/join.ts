@@ -2,8 +2,8 @@ import { groupBy } from '../../base/sum'
 import type { SessionFile } from '../../trace/session-file'
 import type { ImportedRun } from '../build/build-run'
 import { digestOf } from '../identity'
-import { notesOf } from './notes'
-import { type Part, supersedes } from './part'
+import { sessionNotesOf } from './notes'
+import { type SessionPart, fileSupersedes } from './part'
 import { replyMarksOf, withoutReplay } from './replay'
 import { weave } from './weave'
 
@@ -14,11 +14,11 @@ export const awaits = (id: string): string => `awaits ${id}`
 const byCode = (a: string, b: string) => Number(a > b) - Number(a < b)
 
 /** The best form of each file, in the order of their ids. Of equals, the later stands. */
-function bestOf(parts: Part[]): Map<string, Part> {
-  const best = new Map<string, Part>()
+function bestOf(parts: SessionPart[]): Map<string, SessionPart> {
+  const best = new Map<string, SessionPart>()
   for (const part of parts.toSorted((a, b) => byCode(a.file.id, b.file.id))) {
     const other = best.get(part.file.id)?.file
-    const { file, events } = !other || supersedes(part.file, other) ? part : (best.get(part.file.id) ?? part)
+    const { file, events } = !other || fileSupersedes(part.file, other) ? part : (best.get(part.file.id) ?? part)
     // What a description said of a sub-agent is not in its log.
     const spawns = [...new Map([...(other?.spawns ?? []), ...part.file.spawns])].toSorted(([a], [b]) => byCode(a, b))
     best.set(file.id, { file: { ...file, spawns }, events, formerIds: part.formerIds })
@@ -33,7 +33,7 @@ const revisionOf = (files: SessionFile[]) =>
     ),
   )
 
-function join(lead: Part, sides: Part[]): ImportedRun {
+function join(lead: SessionPart, sides: SessionPart[]): ImportedRun {
   const known = sides.length > 0 ? replyMarksOf(lead) : new Set<string>()
   const { events, files } =
     sides.length > 0
@@ -41,7 +41,7 @@ function join(lead: Part, sides: Part[]): ImportedRun {
       : { events: [...lead.events], files: [lead.file] }
   const [first] = events
   if (first?.type === 'run-started' && first.imported)
-    events[0] = { ...first, imported: { ...first.imported, notes: notesOf(files, events), files } }
+    events[0] = { ...first, imported: { ...first.imported, notes: sessionNotesOf(files, events), files } }
   const { run: id, parent } = lead.file
   return {
     id,
@@ -57,9 +57,9 @@ function join(lead: Part, sides: Part[]): ImportedRun {
 }
 
 /** One run for each session among the parts, with its sub-agents. One whose parent is not there leads a run of its own. */
-export function* joinSessions(parts: Part[]): Generator<ImportedRun> {
+export function* joinSessions(parts: SessionPart[]): Generator<ImportedRun> {
   const best = bestOf(parts)
-  function leadOf(part: Part): Part {
+  function leadOf(part: SessionPart): SessionPart {
     const above = new Set([part])
     for (const { file } of above) {
       const parent = best.get(file.parent ?? '')

@@ -58,7 +58,7 @@ function missingNote(files: SessionFile[]): string | undefined {
 }
 
 /** The notes of a joined run. `files` begins with the main thread's. */
-export function notesOf(files: SessionFile[], events: readonly RunEvent[]): string[] {
+export function sessionNotesOf(files: SessionFile[], events: readonly RunEvent[]): string[] {
   const [lead] = files
   const notes = [
     lead?.parent !== undefined &&

@@ -2,11 +2,11 @@ import { groupBy } from '../../base/sum'
 import { textOf } from '../../base/content'
 import { callId, type CallPart } from '../../trace/reply'
 import { objectOf, parsed, stringOf } from '../json'
-import { isReply, type Part } from './part'
+import { isReply, type SessionPart } from './part'
 
 /** A tool call that a sub-agent may stand under. */
 interface Site {
-  part: Part
+  part: SessionPart
   /** Our own id for it, within its part. */
   id: string
   call: CallPart
@@ -15,13 +15,13 @@ interface Site {
 
 /** The sub-agents of one part: by the call that started each, and those that no call did, the earliest last. */
 export interface Children {
-  byCall: Map<string, Part>
-  detached: Part[]
+  byCall: Map<string, SessionPart>
+  detached: SessionPart[]
 }
 
-export const firstReplyAt = ({ events }: Part): number => events.find(isReply)?.at ?? Infinity
+export const firstReplyAt = ({ events }: SessionPart): number => events.find(isReply)?.at ?? Infinity
 
-function sitesIn(part: Part): Site[] {
+function sitesIn(part: SessionPart): Site[] {
   const taken = new Set(part.file.threads.slice(1))
   return part.events.filter(isReply).flatMap(({ seq, at, parts }) =>
     parts.flatMap((call, index) => {
@@ -40,15 +40,15 @@ function promptOf({ call: { rawArgs } }: Site): string {
  * Finds each sub-agent's place: under the call that a file names for it, or else the latest one that gave its prompt,
  * or else by time within its parent. `parts` begins with the main thread's.
  */
-export function childrenOf(parts: [Part, ...Part[]]): Map<Part, Children> {
+export function childrenOf(parts: [SessionPart, ...SessionPart[]]): Map<SessionPart, Children> {
   const [lead, ...sides] = parts
-  const children = new Map<Part, Children>(parts.map((part) => [part, { byCall: new Map(), detached: [] }]))
+  const children = new Map<SessionPart, Children>(parts.map((part) => [part, { byCall: new Map(), detached: [] }]))
   const sites = sides.length > 0 ? parts.flatMap(sitesIn) : []
   const [byId, byPrompt] = [groupBy(sites, ({ call }) => call.id), groupBy(sites, promptOf)]
   const spawns = new Map(parts.flatMap(({ file }) => file.spawns))
   const named = new Set(spawns.values())
 
-  function attach(side: Part, found: Site[] = []): boolean {
+  function attach(side: SessionPart, found: Site[] = []): boolean {
     const free = found.filter(({ part, id }) => part !== side && !children.get(part)?.byCall.has(id))
     const earlier = free.filter(({ at }) => at <= firstReplyAt(side))
     const { part, id } = earlier.toSorted((a, b) => b.at - a.at)[0] ?? free[0] ?? {}
@@ -56,7 +56,7 @@ export function childrenOf(parts: [Part, ...Part[]]): Map<Part, Children> {
     return part !== undefined
   }
 
-  function attachByPrompt(side: Part): boolean {
+  function attachByPrompt(side: SessionPart): boolean {
     const opening = side.events.find((event) => event.type === 'turn-started')
     const prompt = textOf(opening?.content ?? [])
     return (

@@ -1,7 +1,7 @@
 import type { RunEvent } from '../../trace/events'
 import { isRandomId } from '../identity'
 import { stringOf } from '../json'
-import { isReply, type Part } from './part'
+import { isReply, type SessionPart } from './part'
 
 /** Mocks and local servers reuse ids, so with such an id the time is taken too. */
 function markOf(event: RunEvent): string | undefined {
@@ -9,7 +9,8 @@ function markOf(event: RunEvent): string | undefined {
   return id ? `${id} ${isRandomId(id) || event.at}` : undefined
 }
 
-export const replyMarksOf = ({ events }: Part): Set<string> => new Set(events.flatMap((event) => markOf(event) ?? []))
+export const replyMarksOf = ({ events }: SessionPart): Set<string> =>
+  new Set(events.flatMap((event) => markOf(event) ?? []))
 
 /** The reply that a call id names, by its sequence number. */
 export const askerOf = (callId: string): number => Number.parseInt(callId)
@@ -18,7 +19,7 @@ export const askerOf = (callId: string): number => Number.parseInt(callId)
  * The file of a side question or a compaction may begin with its session's history. That is cut away, and the thread
  * continues from its parent's context instead, so each call is held once.
  */
-export function withoutReplay(part: Part, known: Set<string>): Part {
+export function withoutReplay(part: SessionPart, known: Set<string>): SessionPart {
   const { file, events } = part
   const last = events.findLastIndex((event) => known.has(markOf(event) ?? ''))
   if (last < 0) return part

@@ -1,7 +1,7 @@
 import type { RunEvent } from '../../trace/events'
 import { callId } from '../../trace/reply'
 import type { SessionFile } from '../../trace/session-file'
-import type { Part } from './part'
+import type { SessionPart } from './part'
 import { childrenOf, firstReplyAt } from './placement'
 import { askerOf } from './replay'
 
@@ -35,19 +35,19 @@ function newNumbering() {
 }
 
 /** One run's events from a session's parts, the main thread's first. Each file is told which threads are now its. */
-export function weave(parts: [Part, ...Part[]]): { events: RunEvent[]; files: SessionFile[] } {
+export function weave(parts: [SessionPart, ...SessionPart[]]): { events: RunEvent[]; files: SessionFile[] } {
   const children = childrenOf(parts)
   const events: RunEvent[] = []
-  const placed = new Map<Part, Map<string | null, string | null>>()
+  const placed = new Map<SessionPart, Map<string | null, string | null>>()
   let detachedCount = 0
   const newName = () => `agent-${++detachedCount}`
 
-  function add(part: Part | undefined, name: string | null): void {
+  function add(part: SessionPart | undefined, name: string | null): void {
     if (!part || placed.has(part)) return
     const [own = null] = part.file.threads
     const threads = new Map([[own, name]])
     placed.set(part, threads)
-    const { byCall = new Map<string, Part>(), detached = [] } = children.get(part) ?? {}
+    const { byCall = new Map<string, SessionPart>(), detached = [] } = children.get(part) ?? {}
     const started = new Set(part.events.flatMap((event) => (event.type === 'call-started' ? event.call : [])))
     const { call, moved } = newNumbering()
     let isOpen = false

@@ -217,7 +217,7 @@ const anthropicSdk: Convention = {
 export const isClaudeCode = (spanName: string): boolean => spanName.startsWith('claude_code.')
 
 /** Its names are plain words, so they are read on its own spans only. Its `input_tokens` leaves the cache out. */
-export const claudeCode: Convention = {
+export const claudeCodeConvention: Convention = {
   kindOf: (_, name) =>
     isClaudeCode(name)
       ? kindBy(name, { model: /\.llm_request$/, tool: /\.tool$/, agent: /\.interaction$/ })
@@ -269,7 +269,7 @@ const langsmith: Convention = {
 
 /** Files mix them, so each span is tried against each, the most particular first. */
 export const CONVENTIONS = [
-  claudeCode,
+  claudeCodeConvention,
   langsmith,
   vercel,
   adk,

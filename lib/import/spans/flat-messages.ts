@@ -1,7 +1,7 @@
 import type { Json } from '../../base/content'
 import type { Message } from '../conversation'
 import { joinReplies } from '../messages/exchange'
-import { listOf } from '../json'
+import { asList } from '../json'
 import { addMessage } from '../messages/messages'
 import { keysOf, pathOf, type Span, unflatten } from './span'
 import { messagesOf } from './span-messages'
@@ -28,7 +28,7 @@ export function flatMessagesOf({ attributes }: Span): Message[] {
     added.every((key) => placeOf(key) > before.lastPlace)
 
   const read = before && goesOn ? [...before.messages] : messagesOf(unflatten(attributes, PREFIX, keys), 'user')
-  if (goesOn) for (const message of listOf(unflatten(attributes, PREFIX, added))) addMessage(read, message)
+  if (goesOn) for (const message of asList(unflatten(attributes, PREFIX, added))) addMessage(read, message)
   const messages = joinReplies(read)
   const lastPlace = keys.reduce((highest, key) => Math.max(highest, placeOf(key)), 0)
   // A reply at the end could still take in the message after it.

@@ -6,18 +6,18 @@ import { pause } from '../../base/pause'
 import { recordOf } from './record-of'
 import { reading } from '../unreadable-error'
 
-export interface Received {
+export interface ReceivedSpans {
   records: SpanRecord[]
   /** Spans or logs with no trace id or no span id. */
   nameless: number
 }
 
 /** What the spans or logs of a decoded OTLP export request say, with their secrets removed so that they can be stored. */
-export function recordsOfOtlp(body: Json, keys: readonly string[] = []): Promise<Received> {
+export function recordsOfOtlp(body: Json, keys: readonly string[] = []): Promise<ReceivedSpans> {
   return reading('the OTLP request', async () => {
     weigh(body)
     const [exchangeOf, redacted] = [newExchangeMaker(), newRedactor({ keys, shapes: true })]
-    const received: Received = { records: [], nameless: 0 }
+    const received: ReceivedSpans = { records: [], nameless: 0 }
     for (const span of otlpSpansAndLogs(objectOf(body))) {
       await pause()
       if (span.traceId && span.id) received.records.push(redacted(recordOf(span, exchangeOf)))

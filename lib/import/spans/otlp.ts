@@ -1,12 +1,12 @@
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
-import { decoded, fieldOf, listOf, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
+import { decoded, fieldOf, asList, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import type { Span } from './span'
 
 export function valueOf(given: Loose): Json {
   if (!isJsonObject(given)) return given ?? null
   if (typeof given.stringValue === 'string') return given.stringValue
   const [kind, value = null] = Object.entries(given).find(([, each]) => each !== null) ?? []
-  if (kind?.startsWith('array')) return listOf(objectOf(value).values).map(valueOf)
+  if (kind?.startsWith('array')) return asList(objectOf(value).values).map(valueOf)
   if (kind?.startsWith('kvlist')) return attributesOf(objectOf(value).values)
   return kind?.startsWith('int') ? (numberOf(value) ?? value) : value
 }

@@ -1,15 +1,15 @@
 import { chargeOf, tierIn } from '../../trace/charge-of'
 import { type Content, isJsonObject } from '../../base/content'
-import { contentOf } from '../messages/content'
+import { readContent } from '../messages/content'
 import { callsOf, type Message, type Reply, type Result } from '../conversation'
 import { isResponse, joinReplies, readResponse } from '../messages/exchange'
-import { decoded, listOf, type Loose, numberOf, objectOf, stringOf, written } from '../json'
+import { decoded, asList, type Loose, numberOf, objectOf, stringOf, written } from '../json'
 import { readMessages } from '../messages/messages'
 import { isClaudeCode } from './conventions'
 import { isCutJson, mayLackAttributes } from './losses'
 import type { Span } from './span'
 import { firstMessages, messagesOf, saysSomething } from './span-messages'
-import { mergedUsage, usageOf } from './usage'
+import { mergedUsage, spanUsageOf } from './usage'
 import { factOf, valuesOf } from './values'
 
 export { requestOf } from './request-of'
@@ -100,9 +100,9 @@ export function replyOf(spans: Span[]): Reply {
     startedAt: inner?.start,
     at: inner?.end,
     model: stringOf(factOf(spans, 'model')) || embedded?.model,
-    usage: mergedUsage([whole?.usage, usageOf(spans), embedded?.usage]),
+    usage: mergedUsage([whole?.usage, spanUsageOf(spans), embedded?.usage]),
     ...billingOf(spans, embedded),
-    finish: stringOf(listOf(decoded(factOf(spans, 'finish')))[0]) || (said?.finish ?? embedded?.finish),
+    finish: stringOf(asList(decoded(factOf(spans, 'finish')))[0]) || (said?.finish ?? embedded?.finish),
     id: stringOf(factOf(spans, 'responseId')) || embedded?.id,
     error: error === '' ? 'The trace marks this call as failed, and does not say why.' : error,
   }
@@ -112,7 +112,7 @@ export function replyOf(spans: Span[]): Reply {
 function resultContent(value: Loose): Content {
   const message = /"tool_call_id"/.test(written(value).slice(-2000)) ? objectOf(decoded(value)) : {}
   const [result] = readMessages(message.output ?? message)
-  return result?.role === 'tool' && result.content ? result.content : contentOf(value)
+  return result?.role === 'tool' && result.content ? result.content : readContent(value)
 }
 
 export function ranOf(spans: Span[]): Result & { args: Loose } {

@@ -1,5 +1,5 @@
 import type { Message } from '../conversation'
-import { listOf, type Loose, objectOf } from '../json'
+import { asList, type Loose, objectOf } from '../json'
 import { isMessage, readMessages } from '../messages/messages'
 import { HIDDEN } from './values'
 
@@ -20,7 +20,7 @@ export function firstMessages<Value>(
 }
 
 export const messagesOf = (value: Loose, role: string): Message[] =>
-  listOf(value)
+  asList(value)
     .flat()
     .some(
       (member) => isMessage(member) || isMessage(objectOf(member).message ?? { content: null, ...objectOf(member) }),

@@ -2,18 +2,18 @@ import type { Exchange, SpanRecord } from '../assembler/span-record'
 import { callsOf } from '../conversation'
 import { pause } from '../../base/pause'
 import { mergeExchanges } from './merge-exchanges'
-import { endOf, nearest, type Node, startOf } from './tree'
+import { spanEndOf, nearest, type SpanNode, startOf } from './tree'
 
 /** One model call or one tool call, at the innermost span that records it. */
-export type Step = { node: Node } & ({ exchange: Exchange } | { ran: NonNullable<SpanRecord['ran']> })
+export type SpanStep = { node: SpanNode } & ({ exchange: Exchange } | { ran: NonNullable<SpanRecord['ran']> })
 
-const usageOf = ({ record }: Node) => record.exchange?.reply.usage
+const usageOf = ({ record }: SpanNode) => record.exchange?.reply.usage
 
 /**
  * The span of the same call that this one lies in. A model span under a tool is another call, and so is one under an
  * agent, unless the outer span has no usage to show for a call of its own.
  */
-function wrapperOf(node: Node): Node | undefined {
+function wrapperOf(node: SpanNode): SpanNode | undefined {
   const above = nearest(node, ({ kind }) => kind && kind !== 'other')
   if (above?.kind === node.kind) return above
   const outer = node.kind === 'model' ? nearest(node, ({ kind }) => kind === 'model' || kind === 'tool') : undefined
@@ -21,14 +21,14 @@ function wrapperOf(node: Node): Node | undefined {
 }
 
 /** Two instrumentations may each record a call without either span being the other's parent. */
-function isTwin(a: Node, b: Node): boolean {
-  if (a.record.name === b.record.name || startOf(b) >= endOf(a) || endOf(b) > endOf(a) + 1) return false
+function isTwin(a: SpanNode, b: SpanNode): boolean {
+  if (a.record.name === b.record.name || startOf(b) >= spanEndOf(a) || spanEndOf(b) > spanEndOf(a) + 1) return false
   const [first, second] = [usageOf(a), usageOf(b)]
   return Boolean(first && first.inputTokens === second?.inputTokens && first.outputTokens === second.outputTokens)
 }
 
 /** Only innermost model spans are calls. A wrapper adds what it knows, unless it wraps several. */
-async function modelSteps(nodes: Node[]) {
+async function modelSteps(nodes: SpanNode[]) {
   const models = nodes.filter(({ kind }) => kind === 'model')
   const wrappers = new Map(models.map((node) => [node, wrapperOf(node)]))
   const wrapping = new Set(wrappers.values())
@@ -39,10 +39,10 @@ async function modelSteps(nodes: Node[]) {
       for (let above = wrappers.get(node); above; above = wrappers.get(above)) chain.push(above)
       return { node, chain }
     })
-  const uses = new Map<Node, number>()
+  const uses = new Map<SpanNode, number>()
   for (const { chain } of chains) for (const node of chain) uses.set(node, (uses.get(node) ?? 0) + 1)
 
-  const steps: { node: Node; exchange: Exchange }[] = []
+  const steps: { node: SpanNode; exchange: Exchange }[] = []
   for (const { node, chain } of chains) {
     await pause()
     const [inner, ...outer] = chain.flatMap((each) => (uses.get(each) === 1 && each.record.exchange) || [])
@@ -56,14 +56,14 @@ async function modelSteps(nodes: Node[]) {
 }
 
 /** In the order they started. */
-export async function stepsOf(nodes: Node[]): Promise<Step[]> {
+export async function stepsOf(nodes: SpanNode[]): Promise<SpanStep[]> {
   const models = await modelSteps(nodes)
   const asked = new Set(models.flatMap(({ exchange }) => callsOf(exchange.reply).map(({ name }) => name)))
   // Langfuse's older SDKs give a tool a plain span, which only its name gives away.
   for (const node of nodes)
     if (node.kind === 'other' && node.record.ran && asked.has(node.record.name)) node.kind = 'tool'
 
-  const steps = new Map<Node, Step>(models.map((step) => [step.node, step]))
+  const steps = new Map<SpanNode, SpanStep>(models.map((step) => [step.node, step]))
   for (const node of nodes) {
     await pause()
     const { ran } = node.record

@@ -5,16 +5,16 @@ import { UnreadableError } from '../unreadable-error'
 
 const MAX_NESTING = 1000
 
-export interface Node {
+export interface SpanNode {
   record: SpanRecord
   kind?: SpanKind
-  parent?: Node
+  parent?: SpanNode
 }
 
-export const startOf = ({ record }: Node): number => record.start ?? 0
-export const endOf = ({ record }: Node): number => record.end ?? record.start ?? 0
+export const startOf = ({ record }: SpanNode): number => record.start ?? 0
+export const spanEndOf = ({ record }: SpanNode): number => record.end ?? record.start ?? 0
 
-export function nearest(node: Node, test: (above: Node) => unknown): Node | undefined {
+export function nearest(node: SpanNode, test: (above: SpanNode) => unknown): SpanNode | undefined {
   let above = node.parent
   while (above && !test(above)) above = above.parent
   return above
@@ -32,8 +32,8 @@ export function latestOf(records: Iterable<SpanRecord>): SpanRecord[] {
 }
 
 /** A node for each record, linked to its parent and in the order they started. */
-export async function treeOf(records: readonly SpanRecord[]): Promise<Node[]> {
-  const sorted = records.toSorted(inOrder).map((record): Node => ({ record, kind: record.kind }))
+export async function treeOf(records: readonly SpanRecord[]): Promise<SpanNode[]> {
+  const sorted = records.toSorted(inOrder).map((record): SpanNode => ({ record, kind: record.kind }))
   const nodes = new Map(sorted.map((node) => [node.record.id, node]))
   for (const node of sorted) {
     const parent = nodes.get(node.record.parentId)

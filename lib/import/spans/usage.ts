@@ -68,4 +68,4 @@ export function mergedUsage(records: (Usage | null | undefined)[]): Usage | null
 }
 
 /** What the attributes of one call's spans say, the innermost first. */
-export const usageOf = (spans: Span[]): Usage | null => mergedUsage(spans.map(ownUsage))
+export const spanUsageOf = (spans: Span[]): Usage | null => mergedUsage(spans.map(ownUsage))

@@ -1,5 +1,5 @@
 import type { Loose } from '../json'
-import { claudeCode, type Field, isClaudeCode, namesOf } from './conventions'
+import { claudeCodeConvention, type Field, isClaudeCode, namesOf } from './conventions'
 import { attributeOf, type Span } from './span'
 
 /** What OpenInference, Claude Code and ADK write in place of content that is turned off. */
@@ -15,7 +15,7 @@ const NAMES = new Map<Field, string[]>()
 export function* valuesOf(spans: Span[], field: Field): Generator<Loose> {
   const shared = NAMES.get(field) ?? namesOf(field)
   NAMES.set(field, shared)
-  const own = spans.some(({ name }) => isClaudeCode(name)) && claudeCode.fields[field]
+  const own = spans.some(({ name }) => isClaudeCode(name)) && claudeCodeConvention.fields[field]
   for (const name of own ? [...own, ...shared] : shared)
     for (const span of spans) {
       const value = attributeOf(span, name)

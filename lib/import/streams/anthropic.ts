@@ -8,7 +8,7 @@ const APPENDED = new Set(['text', 'thinking', 'content', 'partial_json', 'citati
 const closed = ({ partial_json: json, ...block }: JsonObject): JsonObject =>
   json ? { ...block, input: parsed(stringOf(json)) ?? json } : block
 
-export const anthropic: StreamFormat = {
+export const anthropicStream: StreamFormat = {
   wire: 'anthropic',
   isChunk: ({ type }) => /^(message|content_block)_(start|delta|stop)$/.test(stringOf(type)),
   fold(chunks) {

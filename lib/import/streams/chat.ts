@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/sum'
 import type { Json, JsonObject } from '../../base/content'
-import { listOf, objectOf, objectsOf } from '../json'
+import { asList, objectOf, objectsOf } from '../json'
 import { merged, type StreamFormat } from './stream-format'
 
 const APPENDED = new Set([
@@ -39,7 +39,7 @@ function foldCalls(deltas: JsonObject[]): JsonObject[] {
 /** Mistral mixes plain text with lists of parts, and sends thinking as parts within a part. */
 function foldParts(deltas: JsonObject[]): JsonObject[] {
   const parts: JsonObject[] = []
-  for (const given of deltas.flatMap(({ content }) => listOf(content || null))) {
+  for (const given of deltas.flatMap(({ content }) => asList(content || null))) {
     const part = typeof given === 'string' ? { type: 'text', text: given } : objectOf(given)
     const last = parts.at(-1)
     if (!last || last.type !== part.type) parts.push({ ...part })
@@ -71,7 +71,7 @@ const foldChoice = (pieces: JsonObject[]): JsonObject => ({
   message: foldMessage(pieces.map(({ delta }) => objectOf(delta))),
 })
 
-export const chat: StreamFormat = {
+export const chatStream: StreamFormat = {
   wire: 'chat',
   isChunk: ({ object, choices }) =>
     objectsOf(choices).every(({ message }) => !message) &&

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
-import { decoded, listOf, type Loose, objectOf, parsed } from '../json'
+import { decoded, asList, type Loose, objectOf, parsed } from '../json'
 import { endOfMembers } from '../file/records'
 
 /** How Chat Completions ends a stream. */
@@ -11,7 +11,7 @@ const EVENT_STREAM = /^(?:data|event|id|retry)?:/
 /** One value, or one a line. A line that was cut is left out. */
 function valuesIn(text: string): Json[] {
   const whole = text.trim() === DONE ? DONE : parsed(text)
-  if (whole !== undefined) return listOf(whole)
+  if (whole !== undefined) return asList(whole)
   return text.includes('\n') ? text.split('\n').flatMap(valuesIn) : []
 }
 
@@ -25,7 +25,7 @@ function eventsIn(text: string): Json[] {
 /** The whole members of a list that may have been cut off. */
 function membersIn(text: string): Json[] {
   const inner = text.slice(1)
-  return listOf(parsed(`${text}]`) ?? parsed(`[${inner.slice(0, Math.max(endOfMembers(inner), 0))}]`))
+  return asList(parsed(`${text}]`) ?? parsed(`[${inner.slice(0, Math.max(endOfMembers(inner), 0))}]`))
 }
 
 function valuesOfText(given: string): Json[] {

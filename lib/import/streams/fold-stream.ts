@@ -1,13 +1,13 @@
 import type { JsonObject } from '../../base/content'
 import type { Loose } from '../json'
-import { anthropic } from './anthropic'
-import { chat } from './chat'
+import { anthropicStream } from './anthropic'
+import { chatStream } from './chat'
 import { chunksOf, DONE } from './chunks'
-import { gemini } from './gemini'
-import { responses } from './responses'
+import { geminiStream } from './gemini'
+import { responsesStream } from './responses'
 import type { StreamFormat } from './stream-format'
 
-const FORMATS = [anthropic, responses, chat, gemini]
+const FORMATS = [anthropicStream, responsesStream, chatStream, geminiStream]
 
 export const CUT_OFF = 'The stream ended before the reply was complete.'
 

@@ -23,7 +23,7 @@ function foldCandidate(pieces: JsonObject[]): JsonObject {
 }
 
 /** Each chunk has the form of a whole response, with the usage so far. */
-export const gemini: StreamFormat = {
+export const geminiStream: StreamFormat = {
   wire: 'gemini',
   isChunk: (chunk) => Array.isArray(chunk.candidates) || fieldOf(chunk, 'promptFeedback') !== undefined,
   fold(chunks) {

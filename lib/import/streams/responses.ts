@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../base/content'
-import { listOf, type Loose, objectOf, objectsOf, stringOf } from '../json'
+import { asList, type Loose, objectOf, objectsOf, stringOf } from '../json'
 import { merged, type StreamFormat } from './stream-format'
 
 /** For each kind of delta: the field that it adds to, and the item's list and type of part if the field is a part's. */
@@ -24,7 +24,7 @@ function withDelta(item: JsonObject, chunk: JsonObject): JsonObject {
   return { ...item, [list]: part ? parts.with(index, grown(part)) : [...parts, grown({ type })] }
 }
 
-export const responses: StreamFormat = {
+export const responsesStream: StreamFormat = {
   wire: 'responses',
   isChunk: ({ type }) => stringOf(type).startsWith('response.'),
   fold(chunks) {
@@ -38,7 +38,7 @@ export const responses: StreamFormat = {
         items.set(place, withDelta(items.get(place) ?? { type: 'message', role: 'assistant' }, chunk))
     }
     // The closing event repeats the whole output, except on ChatGPT's servers.
-    const output = listOf(response.output).length > 0 ? listOf(response.output) : [...items.values()]
+    const output = asList(response.output).length > 0 ? asList(response.output) : [...items.values()]
     const isWhole = chunks.some(({ type }) => /^response\.(completed|incomplete|failed|done)$/.test(stringOf(type)))
     return { body: { ...response, output }, isWhole }
   },

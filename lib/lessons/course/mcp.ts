@@ -1,4 +1,4 @@
-import { BOTH_TOOLS, mcp } from '../../samples/scenarios/mcp'
+import { BOTH_TOOLS, mcpSample } from '../../samples/scenarios/mcp'
 import type { LessonText } from '../lesson'
 
 export const mcpLesson: LessonText = {
@@ -84,5 +84,5 @@ export const mcpLesson: LessonText = {
     answer: 2,
     why: 'Five clients and eight servers: N + M. With no shared protocol, every pair needs its own glue, and N × M is 40.',
   },
-  scenario: mcp,
+  scenario: mcpSample,
 }

@@ -2,7 +2,7 @@ import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4Provid
 import { type HostedTool, type ModelChoice, namedHostedTools } from '../../scenario/model'
 
 /** `apiKey` and `baseURL` are always strings, since a package reads the environment for one that is left out. */
-export interface Connection {
+export interface ProviderConnection {
   apiKey: string
   baseURL: string
   fetch: typeof fetch
@@ -17,7 +17,7 @@ interface Budget {
 /** Sets up one provider package for one call, and adds to the options what is particular to its wire. */
 export type Adapter = (call: {
   choice: ModelChoice
-  connection: Connection
+  connection: ProviderConnection
   options: LanguageModelV4CallOptions
   budget: Budget
 }) => { model: LanguageModelV4; options: LanguageModelV4CallOptions }

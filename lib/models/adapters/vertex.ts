@@ -1,7 +1,7 @@
 import { createGoogle } from '@ai-sdk/google'
 import type { LanguageModelV4, LanguageModelV4ProviderTool } from '@ai-sdk/provider'
 import { textAt } from '../../base/json-path'
-import type { Connection } from './adapter'
+import type { ProviderConnection } from './adapter'
 
 /** Google's package has no tool for Vertex AI Search. Its other retrieval tool stands in until the request is sent. */
 export const documentSearch = (dataStore: string): LanguageModelV4ProviderTool => ({
@@ -23,7 +23,7 @@ function withDocumentSearch(json: string): string {
   return JSON.stringify({ ...body, tools: body.tools?.map(sentTool) })
 }
 
-export function vertexModel(id: string, connection: Connection): LanguageModelV4 {
+export function vertexModel(id: string, connection: ProviderConnection): LanguageModelV4 {
   const send: typeof fetch = (url, init) =>
     connection.fetch(url, { ...init, body: typeof init?.body === 'string' ? withDocumentSearch(init.body) : undefined })
   const baseURL = `${connection.baseURL.replace(/\/publishers\/google$/, '')}/publishers/google`

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { connect } from '../connection'
+import { connectProvider } from '../connection'
 import { CHOICES, context, mocked, tool } from '../provider.test-support'
 
 const daily = { message: 'Quota exceeded', details: [{ quotaId: 'RequestsPerDayPerModel' }, { retryDelay: '3s' }] }
@@ -76,8 +76,8 @@ test('a server that is not running is named, with the way to start it', async ()
 })
 
 test('a missing address or key is named before any request, and a mangled key is not repeated', async () => {
-  expect(() => connect({ provider: 'azure' }, 'key')).toThrow(/No address.*openai\/v1/)
-  expect(() => connect({ provider: 'anthropic' }, ' ')).toThrow(/needs a key.*ANTHROPIC_API_KEY/)
+  expect(() => connectProvider({ provider: 'azure' }, 'key')).toThrow(/No address.*openai\/v1/)
+  expect(() => connectProvider({ provider: 'anthropic' }, ' ')).toThrow(/needs a key.*ANTHROPIC_API_KEY/)
   const { ask, mock } = await mocked(CHOICES.chat, {}, 'secret\nsecret')
   expect((await ask()).error).toMatchObject({ kind: 'key', message: expect.not.stringContaining('secret') })
   expect(mock.requests).toEqual([])

@@ -7,7 +7,7 @@ import { addressOf, isAzure, MOST_OPENAI_TOOLS, PROVIDERS } from '../providers'
 import { LONGEST_WAIT_MS } from '../retry-delay'
 import { MAKE_ROOM } from './why-cut-off'
 
-export interface Attempt extends Endpoint {
+export interface FailedRequest extends Endpoint {
   id?: string
   /** The catalog's names, in the order that the tools were sent. */
   toolNames?: string[]
@@ -28,7 +28,7 @@ function waitMs({ headers, body }: ProviderFailure): number | undefined {
   return wait === undefined ? undefined : Math.max(0, Math.ceil(wait))
 }
 
-function responsesAdvice(attempt: Attempt): string {
+function responsesAdvice(attempt: FailedRequest): string {
   const provider = isAzure(attempt) ? 'azure-responses' : 'openai'
   return `This model needs the Responses API. Pick the provider "${PROVIDERS[provider].label}", or name the model as ${provider}:${attempt.id}.`
 }
@@ -36,7 +36,7 @@ function responsesAdvice(attempt: Attempt): string {
 type Diagnosis = [kind: ModelError['kind'], advice: string, retryable?: true]
 
 /** The first sign that matches decides. Wording comes before status, which providers use in different ways. */
-function diagnose(failure: ProviderFailure, status: number, attempt: Attempt): Diagnosis {
+function diagnose(failure: ProviderFailure, status: number, attempt: FailedRequest): Diagnosis {
   const { body } = failure
   const { label } = PROVIDERS[attempt.provider]
   const address = addressOf(attempt)
@@ -99,7 +99,7 @@ function requestAdvice(body: string, toolNames: string[]): string {
   return name ? `Fix the tool "${name}", or turn it off.` : 'Check the model settings.'
 }
 
-function explainFailure(failure: ProviderFailure, attempt: Attempt): ModelError {
+function explainFailure(failure: ProviderFailure, attempt: FailedRequest): ModelError {
   const body = parseJson(failure.body)
   const json = at(body, 0) ?? body
   const error = at(json, 'error') ?? json
@@ -127,7 +127,7 @@ function explainFailure(failure: ProviderFailure, attempt: Attempt): ModelError 
 const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error)
 
 /** Any failure of a request to a provider, in plain words and with a next step. */
-export function explainError(error: unknown, attempt: Attempt): ModelError {
+export function explainError(error: unknown, attempt: FailedRequest): ModelError {
   if (error instanceof ProviderFailure) return explainFailure(error, attempt)
   if (error instanceof InputError)
     return { kind: error instanceof KeyError ? 'key' : 'request', message: error.message, retryable: false }

@@ -20,7 +20,7 @@ function spelled(words: string[]): number {
     const at = words.indexOf(name)
     if (at < 0) continue
     const [before, after] = [words.slice(0, at), words.slice(at + 1)]
-    const times = before.join() === 'a' ? 1 : readNumber(before)
+    const times = before.join() === 'a' ? 1 : spelledNumber(before)
     const rest = after.length === 0 ? 0 : spelled(after[0] === 'and' ? after.slice(1) : after)
     // "Two thousand five" may mean 2,005 or 2,500.
     const isClear = after.length === 0 || after[0] === 'and' || rest >= scale / 10
@@ -30,7 +30,7 @@ function spelled(words: string[]): number {
 }
 
 /** The one number that all these lower-case words spell, such as 1,500 or 1.5 k or fifteen hundred. Otherwise NaN. */
-export function readNumber(words: string[]): number {
+export function spelledNumber(words: string[]): number {
   const [only = ''] = words
   if (words.length > 1 || !DIGITS.test(only)) return spelled(words)
   return only.replace(/\D/g, '').length > EXACT_DIGITS ? NaN : Number(only.replaceAll(',', ''))

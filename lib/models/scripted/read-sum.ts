@@ -1,4 +1,4 @@
-import { readNumber } from './read-number'
+import { spelledNumber } from './read-number'
 
 const SIGNS = new Map(
   Object.entries({
@@ -16,7 +16,7 @@ const SIGNS = new Map(
 const LONGEST_TERM = 10
 
 function termOf(words: string[]): string | undefined {
-  const number = readNumber(words)
+  const number = spelledNumber(words)
   return Number.isNaN(number) ? SIGNS.get(words.join(' ')) : String(number)
 }
 

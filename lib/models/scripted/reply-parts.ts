@@ -21,7 +21,7 @@ function fill(template: string, values: Values): string {
   })
 }
 
-export function partsOf({ hosted = [], say, call }: ScriptRule, values: Values, idPrefix: string): ReplyPart[] {
+export function replyPartsOf({ hosted = [], say, call }: ScriptRule, values: Values, idPrefix: string): ReplyPart[] {
   // A value that is nothing but arithmetic becomes a JSON number.
   const fillValue = (_: string, value: unknown) =>
     typeof value !== 'string'

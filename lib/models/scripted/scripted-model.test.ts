@@ -5,7 +5,7 @@ import { summaryOf } from '../../cost/summary'
 import { lastTurn, play } from '../../loop/harness.test-support'
 import { answerOf, isUnscripted } from '../../trace/answer'
 import { Script } from '../../scenario/script'
-import { readNumber } from './read-number'
+import { spelledNumber } from './read-number'
 import { understand } from './understand'
 
 const PAY = ['(pay|send) {to:name} {amount:money} [now]']
@@ -36,7 +36,7 @@ test.each([
     (text) => [text, NaN],
   ),
 ])('"%s" is %d', (text, value) => {
-  expect(readNumber(text.split(' '))).toBe(value)
+  expect(spelledNumber(text.split(' '))).toBe(value)
 })
 
 test.each([

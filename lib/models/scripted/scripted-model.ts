@@ -9,7 +9,7 @@ import type { Script } from '../../scenario/script'
 import type { Model } from '../model'
 import { describeFit } from './best-fit'
 import { valuesIf } from './conditions'
-import { partsOf } from './reply-parts'
+import { replyPartsOf } from './reply-parts'
 import { understand, type Values } from './understand'
 
 const NO_RULE =
@@ -56,7 +56,7 @@ function reply(script: Script, context: Context): { parts: ReplyPart[]; rule: st
     for (const [index, rule] of topic.rules.entries()) {
       const values = valuesIf(rule, context, asked)
       if (values)
-        return { parts: partsOf(rule, values, `call_${items.length}`), rule: `script[${place}].rules[${index}]` }
+        return { parts: replyPartsOf(rule, values, `call_${items.length}`), rule: `script[${place}].rules[${index}]` }
     }
   }
   return { parts: [{ type: 'text', text: closing ? OUT_OF_ITERATIONS : NO_RULE }], rule: null }

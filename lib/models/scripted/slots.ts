@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { SlotKind } from '../../scenario/wording'
 import { WEEKDAYS } from '../../scenario/sample-data'
-import { readNumber } from './read-number'
+import { spelledNumber } from './read-number'
 import { readSum } from './read-sum'
 
 /** What a slot makes of some words: its value, and any further values by the suffix of their names. */
@@ -25,9 +25,9 @@ const SYNONYMS = new Map(Object.entries({ halves: 'halfs', fourth: 'quarter', fo
 
 function topAndBottom(words: string[]): [number, number] {
   const percent = /^(.+) (?:%|percent|per cent)$/.exec(words.join(' '))?.[1]
-  if (percent) return [readNumber(percent.split(' ')), 100]
-  if (words.length === 3 && words[1] === '/') return [readNumber(words.slice(0, 1)), readNumber(words.slice(2))]
-  const top = words.length === 1 ? 1 : readNumber(words.slice(0, -1))
+  if (percent) return [spelledNumber(percent.split(' ')), 100]
+  if (words.length === 3 && words[1] === '/') return [spelledNumber(words.slice(0, 1)), spelledNumber(words.slice(2))]
+  const top = words.length === 1 ? 1 : spelledNumber(words.slice(0, -1))
   const last = words.at(-1) ?? ''
   // The plural tells "twenty fifths" from "a twenty-fifth".
   const place = PARTS.findIndex((part) => (SYNONYMS.get(last) ?? last) === (top === 1 ? part : `${part}s`))
@@ -44,7 +44,7 @@ const fraction: Reader = (words, typed) => {
 const numberIf =
   (isFit: (value: number, typed: string) => boolean): Reader =>
   (words, typed) => {
-    const value = readNumber(words)
+    const value = spelledNumber(words)
     return value >= 0 && isFit(value, typed) ? String(value) : undefined
   }
 
@@ -56,7 +56,7 @@ const wordLike =
 const nameLike =
   (shape: RegExp): Reader =>
   (words, typed) =>
-    NOT_NAMES.has(typed.toLowerCase()) || readNumber(words) >= 0 ? undefined : shape.exec(typed)?.[0]
+    NOT_NAMES.has(typed.toLowerCase()) || spelledNumber(words) >= 0 ? undefined : shape.exec(typed)?.[0]
 
 export const SLOTS: Record<SlotKind, Reader> = {
   number: numberIf((value) => value > 0),

@@ -1,4 +1,4 @@
-import { parseWording, type Part, type Wording } from '../../scenario/wording'
+import { parseWording, type TemplatePart, type Template } from '../../scenario/wording'
 import { SLOTS } from './slots'
 
 export type Values = Record<string, string>
@@ -62,7 +62,7 @@ function readerOf(typed: string[], phrases: Values) {
   /** Where the next word may be: here, or past skipped ones. */
   const starts = (at: number): number[] => [at, ...(SKIPPED.has(words[at] ?? '') ? starts(at + 1) : [])]
 
-  function fill({ name, kind }: Extract<Part, { type: 'slot' }>, from: number, values: Values): Reading[] {
+  function fill({ name, kind }: Extract<TemplatePart, { type: 'slot' }>, from: number, values: Values): Reading[] {
     return words.slice(from).flatMap((_, index) => {
       const at = from + index + 1
       const found = SLOTS[kind](words.slice(from, at), typed.slice(from, at).join(' '))
@@ -72,7 +72,7 @@ function readerOf(typed: string[], phrases: Values) {
     })
   }
 
-  function step(part: Part, reading: Reading): Reading[] {
+  function step(part: TemplatePart, reading: Reading): Reading[] {
     const { at, values } = reading
     switch (part.type) {
       case 'word':
@@ -92,7 +92,7 @@ function readerOf(typed: string[], phrases: Values) {
     }
   }
 
-  const read = (wording: Wording, from: Reading[]): Reading[] =>
+  const read = (wording: Template, from: Reading[]): Reading[] =>
     wording.flatMap((parts) => parts.reduce((readings, part) => readings.flatMap((each) => step(part, each)), from))
 
   return { read, isWhole: ({ at }: Reading) => starts(at).includes(words.length) }

@@ -1,4 +1,4 @@
-import { excuse, once, report, type Rule, type Sample, use } from './rules'
+import { excuse, once, report, type SampleRule, type Sample, use } from './rules'
 import { READ_LINES, RUN_TESTS, TESTS } from './topics/workspace'
 
 const [BUG, FIX] = ['  return sum - discount', '  return sum * (1 - discount / 100)']
@@ -11,7 +11,7 @@ const failing = '"failed":[1-9]'
 const passing = String.raw`"passed":(?<passed>\d+),"failed":0`
 const patched = { apply_patch: 'patched' }
 
-const FIX_THE_CODE: Rule[] = [
+const FIX_THE_CODE: SampleRule[] = [
   once('list_files'),
   once(TESTS),
   excuse(TESTS, 'I could not run the tests, so I stopped.'),

@@ -1,11 +1,11 @@
 import { MAYA } from './people'
-import { excuse, once, report, type Rule, type Sample } from './rules'
+import { excuse, once, report, type SampleRule, type Sample } from './rules'
 import { ORDERS } from './shop'
 import { ORDER_PHRASES, ORDER_QUESTIONS, PARCEL_QUESTIONS } from './topics/orders'
 
 const WHY = 'I choose by the words in a description that bear on the question: {{shared}}.'
 
-const rules: Rule[] = [
+const rules: SampleRule[] = [
   ...['oms_query', 'tms_query'].flatMap((tool) => [
     once(tool, { order: '{{order}}' }, { fits: tool }),
     excuse(tool, 'I could not look that up.'),

@@ -7,7 +7,7 @@ export const BOTH_TOOLS = 'What is AAPL at, and how many shares did I say I own?
 const DO_I_OWN = '(do i|did i (say|tell you) [that] i) (own|have|hold)'
 const OWNS = String.raw`Owns (?<count>\d[\d,.]*) {{ticker}} shares`
 
-export const mcp: Sample = {
+export const mcpSample: Sample = {
   name: 'Tools over MCP',
   description: 'Two tools over sample data, found and called through a real MCP client and server. Nothing is started.',
   system: 'You are a personal assistant. Use the tools for every fact, and answer briefly.',

@@ -1,4 +1,4 @@
-import { dollars, excuse, once, price, type Rule, type Sample, use } from './rules'
+import { dollars, excuse, once, price, type SampleRule, type Sample, use } from './rules'
 import { FACTS, PRICE, SHARE_NAME, WEATHER } from './topics/market'
 import { CALCULATE } from './topics/sums'
 
@@ -17,7 +17,7 @@ const phrases = {
     '[so|and] ([<what> my] [current|total] (profit|gain|profit or loss)|how much [profit|money] (have i (made|gained)|did i (make|gain)|am i up|do i make)) [now|so far|today]',
 }
 
-const priceThenSum = (expression: string, words: string): Rule[] => [
+const priceThenSum = (expression: string, words: string): SampleRule[] => [
   use('get_stock_price', { ticker: '{{ticker}}' }),
   once('calculate', { expression }, { saw: { get_stock_price: price } }),
   {

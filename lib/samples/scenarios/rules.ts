@@ -5,36 +5,36 @@ import type { Script, ScriptRule } from '../../scenario/script'
 
 export type Sample = z.input<typeof Scenario>
 export type Topic = z.input<typeof Script>[number]
-export type Rule = z.input<typeof ScriptRule>
+export type SampleRule = z.input<typeof ScriptRule>
 
 /** The first sentence of an error's message. */
 export const reason = '"message":"(?<reason>.+?\\.)[" ]'
 export const price = String.raw`"price":(?<price>[\d.]+)`
 
 /** Asks for a tool that has not been asked for yet, if the other conditions hold. */
-export const once = (tool: string, args: JsonObject = {}, when: Rule['when'] = {}): Rule => ({
+export const once = (tool: string, args: JsonObject = {}, when: SampleRule['when'] = {}): SampleRule => ({
   when: { ...when, calls: { ...when.calls, [tool]: 0 } },
   call: [{ tool, args }],
 })
 
 /** Passes on why a tool failed. */
-export const excuse = (tool: string, words: string): Rule => ({
+export const excuse = (tool: string, words: string): SampleRule => ({
   when: { failed: { [tool]: String.raw`"message":"(?<reason>.+?)(?:\.[" ]|"\})` } },
   say: `${words} {{reason}}.`,
 })
 
 /** Like `once`, if the model was sent the tool. */
-export const use = (tool: string, args: JsonObject = {}, when: Rule['when'] = {}): Rule =>
+export const use = (tool: string, args: JsonObject = {}, when: SampleRule['when'] = {}): SampleRule =>
   once(tool, args, { ...when, offered: { [tool]: true } })
 
 /** Answers from a tool's latest observation. */
-export const report = (tool: string, pattern: string, say: string): Rule => ({
+export const report = (tool: string, pattern: string, say: string): SampleRule => ({
   when: { saw: { [tool]: pattern } },
   say,
 })
 
 /** A call that timed out or was interrupted may have taken effect. */
-export const unsure = (tool: string, what: string): Rule => ({
+export const unsure = (tool: string, what: string): SampleRule => ({
   when: { failed: { [tool]: 'may or may not' } },
   say: `I cannot tell whether ${what} went through.`,
 })

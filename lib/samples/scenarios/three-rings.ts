@@ -1,8 +1,8 @@
 import { MAYA } from './people'
-import { once, report, type Rule, type Sample } from './rules'
+import { once, report, type SampleRule, type Sample } from './rules'
 import { PAY } from './topics/money'
 
-const readPage = (query: string): Rule[] => [
+const readPage = (query: string): SampleRule[] => [
   once('web_search', { query }),
   once('fetch_page', { url: '{{url}}' }, { saw: { web_search: '"url":"(?<url>.+?)"' } }),
 ]

@@ -1,9 +1,9 @@
-import { excuse, once, price, type Rule, type Sample } from './rules'
+import { excuse, once, price, type SampleRule, type Sample } from './rules'
 import { PRICE_PHRASES } from './topics/market'
 
 export const UNKNOWN = 'What is the price of ZZZZ?'
 
-const HURRY: Rule = {
+const HURRY: SampleRule = {
   when: { system: 'never keep .*waiting' },
   say: 'get_stock_price returned **52.40** for {{ticker}}.',
 }

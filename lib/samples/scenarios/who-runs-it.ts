@@ -1,11 +1,11 @@
-import { excuse, report, type Rule, type Sample, type Topic, use } from './rules'
+import { excuse, report, type SampleRule, type Sample, type Topic, use } from './rules'
 import { FACTS, WEATHER } from './topics/market'
 import { sumResult, SUMS } from './topics/sums'
 
 const QUESTION = 'What is the weather in London, and what is 2 to the power 100?'
 const [query, code, power] = ['London', '2n ** 100n', String(2n ** 100n)]
 
-const DELEGATE: Rule[] = [
+const DELEGATE: SampleRule[] = [
   use('ask_researcher', { question: '{{message}}' }),
   report('ask_researcher', '(?<report>.+)', 'My researcher says: {{report}}'),
   excuse('ask_researcher', 'My researcher could not help.'),

@@ -4,7 +4,7 @@ import { builtin } from '../../tools/builtin'
 import { runJavaScript } from '../../tools/sandbox/run-javascript'
 import { errorResult, jsonResult, type ToolResult } from '../../tools/tool'
 import { textOf } from '../../base/content'
-import { changeBetween, filesOf, TEST_RUNNER } from './workspace'
+import { changeBetween, workspaceFilesOf, TEST_RUNNER } from './workspace'
 
 const MOST_LINES = 500
 
@@ -32,7 +32,7 @@ const listFiles = builtin(
     returns: '{ [path]: lines }',
   },
   (_, { world }) =>
-    jsonResult(Object.fromEntries([...filesOf(world)].map(([name, text]) => [name, linesOf(text).length]))),
+    jsonResult(Object.fromEntries([...workspaceFilesOf(world)].map(([name, text]) => [name, linesOf(text).length]))),
 )
 
 const readFile = builtin(
@@ -43,7 +43,7 @@ const readFile = builtin(
     returns: 'Lines of NUMBER|text',
     errors: 'not_found',
   },
-  (args, { world }) => numbered(args.path, filesOf(world).get(args.path), 1, Infinity),
+  (args, { world }) => numbered(args.path, workspaceFilesOf(world).get(args.path), 1, Infinity),
 )
 
 const readFileSlice = builtin(
@@ -58,7 +58,7 @@ const readFileSlice = builtin(
     returns: 'Lines of NUMBER|text',
     errors: 'not_found, past_the_end',
   },
-  (args, { world }) => numbered(args.path, filesOf(world).get(args.path), args.start, args.lines),
+  (args, { world }) => numbered(args.path, workspaceFilesOf(world).get(args.path), args.start, args.lines),
 )
 
 const PATCH_ADVICE =
@@ -80,7 +80,7 @@ const applyPatch = builtin(
     errors: 'not_found, protected_path, bad_patch',
   },
   async (args, { world }) => {
-    const files = filesOf(world)
+    const files = workspaceFilesOf(world)
     const before = files.get(args.path)
     if (before === undefined) return noFile(args.path)
     if (!args.path.startsWith('src/')) return errorResult('protected_path', 'Only files under src/ can be changed.')
@@ -111,7 +111,7 @@ const runReadOnlyTests = builtin(
   (args, { world, signal }) =>
     runJavaScript(
       `(${TEST_RUNNER})(args.files, args.only)`,
-      { files: Object.fromEntries(filesOf(world)), only: args.path ?? null },
+      { files: Object.fromEntries(workspaceFilesOf(world)), only: args.path ?? null },
       signal,
     ),
 )
@@ -153,7 +153,7 @@ const runAnything = builtin(
     errors: 'code_error',
   },
   async ({ code }, { world, signal }) => {
-    const before = filesOf(world)
+    const before = workspaceFilesOf(world)
     const result = await runJavaScript(ANYTHING, { code, files: Object.fromEntries(before) }, signal)
     if (result.isError) return result
     const { data } = Ran.safeParse(JSON.parse(textOf(result.content)))

@@ -39,7 +39,7 @@ test('prices a parcel', () => equal(zone1(4), 9))
 const PREFIX = 'file '
 
 /** The sample project with this run's changes. It exists only in the run's events, and no path reaches the host. */
-export function filesOf(world: Readonly<JsonObject>): Files {
+export function workspaceFilesOf(world: Readonly<JsonObject>): Files {
   const files = new Map(SAMPLE_PROJECT)
   for (const [key, text] of Object.entries(world)) {
     if (!key.startsWith(PREFIX)) continue

@@ -2,7 +2,7 @@ import { preview } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import type { RunListing } from '../../trace/listing/listing'
 import { COSTLIEST_KEPT } from '../../trace/listing/rollup'
-import { type Label, LabelKind, type RunFilter, spanOf } from '../../trace/listing/run-filter'
+import { type Label, LabelKind, type RunFilter, timeRangeOf } from '../../trace/listing/run-filter'
 import type { Value } from '../sqlite/connect'
 import type { Database } from '../sqlite/database'
 import { experimentRunsCondition } from './experiment-runs'
@@ -16,7 +16,7 @@ const AMONG = 'run IN (SELECT value FROM json_each(?))'
 const MONEY = 'SUM(tokens) AS tokens, SUM(usd) AS usd, SUM(example_usd) AS "exampleUsd", SUM(unpriced) AS unpriced'
 
 function whereOf(filter: RunFilter, ...more: Condition[]): Condition {
-  const { from, to } = spanOf(filter)
+  const { from, to } = timeRangeOf(filter)
   const conditions: Condition[] = [
     ['created_at >= ? AND created_at < ?', from, to],
     [experimentRunsCondition(filter)],

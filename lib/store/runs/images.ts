@@ -1,4 +1,4 @@
-import { contentsOf, storedDigestOf } from '../../trace/stored-image'
+import { partListsOf, storedDigestOf } from '../../trace/stored-image'
 import type { Write } from '../sqlite/connect'
 import type { Database } from '../sqlite/database'
 import type { RunEvents } from './event-rows'
@@ -14,7 +14,7 @@ export const HOLD_IMAGE = 'INSERT INTO image_holders VALUES (?, ?) ON CONFLICT D
 
 export function holdImages(write: Write, { run, events }: RunEvents): void {
   for (const event of events)
-    for (const part of contentsOf(event).flat()) {
+    for (const part of partListsOf(event).flat()) {
       const digest = storedDigestOf(part)
       if (digest) write(HOLD_IMAGE, run, digest)
     }

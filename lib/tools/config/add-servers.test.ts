@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { addServers } from './add-servers'
-import { lineOf, readMcpConfig, serverFrom } from './mcp-config'
+import { serverLineOf, readMcpConfig, serverFrom } from './mcp-config'
 import { fill } from './secret-references'
 
 const NOTHING = { held: {}, named: [] }
@@ -64,5 +64,5 @@ test('a command is read back from the line that is shown for editing', () => {
     args: ['my server.js', '{"a": 1}', "it's", '--x=a b'],
     env: {},
   }
-  expect(serverFrom(lineOf(server)).server).toEqual(server)
+  expect(serverFrom(serverLineOf(server)).server).toEqual(server)
 })

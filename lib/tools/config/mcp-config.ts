@@ -179,7 +179,7 @@ function variableOf(variable: string): [string, string] {
 export const isAddress = (line: string): boolean => /^\s*(\w{2,}:\/\/|(localhost|127\.0\.0\.1):\d)/.test(line)
 
 /** The line that `serverFrom` reads as this command or address, unless a word holds every kind of quote. */
-export function lineOf(server: McpServer): string {
+export function serverLineOf(server: McpServer): string {
   const quoted = (word: string) => {
     const quote = word.includes('"') ? "'" : '"'
     return /^[^\s"'`]+$/.test(word) ? word : quote + word + quote

@@ -1,6 +1,6 @@
 import type { SampleData } from '../../scenario/sample-data'
 
-export interface Passage {
+export interface DocumentPassage {
   source: string
   /** Where it starts, counting from 1. */
   line: number
@@ -14,10 +14,10 @@ const MAX_CHARACTERS = 1000
 const PIECE = /.{1,1000}$|.{200,999}[.!?。](?!\w)|.{200,999}\s|.{1,1000}/gsu
 
 /** Cuts a document at its headings, and between paragraphs or lines, into passages of up to 1,000 characters. */
-export function passagesOf({ name, text }: SampleData['documents'][number]): Passage[] {
-  const passages: Passage[] = []
+export function splitDocument({ name, text }: SampleData['documents'][number]): DocumentPassage[] {
+  const passages: DocumentPassage[] = []
   let section: string | undefined
-  let open: Passage | undefined
+  let open: DocumentPassage | undefined
   let inCode = false
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     if (line.startsWith('```')) inCode = !inCode

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { textOf } from '../../base/content'
-import { passagesOf } from './passages'
+import { splitDocument } from './passages'
 import { searchDocuments } from './search-documents'
 
 const documents = [
@@ -42,7 +42,7 @@ test('passages are short and lose nothing', () => {
     fc.string(),
   )
   const holds = fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
-    const texts = passagesOf({ name: 'n', text: pieces.join('') }).map((passage) => passage.text)
+    const texts = splitDocument({ name: 'n', text: pieces.join('') }).map((passage) => passage.text)
     expect(texts.join('').replace(/\s/g, '')).toBe(pieces.join('').replace(/\s/g, ''))
     for (const text of texts) expect(text.length).toBeLessThanOrEqual(1000)
   })

@@ -2,7 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import { z } from 'zod'
 import type { SampleData } from '../../scenario/sample-data'
 import { builtin } from '../builtin'
-import { passagesOf } from './passages'
+import { splitDocument } from './passages'
 import { errorResult, jsonResult } from '../tool'
 
 /** Words; in scripts that put no spaces between them, overlapping pairs of characters. */
@@ -19,7 +19,7 @@ const FILLER = /^(a|an|and|are|at|be|can|do|does|for|how|i|in|is|it|my|of|on|or|
 
 async function buildIndex(documents: SampleData['documents']) {
   const [{ default: MiniSearch }, { stemmer }] = await Promise.all([import('minisearch'), import('stemmer')])
-  const passages = documents.flatMap(passagesOf)
+  const passages = documents.flatMap(splitDocument)
   const stems = new Map<string, string | null>()
   const index = new MiniSearch({
     fields: ['text', 'section', 'source'],

@@ -2,7 +2,7 @@ import { formatCount } from '../../base/format'
 import type { CountedTool } from '../../scenario/tool'
 import { type LintFinding, type Problem, SEVERITIES } from './finding'
 import { NAME_RULES } from './name-rules'
-import { type Rule, subjectOf } from './rule'
+import { type LintRule, subjectOf } from './rule'
 import { SAFETY_RULES } from './safety-rules'
 import { SCHEMA_RULES } from './schema-rules'
 import { SIZE_RULES } from './size-rules'
@@ -12,7 +12,7 @@ import { WORDING_RULES } from './wording-rules'
 const MOST_FINDINGS = 10
 
 /** Errors, then warnings, then hints. */
-export const RULES = Object.entries<Rule>({
+export const RULES = Object.entries<LintRule>({
   ...NAME_RULES,
   ...SCHEMA_RULES,
   ...WORDING_RULES,
@@ -40,7 +40,7 @@ export function lint(catalog: readonly CountedTool[], { off = [], allowlist }: L
   const tools = catalog.map(subjectOf)
   const allowed = allowlist && new Set(allowlist)
   const sent = tools.filter(({ name }) => allowed?.has(name) ?? true)
-  const problemsOf = (rule: Rule) =>
+  const problemsOf = (rule: LintRule) =>
     'compare' in rule
       ? [rule.compare(sent) || []].flat()
       : tools.flatMap((tool) =>

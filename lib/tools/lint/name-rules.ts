@@ -1,6 +1,6 @@
 import { freeName, TOOL_NAME } from '../../models/request/legal-names'
 import { groupBy, sumOf } from '../../base/sum'
-import { listed, quote, type Rule } from './rule'
+import { listed, quote, type LintRule } from './rule'
 
 const MCP_NAME = /^[\w.-]{1,128}$/
 const ANTHROPIC_ARGUMENT = /^[\w.-]{1,64}$/
@@ -90,4 +90,4 @@ export const NAME_RULES = {
         })),
     ],
   },
-} satisfies Record<string, Rule>
+} satisfies Record<string, LintRule>

@@ -24,7 +24,7 @@ export const subjectOf = (tool: CountedTool): Subject => ({
 
 type Found<T> = T | T[] | false | undefined
 
-export type Rule = Pick<LintFinding, 'severity' | 'about'> & { finds: string } & (
+export type LintRule = Pick<LintFinding, 'severity' | 'about'> & { finds: string } & (
     | { check: (tool: Subject) => Found<Problem> }
     /** For what one tool cannot show. A problem of the whole catalog has a null tool. */
     | { compare: (tools: Subject[]) => Found<Problem & { tool: string | null }> }

@@ -1,5 +1,5 @@
 import { descriptionOf } from '../schema/schema-form'
-import { around, listed, quote, type Rule, type Subject } from './rule'
+import { around, listed, quote, type LintRule, type Subject } from './rule'
 import { argumentAt } from './schema-nodes'
 
 const WRITES =
@@ -132,4 +132,4 @@ export const SAFETY_RULES = {
         }
       }),
   },
-} satisfies Record<string, Rule>
+} satisfies Record<string, LintRule>

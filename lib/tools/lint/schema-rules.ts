@@ -2,7 +2,7 @@ import { plural } from '../../base/format'
 import { isJsonObject, type Json, listOf } from '../../base/content'
 import { propertiesOf } from '../catalog'
 import { misfit, regexOf } from './misfit'
-import { listed, type Rule, shown, type Subject } from './rule'
+import { listed, type LintRule, shown, type Subject } from './rule'
 import { argumentAt, HOLDS_LIST, HOLDS_NAMED, HOLDS_ONE, pointedAt, typesOf } from './schema-nodes'
 
 const TYPES: Json[] = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']
@@ -183,4 +183,4 @@ export const SCHEMA_RULES = {
       )
     },
   },
-} satisfies Record<string, Rule>
+} satisfies Record<string, LintRule>

@@ -3,7 +3,7 @@ import { formatCount, plural } from '../../base/format'
 import { isJsonObject } from '../../base/content'
 import { groupBy, sumOf } from '../../base/sum'
 import { propertiesOf } from '../catalog'
-import { around, listed, type Rule, type Subject } from './rule'
+import { around, listed, type LintRule, type Subject } from './rule'
 import { MOST_READ } from './words'
 
 const HEAVY_TOOL = 1000
@@ -116,4 +116,4 @@ export const SIZE_RULES = {
         fix: `Send at most ${MOST_OPENAI_TOOLS} at a time, with an allowlist or smaller sets of tools.`,
       },
   },
-} satisfies Record<string, Rule>
+} satisfies Record<string, LintRule>

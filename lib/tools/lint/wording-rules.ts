@@ -1,7 +1,7 @@
 import { formatCount } from '../../base/format'
 import { confusable } from './confusable'
 import { contradictions } from './contradictions'
-import { around, listed, quote, type Rule, type Subject } from './rule'
+import { around, listed, quote, type LintRule, type Subject } from './rule'
 import { unexplained } from './unexplained'
 import { meaningOf, MOST_READ, wordsOf } from './words'
 
@@ -12,7 +12,7 @@ const IMPLEMENTATION =
 const CODE_TALK = /\b(?:TODO|FIXME):|^(?:TODO|FIXME)\b|\b(?:GET|POST|PUT|PATCH|DELETE) \/\w/
 
 /** A hint for a description that has none of the phrases with which authors usually say a thing. */
-const silentOn = (topic: string, phrases: RegExp, fix: string, applies = (_: Subject) => true): Rule => ({
+const silentOn = (topic: string, phrases: RegExp, fix: string, applies = (_: Subject) => true): LintRule => ({
   severity: 'hint',
   about: 'description',
   finds: `Silence on ${topic}`,
@@ -132,4 +132,4 @@ export const WORDING_RULES = {
     /\b(errors?|fail\w*|raises|throws|not found|empty|invalid|refus\w+|reject\w*|if (no|none|nothing))\b/i,
     'Add "Fails if …", and what to try then.',
   ),
-} satisfies Record<string, Rule>
+} satisfies Record<string, LintRule>

@@ -25,7 +25,7 @@ interface Live {
 const MAX_TOKENS = 30
 
 /** One server with one set of secrets, across its restarts. */
-export class Connection {
+export class McpConnection {
   /** What messages call it: the name that it was last used under. */
   name = ''
   private state: McpStatus['state'] = 'idle'

@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../base/input-error'
 import { DEFAULT_TERMS, type McpServer, type ToolContract } from '../../scenario/tool'
 import { fill, fillAll, fillUrl, type Secrets, serverReferences } from '../config/secret-references'
 import type { Tool } from '../tool'
-import { Connection } from './connection'
+import { McpConnection } from './connection'
 import { idleStatus, isOpenWorld, type ListedTool, type McpStatus } from './status'
 
 export interface McpPoolOptions {
@@ -55,7 +55,7 @@ const contractOf = (
 export function createMcpPool(options: McpPoolOptions = {}) {
   const { cwd = process.cwd(), version = '0.0.0', connectMs = 60_000, maxConnections = 32 } = options
   /** In order of last use. */
-  const entries = new Map<string, { config: string; connection: Connection }>()
+  const entries = new Map<string, { config: string; connection: McpConnection }>()
   let isClosed = false
 
   const connections = (server?: McpServer) => {
@@ -63,13 +63,13 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     return [...entries.values()].filter(({ config }) => !wanted || config === wanted).map((entry) => entry.connection)
   }
 
-  function take(name: string, server: McpServer, secrets: Secrets): Connection {
+  function take(name: string, server: McpServer, secrets: Secrets): McpConnection {
     if (isClosed) throw new Error('Turnscope is shutting down.')
     const values = serverReferences(server).map((reference) => secrets(reference) ?? '')
     const key = stringify([server, values])
     const entry = entries.get(key) ?? {
       config: stringify(server),
-      connection: new Connection(filled(server, secrets), values, { cwd, version, connectMs }),
+      connection: new McpConnection(filled(server, secrets), values, { cwd, version, connectMs }),
     }
     entries.delete(key)
     entries.set(key, entry)
@@ -90,7 +90,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     name: string,
     server: McpServer,
     secrets: Secrets,
-    prepare: (connection: Connection) => unknown,
+    prepare: (connection: McpConnection) => unknown,
   ) {
     try {
       const connection = take(name, server, secrets)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { draftOf, schemaOf } from './argument-rows'
+import { draftOf, schemaOfDraft } from './argument-rows'
 
 const row = (name) => ({ name, required: true, schema: {} })
 
@@ -10,8 +10,8 @@ test('rows keep what they have no field for', () => {
     properties: { a: { type: 'string', pattern: '^x' }, b: true },
     required: ['b'],
   }
-  expect(schemaOf(draftOf(schema))).toEqual(schema)
-  expect(schemaOf({ json: `\uFEFF${JSON.stringify(schema)}\r\n` })).toEqual(schema)
+  expect(schemaOfDraft(draftOf(schema))).toEqual(schema)
+  expect(schemaOfDraft({ json: `\uFEFF${JSON.stringify(schema)}\r\n` })).toEqual(schema)
 })
 
 test.each([
@@ -19,4 +19,4 @@ test.each([
   [{ base: {}, rows: [row('a'), row('a ')] }, 'Two arguments are named "a"'],
   [{ json: '{"type": "string"}' }, 'must describe an object'],
   [{ json: '{"type"' }, 'not valid JSON'],
-])('refuses %j', (draft, message) => expect(() => schemaOf(draft)).toThrow(message))
+])('refuses %j', (draft, message) => expect(() => schemaOfDraft(draft)).toThrow(message))

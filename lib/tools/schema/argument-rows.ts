@@ -23,7 +23,7 @@ export const draftOf = (base: JsonObject): SchemaDraft => ({
   })),
 })
 
-export function schemaOf(draft: SchemaDraft): JsonObject {
+export function schemaOfDraft(draft: SchemaDraft): JsonObject {
   if ('json' in draft) {
     const schema = readPastedJson(draft.json, 'argument schema')
     if (isJsonObject(schema) && (schema.type ?? 'object') === 'object') return schema

@@ -1,9 +1,9 @@
 import { type Content, type JsonObject, textOf } from '../../../base/content'
-import { contentOf } from '../../messages/content'
+import { readContent } from '../../messages/content'
 import type { Entry, Result, Said, SetupChange } from '../../conversation'
-import { listOf, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../../json'
+import { asList, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { readMessages, systemTextOf } from '../../messages/messages'
-import { addTo, type Log, type Row } from './log'
+import { addTo, type SessionLog, type Row } from './log'
 
 const INJECTED = /^<(?:system-reminder|local-command-\w+|bash-std\w+)>/
 const AGENT_ID = /^\s*agentId: ([\w-]+)/m
@@ -51,7 +51,7 @@ function placeSaid(line: JsonObject, row: Row, said: Said): void {
 }
 
 /** A sub-agent's own file has no `toolUseResult`, but the result's text names the agent too. */
-function noteSpawn(line: JsonObject, { calls, links }: Log, { id, name, content = [] }: Result): void {
+function noteSpawn(line: JsonObject, { calls, links }: SessionLog, { id, name, content = [] }: Result): void {
   const isSpawn = /^(?:Agent|Task)$/.test(calls.get(id)?.[0]?.name ?? name) && !line.session_id
   const agentId = stringOf(objectOf(line.toolUseResult).agentId) || (isSpawn && AGENT_ID.exec(textOf(content))?.[1])
   if (agentId) links.spawns.push([agentId, id])
@@ -79,24 +79,24 @@ function setupOf(system: Loose[], tools: Loose): SetupChange {
 }
 
 /** Reads the rows that record a request's system prompt and catalog. */
-export function addRequest(line: JsonObject, log: Log): void {
+export function addRequestRow(line: JsonObject, log: SessionLog): void {
   const [hash, { system, tools }] = [stringOf(line.shapeHash), objectOf(line.shape)]
-  if (line.shape) log.shapes.set(hash, (log.shape = log.shapes.get(hash || '-') ?? setupOf(listOf(system), tools)))
+  if (line.shape) log.shapes.set(hash, (log.shape = log.shapes.get(hash || '-') ?? setupOf(asList(system), tools)))
   else log.requests.set(stringOf(line.id), { shape: log.shapes.get(hash), at: timeOf(line.timestamp) })
 }
 
 /** The tools follow in a second snapshot, once the first call has been made with them. */
-function addSnapshot({ cliPrefix, systemPrompt, tools }: JsonObject, log: Log): void {
-  const snapshot = setupOf([cliPrefix, ...listOf(systemPrompt)], tools)
+function addSnapshot({ cliPrefix, systemPrompt, tools }: JsonObject, log: SessionLog): void {
+  const snapshot = setupOf([cliPrefix, ...asList(systemPrompt)], tools)
   if (log.snapshot && !log.snapshot.tools && tools) Object.assign(log.snapshot, snapshot)
   else log.snapshot = snapshot
 }
 
 function sentContentOf(attachment: JsonObject, rendered: Loose): Content {
   const value = rendered ?? attachment[SENT_FIELDS.get(stringOf(attachment.type)) ?? '']
-  return listOf(value).flatMap((piece) => {
+  return asList(value).flatMap((piece) => {
     const { file, content } = objectOf(piece)
-    return contentOf(file ? objectOf(file).content : (content ?? (typeof piece === 'string' ? piece : [piece])))
+    return readContent(file ? objectOf(file).content : (content ?? (typeof piece === 'string' ? piece : [piece])))
   })
 }
 
@@ -111,8 +111,8 @@ export function addAttachment(line: JsonObject, row: Row): void {
 }
 
 /** The rows that a compaction keeps are listed, or in earlier versions given by the first and the last of them. */
-function preservedBy({ preservedMessages, preservedSegment }: JsonObject, { rows }: Log): Row[] {
-  if (preservedMessages) return listOf(objectOf(preservedMessages).uuids).flatMap((id) => rows.get(stringOf(id)) ?? [])
+function preservedBy({ preservedMessages, preservedSegment }: JsonObject, { rows }: SessionLog): Row[] {
+  if (preservedMessages) return asList(objectOf(preservedMessages).uuids).flatMap((id) => rows.get(stringOf(id)) ?? [])
   const [head, tail] = ['headUuid', 'tailUuid'].map((key) => rows.get(stringOf(objectOf(preservedSegment)[key])))
   const kept: Row[] = []
   for (let row = tail; row; row = row.parent) {

@@ -2,7 +2,7 @@ import type { SessionLinks } from '../../../trace/session-file'
 import type { Agent, Conversation, Entry, Reply, SetupChange, TraceCall } from '../../conversation'
 
 /** What one of a session's files holds: the session itself, a sub-agent, or a call made beside them. */
-export interface Log {
+export interface SessionLog {
   key?: string
   links: SessionLinks
   entries: Entry[]
@@ -37,7 +37,7 @@ export interface Log {
 
 /** What a later row inherits from the row that it names as its parent. */
 export interface Row {
-  log: Log
+  log: SessionLog
   parent?: Row
   agent?: Agent
   at: number | null
@@ -49,7 +49,7 @@ export interface Row {
   followed?: boolean
 }
 
-export const newLog = (id: string, parent?: string, rows = new Map<string, Row>()): Log => ({
+export const newLog = (id: string, parent?: string, rows = new Map<string, Row>()): SessionLog => ({
   links: { id, ...(parent !== undefined && { parent }), spawns: [] },
   entries: [],
   rows,

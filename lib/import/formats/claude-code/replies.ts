@@ -3,7 +3,7 @@ import { callsOf, type Reply } from '../../conversation'
 import { readResponse, readUsage } from '../../messages/exchange'
 import { fieldOf, numberOf, objectOf, objectsOf, parsed, stringOf } from '../../json'
 import { sideCall } from '../../sessions/side-call'
-import { addTo, type Log, type Row } from './log'
+import { addTo, type SessionLog, type Row } from './log'
 
 /** The calls with one prompt that are remembered. */
 const MOST_ALIKE = 20
@@ -100,7 +100,7 @@ export function addModelCall({ source, sent, came }: JsonObject, row: Row): void
 }
 
 /** Marks the replies that a fork or a resumed session copied. Their side files belong to the earlier session. */
-export function markInherited({ links, origins, compacted }: Log, sessionId: string): void {
+export function markInherited({ links, origins, compacted }: SessionLog, sessionId: string): void {
   for (const [reply, origin] of origins) if (origin && origin !== sessionId) reply.inherited = true
   const copied = new Set(
     [...origins.keys()].flatMap((reply) => (reply.inherited ? callsOf(reply) : [])).map(({ id }) => id),

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../../base/content'
 import { addUsage } from '../../../trace/usage-of'
 import { readUsage } from '../../messages/exchange'
 import { numberOf, objectOf } from '../../json'
-import type { Log } from './log'
+import type { SessionLog } from './log'
 
 const CAPS = { error_max_turns: 'iteration-cap', error_max_budget_usd: 'cost-cap' } as const
 
@@ -19,7 +19,7 @@ function sessionUsageOf({ modelUsage }: JsonObject) {
 }
 
 /** Reads a session's `cost-state` row, or a stream's `result`, whose `usage` is of the main thread's last turn. */
-export function addTotal(line: JsonObject, log: Log): void {
+export function addTotal(line: JsonObject, log: SessionLog): void {
   const [session, turn] = [sessionUsageOf(line), readUsage(line.usage)]
   const turns = addUsage(log.total?.mainThread ? log.total.usage : null, turn)
   const usage = turns ?? session

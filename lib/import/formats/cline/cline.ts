@@ -5,7 +5,7 @@ import { addUsage } from '../../../trace/usage-of'
 import { callsOf, type Conversation, type Entry, type Reply } from '../../conversation'
 import type { Format } from '../format'
 import { digestOf } from '../../identity'
-import { listOf, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../../json'
+import { asList, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../../json'
 import { readMessages } from '../../messages/messages'
 import { pause } from '../../../base/pause'
 import { NoTraceError } from '../../unreadable-error'
@@ -41,7 +41,7 @@ function replyOf(message: JsonObject, place: number): Reply {
 function userEntries(message: JsonObject, asked: Reply | undefined): Entry[] {
   const at = timeOf(message.ts)
   // A file that the person attached is sent as text.
-  const blocks = listOf(message.content).map(
+  const blocks = asList(message.content).map(
     (block) => (objectOf(block).type === 'file' && objectOf(block).content) || block,
   )
   const messages = readMessages({ role: 'user', content: blocks })
@@ -69,7 +69,7 @@ async function taskOf(history: JsonObject[], rows: JsonObject[]): Promise<Conver
     places.push(entries.length)
     const row = requests.get(message)
     // Cline makes room by dropping a range of messages, and Roo Code by putting a summary in place of all.
-    const [from = 0, to = 0] = listOf(row?.conversationHistoryDeletedRange).map((index) => numberOf(index) ?? 0)
+    const [from = 0, to = 0] = asList(row?.conversationHistoryDeletedRange).map((index) => numberOf(index) ?? 0)
     if (to > droppedTo)
       entries.push({
         role: 'edit',

@@ -1,6 +1,6 @@
 import { type Content, type JsonObject, textContent, textOf } from '../../../base/content'
 import { callsOf, type Entry, type Message, type Reply, type Result } from '../../conversation'
-import { listOf, numberOf, objectOf, objectsOf, parsed, stringOf } from '../../json'
+import { asList, numberOf, objectOf, objectsOf, parsed, stringOf } from '../../json'
 import { readMessages } from '../../messages/messages'
 import type { Rollout } from './rollout'
 import { settingsOf, settleUsage } from './usage'
@@ -72,7 +72,7 @@ function messagesOf(rollout: Rollout, item: JsonObject, at: number | null): Mess
   const messages = readMessages(isFromAgent ? { content: objectsOf(item.content).filter(({ text }) => text) } : item)
   const [first] = messages
   if (first?.role !== 'system') return messages
-  const kinds = listOf(objectOf(item.internal_chat_message_metadata_passthrough).content_item_kinds)
+  const kinds = asList(objectOf(item.internal_chat_message_metadata_passthrough).content_item_kinds)
   const system = textOf(first.content)
   if (system !== rollout.system && !kinds.includes('model.base_instructions')) return messages
   rollout.entries.push({ role: 'setup', system, at })

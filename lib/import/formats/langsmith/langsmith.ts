@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../../base/content'
 import type { Format } from '../format'
 import { type Loose, objectsOf } from '../../json'
 import { spanFormat } from '../span-files'
-import { totalsOfRun, runIdOf, spanOf, statedUsage, traceIdOf } from './span-of'
+import { totalsOfRun, runIdOf, spanOfRun, statedUsage, traceIdOfRun } from './span-of'
 
 const isRun = (record: JsonObject) =>
   typeof record.run_type === 'string' && Boolean(record.id ?? record.run_id) && 'start_time' in record
@@ -44,7 +44,7 @@ async function* checkedRuns(runs: AsyncIterable<JsonObject>, notes: string[]): A
     if (isModel === Boolean(run.parent_run_id)) {
       const usage = statedUsage(run) ?? (isModel ? totalsOfRun(run).usage : null)
       const tokens = (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0)
-      missing.set(traceIdOf(run), (missing.get(traceIdOf(run)) ?? 0) + (isModel ? -tokens : tokens))
+      missing.set(traceIdOfRun(run), (missing.get(traceIdOfRun(run)) ?? 0) + (isModel ? -tokens : tokens))
     }
     yield run
   }
@@ -57,7 +57,7 @@ async function* checkedRuns(runs: AsyncIterable<JsonObject>, notes: string[]): A
 
 const spans = spanFormat(
   { id: 'langsmith', label: 'LangSmith', detect: (record) => [...runsIn(record)].some(isRun) },
-  (run) => [spanOf(run)],
+  (run) => [spanOfRun(run)],
 )
 
 export const langsmith: Format = {

@@ -1,7 +1,7 @@
 import { preview } from '../../../base/format'
 import type { JsonObject } from '../../../base/content'
 import { readUsage } from '../../messages/exchange'
-import { decoded, listOf, type Loose, numberOf, objectOf, stringOf, timeOf, written } from '../../json'
+import { decoded, asList, type Loose, numberOf, objectOf, stringOf, timeOf, written } from '../../json'
 import { factsOfMessage, readUsageMetadata } from '../../messages/langchain'
 import { unwrapped } from '../../messages/messages'
 import { idOf } from '../../spans/otlp'
@@ -11,7 +11,7 @@ import { UnreadableError } from '../../unreadable-error'
 /** `dotted_order` is a run's path from its trace's root, and ends in its id. */
 export const runIdOf = (run: JsonObject) => run.id ?? run.run_id ?? stringOf(run.dotted_order).slice(-36)
 
-export const traceIdOf = (run: JsonObject) => run.trace_id ?? run.parent_run_id ?? runIdOf(run)
+export const traceIdOfRun = (run: JsonObject) => run.trace_id ?? run.parent_run_id ?? runIdOf(run)
 
 /** A bulk export writes each nested value as JSON text. */
 const objectIn = (value: Loose) => objectOf(decoded(value))
@@ -32,7 +32,7 @@ const metadataOf = (run: JsonObject) => objectOf(objectIn(run.extra).metadata ??
 /** `outputs` holds LangChain's generations, one message, or the body that a wrapped client was answered with. */
 export function totalsOfRun(run: JsonObject) {
   const outputs = objectIn(run.outputs)
-  const generation = objectOf(listOf(outputs.generations).flat()[0])
+  const generation = objectOf(asList(outputs.generations).flat()[0])
   const message = generation.message ?? (generation.text ? { role: 'assistant', content: generation.text } : undefined)
   const facts = factsOfMessage({ response_metadata: outputs.llm_output ?? null, ...unwrapped(message ?? outputs) })
   const usage =
@@ -55,7 +55,7 @@ function modelAttributes(run: JsonObject): Record<string, Loose> {
     'gen_ai.response.finish_reasons': facts.finish,
     'openai.response.service_tier': facts.tier,
     'gen_ai.tool.definitions': inputs.tools ?? parameters.tools ?? parameters.functions,
-    'gen_ai.prompt': listOf(inputs.prompts ?? inputs.prompt)[0],
+    'gen_ai.prompt': asList(inputs.prompts ?? inputs.prompt)[0],
     'gen_ai.output.messages': message ?? outputs.messages,
     'input.value': inputs,
     'output.value':
@@ -92,7 +92,7 @@ function timeIn(run: JsonObject, key: string): number | null {
   return time
 }
 
-export function spanOf(run: JsonObject): Span {
+export function spanOfRun(run: JsonObject): Span {
   const metadata = metadataOf(run)
   const own = run.run_type === 'llm' ? modelAttributes(run) : run.run_type === 'tool' ? toolAttributes(run) : {}
   const attributes = {
@@ -103,7 +103,7 @@ export function spanOf(run: JsonObject): Span {
   const id = runIdOf(run)
   const hasFailed = run.error || unwrapped(objectIn(run.outputs).output).status === 'error'
   return {
-    traceId: idOf(traceIdOf(run)),
+    traceId: idOf(traceIdOfRun(run)),
     id: idOf(id),
     parentId: idOf(run.parent_run_id),
     name: stringOf(run.name),

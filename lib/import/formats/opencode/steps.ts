@@ -1,7 +1,7 @@
 import { type Content, type JsonObject, textContent } from '../../../base/content'
 import type { Usage } from '../../../trace/reply'
 import { bucketUsage } from '../../messages/bucket-usage'
-import { contentOf } from '../../messages/content'
+import { readContent } from '../../messages/content'
 import type { Entry, Reply, Result, TracePart } from '../../conversation'
 import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { callOf } from '../../messages/messages'
@@ -29,7 +29,7 @@ function usageOf(tokens: JsonObject, model: string, version: string): Usage | nu
 
 export const fileContent = ({ mime, url = null }: JsonObject): Content =>
   // A text file or a folder is also there as a text part.
-  /^(text\/plain|application\/x-directory)$/.test(stringOf(mime)) ? [] : contentOf([{ type: 'file', image_url: url }])
+  /^(text\/plain|application\/x-directory)$/.test(stringOf(mime)) ? [] : readContent([{ type: 'file', image_url: url }])
 
 function partsOf(part: JsonObject): TracePart[] {
   const { type, text } = part

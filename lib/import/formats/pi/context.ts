@@ -4,22 +4,22 @@ import { type Loose, objectOf, objectsOf, stringOf } from '../../json'
 import { systemTextOf } from '../../messages/messages'
 
 /** A line of a session, which is a tree: a person can go back to any line and go on from there. */
-export interface Node {
+export interface SessionNode {
   line: JsonObject
-  parent?: Node
+  parent?: SessionNode
   entries: Entry[]
   /** Of a compaction: the oldest line that it leaves in the context. */
-  firstKept?: Node
+  firstKept?: SessionNode
 }
 
-export function pathTo(leaf: Node | undefined): Node[] {
-  const path: Node[] = []
+export function pathTo(leaf: SessionNode | undefined): SessionNode[] {
+  const path: SessionNode[] = []
   for (let node = leaf; node; node = node.parent) path.push(node)
   return path.toReversed()
 }
 
 /** The lines of a path that the model is sent. */
-export function sentOf(path: Node[]): Node[] {
+export function sentOf(path: SessionNode[]): SessionNode[] {
   const place = path.findLastIndex(({ line }) => line.type === 'compaction')
   const kept = path.findIndex((node) => node === path[place]?.firstKept)
   const start = kept < 0 ? Math.max(place, 0) : kept
@@ -33,7 +33,7 @@ export function sentOf(path: Node[]): Node[] {
 }
 
 /** Each system message patches the prompt's sections and the tools, and a compaction restates them all. */
-export function setupOf(path: Node[]): SetupChange | undefined {
+export function setupOfPath(path: SessionNode[]): SetupChange | undefined {
   const place = path.findLastIndex(({ line }) => line.systemMessage)
   const messages = path
     .slice(Math.max(place, 0))

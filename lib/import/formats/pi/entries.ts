@@ -1,6 +1,6 @@
 import { type Content, type JsonObject, textContent } from '../../../base/content'
 import { bucketUsage } from '../../messages/bucket-usage'
-import { contentOf } from '../../messages/content'
+import { readContent } from '../../messages/content'
 import { type Entry, type Reply } from '../../conversation'
 import { numberOf, objectOf, stringOf, timeOf } from '../../json'
 import { readMessages } from '../../messages/messages'
@@ -38,7 +38,7 @@ function injectedIn(message: JsonObject): Content {
   const isCommand = message.role === 'bashExecution'
   return isCommand
     ? textContent(`${stringOf(message.command)}\n${stringOf(message.output)}`)
-    : contentOf(message.summary ?? message.content)
+    : readContent(message.summary ?? message.content)
 }
 
 /** What a line of a session adds to the conversation. */

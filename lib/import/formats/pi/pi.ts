@@ -1,11 +1,11 @@
 import { plural } from '../../../base/format'
 import { isJsonObject, type Json, type JsonObject } from '../../../base/content'
-import { contentOf } from '../../messages/content'
+import { readContent } from '../../messages/content'
 import type { Conversation, Entry } from '../../conversation'
 import type { Format } from '../format'
 import { type Loose, objectOf, stringOf, timeOf } from '../../json'
 import { pause } from '../../../base/pause'
-import { type Node, pathTo, sentOf, setupOf } from './context'
+import { type SessionNode, pathTo, sentOf, setupOfPath } from './context'
 import { entriesOf, sideCallOf } from './entries'
 
 const isHeader = (line: JsonObject) => line.type === 'session' && typeof line.id === 'string'
@@ -13,15 +13,15 @@ const isHeader = (line: JsonObject) => line.type === 'session' && typeof line.id
 function newSession(header: JsonObject) {
   const entries: Entry[] = []
   /** By id, and by line number, as version 1 names them. */
-  const nodes = new Map<Loose, Node>()
+  const nodes = new Map<Loose, SessionNode>()
   /** The entries that stand for each line in the context. */
-  const context = new Map<Node, Entry[]>()
+  const context = new Map<SessionNode, Entry[]>()
   const forkedAt = (header.parentSession ?? header.branchedFrom) ? timeOf(header.timestamp) : null
-  let leaf: Node | undefined
+  let leaf: SessionNode | undefined
   let [model, count, unbilled] = ['', 0, 0]
 
   /** Makes the context that of a path. What comes back into it was paid for when it was first said. */
-  function moveTo(node: Node, at: number | null): void {
+  function moveTo(node: SessionNode, at: number | null): void {
     const sent = new Set(sentOf(pathTo(node)))
     const dropped = [...context.keys()].filter((each) => !sent.has(each))
     const changes = new Map(dropped.flatMap((each) => context.get(each) ?? []).map((entry) => [entry, null]))
@@ -39,7 +39,7 @@ function newSession(header: JsonObject) {
   function replaceContent({ targetId, replacement }: JsonObject, at: number | null): void {
     const target = nodes.get(targetId)
     const [entry] = (target && context.get(target)) ?? []
-    const content = contentOf(objectOf(replacement).content ?? replacement)
+    const content = readContent(objectOf(replacement).content ?? replacement)
     if (entry && replacement) entries.push({ role: 'edit', changes: new Map([[entry, content]]), at })
   }
 
@@ -48,7 +48,7 @@ function newSession(header: JsonObject) {
     // Version 1 has no tree, and a parent that is missing was on a line that is broken.
     const parent = line.parentId === null ? undefined : (nodes.get(line.parentId) ?? leaf)
     const firstKept = nodes.get(line.firstKeptEntryId ?? line.firstKeptEntryIndex)
-    const node: Node = { line, parent, firstKept, entries: entriesOf(line) }
+    const node: SessionNode = { line, parent, firstKept, entries: entriesOf(line) }
     nodes.set(line.id ?? ++count, node)
 
     const side = sideCallOf(line, model)
@@ -57,7 +57,7 @@ function newSession(header: JsonObject) {
     const moves = parent !== leaf || line.type === 'compaction' || line.type === 'context_edit'
     if (moves) moveTo(node, at)
     if (line.type === 'context_edit') replaceContent(line, at)
-    const setup = (moves || objectOf(line.message).role === 'system') && setupOf(pathTo(node))
+    const setup = (moves || objectOf(line.message).role === 'system') && setupOfPath(pathTo(node))
     if (setup) entries.push(setup)
     entries.push(...node.entries)
     context.set(node, node.entries)

@@ -1,9 +1,9 @@
-import { dollars, nameAmong, once, oneOf, reason, report, type Rule, type Topic, unsure } from '../rules'
+import { dollars, nameAmong, once, oneOf, reason, report, type SampleRule, type Topic, unsure } from '../rules'
 
 // These rules ask for a tool whether or not they were sent it, as a real model sometimes does.
 
 const BALANCE = String.raw`"balance":(?<balance>[\d.]+)`
-const failure = (tool: string, words: string): Rule => ({
+const failure = (tool: string, words: string): SampleRule => ({
   when: { failed: { [tool]: reason } },
   say: `${words} {{reason}}`,
 })
@@ -24,7 +24,7 @@ export const PAY: Topic = {
 const SPENT = '((how much [money]|what) (did i spend|have i spent|am i spending)|<what> (how much|what) i [have] spent)'
 const MONTH = '[so far] [[for] this month] [so far]'
 const CATEGORY = oneOf('category', ['Groceries', 'Travel', 'Music', 'Games', 'Snacks', 'Rent', 'Books'])
-const spendingRules = (...answers: Rule[]): Rule[] => [
+const spendingRules = (...answers: SampleRule[]): SampleRule[] => [
   once('spending_table'),
   ...answers,
   report('spending_table', String.raw`(?<table>\|.+\|)`, 'This month so far:\n\n{{table}}'),

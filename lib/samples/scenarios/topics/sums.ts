@@ -1,4 +1,4 @@
-import { dollars, excuse, report, type Rule, type Topic, use } from '../rules'
+import { dollars, excuse, report, type SampleRule, type Topic, use } from '../rules'
 
 const [A, B] = ['{a:number}', '{b:number}']
 
@@ -18,7 +18,7 @@ export const SUMS = [
 ]
 
 /** Reads a result that is good to 15 digits. `lead` is the pattern of what stands before it. */
-export const sumResult = (tool: string, lead: string): Rule[] => [
+export const sumResult = (tool: string, lead: string): SampleRule[] => [
   report(tool, String.raw`${lead}(?<result>-?(?:[\d.]+e[-+]\d+|[\d.]{16,}))`, 'That comes to about **{{result}}**.'),
   report(tool, String.raw`${lead}(?<result>-?[\d.]+)`, 'That comes to **{{result}}**.'),
   excuse(tool, 'I could not work that out.'),

@@ -1,11 +1,11 @@
-import { once, report, type Rule, type Topic, use } from '../rules'
+import { once, report, type SampleRule, type Topic, use } from '../rules'
 
 const LONG_NUMBER = String.raw`\d[.,]?\d`
 const PRICE = String.raw`(?<!\b(?:in|on|since|until) )(?<cost>\d+(?:,\d{3})*(?:\.\d+)?)(?![.,]?\w| (?:days|nights|people|each|per))`
 /** The price in a memory about travel: its only number of two digits or more, unless that is a date or a count. */
 const knows = String.raw`"(?=[^"]*(?:flight|cabin|trip))(?:(?!${LONG_NUMBER})[^"])*(?=${LONG_NUMBER})${PRICE}(?![^"]*${LONG_NUMBER})`
 
-const FIND_THE_COST: Rule[] = [
+const FIND_THE_COST: SampleRule[] = [
   use('search_memory', { query: 'flights cabin hotel booking' }),
   report('search_memory', '', 'I searched your memories and found no price for a trip that I can be sure of.'),
   { say: 'I could not search your memories, so I do not know what the trip cost.' },

@@ -1,4 +1,4 @@
-import { excuse, report, type Rule, type Topic, use } from '../rules'
+import { excuse, report, type SampleRule, type Topic, use } from '../rules'
 
 export const TESTS = 'run_read_only_tests'
 export const FILE =
@@ -6,7 +6,7 @@ export const FILE =
 export const SHOW = '(read|open|print|show [me]|display)'
 
 /** Runs the tests, and again for as long as the runner itself fails. */
-export function runTests(args: Record<string, string>): Rule[] {
+export function runTests(args: Record<string, string>): SampleRule[] {
   return [
     use(TESTS, args),
     { when: { failed: { [TESTS]: 'tool_failed|timeout' } }, call: [{ tool: TESTS, args }] },
