@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import { z } from 'zod'
-import type { Comparison, Ran } from '../experiments/compare/comparison'
+import type { Comparison, GradedRun } from '../experiments/compare/comparison'
 import { DEFAULT_VARIANTS, Design, NamedModel } from '../experiments/compare/design'
 import { designOf, isDesign, readData } from '../experiments/compare/design-file'
-import { reportOf } from '../experiments/compare/report'
+import { compareReportOf } from '../experiments/compare/report'
 import { SAMPLE_DESIGN } from '../experiments/compare/sample'
-import { blocksOf, summaryOf } from '../experiments/compare/write-report'
+import { compareBlocksOf, compareSummaryOf } from '../experiments/compare/write-report'
 import type { Access } from '../engine/access'
 import { compare, designFile, judgeOf, planComparison, scenariosOf, tasksFromRuns } from '../engine/experiments/compare'
 import type { Engine } from '../engine/engine'
@@ -110,7 +110,7 @@ async function agreeToAll(design: Design, access: Access, { trust }: CompareFlag
 }
 
 async function resumed(engine: Engine, id: string, flags: CompareFlags): Promise<Running> {
-  const { kind, spec, limit } = await loadExperiment<Comparison, Ran>(engine, id)
+  const { kind, spec, limit } = await loadExperiment<Comparison, GradedRun>(engine, id)
   if (kind !== 'compare') throw new InputError(`Experiment ${id} is a selection trial. Resume it with trial.`)
   const { access } = await applyFlags({ ...spec.design.scenario, servers: {} }, { ...flags, policy: undefined })
   await agreeToAll(spec.design, access, flags)
@@ -121,15 +121,15 @@ async function finish(engine: Engine, begin: () => Promise<Running>, flags: Comp
   const minPass = minPassOf(flags.minPass)
   const count = z.int('expected a whole number, such as 100000').positive().optional()
   const volume = parseWith(count, numeric(flags.volume?.replace(/[,_](?=\d{3}(\D|$))/g, '')), '--volume')
-  const experiment = await followExperiment<Comparison, Ran>(engine, begin, flags)
-  const report = reportOf(experiment)
-  const json = summaryOf(experiment, report, volume)
+  const experiment = await followExperiment<Comparison, GradedRun>(engine, begin, flags)
+  const report = compareReportOf(experiment)
+  const json = compareSummaryOf(experiment, report, volume)
   const problems = json.variants.flatMap((variant) => shortfall(variant, minPass))
   problems.forEach(note)
 
   return {
     json,
-    text: blocksText(blocksOf(experiment, report, volume)),
+    text: blocksText(compareBlocksOf(experiment, report, volume)),
     status: experiment.stop?.reason === 'finished' && problems.length === 0 ? 0 : 1,
   }
 }

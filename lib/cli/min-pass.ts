@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { formatRate } from '../experiments/report-text'
-import type { VariantReport } from '../experiments/selection/report'
+import type { SelectionReport } from '../experiments/selection/report'
 import { parseWith } from '../base/parse-with'
 import { numeric } from './scenario-flags'
 
@@ -12,7 +12,7 @@ export function minPassOf(text: string | undefined): number | undefined {
 
 /** Why a variant fails the gate. A rate from a few attempts that the provider happened to answer passes nothing. */
 export function shortfall(
-  { name, rate, trials, errors }: Pick<VariantReport, 'name' | 'rate' | 'trials' | 'errors'>,
+  { name, rate, trials, errors }: Pick<SelectionReport, 'name' | 'rate' | 'trials' | 'errors'>,
   minPass: number | undefined,
 ): string[] {
   if (rate === null || (minPass !== undefined && errors > trials)) return [`${name} has too few answers to be judged.`]

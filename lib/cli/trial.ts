@@ -4,15 +4,15 @@ import { basename, dirname, join } from 'node:path'
 import { formatSpend } from '../experiments/experiment'
 import { type Case, WrittenCount } from '../experiments/selection/case'
 import { readCases } from '../experiments/selection/read-cases'
-import { reportOf, type VariantReport } from '../experiments/selection/report'
+import { selectionReportsOf, type SelectionReport } from '../experiments/selection/report'
 import { SAMPLE_CASES, SAMPLE_SCENARIO } from '../experiments/selection/sample'
 import {
-  type Decided,
+  type GradedDecision,
   type Selection,
   type SelectionExperiment,
   SelectionOptions,
 } from '../experiments/selection/selection'
-import { blocksOf, summaryOf } from '../experiments/selection/write-report'
+import { selectionBlocksOf, selectionSummaryOf } from '../experiments/selection/write-report'
 import { addCost, NO_SPEND } from '../experiments/attempt'
 import { modelUses } from '../tools/outside-uses'
 import type { Engine } from '../engine/engine'
@@ -125,10 +125,11 @@ async function writeCaseFile(engine: Engine, file: string, flags: TrialFlags): P
   return { json: { cases, cost }, text }
 }
 
-const describe = (experiment: SelectionExperiment, report: VariantReport[]) => blocksText(blocksOf(experiment, report))
+const describe = (experiment: SelectionExperiment, report: SelectionReport[]) =>
+  blocksText(selectionBlocksOf(experiment, report))
 
 async function resume(engine: Engine, id: string, flags: TrialFlags): Promise<Printed> {
-  const { kind, spec, limit } = await loadExperiment<Selection, Decided>(engine, id)
+  const { kind, spec, limit } = await loadExperiment<Selection, GradedDecision>(engine, id)
   if (kind !== 'selection') throw new InputError(`Experiment ${id} is not a selection trial. Resume it with ${kind}.`)
   const typed = spec.models.flatMap(({ choice }) => (choice.baseUrl === flags.baseUrl ? modelUses(choice) : []))
   const access = { keys: {}, secrets: {}, agreed: typed }
@@ -139,22 +140,22 @@ async function resume(engine: Engine, id: string, flags: TrialFlags): Promise<Pr
 
 async function finish(context: RequestContext, begin: () => Promise<Running>, flags: TrialFlags): Promise<Printed> {
   const minPass = minPassOf(flags.minPass)
-  const experiment = await followExperiment<Selection, Decided>(context, begin, flags)
-  const report = reportOf(experiment)
+  const experiment = await followExperiment<Selection, GradedDecision>(context, begin, flags)
+  const report = selectionReportsOf(experiment)
   const problems = report.flatMap((variant) => shortfall(variant, minPass))
   problems.forEach(note)
   const isFinished = experiment.stop?.reason === 'finished'
-  const [json, text] = [summaryOf(experiment, report), describe(experiment, report)]
+  const [json, text] = [selectionSummaryOf(experiment, report), describe(experiment, report)]
   const status = isFinished && problems.length === 0 ? 0 : 1
   if (!flags.suggest || !isFinished) return { json, text, status }
 
   const variant = experiment.spec.catalogs.length - 1
   const suggest = () => suggestRewrite(context, experiment.id, variant, never)
   try {
-    const scored = await followExperiment<Selection, Decided>(context, suggest, {})
-    const scores = reportOf(scored)
+    const scored = await followExperiment<Selection, GradedDecision>(context, suggest, {})
+    const scores = selectionReportsOf(scored)
     const words = `${text}\n\nA suggested rewrite, scored on cases that the model was not shown:\n\n${describe(scored, scores)}`
-    return { json: { ...json, suggestion: summaryOf(scored, scores) }, text: words, status }
+    return { json: { ...json, suggestion: selectionSummaryOf(scored, scores) }, text: words, status }
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     note(`No rewrite: ${error.message}`)

@@ -106,7 +106,7 @@ export interface Difference extends Measure {
   regressed: number[]
 }
 
-export interface Comparing {
+export interface DifferenceOptions {
   /** A `rate` is better when higher, and a `cost` (tokens, money, time) when lower. */
   of: 'rate' | 'cost'
   /** How many differences are judged together. They share the 5% (Bonferroni), so each interval is wider. */
@@ -115,7 +115,7 @@ export interface Comparing {
   stoppedEarly?: boolean
 }
 
-export function differenceOf(before: Samples, after: Samples, comparing: Comparing): Difference {
+export function differenceOf(before: Samples, after: Samples, comparing: DifferenceOptions): Difference {
   const { of, comparisons = 1, stoppedEarly } = comparing
   const pairs = [...before]
     .flatMap(([id, values]) => {

@@ -6,14 +6,14 @@ import { tooLarge } from './limit-body'
 import type { Proxy } from './open-proxy'
 import { proxyFor } from './proxy'
 
-export interface Outgoing {
+export interface HttpRequest {
   method?: string
   headers: Headers
   body?: string | Buffer
   signal?: AbortSignal
 }
 
-export interface Incoming extends Pick<IncomingMessage, 'headers'> {
+export interface HttpResponse extends Pick<IncomingMessage, 'headers'> {
   status: number
   statusText: string
   /** Read it, or else `discard` it. */
@@ -23,12 +23,12 @@ export interface Incoming extends Pick<IncomingMessage, 'headers'> {
 
 const USUAL_HEADERS = { accept: '*/*', 'accept-encoding': 'gzip', 'user-agent': 'turnscope' }
 
-interface Sent extends Omit<Outgoing, 'headers'> {
+interface Sent extends Omit<HttpRequest, 'headers'> {
   headers: Record<string, string>
 }
-type Received = Omit<Incoming, 'body' | 'discard'> & { stream: Readable }
+type Received = Omit<HttpResponse, 'body' | 'discard'> & { stream: Readable }
 
-async function* bodyOf({ headers, stream }: Received, megabytes: number, signal?: AbortSignal): Incoming['body'] {
+async function* bodyOf({ headers, stream }: Received, megabytes: number, signal?: AbortSignal): HttpResponse['body'] {
   const zipped = headers['content-encoding'] === 'gzip'
   const chunks: Readable & AsyncIterable<Buffer> = zipped ? pipeline(stream, createGunzip(), () => {}) : stream
   let left = megabytes * 2 ** 20
@@ -82,7 +82,7 @@ const sendThrough = ({ agent, explain }: Proxy, url: URL, { method = 'GET', sign
  * One HTTP request, for those that the loop makes in every iteration: `fetch` and its streams cost more than all the
  * guards together. It follows no redirect, and the body fails once it passes the limit.
  */
-export async function sendRequest(url: URL, outgoing: Outgoing, megabytes: number): Promise<Incoming> {
+export async function sendRequest(url: URL, outgoing: HttpRequest, megabytes: number): Promise<HttpResponse> {
   const { signal } = outgoing
   signal?.throwIfAborted()
   // Node would send it as a header, and an address is stored with its run.

@@ -4,7 +4,7 @@ import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fie
 import { useRemoval } from '@/components/ui/list-editor'
 import { JsonObject } from '@/lib/base/content-schema'
 import { parseJson } from '@/lib/base/json-path'
-import type { Check } from '@/lib/experiments/compare/design'
+import type { TaskCheck } from '@/lib/experiments/compare/design'
 import { StopReason } from '@/lib/trace/events'
 
 const KINDS = [
@@ -19,7 +19,7 @@ const KINDS = [
 ] as const
 type Kind = (typeof KINDS)[number][0]
 
-function blankOf(kind: Kind, [tool = '']: string[]): Check {
+function blankOf(kind: Kind, [tool = '']: string[]): TaskCheck {
   if (kind === 'number') return { number: 0 }
   if (kind === 'stop') return { stop: 'answered' }
   if (kind === 'after') return { after: { tool, args: {} } }
@@ -32,10 +32,10 @@ function Value({
   tools,
   onChange,
 }: {
-  check: Check
+  check: TaskCheck
   kind: Kind
   tools: string[]
-  onChange: (check: Check) => void
+  onChange: (check: TaskCheck) => void
 }) {
   const { number, within, stop, after } = check
   const toolField = (value: string, choose: (tool: string) => void) => (
@@ -111,16 +111,16 @@ export function ChecksEditor({
   tools,
   onChange,
 }: {
-  checks: Check[]
+  checks: TaskCheck[]
   tools: string[]
-  onChange: (checks: Check[]) => void
+  onChange: (checks: TaskCheck[]) => void
 }) {
   const { remove, keyAt } = useRemoval(checks, onChange)
   return (
     <div className="space-y-1.5">
       {checks.map((check, index) => {
         const [kind] = KINDS.find(([key]) => check[key] !== undefined) ?? KINDS[0]
-        const replace = (next: Check) => onChange(checks.with(index, next))
+        const replace = (next: TaskCheck) => onChange(checks.with(index, next))
         return (
           <fieldset key={keyAt(index)} aria-label={`check ${index + 1}`} className="flex min-w-0 items-start gap-1">
             <div className="flex min-w-0 flex-1 flex-wrap gap-1.5 *:grow *:basis-24">

@@ -2,7 +2,7 @@ import { runAddress } from '@/components/state/run/address'
 import { percent } from '@/components/ui/charts/swatch'
 import { Section } from '@/components/ui/section'
 import { groupBy } from '@/lib/base/sum'
-import { costIn, type Report } from '@/lib/experiments/compare/report'
+import { costIn, type CompareReport } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'
 import { formatRate } from '@/lib/experiments/report-text'
 import { letterOf, variantColour, VariantMark } from './variant-mark'
@@ -30,7 +30,7 @@ function scaleOf(costs: number[]) {
   }
 }
 
-export function CostPlot({ report }: { report: Report }) {
+export function CostPlot({ report }: { report: CompareReport }) {
   const format = formatCost(report)
   const points = report.runs.map((attempt) => ({ ...attempt, at: costIn(report.unit, attempt.result) ?? 0 }))
   const { isLog, across, ticks } = scaleOf(points.map(({ at }) => at))

@@ -3,8 +3,8 @@ import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import type { CompareExperiment } from '@/lib/experiments/compare/comparison'
-import { reportOf } from '@/lib/experiments/compare/report'
-import { isScripted, notesOf, SCRIPTED_WARNING } from '@/lib/experiments/compare/report-words'
+import { compareReportOf } from '@/lib/experiments/compare/report'
+import { hasScriptedVariant, notesOf, SCRIPTED_COMPARE_WARNING } from '@/lib/experiments/compare/report-words'
 import { verdictOf } from '@/lib/experiments/compare/verdict'
 import { CostPlot } from './cost-plot'
 import { RunGrid } from './run-grid'
@@ -12,11 +12,11 @@ import { Savings } from './savings'
 import { VariantTable } from './variant-table'
 
 export function ReportView({ experiment }: { experiment: CompareExperiment }) {
-  const report = useMemo(() => reportOf(experiment), [experiment])
+  const report = useMemo(() => compareReportOf(experiment), [experiment])
   const { spec } = experiment
   return (
     <>
-      {isScripted(spec) && <Notice>{SCRIPTED_WARNING}</Notice>}
+      {hasScriptedVariant(spec) && <Notice>{SCRIPTED_COMPARE_WARNING}</Notice>}
       <Section
         title="Verdict"
         aside={

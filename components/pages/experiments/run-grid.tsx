@@ -6,16 +6,16 @@ import { Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import { formatCount, preview } from '@/lib/base/format'
 import { groupBy } from '@/lib/base/sum'
-import type { Ran } from '@/lib/experiments/compare/comparison'
+import type { GradedRun } from '@/lib/experiments/compare/comparison'
 import type { Task } from '@/lib/experiments/compare/design'
-import { costIn, type Report } from '@/lib/experiments/compare/report'
+import { costIn, type CompareReport } from '@/lib/experiments/compare/report'
 import { formatCost, missesOf } from '@/lib/experiments/compare/report-words'
 import { VariantMark } from './variant-mark'
 
 const PAGE = 25
 
 interface CellProps {
-  ran: Ran
+  ran: GradedRun
   label: string
   cost: string
   chosen: boolean
@@ -50,7 +50,7 @@ function Cell({ ran, label, cost, chosen, onChoose }: CellProps) {
 }
 
 /** Every run: a row for each task and repeat, and a column for each variant. */
-export function RunGrid({ report, tasks, repeats }: { report: Report; tasks: Task[]; repeats: number }) {
+export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tasks: Task[]; repeats: number }) {
   const [shown, setShown] = useState(PAGE)
   const [onlyMisses, setOnlyMisses] = useState(false)
   const [chosen, setChosen] = useState<string[]>([])
@@ -60,7 +60,7 @@ export function RunGrid({ report, tasks, repeats }: { report: Report; tasks: Tas
   const rows = [...groupBy(report.runs, (attempt) => attempt.case * repeats + attempt.repeat)]
     .filter(([, trials]) => !onlyMisses || trials.some(({ result }) => !result.passed))
     .toSorted(([one], [other]) => one - other)
-  const costOf = (ran: Ran) =>
+  const costOf = (ran: GradedRun) =>
     `${formatCost(report)(costIn(report.unit, ran) ?? 0)}${report.unit === 'usd' ? '' : ' tokens'}`
   return (
     <Section title="Runs">

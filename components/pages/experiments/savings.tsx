@@ -2,12 +2,12 @@ import { useState } from 'react'
 import { NumberField } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import { formatCount } from '@/lib/base/format'
-import { type Report, savingsOf } from '@/lib/experiments/compare/report'
+import { type CompareReport, savingsOf } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'
 import { VariantMark } from './variant-mark'
 import { ValueWithInterval } from './variant-table'
 
-export function Savings({ report }: { report: Report }) {
+export function Savings({ report }: { report: CompareReport }) {
   const [volume, setVolume] = useState(10_000)
   const savings = savingsOf(report, volume)
   if (savings.length === 0) return null

@@ -9,14 +9,14 @@ import { addDraft, showDraft, showExperiment } from '@/components/state/experime
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Notice } from '@/components/ui/notice'
-import type { Comparison, Ran } from '@/lib/experiments/compare/comparison'
-import { methodOf } from '@/lib/experiments/compare/report-words'
+import type { Comparison, GradedRun } from '@/lib/experiments/compare/comparison'
+import { compareMethodOf } from '@/lib/experiments/compare/report-words'
 import { ReportView } from './report-view'
 import { SaveButton } from './save-button'
 
 /** `onChange` is told the time whenever the experiment starts or stops. */
 export function StoredExperiment({ id, onChange }: { id: string; onChange: (time: number) => void }) {
-  const { experiment, error, refresh } = useExperiment<Comparison, Ran>(id)
+  const { experiment, error, refresh } = useExperiment<Comparison, GradedRun>(id)
   const action = useAction()
   const reason = experiment?.stop?.reason
   useEffect(() => void (reason && onChange(Date.now())), [reason, onChange])
@@ -42,7 +42,7 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
         <div className="flex flex-wrap items-start gap-1.5">
           <div className="mr-auto min-w-0 wrap-anywhere max-sm:w-full">
             <h2 className="text-base font-semibold">{name}</h2>
-            <p className="text-muted">{methodOf(spec)}</p>
+            <p className="text-muted">{compareMethodOf(spec)}</p>
           </div>
           <Button small icon={Pencil} onClick={edit}>
             Edit a copy

@@ -1,13 +1,19 @@
 import { Section } from '@/components/ui/section'
 import { formatCount } from '@/lib/base/format'
-import type { Report } from '@/lib/experiments/compare/report'
-import { figuresOf, type Format } from '@/lib/experiments/compare/report-words'
+import type { CompareReport } from '@/lib/experiments/compare/report'
+import { figuresOf, type FigureFormat } from '@/lib/experiments/compare/report-words'
 import { formatInterval, formatRate } from '@/lib/experiments/report-text'
 import type { Measure } from '@/lib/experiments/statistics'
 import { VariantMark } from './variant-mark'
 
 /** A value over its interval. */
-export const ValueWithInterval = ({ measure: { value, interval }, format }: { measure: Measure; format: Format }) => (
+export const ValueWithInterval = ({
+  measure: { value, interval },
+  format,
+}: {
+  measure: Measure
+  format: FigureFormat
+}) => (
   <td className="text-right whitespace-nowrap">
     <span className="block font-medium">{value === null ? '–' : format(value)}</span>{' '}
     <span className="block text-xs text-muted">
@@ -16,7 +22,7 @@ export const ValueWithInterval = ({ measure: { value, interval }, format }: { me
   </td>
 )
 
-export function VariantTable({ report, judged }: { report: Report; judged: boolean }) {
+export function VariantTable({ report, judged }: { report: CompareReport; judged: boolean }) {
   const figures = figuresOf(report)
   const hasErrors = report.variants.some(({ errors }) => errors > 0)
   const labels = [

@@ -13,7 +13,7 @@ import { formatMoment } from '@/components/ui/format-moment'
 import { Empty, Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import type { ExperimentHead } from '@/lib/experiments/experiment'
-import type { Decided, Selection } from '@/lib/experiments/selection/selection'
+import type { GradedDecision, Selection } from '@/lib/experiments/selection/selection'
 
 export const LATEST = 'latest'
 
@@ -26,7 +26,7 @@ export function ResultsTab({ chosen }: { chosen: string }) {
   const list = useApi('GET /api/experiments', { query: { kind: 'selection' } }, { dependsOn: [chosen] })
   const heads = list.data?.experiments
   const id = chosen === LATEST ? (heads?.[0]?.id ?? null) : chosen
-  const { experiment, error, refresh } = useExperiment<Selection, Decided>(id)
+  const { experiment, error, refresh } = useExperiment<Selection, GradedDecision>(id)
   const action = useAction()
   const problem = action.error ?? error ?? list.error
   async function remove({ id }: ExperimentHead) {

@@ -14,7 +14,7 @@ import { onDemand } from '@/components/ui/on-demand'
 import { Section } from '@/components/ui/section'
 import { plural } from '@/lib/base/format'
 import type { Case } from '@/lib/experiments/selection/case'
-import { MOST_DISTRACTORS, SCRIPTED_WARNING, SelectionOptions } from '@/lib/experiments/selection/selection'
+import { MOST_DISTRACTORS, SCRIPTED_SELECTION_WARNING, SelectionOptions } from '@/lib/experiments/selection/selection'
 import { modelName } from '@/lib/scenario/model'
 import { overrideOf } from '@/lib/scenario/tool'
 import { readCatalog } from '@/lib/tools/config/catalog-file'
@@ -127,7 +127,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           free={scripted.every(Boolean)}
           onStarted={showTrial}
         />
-        {scripted.some(Boolean) && <Notice>{SCRIPTED_WARNING}</Notice>}
+        {scripted.some(Boolean) && <Notice>{SCRIPTED_SELECTION_WARNING}</Notice>}
       </div>
       {picking && (
         <ModelPicker

@@ -6,8 +6,8 @@ import { Dialog } from '@/components/ui/dialog'
 import { formatCount, preview } from '@/lib/base/format'
 import { expectedLabel, NO_TOOL } from '@/lib/experiments/selection/case'
 import {
-  at,
-  type Decided,
+  itemAt,
+  type GradedDecision,
   OUTCOME_WORDS,
   type Selection,
   type SelectionExperiment,
@@ -21,11 +21,11 @@ const MOST_SHOWN = 1000
 /** The decisions behind a figure. */
 export interface Opened {
   title: string
-  holds: (attempt: Attempt<Decided>) => boolean
+  holds: (attempt: Attempt<GradedDecision>) => boolean
 }
 
-function Decision({ spec, attempt }: { spec: Selection; attempt: Attempt<Decided> }) {
-  const given = at(spec.cases, attempt.case)
+function Decision({ spec, attempt }: { spec: Selection; attempt: Attempt<GradedDecision> }) {
+  const given = itemAt(spec.cases, attempt.case)
   const result = 'result' in attempt ? attempt.result : undefined
   const calls = result?.calls.map(({ name, rawArgs }) => `${name} ${preview(rawArgs, MOST_SHOWN)}`).join('\n')
   return (
@@ -34,7 +34,7 @@ function Decision({ spec, attempt }: { spec: Selection; attempt: Attempt<Decided
         <Chip tone={!result ? 'warn' : result.outcome === 'pass' ? 'good' : 'bad'}>
           {result ? OUTCOME_WORDS[result.outcome] : 'Provider failure'}
         </Chip>
-        Case {attempt.case + 1} · {at(spec.variants, attempt.variant).name}
+        Case {attempt.case + 1} · {itemAt(spec.variants, attempt.variant).name}
         {spec.samples > 1 && ` · sample ${attempt.repeat + 1}`}
         <SourceChips given={given} />
       </div>

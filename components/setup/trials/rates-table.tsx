@@ -2,21 +2,21 @@ import { IntervalBar } from '@/components/ui/charts/interval-bar'
 import { Section } from '@/components/ui/section'
 import { formatCount } from '@/lib/base/format'
 import { formatInterval, formatRate } from '@/lib/experiments/report-text'
-import { methodOf, type VariantReport } from '@/lib/experiments/selection/report'
-import { MISSES, type Outcome, OUTCOME_WORDS, type Selection } from '@/lib/experiments/selection/selection'
+import { selectionMethodOf, type SelectionReport } from '@/lib/experiments/selection/report'
+import { MISSES, type SelectionOutcome, OUTCOME_WORDS, type Selection } from '@/lib/experiments/selection/selection'
 import type { Opened } from './decisions-dialog'
 
 const COUNTED = ['pass', ...MISSES, undefined] as const
-const wordsFor = (outcome: Outcome | undefined) => (outcome ? OUTCOME_WORDS[outcome] : 'Provider failures')
+const wordsFor = (outcome: SelectionOutcome | undefined) => (outcome ? OUTCOME_WORDS[outcome] : 'Provider failures')
 
 interface RatesProps {
-  rows: VariantReport[]
+  rows: SelectionReport[]
   spec: Selection
   onOpen: (opened: Opened) => void
 }
 
 export function RatesTable({ rows, spec, onOpen }: RatesProps) {
-  const cell = (row: VariantReport, variant: number, outcome: Outcome | undefined) => {
+  const cell = (row: SelectionReport, variant: number, outcome: SelectionOutcome | undefined) => {
     const [count, title] = [
       outcome ? row.outcomes[outcome] : row.errors,
       `${row.name}: ${wordsFor(outcome).toLowerCase()}`,
@@ -75,7 +75,7 @@ export function RatesTable({ rows, spec, onOpen }: RatesProps) {
           </tbody>
         </table>
       </div>
-      <p className="text-xs wrap-anywhere text-muted">{methodOf(spec)}</p>
+      <p className="text-xs wrap-anywhere text-muted">{selectionMethodOf(spec)}</p>
     </Section>
   )
 }

@@ -13,8 +13,8 @@ import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { plural } from '@/lib/base/format'
 import { formatSpend } from '@/lib/experiments/experiment'
-import type { VariantReport } from '@/lib/experiments/selection/report'
-import { at, type Rewrite, type SelectionExperiment } from '@/lib/experiments/selection/selection'
+import type { SelectionReport } from '@/lib/experiments/selection/report'
+import { itemAt, type Rewrite, type SelectionExperiment } from '@/lib/experiments/selection/selection'
 import { addCost, NO_SPEND } from '@/lib/experiments/attempt'
 import { modelName } from '@/lib/scenario/model'
 import { toolKeyOf } from '@/lib/tools/tool-names'
@@ -22,13 +22,13 @@ import { toolKeyOf } from '@/lib/tools/tool-names'
 interface SuggestProps {
   experiment: SelectionExperiment
   variant: number
-  row: VariantReport
+  row: SelectionReport
   onStarted: (id: string) => void
 }
 
 export function SuggestRewrite({ experiment: { id, spec }, variant, row, onStarted }: SuggestProps) {
   const { busy, error, attempt } = useAction()
-  const { choice } = at(spec.models, at(spec.variants, variant).model)
+  const { choice } = itemAt(spec.models, itemAt(spec.variants, variant).model)
   const suggest = async () =>
     onStarted((await callWithAccess('POST /api/experiments/{id}/rewrite', { params: { id }, body: { variant } })).id)
   const scripted = choice.provider === 'scripted'

@@ -2,8 +2,18 @@ import { useMemo, useState } from 'react'
 import { Chip, type Tone } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
-import { partialSentence, reportOf, type VariantReport, verdictSentence } from '@/lib/experiments/selection/report'
-import { at, isScripted, SCRIPTED_WARNING, type SelectionExperiment } from '@/lib/experiments/selection/selection'
+import {
+  partialSentence,
+  selectionReportsOf,
+  type SelectionReport,
+  verdictSentence,
+} from '@/lib/experiments/selection/report'
+import {
+  itemAt,
+  hasScriptedModel,
+  SCRIPTED_SELECTION_WARNING,
+  type SelectionExperiment,
+} from '@/lib/experiments/selection/selection'
 import type { Verdict } from '@/lib/experiments/statistics'
 import { ConfusionMatrix } from './confusion-matrix'
 import { DecisionsDialog, type Opened } from './decisions-dialog'
@@ -13,7 +23,7 @@ import { RewriteChanges, SuggestRewrite } from './rewrite'
 const TONES: Record<Verdict, Tone> = { better: 'good', worse: 'bad', 'no clear difference': 'plain', partial: 'warn' }
 
 interface VerdictProps {
-  row: VariantReport
+  row: SelectionReport
   /** The variant and its baseline. */
   pair: (number | null)[]
   /** Some attempts have no result. */
@@ -62,13 +72,13 @@ export function TrialReport({
   onSuggested: (id: string) => void
 }) {
   const { spec, stop } = experiment
-  const rows = useMemo(() => reportOf(experiment), [experiment])
+  const rows = useMemo(() => selectionReportsOf(experiment), [experiment])
   const partial = useMemo(() => partialSentence(experiment), [experiment])
   const [opened, setOpened] = useState<Opened>()
   const [variant, setVariant] = useState(spec.catalogs.length - 1)
   return (
     <>
-      {isScripted(spec) && <Notice>{SCRIPTED_WARNING} Its prices are examples.</Notice>}
+      {hasScriptedModel(spec) && <Notice>{SCRIPTED_SELECTION_WARNING} Its prices are examples.</Notice>}
       {partial && <p className="font-medium">{partial}</p>}
       {stop && rows.length > 1 && (
         <ul aria-label="Verdicts" className="space-y-2">
@@ -76,7 +86,7 @@ export function TrialReport({
             <VerdictLine
               key={index}
               row={row}
-              pair={[index, at(spec.variants, index).baseline]}
+              pair={[index, itemAt(spec.variants, index).baseline]}
               isPartial={partial !== undefined}
               onOpen={setOpened}
             />
@@ -87,7 +97,7 @@ export function TrialReport({
       <RatesTable rows={rows} spec={spec} onOpen={setOpened} />
       <ConfusionMatrix experiment={experiment} variant={variant} onVariant={setVariant} onOpen={setOpened} />
       {stop && !spec.rewrite && (
-        <SuggestRewrite experiment={experiment} variant={variant} row={at(rows, variant)} onStarted={onSuggested} />
+        <SuggestRewrite experiment={experiment} variant={variant} row={itemAt(rows, variant)} onStarted={onSuggested} />
       )}
       {opened && <DecisionsDialog experiment={experiment} opened={opened} onClose={() => setOpened(undefined)} />}
     </>

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest'
 import { startMockProvider } from '../../../e2e/support/mock-provider'
-import { reportOf } from '../../experiments/compare/report'
+import { compareReportOf } from '../../experiments/compare/report'
 import { notesOf } from '../../experiments/compare/report-words'
 import { verdictOf } from '../../experiments/compare/verdict'
 import { Limit } from '../../experiments/attempt'
@@ -37,7 +37,7 @@ export async function start(engine, experiment, { approve, limit, access = Acces
 export async function outcomeOf(engine, { id, done }) {
   await done
   const experiment = await loadExperiment(engine, id)
-  const report = reportOf(experiment)
+  const report = compareReportOf(experiment)
   const [passed, notes] = [report.variants.map((variant) => variant.passed), notesOf(experiment, report).join('\n')]
   return { engine, id, experiment, report, passed, notes, verdict: verdictOf(experiment, report) }
 }

@@ -2,15 +2,28 @@ import stringify from 'safe-stable-stringify'
 import { z } from 'zod'
 import { countTokens } from '../../cost/count-tokens'
 import { sumOf } from '../../base/sum'
-import { Approve, type Comparison, isApproved, type Ran, writesOutside } from '../../experiments/compare/comparison'
-import { type Check, checksOf, type Design, isJudged, type Task, variantNames } from '../../experiments/compare/design'
+import {
+  Approve,
+  type Comparison,
+  isApproved,
+  type GradedRun,
+  writesOutside,
+} from '../../experiments/compare/comparison'
+import {
+  type TaskCheck,
+  taskChecksOf,
+  type Design,
+  isJudged,
+  type Task,
+  variantNames,
+} from '../../experiments/compare/design'
 import { designOf, type LookUp, writeDesign } from '../../experiments/compare/design-file'
 import { taskFrom } from '../../experiments/compare/from-run'
 import { besideModel, scenarioFor } from '../../experiments/compare/vary'
-import { writeReport } from '../../experiments/compare/write-report'
+import { writeCompareReport } from '../../experiments/compare/write-report'
 import { guess } from '../../experiments/priced'
 import { triedModel } from '../../experiments/selection/plan-selection'
-import { at } from '../../experiments/selection/selection'
+import { itemAt } from '../../experiments/selection/selection'
 import { joinCosts } from '../../experiments/attempt'
 import { modelUses, outsideUses } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
@@ -49,7 +62,7 @@ export const storedScenarios =
 export async function tasksFromRuns(engine: Engine, ids: string[], given?: Scenario) {
   const made = []
   for (const id of ids) made.push(taskFrom(id, await loadRun(engine, id)))
-  const scenario = given ?? at(made, 0).scenario
+  const scenario = given ?? itemAt(made, 0).scenario
   const setupOf = (of: Scenario) => stringify({ ...of, model: null })
   const tasks = made.map((task): Task => ({
     ...task,
@@ -79,7 +92,7 @@ export function designFile(context: RequestContext, design: Design): string {
 }
 
 /** A mistyped name would fail or pass every run, so it is refused. */
-function checkToolNames(checks: Check[], tools: ToolContract[], scenario: Scenario, approve: Approve): void {
+function checkToolNames(checks: TaskCheck[], tools: ToolContract[], scenario: Scenario, approve: Approve): void {
   for (const { called, notCalled, after } of checks) {
     const name = called ?? notCalled ?? after?.tool
     if (name === undefined || (!after && name === WINDOW_TOOL)) continue
@@ -110,7 +123,7 @@ export async function planComparison(context: RequestContext, design: Design, ap
         throw error instanceof InputError && !(error instanceof ConsentError) ? refuse(error.message) : error
       })
       const tokens = countTokens(scenario.system) + sumOf(offered, (tool) => tool.tokens)
-      setupTokens[index] = Math.max(at(setupTokens, index), tokens)
+      setupTokens[index] = Math.max(itemAt(setupTokens, index), tokens)
       tools.push(...offered)
     }
     const base = task.scenario ?? design.scenario
@@ -125,16 +138,16 @@ export async function planComparison(context: RequestContext, design: Design, ap
       'The scripted model cannot judge an answer. Name a real model as the judge, or use another check.',
     )
   const variants = design.variants.map((variant, index) => ({
-    name: at(names, index),
+    name: itemAt(names, index),
     model: triedModel(besideModel(design.scenario.model, variant.model), Date.now()),
-    setupTokens: at(setupTokens, index),
+    setupTokens: itemAt(setupTokens, index),
   }))
   const name = design.name ?? design.scenario.name
   const spec = { name, design, approve, variants, judge: judge && triedModel(judge, Date.now()) }
   return withoutSecrets(context, design, spec).value
 }
 
-export const compare: ExperimentKind<Comparison, Ran> = {
+export const compare: ExperimentKind<Comparison, GradedRun> = {
   kind: 'compare',
 
   async resolve(context, request) {
@@ -151,10 +164,10 @@ export const compare: ExperimentKind<Comparison, Ran> = {
       name,
       shape: { variants: variants.length, cases: design.tasks.length, repeats: design.repeats },
       estimate(item) {
-        const [{ model, setupTokens }, task] = [at(variants, item.variant), at(design.tasks, item.case)]
+        const [{ model, setupTokens }, task] = [itemAt(variants, item.variant), itemAt(design.tasks, item.case)]
         const calls = GUESS.calls * (1 + (task.earlier?.length ?? 0))
-        const input = calls * (setupTokens + at(asked, item.case)) + (calls - 1) * at(observed, item.variant)
-        const judged = checksOf(design, task).flatMap((check) =>
+        const input = calls * (setupTokens + itemAt(asked, item.case)) + (calls - 1) * itemAt(observed, item.variant)
+        const judged = taskChecksOf(design, task).flatMap((check) =>
           judge && check.judge ? guess(judge, GUESS.judging, GUESS.output) : [],
         )
         return judged.reduce(joinCosts, guess(model, input, calls * GUESS.output))
@@ -177,5 +190,5 @@ export const compare: ExperimentKind<Comparison, Ran> = {
     }
   },
 
-  write: writeReport,
+  write: writeCompareReport,
 }

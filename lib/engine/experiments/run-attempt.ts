@@ -1,11 +1,17 @@
 import { answerPause } from '../../experiments/compare/answer-pause'
-import { type Comparison, type Graded, isApproved, type Ran, writesOutside } from '../../experiments/compare/comparison'
-import { type Check, checksOf } from '../../experiments/compare/design'
+import {
+  type Comparison,
+  type Graded,
+  isApproved,
+  type GradedRun,
+  writesOutside,
+} from '../../experiments/compare/comparison'
+import { type TaskCheck, taskChecksOf } from '../../experiments/compare/design'
 import { gradeRun, judgePrompt, readJudgement } from '../../experiments/compare/grade'
 import { measureRun } from '../../experiments/compare/measure-run'
 import { scenarioFor } from '../../experiments/compare/vary'
 import { type Asking, askOnce, promptContext } from '../../experiments/selection/ask-case'
-import { at } from '../../experiments/selection/selection'
+import { itemAt } from '../../experiments/selection/selection'
 import { type AttemptEnd, joinCosts, type AttemptItem } from '../../experiments/attempt'
 import { systemClock, whenAborted, withTimeout } from '../../loop/clock'
 import { finalFailure } from '../../loop/decide'
@@ -61,7 +67,7 @@ async function checkAfter(
   { context, spec, signal }: Trying,
   scenario: Scenario,
   { world, main }: Run,
-  { tool: name, args, pattern }: NonNullable<Check['after']>,
+  { tool: name, args, pattern }: NonNullable<TaskCheck['after']>,
 ): Promise<Graded> {
   const check = `Afterwards ${name} ${pattern ? `matches /${preview(pattern)}/` : 'succeeds'}`
   const open = await openScenario(context, scenario)
@@ -93,13 +99,13 @@ async function judge(asking: Asking, message: string, answer: string, criterion:
 }
 
 /** One attempt: a stored run of its own through the real loop, and then its checks. */
-export async function runTask(trying: Trying, item: AttemptItem): Promise<AttemptEnd<Ran>> {
+export async function runTask(trying: Trying, item: AttemptItem): Promise<AttemptEnd<GradedRun>> {
   const { context, spec, judging, signal } = trying
   const { design } = spec
-  const task = at(design.tasks, item.case)
+  const task = itemAt(design.tasks, item.case)
   const scenario = {
-    ...scenarioFor(design, task, at(design.variants, item.variant), item.case * design.repeats + item.repeat),
-    name: `${spec.name} · ${at(spec.variants, item.variant).name}`,
+    ...scenarioFor(design, task, itemAt(design.variants, item.variant), item.case * design.repeats + item.repeat),
+    name: `${spec.name} · ${itemAt(spec.variants, item.variant).name}`,
   }
   const [first, ...rest] = [...(task.earlier ?? []), task.message]
   const started = await startRun(context, scenario, first)
@@ -113,15 +119,15 @@ export async function runTask(trying: Trying, item: AttemptItem): Promise<Attemp
   const failure = failureOf(run)
   if (failure) return { cost, failure }
 
-  const wanted = checksOf(design, task)
+  const wanted = taskChecksOf(design, task)
   const checks = gradeRun(run, wanted)
   for (const { after } of wanted) if (after) checks.push(await checkAfter(trying, scenario, run, after))
   if (signal.aborted && wanted.some(({ after }) => after)) return { cost, failure: STOPPED }
-  let judged: Ran['judge']
+  let judged: GradedRun['judge']
   for (const { judge: criterion } of wanted) {
     // The judge costs money, and is not asked about a run that has failed already.
     if (!criterion || !judging || checks.some(({ passed }) => !passed)) continue
-    const answer = answerOf(at(run.main.turns, run.main.turns.length - 1)) ?? ''
+    const answer = answerOf(itemAt(run.main.turns, run.main.turns.length - 1)) ?? ''
     const verdict = await judge({ ...judging, signal }, task.message, answer, criterion)
     cost = joinCosts(cost, verdict.cost)
     if ('failure' in verdict) return { cost, failure: verdict.failure }

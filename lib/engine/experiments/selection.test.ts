@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync'
 import { expect, onTestFinished, test } from 'vitest'
 import { startMockProvider } from '../../../e2e/support/mock-provider'
-import { reportOf } from '../../experiments/selection/report'
+import { selectionReportsOf } from '../../experiments/selection/report'
 import { SAMPLE_CASES, SAMPLE_SCENARIO } from '../../experiments/selection/sample'
 import { Limit } from '../../experiments/attempt'
 import { modelUses } from '../../tools/outside-uses'
@@ -31,7 +31,7 @@ async function bench(respond) {
   const finish = async ({ id, done }) => {
     await done
     const experiment = await loadExperiment(engine, id)
-    return { ...experiment, report: reportOf(experiment) }
+    return { ...experiment, report: selectionReportsOf(experiment) }
   }
   const run = async (request, given = access) => {
     const context = requestContext(engine, given)

@@ -2,13 +2,13 @@ import { countParts, countTool } from '../../cost/count-tokens'
 import { askCase, contextsOf, estimateCall } from '../../experiments/selection/ask-case'
 import { planSelection } from '../../experiments/selection/plan-selection'
 import {
-  at,
-  type Decided,
+  itemAt,
+  type GradedDecision,
   type Selection,
   SelectionRequest,
   type TriedTool,
 } from '../../experiments/selection/selection'
-import { writeReport } from '../../experiments/selection/write-report'
+import { writeSelectionReport } from '../../experiments/selection/write-report'
 import type { Model } from '../../models/model'
 import { providerModel } from '../../models/provider-model'
 import { scriptedModel } from '../../models/scripted/scripted-model'
@@ -74,7 +74,7 @@ export function connectModel({ access, redactor }: RequestContext, choice: Model
   return async (request) => redactor.redact(await model(request)).value
 }
 
-export const selection: ExperimentKind<Selection, Decided> = {
+export const selection: ExperimentKind<Selection, GradedDecision> = {
   kind: 'selection',
 
   async resolve(context, given) {
@@ -89,7 +89,7 @@ export const selection: ExperimentKind<Selection, Decided> = {
     return {
       name: spec.name,
       shape: { variants: spec.variants.length, cases: spec.cases.length, repeats: spec.samples },
-      estimate: (item) => estimateCall(contextOf(item), at(spec.models, at(spec.variants, item.variant).model)),
+      estimate: (item) => estimateCall(contextOf(item), itemAt(spec.models, itemAt(spec.variants, item.variant).model)),
     }
   },
 
@@ -101,10 +101,10 @@ export const selection: ExperimentKind<Selection, Decided> = {
     }))
     const contextOf = contextsOf(spec)
     return (item, signal, meter) => {
-      const { model, call } = at(models, at(spec.variants, item.variant).model)
-      return askCase({ model, call: meter(model, call), signal }, at(spec.cases, item.case), contextOf(item))
+      const { model, call } = itemAt(models, itemAt(spec.variants, item.variant).model)
+      return askCase({ model, call: meter(model, call), signal }, itemAt(spec.cases, item.case), contextOf(item))
     }
   },
 
-  write: writeReport,
+  write: writeSelectionReport,
 }

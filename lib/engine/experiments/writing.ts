@@ -3,7 +3,7 @@ import { budgetOf } from '../../experiments/budget'
 import { askOnce, promptContext } from '../../experiments/selection/ask-case'
 import type { Case } from '../../experiments/selection/case'
 import { triedModel, variantsOf } from '../../experiments/selection/plan-selection'
-import { at, type Decided, type Selection } from '../../experiments/selection/selection'
+import { itemAt, type GradedDecision, type Selection } from '../../experiments/selection/selection'
 import {
   casesPrompt,
   rewritePrompt,
@@ -61,11 +61,11 @@ export async function suggestRewrite(
   variant: number,
   signal: AbortSignal,
 ): Promise<Running> {
-  const experiment = await loadExperiment<Selection, Decided>(context, id)
+  const experiment = await loadExperiment<Selection, GradedDecision>(context, id)
   const { spec, limit } = experiment
   const chosen = experiment.kind === 'selection' ? spec.variants[variant] : undefined
   if (!chosen) throw new InputError(`Experiment ${id} is not a selection trial with a variant ${variant}.`)
-  const [{ tools }, model] = [at(spec.catalogs, chosen.catalog), at(spec.models, chosen.model)]
+  const [{ tools }, model] = [itemAt(spec.catalogs, chosen.catalog), itemAt(spec.models, chosen.model)]
   const { text, cost } = await write(context, model, rewritePrompt(experiment, variant, tools), limit, signal)
 
   const changes = writtenChanges(text, tools)
@@ -83,7 +83,7 @@ export async function suggestRewrite(
     ...parts,
     name: `Rewrite for ${spec.name}`,
     variants: variantsOf(parts),
-    cases: held.map((place) => at(spec.cases, place)),
+    cases: held.map((place) => itemAt(spec.cases, place)),
     rewrite: { changes, shown: shown.length, cost },
   }
   return startExperiment(context, selection, scored, limit)

@@ -39,7 +39,7 @@ export interface Graded {
 }
 
 /** One finished run, graded. */
-export interface Ran {
+export interface GradedRun {
   run: string
   passed: boolean
   checks: Graded[]
@@ -63,4 +63,4 @@ export interface Ran {
   judge?: Cost
 }
 
-export type CompareExperiment = Experiment<Comparison, Ran>
+export type CompareExperiment = Experiment<Comparison, GradedRun>

@@ -21,7 +21,7 @@ const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : [v
 const short = (key: string) => (value: unknown) => (typeof value === 'object' ? value : { [key]: value })
 
 /** One test of a finished run. Once parsed it has one key, and `within` beside `number`. */
-export const Check = z
+export const TaskCheck = z
   .strictObject({
     text: Words,
     pattern: Words.pipe(Pattern),
@@ -35,7 +35,7 @@ export const Check = z
   })
   .partial()
   .refine(({ number, within }) => within === undefined || number !== undefined, 'expected "number" beside "within"')
-export type Check = z.infer<typeof Check>
+export type TaskCheck = z.infer<typeof TaskCheck>
 
 function split(given: unknown): unknown[] {
   if (typeof given !== 'object' || given === null) return [{ text: given }]
@@ -47,7 +47,7 @@ function split(given: unknown): unknown[] {
   )
 }
 
-const Checks = z.preprocess((given) => listed(given).flatMap(split), z.array(Check).max(100)).default([])
+const Checks = z.preprocess((given) => listed(given).flatMap(split), z.array(TaskCheck).max(100)).default([])
 
 export const Task = z.strictObject({
   message: Words,
@@ -103,8 +103,11 @@ export type Design = z.infer<typeof Design>
 
 export const DEFAULT_VARIANTS: Variant[] = ['full', 'window:1000', 'head:1000'].map((policy) => ({ policy: [policy] }))
 
-export const checksOf = ({ expect }: Design, task: Task): Check[] => [...expect, ...task.expect]
-export const everyCheck = ({ expect, tasks }: Design): Check[] => [...expect, ...tasks.flatMap((task) => task.expect)]
+export const taskChecksOf = ({ expect }: Design, task: Task): TaskCheck[] => [...expect, ...task.expect]
+export const everyCheck = ({ expect, tasks }: Design): TaskCheck[] => [
+  ...expect,
+  ...tasks.flatMap((task) => task.expect),
+]
 export const isJudged = (design: Design): boolean => everyCheck(design).some(({ judge }) => judge !== undefined)
 
 export function changesOf({ policy = [], tools, retries, faults, model }: Variant): string {

@@ -11,7 +11,7 @@ import { observationOf, type Run, type Turn } from '../../trace/run'
 import type { Scenario } from '../../scenario/scenario'
 import { rootTurn } from '../../trace/step'
 import { traceAt } from '../../trace/traced'
-import { type Check, Design, MOST_EARLIER, type Task, type Variant } from './design'
+import { type TaskCheck, Design, MOST_EARLIER, type Task, type Variant } from './design'
 import { numbersIn } from './grade'
 
 const MOST_CHECKS = 3
@@ -22,7 +22,7 @@ const idsIn = (text: string) =>
   [...readFigures(text)].flatMap(({ type, start, end }) => (type === 'label' ? text.slice(start, end) : []))
 
 /** The answer's figures and ids that the question did not give, those from a tool first. Without any, the answer as a whole. */
-function checksFrom(turn: Turn, asked: string): Check[] {
+function checksFrom(turn: Turn, asked: string): TaskCheck[] {
   const answer = answerOf(turn)?.trim()
   if (!answer) return []
   const seen = turn.iterations.flatMap(({ calls }) => calls.map((call) => textOf(observationOf(call) ?? []))).join('\n')

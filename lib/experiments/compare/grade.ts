@@ -4,7 +4,7 @@ import { matchPattern } from '../../base/with-deadline'
 import { answerOf } from '../../trace/answer'
 import type { Run } from '../../trace/run'
 import type { Graded } from './comparison'
-import type { Check } from './design'
+import type { TaskCheck } from './design'
 
 const plain = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim()
 
@@ -17,7 +17,7 @@ export const numbersIn = (text: string): number[] =>
   })
 
 /** The checks that the run itself settles. Unless one names another stop reason, the turn must have been answered. */
-export function gradeRun(run: Run, checks: readonly Check[]): Graded[] {
+export function gradeRun(run: Run, checks: readonly TaskCheck[]): Graded[] {
   const turn = run.main.turns.at(-1)
   const reason = turn?.stopped?.reason
   const answer = (turn && answerOf(turn)) ?? ''

@@ -3,7 +3,7 @@ import { sumOf } from '../../base/sum'
 import { answerOf } from '../../trace/answer'
 import type { Call, Run, Thread } from '../../trace/run'
 import type { Cost } from '../attempt'
-import { type Ran, writesOutside } from './comparison'
+import { type GradedRun, writesOutside } from './comparison'
 
 const MOST_KEPT_TEXT = 500
 
@@ -21,7 +21,7 @@ function borrowedIn({ calls }: Bill): Cost {
 }
 
 /** All that a report needs of a run, taken from its bill. */
-export function measureRun(id: string, run: Run): Omit<Ran, 'passed' | 'checks'> {
+export function measureRun(id: string, run: Run): Omit<GradedRun, 'passed' | 'checks'> {
   const bill = billOf(run)
   const { turns, setup } = run.main
   const last = turns.at(-1)

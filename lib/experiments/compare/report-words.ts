@@ -3,19 +3,19 @@ import { formatCount, formatMs, formatUsd, plural } from '../../base/format'
 import { modelName } from '../../scenario/model'
 import { formatSpend } from '../experiment'
 import type { Measure } from '../statistics'
-import type { CompareExperiment, Comparison, Ran } from './comparison'
-import { checksOf } from './design'
-import { FEW_TASKS, type Report, type VariantReport } from './report'
+import type { CompareExperiment, Comparison, GradedRun } from './comparison'
+import { taskChecksOf } from './design'
+import { FEW_TASKS, type CompareReport, type VariantReport } from './report'
 
-export type Format = (value: number) => string
+export type FigureFormat = (value: number) => string
 
-export const formatCost = ({ unit }: Report): Format => (unit === 'usd' ? formatUsd : formatCount)
-const formatCalls: Format = (calls) => calls.toFixed(1)
+export const formatCost = ({ unit }: CompareReport): FigureFormat => (unit === 'usd' ? formatUsd : formatCount)
+const formatCalls: FigureFormat = (calls) => calls.toFixed(1)
 
 /** The columns of the table, after success. */
 export function figuresOf(
-  report: Report,
-): { label: string; of: (variant: VariantReport) => Measure; format: Format }[] {
+  report: CompareReport,
+): { label: string; of: (variant: VariantReport) => Measure; format: FigureFormat }[] {
   const about = report.estimated ? '≈ ' : ''
   const hasMoney = report.variants.some(({ costUsd }) => costUsd.value)
   return [
@@ -32,18 +32,18 @@ export function figuresOf(
   ]
 }
 
-export const SCRIPTED_WARNING =
+export const SCRIPTED_COMPARE_WARNING =
   'The scripted model is not an AI: it follows fixed rules, at example prices. This shows how an experiment works, and proves nothing about a real model.'
 
-export const isScripted = ({ variants }: Comparison): boolean =>
+export const hasScriptedVariant = ({ variants }: Comparison): boolean =>
   variants.some(({ model }) => model.choice.provider === 'scripted')
 
-export function methodOf({ variants, design: { tasks, repeats } }: Comparison): string {
+export function compareMethodOf({ variants, design: { tasks, repeats } }: Comparison): string {
   const models = [...new Set(variants.map(({ model }) => modelName(model.choice)))].join(', ')
   return `${plural(tasks.length, 'task')} × ${plural(variants.length, 'variant')} × ${plural(repeats, 'repeat')} on ${models}`
 }
 
-function cacheNote({ runs, variants, unit }: Report): string {
+function cacheNote({ runs, variants, unit }: CompareReport): string {
   const cached = sumOf(runs, ({ result }) => result.cachedTokens)
   if (cached === 0)
     return 'No cache reads were reported, so all input is priced as fresh. A cache would help the variants that send the most, and one that is not reported can still shorten later runs.'
@@ -61,14 +61,14 @@ function cacheNote({ runs, variants, unit }: Report): string {
 }
 
 /** What a reader must know before relying on the figures. */
-export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, report: Report): string[] {
+export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, report: CompareReport): string[] {
   const { runs, totals, sample, unit } = report
-  const about = (key: keyof Pick<Ran, 'denied' | 'wrote' | 'unanswered'>, words: (tools: string) => string) => {
+  const about = (key: keyof Pick<GradedRun, 'denied' | 'wrote' | 'unanswered'>, words: (tools: string) => string) => {
     const hit = runs.filter(({ result }) => result[key].length > 0)
     const tools = [...new Set(hit.flatMap(({ result }) => result[key]))].join(', ')
     return hit.length > 0 && `In ${plural(hit.length, 'run')}, ${words(tools)}`
   }
-  const unchecked = design.tasks.filter((task) => checksOf(design, task).length === 0).length
+  const unchecked = design.tasks.filter((task) => taskChecksOf(design, task).length === 0).length
   return [
     report.partial &&
       'Each variant’s own figures are over the runs that it has. Differences and savings count only the tasks that both variants have a result for.',
@@ -90,7 +90,7 @@ export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, r
   ].flatMap((note) => note || [])
 }
 
-export const missesOf = ({ checks }: Ran): string =>
+export const missesOf = ({ checks }: GradedRun): string =>
   checks
     .filter(({ passed }) => !passed)
     .map(({ check, why }) => (why ? `${check} (${why})` : check))

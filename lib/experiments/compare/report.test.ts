@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { seededRandom } from '../random'
 import { itemsOf } from '../attempt'
-import { reportOf, savingsOf } from './report'
+import { compareReportOf, savingsOf } from './report'
 import { verdictOf } from './verdict'
 
 /** Two variants, whose runs give `[passed, dollars, stop reason]`, `failed`, or nothing where they never ran. */
@@ -38,7 +38,7 @@ function made(
     variants: ['A', 'B'].map((name) => ({ name, model: { price } })),
   }
   const experiment = { spec, shape, trials, stop }
-  const report = reportOf(experiment)
+  const report = compareReportOf(experiment)
   return { report, verdict: verdictOf(experiment, report) }
 }
 

@@ -3,7 +3,7 @@ import { isCap } from '../../trace/listing/rollup'
 import { type Coverage, partialOf } from '../partial'
 import { averageOf, type Difference, differenceOf, type Interval, type Measure, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../attempt'
-import type { CompareExperiment, Ran } from './comparison'
+import type { CompareExperiment, GradedRun } from './comparison'
 
 /** With fewer tasks than this, repeats count as samples of their own, and the result holds for those tasks alone. */
 export const FEW_TASKS = 8
@@ -37,9 +37,9 @@ export interface VariantReport {
   difference?: { success: Difference; cost: Difference }
 }
 
-export interface Report {
+export interface CompareReport {
   variants: VariantReport[]
-  runs: Answered<Ran>[]
+  runs: Answered<GradedRun>[]
   partial: Coverage | null
   /** The first variant fails most of its runs. */
   baselineFails: boolean
@@ -53,7 +53,7 @@ export interface Report {
   totals: Record<'runs' | 'judge' | 'lost' | 'spent', Spend>
 }
 
-export const costIn = (unit: Report['unit'], { bill }: Ran): number | null =>
+export const costIn = (unit: CompareReport['unit'], { bill }: GradedRun): number | null =>
   unit === 'usd' ? bill.costUsd : bill.tokens
 
 /** The interval runs from the low cost at the high rate to the high cost at the low rate. */
@@ -63,23 +63,23 @@ function perSuccessOf({ value, interval, cases }: Measure, rate: VariantReport['
   return { value: value / rate.value, interval: interval && [interval[0] / high, interval[1] / low], cases }
 }
 
-export function reportOf(experiment: CompareExperiment): Report {
+export function compareReportOf(experiment: CompareExperiment): CompareReport {
   const { spec, shape, trials, stop } = experiment
   const { answered: runs, failed, spent } = settle(trials)
   const unit = spec.variants.every(({ model: { price } }) => price && price.input + price.output > 0) ? 'usd' : 'tokens'
   const sample = shape.cases < FEW_TASKS && shape.repeats > 1 ? 'run' : 'task'
   const units = sample === 'task' ? runs : runs.map((run) => ({ ...run, case: run.case * shape.repeats + run.repeat }))
-  const of = (variant: number, value: (ran: Ran) => number | null) =>
+  const of = (variant: number, value: (ran: GradedRun) => number | null) =>
     samplesOf(units, variant, ({ result }) => value(result))
   const passes = (variant: number) => of(variant, ({ passed }) => Number(passed))
   const costs = (variant: number) => of(variant, (ran) => costIn(unit, ran))
-  const billed = (results: Ran[]) => results.map(({ bill }) => bill).reduce(addCost, NO_SPEND)
+  const billed = (results: GradedRun[]) => results.map(({ bill }) => bill).reduce(addCost, NO_SPEND)
   const partial = partialOf(experiment)
   const comparing = { comparisons: shape.variants - 1, stoppedEarly: partial?.early }
 
   const variants = spec.variants.map(({ name }, index): VariantReport => {
     const own = runs.filter(({ variant }) => variant === index).map(({ result }) => result)
-    const mean = (value: (ran: Ran) => number | null) => averageOf(of(index, value))
+    const mean = (value: (ran: GradedRun) => number | null) => averageOf(of(index, value))
     const [success, cost] = [rateOf(passes(index)), averageOf(costs(index))]
     return {
       name,
@@ -129,7 +129,7 @@ export interface Saving {
  * What each variant would change over `volume` runs like these, against the first. Failing more cheaply saves nothing,
  * so against a baseline that fails, only a variant that clearly does better is listed. An early stop lists none.
  */
-export function savingsOf({ variants, partial, baselineFails }: Report, volume: number): Saving[] {
+export function savingsOf({ variants, partial, baselineFails }: CompareReport, volume: number): Saving[] {
   const lost = ({ value, interval, cases }: Measure): Measure => ({
     value: value === null ? null : 0 - value * volume,
     interval: interval && [0 - interval[1] * volume, 0 - interval[0] * volume],

@@ -5,11 +5,11 @@ import { partialWords } from '../partial'
 import { formatInterval, formatPoints, formatRate } from '../report-text'
 import type { CompareExperiment } from './comparison'
 import { everyCheck } from './design'
-import type { Report, VariantReport } from './report'
+import type { CompareReport, VariantReport } from './report'
 import { missesOf } from './report-words'
 
 /** Every figure is over the tasks that both variants have a result for, so that like is held against like. */
-function clauseOf({ name, difference, passed }: VariantReport, report: Report, isChecked: boolean): string {
+function clauseOf({ name, difference, passed }: VariantReport, report: CompareReport, isChecked: boolean): string {
   if (!difference || difference.cost.value === null) return `${name} has no run to compare`
   if (report.baselineFails && passed === 0) return `${name} passed none`
   const { verdict, value, interval, before } = difference.cost
@@ -32,7 +32,7 @@ function clauseOf({ name, difference, passed }: VariantReport, report: Report, i
   return `${name} ${cost} ${joint} succeeds ${outcome === 'better' ? 'more' : 'less'} often (${rates})`
 }
 
-function failingBaseline({ name, passed, trials }: VariantReport, { runs }: Report): string {
+function failingBaseline({ name, passed, trials }: VariantReport, { runs }: CompareReport): string {
   const misses = runs.flatMap(({ variant, result }) => (variant === 0 && !result.passed ? result : []))
   const causes = groupBy(misses, (ran) =>
     isCap(ran.stop) ? `ended at the ${ran.stop.replace('-', ' ')}` : `failed “${preview(missesOf(ran), 80)}”`,
@@ -42,7 +42,7 @@ function failingBaseline({ name, passed, trials }: VariantReport, { runs }: Repo
   return `The baseline fails: ${name} passed ${share}, and ${formatCount(length)} ${cause}. A lower cost is no saving until it passes.`
 }
 
-function comparisonOf({ spec }: CompareExperiment, report: Report, first: VariantReport): string {
+function comparisonOf({ spec }: CompareExperiment, report: CompareReport, first: VariantReport): string {
   const others = report.variants.slice(1)
   if (others.length === 0) return `There is nothing to compare ${first.name} with: add a second variant.`
   const isChecked = everyCheck(spec.design).length > 0
@@ -56,7 +56,7 @@ function comparisonOf({ spec }: CompareExperiment, report: Report, first: Varian
 }
 
 /** What the data shows, after whatever makes it unsafe to rely on. Null while the experiment runs. */
-export function verdictOf(experiment: CompareExperiment, report: Report): string | null {
+export function verdictOf(experiment: CompareExperiment, report: CompareReport): string | null {
   const [first] = report.variants
   if (!experiment.stop || !first) return null
   if (report.runs.length === 0) return 'No run finished, so there is nothing to compare.'

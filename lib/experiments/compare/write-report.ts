@@ -4,30 +4,30 @@ import { formatCount, preview } from '../../base/format'
 import { modelName } from '../../scenario/model'
 import { type ExportFormat, STOP_WORDS } from '../experiment'
 import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
-import { at } from '../selection/selection'
+import { itemAt } from '../selection/selection'
 import type { Measure } from '../statistics'
 import { settledInOrder } from '../attempt'
 import type { CompareExperiment } from './comparison'
-import { type Report, reportOf, savingsOf, type VariantReport } from './report'
+import { type CompareReport, compareReportOf, savingsOf, type VariantReport } from './report'
 import {
   figuresOf,
-  type Format,
+  type FigureFormat,
   formatCost,
-  isScripted,
-  methodOf,
+  hasScriptedVariant,
+  compareMethodOf,
   missesOf,
   notesOf,
-  SCRIPTED_WARNING,
+  SCRIPTED_COMPARE_WARNING,
 } from './report-words'
 import { verdictOf } from './verdict'
 
 const MOST_MISSES = 5
 
-const cell = ({ value, interval }: Measure, format: Format) =>
+const cell = ({ value, interval }: Measure, format: FigureFormat) =>
   value === null ? '–' : `${format(value)}${interval ? ` (${formatInterval(interval, format)})` : ''}`
 
 /** The summary, for the terminal and for Markdown. Variants are columns, since there are more figures than variants. */
-export function blocksOf(experiment: CompareExperiment, report: Report, volume?: number): Block[] {
+export function compareBlocksOf(experiment: CompareExperiment, report: CompareReport, volume?: number): Block[] {
   const { spec, stop } = experiment
   const row = (label: string, text: (variant: VariantReport) => string) => [label, ...report.variants.map(text)]
   const figures = [
@@ -51,8 +51,8 @@ export function blocksOf(experiment: CompareExperiment, report: Report, volume?:
   )
   const saved = report.unit === 'usd' ? 'Saved' : 'Tokens saved'
   return [
-    ...(isScripted(spec) ? [SCRIPTED_WARNING] : []),
-    `${methodOf(spec)}. ${stop ? STOP_WORDS[stop.reason] : 'Still running'}.`,
+    ...(hasScriptedVariant(spec) ? [SCRIPTED_COMPARE_WARNING] : []),
+    `${compareMethodOf(spec)}. ${stop ? STOP_WORDS[stop.reason] : 'Still running'}.`,
     ...[verdictOf(experiment, report) ?? []].flat(),
     figures,
     ...(volume && savings.length > 0
@@ -71,8 +71,8 @@ const CSV_COLUMNS =
 /** Tasks and repeats count from 1. */
 function rowsOf({ spec, trials }: CompareExperiment) {
   return settledInOrder(trials).map((attempt) => {
-    const { name, model } = at(spec.variants, attempt.variant)
-    const { message } = at(spec.design.tasks, attempt.case)
+    const { name, model } = itemAt(spec.variants, attempt.variant)
+    const { message } = itemAt(spec.design.tasks, attempt.case)
     const place = {
       variant: name,
       model: modelName(model.choice),
@@ -97,7 +97,7 @@ function rowsOf({ spec, trials }: CompareExperiment) {
 }
 
 /** What `--json` prints. */
-export function summaryOf(experiment: CompareExperiment, report: Report, volume?: number) {
+export function compareSummaryOf(experiment: CompareExperiment, report: CompareReport, volume?: number) {
   const { id, spec, stop } = experiment
   const { unit, sample, totals, partial, baselineFails } = report
   const brief = ({ value, before, after, interval, verdict }: NonNullable<VariantReport['difference']>['cost']) => ({
@@ -110,7 +110,7 @@ export function summaryOf(experiment: CompareExperiment, report: Report, volume?
   return {
     id,
     stop,
-    warning: isScripted(spec) ? SCRIPTED_WARNING : undefined,
+    warning: hasScriptedVariant(spec) ? SCRIPTED_COMPARE_WARNING : undefined,
     verdict: verdictOf(experiment, report),
     partial,
     baselineFails,
@@ -133,14 +133,14 @@ export function summaryOf(experiment: CompareExperiment, report: Report, volume?
   }
 }
 
-export function writeReport(experiment: CompareExperiment, format: ExportFormat): string {
+export function writeCompareReport(experiment: CompareExperiment, format: ExportFormat): string {
   if (format === 'csv') return stringify(rowsOf(experiment), { ...CSV_OPTIONS, columns: CSV_COLUMNS })
-  const report = reportOf(experiment)
+  const report = compareReportOf(experiment)
   if (format === 'json')
     return JSON.stringify(
-      { ...summaryOf(experiment, report), setup: experiment.spec, runs: rowsOf(experiment) },
+      { ...compareSummaryOf(experiment, report), setup: experiment.spec, runs: rowsOf(experiment) },
       null,
       2,
     )
-  return markdownOf(`Experiment: ${experiment.name}`, blocksOf(experiment, report))
+  return markdownOf(`Experiment: ${experiment.name}`, compareBlocksOf(experiment, report))
 }

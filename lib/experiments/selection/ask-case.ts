@@ -13,7 +13,7 @@ import { seededRandom, shuffled } from '../random'
 import type { AttemptEnd, Cost, AttemptItem } from '../attempt'
 import { grade } from './grade'
 import { triedTool } from './plan-selection'
-import { at, type Decided, knownAs, type Selection, type TriedTool } from './selection'
+import { itemAt, type GradedDecision, knownAs, type Selection, type TriedTool } from './selection'
 
 const EXPECTED_OUTPUT_TOKENS = 100
 const MOST_KEPT_TEXT = 4000
@@ -66,13 +66,13 @@ export function contextsOf(spec: Selection): (item: AttemptItem) => Context & { 
     return new Map(everyTool.map((tool) => [tool.name, here.get(knownAs(tool)) ?? tool.name]))
   })
   return (item) => {
-    const [{ catalog, distracted }, given] = [at(spec.variants, item.variant), at(cases, item.case)]
+    const [{ catalog, distracted }, given] = [itemAt(spec.variants, item.variant), itemAt(cases, item.case)]
     const seed = spec.seed + 1_000_003 * (item.case * spec.samples + item.repeat)
-    const own = given.tools ?? at(spec.catalogs, catalog).tools
+    const own = given.tools ?? itemAt(spec.catalogs, catalog).tools
     const tools = distracted ? mixed(own, spec.distractors, seed + 1) : own
     return {
       system: given.system,
-      items: given.tools ? given.items : renamed(given.items, at(names, catalog)),
+      items: given.tools ? given.items : renamed(given.items, itemAt(names, catalog)),
       tools: spec.shuffle ? shuffled(tools, seed) : tools,
       closing: false,
     }
@@ -99,7 +99,7 @@ export async function askCase(
   asking: Asking,
   given: Selection['cases'][number],
   context: Context & { tools: TriedTool[] },
-): Promise<AttemptEnd<Decided>> {
+): Promise<AttemptEnd<GradedDecision>> {
   const [reply, cost] = await askOnce(asking, context)
   if ('error' in reply) return { cost, failure: reply.error }
   const tools: TriedTool[] = context.tools

@@ -4,7 +4,7 @@ import { argsOf, type CallPart } from '../../trace/reply'
 import type { ToolContract } from '../../scenario/tool'
 import { answersOf, callsLabel, type Case, type ExpectedCall, expectedLabel } from './case'
 import { mismatch } from './check-args'
-import type { Decided } from './selection'
+import type { GradedDecision } from './selection'
 
 export interface AskedCall extends Pick<CallPart, 'name' | 'rawArgs' | 'damage'> {
   /** Absent when the model was sent no such tool. */
@@ -48,7 +48,7 @@ function unmatched(expected: ExpectedCall[], calls: AskedCall[]): string | undef
   return left[0]?.find((problem, index) => problem && !owners.has(index)) ?? undefined
 }
 
-export function grade(given: Case, calls: AskedCall[]): Pick<Decided, 'outcome' | 'why'> {
+export function grade(given: Case, calls: AskedCall[]): Pick<GradedDecision, 'outcome' | 'why'> {
   const unknown = calls.find(({ tool }) => !tool)
   if (unknown) return { outcome: 'wrong-tool', why: `It was sent no tool named ${preview(unknown.name)}.` }
   const fitting = answersOf(given).filter((answer) => callsLabel(answer) === callsLabel(calls))

@@ -9,7 +9,7 @@ import { shuffled } from '../random'
 import { answersOf, type Case, type Wording } from './case'
 import { checkRules } from './check-args'
 import { DISTRACTORS } from './distractors'
-import { knownAs, type Selection, type SelectionRequest, type TriedTool, type Variant } from './selection'
+import { knownAs, type Selection, type SelectionRequest, type TriedTool, type SelectionVariant } from './selection'
 
 type Catalog = Selection['catalogs'][number]
 
@@ -63,7 +63,7 @@ function checkedCases(cases: Case[], catalogs: Catalog[]): Case[] {
 /** Every catalog on every model, without distractors and with them. */
 export function variantsOf({ catalogs, models, distractors }: Pick<Selection, 'catalogs' | 'models' | 'distractors'>) {
   const crowds = distractors.length > 0 ? [false, true] : [false]
-  const variants: Variant[] = []
+  const variants: SelectionVariant[] = []
   for (const [model, { choice }] of models.entries())
     for (const distracted of crowds)
       for (const [catalog, { name }] of catalogs.entries()) {

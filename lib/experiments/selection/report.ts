@@ -5,9 +5,15 @@ import { formatInterval, formatPoints } from '../report-text'
 import { type Difference, differenceOf, type Interval, meanOf, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../attempt'
 import { callsLabel, type Case, expectedLabel, NO_TOOL } from './case'
-import { at, type Decided, type Outcome, type Selection, type SelectionExperiment } from './selection'
+import {
+  itemAt,
+  type GradedDecision,
+  type SelectionOutcome,
+  type Selection,
+  type SelectionExperiment,
+} from './selection'
 
-export interface VariantReport {
+export interface SelectionReport {
   name: string
   /** Those that the model answered. */
   trials: number
@@ -17,7 +23,7 @@ export interface VariantReport {
   /** The mean over cases. Null with no answers. */
   rate: number | null
   interval: Interval
-  outcomes: Record<Outcome, number>
+  outcomes: Record<SelectionOutcome, number>
   /** The mean, where cases bring their own tools. */
   catalogTokens: number | null
   spent: Spend
@@ -25,7 +31,7 @@ export interface VariantReport {
   difference?: Difference & { baseline: string }
 }
 
-export function reportOf(experiment: SelectionExperiment): VariantReport[] {
+export function selectionReportsOf(experiment: SelectionExperiment): SelectionReport[] {
   const { spec, trials, stop } = experiment
   const comparing = {
     of: 'rate',
@@ -41,7 +47,7 @@ export function reportOf(experiment: SelectionExperiment): VariantReport[] {
     const results = answered.filter(isOwn).map(({ result }) => result)
     const outcomes = { pass: 0, 'wrong-tool': 0, 'no-tool': 0, 'bad-arguments': 0 }
     for (const { outcome } of results) outcomes[outcome]++
-    const { value: rate, interval } = rateOf(at(passes, index))
+    const { value: rate, interval } = rateOf(itemAt(passes, index))
     return {
       name,
       trials: results.length,
@@ -55,8 +61,8 @@ export function reportOf(experiment: SelectionExperiment): VariantReport[] {
       difference:
         stop && baseline !== null
           ? {
-              baseline: at(spec.variants, baseline).name,
-              ...differenceOf(at(passes, baseline), at(passes, index), comparing),
+              baseline: itemAt(spec.variants, baseline).name,
+              ...differenceOf(itemAt(passes, baseline), itemAt(passes, index), comparing),
             }
           : undefined,
     }
@@ -70,7 +76,7 @@ export function partialSentence(experiment: SelectionExperiment): string | undef
   return `${partialWords(partial, experiment.stop)} Resume it for ${partial.early ? 'a verdict' : 'the rest'}.`
 }
 
-export function verdictSentence({ name, difference }: VariantReport): string | undefined {
+export function verdictSentence({ name, difference }: SelectionReport): string | undefined {
   if (!difference) return undefined
   const { baseline, verdict, value, interval, cases, before, after } = difference
   const claim =
@@ -84,7 +90,7 @@ export function verdictSentence({ name, difference }: VariantReport): string | u
   return `${claim}: ${formatPoints(value)} points over ${plural(cases, 'case')} (${formatInterval(interval, formatPoints)}).`
 }
 
-export function methodOf({ cases, samples, models, shuffle, seed, distractors }: Selection): string {
+export function selectionMethodOf({ cases, samples, models, shuffle, seed, distractors }: Selection): string {
   const written = cases.filter(({ source }) => source === 'model').length
   const marked = written > 0 ? ` (${formatCount(written)} model-written)` : ''
   const names = models.map(({ choice }) => modelName(choice)).join(', ')
@@ -100,12 +106,12 @@ export function methodOf({ cases, samples, models, shuffle, seed, distractors }:
 export interface Cell {
   expected: string
   chosen: string
-  trials: Answered<Decided>[]
+  trials: Answered<GradedDecision>[]
   passed: number
 }
 
 /** Cases with tools of their own share no names, so they are told apart only by whether the choice was right. */
-function labelsOf(given: Case, { outcome, calls }: Decided): [expected: string, chosen: string] {
+function labelsOf(given: Case, { outcome, calls }: GradedDecision): [expected: string, chosen: string] {
   const [expected, chosen] = [expectedLabel(given), callsLabel(calls)]
   if (!given.catalog) return [expected, chosen]
   const own = "the case's tool"
@@ -120,7 +126,7 @@ export function confusionOf({ spec, trials }: SelectionExperiment, variant: numb
   const cells = new Map<string, Cell>()
   for (const attempt of settle(trials).answered) {
     if (attempt.variant !== variant) continue
-    const [expected, chosen] = labelsOf(at(spec.cases, attempt.case), attempt.result)
+    const [expected, chosen] = labelsOf(itemAt(spec.cases, attempt.case), attempt.result)
     const key = JSON.stringify([expected, chosen])
     const cell = cells.get(key) ?? { expected, chosen, trials: [], passed: 0 }
     cell.trials.push(attempt)

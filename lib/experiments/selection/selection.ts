@@ -39,7 +39,7 @@ export type SelectionRequest = z.infer<typeof SelectionRequest>
 export type TriedTool = CountedTool & { firstName?: string }
 export const knownAs = (tool: TriedTool): string => tool.firstName ?? tool.name
 
-export interface Variant {
+export interface SelectionVariant {
   name: string
   /** Places in the spec's lists. */
   catalog: number
@@ -65,7 +65,7 @@ export interface Selection {
   catalogs: { name: string; tools: TriedTool[] }[]
   distractors: CountedTool[]
   models: PricedModel[]
-  variants: Variant[]
+  variants: SelectionVariant[]
   samples: number
   shuffle: boolean
   seed: number
@@ -78,28 +78,28 @@ export const OUTCOME_WORDS = {
   'no-tool': 'No tool',
   'bad-arguments': 'Bad arguments',
 }
-export type Outcome = keyof typeof OUTCOME_WORDS
+export type SelectionOutcome = keyof typeof OUTCOME_WORDS
 export const MISSES = ['wrong-tool', 'no-tool', 'bad-arguments'] as const
 
 /** One decision of a model, graded. */
-export interface Decided {
-  outcome: Outcome
+export interface GradedDecision {
+  outcome: SelectionOutcome
   why?: string
   calls: { name: string; rawArgs: string }[]
   text: string
   catalogTokens: number
 }
 
-export type SelectionExperiment = Experiment<Selection, Decided>
+export type SelectionExperiment = Experiment<Selection, GradedDecision>
 
-export const SCRIPTED_WARNING =
+export const SCRIPTED_SELECTION_WARNING =
   'The scripted model is not an AI: it follows fixed rules. This shows how a trial works, and proves nothing about a real model.'
 
-export const isScripted = ({ models }: Selection): boolean =>
+export const hasScriptedModel = ({ models }: Selection): boolean =>
   models.some(({ choice }) => choice.provider === 'scripted')
 
 /** An item of a spec's list, by a place that the spec itself gave. */
-export function at<Item>(items: readonly Item[], place: number): Item {
+export function itemAt<Item>(items: readonly Item[], place: number): Item {
   const item = items[place]
   if (item === undefined) throw new Error(`An experiment has nothing at place ${place}.`)
   return item

@@ -7,8 +7,22 @@ import { partialOf } from '../partial'
 import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
 import { settle, settledInOrder } from '../attempt'
 import { callsLabel, expectedLabel } from './case'
-import { confusionOf, methodOf, partialSentence, reportOf, type VariantReport, verdictSentence } from './report'
-import { at, isScripted, MISSES, OUTCOME_WORDS, SCRIPTED_WARNING, type SelectionExperiment } from './selection'
+import {
+  confusionOf,
+  selectionMethodOf,
+  partialSentence,
+  selectionReportsOf,
+  type SelectionReport,
+  verdictSentence,
+} from './report'
+import {
+  itemAt,
+  hasScriptedModel,
+  MISSES,
+  OUTCOME_WORDS,
+  SCRIPTED_SELECTION_WARNING,
+  type SelectionExperiment,
+} from './selection'
 
 const MOST_LISTED = 15
 
@@ -27,7 +41,7 @@ function listed(heading: string[], rows: string[][]): Block[] {
 }
 
 /** The summary, for the terminal and for Markdown. */
-export function blocksOf(experiment: SelectionExperiment, report: VariantReport[]): Block[] {
+export function selectionBlocksOf(experiment: SelectionExperiment, report: SelectionReport[]): Block[] {
   const { spec } = experiment
   const rates = [
     [
@@ -53,7 +67,7 @@ export function blocksOf(experiment: SelectionExperiment, report: VariantReport[
     ...listed(
       ['Regressed case', 'Expected'],
       (variant.difference?.regressed ?? []).map((place) => {
-        const given = at(spec.cases, place)
+        const given = itemAt(spec.cases, place)
         return [`${place + 1}. ${preview(given.prompt)}`, expectedLabel(given)]
       }),
     ),
@@ -65,16 +79,16 @@ export function blocksOf(experiment: SelectionExperiment, report: VariantReport[
         const miss = trials.find(({ result }) => result.outcome !== 'pass')
         if (!miss) return []
         const { outcome, why = '' } = miss.result
-        const example = `${miss.case + 1}. ${preview(at(spec.cases, miss.case).prompt, 50)} ${outcome === 'bad-arguments' ? `→ ${preview(why)}` : ''}`
+        const example = `${miss.case + 1}. ${preview(itemAt(spec.cases, miss.case).prompt, 50)} ${outcome === 'bad-arguments' ? `→ ${preview(why)}` : ''}`
         return [[expected, preview(chosen, 60), formatCount(trials.length - passed), example]]
       }),
     ),
   )
   const changes = (spec.rewrite?.changes ?? []).map(({ name, before, after }) => `${name}\n- ${before}\n+ ${after}`)
   return [
-    ...(isScripted(spec) ? [SCRIPTED_WARNING] : []),
+    ...(hasScriptedModel(spec) ? [SCRIPTED_SELECTION_WARNING] : []),
     ...changes,
-    `${methodOf(spec)} ${spendOf(experiment)}`,
+    `${selectionMethodOf(spec)} ${spendOf(experiment)}`,
     ...[partialSentence(experiment) ?? []].flat(),
     rates,
     ...verdicts,
@@ -87,11 +101,11 @@ const CSV_COLUMNS =
 
 function rowsOf({ spec, trials }: SelectionExperiment) {
   return settledInOrder(trials).map((attempt) => {
-    const [variant, given] = [at(spec.variants, attempt.variant), at(spec.cases, attempt.case)]
+    const [variant, given] = [itemAt(spec.variants, attempt.variant), itemAt(spec.cases, attempt.case)]
     const result = 'result' in attempt ? attempt.result : undefined
     return {
       variant: variant.name,
-      model: modelName(at(spec.models, variant.model).choice),
+      model: modelName(itemAt(spec.models, variant.model).choice),
       case: attempt.case + 1,
       id: given.id,
       source: given.source === 'model' ? 'model-written' : given.source,
@@ -109,14 +123,14 @@ function rowsOf({ spec, trials }: SelectionExperiment) {
 }
 
 /** What `--json` prints. Cases count from 1, as they do everywhere that a person reads them. */
-export function summaryOf(experiment: SelectionExperiment, report: VariantReport[]) {
+export function selectionSummaryOf(experiment: SelectionExperiment, report: SelectionReport[]) {
   const { id, spec, stop, trials } = experiment
   const numbered = (places: number[]) => places.map((place) => place + 1)
   return {
     id,
     stop,
     partial: partialOf(experiment),
-    warning: isScripted(spec) ? SCRIPTED_WARNING : undefined,
+    warning: hasScriptedModel(spec) ? SCRIPTED_SELECTION_WARNING : undefined,
     spent: settle(trials).spent,
     rewrite: spec.rewrite,
     variants: report.map(({ difference, ...variant }) => ({
@@ -130,14 +144,14 @@ export function summaryOf(experiment: SelectionExperiment, report: VariantReport
   }
 }
 
-export function writeReport(experiment: SelectionExperiment, format: ExportFormat): string {
+export function writeSelectionReport(experiment: SelectionExperiment, format: ExportFormat): string {
   if (format === 'csv') return stringify(rowsOf(experiment), { ...CSV_OPTIONS, columns: CSV_COLUMNS })
-  const report = reportOf(experiment)
+  const report = selectionReportsOf(experiment)
   if (format === 'json')
     return JSON.stringify(
-      { ...summaryOf(experiment, report), setup: experiment.spec, decisions: rowsOf(experiment) },
+      { ...selectionSummaryOf(experiment, report), setup: experiment.spec, decisions: rowsOf(experiment) },
       null,
       2,
     )
-  return markdownOf(`Selection trial: ${experiment.name}`, blocksOf(experiment, report))
+  return markdownOf(`Selection trial: ${experiment.name}`, selectionBlocksOf(experiment, report))
 }

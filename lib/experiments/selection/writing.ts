@@ -5,7 +5,7 @@ import { parseJson } from '../../base/json-path'
 import { shuffled } from '../random'
 import { settle } from '../attempt'
 import { callsLabel, type Case, expectedLabel, type Wording } from './case'
-import { at, knownAs, type Rewrite, type Selection, type SelectionExperiment, type TriedTool } from './selection'
+import { itemAt, knownAs, type Rewrite, type Selection, type SelectionExperiment, type TriedTool } from './selection'
 
 const MOST_FAILURES_SHOWN = 40
 
@@ -62,7 +62,7 @@ export function rewritePrompt({ spec, trials }: SelectionExperiment, variant: nu
       (attempt) => attempt.variant === variant && shown.has(attempt.case) && attempt.result.outcome !== 'pass',
     )
     .map(({ case: place, result: { calls, outcome, why } }) => {
-      const given = at(spec.cases, place)
+      const given = itemAt(spec.cases, place)
       const problem = outcome === 'bad-arguments' ? why : undefined
       return JSON.stringify({
         message: given.prompt,
