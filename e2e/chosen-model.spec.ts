@@ -18,6 +18,7 @@ test('what needs no key never asks the model in the picker', async ({ page, api,
   await page.reload()
   await workbench.button('Run the trial').click()
   await finished(page)
+  await goTo(page, 'Playground')
   await workbench.scenario('Trip cost')
   await expect(pickerOf(page)).toContainText('mock-large')
 

@@ -134,15 +134,15 @@ test('a run that is opened again goes on under its own scenario', async ({ page,
   await expect(chosenScenario(page)).toHaveText('Trip cost')
 })
 
-test('cases and the spending limit outlive a change of tab, Save and a reload', async ({ page, tools, workbench }) => {
+test('cases and the spending limit outlive a change of view, Save and a reload', async ({ page, tools, workbench }) => {
   await page.getByRole('button', { name: /^Selection trials/ }).click()
   await tools.button('Add a case').click()
   const prompt = page.getByRole('list', { name: 'Cases' }).getByRole('textbox').first()
   await prompt.fill('What is 2 + 2?')
   const limit = tools.field('Spending limit ($)')
   await limit.fill('0.25')
-  await workbench.tab('Results')
-  await workbench.tab('Cases')
+  await page.getByRole('button', { name: /^Lint/ }).click()
+  await page.getByRole('button', { name: /^Selection trials/ }).click()
   await expect.soft(limit).toHaveValue('0.25')
 
   await goTo(page, 'Playground')
@@ -211,12 +211,17 @@ test("Undo after a rewrite brings back the author's own wording", async ({ page,
   for (const name of ['Have the model write some', 'Write the cases', 'Run the trial', 'Suggest a rewrite'])
     await tools.button(name).click()
   await expect(tools.button('Accept the rewrite')).toBeVisible()
+  const report = page.url()
+  await goTo(page, 'Tools')
   await tools.open('weather', 'Wording')
   await tools.field('Description').fill('In my own words.')
-  await page.goBack()
-  await tools.button('Accept the rewrite').click()
-  await expect(tools.row('weather')).toContainText('As the model would put it.')
-  await page.reload()
-  await tools.button('Undo').click()
-  await expect(tools.row('weather')).toContainText('In my own words.')
+  for (const [name, wording] of [
+    ['Accept the rewrite', 'As the model would put it.'],
+    ['Undo', 'In my own words.'],
+  ]) {
+    await page.goto(report)
+    await tools.button(name).click()
+    await goTo(page, 'Tools')
+    await expect(tools.row('weather')).toContainText(wording)
+  }
 })

@@ -135,9 +135,16 @@ test('the model writes cases and a rewrite, which changes nothing until it is ac
   await tools.button('Suggest a rewrite').click()
   await expect(trials.verdicts).toContainText('Suggested is better than Before: +100 points over 8 cases')
   await expect(page.getByText(`+ ${BETTER}`)).toBeVisible()
-  await expect(tools.row(WEATHER)).toContainText('Returns structured content.')
   await expectAccessible(page)
+  await expect(page.getByRole('list', { name: 'Stored experiments' }).getByRole('link')).toHaveText([
+    /Selection trial · 16 attempts/,
+    /Selection trial · 16 attempts/,
+  ])
+  await tools.button('Edit tools and cases').click()
+  await expect(tools.row(WEATHER)).toContainText('Returns structured content.')
+  await page.getByRole('link', { name: 'Latest report' }).click()
   await tools.button('Accept the rewrite').click()
+  await tools.button('Edit tools and cases').click()
   await expect(tools.row(WEATHER)).toContainText('Reports the weather.')
 })
 
@@ -162,6 +169,8 @@ test('with no key, a decide step becomes a case and the sample reaches a verdict
   await expect(trials.decisions).toHaveText([/Where is the parcel for order 1042/])
   await page.keyboard.press('Escape')
 
+  await workbench.button('Edit tools and cases').click()
+  await expect(page.getByRole('list', { name: 'Cases' })).toBeVisible()
   await workbench.scenario('Blank')
   await trials.open()
   await workbench.button('Open the sample, which needs no key').click()

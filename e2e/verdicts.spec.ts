@@ -106,6 +106,7 @@ test('a cancelled trial is partial, and counts what was in flight', async ({
   }
   const asked = { kind: 'selection', request, limit: { concurrency: 1 } }
   const { id } = await (await api('experiments', { ...asked, access: { agreed: modelUses(model) } })).json()
+  // Links from version 0.1 use this address.
   await workbench.open(server, `/tools?view=trials&trial=${id}`)
   await expect.poll(() => mock.requests.length).toBe(25)
   await workbench.button('Cancel').click()

@@ -1,4 +1,5 @@
 'use client'
+import { NuqsAdapter } from 'nuqs/adapters/next/app'
 import { type ReactNode, Suspense, useEffect } from 'react'
 import { restoreAccess, useAccess } from '@/components/api/access-store'
 import { DropZone } from '@/components/run/import/drop-zone'
@@ -36,7 +37,9 @@ export function AppShell({ children }: { children: ReactNode }) {
         {locked ? (
           <TokenGate />
         ) : ready ? (
-          <Suspense>{children}</Suspense>
+          <NuqsAdapter>
+            <Suspense>{children}</Suspense>
+          </NuqsAdapter>
         ) : (
           error && (
             <Empty title="Turnscope could not start">

@@ -1,3 +1,5 @@
+import { createSerializer, parseAsString, useQueryStates } from 'nuqs'
+import { useCallback } from 'react'
 import { documentsOf, newDocumentId } from '@/components/api/documents'
 import { isEqual } from '@/components/api/merge'
 import { DEFAULT_VARIANTS, type Design } from '@/lib/experiments/compare/design'
@@ -25,23 +27,36 @@ export const shownDraft = (
 ): [string, ExperimentDraft] | undefined =>
   newestFirst(drafts).find(([id]) => id === wanted || !drafts.has(wanted ?? ''))
 
-export function editDraft(change: Partial<ExperimentDraft>): void {
-  const [id, draft] = shownDraft(new URLSearchParams(location.search).get('draft')) ?? []
-  if (id && draft) experimentDrafts.set(id, { ...draft, ...change })
+/** A stored experiment, a draft, or the observation of a run that a draft is to be made from. */
+const PARAMS = { id: parseAsString, draft: parseAsString, run: parseAsString, seq: parseAsString }
+const serialize = createSerializer(PARAMS)
+
+export const experimentAddress = (place: { id: string } | { draft: string }): string => serialize('/experiments', place)
+
+/** What the Experiments page shows. It is kept in the address. */
+export function useExperimentLocation() {
+  const [place, setPlace] = useQueryStates(PARAMS)
+  const show = useCallback(
+    (next: { id?: string; draft?: string }, history: 'push' | 'replace' = 'push'): void =>
+      void setPlace({ id: null, draft: null, run: null, seq: null, ...next }, { history }),
+    [setPlace],
+  )
+  return { ...place, show }
 }
 
-export function editDesign(change: Partial<Design>): void {
-  const [, draft] = shownDraft(new URLSearchParams(location.search).get('draft')) ?? []
-  if (draft) editDraft({ design: { ...draft.design, ...change } })
+/** Edits to the draft on screen. */
+export function useDraftEdits() {
+  const { draft: wanted } = useExperimentLocation()
+  function editDraft(change: Partial<ExperimentDraft>): void {
+    const [id, draft] = shownDraft(wanted) ?? []
+    if (id && draft) experimentDrafts.set(id, { ...draft, ...change })
+  }
+  function editDesign(change: Partial<Design>): void {
+    const [, draft] = shownDraft(wanted) ?? []
+    if (draft) editDraft({ design: { ...draft.design, ...change } })
+  }
+  return { editDraft, editDesign }
 }
-
-function go(query: Record<string, string>): void {
-  const address = `${location.pathname}?${new URLSearchParams(query)}`.replace(/\?$/, '')
-  if (address !== location.pathname + location.search) history.pushState(null, '', address)
-}
-
-export const showExperiment = (id?: string): void => go(id ? { id } : {})
-export const showDraft = (draft: string): void => go({ draft })
 
 /** Returns its id. No draft is ever replaced, and one that is there already is not added twice. */
 export function addDraft(draft: ExperimentDraft): string {
@@ -57,11 +72,11 @@ export function addDesign(design: Design): string {
   return addDraft({ design, model: isOwn ? model : undefined })
 }
 
-export function newDraft(): void {
+export function newDraft(): string {
   const scenario = currentScenario()
   const tasks = [{ message: scenario.samples[0] ?? '', expect: [] }]
   const design: Design = { version: 1, scenario, tasks, expect: [], variants: DEFAULT_VARIANTS, repeats: 3 }
-  showDraft(addDraft({ design, scenarioId: useScenarios.getState().id }))
+  return addDraft({ design, scenarioId: useScenarios.getState().id })
 }
 
 /** The draft with its scenario as it now stands, on the model that it will run on. */

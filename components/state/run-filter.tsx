@@ -1,18 +1,28 @@
 import Link from 'next/link'
-import { useSearchParams } from 'next/navigation'
+import { createSerializer, parseAsString, useQueryStates } from 'nuqs'
 import type { ComponentProps } from 'react'
 import { RunFilter } from '@/lib/trace/listing/run-filter'
 
 export const queryOf = (parts: Record<string, string | undefined>): string =>
   String(new URLSearchParams(Object.entries(parts).flatMap(([name, value]) => (value ? [[name, value]] : []))))
 
-export const listAddress = (parts: RunFilter & { before?: string }): string =>
-  `/runs?${queryOf(parts)}`.replace(/\?$/, '')
+const NAMES = RunFilter.keyof().options
+const PARAMS = Object.fromEntries([...NAMES, 'before'].map((name) => [name, parseAsString.withDefault('')]))
+const serialize = createSerializer(PARAMS)
+
+export const listAddress = (parts: RunFilter & { before?: string }): string => serialize('/runs', parts)
 
 /** The filter in this page's address. The server checks its values. */
 export function useFilter(): RunFilter {
-  const parts = useSearchParams()
-  return Object.fromEntries(RunFilter.keyof().options.map((name) => [name, parts.get(name) ?? undefined]))
+  const [parts] = useQueryStates(PARAMS)
+  return Object.fromEntries(NAMES.map((name) => [name, parts[name] || undefined]))
+}
+
+/** Replaces the filter, and goes back to the first page of runs. */
+export function useSetFilter() {
+  const [, setParts] = useQueryStates(PARAMS)
+  return (filter: Record<string, string | undefined>, history: 'push' | 'replace' = 'push'): void =>
+    void setParts(Object.fromEntries(Object.keys(PARAMS).map((name) => [name, filter[name] ?? null])), { history })
 }
 
 /** A figure that leads to its runs: those of the current filter, narrowed by `to`. */

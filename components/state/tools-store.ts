@@ -1,29 +1,17 @@
-import { useSearchParams } from 'next/navigation'
+import { type inferParserType, parseAsString, useQueryStates } from 'nuqs'
 import { create } from 'zustand'
 import type { DefinedTool } from '@/lib/scenario/tool'
 
+const PARAMS = { tool: parseAsString, server: parseAsString, view: parseAsString }
+
 /** The tool, by `keyOf`, the server, or the view of the whole catalog that is shown. It is kept in the address. */
-export interface ToolsLocation {
-  tool?: string
-  server?: string
-  view?: string
-  /** The stored trial that the view of trials shows. */
-  trial?: string
-}
+export type ToolsLocation = Partial<inferParserType<typeof PARAMS>>
 
-export function useToolsLocation(): ToolsLocation {
-  const query = useSearchParams()
-  return {
-    tool: query.get('tool') ?? undefined,
-    server: query.get('server') ?? undefined,
-    view: query.get('view') ?? undefined,
-    trial: query.get('trial') ?? undefined,
-  }
-}
+export const useToolsLocation = (): ToolsLocation => useQueryStates(PARAMS)[0]
 
-export function navigate(place: ToolsLocation): void {
-  const query = new URLSearchParams(Object.entries(place)).toString()
-  history.pushState(null, '', query ? `/tools?${query}` : '/tools')
+export function useNavigate(): (place: ToolsLocation) => void {
+  const [, setPlace] = useQueryStates(PARAMS, { history: 'push' })
+  return (place) => void setPlace({ tool: null, server: null, view: null, ...place })
 }
 
 export type ToolsDialog =

@@ -1,36 +1,32 @@
-import { useSearchParams } from 'next/navigation'
-import { useEffect, useState } from 'react'
-import { type CalculatorInput, calculatorQuery, readCalculatorQuery } from '@/lib/cost/calculator/calculator-input'
+import { createLoader, createSerializer, parseAsString, useQueryStates } from 'nuqs'
+import { useEffect, useMemo, useState } from 'react'
+import { CalculatorInput, calculatorQuery, readCalculatorQuery } from '@/lib/cost/calculator/calculator-input'
 
-/** Browsers limit how often the address may change, and a drag would pass that. */
-const ADDRESS_QUIET_MS = 120
-
-const stateOf = (query: string) => ({ ...readCalculatorQuery(query), seen: query, written: query, edited: false })
+// As text, since the calculator reads the values itself, and names those that are wrong.
+const PARAMS = Object.fromEntries(CalculatorInput.keyof().options.map((name) => [name, parseAsString]))
+const [fromQuery, toQuery] = [createLoader(PARAMS), createSerializer(PARAMS)]
 
 /** The calculator's input, kept in the address with the price that was used, so that a link gives the same figures. */
 export function useCalculatorInput() {
-  const query = useSearchParams().toString()
-  const [state, setState] = useState(() => stateOf(query))
-  const [rates, setUsedRates] = useState<string>()
-  const { input, problems, seen, written, edited } = state
-  if (query !== seen) setState(query === written ? { ...state, seen: query } : stateOf(query))
-
+  const [given, setGiven] = useQueryStates(PARAMS)
+  const [used, setUsedRates] = useState<string>()
+  // A price that this page wrote follows the model's own. One that came in a link stays.
+  const [written, setWritten] = useState<string>()
+  const { input, problems } = useMemo(
+    () => readCalculatorQuery(toQuery(given.rates === written ? { ...given, rates: null } : given)),
+    [given, written],
+  )
+  const isStale = input.rates === undefined && problems.length === 0 && given.rates !== (used ?? null)
   useEffect(() => {
-    if (!edited && (rates === input.rates || problems.length > 0)) return
-    const timer = setTimeout(() => {
-      const next = calculatorQuery({ ...input, rates })
-      setState((last) => ({ ...last, written: next }))
-      history.replaceState(null, '', `${location.pathname}${next && '?'}${next}`)
-    }, ADDRESS_QUIET_MS)
-    return () => clearTimeout(timer)
-  }, [input, edited, rates, problems])
+    if (!isStale) return
+    // oxlint-disable-next-line react/set-state-in-effect -- It must change in the same render as the address.
+    setWritten(used)
+    void setGiven({ rates: used ?? null })
+  }, [isStale, used, setGiven])
 
-  const set = (change: Partial<CalculatorInput>) =>
-    setState((last) => ({
-      ...last,
-      input: { ...last.input, ...('model' in change && { rates: undefined }), ...change },
-      problems: [],
-      edited: true,
-    }))
+  function set(change: Partial<CalculatorInput>): void {
+    const rates = 'model' in change ? undefined : (input.rates ?? written)
+    void setGiven(fromQuery(calculatorQuery({ ...input, rates, ...change })))
+  }
   return { input, problems, set, setUsedRates }
 }

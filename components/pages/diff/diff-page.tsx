@@ -1,6 +1,6 @@
 'use client'
 import { skipToken, useQuery } from '@tanstack/react-query'
-import { useSearchParams } from 'next/navigation'
+import { useQueryState } from 'nuqs'
 import { callRaw } from '@/components/api/call'
 import { queryClient, useApi } from '@/components/api/queries'
 import { batchesOf } from '@/components/api/read-lines'
@@ -31,14 +31,11 @@ const useLoadedRun = (id: string | null) =>
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'medium' })
 
 function RunSelect({ side, recent, loaded }: { side: 'a' | 'b'; recent: RunListing[]; loaded?: Side }) {
-  const query = useSearchParams()
-  const id = query.get(side) ?? ''
+  const [id, choose] = useQueryState(side, { defaultValue: '', history: 'push' })
   const runs = loaded && !recent.some((run) => run.id === id) ? [listingOf(id, loaded.run), ...recent] : recent
   const listed = runs.map(
     (run) => [run.id, `${preview(run.title, 48)} · ${run.model} · ${when.format(run.createdAt)}`] as const,
   )
-  const choose = (next: string) =>
-    history.pushState(null, '', `?${new URLSearchParams({ ...Object.fromEntries(query), [side]: next })}`)
   const own = listed.some(([other]) => other === id) ? [] : [[id, id || 'Choose a run'] as const]
   return <Select label={`Run ${side.toUpperCase()}`} value={id} options={[...own, ...listed]} onChange={choose} />
 }
@@ -59,8 +56,8 @@ function RunDiff({ a, b }: { a: Side; b: Side }) {
 }
 
 export function DiffPage() {
-  const query = useSearchParams()
-  const [first, second] = [query.get('a'), query.get('b')]
+  const [first] = useQueryState('a')
+  const [second] = useQueryState('b')
   const recent = useApi('GET /api/runs', { query: {} }).data?.runs ?? []
   const a = useLoadedRun(first)
   const b = useLoadedRun(second)

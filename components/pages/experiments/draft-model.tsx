@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { useState } from 'react'
 import { openModelPicker } from '@/components/setup/model/model-button'
-import { editDraft } from '@/components/state/experiment-drafts'
+import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { Button } from '@/components/ui/button'
 import { onDemand } from '@/components/ui/on-demand'
 import { type ModelChoice, modelName } from '@/lib/scenario/model'
@@ -10,6 +10,7 @@ const ModelPicker = onDemand(async () => (await import('@/components/setup/model
 
 /** The model of the draft on screen: its own, or the picker's. */
 export function DraftModel({ model, isOwn }: { model: ModelChoice; isOwn: boolean }) {
+  const { editDraft } = useDraftEdits()
   const [open, setOpen] = useState(false)
   return (
     <div className="flex min-w-0 flex-col gap-1">

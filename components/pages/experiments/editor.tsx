@@ -8,13 +8,11 @@ import { useAction } from '@/components/api/use-action'
 import { StartPanel } from '@/components/setup/experiment/start-panel'
 import {
   addDraft,
-  editDesign,
-  editDraft,
   type ExperimentDraft,
   experimentDrafts,
-  showDraft,
-  showExperiment,
   useDesign,
+  useDraftEdits,
+  useExperimentLocation,
 } from '@/components/state/experiment-drafts'
 import { useScenarios } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
@@ -59,6 +57,8 @@ function useTools({ scenario, tasks }: Design) {
 }
 
 function ScenarioField({ draft, design }: { draft: ExperimentDraft; design: Design }) {
+  const { show } = useExperimentLocation()
+  const { editDraft } = useDraftEdits()
   const { entries, drafts } = useScenarios()
   const known = new Map([...entries.map(({ id, scenario }) => [id, scenario] as const), ...Object.entries(drafts)])
   const options = [...known].map(([id, { name }]) => [id, drafts[id] ? `${name} (edited)` : name] as const)
@@ -66,7 +66,7 @@ function ScenarioField({ draft, design }: { draft: ExperimentDraft; design: Desi
   function choose(scenarioId: string): void {
     const next = { ...draft, scenarioId, design: { ...design, scenario: known.get(scenarioId) ?? design.scenario } }
     // Switching would lose a scenario that exists only in this draft, so the change goes to a copy of the draft.
-    if (isOwn) showDraft(addDraft(next))
+    if (isOwn) show({ draft: addDraft(next) })
     else editDraft(next)
   }
   return (
@@ -80,6 +80,8 @@ function ScenarioField({ draft, design }: { draft: ExperimentDraft; design: Desi
 }
 
 export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
+  const { show } = useExperimentLocation()
+  const { editDesign } = useDraftEdits()
   const design = useDesign(draft)
   const { tools, writers, isUnlisted } = useTools(design)
   const [allowed, setAllowed] = useState<string[]>([])
@@ -160,7 +162,7 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
           free={
             !isJudged(design) && design.variants.every((variant) => (variant.model ?? model).provider === 'scripted')
           }
-          onStarted={showExperiment}
+          onStarted={(started) => show({ id: started })}
         />
         {!isWritten && <p className="text-muted">Add a task, and give each a message.</p>}
       </div>

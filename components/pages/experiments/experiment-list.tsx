@@ -1,7 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query'
 import Link from 'next/link'
 import { useApi } from '@/components/api/queries'
-import { experimentDrafts, newestFirst } from '@/components/state/experiment-drafts'
+import { experimentAddress, experimentDrafts, newestFirst } from '@/components/state/experiment-drafts'
 import { formatMoment } from '@/components/ui/format-moment'
 import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
@@ -30,7 +30,7 @@ const Item = ({ href, current, name, lines }: { href: string; current: boolean; 
   </li>
 )
 
-/** The drafts, then stored experiments of both kinds. A selection trial opens beside the tools that it is about. */
+/** The drafts, then stored experiments of both kinds. */
 export function ExperimentList({ chosen, changes }: { chosen: string | null; changes: number }) {
   const polling = { dependsOn: [chosen, changes], refetchInterval: POLL_MS, placeholderData: keepPreviousData }
   const { data, error } = useApi('GET /api/experiments', { query: {} }, polling)
@@ -44,7 +44,7 @@ export function ExperimentList({ chosen, changes }: { chosen: string | null; cha
         {drafts.map(([id, { design }]) => (
           <Item
             key={id}
-            href={`/experiments?draft=${id}`}
+            href={experimentAddress({ draft: id })}
             current={id === chosen}
             name={design.name ?? 'New experiment'}
             lines={[`Draft · ${design.scenario.name}`]}
@@ -53,11 +53,11 @@ export function ExperimentList({ chosen, changes }: { chosen: string | null; cha
         {heads?.map(({ id, kind, name, createdAt, estimate, stop }) => (
           <Item
             key={id}
-            href={kind === 'compare' ? `/experiments?id=${id}` : `/tools?view=trials&trial=${id}`}
+            href={experimentAddress({ id })}
             current={id === chosen}
             name={name}
             lines={[
-              `${kind === 'compare' ? 'Cost and success' : 'Tool selection'} · ${plural(estimate.trials, 'attempt')}`,
+              `${kind === 'compare' ? 'Cost and success' : 'Selection trial'} · ${plural(estimate.trials, 'attempt')}`,
               `${formatMoment(createdAt)}${stop?.reason === 'finished' ? '' : ` · ${stop ? STOP_WORDS[stop.reason] : 'Running'}`}`,
             ]}
           />

@@ -1,6 +1,5 @@
 'use client'
 import { FolderOpen, Play, Plus } from 'lucide-react'
-import { useSearchParams } from 'next/navigation'
 import { useEffect, useState } from 'react'
 import { call } from '@/components/api/call'
 import { useApi } from '@/components/api/queries'
@@ -9,9 +8,8 @@ import {
   addDesign,
   experimentDrafts,
   newDraft,
-  showDraft,
-  showExperiment,
   shownDraft,
+  useExperimentLocation,
 } from '@/components/state/experiment-drafts'
 import { Button } from '@/components/ui/button'
 import { FileButton, textOfFile } from '@/components/ui/files'
@@ -22,39 +20,39 @@ import { ExperimentList } from './experiment-list'
 const Editor = onDemand(async () => (await import('./editor')).Editor)
 const StoredExperiment = onDemand(async () => (await import('./stored-experiment')).StoredExperiment)
 
-async function runSample(): Promise<void> {
+async function startSample(): Promise<string> {
   const request = await call('GET /api/experiments/compare/sample', {})
-  showExperiment((await call('POST /api/experiments', { body: { kind: 'compare', request } })).id)
+  return (await call('POST /api/experiments', { body: { kind: 'compare', request } })).id
 }
 
-async function openFile([file]: File[]): Promise<void> {
-  if (!file) return
+async function draftFrom(file: File): Promise<string> {
   const body = { name: file.name, text: await textOfFile(file) }
-  showDraft(addDesign((await call('POST /api/experiments/compare/read', { body })).experiment))
+  return addDesign((await call('POST /api/experiments/compare/read', { body })).experiment)
 }
-
-const addressDraft = (draft: string) => history.replaceState(null, '', `?${new URLSearchParams({ draft })}`)
 
 function Slimmer({ run, seq }: { run: string; seq: string }) {
   const { data, error } = useApi('GET /api/experiments/compare/slimmer', { query: { run, seq: Number(seq) } })
-  useEffect(() => void (data && addressDraft(addDesign(data.experiment))), [data])
+  const { show } = useExperimentLocation()
+  useEffect(() => void (data && show({ draft: addDesign(data.experiment) }, 'replace')), [data, show])
   return error ? <Notice bad>{error}</Notice> : <p className="text-muted">Setting up the experiment…</p>
 }
 
 export function ExperimentsPage() {
-  const query = useSearchParams()
-  const [id, run] = [query.get('id'), query.get('run')]
-  const [wanted, search] = [query.get('draft'), query.toString()]
+  const { id, run, seq, draft: wanted, show } = useExperimentLocation()
   const drafts = experimentDrafts.useAll()
   const [draftId, draft] = (!id && !run && shownDraft(wanted, drafts)) || []
-  // Puts the shown draft's id in the address, so that a draft added in another tab does not replace it. It reads
-  // `location`, which may be newer than the router's state.
+  // Puts the shown draft's id in the address, so that a draft added in another tab does not replace it.
   useEffect(() => {
-    if (draftId && draftId !== wanted && location.search.slice(1) === search) addressDraft(draftId)
-  }, [draftId, wanted, search])
+    if (draftId && draftId !== wanted) show({ draft: draftId }, 'replace')
+  }, [draftId, wanted, show])
   const [changes, setChanges] = useState(0)
   const { busy, error, attempt } = useAction()
-  const ready = { icon: Play, disabled: busy, onClick: () => attempt(runSample) }
+  const showDraft = (next: string) => show({ draft: next }, next === draftId ? 'replace' : 'push')
+  const ready = {
+    icon: Play,
+    disabled: busy,
+    onClick: () => attempt(async () => show({ id: await startSample() })),
+  }
   const isStart = !id && !run && !draft
   return (
     <div className="relative h-full overflow-auto lg:flex lg:overflow-hidden">
@@ -63,10 +61,14 @@ export function ExperimentsPage() {
         className="flex shrink-0 flex-col gap-2 border-b bg-sunken p-3 lg:w-64 lg:border-r lg:border-b-0"
       >
         <div className="flex flex-wrap gap-1.5 *:flex-1">
-          <Button icon={Plus} onClick={newDraft}>
+          <Button icon={Plus} onClick={() => showDraft(newDraft())}>
             New
           </Button>
-          <FileButton icon={FolderOpen} accept=".yaml,.yml,.json" onFiles={(files) => attempt(() => openFile(files))}>
+          <FileButton
+            icon={FolderOpen}
+            accept=".yaml,.yml,.json"
+            onFiles={([file]) => file && attempt(async () => showDraft(await draftFrom(file)))}
+          >
             Open a file
           </FileButton>
           {!isStart && <Button {...ready}>Run the ready experiment</Button>}
@@ -79,7 +81,7 @@ export function ExperimentsPage() {
           {id ? (
             <StoredExperiment key={id} id={id} onChange={setChanges} />
           ) : run ? (
-            <Slimmer run={run} seq={query.get('seq') ?? ''} />
+            <Slimmer run={run} seq={seq ?? ''} />
           ) : draftId && draft ? (
             <Editor key={draftId} id={draftId} draft={draft} />
           ) : (

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { call } from '@/components/api/call'
 import { useApi } from '@/components/api/queries'
 import { useAction } from '@/components/api/use-action'
-import { editDesign, editDraft } from '@/components/state/experiment-drafts'
+import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch, TextField } from '@/components/ui/fields'
@@ -12,6 +12,7 @@ import type { Design } from '@/lib/experiments/compare/design'
 
 /** Chooses stored or imported runs, and adds a task for the last turn of each. */
 export function RunsDialog({ design, onClose }: { design: Design; onClose: () => void }) {
+  const { editDesign, editDraft } = useDraftEdits()
   const [words, setWords] = useState('')
   const [runs, setRuns] = useState<string[]>([])
   const [withExperiments, setWithExperiments] = useState(false)

@@ -1,6 +1,6 @@
 import { History } from 'lucide-react'
 import { useState } from 'react'
-import { editDesign } from '@/components/state/experiment-drafts'
+import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { runAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
 import { TextArea } from '@/components/ui/fields'
@@ -59,6 +59,7 @@ function TaskFields({ task, tools, onChange }: { task: Task; tools: string[]; on
 }
 
 export function TasksEditor({ design, tools }: { design: Design; tools: string[] }) {
+  const { editDesign } = useDraftEdits()
   const { tasks } = design
   const [shown, setShown] = useState(PAGE)
   const [choosing, setChoosing] = useState(false)

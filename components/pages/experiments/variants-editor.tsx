@@ -2,7 +2,7 @@ import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { PolicyEditor } from '@/components/setup/policy/policy-editor'
 import { FaultList } from '@/components/setup/settings/faults-panel'
-import { editDesign } from '@/components/state/experiment-drafts'
+import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { Button } from '@/components/ui/button'
 import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
@@ -142,17 +142,20 @@ function VariantFields({ variant, design: { scenario }, tools, onChange }: Field
   )
 }
 
-export const VariantsEditor = ({ design, tools }: { design: Design; tools: ToolContract[] }) => (
-  <Section title="Variants" aside="The others are held against the first">
-    <div className="grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] items-start gap-2 [&>button]:w-fit">
-      <ListEditor<Variant>
-        noun="variant"
-        items={design.variants}
-        blank={design.variants.length < MOST_VARIANTS ? {} : undefined}
-        onChange={(variants) => editDesign({ variants })}
-      >
-        {(variant, replace) => <VariantFields variant={variant} design={design} tools={tools} onChange={replace} />}
-      </ListEditor>
-    </div>
-  </Section>
-)
+export function VariantsEditor({ design, tools }: { design: Design; tools: ToolContract[] }) {
+  const { editDesign } = useDraftEdits()
+  return (
+    <Section title="Variants" aside="The others are held against the first">
+      <div className="grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] items-start gap-2 [&>button]:w-fit">
+        <ListEditor<Variant>
+          noun="variant"
+          items={design.variants}
+          blank={design.variants.length < MOST_VARIANTS ? {} : undefined}
+          onChange={(variants) => editDesign({ variants })}
+        >
+          {(variant, replace) => <VariantFields variant={variant} design={design} tools={tools} onChange={replace} />}
+        </ListEditor>
+      </div>
+    </Section>
+  )
+}

@@ -1,6 +1,6 @@
 'use client'
 import Link from 'next/link'
-import { useSearchParams } from 'next/navigation'
+import { useQueryState } from 'nuqs'
 import { useApi } from '@/components/api/queries'
 import { lessonAddress, useOwnLessons } from '@/components/state/own-lessons'
 import { Button } from '@/components/ui/button'
@@ -12,7 +12,7 @@ import { Review, REVIEW_ID } from './review'
 const LessonView = onDemand(async () => (await import('./lesson-view')).LessonView)
 
 export function LearnPage() {
-  const id = useSearchParams().get('lesson')
+  const [id] = useQueryState('lesson')
   const { data: course, error } = useApi('GET /api/lessons', {})
   const { own } = useOwnLessons()
   if (error)

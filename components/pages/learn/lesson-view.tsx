@@ -1,6 +1,5 @@
 import { ChevronLeft } from 'lucide-react'
 import Link from 'next/link'
-import { useSearchParams } from 'next/navigation'
 import { useEffect, useLayoutEffect } from 'react'
 import { Chat } from '@/components/run/chat/chat'
 import { StepNotes } from '@/components/run/notes/step-notes'
@@ -25,7 +24,7 @@ interface LessonViewProps {
 }
 
 function OpenLesson({ id, lesson, number, next }: LessonViewProps) {
-  const { on, toggle, scenario, borrowed, problem } = useSwitches(lesson, useSearchParams().get('on'))
+  const { on, toggle, scenario, borrowed, problem } = useSwitches(lesson)
   const isPlain = on.length === 0 && borrowed === scenario
   const hasStopped = useRunState(({ run }) => run?.main.turns[0]?.stopped !== undefined)
 

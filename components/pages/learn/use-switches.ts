@@ -1,5 +1,6 @@
-import { useEffect, useLayoutEffect, useMemo, useState } from 'react'
-import { addressWith } from '@/components/state/run/address'
+import { parseAsArrayOf, parseAsString, useQueryStates } from 'nuqs'
+import { useLayoutEffect, useMemo } from 'react'
+import { RUN_PARAMS } from '@/components/state/run/address'
 import { useRunView } from '@/components/state/run/run-view'
 import { borrowScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { messageOf } from '@/lib/base/input-error'
@@ -16,15 +17,15 @@ function setUp(lesson: Lesson, listed: string[]) {
   }
 }
 
-const idsIn = (listed: string | null) => listed?.split(',') ?? []
+const PARAMS = { on: parseAsArrayOf(parseAsString).withDefault([]), ...RUN_PARAMS }
 
 /**
  * Puts the lesson's scenario in effect, under the switches in the address, so that a reload or a link keeps them. `on`
  * follows the scenario in effect, which the person can also edit from the chat and the Tools tab.
  */
-export function useSwitches(lesson: Lesson, inAddress: string | null) {
+export function useSwitches(lesson: Lesson) {
   const { stopFollowing } = useRunView()
-  const [listed, setListed] = useState(idsIn(inAddress))
+  const [{ on: listed }, setAddress] = useQueryStates(PARAMS)
   const { chosen, scenario, problem } = useMemo(() => setUp(lesson, listed), [lesson, listed])
   const borrowed = useScenarios((state) => state.borrowed)
   const on = useMemo(
@@ -32,23 +33,12 @@ export function useSwitches(lesson: Lesson, inAddress: string | null) {
     [lesson, chosen, scenario, borrowed],
   )
   useLayoutEffect(() => borrowScenario(scenario), [scenario])
-  useEffect(() => {
-    const read = () => {
-      const ids = idsIn(new URLSearchParams(location.search).get('on'))
-      setListed((before) => (before.join() === ids.join() ? before : ids))
-    }
-    addEventListener('popstate', read)
-    return () => removeEventListener('popstate', read)
-  }, [])
 
   function toggle(id: string): void {
-    const next = flip(lesson.switches, on, id)
-    const address = new URL(addressWith({}), location.href)
-    if (next.length > 0) address.searchParams.set('on', next.join(','))
-    else address.searchParams.delete('on')
     stopFollowing()
-    setListed(next)
-    history.replaceState(null, '', address)
+    // Edits go, also where the address stays the same.
+    borrowScenario(scenario)
+    void setAddress({ on: flip(lesson.switches, on, id), run: null, step: null })
   }
   return { on, toggle, scenario, borrowed, problem }
 }

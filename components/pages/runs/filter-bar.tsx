@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
-import { listAddress, queryOf, useFilter } from '@/components/state/run-filter'
+import { queryOf, useFilter, useSetFilter } from '@/components/state/run-filter'
 import { Button } from '@/components/ui/button'
 import { Select, TextField } from '@/components/ui/fields'
 import { formatMoment } from '@/components/ui/format-moment'
@@ -80,8 +80,9 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
   const filter = useFilter()
   const span = timeRangeOf(filter)
   const hours = hoursOf(filter)
-  const set = (change: RunFilter) => history.pushState(null, '', listAddress({ ...filter, ...change }))
-  const retype = (change: RunFilter) => history.replaceState(null, '', listAddress({ ...filter, ...change }))
+  const setFilter = useSetFilter()
+  const set = (change: RunFilter) => setFilter({ ...filter, ...change })
+  const retype = (change: RunFilter) => setFilter({ ...filter, ...change }, 'replace')
   return (
     <search className="space-y-2">
       <div className="flex flex-wrap items-center gap-2">
@@ -150,7 +151,7 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
         )}
         {hours && <span className="text-xs text-muted">Started {hours}</span>}
         {queryOf(filter) && (
-          <Button small look="quiet" icon={X} onClick={() => history.pushState(null, '', listAddress({}))}>
+          <Button small look="quiet" icon={X} onClick={() => setFilter({})}>
             Clear filters
           </Button>
         )}

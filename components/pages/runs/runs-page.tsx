@@ -1,5 +1,5 @@
 'use client'
-import { useSearchParams } from 'next/navigation'
+import { useQueryState } from 'nuqs'
 import { ImportButton } from '@/components/run/import/import-button'
 import { FilterLink, queryOf, useFilter } from '@/components/state/run-filter'
 import { Empty, Notice } from '@/components/ui/notice'
@@ -16,7 +16,7 @@ const ZONE_MINUTES = -new Date().getTimezoneOffset()
 
 export function RunsPage() {
   const filter = useFilter()
-  const before = useSearchParams().get('before') ?? undefined
+  const before = useQueryState('before')[0] ?? undefined
   const offline = useRunsVersion().error?.message
   const list = useWatched(
     'GET /api/runs',

@@ -7,7 +7,7 @@ import { StateChip } from '@/components/setup/servers/server-pane'
 import { searchTools } from '@/components/setup/tools/search-tools'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { navigate, type ToolsLocation, useToolsLocation } from '@/components/state/tools-store'
+import { type ToolsLocation, useNavigate, useToolsLocation } from '@/components/state/tools-store'
 import { Chip } from '@/components/ui/chip'
 import { formatCount, preview as start } from '@/lib/base/format'
 import { sumOf } from '@/lib/base/sum'
@@ -38,11 +38,12 @@ function rowsOf(tools: PreviewedTool[], servers: string[], showEmpty: boolean): 
 }
 
 function Choice({ place, className, ...rest }: { place: ToolsLocation } & ComponentProps<'button'>) {
+  const navigate = useNavigate()
   const shown = useToolsLocation()
   return (
     <button
       type="button"
-      aria-current={(shown.tool === place.tool && shown.server === place.server) || undefined}
+      aria-current={(shown.tool === (place.tool ?? null) && shown.server === (place.server ?? null)) || undefined}
       onClick={() => navigate(place)}
       className={clsx(
         'size-full px-3.5 text-left -outline-offset-2 hover:bg-sunken aria-[current]:bg-raised',

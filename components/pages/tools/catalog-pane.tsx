@@ -4,7 +4,7 @@ import { ScenarioActions } from '@/components/setup/scenario/scenario-actions'
 import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { navigate, openDialog } from '@/components/state/tools-store'
+import { openDialog, useNavigate } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -34,6 +34,7 @@ function Problems() {
 }
 
 export function CatalogPane() {
+  const navigate = useNavigate()
   const [search, setSearch] = useState('')
   const count = usePreview().preview?.catalog.length ?? 0
   const leave = () => navigate({})

@@ -7,7 +7,7 @@ import { SentTab } from '@/components/setup/tools/sent-tab'
 import { WordingTab } from '@/components/setup/tools/wording-tab'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
-import { navigate, openDialog, useToolsPage } from '@/components/state/tools-store'
+import { openDialog, useNavigate, useToolsPage } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { ToolChips } from '@/components/ui/content/tool-chips'
@@ -21,6 +21,7 @@ import { removeTools } from '@/lib/tools/tool-names'
 import { CallTab } from './call-tab'
 
 export function ToolPane({ tool }: { tool: PreviewedTool }) {
+  const navigate = useNavigate()
   const scenario = useScenario()
   const tab = useToolsPage((state) => state.tab)
   const { source } = tool

@@ -6,7 +6,7 @@ import { useLiveLint } from '@/components/setup/lint/lint-store'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { useWatchedServers } from '@/components/state/scenario/server-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { navigate, openDialog, useToolsLocation, useToolsPage } from '@/components/state/tools-store'
+import { openDialog, useNavigate, useToolsLocation, useToolsPage } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
@@ -34,6 +34,7 @@ async function openFile(file: File): Promise<void> {
 }
 
 export function ToolsPage() {
+  const navigate = useNavigate()
   const { servers } = useScenario()
   const id = useScenarios((state) => state.id)
   const place = useToolsLocation()

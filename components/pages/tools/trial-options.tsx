@@ -1,9 +1,11 @@
 import { Plus, X } from 'lucide-react'
+import { useRouter } from 'next/navigation'
 import { useState } from 'react'
 import { documentsOf } from '@/components/api/documents'
 import { useAction } from '@/components/api/use-action'
 import { StartPanel } from '@/components/setup/experiment/start-panel'
 import { openModelPicker } from '@/components/setup/model/model-button'
+import { experimentAddress } from '@/components/state/experiment-drafts'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
@@ -18,7 +20,6 @@ import { MOST_DISTRACTORS, SCRIPTED_SELECTION_WARNING, SelectionOptions } from '
 import { modelName } from '@/lib/scenario/model'
 import { overrideOf } from '@/lib/scenario/tool'
 import { readCatalog } from '@/lib/tools/config/catalog-file'
-import { showTrial } from './results-tab'
 
 const ModelPicker = onDemand(async () => (await import('@/components/setup/model/model-picker')).ModelPicker)
 
@@ -38,6 +39,7 @@ const Added = ({ name, onRemove }: { name: string; onRemove: () => void }) => (
 )
 
 export function TrialOptions({ cases }: { cases: Case[] }) {
+  const router = useRouter()
   const [scenario, id] = [useScenario(), useScenarios((state) => state.id)]
   const options = stored.useAll().get(id) ?? DEFAULTS
   const set = (change: Partial<SelectionOptions>) =>
@@ -125,7 +127,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           label="Run the trial"
           request={filled.length > 0 ? { ...options, scenario, cases: filled } : null}
           free={scripted.every(Boolean)}
-          onStarted={showTrial}
+          onStarted={(started) => router.push(experimentAddress({ id: started }))}
         />
         {scripted.some(Boolean) && <Notice>{SCRIPTED_SELECTION_WARNING}</Notice>}
       </div>

@@ -1,33 +1,36 @@
-import { useState } from 'react'
-import { useCases } from '@/components/state/scenario/cases-store'
-import { navigate, useToolsLocation } from '@/components/state/tools-store'
-import { Chip } from '@/components/ui/chip'
-import { Tabs } from '@/components/ui/tabs'
-import { formatCount } from '@/lib/base/format'
-import { CasesTab } from './cases-tab'
-import { LATEST, ResultsTab } from './results-tab'
+import Link from 'next/link'
+import { redirect } from 'next/navigation'
+import { useQueryState } from 'nuqs'
+import { useApi } from '@/components/api/queries'
+import { experimentAddress } from '@/components/state/experiment-drafts'
+import { CasesEditor } from './cases-editor'
 
 export function TrialsPane() {
-  const { trial } = useToolsLocation()
-  const { length } = useCases()
-  const [last, setLast] = useState(trial ?? LATEST)
-  if (trial !== undefined && trial !== last) setLast(trial)
-  const tabs = [
-    { name: 'Cases', badge: length > 0 && <Chip>{formatCount(length)}</Chip>, content: <CasesTab /> },
-    { name: 'Results', content: <ResultsTab chosen={last} /> },
-  ]
+  const { data } = useApi('GET /api/experiments', { query: { kind: 'selection' } })
+  const latest = data?.experiments[0]
+  // Links from version 0.1 name a stored trial here.
+  const [linked] = useQueryState('trial')
+  const id = linked === 'latest' ? latest?.id : linked
+  if (id) redirect(experimentAddress({ id }))
   return (
     <>
-      <div className="p-3.5 pb-1.5">
-        <h2 className="flex min-h-8 items-center text-base font-semibold">Selection trials</h2>
-        <p className="text-muted">Each attempt asks the model for one decision and checks it. No tool is ever run.</p>
+      <div className="border-b p-3.5">
+        <div className="flex min-h-8 items-center justify-between gap-3">
+          <h2 className="text-base font-semibold">Selection trials</h2>
+          {latest && (
+            <Link href={experimentAddress({ id: latest.id })} prefetch={false} className="link">
+              Latest report
+            </Link>
+          )}
+        </div>
+        <p className="text-muted">
+          Each attempt asks the model for one decision and checks it. No tool is ever run. Reports are kept on the
+          Experiments page.
+        </p>
       </div>
-      <Tabs
-        label="Selection trials"
-        tabs={tabs}
-        value={trial === undefined ? 'Cases' : 'Results'}
-        onChange={(name) => navigate(name === 'Cases' ? { view: 'trials' } : { view: 'trials', trial: last })}
-      />
+      <section aria-label="Selection trials" className="relative min-h-0 flex-1 overflow-auto">
+        <CasesEditor />
+      </section>
     </>
   )
 }

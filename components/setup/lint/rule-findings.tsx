@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { navigate, useToolsPage } from '@/components/state/tools-store'
+import { useNavigate, useToolsPage } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { Fold } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
@@ -10,14 +10,14 @@ import { SeverityIcon } from './severity'
 
 const FIRST_SHOWN = 5
 
-function reword(tool: string): void {
-  useToolsPage.setState({ tab: 'Wording' })
-  navigate({ tool })
-}
-
 /** One rule's findings across the catalog. Text that they share is shown once. */
 export function RuleFindings({ rule, findings }: { rule: (typeof RULES)[number]; findings: PlacedFinding[] }) {
+  const navigate = useNavigate()
   const [count, setCount] = useState(FIRST_SHOWN)
+  function reword(tool: string): void {
+    useToolsPage.setState({ tab: 'Wording' })
+    navigate({ tool })
+  }
   const shared = (part: 'message' | 'fix') =>
     findings.every((finding) => finding[part] === findings[0]?.[part]) && findings[0]?.[part]
   const [message, fix] = [shared('message'), shared('fix')]

@@ -2,7 +2,7 @@ import { agreeTo, setCredentials } from '@/components/api/access-store'
 import { asLines, FormDialog, nonEmptyLines, tryReading } from '@/components/setup/tools/form-dialog'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { actOnServer, takenSecrets } from '@/components/state/scenario/server-store'
-import { navigate } from '@/components/state/tools-store'
+import { useNavigate } from '@/components/state/tools-store'
 import { Switch, TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Fold, Section } from '@/components/ui/section'
@@ -56,6 +56,7 @@ function read({ text, name, env, cwd, headers, clientId, clientSecret, unattende
 }
 
 export function ServerDialog({ editing, dropped = '' }: { editing?: string; dropped?: string }) {
+  const navigate = useNavigate()
   const scenario = useScenario()
   const { [editing ?? '']: edited, ...others } = scenario.servers
   const initial = formOf(dropped, editing, edited)

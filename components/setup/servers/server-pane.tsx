@@ -6,7 +6,7 @@ import { SecretFields } from '@/components/setup/tools/secret-fields'
 import { currentScenario, editScenario } from '@/components/state/scenario/scenario-store'
 import { actOnServer, useServerStatus } from '@/components/state/scenario/server-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
-import { navigate, openDialog } from '@/components/state/tools-store'
+import { openDialog, useNavigate } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { Chip, type Tone } from '@/components/ui/chip'
 import { ConfirmButton } from '@/components/ui/confirm-button'
@@ -39,15 +39,8 @@ async function signIn(name: string): Promise<void> {
   if (authorizationUrl) location.assign(authorizationUrl)
 }
 
-async function remove(name: string): Promise<void> {
-  // The request is made before the server is removed from the scenario, and is not awaited.
-  const ending = actOnServer(name, { type: 'disconnect' })
-  editScenario(removeTools(currentScenario(), currentCatalog(), ({ server }) => server === name))
-  navigate({})
-  await ending
-}
-
 export function ServerPane({ name, server }: { name: string; server: McpServer }) {
+  const navigate = useNavigate()
   const status = useServerStatus(name)
   const isAgreed = useAccess(({ agreed }) => agreed.includes(serverUse(server)))
   const { busy, error, attempt } = useAction()
@@ -60,6 +53,13 @@ export function ServerPane({ name, server }: { name: string; server: McpServer }
     { name: 'Standard error', content: <StandardError status={status} /> },
     { name: 'Protocol log', content: <ProtocolLog status={status} /> },
   ]
+  async function remove(): Promise<void> {
+    // The request is made before the server is removed from the scenario, and is not awaited.
+    const ending = actOnServer(name, { type: 'disconnect' })
+    editScenario(removeTools(currentScenario(), currentCatalog(), ({ server }) => server === name))
+    navigate({})
+    await ending
+  }
   return (
     <>
       <div className="max-h-[55%] shrink-0 space-y-2.5 overflow-auto p-3.5 pb-1.5">
@@ -93,7 +93,7 @@ export function ServerPane({ name, server }: { name: string; server: McpServer }
             verb="Remove"
             question={`Remove ${name}?`}
             detail="Its tools leave this scenario, with the overrides, faults and access rules that name them."
-            onConfirm={() => attempt(() => remove(name))}
+            onConfirm={() => attempt(remove)}
           />
         </div>
         <p className="font-mono text-xs wrap-anywhere whitespace-pre-wrap text-muted">{serverUse(server)}</p>

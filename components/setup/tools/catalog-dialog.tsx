@@ -2,7 +2,7 @@ import { FolderOpen } from 'lucide-react'
 import { useMemo } from 'react'
 import { useAction } from '@/components/api/use-action'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { navigate } from '@/components/state/tools-store'
+import { useNavigate } from '@/components/state/tools-store'
 import { TextArea } from '@/components/ui/fields'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
@@ -22,6 +22,7 @@ const listed = (words: string, names: string[]) =>
   )
 
 export function CatalogDialog({ dropped = '' }: { dropped?: string }) {
+  const navigate = useNavigate()
   const scenario = useScenario()
   const [text, setText] = useUnsent(`catalog ${dropped}`, dropped)
   const { error, attempt } = useAction()

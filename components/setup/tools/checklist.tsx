@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { navigate } from '@/components/state/tools-store'
+import { useNavigate } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
 import { Select, Switch } from '@/components/ui/fields'
 import { plural } from '@/lib/base/format'
@@ -88,6 +88,7 @@ function WholeServer({ name, tools }: { name: string; tools: ToolContract[] }) {
 
 /** Classes a server's tools. It starts from what they declare, which is only the server's word. */
 export function Checklist({ status: { name, state, tools: declared } }: { status: McpStatus }) {
+  const navigate = useNavigate()
   const { overrides, user } = useScenario()
   const [count, setCount] = useState(PAGE)
   const tools = (usePreview().preview?.catalog ?? [])

@@ -1,5 +1,5 @@
 import { useScenario } from '@/components/state/scenario/scenario-store'
-import { navigate } from '@/components/state/tools-store'
+import { useNavigate } from '@/components/state/tools-store'
 import { Facts } from '@/components/ui/content/facts'
 import { JsonView } from '@/components/ui/content/json-view'
 import { TextView } from '@/components/ui/content/text-view'
@@ -69,6 +69,7 @@ function Arguments({ tool: { parameters } }: { tool: ToolContract }) {
 }
 
 export function ContractTab({ tool, defined }: { tool: ToolContract; defined?: DefinedTool }) {
+  const navigate = useNavigate()
   const { overrides, tools } = useScenario()
   const { enabled = true, agentsOnly = false } = overrideOf(overrides, tool)
   const { description, returns, errors, source } = tool

@@ -1,7 +1,7 @@
 import { agreeTo, setCredentials } from '@/components/api/access-store'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
-import { navigate } from '@/components/state/tools-store'
+import { useNavigate } from '@/components/state/tools-store'
 import { Select, TextArea, TextField } from '@/components/ui/fields'
 import type { DefinedTool } from '@/lib/scenario/tool'
 import { toolUses } from '@/lib/tools/outside-uses'
@@ -34,6 +34,7 @@ function checkName(name: string, before: string | undefined): void {
 }
 
 export function ToolDialog({ editing }: { editing?: DefinedTool }) {
+  const navigate = useNavigate()
   const scenario = useScenario()
   const { name, description, schema, answer: form, overrides, edit, forget } = useToolForm(editing)
 

@@ -5,7 +5,6 @@ import type { Action, ForkEdits } from '@/lib/loop/interventions'
 import type { ModelChoice } from '@/lib/scenario/model'
 import type { Scenario } from '@/lib/scenario/scenario'
 import type { RunEvent } from '@/lib/trace/events'
-import { addressWith } from './address'
 import { useDebug } from './debug-store'
 import type { Follower } from './follower'
 import type { RunState, RunStore } from './run-store'
@@ -24,10 +23,7 @@ export function createRunActions(store: RunStore, { followRun, stopFollowing, ex
   const wholeEvent = async (event: RunEvent): Promise<RunEvent> =>
     event.clipped ? call('GET /api/runs/{id}/events/{seq}', { params: { ...thisRun(), seq: event.seq } }) : event
 
-  function openRun(id: string, scenario: Scenario): void {
-    followRun(id, { paced: isPaced(scenario) })
-    history.pushState(null, '', addressWith({ run: id }))
-  }
+  const openRun = (id: string, scenario: Scenario): void => followRun(id, { paced: isPaced(scenario) })
 
   async function send(message: string, { step = false } = {}): Promise<void> {
     useDebug.setState({ step })
@@ -77,9 +73,7 @@ export function createRunActions(store: RunStore, { followRun, stopFollowing, ex
   }
 
   function newRun(): void {
-    if (store.getState().id === undefined) return
-    stopFollowing()
-    history.pushState(null, '', addressWith({}))
+    if (store.getState().id !== undefined) stopFollowing()
   }
 
   return { wholeEvent, send, act, resume, fork, pause, cancel, newRun }

@@ -50,7 +50,7 @@ function NoCases() {
   )
 }
 
-export function CasesTab() {
+export function CasesEditor() {
   const cases = useCases()
   const [writing, setWriting] = useState(false)
   const { error, attempt } = useAction()
