@@ -2,7 +2,7 @@ import clsx from 'clsx'
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react'
 import { type NumberRule, readNumber, ruleWords, UNBOUNDED, writeNumber } from '@/lib/base/read-number'
 
-interface Labelled {
+export interface Labelled {
   label: string
   hint?: ReactNode
   /** The label is read out but not shown. */
@@ -12,7 +12,13 @@ interface Labelled {
 
 type Described = { id: string; 'aria-describedby'?: string }
 
-function Field({ label, hint, bare, className, children }: Labelled & { children: (control: Described) => ReactNode }) {
+export function Field({
+  label,
+  hint,
+  bare,
+  className,
+  children,
+}: Labelled & { children: (control: Described) => ReactNode }) {
   const id = useId()
   return (
     <div className={clsx('relative flex min-w-0 flex-col gap-1', className)}>

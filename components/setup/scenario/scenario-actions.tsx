@@ -5,9 +5,9 @@ import { useAction } from '@/components/api/use-action'
 import { deleteScenario, discardDraft, saveScenario } from '@/components/state/scenario/save-scenario'
 import { currentScenario, editScenario, openDraft, useScenarios } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
+import { CodeField } from '@/components/ui/code-field'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Dialog } from '@/components/ui/dialog'
-import { TextArea } from '@/components/ui/fields'
 import { download, FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { useUnsent } from '@/components/ui/use-unsent'
@@ -35,7 +35,7 @@ function YamlDialog({ initial, onClose }: { initial: string; onClose: () => void
   return (
     <Dialog wide title="Edit the scenario as YAML" onClose={onClose} footer={footer}>
       {error && <Notice bad>{error}</Notice>}
-      <TextArea bare code rows={28} label="Scenario YAML" value={text} onChange={setText} />
+      <CodeField bare focused language="yaml" rows={28} label="Scenario YAML" value={text} onChange={setText} />
     </Dialog>
   )
 }

@@ -1,3 +1,4 @@
+import { CodeField } from '@/components/ui/code-field'
 import { Select, TextArea, TextField } from '@/components/ui/fields'
 import type { AnswerForm } from './answer-form'
 
@@ -24,8 +25,8 @@ export function AnswerFields({ form, onChange }: { form: AnswerForm; onChange: (
       )
     case 'javascript':
       return (
-        <TextArea
-          code
+        <CodeField
+          language="javascript"
           rows={7}
           label="Code"
           placeholder="return args.a + args.b"

@@ -1,7 +1,8 @@
 import { Plus, X } from 'lucide-react'
 import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
-import { Select, Switch, TextArea, TextField } from '@/components/ui/fields'
+import { CodeField } from '@/components/ui/code-field'
+import { Select, Switch, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { isJsonObject, type JsonObject } from '@/lib/base/content'
@@ -76,9 +77,9 @@ export function SchemaEditor({ draft, onChange }: { draft: SchemaDraft; onChange
   return (
     <Section title="Arguments">
       {'json' in draft ? (
-        <TextArea
+        <CodeField
           bare
-          code
+          language="json"
           rows={10}
           label="Argument schema"
           value={draft.json}

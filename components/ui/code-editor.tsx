@@ -1,0 +1,80 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
+import { javascript } from '@codemirror/lang-javascript'
+import { json } from '@codemirror/lang-json'
+import { yaml } from '@codemirror/lang-yaml'
+import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from '@codemirror/language'
+import { Transaction } from '@codemirror/state'
+import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view'
+import { tags } from '@lezer/highlight'
+import { useEffectEvent, useLayoutEffect, useRef } from 'react'
+
+const LANGUAGES = { yaml, json, javascript }
+
+// The page's own colours, which follow its theme.
+const COLOURS = HighlightStyle.define([
+  { tag: tags.propertyName, color: 'var(--color-call)' },
+  { tag: tags.string, color: 'var(--color-observe)' },
+  { tag: [tags.number, tags.bool, tags.null], color: 'var(--color-guard)' },
+  { tag: tags.keyword, color: 'var(--color-decide)' },
+  { tag: tags.comment, color: 'var(--color-muted)', fontStyle: 'italic' },
+])
+const THEME = EditorView.theme({
+  '&': { height: '100%' },
+  '&.cm-focused': { outline: 'none' },
+  '.cm-scroller': { fontFamily: 'inherit', lineHeight: 'inherit', fontVariantLigatures: 'none' },
+  '.cm-content': { caretColor: 'var(--color-ink)' },
+  '.cm-gutters': { background: 'var(--color-sunken)', color: 'var(--color-muted)', borderColor: 'var(--color-line)' },
+  '.cm-placeholder': { color: 'var(--color-muted)' },
+})
+
+export interface CodeEditorProps {
+  language: keyof typeof LANGUAGES
+  label: string
+  describedBy?: string
+  placeholder?: string
+  /** Takes the focus once it has loaded. */
+  focused?: boolean
+  value: string
+  onChange: (value: string) => void
+}
+
+/** Tab is not bound, so it leaves the editor. Ctrl+] and Ctrl+[ indent. */
+export function CodeEditor({ language, label, describedBy, placeholder, focused, value, onChange }: CodeEditorProps) {
+  const parent = useRef<HTMLDivElement>(null)
+  const editor = useRef<EditorView>(undefined)
+  const report = useEffectEvent(onChange)
+  const create = useEffectEvent(
+    () =>
+      new EditorView({
+        parent: parent.current ?? undefined,
+        doc: value,
+        extensions: [
+          LANGUAGES[language](),
+          [THEME, syntaxHighlighting(COLOURS), lineNumbers(), EditorView.lineWrapping],
+          [history(), indentOnInput(), bracketMatching(), keymap.of([...defaultKeymap, ...historyKeymap])],
+          placeholder ? showPlaceholder(placeholder) : [],
+          EditorView.contentAttributes.of({
+            'aria-label': label,
+            'aria-describedby': describedBy ?? '',
+            tabindex: '0',
+          }),
+          EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+            if (docChanged && !transactions[0]?.annotation(Transaction.remote)) report(state.doc.toString())
+          }),
+        ],
+      }),
+  )
+  useLayoutEffect(() => {
+    const view = (editor.current = create())
+    // After the dialog around it has opened, which moves the focus.
+    if (focused) requestAnimationFrame(() => view.focus())
+    return () => view.destroy()
+  }, [focused])
+  useLayoutEffect(() => {
+    const view = editor.current
+    if (!view || view.state.toText(value).eq(view.state.doc)) return
+    const changes = { from: 0, to: view.state.doc.length, insert: value }
+    view.dispatch({ changes, annotations: Transaction.remote.of(true) })
+  }, [value])
+  return <div ref={parent} className="h-full" />
+}
