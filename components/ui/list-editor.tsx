@@ -1,12 +1,15 @@
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button } from './button'
+import { LongList } from './long-list'
 
 interface ListEditorProps<Item> {
   noun: string
   items: Item[]
   /** The item that the add button adds. Without one it is disabled. */
   blank: Item | undefined
+  /** For a list that can be long: roughly how high an item is, in pixels. */
+  rowHeight?: number
   onChange: (items: Item[]) => void
   children: (item: Item, replace: (item: Item) => void) => ReactNode
 }
@@ -21,20 +24,31 @@ export function useRemoval<Item>(items: Item[], onChange: (items: Item[]) => voi
   return { remove, keyAt: (index: number) => `${removals} ${index}` }
 }
 
-export function ListEditor<Item>({ noun, items, blank, onChange, children }: ListEditorProps<Item>) {
+export function ListEditor<Item>({ noun, items, blank, rowHeight, onChange, children }: ListEditorProps<Item>) {
   const { remove, keyAt } = useRemoval(items, onChange)
+  const fieldsOf = (item: Item, index: number) => (
+    <fieldset
+      key={keyAt(index)}
+      aria-label={`${noun} ${index + 1}`}
+      className="flex min-w-0 items-start gap-1 rounded-lg border p-2"
+    >
+      <div className="min-w-0 flex-1 space-y-2">{children(item, (next) => onChange(items.with(index, next)))}</div>
+      <Button small look="quiet" icon={X} label={`Remove this ${noun}`} onClick={() => remove(index)} />
+    </fieldset>
+  )
   return (
     <>
-      {items.map((item, index) => (
-        <fieldset
-          key={keyAt(index)}
-          aria-label={`${noun} ${index + 1}`}
-          className="flex min-w-0 items-start gap-1 rounded-lg border p-2"
-        >
-          <div className="min-w-0 flex-1 space-y-2">{children(item, (next) => onChange(items.with(index, next)))}</div>
-          <Button small look="quiet" icon={X} label={`Remove this ${noun}`} onClick={() => remove(index)} />
-        </fieldset>
-      ))}
+      {rowHeight ? (
+        <LongList as="div" items={items} rowHeight={rowHeight}>
+          {(item, row, index) => (
+            <div className="py-0.75" {...row}>
+              {fieldsOf(item, index)}
+            </div>
+          )}
+        </LongList>
+      ) : (
+        items.map(fieldsOf)
+      )}
       <Button small icon={Plus} disabled={!blank} onClick={() => blank && onChange([...items, blank])}>
         Add a {noun}
       </Button>

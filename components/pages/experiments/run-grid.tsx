@@ -1,18 +1,16 @@
 import { Check, Columns2, X } from 'lucide-react'
 import { useState } from 'react'
 import { diffAddress, runAddress } from '@/components/state/run/address'
-import { Button } from '@/components/ui/button'
 import { Switch } from '@/components/ui/fields'
+import { LongList } from '@/components/ui/long-list'
 import { Section } from '@/components/ui/section'
-import { formatCount, preview } from '@/lib/base/format'
+import { preview } from '@/lib/base/format'
 import { groupBy } from '@/lib/base/sum'
 import type { GradedRun } from '@/lib/experiments/compare/comparison'
 import type { Task } from '@/lib/experiments/compare/design'
 import { costIn, type CompareReport } from '@/lib/experiments/compare/report'
 import { formatCost, missesOf } from '@/lib/experiments/compare/report-words'
 import { VariantMark } from './variant-mark'
-
-const PAGE = 25
 
 interface CellProps {
   ran: GradedRun
@@ -51,7 +49,6 @@ function Cell({ ran, label, cost, chosen, onChoose }: CellProps) {
 
 /** Every run: a row for each task and repeat, and a column for each variant. */
 export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tasks: Task[]; repeats: number }) {
-  const [shown, setShown] = useState(PAGE)
   const [onlyMisses, setOnlyMisses] = useState(false)
   const [chosen, setChosen] = useState<string[]>([])
   const choose = (run: string) =>
@@ -77,9 +74,10 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
           <span className="text-muted">Tick {a ? 'one more run' : 'any two runs'} to open them side by side.</span>
         )}
       </div>
-      <div className="relative overflow-x-auto rounded-lg border">
+      <div className="relative overflow-x-auto overflow-y-hidden rounded-lg border">
         <table
           aria-label="Runs"
+          aria-rowcount={rows.length + 1}
           className="data-table table-fixed [&_td]:align-top"
           style={{ minWidth: `${(report.variants.length + 1) * 11.5}rem` }}
         >
@@ -93,12 +91,12 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
               ))}
             </tr>
           </thead>
-          <tbody>
-            {rows.slice(0, shown).map(([key, trials]) => {
+          <LongList as="tbody" items={rows} rowHeight={72} keyOf={([key]) => key}>
+            {([, trials], row) => {
               const [{ case: task, repeat }] = trials
               const place = `${task + 1}${repeats > 1 ? `, repeat ${repeat + 1}` : ''}`
               return (
-                <tr key={key}>
+                <tr {...row}>
                   <td className="wrap-anywhere">
                     <span className="text-muted">{place}.</span> {preview(tasks[task]?.message ?? '', 100)}
                   </td>
@@ -122,16 +120,11 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
                   })}
                 </tr>
               )
-            })}
-          </tbody>
+            }}
+          </LongList>
         </table>
         {rows.length === 0 && <p className="border-t p-3 text-muted">No run failed.</p>}
       </div>
-      {rows.length > shown && (
-        <Button small look="quiet" onClick={() => setShown(shown * 4)}>
-          Show more of the other {formatCount(rows.length - shown)}
-        </Button>
-      )}
     </Section>
   )
 }

@@ -6,13 +6,11 @@ import { Button } from '@/components/ui/button'
 import { TextArea } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
 import { Fold, Section } from '@/components/ui/section'
-import { formatCount, plural } from '@/lib/base/format'
+import { plural } from '@/lib/base/format'
 import type { Design, Task } from '@/lib/experiments/compare/design'
 import { FEW_TASKS } from '@/lib/experiments/compare/report'
 import { ChecksEditor } from './checks-editor'
 import { RunsDialog } from './runs-dialog'
-
-const PAGE = 20
 
 function TaskFields({ task, tools, onChange }: { task: Task; tools: string[]; onChange: (task: Task) => void }) {
   const { earlier = [], from, scenario } = task
@@ -61,29 +59,24 @@ function TaskFields({ task, tools, onChange }: { task: Task; tools: string[]; on
 export function TasksEditor({ design, tools }: { design: Design; tools: string[] }) {
   const { editDesign } = useDraftEdits()
   const { tasks } = design
-  const [shown, setShown] = useState(PAGE)
   const [choosing, setChoosing] = useState(false)
-  const hidden = tasks.slice(shown)
-  function change(visible: Task[]): void {
-    if (visible.length > shown) setShown(visible.length)
-    editDesign({ tasks: [...visible, ...hidden] })
-  }
   return (
     <Section
       title="Tasks"
       aside={tasks.length < FEW_TASKS ? `A general verdict needs ${FEW_TASKS} or more` : plural(tasks.length, 'task')}
     >
-      <ListEditor<Task> noun="task" items={tasks.slice(0, shown)} blank={{ message: '', expect: [] }} onChange={change}>
+      <ListEditor<Task>
+        noun="task"
+        items={tasks}
+        rowHeight={100}
+        blank={{ message: '', expect: [] }}
+        onChange={(next) => editDesign({ tasks: next })}
+      >
         {(task, replace) => <TaskFields task={task} tools={tools} onChange={replace} />}
       </ListEditor>{' '}
       <Button small icon={History} onClick={() => setChoosing(true)}>
         Add from runs
-      </Button>{' '}
-      {hidden.length > 0 && (
-        <Button small look="quiet" onClick={() => setShown(shown * 4)}>
-          Show more of the other {formatCount(hidden.length)}
-        </Button>
-      )}
+      </Button>
       <Fold title="Checks for every task" aside={design.expect.length || undefined} open={design.expect.length > 0}>
         <ChecksEditor checks={design.expect} tools={tools} onChange={(expect) => editDesign({ expect })} />
       </Fold>

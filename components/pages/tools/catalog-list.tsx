@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { Plug } from 'lucide-react'
-import { type ComponentProps, useMemo, useState } from 'react'
+import { type ComponentProps, useMemo } from 'react'
 import { useFindingsOf } from '@/components/setup/lint/lint-store'
 import { LintCounts } from '@/components/setup/lint/severity'
 import { StateChip } from '@/components/setup/servers/server-pane'
@@ -9,6 +9,7 @@ import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { type ToolsLocation, useNavigate, useToolsLocation } from '@/components/state/tools-store'
 import { Chip } from '@/components/ui/chip'
+import { LongList } from '@/components/ui/long-list'
 import { formatCount, preview as start } from '@/lib/base/format'
 import { sumOf } from '@/lib/base/sum'
 import type { PreviewedTool } from '@/lib/engine/setup/preview-setup'
@@ -17,10 +18,6 @@ import { overrideOf } from '@/lib/scenario/tool'
 import { toolKeyOf } from '@/lib/tools/tool-names'
 
 type Row = { tool: PreviewedTool } | { group: string; isServer: boolean; tokens: number }
-
-const ROW_PIXELS = 44
-/** The rows that are rendered above and below the top of the view: enough for the tallest screen. */
-const WINDOW = { above: 10, below: 55 }
 
 /** The person's own tools come first. A server is listed even with no tools, since that is when it needs a look. */
 function rowsOf(tools: PreviewedTool[], servers: string[], showEmpty: boolean): Row[] {
@@ -106,28 +103,22 @@ export function CatalogList({ search }: { search: string }) {
     () => rowsOf(searchTools(catalog ?? [], search), Object.keys(servers), !search.trim()),
     [catalog, servers, search],
   )
-  const [top, setTop] = useState(0)
-  const first = Math.max(0, Math.min(top, rows.length) - WINDOW.above)
   const none = search.trim() ? 'No tool matches. Try fewer words.' : 'No tools yet. Add some with the buttons above.'
   return (
-    <div
-      className="min-h-0 flex-1 overflow-auto"
-      onScroll={(event) => setTop(Math.floor(event.currentTarget.scrollTop / ROW_PIXELS))}
-    >
+    <div className="min-h-0 flex-1 overflow-auto">
       {rows.length === 0 && <p className="px-3.5 py-2 text-muted">{catalog ? none : 'Loading…'}</p>}
-      <ul aria-label="Tools" className="relative" style={{ height: rows.length * ROW_PIXELS }}>
-        {rows.slice(first, top + WINDOW.below).map((row, index) => (
-          <li
-            key={'tool' in row ? `tool ${toolKeyOf(row.tool.source)}` : `${row.isServer} ${row.group}`}
-            aria-posinset={first + index + 1}
-            aria-setsize={rows.length}
-            className="absolute w-full"
-            style={{ top: (first + index) * ROW_PIXELS, height: ROW_PIXELS }}
-          >
+      <LongList
+        label="Tools"
+        items={rows}
+        rowHeight={44}
+        keyOf={(row) => ('tool' in row ? `tool ${toolKeyOf(row.tool.source)}` : `${row.isServer} ${row.group}`)}
+      >
+        {(row, props) => (
+          <li className="h-[44px]" {...props}>
             {'tool' in row ? <ToolRow tool={row.tool} /> : <GroupRow {...row} />}
           </li>
-        ))}
-      </ul>
+        )}
+      </LongList>
     </div>
   )
 }

@@ -1,11 +1,11 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { NotRecorded } from '@/components/run/steps/not-recorded'
 import { useRunState } from '@/components/state/run/run-view'
-import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { ContentView } from '@/components/ui/content/content-view'
 import { JsonView } from '@/components/ui/content/json-view'
 import { TextView } from '@/components/ui/content/text-view'
+import { LongList } from '@/components/ui/long-list'
 import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
@@ -16,7 +16,8 @@ import { traceAt } from '@/lib/trace/traced'
 import { EventContent, observationEvent } from './event-content'
 import { ReplyParts } from './reply-parts'
 
-const PAGE = 30
+/** A context with more items than this opens at what is new. */
+const MANY_ITEMS = 30
 const NAMES = { user: 'User', memory: 'Retrieved memories', note: 'Note from the loop', model: 'Model' }
 
 function Entry({
@@ -38,11 +39,11 @@ function Entry({
     </>
   )
   return (
-    <li className={`border-l-2 pl-2 ${isNew ? 'border-good' : ''}`}>
+    <div className={`border-l-2 pl-2 ${isNew ? 'border-good' : ''}`}>
       <Fold open={open} title={title} aside={`≈ ${formatCount(tokens)}`}>
         {children}
       </Fold>
-    </li>
+    </div>
   )
 }
 
@@ -65,9 +66,40 @@ export function ContextTab({ decision }: { decision: Decision }) {
   const trace = traceAt(decision.iteration.turn, decision.started)
   const missing = trace ? [!system.text && 'system prompt', tools.length === 0 && 'catalog'].filter(Boolean) : []
   const firstNew = before?.itemCount ?? 0
-  const [count, setCount] = useState(PAGE)
-  const hidden = Math.max(items.length - count, 0)
   const news = items.length - firstNew
+  const entries = [
+    system.text !== '' && (
+      <Entry key="system" name="System prompt" tokens={system.tokens} isNew={system.text !== before?.system.text}>
+        <TextView exact text={system.text} />
+      </Entry>
+    ),
+    tools.length > 0 && (
+      <Entry
+        key="tools"
+        name={`${plural(tools.length, 'tool')}${closing ? ', with use turned off' : ''}`}
+        tokens={sumOf(tools, (tool) => tool.tokens)}
+        isNew={tools !== before?.tools && JSON.stringify(tools) !== JSON.stringify(before?.tools)}
+        open={false}
+      >
+        <JsonView value={tools.map(({ name, description, parameters }) => ({ name, description, parameters }))} />
+      </Entry>
+    ),
+    ...items.map((item, index) => {
+      const isNew = index >= firstNew
+      const name =
+        item.kind === 'observation'
+          ? `${item.isError ? 'Error' : 'Observation'} from ${item.name}`
+          : trace && item.kind === 'note'
+            ? 'System message'
+            : NAMES[item.kind]
+      return (
+        <Entry key={item.seq} name={name} tokens={item.tokens} isNew={isNew} open={isNew || items.length <= 8}>
+          <Item item={item} />
+        </Entry>
+      )
+    }),
+  ].filter((entry) => entry !== false)
+  const reveal = items.length > MANY_ITEMS ? entries.length - Math.max(news, 1) : undefined
   return (
     <div className="space-y-3 p-3.5">
       <p className="text-muted">
@@ -75,44 +107,13 @@ export function ContextTab({ decision }: { decision: Decision }) {
         {before && `${news > 0 ? plural(news, 'item is', 'items are') : 'Nothing is'} new since the call before.`}
       </p>
       {missing.length > 0 && <Notice>The trace records no {missing.join(' and no ')} for this call.</Notice>}
-      <ol aria-label="Context" className="space-y-1.5">
-        {system.text && (
-          <Entry name="System prompt" tokens={system.tokens} isNew={system.text !== before?.system.text}>
-            <TextView exact text={system.text} />
-          </Entry>
-        )}
-        {tools.length > 0 && (
-          <Entry
-            name={`${plural(tools.length, 'tool')}${closing ? ', with use turned off' : ''}`}
-            tokens={sumOf(tools, (tool) => tool.tokens)}
-            isNew={tools !== before?.tools && JSON.stringify(tools) !== JSON.stringify(before?.tools)}
-            open={false}
-          >
-            <JsonView value={tools.map(({ name, description, parameters }) => ({ name, description, parameters }))} />
-          </Entry>
-        )}
-        {hidden > 0 && (
-          <li>
-            <Button small onClick={() => setCount(count + PAGE * 3)}>
-              Show earlier ({formatCount(hidden)})
-            </Button>
+      <LongList as="ol" label="Context" items={entries} rowHeight={34} keyOf={({ key }) => String(key)} reveal={reveal}>
+        {(entry, row) => (
+          <li className="pb-1.5" {...row}>
+            {entry}
           </li>
         )}
-        {items.slice(hidden).map((item, index) => {
-          const isNew = hidden + index >= firstNew
-          const name =
-            item.kind === 'observation'
-              ? `${item.isError ? 'Error' : 'Observation'} from ${item.name}`
-              : trace && item.kind === 'note'
-                ? 'System message'
-                : NAMES[item.kind]
-          return (
-            <Entry key={item.seq} name={name} tokens={item.tokens} isNew={isNew} open={isNew || items.length <= 8}>
-              <Item item={item} />
-            </Entry>
-          )
-        })}
-      </ol>
+      </LongList>
     </div>
   )
 }

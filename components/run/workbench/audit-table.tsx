@@ -6,11 +6,10 @@ import { useRun, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { download } from '@/components/ui/files'
+import { LongList } from '@/components/ui/long-list'
 import { Empty, Notice } from '@/components/ui/notice'
 import { preview } from '@/lib/base/format'
 import { auditOf } from '@/lib/trace/audit'
-
-const MOST_SHOWN = 200
 
 export function AuditTable() {
   const { getState, inspect } = useRunView()
@@ -31,7 +30,7 @@ export function AuditTable() {
   return (
     <>
       {error && <Notice bad>{error}</Notice>}
-      <table className="data-table">
+      <table aria-rowcount={entries.length + 1} className="data-table">
         <thead>
           <tr>
             {['When', 'What', 'Who', 'Outcome', 'Hash'].map((name) => (
@@ -48,9 +47,9 @@ export function AuditTable() {
             </th>
           </tr>
         </thead>
-        <tbody>
-          {entries.slice(-MOST_SHOWN).map((entry) => (
-            <tr key={entry.seq} className="align-baseline">
+        <LongList as="tbody" items={entries} rowHeight={50}>
+          {(entry, row) => (
+            <tr {...row} className="align-baseline">
               <td className="whitespace-nowrap text-muted">
                 {entry.time && new Date(entry.time).toLocaleTimeString()}
               </td>
@@ -80,12 +79,9 @@ export function AuditTable() {
                 {entry.observationSha256.slice(0, 12)}
               </td>
             </tr>
-          ))}
-        </tbody>
+          )}
+        </LongList>
       </table>
-      {entries.length > MOST_SHOWN && (
-        <p className="p-3 text-muted">These are the last {MOST_SHOWN}. The CSV has them all.</p>
-      )}
     </>
   )
 }

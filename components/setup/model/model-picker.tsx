@@ -6,6 +6,7 @@ import { queryClient } from '@/components/api/queries'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Select, TextField } from '@/components/ui/fields'
+import { LongList } from '@/components/ui/long-list'
 import { Notice } from '@/components/ui/notice'
 import { formatMs } from '@/lib/base/format'
 import { addressOf, PROVIDERS } from '@/lib/models/providers'
@@ -14,8 +15,6 @@ import { HttpUrl, PROVIDER_IDS } from '@/lib/scenario/model-schema'
 import { modelUses } from '@/lib/tools/outside-uses'
 import { areDataStores, DataStoreField, withDataStores } from './data-store-field'
 import { KeyField, useKeyVariables } from './key-field'
-
-const MOST_LISTED = 200
 
 interface PickerProps {
   value: ModelChoice
@@ -38,20 +37,22 @@ function ModelList({ models, id, onPick }: { models: string[]; id: string; onPic
   if (shown.length === 0)
     return <p className="text-xs text-muted">That model is not in the list. You can still use the id.</p>
   return (
-    <ul aria-label="The provider's models" className="max-h-44 overflow-auto rounded-md border p-1">
-      {shown.slice(0, MOST_LISTED).map((model) => (
-        <li key={model}>
-          <button
-            type="button"
-            aria-pressed={model === id}
-            onClick={() => onPick(model)}
-            className="w-full truncate rounded px-2 py-1 text-left font-mono text-xs -outline-offset-2 hover:bg-raised aria-pressed:bg-ink aria-pressed:text-surface"
-          >
-            {model}
-          </button>
-        </li>
-      ))}
-    </ul>
+    <div className="max-h-44 overflow-auto rounded-md border p-1">
+      <LongList label="The provider's models" items={shown} rowHeight={24} keyOf={(model) => model}>
+        {(model, row) => (
+          <li {...row}>
+            <button
+              type="button"
+              aria-pressed={model === id}
+              onClick={() => onPick(model)}
+              className="w-full truncate rounded px-2 py-1 text-left font-mono text-xs -outline-offset-2 hover:bg-raised aria-pressed:bg-ink aria-pressed:text-surface"
+            >
+              {model}
+            </button>
+          </li>
+        )}
+      </LongList>
+    </div>
   )
 }
 

@@ -1,17 +1,14 @@
-import { useState } from 'react'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { useNavigate } from '@/components/state/tools-store'
-import { Button } from '@/components/ui/button'
 import { Select, Switch } from '@/components/ui/fields'
+import { LongList } from '@/components/ui/long-list'
 import { plural } from '@/lib/base/format'
 import { Effect, isPersonal, overrideOf, type ToolContract, type ToolOverride } from '@/lib/scenario/tool'
 import { offeredArguments } from '@/lib/tools/catalog'
 import type { McpStatus } from '@/lib/tools/mcp/status'
 import { toolKeyOf } from '@/lib/tools/tool-names'
 import { overrideTool, withOverride } from './tool-settings'
-
-const PAGE = 50
 
 const argumentsOf = (tool: ToolContract) => Object.keys(offeredArguments(tool))
 
@@ -90,7 +87,6 @@ function WholeServer({ name, tools }: { name: string; tools: ToolContract[] }) {
 export function Checklist({ status: { name, state, tools: declared } }: { status: McpStatus }) {
   const navigate = useNavigate()
   const { overrides, user } = useScenario()
-  const [count, setCount] = useState(PAGE)
   const tools = (usePreview().preview?.catalog ?? [])
     .filter(({ source }) => source.server === name)
     .map((tool) => ({ ...tool, ...overrideOf(overrides, tool) }))
@@ -121,7 +117,11 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
           </p>
         )}
       </div>
-      <table aria-label="Checklist" className="data-table min-w-160 [&_td]:py-1 [&_th]:z-10">
+      <table
+        aria-label="Checklist"
+        aria-rowcount={tools.length + 2}
+        className="data-table min-w-160 [&_td]:py-1 [&_th]:z-10"
+      >
         <thead>
           <tr>
             <th>Tool</th>
@@ -133,8 +133,10 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
         </thead>
         <tbody>
           <WholeServer name={name} tools={tools} />
-          {tools.slice(0, count).map((tool) => (
-            <tr key={tool.source.name}>
+        </tbody>
+        <LongList as="tbody" items={tools} rowHeight={41} keyOf={(tool) => tool.source.name}>
+          {(tool, row, index) => (
+            <tr {...row} aria-rowindex={index + 3}>
               <td>
                 <button
                   type="button"
@@ -166,14 +168,9 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
                 />
               </td>
             </tr>
-          ))}
-        </tbody>
+          )}
+        </LongList>
       </table>
-      {tools.length > count && (
-        <Button small className="m-3.5" onClick={() => setCount(count * 3)}>
-          Show more ({tools.length - count})
-        </Button>
-      )}
     </>
   )
 }

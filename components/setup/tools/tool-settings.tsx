@@ -1,18 +1,15 @@
 import Link from 'next/link'
-import { useState } from 'react'
 import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { ToolChips } from '@/components/ui/content/tool-chips'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
+import { LongList, type RowProps } from '@/components/ui/long-list'
 import { Fold } from '@/components/ui/section'
 import { whyClosed } from '@/lib/guards/allowlist'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { Effect, overrideOf, type ToolContract, type ToolOverride } from '@/lib/scenario/tool'
 import { toolKeyOf } from '@/lib/tools/tool-names'
-
-const PAGE = 40
 
 /** A setting given as undefined goes back to the tool's own. */
 export function withOverride(
@@ -64,7 +61,7 @@ export function ToolTerms({ tool: resolved }: { tool: ToolContract }) {
   )
 }
 
-function ToolRow({ tool }: { tool: ToolContract }) {
+function ToolRow({ tool, row }: { tool: ToolContract; row: RowProps }) {
   const scenario = useScenario()
   const enabled = overrideOf(scenario.overrides, tool).enabled !== false
   const closed = enabled && whyClosed(tool, scenario)
@@ -77,7 +74,7 @@ function ToolRow({ tool }: { tool: ToolContract }) {
     </>
   )
   return (
-    <li className="flex items-start gap-2">
+    <li className="flex items-start gap-2" {...row}>
       <Fold title={title} className="min-w-0 flex-1">
         <p className="flex flex-wrap gap-1">
           <ToolChips tool={tool} />
@@ -102,21 +99,13 @@ function ToolRow({ tool }: { tool: ToolContract }) {
 
 export function ToolSettings() {
   const catalog = usePreview().preview?.catalog
-  const [count, setCount] = useState(PAGE)
   if (!catalog) return <p className="text-muted">Loading…</p>
   return (
     <>
       {catalog.length === 0 && <p className="text-muted">No tools yet.</p>}
-      <ul>
-        {catalog.slice(0, count).map((tool) => (
-          <ToolRow key={tool.name} tool={tool} />
-        ))}
-      </ul>
-      {catalog.length > count && (
-        <Button small onClick={() => setCount(count * 3)}>
-          Show more ({catalog.length - count})
-        </Button>
-      )}
+      <LongList items={catalog} rowHeight={28} keyOf={(tool) => tool.name}>
+        {(tool, row) => <ToolRow tool={tool} row={row} />}
+      </LongList>
       <Link href="/tools" prefetch={false} className="link block">
         Add your own tools
       </Link>

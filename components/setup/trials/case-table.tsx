@@ -1,15 +1,14 @@
-import { ChevronLeft, ChevronRight, X } from 'lucide-react'
+import { X } from 'lucide-react'
 import { useId, useState } from 'react'
 import { changeCases } from '@/components/state/scenario/cases-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
 import { TextArea } from '@/components/ui/fields'
-import { formatCount } from '@/lib/base/format'
+import { LongList } from '@/components/ui/long-list'
 import type { Case } from '@/lib/experiments/selection/case'
 import { allowedTools } from '@/lib/scenario/setup'
 import { ArgsField, SourceChips, ToolField } from './case-fields'
 
-const PAGE = 50
 const COLUMNS =
   'grid grid-cols-[1.5rem_1fr_1fr_auto] items-start gap-1.5 sm:grid-cols-[1.5rem_minmax(0,5fr)_minmax(0,3.5fr)_minmax(0,3fr)_1.625rem]'
 const CODE = '[&_input]:font-mono [&_input]:text-xs [&_input]:text-ellipsis'
@@ -24,13 +23,13 @@ export function useToolNames(): Set<string> | undefined {
 
 export function CaseTable({ cases }: { cases: Case[] }) {
   const [known, list] = [useToolNames(), useId()]
-  const [view, setView] = useState({ page: 0, count: cases.length, removed: 0 })
+  const [view, setView] = useState<{ count: number; removed: number; firstAdded?: number }>({
+    count: cases.length,
+    removed: 0,
+  })
   // Added cases are brought into view. A removal gives the rows new keys, so that no half-typed text moves to another case.
-  if (cases.length > view.count) setView({ ...view, count: cases.length, page: Math.floor(view.count / PAGE) })
-  if (cases.length < view.count) setView({ ...view, count: cases.length, removed: view.removed + 1 })
-  const page = Math.min(view.page, Math.floor((cases.length - 1) / PAGE))
-  const [first, end] = [page * PAGE, Math.min(cases.length, (page + 1) * PAGE)]
-  const turn = (by: number) => setView({ ...view, page: page + by })
+  if (cases.length > view.count) setView({ ...view, count: cases.length, firstAdded: view.count })
+  if (cases.length < view.count) setView({ count: cases.length, removed: view.removed + 1 })
   return (
     <div className="space-y-1.5">
       <div aria-hidden className={`${COLUMNS} text-xs font-medium text-muted max-sm:hidden`}>
@@ -38,18 +37,22 @@ export function CaseTable({ cases }: { cases: Case[] }) {
         <span>Expected tool</span>
         <span>Argument checks</span>
       </div>
-      <ol aria-label="Cases" className="space-y-1.5 max-sm:space-y-3">
-        {cases.slice(first, end).map((given, index) => {
-          const [place, number] = [first + index, first + index + 1]
+      <LongList as="ol" label="Cases" items={cases} rowHeight={38} reveal={view.firstAdded}>
+        {(given, row, place) => {
+          const number = place + 1
           const onChange = (change: Partial<Case>) => changeCases((all) => all.with(place, { ...given, ...change }))
           const field = { bare: true, given, onChange }
           return (
-            <li key={place} className={COLUMNS}>
+            <li className={`${COLUMNS} pb-1.5 max-sm:pb-3`} {...row}>
               <span className="pt-2 text-right text-xs text-muted tabular-nums">{number}</span>
               <div className="space-x-1 max-sm:col-span-2">
                 <TextArea
                   bare
-                  ref={given.prompt === '' && number === cases.length ? focusOnce : undefined}
+                  ref={
+                    given.prompt === '' && place === (view.firstAdded ?? 0) && number === cases.length
+                      ? focusOnce
+                      : undefined
+                  }
                   label={`Prompt of case ${number}`}
                   placeholder="What a user says"
                   className="mr-0 [&_textarea]:max-h-24 [&_textarea]:resize-none"
@@ -77,26 +80,14 @@ export function CaseTable({ cases }: { cases: Case[] }) {
               />
             </li>
           )
-        })}
-      </ol>
+        }}
+      </LongList>
       <datalist id={list}>
         {[...(known ?? [])].map((name) => (
           <option key={name}>{name}</option>
         ))}
       </datalist>
-      {cases.length > PAGE && (
-        <div className="flex items-center justify-end gap-1.5 text-xs text-muted tabular-nums">
-          {formatCount(first + 1)} to {formatCount(end)} of {formatCount(cases.length)}
-          <Button small icon={ChevronLeft} label="Earlier cases" disabled={page === 0} onClick={() => turn(-1)} />
-          <Button
-            small
-            icon={ChevronRight}
-            label="Later cases"
-            disabled={end === cases.length}
-            onClick={() => turn(1)}
-          />
-        </div>
-      )}
+
       <p className="pt-1 text-xs text-muted">
         Write <code>a | b</code> for either tool and <code>a + b</code> for both at once. A check is a value, or a rule
         such as <code>{'{"city": {"$contains": "Rome"}}'}</code>.

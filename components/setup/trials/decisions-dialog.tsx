@@ -1,9 +1,8 @@
-import { useState } from 'react'
-import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Facts } from '@/components/ui/content/facts'
 import { Dialog } from '@/components/ui/dialog'
-import { formatCount, preview } from '@/lib/base/format'
+import { LongList, type RowProps } from '@/components/ui/long-list'
+import { preview } from '@/lib/base/format'
 import { expectedLabel, NO_TOOL } from '@/lib/experiments/selection/case'
 import {
   itemAt,
@@ -15,7 +14,6 @@ import {
 import { itemKeyOf, settle, type Attempt } from '@/lib/experiments/attempt'
 import { SourceChips } from './case-fields'
 
-const PAGE = 50
 const MOST_SHOWN = 1000
 
 /** The decisions behind a figure. */
@@ -24,12 +22,12 @@ export interface Opened {
   holds: (attempt: Attempt<GradedDecision>) => boolean
 }
 
-function Decision({ spec, attempt }: { spec: Selection; attempt: Attempt<GradedDecision> }) {
+function Decision({ spec, attempt, row }: { spec: Selection; attempt: Attempt<GradedDecision>; row: RowProps }) {
   const given = itemAt(spec.cases, attempt.case)
   const result = 'result' in attempt ? attempt.result : undefined
   const calls = result?.calls.map(({ name, rawArgs }) => `${name} ${preview(rawArgs, MOST_SHOWN)}`).join('\n')
   return (
-    <li className="space-y-1.5 py-3">
+    <li className="space-y-1.5 py-3" {...row}>
       <div className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
         <Chip tone={!result ? 'warn' : result.outcome === 'pass' ? 'good' : 'bad'}>
           {result ? OUTCOME_WORDS[result.outcome] : 'Provider failure'}
@@ -70,20 +68,16 @@ interface DecisionsProps {
 }
 
 export function DecisionsDialog({ experiment: { spec, trials }, opened: { title, holds }, onClose }: DecisionsProps) {
-  const [count, setCount] = useState(PAGE)
   const { answered, failed } = settle(trials)
   const held = [...answered, ...failed].filter(holds).toSorted((a, b) => a.case - b.case || a.variant - b.variant)
   return (
     <Dialog wide title={title} onClose={onClose}>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must reach it to scroll. */}
-      <ul aria-label="Decisions" tabIndex={0} className="divide-y outline-none">
-        {held.slice(0, count).map((attempt) => (
-          <Decision key={itemKeyOf(attempt)} spec={spec} attempt={attempt} />
-        ))}
-      </ul>
-      {held.length > count && (
-        <Button onClick={() => setCount(count + PAGE * 4)}>Show more ({formatCount(held.length - count)} left)</Button>
-      )}
+      <div role="group" aria-label={title} tabIndex={0} className="outline-none">
+        <LongList label="Decisions" className="divide-y" items={held} rowHeight={130} keyOf={itemKeyOf}>
+          {(attempt, row) => <Decision spec={spec} attempt={attempt} row={row} />}
+        </LongList>
+      </div>
     </Dialog>
   )
 }
