@@ -75,7 +75,8 @@ export function connectProvider(endpoint: Endpoint, givenKey: string | undefined
     headers.delete(header)
     if (key) headers.set(header, header === 'authorization' ? `Bearer ${key}` : key)
     if (key && isAzure(endpoint)) headers.set('api-key', key)
-    const body = init?.body instanceof Buffer ? init.body : undefined
+    // The packages send nothing but JSON text.
+    const body = typeof init?.body === 'string' ? init.body : undefined
     const outgoing = { method: init?.method, headers, body, signal: init?.signal ?? undefined }
     return responseOf(await sendRequest(new URL(url instanceof Request ? url.url : url), outgoing, MAX_REPLY_MEGABYTES))
   }

@@ -46,16 +46,12 @@ export async function openStream(
   checkRequest(choice, context)
   const tools = sentTools(context.tools, choice)
   const adapter = await loadAdapter(choice)
-  const { prompt, bytesOf } = promptOf(context, choice, tools)
-  // The packages send nothing but JSON text.
-  const send: typeof fetch = (url, init) =>
-    connection.fetch(url, { ...init, body: typeof init?.body === 'string' ? bytesOf(init.body) : undefined })
   const { model, options } = adapter({
     choice,
-    connection: { ...connection, fetch: send },
+    connection,
     budget: { tokens: request.maxOutputTokens, isFirm: request.isLimitFirm },
     options: {
-      prompt,
+      prompt: promptOf(context, choice, tools),
       // The tools stay in a closing call: history, caches and signatures depend on them.
       tools: tools.tools,
       toolChoice: context.closing ? { type: 'none' } : undefined,

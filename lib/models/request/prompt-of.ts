@@ -5,7 +5,6 @@ import { callId } from '../../trace/reply'
 import type { ContextItem } from '../../trace/run'
 import { modelName, type ModelChoice } from '../../scenario/model'
 import { wireOf } from '../providers'
-import { newRequestBody, type RequestBody } from './request-body'
 import { toolOutput, userContent, wellFormed } from './sent-content'
 import { sentReply } from './sent-reply'
 import type { SentTools } from './sent-tools'
@@ -24,11 +23,10 @@ interface Written {
   items: ContextItem[]
   messages: LanguageModelV4Prompt
   usedIds: Set<string>
-  body: RequestBody
 }
 
 /** Each call is followed by exactly one result. Returns false if later items could change these messages. */
-function addMessages({ choice, tools, messages, usedIds, body }: Written, items: ContextItem[]): boolean {
+function addMessages({ choice, tools, messages, usedIds }: Written, items: ContextItem[]): boolean {
   const wire = wireOf(choice)
   const observations = new Map(items.flatMap((item) => (item.kind === 'observation' ? [[item.call, item]] : [])))
   let isSettled = items.at(-1)?.kind !== 'model'
@@ -52,7 +50,7 @@ function addMessages({ choice, tools, messages, usedIds, body }: Written, items:
       ids.set(index, id)
       const observation = observations.get(callId(item.seq, index))
       isSettled &&= observation !== undefined
-      const output = toolOutput(observation ?? UNOBSERVED, wire, body)
+      const output = toolOutput(observation ?? UNOBSERVED, wire)
       results.push({ type: 'tool-result', toolCallId: id, toolName: tools.sentName(part.name), output })
     }
     messages.push(sentReply(item.parts, ids, { choice, tools, paused: item === items.at(-1) }))
@@ -65,18 +63,16 @@ function addMessages({ choice, tools, messages, usedIds, body }: Written, items:
 const lastWritten = new WeakMap<object, Written>()
 
 /** A message depends only on what came before it, as caches need. So a request goes on from the one before, where it can. */
-export function promptOf({ system, items }: Context, choice: ModelChoice, tools: SentTools) {
+export function promptOf({ system, items }: Context, choice: ModelChoice, tools: SentTools): LanguageModelV4Prompt {
   const key = items[0] ?? items
   const last = lastWritten.get(key)
   const goesOn = last?.choice === choice && last.tools === tools && last.items.every((item, at) => item === items[at])
-  const written: Written = goesOn
-    ? last
-    : { choice, tools, items: [], messages: [], usedIds: new Set(), body: newRequestBody() }
+  const written: Written = goesOn ? last : { choice, tools, items: [], messages: [], usedIds: new Set() }
   lastWritten.delete(key)
   if (addMessages(written, items.slice(written.items.length))) lastWritten.set(key, { ...written, items: [...items] })
 
   const opening: LanguageModelV4Prompt = system.text.trim()
     ? [{ role: 'system', content: wellFormed(system.text) }]
     : []
-  return { prompt: opening.concat(written.messages), bytesOf: written.body.bytesOf }
+  return opening.concat(written.messages)
 }

@@ -5,7 +5,6 @@ import type {
 } from '@ai-sdk/provider'
 import type { Content } from '../../base/content'
 import type { Wire } from '../../trace/usage-of'
-import type { RequestBody } from './request-body'
 
 const IMAGE_TYPES = /^image\/(png|jpeg|webp)$/
 
@@ -41,11 +40,10 @@ export function userContent(content: Content): (LanguageModelV4TextPart | Langua
 export function toolOutput(
   { content, isError }: { content: Content; isError: boolean },
   wire: Wire,
-  { standIn }: RequestBody,
 ): LanguageModelV4ToolResultOutput {
   // The other wires have no error flag, and their adapters would wrap the text in JSON instead.
   const flagged = isError && (wire === 'anthropic' || wire === 'gemini')
   const { text, images } = convert(content, wire !== 'chat' && !flagged)
   if (images.length) return { type: 'content', value: [text, ...images] }
-  return { type: flagged ? 'error-text' : 'text', value: standIn(text.text) }
+  return { type: flagged ? 'error-text' : 'text', value: text.text }
 }
