@@ -47,15 +47,15 @@ const larger = (a: Cost, b: Cost = a): Cost => ({
  */
 function admissionOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
   const budget = budgetOf(limit, settle(earlier).spent)
-  const dearest = new Map<number, Cost>()
+  const costliest = new Map<number, Cost>()
   const expected = new Map<Account, Cost>()
-  const learn = ({ variant, cost }: Attempt<Result>) => dearest.set(variant, larger(cost, dearest.get(variant)))
+  const learn = ({ variant, cost }: Attempt<Result>) => costliest.set(variant, larger(cost, costliest.get(variant)))
   earlier.forEach(learn)
   return {
     admit(item: AttemptItem): Account | undefined {
-      const cost = larger(estimate(item), dearest.get(item.variant))
-      const flying = [...expected].map(([{ paid }, likely]) => larger(paid, likely))
-      if (!isWithin([...flying, cost].reduce(addCost, budget.spent()), limit)) return undefined
+      const cost = larger(estimate(item), costliest.get(item.variant))
+      const inFlight = [...expected].map(([{ paid }, likely]) => larger(paid, likely))
+      if (!isWithin([...inFlight, cost].reduce(addCost, budget.spent()), limit)) return undefined
       const account = budget.open()
       expected.set(account, cost)
       return account
@@ -94,7 +94,7 @@ export async function runAttempts<Result>(runner: Runner<Result>): Promise<Exper
     .toReversed()
     .map((item) => ({ item, tries: 0 }))
   const admission = admissionOf(runner)
-  const flying = new Set<Promise<void>>()
+  const inFlight = new Set<Promise<void>>()
   const thrown: unknown[] = []
   let [width, backingOff, failuresInARow] = [1, 0, 0]
   let stop: ExperimentStop | undefined
@@ -129,14 +129,14 @@ export async function runAttempts<Result>(runner: Runner<Result>): Promise<Exper
 
   for (;;) {
     const next = stop || signal.aborted || thrown.length > 0 ? undefined : waiting.at(-1)
-    const account = next && !isAtLimit && !backingOff && flying.size < width && admission.admit(next.item)
+    const account = next && !isAtLimit && !backingOff && inFlight.size < width && admission.admit(next.item)
     if (account) {
       waiting.pop()
       const flight: Promise<void> = tryOnce(next, account)
         .catch((error: unknown) => void thrown.push(error))
-        .finally(() => flying.delete(flight))
-      flying.add(flight)
-    } else if (flying.size > 0) await Promise.race(flying)
+        .finally(() => inFlight.delete(flight))
+      inFlight.add(flight)
+    } else if (inFlight.size > 0) await Promise.race(inFlight)
     else if (thrown.length > 0) throw thrown[0]
     else if (signal.aborted) return { reason: signal.reason === 'cancelled' ? 'cancelled' : 'interrupted' }
     else return stop ?? (next ? admission.reached(next.item) : { reason: 'finished' })

@@ -2,7 +2,7 @@ import { removeSecrets } from '../redaction/secrets'
 import type { RunEvent } from '../trace/events'
 import { foldEvents } from '../trace/fold'
 import { observationOf, type Run } from '../trace/run'
-import { writeRunFile } from '../trace/run-file'
+import { writeRunFile } from '../trace/files/run-file'
 import { sha256Of } from '../trace/sha256'
 import { shownEvents } from './shown-events'
 

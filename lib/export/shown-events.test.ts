@@ -4,7 +4,7 @@ import { asks, harness, play, replies, stopOf, testTool, virtualClock } from '..
 import { BUILTIN_SCENARIOS } from '../samples/builtin-scenarios'
 import { jsonResult } from '../tools/tool'
 import { answerOf } from '../trace/answer'
-import { readRunFile } from '../trace/run-file'
+import { readRunFile } from '../trace/files/run-file'
 import { runPageOf } from './run-page'
 import { Scenario } from '../scenario/scenario'
 import { run as runExperiment } from '../engine/experiments/compare.test-support'

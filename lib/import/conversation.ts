@@ -1,7 +1,7 @@
 import type { Content, Json } from '../base/content'
 import type { StopReason } from '../trace/events'
 import type { CallPart, ReplyPart, Usage } from '../trace/reply'
-import type { SessionLinks } from '../trace/session-file'
+import type { SessionLinks } from '../trace/files/session-file'
 
 /** What a format's reader makes of one run. Only `buildRun` turns it into events. */
 export interface Conversation {
@@ -36,7 +36,7 @@ interface Placed {
   copied?: boolean
 }
 
-export interface Said extends Placed {
+export interface TextMessage extends Placed {
   role: 'user' | 'system'
   content: Content
   /** A program wrote it in the user's role, so it starts no turn. */
@@ -78,7 +78,7 @@ export interface Reply extends Placed {
   inherited?: boolean
   error?: string
   /** The trace lacks what the model said, or the model call itself. */
-  lacks?: 'content' | 'call'
+  unrecorded?: 'content' | 'call'
 }
 
 export interface Result extends Placed {
@@ -94,7 +94,7 @@ export interface Result extends Placed {
   error?: string
 }
 
-export type Message = Said | Reply | Result
+export type Message = TextMessage | Reply | Result
 
 /** What the model is sent from here on. A field that is absent stays as it was. */
 export interface SetupChange extends Placed {

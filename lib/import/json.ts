@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from '../base/content'
 import { UnreadableError } from './unreadable-error'
 
 /** Other people's JSON, where any field may be missing or of any type. */
-export type Loose = Json | undefined
+export type MaybeJson = Json | undefined
 
 export const MAX_DEPTH = 200
 
@@ -11,20 +11,20 @@ export const jsonTooDeep = (): UnreadableError =>
 
 const NOTHING: JsonObject = Object.freeze({})
 
-export const objectOf = (value: Loose): JsonObject => (isJsonObject(value) ? value : NOTHING)
-export const asList = (value: Loose): Json[] => (Array.isArray(value) ? value : value == null ? [] : [value])
-export const objectsOf = (value: Loose): JsonObject[] => asList(value).filter(isJsonObject)
-export const stringOf = (value: Loose): string => (typeof value === 'string' ? value : '')
-export const written = (value: Loose): string =>
+export const objectOf = (value: MaybeJson): JsonObject => (isJsonObject(value) ? value : NOTHING)
+export const asList = (value: MaybeJson): Json[] => (Array.isArray(value) ? value : value == null ? [] : [value])
+export const objectsOf = (value: MaybeJson): JsonObject[] => asList(value).filter(isJsonObject)
+export const stringOf = (value: MaybeJson): string => (typeof value === 'string' ? value : '')
+export const written = (value: MaybeJson): string =>
   typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value)
 
-export function numberOf(value: Loose): number | null {
+export function numberOf(value: MaybeJson): number | null {
   const number = typeof value === 'string' && value.trim() ? Number(value) : value
   return typeof number === 'number' && Number.isFinite(number) && number >= 0 ? number : null
 }
 
 /** Gemini and OTLP spell each key in camel case or in snake case. */
-export const fieldOf = (owner: Loose, key: string): Loose =>
+export const fieldOf = (owner: MaybeJson, key: string): MaybeJson =>
   objectOf(owner)[key] ?? objectOf(owner)[snakeCase(key)] ?? undefined
 
 const snakeCases = new Map<string, string>()
@@ -37,7 +37,7 @@ function snakeCase(key: string): string {
 }
 
 /** Milliseconds since 1970, from ISO text or from a count of seconds, milliseconds, microseconds or nanoseconds. */
-export function timeOf(value: Loose): number | null {
+export function timeOf(value: MaybeJson): number | null {
   const count = numberOf(value)
   if (count === null) {
     const text = stringOf(value)
@@ -52,12 +52,12 @@ export function timeOf(value: Loose): number | null {
 }
 
 /** About how many words of memory a value's structure takes. Also refuses deep nesting, and makes `1e999` null. */
-export function weigh(value: Json, depth = 0): number {
+export function checkedSizeOf(value: Json, depth = 0): number {
   if (typeof value !== 'object' || value === null) return 1
   if (depth >= MAX_DEPTH) throw jsonTooDeep()
   let weight = 6
   const checked = (child: Json) => {
-    weight += weigh(child, depth + 1)
+    weight += checkedSizeOf(child, depth + 1)
     return child !== Infinity && child !== -Infinity
   }
   if (Array.isArray(value)) {
@@ -67,14 +67,14 @@ export function weigh(value: Json, depth = 0): number {
 }
 
 /** Undefined unless the text is JSON. */
-export function parsed(text: string): Loose {
+export function parsed(text: string): MaybeJson {
   let value: Json
   try {
     value = JSON.parse(text)
   } catch {
     return undefined
   }
-  weigh(value)
+  checkedSizeOf(value)
   return value
 }
 
@@ -82,7 +82,7 @@ export function parsed(text: string): Loose {
 export const canonical = (text: string): string => written(parsed(text) ?? text)
 
 /** A list or object that may have been encoded as JSON text, once or more. Anything else is returned as it is. */
-export function decoded(value: Loose): Loose {
+export function decoded(value: MaybeJson): MaybeJson {
   const inner = typeof value === 'string' && /^\s*[[{"]/.test(value) ? parsed(value) : undefined
   return inner === undefined ? value : decoded(inner)
 }

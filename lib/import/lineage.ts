@@ -57,7 +57,7 @@ function holds(longer: string[], shorter: string[], gaps: boolean): boolean {
 }
 
 /** What `own` is to `other`, and what it has at the first place where they differ. */
-export function compareLineage(
+export function relationOf(
   { steps: own, model }: Lineage,
   { steps: other, model: otherModel }: Lineage,
   isNamed: boolean,

@@ -12,8 +12,8 @@ import type { Format } from './formats/format'
 import { FORMATS } from './formats'
 import { runFile } from './formats/run-file'
 import { digestOf } from './identity'
-import { newImageSifter, type OnImage } from './file/image-sifter'
-import { isHollow } from './file/is-hollow'
+import { newImageExtractor, type OnImage } from './file/image-extractor'
+import { hasNoContent } from './file/has-no-content'
 import { asList, objectsOf } from './json'
 import { whyRefused } from './file/look-alikes'
 import { pause } from '../base/pause'
@@ -104,11 +104,11 @@ async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: stri
   const spans: SpanRecord[] = []
   const seen = new Map<string, number>()
   const parts: SessionPart[] = []
-  let hollow = 0
+  let empty = 0
   for await (const found of format.read(records, notes)) {
     await pause()
     if (!('entries' in found)) spans.push(redacted(found))
-    else if (isHollow(found)) hollow += Number(found.entries.some(({ role }) => role === 'model'))
+    else if (hasNoContent(found)) empty += Number(found.entries.some(({ role }) => role === 'model'))
     else if (found.session)
       parts.push(sessionPartOf(await buildRun(found, shared), removeSecrets(found.session, shared.filter).value))
     else {
@@ -122,9 +122,9 @@ async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: stri
     }
   }
   yield* joinSessions(parts)
-  if (hollow > 0)
+  if (empty > 0)
     notes.push(
-      `Left unread: ${plural(hollow, 'conversation')} with nothing in any reply where ${format.label} keeps it.`,
+      `Left unread: ${plural(empty, 'conversation')} with nothing in any reply where ${format.label} keeps it.`,
     )
   for await (const traces of assembled(spans, notes))
     yield onTraces ? void (await onTraces(traces, format.id)) : await runOfTraces(traces, shared)
@@ -139,7 +139,7 @@ async function read(bytes: Bytes, options: ReadOptions): Promise<TraceFile> {
     Object.assign(progress, more)
     onProgress?.({ ...progress })
   }
-  const images = newImageSifter(options.onImage)
+  const images = newImageExtractor(options.onImage)
   const chunks = textChunks(bytes, size, (count) => report({ bytes: progress.bytes + count }), images.characters)
   try {
     const records = recordsOf(chunks, notes, images.take)

@@ -4,7 +4,7 @@ import { delayMs, isFatal } from '../tools/faults'
 import { type Call, isWaitingForApproval } from '../trace/run'
 import { callTool, endCall, faultsOn, mayPause, wantsAttempt } from './call-tool'
 import { sleep } from './clock'
-import { isBreak } from './debug'
+import { isAtBreakpoint } from './debug'
 import { type Loop, record } from './loop'
 import { observe } from './observe'
 import { recordedResult } from './recorded'
@@ -49,7 +49,7 @@ async function stepEach(loop: Loop, calls: Call[], step: (call: Call) => void): 
   for (const call of calls) {
     const before = loop.run.events.length
     step(call)
-    if (isBreak(loop, call.iteration.turn, before)) return
+    if (isAtBreakpoint(loop, call.iteration.turn, before)) return
     await loop.clock.pause?.()
     if (loop.signal.aborted !== aborted) return
   }

@@ -7,7 +7,7 @@ import { type Call, type Run, statusOf } from '../trace/run'
 import { endAnswered } from './call-tool'
 import { endDecision } from './decide'
 import type { Action } from './interventions'
-import { type Loop, record, SEALED, withoutSecrets } from './loop'
+import { type Loop, record, NO_OUTSIDE_CALLS, withoutSecrets } from './loop'
 import { runTurn } from './run-turn'
 
 function awaited(run: Run, id: string, waitsFor: 'approval' | 'result'): Call {
@@ -69,7 +69,7 @@ export async function closeTurn(
   given: Pick<Loop, 'run' | 'clock' | 'save' | 'cause'>,
   reason: 'cancelled' | 'interrupted',
 ): Promise<void> {
-  const loop: Loop = { ...SEALED, ...given, signal: AbortSignal.abort(reason) }
+  const loop: Loop = { ...NO_OUTSIDE_CALLS, ...given, signal: AbortSignal.abort(reason) }
   const { run } = loop
   if (run.paused) record(loop, run.main, { type: 'turn-resumed' })
   const decision = run.decisions.at(-1)

@@ -9,7 +9,7 @@ import { mutatedText, mutatedValue } from '../base/mutations.test-support'
 import { jsonResult } from '../tools/tool'
 import { textOf } from '../base/content'
 import { observationOf } from '../trace/run'
-import { readRunFile, writeRunFile } from '../trace/run-file'
+import { readRunFile, writeRunFile } from '../trace/files/run-file'
 import { asks, lastTurn, outcomes, play, replies, stopOf, testTool } from './harness.test-support'
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 20)

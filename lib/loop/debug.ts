@@ -38,7 +38,7 @@ function hits({ step, tools, onError, onRefusal }: Debug, event: RunEvent, run: 
 }
 
 /** Whether to pause after the events from `from` on. A turn that is being stopped runs to its end. */
-export const isBreak = (
+export const isAtBreakpoint = (
   { debug, run, signal }: { debug?: Debug; run: Run; signal: AbortSignal },
   turn: Turn,
   from: number,

@@ -47,9 +47,14 @@ export function withoutSecrets<T>(
   return { value, removed: removed.length > 0 ? removed : undefined }
 }
 
-const outOfReach = (): never => {
+const refuseCall = (): never => {
   throw new Error('This loop calls no model and no tool.')
 }
 
 /** For a loop that only closes or replays a turn. */
-export const SEALED = { model: outOfReach, tool: outOfReach, onDelta: outOfReach, redactor: redactorOf(() => []) }
+export const NO_OUTSIDE_CALLS = {
+  model: refuseCall,
+  tool: refuseCall,
+  onDelta: refuseCall,
+  redactor: redactorOf(() => []),
+}

@@ -1,6 +1,6 @@
 import { plural } from '../base/format'
 import type { RunEvent } from '../trace/events'
-import { leftOutOf } from '../trace/export-contents'
+import { leftOutOf } from '../trace/files/export-contents'
 import type { Run } from '../trace/run'
 
 const isAltered = (event: RunEvent | undefined): boolean => event?.leftOut !== undefined

@@ -9,7 +9,7 @@ import { applyEvent, foldEvents } from '../trace/fold'
 import { observationOf, type Run } from '../trace/run'
 import type { Setup } from '../scenario/setup'
 import { wantsAttempt } from './call-tool'
-import { type Loop, SEALED } from './loop'
+import { type Loop, NO_OUTSIDE_CALLS } from './loop'
 import { leftOutNote, readsLeftOut } from './replay-left-out'
 import { sha256Of } from '../trace/sha256'
 import { advance } from './run-turn'
@@ -42,7 +42,7 @@ class Intercepted extends Error {
 async function nextEvent(run: Run, abortReason?: string): Promise<RunEvent | undefined> {
   const turn = run.main.turns.at(-1)
   const loop: Loop = {
-    ...SEALED,
+    ...NO_OUTSIDE_CALLS,
     run,
     clock: { now: () => 0, after: () => () => {} },
     signal: abortReason ? AbortSignal.abort(abortReason) : new AbortController().signal,

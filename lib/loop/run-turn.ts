@@ -7,7 +7,7 @@ import { act } from './act'
 import { withTimeout } from './clock'
 import { conclude, isFinal, stop, stopForSignal } from './conclude'
 import { packContext } from './context-pack'
-import { isBreak } from './debug'
+import { isAtBreakpoint } from './debug'
 import { decide, finalFailure } from './decide'
 import { type Loop, record } from './loop'
 import { dueMasks } from './mask'
@@ -42,7 +42,7 @@ export async function advance(loop: Loop, turn: Turn): Promise<void> {
     else if (failure) stop(loop, turn, 'model-error', failure.message)
     else if (!maskOld(loop, turn)) await decide(loop, turn)
 
-    if (isBreak(loop, turn, before)) record(loop, turn.thread, { type: 'turn-paused', waitsFor: 'step' })
+    if (isAtBreakpoint(loop, turn, before)) record(loop, turn.thread, { type: 'turn-paused', waitsFor: 'step' })
     await loop.clock.pause?.()
   }
 }

@@ -1,6 +1,6 @@
 import type { Content } from '../base/content'
 import type { RunEvent } from './events'
-import { storedDigestOf } from './stored-image'
+import { storedDigestOf } from './files/stored-image'
 
 const CLIP_ABOVE_CHARS = 16_000
 const KEPT_CHARS = 2000

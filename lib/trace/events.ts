@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Check, Claim } from './check-schema'
 import { Content, JsonObject } from '../base/content-schema'
 import { CallPart, ModelError, ReplyPart, Usage } from './reply-schema'
-import { SessionFile } from './session-file'
+import { SessionFile } from './files/session-file'
 import { Price, ServiceTier } from '../scenario/model-schema'
 import { Setup } from '../scenario/setup-schema'
 

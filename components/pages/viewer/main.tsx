@@ -9,7 +9,7 @@ import { Chip } from '@/components/ui/chip'
 import type { Lesson } from '@/lib/lessons/lesson'
 import { modelName } from '@/lib/scenario/model'
 import type { RunEvent } from '@/lib/trace/events'
-import { leftOutOf } from '@/lib/trace/export-contents'
+import { leftOutOf } from '@/lib/trace/files/export-contents'
 
 // The entry point of an exported page. It has no token, so nothing in the workbench calls a server.
 const { lesson, file }: { lesson: Lesson | null; file: { id: string; events: RunEvent[] } } = JSON.parse(

@@ -16,7 +16,7 @@ import { runPageOf } from '@/lib/export/run-page'
 import type { Lesson } from '@/lib/lessons/lesson'
 import type { Replay } from '@/lib/loop/replay'
 import type { Scenario } from '@/lib/scenario/scenario'
-import { HOLDS, UNSHOWN } from '@/lib/trace/export-contents'
+import { HOLDS, UNSHOWN } from '@/lib/trace/files/export-contents'
 import { OtlpExport } from './otlp-export'
 
 function Outcome({ replay: { steps, difference }, onGo }: { replay: Replay; onGo: (seq: number) => void }) {

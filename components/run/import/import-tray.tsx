@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button'
 import { formatCount, plural } from '@/lib/base/format'
 import type { ImportReport } from '@/lib/engine/imports/import-trace'
 import { outcomeWords } from '@/lib/import/outcome-words'
-import { RUN_FILE_FORMAT } from '@/lib/trace/run-file'
+import { RUN_FILE_FORMAT } from '@/lib/trace/files/run-file'
 import { clearImports, isDone, useImports } from './import-store'
 import type { ImportJob } from './session-jobs'
 

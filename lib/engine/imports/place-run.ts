@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import type { ImportedRun } from '../../import/build/build-run'
-import { compareLineage, type Lineage, lineageOf } from '../../import/lineage'
+import { relationOf, type Lineage, lineageOf } from '../../import/lineage'
 import { digestOf } from '../../import/identity'
 import { pause } from '../../base/pause'
 import type { Store } from '../../store/store'
@@ -49,7 +49,7 @@ export function newPlacer(store: Store, flush: () => Promise<void>) {
       const stored = await storedLineage(id, isNamed)
       // Version 1 may have misread the file, and so have named another model or stored more events.
       const isVersion1 = head?.digest === null
-      const { relation, parting } = compareLineage(own, isVersion1 ? { ...stored, model: undefined } : stored, isNamed)
+      const { relation, parting } = relationOf(own, isVersion1 ? { ...stored, model: undefined } : stored, isNamed)
       const isPoorer = events.length < (head?.eventCount ?? 0) || own.metered < stored.metered
       const hasLess = relation === 'same' && !isVersion1 && isPoorer
       if (head && relation !== 'other') return { id, isOutgrown: relation === 'shorter' || hasLess }

@@ -20,7 +20,7 @@ const MOST_WAIT_MS = 3000
 const SHORT_CONVERSATION = 50_000
 
 const REFUSALS = {
-  nameless: 'Some spans or logs have no trace id or no span id.',
+  withoutIds: 'Some spans or logs have no trace id or no span id.',
   closed: 'A trace’s run is stored without its spans, so it can take no more. Delete the run to send the trace again.',
 }
 
@@ -81,8 +81,8 @@ export function resumeIngest(context: RequestContext): Promise<void> {
 
 /** Stores the spans or the logs of an OTLP export request. */
 export async function ingestOtlp(context: RequestContext, body: JsonObject): Promise<Ingested> {
-  const { records, nameless } = await recordsOfOtlp(body, context.redactor.keys())
+  const { records, withoutIds } = await recordsOfOtlp(body, context.redactor.keys())
   await resumeIngest(context)
   const { rejected, problems } = await ingestRecords(context, records)
-  return { rejected: rejected + nameless, problems: nameless > 0 ? [REFUSALS.nameless, ...problems] : problems }
+  return { rejected: rejected + withoutIds, problems: withoutIds > 0 ? [REFUSALS.withoutIds, ...problems] : problems }
 }

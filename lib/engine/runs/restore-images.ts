@@ -1,6 +1,6 @@
 import type { Store } from '../../store/store'
 import type { RunEvent } from '../../trace/events'
-import { partListsOf, storedDigestOf } from '../../trace/stored-image'
+import { partListsOf, storedDigestOf } from '../../trace/files/stored-image'
 
 /** Of the images that one export or fork takes in, since it holds them all in memory. */
 const MOST_BYTES = 100e6

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import type { RunEvent } from '../../trace/events'
-import { contentsOf, leftOutOf } from '../../trace/export-contents'
+import { contentsOf, leftOutOf } from '../../trace/files/export-contents'
 import { eventOfCall, type Run, type Turn } from '../../trace/run'
 import { type Attributes, callDraft, type SpanDraft, modelDraft, turnDraft } from './span-drafts'
 

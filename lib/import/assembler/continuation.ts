@@ -93,7 +93,7 @@ export function offersOf(exchange: Exchange): string[] {
   // A failed call leaves its conversation's end where it was.
   if (reply.error !== undefined) return asksOf(exchange).flatMap(({ clue, key }) => (clue === 'gap' ? [] : key))
   const named = [...(reply.id ? [`response ${reply.id}`] : []), ...callsOf(reply).flatMap(({ id }) => callKey(id))]
-  if (reply.lacks) return said.length > 0 ? [...named, `unread ${prefixKey(said)}`] : named
+  if (reply.unrecorded) return said.length > 0 ? [...named, `unread ${prefixKey(said)}`] : named
   const keys = keysAfter(exchange, [...said, ...before], reply)
   // A request may end with the start of its reply, and the next one then holds the two as one message.
   const prefill = said.at(-1)

@@ -44,10 +44,10 @@ function claimCall(thread: Thread, { ran }: Extract<SpanStep, { ran: unknown }>)
     ...(ran.args === undefined && { damage: 'unrecorded' }),
   }
   const { reply } = thread
-  if (reply?.lacks === 'content') reply.parts.push(call)
+  if (reply?.unrecorded === 'content') reply.parts.push(call)
   else if (reply && reply.error === undefined && reply.parts.length < NEARBY && textOf(reply.parts).includes(ran.name))
     reply.parts.push(Object.assign(call, { inText: true }))
-  else thread.entries.push({ role: 'model', lacks: 'call', agent: thread.agent, at: ran.startedAt, parts: [call] })
+  else thread.entries.push({ role: 'model', unrecorded: 'call', agent: thread.agent, at: ran.startedAt, parts: [call] })
   return call
 }
 
@@ -96,7 +96,7 @@ function interleaved(chains: Trace[][]) {
 function notesOf(traces: readonly Trace[], missing: number): string[] {
   const steps = traces.flatMap((trace) => trace.steps)
   const bare = steps.filter((step) =>
-    'exchange' in step ? step.exchange.reply.lacks : !step.ran.content && !step.ran.failed,
+    'exchange' in step ? step.exchange.reply.unrecorded : !step.ran.content && !step.ran.failed,
   )
   const isBare = bare.some((step) => 'exchange' in step) || bare.length === steps.length
   const settings = isBare ? bare.flatMap(({ node }) => node.record.capture ?? []) : []

@@ -38,7 +38,7 @@ const copyOfParts = ({ parts }: Reply) => parts.map((part) => (part.type === 'ca
 /** A response's record can lack calls, or everything, that the next request shows. */
 function fillIn(known: Reply, repeated: Reply): void {
   if (known.parts.length === 0 && repeated.parts.length > 0)
-    Object.assign(known, { parts: copyOfParts(repeated), lacks: undefined })
+    Object.assign(known, { parts: copyOfParts(repeated), unrecorded: undefined })
   else if (callsOf(known).length === 0) for (const call of callsOf(repeated)) known.parts.push({ ...call })
 }
 

@@ -2,7 +2,7 @@ import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
 import type { Message, Reply, Result } from '../conversation'
 import { joinReplies, type Request } from '../messages/exchange'
 import { digestOf } from '../identity'
-import type { Loose } from '../json'
+import type { MaybeJson } from '../json'
 import type { SpanKind } from '../spans/conventions'
 import type { Span } from '../spans/span'
 
@@ -25,7 +25,7 @@ export interface SpanRecord extends Omit<Span, 'attributes' | 'dropped' | 'error
   kind?: SpanKind
   session?: string
   exchange?: Exchange
-  ran?: Result & { args: Loose }
+  ran?: Result & { args: MaybeJson }
   /** What the person typed, on the span of a turn whose model calls do not record it. */
   prompt?: string
   /** The provider's id for the request, where logs name a call by that. */

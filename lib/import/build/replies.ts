@@ -26,11 +26,11 @@ function finishOf({ finish = '' }: Reply) {
 
 /** How the turn ends if nothing follows this reply. */
 function stopReasonOf(reply: Reply, asks: boolean): StopReason | undefined {
-  const { finish = '', parts, lacks, error } = reply
+  const { finish = '', parts, unrecorded, error } = reply
   if (error !== undefined) return 'model-error'
   if (asks || /tool|function|pause/i.test(finish)) return undefined
   if (finishOf(reply) !== 'stop') return finishOf(reply) === 'length' ? 'truncated' : 'refused'
-  return (lacks ? /stop|end|complete/i.test(finish) : parts.some(({ type }) => type === 'text'))
+  return (unrecorded ? /stop|end|complete/i.test(finish) : parts.some(({ type }) => type === 'text'))
     ? 'answered'
     : undefined
 }
@@ -89,7 +89,7 @@ function emitAttempt(
     reply.at,
     removed.concat(lost),
   )
-  if (reply.lacks) Object.assign(ended, { unrecorded: true })
+  if (reply.unrecorded) Object.assign(ended, { unrecorded: true })
   if (isCharged) Object.assign(ended, { charged: true })
   const tier = serviceTierOf(reply.tier)
   if (tier) Object.assign(ended, { tier })
@@ -105,7 +105,7 @@ export function emitReply(thread: ThreadDraft, reply: Reply): void {
   const { parts, tokens, removed } = cleaned
   let seq = draft.events.length
   if (copied) emit(thread, { type: 'context-added', as: { kind: 'model', parts }, content: [], tokens }, at, removed)
-  else if (reply.lacks !== 'call') seq = emitAttempt(thread, reply, cleaned)
+  else if (reply.unrecorded !== 'call') seq = emitAttempt(thread, reply, cleaned)
   else emit(thread, { type: 'calls-found', parts: parts.filter((part) => part.type === 'call'), tokens }, at, removed)
 
   const calls = reply.parts.flatMap((part, index) =>

@@ -1,7 +1,7 @@
 import { preview } from '../../base/format'
 import { type Content, textOf } from '../../base/content'
 import type { EventOf } from '../../trace/events'
-import type { Edit, Entry, Said, SetupChange } from '../conversation'
+import type { Edit, Entry, TextMessage, SetupChange } from '../conversation'
 import { emitReply } from './replies'
 import { addResult, settleCalls } from './results'
 import { importedCatalogOf } from './setup'
@@ -68,7 +68,7 @@ export function endTurn(thread: ThreadDraft): void {
 }
 
 /** `before` entered the context ahead of the message, which is absent where the trace does not hold it. */
-function startTurn(thread: ThreadDraft, said: Said | undefined, before: Entry[] = []): void {
+function startTurn(thread: ThreadDraft, said: TextMessage | undefined, before: Entry[] = []): void {
   endTurn(thread)
   const { removed, ...message } = countedContent(thread.draft, said?.content ?? [])
   const { seq } = emit(

@@ -1,8 +1,8 @@
 import { formatCount, plural } from '../../base/format'
 import { messageOf } from '../../base/input-error'
 import type { Json } from '../../base/content'
-import { MAX_DEPTH, objectOf, parsed, jsonTooDeep, weigh } from '../json'
-import { SHORTEST_IMAGE } from './image-sifter'
+import { MAX_DEPTH, objectOf, parsed, jsonTooDeep, checkedSizeOf } from '../json'
+import { SHORTEST_IMAGE } from './image-extractor'
 import { pause } from '../../base/pause'
 import { UnreadableError } from '../unreadable-error'
 
@@ -11,7 +11,7 @@ const WINDOW = 1 << 20
 const MAX_TEXT = 64 * WINDOW
 /** How many levels of a large value are opened. Each is scanned once more. */
 const MAX_OPENED = 16
-/** By `weigh`, so that a file of nothing but tiny values cannot use up memory. */
+/** By `checkedSizeOf`, so that a file of nothing but tiny values cannot use up memory. */
 const MAX_WEIGHT = 100e6
 const MAX_BAD_LINES = 10_000
 
@@ -115,7 +115,7 @@ async function* piecesOf(cursor: Cursor, open: string, opened: number): AsyncGen
       const json = open + text.slice(0, end) + (text[end] === ',' ? close : text[end])
       const piece = parsedLoosely(json)
       if (piece === undefined) throw faultIn(json, cursor)
-      if ((cursor.weight += weigh(piece)) > MAX_WEIGHT)
+      if ((cursor.weight += checkedSizeOf(piece)) > MAX_WEIGHT)
         throw new UnreadableError(
           'one of its JSON values has too many parts to hold in memory. Split it into smaller ones.',
         )

@@ -3,13 +3,13 @@ import { isJsonObject, type JsonObject } from '../../base/content'
 import { NO_USAGE, type Usage } from '../../trace/reply'
 import { readContent } from '../messages/content'
 import { type Agent, callsOf, type Conversation, type Entry, type Reply } from '../conversation'
-import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
+import { type MaybeJson, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import { readMessages } from '../messages/messages'
 import { pause } from '../../base/pause'
 import { eachRecord } from './each-record'
 
 /** Zeros mean that the producer withheld its counts. */
-function usageOf(input: Loose, output: Loose, cached: Loose, extra: JsonObject = {}): Usage | null {
+function usageOf(input: MaybeJson, output: MaybeJson, cached: MaybeJson, extra: JsonObject = {}): Usage | null {
   const [prompt, outputTokens, cacheReadTokens] = [numberOf(input), numberOf(output), numberOf(cached)]
   if (!prompt && !outputTokens) return null
   const cacheWriteTokens = numberOf(extra.cache_creation_input_tokens)
@@ -52,7 +52,8 @@ async function addSteps(trajectory: JsonObject, entries: Entry[], agent?: Agent)
     const reply = step.source === 'agent' ? replyOf(step, stringOf(model)) : undefined
     if (objectOf(objectOf(step.extra).context_management).boundary === 'replace')
       entries.push({ role: 'edit', ...placed, changes: 'drop all' })
-    if (reply && step.llm_call_count === 0) entries.push({ ...reply, ...placed, parts: callsOf(reply), lacks: 'call' })
+    if (reply && step.llm_call_count === 0)
+      entries.push({ ...reply, ...placed, parts: callsOf(reply), unrecorded: 'call' })
     else
       entries.push({
         ...(reply ?? { role: step.source === 'user' ? 'user' : 'system', content: readContent(step.message) }),

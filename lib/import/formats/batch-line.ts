@@ -1,12 +1,12 @@
 import type { JsonObject } from '../../base/content'
 import { isResponse } from '../messages/exchange'
-import { decoded, type Loose, objectOf, stringOf, timeOf } from '../json'
+import { decoded, type MaybeJson, objectOf, stringOf, timeOf } from '../json'
 
 /** One model call, as a request log or the output of a batch holds it. */
 export interface LoggedCall {
   request: JsonObject
-  response?: Loose
-  error?: Loose
+  response?: MaybeJson
+  error?: MaybeJson
   startedAt?: number | null
   at?: number | null
   session?: string

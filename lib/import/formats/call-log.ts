@@ -4,7 +4,7 @@ import type { JsonObject } from '../../base/content'
 import { type Exchange, fingerprintOf, newExchangeMaker, type SpanRecord } from '../assembler/span-record'
 import { conversationIn, errorTextOf, isResponse, messagesIn, readResponse, readSettings } from '../messages/exchange'
 import { digestOf, isRandomId } from '../identity'
-import { decoded, fieldOf, type Loose, objectOf, stringOf, timeOf } from '../json'
+import { decoded, fieldOf, type MaybeJson, objectOf, stringOf, timeOf } from '../json'
 import { readMessages } from '../messages/messages'
 import { batchCallIn, type LoggedCall } from './batch-line'
 
@@ -14,12 +14,12 @@ const UNREAD =
   'Some responses are missing, or are not JSON bodies, and were left unread. Their replies are taken from the next request.'
 
 /** Loggers keep a body as it is, as JSON text, or under `body` beside the headers. */
-function bodyOf(value: Loose): Loose {
+function bodyOf(value: MaybeJson): MaybeJson {
   const outer = decoded(value)
   return decoded(objectOf(outer).body ?? objectOf(outer).body_raw) ?? outer
 }
 
-const sessionIn = (owner: Loose) => stringOf(fieldOf(owner, 'sessionId') ?? fieldOf(owner, 'conversationId'))
+const sessionIn = (owner: MaybeJson) => stringOf(fieldOf(owner, 'sessionId') ?? fieldOf(owner, 'conversationId'))
 
 export function loggedCallIn(record: JsonObject): LoggedCall | undefined {
   if (isResponse(record) && record.role === undefined) return { request: {}, response: record }
@@ -97,7 +97,7 @@ export function newCallReader() {
     // Some loggers write a request as it is sent, and again with its response.
     if (isAwaiting && contextKey(calls.at(-1)?.exchange ?? exchange) === contextKey(exchange)) calls.pop()
     isAwaiting = response == null && !error
-    const note = output.length > 1 ? MERGED : reply.lacks && reply.error === undefined ? UNREAD : undefined
+    const note = output.length > 1 ? MERGED : reply.unrecorded && reply.error === undefined ? UNREAD : undefined
     calls.push({
       traceId: '',
       id: 'call',

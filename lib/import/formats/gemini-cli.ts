@@ -3,17 +3,17 @@ import { readContent } from '../messages/content'
 import type { Conversation, Entry, Reply, Result } from '../conversation'
 import type { Format } from './format'
 import { readUsage } from '../messages/exchange'
-import { asList, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../json'
+import { asList, type MaybeJson, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { callOf, readMessages } from '../messages/messages'
 import { pause } from '../../base/pause'
 
 interface Session {
   id: string
   /** In order. A log writes a message again each time it changes. */
-  messages: Map<Loose, JsonObject>
+  messages: Map<MaybeJson, JsonObject>
   /** The messages that a rewind took out of the context. Their calls were still paid for. */
-  rewinds: { after: Loose; to: Loose }[]
-  last?: Loose
+  rewinds: { after: MaybeJson; to: MaybeJson }[]
+  last?: MaybeJson
 }
 
 const isHeader = (record: JsonObject) => typeof record.sessionId === 'string' && 'projectHash' in record
@@ -64,7 +64,7 @@ function entriesOf(message: JsonObject): Entry[] {
 
 async function conversationOf({ id, messages, rewinds }: Session): Promise<Conversation> {
   const entries: Entry[] = []
-  const places = new Map<Loose, number>()
+  const places = new Map<MaybeJson, number>()
   const targets = new Map(rewinds.map(({ after, to }) => [after, to]))
   for (const [key, message] of messages) {
     await pause()

@@ -4,8 +4,8 @@ import { bucketUsage } from '../messages/bucket-usage'
 import type { Conversation, Message } from '../conversation'
 import { readSettings, readUsage } from '../messages/exchange'
 import { idsOf } from '../identity'
-import { asList, type Loose, objectOf, stringOf, timeOf } from '../json'
-import { factsOfMessage } from '../messages/langchain'
+import { asList, type MaybeJson, objectOf, stringOf, timeOf } from '../json'
+import { replyFieldsOf } from '../messages/langchain'
 import { addMessage, isMessage, readMessages, unwrapped } from '../messages/messages'
 import { pause } from '../../base/pause'
 
@@ -32,11 +32,11 @@ const countsIn = (owner: JsonObject) =>
   )?.[0]
 
 /** A history often keeps each response as it came. */
-function addFacts(last: Message | undefined, message: JsonObject): void {
+function addReplyFields(last: Message | undefined, message: JsonObject): void {
   const { usage, model, timestamp, id } = message
   if (last && timestamp) last.at = timeOf(timestamp)
   if (last?.role !== 'model') return
-  if (message.response_metadata ?? message.usage_metadata) Object.assign(last, factsOfMessage(message))
+  if (message.response_metadata ?? message.usage_metadata) Object.assign(last, replyFieldsOf(message))
   else if (usage)
     Object.assign(last, {
       usage: 'cacheRead' in objectOf(usage) ? bucketUsage(objectOf(usage)) : readUsage(usage),
@@ -53,7 +53,7 @@ export const idsAsTranscript = (messages: JsonObject[]): string[] =>
   idsOf({ salt: saltOf({}), entries: readMessages(messages.slice(0, 50)) })
 
 /** A transcript is read whole or not at all: with a call or a speaker missing, its bill would be wrong. */
-export async function readTranscript(given: Loose, body: JsonObject = {}): Promise<Conversation | Mismatch> {
+export async function readTranscript(given: MaybeJson, body: JsonObject = {}): Promise<Conversation | Mismatch> {
   const messages: Message[] = []
   let counts = countsIn(body)
   for (const member of asList(given)) {
@@ -62,7 +62,7 @@ export async function readTranscript(given: Loose, body: JsonObject = {}): Promi
     const mismatch = isOther ? mismatchIn(member) : addMessage(messages, member)
     if (mismatch) return { mismatch }
     if (isOther) continue
-    addFacts(messages.at(-1), unwrapped(member))
+    addReplyFields(messages.at(-1), unwrapped(member))
     counts ??= countsIn(objectOf(member))
   }
   const { system, tools } = readSettings(body)

@@ -13,13 +13,13 @@ export const spanFormat = (format: Omit<Format, 'read'>, spansIn: (record: JsonO
   ...format,
   async *read(records, notes) {
     const exchangeOf = newExchangeMaker()
-    let nameless = 0
+    let withoutIds = 0
     for await (const record of records)
       for (const span of isJsonObject(record) ? spansIn(record) : []) {
         if (span.traceId && span.id) yield recordOf(span, exchangeOf)
-        else nameless++
+        else withoutIds++
       }
-    if (nameless > 0) notes.push(`Left unread: ${plural(nameless, 'span')} with no trace id or span id.`)
+    if (withoutIds > 0) notes.push(`Left unread: ${plural(withoutIds, 'span')} with no trace id or span id.`)
   },
 })
 

@@ -5,7 +5,7 @@ import type { Conversation } from '../conversation'
 import type { Format } from './format'
 import { isResponse, messagesIn } from '../messages/exchange'
 import { contentKeyOf } from '../assembler/history'
-import { fieldOf, asList, type Loose, objectOf, objectsOf, stringOf } from '../json'
+import { fieldOf, asList, type MaybeJson, objectOf, objectsOf, stringOf } from '../json'
 import { isBareItem, isMessage } from '../messages/messages'
 import { foldStream, plainBodyOf } from '../streams/fold-stream'
 import { foldedRecords } from '../streams/folded-records'
@@ -14,10 +14,10 @@ import type { LoggedCall } from './batch-line'
 import { loggedCallIn, newCallReader } from './call-log'
 import { mismatchIn, readTranscript } from './read-transcript'
 
-const isMessageList = (value: Loose) => Array.isArray(value) && value.slice(0, 5).some(isMessage)
+const isMessageList = (value: MaybeJson) => Array.isArray(value) && value.slice(0, 5).some(isMessage)
 
 /** The messages of a transcript, which a data set may keep under any key. */
-function transcriptIn(record: JsonObject): Loose {
+function transcriptIn(record: JsonObject): MaybeJson {
   const own = messagesIn(record)
   return isMessageList(own) || (typeof own === 'string' && record.model)
     ? own
@@ -46,7 +46,7 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
   let stray: string | undefined
   let skipped = 0
 
-  async function* add(messages: Loose, body?: JsonObject) {
+  async function* add(messages: MaybeJson, body?: JsonObject) {
     const next = await readTranscript(messages, body)
     if ('mismatch' in next) return void mismatches.push(next.mismatch)
     if (held && !isExtended(held, next)) yield held

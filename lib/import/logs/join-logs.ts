@@ -20,13 +20,13 @@ function withLogs(span: SpanRecord, logs: SpanRecord[]): SpanRecord {
   if (!span.exchange || !logged) return span
   const { reply } = mergeExchanges(span.exchange, logged)
   // The text of a reply is not all of one that calls tools.
-  if (reply.finish === 'tool_use' && callsOf(reply).length === 0) reply.lacks = 'content'
+  if (reply.finish === 'tool_use' && callsOf(reply).length === 0) reply.unrecorded = 'content'
   return { ...span, exchange: { ...mergeExchanges(logged, span.exchange), reply } }
 }
 
 /** Logs with a reply are a model call by themselves, until its span comes or if it never does. */
 function callsIn(logs: SpanRecord[]): SpanRecord[] {
-  const replies = logs.filter((log) => log.exchange && !log.exchange.reply.lacks && !isTextOnly(log))
+  const replies = logs.filter((log) => log.exchange && !log.exchange.reply.unrecorded && !isTextOnly(log))
   const [last] = replies
   const exchange = last && exchangeIn(logs, false)
   if (!last || !exchange) return []

@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from '../../base/content'
-import { decoded, type Loose, objectOf, objectsOf, stringOf, written } from '../json'
+import { decoded, type MaybeJson, objectOf, objectsOf, stringOf, written } from '../json'
 import { HIDDEN } from '../spans/values'
 import type { Log } from './log'
 
@@ -15,10 +15,10 @@ export interface LogContent {
   isBare?: boolean
 }
 
-export const logKeysOf = (kind: 'span' | 'response' | 'request' | 'body' | 'call', id: Loose): string[] =>
+export const logKeysOf = (kind: 'span' | 'response' | 'request' | 'body' | 'call', id: MaybeJson): string[] =>
   stringOf(id) ? [`${kind} ${stringOf(id)}`] : []
 
-const isRecorded = (value: Loose) => value != null && !HIDDEN.has(value)
+const isRecorded = (value: MaybeJson) => value != null && !HIDDEN.has(value)
 
 const saysNothing = ({ content, parts, tool_calls: calls }: JsonObject) =>
   !isRecorded(content ?? parts) && !objectsOf(calls).some((call) => isRecorded(objectOf(call.function).arguments))
@@ -60,7 +60,7 @@ function claudeCodeContent({ name, attributes }: Log): LogContent | undefined {
     ...logKeysOf('response', attributes['message.id']),
     ...logKeysOf('body', attributes.request_body_id),
   ]
-  const holding = (field: string, value: Loose, known = keys) => ({
+  const holding = (field: string, value: MaybeJson, known = keys) => ({
     attributes: {
       [field]: value ?? null,
       'session.id': attributes['session.id'] ?? null,

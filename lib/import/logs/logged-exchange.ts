@@ -47,6 +47,7 @@ export function exchangeIn(logs: SpanRecord[], hasFailed: boolean): Exchange | u
   if (!exchange || pieces.length === 0) return exchange
   const context = messagesIn(pieces)
   // The reply is logged last, and a request opens with the system's or the user's words.
-  const isWhole = (hasFailed || !exchange.reply.lacks) && (context[0]?.role === 'system' || context[0]?.role === 'user')
+  const isWhole =
+    (hasFailed || !exchange.reply.unrecorded) && (context[0]?.role === 'system' || context[0]?.role === 'user')
   return { ...exchange, context, partial: !isWhole || undefined }
 }

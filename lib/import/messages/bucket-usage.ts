@@ -1,7 +1,9 @@
 import type { Usage } from '../../trace/reply'
-import { type Loose, numberOf } from '../json'
+import { type MaybeJson, numberOf } from '../json'
 
-type Buckets = Partial<Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'cacheWrite1h' | 'reasoning', Loose>>
+type Buckets = Partial<
+  Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'cacheWrite1h' | 'reasoning', MaybeJson>
+>
 
 /** Usage from counts in which `input` leaves the cache out and `output` includes reasoning. Zeros mean not counted. */
 export function bucketUsage({ input, output, cacheRead, cacheWrite, cacheWrite1h, reasoning }: Buckets): Usage | null {

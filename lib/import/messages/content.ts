@@ -1,5 +1,5 @@
 import { type Content, isJsonObject, type JsonObject, type Part, textContent } from '../../base/content'
-import { fieldOf, asList, type Loose, objectOf, stringOf, written } from '../json'
+import { fieldOf, asList, type MaybeJson, objectOf, stringOf, written } from '../json'
 
 const TEXT_TYPES = new Set(['', 'text', 'input_text', 'output_text', 'summary_text', 'reasoning_text', 'refusal'])
 const MEDIA_TYPE = /^(?:(?:input_)?(?:image|document|file|audio)(?:[_-](?:url|data))?|media|blob|uri|binary|resource)$/
@@ -20,7 +20,7 @@ function imageOf(part: JsonObject): Part | undefined {
 }
 
 /** Undefined unless the value is a part in some provider's notation. */
-export function readPart(part: Loose): Part | undefined {
+export function readPart(part: MaybeJson): Part | undefined {
   if (!isJsonObject(part)) return typeof part === 'string' ? { type: 'text', text: part } : undefined
   const type = stringOf(part.type)
   const text = part.text ?? (type ? (part.content ?? part.refusal ?? part.value) : undefined)
@@ -30,9 +30,9 @@ export function readPart(part: Loose): Part | undefined {
 }
 
 /** A message's or a result's content. Data that is not made of parts is written as JSON, as a model is sent it. */
-export function readContent(value: Loose): Content {
+export function readContent(value: MaybeJson): Content {
   if (value == null) return []
-  const isPart = (member: Loose) => typeof member === 'object' && readPart(member) !== undefined
+  const isPart = (member: MaybeJson) => typeof member === 'object' && readPart(member) !== undefined
   if (!Array.isArray(value) || !value.some(isPart)) return textContent(written(value))
   return asList(value).map((member) => readPart(member) ?? { type: 'text', text: written(member) })
 }

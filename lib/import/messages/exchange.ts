@@ -4,7 +4,7 @@ import type { Usage } from '../../trace/reply'
 import { usageOf } from '../../trace/usage-of'
 import { callOf, readMessages, systemTextOf } from './messages'
 import type { Message, Reply } from '../conversation'
-import { fieldOf, asList, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
+import { fieldOf, asList, type MaybeJson, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import { plainBodyOf } from '../streams/fold-stream'
 
 /** What one model call was sent. A field is absent where the source does not record it. */
@@ -21,7 +21,7 @@ export interface Request {
 const MESSAGE_KEYS = ['messages', 'contents', 'input']
 
 /** A request's messages, in any provider's body. */
-export const messagesIn = (body: JsonObject): Loose =>
+export const messagesIn = (body: JsonObject): MaybeJson =>
   MESSAGE_KEYS.map((key) => body[key]).find((value) => value != null)
 
 /** The id of a conversation that OpenAI keeps. */
@@ -46,7 +46,7 @@ export function readSettings(body: JsonObject): Request {
 }
 
 /** A logger may have written each count as text. */
-const countsIn = (value: Loose): JsonObject =>
+const countsIn = (value: MaybeJson): JsonObject =>
   Object.fromEntries(
     Object.entries(objectOf(value)).map(([name, count]) => [
       name,
@@ -55,7 +55,7 @@ const countsIn = (value: Loose): JsonObject =>
   )
 
 /** Bedrock's Converse API counts as Anthropic does, with the cache beside the input. */
-function converseUsage(value: Loose): Usage | null {
+function converseUsage(value: MaybeJson): Usage | null {
   const usage = countsIn(value)
   const hourly = objectsOf(objectOf(value).cacheDetails).find(({ ttl }) => ttl === '1h')
   return usageOf('anthropic', {
@@ -68,7 +68,7 @@ function converseUsage(value: Loose): Usage | null {
 }
 
 /** Any provider's usage object, known by its field names. */
-export function readUsage(value: Loose): Usage | null {
+export function readUsage(value: MaybeJson): Usage | null {
   const usage = countsIn(value)
   if (fieldOf(usage, 'promptTokenCount') !== undefined) {
     const names = [
@@ -101,11 +101,11 @@ const isBody = (body: JsonObject): boolean =>
   objectOf(body.content).role === 'model'
 
 /** Whether it is any provider's response: a body, or a stream as its chunks or its text. */
-export const isResponse = (given: Loose): boolean => isBody(objectOf(plainBodyOf(given)))
+export const isResponse = (given: MaybeJson): boolean => isBody(objectOf(plainBodyOf(given)))
 
-export const errorTextOf = (error: Loose): string => stringOf(objectOf(error).message) || written(error)
+export const errorTextOf = (error: MaybeJson): string => stringOf(objectOf(error).message) || written(error)
 
-function outputOf(body: JsonObject): Loose {
+function outputOf(body: JsonObject): MaybeJson {
   const choice = objectsOf(body.choices ?? body.candidates)[0]
   if (choice) return choice.message ?? choice.content ?? choice.text
   if (Array.isArray(body.output)) return body.output
@@ -128,7 +128,7 @@ export function joinReplies(messages: Message[]): Message[] {
  * Any provider's response, streamed or not. `reply` is the last model message of `output`, which holds
  * others only where a harness merged several calls into one response.
  */
-export function readResponse(given: Loose): { output: Message[]; reply: Reply } {
+export function readResponse(given: MaybeJson): { output: Message[]; reply: Reply } {
   const bodies = objectsOf(plainBodyOf(given))
   const body = objectOf(bodies.at(-1))
   const output = joinReplies(bodies.flatMap((each) => readMessages(outputOf(each), 'assistant')))
@@ -152,6 +152,6 @@ export function readResponse(given: Loose): { output: Message[]; reply: Reply } 
   reply.startedAt = timeOf(body.created ?? body.created_at)
   reply.at = timeOf(body.completed_at)
   if (body.error) reply.error = errorTextOf(body.error)
-  else if (!found && !isBody(body)) reply.lacks = 'content'
+  else if (!found && !isBody(body)) reply.unrecorded = 'content'
   return { output, reply }
 }

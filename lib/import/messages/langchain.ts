@@ -2,10 +2,10 @@ import type { JsonObject } from '../../base/content'
 import type { Usage } from '../../trace/reply'
 import type { Reply } from '../conversation'
 import { readUsage } from './exchange'
-import { fieldOf, type Loose, numberOf, objectOf, stringOf } from '../json'
+import { fieldOf, type MaybeJson, numberOf, objectOf, stringOf } from '../json'
 
 /** LangChain's `usage_metadata`. Its details are parts of the two counts, and may have a service tier's name in front. */
-export function readUsageMetadata(value: Loose): Usage | null {
+export function readUsageMetadata(value: MaybeJson): Usage | null {
   const usage = objectOf(value)
   const [inputTokens, outputTokens] = [numberOf(usage.input_tokens), numberOf(usage.output_tokens)]
   if (!inputTokens && !outputTokens) return null
@@ -27,7 +27,7 @@ export function readUsageMetadata(value: Loose): Usage | null {
 }
 
 /** What a LangChain message says of the model call that wrote it. */
-export function factsOfMessage(message: JsonObject): Pick<Reply, 'usage' | 'model' | 'id' | 'tier' | 'chargedUsd'> {
+export function replyFieldsOf(message: JsonObject): Pick<Reply, 'usage' | 'model' | 'id' | 'tier' | 'chargedUsd'> {
   const response = objectOf(message.response_metadata)
   const reported = objectOf(fieldOf(response, 'tokenUsage') ?? response.usage)
   return {

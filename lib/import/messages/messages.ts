@@ -2,7 +2,7 @@ import { preview } from '../../base/format'
 import { type Content, isJsonObject, type JsonObject, textContent, textOf } from '../../base/content'
 import { readContent, readPart } from './content'
 import { callsOf, type Message, type Reply, type Result, type TraceCall, type TracePart } from '../conversation'
-import { decoded, fieldOf, asList, type Loose, objectOf, objectsOf, stringOf, written } from '../json'
+import { decoded, fieldOf, asList, type MaybeJson, objectOf, objectsOf, stringOf, written } from '../json'
 import { stepsIn } from './ui-messages'
 
 /*
@@ -43,7 +43,7 @@ export const isBareItem = ({ type }: JsonObject): boolean =>
 
 const BODY_KEYS = ['content', 'contents', 'parts', 'tool_calls', 'function_call']
 
-export const isMessage = (value: Loose): boolean => {
+export const isMessage = (value: MaybeJson): boolean => {
   const message = objectOf(value)
   if (typeof message.role === 'string') return BODY_KEYS.some((key) => key in message)
   // LangChain, and some agents' logs, give the role as the type.
@@ -57,7 +57,7 @@ export const isMessage = (value: Loose): boolean => {
 const idOf = (part: JsonObject) =>
   written(part.call_id ?? part.tool_call_id ?? part.tool_use_id ?? part.toolCallId ?? part.toolUseId ?? part.id)
 
-export const callOf = (id: string, name: string, args: Loose): TraceCall => ({
+export const callOf = (id: string, name: string, args: MaybeJson): TraceCall => ({
   type: 'call',
   id,
   name,
@@ -76,7 +76,7 @@ function readCall(given: JsonObject): TraceCall {
   return callOf(idOf(part), written(name), isText ? { input: args ?? '' } : args)
 }
 
-function readResult(part: JsonObject, value: Loose): Result {
+function readResult(part: JsonObject, value: MaybeJson): Result {
   // The AI SDK wraps an output in its kind.
   const kind = part.type === 'tool-result' && objectOf(value).value !== undefined ? stringOf(objectOf(value).type) : ''
   const flag = part.is_error ?? part.isError
@@ -100,7 +100,7 @@ function resultIn(part: JsonObject): Result | undefined {
   return { ...readResult(gemini, gemini.response), ...(objectOf(gemini.response).error != null && { failed: true }) }
 }
 
-const hostedOf = (call: TraceCall, result: Loose = null, isError = false): TracePart => ({
+const hostedOf = (call: TraceCall, result: MaybeJson = null, isError = false): TracePart => ({
   ...call,
   type: 'hosted',
   result,
@@ -108,13 +108,13 @@ const hostedOf = (call: TraceCall, result: Loose = null, isError = false): Trace
 })
 
 /** Gives a tool that the provider ran its result, which is a later part of the same reply. */
-function finishHosted(parts: TracePart[], id: string, result: Loose, isError: boolean): void {
+function finishHosted(parts: TracePart[], id: string, result: MaybeJson, isError: boolean): void {
   const call = parts.slice(-100).findLast((part) => part.type === 'hosted' && part.id === id)
   if (call) Object.assign(call, { result: result ?? null, isError })
 }
 
 /** False for a part in no known notation. */
-function addModelPart(parts: TracePart[], given: Loose): boolean {
+function addModelPart(parts: TracePart[], given: MaybeJson): boolean {
   const part = objectOf(given)
   const type = stringOf(part.type)
   const wrapped = fieldOf(part, 'functionCall') ?? part.toolUse
@@ -168,7 +168,7 @@ function lossIn(part: JsonObject): string | undefined {
   return isLoss ? `a message part of the unknown kind “${preview(kind, 40)}”` : undefined
 }
 
-function membersOf(message: JsonObject): Loose[] {
+function membersOf(message: JsonObject): MaybeJson[] {
   const body = message.content ?? message.parts ?? message.contents
   // OpenInference wraps each part, and puts a call beside the part that gives its type.
   return asList(body).map((member) => {
@@ -205,7 +205,7 @@ function readReply(message: JsonObject, parts: TracePart[]): string | undefined 
 }
 
 /** OpenInference and LangChain wrap a message, and LangChain names its role in the wrapper. */
-export function unwrapped(given: Loose): JsonObject {
+export function unwrapped(given: MaybeJson): JsonObject {
   if (!isJsonObject(given)) return { role: 'user', content: given ?? null }
   if (given.lc && isJsonObject(given.kwargs)) return { ...given.kwargs, role: asList(given.id).at(-1) ?? null }
   if (isJsonObject(given.data) && given.role === undefined) return { role: given.type ?? null, ...given.data }
@@ -261,14 +261,14 @@ function addStep(messages: Message[], message: JsonObject, role: string): string
  * Adds what one message holds to `messages`. `role` is that of a message which names none. If some of it is in no
  * known notation, the rest is added and that is described.
  */
-export function addMessage(messages: Message[], given: Loose, role = 'user'): string | undefined {
+export function addMessage(messages: Message[], given: MaybeJson, role = 'user'): string | undefined {
   return stepsIn(unwrapped(given))
     .map((step) => addStep(messages, step, role))
     .find(Boolean)
 }
 
 /** A list of messages, one message or a text. */
-export function readMessages(value: Loose, role = 'user'): Message[] {
+export function readMessages(value: MaybeJson, role = 'user'): Message[] {
   const messages: Message[] = []
   for (const message of asList(value).flat())
     addMessage(messages, isJsonObject(message) ? message : { role, content: message }, role)
@@ -276,5 +276,5 @@ export function readMessages(value: Loose, role = 'user'): Message[] {
 }
 
 /** A system prompt as text, as parts, or as a message of Gemini's. */
-export const systemTextOf = (value: Loose): string =>
+export const systemTextOf = (value: MaybeJson): string =>
   textOf(asList(objectOf(value).parts ?? value).flatMap((part) => readPart(part) ?? textContent(written(part))))

@@ -1,11 +1,11 @@
 import { groupBy } from '../../base/sum'
-import type { SessionFile } from '../../trace/session-file'
+import type { SessionFile } from '../../trace/files/session-file'
 import type { ImportedRun } from '../build/build-run'
 import { digestOf } from '../identity'
 import { sessionNotesOf } from './notes'
 import { type SessionPart, fileSupersedes } from './part'
-import { replyMarksOf, withoutReplay } from './replay'
-import { weave } from './weave'
+import { replyMarksOf, withoutCopiedHistory } from './copied-history'
+import { mergeParts } from './merge-parts'
 
 /** The links by which a stored run is found: it `holds` each of its files, and `awaits` its parent's. */
 export const holds = (id: string): string => `holds ${id}`
@@ -37,7 +37,7 @@ function join(lead: SessionPart, sides: SessionPart[]): ImportedRun {
   const known = sides.length > 0 ? replyMarksOf(lead) : new Set<string>()
   const { events, files } =
     sides.length > 0
-      ? weave([lead, ...sides.map((side) => withoutReplay(side, known))])
+      ? mergeParts([lead, ...sides.map((side) => withoutCopiedHistory(side, known))])
       : { events: [...lead.events], files: [lead.file] }
   const [first] = events
   if (first?.type === 'run-started' && first.imported)

@@ -2,7 +2,7 @@ import { sumOf } from '../../base/sum'
 import { formatCount, formatUsd, plural } from '../../base/format'
 import type { RunEvent } from '../../trace/events'
 import { billedUsage } from '../../trace/run'
-import type { SessionFile } from '../../trace/session-file'
+import type { SessionFile } from '../../trace/files/session-file'
 import { isReply } from './part'
 
 /** Two costs that differ by less than this share are the same but for rounding. */

@@ -1,5 +1,5 @@
 import type { RunEvent } from '../../trace/events'
-import type { SessionFile, SessionLinks } from '../../trace/session-file'
+import type { SessionFile, SessionLinks } from '../../trace/files/session-file'
 import type { ImportedRun } from '../build/build-run'
 
 /** The events that one of a session's files gave. Their numbers and thread names hold only among themselves. */

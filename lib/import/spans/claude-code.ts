@@ -7,7 +7,7 @@ import type { Span } from './span'
 import { factOf } from './values'
 
 /** What Claude Code's spans say that no convention has a place for. */
-export function claudeCodeFacts(span: Span): Pick<SpanRecord, 'prompt' | 'requestId' | 'isAside' | 'ran'> {
+export function claudeCodeFields(span: Span): Pick<SpanRecord, 'prompt' | 'requestId' | 'isAside' | 'ran'> {
   const { request_id: requestId, query_source: given, query_source_safe: source = given } = span.attributes
   const ran = span.name === 'claude_code.tool.execution' ? ranOf([span]) : undefined
   return {

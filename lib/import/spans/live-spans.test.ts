@@ -39,8 +39,8 @@ test('one trace has one id, whichever system exported it', async () => {
 
 test('spans are fit to store, and a trace with no call is no run', async () => {
   const given = [span('a', '', 0, 1, { ...genAiTool, 'gen_ai.tool.call.result': SAMPLE_KEY }), span('', '', 0, 1, {})]
-  const { records, nameless } = await recordsOfOtlp(otlpOf(given))
-  expect([textOf(records[0].ran.content), nameless]).toEqual(['[removed: OpenAI key]', 1])
+  const { records, withoutIds } = await recordsOfOtlp(otlpOf(given))
+  expect([textOf(records[0].ran.content), withoutIds]).toEqual(['[removed: OpenAI key]', 1])
   expect(await runOfSpans(await spansOf([span('http', '', 0, 1, {})]))).toBeUndefined()
 })
 

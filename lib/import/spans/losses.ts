@@ -1,4 +1,4 @@
-import { type Loose, numberOf, parsed, stringOf } from '../json'
+import { type MaybeJson, numberOf, parsed, stringOf } from '../json'
 import { keysOf, type Span } from './span'
 
 /** The SDKs' default limit on a span's attributes. Some exporters do not say that they reached it. */
@@ -14,7 +14,7 @@ export const mayLackAttributes = (span: Span): boolean =>
 const opensAsJson = (text: string) => /^(\[\s*)?\{\s*"/.test(text)
 
 /** A limit on length leaves no mark, but for JSON that stops short. */
-export const isCutJson = (value: Loose): boolean =>
+export const isCutJson = (value: MaybeJson): boolean =>
   opensAsJson(stringOf(value)) && parsed(stringOf(value)) === undefined
 
 const ALWAYS_JSON = [

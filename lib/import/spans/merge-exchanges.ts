@@ -4,8 +4,8 @@ import { mergedUsage } from './usage'
 
 function mergeReplies(inner: Reply, outer: Reply): Reply {
   const known = Object.fromEntries(Object.entries(inner).filter(([, value]) => value != null))
-  const { parts, lacks } = inner.lacks ? outer : inner
-  return { ...outer, ...known, parts, lacks, error: inner.error, usage: mergedUsage([inner.usage, outer.usage]) }
+  const { parts, unrecorded } = inner.unrecorded ? outer : inner
+  return { ...outer, ...known, parts, unrecorded, error: inner.error, usage: mergedUsage([inner.usage, outer.usage]) }
 }
 
 /** One call is often recorded by several spans. The inner one is believed, and the outer one fills its gaps. */

@@ -1,8 +1,19 @@
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
-import { decoded, fieldOf, asList, type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
+import {
+  decoded,
+  fieldOf,
+  asList,
+  type MaybeJson,
+  numberOf,
+  objectOf,
+  objectsOf,
+  stringOf,
+  timeOf,
+  written,
+} from '../json'
 import type { Span } from './span'
 
-export function valueOf(given: Loose): Json {
+export function valueOf(given: MaybeJson): Json {
   if (!isJsonObject(given)) return given ?? null
   if (typeof given.stringValue === 'string') return given.stringValue
   const [kind, value = null] = Object.entries(given).find(([, each]) => each !== null) ?? []
@@ -12,7 +23,7 @@ export function valueOf(given: Loose): Json {
 }
 
 /** A list of keys and values, as OTLP and Jaeger write them, or a plain object. */
-export function attributesOf(given: Loose): JsonObject {
+export function attributesOf(given: MaybeJson): JsonObject {
   if (!Array.isArray(given)) return objectOf(given)
   // Filled with no prototype, it takes thousands of keys quickly, and `__proto__` like any other.
   const attributes: JsonObject = Object.create(null)
@@ -21,7 +32,7 @@ export function attributesOf(given: Loose): JsonObject {
 }
 
 /** Hex in lower case. Protobuf's own JSON, and so Tempo's, writes an id in base64. */
-export function idOf(given: Loose): string {
+export function idOf(given: MaybeJson): string {
   const id = written(given)
   const hex = /^([\w+/]{11}|[\w+/]{22}=)=$/.test(id)
     ? Buffer.from(id, 'base64').toString('hex')
@@ -64,7 +75,7 @@ export function withEvents(span: Span, events: SpanEvent[]): Span {
   return { ...span, attributes: { ...said, ...span.attributes } }
 }
 
-export const serviceOf = (resource: Loose): string =>
+export const serviceOf = (resource: MaybeJson): string =>
   stringOf(attributesOf(objectOf(resource).attributes ?? resource)['service.name'])
 
 /** A span of OTLP, or one as an SDK's console or file exporter writes it. */
@@ -93,7 +104,7 @@ export function readSpan(given: JsonObject, service = serviceOf(given.resource))
   )
 }
 
-export const resourcesIn = (body: JsonObject): Loose =>
+export const resourcesIn = (body: JsonObject): MaybeJson =>
   fieldOf(body, 'resourceSpans') ?? body.batches ?? objectOf(body.trace).resourceSpans
 
 /** The spans of an OTLP export request, or of a trace from Tempo. */

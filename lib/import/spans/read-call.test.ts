@@ -155,7 +155,7 @@ test('JSON that was cut short is not taken for what was said', () => {
   const cut = JSON.stringify(asked).slice(0, 50)
   const given = spanOf({ 'gen_ai.input.messages': cut, 'gen_ai.output.messages': cut })
   expect(requestOf([given])).toMatchObject({ messages: undefined, partial: true })
-  expect(replyOf([given])).toMatchObject({ parts: [], lacks: 'content' })
+  expect(replyOf([given])).toMatchObject({ parts: [], unrecorded: 'content' })
   expect(lossesOf(given)).toEqual([expect.stringContaining('OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT')])
 })
 

@@ -3,7 +3,7 @@ import { type Content, isJsonObject } from '../../base/content'
 import { readContent } from '../messages/content'
 import { callsOf, type Message, type Reply, type Result } from '../conversation'
 import { isResponse, joinReplies, readResponse } from '../messages/exchange'
-import { decoded, asList, type Loose, numberOf, objectOf, stringOf, written } from '../json'
+import { decoded, asList, type MaybeJson, numberOf, objectOf, stringOf, written } from '../json'
 import { readMessages } from '../messages/messages'
 import { isClaudeCode } from './conventions'
 import { isCutJson, mayLackAttributes } from './losses'
@@ -35,7 +35,7 @@ function piecesOf(spans: Span[]): Message[] {
   return readMessages({ role: 'assistant', content: listed ? null : written(text), reasoning, tool_calls: calls })
 }
 
-function outputOf(value: Loose): Message[] {
+function outputOf(value: MaybeJson): Message[] {
   if (isResponse(objectOf(value))) return readResponse(value).output
   return isJsonObject(value) && ('tool_calls' in value || 'content' in value)
     ? readMessages(value, 'assistant')
@@ -96,7 +96,7 @@ export function replyOf(spans: Span[]): Reply {
   return {
     role: 'model',
     parts: said?.parts ?? [],
-    lacks: said || error !== undefined ? undefined : 'content',
+    unrecorded: said || error !== undefined ? undefined : 'content',
     startedAt: inner?.start,
     at: inner?.end,
     model: stringOf(factOf(spans, 'model')) || embedded?.model,
@@ -109,13 +109,13 @@ export function replyOf(spans: Span[]): Reply {
 }
 
 /** LangChain records a tool's whole message. */
-function resultContent(value: Loose): Content {
+function resultContent(value: MaybeJson): Content {
   const message = /"tool_call_id"/.test(written(value).slice(-2000)) ? objectOf(decoded(value)) : {}
   const [result] = readMessages(message.output ?? message)
   return result?.role === 'tool' && result.content ? result.content : readContent(value)
 }
 
-export function ranOf(spans: Span[]): Result & { args: Loose } {
+export function ranOf(spans: Span[]): Result & { args: MaybeJson } {
   const [span] = spans
   const [result, error] = [factOf(spans, 'result'), spans.map(errorOf).find((each) => each !== undefined)]
   return {

@@ -1,6 +1,6 @@
 import type { Message } from '../conversation'
 import { messagesIn, readSettings, type Request } from '../messages/exchange'
-import { decoded, type Loose, objectOf } from '../json'
+import { decoded, type MaybeJson, objectOf } from '../json'
 import { readMessages, systemTextOf } from '../messages/messages'
 import { flatMessagesOf } from './flat-messages'
 import { droppedOf, isCutByAnthropic, isCutJson, mayLackAttributes } from './losses'
@@ -20,7 +20,7 @@ const lostMessages = (span: Span) =>
     !span.attributes['ai.prompt.messages'])
 
 /** OpenInference wraps each tool. Unwrapped, they equal those of the body, so reading one or the other is no change. */
-function toolsOf(spans: Span[]): Loose {
+function toolsOf(spans: Span[]): MaybeJson {
   const tools = factOf(spans, 'tools')
   if (!Array.isArray(tools)) return tools
   return tools.map((tool) => decoded(objectOf(objectOf(tool).tool).json_schema) ?? tool)
@@ -28,7 +28,7 @@ function toolsOf(spans: Span[]): Loose {
 
 /** What one call was sent, from all the spans that record it, the innermost first. */
 export function requestOf(spans: Span[]): Request {
-  let known: Loose[] | undefined
+  let known: MaybeJson[] | undefined
   const bodies = () => (known ??= [...valuesOf(spans, 'request')].map(decoded))
   const settings = () => bodies().map((body) => readSettings(objectOf(body)))
 

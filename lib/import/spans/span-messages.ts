@@ -1,5 +1,5 @@
 import type { Message } from '../conversation'
-import { asList, type Loose, objectOf } from '../json'
+import { asList, type MaybeJson, objectOf } from '../json'
 import { isMessage, readMessages } from '../messages/messages'
 import { HIDDEN } from './values'
 
@@ -19,7 +19,7 @@ export function firstMessages<Value>(
   }
 }
 
-export const messagesOf = (value: Loose, role: string): Message[] =>
+export const messagesOf = (value: MaybeJson, role: string): Message[] =>
   asList(value)
     .flat()
     .some(

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../base/content'
-import type { Loose } from '../json'
+import type { MaybeJson } from '../json'
 
 /** A span from any exporter. It is plain JSON, so it can be stored until the rest of its trace comes. */
 export interface Span {
@@ -67,7 +67,7 @@ function jsonOf(tree: Tree | Json): Json {
 }
 
 /** Rebuilds the value that was flattened into attributes such as `llm.input_messages.10.message.role`. */
-export function unflatten(attributes: JsonObject, prefix: string, keys = keysOf(attributes)): Loose {
+export function unflatten(attributes: JsonObject, prefix: string, keys = keysOf(attributes)): MaybeJson {
   const root: Tree = new Map()
   const depth = prefix.split('.').length - 1
   for (const key of keys) {
@@ -86,7 +86,7 @@ export function unflatten(attributes: JsonObject, prefix: string, keys = keysOf(
 }
 
 /** A name that ends in a dot stands for all the attributes that begin with it. */
-export function attributeOf({ attributes }: Span, name: string): Loose {
+export function attributeOf({ attributes }: Span, name: string): MaybeJson {
   const value = name.endsWith('.') ? unflatten(attributes, name) : attributes[name]
   return value === '' || value === null ? undefined : value
 }

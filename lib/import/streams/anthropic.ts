@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../base/content'
-import { type Loose, objectOf, objectsOf, parsed, stringOf } from '../json'
+import { type MaybeJson, objectOf, objectsOf, parsed, stringOf } from '../json'
 import { merged, type StreamFormat } from './stream-format'
 
 const APPENDED = new Set(['text', 'thinking', 'content', 'partial_json', 'citations'])
@@ -13,7 +13,7 @@ export const anthropicStream: StreamFormat = {
   isChunk: ({ type }) => /^(message|content_block)_(start|delta|stop)$/.test(stringOf(type)),
   fold(chunks) {
     let message: JsonObject = { type: 'message', role: 'assistant' }
-    const blocks = new Map<Loose, JsonObject>()
+    const blocks = new Map<MaybeJson, JsonObject>()
     let isWhole = false
     for (const { type, index, ...chunk } of chunks) {
       if (type === 'message_start') message = merged(message, objectOf(chunk.message))

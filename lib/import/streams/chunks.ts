@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
-import { decoded, asList, type Loose, objectOf, parsed } from '../json'
+import { decoded, asList, type MaybeJson, objectOf, parsed } from '../json'
 import { endOfMembers } from '../file/records'
 
 /** How Chat Completions ends a stream. */
@@ -50,7 +50,7 @@ function unwrapped(value: Json): JsonObject | typeof DONE {
 }
 
 /** The chunks of a list, or of a text of server-sent events, JSON Lines or one JSON list. Any other value has none. */
-export function chunksOf(given: Loose): (JsonObject | typeof DONE)[] {
+export function chunksOf(given: MaybeJson): (JsonObject | typeof DONE)[] {
   if (typeof given === 'string') return valuesOfText(given).map(unwrapped)
   if (!Array.isArray(given)) return []
   return given.every((member) => typeof member === 'string') ? chunksOf(joined(given)) : given.map(unwrapped)

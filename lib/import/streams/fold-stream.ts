@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../base/content'
-import type { Loose } from '../json'
+import type { MaybeJson } from '../json'
 import { anthropicStream } from './anthropic'
 import { chatStream } from './chat'
 import { chunksOf, DONE } from './chunks'
@@ -21,10 +21,10 @@ export interface FoldedStream {
 export const wireOfChunk = (chunk: JsonObject) => FORMATS.find(({ isChunk }) => isChunk(chunk))?.wire
 
 /** The Responses API may give an error's fields on the event itself. */
-const errorIn = (chunk: JsonObject): Loose => chunk.error ?? (chunk.type === 'error' ? chunk : undefined)
+const errorIn = (chunk: JsonObject): MaybeJson => chunk.error ?? (chunk.type === 'error' ? chunk : undefined)
 
 /** Folds a streamed response, given as its chunks or its text, into one body. Undefined unless it is a stream. */
-export function foldStream(given: Loose): FoldedStream | undefined {
+export function foldStream(given: MaybeJson): FoldedStream | undefined {
   const all = chunksOf(given)
   const chunks = all.filter((chunk) => chunk !== DONE)
   const format = FORMATS.find(({ isChunk }) => chunks.some(isChunk))
@@ -36,6 +36,6 @@ export function foldStream(given: Loose): FoldedStream | undefined {
 }
 
 /** A response's body, whether it was streamed or not. Of a stream that failed before its first chunk, that is the error. */
-export function plainBodyOf(given: Loose): Loose {
+export function plainBodyOf(given: MaybeJson): MaybeJson {
   return foldStream(given)?.body ?? chunksOf(given).find((chunk) => chunk !== DONE && errorIn(chunk)) ?? given
 }

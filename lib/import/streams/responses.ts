@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../base/content'
-import { asList, type Loose, objectOf, objectsOf, stringOf } from '../json'
+import { asList, type MaybeJson, objectOf, objectsOf, stringOf } from '../json'
 import { merged, type StreamFormat } from './stream-format'
 
 /** For each kind of delta: the field that it adds to, and the item's list and type of part if the field is a part's. */
-const TARGETS = new Map<Loose, { field: string; list?: string; type?: string }>([
+const TARGETS = new Map<MaybeJson, { field: string; list?: string; type?: string }>([
   ['response.output_text.delta', { field: 'text', list: 'content', type: 'output_text' }],
   ['response.refusal.delta', { field: 'refusal', list: 'content', type: 'refusal' }],
   ['response.reasoning_text.delta', { field: 'text', list: 'content', type: 'reasoning_text' }],
@@ -29,7 +29,7 @@ export const responsesStream: StreamFormat = {
   isChunk: ({ type }) => stringOf(type).startsWith('response.'),
   fold(chunks) {
     let response: JsonObject = { object: 'response' }
-    const items = new Map<Loose, JsonObject>()
+    const items = new Map<MaybeJson, JsonObject>()
     for (const chunk of chunks) {
       const place = chunk.output_index ?? chunk.item_id ?? objectOf(chunk.item).id
       if (chunk.response) response = merged(response, objectOf(chunk.response))

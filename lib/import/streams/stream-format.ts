@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import type { Wire } from '../../trace/usage-of'
-import type { Loose } from '../json'
+import type { MaybeJson } from '../json'
 
 /** How one API streams a response. */
 export interface StreamFormat {
@@ -12,7 +12,7 @@ export interface StreamFormat {
 
 const NONE: ReadonlySet<string> = new Set()
 
-function mergedField(old: Loose, value: Json, key: string, appended: ReadonlySet<string>): Json {
+function mergedField(old: MaybeJson, value: Json, key: string, appended: ReadonlySet<string>): Json {
   if (value === null || value === '') return old ?? value
   if (appended.has(key) && typeof old === 'string' && typeof value === 'string') return old + value
   if (appended.has(key) && Array.isArray(old) && Array.isArray(value)) return [...old, ...value]

@@ -1,4 +1,4 @@
-import { partListsOf, storedDigestOf } from '../../trace/stored-image'
+import { partListsOf, storedDigestOf } from '../../trace/files/stored-image'
 import type { Write } from '../sqlite/connect'
 import type { Database } from '../sqlite/database'
 import type { RunEvents } from './event-rows'

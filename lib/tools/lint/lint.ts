@@ -41,8 +41,8 @@ export function lint(catalog: readonly CountedTool[], { off = [], allowlist }: L
   const allowed = allowlist && new Set(allowlist)
   const sent = tools.filter(({ name }) => allowed?.has(name) ?? true)
   const problemsOf = (rule: LintRule) =>
-    'compare' in rule
-      ? [rule.compare(sent) || []].flat()
+    'checkCatalog' in rule
+      ? [rule.checkCatalog(sent) || []].flat()
       : tools.flatMap((tool) =>
           capped([rule.check(tool) || []].flat()).map((problem) => ({ tool: tool.name, ...problem })),
         )

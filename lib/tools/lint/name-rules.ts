@@ -19,7 +19,7 @@ export const NAME_RULES = {
     severity: 'error',
     about: 'name',
     finds: 'Two tools with one name',
-    compare(tools) {
+    checkCatalog(tools) {
       const numbered = tools.map(({ name, source }, index) => ({
         name,
         number: String(index + 1),

@@ -27,7 +27,7 @@ type Found<T> = T | T[] | false | undefined
 export type LintRule = Pick<LintFinding, 'severity' | 'about'> & { finds: string } & (
     | { check: (tool: Subject) => Found<Problem> }
     /** For what one tool cannot show. A problem of the whole catalog has a null tool. */
-    | { compare: (tools: Subject[]) => Found<Problem & { tool: string | null }> }
+    | { checkCatalog: (tools: Subject[]) => Found<Problem & { tool: string | null }> }
   )
 
 export const quote = (text: string): string => `"${preview(text, 160)}"`

@@ -91,7 +91,7 @@ export const SIZE_RULES = {
     severity: 'warning',
     about: 'tool',
     finds: 'A catalog of more than 20,000 tokens',
-    compare(tools) {
+    checkCatalog(tools) {
       const tokens = sumOf(tools, (tool) => tool.tokens)
       const heaviest = tools.toSorted((a, b) => b.tokens - a.tokens).slice(0, 3)
       return (
@@ -108,7 +108,7 @@ export const SIZE_RULES = {
     severity: 'warning',
     about: 'tool',
     finds: 'More tools than OpenAI accepts',
-    compare: ({ length }) =>
+    checkCatalog: ({ length }) =>
       length > MOST_OPENAI_TOOLS && {
         tool: null,
         message: `OpenAI's Chat Completions rejects a request with more than ${MOST_OPENAI_TOOLS} tools.`,

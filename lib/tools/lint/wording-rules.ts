@@ -102,7 +102,7 @@ export const WORDING_RULES = {
     severity: 'warning',
     about: 'description',
     finds: 'Two tools that a model could take for each other',
-    compare: confusable,
+    checkCatalog: confusable,
   },
   'no-purpose': silentOn(
     'when to use the tool',

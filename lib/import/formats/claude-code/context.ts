@@ -1,7 +1,7 @@
 import { type Content, type JsonObject, textOf } from '../../../base/content'
 import { readContent } from '../../messages/content'
-import type { Entry, Result, Said, SetupChange } from '../../conversation'
-import { asList, type Loose, objectOf, objectsOf, stringOf, timeOf } from '../../json'
+import type { Entry, Result, TextMessage, SetupChange } from '../../conversation'
+import { asList, type MaybeJson, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { readMessages, systemTextOf } from '../../messages/messages'
 import { addTo, type SessionLog, type Row } from './log'
 
@@ -35,7 +35,7 @@ function rewind({ log, agent, at }: Row, parent: Row): void {
 }
 
 /** A sub-agent has one turn, so only its first message opens one. */
-function placeSaid(line: JsonObject, row: Row, said: Said): void {
+function placeSaid(line: JsonObject, row: Row, said: TextMessage): void {
   const { log, parent, agent, at } = row
   const text = textOf(said.content)
   const isInterrupt = text.startsWith('[Request interrupted by user')
@@ -69,7 +69,7 @@ export function addUser(line: JsonObject, row: Row): void {
 }
 
 /** A deferred tool is not in the context until the model asks for it. */
-function setupOf(system: Loose[], tools: Loose): SetupChange {
+function setupOf(system: MaybeJson[], tools: MaybeJson): SetupChange {
   const listed = objectsOf(tools).map((tool) => objectOf(tool.schema ?? tool))
   return {
     role: 'setup',
@@ -92,7 +92,7 @@ function addSnapshot({ cliPrefix, systemPrompt, tools }: JsonObject, log: Sessio
   else log.snapshot = snapshot
 }
 
-function sentContentOf(attachment: JsonObject, rendered: Loose): Content {
+function sentContentOf(attachment: JsonObject, rendered: MaybeJson): Content {
   const value = rendered ?? attachment[SENT_FIELDS.get(stringOf(attachment.type)) ?? '']
   return asList(value).flatMap((piece) => {
     const { file, content } = objectOf(piece)

@@ -1,4 +1,4 @@
-import type { SessionLinks } from '../../../trace/session-file'
+import type { SessionLinks } from '../../../trace/files/session-file'
 import type { Agent, Conversation, Entry, Reply, SetupChange, TraceCall } from '../../conversation'
 
 /** What one of a session's files holds: the session itself, a sub-agent, or a call made beside them. */

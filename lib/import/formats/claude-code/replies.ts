@@ -89,7 +89,7 @@ export function addModelCall({ source, sent, came }: JsonObject, row: Row): void
   addTo(row, {
     role: 'model',
     parts: [],
-    lacks: 'content',
+    unrecorded: 'content',
     id: stringOf(requestId) || undefined,
     startedAt: row.parent?.at,
     model: log.model,

@@ -1,11 +1,11 @@
 import type { JsonObject } from '../../../base/content'
 import { bucketUsage } from '../../messages/bucket-usage'
 import type { Reply } from '../../conversation'
-import { decoded, type Loose, numberOf, objectOf, stringOf, timeOf } from '../../json'
+import { decoded, type MaybeJson, numberOf, objectOf, stringOf, timeOf } from '../../json'
 
 type Billing = Pick<Reply, 'usage' | 'costUsd' | 'chargedUsd'>
 
-const count = (value: Loose) => numberOf(value) ?? 0
+const count = (value: MaybeJson) => numberOf(value) ?? 0
 const providerOf = ({ modelInfo }: JsonObject) =>
   stringOf(objectOf(modelInfo).providerId ?? objectOf(modelInfo).provider)
 export const modelOf = ({ modelInfo }: JsonObject): string =>
@@ -16,7 +16,7 @@ const COUNTS_CACHE_TWICE = /^(openai|litellm|requesty|lmstudio|hicap|oca|xai|zai
 
 function billingOf(
   owner: JsonObject,
-  counts: Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'cost', Loose>,
+  counts: Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'cost', MaybeJson>,
   holdsCache = false,
 ): Billing {
   const provider = providerOf(owner)

@@ -34,7 +34,7 @@ export function sideCallsOf(rows: JsonObject[], paired: Set<JsonObject>): Reply[
       role: 'model',
       agent: {},
       parts: [],
-      lacks: 'content',
+      unrecorded: 'content',
       finish: 'stop',
       ...billingOfRow(row),
     }))

@@ -26,14 +26,14 @@ function hasFailed({ content = [] }: Result, commandFailed = false): boolean | u
 
 function addReply(rollout: Rollout, reply: Reply, at: number | null): void {
   const { entries, open, early, replaying } = rollout
-  for (const call of callsOf(reply)) call.at = early || (open && !rollout.unpaid) ? null : at
+  for (const call of callsOf(reply)) call.at = early || (open && !rollout.awaitingUsage) ? null : at
   if (open) {
     for (const part of reply.parts) open.parts.push(part)
     open.at = at
     return
   }
   rollout.open = Object.assign(reply, { startedAt: entries.at(-1)?.at, usage: early }, settingsOf(rollout))
-  rollout.unpaid = early || replaying ? undefined : reply
+  rollout.awaitingUsage = early || replaying ? undefined : reply
   rollout.early = undefined
   entries.push(reply)
 }
@@ -53,7 +53,7 @@ function addMessage(rollout: Rollout, message: Message, at: number | null): void
     // A sub-agent has one turn, so only its first message opens one.
     message.injected = !isTyped || (session?.parent !== undefined && rollout.opened)
     rollout.opened ||= isTyped && !replaying
-    if (isTyped) rollout.unpaid = undefined
+    if (isTyped) rollout.awaitingUsage = undefined
   }
   rollout.open = undefined
   rollout.entries.push(message)

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/content'
 import { NO_USAGE, type Usage } from '../../../trace/reply'
-import type { SessionLinks } from '../../../trace/session-file'
+import type { SessionLinks } from '../../../trace/files/session-file'
 import type { Entry, Reply } from '../../conversation'
 import { numberOf, objectOf, stringOf, timeOf } from '../../json'
 
@@ -17,7 +17,7 @@ export interface Rollout {
   threadTier?: string
   /** The reply that further items join, and the latest one if it has no usage yet. */
   open?: Reply
-  unpaid?: Reply
+  awaitingUsage?: Reply
   /** Older versions write a call's usage before its items. */
   early?: Usage
   /** Newer versions write a record of each call, which the next count repeats. */

@@ -2,11 +2,11 @@ import { formatCount } from '../../../base/format'
 import type { JsonObject } from '../../../base/content'
 import { NO_USAGE, type Usage } from '../../../trace/reply'
 import type { Reply } from '../../conversation'
-import { type Loose, numberOf, objectOf, stringOf } from '../../json'
+import { type MaybeJson, numberOf, objectOf, stringOf } from '../../json'
 import { sideCall } from '../../sessions/side-call'
 import type { Rollout } from './rollout'
 
-function usageIn(value: Loose): Usage {
+function usageIn(value: MaybeJson): Usage {
   const counts = objectOf(value)
   return {
     ...NO_USAGE,
@@ -35,13 +35,13 @@ const isSame = (a: Usage, b: Usage | undefined) => a.inputTokens === b?.inputTok
 export const settingsOf = ({ model, turnTier, threadTier }: Rollout) => ({ model, tier: turnTier ?? threadTier })
 
 /** A call that was paid for and left no item, such as the one that writes a summary. */
-function addSilentCall(rollout: Rollout, known: Partial<Reply>): void {
+function addUsageOnlyCall(rollout: Rollout, known: Partial<Reply>): void {
   rollout.entries.push(...sideCall({ ...settingsOf(rollout), ...known }))
 }
 
-/** Usage that came early and found no items is a silent call's. */
+/** Usage that came early and found no items belongs to a call that left none. */
 export function settleUsage(rollout: Rollout): void {
-  if (rollout.early) addSilentCall(rollout, { usage: rollout.early, at: rollout.entries.at(-1)?.at })
+  if (rollout.early) addUsageOnlyCall(rollout, { usage: rollout.early, at: rollout.entries.at(-1)?.at })
   rollout.early = undefined
 }
 
@@ -57,9 +57,9 @@ export function addRecord(rollout: Rollout, record: JsonObject, at: number | nul
     model: stringOf(record.model) || model,
     tier: stringOf(record.service_tier) || tier,
   }
-  if (rollout.unpaid) Object.assign(rollout.unpaid, known)
-  else addSilentCall(rollout, { at, ...known })
-  rollout.open = rollout.unpaid = undefined
+  if (rollout.awaitingUsage) Object.assign(rollout.awaitingUsage, known)
+  else addUsageOnlyCall(rollout, { at, ...known })
+  rollout.open = rollout.awaitingUsage = undefined
 }
 
 /** The event repeats, so it stands for a call only when the running total has changed. */
@@ -73,12 +73,12 @@ export function addCount(rollout: Rollout, info: JsonObject): void {
   if (isSame(usage, rollout.recorded)) return void (rollout.recorded = undefined)
   if (info.total_token_usage && (before.inputTokens !== null || !rollout.isFork))
     rollout.unexplained += Math.max(0, (growth.inputTokens ?? 0) - usage.inputTokens)
-  if (rollout.unpaid) rollout.unpaid.usage = usage
+  if (rollout.awaitingUsage) rollout.awaitingUsage.usage = usage
   else {
     settleUsage(rollout)
     rollout.early = usage
   }
-  rollout.open = rollout.unpaid = undefined
+  rollout.open = rollout.awaitingUsage = undefined
 }
 
 export function closeUsage(rollout: Rollout): void {

@@ -2,7 +2,7 @@ import { sumOf } from '../../../base/sum'
 import { plural } from '../../../base/format'
 import { isJsonObject, type Json, type JsonObject } from '../../../base/content'
 import type { Format } from '../format'
-import { type Loose, objectsOf } from '../../json'
+import { type MaybeJson, objectsOf } from '../../json'
 import { spanFormat } from '../span-files'
 import { totalsOfRun, runIdOf, spanOfRun, statedUsage, traceIdOfRun } from './span-of'
 
@@ -22,7 +22,7 @@ function* runsIn(record: JsonObject, parent?: JsonObject): Generator<JsonObject>
 
 /** The SDK sends a run when it starts and the rest of it when it ends. */
 async function* wholeRuns(records: AsyncIterable<Json>): AsyncGenerator<JsonObject> {
-  const running = new Map<Loose, JsonObject>()
+  const running = new Map<MaybeJson, JsonObject>()
   for await (const record of records)
     for (const piece of isJsonObject(record) ? runsIn(record) : []) {
       const id = runIdOf(piece)
@@ -38,7 +38,7 @@ async function* wholeRuns(records: AsyncIterable<Json>): AsyncGenerator<JsonObje
 
 /** A root run states its trace's tokens. They are compared with those of the model runs that the file holds. */
 async function* checkedRuns(runs: AsyncIterable<JsonObject>, notes: string[]): AsyncGenerator<Json> {
-  const missing = new Map<Loose, number>()
+  const missing = new Map<MaybeJson, number>()
   for await (const run of runs) {
     const isModel = run.run_type === 'llm'
     if (isModel === Boolean(run.parent_run_id)) {

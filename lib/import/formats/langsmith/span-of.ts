@@ -1,8 +1,8 @@
 import { preview } from '../../../base/format'
 import type { JsonObject } from '../../../base/content'
 import { readUsage } from '../../messages/exchange'
-import { decoded, asList, type Loose, numberOf, objectOf, stringOf, timeOf, written } from '../../json'
-import { factsOfMessage, readUsageMetadata } from '../../messages/langchain'
+import { decoded, asList, type MaybeJson, numberOf, objectOf, stringOf, timeOf, written } from '../../json'
+import { replyFieldsOf, readUsageMetadata } from '../../messages/langchain'
 import { unwrapped } from '../../messages/messages'
 import { idOf } from '../../spans/otlp'
 import type { Span } from '../../spans/span'
@@ -14,7 +14,7 @@ export const runIdOf = (run: JsonObject) => run.id ?? run.run_id ?? stringOf(run
 export const traceIdOfRun = (run: JsonObject) => run.trace_id ?? run.parent_run_id ?? runIdOf(run)
 
 /** A bulk export writes each nested value as JSON text. */
-const objectIn = (value: Loose) => objectOf(decoded(value))
+const objectIn = (value: MaybeJson) => objectOf(decoded(value))
 
 /** The counts that LangSmith worked out for the run. Its command line puts them under `token_usage`. */
 export function statedUsage(run: JsonObject) {
@@ -34,26 +34,26 @@ export function totalsOfRun(run: JsonObject) {
   const outputs = objectIn(run.outputs)
   const generation = objectOf(asList(outputs.generations).flat()[0])
   const message = generation.message ?? (generation.text ? { role: 'assistant', content: generation.text } : undefined)
-  const facts = factsOfMessage({ response_metadata: outputs.llm_output ?? null, ...unwrapped(message ?? outputs) })
+  const fields = replyFieldsOf({ response_metadata: outputs.llm_output ?? null, ...unwrapped(message ?? outputs) })
   const usage =
-    facts.usage ??
+    fields.usage ??
     readUsageMetadata(outputs.usage_metadata ?? metadataOf(run).usage_metadata) ??
     readUsage(outputs.usage) ??
     statedUsage(run)
-  return { ...facts, usage, message, finish: objectOf(generation.generation_info).finish_reason }
+  return { ...fields, usage, message, finish: objectOf(generation.generation_info).finish_reason }
 }
 
-function modelAttributes(run: JsonObject): Record<string, Loose> {
+function modelAttributes(run: JsonObject): Record<string, MaybeJson> {
   const [inputs, outputs] = [objectIn(run.inputs), objectIn(run.outputs)]
-  const { message, usage, ...facts } = totalsOfRun(run)
+  const { message, usage, ...fields } = totalsOfRun(run)
   const parameters = objectOf(objectIn(run.extra).invocation_params)
   const response = objectOf(outputs.output ?? outputs)
   return {
-    'gen_ai.response.model': facts.model ?? outputs.model,
+    'gen_ai.response.model': fields.model ?? outputs.model,
     'gen_ai.request.model': metadataOf(run).ls_model_name ?? parameters.model ?? parameters.model_name ?? inputs.model,
-    'gen_ai.response.id': facts.id,
-    'gen_ai.response.finish_reasons': facts.finish,
-    'openai.response.service_tier': facts.tier,
+    'gen_ai.response.id': fields.id,
+    'gen_ai.response.finish_reasons': fields.finish,
+    'openai.response.service_tier': fields.tier,
     'gen_ai.tool.definitions': inputs.tools ?? parameters.tools ?? parameters.functions,
     'gen_ai.prompt': asList(inputs.prompts ?? inputs.prompt)[0],
     'gen_ai.output.messages': message ?? outputs.messages,
@@ -67,11 +67,11 @@ function modelAttributes(run: JsonObject): Record<string, Loose> {
     'anthropic.usage.cache_creation.ephemeral_1h_input_tokens': usage?.cacheWrite1hTokens,
     'gen_ai.usage.reasoning.output_tokens': usage?.reasoningTokens,
     'gen_ai.usage.cost': numberOf(objectOf(run.costs ?? run).total_cost),
-    'ai.response.providerMetadata': { gateway: { cost: facts.chargedUsd ?? null } },
+    'ai.response.providerMetadata': { gateway: { cost: fields.chargedUsd ?? null } },
   }
 }
 
-function toolAttributes(run: JsonObject): Record<string, Loose> {
+function toolAttributes(run: JsonObject): Record<string, MaybeJson> {
   const [inputs, outputs] = [objectIn(run.inputs), objectIn(run.outputs)]
   const result = outputs.output ?? (Object.keys(outputs).length > 0 ? outputs : undefined)
   return {

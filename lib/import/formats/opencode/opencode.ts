@@ -1,10 +1,10 @@
 import { sumOf } from '../../../base/sum'
 import { plural } from '../../../base/format'
 import { isJsonObject, type Json, type JsonObject, textContent } from '../../../base/content'
-import type { SessionLinks } from '../../../trace/session-file'
+import type { SessionLinks } from '../../../trace/files/session-file'
 import type { Conversation, Entry } from '../../conversation'
 import type { Format } from '../format'
-import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
+import { type MaybeJson, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { pause } from '../../../base/pause'
 import { idsAsTranscript } from '../read-transcript'
 import { assistantEntries, fileContent } from './steps'
@@ -39,7 +39,7 @@ function linksOf(id: string, { parentID, tokens, cost }: JsonObject, messages: J
       return tool === 'task' && child ? [[child, stringOf(callID)]] : []
     })
   const { input, output, reasoning, cache } = objectOf(tokens)
-  const sum = (...counts: Loose[]) => sumOf(counts, (count) => numberOf(count) ?? 0)
+  const sum = (...counts: MaybeJson[]) => sumOf(counts, (count) => numberOf(count) ?? 0)
   const total = {
     input: sum(input, ...Object.values(objectOf(cache))),
     output: sum(output, reasoning),
@@ -50,12 +50,12 @@ function linksOf(id: string, { parentID, tokens, cost }: JsonObject, messages: J
 
 async function conversationOf(session: JsonObject, messages: JsonObject[]): Promise<Conversation> {
   const entries: Entry[] = []
-  const places = new Map<Loose, number>()
+  const places = new Map<MaybeJson, number>()
   const cleared = new Map<Entry, number>()
   const createdAt = timeOf(objectOf(session.time).created) ?? 0
   /** The entries before this place were dropped by a compaction. */
   let oldest = 0
-  let tail: Loose
+  let tail: MaybeJson
 
   for (const message of messages) {
     await pause()
@@ -88,9 +88,9 @@ async function conversationOf(session: JsonObject, messages: JsonObject[]): Prom
 
 /** An export holds a session. The server's lists of messages and a run's events are gathered into their sessions. */
 async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenerator<Conversation> {
-  const sessions = new Map<Loose, Map<Loose, JsonObject>>()
-  const messagesOf = (id: Loose) =>
-    sessions.get(id) ?? sessions.set(id, new Map()).get(id) ?? new Map<Loose, JsonObject>()
+  const sessions = new Map<MaybeJson, Map<MaybeJson, JsonObject>>()
+  const messagesOf = (id: MaybeJson) =>
+    sessions.get(id) ?? sessions.set(id, new Map()).get(id) ?? new Map<MaybeJson, JsonObject>()
   let skipped = 0
   for await (const record of records) {
     if (!isJsonObject(record)) continue

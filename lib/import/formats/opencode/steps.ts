@@ -3,10 +3,10 @@ import type { Usage } from '../../../trace/reply'
 import { bucketUsage } from '../../messages/bucket-usage'
 import { readContent } from '../../messages/content'
 import type { Entry, Reply, Result, TracePart } from '../../conversation'
-import { type Loose, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
+import { type MaybeJson, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { callOf } from '../../messages/messages'
 
-const count = (value: Loose) => numberOf(value) ?? 0
+const count = (value: MaybeJson) => numberOf(value) ?? 0
 
 /**
  * Today's counts do not overlap. Earlier versions kept the provider's own, in which the output includes reasoning
@@ -98,7 +98,7 @@ export function assistantEntries(
     }
     // A command that the person ran is kept as a reply too.
     if (!usage && results.length > 0 && !step.some(({ type }) => type === 'step-start') && info.tokens)
-      reply.lacks = 'call'
+      reply.unrecorded = 'call'
     replies.push(reply)
     return [reply, ...results]
   })

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/content'
 import type { Entry, SetupChange } from '../../conversation'
-import { type Loose, objectOf, objectsOf, stringOf } from '../../json'
+import { type MaybeJson, objectOf, objectsOf, stringOf } from '../../json'
 import { systemTextOf } from '../../messages/messages'
 
 /** A line of a session, which is a tree: a person can go back to any line and go on from there. */
@@ -41,7 +41,7 @@ export function setupOfPath(path: SessionNode[]): SetupChange | undefined {
     .filter(({ role }) => role === 'system')
   if (messages.length === 0) return undefined
   const sections = new Map(messages.flatMap((message) => Object.entries(objectOf(message.sections))))
-  const tools = new Map<Loose, JsonObject>()
+  const tools = new Map<MaybeJson, JsonObject>()
   for (const { toolsAdded, toolsRemoved } of messages) {
     for (const { name } of objectsOf(toolsRemoved)) tools.delete(name)
     for (const tool of objectsOf(toolsAdded)) tools.set(tool.name, tool)

@@ -66,7 +66,7 @@ export function sideCallOf(line: JsonObject, model: string): Reply | undefined {
     agent: {},
     at: timeOf(line.timestamp),
     parts: summary ? [{ type: 'text', text: summary }] : [],
-    lacks: summary ? undefined : 'content',
+    unrecorded: summary ? undefined : 'content',
     finish: 'stop',
     ...billing,
     model: billing.model || (summary && model),

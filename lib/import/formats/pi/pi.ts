@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../../base/content'
 import { readContent } from '../../messages/content'
 import type { Conversation, Entry } from '../../conversation'
 import type { Format } from '../format'
-import { type Loose, objectOf, stringOf, timeOf } from '../../json'
+import { type MaybeJson, objectOf, stringOf, timeOf } from '../../json'
 import { pause } from '../../../base/pause'
 import { type SessionNode, pathTo, sentOf, setupOfPath } from './context'
 import { entriesOf, sideCallOf } from './entries'
@@ -13,7 +13,7 @@ const isHeader = (line: JsonObject) => line.type === 'session' && typeof line.id
 function newSession(header: JsonObject) {
   const entries: Entry[] = []
   /** By id, and by line number, as version 1 names them. */
-  const nodes = new Map<Loose, SessionNode>()
+  const nodes = new Map<MaybeJson, SessionNode>()
   /** The entries that stand for each line in the context. */
   const context = new Map<SessionNode, Entry[]>()
   const forkedAt = (header.parentSession ?? header.branchedFrom) ? timeOf(header.timestamp) : null

@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { InputError, messageOf } from '../base/input-error'
-import { parseWith } from '../base/parse-with'
-import { FORMAT_VERSION, RunEvent } from './events'
+import { InputError, messageOf } from '../../base/input-error'
+import { parseWith } from '../../base/parse-with'
+import { FORMAT_VERSION, RunEvent } from '../events'
 import { contentsOf, leftOutOf } from './export-contents'
-import { foldEvents } from './fold'
-import type { Run } from './run'
+import { foldEvents } from '../fold'
+import type { Run } from '../run'
 
 export const RUN_FILE_FORMAT = 'turnscope-run'
 

@@ -1,4 +1,4 @@
-import { LeftOut, type RunEvent } from './events'
+import { LeftOut, type RunEvent } from '../events'
 
 export const LEFT_OUT_MARK = '[left out of the export]'
 

@@ -1,9 +1,9 @@
 import type { RunEvent } from '../../trace/events'
 import { callId } from '../../trace/reply'
-import type { SessionFile } from '../../trace/session-file'
+import type { SessionFile } from '../../trace/files/session-file'
 import type { SessionPart } from './part'
 import { childrenOf, firstReplyAt } from './placement'
-import { askerOf } from './replay'
+import { replySeqOf } from './copied-history'
 
 /** A sub-agent that no call started goes before the first of these that is later than it. */
 const BREAKS = new Set<RunEvent['type']>(['model-started', 'context-edited', 'turn-started'])
@@ -19,7 +19,7 @@ function asSetupChange(event: RunEvent): RunEvent {
 /** Gives a part's events their numbers in the joined run, and mends what refers to them. */
 function newNumbering() {
   const seqs = new Map<number, number>()
-  const call = (id: string) => id && callId(seqs.get(askerOf(id)) ?? -1, Number(id.split('.')[1]))
+  const call = (id: string) => id && callId(seqs.get(replySeqOf(id)) ?? -1, Number(id.split('.')[1]))
   function moved(given: RunEvent, seq: number): RunEvent {
     const event = { ...given, seq }
     seqs.set(given.seq, seq)
@@ -35,7 +35,7 @@ function newNumbering() {
 }
 
 /** One run's events from a session's parts, the main thread's first. Each file is told which threads are now its. */
-export function weave(parts: [SessionPart, ...SessionPart[]]): { events: RunEvent[]; files: SessionFile[] } {
+export function mergeParts(parts: [SessionPart, ...SessionPart[]]): { events: RunEvent[]; files: SessionFile[] } {
   const children = childrenOf(parts)
   const events: RunEvent[] = []
   const placed = new Map<SessionPart, Map<string | null, string | null>>()
@@ -54,7 +54,7 @@ export function weave(parts: [SessionPart, ...SessionPart[]]): { events: RunEven
 
     function push(given: RunEvent): void {
       const from = given.thread ?? null
-      if (from !== null && !threads.has(from)) threads.set(from, askerOf(from) >= 0 ? call(from) : newName())
+      if (from !== null && !threads.has(from)) threads.set(from, replySeqOf(from) >= 0 ? call(from) : newName())
       const event = moved(name === null ? given : asSetupChange(given), events.length)
       const thread = threads.get(from)
       if (thread) event.thread = thread

@@ -13,13 +13,13 @@ export const replyMarksOf = ({ events }: SessionPart): Set<string> =>
   new Set(events.flatMap((event) => markOf(event) ?? []))
 
 /** The reply that a call id names, by its sequence number. */
-export const askerOf = (callId: string): number => Number.parseInt(callId)
+export const replySeqOf = (callId: string): number => Number.parseInt(callId)
 
 /**
  * The file of a side question or a compaction may begin with its session's history. That is cut away, and the thread
  * continues from its parent's context instead, so each call is held once.
  */
-export function withoutReplay(part: SessionPart, known: Set<string>): SessionPart {
+export function withoutCopiedHistory(part: SessionPart, known: Set<string>): SessionPart {
   const { file, events } = part
   const last = events.findLastIndex((event) => known.has(markOf(event) ?? ''))
   if (last < 0) return part
@@ -38,6 +38,6 @@ export function withoutReplay(part: SessionPart, known: Set<string>): SessionPar
     if (event.type === 'context-packed') return { ...event, at }
     return event.type === 'run-started' || event.type === 'setup-changed' ? event : []
   })
-  const isKept = (event: RunEvent) => !('call' in event && askerOf(event.call ?? '') < (after[0]?.seq ?? 0))
+  const isKept = (event: RunEvent) => !('call' in event && replySeqOf(event.call ?? '') < (after[0]?.seq ?? 0))
   return { file, events: [...opening, ...after.filter(isKept)] }
 }

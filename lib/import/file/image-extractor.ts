@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
-import { imageReference } from '../../trace/stored-image'
+import { imageReference } from '../../trace/files/stored-image'
 import { stringOf } from '../json'
 
 /** In characters. A file's first images stay in its events, as do small ones. */
@@ -22,13 +22,13 @@ function startOfImage(owner: JsonObject, key: string, text: string): number {
 }
 
 /** Takes the images out of a file's records as they are read, so that a file of screenshots is never held in memory. */
-export function newImageSifter(onImage?: OnImage) {
+export function newImageExtractor(onImage?: OnImage) {
   const isInline = new Map<string, boolean>()
-  const sifted = new WeakSet<JsonObject>()
+  const extracted = new WeakSet<JsonObject>()
   const found: Parameters<OnImage>[] = []
   let [inline, characters] = [0, 0]
 
-  function sift(base64: string): string {
+  function extract(base64: string): string {
     const digest = hash('sha256', base64).slice(0, 32)
     if (!isInline.has(digest)) {
       const bytes = Buffer.from(base64, 'base64')
@@ -43,16 +43,16 @@ export function newImageSifter(onImage?: OnImage) {
 
   function visit(value: Json): void {
     if (Array.isArray(value)) return value.forEach((member) => visit(member))
-    if (!isJsonObject(value) || sifted.has(value)) return
+    if (!isJsonObject(value) || extracted.has(value)) return
     for (const key in value) {
       const child = value[key] ?? null
       if (typeof child !== 'string') visit(child)
       else if (child.length > SHORTEST_IMAGE) {
         const start = startOfImage(value, key, child)
         if (start < 0) continue
-        sifted.add(value)
+        extracted.add(value)
         // Through bytes, since a slice of a text keeps all of it in memory.
-        value[key] = Buffer.from(child.slice(0, start)).toString() + sift(child.slice(start))
+        value[key] = Buffer.from(child.slice(0, start)).toString() + extract(child.slice(start))
       }
     }
   }

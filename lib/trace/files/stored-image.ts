@@ -1,5 +1,5 @@
-import type { Part } from '../base/content'
-import { contentOf, type RunEvent } from './events'
+import type { Part } from '../../base/content'
+import { contentOf, type RunEvent } from '../events'
 
 /*
  * A trace can hold gigabytes of screenshots. Most of those are stored apart from the events, and an image part's `base64`

@@ -4,10 +4,11 @@ import type { Conversation } from '../conversation'
  * Whether a reader found a conversation's outline and nothing in it, as it does in another program's file with the same
  * field names. Replies that the source says it does not record, or that failed, are something.
  */
-export function isHollow({ entries }: Conversation): boolean {
+export function hasNoContent({ entries }: Conversation): boolean {
   const replies = entries.filter((entry) => entry.role === 'model')
   if (replies.length === 0) return !entries.some(({ role }) => role === 'user' || role === 'tool')
   return replies.every(
-    ({ parts, usage, lacks, error, finish }) => !(parts.length || usage || lacks || finish) && error === undefined,
+    ({ parts, usage, unrecorded, error, finish }) =>
+      !(parts.length || usage || unrecorded || finish) && error === undefined,
   )
 }
