@@ -1,25 +1,18 @@
+import fitted from './rough-tokens.json'
+
 /** Small letters, capitals, digits, the space, other white space, and the rest of ASCII. */
-const KINDS = [/[a-z]/, /[A-Z]/, /\d/, / /, /\s/, /./]
-const KIND_OF = Uint8Array.from({ length: 128 }, (_, code) =>
+export const KINDS = [/[a-z]/, /[A-Z]/, /\d/, / /, /\s/, /./]
+export const KIND_OF = Uint8Array.from({ length: 128 }, (_, code) =>
   KINDS.findIndex((kind) => kind.test(String.fromCharCode(code))),
 )
-const [CAPITAL, LINE_END] = [1, 4]
+export const [CAPITAL, LINE_END] = [1, 4]
 
 /**
- * Hundredths of a token that a character adds: a row for the kind before it, a column for its own. Fitted to the o200k
- * count of prose, code, JSON, numbers and random ids, by least squares of the relative error.
+ * Hundredths of a token that a character adds: a row for the kind before it, a column for its own. `OTHER_ADDS` is for one
+ * outside ASCII. `node scripts/fit-rough-tokens.js` fits both to the o200k count.
  */
-const ADDS = Uint8Array.from(
-  [
-    [2, 67, 67, 64, 80, 92],
-    [50, 34, 200, 52, 55, 2],
-    [136, 200, 23, 64, 2, 129],
-    [29, 7, 121, 2, 78, 69],
-    [36, 62, 120, 74, 32, 137],
-    [75, 39, 71, 46, 2, 2],
-  ].flat(),
-)
-const OTHER_ADDS = 131
+const ADDS = Uint8Array.from(fitted.adds.flat())
+const OTHER_ADDS = fitted.otherAdds
 
 /** The fit says nothing of text in other scripts or in capitals, or of long runs of one kind of character. */
 const MOST_OTHERS = 1 / 25
