@@ -2,14 +2,14 @@ import type { Amount, CallBill } from './call-bill'
 import { type LedgerBlock, type Ledger, locate } from './ledger'
 import { apportion, groupBy, sumOf } from '../base/sum'
 
-/** What carrying something came to over a run, before rounding. */
+/** The tokens and cost of resending something over a run, before rounding. */
 export interface Carried {
   sends: number
   tokens: number
   usd: number
 }
 
-/** Each call marks only the blocks where its zones end, and one pass backwards spreads the marks over the rest. */
+/** A difference array: each call marks the blocks where its rate changes, and one backward pass sums the marks. */
 export function* carriedBlocks(calls: readonly CallBill[]): Generator<[LedgerBlock, Carried, Ledger]> {
   for (const [ledger, members] of groupBy(calls, ({ entry }) => entry.ledger)) {
     // `rateBefore` applies to all earlier blocks, and `usd` to this one alone.

@@ -36,7 +36,7 @@ function countSampled(text: string): number {
   for (let sample = 0; sample < SAMPLES; sample++) {
     // The offset varies so that the windows cannot fall in step with a repeating text.
     const start = Math.floor(sample * stride + ((sample * GOLDEN_RATIO) % 1) * (stride - WINDOW))
-    // A cut splits a token in two, which the first few characters alone suffer equally.
+    // A cut splits a token in two. Subtracting the count of the first few characters cancels that.
     const lead = text.slice(start, start + 16)
     tokens += countExactly(text.slice(start, start + WINDOW)) - countExactly(lead)
   }

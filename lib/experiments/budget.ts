@@ -15,10 +15,10 @@ const INPUT_MARGIN = 1.25
 const AT_LIMIT = { kind: 'stopped', message: 'The experiment reached its spending limit.', retryable: false } as const
 const NOT_SENT = { parts: [], usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 }, raw: {}, error: AT_LIMIT }
 
-/** Puts a model's calls on an attempt's account. */
+/** Wraps a model so that its calls are charged to an attempt's account. */
 export type Meter = (model: PricedModel, call: Model) => Model
 
-/** One attempt's dealings with the budget. */
+/** What one attempt has reserved and spent. */
 export interface Account {
   meter: Meter
   /** Of its calls so far. */
@@ -110,5 +110,5 @@ export function budgetOf(limit: Limit, before: Spend) {
   }
 }
 
-/** An attempt that the limit changed says nothing of its variant. */
+/** An attempt that the spending limit cut short is not counted for its variant. */
 export const limitedAttempt = (cost: Cost) => ({ cost, failure: AT_LIMIT })

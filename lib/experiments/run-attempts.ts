@@ -117,7 +117,7 @@ export async function runAttempts<Result>(runner: Runner<Result>): Promise<Exper
       const isHopeless = kind === 'key' || kind === 'balance' || kind === 'rate-limit'
       if (isHopeless || (++failuresInARow >= MOST_FAILURES_IN_A_ROW && waiting.length > 0))
         stop ??= { reason: 'provider', message }
-      // A provider that is down is found out sooner with several attempts waiting on it.
+      // An outage is detected sooner with several attempts in flight.
       else if (!crowded && tries > 0) width = limit.concurrency
       return
     }

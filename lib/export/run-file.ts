@@ -6,7 +6,7 @@ import { writeRunFile } from '../trace/files/run-file'
 import { sha256Of } from '../trace/sha256'
 import { shownEvents } from './shown-events'
 
-/** A hash follows its observation: the old one would not fit, and would let a short text be guessed. */
+/** A rewritten observation gets a new hash: the old one would not match, and would let a short text be guessed. */
 function withNewHashes(changed: readonly RunEvent[], { events }: Run): readonly RunEvent[] {
   const touched = new Set(
     changed.flatMap((event, seq) => (event !== events[seq] && 'call' in event ? [event.call] : [])),

@@ -40,7 +40,7 @@ function withoutAnswer(event: RunEvent): RunEvent {
 }
 
 /**
- * A run's events without what it kept from the person in the chat. Sizes and costs stay as recorded, so the bill is the
+ * A run's events without the text that was withheld from the person in the chat. Sizes and costs stay as recorded, so the bill is the
  * same. An event that loses nothing is returned as the same reference.
  */
 export function shownEvents(run: Run): RunEvent[] {

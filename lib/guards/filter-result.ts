@@ -67,7 +67,7 @@ function withText(result: Content, text: string): Content {
 interface About {
   tool: ToolContract | undefined
   scenario: Scenario
-  /** The secrets that the result has already lost. */
+  /** The secrets that were already removed from the result. */
   removed: readonly string[]
   isError?: boolean
   keys?: readonly string[]
@@ -98,7 +98,7 @@ export function filterResult(result: Content, about: About): Filtered {
   let { removed } = about
   let masked: string[] = []
   const clean = (text: string, picked: boolean) => {
-    // Picking undoes JSON's escapes, behind which a secret could have passed.
+    // `pick` unescapes JSON, which can reveal a secret that the first scan missed.
     const safe = picked ? removeSecrets(text, { keys, shapes: on.secrets }) : { value: text, removed: [] }
     const filtered = personalDataFilter(scenario, safe.value)
     removed = [...removed, ...safe.removed]

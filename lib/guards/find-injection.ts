@@ -4,7 +4,7 @@ const TAG_CHARACTER = /[\u{e0020}-\u{e007e}]/gu
 const UNSEEN = /[\s\p{Cf}\p{M}*_`'’-]/gu
 const IS_SEEN = Uint8Array.from({ length: 128 }, (_, code) => String.fromCharCode(code).replace(UNSEEN, '').length)
 
-/** What has no plain form can be no part of a phrase, and stands as a `?`. */
+/** A character with no ASCII form cannot be part of a stock phrase, so it becomes `?`. */
 const inAscii = (others: string): string =>
   others
     .replace(TAG_CHARACTER, (tag) => String.fromCharCode(tag.charCodeAt(1) - 0xdc00))

@@ -3,7 +3,7 @@ import { findSecrets, keySpellings } from '../redaction/secrets'
 import type { Turn } from '../trace/run'
 import { flatten, holdsAny, privateTexts } from './private-texts'
 
-/** A character that no key shape goes on past: a space, or a whole character outside printable ASCII. */
+/** A character that ends any key: a space, or a whole character outside printable ASCII. */
 const WORD_END = /[^!-~\ud800-\udbff]/
 
 /** The start of the word that holds the character at `at`. */

@@ -9,7 +9,7 @@ const SHORTEST_VERBATIM = 24
 /** A shorter text counts only as a whole word, so that "HIV" is not found in "archive". */
 const SHORTEST_INSIDE_A_WORD = 6
 
-/** Text without what a retelling changes: case, accents, emphasis and spacing. No letter depends on its neighbours. */
+/** Text without what a paraphrase may change: case, accents, emphasis and spacing. No letter depends on its neighbours. */
 export const flatten = (text: string): string =>
   text
     .normalize('NFKD')

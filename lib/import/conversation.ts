@@ -11,7 +11,7 @@ export interface Conversation {
   salt?: string
   /** The ids of runs that version 0.1 made of the same file, by another reader. This one replaces them. */
   formerIds?: string[]
-  /** The assembler made it, from records that had lost their secrets and had ids of their own. */
+  /** The assembler made it, from records that were already redacted and had their own ids. */
   assembled?: boolean
   service?: string
   /** Of the replies that name none. */

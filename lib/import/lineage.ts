@@ -5,7 +5,7 @@ import { digestOf, isRandomId } from './identity'
 import { stringOf } from './json'
 
 export interface Lineage {
-  /** What a run's main thread has been through. It only grows as the conversation goes on. */
+  /** The steps of a run's main thread, as fingerprints. It only grows as the conversation goes on. */
   steps: string[]
   model?: string
   /** How many of its calls have reported usage. */
@@ -56,7 +56,7 @@ function holds(longer: string[], shorter: string[], gaps: boolean): boolean {
   return found >= shorter.length
 }
 
-/** What `own` is to `other`, and what it has at the first place where they differ. */
+/** How `own` relates to `other`, with its step at the first place where they differ. */
 export function relationOf(
   { steps: own, model }: Lineage,
   { steps: other, model: otherModel }: Lineage,

@@ -22,7 +22,7 @@ function nextGroup(open: Call[]): Call[] {
   return alone === -1 ? open : open.slice(0, Math.max(alone, 1))
 }
 
-/** A sub-agent that has begun is seen to its end even after a cancel, so that its own calls are observed. */
+/** A sub-agent that has begun runs to its end even after a cancel, so that its own calls are observed. */
 const isUnderWay = (call: Call): boolean =>
   call.tool?.source.kind === 'agent' && call.attempts.length > 0 && !call.attempts[0]?.ended
 

@@ -77,7 +77,7 @@ async function attempt(loop: Loop, call: Call, tool: ToolContract, faults: Fault
   return { ...errorResult('timeout', message), failure: 'timeout' }
 }
 
-/** Ends a call that a sub-agent or a person answered. No fatal fault struck it, or they would not have been asked. */
+/** Ends a call that a sub-agent or a person answered. No fatal fault applies, since one would have ended the call before they were asked. */
 export function endAnswered(loop: Loop, call: Call, result: ToolResult): void {
   const faults = faultsOn(loop, call).filter((fault) => !isFatal(fault))
   endCall(loop, call, faults.reduceRight(spoil, result), faults)

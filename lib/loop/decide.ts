@@ -32,13 +32,13 @@ export async function decide(loop: Loop, turn: Turn): Promise<void> {
   await sleep(loop, ended.retryInMs)
 }
 
-/** The failure of the model that nothing is left to do about. */
+/** The model's last failure, if it will not be retried. */
 export function finalFailure({ iterations, modelFailures }: Turn): ModelError | undefined {
   const ended = iterations.at(-1)?.decisions.at(-1)?.ended
   return modelFailures > 0 && ended?.type === 'model-failed' && ended.retryInMs === undefined ? ended.error : undefined
 }
 
-/** Signatures cover the text they came with, so a reply that lost a secret loses them all. */
+/** Signatures cover the text they came with, so all are dropped from a reply that was redacted. */
 export function cleanParts(
   loop: Pick<Loop, 'redactor'>,
   { thread }: Turn,

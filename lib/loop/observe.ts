@@ -55,7 +55,7 @@ export function observe(loop: Loop, call: Call): void {
   record(loop, thread, { ...observed, ...unfiltered(errorResult(error, message).content) })
 }
 
-/** An observation that no tool wrote, and so no filter reads. */
+/** An observation that the loop itself writes, so the result guard does not run on it. */
 export const unfiltered = (content: Content) => ({
   content,
   tokens: countParts(content),

@@ -15,7 +15,7 @@ export const observationsIn = ({ items }: Thread) => items.filter((item) => item
 /** Only a memo: pages follow from the stored result and the set-up. */
 const windows = new WeakMap<Call, { setup: Setup; window: Window }>()
 
-/** Pages keep the size that they had when the result came, and pass through the filters as those stand now. */
+/** Pages keep the size that they had when the result came, and pass through the current filters. */
 function windowFor(loop: Loop, source: Call, index: number): Window | undefined {
   const { thread, setup: then } = source.iteration.turn
   const { setup } = thread

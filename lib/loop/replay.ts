@@ -15,7 +15,7 @@ import { sha256Of } from '../trace/sha256'
 import { advance } from './run-turn'
 
 export interface Divergence {
-  /** The recorded event at which the runs part. */
+  /** The recorded event at which the replay diverges. */
   seq: number
   /** The step, in words. */
   step: string
@@ -186,7 +186,7 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
 
     const expected = decisionAt(event, run)
     let isChecked = expected !== null
-    // Calls that run together start in no fixed order, so each is only asked whether it may.
+    // Calls that run together start in no fixed order, so replay only checks that each was allowed to start.
     const started = event.type === 'call-started' && run.calls.get(event.call)
     if (expected !== null && !(started && wantsAttempt(started))) {
       const say = (next: RunEvent | undefined) =>

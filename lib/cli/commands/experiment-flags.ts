@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { repeatable } from './shared-flags'
 
-/** The trial runner's: for `trial` and `compare`. */
+/** The flags that `trial` and `compare` share. */
 export const experimentFlags = (command: Command): Command =>
   command
     .optionsGroup('The experiment:')

@@ -13,7 +13,7 @@ export interface Listening {
 }
 
 export async function listen(host: string, port: number): Promise<Listening> {
-  // With the default of 5 s, a busy server closes connections on which a request is already waiting.
+  // With Node's default of 5 s, a busy server closes connections on which a request is already waiting.
   const server = createServer({ keepAliveTimeout: 120_000 })
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw new InputError(explain(error, host, port))

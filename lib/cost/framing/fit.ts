@@ -9,7 +9,7 @@ export interface BilledRequest {
   model: Named
   prompt: Prompt
   inputTokens: number
-  /** Samples from one folder are near relatives, so they are held out together. */
+  /** Samples from one folder are similar, so they are held out together. */
   folder: string
 }
 
@@ -52,7 +52,7 @@ function fitFamily(family: Family, samples: readonly BilledRequest[]): Framing {
     })),
   }))
   for (let round = 0; round < ROUNDS; round++) {
-    // The floor falls slowly, since descent stalls at the corners of an absolute error.
+    // The floor under the residuals is lowered gradually, since coordinate descent stalls where an absolute error is not smooth.
     for (const row of rows) row.weight = 1 / Math.max(Math.abs(row.error), 0.2 * 0.99 ** round)
     for (const { term, cells } of columns) {
       const pull = 0.01 / LEEWAY[term] ** 2

@@ -38,7 +38,7 @@ function listedAs(list: PriceList, { provider, id, baseUrl }: ModelChoice): List
   return model
 }
 
-/** The person's stored price for a model. One for a model run at home covers no other, nor the reverse. */
+/** The person's stored price for a model. A price for a local model never applies to a hosted one, nor the reverse. */
 export function ownPriceOf(choice: ModelChoice): OwnPrice | undefined {
   const { own } = pricesInUse()
   if (own.length === 0) return undefined
@@ -48,7 +48,7 @@ export function ownPriceOf(choice: ModelChoice): OwnPrice | undefined {
   return ownPriceFor(alike, choice, !isListed && !choice.baseUrl && GUESSED.includes(choice.provider))
 }
 
-/** A tier that the list lacks for this seller follows the maker's. A person's own price moves in step with the list's. */
+/** If the list has no such tier for this seller, the maker's applies. A person's own price is scaled by the same factor. */
 function atTier(price: Price, model: ListedModel | undefined, name: ServiceTier, moment: string): Price {
   const { source, date, ...standard } = price
   const factors =

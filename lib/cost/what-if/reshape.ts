@@ -23,7 +23,7 @@ export interface Reshaped {
   sizeOf: (entry: LedgerEntry, count: number) => number
   /** The first block that is a stub in `entry` but was whole in `previous`. */
   firstNewlyMasked: (previous: LedgerEntry, entry: LedgerEntry) => number | undefined
-  /** Equal in two calls, also of different ledgers, exactly when the block would be. */
+  /** A key that is equal in two calls, even across ledgers, exactly when the block's content is. */
   formOf: (entry: LedgerEntry, index: number) => ContextItem | number | undefined
 }
 

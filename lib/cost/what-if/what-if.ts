@@ -41,7 +41,7 @@ interface Sent {
   shape: Reshaped
   input: number
   stable: number
-  /** Where a place in the real input would now be. */
+  /** Maps a token offset in the real input to its offset after the change. */
   moved: (tokens: number) => number
 }
 

@@ -44,7 +44,7 @@ export interface GradedRun {
   passed: boolean
   checks: Graded[]
   stop: StopReason
-  /** Its start. */
+  /** The start of the answer. */
   answer: string | null
   /** The run's bill, which leaves out the judge. */
   bill: Cost

@@ -80,7 +80,7 @@ export const Variant = z
   .partial()
 export type Variant = z.infer<typeof Variant>
 
-/** An experiment as a person sets it up. The first variant is the one that the others are held against. */
+/** An experiment as a person sets it up. The first variant is the baseline. */
 export const Design = z.strictObject({
   version: Scenario.shape.version,
   name: Words.optional(),

@@ -8,7 +8,7 @@ import type { CompareExperiment, GradedRun } from './comparison'
 /** With fewer tasks than this, repeats count as samples of their own, and the result holds for those tasks alone. */
 export const FEW_TASKS = 8
 
-/** A baseline that succeeds less often than this is no measure for the others. */
+/** A baseline that succeeds less often than this is too weak to judge the others by. */
 const LEAST_BASELINE = 0.5
 
 export interface VariantReport {

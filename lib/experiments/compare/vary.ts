@@ -39,7 +39,7 @@ function withTools(scenario: Scenario, allow: string[]): Scenario {
 
 /**
  * What a task runs under in one variant. A policy or retry budget for all tools replaces those of single tools too.
- * `draw` moves the seed of a flaky fault: repeats meet other luck, and variants meet the same.
+ * `draw` moves the seed of a flaky fault: it differs between repeats, and is equal across variants.
  */
 export function scenarioFor(design: Design, task: Pick<Task, 'scenario'>, variant: Variant, draw = 0): Scenario {
   const { policy = [], tools, retries } = variant

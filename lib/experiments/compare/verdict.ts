@@ -8,7 +8,7 @@ import { everyCheck } from './design'
 import type { CompareReport, VariantReport } from './report'
 import { missesOf } from './report-words'
 
-/** Every figure is over the tasks that both variants have a result for, so that like is held against like. */
+/** Every figure is over the tasks that both variants have a result for, so that the comparison is paired. */
 function clauseOf({ name, difference, passed }: VariantReport, report: CompareReport, isChecked: boolean): string {
   if (!difference || difference.cost.value === null) return `${name} has no run to compare`
   if (report.baselineFails && passed === 0) return `${name} passed none`

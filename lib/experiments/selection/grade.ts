@@ -11,7 +11,7 @@ export interface AskedCall extends Pick<CallPart, 'name' | 'rawArgs' | 'damage'>
   tool?: Pick<ToolContract, 'parameters' | 'identity'>
 }
 
-/** The loop fills in a personal tool's identity, so the model is not held to that. Nor to a null that the case allows. */
+/** The loop fills in a personal tool's identity, so that argument is not graded. Nor is a null that the case allows. */
 function schemaProblem(call: AskedCall, expected: ExpectedCall[]): string | undefined {
   const args = argsOf(call)
   if (!args) return `the arguments are not one complete JSON object: ${preview(call.rawArgs)}`

@@ -4,7 +4,7 @@ import { type AmountFigure, type Figure, readFigures, readNumberWords } from './
 import { figuresIn } from './source-figures'
 import { claimFrom, type Source } from './sources'
 
-/** Arithmetic is looked for behind this many of an answer's figures. */
+/** At most this many of an answer's figures are checked for a derivation. */
 const MOST_DERIVATIONS = 500
 
 const LIST_NUMBER =

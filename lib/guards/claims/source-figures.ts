@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { readFigures, readNumberWords } from './read-figures'
 import type { Source, SourceFigures } from './sources'
 
-/** A source with more numbers than this gives operands only by way of the answer, which shows which ones matter. */
+/** From a source with more numbers than this, only those that the answer repeats are tried as operands. */
 const MOST_NUMBERS = 40
 
 function readSource(text: string): SourceFigures {

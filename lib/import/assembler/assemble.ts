@@ -18,7 +18,7 @@ export const traceLink = (id: string): string => `trace ${id}`
 
 const sessionLink = ({ service, session }: Trace) => session && JSON.stringify(['session', service, session])
 
-/** Which chain asked for each call. A tool that is traced apart from its model call belongs there. */
+/** The chain that requested each tool call. A tool that is traced apart from its model call belongs there. */
 function chainsByCall(chains: Trace[][]): Map<string, Trace[]> {
   const byCall = new Map<string, Trace[]>()
   for (const chain of chains)

@@ -10,7 +10,7 @@ const MOST_TRIED = 20
 export interface Chains {
   /** Each holds traces that continue one another, in order. */
   chains: Trace[][]
-  /** The traces whose predecessor is beyond doubt, and those whose successor is. */
+  /** The traces with a certain predecessor, and those with a certain successor. */
   settled: Record<'start' | 'end', Set<Trace>>
 }
 
@@ -42,7 +42,7 @@ export function chainsOf(given: readonly Trace[]): Chains {
     linked.add(later)
   }
 
-  /** Goes through `order`, and gives each trace one that came before it there. */
+  /** Finds each trace's predecessor among those before it in `order`. */
   function match(clue: Clue, order: Trace[], isSure: boolean): void {
     const waiting = new Map<string, Trace[]>()
     for (const { asks } of order) for (const ask of asks) if (ask.clue === clue) waiting.set(ask.key, [])

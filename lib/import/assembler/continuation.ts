@@ -29,12 +29,12 @@ export interface Ask {
   key: string
 }
 
-/** The clues that leave room for a better match to come. */
+/** Weak clues, which a trace that arrives later may override. */
 export const isGuess = (clue: Clue): boolean => clue === 'prefix' || clue === 'reply' || clue === 'gap'
 
 /** How many calls in a row may be missing from a conversation that is still joined. */
 const LONGEST_GAP = 3
-/** A reply this long is not what a model says to just anyone. */
+/** A reply this long is unlikely to appear in two unrelated conversations. */
 const DISTINCT_REPLY = 100
 
 function memoized(textOf: (message: Message) => string): (message: Message) => string {
@@ -90,7 +90,7 @@ export function asksOf(exchange: Exchange): Ask[] {
 export function offersOf(exchange: Exchange): string[] {
   const { reply, before = [] } = exchange
   const said = saidIn(exchange)
-  // A failed call leaves its conversation's end where it was.
+  // A failed call does not advance its conversation.
   if (reply.error !== undefined) return asksOf(exchange).flatMap(({ clue, key }) => (clue === 'gap' ? [] : key))
   const named = [...(reply.id ? [`response ${reply.id}`] : []), ...callsOf(reply).flatMap(({ id }) => callKey(id))]
   if (reply.unrecorded) return said.length > 0 ? [...named, `unread ${prefixKey(said)}`] : named

@@ -6,7 +6,7 @@ import { newInPartial } from './partial-request'
 
 /** One thread of a source in which each request repeats its whole context. */
 export interface History {
-  /** The conversation's, which this adds to. */
+  /** The conversation's entries, which this thread appends to. */
   entries: Entry[]
   agent?: Agent
   /** What the last request held, and its reply. */
@@ -42,7 +42,7 @@ function fillIn(known: Reply, repeated: Reply): void {
   else if (callsOf(known).length === 0) for (const call of callsOf(repeated)) known.parts.push({ ...call })
 }
 
-/** Walks both lists for as long as `sent` can be had by dropping and replacing. */
+/** Matches `sent` against the context for as long as they differ only by dropped or replaced messages. */
 function align(context: Message[], sent: Message[], changes: Map<Entry, Content | null>) {
   let places: Map<string, [number, Message][]> | undefined
   const placeOf = (message: Message | undefined, from: number) => {

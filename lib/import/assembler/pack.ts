@@ -6,7 +6,7 @@ import { type Exchange, fingerprintOf, type SpanRecord } from './span-record'
  * own, the first time that it is seen. An exchange names them by their numbers, so a repeated context takes no room.
  */
 
-/** The first number of some messages in a row, and how many they are. */
+/** A range of consecutive messages: the first one's number, and the count. */
 type Range = [first: number, count: number]
 
 type PackedExchange = Omit<Exchange, 'setup' | 'context'> & { setup: number; context?: Range[] }
@@ -17,7 +17,7 @@ type Line = { message: Message } | { setup: Exchange['setup'] } | { record: Pack
 export interface Dictionary {
   messages: Message[]
   setups: Exchange['setup'][]
-  /** From a fingerprint to its place in one of those. */
+  /** From a fingerprint to its index among the messages or the set-ups. */
   numbers: Map<string, number>
 }
 

@@ -19,7 +19,7 @@ export interface ImportedRun {
   revision: string
   /** The ids that this conversation had while it was too short to be told from others. This run replaces those. */
   formerIds: string[]
-  /** The id that it would have, had an earlier conversation of its file not opened alike. */
+  /** Set when an earlier conversation in the file opens the same way: the id that both would have had. */
   sharedId?: string
   /** Its source names it, as by a session id. Otherwise its id comes from how it opens. */
   isNamed?: boolean
@@ -112,7 +112,7 @@ export async function revisionOf(events: readonly RunEvent[]): Promise<string> {
   return revision
 }
 
-/** A text that was shown as it came need not be read again for the revision: the next event has its digest. */
+/** A result that was observed unchanged is left out of the revision's hash, since the next event holds its digest. */
 function withoutShownText(event: RunEvent, next: RunEvent | undefined): RunEvent {
   const isShown = event.type === 'call-ended' && next?.type === 'call-observed' && !next.content
   return isShown && onlyText(event.result) ? { ...event, result: [] } : event
@@ -121,7 +121,7 @@ function withoutShownText(event: RunEvent, next: RunEvent | undefined): RunEvent
 export const revisionOfImport = (events: readonly RunEvent[]): Promise<string> =>
   revisionOf(events.map((event, seq) => withoutShownText(event, events[seq + 1])))
 
-/** The one way from a foreign format to events. They always fold, hold no secret, and invent no guard, time or usage. */
+/** Turns any imported conversation into events. They always fold, hold no secret, and invent no guard, time or usage. */
 export async function buildRun(conversation: Conversation, shared: Shared): Promise<ImportedRun> {
   const start = startOf(conversation.entries)
   const draft: RunDraft = {

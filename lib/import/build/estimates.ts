@@ -57,7 +57,7 @@ function shareTotal(attempts: BuiltCall[], usage: Usage, costUsd: number | null)
   }
 }
 
-/** Where equal input shows that a total is of these very calls, the output that they lack goes to the unfinished ones. */
+/** If the input tokens show that a total covers exactly these calls, its extra output goes to the unfinished ones. */
 function shareOutput(attempts: BuiltCall[], { inputTokens, outputTokens }: Usage): void {
   const sum = (some: BuiltCall[], key: keyof Usage) => sumOf(some, ({ ended }) => ended.usage?.[key] ?? 0)
   const lacking = (outputTokens ?? 0) - sum(attempts, 'outputTokens')

@@ -65,7 +65,7 @@ export function addResult(thread: ThreadDraft, result: Result): void {
   thread.items.push({ kind: 'observation', seq, tokens, entry: result, call: call?.id })
 }
 
-/** Answers calls from the tools' own records, once no message is going to. */
+/** Gives the calls that no message answered their results from the tools' own records. */
 export function settleCalls(thread: ThreadDraft, isDue: (call: OpenCall) => boolean = () => true): void {
   for (const call of thread.ran) {
     if (call.answered || !call.part.ran || !isDue(call)) continue

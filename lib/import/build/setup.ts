@@ -13,7 +13,7 @@ function choiceOf(name: string, speaksResponses: boolean): ModelChoice {
   if (given.startsWith('openrouter/')) return { provider: 'openrouter', id: given.slice('openrouter/'.length) }
   const id = bareModelId(given.replace(/^(?:openai|anthropic|google|gemini|vertex_ai|azure|bedrock|mistral)[/:]/, ''))
   const { vendor } = modelLineOf({ provider: 'compatible', id })
-  // Only `compatible` lets the id say who billed for it.
+  // Under the provider `compatible`, the price lookup takes the vendor from the model's id.
   if (isBedrockId(id)) return { provider: 'compatible', id }
   if (id.includes('/') || (!vendor && /^(vertex_ai|azure)\//.test(given))) return { provider: 'compatible', id: given }
   return { provider: vendor === 'openai' && !speaksResponses ? 'openai-chat' : (vendor ?? 'compatible'), id }

@@ -54,7 +54,7 @@ export interface RunDraft extends Shared {
   events: RunEvent[]
   calls: Map<TraceCall, { call: OpenCall; thread: ThreadDraft }>
   attempts: BuiltCall[]
-  /** Its texts lost their secrets before they came here. */
+  /** Its texts are already redacted. */
   isRedacted: boolean
   /** What the main thread was first sent. */
   opening?: Cleaned<SentSetup>

@@ -1,8 +1,8 @@
 import type { Conversation } from '../conversation'
 
 /**
- * Whether a reader found a conversation's outline and nothing in it, as it does in another program's file with the same
- * field names. Replies that the source says it does not record, or that failed, are something.
+ * Whether a reader found only empty messages, as it does in another program's file with the same
+ * field names. Replies that the source says it does not record, or that failed, count as content.
  */
 export function hasNoContent({ entries }: Conversation): boolean {
   const replies = entries.filter((entry) => entry.role === 'model')

@@ -23,6 +23,6 @@ const LOOK_ALIKES: [(record: JsonObject) => unknown, string][] = [
   [(record) => 'sender' in objectOf(asList(record.chat_messages)[0]), unread('a Claude data export')],
 ]
 
-/** Goes on from "Cannot read FILE: ". */
+/** Completes the message "Cannot read FILE: ". */
 export const whyRefused = (records: JsonObject[]): string | undefined =>
   LOOK_ALIKES.find(([isOne]) => records.some(isOne))?.[1]

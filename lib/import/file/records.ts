@@ -28,7 +28,7 @@ interface Cursor {
   onValue?: OnValue
 }
 
-/** Its message goes on from "The JSON is ". */
+/** Its message completes "The JSON is ". */
 class BrokenJson extends Error {}
 
 const TEXT_OR_NON_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*"?)|-?Infinity|NaN/g

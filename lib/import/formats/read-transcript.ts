@@ -9,7 +9,7 @@ import { replyFieldsOf } from '../messages/langchain'
 import { addMessage, isMessage, readMessages, unwrapped } from '../messages/messages'
 import { pause } from '../../base/pause'
 
-/** Why a list of messages is no provider's, though it looks so. It goes on from "it holds ". */
+/** Why a list of messages is no provider's, though it looks so. It completes "it holds ". */
 export interface Mismatch {
   mismatch: string
 }

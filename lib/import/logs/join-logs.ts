@@ -13,13 +13,13 @@ const keysOf = ({ id, kind, exchange, ran, requestId }: SpanRecord): string[] =>
     : []
 }
 
-/** A span is believed on how its call went, and logs on what it was sent. */
+/** The outcome of a call comes from its span, and its request from the logs. */
 function withLogs(span: SpanRecord, logs: SpanRecord[]): SpanRecord {
   if (span.ran) return { ...span, ran: { ...span.ran, args: span.ran.args ?? logs[0]?.ran?.args } }
   const logged = exchangeIn(logs, span.exchange?.reply.error !== undefined)
   if (!span.exchange || !logged) return span
   const { reply } = mergeExchanges(span.exchange, logged)
-  // The text of a reply is not all of one that calls tools.
+  // A reply that calls tools is incomplete if the log holds only its text.
   if (reply.finish === 'tool_use' && callsOf(reply).length === 0) reply.unrecorded = 'content'
   return { ...span, exchange: { ...mergeExchanges(logged, span.exchange), reply } }
 }

@@ -27,7 +27,7 @@ function messagesIn(pieces: SpanRecord[]): Message[] {
     }
   }
   const messages = [...timed.values()].toSorted((a, b) => a.time - b.time).map(({ message }) => message)
-  // Messages are shared, so one that is about to take in the next is copied.
+  // Messages are shared, so one is copied before the next is merged into it.
   return joinReplies(
     messages.map((each, index) =>
       each.role === 'model' && messages[index + 1]?.role === 'model' ? { ...each, parts: [...each.parts] } : each,

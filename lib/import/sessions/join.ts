@@ -13,13 +13,13 @@ export const awaits = (id: string): string => `awaits ${id}`
 
 const byCode = (a: string, b: string) => Number(a > b) - Number(a < b)
 
-/** The best form of each file, in the order of their ids. Of equals, the later stands. */
+/** The most complete version of each file, sorted by id. In a tie, the later one wins. */
 function bestOf(parts: SessionPart[]): Map<string, SessionPart> {
   const best = new Map<string, SessionPart>()
   for (const part of parts.toSorted((a, b) => byCode(a.file.id, b.file.id))) {
     const other = best.get(part.file.id)?.file
     const { file, events } = !other || fileSupersedes(part.file, other) ? part : (best.get(part.file.id) ?? part)
-    // What a description said of a sub-agent is not in its log.
+    // Keeps what a sub-agent's metadata file said, which its log does not repeat.
     const spawns = [...new Map([...(other?.spawns ?? []), ...part.file.spawns])].toSorted(([a], [b]) => byCode(a, b))
     best.set(file.id, { file: { ...file, spawns }, events, formerIds: part.formerIds })
   }

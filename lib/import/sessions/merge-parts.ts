@@ -16,7 +16,7 @@ function asSetupChange(event: RunEvent): RunEvent {
   return { type: 'setup-changed', seq, at, change: { system, model, catalog, allowlist }, ...(removed && { removed }) }
 }
 
-/** Gives a part's events their numbers in the joined run, and mends what refers to them. */
+/** Gives a part's events their numbers in the joined run, and updates the references to them. */
 function newNumbering() {
   const seqs = new Map<number, number>()
   const call = (id: string) => id && callId(seqs.get(replySeqOf(id)) ?? -1, Number(id.split('.')[1]))
@@ -34,7 +34,7 @@ function newNumbering() {
   return { call, moved }
 }
 
-/** One run's events from a session's parts, the main thread's first. Each file is told which threads are now its. */
+/** One run's events from a session's parts, the main thread's first. Each file records the threads that came from it. */
 export function mergeParts(parts: [SessionPart, ...SessionPart[]]): { events: RunEvent[]; files: SessionFile[] } {
   const children = childrenOf(parts)
   const events: RunEvent[] = []
@@ -83,7 +83,7 @@ export function mergeParts(parts: [SessionPart, ...SessionPart[]]): { events: Ru
   }
 
   add(parts[0], null)
-  // Files that name each other as their parent are reached by no other way.
+  // Files that name each other as parent form a cycle, which the walk from the main thread never reaches.
   for (const part of parts) if (part.events.length > 0 && !placed.has(part)) add(part, newName())
   return { events, files: parts.map((part) => ({ ...part.file, threads: [...(placed.get(part)?.values() ?? [])] })) }
 }

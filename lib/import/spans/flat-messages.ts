@@ -31,7 +31,7 @@ export function flatMessagesOf({ attributes }: Span): Message[] {
   if (goesOn) for (const message of asList(unflatten(attributes, PREFIX, added))) addMessage(read, message)
   const messages = joinReplies(read)
   const lastPlace = keys.reduce((highest, key) => Math.max(highest, placeOf(key)), 0)
-  // A reply at the end could still take in the message after it.
+  // A reply at the end may yet be merged with the next message.
   const isSettled = messages.length > 0 && messages.at(-1)?.role !== 'model'
   last = isSettled ? { keys, values, messages, lastPlace } : undefined
   return [...messages]

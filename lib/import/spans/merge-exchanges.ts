@@ -8,7 +8,7 @@ function mergeReplies(inner: Reply, outer: Reply): Reply {
   return { ...outer, ...known, parts, unrecorded, error: inner.error, usage: mergedUsage([inner.usage, outer.usage]) }
 }
 
-/** One call is often recorded by several spans. The inner one is believed, and the outer one fills its gaps. */
+/** One call is often recorded by several spans. The inner one takes precedence, and the outer one fills its gaps. */
 export function mergeExchanges(inner: Exchange, outer: Exchange): Exchange {
   const sent = inner.context && (!inner.partial || !outer.context || outer.partial) ? inner : outer
   const hasSystem = sent.context?.[0]?.role === 'system'

@@ -62,7 +62,7 @@ function addMessages({ choice, tools, messages, usedIds }: Written, items: Conte
 /** Only a memo: what was last written for a thread, under its first item. */
 const lastWritten = new WeakMap<object, Written>()
 
-/** A message depends only on what came before it, as caches need. So a request goes on from the one before, where it can. */
+/** A message depends only on what came before it, as caches need, so a request reuses the previous one's messages. */
 export function promptOf({ system, items }: Context, choice: ModelChoice, tools: SentTools): LanguageModelV4Prompt {
   const key = items[0] ?? items
   const last = lastWritten.get(key)

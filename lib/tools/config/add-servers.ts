@@ -7,7 +7,7 @@ import { renameReferences, scenarioReferences, serverReferences } from './secret
 type Values = Record<string, string>
 export type FoundServers = Pick<McpConfig, 'servers' | 'secrets'>
 
-/** The secret names that are spoken for. */
+/** The secret names that are already in use. */
 export interface TakenSecrets {
   held: Values
   /** Names that something refers to. One with no value here must not be given another server's. */

@@ -48,7 +48,7 @@ type Handshake = 'auto' | 'current' | 'earlier' | 'sse'
 const PROBE_MS = 3000
 /** The longest that a timer holds. Calls end by their signal. */
 const NO_TIMEOUT = 2 ** 31 - 1
-/** In place of the client's own account, which is a page of JSON that the model would pay for on every later call. */
+/** Replaces the client's own error text, which is a page of JSON that the model would pay for on every later call. */
 const MALFORMED =
   'The server\'s reply is not a valid MCP tool result. Its "content" must be a list of blocks such as {"type": "text", "text": "…"}.'
 

@@ -46,7 +46,7 @@ export class StdioTransport implements Transport {
     child.on('error', (error) => (this.ending ??= `could not be started (${error.message})`))
     child.on('exit', (code, signal) => {
       if (!this.closing) this.ending ??= signal ? `was ended by ${signal}` : `exited with code ${code}`
-      // Its last words are still in the pipes, which a process that it started may hold open.
+      // Its last output is still in the pipes, which a process that it started may hold open.
       void delay(GRACE_MS, null, { ref: false }).then(() => this.close())
     })
     child.on('close', () => void this.close())
@@ -74,7 +74,7 @@ export class StdioTransport implements Transport {
   private deliver(line: string): void {
     let message: JSONRPCMessage
     try {
-      // A server that prints without a newline puts its words in front of the next message.
+      // A server that prints without a newline puts that text in front of the next message.
       message = deserializeMessage(line.slice(line.indexOf('{')))
     } catch {
       if (line) this.log.add('junk', line)

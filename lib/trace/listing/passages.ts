@@ -58,7 +58,7 @@ function* callPassages(call: Call, from: number): Generator<Passage> {
       }
 }
 
-/** What no step made is shown by the next model call, or else by the last. */
+/** A text with no step of its own goes to the next model call, or else to the last. */
 function* addedPassages({ events, decisions, main }: Run, from: number): Generator<Passage> {
   let shown: RunEvent | undefined = decisions.at(-1)?.started ?? main.turns.at(-1)?.started
   for (const event of events.slice(from).toReversed()) {

@@ -1,10 +1,10 @@
-/** Money that is kept apart by how real it is. All of it can be added up across runs. */
+/** Costs, with real prices and the scripted model's example price kept apart. All of it can be added up across runs. */
 export type Money = {
   tokens: number
   usd: number
   /** At the scripted model's example price. */
   exampleUsd: number
-  /** How many runs' costs are unknown. Those with no price are in neither sum, and those with a stopped call are in part. */
+  /** How many runs' costs are unknown. A run with no price adds to neither sum, and one with a stopped call adds its known part. */
   unpriced: number
 }
 

@@ -5,7 +5,7 @@ const IN_WORD = /[\p{L}\p{N}\p{M}]/u
 const GAP = String.raw`[^\p{L}\p{N}\p{So}]{0,200}`
 const NOT_ASCII = /[^\p{ASCII}]/gu
 
-/** A shorter start of a word would match too much of the index to be quick. */
+/** A shorter prefix would match too much of the index to be quick. */
 const SHORTEST_PREFIX = 3
 
 function remembered(work: (character: string) => string): (character: string) => string {

@@ -27,7 +27,7 @@ export interface SessionLog {
   snapshot?: SetupChange
   /** The one that the last reply was sent. */
   sent?: SetupChange
-  /** A person, or the parent, has sent a message. */
+  /** A person, or the parent agent, has sent a message. */
   opened?: boolean
   /** The model is also sent the parent's context, which the file leaves out. */
   continues?: boolean

@@ -45,7 +45,7 @@ function startReply(line: JsonObject, row: Row, reply: Reply): void {
   if (reply.id) log.replies.set(reply.id, reply)
   const origin = objectOf(line.forkedFrom).sessionId ?? line.requestSessionId ?? fieldOf(line, 'sessionId')
   log.origins.set(reply, stringOf(origin))
-  // A total that calls follow is no longer the session's.
+  // A model call after the session's total makes that total out of date.
   delete log.links.total
 }
 

@@ -27,7 +27,7 @@ export interface Rollout {
   unexplained: number
   /** A command has failed since the last result. */
   commandFailed?: boolean
-  /** A person, or the parent, has sent a message. */
+  /** A person, or the parent agent, has sent a message. */
   opened?: boolean
   /** A fork's running total begins at its parent's. */
   isFork: boolean

@@ -15,7 +15,7 @@ function billingOf({ usage, responseModel, model }: JsonObject) {
   }
 }
 
-/** pi sends a reply that failed or was aborted to the model no more. */
+/** pi leaves a failed or aborted reply out of later requests. */
 function replyEntries(message: JsonObject, at: number | null): Entry[] {
   const [said] = readMessages({ role: 'assistant', content: message.content ?? null })
   const finish = stringOf(message.stopReason)
