@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { RunSummary } from '../lib/cost/summary.schema'
+import { RunSummary } from '../lib/cost/summary-schema'
 import { Debug } from '../lib/loop/debug'
 import { Access } from '../lib/engine/access'
 import * as answers from '../lib/engine/answer-schemas'

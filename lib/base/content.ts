@@ -8,6 +8,14 @@ export const isJsonObject = (value: Json | undefined): value is JsonObject =>
 
 export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : [])
 
+/** Reads a lone value as a list of one. */
+export const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : value == null ? [] : [value])
+export const objectsOf = (value: Json | undefined): JsonObject[] => asList(value).filter(isJsonObject)
+
+/** A text as it is, and any other value as JSON. */
+export const written = (value: Json | undefined): string =>
+  typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value)
+
 /** Every value at any depth as text, without nulls. */
 export const valuesIn = (value: Json): string[] =>
   typeof value === 'object' ? Object.values(value ?? {}).flatMap(valuesIn) : [String(value)]

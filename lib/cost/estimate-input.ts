@@ -1,3 +1,4 @@
+import { memoize } from '../base/memoize'
 import type { Context } from '../trace/context'
 import { type Family, familyOf, hiddenPromptOf, type Named } from './framing/family'
 import fitted from './framing/fitted.json'
@@ -5,15 +6,10 @@ import { type Framing, PLAIN, type Prompt, promptTokens } from './framing/prompt
 
 const FRAMINGS: Record<Family, Framing> = { ...fitted, plain: PLAIN }
 
-const known = new WeakMap<Named, Framing>()
-
-export function framingOf(model: Named): Framing {
-  let framing = known.get(model)
-  if (framing) return framing
+export const framingOf = memoize((model: Named): Framing => {
   const [own, hidden] = [FRAMINGS[familyOf(model)], hiddenPromptOf(model)]
-  known.set(model, (framing = { ...own, tools: own.tools + hidden.tools, forced: own.forced + hidden.forced }))
-  return framing
-}
+  return { ...own, tools: own.tools + hidden.tools, forced: own.forced + hidden.forced }
+})
 
 /** The input tokens that a provider will bill for a context. */
 export const estimateInput = (context: Context | Prompt, model: Named): number =>

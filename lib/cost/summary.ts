@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import { answerOf } from '../trace/answer'
 import { textOf } from '../base/content'
 import { isRepeated } from '../trace/copied'
@@ -6,13 +5,10 @@ import { argsOf, callId, NO_USAGE, type Usage } from '../trace/reply'
 import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trace/run'
 import { type Bill, billOf, type ObservationBill } from './bill'
 import { carriageOf } from './bill-words'
-import type * as schemas from './summary.schema'
+import type { RunSummary, ToolCallSummary, UsageSummary } from './summary-schema'
 
-export type UsageSummary = Omit<Usage, 'cacheWrite1hTokens'>
-
-export type ToolCallSummary = z.infer<typeof schemas.ToolCallSummary>
-
-export type RunSummary = z.infer<typeof schemas.RunSummary>
+// Only the types, so that a page can use this file without loading zod.
+export type * from './summary-schema'
 
 const sumKnown = (values: (number | null)[]) =>
   values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null)

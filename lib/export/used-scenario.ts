@@ -20,7 +20,7 @@ export interface Used {
   calls: Set<string>
 }
 
-export const NOTHING_USED: Used = { seen: [], memories: new Set(), calls: new Set() }
+const NOTHING_USED: Used = { seen: [], memories: new Set(), calls: new Set() }
 
 export function usedBy({ events, calls }: Run, seen: string[]): Used {
   const packs = events.flatMap((event) => (event.type === 'context-packed' && event.memories?.content) || [])

@@ -1,5 +1,7 @@
-import { isJsonObject, type Json, type JsonObject } from '../base/content'
+import { isJsonObject, type Json, type JsonObject, written } from '../base/content'
 import { UnreadableError } from './unreadable-error'
+
+export { asList, objectsOf, written } from '../base/content'
 
 /** Other people's JSON, where any field may be missing or of any type. */
 export type MaybeJson = Json | undefined
@@ -12,11 +14,7 @@ export const jsonTooDeep = (): UnreadableError =>
 const NOTHING: JsonObject = Object.freeze({})
 
 export const objectOf = (value: MaybeJson): JsonObject => (isJsonObject(value) ? value : NOTHING)
-export const asList = (value: MaybeJson): Json[] => (Array.isArray(value) ? value : value == null ? [] : [value])
-export const objectsOf = (value: MaybeJson): JsonObject[] => asList(value).filter(isJsonObject)
 export const stringOf = (value: MaybeJson): string => (typeof value === 'string' ? value : '')
-export const written = (value: MaybeJson): string =>
-  typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value)
 
 export function numberOf(value: MaybeJson): number | null {
   const number = typeof value === 'string' && value.trim() ? Number(value) : value

@@ -1,13 +1,8 @@
 import { InputError } from '../../base/input-error'
-import { isJsonObject, type Json, type JsonObject } from '../../base/content'
+import { asList, isJsonObject, type Json, type JsonObject, objectsOf, written } from '../../base/content'
 import { countParts, countTokens, countTool } from '../count-tokens'
 import type { Named } from './family'
 import type { Prompt, SizedItem } from './prompt'
-
-const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : value == null ? [] : [value])
-const objectsOf = (value: Json | undefined): JsonObject[] => listOf(value).filter(isJsonObject)
-const written = (value: Json | undefined): string =>
-  typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value)
 
 /** Follows a path, in which Gemini accepts each key in camel case or snake case. */
 function at(value: Json | undefined, ...path: string[]): Json | undefined {
@@ -19,7 +14,7 @@ function at(value: Json | undefined, ...path: string[]): Json | undefined {
 const MEDIA_TOKENS = countParts([{ type: 'image', mediaType: '', base64: '' }])
 
 function contentTokens(content: Json | undefined): number {
-  return listOf(content).reduce<number>((sum, part) => {
+  return asList(content).reduce<number>((sum, part) => {
     const text = isJsonObject(part) ? (part.text ?? part.thinking ?? part.refusal) : part
     const isMedia =
       /image|document|file|audio/.test(written(at(part, 'type'))) || at(part, 'inlineData') || at(part, 'fileData')
@@ -37,7 +32,7 @@ function itemsOf(message: JsonObject): SizedItem[] {
   const parts: { type: string }[] = []
   let tokens = 0
   const content = message.type === 'function_call' ? message : (message.content ?? message.parts)
-  for (const part of [...listOf(content), ...listOf(message.tool_calls)]) {
+  for (const part of [...asList(content), ...asList(message.tool_calls)]) {
     const type = at(part, 'type')
     const call =
       type === 'tool_use' || type === 'function_call' ? part : (at(part, 'function') ?? at(part, 'functionCall'))
@@ -67,7 +62,7 @@ function providerOf(request: JsonObject): Named['provider'] {
 /** Reads a request body of OpenAI Chat or Responses, Anthropic or Gemini. Server only. */
 export function readRequest(id: string, request: JsonObject): { model: Named; prompt: Prompt } {
   const model = { provider: providerOf(request), id }
-  const messages = listOf(request.messages ?? request.input ?? request.contents).map((message) =>
+  const messages = asList(request.messages ?? request.input ?? request.contents).map((message) =>
     isJsonObject(message) ? message : { content: message },
   )
   const instructions = request.system ?? request.instructions ?? at(request, 'systemInstruction')

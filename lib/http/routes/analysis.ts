@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { RunSummary } from '../../cost/summary.schema'
+import { RunSummary } from '../../cost/summary-schema'
 import { RunFilter } from '../../trace/listing/run-filter'
 import { PricedModel } from '../../scenario/model-schema'
 import type { PolicyPreview } from '../../engine/what-if/preview-policy'

@@ -1,3 +1,4 @@
+import { memoize } from '../../base/memoize'
 import { textOf } from '../../base/content'
 import { callsOf, type Message, type Reply } from '../conversation'
 import { contentKeyOf } from './history'
@@ -37,17 +38,11 @@ const LONGEST_GAP = 3
 /** A reply this long is unlikely to appear in two unrelated conversations. */
 const DISTINCT_REPLY = 100
 
-function memoized(textOf: (message: Message) => string): (message: Message) => string {
-  const digests = new WeakMap<Message, string>()
-  return (message) => {
-    const digest = digests.get(message) ?? digestOf(textOf(message))
-    digests.set(message, digest)
-    return digest
-  }
-}
+const memoizedDigest = (textOf: (message: Message) => string) =>
+  memoize((message: Message) => digestOf(textOf(message)))
 
-const digestOfContent = memoized(contentKeyOf)
-const digestOfCalls = memoized((message) =>
+const digestOfContent = memoizedDigest(contentKeyOf)
+const digestOfCalls = memoizedDigest((message) =>
   message.role === 'model'
     ? callsOf(message)
         .map(({ id, rawArgs }) => callKey(id).join() + canonical(rawArgs))

@@ -91,7 +91,7 @@ function align(context: Message[], sent: Message[], changes: Map<Entry, Content 
 
 /** Adds a copy of the message, and gives it. */
 export function addToHistory<Added extends Message>(history: History, message: Added): Added {
-  const copy = Object.assign({ agent: history.agent }, message)
+  const copy = { agent: history.agent, ...message }
   if (copy.role === 'model') copy.parts = copyOfParts(copy)
   contentKeys.set(copy, knownKey(message))
   history.entries.push(copy)

@@ -1,3 +1,4 @@
+import { memoize } from '../../base/memoize'
 import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
 import type { Message, Reply, Result } from '../conversation'
 import { joinReplies, type Request } from '../messages/exchange'
@@ -44,16 +45,8 @@ const fullnessOf = (exchange?: Exchange) => (exchange?.reply.usage ? 2 : 0) + (e
 export const supersedes = (record: SpanRecord, old: SpanRecord | undefined): boolean =>
   (fullnessOf(record.exchange) - fullnessOf(old?.exchange) || (record.end ?? 0) - (old?.end ?? 0)) >= 0
 
-const fingerprints = new WeakMap<object, string>()
-
 /** Equal for equal messages or set-ups. */
-export function fingerprintOf(value: object): string {
-  const known = fingerprints.get(value)
-  if (known) return known
-  const fingerprint = digestOf(JSON.stringify(value))
-  fingerprints.set(value, fingerprint)
-  return fingerprint
-}
+export const fingerprintOf = memoize((value: object): string => digestOf(JSON.stringify(value)))
 
 function newPool<T extends object>(): (value: T) => T {
   const pool = new Map<string, T>()
@@ -83,17 +76,7 @@ export function newExchangeMaker(): ExchangeMaker {
 /** Removes the secrets from records, so that they can be stored. What records share is read once. */
 export function newRedactor(filter: SecretFilter): (record: SpanRecord) => SpanRecord {
   const clean = <T>(value: T) => removeSecrets(value, filter).value
-  function once<T extends object>(): (value: T) => T {
-    const cleaned = new WeakMap<T, T>()
-    return (value) => {
-      const known = cleaned.get(value)
-      if (known) return known
-      const made = clean(value)
-      cleaned.set(value, made)
-      return made
-    }
-  }
-  const [cleanMessage, cleanSetup] = [once<Message>(), once<Exchange['setup']>()]
+  const [cleanMessage, cleanSetup] = [memoize(clean<Message>), memoize(clean<Exchange['setup']>)]
   return ({ exchange, ...record }) => {
     if (!exchange) return clean(record)
     const { setup, context, ...own } = exchange

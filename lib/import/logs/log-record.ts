@@ -23,12 +23,12 @@ function timedMessages({ attributes, log }: Span): { messages: Message[]; times:
 /** All that is kept of some logs. It has no kind, and counts only once it is joined to its span. */
 export function logRecordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
   const { attributes, dropped, error, ...place } = span
-  const record: SpanRecord = { session: sessionOf(span), notes: lossesOf(span), ...place }
-  if ('tool_input' in attributes) return { ran: ranOf([span]), ...record }
+  const record: SpanRecord = { ...place, session: sessionOf(span), notes: lossesOf(span) }
+  if ('tool_input' in attributes) return { ...record, ran: ranOf([span]) }
   if (!span.log?.times) {
     const request = requestOf([span])
     if (isClaudeCode(span.name)) request.messages &&= withRemindersApart(request.messages)
-    return { exchange: exchangeOf(request, replyOf([span])), ...record }
+    return { ...record, exchange: exchangeOf(request, replyOf([span])) }
   }
   const { messages, times } = timedMessages(span)
   return { ...record, exchange: exchangeOf({ messages }, replyOf([span])), log: { ...span.log, times } }

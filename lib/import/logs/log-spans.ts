@@ -57,7 +57,7 @@ export function spansOfLogs(logs: Iterable<Log>): Span[] {
   for (const given of logs) {
     const content = contentOfLog(given)
     if (!content) continue
-    const log = { content, ...given }
+    const log = { ...given, content }
     const group = open.get(log.traceId + log.spanId)
     const last = group?.logs.at(-1)
     if (group && last && goesOn(last, log)) group.logs.push(log)

@@ -16,7 +16,7 @@ export const sentTo = (decision) =>
 export const says = (content, more = {}) => ({ type: 'user', message: { role: 'user', content }, ...more })
 export const result = (id, content, more = {}) => says([{ type: 'tool_result', tool_use_id: id, content }], more)
 export const use = (id, name, input = {}) => ({ type: 'tool_use', id, name, input })
-export const usage = (input) => ({ input_tokens: input, cache_read_input_tokens: 0, output_tokens: 20 })
+const usage = (input) => ({ input_tokens: input, cache_read_input_tokens: 0, output_tokens: 20 })
 export const answers = (id, content, input = 100, more = {}) => ({
   type: 'assistant',
   message: {

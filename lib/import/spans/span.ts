@@ -1,3 +1,4 @@
+import { memoize } from '../../base/memoize'
 import type { Json, JsonObject } from '../../base/content'
 import type { MaybeJson } from '../json'
 
@@ -28,14 +29,8 @@ export interface Span {
   attributes: JsonObject
 }
 
-const knownKeys = new WeakMap<JsonObject, string[]>()
-
 /** Listing the thousands of attributes of a long context is slow, so it is done once. */
-export function keysOf(attributes: JsonObject): string[] {
-  const keys = knownKeys.get(attributes) ?? Object.keys(attributes)
-  knownKeys.set(attributes, keys)
-  return keys
-}
+export const keysOf = memoize((attributes: JsonObject): string[] => Object.keys(attributes))
 
 const MOST_LEVELS = 15
 

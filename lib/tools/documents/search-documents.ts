@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import { z } from 'zod'
 import type { SampleData } from '../../scenario/sample-data'
+import { memoize } from '../../base/memoize'
 import { builtin } from '../builtin'
 import { splitDocument } from './passages'
 import { errorResult, jsonResult } from '../tool'
@@ -38,7 +39,7 @@ async function buildIndex(documents: SampleData['documents']) {
   return (query: string) => index.search(query).flatMap(({ id }) => passages[Number(id)] ?? [])
 }
 
-const indexes = new WeakMap<SampleData['documents'], ReturnType<typeof buildIndex>>()
+const indexOf = memoize(buildIndex)
 
 export const searchDocuments = builtin(
   {
@@ -63,9 +64,7 @@ export const searchDocuments = builtin(
   async ({ query, limit }, { scenario }) => {
     const { documents } = scenario.data
     if (!documents.length) return errorResult('no_documents', 'No documents have been added to this scenario.')
-    const index = indexes.get(documents) ?? buildIndex(documents)
-    indexes.set(documents, index)
-    const found = (await index)(query)
+    const found = (await indexOf(documents))(query)
     return jsonResult({ matches: found.length, passages: found.slice(0, limit).map((passage) => ({ ...passage })) })
   },
 )

@@ -1,13 +1,12 @@
-import type { z } from 'zod'
 import { preview } from '../../base/format'
 import { textOf } from '../../base/content'
 import { isCopied, isCopiedCall } from '../copied'
-import type * as schemas from './listing.schema'
+import type { RunListing } from './listing-schema'
 import { billedUsage, type Decision, type Run, type Spent, statusOf } from '../run'
 import { type ModelChoice, modelName } from '../../scenario/model'
 
-/** A run as one row of a list. Its figures leave out what it copied from another, so that rows can be added up. */
-export type RunListing = z.infer<typeof schemas.RunListing>
+// Only the types, so that a page can use this file without loading zod.
+export type * from './listing-schema'
 
 /** A trace may not name its model. */
 export const listedModel = (run: Run, choice: ModelChoice): string =>

@@ -3,7 +3,7 @@ import { excuse, report, type SampleRule, type Topic, use } from '../rules'
 export const TESTS = 'run_read_only_tests'
 export const FILE =
   '[file] ({path:path}|cart.js {path=src/cart.js}|shipping.js {path=src/shipping.js}|cart.test.js {path=test/cart.test.js}|shipping.test.js {path=test/shipping.test.js})'
-export const SHOW = '(read|open|print|show [me]|display)'
+const SHOW = '(read|open|print|show [me]|display)'
 
 /** Runs the tests, and again for as long as the runner itself fails. */
 export function runTests(args: Record<string, string>): SampleRule[] {

@@ -3,7 +3,8 @@ import { JsonObject } from '../base/content-schema'
 import { Outcome, StopReason } from '../trace/events'
 import { Usage } from '../trace/reply-schema'
 
-const UsageSummary = Usage.omit({ cacheWrite1hTokens: true })
+export const UsageSummary = Usage.omit({ cacheWrite1hTokens: true })
+export type UsageSummary = z.infer<typeof UsageSummary>
 
 export const ToolCallSummary = z.object({
   name: z.string(),
@@ -16,6 +17,7 @@ export const ToolCallSummary = z.object({
   sentTokens: z.number().nullable().describe("One send as it was billed, so with the provider's framing."),
   billedTokens: z.number().nullable().describe('Over every model call that carried the observation.'),
 })
+export type ToolCallSummary = z.infer<typeof ToolCallSummary>
 
 export const RunSummary = z.object({
   id: z.string(),
@@ -28,3 +30,4 @@ export const RunSummary = z.object({
   estimatedUsage: UsageSummary,
   costUsd: z.number().nullable(),
 })
+export type RunSummary = z.infer<typeof RunSummary>

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { StopReason } from '../events'
 
+/** A run as one row of a list. Its figures leave out what it copied from another, so that rows can be added up. */
 export const RunListing = z.object({
   id: z.string(),
   createdAt: z.number(),
@@ -22,3 +23,4 @@ export const RunListing = z.object({
   example: z.boolean().describe("Some of the cost is at the scripted model's example price."),
   estimated: z.boolean().describe('Some of the tokens were not reported by a provider.'),
 })
+export type RunListing = z.infer<typeof RunListing>
