@@ -6,7 +6,7 @@ import { toolTokens } from './framing/prompt'
 import { type LedgerEntry, ledgerEntriesOf } from './ledger'
 import { isStub } from './what-if/resized'
 import { onlyRetries } from './retries'
-import { atOnce, mapInSteps, type Steps } from '../base/steps'
+import { atOnce, mapInSteps, type Steps } from './steps'
 import { addUsd, groupBy, sumOf } from '../base/sum'
 
 /** `tokens` and `costUsd` are over every model call that carried it. */

@@ -4,7 +4,7 @@ import { type BilledUsage, billedUsage, type ContextItem, type Decision, type Ru
 import { framingOf } from './estimate-input'
 import { catalogTokens, type Framing, itemTokens, systemTokens } from './framing/prompt'
 import { sumOf } from '../base/sum'
-import { atOnce, mapInSteps, type Steps } from '../base/steps'
+import { atOnce, mapInSteps, type Steps } from './steps'
 
 /** `model` is earlier model output, sent back as input. */
 export const BLOCK_KINDS = ['catalog', 'system', 'user', 'model', 'observation', 'error'] as const

@@ -16,7 +16,7 @@ import { billInSteps } from './bill'
 import { carriageOf } from './bill-words'
 import type { Amount } from './call-bill'
 import { entriesInSteps } from './ledger'
-import { atOnce, mapInSteps, type Steps } from '../base/steps'
+import { mapInSteps, type Steps } from './steps'
 import { groupBy, sumOf } from '../base/sum'
 import { mergeRows } from '../base/merge-rows'
 
@@ -86,8 +86,6 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
 }
 
 /** A fork adds only what it did itself, which includes sending the observations that it copied. */
-export const rollupOf = (run: Run, listing: RunListing): RunRollup => atOnce(rollupInSteps(run, listing))
-
 export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> {
   const entries = (yield* entriesInSteps(run)).filter(({ ended }) => !isCopied(run, ended))
   const bill = yield* billInSteps(run, entries)

@@ -7,7 +7,7 @@ export interface Clock {
   /** Returns a function that calls it off. */
   after(ms: number, action: () => void): () => void
   /** Lets other requests be served during long work. A clock that is not the real one needs none. */
-  pause?: typeof pause
+  pause?: () => Promise<void> | undefined
 }
 
 export const systemClock: Clock = {

@@ -9,9 +9,10 @@ import type { Engine } from '../engine'
 import { logFailure } from '../log-failure'
 import { countCallsOnce } from '../runs/repeated-calls'
 import { queueGrownRun } from '../runs/put-run'
-import { slicesOf } from '../../base/slices-of'
 import { loadConversation, type Loaded } from './load'
 import type { RequestContext } from '../request-context'
+import { pause } from '../../base/pause'
+import { chunksOf } from '../../base/chunks-of'
 
 const BUILT_TOGETHER = 100
 const SHORTEST_REST_MS = 500
@@ -76,7 +77,8 @@ async function buildChanged(context: RequestContext, restMs: number): Promise<vo
     const left = () => Math.min(restEnd, ingest.lastArrival + QUIET_MS) - performance.now()
     while (left() > 0) await delay(left(), undefined, { signal, ref: false })
     const start = performance.now()
-    for await (const ids of slicesOf(await waiting(), BUILT_TOGETHER)) {
+    for (const ids of chunksOf(await waiting(), BUILT_TOGETHER)) {
+      await pause()
       const problems = await buildRuns(context, ids).catch((error: unknown) => {
         signal.throwIfAborted()
         for (const id of ids) failed.add(id)

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import type { Experiment, ExperimentHead, ExportFormat } from '../../experiments/experiment'
 import { type RunAttempt, runAttempts } from '../../experiments/run-attempts'
 import {
@@ -18,9 +17,11 @@ import { formatCount } from '../../base/format'
 import { InputError, messageOf, NotFoundError } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import type { Engine } from '../engine'
-import { type ExperimentKind, kindNamed } from './kinds'
+import { kindNamed } from './kinds'
 import { keepLease, LEASE_MS, newId } from '../lease'
 import type { RequestContext } from '../request-context'
+import { pause } from '../../base/pause'
+import type { ExperimentKind } from './experiment-kind'
 
 /** An experiment that is stored and under way. `engine.changes` emits its id with each attempt. */
 export interface Running {
@@ -54,7 +55,7 @@ function drive<Result>(
     await store.addTrial(id, attempt)
     engine.changes.emit(id, attempt)
     // A model that answers at once would otherwise keep requests and the heartbeat waiting until the end.
-    await setImmediate()
+    await pause(0)
   }
   async function work() {
     let stop: ExperimentStop = { reason: 'failed' }

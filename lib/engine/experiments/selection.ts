@@ -23,7 +23,7 @@ import { Script } from '../../scenario/script'
 import { allowedTools } from '../../scenario/setup'
 import { overrideOf } from '../../scenario/tool'
 import { keyFor, requireConsent } from '../access'
-import type { ExperimentKind } from './kinds'
+import type { ExperimentKind } from './experiment-kind'
 import { type PreviewedTool, previewSetup } from '../setup/preview-setup'
 import { redactorFor, type RequestContext } from '../request-context'
 

@@ -1,3 +1,4 @@
+import type { z } from 'zod'
 import { objectOf, stringOf } from '../../import/json'
 import type { ReadOptions } from '../../import/read-trace'
 import { recordsOf } from '../../import/file/records'
@@ -5,7 +6,7 @@ import { isAgentMeta } from '../../import/sessions/agent-meta'
 import { type Bytes, textChunks } from '../../import/file/text-chunks'
 import { NoTraceError, reading } from '../../import/unreadable-error'
 import { storeSpawn } from './import-session'
-import type { ImportReport } from './import-trace'
+import type { ImportReport } from '../answer-schemas'
 import { countCallsOnce } from '../runs/repeated-calls'
 import type { RequestContext } from '../request-context'
 
@@ -18,7 +19,7 @@ export async function importAgentMeta(
   agentId: string,
   bytes: Bytes,
   { name = '', size }: Pick<ReadOptions, 'name' | 'size'>,
-): Promise<ImportReport> {
+): Promise<z.infer<typeof ImportReport>> {
   const call = await reading(name, async () => {
     for await (const record of recordsOf(
       textChunks(bytes, size, () => {}),

@@ -1,6 +1,6 @@
 import { type ImportedRun, revisionOf } from '../../import/build/build-run'
 import { UnreadableError } from '../../import/unreadable-error'
-import type { RunHead } from '../../store/store'
+import type { PutOutcome, RunHead } from '../../store/run-store'
 import { messageOf } from '../../base/input-error'
 import { RunEvent } from '../../trace/events'
 import { leftOutOf } from '../../trace/files/export-contents'
@@ -14,7 +14,7 @@ import type { RequestContext } from '../request-context'
 
 export interface Stored {
   id: string
-  outcome: Awaited<ReturnType<typeof putRun>>
+  outcome: PutOutcome
   note?: string
 }
 

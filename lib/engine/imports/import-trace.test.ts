@@ -49,7 +49,7 @@ test('many runs of one file are each stored, listed in order and found by their 
   const { engine, add, ids, load } = await importer()
   const file = jsonLines(Array.from({ length: 700 }, (_, n) => talk(`person${n}x`, 2)))
   const added = (await add(file)).runs.map(({ id }) => id)
-  expect(await engine.store.idsOf((await engine.store.matching({})).keys)).toEqual(added)
+  expect(await engine.store.ids({})).toEqual(added)
   for (const n of [0, 350, 699]) {
     expect(await ids({ q: `person${n}x said1` })).toEqual([added[n]])
     expect(summaryOf('', await load(added[n])).answer).toContain(`person${n}x said1`)
@@ -64,7 +64,7 @@ test('many runs of one file are each stored, listed in order and found by their 
 test('a run that takes long to bill is not overtaken by the next', async () => {
   const { engine, add } = await importer()
   const { runs } = await add(jsonLines([talk('Ada', 1000), talk('Bo', 2), talk('Cy', 2)]))
-  expect(await engine.store.idsOf((await engine.store.matching({})).keys)).toEqual(runs.map(({ id }) => id))
+  expect(await engine.store.ids({})).toEqual(runs.map(({ id }) => id))
 })
 
 test('a run that an earlier one of its file replaces is stored again', async () => {

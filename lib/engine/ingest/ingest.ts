@@ -7,8 +7,9 @@ import { DAY_MS } from '../../trace/listing/run-filter'
 import { admit, type Admitted } from '../conversations/admit'
 import { buildRuns, buildSoon } from '../conversations/build'
 import { admitHeldSpans, isStoredWithoutSpans } from '../conversations/version-1'
-import { slicesOf } from '../../base/slices-of'
 import type { RequestContext } from '../request-context'
+import { pause } from '../../base/pause'
+import { chunksOf } from '../../base/chunks-of'
 
 /** How long the spans of a trace with no model call or tool call are kept. */
 export const KEPT_DAYS = 7
@@ -45,7 +46,8 @@ export async function ingestRecords(context: RequestContext, records: SpanRecord
     problems.add(why)
   }
 
-  for await (const slice of slicesOf([...groupBy(records, ({ traceId }) => traceId)], TRACES_PER_WRITE)) {
+  for (const slice of chunksOf([...groupBy(records, ({ traceId }) => traceId)], TRACES_PER_WRITE)) {
+    await pause()
     const arrived = []
     for (const [id, own] of slice)
       if (await isStoredWithoutSpans(store, id)) refuse(own.length, REFUSALS.closed)

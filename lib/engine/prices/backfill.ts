@@ -1,9 +1,9 @@
-import { rollupInSteps, labelsOf } from '../../cost/rollup-of'
+import { labelsOf } from '../../cost/rollup-of'
 import { priceCall } from '../../cost/prices/price-call'
 import { priceList, priceOf } from '../../cost/prices/price-of'
 import { pricesInUse } from '../../cost/prices/in-use'
 import { groupBy } from '../../base/sum'
-import { pause, withPauses } from '../../base/pause'
+import { pause } from '../../base/pause'
 import { ConflictError, NotFoundError } from '../../base/input-error'
 import type { RunEvent } from '../../trace/events'
 import { foldEvents } from '../../trace/fold'
@@ -15,6 +15,7 @@ import { ModelChoice } from '../../scenario/model-schema'
 import type { Engine } from '../engine'
 import { amendRun } from '../runs/put-run'
 import { headOf, loadRun } from '../runs/runs'
+import { rollupOf } from '../runs/index-run'
 
 /** The ends of the calls that had no price and now have one, each at the price of its own day. */
 function newlyPriced({ decisions, events }: Run): RunEvent[] {
@@ -46,8 +47,8 @@ async function priceRun(engine: Engine, id: string): Promise<boolean> {
   }
   const run = foldEvents(withEvents(stored.events, changed))
   const listing = listingOf(id, run)
-  const [labels, facts] = [labelsOf(run, listing), await withPauses(rollupInSteps(run, listing))]
-  await engine.store.prices.reprice({ eventCount: run.events.length, events: changed, listing, labels, facts })
+  const [labels, rollup] = [labelsOf(run, listing), await rollupOf(run, listing)]
+  await engine.store.prices.reprice({ eventCount: run.events.length, events: changed, listing, labels, rollup })
   return true
 }
 

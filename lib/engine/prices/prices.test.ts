@@ -37,11 +37,11 @@ async function importCall(engine, model) {
 
 async function costs(engine, id) {
   const { store } = engine
-  const { totals } = await store.tally((await store.matching({})).keys, { start: 0, ms: 1e15 })
+  const { totals } = await store.sumRollups({}, 0)
   return {
     summary: summaryOf(id, await loadRun(engine, id)).costUsd,
     listing: (await listRuns(engine)).runs.find((run) => run.id === id).costUsd,
-    unpriced: totals[0].unpriced,
+    unpriced: totals.unpriced,
   }
 }
 

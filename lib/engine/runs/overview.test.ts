@@ -80,19 +80,18 @@ test('a run of many short turns is not billed at each stop, nor indexed twice, a
   const indexed = []
   const { append } = engine.store
   const spy = vi.spyOn(engine.store, 'append').mockImplementation((events, row) => {
-    const { facts, textsFrom } = row.description.settled
-    const settled = { facts, textsFrom: (seq) => [indexed[indexed.push([...textsFrom(seq)].join('\n')) - 1]] }
-    return append(events, { ...row, description: { ...row.description, settled } })
+    const textsFrom = (seq) => [indexed[indexed.push([...row.textsFrom(seq)].join('\n')) - 1]]
+    return append(events, { ...row, textsFrom })
   })
   for (let turn = 0; turn < 50; turn++) {
     const stored = loop.run?.events.length ?? 0
     await saver(engine, 'a', await loop.send(`turn${turn}`), stored)()
   }
-  expect(spy.mock.calls.filter(([, row]) => row.description.settled.facts).length).toBeLessThanOrEqual(10)
+  expect(spy.mock.calls.filter(([, row]) => row.rollup !== 'stale').length).toBeLessThanOrEqual(10)
   expect([indexed.at(-1), await ids({ q: 'turn0 turn49' })]).toEqual(['turn49\nDone.', ['a']])
 
   const { totals, stops } = await overviewOf(engine, {})
-  expect([totals.tokens, stops[0].turns, await engine.store.behind()]).toEqual([billOf(loop.run).tokens, 50, []])
+  expect([totals.tokens, stops[0].turns, await engine.store.staleRuns()]).toEqual([billOf(loop.run).tokens, 50, []])
 })
 
 test('names the failing tool when more turns start hitting caps, and its figures lead to those runs', async () => {

@@ -1,29 +1,26 @@
-import { mapInSteps } from '../../base/steps'
 import { type ImportedRun, revisionOfImport } from '../../import/build/build-run'
 import { digestOf } from '../../import/identity'
-import { pause, withPauses } from '../../base/pause'
-import type { RunHead, Store, WholeRunRow } from '../../store/store'
+import { pause } from '../../base/pause'
 import { preview } from '../../base/format'
 import { ConflictError, InputError } from '../../base/input-error'
 import type { RunEvent } from '../../trace/events'
 import { applyEvent, foldEvents } from '../../trace/fold'
 import { listingOf } from '../../trace/listing/listing'
-import { passagesOf } from '../../trace/listing/passages'
-import { describeAtRest } from './describe-run'
+import { type Passage, passagesOf } from '../../trace/listing/passages'
+import { indexRun } from './index-run'
 import type { Engine } from '../engine'
-import { slicesOf } from '../../base/slices-of'
+import { chunksOf } from '../../base/chunks-of'
+import type { PutOutcome, PutRun, RunHead } from '../../store/run-store'
 
 const EVENTS_PER_STEP = 500
 
-export interface WholeRun extends Partial<Pick<WholeRunRow, 'formerIds' | 'links'>> {
+export interface WholeRun extends Partial<Pick<PutRun, 'formerIds' | 'links'>> {
   /** The same each time the same run is imported. */
   id: string
   /** Changes when its events do. */
   revision: string
   events: readonly RunEvent[]
 }
-
-type PutOutcome = Awaited<ReturnType<Store['put']>>
 
 /** It resolves once the run has its place in the store's queue, so that the next can be read while this one is written. */
 type Queueing = Promise<{ stored: Promise<PutOutcome> }>
@@ -32,13 +29,16 @@ type Queueing = Promise<{ stored: Promise<PutOutcome> }>
  * `known` events are stored already. What it gives does not hold the folded run, which would otherwise stay in memory
  * while the run waits to be written.
  */
-async function describe(id: string, events: readonly RunEvent[], known = 0) {
+async function listingAndIndex(id: string, events: readonly RunEvent[], known = 0) {
   const run = foldEvents(events.slice(0, EVENTS_PER_STEP))
-  for await (const slice of slicesOf(events.slice(EVENTS_PER_STEP), EVENTS_PER_STEP))
-    for (const event of slice) applyEvent(run, event)
+  for (const some of chunksOf(events, EVENTS_PER_STEP).slice(1)) {
+    await pause()
+    for (const event of some) applyEvent(run, event)
+  }
   const listing = listingOf(id, run)
-  const passages = await withPauses(mapInSteps(passagesOf(run, known), (passage) => passage))
-  return { listing, description: await withPauses(describeAtRest(run, listing, known, () => passages)) }
+  const passages: Passage[] = []
+  for (const passage of passagesOf(run, known)) if (passages.push(passage) % EVENTS_PER_STEP === 0) await pause()
+  return { listing, ...(await indexRun(run, listing, known, () => passages)) }
 }
 
 export async function queueRun(
@@ -56,7 +56,7 @@ export async function queueRun(
   // A run keeps its revision while it only grows, so an earlier form of it needs another.
   const isTaken = stored?.revision === revision && stored.digest !== null
   const row = { revision: isTaken ? digestOf(revision) : revision, digest: revision, formerIds, links }
-  const putting = engine.store.put(events, { ...row, ...(await describe(id, events)) })
+  const putting = engine.store.put(events, { ...row, ...(await listingAndIndex(id, events)) })
   return { stored: putting.finally(() => [id, ...formerIds].forEach((changed) => engine.changes.emit(changed))) }
 }
 
@@ -70,7 +70,7 @@ async function appendTo(engine: Engine, { eventCount, digest }: RunHead, run: Im
   const row = {
     leaseUntil: null,
     digests: { before: digest, after: revision },
-    ...(await describe(id, events, eventCount)),
+    ...(await listingAndIndex(id, events, eventCount)),
   }
   try {
     await engine.store.append(events.slice(eventCount), row)
@@ -108,7 +108,7 @@ export async function amendRun(
   const events = await amend(stored)
   const row = { revision: digestOf(`${head.revision} amended`), digest: head.digest, formerIds: [], amends: head }
   try {
-    await store.put(events, { ...row, ...(await describe(id, events)) })
+    await store.put(events, { ...row, ...(await listingAndIndex(id, events)) })
   } catch (error) {
     if (error instanceof ConflictError) return false
     throw error

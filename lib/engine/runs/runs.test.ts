@@ -76,8 +76,8 @@ describe('search', () => {
     await finished(followUp(engine, id, { message: 'Show my spending' }))
 
     expect([await ids({ q: 'noor paid groceries' }), await ids({ stop: 'paused' })]).toEqual([[id], []])
-    const settled = append.mock.calls.flatMap(([events, row]) => (row.description?.settled ? events.at(-1).type : []))
-    expect(settled).toEqual(['turn-paused', 'turn-stopped', 'turn-stopped'])
+    const indexed = append.mock.calls.flatMap(([events, row]) => (row.textsFrom ? events.at(-1).type : []))
+    expect(indexed).toEqual(['turn-paused', 'turn-stopped', 'turn-stopped'])
   })
 })
 

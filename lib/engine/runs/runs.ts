@@ -1,10 +1,8 @@
-import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { labelsOf } from '../../cost/rollup-of'
-import { atOnce } from '../../base/steps'
 import { systemClock } from '../../loop/clock'
 import type { Loop } from '../../loop/loop'
-import type { Copies, RunHead } from '../../store/store'
+import type { Copies, RunHead } from '../../store/run-store'
 import { preview } from '../../base/format'
 import { ConflictError, messageOf, NotFoundError } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
@@ -14,16 +12,15 @@ import { passagesOf } from '../../trace/listing/passages'
 import { type Run, statusOf } from '../../trace/run'
 import { RunFilter } from '../../trace/listing/run-filter'
 import type * as schemas from '../answer-schemas'
-import { describeAtRest } from './describe-run'
+import { indexRun } from './index-run'
 import type { Engine } from '../engine'
 import { LEASE_MS } from '../lease'
 import { logFailure } from '../log-failure'
 import { countCallsOnce } from './repeated-calls'
 import { restoreImages } from './restore-images'
-import { slicesOf } from '../../base/slices-of'
+import { pause } from '../../base/pause'
 
 export const EVENTS_PER_READ = 500
-const RUNS_PER_DELETE = 200
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
 export function saver({ store, changes }: Engine, id: string, run: Run, stored: number): Loop['save'] {
@@ -37,16 +34,19 @@ export function saver({ store, changes }: Engine, id: string, run: Run, stored: 
       const listing = listingOf(id, run)
       const running = statusOf(run) === 'running'
       const atStart = running && !wasRunning ? { labels: labelsOf(run, listing) } : undefined
-      const description = running ? atStart : atOnce(describeAtRest(run, listing, known, (seq) => passagesOf(run, seq)))
-      const row = { listing, leaseUntil: running ? Date.now() + LEASE_MS : null, durable, description }
+      const row = { listing, leaseUntil: running ? Date.now() + LEASE_MS : null, durable }
+      const indexed = known
       wasRunning = running
       if (!running) known = stored
-      last = last.then(() => store.append(events, row))
+      last = last.then(async () => {
+        const index = running ? atStart : await indexRun(run, listing, indexed, (seq) => passagesOf(run, seq))
+        await store.append(events, { ...index, ...row })
+      })
     }
     await last
     changes.emit(id)
     // A scripted turn never waits for anything, and would otherwise starve viewers, timers and its own cancel.
-    await setImmediate()
+    await pause(0)
   }
 }
 
@@ -97,7 +97,7 @@ export async function loadRun(engine: Engine, id: string): Promise<Run> {
     if (run) for (const event of events) applyEvent(run, event)
     else run = foldEvents(events)
     if (events.length < EVENTS_PER_READ) return run
-    await setImmediate()
+    await pause()
   }
 }
 
@@ -117,7 +117,7 @@ export function unlessGone(error: unknown): undefined {
 export async function runsVersion(engine: Engine): Promise<number> {
   for (const id of await engine.store.expired(Date.now())) await headOf(engine, id).catch(unlessGone)
   // What a killed process left undone. On a full disk the list can still be read.
-  await Promise.allSettled([countCallsOnce(engine), engine.store.sweep()])
+  await Promise.allSettled([countCallsOnce(engine), engine.store.recover()])
   return engine.store.version()
 }
 
@@ -147,30 +147,22 @@ export const RunSelection = z.union(
 )
 export type RunSelection = z.infer<typeof RunSelection>
 
-async function* slicesOfIds({ store }: Engine, selection: RunSelection): AsyncGenerator<string[]> {
-  if ('ids' in selection) return yield* slicesOf(selection.ids, RUNS_PER_DELETE)
-  const keys = (await store.matching(selection.filter)).keys.filter((key) => key <= (selection.upTo ?? key))
-  for await (const slice of slicesOf(keys, RUNS_PER_DELETE)) yield store.idsOf(slice)
-}
+const idsIn = async ({ store }: Engine, selection: RunSelection): Promise<string[]> =>
+  'ids' in selection ? selection.ids : store.ids(selection.filter, { upTo: selection.upTo })
 
 /** The forks and experiments that keep part of these runs, whatever becomes of the runs themselves. */
 export async function copiesOf(engine: Engine, selection: RunSelection): Promise<Copies> {
-  const ids = new Set<string>()
-  for await (const slice of slicesOfIds(engine, selection)) for (const id of slice) ids.add(id)
-  return engine.store.copies(ids)
+  return engine.store.copies(new Set(await idsIn(engine, selection)))
 }
 
 /** Resolves to how many were deleted, once nothing of them is left in the file. */
 export async function deleteRuns(engine: Engine, selection: RunSelection): Promise<number> {
   const { store, live, changes } = engine
-  let deleted = 0
-  for await (const ids of slicesOfIds(engine, selection)) {
-    // A run in another process stops at its next append or renewal.
-    for (const id of ids) if (live.has(id)) await cancelRun(engine, id).catch(unlessGone)
-    deleted += await store.deleteRuns(ids)
-    for (const id of ids) changes.emit(id)
-  }
-  if (deleted > 0) await store.purge()
+  const ids = await idsIn(engine, selection)
+  // A run in another process stops at its next append or renewal.
+  for (const id of ids) if (live.has(id)) await cancelRun(engine, id).catch(unlessGone)
+  const deleted = await store.deleteRuns(ids)
+  for (const id of ids) changes.emit(id)
   // If the disk is still too full for this, the next listing sees to it.
   await countCallsOnce(engine).catch(logFailure)
   return deleted

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import type { z } from 'zod'
 import { literal } from '../../base/pattern'
 import { passagesOf, readable } from '../../trace/listing/passages'
@@ -6,10 +5,10 @@ import { folded, patternsOf, termsOf } from '../../trace/listing/search-words'
 import type * as schemas from '../answer-schemas'
 import type { Engine } from '../engine'
 import { loadRun, unlessGone } from './runs'
+import { pause } from '../../base/pause'
 
 const MOST_HITS = 200
 const CHARS_AROUND = { before: 36, match: 200, after: 110 }
-const CHARS_PER_PAUSE = 2_000_000
 /** A longer run is searched when it is opened, so that it does not keep the rest of a list waiting. */
 const MOST_EVENTS_IN_LIST = 5000
 
@@ -42,13 +41,8 @@ function patternsFor(query: string) {
 export async function searchRun(engine: Engine, id: string, query: string): Promise<Found> {
   const patterns = patternsFor(query)
   const found: { hit: Hit; score: number; complete: boolean }[] = []
-  let read = 0
   for (const { text: raw, ...place } of passagesOf(await loadRun(engine, id))) {
-    read += raw.length
-    if (read > CHARS_PER_PAUSE) {
-      await setImmediate()
-      read = 0
-    }
+    await pause()
     const text = readable(raw)
     const plain = folded(text)
     const matches = patterns.flatMap(({ anywhere, whole }) => {
@@ -81,7 +75,7 @@ export async function bestHits(
 ): Promise<(Hit & { id: string })[]> {
   const hits = []
   for (const id of ids) {
-    await setImmediate()
+    await pause()
     const head = await engine.store.head(id)
     if (signal?.aborted || !head || head.eventCount > MOST_EVENTS_IN_LIST) continue
     const found = await searchRun(engine, id, query).catch(unlessGone)

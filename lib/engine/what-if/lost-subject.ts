@@ -1,8 +1,10 @@
 import { type Mark, markFinder, subjectsOf } from '../../policies/marks'
 import { answerOf } from '../../trace/answer'
 import { textOf } from '../../base/content'
-import { observationOf, type Turn } from '../../trace/run'
-import type { Shown } from './removed-text'
+import { type Call, observationOf, type Turn } from '../../trace/run'
+
+/** What the model would have been shown of a call, and in how many iterations. Undefined for no change. */
+export type Shown = (call: Call) => { text?: string; sends: number } | undefined
 
 /**
  * What the turn's message asks about that a result held, and that none would still show. The figures of an answer may

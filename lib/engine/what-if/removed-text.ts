@@ -2,17 +2,14 @@ import type { z } from 'zod'
 import { preview } from '../../base/format'
 import { type Mark, markFinder, marksOf } from '../../policies/marks'
 import { textOf, valuesIn } from '../../base/content'
-import { type Call, type Iteration, observationOf, type Thread } from '../../trace/run'
+import { type Iteration, observationOf, type Thread } from '../../trace/run'
 import type * as schemas from '../answer-schemas'
-import { lostSubjects } from './lost-subject'
+import { lostSubjects, type Shown } from './lost-subject'
 
 const MOST_QUOTES = 3
 
 /** A reply that used text which the model would no longer have had. */
 export type Loss = z.infer<typeof schemas.Loss>
-
-/** What the model would have been shown of a call, and in how many iterations. Undefined for no change. */
-export type Shown = (call: Call) => { text?: string; sends: number } | undefined
 
 const quotesOf = (marks: Mark[]) => [...new Set(marks.map(({ text }) => preview(text, 60)))].slice(0, MOST_QUOTES)
 

@@ -9,8 +9,9 @@ import { isWindowTool, windowTool } from '../../tools/window-tool'
 import { textOf } from '../../base/content'
 import { type Call, observationOf, type Run } from '../../trace/run'
 import type * as schemas from '../answer-schemas'
-import { lossesIn, type Shown } from './removed-text'
+import { lossesIn } from './removed-text'
 import { observeUnder } from './observe-under'
+import type { Shown } from './lost-subject'
 
 export type UnderPolicy = z.infer<typeof schemas.UnderPolicy>
 

@@ -11,8 +11,8 @@ import type { RunFilter } from '../../trace/listing/run-filter'
 import type * as schemas from '../answer-schemas'
 import type { Engine } from '../engine'
 import { loadRun, unlessGone } from '../runs/runs'
-import { slicesOf } from '../../base/slices-of'
 import { underPolicy } from './what-if-policy'
+import { pause } from '../../base/pause'
 
 /** A sample ends at whichever of these it reaches first. */
 export const SAMPLE = { runs: 1000, events: 200_000 }
@@ -46,12 +46,6 @@ function rowsOf(run: Run, options: WhatIfOptions): WhatIfRow[] {
   return mergeRows(own, ['price']).map((row) => ({ ...row, runs: 1, newUnpriced: Number(changed.costUsd === null) }))
 }
 
-/** An order that is as good as random and the same each time, so that two what-ifs are compared on the same sample. */
-function scrambled(key: number): number {
-  const mixed = Math.imul(key ^ (key >>> 16), 0x45d9f3b)
-  return Math.imul(mixed ^ (mixed >>> 16), 0x45d9f3b)
-}
-
 /** Reprices the matching runs one at a time: all of them, or a sample where there are many. */
 export async function whatIfRuns(
   engine: Engine,
@@ -60,13 +54,13 @@ export async function whatIfRuns(
 ): Promise<WhatIfRuns> {
   const { policy, tool, ...others } = options
   if (policy !== undefined) checkedPolicy(policy)
-  const { keys } = await engine.store.matching(filter)
-  const chosen = all ? keys : keys.toSorted((a, b) => scrambled(a) - scrambled(b)).slice(0, SAMPLE.runs)
-  const answer: WhatIfRuns = { matching: keys.length, counted: 0, rows: [], lossy: 0, losses: [] }
+  const ids = await engine.store.ids(filter, { sample: all ? undefined : SAMPLE.runs })
+  const matching = all ? ids.length : await engine.store.count(filter)
+  const answer: WhatIfRuns = { matching, counted: 0, rows: [], lossy: 0, losses: [] }
   let events = 0
-  for await (const one of slicesOf(chosen, 1)) {
+  for (const id of ids) {
+    await pause()
     if (signal?.aborted || (!all && events > SAMPLE.events)) break
-    const [id = ''] = await engine.store.idsOf(one)
     const run = await loadRun(engine, id).catch(unlessGone)
     if (run) {
       events += run.events.length

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest'
 import { billOf } from '../../cost/bill'
 import { priceNote, totalWords } from '../../cost/bill-words'
-import { rollupOf } from '../../cost/rollup-of'
+import { rollupInSteps } from '../../cost/rollup-of'
 import { sumOf } from '../../base/sum'
 import { listingOf } from '../../trace/listing/listing'
 import { jsonLines, read } from '../traces.test-support'
+import { atOnce } from '../../cost/steps'
 
 const secondsOf = (time) => Date.parse(time) / 1000
 const HI = [{ role: 'user', content: 'hi' }]
@@ -156,7 +157,7 @@ test('a stopped call makes the cost unknown, and leaves the rest of the bill', a
   const listing = listingOf('a', run)
   expect(summary.costUsd).toBeNull()
   expect(listing).toMatchObject({ costUsd: null, knownUsd: 0.53 })
-  expect(rollupOf(run, listing)).toMatchObject({ usd: 0.53, unpriced: 1 })
+  expect(atOnce(rollupInSteps(run, listing))).toMatchObject({ usd: 0.53, unpriced: 1 })
   expect(totalWords(billOf(run), run)).toBe('≥ $0.53')
 })
 

@@ -1,6 +1,7 @@
-import { setImmediate, setTimeout as delay } from 'node:timers/promises'
+import { setTimeout as delay } from 'node:timers/promises'
 import type { Write } from './connect'
 import type { Database } from './database'
+import { pause } from '../../base/pause'
 
 const SLICE_MS = 60
 /** Long enough for another process that is waiting for the lock to get it now and then. */
@@ -18,9 +19,9 @@ export async function deleteInSlices<T>(database: Database, work: (write: Write)
       return { last: step, isCramped }
     })
     if (last.done) {
-      while (database.isCramped() && database.shrink()) await setImmediate()
+      while (database.isCramped() && database.shrink()) await pause()
       return last.value
     }
-    await (isCramped ? setImmediate() : delay(GAP_MS))
+    await (isCramped ? pause() : delay(GAP_MS))
   }
 }

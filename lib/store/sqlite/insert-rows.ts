@@ -1,6 +1,7 @@
-import { setImmediate } from 'node:timers/promises'
 import type { Statement, Value, Write } from './connect'
 import type { Database } from './database'
+import { pause } from '../../base/pause'
+import { chunksOf } from '../../base/chunks-of'
 
 /** A call into SQLite costs more than a small row does. */
 const ROWS_PER_STATEMENT = 32
@@ -11,8 +12,7 @@ const FEW_CHARACTERS = 50_000
 
 function insertsOf(into: string, rows: Value[][]): Statement[] {
   const marks = `(${rows[0]?.map(() => '?').join(', ')})`
-  return Array.from({ length: Math.ceil(rows.length / ROWS_PER_STATEMENT) }, (_, index) => {
-    const some = rows.slice(index * ROWS_PER_STATEMENT, (index + 1) * ROWS_PER_STATEMENT)
+  return chunksOf(rows, ROWS_PER_STATEMENT).map((some) => {
     const statement: Statement = [`INSERT INTO ${into} VALUES ${marks}${`, ${marks}`.repeat(some.length - 1)}`]
     for (const row of some) statement.push(...row)
     return statement
@@ -48,7 +48,8 @@ export async function streamRows(database: Database, into: string, all: Iterable
       await writing
       if (characters < FEW_CHARACTERS) database.write((write) => insertRows(write, into, rows))
       else (writing = database.writeAside(insertsOf(into, rows))).catch(() => {})
-      await setImmediate()
+      // Runs that are put meanwhile then share the next transactions.
+      await pause(0)
     }
   } finally {
     await writing

@@ -36,11 +36,24 @@ test('a writer whose run was deleted does not bring it back', async () => {
   expect([await store.head('a'), await store.events('a')]).toEqual([undefined, []])
 })
 
+test('ids come in the order stored, up to a version, or as a sample that is the same each time', async () => {
+  const store = await open()
+  const ids = Array.from({ length: 20 }, (_, index) => `run-${20 - index}`)
+  for (const id of ids) await store.append([event(0)], row(id))
+  const upTo = await store.version()
+  await store.append([event(0)], row('later'))
+  expect([await store.ids({}, { upTo }), await store.count({})]).toEqual([ids, 21])
+  const sample = await store.ids({}, { sample: 10 })
+  expect(new Set(sample).size).toBe(10)
+  expect(sample).not.toEqual(ids.slice(0, 10))
+  expect(await store.ids({}, { sample: 5 })).toEqual(sample.slice(0, 5))
+})
+
 test('a NUL and half an emoji survive in every place that holds outside text', async () => {
   const store = await open()
   const odd = 'before\0after \ud83d "\\'
   const money = { tokens: 1, usd: 0, exampleUsd: 0, unpriced: 0 }
-  const facts = {
+  const rollup = {
     ...money,
     estimated: 0,
     stops: [{ reason: 'iteration-cap', tool: odd, turns: 1 }],
@@ -48,15 +61,15 @@ test('a NUL and half an emoji survive in every place that holds outside text', a
     observations: [{ ...money, tool: odd, seq: 0, size: 1, sends: 1 }],
   }
   const listing = { id: 'a', createdAt: 0, title: odd, estimated: true }
-  const description = { labels: [['tool', odd]], settled: { facts, textsFrom: () => [`${odd} last`] } }
-  await store.append([event(0, odd)], { listing, leaseUntil: null, durable: true, description })
+  const index = { labels: [['tool', odd]], rollup, textsFrom: () => [`${odd} last`] }
+  await store.append([event(0, odd)], { listing, leaseUntil: null, durable: true, ...index })
   await store.documents.put({ kind: 'scenario', id: 's', body: { name: odd, on: true } })
 
   expect(await store.events('a')).toEqual([event(0, odd)])
   expect((await store.runs({ tool: odd, q: `last ${odd}` }, 5)).runs).toEqual([listing])
   expect(await store.labels()).toEqual([['tool', odd]])
   expect(await store.documents.ofKind('scenario')).toMatchObject([{ id: 's', body: { name: odd, on: true } }])
-  const { stops, tools, observations } = await store.tally((await store.matching({})).keys, { start: 0, ms: 1 })
+  const { stops, tools, observations } = await store.sumRollups({}, 0)
   expect([stops[0].tool, tools[0].tool, observations[0].tool, observations[0].title]).toEqual([odd, odd, odd, odd])
 })
 

@@ -1,19 +1,22 @@
-import { conversationStore } from '../conversation-store'
-import { findCopies } from '../runs/copies'
+import { conversationStore } from './conversations'
+import { findCopies } from './runs/copies'
 import { openDatabase } from './database'
-import { documentStore } from '../document-store'
-import { experimentStore } from '../experiment-store'
-import { runFinder } from '../runs/find-runs'
+import { documentStore } from './documents'
+import { experimentStore } from './experiments'
+import { runFinder } from './runs/find-runs'
 import { MIGRATIONS } from './migrations'
-import { priceStore } from '../price-store'
-import { runPutter } from '../runs/put-runs'
-import { LARGE_RUN, readEvents } from '../runs/event-rows'
-import { imageStore } from '../runs/image-store'
-import { findLinked } from '../runs/links'
-import { modelCallStore } from '../runs/model-calls'
+import { priceStore } from './prices'
+import { runPutter } from './runs/put-runs'
+import { LARGE_RUN, readEvents } from './runs/event-rows'
+import { imageStore } from './runs/image-store'
+import { findLinked } from './runs/links'
+import { modelCallStore } from './runs/model-calls'
 import { version1Store } from './version-1'
-import type { RunHead, Store } from '../store'
-import { runWriter } from '../runs/write-runs'
+import type { Store } from '../store'
+import { runWriter } from './runs/write-runs'
+import type { RunHead } from '../run-store'
+import { runDeleter } from './runs/delete-runs'
+import { rollupSummer } from './runs/sum-rollups'
 
 const NO_LIMIT = 2 ** 31 - 1
 
@@ -24,6 +27,8 @@ export async function openSqliteStore(file: string): Promise<Store> {
   return {
     ...runWriter(database),
     ...runPutter(database),
+    ...runDeleter(database),
+    ...rollupSummer(database),
     ...runFinder(database),
     ...modelCallStore(database),
     conversations: conversationStore(database),

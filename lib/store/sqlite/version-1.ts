@@ -1,17 +1,6 @@
-import type { RunListing } from '../../trace/listing/listing'
 import type { Write } from './connect'
 import type { Database } from './database'
-
-/** What version 1 stored in a form that only the importer can bring up to date. */
-export interface Version1Store {
-  /** The runs that it imported, which no later import has replaced. */
-  importedRuns(): Promise<Pick<RunListing, 'id' | 'title' | 'source' | 'modelCalls'>[]>
-  /** The traces whose spans it was still holding. */
-  heldTraces(): Promise<string[]>
-  /** A page of a trace's spans as JSON text, from the one after the key `after`. */
-  heldSpans(trace: string, after: string): Promise<{ key: string; body: string }[]>
-  removeTrace(trace: string): Promise<void>
-}
+import type { Version1Store } from '../store'
 
 export function removeHeldTrace(write: Write, id: string): void {
   if (write('DELETE FROM traces WHERE id = ?', id)) write('DELETE FROM spans WHERE trace = ?', id)

@@ -1,6 +1,7 @@
 /* oxlint-disable unicorn/require-post-message-target-origin -- a thread has no origin */
 import { once } from 'node:events'
 import type { Worker } from 'node:worker_threads'
+import pLimit from 'p-limit'
 import { startThread } from '../../base/start-thread'
 import type { Statement } from './connect'
 import type { WriterSettings } from './writer-entry'
@@ -14,7 +15,7 @@ export interface WriterThread {
 /** A second connection on a thread of its own, which starts with the first write and holds up no exit while idle. */
 export function writerThread(settings: WriterSettings): WriterThread {
   let worker: Worker | undefined
-  let last: Promise<unknown> = Promise.resolve()
+  const queue = pLimit(1)
   let isClosed = false
 
   async function send(statements: Statement[]): Promise<void> {
@@ -30,11 +31,7 @@ export function writerThread(settings: WriterSettings): WriterThread {
   }
 
   return {
-    write(statements) {
-      const done = last.then(() => send(statements))
-      last = done.catch(() => {})
-      return done
-    },
+    write: (statements) => queue(send, statements),
     close() {
       isClosed = true
       worker?.postMessage(null)

@@ -1,10 +1,10 @@
-import { setImmediate as breathe } from 'node:timers/promises'
 import { z } from 'zod'
 import type { SampleData } from '../../scenario/sample-data'
 import { memoize } from '../../base/memoize'
 import { builtin } from '../builtin'
 import { splitDocument } from './passages'
 import { errorResult, jsonResult } from '../tool'
+import { pause } from '../../base/pause'
 
 /** Words; in scripts that put no spaces between them, overlapping pairs of characters. */
 const tokenize = (text: string): string[] =>
@@ -33,8 +33,7 @@ async function buildIndex(documents: SampleData['documents']) {
   })
   for (const [id, passage] of passages.entries()) {
     index.add({ id, ...passage })
-    // Other runs share this thread.
-    if (id % 100 === 99) await breathe()
+    await pause()
   }
   return (query: string) => index.search(query).flatMap(({ id }) => passages[Number(id)] ?? [])
 }

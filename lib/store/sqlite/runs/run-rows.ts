@@ -1,8 +1,9 @@
-import type { Money, RunRollup } from '../../trace/listing/rollup'
-import type { Label } from '../../trace/listing/run-filter'
-import type { Value, Write } from '../sqlite/connect'
-import type { Database } from '../sqlite/database'
-import { insertRows } from '../sqlite/insert-rows'
+import type { Money, RunRollup } from '../../../trace/listing/rollup'
+import type { Label } from '../../../trace/listing/run-filter'
+import type { Value, Write } from '../connect'
+import type { Database } from '../database'
+import { insertRows } from '../insert-rows'
+import type { RunIndex } from '../../run-store'
 
 // The rows that list a run and count it, whether it is made here or imported.
 
@@ -17,15 +18,17 @@ export interface Stored {
   labels: string
 }
 
-/** Without `facts`, the run is `behind`. */
-type Settled = Pick<Stored, 'run' | 'createdAt'> & { facts?: RunRollup }
+type WithRollup = Pick<Stored, 'run' | 'createdAt'> & Pick<RunIndex, 'rollup'>
+
+/** The runs whose rollup is stale. */
+export const STALE = 'runs_behind'
 
 const json = JSON.stringify
 const moneyOf = ({ tokens, usd, exampleUsd, unpriced }: Money) => [tokens, usd, exampleUsd, unpriced]
 
 /** Each table's rows for one run, after its key. */
-const FACT_ROWS: Record<string, (facts: RunRollup, createdAt: number) => Value[][]> = {
-  run_totals: (facts) => [[facts.estimated, ...moneyOf(facts)]],
+const ROLLUP_ROWS: Record<string, (rollup: RunRollup, createdAt: number) => Value[][]> = {
+  run_totals: (rollup) => [[rollup.estimated, ...moneyOf(rollup)]],
   run_stops: ({ stops }, createdAt) => stops.map(({ reason, tool, turns }) => [createdAt, reason, json(tool), turns]),
   run_tools: ({ tools }) =>
     tools.map((row) => [
@@ -87,28 +90,30 @@ export function relabel(write: Write, stored: Stored, labels: Label[]): void {
   write('UPDATE runs SET labels = ? WHERE run = ?', has.join('\n'), stored.run)
 }
 
-/** For runs that have no facts yet, or are given none. */
-export function insertFacts(write: Write, runs: Settled[]): void {
-  for (const [table, rowsOf] of Object.entries(FACT_ROWS)) {
-    const rows = runs.flatMap(({ run, createdAt, facts }) =>
-      facts ? rowsOf(facts, createdAt).map((row) => [run, ...row]) : [],
+/** For runs that have no rollup yet, or whose rollup becomes stale. */
+export function insertRollups(write: Write, runs: WithRollup[]): void {
+  for (const [table, rowsOf] of Object.entries(ROLLUP_ROWS)) {
+    const rows = runs.flatMap(({ run, createdAt, rollup }) =>
+      rollup === 'stale' ? [] : rowsOf(rollup, createdAt).map((row) => [run, ...row]),
     )
     insertRows(write, table, rows)
   }
-  for (const { run, facts } of runs) if (!facts) write('INSERT INTO runs_behind VALUES (?) ON CONFLICT DO NOTHING', run)
+  for (const { run, rollup } of runs)
+    if (rollup === 'stale') write(`INSERT INTO ${STALE} VALUES (?) ON CONFLICT DO NOTHING`, run)
 }
 
-function removeFacts(write: Write, run: number): void {
-  for (const table of [...Object.keys(FACT_ROWS), 'runs_behind']) write(`DELETE FROM ${table} WHERE run = ?`, run)
+function removeRollup(write: Write, run: number): void {
+  for (const table of [...Object.keys(ROLLUP_ROWS), STALE]) write(`DELETE FROM ${table} WHERE run = ?`, run)
 }
 
-export function settle(write: Write, stored: Stored, facts?: RunRollup): void {
-  if (facts) removeFacts(write, stored.run)
-  insertFacts(write, [{ ...stored, facts }])
+export function setRollup(write: Write, stored: Stored, rollup: RunIndex['rollup']): void {
+  if (rollup !== 'stale') removeRollup(write, stored.run)
+  insertRollups(write, [{ ...stored, rollup }])
 }
 
-export function unlist(write: Write, stored: Stored): void {
+/** Its events and its words stay until they are swept. */
+export function removeRun(write: Write, stored: Stored): void {
   relabel(write, stored, [])
-  removeFacts(write, stored.run)
+  removeRollup(write, stored.run)
   for (const table of ['experiment_runs', 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
 }

@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { testEngine } from '../../engine/runs/runs.test-support'
-import { sampleRun } from '../../engine/runs/sample-run.test-support'
-import { openDatabase } from '../sqlite/database'
-import { MIGRATIONS } from '../sqlite/migrations'
-import { reserve, writeUnlisted } from './staging'
+import { testEngine } from '../../../engine/runs/runs.test-support'
+import { sampleRun } from '../../../engine/runs/sample-run.test-support'
+import { openDatabase } from '../database'
+import { MIGRATIONS } from '../migrations'
+import { reserve, writeStaged } from './staging'
 
 afterEach(() => vi.restoreAllMocks())
 
@@ -53,9 +53,9 @@ test('an import that fails part-way leaves nothing', async () => {
 test('what a killed import wrote is removed within a minute, by whoever lists the runs', async () => {
   const { ids, folder } = await testEngine()
   const database = await openDatabase(join(folder, 'turnscope.db'), MIGRATIONS)
-  const staged = [{ run: 99, size: 0, events: (await longRun()).events, description: { labels: [] } }]
+  const staged = [{ run: 99, size: 0, events: (await longRun()).events, textsFrom: () => [] }]
   database.write((write) => reserve(write, staged))
-  await writeUnlisted(database, staged)
+  await writeStaged(database, staged)
   database.close()
   expect([await ids(), await rowsIn(folder)]).toEqual([[], [2, 1]])
   vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000)

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
-import type { Write } from '../sqlite/connect'
-import type { Database } from '../sqlite/database'
+import type { Write } from '../connect'
+import type { Database } from '../database'
 
 /** Keys by which an imported run is found when more of it arrives. Only their digests are kept. */
 export const LINK_TABLES = [

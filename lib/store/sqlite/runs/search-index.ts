@@ -1,7 +1,7 @@
-import { indexable, termsOf } from '../../trace/listing/search-words'
-import type { Value, Write } from '../sqlite/connect'
-import type { Database } from '../sqlite/database'
-import { insertRows } from '../sqlite/insert-rows'
+import { indexable, termsOf } from '../../../trace/listing/search-words'
+import type { Value, Write } from '../connect'
+import type { Database } from '../database'
+import { insertRows } from '../insert-rows'
 
 // A run gains a row each time it stops, so no text is indexed twice. A row's id is its run, then its first event.
 const SEQ_BITS = 24

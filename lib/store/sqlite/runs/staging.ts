@@ -1,13 +1,17 @@
-import type { Value, Write } from '../sqlite/connect'
-import type { Database } from '../sqlite/database'
+import type { Value, Write } from '../connect'
+import type { Database } from '../database'
 import { compressedRows, type RunEvents } from './event-rows'
 import { releaseImages } from './images'
-import { deleteInSlices } from '../sqlite/in-slices'
-import { insertRows, streamRows } from '../sqlite/insert-rows'
+import { deleteInSlices } from '../in-slices'
+import { insertRows, streamRows } from '../insert-rows'
 import { INDEX, indexRow, removeFromIndex } from './search-index'
-import type { Description } from '../store'
+import type { RunIndex } from '../../run-store'
 
-// A whole run is written before it is listed, and the one it replaces is removed after, so that neither holds the lock long.
+// A whole run is staged: written in many transactions under a key that no run has yet, and then published in a short one.
+// What was staged and not published, and the events of a replaced or deleted run, are swept afterwards.
+
+/** The keys that have events but no run. Once `until` is past, those are swept. */
+const STAGING = 'unlisted'
 
 /** A writer that has not renewed its lease for this long is taken to be dead. */
 const LEASE_MS = 30_000
@@ -15,25 +19,23 @@ const RENEW_MS = 3000
 const CHARACTERS_PER_ROW = 300_000
 const EVENTS_PER_DELETE = 50
 
-interface Unlisted extends RunEvents {
-  description: Description
-}
+type Staged = RunEvents & Pick<RunIndex, 'textsFrom'>
 
 /** Notes keys as being written to, so that what is written can be swept if its writer dies. */
-export function reserve(write: Write, runs: Pick<Unlisted, 'run'>[]): void {
+export function reserve(write: Write, runs: Pick<Staged, 'run'>[]): void {
   const until = Date.now() + LEASE_MS
   insertRows(
     write,
-    'unlisted',
+    STAGING,
     runs.map(({ run }) => [run, until]),
   )
 }
 
-/** Renews the lease on reserved keys. The function given ends it, and sweeps what is not listed by then. */
-export function holdLease(database: Database, runs: Pick<Unlisted, 'run'>[]): () => Promise<void> {
+/** Renews the lease on reserved keys. The function given ends it, and sweeps what is not published by then. */
+export function holdLease(database: Database, runs: Pick<Staged, 'run'>[]): () => Promise<void> {
   const renew = (write: Write, until: number) =>
     write(
-      'UPDATE unlisted SET until = ? WHERE until >= ? AND run IN (SELECT value FROM json_each(?))',
+      `UPDATE ${STAGING} SET until = ? WHERE until >= ? AND run IN (SELECT value FROM json_each(?))`,
       until,
       Date.now(),
       JSON.stringify(runs.map(({ run }) => run)),
@@ -54,15 +56,15 @@ export function holdLease(database: Database, runs: Pick<Unlisted, 'run'>[]): ()
   }
 }
 
-function* eventRows(runs: Unlisted[]): Generator<Value[]> {
+function* eventRows(runs: Staged[]): Generator<Value[]> {
   for (const run of runs) yield* compressedRows(run)
 }
 
-function* indexRows(runs: Unlisted[]): Generator<Value[]> {
-  for (const { run, events, description } of runs) {
+function* indexRows(runs: Staged[]): Generator<Value[]> {
+  for (const { run, events, textsFrom } of runs) {
     const texts: string[] = []
     let [row, size] = [0, 0]
-    for (const text of description.settled?.textsFrom(0) ?? []) {
+    for (const text of textsFrom(0)) {
       texts.push(text)
       // The index has room for one row an event.
       if ((size += text.length) < CHARACTERS_PER_ROW || row === events.length - 1) continue
@@ -73,33 +75,33 @@ function* indexRows(runs: Unlisted[]): Generator<Value[]> {
   }
 }
 
-/** Writes the events and text of runs under their reserved keys, which nothing lists yet. */
-export async function writeUnlisted(database: Database, runs: Unlisted[]): Promise<void> {
+/** Writes the events and text of runs under their reserved keys. */
+export async function writeStaged(database: Database, runs: Staged[]): Promise<void> {
   await streamRows(database, 'events', eventRows(runs))
   await streamRows(database, INDEX, indexRows(runs))
 }
 
 /** Keeps what was written under a key. False if it took so long that some may have been swept. */
 export const claim = (write: Write, run: number): boolean =>
-  write('DELETE FROM unlisted WHERE run = ? AND until >= ?', run, Date.now()) > 0
+  write(`DELETE FROM ${STAGING} WHERE run = ? AND until >= ?`, run, Date.now()) > 0
 
 /** Marks the events and text under a key as due for `sweep`. */
 export function discard(write: Write, run: number): void {
-  write('INSERT INTO unlisted VALUES (?, 0) ON CONFLICT (run) DO UPDATE SET until = 0', run)
+  write(`INSERT INTO ${STAGING} VALUES (?, 0) ON CONFLICT (run) DO UPDATE SET until = 0`, run)
 }
 
 export const isSweepDue = (database: Database): boolean =>
-  database.all('SELECT 1 FROM unlisted WHERE until < ? LIMIT 1', Date.now()).length > 0
+  database.all(`SELECT 1 FROM ${STAGING} WHERE until < ? LIMIT 1`, Date.now()).length > 0
 
 /** Changing the search index takes room, so on a full disk a key stays due until there is some. */
 export function* sweep(database: Database, write: Write): Generator<void> {
-  for (const { run } of database.all<{ run: number }>('SELECT run FROM unlisted WHERE until < ?', Date.now())) {
+  for (const { run } of database.all<{ run: number }>(`SELECT run FROM ${STAGING} WHERE until < ?`, Date.now())) {
     const some = `SELECT seq FROM events WHERE run = ? LIMIT ${EVENTS_PER_DELETE}`
     while (write(`DELETE FROM events WHERE run = ? AND seq IN (${some})`, run, run) > 0) yield
     yield* releaseImages(database, write, run)
     if (database.isCramped()) continue
     removeFromIndex(write, run)
-    write('DELETE FROM unlisted WHERE run = ?', run)
+    write(`DELETE FROM ${STAGING} WHERE run = ?`, run)
     yield
   }
 }

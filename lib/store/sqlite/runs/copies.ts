@@ -1,5 +1,5 @@
-import type { Database } from '../sqlite/database'
-import type { Copies } from '../store'
+import type { Database } from '../database'
+import type { Copies } from '../../run-store'
 
 /** How a task names the run that it was made from. */
 const FROM = /"from":"([^"\\]+)"/g

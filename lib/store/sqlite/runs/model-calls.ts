@@ -1,7 +1,8 @@
-import type { RunEvent } from '../../trace/events'
-import type { Write } from '../sqlite/connect'
-import type { Database } from '../sqlite/database'
-import { insertRows } from '../sqlite/insert-rows'
+import type { RunEvent } from '../../../trace/events'
+import type { Write } from '../connect'
+import type { Database } from '../database'
+import { insertRows } from '../insert-rows'
+import type { RunStore } from '../../run-store'
 
 /*
  * A model call that several imported runs hold is counted by one of them: the first by `rank`. `counted` is what a run's
@@ -15,13 +16,6 @@ export const MODEL_CALL_TABLES = [
   'CREATE INDEX model_calls_by_run ON model_calls (run)',
   'CREATE TABLE runs_miscounted (run INTEGER PRIMARY KEY)',
 ]
-
-export interface ModelCallStore {
-  /** The runs that count a call which another should count, or the reverse. */
-  miscounted(): Promise<string[]>
-  /** The fingerprints of a run's calls that another run should count. */
-  repeatedCalls(id: string): Promise<Set<string>>
-}
 
 interface Holder {
   run: number
@@ -61,7 +55,7 @@ export function replaceModelCalls(database: Database, write: Write, removed: num
 export const hasRepeatedCalls = (database: Database, run: number): boolean =>
   database.all('SELECT 1 FROM model_calls WHERE run = ? AND counted = 0 LIMIT 1', run).length > 0
 
-export const modelCallStore = (database: Database): ModelCallStore => ({
+export const modelCallStore = (database: Database): Pick<RunStore, 'miscounted' | 'repeatedCalls'> => ({
   miscounted: async () =>
     database.all<{ id: string }>('SELECT id FROM runs_miscounted CROSS JOIN runs USING (run)').map(({ id }) => id),
   async repeatedCalls(id) {

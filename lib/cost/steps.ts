@@ -1,4 +1,4 @@
-/** Work over a whole run. It yields wherever a caller with a very long run may let others have a turn. */
+/** A page needs a bill at once, and the server must pause while it bills a long run. So billing yields between its steps. */
 export type Steps<T> = Generator<void, T>
 
 export function atOnce<T>(steps: Steps<T>): T {

@@ -1,6 +1,6 @@
-import { partListsOf, storedDigestOf } from '../../trace/files/stored-image'
-import type { Write } from '../sqlite/connect'
-import type { Database } from '../sqlite/database'
+import { partListsOf, storedDigestOf } from '../../../trace/files/stored-image'
+import type { Write } from '../connect'
+import type { Database } from '../database'
 import type { RunEvents } from './event-rows'
 
 /** An image stays for as long as a run, or an import that is under way, holds it. */

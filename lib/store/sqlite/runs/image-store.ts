@@ -1,19 +1,8 @@
-import type { Database } from '../sqlite/database'
+import type { Database } from '../database'
 import { HOLD_IMAGE } from './images'
 import { newKeys } from './run-rows'
 import { holdLease, reserve } from './staging'
-
-/** Holds an import's images until its runs do. */
-export interface ImageStaging {
-  add: (digest: string, bytes: Uint8Array) => Promise<void>
-  /** Removes those that no run holds. */
-  close: () => Promise<void>
-}
-
-export interface ImageStore {
-  stage(): ImageStaging
-  bytesOf(digest: string): Promise<Uint8Array | undefined>
-}
+import type { ImageStore } from '../../store'
 
 export const imageStore = (database: Database): ImageStore => ({
   stage() {

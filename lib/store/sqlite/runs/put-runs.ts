@@ -1,21 +1,28 @@
-import { ConflictError } from '../../base/input-error'
-import type { Write } from '../sqlite/connect'
-import type { Database } from '../sqlite/database'
+import { ConflictError } from '../../../base/input-error'
+import type { Write } from '../connect'
+import type { Database } from '../database'
 import { holdImages } from './images'
-import { insertRows } from '../sqlite/insert-rows'
+import { insertRows } from '../insert-rows'
 import { setLinks } from './links'
 import { replaceModelCalls } from './model-calls'
-import { countLabels, findRuns, insertFacts, labelLines, newKeys, noteChange, type Stored, unlist } from './run-rows'
-import type { Store } from '../store'
-import { claim, discard, holdLease, reserve, writeUnlisted } from './staging'
+import {
+  countLabels,
+  findRuns,
+  insertRollups,
+  labelLines,
+  newKeys,
+  noteChange,
+  type Stored,
+  removeRun,
+} from './run-rows'
+import { claim, discard, holdLease, reserve, writeStaged } from './staging'
+import type { PutOutcome, PutRun, RunStore } from '../../run-store'
+import type { RunEvent } from '../../../trace/events'
 
-type Outcome = Awaited<ReturnType<Store['put']>>
-type Given = Parameters<Store['put']>
-
-interface Put extends Readonly<Given[1]> {
+interface Put extends Readonly<PutRun> {
   id: string
-  events: Given[0]
-  resolve(outcome: Outcome): void
+  events: readonly RunEvent[]
+  resolve(outcome: PutOutcome): void
   reject(error: unknown): void
 }
 
@@ -51,9 +58,9 @@ function begin(database: Database, write: Write, puts: Put[]): Keyed[] {
 }
 
 /** Makes the runs appear, in place of those that they replace. */
-function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outcome> {
+function publish(database: Database, write: Write, puts: Keyed[]): Map<Keyed, PutOutcome> {
   const stored = findRuns(database, puts.flatMap(idsOf))
-  const listed = new Map<Keyed, Outcome>()
+  const published = new Map<Keyed, PutOutcome>()
   const removed: number[] = []
   for (const put of puts) {
     const [old, now] = [put.old, stored.get(put.id)]
@@ -64,43 +71,40 @@ function list(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Outco
       continue
     }
     if (put.links) setLinks(write, put.id, put.links)
-    listed.set(put, 'added')
+    published.set(put, 'added')
     for (const id of idsOf(put)) {
       const replaced = stored.get(id)
       if (!replaced || replaced.revision === null) continue
       stored.delete(id)
-      unlist(write, replaced)
+      removeRun(write, replaced)
       discard(write, replaced.run)
       removed.push(replaced.run)
       if (id !== put.id) setLinks(write, id, [])
-      listed.set(put, 'replaced')
+      published.set(put, 'replaced')
     }
   }
 
-  const runs = [...listed.keys()].map((put) => ({
+  const runs = [...published.keys()].map((put) => ({
     createdAt: Math.floor(put.listing.createdAt),
-    labels: labelLines(put.description.labels),
+    lines: labelLines(put.labels),
     ...put,
   }))
   insertRows(
     write,
     'runs (run, id, revision, digest, characters, created_at, event_count, indexed_count, labels, listing)',
-    runs.map(({ run, id, revision, digest, size, createdAt, events: { length }, labels, listing }) => {
-      return [run, id, revision, digest, size, createdAt, length, length, labels.join('\n'), JSON.stringify(listing)]
+    runs.map(({ run, id, revision, digest, size, createdAt, events: { length }, lines, listing }) => {
+      return [run, id, revision, digest, size, createdAt, length, length, lines.join('\n'), JSON.stringify(listing)]
     }),
   )
   countLabels(
     write,
-    runs.flatMap(({ labels }) => labels),
+    runs.flatMap(({ lines }) => lines),
   )
-  insertFacts(
-    write,
-    runs.flatMap(({ run, createdAt, description: { settled } }) => (settled ? { run, createdAt, ...settled } : [])),
-  )
+  insertRollups(write, runs)
   for (const run of runs) holdImages(write, run)
   replaceModelCalls(database, write, removed, runs)
   noteChange(write)
-  return listed
+  return published
 }
 
 async function putAll(database: Database, puts: Put[]): Promise<void> {
@@ -110,8 +114,8 @@ async function putAll(database: Database, puts: Put[]): Promise<void> {
     const endLease = holdLease(database, keyed)
     let outcomes
     try {
-      await writeUnlisted(database, keyed)
-      outcomes = database.write((write) => list(database, write, keyed))
+      await writeStaged(database, keyed)
+      outcomes = database.write((write) => publish(database, write, keyed))
     } finally {
       await endLease()
     }
@@ -134,7 +138,7 @@ function batchSize(waiting: Put[]): number {
   return own.size
 }
 
-export function runPutter(database: Database): Pick<Store, 'put'> {
+export function runPutter(database: Database): Pick<RunStore, 'put'> {
   const waiting: Put[] = []
   let isBusy = false
 

@@ -1,4 +1,4 @@
-import type { RunFilter } from '../../trace/listing/run-filter'
+import type { RunFilter } from '../../../trace/listing/run-filter'
 
 /** Runs that were made here from a start, with the name of their scenario, if that may be `EXPERIMENT · VARIANT`. */
 const NAMED_RUNS = `WITH named AS MATERIALIZED (

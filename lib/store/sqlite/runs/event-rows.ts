@@ -1,7 +1,7 @@
-import { RunEvent } from '../../trace/events'
-import { blocksOf, linesOf } from '../sqlite/compress'
-import type { Value } from '../sqlite/connect'
-import type { Database } from '../sqlite/database'
+import { RunEvent } from '../../../trace/events'
+import { blocksOf, linesOf } from '../compress'
+import type { Value } from '../connect'
+import type { Database } from '../database'
 
 // A row of `events` is one event as JSON text, or, in an imported run, a compressed block of those from its `seq` on.
 

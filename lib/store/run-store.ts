@@ -1,0 +1,112 @@
+import type { Periods } from '../cost/stop-trend'
+import type { RunEvent } from '../trace/events'
+import type { RunListing } from '../trace/listing/listing'
+import type { Money, ObservationRollup, RunRollup, StopRollup, ToolRollup } from '../trace/listing/rollup'
+import type { Label, RunFilter } from '../trace/listing/run-filter'
+
+export interface RunHead {
+  eventCount: number
+  /** Set while a process is running the run. Once it is past, that process is taken to be dead. */
+  leaseUntil: number | null
+  /** Of an imported run. When it changes, all events read before are void. */
+  revision: string | null
+  /** Of an imported run's events as its source gave them, before anything here amended them. */
+  digest: string | null
+}
+
+/** What filters, the overview and search know of a run. */
+export interface RunIndex {
+  labels: Label[]
+  /** `stale` leaves it to be made when an overview next needs it. */
+  rollup: RunRollup | 'stale'
+  /** The texts to search, of the events from a sequence number on. */
+  textsFrom: (seq: number) => Iterable<string>
+}
+
+/** A run as it stands after an append. It has `labels` when a turn starts, and all of its index when one stops or pauses. */
+export interface AppendedRun extends Partial<RunIndex> {
+  listing: RunListing
+  leaseUntil: number | null
+  durable?: boolean
+  /** Of an imported run that has grown: its digest before and after. */
+  digests?: { before: string; after: string }
+}
+
+export interface PutRun extends RunIndex {
+  listing: RunListing
+  revision: string
+  digest: string | null
+  formerIds: string[]
+  /** In place of those that it had. */
+  links?: string[]
+  /** The stored run that this one was made from. If that has changed or gone, the put is a `ConflictError`. */
+  amends?: Pick<RunHead, 'revision' | 'eventCount'>
+}
+
+export type PutOutcome = 'added' | 'replaced' | 'unchanged'
+
+/** What would still hold part of some runs if those were deleted. */
+export interface Copies {
+  forks: { id: string; title: string }[]
+  /** Those with a task that was made from one of the runs, and those that made one and keep the start of its answer. */
+  experiments: { id: string; title: string }[]
+}
+
+export interface RollupSum {
+  runs: number
+  /** They span the starts of the runs. A stop's `period` counts from 0. */
+  periods: Periods
+  totals: Money & { estimated: number }
+  stops: (StopRollup & { period: number })[]
+  /** The costliest first, as are `observations`. */
+  tools: ToolRollup[]
+  observations: (ObservationRollup & { id: string; title: string })[]
+}
+
+export interface RunStore {
+  /** Throws `ConflictError` unless the first event's `seq` is the next one, so the loser of a race stops. */
+  append(events: readonly RunEvent[], run: AppendedRun): Promise<void>
+  /**
+   * Stores a whole run in place of any other revision of it, and of the imported runs among `formerIds`. It appears whole
+   * or not at all. Throws `ConflictError` if a run made here has the id.
+   */
+  put(events: readonly RunEvent[], run: PutRun): Promise<PutOutcome>
+  events(id: string, from?: number, limit?: number): Promise<RunEvent[]>
+  head(id: string): Promise<RunHead | undefined>
+  /** The ids of the runs that have any of these links. Of the many that may share one, only the newest few are given, or `most`. */
+  linked(links: readonly string[], most?: number): Promise<string[]>
+  /** Whether this run, or with no id any run, is too large to work on between other requests. */
+  hasLargeRun(id?: string): Promise<boolean>
+  copies(ids: ReadonlySet<string>): Promise<Copies>
+  /** Resolves to how many there were, once nothing of them is left on the disk. */
+  deleteRuns(ids: readonly string[]): Promise<number>
+
+  /** Extends a lease. Resolves to false if the run should stop: someone cancelled it, closed it or deleted it. */
+  renew(id: string, leaseUntil: number): Promise<boolean>
+  requestCancel(id: string): Promise<void>
+  expired(now: number): Promise<string[]>
+
+  /** Grows whenever a run comes, goes, starts or stops. */
+  version(): Promise<number>
+  /** Newest first. `before` is the `next` of the page before. */
+  runs(filter: RunFilter, limit: number, before?: string): Promise<{ runs: RunListing[]; next: string | null }>
+  count(filter: RunFilter): Promise<number>
+  /**
+   * In the order they were stored. `upTo` is a `version`, and leaves out the runs stored since. `sample` takes that many,
+   * in an order that is as good as random and the same each time.
+   */
+  ids(filter: RunFilter, only?: { upTo?: number; sample?: number }): Promise<string[]>
+  /** Every label in use, the most used first. */
+  labels(): Promise<Label[]>
+
+  /** `zoneMs` is how far the person's clock is ahead of UTC, so that a day begins at their midnight. */
+  sumRollups(filter: RunFilter, zoneMs: number, signal?: AbortSignal): Promise<RollupSum>
+  /** The runs whose rollup is stale. */
+  staleRuns(): Promise<string[]>
+  /** Saves the rollup of a run's first `eventCount` events, unless a turn has stopped or paused since. */
+  saveRollup(id: string, eventCount: number, rollup: RunRollup): Promise<void>
+  /** The runs that count a model call which another should count, or the reverse. */
+  miscounted(): Promise<string[]>
+  /** The fingerprints of a run's calls that another run should count. */
+  repeatedCalls(id: string): Promise<Set<string>>
+}

@@ -1,0 +1,78 @@
+import { chunksOf } from '../../../base/chunks-of'
+import { mergeRows } from '../../../base/merge-rows'
+import { pause } from '../../../base/pause'
+import { type Periods, periodsOf } from '../../../cost/stop-trend'
+import type { RunListing } from '../../../trace/listing/listing'
+import { COSTLIEST_KEPT, costliestFirst } from '../../../trace/listing/rollup'
+import type { RollupSum, RunStore } from '../../run-store'
+import type { Database } from '../database'
+import { findKeys, KEYS_PER_QUERY } from './find-runs'
+
+/** `?` is a JSON list of numbers. */
+const AMONG = 'run IN (SELECT value FROM json_each(?))'
+const MONEY = 'SUM(tokens) AS tokens, SUM(usd) AS usd, SUM(example_usd) AS "exampleUsd", SUM(unpriced) AS unpriced'
+const NOTHING = { estimated: 0, tokens: 0, usd: 0, exampleUsd: 0, unpriced: 0 }
+
+const withTool = <Row extends { tool: string }>(row: Row): Row => ({ ...row, tool: JSON.parse(row.tool) })
+
+function sumOfSome(database: Database, keys: number[], { start, ms }: Periods) {
+  const among = JSON.stringify(keys)
+  const costliest = database.all<Omit<RollupSum['observations'][number], 'title'> & { listing: string }>(
+    `SELECT id, listing, seq, tool, size, sends, tokens, usd, example_usd AS "exampleUsd", unpriced
+    FROM (SELECT * FROM run_observations WHERE ${AMONG} ORDER BY usd DESC, tokens DESC LIMIT ?) AS costliest
+    JOIN runs USING (run)`,
+    among,
+    COSTLIEST_KEPT,
+  )
+  return {
+    totals: database.all<RollupSum['totals']>(
+      `SELECT SUM(estimated) AS estimated, ${MONEY} FROM run_totals WHERE ${AMONG} HAVING COUNT(*) > 0`,
+      among,
+    ),
+    stops: database
+      .all<RollupSum['stops'][number]>(
+        `SELECT (created_at - CAST(? AS BIGINT)) / CAST(? AS BIGINT) AS period, reason, tool, SUM(turns) AS turns
+        FROM run_stops WHERE ${AMONG} GROUP BY period, reason, tool`,
+        start,
+        ms,
+        among,
+      )
+      .map(withTool),
+    tools: database
+      .all<RollupSum['tools'][number]>(
+        `SELECT tool, SUM(calls) AS calls, SUM(failures) AS failures, SUM(timed) AS timed, SUM(ms) AS ms,
+          SUM(sized) AS sized, SUM(size) AS size, ${MONEY}
+        FROM run_tools WHERE ${AMONG} GROUP BY tool`,
+        among,
+      )
+      .map(withTool),
+    observations: costliest.map(({ listing, ...row }) => {
+      const { title }: RunListing = JSON.parse(listing)
+      return withTool({ ...row, title })
+    }),
+  }
+}
+
+export const rollupSummer = (database: Database): Pick<RunStore, 'sumRollups'> => ({
+  async sumRollups(filter, zoneMs, signal) {
+    const { keys, first, last } = findKeys(database, filter)
+    const periods = periodsOf(first ?? Date.now(), last ?? Date.now(), zoneMs)
+    const sums: ReturnType<typeof sumOfSome>[] = []
+    for (const some of chunksOf(keys, KEYS_PER_QUERY)) {
+      await pause()
+      if (!signal?.aborted) sums.push(sumOfSome(database, some, periods))
+    }
+    const totals = sums.flatMap((sum) => sum.totals)
+    const stops = sums.flatMap((sum) => sum.stops)
+    const tools = sums.flatMap((sum) => sum.tools)
+    const observations = sums.flatMap((sum) => sum.observations)
+    return {
+      runs: keys.length,
+      periods,
+      totals: mergeRows(totals, [])[0] ?? NOTHING,
+      stops: mergeRows(stops, ['period', 'reason', 'tool']).toSorted((a, b) => a.period - b.period),
+      tools: mergeRows(tools, ['tool']).toSorted(costliestFirst),
+      observations: observations.toSorted(costliestFirst).slice(0, COSTLIEST_KEPT),
+    }
+  },
+})
