@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, expectAccessible, Workbench } from './support/fixtures'
 import { chosenScenario, expectStored, goTo, secondTab } from './support/tabs'
 import { test } from './support/tools'
+import { storedText } from '../lib/store/sqlite/stored-text.test-support'
 
 const promptOf = (page) => page.getByLabel('System prompt')
 
@@ -83,8 +82,7 @@ test('an edit outlives a lost connection, and one with a key never reaches the s
   await workbench.tab('Setup')
   await promptOf(page).fill(`Use ${key}`)
   await expect(notice).toContainText('holds a secret')
-  for (const file of ['turnscope.db', 'turnscope.db-wal'])
-    expect(readFileSync(join(server.home, file), 'latin1')).not.toContain(key)
+  expect(storedText(server.home)).not.toContain(key)
   await promptOf(page).fill('No key now.')
   await expect(notice).toBeHidden()
 

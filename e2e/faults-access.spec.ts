@@ -1,11 +1,10 @@
 import { once } from 'node:events'
-import { readdirSync, readFileSync } from 'node:fs'
 import { request } from 'node:http'
-import { join } from 'node:path'
 import { apiOf, expect, test, Workbench } from './support/fixtures'
 import { filled, PAGES, ROUTES } from './support/routes'
 import { runCli, startServer } from './support/server'
 import { begin, eventsOf, modelAt, summaryOf } from './support/turns'
+import { storedText } from '../lib/store/sqlite/stored-text.test-support'
 
 /** `fetch` will not send another `Host`. Every request goes to the test's own server, whatever its headers say. */
 async function ask(url: string, method: string, headers: Record<string, string>) {
@@ -126,9 +125,8 @@ test('keys that everything echoes reach no file, log, answer, export or page', a
   await workbench.stopped('answered')
   seen.page = await page.content()
   seen.log = (await server.stop()).stderr
-  for (const file of readdirSync(server.home, { recursive: true, withFileTypes: true }))
-    if (file.isFile()) seen[file.name] = readFileSync(join(file.parentPath, file.name), 'latin1')
+  seen.stored = storedText(server.home)
 
-  expect(seen['turnscope.db'] + seen['turnscope.db-wal']).toContain('It is ')
+  expect(seen.stored).toContain('It is ')
   expect(Object.keys(seen).filter((place) => seen[place].includes('planted8264'))).toEqual([])
 })

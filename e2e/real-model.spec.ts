@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readFileSync } from 'node:fs'
 import { expect, expectAccessible, gate, test } from './support/fixtures'
 import { runCli, startServer } from './support/server'
+import { storedText } from '../lib/store/sqlite/stored-text.test-support'
 
 const KEY = 'a-made-up-key-of-no-known-shape'
 const search = { calls: [{ name: 'search_memory', args: { query: 'cabin', user: 'u_2002' } }] }
@@ -54,10 +54,7 @@ test('a pasted key runs a turn against a provider, and is stored nowhere', async
 
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(KEY)
   const { stderr } = await server.stop()
-  const stored = readdirSync(server.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
-  expect(
-    stderr + stored.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1')).join(''),
-  ).not.toContain(KEY)
+  expect(stderr + storedText(server.home)).not.toContain(KEY)
 })
 
 test('a bad key says so in plain words, and the turn can be tried again', async ({ workbench, mockProvider }) => {

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { listen, protectedServer } from '../lib/tools/mcp/http-servers.test-support'
 import { expect, expectAccessible } from './support/fixtures'
 import { temporaryFolder } from './support/server'
 import { test } from './support/tools'
+import { storedText } from '../lib/store/sqlite/stored-text.test-support'
 
 const EVERYTHING = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')
 const SECRET = 'horse-battery-staple'
@@ -98,11 +99,9 @@ test('a real server is added, classed, called by hand, reworded and sent to a mo
   expect(mock.requests[1].body.messages.at(-1).content).toMatch(/untrusted.*Echo: hi/s)
 
   const { stderr } = await server.stop()
-  const stored = readdirSync(server.home)
-    .filter((name) => name.includes('.db'))
-    .map((name) => readFileSync(join(server.home, name), 'latin1'))
-  expect(stored.join()).toContain('${EVERYTHING_API_TOKEN}')
-  expect([stderr, ...stored, ...(await Promise.all(answers))].join().includes(SECRET)).toBe(false)
+  const stored = storedText(server.home)
+  expect(stored).toContain('${EVERYTHING_API_TOKEN}')
+  expect([stderr, stored, ...(await Promise.all(answers))].join().includes(SECRET)).toBe(false)
 })
 
 test('a pasted configuration shows its command first; Reconnect and a notice show what changed', async ({

@@ -63,11 +63,24 @@ test('with --user, personal tools act as that person, and keep their state', asy
   expect(await balance()).toBeCloseTo(before - 5)
 })
 
+test('with --policy, a long result comes in pages that the client can fetch', async () => {
+  const args = { path: 'src/shipping.js' }
+  const served = (...flags) => testPool().tools('s', serverOf('fat-vs-sliced', ...flags), none)
+  const [whole, paged] = await Promise.all([served(), served('--policy', 'read_file=window:200')])
+  expect(namesOf(whole)).not.toContain('read_result')
+  expect((await call(whole, 'read_file', args)).text).not.toContain('[Page')
+  expect((await call(paged, 'read_file', args)).text).toContain('[Page 1 of')
+  expect((await call(paged, 'read_result', { result: 'r1', page: 2 })).text).toContain('[Page 2 of')
+  expect(await call(paged, 'read_result', { result: 'r2' })).toMatchObject({ isError: true })
+})
+
 test.each([
+  ['trip-cost --policy mask:2', 2],
+  ['trip-cost --policy nothing=head:100', 2],
   ['trip-cost', 0],
   ['blank', 2],
   ['nothing', 2],
 ])('mcp %s with no input ends with status %i and prints nothing', (scenario, status) => {
-  const { command, args, env } = serverOf(scenario)
+  const { command, args, env } = serverOf(...scenario.split(' '))
   expect(spawnSync(command, args, { env, input: '', encoding: 'utf8' })).toMatchObject({ status, stdout: '' })
 })

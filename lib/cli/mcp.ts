@@ -7,7 +7,7 @@ import { plural } from '../base/format'
 import { InputError, messageOf } from '../base/input-error'
 import { catalogOf, propertiesOf } from '../tools/catalog'
 import { mcpToolOf } from '../tools/config/catalog-file'
-import { errorResult, type RunTool, type Tool, type ToolResult } from '../tools/tool'
+import { errorResult, jsonResult, type RunTool, type Tool, type ToolResult } from '../tools/tool'
 import { textOf } from '../base/content'
 import { JsonObject } from '../base/content-schema'
 import { identityOf } from '../scenario/identity'
@@ -15,6 +15,18 @@ import type { Scenario } from '../scenario/scenario'
 import { note } from './terminal/printed'
 import { loadScenario } from './run'
 import { withEngine } from './with-engine'
+import { countTokens } from '../cost/count-tokens'
+import { withDeadline } from '../base/with-deadline'
+import { checkedPolicy } from '../policies/pick'
+import { newPolicySession } from '../policies/withheld'
+import { overrideKeys, type ToolContract } from '../scenario/tool'
+import { policyOf, policyParts, withPolicy } from '../scenario/tool-policies'
+import { needsWindowTool, windowTool } from '../tools/window-tool'
+
+export interface McpFlags {
+  user?: string
+  policy?: string[]
+}
 
 /** Writes the signed-in person into a tool's identity arguments, as the loop does. */
 function signedIn({ contract, run }: Required<Tool>, scenario: Scenario): Required<Tool> {
@@ -44,13 +56,36 @@ function toolsOf(scenario: Scenario, isSignedIn: boolean): Required<Tool>[] {
   })
 }
 
+/** The policies that `--policy` names. The scenario's own are for its loop, so with no flag a client gets whole results. */
+function policiesFrom(flags: string[], contracts: ToolContract[]): Pick<Scenario, 'observations' | 'overrides'> {
+  for (const { tool, policy } of flags.map(policyParts)) {
+    if (checkedPolicy(policy).kind === 'mask')
+      throw new InputError(
+        'mask changes what a model was sent earlier, which a server cannot do. Use head, window or pick.',
+      )
+    if (tool && !contracts.some(({ source }) => overrideKeys(source).includes(tool.trim())))
+      throw new InputError(`--policy names "${tool}", which is not a tool here. Use the tool's original name.`)
+  }
+  return flags.reduce(withPolicy, { observations: 'full', overrides: {} })
+}
+
 /** Serves a scenario's built-in tools until standard input ends. Their state lasts as long. */
-export async function mcpCommand(name: string, { user }: { user?: string }, version: string): Promise<void> {
+export async function mcpCommand(name: string, { user, policy = [] }: McpFlags, version: string): Promise<void> {
   const loaded = await withEngine((engine) => loadScenario(engine, name))
   const scenario = { ...loaded, user: user ?? loaded.user }
   const tools = toolsOf(scenario, user !== undefined)
   if (!tools.length) throw new InputError(`Scenario "${name}" has no built-in tools to serve. Try trip-cost.`)
   const world: JsonObject = {}
+
+  const contracts = tools.map(({ contract }) => contract)
+  const policies = policiesFrom(policy, contracts)
+  const reading = windowTool(contracts)
+  const session = newPolicySession(reading.name, { count: countTokens, bounded: (work) => withDeadline('It', work) })
+  const read: RunTool = async (args) => {
+    const fetched = session.fetch(args)
+    return typeof fetched === 'string' ? jsonResult(fetched) : errorResult(fetched.error, fetched.message)
+  }
+  if (needsWindowTool(contracts, { ...scenario, ...policies })) tools.push({ contract: reading, run: read })
 
   async function call(run: RunTool, args: JsonObject, signal: AbortSignal): Promise<ToolResult> {
     try {
@@ -78,7 +113,9 @@ export async function mcpCommand(name: string, { user }: { user?: string }, vers
           ? errorResult('invalid_arguments', problems)
           : await call(tool.run, args, AbortSignal.any([mcpReq.signal, timeout.signal]))
         clearTimeout(timer)
-        return { content: [{ type: 'text', text: textOf(content) }], isError }
+        let text = textOf(content)
+        if (!problems && tool.run !== read) text = session.apply(text, !!isError, policyOf(policies, tool.contract))
+        return { content: [{ type: 'text', text }], isError }
       })
       return mcp
     },

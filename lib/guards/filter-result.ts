@@ -109,8 +109,8 @@ export function filterResult(result: Content, about: About): Filtered {
   const count = (shown: string) =>
     shown === original ? countParts(result.filter((part) => part.type === 'text')) : countTokens(shown)
   const bounded = <T>(work: () => T) => withDeadline('It', work)
-  const means = { count, reader, wrap, clean, bounded }
-  const shown = applyPolicy(empty ? NOTHING : original, isError, empty ? { kind: 'full' } : policy, means)
+  const options = { count, reader, wrap, clean, bounded }
+  const shown = applyPolicy(empty ? NOTHING : original, isError, empty ? { kind: 'full' } : policy, options)
 
   return {
     content: shown.text === original ? result : withText(result, shown.text),

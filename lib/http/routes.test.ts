@@ -2,9 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
-import { dispatch } from './dispatch'
+import { answerRequest, dispatch } from './dispatch'
 import { routesAt } from './find-route'
 import { ROUTES } from './routes'
+import { storedText } from '../store/sqlite/stored-text.test-support'
 
 const home = mkdtempSync(join(tmpdir(), 'turnscope-'))
 beforeAll(() => void vi.stubEnv('TURNSCOPE_HOME', home).stubEnv('TURNSCOPE_TOKEN', 'the-access-token'))
@@ -86,4 +87,20 @@ test('the documented routes answer as their schemas say', { timeout: 60_000 }, a
     .poll(async () => (await ask('GET /api/experiments/{id}', experiment)).stop, { timeout: 30_000 })
     .not.toBeNull()
   expect((await ask('GET /api/experiments')).experiments).toHaveLength(1)
+})
+
+test('an import loses the secrets that its header names, and those that a worker inherits', async () => {
+  const body = JSON.stringify([
+    { role: 'user', content: 'Keep this, but not from-the-header or from-the-main-thread.' },
+    { role: 'assistant', content: 'Done.' },
+  ])
+  const headers = {
+    host: '127.0.0.1',
+    authorization: 'Bearer the-access-token',
+    'turnscope-secrets': 'key=from-the-header',
+  }
+  const request = new Request('http://127.0.0.1/api/imports', { method: 'POST', body, headers })
+  expect((await answerRequest(request, () => ['from-the-main-thread'])).status).toBe(200)
+  expect(storedText(home)).toContain('Keep this, but not [removed: configured key] or [removed: configured key].')
+  expect(storedText(home)).not.toMatch(/from-the-(header|main-thread)/)
 })

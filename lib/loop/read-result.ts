@@ -1,6 +1,5 @@
 import { countTokens } from '../cost/count-tokens'
 import { fenceFor, personalDataFilter } from '../guards/filter-result'
-import { plural, preview } from '../base/format'
 import { type View, type Window, windowOn } from '../policies/window'
 import { errorResult, jsonResult, type ToolResult } from '../tools/tool'
 import { readerFor } from '../tools/window-tool'
@@ -9,6 +8,7 @@ import { type Call, guardedArgs, resultOf, type Thread } from '../trace/run'
 import { policyOf } from '../scenario/tool-policies'
 import type { Setup } from '../scenario/setup'
 import { type Loop, withoutSecrets } from './loop'
+import { answerFetch } from '../policies/withheld'
 
 export const observationsIn = ({ items }: Thread) => items.filter((item) => item.kind === 'observation')
 
@@ -36,24 +36,11 @@ function windowFor(loop: Loop, source: Call, index: number): Window | undefined 
 
 /** Answers a call to the `window` tool from a result of the same thread. `view` and `source` are set unless it is an error. */
 export function readResult(loop: Loop, call: Call): ToolResult & { view?: View; source?: Call } {
-  const { result: handle, page: asked, search } = guardedArgs(call) ?? {}
-  const named = typeof handle === 'string' ? handle : ''
-  const index = Number(/^\s*r?(\d+)\s*$/i.exec(named)?.[1]) - 1
-  const source = loop.run.calls.get(observationsIn(call.iteration.turn.thread)[index]?.call ?? '')
-  const window = source && windowFor(loop, source, index)
-  if (!window) {
-    const message = `No paged result has the handle "${preview(named, 40)}". Copy it from the note under a page.`
-    return errorResult('unknown_result', message)
-  }
-
-  const phrase = typeof search === 'string' ? search.trim().slice(0, 500) : ''
-  // Models often fill an argument that they do not need with 0. With neither argument, the next page is meant.
-  const page = typeof asked === 'number' && asked !== 0 ? asked : phrase || !window.pages.span(2) ? 1 : 2
-  const view = phrase && window.pages.span(page) ? window.search(phrase, page) : window.page(page)
-  if (view) return { ...jsonResult(view.body), view, source }
-  const { count } = window.pages.total(Infinity)
-  return errorResult(
-    'no_such_page',
-    `Result r${index + 1} has ${plural(count, 'page')}. Ask for one from 1 to ${count}.`,
-  )
+  const sourceAt = (index: number) => loop.run.calls.get(observationsIn(call.iteration.turn.thread)[index]?.call ?? '')
+  const fetched = answerFetch(guardedArgs(call) ?? {}, (index) => {
+    const source = sourceAt(index)
+    return source && windowFor(loop, source, index)
+  })
+  if ('error' in fetched) return errorResult(fetched.error, fetched.message)
+  return { ...jsonResult(fetched.view.body), view: fetched.view, source: sourceAt(fetched.index) }
 }

@@ -2,10 +2,10 @@ import { formatCount, plural, preview } from '../base/format'
 import { head, withNote } from './head'
 import { pick, type Picked } from './pick'
 import { limitOf, type Policy } from './policy'
-import { type Reader, windowOn } from './window'
+import { type Reader, type Window, windowOn } from './window'
 
 /** What a policy needs from whoever applies it. */
-export interface Means {
+export interface PolicyOptions {
   count: (text: string) => number
   reader: () => Reader
   /** Goes around the result's text, and not around our notes. */
@@ -24,6 +24,8 @@ export interface Applied {
   said: string[]
   /** `flagged` is a `pick` that did not work as meant. */
   status: 'passed' | 'changed' | 'flagged'
+  /** The whole text in pages, where the model may fetch the rest. */
+  withheld?: Window
 }
 
 const PICKED_NOTE = '[Only chosen fields of the result are shown.]'
@@ -37,10 +39,10 @@ function pickWords({ outcome, problem }: Picked, expression: string): string {
   return outcome === 'failed' ? `Not picked: ${name} failed (${problem}).` : 'Not picked: the result is not JSON.'
 }
 
-/** What the model is first shown of a result's text. The loop and what-if both come here. */
-export function applyPolicy(result: string, isError: boolean, policy: Policy, means: Means): Applied {
-  const { count, wrap = same, clean = same } = means
-  const picked = policy.kind === 'pick' && !isError ? pick(result, policy.expression, means.bounded) : undefined
+/** What the model is first shown of a result's text. */
+export function applyPolicy(result: string, isError: boolean, policy: Policy, options: PolicyOptions): Applied {
+  const { count, wrap = same, clean = same } = options
+  const picked = policy.kind === 'pick' && !isError ? pick(result, policy.expression, options.bounded) : undefined
   const text = clean(picked?.text ?? result, picked !== undefined && picked.text !== result)
   const said = picked && policy.kind === 'pick' ? [pickWords(picked, policy.expression)] : []
   const missed = picked?.outcome === 'nothing' || picked?.outcome === 'failed'
@@ -52,7 +54,8 @@ export function applyPolicy(result: string, isError: boolean, policy: Policy, me
   if (kept === text.length)
     return { ...shown, body: text, said, status: picked && picked.outcome !== 'not-json' ? status : 'passed' }
 
-  const view = policy.kind === 'window' && windowOn(text, limit, means.reader(), count, wrap).page(1)
+  const withheld = policy.kind === 'window' ? windowOn(text, limit, options.reader(), count, wrap) : undefined
+  const view = withheld?.page(1)
   const share = `the first ${formatCount(view ? view.body.length : kept)} of ${plural(text.length, 'character')}`
   if (!view) {
     said.push(`Trimmed to ${plural(limit, 'token')}: ${share}.`)
@@ -60,5 +63,5 @@ export function applyPolicy(result: string, isError: boolean, policy: Policy, me
   }
   said.push(`One page of ${plural(limit, 'token')}: ${share}. The model can fetch the rest.`)
   const page = withNote(wrap(view.body), view.note)
-  return { text: page, tokens: count(page), body: view.body, said, status }
+  return { text: page, tokens: count(page), body: view.body, said, status, withheld }
 }

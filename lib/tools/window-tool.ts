@@ -2,6 +2,7 @@ import type { Reader } from '../policies/window'
 import { policyOf } from '../scenario/tool-policies'
 import type { Scenario } from '../scenario/scenario'
 import { DEFAULT_TERMS, type ToolContract } from '../scenario/tool'
+import { handleOf } from '../policies/withheld'
 
 export const WINDOW_TOOL = 'read_result'
 
@@ -13,10 +14,10 @@ export const needsWindowTool = (tools: readonly ToolContract[], scenario: Scenar
 /** How the model reads more of its thread's observation at `index`. */
 export const readerFor = (catalog: readonly ToolContract[], index: number): Reader => ({
   tool: catalog.findLast(isWindowTool)?.name ?? WINDOW_TOOL,
-  handle: `r${index + 1}`,
+  handle: handleOf(index),
 })
 
-/** The tool that `window` adds to a catalog, under a name that is still free. The loop itself answers it. */
+/** The tool that `window` adds to a catalog, under a name that is still free. Whoever applies the policy answers it. */
 export function windowTool(catalog: readonly ToolContract[]): ToolContract {
   const taken = new Set(catalog.flatMap((tool) => [tool.name, tool.source.name]))
   let name = WINDOW_TOOL

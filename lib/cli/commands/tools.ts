@@ -1,6 +1,7 @@
 import manifest from '../../../package.json'
 import { command, program } from './program'
-import { names, serverFlags } from './shared-flags'
+import { names, repeatable, serverFlags } from './shared-flags'
+import type { McpFlags } from '../mcp'
 
 const lintCommand = command(
   'lint [catalog...]',
@@ -19,7 +20,6 @@ program
   .command('mcp <scenario>')
   .description("Serve a scenario's built-in tools as an MCP server on stdio")
   .option('--user <id>', 'call personal tools as this person (default: each call must name one)')
+  .option('--policy <[tool=]policy>', 'what the client is shown of a result; default full (repeatable)', repeatable)
   .allowExcessArguments(false)
-  .action(async (name: string, flags: { user?: string }) =>
-    (await import('../mcp')).mcpCommand(name, flags, manifest.version),
-  )
+  .action(async (name: string, flags: McpFlags) => (await import('../mcp')).mcpCommand(name, flags, manifest.version))

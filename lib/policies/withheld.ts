@@ -1,0 +1,56 @@
+import type { JsonObject } from '../base/content'
+import { plural, preview } from '../base/format'
+import { applyPolicy, type PolicyOptions } from './apply-policy'
+import { withNote } from './head'
+import type { Policy } from './policy'
+import type { View, Window } from './window'
+
+/** What the model calls the result at `index`. */
+export const handleOf = (index: number): string => `r${index + 1}`
+
+/** What the model is told of a fetch that failed. */
+export interface FetchError {
+  error: 'unknown_result' | 'no_such_page'
+  message: string
+}
+
+/** Answers the model's call for a page or a search. `windowAt` finds the withheld text, wherever that is kept. */
+export function answerFetch(
+  { result: handle, page: asked, search }: JsonObject,
+  windowAt: (index: number) => Window | undefined,
+): { index: number; view: View } | FetchError {
+  const named = typeof handle === 'string' ? handle : ''
+  const index = Number(/^\s*r?(\d+)\s*$/i.exec(named)?.[1]) - 1
+  const window = windowAt(index)
+  if (!window) {
+    const message = `No paged result has the handle "${preview(named, 40)}". Copy it from the note under a page.`
+    return { error: 'unknown_result', message }
+  }
+
+  const phrase = typeof search === 'string' ? search.trim().slice(0, 500) : ''
+  // Models often fill an argument that they do not need with 0. With neither argument, the next page is meant.
+  const page = typeof asked === 'number' && asked !== 0 ? asked : phrase || !window.pages.span(2) ? 1 : 2
+  const view = phrase && window.pages.span(page) ? window.search(phrase, page) : window.page(page)
+  if (view) return { index, view }
+  const { count } = window.pages.total(Infinity)
+  const message = `Result ${handleOf(index)} has ${plural(count, 'page')}. Ask for one from 1 to ${count}.`
+  return { error: 'no_such_page', message }
+}
+
+/** Applies policies for one client, and keeps in memory what they withhold. The client fetches that by calling `tool`. */
+export function newPolicySession(tool: string, options: Pick<PolicyOptions, 'count' | 'bounded'>) {
+  const windows: Window[] = []
+  const reader = () => ({ tool, handle: handleOf(windows.length) })
+  return {
+    apply(result: string, isError: boolean, policy: Policy): string {
+      if (policy.kind === 'full') return result
+      const { text, withheld } = applyPolicy(result, isError, policy, { reader, ...options })
+      if (withheld) windows.push(withheld)
+      return text
+    },
+    fetch(args: JsonObject): string | FetchError {
+      const fetched = answerFetch(args, (index) => windows[index])
+      return 'view' in fetched ? withNote(fetched.view.body, fetched.view.note) : fetched
+    },
+  }
+}
