@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { call } from './call'
+import { useAccess } from './access-store'
+import { call, callWithAccess } from './call'
 
 afterEach(() => vi.unstubAllGlobals())
 
@@ -16,3 +17,20 @@ test("a route's key gives the method and path, and what the person typed stays o
     ['/api/documents', { method: 'GET' }],
   ])
 })
+
+test.for([true, false])(
+  'a request that reaches outside is sent again only if the person agrees (%s)',
+  async (agrees) => {
+    const uses = ['Start: my-server']
+    const fetch = vi.fn(async (_, { body }) =>
+      JSON.parse(body).access.agreed.length > 0 ? Response.json({ id: 'a' }) : Response.json({ uses }, { status: 428 }),
+    )
+    vi.stubGlobal('fetch', fetch)
+    useAccess.setState({ agreed: [] })
+    const sent = callWithAccess('POST /api/runs', { body: { message: 'Hi' } }).catch(({ message }) => message)
+    await expect.poll(() => useAccess.getState().asking?.uses).toEqual(uses)
+    useAccess.getState().asking.answer(agrees)
+    expect(await sent).toEqual(agrees ? { id: 'a' } : 'Nothing was started or sent.')
+    expect(fetch).toHaveBeenCalledTimes(agrees ? 2 : 1)
+  },
+)
