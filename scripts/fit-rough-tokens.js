@@ -10,13 +10,13 @@ import { binOf, node, root } from './run.js'
 const source = join(root, 'lib/import/build/rough-tokens')
 const outfile = join(root, 'node_modules/.cache/rough-tokens.cjs')
 buildSync({ entryPoints: [`${source}.ts`], outfile, bundle: true, platform: 'node' })
-const { KINDS, KIND_OF, LINE_END } = createRequire(import.meta.url)(outfile)
+const { CHARACTER_KINDS, KIND_OF, LINE_END } = createRequire(import.meta.url)(outfile)
 
 const SAMPLES = 1600
 const LENGTH = 500
 /** In hundredths of a token. No character is free, and none is worth more than two tokens. */
 const [LEAST, MOST] = [2, 200]
-const OTHER = KINDS.length ** 2
+const OTHER = CHARACTER_KINDS.length ** 2
 
 function textsIn(folder, ending) {
   const paths = readdirSync(join(root, folder), { recursive: true }).filter((path) => ending.test(path))
@@ -48,7 +48,7 @@ function rowOf(text) {
   let before = LINE_END
   for (const unit of text.split('')) {
     const kind = KIND_OF[unit.charCodeAt(0)]
-    row[kind === undefined ? OTHER : before * KINDS.length + kind] += share
+    row[kind === undefined ? OTHER : before * CHARACTER_KINDS.length + kind] += share
     before = kind ?? before
   }
   return row
@@ -76,7 +76,9 @@ const sets = Object.entries(TEXTS).map(([name, text]) => {
   return { name, fitted: rows.slice(0, SAMPLES / 2), heldOut: rows.slice(SAMPLES / 2) }
 })
 const table = fit(sets.flatMap(({ fitted }) => fitted))
-const adds = KINDS.map((_, before) => table.slice(before * KINDS.length, (before + 1) * KINDS.length))
+const adds = CHARACTER_KINDS.map((_, before) =>
+  table.slice(before * CHARACTER_KINDS.length, (before + 1) * CHARACTER_KINDS.length),
+)
 writeFileSync(`${source}.json`, JSON.stringify({ adds, otherAdds: table[OTHER] }))
 node([binOf('oxfmt'), `${source}.json`])
 

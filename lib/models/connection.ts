@@ -1,5 +1,5 @@
 import { InputError } from '../base/input-error'
-import { type HttpResponse, sendRequest } from '../net/send-request'
+import { type IncomingResponse, sendRequest } from '../net/send-request'
 import type { ModelChoice } from '../scenario/model'
 import type { ProviderConnection } from './adapters/adapter'
 import { addressOf, isAzure, PROVIDERS } from './providers'
@@ -36,7 +36,7 @@ const MOST_ERROR_BYTES = 64_000
 /** A stream spends a few hundred bytes on each token. */
 const MAX_REPLY_MEGABYTES = 100
 
-async function failureOf({ status, body }: HttpResponse, headers: Headers): Promise<ProviderFailure> {
+async function failureOf({ status, body }: IncomingResponse, headers: Headers): Promise<ProviderFailure> {
   const pieces: Buffer[] = []
   let size = 0
   for await (const piece of body) {
@@ -46,7 +46,7 @@ async function failureOf({ status, body }: HttpResponse, headers: Headers): Prom
   return new ProviderFailure(status, Buffer.concat(pieces).toString(), headers)
 }
 
-async function responseOf(incoming: HttpResponse): Promise<Response> {
+async function responseOf(incoming: IncomingResponse): Promise<Response> {
   const headers = new Headers(Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]))
   if (incoming.status >= 300) throw await failureOf(incoming, headers)
   const body = new ReadableStream<Uint8Array>({

@@ -6,14 +6,14 @@ import { tooLarge } from './limit-body'
 import type { Proxy } from './open-proxy'
 import { proxyFor } from './proxy'
 
-export interface HttpRequest {
+export interface OutgoingRequest {
   method?: string
   headers: Headers
   body?: string | Buffer
   signal?: AbortSignal
 }
 
-export interface HttpResponse extends Pick<IncomingMessage, 'headers'> {
+export interface IncomingResponse extends Pick<IncomingMessage, 'headers'> {
   status: number
   statusText: string
   /** Read it, or else `discard` it. */
@@ -23,12 +23,16 @@ export interface HttpResponse extends Pick<IncomingMessage, 'headers'> {
 
 const USUAL_HEADERS = { accept: '*/*', 'accept-encoding': 'gzip', 'user-agent': 'turnscope' }
 
-interface Sent extends Omit<HttpRequest, 'headers'> {
+interface Sent extends Omit<OutgoingRequest, 'headers'> {
   headers: Record<string, string>
 }
-type Received = Omit<HttpResponse, 'body' | 'discard'> & { stream: Readable }
+type Received = Omit<IncomingResponse, 'body' | 'discard'> & { stream: Readable }
 
-async function* bodyOf({ headers, stream }: Received, megabytes: number, signal?: AbortSignal): HttpResponse['body'] {
+async function* bodyOf(
+  { headers, stream }: Received,
+  megabytes: number,
+  signal?: AbortSignal,
+): IncomingResponse['body'] {
   const zipped = headers['content-encoding'] === 'gzip'
   const chunks: Readable & AsyncIterable<Buffer> = zipped ? pipeline(stream, createGunzip(), () => {}) : stream
   let left = megabytes * 2 ** 20
@@ -82,7 +86,7 @@ const sendThrough = ({ agent, explain }: Proxy, url: URL, { method = 'GET', sign
  * One HTTP request, for those that the loop makes in every iteration: `fetch` and its streams cost more than all the
  * guards together. It follows no redirect, and the body fails once it passes the limit.
  */
-export async function sendRequest(url: URL, outgoing: HttpRequest, megabytes: number): Promise<HttpResponse> {
+export async function sendRequest(url: URL, outgoing: OutgoingRequest, megabytes: number): Promise<IncomingResponse> {
   const { signal } = outgoing
   signal?.throwIfAborted()
   // Node would send it as a header, and an address is stored with its run.

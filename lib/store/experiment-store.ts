@@ -9,7 +9,7 @@ export interface ExperimentRow<Head> {
   leaseUntil: number | null
 }
 
-/** Heads, specs and trials are opaque JSON, of the types that the caller stored. */
+/** Heads, specs and attempts are opaque JSON, of the types that the caller stored. */
 export interface ExperimentStore {
   add(id: string, head: unknown, spec: unknown, lease: Lease): Promise<void>
   /** Newest first. */
@@ -17,9 +17,9 @@ export interface ExperimentStore {
   row<Head>(id: string): Promise<ExperimentRow<Head> | undefined>
   spec<Spec>(id: string): Promise<Spec | undefined>
   /** In the order they were added, from the one at `from` on. */
-  trials<Trial>(id: string, from?: number): Promise<Trial[]>
+  attempts<Attempt>(id: string, from?: number): Promise<Attempt[]>
   /** Does nothing once the experiment is deleted. */
-  addTrial(id: string, trial: unknown): Promise<void>
+  addAttempt(id: string, attempt: unknown): Promise<void>
   /** Marks a stored run as an experiment's. The mark outlasts the experiment. */
   markRun(run: string): Promise<void>
   /** Throws `ConflictError` while another lease lasts. */

@@ -52,7 +52,7 @@ function drive<Result>(
   const controller = new AbortController()
   const heartbeat = keepLease(controller, () => store.renew(id, leaseFor(owner)))
   async function save(attempt: Attempt<Result>) {
-    await store.addTrial(id, attempt)
+    await store.addAttempt(id, attempt)
     engine.changes.emit(id, attempt)
     // A model that answers at once would otherwise keep requests and the heartbeat waiting until the end.
     await pause(0)
@@ -60,7 +60,7 @@ function drive<Result>(
   async function work() {
     let stop: ExperimentStop = { reason: 'failed' }
     try {
-      const earlier = await store.trials<Attempt<Result>>(id)
+      const earlier = await store.attempts<Attempt<Result>>(id)
       const { signal } = controller
       stop = await runAttempts({ shape, limit, earlier, estimate, run, save, clock: systemClock, signal })
     } catch (error) {
@@ -119,7 +119,7 @@ export const listExperiments = async ({ store }: Engine, kind?: string): Promise
 /** The head and the attempts from the one at `from` on. The head is read first, so a stopped one comes with every attempt. */
 export async function experimentProgress<Result>(engine: Engine, id: string, from: number) {
   const head = await experimentHead(engine, id)
-  return { ...head, trials: await engine.store.experiments.trials<Attempt<Result>>(id, from) }
+  return { ...head, trials: await engine.store.experiments.attempts<Attempt<Result>>(id, from) }
 }
 
 export async function loadExperiment<Spec, Result>(engine: Engine, id: string): Promise<Experiment<Spec, Result>> {

@@ -5,7 +5,7 @@ import { sessionFilesOf, type SessionPart, sessionPartsOf, fileSupersedes } from
 import type { RunEvent } from '../../trace/events'
 import type { SessionFile } from '../../trace/files/session-file'
 import type { Engine } from '../engine'
-import type { newPlacer } from './place-run'
+import type { newIdAssigner } from './assign-id'
 import type { Stored } from './import-run-file'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
@@ -71,9 +71,13 @@ async function hostOf(engine: Engine, { id, parent }: SessionFile): Promise<Foun
 }
 
 /** Stores a coding agent's run, joined with what the store holds of its session: its parent, its earlier form, its sub-agents. */
-export const storeSession = (engine: Engine, run: ImportedRun, place: ReturnType<typeof newPlacer>): Promise<Joined> =>
+export const storeSession = (
+  engine: Engine,
+  run: ImportedRun,
+  assignId: ReturnType<typeof newIdAssigner>,
+): Promise<Joined> =>
   engine.queues.joinSession(async () => {
-    const { id, isOutgrown } = await place(run)
+    const { id, isOutgrown } = await assignId(run)
     const parts = partsUnder(id, run.events).map((part) => ({ ...part, formerIds: run.formerIds }))
     const files = parts.map(({ file }) => file)
     const [lead] = files

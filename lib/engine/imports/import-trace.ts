@@ -14,7 +14,7 @@ import { type Stored, storeRunFile } from './import-run-file'
 import { importAgentMeta } from './import-agent-meta'
 import { storeSession } from './import-session'
 import { newStoring, type Queued } from './store-queue'
-import { newPlacer } from './place-run'
+import { newIdAssigner } from './assign-id'
 import { newConversationImport } from './import-conversations'
 import { queueRun } from '../runs/put-run'
 import { countCallsOnce } from '../runs/repeated-calls'
@@ -51,16 +51,16 @@ export async function importTrace(
   }
   const add = (run: ImportedRun, format: string, queue = () => queueTrace(context, run)) =>
     storing.add(run, queue, (stored) => report(run, format, stored))
-  const place = newPlacer(context.store, storing.finish)
+  const assignId = newIdAssigner(context.store, storing.finish)
   async function onRun(run: ImportedRun, format: string): Promise<void> {
     if (format === RUN_FILE_FORMAT) return report(run, format, await storeRunFile(context, run))
     // Whether a run is stored already cannot be told while an earlier one may be replacing it.
     if (storing.isReplacing(run.id)) await storing.finish()
     if (sessionFilesOf(run.events).length > 0) {
-      const { joined, isOutgrown, ...stored } = await storeSession(context, run, place)
+      const { joined, isOutgrown, ...stored } = await storeSession(context, run, assignId)
       return report(joined, format, isOutgrown ? { ...stored, note: OUTGROWN } : stored)
     }
-    const { id, isOutgrown } = await place(run)
+    const { id, isOutgrown } = await assignId(run)
     // An old copy of a log must not undo a newer one.
     const kept = async () => ({ stored: Promise.resolve<Stored>({ id, outcome: 'unchanged', note: OUTGROWN }) })
     await add({ ...run, id }, format, isOutgrown ? kept : undefined)

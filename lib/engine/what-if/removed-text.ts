@@ -4,7 +4,7 @@ import { type Mark, markFinder, marksOf } from '../../policies/marks'
 import { textOf, valuesIn } from '../../base/content'
 import { type Iteration, observationOf, type Thread } from '../../trace/run'
 import type * as schemas from '../answer-schemas'
-import { lostSubjects, type Shown } from './lost-subject'
+import { removedQuestionTerms, type Shown } from './removed-question-terms'
 
 const MOST_QUOTES = 3
 
@@ -69,7 +69,7 @@ export function lossesIn(thread: Thread, shown: Shown): Loss[] {
       }
     }
     const last = iterations.at(-1)?.decisions.at(-1)
-    const subjects = losses.length === known ? lostSubjects(turn, shown) : undefined
+    const subjects = losses.length === known ? removedQuestionTerms(turn, shown) : undefined
     if (last && subjects)
       losses.push({
         seq: last.started.seq,

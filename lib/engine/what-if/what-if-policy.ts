@@ -11,7 +11,7 @@ import { type Call, observationOf, type Run } from '../../trace/run'
 import type * as schemas from '../answer-schemas'
 import { lossesIn } from './removed-text'
 import { observeUnder } from './observe-under'
-import type { Shown } from './lost-subject'
+import type { Shown } from './removed-question-terms'
 
 export type UnderPolicy = z.infer<typeof schemas.UnderPolicy>
 

@@ -1,9 +1,9 @@
 import fitted from './rough-tokens.json'
 
 /** Small letters, capitals, digits, the space, other white space, and the rest of ASCII. */
-export const KINDS = [/[a-z]/, /[A-Z]/, /\d/, / /, /\s/, /./]
+export const CHARACTER_KINDS = [/[a-z]/, /[A-Z]/, /\d/, / /, /\s/, /./]
 export const KIND_OF = Uint8Array.from({ length: 128 }, (_, code) =>
-  KINDS.findIndex((kind) => kind.test(String.fromCharCode(code))),
+  CHARACTER_KINDS.findIndex((kind) => kind.test(String.fromCharCode(code))),
 )
 export const [CAPITAL, LINE_END] = [1, 4]
 
@@ -30,7 +30,7 @@ export function roughTokens(text: string): number | undefined {
     if (code > 127) others++
     else {
       const kind = KIND_OF[code] ?? 0
-      hundredths += ADDS[before * KINDS.length + kind] ?? 0
+      hundredths += ADDS[before * CHARACTER_KINDS.length + kind] ?? 0
       if (kind === CAPITAL) capitals++
       before = kind
     }

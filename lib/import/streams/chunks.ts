@@ -50,8 +50,8 @@ function unwrapped(value: Json): JsonObject | typeof DONE {
 }
 
 /** The chunks of a list, or of a text of server-sent events, JSON Lines or one JSON list. Any other value has none. */
-export function chunksOf(given: MaybeJson): (JsonObject | typeof DONE)[] {
+export function streamChunksOf(given: MaybeJson): (JsonObject | typeof DONE)[] {
   if (typeof given === 'string') return valuesOfText(given).map(unwrapped)
   if (!Array.isArray(given)) return []
-  return given.every((member) => typeof member === 'string') ? chunksOf(joined(given)) : given.map(unwrapped)
+  return given.every((member) => typeof member === 'string') ? streamChunksOf(joined(given)) : given.map(unwrapped)
 }

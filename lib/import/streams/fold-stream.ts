@@ -2,7 +2,7 @@ import type { JsonObject } from '../../base/content'
 import type { MaybeJson } from '../json'
 import { anthropicStream } from './anthropic'
 import { chatStream } from './chat'
-import { chunksOf, DONE } from './chunks'
+import { streamChunksOf, DONE } from './chunks'
 import { geminiStream } from './gemini'
 import { responsesStream } from './responses'
 import type { StreamFormat } from './stream-format'
@@ -25,7 +25,7 @@ const errorIn = (chunk: JsonObject): MaybeJson => chunk.error ?? (chunk.type ===
 
 /** Folds a streamed response, given as its chunks or its text, into one body. Undefined unless it is a stream. */
 export function foldStream(given: MaybeJson): FoldedStream | undefined {
-  const all = chunksOf(given)
+  const all = streamChunksOf(given)
   const chunks = all.filter((chunk) => chunk !== DONE)
   const format = FORMATS.find(({ isChunk }) => chunks.some(isChunk))
   if (!format) return undefined
@@ -37,5 +37,5 @@ export function foldStream(given: MaybeJson): FoldedStream | undefined {
 
 /** A response's body, whether it was streamed or not. Of a stream that failed before its first chunk, that is the error. */
 export function plainBodyOf(given: MaybeJson): MaybeJson {
-  return foldStream(given)?.body ?? chunksOf(given).find((chunk) => chunk !== DONE && errorIn(chunk)) ?? given
+  return foldStream(given)?.body ?? streamChunksOf(given).find((chunk) => chunk !== DONE && errorIn(chunk)) ?? given
 }

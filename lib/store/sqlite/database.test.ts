@@ -128,7 +128,7 @@ test('transactions on the other thread keep their order, and one that fails leav
   const database = await open()
   const note = (text) => ['INSERT INTO notes (text) VALUES (?)', text]
   const writes = [[note('a')], [note('lost'), ['INSERT INTO missing VALUES (1)']], [note('b')]]
-  const results = await Promise.allSettled(writes.map((statements) => database.writeAside(statements)))
+  const results = await Promise.allSettled(writes.map((statements) => database.writeOnThread(statements)))
   expect(results.map(({ reason }) => reason?.message)).toEqual([undefined, 'no such table: missing', undefined])
   add(database, 'c')
   expect(notes(database)).toEqual(['a', 'b', 'c'])

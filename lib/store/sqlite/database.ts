@@ -6,14 +6,14 @@ import { writerThread } from './writer-thread'
 export interface Database extends Pick<Connection, 'all'> {
   /** `durable` returns only once the disk has the commit. */
   write<T>(work: (run: Write) => T, durable?: boolean): T
-  /** A write that deletes, and so may use the last of the disk. It should do very little while `isCramped`. */
-  free<T>(work: (run: Write, isCramped: boolean) => T): T
+  /** A write that deletes, and so may use the last of the disk. It should do very little while `isLowOnDisk`. */
+  free<T>(work: (run: Write, isLowOnDisk: boolean) => T): T
   /** Whether only `free` and `shrink` can write. */
-  isCramped(): boolean
+  isLowOnDisk(): boolean
   /** One short step of giving unused pages back to the disk. True while more steps are needed. */
   shrink(): boolean
   /** One transaction on another thread, so that this one goes on meanwhile. */
-  writeAside(statements: Statement[]): Promise<void>
+  writeOnThread(statements: Statement[]): Promise<void>
   /** Moves the write-ahead log into the file and empties it, unless another process is using it just now. */
   emptyLog(): void
   close(): void
@@ -21,7 +21,7 @@ export interface Database extends Pick<Connection, 'all'> {
 
 /** `secure_delete` overwrites what is deleted. Without `fullfsync`, macOS does not wait for the drive itself. */
 const PRAGMAS = 'PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON'
-const PAGES_PER_SHRINK = { roomy: 1000, cramped: 20 }
+const PAGES_PER_SHRINK = { usual: 1000, lowOnDisk: 20 }
 const WAL_TRIES = 100
 const ELSEWHERE = 'It was left as it is. Set TURNSCOPE_HOME to use another data folder.'
 
@@ -57,7 +57,7 @@ async function switchToWal(connection: Connection): Promise<void> {
 }
 
 function wrap(connection: Connection, file: string, busyMs: number): Database {
-  const aside = writerThread({ file, pragmas: `PRAGMA busy_timeout = ${busyMs}; ${PRAGMAS}` })
+  const writer = writerThread({ file, pragmas: `PRAGMA busy_timeout = ${busyMs}; ${PRAGMAS}` })
 
   function explain(error: unknown): never {
     const advice = !(error instanceof InputError) && ADVICE.find(([sign]) => sign.test(messageOf(error)))
@@ -78,7 +78,7 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
   function needRoom(): void {
     if (isDiskNearlyFull(file)) throw new Error('the disk is full, or nearly so')
   }
-  function free<T>(work: (run: Write, isCramped: boolean) => T): T {
+  function free<T>(work: (run: Write, isLowOnDisk: boolean) => T): T {
     if (!isDiskNearlyFull(file)) return connection.write((run) => work(run, false))
     releaseReserve(file)
     // Overwriting what is deleted would fill the log. Those pages are cut off the file right afterwards.
@@ -91,9 +91,9 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
     }
   }
   function shrink(): boolean {
-    const [before, after] = free((_, isCramped) => {
+    const [before, after] = free((_, isLowOnDisk) => {
       const unused = pragma(connection, 'freelist_count')
-      connection.exec(`PRAGMA incremental_vacuum(${PAGES_PER_SHRINK[isCramped ? 'cramped' : 'roomy']})`)
+      connection.exec(`PRAGMA incremental_vacuum(${PAGES_PER_SHRINK[isLowOnDisk ? 'lowOnDisk' : 'usual']})`)
       return [unused, pragma(connection, 'freelist_count')] as const
     })
     if (after > 0 && after < before) return true
@@ -115,15 +115,15 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
         }
       }),
     free: (work) => explained(() => free(work)),
-    isCramped: () => isDiskNearlyFull(file),
+    isLowOnDisk: () => isDiskNearlyFull(file),
     shrink: () => explained(shrink),
-    async writeAside(statements) {
+    async writeOnThread(statements) {
       explained(needRoom)
-      await aside.write(statements).catch(explain)
+      await writer.write(statements).catch(explain)
     },
     emptyLog: () => explained(emptyLog),
     close() {
-      aside.close()
+      writer.close()
       // The other thread's connection may outlive this one, so closing alone could leave the log behind.
       try {
         emptyLog()

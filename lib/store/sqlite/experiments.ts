@@ -33,14 +33,14 @@ export function experimentStore(database: Database): ExperimentStore {
     rows: async () => rows('ORDER BY place DESC'),
     row: async <Head>(id: string) => rows<Head>('WHERE id = ?', id)[0],
     spec: async <Spec>(id: string) => bodies<Spec>('SELECT body FROM experiment_specs WHERE experiment = ?', id)[0],
-    trials: async (id, from = 0) =>
+    attempts: async (id, from = 0) =>
       bodies('SELECT body FROM trials WHERE experiment = ? AND seq >= ? ORDER BY seq', id, from),
-    addTrial: async (id, trial) =>
+    addAttempt: async (id, attempt) =>
       void change(
         `INSERT INTO trials SELECT id, COALESCE((SELECT MAX(seq) FROM trials WHERE experiment = ?), -1) + 1, ?
         FROM experiments WHERE id = ?`,
         id,
-        json(trial),
+        json(attempt),
         id,
       ),
     markRun: async (run) => void change('INSERT INTO experiment_runs SELECT run FROM runs WHERE id = ?', run),

@@ -11,17 +11,17 @@ const GAP_MS = 4
 export async function deleteInSlices<T>(database: Database, work: (write: Write) => Generator<void, T>): Promise<T> {
   let steps: Generator<void, T> | undefined
   for (;;) {
-    const { last, isCramped } = database.free((write, isCramped) => {
+    const { last, isLowOnDisk } = database.free((write, isLowOnDisk) => {
       steps ??= work(write)
-      const end = isCramped ? 0 : performance.now() + SLICE_MS
+      const end = isLowOnDisk ? 0 : performance.now() + SLICE_MS
       let step = steps.next()
       while (!step.done && performance.now() < end) step = steps.next()
-      return { last: step, isCramped }
+      return { last: step, isLowOnDisk }
     })
     if (last.done) {
-      while (database.isCramped() && database.shrink()) await pause()
+      while (database.isLowOnDisk() && database.shrink()) await pause()
       return last.value
     }
-    await (isCramped ? pause() : delay(GAP_MS))
+    await (isLowOnDisk ? pause() : delay(GAP_MS))
   }
 }

@@ -47,7 +47,7 @@ export async function streamRows(database: Database, into: string, all: Iterable
     for (const { rows, characters } of slicesOf(all)) {
       await writing
       if (characters < FEW_CHARACTERS) database.write((write) => insertRows(write, into, rows))
-      else (writing = database.writeAside(insertsOf(into, rows))).catch(() => {})
+      else (writing = database.writeOnThread(insertsOf(into, rows))).catch(() => {})
       // Runs that are put meanwhile then share the next transactions.
       await pause(0)
     }

@@ -1,5 +1,5 @@
 import { plural } from '../../base/format'
-import { type HttpResponse, sendRequest } from '../../net/send-request'
+import { type IncomingResponse, sendRequest } from '../../net/send-request'
 import { type Content, textContent, textOf } from '../../base/content'
 import { BadArguments, checkHost, type HttpAnswer, type HttpRequest, httpRequest } from './http-request'
 import { isModelImage, reasonOf } from '../network'
@@ -9,7 +9,7 @@ import { errorResult, type RunTool, type ToolResult } from '../tool'
 const MAX_MEGABYTES = 10
 const MAX_REDIRECTS = 5
 
-async function contentOf(response: HttpResponse): Promise<Content> {
+async function contentOf(response: IncomingResponse): Promise<Content> {
   const chunks: Buffer[] = []
   for await (const chunk of response.body) chunks.push(chunk)
   const bytes = Buffer.concat(chunks)

@@ -39,7 +39,7 @@ export function runDeleter(database: Database): Pick<Store, 'deleteRuns' | 'reco
    * first, so on a full disk it waits for a later `recover`.
    */
   async function cleanUp({ purge }: { purge: boolean }): Promise<void> {
-    if (database.isCramped()) return
+    if (database.isLowOnDisk()) return
     if (isSweepDue(database)) await deleteInSlices(database, (write) => sweep(database, write))
     if (!purge) return
     for (let first = true; purgeStep(database, first); first = false) await pause()

@@ -17,7 +17,7 @@ export const imageStore = (database: Database): ImageStore => ({
     }
     return {
       add: (digest, bytes) =>
-        database.writeAside([
+        database.writeOnThread([
           [HOLD_IMAGE, (held ??= begin()).run, digest],
           ['INSERT INTO images VALUES (?, ?) ON CONFLICT DO NOTHING', digest, bytes],
         ]),

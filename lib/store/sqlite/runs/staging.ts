@@ -99,7 +99,7 @@ export function* sweep(database: Database, write: Write): Generator<void> {
     const some = `SELECT seq FROM events WHERE run = ? LIMIT ${EVENTS_PER_DELETE}`
     while (write(`DELETE FROM events WHERE run = ? AND seq IN (${some})`, run, run) > 0) yield
     yield* releaseImages(database, write, run)
-    if (database.isCramped()) continue
+    if (database.isLowOnDisk()) continue
     removeFromIndex(write, run)
     write(`DELETE FROM ${STAGING} WHERE run = ?`, run)
     yield

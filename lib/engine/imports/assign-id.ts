@@ -9,9 +9,9 @@ import { EVENTS_PER_READ } from '../runs/runs'
 /**
  * Finds the id under which each conversation of one file is stored. Conversations that open alike, and two resumptions
  * of one session, come with one id. A stored run is replaced only by a longer form of itself, so the later one moves to
- * an id made from where the two part. `flush` stores the runs that have been placed so far.
+ * an id made from where the two part. `flush` stores the runs that have their ids so far.
  */
-export function newPlacer(store: Store, flush: () => Promise<void>) {
+export function newIdAssigner(store: Store, flush: () => Promise<void>) {
   const taken = new Set<string>()
   const copies = new Map<string, number>()
   const lineages = new LRUCache<string, Lineage>({ max: 1000 })

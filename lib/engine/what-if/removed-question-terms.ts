@@ -7,10 +7,10 @@ import { type Call, observationOf, type Turn } from '../../trace/run'
 export type Shown = (call: Call) => { text?: string; sends: number } | undefined
 
 /**
- * What the turn's message asks about that a result held, and that none would still show. The figures of an answer may
- * stand in the kept part by chance, as a 4 does in any table, while the row that they were read from is gone.
+ * The terms of the turn's message that a result held, and that no observation would still show. Checking the answer's
+ * figures is not enough: a 4 may stay in the kept part of a table by chance, while the row that it came from is gone.
  */
-export function lostSubjects(turn: Turn, shown: Shown): { from: string; marks: Mark[] } | undefined {
+export function removedQuestionTerms(turn: Turn, shown: Shown): { from: string; marks: Mark[] } | undefined {
   const subjects = subjectsOf(textOf(turn.started.content), answerOf(turn) ?? '')
   if (subjects.length === 0) return undefined
   const find = markFinder(new Set(subjects.map(({ key }) => key)))
