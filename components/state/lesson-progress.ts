@@ -1,7 +1,7 @@
 import { documentsOf } from '@/components/api/documents'
 
 /** An answer is kept as the option's text, so that it does not carry over to a question that was rewritten. */
-export interface LessonProgress {
+interface LessonProgress {
   guess?: string
   /** The turn that the guess is about has been run. */
   ran?: boolean

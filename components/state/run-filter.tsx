@@ -3,7 +3,7 @@ import { createSerializer, parseAsString, useQueryStates } from 'nuqs'
 import type { ComponentProps } from 'react'
 import { RunFilter } from '@/lib/trace/listing/run-filter'
 
-export const queryOf = (parts: Record<string, string | undefined>): string =>
+export const searchOf = (parts: Record<string, string | undefined>): string =>
   String(new URLSearchParams(Object.entries(parts).flatMap(([name, value]) => (value ? [[name, value]] : []))))
 
 const NAMES = RunFilter.keyof().options

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
-import { queryOf, useFilter, useSetFilter } from '@/components/state/run-filter'
+import { searchOf, useFilter, useSetFilter } from '@/components/state/run-filter'
 import { Button } from '@/components/ui/button'
 import { Select, TextField } from '@/components/ui/fields'
 import { formatMoment } from '@/components/ui/format-moment'
@@ -150,7 +150,7 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
           />
         )}
         {hours && <span className="text-xs text-muted">Started {hours}</span>}
-        {queryOf(filter) && (
+        {searchOf(filter) && (
           <Button small look="quiet" icon={X} onClick={() => setFilter({})}>
             Clear filters
           </Button>

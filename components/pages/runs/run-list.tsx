@@ -4,7 +4,7 @@ import { useRef, useState } from 'react'
 import { call } from '@/components/api/call'
 import { refetch, useApi } from '@/components/api/queries'
 import { useAction } from '@/components/api/use-action'
-import { listAddress, queryOf, useFilter } from '@/components/state/run-filter'
+import { listAddress, searchOf, useFilter } from '@/components/state/run-filter'
 import { diffAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
@@ -49,8 +49,8 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
   const q = filter.q?.trim()
   const [chosen, setChosen] = useState<Selection & { query?: string }>({ ids: [] })
   // Another filter may hide what was selected, and nothing unseen should be deleted.
-  const { ids, all }: Selection = chosen.query === queryOf(filter) ? chosen : { ids: [] }
-  const choose = (selection: Selection) => setChosen({ ...selection, query: queryOf(filter) })
+  const { ids, all }: Selection = chosen.query === searchOf(filter) ? chosen : { ids: [] }
+  const choose = (selection: Selection) => setChosen({ ...selection, query: searchOf(filter) })
   const shown = runs.map(({ id }) => id)
   const found = useApi('POST /api/runs/hits', q && !stale ? { body: { q, ids: shown } } : null)
 
@@ -97,7 +97,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
             disabled={deleting.busy}
             verb={`Delete ${plural(count, 'run')}`}
             question={`Delete ${plural(count, 'run')}?`}
-            detail={`${all ? `This is every run ${queryOf(filter) ? 'that matches the filter' : 'in the list'}. ` : ''}Events and audit trails will be gone for good.`}
+            detail={`${all ? `This is every run ${searchOf(filter) ? 'that matches the filter' : 'in the list'}. ` : ''}Events and audit trails will be gone for good.`}
             more={<KeptCopies selection={selection} />}
             onConfirm={() => deleting.attempt(remove)}
           >

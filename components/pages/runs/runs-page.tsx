@@ -1,7 +1,7 @@
 'use client'
 import { useQueryState } from 'nuqs'
 import { ImportButton } from '@/components/run/import/import-button'
-import { FilterLink, queryOf, useFilter } from '@/components/state/run-filter'
+import { FilterLink, searchOf, useFilter } from '@/components/state/run-filter'
 import { Empty, Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import { FilterBar } from './filter-bar'
@@ -32,7 +32,8 @@ export function RunsPage() {
   const problem = offline ?? list.error ?? overview.error
   const isEmpty = list.data?.runs.length === 0 && !before
   const experimentRuns = overview.data?.experimentRuns ?? 0
-  if (isEmpty && !list.stale && !problem && !queryOf(filter) && experimentRuns === 0) return overview.data && <NoRuns />
+  if (isEmpty && !list.stale && !problem && !searchOf(filter) && experimentRuns === 0)
+    return overview.data && <NoRuns />
   return (
     <div className="relative h-full overflow-auto">
       <div className="mx-auto max-w-360 space-y-3 p-3 sm:px-6 sm:py-4">
@@ -51,7 +52,7 @@ export function RunsPage() {
         {isEmpty ? (
           <div className="py-16">
             {experimentRuns > 0 ? (
-              <Empty title={queryOf(filter) ? 'Only experiments’ runs match' : 'Only experiments have run so far'}>
+              <Empty title={searchOf(filter) ? 'Only experiments’ runs match' : 'Only experiments have run so far'}>
                 <p>They are kept out of this list and its totals.</p>
                 <FilterLink to={{ experiments: 'include' }}>Show {plural(experimentRuns, 'run')}</FilterLink>
               </Empty>

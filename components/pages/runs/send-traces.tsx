@@ -1,9 +1,9 @@
 import { RadioTower } from 'lucide-react'
 import { useState } from 'react'
 import { useApi } from '@/components/api/queries'
-import { Button } from '@/components/ui/button'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Dialog } from '@/components/ui/dialog'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { Select } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Tabs } from '@/components/ui/tabs'
@@ -106,17 +106,17 @@ export function SendTraces() {
 }
 
 export function SendTracesButton() {
-  const [open, setOpen] = useState(false)
   return (
-    <>
-      <Button small icon={RadioTower} onClick={() => setOpen(true)}>
-        Send traces live
-      </Button>
-      {open && (
-        <Dialog wide title="Send traces live" onClose={() => setOpen(false)}>
+    <DialogButton
+      small
+      icon={RadioTower}
+      renderDialog={(close) => (
+        <Dialog wide title="Send traces live" onClose={close}>
           <SendTraces />
         </Dialog>
       )}
-    </>
+    >
+      Send traces live
+    </DialogButton>
   )
 }

@@ -1,10 +1,9 @@
 import { Plus, X } from 'lucide-react'
 import { useRouter } from 'next/navigation'
-import { useState } from 'react'
 import { documentsOf } from '@/components/api/documents'
 import { useAction } from '@/components/api/use-action'
 import { StartPanel } from '@/components/setup/experiment/start-panel'
-import { openModelPicker } from '@/components/setup/model/model-button'
+import { openModelPicker, PickModelButton } from '@/components/setup/model/model-button'
 import { experimentAddress } from '@/components/state/experiment-drafts'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
@@ -12,7 +11,6 @@ import { Button } from '@/components/ui/button'
 import { NumberField, Switch } from '@/components/ui/fields'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
-import { onDemand } from '@/components/ui/on-demand'
 import { Section } from '@/components/ui/section'
 import { plural } from '@/lib/base/format'
 import type { Case } from '@/lib/experiments/selection/case'
@@ -20,8 +18,6 @@ import { MOST_DISTRACTORS, SCRIPTED_SELECTION_WARNING, SelectionOptions } from '
 import { modelName } from '@/lib/scenario/model'
 import { overrideOf } from '@/lib/scenario/tool'
 import { readCatalog } from '@/lib/tools/config/catalog-file'
-
-const ModelPicker = onDemand(async () => (await import('@/components/setup/model/model-picker')).ModelPicker)
 
 const DEFAULTS = SelectionOptions.parse({})
 
@@ -47,7 +43,6 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
   const { original, against, models, samples, shuffle, seed, distractors } = options
   const catalog = usePreview().preview?.catalog ?? []
   const edited = catalog.filter((tool) => tool.original ?? overrideOf(scenario.overrides, tool).name).length
-  const [picking, setPicking] = useState(false)
   const { error, attempt } = useAction()
   const addCatalog = async (file: File) =>
     set({ against: [...against, { name: file.name, tools: await toolsIn(file) }] })
@@ -82,9 +77,14 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           {models.map((model, place) => (
             <Added key={place} name={modelName(model)} onRemove={() => set({ models: models.toSpliced(place, 1) })} />
           ))}
-          <Button small icon={Plus} onClick={() => setPicking(true)}>
+          <PickModelButton
+            small
+            icon={Plus}
+            model={scenario.model}
+            onPick={(model) => set({ models: [...models, model] })}
+          >
             Another model
-          </Button>
+          </PickModelButton>
         </Section>
         <Section title="Conditions">
           <Switch label="Shuffle the order of tools" checked={shuffle} onChange={(on) => set({ shuffle: on })} />
@@ -131,13 +131,6 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
         />
         {scripted.some(Boolean) && <Notice>{SCRIPTED_SELECTION_WARNING}</Notice>}
       </div>
-      {picking && (
-        <ModelPicker
-          value={scenario.model}
-          onChange={(model) => set({ models: [...models, model] })}
-          onClose={() => setPicking(false)}
-        />
-      )}
     </section>
   )
 }

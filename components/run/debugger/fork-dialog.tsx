@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { useAction } from '@/components/api/use-action'
 import { observationEvent } from '@/components/run/inspector/event-content'
-import { ModelPicker } from '@/components/setup/model/model-picker'
+import { PickModelButton } from '@/components/setup/model/model-button'
 import { useDebug } from '@/components/state/run/debug-store'
 import type { Placed } from '@/components/state/run/layout'
 import { useRunView } from '@/components/state/run/run-view'
@@ -64,7 +64,6 @@ export function ForkDialog({ node: { id, step, index }, onClose, traced, childre
   const [typed, setTyped] = useUnsent<Record<string, string>>(`runs/${getState().id}/fork ${id}`, {})
   const [isError, setIsError] = useState(call?.observed?.outcome !== 'ok')
   const [model, setModel] = useState(scenario.model)
-  const [picking, setPicking] = useState(false)
   const [stepping, setStepping] = useState(false)
   const current = useScenario()
   const { busy, error, attempt } = useAction()
@@ -142,8 +141,11 @@ export function ForkDialog({ node: { id, step, index }, onClose, traced, childre
         />
       )}
       {change === 'observation' && <Switch label="It is an error" checked={isError} onChange={setIsError} />}
-      {change === 'model' && <Button onClick={() => setPicking(true)}>Choose a model: {modelName(model)}</Button>}
-      {picking && <ModelPicker value={model} onChange={setModel} onClose={() => setPicking(false)} />}
+      {change === 'model' && (
+        <PickModelButton model={model} onPick={setModel}>
+          Choose a model: {modelName(model)}
+        </PickModelButton>
+      )}
       {children}
       {(error ?? loaded.error) && <Notice bad>{error ?? loaded.error}</Notice>}
     </Dialog>

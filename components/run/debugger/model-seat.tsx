@@ -1,5 +1,4 @@
-import { useState } from 'react'
-import { Button } from '@/components/ui/button'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { onDemand } from '@/components/ui/on-demand'
 import type { Decision } from '@/lib/trace/run'
 
@@ -7,14 +6,12 @@ const ReplyDialog = onDemand(async () => (await import('./reply-dialog')).ReplyD
 
 /** The model's turn, when a person plays the model. */
 export function ModelSeat({ decision }: { decision: Decision }) {
-  const [open, setOpen] = useState(false)
   return (
     <section aria-label="You are the model" className="space-y-2 rounded-lg border border-decide p-2.5">
       <p>You are the model. Read your context, then ask for a tool or answer.</p>
-      <Button small look="primary" onClick={() => setOpen(true)}>
+      <DialogButton small look="primary" renderDialog={(close) => <ReplyDialog decision={decision} onClose={close} />}>
         Write the reply
-      </Button>
-      {open && <ReplyDialog decision={decision} onClose={() => setOpen(false)} />}
+      </DialogButton>
     </section>
   )
 }

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useApi } from '@/components/api/queries'
-import { ModelPicker } from '@/components/setup/model/model-picker'
+import { PickModelButton } from '@/components/setup/model/model-button'
 import type { Placed } from '@/components/state/run/layout'
 import { useRunState } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
@@ -21,7 +21,6 @@ export function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () =
   const picked = useScenario().model
   // The scripted model has no script for someone else's conversation.
   const [model, setModel] = useState(picked.provider === 'scripted' ? HUMAN : picked)
-  const [picking, setPicking] = useState(false)
   const [fromRecording, setFromRecording] = useState(true)
   if (error)
     return (
@@ -41,16 +40,15 @@ export function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () =
       traced={{ ...data.scenario, model, tools: fromRecording ? tools : byHand }}
     >
       <div className="flex flex-wrap items-center gap-2">
-        <Button onClick={() => setPicking(true)}>
+        <PickModelButton model={model} onPick={setModel}>
           Goes on with: {model.provider === 'human' ? 'you as the model' : modelName(model)}
-        </Button>
+        </PickModelButton>
         {traced.id && traced.provider !== 'compatible' && modelName(traced) !== modelName(model) && (
           <Button look="quiet" onClick={() => setModel(traced)}>
             Use {traced.id}, as the trace did
           </Button>
         )}
       </div>
-      {picking && <ModelPicker value={model} onChange={setModel} onClose={() => setPicking(false)} />}
       <Switch
         label="Answer tools from the recording"
         hint="A call with the same arguments gets the recorded result. You answer any other by hand. No real tool runs."

@@ -1,19 +1,16 @@
 import { FileUp } from 'lucide-react'
-import { type ComponentProps, useState } from 'react'
+import type { ComponentProps } from 'react'
 import { Button } from '@/components/ui/button'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { onDemand } from '@/components/ui/on-demand'
 
 const ImportDialog = onDemand(async () => (await import('./import-dialog')).ImportDialog)
 
 /** With a `label`, it shows only its icon. */
 export function ImportButton(button: ComponentProps<typeof Button>) {
-  const [open, setOpen] = useState(false)
   return (
-    <>
-      <Button icon={FileUp} {...button} onClick={() => setOpen(true)}>
-        {button.children ?? (button.label ? undefined : 'Import traces')}
-      </Button>
-      {open && <ImportDialog onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton icon={FileUp} {...button} renderDialog={(close) => <ImportDialog onClose={close} />}>
+      {button.children ?? (button.label ? undefined : 'Import traces')}
+    </DialogButton>
   )
 }

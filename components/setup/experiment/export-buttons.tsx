@@ -4,6 +4,7 @@ import { callRaw } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { Switch } from '@/components/ui/fields'
 import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
@@ -42,13 +43,9 @@ function ExportDialog({ id, onClose }: { id: string; onClose: () => void }) {
 }
 
 export function ExportButtons({ id }: { id: string }) {
-  const [open, setOpen] = useState(false)
   return (
-    <>
-      <Button small icon={Download} aria-haspopup="dialog" onClick={() => setOpen(true)}>
-        Export
-      </Button>
-      {open && <ExportDialog id={id} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton small icon={Download} renderDialog={(close) => <ExportDialog id={id} onClose={close} />}>
+      Export
+    </DialogButton>
   )
 }

@@ -1,11 +1,13 @@
 import { ChevronDown } from 'lucide-react'
+import type { ComponentProps } from 'react'
 import { create } from 'zustand'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { onDemand } from '@/components/ui/on-demand'
 import { PROVIDERS } from '@/lib/models/providers'
-import { isStandIn } from '@/lib/scenario/model'
+import { isStandIn, type ModelChoice } from '@/lib/scenario/model'
 
 const ModelPicker = onDemand(async () => (await import('./model-picker')).ModelPicker)
 
@@ -35,3 +37,10 @@ export function ModelButton() {
     </>
   )
 }
+
+type PickProps = ComponentProps<typeof Button> & { model: ModelChoice; onPick: (model: ModelChoice) => void }
+
+/** Opens the picker for some other model than the one in the header. */
+export const PickModelButton = ({ model, onPick, ...button }: PickProps) => (
+  <DialogButton {...button} renderDialog={(close) => <ModelPicker value={model} onChange={onPick} onClose={close} />} />
+)

@@ -1,6 +1,6 @@
 import { ListTree } from 'lucide-react'
 import { useState } from 'react'
-import { Button } from '@/components/ui/button'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { NumberField, ParsedField, Select } from '@/components/ui/fields'
 import { onDemand } from '@/components/ui/on-demand'
 import { parsePolicy, type Policy, readPolicy } from '@/lib/policies/policy'
@@ -12,7 +12,7 @@ const KINDS = (['full', 'head', 'window', 'pick', 'mask'] as const).map(
   (kind) => [kind, POLICY_WORDS[kind].label] as const,
 )
 
-export interface PolicyProps {
+interface PolicyProps {
   label: string
   /** As in a scenario file, such as `window:1000`. Undefined only with `none`. */
   value: string | undefined
@@ -59,7 +59,6 @@ export function PickField({
   bare,
   ...sample
 }: Pick<PolicyProps, 'onChange' | 'tool' | 'run'> & { expression: string; bare?: boolean }) {
-  const [open, setOpen] = useState(false)
   // Choosing fields replaces whatever was half typed.
   const [choices, setChoices] = useState(0)
   function accept(text: string): string | void {
@@ -76,20 +75,22 @@ export function PickField({
         value={expression}
         accept={accept}
       />
-      <Button icon={ListTree} onClick={() => setOpen(true)}>
+      <DialogButton
+        icon={ListTree}
+        renderDialog={(close) => (
+          <PickDialog
+            {...sample}
+            expression={expression}
+            onClose={close}
+            onUse={(chosen) => {
+              setChoices(choices + 1)
+              onChange(`pick:${chosen}`)
+            }}
+          />
+        )}
+      >
         Choose fields
-      </Button>
-      {open && (
-        <PickDialog
-          {...sample}
-          expression={expression}
-          onClose={() => setOpen(false)}
-          onUse={(chosen) => {
-            setChoices(choices + 1)
-            onChange(`pick:${chosen}`)
-          }}
-        />
-      )}
+      </DialogButton>
     </div>
   )
 }

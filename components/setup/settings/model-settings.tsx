@@ -1,29 +1,30 @@
-import { useState } from 'react'
+import { PickModelButton } from '@/components/setup/model/model-button'
 import { PriceSettings } from '@/components/setup/prices/price-settings'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
-import { onDemand } from '@/components/ui/on-demand'
 import { PROVIDERS, takesCacheMarks } from '@/lib/models/providers'
 import { dataStoresOf, type HostedTool, type ModelChoice, modelName } from '@/lib/scenario/model'
-
-const ModelPicker = onDemand(async () => (await import('@/components/setup/model/model-picker')).ModelPicker)
 
 const HOSTED: Record<HostedTool, string> = { 'web-search': 'Web search', 'code-execution': 'Code execution' }
 
 function CheaperModel() {
   const { cheaper, model } = useScenario()
-  const [picking, setPicking] = useState(false)
   const set = (change: Partial<typeof cheaper>) =>
     editScenario({ cheaper: { model, afterShare: 0.5, ...cheaper, ...change } })
   return (
     <div className="space-y-2">
       <div className="flex gap-1.5">
-        <Button small className="min-w-0 shrink!" onClick={() => setPicking(true)}>
+        <PickModelButton
+          small
+          className="min-w-0 shrink!"
+          model={cheaper?.model ?? model}
+          onPick={(next) => set({ model: next })}
+        >
           <span className="truncate">
             {cheaper ? `Cheaper model: ${modelName(cheaper.model)}` : 'Add a cheaper model'}
           </span>
-        </Button>
+        </PickModelButton>
         {cheaper && (
           <Button small look="quiet" onClick={() => editScenario({ cheaper: undefined })}>
             Remove
@@ -36,13 +37,6 @@ function CheaperModel() {
           max={1}
           value={cheaper.afterShare}
           onChange={(afterShare) => set({ afterShare })}
-        />
-      )}
-      {picking && (
-        <ModelPicker
-          value={cheaper?.model ?? model}
-          onChange={(next) => set({ model: next })}
-          onClose={() => setPicking(false)}
         />
       )}
     </div>

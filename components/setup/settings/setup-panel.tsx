@@ -41,7 +41,7 @@ export function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
       content: <ObservationSettings run={run} />,
     },
     { title: 'Person', aside: user ?? 'nobody', content: <PersonSettings /> },
-    { title: 'Access rules', aside: plural(policy.length, 'rule'), content: <AccessRuleSettings /> },
+    { title: 'Access rules', aside: policy.length, content: <AccessRuleSettings /> },
     { title: 'Memories', aside: data.memories.length, content: <MemorySettings /> },
     { title: 'Model settings', content: <ModelSettings /> },
     {

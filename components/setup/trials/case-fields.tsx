@@ -4,10 +4,7 @@ import { ParsedField, TextField } from '@/components/ui/fields'
 import { parseJson } from '@/lib/base/json-path'
 import { answersOf, Case } from '@/lib/experiments/selection/case'
 
-export interface CaseFieldProps extends Pick<
-  ComponentProps<typeof TextField>,
-  'label' | 'bare' | 'className' | 'list'
-> {
+interface CaseFieldProps extends Pick<ComponentProps<typeof TextField>, 'label' | 'bare' | 'className' | 'list'> {
   given: Case
   onChange: (change: Partial<Case>) => void
 }

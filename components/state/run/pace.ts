@@ -3,7 +3,7 @@ import { persist } from 'zustand/middleware'
 import type { TailLine } from '@/lib/engine/runs/tail-run'
 
 /** Milliseconds between the steps of a scripted turn. */
-export const SPEEDS = { Slow: 1100, Normal: 380, Fast: 110, Instant: 0 }
+const SPEEDS = { Slow: 1100, Normal: 380, Fast: 110, Instant: 0 }
 export type Speed = keyof typeof SPEEDS
 
 /** A long turn speeds up, so that no more than about this many beats are left. */

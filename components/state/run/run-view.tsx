@@ -13,7 +13,7 @@ export function createRunView() {
   const follower = createFollower(store)
   return { ...store, ...follower, ...createRunActions(store, follower), bills: createBillStore(store) }
 }
-export type RunView = ReturnType<typeof createRunView>
+type RunView = ReturnType<typeof createRunView>
 
 export const RunContext = createContext<RunView | undefined>(undefined)
 

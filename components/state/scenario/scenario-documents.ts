@@ -1,7 +1,7 @@
 import { documentsOf } from '@/components/api/documents'
 import type { Scenario } from '@/lib/scenario/scenario'
 
-export interface ScenarioDraft {
+interface ScenarioDraft {
   scenario: Scenario
   /** The version of the saved scenario that the edits began from. */
   base?: number

@@ -9,7 +9,7 @@ export function sampleRange(first: number, last: number): number[] {
   return Array.from({ length: gaps + 1 }, (_, index) => first + Math.round((index * (last - first)) / (gaps || 1)))
 }
 
-export interface Series {
+interface Series {
   name: string
   colour: string
   dashed?: boolean
