@@ -2,6 +2,7 @@ import { clipEvent } from '../../trace/clip'
 import type { RunEvent } from '../../trace/events'
 import type { Engine } from '../engine'
 import { EVENTS_PER_READ, headOf } from './runs'
+import { pause } from '../../base/pause'
 
 /** How soon a run in another process is looked at again. */
 const POLL_MS = 100
@@ -37,7 +38,11 @@ export async function* tailRun(
       if (revision !== null && (await engine.store.head(id))?.revision !== revision) return
       from += events.length
       if (events.length > 0) yield events.map(clipEvent)
-      if (from < eventCount) continue
+      if (from < eventCount) {
+        // A viewer on this machine reads as fast as it is sent, so sending never waits.
+        await pause()
+        continue
+      }
       if (leaseUntil === null || stuck) return
 
       const draft = engine.live.get(id)?.draft
