@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { groupBy } from '../../base/sum'
-import type { SpanRecord } from '../../import/assembler/span-record'
 import { recordsOfOtlp } from '../../import/spans/live-spans'
 import type { JsonObject } from '../../base/content'
 import { DAY_MS } from '../../trace/listing/run-filter'
@@ -35,9 +34,11 @@ export interface Ingested {
 const isCheap = ({ conversation, grewBy }: Admitted['conversations'][number]) =>
   conversation.size <= SHORT_CONVERSATION + grewBy * 2
 
-/** Stores what some spans say. Their runs are up to date when this resolves, or, if long, soon after. */
-export async function ingestRecords(context: RequestContext, records: SpanRecord[]): Promise<Ingested> {
-  const { store } = context
+/** Stores the spans or logs of an OTLP request. Their runs are up to date when this resolves, or, if long, soon after. */
+export async function ingestOtlp(context: RequestContext, body: JsonObject): Promise<Ingested> {
+  const { store, redactor } = context
+  const { records, withoutIds } = await recordsOfOtlp(body, redactor.keys())
+  await resumeIngest(context)
   const problems = new Set<string>()
   const building: Promise<void>[] = []
   let rejected = 0
@@ -46,6 +47,7 @@ export async function ingestRecords(context: RequestContext, records: SpanRecord
     problems.add(why)
   }
 
+  if (withoutIds > 0) refuse(withoutIds, REFUSALS.withoutIds)
   for (const slice of chunksOf([...groupBy(records, ({ traceId }) => traceId)], TRACES_PER_WRITE)) {
     await pause()
     const arrived = []
@@ -79,12 +81,4 @@ export function resumeIngest(context: RequestContext): Promise<void> {
       throw error
     },
   ))
-}
-
-/** Stores the spans or the logs of an OTLP export request. */
-export async function ingestOtlp(context: RequestContext, body: JsonObject): Promise<Ingested> {
-  const { records, withoutIds } = await recordsOfOtlp(body, context.redactor.keys())
-  await resumeIngest(context)
-  const { rejected, problems } = await ingestRecords(context, records)
-  return { rejected: rejected + withoutIds, problems: withoutIds > 0 ? [REFUSALS.withoutIds, ...problems] : problems }
 }

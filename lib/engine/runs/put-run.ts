@@ -63,23 +63,25 @@ export async function queueRun(
 /** Stores an imported run, whole or not at all. The same revision again changes nothing, and another replaces it. */
 export const putRun = async (engine: Engine, run: WholeRun): Promise<PutOutcome> => (await queueRun(engine, run)).stored
 
-async function appendTo(engine: Engine, { eventCount, digest }: RunHead, run: ImportedRun): Promise<boolean> {
-  const { id, events, revision, formerIds } = run
-  if (events.length <= eventCount || digest !== (await revisionOfImport(events.slice(0, eventCount)))) return false
-  for (const former of formerIds) if (await engine.store.head(former)) return false
-  const row = {
-    leaseUntil: null,
-    digests: { before: digest, after: revision },
-    ...(await listingAndIndex(id, events, eventCount)),
-  }
+/** False if the run was changed by someone else, so that the write was refused. */
+async function tryWrite({ changes }: Engine, id: string, writing: Promise<unknown>): Promise<boolean> {
   try {
-    await engine.store.append(events.slice(eventCount), row)
+    await writing
   } catch (error) {
     if (error instanceof ConflictError) return false
     throw error
   }
-  engine.changes.emit(id)
+  changes.emit(id)
   return true
+}
+
+async function appendTo(engine: Engine, { eventCount, digest }: RunHead, run: ImportedRun): Promise<boolean> {
+  const { id, events, revision, formerIds } = run
+  if (events.length <= eventCount || digest !== (await revisionOfImport(events.slice(0, eventCount)))) return false
+  for (const former of formerIds) if (await engine.store.head(former)) return false
+  const row = { leaseUntil: null, digests: { before: digest, after: revision } }
+  const derived = await listingAndIndex(id, events, eventCount)
+  return tryWrite(engine, id, engine.store.append(events.slice(eventCount), { ...row, ...derived }))
 }
 
 /** As `queueRun`. Where the stored run is the start of this one, only the rest is written, and its viewers read on. */
@@ -107,12 +109,5 @@ export async function amendRun(
   }
   const events = await amend(stored)
   const row = { revision: digestOf(`${head.revision} amended`), digest: head.digest, formerIds: [], amends: head }
-  try {
-    await store.put(events, { ...row, ...(await listingAndIndex(id, events)) })
-  } catch (error) {
-    if (error instanceof ConflictError) return false
-    throw error
-  }
-  engine.changes.emit(id)
-  return true
+  return tryWrite(engine, id, store.put(events, { ...row, ...(await listingAndIndex(id, events)) }))
 }

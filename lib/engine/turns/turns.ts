@@ -42,17 +42,8 @@ async function drive(
     engine.changes.emit(id)
   }
   const save = saver(engine, id, run, stored)
-  const loop: Loop = {
-    run,
-    clock: systemClock,
-    signal: controller.signal,
-    model,
-    tool,
-    redactor,
-    save,
-    onDelta,
-    debug: live.debug,
-  }
+  const { signal } = controller
+  const loop: Loop = { run, clock: systemClock, signal, model, tool, redactor, save, onDelta, debug: live.debug }
   begin(loop)
   await save()
 

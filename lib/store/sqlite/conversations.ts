@@ -26,7 +26,6 @@ export function removeConversation(write: Write, id: string): void {
 }
 
 export function conversationStore(database: Database): ConversationStore {
-  const ids = (...query: Parameters<Database['all']>) => database.all<{ id: string }>(...query).map(({ id }) => id)
   const head = (id: string) =>
     database.all<ConversationHead & { built: number }>(
       'SELECT id, source, version, built, dropped FROM conversations WHERE id = ?',
@@ -72,9 +71,10 @@ export function conversationStore(database: Database): ConversationStore {
           write('UPDATE conversations SET built = ? WHERE id = ?', version, id) ? [] : id,
         ),
       ),
-    unbuilt: async () => ids('SELECT id FROM conversations WHERE built <> version'),
+    unbuilt: async () => database.ids('SELECT id FROM conversations WHERE built <> version'),
     async expire(time) {
-      const old = () => ids('SELECT id FROM conversations WHERE idle = 1 AND version < ? LIMIT ?', time, MOST_EXPIRED)
+      const old = () =>
+        database.ids('SELECT id FROM conversations WHERE idle = 1 AND version < ? LIMIT ?', time, MOST_EXPIRED)
       if (old().length > 0) database.write((write) => old().forEach((id) => removeConversation(write, id)))
     },
   }

@@ -4,6 +4,10 @@ import { isDiskNearlyFull, keepReserve, releaseReserve } from './disk-space'
 import { writerThread } from './writer-thread'
 
 export interface Database extends Pick<Connection, 'all'> {
+  /** The `id` of each row. */
+  ids(...statement: Statement): string[]
+  /** One statement as a transaction of its own. */
+  change: Write
   /** `durable` returns only once the disk has the commit. */
   write<T>(work: (run: Write) => T, durable?: boolean): T
   /** A write that deletes, and so may use the last of the disk. It should do very little while `isLowOnDisk`. */
@@ -102,8 +106,10 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
     return false
   }
 
-  return {
+  const database: Database = {
     all: (...statement) => explained(() => connection.all(...statement)),
+    ids: (...statement) => database.all<{ id: string }>(...statement).map(({ id }) => id),
+    change: (...statement) => database.write((write) => write(...statement)),
     write: (work, durable = false) =>
       explained(() => {
         needRoom()
@@ -134,6 +140,7 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
       keepReserve(file)
     },
   }
+  return database
 }
 
 /** `migrations` has one list of statements per version. A newer or damaged file is refused before anything is written. */

@@ -15,7 +15,7 @@ export const EXPERIMENT_TABLES = [
 const json = JSON.stringify
 
 export function experimentStore(database: Database): ExperimentStore {
-  const change = (sql: string, ...values: (string | number)[]) => database.write((run) => run(sql, ...values))
+  const { change } = database
   const bodies = <Body>(sql: string, ...values: (string | number)[]) =>
     database.all<{ body: string }>(sql, ...values).map(({ body }): Body => JSON.parse(body))
   const rows = <Head>(rest: string, ...values: string[]) =>
@@ -52,20 +52,14 @@ export function experimentStore(database: Database): ExperimentStore {
           `Experiment ${id} is already running. If its process has just died, try again in ten seconds.`,
         )
     },
-    renew: async (id, { owner, until }) =>
-      change(
-        'UPDATE experiments SET lease_until = ? WHERE id = ? AND owner = ? AND cancel_requested = 0',
-        until,
-        id,
-        owner,
-      ) > 0,
-    release: async (id, head, owner) =>
-      void change(
-        'UPDATE experiments SET head = ?, owner = NULL, lease_until = NULL WHERE id = ? AND owner = ?',
-        json(head),
-        id,
-        owner,
-      ),
+    async renew(id, { owner, until }) {
+      const sql = 'UPDATE experiments SET lease_until = ? WHERE id = ? AND owner = ? AND cancel_requested = 0'
+      return change(sql, until, id, owner) > 0
+    },
+    async release(id, head, owner) {
+      const sql = 'UPDATE experiments SET head = ?, owner = NULL, lease_until = NULL WHERE id = ? AND owner = ?'
+      change(sql, json(head), id, owner)
+    },
     requestCancel: async (id) => void change('UPDATE experiments SET cancel_requested = 1 WHERE id = ?', id),
     delete: async (id) =>
       database.write((run) => {

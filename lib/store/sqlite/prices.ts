@@ -62,7 +62,6 @@ export function priceStore(database: Database): PriceStore {
         noteChange(write)
         write('UPDATE price_state SET repriced = repriced + 1')
       }),
-    markBackfilled: async (name) =>
-      void database.write((write) => write('UPDATE price_state SET backfilled = ?', name)),
+    markBackfilled: async (name) => void database.change('UPDATE price_state SET backfilled = ?', name),
   }
 }

@@ -22,7 +22,6 @@ const NO_LIMIT = 2 ** 31 - 1
 
 export async function openSqliteStore(file: string): Promise<Store> {
   const database = await openDatabase(file, MIGRATIONS)
-  const change = async (sql: string, ...values: (string | number)[]) => database.write((run) => run(sql, ...values))
 
   return {
     ...runWriter(database),
@@ -51,15 +50,12 @@ export async function openSqliteStore(file: string): Promise<Store> {
         'SELECT event_count AS "eventCount", lease_until AS "leaseUntil", revision, digest FROM runs WHERE id = ?',
         id,
       )[0],
-    renew: async (id, until) =>
-      (await change(
-        'UPDATE runs SET lease_until = ? WHERE id = ? AND lease_until IS NOT NULL AND cancel_requested = 0',
-        until,
-        id,
-      )) > 0,
-    requestCancel: async (id) => void (await change('UPDATE runs SET cancel_requested = 1 WHERE id = ?', id)),
-    expired: async (now) =>
-      database.all<{ id: string }>('SELECT id FROM runs WHERE lease_until < ?', now).map(({ id }) => id),
+    async renew(id, until) {
+      const sql = 'UPDATE runs SET lease_until = ? WHERE id = ? AND lease_until IS NOT NULL AND cancel_requested = 0'
+      return database.change(sql, until, id) > 0
+    },
+    requestCancel: async (id) => void database.change('UPDATE runs SET cancel_requested = 1 WHERE id = ?', id),
+    expired: async (now) => database.ids('SELECT id FROM runs WHERE lease_until < ?', now),
 
     close: async () => database.close(),
   }

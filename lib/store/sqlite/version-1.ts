@@ -13,7 +13,7 @@ export const version1Store = (database: Database): Version1Store => ({
         `SELECT listing FROM runs WHERE revision IS NOT NULL AND digest IS NULL AND revision NOT LIKE 'file.%'`,
       )
       .map(({ listing }) => JSON.parse(listing)),
-  heldTraces: async () => database.all<{ id: string }>('SELECT id FROM traces ORDER BY last_at').map(({ id }) => id),
+  heldTraces: async () => database.ids('SELECT id FROM traces ORDER BY last_at'),
   heldSpans: async (trace, after) =>
     database.all('SELECT id AS key, body FROM spans WHERE trace = ? AND id > ? ORDER BY id LIMIT 50', trace, after),
   removeTrace: async (trace) => database.write((write) => removeHeldTrace(write, trace)),

@@ -1,5 +1,6 @@
 import type { Database } from '../database'
 import type { Copies } from '../../run-store'
+import { groupBy } from '../../../base/sum'
 
 /** How a task names the run that it was made from. */
 const FROM = /"from":"([^"\\]+)"/g
@@ -10,8 +11,7 @@ export function findCopies(database: Database, ids: ReadonlySet<string>): Copies
     `SELECT id, listing ->> 'title' AS title, listing ->> 'forkOf' AS parent FROM runs
     WHERE instr(listing, '"forkOf":"') > 0 ORDER BY run`,
   )
-  const children = new Map<string, typeof all>()
-  for (const fork of all) children.set(fork.parent, [...(children.get(fork.parent) ?? []), fork])
+  const children = groupBy(all, ({ parent }) => parent)
   // A fork of a fork holds the same beginning. A set is also walked through what is added meanwhile.
   const holders = new Set(ids)
   for (const id of holders) for (const child of children.get(id) ?? []) holders.add(child.id)

@@ -81,7 +81,7 @@ export function runFinder(database: Database): Pick<RunStore, 'version' | 'runs'
       const ids: string[] = []
       for (const some of chunksOf(chosen, KEYS_PER_QUERY)) {
         await pause()
-        for (const { id } of database.all<{ id: string }>(sql, JSON.stringify(some))) ids.push(id)
+        ids.push(...database.ids(sql, JSON.stringify(some)))
       }
       return ids
     },

@@ -29,7 +29,7 @@ export function findLinked(database: Database, links: readonly string[], most = 
   const wanted = new Map<string, number>()
   for (const link of links) wanted.set(link, (wanted.get(link) ?? most) + 1)
   const found = [...wanted].flatMap(([link, limit]) =>
-    database.all<{ id: string }>('SELECT id FROM links WHERE link = ? ORDER BY at DESC LIMIT ?', digestOf(link), limit),
+    database.ids('SELECT id FROM links WHERE link = ? ORDER BY at DESC LIMIT ?', digestOf(link), limit),
   )
-  return [...new Set(found.map(({ id }) => id))]
+  return [...new Set(found)]
 }

@@ -56,8 +56,7 @@ export const hasRepeatedCalls = (database: Database, run: number): boolean =>
   database.all('SELECT 1 FROM model_calls WHERE run = ? AND counted = 0 LIMIT 1', run).length > 0
 
 export const modelCallStore = (database: Database): Pick<RunStore, 'miscounted' | 'repeatedCalls'> => ({
-  miscounted: async () =>
-    database.all<{ id: string }>('SELECT id FROM runs_miscounted CROSS JOIN runs USING (run)').map(({ id }) => id),
+  miscounted: async () => database.ids('SELECT id FROM runs_miscounted CROSS JOIN runs USING (run)'),
   async repeatedCalls(id) {
     const rows = database.all<{ fingerprint: string }>(
       `SELECT fingerprint FROM runs JOIN model_calls USING (run) WHERE id = ? AND NOT (${IS_FIRST})`,

@@ -70,8 +70,7 @@ export function runWriter(database: Database): Pick<RunStore, 'append' | 'staleR
         row.durable,
       ),
 
-    staleRuns: async () =>
-      database.all<{ id: string }>(`SELECT id FROM runs WHERE run IN (SELECT run FROM ${STALE})`).map(({ id }) => id),
+    staleRuns: async () => database.ids(`SELECT id FROM runs WHERE run IN (SELECT run FROM ${STALE})`),
 
     saveRollup: async (id, eventCount, rollup) =>
       database.write((write) => {
