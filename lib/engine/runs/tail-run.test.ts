@@ -1,0 +1,17 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { EVENTS_PER_READ } from './runs'
+import { testEngine } from './runs.test-support'
+import { tailRun } from './tail-run'
+
+test('other work gets a turn while a long run is read by a viewer that never waits', async () => {
+  const { engine } = await testEngine()
+  const events = Array.from({ length: 2 * EVENTS_PER_READ }, (_, seq) => ({ type: 'turn-resumed', seq, at: 0 }))
+  await engine.store.append(events, { listing: { id: 'a', createdAt: 0 }, leaseUntil: null })
+  let now = performance.now()
+  const slow = vi.spyOn(performance, 'now').mockImplementation(() => (now += 1000))
+  onTestFinished(() => slow.mockRestore())
+  const order = []
+  setImmediate(() => order.push('other work'))
+  for await (const batch of tailRun(engine, 'a', 0, new AbortController().signal)) order.push(batch.length)
+  expect(order).toEqual([EVENTS_PER_READ, 'other work', EVENTS_PER_READ])
+})
