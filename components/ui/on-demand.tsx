@@ -1,6 +1,8 @@
 import { type ComponentType, useEffect } from 'react'
 import { create } from 'zustand'
 
+const NOT_LOADED = 'This part did not load. Reload the page once Turnscope is running.'
+
 /**
  * A component whose code loads when it is first rendered, with `Fallback` in its place until then. React's `lazy` is not
  * used, since Suspense holds a component back until 300 ms after it was asked for.
@@ -9,17 +11,17 @@ export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
   Fallback?: ComponentType<NoInfer<Props>>,
 ): ComponentType<Props> {
-  const useModule = create<{ View?: ComponentType<Props>; failure?: Error }>(() => ({}))
+  const useModule = create<{ View?: ComponentType<Props>; hasFailed?: boolean }>(() => ({}))
   return function OnDemand(props) {
-    const { View, failure } = useModule()
+    const { View, hasFailed } = useModule()
     useEffect(() => {
       if (View) return
       load().then(
         (loaded) => useModule.setState({ View: loaded }),
-        (cause: unknown) => useModule.setState({ failure: new Error('A part of the page did not load.', { cause }) }),
+        () => useModule.setState({ hasFailed: true }),
       )
     }, [View])
-    if (failure) throw failure
+    if (hasFailed && !View) return <p className="p-2 text-xs text-muted">{NOT_LOADED}</p>
     const Shown = View ?? Fallback
     return Shown && <Shown {...props} />
   }
