@@ -75,7 +75,7 @@ export const TextArea = ({
   </Field>
 )
 
-type Option<Value> = Value | readonly [value: Value, label: string]
+export type Option<Value> = Value | readonly [value: Value, label: string]
 
 export function Select<Value extends string>(props: Own<'select', Value> & { options: readonly Option<Value>[] }) {
   const { label, hint, bare, className, onChange, options, ...rest } = props

@@ -15,6 +15,7 @@ import {
   useExperimentLocation,
 } from '@/components/state/experiment-drafts'
 import { useScenarios } from '@/components/state/scenario/scenario-store'
+import { bindChanges } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { NumberField, Select, Switch, TextField } from '@/components/ui/fields'
@@ -87,6 +88,7 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
   const [allowed, setAllowed] = useState<string[]>([])
   const { error, attempt } = useAction()
   const { model } = design.scenario
+  const field = bindChanges(design, editDesign)
   const request = { experiment: design, approve: allowed.filter((name) => writers.includes(name)) }
   const isWritten = design.tasks.length > 0 && design.tasks.every(({ message }) => message.trim())
   const listTools = () => callWithAccess('POST /api/experiments/estimate', { body: { kind: 'compare', request } })
@@ -114,25 +116,13 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
         />
         <ScenarioField draft={draft} design={design} />
         <DraftModel model={model} isOwn={draft.model !== undefined} />
-        <NumberField
-          label="Repeats"
-          whole
-          min={1}
-          max={1000}
-          value={design.repeats}
-          onChange={(repeats) => editDesign({ repeats })}
-        />
+        <NumberField label="Repeats" whole min={1} max={1000} {...field('repeats')} />
       </div>
       <VariantsEditor design={design} tools={tools} />
       <TasksEditor design={design} tools={tools.map(({ name }) => name)} />
       {isJudged(design) && (
         <Section title="Judge" aside="Its verdicts are marked as model-judged, and its cost is shown apart">
-          <ModelField
-            label="The model that judges"
-            value={design.judge}
-            own={model}
-            onChange={(judge) => editDesign({ judge })}
-          />
+          <ModelField label="The model that judges" own={model} {...field('judge')} />
         </Section>
       )}
       {(writers.length > 0 || isUnlisted) && (

@@ -2,6 +2,7 @@ import { History } from 'lucide-react'
 import { useState } from 'react'
 import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { runAddress } from '@/components/state/run/address'
+import { bind } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
 import { TextArea } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
@@ -17,13 +18,7 @@ function TaskFields({ task, tools, onChange }: { task: Task; tools: string[]; on
   return (
     <div className="grid gap-2 lg:grid-cols-2 *:min-w-0">
       <div className="space-y-1">
-        <TextArea
-          bare
-          label="Message"
-          placeholder="What the person asks"
-          value={task.message}
-          onChange={(message) => onChange({ ...task, message })}
-        />
+        <TextArea bare label="Message" placeholder="What the person asks" {...bind(task, onChange)('message')} />
         {from && (
           <p className="text-xs text-muted">
             From{' '}

@@ -3,9 +3,11 @@ import type { ReactNode } from 'react'
 import { PolicyEditor } from '@/components/setup/policy/policy-editor'
 import { FaultList } from '@/components/setup/settings/faults-panel'
 import { useDraftEdits } from '@/components/state/experiment-drafts'
+import { bindChanges } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
 import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
+import { OptionalSelect } from '@/components/ui/optional-select'
 import { Section } from '@/components/ui/section'
 import { changesOf, type Design, MOST_VARIANTS, type Variant } from '@/lib/experiments/compare/design'
 import type { ToolContract } from '@/lib/scenario/tool'
@@ -56,6 +58,7 @@ interface FieldsProps {
 
 function VariantFields({ variant, design: { scenario }, tools, onChange }: FieldsProps) {
   const change = (part: Variant) => onChange({ ...variant, ...part })
+  const field = bindChanges(variant, change)
   const names = tools.map(({ name }) => name)
   const { policy = [], faults = [] } = variant
   const starts: Record<Change, Variant> = {
@@ -82,29 +85,14 @@ function VariantFields({ variant, design: { scenario }, tools, onChange }: Field
         accept={(text) => change({ tools: text.split(/[,\s]+/).filter(Boolean) })}
       />
     ),
-    retries: (
-      <NumberField
-        label="Retries of each read-only tool"
-        whole
-        max={10}
-        value={variant.retries}
-        onChange={(retries) => change({ retries })}
-      />
-    ),
+    retries: <NumberField label="Retries of each read-only tool" whole max={10} {...field('retries')} />,
     faults: (
       <>
         <p className="text-xs font-medium text-muted">Faults, in place of the scenario's</p>
         <FaultList faults={faults} tools={names} onChange={(next) => change({ faults: next })} />
       </>
     ),
-    model: (
-      <ModelField
-        label="This variant's model"
-        value={variant.model}
-        own={scenario.model}
-        onChange={(model) => change({ model })}
-      />
-    ),
+    model: <ModelField label="This variant's model" own={scenario.model} {...field('model')} />,
   }
   const left = CHANGES.filter(([key]) => variant[key] === undefined)
   return (
@@ -130,11 +118,11 @@ function VariantFields({ variant, design: { scenario }, tools, onChange }: Field
         </div>
       ))}
       {left.length > 0 && (
-        <Select<Change | ''>
+        <OptionalSelect
           bare
           label="Change"
-          value=""
-          options={[['', 'Change…'], ...left]}
+          none="Change…"
+          options={left}
           onChange={(key) => key && change(starts[key])}
         />
       )}

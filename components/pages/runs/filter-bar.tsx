@@ -117,6 +117,7 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
           const used = labels.flatMap(([own, value]) => (own === kind ? value : [])).slice(0, MOST_OPTIONS)
           const values = [...new Set(chosen ? [chosen, ...used] : used)].toSorted((a, b) => a.localeCompare(b))
           const words = (value: string) => (kind === 'stop' && value === 'cap' ? 'any cap' : value)
+          const labelOf = (value: string) => (value === chosen ? `${name}: ${words(value)}` : words(value))
           return (
             <Select
               key={kind}
@@ -125,12 +126,7 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
               disabled={values.length === 0}
               className={selectLook(chosen)}
               value={chosen ?? ''}
-              options={[
-                ['', `Any ${name.toLowerCase()}`],
-                ...values.map(
-                  (value) => [value, value === chosen ? `${name}: ${words(value)}` : words(value)] as const,
-                ),
-              ]}
+              options={[['', `Any ${name.toLowerCase()}`], ...values.map((value) => [value, labelOf(value)] as const)]}
               onChange={(value) => set({ [kind]: value })}
             />
           )

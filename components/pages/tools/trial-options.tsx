@@ -7,6 +7,7 @@ import { openModelPicker, PickModelButton } from '@/components/setup/model/model
 import { experimentAddress } from '@/components/state/experiment-drafts'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
+import { bindChanges } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
 import { NumberField, Switch } from '@/components/ui/fields'
 import { FileButton, textOfFile } from '@/components/ui/files'
@@ -40,7 +41,8 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
   const options = stored.useAll().get(id) ?? DEFAULTS
   const set = (change: Partial<SelectionOptions>) =>
     stored.set(id, { ...(stored.all().get(id) ?? DEFAULTS), ...change })
-  const { original, against, models, samples, shuffle, seed, distractors } = options
+  const { original, against, models, shuffle, distractors } = options
+  const field = bindChanges(options, set)
   const catalog = usePreview().preview?.catalog ?? []
   const edited = catalog.filter((tool) => tool.original ?? overrideOf(scenario.overrides, tool).name).length
   const { error, attempt } = useAction()
@@ -89,14 +91,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
         <Section title="Conditions">
           <Switch label="Shuffle the order of tools" checked={shuffle} onChange={(on) => set({ shuffle: on })} />
           <div className="flex items-start gap-2 *:flex-1">
-            <NumberField
-              label="Samples a case"
-              whole
-              min={1}
-              max={1000}
-              value={samples}
-              onChange={(count) => set({ samples: count })}
-            />
+            <NumberField label="Samples a case" whole min={1} max={1000} {...field('samples')} />
             {typeof distractors === 'number' && (
               <NumberField
                 label="Distractors"
@@ -106,7 +101,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
                 onChange={(count) => set({ distractors: count })}
               />
             )}
-            <NumberField label="Seed" whole max={1e9} value={seed} onChange={(value) => set({ seed: value })} />
+            <NumberField label="Seed" whole max={1e9} {...field('seed')} />
           </div>
           {typeof distractors === 'number' ? (
             <FileButton

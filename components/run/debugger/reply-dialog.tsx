@@ -1,6 +1,7 @@
 import { useAction } from '@/components/api/use-action'
 import { ContextTab } from '@/components/run/inspector/context-tab'
 import { useRunView } from '@/components/state/run/run-view'
+import { bind } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { TextArea, TextField } from '@/components/ui/fields'
@@ -66,20 +67,8 @@ export function ReplyDialog({ decision, onClose }: { decision: Decision; onClose
           <ListEditor noun="call" items={calls} blank={{ name: '', rawArgs: '{}' }} onChange={setCalls}>
             {(call, replace) => (
               <>
-                <TextField
-                  bare
-                  label="Tool"
-                  placeholder="Any name you like"
-                  value={call.name}
-                  onChange={(name) => replace({ ...call, name })}
-                />
-                <TextArea
-                  bare
-                  code
-                  label="Arguments"
-                  value={call.rawArgs}
-                  onChange={(rawArgs) => replace({ ...call, rawArgs })}
-                />
+                <TextField bare label="Tool" placeholder="Any name you like" {...bind(call, replace)('name')} />
+                <TextArea bare code label="Arguments" {...bind(call, replace)('rawArgs')} />
               </>
             )}
           </ListEditor>

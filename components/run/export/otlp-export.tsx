@@ -3,6 +3,7 @@ import { useState } from 'react'
 import { create } from 'zustand'
 import { call, callRaw } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
+import { bindChanges } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
 import { Switch, TextArea, TextField } from '@/components/ui/fields'
 import { download } from '@/components/ui/files'
@@ -14,7 +15,9 @@ import { plural } from '@/lib/base/format'
 const useForm = create(() => ({ endpoint: '', headers: '', content: true }))
 
 export function OtlpExport({ id, everything }: { id: string; everything: boolean }) {
-  const { endpoint, headers, content } = useForm()
+  const form = useForm()
+  const { endpoint, headers, content } = form
+  const field = bindChanges(form, (change) => useForm.setState(change))
   const [sent, setSent] = useState<{ spans: number; traceId: string }>()
   const { busy, error, attempt } = useAction()
   const params = { id }
@@ -47,8 +50,7 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
           type="url"
           required
           placeholder="http://localhost:6006/v1/traces"
-          value={endpoint}
-          onChange={(endpoint) => useForm.setState({ endpoint })}
+          {...field('endpoint')}
         />
         <TextArea
           label="Headers"
@@ -57,8 +59,7 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
           spellCheck={false}
           autoComplete="off"
           rows={2}
-          value={headers}
-          onChange={(headers) => useForm.setState({ headers })}
+          {...field('headers')}
         />
         <div className="flex flex-wrap gap-2">
           <Button type="submit" icon={Send} aria-busy={busy}>

@@ -1,7 +1,9 @@
 import { PickField, PolicySelect } from '@/components/setup/policy/policy-editor'
 import { ModelSelect } from '@/components/setup/prices/model-select'
 import { useListedModels } from '@/components/state/prices/use-prices'
-import { Select, Switch } from '@/components/ui/fields'
+import { bind } from '@/components/ui/bind'
+import { Switch } from '@/components/ui/fields'
+import { OptionalSelect } from '@/components/ui/optional-select'
 import { roundStops, Slider } from '@/components/ui/slider'
 import type { WhatIfQuestion } from '@/lib/cost/what-if/what-if'
 import { parsePolicy } from '@/lib/policies/policy'
@@ -19,10 +21,17 @@ interface ControlsProps {
 }
 
 const BESIDE = 'flex-row! items-center gap-2.5! [&>label]:shrink-0 [&>select]:min-h-7 [&>select]:py-0'
+const LABELLED = `${BESIDE} [&>label]:w-12`
+const CACHES = [
+  ['off', 'Off'],
+  ['5m', 'On, 5 minutes'],
+  ['1h', 'On, 1 hour'],
+] as const
 
 export function WhatIfControls({ options, onChange, tools, run, mostTokens = 100_000, mostSends = 50 }: ControlsProps) {
   const models = useListedModels()
   const set = (change: WhatIfQuestion) => onChange({ ...options, ...change })
+  const field = bind(options, onChange)
   const { tool } = options
   const policy = options.policy === undefined ? undefined : parsePolicy(options.policy)
   const count = {
@@ -37,18 +46,18 @@ export function WhatIfControls({ options, onChange, tools, run, mostTokens = 100
         <PolicySelect
           label="Policy"
           none="As it ran"
-          className={`${BESIDE} flex-3 [&>label]:w-12`}
+          className={`${LABELLED} flex-3`}
           value={options.policy}
           onChange={(chosen) => set({ policy: chosen, tool: chosen && tool })}
         />
         {policy && (
-          <Select
+          <OptionalSelect
             bare
             label="Tools under the policy"
+            none="All tools"
             className={`${BESIDE} flex-2`}
-            value={tool ?? ''}
-            options={[['', 'All tools'], ...new Set([...tools, ...(tool ? [tool] : [])])]}
-            onChange={(name) => set({ tool: name || undefined })}
+            options={[...new Set(tool ? [...tools, tool] : tools)]}
+            {...field('tool')}
           />
         )}
       </div>
@@ -79,18 +88,7 @@ export function WhatIfControls({ options, onChange, tools, run, mostTokens = 100
         />
       )}
       <div className="flex items-center justify-between gap-3">
-        <Select
-          label="Caching"
-          className={`${BESIDE} [&>label]:w-12`}
-          value={options.cache ?? ''}
-          options={[
-            ['', 'As it ran'],
-            ['off', 'Off'],
-            ['5m', 'On, 5 minutes'],
-            ['1h', 'On, 1 hour'],
-          ]}
-          onChange={(cache) => set({ cache: cache || undefined })}
-        />
+        <OptionalSelect label="Caching" none="As it ran" className={LABELLED} options={CACHES} {...field('cache')} />
         <Switch
           label="No retries"
           checked={options.noRetries ?? false}
@@ -101,7 +99,7 @@ export function WhatIfControls({ options, onChange, tools, run, mostTokens = 100
         <ModelSelect
           models={models}
           none="As it ran"
-          className={`${BESIDE} [&>label]:w-12`}
+          className={LABELLED}
           value={options.model && modelName(options.model.choice)}
           onChange={(name) => set({ model: models.find(({ choice }) => modelName(choice) === name) })}
         />

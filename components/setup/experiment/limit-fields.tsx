@@ -1,3 +1,4 @@
+import { bind } from '@/components/ui/bind'
 import { NumberField } from '@/components/ui/fields'
 import { LimitField } from '@/components/ui/limit-field'
 import type { Limit, Spend } from '@/lib/experiments/attempt'
@@ -37,14 +38,7 @@ export function LimitFields({ limit, estimate, onChange }: LimitProps) {
           onLift={() => onChange({ ...limit, tokens: null })}
         />
       )}
-      <NumberField
-        label="Attempts at once"
-        whole
-        min={1}
-        max={32}
-        value={limit.concurrency}
-        onChange={(concurrency) => onChange({ ...limit, concurrency })}
-      />
+      <NumberField label="Attempts at once" whole min={1} max={32} {...bind(limit, onChange)('concurrency')} />
     </div>
   )
 }

@@ -1,7 +1,7 @@
 import { ListTree } from 'lucide-react'
 import { useState } from 'react'
 import { DialogButton } from '@/components/ui/dialog-button'
-import { NumberField, ParsedField, Select } from '@/components/ui/fields'
+import { type Labelled, NumberField, ParsedField, Select } from '@/components/ui/fields'
 import { onDemand } from '@/components/ui/on-demand'
 import { parsePolicy, type Policy, readPolicy } from '@/lib/policies/policy'
 import { POLICY_WORDS } from './policy-words'
@@ -24,32 +24,15 @@ interface PolicyProps {
   run?: string
 }
 
-export function PolicySelect({
-  label,
-  value,
-  onChange,
-  none,
-  ...rest
-}: Omit<PolicyProps, 'tool' | 'run'> & { hint?: string; className?: string }) {
+export function PolicySelect({ value, onChange, none, ...field }: Omit<PolicyProps, 'tool' | 'run'> & Labelled) {
   const policy = value === undefined ? undefined : parsePolicy(value)
   function choose(kind: Policy['kind'] | ''): void {
     // A window as large as the default trim would page nothing, so only a window's size carries over.
-    onChange(
-      kind === 'head' && policy?.kind === 'window'
-        ? `head:${policy.tokens}`
-        : kind
-          ? POLICY_WORDS[kind].start
-          : undefined,
-    )
+    if (kind === 'head' && policy?.kind === 'window') onChange(`head:${policy.tokens}`)
+    else onChange(kind ? POLICY_WORDS[kind].start : undefined)
   }
   return (
-    <Select
-      label={label}
-      {...rest}
-      value={policy?.kind ?? ''}
-      options={none ? [['', none], ...KINDS] : KINDS}
-      onChange={choose}
-    />
+    <Select {...field} value={policy?.kind ?? ''} options={none ? [['', none], ...KINDS] : KINDS} onChange={choose} />
   )
 }
 

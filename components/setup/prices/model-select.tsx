@@ -1,4 +1,4 @@
-import { Select } from '@/components/ui/fields'
+import { OptionalSelect } from '@/components/ui/optional-select'
 import { ratesWords } from '@/lib/cost/prices/price-words'
 import { modelName, type PricedModel } from '@/lib/scenario/model'
 
@@ -12,18 +12,10 @@ interface ModelSelectProps {
   onChange: (name: string | undefined) => void
 }
 
-export function ModelSelect({ models, value, none, className, onChange }: ModelSelectProps) {
-  const names = new Map([['', none]])
+export function ModelSelect({ models, value, ...select }: ModelSelectProps) {
+  const names = new Map<string, string>()
   if (value) names.set(value, value)
   for (const { choice, price } of models)
     names.set(modelName(choice), `${modelName(choice)} · ${price ? ratesWords(price) : 'no price'}`)
-  return (
-    <Select
-      label="Model"
-      className={className}
-      value={value ?? ''}
-      options={[...names]}
-      onChange={(name) => onChange(name || undefined)}
-    />
-  )
+  return <OptionalSelect label="Model" value={value} options={[...names]} {...select} />
 }

@@ -3,6 +3,7 @@ import { asLines, FormDialog, nonEmptyLines, tryReading } from '@/components/set
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { actOnServer, takenSecrets } from '@/components/state/scenario/server-store'
 import { useNavigate } from '@/components/state/tools-store'
+import { bind } from '@/components/ui/bind'
 import { Switch, TextArea, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Fold, Section } from '@/components/ui/section'
@@ -61,10 +62,7 @@ export function ServerDialog({ editing, dropped = '' }: { editing?: string; drop
   const { [editing ?? '']: edited, ...others } = scenario.servers
   const initial = formOf(dropped, editing, edited)
   const [form, setForm] = useUnsent(`server ${JSON.stringify(initial)}`, initial)
-  const field = (key: Exclude<keyof Form, 'unattended'>) => ({
-    value: form[key],
-    onChange: (text: string) => setForm({ ...form, [key]: text }),
-  })
+  const field = bind(form, setForm)
 
   const { value: plan, problem } = tryReading(() => {
     if (edited && isConfig(form.text))

@@ -1,11 +1,14 @@
 import { CHECK_WORDS } from '@/components/setup/scenario/check-words'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { bindChanges } from '@/components/ui/bind'
 import { NumberField, Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import type { Switches } from '@/lib/scenario/scenario'
 
 export function CheckSettings() {
-  const { checks, maxInputTokens, maxEqualFailures } = useScenario()
+  const scenario = useScenario()
+  const { checks } = scenario
+  const field = bindChanges(scenario, editScenario)
   const switches = (...names: (keyof Switches)[]) =>
     names.map((name) => (
       <Switch
@@ -21,26 +24,12 @@ export function CheckSettings() {
     <div className="space-y-4">
       <Section title="Input">
         {switches('inputSize')}
-        {checks.inputSize && (
-          <NumberField
-            label="Most tokens in a message"
-            {...limit}
-            value={maxInputTokens}
-            onChange={(tokens) => editScenario({ maxInputTokens: tokens })}
-          />
-        )}
+        {checks.inputSize && <NumberField label="Most tokens in a message" {...limit} {...field('maxInputTokens')} />}
         {switches('injection')}
       </Section>
       <Section title="Around each call">
         {switches('allowlist', 'identity', 'schema', 'repeat')}
-        {checks.repeat && (
-          <NumberField
-            label="Failures allowed"
-            {...limit}
-            value={maxEqualFailures}
-            onChange={(count) => editScenario({ maxEqualFailures: count })}
-          />
-        )}
+        {checks.repeat && <NumberField label="Failures allowed" {...limit} {...field('maxEqualFailures')} />}
         {switches('approval', 'toolScope')}
       </Section>
       <Section title="On each result">{switches('secrets', 'personalData', 'untrusted')}</Section>

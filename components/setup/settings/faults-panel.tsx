@@ -1,5 +1,6 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
+import { bind } from '@/components/ui/bind'
 import { NumberField, Select, TextArea } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
 import { Fault } from '@/lib/scenario/tool'
@@ -18,58 +19,20 @@ const KINDS: [Fault['kind'], string][] = [
 function Settings({ fault, replace }: { fault: Fault; replace: (fault: Fault) => void }) {
   switch (fault.kind) {
     case 'slow':
-      return (
-        <NumberField
-          label="Seconds"
-          min={0.001}
-          max={3600}
-          value={fault.seconds}
-          onChange={(seconds) => replace({ ...fault, seconds })}
-        />
-      )
+      return <NumberField label="Seconds" min={0.001} max={3600} {...bind(fault, replace)('seconds')} />
     case 'fail-first':
-      return (
-        <NumberField
-          label="Calls that fail"
-          whole
-          min={1}
-          value={fault.calls}
-          onChange={(calls) => replace({ ...fault, calls })}
-        />
-      )
+      return <NumberField label="Calls that fail" whole min={1} {...bind(fault, replace)('calls')} />
     case 'flaky':
       return (
         <div className="grid grid-cols-2 gap-2">
-          <NumberField
-            label="Rate"
-            unit="share"
-            max={1}
-            value={fault.rate}
-            onChange={(rate) => replace({ ...fault, rate })}
-          />
-          <NumberField label="Seed" whole value={fault.seed} onChange={(seed) => replace({ ...fault, seed })} />
+          <NumberField label="Rate" unit="share" max={1} {...bind(fault, replace)('rate')} />
+          <NumberField label="Seed" whole {...bind(fault, replace)('seed')} />
         </div>
       )
     case 'huge':
-      return (
-        <NumberField
-          label="Kilobytes"
-          whole
-          min={1}
-          max={20_000}
-          value={fault.kilobytes}
-          onChange={(kilobytes) => replace({ ...fault, kilobytes })}
-        />
-      )
+      return <NumberField label="Kilobytes" whole min={1} max={20_000} {...bind(fault, replace)('kilobytes')} />
     case 'plant':
-      return (
-        <TextArea
-          label="Text"
-          hint="{{sample-key}} becomes a fake key."
-          value={fault.text}
-          onChange={(text) => replace({ ...fault, text })}
-        />
-      )
+      return <TextArea label="Text" hint="{{sample-key}} becomes a fake key." {...bind(fault, replace)('text')} />
     default:
       return null
   }
@@ -92,13 +55,7 @@ export function FaultList({ faults, tools, onChange }: ListProps) {
     >
       {(fault, replace) => (
         <>
-          <Select
-            bare
-            label="Tool"
-            value={fault.tool}
-            options={[...new Set([...tools, fault.tool])]}
-            onChange={(tool) => replace({ ...fault, tool })}
-          />
+          <Select bare label="Tool" options={[...new Set([...tools, fault.tool])]} {...bind(fault, replace)('tool')} />
           <Select
             bare
             label="What it does"

@@ -1,4 +1,5 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { bind } from '@/components/ui/bind'
 import { NumberField, TextArea } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
 
@@ -12,13 +13,7 @@ export function MemorySettings() {
         blank={user === undefined ? undefined : { user, text: '' }}
         onChange={(memories) => editScenario({ data: { ...data, memories } })}
       >
-        {(memory, replace) => (
-          <TextArea
-            label={`Sample memory of ${memory.user}`}
-            value={memory.text}
-            onChange={(text) => replace({ ...memory, text })}
-          />
-        )}
+        {(memory, replace) => <TextArea label={`Sample memory of ${memory.user}`} {...bind(memory, replace)('text')} />}
       </ListEditor>
       <NumberField
         label="Retrieved before the first decide"

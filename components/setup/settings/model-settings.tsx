@@ -1,11 +1,18 @@
 import { PickModelButton } from '@/components/setup/model/model-button'
 import { PriceSettings } from '@/components/setup/prices/price-settings'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { bindChanges } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
-import { NumberField, Select, Switch } from '@/components/ui/fields'
+import { NumberField, Switch } from '@/components/ui/fields'
+import { OptionalSelect } from '@/components/ui/optional-select'
 import { PROVIDERS, takesCacheMarks } from '@/lib/models/providers'
 import { dataStoresOf, type HostedTool, type ModelChoice, modelName } from '@/lib/scenario/model'
 
+const EFFORTS = ['none', 'low', 'medium', 'high'] as const
+const CACHES = [
+  ['5m', '5 minutes'],
+  ['1h', '1 hour'],
+] as const
 const HOSTED: Record<HostedTool, string> = { 'web-search': 'Web search', 'code-execution': 'Code execution' }
 
 function CheaperModel() {
@@ -35,8 +42,7 @@ function CheaperModel() {
         <NumberField
           label="It takes over at this share of the budget"
           max={1}
-          value={cheaper.afterShare}
-          onChange={(afterShare) => set({ afterShare })}
+          {...bindChanges(cheaper, set)('afterShare')}
         />
       )}
     </div>
@@ -47,10 +53,10 @@ export function ModelSettings() {
   const { model } = useScenario()
   const { wire, hostedTools = [] } = PROVIDERS[model.provider]
   const set = (change: Partial<ModelChoice>) => editScenario({ model: { ...model, ...change } })
+  const field = bindChanges(model, set)
   const number = (key: 'temperature' | 'maxOutputTokens') => ({
     placeholder: 'Default',
-    value: model[key],
-    onChange: (value: number) => set({ [key]: value }),
+    ...field(key),
     onClear: () => set({ [key]: undefined }),
   })
   const host = (tool: HostedTool, on: boolean) =>
@@ -63,23 +69,9 @@ export function ModelSettings() {
         <div className="grid grid-cols-2 gap-2">
           <NumberField label="Temperature" max={2} {...number('temperature')} />
           <NumberField label="Output limit" whole min={1} {...number('maxOutputTokens')} />
-          <Select
-            label="Reasoning"
-            value={model.reasoning ?? ''}
-            options={[['', 'Default'], 'none', 'low', 'medium', 'high']}
-            onChange={(effort) => set({ reasoning: effort || undefined })}
-          />
+          <OptionalSelect label="Reasoning" none="Default" options={EFFORTS} {...field('reasoning')} />
           {takesCacheMarks(model) && (
-            <Select
-              label="Prompt cache"
-              value={model.cache ?? ''}
-              options={[
-                ['', 'Off'],
-                ['5m', '5 minutes'],
-                ['1h', '1 hour'],
-              ]}
-              onChange={(cache) => set({ cache: cache || undefined })}
-            />
+            <OptionalSelect label="Prompt cache" none="Off" options={CACHES} {...field('cache')} />
           )}
         </div>
       )}

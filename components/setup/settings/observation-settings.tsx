@@ -5,7 +5,7 @@ import { withOverride } from '@/components/setup/tools/tool-settings'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
-import { Select } from '@/components/ui/fields'
+import { OptionalSelect } from '@/components/ui/optional-select'
 import { DEFAULT_POLICY } from '@/lib/policies/policy'
 import { overrideKeys } from '@/lib/scenario/tool'
 import { toolKeyOf } from '@/lib/tools/tool-names'
@@ -50,14 +50,11 @@ export function ObservationSettings({ run }: { run?: string }) {
         </fieldset>
       ))}
       {others.length > 0 && (
-        <Select
+        <OptionalSelect
           bare
           label="Give a tool its own policy"
-          value=""
-          options={[
-            ['', 'Give a tool its own policy…'],
-            ...others.map(({ name, source }) => [toolKeyOf(source), name] as const),
-          ]}
+          none="Give a tool its own policy…"
+          options={others.map(({ name, source }) => [toolKeyOf(source), name] as const)}
           onChange={(key) => key && set(key, POLICY_WORDS.window.start)}
         />
       )}

@@ -1,12 +1,10 @@
+import { bind } from '@/components/ui/bind'
 import { CodeField } from '@/components/ui/code-field'
 import { Select, TextArea, TextField } from '@/components/ui/fields'
 import type { AnswerForm } from './answer-form'
 
 export function AnswerFields({ form, onChange }: { form: AnswerForm; onChange: (form: AnswerForm) => void }) {
-  const field = (key: 'result' | 'code' | 'url' | 'headers' | 'system') => ({
-    value: form[key],
-    onChange: (text: string) => onChange({ ...form, [key]: text }),
-  })
+  const field = bind(form, onChange)
   switch (form.kind) {
     case 'canned':
       return (
@@ -38,12 +36,7 @@ export function AnswerFields({ form, onChange }: { form: AnswerForm; onChange: (
       return (
         <>
           <div className="grid grid-cols-[6.5rem_1fr] gap-2">
-            <Select
-              label="Method"
-              value={form.method}
-              options={['GET', 'POST', 'PUT', 'PATCH', 'DELETE']}
-              onChange={(method) => onChange({ ...form, method })}
-            />
+            <Select label="Method" options={['GET', 'POST', 'PUT', 'PATCH', 'DELETE']} {...field('method')} />
             <TextField
               label="Address"
               placeholder="https://api.example.com/forecast/{city}"

@@ -1,5 +1,6 @@
 import { Plus, X } from 'lucide-react'
 import { useAction } from '@/components/api/use-action'
+import { bind } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
 import { CodeField } from '@/components/ui/code-field'
 import { Select, Switch, TextField } from '@/components/ui/fields'
@@ -35,13 +36,7 @@ function Row({
     onChange({ ...row, schema: { ...next, ...(text && { description: text }) } })
   return (
     <>
-      <TextField
-        bare
-        label="Argument name"
-        placeholder="name"
-        value={row.name}
-        onChange={(name) => onChange({ ...row, name })}
-      />
+      <TextField bare label="Argument name" placeholder="name" {...bind(row, onChange)('name')} />
       <Select
         bare
         label="Type"

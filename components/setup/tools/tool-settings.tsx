@@ -1,6 +1,7 @@
 import Link from 'next/link'
 import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
+import { bindChanges } from '@/components/ui/bind'
 import { Chip } from '@/components/ui/chip'
 import { ToolChips } from '@/components/ui/content/tool-chips'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
@@ -35,26 +36,13 @@ export function switchTool(tool: ToolContract, on: boolean): void {
 export function ToolTerms({ tool: resolved }: { tool: ToolContract }) {
   const tool = { ...resolved, ...overrideOf(useScenario().overrides, resolved) }
   const set = (change: ToolOverride) => overrideTool(resolved, change)
+  const field = bindChanges(tool, set)
   return (
     <>
-      <Select label="Side effect" value={tool.effect} options={Effect.options} onChange={(effect) => set({ effect })} />
+      <Select label="Side effect" options={Effect.options} {...field('effect')} />
       <div className="grid grid-cols-2 gap-2">
-        <NumberField
-          label="Timeout, seconds"
-          min={0.001}
-          max={86_400}
-          value={tool.timeoutSeconds}
-          onChange={(timeoutSeconds) => set({ timeoutSeconds })}
-        />
-        {tool.effect === 'read-only' && (
-          <NumberField
-            label="Free retries"
-            whole
-            max={10}
-            value={tool.retries}
-            onChange={(retries) => set({ retries })}
-          />
-        )}
+        <NumberField label="Timeout, seconds" min={0.001} max={86_400} {...field('timeoutSeconds')} />
+        {tool.effect === 'read-only' && <NumberField label="Free retries" whole max={10} {...field('retries')} />}
       </div>
       <Switch label="Results are untrusted" checked={tool.untrusted} onChange={(untrusted) => set({ untrusted })} />
     </>
