@@ -16,12 +16,14 @@ export const RunPage = z.object({
   runs: z.array(RunListing),
   next: text.nullable().describe('The `before` of the next page.'),
 })
+export type RunPage = z.infer<typeof RunPage>
 
 export const Copies = z.object({ forks: z.array(Titled), experiments: z.array(Titled) })
 
 const Money = z.object({ tokens: number, usd: number, exampleUsd: number, unpriced: number })
 const Share = z.object({ turns: number, capped: number })
 
+/** A turn is counted once it has stopped or paused, in the period in which its run started. */
 export const Overview = z.object({
   version: number.describe('The version of the list of runs that it was made at.'),
   runs: number,
@@ -53,6 +55,7 @@ export const Overview = z.object({
   observations: z.array(Money.extend({ ...Titled.shape, seq: number, tool: text, size: number, sends: number })),
   labels: z.array(z.tuple([LabelKind, text])).describe('Of all runs, matching or not.'),
 })
+export type Overview = z.infer<typeof Overview>
 
 export const Hit = z.object({
   kind: z.enum(['message', 'context', 'model', 'call', 'result', 'observation']),
@@ -61,14 +64,17 @@ export const Hit = z.object({
   standsIn: z.literal(true).optional(),
   snippet: z.object({ before: text, match: text, after: text }),
 })
+export type Hit = z.infer<typeof Hit>
 
 export const Found = z.object({
   hits: z.array(Hit).describe('The first steps that hold every word, in order.'),
   total: number,
   best: Hit.nullable().describe('The first step that holds the most words, whole ones counting double.'),
 })
+export type Found = z.infer<typeof Found>
 
 export const RawRequest = z.object({ url: text.nullable().describe('Null for a model with no provider.'), body: Json })
+export type RawRequest = z.infer<typeof RawRequest>
 
 export const Replay = z.object({
   steps: number,
@@ -78,6 +84,7 @@ export const Replay = z.object({
   note: text.optional(),
 })
 
+/** A reply that used text which the model would no longer have had. */
 export const Loss = z.object({
   seq: number.describe("Of its decision's `model-started` event."),
   usedBy: text.optional().describe('The tool in whose arguments it stands. Absent for an answer.'),
@@ -85,6 +92,7 @@ export const Loss = z.object({
   quotes: z.array(text),
   asked: z.literal(true).optional().describe("The turn's message asked about the quotes. `seq` is its last decision."),
 })
+export type Loss = z.infer<typeof Loss>
 
 export const UnderPolicy = z.object({
   observations: z.object({
@@ -94,7 +102,9 @@ export const UnderPolicy = z.object({
   }),
   losses: z.array(Loss).describe('In the order of the run.'),
 })
+export type UnderPolicy = z.infer<typeof UnderPolicy>
 
+/** The model calls of one kind of price, as they were and as they would have been. */
 export const WhatIfRow = z.object({
   price: z.enum(['real', 'example', 'none']),
   runs: number,
@@ -108,6 +118,7 @@ export const WhatIfRow = z.object({
   allPagesUsd: number,
   newUnpriced: number.describe('The runs that would have no price, and so are not in `newUsd`.'),
 })
+export type WhatIfRow = z.infer<typeof WhatIfRow>
 
 export const WhatIfRuns = z.object({
   matching: number,
@@ -116,6 +127,7 @@ export const WhatIfRuns = z.object({
   lossy: number.describe('How many of the counted runs used text that the policy would have removed.'),
   losses: z.array(Loss.extend({ id: text })).describe('The first loss of a few of those.'),
 })
+export type WhatIfRuns = z.infer<typeof WhatIfRuns>
 
 export const ImportReport = z.object({
   format: text,
@@ -123,6 +135,7 @@ export const ImportReport = z.object({
   runs: z.array(z.object({ id: text, outcome: z.enum(['added', 'replaced', 'unchanged']) })),
   notes: z.array(text).describe('What was left unread, assumed or not stored.'),
 })
+export type ImportReport = z.infer<typeof ImportReport>
 
 export const PriceStatus = z.object({
   date: text.describe('The day on which the list in use was published.'),
@@ -131,11 +144,13 @@ export const PriceStatus = z.object({
   own: z.array(OwnPrice).readonly(),
   version: number.describe('Grows with each change to the list or an own price.'),
 })
+export type PriceStatus = z.infer<typeof PriceStatus>
 
 export const PriceChange = PriceStatus.extend({
   pricedRuns: number.describe('How many stored runs gained a price.'),
   message: text,
 })
+export type PriceChange = z.infer<typeof PriceChange>
 
 const Cost = z.object({
   tokens: number,

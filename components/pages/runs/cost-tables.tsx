@@ -6,7 +6,7 @@ import { runAddress } from '@/components/state/run/address'
 import { Empty } from '@/components/ui/notice'
 import { formatCount, formatMs, formatUsd, plural } from '@/lib/base/format'
 import { formatShare } from '@/lib/cost/bill-words'
-import type { Overview } from '@/lib/engine/runs/overview'
+import type { Overview } from '@/lib/engine/answer-schemas'
 import type { Money, ToolRollup } from '@/lib/trace/listing/rollup'
 import { meanOrNull, realUsd } from './csv-rows'
 

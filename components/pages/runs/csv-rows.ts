@@ -1,8 +1,7 @@
 import { call } from '@/components/api/call'
 import { runAddress } from '@/components/state/run/address'
 import { tidy } from '@/lib/cost/prices/cost-of'
-import type { Overview } from '@/lib/engine/runs/overview'
-import type { WhatIfRuns } from '@/lib/engine/what-if/what-if-runs'
+import type { Overview, WhatIfRuns } from '@/lib/engine/answer-schemas'
 import type { Money } from '@/lib/trace/listing/rollup'
 import type { RunFilter } from '@/lib/trace/listing/run-filter'
 

@@ -9,7 +9,7 @@ import { Chip } from '@/components/ui/chip'
 import { formatMoment } from '@/components/ui/format-moment'
 import { formatCount } from '@/lib/base/format'
 import { costWords } from '@/lib/cost/prices/price-words'
-import type { Hit } from '@/lib/engine/runs/search-run'
+import type { Hit } from '@/lib/engine/answer-schemas'
 import type { RunListing } from '@/lib/trace/listing/listing'
 
 export const WIDE = 'max-xl:hidden'

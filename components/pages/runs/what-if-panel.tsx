@@ -14,7 +14,7 @@ import { Notice } from '@/components/ui/notice'
 import { formatCount, formatUsd, plural } from '@/lib/base/format'
 import { formatShare } from '@/lib/cost/bill-words'
 import { WHAT_IF_CAVEAT, type WhatIfQuestion } from '@/lib/cost/what-if/what-if'
-import type { WhatIfRow } from '@/lib/engine/what-if/what-if-runs'
+import type { WhatIfRow } from '@/lib/engine/answer-schemas'
 import { CsvButton } from './csv-button'
 import { whatIfRows } from './csv-rows'
 

@@ -1,5 +1,5 @@
 import { plural } from '@/lib/base/format'
-import type { ImportReport } from '@/lib/engine/imports/import-trace'
+import type { ImportReport } from '@/lib/engine/answer-schemas'
 import { bundlesOf } from '@/lib/import/sessions/bundle'
 
 export interface ImportJob {

@@ -6,7 +6,7 @@ import { Dialog } from '@/components/ui/dialog'
 import { TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
-import type { Found } from '@/lib/engine/runs/search-run'
+import type { Found } from '@/lib/engine/answer-schemas'
 import { MOST_SEARCH_CHARS } from '@/lib/trace/listing/run-filter'
 import { placeOf, Snippet } from './snippet'
 

@@ -1,4 +1,4 @@
-import type { Hit } from '@/lib/engine/runs/search-run'
+import type { Hit } from '@/lib/engine/answer-schemas'
 
 const PLACES: Record<Hit['kind'], string> = {
   message: 'Message',

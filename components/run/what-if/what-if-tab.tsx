@@ -17,7 +17,7 @@ import type { Amount } from '@/lib/cost/call-bill'
 import { priceWords } from '@/lib/cost/prices/price-words'
 import { WHAT_IF_CAVEAT, type WhatIf, whatIf, type WhatIfQuestion } from '@/lib/cost/what-if/what-if'
 import { type WindowRange, windowRange } from '@/lib/cost/what-if/window-range'
-import type { Loss } from '@/lib/engine/what-if/removed-text'
+import type { Loss } from '@/lib/engine/answer-schemas'
 import { FetchRange } from './fetch-range'
 import { WhatIfControls } from './what-if-controls'
 

@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Loss } from '@/lib/engine/what-if/removed-text'
+import type { Loss } from '@/lib/engine/answer-schemas'
 import { parsePolicy } from '@/lib/policies/policy'
 
 export function lossWords({ usedBy, from, quotes, asked }: Loss): string {

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { create } from 'zustand'
 import { queryClient, queryOf } from '@/components/api/queries'
 import type { PriceTarget } from '@/lib/cost/prices/own-price'
-import type { PriceStatus } from '@/lib/engine/prices/prices'
+import type { PriceStatus } from '@/lib/engine/answer-schemas'
 
 /** What the dialog was opened for. */
 export interface PriceRequest {

@@ -12,7 +12,7 @@ import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
 import type { RequestContext } from '../request-context'
 
-export interface Stored {
+export interface StoredImport {
   id: string
   outcome: PutOutcome
   note?: string
@@ -60,7 +60,7 @@ async function holds(local: Run, { events, revision }: ImportedRun): Promise<boo
 }
 
 /** A run that has the file's id and other events is left alone, and the file's is stored beside it. */
-export async function storeRunFile(context: RequestContext, file: ImportedRun): Promise<Stored> {
+export async function storeRunFile(context: RequestContext, file: ImportedRun): Promise<StoredImport> {
   const { events } = await settledRun(file, context.redactor.keys())
   const revision = `file.${file.events.length}.${events.length}.${file.revision}`
   const closed =

@@ -6,7 +6,7 @@ import type { RunEvent } from '../../trace/events'
 import type { SessionFile } from '../../trace/files/session-file'
 import type { Engine } from '../engine'
 import type { newIdAssigner } from './assign-id'
-import type { Stored } from './import-run-file'
+import type { StoredImport } from './import-run-file'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
 
@@ -17,7 +17,7 @@ interface Found {
   files: SessionFile[]
 }
 
-type Joined = Pick<Stored, 'id' | 'outcome'> & { joined: Pick<ImportedRun, 'events'>; isOutgrown?: boolean }
+type Joined = Pick<StoredImport, 'id' | 'outcome'> & { joined: Pick<ImportedRun, 'events'>; isOutgrown?: boolean }
 
 const MOST_SIDE_FILES = 100_000
 
@@ -103,7 +103,11 @@ export const storeSession = (
   })
 
 /** Puts a stored sub-agent under the call with the provider's id `call`, unless another file has named its call. */
-export const storeSpawn = (engine: Engine, agentId: string, call: string): Promise<Pick<Stored, 'id' | 'outcome'>[]> =>
+export const storeSpawn = (
+  engine: Engine,
+  agentId: string,
+  call: string,
+): Promise<Pick<StoredImport, 'id' | 'outcome'>[]> =>
   engine.queues.joinSession(async () => {
     const [host] = await found(engine, await engine.store.linked([holds(agentId)]))
     if (!host) return []

@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import type { Trace } from '../../import/assembler/trace'
 import type { ImportedRun } from '../../import/build/build-run'
 import { type ReadOptions, readTrace } from '../../import/read-trace'
@@ -8,9 +7,9 @@ import type { Bytes } from '../../import/file/text-chunks'
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { RUN_FILE_FORMAT } from '../../trace/files/run-file'
-import type * as schemas from '../answer-schemas'
+import type { ImportReport } from '../answer-schemas'
 import type { Engine } from '../engine'
-import { type Stored, storeRunFile } from './import-run-file'
+import { type StoredImport, storeRunFile } from './import-run-file'
 import { importAgentMeta } from './import-agent-meta'
 import { storeSession } from './import-session'
 import { newStoring, type Queued } from './store-queue'
@@ -19,8 +18,6 @@ import { newConversationImport } from './import-conversations'
 import { queueRun } from '../runs/put-run'
 import { countCallsOnce } from '../runs/repeated-calls'
 import type { RequestContext } from '../request-context'
-
-export type ImportReport = z.infer<typeof schemas.ImportReport>
 
 const MOST_NOTES = 10
 
@@ -43,7 +40,7 @@ export async function importTrace(
   const runs: ImportReport['runs'] = []
   const told = new Set<string>()
   const storing = newStoring()
-  function report(run: Pick<ImportedRun, 'events'>, format: string, { note, ...stored }: Stored): void {
+  function report(run: Pick<ImportedRun, 'events'>, format: string, { note, ...stored }: StoredImport): void {
     runs.push(stored)
     const [first] = run.events
     const own = (format !== RUN_FILE_FORMAT && first?.type === 'run-started' && first.imported?.notes) || []
@@ -62,7 +59,7 @@ export async function importTrace(
     }
     const { id, isOutgrown } = await assignId(run)
     // An old copy of a log must not undo a newer one.
-    const kept = async () => ({ stored: Promise.resolve<Stored>({ id, outcome: 'unchanged', note: OUTGROWN }) })
+    const kept = async () => ({ stored: Promise.resolve<StoredImport>({ id, outcome: 'unchanged', note: OUTGROWN }) })
     await add({ ...run, id }, format, isOutgrown ? kept : undefined)
   }
 

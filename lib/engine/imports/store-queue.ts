@@ -1,11 +1,11 @@
 import type { ImportedRun } from '../../import/build/build-run'
-import type { Stored } from './import-run-file'
+import type { StoredImport } from './import-run-file'
 
 /** How far reading may get ahead of storing. It bounds the memory that a file of many runs takes. */
 const AHEAD = { runs: 1500, events: 30_000 }
 
 export interface Queued {
-  stored: Promise<Stored>
+  stored: Promise<StoredImport>
 }
 
 interface Pending {
@@ -36,7 +36,7 @@ export function newStoring() {
   }
 
   /** Runs are queued, and `onStored` is called, in their order. */
-  async function add(run: ImportedRun, queue: () => Promise<Queued>, onStored: (stored: Stored) => void) {
+  async function add(run: ImportedRun, queue: () => Promise<Queued>, onStored: (stored: StoredImport) => void) {
     for (const id of run.formerIds) replacing.add(id)
     const ended = (await queue()).stored.then(
       (stored) => () => onStored(stored),

@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import { priceList } from '../../cost/prices/price-of'
 import { fetchList, whyStaler } from '../../cost/prices/fetch-list'
 import { pricesInUse } from '../../cost/prices/in-use'
@@ -7,22 +6,18 @@ import { sumOf } from '../../base/sum'
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { DAY_MS } from '../../trace/listing/run-filter'
-import type * as schemas from '../answer-schemas'
+import type { PriceStatus, PriceChange } from '../answer-schemas'
 import type { Engine } from '../engine'
 import { backfillPrices } from './backfill'
 import { loadPrices } from './load-prices'
 
 const MONTH_MS = 31 * DAY_MS
 
-export type PriceStatus = z.infer<typeof schemas.PriceStatus>
-
 export function priceStatus(now = Date.now()): PriceStatus {
   const [{ date, vendors }, { own, version }] = [priceList(), pricesInUse()]
   const models = sumOf(vendors, (vendor) => vendor.models.length)
   return { date, stale: now - Date.parse(date) > MONTH_MS, models, own, version }
 }
-
-export type PriceChange = z.infer<typeof schemas.PriceChange>
 
 async function changed(engine: Engine, what: string): Promise<PriceChange> {
   await loadPrices(engine.store)

@@ -1,5 +1,4 @@
 import { stringify } from 'csv-stringify/sync'
-import type { z } from 'zod'
 import { rawRequest } from '../../models/request/raw-request'
 import { CSV_OPTIONS } from '../../base/csv-options'
 import { NotFoundError } from '../../base/input-error'
@@ -10,7 +9,7 @@ import type { RunEvent } from '../../trace/events'
 import { foldEvents } from '../../trace/fold'
 import type { Run } from '../../trace/run'
 import { isStandIn } from '../../scenario/model'
-import type * as schemas from '../answer-schemas'
+import type { RawRequest } from '../answer-schemas'
 import type { Engine } from '../engine'
 import { restoreImages } from './restore-images'
 
@@ -27,8 +26,6 @@ export async function wholeEvent({ store }: Engine, id: string, seq: number): Pr
     results.findLast(({ call }) => call === event.call),
   )
 }
-
-export type RawRequest = z.infer<typeof schemas.RawRequest>
 
 /** The request of the model call that began at event `seq`, rebuilt by the code that sent it. */
 export async function requestAt({ store }: Engine, id: string, seq: number): Promise<RawRequest> {

@@ -1,15 +1,11 @@
-import type { z } from 'zod'
 import { capRiseOf } from '../../cost/stop-trend'
 import { pause } from '../../base/pause'
 import { listingOf } from '../../trace/listing/listing'
 import type { RunFilter } from '../../trace/listing/run-filter'
-import type * as schemas from '../answer-schemas'
+import type { Overview } from '../answer-schemas'
 import type { Engine } from '../engine'
 import { loadRun, runsVersion, unlessGone } from './runs'
 import { rollupOf } from './index-run'
-
-/** A turn is counted once it has stopped or paused, in the period in which its run started. */
-export type Overview = z.infer<typeof schemas.Overview>
 
 async function refreshRollups(engine: Engine): Promise<void> {
   for (const id of await engine.store.staleRuns()) {

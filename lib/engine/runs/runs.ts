@@ -11,7 +11,7 @@ import { listingOf } from '../../trace/listing/listing'
 import { passagesOf } from '../../trace/listing/passages'
 import { type Run, statusOf } from '../../trace/run'
 import { RunFilter } from '../../trace/listing/run-filter'
-import type * as schemas from '../answer-schemas'
+import type { RunPage } from '../answer-schemas'
 import { indexRun } from './index-run'
 import type { Engine } from '../engine'
 import { LEASE_MS } from '../lease'
@@ -120,8 +120,6 @@ export async function runsVersion(engine: Engine): Promise<number> {
   await Promise.allSettled([countCallsOnce(engine), engine.store.recover()])
   return engine.store.version()
 }
-
-export type RunPage = z.infer<typeof schemas.RunPage>
 
 export async function listRuns(
   engine: Engine,

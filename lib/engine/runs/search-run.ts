@@ -1,8 +1,7 @@
-import type { z } from 'zod'
 import { literal } from '../../base/pattern'
 import { passagesOf, readable } from '../../trace/listing/passages'
 import { folded, patternsOf, termsOf } from '../../trace/listing/search-words'
-import type * as schemas from '../answer-schemas'
+import type { Hit, Found } from '../answer-schemas'
 import type { Engine } from '../engine'
 import { loadRun, unlessGone } from './runs'
 import { pause } from '../../base/pause'
@@ -11,10 +10,6 @@ const MOST_HITS = 200
 const CHARS_AROUND = { before: 36, match: 200, after: 110 }
 /** A longer run is searched when it is opened, so that it does not keep the rest of a list waiting. */
 const MOST_EVENTS_IN_LIST = 5000
-
-export type Hit = z.infer<typeof schemas.Hit>
-
-export type Found = z.infer<typeof schemas.Found>
 
 function snippetOf(text: string, { index, 0: { length } }: RegExpExecArray): Hit['snippet'] {
   const [start, end] = [Math.max(0, index - CHARS_AROUND.before), index + Math.min(length, CHARS_AROUND.match)]

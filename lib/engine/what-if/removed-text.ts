@@ -1,15 +1,11 @@
-import type { z } from 'zod'
 import { preview } from '../../base/format'
 import { type Mark, markFinder, marksOf } from '../../policies/marks'
 import { textOf, valuesIn } from '../../base/content'
 import { type Iteration, observationOf, type Thread } from '../../trace/run'
-import type * as schemas from '../answer-schemas'
+import type { Loss } from '../answer-schemas'
 import { removedQuestionTerms, type Shown } from './removed-question-terms'
 
 const MOST_QUOTES = 3
-
-/** A reply that used text which the model would no longer have had. */
-export type Loss = z.infer<typeof schemas.Loss>
 
 const quotesOf = (marks: Mark[]) => [...new Set(marks.map(({ text }) => preview(text, 60)))].slice(0, MOST_QUOTES)
 

@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import { countTool } from '../../cost/count-tokens'
 import { type Resized, resizedBy, type Size } from '../../cost/what-if/resized'
 import { groupBy } from '../../base/sum'
@@ -8,12 +7,10 @@ import { pageCountIn } from '../../policies/window'
 import { isWindowTool, windowTool } from '../../tools/window-tool'
 import { textOf } from '../../base/content'
 import { type Call, observationOf, type Run } from '../../trace/run'
-import type * as schemas from '../answer-schemas'
+import type { UnderPolicy } from '../answer-schemas'
 import { lossesIn } from './removed-text'
 import { observeUnder } from './observe-under'
 import type { Shown } from './removed-question-terms'
-
-export type UnderPolicy = z.infer<typeof schemas.UnderPolicy>
 
 type Changed = Map<Call, { text: string; size: Size }>
 

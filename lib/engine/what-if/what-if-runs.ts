@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import { billOf } from '../../cost/bill'
 import { isExample } from '../../cost/rollup-of'
 import { mergeRows } from '../../base/merge-rows'
@@ -8,7 +7,7 @@ import { checkedPolicy } from '../../policies/pick'
 import { isCopied } from '../../trace/copied'
 import type { Run } from '../../trace/run'
 import type { RunFilter } from '../../trace/listing/run-filter'
-import type * as schemas from '../answer-schemas'
+import type { WhatIfRow, WhatIfRuns } from '../answer-schemas'
 import type { Engine } from '../engine'
 import { loadRun, unlessGone } from '../runs/runs'
 import { underPolicy } from './what-if-policy'
@@ -17,11 +16,6 @@ import { pause } from '../../base/pause'
 /** A sample ends at whichever of these it reaches first. */
 export const SAMPLE = { runs: 1000, events: 200_000 }
 const MOST_LOSSES = 3
-
-/** The model calls of one kind of price, as they were and as they would have been. */
-export type WhatIfRow = z.infer<typeof schemas.WhatIfRow>
-
-export type WhatIfRuns = z.infer<typeof schemas.WhatIfRuns>
 
 function rowsOf(run: Run, options: WhatIfOptions): WhatIfRow[] {
   const bill = billOf(run)

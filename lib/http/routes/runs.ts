@@ -2,8 +2,7 @@ import { z } from 'zod'
 import { RunEvent } from '../../trace/events'
 import { RunFilter, SearchText } from '../../trace/listing/run-filter'
 import { RunSelection } from '../../engine/runs/runs'
-import type { Hit } from '../../engine/runs/search-run'
-import { Copies, Found, Overview, RunPage } from '../../engine/answer-schemas'
+import { type Hit, Copies, Found, Overview, RunPage } from '../../engine/answer-schemas'
 import { ById, Done, Index, internal, type RouteTable } from '../route-spec'
 
 export const RUN_ROUTES = {
