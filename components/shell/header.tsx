@@ -1,10 +1,10 @@
 import { KeyRound, SunMoon } from 'lucide-react'
-import Link from 'next/link'
 import { usePathname } from 'next/navigation'
 import { useState } from 'react'
 import { ImportButton } from '@/components/run/import/import-button'
 import { ModelButton } from '@/components/setup/model/model-button'
 import { Button } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 import { onDemand } from '@/components/ui/on-demand'
 
 const KeysDialog = onDemand(async () => (await import('./keys-dialog')).KeysDialog)
@@ -41,7 +41,6 @@ export function Header({ ready }: { ready: boolean }) {
           <Link
             key={href}
             href={href}
-            prefetch={false}
             aria-current={href === path ? 'page' : undefined}
             className="py-2 font-medium text-muted hover:text-ink aria-[current]:text-ink"
           >

@@ -8,9 +8,7 @@ const lessonFile = () => import('@/lib/lessons/lesson-file')
 /** The lessons that were opened from files. */
 export const ownLessons = documentsOf<Lesson>('lesson')
 
-export const useOwnLessons = (): { own: LessonEntry[] } => ({
-  own: [...ownLessons.useAll()].map(([id, lesson]) => ({ id, lesson })),
-})
+export const useOwnLessons = (): LessonEntry[] => [...ownLessons.useAll()].map(([id, lesson]) => ({ id, lesson }))
 
 export const removeLesson = (id: string): void => ownLessons.set(id, undefined)
 

@@ -1,6 +1,6 @@
-import Link from 'next/link'
 import { createSerializer, parseAsString, useQueryStates } from 'nuqs'
 import type { ComponentProps } from 'react'
+import { Link } from '@/components/ui/link'
 import { RunFilter } from '@/lib/trace/listing/run-filter'
 
 export const searchOf = (parts: Record<string, string | undefined>): string =>
@@ -28,5 +28,5 @@ export function useSetFilter() {
 /** A figure that leads to its runs: those of the current filter, narrowed by `to`. */
 export function FilterLink({ to, ...link }: { to: RunFilter } & Omit<ComponentProps<typeof Link>, 'href'>) {
   const href = listAddress({ ...useFilter(), ...to })
-  return <Link href={href} prefetch={false} scroll={false} className="link" {...link} />
+  return <Link href={href} scroll={false} className="link" {...link} />
 }

@@ -1,4 +1,5 @@
 import { type ComponentProps, useState } from 'react'
+import { LinkButton } from './button'
 import { NumberField } from './fields'
 
 type LimitProps = Omit<ComponentProps<typeof NumberField>, 'onClear'> & {
@@ -19,15 +20,14 @@ export function LimitField({ lift, onLift, ...field }: LimitProps) {
     <div className="min-w-0">
       <NumberField key={lifts} {...field} />
       {/* It keeps its room, so that nothing moves under a click that leaves the field. */}
-      <button
-        type="button"
+      <LinkButton
         disabled={field.value === undefined}
-        className="link min-h-6 text-xs text-muted disabled:invisible"
+        className="min-h-6 text-xs text-muted disabled:invisible"
         onClick={onClick}
       >
         {lift}
         <span className="sr-only">: {field.label}</span>
-      </button>
+      </LinkButton>
     </div>
   )
 }

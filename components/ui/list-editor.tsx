@@ -1,6 +1,6 @@
-import { Plus, X } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Button } from './button'
+import { Button, RemoveButton } from './button'
 import { LongList } from './long-list'
 
 interface ListEditorProps<Item> {
@@ -33,7 +33,7 @@ export function ListEditor<Item>({ noun, items, blank, rowHeight, onChange, chil
       className="flex min-w-0 items-start gap-1 rounded-lg border p-2"
     >
       <div className="min-w-0 flex-1 space-y-2">{children(item, (next) => onChange(items.with(index, next)))}</div>
-      <Button small look="quiet" icon={X} label={`Remove this ${noun}`} onClick={() => remove(index)} />
+      <RemoveButton label={`Remove this ${noun}`} onClick={() => remove(index)} />
     </fieldset>
   )
   return (

@@ -2,7 +2,7 @@
 import { useDeferredValue, useEffect, useMemo } from 'react'
 import { PriceOffer } from '@/components/setup/prices/price-offer'
 import { useListedModels } from '@/components/state/prices/use-prices'
-import { Button } from '@/components/ui/button'
+import { Button, LinkButton } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { calculate } from '@/lib/cost/calculator/calculator'
 import { CalculatorInput, calculatorQuery, ratesText } from '@/lib/cost/calculator/calculator-input'
@@ -55,9 +55,7 @@ export function CalculatorPage() {
             isLinked && model?.price ? (
               <>
                 {ratesWords(model.price)} per million · the price in this link.{' '}
-                <button type="button" className="link" onClick={() => set({ rates: undefined })}>
-                  Use the current price
-                </button>
+                <LinkButton onClick={() => set({ rates: undefined })}>Use the current price</LinkButton>
               </>
             ) : (
               <>

@@ -1,5 +1,4 @@
 import clsx from 'clsx'
-import Link from 'next/link'
 import { useMemo, useState } from 'react'
 import { describeStep } from '@/components/run/steps/describe-step'
 import { LANES } from '@/components/run/steps/lanes'
@@ -8,6 +7,7 @@ import { runAddress } from '@/components/state/run/address'
 import type { Placed } from '@/components/state/run/layout'
 import { Button } from '@/components/ui/button'
 import { DiffView } from '@/components/ui/content/diff-view'
+import { Link } from '@/components/ui/link'
 import { Section } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
 import { carriageOf } from '@/lib/cost/bill-words'
@@ -25,7 +25,6 @@ function Cell({ side: { id, bill }, node }: { side: Side; node?: Placed }) {
   return (
     <Link
       href={runAddress(id, node.id)}
-      prefetch={false}
       style={{ marginLeft: node.line.depth * 12 }}
       className={clsx(
         'flex min-w-0 items-center gap-x-2 rounded-md border border-l-3 bg-surface px-2 py-1 hover:bg-raised',

@@ -1,8 +1,8 @@
 import { keepPreviousData } from '@tanstack/react-query'
-import Link from 'next/link'
 import { useApi } from '@/components/api/queries'
 import { experimentAddress, experimentDrafts, newestFirst } from '@/components/state/experiment-drafts'
 import { formatMoment } from '@/components/ui/format-moment'
+import { Link } from '@/components/ui/link'
 import { Notice } from '@/components/ui/notice'
 import { Fold } from '@/components/ui/section'
 import { useMedia } from '@/components/ui/use-media'
@@ -16,7 +16,6 @@ const Item = ({ href, current, name, lines }: { href: string; current: boolean; 
   <li>
     <Link
       href={href}
-      prefetch={false}
       aria-current={current || undefined}
       className="block rounded-md px-2 py-1.5 -outline-offset-2 hover:bg-raised aria-[current]:bg-raised"
     >

@@ -1,10 +1,9 @@
-import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { PolicyEditor } from '@/components/setup/policy/policy-editor'
 import { FaultList } from '@/components/setup/settings/faults-panel'
 import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { bindChanges } from '@/components/ui/bind'
-import { Button } from '@/components/ui/button'
+import { RemoveButton } from '@/components/ui/button'
 import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
 import { OptionalSelect } from '@/components/ui/optional-select'
@@ -108,13 +107,7 @@ function VariantFields({ variant, design: { scenario }, tools, onChange }: Field
       {CHANGES.filter(([key]) => variant[key] !== undefined).map(([key, words]) => (
         <div key={key} className="-mr-7.5 flex items-start gap-1 border-t pt-2">
           <div className="min-w-0 flex-1 space-y-2">{fields[key]}</div>
-          <Button
-            small
-            look="quiet"
-            icon={X}
-            label={`Leave ${words.toLowerCase()} unchanged`}
-            onClick={() => change({ [key]: undefined })}
-          />
+          <RemoveButton label={`Leave ${words.toLowerCase()} unchanged`} onClick={() => change({ [key]: undefined })} />
         </div>
       ))}
       {left.length > 0 && (

@@ -1,9 +1,9 @@
 'use client'
-import Link from 'next/link'
 import { useQueryState } from 'nuqs'
 import { useApi } from '@/components/api/queries'
 import { lessonAddress, useOwnLessons } from '@/components/state/own-lessons'
 import { Button } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { LessonList } from './lesson-list'
@@ -14,7 +14,7 @@ const LessonView = onDemand(async () => (await import('./lesson-view')).LessonVi
 export function LearnPage() {
   const [id] = useQueryState('lesson')
   const { data: course, error } = useApi('GET /api/lessons', {})
-  const { own } = useOwnLessons()
+  const own = useOwnLessons()
   if (error)
     return (
       <Empty title="The lessons could not be loaded">

@@ -1,14 +1,14 @@
 import { Check, Download, FolderOpen, Trash2 } from 'lucide-react'
-import Link from 'next/link'
 import { useRouter } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { useAction } from '@/components/api/use-action'
 import { updateProgress, useProgress } from '@/components/state/lesson-progress'
 import { addLesson, downloadLesson, lessonAddress, removeLesson, useOwnLessons } from '@/components/state/own-lessons'
-import { Button } from '@/components/ui/button'
+import { Button, IconButton } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { FileButton } from '@/components/ui/files'
+import { Link } from '@/components/ui/link'
 import { Notice } from '@/components/ui/notice'
 import type { Course } from '@/lib/engine/setup/lessons'
 import type { LessonEntry } from '@/lib/lessons/course'
@@ -32,7 +32,7 @@ const Row = ({ id, title, summary, mark, state, children }: RowProps) => (
       {state === 'done' ? <Check size={14} /> : mark}
     </span>
     <div className="min-w-0 flex-1 wrap-anywhere">
-      <Link href={lessonAddress(id)} prefetch={false} className="font-medium after:absolute after:inset-0">
+      <Link href={lessonAddress(id)} className="font-medium after:absolute after:inset-0">
         {title}
       </Link>
       <p className="text-muted">{summary}</p>
@@ -46,7 +46,7 @@ const LIST = 'divide-y overflow-hidden rounded-xl border'
 
 export function LessonList({ course: { lessons, review } }: { course: Course }) {
   const progress = useProgress()
-  const { own } = useOwnLessons()
+  const own = useOwnLessons()
   const router = useRouter()
   const { error, attempt } = useAction()
   const stateOf = ({ id, lesson }: LessonEntry): RowProps['state'] => {
@@ -81,9 +81,7 @@ export function LessonList({ course: { lessons, review } }: { course: Course }) 
         <ol aria-label="Lessons" className={LIST}>
           {lessons.map((entry, index) => (
             <Row key={entry.id} {...rowOf(entry)} mark={index + 1}>
-              <Button
-                small
-                look="quiet"
+              <IconButton
                 icon={Download}
                 label={`Download “${entry.lesson.title}” as a file`}
                 onClick={() => attempt(() => downloadLesson(entry.id, entry.lesson))}

@@ -1,8 +1,8 @@
 import { ArrowRight } from 'lucide-react'
-import Link from 'next/link'
 import { recordProgress, useProgress } from '@/components/state/lesson-progress'
 import { Prose } from '@/components/ui/content/prose'
 import { Switch } from '@/components/ui/fields'
+import { Link } from '@/components/ui/link'
 import { Fold, Section } from '@/components/ui/section'
 import type { Lesson } from '@/lib/lessons/lesson'
 import { DiffButton } from './diff-button'
@@ -71,11 +71,7 @@ export function LessonPane({ id, lesson, next, on, onFlip }: LessonPaneProps) {
           chosen={closing}
           onChoose={(option) => recordProgress(id, { closing: option })}
         />
-        <Link
-          href={next?.href ?? '/learn'}
-          prefetch={false}
-          className="link inline-flex min-h-6 items-center gap-1 font-medium"
-        >
+        <Link href={next?.href ?? '/learn'} className="link inline-flex min-h-6 items-center gap-1 font-medium">
           {next ? `Next: ${next.title}` : 'All lessons'} <ArrowRight size={13} />
         </Link>
       </Section>

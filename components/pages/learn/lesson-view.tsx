@@ -1,5 +1,4 @@
 import { ChevronLeft } from 'lucide-react'
-import Link from 'next/link'
 import { useEffect, useLayoutEffect } from 'react'
 import { Chat } from '@/components/run/chat/chat'
 import { StepNotes } from '@/components/run/notes/step-notes'
@@ -8,6 +7,7 @@ import { recordProgress } from '@/components/state/lesson-progress'
 import { RunProvider, useRunState } from '@/components/state/run/run-view'
 import { borrowScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 import { Tabs } from '@/components/ui/tabs'
 import type { Lesson } from '@/lib/lessons/lesson'
 import { LessonPane, type NextLesson } from './lesson-pane'
@@ -51,12 +51,7 @@ function OpenLesson({ id, lesson, number, next }: LessonViewProps) {
     </Button>
   )
   const back = (
-    <Link
-      href="/learn"
-      prefetch={false}
-      title="All lessons"
-      className="-ml-1 flex min-h-6 items-center text-muted hover:text-ink"
-    >
+    <Link href="/learn" title="All lessons" className="-ml-1 flex min-h-6 items-center text-muted hover:text-ink">
       <ChevronLeft size={15} />
       <span className="sr-only">All lessons. This is</span> {number ? `Lesson ${number}` : 'Your lesson'}
     </Link>

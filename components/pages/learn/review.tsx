@@ -1,7 +1,7 @@
-import Link from 'next/link'
 import { updateProgress, useProgress } from '@/components/state/lesson-progress'
 import { lessonAddress } from '@/components/state/own-lessons'
 import { Button } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 import type { Course } from '@/lib/engine/setup/lessons'
 import type { Question } from '@/lib/lessons/lesson'
 import { QuestionCard } from './question-card'
@@ -20,7 +20,7 @@ export function Review({ course: { lessons, review: questions } }: { course: Cou
     <div className="h-full overflow-auto">
       <div className="mx-auto max-w-xl space-y-6 px-3.5 py-6">
         <div className="space-y-1">
-          <Link href="/learn" prefetch={false} className="link text-muted">
+          <Link href="/learn" className="link text-muted">
             All lessons
           </Link>
           <h2 className="text-lg font-semibold">Final review</h2>
@@ -38,7 +38,7 @@ export function Review({ course: { lessons, review: questions } }: { course: Cou
                 updateProgress(({ review }) => ({ review: { ...review, [question.question]: option } }))
               }
             >
-              <Link href={lessonAddress(question.lesson)} prefetch={false} className="link text-muted">
+              <Link href={lessonAddress(question.lesson)} className="link text-muted">
                 See “{lesson?.title}”
               </Link>
             </QuestionCard>

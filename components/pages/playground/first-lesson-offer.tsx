@@ -1,7 +1,7 @@
 import { GraduationCap, X } from 'lucide-react'
-import Link from 'next/link'
 import { updateProgress, useProgress } from '@/components/state/lesson-progress'
-import { Button } from '@/components/ui/button'
+import { IconButton } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 
 const close = () => updateProgress(() => ({ offered: true }))
 
@@ -12,12 +12,12 @@ export function FirstLessonOffer() {
       <GraduationCap size={16} className="shrink-0 text-decide" />
       <p className="min-w-0 flex-1 text-muted">
         New to tool calling?{' '}
-        <Link href="/learn?lesson=round-trip" prefetch={false} onClick={close} className="link font-medium text-ink">
+        <Link href="/learn?lesson=round-trip" onClick={close} className="link font-medium text-ink">
           Start lesson one
         </Link>
         . It is short and needs no key.
       </p>
-      <Button small look="quiet" icon={X} label="No lesson, thanks" onClick={close} />
+      <IconButton icon={X} label="No lesson, thanks" onClick={close} />
     </div>
   )
 }

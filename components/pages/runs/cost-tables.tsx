@@ -1,8 +1,8 @@
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { SlimmerLink } from '@/components/run/bill/slimmer-link'
 import { FilterLink } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
+import { Link } from '@/components/ui/link'
 import { Empty } from '@/components/ui/notice'
 import { formatCount, formatMs, formatUsd, plural } from '@/lib/base/format'
 import { formatShare } from '@/lib/cost/bill-words'
@@ -117,7 +117,7 @@ const OBSERVATION_COLUMNS: Column<Overview['observations'][number]>[] = [
     'Observation',
     ({ id, seq, size, tool, title }) => (
       <span className="-my-1 flex items-center justify-between gap-1">
-        <Link href={runAddress(id, seq)} prefetch={false} className="link truncate">
+        <Link href={runAddress(id, seq)} className="link truncate">
           {tool} <span className="text-muted">in “{title || 'Untitled'}”</span>
         </Link>
         <SlimmerLink run={id} of={{ seq, size }} tool={tool} />

@@ -1,5 +1,5 @@
-import Link from 'next/link'
 import { ImportButton } from '@/components/run/import/import-button'
+import { Link } from '@/components/ui/link'
 import { Section } from '@/components/ui/section'
 import { SendTraces } from './send-traces'
 
@@ -10,7 +10,7 @@ export const NoRuns = () => (
         <h2 className="text-base font-semibold">No runs yet</h2>
         <p className="text-muted">
           Every turn is stored here as it happens.{' '}
-          <Link href="/" prefetch={false} className="link">
+          <Link href="/" className="link">
             Run one in the playground
           </Link>
           , or with <code>npx turnscope run trip-cost</code>.

@@ -1,4 +1,3 @@
-import Link from 'next/link'
 import { useRouter } from 'next/navigation'
 import type { MouseEvent } from 'react'
 import { call } from '@/components/api/call'
@@ -7,6 +6,7 @@ import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
 import { runAddress } from '@/components/state/run/address'
 import { Chip } from '@/components/ui/chip'
 import { formatMoment } from '@/components/ui/format-moment'
+import { Link } from '@/components/ui/link'
 import { formatCount } from '@/lib/base/format'
 import { costWords } from '@/lib/cost/prices/price-words'
 import type { Hit } from '@/lib/engine/answer-schemas'
@@ -51,7 +51,6 @@ export function RunListRow({ run, q, hit, selected, onSelect }: RowProps) {
       <td className="w-full max-w-0">
         <Link
           href={runAddress(run.id, hit?.step)}
-          prefetch={false}
           className="block w-fit max-w-full truncate font-medium hover:underline"
           onClick={openOnHit}
         >

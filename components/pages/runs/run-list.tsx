@@ -1,5 +1,4 @@
 import { Columns2, Trash2 } from 'lucide-react'
-import Link from 'next/link'
 import { useRef, useState } from 'react'
 import { call } from '@/components/api/call'
 import { refetch, useApi } from '@/components/api/queries'
@@ -8,6 +7,7 @@ import { listAddress, searchOf, useFilter } from '@/components/state/run-filter'
 import { diffAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
+import { Link } from '@/components/ui/link'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Overview, RunPage } from '@/lib/engine/answer-schemas'
@@ -55,12 +55,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
   const found = useApi('POST /api/runs/hits', q && !stale ? { body: { q, ids: shown } } : null)
 
   const top = useRef<HTMLElement>(null)
-  const turning = {
-    prefetch: false,
-    scroll: false,
-    className: LINK_BUTTON,
-    onClick: () => top.current?.scrollIntoView(),
-  }
+  const turning = { scroll: false, className: LINK_BUTTON, onClick: () => top.current?.scrollIntoView() }
   const deleting = useAction()
   const count = all?.runs ?? ids.length
   const isSelected = (id: string) => all !== undefined || ids.includes(id)
@@ -86,7 +81,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
               : overview && plural(overview.runs, 'run')}
         </output>
         {!all && ids.length === 2 && (
-          <Link href={diffAddress(ids[0] ?? '', ids[1])} prefetch={false} className={LINK_BUTTON}>
+          <Link href={diffAddress(ids[0] ?? '', ids[1])} className={LINK_BUTTON}>
             <Columns2 size={13} /> Diff
           </Link>
         )}

@@ -1,5 +1,4 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
-import Link from 'next/link'
 import { useState } from 'react'
 import { create } from 'zustand'
 import { call, type Input } from '@/components/api/call'
@@ -10,6 +9,7 @@ import { LossWarning, lossWords, NO_LOSS_FOUND } from '@/components/setup/policy
 import { FilterLink, useFilter } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, formatUsd, plural } from '@/lib/base/format'
 import { formatShare } from '@/lib/cost/bill-words'
@@ -125,11 +125,7 @@ export function WhatIfPanel({ tools }: { tools: string[] }) {
                 >
                   {answer.losses.map((loss) => (
                     <li key={loss.id}>
-                      <Link
-                        href={runAddress(loss.id, loss.seq)}
-                        prefetch={false}
-                        className="link flex min-h-6 items-center"
-                      >
+                      <Link href={runAddress(loss.id, loss.seq)} className="link flex min-h-6 items-center">
                         {lossWords(loss)}
                       </Link>
                     </li>

@@ -1,5 +1,4 @@
 import { Square } from 'lucide-react'
-import Link from 'next/link'
 import { useAction } from '@/components/api/use-action'
 import { PauseCard } from '@/components/run/chat/pause-card'
 import { GuardDetails } from '@/components/run/inspector/call-details'
@@ -9,6 +8,7 @@ import { runAddress } from '@/components/state/run/address'
 import { useRun, useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
+import { Link } from '@/components/ui/link'
 import { Notice } from '@/components/ui/notice'
 import { Fold, Section } from '@/components/ui/section'
 import { formatCount, formatMs } from '@/lib/base/format'
@@ -27,7 +27,7 @@ function Observed({ call, runId }: { call: Call; runId: string }) {
           <Chip tone={observed.outcome === 'ok' ? 'good' : 'bad'}>{observed.outcome}</Chip>
         </output>
         <span className="text-muted">{ms !== null && formatMs(ms)}</span>
-        <Link href={runAddress(runId)} prefetch={false} className="link ml-auto text-muted">
+        <Link href={runAddress(runId)} className="link ml-auto text-muted">
           Open as a run
         </Link>
       </p>

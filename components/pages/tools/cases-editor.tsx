@@ -6,7 +6,7 @@ import { CaseTable } from '@/components/setup/trials/case-table'
 import { WriteDialog } from '@/components/setup/trials/write-dialog'
 import { addCases, caseSets, changeCases, useCases } from '@/components/state/scenario/cases-store'
 import { editedAs, openDraft, useScenarios } from '@/components/state/scenario/scenario-store'
-import { Button } from '@/components/ui/button'
+import { Button, LinkButton } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { download, FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
@@ -41,9 +41,9 @@ function NoCases() {
           Open the sample, which needs no key
         </Button>
         {[...sets].slice(-3).map(([id, cases]) => (
-          <button key={id} type="button" className="link text-left text-ink" onClick={() => void addCases(cases)}>
+          <LinkButton key={id} className="text-left text-ink" onClick={() => void addCases(cases)}>
             Copy the {plural(cases.length, 'case')} of “{nameOf(id) ?? 'an earlier scenario'}”
-          </button>
+          </LinkButton>
         ))}
       </div>
     </div>

@@ -10,9 +10,8 @@ import { TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { withoutStrayNames } from '@/lib/tools/tool-names'
 import { CatalogList } from './catalog-list'
-import { LintButton } from './lint-button'
 import { SOURCES } from './start-pane'
-import { TrialsButton } from './trials-button'
+import { LintButton, TrialsButton } from './view-buttons'
 
 /** A server's problem is shown with that server. */
 function Problems() {

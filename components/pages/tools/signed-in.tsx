@@ -1,9 +1,9 @@
 'use client'
 import { useQuery } from '@tanstack/react-query'
-import Link from 'next/link'
 import { useRouter } from 'next/navigation'
 import { call } from '@/components/api/call'
 import { queryClient } from '@/components/api/queries'
+import { Link } from '@/components/ui/link'
 import { Empty } from '@/components/ui/notice'
 
 /** Where an authorization server sends the person back. Its redirect carries no token, so the page hands the query on. */

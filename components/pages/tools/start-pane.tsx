@@ -1,6 +1,7 @@
 import { Blocks, ClipboardPaste, PencilLine, Plug } from 'lucide-react'
 import { selectScenario, useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { openDialog } from '@/components/state/tools-store'
+import { LinkButton } from '@/components/ui/button'
 
 export const SOURCES = [
   {
@@ -67,9 +68,9 @@ export function StartPane() {
         {isSample && builtins.length > 0 && (
           <p className="text-muted">
             What you add joins the prompt and sample tools of “{name}”.{' '}
-            <button type="button" className="link text-ink" onClick={() => selectScenario('blank')}>
+            <LinkButton className="text-ink" onClick={() => selectScenario('blank')}>
               Use the blank scenario instead
-            </button>
+            </LinkButton>
           </p>
         )}
       </div>

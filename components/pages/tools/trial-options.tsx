@@ -1,4 +1,4 @@
-import { Plus, X } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { documentsOf } from '@/components/api/documents'
 import { useAction } from '@/components/api/use-action'
@@ -8,7 +8,7 @@ import { experimentAddress } from '@/components/state/experiment-drafts'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { bindChanges } from '@/components/ui/bind'
-import { Button } from '@/components/ui/button'
+import { LinkButton, RemoveButton } from '@/components/ui/button'
 import { NumberField, Switch } from '@/components/ui/fields'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
@@ -31,7 +31,7 @@ const toolsIn = async (file: File) =>
 const Added = ({ name, onRemove }: { name: string; onRemove: () => void }) => (
   <div className="flex items-center justify-between gap-2">
     <span className="truncate">{name}</span>
-    <Button small look="quiet" icon={X} label={`Leave out ${name}`} onClick={onRemove} />
+    <RemoveButton label={`Leave out ${name}`} onClick={onRemove} />
   </div>
 )
 
@@ -73,9 +73,9 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           </FileButton>
         </Section>
         <Section title="Models">
-          <button type="button" className="link block max-w-full truncate" onClick={openModelPicker}>
+          <LinkButton className="block max-w-full truncate" onClick={openModelPicker}>
             {modelName(scenario.model)}
-          </button>
+          </LinkButton>
           {models.map((model, place) => (
             <Added key={place} name={modelName(model)} onRemove={() => set({ models: models.toSpliced(place, 1) })} />
           ))}

@@ -1,8 +1,8 @@
-import Link from 'next/link'
 import { redirect } from 'next/navigation'
 import { useQueryState } from 'nuqs'
 import { useApi } from '@/components/api/queries'
 import { experimentAddress } from '@/components/state/experiment-drafts'
+import { Link } from '@/components/ui/link'
 import { CasesEditor } from './cases-editor'
 
 export function TrialsPane() {
@@ -18,7 +18,7 @@ export function TrialsPane() {
         <div className="flex min-h-8 items-center justify-between gap-3">
           <h2 className="text-base font-semibold">Selection trials</h2>
           {latest && (
-            <Link href={experimentAddress({ id: latest.id })} prefetch={false} className="link">
+            <Link href={experimentAddress({ id: latest.id })} className="link">
               Latest report
             </Link>
           )}

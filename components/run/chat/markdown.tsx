@@ -48,12 +48,12 @@ const SAFE: Components = {
 
 interface MarkdownProps {
   text: string
-  spans?: readonly Span[]
-  renderSpan?: (index: number, text: ReactNode) => ReactNode
+  spans: readonly Span[]
+  renderSpan: (index: number, text: ReactNode) => ReactNode
 }
 
-export function Markdown({ text, spans = [], renderSpan }: MarkdownProps) {
-  const components: Components = { ...SAFE, mark: ({ id, children }) => renderSpan?.(Number(id), children) }
+export function Markdown({ text, spans, renderSpan }: MarkdownProps) {
+  const components: Components = { ...SAFE, mark: ({ id, children }) => renderSpan(Number(id), children) }
   return (
     <div className="markdown">
       <ReactMarkdown

@@ -1,5 +1,6 @@
 import { useRunState } from '@/components/state/run/run-view'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
+import { LinkButton } from '@/components/ui/button'
 import { isSameModel, modelWords } from '@/lib/scenario/model'
 
 /** Opening a run does not change the model picker, so this warns when a follow-up would change the model. */
@@ -10,9 +11,9 @@ export function OtherModel() {
   return (
     <p className="text-xs wrap-anywhere text-muted">
       This run will go on with {modelWords(model)}.{' '}
-      <button type="button" className="link text-left" onClick={() => editScenario({ model: used })}>
+      <LinkButton className="text-left" onClick={() => editScenario({ model: used })}>
         Go back to {modelWords(used)}
-      </button>
+      </LinkButton>
     </p>
   )
 }

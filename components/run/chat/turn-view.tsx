@@ -4,6 +4,7 @@ import { useAction } from '@/components/api/use-action'
 import { ModelSeat } from '@/components/run/debugger/model-seat'
 import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
 import { useRewound, useRunState, useRunView } from '@/components/state/run/run-view'
+import { LinkButton } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { textOf } from '@/lib/base/content'
@@ -90,10 +91,7 @@ function Waiting({ run, paused }: { run: Run; paused: EventOf<'turn-paused'> }) 
     <Notice bad={error !== undefined}>
       <p>
         {error ?? 'Paused. Nothing runs, and no time counts, until you step or'}{' '}
-        <button type="button" className="link" onClick={() => attempt(resume)}>
-          go on
-        </button>
-        .
+        <LinkButton onClick={() => attempt(resume)}>go on</LinkButton>.
       </p>
     </Notice>
   )

@@ -5,7 +5,7 @@ import { useAction } from '@/components/api/use-action'
 import { diffAddress } from '@/components/state/run/address'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { currentScenario } from '@/components/state/scenario/scenario-store'
-import { Button } from '@/components/ui/button'
+import { Button, LinkButton } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
 import { download } from '@/components/ui/files'
@@ -25,10 +25,7 @@ function Outcome({ replay: { steps, difference }, onGo }: { replay: Replay; onGo
     <Notice bad>
       <p>
         {difference.kind === 'hash' ? 'A wrong hash at ' : 'The first difference is at '}
-        <button type="button" className="link" onClick={() => onGo(difference.seq)}>
-          {difference.step}
-        </button>
-        .
+        <LinkButton onClick={() => onGo(difference.seq)}>{difference.step}</LinkButton>.
       </p>
       <p>Recorded: {preview(difference.recorded, 300)}</p>
       <p>Replayed: {preview(difference.replayed, 300)}</p>

@@ -10,7 +10,7 @@ const ImportDialog = onDemand(async () => (await import('./import-dialog')).Impo
 export function ImportButton(button: ComponentProps<typeof Button>) {
   return (
     <DialogButton icon={FileUp} {...button} renderDialog={(close) => <ImportDialog onClose={close} />}>
-      {button.children ?? (button.label ? undefined : 'Import traces')}
+      {button.label ? undefined : 'Import traces'}
     </DialogButton>
   )
 }

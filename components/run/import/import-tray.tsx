@@ -1,10 +1,10 @@
 import { Check, CircleAlert, X } from 'lucide-react'
-import Link from 'next/link'
 import { useRouter } from 'next/navigation'
 import { memo, useEffect } from 'react'
 import { listAddress } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
-import { Button } from '@/components/ui/button'
+import { Button, IconButton } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 import { formatCount, plural } from '@/lib/base/format'
 import type { ImportReport } from '@/lib/engine/answer-schemas'
 import { outcomeWords } from '@/lib/import/outcome-words'
@@ -19,11 +19,7 @@ function Stored({ name, report: { format, label, runs, notes } }: { name: string
     <>
       <p className="flex justify-between gap-3 text-muted">
         {label}: {outcomeWords(runs)}
-        <Link
-          prefetch={false}
-          className="link shrink-0"
-          href={first && runs.length === 1 ? runAddress(first.id) : list}
-        >
+        <Link className="link shrink-0" href={first && runs.length === 1 ? runAddress(first.id) : list}>
           {runs.length === 1 ? 'Open' : 'List'}
           <span className="sr-only"> {name}</span>
         </Link>
@@ -111,7 +107,7 @@ export function ImportTray({ onClose }: { onClose: () => void }) {
             Stop
           </Button>
         ) : (
-          <Button small look="quiet" icon={X} label="Close the imports" onClick={close} />
+          <IconButton icon={X} label="Close the imports" onClick={close} />
         )}
       </div>
       {jobs.length === 0 && (

@@ -1,4 +1,5 @@
 import { useRunState, useRunView } from '@/components/state/run/run-view'
+import { LinkButton } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { textOf } from '@/lib/base/content'
 import { failedCheck, type Claim } from '@/lib/trace/check'
@@ -45,9 +46,9 @@ export function ClaimList({ turn }: { turn: Turn }) {
             {step === undefined ? (
               <span className="text-muted">{whereFrom(claim, turn, run)}</span>
             ) : (
-              <button type="button" className="link text-muted" onClick={() => inspect(step)}>
+              <LinkButton className="text-muted" onClick={() => inspect(step)}>
                 {whereFrom(claim, turn, run)}
-              </button>
+              </LinkButton>
             )}
           </li>
         )

@@ -2,7 +2,7 @@ import { Download } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { useApi } from '@/components/api/queries'
 import { useRunState } from '@/components/state/run/run-view'
-import { Button } from '@/components/ui/button'
+import { IconButton } from '@/components/ui/button'
 import { JsonView } from '@/components/ui/content/json-view'
 import { download } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
@@ -10,9 +10,7 @@ import { Section } from '@/components/ui/section'
 import type { Decision } from '@/lib/trace/run'
 
 const saveButton = (name: string, value: unknown) => (
-  <Button
-    small
-    look="quiet"
+  <IconButton
     icon={Download}
     label={`Download the ${name}`}
     onClick={() => download(`${name}.json`, JSON.stringify(value, null, 2))}

@@ -7,7 +7,7 @@ import { useUnderPolicy } from '@/components/run/bill/use-under-policy'
 import { LossWarning, lossWords, NO_LOSS_FOUND } from '@/components/setup/policy/loss-warning'
 import type { Billed } from '@/components/state/run/bill-store'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
-import { Button } from '@/components/ui/button'
+import { Button, LinkButton } from '@/components/ui/button'
 import { LineChart, sampleRange } from '@/components/ui/charts/line-chart'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, formatUsd, plural } from '@/lib/base/format'
@@ -154,9 +154,9 @@ export function WhatIfTab({ billed }: { billed: Billed }) {
           <LossWarning who={plural(losses.length, 'later step')} policy={asked.policy}>
             {losses.slice(0, MOST_LOSSES).map((loss, index) => (
               <li key={index}>
-                <button type="button" className="link min-h-6 text-left" onClick={() => inspect(loss.seq)}>
+                <LinkButton className="min-h-6 text-left" onClick={() => inspect(loss.seq)}>
                   {lossWords(loss)}
-                </button>
+                </LinkButton>
               </li>
             ))}
           </LossWarning>

@@ -3,7 +3,7 @@ import { useServed } from '@/components/api/access-store'
 import { callRaw } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
 import { useRun, useRunView } from '@/components/state/run/run-view'
-import { Button } from '@/components/ui/button'
+import { Button, LinkButton } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { download } from '@/components/ui/files'
 import { LongList } from '@/components/ui/long-list'
@@ -54,9 +54,9 @@ export function AuditTable() {
                 {entry.time && new Date(entry.time).toLocaleTimeString()}
               </td>
               <td>
-                <button type="button" className="link text-left" onClick={() => inspect(entry.step)}>
+                <LinkButton className="text-left" onClick={() => inspect(entry.step)}>
                   {entry.action} {entry.tool}
-                </button>
+                </LinkButton>
                 <code className="block text-xs wrap-anywhere text-muted">{preview(entry.arguments)}</code>
               </td>
               <td>{entry.by}</td>

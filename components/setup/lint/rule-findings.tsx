@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useNavigate, useToolsPage } from '@/components/state/tools-store'
-import { Button } from '@/components/ui/button'
+import { Button, LinkButton } from '@/components/ui/button'
 import { Fold } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
 import type { RULES } from '@/lib/tools/lint/lint'
@@ -44,13 +44,9 @@ export function RuleFindings({ rule, findings }: { rule: (typeof RULES)[number];
               {place === undefined ? (
                 <span className="text-muted">The whole catalog</span>
               ) : (
-                <button
-                  type="button"
-                  className="link min-h-6 text-left font-mono text-xs"
-                  onClick={() => reword(place)}
-                >
+                <LinkButton className="min-h-6 text-left font-mono text-xs" onClick={() => reword(place)}>
                   {finding.tool}
-                </button>
+                </LinkButton>
               )}
               <div className="min-w-0 space-y-1">
                 {!message && <p>{finding.message}</p>}

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import { useState } from 'react'
-import { Button } from '@/components/ui/button'
+import { IconButton } from '@/components/ui/button'
 import { type Choice, withField } from '@/lib/policies/choose-fields'
 import type { Outline } from '@/lib/policies/outline'
 
@@ -23,9 +23,7 @@ function Field({ path, ...tree }: Required<TreeProps>) {
     <li>
       <div className={`flex items-center ${hasFields ? '' : 'pl-6.5'}`}>
         {hasFields && (
-          <Button
-            small
-            look="quiet"
+          <IconButton
             icon={ChevronRight}
             label={`Fields of ${name}`}
             aria-expanded={open}

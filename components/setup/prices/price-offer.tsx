@@ -1,6 +1,7 @@
 import clsx from 'clsx'
 import { useServed } from '@/components/api/access-store'
 import { openPrices, usePriceStatus } from '@/components/state/prices/price-store'
+import { LinkButton } from '@/components/ui/button'
 import type { PriceTarget } from '@/lib/cost/prices/own-price'
 import type { ModelChoice } from '@/lib/scenario/model'
 
@@ -25,17 +26,13 @@ export function PriceOffer({ missing, choice, className }: OfferProps) {
   const target = choice?.id ? targetOf(choice) : undefined
   return (
     <span className={clsx('inline-flex flex-wrap gap-x-2.5 text-xs whitespace-nowrap', className)}>
-      <button
-        type="button"
-        className="link"
+      <LinkButton
         title={status && `The price list is from ${status.date}`}
         onClick={() => openPrices({ target, update: true })}
       >
         Update prices
-      </button>
-      <button type="button" className="link" onClick={() => openPrices({ target })}>
-        Set a price
-      </button>
+      </LinkButton>
+      <LinkButton onClick={() => openPrices({ target })}>Set a price</LinkButton>
     </span>
   )
 }

@@ -6,6 +6,7 @@ import {
   setScenarioDraft,
   useScenarios,
 } from '@/components/state/scenario/scenario-store'
+import { LinkButton } from '@/components/ui/button'
 import { isSameModel, modelWords } from '@/lib/scenario/model'
 
 /** Tells the person whether Save will store the model with the scenario. */
@@ -18,9 +19,7 @@ export function OwnModel() {
       model.provider !== 'scripted' && (
         <p className="text-xs wrap-anywhere text-muted">
           It runs on whichever model is picked.{' '}
-          <button type="button" className="link" onClick={() => setScenarioDraft(id, { ...edited, model })}>
-            Keep this model with it
-          </button>
+          <LinkButton onClick={() => setScenarioDraft(id, { ...edited, model })}>Keep this model with it</LinkButton>
         </p>
       )
     )

@@ -4,7 +4,7 @@ import { currentAccess } from '@/components/api/access-store'
 import { useAction } from '@/components/api/use-action'
 import { deleteScenario, discardDraft, saveScenario } from '@/components/state/scenario/save-scenario'
 import { currentScenario, editScenario, openDraft, useScenarios } from '@/components/state/scenario/scenario-store'
-import { Button } from '@/components/ui/button'
+import { Button, IconButton } from '@/components/ui/button'
 import { CodeField } from '@/components/ui/code-field'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Dialog } from '@/components/ui/dialog'
@@ -73,15 +73,13 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
           YAML
         </Button>
         <span className="flex-1" />
-        <Button
-          small
-          look="quiet"
+        <IconButton
           icon={Copy}
           label="Duplicate"
           disabled={busy}
           onClick={({ detail: clicks }) => clicks < 2 && attempt(() => saveScenario({ asCopy: true }))}
         />
-        <Button small look="quiet" icon={Download} label="Download as YAML" onClick={() => attempt(downloadYaml)} />
+        <IconButton icon={Download} label="Download as YAML" onClick={() => attempt(downloadYaml)} />
         <FileButton
           small
           look="quiet"

@@ -1,8 +1,7 @@
-import clsx from 'clsx'
 import { selectScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import type { ScenarioEntry } from '@/lib/engine/setup/scenarios'
 
-export function ScenarioSelect({ className, onSelect }: { className?: string; onSelect?: () => void }) {
+export function ScenarioSelect({ onSelect }: { onSelect: () => void }) {
   const { id, entries, drafts, borrowed, selection } = useScenarios()
   if (borrowed) return null
   const optionOf = ({ id: key, scenario }: ScenarioEntry) => (
@@ -13,14 +12,14 @@ export function ScenarioSelect({ className, onSelect }: { className?: string; on
   const opened = selection.opened && { [selection.opened.id]: selection.opened.scenario }
   const unsaved = Object.entries({ ...opened, ...drafts }).filter(([key]) => !entries.some((entry) => entry.id === key))
   return (
-    <div className={clsx('min-w-0', className)}>
+    <div className="min-w-0">
       <select
         aria-label="Scenario"
         className="control"
         value={id}
         onChange={({ target }) => {
           selectScenario(target.value)
-          onSelect?.()
+          onSelect()
         }}
       >
         {entries.filter((entry) => !entry.forLesson).map(optionOf)}

@@ -1,10 +1,9 @@
-import { X } from 'lucide-react'
 import { PolicyEditor } from '@/components/setup/policy/policy-editor'
 import { POLICY_WORDS } from '@/components/setup/policy/policy-words'
 import { withOverride } from '@/components/setup/tools/tool-settings'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { Button } from '@/components/ui/button'
+import { RemoveButton } from '@/components/ui/button'
 import { OptionalSelect } from '@/components/ui/optional-select'
 import { DEFAULT_POLICY } from '@/lib/policies/policy'
 import { overrideKeys } from '@/lib/scenario/tool'
@@ -39,10 +38,7 @@ export function ObservationSettings({ run }: { run?: string }) {
             value={override.observations}
             onChange={(policy) => set(key, policy)}
           />
-          <Button
-            small
-            look="quiet"
-            icon={X}
+          <RemoveButton
             label={`Remove the policy of ${key}`}
             className="absolute top-1 right-1"
             onClick={() => set(key, undefined)}

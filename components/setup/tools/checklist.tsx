@@ -1,6 +1,7 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { useNavigate } from '@/components/state/tools-store'
+import { LinkButton } from '@/components/ui/button'
 import { Select, Switch } from '@/components/ui/fields'
 import { LongList } from '@/components/ui/long-list'
 import { plural } from '@/lib/base/format'
@@ -138,13 +139,12 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
           {(tool, row, index) => (
             <tr {...row} aria-rowindex={index + 3}>
               <td>
-                <button
-                  type="button"
-                  className="link min-h-6 text-left font-mono text-xs wrap-anywhere"
+                <LinkButton
+                  className="min-h-6 text-left font-mono text-xs wrap-anywhere"
                   onClick={() => navigate({ tool: toolKeyOf(tool.source) })}
                 >
                   {tool.name}
-                </button>
+                </LinkButton>
               </td>
               <td className="text-muted">{declaredBy(hints.get(tool.source.name))}</td>
               <td>

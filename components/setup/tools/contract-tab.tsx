@@ -1,5 +1,6 @@
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { useNavigate } from '@/components/state/tools-store'
+import { LinkButton } from '@/components/ui/button'
 import { Facts } from '@/components/ui/content/facts'
 import { JsonView } from '@/components/ui/content/json-view'
 import { TextView } from '@/components/ui/content/text-view'
@@ -98,9 +99,9 @@ export function ContractTab({ tool, defined }: { tool: ToolContract; defined?: D
           {server === undefined ? (
             <p>{defined ? ANSWERED_BY[defined.answer.kind] : 'Turnscope itself'}</p>
           ) : (
-            <button type="button" className="link min-h-6" onClick={() => navigate({ server })}>
+            <LinkButton className="min-h-6" onClick={() => navigate({ server })}>
               The MCP server {server}
-            </button>
+            </LinkButton>
           )}
           {defined && <Answer tool={defined} />}
         </Section>

@@ -1,7 +1,7 @@
-import { Plus, X } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import { useAction } from '@/components/api/use-action'
 import { bind } from '@/components/ui/bind'
-import { Button } from '@/components/ui/button'
+import { Button, RemoveButton } from '@/components/ui/button'
 import { CodeField } from '@/components/ui/code-field'
 import { Select, Switch, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -53,14 +53,7 @@ function Row({
         onChange={(text) => write(shape, text)}
       />
       <Switch label="Required" checked={row.required} onChange={(required) => onChange({ ...row, required })} />
-      <Button
-        small
-        look="quiet"
-        icon={X}
-        label="Remove this argument"
-        className="justify-self-end"
-        onClick={onRemove}
-      />
+      <RemoveButton label="Remove this argument" className="justify-self-end" onClick={onRemove} />
     </>
   )
 }

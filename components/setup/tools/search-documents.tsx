@@ -1,7 +1,7 @@
-import { FilePlus, X } from 'lucide-react'
+import { FilePlus } from 'lucide-react'
 import { useAction } from '@/components/api/use-action'
 import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { Button } from '@/components/ui/button'
+import { RemoveButton } from '@/components/ui/button'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
@@ -47,10 +47,7 @@ export function SearchDocuments() {
             <li key={document.name} className="flex items-center gap-2">
               <span className="truncate">{document.name}</span>
               <span className="ml-auto shrink-0 text-xs text-muted">{plural(document.text.length, 'character')}</span>
-              <Button
-                small
-                look="quiet"
-                icon={X}
+              <RemoveButton
                 label={`Remove ${document.name}`}
                 onClick={() => setDocuments(documents.toSpliced(index, 1))}
               />

@@ -1,10 +1,10 @@
-import Link from 'next/link'
 import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { bindChanges } from '@/components/ui/bind'
 import { Chip } from '@/components/ui/chip'
 import { ToolChips } from '@/components/ui/content/tool-chips'
 import { NumberField, Select, Switch } from '@/components/ui/fields'
+import { Link } from '@/components/ui/link'
 import { LongList, type RowProps } from '@/components/ui/long-list'
 import { Fold } from '@/components/ui/section'
 import { whyClosed } from '@/lib/guards/allowlist'
@@ -70,11 +70,7 @@ function ToolRow({ tool, row }: { tool: ToolContract; row: RowProps }) {
         {closed && <p className="text-xs text-guard">It is {closed}.</p>}
         <p className="line-clamp-5 text-xs wrap-anywhere text-muted">{tool.description}</p>
         <ToolTerms tool={tool} />
-        <Link
-          href={`/tools?${new URLSearchParams({ tool: toolKeyOf(tool.source) })}`}
-          prefetch={false}
-          className="link block text-xs"
-        >
+        <Link href={`/tools?${new URLSearchParams({ tool: toolKeyOf(tool.source) })}`} className="link block text-xs">
           Open on the Tools page
         </Link>
       </Fold>
@@ -94,7 +90,7 @@ export function ToolSettings() {
       <LongList items={catalog} rowHeight={28} keyOf={(tool) => tool.name}>
         {(tool, row) => <ToolRow tool={tool} row={row} />}
       </LongList>
-      <Link href="/tools" prefetch={false} className="link block">
+      <Link href="/tools" className="link block">
         Add your own tools
       </Link>
     </>

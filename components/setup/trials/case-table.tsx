@@ -1,8 +1,7 @@
-import { X } from 'lucide-react'
 import { useId, useState } from 'react'
 import { changeCases } from '@/components/state/scenario/cases-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { Button } from '@/components/ui/button'
+import { RemoveButton } from '@/components/ui/button'
 import { TextArea } from '@/components/ui/fields'
 import { LongList } from '@/components/ui/long-list'
 import type { Case } from '@/lib/experiments/selection/case'
@@ -70,10 +69,7 @@ export function CaseTable({ cases }: { cases: Case[] }) {
                 known={known}
               />
               <ArgsField {...field} key={view.removed} label={`Argument checks of case ${number}`} className={CODE} />
-              <Button
-                small
-                look="quiet"
-                icon={X}
+              <RemoveButton
                 label={`Remove case ${number}`}
                 className="mt-0.75 max-sm:col-start-4 max-sm:row-start-1"
                 onClick={() => changeCases((all) => all.toSpliced(place, 1))}

@@ -1,3 +1,4 @@
+import { LinkButton } from '@/components/ui/button'
 import { IntervalBar } from '@/components/ui/charts/interval-bar'
 import { Section } from '@/components/ui/section'
 import { formatCount } from '@/lib/base/format'
@@ -26,14 +27,13 @@ export function RatesTable({ rows, spec, onOpen }: RatesProps) {
     return count === 0 ? (
       <span className="px-1.5 text-muted">0</span>
     ) : (
-      <button
-        type="button"
+      <LinkButton
         aria-label={`${title}, ${count}`}
-        className="link min-h-6 min-w-6 px-1.5 text-right"
+        className="min-h-6 min-w-6 px-1.5 text-right"
         onClick={() => onOpen({ title, holds })}
       >
         {formatCount(count)}
-      </button>
+      </LinkButton>
     )
   }
   return (
@@ -60,7 +60,7 @@ export function RatesTable({ rows, spec, onOpen }: RatesProps) {
                   <span className="text-xs text-muted">{row.rate !== null && formatInterval(row.interval)}</span>
                 </td>
                 <td className="w-1/5">
-                  <IntervalBar measure={{ value: row.rate, interval: row.interval }} />
+                  <IntervalBar value={row.rate} interval={row.interval} />
                 </td>
                 {COUNTED.map((outcome) => (
                   <td key={wordsFor(outcome)} className="px-0.5! text-right">

@@ -1,4 +1,5 @@
 import { useMemo, useState } from 'react'
+import { LinkButton } from '@/components/ui/button'
 import { Chip, type Tone } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
@@ -41,9 +42,7 @@ function VerdictLine({ row, pair, isPartial, onOpen }: VerdictProps) {
     return places.length === 0 ? (
       <span className="text-muted">No case {went}</span>
     ) : (
-      <button type="button" className="link" onClick={() => onOpen({ title, holds })}>
-        {title}
-      </button>
+      <LinkButton onClick={() => onOpen({ title, holds })}>{title}</LinkButton>
     )
   }
   return (

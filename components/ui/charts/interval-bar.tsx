@@ -1,14 +1,9 @@
 import type { Measure } from '@/lib/experiments/statistics'
+import { percent } from './swatch'
 
-/** A value and its interval on a scale from 0 to `max`. It is only a picture: write the figures beside it. */
-export function IntervalBar({
-  measure: { value, interval },
-  max = 1,
-}: {
-  measure: Omit<Measure, 'cases'>
-  max?: number
-}) {
-  const share = (amount: number) => `${Math.min(100, (amount / (max || 1)) * 100)}%`
+/** A value and its interval on a scale from 0 to 1. It is only a picture: write the figures beside it. */
+export function IntervalBar({ value, interval }: Omit<Measure, 'cases'>) {
+  const share = (amount: number) => percent(Math.min(1, amount))
   return (
     <div aria-hidden className="relative h-3 min-w-20">
       <div className="absolute inset-x-0 top-1/2 h-px bg-line" />

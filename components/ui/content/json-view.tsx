@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ComponentProps, useState } from 'react'
+import { LinkButton } from '@/components/ui/button'
 import { formatCount, plural } from '@/lib/base/format'
 
 const PAGE = 100
@@ -8,11 +9,7 @@ const STRING_PAGE = 4000
 const OPEN_DEPTH = 6
 const OPEN_ENTRIES = 24
 
-const More = ({ onClick, children }: { onClick: () => void; children: ReactNode }) => (
-  <button type="button" onClick={onClick} className="link font-sans text-muted">
-    {children}
-  </button>
-)
+const More = (button: ComponentProps<'button'>) => <LinkButton className="font-sans text-muted" {...button} />
 
 function Text({ value }: { value: string }) {
   const [length, setLength] = useState(STRING_PAGE)

@@ -1,6 +1,6 @@
 import { ArrowLeft, ArrowRight } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { Button } from '@/components/ui/button'
+import { Button, LinkButton } from '@/components/ui/button'
 import { formatCount } from '@/lib/base/format'
 import { parseJson } from '@/lib/base/json-path'
 import { JsonView } from './json-view'
@@ -65,9 +65,9 @@ export function TextView({ text, exact = false }: { text: string; exact?: boolea
     <div className="space-y-1">
       {json === undefined || asText ? <Windows text={text} /> : <JsonView value={json} />}
       {json !== undefined && !exact && (
-        <button type="button" onClick={() => setAsText(!asText)} className="link min-h-6 text-xs text-muted">
+        <LinkButton onClick={() => setAsText(!asText)} className="min-h-6 text-xs text-muted">
           {asText ? 'Show as a tree' : 'Show the exact text'}
-        </button>
+        </LinkButton>
       )}
     </div>
   )
