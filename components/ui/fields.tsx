@@ -10,6 +10,9 @@ export interface Labelled {
   className?: string
 }
 
+/** What every field and editor is given. */
+export type Bound<Value> = { value: Value; onChange: (value: Value) => void }
+
 type Described = { id: string; 'aria-describedby'?: string }
 
 export function Field({
@@ -36,7 +39,8 @@ export function Field({
 }
 
 type Own<Tag extends 'input' | 'textarea' | 'select', Value> = Labelled &
-  Omit<ComponentProps<Tag>, 'value' | 'onChange'> & { value: Value; onChange: (value: Value) => void }
+  Omit<ComponentProps<Tag>, 'value' | 'onChange'> &
+  Bound<Value>
 
 export const TextField = ({ label, hint, bare, className, onChange, ...rest }: Own<'input', string>) => (
   <Field {...{ label, hint, bare, className }}>
@@ -180,15 +184,7 @@ export function NumberField(props: NumberProps) {
   )
 }
 
-interface SwitchProps {
-  label: string
-  hint?: ReactNode
-  bare?: boolean
-  checked: boolean
-  onChange: (checked: boolean) => void
-}
-
-export function Switch({ label, hint, bare, checked, onChange }: SwitchProps) {
+export function Switch({ label, hint, bare, value, onChange }: Omit<Labelled, 'className'> & Bound<boolean>) {
   const id = useId()
   return (
     <div className="relative flex items-start gap-2">
@@ -196,8 +192,8 @@ export function Switch({ label, hint, bare, checked, onChange }: SwitchProps) {
         id={id}
         type="checkbox"
         role="switch"
-        checked={checked}
-        aria-checked={checked}
+        checked={value}
+        aria-checked={value}
         aria-describedby={hint ? `${id}-hint` : undefined}
         onChange={(event) => onChange(event.target.checked)}
         className="mt-0.5 h-4 w-7 shrink-0 cursor-pointer appearance-none rounded-full bg-wire p-0.5 before:block before:size-3 before:rounded-full before:bg-surface before:transition-transform checked:bg-ink checked:before:translate-x-3"

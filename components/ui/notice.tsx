@@ -15,6 +15,10 @@ export function Notice({ bad, children }: { bad?: boolean; children: ReactNode }
   )
 }
 
+/** Stands in for an answer that has not come: it says why, or else that it is on its way. */
+export const Pending = ({ error, children = 'Loading…' }: { error?: string; children?: string }) =>
+  error ? <Notice bad>{error}</Notice> : <p className="text-muted">{children}</p>
+
 /** Fills a place that has nothing to show, and says what to do next. */
 export const Empty = ({ title, children }: { title: string; children?: ReactNode }) => (
   <div className="m-auto flex h-full max-w-md flex-col items-center justify-center gap-2 p-6 text-center text-muted">

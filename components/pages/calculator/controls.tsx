@@ -60,7 +60,7 @@ export function Controls({ input, models, priceNote, set }: ControlsProps) {
               ? 'At this model’s cache rates and minimum size.'
               : 'One write at 1.25× the price, then reads at 0.1×.'
           }
-          checked={input.cached}
+          value={input.cached}
           onChange={(cached) => set({ cached })}
         />
       </Section>

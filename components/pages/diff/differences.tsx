@@ -2,6 +2,7 @@ import { useMemo } from 'react'
 import { kindColour, percent, Swatch } from '@/components/ui/charts/swatch'
 import { DiffView } from '@/components/ui/content/diff-view'
 import { Fold, Section } from '@/components/ui/section'
+import { TableHead } from '@/components/ui/table-head'
 import { formatCount, formatMs, formatUsd } from '@/lib/base/format'
 import { sumOf } from '@/lib/base/sum'
 import { KIND_LABELS, KINDS } from '@/lib/cost/call-bill'
@@ -45,19 +46,11 @@ export function Differences({ a, b, isFinished }: { a: Side; b: Side; isFinished
   const most = Math.max(first.tokens, second.tokens, 1)
   const kinds = KINDS.filter((kind) => first.bill.kinds[kind].tokens + second.bill.kinds[kind].tokens > 0)
   const [before, after] = useMemo(() => differingSettings(a.run, b.run), [a, b])
+  const basis = first.bill.estimated || second.bill.estimated ? '≈ Estimated' : 'As reported'
   return (
     <div className="grid gap-x-8 gap-y-4 md:grid-cols-2">
       <table aria-label="Totals" className="data-table self-start text-right [&_th]:static">
-        <thead>
-          <tr>
-            <th className="text-left">
-              {first.bill.estimated || second.bill.estimated ? '≈ Estimated' : 'As reported'}
-            </th>
-            <th>A</th>
-            <th>B</th>
-            <th>B against A{!isFinished && ', so far'}</th>
-          </tr>
-        </thead>
+        <TableHead headings={[[basis, 'text-left'], 'A', 'B', `B against A${isFinished ? '' : ', so far'}`]} />
         <tbody>
           {ROWS.map(([name, key, format]) => (
             <tr key={key}>

@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react'
 import { Button } from '@/components/ui/button'
-import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
+import { type Bound, NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
 import { useRemoval } from '@/components/ui/list-editor'
 import { JsonObject } from '@/lib/base/content-schema'
 import { parseJson } from '@/lib/base/json-path'
@@ -26,17 +26,7 @@ function blankOf(kind: Kind, [tool = '']: string[]): TaskCheck {
   return { [kind]: kind === 'called' || kind === 'notCalled' ? tool : '' }
 }
 
-function Value({
-  check,
-  kind,
-  tools,
-  onChange,
-}: {
-  check: TaskCheck
-  kind: Kind
-  tools: string[]
-  onChange: (check: TaskCheck) => void
-}) {
+function Value({ value: check, kind, tools, onChange }: Bound<TaskCheck> & { kind: Kind; tools: string[] }) {
   const { number, within, stop, after } = check
   const toolField = (value: string, choose: (tool: string) => void) => (
     <Select bare label="Tool" value={value} options={[...new Set([...tools, value])]} onChange={choose} />
@@ -106,15 +96,7 @@ function Value({
   )
 }
 
-export function ChecksEditor({
-  checks,
-  tools,
-  onChange,
-}: {
-  checks: TaskCheck[]
-  tools: string[]
-  onChange: (checks: TaskCheck[]) => void
-}) {
+export function ChecksEditor({ value: checks, tools, onChange }: Bound<TaskCheck[]> & { tools: string[] }) {
   const { remove, keyAt } = useRemoval(checks, onChange)
   return (
     <div className="space-y-1.5">
@@ -132,7 +114,7 @@ export function ChecksEditor({
                 options={KINDS}
                 onChange={(next) => replace(blankOf(next, tools))}
               />
-              <Value check={check} kind={kind} tools={tools} onChange={replace} />
+              <Value value={check} kind={kind} tools={tools} onChange={replace} />
             </div>
             <Button look="quiet" icon={X} label="Remove this check" onClick={() => remove(index)} />
           </fieldset>

@@ -137,7 +137,7 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
               <Switch
                 key={name}
                 label={`Allow ${name}`}
-                checked={allowed.includes(name)}
+                value={allowed.includes(name)}
                 onChange={(on) => setAllowed(on ? [...allowed, name] : allowed.filter((other) => other !== name))}
               />
             ))}

@@ -13,7 +13,7 @@ import {
 } from '@/components/state/experiment-drafts'
 import { Button } from '@/components/ui/button'
 import { FileButton, textOfFile } from '@/components/ui/files'
-import { Empty, Notice } from '@/components/ui/notice'
+import { Empty, Notice, Pending } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { ExperimentList } from './experiment-list'
 
@@ -34,7 +34,7 @@ function Slimmer({ run, seq }: { run: string; seq: string }) {
   const { data, error } = useApi('GET /api/experiments/compare/slimmer', { query: { run, seq: Number(seq) } })
   const { show } = useExperimentLocation()
   useEffect(() => void (data && show({ draft: addDesign(data.experiment) }, 'replace')), [data, show])
-  return error ? <Notice bad>{error}</Notice> : <p className="text-muted">Setting up the experiment…</p>
+  return <Pending error={error}>Setting up the experiment…</Pending>
 }
 
 export function ExperimentsPage() {

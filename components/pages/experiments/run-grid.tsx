@@ -62,7 +62,7 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
   return (
     <Section title="Runs">
       <div className="sticky top-0 z-20 flex min-h-9 flex-wrap items-center justify-between gap-x-4 bg-surface">
-        <Switch label="Only rows with a failure" checked={onlyMisses} onChange={setOnlyMisses} />
+        <Switch label="Only rows with a failure" value={onlyMisses} onChange={setOnlyMisses} />
         {a && b ? (
           <a
             href={diffAddress(a, b)}

@@ -3,10 +3,9 @@ import { call } from '@/components/api/call'
 import { useApi } from '@/components/api/queries'
 import { useAction } from '@/components/api/use-action'
 import { useDraftEdits } from '@/components/state/experiment-drafts'
-import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch, TextField } from '@/components/ui/fields'
-import { Notice } from '@/components/ui/notice'
+import { Pending } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import type { Design } from '@/lib/experiments/compare/design'
 
@@ -27,18 +26,14 @@ export function RunsDialog({ design, onClose }: { design: Design; onClose: () =>
     else editDraft({ design: { ...design, ...made }, scenarioId: undefined })
     onClose()
   }
-  const footer = (
-    <Button look="primary" disabled={runs.length === 0 || busy} onClick={() => attempt(add)}>
-      Add {plural(runs.length, 'task')}
-    </Button>
-  )
+  const verb = `Add ${plural(runs.length, 'task')}`
+  const action = { verb, disabled: runs.length === 0 || busy, onClick: () => attempt(add) }
   const problem = error ?? list.error
   return (
-    <Dialog wide title="Add tasks from runs" onClose={onClose} footer={footer}>
+    <Dialog wide title="Add tasks from runs" onClose={onClose} action={action}>
       <TextField bare label="Search runs" placeholder="Search runs" value={words} onChange={setWords} />
-      <Switch label="Also list experiments’ runs" checked={withExperiments} onChange={setWithExperiments} />
-      {problem && <Notice bad>{problem}</Notice>}
-      {!list.data && !problem && <p className="text-muted">Loading…</p>}
+      <Switch label="Also list experiments’ runs" value={withExperiments} onChange={setWithExperiments} />
+      {(problem || !list.data) && <Pending error={problem} />}
       {list.data?.runs.length === 0 && (
         <p className="text-muted">
           {words

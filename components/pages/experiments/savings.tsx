@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { NumberField } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
+import { rightAligned, TableHead } from '@/components/ui/table-head'
 import { formatCount } from '@/lib/base/format'
 import { type CompareReport, savingsOf } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'
@@ -11,6 +12,7 @@ export function Savings({ report }: { report: CompareReport }) {
   const [volume, setVolume] = useState(10_000)
   const savings = savingsOf(report, volume)
   if (savings.length === 0) return null
+  const saving = report.unit === 'usd' ? 'Saved' : 'Tokens saved'
   return (
     <Section
       title="At your volume"
@@ -22,13 +24,7 @@ export function Savings({ report }: { report: CompareReport }) {
           aria-label="Savings"
           className="data-table [&_:is(td,th)]:px-2 [&_td]:align-top [&_td_.text-xs]:whitespace-normal"
         >
-          <thead>
-            <tr>
-              <th>Variant</th>
-              <th className="text-right">{report.unit === 'usd' ? 'Saved' : 'Tokens saved'}</th>
-              <th className="text-right">More failures</th>
-            </tr>
-          </thead>
+          <TableHead headings={['Variant', rightAligned(saving), rightAligned('More failures')]} />
           <tbody>
             {savings.map(({ name, saved, failures }, index) => (
               <tr key={name}>

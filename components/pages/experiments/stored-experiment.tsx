@@ -10,7 +10,7 @@ import { TrialReport } from '@/components/setup/trials/trial-report'
 import { addDraft, useExperimentLocation } from '@/components/state/experiment-drafts'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
-import { Notice } from '@/components/ui/notice'
+import { Notice, Pending } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import type { CompareExperiment } from '@/lib/experiments/compare/comparison'
 import { compareMethodOf } from '@/lib/experiments/compare/report-words'
@@ -34,12 +34,7 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
   const action = useAction()
   const reason = experiment?.stop?.reason
   useEffect(() => void (reason && onChange(Date.now())), [reason, onChange])
-  if (!experiment)
-    return error ? (
-      <Notice bad>{error} Choose another, or start a new one.</Notice>
-    ) : (
-      <p className="text-muted">Loading…</p>
-    )
+  if (!experiment) return <Pending error={error && `${error} Choose another, or start a new one.`} />
   const { name } = experiment
   const full = isFull(experiment) ? experiment : undefined
   const editCopy = ({ design }: CompareExperiment['spec']) =>

@@ -4,7 +4,7 @@ import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { runAddress } from '@/components/state/run/address'
 import { bind } from '@/components/ui/bind'
 import { Button } from '@/components/ui/button'
-import { TextArea } from '@/components/ui/fields'
+import { type Bound, TextArea } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
 import { Fold, Section } from '@/components/ui/section'
 import { plural } from '@/lib/base/format'
@@ -13,12 +13,13 @@ import { FEW_TASKS } from '@/lib/experiments/compare/report'
 import { ChecksEditor } from './checks-editor'
 import { RunsDialog } from './runs-dialog'
 
-function TaskFields({ task, tools, onChange }: { task: Task; tools: string[]; onChange: (task: Task) => void }) {
+function TaskFields({ value: task, tools, onChange }: Bound<Task> & { tools: string[] }) {
+  const field = bind(task, onChange)
   const { earlier = [], from, scenario } = task
   return (
     <div className="grid gap-2 lg:grid-cols-2 *:min-w-0">
       <div className="space-y-1">
-        <TextArea bare label="Message" placeholder="What the person asks" {...bind(task, onChange)('message')} />
+        <TextArea bare label="Message" placeholder="What the person asks" {...field('message')} />
         {from && (
           <p className="text-xs text-muted">
             From{' '}
@@ -46,7 +47,7 @@ function TaskFields({ task, tools, onChange }: { task: Task; tools: string[]; on
           </Fold>
         )}
       </div>
-      <ChecksEditor checks={task.expect} tools={tools} onChange={(expect) => onChange({ ...task, expect })} />
+      <ChecksEditor tools={tools} {...field('expect')} />
     </div>
   )
 }
@@ -67,13 +68,13 @@ export function TasksEditor({ design, tools }: { design: Design; tools: string[]
         blank={{ message: '', expect: [] }}
         onChange={(next) => editDesign({ tasks: next })}
       >
-        {(task, replace) => <TaskFields task={task} tools={tools} onChange={replace} />}
+        {(task, replace) => <TaskFields value={task} tools={tools} onChange={replace} />}
       </ListEditor>{' '}
       <Button small icon={History} onClick={() => setChoosing(true)}>
         Add from runs
       </Button>
       <Fold title="Checks for every task" aside={design.expect.length || undefined} open={design.expect.length > 0}>
-        <ChecksEditor checks={design.expect} tools={tools} onChange={(expect) => editDesign({ expect })} />
+        <ChecksEditor value={design.expect} tools={tools} onChange={(expect) => editDesign({ expect })} />
       </Fold>
       {choosing && <RunsDialog design={design} onClose={() => setChoosing(false)} />}
     </Section>

@@ -1,4 +1,5 @@
 import { Section } from '@/components/ui/section'
+import { rightAligned, TableHead } from '@/components/ui/table-head'
 import { formatCount } from '@/lib/base/format'
 import type { CompareReport } from '@/lib/experiments/compare/report'
 import { figuresOf, type FigureFormat } from '@/lib/experiments/compare/report-words'
@@ -30,22 +31,14 @@ export function VariantTable({ report, judged }: { report: CompareReport; judged
     ...figures.map(({ label }) => label),
     'Passed',
     'Capped',
+    ...(hasErrors ? ['Provider failures'] : []),
   ]
   return (
     <Section title="Per run" aside="Means, with 95% intervals">
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and holds nothing else that takes the focus */}
       <div tabIndex={0} className="overflow-x-auto rounded-lg border">
         <table aria-label="Per run" className="data-table [&_:is(td,th)]:px-2 [&_td]:align-top">
-          <thead>
-            <tr>
-              <th>Variant</th>
-              {[...labels, ...(hasErrors ? ['Provider failures'] : [])].map((label) => (
-                <th key={label} className="text-right">
-                  {label}
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <TableHead headings={['Variant', ...labels.map(rightAligned)]} />
           <tbody>
             {report.variants.map((variant, index) => (
               <tr key={index}>

@@ -4,7 +4,7 @@ import { FaultList } from '@/components/setup/settings/faults-panel'
 import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { bindChanges } from '@/components/ui/bind'
 import { RemoveButton } from '@/components/ui/button'
-import { NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
+import { type Bound, NumberField, ParsedField, Select, TextField } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
 import { OptionalSelect } from '@/components/ui/optional-select'
 import { Section } from '@/components/ui/section'
@@ -23,15 +23,7 @@ const CHANGES = [
 ] as const
 type Change = (typeof CHANGES)[number][0]
 
-function PolicyField({
-  text,
-  tools,
-  onChange,
-}: {
-  text: string
-  tools: ToolContract[]
-  onChange: (text: string) => void
-}) {
+function PolicyField({ value: text, tools, onChange }: Bound<string> & { tools: ToolContract[] }) {
   const { tool = '', policy } = policyParts(text)
   const set = (key: string, next = policy) => onChange(key ? `${key}=${next}` : next)
   const keys = new Set([...tools.map(({ source }) => toolKeyOf(source)), ...(tool ? [tool] : [])])
@@ -48,14 +40,9 @@ function PolicyField({
   )
 }
 
-interface FieldsProps {
-  variant: Variant
-  design: Design
-  tools: ToolContract[]
-  onChange: (variant: Variant) => void
-}
+type FieldsProps = Bound<Variant> & { design: Design; tools: ToolContract[] }
 
-function VariantFields({ variant, design: { scenario }, tools, onChange }: FieldsProps) {
+function VariantFields({ value: variant, design: { scenario }, tools, onChange }: FieldsProps) {
   const change = (part: Variant) => onChange({ ...variant, ...part })
   const field = bindChanges(variant, change)
   const names = tools.map(({ name }) => name)
@@ -71,7 +58,7 @@ function VariantFields({ variant, design: { scenario }, tools, onChange }: Field
     policy: policy.map((text, index) => (
       <PolicyField
         key={index}
-        text={text}
+        value={text}
         tools={tools}
         onChange={(next) => change({ policy: policy.with(index, next) })}
       />
@@ -88,7 +75,7 @@ function VariantFields({ variant, design: { scenario }, tools, onChange }: Field
     faults: (
       <>
         <p className="text-xs font-medium text-muted">Faults, in place of the scenario's</p>
-        <FaultList faults={faults} tools={names} onChange={(next) => change({ faults: next })} />
+        <FaultList value={faults} tools={names} onChange={(next) => change({ faults: next })} />
       </>
     ),
     model: <ModelField label="This variant's model" own={scenario.model} {...field('model')} />,
@@ -134,7 +121,7 @@ export function VariantsEditor({ design, tools }: { design: Design; tools: ToolC
           blank={design.variants.length < MOST_VARIANTS ? {} : undefined}
           onChange={(variants) => editDesign({ variants })}
         >
-          {(variant, replace) => <VariantFields variant={variant} design={design} tools={tools} onChange={replace} />}
+          {(variant, replace) => <VariantFields value={variant} design={design} tools={tools} onChange={replace} />}
         </ListEditor>
       </div>
     </Section>

@@ -46,7 +46,7 @@ export function LessonPane({ id, lesson, next, on, onFlip }: LessonPaneProps) {
               <Switch
                 label={each.label}
                 hint={each.hint && on.includes(each.id) && <Prose text={each.hint} />}
-                checked={on.includes(each.id)}
+                value={on.includes(each.id)}
                 onChange={() => onFlip(each.id)}
               />
             </div>

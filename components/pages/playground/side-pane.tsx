@@ -18,34 +18,15 @@ export function SidePane() {
   const imported = useRunState((state) => state.whole?.imported)
   const tabs = [
     { name: 'Chat', content: <Chat /> },
-    {
-      name: 'Setup',
-      content: <SetupPanel run={id} onScenarioChange={newRun} />,
-    },
-    {
-      name: 'Faults',
-      badge: faults > 0 && <Chip tone="warn">{faults}</Chip>,
-      content: <FaultsPanel />,
-    },
+    { name: 'Setup', content: <SetupPanel run={id} onScenarioChange={newRun} /> },
+    { name: 'Faults', badge: faults > 0 && <Chip tone="warn">{faults}</Chip>, content: <FaultsPanel /> },
   ]
   const aside = id !== undefined && (
     <Button small icon={Plus} aria-label="New run" onClick={newRun}>
       New
     </Button>
   )
-  if (imported)
-    return (
-      <Tabs
-        key="trace"
-        label="Imported trace"
-        tabs={[
-          {
-            name: 'Trace',
-            content: <TracePane trace={imported} />,
-          },
-        ]}
-        aside={aside}
-      />
-    )
-  return <Tabs label="Chat and set-up" tabs={tabs} aside={aside} />
+  if (!imported) return <Tabs label="Chat and set-up" tabs={tabs} aside={aside} />
+  const trace = { name: 'Trace', content: <TracePane trace={imported} /> }
+  return <Tabs key="trace" label="Imported trace" tabs={[trace]} aside={aside} />
 }

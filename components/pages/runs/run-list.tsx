@@ -9,6 +9,7 @@ import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Link } from '@/components/ui/link'
 import { Notice } from '@/components/ui/notice'
+import { type Heading, TableHead } from '@/components/ui/table-head'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Overview, RunPage } from '@/lib/engine/answer-schemas'
 import type { RunSelection } from '@/lib/engine/runs/runs'
@@ -17,9 +18,9 @@ import { runRows } from './csv-rows'
 import { KeptCopies } from './kept-copies'
 import { CHECKBOX, MEDIUM, NARROW, RunListRow, WIDE } from './run-list-row'
 
-const COLUMNS = [
-  ['First message', ''],
-  ['Stop reason', ''],
+const COLUMNS: Heading[] = [
+  'First message',
+  'Stop reason',
   ['Scenario or service', MEDIUM],
   ['Model', WIDE],
   ['Model calls', `text-right ${WIDE}`],
@@ -70,6 +71,19 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
     await refetch('GET /api/runs/version')
   }
 
+  const selectPage = (
+    <>
+      <span className="sr-only">Selected</span>
+      <input
+        type="checkbox"
+        aria-label="Select this page"
+        className={CHECKBOX}
+        disabled={stale}
+        checked={shown.length > 0 && shown.every(isSelected)}
+        onChange={({ target }) => toggle(shown, target.checked)}
+      />
+    </>
+  )
   return (
     <section ref={top} aria-label="List" aria-busy={stale}>
       <div className="sticky top-0 z-10 flex min-h-9 flex-wrap items-center gap-x-2 bg-surface pl-3">
@@ -109,26 +123,7 @@ export function RunList({ page: { runs, next }, stale, isFirst, overview }: List
       </div>
       {deleting.error && <Notice bad>{deleting.error}</Notice>}
       <table aria-label="Runs" className="data-table [&_th]:top-9">
-        <thead>
-          <tr>
-            <th className="pr-0!">
-              <span className="sr-only">Selected</span>
-              <input
-                type="checkbox"
-                aria-label="Select this page"
-                className={CHECKBOX}
-                disabled={stale}
-                checked={shown.length > 0 && shown.every(isSelected)}
-                onChange={({ target }) => toggle(shown, target.checked)}
-              />
-            </th>
-            {COLUMNS.map(([name, className]) => (
-              <th key={name} className={className}>
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={[[selectPage, 'pr-0!'], ...COLUMNS]} />
         <tbody>
           {runs.map((run) => (
             <RunListRow

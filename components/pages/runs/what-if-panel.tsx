@@ -10,7 +10,7 @@ import { FilterLink, useFilter } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
 import { Link } from '@/components/ui/link'
-import { Notice } from '@/components/ui/notice'
+import { Pending } from '@/components/ui/notice'
 import { formatCount, formatUsd, plural } from '@/lib/base/format'
 import { formatShare } from '@/lib/cost/bill-words'
 import { WHAT_IF_CAVEAT, type WhatIfQuestion } from '@/lib/cost/what-if/what-if'
@@ -94,8 +94,7 @@ export function WhatIfPanel({ tools }: { tools: string[] }) {
           aria-busy={busy}
           className="min-w-0 flex-1 space-y-1 tabular-nums"
         >
-          {error && <Notice bad>{error}</Notice>}
-          {!answer && !error && <p className="text-muted">Repricing…</p>}
+          {(error || !answer) && <Pending error={error}>Repricing…</Pending>}
           {answer && (
             <>
               <div className="flex items-center justify-between gap-1">

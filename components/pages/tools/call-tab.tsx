@@ -86,7 +86,7 @@ function CallForm({ tool }: { tool: ToolContract }) {
         </Button>
         <Switch
           label="Write JSON"
-          checked={json !== undefined}
+          value={json !== undefined}
           onChange={(on) => attempt(() => setJson(on ? filled() : undefined))}
         />
       </div>

@@ -41,7 +41,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
   const options = stored.useAll().get(id) ?? DEFAULTS
   const set = (change: Partial<SelectionOptions>) =>
     stored.set(id, { ...(stored.all().get(id) ?? DEFAULTS), ...change })
-  const { original, against, models, shuffle, distractors } = options
+  const { against, models, distractors } = options
   const field = bindChanges(options, set)
   const catalog = usePreview().preview?.catalog ?? []
   const edited = catalog.filter((tool) => tool.original ?? overrideOf(scenario.overrides, tool).name).length
@@ -59,8 +59,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
             <Switch
               label="Compare with the original"
               hint={`You have reworded ${plural(edited, 'tool')}.`}
-              checked={original}
-              onChange={(on) => set({ original: on })}
+              {...field('original')}
             />
           ) : (
             <p className="text-muted">Reword a tool, and the edit is compared with the original.</p>
@@ -89,7 +88,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           </PickModelButton>
         </Section>
         <Section title="Conditions">
-          <Switch label="Shuffle the order of tools" checked={shuffle} onChange={(on) => set({ shuffle: on })} />
+          <Switch label="Shuffle the order of tools" {...field('shuffle')} />
           <div className="flex items-start gap-2 *:flex-1">
             <NumberField label="Samples a case" whole min={1} max={1000} {...field('samples')} />
             {typeof distractors === 'number' && (

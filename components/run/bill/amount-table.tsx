@@ -1,10 +1,13 @@
 import type { ComponentProps, ReactNode } from 'react'
 import { LongList } from '@/components/ui/long-list'
+import { type Heading, rightAligned, TableHead } from '@/components/ui/table-head'
 import { formatCount } from '@/lib/base/format'
 import { type Bill, shareOf } from '@/lib/cost/bill'
 import { formatShare, hasMoney } from '@/lib/cost/bill-words'
 import type { Amount } from '@/lib/cost/call-bill'
 import { costWords } from '@/lib/cost/prices/price-words'
+
+const ACTIONS = <span className="sr-only">Actions</span>
 
 interface Row {
   name: ReactNode
@@ -29,25 +32,17 @@ export function AmountTable<Item>({ label, bill, columns: [name, ...columns], it
   const money = hasMoney(bill)
   const rows = items.map(rowOf)
   const actions = rows.some(({ action }) => action !== undefined)
+  const headings: Heading[] = [[name, 'w-full min-w-28 text-left'], ...columns, `${bill.estimated ? '≈ ' : ''}Tokens`]
+  if (money) headings.push('Cost')
+  headings.push('Share')
+  if (actions) headings.push(rightAligned(ACTIONS))
   return (
     <table
       aria-label={label}
       aria-rowcount={rows.length + 1}
       className="data-table text-right text-xs whitespace-nowrap [&_:is(td,th)]:h-6 [&_:is(td,th)]:px-1.5 [&_:is(td,th)]:py-0"
     >
-      <thead>
-        <tr>
-          <th className="w-full min-w-28 text-left">{name}</th>
-          {[...columns, `${bill.estimated ? '≈ ' : ''}Tokens`, ...(money ? ['Cost'] : []), 'Share'].map((column) => (
-            <th key={column}>{column}</th>
-          ))}
-          {actions && (
-            <th>
-              <span className="sr-only">Actions</span>
-            </th>
-          )}
-        </tr>
-      </thead>
+      <TableHead headings={headings} />
       <LongList as="tbody" items={rows} rowHeight={24}>
         {({ name, amount, figures = [], action, props }, row) => (
           <tr {...row} {...props}>

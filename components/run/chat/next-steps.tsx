@@ -25,32 +25,25 @@ export function NextSteps({ turn }: { turn: Turn }) {
     editScenario({ checks: { ...currentScenario().checks, [check]: false } })
     if (whole.type === 'turn-started') await send(textOf(whole.content))
   }
+  const offer = (words: string, work: () => unknown) => (
+    <Button small disabled={busy} onClick={() => attempt(work)}>
+      {words}
+    </Button>
+  )
   return (
     <>
       <div className="flex flex-wrap gap-1.5 empty:hidden">
-        {blocked && (
-          <Button small disabled={busy} onClick={() => attempt(() => sendUnchecked(blocked.name))}>
-            Send again with this check off
-          </Button>
-        )}
-        {isContinuable(turn) && (
-          <Button small disabled={busy} onClick={() => attempt(resume)}>
-            {failed ? 'Try again' : 'Continue'}
-          </Button>
-        )}
+        {blocked && offer('Send again with this check off', () => sendUnchecked(blocked.name))}
+        {isContinuable(turn) && offer(failed ? 'Try again' : 'Continue', resume)}
         {isUnscripted(turn) && (
           <>
-            <Button small disabled={busy} onClick={() => attempt(() => redoWith({ provider: 'human', id: '' }))}>
-              Play the model for this turn
-            </Button>
+            {offer('Play the model for this turn', () => redoWith({ provider: 'human', id: '' }))}
             {isStandIn(model) ? (
               <Button small onClick={openModelPicker}>
                 Pick a real model
               </Button>
             ) : (
-              <Button small disabled={busy} onClick={() => attempt(() => redoWith(model))}>
-                Ask {model.id}
-              </Button>
+              offer(`Ask ${model.id}`, () => redoWith(model))
             )}
           </>
         )}

@@ -1,33 +1,30 @@
 import { useDebug } from '@/components/state/run/debug-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
+import { bindChanges } from '@/components/ui/bind'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 
 export function BreakpointsDialog({ onClose }: { onClose: () => void }) {
-  const { tools, onError, onRefusal } = useDebug()
+  const debug = useDebug()
+  const { tools } = debug
+  const field = bindChanges(debug, (change) => useDebug.setState(change))
   const names = new Set([...(usePreview().preview?.catalog.map((tool) => tool.name) ?? []), ...tools])
   const toggle = (name: string, on: boolean) =>
     useDebug.setState({ tools: on ? [...tools, name] : tools.filter((other) => other !== name) })
   return (
     <Dialog title="Breakpoints" onClose={onClose}>
       <p className="text-muted">A turn pauses at these, so that you can look before you step or continue.</p>
-      <Switch
-        label="On an error"
-        hint="A tool or the provider fails."
-        checked={onError}
-        onChange={(on) => useDebug.setState({ onError: on })}
-      />
+      <Switch label="On an error" hint="A tool or the provider fails." {...field('onError')} />
       <Switch
         label="On a refusal"
         hint="A guard refuses a call, or the provider refuses to answer."
-        checked={onRefusal}
-        onChange={(on) => useDebug.setState({ onRefusal: on })}
+        {...field('onRefusal')}
       />
       {names.size > 0 && (
         <Section title="Before a tool runs">
           {[...names].map((name) => (
-            <Switch key={name} label={name} checked={tools.includes(name)} onChange={(on) => toggle(name, on)} />
+            <Switch key={name} label={name} value={tools.includes(name)} onChange={(on) => toggle(name, on)} />
           ))}
         </Section>
       )}

@@ -7,7 +7,6 @@ import type { Placed } from '@/components/state/run/layout'
 import { useRunView } from '@/components/state/run/run-view'
 import { useWholeEvent } from '@/components/state/run/use-whole-event'
 import { useScenario } from '@/components/state/scenario/scenario-store'
-import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Select, Switch, TextArea } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -105,18 +104,15 @@ export function ForkDialog({ node: { id, step, index }, onClose, traced, childre
   }
 
   const [label, hint] = CHANGES[change]
+  const isLoading = event !== undefined && !whole
+  const action = { verb: 'Fork and run', disabled: busy || isLoading, onClick: () => attempt(forkNow) }
   const footer = (
-    <>
-      <div className="mr-auto">
-        <Switch label="Step through it" checked={stepping} onChange={setStepping} />
-      </div>
-      <Button look="primary" disabled={busy || (event !== undefined && !whole)} onClick={() => attempt(forkNow)}>
-        Fork and run
-      </Button>
-    </>
+    <div className="mr-auto">
+      <Switch label="Step through it" value={stepping} onChange={setStepping} />
+    </div>
   )
   return (
-    <Dialog title={`Fork from step ${index + 1}`} onClose={onClose} footer={footer}>
+    <Dialog title={`Fork from step ${index + 1}`} onClose={onClose} action={action} footer={footer}>
       <p className="text-muted">
         A new run goes on from here. This one stays as it is, and earlier tools are not run again.
       </p>
@@ -140,7 +136,7 @@ export function ForkDialog({ node: { id, step, index }, onClose, traced, childre
           onChange={(next) => setTyped({ ...typed, [field]: next })}
         />
       )}
-      {change === 'observation' && <Switch label="It is an error" checked={isError} onChange={setIsError} />}
+      {change === 'observation' && <Switch label="It is an error" value={isError} onChange={setIsError} />}
       {change === 'model' && (
         <PickModelButton model={model} onPick={setModel}>
           Choose a model: {modelName(model)}

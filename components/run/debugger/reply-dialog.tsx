@@ -2,7 +2,6 @@ import { useAction } from '@/components/api/use-action'
 import { ContextTab } from '@/components/run/inspector/context-tab'
 import { useRunView } from '@/components/state/run/run-view'
 import { bind } from '@/components/ui/bind'
-import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { TextArea, TextField } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
@@ -36,13 +35,10 @@ export function ReplyDialog({ decision, onClose }: { decision: Decision; onClose
   const [text, setText] = useUnsent<string>(key, '')
   const { busy, error, attempt } = useAction()
   const send = () => attempt(() => act({ type: 'reply', seq: decision.started.seq, text, calls }).then(onClose))
-  const footer = (
-    <Button look="primary" disabled={busy || (calls.length === 0 && !text.trim())} onClick={send}>
-      {calls.length > 0 ? 'Ask for it' : 'Answer'}
-    </Button>
-  )
+  const isEmpty = calls.length === 0 && !text.trim()
+  const action = { verb: calls.length > 0 ? 'Ask for it' : 'Answer', disabled: busy || isEmpty, onClick: send }
   return (
-    <Dialog wide title="You are the model" onClose={onClose} footer={footer}>
+    <Dialog wide title="You are the model" onClose={onClose} action={action}>
       <div className="grid gap-x-5 sm:grid-cols-2">
         <div className="-mx-3.5 -mt-3.5 min-w-0">
           <ContextTab decision={decision} />

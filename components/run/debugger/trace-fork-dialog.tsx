@@ -52,7 +52,7 @@ export function TraceForkDialog({ node, onClose }: { node: Placed; onClose: () =
       <Switch
         label="Answer tools from the recording"
         hint="A call with the same arguments gets the recorded result. You answer any other by hand. No real tool runs."
-        checked={fromRecording}
+        value={fromRecording}
         onChange={setFromRecording}
       />
       {(lacks('system') || lacks('catalog')) && (

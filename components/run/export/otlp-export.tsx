@@ -40,11 +40,7 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
           if (!busy) attempt(send)
         }}
       >
-        <Switch
-          label="Include prompts, replies and results"
-          checked={content}
-          onChange={(content) => useForm.setState({ content })}
-        />
+        <Switch label="Include prompts, replies and results" {...field('content')} />
         <TextField
           label="Endpoint"
           type="url"

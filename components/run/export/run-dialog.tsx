@@ -73,7 +73,7 @@ export function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClose: () =>
         <Switch
           label="Include what the run never showed"
           hint={`${everything ? 'The export will also hold' : 'Left out now:'} ${UNSHOWN}.`}
-          checked={everything}
+          value={everything}
           onChange={setEverything}
         />
         <div className="flex flex-wrap gap-2">

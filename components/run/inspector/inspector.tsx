@@ -28,10 +28,7 @@ export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: P
   const key = `${run} ${decision?.started.seq}`
   const tabs = [
     { name: 'Step', content: node ? <StepTab key={`${run} ${node.id}`} node={node} /> : none },
-    {
-      name: 'Context',
-      content: decision ? <ContextTab key={key} decision={decision} /> : none,
-    },
+    { name: 'Context', content: decision ? <ContextTab key={key} decision={decision} /> : none },
     {
       name: 'Raw',
       content:

@@ -91,7 +91,7 @@ export function WhatIfControls({ options, onChange, tools, run, mostTokens = 100
         <OptionalSelect label="Caching" none="As it ran" className={LABELLED} options={CACHES} {...field('cache')} />
         <Switch
           label="No retries"
-          checked={options.noRetries ?? false}
+          value={options.noRetries ?? false}
           onChange={(on) => set({ noRetries: on || undefined })}
         />
       </div>

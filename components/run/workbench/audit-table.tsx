@@ -8,6 +8,7 @@ import { Chip } from '@/components/ui/chip'
 import { download } from '@/components/ui/files'
 import { LongList } from '@/components/ui/long-list'
 import { Empty, Notice } from '@/components/ui/notice'
+import { rightAligned, TableHead } from '@/components/ui/table-head'
 import { preview } from '@/lib/base/format'
 import { auditOf } from '@/lib/trace/audit'
 
@@ -27,26 +28,18 @@ export function AuditTable() {
         Each approval, and each call that is not read-only, is listed here. Try “Pay Noor 40.” in the Payments scenario.
       </Empty>
     )
+  const exportButton = served ? (
+    <Button small icon={Download} aria-label="Export as CSV" onClick={() => attempt(exportCsv)}>
+      CSV
+    </Button>
+  ) : (
+    <span className="sr-only">Export</span>
+  )
   return (
     <>
       {error && <Notice bad>{error}</Notice>}
       <table aria-rowcount={entries.length + 1} className="data-table">
-        <thead>
-          <tr>
-            {['When', 'What', 'Who', 'Outcome', 'Hash'].map((name) => (
-              <th key={name}>{name}</th>
-            ))}
-            <th className="text-right">
-              {served ? (
-                <Button small icon={Download} aria-label="Export as CSV" onClick={() => attempt(exportCsv)}>
-                  CSV
-                </Button>
-              ) : (
-                <span className="sr-only">Export</span>
-              )}
-            </th>
-          </tr>
-        </thead>
+        <TableHead headings={['When', 'What', 'Who', 'Outcome', 'Hash', rightAligned(exportButton)]} />
         <LongList as="tbody" items={entries} rowHeight={50}>
           {(entry, row) => (
             <tr {...row} className="align-baseline">

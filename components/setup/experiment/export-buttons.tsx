@@ -34,7 +34,7 @@ function ExportDialog({ id, onClose }: { id: string; onClose: () => void }) {
       <Switch
         label="Include the scenario's data and private text"
         hint="Only the JSON file has a place for them."
-        checked={everything}
+        value={everything}
         onChange={setEverything}
       />
       {error && <Notice bad>{error}</Notice>}

@@ -48,7 +48,7 @@ function Rules({ off }: { off: string[] }) {
                 key={id}
                 label={id}
                 hint={finds}
-                checked={!off.includes(id)}
+                value={!off.includes(id)}
                 onChange={(on) => switchRule(id, on)}
               />
             ))}

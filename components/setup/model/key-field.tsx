@@ -1,6 +1,6 @@
 import { setCredentials, useAccess } from '@/components/api/access-store'
 import { useApi } from '@/components/api/queries'
-import { Switch, TextField } from '@/components/ui/fields'
+import { type Bound, Switch, TextField } from '@/components/ui/fields'
 import { PROVIDERS } from '@/lib/models/providers'
 import type { ProviderId } from '@/lib/scenario/model'
 
@@ -11,16 +11,14 @@ export function RememberSwitch() {
   const remember = useAccess((state) => state.remember)
   const hint = remember ? 'They stay in this browser until you forget them.' : 'They are gone when this tab closes.'
   return (
-    <Switch label="Remember keys" hint={hint} checked={remember} onChange={(on) => setCredentials({ remember: on })} />
+    <Switch label="Remember keys" hint={hint} value={remember} onChange={(on) => setCredentials({ remember: on })} />
   )
 }
 
-interface KeyFieldProps {
+interface KeyFieldProps extends Bound<string> {
   provider: ProviderId
   /** The server has this provider's variable. */
   inEnvironment: boolean
-  value: string
-  onChange: (key: string) => void
 }
 
 export function KeyField({ provider, inEnvironment, ...field }: KeyFieldProps) {

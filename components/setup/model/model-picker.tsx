@@ -5,7 +5,7 @@ import { call } from '@/components/api/call'
 import { queryClient } from '@/components/api/queries'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
-import { Select, TextField } from '@/components/ui/fields'
+import { type Bound, Select, TextField } from '@/components/ui/fields'
 import { LongList } from '@/components/ui/long-list'
 import { Notice } from '@/components/ui/notice'
 import { formatMs } from '@/lib/base/format'
@@ -15,12 +15,6 @@ import { HttpUrl, PROVIDER_IDS } from '@/lib/scenario/model-schema'
 import { modelUses } from '@/lib/tools/outside-uses'
 import { areDataStores, DataStoreField, withDataStores } from './data-store-field'
 import { KeyField, useKeyVariables } from './key-field'
-
-interface PickerProps {
-  value: ModelChoice
-  onChange: (choice: ModelChoice) => void
-  onClose: () => void
-}
 
 /** Asks only when told to. The answer is dropped when what it is `about` changes. */
 function useOnRequest<Data>(about: string[], queryFn: () => Promise<Data>) {
@@ -57,7 +51,7 @@ function ModelList({ models, id, onPick }: { models: string[]; id: string; onPic
 }
 
 /** Nothing is called until the person asks, so a key never reaches an address that they had yet to change. */
-export function ModelPicker({ value, onChange, onClose }: PickerProps) {
+export function ModelPicker({ value, onChange, onClose }: Bound<ModelChoice> & { onClose: () => void }) {
   const [choice, setChoice] = useState(value)
   const [typedKey, setTypedKey] = useState<string>()
   const [dataStores, setDataStores] = useState(dataStoresOf(value).join(', '))
@@ -91,21 +85,15 @@ export function ModelPicker({ value, onChange, onClose }: PickerProps) {
     onClose()
   }
   const complete = reachable && model.id !== '' && storesValid
-  const footer = (
-    <>
-      {!standIn && (
-        <Button className="mr-auto" disabled={!complete || test.busy} onClick={test.ask}>
-          {test.busy ? 'Testing…' : 'Test connection'}
-        </Button>
-      )}
-      <Button look="primary" disabled={!standIn && !complete} onClick={use}>
-        Use this model
-      </Button>
-    </>
+  const action = { verb: 'Use this model', disabled: !standIn && !complete, onClick: use }
+  const footer = !standIn && (
+    <Button className="mr-auto" disabled={!complete || test.busy} onClick={test.ask}>
+      {test.busy ? 'Testing…' : 'Test connection'}
+    </Button>
   )
 
   return (
-    <Dialog title="Choose a model" onClose={onClose} footer={footer}>
+    <Dialog title="Choose a model" onClose={onClose} action={action} footer={footer}>
       <Select
         label="Provider"
         value={choice.provider}

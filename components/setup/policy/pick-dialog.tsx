@@ -42,14 +42,8 @@ export function PickDialog({ expression: given, tool, run, onUse, onClose }: Pic
       wide
       title={`Choose fields${sample ? ` of ${sample.tool}` : ''}`}
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" disabled={error !== undefined} onClick={use}>
-            Use these fields
-          </Button>
-        </>
-      }
+      action={{ verb: 'Use these fields', disabled: error !== undefined, onClick: use }}
+      footer={<Button onClick={onClose}>Cancel</Button>}
     >
       {sample === undefined && !failure && <p className="text-muted">Looking for a result…</p>}
       {sample === null && (

@@ -68,7 +68,7 @@ export function TariffFields({ draft, price, listed, onChange }: TariffFieldsPro
       />
       <Switch
         label="Long-context tier"
-        checked={tiers.length > 0}
+        value={tiers.length > 0}
         onChange={(on) =>
           onChange({ ...draft, tiers: on ? (listed?.tiers ?? [{ input, output, above: USUAL_TIER }]) : undefined })
         }

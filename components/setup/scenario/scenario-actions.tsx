@@ -27,13 +27,9 @@ function YamlDialog({ initial, onClose }: { initial: string; onClose: () => void
     setText(undefined)
     onClose()
   }
-  const footer = (
-    <Button look="primary" onClick={() => attempt(apply)}>
-      Apply
-    </Button>
-  )
+  const action = { verb: 'Apply', onClick: () => attempt(apply) }
   return (
-    <Dialog wide title="Edit the scenario as YAML" onClose={onClose} footer={footer}>
+    <Dialog wide title="Edit the scenario as YAML" onClose={onClose} action={action}>
       {error && <Notice bad>{error}</Notice>}
       <CodeField bare focused language="yaml" rows={28} label="Scenario YAML" value={text} onChange={setText} />
     </Dialog>

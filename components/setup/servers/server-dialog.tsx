@@ -133,11 +133,7 @@ export function ServerDialog({ editing, dropped = '' }: { editing?: string; drop
             <TextField label="Client id" {...field('clientId')} />
             <TextField label="Client secret" type="password" {...field('clientSecret')} />
           </div>
-          <Switch
-            label="Sign in as the client, with no person"
-            checked={form.unattended}
-            onChange={(unattended) => setForm({ ...form, unattended })}
-          />
+          <Switch label="Sign in as the client, with no person" {...field('unattended')} />
         </Fold>
       )}
       {plan && (

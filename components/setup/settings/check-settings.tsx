@@ -15,7 +15,7 @@ export function CheckSettings() {
         key={name}
         label={CHECK_WORDS[name].label}
         hint={CHECK_WORDS[name].does}
-        checked={checks[name]}
+        value={checks[name]}
         onChange={(on) => editScenario({ checks: { ...checks, [name]: on } })}
       />
     ))

@@ -1,7 +1,7 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { bind } from '@/components/ui/bind'
-import { NumberField, Select, TextArea } from '@/components/ui/fields'
+import { type Bound, NumberField, Select, TextArea } from '@/components/ui/fields'
 import { ListEditor } from '@/components/ui/list-editor'
 import { Fault } from '@/lib/scenario/tool'
 
@@ -38,13 +38,7 @@ function Settings({ fault, replace }: { fault: Fault; replace: (fault: Fault) =>
   }
 }
 
-interface ListProps {
-  faults: Fault[]
-  tools: string[]
-  onChange: (faults: Fault[]) => void
-}
-
-export function FaultList({ faults, tools, onChange }: ListProps) {
+export function FaultList({ value: faults, tools, onChange }: Bound<Fault[]> & { tools: string[] }) {
   const first = tools.includes('calculate') ? 'calculate' : tools[0]
   return (
     <ListEditor<Fault>
@@ -79,7 +73,7 @@ export function FaultsPanel() {
         Break a tool on purpose, and see what the loop and the model do about it. Faults apply from the next turn.
         {tools.length === 0 && ' This scenario has no tools yet.'}
       </p>
-      <FaultList faults={faults} tools={tools} onChange={(next) => editScenario({ faults: next })} />
+      <FaultList value={faults} tools={tools} onChange={(next) => editScenario({ faults: next })} />
     </div>
   )
 }

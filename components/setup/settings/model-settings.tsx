@@ -80,7 +80,7 @@ export function ModelSettings() {
           key={tool}
           label={`${HOSTED[tool]}, run by the provider`}
           hint="Our call guards cannot reach it."
-          checked={model.hostedTools?.includes(tool) ?? false}
+          value={model.hostedTools?.includes(tool) ?? false}
           onChange={(on) => host(tool, on)}
         />
       ))}

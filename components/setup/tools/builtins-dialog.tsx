@@ -2,7 +2,6 @@ import { useApi } from '@/components/api/queries'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { currentCatalog } from '@/components/state/scenario/use-preview'
 import { closeDialog } from '@/components/state/tools-store'
-import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -28,7 +27,7 @@ function BuiltinSwitch({ tool: { name, description } }: { tool: ToolContract }) 
   if (isTaken) return <p className="pl-9 text-muted">{name}: one of your tools has this name.</p>
   return (
     <>
-      <Switch label={name} hint={description.split(/(?<=\.) /)[0]} checked={on} onChange={toggle} />
+      <Switch label={name} hint={description.split(/(?<=\.) /)[0]} value={on} onChange={toggle} />
       {on && name === 'search_documents' && (
         <div className="py-1 pl-9">
           <SearchDocuments />
@@ -49,13 +48,8 @@ export function BuiltinsDialog() {
         ))}
     </Section>
   )
-  const footer = (
-    <Button look="primary" onClick={closeDialog}>
-      Done
-    </Button>
-  )
   return (
-    <Dialog title="Built-in tools" onClose={closeDialog} footer={footer}>
+    <Dialog title="Built-in tools" onClose={closeDialog} action={{ verb: 'Done', onClick: closeDialog }}>
       {error ? (
         <Notice bad>{error}</Notice>
       ) : (

@@ -4,12 +4,15 @@ import { useNavigate } from '@/components/state/tools-store'
 import { LinkButton } from '@/components/ui/button'
 import { Select, Switch } from '@/components/ui/fields'
 import { LongList } from '@/components/ui/long-list'
+import { TableHead } from '@/components/ui/table-head'
 import { plural } from '@/lib/base/format'
 import { Effect, isPersonal, overrideOf, type ToolContract, type ToolOverride } from '@/lib/scenario/tool'
 import { offeredArguments } from '@/lib/tools/catalog'
 import type { McpStatus } from '@/lib/tools/mcp/status'
 import { toolKeyOf } from '@/lib/tools/tool-names'
 import { overrideTool, withOverride } from './tool-settings'
+
+const HEADINGS = ['Tool', 'It declares', ['Side effect', 'w-44'], ['Personal', 'w-44'], ['Untrusted', 'w-20']] as const
 
 const argumentsOf = (tool: ToolContract) => Object.keys(offeredArguments(tool))
 
@@ -76,7 +79,7 @@ function WholeServer({ name, tools }: { name: string; tools: ToolContract[] }) {
         <Switch
           bare
           label="Every result is untrusted"
-          checked={whole.untrusted ?? false}
+          value={whole.untrusted ?? false}
           onChange={(on) => set({ untrusted: on || undefined }, { untrusted: undefined })}
         />
       </td>
@@ -123,15 +126,7 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
         aria-rowcount={tools.length + 2}
         className="data-table min-w-160 [&_td]:py-1 [&_th]:z-10"
       >
-        <thead>
-          <tr>
-            <th>Tool</th>
-            <th>It declares</th>
-            <th className="w-44">Side effect</th>
-            <th className="w-44">Personal</th>
-            <th className="w-20">Untrusted</th>
-          </tr>
-        </thead>
+        <TableHead headings={HEADINGS} />
         <tbody>
           <WholeServer name={name} tools={tools} />
         </tbody>
@@ -163,7 +158,7 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
                 <Switch
                   bare
                   label={`Results of ${tool.name} are untrusted`}
-                  checked={tool.untrusted}
+                  value={tool.untrusted}
                   onChange={(untrusted) => overrideTool(tool, { untrusted })}
                 />
               </td>

@@ -109,11 +109,11 @@ export function ContractTab({ tool, defined }: { tool: ToolContract; defined?: D
       </div>
       <Section title="What the loop enforces">
         <div className="max-w-sm space-y-2.5">
-          <Switch label="Switched on" checked={enabled} onChange={(on) => switchTool(tool, on)} />
+          <Switch label="Switched on" value={enabled} onChange={(on) => switchTool(tool, on)} />
           {(agentsOnly || tools.some(({ answer }) => answer.kind === 'agent')) && (
             <Switch
               label="Only for the agents that list it"
-              checked={agentsOnly}
+              value={agentsOnly}
               onChange={(on) => overrideTool(tool, { agentsOnly: on })}
             />
           )}

@@ -2,7 +2,6 @@ import { Download } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { closeDialog } from '@/components/state/tools-store'
-import { Button } from '@/components/ui/button'
 import { TextView } from '@/components/ui/content/text-view'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Dialog } from '@/components/ui/dialog'
@@ -18,16 +17,10 @@ export function ExportDialog() {
   const { catalog, serverProblems = [] } = usePreview().preview ?? {}
   const [format, setFormat] = useState<CatalogFormat>('mcp')
   const text = useMemo(() => `${JSON.stringify(exportCatalog(catalog ?? [], format), null, 2)}\n`, [catalog, format])
-  const footer = (
-    <>
-      <CopyButton text={text}>Copy</CopyButton>
-      <Button look="primary" icon={Download} onClick={() => download(`tools.${format}.json`, text)}>
-        Download
-      </Button>
-    </>
-  )
+  const action = { verb: 'Download', icon: Download, onClick: () => download(`tools.${format}.json`, text) }
+  const footer = <CopyButton text={text}>Copy</CopyButton>
   return (
-    <Dialog wide title="Export the catalog" onClose={closeDialog} footer={footer}>
+    <Dialog wide title="Export the catalog" onClose={closeDialog} action={action} footer={footer}>
       <Select
         label="Form"
         hint={`${plural(catalog?.length ?? 0, 'tool')}, with your overrides.`}

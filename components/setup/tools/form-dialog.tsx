@@ -51,13 +51,16 @@ export function FormDialog({ title, verb, onSubmit, onDone, children }: FormDial
         {error}
       </p>
       <Button onClick={finish}>Cancel</Button>
-      <Button type="submit" form={form} look="primary" disabled={busy}>
-        {verb}
-      </Button>
     </>
   )
   return (
-    <Dialog wide title={title} onClose={closeDialog} footer={footer}>
+    <Dialog
+      wide
+      title={title}
+      onClose={closeDialog}
+      action={{ verb, type: 'submit', form, disabled: busy }}
+      footer={footer}
+    >
       <form id={form} onSubmit={submit} className="space-y-3">
         {children}
       </form>

@@ -3,7 +3,7 @@ import { useAction } from '@/components/api/use-action'
 import { bind } from '@/components/ui/bind'
 import { Button, RemoveButton } from '@/components/ui/button'
 import { CodeField } from '@/components/ui/code-field'
-import { Select, Switch, TextField } from '@/components/ui/fields'
+import { type Bound, Select, Switch, TextField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { isJsonObject, type JsonObject } from '@/lib/base/content'
@@ -20,15 +20,8 @@ const TYPES: Record<string, JsonObject> = {
 }
 const OTHER = 'As in the JSON'
 
-function Row({
-  row,
-  onChange,
-  onRemove,
-}: {
-  row: ArgumentRow
-  onChange: (row: ArgumentRow) => void
-  onRemove: () => void
-}) {
+function Row({ value: row, onChange, onRemove }: Bound<ArgumentRow> & { onRemove: () => void }) {
+  const field = bind(row, onChange)
   const { description: _, ...shape } = isJsonObject(row.schema) ? row.schema : {}
   const description = descriptionOf(row.schema)
   const type = Object.keys(TYPES).find((name) => JSON.stringify(TYPES[name]) === JSON.stringify(shape)) ?? OTHER
@@ -36,7 +29,7 @@ function Row({
     onChange({ ...row, schema: { ...next, ...(text && { description: text }) } })
   return (
     <>
-      <TextField bare label="Argument name" placeholder="name" {...bind(row, onChange)('name')} />
+      <TextField bare label="Argument name" placeholder="name" {...field('name')} />
       <Select
         bare
         label="Type"
@@ -52,7 +45,7 @@ function Row({
         value={description}
         onChange={(text) => write(shape, text)}
       />
-      <Switch label="Required" checked={row.required} onChange={(required) => onChange({ ...row, required })} />
+      <Switch label="Required" {...field('required')} />
       <RemoveButton label="Remove this argument" className="justify-self-end" onClick={onRemove} />
     </>
   )
@@ -81,7 +74,7 @@ export function SchemaEditor({ draft, onChange }: { draft: SchemaDraft; onChange
             className="grid min-w-0 grid-cols-2 items-center gap-2 sm:grid-cols-[8rem_8.5rem_1fr_auto_auto]"
           >
             <Row
-              row={row}
+              value={row}
               onChange={(next) => onChange({ ...draft, rows: draft.rows.with(index, next) })}
               onRemove={() => onChange({ ...draft, rows: draft.rows.toSpliced(index, 1) })}
             />
@@ -101,7 +94,7 @@ export function SchemaEditor({ draft, onChange }: { draft: SchemaDraft; onChange
             Add an argument
           </Button>
         )}
-        <Switch label="Write JSON Schema" checked={'json' in draft} onChange={() => attempt(flip)} />
+        <Switch label="Write JSON Schema" value={'json' in draft} onChange={() => attempt(flip)} />
       </div>
     </Section>
   )

@@ -3,7 +3,7 @@ import { useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { TextView } from '@/components/ui/content/text-view'
 import { CopyButton } from '@/components/ui/copy-button'
-import { Notice } from '@/components/ui/notice'
+import { Pending } from '@/components/ui/notice'
 import { PROVIDERS } from '@/lib/models/providers'
 import type { CountedTool } from '@/lib/scenario/tool'
 
@@ -15,7 +15,7 @@ export function SentTab({ tool }: { tool: CountedTool }) {
   const { label } = PROVIDERS[model.provider]
   return (
     <div className="max-w-3xl space-y-2.5 p-3.5">
-      {error ? <Notice bad>{error}</Notice> : !data && <p className="text-muted">Building the request…</p>}
+      {(error || !data) && <Pending error={error}>Building the request…</Pending>}
       {data && (
         <>
           <div className="flex items-start justify-between gap-3">

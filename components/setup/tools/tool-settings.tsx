@@ -44,7 +44,7 @@ export function ToolTerms({ tool: resolved }: { tool: ToolContract }) {
         <NumberField label="Timeout, seconds" min={0.001} max={86_400} {...field('timeoutSeconds')} />
         {tool.effect === 'read-only' && <NumberField label="Free retries" whole max={10} {...field('retries')} />}
       </div>
-      <Switch label="Results are untrusted" checked={tool.untrusted} onChange={(untrusted) => set({ untrusted })} />
+      <Switch label="Results are untrusted" {...field('untrusted')} />
     </>
   )
 }
@@ -75,7 +75,7 @@ function ToolRow({ tool, row }: { tool: ToolContract; row: RowProps }) {
         </Link>
       </Fold>
       <div className="pt-1">
-        <Switch bare label={tool.name} checked={enabled} onChange={(on) => switchTool(tool, on)} />
+        <Switch bare label={tool.name} value={enabled} onChange={(on) => switchTool(tool, on)} />
       </div>
     </li>
   )

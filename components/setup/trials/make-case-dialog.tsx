@@ -5,7 +5,7 @@ import { editedAs, useScenarios } from '@/components/state/scenario/scenario-sto
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields'
-import { Notice } from '@/components/ui/notice'
+import { Pending } from '@/components/ui/notice'
 import { plural, preview } from '@/lib/base/format'
 import type { Case } from '@/lib/experiments/selection/case'
 import { ArgsField, ToolField } from './case-fields'
@@ -42,7 +42,7 @@ function CaseForm({ frozen }: { frozen: Case }) {
       <Switch
         label="Freeze its tools too"
         hint="Otherwise it is sent the scenario's catalog, so that your edits count."
-        checked={keeps}
+        value={keeps}
         onChange={setKeepsTools}
       />
       <div className="text-right">
@@ -58,13 +58,7 @@ export function MakeCaseDialog({ run, seq, onClose }: { run: string; seq: number
   const { data, error } = useApi('GET /api/experiments/cases/from-run', { query: { run, seq } })
   return (
     <Dialog title="Make this a case" onClose={onClose}>
-      {data ? (
-        <CaseForm frozen={data} />
-      ) : error ? (
-        <Notice bad>{error}</Notice>
-      ) : (
-        <p className="text-muted">Loading…</p>
-      )}
+      {data ? <CaseForm frozen={data} /> : <Pending error={error} />}
     </Dialog>
   )
 }

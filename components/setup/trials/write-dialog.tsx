@@ -4,7 +4,6 @@ import { useAction } from '@/components/api/use-action'
 import { openModelPicker } from '@/components/setup/model/model-button'
 import { addCases } from '@/components/state/scenario/cases-store'
 import { useScenario } from '@/components/state/scenario/scenario-store'
-import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { NumberField } from '@/components/ui/fields'
 import { Notice } from '@/components/ui/notice'
@@ -17,18 +16,13 @@ export function WriteDialog({ onClose }: { onClose: () => void }) {
   const { busy, error, attempt } = useAction()
   const ask = async () =>
     (await callWithAccess('POST /api/experiments/cases/write', { body: { scenario, count } })).cases
+  const write = () => addCases(ask()).then(onClose)
   const standIn = isStandIn(scenario.model)
-  const footer = standIn ? (
-    <Button look="primary" onClick={openModelPicker}>
-      Choose a model
-    </Button>
-  ) : (
-    <Button look="primary" disabled={busy} onClick={() => attempt(() => addCases(ask()).then(onClose))}>
-      {busy ? 'Writing…' : 'Write the cases'}
-    </Button>
-  )
+  const action = standIn
+    ? { verb: 'Choose a model', onClick: openModelPicker }
+    : { verb: busy ? 'Writing…' : 'Write the cases', disabled: busy, onClick: () => attempt(write) }
   return (
-    <Dialog title="Have the model write cases" onClose={onClose} footer={footer}>
+    <Dialog title="Have the model write cases" onClose={onClose} action={action}>
       <p className="text-muted">
         {standIn ? 'This needs a real model.' : `This is one call to ${modelName(scenario.model)}, with the catalog.`}{' '}
         The cases are marked as model-written. They echo the descriptions that they were written from, so they pass more
