@@ -16,7 +16,7 @@ import { traceAt } from '@/lib/trace/traced'
 import { EventContent, observationEvent } from './event-content'
 import { ReplyParts } from './reply-parts'
 
-/** A context with more items than this opens at what is new. */
+/** A context with more items than this opens at its end, where the new ones are. */
 const MANY_ITEMS = 30
 const NAMES = { user: 'User', memory: 'Retrieved memories', note: 'Note from the loop', model: 'Model' }
 
@@ -99,7 +99,7 @@ export function ContextTab({ decision }: { decision: Decision }) {
       )
     }),
   ].filter((entry) => entry !== false)
-  const reveal = items.length > MANY_ITEMS ? entries.length - Math.max(news, 1) : undefined
+  const reveal = items.length > MANY_ITEMS ? entries.length - 1 : undefined
   return (
     <div className="space-y-3 p-3.5">
       <p className="text-muted">
