@@ -29,7 +29,7 @@ test('the worked examples come out, and the address keeps them', async ({ page, 
   await expect(page.getByRole('region', { name: 'Across a fleet' })).toContainText('1 billion')
   await field('Failure rate').fill('50')
   await page.keyboard.press('Enter')
-  await expect(page).toHaveURL(/\?observation=5000&sends=1&attempts=3&failureRate=0.5&people=100000000$/)
+  await expect(page).toHaveURL(/\?observation=5000&sends=1&attempts=3&people=100000000&failureRate=0.5$/)
   await page.reload()
   await expect(row('Fat').first()).toHaveText('26,250')
 

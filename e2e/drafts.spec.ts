@@ -139,7 +139,8 @@ test('cases and the spending limit outlive a change of view, Save and a reload',
   await prompt.fill('What is 2 + 2?')
   const limit = tools.field('Spending limit ($)')
   await limit.fill('0.25')
-  await page.getByRole('button', { name: /^Lint/ }).click()
+  await goTo(page, 'Runs')
+  await goTo(page, 'Tools')
   await page.getByRole('button', { name: /^Selection trials/ }).click()
   await expect.soft(limit).toHaveValue('0.25')
 

@@ -192,6 +192,6 @@ test('a tool that writes is denied until it is allowed, in the browser and on th
 test('the list holds selection trials too', async ({ page, server, workbench }) => {
   await runCli(['trial', 'sample'], { home: server.home })
   await workbench.open(server, '/experiments')
-  await page.getByRole('link', { name: /Tool selection/ }).click()
+  await page.getByRole('link', { name: /Selection trial/ }).click()
   await expect(page.getByRole('table', { name: 'Pass rate' })).toBeVisible()
 })

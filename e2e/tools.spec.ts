@@ -110,8 +110,9 @@ test('a JavaScript tool, a hand-answered tool and an agent answer in a turn', as
   await tools.button('Remove the tool').click()
   await tools.button('Remove').click()
   await tools.button('YAML').click()
-  await expect(tools.field('Scenario YAML')).toContainText(/name: helper/)
-  await expect(tools.field('Scenario YAML')).not.toContainText(/twice|faults|overrides/)
+  const yaml = await tools.copyCode('Scenario YAML')
+  expect(yaml).toMatch(/name: helper/)
+  expect(yaml).not.toMatch(/twice|faults|overrides/)
 })
 
 test('an HTTP tool keeps its key out of the scenario, and built-in tools search documents and run code', async ({

@@ -34,6 +34,14 @@ class Tools {
     for (const [label, text] of Object.entries(fields)) await this.field(label).fill(text)
   }
 
+  /** An editor renders only the lines in view, so its whole text is copied out. */
+  async copyCode(label: string) {
+    await this.page.context().grantPermissions(['clipboard-read'])
+    await this.field(label).press('ControlOrMeta+a')
+    await this.page.keyboard.press('ControlOrMeta+c')
+    return this.page.evaluate(() => navigator.clipboard.readText())
+  }
+
   async addServer(text: string, fields: Record<string, string> = {}) {
     await this.button('Add Server').click()
     await this.enter({ 'Command, address or configuration': text, ...fields })
