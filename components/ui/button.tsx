@@ -1,5 +1,5 @@
 import clsx from 'clsx'
-import { type LucideIcon, X } from 'lucide-react'
+import type { LucideIcon } from 'lucide-react'
 import type { ComponentProps } from 'react'
 
 const LOOKS = {
@@ -41,8 +41,6 @@ export function Button({ look = 'plain', small, icon: Icon, label, className, ch
 export const IconButton = (button: ButtonProps & { icon: LucideIcon; label: string }) => (
   <Button small look="quiet" {...button} />
 )
-
-export const RemoveButton = (button: ButtonProps & { label: string }) => <IconButton icon={X} {...button} />
 
 /** A button that looks like a link, for use within text. */
 export const LinkButton = ({ className, ...button }: ComponentProps<'button'>) => (

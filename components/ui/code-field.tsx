@@ -4,14 +4,10 @@ import { onDemand } from './on-demand'
 
 const CodeEditor = onDemand(async () => (await import('./code-editor')).CodeEditor)
 
+type CodeFieldProps = Labelled & CodeEditorProps & { rows: number }
+
 /** A field for YAML, JSON or JavaScript. It has its height before the editor has loaded, so nothing moves. */
-export const CodeField = ({
-  hint,
-  bare,
-  className,
-  rows,
-  ...editor
-}: Labelled & CodeEditorProps & { rows: number }) => (
+export const CodeField = ({ hint, bare, className, rows, ...editor }: CodeFieldProps) => (
   <Field label={editor.label} {...{ hint, bare, className }}>
     {(control) => (
       <div

@@ -15,13 +15,11 @@ export type Bound<Value> = { value: Value; onChange: (value: Value) => void }
 
 type Described = { id: string; 'aria-describedby'?: string }
 
-export function Field({
-  label,
-  hint,
-  bare,
-  className,
-  children,
-}: Labelled & { children: (control: Described) => ReactNode }) {
+interface FieldProps extends Labelled {
+  children: (control: Described) => ReactNode
+}
+
+export function Field({ label, hint, bare, className, children }: FieldProps) {
   const id = useId()
   return (
     <div className={clsx('relative flex min-w-0 flex-col gap-1', className)}>
@@ -57,15 +55,9 @@ export const TextField = ({ label, hint, bare, className, onChange, ...rest }: O
   </Field>
 )
 
-export const TextArea = ({
-  label,
-  hint,
-  bare,
-  className,
-  code,
-  onChange,
-  ...rest
-}: Own<'textarea', string> & { code?: boolean }) => (
+type TextAreaProps = Own<'textarea', string> & { code?: boolean }
+
+export const TextArea = ({ label, hint, bare, className, code, onChange, ...rest }: TextAreaProps) => (
   <Field {...{ label, hint, bare, className }}>
     {(control) => (
       <textarea

@@ -21,7 +21,7 @@ export async function textOfFile(file: File): Promise<string> {
 type FileButtonProps = ComponentProps<typeof Button> & {
   accept?: string
   multiple?: boolean
-  onFiles: (files: File[]) => void
+  onFiles: (files: [File, ...File[]]) => void
 }
 
 export function FileButton({ accept, multiple, onFiles, ...button }: FileButtonProps) {
@@ -36,7 +36,8 @@ export function FileButton({ accept, multiple, onFiles, ...button }: FileButtonP
         accept={accept}
         multiple={multiple}
         onChange={({ target }) => {
-          onFiles([...(target.files ?? [])])
+          const [first, ...others] = target.files ?? []
+          if (first) onFiles([first, ...others])
           // Cleared, so that choosing the same file again fires a change.
           target.value = ''
         }}

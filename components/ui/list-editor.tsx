@@ -1,7 +1,8 @@
 import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Button, RemoveButton } from './button'
+import { Button } from './button'
 import { LongList } from './long-list'
+import { RemoveButton } from './remove-button'
 
 interface ListEditorProps<Item> {
   noun: string

@@ -67,7 +67,7 @@ export function ExperimentsPage() {
           <FileButton
             icon={FolderOpen}
             accept=".yaml,.yml,.json"
-            onFiles={([file]) => file && attempt(async () => showDraft(await draftFrom(file)))}
+            onFiles={([file]) => attempt(async () => showDraft(await draftFrom(file)))}
           >
             Open a file
           </FileButton>

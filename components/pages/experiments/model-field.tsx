@@ -1,14 +1,13 @@
 import { X } from 'lucide-react'
 import { PickModelButton } from '@/components/setup/model/model-button'
 import { Button } from '@/components/ui/button'
+import { type Bound } from '@/components/ui/fields'
 import { type ModelChoice, modelName } from '@/lib/scenario/model'
 
-interface FieldProps {
+interface FieldProps extends Bound<ModelChoice | undefined> {
   label: string
-  value: ModelChoice | undefined
   /** The experiment's model, used while no other is chosen. */
   own: ModelChoice
-  onChange: (model: ModelChoice | undefined) => void
 }
 
 export function ModelField({ label, value, own, onChange }: FieldProps) {

@@ -4,6 +4,7 @@ import { diffAddress, runAddress } from '@/components/state/run/address'
 import { Switch } from '@/components/ui/fields'
 import { LongList } from '@/components/ui/long-list'
 import { Section } from '@/components/ui/section'
+import { type Heading, TableHead } from '@/components/ui/table-head'
 import { preview } from '@/lib/base/format'
 import { groupBy } from '@/lib/base/sum'
 import type { GradedRun } from '@/lib/experiments/compare/comparison'
@@ -47,6 +48,11 @@ function Cell({ ran, label, cost, chosen, onChoose }: CellProps) {
   )
 }
 
+const variantHeading = ({ name }: { name: string }, variant: number): Heading => [
+  <VariantMark key={name} variant={variant} name={name} />,
+  'whitespace-normal!',
+]
+
 /** Every run: a row for each task and repeat, and a column for each variant. */
 export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tasks: Task[]; repeats: number }) {
   const [onlyMisses, setOnlyMisses] = useState(false)
@@ -81,16 +87,7 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
           className="data-table table-fixed [&_td]:align-top"
           style={{ minWidth: `${(report.variants.length + 1) * 11.5}rem` }}
         >
-          <thead>
-            <tr>
-              <th>Task</th>
-              {report.variants.map(({ name }, variant) => (
-                <th key={name} className="whitespace-normal!">
-                  <VariantMark variant={variant} name={name} />
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <TableHead headings={['Task', ...report.variants.map(variantHeading)]} />
           <LongList as="tbody" items={rows} rowHeight={72} keyOf={([key]) => key}>
             {([, trials], row) => {
               const [{ case: task, repeat }] = trials

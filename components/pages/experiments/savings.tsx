@@ -31,8 +31,8 @@ export function Savings({ report }: { report: CompareReport }) {
                 <td className="font-medium">
                   <VariantMark variant={index + 1} name={name} />
                 </td>
-                <ValueWithInterval measure={saved} format={formatCost(report)} />
-                <ValueWithInterval measure={failures} format={formatCount} />
+                <ValueWithInterval {...saved} format={formatCost(report)} />
+                <ValueWithInterval {...failures} format={formatCount} />
               </tr>
             ))}
           </tbody>

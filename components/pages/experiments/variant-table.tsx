@@ -8,13 +8,7 @@ import type { Measure } from '@/lib/experiments/statistics'
 import { VariantMark } from './variant-mark'
 
 /** A value over its interval. */
-export const ValueWithInterval = ({
-  measure: { value, interval },
-  format,
-}: {
-  measure: Measure
-  format: FigureFormat
-}) => (
+export const ValueWithInterval = ({ value, interval, format }: Measure & { format: FigureFormat }) => (
   <td className="text-right whitespace-nowrap">
     <span className="block font-medium">{value === null ? '–' : format(value)}</span>{' '}
     <span className="block text-xs text-muted">
@@ -45,9 +39,9 @@ export function VariantTable({ report, judged }: { report: CompareReport; judged
                 <td className="min-w-48 font-medium lg:min-w-36">
                   <VariantMark variant={index} name={variant.name} />
                 </td>
-                <ValueWithInterval measure={variant.success} format={formatRate} />
+                <ValueWithInterval {...variant.success} format={formatRate} />
                 {figures.map(({ label, of, format }) => (
-                  <ValueWithInterval key={label} measure={of(variant)} format={format} />
+                  <ValueWithInterval key={label} {...of(variant)} format={format} />
                 ))}
                 <td className="text-right whitespace-nowrap">
                   {formatCount(variant.passed)} of {formatCount(variant.trials)}

@@ -62,7 +62,7 @@ export function LessonList({ course: { lessons, review } }: { course: Course }) 
   const left = lessons.filter((entry) => stateOf(entry) !== 'done')
   const isBegun = Object.keys({ ...progress.lessons, ...progress.review }).length > 0
   const { answered, right } = scoreOf(review, progress.review)
-  const open = async ([file]: File[]) => file && router.push(lessonAddress(await addLesson(file)))
+  const open = async (file: File) => router.push(lessonAddress(await addLesson(file)))
 
   return (
     <div className="h-full overflow-auto">
@@ -123,7 +123,7 @@ export function LessonList({ course: { lessons, review } }: { course: Course }) 
               A lesson is one YAML or JSON file. Download one above, change it and open it here.
             </p>
           </div>
-          <FileButton icon={FolderOpen} accept=".yaml,.yml,.json" onFiles={(files) => attempt(() => open(files))}>
+          <FileButton icon={FolderOpen} accept=".yaml,.yml,.json" onFiles={([file]) => attempt(() => open(file))}>
             Open a lesson file
           </FileButton>
         </div>

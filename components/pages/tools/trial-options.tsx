@@ -8,10 +8,11 @@ import { experimentAddress } from '@/components/state/experiment-drafts'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { bindChanges } from '@/components/ui/bind'
-import { LinkButton, RemoveButton } from '@/components/ui/button'
+import { LinkButton } from '@/components/ui/button'
 import { NumberField, Switch } from '@/components/ui/fields'
 import { FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
+import { RemoveButton } from '@/components/ui/remove-button'
 import { Section } from '@/components/ui/section'
 import { plural } from '@/lib/base/format'
 import type { Case } from '@/lib/experiments/selection/case'
@@ -67,7 +68,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           {against.map(({ name }, place) => (
             <Added key={place} name={name} onRemove={() => set({ against: against.toSpliced(place, 1) })} />
           ))}
-          <FileButton small icon={Plus} accept=".json" onFiles={([file]) => file && attempt(() => addCatalog(file))}>
+          <FileButton small icon={Plus} accept=".json" onFiles={([file]) => attempt(() => addCatalog(file))}>
             Another catalog
           </FileButton>
         </Section>
@@ -103,12 +104,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
             <NumberField label="Seed" whole max={1e9} {...field('seed')} />
           </div>
           {typeof distractors === 'number' ? (
-            <FileButton
-              small
-              icon={Plus}
-              accept=".json"
-              onFiles={([file]) => file && attempt(() => addDistractors(file))}
-            >
+            <FileButton small icon={Plus} accept=".json" onFiles={([file]) => attempt(() => addDistractors(file))}>
               Distractors from a catalog
             </FileButton>
           ) : (

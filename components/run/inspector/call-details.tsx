@@ -97,19 +97,14 @@ export function ObserveDetails({ call }: { call: Call }) {
   const result = call.attempts.at(-1)?.ended
   if (!observed || !shown) return null
   const differs = result && result !== shown
+  const observation = <EventContent event={shown} />
   return (
     <>
       <ObservationCost seq={observed.seq} />
       <div className="@container">
         <div className={`grid gap-3 [&>*]:min-w-0 ${differs ? '@xl:grid-cols-2' : ''}`}>
           <Section title="What the model was shown" aside={!observed.unrecorded && <SentSize observed={observed} />}>
-            {differs ? (
-              <Scroller label="Observation">
-                <EventContent event={shown} />
-              </Scroller>
-            ) : (
-              <EventContent event={shown} />
-            )}
+            {differs ? <Scroller label="Observation">{observation}</Scroller> : observation}
           </Section>
           {differs && (
             <Section title="What the tool returned">

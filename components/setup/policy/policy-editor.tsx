@@ -36,12 +36,9 @@ export function PolicySelect({ value, onChange, none, ...field }: Omit<PolicyPro
   )
 }
 
-export function PickField({
-  expression,
-  onChange,
-  bare,
-  ...sample
-}: Pick<PolicyProps, 'onChange' | 'tool' | 'run'> & { expression: string; bare?: boolean }) {
+type PickProps = Pick<PolicyProps, 'onChange' | 'tool' | 'run'> & { expression: string; bare?: boolean }
+
+export function PickField({ expression, onChange, bare, ...sample }: PickProps) {
   // Choosing fields replaces whatever was half typed.
   const [choices, setChoices] = useState(0)
   function accept(text: string): string | void {

@@ -50,8 +50,7 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
   const edited = id in drafts
   const changed = edited || !entry
 
-  const open = async ([file]: File[]) => {
-    if (!file) return
+  const open = async (file: File) => {
     openDraft((await yaml()).readScenario(await textOfFile(file), file.name))
     onOpened()
   }
@@ -82,7 +81,7 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
           icon={FolderOpen}
           label="Open a scenario file"
           accept=".yaml,.yml,.json"
-          onFiles={(files) => attempt(() => open(files))}
+          onFiles={([file]) => attempt(() => open(file))}
         />
         {edited ? (
           <ConfirmButton

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { Select, TextField } from '@/components/ui/fields'
+import { type Bound, Select, TextField } from '@/components/ui/fields'
 import { Section } from '@/components/ui/section'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { isNamed, overrideOf, type ToolContract } from '@/lib/scenario/tool'
@@ -21,12 +21,7 @@ interface Choices {
   overrides: Scenario['overrides']
 }
 
-export function AgentTools({
-  self,
-  tools,
-  overrides,
-  onChange,
-}: Choices & { self?: string; onChange: (choices: Choices) => void }) {
+export function AgentTools({ self, value: { tools, overrides }, onChange }: Bound<Choices> & { self?: string }) {
   const [search, setSearch] = useState('')
   const catalog = usePreview().preview?.catalog.filter(({ source }) => toolKeyOf(source) !== self) ?? []
   const found = searchTools(catalog, search)

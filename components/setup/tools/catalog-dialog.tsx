@@ -52,7 +52,7 @@ export function CatalogDialog({ dropped = '' }: { dropped?: string }) {
         small
         icon={FolderOpen}
         accept=".json,.txt"
-        onFiles={([file]) => file && attempt(async () => setText(await textOfFile(file)))}
+        onFiles={([file]) => attempt(async () => setText(await textOfFile(file)))}
       >
         Open a file
       </FileButton>

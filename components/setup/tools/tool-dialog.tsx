@@ -83,8 +83,7 @@ export function ToolDialog({ editing }: { editing?: DefinedTool }) {
       {form.kind === 'agent' && (
         <AgentTools
           self={editing?.name}
-          tools={form.tools}
-          overrides={overrides}
+          value={{ tools: form.tools, overrides }}
           onChange={(next) => edit({ answer: { ...form, tools: next.tools }, overrides: next.overrides })}
         />
       )}

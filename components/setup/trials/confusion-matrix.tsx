@@ -21,10 +21,7 @@ interface MatrixProps {
 const inOrder = (labels: string[]) =>
   [...new Set(labels)].toSorted((a, b) => Number(a === NO_TOOL) - Number(b === NO_TOOL) || a.localeCompare(b))
 
-function CellButton({
-  cell: { expected, chosen, trials, passed },
-  onOpen,
-}: { cell: Cell } & Pick<MatrixProps, 'onOpen'>) {
+function CellButton({ expected, chosen, trials, passed, onOpen }: Cell & Pick<MatrixProps, 'onOpen'>) {
   const title = `Expected ${expected}, chose ${preview(chosen)}`
   const missed = trials.length - passed
   const open = () => {
@@ -99,7 +96,7 @@ export function ConfusionMatrix({ experiment, variant, onVariant, onOpen }: Matr
                     const cell = cells.find((other) => other.expected === expected && other.chosen === chosen)
                     return (
                       <td key={chosen} className="p-0.5">
-                        {cell && <CellButton cell={cell} onOpen={onOpen} />}
+                        {cell && <CellButton {...cell} onOpen={onOpen} />}
                       </td>
                     )
                   })}
