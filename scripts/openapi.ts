@@ -9,6 +9,9 @@ import { ROUTES } from '../lib/http/routes'
 import { RunEvent } from '../lib/trace/events'
 import manifest from '../package.json'
 import { jsonSchemaOf } from './json-schema'
+import { Estimate } from '../lib/experiments/attempt'
+import { ExperimentHead } from '../lib/experiments/experiment-schema'
+import { Copies, RunPage } from '../lib/trace/listing/listing-schema'
 
 const Failure = z.object({
   error: z.string(),
@@ -68,7 +71,7 @@ function operationOf(key, { summary, body, answer, status = 200, token, internal
 /** The table of routes as an OpenAPI 3.1 document. */
 export function openApi() {
   const routes = Object.fromEntries(Object.entries(ROUTES).map(([key, spec]) => [key, partsOf(spec)]))
-  const named = { ...answers, Access, Debug, Failure, RunEvent, RunSummary }
+  const named = { ...answers, Access, Copies, Debug, Estimate, ExperimentHead, Failure, RunEvent, RunPage, RunSummary }
   const { properties, $defs } = jsonSchemaOf(z.object({ ...routes, Failure }), '', named)
   const paths = {}
   for (const [key, spec] of Object.entries(ROUTES)) {

@@ -1,3 +1,5 @@
+import type { Json } from './content'
+
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null
 
 /** The value at a path into a provider's JSON, whose shape cannot be relied on. */
@@ -9,7 +11,7 @@ export function textAt(value: unknown, ...path: (string | number)[]): string | u
   return typeof found === 'string' && found ? found : undefined
 }
 
-export function parseJson(text: string): unknown {
+export function parseJson(text: string): Json | undefined {
   try {
     return JSON.parse(text)
   } catch {

@@ -1,15 +1,10 @@
-import { isCap, type StopRollup } from '../trace/listing/rollup'
+import { type CapRise, isCap, type RollupSum, type Share, type StopRollup } from '../trace/listing/rollup'
 import { DAY_MS } from '../trace/listing/run-filter'
 import { mergeRows } from '../base/merge-rows'
 import { groupBy, sumOf } from '../base/sum'
 
-export interface Periods {
-  start: number
-  ms: number
-  count: number
-}
-
-export type PeriodStops = StopRollup & { period: number }
+export type Periods = RollupSum['periods']
+export type PeriodStops = RollupSum['stops'][number]
 
 const MOST_PERIODS = 24
 const FEWEST_PERIODS = 12
@@ -24,20 +19,6 @@ export function periodsOf(first: number, last: number, zoneMs: number): Periods 
   const indexOf = (time: number) => Math.floor((time + zoneMs) / ms)
   const count = Math.max(FEWEST_PERIODS, indexOf(last) - indexOf(first) + 1)
   return { start: (indexOf(last) + 1 - count) * ms - zoneMs, ms, count }
-}
-
-interface Share {
-  turns: number
-  capped: number
-}
-
-/** From `period` on, more turns ended at a cap than before it. */
-export interface CapRise {
-  period: number
-  before: Share
-  after: Share
-  /** The tool whose failures explain at least half of the rise, and in how many of the capped turns it failed most. */
-  culprit: { tool: string; turns: number } | null
 }
 
 /** Less than this may be chance: capped turns, and standard errors between the two shares. */

@@ -1,58 +1,29 @@
 // What the documented routes answer. Kept apart from the use cases, so that the table of routes loads none of them.
 import { z } from 'zod'
 import { OwnPrice } from '../cost/prices/own-price'
-import { KIND_NAMES } from '../experiments/experiment'
-import { Limit } from '../experiments/attempt'
+import { AttemptItem, Cost } from '../experiments/attempt'
 import { Json } from '../base/content-schema'
-import { RunListing } from '../trace/listing/listing-schema'
 import { ModelError } from '../trace/reply-schema'
 import { LabelKind } from '../trace/listing/run-filter'
 import { CountedTool } from '../scenario/tool'
+import { ExperimentHead } from '../experiments/experiment-schema'
+import { CapRise, RollupSum } from '../trace/listing/rollup-schema'
 
 const [number, text] = [z.number(), z.string()]
-const Titled = z.object({ id: text, title: text })
 
-export const RunPage = z.object({
-  runs: z.array(RunListing),
-  next: text.nullable().describe('The `before` of the next page.'),
-})
-export type RunPage = z.infer<typeof RunPage>
-
-export const Copies = z.object({ forks: z.array(Titled), experiments: z.array(Titled) })
-
-const Money = z.object({ tokens: number, usd: number, exampleUsd: number, unpriced: number })
-const Share = z.object({ turns: number, capped: number })
+const { runs, tools, observations, ...overTime } = RollupSum.shape
 
 /** A turn is counted once it has stopped or paused, in the period in which its run started. */
 export const Overview = z.object({
   version: number.describe('The version of the list of runs that it was made at.'),
-  runs: number,
+  runs,
   experimentRuns: number.describe(
     "Experiments' runs that match the rest of the filter, counted in the figures or not.",
   ),
-  totals: Money.extend({ estimated: number }),
-  periods: z.object({ start: number, ms: number, count: number }),
-  stops: z.array(z.object({ period: number, reason: text, tool: text, turns: number })),
-  capRise: z
-    .object({
-      period: number,
-      before: Share,
-      after: Share,
-      culprit: z.object({ tool: text, turns: number }).nullable(),
-    })
-    .nullable(),
-  tools: z.array(
-    Money.extend({
-      tool: text,
-      calls: number,
-      failures: number,
-      timed: number,
-      ms: number,
-      sized: number,
-      size: number,
-    }),
-  ),
-  observations: z.array(Money.extend({ ...Titled.shape, seq: number, tool: text, size: number, sends: number })),
+  ...overTime,
+  capRise: CapRise.nullable(),
+  tools,
+  observations,
   labels: z.array(z.tuple([LabelKind, text])).describe('Of all runs, matching or not.'),
 })
 export type Overview = z.infer<typeof Overview>
@@ -152,27 +123,7 @@ export const PriceChange = PriceStatus.extend({
 })
 export type PriceChange = z.infer<typeof PriceChange>
 
-const Cost = z.object({
-  tokens: number,
-  costUsd: number.nullable(),
-  unpricedTokens: number.optional(),
-  dropped: number.optional(),
-})
-export const Estimate = Cost.extend({ trials: number, costUsd: number, unpricedTokens: number })
-const StopReason = z.enum(['finished', 'limit', 'provider', 'cancelled', 'interrupted', 'failed'])
-
-export const ExperimentHead = z.object({
-  id: text,
-  kind: z.enum(KIND_NAMES),
-  name: text,
-  createdAt: number,
-  shape: z.object({ variants: number, cases: number, repeats: number }),
-  estimate: Estimate,
-  limit: Limit,
-  stop: z.object({ reason: StopReason, message: text.optional() }).nullable().describe('Null while it runs.'),
-})
-
-const Attempt = z.object({ variant: number, case: number, repeat: number, cost: Cost })
+const Attempt = AttemptItem.extend({ cost: Cost })
 
 export const Experiment = ExperimentHead.extend({
   spec: z.unknown().optional().describe('All that its attempts need, in the form of its kind.'),

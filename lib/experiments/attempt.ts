@@ -6,21 +6,19 @@ import { shuffled } from './random'
 export const MAX_ATTEMPTS = 100_000
 
 /** One attempt's place in its experiment. Each number counts from 0. */
-export interface AttemptItem {
-  variant: number
-  case: number
-  repeat: number
-}
+export const AttemptItem = z.object({ variant: z.number(), case: z.number(), repeat: z.number() })
+export type AttemptItem = z.infer<typeof AttemptItem>
 
-export interface Cost {
-  tokens: number
+export const Cost = z.object({
+  tokens: z.number(),
   /** Null when the model has no price. */
-  costUsd: number | null
+  costUsd: z.number().nullable(),
   /** Set where only some of the tokens have a price, as with two models in one attempt. */
-  unpricedTokens?: number
+  unpricedTokens: z.number().optional(),
   /** Requests that were stopped in flight, and are counted at an estimate. */
-  dropped?: number
-}
+  dropped: z.number().optional(),
+})
+export type Cost = z.infer<typeof Cost>
 
 const unpricedIn = ({ tokens, costUsd, unpricedTokens = 0 }: Cost) => (costUsd === null ? tokens : unpricedTokens)
 
@@ -42,11 +40,8 @@ export type Answered<Result> = AttemptItem & { cost: Cost; result: Result }
 export type Failed = AttemptItem & { cost: Cost; failure: ModelError }
 
 /** Every variant is tried on every case, `repeats` times. */
-export interface Shape {
-  variants: number
-  cases: number
-  repeats: number
-}
+export const Shape = z.object({ variants: z.number(), cases: z.number(), repeats: z.number() })
+export type Shape = z.infer<typeof Shape>
 
 export const attemptCount = ({ variants, cases, repeats }: Shape): number => variants * cases * repeats
 
@@ -77,14 +72,9 @@ export const Limit = z
   .prefault({})
 export type Limit = z.infer<typeof Limit>
 
-/** Costs added up. */
-export interface Spend {
-  tokens: number
-  /** Of the attempts that have a price. */
-  costUsd: number
-  unpricedTokens: number
-  dropped?: number
-}
+/** Costs added up. `costUsd` is that of the attempts that have a price. */
+const Spend = Cost.extend({ costUsd: z.number(), unpricedTokens: z.number() })
+export type Spend = z.infer<typeof Spend>
 
 export const NO_SPEND: Spend = { tokens: 0, costUsd: 0, unpricedTokens: 0 }
 
@@ -98,16 +88,16 @@ export const addCost = (spend: Spend, cost: Cost): Spend => ({
 export const isWithin = (spend: Spend, limit: Limit): boolean =>
   spend.costUsd <= (limit.costUsd ?? Infinity) && spend.unpricedTokens <= (limit.tokens ?? Infinity)
 
-export interface Estimate extends Spend {
-  /** How many attempts. */
-  trials: number
-}
+/** `trials` is how many attempts. */
+export const Estimate = Spend.extend({ trials: z.number() })
+export type Estimate = z.infer<typeof Estimate>
 
 /** `provider`: it refuses the key, or keeps failing. `failed`: a fault of Turnscope's own. */
-export interface ExperimentStop {
-  reason: 'finished' | 'limit' | 'provider' | 'cancelled' | 'interrupted' | 'failed'
-  message?: string
-}
+export const ExperimentStop = z.object({
+  reason: z.enum(['finished', 'limit', 'provider', 'cancelled', 'interrupted', 'failed']),
+  message: z.string().optional(),
+})
+export type ExperimentStop = z.infer<typeof ExperimentStop>
 
 export interface Settled<Result> {
   answered: Answered<Result>[]

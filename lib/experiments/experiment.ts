@@ -1,24 +1,11 @@
 import { formatCount, formatUsd, plural } from '../base/format'
-import type { Estimate, Limit, Shape, Spend, ExperimentStop, Attempt } from './attempt'
+import type { Attempt, ExperimentStop, Spend } from './attempt'
+import type { ExperimentHead } from './experiment-schema'
 
-/** `selection` asks a model for one decision in each attempt; `compare` runs a whole turn. */
-export const KIND_NAMES = ['selection', 'compare'] as const
-export type KindName = (typeof KIND_NAMES)[number]
+export type * from './experiment-schema'
 
 export const EXPORT_FORMATS = ['csv', 'json', 'md'] as const
 export type ExportFormat = (typeof EXPORT_FORMATS)[number]
-
-export interface ExperimentHead {
-  id: string
-  kind: KindName
-  name: string
-  createdAt: number
-  shape: Shape
-  estimate: Estimate
-  limit: Limit
-  /** Null while it runs. */
-  stop: ExperimentStop | null
-}
 
 /** `spec` is all that an attempt needs, looked up once, so that a resumed experiment asks what it first asked. */
 export interface Experiment<Spec, Result> extends ExperimentHead {

@@ -1,5 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, written } from '../base/content'
 import { UnreadableError } from './unreadable-error'
+import { memoize } from '../base/memoize'
+import { parseJson } from '../base/json-path'
 
 export { asList, objectsOf, written } from '../base/content'
 
@@ -25,14 +27,7 @@ export function numberOf(value: MaybeJson): number | null {
 export const fieldOf = (owner: MaybeJson, key: string): MaybeJson =>
   objectOf(owner)[key] ?? objectOf(owner)[snakeCase(key)] ?? undefined
 
-const snakeCases = new Map<string, string>()
-function snakeCase(key: string): string {
-  const known = snakeCases.get(key)
-  if (known) return known
-  const snake = key.replace(/[A-Z]/g, '_$&').toLowerCase()
-  snakeCases.set(key, snake)
-  return snake
-}
+const snakeCase = memoize((key: string) => key.replace(/[A-Z]/g, '_$&').toLowerCase(), new Map())
 
 /** Milliseconds since 1970, from ISO text or from a count of seconds, milliseconds, microseconds or nanoseconds. */
 export function timeOf(value: MaybeJson): number | null {
@@ -66,13 +61,8 @@ export function checkedSizeOf(value: Json, depth = 0): number {
 
 /** Undefined unless the text is JSON. */
 export function parsed(text: string): MaybeJson {
-  let value: Json
-  try {
-    value = JSON.parse(text)
-  } catch {
-    return undefined
-  }
-  checkedSizeOf(value)
+  const value = parseJson(text)
+  checkedSizeOf(value ?? null)
   return value
 }
 

@@ -1,7 +1,6 @@
-import type { Periods } from '../cost/stop-trend'
 import type { RunEvent } from '../trace/events'
-import type { RunListing } from '../trace/listing/listing'
-import type { Money, ObservationRollup, RunRollup, StopRollup, ToolRollup } from '../trace/listing/rollup'
+import type { Copies, RunListing, RunPage } from '../trace/listing/listing'
+import type { RollupSum, RunRollup } from '../trace/listing/rollup'
 import type { Label, RunFilter } from '../trace/listing/run-filter'
 
 export interface RunHead {
@@ -45,24 +44,6 @@ export interface PutRun extends RunIndex {
 
 export type PutOutcome = 'added' | 'replaced' | 'unchanged'
 
-/** What would still hold part of some runs if those were deleted. */
-export interface Copies {
-  forks: { id: string; title: string }[]
-  /** Those with a task that was made from one of the runs, and those that made one and keep the start of its answer. */
-  experiments: { id: string; title: string }[]
-}
-
-export interface RollupSum {
-  runs: number
-  /** They span the starts of the runs. A stop's `period` counts from 0. */
-  periods: Periods
-  totals: Money & { estimated: number }
-  stops: (StopRollup & { period: number })[]
-  /** The costliest first, as are `observations`. */
-  tools: ToolRollup[]
-  observations: (ObservationRollup & { id: string; title: string })[]
-}
-
 export interface RunStore {
   /** Throws `ConflictError` unless the first event's `seq` is the next one, so the loser of a race stops. */
   append(events: readonly RunEvent[], run: AppendedRun): Promise<void>
@@ -89,7 +70,7 @@ export interface RunStore {
   /** Grows whenever a run comes, goes, starts or stops. */
   version(): Promise<number>
   /** Newest first. `before` is the `next` of the page before. */
-  runs(filter: RunFilter, limit: number, before?: string): Promise<{ runs: RunListing[]; next: string | null }>
+  runs(filter: RunFilter, limit: number, before?: string): Promise<RunPage>
   count(filter: RunFilter): Promise<number>
   /**
    * In the order they were stored. `upTo` is a `version`, and leaves out the runs stored since. `sample` takes that many,

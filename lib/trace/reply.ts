@@ -1,6 +1,7 @@
 import { isTooDeep } from '../base/nesting'
-import { isJsonObject, type Json, type JsonObject } from '../base/content'
+import { isJsonObject, type JsonObject } from '../base/content'
 import type { CallPart, Usage } from './reply-schema'
+import { parseJson } from '../base/json-path'
 
 // Only the types, so that a page can use this file without loading zod.
 export type * from './reply-schema'
@@ -20,10 +21,7 @@ export const callId = (replySeq: number, partIndex: number): string => `${replyS
 /** A call's arguments, or null unless they are one complete JSON object. Providers send `` and `null` for none. */
 export function argsOf(call: Pick<CallPart, 'rawArgs' | 'damage'>): JsonObject | null {
   if (call.damage === 'cut' || call.damage === 'unrecorded') return null
-  try {
-    const value: Json = JSON.parse(call.rawArgs.trim() || '{}') ?? {}
-    return isJsonObject(value) && !isTooDeep(value) ? value : null
-  } catch {
-    return null
-  }
+  const value = parseJson(call.rawArgs.trim() || '{}')
+  if (value === null) return {}
+  return isJsonObject(value) && !isTooDeep(value) ? value : null
 }

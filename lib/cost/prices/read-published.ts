@@ -4,14 +4,7 @@ import { at, parseJson } from '../../base/json-path'
 import type { Rates, Tariff } from '../../scenario/model'
 import { stemOf } from './model-id'
 import type { DatedTariff, ListedModel, PriceList, Vendor } from './price-list'
-
-const Pattern = z.string().refine((source) => {
-  try {
-    return new RegExp(source) instanceof RegExp
-  } catch {
-    return false
-  }
-}, 'expected a regular expression')
+import { literal, Pattern } from '../../base/pattern'
 
 const Match = z.object({
   equals: z.string().optional(),
@@ -70,9 +63,9 @@ const Providers = z.array(
 function patternOf({ or, and, regex, equals, starts_with: start, ends_with: end, contains }: Match): string {
   if (or) return or.map(patternOf).join('|')
   if (and) return `^${and.map((each) => `(?=.*(?:${patternOf(each)}))`).join('')}`
-  const text = (equals ?? start ?? end ?? contains)?.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+  const text = equals ?? start ?? end ?? contains
   if (text === undefined) return regex ?? '(?!)'
-  return `${(equals ?? start) ? '^' : ''}${text}${(equals ?? end) ? '$' : ''}`
+  return `${(equals ?? start) ? '^' : ''}${literal(text)}${(equals ?? end) ? '$' : ''}`
 }
 
 const namesIn = ({ or, and, equals, starts_with, ends_with, contains }: Match): string[] =>

@@ -6,6 +6,7 @@ import { type Trace, traceOf } from '../../import/assembler/trace'
 import { pause } from '../../base/pause'
 import type { ConversationHead } from '../../store/conversation-store'
 import type { Store } from '../../store/store'
+import { memoize } from '../../base/memoize'
 
 /** A stored conversation, read back. */
 export interface Loaded extends ConversationHead {
@@ -18,13 +19,9 @@ export interface Loaded extends ConversationHead {
 /** A conversation that is still growing is not read again for each batch. Sizes are in characters. */
 const CACHE = { maxSize: 64e6, ttl: 60_000, ttlAutopurge: true, updateAgeOnGet: true }
 
-const caches = new WeakMap<Store, LRUCache<string, Loaded>>()
-
-export function cacheOf(store: Store): LRUCache<string, Loaded> {
-  const cache = caches.get(store) ?? new LRUCache({ sizeCalculation: ({ size }: Loaded) => size + 5000, ...CACHE })
-  caches.set(store, cache)
-  return cache
-}
+export const cacheOf = memoize(
+  (_: Store) => new LRUCache<string, Loaded>({ sizeCalculation: ({ size }) => size + 5000, ...CACHE }),
+)
 
 /** The conversation at its stored version, or undefined if there is none. */
 export async function loadConversation(store: Store, id: string): Promise<Loaded | undefined> {

@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import { objectOf, stringOf } from '../../import/json'
 import type { ReadOptions } from '../../import/read-trace'
 import { recordsOf } from '../../import/file/records'
@@ -19,7 +18,7 @@ export async function importAgentMeta(
   agentId: string,
   bytes: Bytes,
   { name = '', size }: Pick<ReadOptions, 'name' | 'size'>,
-): Promise<z.infer<typeof ImportReport>> {
+): Promise<ImportReport> {
   const call = await reading(name, async () => {
     for await (const record of recordsOf(
       textChunks(bytes, size, () => {}),

@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { Design, Task } from '../../experiments/compare/design'
-import { EXPORT_FORMATS, KIND_NAMES } from '../../experiments/experiment'
+import { EXPORT_FORMATS } from '../../experiments/experiment'
+import { ExperimentHead, KIND_NAMES } from '../../experiments/experiment-schema'
 import { type Case, WrittenCount } from '../../experiments/selection/case'
-import { type Cost, Limit } from '../../experiments/attempt'
+import { type Cost, Estimate, Limit } from '../../experiments/attempt'
 import { Scenario } from '../../scenario/scenario'
 import { Access } from '../../engine/access'
-import { Estimate, Experiment, ExperimentHead } from '../../engine/answer-schemas'
+import { Experiment } from '../../engine/answer-schemas'
 import { ACCEPTED, ById, Done, Index, internal, type RouteTable } from '../route-spec'
 
 const ExperimentRequest = z.strictObject({

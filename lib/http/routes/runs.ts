@@ -2,7 +2,8 @@ import { z } from 'zod'
 import { RunEvent } from '../../trace/events'
 import { RunFilter, SearchText } from '../../trace/listing/run-filter'
 import { RunSelection } from '../../engine/runs/runs'
-import { type Hit, Copies, Found, Overview, RunPage } from '../../engine/answer-schemas'
+import { Found, type Hit, Overview } from '../../engine/answer-schemas'
+import { Copies, RunPage } from '../../trace/listing/listing-schema'
 import { ById, Done, Index, internal, type RouteTable } from '../route-spec'
 
 export const RUN_ROUTES = {

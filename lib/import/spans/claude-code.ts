@@ -9,9 +9,9 @@ import { factOf } from './values'
 /** What Claude Code's spans say that no convention has a place for. */
 export function claudeCodeFields(span: Span): Pick<SpanRecord, 'prompt' | 'requestId' | 'isAside' | 'ran'> {
   const { request_id: requestId, query_source: given, query_source_safe: source = given } = span.attributes
-  const ran = span.name === 'claude_code.tool.execution' ? ranOf([span]) : undefined
+  const ran = span.name === 'claude_code.tool.execution' ? ranOf(span) : undefined
   return {
-    prompt: stringOf(factOf([span], 'prompt')) || undefined,
+    prompt: stringOf(factOf(span, 'prompt')) || undefined,
     requestId: stringOf(requestId) || undefined,
     isAside: !/^$|^(repl_main_thread|sdk|agent)/.test(stringOf(source)) || undefined,
     ...(ran?.failed && { ran }),

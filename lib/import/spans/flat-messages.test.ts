@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { joinReplies } from '../messages/exchange'
 import { flatMessagesOf } from './flat-messages'
 import { attributeOf } from './span'
-import { messagesOf } from './span-messages'
+import { messagesOf } from './values'
 
 const attribute = fc.oneof(
   fc.tuple(fc.constant('role'), fc.constantFrom('user', 'assistant', 'model', 'tool', 'system')),

@@ -4,7 +4,7 @@ import { joinReplies } from '../messages/exchange'
 import { asList } from '../json'
 import { addMessage } from '../messages/messages'
 import { keysOf, pathOf, type Span, unflatten } from './span'
-import { messagesOf } from './span-messages'
+import { messagesOf } from './values'
 
 const PREFIX = 'llm.input_messages.'
 

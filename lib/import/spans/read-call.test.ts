@@ -3,7 +3,8 @@ import { decodeOtlp, encodeOtlp, PROTOBUF } from './otlp-wire'
 import { textOf } from '../../base/content'
 import { otlpOf, span } from '../samples.test-support'
 import { read } from '../traces.test-support'
-import { replyOf, requestOf, sessionOf } from './read-call'
+import { replyOf, sessionOf } from './read-call'
+import { requestOf } from './request-of'
 import { lossesOf } from './losses'
 import { otlpSpans, readSpan } from './otlp'
 
@@ -49,11 +50,11 @@ test.each([
     { tier: undefined, costUsd: null },
   ],
 ])('%j is billed as %j', (attributes, billing) => {
-  expect(replyOf([spanOf(attributes)])).toMatchObject(billing)
+  expect(replyOf(spanOf(attributes))).toMatchObject(billing)
 })
 
 test('a cost on OpenRouter’s own span is what it charged', () => {
-  expect(replyOf([spanOf({ 'gen_ai.usage.total_cost': '0.1' }, {}, 'openrouter')]).chargedUsd).toBe(0.1)
+  expect(replyOf(spanOf({ 'gen_ai.usage.total_cost': '0.1' }, {}, 'openrouter')).chargedUsd).toBe(0.1)
 })
 
 const claudeCall = (id, from, input, output, cacheRead, cacheWrite, more = {}) =>
@@ -91,7 +92,7 @@ test('Claude Code’s input leaves out the cache, however small that is', async 
 })
 
 test('Claude Code’s speed, cache lifetime and failures are read', () => {
-  const reply = (more) => replyOf([readSpan(claudeCall('a', 0, 1, 1, 0, 9, more))])
+  const reply = (more) => replyOf(readSpan(claudeCall('a', 0, 1, 1, 0, 9, more)))
   expect(reply({ speed: 'fast', cache_ttl: '1h' })).toMatchObject({ tier: 'fast', usage: { cacheWrite1hTokens: 9 } })
   expect(reply({ success: 'false', error: 'Overloaded' }).error).toBe('Overloaded')
 })
@@ -128,11 +129,11 @@ const short = { droppedAttributesCount: 4 }
 const texts = ({ messages }) => messages?.map(({ content, parts }) => textOf(content ?? parts))
 
 test('a request that lost attributes is read from its body, or else marked as partial', () => {
-  const whole = requestOf([spanOf({ ...listed, 'input.value': { messages: asked } }, short)])
+  const whole = requestOf(spanOf({ ...listed, 'input.value': { messages: asked } }, short))
   expect([texts(whole), whole.partial]).toEqual([['One', 'Two', 'Three'], undefined])
-  const partial = requestOf([spanOf(listed, short)])
+  const partial = requestOf(spanOf(listed, short))
   expect([texts(partial), partial.partial]).toEqual([['One'], true])
-  expect(requestOf([spanOf({ 'gen_ai.input.messages': asked }, short)]).partial).toBeUndefined()
+  expect(requestOf(spanOf({ 'gen_ai.input.messages': asked }, short)).partial).toBeUndefined()
 })
 
 test('a reply that lost attributes is read from its body', () => {
@@ -145,7 +146,7 @@ test('a reply that lost attributes is read from its body', () => {
     'llm.token_count.prompt': 90,
     'llm.output_messages.0.message.tool_calls.0.tool_call.function.name': 'read',
   }
-  expect(replyOf([spanOf(attributes, short)])).toMatchObject({
+  expect(replyOf(spanOf(attributes, short))).toMatchObject({
     parts: [{ id: 'a' }, { id: 'b' }],
     usage: { inputTokens: 90, outputTokens: 9 },
   })
@@ -154,8 +155,8 @@ test('a reply that lost attributes is read from its body', () => {
 test('JSON that was cut short is not taken for what was said', () => {
   const cut = JSON.stringify(asked).slice(0, 50)
   const given = spanOf({ 'gen_ai.input.messages': cut, 'gen_ai.output.messages': cut })
-  expect(requestOf([given])).toMatchObject({ messages: undefined, partial: true })
-  expect(replyOf([given])).toMatchObject({ parts: [], unrecorded: 'content' })
+  expect(requestOf(given)).toMatchObject({ messages: undefined, partial: true })
+  expect(replyOf(given)).toMatchObject({ parts: [], unrecorded: 'content' })
   expect(lossesOf(given)).toEqual([expect.stringContaining('OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT')])
 })
 

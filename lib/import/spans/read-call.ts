@@ -8,17 +8,12 @@ import { readMessages } from '../messages/messages'
 import { isClaudeCode } from './conventions'
 import { isCutJson, mayLackAttributes } from './losses'
 import type { Span } from './span'
-import { firstMessages, messagesOf, saysSomething } from './span-messages'
+import { factOf, firstMessages, messagesOf, saysSomething, valuesOf } from './values'
 import { mergedUsage, spanUsageOf } from './usage'
-import { factOf, valuesOf } from './values'
-
-export { requestOf } from './request-of'
-
-/* One call is often recorded by several nested spans. Each function here takes them all, the innermost first. */
 
 /** The id of the session or conversation that the sender puts a span in. */
 export function sessionOf(span: Span): string | undefined {
-  const id = written(factOf([span], 'session'))
+  const id = written(factOf(span, 'session'))
   // ADK's `run_debug` gives every run this one.
   return id && id !== 'debug_session_id' ? id : undefined
 }
@@ -28,10 +23,10 @@ const errorOf = ({ name, error, attributes }: Span): string | undefined =>
   error ?? (isClaudeCode(name) && written(attributes.success) === 'false' ? stringOf(attributes.error) : undefined)
 
 /** A reply that is recorded as its text, its reasoning and its calls. any-agent writes its calls in place of the text. */
-function piecesOf(spans: Span[]): Message[] {
-  const text = factOf(spans, 'text') ?? null
+function piecesOf(span: Span): Message[] {
+  const text = factOf(span, 'text') ?? null
   const listed = stringOf(text).includes('"tool.name"') ? decoded(text) : undefined
-  const [reasoning = null, calls = null] = [factOf(spans, 'reasoning'), factOf(spans, 'calls') ?? listed]
+  const [reasoning = null, calls = null] = [factOf(span, 'reasoning'), factOf(span, 'calls') ?? listed]
   return readMessages({ role: 'assistant', content: listed ? null : written(text), reasoning, tool_calls: calls })
 }
 
@@ -45,8 +40,8 @@ function outputOf(value: MaybeJson): Message[] {
 const modelReplyIn = (messages: Message[] = []) => joinReplies(messages).find((message) => message.role === 'model')
 
 /** The provider's own response, where a span holds it. */
-function embeddedIn(spans: Span[]): Reply | undefined {
-  for (const value of valuesOf(spans, 'response')) {
+function embeddedIn(span: Span): Reply | undefined {
+  for (const value of valuesOf(span, 'response')) {
     const body = decoded(value)
     if (!isResponse(body)) continue
     const { reply } = readResponse(body)
@@ -59,15 +54,13 @@ function embeddedIn(spans: Span[]): Reply | undefined {
 }
 
 /** What the provider said of the price: on the span, in its response, or in the AI SDK's `providerMetadata`. */
-function billingOf(spans: Span[], embedded?: Reply): Pick<Reply, 'tier' | 'costUsd' | 'chargedUsd'> {
-  const metadata = objectOf(decoded(factOf(spans, 'providerMetadata')))
-  const tiers = [embedded?.tier, ...Object.values(metadata).map(tierIn), stringOf(factOf(spans, 'tier'))].filter(
-    Boolean,
-  )
-  const costUsd = numberOf(factOf(spans, 'costUsd'))
+function billingOf(span: Span, embedded?: Reply): Pick<Reply, 'tier' | 'costUsd' | 'chargedUsd'> {
+  const metadata = objectOf(decoded(factOf(span, 'providerMetadata')))
+  const tiers = [embedded?.tier, ...Object.values(metadata).map(tierIn), stringOf(factOf(span, 'tier'))].filter(Boolean)
+  const costUsd = numberOf(factOf(span, 'costUsd'))
   const gateway = chargeOf(objectOf(metadata.openrouter).usage) ?? chargeOf(metadata.gateway)
   // OpenRouter sends spans itself. Any other sender works a span's cost out by a list of its own.
-  const isCharge = spans.some(({ service }) => service === 'openrouter')
+  const isCharge = span.service === 'openrouter'
   return {
     tier: tiers.includes('fast') ? 'fast' : tiers[0],
     costUsd: costUsd ?? embedded?.costUsd ?? null,
@@ -75,35 +68,34 @@ function billingOf(spans: Span[], embedded?: Reply): Pick<Reply, 'tier' | 'costU
   }
 }
 
-export function replyOf(spans: Span[]): Reply {
-  const embedded = embeddedIn(spans)
+export function replyOf(span: Span): Reply {
+  const embedded = embeddedIn(span)
   // A sender that is out of room for attributes may have kept only some of the reply's calls and counts.
-  const isDoubtful = spans.some(mayLackAttributes)
+  const isDoubtful = mayLackAttributes(span)
   const whole = isDoubtful ? embedded : undefined
   const found = modelReplyIn(
     (whole && saysSomething(whole) ? [whole] : undefined) ??
-      firstMessages(valuesOf(spans, 'output'), (value) => outputOf(decoded(value))) ??
-      firstMessages([null], () => piecesOf(spans)) ??
-      firstMessages(valuesOf(spans, 'response'), (value) => outputOf(decoded(value))) ??
-      firstMessages([factOf(spans, 'output'), factOf(spans, 'response')], (value) =>
+      firstMessages(valuesOf(span, 'output'), (value) => outputOf(decoded(value))) ??
+      firstMessages([span], piecesOf) ??
+      firstMessages(valuesOf(span, 'response'), (value) => outputOf(decoded(value))) ??
+      firstMessages([factOf(span, 'output'), factOf(span, 'response')], (value) =>
         typeof value === 'string' && value !== '{}' && !isCutJson(value) ? readMessages(value, 'assistant') : [],
       ),
   )
   // A reply that stops in the middle of a call is left for the next request to show.
   const said = found && isDoubtful && !whole && callsOf(found).at(-1)?.rawArgs === '' ? undefined : found
-  const [inner] = spans
-  const error = inner && errorOf(inner)
+  const error = errorOf(span)
   return {
     role: 'model',
     parts: said?.parts ?? [],
     unrecorded: said || error !== undefined ? undefined : 'content',
-    startedAt: inner?.start,
-    at: inner?.end,
-    model: stringOf(factOf(spans, 'model')) || embedded?.model,
-    usage: mergedUsage([whole?.usage, spanUsageOf(spans), embedded?.usage]),
-    ...billingOf(spans, embedded),
-    finish: stringOf(asList(decoded(factOf(spans, 'finish')))[0]) || (said?.finish ?? embedded?.finish),
-    id: stringOf(factOf(spans, 'responseId')) || embedded?.id,
+    startedAt: span.start,
+    at: span.end,
+    model: stringOf(factOf(span, 'model')) || embedded?.model,
+    usage: mergedUsage([whole?.usage, spanUsageOf(span), embedded?.usage]),
+    ...billingOf(span, embedded),
+    finish: stringOf(asList(decoded(factOf(span, 'finish')))[0]) || (said?.finish ?? embedded?.finish),
+    id: stringOf(factOf(span, 'responseId')) || embedded?.id,
     error: error === '' ? 'The trace marks this call as failed, and does not say why.' : error,
   }
 }
@@ -115,19 +107,17 @@ function resultContent(value: MaybeJson): Content {
   return result?.role === 'tool' && result.content ? result.content : readContent(value)
 }
 
-export function ranOf(spans: Span[]): Result & { args: MaybeJson } {
-  const [span] = spans
-  const [result, error] = [factOf(spans, 'result'), spans.map(errorOf).find((each) => each !== undefined)]
+export function ranOf(span: Span): Result & { args: MaybeJson } {
+  const [result, error] = [factOf(span, 'result'), errorOf(span)]
   return {
     role: 'tool',
-    id: stringOf(factOf(spans, 'callId')),
-    name:
-      stringOf(factOf(spans, 'toolName')) || (span?.name ?? '').replace(/^(execute_tool|running tool:) |\.tool$/, ''),
-    args: factOf(spans, 'args'),
+    id: stringOf(factOf(span, 'callId')),
+    name: stringOf(factOf(span, 'toolName')) || span.name.replace(/^(execute_tool|running tool:) |\.tool$/, ''),
+    args: factOf(span, 'args'),
     content: result === undefined ? undefined : resultContent(result),
     error: result === undefined ? error : undefined,
     failed: error === undefined ? undefined : true,
-    startedAt: span?.start,
-    at: span?.end,
+    startedAt: span.start,
+    at: span.end,
   }
 }

@@ -1,10 +1,39 @@
 import type { ExchangeMaker, SpanRecord } from '../assembler/span-record'
-import { logRecordOf } from '../logs/log-record'
-import { claudeCodeFields } from './claude-code'
+import { claudeCodeFields, withRemindersApart } from './claude-code'
 import { CONVENTIONS, isClaudeCode } from './conventions'
-import { ranOf, replyOf, requestOf, sessionOf } from './read-call'
+import { ranOf, replyOf, sessionOf } from './read-call'
+import { requestOf } from './request-of'
 import { lossesOf } from './losses'
 import type { Span } from './span'
+import type { Message } from '../conversation'
+import { asList } from '../json'
+import { readMessages } from '../messages/messages'
+
+/** The messages of a request that is logged one at a time, each with the time of its log. */
+function timedMessages({ attributes, log }: Span): { messages: Message[]; times: number[] } {
+  const timed: { messages: Message[]; times: number[] } = { messages: [], times: [] }
+  for (const [index, given] of asList(attributes['gen_ai.input.messages']).entries())
+    for (const message of readMessages(given)) {
+      const last = timed.messages.at(-1)
+      if (last?.role === 'model' && message.role === 'model') last.parts.push(...message.parts)
+      else timed.times[timed.messages.push(message) - 1] = log?.times?.[index] ?? 0
+    }
+  return timed
+}
+
+/** All that is kept of some logs. It has no kind, and counts only once it is joined to its span. */
+function logRecordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
+  const { attributes, dropped, error, ...place } = span
+  const record: SpanRecord = { ...place, session: sessionOf(span), notes: lossesOf(span) }
+  if ('tool_input' in attributes) return { ...record, ran: ranOf(span) }
+  if (!span.log?.times) {
+    const request = requestOf(span)
+    if (isClaudeCode(span.name)) request.messages &&= withRemindersApart(request.messages)
+    return { ...record, exchange: exchangeOf(request, replyOf(span)) }
+  }
+  const { messages, times } = timedMessages(span)
+  return { ...record, exchange: exchangeOf({ messages }, replyOf(span)), log: { ...span.log, times } }
+}
 
 /** All that is kept of a span. One that follows no convention, such as an HTTP request's, only links others. */
 export function recordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
@@ -13,10 +42,10 @@ export function recordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
   const record: SpanRecord = { session: sessionOf(span), ...place }
   if (isClaudeCode(span.name)) Object.assign(record, claudeCodeFields(span))
   const convention = CONVENTIONS.find(({ kindOf }) => (record.kind = kindOf(attributes, span.name)))
-  if (record.kind === 'model') record.exchange = exchangeOf(requestOf([span]), replyOf([span]))
+  if (record.kind === 'model') record.exchange = exchangeOf(requestOf(span), replyOf(span))
   // Langfuse's older SDKs give a tool a plain span, so any of those may turn out to be one.
   else if (record.kind === 'tool' || (record.kind === 'other' && 'langfuse.observation.type' in attributes))
-    record.ran = ranOf([span])
+    record.ran = ranOf(span)
   if (record.exchange?.reply.unrecorded ?? (record.ran && !record.ran.content)) record.capture = convention?.capture
   const losses = record.exchange || record.ran ? lossesOf(span) : []
   if (losses.length > 0) record.notes = losses

@@ -5,8 +5,7 @@ import { readMessages, systemTextOf } from '../messages/messages'
 import { flatMessagesOf } from './flat-messages'
 import { droppedOf, isCutByAnthropic, isCutJson, mayLackAttributes } from './losses'
 import type { Span } from './span'
-import { firstMessages, messagesOf } from './span-messages'
-import { factOf, valuesOf } from './values'
+import { factOf, firstMessages, messagesOf, valuesOf } from './values'
 
 const isSystem = ({ role }: Message) => role === 'system'
 const countOf = (messages: Message[] = []) => messages.filter((message) => !isSystem(message)).length
@@ -20,42 +19,40 @@ const lostMessages = (span: Span) =>
     !span.attributes['ai.prompt.messages'])
 
 /** OpenInference wraps each tool. Unwrapped, they equal those of the body, so reading one or the other is no change. */
-function toolsOf(spans: Span[]): MaybeJson {
-  const tools = factOf(spans, 'tools')
+function toolsOf(span: Span): MaybeJson {
+  const tools = factOf(span, 'tools')
   if (!Array.isArray(tools)) return tools
   return tools.map((tool) => decoded(objectOf(objectOf(tool).tool).json_schema) ?? tool)
 }
 
-/** What one call was sent, from all the spans that record it, the innermost first. */
-export function requestOf(spans: Span[]): Request {
+/** What one call was sent. */
+export function requestOf(span: Span): Request {
   let known: MaybeJson[] | undefined
-  const bodies = () => (known ??= [...valuesOf(spans, 'request')].map(decoded))
-  const settings = () => bodies().map((body) => readSettings(objectOf(body)))
+  const bodies = () => (known ??= [...valuesOf(span, 'request')].map(decoded))
 
   const listed =
-    firstMessages(valuesOf(spans, 'input'), (value) => messagesOf(decoded(value), 'user')) ??
-    firstMessages(spans, flatMessagesOf)
+    firstMessages(valuesOf(span, 'input'), (value) => messagesOf(decoded(value), 'user')) ??
+    firstMessages([span], flatMessagesOf)
   // A list with an attribute for each field of each message soon passes a sender's limit. The body is one attribute.
-  const isDoubtful = spans.some(mayLackAttributes)
+  const isDoubtful = mayLackAttributes(span)
   const inBody =
     listed && !isDoubtful
       ? undefined
       : firstMessages(bodies(), (body) => messagesOf(messagesIn(objectOf(body)) ?? body, 'user'))
   const whole = countOf(inBody) >= countOf(listed) ? inBody : undefined
-  const texts = (listed ?? whole) ? [] : [factOf(spans, 'input'), ...bodies()]
+  const texts = (listed ?? whole) ? [] : [factOf(span, 'input'), ...bodies()]
   const messages =
     whole ??
     listed ??
     firstMessages(texts, (text) => (typeof text === 'string' && !isCutJson(text) ? readMessages(text) : []))
 
-  const [given, tools] = [factOf(spans, 'system'), toolsOf(spans)]
+  const [given, tools] = [factOf(span, 'system'), toolsOf(span)]
   const hasSystem = given !== undefined || messages?.[0]?.role === 'system'
-  const inSettings = hasSystem && tools !== undefined && !isDoubtful ? [] : settings()
+  const inSettings =
+    hasSystem && tools !== undefined && !isDoubtful ? [] : bodies().map((body) => readSettings(objectOf(body)))
   const system = given === undefined ? undefined : systemTextOf(decoded(given))
-  const [bodySystem, bodyTools] = [
-    inSettings.find((each) => each.system)?.system,
-    inSettings.find((each) => each.tools)?.tools,
-  ]
+  const bodySystem = inSettings.find((each) => each.system)?.system
+  const bodyTools = inSettings.find((each) => each.tools)?.tools
   // Some instrumentations list a system prompt that the body they record does not hold.
   const lead = whole && !hasSystem && !bodySystem ? (listed?.slice(0, 1).filter(isSystem) ?? []) : []
   return {
@@ -63,6 +60,6 @@ export function requestOf(spans: Span[]): Request {
     system: hasSystem ? system : bodySystem,
     tools: isDoubtful ? (bodyTools ?? tools) : ((isCutJson(tools) ? undefined : tools) ?? bodyTools),
     continues: inSettings.find(({ continues }) => continues)?.continues,
-    ...(!whole && (spans.some(lostMessages) || texts.some(isCutJson)) && { partial: true }),
+    ...(!whole && (lostMessages(span) || texts.some(isCutJson)) && { partial: true }),
   }
 }

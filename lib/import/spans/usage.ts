@@ -11,11 +11,9 @@ function bucketsOf({ attributes }: Span): Usage | null {
     numberOf(buckets.find(([name, value]) => pattern.test(name) && numberOf(value) !== null)?.[1])
   const [input, output] = [count(/^(input|prompt)(_tokens)?$/), count(/^(output|completion)(_tokens)?$/)]
   if (!input && !output) return null
-  const [cacheReadTokens, cacheWriteTokens, reasoningTokens] = [
-    count(/cache_?read|cached/),
-    count(/cache_?(creation|write)/),
-    count(/reasoning/),
-  ]
+  const cacheReadTokens = count(/cache_?read|cached/)
+  const cacheWriteTokens = count(/cache_?(creation|write)/)
+  const reasoningTokens = count(/reasoning/)
   const cache = (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0)
   const outside = (count(/^total(_tokens)?$/) ?? Infinity) - (input ?? 0) - (output ?? 0)
   const addsCache = outside >= cache && (outside !== reasoningTokens || cache > (input ?? 0))
@@ -30,15 +28,13 @@ function bucketsOf({ attributes }: Span): Usage | null {
   }
 }
 
-function ownUsage(span: Span): Usage | null {
-  const count = (field: Field) => numberOf(factOf([span], field))
+export function spanUsageOf(span: Span): Usage | null {
+  const count = (field: Field) => numberOf(factOf(span, field))
   const [input, output] = [count('inputTokens'), count('outputTokens')]
   if (!input && !output) return bucketsOf(span)
-  const [cacheReadTokens, cacheWriteTokens, reasoningTokens] = [
-    count('cacheReadTokens'),
-    count('cacheWriteTokens'),
-    count('reasoningTokens'),
-  ]
+  const cacheReadTokens = count('cacheReadTokens')
+  const cacheWriteTokens = count('cacheWriteTokens')
+  const reasoningTokens = count('reasoningTokens')
   const cache = (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0)
   // Some instrumentations pass on Anthropic's input, which leaves the cache out, or Gemini's output, which leaves thinking out.
   const outside = (count('totalTokens') ?? 0) - (input ?? 0) - (output ?? 0)
@@ -66,6 +62,3 @@ export function mergedUsage(records: (Usage | null | undefined)[]): Usage | null
     for (const key of DETAILS) usage[key] ??= other[key]
   return usage
 }
-
-/** What the attributes of one call's spans say, the innermost first. */
-export const spanUsageOf = (spans: Span[]): Usage | null => mergedUsage(spans.map(ownUsage))

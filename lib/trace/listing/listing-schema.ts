@@ -24,3 +24,19 @@ export const RunListing = z.object({
   estimated: z.boolean().describe('Some of the tokens were not reported by a provider.'),
 })
 export type RunListing = z.infer<typeof RunListing>
+
+export const RunPage = z.object({
+  runs: z.array(RunListing),
+  next: z.string().nullable().describe('The `before` of the next page.'),
+})
+export type RunPage = z.infer<typeof RunPage>
+
+const Titled = z.object({ id: z.string(), title: z.string() })
+
+/** What would still hold part of some runs if those were deleted. */
+export const Copies = z.object({
+  forks: z.array(Titled),
+  /** Those with a task that was made from one of the runs, and those that made one and keep the start of its answer. */
+  experiments: z.array(Titled),
+})
+export type Copies = z.infer<typeof Copies>

@@ -1,30 +1,7 @@
-/** Costs, with real prices and the scripted model's example price kept apart. All of it can be added up across runs. */
-export type Money = {
-  tokens: number
-  usd: number
-  /** At the scripted model's example price. */
-  exampleUsd: number
-  /** How many runs' costs are unknown. A run with no price adds to neither sum, and one with a stopped call adds its known part. */
-  unpriced: number
-}
+import type { Money, ObservationRollup, StopRollup, ToolRollup } from './rollup-schema'
 
-/** The money is what carrying its observations cost. */
-export type ToolRollup = Money & {
-  tool: string
-  calls: number
-  failures: number
-  /** The calls whose time is known, and their total. */
-  timed: number
-  ms: number
-  /** The calls whose observation's size is known, and their total in tokens. */
-  sized: number
-  size: number
-}
-
-export type ObservationRollup = Money & { seq: number; tool: string; size: number; sends: number }
-
-/** `tool` is the one that failed most in those turns, where they ended at a cap. Otherwise it is empty. */
-export type StopRollup = { reason: string; tool: string; turns: number }
+// Only the types, so that a page can use this file without loading zod.
+export type * from './rollup-schema'
 
 /** All that the overview of many runs needs of one. Its size does not grow with the run's length. */
 export interface RunRollup extends Money {

@@ -1,3 +1,5 @@
+import { memoize } from '../../base/memoize'
+
 /** Scripts written without spaces, and emoji: each character is a word, and a query finds them side by side. */
 const ALONE = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{So}ー`
 const STANDS_ALONE = new RegExp(`[${ALONE}]`, 'u')
@@ -8,26 +10,17 @@ const NOT_ASCII = /[^\p{ASCII}]/gu
 /** A shorter prefix would match too much of the index to be quick. */
 const SHORTEST_PREFIX = 3
 
-function remembered(work: (character: string) => string): (character: string) => string {
-  const known = new Map<string, string>()
-  return (character) => {
-    const result = known.get(character) ?? work(character)
-    known.set(character, result)
-    return result
-  }
-}
-
 /** Lower case and without accents, where that keeps its length, so that a place in folded text is one in the original. */
-const fold = remembered((character) => {
+const fold = memoize((character: string) => {
   const bare = character.normalize('NFKD').replace(/[\u0300-\u036f]/g, '')
   const same = (form: string) => form.length === character.length
   return [bare.toUpperCase().toLowerCase(), bare.toLowerCase()].find(same) ?? character
-})
+}, new Map())
 
-const spaced = remembered((character) => {
+const spaced = memoize((character: string) => {
   if (STANDS_ALONE.test(character)) return ` ${fold(character)} `
   return IN_WORD.test(character) && !/\p{Variation_Selector}/u.test(character) ? fold(character) : ' '
-})
+}, new Map())
 
 export const folded = (text: string): string => text.replace(NOT_ASCII, fold)
 

@@ -1,5 +1,5 @@
 import type { Database } from '../database'
-import type { Copies } from '../../run-store'
+import type { Copies } from '../../../trace/listing/listing'
 import { groupBy } from '../../../base/sum'
 
 /** How a task names the run that it was made from. */

@@ -1,0 +1,18 @@
+import { z } from 'zod'
+import { Estimate, ExperimentStop, Limit, Shape } from './attempt'
+
+/** `selection` asks a model for one decision in each attempt; `compare` runs a whole turn. */
+export const KIND_NAMES = ['selection', 'compare'] as const
+export type KindName = (typeof KIND_NAMES)[number]
+
+export const ExperimentHead = z.object({
+  id: z.string(),
+  kind: z.enum(KIND_NAMES),
+  name: z.string(),
+  createdAt: z.number(),
+  shape: Shape,
+  estimate: Estimate,
+  limit: Limit,
+  stop: ExperimentStop.nullable().describe('Null while it runs.'),
+})
+export type ExperimentHead = z.infer<typeof ExperimentHead>
