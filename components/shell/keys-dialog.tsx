@@ -3,7 +3,7 @@ import { setAgreed, setCredentials, useAccess } from '@/components/api/access-st
 import { RememberSwitch, useKeyVariables } from '@/components/setup/model/key-field'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
-import { TextField } from '@/components/ui/fields'
+import { TextField } from '@/components/ui/fields/fields'
 import { Section } from '@/components/ui/section'
 
 function Held({ names, none, forget }: { names: string[]; none: string; forget: (name: string) => void }) {

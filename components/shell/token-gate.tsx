@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { setToken, useAccess } from '@/components/api/access-store'
 import { Button } from '@/components/ui/button'
-import { TextField } from '@/components/ui/fields'
+import { TextField } from '@/components/ui/fields/fields'
 import { Empty, Notice } from '@/components/ui/notice'
 
 export function TokenGate() {

@@ -15,10 +15,10 @@ import {
   useExperimentLocation,
 } from '@/components/state/experiment-drafts'
 import { useScenarios } from '@/components/state/scenario/scenario-store'
-import { bindChanges } from '@/components/ui/bind'
+import { bindChanges } from '@/components/ui/fields/bind'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
-import { NumberField, Select, Switch, TextField } from '@/components/ui/fields'
+import { NumberField, Select, Switch, TextField } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import type { SetupPreview } from '@/lib/engine/setup/preview-setup'

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { PickModelButton } from '@/components/setup/model/model-button'
 import { Button } from '@/components/ui/button'
-import { type Bound } from '@/components/ui/fields'
+import type { Bound } from '@/components/ui/fields/fields'
 import { type ModelChoice, modelName } from '@/lib/scenario/model'
 
 interface FieldProps extends Bound<ModelChoice | undefined> {

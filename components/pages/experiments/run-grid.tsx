@@ -1,7 +1,7 @@
 import { Check, Columns2, X } from 'lucide-react'
 import { useState } from 'react'
 import { diffAddress, runAddress } from '@/components/state/run/address'
-import { Switch } from '@/components/ui/fields'
+import { Switch } from '@/components/ui/fields/fields'
 import { LongList } from '@/components/ui/long-list'
 import { Section } from '@/components/ui/section'
 import { type Heading, TableHead } from '@/components/ui/table-head'

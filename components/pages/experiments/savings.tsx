@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { NumberField } from '@/components/ui/fields'
+import { NumberField } from '@/components/ui/fields/fields'
 import { Section } from '@/components/ui/section'
 import { rightAligned, TableHead } from '@/components/ui/table-head'
 import { formatCount } from '@/lib/base/format'

@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-react'
 import { recordProgress, useProgress } from '@/components/state/lesson-progress'
 import { Prose } from '@/components/ui/content/prose'
-import { Switch } from '@/components/ui/fields'
+import { Switch } from '@/components/ui/fields/fields'
 import { Link } from '@/components/ui/link'
 import { Fold, Section } from '@/components/ui/section'
 import type { Lesson } from '@/lib/lessons/lesson'

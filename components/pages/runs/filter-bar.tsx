@@ -2,7 +2,7 @@ import { X } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { searchOf, useFilter, useSetFilter } from '@/components/state/run-filter'
 import { Button } from '@/components/ui/button'
-import { Select, TextField } from '@/components/ui/fields'
+import { Select, TextField } from '@/components/ui/fields/fields'
 import { formatMoment } from '@/components/ui/format-moment'
 import { formatCount } from '@/lib/base/format'
 import {

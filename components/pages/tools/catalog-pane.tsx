@@ -6,7 +6,7 @@ import { editScenario, useScenario } from '@/components/state/scenario/scenario-
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { openDialog, useNavigate } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
-import { TextField } from '@/components/ui/fields'
+import { TextField } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 import { withoutStrayNames } from '@/lib/tools/tool-names'
 import { CatalogList } from './catalog-list'

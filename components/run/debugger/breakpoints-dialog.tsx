@@ -1,8 +1,8 @@
 import { useDebug } from '@/components/state/run/debug-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { bindChanges } from '@/components/ui/bind'
+import { bindChanges } from '@/components/ui/fields/bind'
 import { Dialog } from '@/components/ui/dialog'
-import { Switch } from '@/components/ui/fields'
+import { Switch } from '@/components/ui/fields/fields'
 import { Section } from '@/components/ui/section'
 
 export function BreakpointsDialog({ onClose }: { onClose: () => void }) {

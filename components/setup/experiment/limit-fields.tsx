@@ -1,6 +1,6 @@
-import { bind } from '@/components/ui/bind'
-import { NumberField } from '@/components/ui/fields'
-import { LimitField } from '@/components/ui/limit-field'
+import { bind } from '@/components/ui/fields/bind'
+import { NumberField } from '@/components/ui/fields/fields'
+import { LimitField } from '@/components/ui/fields/limit-field'
 import type { Limit, Spend } from '@/lib/experiments/attempt'
 
 interface LimitProps {

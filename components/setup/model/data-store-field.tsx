@@ -1,4 +1,4 @@
-import { TextField } from '@/components/ui/fields'
+import { TextField } from '@/components/ui/fields/fields'
 import { type ModelChoice, namedHostedTools } from '@/lib/scenario/model'
 import { DATA_STORE_FORM, DataStore } from '@/lib/scenario/model-schema'
 

@@ -1,6 +1,6 @@
 import { setCredentials, useAccess } from '@/components/api/access-store'
 import { useApi } from '@/components/api/queries'
-import { type Bound, Switch, TextField } from '@/components/ui/fields'
+import { type Bound, Switch, TextField } from '@/components/ui/fields/fields'
 import { PROVIDERS } from '@/lib/models/providers'
 import type { ProviderId } from '@/lib/scenario/model'
 

@@ -1,7 +1,7 @@
 import { ListTree } from 'lucide-react'
 import { useState } from 'react'
 import { DialogButton } from '@/components/ui/dialog-button'
-import { type Labelled, NumberField, ParsedField, Select } from '@/components/ui/fields'
+import { type Labelled, NumberField, ParsedField, Select } from '@/components/ui/fields/fields'
 import { onDemand } from '@/components/ui/on-demand'
 import { parsePolicy, type Policy, readPolicy } from '@/lib/policies/policy'
 import { POLICY_WORDS } from './policy-words'

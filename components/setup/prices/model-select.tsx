@@ -1,4 +1,4 @@
-import { OptionalSelect } from '@/components/ui/optional-select'
+import { OptionalSelect } from '@/components/ui/fields/optional-select'
 import { ratesWords } from '@/lib/cost/prices/price-words'
 import { modelName, type PricedModel } from '@/lib/scenario/model'
 

@@ -13,7 +13,7 @@ import {
 } from '@/components/state/prices/price-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
-import { Select, TextField } from '@/components/ui/fields'
+import { Select, TextField } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import { type PriceTarget, targetKey } from '@/lib/cost/prices/own-price'

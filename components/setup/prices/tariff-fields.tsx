@@ -1,4 +1,4 @@
-import { NumberField, Switch } from '@/components/ui/fields'
+import { NumberField, Switch } from '@/components/ui/fields/fields'
 import { ratesAt } from '@/lib/cost/prices/cost-of'
 import { formatPriceRate } from '@/lib/cost/prices/price-words'
 import type { Rates, Tariff } from '@/lib/scenario/model'

@@ -1,6 +1,6 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { ParsedField } from '@/components/ui/fields'
-import { ListEditor } from '@/components/ui/list-editor'
+import { ParsedField } from '@/components/ui/fields/fields'
+import { ListEditor } from '@/components/ui/fields/list-editor'
 import { IdentityField, AccessRule } from '@/lib/scenario/person'
 
 const EFFECTS = [

@@ -1,5 +1,5 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { LimitField } from '@/components/ui/limit-field'
+import { LimitField } from '@/components/ui/fields/limit-field'
 import { formatCount } from '@/lib/base/format'
 import type { Caps } from '@/lib/scenario/scenario'
 import { UNPRICED_TOKEN_CAP } from '@/lib/scenario/setup'

@@ -1,7 +1,7 @@
 import { CHECK_WORDS } from '@/components/setup/scenario/check-words'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { bindChanges } from '@/components/ui/bind'
-import { NumberField, Switch } from '@/components/ui/fields'
+import { bindChanges } from '@/components/ui/fields/bind'
+import { NumberField, Switch } from '@/components/ui/fields/fields'
 import { Section } from '@/components/ui/section'
 import type { Switches } from '@/lib/scenario/scenario'
 

@@ -1,8 +1,8 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { bind } from '@/components/ui/bind'
-import { type Bound, NumberField, Select, TextArea } from '@/components/ui/fields'
-import { ListEditor } from '@/components/ui/list-editor'
+import { bind } from '@/components/ui/fields/bind'
+import { type Bound, NumberField, Select, TextArea } from '@/components/ui/fields/fields'
+import { ListEditor } from '@/components/ui/fields/list-editor'
 import { Fault } from '@/lib/scenario/tool'
 
 const KINDS: [Fault['kind'], string][] = [

@@ -1,7 +1,7 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { bind } from '@/components/ui/bind'
-import { NumberField, TextArea } from '@/components/ui/fields'
-import { ListEditor } from '@/components/ui/list-editor'
+import { bind } from '@/components/ui/fields/bind'
+import { NumberField, TextArea } from '@/components/ui/fields/fields'
+import { ListEditor } from '@/components/ui/fields/list-editor'
 
 export function MemorySettings() {
   const { data, user, retrieve } = useScenario()

@@ -1,10 +1,10 @@
 import { PickModelButton } from '@/components/setup/model/model-button'
 import { PriceSettings } from '@/components/setup/prices/price-settings'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { bindChanges } from '@/components/ui/bind'
+import { bindChanges } from '@/components/ui/fields/bind'
 import { Button } from '@/components/ui/button'
-import { NumberField, Switch } from '@/components/ui/fields'
-import { OptionalSelect } from '@/components/ui/optional-select'
+import { NumberField, Switch } from '@/components/ui/fields/fields'
+import { OptionalSelect } from '@/components/ui/fields/optional-select'
 import { PROVIDERS, takesCacheMarks } from '@/lib/models/providers'
 import { dataStoresOf, type HostedTool, type ModelChoice, modelName } from '@/lib/scenario/model'
 

@@ -1,5 +1,5 @@
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { ParsedField, Select } from '@/components/ui/fields'
+import { ParsedField, Select } from '@/components/ui/fields/fields'
 import { Person } from '@/lib/scenario/person'
 
 const TRAITS = [

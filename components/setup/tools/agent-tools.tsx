@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { type Bound, Select, TextField } from '@/components/ui/fields'
+import { type Bound, Select, TextField } from '@/components/ui/fields/fields'
 import { Section } from '@/components/ui/section'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { isNamed, overrideOf, type ToolContract } from '@/lib/scenario/tool'

@@ -1,6 +1,6 @@
-import { bind } from '@/components/ui/bind'
-import { CodeField } from '@/components/ui/code-field'
-import { Select, TextArea, TextField } from '@/components/ui/fields'
+import { bind } from '@/components/ui/fields/bind'
+import { CodeField } from '@/components/ui/fields/code-field'
+import { Select, TextArea, TextField } from '@/components/ui/fields/fields'
 import type { AnswerForm } from './answer-form'
 
 export function AnswerFields({ form, onChange }: { form: AnswerForm; onChange: (form: AnswerForm) => void }) {

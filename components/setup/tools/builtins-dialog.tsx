@@ -3,7 +3,7 @@ import { editScenario, useScenario } from '@/components/state/scenario/scenario-
 import { currentCatalog } from '@/components/state/scenario/use-preview'
 import { closeDialog } from '@/components/state/tools-store'
 import { Dialog } from '@/components/ui/dialog'
-import { Switch } from '@/components/ui/fields'
+import { Switch } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import { isPersonal, type ToolContract } from '@/lib/scenario/tool'

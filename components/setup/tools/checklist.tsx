@@ -2,7 +2,7 @@ import { editScenario, useScenario } from '@/components/state/scenario/scenario-
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { useNavigate } from '@/components/state/tools-store'
 import { LinkButton } from '@/components/ui/button'
-import { Select, Switch } from '@/components/ui/fields'
+import { Select, Switch } from '@/components/ui/fields/fields'
 import { LongList } from '@/components/ui/long-list'
 import { TableHead } from '@/components/ui/table-head'
 import { plural } from '@/lib/base/format'

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { setCredentials, useAccess } from '@/components/api/access-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
-import { TextField } from '@/components/ui/fields'
+import { TextField } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 
 function SecretField({ name, isMissing, onSaved }: { name: string; isMissing: boolean; onSaved?: () => void }) {

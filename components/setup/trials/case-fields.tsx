@@ -1,6 +1,6 @@
 import type { ComponentProps } from 'react'
 import { Chip } from '@/components/ui/chip'
-import { ParsedField, TextField } from '@/components/ui/fields'
+import { ParsedField, TextField } from '@/components/ui/fields/fields'
 import { parseJson } from '@/lib/base/json-path'
 import { answersOf, Case } from '@/lib/experiments/selection/case'
 

@@ -1,7 +1,7 @@
 import { useId, useState } from 'react'
 import { changeCases } from '@/components/state/scenario/cases-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
-import { TextArea } from '@/components/ui/fields'
+import { TextArea } from '@/components/ui/fields/fields'
 import { LongList } from '@/components/ui/long-list'
 import { RemoveButton } from '@/components/ui/remove-button'
 import type { Case } from '@/lib/experiments/selection/case'

@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { useMemo } from 'react'
-import { Select } from '@/components/ui/fields'
+import { Select } from '@/components/ui/fields/fields'
 import { Section } from '@/components/ui/section'
 import { formatCount, preview } from '@/lib/base/format'
 import { NO_TOOL } from '@/lib/experiments/selection/case'

@@ -1,6 +1,6 @@
 import type { CodeEditorProps } from './code-editor'
 import { Field, type Labelled } from './fields'
-import { onDemand } from './on-demand'
+import { onDemand } from '@/components/ui/on-demand'
 
 const CodeEditor = onDemand(async () => (await import('./code-editor')).CodeEditor)
 

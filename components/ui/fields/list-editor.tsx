@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Button } from './button'
-import { LongList } from './long-list'
-import { RemoveButton } from './remove-button'
+import { Button } from '@/components/ui/button'
+import { LongList } from '@/components/ui/long-list'
+import { RemoveButton } from '@/components/ui/remove-button'
 
 interface ListEditorProps<Item> {
   noun: string

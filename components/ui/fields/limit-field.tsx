@@ -1,5 +1,5 @@
 import { type ComponentProps, useState } from 'react'
-import { LinkButton } from './button'
+import { LinkButton } from '@/components/ui/button'
 import { NumberField } from './fields'
 
 type LimitProps = Omit<ComponentProps<typeof NumberField>, 'onClear'> & {
