@@ -36,7 +36,7 @@ test('diff', async ({ page, server, workbench }) => {
     await storeRun(server, 'trip-cost'),
     await storeRun(server, 'trip-cost', '--fault', 'calculate:throw'),
   ]
-  await workbench.open(server, `/compare?a=${a}&b=${b}`)
+  await workbench.open(server, `/diff?a=${a}&b=${b}`)
   await expect(page.getByRole('main')).toContainText('calculate')
   await shoot(page, 'diff')
 })
