@@ -2,7 +2,7 @@ import { auditCsv } from '../engine/runs/inspect-run'
 import { loadRun } from '../engine/runs/runs'
 import { auditOf } from '../trace/audit'
 import type { Printed } from './terminal/printed'
-import { withEngine } from './with-engine'
+import { withEngine } from '../engine/engine'
 
 export async function audit(id: string): Promise<Printed> {
   const run = await withEngine((engine) => loadRun(engine, id))

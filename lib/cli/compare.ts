@@ -10,7 +10,7 @@ import { SAMPLE_DESIGN } from '../experiments/compare/sample'
 import { compareBlocksOf, compareSummaryOf } from '../experiments/compare/write-report'
 import type { Access } from '../engine/access'
 import { compare, designFile, judgeOf, planComparison, scenariosOf, tasksFromRuns } from '../engine/experiments/compare'
-import type { Engine } from '../engine/engine'
+import { type Engine, requestContext, withEngine } from '../engine/engine'
 import {
   estimateOf,
   loadExperiment,
@@ -23,20 +23,12 @@ import { InputError, messageOf } from '../base/input-error'
 import { isPath } from '../base/is-path'
 import { parseWith } from '../base/parse-with'
 import { Scenario } from '../scenario/scenario'
-import {
-  blocksText,
-  type ExperimentFlags,
-  followExperiment,
-  limitFromFlags,
-  printedEstimate,
-} from './terminal/follow-experiment'
-import { minPassOf, shortfall } from './min-pass'
+import { blocksText, followExperiment, printedEstimate } from './terminal/follow-experiment'
+import { type ExperimentFlags, limitFromFlags, minPassOf, shortfall } from './experiment-flags'
 import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
-import { withEngine } from './with-engine'
-import { requestContext } from '../engine/request-context'
 
 type One = 'repeats' | 'judge' | 'volume' | 'minPass' | 'save'
 type Many = 'message' | 'fromRun' | 'expect' | 'expectPattern' | 'expectNumber' | 'expectJudged'

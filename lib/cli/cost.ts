@@ -4,8 +4,7 @@ import { formatCount, formatMs, formatUsd, plural } from '../base/format'
 import { InputError } from '../base/input-error'
 import { type PricedModel, splitModelName } from '../scenario/model'
 import { ModelChoice } from '../scenario/model-schema'
-import type { Printed } from './terminal/printed'
-import { table } from './terminal/table'
+import { type Printed, table } from './terminal/printed'
 
 const flagOf = (key: string) => `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`
 const decimal = new Intl.NumberFormat('en-US', { maximumFractionDigits: 2 })

@@ -3,9 +3,8 @@ import { readRequest } from '../cost/framing/read-request'
 import { formatCount, preview } from '../base/format'
 import { InputError, messageOf } from '../base/input-error'
 import { isJsonObject, type Json } from '../base/content'
-import type { Printed } from './terminal/printed'
+import { type Printed, table } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
-import { table } from './terminal/table'
 
 const EXPECTED = 'Each line should be {"model": "…", "request": {…}}.'
 

@@ -11,7 +11,7 @@ import { contentsOf, leftOutOf } from '../trace/files/export-contents'
 import type { Run } from '../trace/run'
 import { runPageOf } from '../export/run-page'
 import { harmless, note, print } from './terminal/printed'
-import { withEngine } from './with-engine'
+import { withEngine } from '../engine/engine'
 
 const VIEWER = new URL('../app/public/viewer.html', import.meta.url)
 

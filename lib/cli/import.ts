@@ -7,8 +7,7 @@ import { plural } from '../base/format'
 import { InputError } from '../base/input-error'
 import { note, type Printed } from './terminal/printed'
 import { type Bundle, bundlesAt, openBundle } from './files/trace-files'
-import { withEngine } from './with-engine'
-import { requestContext, type RequestContext } from '../engine/request-context'
+import { requestContext, type RequestContext, withEngine } from '../engine/engine'
 
 const PROGRESS_EVERY_MS = 1000
 

@@ -54,7 +54,7 @@ async function inspectFile(path: string): Promise<Printed> {
 
 async function inspectStored(id: string): Promise<Printed> {
   if (isPath(id)) throw new InputError(`There is no file ${id}. Give a trace file, or the id of a stored run.`)
-  const [{ withEngine }, { loadRun }] = await Promise.all([import('./with-engine'), import('../engine/runs/runs')])
+  const [{ withEngine }, { loadRun }] = await Promise.all([import('../engine/engine'), import('../engine/runs/runs')])
   const run = await withEngine((engine) => loadRun(engine, id))
   const summary = summaryOf(id, run)
   return { json: { runs: [summary] }, text: describe(summary, run) }

@@ -7,10 +7,9 @@ import { countOf, type LintFinding, tally } from '../tools/lint/finding'
 import { lint, RULES } from '../tools/lint/lint'
 import { readForLint } from '../tools/lint/read-for-lint'
 import type { CountedTool } from '../scenario/tool'
-import type { Printed } from './terminal/printed'
+import { type Printed, table } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import type { ScenarioFlags } from './scenario-flags'
-import { table } from './terminal/table'
 
 interface LintFlags extends Pick<ScenarioFlags, 'mcp' | 'mcpConfig' | 'header' | 'env' | 'off'> {
   scenario?: string
@@ -40,13 +39,12 @@ async function toolsOfFile(file: string): Promise<CountedTool[]> {
 /** The set-up that the Tools page would show. The engine is loaded only here, so that a file alone is quick. */
 async function setupOf({ scenario: name, trust, mcp, mcpConfig, header, env }: LintFlags) {
   if (name === undefined && !mcp && !mcpConfig) return undefined
-  const [{ withEngine }, { agreeTo, loadScenario }, { applyFlags }, { openScenario }, { requestContext }] =
+  const [{ requestContext, withEngine }, { agreeTo, loadScenario }, { applyFlags }, { openScenario }] =
     await Promise.all([
-      import('./with-engine'),
+      import('../engine/engine'),
       import('./run'),
       import('./scenario-flags'),
       import('../engine/turns/open-scenario'),
-      import('../engine/request-context'),
     ])
   return withEngine(async (engine) => {
     // No model is called, so none needs a key.

@@ -1,7 +1,7 @@
 import { listPrices } from '../cost/prices/price-of'
 import { formatPriceRate, ratesWords } from '../cost/prices/price-words'
 import { PriceTarget, targetKey } from '../cost/prices/own-price'
-import type { Engine } from '../engine/engine'
+import { type Engine, withEngine } from '../engine/engine'
 import { unpricedModels } from '../engine/prices/backfill'
 import { priceStatus, setOwnPrice, updatePrices } from '../engine/prices/prices'
 import { plural } from '../base/format'
@@ -9,9 +9,7 @@ import { InputError } from '../base/input-error'
 import { parseWith } from '../base/parse-with'
 import { modelName } from '../scenario/model'
 import { Rates } from '../scenario/model-schema'
-import type { Printed } from './terminal/printed'
-import { table } from './terminal/table'
-import { withEngine } from './with-engine'
+import { type Printed, table } from './terminal/printed'
 
 interface Flags {
   model?: string

@@ -7,7 +7,7 @@ import { readRunFile } from '../trace/files/run-file'
 import type { Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { loadScenario } from './run'
-import { withEngine } from './with-engine'
+import { withEngine } from '../engine/engine'
 
 export async function replayCommand(given: string, flags: { scenario?: string }): Promise<Printed> {
   const isFile = existsSync(given) || isPath(given)

@@ -3,7 +3,7 @@ import stringify from 'safe-stable-stringify'
 import { summaryOf } from '../cost/summary'
 import { outsideUses } from '../tools/outside-uses'
 import type { Access } from '../engine/access'
-import type { Engine } from '../engine/engine'
+import { type Engine, requestContext, type RequestContext, withEngine } from '../engine/engine'
 import { cancelRun, loadRun } from '../engine/runs/runs'
 import { findScenario } from '../engine/setup/scenarios'
 import { continueRun, followUp, type Started, startRun } from '../engine/turns/turns'
@@ -19,8 +19,6 @@ import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { applyFlags, type ScenarioFlags } from './scenario-flags'
 import { waitWithSignals } from './terminal/wait-with-signals'
-import { withEngine } from './with-engine'
-import { requestContext, type RequestContext } from '../engine/request-context'
 
 interface RunFlags extends ScenarioFlags {
   message?: string

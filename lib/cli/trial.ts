@@ -15,7 +15,7 @@ import {
 import { selectionBlocksOf, selectionSummaryOf } from '../experiments/selection/write-report'
 import { addCost, NO_SPEND } from '../experiments/attempt'
 import { modelUses } from '../tools/outside-uses'
-import type { Engine } from '../engine/engine'
+import { type Engine, requestContext, type RequestContext, withEngine } from '../engine/engine'
 import {
   estimateOf,
   loadExperiment,
@@ -33,20 +33,12 @@ import { readCatalog } from '../tools/config/catalog-file'
 import { splitModelName } from '../scenario/model'
 import { ModelChoice } from '../scenario/model-schema'
 import { Scenario } from '../scenario/scenario'
-import {
-  blocksText,
-  type ExperimentFlags,
-  followExperiment,
-  limitFromFlags,
-  printedEstimate,
-} from './terminal/follow-experiment'
-import { minPassOf, shortfall } from './min-pass'
+import { blocksText, followExperiment, printedEstimate } from './terminal/follow-experiment'
+import { type ExperimentFlags, limitFromFlags, minPassOf, shortfall } from './experiment-flags'
 import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
-import { withEngine } from './with-engine'
-import { requestContext, type RequestContext } from '../engine/request-context'
 
 type Text =
   | 'scenario'

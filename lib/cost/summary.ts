@@ -1,7 +1,7 @@
 import { answerOf } from '../trace/answer'
 import { textOf } from '../base/content'
 import { isRepeated } from '../trace/copied'
-import { argsOf, callId, NO_USAGE, type Usage } from '../trace/reply'
+import { argsOf, callId, NO_USAGE, type Usage, usageFrom } from '../trace/reply'
 import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trace/run'
 import { type Bill, billOf, type ObservationBill } from './bill'
 import { carriageOf } from './bill-words'
@@ -14,14 +14,8 @@ const sumKnown = (values: (number | null)[]) =>
   values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null)
 
 function sumUsage(usages: Usage[]): UsageSummary {
-  const total = (key: keyof Usage) => sumKnown(usages.map((usage) => usage[key]))
-  return {
-    inputTokens: total('inputTokens'),
-    outputTokens: total('outputTokens'),
-    cacheReadTokens: total('cacheReadTokens'),
-    cacheWriteTokens: total('cacheWriteTokens'),
-    reasoningTokens: total('reasoningTokens'),
-  }
+  const { cacheWrite1hTokens: _, ...sum } = usageFrom((key) => sumKnown(usages.map((usage) => usage[key])))
+  return sum
 }
 
 function summarizeCall(call: Call, billed: ObservationBill | undefined): ToolCallSummary {

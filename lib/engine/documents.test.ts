@@ -7,9 +7,8 @@ import { SAMPLE_KEY } from '../redaction/secrets'
 import { Scenario } from '../scenario/scenario'
 import { Access } from './access'
 import { documentsSince, putDocument } from './documents'
-import { openEngine } from './engine'
+import { openEngine, requestContext } from './engine'
 import { deleteScenario, listScenarios, saveScenario } from './setup/scenarios'
-import { requestContext } from './request-context'
 
 let [engine, folder] = []
 beforeEach(async () => void (engine = await openEngine((folder = mkdtempSync(join(tmpdir(), 'turnscope-'))))))

@@ -1,9 +1,7 @@
 import { z } from 'zod'
 import { InputError } from '../base/input-error'
-import { SAMPLE_KEY } from '../redaction/secrets'
-import type { Engine } from './engine'
-import type { RequestContext } from './request-context'
-import type { Redactor } from '../redaction/redactor'
+import { type Redactor, SAMPLE_KEY } from '../redaction/secrets'
+import type { Engine, RequestContext } from './engine'
 
 /** What the pages keep in the store. Any of it may be half written, so a body is checked only when it is used. */
 export const DocumentKind = z.enum([

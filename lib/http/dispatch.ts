@@ -8,11 +8,10 @@ import { ORIGIN_REFUSAL, failsOriginCheck } from './origin-check'
 import { logFailure } from '../engine/log-failure'
 import { readBody } from '../net/read-body'
 import { offloaded } from './worker/in-worker'
-import { AREAS } from './areas'
-import { type Match, routesAt } from './find-route'
+import { AREAS, type Match, routesAt } from './routes'
 import { hasToken } from './has-token'
 import { sharedEngine } from './shared-engine'
-import { requestContext } from '../engine/request-context'
+import { requestContext } from '../engine/engine'
 
 const MAX_BODY_MEGABYTES = 32
 

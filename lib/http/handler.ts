@@ -1,6 +1,6 @@
 import { logFailure } from '../engine/log-failure'
 import type { Answer, Received, RouteSpec } from './route-spec'
-import type { RequestContext } from '../engine/request-context'
+import type { RequestContext } from '../engine/engine'
 
 export interface Incoming {
   context: RequestContext

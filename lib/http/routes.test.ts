@@ -3,8 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { answerRequest, dispatch } from './dispatch'
-import { routesAt } from './find-route'
-import { ROUTES } from './routes'
+import { ROUTES, routesAt } from './routes'
 import { storedText } from '../store/sqlite/stored-text.test-support'
 
 const home = mkdtempSync(join(tmpdir(), 'turnscope-'))

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { RouteTable } from './route-spec'
+import type { RouteSpec, RouteTable } from './route-spec'
 import { ANALYSIS_ROUTES } from './routes/analysis'
 import { EXPERIMENT_ROUTES } from './routes/experiments'
 import { IMPORT_ROUTES } from './routes/imports'
@@ -8,6 +8,7 @@ import { RUN_ROUTES } from './routes/runs'
 import { SETUP_ROUTES } from './routes/setup'
 import { TURN_ROUTES } from './routes/turns'
 import { WORKSPACE_ROUTES } from './routes/workspace'
+import type { Incoming, Handlers } from './handler'
 
 const OTLP = { mediaTypes: ['application/x-protobuf', 'application/json'] }
 const OTLP_ROUTE = { body: OTLP, answer: OTLP, token: 'ingest', worker: 'importing' } as const
@@ -38,3 +39,48 @@ export const ROUTES = {
 
 export type Routes = typeof ROUTES
 export type RouteKey = keyof Routes
+
+interface Area {
+  routes: Record<string, RouteSpec>
+  load: () => Promise<{ handlers: Record<string, (asked: Incoming) => unknown> }>
+}
+
+function area<Table extends Area['routes']>(routes: Table, load: () => Promise<{ handlers: Handlers<Table> }>): Area
+function area(routes: Area['routes'], load: () => Promise<object>): object {
+  return { routes, load }
+}
+
+/** An area's handlers load with its first request, so that listing runs does not wait for the loop and its providers. */
+export const AREAS = {
+  turns: area(TURN_ROUTES, () => import('./handlers/turns')),
+  runs: area(RUN_ROUTES, () => import('./handlers/runs')),
+  analysis: area(ANALYSIS_ROUTES, () => import('./handlers/analysis')),
+  imports: area(IMPORT_ROUTES, () => import('./handlers/imports')),
+  experiments: area(EXPERIMENT_ROUTES, () => import('./handlers/experiments')),
+  prices: area(PRICE_ROUTES, () => import('./handlers/prices')),
+  workspace: area(WORKSPACE_ROUTES, () => import('./handlers/workspace')),
+  setup: area(SETUP_ROUTES, () => import('./handlers/setup')),
+}
+
+export interface Match {
+  key: string
+  method: string
+  spec: RouteSpec
+  params: Record<string, string>
+}
+
+const PATTERNS = Object.entries<RouteSpec>(ROUTES).map(([key, spec]) => {
+  const [method = '', path = ''] = key.split(' ')
+  return { key, method, spec, pattern: new RegExp(`^${path.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`) }
+})
+
+/** The routes at a path, one for each method. A fixed path, such as /api/runs/overview, hides /api/runs/{id}. */
+export function routesAt(path: string): Match[] {
+  const matches = PATTERNS.flatMap(({ pattern, ...route }) => {
+    const found = pattern.exec(path)
+    const params = Object.entries(found?.groups ?? {}).map(([name, text]) => [name, decodeURIComponent(text)] as const)
+    return found ? { ...route, params: Object.fromEntries(params) } : []
+  })
+  const fixed = matches.filter(({ spec }) => !spec.params)
+  return fixed.length > 0 ? fixed : matches
+}

@@ -1,9 +1,8 @@
 import { isMainThread } from 'node:worker_threads'
-import { type Engine, openEngine } from '../engine/engine'
+import { type Engine, openEngine, requestContext, type RequestContext } from '../engine/engine'
 import { logFailure } from '../engine/log-failure'
 import { refreshPrices } from '../engine/prices/load-prices'
 import { accessToken, ingestToken } from '../engine/home'
-import { requestContext, type RequestContext } from '../engine/request-context'
 
 declare global {
   /** Global, because the development server loads modules again on every edit. */

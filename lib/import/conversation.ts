@@ -118,3 +118,15 @@ export interface Stop extends Placed {
 export type Entry = Message | SetupChange | Edit | Stop
 
 export const callsOf = ({ parts }: Reply): TraceCall[] => parts.filter((part) => part.type === 'call')
+
+/** The `changes` of an edit that takes these entries out of the context. */
+export const dropping = (entries: Entry[]) => new Map<Entry, Content | null>(entries.map((entry) => [entry, null]))
+
+/** A call that was sent the conversation, and of which only the usage is recorded. It gets a thread of its own. */
+export function sideCall(known: Partial<Reply>): [TextMessage, Reply] {
+  const agent: Agent = {}
+  return [
+    { role: 'user', content: [], continues: true, agent, at: known.at },
+    { role: 'model', parts: [], unrecorded: 'content', finish: 'stop', agent, ...known },
+  ]
+}

@@ -4,12 +4,11 @@ import { join } from 'node:path'
 import { afterAll } from 'vitest'
 import { summaryOf } from '../cost/summary'
 import { isApprovalMandatory } from '../guards/allowlist'
-import { openEngine } from '../engine/engine'
+import { openEngine, requestContext } from '../engine/engine'
 import { continueRun, startRun } from '../engine/turns/turns'
 import { COURSE } from './course'
 import { scenarioOf } from './lesson'
 import { flip } from './switches'
-import { requestContext } from '../engine/request-context'
 
 const folder = mkdtempSync(join(tmpdir(), 'turnscope-lessons-'))
 const engine = requestContext(await openEngine(folder))

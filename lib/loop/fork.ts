@@ -13,7 +13,7 @@ import { cleanParts } from './decide'
 import type { ForkEdits } from './interventions'
 import { type Loop, record, withoutSecrets } from './loop'
 import { unfiltered } from './observe'
-import type { Redactor } from '../redaction/redactor'
+import type { Redactor } from '../redaction/secrets'
 
 /** A copy of a run as it stood before a step, with what is still to be recorded in it. */
 export interface ForkPoint {

@@ -14,7 +14,7 @@ import { Debug } from './debug'
 import { forkRun, prefixFor } from './fork'
 import { Action, ForkEdits } from './interventions'
 import { runTurn } from './run-turn'
-import { redactorOf } from '../redaction/redactor'
+import { redactorOf } from '../redaction/secrets'
 
 /** Time stands still until everything else is idle, then jumps to the next timer. Not for tools that do real I/O. */
 export function virtualClock() {

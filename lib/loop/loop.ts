@@ -6,7 +6,7 @@ import type { Run, Thread } from '../trace/run'
 import type { ModelChoice } from '../scenario/model'
 import type { Clock } from './clock'
 import type { Debug } from './debug'
-import { type Redactor, redactorOf } from '../redaction/redactor'
+import { type Redactor, redactorOf } from '../redaction/secrets'
 
 /** All that the loop is handed each time it continues a run. It keeps no state beyond the run's events. */
 export interface Loop {

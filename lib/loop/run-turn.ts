@@ -6,11 +6,10 @@ import { traceAt } from '../trace/traced'
 import { act } from './act'
 import { withTimeout } from './clock'
 import { conclude, isFinal, stop, stopForSignal } from './conclude'
-import { packContext } from './context-pack'
+import { dueMasks, packContext } from './context-pack'
 import { isAtBreakpoint } from './debug'
 import { decide, finalFailure } from './decide'
 import { type Loop, record } from './loop'
-import { dueMasks } from './mask'
 
 /** Continues the run's last turn until it stops or waits for a person. */
 export async function runTurn(loop: Loop): Promise<void> {

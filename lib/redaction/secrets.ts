@@ -100,3 +100,16 @@ export function removeSecrets(value: unknown, filter: SecretFilter): { value: un
 
 /** For text that no person's keys go with, such as the message of a fault. */
 export const withoutKeyShapes = <T>(value: T): T => removeSecrets(value, { keys: [], shapes: true }).value
+
+/** Removes the secrets that Turnscope was given, and text that is shaped like a key. */
+export interface Redactor {
+  /** As they are now: a server that signs in gains a token while a turn runs. */
+  keys: () => string[]
+  /** With `shapes` off, only the keys are removed. `removed` has the kind of each secret. */
+  redact<T>(value: T, options?: { shapes: boolean }): { value: T; removed: string[] }
+}
+
+export const redactorOf = (keys: Redactor['keys']): Redactor => ({
+  keys,
+  redact: (value, { shapes } = { shapes: true }) => removeSecrets(value, { keys: keys(), shapes }),
+})

@@ -6,14 +6,17 @@ import { parseJson } from '../base/json-path'
 // Only the types, so that a page can use this file without loading zod.
 export type * from './reply-schema'
 
-export const NO_USAGE: Usage = {
-  inputTokens: null,
-  outputTokens: null,
-  cacheReadTokens: null,
-  cacheWriteTokens: null,
-  cacheWrite1hTokens: null,
-  reasoningTokens: null,
-}
+/** A usage with each of its counts from `count`. */
+export const usageFrom = (count: (key: keyof Usage) => number | null): Usage => ({
+  inputTokens: count('inputTokens'),
+  outputTokens: count('outputTokens'),
+  cacheReadTokens: count('cacheReadTokens'),
+  cacheWriteTokens: count('cacheWriteTokens'),
+  cacheWrite1hTokens: count('cacheWrite1hTokens'),
+  reasoningTokens: count('reasoningTokens'),
+})
+
+export const NO_USAGE = usageFrom(() => null)
 
 /** Our own id for a call: the event that asked for it, and the place of the call among that reply's parts. */
 export const callId = (replySeq: number, partIndex: number): string => `${replySeq}.${partIndex}`

@@ -1,4 +1,4 @@
-import type { Usage } from './reply'
+import { type Usage, usageFrom } from './reply'
 import { at } from '../base/json-path'
 
 /** The API that a model speaks. */
@@ -92,13 +92,5 @@ function withAllCounted(usage: Usage, total: number | null): Usage {
 /** The usage of a reply that took two requests. */
 export function addUsage(first: Usage | null, second: Usage | null): Usage | null {
   if (!first || !second) return first ?? second
-  const sum = (key: keyof Usage) => plus(first[key], second[key]) ?? second[key]
-  return {
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    cacheReadTokens: sum('cacheReadTokens'),
-    cacheWriteTokens: sum('cacheWriteTokens'),
-    cacheWrite1hTokens: sum('cacheWrite1hTokens'),
-    reasoningTokens: sum('reasoningTokens'),
-  }
+  return usageFrom((key) => plus(first[key], second[key]) ?? second[key])
 }

@@ -89,3 +89,15 @@ export const turnFlags = (command: Command): Command =>
     .option('--off <a,b>', 'turn checks off', names)
     .option('--on <a,b>', 'turn checks on', names)
     .option('--cheaper <provider:id>', 'a model that takes over when half the budget is spent')
+
+/** The flags that `trial` and `compare` share. */
+export const experimentFlags = (command: Command): Command =>
+  command
+    .optionsGroup('The experiment:')
+    .option('--estimate', 'print the expected cost and send nothing')
+    .option('--spend <usd|none>', 'the limit for all attempts together (default 5)')
+    .option('--spend-tokens <number|none>', 'that limit for models with no price (default 2000000)')
+    .option('--concurrency <number>', 'the most attempts at once (default 4)')
+    .option('--resume <id>', 'run what a stored experiment has left, provider failures included')
+    .option('--out <file>', 'write the results to a .csv, .json or .md file (repeatable)', repeatable)
+    .option('--everything', "include the scenario's data and private text in a .json file")

@@ -1,4 +1,6 @@
-import { command } from './program'
+import { command, program } from './program'
+import { type Command, Option } from 'commander'
+import { repeatable } from './shared-flags'
 
 command('inspect <file|id>', 'Show the summary and bill of a trace file or a stored run', async ({ args: [id = ''] }) =>
   (await import('../inspect')).inspect(id),
@@ -6,4 +8,26 @@ command('inspect <file|id>', 'Show the summary and bill of a trace file or a sto
 
 command('import <path...>', 'Store the runs of trace files, or of all the traces in folders', async ({ args }) =>
   (await import('../import')).importPaths(args),
+)
+
+program
+  .command('export <id>')
+  .description('Write a stored run as a file, or send it to an OTLP endpoint')
+  .addOption(
+    new Option(
+      '--format <format>',
+      'our own run file (the default), a page that works offline, OTLP, or a row for each call',
+    ).choices(['run', 'html', 'otlp', 'csv']),
+  )
+  .option('--out <file>', 'where to write it (default: standard output)')
+  .addOption(new Option('--endpoint <url>', 'send it there as OTLP over HTTP').conflicts('out'))
+  .option('--header <header>', '"Name: value" for --endpoint (repeatable)', repeatable)
+  .option('--no-content', 'leave prompts, replies and results out of OTLP')
+  .option('--everything', "include what the run never showed: withheld answers, private text and the scenario's data")
+  .option('--json', 'print one JSON value: the file, or with --out or --endpoint what was written')
+  .allowExcessArguments(false)
+  .action(async (id: string, _, given: Command) => (await import('../export')).exportRun(id, given.opts()))
+
+command('audit <id>', "Print a stored run's audit trail as CSV", async ({ args: [id = ''] }) =>
+  (await import('../audit')).audit(id),
 )

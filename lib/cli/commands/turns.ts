@@ -1,6 +1,5 @@
-import { experimentFlags } from './experiment-flags'
+import { experimentFlags, repeatable, setupFlags, turnFlags } from './shared-flags'
 import { command } from './program'
-import { repeatable, setupFlags, turnFlags } from './shared-flags'
 
 const runCommand = command(
   'run [scenario]',

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers'
 import { bundlesOf, isClaudeSide, isRollout } from '../../import/sessions/bundle'
 import { plural } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
-import { companionOf, fileBytes } from './file-bytes'
+import { CLINE_FILES } from '../../import/formats/cline/files'
 
 interface Found {
   path: string
@@ -18,6 +18,24 @@ export type Bundle = [Found, ...Found[]]
 
 /** Codex keeps its rollouts in a folder for each day. */
 const DAY_FOLDER = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/
+
+/** The file that is read after this one, as a part of it. */
+function companionOf(path: string): string | undefined {
+  const companion = join(dirname(path), CLINE_FILES.usage)
+  return basename(path) === CLINE_FILES.history && existsSync(companion) ? companion : undefined
+}
+
+export async function* fileBytes(path: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* createReadStream(path, { highWaterMark: 1 << 20 })
+    const companion = companionOf(path)
+    if (!companion) return
+    yield Buffer.from('\n')
+    yield* createReadStream(companion)
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`)
+  }
+}
 
 /** Links inside a folder are not followed. */
 function filesAt(path: string, named = true, isWanted = (_name: string, _isFolder: boolean) => true): Found[] {

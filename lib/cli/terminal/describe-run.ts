@@ -20,7 +20,7 @@ import { parsePolicy } from '../../policies/policy'
 import { isUnscripted } from '../../trace/answer'
 import { type Run, statusOf } from '../../trace/run'
 import { modelName } from '../../scenario/model'
-import { table } from './table'
+import { table } from './printed'
 
 const count = (tokens: number | null) => (tokens === null ? '–' : formatCount(tokens))
 

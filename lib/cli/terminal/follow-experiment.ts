@@ -3,40 +3,14 @@ import { extname } from 'node:path'
 import { type Experiment, EXPORT_FORMATS, formatSpend, STOP_WORDS } from '../../experiments/experiment'
 import { reportContents } from '../../experiments/report-contents'
 import type { Block } from '../../experiments/report-text'
-import { type Estimate, Limit, settle, type Attempt } from '../../experiments/attempt'
+import { type Attempt, type Estimate, settle } from '../../experiments/attempt'
 import type { Engine } from '../../engine/engine'
 import { exportExperiment, loadExperiment, type Running } from '../../engine/experiments/experiments'
 import { formatCount, plural, preview } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
-import { parseWith } from '../../base/parse-with'
-import { note, type Printed } from './printed'
-import { numeric } from '../scenario-flags'
-import { table } from './table'
+import { note, type Printed, table } from './printed'
 import { waitWithSignals } from './wait-with-signals'
-
-/** What `experimentFlags` declares. */
-export interface ExperimentFlags {
-  spend?: string
-  spendTokens?: string
-  concurrency?: string
-  estimate?: boolean
-  resume?: string
-  out?: string[]
-  everything?: boolean
-}
-
-/** The limit that the flags give, laid over that of a resumed experiment or the default. */
-export function limitFromFlags({ spend, spendTokens, concurrency }: ExperimentFlags, base = Limit.parse({})): Limit {
-  const { shape } = Limit.unwrap()
-  const read = <Key extends keyof Limit>(key: Key, flag: string, text?: string) =>
-    text === undefined ? {} : { [key]: parseWith(shape[key], text === 'none' ? null : numeric(text), flag) }
-  return {
-    ...base,
-    ...read('costUsd', '--spend', spend),
-    ...read('tokens', '--spend-tokens', spendTokens),
-    ...read('concurrency', '--concurrency', concurrency),
-  }
-}
+import type { ExperimentFlags } from '../experiment-flags'
 
 /** What `--estimate` prints. */
 export const printedEstimate = (estimate: Estimate): Printed => ({

@@ -1,9 +1,8 @@
 import { isStandIn, type ModelChoice, type Price, type ProviderId, type ServiceTier } from '../../scenario/model'
 import { examplePrice } from './cache'
 import { findModel, makersModel, vendorAt, vendorNamed } from './find-model'
-import { pricesInUse } from './in-use'
+import { type ListedModel, type PriceList, pricesInUse } from './price-list'
 import { type OwnPrice, ownPriceFor, targetPartsOf, sellerOf } from './own-price'
-import type { ListedModel, PriceList } from './price-list'
 import shipped from './shipped.json'
 import { factorsOf, listedTier, scaled, tariffOn, usualFactors } from './tariff-on'
 

@@ -27,13 +27,15 @@ export function listedTier(model: ListedModel, name: string, moment: string): Ta
 
 type Factors = Required<Rates>
 
-export const evenly = (factor: number): Factors => ({
-  input: factor,
-  output: factor,
-  cacheRead: factor,
-  cacheWrite: factor,
-  cacheWrite1h: factor,
+const factorsFrom = (factor: (key: keyof Rates) => number): Factors => ({
+  input: factor('input'),
+  output: factor('output'),
+  cacheRead: factor('cacheRead'),
+  cacheWrite: factor('cacheWrite'),
+  cacheWrite1h: factor('cacheWrite1h'),
 })
+
+export const evenly = (factor: number): Factors => factorsFrom(() => factor)
 
 /** The rules that vendors publish for all their models, where the list has no entry for one. */
 export function usualFactors({ id }: ListedModel, tier: ServiceTier): Factors | undefined {
@@ -49,14 +51,7 @@ export function factorsOf(model: ListedModel | undefined, name: string, moment: 
   const standard = model && tier && tariffOn(model, tier.from && tier.from > moment ? tier.from : moment)
   if (!tier || !standard) return undefined
   const [special, usual] = [ratesAt(tier, 0), ratesAt(standard, 0)]
-  const factor = (key: keyof Rates) => (usual[key] > 0 ? special[key] / usual[key] : 1)
-  return {
-    input: factor('input'),
-    output: factor('output'),
-    cacheRead: factor('cacheRead'),
-    cacheWrite: factor('cacheWrite'),
-    cacheWrite1h: factor('cacheWrite1h'),
-  }
+  return factorsFrom((key) => (usual[key] > 0 ? special[key] / usual[key] : 1))
 }
 
 export function scaled({ tiers, ...base }: Tariff, factors: Factors): Tariff {

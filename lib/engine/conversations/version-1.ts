@@ -11,7 +11,7 @@ import { textOf } from '../../base/content'
 import { contentOf, type RunEvent } from '../../trace/events'
 import { groupBy } from '../../base/sum'
 import { admit } from './admit'
-import type { RequestContext } from '../request-context'
+import type { RequestContext } from '../engine'
 
 // Version 1 of the database had no assembler. These bring what it stored from spans and request logs under it.
 

@@ -8,7 +8,7 @@ import { Access, ConsentError } from '../access'
 import { compare } from './compare'
 import { loadExperiment, startExperiment } from './experiments'
 import { testEngine } from '../runs/runs.test-support'
-import { requestContext } from '../request-context'
+import { requestContext } from '../engine'
 
 export const PRICE = { input: 3, output: 15, cacheRead: 0.3 }
 

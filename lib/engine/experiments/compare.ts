@@ -36,13 +36,12 @@ import type { Scenario } from '../../scenario/scenario'
 import type { ToolContract } from '../../scenario/tool'
 import { ConsentError, requireConsent } from '../access'
 import { runTask } from './run-attempt'
-import type { Engine } from '../engine'
+import { type Engine, redactorFor, type RequestContext } from '../engine'
 import type { ExperimentKind } from './experiment-kind'
 import { connectModel, offeredTools } from './selection'
 import { openScenario } from '../turns/open-scenario'
 import { loadRun } from '../runs/runs'
 import { findScenario } from '../setup/scenarios'
-import { redactorFor, type RequestContext } from '../request-context'
 
 /** What the estimate supposes of a turn. The limit goes by what attempts really cost. */
 const GUESS = { calls: 3, observation: 10_000, output: 100, judging: 500 }

@@ -1,7 +1,7 @@
 import type { Experiment, ExportFormat, KindName } from '../../experiments/experiment'
 import type { RunAttempt } from '../../experiments/run-attempts'
 import type { Cost, Shape, AttemptItem } from '../../experiments/attempt'
-import type { RequestContext } from '../request-context'
+import type { RequestContext } from '../engine'
 
 /** All that differs between kinds of experiment. `Spec` and `Result` are stored as JSON, so neither may hold a key. */
 export interface ExperimentKind<Spec = unknown, Result = unknown> {

@@ -8,7 +8,7 @@ import { mockModel } from './compare.test-support'
 import { cancelExperiment, exportExperiment, loadExperiment, resumeExperiment, startExperiment } from './experiments'
 import { kindNamed } from './kinds'
 import { testEngine } from '../runs/runs.test-support'
-import { requestContext } from '../request-context'
+import { requestContext } from '../engine'
 
 vi.setConfig({ testTimeout: 60_000 })
 

@@ -26,7 +26,7 @@ import type { Run } from '../../trace/run'
 import type { Scenario } from '../../scenario/scenario'
 import { openScenario } from '../turns/open-scenario'
 import { continueRun, followUp, type Started, startRun } from '../turns/turns'
-import type { RequestContext } from '../request-context'
+import type { RequestContext } from '../engine'
 
 interface Trying {
   context: RequestContext

@@ -12,7 +12,7 @@ import { caseFromRun, suggestRewrite, writeCases } from './writing'
 import { testEngine } from '../runs/runs.test-support'
 import { findScenario } from '../setup/scenarios'
 import { startRun } from '../turns/turns'
-import { requestContext } from '../request-context'
+import { requestContext } from '../engine'
 
 const KEY = 'horse-battery-staple'
 const names = ({ body }) => body.tools.map((tool) => tool.function.name)

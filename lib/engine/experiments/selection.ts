@@ -25,7 +25,7 @@ import { overrideOf } from '../../scenario/tool'
 import { keyFor, requireConsent } from '../access'
 import type { ExperimentKind } from './experiment-kind'
 import { type PreviewedTool, previewSetup } from '../setup/preview-setup'
-import { redactorFor, type RequestContext } from '../request-context'
+import { redactorFor, type RequestContext } from '../engine'
 
 /** The tools that a turn would be sent. Servers are only asked for their lists. */
 export async function offeredTools(context: RequestContext, scenario: Scenario): Promise<PreviewedTool[]> {

@@ -18,11 +18,10 @@ import { contextOf } from '../../trace/context'
 import { argsOf } from '../../trace/reply'
 import type { PricedModel } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
-import type { Engine } from '../engine'
+import type { Engine, RequestContext } from '../engine'
 import { loadExperiment, type Running, startExperiment } from './experiments'
 import { connectModel, offeredTools, selection } from './selection'
 import { loadRun } from '../runs/runs'
-import type { RequestContext } from '../request-context'
 
 async function write(context: RequestContext, model: PricedModel, prompt: string, limit: Limit, signal: AbortSignal) {
   if (model.choice.provider === 'scripted')

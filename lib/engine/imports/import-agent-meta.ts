@@ -7,7 +7,7 @@ import { NoTraceError, reading } from '../../import/unreadable-error'
 import { storeSpawn } from './import-session'
 import type { ImportReport } from '../answer-schemas'
 import { countCallsOnce } from '../runs/repeated-calls'
-import type { RequestContext } from '../request-context'
+import type { RequestContext } from '../engine'
 
 const META_NOTE =
   'This file describes a sub-agent that is not imported, and holds no calls. The sub-agent’s own file and its session’s are enough to join them.'
@@ -20,10 +20,7 @@ export async function importAgentMeta(
   { name = '', size }: Pick<ReadOptions, 'name' | 'size'>,
 ): Promise<ImportReport> {
   const call = await reading(name, async () => {
-    for await (const record of recordsOf(
-      textChunks(bytes, size, () => {}),
-      [],
-    ))
+    for await (const record of recordsOf(textChunks(bytes, size), []))
       if (isAgentMeta(objectOf(record))) return stringOf(objectOf(record).toolUseId)
     throw new NoTraceError('it is not Claude Code’s description of a sub-agent.')
   })

@@ -6,7 +6,7 @@ import { markBuilt, runOfConversation } from '../conversations/build'
 import type { Loaded } from '../conversations/load'
 import { admitHeldSpans, newLeftoverFinder } from '../conversations/version-1'
 import { plural } from '../../base/format'
-import type { RequestContext } from '../request-context'
+import type { RequestContext } from '../engine'
 
 const TRACES_PER_WRITE = 500
 

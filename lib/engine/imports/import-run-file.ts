@@ -6,11 +6,10 @@ import { RunEvent } from '../../trace/events'
 import { leftOutOf } from '../../trace/files/export-contents'
 import { foldEvents } from '../../trace/fold'
 import { type Run, statusOf } from '../../trace/run'
-import type { Engine } from '../engine'
+import type { Engine, RequestContext } from '../engine'
 import { exportedEvents, withoutKeys } from '../../export/run-file'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
-import type { RequestContext } from '../request-context'
 
 export interface StoredImport {
   id: string

@@ -17,7 +17,7 @@ import { replayRun } from '../turns/replay-run'
 import { loadRun, saver } from '../runs/runs'
 import { testEngine } from '../runs/runs.test-support'
 import { sampleRun } from '../runs/sample-run.test-support'
-import { requestContext } from '../request-context'
+import { requestContext } from '../engine'
 
 async function importer() {
   const made = await testEngine()

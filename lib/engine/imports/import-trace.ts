@@ -8,7 +8,7 @@ import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { RUN_FILE_FORMAT } from '../../trace/files/run-file'
 import type { ImportReport } from '../answer-schemas'
-import type { Engine } from '../engine'
+import type { Engine, RequestContext } from '../engine'
 import { type StoredImport, storeRunFile } from './import-run-file'
 import { importAgentMeta } from './import-agent-meta'
 import { storeSession } from './import-session'
@@ -17,7 +17,6 @@ import { newIdAssigner } from './assign-id'
 import { newConversationImport } from './import-conversations'
 import { queueRun } from '../runs/put-run'
 import { countCallsOnce } from '../runs/repeated-calls'
-import type { RequestContext } from '../request-context'
 
 const MOST_NOTES = 10
 

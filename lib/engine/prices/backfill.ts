@@ -1,7 +1,7 @@
 import { labelsOf } from '../../cost/rollup-of'
 import { priceCall } from '../../cost/prices/price-call'
 import { priceList, priceOf } from '../../cost/prices/price-of'
-import { pricesInUse } from '../../cost/prices/in-use'
+import { pricesInUse } from '../../cost/prices/price-list'
 import { groupBy } from '../../base/sum'
 import { pause } from '../../base/pause'
 import { ConflictError, NotFoundError } from '../../base/input-error'

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
-import { pricesInUse, setPricesInUse } from '../../cost/prices/in-use'
+import { type PriceList, pricesInUse, setPricesInUse } from '../../cost/prices/price-list'
 import type { OwnPrice } from '../../cost/prices/own-price'
-import type { PriceList } from '../../cost/prices/price-list'
 import { openSqliteStore } from '../../store/sqlite/sqlite-store'
 import type { Store } from '../../store/store'
 import { databaseFile, homePath } from '../home'

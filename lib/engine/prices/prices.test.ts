@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { priceList, priceOf } from '../../cost/prices/price-of'
-import { pricesInUse, setPricesInUse } from '../../cost/prices/in-use'
+import { pricesInUse, setPricesInUse } from '../../cost/prices/price-list'
 import { whyStaler } from '../../cost/prices/fetch-list'
 import { readPublished } from '../../cost/prices/read-published'
 import { summaryOf } from '../../cost/summary'
@@ -19,7 +19,7 @@ import { startRun } from '../turns/turns'
 import { backfillPrices, unpricedModels } from './backfill'
 import { loadPrices, refreshPrices } from './load-prices'
 import { priceStatus, setOwnPrice, updatePrices } from './prices'
-import { requestContext } from '../request-context'
+import { requestContext } from '../engine'
 
 const PRICE = { input: 3, output: 15 }
 

@@ -1,6 +1,6 @@
 import { priceList } from '../../cost/prices/price-of'
 import { fetchList, whyStaler } from '../../cost/prices/fetch-list'
-import { pricesInUse } from '../../cost/prices/in-use'
+import { pricesInUse } from '../../cost/prices/price-list'
 import { type OwnPriceChange, targetPartsOf, targetKey } from '../../cost/prices/own-price'
 import { sumOf } from '../../base/sum'
 import { plural } from '../../base/format'

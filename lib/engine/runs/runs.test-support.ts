@@ -2,10 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { openEngine } from '../engine'
+import { openEngine, requestContext } from '../engine'
 import { putRun } from './put-run'
 import { listRuns } from './runs'
-import { requestContext } from '../request-context'
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'turnscope-'))

@@ -4,7 +4,7 @@ import { loopback } from '../../tools/loopback.test-support'
 import { ModelChoice } from '../../scenario/model-schema'
 import { Access } from '../access'
 import { modelsOf } from './models'
-import { requestContext } from '../request-context'
+import { requestContext } from '../engine'
 import { testEngine } from '../runs/runs.test-support'
 
 test('a provider that never lists its models is named, with a next step', async () => {

@@ -7,8 +7,8 @@ import type { Context } from '../../trace/context'
 import type { ModelError } from '../../trace/reply'
 import { isStandIn, type ModelChoice } from '../../scenario/model'
 import { type Access, keyFor, requireConsent } from '../access'
-import type { RequestContext } from '../request-context'
-import type { Redactor } from '../../redaction/redactor'
+import type { RequestContext } from '../engine'
+import type { Redactor } from '../../redaction/secrets'
 
 /** A local server may have to load the model first. */
 const TEST_TIMEOUT_MS = 90_000

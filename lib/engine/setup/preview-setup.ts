@@ -11,7 +11,7 @@ import type { Setup } from '../../scenario/setup'
 import type { CountedTool, McpServer } from '../../scenario/tool'
 import { requireConsent, secretsOf } from '../access'
 import { localTools } from '../turns/open-scenario'
-import { redactorFor, type RequestContext } from '../request-context'
+import { redactorFor, type RequestContext } from '../engine'
 
 /** A slow server goes on connecting, and does not hold up the rest of the answer. */
 const PATIENCE_MS = 1000

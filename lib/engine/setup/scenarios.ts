@@ -4,8 +4,7 @@ import { InputError, NotFoundError } from '../../base/input-error'
 import { parseWith } from '../../base/parse-with'
 import { Scenario } from '../../scenario/scenario'
 import { refuseSecrets } from '../documents'
-import type { Engine } from '../engine'
-import { redactorFor, type RequestContext } from '../request-context'
+import { type Engine, redactorFor, type RequestContext } from '../engine'
 
 export const ScenarioEntry = z.object({
   id: z.string(),

@@ -9,7 +9,7 @@ import { Access } from '../access'
 import { openScenario } from '../turns/open-scenario'
 import { previewSetup } from './preview-setup'
 import { actOnServer, serverStatuses } from './servers'
-import { requestContext } from '../request-context'
+import { requestContext } from '../engine'
 
 function setUp(server, secrets = {}) {
   const scenario = Scenario.parse({ servers: { s: server } })

@@ -5,7 +5,7 @@ import { HttpUrl } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import { McpServer } from '../../scenario/tool'
 import { Access, requireConsent, secretsOf } from '../access'
-import { redactorFor, type RequestContext } from '../request-context'
+import { redactorFor, type RequestContext } from '../engine'
 
 export const StatusQuestion = z.strictObject({
   servers: Scenario.shape.servers,

@@ -14,7 +14,7 @@ import { isStandIn, modelName } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import type { Setup } from '../../scenario/setup'
 import { type Access, keyFor, requireConsent, secretsOf } from '../access'
-import { redactorFor, type RequestContext } from '../request-context'
+import { redactorFor, type RequestContext } from '../engine'
 
 /** The tools that run inside Turnscope or need no connection. */
 export const localTools = async (scenario: Scenario, access: Access): Promise<Tool[]> => [

@@ -12,12 +12,11 @@ import { ConflictError, InputError } from '../../base/input-error'
 import { type Run, statusOf } from '../../trace/run'
 import type { ModelChoice } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
-import type { Engine, Live } from '../engine'
+import { type Engine, type Live, redactorFor, type RequestContext } from '../engine'
 import { keepLease, LEASE_MS, newId } from '../lease'
 import { type OpenScenario, openScenario } from './open-scenario'
 import { restoreImages } from '../runs/restore-images'
 import { abandon, loadRun, saver } from '../runs/runs'
-import { redactorFor, type RequestContext } from '../request-context'
 
 /** A turn that is stored and under way. `run` keeps growing until `done`. */
 export interface Started {

@@ -8,9 +8,8 @@ import { isWindowTool, windowTool } from '../../tools/window-tool'
 import { textOf } from '../../base/content'
 import { type Call, observationOf, type Run } from '../../trace/run'
 import type { UnderPolicy } from '../answer-schemas'
-import { lossesIn } from './removed-text'
+import { lossesIn, type Shown } from './removed-text'
 import { observeUnder } from './observe-under'
-import type { Shown } from './removed-question-terms'
 
 type Changed = Map<Call, { text: string; size: Size }>
 

@@ -107,13 +107,8 @@ export function isEditedForm(earlier: Exchange, later: Exchange): boolean {
   const said = saidIn(later)
   const textIn = (message: Message | undefined) => (message?.role === 'user' ? textOf(message.content) : '')
   const question = textIn(known.findLast(({ role }) => role === 'user'))
-  const repeated = said.slice(
-    0,
-    Math.max(
-      0,
-      said.findLastIndex(({ role }) => role === 'model'),
-    ),
-  )
+  const lastReply = said.findLastIndex(({ role }) => role === 'model')
+  const repeated = said.slice(0, Math.max(0, lastReply))
   // An example in a prompt may have the same answer, but to another question.
   const [asked, askedAgain] = [known.at(-1), repeated.at(-1)]
   const isOtherQuestion = asked?.role === 'user' && askedAgain && digestOfContent(asked) !== digestOfContent(askedAgain)

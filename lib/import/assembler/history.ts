@@ -3,6 +3,7 @@ import { type Content, textOf } from '../../base/content'
 import { type Agent, callsOf, type Entry, type Message, type Reply } from '../conversation'
 import { joinReplies, type Request } from '../messages/exchange'
 import { newInPartial } from './partial-request'
+import { memoize } from '../../base/memoize'
 
 /** One thread of a source in which each request repeats its whole context. */
 export interface History {
@@ -24,13 +25,7 @@ export function contentKeyOf(message: Message): string {
 }
 
 const contentKeys = new WeakMap<Message, string>()
-function knownKey(message: Message): string {
-  const known = contentKeys.get(message)
-  if (known) return known
-  const key = contentKeyOf(message)
-  contentKeys.set(message, key)
-  return key
-}
+const knownKey = memoize(contentKeyOf, contentKeys)
 
 /** Tool spans and later requests add to a reply and its calls. The messages of requests are shared, and stay as they are. */
 const copyOfParts = ({ parts }: Reply) => parts.map((part) => (part.type === 'call' ? { ...part } : part))

@@ -1,10 +1,12 @@
 import { framingOf } from '../../cost/estimate-input'
 import { itemTokens } from '../../cost/framing/prompt'
 import { apportion, sumOf } from '../../base/sum'
-import type { Usage } from '../../trace/reply'
+import { type Usage, usageFrom } from '../../trace/reply'
 import type { Conversation } from '../conversation'
 import { plausible } from './replies'
 import type { BuiltCall } from './thread'
+import { memoize } from '../../base/memoize'
+import { priceCall } from '../../cost/prices/price-call'
 
 type Total = NonNullable<Conversation['total']>
 
@@ -35,24 +37,14 @@ function replaceFalseCounts(attempt: BuiltCall): void {
 function shareTotal(attempts: BuiltCall[], usage: Usage, costUsd: number | null): void {
   const inputs = attempts.map(({ started }) => started.estimatedInput + 1)
   const outputs = attempts.map(({ ended }) => ended.tokens + 1)
-  const split = (count: number | null, weights: number[]) => (count === null ? [] : apportion(count, weights))
-  const [input, read, write, write1h] = [
-    usage.inputTokens,
-    usage.cacheReadTokens,
-    usage.cacheWriteTokens,
-    usage.cacheWrite1hTokens,
-  ].map((count) => split(count, inputs))
-  const [output, reasoning] = [usage.outputTokens, usage.reasoningTokens].map((count) => split(count, outputs))
+  const isOutput = (key: keyof Usage) => key === 'outputTokens' || key === 'reasoningTokens'
+  const sharesOf = memoize((key: keyof Usage) => {
+    const count = usage[key]
+    return count === null ? [] : apportion(count, isOutput(key) ? outputs : inputs)
+  }, new Map())
   const whole = sumOf(inputs, (tokens) => tokens)
   for (const [index, { ended }] of attempts.entries()) {
-    ended.share = {
-      inputTokens: input?.[index] ?? null,
-      outputTokens: output?.[index] ?? null,
-      cacheReadTokens: read?.[index] ?? null,
-      cacheWriteTokens: write?.[index] ?? null,
-      cacheWrite1hTokens: write1h?.[index] ?? null,
-      reasoningTokens: reasoning?.[index] ?? null,
-    }
+    ended.share = usageFrom((key) => sharesOf(key)[index] ?? null)
     ended.costUsd = costUsd ? costUsd * ((inputs[index] ?? 0) / whole) : null
   }
 }
@@ -74,4 +66,13 @@ export function estimateUsage(attempts: BuiltCall[], total: Total | undefined): 
   const covered = total.mainThread ? attempts.filter(({ ended }) => ended.thread === undefined) : attempts
   if (covered.every(({ ended }) => !ended.usage)) shareTotal(covered, plausible(total.usage), total.costUsd)
   else shareOutput(covered, plausible(total.usage))
+}
+
+/** Each call has the price of its own day. One with no time is taken to follow the call before it. */
+export function priceAttempts(attempts: BuiltCall[], start: number): void {
+  let time = start
+  for (const attempt of attempts) {
+    time = attempt.started.at ?? attempt.ended.at ?? time
+    Object.assign(attempt.ended, priceCall(attempt, time))
+  }
 }

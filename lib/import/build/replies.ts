@@ -1,7 +1,7 @@
 import { preview } from '../../base/format'
 import { MOST_USD, serviceTierOf } from '../../trace/charge-of'
 import type { StopReason } from '../../trace/events'
-import { callId, type CallPart, type ModelError, type ReplyPart, type Usage } from '../../trace/reply'
+import { callId, type CallPart, type ModelError, type ReplyPart, type Usage, usageFrom } from '../../trace/reply'
 import type { Reply, TraceCall, TracePart } from '../conversation'
 import { MAX_DEPTH, parsed } from '../json'
 import { openCalls } from './open-calls'
@@ -54,14 +54,7 @@ function cleanParts(draft: RunDraft, given: TracePart[]) {
 /** A count that no provider could report is left unknown. */
 export function plausible(usage: Usage): Usage {
   const count = (value: number | null) => (value !== null && value >= 0 && value < 1e12 ? Math.round(value) : null)
-  return {
-    inputTokens: count(usage.inputTokens),
-    outputTokens: count(usage.outputTokens),
-    cacheReadTokens: count(usage.cacheReadTokens),
-    cacheWriteTokens: count(usage.cacheWriteTokens),
-    cacheWrite1hTokens: count(usage.cacheWrite1hTokens),
-    reasoningTokens: count(usage.reasoningTokens),
-  }
+  return usageFrom((key) => count(usage[key]))
 }
 
 function emitAttempt(

@@ -30,10 +30,10 @@ export interface Shared {
   models: Map<string, PricedModel>
 }
 
-export const newShared = (source: string, keys: readonly string[] = [], count = newCounter()): Shared => ({
+export const newShared = (source: string, keys: readonly string[] = []): Shared => ({
   source,
   filter: { keys, shapes: true },
-  count,
+  count: newCounter(),
   systems: new Map(),
   catalogs: new Map(),
   models: new Map(),

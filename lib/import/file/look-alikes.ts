@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject } from '../../base/content'
 import { asList, objectOf, stringOf } from '../json'
 import { CONVERT } from '../unreadable-error'
+import type { Conversation } from '../conversation'
 
 const unread = (what: string) => `it is ${what}, which is not read. ${CONVERT}`
 
@@ -26,3 +27,16 @@ const LOOK_ALIKES: [(record: JsonObject) => unknown, string][] = [
 /** Completes the message "Cannot read FILE: ". */
 export const whyRefused = (records: JsonObject[]): string | undefined =>
   LOOK_ALIKES.find(([isOne]) => records.some(isOne))?.[1]
+
+/**
+ * Whether a reader found only empty messages, as it does in another program's file with the same
+ * field names. Replies that the source says it does not record, or that failed, count as content.
+ */
+export function hasNoContent({ entries }: Conversation): boolean {
+  const replies = entries.filter((entry) => entry.role === 'model')
+  if (replies.length === 0) return !entries.some(({ role }) => role === 'user' || role === 'tool')
+  return replies.every(
+    ({ parts, usage, unrecorded, error, finish }) =>
+      !(parts.length || usage || unrecorded || finish) && error === undefined,
+  )
+}

@@ -53,7 +53,7 @@ async function* gunzipped(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uin
 export async function* textChunks(
   bytes: Bytes,
   known: number | undefined,
-  onBytes: (count: number) => void,
+  onBytes = (_count: number) => {},
   imageBytes = () => 0,
 ): AsyncGenerator<string> {
   if ((bytes instanceof Uint8Array ? bytes.length : (known ?? 0)) > MAX_TRACE_BYTES)

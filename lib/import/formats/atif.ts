@@ -6,7 +6,7 @@ import { type Agent, callsOf, type Conversation, type Entry, type Reply } from '
 import { type MaybeJson, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../json'
 import { readMessages } from '../messages/messages'
 import { pause } from '../../base/pause'
-import { eachRecord } from './each-record'
+import { eachRecord } from './format'
 
 /** Zeros mean that the producer withheld its counts. */
 function usageOf(input: MaybeJson, output: MaybeJson, cached: MaybeJson, extra: JsonObject = {}): Usage | null {

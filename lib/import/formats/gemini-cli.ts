@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import { readContent } from '../messages/content'
-import type { Conversation, Entry, Reply, Result } from '../conversation'
+import { type Conversation, dropping, type Entry, type Reply, type Result } from '../conversation'
 import type { Format } from './format'
 import { readUsage } from '../messages/exchange'
 import { asList, type MaybeJson, objectOf, objectsOf, stringOf, timeOf } from '../json'
@@ -71,8 +71,7 @@ async function conversationOf({ id, messages, rewinds }: Session): Promise<Conve
     places.set(key, entries.length)
     for (const entry of entriesOf(message)) entries.push(entry)
     const place = targets.has(key) ? places.get(targets.get(key)) : undefined
-    if (place !== undefined)
-      entries.push({ role: 'edit', changes: new Map(entries.slice(place).map((entry) => [entry, null])) })
+    if (place !== undefined) entries.push({ role: 'edit', changes: dropping(entries.slice(place)) })
   }
   return { key: id && `gemini-cli ${id}`, entries }
 }

@@ -5,7 +5,7 @@ import { callsOf, type Conversation, type Entry, type Reply } from '../conversat
 import { decoded, numberOf, objectOf, objectsOf, stringOf } from '../json'
 import { callOf, readMessages } from '../messages/messages'
 import { pause } from '../../base/pause'
-import { eachRecord } from './each-record'
+import { eachRecord } from './format'
 
 /** Gives a reply the call that it wrote as text. */
 export function addTextCall({ parts }: Reply, name: string, command: string): void {

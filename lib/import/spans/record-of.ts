@@ -1,4 +1,4 @@
-import type { ExchangeMaker, SpanRecord } from '../assembler/span-record'
+import { type ExchangeMaker, newExchangeMaker, newRedactor, type SpanRecord } from '../assembler/span-record'
 import { claudeCodeFields, withRemindersApart } from './claude-code'
 import { CONVENTIONS, isClaudeCode } from './conventions'
 import { ranOf, replyOf, sessionOf } from './read-call'
@@ -6,8 +6,12 @@ import { requestOf } from './request-of'
 import { lossesOf } from './losses'
 import type { Span } from './span'
 import type { Message } from '../conversation'
-import { asList } from '../json'
+import { asList, checkedSizeOf, objectOf } from '../json'
 import { readMessages } from '../messages/messages'
+import type { Json } from '../../base/content'
+import { otlpSpansAndLogs } from '../logs/log-spans'
+import { pause } from '../../base/pause'
+import { reading } from '../unreadable-error'
 
 /** The messages of a request that is logged one at a time, each with the time of its log. */
 function timedMessages({ attributes, log }: Span): { messages: Message[]; times: number[] } {
@@ -50,4 +54,25 @@ export function recordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
   const losses = record.exchange || record.ran ? lossesOf(span) : []
   if (losses.length > 0) record.notes = losses
   return record
+}
+
+export interface ReceivedSpans {
+  records: SpanRecord[]
+  /** Spans or logs with no trace id or no span id. */
+  withoutIds: number
+}
+
+/** What the spans or logs of a decoded OTLP export request say, with their secrets removed so that they can be stored. */
+export function recordsOfOtlp(body: Json, keys: readonly string[] = []): Promise<ReceivedSpans> {
+  return reading('the OTLP request', async () => {
+    checkedSizeOf(body)
+    const [exchangeOf, redacted] = [newExchangeMaker(), newRedactor({ keys, shapes: true })]
+    const received: ReceivedSpans = { records: [], withoutIds: 0 }
+    for (const span of otlpSpansAndLogs(objectOf(body))) {
+      await pause()
+      if (span.traceId && span.id) received.records.push(redacted(recordOf(span, exchangeOf)))
+      else received.withoutIds++
+    }
+    return received
+  })
 }

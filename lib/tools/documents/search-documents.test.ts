@@ -1,8 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { textOf } from '../../base/content'
-import { splitDocument } from './passages'
-import { searchDocuments } from './search-documents'
+import { searchDocuments, splitDocument } from './search-documents'
 
 const documents = [
   { name: 'handbook.md', text: '# Leave\r\nStaff get 25 days.\r\n\r\n# Refunds\r\nClaims are accepted for 30 days.' },

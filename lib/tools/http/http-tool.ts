@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers'
 import { plural } from '../../base/format'
 import { type IncomingResponse, sendRequest } from '../../net/send-request'
 import { type Content, textContent, textOf } from '../../base/content'
@@ -10,9 +11,7 @@ const MAX_MEGABYTES = 10
 const MAX_REDIRECTS = 5
 
 async function contentOf(response: IncomingResponse): Promise<Content> {
-  const chunks: Buffer[] = []
-  for await (const chunk of response.body) chunks.push(chunk)
-  const bytes = Buffer.concat(chunks)
+  const bytes = await buffer(response.body)
   const mediaType = response.headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? 'unknown type'
   if (isModelImage(mediaType)) return [{ type: 'image', mediaType, base64: bytes.toString('base64') }]
   if (bytes.includes(0)) return textContent(`[${plural(bytes.length, 'byte')} of ${mediaType}, not text]`)

@@ -6,6 +6,11 @@ import { type Content, textContent } from '../../base/content'
 import { Json } from '../../base/content-schema'
 import { isModelImage } from '../network'
 import type { ToolResult } from '../tool'
+import { parseJson } from '../../base/json-path'
+import { messageOf } from '../../base/input-error'
+import { schemaProblems } from '../schema/schema-problems'
+import type { ServerLog } from './server-log'
+import type { ListedTool } from './status'
 
 const opaque = (label: string, value: unknown): Content => [{ type: 'opaque', label, value: Json.parse(value) }]
 
@@ -36,12 +41,8 @@ function partsOf(block: ContentBlock): Content {
 }
 
 function parsed(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text)
-    return isTooDeep(value) ? text : value
-  } catch {
-    return text
-  }
+  const value = parseJson(text)
+  return value === undefined || isTooDeep(value) ? text : value
 }
 
 /** Servers repeat structured content as text: whole, as a wrapper's one field, or as a list with a block an item. */
@@ -63,4 +64,22 @@ export function toolResult({ content: blocks, structuredContent, isError }: Call
         : textContent(JSON.stringify(structuredContent))),
     )
   return { content: content.length ? content : textContent(''), ...(isError && { isError }) }
+}
+
+/** How a result breaks its tool's output schema, if it does. */
+export function outputMisfit(
+  { name, outputSchema }: ListedTool,
+  { structuredContent, isError }: CallToolResult,
+  log: ServerLog,
+): string | undefined {
+  if (!outputSchema || isError) return undefined
+  if (structuredContent === undefined) return `${name} has an output schema, but returned no structured content.`
+  try {
+    const problems = schemaProblems(outputSchema, structuredContent, 'the result')
+    return problems && `The structured content does not match the output schema of ${name}: ${problems}.`
+  } catch (error) {
+    // The tool has run, so its result is worth more than the check.
+    log.add('note', `The output schema of ${name} could not be checked: ${messageOf(error)}`)
+    return undefined
+  }
 }

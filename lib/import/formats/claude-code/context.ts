@@ -1,6 +1,6 @@
 import { type Content, type JsonObject, textOf } from '../../../base/content'
 import { readContent } from '../../messages/content'
-import type { Entry, Result, TextMessage, SetupChange } from '../../conversation'
+import { dropping, type Result, type SetupChange, type TextMessage } from '../../conversation'
 import { asList, type MaybeJson, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { readMessages, systemTextOf } from '../../messages/messages'
 import { addTo, type SessionLog, type Row } from './log'
@@ -21,8 +21,6 @@ const SENT_FIELDS = new Map([
   ['agent_listing_delta', 'addedLines'],
   ['mcp_instructions_delta', 'addedBlocks'],
 ])
-
-const dropping = (entries: Entry[]) => new Map<Entry, Content | null>(entries.map((entry) => [entry, null]))
 
 /** A second message after one row means that the person went back, and what followed that row left the context. */
 function rewind({ log, agent, at }: Row, parent: Row): void {

@@ -1,8 +1,7 @@
 import { type JsonObject, textOf } from '../../../base/content'
-import { callsOf, type Reply } from '../../conversation'
+import { callsOf, type Reply, sideCall } from '../../conversation'
 import { readResponse, readUsage } from '../../messages/exchange'
 import { fieldOf, numberOf, objectOf, objectsOf, parsed, stringOf } from '../../json'
-import { sideCall } from '../../sessions/side-call'
 import { addTo, type SessionLog, type Row } from './log'
 
 /** The calls with one prompt that are remembered. */

@@ -2,7 +2,7 @@ import { plural } from '../../../base/format'
 import { isJsonObject, type Json, type JsonObject, textOf } from '../../../base/content'
 import type { Usage } from '../../../trace/reply'
 import { addUsage } from '../../../trace/usage-of'
-import { callsOf, type Conversation, type Entry, type Reply } from '../../conversation'
+import { callsOf, type Conversation, dropping, type Entry, type Reply } from '../../conversation'
 import type { Format } from '../format'
 import { digestOf } from '../../identity'
 import { asList, numberOf, objectOf, objectsOf, stringOf, timeOf, written } from '../../json'
@@ -10,8 +10,7 @@ import { readMessages } from '../../messages/messages'
 import { pause } from '../../../base/pause'
 import { NoTraceError } from '../../unreadable-error'
 import { idsAsTranscript } from '../read-transcript'
-import { billingOfMessage, billingOfRow, hasMixedCache, modelOf } from './billing'
-import { requestsOf, sideCallsOf } from './requests'
+import { billingOfMessage, billingOfRow, hasMixedCache, modelOf, requestsOf, sideCallsOf } from './billing'
 import { callsInText, takeResults } from './tool-text'
 
 const ALONE = 'Import the task’s folder, whose ui_messages.json has the usage of each call.'
@@ -70,11 +69,7 @@ async function taskOf(history: JsonObject[], rows: JsonObject[]): Promise<Conver
     const row = requests.get(message)
     // Cline makes room by dropping a range of messages, and Roo Code by putting a summary in place of all.
     const [from = 0, to = 0] = asList(row?.conversationHistoryDeletedRange).map((index) => numberOf(index) ?? 0)
-    if (to > droppedTo)
-      entries.push({
-        role: 'edit',
-        changes: new Map(entries.slice(places[from], places[to + 1]).map((entry) => [entry, null])),
-      })
+    if (to > droppedTo) entries.push({ role: 'edit', changes: dropping(entries.slice(places[from], places[to + 1])) })
     droppedTo = to
     if (message.isSummary)
       entries.push(

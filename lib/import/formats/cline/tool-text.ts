@@ -52,13 +52,8 @@ export function takeResults(content: Content, open: TraceCall[]): Result[] {
     let end = index + (heading === text ? 2 : 1)
     while (content[end]?.type === 'image') end++
     const own = content.splice(index, end - index)
-    const [call] = open.splice(
-      Math.max(
-        open.findIndex((each) => each.name === name),
-        0,
-      ),
-      1,
-    )
+    const place = open.findIndex((each) => each.name === name)
+    const [call] = open.splice(Math.max(place, 0), 1)
     const failed = !RESULT.test(text) || FAILED.test(text.slice(heading.length) || textIn(own[1]))
     results.push({ role: 'tool', id: call?.id ?? '', name: call?.name ?? '', content: own, failed })
   }

@@ -1,5 +1,5 @@
-import { type Content, type JsonObject, textContent, textOf } from '../../../base/content'
-import { callsOf, type Entry, type Message, type Reply, type Result } from '../../conversation'
+import { type JsonObject, textContent, textOf } from '../../../base/content'
+import { callsOf, dropping, type Message, type Reply, type Result } from '../../conversation'
 import { asList, numberOf, objectOf, objectsOf, parsed, stringOf } from '../../json'
 import { readMessages } from '../../messages/messages'
 import type { Rollout } from './rollout'
@@ -105,6 +105,5 @@ export function rollBack({ entries }: Rollout, { num_turns: count }: JsonObject,
   )
   const first = turns[Math.max(0, turns.length - (numberOf(count) ?? 0))]
   if (!first) return
-  const changes = new Map<Entry, Content | null>(entries.slice(entries.indexOf(first)).map((entry) => [entry, null]))
-  entries.push({ role: 'edit', at, changes })
+  entries.push({ role: 'edit', at, changes: dropping(entries.slice(entries.indexOf(first))) })
 }

@@ -1,9 +1,8 @@
 import { formatCount } from '../../../base/format'
 import type { JsonObject } from '../../../base/content'
-import { NO_USAGE, type Usage } from '../../../trace/reply'
-import type { Reply } from '../../conversation'
+import { NO_USAGE, type Usage, usageFrom } from '../../../trace/reply'
+import { type Reply, sideCall } from '../../conversation'
 import { type MaybeJson, numberOf, objectOf, stringOf } from '../../json'
-import { sideCall } from '../../sessions/side-call'
 import type { Rollout } from './rollout'
 
 function usageIn(value: MaybeJson): Usage {
@@ -15,18 +14,6 @@ function usageIn(value: MaybeJson): Usage {
     cacheReadTokens: numberOf(counts.cached_input_tokens),
     cacheWriteTokens: numberOf(counts.cache_write_input_tokens),
     reasoningTokens: numberOf(counts.reasoning_output_tokens),
-  }
-}
-
-function growthOf(total: Usage, before: Usage): Usage {
-  const grown = (key: keyof Usage) => total[key] && total[key] - (before[key] ?? 0)
-  return {
-    ...total,
-    inputTokens: grown('inputTokens'),
-    outputTokens: grown('outputTokens'),
-    cacheReadTokens: grown('cacheReadTokens'),
-    cacheWriteTokens: grown('cacheWriteTokens'),
-    reasoningTokens: grown('reasoningTokens'),
   }
 }
 
@@ -67,7 +54,7 @@ export function addCount(rollout: Rollout, info: JsonObject): void {
   const [total, before] = [usageIn(info.total_token_usage ?? info.last_token_usage), rollout.spent]
   if (total.inputTokens === null || isSame(total, before)) return
   rollout.spent = total
-  const growth = growthOf(total, before)
+  const growth = usageFrom((key) => total[key] && total[key] - (before[key] ?? 0))
   const usage = info.last_token_usage ? usageIn(info.last_token_usage) : growth
   if (rollout.replaying || !usage.inputTokens) return
   if (isSame(usage, rollout.recorded)) return void (rollout.recorded = undefined)

@@ -2,12 +2,13 @@ import { sumOf } from '../../../base/sum'
 import { plural } from '../../../base/format'
 import { isJsonObject, type Json, type JsonObject, textContent } from '../../../base/content'
 import type { SessionLinks } from '../../../trace/files/session-file'
-import type { Conversation, Entry } from '../../conversation'
+import { type Conversation, dropping, type Entry } from '../../conversation'
 import type { Format } from '../format'
 import { type MaybeJson, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { pause } from '../../../base/pause'
 import { idsAsTranscript } from '../read-transcript'
 import { assistantEntries, fileContent } from './steps'
+import { memoize } from '../../../base/memoize'
 
 /** What OpenCode sends in place of a result that it pruned. */
 const CLEARED = textContent('[Old tool result content cleared]')
@@ -78,7 +79,7 @@ async function conversationOf(session: JsonObject, messages: JsonObject[]): Prom
     }
     if (info.summary !== true || info.error) continue
     const kept = places.get(tail) ?? places.get(info.id) ?? 0
-    entries.push({ role: 'edit', changes: new Map(entries.slice(oldest, kept).map((entry) => [entry, null])) })
+    entries.push({ role: 'edit', changes: dropping(entries.slice(oldest, kept)) })
     oldest = kept
   }
   const id = stringOf(session.id ?? objectOf(messages[0]?.info).sessionID)
@@ -89,8 +90,7 @@ async function conversationOf(session: JsonObject, messages: JsonObject[]): Prom
 /** An export holds a session. The server's lists of messages and a run's events are gathered into their sessions. */
 async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenerator<Conversation> {
   const sessions = new Map<MaybeJson, Map<MaybeJson, JsonObject>>()
-  const messagesOf = (id: MaybeJson) =>
-    sessions.get(id) ?? sessions.set(id, new Map()).get(id) ?? new Map<MaybeJson, JsonObject>()
+  const messagesOf = memoize((_id: MaybeJson) => new Map<MaybeJson, JsonObject>(), sessions)
   let skipped = 0
   for await (const record of records) {
     if (!isJsonObject(record)) continue

@@ -1,7 +1,7 @@
 import { plural } from '../../../base/format'
 import { isJsonObject, type Json, type JsonObject } from '../../../base/content'
 import { readContent } from '../../messages/content'
-import type { Conversation, Entry } from '../../conversation'
+import { type Conversation, dropping, type Entry } from '../../conversation'
 import type { Format } from '../format'
 import { type MaybeJson, objectOf, stringOf, timeOf } from '../../json'
 import { pause } from '../../../base/pause'
@@ -24,7 +24,7 @@ function newSession(header: JsonObject) {
   function moveTo(node: SessionNode, at: number | null): void {
     const sent = new Set(sentOf(pathTo(node)))
     const dropped = [...context.keys()].filter((each) => !sent.has(each))
-    const changes = new Map(dropped.flatMap((each) => context.get(each) ?? []).map((entry) => [entry, null]))
+    const changes = dropping(dropped.flatMap((each) => context.get(each) ?? []))
     for (const each of dropped) context.delete(each)
     if (changes.size > 0) entries.push({ role: 'edit', changes, at })
     for (const each of sent) {

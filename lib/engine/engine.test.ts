@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { Scenario } from '../scenario/scenario'
 import { Access } from './access'
-import { redactorFor, requestContext } from './request-context'
+import { redactorFor, requestContext } from './engine'
 
 afterEach(() => void vi.unstubAllEnvs())
 
