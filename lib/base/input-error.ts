@@ -12,3 +12,9 @@ export class DataFolderError extends InputError {}
 export class NotFoundError extends InputError {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+/** `fetch` says only "fetch failed", and keeps the reason in its cause. */
+export function reasonOf(error: unknown): string {
+  const cause: unknown = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause
+  return cause instanceof Error ? reasonOf(cause) : messageOf(error)
+}

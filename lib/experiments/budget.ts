@@ -4,8 +4,11 @@ import { SAFE_OUTPUT_LIMIT } from '../models/adapters/adapter'
 import type { Model, ModelRequest, ModelResult } from '../models/model'
 import { NO_USAGE } from '../trace/reply'
 import type { PricedModel } from '../scenario/model'
-import { costOfReply } from './priced'
 import { addCost, type Cost, joinCosts, type Limit, type Spend } from './attempt'
+import { costOf } from '../cost/prices/cost-of'
+import { countParts } from '../cost/count-tokens'
+import { priceCall } from '../cost/prices/price-call'
+import { billedUsage } from '../trace/run'
 
 /** The longest reply of any model that is given no output limit, in tokens. */
 const LONGEST_REPLY = 128_000
@@ -14,6 +17,30 @@ const INPUT_MARGIN = 1.25
 
 const AT_LIMIT = { kind: 'stopped', message: 'The experiment reached its spending limit.', retryable: false } as const
 const NOT_SENT = { parts: [], usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 }, raw: {}, error: AT_LIMIT }
+
+export const guess = ({ price }: PricedModel, inputTokens: number, outputTokens: number): Cost => ({
+  tokens: inputTokens + outputTokens,
+  costUsd: price && costOf({ ...NO_USAGE, inputTokens, outputTokens }, price),
+})
+
+/** A request that was stopped before its usage came is counted at its estimate, since the provider had begun on it. */
+export function costOfReply(model: PricedModel, estimatedInput: number, reply: ModelResult): Cost {
+  const { chargedUsd, ...received } = reply
+  const ended = {
+    ...received,
+    type: 'error' in reply ? 'model-failed' : 'model-replied',
+    tokens: countParts(reply.parts),
+    costUsd: chargedUsd ?? null,
+    charged: chargedUsd === undefined ? undefined : true,
+  } as const
+  const { costUsd, unmetered } = priceCall({ started: { estimatedInput }, ended, model }, Date.now())
+  const { inputTokens, outputTokens } = billedUsage({ estimatedInput }, { ...ended, unmetered })
+  return {
+    tokens: inputTokens + outputTokens,
+    costUsd: unmetered && model.price ? unmetered.estimatedUsd : costUsd,
+    dropped: unmetered && 1,
+  }
+}
 
 /** Wraps a model so that its calls are charged to an attempt's account. */
 export type Meter = (model: PricedModel, call: Model) => Model

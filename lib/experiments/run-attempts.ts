@@ -1,5 +1,5 @@
 import { type Clock, sleep } from '../loop/clock'
-import { retryDelay } from '../models/retry-delay'
+import { retryDelay } from '../models/model'
 import { formatCount, formatUsd } from '../base/format'
 import { type Account, budgetOf, limitedAttempt, type Meter } from './budget'
 import {

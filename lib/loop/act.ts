@@ -1,14 +1,16 @@
 import { isApprovalMandatory } from '../guards/allowlist'
 import { checkCall } from '../guards/check-call'
 import { delayMs, isFatal } from '../tools/faults'
-import { type Call, isWaitingForApproval } from '../trace/run'
+import { type Call, isWaitingForApproval, type Run } from '../trace/run'
 import { callTool, endCall, faultsOn, mayPause, wantsAttempt } from './call-tool'
 import { sleep } from './clock'
 import { isAtBreakpoint } from './debug'
 import { type Loop, record } from './loop'
 import { observe } from './observe'
-import { recordedResult } from './recorded'
 import { type Advance, runSubAgent } from './sub-agent'
+import type { ToolResult } from '../tools/tool'
+import { textContent } from '../base/content'
+import { failureKey } from '../trace/fold'
 
 const CALLS_PER_BATCH = 25
 
@@ -34,6 +36,23 @@ async function askPerson(loop: Loop, call: Call): Promise<void> {
   const delay = delayMs(faultsOn(loop, call))
   if (delay > 0) await sleep(loop, delay)
   if (!loop.signal.aborted) record(loop, thread, { type: 'turn-paused', call: call.id, waitsFor: 'result' })
+}
+
+/** The nth call with some arguments gets the nth result that was recorded for them. */
+function recordedResult({ calls }: Run, call: Call): ToolResult | undefined {
+  const { scenario } = call.iteration.turn.setup
+  const name = call.tool?.source.name ?? ''
+  const answer = scenario.tools.find((tool) => tool.name === name)?.answer
+  if (answer?.kind !== 'hand' || !answer.recorded) return undefined
+  const key = failureKey(name, call.requestedArgs)
+  const earlier = [...calls.values()].filter(
+    (other) =>
+      other.attempts[0]?.ended &&
+      other.iteration.turn.thread === call.iteration.turn.thread &&
+      failureKey(other.tool?.source.name ?? other.request.name, other.requestedArgs) === key,
+  )
+  const found = answer.recorded.filter(({ args }) => failureKey(name, args) === key)[earlier.length]
+  return found && { content: textContent(found.result), isError: found.isError }
 }
 
 function start(loop: Loop, call: Call, advance: Advance): Promise<void> {

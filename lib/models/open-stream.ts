@@ -8,6 +8,8 @@ import { lowestEffort } from './request/lowest-effort'
 import { promptOf } from './request/prompt-of'
 import { MOST_OPENAI_TOOLS, PROVIDERS, wireOf } from './providers'
 import { sentTools } from './request/sent-tools'
+import type { Json } from '../base/content'
+import { requiredAddress } from './connection'
 
 async function loadAdapter(choice: ModelChoice): Promise<Adapter> {
   const { provider, id } = choice
@@ -62,4 +64,20 @@ export async function openStream(
     },
   })
   return (await model.doStream(options)).stream
+}
+
+/** The request of a model call, built by the code that sends it and caught before it leaves. Rejects if none can be built. */
+export function rawRequest(
+  choice: ModelChoice,
+  context: Context,
+  maxOutputTokens?: number,
+): Promise<{ url: string; body: Json }> {
+  return new Promise((resolve, reject) => {
+    const capture: typeof fetch = async (url, init) => {
+      resolve({ url: url instanceof Request ? url.url : String(url), body: await new Response(init?.body).json() })
+      throw new Error('This request is only shown.')
+    }
+    const connection = { apiKey: '', baseURL: requiredAddress(choice), fetch: capture }
+    openStream(choice, connection, { context, maxOutputTokens }).catch(reject)
+  })
 }

@@ -4,7 +4,7 @@ import { frameReply } from '../../e2e/support/mock-wires'
 import { argsOf } from '../trace/reply'
 import { IDLE_MS } from './provider-model'
 import { CHOICES, context, mocked, observed, readBody, tool, user } from './provider.test-support'
-import { rawRequest } from './request/raw-request'
+import { rawRequest } from './open-stream'
 
 const never = new Promise(() => {})
 const callsOf = (result) => result.parts.filter((part) => part.type === 'call')

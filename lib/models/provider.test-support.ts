@@ -8,7 +8,7 @@ import type { ModelChoice } from '../scenario/model'
 import { DEFAULT_TERMS, type CountedTool } from '../scenario/tool'
 import type { ModelRequest } from './model'
 import { providerModel } from './provider-model'
-import { rawRequest } from './request/raw-request'
+import { rawRequest } from './open-stream'
 
 /** One choice for each provider package and wire. */
 export const CHOICES = {

@@ -36,3 +36,6 @@ export const errorResult = (error: string, message: string): ToolResult => ({
   ...jsonResult({ error, message }),
   isError: true,
 })
+
+/** What every provider accepts. Other images are kept, but not sent. */
+export const isModelImage = (mediaType: string): boolean => /^image\/(png|jpeg|gif|webp)$/.test(mediaType)

@@ -21,7 +21,7 @@ import { designOf, type LookUp, writeDesign } from '../../experiments/compare/de
 import { taskFrom } from '../../experiments/compare/from-run'
 import { besideModel, scenarioFor } from '../../experiments/compare/vary'
 import { writeCompareReport } from '../../experiments/compare/write-report'
-import { guess } from '../../experiments/priced'
+import { guess } from '../../experiments/budget'
 import { triedModel } from '../../experiments/selection/plan-selection'
 import { itemAt } from '../../experiments/selection/selection'
 import { joinCosts } from '../../experiments/attempt'

@@ -1,22 +1,24 @@
 import type { Trace } from '../../import/assembler/trace'
 import type { ImportedRun } from '../../import/build/build-run'
 import { type ReadOptions, readTrace } from '../../import/read-trace'
-import { describedAgentOf } from '../../import/sessions/agent-meta'
+import { describedAgentOf, isAgentMeta } from '../../import/sessions/agent-meta'
 import { sessionFilesOf } from '../../import/sessions/part'
-import type { Bytes } from '../../import/file/text-chunks'
+import { type Bytes, textChunks } from '../../import/file/text-chunks'
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { RUN_FILE_FORMAT } from '../../trace/files/run-file'
 import type { ImportReport } from '../answer-schemas'
 import type { Engine, RequestContext } from '../engine'
 import { type StoredImport, storeRunFile } from './import-run-file'
-import { importAgentMeta } from './import-agent-meta'
-import { storeSession } from './import-session'
+import { storeSession, storeSpawn } from './import-session'
 import { newStoring, type Queued } from './store-queue'
 import { newIdAssigner } from './assign-id'
 import { newConversationImport } from './import-conversations'
 import { queueRun } from '../runs/put-run'
 import { countCallsOnce } from '../runs/repeated-calls'
+import { objectOf, stringOf } from '../../import/json'
+import { recordsOf } from '../../import/file/records'
+import { NoTraceError, reading } from '../../import/unreadable-error'
 
 const MOST_NOTES = 10
 
@@ -84,4 +86,24 @@ export async function importTrace(
     if (!(error instanceof InputError) || runs.length === 0) throw error
     throw new InputError(`${error.message} What came before that is stored: ${plural(runs.length, 'run')}.`)
   }
+}
+
+const META_NOTE =
+  'This file describes a sub-agent that is not imported, and holds no calls. The sub-agent’s own file and its session’s are enough to join them.'
+
+/** Takes an `agent-ID.meta.json` that came alone. It names the call that started the sub-agent. */
+async function importAgentMeta(
+  context: RequestContext,
+  agentId: string,
+  bytes: Bytes,
+  { name = '', size }: Pick<ReadOptions, 'name' | 'size'>,
+): Promise<ImportReport> {
+  const call = await reading(name, async () => {
+    for await (const record of recordsOf(textChunks(bytes, size), []))
+      if (isAgentMeta(objectOf(record))) return stringOf(objectOf(record).toolUseId)
+    throw new NoTraceError('it is not Claude Code’s description of a sub-agent.')
+  })
+  const runs = await storeSpawn(context, agentId, context.redactor.redact(call).value)
+  await countCallsOnce(context)
+  return { format: 'claude-code', label: 'Claude Code', runs, notes: runs.length > 0 ? [] : [META_NOTE] }
 }

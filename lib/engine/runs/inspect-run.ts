@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync'
-import { rawRequest } from '../../models/request/raw-request'
+import { rawRequest } from '../../models/open-stream'
 import { CSV_OPTIONS } from '../../base/csv-options'
 import { NotFoundError } from '../../base/input-error'
 import { withResult } from '../../trace/around'

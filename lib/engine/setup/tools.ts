@@ -1,5 +1,5 @@
 import { PROVIDERS } from '../../models/providers'
-import { rawRequest } from '../../models/request/raw-request'
+import { rawRequest } from '../../models/open-stream'
 import { sentTools } from '../../models/request/sent-tools'
 import { isJsonObject, type Json, textContent } from '../../base/content'
 import type { Context } from '../../trace/context'

@@ -4,7 +4,7 @@ import { checkedPolicy, readJson } from '../../policies/pick'
 import { textOf } from '../../base/content'
 import { type Call, resultOf, type Run } from '../../trace/run'
 import type { Engine } from '../engine'
-import { observeUnder } from './observe-under'
+import { observeUnder } from './what-if-policy'
 import { listRuns, loadRun, unlessGone } from '../runs/runs'
 
 const RUNS_SEARCHED = 10

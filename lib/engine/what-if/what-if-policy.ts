@@ -4,12 +4,27 @@ import { groupBy } from '../../base/sum'
 import { checkedPolicy } from '../../policies/pick'
 import { limitOf, type Policy, STUB_TOKENS } from '../../policies/policy'
 import { pageCountIn } from '../../policies/window'
-import { isWindowTool, windowTool } from '../../tools/window-tool'
+import { isWindowTool, readerFor, windowTool } from '../../tools/window-tool'
 import { textOf } from '../../base/content'
-import { type Call, observationOf, type Run } from '../../trace/run'
+import { type Call, observationOf, resultOf, type Run } from '../../trace/run'
 import type { UnderPolicy } from '../answer-schemas'
 import { lossesIn, type Shown } from './removed-text'
-import { observeUnder } from './observe-under'
+import { filterResult } from '../../guards/filter-result'
+
+/**
+ * What the loop's own result guard would have made of a call's result under another policy. `index` is the
+ * observation's place in its thread. Undefined where no policy applies: a refusal, a person's edit, a fetched page.
+ */
+export function observeUnder({ imported }: Run, call: Call, policy: Policy, index: number) {
+  const { tool, observed, iteration } = call
+  const result = resultOf(call) ?? (imported && observationOf(call))
+  if (!result || !observed || observed.edited || observed.unrecorded || isWindowTool(tool)) return undefined
+  const { scenario: own, catalog } = iteration.turn.setup
+  // None of our filters ran on a trace from elsewhere.
+  const scenario = imported ? { ...own, checks: { ...own.checks, personalData: false, untrusted: false } } : own
+  const reader = () => readerFor(catalog.some(isWindowTool) ? catalog : [windowTool(catalog)], index)
+  return filterResult(result, { tool, scenario, policy, reader, removed: [], isError: observed.outcome !== 'ok' })
+}
 
 type Changed = Map<Call, { text: string; size: Size }>
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { joinReplies } from '../messages/exchange'
-import { flatMessagesOf } from './flat-messages'
+import { flatMessagesOf } from './request-of'
 import { attributeOf } from './span'
 import { messagesOf } from './values'
 

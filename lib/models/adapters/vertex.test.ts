@@ -5,7 +5,7 @@ import { parseWith } from '../../base/parse-with'
 import { ModelChoice } from '../../scenario/model-schema'
 import { listModels } from '../list-models'
 import { bodyOf, CHOICES, context, mocked, observed, user } from '../provider.test-support'
-import { rawRequest } from '../request/raw-request'
+import { rawRequest } from '../open-stream'
 
 const COLLECTION = 'projects/shop/locations/global/collections/default_collection'
 const dataStore = `${COLLECTION}/dataStores/policies`

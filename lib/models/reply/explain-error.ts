@@ -4,7 +4,7 @@ import type { ModelError } from '../../trace/reply'
 import { keyAdvice, KeyError, ProviderFailure, type Endpoint } from '../connection'
 import { at, parseJson, textAt } from '../../base/json-path'
 import { addressOf, isAzure, MOST_OPENAI_TOOLS, PROVIDERS } from '../providers'
-import { LONGEST_WAIT_MS } from '../retry-delay'
+import { LONGEST_WAIT_MS } from '../model'
 import { MAKE_ROOM } from './why-cut-off'
 
 export interface FailedRequest extends Endpoint {

@@ -1,8 +1,7 @@
 import type { LanguageModelV4StreamPart, SharedV4ProviderMetadata } from '@ai-sdk/provider'
-import type { Json, JsonObject } from '../../base/content'
+import { isJsonObject, type Json, type JsonObject, listOf } from '../../base/content'
 import { argsOf, type CallPart, type ReplyPart } from '../../trace/reply'
 import type { Envelope } from './envelope'
-import { groundingParts } from './grounding-parts'
 import type { Delta } from '../model'
 
 type PartOf<Type> = Extract<ReplyPart, { type: Type }>
@@ -21,6 +20,22 @@ function addMeta(part: ReplyPart, metadata: SharedV4ProviderMetadata | undefined
   if (!metadata) return
   for (const [provider, values] of Object.entries(metaOf(metadata)))
     part.meta = { ...part.meta, [provider]: { ...part.meta?.[provider], ...values } }
+}
+
+const SEARCHES = [
+  { name: 'web_search', asked: 'webSearchQueries', source: 'web' },
+  { name: 'document_search', asked: 'retrievalQueries', source: 'retrievedContext' },
+]
+
+/** On Vertex AI, and before Gemini 3, a search shows only as a note on the finished reply. */
+function groundingParts(grounding: Json): ReplyPart[] {
+  if (!isJsonObject(grounding)) return []
+  return SEARCHES.flatMap(({ name, asked, source }) => {
+    const queries = listOf(grounding[asked])
+    const result = listOf(grounding.groundingChunks).filter((chunk) => isJsonObject(chunk) && chunk[source])
+    if (queries.length + result.length === 0) return []
+    return { type: 'hosted', id: '', name, rawArgs: JSON.stringify({ queries }), result, isError: false }
+  })
 }
 
 /** Whether the reply ended inside this call. A finish reason can hide that, so JSON that is left open counts too. */

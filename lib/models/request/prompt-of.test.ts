@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { textContent } from '../../base/content'
 import { call, CHOICES, context, observation, readBody, reply, user } from '../provider.test-support'
-import { rawRequest } from './raw-request'
+import { rawRequest } from '../open-stream'
 
 const LONG = 'A "quoted" \\ line\n, $& $1 é 日本 😀 \u0000 '.repeat(40)
 

@@ -3,9 +3,9 @@ import { plural } from '../../base/format'
 import { type IncomingResponse, sendRequest } from '../../net/send-request'
 import { type Content, textContent, textOf } from '../../base/content'
 import { BadArguments, checkHost, type HttpAnswer, type HttpRequest, httpRequest } from './http-request'
-import { isModelImage, reasonOf } from '../network'
+import { errorResult, isModelImage, type RunTool, type ToolResult } from '../tool'
+import { reasonOf } from '../../base/input-error'
 import type { Secrets } from '../config/secret-references'
-import { errorResult, type RunTool, type ToolResult } from '../tool'
 
 const MAX_MEGABYTES = 10
 const MAX_REDIRECTS = 5

@@ -12,19 +12,18 @@ import {
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/client'
 import { formatMs } from '../../base/format'
-import { InputError } from '../../base/input-error'
+import { InputError, reasonOf } from '../../base/input-error'
 import type { JsonObject } from '../../base/content'
 import type { McpServer, UrlServer } from '../../scenario/tool'
-import { reasonOf } from '../network'
 import { errorResult, type ToolResult } from '../tool'
 import { listTools } from './list-tools'
+import type { ListedTool } from './status'
 import { loggedTransport } from './logged-transport'
 import { outputMisfit, toolResult } from './result'
 import { serverFetch } from './server-fetch'
 import { ServerFault } from './server-fault'
 import type { ServerLog } from './server-log'
 import type { SignIn } from './sign-in'
-import type { ListedTool } from './status'
 import { StdioTransport } from './stdio-transport'
 
 export interface SessionOptions {
