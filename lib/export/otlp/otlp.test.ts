@@ -39,11 +39,7 @@ test.each(SAMPLES)('a run from %s has the same counts and tokens after export an
 test.each([...BUILTIN_SCENARIOS.keys()])('so has the scenario %s, with the same contexts', async (name) => {
   const { engine } = await testEngine()
   const scenario = await findScenario(engine, name)
-  const { id, done } = await startRun(engine, { ...scenario, servers: {} }, scenario.samples[0] ?? 'Hello', {
-    keys: {},
-    secrets: {},
-    agreed: [],
-  })
+  const { id, done } = await startRun(engine, { ...scenario, servers: {} }, scenario.samples[0] ?? 'Hello')
   await done
   const run = await loadRun(engine, id)
   await expectRoundTrip(run)
