@@ -23,7 +23,7 @@ test('the second click of a double click does not answer the next card, however 
 }) => {
   await askForTwoRefunds(workbench)
   await workbench.button('Approve').click()
-  await cardFor(page, '1043').getByRole('button', { name: 'Approve' }).click({ trial: true })
+  await expect(cardFor(page, '1043').getByRole('button', { name: 'Approve' })).toBeEnabled()
   await workbench.button('Approve').hover()
   await page.mouse.down({ clickCount: 2 })
   await page.mouse.up({ clickCount: 2 })
