@@ -26,7 +26,10 @@ export function keepReserve(file: string): void {
   if (size >= wanted && size < 2 * wanted) return
   try {
     // Not zeros, which some file systems give no room to, and nothing that reads as text.
-    writeFileSync(reserveOf(file), randomBytes(wanted).map((byte) => byte | 0x80))
+    writeFileSync(
+      reserveOf(file),
+      randomBytes(wanted).map((byte) => byte | 0x80),
+    )
   } catch {
     // What was written stays, and the next start adds the rest.
   }
