@@ -3,7 +3,7 @@ import { ORIGIN_REFUSAL, failsOriginCheck } from '../../http/origin-check'
 import { accessToken, databaseFile, homeFolder } from '../../engine/home'
 import { openDatabase } from '../../store/sqlite/database'
 import { MIGRATIONS } from '../../store/sqlite/migrations'
-import { listen, type Listening } from './listen'
+import { listen, type Listening } from '../../net/listen'
 import { announce, findRunning, type RunningServer } from './running-server'
 import { buildId, loadWebApp } from './web-app'
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { createServer, type Server } from 'node:http'
-import { InputError, messageOf } from '../../base/input-error'
+import { InputError, messageOf } from '../base/input-error'
 
 export interface Listening {
   server: Server

@@ -1,0 +1,48 @@
+import { pipeline, Readable } from 'node:stream'
+import zlib from 'node:zlib'
+import { type HeaderList, headerOf, withoutHeaders } from './headers'
+import type { Reply } from './send'
+
+/** Above what any provider takes or gives. */
+export const MAX_BODY_MEGABYTES = 256
+
+/** With these flushes, a body that was cut off gives what it holds so far. */
+const ZLIB = { finishFlush: zlib.constants.Z_SYNC_FLUSH }
+const BROTLI = { finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH }
+const LIMIT = { maxOutputLength: MAX_BODY_MEGABYTES * 2 ** 20 }
+
+const UNZIP = {
+  whole: (bytes: Buffer) => zlib.unzipSync(bytes, { ...ZLIB, ...LIMIT }),
+  stream: () => zlib.createUnzip(ZLIB),
+}
+const UNBROTLI = {
+  whole: (bytes: Buffer) => zlib.brotliDecompressSync(bytes, { ...BROTLI, ...LIMIT }),
+  stream: () => zlib.createBrotliDecompress(BROTLI),
+}
+const DECODERS = new Map([
+  ['gzip', UNZIP],
+  ['deflate', UNZIP],
+  ['br', UNBROTLI],
+])
+
+export const encodingOf = (headers: HeaderList): string =>
+  headerOf(headers, 'content-encoding')?.trim().toLowerCase() || 'identity'
+
+/** Undefined if the encoding is unknown or the bytes are not in it. */
+export function decodeBody(headers: HeaderList, bytes: Buffer): Buffer | undefined {
+  const encoding = encodingOf(headers)
+  try {
+    return encoding === 'identity' ? bytes : DECODERS.get(encoding)?.whole(bytes)
+  } catch {
+    return undefined
+  }
+}
+
+/** The reply with its body decoded as it comes, for a layer that reads or changes it. Undefined for an unknown encoding. */
+export function decodeReply(reply: Reply): Reply | undefined {
+  const encoding = encodingOf(reply.headers)
+  const headers = withoutHeaders(reply.headers, /^content-(?:encoding|length)$/i)
+  if (encoding === 'identity') return { ...reply, headers }
+  const decoder = DECODERS.get(encoding)
+  return decoder && { ...reply, headers, body: pipeline(Readable.from(reply.body), decoder.stream(), () => {}) }
+}

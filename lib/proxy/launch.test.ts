@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest'
+import { listen } from '../net/listen'
+import { launch } from './launch'
+import { withJson } from './model-request'
+
+const AGENT = `fetch(process.env.OPENAI_BASE_URL + '/chat/completions?a=1', { method: 'POST', body: '{"model": "m"}' })
+  .then((reply) => reply.text()).then((text) => { console.log(text); process.exit(3) })`
+
+test('a command reaches its upstream through the layers, and its output and status come back', async () => {
+  const { server, origin } = await listen('127.0.0.1', 0)
+  server.on('request', (request, response) => {
+    response.write(request.url)
+    request.pipe(response)
+  })
+  const launched = await launch({
+    command: [process.execPath, '-e', AGENT],
+    env: { OPENAI_BASE_URL: `${origin}/base/` },
+    stdio: 'capture',
+    layers: [(next) => (request) => next(withJson(request, { ...request.json(), wire: request.wire }))],
+  }).finally(() => server.close())
+  expect(launched).toMatchObject({
+    exitCode: 3,
+    stdout: '/base/chat/completions?a=1{"model":"m","wire":"chat"}\n',
+    counts: { model: 1, other: 0 },
+  })
+})
+
+test.each(['capture', 'inherit'])('a missing program is named (%s)', async (stdio) => {
+  await expect(launch({ command: ['no-such-agent'], env: {}, stdio })).rejects.toThrow('no-such-agent was not found')
+})

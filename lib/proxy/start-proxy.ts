@@ -1,0 +1,100 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto'
+import type { IncomingMessage } from 'node:http'
+import { reasonOf } from '../base/input-error'
+import { listen } from '../net/listen'
+import { MAX_BODY_MEGABYTES } from './encoding'
+import { forward } from './forward'
+import { endToEnd, headerListOf, withoutHeaders } from './headers'
+import { modelRequest, wireOf } from './model-request'
+import { errorReply, respond } from './respond'
+import type { Layer, OtherRequest, Reply, Send } from './send'
+import { type BaseUrls, eachVendor, VENDOR_NAMES, VENDORS } from './vendors'
+
+export interface ProxyOptions {
+  upstreams: BaseUrls
+  /** From the client's side to the provider's. */
+  layers?: Layer[]
+  /** These answer in the provider's place. */
+  send?: Send
+  sendOther?: (request: OtherRequest) => Promise<Reply>
+  host?: string
+  port?: number
+  /** The first part of every address. Random unless given. */
+  secret?: string
+}
+
+export interface RunningProxy {
+  urls: BaseUrls
+  loopback: boolean
+  /** How many requests have come so far. */
+  counts: { model: number; other: number }
+  /** Cancels what is under way. */
+  close(): Promise<void>
+}
+
+const NOT_FORWARDED = /^(?:host|expect|x-turnscope-.*)$/i
+
+function startsWithSecret(path: string, prefix: string): boolean {
+  const [given, expected] = [Buffer.from(path.slice(0, prefix.length)), Buffer.from(prefix)]
+  return given.length === expected.length && timingSafeEqual(given, expected)
+}
+
+function upstreamUrl(base: string, path: string, search: string): URL {
+  const url = new URL(base)
+  url.pathname = url.pathname.replace(/\/$/, '') + path
+  if (search) url.search = url.search ? `${url.search}&${search.slice(1)}` : search
+  return url
+}
+
+/** Undefined once it passes the limit. */
+const readBody = (incoming: IncomingMessage) =>
+  new Promise<Buffer | undefined>((resolve, reject) => {
+    const chunks: Buffer[] = []
+    let left = MAX_BODY_MEGABYTES * 2 ** 20
+    incoming.on('data', (chunk: Buffer) => ((left -= chunk.length) < 0 ? resolve(undefined) : chunks.push(chunk)))
+    incoming.on('end', () => resolve(Buffer.concat(chunks.splice(0)))).on('error', reject)
+  })
+
+export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
+  const { upstreams, layers = [], send = forward, sendOther = forward } = options
+  const { host = '127.0.0.1', port = 0, secret = randomBytes(16).toString('hex') } = options
+  const chain = layers.reduceRight<Send>(
+    (next, layer) => layer(next),
+    async (request) => request.answer ?? send(request),
+  )
+  const prefixes = eachVendor((vendor) => `/${encodeURIComponent(secret)}/${vendor}${VENDORS[vendor].suffix}`)
+  const counts = { model: 0, other: 0 }
+
+  async function answer(incoming: IncomingMessage, signal: AbortSignal): Promise<Reply> {
+    // Parsing resolves `..`, so no path leads above the upstream's base.
+    const { pathname, search } = new URL(incoming.url ?? '/', 'http://proxy')
+    const vendor = VENDOR_NAMES.find((name) => startsWithSecret(`${pathname}/`, `${prefixes[name]}/`))
+    if (!vendor) return errorReply(404, 'this is not one of its addresses. Use a base URL exactly as it was printed.')
+    if (incoming.headers.upgrade?.toLowerCase() === 'websocket')
+      return errorReply(426, 'it records HTTP and not WebSockets. Use the HTTP transport.')
+    const url = upstreamUrl(upstreams[vendor], pathname.slice(prefixes[vendor].length), search)
+    const headers = withoutHeaders(endToEnd(headerListOf(incoming.rawHeaders)), NOT_FORWARDED)
+    const addressed = { vendor, method: incoming.method ?? 'GET', url, headers, signal }
+    const wire = addressed.method === 'POST' ? wireOf(vendor, url.pathname) : undefined
+    counts[wire ? 'model' : 'other']++
+    if (!wire) return sendOther({ ...addressed, body: incoming })
+    const body = await readBody(incoming)
+    if (!body) return errorReply(413, `the request is larger than ${MAX_BODY_MEGABYTES} MB.`)
+    return chain(modelRequest({ ...addressed, wire, body, labels: {}, edits: [] }))
+  }
+
+  const { server, origin, loopback } = await listen(host, port)
+  server.on('request', (incoming, response) => {
+    const hangUp = new AbortController()
+    response.on('close', () => response.writableFinished || hangUp.abort())
+    void answer(incoming, hangUp.signal)
+      .catch((error: unknown) => errorReply(502, `the request could not be passed on: ${reasonOf(error)}`))
+      .then((reply) => respond(response, reply, hangUp.signal))
+  })
+  return {
+    urls: eachVendor((vendor) => origin + prefixes[vendor]),
+    loopback,
+    counts,
+    close: () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections()),
+  }
+}
