@@ -9,12 +9,14 @@ import { BUILTIN_SCENARIOS } from '../lib/samples/builtin-scenarios'
 import { writeScenario } from '../lib/scenario/scenario-file'
 import { RunFile, writeRunFile } from '../lib/trace/files/run-file'
 import { Scenario } from '../lib/scenario/scenario'
+import { VariantFile } from '../lib/scenario/variant-file'
 import { jsonSchemaOf } from './json-schema'
 import { blocksOf } from './manual/markdown'
 import { openApi } from './openapi'
 
 const schemas = {
   scenario: jsonSchemaOf(Scenario, 'Turnscope scenario'),
+  variant: jsonSchemaOf(VariantFile, 'Turnscope variant'),
   run: jsonSchemaOf(RunFile, 'Turnscope run file'),
   openapi: openApi(),
 }
@@ -42,6 +44,16 @@ test("the built-in scenarios and the manual's examples fit the schema, and mista
     expect(problemsOf(text)).toEqual([])
   for (const text of ['sytem: Hi', 'version: 2', 'model: 4', 'caps: {iterations: 0}', 'tools: [{name: a}]'])
     expect(problemsOf(text), text).not.toEqual([])
+})
+
+test('a variant may give one value in place of a list, as its reader allows', () => {
+  const problemsOf = checkerOf('variant')
+  for (const text of [
+    '{policy: full, tools: a, model: "openai:a"}',
+    '{policy: [full], command: [a, 1], env: {A: true}}',
+  ])
+    expect(problemsOf(text), text).toEqual([])
+  for (const text of ['polcy: full', 'command: a b', 'tools: {a: 1}']) expect(problemsOf(text), text).not.toEqual([])
 })
 
 test('a run of each built-in scenario fits the schema, and one with a broken event does not', async () => {

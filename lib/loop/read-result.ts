@@ -8,7 +8,7 @@ import { type Call, guardedArgs, resultOf, type Thread } from '../trace/run'
 import { policyOf } from '../scenario/tool-policies'
 import type { Setup } from '../scenario/setup'
 import { type Loop, withoutSecrets } from './loop'
-import { answerFetch } from '../policies/withheld'
+import { answerFetch, handleOf } from '../policies/withheld'
 
 export const observationsIn = ({ items }: Thread) => items.filter((item) => item.kind === 'observation')
 
@@ -36,11 +36,13 @@ function windowFor(loop: Loop, source: Call, index: number): Window | undefined 
 
 /** Answers a call to the `window` tool from a result of the same thread. `view` and `source` are set unless it is an error. */
 export function readResult(loop: Loop, call: Call): ToolResult & { view?: View; source?: Call } {
-  const sourceAt = (index: number) => loop.run.calls.get(observationsIn(call.iteration.turn.thread)[index]?.call ?? '')
-  const fetched = answerFetch(guardedArgs(call) ?? {}, (index) => {
-    const source = sourceAt(index)
-    return source && windowFor(loop, source, index)
+  const observations = observationsIn(call.iteration.turn.thread)
+  const indexOf = (handle: string) => observations.findIndex((_, index) => handleOf(index) === handle)
+  const sourceOf = (handle: string) => loop.run.calls.get(observations[indexOf(handle)]?.call ?? '')
+  const fetched = answerFetch(guardedArgs(call) ?? {}, (handle) => {
+    const source = sourceOf(handle)
+    return source && windowFor(loop, source, indexOf(handle))
   })
   if ('error' in fetched) return errorResult(fetched.error, fetched.message)
-  return { ...jsonResult(fetched.view.body), view: fetched.view, source: sourceAt(fetched.index) }
+  return { ...jsonResult(fetched.view.body), view: fetched.view, source: sourceOf(fetched.handle) }
 }

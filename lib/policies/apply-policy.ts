@@ -7,7 +7,8 @@ import { type Reader, type Window, windowOn } from './window'
 /** What a policy needs from whoever applies it. */
 export interface PolicyOptions {
   count: (text: string) => number
-  reader: () => Reader
+  /** Names a text that is withheld in pages of so many tokens. */
+  reader: (text: string, pageTokens: number) => Reader
   /** Goes around the result's text, and not around our notes. */
   wrap?: (text: string) => string
   /** Filters the text after it is picked and before it is cut, so that no cut splits what a filter looks for. */
@@ -54,7 +55,8 @@ export function applyPolicy(result: string, isError: boolean, policy: Policy, op
   if (kept === text.length)
     return { ...shown, body: text, said, status: picked && picked.outcome !== 'not-json' ? status : 'passed' }
 
-  const withheld = policy.kind === 'window' ? windowOn(text, limit, options.reader(), count, wrap) : undefined
+  const withheld =
+    policy.kind === 'window' ? windowOn(text, limit, options.reader(text, limit), count, wrap) : undefined
   const view = withheld?.page(1)
   const share = `the first ${formatCount(view ? view.body.length : kept)} of ${plural(text.length, 'character')}`
   if (!view) {

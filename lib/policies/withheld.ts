@@ -14,14 +14,14 @@ export interface FetchError {
   message: string
 }
 
-/** Answers the model's call for a page or a search. `windowAt` finds the withheld text, wherever that is kept. */
+/** Answers the model's call for a page or a search. `windowOf` finds the withheld text, wherever that is kept. */
 export function answerFetch(
-  { result: handle, page: asked, search }: JsonObject,
-  windowAt: (index: number) => Window | undefined,
-): { index: number; view: View } | FetchError {
-  const named = typeof handle === 'string' ? handle : ''
-  const index = Number(/^\s*r?(\d+)\s*$/i.exec(named)?.[1]) - 1
-  const window = windowAt(index)
+  { result, page: asked, search }: JsonObject,
+  windowOf: (handle: string) => Window | undefined,
+): { handle: string; view: View } | FetchError {
+  const named = typeof result === 'string' || typeof result === 'number' ? String(result) : ''
+  const handle = `r${Number(/^\s*r?(\d+)\s*$/i.exec(named)?.[1])}`
+  const window = windowOf(handle)
   if (!window) {
     const message = `No paged result has the handle "${preview(named, 40)}". Copy it from the note under a page.`
     return { error: 'unknown_result', message }
@@ -31,9 +31,9 @@ export function answerFetch(
   // Models often fill an argument that they do not need with 0. With neither argument, the next page is meant.
   const page = typeof asked === 'number' && asked !== 0 ? asked : phrase || !window.pages.span(2) ? 1 : 2
   const view = phrase && window.pages.span(page) ? window.search(phrase, page) : window.page(page)
-  if (view) return { index, view }
+  if (view) return { handle, view }
   const { count } = window.pages.total(Infinity)
-  const message = `Result ${handleOf(index)} has ${plural(count, 'page')}. Ask for one from 1 to ${count}.`
+  const message = `Result ${handle} has ${plural(count, 'page')}. Ask for one from 1 to ${count}.`
   return { error: 'no_such_page', message }
 }
 
@@ -49,7 +49,7 @@ export function newPolicySession(tool: string, options: Pick<PolicyOptions, 'cou
       return text
     },
     fetch(args: JsonObject): string | FetchError {
-      const fetched = answerFetch(args, (index) => windows[index])
+      const fetched = answerFetch(args, (handle) => windows[Number(handle.slice(1)) - 1])
       return 'view' in fetched ? withNote(fetched.view.body, fetched.view.note) : fetched
     },
   }

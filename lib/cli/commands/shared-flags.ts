@@ -15,6 +15,13 @@ export const serverFlags = (command: Command): Command =>
     .option('--header <header>', '"Name: value" for --mcp addresses (repeatable)', repeatable)
     .option('--env <name[=value]>', 'a variable for --mcp commands (repeatable)', repeatable)
 
+/** For the commands that stand between someone else's agent and its model or tools. `variantFrom` reads them. */
+export const variantFlags = (command: Command): Command =>
+  command
+    .optionsGroup('What to change:')
+    .option('--variant <file>', 'apply a variant file')
+    .option('--policy <[tool=]policy>', `what the model is shown of a result: ${POLICY_FORMS} (repeatable)`, repeatable)
+
 /** What a model is given: for `run`, `trial` and `compare`. */
 export function setupFlags(command: Command): Command {
   command

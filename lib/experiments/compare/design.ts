@@ -1,22 +1,17 @@
 import { z } from 'zod'
 import { formatCount } from '../../base/format'
 import { Pattern } from '../../base/pattern'
-import { readPolicy } from '../../policies/policy'
 import { JsonObject } from '../../base/content-schema'
 import { StopReason } from '../../trace/events'
-import { modelName } from '../../scenario/model'
-import { policyParts } from '../../scenario/tool-policies'
 import { Scenario } from '../../scenario/scenario'
-import { Fault } from '../../scenario/tool'
+import { changesOf, listed, NamedModel, Variant, Words } from '../../scenario/variant'
+
+export { changesOf, NamedModel, Variant }
 
 export const MOST_EARLIER = 20
 export const MOST_VARIANTS = 12
 const MOST_TASKS = 5000
 
-const Words = z.string('expected text; put it in quotes').regex(/\S/, 'expected some text')
-export const NamedModel = Scenario.shape.model.unwrap()
-
-const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value])
 /** Lets a file write plain text where only `key` is set. */
 const short = (key: string) => (value: unknown) => (typeof value === 'object' ? value : { [key]: value })
 
@@ -61,25 +56,6 @@ export const Task = z.strictObject({
 })
 export type Task = z.infer<typeof Task>
 
-const ToolPolicy = z.string().superRefine((input, context) => {
-  const message = readPolicy(policyParts(input).policy)
-  if (typeof message === 'string') context.addIssue({ code: 'custom', message, input })
-})
-
-/** What differs from the scenario. */
-export const Variant = z
-  .strictObject({
-    name: Words,
-    policy: z.preprocess(listed, z.array(ToolPolicy)),
-    /** The allowlist. A built-in tool that the scenario lacks is added. */
-    tools: z.preprocess(listed, z.array(Words)),
-    retries: z.int().min(0).max(10),
-    faults: z.preprocess(listed, z.array(Fault)),
-    model: NamedModel,
-  })
-  .partial()
-export type Variant = z.infer<typeof Variant>
-
 /** An experiment as a person sets it up. The first variant is the baseline. */
 export const Design = z.strictObject({
   version: Scenario.shape.version,
@@ -109,17 +85,6 @@ export const everyCheck = ({ expect, tasks }: Design): TaskCheck[] => [
   ...tasks.flatMap((task) => task.expect),
 ]
 export const isJudged = (design: Design): boolean => everyCheck(design).some(({ judge }) => judge !== undefined)
-
-export function changesOf({ policy = [], tools, retries, faults, model }: Variant): string {
-  const words = [
-    ...policy,
-    tools && (tools.join(' + ') || 'no tools'),
-    retries !== undefined && `retries ${retries}`,
-    faults && (faults.map(({ tool, kind }) => `${tool} ${kind}`).join(' + ') || 'no faults'),
-    model && modelName(model),
-  ]
-  return words.filter(Boolean).join(', ') || 'unchanged'
-}
 
 /** Each variant's own name, or else what it changes. No two are alike. */
 export function variantNames(variants: readonly Variant[]): string[] {

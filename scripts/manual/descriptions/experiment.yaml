@@ -18,6 +18,11 @@ variants:
   name: Shown in reports. By default it lists what the variant changes
   policy: "[Policies](policies.md), each `POLICY` or `TOOL=POLICY`. One for all tools replaces the scenario's policies for single tools"
   tools: The allowlist. In a scenario with no server, a missing built-in tool is added
+  overrides: "Laid over the scenario's [overrides](scenario.md), key by key: a tool's name, description and arguments' descriptions"
+  system: Replaces the system prompt
+  servers: Replaces all of the scenario's MCP servers
+  command: Replaces the experiment's `command`
+  env: Variables for the command, beside those that it inherits
   retries: The retry budget of every read-only tool
   faults: "Replaces the scenario's [faults](guards.md#faults). `[]` is none"
   model: "Another model. One from the same provider keeps the scenario's address"

@@ -1,0 +1,114 @@
+import { hash } from 'node:crypto'
+import type { JsonObject } from '../base/content'
+import { withDeadline } from '../base/with-deadline'
+import { countTokens } from '../cost/count-tokens'
+import { allowlistOf } from '../guards/allowlist'
+import { applyPolicy } from '../policies/apply-policy'
+import { withNote } from '../policies/head'
+import { checkExpression } from '../policies/pick'
+import type { Policy } from '../policies/policy'
+import type { Window } from '../policies/window'
+import { answerFetch } from '../policies/withheld'
+import { Scenario } from '../scenario/scenario'
+import { DEFAULT_TERMS, isNamed, overrideKeys, type ToolContract } from '../scenario/tool'
+import { policiesIn, policyOf } from '../scenario/tool-policies'
+import type { Variant } from '../scenario/variant'
+import { catalogOf } from '../tools/catalog'
+import { needsWindowTool, windowTool } from '../tools/window-tool'
+import { withVariant } from './with-variant'
+
+/** What a model is sent of a tool. */
+export interface ToolDefinition {
+  name: string
+  description: string
+  parameters: JsonObject
+}
+
+/** A tool as its agent or its MCP server declares it. */
+export type OwnTool = ToolDefinition & { server?: string }
+
+export interface Observation {
+  text: string
+  /** The whole text in pages, which the caller keeps for `fetchWithheld`. The same result always gives the same handle. */
+  withheld?: { handle: string; window: Window }
+}
+
+export interface AppliedVariant<Tool extends OwnTool> {
+  /** The tools that the model is offered, in their order, each with the one that it was made from. */
+  tools: (ToolDefinition & { own: Tool })[]
+  /** `read_result`, to offer after them, where a policy needs it. */
+  reader?: ToolDefinition
+  /** The names in the variant that match no tool. */
+  strays: string[]
+  /** Of one of the given tools, or of a tool that is known only by its name. */
+  policyOf: (tool: Tool | string) => Policy
+  /** What the model is first shown of a result's text. It depends on nothing but its arguments and the variant. */
+  observe: (tool: Tool | string, result: string, isError?: boolean) => Observation
+}
+
+const contractOf = ({ name, description, parameters, server }: OwnTool): ToolContract => ({
+  ...DEFAULT_TERMS,
+  name,
+  description,
+  parameters,
+  source: { kind: 'trace', name, server },
+})
+
+const definitionOf = ({ name, description, parameters }: ToolDefinition) => ({ name, description, parameters })
+
+/** Digits, because three of them make one token. */
+const handleFor = (text: string, pageTokens: number): string =>
+  `r${(parseInt(hash('sha256', `${pageTokens}\n${text}`).slice(0, 13), 16) % 9e11) + 1e11}`
+
+/** Outside our loop, nothing is changed that the variant does not name. */
+const UNCHANGED = Scenario.parse({ observations: 'full' })
+
+/** Applies a variant to someone else's tools and results, as the loop does to its own. */
+export function applyVariant<Tool extends OwnTool>(variant: Variant, own: readonly Tool[]): AppliedVariant<Tool> {
+  const scenario = withVariant(UNCHANGED, variant)
+  for (const policy of policiesIn(scenario)) if (policy.kind === 'pick') checkExpression(policy.expression)
+  const catalog = catalogOf(own.map(contractOf), scenario)
+  const allowed = new Set(allowlistOf(catalog, scenario))
+  const open = catalog.filter(({ name }) => allowed.has(name))
+  const reader = windowTool(catalog)
+  const keys = new Set(['*', ...catalog.flatMap(({ source }) => overrideKeys(source))])
+  const policyFor = (tool: Tool | string) =>
+    policyOf(scenario, contractOf(typeof tool === 'string' ? { name: tool, description: '', parameters: {} } : tool))
+
+  return {
+    tools: own.flatMap((tool, index) => {
+      const contract = catalog[index]
+      return contract && allowed.has(contract.name) ? { ...definitionOf(contract), own: tool } : []
+    }),
+    reader: needsWindowTool(open, scenario) ? definitionOf(reader) : undefined,
+    strays: [
+      ...new Set([
+        ...(variant.tools ?? []).filter((name) => ![...catalog, reader].some((tool) => isNamed(tool, [name]))),
+        ...Object.keys(scenario.overrides).filter((key) => !keys.has(key)),
+      ]),
+    ],
+    policyOf: policyFor,
+    observe(tool, result, isError = false) {
+      const policy = policyFor(tool)
+      if (policy.kind === 'full') return { text: result }
+      let handle = ''
+      const { text, withheld } = applyPolicy(result, isError, policy, {
+        count: countTokens,
+        bounded: (work) => withDeadline('It', work),
+        reader: (whole, pageTokens) => ({ tool: reader.name, handle: (handle = handleFor(whole, pageTokens)) }),
+      })
+      return { text, withheld: withheld && { handle, window: withheld } }
+    },
+  }
+}
+
+/** Answers a call of `read_result`, from the windows that `observe` gave. */
+export function fetchWithheld(
+  args: JsonObject,
+  windowOf: (handle: string) => Window | undefined,
+): { text: string; isError: boolean } {
+  const fetched = answerFetch(args, windowOf)
+  return 'view' in fetched
+    ? { text: withNote(fetched.view.body, fetched.view.note), isError: false }
+    : { text: JSON.stringify(fetched), isError: true }
+}
