@@ -1,8 +1,10 @@
 import { formatCount, plural } from '../base/format'
+import { memoize } from '../base/memoize'
 import type { Run } from '../trace/run'
 import type { ModelChoice, Price } from '../scenario/model'
+import { outermost } from './agents'
 import type { Bill, ObservationBill } from './bill'
-import { type Amount, type Kind, KIND_LABELS, KINDS } from './call-bill'
+import { type Amount, type Kind, KIND_LABELS, KINDS, totalOf } from './call-bill'
 import { costWords, priceWords, sourceWords } from './prices/price-words'
 
 export const formatShare = (share: number): string => `${(share * 100).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`
@@ -33,7 +35,9 @@ export function priceNote(bill: Bill, run: Run): string {
   if (unpriced) return `No price is known for ${unpriced.id || 'this model'}`
   const unknown = bill.calls.filter(({ costUsd }) => costUsd === null).length
   if (unknown > 0) return `${plural(unknown, 'call')} reported no usage, and may still have been billed`
-  const distinct = (words: (price: Price) => string) => {
+  const distinct = (wordsOf: (price: Price) => string) => {
+    // Formatting is slow, and a long run has thousands of calls at one price.
+    const words = memoize(wordsOf)
     const calls = bill.calls.map(({ entry }) => entry)
     const notes = calls.map(({ ended: { charged, tier }, decision: { model } }) => {
       if (charged) return 'cost reported by the provider'
@@ -70,19 +74,21 @@ export interface BillLine {
   within?: boolean
 }
 
-/** The bill by kind, then its total and the part of that which went to failures. */
+/** The bill by kind, then its total and the part of that which went to sub-agents and failures. */
 export function billLines(bill: Bill): BillLine[] {
   const { kinds, unusedTools, failedCalls, modelRetries, loopRetries } = bill
   const part = (label: string, amount: Amount & { count: number }): BillLine[] =>
     amount.count > 0
       ? [{ label, amount: { ...amount, knownUsd: amount.costUsd ?? (bill.knownUsd && 0) }, within: true }]
       : []
+  const agents = outermost(bill.agents)
   return [
     ...KINDS.filter((kind) => kinds[kind].tokens > 0 || kinds[kind].costUsd).flatMap((kind) => [
       { label: KIND_LABELS[kind], amount: kinds[kind], kind },
       ...(kind === 'catalog' ? part(`${plural(unusedTools.count, 'tool')} never called`, unusedTools) : []),
     ]),
     { label: 'Total', amount: bill },
+    ...part(plural(agents.length, 'sub-agent'), { count: agents.length, ...totalOf(agents) }),
     ...part(`${plural(modelRetries.count, 'retry', 'retries')} by the model`, modelRetries),
     ...part(plural(failedCalls.count, 'failed model call'), failedCalls),
     ...part(`${plural(loopRetries, 'free retry', 'free retries')} by the loop`, {

@@ -1,13 +1,12 @@
 import type { Call, Run } from '../trace/run'
-import { type Amount, byKind, type CachedAmount, type CallBill, callBillOf, type Kind } from './call-bill'
-import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
+import { type AgentBill, agentBillsOf, outermost, threadOf } from './agents'
+import { type Amount, type CachedAmount, type CallBill, callBillOf, type Kind, totalOf } from './call-bill'
 import { tidy } from './prices/cost-of'
-import { toolTokens } from './framing/prompt'
 import { type LedgerEntry, ledgerEntriesOf } from './ledger'
-import { isStub } from './what-if/resized'
 import { onlyRetries } from './retries'
+import { splitCalls } from './split-calls'
 import { atOnce, mapInSteps, type Steps } from './steps'
-import { addUsd, groupBy, sumOf } from '../base/sum'
+import { groupBy, sumOf } from '../base/sum'
 
 /** `tokens` and `costUsd` are over every model call that carried it. */
 export interface ObservationBill extends Amount {
@@ -24,13 +23,20 @@ export interface ObservationBill extends Amount {
   share: number
 }
 
-/** `tokens` and `costUsd` are its observations and its place in the catalog together. */
+/**
+ * `tokens` and `costUsd` are its observations, its place in the catalog and its sub-agents, less `inAgents`. So they can be
+ * added up over the tools, and nothing is counted twice.
+ */
 export interface ToolBill extends Amount {
   name: string
   calls: number
   failures: number
   observations: Amount
   catalog: Amount
+  /** All that the sub-agents that it started spent. A nested one stands on the outermost call. */
+  agents: Amount
+  /** The part of `observations` and `catalog` that sub-agents paid for, which stands on the tool that started them. */
+  inAgents: Amount
 }
 
 type Counted = Amount & { count: number }
@@ -46,6 +52,8 @@ export interface Bill extends CachedAmount {
   /** Errors included. Most tokens first, as are `tools`. */
   observations: ObservationBill[]
   tools: ToolBill[]
+  /** By the id of the call that started each. A nested sub-agent is also part of the one around it. */
+  agents: Map<string, AgentBill>
   /** The part of `kinds.catalog` spent on tools that were never called. */
   unusedTools: Counted
   /** Attempts at a model that failed. */
@@ -56,37 +64,12 @@ export interface Bill extends CachedAmount {
   loopRetries: number
 }
 
-/** `zero` is the cost of nothing: 0, or null in a run with no price. */
-export const totalOf = (amounts: readonly Amount[], zero: number | null = 0): Amount => ({
-  tokens: sumOf(amounts, ({ tokens }) => tokens),
-  costUsd: amounts.reduce((sum, { costUsd }) => addUsd(sum, costUsd), zero),
-})
-
 export function shareOf(part: Amount, whole: Amount): number {
   const usd = whole.knownUsd ?? whole.costUsd
   return usd ? (part.knownUsd ?? part.costUsd ?? 0) / usd : part.tokens / (whole.tokens || 1)
 }
 
 const mostTokensFirst = (a: Amount, b: Amount) => b.tokens - a.tokens
-
-/** Splits the observations by sequence number and the catalog by tool, where null is the provider's own preamble. */
-function* splitKinds(calls: CallBill[], kinds: Bill['kinds']) {
-  const observed = { observation: new Map<number, Carried>(), error: new Map<number, Carried>() }
-  const stubs = new Map<number, Carried>()
-  const catalog = new Map<string | null, Carried>()
-  yield* mapInSteps(carriedBlocks(calls), ([{ kind, item, estimate }, carried, { first, framing }]) => {
-    if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
-    if (item && isStub(item)) addCarried(stubs, item.seq, carried)
-    if (kind !== 'catalog' || estimate === 0) return
-    addCarried(catalog, null, carried, framing.tools / estimate)
-    for (const tool of first.tools) addCarried(catalog, tool.name, carried, toolTokens(tool, framing) / estimate)
-  })
-  return {
-    bySeq: new Map([...shareOut(kinds.observation, observed.observation), ...shareOut(kinds.error, observed.error)]),
-    stubs,
-    byTool: shareOut(kinds.catalog, catalog),
-  }
-}
 
 /** Tokens add up exactly to what the calls were billed, and money to what their events say. `entries` may be some of them. */
 export const billOf = (run: Run, entries = ledgerEntriesOf(run)): Bill => atOnce(billInSteps(run, entries))
@@ -97,17 +80,17 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
   const none = { tokens: 0, costUsd: unpriced ? null : 0 }
   const total = (amounts: readonly Amount[]) => totalOf(amounts, none.costUsd)
   const counted = (amounts: readonly Amount[]) => ({ count: amounts.length, ...total(amounts) })
-  const withCached = (amounts: readonly CachedAmount[]) => ({
-    cachedTokens: sumOf(amounts, ({ cachedTokens }) => cachedTokens),
-    ...total(amounts),
-  })
 
-  const whole = withCached(
-    calls.map(({ tokens, cachedTokens, knownUsd }) => ({ tokens, cachedTokens, costUsd: knownUsd })),
-  )
+  const { whole, kinds, bySeq, stubs, byTool } = yield* splitCalls(calls, none.costUsd)
   const knownUsd = whole.costUsd && tidy(whole.costUsd)
-  const kinds = byKind((kind) => withCached(calls.map((call) => call.kinds[kind])))
-  const { bySeq, stubs, byTool } = yield* splitKinds(calls, kinds)
+  const agents = agentBillsOf(calls)
+  const splitWhere = (isInside: boolean) =>
+    splitCalls(
+      calls.filter((call) => Boolean(threadOf(call).parent) === isInside),
+      none.costUsd,
+    )
+  const inside = yield* splitWhere(true)
+  const outside = agents.size > 0 ? yield* splitWhere(false) : { bySeq, byTool }
   yield
 
   const toolCalls = [...run.calls.values()]
@@ -123,12 +106,21 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
   yield
   const callsByTool = groupBy(toolCalls, ({ request }) => request.name)
   const observationsByTool = groupBy(observations, ({ call }) => call.request.name)
+  const agentsByTool = groupBy(outermost(agents), ({ call }) => call.request.name)
   const names = new Set([...callsByTool.keys(), ...byTool.keys()].filter((name) => name !== null))
-  const tools = [...names].map((name) => {
+  const tools = [...names].map((name): ToolBill => {
     const own: ObservationBill[] = observationsByTool.get(name) ?? []
-    const parts = { observations: total(own), catalog: total([byTool.get(name) ?? none]) }
+    const started: AgentBill[] = agentsByTool.get(name) ?? []
+    const parts = {
+      observations: total(own),
+      catalog: total([byTool.get(name) ?? none]),
+      agents: total(started.map(({ tokens, knownUsd }) => ({ tokens, costUsd: knownUsd }))),
+    }
+    const paidBy = (split: typeof outside) =>
+      total([...own.flatMap(({ seq }) => split.bySeq.get(seq) ?? []), split.byTool.get(name) ?? none])
     const failures = own.filter(({ call }) => call.observed?.outcome !== 'ok').length
-    return { name, calls: callsByTool.get(name)?.length ?? 0, failures, ...parts, ...total(Object.values(parts)) }
+    const calls = callsByTool.get(name)?.length ?? 0
+    return { name, calls, failures, ...parts, inAgents: paidBy(inside), ...total([paidBy(outside), parts.agents]) }
   })
 
   return {
@@ -140,8 +132,9 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
     calls,
     kinds,
     observations: observations.toSorted(mostTokensFirst),
-    tools: tools.toSorted(mostTokensFirst),
-    unusedTools: counted(tools.filter((tool) => tool.calls === 0)),
+    tools: tools.toSorted((a, b) => mostTokensFirst(a, b) || mostTokensFirst(a.inAgents, b.inAgents)),
+    agents,
+    unusedTools: counted(tools.filter((tool) => tool.calls === 0).map(({ catalog }) => catalog)),
     failedCalls: counted(calls.filter(({ entry }) => entry.ended.type === 'model-failed')),
     modelRetries: counted(
       calls.filter(({ entry }) => entry.ended.type === 'model-replied' && onlyRetries(entry.decision.iteration)),

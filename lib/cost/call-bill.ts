@@ -1,7 +1,7 @@
 import type { Tariff } from '../scenario/model'
 import { costOf, type Zone, zonesOf } from './prices/cost-of'
 import { BLOCK_KINDS, type LedgerEntry, locate } from './ledger'
-import { apportion } from '../base/sum'
+import { addUsd, apportion, sumOf } from '../base/sum'
 
 /** In the order they stack. */
 export const KINDS = ['system', 'catalog', 'user', 'model', 'observation', 'error', 'remainder', 'output'] as const
@@ -25,6 +25,12 @@ export interface Amount {
   /** Where a stopped call makes the cost unknown, the part that is known. */
   knownUsd?: number | null
 }
+
+/** `zero` is the cost of nothing: 0, or null in a run with no price. */
+export const totalOf = (amounts: readonly Amount[], zero: number | null = 0): Amount => ({
+  tokens: sumOf(amounts, ({ tokens }) => tokens),
+  costUsd: amounts.reduce((sum, { costUsd }) => addUsd(sum, costUsd), zero),
+})
 
 export interface CachedAmount extends Amount {
   /** The part of `tokens` that was read from the cache. */

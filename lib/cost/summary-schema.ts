@@ -16,6 +16,7 @@ export const ToolCallSummary = z.object({
   observationTokens: z.number().nullable(),
   sentTokens: z.number().nullable().describe("One send as it was billed, so with the provider's framing."),
   billedTokens: z.number().nullable().describe('Over every model call that carried the observation.'),
+  agentCostUsd: z.number().nullable().describe('What the sub-agent that it started cost, with any nested in that one.'),
 })
 export type ToolCallSummary = z.infer<typeof ToolCallSummary>
 

@@ -18,7 +18,7 @@ function sumUsage(usages: Usage[]): UsageSummary {
   return sum
 }
 
-function summarizeCall(call: Call, billed: ObservationBill | undefined): ToolCallSummary {
+function summarizeCall(call: Call, billed: ObservationBill | undefined, { agents }: Bill): ToolCallSummary {
   const { observed } = call
   const observation = recordedObservationOf(call)
   return {
@@ -31,6 +31,7 @@ function summarizeCall(call: Call, billed: ObservationBill | undefined): ToolCal
     observationTokens: observation && observed ? observed.tokens : null,
     sentTokens: observation && billed ? carriageOf(billed).each : null,
     billedTokens: observation && billed ? billed.tokens : null,
+    agentCostUsd: agents.get(call.id)?.costUsd ?? null,
   }
 }
 
@@ -39,7 +40,7 @@ function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
   return run.events.flatMap((event) =>
     ('parts' in event && !isRepeated(event) ? event.parts : []).flatMap((part, index): ToolCallSummary[] => {
       const call = run.calls.get(callId(event.seq, index))
-      if (call) return [summarizeCall(call, billed.get(call))]
+      if (call) return [summarizeCall(call, billed.get(call), bill)]
       if (part.type !== 'hosted') return []
       const args = argsOf(part)
       return [
@@ -54,6 +55,7 @@ function toolCallsOf(run: Run, bill: Bill): ToolCallSummary[] {
           observationTokens: null,
           sentTokens: null,
           billedTokens: null,
+          agentCostUsd: null,
         },
       ]
     }),

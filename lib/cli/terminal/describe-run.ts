@@ -15,9 +15,10 @@ import { findingsOf, isQuickToSlice, SLICE_POLICY } from '../../cost/findings'
 import type { RunSummary } from '../../cost/summary'
 import { resizedUnder } from '../../engine/what-if/what-if-policy'
 import { costWords } from '../../cost/prices/price-words'
-import { formatCount, plural, preview } from '../../base/format'
+import { formatCount, formatUsd, plural, preview } from '../../base/format'
 import { parsePolicy } from '../../policies/policy'
 import { isUnscripted } from '../../trace/answer'
+import { argumentLine } from '../../trace/main-argument'
 import { type Run, statusOf } from '../../trace/run'
 import { modelName } from '../../scenario/model'
 import { table } from './printed'
@@ -78,15 +79,17 @@ export function describeRun(summary: RunSummary, run: Run): string {
       ? [['', 'Try turnscope prices update, or turnscope prices set MODEL IN,OUT']]
       : []),
   ]
+  const ifAgents = (cell: string) => (toolCalls.some(({ agentCostUsd }) => agentCostUsd) ? [cell] : [])
   const calls = toolCalls.map((call) => [
     preview(call.name, 30),
-    preview(JSON.stringify(call.args ?? call.requestedArgs), 44),
+    argumentLine(call.args ?? call.requestedArgs, '', 44),
     call.outcome,
     count(call.sentTokens),
     count(call.billedTokens),
+    ...ifAgents(call.agentCostUsd === null ? '–' : formatUsd(call.agentCostUsd)),
     preview(call.observation ?? '', 44),
   ])
-  const heading = ['Tool', 'Arguments', 'Outcome', 'Each send', 'Billed', 'Observation']
+  const heading = ['Tool', 'Argument', 'Outcome', 'Each send', 'Billed', ...ifAgents('Sub-agent'), 'Observation']
   const last = run.main.turns.at(-1)
   const hint = last && isUnscripted(last) && UNSCRIPTED_HINT
   return [answer, hint, calls.length > 0 && table([heading, ...calls]), ...describeBill(bill, run), table(totals)]

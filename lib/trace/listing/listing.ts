@@ -1,6 +1,6 @@
 import { preview } from '../../base/format'
-import { textOf } from '../../base/content'
 import { isCopied, isCopiedCall } from '../copied'
+import { messageText } from '../message-text'
 import type { RunListing } from './listing-schema'
 import { billedUsage, type Decision, type Run, type Spent, statusOf } from '../run'
 import { type ModelChoice, modelName } from '../../scenario/model'
@@ -34,7 +34,7 @@ export function listingOf(id: string, run: Run): RunListing {
     id,
     createdAt: startedAt ?? Date.now(),
     untimed: startedAt === null,
-    title: preview(textOf(turns[0]?.started.content ?? []), 120),
+    title: preview(messageText(turns[0]?.started.content ?? []), 120),
     scenario: setup.scenario.name,
     model: listedModel(run, setup.model.choice),
     source: run.source,

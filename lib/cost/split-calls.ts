@@ -1,0 +1,35 @@
+import { sumOf } from '../base/sum'
+import { byKind, type CachedAmount, type CallBill, totalOf } from './call-bill'
+import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
+import { toolTokens } from './framing/prompt'
+import { mapInSteps } from './steps'
+import { isStub } from './what-if/resized'
+
+/**
+ * What some model calls are known to have cost, by kind. The observations are split by sequence number and the catalog by
+ * tool, where null is the provider's own preamble. `zero` is the cost of nothing.
+ */
+export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
+  const withCached = (amounts: readonly CachedAmount[]) => ({
+    cachedTokens: sumOf(amounts, ({ cachedTokens }) => cachedTokens),
+    ...totalOf(amounts, zero),
+  })
+  const kinds = byKind((kind) => withCached(calls.map((call) => call.kinds[kind])))
+  const observed = { observation: new Map<number, Carried>(), error: new Map<number, Carried>() }
+  const stubs = new Map<number, Carried>()
+  const catalog = new Map<string | null, Carried>()
+  yield* mapInSteps(carriedBlocks(calls), ([{ kind, item, estimate }, carried, { first, framing }]) => {
+    if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
+    if (item && isStub(item)) addCarried(stubs, item.seq, carried)
+    if (kind !== 'catalog' || estimate === 0) return
+    addCarried(catalog, null, carried, framing.tools / estimate)
+    for (const tool of first.tools) addCarried(catalog, tool.name, carried, toolTokens(tool, framing) / estimate)
+  })
+  return {
+    whole: withCached(calls.map(({ tokens, cachedTokens, knownUsd }) => ({ tokens, cachedTokens, costUsd: knownUsd }))),
+    kinds,
+    bySeq: new Map([...shareOut(kinds.observation, observed.observation), ...shareOut(kinds.error, observed.error)]),
+    stubs,
+    byTool: shareOut(kinds.catalog, catalog),
+  }
+}
