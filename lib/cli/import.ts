@@ -8,13 +8,14 @@ import { InputError } from '../base/input-error'
 import { note, type Printed } from './terminal/printed'
 import { type Bundle, bundlesAt, openBundle } from './files/trace-files'
 import { requestContext, type RequestContext, withEngine } from '../engine/engine'
+import type { RunLabels } from '../trace/labels'
 
 const PROGRESS_EVERY_MS = 1000
 
 type FileResult = { path: string } & (ImportReport | { error: string } | { skipped: string })
 
 /** A session's files are read as one. If that fails they are read apart, so that the others are stored. */
-async function importBundle(context: RequestContext, bundle: Bundle): Promise<FileResult[]> {
+async function importBundle(context: RequestContext, bundle: Bundle, labels?: RunLabels): Promise<FileResult[]> {
   const [{ path, named }, ...sides] = bundle
   const { name, size, bytes } = openBundle(bundle)
   let shownAt = Date.now()
@@ -24,7 +25,7 @@ async function importBundle(context: RequestContext, bundle: Bundle): Promise<Fi
     note(`${name}: ${Math.round(read / 1e6)}${size ? ` of ${Math.round(size / 1e6)}` : ''} MB, ${plural(runs, 'run')}`)
   }
   try {
-    const report = await importTrace(context, bytes, { name, size, onProgress })
+    const report = await importTrace(context, bytes, { name, size, onProgress, labels })
     note([`${name}: ${report.label}, ${outcomeWords(report.runs) || 'no run'}`, ...report.notes].join('\n  '))
     return [{ path, ...report }, ...sides.map((side) => ({ path: side.path, ...report, notes: [] }))]
   } catch (error) {
@@ -33,22 +34,23 @@ async function importBundle(context: RequestContext, bundle: Bundle): Promise<Fi
       return importBundles(
         context,
         bundle.map((file) => [file]),
+        labels,
       )
     if (!named && error instanceof NoTraceError) return [{ path, skipped: error.message }]
     return [{ path, error: error.message }]
   }
 }
 
-async function importBundles(context: RequestContext, bundles: Bundle[]): Promise<FileResult[]> {
+async function importBundles(context: RequestContext, bundles: Bundle[], labels?: RunLabels): Promise<FileResult[]> {
   const files: FileResult[] = []
-  for (const bundle of bundles) files.push(...(await importBundle(context, bundle)))
+  for (const bundle of bundles) files.push(...(await importBundle(context, bundle, labels)))
   return files
 }
 
 /** One bad file does not stop the others. A folder's files that hold no trace are passed over. */
-export async function importPaths(paths: string[]): Promise<Printed> {
+export async function importPaths(paths: string[], { label: labels }: { label?: RunLabels } = {}): Promise<Printed> {
   const bundles = await bundlesAt(paths)
-  const files = await withEngine((engine) => importBundles(requestContext(engine), bundles))
+  const files = await withEngine((engine) => importBundles(requestContext(engine), bundles, labels))
   const runs = distinctRuns(files.flatMap((file) => ('runs' in file ? file.runs : [])))
   const errors = files.flatMap((file) => ('error' in file ? file.error : []))
   const skipped = files.flatMap((file) => ('skipped' in file ? file.path : []))

@@ -19,10 +19,13 @@ import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { applyFlags, type ScenarioFlags } from './scenario-flags'
 import { waitWithSignals } from './terminal/wait-with-signals'
+import { annotateRuns } from '../engine/runs/annotate'
+import type { RunLabels } from '../trace/labels'
 
 interface RunFlags extends ScenarioFlags {
   message?: string
   continue?: string
+  label?: RunLabels
   trust?: boolean
   json?: boolean
   approve?: 'all' | 'none'
@@ -100,6 +103,7 @@ async function start(engine: Engine, name: string | undefined, flags: RunFlags):
 export const run = (name: string | undefined, flags: RunFlags): Promise<Printed> =>
   withEngine(async (engine) => {
     const [started, context] = await start(engine, name, flags)
+    await annotateRuns(context, [started.id], { labels: flags.label })
     const { unpriced, tokens } = limitsOf(started.run.main.setup)
     if (unpriced)
       note(
@@ -112,6 +116,7 @@ export const run = (name: string | undefined, flags: RunFlags): Promise<Printed>
         note(`No tool has an argument named "${argument}", so naming it as the identity protects nothing.`)
 
     const ended = await follow(context, started, flags)
+    ended.annotations = await engine.store.annotations(started.id)
     const summary = summaryOf(started.id, ended)
     const said = ended.main.turns.at(-1)?.stopped?.message
     if (said && flags.json) note(said)

@@ -11,7 +11,7 @@ import {
   type StopRollup,
   type ToolRollup,
 } from '../trace/listing/rollup'
-import type { Label } from '../trace/listing/run-filter'
+import { filterLabelsOf, type Label } from '../trace/listing/run-filter'
 import { billInSteps } from './bill'
 import { carriageOf } from './bill-words'
 import type { Amount } from './call-bill'
@@ -82,7 +82,10 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
         : decisions.map((each) => (isExample(each) ? 'example' : 'real')),
     ],
   ]
-  return values.flatMap(([kind, names]) => [...new Set(names)].map((name): Label => [kind, nameOf(name)]))
+  return [
+    ...values.flatMap(([kind, names]) => [...new Set(names)].map((name): Label => [kind, nameOf(name)])),
+    ...filterLabelsOf(listing.labels),
+  ]
 }
 
 /** A fork adds only what it did itself, which includes sending the observations that it copied. */

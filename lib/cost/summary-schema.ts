@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { JsonObject } from '../base/content-schema'
 import { Outcome, StopReason } from '../trace/events'
 import { Usage } from '../trace/reply-schema'
+import { Mark, RunLabels } from '../trace/labels-schema'
 
 export const UsageSummary = Usage.omit({ cacheWrite1hTokens: true })
 export type UsageSummary = z.infer<typeof UsageSummary>
@@ -30,5 +31,7 @@ export const RunSummary = z.object({
   usage: UsageSummary.nullable(),
   estimatedUsage: UsageSummary,
   costUsd: z.number().nullable(),
+  labels: RunLabels,
+  mark: Mark.nullable(),
 })
 export type RunSummary = z.infer<typeof RunSummary>

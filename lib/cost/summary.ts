@@ -6,6 +6,7 @@ import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trac
 import { type Bill, billOf, type ObservationBill } from './bill'
 import { carriageOf } from './bill-words'
 import type { RunSummary, ToolCallSummary, UsageSummary } from './summary-schema'
+import { runLabelsOf } from '../trace/run-labels'
 
 // Only the types, so that a page can use this file without loading zod.
 export type * from './summary-schema'
@@ -80,5 +81,7 @@ export function summaryOf(id: string, run: Run, bill = billOf(run)): RunSummary 
       ...bill.calls.map(({ entry }) => entry.usage),
     ]),
     costUsd: bill.costUsd,
+    labels: runLabelsOf(run),
+    mark: run.annotations?.mark ?? null,
   }
 }

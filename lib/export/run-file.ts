@@ -41,4 +41,4 @@ export const exportedEvents = (run: Run, everything = false): readonly RunEvent[
 export const exportedRun = (run: Run, everything = false): Run => foldEvents(exportedEvents(run, everything))
 
 export const runFileOf = (id: string, run: Run, everything = false): string =>
-  writeRunFile(id, exportedEvents(run, everything))
+  writeRunFile(id, exportedEvents(run, everything), run.annotations)

@@ -2,6 +2,7 @@ import type { Content, Json } from '../base/content'
 import type { StopReason } from '../trace/events'
 import type { CallPart, ReplyPart, Usage } from '../trace/reply'
 import type { SessionLinks } from '../trace/files/session-file'
+import type { RunLabels } from '../trace/labels'
 
 /** What a format's reader makes of one run. Only `buildRun` turns it into events. */
 export interface Conversation {
@@ -14,6 +15,8 @@ export interface Conversation {
   /** The assembler made it, from records that were already redacted and had their own ids. */
   assembled?: boolean
   service?: string
+  /** Such as `project`, `version` and `user`. Make them with `labelsFrom`. */
+  labels?: RunLabels
   /** Of the replies that name none. */
   model?: string
   entries: Entry[]

@@ -2,6 +2,8 @@ import type { RunEvent } from '../trace/events'
 import type { Copies, RunListing, RunPage } from '../trace/listing/listing'
 import type { RollupSum, RunRollup } from '../trace/listing/rollup'
 import type { Label, RunFilter } from '../trace/listing/run-filter'
+import type { RunLabels } from '../trace/labels'
+import type { Annotations, Mark } from '../trace/labels-schema'
 
 export interface RunHead {
   eventCount: number
@@ -42,6 +44,12 @@ export interface PutRun extends RunIndex {
   amends?: Pick<RunHead, 'revision' | 'eventCount'>
 }
 
+/** `labels` are added to those that a run has. A null `mark` removes it. */
+export interface AnnotationChange {
+  labels?: RunLabels
+  mark?: Mark | null
+}
+
 export type PutOutcome = 'added' | 'replaced' | 'unchanged'
 
 export interface RunStore {
@@ -54,6 +62,9 @@ export interface RunStore {
   put(events: readonly RunEvent[], run: PutRun): Promise<PutOutcome>
   events(id: string, from?: number, limit?: number): Promise<RunEvent[]>
   head(id: string): Promise<RunHead | undefined>
+  annotations(id: string): Promise<Annotations | undefined>
+  /** A run that replaces one of these takes over its annotations. An id that is not stored is passed over. */
+  annotate(ids: readonly string[], change: AnnotationChange): Promise<void>
   /** The ids of the runs that have any of these links. Of the many that may share one, only the newest few are given, or `most`. */
   linked(links: readonly string[], most?: number): Promise<string[]>
   /** Whether this run, or with no id any run, is too large to work on between other requests. */

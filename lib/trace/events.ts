@@ -5,6 +5,7 @@ import { CallPart, ModelError, ReplyPart, Usage } from './reply-schema'
 import { SessionFile } from './files/session-file'
 import { Price, ServiceTier } from '../scenario/model-schema'
 import { Setup } from '../scenario/setup-schema'
+import { RunLabels } from './labels-schema'
 
 export const FORMAT_VERSION = 1
 
@@ -34,6 +35,8 @@ export type ToolFailure = z.infer<typeof ToolFailure>
 /** What a run that was read from someone else's trace says of itself. It has no guard events, and is never running. */
 export const Imported = z.object({
   service: z.string().optional(),
+  /** What the trace says of where it ran, such as `project`, `version` and `user`. */
+  labels: RunLabels.optional(),
   /** What the trace does not hold, so that an empty system prompt or catalog is not taken for the real one. */
   unrecorded: z.array(z.enum(['system', 'catalog', 'content', 'model-calls', 'usage', 'times'])),
   /** Sentences on what was left unread or had to be assumed. */

@@ -4,12 +4,15 @@ import { type CallPart, NO_USAGE, type ReplyPart, type Usage } from './reply'
 import type { PricedModel } from '../scenario/model'
 import type { Setup } from '../scenario/setup'
 import type { CountedTool } from '../scenario/tool'
+import type { Annotations } from './labels-schema'
 
 /** A run's events, folded. It only grows, and is changed in place by `applyEvent`. */
 export interface Run {
   events: RunEvent[]
   source: string
   imported?: Imported
+  /** No event holds these: they come from the store or the run's file. */
+  annotations?: Annotations
   main: Thread
   /** Sub-agents whose starting call is not in the trace, by the name that their events give as `thread`. */
   detached: Map<string, Thread>

@@ -1,13 +1,16 @@
 import { command, program } from './program'
 import { type Command, Option } from 'commander'
 import { repeatable } from './shared-flags'
+import { labelFlag } from './label-flag'
 
 command('inspect <file|id>', 'Show the summary and bill of a trace file or a stored run', async ({ args: [id = ''] }) =>
   (await import('../inspect')).inspect(id),
 )
 
-command('import <path...>', 'Store the runs of trace files, or of all the traces in folders', async ({ args }) =>
-  (await import('../import')).importPaths(args),
+labelFlag(
+  command('import <path...>', 'Store the runs of trace files, or of all the traces in folders', async (given) =>
+    (await import('../import')).importPaths(given.args, given.opts()),
+  ),
 )
 
 program

@@ -1,5 +1,6 @@
 import { experimentFlags, repeatable, setupFlags, turnFlags } from './shared-flags'
 import { command } from './program'
+import { labelFlag } from './label-flag'
 
 const runCommand = command(
   'run [scenario]',
@@ -8,7 +9,7 @@ const runCommand = command(
 )
   .option('--message <text>', "the user's message (default: the scenario's first sample)")
   .option('--continue <id>', 'add the turn to a stored run; with no message, continue its paused or stopped turn')
-turnFlags(setupFlags(runCommand))
+turnFlags(setupFlags(labelFlag(runCommand)))
 
 command(
   'replay <file|id>',

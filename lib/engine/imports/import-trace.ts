@@ -19,6 +19,8 @@ import { countCallsOnce } from '../runs/repeated-calls'
 import { objectOf, stringOf } from '../../import/json'
 import { recordsOf } from '../../import/file/records'
 import { NoTraceError, reading } from '../../import/unreadable-error'
+import { annotateRuns } from '../runs/annotate'
+import type { RunLabels } from '../../trace/labels'
 
 const MOST_NOTES = 10
 
@@ -33,7 +35,7 @@ async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
 export async function importTrace(
   context: RequestContext,
   bytes: Bytes,
-  options: Omit<ReadOptions, 'keys' | 'onRun' | 'onTraces' | 'onImage'> = {},
+  { labels, ...options }: Omit<ReadOptions, 'keys' | 'onRun' | 'onTraces' | 'onImage'> & { labels?: RunLabels } = {},
 ): Promise<ImportReport> {
   const agentId = describedAgentOf(options.name ?? '')
   if (agentId) return importAgentMeta(context, agentId, bytes, options)
@@ -51,7 +53,17 @@ export async function importTrace(
     storing.add(run, queue, (stored) => report(run, format, stored))
   const assignId = newIdAssigner(context.store, storing.finish)
   async function onRun(run: ImportedRun, format: string): Promise<void> {
-    if (format === RUN_FILE_FORMAT) return report(run, format, await storeRunFile(context, run))
+    if (format === RUN_FILE_FORMAT) {
+      const stored = await storeRunFile(context, run)
+      // What a person has said of the run here wins over the file.
+      const own = await context.store.annotations(stored.id)
+      const { labels: given, mark } = run.annotations ?? {}
+      await annotateRuns(context, [stored.id], {
+        labels: given && { ...given, ...own?.labels },
+        mark: own?.mark ?? mark,
+      })
+      return report(run, format, stored)
+    }
     // Whether a run is stored already cannot be told while an earlier one may be replacing it.
     if (storing.isReplacing(run.id)) await storing.finish()
     if (sessionFilesOf(run.events).length > 0) {
@@ -81,6 +93,13 @@ export async function importTrace(
       .finally(storing.finish)
       .finally(images.close)
       .finally(() => countCallsOnce(context))
+      .finally(() =>
+        annotateRuns(
+          context,
+          runs.map(({ id }) => id),
+          { labels },
+        ),
+      )
     return { format, label, runs, notes: [...notes, ...told] }
   } catch (error) {
     if (!(error instanceof InputError) || runs.length === 0) throw error

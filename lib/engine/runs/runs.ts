@@ -95,7 +95,7 @@ export async function loadRun(engine: Engine, id: string): Promise<Run> {
     if ((await engine.store.head(id))?.revision !== revision) return loadRun(engine, id)
     if (run) for (const event of events) applyEvent(run, event)
     else run = foldEvents(events)
-    if (events.length < EVENTS_PER_READ) return run
+    if (events.length < EVENTS_PER_READ) return Object.assign(run, { annotations: await engine.store.annotations(id) })
     await pause()
   }
 }

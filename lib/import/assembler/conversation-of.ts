@@ -13,6 +13,7 @@ import { chainsOf } from './chains'
 import { withDistinctCalls } from './distinct-calls'
 import type { Exchange } from './span-record'
 import type { Trace } from './trace'
+import { labelsFrom } from '../../trace/labels'
 
 interface Thread extends History {
   reply?: Reply
@@ -93,6 +94,14 @@ function interleaved(chains: Trace[][]) {
   return placed.toSorted((a, b) => a.time - b.time)
 }
 
+function labelsOf(traces: readonly Trace[]) {
+  const labelled = traces.flatMap(({ records }) => [...records.values()].filter(({ labels }) => labels))
+  const earliestFirst = labelled.toSorted(
+    (a, b) => (a.start ?? 0) - (b.start ?? 0) || Number(a.id > b.id) - Number(a.id < b.id),
+  )
+  return labelsFrom(earliestFirst.flatMap(({ labels = {} }) => Object.entries(labels)))
+}
+
 function notesOf(traces: readonly Trace[], missing: number): string[] {
   const steps = traces.flatMap((trace) => trace.steps)
   const bare = steps.filter((step) =>
@@ -138,6 +147,7 @@ export async function conversationOf(traces: readonly Trace[]): Promise<Conversa
     key: `trace ${first.id}`,
     assembled: true,
     service: traces.find(({ service }) => service)?.service,
+    labels: labelsOf(traces),
     entries,
     notes: notesOf(traces, missing),
   }

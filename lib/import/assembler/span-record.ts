@@ -6,6 +6,7 @@ import { digestOf } from '../identity'
 import type { MaybeJson } from '../json'
 import type { SpanKind } from '../spans/conventions'
 import type { Span } from '../spans/span'
+import type { RunLabels } from '../../trace/labels'
 
 /** One model request with its reply. Its `setup` and messages are shared with other exchanges, and never changed. */
 export interface Exchange {
@@ -22,9 +23,11 @@ export interface Exchange {
 }
 
 /** What one span says, in no convention's terms. A call in a request log is a trace of one such span. */
-export interface SpanRecord extends Omit<Span, 'attributes' | 'dropped' | 'error'> {
+export interface SpanRecord extends Omit<Span, 'attributes' | 'resource' | 'dropped' | 'error'> {
   kind?: SpanKind
   session?: string
+  /** For its run, which takes each key from the earliest span that has it. */
+  labels?: RunLabels
   exchange?: Exchange
   ran?: Result & { args: MaybeJson }
   /** What the person typed, on the span of a turn whose model calls do not record it. */

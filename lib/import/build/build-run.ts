@@ -10,6 +10,8 @@ import { startCall } from './results'
 import { importedModelOf } from './setup'
 import { type BuiltCall, clean, type RunDraft, newThread, recordSetup, type Shared, type ThreadDraft } from './thread'
 import { addEntry, endTurn, openThread } from './turns'
+import { labelsFrom } from '../../trace/labels'
+import type { Annotations } from '../../trace/labels-schema'
 
 export interface ImportedRun {
   /** The same for the same conversation, also once it has grown. Letters, digits and an underscore. */
@@ -24,6 +26,8 @@ export interface ImportedRun {
   isNamed?: boolean
   /** Keys by which `Store.linked` finds it. */
   links?: string[]
+  /** Of a run file. */
+  annotations?: Annotations
   events: readonly RunEvent[]
 }
 
@@ -138,12 +142,14 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
 
   const { system, catalog, model } = opening.value
   const {
-    value: { service, notes },
+    value: { service, notes, given },
     removed,
   } = clean(draft, {
     service: conversation.service,
+    given: conversation.labels ?? {},
     notes: [...(conversation.notes ?? []), ...(attempts.some(isUndersized) ? [UNDERSIZED] : [])],
   })
+  const labels = labelsFrom(Object.entries(given))
   const scenario = { ...BLANK, name: service || source, system: system.text, model: model.choice }
   events[0] = {
     type: 'run-started',
@@ -152,7 +158,12 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
     version: FORMAT_VERSION,
     source,
     setup: { scenario, system, catalog, allowlist: catalog.map(({ name }) => name), model, cheaper: null },
-    imported: { ...(service && { service }), unrecorded: unrecordedIn(conversation, draft, start), notes },
+    imported: {
+      ...(service && { service }),
+      ...(labels && { labels }),
+      unrecorded: unrecordedIn(conversation, draft, start),
+      notes,
+    },
     ...(opening.removed.length + removed.length > 0 && { removed: [...opening.removed, ...removed] }),
   }
 

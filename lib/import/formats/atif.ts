@@ -7,6 +7,7 @@ import { type MaybeJson, numberOf, objectOf, objectsOf, stringOf, timeOf, writte
 import { readMessages } from '../messages/messages'
 import { pause } from '../../base/pause'
 import { eachRecord } from './format'
+import { agentLabels } from './agent-labels'
 
 /** Zeros mean that the producer withheld its counts. */
 function usageOf(input: MaybeJson, output: MaybeJson, cached: MaybeJson, extra: JsonObject = {}): Usage | null {
@@ -98,6 +99,7 @@ async function readTrajectory(trajectory: JsonObject): Promise<Conversation> {
     // The files of one session share its id.
     salt: written([trajectory.session_id ?? null, trajectory.trajectory_id ?? null]),
     service: stringOf(objectOf(trajectory.agent).name),
+    labels: agentLabels({ version: objectOf(trajectory.agent).version }),
     entries,
     total: usage ? { usage, costUsd: numberOf(totals.total_cost_usd) } : undefined,
     notes:

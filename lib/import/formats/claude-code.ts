@@ -8,6 +8,7 @@ import { addAttachment, addCompaction, addRequestRow, addUser } from './claude-c
 import { type SessionLog, newLog, type Row } from './claude-code/log'
 import { addModelCall, addReply, markInherited } from './claude-code/replies'
 import { addTotal } from './claude-code/totals'
+import { agentLabels } from './agent-labels'
 
 /** The logs in a file, which may be several files end to end. */
 interface Logs {
@@ -105,6 +106,13 @@ function addLine(logs: Logs, line: JsonObject): void {
   if (uuid || line.message) {
     log.key ??= `claude-code ${sessionId} ${uuid} ${stringOf(line.agentId)}`
     logs.all.set(log, sessionId)
+    if (line.cwd)
+      log.labels ??= agentLabels({
+        service: 'claude-code',
+        project: line.cwd,
+        version: line.version ?? line.claude_code_version,
+        branch: line.gitBranch,
+      })
     // A stream holds its sub-agents, so no file is joined to it.
     if (log.links.parent === undefined) log.links.id = line.session_id && !line.sessionId ? log.key : sessionId
   }
@@ -113,11 +121,11 @@ function addLine(logs: Logs, line: JsonObject): void {
 }
 
 /** Where an early version's sub-agent is all that a file holds, it takes the main thread's place. */
-function conversationOf({ key, entries, links, total }: SessionLog): Conversation {
+function conversationOf({ key, entries, links, total, labels }: SessionLog): Conversation {
   const lead = entries.every(({ agent }) => agent) ? entries[0]?.agent : undefined
   for (const entry of entries) if (entry.agent === lead) entry.agent = undefined
   const notes = lead ? ['This is a sub-agent. The session that started it is in another file.'] : []
-  return { key, entries, notes, total, session: links.id ? links : undefined }
+  return { key, entries, notes, total, labels, session: links.id ? links : undefined }
 }
 
 async function* read(records: AsyncIterable<Json>): AsyncGenerator<Conversation> {

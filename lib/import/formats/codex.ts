@@ -45,8 +45,8 @@ function addLine(rollout: Rollout, line: JsonObject): void {
 
 function closed(rollout: Rollout): Conversation {
   closeUsage(rollout)
-  const { key, entries, notes, session } = rollout
-  return { key, entries, notes, session }
+  const { key, entries, notes, session, labels } = rollout
+  return { key, entries, notes, session, labels }
 }
 
 async function* read(records: AsyncIterable<Json>): AsyncGenerator<Conversation> {

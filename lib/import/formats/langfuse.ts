@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../base/content'
 import { decoded, fieldOf, objectOf, objectsOf, parsed, stringOf, timeOf } from '../json'
-import { idOf } from '../spans/otlp'
+import { idOf, senderOf } from '../spans/otlp'
 import type { Span } from '../spans/span'
 import { spanFormat } from './span-files'
 
@@ -30,11 +30,13 @@ function spanOf(observation: JsonObject, trace: JsonObject): Span {
     name: stringOf(observation.name),
     start: timeOf(fieldOf(observation, 'startTime')),
     end: timeOf(fieldOf(observation, 'endTime')),
-    service: stringOf(objectOf(decoded(metadata.resourceAttributes))['service.name']),
+    ...senderOf(decoded(metadata.resourceAttributes)),
     ...(level === 'ERROR' && { error: stringOf(fieldOf(observation, 'statusMessage')) }),
     attributes: {
       ...objectOf(decoded(metadata.attributes)),
       'langfuse.session.id': fieldOf(trace, 'sessionId') ?? fieldOf(observation, 'sessionId') ?? null,
+      'langfuse.user.id': fieldOf(trace, 'userId') ?? null,
+      'langfuse.release': trace.release ?? null,
       'langfuse.observation.type': type,
       'langfuse.observation.input': unquoted(input),
       'langfuse.observation.output': unquoted(output),

@@ -12,14 +12,14 @@ import { UnreadableError } from '../unreadable-error'
 const Envelope = RunFile.extend({ events: z.array(z.unknown()) })
 
 async function runOf(record: Json): Promise<ImportedRun> {
-  const { id, events: given } = parseWith(Envelope, record, 'this run file')
+  const { id, annotations, events: given } = parseWith(Envelope, record, 'this run file')
   const events: RunEvent[] = []
   for (const event of given) {
     await pause()
     events.push(parseWith(RunEvent, event, `its event ${events.length}`))
   }
   if (foldFile(events, 'this run file').main.turns.length === 0) throw new InputError('its run has no turn.')
-  return { id, revision: await revisionOf(events), formerIds: [], events }
+  return { id, revision: await revisionOf(events), formerIds: [], annotations, events }
 }
 
 /** Our own file. Its events are given as they stand: secrets may be in them, and the run may not have stopped. */

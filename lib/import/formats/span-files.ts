@@ -62,6 +62,7 @@ function jaegerSpan(given: JsonObject, processes: JsonObject): Span {
   const start = numberOf(given.startTime)
   const inMs = (microseconds: number | null) => (microseconds && microseconds < 1e17 ? microseconds / 1000 : null)
   const failed = written(attributes.error) === 'true' || attributes['otel.status_code'] === 'ERROR'
+  const sender = objectOf(given.process ?? processes[stringOf(given.processID)])
   const span = {
     // Jaeger drops an id's leading zeros.
     traceId: idOf(given.traceID) && idOf(given.traceID).padStart(32, '0'),
@@ -72,7 +73,8 @@ function jaegerSpan(given: JsonObject, processes: JsonObject): Span {
     name: stringOf(given.operationName),
     start: inMs(start),
     end: inMs(start && start + (numberOf(given.duration) ?? 0)),
-    service: stringOf(objectOf(given.process ?? processes[stringOf(given.processID)]).serviceName),
+    service: stringOf(sender.serviceName),
+    resource: attributesOf(sender.tags),
     ...(failed && { error: stringOf(attributes['otel.status_description']) }),
     attributes,
   }

@@ -44,6 +44,7 @@ function spanOf({ place, logs }: Group): Span {
     start: first.time,
     end: last.time,
     service: first.service,
+    resource: first.resource,
     log: { keys, ...(sent.length > 0 && { place, times }) },
     attributes,
   }

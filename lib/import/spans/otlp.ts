@@ -75,11 +75,15 @@ export function withEvents(span: Span, events: SpanEvent[]): Span {
   return { ...span, attributes: { ...said, ...span.attributes } }
 }
 
-export const serviceOf = (resource: MaybeJson): string =>
-  stringOf(attributesOf(objectOf(resource).attributes ?? resource)['service.name'])
+export type Sender = Pick<Span, 'service' | 'resource'>
+
+export function senderOf(given: MaybeJson): Sender {
+  const resource = attributesOf(objectOf(given).attributes ?? given)
+  return { service: stringOf(resource['service.name']), resource }
+}
 
 /** A span of OTLP, or one as an SDK's console or file exporter writes it. */
-export function readSpan(given: JsonObject, service = serviceOf(given.resource)): Span {
+export function readSpan(given: JsonObject, sender = senderOf(given.resource)): Span {
   const ids = objectOf(given.context ?? given.spanContext ?? given)
   const { code, status_code: named, message, description } = objectOf(given.status)
   const failed = /^2$|error/i.test(written(code ?? named ?? given.status_code ?? stringOf(given.status)))
@@ -92,7 +96,7 @@ export function readSpan(given: JsonObject, service = serviceOf(given.resource))
     name: stringOf(given.name),
     start: timeOf(fieldOf(given, 'startTimeUnixNano') ?? fieldOf(given, 'startTime')),
     end: timeOf(fieldOf(given, 'endTimeUnixNano') ?? fieldOf(given, 'endTime')),
-    service,
+    ...sender,
     ...(failed && { error: stringOf(message ?? description ?? given.status_message) }),
     ...(dropped.attributes + dropped.events > 0 && { dropped }),
     attributes: attributesOf(given.attributes),
@@ -110,8 +114,8 @@ export const resourcesIn = (body: JsonObject): MaybeJson =>
 /** The spans of an OTLP export request, or of a trace from Tempo. */
 export function* otlpSpans(body: JsonObject): Generator<Span> {
   for (const group of objectsOf(resourcesIn(body))) {
-    const service = serviceOf(group.resource)
+    const sender = senderOf(group.resource)
     for (const scope of objectsOf(fieldOf(group, 'scopeSpans') ?? fieldOf(group, 'instrumentationLibrarySpans')))
-      for (const span of objectsOf(scope.spans)) yield readSpan(span, service)
+      for (const span of objectsOf(scope.spans)) yield readSpan(span, sender)
   }
 }

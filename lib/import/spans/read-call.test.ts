@@ -8,7 +8,7 @@ import { requestOf } from './request-of'
 import { lossesOf } from './losses'
 import { otlpSpans, readSpan } from './otlp'
 
-const spanOf = (attributes, more = {}, service = '') => readSpan(span('a', '', 0, 1, attributes, more), service)
+const spanOf = (attributes, more = {}, service = '') => readSpan(span('a', '', 0, 1, attributes, more), { service })
 
 test.each([
   'session.id',

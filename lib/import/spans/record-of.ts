@@ -12,6 +12,7 @@ import type { Json } from '../../base/content'
 import { otlpSpansAndLogs } from '../logs/log-spans'
 import { pause } from '../../base/pause'
 import { reading } from '../unreadable-error'
+import { spanLabelsOf } from './span-labels'
 
 /** The messages of a request that is logged one at a time, each with the time of its log. */
 function timedMessages({ attributes, log }: Span): { messages: Message[]; times: number[] } {
@@ -27,8 +28,8 @@ function timedMessages({ attributes, log }: Span): { messages: Message[]; times:
 
 /** All that is kept of some logs. It has no kind, and counts only once it is joined to its span. */
 function logRecordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
-  const { attributes, dropped, error, ...place } = span
-  const record: SpanRecord = { ...place, session: sessionOf(span), notes: lossesOf(span) }
+  const { attributes, resource, dropped, error, ...place } = span
+  const record: SpanRecord = { ...place, session: sessionOf(span), labels: spanLabelsOf(span), notes: lossesOf(span) }
   if ('tool_input' in attributes) return { ...record, ran: ranOf(span) }
   if (!span.log?.times) {
     const request = requestOf(span)
@@ -42,10 +43,11 @@ function logRecordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
 /** All that is kept of a span. One that follows no convention, such as an HTTP request's, only links others. */
 export function recordOf(span: Span, exchangeOf: ExchangeMaker): SpanRecord {
   if (span.log) return logRecordOf(span, exchangeOf)
-  const { attributes, dropped, error, ...place } = span
+  const { attributes, resource, dropped, error, ...place } = span
   const record: SpanRecord = { session: sessionOf(span), ...place }
   if (isClaudeCode(span.name)) Object.assign(record, claudeCodeFields(span))
   const convention = CONVENTIONS.find(({ kindOf }) => (record.kind = kindOf(attributes, span.name)))
+  record.labels = spanLabelsOf(span, record.kind !== undefined || !span.parentId)
   if (record.kind === 'model') record.exchange = exchangeOf(requestOf(span), replyOf(span))
   // Langfuse's older SDKs give a tool a plain span, so any of those may turn out to be one.
   else if (record.kind === 'tool' || (record.kind === 'other' && 'langfuse.observation.type' in attributes))

@@ -13,6 +13,8 @@ export interface Span {
   start: number | null
   end: number | null
   service: string
+  /** The attributes of the process that sent it. */
+  resource?: JsonObject
   /** Present if the span failed, and empty if it does not say why. */
   error?: string
   /** How many the sender left out for its limits. Absent if none. */

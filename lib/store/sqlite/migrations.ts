@@ -86,6 +86,8 @@ export const MIGRATIONS = [
     'ALTER TABLE runs ADD COLUMN characters BIGINT NOT NULL DEFAULT 0',
     'UPDATE runs SET characters = (SELECT TOTAL(octet_length(body)) FROM events WHERE events.run = runs.run)',
     `CREATE INDEX runs_large ON runs (id) WHERE characters > ${LARGE_RUN}`,
+    // What a person added to the run, as JSON.
+    'ALTER TABLE runs ADD COLUMN annotations TEXT',
     ...CONVERSATION_TABLES,
     ...IMAGE_TABLES,
     ...MODEL_CALL_TABLES,

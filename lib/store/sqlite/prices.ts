@@ -2,7 +2,7 @@ import { ConflictError } from '../../base/input-error'
 import type { Label } from '../../trace/listing/run-filter'
 import type { Write } from './connect'
 import type { Database } from './database'
-import { findRun, noteChange, relabel, setRollup } from './runs/run-rows'
+import { findRun, noteChange, readLabels, relabel, setRollup } from './runs/run-rows'
 import type { PriceState, PriceStore } from '../price-store'
 
 export const PRICE_TABLES = [
@@ -48,7 +48,7 @@ export function priceStore(database: Database): PriceStore {
           'SELECT id, labels FROM runs WHERE run IN (SELECT run FROM runs WHERE instr(labels, ?) > 0)',
           json(['price', 'none'] satisfies Label),
         )
-        .map(({ id, labels }) => ({ id, labels: labels.split('\n').map((line): Label => JSON.parse(line)) })),
+        .map(({ id, labels }) => ({ id, labels: readLabels(labels) })),
     reprice: async ({ eventCount, events, listing, labels, rollup }) =>
       database.write((write) => {
         const stored = findRun(database, listing.id)

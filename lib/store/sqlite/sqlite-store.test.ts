@@ -66,7 +66,7 @@ test('a NUL and half an emoji survive in every place that holds outside text', a
   await store.documents.put({ kind: 'scenario', id: 's', body: { name: odd, on: true } })
 
   expect(await store.events('a')).toEqual([event(0, odd)])
-  expect((await store.runs({ tool: odd, q: `last ${odd}` }, 5)).runs).toEqual([listing])
+  expect((await store.runs({ tool: odd, q: `last ${odd}` }, 5)).runs).toMatchObject([listing])
   expect(await store.labels()).toEqual([['tool', odd]])
   expect(await store.documents.ofKind('scenario')).toMatchObject([{ id: 's', body: { name: odd, on: true } }])
   const { stops, tools, observations } = await store.sumRollups({}, 0)

@@ -17,6 +17,7 @@ import { runWriter } from './runs/write-runs'
 import type { RunHead } from '../run-store'
 import { runDeleter } from './runs/delete-runs'
 import { rollupSummer } from './runs/sum-rollups'
+import { runAnnotator } from './runs/annotate-runs'
 
 const NO_LIMIT = 2 ** 31 - 1
 
@@ -27,6 +28,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
     ...runWriter(database),
     ...runPutter(database),
     ...runDeleter(database),
+    ...runAnnotator(database),
     ...rollupSummer(database),
     ...runFinder(database),
     ...modelCallStore(database),

@@ -5,6 +5,7 @@ import { FORMAT_VERSION, RunEvent } from '../events'
 import { contentsOf, leftOutOf } from './export-contents'
 import { foldEvents } from '../fold'
 import type { Run } from '../run'
+import { Annotations } from '../labels-schema'
 
 export const RUN_FILE_FORMAT = 'turnscope-run'
 
@@ -14,13 +15,14 @@ export const RunFile = z.object({
   id: z.string().regex(/^\w{1,100}$/, 'expected letters, digits and underscores'),
   /** What the file holds and leaves out, for whoever opens it. */
   about: z.string().optional(),
+  annotations: Annotations.optional(),
   events: z.array(RunEvent),
 })
 
 /** One JSON value, with an event on each line so that it reads well in a diff. Keys are in the schema's order. */
-export function writeRunFile(id: string, events: readonly RunEvent[]): string {
+export function writeRunFile(id: string, events: readonly RunEvent[], annotations?: Annotations): string {
   const about = contentsOf('run', leftOutOf(events))
-  const head = JSON.stringify({ format: RUN_FILE_FORMAT, version: FORMAT_VERSION, id, about }).slice(0, -1)
+  const head = JSON.stringify({ format: RUN_FILE_FORMAT, version: FORMAT_VERSION, id, about, annotations }).slice(0, -1)
   return `${head},"events":[\n${events.map((event) => JSON.stringify(RunEvent.parse(event))).join(',\n')}\n]}\n`
 }
 
@@ -37,8 +39,8 @@ export function foldFile(events: readonly RunEvent[], label: string): Run {
 
 export function readRunFile(text: string, label: string): { id: string; run: Run } {
   try {
-    const { id, events } = parseWith(RunFile, JSON.parse(text), label)
-    return { id, run: foldFile(events, label) }
+    const { id, events, annotations } = parseWith(RunFile, JSON.parse(text), label)
+    return { id, run: { ...foldFile(events, label), annotations } }
   } catch (error) {
     if (error instanceof InputError) throw error
     throw new InputError(`${label} is not a run file: it is not whole JSON. Make one with turnscope export.`)

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { StopReason } from '../events'
+import { Mark, RunLabels } from '../labels-schema'
 
 /** A run as one row of a list. Its figures leave out what it copied from another, so that rows can be added up. */
 export const RunListing = z.object({
@@ -11,6 +12,8 @@ export const RunListing = z.object({
   model: z.string(),
   source: z.string(),
   service: z.string().nullable(),
+  labels: RunLabels,
+  mark: Mark.optional(),
   forkOf: z.string().nullable(),
   status: z.enum(['running', 'paused', 'stopped']),
   stopReason: StopReason.nullable(),

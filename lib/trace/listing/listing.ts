@@ -4,6 +4,7 @@ import { messageText } from '../message-text'
 import type { RunListing } from './listing-schema'
 import { billedUsage, type Decision, type Run, type Spent, statusOf } from '../run'
 import { type ModelChoice, modelName } from '../../scenario/model'
+import { sourceLabelsOf } from '../run-labels'
 
 // Only the types, so that a page can use this file without loading zod.
 export type * from './listing-schema'
@@ -29,6 +30,7 @@ export function listingOf(id: string, run: Run): RunListing {
   const unknown = mayLack ? decisions.filter(({ ended, model }) => (ended ? ended.costUsd : model.price) === null) : []
   const isKnown = unknown.length === 0 && (run.decisions.length > 0 || !run.imported)
   const isPartlyKnown = unknown.length > 0 && unknown.every(({ ended, model }) => ended?.unmetered && model.price)
+  const labels = sourceLabelsOf(run)
   const startedAt = (run.fork ?? run.events.find(({ at }) => at !== null))?.at ?? null
   return {
     id,
@@ -38,7 +40,8 @@ export function listingOf(id: string, run: Run): RunListing {
     scenario: setup.scenario.name,
     model: listedModel(run, setup.model.choice),
     source: run.source,
-    service: run.imported?.service ?? null,
+    service: run.imported?.service ?? labels.service ?? null,
+    labels,
     forkOf: run.fork?.from ?? null,
     status: statusOf(run),
     stopReason: turns.at(-1)?.stopped?.reason ?? null,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { RunLabels } from '../labels'
 
 export const MOST_SEARCH_CHARS = 300
 export const SearchText = z.string().trim().max(MOST_SEARCH_CHARS)
@@ -20,12 +21,19 @@ const Labels = z.strictObject({
   service: text,
   /** `real`, `example` or `none`. */
   price: text,
+  /** `good` or `bad`. */
+  mark: text,
+  /** `KEY=VALUE`. */
+  label: text,
 })
 export const LabelKind = Labels.keyof()
 export type LabelKind = z.infer<typeof LabelKind>
 
 /** What a run can be filtered by. A run may have several of a kind. */
 export type Label = [kind: LabelKind, value: string]
+
+export const filterLabelsOf = (labels: RunLabels = {}): Label[] =>
+  Object.entries(labels).map(([key, value]) => ['label', `${key}=${value}`])
 
 /** Every part must hold, and an empty one is no condition. Strict, since a misspelt part would widen a deletion. */
 export const RunFilter = Labels.extend({

@@ -32,6 +32,7 @@ export interface SessionLog {
   /** The model is also sent the parent's context, which the file leaves out. */
   continues?: boolean
   model?: string
+  labels?: Conversation['labels']
   total?: Conversation['total']
 }
 

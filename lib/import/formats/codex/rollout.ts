@@ -1,12 +1,14 @@
 import type { JsonObject } from '../../../base/content'
 import { NO_USAGE, type Usage } from '../../../trace/reply'
 import type { SessionLinks } from '../../../trace/files/session-file'
-import type { Entry, Reply } from '../../conversation'
+import type { Conversation, Entry, Reply } from '../../conversation'
 import { numberOf, objectOf, stringOf, timeOf } from '../../json'
+import { agentLabels } from '../agent-labels'
 
 export interface Rollout {
   key: string
   session?: SessionLinks
+  labels: Conversation['labels']
   entries: Entry[]
   notes: string[]
   system?: string
@@ -54,6 +56,12 @@ export function startRollout(line: JsonObject): Rollout {
   return {
     key: id && `codex ${id}`,
     session: id ? { id, ...(parent && { parent }), spawns: [] } : undefined,
+    labels: agentLabels({
+      service: 'codex',
+      project: meta.cwd,
+      version: meta.cli_version,
+      branch: objectOf(meta.git).branch,
+    }),
     entries: [{ role: 'setup', system, at: timeOf(line.timestamp) }],
     notes: isBare ? [BARE_FORK_NOTE] : meta.forked_from_id && !parent ? [FORK_NOTE] : [],
     system,

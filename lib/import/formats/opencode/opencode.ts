@@ -9,6 +9,7 @@ import { pause } from '../../../base/pause'
 import { idsAsTranscript } from '../read-transcript'
 import { assistantEntries, fileContent } from './steps'
 import { memoize } from '../../../base/memoize'
+import { agentLabels } from '../agent-labels'
 
 /** What OpenCode sends in place of a result that it pruned. */
 const CLEARED = textContent('[Old tool result content cleared]')
@@ -84,7 +85,14 @@ async function conversationOf(session: JsonObject, messages: JsonObject[]): Prom
   }
   const id = stringOf(session.id ?? objectOf(messages[0]?.info).sessionID)
   const formerIds = idsAsTranscript(messages.map(({ parts = null }) => ({ role: 'user', content: parts })))
-  return { key: id && `opencode ${id}`, formerIds, entries, session: id ? linksOf(id, session, messages) : undefined }
+  const labels = agentLabels({ service: 'opencode', project: session.directory, version: session.version })
+  return {
+    key: id && `opencode ${id}`,
+    labels,
+    formerIds,
+    entries,
+    session: id ? linksOf(id, session, messages) : undefined,
+  }
 }
 
 /** An export holds a session. The server's lists of messages and a run's events are gathered into their sessions. */

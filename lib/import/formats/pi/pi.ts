@@ -7,6 +7,7 @@ import { type MaybeJson, objectOf, stringOf, timeOf } from '../../json'
 import { pause } from '../../../base/pause'
 import { type SessionNode, pathTo, sentOf, setupOfPath } from './context'
 import { entriesOf, sideCallOf } from './entries'
+import { agentLabels } from '../agent-labels'
 
 const isHeader = (line: JsonObject) => line.type === 'session' && typeof line.id === 'string'
 
@@ -70,6 +71,7 @@ function newSession(header: JsonObject) {
 
   const conversation = (): Conversation => ({
     key: stringOf(header.id) && `pi ${stringOf(header.id)}`,
+    labels: agentLabels({ service: 'pi', project: header.cwd }),
     entries,
     notes:
       unbilled > 0

@@ -8,6 +8,7 @@ import { matchesQuery } from './search-index'
 import type { RunStore } from '../../run-store'
 import { chunksOf } from '../../../base/chunks-of'
 import { pause } from '../../../base/pause'
+import { annotatedListing } from './annotations'
 
 type Condition = [sql: string, ...values: Value[]]
 
@@ -56,14 +57,14 @@ export function runFinder(database: Database): Pick<RunStore, 'version' | 'runs'
 
     async runs(filter, limit, before) {
       const [where, ...values] = whereOf(filter, ...(before === undefined ? [] : [olderThan(before)]))
-      const rows = database.all<{ run: number; created_at: number; listing: string }>(
-        `SELECT run, created_at, listing FROM runs WHERE ${where} ORDER BY created_at DESC, run DESC LIMIT ?`,
+      const rows = database.all<{ run: number; created_at: number; listing: string; annotations: string | null }>(
+        `SELECT run, created_at, listing, annotations FROM runs WHERE ${where} ORDER BY created_at DESC, run DESC LIMIT ?`,
         ...values,
         limit + 1,
       )
       const last = rows.length > limit ? rows[limit - 1] : undefined
       return {
-        runs: rows.slice(0, limit).map(({ listing }) => JSON.parse(listing)),
+        runs: rows.slice(0, limit).map(annotatedListing),
         next: last ? `${last.created_at}_${last.run}` : null,
       }
     },

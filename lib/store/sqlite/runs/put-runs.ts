@@ -18,6 +18,7 @@ import {
 import { claim, discard, holdLease, reserve, writeStaged } from './staging'
 import type { PutOutcome, PutRun, RunStore } from '../../run-store'
 import type { RunEvent } from '../../../trace/events'
+import { changedAnnotations, readAnnotations } from './annotations'
 
 interface Put extends Readonly<PutRun> {
   id: string
@@ -27,7 +28,7 @@ interface Put extends Readonly<PutRun> {
 }
 
 /** A put under way: its new key, and the run that had its id when it began. */
-type Keyed = Put & { run: number; size: number; old?: Stored }
+type Keyed = Put & { run: number; size: number; old?: Stored; annotations: string | null }
 
 /** Runs that wait together share their transactions. One with more events than this goes alone, and holds up no other. */
 const BATCH = { runs: 500, events: 10_000 }
@@ -52,7 +53,13 @@ function begin(database: Database, write: Write, puts: Put[]): Keyed[] {
   })
   if (due.length === 0) return []
   const first = newKeys(database, write, due.length)
-  const keyed = due.map((put, index) => ({ run: first + index, size: 0, old: stored.get(put.id), ...put }))
+  const keyed = due.map((put, index) => ({
+    run: first + index,
+    size: 0,
+    annotations: null,
+    old: stored.get(put.id),
+    ...put,
+  }))
   reserve(write, keyed)
   return keyed
 }
@@ -76,6 +83,7 @@ function publish(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Pu
       const replaced = stored.get(id)
       if (!replaced || replaced.revision === null) continue
       stored.delete(id)
+      put.annotations = changedAnnotations(replaced.annotations, readAnnotations(put.annotations))
       removeRun(write, replaced)
       discard(write, replaced.run)
       removed.push(replaced.run)
@@ -86,14 +94,26 @@ function publish(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Pu
 
   const runs = [...published.keys()].map((put) => ({
     createdAt: Math.floor(put.listing.createdAt),
-    lines: labelLines(put.labels),
+    lines: labelLines(put.labels, put.annotations),
     ...put,
   }))
   insertRows(
     write,
-    'runs (run, id, revision, digest, characters, created_at, event_count, indexed_count, labels, listing)',
-    runs.map(({ run, id, revision, digest, size, createdAt, events: { length }, lines, listing }) => {
-      return [run, id, revision, digest, size, createdAt, length, length, lines.join('\n'), JSON.stringify(listing)]
+    'runs (run, id, revision, digest, characters, created_at, event_count, indexed_count, labels, listing, annotations)',
+    runs.map(({ run, id, revision, digest, size, createdAt, events: { length }, lines, listing, annotations }) => {
+      return [
+        run,
+        id,
+        revision,
+        digest,
+        size,
+        createdAt,
+        length,
+        length,
+        lines.join('\n'),
+        JSON.stringify(listing),
+        annotations,
+      ]
     }),
   )
   countLabels(

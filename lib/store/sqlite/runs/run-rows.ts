@@ -4,6 +4,7 @@ import type { Value, Write } from '../connect'
 import type { Database } from '../database'
 import { insertRows } from '../insert-rows'
 import type { RunIndex } from '../../run-store'
+import { annotatedLabels } from './annotations'
 
 // The rows that list a run and count it, whether it is made here or imported.
 
@@ -16,6 +17,7 @@ export interface Stored {
   eventCount: number
   indexedCount: number
   labels: string
+  annotations: string | null
 }
 
 type WithRollup = Pick<Stored, 'run' | 'createdAt'> & Pick<RunIndex, 'rollup'>
@@ -46,7 +48,7 @@ const ROLLUP_ROWS: Record<string, (rollup: RunRollup, createdAt: number) => Valu
 }
 
 const SELECT_RUNS = `SELECT run, id, revision, digest, created_at AS "createdAt", event_count AS "eventCount",
-  indexed_count AS "indexedCount", labels FROM runs`
+  indexed_count AS "indexedCount", labels, annotations FROM runs`
 
 export const findRun = (database: Database, id: string): Stored | undefined =>
   database.all<Stored>(`${SELECT_RUNS} WHERE id = ?`, id)[0]
@@ -65,7 +67,11 @@ export function newKeys(database: Database, write: Write, count: number): number
   return (database.all<{ version: number }>('SELECT version FROM changes')[0]?.version ?? count) - count + 1
 }
 
-export const labelLines = (labels: Label[]): string[] => [...new Set(labels.map((label) => json(label)))]
+export const labelLines = (labels: Label[], annotations: string | null): string[] => [
+  ...new Set(annotatedLabels(labels, annotations).map((label) => json(label))),
+]
+
+export const readLabels = (lines: string): Label[] => JSON.parse(`[${lines.replaceAll('\n', ',')}]`)
 
 /** Counts one more run for each line. */
 export function countLabels(write: Write, lines: string[]): void {
@@ -79,7 +85,7 @@ export function countLabels(write: Write, lines: string[]): void {
 }
 
 export function relabel(write: Write, stored: Stored, labels: Label[]): void {
-  const [had, has] = [new Set(stored.labels.split('\n').filter(Boolean)), labelLines(labels)]
+  const [had, has] = [new Set(stored.labels.split('\n').filter(Boolean)), labelLines(labels, stored.annotations)]
   countLabels(
     write,
     has.filter((label) => !had.delete(label)),
@@ -113,7 +119,7 @@ export function setRollup(write: Write, stored: Stored, rollup: RunIndex['rollup
 
 /** Its events and its words stay until they are swept. */
 export function removeRun(write: Write, stored: Stored): void {
-  relabel(write, stored, [])
+  relabel(write, { ...stored, annotations: null }, [])
   removeRollup(write, stored.run)
   for (const table of ['experiment_runs', 'runs']) write(`DELETE FROM ${table} WHERE run = ?`, stored.run)
 }

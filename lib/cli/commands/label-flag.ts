@@ -1,0 +1,13 @@
+import type { Command } from 'commander'
+import { InputError } from '../../base/input-error'
+import { MOST_LABELS, parseLabel, type RunLabels } from '../../trace/labels'
+
+function labels(text: string, earlier: RunLabels = {}): RunLabels {
+  const [key, value] = parseLabel(text)
+  if (Object.keys(earlier).length === MOST_LABELS) throw new InputError(`Give at most ${MOST_LABELS} labels.`)
+  return { ...earlier, [key]: value }
+}
+
+/** Gives `label`, a `RunLabels`. */
+export const labelFlag = (command: Command): Command =>
+  command.option('--label <key=value>', 'label the runs, to filter and group them by (repeatable)', labels)
