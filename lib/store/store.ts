@@ -1,6 +1,7 @@
 import type { RunListing } from '../trace/listing/listing'
 import type { ConversationStore } from './conversation-store'
 import type { DocumentStore } from './document-store'
+import type { EditStore } from './edit-store'
 import type { ExperimentStore } from './experiment-store'
 import type { PriceStore } from './price-store'
 import type { RunStore } from './run-store'
@@ -11,6 +12,7 @@ export interface Store extends RunStore {
   prices: PriceStore
   experiments: ExperimentStore
   conversations: ConversationStore
+  edits: EditStore
   images: ImageStore
   version1: Version1Store
   /** Finishes what a killed process or a full disk left half done. */

@@ -1,6 +1,7 @@
 import { EXPERIMENT_RUNS_MIGRATION } from './runs/experiment-runs'
 import { CONVERSATION_TABLES } from './conversations'
 import { DOCUMENT_TABLES } from './documents'
+import { EDIT_TABLES } from './edits'
 import { EXPERIMENT_TABLES } from './experiments'
 import { LARGE_RUN } from './runs/event-rows'
 import { IMAGE_TABLES } from './runs/images'
@@ -89,6 +90,7 @@ export const MIGRATIONS = [
     // What a person added to the run, as JSON.
     'ALTER TABLE runs ADD COLUMN annotations TEXT',
     ...CONVERSATION_TABLES,
+    ...EDIT_TABLES,
     ...IMAGE_TABLES,
     ...MODEL_CALL_TABLES,
     ...DOCUMENT_TABLES,

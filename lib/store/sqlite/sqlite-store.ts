@@ -2,6 +2,7 @@ import { conversationStore } from './conversations'
 import { findCopies } from './runs/copies'
 import { openDatabase } from './database'
 import { documentStore } from './documents'
+import { editStore } from './edits'
 import { experimentStore } from './experiments'
 import { runFinder } from './runs/find-runs'
 import { MIGRATIONS } from './migrations'
@@ -33,6 +34,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
     ...runFinder(database),
     ...modelCallStore(database),
     conversations: conversationStore(database),
+    edits: editStore(database),
     images: imageStore(database),
     version1: version1Store(database),
     prices: priceStore(database),

@@ -1,0 +1,145 @@
+import { hash } from 'node:crypto'
+import { type JsonObject, listOf, objectsOf, textOf } from '../../base/content'
+import { memoize } from '../../base/memoize'
+import { contentKeyOf } from '../../import/assembler/history'
+import { callsOf, type Message, type Reply, type TraceCall } from '../../import/conversation'
+import { isRandomId } from '../../import/identity'
+import { canonical, type MaybeJson } from '../../import/json'
+import { readSettings } from '../../import/messages/exchange'
+import { readMessages } from '../../import/messages/messages'
+import type { Wire } from '../send'
+import { FORMATS, itemsIn, withItems } from './formats'
+import { wrappedText } from './gemini'
+import { isCatalogItem } from './responses'
+import { mapped, textOfParts, withField } from './wire-format'
+
+/** A tool's result in a request. */
+export interface Observation {
+  /** The same in every request of its conversation, while its text is. Only a holder of the conversation can make it. */
+  key: string
+  /** Its place among the request's observations. */
+  index: number
+  /** Empty where the format has none. */
+  id: string
+  /** Empty where neither the result nor an earlier message of the request gives them. */
+  name: string
+  rawArgs: string
+  text: string
+  isError: boolean
+  /** How many of the model's replies come after it. It is 0 for one that the model has not seen. */
+  sends: number
+  /** The message or part that holds it. */
+  holder: JsonObject
+}
+
+/** One reply of the model's in a request: the messages from `start` up to `end`. */
+export interface PastReply {
+  /** As an observation's. */
+  key: string
+  start: number
+  end: number
+  calls: TraceCall[]
+}
+
+export interface History {
+  items: JsonObject[]
+  replies: PastReply[]
+  observations: Observation[]
+}
+
+export const keyOf = (...texts: string[]): string => hash('sha256', JSON.stringify(texts), 'base64')
+
+/** Some servers number their calls, as in `functions.search:0`. */
+const isUnique = ({ id, name }: { id: string; name: string }) => isRandomId(id) && !(name && id.includes(name))
+
+/** The API gives these results a schema, so no text can stand for them. */
+const HAS_OWN_FORM = new Set<MaybeJson>(['computer_call_output', 'shell_call_output'])
+
+const messagesOf = memoize((item: JsonObject): Message[] => (isCatalogItem(item) ? [] : readMessages(item)))
+
+/** The result that a message or a part holds. */
+const resultIn = memoize((holder: JsonObject) => {
+  const [result] = holder.role ? messagesOf(holder) : readMessages({ role: 'user', content: [holder] })
+  if (result?.role !== 'tool') return null
+  const text = wrappedText(holder)?.[1] ?? textOfParts(holder.content ?? holder.output) ?? textOf(result.content ?? [])
+  return { id: result.id, name: result.name, text, isError: Boolean(result.failed), digest: hash('sha256', text) }
+})
+
+const isModels = (item: JsonObject) =>
+  item.type === 'item_reference' ||
+  item.role === 'assistant' ||
+  item.role === 'model' ||
+  (!item.role && !item.parts && !resultIn(item) && messagesOf(item)[0]?.role === 'model')
+
+/**
+ * Reads a request's messages. `earlier` are the calls that it may answer without holding them, because the provider
+ * keeps its history.
+ */
+export function historyOf(wire: Wire, body: JsonObject, earlier: TraceCall[] = []): History {
+  const { partsKey } = FORMATS[wire]
+  const items = itemsIn(wire, body)
+  const history: History = { items, replies: [], observations: [] }
+  const { continues = '', system = '' } = readSettings(body)
+  /** Of all that was said since the last unique id. It tells apart what has no id of its own. */
+  let said = keyOf(continues)
+  let prompts = keyOf(system)
+  let unanswered = [...earlier]
+
+  function addReply(start: number, end: number): void {
+    const parts = items
+      .slice(start, end)
+      .flatMap((item) => messagesOf(item).flatMap((each) => (each.role === 'model' ? each.parts : [])))
+    const reply: Reply = { role: 'model', parts }
+    const calls = callsOf(reply)
+    const unique = calls.find(isUnique)
+    said = unique
+      ? keyOf(unique.id)
+      : keyOf(said, contentKeyOf(reply), ...calls.map(({ rawArgs }) => canonical(rawArgs)))
+    history.replies.push({ key: keyOf('reply', said, unique ? '' : prompts), start, end, calls })
+    unanswered = [...calls]
+  }
+
+  function addResult(holder: JsonObject): boolean {
+    const result = resultIn(holder)
+    if (!result || HAS_OWN_FORM.has(holder.type)) return false
+    const { id, text, isError, digest } = result
+    const byId = unanswered.findIndex((call) => id && call.id === id)
+    const place = byId < 0 ? unanswered.findIndex(({ name }) => name === result.name) : byId
+    const [{ name, rawArgs } = { name: result.name, rawArgs: '' }] = place < 0 ? [] : unanswered.splice(place, 1)
+    said = keyOf(said, digest)
+    const key = isUnique({ id, name }) ? keyOf(id, digest) : said
+    const index = history.observations.length
+    history.observations.push({ key, index, id, name, rawArgs, text, isError, sends: -history.replies.length, holder })
+    return true
+  }
+
+  let start = 0
+  for (const [index, item] of items.entries()) {
+    if (isModels(item)) continue
+    if (start < index) addReply(start, index)
+    start = index + 1
+    const parts = partsKey ? objectsOf(item[partsKey]) : [item]
+    if (parts.filter(addResult).length > 0) continue
+    for (const message of messagesOf(item))
+      if (message.role === 'system') prompts = keyOf(prompts, contentKeyOf(message))
+      else said = keyOf(said, contentKeyOf(message))
+  }
+  if (start < items.length) addReply(start, items.length)
+  for (const observation of history.observations) observation.sends += history.replies.length
+  return history
+}
+
+/** The request with these texts in place of those of its observations. */
+export function withObservations(wire: Wire, body: JsonObject, texts: Map<Observation, string>): JsonObject {
+  if (texts.size === 0) return body
+  const format = FORMATS[wire]
+  const { partsKey } = format
+  const changed = new Map([...texts].map(([{ holder }, text]) => [holder, format.withText(holder, text)]))
+  const replaced = (holder: JsonObject) => changed.get(holder) ?? holder
+  const items = itemsIn(wire, body).map((item) =>
+    partsKey && Array.isArray(item[partsKey])
+      ? withField(item, partsKey, mapped(listOf(item[partsKey]), replaced))
+      : replaced(item),
+  )
+  return withItems(wire, body, items)
+}
