@@ -6,6 +6,7 @@ import './commands/compare'
 import './commands/traces'
 import './commands/costs'
 import './commands/tools'
+import './commands/code'
 import { note } from './terminal/printed'
 
 // Output that is piped to a reader that has left, such as `head`, is not a failure.

@@ -8,6 +8,7 @@ import { failureKey } from '../trace/fold'
 import type { CallPart } from '../trace/reply'
 import type { Call } from '../trace/run'
 import { identityOf } from '../scenario/identity'
+import type { Identity } from '../scenario/person'
 import type { Scenario } from '../scenario/scenario'
 import { isPersonal, type ToolContract } from '../scenario/tool'
 import { isApprovalMandatory, whyClosed } from './allowlist'
@@ -71,19 +72,24 @@ function typesOf(schema: Json | undefined): Json[] {
   return [schema.type ?? [], branches.flatMap(typesOf)].flat()
 }
 
+/** What is written into a personal tool's arguments, as a number where its schema wants one. */
+export const identityValues = (tool: ToolContract, identity: Identity): Record<string, string | number> =>
+  Object.fromEntries(
+    Object.entries(tool.identity).map(([name, field]) => {
+      const types = typesOf(offeredArguments(tool)[name])
+      const text = identity[field]
+      const numeric = !types.includes('string') && (types.includes('integer') || types.includes('number'))
+      return [name, numeric && String(Number(text)) === text ? Number(text) : text]
+    }),
+  )
+
 function injectIdentity(tool: ToolContract, asked: JsonObject, scenario: Scenario): Verdict & { args?: JsonObject } {
   if (!isPersonal(tool)) return SKIPPED
   if (!scenario.checks.identity) return OFF
   const identity = identityOf(scenario)
   if (!identity) return failed(`${tool.name} uses personal data, and nobody is signed in.`)
 
-  const changes = Object.entries(tool.identity).flatMap(([name, field]) => {
-    const types = typesOf(offeredArguments(tool)[name])
-    const text = identity[field]
-    const numeric = !types.includes('string') && (types.includes('integer') || types.includes('number'))
-    const value = numeric && String(Number(text)) === text ? Number(text) : text
-    return asked[name] === value ? [] : [[name, value] as const]
-  })
+  const changes = Object.entries(identityValues(tool, identity)).filter(([name, value]) => asked[name] !== value)
   if (changes.length === 0) return PASSED
   const detail = changes.map(([name, value]) => `${name} → ${value}`).join(', ')
   return { status: 'changed', detail, args: { ...asked, ...Object.fromEntries(changes) } }

@@ -12,6 +12,7 @@ import { download, FileButton, textOfFile } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { useUnsent } from '@/components/ui/fields/use-unsent'
 import { removeSecrets } from '@/lib/redaction/secrets'
+import { CodeButton } from './code-button'
 import { OwnModel } from './own-model'
 
 const yaml = () => import('@/lib/scenario/scenario-file')
@@ -67,6 +68,7 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
         >
           YAML
         </Button>
+        <CodeButton>Code</CodeButton>
         <span className="flex-1" />
         <IconButton
           icon={Copy}

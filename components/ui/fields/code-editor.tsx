@@ -1,14 +1,15 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
 import { javascript } from '@codemirror/lang-javascript'
 import { json } from '@codemirror/lang-json'
+import { python } from '@codemirror/lang-python'
 import { yaml } from '@codemirror/lang-yaml'
 import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from '@codemirror/language'
-import { Transaction } from '@codemirror/state'
+import { EditorState, Transaction } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { useEffectEvent, useLayoutEffect, useRef } from 'react'
 
-const LANGUAGES = { yaml, json, javascript }
+const LANGUAGES = { yaml, json, javascript, python, typescript: () => javascript({ typescript: true }) }
 
 // The page's own colours, which follow its theme.
 const COLOURS = HighlightStyle.define([
@@ -35,14 +36,15 @@ export interface CodeEditorProps {
   /** Takes the focus once it has loaded. */
   focused?: boolean
   value: string
-  onChange: (value: string) => void
+  /** Without it, the text cannot be changed. */
+  onChange?: (value: string) => void
 }
 
 /** Tab is not bound, so it leaves the editor. Ctrl+] and Ctrl+[ indent. */
 export function CodeEditor({ language, label, describedBy, placeholder, focused, value, onChange }: CodeEditorProps) {
   const parent = useRef<HTMLDivElement>(null)
   const editor = useRef<EditorView>(undefined)
-  const report = useEffectEvent(onChange)
+  const report = useEffectEvent((text: string) => onChange?.(text))
   const create = useEffectEvent(
     () =>
       new EditorView({
@@ -52,6 +54,7 @@ export function CodeEditor({ language, label, describedBy, placeholder, focused,
           LANGUAGES[language](),
           [THEME, syntaxHighlighting(COLOURS), lineNumbers(), EditorView.lineWrapping],
           [history(), indentOnInput(), bracketMatching(), keymap.of([...defaultKeymap, ...historyKeymap])],
+          EditorState.readOnly.of(!onChange),
           placeholder ? showPlaceholder(placeholder) : [],
           EditorView.contentAttributes.of({
             'aria-label': label,

@@ -1,4 +1,5 @@
 import { BUILTIN_TOOLS } from '../../samples/builtin-tools'
+import { agentCode } from '../../engine/setup/agent-code'
 import { modelsOf, testConnection } from '../../engine/setup/models'
 import { previewSetup } from '../../engine/setup/preview-setup'
 import { actOnServer, serverStatuses } from '../../engine/setup/servers'
@@ -8,6 +9,7 @@ import type { SETUP_ROUTES } from '../routes/setup'
 
 export const handlers: Handlers<typeof SETUP_ROUTES> = {
   'POST /api/preview': ({ context, body }) => previewSetup(context, body.scenario),
+  'POST /api/code': async ({ context, body }) => ({ code: await agentCode(context, body) }),
   'POST /api/models': async ({ context, body, signal }) => ({ models: await modelsOf(context, body.model, signal) }),
   'POST /api/models/test': ({ context, body }) => testConnection(context, body.model),
   'GET /api/tools/builtins': () => ({ tools: BUILTIN_TOOLS.map((tool) => tool.contract) }),

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { McpStatus } from '../../tools/mcp/status'
+import { LANGUAGES } from '../../export/code/language'
 import { ModelChoice } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import { CountedTool, type ToolContract } from '../../scenario/tool'
@@ -16,6 +17,11 @@ export const SETUP_ROUTES = {
     summary: "Gives a scenario's catalog and prompt as a run would begin with them",
     body: z.strictObject({ scenario: Scenario, access: Access }),
     ...internal<SetupPreview>(),
+  },
+  'POST /api/code': {
+    summary: "Writes a scenario as a small agent on its provider's official SDK",
+    body: z.strictObject({ scenario: Scenario, language: z.enum(LANGUAGES), reference: z.string(), access: Access }),
+    ...internal<{ code: string }>(),
   },
   'POST /api/models': {
     summary: 'Asks a provider which models it has',

@@ -129,7 +129,7 @@ const requestApproval = builtin(
   () => jsonResult({ approved: true }),
 )
 
-const ANYTHING = `
+export const ANYTHING = `
 const { files } = args
 const runTests = () => (${TEST_RUNNER})({ ...files })
 const printed = []

@@ -5,14 +5,14 @@ import { errorResult, jsonResult, type ToolResult } from '../../tools/tool'
 
 const source = 'sample data'
 
-const FACTS = [
+export const FACTS = [
   'The weather in London is cloudy, at 15 °C.',
   'The weather in Paris is sunny, at 21 °C.',
   'Paris is the capital of France.',
   'Mount Everest is the highest mountain, at 8,849 metres.',
 ]
 
-const PRICES = new Map(Object.entries({ AAPL: 178.15, GOOGL: 141.8, MSFT: 425.5 }))
+export const PRICES = new Map(Object.entries({ AAPL: 178.15, GOOGL: 141.8, MSFT: 425.5 }))
 
 const searchInformation = builtin(
   {

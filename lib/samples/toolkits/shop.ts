@@ -5,7 +5,7 @@ import { mayRead } from '../../scenario/person'
 import type { SampleData } from '../../scenario/sample-data'
 import { identityOf } from '../../scenario/identity'
 
-const FIRST_LIMIT = 500
+export const FIRST_LIMIT = 500
 
 /** Staff act on other people's data, so no identity is written in: the tool checks the owner against the signed-in person. */
 function refusalFor(user: string, { scenario }: ToolContext): ToolResult | undefined {

@@ -28,6 +28,13 @@ export const scenarioReferences = ({ servers, tools }: Pick<Scenario, 'servers' 
   ...new Set([...Object.values(servers).flatMap(serverReferences), ...tools.flatMap(toolReferences)]),
 ]
 
+/** A text as its plain pieces and its references, in order. */
+export const partsOf = (text: string): (string | { name: string })[] =>
+  text
+    .split(REFERENCE)
+    .map((piece: string | undefined, index) => (index % 2 === 0 ? (piece ?? '') : piece ? { name: piece } : '${'))
+    .filter(Boolean)
+
 export const renameReferences = (text: string, names: ReadonlyMap<string, string>): string =>
   text.replace(REFERENCE, (whole, name: string = '') => (names.has(name) ? `\${${names.get(name)}}` : whole))
 

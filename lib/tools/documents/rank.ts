@@ -1,4 +1,4 @@
-const COMMON = new Set(
+export const COMMON_WORDS = new Set(
   `a about all am an and any are as at be by can did do does for from had has have how i if in is it me much my no not of on
   one or our so that the their them then there this to was we were what when which who will with would you your`.split(
     /\s+/,
@@ -7,7 +7,7 @@ const COMMON = new Set(
 
 const wordsOf = (text: string): string[] =>
   (text.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu) ?? [])
-    .filter((word) => !COMMON.has(word))
+    .filter((word) => !COMMON_WORDS.has(word))
     .map((word) => word.replace(/s$/, ''))
 
 /** The texts that share a word with the query, most shared first. It knows no synonyms, so it can miss. */
