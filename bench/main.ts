@@ -12,6 +12,7 @@ import { live } from './measures/live'
 import { long } from './measures/long'
 import { open } from './measures/open'
 import { runs } from './measures/runs'
+import { sessions } from './measures/sessions'
 import { size } from './measures/size'
 import { closeBrowser } from './support/browser'
 import { type Row, tableOf } from './support/table'
@@ -24,6 +25,7 @@ const MEASURES = {
   long,
   huge,
   import: importing,
+  sessions,
   ingest,
   'first-load': firstLoad,
   launch,

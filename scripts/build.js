@@ -48,7 +48,7 @@ async function bundleCli() {
   const esbuild = await import('esbuild')
   await esbuild.build({
     absWorkingDir: root,
-    entryPoints: { main: 'lib/cli/main.ts', worker: 'app/worker.ts' },
+    entryPoints: { main: 'lib/cli/main.ts', worker: 'app/worker.ts', follower: 'app/follower.ts' },
     outdir: 'dist/cli',
     bundle: true,
     splitting: true,

@@ -80,7 +80,6 @@ export async function freshAnswer<Key extends JsonRoute>(key: Key, input: Input<
 let otherTabs: BroadcastChannel | undefined
 
 /** Tells this browser's other tabs that a route's answer has changed. */
-// oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has no target origin
 export const announce = (key: RouteKey): void => otherTabs?.postMessage(key)
 
 /** Asks again when the tab comes to the front, and when another tab announces a change. */

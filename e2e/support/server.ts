@@ -18,7 +18,7 @@ interface CliOptions {
 }
 
 const BUILT = fileURLToPath(new URL('../../dist/turnscope.js', import.meta.url))
-const PERSONAL = /^TURNSCOPE_|_(API_KEY|BASE_URL)$/i
+const PERSONAL = /^(TURNSCOPE|CLAUDE|CODEX|GEMINI|PI|XDG)_|_(API_KEY|BASE_URL)$/i
 /** It is no address, so a spec that calls every route fetches nothing. */
 const OFFLINE = { TURNSCOPE_PRICES_URL: 'none' }
 
@@ -36,8 +36,17 @@ function launch(args: string[], { home = temporaryFolder(), env, bin = BUILT, ma
   const inherited = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name))
   const limit = maxFileBlocks ? ['sh', '-c', `ulimit -f ${maxFileBlocks} && exec "$@"`, 'sh'] : []
   const [command, ...words] = [...limit, process.execPath, bin, ...args]
+  // The coding agents' folders are looked for under these.
+  const person = { HOME: home, USERPROFILE: home, APPDATA: home }
   const child = spawn(command, words, {
-    env: { ...Object.fromEntries(inherited), FORCE_COLOR: undefined, TURNSCOPE_HOME: home, ...OFFLINE, ...env },
+    env: {
+      ...Object.fromEntries(inherited),
+      ...person,
+      FORCE_COLOR: undefined,
+      TURNSCOPE_HOME: home,
+      ...OFFLINE,
+      ...env,
+    },
     stdio: ['ignore', 'pipe', 'pipe'],
   })
   cleanUps.push(() => child.kill('SIGKILL'))

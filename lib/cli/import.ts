@@ -1,56 +1,41 @@
-import { distinctRuns, outcomeWords } from '../import/outcome-words'
-import type { Progress } from '../import/read-trace'
-import { NoTraceError } from '../import/unreadable-error'
-import { importTrace } from '../engine/imports/import-trace'
-import type { ImportReport } from '../engine/answer-schemas'
 import { plural } from '../base/format'
 import { InputError } from '../base/input-error'
-import { note, type Printed } from './terminal/printed'
-import { type Bundle, bundlesAt, openBundle } from './files/trace-files'
-import { requestContext, type RequestContext, withEngine } from '../engine/engine'
+import { requestContext, withEngine } from '../engine/engine'
+import { findFiles } from '../engine/imports/files/find-files'
+import type { BundleOptions } from '../engine/imports/files/import-bundle'
+import { importFiles } from '../engine/imports/files/import-files'
+import type { Outcome } from '../engine/imports/files/stamps'
+import { distinctRuns, outcomeWords } from '../import/outcome-words'
 import type { RunLabels } from '../trace/labels'
+import { note, type Printed } from './terminal/printed'
 
 const PROGRESS_EVERY_MS = 1000
 
-type FileResult = { path: string } & (ImportReport | { error: string } | { skipped: string })
-
-/** A session's files are read as one. If that fails they are read apart, so that the others are stored. */
-async function importBundle(context: RequestContext, bundle: Bundle, labels?: RunLabels): Promise<FileResult[]> {
-  const [{ path, named }, ...sides] = bundle
-  const { name, size, bytes } = openBundle(bundle)
-  let shownAt = Date.now()
-  function onProgress({ bytes: read, runs }: Progress) {
-    if (Date.now() - shownAt < PROGRESS_EVERY_MS) return
-    shownAt = Date.now()
-    note(`${name}: ${Math.round(read / 1e6)}${size ? ` of ${Math.round(size / 1e6)}` : ''} MB, ${plural(runs, 'run')}`)
-  }
-  try {
-    const report = await importTrace(context, bytes, { name, size, onProgress, labels })
-    note([`${name}: ${report.label}, ${outcomeWords(report.runs) || 'no run'}`, ...report.notes].join('\n  '))
-    return [{ path, ...report }, ...sides.map((side) => ({ path: side.path, ...report, notes: [] }))]
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error
-    if (sides.length > 0)
-      return importBundles(
-        context,
-        bundle.map((file) => [file]),
-        labels,
-      )
-    if (!named && error instanceof NoTraceError) return [{ path, skipped: error.message }]
-    return [{ path, error: error.message }]
-  }
+export function noteReport(name: string, outcome: Outcome): void {
+  if ('runs' in outcome)
+    note([`${name}: ${outcome.label}, ${outcomeWords(outcome.runs) || 'no run'}`, ...outcome.notes].join('\n  '))
 }
 
-async function importBundles(context: RequestContext, bundles: Bundle[], labels?: RunLabels): Promise<FileResult[]> {
-  const files: FileResult[] = []
-  for (const bundle of bundles) files.push(...(await importBundle(context, bundle, labels)))
-  return files
+/** Tells how far a file has been read, once it has taken a while. */
+function progressNotes(): BundleOptions['onProgress'] {
+  let shown = { name: '', at: 0 }
+  return ({ name, size }, { bytes, runs }) => {
+    if (name === shown.name && Date.now() - shown.at < PROGRESS_EVERY_MS) return
+    if (name === shown.name)
+      note(
+        `${name}: ${Math.round(bytes / 1e6)}${size ? ` of ${Math.round(size / 1e6)}` : ''} MB, ${plural(runs, 'run')}`,
+      )
+    shown = { name, at: Date.now() }
+  }
 }
 
 /** One bad file does not stop the others. A folder's files that hold no trace are passed over. */
-export async function importPaths(paths: string[], { label: labels }: { label?: RunLabels } = {}): Promise<Printed> {
-  const bundles = await bundlesAt(paths)
-  const files = await withEngine((engine) => importBundles(requestContext(engine), bundles, labels))
+export async function importPaths(paths: string[], labels?: RunLabels): Promise<Printed> {
+  if (paths.length === 0) throw new InputError('Name the trace files or folders to import.')
+  const found = await findFiles(paths)
+  const files = await withEngine((engine) =>
+    importFiles(requestContext(engine), found, { labels, onProgress: progressNotes(), onOutcome: noteReport }),
+  )
   const runs = distinctRuns(files.flatMap((file) => ('runs' in file ? file.runs : [])))
   const errors = files.flatMap((file) => ('error' in file ? file.error : []))
   const skipped = files.flatMap((file) => ('skipped' in file ? file.path : []))

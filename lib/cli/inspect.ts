@@ -8,7 +8,8 @@ import type { Run } from '../trace/run'
 import { RUN_FILE_FORMAT } from '../trace/files/run-file'
 import { describeRun } from './terminal/describe-run'
 import { note, type Printed } from './terminal/printed'
-import { bundlesAt, openBundle } from './files/trace-files'
+import { bundleFiles, openBundle } from '../engine/imports/files/bundles'
+import { findFiles } from '../engine/imports/files/find-files'
 
 /** More runs than this are not read at a terminal. */
 const MOST_DESCRIBED = 20
@@ -32,7 +33,9 @@ async function inspectFile(path: string): Promise<Printed> {
   await loadPricesIfAny()
   const [runs, texts]: [RunSummary[], string[]] = [[], []]
   const keys = environmentKeys()
-  const [bundle = [{ path, size: stats.size, named: true }]] = await bundlesAt([path])
+  const [bundle = [{ path, size: stats.size, modifiedAt: 0, isNamed: true }]] = await bundleFiles(
+    await findFiles([path]),
+  )
   const { bytes, ...file } = openBundle(bundle)
   const { notes } = await readTrace(bytes, {
     ...file,

@@ -3,6 +3,8 @@ import { type Engine, openEngine, requestContext, type RequestContext } from '..
 import { logFailure } from '../engine/log-failure'
 import { refreshPrices } from '../engine/prices/load-prices'
 import { accessToken, ingestToken } from '../engine/home'
+import { followedAgents } from '../engine/imports/files/followed-agents'
+import { keepFollowing } from './worker/following'
 
 declare global {
   /** Global, because the development server loads modules again on every edit. */
@@ -28,6 +30,9 @@ async function resumePricing(engine: Engine): Promise<void> {
     await (await import('../engine/prices/backfill')).backfillPrices(engine)
 }
 
+const resumeFollowing = async (engine: Engine) =>
+  void keepFollowing(senderContext(engine), await followedAgents(engine))
+
 /** With the prices as they are now, which the command line may have changed. */
 export async function sharedEngine(): Promise<Engine> {
   const engine = await openedOnce()
@@ -39,7 +44,8 @@ function openedOnce(): Promise<Engine> {
   return (globalThis.turnscopeEngine ??= openEngine().then(
     (engine) => {
       globalThis.turnscopeShutdown = () => engine.close()
-      if (isMainThread) for (const resume of [resumeTraces, resumePricing]) resume(engine).catch(logFailure)
+      if (isMainThread)
+        for (const resume of [resumeTraces, resumePricing, resumeFollowing]) resume(engine).catch(logFailure)
       return engine
     },
     (error: unknown) => {

@@ -6,6 +6,7 @@ import { assemble, runOfTraces } from './assembler/assemble'
 import { newRedactor, type SpanRecord } from './assembler/span-record'
 import { type Trace as SpanTrace, traceOf } from './assembler/trace'
 import { buildRun, type ImportedRun } from './build/build-run'
+import { newCounter } from './build/counter'
 import { newShared } from './build/thread'
 import type { Format } from './formats/format'
 import { FORMATS } from './formats'
@@ -27,6 +28,14 @@ export interface Progress {
   runs: number
 }
 
+/** What is kept of a JSON Lines file that is still being written, so that only its new lines need be read. */
+export interface EarlierRead {
+  lines: number
+  /** Reading adds to these. */
+  records: Json[]
+  tokenCounts: Map<string, number>
+}
+
 export interface ReadOptions {
   /** What errors call the file. It plays no part in reading it. */
   name?: string
@@ -41,6 +50,8 @@ export interface ReadOptions {
   onTraces?: (traces: SpanTrace[], format: string) => Promise<void>
   /** Takes each image that the events only refer to. */
   onImage?: OnImage
+  /** The start of the file, which the bytes go on from. */
+  earlier?: EarlierRead
   signal?: AbortSignal
 }
 
@@ -96,8 +107,9 @@ async function* assembled(records: SpanRecord[], notes: string[]): AsyncGenerato
 }
 
 /** Yields each run, or `undefined` for one that went to `onTraces`. */
-async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: string[], { keys, onTraces }: ReadOptions) {
-  const shared = newShared(format.id, keys)
+async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: string[], options: ReadOptions) {
+  const { keys, earlier, onTraces } = options
+  const shared = { ...newShared(format.id, keys), count: newCounter(undefined, earlier?.tokenCounts) }
   const redacted = newRedactor(shared.filter)
   const spans: SpanRecord[] = []
   const seen = new Map<string, number>()
@@ -128,8 +140,16 @@ async function* runsOf(format: Format, records: AsyncIterable<Json>, notes: stri
     yield onTraces ? void (await onTraces(traces, format.id)) : await runOfTraces(traces, shared)
 }
 
+async function* continued({ records }: EarlierRead, added: AsyncIterable<Json>): AsyncGenerator<Json> {
+  yield* records
+  for await (const record of added) {
+    records.push(record)
+    yield record
+  }
+}
+
 async function read(bytes: Bytes, options: ReadOptions): Promise<TraceFile> {
-  const { size, onProgress, onRun = (run: ImportedRun) => void runs.push(run), signal } = options
+  const { size, earlier, onProgress, onRun = (run: ImportedRun) => void runs.push(run), signal } = options
   const [notes, runs]: [string[], ImportedRun[]] = [[], []]
   const progress = { bytes: 0, runs: 0 }
   const report = (more: Partial<Progress>) => {
@@ -140,7 +160,8 @@ async function read(bytes: Bytes, options: ReadOptions): Promise<TraceFile> {
   const images = newImageExtractor(options.onImage)
   const chunks = textChunks(bytes, size, (count) => report({ bytes: progress.bytes + count }), images.characters)
   try {
-    const records = recordsOf(chunks, notes, images.take)
+    const added = recordsOf(chunks, notes, images.take, earlier?.lines)
+    const records = earlier ? continued(earlier, added) : added
     const [format, sample] = await detect(records, () => progress.bytes > SAMPLE.bytes, notes)
     const all = prepend(sample.splice(0), records)
     for await (const run of 'runs' in format ? format.runs(all) : runsOf(format, all, notes, options)) {

@@ -42,6 +42,8 @@ export interface PutRun extends RunIndex {
   links?: string[]
   /** The stored run that this one was made from. If that has changed or gone, the put is a `ConflictError`. */
   amends?: Pick<RunHead, 'revision' | 'eventCount'>
+  /** Of the run that it `amends`, the events after the first and before this one stay. Their texts are not given again. */
+  kept?: number
 }
 
 /** `labels` are added to those that a run has. A null `mark` removes it. */

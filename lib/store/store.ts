@@ -3,6 +3,7 @@ import type { ConversationStore } from './conversation-store'
 import type { DocumentStore } from './document-store'
 import type { EditStore } from './edit-store'
 import type { ExperimentStore } from './experiment-store'
+import type { FileStore } from './file-store'
 import type { PriceStore } from './price-store'
 import type { RunStore } from './run-store'
 
@@ -13,6 +14,7 @@ export interface Store extends RunStore {
   experiments: ExperimentStore
   conversations: ConversationStore
   edits: EditStore
+  files: FileStore
   images: ImageStore
   version1: Version1Store
   /** Finishes what a killed process or a full disk left half done. */

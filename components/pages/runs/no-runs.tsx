@@ -1,6 +1,7 @@
 import { ImportButton } from '@/components/run/import/import-button'
 import { Link } from '@/components/ui/link'
 import { Section } from '@/components/ui/section'
+import { FollowButton } from './follow-agents'
 import { SendTraces } from './send-traces'
 
 export const NoRuns = () => (
@@ -16,6 +17,13 @@ export const NoRuns = () => (
           , or with <code>npx turnscope run trip-cost</code>.
         </p>
       </div>
+      <Section title="Follow your coding agents">
+        <p className="text-muted">
+          See what each session of Claude Code, Codex, Gemini CLI and others cost, and watch one as it grows. Nothing is
+          read until you choose an agent.
+        </p>
+        <FollowButton />
+      </Section>
       <Section title="Open traces that you have">
         <p className="text-muted">
           Drop a transcript, a coding agent’s log or an OpenTelemetry export anywhere on this page.

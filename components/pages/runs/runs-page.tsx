@@ -5,6 +5,7 @@ import { FilterLink, searchOf, useFilter } from '@/components/state/run-filter'
 import { Empty, Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import { FilterBar } from './filter-bar'
+import { FollowButton } from './follow-agents'
 import { NoRuns } from './no-runs'
 import { OverviewPanel } from './overview-panel'
 import { RunList } from './run-list'
@@ -43,6 +44,7 @@ export function RunsPage() {
           experimentRuns={experimentRuns}
           aside={
             <>
+              <FollowButton small />
               <ImportButton small />
               <SendTracesButton />
             </>

@@ -8,6 +8,8 @@ import type { RunStore } from './run-store'
 
 /** An idle run is polled this often for other tabs' changes. It holds no connection, since a browser allows few. */
 const REST_MS = 1500
+/** An imported run may be a session that is still being written. */
+const IMPORTED_REST_MS = 200
 
 interface FollowOptions {
   step?: string
@@ -58,9 +60,11 @@ export function createFollower(store: RunStore) {
       const isRebuilt = revision !== response.headers.get('turnscope-revision')
       const lacksCosts = store.getState().whole?.main.turns.some(({ spent }) => spent.incomplete)
       if (received > 0 && (isRebuilt || (lacksCosts && repriced !== response.headers.get('turnscope-repriced')))) {
-        const { selected, unfolded } = store.getState()
-        followRun(id, { step: selected, adopt })
-        return store.setState({ unfolded })
+        received = 0
+        following.paced = false
+        takeWaiting()
+        await response.body?.cancel()
+        return read()
       }
       revision = response.headers.get('turnscope-revision')
       repriced = response.headers.get('turnscope-repriced')
@@ -74,10 +78,12 @@ export function createFollower(store: RunStore) {
         if (next < stored) continue
         // The events that a fork copied are shown at once, and only the new ones are paced.
         const known = following.paced ? backlog.findLastIndex((line) => line.type === 'run-forked') + 1 : backlog.length
-        store.showLines(backlog.slice(0, known))
+        const isReread = received === 0 && store.getState().whole !== undefined
+        if (isReread) store.showAnew(backlog.slice(0, known))
+        else store.showLines(backlog.slice(0, known))
         if (following.paced) pace(backlog.slice(known))
         const { whole } = store.getState()
-        if (received === 0 && whole) {
+        if (received === 0 && !isReread && whole) {
           const { scenario } = whole.main.setup
           // The Setup panel connects to its scenario's servers, and opening a run from a file must start nothing.
           const wouldConnect = Boolean(revision) && Object.keys(scenario.servers).length > 0
@@ -103,7 +109,8 @@ export function createFollower(store: RunStore) {
           if (final) return
         }
         if (isClosed) return
-        await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, REST_MS))])
+        const restMs = revision && !store.getState().trouble ? IMPORTED_REST_MS : REST_MS
+        await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, restMs))])
       }
     }
     void follow()

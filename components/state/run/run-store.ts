@@ -98,5 +98,13 @@ export function createRunStore() {
     else redraw({ whole, draft, run: state.run === state.whole ? whole : state.run })
   }
 
-  return { ...store, reset, unfold, select, inspect, selectNeighbour, selectOpeningStep, showLines }
+  /** Puts another form of the run in its place at one stroke, and keeps what is selected, unfolded and rewound. */
+  function showAnew(lines: readonly TailLine[]): void {
+    const { run, whole, selected } = getState()
+    const anew = foldEvents(lines.filter((line) => line.type !== 'draft'))
+    redraw({ whole: anew, run: anew, draft: undefined })
+    select(selected, { rewind: run !== whole })
+  }
+
+  return { ...store, reset, unfold, select, inspect, selectNeighbour, selectOpeningStep, showLines, showAnew }
 }

@@ -1,17 +1,23 @@
 import { command, program } from './program'
 import { type Command, Option } from 'commander'
-import { repeatable } from './shared-flags'
+import type { ImportFlags } from '../import-watch'
 import { labelFlag } from './label-flag'
+import { print } from '../terminal/printed'
+import { repeatable } from './shared-flags'
 
 command('inspect <file|id>', 'Show the summary and bill of a trace file or a stored run', async ({ args: [id = ''] }) =>
   (await import('../inspect')).inspect(id),
 )
 
-labelFlag(
-  command('import <path...>', 'Store the runs of trace files, or of all the traces in folders', async (given) =>
-    (await import('../import')).importPaths(given.args, given.opts()),
-  ),
-)
+labelFlag(program.command('import [path...]'))
+  .description('Store the runs of trace files, or of all the traces in folders')
+  .option('--watch', 'keep following the files as they grow (with no path: the usual folders of the coding agents)')
+  .option('--json', 'print one JSON value, or with --watch one line for each file that is read')
+  .action(async (paths: string[], flags: ImportFlags) =>
+    flags.watch
+      ? (await import('../import-watch')).watchPaths(paths, flags)
+      : print(await (await import('../import')).importPaths(paths, flags.label), flags.json === true),
+  )
 
 program
   .command('export <id>')

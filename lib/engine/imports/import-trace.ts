@@ -102,8 +102,9 @@ export async function importTrace(
       )
     return { format, label, runs, notes: [...notes, ...told] }
   } catch (error) {
-    if (!(error instanceof InputError) || runs.length === 0) throw error
-    throw new InputError(`${error.message} What came before that is stored: ${plural(runs.length, 'run')}.`)
+    if (error instanceof InputError && runs.length > 0)
+      error.message += ` What came before that is stored: ${plural(runs.length, 'run')}.`
+    throw error
   }
 }
 

@@ -8,6 +8,8 @@ import { applyEvent, foldEvents } from '../../trace/fold'
 import { listingOf } from '../../trace/listing/listing'
 import { type Passage, passagesOf } from '../../trace/listing/passages'
 import { indexRun } from './index-run'
+import { keptEvents } from './kept-events'
+import { markRepeated } from './mark-repeated'
 import type { Engine } from '../engine'
 import { chunksOf } from '../../base/chunks-of'
 import type { PutOutcome, PutRun, RunHead } from '../../store/run-store'
@@ -41,6 +43,21 @@ async function listingAndIndex(id: string, events: readonly RunEvent[], known = 
   return { listing, ...(await indexRun(run, listing, known, () => passages)) }
 }
 
+type Replacement = Pick<WholeRun, 'id' | 'events'> & Pick<PutRun, 'revision' | 'digest' | 'formerIds' | 'links'>
+
+/** Writes only the end of a run that has grown. Calls that another run counts stay marked, so that none is billed twice meanwhile. */
+async function replaceRun({ store }: Engine, head: RunHead, { id, events, ...row }: Replacement): Promise<PutOutcome> {
+  const repeated = await store.repeatedCalls(id)
+  const marked = repeated.size > 0 ? markRepeated(events, repeated) : events
+  const putFrom = async (kept: number) =>
+    store.put(marked, { ...row, ...(kept > 0 && { kept, amends: head }), ...(await listingAndIndex(id, marked, kept)) })
+  const kept = await keptEvents(store, id, head, marked)
+  return putFrom(kept).catch((error: unknown) => {
+    if (kept > 0 && error instanceof ConflictError) return putFrom(0)
+    throw error
+  })
+}
+
 export async function queueRun(
   engine: Engine,
   { id, revision, formerIds = [], links, events }: WholeRun,
@@ -56,7 +73,9 @@ export async function queueRun(
   // A run keeps its revision while it only grows, so an earlier form of it needs another.
   const isTaken = stored?.revision === revision && stored.digest !== null
   const row = { revision: isTaken ? digestOf(revision) : revision, digest: revision, formerIds, links }
-  const putting = engine.store.put(events, { ...row, ...(await listingAndIndex(id, events)) })
+  const putting = stored
+    ? replaceRun(engine, stored, { ...row, id, events })
+    : engine.store.put(events, { ...row, ...(await listingAndIndex(id, events)) })
   return { stored: putting.finally(() => [id, ...formerIds].forEach((changed) => engine.changes.emit(changed))) }
 }
 

@@ -1,22 +1,5 @@
-import { plural } from '../../base/format'
-import type { RunEvent } from '../../trace/events'
 import type { Engine } from '../engine'
-
-const NOTE = 'that another stored run holds too, as a fork or a resumed session does. Each is counted once, there.'
-
-/** Marks the model calls with these fingerprints as counted elsewhere, and no others. The run's notes say how many. */
-function markRepeated(events: RunEvent[], fingerprints: Set<string>): RunEvent[] {
-  let count = 0
-  for (const event of events) {
-    if (!('fingerprint' in event)) continue
-    event.repeated = fingerprints.has(event.fingerprint ?? '') || undefined
-    if (event.repeated) count++
-  }
-  const imported = events[0]?.type === 'run-started' ? events[0].imported : undefined
-  const note = count > 0 ? [`Not billed here: ${plural(count, 'model call')} ${NOTE}`] : []
-  if (imported) imported.notes = [...note, ...imported.notes.filter((each) => !each.endsWith(NOTE))]
-  return events
-}
+import { markRepeated } from './mark-repeated'
 
 async function recount(engine: Engine): Promise<void> {
   const { store } = engine

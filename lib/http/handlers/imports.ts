@@ -1,13 +1,18 @@
+import { existsSync } from 'node:fs'
 import { Readable } from 'node:stream'
 import { forkScenario } from '../../import/fork-scenario'
 import { InputError } from '../../base/input-error'
-import { importTrace } from '../../engine/imports/import-trace'
+import { foldersOf } from '../../engine/imports/files/agent-folders'
+import { CodingAgent } from '../../engine/imports/files/coding-agent'
+import { followedAgents, setFollowedAgents } from '../../engine/imports/files/followed-agents'
 import { loadRun } from '../../engine/runs/runs'
 import type { Handlers } from '../handler'
 import type { IMPORT_ROUTES } from '../routes/imports'
+import { keepFollowing } from '../worker/following'
 
 export const handlers: Handlers<typeof IMPORT_ROUTES> = {
   async 'POST /api/imports'({ context, request, query, signal }) {
+    const { importTrace } = await import('../../engine/imports/import-trace')
     const { headers, body } = request
     const upload = Readable.from(body ?? [])
     try {
@@ -29,4 +34,15 @@ export const handlers: Handlers<typeof IMPORT_ROUTES> = {
     if (!scenario) throw new InputError(`Event ${step} of run ${id} is not a step of an imported trace.`)
     return { scenario }
   },
+  async 'GET /api/following'({ context }) {
+    const agents = await followedAgents(context)
+    return { agents, status: keepFollowing(context, agents) }
+  },
+  async 'PUT /api/following'({ context, body }) {
+    await setFollowedAgents(context, body.agents)
+    keepFollowing(context, await followedAgents(context))
+  },
+  'GET /api/following/folders': () => ({
+    agents: CodingAgent.options.map((agent) => ({ agent, folders: foldersOf(agent).filter(existsSync) })),
+  }),
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import type { Scenario } from '../../scenario/scenario'
 import { ImportReport } from '../../engine/answer-schemas'
-import { ById, Index, internal, type RouteTable } from '../route-spec'
+import { CodingAgent } from '../../engine/imports/files/coding-agent'
+import type { FollowStatus } from '../../engine/imports/files/follow-agents'
+import { ById, Done, Index, internal, type RouteTable } from '../route-spec'
 
 export const IMPORT_ROUTES = {
   'POST /api/imports': {
@@ -17,5 +19,19 @@ export const IMPORT_ROUTES = {
     query: z.object({ step: Index }),
     ...internal<{ scenario: Scenario }>(),
     worker: 'reading',
+  },
+  'GET /api/following': {
+    summary: 'Names the coding agents whose folders are followed, and says how far they have been read',
+    ...internal<{ agents: CodingAgent[]; status?: FollowStatus }>(),
+  },
+  'PUT /api/following': {
+    summary: 'Follows the usual folders of these coding agents, and no others',
+    body: z.strictObject({ agents: z.array(CodingAgent) }),
+    answer: Done,
+    internal: true,
+  },
+  'GET /api/following/folders': {
+    summary: 'Lists those of the coding agents’ usual folders that exist. It opens none',
+    ...internal<{ agents: { agent: CodingAgent; folders: string[] }[] }>(),
   },
 } satisfies RouteTable

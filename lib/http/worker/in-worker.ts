@@ -1,4 +1,3 @@
-/* oxlint-disable unicorn/require-post-message-target-origin -- a thread has no origin */
 import { once } from 'node:events'
 import type { Worker as Thread } from 'node:worker_threads'
 import { sharedEngine } from '../shared-engine'

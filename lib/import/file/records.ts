@@ -184,10 +184,11 @@ export async function* recordsOf(
   chunks: AsyncIterator<string>,
   notes: string[],
   onValue?: OnValue,
+  linesBefore = 0,
 ): AsyncGenerator<Json> {
-  const cursor: Cursor = { chunks, text: '', ended: false, line: 1, weight: 0, onValue }
+  const cursor: Cursor = { chunks, text: '', ended: false, line: linesBefore + 1, weight: 0, onValue }
   const bad: number[] = []
-  let [isLog, isCut] = [false, false]
+  let [isLog, isCut] = [linesBefore > 0, false]
   for (await skipUntil(cursor, /\S/); cursor.text; await skipUntil(cursor, /\S/)) {
     await fill(cursor, WINDOW, (chunk) => chunk.includes('\n'))
     const { text, line } = cursor

@@ -3,6 +3,7 @@ import { CONVERSATION_TABLES } from './conversations'
 import { DOCUMENT_TABLES } from './documents'
 import { EDIT_TABLES } from './edits'
 import { EXPERIMENT_TABLES } from './experiments'
+import { FILE_TABLES } from './files'
 import { LARGE_RUN } from './runs/event-rows'
 import { IMAGE_TABLES } from './runs/images'
 import { MODEL_CALL_TABLES } from './runs/model-calls'
@@ -91,6 +92,7 @@ export const MIGRATIONS = [
     'ALTER TABLE runs ADD COLUMN annotations TEXT',
     ...CONVERSATION_TABLES,
     ...EDIT_TABLES,
+    ...FILE_TABLES,
     ...IMAGE_TABLES,
     ...MODEL_CALL_TABLES,
     ...DOCUMENT_TABLES,

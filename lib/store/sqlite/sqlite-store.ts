@@ -4,6 +4,7 @@ import { openDatabase } from './database'
 import { documentStore } from './documents'
 import { editStore } from './edits'
 import { experimentStore } from './experiments'
+import { fileStore } from './files'
 import { runFinder } from './runs/find-runs'
 import { MIGRATIONS } from './migrations'
 import { priceStore } from './prices'
@@ -35,6 +36,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
     ...modelCallStore(database),
     conversations: conversationStore(database),
     edits: editStore(database),
+    files: fileStore(database),
     images: imageStore(database),
     version1: version1Store(database),
     prices: priceStore(database),

@@ -1,5 +1,4 @@
 // The entry of the writer thread. Each message is one transaction, and null closes it. scripts/build-threads.js bundles it.
-/* oxlint-disable unicorn/require-post-message-target-origin -- a thread has no origin */
 import { parentPort, workerData } from 'node:worker_threads'
 import { messageOf } from '../../base/input-error'
 import { connect, type Connection, type Statement } from './connect'

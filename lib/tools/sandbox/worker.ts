@@ -72,5 +72,4 @@ async function evaluate(job: SandboxJob): Promise<{ log: string; result?: string
 }
 
 const job: SandboxJob = workerData
-// oxlint-disable-next-line unicorn/require-post-message-target-origin -- a thread has no origin
 void evaluate(job).then((outcome) => parentPort?.postMessage(outcome))

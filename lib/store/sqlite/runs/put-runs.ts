@@ -15,6 +15,7 @@ import {
   type Stored,
   removeRun,
 } from './run-rows'
+import { rewriteEnd } from './rewrite-end'
 import { claim, discard, holdLease, reserve, writeStaged } from './staging'
 import type { PutOutcome, PutRun, RunStore } from '../../run-store'
 import type { RunEvent } from '../../../trace/events'
@@ -72,7 +73,11 @@ function publish(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Pu
   for (const put of puts) {
     const [old, now] = [put.old, stored.get(put.id)]
     const wasAddedTo = now?.revision === null || (now && now.run === old?.run && now.eventCount !== old.eventCount)
-    if (!claim(write, put.run) || wasAddedTo || (put.amends && now?.run !== old?.run)) {
+    if (
+      !claim(write, put.run) ||
+      wasAddedTo ||
+      (put.amends && (now?.run !== old?.run || now?.revision !== old?.revision))
+    ) {
       discard(write, put.run)
       put.reject(changedError(put))
       continue
@@ -85,7 +90,7 @@ function publish(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Pu
       stored.delete(id)
       put.annotations = changedAnnotations(replaced.annotations, readAnnotations(put.annotations))
       removeRun(write, replaced)
-      discard(write, replaced.run)
+      if (replaced.run !== put.run) discard(write, replaced.run)
       removed.push(replaced.run)
       if (id !== put.id) setLinks(write, id, [])
       published.set(put, 'replaced')
@@ -125,6 +130,15 @@ function publish(database: Database, write: Write, puts: Keyed[]): Map<Keyed, Pu
   replaceModelCalls(database, write, removed, runs)
   noteChange(write)
   return published
+}
+
+/** A run that has grown keeps its key and most of its rows, and so takes one short transaction. */
+function putInPlace(database: Database, write: Write, put: Put, kept: number): void {
+  const old = findRuns(database, [put.id]).get(put.id)
+  if (!old || old.revision !== put.amends?.revision || old.eventCount !== put.amends.eventCount) throw changedError(put)
+  const size = rewriteEnd(database, write, { ...put, run: old.run, kept })
+  reserve(write, [old])
+  publish(database, write, [{ ...put, run: old.run, size, old, annotations: null }])
 }
 
 async function putAll(database: Database, puts: Put[]): Promise<void> {
@@ -172,6 +186,11 @@ export function runPutter(database: Database): Pick<RunStore, 'put'> {
     put: (events, row) =>
       new Promise((resolve, reject) => {
         const put = { id: row.listing.id, events, resolve, reject, ...row }
+        if (row.kept) {
+          const { kept } = row
+          database.write((write) => putInPlace(database, write, put, kept))
+          return resolve('replaced')
+        }
         if (events.length > BATCH.events) return void putAll(database, [put])
         waiting.push(put)
         if (!isBusy) void drain()

@@ -19,8 +19,8 @@ export function addToIndex(write: Write, run: number, from: number, texts: strin
 }
 
 /** Its words match nothing from here on, but stay in the file until `purgeStep` has finished. */
-export function removeFromIndex(write: Write, run: number): void {
-  write(`DELETE FROM search WHERE rowid >= ? << ${SEQ_BITS} AND rowid < ? << ${SEQ_BITS}`, run, run + 1)
+export function removeFromIndex(write: Write, run: number, from = 0): void {
+  write(`DELETE FROM search WHERE rowid >= (? << ${SEQ_BITS}) + ? AND rowid < ? << ${SEQ_BITS}`, run, from, run + 1)
 }
 
 /** Rewrites some of the index without the words of deleted rows. False once there is no more to do. */

@@ -1,0 +1,55 @@
+import { InputError } from '../../../base/input-error'
+import type { Progress } from '../../../import/read-trace'
+import { NoTraceError, UnreadableError } from '../../../import/unreadable-error'
+import type { RunLabels } from '../../../trace/labels'
+import type { RequestContext } from '../../engine'
+import { importTrace } from '../import-trace'
+import { type Bundle, type FoundFile, openBundle } from './bundles'
+import type { Outcome, Stamps } from './stamps'
+import type { Tails } from './tails'
+
+export interface BundleOptions {
+  labels?: RunLabels
+  onProgress?: (file: { name: string; size: number }, progress: Progress) => void
+  /** Of each file, or session of several, that was read. */
+  onOutcome?: (name: string, outcome: Outcome) => void
+  signal?: AbortSignal
+}
+
+/** A session's files are read as one. If that fails they are read apart, so that the others are stored. */
+export async function importBundle(
+  context: RequestContext,
+  bundle: Bundle,
+  options: BundleOptions & { stamps: Stamps; tails?: Tails },
+): Promise<[FoundFile, Outcome][]> {
+  const { stamps, tails, labels, signal, onProgress, onOutcome } = options
+  const [lead, ...sides] = bundle
+  const tail = sides.length === 0 ? await tails?.open(lead) : undefined
+  const { name, size, bytes } = openBundle(bundle)
+  let [outcome, isLasting]: [Outcome | undefined, boolean] = [undefined, true]
+  try {
+    outcome = await importTrace(context, tail?.bytes ?? bytes, {
+      name,
+      size,
+      labels,
+      signal,
+      earlier: tail?.earlier,
+      onProgress: (progress) => onProgress?.({ name, size }, progress),
+    })
+    tail?.keep(outcome.runs.map(({ id }) => id))
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    if (sides.length > 0) {
+      const apart = []
+      for (const file of bundle) apart.push(...(await importBundle(context, [file], options)))
+      return apart
+    }
+    outcome = error instanceof NoTraceError ? { skipped: error.message } : { error: error.message }
+    isLasting = error instanceof UnreadableError
+  }
+  const ofSides = 'notes' in outcome ? { ...outcome, notes: [] } : outcome
+  const outcomes = bundle.map((file): [FoundFile, Outcome] => [file, file === lead ? outcome : ofSides])
+  if (isLasting) await stamps.save(outcomes)
+  onOutcome?.(name, outcome)
+  return outcomes
+}

@@ -1,0 +1,36 @@
+import type { Store } from '../../../store/store'
+import type { RequestContext } from '../../engine'
+import { annotateRuns } from '../../runs/annotate'
+import type { FoundFile } from './bundles'
+import type { BundleOptions } from './import-bundle'
+import { dueBundles, loadStamps, type Outcome } from './stamps'
+
+export type FileResult = { path: string } & Outcome
+
+/** What importing a file again would give. Undefined if one of its runs has been deleted, which that would bring back. */
+async function repeated(store: Store, outcome: Outcome | undefined): Promise<Outcome | undefined> {
+  if (!outcome || !('runs' in outcome)) return outcome
+  for (const { id } of outcome.runs) if (!(await store.head(id))) return undefined
+  return { ...outcome, runs: outcome.runs.map(({ id }) => ({ id, outcome: 'unchanged' })) }
+}
+
+/** Reads the files that are new or have changed. One bad file does not stop the others. */
+export async function importFiles(
+  context: RequestContext,
+  files: FoundFile[],
+  options: BundleOptions = {},
+): Promise<FileResult[]> {
+  const stamps = await loadStamps(context.store)
+  const outcomes = new Map<FoundFile, Outcome | undefined>()
+  for (const file of files) outcomes.set(file, await repeated(context.store, stamps.outcomeOf(file)))
+  const unchanged = [...outcomes.values()].flatMap((outcome) => (outcome && 'runs' in outcome ? outcome.runs : []))
+  await annotateRuns(context, [...new Set(unchanged.map(({ id }) => id))], { labels: options.labels })
+  const due = files.filter((file) => !outcomes.get(file))
+  for (const bundle of await dueBundles(files, due, stamps)) {
+    const { importBundle } = await import('./import-bundle')
+    for (const read of await importBundle(context, bundle, { ...options, stamps })) outcomes.set(...read)
+  }
+  return [...outcomes].flatMap(([{ path, isNamed }, outcome]) =>
+    outcome ? { path, ...(isNamed && 'skipped' in outcome ? { error: outcome.skipped } : outcome) } : [],
+  )
+}
