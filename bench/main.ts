@@ -14,6 +14,7 @@ import { open } from './measures/open'
 import { runs } from './measures/runs'
 import { sessions } from './measures/sessions'
 import { size } from './measures/size'
+import { verdict } from './measures/verdict'
 import { closeBrowser } from './support/browser'
 import { type Row, tableOf } from './support/table'
 
@@ -32,6 +33,7 @@ const MEASURES = {
   features,
   blocking,
   runs,
+  verdict,
 }
 
 const asked = process.argv.slice(2)

@@ -1,12 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { expect, expectAccessible, test } from './support/fixtures'
 import { runCli, temporaryFolder } from './support/server'
 
 const FILESYSTEM = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-filesystem/dist/index.js')
 
 const verdictOn = (page) => page.getByRole('status', { name: 'Verdict' })
+const rulingsOn = (page) => page.getByRole('list', { name: 'Each variant’s verdict' }).getByRole('listitem')
+const expectWhole = async (table) =>
+  expect(await table.evaluate((own) => own.offsetWidth - own.parentElement.clientWidth)).toBeLessThanOrEqual(0)
 const finished = (page) =>
   expect(page.getByRole('status', { name: 'Status' })).toHaveText('Finished', { timeout: 60_000 })
 
@@ -14,9 +18,12 @@ test('the ready experiment shows all three outcomes, and its points and pairs op
   await page.getByRole('link', { name: 'Experiments' }).click()
   await workbench.button('Run the ready experiment').click()
   await finished(page)
-  await expect(verdictOn(page)).toContainText(
-    /window:500 costs 8\d% less.*head:500 costs 9\d% less but succeeds less often/,
-  )
+  await expect(verdictOn(page)).toHaveText('About 85 more tasks would settle it.')
+  await expect(rulingsOn(page)).toContainText([
+    /window:500.*About 85 more tasks.*costs 8\d% less/,
+    /head:500.*Do not ship/,
+  ])
+  await expectWhole(page.getByRole('table', { name: 'Per run' }))
   await expect(page.getByRole('table', { name: 'Per run' }).getByRole('row')).toContainText([
     /Variant/,
     /full.*12 of 12/,
@@ -25,7 +32,7 @@ test('the ready experiment shows all three outcomes, and its points and pairs op
   ])
   await page.getByLabel('Runs a month').fill('1,000,000')
   await page.keyboard.press('Enter')
-  await expect(page.getByRole('table', { name: 'Savings' })).toContainText(/\$6\d,\d{3}\.\d\d.*916,667/)
+  await expect(page.getByRole('table', { name: 'Savings' })).toContainText(/window:500\$6\d,\d{3}\.\d\d/)
   await expect(page.getByRole('list', { name: 'Stored experiments' })).toContainText('Cost and success · 36 attempts')
   await expectAccessible(page)
 
@@ -40,6 +47,48 @@ test('the ready experiment shows all three outcomes, and its points and pairs op
   await page.getByRole('link', { name: 'Open side by side' }).click()
   await expect(page.getByRole('heading', { name: 'Diff of two runs' })).toBeVisible()
   await expect(page.getByRole('main')).toContainText('read_result')
+})
+
+test('a dropped experiment runs, more tasks settle its verdict, and the report stands alone', async ({
+  page,
+  api,
+  server,
+  workbench,
+}) => {
+  const { experiment } = await (await api('experiments/compare/sample')).json()
+  const text = JSON.stringify({
+    ...experiment,
+    variants: ['full', 'window:500'],
+    tasks: experiment.tasks.slice(0, 4),
+    acceptableLoss: 20,
+  })
+  await workbench.open(server, '/experiments')
+  const dataTransfer = await page.evaluateHandle((content) => {
+    const transfer = new DataTransfer()
+    transfer.items.add(new File([content], 'shipping.json'))
+    return transfer
+  }, text)
+  await page.getByRole('main').dispatchEvent('drop', { dataTransfer })
+  await expect(page.getByLabel('Acceptable loss (points)')).toHaveValue('20')
+  await workbench.button('Run the experiment').click()
+  await expect(verdictOn(page)).toHaveText(/^About \d+ more tasks would settle it/)
+  await workbench.button(/^Run \d+ more$/).click()
+  await workbench.button(/^Run \d+ tasks$/).dblclick()
+  await expect(verdictOn(page)).toHaveText('Ship it: window:500.', { timeout: 60_000 })
+
+  await workbench.button('Export').click()
+  const [download] = await Promise.all([page.waitForEvent('download'), workbench.button('HTML').click()])
+  const file = join(temporaryFolder(), download.suggestedFilename())
+  await download.saveAs(file)
+  await workbench.button('Close').click()
+  await page.getByLabel('Acceptable loss (points)').fill('5')
+  await page.keyboard.press('Enter')
+  await expect(verdictOn(page)).toHaveText(/^About \d+ more tasks would settle it/)
+
+  await page.goto(pathToFileURL(file).href)
+  await expect(page.getByText('Ship it: window:500.')).toBeVisible()
+  await page.getByText('Passed $').first().click()
+  await expect(page.getByText('It costs 12.5.').first()).toBeVisible()
 })
 
 test('a fat observation sets up a slimmer version, which is saved, opened and run', async ({
@@ -88,7 +137,7 @@ test('a fat observation sets up a slimmer version, which is saved, opened and ru
   await expect(page.getByLabel('Name', { exact: true })).toHaveValue('A slimmer read_file')
   await workbench.button('Run the experiment').click()
   await finished(page)
-  await expect(verdictOn(page)).toContainText('Too few runs to tell')
+  await expect(verdictOn(page)).toHaveText(/^About \d+ more tasks would settle it/)
   await expect(page.getByRole('table', { name: 'Per run' }).getByRole('row')).toContainText([
     /Variant/,
     /original.*1 of 1/,
@@ -140,8 +189,8 @@ test('tasks come from runs, a variant changes the retry budget, and the judge is
   await workbench.button('Run the experiment').click()
   await finished(page)
   await expect(page.getByRole('table', { name: 'Per run' }).getByRole('row')).toContainText([
-    /Success, model-judged/,
-    /full.*1 of 1/,
+    /Variant/,
+    /full.*1 of 1model-judged/,
     /retries 0/,
   ])
   await expect(page.getByRole('list', { name: 'Notes' })).toContainText(

@@ -82,7 +82,7 @@ test('a verdict leads with a baseline that fails', async ({ page, server, workbe
   )
   expect(verdict).toMatch(/^The baseline fails: full passed none of 6 runs, and 6 ended at the iteration cap/)
   await workbench.open(server, `/experiments?id=${id}`)
-  await expect(page.getByRole('status', { name: 'Verdict' })).toHaveText(verdict)
+  await expect(page.getByRole('region', { name: 'Recommendation' })).toContainText(/^The baseline fails.*No verdict/)
   await expect(page.getByRole('table', { name: 'Savings' })).toHaveCount(0)
 })
 

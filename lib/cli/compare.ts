@@ -1,98 +1,31 @@
-import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
-import { dirname, resolve } from 'node:path'
 import { z } from 'zod'
-import type { Comparison, GradedRun } from '../experiments/compare/comparison'
-import { DEFAULT_VARIANTS, Design, NamedModel } from '../experiments/compare/design'
-import { designOf, isDesign, readData } from '../experiments/compare/design-file'
-import { compareReportOf } from '../experiments/compare/report'
-import { SAMPLE_DESIGN } from '../experiments/compare/sample'
-import { compareBlocksOf, compareSummaryOf } from '../experiments/compare/write-report'
-import type { Access } from '../engine/access'
-import { compare, designFile, judgeOf, planComparison, scenariosOf, tasksFromRuns } from '../engine/experiments/compare'
-import { type Engine, requestContext, withEngine } from '../engine/engine'
-import {
-  estimateOf,
-  loadExperiment,
-  resumeExperiment,
-  type Running,
-  startExperiment,
-} from '../engine/experiments/experiments'
-import { findScenario } from '../engine/setup/scenarios'
 import { InputError, messageOf } from '../base/input-error'
-import { isPath } from '../base/is-path'
 import { parseWith } from '../base/parse-with'
+import type { Access } from '../engine/access'
+import { type Engine, requestContext, withEngine } from '../engine/engine'
+import { compare, designFile, judgeOf, planComparison, scenariosOf } from '../engine/experiments/compare'
+import { estimateOf, resumeExperiment, type Running, startExperiment } from '../engine/experiments/experiments'
+import { addTasks, loadComparison, setAcceptableLoss } from '../engine/experiments/revise'
+import { compareGatesOf } from '../experiments/compare/compare-gates'
+import type { CompareExperiment } from '../experiments/compare/comparison'
+import type { Design } from '../experiments/compare/design'
+import { type MoreTasks, tasksToAdd, withMoreTasks } from '../experiments/compare/more-tasks'
+import { compareReportOf } from '../experiments/compare/report'
+import { compareBlocksOf, compareSummaryOf } from '../experiments/compare/write-report'
+import { verdictPartsOf } from '../experiments/verdict/verdict'
 import { Scenario } from '../scenario/scenario'
+import { type DesignFlags, designFrom, lossFrom } from './compare-design'
+import { type ExperimentFlags, limitFromFlags, minPassOf } from './experiment-flags'
+import { agreeTo } from './run'
+import { applyFlags, numeric } from './scenario-flags'
 import { blocksText, followExperiment, printedEstimate } from './terminal/follow-experiment'
-import { type ExperimentFlags, limitFromFlags, minPassOf, shortfall } from './experiment-flags'
 import { note, type Printed } from './terminal/printed'
-import { readTextFile } from './files/read-text-file'
-import { agreeTo, loadScenario } from './run'
-import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
 
-type One = 'repeats' | 'judge' | 'volume' | 'minPass' | 'save'
-type Many = 'message' | 'fromRun' | 'expect' | 'expectPattern' | 'expectNumber' | 'expectJudged'
-interface CompareFlags extends ScenarioFlags, ExperimentFlags, Partial<Record<One, string> & Record<Many, string[]>> {
+type One = 'volume' | 'minPass' | 'maxMeanCost' | 'save' | 'more'
+interface CompareFlags extends DesignFlags, ExperimentFlags, Partial<Record<One, string>> {
   approve?: 'all' | 'none'
   trust?: boolean
-}
-
-/** An experiment, or a scenario as the start of one. */
-async function named(engine: Engine, name: string | undefined): Promise<Partial<Design>> {
-  if (name === undefined) return {}
-  if (!isPath(name) && !existsSync(name))
-    return name === 'sample' ? SAMPLE_DESIGN : { scenario: await findScenario(engine, name) }
-  const data = readData(await readTextFile(name), name)
-  if (!isDesign(data)) return { scenario: await loadScenario(engine, name) }
-  return designOf(data, name, (other) =>
-    isPath(other) ? loadScenario(engine, resolve(dirname(name), other)) : findScenario(engine, other),
-  )
-}
-
-async function designFrom(engine: Engine, name: string | undefined, flags: CompareFlags): Promise<[Design, Access]> {
-  const given = await named(engine, name)
-  const stored = flags.fromRun && (await tasksFromRuns(engine, flags.fromRun, given.scenario))
-  const own = { ...flags, policy: undefined }
-  const { scenario, access } = await applyFlags(stored?.scenario ?? given.scenario ?? Scenario.parse({}), own)
-  const typed = [
-    ...(flags.message ?? []).map((message) => ({ message, scenario: undefined })),
-    ...(stored?.tasks ?? []),
-  ]
-  const tasks =
-    typed.length > 0
-      ? typed
-      : (given.tasks ?? scenario.samples.slice(0, 1).map((message) => ({ message, scenario: undefined })))
-  if (tasks.length === 0)
-    throw new InputError(
-      'There is no task. Pass --message TEXT or an experiment file, or try: turnscope compare sample',
-    )
-  const { shape } = Design
-  const checks = {
-    text: flags.expect,
-    pattern: flags.expectPattern,
-    number: flags.expectNumber?.map(numeric),
-    judge: flags.expectJudged,
-  }
-  const expect = parseWith(
-    shape.expect,
-    Object.entries(checks).map(([key, values = []]) => ({ [key]: values })),
-    '--expect',
-  )
-  const design = {
-    ...given,
-    scenario,
-    tasks: await Promise.all(
-      tasks.map(async (task) => ({
-        ...task,
-        scenario: task.scenario && (await applyFlags(task.scenario, own)).scenario,
-      })),
-    ),
-    expect: [...(given.expect ?? []), ...expect],
-    variants: flags.policy ? parseWith(shape.variants, flags.policy, '--policy') : (given.variants ?? DEFAULT_VARIANTS),
-    repeats: parseWith(shape.repeats, numeric(flags.repeats) ?? given.repeats, '--repeats'),
-    judge: flags.judge ? parseWith(NamedModel, flags.judge, '--judge') : given.judge,
-  }
-  return [parseWith(Design, design, 'The experiment'), access]
 }
 
 async function agreeToAll(design: Design, access: Access, { trust }: CompareFlags): Promise<void> {
@@ -101,37 +34,64 @@ async function agreeToAll(design: Design, access: Access, { trust }: CompareFlag
     await agreeTo(scenario, access, trust)
 }
 
-async function resumed(engine: Engine, id: string, flags: CompareFlags): Promise<Running> {
-  const { kind, spec, limit } = await loadExperiment<Comparison, GradedRun>(engine, id)
-  if (kind !== 'compare') throw new InputError(`Experiment ${id} is a selection trial. Resume it with trial.`)
-  const { access } = await applyFlags({ ...spec.design.scenario, servers: {} }, { ...flags, policy: undefined })
-  await agreeToAll(spec.design, access, flags)
-  return resumeExperiment(requestContext(engine, access), id, limitFromFlags(flags, limit))
+/** The tasks that were given, or else as many from the reserve as the verdict asks for. */
+async function moreFor(
+  engine: Engine,
+  stored: CompareExperiment,
+  name: string | undefined,
+  flags: CompareFlags,
+): Promise<MoreTasks> {
+  if (name !== undefined || flags.message || flags.fromRun) {
+    const [given] = await designFrom(engine, name, flags)
+    return { tasks: tasksToAdd(stored.spec.design, given), fromReserve: 0 }
+  }
+  if (!stored.spec.design.reserve?.length)
+    throw new InputError(
+      `Experiment ${stored.id} has no task in reserve. Give an experiment file with new tasks, --message or --from-run.`,
+    )
+  const wanted = verdictPartsOf(stored, compareReportOf(stored))?.leader?.moreTasks
+  if (!wanted) throw new InputError(`The verdict asks for no more tasks. See it with --resume ${stored.id}`)
+  return { tasks: [], fromReserve: wanted }
+}
+
+async function continued(engine: Engine, id: string, name: string | undefined, flags: CompareFlags): Promise<Running> {
+  const loss = lossFrom(flags)
+  if (loss !== undefined) await setAcceptableLoss(engine, id, loss)
+  const stored = await loadComparison(engine, id)
+  const { design } = stored.spec
+  const more = flags.more === undefined ? undefined : await moreFor(engine, stored, name, flags)
+  const own = { ...flags, policy: undefined, variant: undefined }
+  const { access } = await applyFlags({ ...design.scenario, servers: {} }, own)
+  await agreeToAll(more ? withMoreTasks(design, more) : design, access, flags)
+  const [context, limit] = [requestContext(engine, access), limitFromFlags(flags, stored.limit)]
+  return more ? addTasks(context, id, more, limit) : resumeExperiment(context, id, limit)
 }
 
 async function finish(engine: Engine, begin: () => Promise<Running>, flags: CompareFlags): Promise<Printed> {
-  const minPass = minPassOf(flags.minPass)
+  const dollars = z.number('expected US dollars, such as 0.02').nonnegative().optional()
+  const maxMeanCost = parseWith(dollars, numeric(flags.maxMeanCost?.replace(/^\$/, '')), '--max-mean-cost')
+  const thresholds = { minPass: minPassOf(flags.minPass), maxMeanCost }
   const count = z.int('expected a whole number, such as 100000').positive().optional()
   const volume = parseWith(count, numeric(flags.volume?.replace(/[,_](?=\d{3}(\D|$))/g, '')), '--volume')
-  const experiment = await followExperiment<Comparison, GradedRun>(engine, begin, flags)
+  const { experiment, gates, status } = await followExperiment(engine, begin, flags, (ended: CompareExperiment) =>
+    compareGatesOf(compareReportOf(ended), thresholds),
+  )
   const report = compareReportOf(experiment)
-  const json = compareSummaryOf(experiment, report, volume)
-  const problems = json.variants.flatMap((variant) => shortfall(variant, minPass))
-  problems.forEach(note)
-
-  return {
-    json,
-    text: blocksText(compareBlocksOf(experiment, report, volume)),
-    status: experiment.stop?.reason === 'finished' && problems.length === 0 ? 0 : 1,
-  }
+  const json = { ...compareSummaryOf(experiment, report, volume), gates }
+  if (json.recommendation?.moreTasks)
+    note(
+      `Run more tasks, without paying again for these, with: turnscope compare ${experiment.spec.design.reserve?.length ? '' : 'FILE '}--more ${experiment.id}`,
+    )
+  return { json, text: blocksText(compareBlocksOf(experiment, report, volume)), status }
 }
 
 export const compareCommand = (name: string | undefined, flags: CompareFlags): Promise<Printed> =>
   withEngine(async (engine) => {
-    const { resume, save } = flags
-    if (resume !== undefined && (flags.estimate || save))
-      throw new InputError('--estimate and --save are for a new experiment, not for --resume.')
-    if (resume !== undefined) return finish(engine, () => resumed(engine, resume, flags), flags)
+    const { resume, more, save } = flags
+    const id = more ?? resume
+    if (id !== undefined && (flags.estimate || save))
+      throw new InputError(`--estimate and --save are for a new experiment, not for --${more ? 'more' : 'resume'}.`)
+    if (id !== undefined) return finish(engine, () => continued(engine, id, name, flags), flags)
 
     const [design, access] = await designFrom(engine, name, flags)
     const context = requestContext(engine, access)

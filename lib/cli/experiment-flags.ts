@@ -1,6 +1,4 @@
 import { z } from 'zod'
-import { formatRate } from '../experiments/report-text'
-import type { SelectionReport } from '../experiments/selection/report'
 import { parseWith } from '../base/parse-with'
 import { numeric } from './scenario-flags'
 import { Limit } from '../experiments/attempt'
@@ -33,15 +31,4 @@ export function minPassOf(text: string | undefined): number | undefined {
   const rate = z.number('expected a rate such as 0.9 or 90%').min(0).max(1, 'expected a rate such as 0.9 or 90%')
   const percent = /^([\d.]+)%$/.exec(text ?? '')?.[1]
   return parseWith(rate.optional(), percent ? Number(percent) / 100 : numeric(text), '--min-pass')
-}
-
-/** Why a variant fails the gate. A rate from a few attempts that the provider happened to answer passes nothing. */
-export function shortfall(
-  { name, rate, trials, errors }: Pick<SelectionReport, 'name' | 'rate' | 'trials' | 'errors'>,
-  minPass: number | undefined,
-): string[] {
-  if (rate === null || (minPass !== undefined && errors > trials)) return [`${name} has too few answers to be judged.`]
-  return rate + 1e-9 < (minPass ?? 0)
-    ? [`${name} passed ${formatRate(rate)}, below --min-pass ${formatRate(minPass ?? 0)}.`]
-    : []
 }

@@ -26,6 +26,7 @@ import {
 import { selection } from '../engine/experiments/selection'
 import { suggestRewrite, writeCases } from '../engine/experiments/writing'
 import { plural } from '../base/format'
+import { successGate } from '../experiments/gates'
 import { InputError, messageOf } from '../base/input-error'
 import { parseWith } from '../base/parse-with'
 import { writeYaml } from '../base/write-yaml'
@@ -34,7 +35,7 @@ import { splitModelName } from '../scenario/model'
 import { ModelChoice } from '../scenario/model-schema'
 import { Scenario } from '../scenario/scenario'
 import { blocksText, followExperiment, printedEstimate } from './terminal/follow-experiment'
-import { type ExperimentFlags, limitFromFlags, minPassOf, shortfall } from './experiment-flags'
+import { type ExperimentFlags, limitFromFlags, minPassOf } from './experiment-flags'
 import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { agreeTo, loadScenario } from './run'
@@ -132,19 +133,18 @@ async function resume(engine: Engine, id: string, flags: TrialFlags): Promise<Pr
 
 async function finish(context: RequestContext, begin: () => Promise<Running>, flags: TrialFlags): Promise<Printed> {
   const minPass = minPassOf(flags.minPass)
-  const experiment = await followExperiment<Selection, GradedDecision>(context, begin, flags)
+  const { experiment, status } = await followExperiment(context, begin, flags, (ended: SelectionExperiment) =>
+    selectionReportsOf(ended).map((variant) => successGate(variant, minPass)),
+  )
   const report = selectionReportsOf(experiment)
-  const problems = report.flatMap((variant) => shortfall(variant, minPass))
-  problems.forEach(note)
   const isFinished = experiment.stop?.reason === 'finished'
   const [json, text] = [selectionSummaryOf(experiment, report), describe(experiment, report)]
-  const status = isFinished && problems.length === 0 ? 0 : 1
   if (!flags.suggest || !isFinished) return { json, text, status }
 
   const variant = experiment.spec.catalogs.length - 1
   const suggest = () => suggestRewrite(context, experiment.id, variant, never)
   try {
-    const scored = await followExperiment<Selection, GradedDecision>(context, suggest, {})
+    const { experiment: scored } = await followExperiment<Selection, GradedDecision>(context, suggest, {})
     const scores = selectionReportsOf(scored)
     const words = `${text}\n\nA suggested rewrite, scored on cases that the model was not shown:\n\n${describe(scored, scores)}`
     return { json: { ...json, suggestion: selectionSummaryOf(scored, scores) }, text: words, status }

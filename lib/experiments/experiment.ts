@@ -4,7 +4,7 @@ import type { ExperimentHead } from './experiment-schema'
 
 export type * from './experiment-schema'
 
-export const EXPORT_FORMATS = ['csv', 'json', 'md'] as const
+export const EXPORT_FORMATS = ['html', 'csv', 'json', 'md'] as const
 export type ExportFormat = (typeof EXPORT_FORMATS)[number]
 
 /** `spec` is all that an attempt needs, looked up once, so that a resumed experiment asks what it first asked. */

@@ -29,7 +29,8 @@ function markdownTable([heading = [], ...rows]: string[][]): string {
 /** A paragraph, or a table whose first row is its heading. */
 export type Block = string | string[][]
 
-export function markdownOf(title: string, blocks: Block[]): string {
-  const parts = blocks.map((block) => (typeof block === 'string' ? markdownText(block) : markdownTable(block)))
-  return `# ${markdownText(title)}\n\n${parts.join('\n\n')}\n`
-}
+export const blockMarkdown = (block: Block): string =>
+  typeof block === 'string' ? markdownText(block) : markdownTable(block)
+
+export const markdownOf = (title: string, blocks: Block[]): string =>
+  `# ${markdownText(title)}\n\n${blocks.map(blockMarkdown).join('\n\n')}\n`

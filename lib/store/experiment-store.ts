@@ -9,6 +9,12 @@ export interface ExperimentRow<Head> {
   leaseUntil: number | null
 }
 
+/** A change of spec, which is refused with `ConflictError` unless the stored one is still `from`. */
+export interface Revision<Spec = unknown> {
+  from: Spec
+  to: Spec
+}
+
 /** Heads, specs and attempts are opaque JSON, of the types that the caller stored. */
 export interface ExperimentStore {
   add(id: string, head: unknown, spec: unknown, lease: Lease): Promise<void>
@@ -23,7 +29,8 @@ export interface ExperimentStore {
   /** Marks a stored run as an experiment's. The mark outlasts the experiment. */
   markRun(run: string): Promise<void>
   /** Throws `ConflictError` while another lease lasts. */
-  claim(id: string, head: unknown, lease: Lease, now: number): Promise<void>
+  claim(id: string, head: unknown, lease: Lease, now: number, revision?: Revision): Promise<void>
+  revise(id: string, revision: Revision): Promise<void>
   /** Resolves to false if the owner should stop: the experiment was cancelled, deleted or claimed by another. */
   renew(id: string, lease: Lease): Promise<boolean>
   release(id: string, head: unknown, owner: string): Promise<void>

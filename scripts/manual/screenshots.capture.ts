@@ -54,6 +54,6 @@ test('experiment', async ({ page, workbench }) => {
   await page.getByRole('link', { name: 'Experiments' }).click()
   await workbench.button('Run the ready experiment').click()
   await expect(page.getByRole('status', { name: 'Status' })).toHaveText('Finished', { timeout: 50_000 })
-  await expect(page.getByRole('status', { name: 'Verdict' })).toContainText('window:500')
+  await expect(page.getByRole('status', { name: 'Verdict' })).toContainText('more tasks')
   await shoot(page, 'experiment')
 })

@@ -27,6 +27,7 @@ import { type Design, isJudged } from '@/lib/experiments/compare/design'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { serverUse } from '@/lib/tools/outside-uses'
 import { DraftModel } from './draft-model'
+import { LossField } from './loss-field'
 import { ModelField } from './model-field'
 import { SaveButton } from './save-button'
 import { TasksEditor } from './tasks-editor'
@@ -107,7 +108,7 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
         />
       </div>
       {error && <Notice bad>{error}</Notice>}
-      <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-[2fr_2fr_2fr_1fr]">
+      <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-[2fr_2fr_2fr_5rem_9.5rem]">
         <TextField
           label="Name"
           placeholder={design.scenario.name}
@@ -117,6 +118,7 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
         <ScenarioField draft={draft} design={design} />
         <DraftModel model={model} isOwn={draft.model !== undefined} />
         <NumberField label="Repeats" whole min={1} max={1000} {...field('repeats')} />
+        <LossField design={design} onChange={(acceptableLoss) => editDesign({ acceptableLoss })} />
       </div>
       <VariantsEditor design={design} tools={tools} />
       <TasksEditor design={design} tools={tools.map(({ name }) => name)} />

@@ -12,22 +12,22 @@ import {
   useExperimentLocation,
 } from '@/components/state/experiment-drafts'
 import { Button } from '@/components/ui/button'
-import { FileButton, textOfFile } from '@/components/ui/files'
+import { FileButton } from '@/components/ui/files'
 import { Empty, Notice, Pending } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { ExperimentList } from './experiment-list'
+import { DESIGN_FILES, readDesign } from './read-design'
+import { useExperimentDrop } from './use-experiment-drop'
 
 const Editor = onDemand(async () => (await import('./editor')).Editor)
 const StoredExperiment = onDemand(async () => (await import('./stored-experiment')).StoredExperiment)
 
+/** Example dollars, enough for its whole reserve. Nothing is paid. */
+const SAMPLE_LIMIT = { costUsd: 20 }
+
 async function startSample(): Promise<string> {
   const request = await call('GET /api/experiments/compare/sample', {})
-  return (await call('POST /api/experiments', { body: { kind: 'compare', request } })).id
-}
-
-async function draftFrom(file: File): Promise<string> {
-  const body = { name: file.name, text: await textOfFile(file) }
-  return addDesign((await call('POST /api/experiments/compare/read', { body })).experiment)
+  return (await call('POST /api/experiments', { body: { kind: 'compare', request, limit: SAMPLE_LIMIT } })).id
 }
 
 function Slimmer({ run, seq }: { run: string; seq: string }) {
@@ -48,6 +48,8 @@ export function ExperimentsPage() {
   const [changes, setChanges] = useState(0)
   const { busy, error, attempt } = useAction()
   const showDraft = (next: string) => show({ draft: next }, next === draftId ? 'replace' : 'push')
+  const openFile = (file: File) => attempt(async () => showDraft(addDesign(await readDesign(file))))
+  useExperimentDrop(openFile)
   const ready = {
     icon: Play,
     disabled: busy,
@@ -64,11 +66,7 @@ export function ExperimentsPage() {
           <Button icon={Plus} onClick={() => showDraft(newDraft())}>
             New
           </Button>
-          <FileButton
-            icon={FolderOpen}
-            accept=".yaml,.yml,.json"
-            onFiles={([file]) => attempt(async () => showDraft(await draftFrom(file)))}
-          >
+          <FileButton icon={FolderOpen} accept={DESIGN_FILES} onFiles={([file]) => openFile(file)}>
             Open a file
           </FileButton>
           {!isStart && <Button {...ready}>Run the ready experiment</Button>}

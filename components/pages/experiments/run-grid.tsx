@@ -9,8 +9,8 @@ import { preview } from '@/lib/base/format'
 import { groupBy } from '@/lib/base/sum'
 import type { GradedRun } from '@/lib/experiments/compare/comparison'
 import type { Task } from '@/lib/experiments/compare/design'
-import { costIn, type CompareReport } from '@/lib/experiments/compare/report'
-import { formatCost, missesOf } from '@/lib/experiments/compare/report-words'
+import type { CompareReport } from '@/lib/experiments/compare/report'
+import { missesOf, runCostOf } from '@/lib/experiments/compare/report-words'
 import { VariantMark } from './variant-mark'
 
 interface CellProps {
@@ -63,8 +63,6 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
   const rows = [...groupBy(report.runs, (attempt) => attempt.case * repeats + attempt.repeat)]
     .filter(([, trials]) => !onlyMisses || trials.some(({ result }) => !result.passed))
     .toSorted(([one], [other]) => one - other)
-  const costOf = (ran: GradedRun) =>
-    `${formatCost(report)(costIn(report.unit, ran) ?? 0)}${report.unit === 'usd' ? '' : ' tokens'}`
   return (
     <Section title="Runs">
       <div className="sticky top-0 z-20 flex min-h-9 flex-wrap items-center justify-between gap-x-4 bg-surface">
@@ -105,7 +103,7 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
                           <Cell
                             ran={ran}
                             label={`${name}, task ${place}`}
-                            cost={costOf(ran)}
+                            cost={runCostOf(report, ran)}
                             chosen={chosen.includes(ran.run)}
                             onChoose={() => choose(ran.run)}
                           />

@@ -1,17 +1,24 @@
 import { useState } from 'react'
-import { call } from '@/components/api/call'
+import { call, type Output } from '@/components/api/call'
 import { useApi } from '@/components/api/queries'
 import { useAction } from '@/components/api/use-action'
-import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch, TextField } from '@/components/ui/fields/fields'
 import { Pending } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
-import type { Design } from '@/lib/experiments/compare/design'
+import type { Scenario } from '@/lib/scenario/scenario'
+
+export type MadeTasks = Output<'POST /api/experiments/compare/tasks'>
+
+interface RunsProps {
+  /** The one that the tasks will run under. Without it, the first run's is taken. */
+  scenario?: Scenario
+  onMade: (made: MadeTasks) => void
+  onClose: () => void
+}
 
 /** Chooses stored or imported runs, and adds a task for the last turn of each. */
-export function RunsDialog({ design, onClose }: { design: Design; onClose: () => void }) {
-  const { editDesign, editDraft } = useDraftEdits()
+export function RunsDialog({ scenario, onMade, onClose }: RunsProps) {
   const [words, setWords] = useState('')
   const [runs, setRuns] = useState<string[]>([])
   const [withExperiments, setWithExperiments] = useState(false)
@@ -19,11 +26,7 @@ export function RunsDialog({ design, onClose }: { design: Design; onClose: () =>
   const list = useApi('GET /api/runs', { query }, { debounceMs: 150 })
   const { busy, error, attempt } = useAction()
   async function add(): Promise<void> {
-    const written = design.tasks.filter(({ message }) => message.trim())
-    const scenario = written.length > 0 ? design.scenario : undefined
-    const made = await call('POST /api/experiments/compare/tasks', { body: { runs, scenario } })
-    if (scenario) editDesign({ tasks: [...written, ...made.tasks] })
-    else editDraft({ design: { ...design, ...made }, scenarioId: undefined })
+    onMade(await call('POST /api/experiments/compare/tasks', { body: { runs, scenario } }))
     onClose()
   }
   const verb = `Add ${plural(runs.length, 'task')}`

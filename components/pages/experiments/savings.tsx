@@ -2,15 +2,14 @@ import { useState } from 'react'
 import { NumberField } from '@/components/ui/fields/fields'
 import { Section } from '@/components/ui/section'
 import { rightAligned, TableHead } from '@/components/ui/table-head'
-import { formatCount } from '@/lib/base/format'
-import { type CompareReport, savingsOf } from '@/lib/experiments/compare/report'
+import { type CompareReport, usableSavingsOf } from '@/lib/experiments/compare/report'
 import { formatCost } from '@/lib/experiments/compare/report-words'
 import { VariantMark } from './variant-mark'
 import { ValueWithInterval } from './variant-table'
 
 export function Savings({ report }: { report: CompareReport }) {
   const [volume, setVolume] = useState(10_000)
-  const savings = savingsOf(report, volume)
+  const savings = usableSavingsOf(report, volume)
   if (savings.length === 0) return null
   const saving = report.unit === 'usd' ? 'Saved' : 'Tokens saved'
   return (
@@ -20,19 +19,15 @@ export function Savings({ report }: { report: CompareReport }) {
     >
       <div className="rounded-lg border">
         <NumberField label="Runs a month" className="w-48 p-3" whole min={1} value={volume} onChange={setVolume} />
-        <table
-          aria-label="Savings"
-          className="data-table [&_:is(td,th)]:px-2 [&_td]:align-top [&_td_.text-xs]:whitespace-normal"
-        >
-          <TableHead headings={['Variant', rightAligned(saving), rightAligned('More failures')]} />
+        <table aria-label="Savings" className="data-table [&_:is(td,th)]:px-2 [&_td]:align-top">
+          <TableHead headings={['Variant', rightAligned(saving)]} />
           <tbody>
-            {savings.map(({ name, saved, failures }, index) => (
+            {savings.map(({ variant, name, saved }) => (
               <tr key={name}>
                 <td className="font-medium">
-                  <VariantMark variant={index + 1} name={name} />
+                  <VariantMark variant={variant} name={name} />
                 </td>
                 <ValueWithInterval {...saved} format={formatCost(report)} />
-                <ValueWithInterval {...failures} format={formatCount} />
               </tr>
             ))}
           </tbody>

@@ -79,7 +79,7 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
         <ProgressPanel experiment={experiment} onResumed={refresh} />
         {problem && <Notice bad>{problem}</Notice>}
       </div>
-      {full && <ReportView experiment={full} />}
+      {full && <ReportView experiment={full} onRevised={refresh} />}
       {isTrial(experiment) && <TrialReport experiment={experiment} onSuggested={(next) => show({ id: next })} />}
     </>
   )

@@ -7,11 +7,10 @@ import { Button } from '@/components/ui/button'
 import { type Bound, TextArea } from '@/components/ui/fields/fields'
 import { ListEditor } from '@/components/ui/fields/list-editor'
 import { Fold, Section } from '@/components/ui/section'
-import { plural } from '@/lib/base/format'
+import { formatCount, plural } from '@/lib/base/format'
 import type { Design, Task } from '@/lib/experiments/compare/design'
-import { FEW_TASKS } from '@/lib/experiments/compare/report'
 import { ChecksEditor } from './checks-editor'
-import { RunsDialog } from './runs-dialog'
+import { type MadeTasks, RunsDialog } from './runs-dialog'
 
 function TaskFields({ value: task, tools, onChange }: Bound<Task> & { tools: string[] }) {
   const field = bind(task, onChange)
@@ -52,31 +51,58 @@ function TaskFields({ value: task, tools, onChange }: Bound<Task> & { tools: str
   )
 }
 
-export function TasksEditor({ design, tools }: { design: Design; tools: string[] }) {
-  const { editDesign } = useDraftEdits()
-  const { tasks } = design
+interface ListProps extends Bound<Task[]> {
+  design: Design
+  tools: string[]
+  /** Given where the first tasks from runs bring their own scenario, in place of the design's. */
+  onFirstRuns?: (made: MadeTasks) => void
+}
+
+export function TaskList({ value: tasks, design, tools, onChange, onFirstRuns }: ListProps) {
   const [choosing, setChoosing] = useState(false)
+  const written = tasks.filter(({ message }) => message.trim())
+  const takeWhole = written.length === 0 ? onFirstRuns : undefined
   return (
-    <Section
-      title="Tasks"
-      aside={tasks.length < FEW_TASKS ? `A general verdict needs ${FEW_TASKS} or more` : plural(tasks.length, 'task')}
-    >
+    <>
       <ListEditor<Task>
         noun="task"
         items={tasks}
         rowHeight={100}
         blank={{ message: '', expect: [] }}
-        onChange={(next) => editDesign({ tasks: next })}
+        onChange={onChange}
       >
         {(task, replace) => <TaskFields value={task} tools={tools} onChange={replace} />}
       </ListEditor>{' '}
       <Button small icon={History} onClick={() => setChoosing(true)}>
         Add from runs
       </Button>
+      {choosing && (
+        <RunsDialog
+          scenario={takeWhole ? undefined : design.scenario}
+          onMade={takeWhole ?? ((made) => onChange([...written, ...made.tasks]))}
+          onClose={() => setChoosing(false)}
+        />
+      )}
+    </>
+  )
+}
+
+export function TasksEditor({ design, tools }: { design: Design; tools: string[] }) {
+  const { editDesign, editDraft } = useDraftEdits()
+  const { tasks, reserve = [] } = design
+  const held = reserve.length > 0 ? `, and ${formatCount(reserve.length)} in reserve` : ''
+  return (
+    <Section title="Tasks" aside={`${plural(tasks.length, 'task')}${held}. You can add more once you see the verdict`}>
+      <TaskList
+        design={design}
+        tools={tools}
+        value={tasks}
+        onChange={(next) => editDesign({ tasks: next })}
+        onFirstRuns={(made) => editDraft({ design: { ...design, ...made, reserve: undefined }, scenarioId: undefined })}
+      />
       <Fold title="Checks for every task" aside={design.expect.length || undefined} open={design.expect.length > 0}>
         <ChecksEditor value={design.expect} tools={tools} onChange={(expect) => editDesign({ expect })} />
       </Fold>
-      {choosing && <RunsDialog design={design} onClose={() => setChoosing(false)} />}
     </Section>
   )
 }

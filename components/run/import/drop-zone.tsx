@@ -49,7 +49,9 @@ export function DropZone() {
         <div className="pointer-events-none fixed inset-0 z-50 bg-surface/85 p-4">
           <p className="flex h-full flex-col items-center justify-center gap-2 rounded-xl border-2 border-dashed border-call text-base font-semibold">
             <FileUp size={28} className="text-call" />
-            Drop traces or run files to import them
+            {location.pathname === '/experiments'
+              ? 'Drop an experiment to open it, or traces to import them'
+              : 'Drop traces or run files to import them'}
           </p>
         </div>
       )}

@@ -11,7 +11,7 @@ import { Notice } from '@/components/ui/notice'
 import { EXPORT_FORMATS, type ExportFormat } from '@/lib/experiments/experiment'
 import { reportContents } from '@/lib/experiments/report-contents'
 
-const NAMES: Record<ExportFormat, string> = { csv: 'CSV', json: 'JSON', md: 'Markdown' }
+const NAMES: Record<ExportFormat, string> = { html: 'HTML', csv: 'CSV', json: 'JSON', md: 'Markdown' }
 
 function ExportDialog({ id, onClose }: { id: string; onClose: () => void }) {
   const [everything, setEverything] = useState(false)

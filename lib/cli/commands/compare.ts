@@ -14,8 +14,12 @@ const compareCommand = command(
   .option('--expect-number <number>', 'every answer must give this number (repeatable)', repeatable)
   .option('--expect-judged <criterion>', 'a model judges every answer by this (repeatable)', repeatable)
   .option('--judge <provider:id>', "the model that judges (default: the experiment's)")
+  .option('--variant <file>', 'a variant file, as one variant after those of --policy (repeatable)', repeatable)
+  .option('--acceptable-loss <points>', 'the loss of success that a variant may have and still ship (default 5)')
+  .option('--more <id>', "run more tasks in a stored experiment: those given, or else its reserve's")
   .option('--volume <runs>', 'show the saving over this many runs')
   .option('--min-pass <rate>', 'exit 1 if any variant passes less, such as 0.9 or 90%')
+  .option('--max-mean-cost <usd>', "exit 1 if any variant's mean cost per run is above this")
   .option('--save <file>', 'write the experiment to a new YAML file, and run nothing')
 experimentFlags(turnFlags(setupFlags(compareCommand)))
 

@@ -106,5 +106,9 @@ export const experimentFlags = (command: Command): Command =>
     .option('--spend-tokens <number|none>', 'that limit for models with no price (default 2000000)')
     .option('--concurrency <number>', 'the most attempts at once (default 4)')
     .option('--resume <id>', 'run what a stored experiment has left, provider failures included')
-    .option('--out <file>', 'write the results to a .csv, .json or .md file (repeatable)', repeatable)
+    .option(
+      '--out <file>',
+      'write the results to a .html, .csv, .json, .md or JUnit .xml file (repeatable)',
+      repeatable,
+    )
     .option('--everything', "include the scenario's data and private text in a .json file")

@@ -1,13 +1,15 @@
 import { writeFile } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { type Experiment, EXPORT_FORMATS, formatSpend, STOP_WORDS } from '../../experiments/experiment'
+import { finishedGate, type Gate, gatesBlock, junitOf } from '../../experiments/gates'
 import { reportContents } from '../../experiments/report-contents'
-import type { Block } from '../../experiments/report-text'
+import { type Block, blockMarkdown } from '../../experiments/report-text'
 import { type Attempt, type Estimate, settle } from '../../experiments/attempt'
 import type { Engine } from '../../engine/engine'
 import { exportExperiment, loadExperiment, type Running } from '../../engine/experiments/experiments'
 import { formatCount, plural, preview } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
+import { withoutKeyShapes } from '../../redaction/secrets'
 import { note, type Printed, table } from './printed'
 import { waitWithSignals } from './wait-with-signals'
 import type { ExperimentFlags } from '../experiment-flags'
@@ -23,17 +25,21 @@ export const blocksText = (blocks: Block[]): string =>
   blocks.map((block) => (typeof block === 'string' ? block : table(block))).join('\n\n')
 
 function formatOf(file: string) {
-  const format = EXPORT_FORMATS.find((ending) => extname(file).toLowerCase() === `.${ending}`)
-  if (!format) throw new InputError(`--out takes a file that ends in .csv, .json or .md, not "${file}".`)
+  const format = [...EXPORT_FORMATS, 'xml' as const].find((ending) => extname(file).toLowerCase() === `.${ending}`)
+  if (!format) throw new InputError(`--out takes a file that ends in .html, .csv, .json, .md or .xml, not "${file}".`)
   return format
 }
 
-/** Starts or resumes an experiment, waits for it with progress on standard error, and writes `--out`. Ctrl+C cancels. */
+/**
+ * Starts or resumes an experiment, waits for it with progress on standard error, says which gates it fails, and writes
+ * `--out`. Ctrl+C cancels.
+ */
 export async function followExperiment<Spec, Result>(
   engine: Engine,
   begin: () => Promise<Running>,
   { out = [], everything = false }: ExperimentFlags,
-): Promise<Experiment<Spec, Result>> {
+  gatesOf: (experiment: Experiment<Spec, Result>) => Gate[] = () => [],
+): Promise<{ experiment: Experiment<Spec, Result>; gates: Gate[]; status: 0 | 1 }> {
   const files = out.map((file) => ({ file, format: formatOf(file) }))
   const { id, done } = await begin()
   const ended = waitWithSignals(done, () => engine.experiments.get(id)?.controller)
@@ -59,13 +65,23 @@ export async function followExperiment<Spec, Result>(
   else if (failed.length > 0)
     note(`The provider failed on ${plural(failed.length, 'attempt')}. ${failed[0]?.failure.message}`)
   if (all.length < estimate.trials) note(`Run the rest, without paying again for what is done, with --resume ${id}`)
+
+  const own = gatesOf(experiment)
+  for (const { problem } of own) if (problem) note(problem)
+  const gates = withoutKeyShapes([finishedGate(experiment), ...own])
   for (const { file, format } of files) {
-    await writeFile(file, await exportExperiment(engine, id, format, everything)).catch((error: unknown) => {
-      throw new InputError(
-        `Cannot write ${file} (${messageOf(error)}). The results are stored: --resume ${id} --out FILE`,
-      )
-    })
-    note(`Wrote ${file}. ${reportContents(format, everything)}`)
+    const text =
+      format === 'xml' ? junitOf(experiment.name, gates) : await exportExperiment(engine, id, format, everything)
+    await writeFile(file, format === 'md' ? `${text}\n${blockMarkdown(gatesBlock(gates))}\n` : text).catch(
+      (error: unknown) => {
+        throw new InputError(
+          `Cannot write ${file} (${messageOf(error)}). The results are stored: --resume ${id} --out FILE`,
+        )
+      },
+    )
+    note(
+      `Wrote ${file}. ${format === 'xml' ? 'It holds each gate as a JUnit test.' : reportContents(format, everything)}`,
+    )
   }
-  return experiment
+  return { experiment, gates, status: gates.some(({ problem }) => problem) ? 1 : 0 }
 }

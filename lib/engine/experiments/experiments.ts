@@ -12,7 +12,7 @@ import {
   type Attempt,
 } from '../../experiments/attempt'
 import { systemClock } from '../../loop/clock'
-import type { ExperimentRow } from '../../store/experiment-store'
+import type { ExperimentRow, Revision } from '../../store/experiment-store'
 import { formatCount } from '../../base/format'
 import { InputError, messageOf, NotFoundError } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
@@ -90,14 +90,19 @@ export async function startExperiment<Spec, Result>(
   return drive(context, { head, owner }, plan, run)
 }
 
-/** Asks for what has no result yet, provider failures included, under a new limit if one is given. */
-export async function resumeExperiment(context: RequestContext, id: string, limit?: Limit): Promise<Running> {
+/** Asks for what has no result yet, provider failures included, under a new limit or a longer spec if one is given. */
+export async function resumeExperiment(
+  context: RequestContext,
+  id: string,
+  limit?: Limit,
+  revision?: Revision,
+): Promise<Running> {
   const stored = await experimentHead(context, id)
-  const [kind, spec] = [await kindNamed(stored.kind), await context.store.experiments.spec(id)]
+  const [kind, spec] = [await kindNamed(stored.kind), revision?.to ?? (await context.store.experiments.spec(id))]
+  const [plan, owner] = [kind.plan(spec), newId()]
+  const head = { ...stored, shape: plan.shape, estimate: estimateOf(plan), limit: limit ?? stored.limit, stop: null }
   const run = await kind.connect(context, spec, id)
-  const [head, owner] = [{ ...stored, limit: limit ?? stored.limit, stop: null }, newId()]
-  const plan = kind.plan(spec)
-  await context.store.experiments.claim(id, head, leaseFor(owner), Date.now())
+  await context.store.experiments.claim(id, head, leaseFor(owner), Date.now(), revision ?? { from: spec, to: spec })
   return drive(context, { head, owner }, plan, run)
 }
 

@@ -1,15 +1,18 @@
 import type { Comparison } from '../../experiments/compare/comparison'
-import type { Design } from '../../experiments/compare/design'
+import type { Design, Task } from '../../experiments/compare/design'
 import type { Experiment, ExportFormat } from '../../experiments/experiment'
 import { reportContents } from '../../experiments/report-contents'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import { kindNamed } from './kinds'
 import { scenarioForReport } from '../../export/used-scenario'
 
+const taskForReport = (task: Task): Task => ({ ...task, scenario: task.scenario && scenarioForReport(task.scenario) })
+
 const designForReport = (design: Design): Design => ({
   ...design,
   scenario: scenarioForReport(design.scenario),
-  tasks: design.tasks.map((task) => ({ ...task, scenario: task.scenario && scenarioForReport(task.scenario) })),
+  tasks: design.tasks.map(taskForReport),
+  reserve: design.reserve?.map(taskForReport),
 })
 
 /** Only JSON holds the set-up. A selection trial's has no scenario, and so no data. */

@@ -1,5 +1,7 @@
+import stringify from 'safe-stable-stringify'
 import { z } from 'zod'
 import { formatCount } from '../../base/format'
+import { memoize } from '../../base/memoize'
 import { Pattern } from '../../base/pattern'
 import { JsonObject } from '../../base/content-schema'
 import { StopReason } from '../../trace/events'
@@ -11,6 +13,7 @@ export { changesOf, NamedModel, Variant }
 export const MOST_EARLIER = 20
 export const MOST_VARIANTS = 12
 const MOST_TASKS = 5000
+export const DEFAULT_LOSS = 5
 
 /** Lets a file write plain text where only `key` is set. */
 const short = (key: string) => (value: unknown) => (typeof value === 'object' ? value : { [key]: value })
@@ -56,15 +59,25 @@ export const Task = z.strictObject({
 })
 export type Task = z.infer<typeof Task>
 
+const Tasks = z
+  .array(z.preprocess(short('message'), Task), 'expected a list of tasks')
+  .max(MOST_TASKS, `expected at most ${formatCount(MOST_TASKS)} tasks; split them into several experiments`)
+
+const IN_POINTS = 'expected percentage points from 1 to 50, such as 5'
+/** A value below 1 is refused, since 0.05 is more likely meant as 5 points. */
+export const AcceptableLoss = z.preprocess(
+  (given) => (typeof given === 'string' ? Number(given.replace(/%$/, '')) : given),
+  z.number(IN_POINTS).min(1, IN_POINTS).max(50, IN_POINTS),
+)
+
 /** An experiment as a person sets it up. The first variant is the baseline. */
 export const Design = z.strictObject({
   version: Scenario.shape.version,
   name: Words.optional(),
   scenario: Scenario.prefault({}),
-  tasks: z
-    .array(z.preprocess(short('message'), Task), 'expected a list of tasks')
-    .min(1, 'expected at least one task')
-    .max(MOST_TASKS, `expected at most ${formatCount(MOST_TASKS)} tasks; split them into several experiments`),
+  tasks: Tasks.min(1, 'expected at least one task'),
+  /** Run only when a verdict needs more tasks. */
+  reserve: Tasks.optional(),
   /** For every task, besides its own. */
   expect: Checks,
   variants: z
@@ -72,13 +85,27 @@ export const Design = z.strictObject({
     .min(1, 'expected at least one variant')
     .max(MOST_VARIANTS, `expected at most ${MOST_VARIANTS} variants`),
   repeats: z.int().positive().max(1000).default(1),
+  /** The loss of success that a variant may have and still ship. */
+  acceptableLoss: AcceptableLoss.optional(),
   /** The scenario's model, unless one is named. */
   judge: NamedModel.optional(),
 })
 export type Design = z.infer<typeof Design>
 
+/** Whether a file's data is meant as an experiment. A scenario file has neither of these keys. */
+export const isDesign = (data: unknown): data is Record<string, unknown> =>
+  typeof data === 'object' && data !== null && ('tasks' in data || 'variants' in data)
+
 export const DEFAULT_VARIANTS: Variant[] = ['full', 'window:1000', 'head:1000'].map((policy) => ({ policy: [policy] }))
 
+export const acceptableLossOf = ({ acceptableLoss }: Design): number => acceptableLoss ?? DEFAULT_LOSS
+
+/** Equal for tasks that ask the same thing under the same set-up. */
+export const taskKeyOf = memoize(({ message, earlier = [], scenario }: Task): string =>
+  stringify([message.trim(), earlier, scenario]),
+)
+
+export const isChecked = ({ expect }: Design, task: Task): boolean => expect.length + task.expect.length > 0
 export const taskChecksOf = ({ expect }: Design, task: Task): TaskCheck[] => [...expect, ...task.expect]
 export const everyCheck = ({ expect, tasks }: Design): TaskCheck[] => [
   ...expect,

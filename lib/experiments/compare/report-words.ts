@@ -1,15 +1,18 @@
 import { sumOf } from '../../base/sum'
 import { formatCount, formatMs, formatUsd, plural } from '../../base/format'
 import { modelName } from '../../scenario/model'
-import { formatSpend } from '../experiment'
+import { formatSpend, STOP_WORDS } from '../experiment'
+import { formatInterval, formatRate } from '../report-text'
 import type { Measure } from '../statistics'
 import type { CompareExperiment, Comparison, GradedRun } from './comparison'
-import { taskChecksOf } from './design'
-import { FEW_TASKS, type CompareReport, type VariantReport } from './report'
+import { isChecked, taskKeyOf } from './design'
+import { costIn, FEW_TASKS, type CompareReport, type VariantReport } from './report'
 
 export type FigureFormat = (value: number) => string
 
 export const formatCost = ({ unit }: CompareReport): FigureFormat => (unit === 'usd' ? formatUsd : formatCount)
+export const runCostOf = (report: CompareReport, ran: GradedRun): string =>
+  `${formatCost(report)(costIn(report.unit, ran) ?? 0)}${report.unit === 'usd' ? '' : ' tokens'}`
 const formatCalls: FigureFormat = (calls) => calls.toFixed(1)
 
 /** The columns of the table, after success. */
@@ -32,16 +35,43 @@ export function figuresOf(
   ]
 }
 
-export const SCRIPTED_COMPARE_WARNING =
+/** The mark on a variant's success, where a model decided some of it. */
+export const judgedMarkOf = ({ judged, trials }: VariantReport): string | undefined =>
+  judged === 0
+    ? undefined
+    : judged === trials
+      ? 'model-judged'
+      : `${formatCount(judged)} of ${formatCount(trials)} model-judged`
+
+export const measureText = ({ value, interval }: Measure, format: FigureFormat): string =>
+  value === null ? '–' : `${format(value)}${interval ? ` (${formatInterval(interval, format)})` : ''}`
+
+/** The table as text. Variants are columns, since there are more figures than variants. */
+export function figureRowsOf(report: CompareReport): string[][] {
+  const row = (label: string, text: (variant: VariantReport) => string) => [label, ...report.variants.map(text)]
+  return [
+    row('Per run', ({ name }) => name),
+    row('Passed', ({ passed, trials }) => `${formatCount(passed)} of ${formatCount(trials)}`),
+    row('Success', (each) => [measureText(each.success, formatRate), judgedMarkOf(each) ?? []].flat().join(', ')),
+    ...figuresOf(report).map(({ label, of, format }) => row(label, (variant) => measureText(of(variant), format))),
+    row('Ended by a cap', ({ capped }) => formatCount(capped)),
+    row('Provider failures', ({ errors }) => formatCount(errors)),
+  ]
+}
+
+const SCRIPTED_WARNING =
   'The scripted model is not an AI: it follows fixed rules, at example prices. This shows how an experiment works, and proves nothing about a real model.'
 
-export const hasScriptedVariant = ({ variants }: Comparison): boolean =>
-  variants.some(({ model }) => model.choice.provider === 'scripted')
+export const warningsOf = ({ variants }: Comparison): string[] =>
+  variants.some(({ model }) => model.choice.provider === 'scripted') ? [SCRIPTED_WARNING] : []
 
 export function compareMethodOf({ variants, design: { tasks, repeats } }: Comparison): string {
   const models = [...new Set(variants.map(({ model }) => modelName(model.choice)))].join(', ')
   return `${plural(tasks.length, 'task')} × ${plural(variants.length, 'variant')} × ${plural(repeats, 'repeat')} on ${models}`
 }
+
+export const statusOf = ({ spec, stop }: CompareExperiment): string =>
+  `${compareMethodOf(spec)}. ${stop ? STOP_WORDS[stop.reason] : 'Still running'}.`
 
 function cacheNote({ runs, variants, unit }: CompareReport): string {
   const cached = sumOf(runs, ({ result }) => result.cachedTokens)
@@ -68,22 +98,29 @@ export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, r
     const tools = [...new Set(hit.flatMap(({ result }) => result[key]))].join(', ')
     return hit.length > 0 && `In ${plural(hit.length, 'run')}, ${words(tools)}`
   }
-  const unchecked = design.tasks.filter((task) => taskChecksOf(design, task).length === 0).length
+  const unchecked = design.tasks.filter((task) => !isChecked(design, task)).length
+  const copies = design.tasks.length - new Set(design.tasks.map(taskKeyOf)).size
+  const judged = sumOf(report.variants, (variant) => variant.judged)
   return [
     report.partial &&
       'Each variant’s own figures are over the runs that it has. Differences and savings count only the tasks that both variants have a result for.',
-    unchecked > 0 && `For ${plural(unchecked, 'task')} with no check, any answer counts as a success.`,
+    unchecked > 0 &&
+      `For ${plural(unchecked, 'task')} with no check, any answer counts as a success in the table, and that is no evidence for shipping.`,
+    copies > 0 && `Tasks that ask the same thing count once in the verdict, which sets aside ${formatCount(copies)}.`,
     judge &&
-      `Success is model-judged, by ${modelName(judge.choice)}, which can be wrong. Judging cost ${formatSpend(totals.judge)}; no variant's figures include that.`,
+      judged > 0 &&
+      `The success of ${formatCount(judged)} of ${plural(runs.length, 'run')} is model-judged, by ${modelName(judge.choice)}, which can be wrong. Everything else is measured. Judging cost ${formatSpend(totals.judge)}; no variant's figures include that.`,
     about('denied', (tools) => `a call to ${tools} was denied, because this experiment does not allow it.`),
     about(
       'wrote',
       (tools) => `${tools} changed an outside system. Nothing resets that, so attempts may have affected each other.`,
     ),
     about('unanswered', (tools) => `${tools} had no recorded result to give, and the model got an error.`),
+    shape.variants > 1 &&
+      'The verdict counts tasks, not repeats. It is meant to ship a bad variant at most 1 time in 20, however often tasks are added, if real traffic is like these tasks.',
     sample === 'run'
-      ? `With fewer than ${FEW_TASKS} tasks each run counts as a sample, so the 95% intervals hold for ${shape.cases === 1 ? 'this task' : 'these tasks'} only.`
-      : 'Intervals are 95%. Each task counts as one sample, and repeats sharpen its mean.',
+      ? `With fewer than ${FEW_TASKS} tasks the table takes each run as a sample, so its 95% intervals hold for ${shape.cases === 1 ? 'this task' : 'these tasks'} only.`
+      : 'The table’s intervals are 95%, with each task as one sample.',
     unit === 'tokens' && 'A model here is free or has no price, so cost is compared in tokens.',
     `Each attempt began with fresh built-in state, and the variants took turns. ${cacheNote(report)}`,
     `The bills of ${plural(runs.length, 'run')} add up to ${formatSpend(totals.runs)}.${totals.lost.tokens > 0 ? ` Attempts that failed or were cut short took another ${formatSpend(totals.lost)}.` : ''}`,

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest'
 import { seededRandom } from '../random'
 import { itemsOf } from '../attempt'
-import { compareReportOf, savingsOf } from './report'
-import { verdictOf } from './verdict'
+import { compareReportOf, savingsOf, usableSavingsOf } from './report'
+import { verdictOf } from '../verdict/verdict'
 
 /** Two variants, whose runs give `[passed, dollars, stop reason]`, `failed`, or nothing where they never ran. */
 function made(
   cases,
   repeats,
   outcome,
-  { price = { input: 1, output: 1 }, stop = { reason: 'finished' }, checks = [{}] } = {},
+  { price = { input: 1, output: 1 }, stop = { reason: 'finished' }, checks = [{}], design = {} } = {},
 ) {
   const shape = { variants: 2, cases, repeats }
   const trials = itemsOf(shape).flatMap((item, index) => {
@@ -34,71 +34,90 @@ function made(
     }
   })
   const spec = {
-    design: { expect: checks, tasks: [] },
+    design: {
+      expect: checks,
+      tasks: Array.from({ length: cases }, (_, task) => ({ message: `Task ${task}`, expect: [] })),
+      ...design,
+    },
     variants: ['A', 'B'].map((name) => ({ name, model: { price } })),
   }
   const experiment = { spec, shape, trials, stop }
   const report = compareReportOf(experiment)
-  return { report, verdict: verdictOf(experiment, report) }
+  return { report, verdict: verdictOf(experiment, report), ...report.variants[1].recommendation }
 }
 
 const halved = ({ variant }) => [true, variant ? 1 : 2]
 
 test.each([
-  [[20, 1, halved], 'Against A, B costs 50% less, and the data cannot tell their success apart (−14 to +14 points).'],
+  [
+    [80, 1, halved],
+    'Ship it: B. B: It costs 50% less per success, and passes 100% against the baseline’s 100%. Over 80 tasks, it loses at worst 4.8 points of the 5 that you accept.',
+  ],
+  [
+    [20, 1, halved],
+    'About 60 more tasks would settle it. B: It costs 50% less per success, and passes 100% against the baseline’s 100%. 20 tasks cannot rule out a loss of 18 points, against the 5 that you accept.',
+  ],
   [
     [20, 1, ({ variant }) => [!variant, variant ? 1 : 2]],
-    'Against A, B costs 50% less but succeeds less often (0% against 100%).',
+    'Do not ship B. B: It passes 0% against the baseline’s 100%. Over 20 tasks, it loses more points than the 5 that you accept.',
   ],
   [
-    [20, 1, ({ variant }) => [!variant, variant ? 3 : 2]],
-    'Against A, B costs 50% more and succeeds less often (0% against 100%).',
+    [20, 1, ({ variant }) => [true, variant ? 3 : 2]],
+    'Do not ship B. B: It costs 50% more per success, and passes 100% against the baseline’s 100%. Over 20 tasks, it clearly raises the bill.',
   ],
   [
-    [20, 1, ({ variant }) => [Boolean(variant), 2]],
-    'The baseline fails: A passed none of 20 runs, and 20 failed “Gives 7”. A lower cost is no saving until it passes. Against A, B has no clear difference in cost and succeeds more often (100% against 0%).',
+    [60, 1, () => [true, 2]],
+    'Do not ship B. B: It costs the same per success, and passes 100% against the baseline’s 100%. Over 60 tasks, it saves under 5% at best.',
   ],
   [
-    [3, 1, halved],
-    'Too few runs to tell, so add tasks or repeats: so far, against A, B costs 50% less with success at 100% against 100%.',
+    [80, 1, ({ variant }) => [true, variant ? 1.8 : 2]],
+    'About 250 more tasks would settle it. B: It costs 10% less per success, and passes 100% against the baseline’s 100%. Its success holds, but 80 tasks cannot show that it saves.',
   ],
   [
-    [20, 1, halved, { price: null, checks: [] }],
-    'Against A, B uses 50% fewer tokens; no check says whether the answers are right.',
+    [80, 1, halved, { price: null, checks: [] }],
+    'No verdict. B: It uses 50% fewer tokens per success, and answers 100% against the baseline’s 100%. No check says whether the answers are right, so add one.',
+  ],
+  [
+    [1, 8, ({ variant }) => [false, variant ? 0.26 : 1, 'iteration-cap']],
+    'The baseline fails: A passed none of 8 runs, and 8 ended at the iteration cap. Mend that before you rely on a saving. No verdict. B: Neither it nor the baseline passed a task.',
   ],
   [[20, 1, halved, { stop: null }], null],
-])('the verdict says what the data shows, %#', (given, verdict) => expect(made(...given).verdict).toBe(verdict))
+])('the verdict says what to do, and why, %#', (given, verdict) => expect(made(...given).verdict).toBe(verdict))
 
-test('where no run passes, the verdict leads with the baseline and offers no saving', () => {
-  const { verdict, report } = made(1, 8, ({ variant }) => [false, variant ? 0.26 : 1, 'iteration-cap'])
-  expect(verdict).toBe(
-    'The baseline fails: A passed none of 8 runs, and 8 ended at the iteration cap. A lower cost is no saving until it passes. Against A, B passed none.',
-  )
-  expect(savingsOf(report, 1000)).toEqual([])
+test('a variant that is cheaper for each run but dearer for each success does not ship', () => {
+  const outcome = ({ variant, case: task }) => [!variant || task % 5 < 3, variant ? 1.7 : 2]
+  expect(made(300, 1, outcome, { design: { acceptableLoss: 50 } }).reason).toBe('saves-too-little')
 })
 
-test('with no check, a variant that stops answering is not just cheaper', () => {
-  expect(made(20, 1, ({ variant }) => [!variant, variant ? 1 : 2], { checks: [] }).verdict).toContain(
-    'costs 50% less but succeeds less often',
-  )
+test('a larger acceptable loss needs fewer tasks', () => {
+  const at = (acceptableLoss) => made(40, 1, ({ variant }) => [true, variant ? 1 : 5], { design: { acceptableLoss } })
+  expect([at(5).decision, at(12).decision]).toEqual(['undecided', 'ship'])
 })
 
-test('where the provider failed, a change in cost is a share of the same tasks', () => {
-  // B has results only for the costly tasks, and its saving on those is more than A's mean over all.
-  const { verdict } = made(20, 1, ({ variant, case: task }) =>
-    task < 8 ? [true, variant ? 10 : 100] : variant ? 'failed' : [task % 4 > 0, 1],
-  )
-  expect(verdict).toMatch(
-    /^Partial result, from 28 of 40 attempts \(the provider failed on 12\)\. Against A, B costs 90% less, and the data/,
-  )
+test('repeats, copies of a task and tasks with no check are no further evidence', () => {
+  const tasks = (task) => ({ design: { tasks: Array.from({ length: 200 }, (_, index) => task(index)) }, checks: [] })
+  const copies = tasks((index) => ({ message: `Task ${index % 4}`, expect: [{}] }))
+  const unchecked = tasks((index) => ({ message: `Task ${index}`, expect: index < 4 ? [{}] : [] }))
+  const { moreTasks } = made(4, 1, halved)
+  for (const found of [made(4, 50, halved), made(200, 1, halved, copies), made(200, 1, halved, unchecked)])
+    expect(found).toMatchObject({ decision: 'undecided', tasks: 4, moreTasks })
+})
+
+test('a variant does not ship on the tasks that happened to give it a result', () => {
+  const missing = (count) => made(200, 1, (item) => (item.variant && item.case < count ? 'failed' : halved(item)))
+  expect([missing(1).decision, missing(30).reason]).toEqual(['ship', 'missing-attempts'])
+  expect(missing(30).verdict).toMatch(/^Partial result, from 370 of 400 attempts/)
+})
+
+test('no saving is shown where nothing passes, or for a variant that loses too much success', () => {
+  expect(savingsOf(made(1, 8, ({ variant }) => [false, variant ? 0.26 : 1]).report, 1000)).toEqual([])
+  expect(usableSavingsOf(made(20, 1, ({ variant }) => [!variant, variant ? 1 : 2]).report, 1000)).toEqual([])
 })
 
 test('an experiment that stopped early has no verdict and no saving', () => {
   const stop = { reason: 'cancelled' }
   const { verdict, report } = made(40, 1, (item, index) => index < 30 && halved(item), { stop })
-  expect(verdict).toBe(
-    'Partial result, from 30 of 80 attempts (cancelled). Resume it for a verdict: so far, against A, B costs 50% less with success at 100% against 100%.',
-  )
+  expect(verdict).toBe('Partial result, from 30 of 80 attempts (cancelled). Resume it for a verdict.')
   expect([report.variants[1].difference.cost.verdict, savingsOf(report, 10)]).toEqual(['partial', []])
 })
 

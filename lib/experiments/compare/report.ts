@@ -3,9 +3,10 @@ import { isCap } from '../../trace/listing/rollup'
 import { type Coverage, partialOf } from '../partial'
 import { averageOf, type Difference, differenceOf, type Interval, type Measure, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../attempt'
+import { type Recommendation, recommendationsOf } from '../verdict/recommend'
 import type { CompareExperiment, GradedRun } from './comparison'
 
-/** With fewer tasks than this, repeats count as samples of their own, and the result holds for those tasks alone. */
+/** With fewer tasks than this, the table's intervals take each run as a sample. A recommendation never does. */
 export const FEW_TASKS = 8
 
 /** A baseline that succeeds less often than this is too weak to judge the others by. */
@@ -20,6 +21,8 @@ export interface VariantReport {
   errors: number
   /** Runs that a cap ended. */
   capped: number
+  /** Runs whose success a model decided. */
+  judged: number
   success: Measure & { interval: Interval }
   /** Each is a mean per run. */
   tokens: Measure
@@ -35,6 +38,8 @@ export interface VariantReport {
   total: Spend
   /** Against the first variant. Absent while the experiment runs: a verdict that is watched until it turns clear is wrong far too often. */
   difference?: { success: Difference; cost: Difference }
+  /** Absent for the first variant, and until every attempt has been tried. */
+  recommendation?: Recommendation
 }
 
 export interface CompareReport {
@@ -77,6 +82,9 @@ export function compareReportOf(experiment: CompareExperiment): CompareReport {
   const partial = partialOf(experiment)
   const comparing = { comparisons: shape.variants - 1, stoppedEarly: partial?.early }
 
+  const recommendations =
+    stop && !partial?.early ? recommendationsOf(experiment, runs, (ran) => costIn(unit, ran) ?? 0) : []
+
   const variants = spec.variants.map(({ name }, index): VariantReport => {
     const own = runs.filter(({ variant }) => variant === index).map(({ result }) => result)
     const mean = (value: (ran: GradedRun) => number | null) => averageOf(of(index, value))
@@ -87,6 +95,7 @@ export function compareReportOf(experiment: CompareExperiment): CompareReport {
       passed: sumOf(own, ({ passed }) => Number(passed)),
       errors: failed.filter(({ variant }) => variant === index).length,
       capped: own.filter((ran) => isCap(ran.stop)).length,
+      judged: own.filter(({ checks }) => checks.some(({ judged }) => judged)).length,
       success,
       tokens: mean(({ bill }) => bill.tokens),
       inputTokens: mean(({ inputTokens }) => inputTokens),
@@ -104,6 +113,7 @@ export function compareReportOf(experiment: CompareExperiment): CompareReport {
               cost: differenceOf(costs(0), costs(index), { of: 'cost', ...comparing }),
             }
           : undefined,
+      recommendation: recommendations[index - 1],
     }
   })
   const totals = {
@@ -118,6 +128,8 @@ export function compareReportOf(experiment: CompareExperiment): CompareReport {
 }
 
 export interface Saving {
+  /** Its place among the variants. */
+  variant: number
   name: string
   /** In the report's unit. Below 0, the variant costs more. */
   saved: Measure
@@ -135,9 +147,15 @@ export function savingsOf({ variants, partial, baselineFails }: CompareReport, v
     interval: interval && [0 - interval[1] * volume, 0 - interval[0] * volume],
     cases,
   })
-  return variants.flatMap(({ name, difference }) =>
+  return variants.flatMap(({ name, difference }, variant) =>
     difference && !partial?.early && (!baselineFails || difference.success.verdict === 'better')
-      ? { name, saved: lost(difference.cost), failures: lost(difference.success) }
+      ? { variant, name, saved: lost(difference.cost), failures: lost(difference.success) }
       : [],
   )
 }
+
+/** The savings that a person is shown: none of a variant that loses too much success. */
+export const usableSavingsOf = (report: CompareReport, volume: number): Saving[] =>
+  savingsOf(report, volume).filter(
+    ({ variant }) => report.variants[variant]?.recommendation?.reason !== 'loses-success',
+  )

@@ -1,4 +1,5 @@
 import { once, type Topic } from '../../samples/scenarios/rules'
+import { ratesOf, ZONES } from '../../samples/toolkits/workspace'
 import { Design } from './design'
 
 const path = 'src/shipping.js'
@@ -18,22 +19,32 @@ const PARCELS = [
   [118, 10, 26.5],
 ] as const
 
-function topicOf(zone: number): Topic {
-  const knows = String.raw`zone${zone} = .{0,40}?base = (?<base>[\d.]+)\s.{0,20}?perKilogram = (?<rate>[\d.]+)\s`
-  return {
-    message: String.raw`(?<weight>[\d.]+) kg.* zone ${zone}\b`,
-    rules: [
-      once('read_file', { path }),
-      once('calculate', { expression: '{{base}} + {{rate}} * {{weight}}' }, { knows }),
-      { when: { knows }, say: 'It costs {{= base + rate * weight}}.' },
-      once(
-        'read_result',
-        { result: '{{handle}}', search: `zone${zone} =` },
-        { saw: { read_file: String.raw`"result":"(?<handle>r\d+)"` } },
-      ),
-      { say: 'The rule for that zone is not in what I was shown, so I cannot say.' },
-    ],
-  }
+const taskOf = ([zone, kilograms, number]: readonly [number, number, number]) => ({
+  message: `By ${path}, what does a parcel of ${kilograms} kg cost in zone ${zone}?`,
+  expect: { number },
+})
+
+const OTHER_ZONES = Array.from({ length: ZONES }, (_, index) => index + 1)
+  .filter((zone) => !PARCELS.some(([asked]) => asked === zone))
+  .map((zone) => {
+    const [{ base, perKilogram }, kilograms] = [ratesOf(zone), 2 + (zone % 17)]
+    return [zone, kilograms, base + perKilogram * kilograms] as const
+  })
+
+const knows = String.raw`zone{{zone}} = .{0,40}?base = (?<base>[\d.]+)\s.{0,20}?perKilogram = (?<rate>[\d.]+)\s`
+const TOPIC: Topic = {
+  message: String.raw`(?<weight>[\d.]+) kg.* zone (?<zone>\d+)\b`,
+  rules: [
+    once('read_file', { path }),
+    once('calculate', { expression: '{{base}} + {{rate}} * {{weight}}' }, { knows }),
+    { when: { knows }, say: 'It costs {{= base + rate * weight}}.' },
+    once(
+      'read_result',
+      { result: '{{handle}}', search: 'zone{{zone}} =' },
+      { saw: { read_file: String.raw`"result":"(?<handle>r\d+)"` } },
+    ),
+    { say: 'The rule for that zone is not in what I was shown, so I cannot say.' },
+  ],
 }
 
 /** Needs no key. The scripted model knows where to look, and can answer only from what it is shown. */
@@ -45,11 +56,9 @@ export const SAMPLE_DESIGN: Design = Design.parse({
     system:
       'You answer questions about a small code base. Make one tool call at a time, use calculate for every sum, and answer briefly.',
     builtins: ['read_file', 'calculate'],
-    script: PARCELS.map(([zone]) => topicOf(zone)),
+    script: [TOPIC],
   },
-  tasks: PARCELS.map(([zone, kilograms, number]) => ({
-    message: `By ${path}, what does a parcel of ${kilograms} kg cost in zone ${zone}?`,
-    expect: { number },
-  })),
+  tasks: PARCELS.map(taskOf),
+  reserve: OTHER_ZONES.map(taskOf),
   variants: ['full', 'window:500', 'head:500'],
 })

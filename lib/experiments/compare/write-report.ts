@@ -2,62 +2,43 @@ import { stringify } from 'csv-stringify/sync'
 import { CSV_OPTIONS } from '../../base/csv-options'
 import { formatCount, preview } from '../../base/format'
 import { modelName } from '../../scenario/model'
-import { type ExportFormat, STOP_WORDS } from '../experiment'
-import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
+import type { ExportFormat } from '../experiment'
+import { type Block, markdownOf } from '../report-text'
 import { itemAt } from '../selection/selection'
-import type { Measure } from '../statistics'
 import { settledInOrder } from '../attempt'
+import { paragraphsOf, verdictOf, verdictPartsOf } from '../verdict/verdict'
 import type { CompareExperiment } from './comparison'
-import { type CompareReport, compareReportOf, savingsOf, type VariantReport } from './report'
-import {
-  figuresOf,
-  type FigureFormat,
-  formatCost,
-  hasScriptedVariant,
-  compareMethodOf,
-  missesOf,
-  notesOf,
-  SCRIPTED_COMPARE_WARNING,
-} from './report-words'
-import { verdictOf } from './verdict'
+import { acceptableLossOf } from './design'
+import { htmlReportOf } from './html-report'
+import { type CompareReport, compareReportOf, savingsOf, usableSavingsOf, type VariantReport } from './report'
+import { figureRowsOf, formatCost, measureText, missesOf, notesOf, statusOf, warningsOf } from './report-words'
 
 const MOST_MISSES = 5
 
-const cell = ({ value, interval }: Measure, format: FigureFormat) =>
-  value === null ? '–' : `${format(value)}${interval ? ` (${formatInterval(interval, format)})` : ''}`
+/** A variant's first failed runs, each as its task, its id and the checks that failed. */
+export const firstMissesOf = ({ runs }: CompareReport, index: number): [task: string, run: string, why: string][] =>
+  runs
+    .filter(({ variant, result }) => variant === index && !result.passed)
+    .slice(0, MOST_MISSES)
+    .map(({ case: task, result }) => [String(task + 1), result.run, preview(missesOf(result), 70)])
 
-/** The summary, for the terminal and for Markdown. Variants are columns, since there are more figures than variants. */
-export function compareBlocksOf(experiment: CompareExperiment, report: CompareReport, volume?: number): Block[] {
-  const { spec, stop } = experiment
-  const row = (label: string, text: (variant: VariantReport) => string) => [label, ...report.variants.map(text)]
-  const figures = [
-    row('Per run', ({ name }) => name),
-    row('Passed', ({ passed, trials }) => `${formatCount(passed)} of ${formatCount(trials)}`),
-    row(spec.judge ? 'Success, model-judged' : 'Success', ({ success }) => cell(success, formatRate)),
-    ...figuresOf(report).map(({ label, of, format }) => row(label, (variant) => cell(of(variant), format))),
-    row('Ended by a cap', ({ capped }) => formatCount(capped)),
-    row('Provider failures', ({ errors }) => formatCount(errors)),
-  ]
-  const savings = savingsOf(report, volume ?? 0).map(({ name, saved, failures }) => [
+/** The summary, for the terminal and for Markdown. */
+export function compareBlocksOf(experiment: CompareExperiment, report: CompareReport, volume = 0): Block[] {
+  const verdict = verdictPartsOf(experiment, report)
+  const savings = usableSavingsOf(report, volume).map(({ name, saved }) => [
     name,
-    cell(saved, formatCost(report)),
-    cell(failures, formatCount),
+    measureText(saved, formatCost(report)),
   ])
   const misses = report.variants.flatMap(({ name }, index) =>
-    report.runs
-      .filter(({ variant, result }) => variant === index && !result.passed)
-      .slice(0, MOST_MISSES)
-      .map(({ case: task, result }) => [name, String(task + 1), result.run, preview(missesOf(result), 70)]),
+    firstMissesOf(report, index).map((miss) => [name, ...miss]),
   )
   const saved = report.unit === 'usd' ? 'Saved' : 'Tokens saved'
   return [
-    ...(hasScriptedVariant(spec) ? [SCRIPTED_COMPARE_WARNING] : []),
-    `${compareMethodOf(spec)}. ${stop ? STOP_WORDS[stop.reason] : 'Still running'}.`,
-    ...[verdictOf(experiment, report) ?? []].flat(),
-    figures,
-    ...(volume && savings.length > 0
-      ? [[[`Over ${formatCount(volume)} runs`, saved, 'More failures'], ...savings]]
-      : []),
+    ...warningsOf(experiment.spec),
+    statusOf(experiment),
+    ...(verdict ? paragraphsOf(verdict) : []),
+    figureRowsOf(report),
+    ...(volume && savings.length > 0 ? [[[`Over ${formatCount(volume)} runs`, saved], ...savings]] : []),
     ...(misses.length > 0 ? [[['First misses', 'Task', 'Run', 'Failed check'], ...misses]] : []),
     ...notesOf(experiment, report),
   ]
@@ -107,11 +88,14 @@ export function compareSummaryOf(experiment: CompareExperiment, report: CompareR
     interval,
     verdict,
   })
+  const leader = verdictPartsOf(experiment, report)?.leader
   return {
     id,
     stop,
-    warning: hasScriptedVariant(spec) ? SCRIPTED_COMPARE_WARNING : undefined,
+    warning: warningsOf(spec)[0],
     verdict: verdictOf(experiment, report),
+    recommendation: leader ? { variant: leader.name, decision: leader.decision, moreTasks: leader.moreTasks } : null,
+    acceptableLoss: acceptableLossOf(spec.design),
     partial,
     baselineFails,
     unit,
@@ -136,6 +120,7 @@ export function compareSummaryOf(experiment: CompareExperiment, report: CompareR
 export function writeCompareReport(experiment: CompareExperiment, format: ExportFormat): string {
   if (format === 'csv') return stringify(rowsOf(experiment), { ...CSV_OPTIONS, columns: CSV_COLUMNS })
   const report = compareReportOf(experiment)
+  if (format === 'html') return htmlReportOf(experiment, report)
   if (format === 'json')
     return JSON.stringify(
       { ...compareSummaryOf(experiment, report), setup: experiment.spec, runs: rowsOf(experiment) },

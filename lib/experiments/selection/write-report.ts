@@ -4,6 +4,7 @@ import { formatCount, preview } from '../../base/format'
 import { modelName } from '../../scenario/model'
 import { type ExportFormat, formatSpend, STOP_WORDS } from '../experiment'
 import { partialOf } from '../partial'
+import { blockHtml, htmlPage } from '../report-html'
 import { type Block, formatInterval, formatRate, markdownOf } from '../report-text'
 import { settle, settledInOrder } from '../attempt'
 import { callsLabel, expectedLabel } from './case'
@@ -153,5 +154,6 @@ export function writeSelectionReport(experiment: SelectionExperiment, format: Ex
       null,
       2,
     )
-  return markdownOf(`Selection trial: ${experiment.name}`, selectionBlocksOf(experiment, report))
+  const [title, blocks] = [`Selection trial: ${experiment.name}`, selectionBlocksOf(experiment, report)]
+  return format === 'html' ? htmlPage(title, blocks.map(blockHtml)) : markdownOf(title, blocks)
 }

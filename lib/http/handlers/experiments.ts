@@ -5,6 +5,7 @@ import { readCases } from '../../experiments/selection/read-cases'
 import { designFile, storedScenarios, tasksFromRuns } from '../../engine/experiments/compare'
 import * as experiments from '../../engine/experiments/experiments'
 import { kindNamed } from '../../engine/experiments/kinds'
+import { addTasks, setAcceptableLoss } from '../../engine/experiments/revise'
 import { caseFromRun, suggestRewrite, writeCases } from '../../engine/experiments/writing'
 import { loadRun } from '../../engine/runs/runs'
 import { accepted, type Handlers } from '../handler'
@@ -28,6 +29,10 @@ export const handlers: Handlers<typeof EXPERIMENT_ROUTES> = {
   'POST /api/experiments/{id}/cancel': ({ context, params }) => experiments.cancelExperiment(context, params.id),
   'POST /api/experiments/{id}/resume': async ({ context, params, body }) =>
     accepted(await experiments.resumeExperiment(context, params.id, body.limit)),
+  'POST /api/experiments/{id}/tasks': async ({ context, params, body }) =>
+    accepted(await addTasks(context, params.id, body, body.limit)),
+  'PUT /api/experiments/{id}/acceptable-loss': ({ context, params, body }) =>
+    setAcceptableLoss(context, params.id, body.points),
   'GET /api/experiments/{id}/export': async ({ context, params, query }) =>
     new Response(await experiments.exportExperiment(context, params.id, query.format, query.everything)),
   'DELETE /api/experiments/{id}': ({ context, params }) => experiments.deleteExperiment(context, params.id),

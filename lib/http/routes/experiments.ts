@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Design, Task } from '../../experiments/compare/design'
+import { AcceptableLoss, Design, Task } from '../../experiments/compare/design'
 import { EXPORT_FORMATS } from '../../experiments/experiment'
 import { ExperimentHead, KIND_NAMES } from '../../experiments/experiment-schema'
 import { type Case, WrittenCount } from '../../experiments/selection/case'
@@ -44,8 +44,25 @@ export const EXPERIMENT_ROUTES = {
     body: z.strictObject({ access: Access, limit: Limit.unwrap().optional() }),
     ...ACCEPTED,
   },
+  'POST /api/experiments/{id}/tasks': {
+    summary: 'Adds tasks to a stopped experiment, given or from its reserve, and runs those that are new',
+    params: ById,
+    body: z.strictObject({
+      tasks: z.array(Task).default([]),
+      fromReserve: z.int().nonnegative().default(0),
+      access: Access,
+      limit: Limit.unwrap().optional(),
+    }),
+    ...ACCEPTED,
+  },
+  'PUT /api/experiments/{id}/acceptable-loss': {
+    summary: "Sets the loss of success, in points, that an experiment's verdict accepts",
+    params: ById,
+    body: z.strictObject({ points: AcceptableLoss }),
+    answer: Done,
+  },
   'GET /api/experiments/{id}/export': {
-    summary: "Gives an experiment's report as JSON, CSV or Markdown",
+    summary: "Gives an experiment's report as JSON, HTML, CSV or Markdown",
     params: ById,
     query: z.object({ format: z.enum(EXPORT_FORMATS).default('json'), everything: z.stringbool().optional() }),
     answer: { mediaTypes: ['text/plain'] },

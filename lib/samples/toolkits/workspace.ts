@@ -2,13 +2,15 @@ import type { JsonObject } from '../../base/content'
 
 export type Files = ReadonlyMap<string, string>
 
-const ZONES = 120
+export const ZONES = 120
+
+export const ratesOf = (zone: number) => ({ base: 3 + (zone % 7), perKilogram: 1 + (zone % 5) * 0.25 })
 
 /** Ten lines and about a hundred tokens. */
 const zoneRule = (zone: number) => `// Zone ${zone}: a base fee, plus a rate for each kilogram.
 exports.zone${zone} = function (kilograms) {
-  const base = ${3 + (zone % 7)}
-  const perKilogram = ${1 + (zone % 5) * 0.25}
+  const base = ${ratesOf(zone).base}
+  const perKilogram = ${ratesOf(zone).perKilogram}
   if (!(kilograms > 0)) {
     throw new RangeError('the weight must be above zero')
   }

@@ -1,6 +1,6 @@
 import { ConflictError } from '../../base/input-error'
 import type { Database } from './database'
-import type { ExperimentRow, ExperimentStore } from '../experiment-store'
+import type { ExperimentRow, ExperimentStore, Revision } from '../experiment-store'
 
 export const EXPERIMENT_TABLES = [
   `CREATE TABLE experiments (
@@ -13,6 +13,11 @@ export const EXPERIMENT_TABLES = [
 ]
 
 const json = JSON.stringify
+
+function revise(run: Database['change'], id: string, { from, to }: Revision): void {
+  if (!run('UPDATE experiment_specs SET body = ? WHERE experiment = ? AND body = ?', json(to), id, json(from)))
+    throw new ConflictError(`Experiment ${id} has just been changed elsewhere. Load it again.`)
+}
 
 export function experimentStore(database: Database): ExperimentStore {
   const { change } = database
@@ -44,14 +49,17 @@ export function experimentStore(database: Database): ExperimentStore {
         id,
       ),
     markRun: async (run) => void change('INSERT INTO experiment_runs SELECT run FROM runs WHERE id = ?', run),
-    async claim(id, head, { owner, until }, now) {
-      const sql = `UPDATE experiments SET head = ?, owner = ?, lease_until = ?, cancel_requested = 0
-        WHERE id = ? AND (lease_until IS NULL OR lease_until < ?)`
-      if (!change(sql, json(head), owner, until, id, now))
-        throw new ConflictError(
-          `Experiment ${id} is already running. If its process has just died, try again in ten seconds.`,
-        )
-    },
+    claim: async (id, head, { owner, until }, now, revision) =>
+      database.write((run) => {
+        const sql = `UPDATE experiments SET head = ?, owner = ?, lease_until = ?, cancel_requested = 0
+          WHERE id = ? AND (lease_until IS NULL OR lease_until < ?)`
+        if (!run(sql, json(head), owner, until, id, now))
+          throw new ConflictError(
+            `Experiment ${id} is already running. If its process has just died, try again in ten seconds.`,
+          )
+        if (revision) revise(run, id, revision)
+      }),
+    revise: async (id, revision) => revise(change, id, revision),
     async renew(id, { owner, until }) {
       const sql = 'UPDATE experiments SET lease_until = ? WHERE id = ? AND owner = ? AND cancel_requested = 0'
       return change(sql, until, id, owner) > 0

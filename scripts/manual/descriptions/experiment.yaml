@@ -3,9 +3,11 @@ top:
   name: Shown in lists and reports
   scenario: "[A scenario](scenario.md) written out, a scenario's id, or on the command line a path relative to this file"
   tasks: '[What to ask](#tasks)'
+  reserve: More tasks, which run only when [the verdict](#the-verdict) asks for them
   expect: '[Checks](#checks) for every task'
   variants: '[What to vary](#variants). The first is the baseline'
   repeats: How many attempts each task gets under each variant
+  acceptableLoss: The percentage points of success that a variant may lose and still ship. Default 5
   judge: The model for `judge` checks, as `PROVIDER:ID`. By default the experiment's model judges
   model: Replaces the scenario's [model](models.md#settings)
 tasks:
