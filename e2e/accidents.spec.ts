@@ -133,3 +133,11 @@ test('a pasted key goes nowhere until the person asks', async ({ page, workbench
   await expect(workbench.button('mock-small')).toBeVisible()
   expect(asked).toEqual([gateway.url])
 })
+
+test('rewinding does not hide a waiting approval', async ({ page, workbench }) => {
+  await askForTwoRefunds(workbench)
+  await page.getByRole('slider', { name: 'Rewind to a step' }).fill('1')
+  await expect(workbench.chat).toContainText(/it waits for approval of \w+/)
+  await workbench.button('Go to that step').click()
+  await expect(workbench.button('Approve')).toBeEnabled()
+})

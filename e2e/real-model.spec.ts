@@ -146,3 +146,9 @@ test("a model's text stays text", async ({ page, workbench, mockProvider }) => {
   await expect(workbench.chat).toContainText('<img src=x')
   await expect(page.locator('main img, main a[href^=javascript]')).toHaveCount(0)
 })
+
+test('the chat says why it waits after a rate limit, and for how long', async ({ workbench, mockProvider }) => {
+  await workbench.useModel((await mockProvider(() => ({ status: 429, headers: { 'retry-after': '25' } }))).url)
+  await workbench.send('Hi')
+  await expect(workbench.chat).toContainText(/The model call failed: .+Asking again in \d+ s/)
+})

@@ -1,9 +1,8 @@
-import { LoaderCircle } from 'lucide-react'
 import { useServed } from '@/components/api/access-store'
 import { useAction } from '@/components/api/use-action'
 import { ModelSeat } from '@/components/run/debugger/model-seat'
 import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
-import { useRewound, useRunState, useRunView } from '@/components/state/run/run-view'
+import { useRewound, useRunView } from '@/components/state/run/run-view'
 import { LinkButton } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
@@ -17,35 +16,9 @@ import { traceAt } from '@/lib/trace/traced'
 import { AnswerView } from './answer-view'
 import { NextSteps } from './next-steps'
 import { PauseCard } from './pause-card'
+import { Working } from './working'
 
 const MOST_MESSAGE_CHARS = 1200
-
-function Working({ run }: { run: Run }) {
-  const draft = useRunState((state) => state.draft)
-  const decision = run.decisions.at(-1)
-  const streaming =
-    decision && !decision.ended && !decision.started.thread && draft?.seq === decision.started.seq ? draft : undefined
-  const running = decision?.iteration.calls.find((call) => call.attempts.length > 0 && !call.observed)
-  const doing = running
-    ? `Running ${running.request.name}`
-    : decision && !decision.ended
-      ? 'The model is deciding'
-      : 'Working'
-  return (
-    <>
-      {streaming?.reasoning && (
-        <p className="border-l-2 pl-2 text-xs wrap-anywhere whitespace-pre-wrap text-muted">
-          {streaming.reasoning.slice(-600)}
-        </p>
-      )}
-      {streaming?.text && <p className="wrap-anywhere whitespace-pre-wrap">{streaming.text}</p>}
-      <p className="flex items-center gap-1.5 text-muted">
-        <LoaderCircle size={13} className="shrink-0 motion-safe:animate-spin" />{' '}
-        <span className="truncate">{doing}…</span>
-      </p>
-    </>
-  )
-}
 
 function Ending({ turn, stopped }: { turn: Turn; stopped: EventOf<'turn-stopped'> }) {
   const { inspect } = useRunView()

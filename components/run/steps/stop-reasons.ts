@@ -22,5 +22,8 @@ export const STOP_REASONS: Record<StopReason, { tone: Tone; why: string }> = {
   truncated: { tone: 'warn', why: 'The answer was cut off before it was finished.' },
   'model-error': { tone: 'bad', why: 'The provider failed, and trying again did not or could not help.' },
   cancelled: { tone: 'plain', why: 'You stopped the turn. It can be continued.' },
-  interrupted: { tone: 'warn', why: 'The process ended while the turn was running. It can be continued.' },
+  interrupted: {
+    tone: 'warn',
+    why: 'The process ended, or the run was exported, before the turn did. It can be continued.',
+  },
 }

@@ -6,6 +6,7 @@ import { RunEvent } from '../../trace/events'
 import { leftOutOf } from '../../trace/files/export-contents'
 import { foldEvents } from '../../trace/fold'
 import { type Run, statusOf } from '../../trace/run'
+import { waitingWords } from '../../trace/waiting-words'
 import type { Engine, RequestContext } from '../engine'
 import { exportedEvents, withoutKeys } from '../../export/run-file'
 import { putRun } from '../runs/put-run'
@@ -31,7 +32,9 @@ export async function settledRun({ events }: ImportedRun, keys: readonly string[
     if (run.events.length > most) throw new Error('It cannot be brought to a stop.')
     return events.at(-1)?.at ?? 0
   }
-  await closeTurn({ run, clock: { now, after: () => () => {} }, save: async () => {} }, 'interrupted').catch(
+  const waiting = waitingWords(run)
+  const cause = `The run was exported while it ${waiting ? `waited for ${waiting}` : 'was still running'}.`
+  await closeTurn({ run, cause, clock: { now, after: () => () => {} }, save: async () => {} }, 'interrupted').catch(
     (error: unknown) => {
       throw new UnreadableError(`its last turn is damaged. ${messageOf(error)} Export the run again.`)
     },
