@@ -166,6 +166,7 @@ describe('a run file', () => {
       stopReason: 'interrupted',
       toolCalls: [{ outcome: 'refused' }],
     })
+    expect((await load('abc')).events.at(-1).message).toBe('The run was exported while it waited for approval of pay.')
   })
 
   test('never overwrites another run of its id', async () => {
@@ -236,4 +237,16 @@ describe('a run file', () => {
     })
     await fc.assert(property, { seed: 7, numRuns: 600, endOnFailure: true })
   }, 60_000)
+})
+
+test('Cline tasks that open alike, with no time of day, are a run each', async () => {
+  const { add, ids } = await importer()
+  const user = (text) => ({
+    role: 'user',
+    content: [text, '<environment_details>'].map((text) => ({ type: 'text', text })),
+  })
+  const reads = { role: 'assistant', content: '<read_file>\n<path>a.txt</path>\n</read_file>' }
+  for (const text of ['Monday', 'Tuesday'])
+    await add(JSON.stringify([user('<task>Read it</task>'), reads, user(`[read_file for 'a.txt'] Result:\n${text}`)]))
+  expect(await ids()).toHaveLength(2)
 })

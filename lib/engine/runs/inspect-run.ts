@@ -2,6 +2,7 @@ import { stringify } from 'csv-stringify/sync'
 import { rawRequest } from '../../models/open-stream'
 import { CSV_OPTIONS } from '../../base/csv-options'
 import { NotFoundError } from '../../base/input-error'
+import { withoutKeyShapes } from '../../redaction/secrets'
 import { withResult } from '../../trace/around'
 import { type AuditEntry, auditOf } from '../../trace/audit'
 import { contextOf } from '../../trace/context'
@@ -58,4 +59,7 @@ const AUDIT_COLUMNS: (keyof AuditEntry)[] = [
   'edited',
 ]
 
-export const auditCsv = (run: Run): string => stringify(auditOf(run), { ...CSV_OPTIONS, columns: AUDIT_COLUMNS })
+/** A run made with the secrets check off can hold key-shaped text. Its audit trail never does. */
+export const auditEntries = (run: Run): AuditEntry[] => withoutKeyShapes(auditOf(run))
+
+export const auditCsv = (run: Run): string => stringify(auditEntries(run), { ...CSV_OPTIONS, columns: AUDIT_COLUMNS })

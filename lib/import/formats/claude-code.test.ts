@@ -201,3 +201,21 @@ describe('totals and origins', () => {
     },
   )
 })
+
+test('replies that all have one id, as a local server’s do, are a call each', async () => {
+  const local = (content, input) => {
+    const { message, ...row } = answers('', content, input)
+    return { ...row, message: { ...message, id: 'msg_1' } }
+  }
+  const session = rows([
+    says('Look.'),
+    local([use('a', 'Read')], 100),
+    result('a', 'One.'),
+    local([use('b', 'Read')], 100),
+    result('b', 'Two.'),
+    local('Seen.', 200),
+    says('Again.'),
+    local('Seen.', 200),
+  ])
+  expect((await read(jsonLines(session))).summary).toMatchObject({ modelCalls: 3, usage: { inputTokens: 500 } })
+})

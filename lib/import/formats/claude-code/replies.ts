@@ -1,5 +1,6 @@
 import { type JsonObject, textOf } from '../../../base/content'
 import { callsOf, type Reply, sideCall } from '../../conversation'
+import { isRandomId } from '../../identity'
 import { readResponse, readUsage } from '../../messages/exchange'
 import { fieldOf, numberOf, objectOf, objectsOf, parsed, stringOf } from '../../json'
 import { addTo, type SessionLog, type Row } from './log'
@@ -59,6 +60,14 @@ function extendReply(row: Row, reply: Reply, piece: Reply, message: JsonObject):
   row.entries.push(reply)
 }
 
+/** Local servers give every reply one id. After a result or a message, such an id with another input begins a new reply. */
+function replyContinuedBy(piece: Reply, { log }: Row): Reply | undefined {
+  const reply = log.replies.get(piece.id ?? '')
+  if (!reply || isRandomId(piece.id) || log.entries.at(-1) === reply) return reply
+  const isSameCall = reply.usage?.inputTokens === piece.usage?.inputTokens && reply.finish !== 'end_turn'
+  return isSameCall ? reply : undefined
+}
+
 export function addReply(line: JsonObject, row: Row): void {
   const message = objectOf(line.message)
   const { reply: piece } = readResponse(line.message)
@@ -67,7 +76,7 @@ export function addReply(line: JsonObject, row: Row): void {
     return
   }
   notePrompts(row, piece)
-  const reply = row.log.replies.get(piece.id ?? '') ?? piece
+  const reply = replyContinuedBy(piece, row) ?? piece
   if (reply === piece) startReply(line, row, reply)
   else extendReply(row, reply, piece, message)
   reply.tier = tierOf(objectOf(message.usage)) ?? reply.tier

@@ -100,9 +100,10 @@ async function taskOf(history: JsonObject[], rows: JsonObject[]): Promise<Conver
     side.length > 0 &&
       `The task also paid for calls that its history does not hold, such as sub-agents’ and those that a checkpoint undid. They are shown as ${plural(side.length, 'call')} at the end.`,
   ].filter((note) => note !== false)
-  // A task's id is only its folder's name, but its first message has the time of day.
+  // A task's id is only its folder's name. Its first message stands in where that has the time of day.
+  const isDated = hasEnvironment(first) && (first.ts !== undefined || /\d:\d\d/.test(written(first.content)))
   return {
-    key: hasEnvironment(first) ? `cline ${digestOf(written(first.content) + written(first.ts))}` : undefined,
+    key: isDated ? `cline ${digestOf(written(first.content) + written(first.ts))}` : undefined,
     formerIds: idsAsTranscript(history),
     entries: [...entries, ...side],
     notes,
