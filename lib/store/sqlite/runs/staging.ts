@@ -77,8 +77,10 @@ function* indexRows(runs: Staged[]): Generator<Value[]> {
 
 /** Writes the events and text of runs under their reserved keys. */
 export async function writeStaged(database: Database, runs: Staged[]): Promise<void> {
-  await streamRows(database, 'events', eventRows(runs))
-  await streamRows(database, INDEX, indexRows(runs))
+  // Side by side, so that this thread compresses events while the other indexes. Both must end before a failure is swept.
+  const writing = [streamRows(database, 'events', eventRows(runs)), streamRows(database, INDEX, indexRows(runs))]
+  await Promise.allSettled(writing)
+  await Promise.all(writing)
 }
 
 /** Keeps what was written under a key. False if it took so long that some may have been swept. */
