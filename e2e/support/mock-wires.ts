@@ -173,7 +173,7 @@ function gemini({ id, model, text, reasoning, calls, finish, usage }: Reply): Fr
   }
   const asked = calls.map(({ name, args }, index) => ({
     functionCall: { name, args: parsed(args) },
-    thoughtSignature: index ? undefined : `signature-${id}`,
+    thoughtSignature: index ? undefined : `signature-${id}`.padEnd(24, '_'),
   }))
   const parts = [...when(reasoning, { text: reasoning, thought: true }), ...when(text, { text }), ...asked]
   return [
