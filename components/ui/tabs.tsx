@@ -10,7 +10,8 @@ export interface Tab {
 interface TabsProps {
   label: string
   tabs: Tab[]
-  value?: string
+  /** Null shows no tab. */
+  value?: string | null
   onChange?: (name: string) => void
   /** Shown at the far end of the tab row. */
   aside?: ReactNode

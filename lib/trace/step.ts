@@ -1,6 +1,6 @@
 import { type Check, failedCheck } from './check'
 import type { ReplyPart } from './reply'
-import type { Call, Decision, Turn } from './run'
+import { type Call, type Decision, eventOfCall, type Turn } from './run'
 
 /** One node of the graph. */
 export type Step = { turn: Turn } & (
@@ -51,6 +51,12 @@ export function endOf(step: Step, start: number): number {
   if (step.kind === 'guard') return step.call.decided?.seq ?? start
   return step.kind === 'call' ? (step.call.attempts[step.attempt]?.ended?.seq ?? start) : start
 }
+
+/** The id of a call's own step. */
+export const stepOfCall = (call: Call): string => String(eventOfCall(call)?.seq ?? call.id)
+
+/** The id of a turn's first step. */
+export const stepOfTurn = ({ input, pack, started }: Turn): string => String((input ?? pack ?? started).seq)
 
 /** The main thread's turn that a step is part of, through any sub-agents. */
 export const rootTurn = (turn: Turn): Turn => (turn.thread.within ? rootTurn(turn.thread.within) : turn)

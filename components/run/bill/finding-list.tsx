@@ -21,7 +21,7 @@ export function FindingList({ billed }: { billed: Billed }) {
   return (
     <ol
       aria-label="Findings"
-      className="max-h-[max(1.6rem,45%-3rem)] shrink-0 overflow-auto border-b bg-sunken p-1 @2xl:order-last @2xl:max-h-none @2xl:w-60 @2xl:border-b-0 @2xl:border-l"
+      className="max-h-[55%] shrink-0 overflow-auto border-b bg-sunken p-1 @2xl:order-last @2xl:max-h-none @2xl:w-60 @2xl:border-b-0 @2xl:border-l"
     >
       {findings.map(({ kind, seq, text, saving }) => (
         <li key={`${kind} ${seq}`}>
@@ -38,7 +38,7 @@ export function FindingList({ billed }: { billed: Billed }) {
                 <span>Save {saving.costUsd ? formatUsd(saving.costUsd) : plural(saving.tokens, 'token')}</span>
               )}
             </span>
-            <span className="wrap-anywhere text-muted @max-2xl:line-clamp-2">{text}</span>
+            <span className="wrap-anywhere text-muted">{text}</span>
           </button>
           {kind === 'fat-observation' && (
             <div className="px-2 text-xs">

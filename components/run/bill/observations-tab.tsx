@@ -6,7 +6,9 @@ import type { Billed } from '@/components/state/run/bill-store'
 import { useLit, useRunView } from '@/components/state/run/run-view'
 import { kindColour, Swatch } from '@/components/ui/charts/swatch'
 import { formatCount, plural } from '@/lib/base/format'
-import { billLines, carriageOf, recordedIn } from '@/lib/cost/bill-words'
+import { billLines, carriageOf, hasMoney, recordedIn } from '@/lib/cost/bill-words'
+import type { Amount } from '@/lib/cost/call-bill'
+import { costWords } from '@/lib/cost/prices/price-words'
 import { AmountTable } from './amount-table'
 import { CalculatorLink } from './calculator-link'
 import { RunColumns } from './run-columns'
@@ -33,7 +35,7 @@ function Ranking({ billed }: { billed: Billed }) {
       items={recorded}
       rowOf={(observation) => {
         const { seq, sends, call } = observation
-        const { request, requestedArgs, observed } = call
+        const { request, observed } = call
         return {
           name: (
             <button
@@ -51,9 +53,7 @@ function Ranking({ billed }: { billed: Billed }) {
                 />
               )}
               <span className="link truncate">{request.name}</span>
-              <code className="min-w-0 flex-1 truncate text-left text-muted">
-                {argsLine(requestedArgs, request.rawArgs)}
-              </code>
+              <code className="min-w-0 flex-1 truncate text-left text-muted">{argsLine(call)}</code>
             </button>
           ),
           amount: observation,
@@ -75,28 +75,36 @@ function Ranking({ billed }: { billed: Billed }) {
   )
 }
 
-const Tools = ({ billed: { bill } }: { billed: Billed }) =>
-  bill.tools.length === 0 ? (
-    <p className="p-2 text-muted">This run has no tools.</p>
-  ) : (
+function Tools({ billed: { bill } }: { billed: Billed }) {
+  if (bill.tools.length === 0) return <p className="p-2 text-muted">This run has no tools.</p>
+  const words = (amount: Amount) => (hasMoney(bill) ? costWords(amount) : formatCount(amount.tokens))
+  return (
     <AmountTable
       label="Totals by tool"
       bill={bill}
-      columns={['Tool', 'Calls', 'Observed', 'Catalog']}
+      columns={bill.agents.size > 0 ? ['Tool', 'Calls', 'In sub-agents'] : ['Tool', 'Calls', 'Observed', 'Catalog']}
       items={bill.tools}
-      rowOf={(tool) => ({
-        name: <span title={tool.name}>{tool.name}</span>,
-        amount: tool,
+      rowOf={({ name, calls, failures, observations, catalog, agents, inAgents, ...amount }) => ({
+        name: (
+          <span title={name}>
+            {name} {agents.tokens > 0 && <span className="text-muted">with its sub-agents</span>}
+          </span>
+        ),
+        amount,
         figures: [
-          tool.calls === 0
-            ? 'never'
-            : `${formatCount(tool.calls)}${tool.failures ? ` (${formatCount(tool.failures)} failed)` : ''}`,
-          formatCount(tool.observations.tokens),
-          formatCount(tool.catalog.tokens),
+          calls === 0 ? 'never' : `${formatCount(calls)}${failures ? ` (${formatCount(failures)} failed)` : ''}`,
+          ...(bill.agents.size > 0
+            ? [
+                <span key="inside" title="Counted under the tool that started the sub-agent" className="text-muted">
+                  {inAgents.tokens > 0 && words(inAgents)}
+                </span>,
+              ]
+            : [formatCount(observations.tokens), formatCount(catalog.tokens)]),
         ],
       })}
     />
   )
+}
 
 const Kinds = ({ billed: { bill } }: { billed: Billed }) => (
   <AmountTable

@@ -1,17 +1,18 @@
+import { memo } from 'react'
 import { PriceOffer } from '@/components/setup/prices/price-offer'
 import type { Billed } from '@/components/state/run/bill-store'
 import { formatCount } from '@/lib/base/format'
 import { priceNote, totalWords, unpricedModel } from '@/lib/cost/bill-words'
 
 /** At the end of the tab row, or under the tab where the row has no room. */
-export function Totals({ billed: { bill, run } }: { billed: Billed }) {
+export const Totals = memo(({ billed: { bill, run } }: { billed: Billed }) => {
   const { output } = bill.kinds
   const note = priceNote(bill, run)
   const unpriced = unpricedModel(bill, run)
   const listed = bill.calls.find(({ entry }) => entry.decision.model.price?.source === 'library')
   const model = unpriced ?? listed?.entry.decision.model.choice
   return (
-    <div className="flex shrink-0 items-center gap-x-3 border-t px-3.5 py-0.5 @2xl:absolute @2xl:top-0 @2xl:right-0 @2xl:max-w-[calc(100%-22rem)] @2xl:border-0">
+    <div className="flex shrink-0 items-center gap-x-3 border-t px-3.5 py-0.5 @2xl:absolute @2xl:top-0 @2xl:right-5 @2xl:max-w-[calc(100%-26.5rem)] @2xl:border-0">
       <div
         role="group"
         aria-label="Run total"
@@ -29,4 +30,4 @@ export function Totals({ billed: { bill, run } }: { billed: Billed }) {
       {model && <PriceOffer missing={Boolean(unpriced)} choice={model} className="shrink-0 @2xl:flex-col" />}
     </div>
   )
-}
+})

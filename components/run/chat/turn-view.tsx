@@ -6,11 +6,11 @@ import { useRewound, useRunView } from '@/components/state/run/run-view'
 import { LinkButton } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Notice } from '@/components/ui/notice'
-import { textOf } from '@/lib/base/content'
 import { plural } from '@/lib/base/format'
 import { sumOf } from '@/lib/base/sum'
 import { answerOf } from '@/lib/trace/answer'
 import type { EventOf } from '@/lib/trace/events'
+import { messageText } from '@/lib/trace/message-text'
 import type { Run, Turn } from '@/lib/trace/run'
 import { traceAt } from '@/lib/trace/traced'
 import { AnswerView } from './answer-view'
@@ -76,7 +76,7 @@ export function TurnView({ run, turn }: { run: Run; turn: Turn }) {
   const rewound = useRewound()
   const still = rewound || !served
   const isLast = turn === run.main.turns.at(-1)
-  const message = textOf(turn.started.content)
+  const message = messageText(turn.started.content)
   return (
     <li className="space-y-2">
       <p className="ml-auto w-fit max-w-[88%] rounded-xl bg-raised px-3 py-2 wrap-anywhere whitespace-pre-wrap">

@@ -11,7 +11,7 @@ import {
 } from '@xyflow/react'
 import { useState } from 'react'
 import type { GraphLine, Placed } from '@/components/state/run/layout'
-import { boxOf, type Lanes, lanesFor, wireInto } from './geometry'
+import { boxOf, type Lanes, wireInto } from './geometry'
 import { StepNode } from './step-node'
 
 type StepNodeType = Node<Record<string, never>, 'step'>
@@ -116,9 +116,8 @@ function keeperOf<Item extends { id: string }>() {
 }
 
 /** Draws the given lines, which are only those in view. */
-export function Flow({ lines, width }: { lines: GraphLine[]; width: number }) {
+export function Flow({ lines, lanes }: { lines: GraphLine[]; lanes: Lanes }) {
   const [keep] = useState(() => ({ nodes: keeperOf<StepNodeType>(), wires: keeperOf<Wire>() }))
-  const lanes = lanesFor(width)
   const shown = lines.flatMap((line) => line.nodes)
   const withSources = new Set(shown.flatMap((node) => (node.from ? [node.from, node] : node)))
   return (

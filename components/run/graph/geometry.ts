@@ -1,13 +1,16 @@
 import { NODE_HEIGHT, type Placed, SMALL_HEIGHT } from '@/components/state/run/layout'
 
 const LEFT = 32
-const RIGHT = 14
+const RIGHT = 8
 /** The gaps before the guard, call and observe lanes. The first holds the dashed trust boundary. */
-const GAPS = [38, 20, 20]
-const SHARES = [0.27, 0.235, 0.22, 0.275]
+const GAPS = [34, 16, 16]
+const SHARES = [0.295, 0.22, 0.215, 0.27]
+const TRACE_SHARES = [0.33, 0, 0.35, 0.32]
+/** The context pack and the end of a turn have a line to themselves from their lane on, and may be wider than it. */
+const LEAST_LABEL = 176
 const CORNER = 7
 
-export const LEAST_WIDTH = 660
+export const LEAST_WIDTH = 620
 
 export interface Lanes {
   lanes: { x: number; width: number }[]
@@ -15,12 +18,14 @@ export interface Lanes {
   boundary: number
 }
 
-export function lanesFor(width: number): Lanes {
-  const room = Math.min(width, 1300) - LEFT - RIGHT - GAPS.reduce((sum, gap) => sum + gap)
+/** Without a guard lane, the others share its room. */
+export function lanesFor(width: number, guarded = true): Lanes {
+  const gaps = GAPS.map((gap, index) => (index === 1 && !guarded ? 0 : gap))
+  const room = Math.min(width, 1300) - LEFT - RIGHT - gaps.reduce((sum, gap) => sum + gap)
   let x = LEFT
-  const lanes = SHARES.map((share, index) => {
+  const lanes = (guarded ? SHARES : TRACE_SHARES).map((share, index) => {
     const lane = { x, width: Math.floor(room * share) }
-    x += lane.width + (GAPS[index] ?? 0)
+    x += lane.width + (gaps[index] ?? 0)
     return lane
   })
   return { lanes, boundary: (lanes[1]?.x ?? 0) - 23 }
@@ -28,7 +33,9 @@ export function lanesFor(width: number): Lanes {
 
 export function boxOf({ lane, line, small }: Placed, { lanes }: Lanes) {
   const height = small ? SMALL_HEIGHT : NODE_HEIGHT
-  return { x: 0, width: 0, ...lanes[lane], y: line.top + (line.height - height) / 2, height }
+  const { x = 0, width = 0 } = lanes[lane] ?? {}
+  const y = line.top + (line.height - height) / 2
+  return { x, y, width: small && lane === 2 ? Math.max(width, LEAST_LABEL) : width, height }
 }
 
 /** The wire into a node: straight where it can be, else through the gaps between lines and lanes. */
@@ -41,7 +48,7 @@ export function wireInto(to: Placed, from: Placed, lanes: Lanes): string {
     return `M${a.x + a.width} ${aMiddle}H${gutter - CORNER}q${CORNER} 0 ${CORNER} ${CORNER}V${bMiddle - CORNER}q0 ${CORNER} ${CORNER} ${CORNER}H${b.x - 1}`
   }
   const [start, end] = [a.x + a.width / 2, b.x + b.width / 2]
-  if (from.lane === to.lane) return `M${start} ${a.y + a.height}V${b.y - 1}`
+  if (from.lane === to.lane) return `M${Math.min(start, end)} ${a.y + a.height}V${b.y - 1}`
   const turn = Math.sign(end - start) * CORNER
   const across = to.line.top - (to.line.title ? 34 : 19)
   return `M${start} ${a.y + a.height}V${across - CORNER}q0 ${CORNER} ${turn} ${CORNER}H${end - turn}q${turn} 0 ${turn} ${CORNER}V${b.y - 1}`

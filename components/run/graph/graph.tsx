@@ -1,10 +1,9 @@
-import { ArrowDown } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { LANES } from '@/components/run/steps/lanes'
 import { type GraphLine, linesBetween } from '@/components/state/run/layout'
-import { useRunState, useRunView, useStatus } from '@/components/state/run/run-view'
-import { Button } from '@/components/ui/button'
+import { useRunState } from '@/components/state/run/run-view'
 import { onDemand } from '@/components/ui/on-demand'
+import { FollowButton } from './follow-button'
 import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
 
 const loadFlow = async () => (await import('./flow')).Flow
@@ -28,30 +27,30 @@ const LineLabels = ({ line: { top, height, depth, iteration, title } }: { line: 
       </p>
     )}
     {iteration && (
-      <span
-        className="absolute left-0 flex w-8 items-center justify-center text-xs font-semibold text-muted tabular-nums"
-        style={{ top, height }}
-      >
-        {iteration}
-      </span>
+      // It stays whole at the left edge when a narrow graph is scrolled sideways.
+      <div className="pointer-events-none absolute inset-x-0 z-10 flex items-center" style={{ top, height }}>
+        <span
+          data-iteration
+          className={`sticky left-0 w-8 rounded text-center font-semibold text-muted tabular-nums ${iteration > 999 ? 'text-[9px]' : 'text-xs'} ${depth > 0 ? '' : 'bg-sunken'}`}
+        >
+          {iteration}
+        </span>
+      </div>
     )}
   </>
 )
 
 /** The lanes, with the run's steps in them, or with `children` while there is no run. */
 export function Graph({ children }: { children?: ReactNode }) {
-  const { select } = useRunView()
   const layout = useRunState((state) => state.layout)
   const selected = useRunState((state) => state.selected)
-  const imported = useRunState((state) => state.whole?.imported !== undefined)
-  const running = useStatus() === 'running'
   const hasRun = useRunState((state) => state.id !== undefined)
   // Loaded while the run's events are on their way. `Flow` reports a failure.
   useEffect(() => void (hasRun && loadFlow().catch(() => {})), [hasRun])
   const scroller = useRef<HTMLDivElement>(null)
   const [view, setView] = useState({ width: LEAST_WIDTH, height: 800, band: 0, atEnd: true })
   const width = Math.max(view.width, LEAST_WIDTH)
-  const lanes = lanesFor(width)
+  const lanes = lanesFor(width, layout?.guarded)
   const following = view.atEnd && selected === undefined
 
   function measure(): void {
@@ -95,10 +94,6 @@ export function Graph({ children }: { children?: ReactNode }) {
   useEffect(() => void (isDrawn && reveal(selected)), [selected, isDrawn])
 
   const lines = layout ? linesBetween(layout, (view.band - 1) * BAND, (view.band + 2) * BAND + view.height) : []
-  const follow = () => {
-    select(undefined)
-    toEnd()
-  }
   return (
     <div className="relative min-h-0 flex-1">
       <div
@@ -110,15 +105,18 @@ export function Graph({ children }: { children?: ReactNode }) {
       >
         <div className="relative flex min-h-full flex-col" style={{ width: layout ? width : undefined }}>
           <div className="sticky top-0 z-20 shrink-0 overflow-hidden bg-sunken" style={{ height: HEADING_HEIGHT }}>
-            {LANES.map(({ name, note, text }, index) => (
-              <p
-                key={name}
-                className="absolute top-2.5 text-xs whitespace-nowrap text-muted"
-                style={{ left: lanes.lanes[index]?.x }}
-              >
-                <span className={`eyebrow ${text}`}>{name}</span> {imported && name === 'Guard' ? 'not recorded' : note}
-              </p>
-            ))}
+            {LANES.map(
+              ({ name, note, text }, index) =>
+                lanes.lanes[index]?.width !== 0 && (
+                  <p
+                    key={name}
+                    className="absolute top-2.5 text-xs whitespace-nowrap text-muted"
+                    style={{ left: lanes.lanes[index]?.x }}
+                  >
+                    <span className={`eyebrow ${text}`}>{name}</span> {note}
+                  </p>
+                ),
+            )}
           </div>
           {layout && (
             <div className="absolute inset-y-0 border-l border-dashed border-wire" style={{ left: lanes.boundary }} />
@@ -128,18 +126,14 @@ export function Graph({ children }: { children?: ReactNode }) {
               {lines.map((line) => (
                 <LineLabels key={line.top} line={line} />
               ))}
-              <Flow lines={lines} width={width} />
+              <Flow lines={lines} lanes={lanes} />
             </div>
           ) : (
             <div className="flex flex-1">{children}</div>
           )}
         </div>
       </div>
-      {running && !following && (
-        <Button small icon={ArrowDown} onClick={follow} className="absolute right-5 bottom-4 z-20 shadow-md">
-          Follow
-        </Button>
-      )}
+      {!following && <FollowButton toEnd={toEnd} />}
     </div>
   )
 }

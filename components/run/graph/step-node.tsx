@@ -2,6 +2,7 @@ import clsx from 'clsx'
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { useShallow } from 'zustand/react/shallow'
 import { Carriage } from '@/components/run/bill/carriage'
+import { nodeArgument } from '@/components/run/steps/describe-call'
 import { describeStep } from '@/components/run/steps/describe-step'
 import { LANES } from '@/components/run/steps/lanes'
 import { StepSign } from '@/components/run/steps/step-sign'
@@ -10,13 +11,15 @@ import { isUnfolded, shownNode } from '@/components/state/run/run-store'
 import { useBillState, useRunState, useRunView } from '@/components/state/run/run-view'
 import { Chip } from '@/components/ui/chip'
 import { plural } from '@/lib/base/format'
+import { sumOf } from '@/lib/base/sum'
 import { placeIn } from '@/lib/cost/call-bill'
+import { costWords } from '@/lib/cost/prices/price-words'
 import type { Call } from '@/lib/trace/run'
 
 function FoldButton({ call }: { call: Call }) {
   const { unfold } = useRunView()
   const open = useRunState((state) => isUnfolded(call, state.unfolded))
-  const rows = useRunState(() => call.thread?.turns[0]?.iterations.length ?? 0)
+  const rows = useRunState(() => sumOf(call.thread?.turns ?? [], ({ iterations }) => iterations.length))
   const Icon = open ? ChevronDown : ChevronRight
   return (
     <button
@@ -34,7 +37,10 @@ function FoldButton({ call }: { call: Call }) {
 /** All that a node shows of its step, so that it is drawn again only when some of this has changed. */
 function faceOf({ step, lane, small, link }: Placed) {
   const agent = step.kind === 'call' && step.call.thread ? step.call : undefined
-  return { ...describeStep(step), kind: step.kind, lane, small, link, agent }
+  const face = { ...describeStep(step), kind: step.kind, lane, small, link, agent }
+  if (step.kind !== 'call') return face
+  // A call shows what it was asked, and under that how it went.
+  return { ...face, line: nodeArgument(step.call), foot: [face.line, face.foot].filter(Boolean).join(' · ') }
 }
 const faces = new WeakMap<Placed, ReturnType<typeof faceOf>>()
 
@@ -58,13 +64,17 @@ export function StepNode({ id }: { id: string }) {
     const call = billed?.calls.get(Number(id))
     return seq !== undefined && (String(seq) === id || Boolean(call && placeIn(call, seq)))
   })
+  const agentCost = useBillState(({ billed }) => {
+    const spent = face?.agent && billed?.bill.agents.get(face.agent.id)
+    return spent?.knownUsd ? costWords(spent) : undefined
+  })
   if (!face) return null
   const { title, line, foot, badge, state, sentence, kind, lane, small, link, agent } = face
   const look =
     kind === 'stop'
       ? 'items-center rounded-full bg-ink px-2 text-surface'
       : [
-          'rounded-lg border border-l-3 bg-surface px-2.5 hover:shadow-sm',
+          'rounded-lg border border-l-3 bg-surface px-2 hover:shadow-sm',
           state === 'failed' ? 'border-l-bad' : LANES[lane].edge,
         ]
   return (
@@ -90,6 +100,7 @@ export function StepNode({ id }: { id: string }) {
       >
         <span className={clsx('flex items-center gap-1 font-semibold', kind === 'stop' && 'text-xs')}>
           <span className="truncate">{title}</span> <StepSign state={state} />
+          {agentCost && <Chip tone="info">{agentCost}</Chip>}
           {small && (foot ?? badge) && <span className="truncate text-xs font-normal text-muted">{foot ?? badge}</span>}
           {!small && badge && kind !== 'call' && (
             <Chip tone="warn" className="min-w-0 shrink! truncate">
@@ -104,7 +115,9 @@ export function StepNode({ id }: { id: string }) {
           </span>
         )}
         {!small && (
-          <span className="@container min-h-4 w-full truncate text-xs text-muted tabular-nums">
+          <span
+            className={clsx('@container min-h-4 w-full truncate text-xs text-muted tabular-nums', agent && 'pr-16')}
+          >
             {observation?.sends && !observation.call.observed?.unrecorded ? (
               <Carriage observation={observation} estimated={estimated} />
             ) : (

@@ -11,6 +11,7 @@ import { Chip } from '@/components/ui/chip'
 import { formatCount, plural } from '@/lib/base/format'
 import { isFailure, rootTurn } from '@/lib/trace/step'
 import { Meters } from './meters'
+import { ViewSwitch } from './view-switch'
 
 const NEXT_SPEED: Record<Speed, Speed> = { Slow: 'Normal', Normal: 'Fast', Fast: 'Instant', Instant: 'Slow' }
 
@@ -60,15 +61,16 @@ function Errors() {
   )
 }
 
-/** Above the graph: how the turn stands. */
-export function Toolbar({ actions }: { actions?: ReactNode }) {
+/** Above the graph: how the turn stands, or `children` in its place. */
+export function Toolbar({ actions, children }: { actions?: ReactNode; children?: ReactNode }) {
   const shown = useRunState(shownNode)
   const run = useRun()
   const started = shown && rootTurn(shown.step.turn).started
   const turn = run?.main.turns.find((other) => other.started === started)
   return (
-    <div className="flex min-h-10 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 border-b px-3 py-1">
-      {turn ? <Meters turn={turn} /> : <span className="text-muted">No steps yet</span>}
+    <div className="flex min-h-10 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b px-3 py-1">
+      {run && <ViewSwitch />}
+      {children || (turn ? <Meters turn={turn} /> : <span className="text-muted">No steps yet</span>)}
       <div className="ml-auto flex items-center gap-1.5">
         <Errors />
         {run && actions}

@@ -2,7 +2,8 @@ import { useEffect } from 'react'
 import { type RunStore, shownNode } from '@/components/state/run/run-store'
 import { useRunView } from '@/components/state/run/run-view'
 
-const USES_ARROWS = 'input, textarea, select, dialog, [role=tab], [role=separator], [role=slider]'
+const USES_ARROWS =
+  'input, textarea, select, dialog, [role=tab], [role=separator], [role=slider], [role=tree], [role=treegrid]'
 
 function walkLane(store: RunStore, by: 1 | -1): void {
   const state = store.getState()

@@ -1,6 +1,6 @@
+import { AgentCost } from '@/components/run/bill/agent-cost'
 import { ObservationCost, SentSize } from '@/components/run/bill/observation-cost'
 import { Facts } from '@/components/ui/content/facts'
-import { JsonView } from '@/components/ui/content/json-view'
 import { TextView } from '@/components/ui/content/text-view'
 import { ToolChips } from '@/components/ui/content/tool-chips'
 import { onDemand } from '@/components/ui/on-demand'
@@ -9,6 +9,7 @@ import { Section } from '@/components/ui/section'
 import { formatMs, plural } from '@/lib/base/format'
 import type { Check } from '@/lib/trace/check'
 import { type Call, guardedArgs, msBetween } from '@/lib/trace/run'
+import { ArgumentsView } from './arguments-view'
 import { CheckList } from './check-list'
 import { EventContent, observationEvent } from './event-content'
 
@@ -69,8 +70,9 @@ export function CallDetails({ call, attempt }: { call: Call; attempt: number }) 
       : 'never: it is not read-only'
   return (
     <>
+      <AgentCost call={call.id} />
       <Section title="Arguments, as executed">
-        <JsonView value={guardedArgs(call)} />
+        <ArgumentsView args={guardedArgs(call)} />
       </Section>
       {ended && (
         <Section title="Result">

@@ -11,9 +11,11 @@ import type { Call } from '@/lib/trace/run'
 export const observationEvent = ({ observed, attempts }: Call): RunEvent | undefined =>
   observed?.content ? observed : attempts.at(-1)?.ended
 
-/** An event's content. Where only its start was sent to the browser, the rest is loaded when asked for. */
+/** An event's content. Where only its start was sent to the browser, the rest is loaded when asked for, or at once for an image. */
 export function EventContent({ event, exact }: { event: RunEvent; exact?: boolean }) {
-  const [wanted, setWanted] = useState(false)
+  const [wanted, setWanted] = useState(
+    () => Boolean(event.clipped) && contentOf(event).some(({ type }) => type === 'image'),
+  )
   const { data, error } = useWholeEvent(wanted ? event : undefined)
   if (event.unrecorded) return <NotRecorded />
   return (

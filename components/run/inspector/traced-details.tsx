@@ -1,23 +1,35 @@
+import { AgentCost } from '@/components/run/bill/agent-cost'
 import { NOT_RECORDED, NotRecorded } from '@/components/run/steps/not-recorded'
 import { ContentView } from '@/components/ui/content/content-view'
 import { Facts } from '@/components/ui/content/facts'
-import { JsonView } from '@/components/ui/content/json-view'
 import { TextView } from '@/components/ui/content/text-view'
-import { Section } from '@/components/ui/section'
-import { textContent } from '@/lib/base/content'
+import { Fold, Section } from '@/components/ui/section'
+import { textContent, textOf } from '@/lib/base/content'
 import { formatCount, formatMs } from '@/lib/base/format'
 import type { Imported } from '@/lib/trace/events'
+import { isPatch } from '@/lib/trace/main-argument'
+import { messageText } from '@/lib/trace/message-text'
 import { type Call, msBetween, type Turn } from '@/lib/trace/run'
+import { ArgumentsView } from './arguments-view'
 import { EventContent } from './event-content'
 
 export function TracedMessage({ turn, trace }: { turn: Turn; trace: Imported }) {
   const { started, iterations, setup, thread } = turn
   const { system, tools } = iterations[0]?.decisions[0] ?? { system: setup.system, tools: setup.catalog }
   const isKnown = (part: 'system' | 'catalog') => thread.depth === 0 && !trace.unrecorded.includes(part)
+  const typed = messageText(started.content)
+  const sent = <EventContent exact event={started} />
   return (
     <>
       <Section title="Message" aside={!started.unrecorded && `≈ ${formatCount(started.tokens)} tokens`}>
-        <EventContent exact event={started} />
+        {typed === textOf(started.content) ? (
+          sent
+        ) : (
+          <>
+            <TextView exact text={typed} />
+            <Fold title="As it was sent">{sent}</Fold>
+          </>
+        )}
       </Section>
       <Section title="Tools sent">
         {tools.length > 0 || isKnown('catalog') ? (
@@ -36,18 +48,19 @@ export function TracedMessage({ turn, trace }: { turn: Turn; trace: Imported }) 
   )
 }
 
-export function TracedCall({ call: { request, requestedArgs, attempts, tool } }: { call: Call }) {
+export function TracedCall({ call: { id, request, requestedArgs, attempts, tool } }: { call: Call }) {
   const { started, ended } = attempts[0] ?? {}
   const ms = started ? msBetween(started, ended) : null
   return (
     <>
+      <AgentCost call={id} />
       <Section title="Arguments, as asked">
         {!request.rawArgs ? (
           <NotRecorded />
         ) : requestedArgs ? (
-          <JsonView value={requestedArgs} />
+          <ArgumentsView args={requestedArgs} />
         ) : (
-          <TextView exact text={request.rawArgs} />
+          <TextView exact={!isPatch(request.rawArgs)} text={request.rawArgs} />
         )}
       </Section>
       <Section title="Result">{ended ? <EventContent event={ended} /> : <NotRecorded />}</Section>

@@ -1,14 +1,27 @@
 import { CHECK_WORDS, checkMessage } from '@/components/setup/scenario/check-words'
-import { type Content, type JsonObject, textOf } from '@/lib/base/content'
+import { type Content, textOf } from '@/lib/base/content'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { failedCheck } from '@/lib/trace/check'
+import { argumentLine, mainArgument } from '@/lib/trace/main-argument'
 import { type Call, isWaitingForApproval, msBetween, observationOf } from '@/lib/trace/run'
 import type { StepDescription } from './step-description'
 
-export function argsLine(args: JsonObject | null, raw: string): string {
-  if (!args) return preview(raw)
-  const values = Object.values(args).map((value) => JSON.stringify(value))
-  return preview(values.join(', ')) || 'no arguments'
+export const argsLine = ({ requestedArgs, request }: Call): string =>
+  argumentLine(requestedArgs, request.rawArgs) || (request.damage === 'unrecorded' ? 'not recorded' : 'no arguments')
+
+/** A node cuts its text at the end, where a path says most, so of a path it shows the file's name. */
+export function nodeArgument(call: Call): string {
+  const { kind, text } = mainArgument(call.requestedArgs, call.request.rawArgs)
+  return (
+    (kind === 'path' &&
+      preview(
+        text
+          .split(', ')
+          .map((path) => path.split(/[/\\]/).findLast(Boolean))
+          .join(', '),
+      )) ||
+    argsLine(call)
+  )
 }
 
 /** The gist of a result on one line: an error's message, or JSON without its punctuation. */

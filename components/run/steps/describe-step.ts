@@ -2,11 +2,10 @@ import { CHECK_WORDS, checkMessage } from '@/components/setup/scenario/check-wor
 import { textOf } from '@/lib/base/content'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { type Check, failedCheck } from '@/lib/trace/check'
-import { argsOf } from '@/lib/trace/reply'
 import { billedUsage, type Decision, msBetween, type Turn } from '@/lib/trace/run'
 import { checksOf, type Step } from '@/lib/trace/step'
 import { importedOf } from '@/lib/trace/traced'
-import { argsLine, describeCall, describeGuard, describeObservation } from './describe-call'
+import { nodeArgument, describeCall, describeGuard, describeObservation } from './describe-call'
 import { describeTraced } from './describe-traced'
 import type { StepDescription } from './step-description'
 import { STOP_REASONS } from './stop-reasons'
@@ -100,7 +99,7 @@ function describeDecision(decision: Decision): StepDescription {
       : `The model asked for ${names}. That is only text: nothing runs until our code allows it.`
     return {
       title: retry ? 'Tries again' : `Asks for ${calls.length > 1 ? `${calls.length} calls` : names}`,
-      line: calls.length > 1 ? names : argsLine(argsOf(first.request), first.request.rawArgs),
+      line: calls.length > 1 ? names : nodeArgument(first),
       badge: ended.edited ? 'edited' : retry ? `paid retry ${retry}` : badge,
       foot,
       state: 'plain',

@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react'
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
+import { type ReactNode, useEffect, useState } from 'react'
+import { Group, Panel, Separator, useDefaultLayout, usePanelCallbackRef } from 'react-resizable-panels'
 import { useStepKeys } from '@/components/run/graph/use-step-keys'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Tabs } from '@/components/ui/tabs'
@@ -30,19 +30,59 @@ function Split({ id, vertical, children }: { id: string; vertical?: boolean; chi
   )
 }
 
+const TAB_ROW = 40
+
+/** Under the graph. On a laptop it folds to its row of tabs while the table is shown, to leave room for the lines. */
+function TotalsPanel() {
+  const [panel, setPanel] = usePanelCallbackRef()
+  const [isFolded, setFolded] = useState(false)
+  const isShort = useMedia('(max-height: 959px)')
+  const isTable = useRunState((state) => state.view === 'table')
+  useEffect(() => {
+    if (!isShort || !isTable) return
+    panel?.collapse()
+    return () => void (panel?.isCollapsed() && panel.expand())
+  }, [panel, isShort, isTable])
+  return (
+    <Panel
+      id="bottom"
+      panelRef={setPanel}
+      defaultSize={220}
+      minSize={120}
+      collapsible
+      collapsedSize={TAB_ROW}
+      groupResizeBehavior="preserve-pixel-size"
+      onResize={({ inPixels }) => setFolded(inPixels < TAB_ROW + 1)}
+    >
+      <BottomPane isFolded={isFolded} onFold={(fold) => (fold ? panel?.collapse() : panel?.expand())} />
+    </Panel>
+  )
+}
+
 /** Where three columns would hide lanes of the graph, the inspector goes `below` it. */
 function Panes({ side, graph, inspector, below }: WorkbenchProps & { below: boolean }) {
+  const isTight = useMedia('(max-width: 1399px)')
   const inspectorPanel = (
     <>
       <Separator aria-label="Resize the inspector" className={`w-px ${HANDLE}`} />
-      <Panel id="inspector" defaultSize={340} minSize={260} groupResizeBehavior="preserve-pixel-size">
+      <Panel
+        id="inspector"
+        defaultSize={isTight && !below ? 290 : 340}
+        minSize={260}
+        groupResizeBehavior="preserve-pixel-size"
+      >
         {inspector}
       </Panel>
     </>
   )
   return (
     <Split id={below ? 'two-columns' : 'columns'}>
-      <Panel id="side" defaultSize={300} minSize={260} groupResizeBehavior="preserve-pixel-size">
+      <Panel
+        id="side"
+        defaultSize={isTight && !below ? 260 : 300}
+        minSize={260}
+        groupResizeBehavior="preserve-pixel-size"
+      >
         {side}
       </Panel>
       <Separator aria-label="Resize the chat" className={`w-px ${HANDLE}`} />
@@ -52,18 +92,18 @@ function Panes({ side, graph, inspector, below }: WorkbenchProps & { below: bool
             {graph}
           </Panel>
           <Separator aria-label="Resize the graph" className={`h-px ${HANDLE}`} />
-          <Panel id="bottom" defaultSize={below ? '40%' : 220} minSize={40} groupResizeBehavior="preserve-pixel-size">
-            {below ? (
+          {below ? (
+            <Panel id="bottom" defaultSize="40%" minSize={TAB_ROW} groupResizeBehavior="preserve-pixel-size">
               <Split id="below">
                 <Panel id="totals" minSize={260}>
                   <BottomPane />
                 </Panel>
                 {inspectorPanel}
               </Split>
-            ) : (
-              <BottomPane />
-            )}
-          </Panel>
+            </Panel>
+          ) : (
+            <TotalsPanel />
+          )}
         </Split>
       </Panel>
       {!below && inspectorPanel}

@@ -1,6 +1,12 @@
-import { createSerializer, parseAsString } from 'nuqs'
+import { createSerializer, parseAsString, parseAsStringLiteral } from 'nuqs'
 
-export const RUN_PARAMS = { run: parseAsString, step: parseAsString }
+export const RUN_PARAMS = {
+  run: parseAsString,
+  step: parseAsString,
+  view: parseAsStringLiteral(['graph', 'table']),
+  sort: parseAsString,
+  find: parseAsString,
+}
 
 export const withRun = createSerializer(RUN_PARAMS)
 

@@ -1,5 +1,5 @@
-import { textOf } from '@/lib/base/content'
 import { preview } from '@/lib/base/format'
+import { messageText } from '@/lib/trace/message-text'
 import { callId } from '@/lib/trace/reply'
 import type { Call, Iteration, Run, Turn } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'
@@ -42,11 +42,13 @@ export interface Layout {
   nodes: Placed[]
   byId: Map<string, Placed>
   height: number
+  /** Whether the guard lane is drawn. A trace has no steps for it. */
+  guarded: boolean
 }
 
 /** Gives every step a lane and a line. Positions are arithmetic, and a node never moves once it is placed. */
 export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
-  const layout: Layout = { lines: [], nodes: [], byId: new Map(), height: 0 }
+  const layout: Layout = { lines: [], nodes: [], byId: new Map(), height: 0, guarded: !run.imported }
   /** The sub-agents of a trace that no call is known to have started, the earliest last. */
   const detached = [...run.detached.values()].flatMap(({ turns }) => turns).toReversed()
 
@@ -77,6 +79,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
       ...rest,
     }
     nodes.push(node)
+    layout.guarded ||= lane === 1
     line.nodes.push(node)
     layout.byId.set(node.id, node)
     return node
@@ -95,12 +98,12 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
     }
     if (!call.guard && !call.observed && call.attempts.length === 0)
       place(call.id, { kind: 'call', turn, call, attempt: 0 }, 2, line, { from })
-    const inner = call.thread?.turns[0]
-    if (inner && isOpen(call)) {
-      placeTurn(inner, `Sub-agent ${call.request.name}`, from)
+    const inner = call.thread && isOpen(call) ? call.thread.turns : []
+    for (const innerTurn of inner) {
+      placeTurn(innerTurn, `Sub-agent ${call.request.name}`, from)
       from = layout.nodes.at(-1) ?? from
-      if (call.observed) line = addLine(turn, ROW_GAP, NODE_HEIGHT)
     }
+    if (inner.length > 0 && call.observed) line = addLine(turn, ROW_GAP, NODE_HEIGHT)
     if (call.observed) place(call.observed.seq, { kind: 'observe', turn, call }, 3, line, { from })
   }
 
@@ -148,7 +151,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
 
   function placeTurn(turn: Turn, name: string, from?: Placed): void {
     const { input, pack, output, stopped } = turn
-    const title = [name, preview(textOf(turn.started.content), 120)].filter(Boolean).join(' · ')
+    const title = [name, preview(messageText(turn.started.content), 120)].filter(Boolean).join(' · ')
     const head = addLine(turn, TITLE_HEIGHT + (layout.height > 0 ? ROW_GAP : 6), SMALL_HEIGHT, { title })
     if (input) place(input.seq, { kind: 'input', turn }, 1, head, { from })
     if (pack) place(pack.seq, { kind: 'pack', turn }, 2, head, input ? {} : { from })

@@ -5,6 +5,14 @@ import { type Call, type Run, statusOf } from '@/lib/trace/run'
 import { endOf, isFailure } from '@/lib/trace/step'
 import { type Layout, layOut, type Placed } from './layout'
 
+export interface TableState {
+  /** A column, with a minus for the largest first. Empty for the run's own order. */
+  sort: string
+  find: string
+  /** Whether a group is unfolded, where the person has said. */
+  open: Record<string, boolean>
+}
+
 export interface RunState {
   id?: string
   /** Changed in place as events come. `layout` is new each time, so whatever shows the run watches that. */
@@ -18,6 +26,9 @@ export interface RunState {
   selected?: string
   /** Call id → whether its sub-agent is unfolded, where the person has said. */
   unfolded: Record<string, boolean>
+  /** Until it is chosen, by the person or on opening a run, the graph is shown. */
+  view?: 'graph' | 'table'
+  table: TableState
   /** Why the run cannot be followed just now. */
   trouble?: { message: string; final: boolean }
   /** The pane in front, where there is room for only one. */
@@ -29,6 +40,14 @@ export const shownNode = ({ layout, selected }: RunState): Placed | undefined =>
 
 export const isUnfolded = (call: Call, unfolded: RunState['unfolded']): boolean => unfolded[call.id] ?? !call.observed
 
+/** A run of so many tool calls opens in the table. */
+const LONG_RUN_CALLS = 20
+
+export const openingView = (run: Run | undefined): RunState['view'] =>
+  run && (run.calls.size >= LONG_RUN_CALLS ? 'table' : 'graph')
+
+const PLAIN_TABLE: TableState = { sort: '', find: '', open: {} }
+
 const wentWrong = ({ step }: Placed) =>
   isFailure(step) || (step.kind === 'stop' && step.turn.stopped?.reason !== 'answered')
 
@@ -36,11 +55,11 @@ export type RunStore = ReturnType<typeof createRunStore>
 
 /** One run's events and selection. It asks the server for nothing. */
 export function createRunStore() {
-  const store = createStore<RunState>(() => ({ unfolded: {}, pane: 'Turn' }))
+  const store = createStore<RunState>(() => ({ unfolded: {}, table: PLAIN_TABLE, pane: 'Turn' }))
   const { getState, setState } = store
 
   const reset = (id?: string, selected?: string): void =>
-    setState(({ pane }) => ({ id, selected, unfolded: {}, pane }), true)
+    setState(({ pane }) => ({ id, selected, unfolded: {}, table: PLAIN_TABLE, pane }), true)
 
   function redraw(change: Partial<RunState>): void {
     const { whole, unfolded } = { ...getState(), ...change }
@@ -48,6 +67,9 @@ export function createRunStore() {
   }
 
   const unfold = (call: string, open: boolean): void => redraw({ unfolded: { ...getState().unfolded, [call]: open } })
+
+  const changeTable = (change: Partial<TableState>): void =>
+    setState(({ table }) => ({ table: { ...table, ...change } }))
 
   /** Selects the step of an event, unfolding the sub-agents that it is in. A rewound run goes to that step too. */
   function select(step: string | number | undefined, { rewind }: { rewind?: boolean } = {}): void {
@@ -76,7 +98,8 @@ export function createRunStore() {
 
   /** A finished run opens on the step in its address, else on its first failure, else on its first decision. */
   function selectOpeningStep(): void {
-    const { run, layout, selected } = getState()
+    const { run, layout, selected, view = openingView(run) } = getState()
+    setState({ view })
     if (selected !== undefined || !run || statusOf(run) !== 'stopped') return select(selected)
     const nodes = layout?.nodes ?? []
     select((nodes.find(wentWrong) ?? nodes.find(({ step }) => step.kind === 'decide'))?.id)
@@ -106,5 +129,16 @@ export function createRunStore() {
     select(selected, { rewind: run !== whole })
   }
 
-  return { ...store, reset, unfold, select, inspect, selectNeighbour, selectOpeningStep, showLines, showAnew }
+  return {
+    ...store,
+    reset,
+    unfold,
+    changeTable,
+    select,
+    inspect,
+    selectNeighbour,
+    selectOpeningStep,
+    showLines,
+    showAnew,
+  }
 }

@@ -1,8 +1,6 @@
 import { diffLines } from 'diff'
 import { useMemo } from 'react'
-
-const LOOKS = { '+': 'bg-good/10', '-': 'bg-bad/10', ' ': '' }
-const MOST_LINES = 400
+import { type CodeLine, CodeView } from './code-view'
 
 /** Two texts, line by line. Signs mark the changes as well as colour. */
 export function DiffView({ before, after }: { before: string; after: string }) {
@@ -16,17 +14,11 @@ export function DiffView({ before, after }: { before: string; after: string }) {
       value
         .replace(/\n$/, '')
         .split('\n')
-        .map((text) => ({ text, sign: added ? '+' : removed ? '-' : ' ' }) as const),
+        .map((text): CodeLine => {
+          if (added) return { margin: '+', text, look: 'added' }
+          return removed ? { margin: '-', text, look: 'removed' } : { margin: ' ', text }
+        }),
     )
   }, [before, after])
-  return (
-    <div className="code-box px-0">
-      {lines.slice(0, MOST_LINES).map(({ sign, text }, index) => (
-        <div key={index} className={`pr-2 pl-6 -indent-4 ${LOOKS[sign]}`}>
-          {sign} {text}
-        </div>
-      ))}
-      {lines.length > MOST_LINES && <p className="px-2 text-muted">… and {lines.length - MOST_LINES} more lines</p>}
-    </div>
-  )
+  return <CodeView lines={lines} />
 }

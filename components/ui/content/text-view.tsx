@@ -3,6 +3,8 @@ import { useMemo, useState } from 'react'
 import { Button, LinkButton } from '@/components/ui/button'
 import { formatCount } from '@/lib/base/format'
 import { parseJson } from '@/lib/base/json-path'
+import { codeIn } from './code-lines'
+import { CodeView } from './code-view'
 import { JsonView } from './json-view'
 
 const WINDOW_CHARS = 8000
@@ -57,16 +59,18 @@ function Windows({ text }: { text: string }) {
   )
 }
 
-/** Any amount of text, a window at a time. JSON is shown as a tree unless `exact`, and one click switches. */
+/** Any amount of text, a window at a time. Unless `exact`, JSON is shown as a tree and a diff or a numbered file as code, and one click switches. */
 export function TextView({ text, exact = false }: { text: string; exact?: boolean }) {
   const json = useMemo(() => jsonIn(text), [text])
+  const code = useMemo(() => (exact || text.length > MOST_PARSED_CHARS ? undefined : codeIn(text)), [exact, text])
+  const formatted = json === undefined ? code && <CodeView lines={code} /> : <JsonView value={json} />
   const [asText, setAsText] = useState(exact)
   return (
     <div className="space-y-1">
-      {json === undefined || asText ? <Windows text={text} /> : <JsonView value={json} />}
-      {json !== undefined && !exact && (
+      {!formatted || asText ? <Windows text={text} /> : formatted}
+      {formatted && !exact && (
         <LinkButton onClick={() => setAsText(!asText)} className="min-h-6 text-xs text-muted">
-          {asText ? 'Show as a tree' : 'Show the exact text'}
+          {asText ? `Show as ${json === undefined ? 'code' : 'a tree'}` : 'Show the exact text'}
         </LinkButton>
       )}
     </div>

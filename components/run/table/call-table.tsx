@@ -1,0 +1,90 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { type ReactNode, useEffect, useEffectEvent, useId, useLayoutEffect, useRef, useState } from 'react'
+import { createPortal } from 'react-dom'
+import { FollowButton } from '@/components/run/graph/follow-button'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
+import { LinkButton } from '@/components/ui/button'
+import { CallLine, LINE_HEIGHT } from './call-line'
+import { ColumnHeads, HEAD_HEIGHT } from './column-heads'
+import { TableControls } from './table-controls'
+import { useCallRows } from './use-call-rows'
+import { useCursor } from './use-cursor'
+
+/** One line a call. Its filter goes in `controls`, a place in the toolbar. */
+export function CallTable({ controls }: { controls: Element | null }): ReactNode {
+  const { changeTable } = useRunView()
+  const { turns, calls, lines, money, most, estimated, events } = useCallRows()
+  const { at, selected, fold, pick, setOpen, onKeyDown } = useCursor(turns, lines)
+  const order = useRunState(({ table }) => table.sort + table.find)
+  const shownEvents = useRunState(({ run }) => run?.events.length ?? 0)
+  const id = useId()
+  const grid = useRef<HTMLDivElement>(null)
+  const [atEnd, setAtEnd] = useState(selected === undefined)
+  // oxlint-disable-next-line react/incompatible-library -- Nothing here is memoised by the React Compiler.
+  const virtualizer = useVirtualizer({
+    count: lines.length,
+    estimateSize: () => LINE_HEIGHT,
+    getScrollElement: () => grid.current,
+    overscan: 10,
+    scrollMargin: HEAD_HEIGHT,
+    scrollPaddingStart: HEAD_HEIGHT,
+    useFlushSync: false,
+  })
+
+  const toEnd = () => grid.current?.scrollTo({ top: grid.current.scrollHeight })
+  const reveal = useEffectEvent(() => at >= 0 && virtualizer.scrollToIndex(at))
+  const keepUp = useEffectEvent(() => atEnd && !order && toEnd())
+  const reorder = useEffectEvent(() => (order ? grid.current?.scrollTo({ top: 0 }) : reveal()))
+  const current = lines[at]?.row.key
+  useEffect(() => void (current && reveal()), [current])
+  useEffect(() => void (order !== undefined && reorder()), [order])
+  useLayoutEffect(() => void (events && keepUp()), [events])
+  useEffect(() => void (document.activeElement === document.body && grid.current?.focus()), [])
+
+  const shown = virtualizer.getVirtualItems()
+  return (
+    <div className="@container relative min-h-0 flex-1">
+      {controls && createPortal(<TableControls {...{ turns, lines, money, setOpen }} count={calls.length} />, controls)}
+      <div
+        ref={grid}
+        role="treegrid"
+        aria-label="Calls"
+        aria-rowcount={lines.length + 1}
+        aria-activedescendant={shown.some(({ index }) => index === at) ? `${id}-${at}` : undefined}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
+          setAtEnd(scrollHeight - scrollTop - clientHeight < LINE_HEIGHT)
+        }
+        className="group size-full overflow-auto text-xs whitespace-nowrap tabular-nums outline-none select-none"
+      >
+        <ColumnHeads money={money} estimated={estimated} />
+        <div role="rowgroup" className="relative" style={{ height: lines.length * LINE_HEIGHT }}>
+          {shown.map(({ index }) => {
+            const line = lines[index]
+            return (
+              line && (
+                <CallLine
+                  key={line.row.key}
+                  id={`${id}-${index}`}
+                  {...{ line, index, money, most }}
+                  isCurrent={index === at}
+                  toCome={Number.parseInt(line.row.step) >= shownEvents}
+                  onPick={() => pick(line)}
+                  onFold={() => fold(line)}
+                />
+              )
+            )
+          })}
+        </div>
+      </div>
+      {lines.length === 0 && (
+        <p className="absolute inset-x-0 top-16 text-center text-muted">
+          No call matches.{' '}
+          <LinkButton onClick={() => changeTable({ find: '', sort: '' })}>Show the whole run</LinkButton>
+        </p>
+      )}
+      {!order && !(atEnd && selected === undefined) && <FollowButton toEnd={toEnd} />}
+    </div>
+  )
+}

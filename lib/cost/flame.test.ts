@@ -1,0 +1,37 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { sumOf } from '../base/sum'
+import { billOf } from './bill'
+import { flameOf, stepOfPart } from './flame'
+import { anyRun, runOf } from './runs.test-support'
+
+function expectWhole(part) {
+  const parts = part.parts()
+  if (parts.length === 0) return part.costUsd
+  expect(sumOf(parts, ({ tokens }) => tokens)).toBe(part.tokens)
+  expect(sumOf(parts, ({ costUsd }) => costUsd)).toBeCloseTo(part.costUsd, 9)
+  expect(new Set(parts.map(({ key }) => key)).size).toBe(parts.length)
+  return sumOf(parts, expectWhole)
+}
+
+test('the parts add up to the bill at every level', () => {
+  fc.assert(
+    fc.property(anyRun, ([steps, options]) => {
+      const run = runOf(steps, options)
+      const bill = billOf(run)
+      const flame = flameOf(run, bill)
+      expect(flame.tokens).toBe(bill.tokens)
+      expect(expectWhole(flame)).toBeCloseTo(bill.costUsd, 9)
+    }),
+    { seed: 11, numRuns: 100 },
+  )
+})
+
+test('the costliest part comes first, and leads to its call', () => {
+  const agent = { tool: 'task', steps: [{ calls: [{ tool: 'write', tokens: 50 }, { tokens: 90_000 }] }, {}] }
+  const run = runOf([{ calls: [{ tokens: 500 }, agent] }, {}])
+  const [first] = flameOf(run, billOf(run)).parts()
+  const [tool] = first.parts()
+  expect([first.kind, first.name.trim(), tool.name]).toEqual(['agent', 'task', 'read'])
+  expect(run.events[stepOfPart(tool)]).toMatchObject({ type: 'call-observed', tokens: 90_000 })
+})
