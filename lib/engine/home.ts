@@ -26,6 +26,9 @@ export const accessToken = (): string => tokenOf('TURNSCOPE_TOKEN', 'token')
 /** For OTLP senders. It can add traces, and do nothing else. */
 export const ingestToken = (): string => tokenOf('TURNSCOPE_INGEST_TOKEN', 'ingest-token')
 
+/** Begins the addresses of `turnscope proxy`, which so stay the same after a restart. */
+export const proxyToken = (): string => tokenOf('TURNSCOPE_PROXY_TOKEN', 'proxy-token')
+
 function tokenOf(variable: string, name: string): string {
   const given = process.env[variable]?.trim()
   if (given) return checked(given, variable, 'Change or unset it.')

@@ -79,6 +79,8 @@ export interface Reply extends Placed {
   hasSharedId?: boolean
   /** The source says that this call was made in another session, which this one was forked or resumed from. */
   inherited?: boolean
+  /** A person wrote it in the model's place. */
+  edited?: boolean
   error?: string
   /** The trace lacks what the model said, or the model call itself. */
   unrecorded?: 'content' | 'call'
@@ -90,6 +92,9 @@ export interface Result extends Placed {
   name: string
   /** Absent where it is not recorded. */
   content?: Content
+  /** What the tool gave, where the proxy sent `content` in its place. `edited` if a person did that. */
+  whole?: Content
+  edited?: boolean
   startedAt?: number | null
   /** Absent where the source does not mark it either way. */
   failed?: boolean

@@ -1,3 +1,5 @@
+import { labelsFrom, type RunLabels } from '../trace/labels'
+
 /** Headers as they travel: in order, with their letter case and their repeats. */
 export type HeaderList = [name: string, value: string][]
 
@@ -19,3 +21,18 @@ export const withoutHeaders = (headers: HeaderList, names: RegExp): HeaderList =
   headers.filter(([name]) => !names.test(name))
 
 export const endToEnd = (headers: HeaderList): HeaderList => withoutHeaders(headers, HOP_BY_HOP)
+
+/** Each `x-turnscope-label` header holds `KEY=VALUE`, or several with commas between. One that is no label is left out. */
+export function labelsIn(headers: HeaderList): RunLabels {
+  const pairs = headers
+    .filter(([name]) => name.toLowerCase() === 'x-turnscope-label')
+    // Node reads a header's bytes as Latin-1.
+    .flatMap(([, value]) =>
+      Array.from(
+        Buffer.from(value, 'latin1')
+          .toString()
+          .matchAll(/([^\s,=]+)\s*=([^,]*)/g),
+      ),
+    )
+  return labelsFrom(pairs.map(([, key = '', value]) => [key, value])) ?? {}
+}

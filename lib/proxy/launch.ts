@@ -1,19 +1,12 @@
+import type { Recorder } from './recording/recorder'
 import { type CommandOptions, type Ended, runCommand } from './run-command'
 import type { Layer } from './send'
 import { type ProxyOptions, type RunningProxy, startProxy } from './start-proxy'
 import { upstreamsOf, variablesOf } from './vendors'
 
-export interface Recorder {
-  layer: Layer
-  /** Stores all that has passed so far, and gives the ids of its runs in the order that they began. */
-  flush(): Promise<string[]>
-  /** As `flush`, and no run is left running. */
-  close(): Promise<string[]>
-}
-
 export interface LaunchOptions extends CommandOptions, Pick<ProxyOptions, 'layers' | 'send' | 'sendOther'> {
   /** It comes after the layers, so it sees what the model is really sent. The launch closes it. */
-  recorder?: Recorder
+  recorder?: Pick<Recorder, 'layer' | 'close'>
 }
 
 export interface Launched extends Ended, Pick<RunningProxy, 'counts'> {

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream'
 import type { JsonObject } from '../base/content'
+import type { StopReason } from '../trace/events'
 import type { HeaderList } from './headers'
 import type { Vendor } from './vendors'
 
@@ -38,12 +39,15 @@ export interface ModelRequest extends Addressed {
   json: () => JsonObject | undefined
   /** Whether the client asked for a stream. It may parse the body. */
   isStreamed: () => boolean
-  /** From `x-turnscope-label` headers, which go no further. */
+  /** From the headers `x-turnscope-label` and `x-turnscope-session`, which go no further. */
   labels: Record<string, string>
+  session?: string
   /** What outer layers changed, for the run to mark. */
   edits: Edit[]
   /** A person's reply. Pass the request on with it: it is recorded as theirs, and comes back with nothing sent upstream. */
   answer?: Reply
+  /** Beside an `answer` that is an error: the run records what is new in the request and this stop, and no model call. */
+  stop?: { reason: StopReason; message?: string }
 }
 
 export interface Reply {

@@ -4,7 +4,7 @@ import { reasonOf } from '../base/input-error'
 import { listen } from '../net/listen'
 import { MAX_BODY_MEGABYTES } from './encoding'
 import { forward } from './forward'
-import { endToEnd, headerListOf, withoutHeaders } from './headers'
+import { endToEnd, headerListOf, headerOf, labelsIn, withoutHeaders } from './headers'
 import { modelRequest, wireOf } from './model-request'
 import { errorReply, respond } from './respond'
 import type { Layer, OtherRequest, Reply, Send } from './send'
@@ -73,14 +73,16 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     if (incoming.headers.upgrade?.toLowerCase() === 'websocket')
       return errorReply(426, 'it records HTTP and not WebSockets. Use the HTTP transport.')
     const url = upstreamUrl(upstreams[vendor], pathname.slice(prefixes[vendor].length), search)
-    const headers = withoutHeaders(endToEnd(headerListOf(incoming.rawHeaders)), NOT_FORWARDED)
+    const given = endToEnd(headerListOf(incoming.rawHeaders))
+    const headers = withoutHeaders(given, NOT_FORWARDED)
     const addressed = { vendor, method: incoming.method ?? 'GET', url, headers, signal }
     const wire = addressed.method === 'POST' ? wireOf(vendor, url.pathname) : undefined
     counts[wire ? 'model' : 'other']++
     if (!wire) return sendOther({ ...addressed, body: incoming })
     const body = await readBody(incoming)
     if (!body) return errorReply(413, `the request is larger than ${MAX_BODY_MEGABYTES} MB.`)
-    return chain(modelRequest({ ...addressed, wire, body, labels: {}, edits: [] }))
+    const own = { labels: labelsIn(given), session: headerOf(given, 'x-turnscope-session') }
+    return chain(modelRequest({ ...addressed, ...own, wire, body, edits: [] }))
   }
 
   const { server, origin, loopback } = await listen(host, port)

@@ -5,6 +5,7 @@ import type { EditStore } from './edit-store'
 import type { ExperimentStore } from './experiment-store'
 import type { FileStore } from './file-store'
 import type { PriceStore } from './price-store'
+import type { RecordingStore } from './recording-store'
 import type { RunStore } from './run-store'
 
 /** All that Turnscope keeps. The files of this folder declare it, and `sqlite` implements it. */
@@ -16,6 +17,7 @@ export interface Store extends RunStore {
   edits: EditStore
   files: FileStore
   images: ImageStore
+  recordings: RecordingStore
   version1: Version1Store
   /** Finishes what a killed process or a full disk left half done. */
   recover(): Promise<void>

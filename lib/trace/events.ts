@@ -35,6 +35,8 @@ export type ToolFailure = z.infer<typeof ToolFailure>
 /** What a run that was read from someone else's trace says of itself. It has no guard events, and is never running. */
 export const Imported = z.object({
   service: z.string().optional(),
+  /** Of a run that the proxy recorded: the same for all runs of one launch of a command. */
+  launch: z.string().optional(),
   /** What the trace says of where it ran, such as `project`, `version` and `user`. */
   labels: RunLabels.optional(),
   /** What the trace does not hold, so that an empty system prompt or catalog is not taken for the real one. */
@@ -65,7 +67,7 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
     clipped: z.literal(true).optional(),
     /** A trace shows that this happened, but not what was said. */
     unrecorded: z.literal(true).optional(),
-    /** A person changed this reply or observation when forking. */
+    /** A person wrote or changed this reply or observation, in a fork or at the proxy. */
     edited: z.literal(true).optional(),
     /** What an export took out of this event. */
     leftOut: z.array(LeftOut).optional(),
@@ -98,6 +100,8 @@ const attemptEnd = {
   raw: JsonObject,
   /** Of an imported call. It is the same in every run that repeats the call, as a fork of a session does. */
   fingerprint: z.string().optional(),
+  /** The proxy saw this call made, so it is counted here whatever other run holds it. */
+  proxied: z.literal(true).optional(),
   /** The trace says that the call was made in another session. */
   inherited: z.literal(true).optional(),
   /** Another stored run holds this call too, and it is counted there. */

@@ -2,6 +2,9 @@ import type { Imported, RunEvent } from './events'
 import type { Turn } from './run'
 import type { Step } from './step'
 
+/** The `source` of the runs that the model proxy records. */
+export const PROXY_SOURCE = 'proxy'
+
 /** The trace that an event of this turn was read from. A fork of a trace begins with such events, and goes on with our own. */
 export function traceAt({ thread: { trace } }: Turn, { seq }: Pick<RunEvent, 'seq'>): Imported | undefined {
   return trace && seq < trace.until ? trace.imported : undefined

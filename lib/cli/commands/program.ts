@@ -3,7 +3,7 @@ import manifest from '../../../package.json'
 import { InputError } from '../../base/input-error'
 import { print, type Printed } from '../terminal/printed'
 
-function port(text: string): number {
+export function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text)
   throw new InputError(`--port takes a number from 0 to 65535, not "${text}".`)
 }

@@ -4,6 +4,7 @@ import { accessToken, databaseFile, homeFolder } from '../../engine/home'
 import { openDatabase } from '../../store/sqlite/database'
 import { MIGRATIONS } from '../../store/sqlite/migrations'
 import { listen, type Listening } from '../../net/listen'
+import { DEFAULT_PORT } from './app-link'
 import { announce, findRunning, type RunningServer } from './running-server'
 import { buildId, loadWebApp } from './web-app'
 
@@ -18,7 +19,6 @@ interface ServeFlags {
   open: boolean
 }
 
-const DEFAULT_PORT = 4747
 const SHUTDOWN_MS = 2000
 
 /** Resolves once the link is printed; a server started here then keeps the process alive. */

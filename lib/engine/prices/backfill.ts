@@ -41,6 +41,7 @@ async function priceRun(engine: Engine, id: string): Promise<boolean> {
   const changed = newlyPriced(stored)
   if (changed.length === 0 && leaseUntil === null) return false
   if (revision !== null) {
+    if (leaseUntil !== null) throw new ConflictError(`Run ${id} is still being recorded.`)
     const amend = async (events: RunEvent[]) => withEvents(events, newlyPriced(foldEvents(events)))
     if (await amendRun(engine, id, amend)) return true
     throw new ConflictError(`Run ${id} changed while it was being priced.`)

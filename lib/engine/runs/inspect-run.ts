@@ -3,6 +3,8 @@ import { rawRequest } from '../../models/open-stream'
 import { CSV_OPTIONS } from '../../base/csv-options'
 import { NotFoundError } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
+import { unpackRequest } from '../../import/live/raw-requests'
+import { PROXY_SOURCE } from '../../trace/traced'
 import { withResult } from '../../trace/around'
 import { type AuditEntry, auditOf } from '../../trace/audit'
 import { contextOf } from '../../trace/context'
@@ -28,9 +30,13 @@ export async function wholeEvent({ store }: Engine, id: string, seq: number): Pr
   )
 }
 
-/** The request of the model call that began at event `seq`, rebuilt by the code that sent it. */
+/** The request of the model call that began at event `seq`: as the proxy saw it, or rebuilt by the code that sent it. */
 export async function requestAt({ store }: Engine, id: string, seq: number): Promise<RawRequest> {
+  const recorded = await unpackRequest(store.recordings.requestLines(id), seq)
+  if (recorded) return recorded
   const events = await store.events(id, 0, seq + 1)
+  if (events[0]?.type === 'run-started' && events[0].source === PROXY_SOURCE && !events.some(({ type }) => type === 'run-forked'))
+    throw new NotFoundError(`Run ${id} holds no request for event ${seq}. Requests stay where a run was recorded.`)
   const decision = events.length > 0 ? foldEvents(events).decisions.at(-1) : undefined
   if (decision?.started.seq !== seq)
     throw new NotFoundError(`Event ${seq} of run ${id} is not the start of a model call.`)

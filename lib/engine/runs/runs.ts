@@ -14,6 +14,7 @@ import { RunFilter } from '../../trace/listing/run-filter'
 import { indexRun } from './index-run'
 import type { Engine } from '../engine'
 import { LEASE_MS } from '../lease'
+import { closeRecording } from '../recording/close-recording'
 import { logFailure } from '../log-failure'
 import { countCallsOnce } from './repeated-calls'
 import { restoreImages } from './restore-images'
@@ -79,7 +80,7 @@ export async function headOf(engine: Engine, id: string): Promise<RunHead & { st
   if (!head) throw new NotFoundError(`There is no run "${preview(id)}". It may have been deleted.`)
   if (head.leaseUntil === null || head.leaseUntil >= Date.now() || engine.live.has(id)) return head
   try {
-    await close(engine, id, 'interrupted')
+    await (head.revision === null ? close(engine, id, 'interrupted') : closeRecording(engine, id, head.revision))
   } catch (error) {
     return { ...head, stuck: new Error(messageOf(error), { cause: error }) }
   }

@@ -45,7 +45,7 @@ export async function* tailRun(
       }
       if (leaseUntil === null || stuck) return
 
-      const draft = engine.live.get(id)?.draft
+      const draft = revision === null ? engine.live.get(id)?.draft : await engine.store.recordings.draft(id)
       if (draft?.seq === from - 1) {
         if (sent.seq !== draft.seq) sent = { seq: draft.seq, text: 0, reasoning: 0 }
         const more = { text: draft.text.slice(sent.text), reasoning: draft.reasoning.slice(sent.reasoning) }

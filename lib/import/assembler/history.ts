@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/sum'
-import { type Content, textOf } from '../../base/content'
+import { type Content, type Json, textOf } from '../../base/content'
 import { type Agent, callsOf, type Entry, type Message, type Reply } from '../conversation'
 import { joinReplies, type Request } from '../messages/exchange'
 import { newInPartial } from './partial-request'
@@ -94,6 +94,9 @@ export function addToHistory<Added extends Message>(history: History, message: A
   return copy
 }
 
+const textOfList = memoize((tools: Json[]) => JSON.stringify(tools))
+const textOfTools = (tools?: Json) => (Array.isArray(tools) ? textOfList(tools) : JSON.stringify(tools))
+
 /** Adds only what differs from the request before, so that nothing is counted twice. */
 export function addRequest(history: History, request: Request, at: number | null = null): void {
   const { entries, agent } = history
@@ -109,7 +112,7 @@ export function addRequest(history: History, request: Request, at: number | null
   // A partial record may have lost some of the prompt or the tools too.
   const known = request.partial ? history.setup : undefined
   const system = known?.system || (prompts.length > 0 ? prompts.join('\n\n') : onlyAdds ? history.setup?.system : '')
-  const setup = { system, tools: known?.tools ?? JSON.stringify(request.tools) }
+  const setup = { system, tools: known?.tools ?? textOfTools(request.tools) }
   if (setup.system !== history.setup?.system || setup.tools !== history.setup?.tools)
     entries.push({
       role: 'setup',

@@ -7,7 +7,7 @@ import { type Exchange, fingerprintOf, type SpanRecord } from './span-record'
  */
 
 /** A range of consecutive messages: the first one's number, and the count. */
-type Range = [first: number, count: number]
+export type Range = [first: number, count: number]
 
 type PackedExchange = Omit<Exchange, 'setup' | 'context'> & { setup: number; context?: Range[] }
 type PackedRecord = Omit<SpanRecord, 'exchange'> & { exchange?: PackedExchange }
@@ -28,7 +28,7 @@ function enter<T extends object>({ numbers }: Dictionary, list: T[], value: T): 
   return list.push(value) - 1
 }
 
-function rangesOf(numbers: number[]): Range[] {
+export function rangesOf(numbers: number[]): Range[] {
   const ranges: Range[] = []
   for (const number of numbers) {
     const last = ranges.at(-1)

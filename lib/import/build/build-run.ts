@@ -1,5 +1,5 @@
 import { onlyText } from '../../base/content'
-import { FORMAT_VERSION, type Imported, type RunEvent } from '../../trace/events'
+import { FORMAT_VERSION, type EventOf, type Imported, type RunEvent } from '../../trace/events'
 import { Scenario } from '../../scenario/scenario'
 import type { Agent, Conversation, Entry } from '../conversation'
 import { digestOf, idsOf } from '../identity'
@@ -7,8 +7,16 @@ import { pause } from '../../base/pause'
 import { estimateUsage, priceAttempts } from './estimates'
 import { addFingerprints } from './fingerprints'
 import { startCall } from './results'
-import { importedModelOf } from './setup'
-import { type BuiltCall, clean, type RunDraft, newThread, recordSetup, type Shared, type ThreadDraft } from './thread'
+import {
+  type BuiltCall,
+  clean,
+  modelNamed,
+  type RunDraft,
+  newThread,
+  recordSetup,
+  type Shared,
+  type ThreadDraft,
+} from './thread'
 import { addEntry, endTurn, openThread } from './turns'
 import { labelsFrom } from '../../trace/labels'
 import type { Annotations } from '../../trace/labels-schema'
@@ -31,7 +39,6 @@ export interface ImportedRun {
   events: readonly RunEvent[]
 }
 
-const DAY_MS = 86_400_000
 const NO_CAPS = { iterations: 'none', tokens: 'none', costUsd: 'none', seconds: 'none' }
 /** A set-up needs a scenario. Of an imported run's, only the name, system prompt and model come from the trace. */
 const BLANK = Scenario.parse({ caps: NO_CAPS, observations: 'full' })
@@ -66,16 +73,9 @@ async function addEntries(
   draft: RunDraft,
   date: number,
 ): Promise<ThreadDraft> {
-  const modelNamed = (name: string) => {
-    const key = `${Math.floor(date / DAY_MS)} ${name}`
-    const model =
-      draft.models.get(key) ??
-      importedModelOf(clean(draft, name).value.slice(0, 200), /responses|codex/.test(draft.source), date)
-    draft.models.set(key, model)
-    return model
-  }
+  const named = (name: string) => modelNamed(draft, name, date, /responses|codex/.test(draft.source))
   const firstNamed = entries.find((entry) => entry.role === 'model' && entry.model && !entry.agent)
-  const main = newThread(draft, modelNamed((firstNamed?.role === 'model' && firstNamed.model) || usual))
+  const main = newThread(draft, named((firstNamed?.role === 'model' && firstNamed.model) || usual))
   const threads = new Map<Agent, ThreadDraft>()
   const lastEntries = new Map<Agent, Entry>()
   for (const entry of entries) if (entry.agent) lastEntries.set(entry.agent, entry)
@@ -84,7 +84,7 @@ async function addEntries(
     const asked = agent.call && draft.calls.get(agent.call)
     if (asked) startCall(asked.thread, asked.call)
     openThread(main)
-    const thread = newThread(draft, modelNamed(''), asked?.call.id ?? `agent-${threads.size + 1}`)
+    const thread = newThread(draft, named(''), asked?.call.id ?? `agent-${threads.size + 1}`)
     threads.set(agent, thread)
     return thread
   }
@@ -92,7 +92,7 @@ async function addEntries(
   for (const entry of entries) {
     await pause()
     const thread = entry.agent ? (threads.get(entry.agent) ?? threadOf(entry.agent)) : main
-    if (entry.role === 'model' && entry.model && !entry.copied) thread.wanted.model = modelNamed(entry.model)
+    if (entry.role === 'model' && entry.model && !entry.copied) thread.wanted.model = named(entry.model)
     addEntry(thread, entry)
     if (entry.agent && lastEntries.get(entry.agent) === entry) closeThread(thread)
   }
@@ -124,6 +124,29 @@ function withoutShownText(event: RunEvent, next: RunEvent | undefined): RunEvent
 export const revisionOfImport = (events: readonly RunEvent[]): Promise<string> =>
   revisionOf(events.map((event, seq) => withoutShownText(event, events[seq + 1])))
 
+/** A run's first event, with what its main thread was first sent. `lost` are the secrets that `imported` held. */
+export function runStartedOf(
+  main: ThreadDraft,
+  at: number | null,
+  imported: Imported,
+  lost: string[] = [],
+): EventOf<'run-started'> {
+  const { source, opening = { value: main.wanted, removed: [] } } = main.draft
+  const { system, catalog, model } = opening.value
+  const scenario = { ...BLANK, name: imported.service || source, system: system.text, model: model.choice }
+  const removed = [...opening.removed, ...lost]
+  return {
+    type: 'run-started',
+    seq: 0,
+    at,
+    version: FORMAT_VERSION,
+    source,
+    setup: { scenario, system, catalog, allowlist: catalog.map(({ name }) => name), model, cheaper: null },
+    imported,
+    ...(removed.length > 0 && { removed }),
+  }
+}
+
 /** Turns any imported conversation into events. They always fold, hold no secret, and invent no guard, time or usage. */
 export async function buildRun(conversation: Conversation, shared: Shared): Promise<ImportedRun> {
   const start = startOf(conversation.entries)
@@ -135,12 +158,11 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
     ...shared,
   }
   const main = await addEntries(conversation, draft, start ?? Date.now())
-  const { events, attempts, source, opening = { value: main.wanted, removed: [] } } = draft
+  const { events, attempts } = draft
   estimateUsage(attempts, conversation.total)
   priceAttempts(attempts, start ?? Date.now())
   addFingerprints(attempts, conversation)
 
-  const { system, catalog, model } = opening.value
   const {
     value: { service, notes, given },
     removed,
@@ -150,22 +172,13 @@ export async function buildRun(conversation: Conversation, shared: Shared): Prom
     notes: [...(conversation.notes ?? []), ...(attempts.some(isUndersized) ? [UNDERSIZED] : [])],
   })
   const labels = labelsFrom(Object.entries(given))
-  const scenario = { ...BLANK, name: service || source, system: system.text, model: model.choice }
-  events[0] = {
-    type: 'run-started',
-    seq: 0,
-    at: start,
-    version: FORMAT_VERSION,
-    source,
-    setup: { scenario, system, catalog, allowlist: catalog.map(({ name }) => name), model, cheaper: null },
-    imported: {
-      ...(service && { service }),
-      ...(labels && { labels }),
-      unrecorded: unrecordedIn(conversation, draft, start),
-      notes,
-    },
-    ...(opening.removed.length + removed.length > 0 && { removed: [...opening.removed, ...removed] }),
-  }
+  const unrecorded = unrecordedIn(conversation, draft, start)
+  events[0] = runStartedOf(
+    main,
+    start,
+    { ...(service && { service }), ...(labels && { labels }), unrecorded, notes },
+    removed,
+  )
 
   const formerIds = [...(conversation.formerIds ?? []), ...idsOf(conversation)]
   const revision = await revisionOfImport(events)

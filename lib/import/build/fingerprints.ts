@@ -15,7 +15,7 @@ export function openingOf(parts: readonly ReplyPart[]): string {
  * Marks each model call that can be known again where another run repeats it: by the provider's id for it, or else by
  * its time. A span or a logged call has an id of its own, so there an equal time proves nothing.
  */
-export function addFingerprints(attempts: readonly BuiltCall[], { assembled }: Conversation): void {
+export function addFingerprints(attempts: readonly BuiltCall[], { assembled }: Pick<Conversation, 'assembled'>): void {
   for (const [id, same] of groupBy(attempts, ({ ended }) => stringOf(ended.raw.id)))
     for (const { ended, hasSharedId } of same) {
       const isKnownById = same.length === 1 && isRandomId(id) && !hasSharedId

@@ -57,14 +57,20 @@ export function plausible(usage: Usage): Usage {
   return usageFrom((key) => count(usage[key]))
 }
 
+/** Records that a model call has begun. The thread's next reply ends it. */
+export function startAttempt(thread: ThreadDraft, at?: number | null) {
+  recordSetup(thread, at)
+  return (thread.started = emit(thread, { type: 'model-started', estimatedInput: inputOf(thread) }, at))
+}
+
 function emitAttempt(
   thread: ThreadDraft,
   reply: Reply,
   { parts, tokens, removed }: ReturnType<typeof cleanParts>,
 ): number {
   const { draft, wanted } = thread
-  recordSetup(thread, reply.startedAt)
-  const started = emit(thread, { type: 'model-started', estimatedInput: inputOf(thread) }, reply.startedAt)
+  const started = thread.started ?? startAttempt(thread, reply.startedAt)
+  thread.started = undefined
   const {
     value: [id, finish, message],
     removed: lost,

@@ -22,7 +22,7 @@ function observe(thread: ThreadDraft, call: OpenCall, shown: Result): void {
   const ran = call.part.ran ?? shown
   const { content, tokens, removed } = countedContent(draft, shown.content ?? [])
   const text = textOf(content)
-  const own = ran.error ? textContent(ran.error) : ran.content
+  const own = ran.error ? textContent(ran.error) : (ran.whole ?? ran.content)
   const differs = own && own !== shown.content && textOf(own) !== textOf(shown.content ?? [])
   const result = differs ? clean(draft, own) : { value: content, removed }
   const marked = ran.failed || (shown.failed ?? ran.failed)
@@ -42,6 +42,7 @@ function observe(thread: ThreadDraft, call: OpenCall, shown: Result): void {
     outcome: failed ? ('error' as const) : ('ok' as const),
     ...(failed && !marked && { errorGuessed: true as const }),
     ...(differs && { content }),
+    ...(shown.edited && { edited: true as const }),
     ...unrecorded,
   }
   const { seq } = emit(

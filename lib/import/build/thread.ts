@@ -10,6 +10,8 @@ import type { Setup } from '../../scenario/setup'
 import type { Entry, Stop, TraceCall } from '../conversation'
 import { type Counter, newCounter } from './counter'
 import type { OpenCall, OpenCalls } from './open-calls'
+import { importedModelOf } from './setup'
+import { DAY_MS } from '../../trace/listing/run-filter'
 import { UnreadableError } from '../unreadable-error'
 
 const MAX_EVENTS = 2_000_000
@@ -67,6 +69,8 @@ export interface ThreadDraft extends OpenCalls {
   state: 'new' | 'busy' | 'idle'
   /** What came before the first turn. */
   held: Entry[]
+  /** The model call that has begun and not ended. */
+  started?: EventOf<'model-started'>
   /** How the turn ends, if the model says no more. */
   ending?: Stop
   /** What the next model call is sent, and what the events say so far. */
@@ -114,6 +118,14 @@ export function emit<Event extends NewEvent>(
 export function clean<T>({ filter, isRedacted }: RunDraft, given: T): Cleaned<T> {
   const cleaned = removeSecrets(given, filter)
   return isRedacted ? { value: cleaned.value, removed: kindsRemovedFrom(JSON.stringify(cleaned.value)) } : cleaned
+}
+
+/** The same object for the same name and day, so that a change of model is told by identity. */
+export function modelNamed(draft: RunDraft, name: string, date: number, speaksResponses: boolean): PricedModel {
+  const key = `${Math.floor(date / DAY_MS)} ${speaksResponses} ${name}`
+  const model = draft.models.get(key) ?? importedModelOf(clean(draft, name).value.slice(0, 200), speaksResponses, date)
+  draft.models.set(key, model)
+  return model
 }
 
 export function countedContent(draft: RunDraft, given: Content) {

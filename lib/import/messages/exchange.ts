@@ -18,7 +18,7 @@ export interface Request {
   partial?: boolean
 }
 
-const MESSAGE_KEYS = ['messages', 'contents', 'input']
+export const MESSAGE_KEYS = ['messages', 'contents', 'input']
 
 /** A request's messages, in any provider's body. */
 export const messagesIn = (body: JsonObject): MaybeJson =>
@@ -41,7 +41,10 @@ export function readSettings(body: JsonObject): Request {
   return {
     system: system == null ? undefined : systemTextOf(system),
     tools: body.tools ?? body.functions ?? config.tools ?? (specs.length > 0 ? converseTools : undefined),
-    continues: stringOf(body.previous_response_id) || conversationIn(body) || undefined,
+    continues:
+      stringOf(body.previous_response_id ?? objectOf(body.thread).previous_message_id) ||
+      conversationIn(body) ||
+      undefined,
   }
 }
 

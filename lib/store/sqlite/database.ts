@@ -10,6 +10,8 @@ export interface Database extends Pick<Connection, 'all'> {
   change: Write
   /** `durable` returns only once the disk has the commit. */
   write<T>(work: (run: Write) => T, durable?: boolean): T
+  /** As `write`, but it fails at once if another process is writing. Waiting would hold up this whole process. */
+  writeNow<T>(work: (run: Write) => T): T
   /** A write that deletes, and so may use the last of the disk. It should do very little while `isLowOnDisk`. */
   free<T>(work: (run: Write, isLowOnDisk: boolean) => T): T
   /** Whether only `free` and `shrink` can write. */
@@ -120,6 +122,14 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
           if (durable) connection.exec('PRAGMA synchronous = NORMAL')
         }
       }),
+    writeNow(work) {
+      connection.exec('PRAGMA busy_timeout = 0')
+      try {
+        return database.write(work)
+      } finally {
+        connection.exec(`PRAGMA busy_timeout = ${busyMs}`)
+      }
+    },
     free: (work) => explained(() => free(work)),
     isLowOnDisk: () => isDiskNearlyFull(file),
     shrink: () => explained(shrink),

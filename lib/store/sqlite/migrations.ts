@@ -7,6 +7,7 @@ import { FILE_TABLES } from './files'
 import { LARGE_RUN } from './runs/event-rows'
 import { IMAGE_TABLES } from './runs/images'
 import { MODEL_CALL_TABLES } from './runs/model-calls'
+import { RECORDING_TABLES } from './runs/recordings'
 import { PRICE_TABLES } from './prices'
 
 const MONEY =
@@ -94,6 +95,7 @@ export const MIGRATIONS = [
     ...EDIT_TABLES,
     ...FILE_TABLES,
     ...IMAGE_TABLES,
+    ...RECORDING_TABLES,
     ...MODEL_CALL_TABLES,
     ...DOCUMENT_TABLES,
   ],

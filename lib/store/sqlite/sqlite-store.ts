@@ -15,6 +15,7 @@ import { findLinked } from './runs/links'
 import { modelCallStore } from './runs/model-calls'
 import { version1Store } from './version-1'
 import type { Store } from '../store'
+import { recordingStore } from './runs/recordings'
 import { runWriter } from './runs/write-runs'
 import type { RunHead } from '../run-store'
 import { runDeleter } from './runs/delete-runs'
@@ -38,6 +39,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
     edits: editStore(database),
     files: fileStore(database),
     images: imageStore(database),
+    recordings: recordingStore(database),
     version1: version1Store(database),
     prices: priceStore(database),
     documents: documentStore(database),

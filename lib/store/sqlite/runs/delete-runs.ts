@@ -7,6 +7,7 @@ import type { Database } from '../database'
 import { deleteInSlices } from '../in-slices'
 import { removeHeldTrace } from '../version-1'
 import { replaceModelCalls } from './model-calls'
+import { removeRequests } from './recordings'
 import { findRun, noteChange, removeRun } from './run-rows'
 import { purgeStep } from './search-index'
 import { discard, isSweepDue, sweep } from './staging'
@@ -21,6 +22,7 @@ export function runDeleter(database: Database): Pick<Store, 'deleteRuns' | 'reco
       const stored = findRun(database, id)
       removeConversation(write, id)
       removeHeldTrace(write, id)
+      removeRequests(write, id)
       if (!stored) continue
       removeRun(write, stored)
       discard(write, stored.run)

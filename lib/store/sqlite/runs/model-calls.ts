@@ -27,14 +27,22 @@ const IS_FIRST = `NOT EXISTS (
   SELECT 1 FROM model_calls AS other WHERE other.fingerprint = model_calls.fingerprint AND other.rank < model_calls.rank
 )`
 
-/** The run that made the call ranks first. Where no source says which did, it is taken to be the one that ended first. */
+/**
+ * The run that made the call ranks first. Where no source says which did, it is taken to be the one that ended first. The
+ * proxy's runs all tie for first, since it saw each of their calls made.
+ */
 function rowsOf({ run, id, events }: Holder): [string, string, number, number][] {
   const end = Math.floor(events.findLast(({ at }) => at !== null)?.at ?? 0)
   const rank = `${end.toString(36).padStart(9, '0')}${id}`
   const rows = new Map<string, [string, string, number, number]>()
   for (const event of events)
     if ('fingerprint' in event && event.fingerprint)
-      rows.set(event.fingerprint, [event.fingerprint, `${event.inherited ? 1 : 0}${rank}`, run, event.repeated ? 0 : 1])
+      rows.set(event.fingerprint, [
+        event.fingerprint,
+        event.proxied ? '' : `${event.inherited ? 1 : 0}${rank}`,
+        run,
+        event.repeated ? 0 : 1,
+      ])
   return [...rows.values()]
 }
 

@@ -1,0 +1,24 @@
+import { labelFlag } from './label-flag'
+import { port, program } from './program'
+
+export const recordCommand = labelFlag(
+  program
+    .command('record <command...>')
+    .usage('[options] -- <command...>')
+    .description('Run your own agent behind a proxy, and record its model calls'),
+)
+  .option('--json', "print one JSON value, and send the command's output to standard error")
+  .passThroughOptions()
+  .action(async (command: string[]) => (await import('../record')).record(command, recordCommand.opts()))
+
+export const proxyCommand = labelFlag(
+  program
+    .command('proxy')
+    .description('Stand between a long-lived service and its provider, and record its model calls'),
+)
+  .option('--port <number>', 'the port to serve on; 0 picks a free one (default: 4748)', port)
+  .option('--host <address>', 'the address to bind (default: 127.0.0.1)')
+  .option('--no-record', 'store no conversation')
+  .option('--json', 'print the three base URLs as one line of JSON')
+  .allowExcessArguments(false)
+  .action(async () => (await import('../proxy')).proxy(proxyCommand.opts()))

@@ -1,0 +1,64 @@
+import { DataFolderError, InputError } from '../base/input-error'
+import { proxyToken } from '../engine/home'
+import { openRecorder } from '../proxy/recording/recorder'
+import { startProxy } from '../proxy/start-proxy'
+import { upstreamsOf, variablesOf } from '../proxy/vendors'
+import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
+import { whereToSee } from './server/app-link'
+import { note } from './terminal/printed'
+
+interface StandingFlags extends ProxyFlags {
+  port?: number
+  host?: string
+  record: boolean
+}
+
+const DEFAULT_PORT = 4748
+
+function lastingSecret(): string | undefined {
+  try {
+    return proxyToken()
+  } catch (error) {
+    if (!(error instanceof DataFolderError) || process.env.TURNSCOPE_PROXY_TOKEN) throw error
+    warn(`the addresses will change at the next start. ${error.message}`)
+    return undefined
+  }
+}
+
+/** Resolves at the first signal. Later ones are passed over, since Ctrl+C arrives twice under npm. */
+const stopSignal = () =>
+  new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)))
+
+/** Serves until it is stopped. */
+export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFlags): Promise<void> {
+  const [upstreams, secret] = [upstreamsOf(process.env), lastingSecret()]
+  if (secret && Object.values(upstreams).some((url) => url.includes(`/${encodeURIComponent(secret)}/`)))
+    throw new InputError(
+      'A base URL variable already points at this proxy, which would forward to itself. Unset it here, and set it for the agent alone.',
+    )
+  const context = flags.record ? await openForRecording() : undefined
+  const recorder = context && openRecorder(context, { isStanding: true, labels: flags.label, onProblem: warn })
+  try {
+    const stopped = stopSignal()
+    const { urls, loopback, close } = await startProxy({
+      upstreams,
+      secret,
+      host,
+      port,
+      layers: recorder ? [recorder.layer] : [],
+    })
+    const lines = Object.entries(variablesOf(urls)).map(([name, url]) => `${name}=${url}`)
+    console.log(flags.json ? JSON.stringify(urls) : lines.join('\n'))
+    if (!loopback)
+      note(
+        'Warning: other machines can reach the proxy, over unencrypted HTTP. Whoever can read the traffic sees the keys in it.',
+      )
+    note(`The proxy is running${recorder ? '' : ', and records nothing'}. Give these to your agent; Ctrl+C stops it.`)
+    if (recorder) note(await whereToSee('/runs'))
+    await stopped
+    await close()
+  } finally {
+    await recorder?.close()
+    await context?.close()
+  }
+}

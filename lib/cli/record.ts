@@ -1,0 +1,44 @@
+import { basename } from 'node:path'
+import { summaryOf } from '../cost/summary'
+import type { RequestContext } from '../engine/engine'
+import { loadRun, unlessGone } from '../engine/runs/runs'
+import { launch, type Launched } from '../proxy/launch'
+import { openRecorder, type Recorder } from '../proxy/recording/recorder'
+import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
+import { whereToSee } from './server/app-link'
+import { describeLaunch, describeSilence, type Recorded } from './terminal/describe-launch'
+import { note, print } from './terminal/printed'
+
+/** A run that the store could not take still has its bill. */
+async function recordedRuns(context: RequestContext, recorder: Recorder, ids: string[]): Promise<Recorded[]> {
+  const held = new Map((await recorder.runs()).map(({ id, run }) => [id, run]))
+  const runs: Recorded[] = []
+  for (const id of new Set([...ids, ...held.keys()])) {
+    const run = held.get(id) ?? (await loadRun(context, id).catch(unlessGone))
+    if (run) runs.push({ summary: summaryOf(id, run), run })
+  }
+  return runs
+}
+
+async function tell({ counts, exitCode, runIds }: Launched, runs: Recorded[]): Promise<void> {
+  if (counts.model === 0) return warn(describeSilence(counts, exitCode))
+  if (runs.length > 0) note(`\n${describeLaunch(runs)}`)
+  if (runIds.length > 0) note(`\n${await whereToSee(runIds.length === 1 ? `/?run=${runIds[0]}` : '/runs')}`)
+}
+
+/** Standard output is the command's alone, or with `--json` the result's. */
+export async function record(command: string[], flags: ProxyFlags): Promise<void> {
+  const context = await openForRecording()
+  try {
+    const labels = { project: basename(process.cwd()), ...flags.label }
+    const recorder = context && openRecorder(context, { labels, onProblem: warn })
+    const launched = await launch({ command, stdio: flags.json ? 'stderr' : 'inherit', recorder })
+    const runs = context && recorder ? await recordedRuns(context, recorder, launched.runIds) : []
+    const { exitCode } = launched
+    await tell(launched, runs)
+    if (flags.json) print({ json: { exitCode, runs: runs.map(({ summary }) => summary) }, text: '' }, true)
+    process.exitCode = exitCode
+  } finally {
+    await context?.close()
+  }
+}

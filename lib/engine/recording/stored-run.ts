@@ -1,0 +1,60 @@
+import { labelsOf } from '../../cost/rollup-of'
+import { isBusy, type LiveRun } from '../../import/live/live-run'
+import { applyEvent, foldEvents } from '../../trace/fold'
+import { listingOf } from '../../trace/listing/listing'
+import { passagesOf } from '../../trace/listing/passages'
+import type { Run } from '../../trace/run'
+import type { Engine } from '../engine'
+import { LEASE_MS } from '../lease'
+import { indexRun } from '../runs/index-run'
+
+/** How much of a live run the store has. */
+export interface StoredRun {
+  revision: string
+  eventCount: number
+  /** How many events it had when it was last indexed. */
+  indexedCount: number
+  isLeased: boolean
+  folded?: Run
+}
+
+/** An agent may end on a tool call, as one for structured output does, so a run waits for results only this long. */
+const TOOL_WAIT_MS = 30_000
+
+export const isRunning = ({ threads, lastAt }: LiveRun): boolean =>
+  threads.some((thread) => (Date.now() - lastAt < TOOL_WAIT_MS ? isBusy(thread) : thread.pending))
+
+export function foldOf({ draft: { events } }: LiveRun, stored: StoredRun): Run {
+  const run = (stored.folded ??= foldEvents(events))
+  for (const event of events.slice(run.events.length)) applyEvent(run, event)
+  return run
+}
+
+/** Appends what the store lacks. As in our own loop, a running run holds a lease, and is indexed when it stops. */
+export async function saveRun(
+  { store, changes }: Engine,
+  live: LiveRun,
+  stored: StoredRun,
+  { links, running }: { links: string[]; running: boolean },
+): Promise<void> {
+  const { id, requestLines, replaces } = live
+  const { revision, eventCount: from, indexedCount, isLeased } = stored
+  const run = foldOf(live, stored)
+  const listing = listingOf(id, run)
+  const atStart = isLeased ? undefined : { labels: labelsOf(run, listing) }
+  await store.recordings.save({
+    ...(running ? atStart : await indexRun(run, listing, indexedCount, (seq) => passagesOf(run, seq))),
+    listing: running ? { ...listing, status: 'running' } : listing,
+    leaseUntil: running ? Date.now() + LEASE_MS : null,
+    events: run.events.slice(from),
+    revision,
+    from,
+    links,
+    requestLines,
+    replaces,
+  })
+  const eventCount = run.events.length
+  Object.assign(stored, { eventCount, isLeased: running, indexedCount: running ? indexedCount : eventCount })
+  Object.assign(live, { requestLines: [], replaces: [] })
+  for (const changed of new Set([id, ...replaces])) changes.emit(changed)
+}

@@ -1,0 +1,114 @@
+import { hash } from 'node:crypto'
+import { LRUCache } from 'lru-cache'
+import type { Json } from '../../base/content'
+import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
+import { parsed } from '../json'
+import { MESSAGE_KEYS } from '../messages/exchange'
+import { UnreadableError } from '../unreadable-error'
+
+/** One message of a request, or any other member of its body. Requests that repeat its bytes share this object. */
+export interface Piece {
+  /** As it was sent, so it may hold a secret. */
+  bytes: Buffer
+  /** Without secrets. */
+  value: Json
+  isRedacted: boolean
+  /** The message that last came after it. */
+  next?: Piece
+}
+
+/** A request's body, in the order that it was written. */
+export type Pieces = Map<string, Piece | Piece[]>
+
+const POOL_BYTES = 64e6
+const MOST_KEYS = 200
+
+const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}')
+
+const isSpace = (byte = 33) => byte <= 32
+const endsValue = (byte?: number) => byte === COMMA || byte === CLOSE_LIST || byte === CLOSE_OBJECT
+
+const notJson = () => new UnreadableError('its body is not a JSON object.')
+
+/** Where the value that begins at `start` ends. It checks nothing: parsing the value does. */
+function endOfValue(bytes: Buffer, start: number): number {
+  let depth = 0
+  for (let at = start; at < bytes.length; at++) {
+    const byte = bytes[at]
+    if (depth === 0 && (byte === COLON || endsValue(byte))) return at
+    if (byte === QUOTE) for (at++; at < bytes.length && bytes[at] !== QUOTE;) at += bytes[at] === BACKSLASH ? 2 : 1
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++
+    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--
+  }
+  throw notJson()
+}
+
+function standsAt(body: Buffer, at: number, { bytes }: Piece): boolean {
+  const end = at + bytes.length
+  return endsValue(body[end]) && bytes.compare(body, at, end) === 0
+}
+
+/**
+ * Reads JSON bodies. An agent sends its whole conversation each time, so each piece is first compared with the one that
+ * stood there before, and only a new one is parsed and searched for secrets.
+ */
+export function newBodyReader(): (body: Buffer, filter: SecretFilter) => Pieces {
+  const pool = new LRUCache<string, Piece>({ maxSize: POOL_BYTES, sizeCalculation: ({ bytes }) => bytes.length + 200 })
+  /** For each key, its latest value or the first of its latest messages. */
+  const latest = new LRUCache<string, Piece>({ max: MOST_KEYS })
+
+  function pieceOf(bytes: Buffer, key: string, filter: SecretFilter): Piece {
+    const digest = key + hash('sha256', bytes, 'base64')
+    const known = pool.get(digest)
+    if (known) return known
+    const given = parsed(bytes.toString())
+    if (given === undefined) throw notJson()
+    // A key such as `api_key` shows that its value is a secret.
+    const { value, removed } = removeSecrets({ [key]: given }, filter)
+    const piece = { bytes: Buffer.from(bytes), value: Object.values(value)[0] ?? null, isRedacted: removed.length > 0 }
+    pool.set(digest, piece)
+    return piece
+  }
+
+  return (body, filter) => {
+    let at = 0
+    function take(byte?: number): boolean {
+      while (isSpace(body[at])) at++
+      if (body[at] !== byte) return false
+      for (at++; isSpace(body[at]);) at++
+      return true
+    }
+    const nextValue = () => body.subarray(at, (at = endOfValue(body, at)))
+    function nextPiece(key: string, before?: Piece): Piece {
+      const likely = before ? before.next : latest.get(key)
+      if (likely && standsAt(body, at, likely)) {
+        at += likely.bytes.length
+        return likely
+      }
+      const piece = pieceOf(nextValue(), key, filter)
+      if (before) before.next = piece
+      else latest.set(key, piece)
+      return piece
+    }
+    function each(close: number | undefined, read: () => unknown): void {
+      if (take(close)) return
+      do read()
+      while (take(COMMA))
+      if (!take(close)) throw notJson()
+    }
+
+    const pieces: Pieces = new Map()
+    if (!take(OPEN_OBJECT)) throw notJson()
+    each(CLOSE_OBJECT, () => {
+      const name = parsed(nextValue().toString())
+      if (typeof name !== 'string' || !take(COLON)) throw notJson()
+      const key = removeSecrets(name, filter).value
+      if (!MESSAGE_KEYS.includes(key) || !take(OPEN_LIST)) return pieces.set(key, nextPiece(key))
+      const list: Piece[] = []
+      each(CLOSE_LIST, () => list.push(nextPiece(key, list.at(-1))))
+      return pieces.set(key, list)
+    })
+    if (at < body.length) throw notJson()
+    return pieces
+  }
+}

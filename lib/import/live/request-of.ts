@@ -1,0 +1,50 @@
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
+import { memoize } from '../../base/memoize'
+import type { Message, Reply } from '../conversation'
+import { asList, objectOf, stringOf } from '../json'
+import { messagesIn, readSettings, type Request } from '../messages/exchange'
+import { readMessages } from '../messages/messages'
+import type { Pieces } from './pieces'
+
+export const bodyOf = (pieces: Pieces): JsonObject =>
+  Object.fromEntries(
+    Array.from(pieces, ([key, piece]) => [key, Array.isArray(piece) ? piece.map(({ value }) => value) : piece.value]),
+  )
+
+// Equal parts of two requests give the same objects, so whatever is worked out from a message is worked out once.
+const messagesOfItem = memoize((item: JsonObject) => readMessages([item]))
+const joinedTo = memoize((first: Reply) =>
+  memoize((second: Reply): Reply => ({ ...first, parts: [...first.parts, ...second.parts] })),
+)
+
+function messagesOf(items: Json[]): Message[] {
+  const messages: Message[] = []
+  for (const item of items)
+    for (const message of isJsonObject(item) ? messagesOfItem(item) : readMessages([item])) {
+      const last = messages.at(-1)
+      if (last?.role === 'model' && message.role === 'model') messages[messages.length - 1] = joinedTo(last)(message)
+      else messages.push(message)
+    }
+  return messages
+}
+
+/**
+ * A whole request body of any provider's. `storedItem` gives an earlier reply's item, which a request to the Responses API
+ * may name by its id alone.
+ */
+export function requestOf(
+  body: JsonObject,
+  storedItem: (id: string) => JsonObject | undefined = () => undefined,
+): Request & { messages: Message[] } {
+  const items = asList(messagesIn(body)).map((item) => {
+    const { type, id } = objectOf(item)
+    return (type === 'item_reference' && storedItem(stringOf(id))) || item
+  })
+  const { system, tools, continues } = readSettings(body)
+  // Codex declares its tools in an item.
+  const declared = items.flatMap((item) =>
+    objectOf(item).type === 'additional_tools' ? asList(objectOf(item).tools) : [],
+  )
+  const all = declared.length > 0 ? [...asList(tools), ...declared] : tools
+  return { system, tools: all ?? (continues ? undefined : []), continues, messages: messagesOf(items) }
+}

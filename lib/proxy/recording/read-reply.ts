@@ -1,0 +1,64 @@
+import { type JsonObject, textOf } from '../../base/content'
+import { preview } from '../../base/format'
+import { fieldOf, objectOf, objectsOf, parsed } from '../../import/json'
+import type { LiveReply } from '../../import/live/live-run'
+import { readResponse } from '../../import/messages/exchange'
+import { CUT_OFF, plainBodyOf } from '../../import/streams/fold-stream'
+import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
+import type { Draft } from '../../store/recording-store'
+import { NO_USAGE } from '../../trace/reply'
+import { decodeBody } from '../encoding'
+import type { Reply } from '../send'
+
+/** What has passed of one reply. */
+export interface Heard {
+  head?: Pick<Reply, 'status' | 'headers'>
+  chunks: Buffer[]
+  /** Why it did not come to its end. */
+  failure?: string
+}
+
+export const HUNG_UP = 'The client cancelled the call.'
+
+const MOST_ERROR_CHARS = 2000
+
+function bodyOf({ head, chunks }: Heard, filter: SecretFilter) {
+  const text = decodeBody(head?.headers ?? [], Buffer.concat(chunks))?.toString() ?? ''
+  return removeSecrets(plainBodyOf(parsed(text) ?? text), filter).value
+}
+
+/** A reply that was whole stands, though its connection broke: some SDKs hang up as soon as they have read `[DONE]`. */
+function errorOf({ head, failure }: Heard, { error, unrecorded }: LiveReply, text: string): string | undefined {
+  if (head && head.status >= 300) return `${head.status} ${error ?? text}`.trim()
+  return error === CUT_OFF || (unrecorded && error === undefined) ? (failure ?? error) : error
+}
+
+/** `items` are the reply's own, which later requests may name by their ids. */
+export function readReply(
+  heard: Heard,
+  filter: SecretFilter,
+  isByPerson: boolean,
+): { reply: LiveReply; items: JsonObject[] } {
+  const given = bodyOf(heard, filter)
+  const body = objectOf(given)
+  const { reply } = readResponse(given)
+  const error = errorOf(heard, reply, typeof given === 'string' ? given : '')
+  const usage = body.usage ?? fieldOf(body, 'usageMetadata') ?? null
+  const raw = { status: heard.head?.status ?? null, model: reply.model ?? null, usage }
+  if (error !== undefined)
+    Object.assign(reply, {
+      error: preview(removeSecrets(error, filter).value, MOST_ERROR_CHARS),
+      unrecorded: undefined,
+    })
+  if (isByPerson)
+    Object.assign(reply, { edited: true, chargedUsd: 0, usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 } })
+  return { reply: { ...reply, raw }, items: objectsOf(body.output) }
+}
+
+/** What a reply has said so far, up to its last whole word: the start of a secret cannot be told from other text. */
+export function draftOf(heard: Heard, filter: SecretFilter, seq: number): Draft {
+  const { parts } = readResponse(bodyOf(heard, filter)).reply
+  const wholeWords = (text: string) => text.slice(0, Math.max(text.lastIndexOf(' '), text.lastIndexOf('\n')) + 1)
+  const reasoning = parts.flatMap((part) => (part.type === 'reasoning' ? part.text : [])).join('')
+  return { seq, text: wholeWords(textOf(parts)), reasoning: wholeWords(reasoning) }
+}

@@ -1,0 +1,27 @@
+import type { JsonObject } from '../../base/content'
+import { objectOf, parsed, stringOf } from '../../import/json'
+import type { LiveRequest } from '../../import/live/live-run'
+import { conversationIn } from '../../import/messages/exchange'
+import { headerOf } from '../headers'
+import type { ModelRequest } from '../send'
+
+const ASIDE = /^(?:auxiliary|compact|memory|title|prewarm)/
+
+/** Where a client says that a request belongs. Claude Code, Codex and OpenCode each have headers for it. */
+export function sessionOf(request: ModelRequest, body: JsonObject): Pick<LiveRequest, 'session' | 'agent' | 'isAside'> {
+  const header = (name: string) => headerOf(request.headers, name) || undefined
+  const codex = objectOf(parsed(header('x-codex-turn-metadata') ?? ''))
+  const [own, parent] = [header('x-session-id'), header('x-parent-session-id')]
+  const session =
+    (request.session ??
+      header('x-claude-code-session-id') ??
+      header('session-id') ??
+      header('session_id') ??
+      parent ??
+      own) ||
+    conversationIn(body) ||
+    undefined
+  const isCodexAgent = header('x-openai-subagent') ?? header('x-codex-parent-thread-id')
+  const agent = header('x-claude-code-agent-id') ?? (isCodexAgent && header('thread-id')) ?? (parent && own)
+  return { session, agent, isAside: ASIDE.test(header('x-claude-code-request-class') ?? stringOf(codex.request_kind)) }
+}
