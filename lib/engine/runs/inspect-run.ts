@@ -35,7 +35,11 @@ export async function requestAt({ store }: Engine, id: string, seq: number): Pro
   const recorded = await unpackRequest(store.recordings.requestLines(id), seq)
   if (recorded) return recorded
   const events = await store.events(id, 0, seq + 1)
-  if (events[0]?.type === 'run-started' && events[0].source === PROXY_SOURCE && !events.some(({ type }) => type === 'run-forked'))
+  if (
+    events[0]?.type === 'run-started' &&
+    events[0].source === PROXY_SOURCE &&
+    !events.some(({ type }) => type === 'run-forked')
+  )
     throw new NotFoundError(`Run ${id} holds no request for event ${seq}. Requests stay where a run was recorded.`)
   const decision = events.length > 0 ? foldEvents(events).decisions.at(-1) : undefined
   if (decision?.started.seq !== seq)
