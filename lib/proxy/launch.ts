@@ -1,6 +1,5 @@
 import type { Recorder } from './recording/recorder'
 import { type CommandOptions, type Ended, runCommand } from './run-command'
-import type { Layer } from './send'
 import { type ProxyOptions, type RunningProxy, startProxy } from './start-proxy'
 import { upstreamsOf, variablesOf } from './vendors'
 

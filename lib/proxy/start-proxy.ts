@@ -29,7 +29,7 @@ export interface RunningProxy {
   /** How many requests have come so far. */
   counts: { model: number; other: number }
   /** Cancels what is under way. */
-  close(): Promise<void>
+  close: () => Promise<void>
 }
 
 const NOT_FORWARDED = /^(?:host|expect|x-turnscope-.*)$/i

@@ -63,7 +63,7 @@ export class Recording {
   async save({ isLast = false } = {}): Promise<void> {
     const { launch } = this.origin
     try {
-      for (const live of [...this.assembler.runs]) {
+      for (const live of this.assembler.runs) {
         const [stored, running] = [this.stateOf(live), !isLast && isRunning(live)]
         if (stored.eventCount === live.draft.events.length && stored.isLeased === running) continue
         const links = [...this.assembler.linksOf(live), ...(launch ? [launchLink(launch)] : [])]

@@ -179,8 +179,8 @@ export function openRecorder(context: RequestContext, options: RecorderOptions =
       isClosed = true
       clearTimeout(timer)
       const deadline = Date.now() + PATIENCE_MS
-      await flush()
-      while (failingSince > 0 && Date.now() < deadline) await delay(GATHER_MS).then(flush)
+      const hasFailed = () => after(() => failingSince > 0)
+      while ((await hasFailed()) && Date.now() < deadline) await delay(GATHER_MS)
       if (failingSince > 0) report(`Some model calls were passed on but not recorded. ${failure}`)
       return [...recording.ids]
     },
