@@ -1,4 +1,5 @@
 import { formatCount, plural, preview } from '../base/format'
+import { compact } from './compact/compact'
 import { head, withNote } from './head'
 import { pick, type Picked } from './pick'
 import { limitOf, type Policy } from './policy'
@@ -11,8 +12,8 @@ export interface PolicyOptions {
   reader: (text: string, pageTokens: number) => Reader
   /** Goes around the result's text, and not around our notes. */
   wrap?: (text: string) => string
-  /** Filters the text after it is picked and before it is cut, so that no cut splits what a filter looks for. */
-  clean?: (text: string, picked: boolean) => string
+  /** Filters the text after it is picked or compacted, and before it is cut, so that no cut splits what a filter looks for. */
+  clean?: (text: string, isRewritten: boolean) => string
   bounded?: Parameters<typeof pick>[2]
 }
 
@@ -40,8 +41,22 @@ function pickWords({ outcome, problem }: Picked, expression: string): string {
   return outcome === 'failed' ? `Not picked: ${name} failed (${problem}).` : 'Not picked: the result is not JSON.'
 }
 
+/** A text with fewer characters can have more tokens, and then the result stays as it is. */
+function compacted(result: string, { count, wrap = same, clean = same }: PolicyOptions): Applied {
+  const shorter = compact(result)
+  const [before, after] = shorter === undefined ? [0, 0] : [count(result), count(shorter)]
+  const isSaving = shorter !== undefined && after < before
+  const body = clean(isSaving ? shorter : result, isSaving)
+  const text = wrap(body)
+  const tokens = text === shorter ? after : count(text)
+  if (!isSaving) return { text, tokens, body, said: [], status: 'passed' }
+  const said = [`Compacted from ${formatCount(before)} to ${plural(after, 'token')}, with every value kept.`]
+  return { text, tokens, body, said, status: 'changed' }
+}
+
 /** What the model is first shown of a result's text. */
 export function applyPolicy(result: string, isError: boolean, policy: Policy, options: PolicyOptions): Applied {
+  if (policy.kind === 'compact') return compacted(result, options)
   const { count, wrap = same, clean = same } = options
   const picked = policy.kind === 'pick' && !isError ? pick(result, policy.expression, options.bounded) : undefined
   const text = clean(picked?.text ?? result, picked !== undefined && picked.text !== result)

@@ -3,7 +3,7 @@ import { InputError } from '../base/input-error'
 
 /** What the model is shown of a result. */
 export type Policy =
-  | { kind: 'full' }
+  | { kind: 'full' | 'compact' }
   | { kind: 'head' | 'window'; tokens: number }
   | { kind: 'pick'; expression: string }
   | { kind: 'mask'; iterations: number }
@@ -11,7 +11,7 @@ export type Policy =
 /** The default trim, which `pick` and `mask` keep. */
 export const DEFAULT_TOKENS = 25_000
 export const DEFAULT_POLICY = `head:${DEFAULT_TOKENS}`
-export const POLICY_FORMS = 'full, head:TOKENS, window:TOKENS, pick:EXPRESSION or mask:ITERATIONS'
+export const POLICY_FORMS = 'full, compact, head:TOKENS, window:TOKENS, pick:EXPRESSION or mask:ITERATIONS'
 
 /** What stands in for a masked observation, and its size. */
 export const STUB = '[Shown earlier, then removed to save space.]'
@@ -31,7 +31,7 @@ export function readPolicy(text: string): Policy | string {
       ? policy
       : `expected a whole number of ${unit} from 1 to a billion, as in ${kind}:${example}`
 
-  if (kind === 'full' && rest.length === 0) return { kind }
+  if ((kind === 'full' || kind === 'compact') && rest.length === 0) return { kind }
   if (kind === 'head' || kind === 'window') return counted({ kind, tokens: count }, 'tokens', 2000)
   if (kind === 'mask') return counted({ kind, iterations: count }, 'iterations', 3)
   if (kind !== 'pick') return `expected ${POLICY_FORMS}`
@@ -47,4 +47,4 @@ export function parsePolicy(text: string): Policy {
 
 /** The most tokens of text that one observation may hold. */
 export const limitOf = (policy: Policy): number =>
-  policy.kind === 'full' ? Infinity : 'tokens' in policy ? policy.tokens : DEFAULT_TOKENS
+  policy.kind === 'full' || policy.kind === 'compact' ? Infinity : 'tokens' in policy ? policy.tokens : DEFAULT_TOKENS

@@ -121,7 +121,10 @@ export function WhatIfTab({ billed }: { billed: Billed }) {
   const { observations, exact, losses, error, served, busy } = useUnderPolicy(billed, asked)
   const changes = useMemo(() => ({ ...asked, observations }), [asked, observations])
   const [answer, range] = useMemo(() => [whatIf(bill, changes), windowRange(bill, changes)] as const, [bill, changes])
-  const removesText = exact && (exact.maskAfter !== undefined || exact.sizes.some(({ was, tokens }) => tokens < was))
+  const removesText =
+    asked.policy !== 'compact' &&
+    exact &&
+    (exact.maskAfter !== undefined || exact.sizes.some(({ was, tokens }) => tokens < was))
   return (
     <div className="flex min-h-full flex-col gap-x-6 gap-y-1.5 px-3.5 py-2 @2xl:flex-row">
       <div className="space-y-1.5 @2xl:w-1/2">
@@ -138,7 +141,7 @@ export function WhatIfTab({ billed }: { billed: Billed }) {
             {WHAT_IF_CAVEAT}{' '}
             {asked.policy &&
               !served &&
-              'With no server, sizes are only held to the limit: nothing is picked, restored or checked for lost text. '}
+              'With no server, sizes are only held to the limit: nothing is picked, compacted, restored or checked for lost text. '}
             {options.model?.price && priceWords(options.model.price)}
           </p>
           {Object.values(options).some(Boolean) && (

@@ -8,7 +8,7 @@ import { POLICY_WORDS } from './policy-words'
 
 const PickDialog = onDemand(async () => (await import('./pick-dialog')).PickDialog)
 
-const KINDS = (['full', 'head', 'window', 'pick', 'mask'] as const).map(
+const KINDS = (['full', 'compact', 'head', 'window', 'pick', 'mask'] as const).map(
   (kind) => [kind, POLICY_WORDS[kind].label] as const,
 )
 

@@ -6,6 +6,11 @@ const TRIM = `The trim at ${formatCount(DEFAULT_TOKENS)} tokens stays.`
 /** `start` is what choosing the kind gives. */
 export const POLICY_WORDS: Record<Policy['kind'], { label: string; does: string; start: string }> = {
   full: { label: 'Full: all of it', does: 'The model is shown the whole result, however long.', start: 'full' },
+  compact: {
+    label: 'Compact: tighter JSON',
+    does: 'JSON keeps every value, without its spaces and escaping, and with like objects as a table. Nothing is cut.',
+    start: 'compact',
+  },
   head: {
     label: 'Head: the start',
     does: 'The model is shown the start, and told what is missing.',

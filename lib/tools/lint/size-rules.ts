@@ -83,7 +83,7 @@ export const SIZE_RULES = {
         message:
           'The result could be large, and no argument limits it. It is paid for again on every later model call.',
         evidence: `${said ? around(said) : name} with ${listed(args.map((argument) => argument.name)) || 'no arguments'}`,
-        fix: 'Add a limit with a small default and a way to ask for more, or state the limit that it has: "Returns up to 20 …".',
+        fix: 'Add a limit with a small default and a way to ask for more, or state the limit that it has: "Returns up to 20 …". If the tool is not yours, try the policy compact, pick or window on it.',
       }
     },
   },
