@@ -1,33 +1,9 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
-import { build } from 'esbuild'
-import { afterAll, beforeAll, expect, test } from 'vitest'
-import { call, namesOf, none, scratchFolder, testPool } from '../tools/mcp/servers.test-support'
+import { expect, test } from 'vitest'
+import { bundledMcp } from '../proxy/mcp/client.test-support'
+import { call, namesOf, none, testPool } from '../tools/mcp/servers.test-support'
 
-// Under node_modules, where the bundle finds SQLite.
-const cache = join(import.meta.dirname, '../../node_modules/.cache')
-let outdir
-
-beforeAll(async () => {
-  mkdirSync(cache, { recursive: true })
-  outdir = mkdtempSync(join(cache, 'mcp-'))
-  await build({
-    entryPoints: [join(import.meta.dirname, 'main.ts')],
-    outfile: join(outdir, 'main.mjs'),
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-  })
-})
-afterAll(() => rmSync(outdir, { recursive: true }))
-
-const serverOf = (...args) => ({
-  command: process.execPath,
-  args: [join(outdir, 'main.mjs'), 'mcp', ...args],
-  env: { TURNSCOPE_HOME: scratchFolder() },
-})
+const serverOf = bundledMcp()
 
 test('serves the built-in tools, with checked arguments and nothing but protocol', async () => {
   const server = serverOf('trip-cost')
@@ -69,8 +45,8 @@ test('with --policy, a long result comes in pages that the client can fetch', as
   const [whole, paged] = await Promise.all([served(), served('--policy', 'read_file=window:200')])
   expect(namesOf(whole)).not.toContain('read_result')
   expect((await call(whole, 'read_file', args)).text).not.toContain('[Page')
-  expect((await call(paged, 'read_file', args)).text).toContain('[Page 1 of')
-  expect((await call(paged, 'read_result', { result: 'r1', page: 2 })).text).toContain('[Page 2 of')
+  const [, result] = /\[Page 1 of .*"result":"(\w+)"/.exec((await call(paged, 'read_file', args)).text)
+  expect((await call(paged, 'read_result', { result, page: 2 })).text).toContain('[Page 2 of')
   expect(await call(paged, 'read_result', { result: 'r2' })).toMatchObject({ isError: true })
 })
 

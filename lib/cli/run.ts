@@ -18,11 +18,14 @@ import { describeRun } from './terminal/describe-run'
 import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { applyFlags, type ScenarioFlags } from './scenario-flags'
+import { type VariantFlags, variantFrom } from './variant-flags'
+import { withBuiltins } from '../samples/with-builtins'
+import { withVariant } from '../variants/with-variant'
 import { waitWithSignals } from './terminal/wait-with-signals'
 import { annotateRuns } from '../engine/runs/annotate'
 import type { RunLabels } from '../trace/labels'
 
-interface RunFlags extends ScenarioFlags {
+interface RunFlags extends ScenarioFlags, VariantFlags {
   message?: string
   continue?: string
   label?: RunLabels
@@ -80,7 +83,9 @@ async function start(engine: Engine, name: string | undefined, flags: RunFlags):
   const { continue: id, trust } = flags
   const stored = id === undefined ? undefined : { id, run: await loadRun(engine, id) }
   const base = stored && name === undefined ? stored.run.main.setup.scenario : await loadScenario(engine, name)
-  const { scenario, access } = await applyFlags(base, flags)
+  const { scenario: flagged, access } = await applyFlags(base, flags)
+  const variant = flags.variant === undefined ? undefined : await variantFrom(flags, 'loop')
+  const scenario = variant ? withBuiltins(withVariant(flagged, variant), variant.tools) : flagged
   const message = flags.message ?? (stored ? undefined : scenario.samples[0])
   if (stored && message === undefined && stringify(scenario) !== stringify(stored.run.main.setup.scenario))
     throw new InputError(

@@ -1,12 +1,12 @@
 import { countParts, countTokens } from '../cost/count-tokens'
-import { type Applied, applyPolicy } from '../policies/apply-policy'
+import { type Applied, applyPolicy, type PolicyOptions } from '../policies/apply-policy'
 import { plural } from '../base/format'
 import { withNote } from '../policies/head'
 import type { Policy } from '../policies/policy'
 import { removeSecrets } from '../redaction/secrets'
-import type { Reader, View } from '../policies/window'
+import type { View } from '../policies/window'
 import { withDeadline } from '../base/with-deadline'
-import { readerFor } from '../tools/window-tool'
+import { readerFor } from '../tools/window-handle'
 import type { Check, CheckName } from '../trace/check'
 import { type Content, textContent, textOf } from '../base/content'
 import { policyOf } from '../scenario/tool-policies'
@@ -71,7 +71,7 @@ interface About {
   removed: readonly string[]
   isError?: boolean
   keys?: readonly string[]
-  reader?: () => Reader
+  reader?: PolicyOptions['reader']
   /** In place of the tool's own. */
   policy?: Policy
 }
@@ -87,7 +87,7 @@ interface Filtered {
  * is `result` itself when nothing changed.
  */
 export function filterResult(result: Content, about: About): Filtered {
-  const { tool, scenario, isError = false, keys = [], reader = () => readerFor([], 0) } = about
+  const { tool, scenario, isError = false, keys = [], reader = readerFor([]) } = about
   const { checks: on } = scenario
   const policy = about.policy ?? policyOf(scenario, tool)
   const original = textOf(result)
@@ -97,9 +97,9 @@ export function filterResult(result: Content, about: About): Filtered {
 
   let { removed } = about
   let masked: string[] = []
-  const clean = (text: string, picked: boolean) => {
-    // `pick` unescapes JSON, which can reveal a secret that the first scan missed.
-    const safe = picked ? removeSecrets(text, { keys, shapes: on.secrets }) : { value: text, removed: [] }
+  const clean = (text: string, isRewritten: boolean) => {
+    // `pick` and `compact` unescape JSON, which can reveal a secret that the first scan missed.
+    const safe = isRewritten ? removeSecrets(text, { keys, shapes: on.secrets }) : { value: text, removed: [] }
     const filtered = personalDataFilter(scenario, safe.value)
     removed = [...removed, ...safe.removed]
     masked = filtered.masked

@@ -43,8 +43,8 @@ export function checkNames(scenario: Scenario, catalog: readonly ToolContract[])
   for (const each of policiesIn(scenario)) if (each.kind === 'pick') checkExpression(each.expression)
 }
 
-export function setupOf(scenario: Scenario, own: readonly ToolContract[], now: number): Setup {
-  const contracts = needsWindowTool(own, scenario) ? [...own, windowTool(own)] : own
+export function setupOf(scenario: Scenario, own: readonly ToolContract[], now: number, reader?: ToolContract): Setup {
+  const contracts = needsWindowTool(own, scenario) ? [...own, reader ?? windowTool(own)] : own
   const priced = (choice: ModelChoice) => ({ choice, price: priceOf(choice, now) })
   return {
     scenario,

@@ -1,7 +1,8 @@
 import { countParts } from '../cost/count-tokens'
 import { filterResult, filterView } from '../guards/filter-result'
 import { errorResult } from '../tools/tool'
-import { isWindowTool, readerFor } from '../tools/window-tool'
+import { readerFor } from '../tools/window-handle'
+import { isWindowTool } from '../tools/window-tool'
 import { beyondResult } from '../trace/around'
 import { type CheckName, failedCheck } from '../trace/check'
 import type { Content } from '../base/content'
@@ -36,7 +37,7 @@ function filter(loop: Loop, call: Call, { result, failure, removed = [] }: Event
   const { scenario, catalog } = setup
   const { view, source } = (isWindowTool(call.tool) && !failure && readResult(loop, call)) || {}
   if (view) return filterView(view, source?.tool, scenario)
-  const reader = () => readerFor(catalog, observationsIn(thread).length)
+  const reader = readerFor(catalog, observationsIn(thread).length)
   const isError = failure !== undefined
   return filterResult(result, { tool: call.tool, scenario, removed, isError, keys: loop.redactor.keys(), reader })
 }

@@ -18,6 +18,7 @@ export interface Window {
   page(page: number): View | undefined
   search(phrase: string, fromPage: number): View
   pages: Pages
+  handle: string
 }
 
 const MOST_EXCERPTS = 20
@@ -36,6 +37,11 @@ function pageNote(reader: Reader, page: number, { count, exact }: ReturnType<Pag
 export function pageCountIn(view: string): number | undefined {
   const count = /\[Page 1 of (?:about )?(\d+)\. [^\n]*$/.exec(view)?.[1]
   return count === undefined ? undefined : Number(count)
+}
+
+/** The handle in the note under a first page. */
+export function handleIn(view: string): string | undefined {
+  return /^\[Page 1 of .*?(?:"result":"|end of result )(r\d+)/.exec(view.slice(view.lastIndexOf('\n') + 1))?.[1]
 }
 
 /**
@@ -75,6 +81,7 @@ export function windowOn(
 
   return {
     pages,
+    handle: reader.handle,
     page(page) {
       const span = pages.span(page)
       return span && { body: text.slice(...span), note: pageNote(reader, page, pages.total(page)) }

@@ -1,12 +1,6 @@
 import type { JsonObject } from '../base/content'
 import { plural, preview } from '../base/format'
-import { applyPolicy, type PolicyOptions } from './apply-policy'
-import { withNote } from './head'
-import type { Policy } from './policy'
 import type { View, Window } from './window'
-
-/** What the model calls the result at `index`. */
-export const handleOf = (index: number): string => `r${index + 1}`
 
 /** What the model is told of a fetch that failed. */
 export interface FetchError {
@@ -23,7 +17,7 @@ export function answerFetch(
   const handle = `r${Number(/^\s*r?(\d+)\s*$/i.exec(named)?.[1])}`
   const window = windowOf(handle)
   if (!window) {
-    const message = `No paged result has the handle "${preview(named, 40)}". Copy it from the note under a page.`
+    const message = `No paged result has the handle "${preview(named, 40)}". Copy it from the note under a page, or call its tool again.`
     return { error: 'unknown_result', message }
   }
 
@@ -35,22 +29,4 @@ export function answerFetch(
   const { count } = window.pages.total(Infinity)
   const message = `Result ${handle} has ${plural(count, 'page')}. Ask for one from 1 to ${count}.`
   return { error: 'no_such_page', message }
-}
-
-/** Applies policies for one client, and keeps in memory what they withhold. The client fetches that by calling `tool`. */
-export function newPolicySession(tool: string, options: Pick<PolicyOptions, 'count' | 'bounded'>) {
-  const windows: Window[] = []
-  const reader = () => ({ tool, handle: handleOf(windows.length) })
-  return {
-    apply(result: string, isError: boolean, policy: Policy): string {
-      if (policy.kind === 'full') return result
-      const { text, withheld } = applyPolicy(result, isError, policy, { reader, ...options })
-      if (withheld) windows.push(withheld)
-      return text
-    },
-    fetch(args: JsonObject): string | FetchError {
-      const fetched = answerFetch(args, (handle) => windows[Number(handle.slice(1)) - 1])
-      return 'view' in fetched ? withNote(fetched.view.body, fetched.view.note) : fetched
-    },
-  }
 }

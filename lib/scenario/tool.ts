@@ -47,6 +47,8 @@ export const ToolContract = z.object({
     server: z.string().optional(),
     /** How often its server lists the name, if more than once. */
     copies: z.int().optional(),
+    /** Of a `window` tool: a handle is a hash of the text. Without it, a handle is the result's place in its thread. */
+    hashesHandles: z.literal(true).optional(),
   }),
 })
 export type ToolContract = z.infer<typeof ToolContract>

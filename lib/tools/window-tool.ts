@@ -1,8 +1,6 @@
-import type { Reader } from '../policies/window'
 import { policyOf } from '../scenario/tool-policies'
 import type { Scenario } from '../scenario/scenario'
 import { DEFAULT_TERMS, type ToolContract } from '../scenario/tool'
-import { handleOf } from '../policies/withheld'
 
 export const WINDOW_TOOL = 'read_result'
 
@@ -10,12 +8,6 @@ export const isWindowTool = (tool: ToolContract | undefined): boolean => tool?.s
 
 export const needsWindowTool = (tools: readonly ToolContract[], scenario: Scenario): boolean =>
   tools.some((tool) => policyOf(scenario, tool).kind === 'window')
-
-/** How the model reads more of its thread's observation at `index`. */
-export const readerFor = (catalog: readonly ToolContract[], index: number): Reader => ({
-  tool: catalog.findLast(isWindowTool)?.name ?? WINDOW_TOOL,
-  handle: handleOf(index),
-})
 
 /** The tool that `window` adds to a catalog, under a name that is still free. Whoever applies the policy answers it. */
 export function windowTool(catalog: readonly ToolContract[]): ToolContract {
@@ -29,13 +21,13 @@ export function windowTool(catalog: readonly ToolContract[]): ToolContract {
     parameters: {
       type: 'object',
       properties: {
-        result: { type: 'string', description: 'Its handle, such as r1' },
+        result: { type: 'string', description: 'Its handle, copied from the note' },
         search: { type: 'string', description: 'Words to find' },
         page: { type: 'integer', description: 'The page to read, or to search from' },
       },
       required: ['result'],
     },
     effect: 'read-only',
-    source: { kind: 'window', name },
+    source: { kind: 'window', name, hashesHandles: true },
   }
 }

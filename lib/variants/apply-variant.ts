@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto'
 import type { JsonObject } from '../base/content'
 import { withDeadline } from '../base/with-deadline'
 import { countTokens } from '../cost/count-tokens'
@@ -14,6 +13,7 @@ import { DEFAULT_TERMS, isNamed, overrideKeys, type ToolContract } from '../scen
 import { policiesIn, policyOf } from '../scenario/tool-policies'
 import type { Variant } from '../scenario/variant'
 import { catalogOf } from '../tools/catalog'
+import { readerFor } from '../tools/window-handle'
 import { needsWindowTool, windowTool } from '../tools/window-tool'
 import { withVariant } from './with-variant'
 
@@ -56,10 +56,6 @@ const contractOf = ({ name, description, parameters, server }: OwnTool): ToolCon
 
 const definitionOf = ({ name, description, parameters }: ToolDefinition) => ({ name, description, parameters })
 
-/** Digits, because three of them make one token. */
-const handleFor = (text: string, pageTokens: number): string =>
-  `r${(parseInt(hash('sha256', `${pageTokens}\n${text}`).slice(0, 13), 16) % 9e11) + 1e11}`
-
 /** Outside our loop, nothing is changed that the variant does not name. */
 const UNCHANGED = Scenario.parse({ observations: 'full' })
 
@@ -91,13 +87,12 @@ export function applyVariant<Tool extends OwnTool>(variant: Variant, own: readon
     observe(tool, result, isError = false) {
       const policy = policyFor(tool)
       if (policy.kind === 'full') return { text: result }
-      let handle = ''
       const { text, withheld } = applyPolicy(result, isError, policy, {
         count: countTokens,
         bounded: (work) => withDeadline('It', work),
-        reader: (whole, pageTokens) => ({ tool: reader.name, handle: (handle = handleFor(whole, pageTokens)) }),
+        reader: readerFor([reader]),
       })
-      return { text, withheld: withheld && { handle, window: withheld } }
+      return { text, withheld: withheld && { handle: withheld.handle, window: withheld } }
     },
   }
 }

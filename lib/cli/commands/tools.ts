@@ -1,6 +1,6 @@
 import manifest from '../../../package.json'
 import { command, program } from './program'
-import { names, repeatable, serverFlags } from './shared-flags'
+import { names, serverFlags, variantFlags } from './shared-flags'
 import type { McpFlags } from '../mcp'
 
 const lintCommand = command(
@@ -16,10 +16,13 @@ serverFlags(lintCommand)
   .option('--scenario <file|id>', "add a scenario's tools, as reworded, and keep its rules off")
   .option('--trust', 'agree to the commands and addresses in that scenario')
 
-program
-  .command('mcp <scenario>')
-  .description("Serve a scenario's built-in tools as an MCP server on stdio")
-  .option('--user <id>', 'call personal tools as this person (default: each call must name one)')
-  .option('--policy <[tool=]policy>', 'what the client is shown of a result; default full (repeatable)', repeatable)
+const mcpCommand = program
+  .command('mcp [scenario]')
+  .description("Serve MCP servers, or a scenario's built-in tools, on stdio under a variant or policies")
+  .option('--user <id>', "call a scenario's personal tools as this person (default: each call must name one)")
+  .option('--trust', "agree to the commands and addresses of the variant's servers")
   .allowExcessArguments(false)
-  .action(async (name: string, flags: McpFlags) => (await import('../mcp')).mcpCommand(name, flags, manifest.version))
+  .action(async (name: string | undefined, flags: McpFlags) =>
+    (await import('../mcp')).mcpCommand(name, flags, manifest.version),
+  )
+variantFlags(serverFlags(mcpCommand))

@@ -9,6 +9,7 @@ const runCommand = command(
 )
   .option('--message <text>', "the user's message (default: the scenario's first sample)")
   .option('--continue <id>', 'add the turn to a stored run; with no message, continue its paused or stopped turn')
+  .option('--variant <file>', 'apply a variant file')
 turnFlags(setupFlags(labelFlag(runCommand)))
 
 command(

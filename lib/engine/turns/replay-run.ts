@@ -1,6 +1,7 @@
 import { checkNames, setupOf } from '../../loop/begin-run'
 import { type Replay, replay } from '../../loop/replay'
 import { catalogOf } from '../../tools/catalog'
+import { isWindowTool } from '../../tools/window-tool'
 import type { Run } from '../../trace/run'
 import type { Scenario } from '../../scenario/scenario'
 import type { Setup } from '../../scenario/setup'
@@ -8,7 +9,7 @@ import type { ToolContract } from '../../scenario/tool'
 import { Access } from '../access'
 import { localTools } from './open-scenario'
 
-/** No server is started, so its tools are as they were recorded. The models are the recorded ones, whose replies we have. */
+/** No server is started, so its tools are as they were recorded, as is `read_result`. The models are the recorded ones, whose replies we have. */
 function setupUnder(scenario: Scenario, local: ToolContract[], { catalog, model, cheaper }: Setup): Setup {
   const isLocal = ({ source }: ToolContract) => local.some((tool) => tool.source.server === source.server)
   const served = catalog.flatMap((tool) =>
@@ -16,7 +17,7 @@ function setupUnder(scenario: Scenario, local: ToolContract[], { catalog, model,
   )
   const contracts = catalogOf([...local, ...served], scenario)
   checkNames(scenario, contracts)
-  return { ...setupOf(scenario, contracts, 0), model, cheaper }
+  return { ...setupOf(scenario, contracts, 0, catalog.find(isWindowTool)), model, cheaper }
 }
 
 export async function replayRun(run: Run, scenario?: Scenario): Promise<Replay> {

@@ -4,7 +4,8 @@ import { groupBy } from '../../base/sum'
 import { checkedPolicy } from '../../policies/pick'
 import { limitOf, type Policy, STUB_TOKENS } from '../../policies/policy'
 import { pageCountIn } from '../../policies/window'
-import { isWindowTool, readerFor, windowTool } from '../../tools/window-tool'
+import { readerFor } from '../../tools/window-handle'
+import { isWindowTool, windowTool } from '../../tools/window-tool'
 import { textOf } from '../../base/content'
 import { type Call, observationOf, resultOf, type Run } from '../../trace/run'
 import type { UnderPolicy } from '../answer-schemas'
@@ -22,7 +23,7 @@ export function observeUnder({ imported }: Run, call: Call, policy: Policy, inde
   const { scenario: own, catalog } = iteration.turn.setup
   // None of our filters ran on a trace from elsewhere.
   const scenario = imported ? { ...own, checks: { ...own.checks, personalData: false, untrusted: false } } : own
-  const reader = () => readerFor(catalog.some(isWindowTool) ? catalog : [windowTool(catalog)], index)
+  const reader = readerFor(catalog, index)
   return filterResult(result, { tool, scenario, policy, reader, removed: [], isError: observed.outcome !== 'ok' })
 }
 
@@ -32,12 +33,13 @@ const threadsOf = (run: Run) => groupBy([...run.calls.values()], (call) => call.
 
 function changedBy(run: Run, policy: Policy, tool: string | undefined): Changed {
   const changed: Changed = new Map()
+  const rewrites = policy.kind === 'pick' || policy.kind === 'compact'
   for (const calls of threadsOf(run).values())
     for (const [index, call] of calls.entries()) {
       const { observed, request } = call
       if (!observed || (tool ?? request.name) !== request.name) continue
       // Most results are short and were shown whole, and need not be counted again.
-      if (policy.kind !== 'pick' && (run.imported || !observed.content) && observed.tokens <= limitOf(policy)) continue
+      if (!rewrites && (run.imported || !observed.content) && observed.tokens <= limitOf(policy)) continue
       const shown = observeUnder(run, call, policy, index)
       if (!shown) continue
       const text = textOf(shown.content)
@@ -71,7 +73,7 @@ export function underPolicy(run: Run, { policy: text, tool }: { policy: string; 
     const { text: after, size = call.observed } = changed.get(call) ?? {}
     return { text: after, sends: (size?.tokens ?? 0) > STUB_TOKENS ? sends : Infinity }
   }
-  const mayLose = changed.size > 0 || policy.kind === 'mask'
+  const mayLose = (changed.size > 0 && policy.kind !== 'compact') || policy.kind === 'mask'
   const losses = mayLose ? [...threadsOf(run).keys()].flatMap((thread) => lossesIn(thread, shown)) : []
   return { observations: resizedFrom(run, policy, tool, changed), losses: losses.toSorted((a, b) => a.seq - b.seq) }
 }

@@ -54,3 +54,21 @@ export const fillAll = (values: Record<string, string>, secrets: Secrets): Recor
 const encodeSecret = (value: string): string => encodeURIComponent(value).replace(/%25(?=[\da-f]{2})/gi, '%')
 
 export const fillUrl = (url: string, secrets: Secrets): string => fill(url, secrets, encodeSecret)
+
+export function filledServer(server: McpServer, secrets: Secrets): McpServer {
+  const text = (value: string) => fill(value, secrets)
+  if ('command' in server) {
+    const { command, args, env, cwd } = server
+    return { command: text(command), args: args.map(text), env: fillAll(env, secrets), cwd: cwd && text(cwd) }
+  }
+  const { url, headers, oauth } = server
+  return {
+    url: fillUrl(url, secrets),
+    headers: fillAll(headers, secrets),
+    oauth: oauth && {
+      ...oauth,
+      clientId: text(oauth.clientId),
+      clientSecret: oauth.clientSecret && text(oauth.clientSecret),
+    },
+  }
+}

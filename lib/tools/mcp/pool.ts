@@ -1,7 +1,7 @@
 import stringify from 'safe-stable-stringify'
 import { InputError, messageOf } from '../../base/input-error'
 import { DEFAULT_TERMS, type McpServer, type ToolContract } from '../../scenario/tool'
-import { fill, fillAll, fillUrl, type Secrets, serverReferences } from '../config/secret-references'
+import { filledServer, type Secrets, serverReferences } from '../config/secret-references'
 import type { Tool } from '../tool'
 import { McpConnection } from './connection'
 import { idleStatus, isOpenWorld, type ListedTool, type McpStatus } from './status'
@@ -18,24 +18,6 @@ export interface McpPoolOptions {
 }
 
 export type McpPool = ReturnType<typeof createMcpPool>
-
-function filled(server: McpServer, secrets: Secrets): McpServer {
-  const text = (value: string) => fill(value, secrets)
-  if ('command' in server) {
-    const { command, args, env, cwd } = server
-    return { command: text(command), args: args.map(text), env: fillAll(env, secrets), cwd: cwd && text(cwd) }
-  }
-  const { url, headers, oauth } = server
-  return {
-    url: fillUrl(url, secrets),
-    headers: fillAll(headers, secrets),
-    oauth: oauth && {
-      ...oauth,
-      clientId: text(oauth.clientId),
-      clientSecret: oauth.clientSecret && text(oauth.clientSecret),
-    },
-  }
-}
 
 const contractOf = (
   server: string,
@@ -69,7 +51,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     const key = stringify([server, values])
     const entry = entries.get(key) ?? {
       config: stringify(server),
-      connection: new McpConnection(filled(server, secrets), values, { cwd, version, connectMs }),
+      connection: new McpConnection(filledServer(server, secrets), values, { cwd, version, connectMs }),
     }
     entries.delete(key)
     entries.set(key, entry)

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import {
   Client,
+  type ClientOptions,
   ProtocolError,
   SdkError,
   SdkErrorCode,
@@ -37,6 +38,8 @@ export interface SessionOptions {
   /** Aborts an attempt to connect. */
   signal: AbortSignal
   onListChanged: () => void
+  /** For a proxy, which answers the server in its own client's name. */
+  relay?: { options: ClientOptions; prepare(client: Client): void }
 }
 
 /** `auto` offers the current revision and falls back; `current` waits as long as that takes; `sse` is 2024's transport. */
@@ -45,7 +48,7 @@ type Handshake = 'auto' | 'current' | 'earlier' | 'sse'
 /** Some programs never answer a method they do not know. */
 const PROBE_MS = 3000
 /** The longest that a timer holds. Calls end by their signal. */
-const NO_TIMEOUT = 2 ** 31 - 1
+export const NO_TIMEOUT = 2 ** 31 - 1
 /** Replaces the client's own error text, which is a page of JSON that the model would pay for on every later call. */
 const MALFORMED =
   'The server\'s reply is not a valid MCP tool result. Its "content" must be a list of blocks such as {"type": "text", "text": "…"}.'
@@ -92,8 +95,10 @@ async function connect(options: SessionOptions, handshake: Handshake) {
             }
           : { mode: 'legacy' },
       listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: options.onListChanged } },
+      ...options.relay?.options,
     },
   )
+  options.relay?.prepare(client)
   const closed = new Promise<void>((onclose) => {
     Object.assign(client, { onclose, onerror: (error: Error) => log.add('note', reasonOf(error)) })
   })
@@ -158,6 +163,8 @@ async function connect(options: SessionOptions, handshake: Handshake) {
       }),
     call,
     close,
+    client,
+    faultOf: (error: unknown) => faultOf(error, transport, options),
   }
 }
 
