@@ -58,34 +58,13 @@ test.each([
 ])('what is not JSON, or is as short as it gets, is left alone (%#)', (text) => expect(compact(text)).toBeUndefined())
 
 const space = fc.constantFrom('', ' ', '\n  ')
-const awkward = fc.constantFrom(
-  ...[
-    '',
-    ' ',
-    '1',
-    '007',
-    '1.0',
-    '-',
-    'null',
-    'true',
-    'a',
-    'a.b',
-    'a,b',
-    '"',
-    '""',
-    '"""',
-    '\n',
-    '\r\n',
-    '\\',
-    '\ud800',
-    '\u2028',
-    'é',
-  ],
-  ...['[', ']', '{}', '[1]', '[2 rows:a', '#1=', 'same(#1)', 'json(', ')', '__proto__', '"\n"\n"\n"', LONG, `${LONG}"`],
-)
+const LOOKALIKES = ['1', '007', '1.0', '-', 'null', 'true', '{}', '[1]', '[2 rows:a', '#1=', 'same(#1)', 'json(']
+const MARKS = ['', ' ', '"', '""', '"""', '\n', '\r\n', '\\', '\ud800', '\u2028', '[', ']', ')', '"\n"\n"\n"']
+const awkward = fc.constantFrom(...LOOKALIKES, ...MARKS, 'a', 'é', 'a.b', 'a,b', '__proto__', LONG)
 const text = fc.oneof(
   fc.array(awkward, { maxLength: 3 }).map((parts) => parts.join('')),
   fc.string({ unit: 'binary' }),
+  fc.constantFrom(LONG, JSON.stringify({ a: LONG })),
 )
 const quoted = (texts) => texts.map((each) => JSON.stringify(each))
 const key = quoted(fc.oneof({ arbitrary: fc.constantFrom('id', '2', '1', 'a'), weight: 4 }, text))
