@@ -50,7 +50,7 @@ test("a tool's own policy wins, and what another policy withheld cannot be fetch
   })
   const [other, log, list, fetched] = shown(run)
   expect(other).toContain('[Trimmed')
-  expect(log).toContain('"result":"r2"')
+  expect(log).toContain('[Page 1 of')
   expect(list).toBe('["item 0","item 1"]\n[Only chosen fields of the result are shown.]')
   expect(fetched).toContain('unknown_result')
 })

@@ -12,8 +12,10 @@ import { answerFetch } from '../policies/withheld'
 
 export const observationsIn = ({ items }: Thread) => items.filter((item) => item.kind === 'observation')
 
+const handleOf = (call: Call) => handleIn(textOf(observationOf(call) ?? []))
+
 /** Only a memo: pages follow from the stored result and the set-up. */
-const windows = new WeakMap<Call, { setup: Setup; handle: string; window: Window }>()
+const windows = new WeakMap<Call, { setup: Setup; window: Window }>()
 
 /** Pages keep the size that they had when the result came, and pass through the current filters. */
 function windowFor(loop: Loop, source: Call, handle: string): Window | undefined {
@@ -24,13 +26,13 @@ function windowFor(loop: Loop, source: Call, handle: string): Window | undefined
   // Any other policy, or a person's edit, withheld the rest on purpose.
   if (!result || policy.kind !== 'window' || source.observed?.edited) return undefined
   const known = windows.get(source)
-  if (known?.setup === setup && known.handle === handle) return known.window
+  if (known?.setup === setup) return known.window
 
   const stored = then.scenario.checks.secrets ? result : withoutSecrets(loop, thread, result).value
   const { text } = personalDataFilter(setup.scenario, textOf(stored))
   const wrap = fenceFor(source.tool, setup.scenario) ?? ((body: string) => body)
   const window = windowOn(text, policy.tokens, { tool: windowToolIn(setup.catalog).name, handle }, countTokens, wrap)
-  windows.set(source, { setup, handle, window })
+  windows.set(source, { setup, window })
   return window
 }
 
@@ -38,13 +40,10 @@ function windowFor(loop: Loop, source: Call, handle: string): Window | undefined
 export function readResult(loop: Loop, call: Call): ToolResult & { view?: View; source?: Call } {
   const calls = observationsIn(call.iteration.turn.thread).map((item) => loop.run.calls.get(item.call))
   const sourceOf = (handle: string) =>
-    calls.find(
-      (each, index) =>
-        each && (handle === numberedHandle(index) || handle === handleIn(textOf(observationOf(each) ?? []))),
-    )
+    calls.find((each, index) => each && (handle === numberedHandle(index) || handle === handleOf(each)))
   const fetched = answerFetch(guardedArgs(call) ?? {}, (handle) => {
     const source = sourceOf(handle)
-    return source && windowFor(loop, source, handle)
+    return source && windowFor(loop, source, handleOf(source) ?? handle)
   })
   if ('error' in fetched) return errorResult(fetched.error, fetched.message)
   return { ...jsonResult(fetched.view.body), view: fetched.view, source: sourceOf(fetched.handle) }
