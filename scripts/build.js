@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { buildLibrary } from './build-library.js'
 import { buildThreads } from './build-threads.js'
 import { buildViewer } from './build-viewer.js'
 import { install } from './install.js'
@@ -61,6 +62,7 @@ async function bundleCli() {
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   })
   await buildThreads(dist)
+  await buildLibrary(join(dist, 'library'))
   await esbuild.stop()
   writeFileSync(join(dist, 'turnscope.js'), "#!/usr/bin/env node\nimport './cli/main.js'\n", { mode: 0o755 })
 }

@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { runCli, startServer, temporaryFolder } from '../e2e/support/server'
-import { npm, readJson, root } from './run.js'
+import { binOf, npm, readJson, root } from './run.js'
 
 let installed: string
 let bin: string
@@ -60,6 +61,25 @@ test('the sandbox, which no bundler follows, works from the command line and fro
   const { id } = await api('runs', { method: 'POST', body: JSON.stringify({ scenario, message: 'go' }) })
   await expect.poll(() => api(`runs/${id}`)).toMatchObject({ stopReason: 'answered', toolCalls })
   await stop()
+})
+
+test('a typed program imports the function, which needs neither SQLite nor a data folder', () => {
+  const cwd = join(installed, '..', '..')
+  const program = `import { applyVariant, type Variant } from 'turnscope'
+const variant: Variant = { policy: ['compact', 'log=window:200'] }
+const applied = applyVariant(variant, [{ name: 'orders' }, { name: 'log' }])
+const page: string = applied.observe('log', 'a line\\n'.repeat(500))
+const fetched = applied.answer('read_result', { result: /r\\d+/.exec(page)?.[0], page: 2 })
+// @ts-expect-error A tool is named by text.
+void (() => applied.observe(1, ''))
+console.log(JSON.stringify([applied.observe('orders', [{ id: 1 }, { id: 2 }, { id: 3 }, { id: 4 }]), fetched]))`
+  writeFileSync(join(cwd, 'agent.mts'), program)
+  const node = (...args: string[]) => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' })
+  const compiled = node(binOf('typescript', 'tsc'), '--strict', '--module', 'nodenext', 'agent.mts')
+  expect(compiled.status, compiled.stdout).toBe(0)
+  const { stdout, stderr } = node('--no-addons', 'agent.mjs')
+  expect(stderr).toBe('')
+  expect(JSON.parse(stdout)).toEqual(['[4 rows:id\n1\n2\n3\n4]', expect.stringContaining('[Page 2 of')])
 })
 
 test('the tarball holds the licences of what it bundles', () => {

@@ -59,8 +59,15 @@ const definitionOf = ({ name, description, parameters }: ToolDefinition) => ({ n
 /** Outside our loop, nothing is changed that the variant does not name. */
 const UNCHANGED = Scenario.parse({ observations: 'full' })
 
-/** Applies a variant to someone else's tools and results, as the loop does to its own. */
-export function applyVariant<Tool extends OwnTool>(variant: Variant, own: readonly Tool[]): AppliedVariant<Tool> {
+/**
+ * Applies a variant to someone else's tools and results, as the loop does to its own. `hasOthers` says that there
+ * are tools besides `own`, which are known only once they are called.
+ */
+export function applyVariant<Tool extends OwnTool>(
+  variant: Variant,
+  own: readonly Tool[],
+  hasOthers = false,
+): AppliedVariant<Tool> {
   const scenario = withVariant(UNCHANGED, variant)
   for (const policy of policiesIn(scenario)) if (policy.kind === 'pick') checkExpression(policy.expression)
   const catalog = catalogOf(own.map(contractOf), scenario)
@@ -76,7 +83,10 @@ export function applyVariant<Tool extends OwnTool>(variant: Variant, own: readon
       const contract = catalog[index]
       return contract && allowed.has(contract.name) ? { ...definitionOf(contract), own: tool } : []
     }),
-    reader: needsWindowTool(open, scenario) ? definitionOf(reader) : undefined,
+    reader:
+      needsWindowTool(open, scenario) || (hasOthers && policiesIn(scenario).some(({ kind }) => kind === 'window'))
+        ? definitionOf(reader)
+        : undefined,
     strays: [
       ...new Set([
         ...(variant.tools ?? []).filter((name) => ![...catalog, reader].some((tool) => isNamed(tool, [name]))),
