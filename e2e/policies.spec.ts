@@ -110,6 +110,12 @@ test('what-if warns of removed text, in one run and across runs', async ({ page,
   await expect(answer).toHaveAttribute('aria-busy', 'false')
   await expect(warning).toHaveCount(0)
 
+  await policy.selectOption('full')
+  await expect(answer).not.toContainText('saves')
+  await policy.selectOption('compact')
+  await expect(answer).toContainText('saves')
+  await expect(warning).toHaveCount(0)
+
   await workbench.open(server, '/runs')
   await workbench.tab('What if')
   await policy.selectOption('window')
