@@ -15,10 +15,8 @@ export function ConsentDialog() {
     </>
   )
   return (
-    <Dialog title="This scenario reaches outside Turnscope" onClose={() => asking.answer(false)} footer={footer}>
-      <p className="text-muted">
-        Allow it only if you trust where the scenario came from. You are asked once for each.
-      </p>
+    <Dialog title="This reaches outside Turnscope" onClose={() => asking.answer(false)} footer={footer}>
+      <p className="text-muted">Allow it only if you trust where it came from. You are asked once for each.</p>
       {asking.uses.map((use) => (
         <p key={use} className="code-box">
           {use}

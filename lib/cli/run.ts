@@ -40,10 +40,13 @@ export async function loadScenario(engine: Engine, name: string | undefined): Pr
   return readScenario(await readTextFile(name), name)
 }
 
-export async function agreeTo(scenario: Scenario, access: Access, trust = false): Promise<void> {
-  const uses = outsideUses(scenario).filter((use) => !access.agreed.includes(use))
+export const agreeTo = (scenario: Scenario, access: Access, trust?: boolean): Promise<void> =>
+  agreeToUses(outsideUses(scenario), 'This scenario', access, trust)
+
+export async function agreeToUses(all: string[], subject: string, access: Access, trust = false): Promise<void> {
+  const uses = all.filter((use) => !access.agreed.includes(use))
   if (uses.length > 0 && !trust) {
-    note(`This scenario would:\n${uses.map((use) => `- ${use}`).join('\n')}`)
+    note(`${subject} would:\n${uses.map((use) => `- ${use}`).join('\n')}`)
     const agreed = hasTerminal() && /^y(es)?$/i.test((await ask('Allow that? [y/N]: '))?.trim() ?? '')
     if (!agreed) throw new InputError('Nothing was run. Pass --trust to agree to the commands and addresses above.')
   }

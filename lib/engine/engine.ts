@@ -7,6 +7,7 @@ import { openSqliteStore } from '../store/sqlite/sqlite-store'
 import type { Store } from '../store/store'
 import { createMcpPool, type McpPool } from '../tools/mcp/pool'
 import { databaseFile, homeFolder } from './home'
+import type { Launcher } from './experiments/launcher'
 import { loadPrices } from './prices/load-prices'
 import type { Meter } from '../experiments/budget'
 import { type Redactor, redactorOf } from '../redaction/secrets'
@@ -77,6 +78,8 @@ export interface RequestContext extends Engine {
   redactor: Redactor
   /** Set for an experiment's attempt, whose model calls all pass through it. */
   meter?: Meter
+  /** Set by a way in that may start an experiment. It is loaded only if that runs a program. */
+  launcher?: () => Promise<Launcher>
 }
 
 /**

@@ -21,11 +21,23 @@ export function modelUses(choice: ModelChoice): string[] {
   return [`Send the conversation, and your key for ${label} if there is one, to ${quoted(address)}`]
 }
 
+export function programUse({
+  command,
+  env,
+  cwd,
+}: {
+  command: string[]
+  env: Record<string, string>
+  cwd?: string
+}): string {
+  const place = cwd === undefined ? '' : `\n  in ${quoted(cwd)}`
+  return `Start the program ${command.map(quoted).join(' ')}${place}${listed('with', env)}`
+}
+
 export function serverUse(server: McpServer): string {
   if ('url' in server)
     return `Connect to the MCP server at ${quoted(server.url)}${listed('header', server.headers)}${listed('sign-in', server.oauth ?? {})}`
-  const place = server.cwd === undefined ? '' : `\n  in ${quoted(server.cwd)}`
-  return `Start the program ${[server.command, ...server.args].map(quoted).join(' ')}${place}${listed('with', server.env)}`
+  return programUse({ ...server, command: [server.command, ...server.args] })
 }
 
 export const toolUses = ({ answer }: DefinedTool): string[] =>

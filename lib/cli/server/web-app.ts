@@ -22,6 +22,7 @@ export const buildId = (): string => readBuilt('BUILD_ID')
  */
 export async function loadWebApp(hostname: string, port: number): Promise<RequestListener> {
   const { config }: { config: unknown } = JSON.parse(readBuilt('required-server-files.json'))
+  globalThis.turnscopeEnvironment = { ...process.env }
   Object.assign(process.env, { NODE_ENV: 'production', __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config) })
   globalThis.turnscopeWorkerFile = fileURLToPath(new URL('worker.js', import.meta.url))
   process.chdir(dir)

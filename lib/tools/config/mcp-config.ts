@@ -1,5 +1,5 @@
-import { parseArgsStringToArgv } from 'string-argv'
 import { z } from 'zod'
+import { lineOf, wordsOf } from './command-words'
 import { InputError } from '../../base/input-error'
 import { inPlainWords } from '../../base/parse-with'
 import { isJsonObject, type Json } from '../../base/content'
@@ -67,18 +67,6 @@ export function urlServer(label: string, address: string, headers: Record<string
   return { url: address.trim().replace(/\/\/[^/?#]*@/, '//'), headers: { Authorization: `Basic ${login}`, ...headers } }
 }
 
-/** Quotes group words. A backslash is an ordinary character, so that Windows paths stay whole. */
-function wordsOf(line: string): string[] {
-  const words = parseArgsStringToArgv(`${line.replace(/\s\\\r?\n/g, ' ')} \0`)
-  if (words.pop() !== '\0') throw new InputError('The MCP command has a quote that is not closed. Close it.')
-  const operator = words.find((word) => /^(\|\|?|&&?|;|\d?[<>]{1,2}(&\d)?)$/.test(word))
-  if (operator)
-    throw new InputError(
-      `The MCP command holds "${operator}", but no shell runs it. Give one program, or wrap the line in sh -c "…".`,
-    )
-  return words
-}
-
 function readEntry(name: string, json: Json): McpServer {
   const { data: entry, error } = Entry.safeParse(json, { error: inPlainWords })
   if (!entry) {
@@ -96,7 +84,7 @@ function readEntry(name: string, json: Json): McpServer {
   const written = entry.command?.trim()
   if (!written) throw new InputError(`MCP server "${name}" has neither "command" nor "url". Add one.`)
   // Cursor takes a whole line as the command. A path may hold spaces of its own.
-  const [command = written, ...first] = /^("|[\w.-]+\s)/.test(written) ? wordsOf(written) : [written]
+  const [command = written, ...first] = /^("|[\w.-]+\s)/.test(written) ? wordsOf(written, 'The MCP command') : [written]
   return { command, args: [...first, ...(entry.args ?? [])], env: entry.env, ...(entry.cwd && { cwd: entry.cwd }) }
 }
 
@@ -180,11 +168,7 @@ export const isAddress = (line: string): boolean => /^\s*(\w{2,}:\/\/|(localhost
 
 /** The line that `serverFrom` reads as this command or address, unless a word holds every kind of quote. */
 export function serverLineOf(server: McpServer): string {
-  const quoted = (word: string) => {
-    const quote = word.includes('"') ? "'" : '"'
-    return /^[^\s"'`]+$/.test(word) ? word : quote + word + quote
-  }
-  return 'url' in server ? server.url : [server.command, ...server.args].map(quoted).join(' ')
+  return 'url' in server ? server.url : lineOf([server.command, ...server.args])
 }
 
 interface Extras extends Pick<UrlServer, 'oauth'> {
@@ -206,7 +190,7 @@ export function serverFrom(
       ...(oauth && { oauth }),
     }
   else {
-    const words = wordsOf(line)
+    const words = wordsOf(line, 'The MCP command')
     const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word))
     const command = words[start]
     if (!command) throw new InputError('The MCP server is empty. Give a command or an http(s) address.')
