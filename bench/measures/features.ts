@@ -5,7 +5,7 @@ import { figure, type Row, time } from '../support/table'
 import { startTaskMock } from '../support/task'
 import { startTurnscope } from '../support/turnscope'
 
-const TABS = ['Observations', 'Timeline', 'What if', 'Audit', 'Bill', 'Context', 'Raw']
+const TABS = ['Observations', 'Timeline', 'What if', 'Audit', 'Bill', 'Flame', 'Context', 'Raw']
 
 /** What can be done with one run, on a short one and a long one. */
 export async function* features(): AsyncGenerator<Row> {
@@ -41,7 +41,7 @@ export async function* features(): AsyncGenerator<Row> {
   for (const [name, work] of Object.entries(works)) yield row(name, (id) => time(() => work(id), 3))
 
   yield row('Page: longest task in its tabs', async (id) => {
-    await timeToShow(page, `${server.url}/?run=${id}`, SELECTED_STEP)
+    await timeToShow(page, `${server.url}/?run=${id}&view=graph`, SELECTED_STEP)
     await page.waitForTimeout(1000)
     await page.evaluate(() => longTasks.splice(0))
     for (const name of TABS) {

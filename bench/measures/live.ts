@@ -22,7 +22,7 @@ export async function* live(): AsyncGenerator<Row> {
   const id = await server.begin(task)
   const page = await signedInPage(server)
   await arrived
-  await timeToShow(page, `${server.url}/?run=${id}`, '[data-step]')
+  await timeToShow(page, `${server.url}/?run=${id}&view=graph`, '[data-step]')
   await page.waitForTimeout(1000)
 
   const drawn = await page.evaluateHandle(() => {

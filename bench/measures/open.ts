@@ -34,7 +34,7 @@ async function startStudio(task: Task) {
 export async function* open(): AsyncGenerator<Row> {
   const [mock, server] = await Promise.all([startTaskMock(), startTurnscope()])
   const task = mock.task(500, 2000)
-  const url = `${server.url}/?run=${await server.run(task)}`
+  const url = `${server.url}/?run=${await server.run(task)}&view=graph`
   const page = await signedInPage(server)
   await timeToShow(page, url, SELECTED_STEP)
   yield typical('Select a step among 500 iterations', await timesToSelect(page, 20), 50)

@@ -56,23 +56,28 @@ export async function timeToShow(page: Page, url: string, selector: string): Pro
 }
 
 export const SELECTED_STEP = '[data-step][aria-current]'
+const GRAPH = { id: 'data-step', selected: SELECTED_STEP }
+export const TABLE = { id: 'aria-rowindex', selected: '[role=row][aria-selected=true]' }
 
 /** Clicks steps that are in view, one after another. Each time is from the click until the next frame is drawn. */
-export async function timesToSelect(page: Page, count: number): Promise<number[]> {
+export async function timesToSelect(page: Page, count: number, view = GRAPH): Promise<number[]> {
   const times: number[] = []
   for (let index = 0; index < count; index++) {
-    const steps = page.locator('[data-step]:not([aria-current])')
-    const id = await steps.nth((index * 5) % (await steps.count())).getAttribute('data-step')
-    const step = page.locator(`[data-step="${id}"]`)
+    const steps = page.locator(`[${view.id}]:not(${view.selected}, .sticky)`)
+    const id = await steps.nth((index * 5) % (await steps.count())).getAttribute(view.id)
+    const step = page.locator(`[${view.id}="${id}"]`)
     await step.hover()
     await page.waitForTimeout(150)
-    const timing = await step.evaluateHandle((element) => ({
-      ms: new Promise<Event>((resolve) => element.addEventListener('click', resolve)).then(async ({ timeStamp }) => {
-        const at = await painted()
-        if (!element.hasAttribute('aria-current')) throw new Error('The click selected nothing.')
-        return at - timeStamp
+    const timing = await step.evaluateHandle(
+      (element, selected) => ({
+        ms: new Promise<Event>((resolve) => element.addEventListener('click', resolve)).then(async ({ timeStamp }) => {
+          const at = await painted()
+          if (!element.matches(selected)) throw new Error('The click selected nothing.')
+          return at - timeStamp
+        }),
       }),
-    }))
+      view.selected,
+    )
     await step.click()
     times.push(await timing.evaluate(({ ms }) => ms))
   }

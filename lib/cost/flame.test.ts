@@ -32,6 +32,6 @@ test('the costliest part comes first, and leads to its call', () => {
   const run = runOf([{ calls: [{ tokens: 500 }, agent] }, {}])
   const [first] = flameOf(run, billOf(run)).parts()
   const [tool] = first.parts()
-  expect([first.kind, first.name.trim(), tool.name]).toEqual(['agent', 'task', 'read'])
+  expect([first.kind, first.name, tool.name]).toEqual(['agent', 'task', 'read'])
   expect(run.events[stepOfPart(tool)]).toMatchObject({ type: 'call-observed', tokens: 90_000 })
 })

@@ -77,7 +77,9 @@ export function flameOf(run: Run, bill: Bill): FlamePart {
     [...groupBy(calls, (call) => agentOf(thread, threadOf(call)))].flatMap(([agent, paid]) => {
       if (agent === thread) return ownParts(paid)
       const { parent } = agent
-      const name = parent ? `${parent.request.name} ${argumentOf(parent)}` : 'Sub-agent, caller not recorded'
+      const name = parent
+        ? [parent.request.name, argumentOf(parent)].filter(Boolean).join(' · ')
+        : 'Sub-agent, caller not recorded'
       const step = parent ? stepOfCall(parent) : String(paid[0].seq)
       return { key: step, kind: 'agent', name, step, ...spentOn(paid), parts: lazily(() => partsOf(agent, paid)) }
     })
@@ -86,7 +88,7 @@ export function flameOf(run: Run, bill: Bill): FlamePart {
     const byTurn = groupBy(bill.calls, ({ entry }) => rootTurn(entry.decision.iteration.turn))
     return run.main.turns.map((turn, index) => {
       const paid = byTurn.get(turn) ?? []
-      const name = `Turn ${index + 1} ${preview(messageText(turn.started.content))}`
+      const name = `Turn ${index + 1} · ${preview(messageText(turn.started.content))}`
       const parts = lazily(() => partsOf(run.main, paid))
       return { key: String(index), kind: 'turn', name, step: stepOfTurn(turn), ...spentOn(paid), parts }
     })

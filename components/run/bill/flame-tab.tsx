@@ -40,7 +40,7 @@ export function FlameTab({ billed: { run, bill } }: { billed: Billed }) {
   )
   const current = boxes[at]
 
-  const about = bill.estimated ? '≈ ' : ''
+  const about = bill.costUsd === null && whole.costUsd ? '≥ ' : bill.estimated ? '≈ ' : ''
   const amountWords = (part: FlamePart) =>
     about + (whole.costUsd ? formatUsd(part.costUsd) : plural(part.tokens, 'token'))
   const words = (part: FlamePart) =>

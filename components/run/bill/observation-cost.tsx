@@ -19,7 +19,10 @@ export function ObservationCost({ seq }: { seq: number }) {
   const { size, sends, stubs, costUsd, share } = observation
   const framing = carriageOf(observation).each - size
   return (
-    <Section title="What it cost" aside={billed.bill.estimated && 'estimated'}>
+    <Section
+      title={observation.call.thread ? 'What its result cost' : 'What it cost'}
+      aside={billed.bill.estimated && 'estimated'}
+    >
       {sends > 0 ? (
         <Facts
           rows={[

@@ -31,7 +31,7 @@ const LineLabels = ({ line: { top, height, depth, iteration, title } }: { line: 
       <div className="pointer-events-none absolute inset-x-0 z-10 flex items-center" style={{ top, height }}>
         <span
           data-iteration
-          className={`sticky left-0 w-8 rounded text-center font-semibold text-muted tabular-nums ${iteration > 999 ? 'text-[9px]' : 'text-xs'} ${depth > 0 ? '' : 'bg-sunken'}`}
+          className={`sticky left-0 w-7 rounded text-center font-semibold text-muted tabular-nums ${iteration > 999 ? 'text-[9px]' : 'text-xs'} ${depth > 0 ? '' : 'bg-sunken'}`}
         >
           {iteration}
         </span>

@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, Gauge } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { useServed } from '@/components/api/access-store'
-import type { Placed } from '@/components/state/run/layout'
+import { layOut, type Placed } from '@/components/state/run/layout'
 import { type Speed, useSpeed } from '@/components/state/run/pace'
 import { shownNode } from '@/components/state/run/run-store'
 import { useRewound, useRun, useRunState, useRunView } from '@/components/state/run/run-view'
@@ -46,13 +46,18 @@ function Jump({ nodes, from, tone, text }: { nodes: Placed[]; from: number; tone
   )
 }
 
+/** They count in folded sub-agents too. */
 function Errors() {
-  const nodes = useRunState((state) => state.layout?.nodes)
-  const at = useRunState((state) => shownNode(state)?.index ?? -1)
-  const [errors = [], retries = []] = useMemo(
-    () => [nodes?.filter(({ step }) => isFailure(step)), nodes?.filter(({ link }) => link)],
-    [nodes],
-  )
+  const whole = useRunState((state) => state.whole)
+  const layout = useRunState((state) => state.layout)
+  const shown = useRunState((state) => shownNode(state)?.id)
+  const { unfolded, errors, retries } = useMemo(() => {
+    const hasAgents = layout?.nodes.some(({ step }) => step.kind === 'call' && step.call.thread)
+    const unfolded = whole && hasAgents ? layOut(whole, () => true) : layout
+    const nodes = unfolded?.nodes ?? []
+    return { unfolded, errors: nodes.filter(({ step }) => isFailure(step)), retries: nodes.filter(({ link }) => link) }
+  }, [whole, layout])
+  const at = unfolded?.byId.get(shown ?? '')?.index ?? -1
   return (
     <>
       <Jump nodes={errors} from={at} tone="bad" text={plural(errors.length, 'error')} />

@@ -1,4 +1,5 @@
 import { AgentCost } from '@/components/run/bill/agent-cost'
+import { ObservationCost } from '@/components/run/bill/observation-cost'
 import { NOT_RECORDED, NotRecorded } from '@/components/run/steps/not-recorded'
 import { ContentView } from '@/components/ui/content/content-view'
 import { Facts } from '@/components/ui/content/facts'
@@ -48,7 +49,7 @@ export function TracedMessage({ turn, trace }: { turn: Turn; trace: Imported }) 
   )
 }
 
-export function TracedCall({ call: { id, request, requestedArgs, attempts, tool } }: { call: Call }) {
+export function TracedCall({ call: { id, request, requestedArgs, attempts, observed, tool } }: { call: Call }) {
   const { started, ended } = attempts[0] ?? {}
   const ms = started ? msBetween(started, ended) : null
   return (
@@ -64,6 +65,7 @@ export function TracedCall({ call: { id, request, requestedArgs, attempts, tool 
         )}
       </Section>
       <Section title="Result">{ended ? <EventContent event={ended} /> : <NotRecorded />}</Section>
+      {observed && <ObservationCost seq={observed.seq} />}
       <Facts
         rows={[
           ['Time', ms === null ? NOT_RECORDED : formatMs(ms)],

@@ -9,18 +9,14 @@ import type { StepDescription } from './step-description'
 export const argsLine = ({ requestedArgs, request }: Call): string =>
   argumentLine(requestedArgs, request.rawArgs) || (request.damage === 'unrecorded' ? 'not recorded' : 'no arguments')
 
-/** A node cuts its text at the end, where a path says most, so of a path it shows the file's name. */
+const lastPart = (path: string) => path.split(/[/\\]/).findLast(Boolean)
+
+/** A node cuts its text at the end, where a path or an address says most. So it shows a file's name, and an address's host and end. */
 export function nodeArgument(call: Call): string {
   const { kind, text } = mainArgument(call.requestedArgs, call.request.rawArgs)
-  return (
-    (kind === 'path' &&
-      preview(
-        text
-          .split(', ')
-          .map((path) => path.split(/[/\\]/).findLast(Boolean))
-          .join(', '),
-      )) ||
-    argsLine(call)
+  if (kind === 'path') return preview(text.split(', ').map(lastPart).join(', ')) || text
+  return argsLine(call).replace(/^https?:\/\/(?:www\.)?([^/\s]+)(?:\/\S+(?=\/[^/\s]))?/, (whole, host: string) =>
+    whole.endsWith(host) ? host : `${host}/…`,
   )
 }
 

@@ -13,7 +13,7 @@ export const LINE_HEIGHT = 20
 const INDENT = 10
 
 export const CELLS: Record<Column, string> = {
-  tool: 'flex max-w-[28%] min-w-22 shrink-0 items-center',
+  tool: 'flex max-w-[28%] min-w-29 shrink-0 items-center',
   argument: 'flex min-w-0 flex-1 items-center',
   outcome: 'w-15 shrink-0 truncate',
   size: 'w-12 shrink-0 text-right',
@@ -23,11 +23,16 @@ export const CELLS: Record<Column, string> = {
 }
 
 const COSTS: Record<CallRow['kind'], string> = {
-  turn: 'All the model calls of this turn, with its sub-agents',
+  turn: 'What the model calls of this turn and its sub-agents cost. Later turns pay for its observations again',
   repeats: 'These observations, over every model call that carried them',
   agent: 'All that the sub-agent spent, and its result over every model call that carried it',
   call: 'The observation, over every model call that carried it',
 }
+
+const fourPlaces = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', minimumFractionDigits: 4 })
+
+/** With the same decimals on every line, the longer figure is the larger. */
+const alignedUsd = (usd: number) => (usd > 0 && usd < 0.00005 ? '< $0.0001' : fourPlaces.format(usd))
 
 const countsOf = memoize((row: CallRow) => {
   const calls = callsIn(row.rows)
@@ -41,7 +46,7 @@ function Argument({ kind, text }: MainArgument) {
   return (
     <span
       title={line}
-      className={clsx('flex min-w-0', kind === 'command' && 'font-mono [font-variant-ligatures:none]')}
+      className={clsx('flex min-w-0 normal-nums [font-variant-ligatures:none]', kind === 'command' && 'font-mono')}
     >
       <span className="truncate text-muted">{line.slice(0, cut)}</span>
       <span className="max-w-full shrink-0 truncate">{line.slice(cut)}</span>
@@ -90,7 +95,7 @@ export function CallLine({ id, line, index, isCurrent, toCome, money, most, onPi
         toCome && 'text-muted italic',
       )}
     >
-      <div role="gridcell" title={name} className={CELLS.tool} style={{ marginLeft: Math.min(depth, 8) * INDENT }}>
+      <div role="gridcell" title={name} className={CELLS.tool} style={{ paddingLeft: Math.min(depth, 8) * INDENT }}>
         <span
           aria-hidden
           data-fold
@@ -120,7 +125,7 @@ export function CallLine({ id, line, index, isCurrent, toCome, money, most, onPi
         {size !== null && shortCount(size)}
       </div>
       <div role="gridcell" className={clsx(CELLS.sends, 'text-muted')}>
-        {sends !== null && formatCount(sends)}
+        {kind === 'turn' ? amount && 'spent' : sends !== null && formatCount(sends)}
       </div>
       <div role="gridcell" title={COSTS[kind]} className={clsx(CELLS.cost, 'relative')}>
         {hasBar && (
@@ -129,7 +134,9 @@ export function CallLine({ id, line, index, isCurrent, toCome, money, most, onPi
             style={{ width: percent((costOfRow(row, money) ?? 0) / (most || 1)) }}
           />
         )}
-        <span className="relative">{amount && (money ? costWords(amount) : shortCount(amount.tokens))}</span>
+        <span className="relative">
+          {amount && (money ? costWords(amount, alignedUsd) : shortCount(amount.tokens))}
+        </span>
       </div>
       <div role="gridcell" className={clsx(CELLS.time, 'text-muted')}>
         {ms !== null && formatMs(ms)}

@@ -32,7 +32,11 @@ export function CallTable({ controls }: { controls: Element | null }): ReactNode
   })
 
   const toEnd = () => grid.current?.scrollTo({ top: grid.current.scrollHeight })
-  const reveal = useEffectEvent(() => at >= 0 && virtualizer.scrollToIndex(at))
+  const shown = virtualizer.getVirtualItems()
+  const isRendered = shown.some(({ index }) => index === at)
+  const reveal = useEffectEvent(
+    () => at >= 0 && virtualizer.scrollToIndex(at, { align: isRendered ? 'auto' : 'center' }),
+  )
   const keepUp = useEffectEvent(() => atEnd && !order && toEnd())
   const reorder = useEffectEvent(() => (order ? grid.current?.scrollTo({ top: 0 }) : reveal()))
   const current = lines[at]?.row.key
@@ -41,7 +45,6 @@ export function CallTable({ controls }: { controls: Element | null }): ReactNode
   useLayoutEffect(() => void (events && keepUp()), [events])
   useEffect(() => void (document.activeElement === document.body && grid.current?.focus()), [])
 
-  const shown = virtualizer.getVirtualItems()
   return (
     <div className="@container relative min-h-0 flex-1">
       {controls && createPortal(<TableControls {...{ turns, lines, money, setOpen }} count={calls.length} />, controls)}
@@ -50,7 +53,7 @@ export function CallTable({ controls }: { controls: Element | null }): ReactNode
         role="treegrid"
         aria-label="Calls"
         aria-rowcount={lines.length + 1}
-        aria-activedescendant={shown.some(({ index }) => index === at) ? `${id}-${at}` : undefined}
+        aria-activedescendant={isRendered ? `${id}-${at}` : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
         onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>

@@ -40,7 +40,7 @@ export function ColumnHeads({ money, estimated }: { money: boolean; estimated?: 
               className={clsx(
                 'flex h-6 w-full items-center -outline-offset-2 hover:text-ink',
                 isFigure && 'justify-end',
-                column === 'tool' && 'pl-6.5',
+                column === 'tool' && 'pl-4',
                 order && 'text-ink',
               )}
             >

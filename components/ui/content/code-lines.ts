@@ -19,7 +19,7 @@ export const patchLines = (text: string): CodeLine[] =>
   })
 
 /** How agents number the lines of a file that they read: `1→`, `1⇥`, `00001| ` and `1: `. */
-const NUMBERED = /^ {0,8}(\d{1,7})(?:→|\t| ?\| ?|: ?)/
+const NUMBERED = /^ {0,8}(\d{1,7})(?:→|\t| ?\| ?|: |:$)/
 
 /** The lines of a text that is a diff or a numbered file. Undefined for any other. */
 export function codeIn(text: string): CodeLine[] | undefined {

@@ -22,9 +22,13 @@ export function sourceWords({ source, date, serviceTier }: Price): string {
 }
 
 /** A cost that may be unknown for lack of a price, or because a stopped call leaves only a known part of it. */
-export function costWords({ costUsd, knownUsd = null }: { costUsd: number | null; knownUsd?: number | null }): string {
-  if (costUsd !== null || knownUsd === null) return formatUsd(costUsd)
-  return knownUsd > 0 ? `≥ ${formatUsd(knownUsd)}` : 'unknown'
+export function costWords(
+  { costUsd, knownUsd = null }: { costUsd: number | null; knownUsd?: number | null },
+  format: (usd: number) => string = formatUsd,
+): string {
+  if (costUsd !== null) return format(costUsd)
+  if (knownUsd === null) return formatUsd(null)
+  return knownUsd > 0 ? `≥ ${format(knownUsd)}` : 'unknown'
 }
 
 /** What a turn cost. `spent.costUsd` alone would pass off an unknown cost as a known one. */
