@@ -156,6 +156,7 @@ test('a long run shows the whole and draws only the bars in view', async ({ page
     'iteration-cap',
   )
   const { bars } = partsOf(page)
+  await workbench.tab('Bill')
   await expect(page.getByRole('img', { name: 'The size of 200 model calls' })).toBeVisible()
   await page.getByRole('slider', { name: 'Go to call' }).fill('120')
   await expect(bars.getByRole('button', { name: /^Call 120 / })).toBeInViewport()

@@ -96,7 +96,7 @@ test('on a laptop the first graph, a finding and what-if’s warning read whole'
   await workbench.stopped('answered')
   await expect(workbench.step(/Stopped: answered/)).toBeInViewport({ ratio: 1 })
   await page.evaluate(() => document.fonts.ready)
-  expect(await cutShort(page.locator('[data-step] span'))).toEqual([])
+  expect(await cutShort(page.locator('[data-step] span.truncate'))).toEqual([])
 
   const { stdout } = await runCli(['run', 'fat-vs-sliced', '--json'], { home: server.home })
   await workbench.open(server, `/?run=${JSON.parse(stdout).id}`)

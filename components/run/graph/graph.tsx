@@ -67,7 +67,11 @@ export function Graph({ children }: { children?: ReactNode }) {
   const toEnd = () => scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
 
   const onResize = useEffectEvent(() => {
+    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {}
+    const top = layout?.byId.get(selected ?? '')?.line.top ?? -1
     if (following) toEnd()
+    // A selected step that was in view stays so when the pane gets shorter.
+    else if (clientHeight < view.height && top >= scrollTop && top < scrollTop + view.height) reveal(selected)
     measure()
   })
   useLayoutEffect(() => {
@@ -78,7 +82,7 @@ export function Graph({ children }: { children?: ReactNode }) {
   const height = layout?.height
   useLayoutEffect(() => void (height && onResize()), [height])
 
-  const reveal = useEffectEvent((id: string | undefined) => {
+  function reveal(id: string | undefined): void {
     const [element, node] = [scroller.current, layout?.byId.get(id ?? '')]
     if (!element || !node) return toEnd()
     const box = boxOf(node, lanes)
@@ -89,9 +93,10 @@ export function Graph({ children }: { children?: ReactNode }) {
     if (!element.contains(document.activeElement)) return
     const button = element.querySelector<HTMLElement>(`[data-step="${node.id}"]`)
     ;(button ?? element).focus({ preventScroll: true })
-  })
+  }
+  const onSelect = useEffectEvent(reveal)
   const isDrawn = layout !== undefined
-  useEffect(() => void (isDrawn && reveal(selected)), [selected, isDrawn])
+  useEffect(() => void (isDrawn && onSelect(selected)), [selected, isDrawn])
 
   const lines = layout ? linesBetween(layout, (view.band - 1) * BAND, (view.band + 2) * BAND + view.height) : []
   return (

@@ -1,5 +1,11 @@
-import { answers, result, rows, says, use as toolUse } from '../../../lib/import/sessions/sessions.test-support'
-import { jsonLines } from '../../../lib/import/traces.test-support'
+import {
+  answers,
+  jsonLines,
+  result,
+  rows,
+  says,
+  use as toolUse,
+} from '../../../lib/import/sessions/sessions.test-support'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 const code = (lines) => Array.from({ length: lines }, (_, n) => `${n + 1}→export const rate${n} = ${n * 7}`).join('\n')

@@ -4,7 +4,7 @@ import { contextOf } from '../../trace/context'
 
 /* Small sessions in the shapes that Claude Code 2.1 and Codex 0.177 write. */
 
-const jsonLines = (records) => `${records.map((record) => JSON.stringify(record)).join('\n')}\n`
+export const jsonLines = (records) => `${records.map((record) => JSON.stringify(record)).join('\n')}\n`
 
 export const fixture = (name) => readFileSync(new URL(`../formats/fixtures/${name}.jsonl`, import.meta.url))
 
