@@ -5,6 +5,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js'
 import { expect, test } from 'vitest'
 import YAML from 'yaml'
 import { play, virtualClock } from '../lib/loop/harness.test-support'
+import { RecordingFile } from '../lib/proxy/replay/recording-file'
 import { BUILTIN_SCENARIOS } from '../lib/samples/builtin-scenarios'
 import { writeScenario } from '../lib/scenario/scenario-file'
 import { RunFile, writeRunFile } from '../lib/trace/files/run-file'
@@ -18,6 +19,7 @@ const schemas = {
   scenario: jsonSchemaOf(Scenario, 'Turnscope scenario'),
   variant: jsonSchemaOf(VariantFile, 'Turnscope variant'),
   run: jsonSchemaOf(RunFile, 'Turnscope run file'),
+  recording: jsonSchemaOf(RecordingFile, 'Turnscope recording'),
   openapi: openApi(),
 }
 

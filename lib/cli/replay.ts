@@ -1,19 +1,26 @@
-import { existsSync } from 'node:fs'
 import { replayRun } from '../engine/turns/replay-run'
 import { loadRun } from '../engine/runs/runs'
 import { plural, preview } from '../base/format'
-import { isPath } from '../base/is-path'
+import { InputError } from '../base/input-error'
+import { isRecordingText } from '../proxy/replay/recording-file'
 import { readRunFile } from '../trace/files/run-file'
 import type { Printed } from './terminal/printed'
+import { isFile } from './files/is-file'
 import { readTextFile } from './files/read-text-file'
 import { loadScenario } from './run'
 import { withEngine } from '../engine/engine'
 
-export async function replayCommand(given: string, flags: { scenario?: string }): Promise<Printed> {
-  const isFile = existsSync(given) || isPath(given)
-  const run = isFile
-    ? readRunFile(await readTextFile(given), given).run
-    : await withEngine((engine) => loadRun(engine, given))
+export interface ReplayFlags {
+  scenario?: string
+  varies?: string[]
+  json?: boolean
+}
+
+export async function replayCommand(given: string, flags: ReplayFlags): Promise<Printed> {
+  const text = isFile(given) ? await readTextFile(given) : undefined
+  if (flags.varies ?? (text && isRecordingText(text)))
+    throw new InputError(`Name the agent's command too, as in: turnscope replay ${given} -- python agent.py`)
+  const run = text === undefined ? await withEngine((engine) => loadRun(engine, given)) : readRunFile(text, given).run
   const scenario =
     flags.scenario === undefined ? undefined : await withEngine((engine) => loadScenario(engine, flags.scenario))
   const result = await replayRun(run, scenario)

@@ -28,4 +28,7 @@ export interface RecordingStore {
   renew(runs: { id: string; draft?: Draft }[], leaseUntil: number): Promise<void>
   draft(id: string): Promise<Draft | undefined>
   requestLines(id: string): AsyncIterable<string>
+  /** Keeps the file for replaying a launch, until any one of these, its runs, is deleted. It waits for other writers. */
+  putReplayFile(launch: string, runs: string[], text: string): Promise<void>
+  replayFile(launch: string): Promise<string | undefined>
 }

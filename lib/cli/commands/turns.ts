@@ -1,4 +1,6 @@
+import type { Command } from 'commander'
 import { experimentFlags, repeatable, setupFlags, turnFlags } from './shared-flags'
+import { variesFlag } from './varies-flag'
 import { command } from './program'
 import { labelFlag } from './label-flag'
 
@@ -12,11 +14,17 @@ const runCommand = command(
   .option('--variant <file>', 'apply a variant file')
 turnFlags(setupFlags(labelFlag(runCommand)))
 
-command(
-  'replay <file|id>',
-  "Re-run the loop against a run's recorded replies, and name the first difference",
-  async (given) => (await import('../replay')).replayCommand(given.args[0] ?? '', given.opts()),
-).option('--scenario <file|id>', 'replay under this scenario in place of the recorded one')
+const replayCommand: Command = command(
+  'replay <file|id> [command...]',
+  'Re-run the loop, or your own agent, against the recorded replies, and name the first difference',
+  async ({ args: [given = '', ...words] }) =>
+    words.length > 0
+      ? (await import('../replay-agent')).replayAgent(given, words, replayCommand.opts())
+      : (await import('../replay')).replayCommand(given, replayCommand.opts()),
+)
+  .usage('[options] <file|id> [-- <command...>]')
+  .option('--scenario <file|id>', 'replay under this scenario in place of the recorded one')
+variesFlag(replayCommand)
 
 const trialCommand = command(
   'trial [cases]',

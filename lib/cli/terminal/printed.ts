@@ -1,8 +1,8 @@
-/** What a command has to say: `json` under `--json`, else `text`. Status 1 is a failed check or an unanswered turn, and 2 is input of which only some was good. */
+/** What a command has to say: `json` under `--json`, else `text`. Status 1 is a failed check or an unanswered turn, and 2 is input of which only some was good. A launched command's own status is passed on. */
 export interface Printed {
   json: unknown
   text: string
-  status?: 0 | 1 | 2
+  status?: number
 }
 
 /** Text from a model, a tool or a file must not steer the terminal, so control characters are shown as escapes. */

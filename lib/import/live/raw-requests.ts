@@ -40,22 +40,33 @@ export function newRequestPacker(): (seq: number, url: string, pieces: Pieces) =
   }
 }
 
-export async function unpackRequest(
+/** Each request, in order. `body` reads it, and must be called before the next is asked for. */
+export async function* unpackRequests(
   lines: AsyncIterable<string>,
-  seq: number,
-): Promise<{ url: string; body: JsonObject } | undefined> {
+): AsyncGenerator<{ seq: number; url: string; body: () => JsonObject }> {
   let pieces: string[] = []
+  const textOf = (value: number | Range[]) =>
+    typeof value === 'number'
+      ? (pieces[value] ?? 'null')
+      : `[${value.flatMap(([first, count]) => pieces.slice(first, first + count)).join()}]`
   for await (const line of lines) {
     if (line === RESTART) pieces = []
     else if (!line.startsWith(RESTART)) pieces.push(line)
-    else if (line.startsWith(`${RESTART}{"seq":${seq},`)) {
-      const { url, members }: PackedRequest = JSON.parse(line.slice(1))
-      const textOf = (value: number | Range[]) =>
-        typeof value === 'number'
-          ? (pieces[value] ?? 'null')
-          : `[${value.flatMap(([first, count]) => pieces.slice(first, first + count)).join()}]`
-      return { url, body: Object.fromEntries(members.map(([key, value]) => [key, JSON.parse(textOf(value))])) }
+    else {
+      const { seq, url, members }: PackedRequest = JSON.parse(line.slice(1))
+      yield {
+        seq,
+        url,
+        body: () => Object.fromEntries(members.map(([key, value]) => [key, JSON.parse(textOf(value))])),
+      }
     }
   }
+}
+
+export async function unpackRequest(
+  lines: AsyncIterable<string>,
+  wanted: number,
+): Promise<{ url: string; body: JsonObject } | undefined> {
+  for await (const { seq, url, body } of unpackRequests(lines)) if (seq === wanted) return { url, body: body() }
   return undefined
 }

@@ -13,6 +13,10 @@ export const RECORDING_TABLES = [
   // The raw requests of a recorded run, by its id, which stays when its events are amended.
   'CREATE TABLE request_blocks (block INTEGER PRIMARY KEY, id TEXT NOT NULL, body BLOB NOT NULL)',
   'CREATE INDEX request_blocks_by_id ON request_blocks (id)',
+  // A launch's file for replay: a row for each block of its lines, and one with no body for each of its runs.
+  'CREATE TABLE replay_files (block INTEGER PRIMARY KEY, launch TEXT NOT NULL, id TEXT, body BLOB)',
+  'CREATE INDEX replay_files_by_launch ON replay_files (launch)',
+  'CREATE INDEX replay_files_by_id ON replay_files (id)',
   // What a reply that the proxy is passing on has said so far.
   'ALTER TABLE runs ADD COLUMN draft TEXT',
 ]
@@ -20,8 +24,10 @@ export const RECORDING_TABLES = [
 /** A recorded run has no source that could be read again, so there is nothing to digest. */
 const DIGESTS = { before: 'recorded', after: 'recorded' }
 
-export const removeRequests = (write: Write, id: string): void =>
-  void write('DELETE FROM request_blocks WHERE id = ?', id)
+export function removeRequests(write: Write, id: string): void {
+  write('DELETE FROM request_blocks WHERE id = ?', id)
+  write('DELETE FROM replay_files WHERE launch IN (SELECT launch FROM replay_files WHERE id = ?)', id)
+}
 
 export function recordingStore(database: Database): RecordingStore {
   function remove(write: Write, id: string): void {
@@ -65,6 +71,23 @@ export function recordingStore(database: Database): RecordingStore {
     async draft(id) {
       const [row] = database.all<{ draft: string | null }>('SELECT draft FROM runs WHERE id = ?', id)
       return row?.draft ? JSON.parse(row.draft) : undefined
+    },
+    putReplayFile: async (launch, runs, text) =>
+      database.write((write) => {
+        // A run that was deleted meanwhile must not live on here.
+        if (!runs.every((id) => findRun(database, id))) return
+        for (const id of runs) write('INSERT INTO replay_files (launch, id) VALUES (?, ?)', launch, id)
+        for (const [, block] of blocksOf(text.split('\n')))
+          write('INSERT INTO replay_files (launch, body) VALUES (?, ?)', launch, block)
+      }),
+    async replayFile(launch) {
+      const sql = 'SELECT body FROM replay_files WHERE launch = ? AND body IS NOT NULL ORDER BY block'
+      return (
+        database
+          .all<{ body: Uint8Array }>(sql, launch)
+          .flatMap(({ body }) => linesOf(body))
+          .join('\n') || undefined
+      )
     },
     async *requestLines(id) {
       const sql = 'SELECT block, body FROM request_blocks WHERE id = ? AND block > ? ORDER BY block LIMIT 1'

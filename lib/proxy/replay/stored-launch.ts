@@ -1,0 +1,74 @@
+import { InputError } from '../../base/input-error'
+import type { JsonObject } from '../../base/content'
+import type { Engine } from '../../engine/engine'
+import { launchLink } from '../../engine/recording/recording'
+import { loadRun } from '../../engine/runs/runs'
+import { numberOf, objectOf, parsed, stringOf } from '../../import/json'
+import { unpackRequests } from '../../import/live/raw-requests'
+import type { Decision } from '../../trace/run'
+import { wireOf } from '../model-request'
+import { HUNG_UP } from '../recording/read-reply'
+import type { Wire } from '../send'
+import { FORMATS } from '../wires/formats'
+import { catalogOf } from '../wires/setup'
+import type { RecordedCall, RecordedReply, Recording } from './recording'
+import { readRecording } from './recording-file'
+import { sentOf } from './sent'
+
+const MOST_RUNS = 100_000
+
+/** A run keeps what a reply said and cost, but not its signatures. */
+function replyOf({ ended }: Decision, wire: Wire, request: JsonObject): RecordedReply {
+  if (!ended) return { status: 499, body: '', cut: 'abandoned' }
+  const { parts, raw } = ended
+  const failure = ended.type === 'model-failed' ? ended.error.message : undefined
+  const status = numberOf(raw.status) ?? 502
+  if (failure !== undefined && status !== 200 && failure !== HUNG_UP)
+    return { status, body: FORMATS[wire].errorOf(failure.replace(`${status} `, '')) }
+  const said = (type: 'text' | 'reasoning') => parts.map((part) => (part.type === type ? part.text : '')).join('')
+  const customs = new Set(catalogOf(request).flatMap(({ name, custom }) => (custom ? name : [])))
+  const calls = parts
+    .filter((part) => part.type === 'call')
+    .map(({ id, name, rawArgs }) => {
+      const custom = customs.has(name)
+      return {
+        id: id || undefined,
+        name,
+        custom,
+        rawArgs: custom ? stringOf(objectOf(parsed(rawArgs)).input) : rawArgs,
+      }
+    })
+  const answer = { id: stringOf(raw.id) || undefined, reasoning: said('reasoning'), text: said('text'), calls }
+  const body = FORMATS[wire].replyOf(answer, stringOf(raw.model))
+  if (raw.usage) body[wire === 'gemini' ? 'usageMetadata' : 'usage'] = raw.usage
+  return { status: 200, body, cut: failure === undefined ? undefined : failure === HUNG_UP ? 'abandoned' : 'broken' }
+}
+
+async function callsOf(engine: Engine, id: string) {
+  const { decisions } = await loadRun(engine, id)
+  const bySeq = new Map(decisions.map((decision) => [decision.started.seq, decision]))
+  const calls: (RecordedCall & { at: number })[] = []
+  for await (const stored of unpackRequests(engine.store.recordings.requestLines(id))) {
+    const [url, body, decision] = [new URL(stored.url), stored.body(), bySeq.get(stored.seq)]
+    const wire = wireOf('anthropic', url.pathname)
+    const sent = wire && sentOf({ wire, url, json: () => body })
+    if (wire && sent && decision)
+      calls.push({ wire, sent, reply: replyOf(decision, wire, body), at: decision.started.at ?? 0 })
+  }
+  return calls
+}
+
+/** The whole launch that a stored run was part of. A run of a standing proxy is replayed alone. */
+export async function storedLaunch(engine: Engine, id: string): Promise<Recording> {
+  const launch = (await loadRun(engine, id)).imported?.launch
+  const file = launch && (await engine.store.recordings.replayFile(launch))
+  if (file) return readRecording(file, `The recording of run ${id}`)
+  const ids = new Set([id, ...(launch ? await engine.store.linked([launchLink(launch)], MOST_RUNS) : [])])
+  const calls = []
+  for (const each of ids) calls.push(...(await callsOf(engine, each)))
+  if (calls.length === 0)
+    throw new InputError(
+      `Run ${id} holds no requests to compare a command with. Record the command here with: turnscope record -- COMMAND`,
+    )
+  return { varies: [], calls: calls.sort((a, b) => a.at - b.at), others: [] }
+}
