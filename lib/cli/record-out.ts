@@ -53,7 +53,7 @@ export async function captureForReplay(
 ): Promise<ReplayCapture | undefined> {
   if (out === undefined && given.length > 0) throw new InputError('--varies is kept in the file of --out, so name one.')
   if (out === undefined && !isChanged) return undefined
-  const varies = [...new Set([...given.map(checkVaries), ...(out === undefined ? [] : await prepare(out))])].sort()
+  const varies = [...new Set([...given.map(checkVaries), ...(out === undefined ? [] : await prepare(out))])].toSorted()
   const { layer, sendOther, keys, taken } = startCapture()
   return {
     layer,

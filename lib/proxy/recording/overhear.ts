@@ -1,10 +1,15 @@
 import { reasonOf } from '../../base/input-error'
 import { MAX_BODY_MEGABYTES } from '../encoding'
-import type { ModelRequest, Reply, Send } from '../send'
+import type { Reply } from '../send'
 import { type Heard, HUNG_UP } from './read-reply'
 
 /** Sends a request and gives its reply untouched, while `heard` fills. `onEnd` is called once, however it ends. */
-export async function overhear(request: ModelRequest, send: Send, heard: Heard, onEnd: () => void): Promise<Reply> {
+export async function overhear<Request extends { signal: AbortSignal }>(
+  request: Request,
+  send: (request: Request) => Promise<Reply>,
+  heard: Heard,
+  onEnd: () => void,
+): Promise<Reply> {
   const { signal } = request
   let isOver = false
   function end(failure?: string): void {

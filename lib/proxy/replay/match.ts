@@ -28,7 +28,7 @@ export function findCall(calls: Expected[], request: Sent, { isSame }: Comparer)
   const sent = partsOf(request)
   const waiting = calls.filter((call) => !call.served && call.sent.messages.length === request.messages.length)
   // Conversations differ soonest at their ends.
-  const keys = [...sent.keys()].reverse()
+  const keys = [...sent.keys()].toReversed()
   for (const abandoned of [false, true])
     for (const test of [isIdentical, isSame])
       for (const call of waiting.filter((each) => isAbandoned(each) === abandoned)) {
@@ -63,6 +63,6 @@ export function nearestCall(calls: Expected[], request: Sent, { isSame }: Compar
   })
   const ranked = compared
     .filter(({ call, isContinued }) => !call.served || isContinued)
-    .sort((a, b) => b.score - a.score || Number(a.call.served) - Number(b.call.served))
+    .toSorted((a, b) => b.score - a.score || Number(a.call.served) - Number(b.call.served))
   return ranked[0]?.call.served ? undefined : ranked[0]
 }

@@ -1,26 +1,34 @@
 import { isJsonObject, type Json, written } from '../../base/content'
 import { objectOf, parsed } from '../../import/json'
-import { CUT_OFF, foldStream, plainBodyOf } from '../../import/streams/fold-stream'
+import { CUT_OFF, plainBodyOf } from '../../import/streams/fold-stream'
 import { decodeBody } from '../encoding'
 import { type HeaderList, headerOf } from '../headers'
+import { type Heard, HUNG_UP } from '../recording/read-reply'
 import type { ModelRequest, Reply } from '../send'
 import { without } from '../wires/wire-format'
 import { eventText, writeReply } from '../wires/write-reply'
 import type { RecordedReply } from './recording'
 
+export const UNANSWERED: RecordedReply = { status: 499, body: '', cut: 'abandoned' }
+
 /** A reply of the Responses API repeats these from its request. */
 const ECHOED = ['instructions', 'tools']
 
 /** A stream is folded into one body, so that it is short, and a secret that came in pieces is whole when it is looked for. */
-export function readReply({ status, headers }: Reply, bytes: Buffer, request?: ModelRequest): RecordedReply {
-  const text = decodeBody(headers, bytes)?.toString() ?? ''
-  const streamed = status === 200 && request?.isStreamed()
-  let body = (streamed ? plainBodyOf(text) : parsed(text)) ?? text
-  const retry = headerOf(headers, 'x-should-retry')
-  const isCut = streamed && objectOf(foldStream(text)?.body.error).message === CUT_OFF
-  if (isJsonObject(body))
-    body = without(body, ...(isCut ? ['error'] : []), ...(request?.wire === 'responses' ? ECHOED : []))
-  return { status, body, retry: retry === undefined ? undefined : retry === 'true', cut: isCut ? 'broken' : undefined }
+export function recordedReply({ head, chunks, failure }: Heard, request?: ModelRequest): RecordedReply {
+  const cut = failure === HUNG_UP || (!head && !failure) ? 'abandoned' : 'broken'
+  if (!head) return cut === 'abandoned' ? UNANSWERED : { status: 502, body: { error: { message: failure ?? '' } } }
+  const { status, headers } = head
+  const text = decodeBody(headers, Buffer.concat(chunks))?.toString() ?? ''
+  const body = (status === 200 && request?.isStreamed() ? plainBodyOf(text) : parsed(text)) ?? text
+  const said = headerOf(headers, 'x-should-retry')
+  const retry = said === undefined ? undefined : said === 'true'
+  // A client may hang up once it has the last event, so only the body tells whether a reply is whole.
+  if (!isJsonObject(body))
+    return { status, retry, body, cut: status === 200 && request && typeof body === 'string' ? cut : undefined }
+  const isCut = objectOf(body.error).message === CUT_OFF
+  const left = [...(isCut ? ['error'] : []), ...(request?.wire === 'responses' ? ECHOED : [])]
+  return { status, retry, body: without(body, ...left), cut: isCut ? cut : undefined }
 }
 
 export function plainReply({ status, body, retry }: RecordedReply): Reply {

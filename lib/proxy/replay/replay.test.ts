@@ -186,6 +186,12 @@ test('what is no model call is answered too', async () => {
   const listing = (path) => async (env) => (await fetch(env.OPENAI_BASE_URL + path)).json()
   const { text, answer } = await recorded(listing('/models'))
   expect(await replayed(text, listing('/models'))).toMatchObject({ answer, notes: [] })
+  const counting = (input) => async (env) =>
+    (await post(`${env.OPENAI_BASE_URL}/responses/input_tokens`, { input })).json()
+  const counted = await recorded(counting('a'))
+  expect(counted.mock.countRequests[0].body).toEqual({ input: 'a' })
+  expect(await replayed(counted.text, counting('a'))).toMatchObject({ answer: counted.answer, notes: [] })
+  expect((await replayed(counted.text, counting('b'))).notes).toEqual([expect.stringContaining('was not as recorded')])
   expect((await replayed(text, listing('/files'))).notes).toEqual([expect.stringContaining('GET openai files')])
 })
 

@@ -1,10 +1,11 @@
+import { finished } from 'node:stream/promises'
 import { plural } from '../../base/format'
 import { messageOf } from '../../base/input-error'
 import type { Redactor } from '../../redaction/secrets'
 import { errorReply } from '../respond'
 import type { ModelRequest, OtherRequest, Reply, Send } from '../send'
 import { finalError } from '../wires/write-reply'
-import { bodyHash, fingerprintOf } from './capture'
+import { fingerprinting } from './capture'
 import { comparerOf } from './comparer'
 import { type Difference, lastWordsOf, partDifference } from './difference'
 import { type Expected, findCall, isAbandoned, nearestCall } from './match'
@@ -110,9 +111,9 @@ export function startReplayer(recording: Recording, { folders, redactor, onDiffe
   const used = new Set<RecordedOther>()
   const notes = new Set<string>()
   async function sendOther(request: OtherRequest): Promise<Reply> {
-    const hash = bodyHash()
-    for await (const chunk of request.body) hash.update(chunk)
-    const [route, fingerprint] = [routeOf(request), fingerprintOf(hash)]
+    const fingerprintNow = fingerprinting(request.body)
+    await finished(request.body)
+    const [route, fingerprint] = [routeOf(request), fingerprintNow()]
     const alike = recording.others.filter((other) => other.route === route)
     const same = alike.filter((other) => other.fingerprint === fingerprint)
     const among = same.length > 0 ? same : alike

@@ -11,6 +11,7 @@ import { HUNG_UP } from '../recording/read-reply'
 import type { Wire } from '../send'
 import { FORMATS } from '../wires/formats'
 import { catalogOf } from '../wires/setup'
+import { UNANSWERED } from './recorded-reply'
 import type { RecordedCall, RecordedReply, Recording } from './recording'
 import { readRecording } from './recording-file'
 import { sentOf } from './sent'
@@ -19,7 +20,7 @@ const MOST_RUNS = 100_000
 
 /** A run keeps what a reply said and cost, but not its signatures. */
 function replyOf({ ended }: Decision, wire: Wire, request: JsonObject): RecordedReply {
-  if (!ended) return { status: 499, body: '', cut: 'abandoned' }
+  if (!ended) return UNANSWERED
   const { parts, raw } = ended
   const failure = ended.type === 'model-failed' ? ended.error.message : undefined
   const status = numberOf(raw.status) ?? 502
@@ -70,5 +71,5 @@ export async function storedLaunch(engine: Engine, id: string): Promise<Recordin
     throw new InputError(
       `Run ${id} holds no requests to compare a command with. Record the command here with: turnscope record -- COMMAND`,
     )
-  return { varies: [], calls: calls.sort((a, b) => a.at - b.at), others: [] }
+  return { varies: [], calls: calls.toSorted((a, b) => a.at - b.at), others: [] }
 }

@@ -49,7 +49,7 @@ export const spellingsOf = (folder: string): string[] => [
 
 /** Matches any of the texts where it is not part of a longer word, the longest first. It may follow an escape such as `\n`. */
 export function wholeTexts(texts: Iterable<string>): RegExp {
-  const sorted = [...texts].filter(({ length }) => length > 3).sort((a, b) => b.length - a.length)
+  const sorted = [...texts].filter(({ length }) => length > 3).toSorted((a, b) => b.length - a.length)
   return new RegExp(String.raw`(?<!(?<!\\)[a-zA-Z\d])(?:${sorted.map(literal).join('|') || '(?!)'})(?![a-zA-Z\d])`, 'g')
 }
 

@@ -14,7 +14,7 @@ import { withBody } from './with-body'
 
 const MODEL_IN_PATH = /(?<=\/models\/).+?(?=(?::|%3A)\w+$)/
 
-export const modelOf = ({ wire, url, json }: ModelRequest): string =>
+export const modelOf = ({ wire, url, json }: Pick<ModelRequest, 'wire' | 'url' | 'json'>): string =>
   wire === 'gemini' ? (MODEL_IN_PATH.exec(url.pathname)?.[0] ?? '') : stringOf(json()?.model)
 
 export function withModel(request: ModelRequest, model: string): ModelRequest {
