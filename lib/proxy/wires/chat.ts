@@ -52,7 +52,10 @@ export const chat: WireFormat = {
       usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
     }
   },
-  itemsOf: ({ choices }) => objectsOf(objectsOf(choices)[0]?.message).map((message) => without(message, 'annotations')),
+  itemsOf: ({ choices }) =>
+    objectsOf(objectsOf(choices)[0]?.message).map((message) =>
+      without(message, 'annotations', ...(message.refusal ? [] : ['refusal'])),
+    ),
   chunksOf({ choices, usage, ...fields }) {
     const head = { ...fields, object: 'chat.completion.chunk' }
     const pieces = objectsOf(choices).flatMap(({ message, index = 0, finish_reason = 'stop' }) => {

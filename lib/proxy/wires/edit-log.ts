@@ -8,7 +8,7 @@ const DAY_MS = 86_400_000
 /** Since its last use. OpenAI keeps a response for as long. */
 export const KEPT_DAYS = 30
 /** What stays in memory is read from the store again after this time, which counts there as a use. */
-const MEMORY = { maxSize: 128e6, ttl: DAY_MS }
+const MEMORY = { maxSize: 64e6, ttl: DAY_MS }
 const [CIPHER, NONCE_BYTES, TAG_BYTES] = ['aes-256-gcm', 12, 16] as const
 
 /**

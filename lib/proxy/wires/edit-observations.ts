@@ -13,7 +13,7 @@ export function withEdits(
   by: Edit['by'],
 ): ModelRequest {
   const changed = new Map([...texts].filter(([observation, text]) => text !== observation.text))
-  const edits = [...changed.keys()].map(({ id, index, text }) => ({ call: id || index, result: text, by }))
+  const edits = [...changed.keys()].map(({ id, index, recorded }) => ({ call: id || index, result: recorded, by }))
   return { ...withBody(request, withObservations(request.wire, body, changed)), edits: [...request.edits, ...edits] }
 }
 

@@ -1,5 +1,5 @@
 import { asList, type JsonObject, objectsOf } from '../../base/content'
-import { fieldOf, type MaybeJson, objectOf } from '../../import/json'
+import { fieldOf, type MaybeJson, objectOf, stringOf } from '../../import/json'
 import { argsOf } from '../../trace/reply'
 import { newId, type WireFormat, without } from './wire-format'
 
@@ -17,6 +17,14 @@ export function wrappedText(result: JsonObject): [key: string, text: string] | u
   const [[key, text] = [], ...more] = Object.entries(objectOf(objectOf(fieldOf(result, 'functionResponse')).response))
   return key && typeof text === 'string' && more.length === 0 ? [key, text] : undefined
 }
+
+/** Calls may have no ids, but no two have one signature. */
+export const signaturesIn = ({ parts }: JsonObject): string[] =>
+  objectsOf(parts)
+    .map((part) => stringOf(fieldOf(part, 'functionCall') && fieldOf(part, 'thoughtSignature')))
+    .filter((signature) => signature && signature !== UNSIGNED)
+    // Python's SDK sends them back in the other alphabet of base64.
+    .map((signature) => signature.replace(/[^a-z\d]/gi, ''))
 
 const declares = (tool: MaybeJson) => Boolean(fieldOf(tool, 'functionDeclarations'))
 

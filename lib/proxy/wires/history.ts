@@ -1,17 +1,19 @@
 import { hash } from 'node:crypto'
+import { stringify } from 'safe-stable-stringify'
 import { type JsonObject, listOf, objectsOf, textOf } from '../../base/content'
 import { memoize } from '../../base/memoize'
 import { contentKeyOf } from '../../import/assembler/history'
 import { callsOf, type Message, type Reply, type TraceCall } from '../../import/conversation'
 import { isRandomId } from '../../import/identity'
-import { canonical, type MaybeJson } from '../../import/json'
+import { type MaybeJson, parsed, stringOf } from '../../import/json'
 import { readSettings } from '../../import/messages/exchange'
 import { readMessages } from '../../import/messages/messages'
+import { STUB } from '../../policies/policy'
 import type { Wire } from '../send'
 import { FORMATS, itemsIn, withItems } from './formats'
-import { wrappedText } from './gemini'
+import { signaturesIn, wrappedText } from './gemini'
 import { isCatalogItem } from './responses'
-import { mapped, textOfParts, withField } from './wire-format'
+import { mapped, textOfParts, withField, without } from './wire-format'
 
 /** A tool's result in a request. */
 export interface Observation {
@@ -25,7 +27,11 @@ export interface Observation {
   name: string
   rawArgs: string
   text: string
+  /** As a run records it, which in Gemini's format is with the object around the text. */
+  recorded: string
   isError: boolean
+  /** Whether it also holds an image or a file. */
+  hasMedia: boolean
   /** How many of the model's replies come after it. It is 0 for one that the model has not seen. */
   sends: number
   /** The message or part that holds it. */
@@ -49,8 +55,9 @@ export interface History {
 
 export const keyOf = (...texts: string[]): string => hash('sha256', JSON.stringify(texts), 'base64')
 
-/** Some servers number their calls, as in `functions.search:0`. */
-const isUnique = ({ id, name }: { id: string; name: string }) => isRandomId(id) && !(name && id.includes(name))
+/** Some servers number their calls, as in `functions.search:0`, and Gemini's clients add ids of their own. */
+const isUnique = (wire: Wire, { id, name }: { id: string; name: string }) =>
+  wire !== 'gemini' && isRandomId(id) && !(name && id.includes(name))
 
 /** The API gives these results a schema, so no text can stand for them. */
 const HAS_OWN_FORM = new Set<MaybeJson>(['computer_call_output', 'shell_call_output'])
@@ -61,8 +68,18 @@ const messagesOf = memoize((item: JsonObject): Message[] => (isCatalogItem(item)
 const resultIn = memoize((holder: JsonObject) => {
   const [result] = holder.role ? messagesOf(holder) : readMessages({ role: 'user', content: [holder] })
   if (result?.role !== 'tool') return null
-  const text = wrappedText(holder)?.[1] ?? textOfParts(holder.content ?? holder.output) ?? textOf(result.content ?? [])
-  return { id: result.id, name: result.name, text, isError: Boolean(result.failed), digest: hash('sha256', text) }
+  const recorded = textOf(result.content ?? [])
+  const text = wrappedText(holder)?.[1] ?? textOfParts(holder.content ?? holder.output) ?? recorded
+  const hasMedia = Boolean(result.content?.some(({ type }) => type !== 'text'))
+  return {
+    id: result.id,
+    name: result.name,
+    text,
+    recorded,
+    hasMedia,
+    isError: Boolean(result.failed),
+    digest: hash('sha256', text),
+  }
 })
 
 const isModels = (item: JsonObject) =>
@@ -86,15 +103,15 @@ export function historyOf(wire: Wire, body: JsonObject, earlier: TraceCall[] = [
   let unanswered = [...earlier]
 
   function addReply(start: number, end: number): void {
-    const parts = items
-      .slice(start, end)
-      .flatMap((item) => messagesOf(item).flatMap((each) => (each.role === 'model' ? each.parts : [])))
+    const own = items.slice(start, end)
+    const parts = own.flatMap((item) => messagesOf(item).flatMap((each) => (each.role === 'model' ? each.parts : [])))
     const reply: Reply = { role: 'model', parts }
     const calls = callsOf(reply)
-    const unique = calls.find(isUnique)
-    said = unique
-      ? keyOf(unique.id)
-      : keyOf(said, contentKeyOf(reply), ...calls.map(({ rawArgs }) => canonical(rawArgs)))
+    const last = own.at(-1)
+    const unique =
+      calls.find((call) => isUnique(wire, call))?.id ?? (last?.type === 'item_reference' && stringOf(last.id))
+    const args = () => calls.map(({ rawArgs }) => stringify(parsed(rawArgs) ?? rawArgs))
+    said = unique ? keyOf(unique) : keyOf(said, contentKeyOf(reply), ...args(), ...own.flatMap(signaturesIn))
     history.replies.push({ key: keyOf('reply', said, unique ? '' : prompts), start, end, calls })
     unanswered = [...calls]
   }
@@ -102,14 +119,15 @@ export function historyOf(wire: Wire, body: JsonObject, earlier: TraceCall[] = [
   function addResult(holder: JsonObject): boolean {
     const result = resultIn(holder)
     if (!result || HAS_OWN_FORM.has(holder.type)) return false
-    const { id, text, isError, digest } = result
+    const { digest, ...read } = result
+    const { id } = read
     const byId = unanswered.findIndex((call) => id && call.id === id)
     const place = byId < 0 ? unanswered.findIndex(({ name }) => name === result.name) : byId
     const [{ name, rawArgs } = { name: result.name, rawArgs: '' }] = place < 0 ? [] : unanswered.splice(place, 1)
-    said = keyOf(said, digest)
-    const key = isUnique({ id, name }) ? keyOf(id, digest) : said
+    said = keyOf(said, digest, wire === 'gemini' ? '' : id)
+    const key = isUnique(wire, { id, name }) ? keyOf(id, digest) : said
     const index = history.observations.length
-    history.observations.push({ key, index, id, name, rawArgs, text, isError, sends: -history.replies.length, holder })
+    history.observations.push({ key, index, ...read, name, rawArgs, sends: -history.replies.length, holder })
     return true
   }
 
@@ -129,12 +147,19 @@ export function historyOf(wire: Wire, body: JsonObject, earlier: TraceCall[] = [
   return history
 }
 
-/** The request with these texts in place of those of its observations. */
+const withoutMedia = (holder: JsonObject) => without(holder, 'content', 'output')
+
+/** The request with these texts in place of those of its observations. Media stay, except beside the stub of `mask`. */
 export function withObservations(wire: Wire, body: JsonObject, texts: Map<Observation, string>): JsonObject {
   if (texts.size === 0) return body
   const format = FORMATS[wire]
   const { partsKey } = format
-  const changed = new Map([...texts].map(([{ holder }, text]) => [holder, format.withText(holder, text)]))
+  const changed = new Map(
+    [...texts].map(([{ holder }, text]) => [
+      holder,
+      format.withText(text === STUB ? withoutMedia(holder) : holder, text),
+    ]),
+  )
   const replaced = (holder: JsonObject) => changed.get(holder) ?? holder
   const items = itemsIn(wire, body).map((item) =>
     partsKey && Array.isArray(item[partsKey])

@@ -34,7 +34,7 @@ export function systemOf(wire: Wire, body: JsonObject): string {
 
 /** Where a request, one of Codex's items or namespaces, or one of Gemini's groups lists tools. */
 const LISTS = ['tools', 'functionDeclarations', 'function_declarations']
-const TOOL_CHOICES = ['tool_choice', 'parallel_tool_calls', 'toolConfig', 'tool_config']
+export const TOOL_CHOICES = ['tool_choice', 'parallel_tool_calls', 'toolConfig', 'tool_config']
 
 /** Gives a tool's definition back, changed or not, or null to take it out. */
 type Change = (definition: JsonObject) => JsonObject | null

@@ -1,86 +1,18 @@
-import { isJsonObject, type Json, type JsonObject } from '../../base/content'
-import type { MaybeJson } from '../../import/json'
+import type { JsonObject } from '../../base/content'
 import { decodeBody } from '../encoding'
 import { withJson } from '../model-request'
 import type { ModelRequest } from '../send'
+import { noteSource, type Numbers, writeJson } from './json-source'
 
-/*
- * `JSON.stringify` would round a long integer, write 1.0 as 1 and sort keys that are numbers. So a changed request is
- * written from the client's own bytes, wherever it still holds an object that was parsed from them.
- */
-
-const [QUOTE, BACKSLASH, COMMA, COLON] = [0x22, 0x5c, 0x2c, 0x3a]
-const isOpening = (byte = 0) => byte === 0x7b || byte === 0x5b
-const isClosing = (byte = 0x7d) => byte === 0x7d || byte === 0x5d
-
-const sources = new WeakMap<object, Buffer>()
-
-/** The place of the quote that ends the string which begins at `start`. */
-function endOfString(bytes: Buffer, start: number): number {
-  let at = start + 1
-  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1
-  return at
-}
-
-/** Notes the bytes of the object or list at `start`, and of those within it. Gives the place of its last byte. */
-function noteSources(bytes: Buffer, start: number, value: MaybeJson, numbers?: Map<string, Buffer>): number {
-  let [index, name, colon, at] = [0, start, start, start + 1]
-  const key = (): string => JSON.parse(bytes.toString('utf8', name, colon))
-  for (; ; at++) {
-    const byte = bytes[at]
-    if (byte === QUOTE) {
-      if (colon <= name) name = at
-      at = endOfString(bytes, at)
-    } else if (byte === COLON) colon = at
-    else if (isOpening(byte))
-      at = noteSources(
-        bytes,
-        at,
-        Array.isArray(value) ? value[index] : isJsonObject(value) && colon > name ? value[key()] : null,
-      )
-    else if (byte === COMMA || isClosing(byte)) {
-      if (numbers && colon > name && isJsonObject(value) && typeof value[key()] === 'number')
-        numbers.set(key(), bytes.subarray(colon + 1, at))
-      if (byte !== COMMA) break
-      index++
-      colon = name = at
-    }
-  }
-  if (typeof value === 'object' && value) sources.set(value, bytes.subarray(start, at + 1))
-  return at
-}
-
-function write(value: Json, pieces: Buffer[], numbers?: Map<string, Buffer>): void {
-  if (typeof value !== 'object' || !value) return void pieces.push(Buffer.from(JSON.stringify(value)))
-  const source = sources.get(value)
-  if (source) return void pieces.push(source)
-  const isList = Array.isArray(value)
-  pieces.push(Buffer.from(isList ? '[' : '{'))
-  for (const [index, [key, member]] of Object.entries(value).entries()) {
-    pieces.push(Buffer.from((index > 0 ? ',' : '') + (isList ? '' : `${JSON.stringify(key)}:`)))
-    const number = numbers?.get(key)
-    if (number && Number(number.toString()) === member) pieces.push(number)
-    else write(member, pieces)
-  }
-  pieces.push(Buffer.from(isList ? ']' : '}'))
-}
-
-/** Of each body: its own numbers as they were written, such as a 64-bit `seed`. */
-const numbersOf = new WeakMap<JsonObject, Map<string, Buffer>>()
+const numbersOf = new WeakMap<JsonObject, Numbers | undefined>()
 
 /** The request with a body that was made from its own. What that shares with its own keeps its bytes. */
 export function withBody(request: ModelRequest, body: JsonObject): ModelRequest {
   const given = request.json()
   if (body === given) return request
-  const known = given && numbersOf.get(given)
-  const numbers = known ?? new Map<string, Buffer>()
-  const bytes = given && !known && decodeBody(request.headers, request.body)
-  if (bytes) {
-    noteSources(bytes, bytes.indexOf('{'), given, numbers)
-    numbersOf.set(given, numbers)
-  }
+  const bytes = given && !numbersOf.has(given) && decodeBody(request.headers, request.body)
+  if (bytes) numbersOf.set(given, noteSource(bytes, given))
+  const numbers = given && numbersOf.get(given)
   numbersOf.set(body, numbers)
-  const pieces: Buffer[] = []
-  write(body, pieces, numbers)
-  return withJson(request, body, Buffer.concat(pieces))
+  return withJson(request, body, writeJson(body, numbers))
 }

@@ -14,10 +14,10 @@ export const isListStream = ({ wire, url }: Pick<ModelRequest, 'wire' | 'url'>):
   wire === 'gemini' && url.searchParams.get('alt') !== 'sse'
 
 /** One server-sent event. */
-export function eventText(wire: Wire, chunk: JsonObject | typeof DONE): string {
+export function eventText(wire: Wire, chunk: JsonObject | typeof DONE, json = JSON.stringify(chunk)): string {
   if (chunk === DONE) return `data: ${DONE}\n\n`
   const name = wire === 'anthropic' || wire === 'responses' ? `event: ${stringOf(chunk.type)}\n` : ''
-  return `${name}data: ${JSON.stringify(chunk)}\n\n`
+  return `${name}data: ${json.replaceAll('\n', '\ndata: ')}\n\n`
 }
 
 /** A reply's body in the form that the request asked for, streamed or not. */

@@ -1,0 +1,79 @@
+import { isJsonObject, type Json } from '../../base/content'
+import type { MaybeJson } from '../../import/json'
+
+/*
+ * `JSON.stringify` would round a long integer, write 1.0 as 1 and sort keys that are numbers. So a changed body is
+ * written from the original bytes, wherever it still holds an object that was parsed from them.
+ */
+
+const [QUOTE, BACKSLASH, COMMA, COLON] = [0x22, 0x5c, 0x2c, 0x3a]
+const isOpening = (byte = 0) => byte === 0x7b || byte === 0x5b
+const isClosing = (byte = 0x7d) => byte === 0x7d || byte === 0x5d
+
+/** An object's own numbers as they were written, such as a 64-bit `seed`. */
+export type Numbers = Map<string, Buffer>
+
+const sources = new WeakMap<object, Buffer>()
+
+/** The place of the quote that ends the string which begins at `start`. */
+function endOfString(bytes: Buffer, start: number): number {
+  let at = start + 1
+  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1
+  return at
+}
+
+/** Notes the bytes of the object or list at `start`, and of those within it. Gives the place of its last byte. */
+function note(bytes: Buffer, start: number, value: MaybeJson, numbers?: Numbers): number {
+  let [index, name, colon, at] = [0, start, start, start + 1]
+  const key = (): string => JSON.parse(bytes.toString('utf8', name, colon))
+  for (; ; at++) {
+    const byte = bytes[at]
+    if (byte === QUOTE) {
+      if (colon <= name) name = at
+      at = endOfString(bytes, at)
+    } else if (byte === COLON) colon = at
+    else if (isOpening(byte))
+      at = note(
+        bytes,
+        at,
+        Array.isArray(value) ? value[index] : isJsonObject(value) && colon > name ? value[key()] : null,
+      )
+    else if (byte === COMMA || isClosing(byte)) {
+      if (numbers && colon > name && isJsonObject(value) && typeof value[key()] === 'number')
+        numbers.set(key(), bytes.subarray(colon + 1, at))
+      if (byte !== COMMA) break
+      index++
+      colon = name = at
+    }
+  }
+  if (typeof value === 'object' && value) sources.set(value, bytes.subarray(start, at + 1))
+  return at
+}
+
+function write(value: Json, pieces: Buffer[], numbers?: Numbers): void {
+  if (typeof value !== 'object' || !value) return void pieces.push(Buffer.from(JSON.stringify(value)))
+  const source = sources.get(value)
+  if (source) return void pieces.push(source)
+  const isList = Array.isArray(value)
+  pieces.push(Buffer.from(isList ? '[' : '{'))
+  for (const [index, [key, member]] of Object.entries(value).entries()) {
+    pieces.push(Buffer.from((index > 0 ? ',' : '') + (isList ? '' : `${JSON.stringify(key)}:`)))
+    const number = numbers?.get(key)
+    if (number && Number(number.toString()) === member) pieces.push(number)
+    else write(member, pieces)
+  }
+  pieces.push(Buffer.from(isList ? ']' : '}'))
+}
+
+/** Notes that an object was parsed from these bytes. */
+export function noteSource(bytes: Buffer, value: Json): Numbers {
+  const numbers: Numbers = new Map()
+  note(bytes, bytes.indexOf('{'), value, numbers)
+  return numbers
+}
+
+export function writeJson(value: Json, numbers?: Numbers): Buffer {
+  const pieces: Buffer[] = []
+  write(value, pieces, numbers)
+  return Buffer.concat(pieces)
+}
