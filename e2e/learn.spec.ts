@@ -59,7 +59,7 @@ test('lesson one, by keyboard', async ({ page, workbench }) => {
   await expect(page.getByRole('switch', { name: 'Take the tools away' })).toBeChecked()
   await expect(workbench.chat).toContainText('probably near 193')
   await reach(link(page, /^All lessons/))
-  await expect(page.getByText('1 of 13 lessons done')).toBeVisible()
+  await expect(page.getByText('1 of 14 lessons done')).toBeVisible()
   await expect(button('Continue: Who picks the tools?')).toBeVisible()
   await expectAccessible(page)
 })

@@ -5,9 +5,10 @@ import { startProxy } from '../proxy/start-proxy'
 import { upstreamsOf, variablesOf } from '../proxy/vendors'
 import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
 import { whereToSee } from './server/app-link'
+import { openStepping, type StepFlags, type Stepping } from './stepping'
 import { note } from './terminal/printed'
 
-interface StandingFlags extends ProxyFlags {
+interface StandingFlags extends ProxyFlags, StepFlags {
   port?: number
   host?: string
   record: boolean
@@ -38,14 +39,16 @@ export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFla
     )
   const context = flags.record ? await openForRecording() : undefined
   const recorder = context && openRecorder(context, { isStanding: true, labels: flags.label, onProblem: warn })
+  let stepping: Stepping | undefined
   try {
     const stopped = stopSignal()
+    stepping = await openStepping(flags, 'turnscope proxy', context, recorder)
     const { urls, loopback, close } = await startProxy({
       upstreams,
       secret,
       host,
       port,
-      layers: recorder ? [recorder.layer] : [],
+      layers: [stepping?.layer, recorder?.layer].flatMap((layer) => layer ?? []),
     })
     const lines = Object.entries(variablesOf(urls)).map(([name, url]) => `${name}=${url}`)
     console.log(flags.json ? JSON.stringify(urls) : lines.join('\n'))
@@ -59,6 +62,7 @@ export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFla
     await close()
   } finally {
     await recorder?.close()
+    await stepping?.close()
     await context?.close()
   }
 }

@@ -5,9 +5,19 @@ import { loadRun, unlessGone } from '../engine/runs/runs'
 import { launch, type Launched } from '../proxy/launch'
 import { openRecorder, type Recorder } from '../proxy/recording/recorder'
 import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
+import { type CapFlags, capsFrom, scriptedLaunch } from './record-flags'
 import { whereToSee } from './server/app-link'
+import { openStepping, type StepFlags, type Stepping } from './stepping'
 import { describeLaunch, describeSilence, type Recorded } from './terminal/describe-launch'
 import { note, print } from './terminal/printed'
+
+interface RecordFlags extends ProxyFlags, StepFlags, CapFlags {
+  scripted?: string
+}
+
+/** The program and its script. Any other argument may be a secret. */
+const titleOf = ([program = '', script = '']: string[]) =>
+  [program, ...(/^[^-].*\.\w{1,3}$/.test(script) ? [script] : [])].map((path) => basename(path)).join(' ')
 
 /** A run that the store could not take still has its bill. */
 async function recordedRuns(context: RequestContext, recorder: Recorder, ids: string[]): Promise<Recorded[]> {
@@ -27,18 +37,26 @@ async function tell({ counts, exitCode, runIds }: Launched, runs: Recorded[]): P
 }
 
 /** Standard output is the command's alone, or with `--json` the result's. */
-export async function record(command: string[], flags: ProxyFlags): Promise<void> {
+export async function record(command: string[], flags: RecordFlags): Promise<void> {
+  const caps = await capsFrom(flags)
   const context = await openForRecording()
+  let stepping: Stepping | undefined
   try {
     const labels = { project: basename(process.cwd()), ...flags.label }
     const recorder = context && openRecorder(context, { labels, onProblem: warn })
-    const launched = await launch({ command, stdio: flags.json ? 'stderr' : 'inherit', recorder })
+    const scripted = flags.scripted === undefined ? undefined : await scriptedLaunch(context, flags.scripted)
+    stepping = await openStepping(flags, titleOf(command), context, recorder)
+    const layers = [scripted?.layer, stepping?.layer, caps].flatMap((layer) => layer ?? [])
+    const launched = await launch({ command, stdio: flags.json ? 'stderr' : 'inherit', layers, recorder, ...scripted })
+    await stepping?.end()
     const runs = context && recorder ? await recordedRuns(context, recorder, launched.runIds) : []
     const { exitCode } = launched
     await tell(launched, runs)
     if (flags.json) print({ json: { exitCode, runs: runs.map(({ summary }) => summary) }, text: '' }, true)
     process.exitCode = exitCode
+    await stepping?.close({ linger: runs.length > 0 })
   } finally {
+    await stepping?.close()
     await context?.close()
   }
 }

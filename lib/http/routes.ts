@@ -6,6 +6,7 @@ import { IMPORT_ROUTES } from './routes/imports'
 import { PRICE_ROUTES } from './routes/prices'
 import { RUN_ROUTES } from './routes/runs'
 import { SETUP_ROUTES } from './routes/setup'
+import { STEPPING_ROUTES } from './routes/stepping'
 import { TURN_ROUTES } from './routes/turns'
 import { WORKSPACE_ROUTES } from './routes/workspace'
 import type { Incoming, Handlers } from './handler'
@@ -34,6 +35,7 @@ export const ROUTES = {
   ...PRICE_ROUTES,
   ...WORKSPACE_ROUTES,
   ...SETUP_ROUTES,
+  ...STEPPING_ROUTES,
   ...SERVICE_ROUTES,
 }
 
@@ -59,6 +61,7 @@ export const AREAS = {
   experiments: area(EXPERIMENT_ROUTES, () => import('./handlers/experiments')),
   prices: area(PRICE_ROUTES, () => import('./handlers/prices')),
   workspace: area(WORKSPACE_ROUTES, () => import('./handlers/workspace')),
+  stepping: area(STEPPING_ROUTES, () => import('./handlers/stepping')),
   setup: area(SETUP_ROUTES, () => import('./handlers/setup')),
 }
 

@@ -38,6 +38,7 @@ const HAPPENED = {
   'fat-vs-sliced': ({ toolCalls }) => near(toolCalls[0].billedTokens, 4000),
   retries: ({ run }) => billOf(run).loopRetries === 2 && billOf(run).modelRetries.tokens === 0 && 'None',
   'who-runs-it': (played) => ['Neither', 'Only', 'Both'][callsOf(played).filter((call) => call.guard).length],
+  'your-agent': ({ modelCalls }) => ['One', 'Two', 'Three'][modelCalls - 1],
 }
 
 test('the course has these lessons, and the review points only at them', () => {

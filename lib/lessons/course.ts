@@ -14,6 +14,7 @@ import { toolContractLesson } from './course/tool-contract'
 import { tripCostLesson } from './course/trip-cost'
 import { whoRunsItLesson } from './course/who-runs-it'
 import { whoseDataLesson } from './course/whose-data'
+import { yourAgentLesson } from './course/your-agent'
 
 export interface LessonEntry {
   id: string
@@ -42,4 +43,5 @@ export const COURSE: LessonEntry[] = Object.entries({
   'fat-vs-sliced': fatVsSlicedLesson,
   retries: retriesLesson,
   'who-runs-it': whoRunsItLesson,
+  'your-agent': yourAgentLesson,
 }).map(([id, written]) => ({ id, lesson: withTerms(written) }))

@@ -79,7 +79,7 @@ const Fields = z.strictObject({
   diagram: z.enum(['loop', 'six-steps']).default('loop'),
   /** A switch whose run can be shown beside the one without it. */
   compare: z.string().optional(),
-  exhibit: z.literal('integrations').optional(),
+  exhibit: z.enum(['integrations', 'own-agent']).optional(),
   listings: z
     .array(z.strictObject({ title: Text, code: Text }))
     .max(20)

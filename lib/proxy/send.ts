@@ -31,6 +31,11 @@ export interface Edit {
   by: 'person' | 'policy'
 }
 
+export interface Stop {
+  reason: StopReason
+  message?: string
+}
+
 /** One call of a model. To change its body use `withJson`, and for any other field a spread. */
 export interface ModelRequest extends Addressed {
   wire: Wire
@@ -47,7 +52,9 @@ export interface ModelRequest extends Addressed {
   /** A person's reply. Pass the request on with it: it is recorded as theirs, and comes back with nothing sent upstream. */
   answer?: Reply
   /** Beside an `answer` that is an error: the run records what is new in the request and this stop, and no model call. */
-  stop?: { reason: StopReason; message?: string }
+  stop?: Stop
+  /** Its `answer` takes the place of the reply that this request was already given, which the client never got. */
+  overrules?: boolean
 }
 
 export interface Reply {

@@ -13,6 +13,7 @@ import { toolContract } from './scenarios/tool-contract'
 import { tripCost } from './scenarios/trip-cost'
 import { whoRunsIt } from './scenarios/who-runs-it'
 import { whoseData } from './scenarios/whose-data'
+import { yourAgent } from './scenarios/your-agent'
 
 const blank = { name: 'Blank', description: 'No prompt and no tools. Choose a model and add your own.' }
 
@@ -30,6 +31,7 @@ export const LESSON_SCENARIOS = {
   'fat-vs-sliced': fatVsSliced,
   retries,
   'who-runs-it': whoRunsIt,
+  'your-agent': yourAgent,
 }
 
 export const BUILTIN_SCENARIOS: ReadonlyMap<string, Scenario> = new Map(

@@ -7,6 +7,7 @@ import type { FileStore } from './file-store'
 import type { PriceStore } from './price-store'
 import type { RecordingStore } from './recording-store'
 import type { RunStore } from './run-store'
+import type { StepStore } from './step-store'
 
 /** All that Turnscope keeps. The files of this folder declare it, and `sqlite` implements it. */
 export interface Store extends RunStore {
@@ -15,6 +16,7 @@ export interface Store extends RunStore {
   experiments: ExperimentStore
   conversations: ConversationStore
   edits: EditStore
+  steps: StepStore
   files: FileStore
   images: ImageStore
   recordings: RecordingStore

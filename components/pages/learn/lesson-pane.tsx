@@ -7,6 +7,7 @@ import { Fold, Section } from '@/components/ui/section'
 import type { Lesson } from '@/lib/lessons/lesson'
 import { DiffButton } from './diff-button'
 import { Integrations } from './integrations'
+import { OwnAgent } from './own-agent'
 import { QuestionCard } from './question-card'
 
 export interface NextLesson {
@@ -55,6 +56,7 @@ export function LessonPane({ id, lesson, next, on, onFlip }: LessonPaneProps) {
         </Section>
       )}
       {lesson.exhibit === 'integrations' && <Integrations />}
+      {lesson.exhibit === 'own-agent' && <OwnAgent id={id} />}
       {listings.length > 0 && (
         <div>
           {listings.map(({ title, code }, index) => (

@@ -1,11 +1,31 @@
 'use client'
+import { useQueryState } from 'nuqs'
 import { LiveWorkbench } from '@/components/run/workbench/live-workbench'
-import { RunProvider } from '@/components/state/run/run-view'
+import { RunProvider, useRunState } from '@/components/state/run/run-view'
+import { onDemand } from '@/components/ui/on-demand'
 import { FirstLessonOffer } from './first-lesson-offer'
 import { SidePane } from './side-pane'
 
+const AgentPane = onDemand(async () => (await import('./agent-pane')).AgentPane)
+const FirstRequest = onDemand(async () => (await import('@/components/run/stepping/step-pane')).FirstRequest)
+
+function Playground() {
+  const [agent] = useQueryState('agent')
+  const hasRun = useRunState((state) => state.id !== undefined)
+  const isOurs = useRunState(({ whole }) => whole !== undefined && !whole.imported)
+  // A fork of the agent's run goes on in the playground.
+  const isStepping = agent !== null && !isOurs
+  return (
+    <LiveWorkbench
+      side={isStepping ? <AgentPane id={agent} /> : <SidePane />}
+      instead={isStepping && !hasRun ? <FirstRequest id={agent} /> : undefined}
+      welcome={<FirstLessonOffer />}
+    />
+  )
+}
+
 export const PlaygroundPage = () => (
   <RunProvider>
-    <LiveWorkbench side={<SidePane />} welcome={<FirstLessonOffer />} />
+    <Playground />
   </RunProvider>
 )

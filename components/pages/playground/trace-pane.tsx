@@ -19,7 +19,11 @@ const GAPS: Record<Imported['unrecorded'][number], string> = {
 export function TracePane({ trace: { service, unrecorded, notes } }: { trace: Imported }) {
   const run = useRunState((state) => state.whole)
   if (!run) return null
-  const models = new Set(run.decisions.flatMap(({ model }) => model.choice.id || []))
+  const models = new Set(
+    run.decisions.flatMap(({ model }) =>
+      model.choice.provider === 'scripted' ? 'The scripted model, not an AI' : model.choice.id || [],
+    ),
+  )
   const at = run.events[0]?.at
   return (
     <div className="flex h-full flex-col">

@@ -1,7 +1,9 @@
 import { ImportButton } from '@/components/run/import/import-button'
+import { HeldAgents } from '@/components/run/stepping/held-agents'
 import { Link } from '@/components/ui/link'
 import { Section } from '@/components/ui/section'
 import { FollowButton } from './follow-agents'
+import { RecordAgent } from './record-agent'
 import { SendTraces } from './send-traces'
 
 export const NoRuns = () => (
@@ -17,6 +19,10 @@ export const NoRuns = () => (
           , or with <code>npx turnscope run trip-cost</code>.
         </p>
       </div>
+      <HeldAgents />
+      <Section title="Record your own agent">
+        <RecordAgent />
+      </Section>
       <Section title="Follow your coding agents">
         <p className="text-muted">
           See what each session of Claude Code, Codex, Gemini CLI and others cost, and watch one as it grows. Nothing is

@@ -1,6 +1,7 @@
 'use client'
 import { useQueryState } from 'nuqs'
 import { ImportButton } from '@/components/run/import/import-button'
+import { HeldAgents } from '@/components/run/stepping/held-agents'
 import { FilterLink, searchOf, useFilter } from '@/components/state/run-filter'
 import { Empty, Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
@@ -8,6 +9,7 @@ import { FilterBar } from './filter-bar'
 import { FollowButton } from './follow-agents'
 import { NoRuns } from './no-runs'
 import { OverviewPanel } from './overview-panel'
+import { RecordAgentButton } from './record-agent'
 import { RunList } from './run-list'
 import { SendTracesButton } from './send-traces'
 import { useRunsVersion, useWatched } from './watch-runs'
@@ -46,10 +48,12 @@ export function RunsPage() {
             <>
               <FollowButton small />
               <ImportButton small />
+              <RecordAgentButton />
               <SendTracesButton />
             </>
           }
         />
+        <HeldAgents />
         {problem && <Notice bad>{problem}</Notice>}
         {isEmpty ? (
           <div className="py-16">

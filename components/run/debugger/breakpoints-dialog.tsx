@@ -3,15 +3,12 @@ import { usePreview } from '@/components/state/scenario/use-preview'
 import { bindChanges } from '@/components/ui/fields/bind'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields/fields'
-import { Section } from '@/components/ui/section'
+import { ToolBreakpoints } from './tool-breakpoints'
 
 export function BreakpointsDialog({ onClose }: { onClose: () => void }) {
   const debug = useDebug()
-  const { tools } = debug
   const field = bindChanges(debug, (change) => useDebug.setState(change))
-  const names = new Set([...(usePreview().preview?.catalog.map((tool) => tool.name) ?? []), ...tools])
-  const toggle = (name: string, on: boolean) =>
-    useDebug.setState({ tools: on ? [...tools, name] : tools.filter((other) => other !== name) })
+  const names = usePreview().preview?.catalog.map((tool) => tool.name) ?? []
   return (
     <Dialog title="Breakpoints" onClose={onClose}>
       <p className="text-muted">A turn pauses at these, so that you can look before you step or continue.</p>
@@ -21,13 +18,7 @@ export function BreakpointsDialog({ onClose }: { onClose: () => void }) {
         hint="A guard refuses a call, or the provider refuses to answer."
         {...field('onRefusal')}
       />
-      {names.size > 0 && (
-        <Section title="Before a tool runs">
-          {[...names].map((name) => (
-            <Switch key={name} label={name} value={tools.includes(name)} onChange={(on) => toggle(name, on)} />
-          ))}
-        </Section>
-      )}
+      <ToolBreakpoints names={names} {...field('tools')} />
     </Dialog>
   )
 }

@@ -58,19 +58,21 @@ interface LiveWorkbenchProps {
   side: ReactNode
   /** Shown on the graph while there is no run. */
   welcome?: ReactNode
+  /** Takes the graph's place. */
+  instead?: ReactNode
   /** Its notes go into an exported page. */
   lesson?: Lesson
 }
 
 /** The workbench on the run in the address, with the actions that need a server. */
-export function LiveWorkbench({ side, welcome, lesson }: LiveWorkbenchProps) {
+export function LiveWorkbench({ side, welcome, instead, lesson }: LiveWorkbenchProps) {
   const actions = (
     <>
       <FindInRun />
       <RunMenu lesson={lesson} />
     </>
   )
-  const graph = <GraphPane welcome={welcome} actions={actions} />
+  const graph = instead ?? <GraphPane welcome={welcome} actions={actions} />
   return (
     <>
       <Address />

@@ -1,5 +1,6 @@
 import { labelFlag } from './label-flag'
 import { port, program } from './program'
+import { names } from './shared-flags'
 
 export const recordCommand = labelFlag(
   program
@@ -22,3 +23,16 @@ export const proxyCommand = labelFlag(
   .option('--json', 'print the three base URLs as one line of JSON')
   .allowExcessArguments(false)
   .action(async () => (await import('../proxy')).proxy(proxyCommand.opts()))
+
+recordCommand
+  .option('--scripted <scenario>', "answer with that scenario's scripted model, which needs no key")
+  .option('--max-iterations <number>', 'stop the agent after this many model calls in all (default: no cap)')
+  .option('--max-cost <usd>', 'stop the agent before its model calls cost more in all (default: no cap)')
+
+for (const command of [recordCommand, proxyCommand])
+  command
+    .optionsGroup('Stepping:')
+    .option('--step', 'hold each request and each reply for you, in the browser')
+    .option('--break <tool>', 'hold a reply that asks for this tool (repeatable)', names)
+    .option('--break-on-error', "hold at a tool's or the provider's error")
+    .option('--no-open', 'do not open a browser at the first hold')

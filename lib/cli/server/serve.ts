@@ -5,6 +5,7 @@ import { openDatabase } from '../../store/sqlite/database'
 import { MIGRATIONS } from '../../store/sqlite/migrations'
 import { listen, type Listening } from '../../net/listen'
 import { DEFAULT_PORT } from './app-link'
+import { openBrowser } from './open-browser'
 import { announce, findRunning, type RunningServer } from './running-server'
 import { buildId, loadWebApp } from './web-app'
 
@@ -92,9 +93,4 @@ function shutDown(): void {
   stopping ??= Promise.race([Promise.resolve().then(() => globalThis.turnscopeShutdown?.()), delay(SHUTDOWN_MS)])
     .catch(console.error)
     .finally(() => process.exit(0))
-}
-
-async function openBrowser(link: string): Promise<void> {
-  const { default: open } = await import('open')
-  await open(link).catch(() => console.error('No browser could be opened. Paste the link into one.'))
 }

@@ -9,7 +9,7 @@ const ERROR_FIELD = String.raw`\{\s*["']error["']\s*:\s*(?!\s|null|false|None|""
 const ERROR_TEXT = new RegExp(String.raw`^\s*(?:${ERROR_WORDS}|${ERROR_FIELD})`, 'i')
 
 /** Only how a text begins counts, since a search or a file may well be about errors. */
-const readsAsError = (text: string): boolean => ERROR_TEXT.test(text.slice(0, 200))
+export const readsAsError = (text: string): boolean => ERROR_TEXT.test(text.slice(0, 200))
 
 export function startCall(thread: ThreadDraft, call: OpenCall, at = call.part.ran?.startedAt ?? call.part.at): void {
   if (!call.started) emit(thread, { type: 'call-started', call: call.id }, at)

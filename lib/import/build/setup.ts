@@ -9,6 +9,7 @@ import { schemaOf, toolsIn } from '../../scenario/tool-json'
 import { decoded, asList, objectOf, stringOf } from '../json'
 
 function choiceOf(name: string, speaksResponses: boolean): ModelChoice {
+  if (name === 'scripted') return { provider: 'scripted', id: '' }
   const given = bareModelId(name)
   if (given.startsWith('openrouter/')) return { provider: 'openrouter', id: given.slice('openrouter/'.length) }
   const id = bareModelId(given.replace(/^(?:openai|anthropic|google|gemini|vertex_ai|azure|bedrock|mistral)[/:]/, ''))

@@ -63,7 +63,7 @@ export class LiveAssembler {
   runOf = (request: LiveRequest): LiveRun | undefined => this.continued(request)?.run ?? this.runOfSession(request)
 
   begin(request: LiveRequest): LiveCall {
-    const placed = this.threadFor(request)
+    const placed = request.overrules?.thread ?? this.threadFor(request)
     const sides = placed ? [] : this.sidesBefore(request)
     const thread = placed ?? addThread(newLiveRun(sides[0]?.id ?? this.newId(), this.origin))
     const { run } = thread

@@ -29,6 +29,8 @@ export interface LiveRequest extends Request {
   isAside?: boolean
   /** It was not sent, and ends its turn. */
   stop?: Pick<Stop, 'reason' | 'message'>
+  /** The call whose reply a person kept from the agent. This request repeats it, to stop there or to reply otherwise. */
+  overrules?: LiveCall
   /** The observations that stand in place of what their tools gave. */
   replaced?: Map<Message, Pick<Result, 'whole' | 'edited'>>
 }

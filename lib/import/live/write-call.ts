@@ -8,7 +8,7 @@ import { addFingerprints } from '../build/fingerprints'
 import { startAttempt } from '../build/replies'
 import { emit, modelNamed, recordSetup } from '../build/thread'
 import { addEntry, endTurn, openThread } from '../build/turns'
-import type { Entry, Message } from '../conversation'
+import { dropping, type Entry, type Message } from '../conversation'
 import { exchangeOf, type LiveCall, type LiveReply, type LiveThread } from './live-run'
 
 /** Of several messages in the user's role, a person wrote the last one that is not a program's tagged note. */
@@ -29,6 +29,11 @@ export function branchFrom(thread: LiveThread, main: LiveThread): void {
   Object.assign(thread.draft, { wanted: { ...wanted }, recorded, items: [...items] })
 }
 
+/** The agent never got the thread's last reply, so it leaves the context. Its call is still billed. */
+function dropReply({ context, entries, last }: LiveThread, at: number): void {
+  if (last?.reply.error === undefined) entries.push({ role: 'edit', at, changes: dropping(context.splice(-1)) })
+}
+
 /** Records what is new in a request, and that its model call has begun. */
 export function writeRequest(call: LiveCall): void {
   const { request, thread } = call
@@ -37,7 +42,8 @@ export function writeRequest(call: LiveCall): void {
   const known = events.length
   const isBranch = draft.state === 'new' && thread.context.length > 0
   const isRetry = last?.reply.error !== undefined && areSame(request.messages, last.context)
-  const messages = isRetry ? [] : request.messages.map((message) => withResult(message, call))
+  if (request.overrules && !request.stop) dropReply(thread, request.at)
+  const messages = isRetry || request.overrules ? [] : request.messages.map((message) => withResult(message, call))
   addRequest(thread, { ...request, messages }, request.at)
   const entries = thread.entries.splice(0)
   markInjected(entries)

@@ -155,8 +155,11 @@ export function openRecorder(context: RequestContext, options: RecorderOptions =
     const at = Date.now()
     const each: Passing = { heard: { chunks: [] }, filter: filterOf(request), drafted: 0 }
     passing.add(each)
+    const earlier = request.overrules ? latest.get(request.signal) : undefined
     latest.set(request.signal, each)
-    later(async () => void (each.call = await recording.begin(readRequest(request, each.filter, at))))
+    later(async () => {
+      each.call = await recording.begin({ ...readRequest(request, each.filter, at), overrules: earlier?.call })
+    })
     return overhear(request, next, each.heard, () => finish(each, request.answer !== undefined && !request.stop))
   }
 

@@ -9,6 +9,7 @@ import { IMAGE_TABLES } from './runs/images'
 import { MODEL_CALL_TABLES } from './runs/model-calls'
 import { RECORDING_TABLES } from './runs/recordings'
 import { PRICE_TABLES } from './prices'
+import { STEP_TABLES } from './steps'
 
 const MONEY =
   'tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, example_usd DOUBLE PRECISION NOT NULL, unpriced INTEGER NOT NULL'
@@ -93,6 +94,7 @@ export const MIGRATIONS = [
     'ALTER TABLE runs ADD COLUMN annotations TEXT',
     ...CONVERSATION_TABLES,
     ...EDIT_TABLES,
+    ...STEP_TABLES,
     ...FILE_TABLES,
     ...IMAGE_TABLES,
     ...RECORDING_TABLES,

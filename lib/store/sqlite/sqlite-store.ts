@@ -13,6 +13,7 @@ import { LARGE_RUN, readEvents } from './runs/event-rows'
 import { imageStore } from './runs/image-store'
 import { findLinked } from './runs/links'
 import { modelCallStore } from './runs/model-calls'
+import { stepStore } from './steps'
 import { version1Store } from './version-1'
 import type { Store } from '../store'
 import { recordingStore } from './runs/recordings'
@@ -37,6 +38,7 @@ export async function openSqliteStore(file: string): Promise<Store> {
     ...modelCallStore(database),
     conversations: conversationStore(database),
     edits: editStore(database),
+    steps: stepStore(database),
     files: fileStore(database),
     images: imageStore(database),
     recordings: recordingStore(database),

@@ -11,7 +11,7 @@ top:
   terms: Definitions, by word. A word is found in the text in any case, and with a final s
   diagram: Which diagram follows the turn
   compare: A switch's id. Adds a button that runs the lesson with and without it, and shows both runs
-  exhibit: Adds the sliders that count N + M integrations against N × M
+  exhibit: Adds the sliders that count N + M integrations against N × M, or the steps to save the agent's code and record it
   listings: Code to show
   scenario: '[A scenario](scenario.md). Its first sample is the message that the lesson sends'
 notes:
