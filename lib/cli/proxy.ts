@@ -4,9 +4,11 @@ import { openRecorder } from '../proxy/recording/recorder'
 import { startProxy } from '../proxy/start-proxy'
 import { upstreamsOf, variablesOf } from '../proxy/vendors'
 import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
+import { variantLayerOf } from './proxy-variant'
 import { whereToSee } from './server/app-link'
 import { openStepping, type StepFlags, type Stepping } from './stepping'
 import { note } from './terminal/printed'
+import { variantFrom } from './variant-flags'
 
 interface StandingFlags extends ProxyFlags, StepFlags {
   port?: number
@@ -37,18 +39,25 @@ export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFla
     throw new InputError(
       'A base URL variable already points at this proxy, which would forward to itself. Unset it here, and set it for the agent alone.',
     )
-  const context = flags.record ? await openForRecording() : undefined
-  const recorder = context && openRecorder(context, { isStanding: true, labels: flags.label, onProblem: warn })
+  const variant = await variantFrom(flags, 'proxy')
+  const context = flags.record
+    ? await openForRecording()
+    : variant && (await openForRecording("a restart will lose the variant's fetch rounds"))
+  const recorder =
+    flags.record && context
+      ? openRecorder(context, { isStanding: true, labels: flags.label, onProblem: warn })
+      : undefined
   let stepping: Stepping | undefined
   try {
     const stopped = stopSignal()
     stepping = await openStepping(flags, 'turnscope proxy', context, recorder)
+    const applied = await variantLayerOf(variant, context, !flags.record)
     const { urls, loopback, close } = await startProxy({
       upstreams,
       secret,
       host,
       port,
-      layers: [stepping?.layer, recorder?.layer].flatMap((layer) => layer ?? []),
+      layers: [stepping?.layer, applied?.layer, recorder?.layer].flatMap((layer) => layer ?? []),
     })
     const lines = Object.entries(variablesOf(urls)).map(([name, url]) => `${name}=${url}`)
     console.log(flags.json ? JSON.stringify(urls) : lines.join('\n'))
@@ -60,6 +69,7 @@ export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFla
     if (recorder) note(await whereToSee('/runs'))
     await stopped
     await close()
+    await applied?.flush()
   } finally {
     await recorder?.close()
     await stepping?.close()

@@ -5,13 +5,16 @@ import { loadRun, unlessGone } from '../engine/runs/runs'
 import { launch, type Launched } from '../proxy/launch'
 import { openRecorder, type Recorder } from '../proxy/recording/recorder'
 import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
+import { variantLayerOf } from './proxy-variant'
 import { type CapFlags, capsFrom, scriptedLaunch } from './record-flags'
+import { captureForReplay, type OutFlags } from './record-out'
 import { whereToSee } from './server/app-link'
 import { openStepping, type StepFlags, type Stepping } from './stepping'
 import { describeLaunch, describeSilence, type Recorded } from './terminal/describe-launch'
 import { note, print } from './terminal/printed'
+import { variantFrom } from './variant-flags'
 
-interface RecordFlags extends ProxyFlags, StepFlags, CapFlags {
+interface RecordFlags extends ProxyFlags, StepFlags, CapFlags, OutFlags {
   scripted?: string
 }
 
@@ -39,6 +42,7 @@ async function tell({ counts, exitCode, runIds }: Launched, runs: Recorded[]): P
 /** Standard output is the command's alone, or with `--json` the result's. */
 export async function record(command: string[], flags: RecordFlags): Promise<void> {
   const caps = await capsFrom(flags)
+  const variant = await variantFrom(flags, 'proxy')
   const context = await openForRecording()
   let stepping: Stepping | undefined
   try {
@@ -46,12 +50,19 @@ export async function record(command: string[], flags: RecordFlags): Promise<voi
     const recorder = context && openRecorder(context, { labels, onProblem: warn })
     const scripted = flags.scripted === undefined ? undefined : await scriptedLaunch(context, flags.scripted)
     stepping = await openStepping(flags, titleOf(command), context, recorder)
-    const layers = [scripted?.layer, stepping?.layer, caps].flatMap((layer) => layer ?? [])
-    const launched = await launch({ command, stdio: flags.json ? 'stderr' : 'inherit', layers, recorder, ...scripted })
+    const applied = await variantLayerOf(variant, context)
+    const capture = await captureForReplay(flags, Boolean(variant ?? stepping ?? caps))
+    const layers = [capture?.layer, scripted?.layer, stepping?.layer, applied?.layer, caps].flatMap(
+      (layer) => layer ?? [],
+    )
+    const stdio = flags.json ? 'stderr' : 'inherit'
+    const launched = await launch({ command, stdio, layers, recorder, sendOther: capture?.sendOther, ...scripted })
+    await applied?.flush()
     await stepping?.end()
     const runs = context && recorder ? await recordedRuns(context, recorder, launched.runIds) : []
     const { exitCode } = launched
     await tell(launched, runs)
+    await capture?.save({ context, launch: recorder?.launch, runIds: launched.runIds })
     if (flags.json) print({ json: { exitCode, runs: runs.map(({ summary }) => summary) }, text: '' }, true)
     process.exitCode = exitCode
     await stepping?.close({ linger: runs.length > 0 })

@@ -1,6 +1,7 @@
 import { labelFlag } from './label-flag'
 import { port, program } from './program'
-import { names } from './shared-flags'
+import { names, variantFlags } from './shared-flags'
+import { variesFlag } from './varies-flag'
 
 export const recordCommand = labelFlag(
   program
@@ -24,13 +25,14 @@ export const proxyCommand = labelFlag(
   .allowExcessArguments(false)
   .action(async () => (await import('../proxy')).proxy(proxyCommand.opts()))
 
-recordCommand
+variesFlag(recordCommand)
+  .option('--out <file>', 'write the launch to a file, for replay')
   .option('--scripted <scenario>', "answer with that scenario's scripted model, which needs no key")
   .option('--max-iterations <number>', 'stop the agent after this many model calls in all (default: no cap)')
   .option('--max-cost <usd>', 'stop the agent before its model calls cost more in all (default: no cap)')
 
 for (const command of [recordCommand, proxyCommand])
-  command
+  variantFlags(command)
     .optionsGroup('Stepping:')
     .option('--step', 'hold each request and each reply for you, in the browser')
     .option('--break <tool>', 'hold a reply that asks for this tool (repeatable)', names)
