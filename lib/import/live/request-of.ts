@@ -6,6 +6,8 @@ import { messagesIn, readSettings, type Request } from '../messages/exchange'
 import { readMessages } from '../messages/messages'
 import type { Pieces } from './pieces'
 
+const FREE_TEXT = { type: 'object', properties: { input: { type: 'string' } }, required: ['input'] }
+
 export const bodyOf = (pieces: Pieces): JsonObject =>
   Object.fromEntries(
     Array.from(pieces, ([key, piece]) => [key, Array.isArray(piece) ? piece.map(({ value }) => value) : piece.value]),
@@ -28,6 +30,15 @@ function messagesOf(items: Json[]): Message[] {
   return messages
 }
 
+/** Each tool that the agent runs. One that takes free text is read as its calls are, with that text as `input`. */
+const toolsOf = memoize((tools: Json[]): Json[] =>
+  tools.flatMap((given) => {
+    const tool = objectOf(given)
+    if (tool.type === 'namespace') return toolsOf(asList(tool.tools))
+    return tool.type === 'custom' && !tool.input_schema ? { ...objectOf(tool.custom ?? tool), parameters: FREE_TEXT } : [given]
+  }),
+)
+
 /**
  * A whole request body of any provider's. `storedItem` gives an earlier reply's item, which a request to the Responses API
  * may name by its id alone.
@@ -46,5 +57,5 @@ export function requestOf(
     objectOf(item).type === 'additional_tools' ? asList(objectOf(item).tools) : [],
   )
   const all = declared.length > 0 ? [...asList(tools), ...declared] : tools
-  return { system, tools: all ?? (continues ? undefined : []), continues, messages: messagesOf(items) }
+  return { system, tools: Array.isArray(all) ? toolsOf(all) : (all ?? (continues ? undefined : [])), continues, messages: messagesOf(items) }
 }

@@ -12,12 +12,12 @@ export const user = (content) => ({ role: 'user', content })
 export const system = (content) => ({ role: 'system', content })
 
 /** A recording proxy in front of a mock. `given` may hold an engine or a mock to share with another. */
-export async function recordingProxy(respond, { layers = [], ...given } = {}) {
+export async function recordingProxy(respond, { layers = [], send, ...given } = {}) {
   const mock = given.mock ?? (await startMockProvider(respond))
   const { engine, folder } = given.engine ? given : await testEngine()
   const problems = []
   const recorder = openRecorder(engine, { onProblem: (message) => problems.push(message), ...given.options })
-  const proxy = await startProxy({ upstreams: upstreamsOf(mock.env), layers: [...layers, recorder.layer] })
+  const proxy = await startProxy({ upstreams: upstreamsOf(mock.env), send, layers: [...layers, recorder.layer] })
   let closing
   const close = () => (closing ??= proxy.close().then(recorder.close))
   onTestFinished(() => close().then(mock.close))
