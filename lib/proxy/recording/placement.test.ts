@@ -13,7 +13,7 @@ const OTHER_TOOLS = [{ type: 'function', function: { name: 'scan', parameters: {
 
 /** A request with `look` calls it once. Any other is answered. */
 const respond = (request, index) =>
-  (request.tools.some(({ name }) => name === 'look') ? script(look, { text: 'In Oslo.' }) : script({ text: 'Short.' }))(request, index)
+  (request.tools.includes('look') ? script(look, { text: 'In Oslo.' }) : script({ text: 'Short.' }))(request, index)
 
 const shapeOf = ({ run }) => ({
   main: run.decisions.filter(({ started }) => !started.thread).length,
