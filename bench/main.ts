@@ -11,6 +11,7 @@ import { launch } from './measures/launch'
 import { live } from './measures/live'
 import { long } from './measures/long'
 import { open } from './measures/open'
+import { proxy } from './measures/proxy'
 import { runs } from './measures/runs'
 import { sessions } from './measures/sessions'
 import { size } from './measures/size'
@@ -28,6 +29,7 @@ const MEASURES = {
   import: importing,
   sessions,
   ingest,
+  proxy,
   'first-load': firstLoad,
   launch,
   features,

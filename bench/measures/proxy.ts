@@ -41,7 +41,11 @@ async function* compared(): AsyncGenerator<Row> {
         return [cpuMs, firstByteMs - directMs, (bytes - warmedUp[index].bytes) / 1000]
       })
     })
-    const figures = [['CPU a request', 'ms', 0.5], ['delay before the first byte', 'ms', 0.5], ['disk', 'kB', 0.25]] as const
+    const figures = [
+      ['CPU a request', 'ms', 0.5],
+      ['delay before the first byte', 'ms', 0.5],
+      ['disk', 'kB', 0.25],
+    ] as const
     for (const [column, [what, unit, limit]] of figures.entries()) {
       const [own, theirs] = starts.map((_, index) => median(rounds.map((round) => round[index][column])))
       const name = `Proxy, ${pages} × ${kilobytes} kB${pauseMs ? ` with pauses of ${pauseMs} ms` : ''}: ${what}`
@@ -54,7 +58,12 @@ async function* compared(): AsyncGenerator<Row> {
 }
 
 /** The row holds if every conversation became a stored run. */
-async function underLoad(measure: string, runs: number, hold: (() => Promise<unknown>) | undefined, work: (url: string) => Promise<unknown>): Promise<Row> {
+async function underLoad(
+  measure: string,
+  runs: number,
+  hold: (() => Promise<unknown>) | undefined,
+  work: (url: string) => Promise<unknown>,
+): Promise<Row> {
   const mock = await startStreamingMock(hold)
   const proxy = await startOwnProxy(mock.url)
   const before = await settledCpu(proxy)
@@ -70,8 +79,10 @@ async function underLoad(measure: string, runs: number, hold: (() => Promise<unk
 }
 
 export async function* proxy(): AsyncGenerator<Row> {
-  if (process.platform !== 'linux') return yield { measure: 'The proxy', result: 'skipped: it reads processor time from /proc' }
-  if (!claudeTap) yield { measure: 'The proxy, beside claude-tap', result: 'skipped: BENCH_CLAUDE_TAP does not name it' }
+  if (process.platform !== 'linux')
+    return yield { measure: 'The proxy', result: 'skipped: it reads processor time from /proc' }
+  if (!claudeTap)
+    yield { measure: 'The proxy, beside claude-tap', result: 'skipped: BENCH_CLAUDE_TAP does not name it' }
   yield* compared()
 
   // No reply ends until all have begun.

@@ -8,7 +8,11 @@ import { writeReply } from '../../e2e/support/mock-wires'
 import { sampleText } from './text'
 
 const MODEL = 'claude-haiku-4-5'
-const TOOL = { name: 'read_page', description: 'Reads one page.', input_schema: { type: 'object', properties: { page: { type: 'integer' } } } }
+const TOOL = {
+  name: 'read_page',
+  description: 'Reads one page.',
+  input_schema: { type: 'object', properties: { page: { type: 'integer' } } },
+}
 const SAID = 'I will read the next page.'
 
 /** Streams Anthropic's Messages. It does not parse what it is sent, so that its own time hides no proxy's. */
@@ -18,18 +22,34 @@ export async function startStreamingMock(hold?: () => Promise<unknown>) {
       const { 'x-call': id, 'content-length': length } = incoming.headers
       const calls = id ? [{ id: String(id), name: TOOL.name, args: { page: 1 } }] : []
       const usage = { inputTokens: Number(length) >> 2, outputTokens: 20 }
-      const { start, rest } = writeReply({ wire: 'anthropic', body: { model: MODEL } } as MockRequest, { text: SAID, calls, usage }, 0)
+      const { start, rest } = writeReply(
+        { wire: 'anthropic', body: { model: MODEL } } as MockRequest,
+        { text: SAID, calls, usage },
+        0,
+      )
       response.writeHead(200, { 'content-type': 'text/event-stream' }).write(sse(start))
       void Promise.resolve(hold?.()).then(() => response.end(sse(rest)))
     }),
   )
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close().closeAllConnections() }
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  }
 }
 
 /** Resolves, once the reply has ended, to the time until its first byte. `call` is the id of the call to answer with. */
 export function ask(url: string, messages: object[], call = ''): Promise<number> {
-  const body = Buffer.from(JSON.stringify({ model: MODEL, max_tokens: 1024, stream: true, system: 'You read pages.', tools: [TOOL], messages }))
+  const body = Buffer.from(
+    JSON.stringify({
+      model: MODEL,
+      max_tokens: 1024,
+      stream: true,
+      system: 'You read pages.',
+      tools: [TOOL],
+      messages,
+    }),
+  )
   const headers = { 'content-type': 'application/json', 'x-api-key': 'made-up-key', 'x-call': call }
   return new Promise((resolve, reject) => {
     const start = performance.now()
@@ -51,8 +71,17 @@ export async function converse(url: string, pages: number, length: number, pause
     times.push(await ask(url, messages, id))
     if (pauseMs) await setTimeout(pauseMs)
     messages.push(
-      { role: 'assistant', content: [{ type: 'text', text: SAID }, { type: 'tool_use', id, name: TOOL.name, input: { page: 1 } }] },
-      { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: sampleText(page + pages * 3, length) }] },
+      {
+        role: 'assistant',
+        content: [
+          { type: 'text', text: SAID },
+          { type: 'tool_use', id, name: TOOL.name, input: { page: 1 } },
+        ],
+      },
+      {
+        role: 'user',
+        content: [{ type: 'tool_result', tool_use_id: id, content: sampleText(page + pages * 3, length) }],
+      },
     )
   }
   return [...times, await ask(url, messages)]

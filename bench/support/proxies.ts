@@ -20,12 +20,21 @@ export interface Contender {
   stop(): Promise<number>
 }
 
-async function start([program, ...args]: string[], env: object, urlIn: (line: string) => string | undefined): Promise<Contender> {
+async function start(
+  [program, ...args]: string[],
+  env: object,
+  urlIn: (line: string) => string | undefined,
+): Promise<Contender> {
   const home = temporaryFolder()
-  const child = spawn(program, args, { cwd: home, env: { ...PEER_ENV, HOME: home, TURNSCOPE_HOME: home, ...env }, stdio: ['ignore', 'pipe', 'pipe'] })
+  const child = spawn(program, args, {
+    cwd: home,
+    env: { ...PEER_ENV, HOME: home, TURNSCOPE_HOME: home, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  })
   const ended = once(child, 'exit')
   const url = await new Promise<string>((resolve, reject) => {
-    for (const input of [child.stdout, child.stderr]) createInterface(input).on('line', (line) => urlIn(line) && resolve(urlIn(line)!))
+    for (const input of [child.stdout, child.stderr])
+      createInterface(input).on('line', (line) => urlIn(line) && resolve(urlIn(line)!))
     ended.then(() => reject(new Error(`${program} ended before it gave its address.`)), reject)
   })
   const proc = `/proc/${child.pid}`
@@ -49,7 +58,14 @@ export const startOwnProxy = (upstream: string, ...flags: string[]) =>
 /** Without its live dashboard, which is another process. */
 export const startClaudeTap = (upstream: string) =>
   start(
-    [claudeTap!, '--tap-no-launch', '--tap-no-live', '--tap-no-open', '--tap-host=127.0.0.1', `--tap-target=${upstream}`],
+    [
+      claudeTap!,
+      '--tap-no-launch',
+      '--tap-no-live',
+      '--tap-no-open',
+      '--tap-host=127.0.0.1',
+      `--tap-target=${upstream}`,
+    ],
     { PYTHONUNBUFFERED: '1' },
     (line) => /http:\/\/127\.0\.0\.1:\d+/.exec(line.replace(upstream, ''))?.[0],
   )

@@ -1,14 +1,17 @@
 import http from 'node:http'
 import https from 'node:https'
+import { urlToHttpOptions } from 'node:url'
 import type { Proxy } from '../net/open-proxy'
 import { proxyFor } from '../net/proxy'
-import { endToEnd, type HeaderList, headerListOf, withoutHeaders } from './headers'
+import { endToEnd, type HeaderList, headerListOf, headerOf, withoutHeaders } from './headers'
 import type { ModelRequest, OtherRequest, Reply } from './send'
 
 type Outgoing = ModelRequest | OtherRequest
 
 function headersOf({ url, headers, body }: Outgoing): HeaderList {
   const host: HeaderList = [['Host', url.host]]
+  if (url.username && !headerOf(headers, 'authorization'))
+    host.push(['Authorization', `Basic ${Buffer.from(urlToHttpOptions(url).auth ?? '').toString('base64')}`])
   if (!Buffer.isBuffer(body)) return [...host, ...headers]
   return [...host, ...withoutHeaders(headers, /^content-length$/i), ['Content-Length', String(body.length)]]
 }
@@ -46,7 +49,7 @@ async function sendThrough({ agent, explain }: Proxy, request: Outgoing): Promis
   return { status, statusText, headers: endToEnd(headers), body: received.body.on('error', () => {}) }
 }
 
-/** Sends the bytes as they are, by way of `HTTPS_PROXY` if that is set. It adds no header and follows no redirect. */
+/** Sends the bytes as they are, by way of `HTTPS_PROXY` if that is set. It follows no redirect. */
 export async function forward(request: Outgoing): Promise<Reply> {
   request.signal.throwIfAborted()
   const proxy = proxyFor(request.url)

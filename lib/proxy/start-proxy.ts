@@ -1,13 +1,16 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
+import type { Duplex } from 'node:stream'
 import { reasonOf } from '../base/input-error'
 import { listen } from '../net/listen'
+import { proxyFor } from '../net/proxy'
 import { MAX_BODY_MEGABYTES } from './encoding'
 import { forward } from './forward'
 import { endToEnd, headerListOf, headerOf, labelsIn, withoutHeaders } from './headers'
 import { modelRequest, wireOf } from './model-request'
 import { errorReply, respond } from './respond'
 import type { Layer, OtherRequest, Reply, Send } from './send'
+import { declineUpgrade, isWebSocket, tunnel } from './upgrade'
 import { type BaseUrls, eachVendor, VENDOR_NAMES, VENDORS } from './vendors'
 
 export interface ProxyOptions {
@@ -65,14 +68,19 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const prefixes = eachVendor((vendor) => `/${encodeURIComponent(secret)}/${vendor}${VENDORS[vendor].suffix}`)
   const counts = { model: 0, other: 0 }
 
-  async function answer(incoming: IncomingMessage, signal: AbortSignal): Promise<Reply> {
+  function targetOf(incoming: IncomingMessage) {
     // Parsing resolves `..`, so no path leads above the upstream's base.
-    const { pathname, search } = new URL(incoming.url ?? '/', 'http://proxy')
+    const { pathname = '', search = '' } = URL.parse(incoming.url ?? '', 'http://proxy') ?? {}
     const vendor = VENDOR_NAMES.find((name) => startsWithSecret(`${pathname}/`, `${prefixes[name]}/`))
-    if (!vendor) return errorReply(404, 'this is not one of its addresses. Use a base URL exactly as it was printed.')
-    if (incoming.headers.upgrade?.toLowerCase() === 'websocket')
-      return errorReply(426, 'it records HTTP and not WebSockets. Use the HTTP transport.')
-    const url = upstreamUrl(upstreams[vendor], pathname.slice(prefixes[vendor].length), search)
+    return vendor && { vendor, url: upstreamUrl(upstreams[vendor], pathname.slice(prefixes[vendor].length), search) }
+  }
+
+  async function answer(incoming: IncomingMessage, signal: AbortSignal): Promise<Reply> {
+    const target = targetOf(incoming)
+    if (!target) return errorReply(404, 'this is not one of its addresses. Use a base URL exactly as it was printed.')
+    // With this status Codex turns to HTTP at once. With any other it tries again for some seconds.
+    if (isWebSocket(incoming)) return errorReply(426, 'it takes no WebSocket here. Use the HTTP transport.')
+    const { vendor, url } = target
     const given = endToEnd(headerListOf(incoming.rawHeaders))
     const headers = withoutHeaders(given, NOT_FORWARDED)
     const addressed = { vendor, method: incoming.method ?? 'GET', url, headers, signal }
@@ -93,10 +101,23 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
       .catch((error: unknown) => errorReply(502, `the request could not be passed on: ${reasonOf(error)}`))
       .then((reply) => respond(response, reply, hangUp.signal))
   })
+  const tunnels = new Set<Duplex>()
+  server.on('upgrade', (incoming, socket, rest) => {
+    const target = isWebSocket(incoming) && sendOther === forward ? targetOf(incoming) : undefined
+    // Model calls over a WebSocket would pass no layer, and a tunnel would go round `HTTPS_PROXY`.
+    if (!target || wireOf(target.vendor, target.url.pathname) || proxyFor(target.url)?.catch(() => {}))
+      return declineUpgrade(server, incoming, socket, rest)
+    counts.other++
+    tunnels.add(socket.on('close', () => tunnels.delete(socket)))
+    tunnel(target.url, withoutHeaders(headerListOf(incoming.rawHeaders), NOT_FORWARDED), socket, rest)
+  })
   return {
     urls: eachVendor((vendor) => origin + prefixes[vendor]),
     loopback,
     counts,
-    close: () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections()),
+    close() {
+      for (const socket of tunnels) socket.destroy()
+      return new Promise((resolve) => server.close(() => resolve()).closeAllConnections())
+    },
   }
 }

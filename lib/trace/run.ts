@@ -37,8 +37,11 @@ export interface Thread {
   /** The turn in which this sub-agent ran. */
   within?: Turn
   depth: number
-  /** Shared by all threads of a run that began as a trace. The events before `until` are the trace's. */
-  trace?: { imported: Imported; until: number }
+  /**
+   * Shared by all threads of a run that began as a trace. The events before `until` are the trace's. No
+   * event says that the proxy is still recording it, so a viewer sets `isLive` from the run's lease.
+   */
+  trace?: { imported: Imported; until: number; isLive?: boolean }
   setup: Setup
   /** The allowed part of the catalog. */
   tools: CountedTool[]
@@ -131,7 +134,7 @@ export interface Call {
 export type RunStatus = 'running' | 'paused' | 'stopped'
 
 export function statusOf(run: Run): RunStatus {
-  if (run.imported) return 'stopped'
+  if (run.imported) return run.main.trace?.isLive ? 'running' : 'stopped'
   if (run.paused) return 'paused'
   return run.main.turns.at(-1)?.stopped ? 'stopped' : 'running'
 }

@@ -11,7 +11,7 @@ import { sumOf } from '@/lib/base/sum'
 import { answerOf } from '@/lib/trace/answer'
 import type { EventOf } from '@/lib/trace/events'
 import { messageText } from '@/lib/trace/message-text'
-import type { Run, Turn } from '@/lib/trace/run'
+import { type Run, statusOf, type Turn } from '@/lib/trace/run'
 import { traceAt } from '@/lib/trace/traced'
 import { AnswerView } from './answer-view'
 import { NextSteps } from './next-steps'
@@ -85,7 +85,7 @@ export function TurnView({ run, turn }: { run: Run; turn: Turn }) {
       </p>
       {turn.stopped ? (
         <Ending turn={turn} stopped={turn.stopped} />
-      ) : !isLast || (run.imported && !rewound) ? (
+      ) : !isLast || (run.imported && !rewound && statusOf(run) === 'stopped') ? (
         <p className="text-muted">The trace records no answer.</p>
       ) : still ? (
         <p className="text-muted">No answer yet at this step.</p>

@@ -6,7 +6,7 @@ import { Empty } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
 import { decisionOf } from '@/lib/trace/step'
-import { traceAt, importedOf } from '@/lib/trace/traced'
+import { PROXY_SOURCE, traceAt, importedOf } from '@/lib/trace/traced'
 
 const StepTab = onDemand(async () => (await import('./step-tab')).StepTab)
 const ContextTab = onDemand(async () => (await import('./context-tab')).ContextTab)
@@ -18,6 +18,7 @@ export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: P
   const decision = node && decisionOf(node.step)
   const traced = node && importedOf(node.step)
   const imported = useRunState((state) => state.whole?.imported)
+  const isRecorded = useRunState((state) => state.whole?.source === PROXY_SOURCE)
   const none = node ? (
     <Empty title="No model call">
       {traced ? 'The trace does not record one here.' : 'Nothing has been sent to a model in this turn.'}
@@ -32,7 +33,7 @@ export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: P
     {
       name: 'Raw',
       content:
-        decision && traceAt(decision.iteration.turn, decision.started) ? (
+        decision && traceAt(decision.iteration.turn, decision.started) && !(imported && isRecorded) ? (
           <Empty title="Not recorded">This call is from a trace. The Context tab shows what it held.</Empty>
         ) : decision ? (
           <RawTab key={key} decision={decision} />
@@ -41,7 +42,7 @@ export function Inspector({ StepAction }: { StepAction?: ComponentType<{ node: P
         ),
     },
   ]
-  // A trace is kept as events, without its requests and responses.
-  const offered = tabs.filter(({ name }) => !imported || name !== 'Raw')
+  // A trace is kept as events, without its requests and responses, unless the proxy recorded it.
+  const offered = tabs.filter(({ name }) => !imported || isRecorded || name !== 'Raw')
   return <Tabs label="Inspector" tabs={offered} aside={node && StepAction && <StepAction node={node} />} />
 }

@@ -37,9 +37,8 @@ export function RawTab({ decision: { started, ended } }: { decision: Decision })
           {data?.url === null
             ? 'This model needs no request. This is what an OpenAI-compatible server would be sent.'
             : data
-              ? `POST ${data.url}. The key travels in a header, and is never stored.`
-              : !error &&
-                (served ? 'Rebuilding it…' : 'Turnscope rebuilds it from the run. The Context tab shows what it held.')}
+              ? `POST ${data.url}. The key is never stored.`
+              : !error && (served ? 'Loading it…' : 'This page does not hold it. The Context tab shows what it held.')}
         </p>
         {data && <JsonView value={data.body} />}
       </Section>

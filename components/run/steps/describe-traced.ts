@@ -29,6 +29,17 @@ function ofCall(call: Call): Partial<StepDescription> {
     observed,
     thread,
   } = call
+  const { turn } = call.iteration
+  if (
+    !attempts[0]?.ended &&
+    turn.thread.trace?.isLive &&
+    call.iteration === turn.thread.turns.at(-1)?.iterations.at(-1)
+  )
+    return {
+      line: 'running',
+      state: 'working',
+      sentence: `The agent is running ${name}. Its next request will hold the result.`,
+    }
   if (!attempts[0]?.ended)
     return { line: 'no result', state: 'plain', sentence: `The trace holds no result of this call to ${name}.` }
   if (observed?.errorGuessed)

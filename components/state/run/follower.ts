@@ -69,7 +69,9 @@ export function createFollower(store: RunStore) {
       revision = response.headers.get('turnscope-revision')
       repriced = response.headers.get('turnscope-repriced')
       let backlog: TailLine[] = []
+      const isLive = response.headers.get('turnscope-live') === 'true'
       store.setState({ trouble: undefined, draft: undefined })
+      store.showLive(isLive)
       for await (const lines of batchesOf(response)) {
         if (signal.aborted) return
         // What was stored already is shown in one go, and counts as received only then.
@@ -81,6 +83,7 @@ export function createFollower(store: RunStore) {
         const isReread = received === 0 && store.getState().whole !== undefined
         if (isReread) store.showAnew(backlog.slice(0, known))
         else store.showLines(backlog.slice(0, known))
+        store.showLive(isLive)
         if (following.paced) pace(backlog.slice(known))
         const { whole } = store.getState()
         if (received === 0 && !isReread && whole) {

@@ -121,6 +121,15 @@ export function createRunStore() {
     else redraw({ whole, draft, run: state.run === state.whole ? whole : state.run })
   }
 
+  /** Whether the proxy is still recording the run. */
+  function showLive(isLive: boolean): void {
+    const { whole } = getState()
+    const trace = whole?.imported && whole.main.trace
+    if (!trace || Boolean(trace.isLive) === isLive) return
+    trace.isLive = isLive
+    redraw({})
+  }
+
   /** Puts another form of the run in its place at one stroke, and keeps what is selected, unfolded and rewound. */
   function showAnew(lines: readonly TailLine[]): void {
     const { run, whole, selected } = getState()
@@ -139,6 +148,7 @@ export function createRunStore() {
     selectNeighbour,
     selectOpeningStep,
     showLines,
+    showLive,
     showAnew,
   }
 }

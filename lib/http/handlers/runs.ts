@@ -21,7 +21,7 @@ export const handlers: Handlers<typeof RUN_ROUTES> = {
   },
   'DELETE /api/runs/{id}': ({ context, params }) => deleteRun(context, params.id),
   async 'GET /api/runs/{id}/events'({ context, params: { id }, query: { from }, signal }) {
-    const { eventCount, revision, stuck } = await headOf(context, id)
+    const { eventCount, revision, leaseUntil, stuck } = await headOf(context, id)
     if (stuck && from >= eventCount) throw stuck
     const { repriced } = await context.store.prices.state()
     const batches = tailRun(context, id, from, signal, revision)
@@ -38,6 +38,7 @@ export const handlers: Handlers<typeof RUN_ROUTES> = {
       headers: {
         'content-type': 'application/x-ndjson',
         'turnscope-events': String(eventCount),
+        'turnscope-live': String(leaseUntil !== null && !stuck),
         'turnscope-repriced': String(repriced),
         'turnscope-revision': revision ?? '',
       },

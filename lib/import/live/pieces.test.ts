@@ -8,12 +8,18 @@ const filter = { keys: [], shapes: false }
 
 test('any series of bodies, however spaced, is read and stored as JSON.parse reads it', async () => {
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(1, 12, 'a\\', '"]', { a: 1 }))
-  const body = fc.record({ model: value, messages: fc.oneof(fc.array(value), value), tools: value }, { requiredKeys: [] })
+  const body = fc.record(
+    { model: value, messages: fc.oneof(fc.array(value), value), tools: value },
+    { requiredKeys: [] },
+  )
   const property = fc.asyncProperty(fc.array(fc.tuple(body, fc.constantFrom('', ' ', '\r\n\t'))), async (given) => {
     const [read, pack] = [newBodyReader(), newRequestPacker()]
     const texts = given.map(([each, space]) => JSON.stringify(each, null, space))
     const pieces = texts.map((text) => read(Buffer.from(text), filter))
-    const lines = pieces.flatMap((each, seq) => pack(seq, 'url', each)).join('\n').split('\n')
+    const lines = pieces
+      .flatMap((each, seq) => pack(seq, 'url', each))
+      .join('\n')
+      .split('\n')
     for (const [seq, text] of texts.entries()) {
       expect(bodyOf(pieces[seq])).toEqual(JSON.parse(text))
       expect((await unpackRequest(lines, seq)).body).toEqual(JSON.parse(text))
@@ -32,6 +38,7 @@ test('a request that extends another shares its pieces, and stores only what is 
   expect(pack(2, '', second).slice(0, -1)).toEqual(['{"n":2}', '{"n":3,"cache":true}'])
 })
 
-test.each(['', '[]', '{', '{"a"}', '{"a":}', '{"a":1,}', '{"messages":[1,]}', '{"a":"b}', '{} x', '{1:2}'])('%j is refused', (text) =>
-  expect(() => newBodyReader()(Buffer.from(text), filter)).toThrow('not a JSON object'),
+test.each(['', '[]', '{', '{"a"}', '{"a":}', '{"a":1,}', '{"messages":[1,]}', '{"a":"b}', '{} x', '{1:2}'])(
+  '%j is refused',
+  (text) => expect(() => newBodyReader()(Buffer.from(text), filter)).toThrow('not a JSON object'),
 )

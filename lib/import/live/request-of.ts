@@ -35,7 +35,9 @@ const toolsOf = memoize((tools: Json[]): Json[] =>
   tools.flatMap((given) => {
     const tool = objectOf(given)
     if (tool.type === 'namespace') return toolsOf(asList(tool.tools))
-    return tool.type === 'custom' && !tool.input_schema ? { ...objectOf(tool.custom ?? tool), parameters: FREE_TEXT } : [given]
+    return tool.type === 'custom' && !tool.input_schema
+      ? { ...objectOf(tool.custom ?? tool), parameters: FREE_TEXT }
+      : [given]
   }),
 )
 
@@ -57,5 +59,10 @@ export function requestOf(
     objectOf(item).type === 'additional_tools' ? asList(objectOf(item).tools) : [],
   )
   const all = declared.length > 0 ? [...asList(tools), ...declared] : tools
-  return { system, tools: Array.isArray(all) ? toolsOf(all) : (all ?? (continues ? undefined : [])), continues, messages: messagesOf(items) }
+  return {
+    system,
+    tools: Array.isArray(all) ? toolsOf(all) : (all ?? (continues ? undefined : [])),
+    continues,
+    messages: messagesOf(items),
+  }
 }

@@ -15,7 +15,12 @@ import { withJson } from '../model-request'
 import { finalError, writeAnswer } from '../wires/write-reply'
 import { recordingProxy, user } from './recording.test-support'
 
-const streamed = { model: 'gpt-4o', stream: true, stream_options: { include_usage: true }, messages: [user('Hello there')] }
+const streamed = {
+  model: 'gpt-4o',
+  stream: true,
+  stream_options: { include_usage: true },
+  messages: [user('Hello there')],
+}
 const never = new Promise(() => {})
 
 test('another process sees the run, and its text, while the reply streams', async () => {
@@ -50,10 +55,19 @@ test('a client that hangs up cancels the call, whose cost is then unknown', asyn
 test('a reply that was whole is kept, though the client hung up at [DONE]', async () => {
   const lingers = () => async (request) => {
     const reply = writeAnswer(request, { text: 'Whole.', usage: { input: 7, output: 3 } })
-    return { ...reply, body: (async function* () { yield* reply.body; await never })() }
+    return {
+      ...reply,
+      body: (async function* () {
+        yield* reply.body
+        await never
+      })(),
+    }
   }
   const { proxy, recorder, runs } = await recordingProxy(script(), { send: lingers() })
-  const response = await fetch(`${proxy.urls.openai}/chat/completions`, { method: 'POST', body: JSON.stringify(streamed) })
+  const response = await fetch(`${proxy.urls.openai}/chat/completions`, {
+    method: 'POST',
+    body: JSON.stringify(streamed),
+  })
   for await (const chunk of response.body) if (Buffer.from(chunk).includes('[DONE]')) break
   await expect.poll(async () => (await recorder.runs())[0].run.decisions[0].ended).toBeDefined()
   expect(await runs()).toMatchObject([{ answer: 'Whole.', usage: { inputTokens: 7, outputTokens: 3 } }])
@@ -115,12 +129,29 @@ test('an unreadable request or reply passes, and is reported', async () => {
 test('a key is forwarded and kept nowhere, wherever it travels and whoever repeats it', async () => {
   const keys = ['bearer', 'anthropic', 'google', 'azure', 'gateway', 'query'].map((name) => `planted${name}`)
   const all = keys.join(' ')
-  const replies = [{ status: 401, body: { error: { message: `Wrong: ${all}` } } }, { text: all, calls: [{ name: 'look', args: { all } }] }]
+  const replies = [
+    { status: 401, body: { error: { message: `Wrong: ${all}` } } },
+    { text: all, calls: [{ name: 'look', args: { all } }] },
+  ]
   const { post, mock, runs, engine, folder, close, problems } = await recordingProxy((_, index) => replies[index])
   const [bearer, anthropic, google, azure, gateway, query] = keys
-  const headers = { authorization: `Bearer ${bearer}`, 'x-api-key': anthropic, 'x-goog-api-key': google, 'api-key': azure, 'helicone-auth': gateway, 'x-turnscope-label': `leak=${bearer}` }
-  for (const _ of replies) await (await post(`/chat/completions?key=${query}`, { ...streamed, user: all, messages: [user(all)] }, { headers })).text()
-  expect(mock.requests[0]).toMatchObject({ path: `/v1/chat/completions?key=${query}`, headers: { 'x-api-key': anthropic }, body: { user: all } })
+  const headers = {
+    authorization: `Bearer ${bearer}`,
+    'x-api-key': anthropic,
+    'x-goog-api-key': google,
+    'api-key': azure,
+    'helicone-auth': gateway,
+    'x-turnscope-label': `leak=${bearer}`,
+  }
+  for (const _ of replies)
+    await (
+      await post(`/chat/completions?key=${query}`, { ...streamed, user: all, messages: [user(all)] }, { headers })
+    ).text()
+  expect(mock.requests[0]).toMatchObject({
+    path: `/v1/chat/completions?key=${query}`,
+    headers: { 'x-api-key': anthropic },
+    body: { user: all },
+  })
   const [{ id, run }] = await runs()
   const raw = await Promise.all(run.decisions.map(({ started }) => requestAt(engine, id, started.seq)))
   await close()
@@ -140,13 +171,20 @@ test('what outer layers did is marked: an edit, a person’s reply and a stop', 
     if (count === 2) return next({ ...changed, answer: writeAnswer(request, { text: 'Mine.' }) })
     return next({ ...changed, answer: finalError('chat', 'Enough.'), stop: { reason: 'cost-cap', message: 'Enough.' } })
   }
-  const { chat, runs, mock } = await recordingProxy(script({ calls: [{ name: 'look', args: {} }] }), { layers: [layer] })
+  const { chat, runs, mock } = await recordingProxy(script({ calls: [{ name: 'look', args: {} }] }), {
+    layers: [layer],
+  })
   await chat([...(await chat(await chat([user('Hello')], { result: 'A long result.' }))), user('More')])
   const [{ run, stopReason }] = await runs()
   const [call] = run.calls.values()
   expect(mock.requests).toHaveLength(1)
-  expect(call).toMatchObject({ attempts: [{ ended: { result: [{ text: 'A long result.' }] } }], observed: { edited: true, content: [{ text: 'Cut.' }] } })
-  expect(run.decisions.slice(1).map(({ ended }) => ended)).toMatchObject([{ edited: true, costUsd: 0, parts: [{ text: 'Mine.' }] }])
+  expect(call).toMatchObject({
+    attempts: [{ ended: { result: [{ text: 'A long result.' }] } }],
+    observed: { edited: true, content: [{ text: 'Cut.' }] },
+  })
+  expect(run.decisions.slice(1).map(({ ended }) => ended)).toMatchObject([
+    { edited: true, costUsd: 0, parts: [{ text: 'Mine.' }] },
+  ])
   expect([stopReason, run.main.turns.length]).toEqual(['cost-cap', 2])
 })
 
@@ -161,7 +199,9 @@ test('a call that a log holds too is counted once, and priced by the model that 
   const { chat, runs, engine } = await recordingProxy(() => ({ body: response }))
   await importTrace(engine, [Buffer.from(JSON.stringify({ request: { messages: [user('Hi')] }, response }))])
   await chat([user('Hi')], { model: 'my-deployment' })
-  expect((await runs()).map(({ listing, modelCalls, costUsd }) => [listing.source === 'proxy', modelCalls, costUsd || 0])).toEqual([
+  expect(
+    (await runs()).map(({ listing, modelCalls, costUsd }) => [listing.source === 'proxy', modelCalls, costUsd || 0]),
+  ).toEqual([
     [false, 0, 0],
     [true, 1, 2.5],
   ])

@@ -38,7 +38,9 @@ test('conversations that open alike stay apart, however their calls are interlea
     expect(all).toHaveLength((count += 3))
     for (const each of all.slice(-3)) {
       expect(shapeOf(each)).toEqual({ main: 3, sides: 0, agents: 0 })
-      expect(each.run.main.turns[1].started.content[0].text).toBe(`Thanks from ${each.toolCalls[0].observation.at(-1)}.`)
+      expect(each.run.main.turns[1].started.content[0].text).toBe(
+        `Thanks from ${each.toolCalls[0].observation.at(-1)}.`,
+      )
     }
     expect(totalsOf(all)).toEqual(mock.totals())
   })
@@ -64,22 +66,25 @@ describe.each([
   ['with no session', {}],
   ['in a session', inSession()],
 ])('%s', (_, session) => {
-  test.each(['before', 'during', 'after'])('a title request %s the conversation is a side thread of it', async (when) => {
-    const { chat, runs, mock, recorder, engine } = await recordingProxy(respond)
-    const titleIf = async (now) => when === now && chat(title, { tools: undefined, ...session }).then(recorder.flush)
-    await titleIf('before')
-    const asked = await chat(opening, session)
-    await titleIf('during')
-    await chat(asked, session)
-    await titleIf('after')
-    const all = await runs()
-    expect(all.map(shapeOf)).toEqual([{ main: 2, sides: 1, agents: 0 }])
-    expect(all[0]).toMatchObject({ answer: 'In Oslo.', listing: { title: QUESTION } })
-    expect(totalsOf(all)).toEqual(mock.totals())
-    expect(await recorder.flush()).toEqual([all[0].id])
-    const side = all[0].run.decisions.find(({ started }) => started.thread)
-    expect((await requestAt(engine, all[0].id, side.started.seq)).body.messages).toEqual(title)
-  })
+  test.each(['before', 'during', 'after'])(
+    'a title request %s the conversation is a side thread of it',
+    async (when) => {
+      const { chat, runs, mock, recorder, engine } = await recordingProxy(respond)
+      const titleIf = async (now) => when === now && chat(title, { tools: undefined, ...session }).then(recorder.flush)
+      await titleIf('before')
+      const asked = await chat(opening, session)
+      await titleIf('during')
+      await chat(asked, session)
+      await titleIf('after')
+      const all = await runs()
+      expect(all.map(shapeOf)).toEqual([{ main: 2, sides: 1, agents: 0 }])
+      expect(all[0]).toMatchObject({ answer: 'In Oslo.', listing: { title: QUESTION } })
+      expect(totalsOf(all)).toEqual(mock.totals())
+      expect(await recorder.flush()).toEqual([all[0].id])
+      const side = all[0].run.decisions.find(({ started }) => started.thread)
+      expect((await requestAt(engine, all[0].id, side.started.seq)).body.messages).toEqual(title)
+    },
+  )
 
   test('a conversation that a tool call starts is that call’s sub-agent', async () => {
     const { chat, runs } = await recordingProxy(respond)
@@ -95,7 +100,10 @@ describe.each([
 test('a title that is still under way when its conversation begins moves into it', async () => {
   let release
   const hold = new Promise((resolve) => (release = resolve))
-  const { chat, runs, mock, recorder } = await recordingProxy((request, index) => ({ ...respond(request, index), hold: index ? undefined : hold }))
+  const { chat, runs, mock, recorder } = await recordingProxy((request, index) => ({
+    ...respond(request, index),
+    hold: index ? undefined : hold,
+  }))
   const titled = chat(title, { tools: undefined, ...inSession() })
   await expect.poll(recorder.flush).toHaveLength(1)
   await chat(await chat(opening, inSession()), inSession())
@@ -109,9 +117,12 @@ test('a title that is still under way when its conversation begins moves into it
 
 test('headers place parallel sub-agents, a compaction and what follows it', async () => {
   const two = { calls: ['north', 'south'].map((way) => ({ name: 'look', args: { task: `${TASK} Go ${way}.` } })) }
-  const { chat, runs, mock } = await recordingProxy((request, index) => (index === 0 ? two : script({ text: `Reply ${index}.` })(request, index)))
+  const { chat, runs, mock } = await recordingProxy((request, index) =>
+    index === 0 ? two : script({ text: `Reply ${index}.` })(request, index),
+  )
   const asked = await chat(opening, inSession())
-  for (const way of ['south', 'north']) await chat([opening[0], user(`${TASK} Go ${way}.`)], inSession({ 'x-claude-code-agent-id': way }))
+  for (const way of ['south', 'north'])
+    await chat([opening[0], user(`${TASK} Go ${way}.`)], inSession({ 'x-claude-code-agent-id': way }))
   const answered = await chat(asked, inSession())
   await chat([...answered, user('Summarise.')], inSession({ 'x-claude-code-request-class': 'compaction' }))
   await chat([opening[0], user('A summary.'), user('Go on.')], inSession())
@@ -119,7 +130,10 @@ test('headers place parallel sub-agents, a compaction and what follows it', asyn
   expect(all.map(shapeOf)).toEqual([{ main: 3, sides: 1, agents: 2 }])
   expect(totalsOf(all)).toEqual(mock.totals())
   const { calls, detached, events, main } = all[0].run
-  expect([...calls.values()].map(({ thread }) => thread.turns[0].started.content[0].text.slice(-6))).toEqual(['north.', 'south.'])
+  expect([...calls.values()].map(({ thread }) => thread.turns[0].started.content[0].text.slice(-6))).toEqual([
+    'north.',
+    'south.',
+  ])
   expect([...detached.values()][0].items).toHaveLength(7)
   expect(events.filter(({ type }) => type === 'context-added')).toHaveLength(1)
   expect(main.items).toHaveLength(3)
@@ -137,21 +151,33 @@ test('sessions keep equal conversations apart, and the label and session headers
   expect(JSON.stringify(mock.requests.map(({ headers }) => headers))).not.toContain('turnscope')
 })
 
-test.each(SDK_AGENTS.filter((name) => name !== 'gemini'))('retries of the %s SDK stay in their iteration', async (name) => {
-  const replies = script({ calls: [{ name: 'get_weather', args: { city: 'Oslo' } }] }, { text: 'Snow.' })
-  const limited = { status: 429, headers: { 'retry-after-ms': '1' } }
-  const { env, runs } = await recordingProxy((request, index) => (index % 2 ? replies(request, index) : limited))
-  await runSdkAgent(name, env)
-  const all = await runs()
-  expect(all).toMatchObject([{ modelCalls: 4, modelRetries: 2, stopReason: 'answered', toolCalls: [{ outcome: 'ok' }] }])
-  expect(all[0].run.main.items.map(({ kind }) => kind)).toEqual(['user', 'model', 'observation', 'model'])
-  expect(all[0].run.decisions[0].ended.error).toMatchObject({ kind: 'rate-limit', message: '429 Synthetic error 429.' })
-})
+test.each(SDK_AGENTS.filter((name) => name !== 'gemini'))(
+  'retries of the %s SDK stay in their iteration',
+  async (name) => {
+    const replies = script({ calls: [{ name: 'get_weather', args: { city: 'Oslo' } }] }, { text: 'Snow.' })
+    const limited = { status: 429, headers: { 'retry-after-ms': '1' } }
+    const { env, runs } = await recordingProxy((request, index) => (index % 2 ? replies(request, index) : limited))
+    await runSdkAgent(name, env)
+    const all = await runs()
+    expect(all).toMatchObject([
+      { modelCalls: 4, modelRetries: 2, stopReason: 'answered', toolCalls: [{ outcome: 'ok' }] },
+    ])
+    expect(all[0].run.main.items.map(({ kind }) => kind)).toEqual(['user', 'model', 'observation', 'model'])
+    expect(all[0].run.decisions[0].ended.error).toMatchObject({
+      kind: 'rate-limit',
+      message: '429 Synthetic error 429.',
+    })
+  },
+)
 
 test('a reply that is named by its id, and tools that are declared in an item, are read', async () => {
   const { post, runs } = await recordingProxy(script({ text: 'Looking.', ...look }, { text: 'In Oslo.' }))
   const tools = [{ type: 'namespace', name: 'own', tools: [{ type: 'custom', name: 'look', description: 'Looks.' }] }]
-  const input = [{ type: 'additional_tools', role: 'developer', tools }, user('<environment_context>/tmp</environment_context>'), user(QUESTION)]
+  const input = [
+    { type: 'additional_tools', role: 'developer', tools },
+    user('<environment_context>/tmp</environment_context>'),
+    user(QUESTION),
+  ]
   const { output } = await (await post('/responses', { model: 'gpt-5', input })).json()
   const named = output.map(({ id }) => ({ type: 'item_reference', id }))
   const result = { type: 'function_call_output', call_id: output.at(-1).call_id, output: 'Found.' }
