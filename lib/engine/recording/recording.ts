@@ -88,6 +88,10 @@ export class Recording {
     if (isDue) this.renewedAt = Date.now()
   }
 
+  get isLeased(): boolean {
+    return [...this.assembler.runs].some((run) => this.stateOf(run).isLeased)
+  }
+
   get isIdle(): boolean {
     return this.assembler.runs.size === 0
   }

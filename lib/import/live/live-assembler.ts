@@ -1,6 +1,7 @@
 import { memoize } from '../../base/memoize'
 import { asksOf, CLUES, isEditedForm, offersOf } from '../assembler/continuation'
 import type { Exchange } from '../assembler/span-record'
+import { callsOf, type Reply } from '../conversation'
 import {
   addThread,
   exchangeOf,
@@ -21,6 +22,7 @@ import { writeReply, writeRequest } from './write-call'
 const NEARBY_MS = 60_000
 
 const awaiting = (request: LiveRequest): Exchange => exchangeOf(request, { role: 'model', parts: [] })
+const callIdOf = (reply?: Reply) => reply && callsOf(reply)[0]?.id
 const asksOfRequest = memoize((request: LiveRequest) => asksOf(awaiting(request)))
 
 /**
@@ -103,13 +105,16 @@ export class LiveAssembler {
   private continued(request: LiveRequest): LiveThread | undefined {
     const exchange = awaiting(request)
     const asks = asksOfRequest(request)
+    const callId = callIdOf(request.messages.findLast((message) => message.role === 'model'))
     const isFree = ({ pending, run, agentId }: LiveThread) =>
       !pending && (run.session ?? request.session) === (request.session ?? run.session) && agentId === request.agent
     for (const clue of CLUES)
       for (const { key } of asks.filter((ask) => ask.clue === clue)) {
-        const found = this.offered
-          .get(key)
-          ?.findLast((each) => isFree(each) && (clue !== 'reply' || (each.last && isEditedForm(each.last, exchange))))
+        const fitting = (this.offered.get(key) ?? []).filter(
+          (each) => isFree(each) && (clue !== 'reply' || (each.last && isEditedForm(each.last, exchange))),
+        )
+        // An id that is too short to be a key, as a local server's is, still tells apart conversations that are equal so far.
+        const found = fitting.findLast(({ last }) => callId && callIdOf(last?.reply) === callId) ?? fitting.at(-1)
         if (found) return found
       }
     return undefined

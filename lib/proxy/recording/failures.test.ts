@@ -52,26 +52,26 @@ test('a client that hangs up cancels the call, whose cost is then unknown', asyn
   expect(costUsd).toBeNull()
 })
 
-test('a reply that was whole is kept, though the client hung up at [DONE]', async () => {
-  const lingers = () => async (request) => {
-    const reply = writeAnswer(request, { text: 'Whole.', usage: { input: 7, output: 3 } })
-    return {
-      ...reply,
-      body: (async function* () {
-        yield* reply.body
-        await never
-      })(),
+test.each([true, false])(
+  'a whole reply counts though its connection stays open (the client hangs up: %s)',
+  async (hangsUp) => {
+    async function* lingering(body) {
+      yield* body
+      await never
     }
-  }
-  const { proxy, recorder, runs } = await recordingProxy(script(), { send: lingers() })
-  const response = await fetch(`${proxy.urls.openai}/chat/completions`, {
-    method: 'POST',
-    body: JSON.stringify(streamed),
-  })
-  for await (const chunk of response.body) if (Buffer.from(chunk).includes('[DONE]')) break
-  await expect.poll(async () => (await recorder.runs())[0].run.decisions[0].ended).toBeDefined()
-  expect(await runs()).toMatchObject([{ answer: 'Whole.', usage: { inputTokens: 7, outputTokens: 3 } }])
-})
+    async function send(request) {
+      const reply = writeAnswer(request, { text: 'Whole.', usage: { input: 7, output: 3 } })
+      return { ...reply, body: lingering(reply.body) }
+    }
+    const { post, runs } = await recordingProxy(script(), { send })
+    for (const more of [[], [{ role: 'assistant', content: 'Whole.' }, user('More')]]) {
+      const { body } = await post('/chat/completions', { ...streamed, messages: [...streamed.messages, ...more] })
+      for await (const chunk of body.values({ preventCancel: !hangsUp }))
+        if (Buffer.from(chunk).includes('[DONE]')) break
+    }
+    expect(await runs()).toMatchObject([{ answer: 'Whole.', usage: { inputTokens: 14, outputTokens: 6 } }])
+  },
+)
 
 test('a locked database holds up no request, and the record is made once it is free', async () => {
   const { chat, runs, folder, recorder } = await recordingProxy(script({ text: 'Hi.' }))
@@ -143,7 +143,7 @@ test('a key is forwarded and kept nowhere, wherever it travels and whoever repea
     'helicone-auth': gateway,
     'x-turnscope-label': `leak=${bearer}`,
   }
-  for (const _ of replies)
+  while (mock.requests.length < replies.length)
     await (
       await post(`/chat/completions?key=${query}`, { ...streamed, user: all, messages: [user(all)] }, { headers })
     ).text()

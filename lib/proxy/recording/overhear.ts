@@ -32,6 +32,7 @@ export async function overhear<Request extends { signal: AbortSignal }>(
     try {
       for await (const chunk of body) {
         if ((left -= chunk.length) > 0) heard.chunks.push(chunk)
+        heard.times?.push(performance.now())
         yield chunk
       }
       end()

@@ -100,8 +100,8 @@ describe.each([
 test('a title that is still under way when its conversation begins moves into it', async () => {
   let release
   const hold = new Promise((resolve) => (release = resolve))
-  const { chat, runs, mock, recorder } = await recordingProxy((request, index) => ({
-    ...respond(request, index),
+  const { chat, runs, mock, recorder } = await recordingProxy(async (request, index) => ({
+    ...(await respond(request, index)),
     hold: index ? undefined : hold,
   }))
   const titled = chat(title, { tools: undefined, ...inSession() })

@@ -1,19 +1,24 @@
 import { type JsonObject, textOf } from '../../base/content'
 import { preview } from '../../base/format'
-import { fieldOf, objectOf, objectsOf, parsed } from '../../import/json'
+import { parseJson } from '../../base/json-path'
+import { fieldOf, type MaybeJson, objectOf, objectsOf, parsed, stringOf } from '../../import/json'
+import { DONE } from '../../import/streams/chunks'
+import { UnreadableError } from '../../import/unreadable-error'
 import type { LiveReply } from '../../import/live/live-run'
 import { readResponse } from '../../import/messages/exchange'
 import { CUT_OFF, plainBodyOf } from '../../import/streams/fold-stream'
 import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
 import type { Draft } from '../../store/recording-store'
 import { NO_USAGE } from '../../trace/reply'
-import { decodeBody } from '../encoding'
+import { decodeBody, encodingOf } from '../encoding'
 import type { Reply } from '../send'
 
 /** What has passed of one reply. */
 export interface Heard {
   head?: Pick<Reply, 'status' | 'headers'>
   chunks: Buffer[]
+  /** When each chunk came, by `performance.now()`. */
+  times?: number[]
   /** Why it did not come to its end. */
   failure?: string
 }
@@ -22,9 +27,29 @@ export const HUNG_UP = 'The client cancelled the call.'
 
 const MOST_ERROR_CHARS = 2000
 
-function bodyOf({ head, chunks }: Heard, filter: SecretFilter) {
-  const text = decodeBody(head?.headers ?? [], Buffer.concat(chunks))?.toString() ?? ''
-  return removeSecrets(plainBodyOf(parsed(text) ?? text), filter).value
+const textIn = ({ head, chunks }: Heard) => decodeBody(head?.headers ?? [], Buffer.concat(chunks))?.toString() ?? ''
+
+/** Whether its first `count` chunks hold all that a client waits for. Only an encoding's trailer may follow that. */
+export function isWhole({ head, chunks }: Heard, count: number): boolean {
+  if (count < chunks.length && encodingOf(head?.headers ?? []) === 'identity') return false
+  const text = textIn({ head, chunks: chunks.slice(0, count) })
+  if (text.startsWith('{')) return text.trimEnd().endsWith('}') && parseJson(text) !== undefined
+  const last = /^data:(.*)\r?\n/.exec(text.slice(text.lastIndexOf('\ndata:') + 1))?.[1]?.trim() ?? ''
+  return (
+    last === DONE ||
+    /^(?:message_stop|response\.(?:completed|incomplete|failed))$/.test(stringOf(objectOf(parseJson(last)).type))
+  )
+}
+
+/** A body that is nested too deeply is taken for none. */
+function bodyOf(heard: Heard, filter: SecretFilter): MaybeJson {
+  const text = textIn(heard)
+  try {
+    return removeSecrets(plainBodyOf(/^\s*\{/.test(text) ? (parsed(text) ?? text) : text), filter).value
+  } catch (error) {
+    if (error instanceof UnreadableError) return undefined
+    throw error
+  }
 }
 
 /** A reply that was whole stands, though its connection broke: some SDKs hang up as soon as they have read `[DONE]`. */

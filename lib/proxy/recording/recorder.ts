@@ -1,23 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
-import type { JsonObject } from '../../base/content'
 import { messageOf } from '../../base/input-error'
-import { pause } from '../../base/pause'
 import { countTokens } from '../../cost/count-tokens'
 import type { RequestContext } from '../../engine/engine'
 import { newId } from '../../engine/lease'
 import { Recording } from '../../engine/recording/recording'
-import { stringOf } from '../../import/json'
-import type { LiveCall, LiveRun, Origin } from '../../import/live/live-run'
-import { type SecretFilter, withoutKeyShapes } from '../../redaction/secrets'
-import type { Draft } from '../../store/recording-store'
+import type { Origin } from '../../import/live/live-run'
+import { withoutKeyShapes } from '../../redaction/secrets'
 import type { Run } from '../../trace/run'
 import type { Layer, ModelRequest } from '../send'
-import { keysOf } from './credentials'
-import { overhear } from './overhear'
-import { draftOf, type Heard, readReply } from './read-reply'
-import { newRequestReader } from './read-request'
+import { newPassingCalls } from './passing-calls'
 
 export interface RecorderOptions extends Origin {
   /** For a proxy that outlives its clients: it has no launch, and goes on with the runs of earlier ones. */
@@ -43,148 +35,72 @@ export interface Recorder {
 
 /** Nothing is read until the bytes have been passed on, and what comes within this time is stored together. */
 const GATHER_MS = 100
-/** With nothing new, leases and streaming text are seen to this often. */
-const IDLE_MS = 250
-/** Reading the replies that are still streaming takes at most this part of the time. */
-const DRAFT_SHARE = 0.05
+/** With nothing new, leases and streaming text are seen to this often, and with no run running, idle ones are let go. */
+const BEAT_MS = 250
+const REST_MS = 60_000
 /** A store that fails for longer than this is reported, and at the end given up on. */
 const PATIENCE_MS = 3000
-
-interface Passing {
-  heard: Heard
-  filter: SecretFilter
-  call?: LiveCall
-  /** How many chunks its last draft had. */
-  drafted: number
-}
+const MOST_PROBLEMS = 100
 
 /** Records the model calls that pass through its layer. No failure of its own reaches a request. */
 export function openRecorder(context: RequestContext, options: RecorderOptions = {}): Recorder {
   const { isStanding, launch = isStanding ? undefined : newId(), onRun, onProblem = console.error } = options
   const { service, labels } = context.redactor.redact(options).value
   const recording = new Recording(context, { launch, service, labels })
-  const items = new LRUCache<string, JsonObject>({ max: 10_000 })
-  const readRequest = newRequestReader((id) => items.get(id))
-  const filterOf = (request: ModelRequest) => ({ keys: [...keysOf(request), ...context.redactor.keys()], shapes: true })
+  const calls = newPassingCalls(recording, context.redactor.keys, report)
   const inTurn = pLimit(1)
-  const jobs: (() => Promise<void> | void)[] = []
-  const passing = new Set<Passing>()
-  /** A client's request keeps its signal through all layers. */
-  const latest = new WeakMap<AbortSignal, Passing>()
   const [problems, announced] = [new Set<string>(), new Set<string>()]
-  let timer: NodeJS.Timeout | undefined
-  let [isClosed, draftAt, failingSince, failure] = [false, 0, 0, '']
+  let due: { timer: NodeJS.Timeout; ms: number } | undefined
+  let failure: { since: number; message: string } | undefined
+  let isClosed = false
 
   function report(message: string): void {
-    if (problems.size < 100 && !problems.has(message)) onProblem(withoutKeyShapes(message))
+    if (problems.has(message) || problems.size === MOST_PROBLEMS) return
     problems.add(message)
+    onProblem(withoutKeyShapes(message))
   }
 
-  function drafts(): Map<LiveRun, Draft> {
-    const [found, start] = [new Map<LiveRun, Draft>(), performance.now()]
-    if (start < draftAt) return found
-    for (const each of passing) {
-      const { call, heard, filter, drafted } = each
-      const started = call?.thread.draft.started
-      if (!started || drafted === heard.chunks.length) continue
-      each.drafted = heard.chunks.length
-      if (started.seq === call.thread.run.draft.events.length - 1)
-        found.set(call.thread.run, draftOf(heard, filter, started.seq))
-    }
-    draftAt = start + (performance.now() - start) / DRAFT_SHARE
-    return found
-  }
-
-  async function work(): Promise<void> {
-    for (const job of jobs.splice(0)) {
-      try {
-        await job()
-      } catch (error) {
-        report(`A model call was passed on but not recorded: ${messageOf(error)}`)
-      }
-      await pause()
-    }
+  async function work(isThorough = false): Promise<void> {
+    await calls.read(isThorough)
     try {
       await recording.save({ isLast: isClosed })
-      await recording.renew(drafts())
-      failingSince = 0
+      await recording.renew(calls.drafts())
+      failure = undefined
     } catch (error) {
-      failingSince ||= Date.now()
-      failure = messageOf(error)
-      if (!isClosed && Date.now() - failingSince >= PATIENCE_MS)
-        report(`Model calls are passed on, but not stored for now. ${failure}`)
+      failure = { since: failure?.since ?? Date.now(), message: messageOf(error) }
+      if (!isClosed && Date.now() - failure.since >= PATIENCE_MS)
+        report(`Model calls are passed on, but not stored for now. ${failure.message}`)
     }
     for (const id of onRun ? recording.ids : []) if (!announced.has(id) && announced.add(id)) onRun?.(id)
   }
 
   function schedule(ms: number): void {
-    if (timer ?? isClosed) return
-    timer = setTimeout(() => {
-      timer = undefined
-      void inTurn(work).then(() => recording.isIdle || schedule(IDLE_MS))
-    }, ms).unref()
+    if (isClosed || (due && due.ms <= ms)) return
+    clearTimeout(due?.timer)
+    function run(): void {
+      due = undefined
+      void inTurn(work).then(() => recording.isIdle || schedule(failure || recording.isLeased ? BEAT_MS : REST_MS))
+    }
+    due = { timer: setTimeout(run, ms).unref(), ms }
   }
 
-  function later(job: (typeof jobs)[number]): void {
-    jobs.push(job)
-    schedule(GATHER_MS)
-  }
-
-  function finish(each: Passing, isByPerson: boolean): void {
-    const { heard, filter } = each
-    const at = Date.now()
-    passing.delete(each)
-    later(() => {
-      const begun = each.call
-      if (!begun) return
-      let read: ReturnType<typeof readReply>
-      try {
-        read = readReply(heard, filter, isByPerson)
-      } catch {
-        read = readReply({ ...heard, chunks: [] }, filter, isByPerson)
-      }
-      for (const item of read.items) items.set(stringOf(item.id), item)
-      if (read.reply.unrecorded)
-        report('A reply was passed on but could not be read, so its run lacks what it said and cost.')
-      recording.end(begun, { ...read.reply, startedAt: begun.request.at, at })
-    })
-  }
-
-  const layer: Layer = (next) => (request) => {
-    if (request.signal.aborted) return next(request)
-    const at = Date.now()
-    const each: Passing = { heard: { chunks: [] }, filter: filterOf(request), drafted: 0 }
-    passing.add(each)
-    const earlier = request.overrules ? latest.get(request.signal) : undefined
-    latest.set(request.signal, each)
-    later(async () => {
-      each.call = await recording.begin({ ...readRequest(request, each.filter, at), overrules: earlier?.call })
-    })
-    return overhear(request, next, each.heard, () => finish(each, request.answer !== undefined && !request.stop))
-  }
-
-  const after = <T>(read: () => Promise<T> | T) => inTurn(() => work().then(read))
-  const flush = () => after(() => [...recording.ids])
+  const after = <T>(read: () => Promise<T> | T) => inTurn(() => work(true).then(read))
 
   // Loading the tokenizer holds up the process for a moment, so that is done before any reply streams.
   countTokens(' ')
   return {
-    layer,
+    layer: (next) => (request) =>
+      request.signal.aborted ? next(request) : calls.pass(request, next, () => schedule(GATHER_MS)),
     launch,
-    flush,
+    flush: () => after(() => [...recording.ids]),
     runs: () => after(recording.runs),
-    runOf: (request) =>
-      after(async () => {
-        const passed = latest.get(request.signal)?.call?.thread.run
-        return (passed ?? (await recording.runOf(readRequest(request, filterOf(request), Date.now()))))?.id
-      }).catch(() => undefined),
+    runOf: (request) => after(async () => (await calls.runOf(request))?.id).catch(() => undefined),
     async close() {
       isClosed = true
-      clearTimeout(timer)
+      clearTimeout(due?.timer)
       const deadline = Date.now() + PATIENCE_MS
-      const hasFailed = () => after(() => failingSince > 0)
-      while ((await hasFailed()) && Date.now() < deadline) await delay(GATHER_MS)
-      if (failingSince > 0) report(`Some model calls were passed on but not recorded. ${failure}`)
+      while ((await after(() => failure)) && Date.now() < deadline) await delay(GATHER_MS)
+      if (failure) report(`Some model calls were passed on but not recorded. ${failure.message}`)
       return [...recording.ids]
     },
   }
