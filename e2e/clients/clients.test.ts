@@ -13,7 +13,8 @@ const PATH = ['node_modules/.bin', 'python/bin']
   .concat(dirname(process.execPath), '/usr/bin', '/bin')
   .join(delimiter)
 
-test.for(CASES)('$name', async ({ command, respond, env, files, calls, retries = 0, readsNote }) => {
+test.for(CASES.map((each) => [each.name, each]))('%s', async ([, given]) => {
+  const { command, respond, env, files, calls, retries = 0, readsNote } = given
   const folder = mkdtempSync(join(tmpdir(), 'turnscope-client-'))
   const mock = await startMockProvider(respond)
   onTestFinished(() => mock.close().then(() => rmSync(folder, { recursive: true })))
