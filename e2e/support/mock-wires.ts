@@ -179,7 +179,7 @@ function gemini({ id, model, text, reasoning, calls, finish, usage }: Reply): Fr
   return [
     [...words(reasoning).map((text) => chunk({ text, thought: true })), ...words(text).map((text) => chunk({ text }))],
     asked.map(chunk),
-    [{ ...base, candidates: [{ finishReason }], usageMetadata }],
+    [{ ...base, candidates: [{ content: { role: 'model', parts: [{ text: '' }] }, finishReason }], usageMetadata }],
     { ...base, candidates: [{ content: { role: 'model', parts }, finishReason }], usageMetadata },
   ]
 }

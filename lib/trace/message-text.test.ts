@@ -10,6 +10,7 @@ test.each([
   [['<bash-input>git status</bash-input>'], '!git status'],
   [['<task>\nFix it\n</task>', '<environment_details>\nOpen tabs\n</environment_details>'], 'Fix it'],
   [['<system-reminder>Be kind</system-reminder>\nHello'], 'Hello'],
+  [['<session_context>\nThis is the Gemini CLI.\n</session_context>', 'Hello'], 'Hello'],
   [['<system-reminder>Alone</system-reminder>'], '<system-reminder>Alone</system-reminder>'],
   [['What does <command-name>x</command-name> mean?'], 'What does <command-name>x</command-name> mean?'],
   [['<b>Bold</b> stays', 'and so does this'], '<b>Bold</b> stays\nand so does this'],

@@ -1,7 +1,14 @@
 import { type Content, textOf } from '../base/content'
 
 /** What coding agents put beside a person's words, and what they put around them. */
-const ADDED = ['system-reminder', 'environment_details', 'local-command-caveat', 'ide_opened_file', 'ide_selection']
+const ADDED = [
+  'system-reminder',
+  'environment_details',
+  'local-command-caveat',
+  'ide_opened_file',
+  'ide_selection',
+  'session_context',
+]
 const AROUND = ['task', 'user_message', 'user_query', 'feedback']
 
 /** Takes the first element of this name out of a text. */

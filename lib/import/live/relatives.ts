@@ -41,7 +41,9 @@ const textsOfRequest = memoize(({ messages }: LiveRequest) => userTexts(messages
 
 /** A request for a title, a route or a summary has no tools, and repeats the conversation's question. */
 export const isAbout = (side: LiveRequest, question: string): boolean =>
-  question.length >= SHORTEST_QUOTE && !hasTools(side) && textsOfRequest(side).some((text) => text.includes(question))
+  question !== '' &&
+  !hasTools(side) &&
+  textsOfRequest(side).some((text) => (question.length < SHORTEST_QUOTE ? text === question : text.includes(question)))
 
 const stringsIn = (value: Json | undefined): string[] =>
   typeof value === 'string'
