@@ -46,7 +46,9 @@ test.for(CASES.map((each) => [each.name, each]))('%s', async ([, given]) => {
   const { modelCalls, ...usage } = mock.totals()
   expect
     .soft(runs)
-    .toMatchObject([{ stopReason: 'answered', answer: ANSWER, modelCalls, modelRetries: retries, usage }])
+    .toMatchObject([
+      { stopReason: 'answered', answer: ANSWER, modelCalls: modelCalls + retries, modelRetries: retries, usage },
+    ])
   const { events } = JSON.parse((await turnscope('laptop', ['export', runs[0].id])).stdout)
   const started = new Set(events.filter(({ type }) => type === 'call-started').map(({ call }) => call))
   const places = events

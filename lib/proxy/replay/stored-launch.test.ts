@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest'
+import { runSdkAgent, SDK_AGENTS } from '../../../e2e/clients/sdk-agent.js'
+import { redactorOf } from '../../redaction/secrets'
+import { recordingProxy } from '../recording/recording.test-support'
+import { asking, recorded, replayed, weather } from './replay.test-support'
+import { storedLaunch } from './stored-launch'
+import { writeRecording } from './write-recording'
+
+const textOf = async (engine, id) =>
+  writeRecording(
+    await storedLaunch(engine, id),
+    redactorOf(() => []),
+  )
+
+test.for(SDK_AGENTS)('either run of a launch replays all of it: %s', async (name) => {
+  const both = (changes) => async (env) => [
+    await runSdkAgent(name, env, true),
+    await runSdkAgent(name, { ...env, PROMPT: 'And in Rome?', ...changes }),
+  ]
+  const { env, engine, close } = await recordingProxy(weather('Oslo', 'Bergen'))
+  await both({})(env)
+  const ids = await close()
+  expect(ids).toHaveLength(2)
+  const text = await textOf(engine, ids[1])
+  expect(await replayed(text, both({}))).toMatchObject({
+    answer: ['It snows.', 'It snows.'],
+    calls: 4,
+    difference: null,
+  })
+  expect((await replayed(text, both({ WEATHER: 'Rain.' }))).difference).toMatchObject({ kind: 'observation', call: 4 })
+})
+
+test("a stored call's error is served again", async () => {
+  const { env, engine, close } = await recordingProxy(() => ({ status: 401 }))
+  const agent = (given) => runSdkAgent('chat', given)
+  const { message } = await agent(env).catch((error) => error)
+  const { answer, difference } = await replayed(await textOf(engine, (await close())[0]), agent)
+  expect([answer.message, difference]).toEqual([message, null])
+})
+
+test('a file kept with a launch is used in place of its runs, and is deleted with any of them', async () => {
+  const { env, engine, recorder, close } = await recordingProxy(() => ({ text: 'Yes.' }))
+  await asking('first', 'second')(env)
+  const ids = await close()
+  await engine.store.recordings.putReplayFile(recorder.launch, ids, (await recorded(asking('kept'))).text)
+  const promptsOf = async (id) => (await storedLaunch(engine, id)).calls.map(({ sent }) => sent.messages[0].text)
+  expect(await promptsOf(ids[0])).toEqual(['kept'])
+  await engine.store.deleteRuns([ids[1]])
+  expect(await promptsOf(ids[0])).toEqual(['first'])
+})
