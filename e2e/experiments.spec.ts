@@ -3,6 +3,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, expectAccessible, test } from './support/fixtures'
+import { script } from './support/mock-provider'
 import { runCli, temporaryFolder } from './support/server'
 
 const FILESYSTEM = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-filesystem/dist/index.js')
@@ -243,4 +244,70 @@ test('the list holds selection trials too', async ({ page, server, workbench }) 
   await workbench.open(server, '/experiments')
   await page.getByRole('link', { name: /Selection trial/ }).click()
   await expect(page.getByRole('table', { name: 'Pass rate' })).toBeVisible()
+})
+
+test('the person’s own program is set up, agreed to and run, on the page and as a CI gate', async ({
+  page,
+  server,
+  workbench,
+  mockProvider,
+}) => {
+  const mock = await mockProvider(script({ calls: [{ name: 'list_orders', args: {} }] }, { text: 'Order 7 is late.' }))
+  const agent = join(import.meta.dirname, 'support/order-agent.js')
+  await page.setViewportSize({ width: 1280, height: 800 })
+  await workbench.open(server, '/experiments')
+  await workbench.button('New').click()
+  await page.getByLabel('Agent', { exact: true }).selectOption('My own program…')
+  await page.getByLabel('Command', { exact: true }).fill(`"${process.execPath}" "${agent}" {message} {dir}`)
+  await page.getByText('Set-up, variables and caps').click()
+  await page.getByLabel(/^Variables/).fill(`OPENAI_BASE_URL=${mock.env.OPENAI_BASE_URL}`)
+  await page.getByLabel('Repeats').fill('1')
+  await workbench.button('Remove this variant').nth(1).click()
+  await page.getByLabel('Message').fill('Is order 7 late?')
+  await workbench.button('Add a check').first().click()
+  await page.getByLabel('Check', { exact: true }).selectOption('run')
+  await page
+    .getByLabel('Command to run')
+    .fill(`"${process.execPath}" -e "fs.statSync(process.argv[1])" {dir}/answer.txt`)
+  await expect(page.getByRole('main')).toContainText('its tools really run')
+  await expect(page.getByRole('status', { name: 'Estimate' })).toContainText(
+    '2 attempts, at a cost that the first ones will show',
+  )
+  await expectAccessible(page)
+  await workbench.button('Run the experiment').click()
+  await expect(page.getByRole('dialog')).toContainText('order-agent.js')
+  expect(mock.requests).toHaveLength(0)
+  await page.getByRole('dialog').getByRole('button', { name: 'Allow', exact: true }).click()
+  await finished(page)
+  await expect(rulingsOn(page)).toContainText([/head:1000.*costs \d\d% less per success/])
+  await expectWhole(page.getByRole('table', { name: 'Per run' }))
+  await page
+    .getByRole('table', { name: 'Runs' })
+    .getByRole('link', { name: /^Passed/ })
+    .first()
+    .click()
+  await expect(workbench.chat).toContainText('Order 7 is late.')
+
+  const junit = join(temporaryFolder(), 'junit.xml')
+  const flags = [
+    '--message',
+    'Late?',
+    '--expect',
+    'late',
+    '--policy',
+    'full',
+    '--policy',
+    'head:100',
+    '--max-mean-cost',
+    '0.005',
+  ]
+  const { status, stderr } = await runCli(
+    ['compare', ...flags, '--out', junit, '--', process.execPath, agent, '{message}'],
+    { env: mock.env },
+  )
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/tools really run[^]*full cost \$0\.0\d+ a run, above --max-mean-cost/),
+  ])
+  expect(readFileSync(junit, 'utf8')).toContain('tests="6" failures="1"')
 })

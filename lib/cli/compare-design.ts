@@ -7,19 +7,21 @@ import type { Access } from '../engine/access'
 import type { Engine } from '../engine/engine'
 import { tasksFromRuns } from '../engine/experiments/compare'
 import { findScenario } from '../engine/setup/scenarios'
-import { AcceptableLoss, DEFAULT_VARIANTS, Design, isDesign, type Task } from '../experiments/compare/design'
+import { AcceptableLoss, DEFAULT_VARIANTS, Design, isDesign, isJudged, type Task } from '../experiments/compare/design'
 import { designOf, readData } from '../experiments/compare/design-file'
 import { SAMPLE_DESIGN } from '../experiments/compare/sample'
 import { Scenario } from '../scenario/scenario'
 import { NamedModel, type Variant } from '../scenario/variant'
+import { programUse } from '../tools/outside-uses'
+import { capsFrom, envFrom, type ProgramFlags, refuseLoopFlags, runChecksFrom, setupFrom } from './compare-command'
 import { readTextFile } from './files/read-text-file'
 import { loadScenario } from './run'
-import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
+import { applyFlags, numeric } from './scenario-flags'
 import { loadVariant } from './variant-flags'
 
-type One = 'repeats' | 'judge' | 'acceptableLoss'
+type One = 'scripted' | 'repeats' | 'judge' | 'acceptableLoss'
 type Many = 'message' | 'fromRun' | 'variant' | 'expect' | 'expectPattern' | 'expectNumber' | 'expectJudged'
-export type DesignFlags = Omit<ScenarioFlags, 'variant'> & Partial<Record<One, string> & Record<Many, string[]>>
+export type DesignFlags = Omit<ProgramFlags, 'variant'> & Partial<Record<One, string> & Record<Many, string[]>>
 
 export const lossFrom = ({ acceptableLoss }: DesignFlags): number | undefined =>
   parseWith(AcceptableLoss.optional(), acceptableLoss, '--acceptable-loss')
@@ -51,8 +53,11 @@ export async function designFrom(
 ): Promise<[Design, Access]> {
   const given = await named(engine, name)
   const stored = flags.fromRun && (await tasksFromRuns(engine, flags.fromRun, given.scenario))
-  const own = { ...flags, policy: undefined, variant: undefined }
-  const { scenario, access } = await applyFlags(stored?.scenario ?? given.scenario ?? Scenario.parse({}), own)
+  const command = flags.command ?? given.command
+  const { model, baseUrl, price } = flags
+  const own = command ? { model, baseUrl, price } : { ...flags, policy: undefined, variant: undefined }
+  const base = command ? Scenario.parse({ model: given.scenario?.model }) : (stored?.scenario ?? given.scenario)
+  const { scenario, access } = await applyFlags(base ?? Scenario.parse({}), own)
   const typed = [
     ...(flags.message ?? []).map((message) => ({ message, scenario: undefined })),
     ...(stored?.tasks ?? []),
@@ -70,6 +75,7 @@ export async function designFrom(
     text: flags.expect,
     pattern: flags.expectPattern,
     number: flags.expectNumber?.map(numeric),
+    run: runChecksFrom(flags),
     judge: flags.expectJudged,
   }
   const expect = parseWith(
@@ -81,12 +87,16 @@ export async function designFrom(
     Promise.all(
       list.map(async (task) => ({
         ...task,
-        scenario: task.scenario && (await applyFlags(task.scenario, own)).scenario,
+        scenario: task.scenario && !command ? (await applyFlags(task.scenario, own)).scenario : undefined,
       })),
     )
   const design = {
     ...given,
     scenario,
+    scripted: flags.scripted === undefined ? given.scripted : await loadScenario(engine, flags.scripted),
+    setup: setupFrom(flags) ?? given.setup,
+    ...(command && { command, caps: capsFrom(flags, given.caps) }),
+    ...(command && flags.env && { env: { ...given.env, ...envFrom(flags) } }),
     tasks: await flagged(tasks),
     expect: [...(given.expect ?? []), ...expect],
     variants: (await variantsFrom(flags)) ?? given.variants ?? DEFAULT_VARIANTS,
@@ -95,5 +105,14 @@ export async function designFrom(
     acceptableLoss: lossFrom(flags) ?? given.acceptableLoss,
     judge: flags.judge ? parseWith(NamedModel, flags.judge, '--judge') : given.judge,
   }
-  return [parseWith(Design, design, 'The experiment'), access]
+  const parsed = parseWith(Design, design, 'The experiment')
+  if (command) refuseLoopFlags(flags, isJudged(parsed))
+  // Typing a command is agreeing to it, though not to the variables or the folder that a file would run it with.
+  const typedCommands = [flags.command, setupFrom(flags), ...runChecksFrom(flags)].flatMap((words) =>
+    words ? [words] : [],
+  )
+  access.agreed.push(
+    ...typedCommands.map((words) => programUse({ command: words, env: command ? envFrom(flags) : {} })),
+  )
+  return [parsed, access]
 }

@@ -3,10 +3,12 @@ import { z } from 'zod'
 import { InputError, messageOf } from '../base/input-error'
 import { parseWith } from '../base/parse-with'
 import type { Access } from '../engine/access'
-import { type Engine, requestContext, withEngine } from '../engine/engine'
+import { type Engine, requestContext, type RequestContext, withEngine } from '../engine/engine'
 import { compare, designFile, judgeOf, planComparison, scenariosOf } from '../engine/experiments/compare'
 import { estimateOf, resumeExperiment, type Running, startExperiment } from '../engine/experiments/experiments'
 import { addTasks, loadComparison, setAcceptableLoss } from '../engine/experiments/revise'
+import { checkPrograms } from '../experiments/command/check-design'
+import { programUsesOf, REAL_TOOLS_WARNING } from '../experiments/command/programs'
 import { compareGatesOf } from '../experiments/compare/compare-gates'
 import type { CompareExperiment } from '../experiments/compare/comparison'
 import type { Design } from '../experiments/compare/design'
@@ -14,10 +16,11 @@ import { type MoreTasks, tasksToAdd, withMoreTasks } from '../experiments/compar
 import { compareReportOf } from '../experiments/compare/report'
 import { compareBlocksOf, compareSummaryOf } from '../experiments/compare/write-report'
 import { verdictPartsOf } from '../experiments/verdict/verdict'
+import { withLauncher } from '../proxy/experiments/with-launcher'
 import { Scenario } from '../scenario/scenario'
 import { type DesignFlags, designFrom, lossFrom } from './compare-design'
 import { type ExperimentFlags, limitFromFlags, minPassOf } from './experiment-flags'
-import { agreeTo } from './run'
+import { agreeTo, agreeToUses } from './run'
 import { applyFlags, numeric } from './scenario-flags'
 import { blocksText, followExperiment, printedEstimate } from './terminal/follow-experiment'
 import { note, type Printed } from './terminal/printed'
@@ -28,10 +31,19 @@ interface CompareFlags extends DesignFlags, ExperimentFlags, Partial<Record<One,
   trust?: boolean
 }
 
-async function agreeToAll(design: Design, access: Access, { trust }: CompareFlags): Promise<void> {
+/** Asks for what has not been agreed to, and gives the context that the experiment runs in. */
+async function agreedContext(
+  engine: Engine,
+  design: Design,
+  access: Access,
+  { trust }: CompareFlags,
+): Promise<RequestContext> {
+  if (design.command) note(REAL_TOOLS_WARNING)
+  await agreeToUses(programUsesOf(design), 'This experiment', access, trust)
   const model = judgeOf(design)
   for (const scenario of [...scenariosOf(design), ...(model ? [Scenario.parse({ model })] : [])])
     await agreeTo(scenario, access, trust)
+  return withLauncher(requestContext(engine, access))
 }
 
 /** The tasks that were given, or else as many from the reserve as the verdict asks for. */
@@ -59,11 +71,11 @@ async function continued(engine: Engine, id: string, name: string | undefined, f
   if (loss !== undefined) await setAcceptableLoss(engine, id, loss)
   const stored = await loadComparison(engine, id)
   const { design } = stored.spec
-  const more = flags.more === undefined ? undefined : await moreFor(engine, stored, name, flags)
-  const own = { ...flags, policy: undefined, variant: undefined }
+  const own = design.command ? { baseUrl: flags.baseUrl } : { ...flags, policy: undefined, variant: undefined }
   const { access } = await applyFlags({ ...design.scenario, servers: {} }, own)
-  await agreeToAll(more ? withMoreTasks(design, more) : design, access, flags)
-  const [context, limit] = [requestContext(engine, access), limitFromFlags(flags, stored.limit)]
+  const more = flags.more === undefined ? undefined : await moreFor(engine, stored, name, flags)
+  const context = await agreedContext(engine, more ? withMoreTasks(design, more) : design, access, flags)
+  const limit = limitFromFlags(flags, stored.limit)
   return more ? addTasks(context, id, more, limit) : resumeExperiment(context, id, limit)
 }
 
@@ -74,7 +86,7 @@ async function finish(engine: Engine, begin: () => Promise<Running>, flags: Comp
   const count = z.int('expected a whole number, such as 100000').positive().optional()
   const volume = parseWith(count, numeric(flags.volume?.replace(/[,_](?=\d{3}(\D|$))/g, '')), '--volume')
   const { experiment, gates, status } = await followExperiment(engine, begin, flags, (ended: CompareExperiment) =>
-    compareGatesOf(compareReportOf(ended), thresholds),
+    compareGatesOf(ended, thresholds),
   )
   const report = compareReportOf(experiment)
   const json = { ...compareSummaryOf(experiment, report, volume), gates }
@@ -94,14 +106,20 @@ export const compareCommand = (name: string | undefined, flags: CompareFlags): P
     if (id !== undefined) return finish(engine, () => continued(engine, id, name, flags), flags)
 
     const [design, access] = await designFrom(engine, name, flags)
-    const context = requestContext(engine, access)
     if (save !== undefined) {
-      await writeFile(save, designFile(context, design), { flag: 'wx' }).catch((error: unknown) => {
-        throw new InputError(`Cannot write ${save} as a new file: ${messageOf(error)}`)
-      })
+      await writeFile(save, designFile(requestContext(engine, access), design), { flag: 'wx' }).catch(
+        (error: unknown) => {
+          throw new InputError(`Cannot write ${save} as a new file: ${messageOf(error)}`)
+        },
+      )
       return { json: { file: save }, text: `Wrote ${save}. Run it with: turnscope compare ${save}` }
     }
-    await agreeToAll(design, access, flags)
+    checkPrograms(design)
+    // A command's estimate starts nothing, so it needs no yes.
+    const context =
+      flags.estimate && design.command
+        ? requestContext(engine, access)
+        : await agreedContext(engine, design, access, flags)
     const spec = await planComparison(context, design, flags.approve ?? [])
     if (!flags.estimate)
       return finish(engine, () => startExperiment(context, compare, spec, limitFromFlags(flags)), flags)

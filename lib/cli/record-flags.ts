@@ -2,7 +2,6 @@ import { InputError } from '../base/input-error'
 import { parseWith } from '../base/parse-with'
 import type { RequestContext } from '../engine/engine'
 import type { LaunchOptions } from '../proxy/launch'
-import { errorReply } from '../proxy/respond'
 import type { Layer } from '../proxy/send'
 import { Caps } from '../scenario/scenario'
 import { numeric } from './scenario-flags'
@@ -28,18 +27,11 @@ export async function scriptedLaunch(
   name: string,
 ): Promise<Pick<LaunchOptions, 'send' | 'sendOther' | 'env'> & { layer: Layer }> {
   if (!context) throw new InputError('--scripted needs the data folder, to find its scenario.')
-  const [{ loadScenario }, { asScripted, scriptedSend }] = await Promise.all([
+  const [{ loadScenario }, { withScriptedModel }] = await Promise.all([
     import('./run'),
     import('../proxy/step/scripted'),
   ])
   const { script } = await loadScenario(context, name)
   note('The scripted model answers. It follows rules and is not an AI, and no provider is called.')
-  // An SDK does not start without a key.
-  const keys = ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'GEMINI_API_KEY'].map((key) => [key, process.env[key] || 'none'])
-  return {
-    layer: asScripted,
-    send: scriptedSend(script),
-    sendOther: async () => errorReply(404, 'the scripted model answers only model calls.'),
-    env: { ...process.env, ...Object.fromEntries(keys) },
-  }
+  return withScriptedModel(script, process.env)
 }

@@ -1,9 +1,8 @@
 // What the documented routes answer. Kept apart from the use cases, so that the table of routes loads none of them.
 import { z } from 'zod'
 import { OwnPrice } from '../cost/prices/own-price'
-import { AttemptItem, Cost } from '../experiments/attempt'
+import { AttemptItem, Cost, Failure } from '../experiments/attempt'
 import { Json } from '../base/content-schema'
-import { ModelError } from '../trace/reply-schema'
 import { LabelKind } from '../trace/listing/run-filter'
 import { CountedTool } from '../scenario/tool'
 import { ExperimentHead } from '../experiments/experiment-schema'
@@ -127,5 +126,5 @@ const Attempt = AttemptItem.extend({ cost: Cost })
 
 export const Experiment = ExperimentHead.extend({
   spec: z.unknown().optional().describe('All that its attempts need, in the form of its kind.'),
-  trials: z.array(z.union([Attempt.extend({ result: z.unknown() }), Attempt.extend({ failure: ModelError })])),
+  trials: z.array(z.union([Attempt.extend({ result: z.unknown() }), Attempt.extend({ failure: Failure })])),
 })

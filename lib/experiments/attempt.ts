@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { sumOf } from '../base/sum'
-import type { ModelError } from '../trace/reply'
+import { ModelError } from '../trace/reply-schema'
 import { shuffled } from './random'
 
 export const MAX_ATTEMPTS = 100_000
@@ -31,13 +31,25 @@ export const joinCosts = (a: Cost, b: Cost): Cost => ({
   dropped: droppedIn(a, b),
 })
 
+export const larger = (a: Cost, b: Cost = a): Cost => ({
+  tokens: Math.max(a.tokens, b.tokens),
+  costUsd: a.costUsd === null && b.costUsd === null ? null : Math.max(a.costUsd ?? 0, b.costUsd ?? 0),
+  unpricedTokens: Math.max(unpricedIn(a), unpricedIn(b)),
+})
+
+/** The provider's failure, or of kind `agent`: a program could not be set up, or was not seen to call a model. */
+export const Failure = ModelError.extend({ kind: z.enum([...ModelError.shape.kind.options, 'agent']) })
+export type Failure = z.infer<typeof Failure>
+
+export const agentFailure = (message: string): Failure => ({ kind: 'agent', message, retryable: false })
+
 /** What one attempt gave. A provider's failure is never a result, and one of kind `stopped` is not a failure either. */
-export type AttemptEnd<Result> = { cost: Cost } & ({ result: Result } | { failure: ModelError })
+export type AttemptEnd<Result> = { cost: Cost } & ({ result: Result } | { failure: Failure })
 
 /** A stored attempt. An item has as many as it took, and at most one with a result. */
 export type Attempt<Result> = AttemptItem & AttemptEnd<Result>
 export type Answered<Result> = AttemptItem & { cost: Cost; result: Result }
-export type Failed = AttemptItem & { cost: Cost; failure: ModelError }
+export type Failed = AttemptItem & { cost: Cost; failure: Failure }
 
 /** Every variant is tried on every case, `repeats` times. */
 export const Shape = z.object({ variants: z.number(), cases: z.number(), repeats: z.number() })

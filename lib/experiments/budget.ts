@@ -4,7 +4,7 @@ import { SAFE_OUTPUT_LIMIT } from '../models/adapters/adapter'
 import type { Model, ModelRequest, ModelResult } from '../models/model'
 import { NO_USAGE } from '../trace/reply'
 import type { PricedModel } from '../scenario/model'
-import { addCost, type Cost, joinCosts, type Limit, type Spend } from './attempt'
+import { addCost, type Cost, isWithin, joinCosts, larger, type Limit, type Spend } from './attempt'
 import { costOf } from '../cost/prices/cost-of'
 import { countParts } from '../cost/count-tokens'
 import { priceCall } from '../cost/prices/price-call'
@@ -12,6 +12,8 @@ import { billedUsage } from '../trace/run'
 
 /** The longest reply of any model that is given no output limit, in tokens. */
 const LONGEST_REPLY = 128_000
+/** The room that a reply must have, where its length cannot be limited. */
+const LIKELY_REPLY = 256
 /** Input is estimated, and a provider may count this many times as much. */
 const INPUT_MARGIN = 1.25
 
@@ -48,6 +50,14 @@ export type Meter = (model: PricedModel, call: Model) => Model
 /** What one attempt has reserved and spent. */
 export interface Account {
   meter: Meter
+  /**
+   * For a request that cannot be changed, as another program's cannot. It waits until its worst cost fits, or until
+   * nothing else is in flight and its likely cost does. Gives the function to call with its real cost, or undefined
+   * if it must not be sent.
+   */
+  reserve(model: PricedModel, input: number, longest?: number): Promise<((cost?: Cost) => void) | undefined>
+  /** How long `reserve` has kept it waiting. */
+  waitedMs(): number
   /** Of its calls so far. */
   paid: Cost
   /**
@@ -55,6 +65,22 @@ export interface Account {
    * once it has all of it. `stop`: what is left is not enough.
    */
   limited?: 'retry' | 'stop'
+}
+
+/** Adds up the time during which any of the given promises was pending. */
+function stopwatch() {
+  let [total, since, pending] = [0, 0, 0]
+  const ms = () => total + (pending > 0 ? performance.now() - since : 0)
+  function change(by: number): void {
+    ;[total, since, pending] = [ms(), performance.now(), pending + by]
+  }
+  return {
+    ms,
+    time<T>(promise: Promise<T>): Promise<T> {
+      change(1)
+      return promise.finally(() => change(-1))
+    },
+  }
 }
 
 /**
@@ -68,10 +94,15 @@ export function budgetOf(limit: Limit, before: Spend) {
   /** The most input that a provider has yet counted beyond the estimate. */
   let surplus = 0
   let hasLongReplies = false
+  /** The most that one unchanged request to each model has cost, and the last that found no room. */
+  const costliest = new Map<string, Cost>()
+  let refused: Cost | undefined
+
+  const usedNow = () => [...[...open].map(({ paid }) => paid), ...reserved.values()].reduce(addCost, spent)
 
   /** How many output tokens are left to a call with this input. */
   function outputLeft(model: PricedModel, input: number): number {
-    const used = [...[...open].map(({ paid }) => paid), ...reserved.values()].reduce(addCost, spent)
+    const used = usedNow()
     if (!model.price) return (limit.tokens ?? Infinity) - used.unpricedTokens - input
     if (limit.costUsd === null || mostUsdFor(model, input, LONGEST_REPLY) === 0) return Infinity
     return outputFor(limit.costUsd - used.costUsd, input, model)
@@ -119,11 +150,36 @@ export function budgetOf(limit: Limit, before: Spend) {
     return { ...received, error: AT_LIMIT }
   }
 
+  async function reserve(account: Account, model: PricedModel, input: number, longest = LONGEST_REPLY) {
+    const { id } = model.choice
+    const atMost = (output: number) =>
+      larger({ tokens: input + output, costUsd: model.price && mostUsdFor(model, input, output) }, costliest.get(id))
+    const fits = (cost: Cost) => isWithin(addCost(usedNow(), cost), limit)
+    while (reserved.size > 0 && !fits(atMost(longest))) await Promise.race(reserved.keys())
+    const likely = atMost(Math.min(LIKELY_REPLY, longest))
+    if (!fits(likely)) [account.limited, refused] = ['stop', likely]
+    if (account.limited) return undefined
+
+    let land = () => {}
+    const flight = new Promise<void>((resolve) => (land = resolve))
+    reserved.set(flight, atMost(longest))
+    return (cost?: Cost) => {
+      reserved.delete(flight)
+      if (cost) account.paid = joinCosts(account.paid, cost)
+      if (cost) costliest.set(id, larger(cost, costliest.get(id)))
+      land()
+    }
+  }
+
   return {
+    refused: () => refused,
     /** Of the closed accounts. */
     spent: () => spent,
     open(): Account {
+      const waiting = stopwatch()
       const account: Account = {
+        reserve: (...request) => waiting.time(reserve(account, ...request)),
+        waitedMs: waiting.ms,
         meter: (model, call) => (request) => send(account, model, call, request),
         paid: { tokens: 0, costUsd: null },
       }

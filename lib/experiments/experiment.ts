@@ -1,5 +1,5 @@
 import { formatCount, formatUsd, plural } from '../base/format'
-import type { Attempt, ExperimentStop, Spend } from './attempt'
+import type { Attempt, Estimate, ExperimentStop, Spend } from './attempt'
 import type { ExperimentHead } from './experiment-schema'
 
 export type * from './experiment-schema'
@@ -32,3 +32,9 @@ function amountOf({ tokens, costUsd, unpricedTokens }: Spend): string {
 
 export const formatSpend = (spend: Spend): string =>
   `${amountOf(spend)}${spend.dropped ? `, with an estimate for ${plural(spend.dropped, 'request')} stopped in flight` : ''}`
+
+/** A command's estimate has no tokens, since nothing tells what it will send. */
+export const isUnknown = ({ tokens }: Spend): boolean => tokens === 0
+
+export const formatEstimate = (estimate: Estimate): string =>
+  `${plural(estimate.trials, 'attempt')}, ${isUnknown(estimate) ? 'at a cost that the first ones will show' : `≈ ${formatSpend(estimate)}`}`

@@ -1,7 +1,7 @@
 import { type Clock, sleep } from '../loop/clock'
 import { retryDelay } from '../models/model'
 import { formatCount, formatUsd } from '../base/format'
-import { type Account, budgetOf, limitedAttempt, type Meter } from './budget'
+import { type Account, budgetOf, limitedAttempt } from './budget'
 import {
   addCost,
   type AttemptEnd,
@@ -9,6 +9,7 @@ import {
   isWithin,
   itemsOf,
   itemKeyOf,
+  larger,
   type Limit,
   settle,
   type Shape,
@@ -20,8 +21,12 @@ import {
 const RATE_LIMIT_RETRIES = 6
 const MOST_FAILURES_IN_A_ROW = 10
 
-/** One attempt at one item. It returns a provider's failure, and throws only for a fault that no retry can cure. Every model call goes through `meter`. */
-export type RunAttempt<Result> = (item: AttemptItem, signal: AbortSignal, meter: Meter) => Promise<AttemptEnd<Result>>
+/** One attempt at one item. It returns a provider's failure, and throws only for a fault that no retry can cure. Every model call is charged to `account`. */
+export type RunAttempt<Result> = (
+  item: AttemptItem,
+  signal: AbortSignal,
+  account: Account,
+) => Promise<AttemptEnd<Result>>
 
 export interface Runner<Result> {
   shape: Shape
@@ -35,11 +40,6 @@ export interface Runner<Result> {
   /** Aborted with `cancelled` or `interrupted`. */
   signal: AbortSignal
 }
-
-const larger = (a: Cost, b: Cost = a): Cost => ({
-  tokens: Math.max(a.tokens, b.tokens),
-  costUsd: a.costUsd === null && b.costUsd === null ? null : Math.max(a.costUsd ?? 0, b.costUsd ?? 0),
-})
 
 /**
  * Starts an attempt only if it is likely to end within the limit, going by its estimate or the most that its variant has
@@ -67,8 +67,9 @@ function admissionOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
     },
     reached(item: AttemptItem): ExperimentStop {
       const spent = budget.spent()
+      const likely = budget.refused() ?? larger(estimate(item), costliest.get(item.variant))
       const used =
-        estimate(item).costUsd === null
+        likely.costUsd === null || addCost(spent, likely).unpricedTokens > (limit.tokens ?? Infinity)
           ? `${formatCount(spent.unpricedTokens)} of ${formatCount(limit.tokens ?? 0)} tokens are`
           : `${formatUsd(spent.costUsd)} of ${formatUsd(limit.costUsd)} is`
       return {
@@ -101,7 +102,7 @@ export async function runAttempts<Result>(runner: Runner<Result>): Promise<Exper
   let isAtLimit = false
 
   async function tryOnce({ item, tries }: (typeof waiting)[number], account: Account): Promise<void> {
-    const given = await runner.run(item, signal, account.meter)
+    const given = await runner.run(item, signal, account)
     const attempt = { ...item, ...(account.limited ? limitedAttempt(given.cost) : given) }
     admission.pay(account, attempt)
     await runner.save(attempt)
@@ -110,13 +111,16 @@ export async function runAttempts<Result>(runner: Runner<Result>): Promise<Exper
     if ('result' in attempt) return void ([width, failuresInARow] = [Math.min(width + 1, limit.concurrency), 0])
 
     const { kind, message } = attempt.failure
-    const delay = retryDelay(attempt.failure, tries, kind === 'rate-limit' ? RATE_LIMIT_RETRIES : undefined)
+    const delay =
+      kind === 'agent'
+        ? undefined
+        : retryDelay({ ...attempt.failure, kind }, tries, kind === 'rate-limit' ? RATE_LIMIT_RETRIES : undefined)
     const crowded = Number(kind === 'rate-limit' || kind === 'overloaded')
     if (crowded) width = Math.ceil(width / 2)
     if (delay === undefined) {
       const isHopeless = kind === 'key' || kind === 'balance' || kind === 'rate-limit'
       if (isHopeless || (++failuresInARow >= MOST_FAILURES_IN_A_ROW && waiting.length > 0))
-        stop ??= { reason: 'provider', message }
+        stop ??= { reason: kind === 'agent' ? 'failed' : 'provider', message }
       // An outage is detected sooner with several attempts in flight.
       else if (!crowded && tries > 0) width = limit.concurrency
       return

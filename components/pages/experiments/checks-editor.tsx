@@ -6,6 +6,7 @@ import { JsonObject } from '@/lib/base/content-schema'
 import { parseJson } from '@/lib/base/json-path'
 import type { TaskCheck } from '@/lib/experiments/compare/design'
 import { StopReason } from '@/lib/trace/events'
+import { CommandField } from './command-fields'
 
 const KINDS = [
   ['text', 'The answer says'],
@@ -15,22 +16,53 @@ const KINDS = [
   ['notCalled', 'It never asks for'],
   ['stop', 'It stops as'],
   ['after', 'At the end, run'],
+  ['exit', 'It exits with'],
+  ['run', 'This command succeeds'],
   ['judge', 'A model judges'],
 ] as const
 type Kind = (typeof KINDS)[number][0]
 
+/** The tools of a scenario, or null for a command, whose tools are known only to itself. */
+export type Tools = string[] | null
+
 function blankOf(kind: Kind, [tool = '']: string[]): TaskCheck {
+  if (kind === 'exit') return { exit: 0 }
+  if (kind === 'run') return { run: [] }
   if (kind === 'number') return { number: 0 }
   if (kind === 'stop') return { stop: 'answered' }
   if (kind === 'after') return { after: { tool, args: {} } }
   return { [kind]: kind === 'called' || kind === 'notCalled' ? tool : '' }
 }
 
-function Value({ value: check, kind, tools, onChange }: Bound<TaskCheck> & { kind: Kind; tools: string[] }) {
+function Value({ value: check, kind, tools, onChange }: Bound<TaskCheck> & { kind: Kind; tools: Tools }) {
   const { number, within, stop, after } = check
-  const toolField = (value: string, choose: (tool: string) => void) => (
-    <Select bare label="Tool" value={value} options={[...new Set([...tools, value])]} onChange={choose} />
-  )
+  const toolField = (value: string, choose: (tool: string) => void) =>
+    tools ? (
+      <Select bare label="Tool" value={value} options={[...new Set([...tools, value])]} onChange={choose} />
+    ) : (
+      <TextField bare label="Tool" placeholder="The tool’s name" value={value} onChange={choose} />
+    )
+  if (kind === 'exit')
+    return (
+      <NumberField
+        bare
+        label="Exit status"
+        whole
+        max={255}
+        value={check.exit}
+        onChange={(exit) => onChange({ exit })}
+      />
+    )
+  if (kind === 'run')
+    return (
+      <CommandField
+        bare
+        label="Command to run"
+        placeholder="npm test --prefix {dir}"
+        value={check.run ?? []}
+        onChange={(run) => onChange({ run })}
+      />
+    )
   if (kind === 'stop')
     return (
       <Select
@@ -96,7 +128,7 @@ function Value({ value: check, kind, tools, onChange }: Bound<TaskCheck> & { kin
   )
 }
 
-export function ChecksEditor({ value: checks, tools, onChange }: Bound<TaskCheck[]> & { tools: string[] }) {
+export function ChecksEditor({ value: checks, tools, onChange }: Bound<TaskCheck[]> & { tools: Tools }) {
   const { remove, keyAt } = useRemoval(checks, onChange)
   return (
     <div className="space-y-1.5">
@@ -111,8 +143,8 @@ export function ChecksEditor({ value: checks, tools, onChange }: Bound<TaskCheck
                 label="Check"
                 className="basis-full! sm:grow-0! sm:basis-44!"
                 value={kind}
-                options={KINDS}
-                onChange={(next) => replace(blankOf(next, tools))}
+                options={KINDS.filter(([key]) => key === kind || key !== (tools ? 'exit' : 'after'))}
+                onChange={(next) => replace(blankOf(next, tools ?? []))}
               />
               <Value value={check} kind={kind} tools={tools} onChange={replace} />
             </div>

@@ -22,10 +22,12 @@ import { NumberField, Select, Switch, TextField } from '@/components/ui/fields/f
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import type { SetupPreview } from '@/lib/engine/setup/preview-setup'
+import { REAL_TOOLS_WARNING } from '@/lib/experiments/command/programs'
 import { writesOutside } from '@/lib/experiments/compare/comparison'
-import { type Design, isJudged } from '@/lib/experiments/compare/design'
-import type { Scenario } from '@/lib/scenario/scenario'
+import { type Design, isJudged, nameOf } from '@/lib/experiments/compare/design'
+import { Scenario } from '@/lib/scenario/scenario'
 import { serverUse } from '@/lib/tools/outside-uses'
+import { CommandSection } from './command-fields'
 import { DraftModel } from './draft-model'
 import { LossField } from './loss-field'
 import { ModelField } from './model-field'
@@ -39,9 +41,9 @@ async function catalogOf(scenario: Scenario): Promise<SetupPreview['catalog']> {
 }
 
 /** The tools of every set-up in the design, and the names of those that can change an outside system. */
-function useTools({ scenario, tasks }: Design) {
+function useTools({ scenario, tasks, command }: Design) {
   const agreed = useAccess((state) => state.agreed)
-  const scenarios = [scenario, ...tasks.flatMap((task) => task.scenario ?? [])]
+  const scenarios = command ? [] : [scenario, ...tasks.flatMap((task) => task.scenario ?? [])]
   const queryFn = () =>
     Promise.all(
       scenarios.map(async (each) =>
@@ -58,23 +60,37 @@ function useTools({ scenario, tasks }: Design) {
   }
 }
 
-function ScenarioField({ draft, design }: { draft: ExperimentDraft; design: Design }) {
+/** No scenario has this id. */
+const COMMAND = ' command'
+
+function AgentField({ draft, design }: { draft: ExperimentDraft; design: Design }) {
   const { show } = useExperimentLocation()
   const { editDraft } = useDraftEdits()
   const { entries, drafts } = useScenarios()
   const known = new Map([...entries.map(({ id, scenario }) => [id, scenario] as const), ...Object.entries(drafts)])
-  const options = [...known].map(([id, { name }]) => [id, drafts[id] ? `${name} (edited)` : name] as const)
-  const isOwn = !known.has(draft.scenarioId ?? '')
+  const options = [
+    [COMMAND, 'My own program…'] as const,
+    ...[...known].map(([id, { name }]) => [id, drafts[id] ? `${name} (edited)` : name] as const),
+  ]
+  const isOwn = !design.command && !known.has(draft.scenarioId ?? '')
   function choose(scenarioId: string): void {
-    const next = { ...draft, scenarioId, design: { ...design, scenario: known.get(scenarioId) ?? design.scenario } }
-    // Switching would lose a scenario that exists only in this draft, so the change goes to a copy of the draft.
-    if (isOwn) show({ draft: addDraft(next) })
+    const scenario = known.get(scenarioId) ?? Scenario.parse({})
+    const next =
+      scenarioId === COMMAND
+        ? { ...draft, scenarioId: undefined, design: { ...design, scenario, command: [] } }
+        : {
+            ...draft,
+            scenarioId,
+            design: { ...design, scenario, command: undefined, scripted: undefined, caps: undefined },
+          }
+    // Switching would lose a scenario or a command that exists only in this draft, so the change goes to a copy of the draft.
+    if (isOwn || design.command?.length) show({ draft: addDraft(next) })
     else editDraft(next)
   }
   return (
     <Select
-      label="Scenario"
-      value={isOwn ? '' : (draft.scenarioId ?? '')}
+      label="Agent"
+      value={design.command ? COMMAND : isOwn ? '' : (draft.scenarioId ?? '')}
       options={isOwn ? [['', `${design.scenario.name} (this experiment's)`], ...options] : options}
       onChange={choose}
     />
@@ -88,6 +104,7 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
   const { tools, writers, isUnlisted } = useTools(design)
   const [allowed, setAllowed] = useState<string[]>([])
   const { error, attempt } = useAction()
+  const { command } = design
   const { model } = design.scenario
   const field = bindChanges(design, editDesign)
   const request = { experiment: design, approve: allowed.filter((name) => writers.includes(name)) }
@@ -108,20 +125,23 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
         />
       </div>
       {error && <Notice bad>{error}</Notice>}
-      <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-[2fr_2fr_2fr_5rem_9.5rem]">
+      <div
+        className={`grid gap-3 sm:grid-cols-2 ${command ? 'xl:grid-cols-[2fr_2fr_5rem_9.5rem]' : 'xl:grid-cols-[2fr_2fr_2fr_5rem_9.5rem]'}`}
+      >
         <TextField
           label="Name"
-          placeholder={design.scenario.name}
+          placeholder={nameOf({ ...design, name: undefined })}
           value={design.name ?? ''}
           onChange={(name) => editDesign({ name: name.trim() ? name : undefined })}
         />
-        <ScenarioField draft={draft} design={design} />
-        <DraftModel model={model} isOwn={draft.model !== undefined} />
+        <AgentField draft={draft} design={design} />
+        {!command && <DraftModel model={model} isOwn={draft.model !== undefined} />}
         <NumberField label="Repeats" whole min={1} max={1000} {...field('repeats')} />
         <LossField design={design} onChange={(acceptableLoss) => editDesign({ acceptableLoss })} />
       </div>
+      {command && <CommandSection design={design} onChange={editDesign} />}
       <VariantsEditor design={design} tools={tools} />
-      <TasksEditor design={design} tools={tools.map(({ name }) => name)} />
+      <TasksEditor design={design} tools={command ? null : tools.map(({ name }) => name)} />
       {isJudged(design) && (
         <Section title="Judge" aside="Its verdicts are marked as model-judged, and its cost is shown apart">
           <ModelField label="The model that judges" own={model} {...field('judge')} />
@@ -147,15 +167,20 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
         </Section>
       )}
       <div className="space-y-2.5 border-t pt-4">
+        {command && <Notice>{REAL_TOOLS_WARNING}</Notice>}
         <StartPanel
           kind="compare"
           label="Run the experiment"
-          request={isWritten ? request : null}
+          request={isWritten && command?.length !== 0 ? request : null}
           free={
-            !isJudged(design) && design.variants.every((variant) => (variant.model ?? model).provider === 'scripted')
+            !isJudged(design) &&
+            (command
+              ? design.scripted !== undefined
+              : design.variants.every((variant) => (variant.model ?? model).provider === 'scripted'))
           }
           onStarted={(started) => show({ id: started })}
         />
+        {command?.length === 0 && <p className="text-muted">Give the command that starts your agent.</p>}
         {!isWritten && <p className="text-muted">Add a task, and give each a message.</p>}
       </div>
     </>

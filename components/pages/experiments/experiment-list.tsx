@@ -46,7 +46,7 @@ export function ExperimentList({ chosen, changes }: { chosen: string | null; cha
             href={experimentAddress({ draft: id })}
             current={id === chosen}
             name={design.name ?? 'New experiment'}
-            lines={[`Draft · ${design.scenario.name}`]}
+            lines={[`Draft · ${design.command ? 'Your own program' : design.scenario.name}`]}
           />
         ))}
         {heads?.map(({ id, kind, name, createdAt, estimate, stop }) => (

@@ -93,7 +93,7 @@ export function ExperimentsPage() {
                   Run the ready experiment
                 </Button>
                 <p className="text-xs">
-                  For your own tools, choose New, or “Try a slimmer version” on a fat observation.
+                  For your own agent or tools, choose New, or “Try a slimmer version” on a fat observation.
                 </p>
               </Empty>
             </div>

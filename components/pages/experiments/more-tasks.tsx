@@ -10,6 +10,7 @@ import { FileButton } from '@/components/ui/files'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
 import { addCost, isWithin, settle } from '@/lib/experiments/attempt'
+import { REAL_TOOLS_WARNING } from '@/lib/experiments/command/programs'
 import type { CompareExperiment } from '@/lib/experiments/compare/comparison'
 import type { Task } from '@/lib/experiments/compare/design'
 import { tasksToAdd, withMoreTasks } from '@/lib/experiments/compare/more-tasks'
@@ -72,7 +73,7 @@ export function MoreTasksButton({ experiment, wanted, onStarted }: MoreProps) {
             />
           )}
           <div>
-            <TaskList design={design} tools={[]} value={typed} onChange={setTyped} />{' '}
+            <TaskList design={design} tools={null} value={typed} onChange={setTyped} />{' '}
             <FileButton
               small
               icon={FolderOpen}
@@ -83,6 +84,7 @@ export function MoreTasksButton({ experiment, wanted, onStarted }: MoreProps) {
             </FileButton>
           </div>
           <div className="space-y-2 border-t pt-3">
+            {design.command && <Notice>{REAL_TOOLS_WARNING}</Notice>}
             <LimitFields limit={limit} estimate={spent} onChange={setLimit} />
             {count > 0 && (
               <output aria-label="Estimate" className="block text-muted">

@@ -2,7 +2,7 @@ import { Save } from 'lucide-react'
 import { callWithAccess } from '@/components/api/call'
 import { Button } from '@/components/ui/button'
 import { download } from '@/components/ui/files'
-import type { Design } from '@/lib/experiments/compare/design'
+import { type Design, nameOf } from '@/lib/experiments/compare/design'
 
 interface SaveProps {
   design: Design
@@ -14,7 +14,10 @@ interface SaveProps {
 export function SaveButton({ design, small, attempt }: SaveProps) {
   async function save(): Promise<void> {
     const { text } = await callWithAccess('POST /api/experiments/compare/write', { body: { experiment: design } })
-    const words = (design.name ?? design.scenario.name).toLowerCase().match(/[\p{L}\d]+/gu) ?? []
+    const words =
+      nameOf(design)
+        .toLowerCase()
+        .match(/[\p{L}\d]+/gu) ?? []
     download([words.join('-').slice(0, 60), 'experiment.yaml'].filter(Boolean).join('.'), text)
   }
   return (

@@ -47,7 +47,7 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
         <div className="flex flex-wrap items-start gap-1.5">
           <div className="mr-auto min-w-0 wrap-anywhere max-sm:w-full">
             <h2 className="text-base font-semibold">{name}</h2>
-            <p className="text-muted">{full ? compareMethodOf(full.spec) : aboutTrial(experiment)}</p>
+            <p className="text-muted">{full ? compareMethodOf(full) : aboutTrial(experiment)}</p>
           </div>
           {full ? (
             <>

@@ -9,10 +9,10 @@ import { ListEditor } from '@/components/ui/fields/list-editor'
 import { Fold, Section } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Design, Task } from '@/lib/experiments/compare/design'
-import { ChecksEditor } from './checks-editor'
+import { ChecksEditor, type Tools } from './checks-editor'
 import { type MadeTasks, RunsDialog } from './runs-dialog'
 
-function TaskFields({ value: task, tools, onChange }: Bound<Task> & { tools: string[] }) {
+function TaskFields({ value: task, tools, onChange }: Bound<Task> & { tools: Tools }) {
   const field = bind(task, onChange)
   const { earlier = [], from, scenario } = task
   return (
@@ -53,7 +53,7 @@ function TaskFields({ value: task, tools, onChange }: Bound<Task> & { tools: str
 
 interface ListProps extends Bound<Task[]> {
   design: Design
-  tools: string[]
+  tools: Tools
   /** Given where the first tasks from runs bring their own scenario, in place of the design's. */
   onFirstRuns?: (made: MadeTasks) => void
 }
@@ -61,7 +61,8 @@ interface ListProps extends Bound<Task[]> {
 export function TaskList({ value: tasks, design, tools, onChange, onFirstRuns }: ListProps) {
   const [choosing, setChoosing] = useState(false)
   const written = tasks.filter(({ message }) => message.trim())
-  const takeWhole = written.length === 0 ? onFirstRuns : undefined
+  const forAgent = (task: Task): Task => (design.command ? { ...task, scenario: undefined } : task)
+  const takeWhole = written.length === 0 && !design.command ? onFirstRuns : undefined
   return (
     <>
       <ListEditor<Task>
@@ -79,7 +80,7 @@ export function TaskList({ value: tasks, design, tools, onChange, onFirstRuns }:
       {choosing && (
         <RunsDialog
           scenario={takeWhole ? undefined : design.scenario}
-          onMade={takeWhole ?? ((made) => onChange([...written, ...made.tasks]))}
+          onMade={takeWhole ?? ((made) => onChange([...written, ...made.tasks.map(forAgent)]))}
           onClose={() => setChoosing(false)}
         />
       )}
@@ -87,7 +88,7 @@ export function TaskList({ value: tasks, design, tools, onChange, onFirstRuns }:
   )
 }
 
-export function TasksEditor({ design, tools }: { design: Design; tools: string[] }) {
+export function TasksEditor({ design, tools }: { design: Design; tools: Tools }) {
   const { editDesign, editDraft } = useDraftEdits()
   const { tasks, reserve = [] } = design
   const held = reserve.length > 0 ? `, and ${formatCount(reserve.length)} in reserve` : ''

@@ -3,7 +3,7 @@ import { PolicyEditor } from '@/components/setup/policy/policy-editor'
 import { FaultList } from '@/components/setup/settings/faults-panel'
 import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { bindChanges } from '@/components/ui/fields/bind'
-import { type Bound, NumberField, ParsedField, Select, TextField } from '@/components/ui/fields/fields'
+import { type Bound, NumberField, ParsedField, Select, TextArea, TextField } from '@/components/ui/fields/fields'
 import { ListEditor } from '@/components/ui/fields/list-editor'
 import { OptionalSelect } from '@/components/ui/fields/optional-select'
 import { RemoveButton } from '@/components/ui/remove-button'
@@ -12,6 +12,8 @@ import { changesOf, type Design, MOST_VARIANTS, type Variant } from '@/lib/exper
 import type { ToolContract } from '@/lib/scenario/tool'
 import { policyParts } from '@/lib/scenario/tool-policies'
 import { toolKeyOf } from '@/lib/tools/tool-names'
+import { unappliedKeys } from '@/lib/variants/unapplied'
+import { CommandField, EnvField } from './command-fields'
 import { ModelField } from './model-field'
 
 const CHANGES = [
@@ -20,6 +22,9 @@ const CHANGES = [
   ['retries', 'The retry budget'],
   ['faults', 'The faults'],
   ['model', 'The model'],
+  ['system', 'The system prompt'],
+  ['command', 'The command'],
+  ['env', 'The variables'],
 ] as const
 type Change = (typeof CHANGES)[number][0]
 
@@ -35,14 +40,23 @@ function PolicyField({ value: text, tools, onChange }: Bound<string> & { tools: 
         tool={tools.find(({ source }) => toolKeyOf(source) === tool)?.name}
         onChange={(next) => set(tool, next)}
       />
-      <Select label="For" value={tool} options={[['', 'All tools'], ...keys]} onChange={(key) => set(key)} />
+      {tools.length === 0 ? (
+        <TextField
+          label="For"
+          placeholder="All tools"
+          value={tool}
+          onChange={(key) => set(key.replace(/[\s:=]/g, ''))}
+        />
+      ) : (
+        <Select label="For" value={tool} options={[['', 'All tools'], ...keys]} onChange={(key) => set(key)} />
+      )}
     </>
   )
 }
 
 type FieldsProps = Bound<Variant> & { design: Design; tools: ToolContract[] }
 
-function VariantFields({ value: variant, design: { scenario }, tools, onChange }: FieldsProps) {
+function VariantFields({ value: variant, design: { scenario, command }, tools, onChange }: FieldsProps) {
   const change = (part: Variant) => onChange({ ...variant, ...part })
   const field = bindChanges(variant, change)
   const names = tools.map(({ name }) => name)
@@ -53,6 +67,9 @@ function VariantFields({ value: variant, design: { scenario }, tools, onChange }
     retries: { retries: 2 },
     faults: { faults: scenario.faults },
     model: { model: scenario.model },
+    system: { system: scenario.system },
+    command: { command },
+    env: { env: {} },
   }
   const fields: Record<Change, ReactNode> = {
     policy: policy.map((text, index) => (
@@ -66,7 +83,7 @@ function VariantFields({ value: variant, design: { scenario }, tools, onChange }
     tools: (
       <ParsedField
         label="Tools"
-        hint="The only ones offered, with commas between. Any built-in tool can be named."
+        hint={`The only ones offered, with commas between.${command ? '' : ' Any built-in tool can be named.'}`}
         value={variant.tools?.join(', ') ?? ''}
         accept={(text) => change({ tools: text.split(/[,\s]+/).filter(Boolean) })}
       />
@@ -79,8 +96,18 @@ function VariantFields({ value: variant, design: { scenario }, tools, onChange }
       </>
     ),
     model: <ModelField label="This variant's model" own={scenario.model} {...field('model')} />,
+    system: <TextArea label="System prompt" value={variant.system ?? ''} onChange={(system) => change({ system })} />,
+    command: (
+      <CommandField
+        label="This variant’s command"
+        value={variant.command ?? []}
+        onChange={(next) => change({ command: next })}
+      />
+    ),
+    env: <EnvField label="This variant’s variables" value={variant.env ?? {}} onChange={(env) => change({ env })} />,
   }
-  const left = CHANGES.filter(([key]) => variant[key] === undefined)
+  const applies = (key: Change) => unappliedKeys({ [key]: [] }, command ? 'command' : 'loop').length === 0
+  const left = CHANGES.filter(([key]) => variant[key] === undefined && applies(key))
   return (
     <>
       <TextField

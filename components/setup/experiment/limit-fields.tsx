@@ -2,6 +2,7 @@ import { bind } from '@/components/ui/fields/bind'
 import { NumberField } from '@/components/ui/fields/fields'
 import { LimitField } from '@/components/ui/fields/limit-field'
 import type { Limit, Spend } from '@/lib/experiments/attempt'
+import { isUnknown } from '@/lib/experiments/experiment'
 
 interface LimitProps {
   limit: Limit
@@ -26,9 +27,10 @@ export function LimitFields({ limit, estimate, onChange }: LimitProps) {
           onLift={() => onChange({ ...limit, costUsd: null })}
         />
       )}
-      {unpriced > 0 && (
+      {(unpriced > 0 || (estimate && isUnknown(estimate))) && (
         <LimitField
           label="Token limit"
+          hint={unpriced === 0 ? 'For a model with no price' : undefined}
           placeholder="none"
           whole
           min={1}

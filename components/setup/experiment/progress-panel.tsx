@@ -7,6 +7,7 @@ import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
 import { type Experiment, formatSpend, STOP_WORDS } from '@/lib/experiments/experiment'
 import { type Limit, settle } from '@/lib/experiments/attempt'
+import { failedWords } from '@/lib/experiments/partial'
 import { LimitFields } from './limit-fields'
 
 interface ProgressProps {
@@ -59,8 +60,7 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
       )}
       {failed.length > 0 && !stop?.message && (
         <Notice>
-          The provider failed on {plural(failed.length, 'attempt')}, which no rate counts.{' '}
-          {stop && 'Resume to ask again. '}
+          {failedWords(failed)}, which no rate counts. {stop && 'Resume to ask again. '}
           {failed.at(-1)?.failure.message}
         </Notice>
       )}

@@ -1,13 +1,14 @@
 import { writeFile } from 'node:fs/promises'
 import { extname } from 'node:path'
-import { type Experiment, EXPORT_FORMATS, formatSpend, STOP_WORDS } from '../../experiments/experiment'
+import { type Experiment, EXPORT_FORMATS, formatEstimate, isUnknown, STOP_WORDS } from '../../experiments/experiment'
 import { finishedGate, type Gate, gatesBlock, junitOf } from '../../experiments/gates'
+import { failedWords } from '../../experiments/partial'
 import { reportContents } from '../../experiments/report-contents'
 import { type Block, blockMarkdown } from '../../experiments/report-text'
 import { type Attempt, type Estimate, settle } from '../../experiments/attempt'
 import type { Engine } from '../../engine/engine'
 import { exportExperiment, loadExperiment, type Running } from '../../engine/experiments/experiments'
-import { formatCount, plural, preview } from '../../base/format'
+import { formatCount, preview } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import { note, type Printed, table } from './printed'
@@ -16,8 +17,8 @@ import type { ExperimentFlags } from '../experiment-flags'
 
 /** What `--estimate` prints. */
 export const printedEstimate = (estimate: Estimate): Printed => ({
-  json: { estimate },
-  text: `${plural(estimate.trials, 'attempt')}, ≈ ${formatSpend(estimate)}. Nothing was sent.`,
+  json: { estimate: isUnknown(estimate) ? { ...estimate, tokens: null, costUsd: null } : estimate },
+  text: `${formatEstimate(estimate)}. Nothing was sent.`,
 })
 
 /** A report's paragraphs and tables, for the terminal. */
@@ -45,7 +46,7 @@ export async function followExperiment<Spec, Result>(
   const ended = waitWithSignals(done, () => engine.experiments.get(id)?.controller)
 
   const { estimate, trials } = await loadExperiment(engine, id)
-  note(`Experiment ${id}: ${plural(estimate.trials, 'attempt')}, ≈ ${formatSpend(estimate)}.`)
+  note(`Experiment ${id}: ${formatEstimate(estimate)}.`)
   let answered = settle(trials).answered.length
   const said = new Set<string>()
   engine.changes.on(id, (attempt: Attempt<Result>) => {
@@ -62,8 +63,7 @@ export async function followExperiment<Spec, Result>(
   const { stop } = experiment
   const { failed, answered: all } = settle(experiment.trials)
   if (stop && stop.reason !== 'finished') note(`${STOP_WORDS[stop.reason]}. ${stop.message ?? ''}`.trim())
-  else if (failed.length > 0)
-    note(`The provider failed on ${plural(failed.length, 'attempt')}. ${failed[0]?.failure.message}`)
+  else if (failed.length > 0) note(`${failedWords(failed)}. ${failed[0]?.failure.message}`)
   if (all.length < estimate.trials) note(`Run the rest, without paying again for what is done, with --resume ${id}`)
 
   const own = gatesOf(experiment)

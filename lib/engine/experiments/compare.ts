@@ -14,6 +14,7 @@ import {
   taskChecksOf,
   type Design,
   isJudged,
+  nameOf,
   type Task,
   variantNames,
 } from '../../experiments/compare/design'
@@ -21,6 +22,10 @@ import { designOf, type LookUp, writeDesign } from '../../experiments/compare/de
 import { taskFrom } from '../../experiments/compare/from-run'
 import { besideModel, scenarioFor } from '../../experiments/compare/vary'
 import { writeCompareReport } from '../../experiments/compare/write-report'
+import { checkPrograms } from '../../experiments/command/check-design'
+import { programsOf, programUsesOf } from '../../experiments/command/programs'
+import { type Redactor, redactorOf } from '../../redaction/secrets'
+import { fillAll, referencesIn } from '../../tools/config/secret-references'
 import { guess } from '../../experiments/budget'
 import { triedModel } from '../../experiments/selection/plan-selection'
 import { itemAt } from '../../experiments/selection/selection'
@@ -34,7 +39,7 @@ import { WINDOW_TOOL } from '../../tools/window-tool'
 import { policiesIn } from '../../scenario/tool-policies'
 import type { Scenario } from '../../scenario/scenario'
 import type { ToolContract } from '../../scenario/tool'
-import { ConsentError, requireConsent } from '../access'
+import { ConsentError, requireConsent, secretsOf } from '../access'
 import { runTask } from './run-attempt'
 import { type Engine, redactorFor, type RequestContext } from '../engine'
 import type { ExperimentKind } from './experiment-kind'
@@ -71,15 +76,23 @@ export async function tasksFromRuns(engine: Engine, ids: string[], given?: Scena
 }
 
 /** One task for each set-up that the experiment uses. */
-const setupsOf = ({ tasks }: Design): Task[] => [...new Map(tasks.map((task) => [task.scenario, task])).values()]
+const setupsOf = ({ tasks, command }: Design): Task[] =>
+  command ? [] : [...new Map(tasks.map((task) => [task.scenario, task])).values()]
 
 export const scenariosOf = (design: Design): Scenario[] =>
   setupsOf(design).flatMap((task) => design.variants.map((variant) => scenarioFor(design, task, variant)))
 
 export const judgeOf = (design: Design) => (isJudged(design) ? besideModel(design.scenario.model, design.judge) : null)
 
+/** Also removes the variables that the design's programs name as `${NAME}`. */
+function redactorOfDesign(context: RequestContext, design: Design): Redactor {
+  const names = referencesIn(programsOf(design).flatMap(({ env }) => Object.values(env)))
+  const own = redactorFor(context, scenariosOf(design))
+  return redactorOf(() => [...own.keys(), ...names.flatMap((name) => secretsOf(context.access)(name) ?? [])])
+}
+
 const withoutSecrets = <Value>(context: RequestContext, design: Design, value: Value) =>
-  redactorFor(context, scenariosOf(design)).redact(value, { shapes: design.scenario.checks.secrets })
+  redactorOfDesign(context, design).redact(value, { shapes: design.scenario.checks.secrets })
 
 export function designFile(context: RequestContext, design: Design): string {
   const [secret] = withoutSecrets(context, design, design).removed
@@ -107,6 +120,13 @@ function checkToolNames(checks: TaskCheck[], tools: ToolContract[], scenario: Sc
 }
 
 export async function planComparison(context: RequestContext, design: Design, approve: Approve): Promise<Comparison> {
+  checkPrograms(design)
+  const programs = programsOf(design)
+  const [secret] = withoutSecrets(context, design, programs).removed
+  if (secret)
+    throw new InputError(
+      `A command holds a secret (${secret}), and secrets are never stored. Set it in the environment, or name it in "env" as \${NAME}.`,
+    )
   const names = variantNames(design.variants)
   const setupTokens = names.map(() => 0)
   for (const task of setupsOf(design)) {
@@ -138,11 +158,18 @@ export async function planComparison(context: RequestContext, design: Design, ap
     )
   const variants = design.variants.map((variant, index) => ({
     name: itemAt(names, index),
-    model: triedModel(besideModel(design.scenario.model, variant.model), Date.now()),
+    model: design.command ? null : triedModel(besideModel(design.scenario.model, variant.model), Date.now()),
     setupTokens: itemAt(setupTokens, index),
   }))
-  const name = design.name ?? design.scenario.name
-  const spec = { name, design, approve, variants, judge: judge && triedModel(judge, Date.now()) }
+  const folder = programs.length > 0 ? (process.env.TURNSCOPE_CWD ?? process.cwd()) : undefined
+  const spec = {
+    name: nameOf(design),
+    design,
+    approve,
+    variants,
+    judge: judge && triedModel(judge, Date.now()),
+    folder,
+  }
   return withoutSecrets(context, design, spec).value
 }
 
@@ -164,6 +191,8 @@ export const compare: ExperimentKind<Comparison, GradedRun> = {
       shape: { variants: variants.length, cases: design.tasks.length, repeats: design.repeats },
       estimate(item) {
         const [{ model, setupTokens }, task] = [itemAt(variants, item.variant), itemAt(design.tasks, item.case)]
+        // Nothing tells what a program will send. The runner goes by what its first attempts cost.
+        if (!model) return { tokens: 0, costUsd: null }
         const calls = GUESS.calls * (1 + (task.earlier?.length ?? 0))
         const input = calls * (setupTokens + itemAt(asked, item.case)) + (calls - 1) * itemAt(observed, item.variant)
         const judged = taskChecksOf(design, task).flatMap((check) =>
@@ -178,14 +207,23 @@ export const compare: ExperimentKind<Comparison, GradedRun> = {
     const { judge } = spec
     const scenarios = scenariosOf(spec.design)
     requireConsent(
-      [...new Set([...scenarios.flatMap(outsideUses), ...(judge ? modelUses(judge.choice) : [])])],
+      [
+        ...new Set([
+          ...scenarios.flatMap(outsideUses),
+          ...programUsesOf(spec.design),
+          ...(judge ? modelUses(judge.choice) : []),
+        ]),
+      ],
       context.access,
     )
+    for (const { env } of programsOf(spec.design)) fillAll(env, secretsOf(context.access))
     for (const scenario of scenarios) await openScenario(context, scenario)
     const judging = judge && { model: judge, call: connectModel(context, judge.choice, []) }
-    return (item, signal, meter) => {
+    const redactor = spec.folder === undefined ? context.redactor : redactorOfDesign(context, spec.design)
+    return (item, signal, account) => {
+      const { meter } = account
       const metered = judging && { ...judging, call: meter(judging.model, judging.call) }
-      return runTask({ context: { ...context, meter }, spec, judging: metered, signal }, item)
+      return runTask({ context: { ...context, meter, redactor }, spec, judging: metered, signal, account }, item)
     }
   },
 

@@ -1,8 +1,9 @@
 import type { Account } from '../../experiments/budget'
+import type { Redactor } from '../../redaction/secrets'
+import type { Script } from '../../scenario/script'
 import type { Variant } from '../../scenario/variant'
 import type { RunLabels } from '../../trace/labels'
 import type { ModelError } from '../../trace/reply'
-import type { RequestContext } from '../engine'
 
 declare global {
   /** The server's variables from before the web framework set its own, such as `NODE_ENV`. Programs inherit these. */
@@ -27,6 +28,9 @@ export interface AgentStarting extends Starting {
   variant: Variant
   caps: { iterations?: number; costUsd?: number }
   labels: RunLabels
+  redactor: Redactor
+  /** With one, the scripted model answers, and no provider is called. */
+  script?: Script
   /** Every model call is charged to it. The agent is ended when it has no room for one. */
   account: Account
 }
@@ -47,5 +51,5 @@ export interface AgentExited extends Exited {
 export interface Launcher {
   run(starting: Starting): Promise<Exited>
   /** Behind the proxy. Its runs are stored when this resolves. */
-  launch(context: RequestContext, starting: AgentStarting): Promise<AgentExited>
+  launch(starting: AgentStarting): Promise<AgentExited>
 }

@@ -11,6 +11,7 @@ const taskForReport = (task: Task): Task => ({ ...task, scenario: task.scenario 
 const designForReport = (design: Design): Design => ({
   ...design,
   scenario: scenarioForReport(design.scenario),
+  scripted: design.scripted && scenarioForReport(design.scripted),
   tasks: design.tasks.map(taskForReport),
   reserve: design.reserve?.map(taskForReport),
 })

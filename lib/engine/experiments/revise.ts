@@ -21,8 +21,11 @@ export async function addTasks(context: RequestContext, id: string, more: MoreTa
   const longer = parseWith(Design, withMoreTasks(spec.design, more), 'The experiment')
   if (longer.tasks.length === spec.design.tasks.length)
     throw new InputError('There is no new task to run. One that the experiment has asked already is no new evidence.')
-  const { design, judge } = await planComparison(context, longer, spec.approve)
-  return resumeExperiment(context, id, limit, { from: spec, to: { ...spec, design, judge: spec.judge ?? judge } })
+  const { design, judge, folder } = await planComparison(context, longer, spec.approve)
+  return resumeExperiment(context, id, limit, {
+    from: spec,
+    to: { ...spec, design, judge: spec.judge ?? judge, folder: spec.folder ?? folder },
+  })
 }
 
 /** The verdict's error rate holds for every acceptable loss at once, so it may be chosen after the results are in. */

@@ -1,90 +1,24 @@
-import { answerPause } from '../../experiments/compare/answer-pause'
-import {
-  type Comparison,
-  type Graded,
-  isApproved,
-  type GradedRun,
-  writesOutside,
-} from '../../experiments/compare/comparison'
-import { type TaskCheck, taskChecksOf } from '../../experiments/compare/design'
-import { gradeRun, judgePrompt, readJudgement } from '../../experiments/compare/grade'
-import { measureRun } from '../../experiments/compare/measure-run'
-import { scenarioFor } from '../../experiments/compare/vary'
+import { textOf } from '../../base/content'
+import { preview } from '../../base/format'
+import { agentFailure, type AttemptEnd, type AttemptItem, joinCosts } from '../../experiments/attempt'
+import type { Account } from '../../experiments/budget'
+import type { Graded, GradedRun } from '../../experiments/compare/comparison'
+import { taskChecksOf } from '../../experiments/compare/design'
+import { judgePrompt, readJudgement } from '../../experiments/compare/grade'
 import { type Asking, askOnce, promptContext } from '../../experiments/selection/ask-case'
 import { itemAt } from '../../experiments/selection/selection'
-import { type AttemptEnd, joinCosts, type AttemptItem } from '../../experiments/attempt'
-import { systemClock, whenAborted, withTimeout } from '../../loop/clock'
-import { finalFailure } from '../../loop/decide'
-import { preview } from '../../base/format'
-import { messageOf } from '../../base/input-error'
-import { matchPattern } from '../../base/with-deadline'
-import { errorResult } from '../../tools/tool'
-import { answerOf } from '../../trace/answer'
-import { textOf } from '../../base/content'
-import type { ModelError } from '../../trace/reply'
-import type { Run } from '../../trace/run'
-import type { Scenario } from '../../scenario/scenario'
-import { openScenario } from '../turns/open-scenario'
-import { continueRun, followUp, type Started, startRun } from '../turns/turns'
-import type { RequestContext } from '../engine'
+import { STOPPED } from '../../models/reply/explain-error'
+import { runLoop } from './run-loop'
+import { runProgram } from './run-program'
+import { inWorkspace, type Placing, type Workspace } from './workspace'
 
-interface Trying {
-  context: RequestContext
-  spec: Comparison
+interface Trying extends Placing {
+  account: Account
   judging: Omit<Asking, 'signal'> | null
-  signal: AbortSignal
 }
 
-const STOPPED: ModelError = { kind: 'stopped', message: 'The run was stopped.', retryable: false }
-
-/** Waits until a turn stops, answering in a person's place. */
-async function finish(trying: Trying, started: Started): Promise<Started> {
-  const { context, spec, signal } = trying
-  const { id, run, done } = started
-  const stop = () => context.live.get(id)?.controller.abort(signal.reason)
-  if (signal.aborted) stop()
-  signal.addEventListener('abort', stop)
-  await done.finally(() => signal.removeEventListener('abort', stop))
-  const call = run.calls.get(run.paused?.call ?? '')
-  if (!run.paused || !call) return started
-  const action = answerPause(call, run.paused.waitsFor, signal.aborted ? 'none' : spec.approve)
-  return finish(trying, await continueRun(context, id, { action, via: 'experiment' }))
-}
-
-/** Why a run says nothing about its variant. A context that overflowed does say something. */
-function failureOf({ main, paused, decisions }: Run): ModelError | undefined {
-  const turn = main.turns.at(-1)
-  const reason = turn?.stopped?.reason
-  if (!turn || paused || reason === 'cancelled' || reason === 'interrupted') return STOPPED
-  // A sub-agent's turn counts too: its caller goes on, but without what it asked for.
-  const turns = [...new Set(decisions.map(({ iteration }) => iteration.turn))]
-  const failures = turns.flatMap((each) => (each.stopped?.reason === 'model-error' && finalFailure(each)) || [])
-  return failures.find(({ kind }) => kind !== 'context')
-}
-
-/** Runs a tool on the state that the run left. The model is not shown it, and no fault strikes it. */
-async function checkAfter(
-  { context, spec, signal }: Trying,
-  scenario: Scenario,
-  { world, main }: Run,
-  { tool: name, args, pattern }: NonNullable<TaskCheck['after']>,
-): Promise<Graded> {
-  const check = `Afterwards ${name} ${pattern ? `matches /${preview(pattern)}/` : 'succeeds'}`
-  const open = await openScenario(context, scenario)
-  const [tool, call] = [main.setup.catalog.find((other) => other.name === name), open.tool(name)]
-  if (!tool || !call || (writesOutside(tool, scenario) && !isApproved(tool, scenario, spec.approve)))
-    return { check, passed: false, why: 'It cannot be run in this variant.' }
-  const result = await withTimeout(
-    { clock: systemClock, signal },
-    [tool.timeoutSeconds * 1000, 'timeout'],
-    async (limit) =>
-      Promise.race([call(args, { scenario, world, now: Date.now(), signal: limit }), whenAborted(limit)]),
-  ).catch((error: unknown) => errorResult('tool_failed', messageOf(error)))
-  if (!result) return { check, passed: false, why: 'It did not respond in time.' }
-  const text = textOf(result.content)
-  const passed = !result.isError && (!pattern || matchPattern(pattern, text) !== null)
-  return { check, passed, why: preview(open.redactor.redact(text).value, 300) }
-}
+/** A program may print a log of any length, and its answer stands at the end. */
+const MOST_JUDGED_CHARS = 100_000
 
 async function judge(asking: Asking, message: string, answer: string, criterion: string): Promise<AttemptEnd<Graded>> {
   const [reply, cost] = await askOnce(asking, promptContext(judgePrompt(message, answer, criterion)))
@@ -98,41 +32,42 @@ async function judge(asking: Asking, message: string, answer: string, criterion:
   return { cost, failure: { kind: 'reply', message: problem, retryable: false } }
 }
 
-/** One attempt: a stored run of its own through the real loop, and then its checks. */
-export async function runTask(trying: Trying, item: AttemptItem): Promise<AttemptEnd<GradedRun>> {
-  const { context, spec, judging, signal } = trying
+async function tryIn(workspace: Workspace, trying: Trying, item: AttemptItem): Promise<AttemptEnd<GradedRun>> {
+  const { spec, judging, signal, account } = trying
   const { design } = spec
   const task = itemAt(design.tasks, item.case)
-  const scenario = {
-    ...scenarioFor(design, task, itemAt(design.variants, item.variant), item.case * design.repeats + item.repeat),
-    name: `${spec.name} · ${itemAt(spec.variants, item.variant).name}`,
-  }
-  const [first, ...rest] = [...(task.earlier ?? []), task.message]
-  const started = await startRun(context, scenario, first)
-  await context.store.experiments.markRun(started.id)
-  let { id, run } = await finish(trying, started)
-  for (const message of rest)
-    if (!failureOf(run)) ({ id, run } = await finish(trying, await followUp(context, id, { message, scenario })))
-
-  const measured = measureRun(id, run)
-  let cost = measured.bill
-  const failure = failureOf(run)
-  if (failure) return { cost, failure }
-
   const wanted = taskChecksOf(design, task)
-  const checks = gradeRun(run, wanted)
-  for (const { after } of wanted) if (after) checks.push(await checkAfter(trying, scenario, run, after))
-  if (signal.aborted && wanted.some(({ after }) => after)) return { cost, failure: STOPPED }
+  const setUp = design.setup && (await workspace.check(design.setup))
+  if (setUp && !setUp.passed)
+    return {
+      cost: account.paid,
+      failure: signal.aborted ? STOPPED : agentFailure(`The setup command failed: ${setUp.why}`),
+    }
+
+  const ran = await (design.command ? runProgram(trying, item, workspace, wanted) : runLoop(trying, item, wanted))
+  if ('failure' in ran) return ran
+  const { measured, answer, checks, excuse } = ran
+  const hasPassed = () => checks.every(({ passed }) => passed)
+  let cost = measured.bill
+  for (const { run } of wanted) if (run) checks.push(await workspace.check(run))
+  if (signal.aborted && wanted.some(({ after, run }) => after ?? run)) return { cost, failure: STOPPED }
+
   let judged: GradedRun['judge']
   for (const { judge: criterion } of wanted) {
     // The judge costs money, and is not asked about a run that has failed already.
-    if (!criterion || !judging || checks.some(({ passed }) => !passed)) continue
-    const answer = answerOf(itemAt(run.main.turns, run.main.turns.length - 1)) ?? ''
-    const verdict = await judge({ ...judging, signal }, task.message, answer, criterion)
+    if (!criterion || !judging || !hasPassed()) continue
+    const verdict = await judge({ ...judging, signal }, task.message, answer.slice(-MOST_JUDGED_CHARS), criterion)
     cost = joinCosts(cost, verdict.cost)
     if ('failure' in verdict) return { cost, failure: verdict.failure }
     judged = judged ? joinCosts(judged, verdict.cost) : verdict.cost
     checks.push(verdict.result)
   }
-  return { cost, result: { ...measured, passed: checks.every(({ passed }) => passed), checks, judge: judged } }
+  if (excuse && !hasPassed()) return { cost, failure: excuse }
+  return { cost, result: { ...measured, passed: hasPassed(), checks, judge: judged } }
 }
+
+/** One attempt: `setup`, the agent, and then its checks. */
+export const runTask = (trying: Trying, item: AttemptItem): Promise<AttemptEnd<GradedRun>> =>
+  inWorkspace(trying, itemAt(trying.spec.design.tasks, item.case).message, (workspace) =>
+    tryIn(workspace, trying, item),
+  )

@@ -100,7 +100,7 @@ export const selection: ExperimentKind<Selection, GradedDecision> = {
       call: connectModel(context, model.choice, spec.script),
     }))
     const contextOf = contextsOf(spec)
-    return (item, signal, meter) => {
+    return (item, signal, { meter }) => {
       const { model, call } = itemAt(models, itemAt(spec.variants, item.variant).model)
       return askCase({ model, call: meter(model, call), signal }, itemAt(spec.cases, item.case), contextOf(item))
     }

@@ -24,9 +24,11 @@ export interface Comparison {
   name: string
   design: Design
   approve: Approve
-  /** One for each of the design's. `setupTokens` is its largest system prompt and catalog. */
-  variants: { name: string; model: PricedModel; setupTokens: number }[]
+  /** One for each of the design's. A command chooses its own model. `setupTokens` is the largest system prompt and catalog. */
+  variants: { name: string; model: PricedModel | null; setupTokens: number }[]
   judge: PricedModel | null
+  /** Where it was started. Set if it runs any program. */
+  folder?: string
 }
 
 export interface Graded {
@@ -61,6 +63,12 @@ export interface GradedRun {
   wrote: string[]
   unanswered: string[]
   judge?: Cost
+  /** These are a command's. `run` is its largest conversation, and the figures are of all. */
+  otherRuns?: string[]
+  models?: string[]
+  exitCode?: number
+  /** What the proxy could not apply or record. */
+  problems?: string[]
 }
 
 export type CompareExperiment = Experiment<Comparison, GradedRun>

@@ -68,7 +68,7 @@ test.each([
   ['system: Hello', 'is not an experiment'],
   ['tasks: [a]', 'expected a list of variants'],
   ['tasks: []\nvariants: [full]', 'at least one task'],
-  ['tasks: [a]\nvariants: [half]', 'expected full, head:TOKENS'],
+  ['tasks: [a]\nvariants: [half]', 'expected full, compact, head:TOKENS'],
   ['tasks: [a]\nvariants: [full]\nexpect: 007', 'put it in quotes'],
   ['tasks: [a]\nvariants: [full]\nexpect: { number: "1,234" }', 'plain number'],
   ['tasks: [a]\nvariants: [full]\nexpect: { pattern: "(" }', 'regular expression'],

@@ -6,7 +6,7 @@ import { parseWith } from '../../base/parse-with'
 import { readYaml, withoutEmptyKeys } from '../../base/read-yaml'
 import { writeYaml } from '../../base/write-yaml'
 import { Scenario } from '../../scenario/scenario'
-import { Design, isDesign, NamedModel, type Task } from './design'
+import { Design, isDesign, isJudged, NamedModel, type Task } from './design'
 
 const MAX_MEGABYTES = 20
 
@@ -20,9 +20,13 @@ export const readData = (text: string, label: string): unknown => readYaml(text,
 /** Parses an experiment. It starts nothing and calls nothing. */
 export async function designOf(data: unknown, label: string, lookUp: LookUp): Promise<Design> {
   if (!isDesign(data)) throw new InputError(`${label} is not an experiment, which has "tasks" and "variants".`)
-  const scenario = typeof data.scenario === 'string' ? await lookUp(data.scenario) : data.scenario
-  const { model, ...design } = parseWith(Written, withoutEmptyKeys({ ...data, scenario }, 2), label)
-  return { ...design, scenario: { ...design.scenario, model: model ?? design.scenario.model } }
+  const found = async (given: unknown) => (typeof given === 'string' ? lookUp(given) : given)
+  const [scenario, scripted] = [await found(data.scenario), await found(data.scripted)]
+  const { model, ...design } = parseWith(Written, withoutEmptyKeys({ ...data, scenario, scripted }, 2), label)
+  const command = design.command ?? (data.scenario === undefined ? design.variants[0]?.command : undefined)
+  if (command && Object.keys(brief(design.scenario)).length > 1)
+    throw new InputError(`${label} has both "command" and "scenario". Keep the one that is its agent.`)
+  return { ...design, command, scenario: { ...design.scenario, model: model ?? design.scenario.model } }
 }
 
 const withoutModel = (scenario: Scenario): Scenario => ({ ...scenario, model: Scenario.parse({}).model })
@@ -34,15 +38,28 @@ const writtenTask = (task: Task) => ({
   scenario: task.scenario && brief(task.scenario),
 })
 
-/** YAML with the long parts last. A built-in scenario that was not changed is written as its id. */
-export function writeDesign(design: Design): string {
-  const { version, name, scenario, repeats, acceptableLoss, judge, variants, expect, tasks, reserve } = design
+/** A built-in scenario that was not changed is written as its id. */
+function writtenScenario(scenario: Scenario) {
   const own = stringify(withoutModel(scenario))
   const [id] = [...BUILTIN_SCENARIOS].find(([, builtin]) => stringify(builtin) === own) ?? []
+  return id ?? brief(scenario)
+}
+
+/** YAML with the long parts last. */
+export function writeDesign(design: Design): string {
+  const { command, setup, env, cwd, caps } = design
+  const { version, name, scenario, repeats, acceptableLoss, judge, variants, expect, tasks, reserve } = design
+  const hasModel =
+    (!command || isJudged(design)) && stringify(scenario.model) !== stringify(withoutModel(scenario).model)
   const written = {
     version,
     name,
-    model: stringify(scenario.model) === stringify(withoutModel(scenario).model) ? undefined : scenario.model,
+    command,
+    setup,
+    env,
+    cwd,
+    caps,
+    model: hasModel ? scenario.model : undefined,
     judge,
     repeats,
     acceptableLoss,
@@ -50,7 +67,8 @@ export function writeDesign(design: Design): string {
     expect: lone(expect),
     tasks: tasks.map(writtenTask),
     reserve: reserve?.length ? reserve.map(writtenTask) : undefined,
-    scenario: id ?? brief(scenario),
+    scenario: command ? undefined : writtenScenario(scenario),
+    scripted: design.scripted && writtenScenario(design.scripted),
   }
   return writeYaml(written)
 }

@@ -1,19 +1,21 @@
 import stringify from 'safe-stable-stringify'
 import { z } from 'zod'
-import { formatCount } from '../../base/format'
+import { formatCount, preview } from '../../base/format'
 import { memoize } from '../../base/memoize'
 import { Pattern } from '../../base/pattern'
 import { JsonObject } from '../../base/content-schema'
 import { StopReason } from '../../trace/events'
 import { Scenario } from '../../scenario/scenario'
-import { changesOf, listed, NamedModel, Variant, Words } from '../../scenario/variant'
+import { Seconds } from '../../scenario/tool'
+import { changesOf, CommandWords, Environment, listed, NamedModel, Variant, Words } from '../../scenario/variant'
 
 export { changesOf, NamedModel, Variant }
 
 export const MOST_EARLIER = 20
 export const MOST_VARIANTS = 12
 const MOST_TASKS = 5000
-export const DEFAULT_LOSS = 5
+const DEFAULT_LOSS = 5
+const DEFAULT_SECONDS = 300
 
 /** Lets a file write plain text where only `key` is set. */
 const short = (key: string) => (value: unknown) => (typeof value === 'object' ? value : { [key]: value })
@@ -29,6 +31,8 @@ export const TaskCheck = z
     notCalled: Words,
     stop: StopReason,
     after: z.strictObject({ tool: Words, args: JsonObject.default({}), pattern: Pattern.optional() }),
+    exit: z.int().min(0).max(255),
+    run: CommandWords,
     judge: Words,
   })
   .partial()
@@ -38,10 +42,13 @@ export type TaskCheck = z.infer<typeof TaskCheck>
 function split(given: unknown): unknown[] {
   if (typeof given !== 'object' || given === null) return [{ text: given }]
   const within = 'number' in given && 'within' in given ? { within: given.within } : undefined
+  // The words of one command are a list already.
+  const each = (key: string, values: unknown) =>
+    key === 'run' && !listed(values).every(Array.isArray) ? [values] : listed(values)
   return Object.entries(given).flatMap(([key, values]) =>
     within && key === 'within'
       ? []
-      : listed(values).map((value) => ({ [key]: value, ...(key === 'number' && within) })),
+      : each(key, values).map((value) => ({ [key]: value, ...(key === 'number' && within) })),
   )
 }
 
@@ -75,6 +82,18 @@ export const Design = z.strictObject({
   version: Scenario.shape.version,
   name: Words.optional(),
   scenario: Scenario.prefault({}),
+  /** The person's own agent, in place of the scenario, whose model is then only the default judge. */
+  command: CommandWords.optional(),
+  /** Its script answers the command's model calls, in every provider's place. */
+  scripted: Scenario.optional(),
+  /** Run before each attempt. */
+  setup: CommandWords.optional(),
+  env: Environment.optional(),
+  cwd: Words.optional(),
+  caps: z
+    .strictObject({ seconds: Seconds, iterations: z.int().positive(), costUsd: z.number().positive() })
+    .partial()
+    .optional(),
   tasks: Tasks.min(1, 'expected at least one task'),
   /** Run only when a verdict needs more tasks. */
   reserve: Tasks.optional(),
@@ -99,6 +118,12 @@ export const isDesign = (data: unknown): data is Record<string, unknown> =>
 export const DEFAULT_VARIANTS: Variant[] = ['full', 'window:1000', 'head:1000'].map((policy) => ({ policy: [policy] }))
 
 export const acceptableLossOf = ({ acceptableLoss }: Design): number => acceptableLoss ?? DEFAULT_LOSS
+
+/** How long the command, `setup` or a `run` check may take. */
+export const secondsOf = ({ caps }: Design): number => caps?.seconds ?? DEFAULT_SECONDS
+
+export const nameOf = ({ name, command, scenario }: Design): string =>
+  name ?? (command ? preview(command.join(' '), 60) : scenario.name)
 
 /** Equal for tasks that ask the same thing under the same set-up. */
 export const taskKeyOf = memoize(({ message, earlier = [], scenario }: Task): string =>

@@ -2,7 +2,8 @@ import { readFigures } from '../../guards/claims/read-figures'
 import { preview } from '../../base/format'
 import { matchPattern } from '../../base/with-deadline'
 import { answerOf } from '../../trace/answer'
-import type { Run } from '../../trace/run'
+import type { StopReason } from '../../trace/events'
+import type { Call, Run } from '../../trace/run'
 import type { Graded } from './comparison'
 import type { TaskCheck } from './design'
 
@@ -16,16 +17,28 @@ export const numbersIn = (text: string): number[] =>
     return isNegative ? -figure.value : figure.value
   })
 
-/** The checks that the run itself settles. Unless one names another stop reason, the turn must have been answered. */
-export function gradeRun(run: Run, checks: readonly TaskCheck[]): Graded[] {
-  const turn = run.main.turns.at(-1)
-  const reason = turn?.stopped?.reason
-  const answer = (turn && answerOf(turn)) ?? ''
-  const calls = [...run.calls.values()]
-  const isTo = (name: string) => (call: (typeof calls)[number]) =>
-    [call.request.name, call.tool?.source.name].includes(name)
-  const stops = checks.flatMap(({ stop }) => stop ?? [])
+/** How an attempt ended. `exit` is set for a program that ended by itself. */
+interface Outcome {
+  stop: StopReason | undefined
+  answer: string
+  calls: Call[]
+  exit?: { code: number; said: string }
+}
+
+function gradeEnding({ stop: reason, exit }: Outcome, checks: readonly TaskCheck[]): Graded {
+  const [stops, codes] = [checks.flatMap(({ stop }) => stop ?? []), checks.flatMap((check) => check.exit ?? [])]
   if (stops.length === 0) stops.push('answered')
+  if (codes.length === 0) codes.push(0)
+  const passed = stops.some((stop) => stop === reason)
+  if (!passed || !exit) return { check: `Stops as ${stops.join(' or ')}`, passed, why: passed ? undefined : reason }
+  const why = codes.includes(exit.code) ? undefined : `exit status ${exit.code}. ${exit.said}`.trim()
+  return { check: `Exits with ${codes.join(' or ')}`, passed: why === undefined, why }
+}
+
+/** The checks that the attempt itself settles. Unless one says otherwise, it must have answered, and exited with 0. */
+export function gradeOutcome(outcome: Outcome, checks: readonly TaskCheck[]): Graded[] {
+  const { answer, calls } = outcome
+  const isTo = (name: string) => (call: Call) => [call.request.name, call.tool?.source.name].includes(name)
 
   const graded = checks.flatMap(({ text, pattern, number, within = 0, called, notCalled }): Graded | [] => {
     if (text !== undefined) return { check: `Says “${preview(text)}”`, passed: plain(answer).includes(plain(text)) }
@@ -42,8 +55,13 @@ export function gradeRun(run: Run, checks: readonly TaskCheck[]): Graded[] {
       }
     return notCalled === undefined ? [] : { check: `Never asks for ${notCalled}`, passed: !calls.some(isTo(notCalled)) }
   })
-  const passed = stops.some((stop) => stop === reason)
-  return [{ check: `Stops as ${stops.join(' or ')}`, passed, why: passed ? undefined : reason }, ...graded]
+  return [gradeEnding(outcome, checks), ...graded]
+}
+
+export function gradeRun(run: Run, checks: readonly TaskCheck[]): Graded[] {
+  const turn = run.main.turns.at(-1)
+  const answer = (turn && answerOf(turn)) ?? ''
+  return gradeOutcome({ stop: turn?.stopped?.reason, answer, calls: [...run.calls.values()] }, checks)
 }
 
 export const judgePrompt = (message: string, answer: string, criterion: string): string =>

@@ -2,10 +2,17 @@ import { type Bill, billOf } from '../../cost/bill'
 import { sumOf } from '../../base/sum'
 import { answerOf } from '../../trace/answer'
 import type { Call, Run, Thread } from '../../trace/run'
-import type { Cost } from '../attempt'
-import { type GradedRun, writesOutside } from './comparison'
+import { type Cost, type Failure, joinCosts } from '../attempt'
+import { type Graded, type GradedRun, writesOutside } from './comparison'
 
 const MOST_KEPT_TEXT = 500
+
+type Measured = Omit<GradedRun, 'passed' | 'checks'>
+
+/** What an agent did in one attempt. `excuse` is a provider's failure that, if a check fails, is the likely cause. */
+export type Ran =
+  | { cost: Cost; failure: Failure }
+  | { measured: Measured; answer: string; checks: Graded[]; excuse?: Failure }
 
 /** A call can read from the cache no more than the one before it sent and got, unless another run left it there. */
 function borrowedIn({ calls }: Bill): Cost {
@@ -21,7 +28,7 @@ function borrowedIn({ calls }: Bill): Cost {
 }
 
 /** All that a report needs of a run, taken from its bill. */
-export function measureRun(id: string, run: Run): Omit<GradedRun, 'passed' | 'checks'> {
+export function measureRun(id: string, run: Run): Measured {
   const bill = billOf(run)
   const { turns, setup } = run.main
   const last = turns.at(-1)
@@ -48,5 +55,27 @@ export function measureRun(id: string, run: Run): Omit<GradedRun, 'passed' | 'ch
     unanswered: toolsThat(
       ({ tool, attempts: [first] }) => tool?.source.kind === 'hand' && first?.ended?.failure && !first.ended.recorded,
     ),
+  }
+}
+
+/** The same for all the conversations of one launch of a program together. Undefined if it had none. */
+export function measureLaunch(runs: { id: string; run: Run }[], answer: string): Measured | undefined {
+  const all = runs.map(({ id, run }) => measureRun(id, run)).toSorted((a, b) => b.bill.tokens - a.bill.tokens)
+  const [main, ...others] = all
+  if (!main) return undefined
+  const total = (key: 'inputTokens' | 'cachedTokens' | 'modelCalls' | 'toolCalls') => sumOf(all, (each) => each[key])
+  const joined = (key: 'bill' | 'borrowed') => all.map((each) => each[key]).reduce(joinCosts)
+  return {
+    ...main,
+    otherRuns: others.map(({ run }) => run),
+    models: [...new Set(runs.flatMap(({ run }) => run.decisions.flatMap(({ model }) => model.choice.id || [])))],
+    answer: answer.slice(0, MOST_KEPT_TEXT) || null,
+    bill: joined('bill'),
+    borrowed: joined('borrowed'),
+    estimated: all.some(({ estimated }) => estimated),
+    inputTokens: total('inputTokens'),
+    cachedTokens: total('cachedTokens'),
+    modelCalls: total('modelCalls'),
+    toolCalls: total('toolCalls'),
   }
 }

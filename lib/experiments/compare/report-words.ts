@@ -1,6 +1,8 @@
 import { sumOf } from '../../base/sum'
-import { formatCount, formatMs, formatUsd, plural } from '../../base/format'
+import { formatCount, formatMs, formatUsd, plural, preview } from '../../base/format'
 import { modelName } from '../../scenario/model'
+import { unappliedNote } from '../../variants/unapplied'
+import { ignoresMessage } from '../command/programs'
 import { formatSpend, STOP_WORDS } from '../experiment'
 import { formatInterval, formatRate } from '../report-text'
 import type { Measure } from '../statistics'
@@ -55,23 +57,35 @@ export function figureRowsOf(report: CompareReport): string[][] {
     row('Success', (each) => [measureText(each.success, formatRate), judgedMarkOf(each) ?? []].flat().join(', ')),
     ...figuresOf(report).map(({ label, of, format }) => row(label, (variant) => measureText(of(variant), format))),
     row('Ended by a cap', ({ capped }) => formatCount(capped)),
-    row('Provider failures', ({ errors }) => formatCount(errors)),
+    row('Without a result', ({ errors }) => formatCount(errors)),
   ]
 }
 
 const SCRIPTED_WARNING =
   'The scripted model is not an AI: it follows fixed rules, at example prices. This shows how an experiment works, and proves nothing about a real model.'
 
-export const warningsOf = ({ variants }: Comparison): string[] =>
-  variants.some(({ model }) => model.choice.provider === 'scripted') ? [SCRIPTED_WARNING] : []
+/** What a person must know of the set-up, before it runs and after. */
+export const warningsOf = ({ variants, design }: Comparison): string[] =>
+  [
+    (design.scripted ?? variants.some(({ model }) => model?.choice.provider === 'scripted')) && SCRIPTED_WARNING,
+    ignoresMessage(design) && 'The command has no {message}, so every task is the same to it, and they count as one.',
+    ...design.variants.map((variant) => unappliedNote(variant, design.command ? 'command' : 'loop')),
+  ].flatMap((warning) => warning || [])
 
-export function compareMethodOf({ variants, design: { tasks, repeats } }: Comparison): string {
-  const models = [...new Set(variants.map(({ model }) => modelName(model.choice)))].join(', ')
-  return `${plural(tasks.length, 'task')} × ${plural(variants.length, 'variant')} × ${plural(repeats, 'repeat')} on ${models}`
+export function compareMethodOf({ spec: { variants, design }, trials }: CompareExperiment): string {
+  const { tasks, repeats, command } = design
+  const models = new Set([
+    ...variants.flatMap(({ model }) => (model ? modelName(model.choice) : [])),
+    ...trials.flatMap((attempt) => ('result' in attempt && attempt.result.models) || []),
+  ])
+  const size = `${plural(tasks.length, 'task')} × ${plural(variants.length, 'variant')} × ${plural(repeats, 'repeat')}`
+  return [size, command && `of ${preview(command.join(' '))}`, models.size > 0 && `on ${[...models].join(', ')}`]
+    .filter(Boolean)
+    .join(' ')
 }
 
-export const statusOf = ({ spec, stop }: CompareExperiment): string =>
-  `${compareMethodOf(spec)}. ${stop ? STOP_WORDS[stop.reason] : 'Still running'}.`
+export const statusOf = (experiment: CompareExperiment): string =>
+  `${compareMethodOf(experiment)}. ${experiment.stop ? STOP_WORDS[experiment.stop.reason] : 'Still running'}.`
 
 function cacheNote({ runs, variants, unit }: CompareReport): string {
   const cached = sumOf(runs, ({ result }) => result.cachedTokens)
@@ -117,12 +131,16 @@ export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, r
     ),
     about('unanswered', (tools) => `${tools} had no recorded result to give, and the model got an error.`),
     shape.variants > 1 &&
-      'The verdict counts tasks, not repeats. It is meant to ship a bad variant at most 1 time in 20, however often tasks are added, if real traffic is like these tasks.',
+      'The verdict counts tasks, not repeats, and aims to be wrong at most 1 time in 20 however often tasks are added. It holds for traffic like these tasks, and cannot see a rare, very costly one that has not come up.',
     sample === 'run'
       ? `With fewer than ${FEW_TASKS} tasks the table takes each run as a sample, so its 95% intervals hold for ${shape.cases === 1 ? 'this task' : 'these tasks'} only.`
       : 'The table’s intervals are 95%, with each task as one sample.',
     unit === 'tokens' && 'A model here is free or has no price, so cost is compared in tokens.',
-    `Each attempt began with fresh built-in state, and the variants took turns. ${cacheNote(report)}`,
+    ...new Set(runs.flatMap(({ result }) => result.problems ?? [])),
+    design.command
+      ? 'The bill has the model calls that passed the proxy. The agent’s tools really ran, so outside each attempt’s own folder they may have affected each other.'
+      : 'Each attempt began with fresh built-in state.',
+    `The variants took turns. ${cacheNote(report)}`,
     `The bills of ${plural(runs.length, 'run')} add up to ${formatSpend(totals.runs)}.${totals.lost.tokens > 0 ? ` Attempts that failed or were cut short took another ${formatSpend(totals.lost)}.` : ''}`,
   ].flatMap((note) => note || [])
 }

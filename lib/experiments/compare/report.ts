@@ -17,7 +17,7 @@ export interface VariantReport {
   /** The runs that were graded. */
   trials: number
   passed: number
-  /** Attempts that the provider failed on. No figure counts them. */
+  /** Attempts that the provider failed on, or whose program could not be run. No figure counts them. */
   errors: number
   /** Runs that a cap ended. */
   capped: number
@@ -71,7 +71,10 @@ function perSuccessOf({ value, interval, cases }: Measure, rate: VariantReport['
 export function compareReportOf(experiment: CompareExperiment): CompareReport {
   const { spec, shape, trials, stop } = experiment
   const { answered: runs, failed, spent } = settle(trials)
-  const unit = spec.variants.every(({ model: { price } }) => price && price.input + price.output > 0) ? 'usd' : 'tokens'
+  const isPriced = spec.design.command
+    ? runs.every(({ result: { bill } }) => bill.costUsd && !bill.unpricedTokens)
+    : spec.variants.every(({ model }) => model?.price && model.price.input + model.price.output > 0)
+  const unit = isPriced ? 'usd' : 'tokens'
   const sample = shape.cases < FEW_TASKS && shape.repeats > 1 ? 'run' : 'task'
   const units = sample === 'task' ? runs : runs.map((run) => ({ ...run, case: run.case * shape.repeats + run.repeat }))
   const of = (variant: number, value: (ran: GradedRun) => number | null) =>

@@ -56,13 +56,18 @@ function rowsOf({ spec, trials }: CompareExperiment) {
     const { message } = itemAt(spec.design.tasks, attempt.case)
     const place = {
       variant: name,
-      model: modelName(model.choice),
+      model: model ? modelName(model.choice) : 'result' in attempt ? attempt.result.models?.join(' ') : undefined,
       task: attempt.case + 1,
       repeat: attempt.repeat + 1,
       message,
     }
     if ('failure' in attempt)
-      return { ...place, outcome: 'provider-failure', why: attempt.failure.message, ...attempt.cost }
+      return {
+        ...place,
+        outcome: attempt.failure.kind === 'agent' ? 'agent-error' : 'provider-failure',
+        why: attempt.failure.message,
+        ...attempt.cost,
+      }
     const { passed, bill, judge, ...ran } = attempt.result
     return {
       ...place,
@@ -92,7 +97,7 @@ export function compareSummaryOf(experiment: CompareExperiment, report: CompareR
   return {
     id,
     stop,
-    warning: warningsOf(spec)[0],
+    warning: warningsOf(spec).join(' ') || undefined,
     verdict: verdictOf(experiment, report),
     recommendation: leader ? { variant: leader.name, decision: leader.decision, moreTasks: leader.moreTasks } : null,
     acceptableLoss: acceptableLossOf(spec.design),
@@ -108,7 +113,9 @@ export function compareSummaryOf(experiment: CompareExperiment, report: CompareR
       meanInputTokens: variant.inputTokens.value,
       meanCostUsd: variant.costUsd.value,
       difference: difference && { success: brief(difference.success), cost: brief(difference.cost) },
-      runs: report.runs.flatMap((attempt) => (attempt.variant === index ? attempt.result.run : [])),
+      runs: report.runs.flatMap((attempt) =>
+        attempt.variant === index ? [attempt.result.run, ...(attempt.result.otherRuns ?? [])] : [],
+      ),
     })),
     savings: volume === undefined ? undefined : savingsOf(report, volume),
     spent: totals.spent,

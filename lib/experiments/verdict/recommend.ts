@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/sum'
 import type { Answered } from '../attempt'
+import { ignoresMessage } from '../command/programs'
 import type { CompareExperiment, GradedRun } from '../compare/comparison'
 import { acceptableLossOf, type Design, isChecked, taskKeyOf } from '../compare/design'
 import { meanOf } from '../statistics'
@@ -23,7 +24,8 @@ type Cost = (ran: GradedRun) => number
 /** Tasks that ask the same thing are one piece of evidence. One with no check is none, unless no task has a check. */
 function evidenceKeysOf(design: Design): (string | undefined)[] {
   const hasChecks = design.tasks.some((task) => isChecked(design, task))
-  return design.tasks.map((task) => (hasChecks && !isChecked(design, task) ? undefined : taskKeyOf(task)))
+  const keyOf = ignoresMessage(design) ? () => '' : taskKeyOf
+  return design.tasks.map((task) => (hasChecks && !isChecked(design, task) ? undefined : keyOf(task)))
 }
 
 function outcomesOf(runs: Answered<GradedRun>[], keys: (string | undefined)[], cost: Cost): Map<unknown, Outcome> {

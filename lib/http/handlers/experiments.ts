@@ -8,6 +8,7 @@ import { kindNamed } from '../../engine/experiments/kinds'
 import { addTasks, setAcceptableLoss } from '../../engine/experiments/revise'
 import { caseFromRun, suggestRewrite, writeCases } from '../../engine/experiments/writing'
 import { loadRun } from '../../engine/runs/runs'
+import { withLauncher } from '../../proxy/experiments/with-launcher'
 import { accepted, type Handlers } from '../handler'
 import type { EXPERIMENT_ROUTES } from '../routes/experiments'
 
@@ -15,7 +16,7 @@ export const handlers: Handlers<typeof EXPERIMENT_ROUTES> = {
   async 'POST /api/experiments'({ context, body: { kind: name, request, limit } }) {
     const kind = await kindNamed(name)
     const spec = await kind.resolve(context, request)
-    return accepted(await experiments.startExperiment(context, kind, spec, limit))
+    return accepted(await experiments.startExperiment(withLauncher(context), kind, spec, limit))
   },
   async 'POST /api/experiments/estimate'({ context, body: { kind: name, request } }) {
     const kind = await kindNamed(name)
@@ -28,9 +29,9 @@ export const handlers: Handlers<typeof EXPERIMENT_ROUTES> = {
     from === undefined ? experiments.loadExperiment(context, id) : experiments.experimentProgress(context, id, from),
   'POST /api/experiments/{id}/cancel': ({ context, params }) => experiments.cancelExperiment(context, params.id),
   'POST /api/experiments/{id}/resume': async ({ context, params, body }) =>
-    accepted(await experiments.resumeExperiment(context, params.id, body.limit)),
+    accepted(await experiments.resumeExperiment(withLauncher(context), params.id, body.limit)),
   'POST /api/experiments/{id}/tasks': async ({ context, params, body }) =>
-    accepted(await addTasks(context, params.id, body, body.limit)),
+    accepted(await addTasks(withLauncher(context), params.id, body, body.limit)),
   'PUT /api/experiments/{id}/acceptable-loss': ({ context, params, body }) =>
     setAcceptableLoss(context, params.id, body.points),
   'GET /api/experiments/{id}/export': async ({ context, params, query }) =>

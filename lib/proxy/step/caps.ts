@@ -17,7 +17,7 @@ export interface ProxyCaps {
 }
 
 /** Of JSON, where a provider reports no usage. Tokens are rarely shorter. */
-const BYTES_PER_TOKEN = 3
+export const BYTES_PER_TOKEN = 3
 
 /** Ends a conversation with an error that no official SDK retries. The run records why, and no model call. */
 export const stopWith = (next: Send, request: ModelRequest, stop: Stop): Promise<Reply> =>

@@ -7,7 +7,9 @@ import { scriptedModel } from '../../models/scripted/scripted-model'
 import type { Script } from '../../scenario/script'
 import { DEFAULT_TERMS } from '../../scenario/tool'
 import type { ContextItem } from '../../trace/run'
+import { errorReply } from '../respond'
 import type { Layer, Send } from '../send'
+import type { Environment } from '../vendors'
 import { catalogOf, systemOf, withModel } from '../wires/setup'
 import { finalError, writeAnswer } from '../wires/write-reply'
 import { messagesOf } from './read-exchange'
@@ -50,5 +52,19 @@ export function scriptedSend(script: Script): Send {
       output: countParts(result.parts),
     }
     return writeAnswer(request, { text: textOf(result.parts), calls, usage })
+  }
+}
+
+/** What a launch needs for the scripted model to answer in every provider's place. */
+export function withScriptedModel(script: Script, env: Environment) {
+  // An SDK does not start without a key.
+  const keys = ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'GEMINI_API_KEY'].map(
+    (key) => [key, env[key] || 'none'] as const,
+  )
+  return {
+    layer: asScripted,
+    send: scriptedSend(script),
+    sendOther: async () => errorReply(404, 'the scripted model answers only model calls.'),
+    env: { ...env, ...Object.fromEntries(keys) },
   }
 }

@@ -2,6 +2,12 @@ top:
   version: The version of this format
   name: Shown in lists and reports
   scenario: "[A scenario](scenario.md) written out, a scenario's id, or on the command line a path relative to this file"
+  command: '[Your own agent](#your-own-agent), in place of `scenario`: a program and its arguments'
+  scripted: A scenario, as above, whose [script](scripted-model.md) answers the command in every provider's place. It needs no key
+  setup: A command to run before each attempt
+  env: 'Variables for `command`, `setup` and `run`, beside those that they inherit. `${NAME}` is a secret'
+  cwd: The folder that they run in, such as `{dir}`. By default the one where Turnscope was started
+  caps: 'For each attempt of `command`: `seconds` (default 300, also for `setup` and `run`), and `iterations` and `costUsd`, which are off unless given'
   tasks: '[What to ask](#tasks)'
   reserve: More tasks, which run only when [the verdict](#the-verdict) asks for them
   expect: '[Checks](#checks) for every task'
@@ -37,4 +43,6 @@ expect:
   notCalled: The model never asked for this tool
   stop: The turn ended for this [stop reason](guards.md#stop-reasons), or one of a list. Default `answered`, so a closing answer after a cap fails
   after: The tool, run on the state that the attempt left, succeeds and matches `pattern`. It need not be on the allowlist, and faults spare it
+  exit: The command exited with this status, or one of a list. Default 0
+  run: This command, such as your tests, exits with 0 after the attempt
   judge: A model says that the answer meets this criterion. It sees the message and the answer, never the variant, and is asked only once all other checks pass

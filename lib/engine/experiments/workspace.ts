@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs'
+import { mkdtemp, realpath, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { formatMs, preview } from '../../base/format'
+import { InputError, messageOf } from '../../base/input-error'
+import { filled } from '../../experiments/command/command-line'
+import { helperOf, type Program } from '../../experiments/command/programs'
+import type { Comparison, Graded } from '../../experiments/compare/comparison'
+import { secondsOf } from '../../experiments/compare/design'
+import { systemClock, withTimeout } from '../../loop/clock'
+import { fillAll } from '../../tools/config/secret-references'
+import { secretsOf } from '../access'
+import type { RequestContext } from '../engine'
+import type { Exited, Launcher, Starting } from './launcher'
+
+/** Where one attempt's programs run. */
+export interface Workspace {
+  launcher(): Promise<Launcher>
+  /** The program with its placeholders and secrets filled in. */
+  starting(program: Program): Omit<Starting, 'signal'>
+  /** Runs `setup` or the check `run`. */
+  check(command: string[]): Promise<Graded>
+}
+
+export interface Placing {
+  context: RequestContext
+  spec: Comparison
+  signal: AbortSignal
+}
+
+const MOST_QUOTED = 300
+
+/** The end of what a program printed, where the cause of a failure usually stands. */
+export function lastWordsOf({ redactor }: RequestContext, ...outputs: string[]): string {
+  const text = redactor.redact(outputs.join('\n')).value.trim()
+  return text.length > MOST_QUOTED ? `…${preview(text.slice(-MOST_QUOTED), MOST_QUOTED)}` : preview(text, MOST_QUOTED)
+}
+
+function workspaceOf(
+  { context, spec: { design, folder = '.' }, signal }: Placing,
+  message: string,
+  dir: string,
+): Workspace {
+  function launcher(): Promise<Launcher> {
+    if (!context.launcher) throw new Error('No launcher was given for an experiment that starts programs.')
+    return context.launcher()
+  }
+
+  function starting({ command, env, cwd = '.' }: Program): Omit<Starting, 'signal'> {
+    const fill = (text: string) => filled(text, { message, dir })
+    const own = Object.entries(fillAll(env, secretsOf(context.access))).map(
+      ([name, text]) => [name, fill(text)] as const,
+    )
+    const inherited = globalThis.turnscopeEnvironment ?? process.env
+    const place = resolve(/* turbopackIgnore: true */ folder, fill(cwd))
+    if (!existsSync(/* turbopackIgnore: true */ place))
+      throw new InputError(`The folder ${place}, where the command should run, is not there.`)
+    return {
+      command: command.map(fill),
+      env: { ...inherited, TURNSCOPE_TOKEN: undefined, ...Object.fromEntries(own) },
+      cwd: place,
+    }
+  }
+
+  async function check(command: string[]): Promise<Graded> {
+    const ms = secondsOf(design) * 1000
+    const whyOf = ({ exitCode, stdout, stderr }: Exited) =>
+      exitCode === 0 ? undefined : `exit status ${exitCode}. ${lastWordsOf(context, stdout, stderr)}`.trim()
+    const why = await withTimeout({ clock: systemClock, signal }, [ms, 'timeout'], async (limit) => {
+      const exited = await (await launcher()).run({ ...starting(helperOf(design, command)), signal: limit })
+      return limit.aborted ? `it was ended after ${formatMs(ms)}` : whyOf(exited)
+    }).catch(messageOf)
+    return { check: `${preview(command.join(' '))} succeeds`, passed: why === undefined, why }
+  }
+
+  return { launcher, starting, check }
+}
+
+/** Gives one attempt a new folder, and removes it afterwards. */
+export async function inWorkspace<T>(
+  placing: Placing,
+  message: string,
+  work: (workspace: Workspace) => Promise<T>,
+): Promise<T> {
+  if (placing.spec.folder === undefined) return work(workspaceOf(placing, message, ''))
+  const dir = await realpath(await mkdtemp(join(tmpdir(), 'turnscope-attempt-')))
+  try {
+    return await work(workspaceOf(placing, message, dir))
+  } finally {
+    // A file that cannot be removed must not cost the attempt its result.
+    await rm(dir, { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
+  }
+}
