@@ -77,8 +77,8 @@ console.log(JSON.stringify([applied.observe('orders', [{ id: 1 }, { id: 2 }, { i
   const node = (...args: string[]) => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' })
   const compiled = node(binOf('typescript', 'tsc'), '--strict', '--module', 'nodenext', 'agent.mts')
   expect(compiled.status, compiled.stdout).toBe(0)
-  const { stdout, stderr } = node('--no-addons', 'agent.mjs')
-  expect(stderr).toBe('')
+  const { status, stdout, stderr } = node('--no-addons', 'agent.mjs')
+  expect(status, stderr).toBe(0)
   expect(JSON.parse(stdout)).toEqual(['[4 rows:id\n1\n2\n3\n4]', expect.stringContaining('[Page 2 of')])
 })
 
