@@ -191,9 +191,10 @@ export function describeObservation(call: Call): StepDescription {
   const [title, sentence] = OUTCOMES[outcome]
   const notable = checks.filter((check) => check.status === 'changed' || check.status === 'flagged')
   const flagged = notable.some((check) => check.status === 'flagged')
-  const changes = notable.map(({ status, name }) =>
-    status === 'changed' ? CHANGES[name] : name === 'size' ? 'pick missed' : 'injection?',
-  )
+  const changes = notable.map(({ status, name, detail }) => {
+    if (status === 'flagged') return name === 'size' ? 'pick missed' : 'injection?'
+    return detail?.startsWith('Compacted') ? 'compacted' : CHANGES[name]
+  })
   return {
     title,
     line: unrecorded ? 'not recorded' : gistOf(observationOf(call) ?? []),

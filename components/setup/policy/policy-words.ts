@@ -7,7 +7,7 @@ const TRIM = `The trim at ${formatCount(DEFAULT_TOKENS)} tokens stays.`
 export const POLICY_WORDS: Record<Policy['kind'], { label: string; does: string; start: string }> = {
   full: { label: 'Full: all of it', does: 'The model is shown the whole result, however long.', start: 'full' },
   compact: {
-    label: 'Compact: tighter JSON',
+    label: 'Compact: lossless',
     does: 'JSON keeps every value, without its spaces and escaping, and with like objects as a table. Nothing is cut.',
     start: 'compact',
   },

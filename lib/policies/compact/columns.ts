@@ -33,9 +33,10 @@ export function columnsOf(values: readonly (JsonTree | undefined)[]): Column[] |
   const rows = values.flatMap((value) => (value?.kind === 'object' && value.entries.length > 0 ? [value.entries] : []))
   const keys = rows.length > 1 && rows.length === values.length ? keysOf(rows) : undefined
   const fields = keys && rows.map((row) => new Map(row))
-  return keys?.flatMap((key) => {
+  const columns = keys?.flatMap((key) => {
     const cells = fields?.map((row) => row.get(key)) ?? []
     const nested = columnsOf(cells)?.map((column) => ({ ...column, path: [key, ...column.path] }))
     return nested ?? { path: [key], cells }
   })
+  return columns && columns.length <= MOST_COLUMNS ? columns : undefined
 }
