@@ -12,6 +12,7 @@ import { live } from './measures/live'
 import { long } from './measures/long'
 import { open } from './measures/open'
 import { proxy } from './measures/proxy'
+import { proxyVariant } from './measures/proxy-variant'
 import { runs } from './measures/runs'
 import { sessions } from './measures/sessions'
 import { size } from './measures/size'
@@ -30,6 +31,7 @@ const MEASURES = {
   sessions,
   ingest,
   proxy,
+  'proxy-variant': proxyVariant,
   'first-load': firstLoad,
   launch,
   features,

@@ -1,7 +1,6 @@
-import { setTimeout } from 'node:timers/promises'
 import { openEngine } from '../../lib/engine/engine'
 import { ask, converse, startStreamingMock } from '../support/proxied-agent'
-import { claudeTap, type Contender, startClaudeTap, startOwnProxy } from '../support/proxies'
+import { claudeTap, costOf, settledCpu, startClaudeTap, startOwnProxy } from '../support/proxies'
 import { atMost, figure, median, repeated, type Row } from '../support/table'
 import { sampleText } from '../support/text'
 
@@ -12,21 +11,6 @@ const SHAPES = [
   [30, 2, 300],
 ]
 const STREAMS = 200
-
-/** Until it has done all its work, also what it left for after the last reply. */
-async function settledCpu(proxy: Contender): Promise<number> {
-  for (let before = -Infinity; proxy.cpuMs() - before > 5; await setTimeout(400)) before = proxy.cpuMs()
-  return proxy.cpuMs()
-}
-
-async function costOf(start: () => Promise<Contender>, work?: (url: string) => Promise<number[]>) {
-  const proxy = await start()
-  await converse(proxy.url, 10, 2000)
-  const before = await settledCpu(proxy)
-  const times = (await work?.(proxy.url)) ?? []
-  const cpuMs = ((await settledCpu(proxy)) - before) / times.length
-  return { cpuMs, firstByteMs: median(times), bytes: await proxy.stop() }
-}
 
 async function* compared(): AsyncGenerator<Row> {
   const mock = await startStreamingMock()

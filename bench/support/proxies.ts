@@ -3,12 +3,17 @@ import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import { setTimeout } from 'node:timers/promises'
 import { temporaryFolder } from '../../e2e/support/server'
+import { listen } from '../../lib/net/listen'
 import { root } from '../../scripts/run.js'
 import { bytesIn } from './footprint'
 import { PEER_ENV } from './peers'
+import { converse } from './proxied-agent'
+import { median } from './table'
 
 export const claudeTap = process.env.BENCH_CLAUDE_TAP
+export const headroom = process.env.BENCH_HEADROOM
 
 export interface Contender {
   /** The base URL for Anthropic's API. */
@@ -69,3 +74,39 @@ export const startClaudeTap = (upstream: string) =>
     { PYTHONUNBUFFERED: '1' },
     (line) => /http:\/\/127\.0\.0\.1:\d+/.exec(line.replace(upstream, ''))?.[0],
   )
+
+/** With its defaults, but offline and without its limit of 60 requests a minute. */
+export async function startHeadroom(upstream: string): Promise<Contender> {
+  const { server, origin } = await listen('127.0.0.1', 0)
+  await new Promise((resolve) => server.close(resolve))
+  const flags = [
+    `--port=${new URL(origin).port}`,
+    `--anthropic-api-url=${upstream}`,
+    '--no-telemetry',
+    '--no-rate-limit',
+  ]
+  const proxy = await start(
+    [headroom!, 'proxy', ...flags],
+    { PYTHONUNBUFFERED: '1', HEADROOM_OFFLINE: '1', HEADROOM_BEACON: 'off', HEADROOM_UPDATE_CHECK: 'off' },
+    (line) => (line.includes(origin) ? origin : undefined),
+  )
+  // It names its address before it listens there.
+  const isUp = () => fetch(`${origin}/livez`).then(Boolean, () => false)
+  for (let tries = 0; tries < 600 && !(await isUp()); tries++) await setTimeout(200)
+  return proxy
+}
+
+/** Until it has done all its work, also what it left for after the last reply. */
+export async function settledCpu(proxy: Contender): Promise<number> {
+  for (let before = -Infinity; proxy.cpuMs() - before > 5; await setTimeout(400)) before = proxy.cpuMs()
+  return proxy.cpuMs()
+}
+
+export async function costOf(start: () => Promise<Contender>, work?: (url: string) => Promise<number[]>) {
+  const proxy = await start()
+  await converse(proxy.url, 10, 2000)
+  const before = await settledCpu(proxy)
+  const times = (await work?.(proxy.url)) ?? []
+  const cpuMs = ((await settledCpu(proxy)) - before) / times.length
+  return { cpuMs, firstByteMs: median(times), bytes: await proxy.stop() }
+}

@@ -1,5 +1,11 @@
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  test: { root: import.meta.dirname, include: ['clients.test.ts'], testTimeout: 300_000, reporters: 'verbose' },
+  test: {
+    root: import.meta.dirname,
+    include: ['*.test.ts'],
+    fileParallelism: false,
+    testTimeout: 300_000,
+    reporters: 'verbose',
+  },
 })

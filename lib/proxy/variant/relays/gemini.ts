@@ -1,4 +1,4 @@
-import { type JsonObject, listOf, objectsOf } from '../../../base/content'
+import { type Json, type JsonObject, listOf, objectsOf } from '../../../base/content'
 import { objectOf } from '../../../import/json'
 import { withField, without } from '../../wires/wire-format'
 import { callShower, mapParts, nameOfCall } from '../calls'
@@ -10,6 +10,8 @@ const saysSomething = ({ content }: JsonObject) => objectsOf(objectOf(content).p
 export const geminiRelay: NewRelay = (filter) => {
   const spacer = newSpacer()
   let showCall = callShower(filter)
+  /** Clients take a new id for a stream that was begun again, so the first round's stands for all. */
+  let id: Json | undefined
 
   function shown(part: JsonObject): JsonObject | JsonObject[] {
     if (nameOfCall(part) !== undefined) return showCall(part)
@@ -18,11 +20,13 @@ export const geminiRelay: NewRelay = (filter) => {
 
   return {
     pass(given) {
-      const [chunk = given] = mapParts([given], shown)
+      id ??= given.responseId
+      const [chunk = given] = mapParts([id && given.responseId ? withField(given, 'responseId', id) : given], shown)
       const [candidate = {}] = objectsOf(chunk.candidates)
-      if (chunk === given || listOf(objectOf(candidate.content).parts).length > 0) return [chunk]
-      // Clients put each chunk's content in their history, where one with no parts is refused.
-      return isClosing(chunk) ? [{ ...chunk, candidates: [without(candidate, 'content')] }] : []
+      if (chunk === given || !candidate.content || listOf(objectOf(candidate.content).parts).length > 0) return [chunk]
+      // The SDKs' chats forget a reply if one of its chunks has no parts. Gemini itself ends with an empty text.
+      const content = { role: 'model', parts: [{ text: '' }] }
+      return isClosing(chunk) ? [{ ...chunk, candidates: [{ ...candidate, content }] }] : []
     },
     isClosing,
     unclosed(chunk) {
