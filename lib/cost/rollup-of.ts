@@ -1,13 +1,14 @@
-import { preview } from '../base/format'
 import { isCopied, isCopiedCall, isRepeatedTurn } from '../trace/copied'
-import { listedModel, type RunListing } from '../trace/listing/listing'
-import { type Call, type Decision, msBetween, type Run, type Turn } from '../trace/run'
+import { isExample, listedModel, listedName, type RunListing } from '../trace/listing/listing'
+import { type Call, msBetween, type Run, type Turn } from '../trace/run'
 import {
   COSTLIEST_KEPT,
   costliestFirst,
   isCap,
   type Money,
+  type PriceKind,
   type RunRollup,
+  type SpendRollup,
   type StopRollup,
   type ToolRollup,
 } from '../trace/listing/rollup'
@@ -19,13 +20,10 @@ import { entriesInSteps } from './ledger'
 import { mapInSteps, type Steps } from './steps'
 import { groupBy, sumOf } from '../base/sum'
 import { mergeRows } from '../base/merge-rows'
+import { carriedBy, spendInSteps } from './across-runs/spend-of'
+import { threadOf } from './agents'
 
 const NO_CALLS = { calls: 0, failures: 0, timed: 0, ms: 0, sized: 0, size: 0 }
-
-/** A model or a trace may give any text as a name. */
-const nameOf = (text: string): string => preview(text, 200) || '(no name)'
-
-export const isExample = ({ model }: Decision): boolean => model.price?.source === 'example'
 
 /** A call that a person denied or cancelled says nothing about its tool. */
 const hasFailed = ({ observed, attempts }: Call): boolean =>
@@ -45,7 +43,9 @@ const hostedOf = (run: Run) =>
 
 function stopOf(turn: Turn): StopRollup {
   const reason = turn.stopped?.reason ?? 'unknown'
-  const failed = groupBy(isCap(reason) ? callsOf(turn).filter(hasFailed) : [], ({ request }) => nameOf(request.name))
+  const failed = groupBy(isCap(reason) ? callsOf(turn).filter(hasFailed) : [], ({ request }) =>
+    listedName(request.name),
+  )
   const [tool = ''] = [...failed].toSorted((a, b) => b[1].length - a[1].length)[0] ?? []
   return { reason, tool, turns: 1 }
 }
@@ -83,7 +83,7 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
     ],
   ]
   return [
-    ...values.flatMap(([kind, names]) => [...new Set(names)].map((name): Label => [kind, nameOf(name)])),
+    ...values.flatMap(([kind, names]) => [...new Set(names)].map((name): Label => [kind, listedName(name)])),
     ...filterLabelsOf(listing.labels),
   ]
 }
@@ -92,20 +92,33 @@ export function labelsOf(run: Run, listing: RunListing): Label[] {
 export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> {
   const entries = (yield* entriesInSteps(run)).filter(({ ended }) => !isCopied(run, ended))
   const bill = yield* billInSteps(run, entries)
-  // In a run that changed between the scripted model and a real one, each part is split as the whole is.
+  // In a run that changed between the scripted model and a real one, an observation is split as the whole is.
   const example = sumOf(bill.calls, ({ entry, costUsd }) => (isExample(entry.decision) ? (costUsd ?? 0) : 0))
   const exampleShare = example && example / sumOf(bill.calls, ({ costUsd }) => costUsd ?? 0)
   const unpriced = listing.costUsd === null ? 1 : 0
   const money = ({ tokens, costUsd }: Amount): Money => {
-    const usd = unpriced && listing.knownUsd === undefined ? 0 : (costUsd ?? 0)
+    const usd = costUsd ?? 0
     return { tokens, usd: usd * (1 - exampleShare), exampleUsd: usd * exampleShare, unpriced }
   }
+  const spend = yield* spendInSteps(run, listing, bill.calls)
+  const paidFor = (rows: SpendRollup[]): Money => {
+    const usdAt = (kind: PriceKind) => sumOf(rows, ({ price, usd }) => (price === kind ? usd : 0))
+    return { tokens: sumOf(rows, ({ tokens }) => tokens), usd: usdAt('real'), exampleUsd: usdAt('example'), unpriced }
+  }
+  const toolSpend = groupBy(
+    spend.filter(({ dimension }) => dimension === 'tool'),
+    ({ name }) => name,
+  )
+  const inside = yield* carriedBy(
+    run,
+    bill.calls.filter((call) => threadOf(call).parent),
+  )
+  const inAgents = new Map(inside.tools.map((part) => [part.name, part]))
 
   const carried = new Map(bill.observations.map((observation) => [observation.call, observation]))
-  const free = { tokens: 0, costUsd: 0 }
-  const ownCalls = yield* mapInSteps(run.calls.values(), (call): ToolRollup => {
-    const carrying = { tool: call.request.name, ...money(carried.get(call) ?? free) }
-    if (isCopiedCall(run, call)) return { ...NO_CALLS, ...carrying }
+  const ownCalls = yield* mapInSteps(run.calls.values(), (call) => {
+    const tool = call.request.name
+    if (isCopiedCall(run, call)) return { ...NO_CALLS, tool }
     const [first, last] = [call.attempts[0], call.attempts.at(-1)]
     const ms = first ? msBetween(first.started, last?.ended) : null
     const observation = carried.get(call)
@@ -117,21 +130,33 @@ export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> 
       ms: ms ?? 0,
       sized: Number(size !== undefined),
       size: size ?? 0,
-      ...carrying,
+      tool,
     }
   })
-  const hostedCalls = hostedOf(run).map(({ name, isError }): ToolRollup => {
-    return { ...NO_CALLS, tool: name, calls: 1, failures: Number(isError), ...money(free) }
-  })
+  const hostedCalls = hostedOf(run).map(({ name, isError }) => ({
+    ...NO_CALLS,
+    tool: name,
+    calls: 1,
+    failures: Number(isError),
+  }))
 
   return {
     estimated: Number(listing.estimated),
-    ...money({ tokens: listing.tokens, costUsd: listing.costUsd ?? listing.knownUsd ?? null }),
+    ...paidFor(spend.filter(({ dimension }) => dimension === 'model')),
+    spend,
     stops: mergeRows(endedTurns(run, listing).map(stopOf), ['reason', 'tool']),
     tools: mergeRows(
-      mergeRows([...ownCalls, ...hostedCalls], ['tool']).map((row) => ({ ...row, tool: nameOf(row.tool) })),
+      mergeRows([...ownCalls, ...hostedCalls], ['tool']).map((row) => ({ ...row, tool: listedName(row.tool) })),
       ['tool'],
-    ).map((row) => ({ ...row, unpriced })),
+    ).map((row): ToolRollup => {
+      const { tokens = 0, usd = 0 } = inAgents.get(row.tool) ?? {}
+      return {
+        ...row,
+        ...paidFor(toolSpend.get(row.tool) ?? []),
+        inAgentsTokens: tokens,
+        inAgentsUsd: usd * (1 - exampleShare),
+      }
+    }),
     observations: bill.observations
       .filter(({ call, sends }) => sends > 0 || !isCopiedCall(run, call))
       .map((observation) => {
@@ -140,6 +165,6 @@ export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> 
       })
       .toSorted(costliestFirst)
       .slice(0, COSTLIEST_KEPT)
-      .map((row) => ({ ...row, tool: nameOf(row.tool) })),
+      .map((row) => ({ ...row, tool: listedName(row.tool) })),
   }
 }

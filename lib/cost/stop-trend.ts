@@ -13,9 +13,14 @@ const DAYS = [1, 2, 7, 14, 28, 91, 364]
 const LENGTHS = [...MINUTES.map((minutes) => minutes * 60_000), ...DAYS.map((days) => days * DAY_MS)]
 
 /** Round periods that end with the one holding `last`. `zoneMs` is how far the person's clock is ahead of UTC. */
-export function periodsOf(first: number, last: number, zoneMs: number): Periods {
-  const least = (last - first) / (MOST_PERIODS - 1)
-  const ms = LENGTHS.find((length) => length > least) ?? (Math.floor(least / DAY_MS) + 1) * DAY_MS
+export function periodsOf(
+  first: number,
+  last: number,
+  zoneMs: number,
+  { most = MOST_PERIODS, shortest = 0 } = {},
+): Periods {
+  const least = (last - first) / (most - 1)
+  const ms = LENGTHS.find((length) => length > least && length >= shortest) ?? (Math.floor(least / DAY_MS) + 1) * DAY_MS
   const indexOf = (time: number) => Math.floor((time + zoneMs) / ms)
   const count = Math.max(FEWEST_PERIODS, indexOf(last) - indexOf(first) + 1)
   return { start: (indexOf(last) + 1 - count) * ms - zoneMs, ms, count }

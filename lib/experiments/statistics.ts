@@ -1,7 +1,7 @@
 import { sumOf } from '../base/sum'
 import { seededRandom } from './random'
 
-const ALPHA = 0.05
+export const ALPHA = 0.05
 const Z = 1.959964
 /** Every subset of up to 12 cases, and as many random ones of more. */
 const SUBSETS = 4095
@@ -35,7 +35,7 @@ function studentWithin(t: number, freedom: number): number {
 }
 
 /** The `t` with P(|T| > t) = alpha. */
-function studentBound(alpha: number, freedom: number): number {
+export function studentBound(alpha: number, freedom: number): number {
   let [low, high] = [0, 1e5]
   while (high - low > 1e-7) {
     const middle = (low + high) / 2

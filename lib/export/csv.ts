@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync'
 import { type Bill, billOf } from '../cost/bill'
 import { tidy } from '../cost/prices/cost-of'
-import { isExample } from '../cost/rollup-of'
+import { isExample } from '../trace/listing/listing'
 import { CSV_OPTIONS } from '../base/csv-options'
 import { textOf } from '../base/content'
 import type { RunEvent } from '../trace/events'

@@ -1,6 +1,6 @@
 import type { RunEvent } from '../trace/events'
 import type { Copies, RunListing, RunPage } from '../trace/listing/listing'
-import type { RollupSum, RunRollup } from '../trace/listing/rollup'
+import type { PriceKind, RollupSum, RunRollup } from '../trace/listing/rollup'
 import type { Label, RunFilter } from '../trace/listing/run-filter'
 import type { RunLabels } from '../trace/labels'
 import type { Annotations, Mark } from '../trace/labels-schema'
@@ -52,6 +52,25 @@ export interface AnnotationChange {
   mark?: Mark | null
 }
 
+/** A run's `SpendRollup` under its group's key. `run` only tells the runs apart. A list, as there may be a million. */
+export type SpendRow = [
+  run: number,
+  at: number,
+  key: string,
+  price: PriceKind,
+  estimated: number,
+  tokens: number,
+  usd: number,
+]
+
+/** What one run is compared by. */
+export interface RunMeasures extends Pick<RunRollup, 'tokens' | 'usd' | 'exampleUsd' | 'unpriced'> {
+  run: number
+  failures: number
+  /** How its turns ended. */
+  stops: string[]
+}
+
 export type PutOutcome = 'added' | 'replaced' | 'unchanged'
 
 export interface RunStore {
@@ -64,6 +83,7 @@ export interface RunStore {
   put(events: readonly RunEvent[], run: PutRun): Promise<PutOutcome>
   events(id: string, from?: number, limit?: number): Promise<RunEvent[]>
   head(id: string): Promise<RunHead | undefined>
+  listing(id: string): Promise<RunListing | undefined>
   annotations(id: string): Promise<Annotations | undefined>
   /** A run that replaces one of these takes over its annotations. An id that is not stored is passed over. */
   annotate(ids: readonly string[], change: AnnotationChange): Promise<void>
@@ -84,21 +104,27 @@ export interface RunStore {
   version(): Promise<number>
   /** Newest first. `before` is the `next` of the page before. */
   runs(filter: RunFilter, limit: number, before?: string): Promise<RunPage>
+  /** `sort` is a `RunSort`. Runs with no value come last, and equal ones newest first. */
+  sortedRuns(filter: RunFilter, sort: string, offset: number, limit: number): Promise<RunPage>
   count(filter: RunFilter): Promise<number>
   /**
    * In the order they were stored. `upTo` is a `version`, and leaves out the runs stored since. `sample` takes that many,
    * in an order that is as good as random and the same each time.
    */
   ids(filter: RunFilter, only?: { upTo?: number; sample?: number }): Promise<string[]>
-  /** Every label in use, the most used first. */
+  /** The labels in use, the most used first. Of `KEY=VALUE` ones, only the most used are given. */
   labels(): Promise<Label[]>
 
   /** `zoneMs` is how far the person's clock is ahead of UTC, so that a day begins at their midnight. */
   sumRollups(filter: RunFilter, zoneMs: number, signal?: AbortSignal): Promise<RollupSum>
+  /** `by` is `model`, `tool` or a label's key. Each run's rows are together, the earliest first. */
+  spendRows(filter: RunFilter, by: string, signal?: AbortSignal): Promise<SpendRow[]>
+  /** Of the runs that have a rollup. */
+  runMeasures(filter: RunFilter, signal?: AbortSignal): Promise<RunMeasures[]>
   /** The runs whose rollup is stale. */
   staleRuns(): Promise<string[]>
-  /** Saves the rollup of a run's first `eventCount` events, unless a turn has stopped or paused since. */
-  saveRollup(id: string, eventCount: number, rollup: RunRollup): Promise<void>
+  /** Saves what a run's first `eventCount` events give, unless a turn has stopped or paused since. */
+  saveRollup(eventCount: number, made: { listing: RunListing; labels: Label[]; rollup: RunRollup }): Promise<void>
   /** The runs that count a model call which another should count, or the reverse. */
   miscounted(): Promise<string[]>
   /** The fingerprints of a run's calls that another run should count. */

@@ -9,5 +9,5 @@ function labels(text: string, earlier: RunLabels = {}): RunLabels {
 }
 
 /** Gives `label`, a `RunLabels`. */
-export const labelFlag = (command: Command): Command =>
-  command.option('--label <key=value>', 'label the runs, to filter and group them by (repeatable)', labels)
+export const labelFlag = (command: Command, does = 'label the runs, to filter and group them by'): Command =>
+  command.option('--label <key=value>', `${does} (repeatable)`, labels)

@@ -3,9 +3,9 @@ import { labelsOf } from '../../cost/rollup-of'
 import { systemClock } from '../../loop/clock'
 import type { Loop } from '../../loop/loop'
 import type { RunHead } from '../../store/run-store'
-import { type Copies, listingOf, type RunPage } from '../../trace/listing/listing'
+import { type Copies, listingOf, type RunListing, type RunPage } from '../../trace/listing/listing'
 import { preview } from '../../base/format'
-import { ConflictError, messageOf, NotFoundError } from '../../base/input-error'
+import { ConflictError, InputError, messageOf, NotFoundError } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import { applyEvent, foldEvents } from '../../trace/fold'
 import { passagesOf } from '../../trace/listing/passages'
@@ -21,6 +21,8 @@ import { restoreImages } from './restore-images'
 import { pause } from '../../base/pause'
 
 export const EVENTS_PER_READ = 500
+
+const goneError = (id: string) => new NotFoundError(`There is no run "${preview(id)}". It may have been deleted.`)
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
 export function saver({ store, changes }: Engine, id: string, run: Run, stored: number): Loop['save'] {
@@ -77,7 +79,7 @@ export async function abandon(engine: Engine, id: string, error: unknown): Promi
  */
 export async function headOf(engine: Engine, id: string): Promise<RunHead & { stuck?: Error }> {
   const head = await engine.store.head(id)
-  if (!head) throw new NotFoundError(`There is no run "${preview(id)}". It may have been deleted.`)
+  if (!head) throw goneError(id)
   if (head.leaseUntil === null || head.leaseUntil >= Date.now() || engine.live.has(id)) return head
   try {
     await (head.revision === null ? close(engine, id, 'interrupted') : closeRecording(engine, id, head.revision))
@@ -123,10 +125,24 @@ export async function runsVersion(engine: Engine): Promise<number> {
 
 export async function listRuns(
   engine: Engine,
-  { limit = 100, before, ...filter }: RunFilter & { limit?: number; before?: string } = {},
+  {
+    limit = 100,
+    before,
+    sort,
+    offset,
+    ...filter
+  }: RunFilter & { limit?: number; before?: string; sort?: string; offset?: number } = {},
 ): Promise<RunPage> {
   await runsVersion(engine)
-  return engine.store.runs(filter, limit, before)
+  if (sort === undefined && offset === undefined) return engine.store.runs(filter, limit, before)
+  if (before !== undefined) throw new InputError('"before" cannot be given with "sort" or "offset". Page by "offset".')
+  return engine.store.sortedRuns(filter, sort ?? '-started', offset ?? 0, limit)
+}
+
+export async function runListing({ store }: Engine, id: string): Promise<RunListing> {
+  const listing = await store.listing(id)
+  if (!listing) throw goneError(id)
+  return listing
 }
 
 /** A run in another process learns of it when it next renews its lease. */
@@ -138,15 +154,21 @@ export async function cancelRun(engine: Engine, id: string): Promise<void> {
   await (leaseUntil === null ? close(engine, id, 'cancelled') : engine.store.requestCancel(id))
 }
 
-/** `upTo` is a `runsVersion`: runs stored since then are spared, as the person has not seen them. */
+/** `upTo` is a `runsVersion`: runs stored since then are spared, as the person has not seen them. So are those in `except`. */
 export const RunSelection = z.union(
-  [z.strictObject({ ids: z.array(z.string()) }), z.strictObject({ filter: RunFilter, upTo: z.int().optional() })],
+  [
+    z.strictObject({ ids: z.array(z.string()) }),
+    z.strictObject({ filter: RunFilter, upTo: z.int().optional(), except: z.array(z.string()).optional() }),
+  ],
   { error: 'expected either "ids", or a "filter" with the parts that the list takes' },
 )
 export type RunSelection = z.infer<typeof RunSelection>
 
-const idsIn = async ({ store }: Engine, selection: RunSelection): Promise<string[]> =>
-  'ids' in selection ? selection.ids : store.ids(selection.filter, { upTo: selection.upTo })
+export async function idsIn({ store }: Engine, selection: RunSelection): Promise<string[]> {
+  if ('ids' in selection) return selection.ids
+  const spared = new Set(selection.except)
+  return (await store.ids(selection.filter, { upTo: selection.upTo })).filter((id) => !spared.has(id))
+}
 
 /** The forks and experiments that keep part of these runs, whatever becomes of the runs themselves. */
 export async function copiesOf(engine: Engine, selection: RunSelection): Promise<Copies> {

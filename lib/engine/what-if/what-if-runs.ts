@@ -1,5 +1,5 @@
 import { billOf } from '../../cost/bill'
-import { isExample } from '../../cost/rollup-of'
+import { isExample } from '../../trace/listing/listing'
 import { mergeRows } from '../../base/merge-rows'
 import { type WhatIf, whatIf, type WhatIfOptions, type WhatIfQuestion } from '../../cost/what-if/what-if'
 import { windowRange } from '../../cost/what-if/window-range'

@@ -1,4 +1,4 @@
-import { isExample } from '../../cost/rollup-of'
+import { isExample } from '../../trace/listing/listing'
 import { answerOf } from '../../trace/answer'
 import { type Json, textOf } from '../../base/content'
 import type { RunEvent } from '../../trace/events'

@@ -1,15 +1,36 @@
 import { wholeEvent } from '../../engine/runs/inspect-run'
 import { overviewOf } from '../../engine/runs/overview'
-import { copiesOf, deleteRun, deleteRuns, headOf, listRuns, runsVersion } from '../../engine/runs/runs'
+import {
+  copiesOf,
+  deleteRun,
+  deleteRuns,
+  headOf,
+  idsIn,
+  listRuns,
+  runListing,
+  runsVersion,
+} from '../../engine/runs/runs'
 import { bestHits, searchRun } from '../../engine/runs/search-run'
 import { tailRun } from '../../engine/runs/tail-run'
 import type { Handlers } from '../handler'
 import type { RUN_ROUTES } from '../routes/runs'
+import { annotateRuns } from '../../engine/runs/annotate'
+import { compareRuns } from '../../engine/runs/spend/compare-runs'
+import { spendOf } from '../../engine/runs/spend/spend'
 
 export const handlers: Handlers<typeof RUN_ROUTES> = {
   'GET /api/runs': ({ context, query }) => listRuns(context, query),
   'GET /api/runs/overview': ({ context, query: { zone, ...filter }, signal }) =>
     overviewOf(context, filter, zone, signal),
+  'GET /api/runs/spend': ({ context, query: { by, timeZone, ...filter }, signal }) =>
+    spendOf(context, filter, { by, timeZone }, signal),
+  'POST /api/runs/compare': ({ context, body, signal }) => compareRuns(context, body, signal),
+  async 'POST /api/runs/mark'({ context, body: { runs, mark } }) {
+    if ('ids' in runs) for (const id of runs.ids) await headOf(context, id)
+    await annotateRuns(context, await idsIn(context, runs), { mark })
+  },
+  'POST /api/runs/ids': async ({ context, body }) => ({ ids: await idsIn(context, body) }),
+  'GET /api/runs/{id}/listing': ({ context, params }) => runListing(context, params.id),
   'GET /api/runs/version': async ({ context }) => ({ version: await runsVersion(context) }),
   'POST /api/runs/hits': async ({ context, body, signal }) => ({
     hits: await bestHits(context, body.ids, body.q, signal),

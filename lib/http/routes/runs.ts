@@ -1,21 +1,50 @@
 import { z } from 'zod'
 import { RunEvent } from '../../trace/events'
-import { RunFilter, SearchText } from '../../trace/listing/run-filter'
+import { RunFilter, RunSort, SearchText } from '../../trace/listing/run-filter'
 import { RunSelection } from '../../engine/runs/runs'
 import { Found, type Hit, Overview } from '../../engine/answer-schemas'
-import { Copies, RunPage } from '../../trace/listing/listing-schema'
+import { Copies, RunListing, RunPage } from '../../trace/listing/listing-schema'
 import { ById, Done, Index, internal, type RouteTable } from '../route-spec'
+import { RunsComparison } from '../../engine/runs/spend/comparison-schema'
+import { Spend } from '../../trace/listing/spend-schema'
+import { Mark } from '../../trace/labels-schema'
 
 export const RUN_ROUTES = {
   'GET /api/runs': {
-    summary: 'Lists the runs that match a filter, newest first. Pass `next` as `before` for the next page',
-    query: RunFilter.extend({ limit: Index.min(1).max(1000).optional(), before: z.string().optional() }),
+    summary:
+      'Lists the runs that match a filter, newest first. Pass `next` as `before` for the next page, or give a `sort` and an `offset`',
+    query: RunFilter.extend({
+      limit: Index.min(1).max(1000).optional(),
+      before: z.string().optional(),
+      sort: RunSort.optional(),
+      offset: Index.optional(),
+    }),
     answer: RunPage,
   },
   'GET /api/runs/overview': {
     summary: 'Adds up the cost, the tools and the stop reasons of the runs that match a filter',
     query: RunFilter.extend({ zone: z.coerce.number<number>().int().min(-1440).max(1440).optional() }),
     answer: Overview,
+  },
+  'GET /api/runs/spend': {
+    summary: "Splits what the matching runs paid over time, and `by` model, tool or a label's key",
+    query: RunFilter.extend({ by: z.string().min(1).max(64).optional(), timeZone: z.string().max(64).optional() }),
+    answer: Spend,
+  },
+  'POST /api/runs/compare': {
+    summary: 'Compares the runs of two filters by cost, tokens, tool errors and stop reasons, with 95% intervals',
+    body: z.strictObject({ before: RunFilter, after: RunFilter }),
+    answer: RunsComparison,
+  },
+  'POST /api/runs/mark': {
+    summary: 'Marks runs good or bad, or with null removes their mark',
+    body: z.strictObject({ runs: RunSelection, mark: Mark.nullable() }),
+    answer: Done,
+  },
+  'POST /api/runs/ids': {
+    summary: 'Lists the ids of some runs',
+    body: RunSelection,
+    ...internal<{ ids: string[] }>(),
   },
   'GET /api/runs/version': {
     summary: 'Gives a number that grows whenever the list of runs changes',
@@ -38,6 +67,11 @@ export const RUN_ROUTES = {
     answer: z.object({ deleted: z.int(), copies: Copies }),
   },
   'DELETE /api/runs/{id}': { summary: 'Deletes a run', params: ById, answer: Done },
+  'GET /api/runs/{id}/listing': {
+    summary: "Gives a run's row of the list, with its labels and its mark",
+    params: ById,
+    answer: RunListing,
+  },
   'GET /api/runs/{id}/events': {
     summary: "Streams a run's events as JSON Lines until its turn stops or pauses. Long text is clipped",
     params: ById,

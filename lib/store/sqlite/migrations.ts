@@ -10,6 +10,7 @@ import { MODEL_CALL_TABLES } from './runs/model-calls'
 import { RECORDING_TABLES } from './runs/recordings'
 import { PRICE_TABLES } from './prices'
 import { STEP_TABLES } from './steps'
+import { SPEND_TABLES } from './runs/spend-rows'
 
 const MONEY =
   'tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, example_usd DOUBLE PRECISION NOT NULL, unpriced INTEGER NOT NULL'
@@ -79,8 +80,11 @@ export const MIGRATIONS = [
     // An experiment's runs are left out of lists and totals unless asked for.
     ...EXPERIMENT_RUNS_MIGRATION,
     ...PRICE_TABLES,
-    // An observation's size is now one send as billed, so these rollups are made again when next asked for.
-    'INSERT OR IGNORE INTO runs_behind SELECT DISTINCT run FROM run_tools WHERE sized > 0',
+    ...SPEND_TABLES,
+    'ALTER TABLE run_tools ADD COLUMN in_agents_tokens BIGINT NOT NULL DEFAULT 0',
+    'ALTER TABLE run_tools ADD COLUMN in_agents_usd DOUBLE PRECISION NOT NULL DEFAULT 0',
+    // Version 1's rollups lack spend and labels, so they are made again when next asked for.
+    'INSERT OR IGNORE INTO runs_behind SELECT run FROM runs',
     // Of an imported run: the digest of its events as its source gave them. Null where version 1 imported it.
     'ALTER TABLE runs ADD COLUMN digest TEXT',
     'CREATE INDEX runs_from_version_1 ON runs (id) WHERE revision IS NOT NULL AND digest IS NULL',

@@ -22,6 +22,8 @@ import type { RunHead } from '../run-store'
 import { runDeleter } from './runs/delete-runs'
 import { rollupSummer } from './runs/sum-rollups'
 import { runAnnotator } from './runs/annotate-runs'
+import { runSorter } from './runs/sort-runs'
+import { spendReader } from './runs/spend-rows'
 
 const NO_LIMIT = 2 ** 31 - 1
 
@@ -35,6 +37,8 @@ export async function openSqliteStore(file: string): Promise<Store> {
     ...runAnnotator(database),
     ...rollupSummer(database),
     ...runFinder(database),
+    ...runSorter(database),
+    ...spendReader(database),
     ...modelCallStore(database),
     conversations: conversationStore(database),
     edits: editStore(database),

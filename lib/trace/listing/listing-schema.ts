@@ -22,7 +22,7 @@ export const RunListing = z.object({
   toolCalls: z.number(),
   tokens: z.number(),
   costUsd: z.number().nullable(),
-  knownUsd: z.number().optional().describe('What the other calls cost, where only stopped calls have an unknown cost.'),
+  knownUsd: z.number().optional().describe('What the other calls cost, where some have an unknown cost.'),
   example: z.boolean().describe("Some of the cost is at the scripted model's example price."),
   estimated: z.boolean().describe('Some of the tokens were not reported by a provider.'),
 })
@@ -30,7 +30,8 @@ export type RunListing = z.infer<typeof RunListing>
 
 export const RunPage = z.object({
   runs: z.array(RunListing),
-  next: z.string().nullable().describe('The `before` of the next page.'),
+  next: z.string().nullable().describe('The `before` of the next page, unless `sort` or `offset` was given.'),
+  total: z.number().optional().describe('How many runs match, where `sort` or `offset` was given.'),
 })
 export type RunPage = z.infer<typeof RunPage>
 

@@ -13,6 +13,11 @@ export type * from './listing-schema'
 export const listedModel = (run: Run, choice: ModelChoice): string =>
   run.imported && !choice.id ? 'unknown' : modelName(choice)
 
+export const isExample = ({ model }: Decision): boolean => model.price?.source === 'example'
+
+/** A model or a trace may give any text as a name. */
+export const listedName = (text: string): string => preview(text, 200) || '(no name)'
+
 function spentOn({ started, ended }: Decision): Pick<Spent, 'tokens' | 'costUsd'> {
   const usage = ended && billedUsage(started, ended)
   return { tokens: usage ? usage.inputTokens + usage.outputTokens : 0, costUsd: ended?.costUsd ?? 0 }
@@ -29,7 +34,10 @@ export function listingOf(id: string, run: Run): RunListing {
   )
   const unknown = mayLack ? decisions.filter(({ ended, model }) => (ended ? ended.costUsd : model.price) === null) : []
   const isKnown = unknown.length === 0 && (run.decisions.length > 0 || !run.imported)
-  const isPartlyKnown = unknown.length > 0 && unknown.every(({ ended, model }) => ended?.unmetered && model.price)
+  const isPartlyKnown =
+    unknown.length > 0 &&
+    (unknown.every(({ ended, model }) => ended?.unmetered && model.price) ||
+      decisions.some((each) => each.ended?.costUsd && !isExample(each)))
   const labels = sourceLabelsOf(run)
   const startedAt = (run.fork ?? run.events.find(({ at }) => at !== null))?.at ?? null
   return {

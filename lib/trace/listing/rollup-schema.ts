@@ -3,17 +3,17 @@ import { z } from 'zod'
 const [number, text] = [z.number(), z.string()]
 
 /** Costs, with real prices and the scripted model's example price kept apart. All of it can be added up across runs. */
-const Money = z.object({
+export const Money = z.object({
   tokens: number,
   usd: number,
   /** At the scripted model's example price. */
   exampleUsd: number,
-  /** How many runs' costs are unknown. A run with no price adds to neither sum, and one with a stopped call adds its known part. */
+  /** How many runs' costs are unknown. Such a run adds the model calls whose cost is known. */
   unpriced: number,
 })
 export type Money = z.infer<typeof Money>
 
-/** The money is what carrying its observations cost. */
+/** The money is what carrying its observations cost outside sub-agents, and all that the sub-agents that it started spent. */
 const ToolRollup = Money.extend({
   tool: text,
   calls: number,
@@ -24,6 +24,9 @@ const ToolRollup = Money.extend({
   /** The calls whose observation's size is known, and their total in tokens. */
   sized: number,
   size: number,
+  /** What sub-agents paid to carry its observations. That stands on the tool that started them. */
+  inAgentsTokens: number,
+  inAgentsUsd: number,
 })
 export type ToolRollup = z.infer<typeof ToolRollup>
 

@@ -3,12 +3,32 @@ import type { Money, ObservationRollup, StopRollup, ToolRollup } from './rollup-
 // Only the types, so that a page can use this file without loading zod.
 export type * from './rollup-schema'
 
-/** All that the overview of many runs needs of one. Its size does not grow with the run's length. */
+/** `example` is the scripted model's made-up price, and `none` an unknown cost. */
+export type PriceKind = 'real' | 'example' | 'none'
+
+/** The `at` of what a trace kept no time for. */
+export const UNTIMED = 0
+
+/** What a run paid within one quarter of an hour for one model or tool. Each dimension's rows add up to the run's cost. */
+export interface SpendRollup {
+  dimension: 'model' | 'tool'
+  /** When the first of its model calls began. */
+  at: number
+  name: string
+  price: PriceKind
+  /** How many of its model calls have tokens that no provider reported. */
+  estimated: number
+  tokens: number
+  usd: number
+}
+
+/** All that the totals over many runs need of one. */
 export interface RunRollup extends Money {
   /** 1 if some of its tokens were not reported by a provider. */
   estimated: number
   stops: StopRollup[]
   tools: ToolRollup[]
+  spend: SpendRollup[]
   /** The costliest. */
   observations: ObservationRollup[]
 }

@@ -23,8 +23,8 @@ const Labels = z.strictObject({
   price: text,
   /** `good` or `bad`. */
   mark: text,
-  /** `KEY=VALUE`. */
-  label: text,
+  /** `KEY=VALUE`, or `KEY=` for the runs that lack it. Several are given one to a line. */
+  label: z.string().trim().max(4000).optional(),
 })
 export const LabelKind = Labels.keyof()
 export type LabelKind = z.infer<typeof LabelKind>
@@ -43,6 +43,9 @@ export const RunFilter = Labels.extend({
   /** When the run started. A day is in UTC and included; a time in `to` is not included. */
   from: moment.optional(),
   to: moment.optional(),
+  /** As `from` and `to`, but a run also matches by any model call that it made then. Its spend is only that of those calls. */
+  since: moment.optional(),
+  until: moment.optional(),
 })
 export type RunFilter = z.infer<typeof RunFilter>
 
@@ -53,3 +56,34 @@ export const timeRangeOf = ({ from, to }: RunFilter): { from: number; to: number
   from: from ? Date.parse(from) : Number.MIN_SAFE_INTEGER,
   to: to ? Date.parse(to) + (to.includes('T') ? 0 : DAY_MS) : Number.MAX_SAFE_INTEGER,
 })
+
+export const activeRangeOf = ({ since, until }: RunFilter) => timeRangeOf({ from: since, to: until })
+
+export const labelConditionsOf = ({ label }: RunFilter): string[] => label?.split('\n').filter(Boolean) ?? []
+
+const SORT_COLUMNS = [
+  'started',
+  'title',
+  'mark',
+  'stop',
+  'origin',
+  'model',
+  'modelCalls',
+  'toolCalls',
+  'tokens',
+  'cost',
+] as const
+export type SortColumn = (typeof SORT_COLUMNS)[number]
+
+/** A column, or `label.KEY`. A `-` before it puts the greatest first. */
+export const RunSort = z
+  .string()
+  .regex(
+    new RegExp(String.raw`^-?(${SORT_COLUMNS.join('|')}|label\.[^=]+)$`),
+    `expected one of ${SORT_COLUMNS.join(', ')} or label.KEY, with a - before it for the greatest first`,
+  )
+
+/** The keys of the `KEY=VALUE` labels among these. */
+export const labelKeysOf = (labels: readonly Label[]): string[] => [
+  ...new Set(labels.flatMap(([kind, value]) => (kind === 'label' ? value.split('=', 1) : []))),
+]

@@ -7,7 +7,7 @@ const IN_WORD = /[\p{L}\p{N}\p{M}]/u
 const GAP = String.raw`[^\p{L}\p{N}\p{So}]{0,200}`
 const NOT_ASCII = /[^\p{ASCII}]/gu
 
-/** A shorter prefix would match too much of the index to be quick. */
+/** Of a term's words together. A shorter prefix would match too much of the index to be quick. */
 const SHORTEST_PREFIX = 3
 
 /** Lower case and without accents, where that keeps its length, so that a place in folded text is one in the original. */
@@ -47,7 +47,11 @@ export function termsOf(query: string): Term[] {
     .filter((phrase) => phrase !== undefined)
   return [...new Set(phrases)].map((phrase) => {
     const words = phrase.split(' ')
-    return { words, prefix: phrase === phrases.at(-1) && (words.at(-1) ?? '').length >= SHORTEST_PREFIX }
+    return {
+      words,
+      prefix:
+        phrase === phrases.at(-1) && words.join('').length >= SHORTEST_PREFIX && !STANDS_ALONE.test(words.at(-1) ?? ''),
+    }
   })
 }
 

@@ -26,7 +26,12 @@ export function annotatedLabels(own: Label[], json: string | null): Label[] {
   return [...own.filter((label) => label[0] !== 'mark' && !isReplaced(label)), ...added]
 }
 
-export function annotatedListing(row: { listing: string; annotations: string | null }): RunListing {
+export interface ListingRow {
+  listing: string
+  annotations: string | null
+}
+
+export function annotatedListing(row: ListingRow): RunListing {
   const own: RunListing = JSON.parse(row.listing)
   const { labels, mark } = readAnnotations(row.annotations)
   return {

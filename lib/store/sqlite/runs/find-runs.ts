@@ -1,6 +1,13 @@
 import { preview } from '../../../base/format'
 import { InputError } from '../../../base/input-error'
-import { type Label, LabelKind, type RunFilter, timeRangeOf } from '../../../trace/listing/run-filter'
+import {
+  activeRangeOf,
+  type Label,
+  labelConditionsOf,
+  LabelKind,
+  type RunFilter,
+  timeRangeOf,
+} from '../../../trace/listing/run-filter'
 import type { Value } from '../connect'
 import type { Database } from '../database'
 import { experimentRunsCondition } from './experiment-runs'
@@ -8,22 +15,30 @@ import { matchesQuery } from './search-index'
 import type { RunStore } from '../../run-store'
 import { chunksOf } from '../../../base/chunks-of'
 import { pause } from '../../../base/pause'
-import { annotatedListing } from './annotations'
+import { annotatedListing, type ListingRow } from './annotations'
+import { hasLabel, meetsLabel } from './label-sql'
 
 type Condition = [sql: string, ...values: Value[]]
 
 export const KEYS_PER_QUERY = 1000
+/** A label such as `user` may have a value for every run. */
+const MOST_LISTED_LABELS = 2000
 
-function whereOf(filter: RunFilter, ...more: Condition[]): Condition {
+export function whereOf(filter: RunFilter, ...more: Condition[]): Condition {
   const { from, to } = timeRangeOf(filter)
   const conditions: Condition[] = [
     ['created_at >= ? AND created_at < ?', from, to],
     [experimentRunsCondition(filter)],
     ...more,
   ]
-  // JSON escapes the quotes inside a label, so one label is never found inside another.
   for (const kind of LabelKind.options)
-    if (filter[kind]) conditions.push(['instr(labels, ?) > 0', JSON.stringify([kind, filter[kind]])])
+    if (filter[kind] && kind !== 'label') conditions.push(hasLabel(kind, filter[kind]))
+  conditions.push(...labelConditionsOf(filter).map(meetsLabel))
+  if (filter.since ?? filter.until) {
+    const active = Object.values(activeRangeOf(filter))
+    const paid = 'EXISTS (SELECT 1 FROM model_spend WHERE run = runs.run AND at >= ? AND at < ? AND at > 0)'
+    conditions.push([`(created_at >= ? AND created_at < ? OR ${paid})`, ...active, ...active])
+  }
   if (filter.q) conditions.push(matchesQuery(filter.q))
   return [conditions.map(([sql]) => sql).join(' AND '), ...conditions.flatMap(([, ...values]) => values)]
 }
@@ -51,13 +66,21 @@ function scrambled(key: number): number {
   return Math.imul(mixed ^ (mixed >>> 16), 0x45d9f3b)
 }
 
-export function runFinder(database: Database): Pick<RunStore, 'version' | 'runs' | 'count' | 'ids' | 'labels'> {
+export const versionOf = (database: Database): number =>
+  database.all<{ version: number }>('SELECT version FROM changes')[0]?.version ?? 0
+
+export function runFinder(
+  database: Database,
+): Pick<RunStore, 'version' | 'listing' | 'runs' | 'count' | 'ids' | 'labels'> {
   return {
-    version: async () => database.all<{ version: number }>('SELECT version FROM changes')[0]?.version ?? 0,
+    version: async () => versionOf(database),
+
+    listing: async (id) =>
+      database.all<ListingRow>('SELECT listing, annotations FROM runs WHERE id = ?', id).map(annotatedListing)[0],
 
     async runs(filter, limit, before) {
       const [where, ...values] = whereOf(filter, ...(before === undefined ? [] : [olderThan(before)]))
-      const rows = database.all<{ run: number; created_at: number; listing: string; annotations: string | null }>(
+      const rows = database.all<ListingRow & { run: number; created_at: number }>(
         `SELECT run, created_at, listing, annotations FROM runs WHERE ${where} ORDER BY created_at DESC, run DESC LIMIT ?`,
         ...values,
         limit + 1,
@@ -89,7 +112,12 @@ export function runFinder(database: Database): Pick<RunStore, 'version' | 'runs'
 
     labels: async () =>
       database
-        .all<{ label: string }>('SELECT label FROM labels ORDER BY runs DESC, label')
+        .all<{ label: string }>(
+          `SELECT label, runs FROM labels WHERE label NOT GLOB '[[]"label"*'
+          UNION ALL SELECT * FROM (SELECT label, runs FROM labels WHERE label GLOB '[[]"label"*' ORDER BY runs DESC LIMIT ?)
+          ORDER BY runs DESC, label`,
+          MOST_LISTED_LABELS,
+        )
         .map(({ label }): Label => JSON.parse(label)),
   }
 }

@@ -1,4 +1,4 @@
-import type { Money, RunRollup } from '../../../trace/listing/rollup'
+import type { Money, RunRollup, SpendRollup } from '../../../trace/listing/rollup'
 import type { Label } from '../../../trace/listing/run-filter'
 import type { Value, Write } from '../connect'
 import type { Database } from '../database'
@@ -28,6 +28,13 @@ export const STALE = 'runs_behind'
 const json = JSON.stringify
 const moneyOf = ({ tokens, usd, exampleUsd, unpriced }: Money) => [tokens, usd, exampleUsd, unpriced]
 
+const spendRows =
+  (of: SpendRollup['dimension']) =>
+  ({ spend }: RunRollup) =>
+    spend.flatMap((row) =>
+      row.dimension === of ? [[row.at, json(row.name), row.price, row.estimated, row.tokens, row.usd]] : [],
+    )
+
 /** Each table's rows for one run, after its key. */
 const ROLLUP_ROWS: Record<string, (rollup: RunRollup, createdAt: number) => Value[][]> = {
   run_totals: (rollup) => [[rollup.estimated, ...moneyOf(rollup)]],
@@ -42,7 +49,11 @@ const ROLLUP_ROWS: Record<string, (rollup: RunRollup, createdAt: number) => Valu
       row.sized,
       row.size,
       ...moneyOf(row),
+      row.inAgentsTokens,
+      row.inAgentsUsd,
     ]),
+  model_spend: spendRows('model'),
+  tool_spend: spendRows('tool'),
   run_observations: ({ observations }) =>
     observations.map((row) => [row.seq, json(row.tool), row.size, row.sends, ...moneyOf(row)]),
 }

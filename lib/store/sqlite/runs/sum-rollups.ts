@@ -41,7 +41,8 @@ function sumOfSome(database: Database, keys: number[], { start, ms }: Periods) {
     tools: database
       .all<RollupSum['tools'][number]>(
         `SELECT tool, SUM(calls) AS calls, SUM(failures) AS failures, SUM(timed) AS timed, SUM(ms) AS ms,
-          SUM(sized) AS sized, SUM(size) AS size, ${MONEY}
+          SUM(sized) AS sized, SUM(size) AS size, ${MONEY},
+          SUM(in_agents_tokens) AS "inAgentsTokens", SUM(in_agents_usd) AS "inAgentsUsd"
         FROM run_tools WHERE ${AMONG} GROUP BY tool`,
         among,
       )

@@ -82,10 +82,17 @@ export function runWriter(database: Database): Pick<RunStore, 'append' | 'staleR
 
     staleRuns: async () => database.ids(`SELECT id FROM runs WHERE run IN (SELECT run FROM ${STALE})`),
 
-    saveRollup: async (id, eventCount, rollup) =>
+    saveRollup: async (eventCount, { listing, labels, rollup }) =>
       database.write((write) => {
-        const stored = find(id)
-        if (stored && stored.indexedCount <= eventCount) setRollup(write, stored, rollup)
+        const stored = find(listing.id)
+        if (!stored || stored.indexedCount > eventCount) return
+        setRollup(write, stored, rollup)
+        // An earlier version of Turnscope may have listed it, with fewer labels.
+        const sql = 'UPDATE runs SET listing = ?1 WHERE run = ?2 AND event_count = ?3 AND listing != ?1'
+        const createdAt = listing.untimed ? stored.createdAt : listing.createdAt
+        if (!write(sql, json({ ...listing, createdAt }), stored.run, eventCount)) return
+        relabel(write, stored, labels)
+        noteChange(write)
       }),
   }
 }

@@ -1,0 +1,60 @@
+import { pause } from '../../../base/pause'
+import { tidy } from '../../../cost/prices/cost-of'
+import type { SpendRow } from '../../../store/run-store'
+import { costliestFirst } from '../../../trace/listing/rollup'
+import type { Paid } from '../../../trace/listing/spend'
+
+const ROWS_PER_STEP = 5000
+
+export const NOTHING_PAID: Paid = {
+  runs: 0,
+  realRuns: 0,
+  exampleRuns: 0,
+  unpriced: 0,
+  estimated: 0,
+  tokens: 0,
+  usd: 0,
+  exampleUsd: 0,
+}
+
+/** `last` is the last run that was added to each count, since a run has many rows and is counted once. */
+const newTally = () => ({ ...NOTHING_PAID, last: { any: -1, real: -1, example: -1, none: -1, estimated: -1 } })
+
+const COUNTS = { real: 'realRuns', example: 'exampleRuns', none: 'unpriced' } as const
+
+function add(tally: ReturnType<typeof newTally>, [run, , , price, estimated, tokens, usd]: SpendRow): void {
+  const { last } = tally
+  if (last.any !== run) tally.runs++
+  if (last[price] !== run) tally[COUNTS[price]]++
+  if (estimated > 0 && last.estimated !== run) tally.estimated++
+  last.any = last[price] = run
+  if (estimated > 0) last.estimated = run
+  tally.tokens += tokens
+  if (price === 'example') tally.exampleUsd += usd
+  else tally.usd += usd
+}
+
+/** Adds up the rows that have the same key. */
+export async function tally<Key>(rows: readonly SpendRow[], keyOf: (row: SpendRow) => Key): Promise<Map<Key, Paid>> {
+  const tallies = new Map<Key, ReturnType<typeof newTally>>()
+  let count = 0
+  for (const row of rows) {
+    if (++count % ROWS_PER_STEP === 0) await pause()
+    const key = keyOf(row)
+    let own = tallies.get(key)
+    if (!own) tallies.set(key, (own = newTally()))
+    add(own, row)
+  }
+  const sums = new Map<Key, Paid>()
+  for (const [key, { last: _, ...paid }] of tallies)
+    sums.set(key, { ...paid, usd: tidy(paid.usd), exampleUsd: tidy(paid.exampleUsd) })
+  return sums
+}
+
+export const totalOf = async (rows: readonly SpendRow[]): Promise<Paid> =>
+  (await tally(rows, () => 0)).get(0) ?? NOTHING_PAID
+
+/** The costliest first. */
+export async function groupsOf(rows: readonly SpendRow[], keyOf = (row: SpendRow) => row[2]) {
+  return [...(await tally(rows, keyOf))].map(([key, paid]) => ({ key, ...paid })).toSorted(costliestFirst)
+}
