@@ -6,11 +6,20 @@ import { RunFilter } from '@/lib/trace/listing/run-filter'
 export const searchOf = (parts: Record<string, string | undefined>): string =>
   String(new URLSearchParams(Object.entries(parts).flatMap(([name, value]) => (value ? [[name, value]] : []))))
 
-const NAMES = RunFilter.keyof().options
-const PARAMS = Object.fromEntries([...NAMES, 'before'].map((name) => [name, parseAsString.withDefault('')]))
-const serialize = createSerializer(PARAMS)
+const paramsOf = (names: readonly string[]) =>
+  Object.fromEntries(names.map((name) => [name, parseAsString.withDefault('')]))
 
-export const listAddress = (parts: RunFilter & { before?: string }): string => serialize('/runs', parts)
+const NAMES = RunFilter.keyof().options
+const PARAMS = paramsOf(NAMES)
+
+/** How the matching runs are shown. `a` and `b` are the two sides that are compared. */
+const VIEW_NAMES = ['tab', 'by', 'show', 'sort', 'compare', 'a', 'b'] as const
+export type RunsView = Partial<Record<(typeof VIEW_NAMES)[number], string>>
+const VIEW_PARAMS = paramsOf(VIEW_NAMES)
+
+const serialize = createSerializer({ ...PARAMS, ...VIEW_PARAMS })
+
+export const listAddress = (parts: RunFilter & RunsView): string => serialize('/runs', parts)
 
 /** The filter in this page's address. The server checks its values. */
 export function useFilter(): RunFilter {
@@ -18,15 +27,24 @@ export function useFilter(): RunFilter {
   return Object.fromEntries(NAMES.map((name) => [name, parts[name] || undefined]))
 }
 
-/** Replaces the filter, and goes back to the first page of runs. */
+/** Replaces the filter. */
 export function useSetFilter() {
   const [, setParts] = useQueryStates(PARAMS)
   return (filter: Record<string, string | undefined>, history: 'push' | 'replace' = 'push'): void =>
-    void setParts(Object.fromEntries(Object.keys(PARAMS).map((name) => [name, filter[name] ?? null])), { history })
+    void setParts(Object.fromEntries(NAMES.map((name) => [name, filter[name] ?? null])), { history })
+}
+
+/** The view in this page's address, and a way to change parts of it. An empty part goes back to its default. */
+export function useRunsView(): [RunsView, (change: RunsView) => void] {
+  const [parts, setParts] = useQueryStates(VIEW_PARAMS)
+  return [
+    Object.fromEntries(VIEW_NAMES.map((name) => [name, parts[name] || undefined])),
+    (change) => void setParts(change),
+  ]
 }
 
 /** A figure that leads to its runs: those of the current filter, narrowed by `to`. */
-export function FilterLink({ to, ...link }: { to: RunFilter } & Omit<ComponentProps<typeof Link>, 'href'>) {
-  const href = listAddress({ ...useFilter(), ...to })
+export function FilterLink({ to, ...link }: { to: RunFilter & RunsView } & Omit<ComponentProps<typeof Link>, 'href'>) {
+  const href = listAddress({ ...useFilter(), ...useRunsView()[0], ...to })
   return <Link href={href} scroll={false} className="link" {...link} />
 }

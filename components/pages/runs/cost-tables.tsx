@@ -52,7 +52,11 @@ function realCost(money: Money): ReactNode {
 /** The example price has a column of its own, so that it is never read as money spent. */
 function moneyColumns(rows: Money[]): Column<Money>[] {
   const columns: (Column<Money> | false)[] = [
-    ['Billed tokens', ({ tokens }) => formatCount(tokens), 'Over every model call that carried the observations'],
+    [
+      'Billed tokens',
+      ({ tokens }) => formatCount(tokens),
+      'Over every model call that carried the observations, and those of a tool’s sub-agents',
+    ],
     rows.some((row) => realCost(row) !== null) && ['Cost', realCost],
     rows.some(({ exampleUsd }) => exampleUsd > 0) && [
       'Example cost',
@@ -96,6 +100,15 @@ const TOOL_COLUMNS: Column<ToolRollup>[] = [
   ],
 ]
 
+const IN_AGENTS: Column<ToolRollup> = [
+  'In sub-agents',
+  ({ inAgentsUsd, inAgentsTokens }) =>
+    inAgentsTokens > 0 ? (
+      <span className="text-muted">{inAgentsUsd > 0 ? formatUsd(inAgentsUsd) : plural(inAgentsTokens, 'token')}</span>
+    ) : null,
+  'What sub-agents paid to carry its observations. That is in the cost of the tool that started them',
+]
+
 export function ToolTable({ overview: { tools } }: { overview: Overview }) {
   if (tools.length === 0) return NO_CALLS
   return (
@@ -103,7 +116,11 @@ export function ToolTable({ overview: { tools } }: { overview: Overview }) {
       <FigureTable
         label="Tools"
         rows={tools.slice(0, MOST_TOOLS)}
-        columns={[...TOOL_COLUMNS, ...moneyColumns(tools)]}
+        columns={[
+          ...TOOL_COLUMNS,
+          ...moneyColumns(tools),
+          ...(tools.some((tool) => tool.inAgentsTokens > 0) ? [IN_AGENTS] : []),
+        ]}
       />
       {tools.length > MOST_TOOLS && (
         <p className="p-3 text-muted">These are the {MOST_TOOLS} costliest. The CSV has them all.</p>

@@ -4,6 +4,7 @@ import { tidy } from '@/lib/cost/prices/cost-of'
 import type { Overview, WhatIfRuns } from '@/lib/engine/answer-schemas'
 import type { Money } from '@/lib/trace/listing/rollup'
 import type { RunFilter } from '@/lib/trace/listing/run-filter'
+import { groupName, type Spend } from '@/lib/trace/listing/spend'
 
 export const iso = (time: number): string => new Date(time).toISOString()
 
@@ -20,8 +21,28 @@ const moneyColumns = (money: Money) => ({
   runsWithNoPrice: money.unpriced,
 })
 
-export const totalRows = ({ runs, totals }: Overview) => [
-  { runs, ...moneyColumns(totals), runsWithEstimates: totals.estimated },
+export const totalRows = ({ total }: Spend) => [
+  { runs: total.runs, ...moneyColumns(total), runsWithEstimates: total.estimated },
+]
+
+/** Each period over all groups, and then each group over all periods. */
+export const spendRows = ({ by, periods, groups, others }: Spend) => [
+  ...periods.map((period) => ({
+    from: iso(period.from),
+    to: iso(period.to),
+    by: '',
+    group: '',
+    runs: period.runs,
+    ...moneyColumns(period),
+  })),
+  ...[...groups, ...(others ? [{ key: '(all others)', ...others }] : [])].map((group) => ({
+    from: '',
+    to: '',
+    by,
+    group: groupName(group.key),
+    runs: group.runs,
+    ...moneyColumns(group),
+  })),
 ]
 
 export const stopRows = ({ stops, periods: { start, ms } }: Overview) =>
@@ -42,6 +63,8 @@ export const toolRows = ({ tools }: Overview) =>
     meanMs: meanOrNull(ms, timed),
     meanObservationTokens: meanOrNull(size, sized),
     ...moneyColumns(money),
+    inSubAgentsTokens: money.inAgentsTokens,
+    inSubAgentsUsd: tidy(money.inAgentsUsd),
   }))
 
 export const observationRows = ({ observations }: Overview) =>
@@ -78,8 +101,19 @@ export async function runRows(filter: RunFilter): Promise<object[]> {
   let before: string | undefined
   do {
     const { runs, next } = await call('GET /api/runs', { query: { ...filter, limit: 1000, before } })
-    for (const { id, createdAt, untimed, example, ...rest } of runs)
-      rows.push({ id, started: untimed ? null : iso(createdAt), ...rest, examplePrice: example })
+    for (const { id, createdAt, untimed, example, labels, mark, knownUsd, ...rest } of runs)
+      rows.push({
+        id,
+        started: untimed ? null : iso(createdAt),
+        ...rest,
+        examplePrice: example,
+        knownUsd,
+        mark: mark?.verdict,
+        note: mark?.note,
+        labels: Object.entries(labels)
+          .map((label) => label.join('='))
+          .join('; '),
+      })
     before = next ?? undefined
   } while (before)
   return rows

@@ -1,21 +1,21 @@
 import { X } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import type { ReactNode } from 'react'
 import { searchOf, useFilter, useSetFilter } from '@/components/state/run-filter'
 import { Button } from '@/components/ui/button'
-import { Select, TextField } from '@/components/ui/fields/fields'
+import { Select } from '@/components/ui/fields/fields'
 import { formatMoment } from '@/components/ui/format-moment'
 import { formatCount } from '@/lib/base/format'
 import {
+  activeRangeOf,
   type Label,
   type LabelKind,
   MOST_SEARCH_CHARS,
   type RunFilter,
   timeRangeOf,
 } from '@/lib/trace/listing/run-filter'
-
-const QUIET_MS = 200
-/** Each select lists only its most used values. Any other value can be given in the address. */
-const MOST_OPTIONS = 500
+import { dayOf, midnight } from '@/lib/base/local-day'
+import { MOST_OPTIONS, QuietField, selectLook } from './fields'
+import { LabelFilter } from './label-filter'
 
 const NAMES: [LabelKind, string][] = [
   ['scenario', 'Scenario'],
@@ -24,50 +24,19 @@ const NAMES: [LabelKind, string][] = [
   ['stop', 'Stop reason'],
   ['source', 'Source'],
   ['service', 'Service'],
+  ['mark', 'Mark'],
   ['failed', 'Failed tool'],
   ['price', 'Price'],
 ]
 /** Filters that are set by clicking a figure in the overview. They are shown only while set. */
 const FROM_FIGURES = new Set<LabelKind>(['failed', 'price'])
 
-const selectLook = (isSet: unknown) =>
-  `max-w-60 max-sm:has-disabled:hidden [&>select]:field-sizing-content [&>select]:min-h-7 [&>select]:truncate [&>select]:py-0 ${isSet ? '[&>select]:border-ink' : 'text-muted'}`
-
-const pad = (part: number, length = 2) => String(part).padStart(length, '0')
-
-function dayOf(time: number): string {
-  const date = new Date(time)
-  return Number.isNaN(date.getTime())
-    ? ''
-    : `${pad(date.getFullYear(), 4)}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`
-}
-
-/** Midnight on the person's own clock, `later` days after a day. */
-function midnight(day: string, later: number): string | undefined {
-  const date = new Date(`${day}T00:00`)
-  date.setDate(date.getDate() + later)
-  return Number.isNaN(date.getTime()) ? undefined : date.toISOString()
-}
-
-/** Words for a time range that the date fields cannot show, because it begins or ends within a day. */
-function hoursOf(filter: RunFilter): string | undefined {
-  const edges = Object.values(timeRangeOf(filter))
+/** Words for a time range. `exceptDays` leaves out one that the date fields show, as it begins and ends at a midnight. */
+function rangeWords(range: Record<'from' | 'to', number>, exceptDays = false): string {
+  const edges = [range.from, range.to]
   const isWithinDay = (time: number) => dayOf(time) !== '' && dayOf(time) === dayOf(time - 1)
-  if (!edges.some(isWithinDay)) return undefined
+  if (exceptDays && !edges.some(isWithinDay)) return ''
   return edges.flatMap((time, end) => (dayOf(time) ? `${end ? 'until' : 'from'} ${formatMoment(time)}` : [])).join(' ')
-}
-
-/** A field whose value lives in the address, which follows once the typing has paused. */
-function QuietField({ value, onChange, ...field }: ComponentProps<typeof TextField>) {
-  const [typing, setTyping] = useState<string>()
-  if (typing === value) setTyping(undefined)
-  const settle = useEffectEvent(onChange)
-  useEffect(() => {
-    if (typing === undefined) return
-    const timer = setTimeout(() => settle(typing), QUIET_MS)
-    return () => clearTimeout(timer)
-  }, [typing])
-  return <TextField {...field} value={typing ?? value} onChange={setTyping} />
 }
 
 interface BarProps {
@@ -78,8 +47,8 @@ interface BarProps {
 
 export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
   const filter = useFilter()
-  const span = timeRangeOf(filter)
-  const hours = hoursOf(filter)
+  const span = activeRangeOf(filter)
+  const [started, active] = [rangeWords(timeRangeOf(filter)), rangeWords(span, true)]
   const setFilter = useSetFilter()
   const set = (change: RunFilter) => setFilter({ ...filter, ...change })
   const retype = (change: RunFilter) => setFilter({ ...filter, ...change }, 'replace')
@@ -105,10 +74,11 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
               label={later ? 'To' : 'From'}
               className="flex-auto flex-row! items-center gap-1.5!"
               value={dayOf(span[edge] - later)}
-              onChange={(day) => retype({ [edge]: midnight(day, later) })}
+              onChange={(day) => retype({ [later ? 'until' : 'since']: midnight(day, later) })}
             />
           ))}
         </div>
+        <div className="flex flex-wrap gap-2">{aside}</div>
       </div>
       <div className="flex flex-wrap items-center gap-2">
         {NAMES.map(([kind, name]) => {
@@ -131,6 +101,7 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
             />
           )
         })}
+        <LabelFilter labels={labels} />
         {(filter.experiments || (experimentRuns > 0 && !filter.scenario)) && (
           <Select
             bare
@@ -145,13 +116,13 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
             onChange={(experiments) => set({ experiments })}
           />
         )}
-        {hours && <span className="text-xs text-muted">Started {hours}</span>}
+        {started && <span className="text-xs text-muted">Started {started}</span>}
+        {active && <span className="text-xs text-muted">Active {active}</span>}
         {searchOf(filter) && (
           <Button small look="quiet" icon={X} onClick={() => setFilter({})}>
             Clear filters
           </Button>
         )}
-        <div className="ml-auto flex gap-2">{aside}</div>
       </div>
     </search>
   )

@@ -1,6 +1,5 @@
-import { useState } from 'react'
 import { PriceOffer } from '@/components/setup/prices/price-offer'
-import { FilterLink } from '@/components/state/run-filter'
+import { FilterLink, useRunsView } from '@/components/state/run-filter'
 import { onDemand } from '@/components/ui/on-demand'
 import { Fold } from '@/components/ui/section'
 import { Tabs } from '@/components/ui/tabs'
@@ -9,18 +8,23 @@ import { formatUsd, plural } from '@/lib/base/format'
 import type { Overview } from '@/lib/engine/answer-schemas'
 import { ObservationTable, ToolTable } from './cost-tables'
 import { CsvButton } from './csv-button'
-import { observationRows, realUsd, toolRows, totalRows } from './csv-rows'
+import { observationRows, realUsd, spendRows, stopRows, toolRows, totalRows } from './csv-rows'
 import { StopChart } from './stop-chart'
+import { ShiftNote } from './spend/shift-note'
+import { GroupSelect, MeasureSelect, SpendTab } from './spend/spend-tab'
+import { Chip } from '@/components/ui/chip'
+import type { Spend } from '@/lib/trace/listing/spend'
 
 const WhatIfPanel = onDemand(async () => (await import('./what-if-panel')).WhatIfPanel)
+const CompareTab = onDemand(async () => (await import('./spend/compare-tab')).CompareTab)
 
-function Totals({ overview }: { overview: Overview }) {
-  const { totals } = overview
+function Totals({ spend }: { spend: Spend }) {
+  const totals = spend.total
   const usd = realUsd(totals)
   const about = totals.estimated > 0 ? '≈ ' : ''
   return (
-    <section aria-label="Total cost" className="flex min-h-10 items-center gap-2 border-b py-1 pr-2 pl-3.5">
-      <p className="flex flex-1 flex-wrap items-baseline gap-x-3 text-xs text-muted tabular-nums">
+    <section aria-label="Total cost" className="flex min-h-9 flex-wrap items-center gap-x-3 border-b py-1 pr-2 pl-3.5">
+      <p className="flex flex-auto flex-wrap items-baseline gap-x-3 text-xs text-muted tabular-nums">
         {usd !== null && (
           <FilterLink to={{ price: 'real' }} className="hover:underline">
             <b className="text-base font-semibold text-ink">{about + formatUsd(usd)}</b> total cost
@@ -45,31 +49,58 @@ function Totals({ overview }: { overview: Overview }) {
         {(totals.unpriced > 0 || totals.usd > 0) && <PriceOffer missing={totals.unpriced > 0} />}
         {!usd && <span>{about + plural(totals.tokens, 'token')}</span>}
       </p>
-      <CsvButton name="totals" rows={() => totalRows(overview)} />
+      <ShiftNote spend={spend} />
+      <CsvButton name="totals" rows={() => totalRows(spend)} />
     </section>
   )
 }
 
-function Figures({ overview }: { overview: Overview }) {
-  const [tab, setTab] = useState('Tools')
-  const rows = { Tools: toolRows, 'Costliest observations': observationRows }[tab]
+function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
+  const [view, setView] = useRunsView()
+  const groups = <GroupSelect labels={overview.labels} />
+  const tabs = [
+    {
+      name: 'Spend',
+      content: <SpendTab spend={spend} />,
+      controls: (
+        <>
+          <MeasureSelect />
+          {groups}
+        </>
+      ),
+      rows: () => spendRows(spend),
+    },
+    { name: 'Compare', content: <CompareTab spend={spend} />, controls: groups },
+    {
+      name: 'Stop reasons',
+      badge: overview.capRise && <Chip tone="warn">more caps</Chip>,
+      content: <StopChart overview={overview} />,
+      rows: () => stopRows(overview),
+    },
+    { name: 'Tools', content: <ToolTable overview={overview} />, rows: () => toolRows(overview) },
+    {
+      name: 'Costliest observations',
+      content: <ObservationTable overview={overview} />,
+      rows: () => observationRows(overview),
+    },
+    { name: 'What if', content: <WhatIfPanel tools={overview.tools.map(({ tool }) => tool)} /> },
+  ]
+  const { name = 'Spend', controls, rows } = tabs.find((tab) => tab.name === (view.tab ?? 'Spend')) ?? {}
   return (
     <>
-      <div className="flex min-w-0 flex-col max-lg:border-b lg:border-r">
-        <Totals overview={overview} />
-        <StopChart overview={overview} />
-      </div>
-      <div className="h-60 min-w-0 lg:h-0 lg:min-h-full">
+      <Totals spend={spend} />
+      <div className="h-96 min-w-0 max-lg:[&_[role=tablist]]:overflow-x-auto max-lg:[&>section>:first-child]:h-auto max-lg:[&>section>:first-child]:flex-wrap max-lg:[&>section>:first-child]:gap-0 max-lg:[&_[role=tablist]]:h-10 lg:h-62">
         <Tabs
           label="Across these runs"
-          value={tab}
-          onChange={setTab}
-          aside={rows && <CsvButton name={tab.toLowerCase()} rows={() => rows(overview)} />}
-          tabs={[
-            { name: 'Tools', content: <ToolTable overview={overview} /> },
-            { name: 'Costliest observations', content: <ObservationTable overview={overview} /> },
-            { name: 'What if', content: <WhatIfPanel tools={overview.tools.map(({ tool }) => tool)} /> },
-          ]}
+          value={name}
+          onChange={(tab) => setView({ tab })}
+          aside={
+            <div className="-mr-1.5 flex items-center gap-2 max-lg:py-1">
+              {controls}
+              {rows && <CsvButton name={name.toLowerCase()} rows={rows} />}
+            </div>
+          }
+          tabs={tabs}
         />
       </div>
     </>
@@ -77,15 +108,19 @@ function Figures({ overview }: { overview: Overview }) {
 }
 
 /** The figures of the current filter. Where the screen is small, they give way to the list until asked for. */
-export function OverviewPanel({ overview, stale }: { overview?: Overview; stale: boolean }) {
+export function OverviewPanel({ overview, spend, stale }: { overview?: Overview; spend?: Spend; stale: boolean }) {
   const small = useMedia('(max-width: 1023px)')
   const panel = (
     <section
       aria-label="Overview"
       aria-busy={stale}
-      className="grid min-h-60 overflow-hidden rounded-lg border transition-opacity aria-busy:opacity-60 aria-busy:delay-200 lg:grid-cols-[2fr_3fr]"
+      className="grid min-h-72 overflow-hidden rounded-lg border transition-opacity aria-busy:opacity-60 aria-busy:delay-200"
     >
-      {overview ? <Figures overview={overview} /> : <p className="col-span-full m-auto text-muted">Adding up…</p>}
+      {overview && spend ? (
+        <Figures overview={overview} spend={spend} />
+      ) : (
+        <p className="m-auto text-muted">Adding up…</p>
+      )}
     </section>
   )
   return small ? <Fold title="Cost, stop reasons and tools">{panel}</Fold> : panel

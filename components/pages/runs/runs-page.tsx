@@ -1,8 +1,8 @@
 'use client'
-import { useQueryState } from 'nuqs'
 import { ImportButton } from '@/components/run/import/import-button'
 import { HeldAgents } from '@/components/run/stepping/held-agents'
 import { FilterLink, searchOf, useFilter } from '@/components/state/run-filter'
+import { FilterLink, searchOf, useFilter, useRunsView } from '@/components/state/run-filter'
 import { Empty, Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import { FilterBar } from './filter-bar'
@@ -11,20 +11,24 @@ import { NoRuns } from './no-runs'
 import { OverviewPanel } from './overview-panel'
 import { RecordAgentButton } from './record-agent'
 import { RunList } from './run-list'
+import { RunList } from './list/run-list'
+import { useRunPage } from './list/use-run-page'
 import { SendTracesButton } from './send-traces'
 import { useRunsVersion, useWatched } from './watch-runs'
 
-const RUNS_PER_PAGE = 50
+const TIME_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone
 const ZONE_MINUTES = -new Date().getTimezoneOffset()
 
 export function RunsPage() {
   const filter = useFilter()
-  const before = useQueryState('before')[0] ?? undefined
+  const [{ by, sort }] = useRunsView()
   const offline = useRunsVersion().error?.message
-  const list = useWatched(
-    'GET /api/runs',
-    { query: { ...filter, limit: RUNS_PER_PAGE, before } },
-    ({ runs }, version, seen) => version === seen && runs.every(({ status }) => status !== 'running'),
+  const query = { ...filter, sort }
+  const list = useRunPage(query, 0)
+  const spend = useWatched(
+    'GET /api/runs/spend',
+    { query: { ...filter, by, timeZone: TIME_ZONE } },
+    (made, version) => made.version === version,
   )
   const overview = useWatched(
     'GET /api/runs/overview',
@@ -32,14 +36,14 @@ export function RunsPage() {
     (made, version) => made.version === version,
   )
 
-  const problem = offline ?? list.error ?? overview.error
-  const isEmpty = list.data?.runs.length === 0 && !before
+  const problem = offline ?? list.error ?? overview.error ?? spend.error
+  const isEmpty = list.data?.runs.length === 0
   const experimentRuns = overview.data?.experimentRuns ?? 0
   if (isEmpty && !list.stale && !problem && !searchOf(filter) && experimentRuns === 0)
     return overview.data && <NoRuns />
   return (
     <div className="relative h-full overflow-auto">
-      <div className="mx-auto max-w-360 space-y-3 p-3 sm:px-6 sm:py-4">
+      <div className="mx-auto max-w-360 space-y-2.5 p-3 sm:px-6">
         <h2 className="sr-only">Runs</h2>
         <FilterBar
           labels={overview.data?.labels ?? []}
@@ -72,11 +76,11 @@ export function RunsPage() {
         ) : (
           list.data && (
             <>
-              <OverviewPanel overview={overview.data} stale={overview.stale} />
+              <OverviewPanel overview={overview.data} spend={spend.data} stale={overview.stale || spend.stale} />
               <RunList
                 page={list.data}
                 stale={list.stale}
-                isFirst={!before}
+                query={query}
                 overview={overview.stale ? undefined : overview.data}
               />
             </>

@@ -11,9 +11,9 @@ import type { Periods } from '@/lib/cost/stop-trend'
 import { type CapRise, isCap, type StopRollup } from '@/lib/trace/listing/rollup'
 import type { Overview } from '@/lib/engine/answer-schemas'
 import { StopReason } from '@/lib/trace/events'
-import { DAY_MS, timeRangeOf } from '@/lib/trace/listing/run-filter'
-import { CsvButton } from './csv-button'
-import { iso, stopRows } from './csv-rows'
+import { timeRangeOf } from '@/lib/trace/listing/run-filter'
+import { iso } from './csv-rows'
+import { periodStart } from './period-words'
 
 /** From the foot of a bar to its top. */
 const COLOURS: [Tone, string][] = [
@@ -34,12 +34,7 @@ const byReason = (stops: StopRollup[]) =>
     .map(({ reason, turns }) => ({ reason, turns, ...lookOf(reason) }))
     .toSorted((a, b) => a.order - b.order || a.reason.localeCompare(b.reason))
 
-const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
-const hour = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' })
-
-/** Days are labelled by their noon, so that daylight saving time cannot shift a label to another day. */
-const startOf = ({ start, ms }: Periods, period: number): string =>
-  ms < DAY_MS ? hour.format(start + period * ms) : day.format(start + period * ms + DAY_MS / 2)
+const startOf = ({ start, ms }: Periods, period: number): string => periodStart(start + period * ms, ms)
 
 /** The filter for the periods from `first` to `last`, within the current one. */
 function useSpan({ start, ms }: Periods) {
@@ -81,11 +76,7 @@ export function StopChart({ overview }: { overview: Overview }) {
   })
   const most = Math.max(1, ...bars.map(({ turns }) => turns))
   return (
-    <section aria-label="Stop reasons over time" className="flex flex-1 flex-col gap-1.5 px-3.5 pt-1 pb-2.5">
-      <div className="-mr-1.5 flex items-center justify-between">
-        <h3 className="text-xs font-medium text-muted">Turns by stop reason</h3>
-        <CsvButton name="stop reasons" rows={() => stopRows(overview)} />
-      </div>
+    <section aria-label="Stop reasons over time" className="flex h-full flex-col gap-1.5 px-3.5 pt-3 pb-2.5">
       <div className="flex min-h-16 flex-1 gap-0.5 border-b">
         {bars.map(({ parts, turns }, index) => {
           if (turns === 0) return <span key={index} className="flex-1" />

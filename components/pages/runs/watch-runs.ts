@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query'
 import { ApiError, call, type Input, type JsonRoute, type Output } from '@/components/api/call'
-import { queryClient } from '@/components/api/queries'
+import { queryClient, wait } from '@/components/api/queries'
 
 const POLL_MS = 1500
 /** After a load, the next waits this many times as long, so that a stream of new runs does not keep the server busy. */
@@ -34,15 +34,17 @@ export function useWatched<Key extends JsonRoute>(
   key: Key,
   input: Input<Key>,
   isCurrent: (data: Output<Key>, version: number, seen?: number) => boolean,
+  debounceMs = 0,
 ): { data?: Output<Key>; error?: string; stale: boolean } {
   async function queryFn({ signal }: { signal: AbortSignal }) {
+    if (debounceMs) await wait(debounceMs)
     const [start, seen] = [performance.now(), queryClient.getQueryData(VERSION.queryKey)]
     const answer = await call(key, input, signal)
     const restUntil = performance.now() + (performance.now() - start) * REST_FACTOR
     return { answer, isDue: (version: number) => performance.now() >= restUntil && !isCurrent(answer, version, seen) }
   }
   const { data, error, isPending, isPlaceholderData } = useQuery(
-    { queryKey: [WATCHED, key, input], queryFn, placeholderData: keepPreviousData },
+    { queryKey: [WATCHED, key, input], queryFn, placeholderData: keepPreviousData, staleTime: Infinity },
     queryClient,
   )
   return { data: data?.answer, error: error?.message, stale: isPending || isPlaceholderData }

@@ -11,6 +11,7 @@ import { openingView } from '@/components/state/run/run-store'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import type { Lesson } from '@/lib/lessons/lesson'
 import { Workbench } from './workbench'
+import { ShownRunMark } from '@/components/run/marks/shown-run-mark'
 
 /** Browsers limit how often the address may change, and a held arrow key would pass that. */
 const ADDRESS_QUIET_MS = 120
@@ -69,6 +70,7 @@ export function LiveWorkbench({ side, welcome, instead, lesson }: LiveWorkbenchP
   const actions = (
     <>
       <FindInRun />
+      <ShownRunMark />
       <RunMenu lesson={lesson} />
     </>
   )

@@ -12,7 +12,7 @@ const KNOWN = Object.entries({
   environment: ['deployment.environment.name', 'deployment.environment', 'langfuse.environment'],
 })
 const TAKEN = new Set(KNOWN.flatMap(([, names]) => names))
-const USER_KEY = /^user_?id$/i
+const USER_KEY = /(?:^|\.)user_?id$/i
 
 /** Where libraries put what an application says of its own call. */
 const METADATA =
@@ -20,7 +20,7 @@ const METADATA =
 
 /** Namespaces that describe the machine, the library or one call. */
 const CONVENTION =
-  /^(?:telemetry|process|os|host|service|container|k8s|otel|code|thread|exception|error|http|url|server|client|network|net|rpc|db|event|span|session|user|gen_ai|llm|ai|input|output|tool|message|embedding|retrieval|reranker|document|graph|agent|openinference|openai|anthropic|gcp|traceloop|langfuse|langsmith|logfire|mlflow|mcp|crew\w*|claude_code|turnscope)\./
+  /^(?:telemetry|process|os|host|service|container|k8s|cloud|aws|faas|user_agent|operation|pydantic_ai|otel|code|thread|exception|error|http|url|server|client|network|net|rpc|db|event|span|session|user|gen_ai|llm|ai|input|output|tool|message|embedding|retrieval|reranker|document|graph|agent|openinference|openai|anthropic|gcp|traceloop|langfuse|langsmith|logfire|mlflow|mcp|crew\w*|claude_code|turnscope)\./
 
 /** What differs from run to run, a framework's own bookkeeping, and what may be private. */
 const NO_LABEL =

@@ -1,4 +1,3 @@
-import type { Money } from './rollup'
 import type { RunFilter } from './run-filter'
 import type { Paid } from './spend-schema'
 
@@ -15,15 +14,7 @@ export const CHARTED_GROUPS = 6
 export const groupName = (key: string): string => key || '(none)'
 
 /** Whether all of the money is at the scripted model's example price. Otherwise that price is left out. */
-export const isExampleOnly = ({ realRuns, exampleRuns }: Paid): boolean => realRuns === 0 && exampleRuns > 0
-
-export const usdOf = ({ usd, exampleUsd }: Money, example: boolean): number => (example ? exampleUsd : usd)
-
-/** Over the runs that have a price. */
-export function usdPerRun(paid: Paid, example: boolean): number | null {
-  const runs = example ? paid.exampleRuns : paid.realRuns
-  return runs > 0 ? usdOf(paid, example) / runs : null
-}
+export const isExampleOnly = ({ usd, exampleUsd }: Paid): boolean => usd === 0 && exampleUsd > 0
 
 /** `filter`, narrowed to the runs of one group. Undefined for a group that all runs may share. */
 export function groupFilter(filter: RunFilter, by: string, key: string): RunFilter | undefined {

@@ -7,8 +7,8 @@ top:
   source: Came from this trace format, or `turnscope` for runs made here
   service: Came from this service or coding agent
   price: "Has a `real` price, the scripted model's `example` price, or `none`: an unknown cost"
-  mark: '`good` or `bad`'
-  label: '`KEY=VALUE`'
+  mark: Is [marked](#marks) `good` or `bad`
+  label: 'Has the [label](#labels) `KEY=VALUE`, has `KEY` at all, or with `KEY=` lacks it. Several go one to a line'
   q: Matches [the search](#search)
   experiments: '`include` adds the runs that experiments made, and `only` keeps just those'
   from: Started on or after this day or time. A day is in UTC

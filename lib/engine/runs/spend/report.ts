@@ -1,7 +1,7 @@
 import { dayOf } from '../../../base/local-day'
 import { UNTIMED } from '../../../trace/listing/rollup'
 import type { RunFilter } from '../../../trace/listing/run-filter'
-import { groupName, type Paid, usdPerRun } from '../../../trace/listing/spend'
+import { groupName, type Paid } from '../../../trace/listing/spend'
 import { tidy } from '../../../cost/prices/cost-of'
 import type { Engine } from '../../engine'
 import { refreshRollups } from '../refresh-rollups'
@@ -9,11 +9,10 @@ import { groupsOf, totalOf } from './tally'
 
 /** `costUsd` is real money. It is null where none of it has a price, and at least that much where `unpricedRuns` is above 0. */
 function figuresOf(paid: Paid) {
-  const perRun = usdPerRun(paid, false)
   return {
     runs: paid.runs,
     costUsd: paid.realRuns === 0 && paid.unpriced > 0 ? null : paid.usd,
-    costPerRunUsd: perRun && tidy(perRun),
+    costPerRunUsd: paid.realRuns > 0 ? tidy(paid.usd / paid.realRuns) : null,
     tokens: paid.tokens,
     exampleUsd: paid.exampleUsd,
     unpricedRuns: paid.unpriced,

@@ -1,0 +1,52 @@
+import { useRunsView } from '@/components/state/run-filter'
+import { Select } from '@/components/ui/fields/fields'
+import { type Label, labelKeysOf } from '@/lib/trace/listing/run-filter'
+import type { Spend } from '@/lib/trace/listing/spend'
+import { selectLook } from '../fields'
+import { GroupTable } from './group-table'
+import { measureOf } from './measure'
+import { SpendChart } from './spend-chart'
+
+export function GroupSelect({ labels }: { labels: Label[] }) {
+  const [{ by = 'model' }, setView] = useRunsView()
+  const keys = [...new Set(['model', 'tool', ...labelKeysOf(labels).toSorted(), by])]
+  return (
+    <Select
+      bare
+      label="Group by"
+      className={selectLook(false)}
+      value={by}
+      options={keys.map((key) => [key, `By ${key}`])}
+      onChange={(key) => setView({ by: key })}
+    />
+  )
+}
+
+export function MeasureSelect() {
+  const [{ show = '' }, setView] = useRunsView()
+  return (
+    <Select
+      bare
+      label="Show"
+      className={selectLook(false)}
+      value={show}
+      options={[
+        ['', 'Cost'],
+        ['tokens', 'Tokens'],
+      ]}
+      onChange={(value) => setView({ show: value })}
+    />
+  )
+}
+
+export function SpendTab({ spend }: { spend: Spend }) {
+  const measure = measureOf(spend, useRunsView()[0].show)
+  return (
+    <div className="grid lg:h-full lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+      <SpendChart spend={spend} measure={measure} />
+      <div className="relative min-h-0 overflow-auto max-lg:border-t lg:border-l">
+        <GroupTable spend={spend} measure={measure} />
+      </div>
+    </div>
+  )
+}
