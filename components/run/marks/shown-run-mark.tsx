@@ -1,10 +1,10 @@
 import { useApi } from '@/components/api/queries'
-import { useRun } from '@/components/state/run/run-store'
+import { useRunState } from '@/components/state/run/run-view'
 import { MarkButton } from './mark-button'
 
 /** The mark of the run that is on screen. */
 export function ShownRunMark() {
-  const id = useRun((state) => state.id)
+  const id = useRunState((state) => state.id)
   const { data } = useApi('GET /api/runs/{id}/listing', id === undefined ? null : { params: { id } })
   return data && <MarkButton run={data} look="plain" />
 }

@@ -7,6 +7,7 @@ import { importTrace } from '../imports/import-trace'
 import { annotateRuns } from './annotate'
 import { listRuns, loadRun } from './runs'
 import { testEngine } from './runs.test-support'
+import { taskFrom } from '../../experiments/compare/from-run'
 
 const KEY = `sk-ant-api03-${'aB3dE6gH9j'.repeat(9)}`
 const said = { sessionId: 's', cwd: '/home/ada/shop', version: '2.1.0', gitBranch: 'main' }
@@ -35,6 +36,7 @@ test('a person’s labels and mark outlast a grown file, an export and an import
   expect(await ids({ label: 'version=2.1.0' })).toEqual([])
   const run = await loadRun(engine, id)
   expect(summaryOf(id, run)).toMatchObject(expected)
+  expect(taskFrom(id, run).expect).toEqual([{ judge: expect.stringMatching(/does not have the fault.*Wrong order/) }])
   expect(JSON.stringify(run.annotations)).not.toContain(KEY)
 
   const elsewhere = await importer()

@@ -40,6 +40,10 @@ function checksFrom(turn: Turn, asked: string): TaskCheck[] {
   ]
 }
 
+/** A bad run's answer is nothing to agree with. The note on it says what to avoid. */
+const checksAgainst = (note: string): TaskCheck[] =>
+  note ? [{ judge: `It does not have the fault that a person found in an earlier answer: ${note}` }] : []
+
 /** A trace may hold a sub-agent's message only in the call that started it. */
 function messageOf({ started, thread: { parent } }: Turn): string {
   const message = started.unrecorded ? '' : textOf(started.content)
@@ -57,10 +61,11 @@ export function taskFrom(id: string, run: Run, turn = run.main.turns.at(-1)): Ta
   const before = turns.slice(0, turns.indexOf(turn)).slice(-MOST_EARLIER)
   const earlier = before.map(messageOf).filter((text) => text.trim())
   const [first = turn] = before
+  const mark = run.annotations?.mark
   return {
     message,
     earlier: earlier.length > 0 ? earlier : undefined,
-    expect: checksFrom(turn, [...earlier, message].join('\n')),
+    expect: mark?.verdict === 'bad' ? checksAgainst(mark.note) : checksFrom(turn, [...earlier, message].join('\n')),
     from: id,
     scenario: traceAt(first, first.started) ? replayScenario(turn, before) : turn.setup.scenario,
   }

@@ -19,8 +19,8 @@ function localTime(moment = ''): string {
 function PeriodFields({ name, value, onChange }: { name: string } & Bound<string>) {
   const period = periodOf(value)
   function set(edge: 'from' | 'to', typed: string) {
-    const { from = '', to = '' } = { ...period, [edge]: localTime(typed) && new Date(typed).toISOString() }
-    onChange(`${from}..${to}`)
+    const changed = { ...period, [edge]: localTime(typed) && new Date(typed).toISOString() }
+    onChange(`${changed.from ?? ''}..${changed.to ?? ''}`)
   }
   return (
     <div className="grid grid-cols-2 gap-2">
