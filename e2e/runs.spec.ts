@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, expectAccessible, test } from './support/fixtures'
 import { runCli } from './support/server'
 
@@ -41,7 +42,7 @@ test('a search and filters live in the address, and a hit opens on its step', as
   await expect(titles(page)).toHaveText(['Keep checking the time.'])
 
   await page.getByLabel('To', { exact: true }).pressSequentially('01022020')
-  await expect(page).toHaveURL(/to=2020-/)
+  await expect(page).toHaveURL(/until=2020-/)
   await expect(page.getByRole('heading', { name: 'No run matches' })).toBeVisible()
   await workbench.button('Clear filters').click()
 
@@ -60,6 +61,7 @@ test('each figure leads to its runs and exports as CSV', async ({ page, server, 
   await expect(overview).toContainText('at the example price')
   await expect(overview).not.toContainText('total cost')
 
+  await workbench.tab('Tools')
   await overview
     .getByRole('row', { name: /book_flight/ })
     .getByRole('link', { name: '100%' })
@@ -71,6 +73,7 @@ test('each figure leads to its runs and exports as CSV', async ({ page, server, 
   expect(await csvOf(page, 'runs')).toHaveLength(4)
   expect(await csvOf(page, 'tools')).toContainEqual(expect.stringMatching(/^book_flight,1,1,1,,/))
   expect((await csvOf(page, 'totals'))[1]).toMatch(/^3,\d+,,0\.\d+,0,/)
+  await workbench.tab('Stop reasons')
   expect(await csvOf(page, 'stop reasons')).toContainEqual(expect.stringContaining(',iteration-cap,1,'))
 
   await workbench.tab('What if')
@@ -103,9 +106,6 @@ test('two runs can be compared, and runs deleted by selection or all that match'
   for (const body of [{}, { filter: { scenarios: 'x' } }]) expect((await api('runs', body, 'DELETE')).status).toBe(400)
 
   await workbench.open(server, '/runs')
-  await page.getByRole('link', { name: 'Older' }).click()
-  await expect(titles(page)).toHaveCount(13)
-  await page.getByRole('link', { name: 'Newest' }).click()
   await page.getByRole('checkbox', { name: /broken/ }).check()
   await page
     .getByRole('checkbox', { name: /Keep checking/ })
@@ -118,13 +118,13 @@ test('two runs can be compared, and runs deleted by selection or all that match'
 
   await page.getByRole('searchbox').fill('poem')
   await expect(page.getByText('60 runs', { exact: true })).toBeVisible()
-  await page.getByRole('checkbox', { name: 'Select this page' }).check()
-  await workbench.button('Select all 60').click()
+  await page.getByRole('checkbox', { name: 'Select all' }).check()
+  await page.getByRole('checkbox', { name: /poem/ }).first().uncheck()
   await workbench.button('Delete').click()
-  await workbench.button('Delete 60 runs').click()
-  await expect(page.getByRole('heading', { name: 'No run matches' })).toBeVisible()
+  await workbench.button('Delete 59 runs').click()
+  await expect(titles(page)).toHaveCount(1)
   await workbench.button('Clear filters').click()
-  await expect(titles(page)).toHaveText([/spending/])
+  await expect(titles(page)).toHaveText([/spending/, /poem/])
 })
 
 test('a run from the command line appears without a reload, also on a phone', async ({ page, server, workbench }) => {
@@ -134,6 +134,7 @@ test('a run from the command line appears without a reload, also on a phone', as
   await runCli(['run', 'trip-cost'], { home: server.home })
   await expect(titles(page)).toHaveText([/one quarter/])
   await page.getByText('Cost, stop reasons and tools').click()
+  await workbench.tab('Tools')
   await expect(page.getByRole('table', { name: 'Tools' })).toContainText('calculate')
   await expectAccessible(page)
 })
@@ -145,4 +146,73 @@ test('a search inside a run gives steps with snippets', async ({ api }) => {
     ['call-observed', 'Groceries'],
     ['model-started', 'Groceries'],
   ])
+})
+
+/** 120 sessions of one call each, ten a day. From the 81st on, a call is sent 86% fewer tokens. */
+async function importSessions({ home }) {
+  const rows = Array.from({ length: 120 }, (_, n) => {
+    const timestamp = new Date(Date.UTC(2026, 4, 1 + Math.floor(n / 10), 12, n)).toISOString()
+    const row = { sessionId: `s${n}`, timestamp, cwd: '/code/shop', version: n < 80 ? '1.0' : '1.1' }
+    const usage = { input_tokens: (n < 80 ? 100_000 : 14_000) + n, output_tokens: 0 }
+    const reply = { id: `m${n}`, role: 'assistant', model: 'claude-sonnet-4-5', content: 'Refunded.', usage }
+    return [
+      { ...row, type: 'user', uuid: `u${n}`, message: { role: 'user', content: `Refund ORD-${9000 + n}` } },
+      { ...row, type: 'assistant', uuid: `a${n}`, parentUuid: `u${n}`, message: reply },
+    ]
+  })
+  const file = join(home, 'sessions.jsonl')
+  writeFileSync(file, rows.flat().map((row) => JSON.stringify(row)).join('\n'))
+  await runCli(['import', file, '--label', 'team=support'], { home })
+}
+
+test('a drop in cost is plain on the page and in the report, by period and by label', async ({ page, server, workbench }) => {
+  await importSessions(server)
+  await workbench.open(server, '/runs')
+  await expect(page.getByRole('note')).toContainText('Cost per run fell 86%')
+  await page.getByRole('combobox', { name: 'Group by' }).selectOption('By version')
+  await expect(page.getByRole('table', { name: 'Cost by version' })).toContainText(/1\.080\$24\.01\$0\.30.*1\.140\$1\.69/)
+  await expectAccessible(page)
+
+  await page.getByRole('link', { name: 'Compare before and after' }).click()
+  const differences = page.getByRole('table', { name: 'Differences' })
+  await expect(differences).toContainText(/80 runs.*40 runs.*Cost per run\$0\.30\$0\.0423−86%−86% to −86%lower/)
+  await page.getByRole('combobox', { name: 'Compare' }).selectOption('Two groups by version')
+  await page.getByRole('combobox', { name: 'Before' }).selectOption('1.1')
+  await page.getByRole('combobox', { name: 'After' }).selectOption('1.0')
+  await page.reload()
+  await expect(differences).toContainText(/40 runs.*80 runs.*\+610%.*higher/)
+
+  const report = (...flags) => runCli(['report', ...flags], { home: server.home, env: { TZ: 'UTC' } })
+  const { stdout } = await report('--by', 'team', '--from', '2026-05-09', '--json')
+  expect(JSON.parse(stdout).groups).toMatchObject([{ key: 'support', runs: 40, costUsd: expect.closeTo(1.692) }])
+  expect((await report('--to', '2026-02-30')).stderr).toContain('--to takes a day')
+})
+
+test('the list sorts and scrolls, and a run is marked, found by its mark and made a task', async ({ page, server, workbench }) => {
+  await importSessions(server)
+  await workbench.open(server, '/runs')
+  await page.getByRole('table', { name: 'Runs' }).getByRole('button', { name: 'Cost' }).click()
+  await expect(titles(page).first()).toHaveText('Refund ORD-9079')
+  expect(await titles(page).count()).toBeLessThan(50)
+  await titles(page).first().hover()
+  await page.mouse.wheel(0, 10_000)
+  const last = page.getByRole('row', { name: /ORD-9080/ })
+  await last.getByRole('button', { name: 'Mark as good or bad' }).click()
+  await page.getByRole('textbox', { name: 'Note' }).fill('Refunded twice')
+  await workbench.button('Mark bad').click()
+  await expect(last).toContainText('Refunded twice')
+
+  await page.getByRole('combobox', { name: 'Mark' }).selectOption('bad')
+  await expect(titles(page)).toHaveText(['Refund ORD-9080'])
+  await page.getByRole('checkbox', { name: 'Select all' }).check()
+  await workbench.button('Make tasks').click()
+  await expect(page).toHaveURL(/experiments\?draft=/)
+  await expect(page.getByRole('textbox', { name: /Message/ }).first()).toHaveValue('Refund ORD-9080')
+
+  await page.goBack()
+  await titles(page).click()
+  await workbench.button('Marked bad: Refunded twice').click()
+  await expect(page.getByRole('dialog')).toContainText('team: support')
+  await workbench.button('Remove the mark').click()
+  await expect(workbench.button('Mark as good or bad')).toBeVisible()
 })
