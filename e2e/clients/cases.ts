@@ -25,11 +25,12 @@ const weather = answering(...['Oslo', 'Bergen'].map((city) => ({ name: 'get_weat
 
 /** A conversation that is asked to delegate makes this call. */
 const delegating =
-  (name: string, args: object, helper: Respond): Respond =>
+  (name: string, args: object, helper: Respond, lead = answering({ name, args })): Respond =>
   (request, index) =>
-    (request.items.some(({ text }) => text.includes(DELEGATE)) && request.tools.includes(name)
-      ? answering({ name, args })
-      : helper)(request, index)
+    (request.items.some(({ text }) => text.includes(DELEGATE)) && request.tools.includes(name) ? lead : helper)(
+      request,
+      index,
+    )
 
 /** A request with no tools is for a title, or for Gemini CLI's choice of model. */
 const withSides =
@@ -70,6 +71,16 @@ const codex: Case = {
   readsNote: true,
 }
 
+const collaborating = (name: string, args: object) => ({ calls: [{ namespace: 'collaboration', name, args }] })
+
+const claims = { exp: 4e9, 'https://api.openai.com/auth': { chatgpt_plan_type: 'plus', chatgpt_account_id: 'account' } }
+const token = ['e30', Buffer.from(JSON.stringify(claims)).toString('base64url'), 'made-up-signature'].join('.')
+const CHATGPT_LOGIN = JSON.stringify({
+  auth_mode: 'chatgpt',
+  tokens: { id_token: token, access_token: token, refresh_token: 'made-up-token', account_id: 'account' },
+  last_refresh: new Date().toISOString(),
+})
+
 const gemini: Case = {
   name: 'gemini',
   command: ['gemini', '--yolo', '-p', TASK],
@@ -105,12 +116,13 @@ const opencode = (model: string, task = TASK): Case => ({
   readsNote: true,
 })
 
+const CLAUDE_QUIET = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_TELEMETRY: '1', DISABLE_AUTOUPDATER: '1' }
 const claudeReads = answering({ name: 'Bash', args: { command: READ } })
 const claude = (task: string): Case => ({
   name: 'claude',
   command: ['claude', '-p', task, '--allowedTools', 'Bash', 'Agent'],
   respond: claudeReads,
-  env: () => ({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_TELEMETRY: '1', DISABLE_AUTOUPDATER: '1' }),
+  env: () => CLAUDE_QUIET,
   calls: [2, 0, 0],
   readsNote: true,
 })
@@ -148,6 +160,31 @@ export const CASES: Case[] = [
         env_key = "GATEWAY_KEY"`,
     }),
   },
+  {
+    ...codex,
+    name: 'codex, with a ChatGPT login',
+    env: () => NO_BASE_URLS,
+    files: (origin) => ({
+      '.codex/config.toml': `${CODEX_QUIET}chatgpt_base_url = "${origin}/backend-api"\nfeatures.apps = false`,
+      '.codex/auth.json': CHATGPT_LOGIN,
+    }),
+  },
+  {
+    ...codex,
+    name: 'codex, with a sub-agent',
+    command: codex.command.with(-1, DELEGATE),
+    respond: delegating(
+      'spawn_agent',
+      {},
+      codex.respond,
+      script(
+        collaborating('spawn_agent', { task_name: 'weather', message: TASK, fork_turns: 'none' }),
+        collaborating('wait_agent', {}),
+        { text: ANSWER },
+      ),
+    ),
+    calls: [3, 2, 0],
+  },
   gemini,
   ...['openai/gpt-5-mini', 'anthropic/claude-haiku-4-5', 'google/gemini-2.5-flash'].map((model) => opencode(model)),
   {
@@ -169,6 +206,7 @@ export const CASES: Case[] = [
     calls: [2, 2, 1],
   },
   claude(TASK),
+  { ...claude(TASK), name: 'claude, with tool search', env: () => ({ ...CLAUDE_QUIET, ENABLE_TOOL_SEARCH: 'true' }) },
   { ...claude(TASK), name: 'claude, retried', respond: busyAtFirst(claudeReads), retries: 1 },
   {
     ...claude(DELEGATE),

@@ -32,7 +32,7 @@ export interface MockReply {
   /** Signed, on the wires that sign it. */
   reasoning?: string
   /** A string in `args` is sent as it is, so it may be broken JSON. `custom` is the Responses call that takes free text. */
-  calls?: { name: string; args: object | string; id?: string; custom?: boolean }[]
+  calls?: { name: string; args: object | string; id?: string; custom?: boolean; namespace?: string }[]
   /** Default: 100 in and 20 out. `null` reports none, where the wire allows that. */
   usage?: MockUsage | null
   /** `none` ends the stream with no finish at all. */

@@ -4,7 +4,7 @@ import type { MockReply, MockRequest } from './mock-provider'
 interface Reply extends Pick<MockReply, 'text' | 'reasoning' | 'usage'> {
   id: string
   model: string
-  calls: { id: string; name: string; args: string; custom?: boolean }[]
+  calls: { id: string; name: string; args: string; custom?: boolean; namespace?: string }[]
   finish: 'stop' | 'calls' | 'length' | 'refusal' | 'none'
 }
 
@@ -108,9 +108,9 @@ function responses({ id, model, text, reasoning, calls, finish, usage }: Reply):
       ...(reasoning ? thought() : []),
       ...(text ? message() : []),
     ],
-    calls.flatMap(({ id, name, args, custom }) => {
+    calls.flatMap(({ id, name, args, custom, namespace }) => {
       const [type, field] = custom ? ['custom_tool_call', 'input'] : ['function_call', 'arguments']
-      const call = { type, id: `fc_${id}`, call_id: id, name, [field]: '' }
+      const call = { type, id: `fc_${id}`, call_id: id, name, namespace, [field]: '' }
       return item(call, deltas(`${type}_${field}`, halves(args)), { [field]: args })
     }),
     [{ type: `response.${status}`, response }],

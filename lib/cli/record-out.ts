@@ -8,7 +8,7 @@ import { asList, objectOf, parsed, stringOf } from '../import/json'
 import { type Capture, startCapture } from '../proxy/replay/capture'
 import { isRecordingText } from '../proxy/replay/recording-file'
 import { foldersOf } from '../proxy/replay/replay-launch'
-import { checkVaries } from '../proxy/replay/varies'
+import { readVaries } from '../proxy/replay/varies'
 import { writeRecording } from '../proxy/replay/write-recording'
 import { redactorOf } from '../redaction/secrets'
 import { warn } from './proxy-setup'
@@ -53,7 +53,9 @@ export async function captureForReplay(
 ): Promise<ReplayCapture | undefined> {
   if (out === undefined && given.length > 0) throw new InputError('--varies is kept in the file of --out, so name one.')
   if (out === undefined && !isChanged) return undefined
-  const varies = [...new Set([...given.map(checkVaries), ...(out === undefined ? [] : await prepare(out))])].toSorted()
+  const varies = [
+    ...new Set([...given.flatMap(readVaries), ...(out === undefined ? [] : await prepare(out))]),
+  ].toSorted()
   const { layer, sendOther, keys, taken } = startCapture()
   return {
     layer,

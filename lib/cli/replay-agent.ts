@@ -1,11 +1,12 @@
 import { plural } from '../base/format'
 import { InputError } from '../base/input-error'
 import { environmentKeys } from '../engine/access'
+import { MADE_UP_KEY } from '../proxy/recipes/recipe'
 import type { Difference } from '../proxy/replay/difference'
 import type { Recording } from '../proxy/replay/recording'
 import { readRecording } from '../proxy/replay/recording-file'
-import { MADE_UP_KEY, replayLaunch } from '../proxy/replay/replay-launch'
-import { checkVaries } from '../proxy/replay/varies'
+import { replayLaunch } from '../proxy/replay/replay-launch'
+import { readVaries } from '../proxy/replay/varies'
 import { redactorOf } from '../redaction/secrets'
 import { isFile } from './files/is-file'
 import { readTextFile } from './files/read-text-file'
@@ -33,7 +34,7 @@ function adviceOn({ kind, varies }: Difference, calls: number, exitCode: number)
 export async function replayAgent(given: string, command: string[], flags: ReplayFlags): Promise<Printed> {
   if (flags.scenario !== undefined)
     throw new InputError('--scenario is for replaying the loop. Leave it out, or the command.')
-  const varies = (flags.varies ?? []).map(checkVaries)
+  const varies = (flags.varies ?? []).flatMap(readVaries)
   const recording = await loadRecording(given)
   const { calls, recordedCalls, difference, notes, exitCode } = await replayLaunch(
     { ...recording, varies: [...recording.varies, ...varies] },

@@ -31,7 +31,7 @@ export async function launch(options: LaunchOptions): Promise<Launched> {
   async function run() {
     const urls = await open(upstreams)
     const through = async (vendor: Vendor, baseUrl: string) => (await open({ ...upstreams, [vendor]: baseUrl }))[vendor]
-    return runCommand({ ...options, ...(await behindProxy(options, { urls, through })) })
+    return runCommand({ ...options, ...(await behindProxy(options, { urls, through, keyless: send !== undefined })) })
   }
   const ended = await run().finally(() => Promise.all(proxies.map((proxy) => proxy.close())))
   const count = (kind: keyof Launched['counts']) => proxies.reduce((total, { counts }) => total + counts[kind], 0)

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { parse } from 'smol-toml'
 import { type MaybeJson, objectOf, parsed, stringOf } from '../../import/json'
-import { ask, type Client, homeOf, readSettingsFile, type Recipe } from './recipe'
+import { ask, type Client, homeOf, MADE_UP_KEY, readSettingsFile, type Recipe } from './recipe'
 
 const CHATGPT = 'https://chatgpt.com/backend-api'
 
@@ -58,11 +58,13 @@ export const codex: Recipe = {
     const path = provider === 'openai' ? ['openai_base_url'] : ['model_providers', provider, 'base_url']
     let upstream = setting(...path)
     if (!upstream && provider !== 'openai') return {}
-    if (!upstream && (await usesChatGpt(client)))
-      upstream = `${(setting('chatgpt_base_url') ?? CHATGPT).replace(/\/$/, '')}/codex`
+    const isSignedIn = provider === 'openai' && (await usesChatGpt(client))
+    if (isSignedIn) upstream ??= `${(setting('chatgpt_base_url') ?? CHATGPT).replace(/\/$/, '')}/codex`
     const url = upstream ? await client.through('openai', upstream) : client.urls.openai
     // It would compress requests with zstd, which Node 20 cannot read.
     const added = ['-c', `${path.join('.')}=${url}`, '-c', 'features.enable_request_compression=false']
-    return { args: client.args.toSpliced(place, 0, ...added) }
+    // A key would win over the login, under which Codex has other tools.
+    const env = client.keyless && !isSignedIn ? { CODEX_API_KEY: client.env.CODEX_API_KEY || MADE_UP_KEY } : {}
+    return { args: client.args.toSpliced(place, 0, ...added), env }
   },
 }

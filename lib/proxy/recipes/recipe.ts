@@ -5,6 +5,9 @@ import type { MaybeJson } from '../../import/json'
 import { runCommand } from '../run-command'
 import type { BaseUrls, Environment, Vendor } from '../vendors'
 
+/** For a client that will not start without a key, where no provider is called. */
+export const MADE_UP_KEY = 'turnscope-needs-no-key'
+
 /** A known client as the person would have started it. */
 export interface Client {
   /** The words up to the client's name, such as `npx @openai/codex`. */
@@ -14,6 +17,8 @@ export interface Client {
   cwd?: string
   /** Whether it has a terminal to ask questions in. */
   interactive: boolean
+  /** No provider is called, as in a replay. */
+  keyless: boolean
   /** The proxy's addresses, which lead to what the vendors' variables held. */
   urls: BaseUrls
   /** An address of the proxy that stands for this base URL, for a client whose own settings name one. */

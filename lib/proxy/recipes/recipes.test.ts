@@ -7,7 +7,7 @@ import { behindProxy, recipeOf } from './recipes'
 const urls = { openai: 'proxy/openai/v1', anthropic: 'proxy/anthropic', google: 'proxy/google' }
 
 /** The client is a stand-in that prints `says` whatever it is asked. */
-async function started([name, ...args]: string[], { files = {}, env = {}, says = '' } = {}) {
+async function started([name, ...args]: string[], { files = {}, env = {}, says = '', keyless = false } = {}) {
   const HOME = mkdtempSync(join(tmpdir(), 'turnscope-recipe-'))
   onTestFinished(() => rmSync(HOME, { recursive: true }))
   const program = `#!${process.execPath}\nconsole.log(${JSON.stringify(says)})`
@@ -18,7 +18,7 @@ async function started([name, ...args]: string[], { files = {}, env = {}, says =
   const through = async (_, baseUrl) => `through(${baseUrl})`
   const given = await behindProxy(
     { command: [join(HOME, name), ...args], env: { HOME, ...env }, stdio: 'capture' },
-    { urls, through },
+    { urls, through, keyless },
   )
   return { args: given.command.slice(1).join(' '), env: given.env }
 }
@@ -27,6 +27,7 @@ test.for([
   ['codex exec', 'codex', 1],
   ['npx -y @openai/codex@latest exec', 'codex', 3],
   ['timeout 60 C:\\bin\\gemini.cmd', 'gemini', 3],
+  ['env HOME=/a/b opencode run', 'opencode', 3],
   ['python agent.py codex', undefined, 1],
 ])('%s starts %s', ([line, name, argsAt]) => {
   const found = recipeOf(line.split(' '))
@@ -58,6 +59,13 @@ test.skipIf(process.platform === 'win32').for([
   const { args } = await started(['codex', ...line.split(' ')], setup)
   expect(args).toContain(expected)
   expect(args).toMatch(/ hi$/)
+})
+
+test.skipIf(process.platform === 'win32')('with no provider, Codex gets a key unless it is signed in', async () => {
+  const keyOf = async (setup) => (await started(['codex', 'exec'], setup)).env.CODEX_API_KEY
+  expect(await keyOf({})).toBeUndefined()
+  expect(await keyOf({ keyless: true })).toBeTruthy()
+  expect(await keyOf({ keyless: true, says: 'Logged in using ChatGPT' })).toBeUndefined()
 })
 
 test('settings that cannot be read are named, and not quoted', async () => {

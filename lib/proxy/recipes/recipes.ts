@@ -10,16 +10,16 @@ import type { Client, Recipe } from './recipe'
 const RECIPES = [codex, geminiCli, opencode, claudeCode]
 
 /** What may stand before a client's name: a program that only starts another, with its flags and values. */
-const STARTER = /^(npx|bunx|npm|pnpm|yarn|dlx|exec|env|nice|timeout|-.*|\d+[smh]?)$/
+const STARTER = /^(npx|bunx|npm|pnpm|yarn|dlx|exec|env|nice|timeout|\d+[smh]?)$/
+const FLAG_OR_VARIABLE = /^(-|\w+=)/
 
 /** `@openai/codex@latest` and `C:\bin\codex.cmd` are both `codex`. */
 const nameOf = (word: string) => word.replace(/^.*[\\/]/, '').replace(/@.*$|\.(exe|cmd)$/i, '')
 
 /** The recipe for the client that a command starts, and where the client's own arguments begin. */
 export function recipeOf(command: string[]): { recipe?: Recipe; argsAt: number } {
-  const names = command.map(nameOf)
-  const at = names.findIndex((name) => !STARTER.test(name))
-  return { recipe: RECIPES.find((recipe) => recipe.names.includes(names[at] ?? '')), argsAt: at + 1 }
+  const at = command.findIndex((word) => !FLAG_OR_VARIABLE.test(word) && !STARTER.test(nameOf(word)))
+  return { recipe: RECIPES.find((recipe) => recipe.names.includes(nameOf(command[at] ?? ''))), argsAt: at + 1 }
 }
 
 /** A client that obeys `HTTP_PROXY` would hand its calls to that proxy, which cannot reach this machine's loopback. */
@@ -33,7 +33,7 @@ function bypassOf(env: Environment): Environment {
 /** The command and variables that lead a program to the proxy. No file is changed. */
 export async function behindProxy(
   { command, env = process.env, cwd, stdio }: CommandOptions,
-  proxy: Pick<Client, 'urls' | 'through'>,
+  proxy: Pick<Client, 'urls' | 'through' | 'keyless'>,
 ): Promise<{ command: string[]; env: Environment }> {
   const { recipe, argsAt } = recipeOf(command)
   const [program, args] = [command.slice(0, argsAt), command.slice(argsAt)]

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { redactorOf } from '../../redaction/secrets'
 import { readRecording } from './recording-file'
-import { checkVaries, maskerOf } from './varies'
+import { readVaries, maskerOf } from './varies'
 import { writeRecording } from './write-recording'
 
 const write = (sents) =>
@@ -68,11 +68,21 @@ test.for(
   for (const form of forms) expect(maskerOf([kind])(`It is ${form}; so.`).text).toBe(`It is <${kind}>; so.`)
 })
 
-test('the kinds leave other text alone', () => {
-  const text = 'Market 5 of get_weather_forecast may cost 12.50 in version 1.2.3, per /home/adam.'
-  expect(maskerOf(['date', 'time', 'id', 'duration', 'temp'], ['/home/ada', '/'])(text).text).toBe(text)
+test('a value is found after an escape in JSON', () => {
+  const masked = maskerOf(['date', 'id'], ['/app'])(JSON.stringify('a\n2027-01-02\ndeadbeef\n/app/b'))
+  expect(JSON.parse(masked.text)).toBe('a\n<date>\n<id>\n<folder>/b')
 })
 
-test.for(['', 'uuids', '(', '/[/'])('%j is refused as what varies', (given) => {
-  expect(() => checkVaries(given)).toThrow('is neither')
+test('the kinds leave other text alone', () => {
+  const text =
+    'Market 5 of get_weather_forecast may cost 12.50 in version 1.2.3, per /home/adam, ./app, /app-old and --app.'
+  expect(maskerOf(['date', 'time', 'id', 'duration', 'temp'], ['/home/ada', '/', '/app'])(text).text).toBe(text)
+})
+
+test('kinds may be listed, in any letter case', () => {
+  expect(['Date, id', 'a{1,2}'].map(readVaries)).toEqual([['date', 'id'], ['a{1,2}']])
+})
+
+test.for(['', 'uuids', 'date,ids', '(', '/[/'])('%j is refused as what varies', (given) => {
+  expect(() => readVaries(given)).toThrow('is neither')
 })

@@ -6,7 +6,7 @@ import { isTooDeep, tooDeep } from '../../base/nesting'
 import { parseWith } from '../../base/parse-with'
 import type { RecordedCall, Recording } from './recording'
 import type { SentMessage } from './sent'
-import { checkVaries, KIND_NAMES } from './varies'
+import { KIND_NAMES, readVaries } from './varies'
 
 export const RECORDING_FORMAT = 'turnscope-recording'
 const VERSION = 1
@@ -116,5 +116,5 @@ export function readRecording(text: string, label: string): Recording {
   if (data === undefined) throw new InputError(`${label} is damaged: it is not whole JSON. Record it again.`)
   if (isTooDeep(data)) throw tooDeep(label)
   const { varies, folders, calls, others } = parseWith(RecordingFile, data, label)
-  return { varies: varies.map(checkVaries), folders, calls: callsOf(calls, label), others }
+  return { varies: varies.flatMap(readVaries), folders, calls: callsOf(calls, label), others }
 }

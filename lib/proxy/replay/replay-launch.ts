@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { Redactor } from '../../redaction/secrets'
 import { launch } from '../launch'
-import { homeOf } from '../recipes/recipe'
+import { homeOf, MADE_UP_KEY } from '../recipes/recipe'
 import { recipeOf } from '../recipes/recipes'
 import type { CommandOptions, Ended } from '../run-command'
 import type { Wire } from '../send'
@@ -10,12 +10,9 @@ import type { Recording } from './recording'
 import { type Outcome, startReplayer } from './replayer'
 import { toolNameOf } from './sent'
 
-export const MADE_UP_KEY = 'turnscope-replay-needs-no-key'
-
-const OPENAI_KEYS = ['OPENAI_API_KEY', 'CODEX_API_KEY']
 const KEY_VARIABLES: Record<Wire, string[]> = {
-  chat: OPENAI_KEYS,
-  responses: OPENAI_KEYS,
+  chat: ['OPENAI_API_KEY'],
+  responses: ['OPENAI_API_KEY'],
   anthropic: ['ANTHROPIC_API_KEY'],
   gemini: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY'],
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import Anthropic from '@anthropic-ai/sdk'
 import { describe, expect, test } from 'vitest'
 import { runSdkAgent, SDK_AGENTS } from '../../../e2e/clients/sdk-agent.js'
@@ -35,6 +36,13 @@ describe.for(SDK_AGENTS)('on the official SDK, %s', (name) => {
       expect([answer.status, calls]).toEqual([400, call - 1])
     }
   })
+})
+
+// People commit recordings, so a change to how requests are read must not fail theirs. Never write this file again.
+test('a recording of version 1 still replays', async () => {
+  const text = readFileSync(new URL('fixtures/version-1.json', import.meta.url), 'utf8')
+  const all = (env) => Promise.all(SDK_AGENTS.map((name) => agent(name)(env)))
+  expect(await replayed(text, all)).toMatchObject({ calls: 10, difference: null })
 })
 
 test('a call too few and a call too many both differ', async () => {

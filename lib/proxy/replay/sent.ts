@@ -4,7 +4,9 @@ import type { Message, Reply, Result } from '../../import/conversation'
 import { digestOf } from '../../import/identity'
 import { fieldOf, type MaybeJson, objectOf, parsed, stringOf } from '../../import/json'
 import { requestOf } from '../../import/live/request-of'
+import { readSettings } from '../../import/messages/exchange'
 import type { ModelRequest } from '../send'
+import { isCatalogItem } from '../wires/responses'
 import { modelOf } from '../wires/setup'
 import { without } from '../wires/wire-format'
 
@@ -86,6 +88,12 @@ function messagesOf(given: Message[]): SentMessage[] {
 export const toolNameOf = (tool: JsonObject): string =>
   stringOf(objectOf(tool.function ?? tool.custom ?? tool).name ?? tool.type) || Object.keys(tool).join(', ')
 
+/** As the request writes them, also where Codex declares them in an item. */
+export const declaredTools = (body: JsonObject): JsonObject[] => [
+  ...objectsOf(readSettings(body).tools),
+  ...objectsOf(body.input).flatMap((item) => (isCatalogItem(item) ? objectsOf(item.tools) : [])),
+]
+
 /** One entry for each tool, out of Gemini's groups and Codex's namespaces. */
 const toolsIn = (list: MaybeJson): JsonObject[] =>
   objectsOf(list).flatMap((entry) => {
@@ -97,7 +105,7 @@ const toolsIn = (list: MaybeJson): JsonObject[] =>
 export function sentOf(request: Pick<ModelRequest, 'wire' | 'url' | 'json'>): Sent | undefined {
   const body = request.json()
   if (!body) return undefined
-  const { system = '', tools, continues, ...read } = requestOf(body)
+  const { system = '', continues, ...read } = requestOf(body)
   const messages = messagesOf(read.messages)
   const opening = messages.findIndex(({ role }) => role !== 'system')
   const prompts = messages.splice(0, opening < 0 ? messages.length : opening).map(({ text }) => text)
@@ -105,7 +113,7 @@ export function sentOf(request: Pick<ModelRequest, 'wire' | 'url' | 'json'>): Se
     model: modelOf(request),
     settings: Object.fromEntries(Object.entries(body).filter(([key]) => SETTING.test(key))),
     system: [system, ...prompts].filter(Boolean).join('\n\n'),
-    tools: toolsIn(tools).toSorted((a, b) => toolNameOf(a).localeCompare(toolNameOf(b), 'en')),
+    tools: toolsIn(declaredTools(body)).toSorted((a, b) => toolNameOf(a).localeCompare(toolNameOf(b), 'en')),
     continues,
     messages,
   }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { runSdkAgent, SDK_AGENTS } from '../../../e2e/clients/sdk-agent.js'
 import { redactorOf } from '../../redaction/secrets'
 import { recordingProxy } from '../recording/recording.test-support'
-import { asking, recorded, replayed, weather } from './replay.test-support'
+import { asking, post, recorded, replayed, weather } from './replay.test-support'
 import { storedLaunch } from './stored-launch'
 import { writeRecording } from './write-recording'
 
@@ -28,6 +28,20 @@ test.for(SDK_AGENTS)('either run of a launch replays all of it: %s', async (name
     difference: null,
   })
   expect((await replayed(text, both({ WEATHER: 'Rain.' }))).difference).toMatchObject({ kind: 'observation', call: 4 })
+})
+
+test("a stored call of one of Codex's tools keeps its namespace and its free text", async () => {
+  const call = { name: 'run', namespace: 'shell', custom: true, args: 'ls -l' }
+  const { env, engine, close } = await recordingProxy(() => ({ calls: [call] }))
+  const tools = [{ type: 'namespace', name: 'shell', tools: [{ type: 'custom', name: 'run' }] }]
+  const input = [
+    { type: 'additional_tools', role: 'developer', tools },
+    { role: 'user', content: 'List.' },
+  ]
+  const agent = async (given) => (await post(`${given.OPENAI_BASE_URL}/responses`, { model: 'm', input })).json()
+  await agent(env)
+  const { answer } = await replayed(await textOf(engine, (await close())[0]), agent)
+  expect(answer.output).toMatchObject([{ type: 'custom_tool_call', name: 'run', namespace: 'shell', input: 'ls -l' }])
 })
 
 test("a stored call's error is served again", async () => {

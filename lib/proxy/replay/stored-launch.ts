@@ -3,7 +3,7 @@ import type { JsonObject } from '../../base/content'
 import type { Engine } from '../../engine/engine'
 import { launchLink } from '../../engine/recording/recording'
 import { loadRun } from '../../engine/runs/runs'
-import { numberOf, objectOf, parsed, stringOf } from '../../import/json'
+import { numberOf, objectOf, objectsOf, parsed, stringOf } from '../../import/json'
 import { unpackRequests } from '../../import/live/raw-requests'
 import type { Decision } from '../../trace/run'
 import { wireOf } from '../model-request'
@@ -14,7 +14,7 @@ import { catalogOf } from '../wires/setup'
 import { UNANSWERED } from './recorded-reply'
 import type { RecordedCall, RecordedReply, Recording } from './recording'
 import { readRecording } from './recording-file'
-import { sentOf } from './sent'
+import { declaredTools, sentOf } from './sent'
 
 const MOST_RUNS = 100_000
 
@@ -41,6 +41,12 @@ function replyOf({ ended }: Decision, wire: Wire, request: JsonObject): Recorded
     })
   const answer = { id: stringOf(raw.id) || undefined, reasoning: said('reasoning'), text: said('text'), calls }
   const body = FORMATS[wire].replyOf(answer, stringOf(raw.model))
+  // Codex finds a tool by its namespace too.
+  const groups = declaredTools(request).filter(({ type }) => type === 'namespace')
+  for (const item of objectsOf(body.output)) {
+    const group = groups.find(({ tools }) => objectsOf(tools).some(({ name }) => name === item.name))
+    if (group?.name) item.namespace = group.name
+  }
   if (raw.usage) body[wire === 'gemini' ? 'usageMetadata' : 'usage'] = raw.usage
   return { status: 200, body, cut: failure === undefined ? undefined : failure === HUNG_UP ? 'abandoned' : 'broken' }
 }

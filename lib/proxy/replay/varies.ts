@@ -3,6 +3,15 @@ import { InputError } from '../../base/input-error'
 import { literal, Pattern } from '../../base/pattern'
 import { withDeadline } from '../../base/with-deadline'
 
+/** The start of a word, which in JSON may follow an escape such as `\n`. */
+const START = String.raw`(?<!(?<!\\)[a-zA-Z\d])`
+const END = String.raw`(?![a-zA-Z\d])`
+
+const IDS = [
+  String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
+  String.raw`[\da-f]{8,256}`,
+  String.raw`[a-z]{2,12}[_-](?=[a-z]{0,64}\d)[a-z\d]{12,128}`,
+]
 const MONTH = String.raw`(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?`
 const WEEKDAY = String.raw`(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?`
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`
@@ -16,12 +25,8 @@ const DATES = [
 
 /** In the order that they are applied, the narrower first. */
 const KINDS = new Map([
-  // A UUID, eight or more hex digits, or a prefix and twelve or more letters and digits.
-  [
-    'id',
-    /(?<![a-z\d])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,256}|[a-z]{2,12}[_-](?=[a-z]{0,64}\d)[a-z\d]{12,128})(?![a-z\d])/gi,
-  ],
-  ['date', new RegExp(String.raw`\b${WEEKDAY}(?:${DATES.join('|')})(?:(?:T|,? |,? at )${CLOCK})?(?!\d)`, 'g')],
+  ['id', new RegExp(`${START}(?:${IDS.join('|')})${END}`, 'gi')],
+  ['date', new RegExp(String.raw`${START}${WEEKDAY}(?:${DATES.join('|')})(?:(?:T|,? |,? at )${CLOCK})?(?!\d)`, 'g')],
   ['time', new RegExp(String.raw`(?<!\d)(?:${CLOCK}|1\d{9}(?:\d{3}|\.\d+)?)(?!\d)`, 'g')],
   ['duration', /(?<![\d.])\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/g],
   ['temp', /(?:(?:\/private)?\/(?:tmp|var\/folders\/[\w+-]+\/[\w+-]+\/T)\/|\\Temp\\+)[\w.-]+/g],
@@ -30,9 +35,11 @@ const KINDS = new Map([
 
 export const KIND_NAMES = [...KINDS.keys()]
 
-/** Throws unless it is a kind or a regular expression. A bare word that is no kind is taken for a slip. */
-export function checkVaries(given: string): string {
-  if (KINDS.has(given) || (!/^[a-z]*$/i.test(given) && Pattern.safeParse(sourceOf(given)).success)) return given
+/** Reads a regular expression, or kinds with commas between. A bare word that is no kind is taken for a slip. */
+export function readVaries(given: string): string[] {
+  const kinds = given.split(',').map((word) => word.trim().toLowerCase())
+  if (kinds.every((kind) => KINDS.has(kind))) return kinds
+  if (!/^[a-z,]*$/.test(kinds.join()) && Pattern.safeParse(sourceOf(given)).success) return [given]
   throw new InputError(
     `What varies is one of ${KIND_NAMES.join(', ')}, or a regular expression such as '/order-\\d+/'. "${preview(given)}" is neither.`,
   )
@@ -44,13 +51,17 @@ const sourceOf = (given: string) => /^\/(.+)\/$/s.exec(given)?.[1] ?? given
 export const spellingsOf = (folder: string): string[] => [
   folder,
   JSON.stringify(folder).slice(1, -1),
-  folder.replace(/[^a-z\d]/gi, '-'),
+  `projects/${folder.replace(/[^a-z\d]/gi, '-')}`,
 ]
 
-/** Matches any of the texts where it is not part of a longer word, the longest first. It may follow an escape such as `\n`. */
+/** Matches any of the texts where it is not part of a longer word or name, the longest first. */
 export function wholeTexts(texts: Iterable<string>): RegExp {
-  const sorted = [...texts].filter(({ length }) => length > 3).toSorted((a, b) => b.length - a.length)
-  return new RegExp(String.raw`(?<!(?<!\\)[a-zA-Z\d])(?:${sorted.map(literal).join('|') || '(?!)'})(?![a-zA-Z\d])`, 'g')
+  const sources = [...texts]
+    .filter(({ length }) => length > 3)
+    .toSorted((a, b) => b.length - a.length)
+    // The folder /app is not in ./app or /app-old.
+    .map((text) => (text.startsWith('/') ? String.raw`(?<![.~}])${literal(text)}(?![-_]|\.\w)` : literal(text)))
+  return new RegExp(`${START}(?:${sources.join('|') || '(?!)'})${END}`, 'g')
 }
 
 export interface Masked {
@@ -66,17 +77,16 @@ export function maskerOf(varies: string[], folders: string[] = []): (text: strin
     ...own.map((given): [string, RegExp] => ['varies', new RegExp(sourceOf(given), 'g')]),
     ...[...KINDS].filter(([name]) => varies.includes(name)),
   ]
-  function mask(given: string): Masked {
+  return (given) => {
     const values: string[] = []
-    const text = rules.reduce(
-      (rest, [name, pattern]) =>
+    const text = rules.reduce((rest, [name, pattern]) => {
+      const mask = () =>
         rest.replace(pattern, (value) => {
           if (value && name !== 'folder') values.push(value)
           return value && `<${name}>`
-        }),
-      given,
-    )
+        })
+      return name === 'varies' ? withDeadline(`The pattern /${preview(pattern.source)}/`, mask) : mask()
+    }, given)
     return { text, values }
   }
-  return own.length > 0 ? (text) => withDeadline('A pattern for what varies', () => mask(text)) : mask
 }

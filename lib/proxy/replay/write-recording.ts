@@ -69,7 +69,7 @@ export function writeRecording({ varies, folders, calls, others }: Recording, re
     folders,
     calls: calls.map(({ wire, sent, reply }, index) => ({
       api: wire,
-      model: sent.model,
+      model: clean(sent.model),
       settings: once(index + 1, sent.settings, clean),
       system: once(index + 1, sent.system, linesOf),
       tools: once(index + 1, sent.tools, clean),
