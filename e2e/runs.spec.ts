@@ -1,7 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readFileSync } from 'node:fs'
 import { expect, expectAccessible, test } from './support/fixtures'
 import { runCli } from './support/server'
+import { importShippedSlice } from './support/shipped-slice'
 
 async function play(api, scenario, message) {
   const { id } = await (await api('runs', { scenario, message })).json()
@@ -148,29 +148,18 @@ test('a search inside a run gives steps with snippets', async ({ api }) => {
   ])
 })
 
-/** 120 sessions of one call each, ten a day. From the 81st on, a call is sent 86% fewer tokens. */
-async function importSessions({ home }) {
-  const rows = Array.from({ length: 120 }, (_, n) => {
-    const timestamp = new Date(Date.UTC(2026, 4, 1 + Math.floor(n / 10), 12, n)).toISOString()
-    const row = { sessionId: `s${n}`, timestamp, cwd: '/code/shop', version: n < 80 ? '1.0' : '1.1' }
-    const usage = { input_tokens: (n < 80 ? 100_000 : 14_000) + n, output_tokens: 0 }
-    const reply = { id: `m${n}`, role: 'assistant', model: 'claude-sonnet-4-5', content: 'Refunded.', usage }
-    return [
-      { ...row, type: 'user', uuid: `u${n}`, message: { role: 'user', content: `Refund ORD-${9000 + n}` } },
-      { ...row, type: 'assistant', uuid: `a${n}`, parentUuid: `u${n}`, message: reply },
-    ]
-  })
-  const file = join(home, 'sessions.jsonl')
-  writeFileSync(file, rows.flat().map((row) => JSON.stringify(row)).join('\n'))
-  await runCli(['import', file, '--label', 'team=support'], { home })
-}
-
-test('a drop in cost is plain on the page and in the report, by period and by label', async ({ page, server, workbench }) => {
-  await importSessions(server)
+test('a drop in cost is plain on the page and in the report, by period and by label', async ({
+  page,
+  server,
+  workbench,
+}) => {
+  await importShippedSlice(server)
   await workbench.open(server, '/runs')
   await expect(page.getByRole('note')).toContainText('Cost per run fell 86%')
   await page.getByRole('combobox', { name: 'Group by' }).selectOption('By version')
-  await expect(page.getByRole('table', { name: 'Cost by version' })).toContainText(/1\.080\$24\.01\$0\.30.*1\.140\$1\.69/)
+  await expect(page.getByRole('table', { name: 'Cost by version' })).toContainText(
+    /1\.080\$24\.01\$0\.30.*1\.140\$1\.69/,
+  )
   await expectAccessible(page)
 
   await page.getByRole('link', { name: 'Compare before and after' }).click()
@@ -188,8 +177,12 @@ test('a drop in cost is plain on the page and in the report, by period and by la
   expect((await report('--to', '2026-02-30')).stderr).toContain('--to takes a day')
 })
 
-test('the list sorts and scrolls, and a run is marked, found by its mark and made a task', async ({ page, server, workbench }) => {
-  await importSessions(server)
+test('the list sorts and scrolls, and a run is marked, found by its mark and made a task', async ({
+  page,
+  server,
+  workbench,
+}) => {
+  await importShippedSlice(server)
   await workbench.open(server, '/runs')
   await page.getByRole('table', { name: 'Runs' }).getByRole('button', { name: 'Cost' }).click()
   await expect(titles(page).first()).toHaveText('Refund ORD-9079')

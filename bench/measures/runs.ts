@@ -35,6 +35,10 @@ export async function* runs(): AsyncGenerator<Row> {
   const oldest = { to: new Date(END - SPAN * 0.95).toISOString() }
   const others = {
     'the overview of all': () => time(() => api('runs/overview'), 3),
+    'spend over time by model': () => time(() => api('runs/spend'), 3),
+    'sort by cost': () => time(() => api('runs?sort=-cost'), 1),
+    'compare two scenarios': () =>
+      time(() => api('runs/compare', { before: { scenario: 'Support' }, after: { scenario: 'Billing' } }), 3),
     'what-if over a sample': () => time(() => api('runs/what-if', { filter: {}, options: { policy: 'head:100' } }), 3),
     'delete one': () => time(() => api('runs', { ids: [`run-${COUNT - 1}`] }, 'DELETE'), 1),
     'delete 5,000': () => time(() => api('runs', { filter: oldest }, 'DELETE'), 1),

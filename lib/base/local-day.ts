@@ -16,3 +16,5 @@ export function midnight(day: string, later = 0): string | undefined {
   date.setHours(0)
   return date.toISOString()
 }
+
+export const iso = (time: number): string => new Date(time).toISOString()

@@ -1,12 +1,9 @@
-import { call } from '@/components/api/call'
+import { iso } from '@/lib/base/local-day'
 import { runAddress } from '@/components/state/run/address'
 import { tidy } from '@/lib/cost/prices/cost-of'
 import type { Overview, WhatIfRuns } from '@/lib/engine/answer-schemas'
 import type { Money } from '@/lib/trace/listing/rollup'
-import type { RunFilter } from '@/lib/trace/listing/run-filter'
 import { groupName, type Spend } from '@/lib/trace/listing/spend'
-
-export const iso = (time: number): string => new Date(time).toISOString()
 
 export const meanOrNull = (total: number, count: number): number | null => (count > 0 ? total / count : null)
 
@@ -94,27 +91,3 @@ export const whatIfRows = ({ rows, counted, matching }: WhatIfRuns) =>
     allPagesTokens: range.allPagesTokens,
     allPagesUsd: newUnpriced > 0 ? null : tidy(range.allPagesUsd),
   }))
-
-/** Every matching run, a page at a time. */
-export async function runRows(filter: RunFilter): Promise<object[]> {
-  const rows: object[] = []
-  let before: string | undefined
-  do {
-    const { runs, next } = await call('GET /api/runs', { query: { ...filter, limit: 1000, before } })
-    for (const { id, createdAt, untimed, example, labels, mark, knownUsd, ...rest } of runs)
-      rows.push({
-        id,
-        started: untimed ? null : iso(createdAt),
-        ...rest,
-        examplePrice: example,
-        knownUsd,
-        mark: mark?.verdict,
-        note: mark?.note,
-        labels: Object.entries(labels)
-          .map((label) => label.join('='))
-          .join('; '),
-      })
-    before = next ?? undefined
-  } while (before)
-  return rows
-}

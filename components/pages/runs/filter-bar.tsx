@@ -14,7 +14,7 @@ import {
   timeRangeOf,
 } from '@/lib/trace/listing/run-filter'
 import { dayOf, midnight } from '@/lib/base/local-day'
-import { MOST_OPTIONS, QuietField, selectLook } from './fields'
+import { MOST_OPTIONS, QuietField, selectLook } from '@/components/ui/fields/filter-fields'
 import { LabelFilter } from './label-filter'
 
 const NAMES: [LabelKind, string][] = [

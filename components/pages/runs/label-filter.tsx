@@ -3,7 +3,7 @@ import { useFilter, useSetFilter } from '@/components/state/run-filter'
 import { Button } from '@/components/ui/button'
 import { Select } from '@/components/ui/fields/fields'
 import { type Label, labelConditionsOf } from '@/lib/trace/listing/run-filter'
-import { MOST_OPTIONS, selectLook } from './fields'
+import { MOST_OPTIONS, selectLook } from '@/components/ui/fields/filter-fields'
 
 const wordsOf = (condition: string) => condition.replace(/^([^=]*)=$/, 'no $1').replace('=', ': ')
 

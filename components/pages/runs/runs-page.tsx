@@ -12,7 +12,7 @@ import { RecordAgentButton } from './record-agent'
 import { RunList } from './list/run-list'
 import { useRunPage } from './list/use-run-page'
 import { SendTracesButton } from './send-traces'
-import { useRunsVersion, useWatched } from './watch-runs'
+import { useRunsVersion, useWatched } from '@/components/api/watch-runs'
 
 const TIME_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone
 const ZONE_MINUTES = -new Date().getTimezoneOffset()
@@ -79,6 +79,7 @@ export function RunsPage() {
                 page={list.data}
                 stale={list.stale}
                 query={query}
+                hasExample={list.data.runs.some(({ example }) => example) || Boolean(spend.data?.total.exampleRuns)}
                 overview={overview.stale ? undefined : overview.data}
               />
             </>

@@ -12,8 +12,8 @@ import { type CapRise, isCap, type StopRollup } from '@/lib/trace/listing/rollup
 import type { Overview } from '@/lib/engine/answer-schemas'
 import { StopReason } from '@/lib/trace/events'
 import { timeRangeOf } from '@/lib/trace/listing/run-filter'
-import { iso } from './csv-rows'
-import { periodStart } from './period-words'
+import { iso } from '@/lib/base/local-day'
+import { periodStart } from '@/components/ui/charts/period-words'
 
 /** From the foot of a bar to its top. */
 const COLOURS: [Tone, string][] = [

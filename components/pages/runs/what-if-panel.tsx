@@ -15,7 +15,7 @@ import { formatCount, formatUsd, plural } from '@/lib/base/format'
 import { formatShare } from '@/lib/cost/bill-words'
 import { WHAT_IF_CAVEAT, type WhatIfQuestion } from '@/lib/cost/what-if/what-if'
 import type { WhatIfRow } from '@/lib/engine/answer-schemas'
-import { CsvButton } from './csv-button'
+import { CsvButton } from '@/components/run/export/csv-button'
 import { whatIfRows } from './csv-rows'
 
 const QUIET_MS = 250

@@ -1,7 +1,7 @@
 import { sumOf } from '@/lib/base/sum'
 import { percent } from './swatch'
 
-/** With more bars than this, figures would run into each other, so only the highest and the last have theirs. */
+/** With more bars than this, figures would run into each other, so only the highest has one. */
 const MOST_LABELLED = 14
 
 interface StackedBarsProps {
@@ -16,11 +16,7 @@ interface StackedBarsProps {
 export function StackedBars({ title, bars, colours, format }: StackedBarsProps) {
   const totals = bars.map((parts) => sumOf(parts, (part) => part))
   const most = Math.max(...totals)
-  const [highest, last] = [totals.indexOf(most), totals.findLastIndex(Boolean)]
-  const isLabelled = (index: number) =>
-    bars.length <= MOST_LABELLED ||
-    index === highest ||
-    (index === last && last - highest > bars.length / MOST_LABELLED)
+  const isLabelled = (index: number) => bars.length <= MOST_LABELLED || index === totals.indexOf(most)
   return (
     <div aria-hidden className="flex min-h-0 flex-1 gap-2">
       <span className="w-12 shrink-0 self-end pb-0.5 text-xs font-medium text-muted">{title}</span>

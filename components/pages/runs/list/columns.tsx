@@ -3,7 +3,6 @@ import type { ReactNode } from 'react'
 import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
 import { useRunsView } from '@/components/state/run-filter'
 import { Chip } from '@/components/ui/chip'
-import { formatMoment } from '@/components/ui/format-moment'
 import { formatCount } from '@/lib/base/format'
 import { costWords } from '@/lib/cost/prices/price-words'
 import type { RunListing } from '@/lib/trace/listing/listing'
@@ -20,6 +19,7 @@ export interface Column {
 }
 
 const [WIDE, MEDIUM, NARROW] = ['max-xl:hidden', 'max-lg:hidden', 'max-sm:hidden']
+const shortMoment = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'short' })
 const GREATEST_FIRST = new Set(['modelCalls', 'toolCalls', 'tokens', 'cost', 'started'])
 
 function stopCell({ stopReason, status }: RunListing) {
@@ -64,7 +64,7 @@ const startedCell = ({ untimed, createdAt }: RunListing) => (
     {untimed ? (
       <span className="text-xs">imported {new Date(createdAt).toLocaleDateString()}</span>
     ) : (
-      formatMoment(createdAt)
+      shortMoment.format(createdAt)
     )}
   </span>
 )
@@ -77,30 +77,30 @@ const labelCell = (value = '') => (
 )
 
 /** The columns after the title. `label` is the key of a label to show, which takes the place of the counts of calls. */
-export function columnsOf(label: string | undefined): Column[] {
+export function columnsOf(label: string | undefined, hasExample: boolean): Column[] {
   const counts: Column[] = [
     {
       sort: 'modelCalls',
       name: 'Model calls',
-      width: 92,
+      width: 86,
       className: `text-right ${WIDE}`,
       cell: (run) => formatCount(run.modelCalls),
     },
     {
       sort: 'toolCalls',
       name: 'Tool calls',
-      width: 82,
+      width: 76,
       className: `text-right ${WIDE}`,
       cell: (run) => formatCount(run.toolCalls),
     },
   ]
   return [
-    { sort: 'stop', name: 'Stop reason', width: 108, cell: stopCell },
-    { sort: 'origin', name: 'Scenario or service', width: 136, className: MEDIUM, cell: originCell },
+    { sort: 'stop', name: 'Stop reason', width: 104, cell: stopCell },
+    { sort: 'origin', name: 'Scenario or service', width: 128, className: MEDIUM, cell: originCell },
     {
       sort: 'model',
       name: 'Model',
-      width: 150,
+      width: 140,
       className: `text-muted ${WIDE}`,
       cell: ({ model }) => (
         <span title={model} className="normal-nums">
@@ -112,8 +112,8 @@ export function columnsOf(label: string | undefined): Column[] {
       ? [
           {
             sort: `label.${label}`,
-            name: label,
-            width: 174,
+            name: label.charAt(0).toUpperCase() + label.slice(1),
+            width: 132,
             className: MEDIUM,
             cell: ({ labels }) => labelCell(Object.hasOwn(labels, label) ? labels[label] : ''),
           } satisfies Column,
@@ -122,12 +122,12 @@ export function columnsOf(label: string | undefined): Column[] {
     {
       sort: 'tokens',
       name: 'Tokens',
-      width: 104,
+      width: 100,
       className: `text-right ${MEDIUM}`,
       cell: (run) => (run.estimated ? '≈ ' : '') + formatCount(run.tokens),
     },
-    { sort: 'cost', name: 'Cost', width: 128, className: `text-right ${NARROW}`, cell: costCell },
-    { sort: 'started', name: 'Started', width: 168, className: NARROW, cell: startedCell },
+    { sort: 'cost', name: 'Cost', width: hasExample ? 124 : 84, className: `text-right ${NARROW}`, cell: costCell },
+    { sort: 'started', name: 'Started', width: 132, className: NARROW, cell: startedCell },
   ]
 }
 

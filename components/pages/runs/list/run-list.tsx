@@ -6,8 +6,8 @@ import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Overview } from '@/lib/engine/answer-schemas'
 import type { RunPage } from '@/lib/trace/listing/listing'
-import { CsvButton } from '../csv-button'
-import { runRows } from '../csv-rows'
+import { CsvButton } from '@/components/run/export/csv-button'
+import { runRows } from './run-rows'
 import { columnsOf, SortHeading } from './columns'
 import { CHECKBOX, rowHeightOf, RunListRow } from './run-list-row'
 import { SelectionActions } from './selection-actions'
@@ -22,12 +22,14 @@ interface ListProps {
   stale: boolean
   /** Undefined until the overview of the current filter has loaded. */
   overview?: Overview
+  /** Some run is at the example price, whose words need a wider column. */
+  hasExample: boolean
 }
 
-export function RunList({ query, page: { runs, total = 0 }, stale, overview }: ListProps) {
+export function RunList({ query, page: { runs, total = 0 }, stale, overview, hasExample }: ListProps) {
   const filter = useFilter()
   const [{ by = 'model' }] = useRunsView()
-  const columns = columnsOf(['model', 'tool', 'service'].includes(by) ? undefined : by)
+  const columns = columnsOf(['model', 'tool', 'service'].includes(by) ? undefined : by, hasExample)
   const places = useMemo(() => Array.from({ length: total }, (_, index) => index), [total])
   const selection = useSelection()
   const { count, choose } = selection

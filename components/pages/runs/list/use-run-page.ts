@@ -1,5 +1,5 @@
 import type { RunFilter } from '@/lib/trace/listing/run-filter'
-import { useWatched } from '../watch-runs'
+import { useWatched } from '@/components/api/watch-runs'
 
 export const RUNS_PER_PAGE = 50
 /** A page that is only scrolled past is not asked for. */

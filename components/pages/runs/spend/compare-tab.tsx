@@ -4,7 +4,7 @@ import { useFilter, useRunsView } from '@/components/state/run-filter'
 import { type Bound, Select } from '@/components/ui/fields/fields'
 import { Pending } from '@/components/ui/notice'
 import { groupName, type Spend } from '@/lib/trace/listing/spend'
-import { QuietField } from '../fields'
+import { QuietField } from '@/components/ui/fields/filter-fields'
 import { ChangeTable } from './change-table'
 import { comparableKeys, groupSide, periodOf, sidesOf } from './sides'
 

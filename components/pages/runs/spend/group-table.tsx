@@ -64,7 +64,7 @@ export function GroupTable({ spend: { by, groups, others }, measure }: { spend: 
             <td className="text-right">{formatCount(paid.runs)}</td>
             <td className="text-right">{totalOf(paid)}</td>
             <td className="text-right">{runsIn(paid) > 0 ? format(meanOf(paid)) : '–'}</td>
-            <td className="max-sm:hidden">
+            <td aria-hidden className="max-sm:hidden">
               <span className="block w-14">
                 <span
                   className="block h-2 rounded-xs"

@@ -1,7 +1,7 @@
 import type { RunsView } from '@/components/state/run-filter'
 import type { RunFilter } from '@/lib/trace/listing/run-filter'
 import { groupFilter, type Spend } from '@/lib/trace/listing/spend'
-import { iso } from '../csv-rows'
+import { iso } from '@/lib/base/local-day'
 
 // In the address, a group is `BY=KEY`, and a period is `FROM..TO` with either end left open.
 

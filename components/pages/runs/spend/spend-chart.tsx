@@ -2,13 +2,19 @@ import { FilterLink } from '@/components/state/run-filter'
 import { StackedBars } from '@/components/ui/charts/stacked-bars'
 import { plural } from '@/lib/base/format'
 import type { Spend } from '@/lib/trace/listing/spend'
-import { iso } from '../csv-rows'
-import { periodStart } from '../period-words'
+import { iso } from '@/lib/base/local-day'
+import { periodStart } from '@/components/ui/charts/period-words'
 import { groupColour, type Measure } from './measure'
 
 type Period = Spend['periods'][number]
 
 const startOf = (period: Period | undefined) => period && periodStart(period.from, period.to - period.from)
+
+function lengthWords({ from, to } = { from: 0, to: 0 }): string {
+  const minutes = (to - from) / 60_000
+  if (minutes < 60) return `A bar is ${plural(minutes, 'minute')}.`
+  return `A bar is ${minutes < 23 * 60 ? plural(minutes / 60, 'hour') : plural(Math.round(minutes / 1440), 'day')}.`
+}
 
 /** The total and the mean of each period, one above the other. A period leads to its runs. */
 export function SpendChart({ spend: { periods, untimed }, measure }: { spend: Spend; measure: Measure }) {
@@ -56,7 +62,7 @@ export function SpendChart({ spend: { periods, untimed }, measure }: { spend: Sp
       <p className="flex justify-between gap-2 pt-0.5 pl-14 text-xs whitespace-nowrap text-muted">
         <span>{startOf(periods[0])}</span>
         <span className="truncate" title={note || undefined}>
-          {note}
+          {lengthWords(periods[0])} {note}
         </span>
         <span>{startOf(periods.at(-1))}</span>
       </p>

@@ -1,48 +1,51 @@
 import type { RunFilter, SortColumn } from '../../../trace/listing/run-filter'
 import type { RunStore } from '../../run-store'
-import type { Statement } from '../connect'
 import type { Database } from '../database'
 import { annotatedListing, type ListingRow } from './annotations'
 import { versionOf, whereOf } from './find-runs'
 import { labelValue } from './label-sql'
+import { rowsOfRuns } from './rows-of-runs'
 
 const COLUMNS: Record<string, string> = {
-  started: 'created_at',
-  title: `NULLIF(listing ->> 'title', '') COLLATE NOCASE`,
+  title: `lower(NULLIF(listing ->> 'title', ''))`,
   mark: `annotations ->> '$.mark.verdict'`,
   stop: `COALESCE(listing ->> 'stopReason', NULLIF(listing ->> 'status', 'stopped'))`,
-  origin: `COALESCE(annotations ->> '$.labels.service', listing ->> 'service', listing ->> 'scenario') COLLATE NOCASE`,
+  origin: `lower(COALESCE(annotations ->> '$.labels.service', listing ->> 'service', listing ->> 'scenario'))`,
   model: `listing ->> 'model'`,
   modelCalls: `listing ->> 'modelCalls'`,
   toolCalls: `listing ->> 'toolCalls'`,
   tokens: `listing ->> 'tokens'`,
   cost: `COALESCE(listing ->> 'costUsd', listing ->> 'knownUsd')`,
-} satisfies Record<SortColumn, string>
+} satisfies Record<Exclude<SortColumn, 'started'>, string>
 
-function orderOf(sort: string): Statement {
-  const [column, direction] = sort.startsWith('-') ? [sort.slice(1), 'DESC'] : [sort, 'ASC']
-  if (column === 'started') return [`created_at ${direction}, run ${direction}`]
+type Sorted = [run: number, createdAt: number, value: string | number | null]
+
+/** The sorting is not left to SQLite, which would hold the thread until it had read every run. */
+async function sortedKeys(database: Database, filter: RunFilter, sort: string): Promise<number[]> {
+  const [column, sign] = sort.startsWith('-') ? [sort.slice(1), -1] : [sort, 1]
+  if (column === 'started') {
+    const [where, ...values] = whereOf(filter)
+    const sql = `SELECT json_group_array(run) AS keys FROM (SELECT run FROM runs WHERE ${where} ORDER BY created_at, run)`
+    const keys: number[] = JSON.parse(database.all<{ keys: string }>(sql, ...values)[0]?.keys ?? '[]')
+    return sign > 0 ? keys : keys.toReversed()
+  }
   const [value, ...values] = column.startsWith('label.') ? labelValue(column.slice('label.'.length)) : [COLUMNS[column]]
-  return [`${value} ${direction} NULLS LAST, created_at DESC, run DESC`, ...values]
+  const sql = `SELECT json_group_array(json_array(run, created_at, ${value})) AS rows FROM runs WHERE run IN (SELECT value FROM json_each(?))`
+  const rows = await rowsOfRuns<Sorted>(database, filter, (keys) => [sql, ...values, keys])
+  const byValue = (a: Sorted[2], b: Sorted[2]) =>
+    a === b ? 0 : a === null ? 1 : b === null ? -1 : a < b ? -sign : sign
+  return rows.toSorted((a, b) => byValue(a[2], b[2]) || b[1] - a[1] || b[0] - a[0]).map(([run]) => run)
 }
 
 export function runSorter(database: Database): Pick<RunStore, 'sortedRuns'> {
   /** The last order that was asked for, so that scrolling through it sorts only once. */
   let last = { query: '', keys: new Array<number>() }
 
-  function sortedKeys(filter: RunFilter, sort: string): number[] {
-    const query = JSON.stringify([versionOf(database), filter, sort])
-    if (last.query === query) return last.keys
-    const [[where, ...values], [order, ...orderValues]] = [whereOf(filter), orderOf(sort)]
-    const sql = `SELECT json_group_array(run) AS keys FROM (SELECT run FROM runs WHERE ${where} ORDER BY ${order})`
-    const keys: number[] = JSON.parse(database.all<{ keys: string }>(sql, ...values, ...orderValues)[0]?.keys ?? '[]')
-    last = { query, keys }
-    return keys
-  }
-
   return {
     async sortedRuns(filter, sort, offset, limit) {
-      const keys = sortedKeys(filter, sort)
+      const query = JSON.stringify([versionOf(database), filter, sort])
+      const keys = last.query === query ? last.keys : await sortedKeys(database, filter, sort)
+      last = { query, keys }
       const rows = database.all<ListingRow>(
         'SELECT listing, annotations FROM json_each(?) CROSS JOIN runs ON run = value ORDER BY key',
         JSON.stringify(keys.slice(offset, offset + limit)),

@@ -1,12 +1,9 @@
-import { chunksOf } from '../../../base/chunks-of'
-import { pause } from '../../../base/pause'
 import { UNTIMED } from '../../../trace/listing/rollup'
-import { activeRangeOf, type RunFilter } from '../../../trace/listing/run-filter'
+import { activeRangeOf } from '../../../trace/listing/run-filter'
 import type { RunMeasures, RunStore, SpendRow } from '../../run-store'
-import type { Value } from '../connect'
 import type { Database } from '../database'
-import { findKeys, KEYS_PER_QUERY } from './find-runs'
 import { labelValue } from './label-sql'
+import { rowsOfRuns } from './rows-of-runs'
 
 export const SPEND_TABLES = ['model_spend', 'tool_spend'].map(
   (table) => `CREATE TABLE ${table} (
@@ -27,28 +24,21 @@ const MEASURES = `SELECT json_group_array(json_object(
   )) AS rows FROM run_totals AS totals WHERE run IN (SELECT value FROM json_each(?))`
 
 export function spendReader(database: Database): Pick<RunStore, 'spendRows' | 'runMeasures'> {
-  /** The rows come as one JSON value for each chunk of runs, which is several times as quick as handing over each. */
-  async function rowsOf<Row>(filter: RunFilter, query: (keys: string) => [string, ...Value[]], signal?: AbortSignal) {
-    const all: Row[] = []
-    for (const some of chunksOf(findKeys(database, filter).keys, KEYS_PER_QUERY)) {
-      await pause()
-      if (signal?.aborted) break
-      const rows: Row[] = JSON.parse(database.all<{ rows: string }>(...query(JSON.stringify(some)))[0]?.rows ?? '[]')
-      for (const row of rows) all.push(row)
-    }
-    return all
-  }
-
   return {
     spendRows(filter, by, signal) {
       const { from, to } = activeRangeOf(filter)
       const range = [(filter.since ?? filter.until) ? Math.max(from, UNTIMED + 1) : from, to]
       if (by === 'model' || by === 'tool')
-        return rowsOf<SpendRow>(filter, (keys) => [spendSql('name', `${by}_spend`), keys, ...range], signal)
+        return rowsOfRuns<SpendRow>(
+          database,
+          filter,
+          (keys) => [spendSql('name', `${by}_spend`), keys, ...range],
+          signal,
+        )
       const [value, ...values] = labelValue(by)
       const sql = spendSql(`COALESCE(${value}, '""')`, 'model_spend CROSS JOIN runs USING (run)')
-      return rowsOf<SpendRow>(filter, (keys) => [sql, ...values, keys, ...range], signal)
+      return rowsOfRuns<SpendRow>(database, filter, (keys) => [sql, ...values, keys, ...range], signal)
     },
-    runMeasures: (filter, signal) => rowsOf<RunMeasures>(filter, (keys) => [MEASURES, keys], signal),
+    runMeasures: (filter, signal) => rowsOfRuns<RunMeasures>(database, filter, (keys) => [MEASURES, keys], signal),
   }
 }

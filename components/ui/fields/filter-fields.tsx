@@ -1,5 +1,5 @@
 import { type ComponentProps, useEffect, useEffectEvent, useState } from 'react'
-import { TextField } from '@/components/ui/fields/fields'
+import { TextField } from './fields'
 
 const QUIET_MS = 200
 /** Each select lists only its most used values. Any other value can be given in the address. */

@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query'
-import { ApiError, call, type Input, type JsonRoute, type Output } from '@/components/api/call'
-import { queryClient, wait } from '@/components/api/queries'
+import { ApiError, call, type Input, type JsonRoute, type Output } from './call'
+import { queryClient, wait } from './queries'
 
 const POLL_MS = 1500
 /** After a load, the next waits this many times as long, so that a stream of new runs does not keep the server busy. */

@@ -1,0 +1,27 @@
+import { call } from '@/components/api/call'
+import { iso } from '@/lib/base/local-day'
+import type { RunFilter } from '@/lib/trace/listing/run-filter'
+
+/** Every matching run, a page at a time. */
+export async function runRows(filter: RunFilter): Promise<object[]> {
+  const rows: object[] = []
+  let before: string | undefined
+  do {
+    const { runs, next } = await call('GET /api/runs', { query: { ...filter, limit: 1000, before } })
+    for (const { id, createdAt, untimed, example, labels, mark, knownUsd, ...rest } of runs)
+      rows.push({
+        id,
+        started: untimed ? null : iso(createdAt),
+        ...rest,
+        examplePrice: example,
+        knownUsd,
+        mark: mark?.verdict,
+        note: mark?.note,
+        labels: Object.entries(labels)
+          .map((label) => label.join('='))
+          .join('; '),
+      })
+    before = next ?? undefined
+  } while (before)
+  return rows
+}
