@@ -2,6 +2,9 @@ import { textOf } from '../base/content'
 import { labelsFrom, type RunLabels } from './labels'
 import type { Run } from './run'
 
+/** The sources whose files come from one program, which is then their service. */
+const CODING_AGENTS = ['claude-code', 'codex', 'gemini-cli', 'opencode', 'pi', 'cline']
+
 /** How coding agents tell the model where they work. */
 const FOLDER =
   /<cwd>([^<\n]+)<\/cwd>|^[ -]*(?:Primary working|Working) directory: (.+)$|^# Current Working Directory \((.+)\) Files$/m
@@ -19,7 +22,7 @@ function folderOf({ main }: Run): string | undefined {
 export function sourceLabelsOf(run: Run): RunLabels {
   const { imported, main } = run
   if (!imported) return labelsFrom([['user', main.setup.scenario.user]]) ?? {}
-  const { service, labels = {} } = imported
+  const { service = CODING_AGENTS.find((agent) => agent === run.source), labels = {} } = imported
   return (
     labelsFrom([...Object.entries(labels), ['service', service], ['project', labels.project ?? folderOf(run)]]) ?? {}
   )

@@ -21,7 +21,7 @@ export function print({ json, text, status = 0 }: Printed, asJson: boolean): voi
   process.exitCode = status
 }
 
-const isFigure = (cell: string): boolean => /^(≈ ?)?-?\$?[\d,.]+ ?(%|×|m?s)?$|^–?$/.test(cell)
+const isFigure = (cell: string): boolean => /^([≈≥] ?)?-?\$?[\d,.]+ ?(%|×|m?s)?$|^–?$/.test(cell)
 
 /** Rows as aligned columns. A column of figures, under a heading or not, is aligned right. */
 export function table(rows: readonly (readonly string[])[]): string {

@@ -108,7 +108,6 @@ function addLine(logs: Logs, line: JsonObject): void {
     logs.all.set(log, sessionId)
     if (line.cwd)
       log.labels ??= agentLabels({
-        service: 'claude-code',
         project: line.cwd,
         version: line.version ?? line.claude_code_version,
         branch: line.gitBranch,

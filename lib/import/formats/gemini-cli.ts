@@ -6,7 +6,6 @@ import { readUsage } from '../messages/exchange'
 import { asList, type MaybeJson, objectOf, objectsOf, stringOf, timeOf } from '../json'
 import { callOf, readMessages } from '../messages/messages'
 import { pause } from '../../base/pause'
-import { agentLabels } from './agent-labels'
 
 interface Session {
   id: string
@@ -74,7 +73,7 @@ async function conversationOf({ id, messages, rewinds }: Session): Promise<Conve
     const place = targets.has(key) ? places.get(targets.get(key)) : undefined
     if (place !== undefined) entries.push({ role: 'edit', changes: dropping(entries.slice(place)) })
   }
-  return { key: id && `gemini-cli ${id}`, labels: agentLabels({ service: 'gemini-cli' }), entries }
+  return { key: id && `gemini-cli ${id}`, entries }
 }
 
 function put(session: Session, message: JsonObject): void {

@@ -1,3 +1,6 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { midnight } from '../../../base/local-day'
@@ -12,7 +15,7 @@ import { annotateRuns } from '../annotate'
 import { rollupOf } from '../index-run'
 import { overviewOf } from '../overview'
 import { deleteRuns, listRuns } from '../runs'
-import { testEngine } from '../runs.test-support'
+import { temporaryFolder, testEngine } from '../runs.test-support'
 import { compareRuns } from './compare-runs'
 import { reportOf } from './report'
 import { spendOf } from './spend'
@@ -173,4 +176,19 @@ test('runs are sorted by any column, found by the start of an id, and spared by 
   expect(await ids({ label: 'team\nproject=/code/b' })).toEqual([b])
   expect(await deleteRuns(engine, { filter: {}, except: [b] })).toBe(2)
   expect(await sorted('cost')).toEqual([b])
+})
+
+test('the runs of a version 1 database gain their spend and labels', async () => {
+  const folder = temporaryFolder()
+  writeFileSync(
+    join(folder, 'turnscope.db'),
+    gunzipSync(readFileSync('lib/engine/imports/trace-cases/version-1.db.gz')),
+  )
+  const { engine, ids } = await testEngine(folder)
+  const { runs } = await listRuns(engine)
+  expect(await reportOf(engine, {}, 'service')).toMatchObject({
+    runs: runs.length,
+    tokens: sumOf(runs, ({ tokens }) => tokens),
+  })
+  expect(await ids({ label: 'service' })).not.toEqual([])
 })

@@ -57,7 +57,6 @@ export function startRollout(line: JsonObject): Rollout {
     key: id && `codex ${id}`,
     session: id ? { id, ...(parent && { parent }), spawns: [] } : undefined,
     labels: agentLabels({
-      service: 'codex',
       project: meta.cwd,
       version: meta.cli_version,
       branch: objectOf(meta.git).branch,

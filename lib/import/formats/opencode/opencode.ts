@@ -85,7 +85,7 @@ async function conversationOf(session: JsonObject, messages: JsonObject[]): Prom
   }
   const id = stringOf(session.id ?? objectOf(messages[0]?.info).sessionID)
   const formerIds = idsAsTranscript(messages.map(({ parts = null }) => ({ role: 'user', content: parts })))
-  const labels = agentLabels({ service: 'opencode', project: session.directory, version: session.version })
+  const labels = agentLabels({ project: session.directory, version: session.version })
   return {
     key: id && `opencode ${id}`,
     labels,

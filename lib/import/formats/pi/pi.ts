@@ -71,7 +71,7 @@ function newSession(header: JsonObject) {
 
   const conversation = (): Conversation => ({
     key: stringOf(header.id) && `pi ${stringOf(header.id)}`,
-    labels: agentLabels({ service: 'pi', project: header.cwd }),
+    labels: agentLabels({ project: header.cwd }),
     entries,
     notes:
       unbilled > 0
