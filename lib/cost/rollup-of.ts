@@ -20,7 +20,8 @@ import { entriesInSteps } from './ledger'
 import { mapInSteps, type Steps } from './steps'
 import { groupBy, sumOf } from '../base/sum'
 import { mergeRows } from '../base/merge-rows'
-import { carriedBy, spendInSteps } from './across-runs/spend-of'
+import { adviceRollupOf } from './advice/advice-rollup-of'
+import { carriedBy, spendInSteps, spendPeriodsOf } from './across-runs/spend-of'
 import { threadOf } from './agents'
 
 const NO_CALLS = { calls: 0, failures: 0, timed: 0, ms: 0, sized: 0, size: 0 }
@@ -144,6 +145,7 @@ export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> 
     estimated: Number(listing.estimated),
     ...paidFor(spend.filter(({ dimension }) => dimension === 'model')),
     spend,
+    advice: yield* adviceRollupOf(run, bill, spendPeriodsOf(listing, bill.calls)),
     stops: mergeRows(endedTurns(run, listing).map(stopOf), ['reason', 'tool']),
     tools: mergeRows(
       mergeRows([...ownCalls, ...hostedCalls], ['tool']).map((row) => ({ ...row, tool: listedName(row.tool) })),

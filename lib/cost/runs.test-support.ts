@@ -22,7 +22,7 @@ export function priced(provider, id = '', more = {}) {
  * sub-agent's, and `usage` may be a function of the estimated input.
  */
 export function runOf(steps, { model = priced('scripted'), system = 96, tools = ['read', 'write'] } = {}) {
-  const catalog = tools.map((name) => ({ name, tokens: 46 }))
+  const catalog = tools.map((name) => ({ name, tokens: 46, source: { kind: 'canned', name } }))
   const scenario = Scenario.parse({})
   const setup = {
     scenario,

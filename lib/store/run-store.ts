@@ -1,4 +1,5 @@
 import type { RunEvent } from '../trace/events'
+import type { AdviceRollup } from '../trace/listing/advice-rollup'
 import type { Copies, RunListing, RunPage } from '../trace/listing/listing'
 import type { PriceKind, RollupSum, RunRollup } from '../trace/listing/rollup'
 import type { Label, RunFilter } from '../trace/listing/run-filter'
@@ -121,6 +122,8 @@ export interface RunStore {
   spendRows(filter: RunFilter, by: string, signal?: AbortSignal): Promise<SpendRow[]>
   /** Of the runs that have a rollup. */
   runMeasures(filter: RunFilter, signal?: AbortSignal): Promise<RunMeasures[]>
+  /** Of the runs that have a rollup. */
+  adviceRollups(filter: RunFilter, signal?: AbortSignal): Promise<[id: string, advice: AdviceRollup][]>
   /** The runs whose rollup is stale. */
   staleRuns(): Promise<string[]>
   /** Saves what a run's first `eventCount` events give, unless a turn has stopped or paused since. */

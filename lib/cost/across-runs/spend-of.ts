@@ -48,9 +48,25 @@ function* toolParts(run: Run, calls: CallBill[]): Steps<Part[]> {
   return mergeRows([...parts, { name: REST_GROUP, tokens, usd: Math.max(0, usd) }], ['name'])
 }
 
+const startOf = ({ untimed, createdAt }: RunListing) => (untimed ? UNTIMED : Math.floor(createdAt))
+
+/** For each model call, by its sequence number, when the first call of its quarter of an hour began. */
+export function spendPeriodsOf(listing: RunListing, calls: readonly CallBill[]): Map<number, number> {
+  let time = startOf(listing)
+  const slots = new Map([[Math.floor(time / SLOT_MS), time]])
+  return new Map(
+    calls.map(({ seq, entry }) => {
+      time = Math.floor(entry.decision.started.at ?? entry.ended.at ?? time)
+      const slot = Math.floor(time / SLOT_MS)
+      if (!slots.has(slot)) slots.set(slot, time)
+      return [seq, slots.get(slot) ?? time]
+    }),
+  )
+}
+
 /** Splits what a run paid by when each of its `calls` began, once by model and once by tool. */
 export function* spendInSteps(run: Run, listing: RunListing, calls: readonly CallBill[]): Steps<SpendRollup[]> {
-  const start = listing.untimed ? UNTIMED : Math.floor(listing.createdAt)
+  const start = startOf(listing)
   if (calls.length === 0) {
     const price = listing.costUsd === null ? 'none' : listing.example ? 'example' : 'real'
     const nothing = { at: start, price, estimated: 0, tokens: 0, usd: 0 } as const
@@ -60,14 +76,8 @@ export function* spendInSteps(run: Run, listing: RunListing, calls: readonly Cal
     ]
   }
 
-  let time = start
-  const slots = new Map([[Math.floor(start / SLOT_MS), start]])
-  const placed = calls.map((call) => {
-    time = Math.floor(call.entry.decision.started.at ?? call.entry.ended.at ?? time)
-    const slot = Math.floor(time / SLOT_MS)
-    if (!slots.has(slot)) slots.set(slot, time)
-    return { call, at: slots.get(slot) ?? time, price: priceKindOf(call) }
-  })
+  const periods = spendPeriodsOf(listing, calls)
+  const placed = calls.map((call) => ({ call, at: periods.get(call.seq) ?? start, price: priceKindOf(call) }))
   const rows: SpendRollup[] = []
   for (const group of groupBy(placed, ({ at, price }) => `${at} ${price}`).values()) {
     const [{ at, price }] = group

@@ -81,6 +81,7 @@ export const MIGRATIONS = [
     ...EXPERIMENT_RUNS_MIGRATION,
     ...PRICE_TABLES,
     ...SPEND_TABLES,
+    'CREATE TABLE run_advice (run INTEGER PRIMARY KEY, advice TEXT NOT NULL)',
     'ALTER TABLE run_tools ADD COLUMN in_agents_tokens BIGINT NOT NULL DEFAULT 0',
     'ALTER TABLE run_tools ADD COLUMN in_agents_usd DOUBLE PRECISION NOT NULL DEFAULT 0',
     // Version 1's rollups lack spend and labels, so they are made again when next asked for.

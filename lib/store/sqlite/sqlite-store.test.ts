@@ -72,6 +72,7 @@ test('a NUL and half an emoji survive in every place that holds outside text', a
       },
     ],
     spend: [{ dimension: 'tool', at: 1, name: odd, price: 'real', estimated: 0, tokens: 1, usd: 0 }],
+    advice: { source: odd, called: [odd], cases: [] },
     observations: [{ ...money, tool: odd, seq: 0, size: 1, sends: 1 }],
   }
   const listing = { id: 'a', createdAt: 0, title: odd, estimated: true }
@@ -83,6 +84,7 @@ test('a NUL and half an emoji survive in every place that holds outside text', a
   expect((await store.runs({ tool: odd, q: `last ${odd}` }, 5)).runs).toMatchObject([listing])
   expect(await store.labels()).toEqual([['tool', odd]])
   expect((await store.spendRows({}, 'tool'))[0][2]).toBe(odd)
+  expect(await store.adviceRollups({})).toEqual([['a', rollup.advice]])
   expect(await store.documents.ofKind('scenario')).toMatchObject([{ id: 's', body: { name: odd, on: true } }])
   const { stops, tools, observations } = await store.sumRollups({}, 0)
   expect([stops[0].tool, tools[0].tool, observations[0].tool, observations[0].title]).toEqual([odd, odd, odd, odd])

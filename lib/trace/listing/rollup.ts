@@ -1,3 +1,4 @@
+import type { AdviceRollup } from './advice-rollup'
 import type { Money, ObservationRollup, StopRollup, ToolRollup } from './rollup-schema'
 
 // Only the types, so that a page can use this file without loading zod.
@@ -29,6 +30,7 @@ export interface RunRollup extends Money {
   stops: StopRollup[]
   tools: ToolRollup[]
   spend: SpendRollup[]
+  advice: AdviceRollup
   /** The costliest. */
   observations: ObservationRollup[]
 }

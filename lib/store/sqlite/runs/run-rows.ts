@@ -54,6 +54,7 @@ const ROLLUP_ROWS: Record<string, (rollup: RunRollup, createdAt: number) => Valu
     ]),
   model_spend: spendRows('model'),
   tool_spend: spendRows('tool'),
+  run_advice: ({ advice }) => [[json(advice)]],
   run_observations: ({ observations }) =>
     observations.map((row) => [row.seq, json(row.tool), row.size, row.sends, ...moneyOf(row)]),
 }

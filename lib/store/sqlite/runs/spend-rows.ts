@@ -23,7 +23,10 @@ const MEASURES = `SELECT json_group_array(json_object(
     'stops', (SELECT json_group_array(reason) FROM run_stops WHERE run = totals.run)
   )) AS rows FROM run_totals AS totals WHERE run IN (SELECT value FROM json_each(?))`
 
-export function spendReader(database: Database): Pick<RunStore, 'spendRows' | 'runMeasures'> {
+const ADVICE = `SELECT json_group_array(json_array(id, json(advice))) AS rows
+  FROM run_advice JOIN runs USING (run) WHERE run IN (SELECT value FROM json_each(?))`
+
+export function spendReader(database: Database): Pick<RunStore, 'spendRows' | 'runMeasures' | 'adviceRollups'> {
   return {
     spendRows(filter, by, signal) {
       const { from, to } = activeRangeOf(filter)
@@ -39,6 +42,7 @@ export function spendReader(database: Database): Pick<RunStore, 'spendRows' | 'r
       const sql = spendSql(`COALESCE(${value}, '""')`, 'model_spend CROSS JOIN runs USING (run)')
       return rowsOfRuns<SpendRow>(database, filter, (keys) => [sql, ...values, keys, ...range], signal)
     },
+    adviceRollups: (filter, signal) => rowsOfRuns(database, filter, (keys) => [ADVICE, keys], signal),
     runMeasures: (filter, signal) => rowsOfRuns<RunMeasures>(database, filter, (keys) => [MEASURES, keys], signal),
   }
 }

@@ -1,0 +1,39 @@
+import { type AdviceCase, type Cause, causeKey, type Saving } from '../../trace/listing/advice-rollup'
+import { isExample } from '../../trace/listing/listing'
+import type { CallBill } from '../call-bill'
+import type { Sighting } from './waste'
+
+/** Gathers a run's sightings and savings by cause and by period. */
+export function openCaseBook(periodOf: (billed: CallBill) => number) {
+  const cases = new Map<string, { cause: Cause; periods: Map<number, Saving> }>()
+  const keys = new Map<Cause, string>()
+
+  function savingOf(cause: Cause, billed: CallBill): Saving {
+    const key = keys.get(cause) ?? causeKey(cause)
+    keys.set(cause, key)
+    const found = cases.get(key) ?? { cause, periods: new Map<number, Saving>() }
+    const at = periodOf(billed)
+    const saving = found.periods.get(at) ?? [at, null, 0, 0, 0, 0]
+    found.periods.set(at, saving)
+    cases.set(key, found)
+    return saving
+  }
+
+  return {
+    see({ cause, seq, billed }: Sighting, count = 1): void {
+      const saving = savingOf(cause, billed)
+      saving[1] = Math.min(seq, saving[1] ?? seq)
+      saving[2] += count
+    },
+
+    save(cause: Cause, billed: CallBill, tokens: number, usd: number): void {
+      const saving = savingOf(cause, billed)
+      saving[3] += tokens
+      saving[isExample(billed.entry.decision) ? 5 : 4] += usd
+    },
+
+    cases: (): AdviceCase[] =>
+      [...cases.values()].map(({ cause, periods }) => ({ ...cause, savings: [...periods.values()] })),
+  }
+}
+export type CaseBook = ReturnType<typeof openCaseBook>
