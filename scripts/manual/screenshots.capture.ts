@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import type { Locator, Page } from '@playwright/test'
 import { expect } from '../../e2e/support/fixtures'
+import { script } from '../../e2e/support/mock-provider'
 import { runCli, type TestServer } from '../../e2e/support/server'
 import { test } from '../../e2e/support/tools'
 
@@ -29,6 +30,20 @@ test('bill', async ({ page, server, workbench }) => {
   await expect(page.getByRole('list', { name: 'Findings' })).toBeVisible()
   await page.mouse.move(0, 0)
   await shoot(page.getByRole('region', { name: 'Totals' }), 'bill')
+})
+
+test('recorded', async ({ page, server, workbench, mockProvider }) => {
+  const asks = { calls: [{ name: 'get_weather', args: { city: 'Oslo' } }] }
+  const { env } = await mockProvider(script(asks, { text: 'It is snowing in Oslo.' }))
+  const agent = [process.execPath, 'e2e/clients/sdk-agent.js', 'anthropic']
+  const { stdout } = await runCli(['record', '--json', '--', ...agent], { home: server.home, env })
+  await page.setViewportSize({ width: 1280, height: 800 })
+  await workbench.open(server, `/?run=${JSON.parse(stdout).runs[0].id}`)
+  await workbench.step(/^Answers/).click()
+  await workbench.tab('Raw')
+  await expect(workbench.inspector).toContainText('max_tokens')
+  await page.mouse.move(0, 0)
+  await shoot(page, 'recorded')
 })
 
 test('diff', async ({ page, server, workbench }) => {

@@ -10,7 +10,7 @@ import type { Draft } from '../../store/recording-store'
 import type { ModelRequest, Reply, Send } from '../send'
 import { keysOf } from './credentials'
 import { overhear } from './overhear'
-import { draftOf, type Heard, isWhole, readReply } from './read-reply'
+import { draftOf, type Heard, HUNG_UP, isWhole, readReply } from './read-reply'
 import { newRequestReader } from './read-request'
 
 /** Reading the replies that are still streaming takes at most this part of the time. */
@@ -120,6 +120,13 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
     await endWhere((each) => (isThorough ? wasOver(each, moment) : (each.endedAt ?? Infinity) <= moment))
   }
 
+  /** Takes what is still under way for cancelled. */
+  async function endAll(): Promise<void> {
+    await read(true)
+    for (const { heard } of begun) heard.failure ??= HUNG_UP
+    await endWhere(() => true)
+  }
+
   function drafts(): Map<LiveRun, Draft> {
     const [found, start] = [new Map<LiveRun, Draft>(), performance.now()]
     if (start < draftAt) return found
@@ -138,5 +145,5 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
   const runOf = async (request: ModelRequest): Promise<LiveRun | undefined> =>
     latest.get(request.signal)?.call?.thread.run ?? recording.runOf(readRequest(request, filterOf(request), Date.now()))
 
-  return { pass, read, drafts, runOf }
+  return { pass, read, endAll, drafts, runOf }
 }

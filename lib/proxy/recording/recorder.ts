@@ -98,6 +98,7 @@ export function openRecorder(context: RequestContext, options: RecorderOptions =
     async close() {
       isClosed = true
       clearTimeout(due?.timer)
+      await inTurn(calls.endAll)
       const deadline = Date.now() + PATIENCE_MS
       while ((await after(() => failure)) && Date.now() < deadline) await delay(GATHER_MS)
       if (failure) report(`Some model calls were passed on but not recorded. ${failure.message}`)
