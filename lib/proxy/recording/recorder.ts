@@ -40,6 +40,7 @@ const BEAT_MS = 250
 const REST_MS = 60_000
 /** A store that fails for longer than this is reported, and at the end given up on. */
 const PATIENCE_MS = 3000
+const LAUNCH_MS = 50
 const MOST_PROBLEMS = 100
 
 /** Records the model calls that pass through its layer. No failure of its own reaches a request. */
@@ -86,8 +87,9 @@ export function openRecorder(context: RequestContext, options: RecorderOptions =
 
   const after = <T>(read: () => Promise<T> | T) => inTurn(() => work(true).then(read))
 
-  // Loading the tokenizer holds up the process for a moment, so that is done before any reply streams.
-  countTokens(' ')
+  // Loading the tokenizer holds up the process, so it is done before any reply streams: for a launch, while its command starts.
+  if (isStanding) countTokens(' ')
+  else setTimeout(countTokens, LAUNCH_MS, ' ').unref()
   return {
     layer: (next) => (request) =>
       request.signal.aborted ? next(request) : calls.pass(request, next, () => schedule(GATHER_MS)),
