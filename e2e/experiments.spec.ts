@@ -69,6 +69,7 @@ test('a dropped experiment runs, more tasks settle its verdict, and the report s
     transfer.items.add(new File([content], 'shipping.json'))
     return transfer
   }, text)
+  await expect(workbench.button('New')).toBeVisible()
   await page.getByRole('main').dispatchEvent('drop', { dataTransfer })
   await expect(page.getByLabel('Acceptable loss (points)')).toHaveValue('20')
   await workbench.button('Run the experiment').click()

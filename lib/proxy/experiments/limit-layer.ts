@@ -17,6 +17,11 @@ import { BYTES_PER_TOKEN, spentOn, stopWith } from '../step/caps'
 import { modelOf } from '../wires/setup'
 
 const AT_LIMIT = { reason: 'cost-cap', message: 'The experiment reached its spending limit.' } as const
+const NO_REPLY: ModelError = {
+  kind: 'network',
+  message: 'The provider had not answered when the agent ended.',
+  retryable: false,
+}
 
 /** The output limit that the request sets for itself. */
 function longestOf({ json }: ModelRequest): number | undefined {
@@ -71,7 +76,7 @@ export function openLimitLayer(account: Account, onLimit: () => void) {
       let cost: Cost | undefined
       try {
         cost = costOf(request, heard)
-        seen.failure = failureOf(request, heard)
+        seen.failure = failureOf(request, heard) ?? (heard.head || seen.served > 0 ? undefined : NO_REPLY)
         if (heard.head && heard.head.status < 300) seen.served++
       } finally {
         pay(cost)
