@@ -172,7 +172,7 @@ export const CASES: Case[] = [
   {
     ...codex,
     name: 'codex, with a sub-agent',
-    command: codex.command.with(-1, DELEGATE),
+    command: [...codex.command.slice(0, -1), DELEGATE],
     respond: delegating(
       'spawn_agent',
       {},
