@@ -5,6 +5,7 @@ import type { Model, ModelRequest, ModelResult } from '../models/model'
 import { NO_USAGE } from '../trace/reply'
 import type { PricedModel } from '../scenario/model'
 import { addCost, type Cost, isWithin, joinCosts, larger, type Limit, type Spend } from './attempt'
+import { stopwatch } from './stopwatch'
 import { costOf } from '../cost/prices/cost-of'
 import { countParts } from '../cost/count-tokens'
 import { priceCall } from '../cost/prices/price-call'
@@ -65,22 +66,6 @@ export interface Account {
    * once it has all of it. `stop`: what is left is not enough.
    */
   limited?: 'retry' | 'stop'
-}
-
-/** Adds up the time during which any of the given promises was pending. */
-function stopwatch() {
-  let [total, since, pending] = [0, 0, 0]
-  const ms = () => total + (pending > 0 ? performance.now() - since : 0)
-  function change(by: number): void {
-    ;[total, since, pending] = [ms(), performance.now(), pending + by]
-  }
-  return {
-    ms,
-    time<T>(promise: Promise<T>): Promise<T> {
-      change(1)
-      return promise.finally(() => change(-1))
-    },
-  }
 }
 
 /**

@@ -2,22 +2,8 @@ import stringify from 'safe-stable-stringify'
 import { z } from 'zod'
 import { countTokens } from '../../cost/count-tokens'
 import { sumOf } from '../../base/sum'
-import {
-  Approve,
-  type Comparison,
-  isApproved,
-  type GradedRun,
-  writesOutside,
-} from '../../experiments/compare/comparison'
-import {
-  type TaskCheck,
-  taskChecksOf,
-  type Design,
-  isJudged,
-  nameOf,
-  type Task,
-  variantNames,
-} from '../../experiments/compare/design'
+import { Approve, type Comparison, type GradedRun } from '../../experiments/compare/comparison'
+import { taskChecksOf, type Design, isJudged, nameOf, type Task, variantNames } from '../../experiments/compare/design'
 import { designOf, type LookUp, writeDesign } from '../../experiments/compare/design-file'
 import { taskFrom } from '../../experiments/compare/from-run'
 import { besideModel, scenarioFor } from '../../experiments/compare/vary'
@@ -35,11 +21,11 @@ import { InputError } from '../../base/input-error'
 import { isPath } from '../../base/is-path'
 import { parseWith } from '../../base/parse-with'
 import { limitOf } from '../../policies/policy'
-import { WINDOW_TOOL } from '../../tools/window-tool'
 import { policiesIn } from '../../scenario/tool-policies'
 import type { Scenario } from '../../scenario/scenario'
 import type { ToolContract } from '../../scenario/tool'
 import { ConsentError, requireConsent, secretsOf } from '../access'
+import { checkToolNames } from './check-tool-names'
 import { runTask } from './run-attempt'
 import { type Engine, redactorFor, type RequestContext } from '../engine'
 import type { ExperimentKind } from './experiment-kind'
@@ -101,22 +87,6 @@ export function designFile(context: RequestContext, design: Design): string {
       `The experiment holds a secret (${secret}), and secrets are never saved. Remove it, then save.`,
     )
   return writeDesign(design)
-}
-
-/** A mistyped name would fail or pass every run, so it is refused. */
-function checkToolNames(checks: TaskCheck[], tools: ToolContract[], scenario: Scenario, approve: Approve): void {
-  for (const { called, notCalled, after } of checks) {
-    const name = called ?? notCalled ?? after?.tool
-    if (name === undefined || (!after && name === WINDOW_TOOL)) continue
-    const tool = tools.find((other) => other.name === name || (!after && other.source.name === name))
-    if (!tool) throw new InputError(`A check names "${name}", which is not a tool here. Correct or remove it.`)
-    if (after && (tool.source.kind === 'hand' || tool.source.kind === 'agent'))
-      throw new InputError(`A check cannot run ${name}, which a person, a recording or a sub-agent answers.`)
-    if (after && writesOutside(tool, scenario) && !isApproved(tool, scenario, approve))
-      throw new InputError(
-        `A check runs ${name}, which is not read-only. Allow it for this experiment (--approve all).`,
-      )
-  }
 }
 
 export async function planComparison(context: RequestContext, design: Design, approve: Approve): Promise<Comparison> {

@@ -1,0 +1,15 @@
+/** Adds up the time during which any of the given promises was pending. */
+export function stopwatch() {
+  let [total, since, pending] = [0, 0, 0]
+  const ms = () => total + (pending > 0 ? performance.now() - since : 0)
+  function change(by: number): void {
+    ;[total, since, pending] = [ms(), performance.now(), pending + by]
+  }
+  return {
+    ms,
+    time<T>(promise: Promise<T>): Promise<T> {
+      change(1)
+      return promise.finally(() => change(-1))
+    },
+  }
+}
