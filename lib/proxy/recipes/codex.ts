@@ -51,7 +51,13 @@ async function usesChatGpt(client: Client): Promise<boolean> {
 /** Codex ignores OPENAI_BASE_URL. It is given the proxy as a setting, and the proxy forwards to where Codex would have gone. */
 export const codex: Recipe = {
   names: ['codex'],
-  varies: ['date', 'id', 'duration', String.raw`<(shell|timezone)>[^<]*<`, String.raw`"?chunk.id"?: ?"?\w+`],
+  varies: [
+    'date',
+    'id',
+    'duration',
+    String.raw`<(shell|timezone)>[^<]*<`,
+    String.raw`(chunk_id|Chunk ID|wall_time_seconds)[\\": ]+[\w.-]+`,
+  ],
   async supply(client) {
     const { setting, place } = await settingsOf(client)
     const provider = setting('model_provider') ?? 'openai'

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { maskerOf } from '../replay/varies'
 import { behindProxy, recipeOf } from './recipes'
 
 const urls = { openai: 'proxy/openai/v1', anthropic: 'proxy/anthropic', google: 'proxy/google' }
@@ -66,6 +67,13 @@ test.skipIf(process.platform === 'win32')('with no provider, Codex gets a key un
   expect(await keyOf({})).toBeUndefined()
   expect(await keyOf({ keyless: true })).toBeTruthy()
   expect(await keyOf({ keyless: true, says: 'Logged in using ChatGPT' })).toBeUndefined()
+})
+
+test.for(['0.0000063', '1.2e-6', '12'])("Codex's timing of a command, %s, is allowed to vary", (seconds) => {
+  const mask = maskerOf(recipeOf(['codex']).recipe.varies)
+  const resultOf = (id, time) =>
+    mask(`Wall time ${time.length} seconds\n{"chunk_id":"${id}","wall_time_seconds":${time}}`).text
+  expect(resultOf('a1b2c3', seconds)).toBe(resultOf('ffe012', '0.25'))
 })
 
 test('settings that cannot be read are named, and not quoted', async () => {

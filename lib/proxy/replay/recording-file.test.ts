@@ -75,7 +75,7 @@ test('a value is found after an escape in JSON', () => {
 
 test('the kinds leave other text alone', () => {
   const text =
-    'Market 5 of get_weather_forecast may cost 12.50 in version 1.2.3, per /home/adam, ./app, /app-old and --app.'
+    'Market 5 of get_weather_forecast may cost 12.500000001 in version 1.2.3, per /home/adam, ./app, /app-old and --app.'
   expect(maskerOf(['date', 'time', 'id', 'duration', 'temp'], ['/home/ada', '/', '/app'])(text).text).toBe(text)
 })
 

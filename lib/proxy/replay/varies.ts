@@ -9,7 +9,7 @@ const END = String.raw`(?![a-zA-Z\d])`
 
 const IDS = [
   String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
-  String.raw`[\da-f]{8,256}`,
+  String.raw`(?<!\d\.)[\da-f]{8,256}`,
   String.raw`[a-z]{2,12}[_-](?=[a-z]{0,64}\d)[a-z\d]{12,128}`,
 ]
 const MONTH = String.raw`(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?`
