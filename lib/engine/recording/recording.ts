@@ -13,6 +13,8 @@ import { foldOf, isRunning, saveRun, type StoredRun } from './stored-run'
 
 /** A run leaves memory when it has been idle this long, or is not among the latest. It is read back if it goes on. */
 const KEPT = { ms: 900_000, runs: 1000 }
+/** One run that cannot be stored holds up no other. When this many cannot, it is the store that fails. */
+const MOST_FAILURES = 5
 const RENEW_MS = LEASE_MS / 4
 
 /** Finds the runs of one launch. */
@@ -61,21 +63,16 @@ export class Recording {
 
   /** Stores what is new. It throws if the store fails, and then all of it is tried again next time. */
   async save({ isLast = false } = {}): Promise<void> {
-    const { launch } = this.origin
-    try {
-      for (const live of this.assembler.runs) {
-        const [stored, running] = [this.stateOf(live), !isLast && isRunning(live)]
-        if (stored.eventCount === live.draft.events.length && stored.isLeased === running) continue
-        const links = [...this.assembler.linksOf(live), ...(launch ? [launchLink(launch)] : [])]
-        const { replaces } = live
-        if (!(await this.unlessChanged(live, saveRun(this.engine, live, stored, { links, running })))) continue
-        for (const id of replaces) if (id !== live.id) this.ids.delete(id)
-        if (launch) this.ids.add(live.id)
-        await pause()
-      }
-    } finally {
-      this.forgetIdle()
+    const failures: unknown[] = []
+    for (const live of this.assembler.runs) {
+      const [stored, running] = [this.stateOf(live), !isLast && isRunning(live)]
+      if (stored.eventCount === live.draft.events.length && stored.isLeased === running) continue
+      await this.saveOne(live, stored, running).catch((error: unknown) => failures.push(error))
+      if (failures.length === MOST_FAILURES) break
+      await pause()
     }
+    this.forgetIdle()
+    if (failures.length > 0) throw failures[0]
   }
 
   /** Keeps the leases of the running runs, and shows viewers what their replies have said so far. */
@@ -100,6 +97,15 @@ export class Recording {
     const stored = this.states.get(live) ?? { revision: newId(), eventCount: 0, indexedCount: 0, isLeased: false }
     this.states.set(live, stored)
     return stored
+  }
+
+  private async saveOne(live: LiveRun, stored: StoredRun, running: boolean): Promise<void> {
+    const { launch } = this.origin
+    const { replaces } = live
+    const links = [...this.assembler.linksOf(live), ...(launch ? [launchLink(launch)] : [])]
+    if (!(await this.unlessChanged(live, saveRun(this.engine, live, stored, { links, running })))) return
+    for (const id of replaces) if (id !== live.id) this.ids.delete(id)
+    if (launch) this.ids.add(live.id)
   }
 
   /** False if it was deleted, or priced anew, while it rested. */

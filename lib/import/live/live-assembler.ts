@@ -83,7 +83,9 @@ export class LiveAssembler {
     writeReply(call, reply)
     const { thread } = call
     // A failed call does not advance its conversation, so what could continue it before still can.
-    const kept = reply.error === undefined ? [] : thread.offers
+    // A client may also go on from what it salvaged of the reply, as from one that is not recorded.
+    const unread = exchangeOf(call.request, { role: 'model', parts: [], unrecorded: 'content' })
+    const kept = reply.error === undefined ? [] : [...thread.offers, ...offersOf(unread)]
     this.offer(thread, [...new Set([...kept, ...(thread.last ? offersOf(thread.last) : [])])])
   }
 

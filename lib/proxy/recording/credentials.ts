@@ -1,8 +1,8 @@
 import type { ModelRequest } from '../send'
 
-const SECRET_NAME = /auth|key|token|secret|password|cookie|credential|signature|^(?:sig|code)$/i
+const SECRET_NAME = /(?:auth|authorization|key|token|secret|password|cookie|credentials?|signature|^sig|^code)$/i
 /** Named like a secret, and none. */
-const PLAIN_NAME = /idempotency|cache-key|auth-?(?:type|mode|method)/i
+const PLAIN_NAME = /idempotency|cache-key/i
 
 const isSecret = ([name]: [string, string]) => SECRET_NAME.test(name) && !PLAIN_NAME.test(name)
 

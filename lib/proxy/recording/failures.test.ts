@@ -160,6 +160,12 @@ test('a key is forwarded and kept nowhere, wherever it travels and whoever repea
   expect(JSON.stringify([run.events, raw, problems, files])).not.toContain('planted')
 })
 
+test('a header that only looks like a key’s takes nothing out of the record', async () => {
+  const { chat, runs } = await recordingProxy(script({ text: 'Ask anthropic.' }))
+  await chat([user('Who?')], { headers: { 'x-portkey-provider': 'anthropic', 'idempotency-key': 'anthropic' } })
+  expect(await runs()).toMatchObject([{ answer: 'Ask anthropic.' }])
+})
+
 test('what outer layers did is marked: an edit, a person’s reply and a stop', async () => {
   let count = 0
   const layer = (next) => (request) => {

@@ -170,6 +170,12 @@ test.each(SDK_AGENTS.filter((name) => name !== 'gemini'))(
   },
 )
 
+test('a client that goes on from part of a failed reply stays in its run', async () => {
+  const { chat, runs } = await recordingProxy((_, index) => (index ? { text: 'Done.' } : { status: 400 }))
+  await chat([...(await chat(opening)), { role: 'assistant', content: 'Half' }, user('Try again.')])
+  expect(await runs()).toMatchObject([{ modelCalls: 2, answer: 'Done.' }])
+})
+
 test('a reply that is named by its id, and tools that are declared in an item, are read', async () => {
   const { post, runs } = await recordingProxy(script({ text: 'Looking.', ...look }, { text: 'In Oslo.' }))
   const tools = [{ type: 'namespace', name: 'own', tools: [{ type: 'custom', name: 'look', description: 'Looks.' }] }]
