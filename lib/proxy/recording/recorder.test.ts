@@ -2,6 +2,9 @@ import { describe, expect, test } from 'vitest'
 import { runSdkAgent, SDK_AGENTS } from '../../../e2e/clients/sdk-agent'
 import { script } from '../../../e2e/support/mock-provider'
 import { requestAt } from '../../engine/runs/inspect-run'
+import { forkAt } from '../../engine/turns/turns'
+import { forkScenario } from '../../import/fork-scenario'
+import { RunEvent } from '../../trace/events'
 import { recordingProxy, totalsOf } from './recording.test-support'
 
 const weather = (gzip = false) =>
@@ -36,4 +39,18 @@ describe.each(SDK_AGENTS)('the %s SDK agent', (name) => {
     for (const [index, { started }] of decisions.entries())
       expect((await requestAt(engine, recorded.id, started.seq)).body).toEqual(mock.requests[index].body)
   })
+})
+
+test('a recorded run with a retry fits the run file’s schema, and can be forked', async () => {
+  const limited = { status: 429, headers: { 'retry-after-ms': '1' } }
+  const { env, runs, engine } = await recordingProxy((request, index) => (index ? weather()(request, index) : limited))
+  await runSdkAgent('chat', env)
+  const [{ id, run }] = await runs()
+  expect(RunEvent.array().parse(run.events)).toEqual(run.events)
+  const step = run.decisions[2].started.seq
+  const scenario = { ...forkScenario(run, step), model: { provider: 'human', id: 'human' } }
+  const fork = await forkAt(engine, id, { step, edits: {}, scenario })
+  await fork.done
+  expect(fork.run.paused.waitsFor).toBe('reply')
+  expect(fork.run.main.items.map(({ kind }) => kind)).toEqual(['user', 'model', 'observation'])
 })
