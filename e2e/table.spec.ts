@@ -3,19 +3,14 @@ import { pathToFileURL } from 'node:url'
 import type { Locator, Page } from '@playwright/test'
 import { SESSION } from '../components/run/table/session.test-support'
 import { expect, expectAccessible, gate, test } from './support/fixtures'
-import { runCli, temporaryFolder, type TestServer } from './support/server'
-import { begin, eventsOf, modelAt, reading } from './support/turns'
+import { runCli, temporaryFolder } from './support/server'
+import { begin, eventsOf, modelAt, reading, storeTrace } from './support/turns'
 
 test.use({ viewport: { width: 1280, height: 800 } })
 
 const gridOf = (page: Page) => page.getByRole('treegrid', { name: 'Calls' })
 const lineOf = (page: Page, name: RegExp) => gridOf(page).getByRole('row', { name })
 const currentOf = (page: Page) => gridOf(page).getByRole('row', { selected: true })
-
-async function storeSession({ url, token }: TestServer): Promise<string> {
-  const request = { method: 'POST', headers: { authorization: `Bearer ${token}` }, body: SESSION }
-  return (await (await fetch(`${url}/api/imports`, request)).json()).runs[0].id
-}
 
 /** The texts that an ellipsis cuts short. */
 const cutShort = (texts: Locator) =>
@@ -26,7 +21,7 @@ test('a long run opens in the table, which folds, sorts and filters by keyboard 
   server,
   workbench,
 }) => {
-  await workbench.open(server, `/?run=${await storeSession(server)}`)
+  await workbench.open(server, `/?run=${await storeTrace(server, SESSION)}`)
   await expect(currentOf(page)).toContainText('Edit')
   await expect(workbench.inspector).toContainText('- rate = 4+ rate = 5')
   await expect(workbench.chat).toContainText('/fix shipping rates')
@@ -37,6 +32,10 @@ test('a long run opens in the table, which folds, sorts and filters by keyboard 
   for (const key of ['ArrowDown', 'ArrowLeft']) await page.keyboard.press(key)
   await expect(currentOf(page)).toHaveAccessibleName(/^Task Find the rates 30 calls ok .*\$1\.\d{4}/)
   await expect(workbench.inspector).toContainText('What the sub-agent cost')
+  await expect(gridOf(page).getByRole('row')).toHaveCount(10)
+  await lineOf(page, /^Bash/).locator('[data-fold]').click()
+  await expect(gridOf(page).getByRole('row')).toHaveCount(13)
+  await workbench.button('Fold sub-agents and repeats').click()
   await expect(gridOf(page).getByRole('row')).toHaveCount(10)
   await lineOf(page, /^Read \/shop ?\/page.png/).click()
   await expect(workbench.inspector.getByRole('img', { name: 'What the tool returned' })).toBeVisible()
@@ -60,7 +59,7 @@ test('a long run opens in the table, which folds, sorts and filters by keyboard 
 
 test('the flame graph leads to the costliest call, also in the offline page', async ({ page, server, api }) => {
   const file = join(temporaryFolder(), 'run.html')
-  const id = await storeSession(server)
+  const id = await storeTrace(server, SESSION)
   expect((await (await api('runs')).json()).runs[0].title).toBe('/fix shipping rates')
   await runCli(['export', id, '--format', 'html', '--out', file], { home: server.home })
   await page.goto(pathToFileURL(file).href)

@@ -36,7 +36,7 @@ test('what-if warns of the cut that loses the answer, agrees with the finding, a
   await page.getByRole('textbox', { name: 'Cut to' }).fill('400')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('note', { name: 'Removed text' })).toContainText('asks about “zone 57”')
-  await expect(page.getByRole('status', { name: 'Repriced' }).getByText('zone 57')).toBeInViewport({ ratio: 1 })
+  await expect(page.getByRole('note', { name: 'Removed text' }).getByText('zone 57')).toBeInViewport({ ratio: 1 })
   await policy.selectOption('window')
   await expect(page.getByRole('textbox', { name: 'Tokens in a page' })).toHaveValue('1,000')
   const range = /\$[\d.]+ to \$[\d.]+.*No fetch.*saves.*One for each.*saves.*Every page.*adds/

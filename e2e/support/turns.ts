@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
 import { type apiOf, expect } from './fixtures'
+import type { TestServer } from './server'
 
 type Api = ReturnType<typeof apiOf>
 
@@ -35,6 +36,12 @@ export async function eventsOf(api: Api, id: string) {
 export async function summaryOf(api: Api, id: string) {
   await eventsOf(api, id)
   return (await api(`runs/${id}`)).json()
+}
+
+/** Imports a trace's text, and gives the id of its first run. */
+export async function storeTrace({ url, token }: TestServer, body: string): Promise<string> {
+  const request = { method: 'POST', headers: { authorization: `Bearer ${token}` }, body }
+  return (await (await fetch(`${url}/api/imports`, request)).json()).runs[0].id
 }
 
 export const modelAt = ({ url }: { url: string }) => ({ provider: 'compatible', id: 'mock-large', baseUrl: url })

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs'
 import type { Locator, Page } from '@playwright/test'
+import { SESSION } from '../../components/run/table/session.test-support'
 import { expect } from '../../e2e/support/fixtures'
 import { script } from '../../e2e/support/mock-provider'
 import { runCli, type TestServer } from '../../e2e/support/server'
 import { test } from '../../e2e/support/tools'
+import { storeTrace } from '../../e2e/support/turns'
 
 async function shoot(target: Page | Locator, name: string) {
   await target.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' })
@@ -44,6 +46,16 @@ test('recorded', async ({ page, server, workbench, mockProvider }) => {
   await expect(workbench.inspector).toContainText('max_tokens')
   await page.mouse.move(0, 0)
   await shoot(page, 'recorded')
+})
+
+test('table', async ({ page, server, workbench }) => {
+  await page.setViewportSize({ width: 1440, height: 900 })
+  await workbench.open(server, `/?run=${await storeTrace(server, SESSION)}`)
+  await workbench.tab('Flame')
+  await page.getByRole('row', { name: /^Edit/ }).last().click()
+  await expect(workbench.inspector).toContainText('Updated.')
+  await page.mouse.move(0, 0)
+  await shoot(page, 'table')
 })
 
 test('diff', async ({ page, server, workbench }) => {

@@ -1,5 +1,6 @@
 import clsx from 'clsx'
 import { ChevronRight } from 'lucide-react'
+import { memo } from 'react'
 import { shortCount } from '@/components/run/bill/carriage'
 import { percent } from '@/components/ui/charts/swatch'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
@@ -64,17 +65,15 @@ interface CallLineProps {
   money: boolean
   /** The cost of the costliest call, which fills its cell's bar. */
   most: number
-  onPick: () => void
-  onFold: () => void
 }
 
-export function CallLine({ id, line, index, isCurrent, toCome, money, most, onPick, onFold }: CallLineProps) {
+/** The grid takes its presses, so that a line is rendered again only when it changes. */
+export const CallLine = memo(({ id, line, index, isCurrent, toCome, money, most }: CallLineProps) => {
   const { row, depth, open } = line
   const { kind, name, outcome, failed, size, sends, amount, ms } = row
   const { calls, errors } = countsOf(row)
   const hasBar = kind === 'call' || kind === 'agent'
   return (
-    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- The grid holds the focus and takes the keys.
     <div
       id={id}
       role="row"
@@ -82,8 +81,6 @@ export function CallLine({ id, line, index, isCurrent, toCome, money, most, onPi
       aria-level={depth + 1}
       aria-expanded={open}
       aria-selected={isCurrent}
-      onClick={onPick}
-      onDoubleClick={onFold}
       style={{ top: index * LINE_HEIGHT, height: LINE_HEIGHT }}
       className={clsx(
         'absolute inset-x-0 flex cursor-default items-center gap-2 pr-3 pl-1',
@@ -96,13 +93,7 @@ export function CallLine({ id, line, index, isCurrent, toCome, money, most, onPi
       )}
     >
       <div role="gridcell" title={name} className={CELLS.tool} style={{ paddingLeft: Math.min(depth, 8) * INDENT }}>
-        <span
-          aria-hidden
-          data-fold
-          onClick={open === undefined ? undefined : (event) => (event.stopPropagation(), onFold())}
-          onDoubleClick={(event) => event.stopPropagation()}
-          className="flex h-5 w-4 shrink-0 items-center justify-center text-muted"
-        >
+        <span aria-hidden data-fold={open} className="flex h-5 w-4 shrink-0 items-center justify-center text-muted">
           {open !== undefined && <ChevronRight size={12} className={clsx('cursor-pointer', open && 'rotate-90')} />}
         </span>
         <span className={clsx('truncate font-medium', kind === 'agent' && 'text-call')}>{name}</span>
@@ -143,4 +134,4 @@ export function CallLine({ id, line, index, isCurrent, toCome, money, most, onPi
       </div>
     </div>
   )
-}
+})

@@ -14,7 +14,7 @@ import { useCursor } from './use-cursor'
 export function CallTable({ controls }: { controls: Element | null }): ReactNode {
   const { changeTable } = useRunView()
   const { turns, calls, lines, money, most, estimated, events } = useCallRows()
-  const { at, selected, fold, pick, setOpen, onKeyDown } = useCursor(turns, lines)
+  const { at, selected, setOpen, onKeyDown, onClick } = useCursor(turns, lines)
   const order = useRunState(({ table }) => table.sort + table.find)
   const shownEvents = useRunState(({ run }) => run?.events.length ?? 0)
   const id = useId()
@@ -56,10 +56,11 @@ export function CallTable({ controls }: { controls: Element | null }): ReactNode
         aria-activedescendant={isRendered ? `${id}-${at}` : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
+        onClick={onClick}
         onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
           setAtEnd(scrollHeight - scrollTop - clientHeight < LINE_HEIGHT)
         }
-        className="group size-full overflow-auto text-xs whitespace-nowrap tabular-nums outline-none select-none"
+        className="group size-full contain-strict overflow-auto text-xs whitespace-nowrap tabular-nums outline-none select-none"
       >
         <ColumnHeads money={money} estimated={estimated} />
         <div role="rowgroup" className="relative" style={{ height: lines.length * LINE_HEIGHT }}>
@@ -73,8 +74,6 @@ export function CallTable({ controls }: { controls: Element | null }): ReactNode
                   {...{ line, index, money, most }}
                   isCurrent={index === at}
                   toCome={Number.parseInt(line.row.step) >= shownEvents}
-                  onPick={() => pick(line)}
-                  onFold={() => fold(line)}
                 />
               )
             )

@@ -20,13 +20,10 @@ export function TableControls({ turns, lines, count, money, setOpen }: ControlsP
   const { find, sort } = useRunState((state) => state.table)
   const isFiltered = find.trim() !== ''
   const found = useMemo(() => (isFiltered ? amountOf(lines.map(({ row }) => row)) : undefined), [isFiltered, lines])
-  // A run's only turn stays open, or nothing would be left to see.
-  const least = turns.length > 1 ? 0 : 1
-  const isOpen = lines.some(({ open, depth }) => open && depth >= least)
-  const keys = () =>
-    groupsIn(turns)
-      .slice(isOpen ? least : 0)
-      .map(({ key }) => key)
+  // It folds from the inside out. A run's only turn stays open, or nothing would be left to see.
+  const hasOpenGroup = lines.some(({ open, depth }) => open && depth > 0)
+  const isOpen = hasOpenGroup || (turns.length > 1 && lines.some(({ open }) => open))
+  const keys = () => groupsIn(hasOpenGroup ? turns.flatMap(({ rows }) => rows) : turns).map(({ key }) => key)
   return (
     <div className="flex min-w-0 flex-1 items-center gap-2 text-xs">
       <input
@@ -40,7 +37,7 @@ export function TableControls({ turns, lines, count, money, setOpen }: ControlsP
       />
       <IconButton
         icon={isOpen ? ChevronsDownUp : ChevronsUpDown}
-        label={isOpen ? 'Fold all' : 'Unfold all'}
+        label={hasOpenGroup ? 'Fold sub-agents and repeats' : isOpen ? 'Fold the turns' : 'Unfold all'}
         disabled={isFiltered || sort !== ''}
         onClick={() => setOpen(keys(), !isOpen)}
       />

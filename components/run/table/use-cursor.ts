@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useState } from 'react'
+import { type KeyboardEvent, type MouseEvent, useEffect, useEffectEvent, useMemo, useState } from 'react'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { type CallRow, rowKeyOf } from './call-rows'
 import { pathTo, type TableLine } from './table-lines'
@@ -58,5 +58,15 @@ export function useCursor(turns: CallRow[], lines: TableLine[]) {
     action()
   }
 
-  return { at, selected, fold, pick: (line: TableLine) => pick(line, inspect), setOpen, onKeyDown }
+  /** A press selects a line. One on its arrow, or a second elsewhere on it, folds it. */
+  function onClick({ target, detail }: MouseEvent): void {
+    if (!(target instanceof Element)) return
+    const line = lines[Number(target.closest('[role=row]')?.ariaRowIndex) - 2]
+    const isOnArrow = target.closest('[data-fold]') !== null
+    if (!line) return
+    if (isOnArrow || detail === 2) fold(line)
+    else pick(line, inspect)
+  }
+
+  return { at, selected, setOpen, onKeyDown, onClick }
 }
