@@ -34,6 +34,14 @@ const PICKED_NOTE = '[Only chosen fields of the result are shown.]'
 
 const same = (text: string): string => text
 
+/** The proxies never ask for the count, which is most of the work. */
+const countedLazily = (applied: Omit<Applied, 'tokens'>, count: PolicyOptions['count']): Applied => ({
+  ...applied,
+  get tokens() {
+    return count(applied.text)
+  },
+})
+
 function pickWords({ outcome, problem }: Picked, expression: string): string {
   const name = preview(expression)
   if (outcome === 'picked') return `Picked ${name}.`
@@ -48,8 +56,8 @@ function compacted(result: string, { count, wrap = same, clean = same }: PolicyO
   const isSaving = shorter !== undefined && after < before
   const body = clean(isSaving ? shorter : result, isSaving)
   const text = wrap(body)
+  if (!isSaving) return countedLazily({ text, body, said: [], status: 'passed' }, count)
   const tokens = text === shorter ? after : count(text)
-  if (!isSaving) return { text, tokens, body, said: [], status: 'passed' }
   const said = [`Compacted from ${formatCount(before)} to ${plural(after, 'token')}, with every value kept.`]
   return { text, tokens, body, said, status: 'changed' }
 }
@@ -66,7 +74,8 @@ export function applyPolicy(result: string, isError: boolean, policy: Policy, op
 
   const limit = limitOf(policy)
   const framed = picked?.outcome === 'picked' ? (body: string) => withNote(wrap(body), PICKED_NOTE) : wrap
-  const { kept, ...shown } = head(text, limit, count, framed)
+  // A window makes its own cut, and only asks whether one is needed.
+  const { kept, ...shown } = head(text, limit, count, framed, policy.kind === 'window' ? 0 : undefined)
   if (kept === text.length)
     return { ...shown, body: text, said, status: picked && picked.outcome !== 'not-json' ? status : 'passed' }
 
@@ -80,5 +89,5 @@ export function applyPolicy(result: string, isError: boolean, policy: Policy, op
   }
   said.push(`One page of ${plural(limit, 'token')}: ${share}. The model can fetch the rest.`)
   const page = withNote(wrap(view.body), view.note)
-  return { text: page, tokens: count(page), body: view.body, said, status, withheld }
+  return countedLazily({ text: page, body: view.body, said, status, withheld }, count)
 }

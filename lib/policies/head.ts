@@ -52,6 +52,7 @@ export function head(
   limit: number,
   count: (text: string) => number,
   wrap: (kept: string) => string = (kept) => kept,
+  guesses = MOST_GUESSES,
 ): Head {
   const counted = (shown: string, kept: number): Head => ({ text: shown, tokens: count(shown), kept })
   const start = (size: number) => counted(wrap(text.slice(0, size)), Math.min(size, text.length))
@@ -65,7 +66,7 @@ export function head(
   let fits = cutAt(0)
   if (over.kept === text.length && over.tokens <= fits.tokens) return over
 
-  for (let guess = 0; guess < MOST_GUESSES && fits.tokens < limit * 0.995; guess++) {
+  for (let guess = 0; guess < guesses && fits.tokens < limit * 0.995; guess++) {
     // In proportion first. Halving follows, for text whose tokens are spread unevenly.
     const share = guess < 4 ? (limit - fits.tokens) / (over.tokens + 1 - fits.tokens) : 0.5
     const end = fits.kept + Math.floor((over.kept - fits.kept) * share)

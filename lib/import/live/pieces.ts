@@ -50,21 +50,21 @@ function standsAt(body: Buffer, at: number, { bytes }: Piece): boolean {
 
 /**
  * Reads JSON bodies. An agent sends its whole conversation each time, so each piece is first compared with the one that
- * stood there before, and only a new one is parsed and searched for secrets.
+ * stood there before, and only a new one is parsed and, given a filter, searched for secrets.
  */
-export function newBodyReader(): (body: Buffer, filter: SecretFilter) => Pieces {
+export function newBodyReader(): (body: Buffer, filter?: SecretFilter) => Pieces {
   const pool = new LRUCache<string, Piece>({ maxSize: POOL_BYTES, sizeCalculation: ({ bytes }) => bytes.length + 200 })
   /** For each key, its latest value or the first of its latest messages. */
   const latest = new LRUCache<string, Piece>({ max: MOST_KEYS })
 
-  function pieceOf(bytes: Buffer, key: string, filter: SecretFilter): Piece {
+  function pieceOf(bytes: Buffer, key: string, filter?: SecretFilter): Piece {
     const digest = key + hash('sha256', bytes, 'base64')
     const known = pool.get(digest)
     if (known) return known
     const given = parsed(bytes.toString())
     if (given === undefined) throw notJson()
     // A key such as `api_key` shows that its value is a secret.
-    const { value, removed } = removeSecrets({ [key]: given }, filter)
+    const { value, removed } = filter ? removeSecrets({ [key]: given }, filter) : { value: { given }, removed: [] }
     const piece = { bytes: Buffer.from(bytes), value: Object.values(value)[0] ?? null, isRedacted: removed.length > 0 }
     pool.set(digest, piece)
     return piece
@@ -102,7 +102,7 @@ export function newBodyReader(): (body: Buffer, filter: SecretFilter) => Pieces 
     each(CLOSE_OBJECT, () => {
       const name = parsed(nextValue().toString())
       if (typeof name !== 'string' || !take(COLON)) throw notJson()
-      const key = removeSecrets(name, filter).value
+      const key = filter ? removeSecrets(name, filter).value : name
       if (!MESSAGE_KEYS.includes(key) || !take(OPEN_LIST)) return pieces.set(key, nextPiece(key))
       const list: Piece[] = []
       each(CLOSE_LIST, () => list.push(nextPiece(key, list.at(-1))))

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import { memoize } from '../../base/memoize'
 import { fieldOf, stringOf } from '../../import/json'
+import type { Policy } from '../../policies/policy'
 import type { Variant } from '../../scenario/variant'
 import { schemaKeyOf } from '../../scenario/tool-json'
 import { type AppliedVariant, applyVariant, type OwnTool, type ToolDefinition } from '../../variants/apply-variant'
@@ -36,6 +37,7 @@ function planOf(variant: Variant, tools: OwnTool[], hides: boolean): Plan {
   const hidden = new Set(hides ? [...withdrawn, ...(reader ? [reader.name] : [])] : [])
   return {
     ...applied,
+    policyOf: memoize(applied.policyOf, new LRUCache<OwnTool | string, Policy>({ max: 1000 })),
     reader,
     offered,
     ownNames,

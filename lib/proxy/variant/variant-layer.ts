@@ -9,6 +9,7 @@ import { headerOf, withoutHeaders } from '../headers'
 import type { Layer, ModelRequest, Reply, Send } from '../send'
 import { openEditLog } from '../wires/edit-log'
 import { keyOf } from '../wires/history'
+import { newRequestSharer } from '../wires/with-body'
 import { finalError, isListStream } from '../wires/write-reply'
 import { contextOf, isKeptUpstream } from './continuation'
 import { newObserver } from './observer'
@@ -58,6 +59,7 @@ export function openVariantLayer(
     onProblem: warn,
   })
   const show = newObserver(log, !storesLeast)
+  const share = newRequestSharer()
   const planFor = planner(variant)
   const hasWindows = stringify([policy, overrides]).includes('window')
   let hasSeenTools = false
@@ -93,7 +95,8 @@ export function openVariantLayer(
   }
 
   return {
-    layer: (next) => async (request) => {
+    layer: (next) => async (given) => {
+      const request = share(given)
       const body = request.json()
       if (!body) warn(UNREAD)
       if (!body) return next(request)

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { stringify } from 'safe-stable-stringify'
-import { type JsonObject, listOf, objectsOf, textOf } from '../../base/content'
+import { type JsonObject, objectsOf, textOf } from '../../base/content'
 import { memoize } from '../../base/memoize'
 import { contentKeyOf } from '../../import/assembler/history'
 import { callsOf, type Message, type Reply, type TraceCall } from '../../import/conversation'
@@ -8,12 +8,11 @@ import { isRandomId } from '../../import/identity'
 import { type MaybeJson, parsed, stringOf } from '../../import/json'
 import { readSettings } from '../../import/messages/exchange'
 import { readMessages } from '../../import/messages/messages'
-import { STUB } from '../../policies/policy'
 import type { Wire } from '../send'
-import { FORMATS, itemsIn, withItems } from './formats'
+import { FORMATS, itemsIn } from './formats'
 import { signaturesIn, wrappedText } from './gemini'
 import { isCatalogItem } from './responses'
-import { mapped, textOfParts, withField, without } from './wire-format'
+import { textOfParts } from './wire-format'
 
 /** A tool's result in a request. */
 export interface Observation {
@@ -88,11 +87,15 @@ const isModels = (item: JsonObject) =>
   item.role === 'model' ||
   (!item.role && !item.parts && !resultIn(item) && messagesOf(item)[0]?.role === 'model')
 
+const histories = new WeakMap<JsonObject, History>()
+
 /**
  * Reads a request's messages. `earlier` are the calls that it may answer without holding them, because the provider
  * keeps its history.
  */
 export function historyOf(wire: Wire, body: JsonObject, earlier: TraceCall[] = []): History {
+  const known = earlier.length === 0 && histories.get(body)
+  if (known) return known
   const { partsKey } = FORMATS[wire]
   const items = itemsIn(wire, body)
   const history: History = { items, replies: [], observations: [] }
@@ -144,27 +147,6 @@ export function historyOf(wire: Wire, body: JsonObject, earlier: TraceCall[] = [
   }
   if (start < items.length) addReply(start, items.length)
   for (const observation of history.observations) observation.sends += history.replies.length
+  if (earlier.length === 0) histories.set(body, history)
   return history
-}
-
-const withoutMedia = (holder: JsonObject) => without(holder, 'content', 'output')
-
-/** The request with these texts in place of those of its observations. Media stay, except beside the stub of `mask`. */
-export function withObservations(wire: Wire, body: JsonObject, texts: Map<Observation, string>): JsonObject {
-  if (texts.size === 0) return body
-  const format = FORMATS[wire]
-  const { partsKey } = format
-  const changed = new Map(
-    [...texts].map(([{ holder }, text]) => [
-      holder,
-      format.withText(text === STUB ? withoutMedia(holder) : holder, text),
-    ]),
-  )
-  const replaced = (holder: JsonObject) => changed.get(holder) ?? holder
-  const items = itemsIn(wire, body).map((item) =>
-    partsKey && Array.isArray(item[partsKey])
-      ? withField(item, partsKey, mapped(listOf(item[partsKey]), replaced))
-      : replaced(item),
-  )
-  return withItems(wire, body, items)
 }

@@ -65,12 +65,25 @@ function write(value: Json, pieces: Buffer[], numbers?: Numbers): void {
   pieces.push(Buffer.from(isList ? ']' : '}'))
 }
 
-/** Notes that an object was parsed from these bytes. */
+/** Notes that an object or a list was parsed from these bytes. */
 export function noteSource(bytes: Buffer, value: Json): Numbers {
   const numbers: Numbers = new Map()
-  note(bytes, bytes.indexOf('{'), value, numbers)
+  note(
+    bytes,
+    bytes.findIndex((byte) => isOpening(byte)),
+    value,
+    numbers,
+  )
   return numbers
 }
+
+/** Keeps the bytes of an object that will be written again. */
+export const keepWritten = <Value extends object & Json>(value: Value): Value => {
+  sources.set(value, writeJson(value))
+  return value
+}
+
+export const hasSource = (value: object): boolean => sources.has(value)
 
 export function writeJson(value: Json, numbers?: Numbers): Buffer {
   const pieces: Buffer[] = []
