@@ -13,7 +13,7 @@ import { compareGatesOf } from '../experiments/compare/compare-gates'
 import type { CompareExperiment } from '../experiments/compare/comparison'
 import type { Design } from '../experiments/compare/design'
 import { type MoreTasks, tasksToAdd, withMoreTasks } from '../experiments/compare/more-tasks'
-import { compareReportOf } from '../experiments/compare/report'
+import { type CompareReport, compareReportOf } from '../experiments/compare/report'
 import { compareBlocksOf, compareSummaryOf } from '../experiments/compare/write-report'
 import { verdictPartsOf } from '../experiments/verdict/verdict'
 import { withLauncher } from '../proxy/experiments/with-launcher'
@@ -79,6 +79,17 @@ async function continued(engine: Engine, id: string, name: string | undefined, f
   return more ? addTasks(context, id, more, limit) : resumeExperiment(context, id, limit)
 }
 
+/** Names a higher limit where the tasks would not fit in this one. */
+function moreHint(
+  { id, spec: { design }, limit }: CompareExperiment,
+  { totals }: CompareReport,
+  wanted: number,
+): string {
+  const likelyUsd = totals.spent.costUsd * (1 + wanted / design.tasks.length)
+  const spend = likelyUsd > (limit.costUsd ?? Infinity) ? ` --spend ${Math.ceil(likelyUsd * 1.2)}` : ''
+  return `Run more tasks, without paying again for these, with: turnscope compare ${design.reserve?.length ? '' : 'FILE '}--more ${id}${spend}`
+}
+
 async function finish(engine: Engine, begin: () => Promise<Running>, flags: CompareFlags): Promise<Printed> {
   const dollars = z.number('expected US dollars, such as 0.02').nonnegative().optional()
   const maxMeanCost = parseWith(dollars, numeric(flags.maxMeanCost?.replace(/^\$/, '')), '--max-mean-cost')
@@ -90,10 +101,7 @@ async function finish(engine: Engine, begin: () => Promise<Running>, flags: Comp
   )
   const report = compareReportOf(experiment)
   const json = { ...compareSummaryOf(experiment, report, volume), gates }
-  if (json.recommendation?.moreTasks)
-    note(
-      `Run more tasks, without paying again for these, with: turnscope compare ${experiment.spec.design.reserve?.length ? '' : 'FILE '}--more ${experiment.id}`,
-    )
+  if (json.recommendation?.moreTasks) note(moreHint(experiment, report, json.recommendation.moreTasks))
   return { json, text: blocksText(compareBlocksOf(experiment, report, volume)), status }
 }
 

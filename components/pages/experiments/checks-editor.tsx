@@ -17,7 +17,7 @@ const KINDS = [
   ['stop', 'It stops as'],
   ['after', 'At the end, run'],
   ['exit', 'It exits with'],
-  ['run', 'This command succeeds'],
+  ['run', 'A command passes'],
   ['judge', 'A model judges'],
 ] as const
 type Kind = (typeof KINDS)[number][0]

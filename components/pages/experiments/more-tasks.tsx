@@ -14,6 +14,7 @@ import { REAL_TOOLS_WARNING } from '@/lib/experiments/command/programs'
 import type { CompareExperiment } from '@/lib/experiments/compare/comparison'
 import type { Task } from '@/lib/experiments/compare/design'
 import { tasksToAdd, withMoreTasks } from '@/lib/experiments/compare/more-tasks'
+import { isScripted } from '@/lib/experiments/compare/report-words'
 import { formatSpend } from '@/lib/experiments/experiment'
 import { DESIGN_FILES, readDesign } from './read-design'
 import { TaskList } from './tasks-editor'
@@ -60,7 +61,7 @@ export function MoreTasksButton({ experiment, wanted, onStarted }: MoreProps) {
         <Dialog wide title="Run more tasks" action={action} onClose={() => setOpen(false)}>
           <p className="text-muted">
             They join the {plural(design.tasks.length, 'task')} so far, which are not paid for again. Only a new
-            question counts: repeating one is no further evidence.
+            question with a check counts as evidence.
           </p>
           {held > 0 && (
             <NumberField
@@ -89,6 +90,7 @@ export function MoreTasksButton({ experiment, wanted, onStarted }: MoreProps) {
             {count > 0 && (
               <output aria-label="Estimate" className="block text-muted">
                 ≈ {formatSpend(estimate)}, going by the tasks so far.
+                {isScripted(spec) && ' The scripted model’s prices are examples.'}
               </output>
             )}
             {!isWithin(addCost(spent, estimate), limit) && (

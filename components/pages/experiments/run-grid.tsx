@@ -83,7 +83,7 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
           aria-label="Runs"
           aria-rowcount={rows.length + 1}
           className="data-table table-fixed [&_td]:align-top"
-          style={{ minWidth: `${(report.variants.length + 1) * 11.5}rem` }}
+          style={{ minWidth: `${(report.variants.length + 1) * 10}rem` }}
         >
           <TableHead headings={['Task', ...report.variants.map(variantHeading)]} />
           <LongList as="tbody" items={rows} rowHeight={72} keyOf={([key]) => key}>

@@ -33,7 +33,7 @@ export function VariantTable({ report }: { report: CompareReport }) {
           <tbody>
             {report.variants.map((variant, index) => (
               <tr key={index}>
-                <td className="min-w-32 font-medium">
+                <td className="w-36 min-w-32 font-medium">
                   <VariantMark variant={index} name={variant.name} />
                 </td>
                 <td className="text-right">

@@ -7,7 +7,7 @@ import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
 import { type Experiment, formatSpend, STOP_WORDS } from '@/lib/experiments/experiment'
 import { type Limit, settle } from '@/lib/experiments/attempt'
-import { failedWords } from '@/lib/experiments/partial'
+import { agentErrorsIn, failedWords } from '@/lib/experiments/partial'
 import { LimitFields } from './limit-fields'
 
 interface ProgressProps {
@@ -59,7 +59,7 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
         <LimitFields limit={raised ?? experiment.limit} estimate={estimate} onChange={setRaised} />
       )}
       {failed.length > 0 && !stop?.message && (
-        <Notice>
+        <Notice bad={agentErrorsIn(failed).length > 0}>
           {failedWords(failed)}, which no rate counts. {stop && 'Resume to ask again. '}
           {failed.at(-1)?.failure.message}
         </Notice>

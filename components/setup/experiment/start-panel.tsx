@@ -9,7 +9,7 @@ import { usePricesVersion } from '@/components/state/prices/price-store'
 import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
-import { formatEstimate, type KindName } from '@/lib/experiments/experiment'
+import { formatEstimate, isUnknown, type KindName } from '@/lib/experiments/experiment'
 import { isWithin, Limit } from '@/lib/experiments/attempt'
 import { LimitFields } from './limit-fields'
 
@@ -51,7 +51,7 @@ export function StartPanel({ kind, request, label, free, onStarted }: StartProps
         </Button>
         <output aria-label="Estimate" className="text-muted">
           {estimate
-            ? `${formatEstimate(estimate)}${free ? ' at example prices. Nothing is paid' : ''}.`
+            ? `${formatEstimate(estimate)}${free ? `${isUnknown(estimate) ? '' : ' at example prices'}. Nothing is paid` : ''}.`
             : request && !problem && 'Estimating…'}
         </output>
         {estimate && !free && <PriceOffer missing={estimate.unpricedTokens > 0} choice={model} />}

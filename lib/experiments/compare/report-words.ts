@@ -64,13 +64,18 @@ export function figureRowsOf(report: CompareReport): string[][] {
 const SCRIPTED_WARNING =
   'The scripted model is not an AI: it follows fixed rules, at example prices. This shows how an experiment works, and proves nothing about a real model.'
 
+export const isScripted = ({ variants, design }: Comparison): boolean =>
+  design.scripted !== undefined || variants.some(({ model }) => model?.choice.provider === 'scripted')
+
 /** What a person must know of the set-up, before it runs and after. */
-export const warningsOf = ({ variants, design }: Comparison): string[] =>
-  [
-    (design.scripted ?? variants.some(({ model }) => model?.choice.provider === 'scripted')) && SCRIPTED_WARNING,
+export function warningsOf(spec: Comparison): string[] {
+  const { design } = spec
+  return [
+    isScripted(spec) && SCRIPTED_WARNING,
     ignoresMessage(design) && 'The command has no {message}, so every task is the same to it, and they count as one.',
     ...design.variants.map((variant) => unappliedNote(variant, design.command ? 'command' : 'loop')),
   ].flatMap((warning) => warning || [])
+}
 
 export function compareMethodOf({ spec: { variants, design }, trials }: CompareExperiment): string {
   const { tasks, repeats, command } = design

@@ -3,8 +3,9 @@ import { isCap } from '../../trace/listing/rollup'
 import { type Coverage, partialOf } from '../partial'
 import { averageOf, type Difference, differenceOf, type Interval, type Measure, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../attempt'
-import { type Recommendation, recommendationsOf } from '../verdict/recommend'
+import { isTolerable, type Recommendation, recommendationsOf } from '../verdict/recommend'
 import type { CompareExperiment, GradedRun } from './comparison'
+import { acceptableLossOf } from './design'
 
 /** With fewer tasks than this, the table's intervals take each run as a sample. A recommendation never does. */
 export const FEW_TASKS = 8
@@ -46,6 +47,8 @@ export interface CompareReport {
   variants: VariantReport[]
   runs: Answered<GradedRun>[]
   partial: Coverage | null
+  /** In points. */
+  acceptableLoss: number
   /** The first variant fails most of its runs. */
   baselineFails: boolean
   /** Cost is in tokens where a model is free or has no price. */
@@ -127,7 +130,17 @@ export function compareReportOf(experiment: CompareExperiment): CompareReport {
   }
   const baselineFails = (variants[0]?.success.value ?? 1) < LEAST_BASELINE
   const estimated = runs.some(({ result }) => result.estimated)
-  return { variants, runs, partial, baselineFails, unit, sample, estimated, totals }
+  return {
+    variants,
+    runs,
+    partial,
+    acceptableLoss: acceptableLossOf(spec.design),
+    baselineFails,
+    unit,
+    sample,
+    estimated,
+    totals,
+  }
 }
 
 export interface Saving {
@@ -157,8 +170,8 @@ export function savingsOf({ variants, partial, baselineFails }: CompareReport, v
   )
 }
 
-/** The savings that a person is shown: none of a variant that loses too much success. */
+/** The savings that a person is shown: none of a variant that has so far lost more success than they accept. */
 export const usableSavingsOf = (report: CompareReport, volume: number): Saving[] =>
-  savingsOf(report, volume).filter(
-    ({ variant }) => report.variants[variant]?.recommendation?.reason !== 'loses-success',
+  savingsOf(report, volume).filter(({ variant }) =>
+    isTolerable(report.variants[variant]?.recommendation, report.acceptableLoss),
   )

@@ -8,7 +8,6 @@ import { itemAt } from '../selection/selection'
 import { settledInOrder } from '../attempt'
 import { paragraphsOf, verdictOf, verdictPartsOf } from '../verdict/verdict'
 import type { CompareExperiment } from './comparison'
-import { acceptableLossOf } from './design'
 import { htmlReportOf } from './html-report'
 import { type CompareReport, compareReportOf, savingsOf, usableSavingsOf, type VariantReport } from './report'
 import { figureRowsOf, formatCost, measureText, missesOf, notesOf, statusOf, warningsOf } from './report-words'
@@ -100,7 +99,7 @@ export function compareSummaryOf(experiment: CompareExperiment, report: CompareR
     warning: warningsOf(spec).join(' ') || undefined,
     verdict: verdictOf(experiment, report),
     recommendation: leader ? { variant: leader.name, decision: leader.decision, moreTasks: leader.moreTasks } : null,
-    acceptableLoss: acceptableLossOf(spec.design),
+    acceptableLoss: report.acceptableLoss,
     partial,
     baselineFails,
     unit,

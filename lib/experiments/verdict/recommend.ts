@@ -86,14 +86,18 @@ export function recommendationsOf(
   return others.map((outcomes) => recommend(baseline, outcomes, terms, hasChecks))
 }
 
+/** Whether the loss of success so far is within the acceptable one, in points. */
+export const isTolerable = (found: Recommendation | undefined, acceptableLoss: number): boolean =>
+  found?.success !== undefined && (found.success.before - found.success.after) * 100 <= acceptableLoss
+
 /**
  * The variant that the verdict leads with: the cheapest per success of those that ship, or else the undecided one that
  * looks best, or else the first.
  */
 export function leaderOf<Judged extends Recommendation>(judged: Judged[], acceptableLoss: number): Judged | undefined {
-  const rank = ({ decision, success }: Judged) => {
-    if (decision !== 'undecided') return decision === 'ship' ? 0 : 3
-    return success && (success.before - success.after) * 100 <= acceptableLoss ? 1 : 2
+  const rank = (found: Judged) => {
+    if (found.decision !== 'undecided') return found.decision === 'ship' ? 0 : 3
+    return isTolerable(found, acceptableLoss) ? 1 : 2
   }
   const ratio = ({ costRatio }: Judged) => costRatio?.value ?? Number.MAX_VALUE
   return judged.toSorted((a, b) => rank(a) - rank(b) || ratio(a) - ratio(b))[0]

@@ -2,7 +2,6 @@ import { formatCount, plural, preview } from '../../base/format'
 import { groupBy } from '../../base/sum'
 import { isCap } from '../../trace/listing/rollup'
 import type { CompareExperiment } from '../compare/comparison'
-import { acceptableLossOf } from '../compare/design'
 import type { CompareReport, VariantReport } from '../compare/report'
 import { missesOf } from '../compare/report-words'
 import { partialWords } from '../partial'
@@ -89,12 +88,12 @@ function headlineOf({ name, decision, reason, moreTasks, label }: Ruling, count:
 }
 
 /** Null while the experiment runs. */
-export function verdictPartsOf({ spec, stop }: CompareExperiment, report: CompareReport): Verdict | null {
+export function verdictPartsOf({ stop }: CompareExperiment, report: CompareReport): Verdict | null {
   const [first] = report.variants
   if (!stop || !first) return null
   if (report.runs.length === 0)
     return { warnings: [], headline: 'No run finished, so there is nothing to compare.', rulings: [] }
-  const acceptable = acceptableLossOf(spec.design)
+  const acceptable = report.acceptableLoss
   const rulings = report.variants.flatMap(({ name, recommendation: found }, variant) =>
     found ? { ...found, variant, name, label: labelOf(found), why: whyOf(found, report, acceptable) } : [],
   )
