@@ -1,23 +1,15 @@
 import type { ReactNode } from 'react'
 import { CodeButton } from '@/components/setup/scenario/code-button'
 import { HeldAgents } from '@/components/run/stepping/held-agents'
-import { CopyButton } from '@/components/ui/copy-button'
+import { CommandLine } from '@/components/ui/command-line'
+import { InstallHint } from '@/components/ui/install-hint'
 import { Section } from '@/components/ui/section'
-
-function Line({ text }: { text: string }) {
-  return (
-    <div className="flex items-start gap-1.5">
-      <pre className="code-box min-w-0 flex-1">{text}</pre>
-      <CopyButton small text={text} label="Copy the line" />
-    </div>
-  )
-}
 
 const Task = ({ children }: { children: ReactNode }) => <li className="space-y-1.5">{children}</li>
 
 /** The last lesson's exercise, which is done in a terminal. */
 export function OwnAgent({ id }: { id: string }) {
-  const record = (flags: string) => `npx turnscope record ${flags}--scripted ${id} -- python agent.py`
+  const record = (flags: string) => `turnscope record ${flags}--scripted ${id} -- python agent.py`
   return (
     <Section title="Take it with you">
       <ol className="list-decimal space-y-3 pl-4.5">
@@ -29,16 +21,17 @@ export function OwnAgent({ id }: { id: string }) {
         </Task>
         <Task>
           <p>Record it. It prints its answer, its bill and a link to its run.</p>
-          <Line text={record('')} />
+          <CommandLine text={record('')} />
         </Task>
         <Task>
           <p>
             Step through it. When the price is on its way to the model, change it, and see what your program prints.
           </p>
-          <Line text={record('--step ')} />
+          <CommandLine text={record('--step ')} />
           <HeldAgents />
         </Task>
       </ol>
+      <InstallHint />
     </Section>
   )
 }

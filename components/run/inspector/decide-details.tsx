@@ -50,7 +50,12 @@ export function DecideDetails({ decision: { started, ended, model, iteration } }
       <Section title="This call" aside={aboutOutput ? 'estimated' : 'as reported'}>
         <Facts
           rows={[
-            ['Model', traced ? model.choice.id || NOT_RECORDED : modelName(model.choice)],
+            [
+              'Model',
+              traced && model.choice.provider !== 'scripted'
+                ? model.choice.id || NOT_RECORDED
+                : modelName(model.choice),
+            ],
             [
               'Input',
               `${about}${formatCount(usage.inputTokens)} tokens${some(usage.cacheReadTokens, 'from cache')}${some(usage.cacheWriteTokens, 'written to cache')}`,

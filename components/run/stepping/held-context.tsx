@@ -31,7 +31,11 @@ function Observation({ hold, item, index }: { hold: Hold; item: HeldItem; index:
 export function HeldItems({ hold, items }: { hold: Hold; items: HeldItem[] }) {
   const isEditable = hold.stage === 'request'
   return items.map((item, place) => (
-    <Fold key={place} open={item.isNew || items.length <= 8} title={<span className="truncate">{item.label}</span>}>
+    <Fold
+      key={place}
+      open={item.isNew || items.length <= 8}
+      title={<span className="min-w-0 wrap-anywhere">{item.label}</span>}
+    >
       {item.index !== undefined && isEditable ? (
         <Observation hold={hold} item={item} index={item.index} />
       ) : (

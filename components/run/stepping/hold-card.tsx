@@ -13,7 +13,7 @@ function HeldReply({ reply: { text, calls, error } }: { reply: NonNullable<HoldD
       {error && <Notice bad>{error}</Notice>}
       {text && <TextView exact text={text} />}
       {calls.map(({ name, rawArgs }, place) => (
-        <Fold key={place} open title={<span className="truncate">Asks for {name}</span>}>
+        <Fold key={place} open title={<span className="min-w-0 wrap-anywhere">Asks for {name}</span>}>
           <TextView exact text={rawArgs} />
         </Fold>
       ))}
@@ -37,7 +37,7 @@ export function HoldCard({ hold, detail, onReply }: HoldCardProps) {
     <section aria-label="Held exchange" className="space-y-2 rounded-lg border border-guard p-2.5">
       <h2 className="font-semibold wrap-anywhere">{title}</h2>
       <p className="text-xs wrap-anywhere text-muted">
-        {hold.breakpoint} {reply ? 'Your agent does not have it yet.' : 'This much is new.'}
+        {hold.breakpoint} {reply ? 'Your agent does not have it yet.' : 'This is what is new in the request.'}
       </p>
       {hold.isClientAway && <Notice>Your agent has hung up. If it tries again in a moment, it takes up here.</Notice>}
       {reply ? <HeldReply reply={reply} /> : <HeldItems hold={hold} items={items.filter(({ isNew }) => isNew)} />}

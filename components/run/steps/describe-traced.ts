@@ -6,6 +6,8 @@ import type { StepDescription } from './step-description'
 function ofDecision({ ended, iteration: { calls, turn } }: Decision, own: StepDescription): Partial<StepDescription> {
   const names = preview([...new Set(calls.map(({ request }) => request.name))].join(', '), 200)
   if (ended?.type !== 'model-replied') return {}
+  if (ended.edited && ended.proxied)
+    return { badge: 'yours', foot: 'no model call', sentence: "You wrote this reply in the model's place." }
   if (calls.length > 0)
     return calls.some(({ modelRetry }) => modelRetry > 0) ? {} : { sentence: `The model asked for ${names}.` }
   if (ended.unrecorded)
@@ -36,9 +38,9 @@ function ofCall(call: Call): Partial<StepDescription> {
     call.iteration === turn.thread.turns.at(-1)?.iterations.at(-1)
   )
     return {
-      line: 'running',
+      line: 'no result yet',
       state: 'working',
-      sentence: `The agent is running ${name}. Its next request will hold the result.`,
+      sentence: `It is the agent's turn to run ${name}. The result is recorded when the model is sent it.`,
     }
   if (!attempts[0]?.ended)
     return { line: 'no result', state: 'plain', sentence: `The trace holds no result of this call to ${name}.` }
@@ -72,7 +74,12 @@ export function describeTraced(step: Step, own: StepDescription): Partial<StepDe
     case 'call':
       return ofCall(step.call)
     case 'observe':
-      return step.call.observed?.errorGuessed ? { title: 'Error' } : {}
+      return {
+        ...(step.call.observed?.errorGuessed && { title: 'Error' }),
+        ...(step.call.observed?.edited && {
+          sentence: 'You edited this. The model was shown it in place of the result.',
+        }),
+      }
     case 'stop': {
       const { reason, message = '' } = step.turn.stopped ?? {}
       const why =

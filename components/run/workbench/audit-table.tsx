@@ -58,7 +58,7 @@ export function AuditTable() {
                   {entry.outcome}
                   {entry.copiedFrom && <Chip title="It happened in the original run, and not again here">copied</Chip>}
                   {entry.edited && (
-                    <Chip tone="warn" title={`A person changed the ${entry.edited} when forking`}>
+                    <Chip tone="warn" title={`A person changed the ${entry.edited}`}>
                       edited
                     </Chip>
                   )}

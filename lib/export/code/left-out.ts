@@ -37,7 +37,7 @@ export function leftOutOf(scenario: Scenario): string[] {
   const settings = modelSettings(scenario)
   const signIns = Object.entries(servers).flatMap(([name, server]) => ('oauth' in server ? name : []))
   return [
-    'Caps on tokens, cost and time; timeouts and retries of your own for tools; follow-up turns.',
+    "Caps on tokens, cost and time, a closing answer at the cap, tools' own timeouts and retries, follow-up turns.",
     caps.iterations === 'none' && `Running without end: this loop stops after ${FALLBACK_ITERATIONS} iterations.`,
     checked.length > 0 && `These checks: ${checked.join(', ')}.`,
     policies.every((policy) => policy === DEFAULT_POLICY)

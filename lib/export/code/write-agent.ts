@@ -29,7 +29,9 @@ function howToRun({ scenario, language, reference }: AgentSource, client: Client
       `  turnscope record --scripted ${shellWord(reference)} -- ${start}`,
       '',
       'That needs no key: the scripted model answers, which follows rules and is not an AI.',
-      `For a real model, name it in SETTINGS, set OPENAI_API_KEY and run: ${start} "YOUR MESSAGE"`,
+      'For a real model, name it in SETTINGS and set OPENAI_API_KEY. Then:',
+      '',
+      `  ${start} "YOUR MESSAGE"`,
       ...set,
     ]
   const assigned = Object.entries(client.recordWith).map(([name, value]) => `${name}=${shellWord(value)} `)

@@ -85,7 +85,7 @@ export function writeReply(call: LiveCall, given: LiveReply): void {
   thread.entries.length = 0
 
   const attempts = run.draft.attempts.splice(0)
-  estimateUsage(attempts, undefined)
+  if (!reply.edited) estimateUsage(attempts, undefined)
   addFingerprints(attempts, { assembled: true })
   for (const attempt of attempts) {
     const { started, ended, model } = attempt

@@ -75,8 +75,7 @@ export function readReply(
       error: preview(removeSecrets(error, filter).value, MOST_ERROR_CHARS),
       unrecorded: undefined,
     })
-  if (isByPerson)
-    Object.assign(reply, { edited: true, chargedUsd: 0, usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 } })
+  if (isByPerson) Object.assign(reply, { edited: true, usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 } })
   return { reply: { ...reply, raw }, items: objectsOf(body.output) }
 }
 

@@ -2,8 +2,11 @@ import OpenAI from 'openai'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { runSdkAgent } from '../../../e2e/clients/sdk-agent.js'
 import { script } from '../../../e2e/support/mock-provider'
+import { layOut } from '../../../components/state/run/layout'
 import { textOf } from '../../base/content'
 import { testEngine } from '../../engine/runs/runs.test-support'
+import { forkAt } from '../../engine/turns/turns'
+import { forkScenario } from '../../import/fork-scenario'
 import { removeSecrets } from '../../redaction/secrets'
 import { Release } from '../../trace/hold'
 import { resultOf } from '../../trace/run'
@@ -113,6 +116,7 @@ test.each(['chat', 'chained', 'anthropic', 'gemini'])(
     const all = await runs()
     expect(all).toMatchObject([{ stopReason: 'answered', usage: { inputTokens: mock.totals().inputTokens } }])
     const { decisions, main } = all[0].run
+    expect(all[0].estimatedUsage).toMatchObject({ inputTokens: 200, outputTokens: 40 })
     expect(decisions.map(({ ended }) => ended.edited)).toEqual([true, undefined, true, undefined])
     expect(JSON.stringify(main.items)).not.toContain('Rome')
   },
@@ -127,6 +131,31 @@ test.each([0, 1])('Stop at hold %i ends the agent at once, and the run says so',
   const all = await runs()
   expect([all.map(({ stopReason }) => stopReason), proxy.counts.model]).toEqual([['cancelled'], 1])
   expect(totalsOf(all)).toEqual(mock.totals())
+})
+
+test('every step of a stepped run forks into the playground, with what the model was really shown', async () => {
+  const { env, engine, next, runs } = await stepping(TWO_CITIES)
+  const ended = runSdkAgent('anthropic', env).catch(() => {})
+  for (const edits of [[], [], [{ index: 0, text: 'Heat wave.' }]]) await next('step', { edits })
+  await next('step', { reply: { text: '', calls: [{ name: 'get_weather', rawArgs: '{"city":"Kyiv"}' }] } })
+  await next('stop')
+  await ended
+  const [{ id, run }] = await runs()
+  const steps = layOut(run, () => true)
+    .nodes.filter(({ step }) => step.kind !== 'stop')
+    .map((node) => Number.parseInt(node.id))
+  const shown = []
+  for (const step of steps) {
+    const scenario = { ...forkScenario(run, step), model: { provider: 'human', id: '' } }
+    const fork = await forkAt(engine, id, { step, edits: {}, scenario })
+    await fork.done
+    shown.push([
+      fork.run.paused.waitsFor,
+      ...fork.run.main.items.flatMap((item) => (item.content ? textOf(item.content) : [])),
+    ])
+  }
+  expect(shown[0]).toEqual(['reply', 'What is the weather in Oslo?'])
+  expect(shown.at(-1)).toEqual(['reply', 'What is the weather in Oslo?', 'Heat wave.', 'Snow in Kyiv.'])
 })
 
 test('breakpoints hold only at their tool or an error, and can be changed meanwhile', async () => {
