@@ -168,6 +168,7 @@ test('a drop in cost is plain on the page and in the report, by period and by la
   await page.getByRole('combobox', { name: 'Compare' }).selectOption('Two groups by version')
   await page.getByRole('combobox', { name: 'Before' }).selectOption('1.1')
   await page.getByRole('combobox', { name: 'After' }).selectOption('1.0')
+  await expect(page).toHaveURL(/b=version(=|%3D)1\.0/)
   await page.reload()
   await expect(differences).toContainText(/40 runs.*80 runs.*\+610%.*higher/)
 

@@ -122,12 +122,12 @@ export function columnsOf(label: string | undefined, hasExample: boolean): Colum
     {
       sort: 'tokens',
       name: 'Tokens',
-      width: 100,
+      width: 112,
       className: `text-right ${MEDIUM}`,
       cell: (run) => (run.estimated ? '≈ ' : '') + formatCount(run.tokens),
     },
-    { sort: 'cost', name: 'Cost', width: hasExample ? 124 : 84, className: `text-right ${NARROW}`, cell: costCell },
-    { sort: 'started', name: 'Started', width: 132, className: NARROW, cell: startedCell },
+    { sort: 'cost', name: 'Cost', width: hasExample ? 140 : 100, className: `text-right ${NARROW}`, cell: costCell },
+    { sort: 'started', name: 'Started', width: 144, className: NARROW, cell: startedCell },
   ]
 }
 

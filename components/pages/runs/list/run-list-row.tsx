@@ -101,7 +101,7 @@ export function RunListRow({ query, index, row, columns, selection }: RunRowProp
         )}
       </td>
       {columns.map(({ sort, className = '', cell }) => (
-        <td key={sort} className={`truncate ${className}`}>
+        <td key={sort} className={className.includes('text-right') ? className : `truncate ${className}`}>
           {cell(run)}
         </td>
       ))}
