@@ -17,6 +17,14 @@ test('parts too thin to see are drawn as one, and still fill the part above', ()
   expect(calls[1].left).toBeCloseTo(calls[0].width, 9)
 })
 
+test('of many narrow turns, none is split until it is zoomed', () => {
+  const run = runOf(Array.from({ length: 60 }, () => ({ change: {}, usage: { inputTokens: 500 } })))
+  const flame = flameOf(run, billOf(run))
+  const boxes = flameBoxes(flame, [])
+  expect(level(boxes, 2)).toEqual([])
+  expect(level(flameBoxes(flame, boxes[1].path), 2).length).toBeGreaterThan(1)
+})
+
 test('zooming gives a part the whole width, and opens the smaller parts', () => {
   const smaller = level(flameBoxes(whole, []), 2)[1]
   const boxes = flameBoxes(whole, smaller.path)

@@ -15,6 +15,8 @@ export interface FlameBox {
 const LEAST_WIDTH = 0.008
 /** A part that fills the width shows at least so many of its own. */
 const LEAST_SHOWN = 10
+/** A narrower part has no room for a name, and shows its own parts only on zooming in. That also bounds the work for many turns. */
+export const LEAST_NAMED = 0.04
 const SMALLER = 'smaller'
 
 const valueOf = ({ costUsd, tokens }: Amount, money: boolean) => (money ? (costUsd ?? 0) : tokens)
@@ -41,7 +43,7 @@ export function flameBoxes(whole: FlamePart, zoom: readonly string[]): FlameBox[
   function boxesOf(part: FlamePart, path: string[], left: number, width: number): FlameBox[] {
     const box = { part, path, left, width }
     const isZoomed = path.length <= zoom.length && path.every((key, depth) => key === zoom[depth])
-    if (!isZoomed && (part.key === SMALLER || width < LEAST_WIDTH)) return [box]
+    if (!isZoomed && (part.key === SMALLER || width < LEAST_NAMED)) return [box]
     const parts = partsAt(part, width, money)
     const zoomed = isZoomed && parts.find(({ key }) => key === zoom[path.length])
     if (zoomed) return [box, ...boxesOf(zoomed, [...path, zoomed.key], 0, 1)]

@@ -8,7 +8,7 @@ import { shareOf } from '@/lib/cost/bill'
 import { formatShare } from '@/lib/cost/bill-words'
 import { flameOf, type FlamePart, stepOfPart } from '@/lib/cost/flame'
 import { AmountTable } from './amount-table'
-import { type FlameBox, flameBoxes } from './flame-boxes'
+import { type FlameBox, flameBoxes, LEAST_NAMED } from './flame-boxes'
 
 const BOX_HEIGHT = 24
 
@@ -114,7 +114,7 @@ export function FlameTab({ billed: { run, bill } }: { billed: Billed }) {
                   backgroundColor: `color-mix(in srgb, ${colourOf(box.part)} 32%, var(--color-surface))`,
                 }}
               >
-                {box.width > 0.04 && <span className="truncate pl-1.5">{box.part.name}</span>}
+                {box.width >= LEAST_NAMED && <span className="truncate pl-1.5">{box.part.name}</span>}
                 {box.width > 0.15 && <b className="px-1.5 font-semibold tabular-nums">{amountWords(box.part)}</b>}
               </button>
             ))}
