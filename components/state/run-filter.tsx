@@ -13,7 +13,7 @@ const NAMES = RunFilter.keyof().options
 const PARAMS = paramsOf(NAMES)
 
 /** How the matching runs are shown. `a` and `b` are the two sides that are compared. */
-const VIEW_NAMES = ['tab', 'by', 'show', 'sort', 'compare', 'a', 'b'] as const
+const VIEW_NAMES = ['tab', 'by', 'show', 'sort', 'compare', 'a', 'b', 'advice'] as const
 export type RunsView = Partial<Record<(typeof VIEW_NAMES)[number], string>>
 const VIEW_PARAMS = paramsOf(VIEW_NAMES)
 

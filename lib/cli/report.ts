@@ -2,10 +2,12 @@ import { formatCount, formatUsd, plural, preview } from '../base/format'
 import { InputError } from '../base/input-error'
 import { midnight } from '../base/local-day'
 import { withEngine } from '../engine/engine'
+import { adviceOf } from '../engine/runs/advice'
 import { type Figures, reportOf } from '../engine/runs/spend/report'
 import type { Store } from '../store/store'
 import { isLabelKey, type RunLabels } from '../trace/labels'
 import { filterLabelsOf, labelKeysOf, type RunFilter } from '../trace/listing/run-filter'
+import { describeAdvice } from './terminal/describe-advice'
 import { note, type Printed, table } from './terminal/printed'
 
 interface ReportFlags {
@@ -76,6 +78,7 @@ export async function report(flags: ReportFlags): Promise<Printed> {
     const lines = only ? describe(json) : ['No stored run matches. Store some with: turnscope import PATH']
     if (apart > 0)
       lines.push(`Left out: ${plural(apart, 'run')} that experiments made. Add --experiments to count them.`)
-    return { json, text: lines.join('\n') }
+    const { items: advice } = await adviceOf(engine, filter)
+    return { json: { ...json, advice }, text: [...lines, ...describeAdvice(advice)].join('\n') }
   })
 }

@@ -1,21 +1,22 @@
-import { formatCount, formatMs, formatUsd, plural } from '../base/format'
+import { formatUsd, plural } from '../base/format'
+import { groupBy, sumOf } from '../base/sum'
 import { parsePolicy } from '../policies/policy'
-import { failureKey } from '../trace/fold'
-import { guardedArgs, msBetween, type Thread } from '../trace/run'
-import { modelName } from '../scenario/model'
+import type { AdviceCase, AdviceKind } from '../trace/listing/advice-rollup'
+import { casesInSteps } from './advice/cases-of'
+import { isFat } from './advice/detectors/results'
+import { isPattern, savedBy, stepsOf } from './advice/merge-cases'
+import { sightingWords, times } from './advice/sighting-words'
 import { type Bill, type ObservationBill, shareOf } from './bill'
 import { carriageOf } from './bill-words'
-import { cacheRulesOf } from './prices/cache'
-import { type Amount, type CallBill, totalOf } from './call-bill'
-import { FAT, SLICE } from './fat'
-import { sizeOf } from './ledger'
-import { isStub, type Resized, resizedBy } from './what-if/resized'
+import { type Amount, totalOf } from './call-bill'
+import { SLICE, SLICE_POLICY } from './fat'
 import { onlyRetries } from './retries'
-import { groupBy, sumOf } from '../base/sum'
+import { atOnce } from './steps'
+import { type Resized, resizedBy } from './what-if/resized'
 import { whatIf } from './what-if/what-if'
 
 export interface Finding {
-  kind: 'fat-observation' | 'repeated-read' | 'retry-storm' | 'broken-cache'
+  kind: 'fat-observation' | 'retry-storm' | keyof typeof SAVING_WORDS
   /** Of its step's event: a call's `call-observed`, or a decision's `model-started`. */
   seq: number
   text: string
@@ -24,20 +25,13 @@ export interface Finding {
 }
 
 const MOST_FINDINGS = 5
-export const SLICE_POLICY = `head:${SLICE}`
-/** In tokens. */
-const LEAST_REPEATED = 200
-const LEAST_LOST = 1024
 /** Of the run. A smaller saving is not worth a sentence. */
 const LEAST_SHARE = 0.02
 /** Attempts at one thing. */
 const STORM = 3
 
-const MASKED = 'an earlier observation was masked'
-
 const inWords = ({ tokens, costUsd }: Amount) =>
   `${plural(tokens, 'token')}${costUsd ? ` (${formatUsd(costUsd)})` : ''}`
-const times = (count: number) => (count === 1 ? 'once' : `${formatCount(count)} times`)
 const byTool = (observations: ObservationBill[]) => [...groupBy(observations, ({ call }) => call.request.name)]
 
 /** Exact sizes take a pass over the results' text. Past this many tokens, each is only held to the limit. */
@@ -46,10 +40,10 @@ export const isQuickToSlice = ({ observations }: Bill): boolean => sumOf(observa
 /** The saving is what-if's for that tool under `SLICE_POLICY`, so that the two never differ. */
 function fatObservations(bill: Bill, slices: Resized | undefined): Finding[] {
   const long = byTool(bill.observations.filter(({ size, sends }) => size > SLICE && sends > 0))
-  const tools = long.filter(([, group]) => group.some(({ size }) => size >= FAT)).slice(0, MOST_FINDINGS)
+  const tools = long.filter(([, group]) => group.some(isFat)).slice(0, MOST_FINDINGS)
   const exact = new Map(slices?.sizes.map((size) => [size.seq, size]))
   return tools.map(([name, group]) => {
-    const fattest = group.find(({ size }) => size >= FAT) ?? group[0]
+    const fattest = group.find(isFat) ?? group[0]
     const own = bill.observations.filter(({ call }) => call.request.name === name).map(({ call }) => call)
     const sizes = resizedBy(own, parsePolicy(SLICE_POLICY)).sizes.map((held) => exact.get(held.seq) ?? held)
     const { savedTokens: tokens, savedUsd: costUsd } = whatIf(bill, { observations: { sizes } })
@@ -58,24 +52,6 @@ function fatObservations(bill: Bill, slices: Resized | undefined): Finding[] {
     return { kind: 'fat-observation', seq: fattest.seq, text, saving: { tokens, costUsd } }
   })
 }
-
-/** Observations that their thread already held, from the same call. */
-function repeatsIn({ observations }: Bill): Set<ObservationBill> {
-  const reads = observations.filter(({ call, size }) => call.observed?.outcome === 'ok' && size >= LEAST_REPEATED)
-  const same = groupBy(
-    reads.toSorted((a, b) => a.seq - b.seq),
-    ({ call }) =>
-      `${call.observed?.thread} ${call.observed?.sha256} ${failureKey(call.request.name, guardedArgs(call))}`,
-  )
-  return new Set([...same.values()].flatMap((group) => group.slice(1)))
-}
-
-const repeatedReads = (repeats: Set<ObservationBill>): Finding[] =>
-  byTool([...repeats]).map(([name, group]) => {
-    const saving = totalOf(group)
-    const text = `A call to ${name} was repeated ${times(group.length)} and returned what the model already had. Carrying the ${group.length > 1 ? 'copies' : 'copy'} took ${inWords(saving)}.`
-    return { kind: 'repeated-read', seq: group[0].seq, text, saving }
-  })
 
 function toolStorms(bill: Bill): Finding[] {
   const retries = bill.calls.filter(({ entry }) => onlyRetries(entry.decision.iteration))
@@ -97,47 +73,29 @@ function modelStorm({ calls, failedCalls: { count, ...saving } }: Bill): Finding
   return [{ kind: 'retry-storm', seq: first.seq, text, saving }]
 }
 
-function causeOfMiss({ entry: { decision: before } }: CallBill, { entry: { decision: after } }: CallBill): string {
-  if (modelName(before.model.choice) !== modelName(after.model.choice)) return 'the model changed'
-  if (before.system.text !== after.system.text) return 'the system prompt changed'
-  if (before.items !== after.items) return after.items.some(isStub) ? MASKED : 'an earlier message was changed'
-  if (before.signedFor !== after.signedFor) return 'the catalog changed'
-  const { lifetimeMs } = cacheRulesOf(after.model.choice, after.model.choice.cache ?? '5m')
-  return (msBetween(before.started, after.started) ?? 0) > lifetimeMs
-    ? `more than ${formatMs(lifetimeMs)} passed between calls`
-    : 'the prefix changed or the provider dropped it'
-}
+/** The kinds of advice that one run can show by itself, and what each says of its saving. */
+const SAVING_WORDS = {
+  'repeated-error': (saving) => `That took ${inWords(saving)}.`,
+  'repeated-read': (saving) => `Carrying it again took ${inWords(saving)}.`,
+  'broken-cache': ({ tokens, costUsd }) =>
+    `${plural(tokens, 'token')} were billed afresh${costUsd ? `, which cost ${formatUsd(costUsd)} more` : ''}.`,
+  'long-context': (saving) => `Starting afresh might have saved ${inWords(saving)}.`,
+  'long-hunt': (saving) => `Giving up early might have saved ${inWords(saving)}.`,
+  'small-results': (saving) => `Halving them would save ${inWords(saving)}.`,
+} satisfies Partial<Record<AdviceKind, (saving: Amount) => string>>
 
-/** The most of a call's input that the one before could have cached. After a mask, that leaves out what is new. */
-function carriedOver({ entry: before }: CallBill, { entry }: CallBill): number {
-  const masked = before.decision.items !== entry.decision.items && entry.decision.items.some(isStub)
-  return masked
-    ? Math.round(entry.remainder + entry.scale * sizeOf(entry.ledger, Math.min(before.count, entry.count)))
-    : entry.usage.inputTokens
-}
+const isFinding = (kind: AdviceKind): kind is keyof typeof SAVING_WORDS => kind in SAVING_WORDS
 
-function brokenCaches({ calls }: Bill): Finding[] {
-  const latest = new Map<Thread, CallBill>()
-  const misses = calls.flatMap((call) => {
-    const { entry, zones, seq } = call
-    if (call.estimated || entry.count === 0) return []
-    const before = latest.get(entry.decision.iteration.turn.thread)
-    latest.set(entry.decision.iteration.turn.thread, call)
-    const held = before ? Math.min(before.zones.read.tokens + before.zones.write.tokens, carriedOver(before, call)) : 0
-    const tokens = held - zones.read.tokens
-    if (!before || tokens < LEAST_LOST) return []
-    const cause = causeOfMiss(before, call)
-    if (cause !== MASKED && tokens < held / 2) return []
-    const paid = zones.write.tokens > 0 ? zones.write : zones.plain
-    const costUsd = call.costUsd && tokens * (paid.rate - zones.read.rate)
-    return [{ seq, tokens, costUsd, cause }]
-  })
-  return [...groupBy(misses, ({ cause }) => cause)].map(([cause, group]) => {
-    const saving = totalOf(group)
-    const extra = saving.costUsd ? `, which cost ${formatUsd(saving.costUsd)} more` : ''
-    const text = `The cached prefix was lost ${times(group.length)} because ${cause}. ${plural(saving.tokens, 'token')} were billed afresh${extra}.`
-    return { kind: 'broken-cache', seq: group[0].seq, text, saving }
-  })
+function findingOf({ savings, kind, ...cause }: AdviceCase, bill: Bill): Finding | [] {
+  const { count, tokens, usd, exampleUsd } = savedBy(savings)
+  const [seq] = stepsOf(savings)
+  if (seq === undefined || !isFinding(kind) || !isPattern({ kind, count })) return []
+  // Errors that all came in a row are a retry storm.
+  const isStorm = ({ call }: ObservationBill) =>
+    cause.tools?.includes(call.request.name) && call.modelRetry + 1 >= count
+  if (kind === 'repeated-error' && bill.observations.some(isStorm)) return []
+  const saving = { tokens, costUsd: bill.knownUsd === null ? null : usd + exampleUsd }
+  return { kind, seq, saving, text: `${sightingWords({ ...cause, kind, count })} ${SAVING_WORDS[kind](saving)}` }
 }
 
 /**
@@ -145,8 +103,8 @@ function brokenCaches({ calls }: Bill): Finding[] {
  * sizes under `SLICE_POLICY`, where those are known.
  */
 export function findingsOf(bill: Bill, slices?: Resized): Finding[] {
-  return [...fatObservations(bill, slices), ...repeatedReads(repeatsIn(bill)), ...brokenCaches(bill)]
-    .filter(({ saving }) => shareOf(saving, bill) >= LEAST_SHARE)
+  return [...fatObservations(bill, slices), ...atOnce(casesInSteps(bill)).flatMap((found) => findingOf(found, bill))]
+    .filter(({ kind, saving }) => kind === 'repeated-error' || shareOf(saving, bill) >= LEAST_SHARE)
     .concat(toolStorms(bill), modelStorm(bill))
     .toSorted((a, b) => shareOf(b.saving, bill) - shareOf(a.saving, bill))
     .slice(0, MOST_FINDINGS)

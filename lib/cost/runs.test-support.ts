@@ -18,7 +18,7 @@ export function priced(provider, id = '', more = {}) {
 
 /**
  * A synthetic run from sizes alone. Each step is one attempt at a model:
- * `{ calls: [{ tool, tokens, outcome, sha256, steps }], usage, failed, change, afterMs }`. A call's `steps` are a
+ * `{ calls: [{ tool, args, tokens, text, outcome, sha256, steps }], usage, failed, change, afterMs }`. A call's `steps` are a
  * sub-agent's, and `usage` may be a function of the estimated input.
  */
 export function runOf(steps, { model = priced('scripted'), system = 96, tools = ['read', 'write'] } = {}) {
@@ -56,15 +56,21 @@ export function runOf(steps, { model = priced('scripted'), system = 96, tools = 
         : null
       const parts = failed
         ? []
-        : calls.map(({ tool = 'read' }) => ({ type: 'call', id: '', name: tool, rawArgs: '{}' }))
+        : calls.map(({ tool = 'read', args = {} }) => ({
+            type: 'call',
+            id: '',
+            name: tool,
+            rawArgs: JSON.stringify(args),
+          }))
       const ended = { type: failed ? 'model-failed' : 'model-replied', parts, tokens: failed ? 0 : 12, usage }
       const seq = run.events.length
       add({ ...ended, costUsd: model.price && costOf(billedUsage(started, ended), model.price) })
 
-      for (const [index, { tokens = 96, outcome = 'ok', sha256, steps }] of (failed ? [] : calls).entries()) {
+      for (const [index, { tokens = 96, text, outcome = 'ok', sha256, steps }] of (failed ? [] : calls).entries()) {
         const call = callId(seq, index)
         if (steps) turn(steps, call)
-        add({ type: 'call-observed', call, outcome, tokens, content: [], sha256: sha256 ?? call, checks: [] })
+        const content = text ? textContent(text) : []
+        add({ type: 'call-observed', call, outcome, tokens, content, sha256: sha256 ?? call, checks: [] })
       }
     }
     add({ type: 'turn-stopped', reason: 'answered' })

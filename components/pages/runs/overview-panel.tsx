@@ -6,6 +6,7 @@ import { Tabs } from '@/components/ui/tabs'
 import { useMedia } from '@/components/ui/use-media'
 import { formatUsd, plural } from '@/lib/base/format'
 import type { Overview } from '@/lib/engine/answer-schemas'
+import { useAdvice } from './advice/use-advice'
 import { ObservationTable, ToolTable } from './cost-tables'
 import { CsvButton } from '@/components/run/export/csv-button'
 import { observationRows, realUsd, spendRows, stopRows, toolRows, totalRows } from './csv-rows'
@@ -16,6 +17,7 @@ import { Chip } from '@/components/ui/chip'
 import type { Spend } from '@/lib/trace/listing/spend'
 
 const WhatIfPanel = onDemand(async () => (await import('./what-if-panel')).WhatIfPanel)
+const AdviceTab = onDemand(async () => (await import('./advice/advice-tab')).AdviceTab)
 const CompareTab = onDemand(async () => (await import('./spend/compare-tab')).CompareTab)
 
 function Totals({ spend }: { spend: Spend }) {
@@ -57,6 +59,7 @@ function Totals({ spend }: { spend: Spend }) {
 
 function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
   const [view, setView] = useRunsView()
+  const advice = useAdvice().data?.items.length ?? 0
   const groups = <GroupSelect labels={overview.labels} />
   const tabs = [
     {
@@ -70,6 +73,7 @@ function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
       ),
       rows: () => spendRows(spend),
     },
+    { name: 'Advice', badge: advice > 0 && <Chip tone="info">{advice}</Chip>, content: <AdviceTab /> },
     { name: 'Compare', content: <CompareTab spend={spend} />, controls: groups },
     {
       name: 'Stop reasons',
@@ -89,7 +93,10 @@ function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
   return (
     <>
       <Totals spend={spend} />
-      <div className="h-96 min-w-0 max-lg:[&_[role=tablist]]:overflow-x-auto max-lg:[&>section>:first-child]:h-auto max-lg:[&>section>:first-child]:flex-wrap max-lg:[&>section>:first-child]:gap-0 max-lg:[&_[role=tablist]]:h-10 lg:h-62">
+      <div
+        data-tall={name === 'Advice' || undefined}
+        className="h-96 min-w-0 max-lg:[&_[role=tablist]]:overflow-x-auto max-lg:[&>section>:first-child]:h-auto max-lg:[&>section>:first-child]:flex-wrap max-lg:[&>section>:first-child]:gap-0 max-lg:[&_[role=tablist]]:h-10 lg:not-data-tall:h-62"
+      >
         <Tabs
           label="Across these runs"
           value={name}

@@ -8,6 +8,10 @@ import { useFindings } from './use-findings'
 const TITLES: Record<Finding['kind'], string> = {
   'fat-observation': 'Fat observation',
   'repeated-read': 'Repeated read',
+  'repeated-error': 'Repeated error',
+  'long-context': 'Long context',
+  'long-hunt': 'Long hunt',
+  'small-results': 'Many small results',
   'retry-storm': 'Retry storm',
   'broken-cache': 'Broken cache prefix',
 }

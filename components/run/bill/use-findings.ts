@@ -1,7 +1,8 @@
 import { useEffect } from 'react'
 import type { Billed } from '@/components/state/run/bill-store'
 import { useRunView } from '@/components/state/run/run-view'
-import { isQuickToSlice, SLICE_POLICY } from '@/lib/cost/findings'
+import { SLICE_POLICY } from '@/lib/cost/fat'
+import { isQuickToSlice } from '@/lib/cost/findings'
 import { statusOf } from '@/lib/trace/run'
 import { useUnderPolicy } from './use-under-policy'
 

@@ -10,8 +10,8 @@ import {
   unpricedModel,
 } from '../../cost/bill-words'
 import type { Amount } from '../../cost/call-bill'
-import { FAT } from '../../cost/fat'
-import { findingsOf, isQuickToSlice, SLICE_POLICY } from '../../cost/findings'
+import { FAT, SLICE_POLICY } from '../../cost/fat'
+import { findingsOf, isQuickToSlice } from '../../cost/findings'
 import type { RunSummary } from '../../cost/summary'
 import { resizedUnder } from '../../engine/what-if/what-if-policy'
 import { costWords } from '../../cost/prices/price-words'

@@ -5,13 +5,14 @@ import type { Sighting } from './waste'
 
 /** Gathers a run's sightings and savings by cause and by period. */
 export function openCaseBook(periodOf: (billed: CallBill) => number) {
-  const cases = new Map<string, { cause: Cause; periods: Map<number, Saving> }>()
+  const cases = new Map<string, { cause: Cause; tools: Set<string>; periods: Map<number, Saving> }>()
   const keys = new Map<Cause, string>()
 
   function savingOf(cause: Cause, billed: CallBill): Saving {
     const key = keys.get(cause) ?? causeKey(cause)
     keys.set(cause, key)
-    const found = cases.get(key) ?? { cause, periods: new Map<number, Saving>() }
+    const found = cases.get(key) ?? { cause, tools: new Set(), periods: new Map<number, Saving>() }
+    for (const tool of cause.tools ?? []) found.tools.add(tool)
     const at = periodOf(billed)
     const saving = found.periods.get(at) ?? [at, null, 0, 0, 0, 0]
     found.periods.set(at, saving)
@@ -33,7 +34,10 @@ export function openCaseBook(periodOf: (billed: CallBill) => number) {
     },
 
     cases: (): AdviceCase[] =>
-      [...cases.values()].map(({ cause, periods }) => ({ ...cause, savings: [...periods.values()] })),
+      [...cases.values()].map(({ cause, tools, periods }) => ({
+        ...cause,
+        ...(tools.size > 0 && { tools: [...tools] }),
+        savings: [...periods.values()],
+      })),
   }
 }
-export type CaseBook = ReturnType<typeof openCaseBook>

@@ -2,20 +2,14 @@ import { rollupInSteps, labelsOf } from '../../cost/rollup-of'
 import type { RunListing } from '../../trace/listing/listing'
 import { indexedTexts, type Passage } from '../../trace/listing/passages'
 import type { Run } from '../../trace/run'
-import { pause } from '../../base/pause'
+import { withPauses } from './with-pauses'
 import type { RunIndex } from '../../store/run-store'
 import type { RunRollup } from '../../trace/listing/rollup'
 
 /** The most events that are billed at a stop for each one that is new. */
 const BILLED_PER_NEW_EVENT = 10
 
-export async function rollupOf(run: Run, listing: RunListing): Promise<RunRollup> {
-  const steps = rollupInSteps(run, listing)
-  for (let step = steps.next(); ; step = steps.next()) {
-    if (step.done) return step.value
-    await pause()
-  }
-}
+export const rollupOf = (run: Run, listing: RunListing): Promise<RunRollup> => withPauses(rollupInSteps(run, listing))
 
 /**
  * The index of a run whose turn has stopped or paused. `known` is how many events it had when it was last indexed. Billing

@@ -14,6 +14,7 @@ import { bestHits, searchRun } from '../../engine/runs/search-run'
 import { tailRun } from '../../engine/runs/tail-run'
 import type { Handlers } from '../handler'
 import type { RUN_ROUTES } from '../routes/runs'
+import { adviceOf } from '../../engine/runs/advice'
 import { annotateRuns } from '../../engine/runs/annotate'
 import { compareRuns } from '../../engine/runs/spend/compare-runs'
 import { spendOf } from '../../engine/runs/spend/spend'
@@ -24,6 +25,7 @@ export const handlers: Handlers<typeof RUN_ROUTES> = {
     overviewOf(context, filter, zone, signal),
   'GET /api/runs/spend': ({ context, query: { by, timeZone, ...filter }, signal }) =>
     spendOf(context, filter, { by, timeZone }, signal),
+  'GET /api/runs/advice': ({ context, query, signal }) => adviceOf(context, query, { mostRuns: 100, signal }),
   'POST /api/runs/compare': ({ context, body, signal }) => compareRuns(context, body, signal),
   async 'POST /api/runs/mark'({ context, body: { runs, mark } }) {
     if ('ids' in runs) for (const id of runs.ids) await headOf(context, id)

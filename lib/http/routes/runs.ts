@@ -6,6 +6,7 @@ import { Found, type Hit, Overview } from '../../engine/answer-schemas'
 import { Copies, RunListing, RunPage } from '../../trace/listing/listing-schema'
 import { ById, Done, Index, internal, type RouteTable } from '../route-spec'
 import { RunsComparison } from '../../engine/runs/spend/comparison-schema'
+import { Advice } from '../../trace/listing/advice-schema'
 import { Spend } from '../../trace/listing/spend-schema'
 import { Mark } from '../../trace/labels-schema'
 
@@ -30,6 +31,11 @@ export const RUN_ROUTES = {
     summary: "Splits what the matching runs paid over time, and `by` model, tool or a label's key",
     query: RunFilter.extend({ by: z.string().min(1).max(64).optional(), timeZone: z.string().max(64).optional() }),
     answer: Spend,
+  },
+  'GET /api/runs/advice': {
+    summary: 'Lists what to change in the matching runs, the largest saving first',
+    query: RunFilter,
+    answer: Advice,
   },
   'POST /api/runs/compare': {
     summary: 'Compares the runs of two filters by cost, tokens, tool errors and stop reasons, with 95% intervals',

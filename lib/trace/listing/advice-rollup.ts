@@ -11,11 +11,13 @@ export const ADVICE_KINDS = [
 ] as const
 export type AdviceKind = (typeof ADVICE_KINDS)[number]
 
-/** Something to change. Runs that agree in all but `detail` share one piece of advice. */
+/** Something to change. Runs that agree in all but `tools` and `detail` share one piece of advice. */
 export interface Cause {
   kind: AdviceKind
   tool?: string
-  /** The program that a shell tool ran, such as `git diff`. */
+  /** Of an error, which is the same whichever tool meets it. */
+  tools?: string[]
+  /** The programs that a shell tool ran, such as `git diff`. */
   command?: string
   /** The error, the server, why the cache was lost, or the model. */
   subject?: string
@@ -43,5 +45,6 @@ export interface AdviceRollup {
   called: string[]
 }
 
-export const causeKey = ({ kind, tool, command, subject }: Cause): string =>
-  JSON.stringify([kind, tool, command, subject])
+/** No part has a line break. */
+export const causeKey = ({ kind, tool = '', command = '', subject = '' }: Cause): string =>
+  `${kind}\n${tool}\n${command}\n${subject}`

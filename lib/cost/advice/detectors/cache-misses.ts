@@ -12,9 +12,10 @@ import type { Sighting } from '../waste'
 
 /** In tokens. */
 const LEAST_LOST = 1024
+/** Of the input before. */
+const SHRUNK = 0.85
 
-export const MISS_REASONS = ['pause', 'model', 'system', 'catalog', 'mask', 'edit', 'unknown'] as const
-export type MissReason = (typeof MISS_REASONS)[number]
+type MissReason = 'pause' | 'model' | 'system' | 'catalog' | 'mask' | 'edit' | 'turn' | 'unknown'
 
 export interface CacheMiss extends Sighting {
   /** Those that would have been read from the cache. */
@@ -42,13 +43,20 @@ function changedTool(before: CountedTool[], after: CountedTool[]): string {
   return tool ? `${preview(tool.name)} ${change}` : ''
 }
 
+/** Some traces give calls no start of their own. */
+const gapBetween = ({ entry: before }: CallBill, { entry: after }: CallBill): number =>
+  (msBetween(before.decision.started, after.decision.started) || msBetween(before.ended, after.ended)) ?? 0
+
 /** A pause comes first, since after one the cache is gone whatever else changed. */
-function reasonFor(earlier: CallBill, after: Decision, isHourly: boolean): { subject: MissReason; detail?: string } {
-  const before = earlier.entry.decision
+function reasonFor(
+  before: Decision,
+  after: Decision,
+  gapMs: number,
+  isHourly: boolean,
+): { subject: MissReason; detail?: string } {
   const { choice } = after.model
   const { lifetimeMs } = cacheRulesOf(choice, isHourly ? '1h' : (choice.cache ?? '5m'))
-  if ((msBetween(before.started, after.started) ?? 0) > lifetimeMs)
-    return { subject: 'pause', detail: `more than ${formatMs(lifetimeMs)} passed between calls` }
+  if (gapMs > lifetimeMs) return { subject: 'pause', detail: `more than ${formatMs(lifetimeMs)} passed` }
   if (modelName(before.model.choice) !== modelName(choice))
     return { subject: 'model', detail: `${preview(before.model.choice.id)} became ${preview(choice.id)}` }
   if (before.system.text !== after.system.text)
@@ -56,7 +64,7 @@ function reasonFor(earlier: CallBill, after: Decision, isHourly: boolean): { sub
   const tool = before.tools === after.tools ? '' : changedTool(before.tools, after.tools)
   if (tool) return { subject: 'catalog', detail: tool }
   if (before.items !== after.items) return { subject: after.items.some(isStub) ? 'mask' : 'edit' }
-  return { subject: 'unknown' }
+  return { subject: before.iteration.turn === after.iteration.turn ? 'unknown' : 'turn' }
 }
 
 /** The most of a call's input that the one before could have cached. After an edit, that leaves out what is new. */
@@ -80,20 +88,28 @@ function cachedBy({ zones, entry }: CallBill, next: CallBill): number {
 
 export function cacheMissesIn(calls: readonly CallBill[]): CacheMiss[] {
   const latest = new Map<Thread, CallBill>()
+  const latestReported = new Map<Thread, CallBill>()
   const hourly = new Set<Thread>()
   return calls.flatMap((billed): CacheMiss | [] => {
     const { entry, zones, seq } = billed
-    if (billed.estimated || entry.count === 0) return []
+    if (entry.count === 0) return []
     const thread = threadOf(billed)
-    const before = latest.get(thread)
+    // A call whose input was not reported says nothing of the cache, but keeps it alive.
+    const gapMs = gapBetween(latest.get(thread) ?? billed, billed)
     latest.set(thread, billed)
+    if ((entry.ended.usage?.inputTokens ?? null) === null) return []
+    const before = latestReported.get(thread)
+    latestReported.set(thread, billed)
     if (before?.entry.usage.cacheWrite1hTokens) hourly.add(thread)
     const held = before ? Math.min(cachedBy(before, billed), carriedOver(before, billed)) : 0
     const tokens = held - zones.read.tokens
     if (!before || tokens < LEAST_LOST) return []
-    const reason = reasonFor(before, entry.decision, hourly.has(thread))
-    // A summary in place of the history is meant to begin a new prefix.
-    const isCompacted = entry.decision.itemCount < before.entry.decision.itemCount
+    const reason = reasonFor(before.entry.decision, entry.decision, gapMs, hourly.has(thread))
+    // A shorter history is meant to begin a new prefix. Some agents shorten it without a word in the trace.
+    const isUnexplained = reason.subject === 'turn' || reason.subject === 'unknown'
+    const isCompacted =
+      entry.decision.itemCount < before.entry.decision.itemCount ||
+      (isUnexplained && entry.usage.inputTokens < SHRUNK * before.entry.usage.inputTokens)
     if (isCompacted || (reason.subject !== 'mask' && tokens < held / 2)) return []
     return { cause: { kind: 'broken-cache', ...reason }, seq, billed, tokens }
   })

@@ -30,15 +30,15 @@ export function repeatedReadsIn(observed: readonly Observed[]): Waste[] {
     )
 }
 
+export const isFat = ({ size }: { size: number }): boolean => size >= FAT
+
 export const fatResultsIn = (observed: readonly Observed[]): Waste[] =>
-  observed
-    .filter(({ size }) => size >= FAT)
-    .map(({ call, seq, size, billed }) => ({
-      cause: { kind: 'fat-observation', ...originOf(call) },
-      seq,
-      billed,
-      cut: 1 - SLICE / size,
-    }))
+  observed.filter(isFat).map(({ call, seq, size, billed }) => ({
+    cause: { kind: 'fat-observation', ...originOf(call) },
+    seq,
+    billed,
+    cut: 1 - SLICE / size,
+  }))
 
 /** Results of one tool or command, none of them fat, that together are. */
 export function smallResultsIn(observed: readonly Observed[]): Waste[] {

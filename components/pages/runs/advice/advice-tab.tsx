@@ -1,0 +1,48 @@
+import { useRunsView } from '@/components/state/run-filter'
+import { Chip } from '@/components/ui/chip'
+import { Notice } from '@/components/ui/notice'
+import { plural } from '@/lib/base/format'
+import { savingWords } from '@/lib/cost/advice/saving-words'
+import { AdviceDetail } from './advice-detail'
+import { useAdvice } from './use-advice'
+
+/** The ranked list, and beside it the chosen item. */
+export function AdviceTab() {
+  const { data, error, stale } = useAdvice()
+  const [{ advice: key }, setView] = useRunsView()
+  if (error) return <Notice bad>{error}</Notice>
+  if (!data) return <p className="p-3 text-muted">Adding up…</p>
+  const chosen = data.items.find((item) => item.key === key) ?? data.items[0]
+  if (!chosen)
+    return (
+      <p className="p-3 text-muted">
+        Nothing to change was found in these runs. Some patterns need more runs to show, so widen the filter or import
+        more.
+      </p>
+    )
+  return (
+    <div aria-busy={stale} className="grid lg:h-full lg:grid-cols-2">
+      <ol aria-label="Advice" className="min-h-0 min-w-0 overflow-auto p-1 max-lg:max-h-40">
+        {data.items.map((item) => (
+          <li key={item.key}>
+            <button
+              type="button"
+              aria-current={item === chosen}
+              title={item.title}
+              onClick={() => setView({ advice: item.key })}
+              className="flex min-h-7 w-full items-center gap-2.5 rounded px-2.5 text-left -outline-offset-2 hover:bg-raised aria-[current=true]:bg-raised aria-[current=true]:font-medium"
+            >
+              <b className="min-w-14 shrink-0 text-right font-semibold tabular-nums">{savingWords(item)}</b>
+              <span className="flex-1 truncate">{item.title.replaceAll('`', '')}</span>
+              {item.guess && <Chip>guess</Chip>}
+              <span className="min-w-12 shrink-0 text-right text-xs font-normal text-muted tabular-nums">
+                {plural(item.runCount, 'run')}
+              </span>
+            </button>
+          </li>
+        ))}
+      </ol>
+      <AdviceDetail key={chosen.key} item={chosen} />
+    </div>
+  )
+}
