@@ -1,19 +1,14 @@
-import { wastefulSession } from '../lib/engine/runs/advice.test-support'
-import { withFiles } from '../lib/engine/imports/files/files.test-support'
 import { expect, expectAccessible, test } from './support/fixtures'
-import { runCli, temporaryFolder } from './support/server'
+import { runCli } from './support/server'
+import { importWastefulSessions } from './support/wasteful-sessions'
 
 test('advice says what to change, with the text to paste and the step that shows it', async ({
   page,
   server,
   workbench,
 }) => {
-  const folder = withFiles(temporaryFolder(), {
-    'shop.jsonl': wastefulSession('shop', '2026-11-01T10:00:00Z'),
-    'blog.jsonl': wastefulSession('blog', '2026-11-02T10:00:00Z', 'Mend the feed'),
-  })
   const cli = async (...args: string[]) => (await runCli(args, { home: server.home })).stdout
-  await cli('import', folder)
+  await importWastefulSessions(server)
   const { advice, costUsd } = JSON.parse(await cli('report', '--json'))
   expect(advice).toHaveLength(3)
   expect(advice.reduce((sum, { savesUsd }) => sum + savesUsd, 0)).toBeLessThan(costUsd)
