@@ -6,9 +6,10 @@ const MOST_SHOWN = 5
 
 function linesOf(item: AdviceItem, index: number): string[] {
   const { title, why, guess, paste, places, runCount } = item
-  const [{ run = '', steps: [step] = [] } = {}] = places
+  const [costliest] = places
+  const step = costliest?.steps[0]
   const details = [
-    `${guess ? 'Might save' : 'Saves'} ${savingWords(item)} in ${plural(runCount, 'run')}, most in ${run}${step === undefined ? '' : ` from step ${step}`}.`,
+    `${guess ? 'Might save' : 'Saves'} ${savingWords(item)} in ${plural(runCount, 'run')}, most in ${costliest?.run}${step === undefined ? '' : ` from step ${step}`}.`,
     why,
     ...(guess ? [`A guess: it assumes that ${guess}.`] : []),
     ...paste.flatMap(({ into, text }) => [`Paste into ${into}:`, ...text.split('\n').map((line) => `  ${line}`)]),

@@ -1,6 +1,5 @@
 import type { Merged } from './merge-cases'
-import { isCodingAgent, type Paste } from './pastes'
-import type { Remedy } from './remedies'
+import { isCodingAgent, type Paste, type Remedy } from './pastes'
 
 const KEEP_THE_PREFIX: Record<string, [title: string, more: string]> = {
   model: ['Change the model only at a fresh start', 'Each model has a cache of its own.'],

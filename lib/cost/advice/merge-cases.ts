@@ -55,8 +55,9 @@ export function savedBy(savings: readonly Saving[], share = 1): Saved {
 export const stepsOf = (savings: readonly Saving[]): number[] =>
   savings.flatMap(([, step]) => step ?? []).toSorted((a, b) => a - b)
 
-function merge(runs: [RunCase, ...RunCase[]]): Merged {
-  const [{ found, source }] = runs.sort((a, b) => largestFirst(a.saved, b.saved))
+function merge(all: [RunCase, ...RunCase[]]): Merged {
+  const runs = all.toSorted((a, b) => largestFirst(a.saved, b.saved))
+  const { found, source } = runs[0] ?? all[0]
   const { kind, tool, command, subject, detail } = found
   const sum = (figure: keyof Saved) => sumOf(runs, ({ saved }) => saved[figure])
   const saved = { count: sum('count'), tokens: sum('tokens'), usd: sum('usd'), exampleUsd: sum('exampleUsd') }

@@ -3,6 +3,11 @@ import type { AdviceItem } from '../../trace/listing/advice-schema'
 
 export type Paste = AdviceItem['paste']
 
+export type Remedy = Pick<AdviceItem, 'title' | 'guess' | 'paste'> & {
+  /** Follows the sentence on what was seen. */
+  more?: string
+}
+
 /** Where each coding agent reads a project's standing instructions, by the source of its runs. */
 const INSTRUCTION_FILES: Record<string, string> = {
   'claude-code': 'CLAUDE.md',

@@ -1,5 +1,4 @@
 import { formatCount, plural } from '../../base/format'
-import type { AdviceItem } from '../../trace/listing/advice-schema'
 import { SLICE, SLICE_POLICY } from '../fat'
 import { modelLineOf } from '../framing/family'
 import { cacheRemedy } from './cache-remedies'
@@ -8,13 +7,8 @@ import { LONG_AT_A_TURN, LONG_IN_A_TURN, REBUILT } from './detectors/fresh-start
 import { FAIR_HUNT } from './detectors/hunts'
 import { errorRule } from './error-rules'
 import type { Merged } from './merge-cases'
-import { instruction, isCodingAgent, setting, variantFile } from './pastes'
+import { instruction, isCodingAgent, type Remedy, setting, variantFile } from './pastes'
 import { originWords, toolWords } from './sighting-words'
-
-export type Remedy = Pick<AdviceItem, 'title' | 'guess' | 'paste'> & {
-  /** Follows the sentence on what was seen. */
-  more?: string
-}
 
 /** The history at which to compact, and the prompt before it. */
 const COMPACT_AT = LONG_IN_A_TURN + REBUILT

@@ -1,5 +1,3 @@
-import { jsonLines } from '../../import/traces.test-support'
-
 const UNREAD = '<tool_use_error>File has not been read yet. Read it first before writing to it.</tool_use_error>'
 
 /** A made-up Claude Code session. It edits two files unread, reads a long one, and goes on after a break of an hour. */
@@ -43,9 +41,6 @@ export function wastefulSession(sessionId, start, title = 'Rename the cart') {
   const sent = held
   time += 3_600_000
   held = 0
-  return jsonLines([
-    ...lines,
-    row('user', { content: 'Thanks' }),
-    reply([{ type: 'text', text: 'Gladly.' }], sent + 20),
-  ])
+  lines.push(row('user', { content: 'Thanks' }), reply([{ type: 'text', text: 'Gladly.' }], sent + 20))
+  return lines.map((line) => JSON.stringify(line)).join('\n')
 }

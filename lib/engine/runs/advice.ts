@@ -33,7 +33,8 @@ async function itemOf({ store }: Engine, merged: Merged, mostRuns: number): Prom
       savesUsd: tidy(run.saved.usd),
     })),
   )
-  const [{ run = '', steps: [seq] = [] } = {}] = places
+  const [costliest] = places
+  const seq = costliest?.steps[0]
   return {
     key: causeKey(merged),
     kind,
@@ -46,7 +47,7 @@ async function itemOf({ store }: Engine, merged: Merged, mostRuns: number): Prom
     runs: runs.slice(0, mostRuns).map(({ id }) => id),
     runCount: runs.length,
     places,
-    experiment: kind === 'fat-observation' && seq !== undefined ? { run, seq } : null,
+    experiment: kind === 'fat-observation' && costliest && seq !== undefined ? { run: costliest.run, seq } : null,
   }
 }
 
