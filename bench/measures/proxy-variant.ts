@@ -17,7 +17,10 @@ export async function* proxyVariant(): AsyncGenerator<Row> {
     const work = (url: string) => converse(url, pages, kilobytes * 1000)
     const cpuOf = async (start: () => Promise<Contender>) =>
       median(await repeated(3, async () => (await costOf(start, work)).cpuMs))
+    const whole = await work(mock.url).then(mock.lastBytes)
+    const cut = () => `${Math.round(100 * (1 - mock.lastBytes() / whole))}%`
     const theirs = headroom && (await cpuOf(() => startHeadroom(mock.url)))
+    const theirCut = cut()
     for (const flags of [`window:${tokens}`, `window:${tokens} --no-record`, 'compact', 'compact --no-record']) {
       const own = await cpuOf(() => startOwnProxy(mock.url, '--policy', ...flags.split(' ')))
       const name = `Proxy under ${flags}, ${pages} × ${kilobytes} kB: CPU a request`
@@ -28,7 +31,7 @@ export async function* proxyVariant(): AsyncGenerator<Row> {
           own / theirs,
           0.2,
           '×',
-          `${figure(own, 'ms')} against ${figure(theirs, 'ms')}`,
+          `${figure(own, 'ms')} against ${figure(theirs, 'ms')}, cutting ${cut()} against ${theirCut}`,
         )
     }
   }

@@ -17,9 +17,11 @@ const SAID = 'I will read the next page.'
 
 /** Streams Anthropic's Messages. It does not parse what it is sent, so that its own time hides no proxy's. */
 export async function startStreamingMock(hold?: () => Promise<unknown>) {
+  let lastBytes = 0
   const server = createServer((incoming, response) =>
     incoming.resume().on('end', () => {
       const { 'x-call': id, 'content-length': length } = incoming.headers
+      lastBytes = Number(length) || lastBytes
       const calls = id ? [{ id: String(id), name: TOOL.name, args: { page: 1 } }] : []
       const usage = { inputTokens: Number(length) >> 2, outputTokens: 20 }
       const { start, rest } = writeReply(
@@ -34,6 +36,8 @@ export async function startStreamingMock(hold?: () => Promise<unknown>) {
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    /** The size of the latest request. */
+    lastBytes: () => lastBytes,
     close: () => server.close().closeAllConnections(),
   }
 }

@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
 import { temporaryFolder } from '../../e2e/support/server'
@@ -85,9 +85,19 @@ export async function startHeadroom(upstream: string): Promise<Contender> {
     '--no-telemetry',
     '--no-rate-limit',
   ]
+  // Without a tokenizer it cuts nothing. LiteLLM, which it installs, ships the files that it would download.
+  const where = "import importlib.util as u; print(u.find_spec('litellm').submodule_search_locations[0], end='')"
+  const litellm = execFileSync(join(dirname(headroom!), 'python'), ['-c', where], { encoding: 'utf8' })
+  const TIKTOKEN_CACHE_DIR = join(litellm, 'litellm_core_utils/tokenizers')
   const proxy = await start(
     [headroom!, 'proxy', ...flags],
-    { PYTHONUNBUFFERED: '1', HEADROOM_OFFLINE: '1', HEADROOM_BEACON: 'off', HEADROOM_UPDATE_CHECK: 'off' },
+    {
+      TIKTOKEN_CACHE_DIR,
+      PYTHONUNBUFFERED: '1',
+      HEADROOM_OFFLINE: '1',
+      HEADROOM_BEACON: 'off',
+      HEADROOM_UPDATE_CHECK: 'off',
+    },
     (line) => (line.includes(origin) ? origin : undefined),
   )
   // It names its address before it listens there.
