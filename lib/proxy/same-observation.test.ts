@@ -9,9 +9,6 @@ import { observationOf } from '../trace/run'
 import { applyVariant } from '../variants/package'
 import { withVariant } from '../variants/with-variant'
 import { joinServers } from './mcp/proxy-server'
-import { openVariantLayer } from './variant/variant-layer'
-import { requestOf } from './wires/wires.test-support'
-import { writeAnswer } from './wires/write-reply'
 import { resultsOf, startRig } from './variant/variant.test-support'
 import { WIRES } from './wires/wires.test-support'
 
@@ -56,19 +53,6 @@ const PLACES = {
       },
     ]),
   ),
-  async proxy(variant, calls) {
-    const answers = calls.map(([name, args]) => ({ calls: [{ name, rawArgs: JSON.stringify(args) }] }))
-    let messages
-    const send = openVariantLayer(variant).layer(async (request) => {
-      messages = request.json().messages
-      return writeAnswer(request, answers.shift() ?? { text: 'Done.' })
-    })
-    const body = { messages: [{ role: 'user', content: 'Hi' }], tools: [{ type: 'function', function: TOOL }] }
-    const [{ message }] = JSON.parse((await send(requestOf('chat', body))).body[0]).choices
-    body.messages.push(message, { role: 'tool', tool_call_id: message.tool_calls[0].id, content: RESULT })
-    await send(requestOf('chat', body))
-    return messages.filter(({ role }) => role === 'tool').map(({ content }) => content)
-  },
   async function(variant, calls) {
     const { answer, observe } = applyVariant(variant, [TOOL])
     return calls.map(([name, args]) => answer(name, args) ?? observe(name, RESULT))

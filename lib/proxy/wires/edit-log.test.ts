@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, afterEach, expect, test, vi } from 'vitest'
+import { connect } from '../../store/sqlite/connect'
 import { openSqliteStore } from '../../store/sqlite/sqlite-store'
 import { KEPT_DAYS, openEditLog } from './edit-log'
 
@@ -36,6 +37,18 @@ test('an edit is kept for as long as it is used', async () => {
   // With the clock put back, a row that had only been passed over would be found.
   vi.useRealTimers()
   expect(await keptAfter(0, ['unused'])).toEqual([])
+})
+
+test('a locked database delays the write and nothing else', async () => {
+  const other = connect(join(folder, 'test.db'))
+  other.exec('BEGIN IMMEDIATE')
+  const log = open()
+  const written = Promise.all([log.write('late', 'first'), log.write('late', 'second')])
+  expect([...(await log.read(['late', 'other'])).values()]).toEqual(['second'])
+  other.exec('COMMIT')
+  other.close()
+  await written
+  expect([...(await open().read(['late'])).values()]).toEqual(['second'])
 })
 
 test('a store that fails is reported, and the edit holds in memory', async () => {
