@@ -26,7 +26,7 @@ function Places({ item: { places, runCount } }: { item: AdviceItem }) {
               again
             </Link>
           ))}
-          {savesUsd > 0 && <span className="ml-auto text-muted tabular-nums">{formatUsd(savesUsd)}</span>}
+          {savesUsd > 0 && <span className="ml-auto shrink-0 text-muted tabular-nums">{formatUsd(savesUsd)}</span>}
         </li>
       ))}
       {runCount > places.length && <li className="text-muted">and {plural(runCount - places.length, 'other run')}</li>}
