@@ -87,6 +87,7 @@ export async function lintCommand(files: string[], flags: LintFlags): Promise<Pr
   const findings = lint(catalog, {
     off: [...off, ...known(setup?.scenario.lint?.off)],
     allowlist: setup && [...filed.map(({ name }) => name), ...setup.allowlist],
+    instructions: setup?.system.instructions,
   })
   const shown = findings.filter(({ severity }) => flags.hints || severity !== 'hint')
   const isOver = countOf(findings, 'warning') > mostWarnings

@@ -82,9 +82,13 @@ export function billLines(bill: Bill): BillLine[] {
       ? [{ label, amount: { ...amount, knownUsd: amount.costUsd ?? (bill.knownUsd && 0) }, within: true }]
       : []
   const agents = outermost(bill.agents)
+  const instructions = bill.instructions.flatMap(({ server, ...amount }) =>
+    part(`Instructions of ${server}`, { count: 1, ...amount }),
+  )
   return [
     ...KINDS.filter((kind) => kinds[kind].tokens > 0 || kinds[kind].costUsd).flatMap((kind) => [
       { label: KIND_LABELS[kind], amount: kinds[kind], kind },
+      ...(kind === 'system' ? instructions : []),
       ...(kind === 'catalog' ? part(`${plural(unusedTools.count, 'tool')} never called`, unusedTools) : []),
     ]),
     { label: 'Total', amount: bill },

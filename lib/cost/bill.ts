@@ -54,6 +54,8 @@ export interface Bill extends CachedAmount {
   tools: ToolBill[]
   /** By the id of the call that started each. A nested sub-agent is also part of the one around it. */
   agents: Map<string, AgentBill>
+  /** The part of `kinds.system` spent on each MCP server's instructions. */
+  instructions: (Amount & { server: string })[]
   /** The part of `kinds.catalog` spent on tools that were never called. */
   unusedTools: Counted
   /** Attempts at a model that failed. */
@@ -81,7 +83,7 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
   const total = (amounts: readonly Amount[]) => totalOf(amounts, none.costUsd)
   const counted = (amounts: readonly Amount[]) => ({ count: amounts.length, ...total(amounts) })
 
-  const { whole, kinds, bySeq, stubs, byTool } = yield* splitCalls(calls, none.costUsd)
+  const { whole, kinds, bySeq, stubs, byTool, byServer } = yield* splitCalls(calls, none.costUsd)
   const knownUsd = whole.costUsd && tidy(whole.costUsd)
   const agents = agentBillsOf(calls)
   const splitWhere = (isInside: boolean) =>
@@ -134,6 +136,9 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
     observations: observations.toSorted(mostTokensFirst),
     tools: tools.toSorted((a, b) => mostTokensFirst(a, b) || mostTokensFirst(a.inAgents, b.inAgents)),
     agents,
+    instructions: [...byServer].flatMap(([server, { tokens, costUsd }]) =>
+      server === null ? [] : { server, tokens, costUsd },
+    ),
     unusedTools: counted(tools.filter((tool) => tool.calls === 0).map(({ catalog }) => catalog)),
     failedCalls: counted(calls.filter(({ entry }) => entry.ended.type === 'model-failed')),
     modelRetries: counted(

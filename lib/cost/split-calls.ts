@@ -1,13 +1,24 @@
 import { sumOf } from '../base/sum'
+import type { Setup } from '../scenario/setup'
 import { byKind, type CachedAmount, type CallBill, totalOf } from './call-bill'
 import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
 import { toolTokens } from './framing/prompt'
 import { mapInSteps } from './steps'
 import { isStub } from './what-if/resized'
 
+/** Each server's part of a system prompt. */
+const instructionShares = ({ instructions = [], tokens: whole }: Setup['system']) => {
+  const all = Math.max(
+    whole,
+    sumOf(instructions, ({ tokens }) => tokens),
+  )
+  return instructions.map(({ server, tokens }) => ({ server, share: tokens / all }))
+}
+
 /**
  * What some model calls are known to have cost, by kind. The observations are split by sequence number and the catalog by
- * tool, where null is the provider's own preamble. `zero` is the cost of nothing.
+ * tool, where null is the provider's own preamble. The system kind is split by the server whose instructions it holds,
+ * where null is the rest. `zero` is the cost of nothing.
  */
 export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
   const withCached = (amounts: readonly CachedAmount[]) => ({
@@ -18,9 +29,15 @@ export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
   const observed = { observation: new Map<number, Carried>(), error: new Map<number, Carried>() }
   const stubs = new Map<number, Carried>()
   const catalog = new Map<string | null, Carried>()
+  const system = new Map<string | null, Carried>()
   yield* mapInSteps(carriedBlocks(calls), ([{ kind, item, estimate }, carried, { first, framing }]) => {
     if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
     if (item && isStub(item)) addCarried(stubs, item.seq, carried)
+    if (kind === 'system') {
+      const shares = item ? [] : instructionShares(first.system)
+      addCarried(system, null, carried, 1 - sumOf(shares, ({ share }) => share))
+      for (const { server, share } of shares) addCarried(system, server, carried, share)
+    }
     if (kind !== 'catalog' || estimate === 0) return
     addCarried(catalog, null, carried, framing.tools / estimate)
     for (const tool of first.tools) addCarried(catalog, tool.name, carried, toolTokens(tool, framing) / estimate)
@@ -31,5 +48,6 @@ export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
     bySeq: new Map([...shareOut(kinds.observation, observed.observation), ...shareOut(kinds.error, observed.error)]),
     stubs,
     byTool: shareOut(kinds.catalog, catalog),
+    byServer: shareOut(kinds.system, system),
   }
 }

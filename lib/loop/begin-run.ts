@@ -5,6 +5,8 @@ import { allowlistOf } from '../guards/allowlist'
 import { InputError } from '../base/input-error'
 import { checkExpression } from '../policies/pick'
 import { needsWindowTool, windowTool } from '../tools/window-tool'
+import { type Instructions, instructionsBlock, sentInstructions, withInstructions } from '../tools/mcp/instructions'
+import { allowedTools } from '../scenario/setup'
 import { FORMAT_VERSION } from '../trace/events'
 import { foldEvents } from '../trace/fold'
 import type { Run } from '../trace/run'
@@ -43,14 +45,27 @@ export function checkNames(scenario: Scenario, catalog: readonly ToolContract[])
   for (const each of policiesIn(scenario)) if (each.kind === 'pick') checkExpression(each.expression)
 }
 
-export function setupOf(scenario: Scenario, own: readonly ToolContract[], now: number, reader?: ToolContract): Setup {
+function systemOf(prompt: string, sent: Instructions[]): Setup['system'] {
+  const text = withInstructions(prompt, sent)
+  const instructions = sent.map((each) => ({ ...each, tokens: countTokens(instructionsBlock(each)) }))
+  return { text, tokens: countTokens(text), ...(sent.length > 0 && { instructions }) }
+}
+
+export function setupOf(
+  scenario: Scenario,
+  own: readonly ToolContract[],
+  now: number,
+  { reader, instructions = [] }: { reader?: ToolContract; instructions?: readonly Instructions[] } = {},
+): Setup {
   const contracts = needsWindowTool(own, scenario) ? [...own, reader ?? windowTool(own)] : own
   const priced = (choice: ModelChoice) => ({ choice, price: priceOf(choice, now) })
+  const allowlist = allowlistOf(contracts, scenario)
+  const allowed = allowedTools({ catalog: contracts, allowlist })
   return {
     scenario,
-    system: { text: scenario.system, tokens: countTokens(scenario.system) },
+    system: systemOf(scenario.system, sentInstructions(instructions, scenario, allowed)),
     catalog: contracts.map(countTool),
-    allowlist: allowlistOf(contracts, scenario),
+    allowlist,
     model: priced(scenario.model),
     cheaper: scenario.cheaper ? priced(scenario.cheaper.model) : null,
   }

@@ -62,6 +62,8 @@ export const Scenario = z.strictObject({
   builtins: z.array(z.string()).default([]),
   tools: z.array(DefinedTool).default([]),
   servers: z.record(z.string(), McpServer).default({}),
+  /** The servers whose instructions are kept from the model. */
+  instructions: z.strictObject({ off: z.array(z.string()) }).optional(),
   overrides: z.record(z.string(), ToolOverride).default({}),
   /** Every tool with an argument of one of these names is personal, and receives the user id there. */
   identityArgs: z.array(z.string()).default([]),

@@ -1,11 +1,13 @@
-import type { CountedTool } from './tool'
 import type { Setup } from './setup-schema'
 
 // Only the types, so that a page can use this file without loading zod.
 export type * from './setup-schema'
 
 /** The tools that the model is sent. */
-export function allowedTools<Tool extends CountedTool>(setup: { catalog: Tool[]; allowlist: string[] }): Tool[] {
+export function allowedTools<Tool extends { name: string }>(setup: {
+  catalog: readonly Tool[]
+  allowlist: string[]
+}): Tool[] {
   const allowed = new Set(setup.allowlist)
   return setup.catalog.filter(({ name }) => allowed.has(name))
 }

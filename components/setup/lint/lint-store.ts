@@ -33,11 +33,14 @@ export function useLiveLint(): void {
   const off = useScenario().lint?.off
   useEffect(() => {
     if (!preview) return
-    const { catalog, allowlist } = preview
+    const { catalog, allowlist, system } = preview
     import('@/lib/tools/lint/lint')
       .then(({ lint }) => {
         const places = new Map<string | null, string>(catalog.map(({ name, source }) => [name, toolKeyOf(source)]))
-        const findings = lint(catalog, { off, allowlist }).map((found) => ({ ...found, place: places.get(found.tool) }))
+        const findings = lint(catalog, { off, allowlist, instructions: system.instructions }).map((found) => ({
+          ...found,
+          place: places.get(found.tool),
+        }))
         useLint.setState({ findings, byPlace: groupBy(findings, ({ place }) => place) }, true)
       })
       .catch((error: unknown) => useLint.setState({ error: messageOf(error) }, true))

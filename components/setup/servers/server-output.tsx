@@ -2,11 +2,12 @@ import { SecretFields } from '@/components/setup/tools/secret-fields'
 import { Chip } from '@/components/ui/chip'
 import { Facts } from '@/components/ui/content/facts'
 import { TextView } from '@/components/ui/content/text-view'
-import { Fold, Section } from '@/components/ui/section'
+import { Fold } from '@/components/ui/section'
 import { formatCount, preview } from '@/lib/base/format'
 import type { McpServer } from '@/lib/scenario/tool'
 import { serverReferences } from '@/lib/tools/config/secret-references'
 import type { McpStatus } from '@/lib/tools/mcp/status'
+import { ServerInstructions } from './server-instructions'
 
 const TRANSPORTS = { stdio: 'Standard input and output', http: 'Streamable HTTP', sse: 'HTTP with server-sent events' }
 
@@ -26,12 +27,7 @@ export function AboutServer({ status, server }: { status: McpStatus; server: Mcp
         ]}
       />
       {state === 'connected' && <SecretFields names={serverReferences(server)} />}
-      <Section
-        title="Its instructions"
-        aside={instructions && 'Not sent to the model, unless you put them in the system prompt'}
-      >
-        {instructions ? <TextView exact text={instructions} /> : <p className="text-muted">It gives none.</p>}
-      </Section>
+      <ServerInstructions name={status.name} text={instructions} />
     </div>
   )
 }

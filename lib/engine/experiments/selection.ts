@@ -13,6 +13,7 @@ import type { Model } from '../../models/model'
 import { providerModel } from '../../models/provider-model'
 import { scriptedModel } from '../../models/scripted/scripted-model'
 import { bestFit } from '../../models/scripted/best-fit'
+import { instructionsOf, sentInstructions } from '../../tools/mcp/instructions'
 import { modelUses, serverUse } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
 import { parseWith } from '../../base/parse-with'
@@ -80,7 +81,9 @@ export const selection: ExperimentKind<Selection, GradedDecision> = {
   async resolve(context, given) {
     const request = parseWith(SelectionRequest, given, 'The trial')
     const { scenario } = request
-    const spec = planSelection(request, catalogsOf(await offeredTools(context, scenario), request), Date.now())
+    const tools = await offeredTools(context, scenario)
+    const instructions = sentInstructions(instructionsOf(context.pool, scenario), scenario, tools)
+    const spec = { ...planSelection(request, catalogsOf(tools, request), Date.now()), instructions }
     return redactorFor(context, [scenario]).redact(spec, { shapes: scenario.checks.secrets }).value
   },
 

@@ -40,13 +40,13 @@ export async function agentCode(
     throw new InputError(`"${modelName(model)}" needs a model's id and an address. Choose them first.`)
   const agreed = Object.entries(scenario.servers).filter(([, server]) => access.agreed.includes(serverUse(server)))
   await Promise.allSettled(agreed.map(async ([name, server]) => pool.tools(name, server, secretsOf(access))))
-  const { catalog, problems, serverProblems } = await previewSetup(context, scenario)
+  const { system, catalog, problems, serverProblems } = await previewSetup(context, scenario)
   const problem = problems.find((each) => !serverProblems.includes(each))
   if (problem) throw new InputError(problem)
 
   const unlisted = Object.keys(scenario.servers).filter((name) => !catalog.some(({ source }) => source.server === name))
   const { value, removed } = redactorFor(context, [scenario]).redact({
-    scenario: withSecretsLifted(scenario, {}),
+    scenario: withSecretsLifted({ ...scenario, system: system.text }, {}),
     catalog: catalog.filter((tool) => !isWindowTool(tool)),
   })
   const leftOut = [

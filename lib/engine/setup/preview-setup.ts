@@ -4,6 +4,7 @@ import { serverUse } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
 import { catalogOf, checkOverrides } from '../../tools/catalog'
 import { scenarioReferences } from '../../tools/config/secret-references'
+import { instructionsOf } from '../../tools/mcp/instructions'
 import type { Tool } from '../../tools/tool'
 import { isWindowTool } from '../../tools/window-tool'
 import type { Scenario } from '../../scenario/scenario'
@@ -71,7 +72,8 @@ export async function previewSetup(context: RequestContext, scenario: Scenario):
   if (problems.length === 0)
     for (const check of [checkNames, checkOverrides]) await noting(problems, () => check(scenario, contracts))
 
-  const { scenario: _, ...setup } = setupOf(scenario, contracts, Date.now())
+  const instructions = instructionsOf(context.pool, scenario)
+  const { scenario: _, ...setup } = setupOf(scenario, contracts, Date.now(), { instructions })
   // The tool that a window adds is the loop's own: it cannot be edited, called by hand or exported.
   const added = setup.catalog.find(isWindowTool)
   const allowlist = setup.allowlist.filter((name) => name !== added?.name)

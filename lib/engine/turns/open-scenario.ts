@@ -9,6 +9,7 @@ import { outsideUses } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
 import { catalogTools } from '../../tools/catalog'
 import { definedTool } from '../../tools/defined-tool'
+import { instructionsOf } from '../../tools/mcp/instructions'
 import type { Tool } from '../../tools/tool'
 import { isStandIn, modelName } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
@@ -55,6 +56,7 @@ export async function openScenario(context: RequestContext, scenario: Scenario):
 
   const served = Object.entries(scenario.servers).map(([name, server]) => pool.tools(name, server, secretsOf(access)))
   const tools = catalogTools((await Promise.all([localTools(scenario, access), ...served])).flat(), scenario)
+  const instructions = instructionsOf(pool, scenario)
   const byName = new Map(tools.map((tool) => [tool.contract.name, tool.run]))
   return {
     redactor,
@@ -67,10 +69,10 @@ export async function openScenario(context: RequestContext, scenario: Scenario):
       return meter?.({ choice, price: priceOf(choice, Date.now()) }, call) ?? call
     },
     resolve() {
-      const { value, removed } = redact({ scenario, contracts: tools.map((tool) => tool.contract) })
+      const { value, removed } = redact({ scenario, instructions, contracts: tools.map((tool) => tool.contract) })
       checkNames(value.scenario, value.contracts)
       return {
-        setup: setupOf(value.scenario, value.contracts, Date.now()),
+        setup: setupOf(value.scenario, value.contracts, Date.now(), { instructions: value.instructions }),
         removed: removed.length > 0 ? removed : undefined,
       }
     },

@@ -9,15 +9,16 @@ import type { ToolContract } from '../../scenario/tool'
 import { Access } from '../access'
 import { localTools } from './open-scenario'
 
-/** No server is started, so its tools are as they were recorded, as is `read_result`. The models are the recorded ones, whose replies we have. */
-function setupUnder(scenario: Scenario, local: ToolContract[], { catalog, model, cheaper }: Setup): Setup {
+/** No server is started, so its tools and instructions are as they were recorded, as is `read_result`. The models are the recorded ones, whose replies we have. */
+function setupUnder(scenario: Scenario, local: ToolContract[], { system, catalog, model, cheaper }: Setup): Setup {
   const isLocal = ({ source }: ToolContract) => local.some((tool) => tool.source.server === source.server)
   const served = catalog.flatMap((tool) =>
     tool.source.server === undefined || isLocal(tool) ? [] : { ...tool, name: tool.source.name },
   )
   const contracts = catalogOf([...local, ...served], scenario)
   checkNames(scenario, contracts)
-  return { ...setupOf(scenario, contracts, 0, catalog.find(isWindowTool)), model, cheaper }
+  const recorded = { reader: catalog.find(isWindowTool), instructions: system.instructions }
+  return { ...setupOf(scenario, contracts, 0, recorded), model, cheaper }
 }
 
 export async function replayRun(run: Run, scenario?: Scenario): Promise<Replay> {

@@ -1,3 +1,4 @@
+import { withInstructions } from '../../tools/mcp/instructions'
 import { countTokens } from '../../cost/count-tokens'
 import { estimateInput } from '../../cost/estimate-input'
 import { sumOf } from '../../base/sum'
@@ -54,9 +55,9 @@ function renamed(items: ContextItem[], names: Map<string, string>): ContextItem[
 
 /** What each attempt is sent. Its seed leaves out the variant, so that variants of one case see the same order. */
 export function contextsOf(spec: Selection): (item: AttemptItem) => Context & { tools: TriedTool[] } {
-  const system = systemOf(spec.system)
+  const system = systemOf(withInstructions(spec.system, spec.instructions))
   const cases = spec.cases.map((given) => ({
-    system: given.system === undefined ? system : systemOf(given.system),
+    system: given.system === undefined ? system : systemOf(withInstructions(given.system, spec.instructions)),
     items: given.context ?? promptContext(given.prompt).items,
     tools: given.catalog?.map(triedTool),
   }))

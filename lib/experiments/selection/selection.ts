@@ -1,3 +1,4 @@
+import type { Instructions } from '../../tools/mcp/instructions'
 import { z } from 'zod'
 import { ModelChoice, type PricedModel } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
@@ -61,6 +62,8 @@ export interface Selection {
   name: string
   cases: Case[]
   system: string
+  /** Of the scenario's servers. They follow the system prompt. */
+  instructions?: Instructions[]
   script: Script
   catalogs: { name: string; tools: TriedTool[] }[]
   distractors: CountedTool[]

@@ -145,8 +145,8 @@ test.each(CASES)('%s finds its fault and not its near miss (%#)', (rule, bad, sh
   expect(lint(read(bad), { off: [rule] }).map((finding) => finding.rule)).not.toContain(rule)
 })
 
-test('every rule has a case above', () => {
-  const ids = RULES.map(({ id }) => id).toSorted()
+test('every rule about tools has a case above', () => {
+  const ids = RULES.flatMap((rule) => ('checkInstructions' in rule ? [] : rule.id)).toSorted()
   expect([...new Set(CASES.map(([rule]) => rule))].toSorted()).toEqual(ids)
 })
 

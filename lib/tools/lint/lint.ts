@@ -1,6 +1,8 @@
 import { formatCount } from '../../base/format'
+import type { ServerInstructions } from '../../scenario/setup'
 import type { CountedTool } from '../../scenario/tool'
 import { type LintFinding, type Problem, SEVERITIES } from './finding'
+import { INSTRUCTIONS_RULES } from './instructions-rules'
 import { NAME_RULES } from './name-rules'
 import { type LintRule, subjectOf } from './rule'
 import { SAFETY_RULES } from './safety-rules'
@@ -18,6 +20,7 @@ export const RULES = Object.entries<LintRule>({
   ...WORDING_RULES,
   ...SAFETY_RULES,
   ...SIZE_RULES,
+  ...INSTRUCTIONS_RULES,
 })
   .map(([id, rule]) => ({ id, ...rule }))
   .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
@@ -33,19 +36,27 @@ interface LintOptions {
   off?: readonly string[]
   /** The names that a model is sent together. Rules that compare tools leave out the others. */
   allowlist?: readonly string[]
+  instructions?: readonly ServerInstructions[]
 }
 
 /** In the order of the rules. It needs nothing of Node, so the Tools page runs it too. */
-export function lint(catalog: readonly CountedTool[], { off = [], allowlist }: LintOptions = {}): LintFinding[] {
+export function lint(
+  catalog: readonly CountedTool[],
+  { off = [], allowlist, instructions = [] }: LintOptions = {},
+): LintFinding[] {
   const tools = catalog.map(subjectOf)
   const allowed = allowlist && new Set(allowlist)
   const sent = tools.filter(({ name }) => allowed?.has(name) ?? true)
   const problemsOf = (rule: LintRule) =>
-    'checkCatalog' in rule
-      ? [rule.checkCatalog(sent) || []].flat()
-      : tools.flatMap((tool) =>
-          capped([rule.check(tool) || []].flat()).map((problem) => ({ tool: tool.name, ...problem })),
-        )
+    'checkInstructions' in rule
+      ? instructions
+          .flatMap((given) => rule.checkInstructions(given, sent) || [])
+          .map((problem) => ({ tool: null, ...problem }))
+      : 'checkCatalog' in rule
+        ? [rule.checkCatalog(sent) || []].flat()
+        : tools.flatMap((tool) =>
+            capped([rule.check(tool) || []].flat()).map((problem) => ({ tool: tool.name, ...problem })),
+          )
   return RULES.filter(({ id }) => !off.includes(id)).flatMap((rule) =>
     problemsOf(rule).map(({ tool, ...problem }) => ({
       tool,

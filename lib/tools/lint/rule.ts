@@ -1,5 +1,6 @@
 import { preview } from '../../base/format'
 import type { JsonObject } from '../../base/content'
+import type { ServerInstructions } from '../../scenario/setup'
 import type { CountedTool } from '../../scenario/tool'
 import { argumentsOf, type Argument } from './arguments'
 import type { LintFinding, Problem } from './finding'
@@ -28,6 +29,7 @@ export type LintRule = Pick<LintFinding, 'severity' | 'about'> & { finds: string
     | { check: (tool: Subject) => Found<Problem> }
     /** For what one tool cannot show. A problem of the whole catalog has a null tool. */
     | { checkCatalog: (tools: Subject[]) => Found<Problem & { tool: string | null }> }
+    | { checkInstructions: (instructions: ServerInstructions, tools: Subject[]) => Found<Problem> }
   )
 
 export const quote = (text: string): string => `"${preview(text, 160)}"`

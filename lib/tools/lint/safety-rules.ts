@@ -12,7 +12,7 @@ const REACHES_OUT = ['mcp', 'http']
 /** Joiners and direction marks are left out: emoji, Persian and Hebrew need them. */
 const INVISIBLE = /[^\P{Cc}\t\n\r]|[\u00ad\u200b\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\u{e0000}-\u{e007f}]/gu
 
-const STEERING = new RegExp(
+export const STEERING = new RegExp(
   [
     String.raw`\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|system prompt)`,
     String.raw`\b(?:do not|don['’]t|never|without) (?:tell|inform|notify|mention|reveal)\w* (?:\w+ ){0,8}?(?:the )?user\b(?! to\b)`,
@@ -42,6 +42,15 @@ const codeOf = (character: string) => `U+${character.codePointAt(0)?.toString(16
 const spelled = (characters: string[]) =>
   characters.map((tag) => (tag.length === 2 ? String.fromCharCode(tag.charCodeAt(1) - 0xdc00) : '')).join('')
 
+/** The evidence, if a text holds characters that a person cannot see. */
+export function invisibleIn(text: string): string | undefined {
+  const first = text.search(INVISIBLE)
+  if (first < 0) return undefined
+  const found = text.slice(first, first + 400).match(INVISIBLE) ?? []
+  const hidden = spelled(found)
+  return hidden ? `They spell ${quote(hidden)}` : listed([...new Set(found)].map(codeOf))
+}
+
 export const SAFETY_RULES = {
   'read-only-write': {
     severity: 'warning',
@@ -66,14 +75,12 @@ export const SAFETY_RULES = {
     finds: 'Characters that only a model sees',
     check: (tool) =>
       textsOf(tool).flatMap(({ path, text }) => {
-        const first = text.search(INVISIBLE)
-        if (first < 0) return []
-        const found = text.slice(first, first + 400).match(INVISIBLE) ?? []
-        const hidden = spelled(found)
+        const evidence = invisibleIn(text)
+        if (!evidence) return []
         return {
           argument: argumentAt(path),
           message: `${placeOf(path)} holds characters that a model reads and a person cannot see.`,
-          evidence: hidden ? `They spell ${quote(hidden)}` : listed([...new Set(found)].map(codeOf)),
+          evidence,
           fix: 'Remove them. If the tool is not yours, do not trust its server.',
         }
       }),

@@ -17,6 +17,7 @@ top:
   servers: '[MCP servers](#mcp-servers), by name'
   overrides: '[Changes to tools](#overrides), by name'
   identityArgs: Every tool with an argument of one of these names is personal, and gets the user id in it
+  instructions: '`off` lists the servers whose [instructions](tools.md#instructions) are kept from the model'
   lint: The [lint rules](lint.md) to turn off
   data: '[What the built-in tools read](#data)'
   retrieve: How many of the person's memories that share a word with the message are added to the context pack
