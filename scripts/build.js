@@ -64,6 +64,7 @@ async function bundleCli() {
   await buildThreads(dist)
   await buildLibrary(join(dist, 'library'))
   await esbuild.stop()
+  cpSync(join(root, 'lib/samples/sample-agent.mjs'), join(dist, 'sample-agent.mjs'))
   writeFileSync(join(dist, 'turnscope.js'), "#!/usr/bin/env node\nimport './cli/main.js'\n", { mode: 0o755 })
 }
 

@@ -8,6 +8,7 @@ const WORDS: Record<DocumentKind, string> = {
   'scenario-draft': 'the scenario',
   'tool-draft': 'a tool',
   'experiment-draft': 'an experiment',
+  'agent-command': 'the command of an agent',
   'pinned-model': 'the model',
   cases: 'the cases',
   'trial-options': 'the trial',

@@ -34,8 +34,8 @@ async function variantsFrom({ policy, variant: files = [] }: DesignFlags): Promi
 }
 
 /** An experiment, or a scenario as the start of one. */
-async function named(engine: Engine, name: string | undefined): Promise<Partial<Design>> {
-  if (name === undefined) return {}
+async function named(engine: Engine, name: string | Design | undefined): Promise<Partial<Design>> {
+  if (typeof name !== 'string') return name ?? {}
   if (!isPath(name) && !existsSync(name))
     return name === 'sample' ? SAMPLE_DESIGN : { scenario: await findScenario(engine, name) }
   const data = readData(await readTextFile(name), name)
@@ -48,7 +48,7 @@ async function named(engine: Engine, name: string | undefined): Promise<Partial<
 /** The experiment that the arguments of `compare` describe, and what typing them has agreed to. */
 export async function designFrom(
   engine: Engine,
-  name: string | undefined,
+  name: string | Design | undefined,
   flags: DesignFlags,
 ): Promise<[Design, Access]> {
   const given = await named(engine, name)

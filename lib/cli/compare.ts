@@ -1,10 +1,9 @@
-import { writeFile } from 'node:fs/promises'
 import { z } from 'zod'
-import { InputError, messageOf } from '../base/input-error'
+import { InputError } from '../base/input-error'
 import { parseWith } from '../base/parse-with'
 import type { Access } from '../engine/access'
 import { type Engine, requestContext, type RequestContext, withEngine } from '../engine/engine'
-import { compare, designFile, judgeOf, planComparison, scenariosOf } from '../engine/experiments/compare'
+import { compare, judgeOf, planComparison, scenariosOf } from '../engine/experiments/compare'
 import { estimateOf, resumeExperiment, type Running, startExperiment } from '../engine/experiments/experiments'
 import { addTasks, loadComparison, setAcceptableLoss } from '../engine/experiments/revise'
 import { checkPrograms } from '../experiments/command/check-design'
@@ -22,11 +21,12 @@ import { type DesignFlags, designFrom, lossFrom } from './compare-design'
 import { type ExperimentFlags, limitFromFlags, minPassOf } from './experiment-flags'
 import { agreeTo, agreeToUses } from './run'
 import { applyFlags, numeric } from './scenario-flags'
+import { checkShipFolder, saveDesign, ship } from './ship'
 import { blocksText, followExperiment, printedEstimate } from './terminal/follow-experiment'
 import { note, type Printed } from './terminal/printed'
 
-type One = 'volume' | 'minPass' | 'maxMeanCost' | 'save' | 'more'
-interface CompareFlags extends DesignFlags, ExperimentFlags, Partial<Record<One, string>> {
+type One = 'volume' | 'minPass' | 'maxMeanCost' | 'save' | 'ship' | 'more'
+export interface CompareFlags extends DesignFlags, ExperimentFlags, Partial<Record<One, string>> {
   approve?: 'all' | 'none'
   trust?: boolean
 }
@@ -96,13 +96,40 @@ async function finish(engine: Engine, begin: () => Promise<Running>, flags: Comp
   const thresholds = { minPass: minPassOf(flags.minPass), maxMeanCost }
   const count = z.int('expected a whole number, such as 100000').positive().optional()
   const volume = parseWith(count, numeric(flags.volume?.replace(/[,_](?=\d{3}(\D|$))/g, '')), '--volume')
+  if (flags.ship !== undefined) checkShipFolder(flags.ship)
   const { experiment, gates, status } = await followExperiment(engine, begin, flags, (ended: CompareExperiment) =>
     compareGatesOf(ended, thresholds),
   )
   const report = compareReportOf(experiment)
   const json = { ...compareSummaryOf(experiment, report, volume), gates }
   if (json.recommendation?.moreTasks) note(moreHint(experiment, report, json.recommendation.moreTasks))
-  return { json, text: blocksText(compareBlocksOf(experiment, report, volume)), status }
+  const shipped = flags.ship === undefined ? undefined : await ship(engine, experiment, report, flags.ship)
+  const blocks = [...compareBlocksOf(experiment, report, volume), ...(shipped ? [shipped.text] : [])]
+  return { json: { ...json, shipped: shipped?.json }, text: blocksText(blocks), status }
+}
+
+/** Saves, estimates or runs a new experiment. */
+export async function runDesign(
+  engine: Engine,
+  given: string | Design | undefined,
+  flags: CompareFlags,
+): Promise<Printed> {
+  const [design, access] = await designFrom(engine, given, flags)
+  const { save } = flags
+  if (save !== undefined) {
+    await saveDesign(requestContext(engine, access), design, save)
+    return { json: { file: save }, text: `Wrote ${save}. Run it with: turnscope compare ${save}` }
+  }
+  checkPrograms(design)
+  // A command's estimate starts nothing, so it needs no yes.
+  const context =
+    flags.estimate && design.command
+      ? requestContext(engine, access)
+      : await agreedContext(engine, design, access, flags)
+  const spec = await planComparison(context, design, flags.approve ?? [])
+  if (!flags.estimate)
+    return finish(engine, () => startExperiment(context, compare, spec, limitFromFlags(flags)), flags)
+  return printedEstimate(estimateOf(compare.plan(spec)))
 }
 
 export const compareCommand = (name: string | undefined, flags: CompareFlags): Promise<Printed> =>
@@ -113,23 +140,5 @@ export const compareCommand = (name: string | undefined, flags: CompareFlags): P
       throw new InputError(`--estimate and --save are for a new experiment, not for --${more ? 'more' : 'resume'}.`)
     if (id !== undefined) return finish(engine, () => continued(engine, id, name, flags), flags)
 
-    const [design, access] = await designFrom(engine, name, flags)
-    if (save !== undefined) {
-      await writeFile(save, designFile(requestContext(engine, access), design), { flag: 'wx' }).catch(
-        (error: unknown) => {
-          throw new InputError(`Cannot write ${save} as a new file: ${messageOf(error)}`)
-        },
-      )
-      return { json: { file: save }, text: `Wrote ${save}. Run it with: turnscope compare ${save}` }
-    }
-    checkPrograms(design)
-    // A command's estimate starts nothing, so it needs no yes.
-    const context =
-      flags.estimate && design.command
-        ? requestContext(engine, access)
-        : await agreedContext(engine, design, access, flags)
-    const spec = await planComparison(context, design, flags.approve ?? [])
-    if (!flags.estimate)
-      return finish(engine, () => startExperiment(context, compare, spec, limitFromFlags(flags)), flags)
-    return printedEstimate(estimateOf(compare.plan(spec)))
+    return runDesign(engine, name, flags)
   })

@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { summaryOf } from '../cost/summary'
 import type { RequestContext } from '../engine/engine'
+import { rememberAgent } from '../engine/experiments/slices/known-agent'
 import { loadRun, unlessGone } from '../engine/runs/runs'
 import { launch, type Launched } from '../proxy/launch'
 import { openRecorder, type Recorder } from '../proxy/recording/recorder'
@@ -46,7 +47,11 @@ export async function record(command: string[], flags: RecordFlags): Promise<voi
   const context = await openForRecording()
   let stepping: Stepping | undefined
   try {
-    const labels = { project: basename(process.cwd()), ...flags.label }
+    const labels = {
+      project: basename(process.cwd()),
+      ...(flags.scripted && { script: flags.scripted }),
+      ...flags.label,
+    }
     const recorder = context && openRecorder(context, { labels, onProblem: warn })
     const scripted = flags.scripted === undefined ? undefined : await scriptedLaunch(context, flags.scripted)
     stepping = await openStepping(flags, titleOf(command), context, recorder)
@@ -62,6 +67,8 @@ export async function record(command: string[], flags: RecordFlags): Promise<voi
     const runs = context && recorder ? await recordedRuns(context, recorder, launched.runIds) : []
     const { exitCode } = launched
     await tell(launched, runs)
+    // A store that is full or locked has been reported already.
+    if (context && runs[0]) await rememberAgent(context, labels.project, command, runs[0].run).catch(() => {})
     await capture?.save({ context, launch: recorder?.launch, runIds: launched.runIds })
     if (flags.json) print({ json: { exitCode, runs: runs.map(({ summary }) => summary) }, text: '' }, true)
     process.exitCode = exitCode

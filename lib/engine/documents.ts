@@ -8,6 +8,7 @@ export const DocumentKind = z.enum([
   'scenario-draft',
   'tool-draft',
   'experiment-draft',
+  'agent-command',
   'pinned-model',
   'cases',
   'trial-options',

@@ -16,6 +16,8 @@ const keyOf = (word: string): string =>
         .replace(/\.$/, '')
     : word.toLowerCase()
 
+export const wordKeysOf = (text: string): string[] => text.match(WORD)?.map(keyOf) ?? []
+
 export interface Mark {
   key: string
   /** As written. */
@@ -53,7 +55,7 @@ export function marksOf(text: string, isArgument = false): Mark[] {
  */
 export function subjectsOf(question: string, answer: string): Mark[] {
   const words = [...question.matchAll(WORD)].map(({ 0: text, index }) => ({ key: keyOf(text), text, index }))
-  const repeated = new Set(answer.match(WORD)?.map(keyOf))
+  const repeated = new Set(wordKeysOf(answer))
   const numbered = words.flatMap(({ key, text, index }, at) => {
     const before = words[at - 1]
     if (!before || !/^\d/.test(key)) return []

@@ -75,7 +75,7 @@ export type CountedTool = z.infer<typeof CountedTool>
 /** Values may hold `${NAME}`, which is filled from a secret when the connection is made and never stored. */
 const namedValues = z.record(z.string(), z.string())
 
-const Recorded = z.strictObject({ args: JsonObject, result: z.string(), isError: z.boolean().default(false) })
+export const Recorded = z.strictObject({ args: JsonObject, result: z.string(), isError: z.boolean().default(false) })
 export type Recorded = z.infer<typeof Recorded>
 
 const Answer = z.discriminatedUnion('kind', [

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { senderLines } from '../../components/pages/runs/sender-lines'
 import { PYTHON_TRACER, type Sender, SENDERS } from '../../components/pages/runs/senders'
-import { Design, NamedModel } from '../../lib/experiments/compare/design'
+import { WrittenDesign } from '../../lib/experiments/compare/design-file'
 import { Case } from '../../lib/experiments/selection/case'
 import { PROVIDERS } from '../../lib/models/providers'
 import { BUILTIN_TOOLS } from '../../lib/samples/builtin-tools'
@@ -22,7 +22,7 @@ import { keysTable, kindsTable, sharedTable } from './schema-tables'
 /** By the name of their file in descriptions/. */
 const SCHEMAS: Record<string, z.ZodType> = {
   scenario: Scenario,
-  experiment: Design.extend({ model: NamedModel.optional() }),
+  experiment: WrittenDesign,
   case: Case,
   lesson: Lesson,
   run: RunFile,

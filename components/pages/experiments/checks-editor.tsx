@@ -6,7 +6,7 @@ import { JsonObject } from '@/lib/base/content-schema'
 import { parseJson } from '@/lib/base/json-path'
 import type { TaskCheck } from '@/lib/experiments/compare/design'
 import { StopReason } from '@/lib/trace/events'
-import { CommandField } from './command-fields'
+import { CommandField } from '@/components/setup/experiment/command-field'
 
 const KINDS = [
   ['text', 'The answer says'],

@@ -13,7 +13,7 @@ import type { ToolContract } from '@/lib/scenario/tool'
 import { policyParts } from '@/lib/scenario/tool-policies'
 import { toolKeyOf } from '@/lib/tools/tool-names'
 import { unappliedKeys } from '@/lib/variants/unapplied'
-import { CommandField, EnvField } from './command-fields'
+import { CommandField, EnvField } from '@/components/setup/experiment/command-field'
 import { ModelField } from './model-field'
 
 const CHANGES = [

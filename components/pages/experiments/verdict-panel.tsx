@@ -1,15 +1,19 @@
 import clsx from 'clsx'
-import { CircleCheck, CircleHelp, CircleX } from 'lucide-react'
+import { CircleCheck, CircleHelp, CircleX, Rocket } from 'lucide-react'
 import { call } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
 import { Chip } from '@/components/ui/chip'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { Notice } from '@/components/ui/notice'
+import { onDemand } from '@/components/ui/on-demand'
 import type { CompareExperiment } from '@/lib/experiments/compare/comparison'
 import type { CompareReport } from '@/lib/experiments/compare/report'
 import { verdictPartsOf } from '@/lib/experiments/verdict/verdict'
 import { LossField } from './loss-field'
 import { MoreTasksButton } from './more-tasks'
 import { VariantMark } from './variant-mark'
+
+const ShipDialog = onDemand(async () => (await import('./ship-dialog')).ShipDialog)
 
 const LOOKS = {
   ship: { Icon: CircleCheck, tone: 'good', colour: 'text-good' },
@@ -45,6 +49,17 @@ export function VerdictPanel({ experiment, report, onRevised }: PanelProps) {
             <span className="text-base font-normal text-muted">The verdict comes when the last attempt is in.</span>
           )}
         </output>
+        {leader?.decision === 'ship' && (
+          <DialogButton
+            look="primary"
+            icon={Rocket}
+            renderDialog={(close) => (
+              <ShipDialog experiment={experiment} report={report} variant={leader.variant} onClose={close} />
+            )}
+          >
+            Ship
+          </DialogButton>
+        )}
         {leader?.reason === 'undecided' && (
           <MoreTasksButton experiment={experiment} wanted={leader.moreTasks} onStarted={onRevised} />
         )}

@@ -9,6 +9,7 @@ import { formatShare } from '@/lib/cost/bill-words'
 import type { Overview } from '@/lib/engine/answer-schemas'
 import type { Money, ToolRollup } from '@/lib/trace/listing/rollup'
 import { meanOrNull, realUsd } from './csv-rows'
+import { SliceButton } from './slice-button'
 
 const MOST_TOOLS = 100
 const HIGH_ERROR_RATE = 0.1
@@ -75,7 +76,17 @@ const mean = (total: number, count: number, format: (value: number) => string) =
 }
 
 const TOOL_COLUMNS: Column<ToolRollup>[] = [
-  ['Tool', ({ tool }) => <FilterLink to={{ tool }}>{tool}</FilterLink>],
+  [
+    'Tool',
+    (row) => (
+      <div className="-my-0.5 flex items-center justify-between gap-2">
+        <FilterLink to={{ tool: row.tool }} className="link truncate">
+          {row.tool}
+        </FilterLink>
+        <SliceButton key={row.tool} {...row} />
+      </div>
+    ),
+  ],
   ['Calls', ({ calls }) => formatCount(calls)],
   [
     'Errors',

@@ -2,8 +2,10 @@ import { InputError } from '../../base/input-error'
 import { experimentFlags, repeatable, setupFlags, turnFlags } from './shared-flags'
 import { command } from './program'
 
+export const SHIP_HELP = 'if the verdict is to ship, write the variant and its guard there, and print their lines'
+
 /** Commander drops `--`, and joins what follows it to the other arguments. */
-function splitAtDashes(args: string[]): { own: string[]; words?: string[] } {
+export function splitAtDashes(args: string[]): { own: string[]; words?: string[] } {
   const { argv } = process
   const dashes = argv.findIndex((word, index) => word === '--' && argv.length - index - 1 <= args.length)
   const count = dashes < 0 ? 0 : argv.length - dashes - 1
@@ -39,6 +41,7 @@ const compareCommand = command(
   .option('--volume <runs>', 'show the saving over this many runs')
   .option('--min-pass <rate>', 'exit 1 if any variant passes less, such as 0.9 or 90%')
   .option('--max-mean-cost <usd>', "exit 1 if any variant's mean cost per run is above this")
+  .option('--ship <folder>', SHIP_HELP)
   .option('--save <file>', 'write the experiment to a new YAML file, and run nothing')
 experimentFlags(turnFlags(setupFlags(compareCommand)))
 

@@ -1,11 +1,10 @@
-import stringify from 'safe-stable-stringify'
 import { z } from 'zod'
 import { countTokens } from '../../cost/count-tokens'
 import { sumOf } from '../../base/sum'
 import { Approve, type Comparison, type GradedRun } from '../../experiments/compare/comparison'
 import { taskChecksOf, type Design, isJudged, nameOf, type Task, variantNames } from '../../experiments/compare/design'
 import { designOf, type LookUp, writeDesign } from '../../experiments/compare/design-file'
-import { taskFrom } from '../../experiments/compare/from-run'
+import { taskFrom, withOneSetup } from '../../experiments/compare/from-run'
 import { besideModel, scenarioFor } from '../../experiments/compare/vary'
 import { writeCompareReport } from '../../experiments/compare/write-report'
 import { checkPrograms } from '../../experiments/command/check-design'
@@ -52,13 +51,7 @@ export const storedScenarios =
 export async function tasksFromRuns(engine: Engine, ids: string[], given?: Scenario) {
   const made = []
   for (const id of ids) made.push(taskFrom(id, await loadRun(engine, id)))
-  const scenario = given ?? itemAt(made, 0).scenario
-  const setupOf = (of: Scenario) => stringify({ ...of, model: null })
-  const tasks = made.map((task): Task => ({
-    ...task,
-    scenario: setupOf(task.scenario) === setupOf(scenario) ? undefined : task.scenario,
-  }))
-  return { scenario, tasks }
+  return withOneSetup(made, given)
 }
 
 /** One task for each set-up that the experiment uses. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { BUILTIN_SCENARIOS, LESSON_SCENARIOS } from '../../samples/builtin-scenarios'
+import { SAMPLE_AGENT, SAMPLE_AGENT_SCRIPT } from '../../samples/sample-agent-script'
 import { InputError, NotFoundError } from '../../base/input-error'
 import { parseWith } from '../../base/parse-with'
 import { Scenario } from '../../scenario/scenario'
@@ -40,6 +41,7 @@ export async function findScenario(engine: Engine, given: unknown): Promise<Scen
   const entries = await listScenarios(engine)
   const entry = entries.find(({ id }) => id === given)
   if (entry) return entry.scenario
+  if (given === SAMPLE_AGENT) return SAMPLE_AGENT_SCRIPT
   throw new NotFoundError(
     `There is no scenario "${given}". Give a file, or one of: ${entries.map(({ id }) => id).join(', ')}.`,
   )

@@ -66,9 +66,11 @@ export const Task = z.strictObject({
 })
 export type Task = z.infer<typeof Task>
 
-const Tasks = z
-  .array(z.preprocess(short('message'), Task), 'expected a list of tasks')
-  .max(MOST_TASKS, `expected at most ${formatCount(MOST_TASKS)} tasks; split them into several experiments`)
+export const tasksOf = <Item extends z.ZodType>(task: Item) =>
+  z
+    .array(z.preprocess(short('message'), task), 'expected a list of tasks')
+    .max(MOST_TASKS, `expected at most ${formatCount(MOST_TASKS)} tasks; split them into several experiments`)
+const Tasks = tasksOf(Task)
 
 const IN_POINTS = 'expected percentage points from 1 to 50, such as 5'
 /** A value below 1 is refused, since 0.05 is more likely meant as 5 points. */

@@ -1,3 +1,4 @@
+import stringify from 'safe-stable-stringify'
 import { SLICE } from '../../cost/fat'
 import { readFigures } from '../../guards/claims/read-figures'
 import { recordingOf, replayScenario } from '../../import/fork-scenario'
@@ -7,10 +8,11 @@ import { parseWith } from '../../base/parse-with'
 import { toolKeyOf } from '../../tools/tool-names'
 import { answerOf } from '../../trace/answer'
 import { textOf } from '../../base/content'
-import { observationOf, type Run, type Turn } from '../../trace/run'
+import { type Call, observationOf, type Run, type Turn } from '../../trace/run'
 import type { Scenario } from '../../scenario/scenario'
 import { rootTurn } from '../../trace/step'
 import { traceAt } from '../../trace/traced'
+import { itemAt } from '../selection/selection'
 import { type TaskCheck, Design, MOST_EARLIER, type Task, type Variant } from './design'
 import { numbersIn } from './grade'
 
@@ -52,8 +54,10 @@ function messageOf({ started, thread: { parent } }: Turn): string {
   return typeof prompt === 'string' ? prompt : parent.request.rawArgs
 }
 
+type TaskFromRun = Task & { scenario: Scenario }
+
 /** A turn as a task, with the set-up that it ran under. The tools of a trace are answered from its recording. */
-export function taskFrom(id: string, run: Run, turn = run.main.turns.at(-1)): Task & { scenario: Scenario } {
+export function taskFrom(id: string, run: Run, turn = run.main.turns.at(-1)): TaskFromRun {
   const message = turn && messageOf(turn)
   if (!turn || !message?.trim())
     throw new InputError(`Run ${id} does not hold what the person asked, so no task can be made from it.`)
@@ -71,27 +75,45 @@ export function taskFrom(id: string, run: Run, turn = run.main.turns.at(-1)): Ta
   }
 }
 
-/**
- * The turn that got the observation at `seq`, as it ran and with that tool's results cut. A trace's sub-agent is tried
- * on its own, since its caller is only played back.
- */
+/** Tasks under one scenario, by default the first's. One that ran under another set-up keeps its own. */
+export function withOneSetup(made: TaskFromRun[], scenario = itemAt(made, 0).scenario) {
+  const setupOf = (of: Scenario) => stringify({ ...of, model: null })
+  const shared = setupOf(scenario)
+  const tasks = made.map((task): Task => ({
+    ...task,
+    scenario: setupOf(task.scenario) === shared ? undefined : task.scenario,
+  }))
+  return { scenario, tasks }
+}
+
+const isTraced = ({ iteration: { turn }, observed }: Call) => traceAt(turn, observed ?? turn.started) !== undefined
+
+/** The turn that made a call. A trace's sub-agent is tried on its own, since its caller is only played back. */
+export const taskAround = (id: string, run: Run, call: Call): TaskFromRun =>
+  taskFrom(id, run, isTraced(call) ? call.iteration.turn : rootTurn(call.iteration.turn))
+
+/** A policy for this call's tool alone, as a variant takes it. */
+export function policyFor(call: Call, policy: string): string {
+  const source = isTraced(call) ? undefined : call.tool?.source
+  const key = source ? toolKeyOf(source) : call.request.name
+  // A fetched page has no policy of its own, and `TOOL=POLICY` cannot hold every name.
+  return source?.kind === 'window' || /[:=]/.test(key) ? policy : `${key}=${policy}`
+}
+
+/** The turn that got the observation at `seq`, as it ran and with that tool's results cut. */
 export function slimmerDesign(id: string, run: Run, seq: number): Design {
   const call = [...run.calls.values()].find(({ observed }) => observed?.seq === seq)
   if (!call) throw new InputError(`Event ${seq} of run ${id} is not an observation.`)
   const { name } = call.request
   const { turn } = call.iteration
-  const isTraced = traceAt(turn, { seq }) !== undefined
-  const { scenario, ...task } = taskFrom(id, run, isTraced ? turn : rootTurn(turn))
+  const { scenario, ...task } = taskAround(id, run, call)
   const isKept = scenario.tools.some((tool) => tool.name === name && 'recorded' in tool.answer && tool.answer.recorded)
-  if (isTraced && !(isKept && recordingOf(call)))
+  if (isTraced(call) && !(isKept && recordingOf(call)))
     throw new InputError(
       `This result of ${name} cannot be played back: it is too large, not text, or not in the trace. Connect the real tool on the Tools page, and set up an experiment with it.`,
     )
-  const source = isTraced ? undefined : call.tool?.source
-  const key = source ? toolKeyOf(source) : name
-  // A fetched page has no policy of its own, and `TOOL=POLICY` cannot hold every name.
-  const isForAll = source?.kind === 'window' || /[:=]/.test(key)
-  const cut = (policy: string): Variant => ({ policy: [isForAll ? policy : `${key}=${policy}`] })
+  const source = isTraced(call) ? undefined : call.tool?.source
+  const cut = (policy: string): Variant => ({ policy: [policyFor(call, policy)] })
   const { allowlist } = turn.setup
   const sliced = [...new Set(allowlist.map((tool) => (tool === name ? 'read_file_slice' : tool)))]
   const canSlice =

@@ -6,6 +6,7 @@ import { designFile, storedScenarios, tasksFromRuns } from '../../engine/experim
 import * as experiments from '../../engine/experiments/experiments'
 import { kindNamed } from '../../engine/experiments/kinds'
 import { addTasks, setAcceptableLoss } from '../../engine/experiments/revise'
+import { proposeSlices } from '../../engine/experiments/slices/propose'
 import { caseFromRun, suggestRewrite, writeCases } from '../../engine/experiments/writing'
 import { loadRun } from '../../engine/runs/runs'
 import { withLauncher } from '../../proxy/experiments/with-launcher'
@@ -47,6 +48,7 @@ export const handlers: Handlers<typeof EXPERIMENT_ROUTES> = {
   'GET /api/experiments/compare/slimmer': async ({ context, query: { run, seq } }) => ({
     experiment: slimmerDesign(run, await loadRun(context, run), seq),
   }),
+  'POST /api/experiments/compare/slices': ({ context, body, signal }) => proposeSlices(context, body, signal),
   'POST /api/experiments/compare/tasks': ({ context, body }) => tasksFromRuns(context, body.runs, body.scenario),
   'POST /api/experiments/compare/read': async ({ context, body: { name, text } }) => ({
     experiment: await designOf(readData(text, name), name, storedScenarios(context)),

@@ -3,8 +3,10 @@ import { AcceptableLoss, Design, Task } from '../../experiments/compare/design'
 import { EXPORT_FORMATS } from '../../experiments/experiment'
 import { ExperimentHead, KIND_NAMES } from '../../experiments/experiment-schema'
 import { type Case, WrittenCount } from '../../experiments/selection/case'
+import { Proposal } from '../../experiments/slices/proposal'
 import { type Cost, Estimate, Limit } from '../../experiments/attempt'
 import { Scenario } from '../../scenario/scenario'
+import { RunFilter } from '../../trace/listing/run-filter'
 import { Access } from '../../engine/access'
 import { Experiment } from '../../engine/answer-schemas'
 import { ACCEPTED, ById, Done, Index, internal, type RouteTable } from '../route-spec'
@@ -98,6 +100,12 @@ export const EXPERIMENT_ROUTES = {
     summary: 'Drafts an experiment that tries smaller forms of one observation in a run',
     ...FROM_STEP,
     answer: WithDesign,
+  },
+  'POST /api/experiments/compare/slices': {
+    summary: 'Proposes slices of a tool from half of the runs that match a filter, and makes tasks of the other half',
+    body: z.strictObject({ tool: z.string().min(1), filter: RunFilter.default({}) }),
+    answer: Proposal,
+    worker: 'reading',
   },
   'POST /api/experiments/compare/tasks': {
     summary: "Makes an experiment's tasks from stored runs",

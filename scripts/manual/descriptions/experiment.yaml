@@ -22,6 +22,8 @@ tasks:
   expect: "This task's own [checks](#checks)"
   from: The id of the run that the task was made from
   scenario: "This task's own prompt and tools. The model is always the experiment's"
+  changes: "In place of `scenario`: only the keys in which its own differs from the experiment's, such as `system` or `caps`"
+  recorded: "`TOOL: [{args, result, isError}]`. This task's frozen results, in place of the scenario's"
 variants:
   name: Shown in reports. By default it lists what the variant changes
   policy: "[Policies](policies.md), each `POLICY` or `TOOL=POLICY`. One for all tools replaces the scenario's policies for single tools"
