@@ -74,6 +74,7 @@ test('a fat tool leads to candidates, a verdict, and lines that work', async ({
   const { cwd, env, sh, read } = newProject(server.home)
   await sh('turnscope record --scripted sample-agent -- node dist/sample-agent.mjs', { MESSAGES: '48' })
   await workbench.open(server, '/runs?tab=Tools')
+  await expect(page.getByRole('row', { name: /I am customer/ }).first()).toContainText('scripted')
   const dialog = page.getByRole('dialog')
   await workbench.button('Find a slice of list_orders').click()
   await expect(dialog.getByRole('checkbox', { checked: true })).toHaveAccessibleName(

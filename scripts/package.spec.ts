@@ -82,6 +82,13 @@ console.log(JSON.stringify([applied.observe('orders', [{ id: 1 }, { id: 2 }, { i
   expect(JSON.parse(stdout)).toEqual(['[4 rows:id\n1\n2\n3\n4]', expect.stringContaining('[Page 2 of')])
 })
 
+test('the sample agent comes with it, and is answered by the scripted model', async () => {
+  const agent = [process.execPath, join(installed, 'dist', 'sample-agent.mjs')]
+  const message = 'I am customer 717. What is the total of order 71722?'
+  const { stdout, stderr } = await runCli(['record', '--scripted', 'sample-agent', '--', ...agent, message], { bin })
+  expect(stdout, stderr).toBe('The total of order 71722 is 61.5.\n')
+})
+
 test('the tarball holds the licences of what it bundles', () => {
   const notices = readFileSync(join(installed, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8')
   const named = notices.match(/(?<=^===== ).*/gm).flatMap((line) => line.split(', '))

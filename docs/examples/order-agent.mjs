@@ -1,4 +1,5 @@
 // The sample agent on the plain openai SDK, with five orders a customer, so that a small model on a CPU can run it.
+// oxlint-disable typescript/no-unsafe-argument, typescript/no-unsafe-member-access -- Plain JavaScript, to run as it is.
 import OpenAI from 'openai'
 import { listOrders, sampleMessages, SYSTEM, TOOLS } from '../../lib/samples/sample-agent.mjs'
 

@@ -1,6 +1,7 @@
 // A sample support agent over made-up orders. It needs only Node.
 //   node sample-agent.mjs "MESSAGE"   answers one message
 //   node sample-agent.mjs             answers a day's sample messages, each in a conversation of its own
+// oxlint-disable typescript/no-unsafe-argument, typescript/no-unsafe-member-access -- Plain JavaScript, to run as it is.
 import { once } from 'node:events'
 import { realpathSync } from 'node:fs'
 import { request } from 'node:http'

@@ -84,3 +84,13 @@ test('experiment', async ({ page, workbench }) => {
   await expect(page.getByRole('status', { name: 'Verdict' })).toContainText('more tasks')
   await shoot(page, 'experiment')
 })
+
+test('slices', async ({ page, server, workbench }) => {
+  await runCli(['record', '--scripted', 'sample-agent', '--', 'node', 'dist/sample-agent.mjs'], { home: server.home })
+  await workbench.open(server, '/runs?tab=Tools')
+  await workbench.button('Find a slice of list_orders').click()
+  await page.getByLabel('Command').fill('node dist/sample-agent.mjs {message}')
+  await page.getByLabel('Command').blur()
+  await page.mouse.move(0, 0)
+  await shoot(page.getByRole('dialog'), 'slices')
+})

@@ -75,18 +75,20 @@ const mean = (total: number, count: number, format: (value: number) => string) =
   return value === null ? null : format(value)
 }
 
+/** A slice is chosen on some runs and confirmed on others, so one run offers none. */
+const toolColumn = (runs: number): Column<ToolRollup> => [
+  'Tool',
+  (row) => (
+    <div className="-my-0.5 flex items-center justify-between gap-2">
+      <FilterLink to={{ tool: row.tool }} className="link truncate">
+        {row.tool}
+      </FilterLink>
+      {runs > 1 && <SliceButton key={row.tool} {...row} />}
+    </div>
+  ),
+]
+
 const TOOL_COLUMNS: Column<ToolRollup>[] = [
-  [
-    'Tool',
-    (row) => (
-      <div className="-my-0.5 flex items-center justify-between gap-2">
-        <FilterLink to={{ tool: row.tool }} className="link truncate">
-          {row.tool}
-        </FilterLink>
-        <SliceButton key={row.tool} {...row} />
-      </div>
-    ),
-  ],
   ['Calls', ({ calls }) => formatCount(calls)],
   [
     'Errors',
@@ -120,7 +122,7 @@ const IN_AGENTS: Column<ToolRollup> = [
   'What sub-agents paid to carry its observations. That is in the cost of the tool that started them',
 ]
 
-export function ToolTable({ overview: { tools } }: { overview: Overview }) {
+export function ToolTable({ overview: { tools, runs } }: { overview: Overview }) {
   if (tools.length === 0) return NO_CALLS
   return (
     <>
@@ -128,6 +130,7 @@ export function ToolTable({ overview: { tools } }: { overview: Overview }) {
         label="Tools"
         rows={tools.slice(0, MOST_TOOLS)}
         columns={[
+          toolColumn(runs),
           ...TOOL_COLUMNS,
           ...moneyColumns(tools),
           ...(tools.some((tool) => tool.inAgentsTokens > 0) ? [IN_AGENTS] : []),

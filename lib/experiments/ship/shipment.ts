@@ -79,7 +79,7 @@ function guardWay({ spec: { design } }: CompareExperiment, report: CompareReport
   )
   return {
     name: 'CI',
-    about: `Steps for a GitHub Actions job; any CI can run the first line. It fails below ${minPass}% success${isPriced ? `, or above ${formatUsd(Math.max(most, cost))} a run` : ''}, and writes JUnit and Markdown.`,
+    about: `Steps for a GitHub Actions job that has turnscope and your keys; any CI can run the first line. It fails below ${minPass}% success${isPriced ? `, or above ${formatUsd(Math.max(most, cost))} a run` : ''}, and writes JUnit and Markdown.`,
     lines: writeYaml([
       { run: `turnscope compare ${quoted(places.guard)} ${flags.join(' ')}` },
       { run: 'cat summary.md >> "$GITHUB_STEP_SUMMARY"', if: 'always()' },

@@ -11,7 +11,7 @@ export type * from './listing-schema'
 
 /** A trace may not name its model. */
 export const listedModel = (run: Run, choice: ModelChoice): string =>
-  run.imported && !choice.id ? 'unknown' : modelName(choice)
+  run.imported && !choice.id && choice.provider !== 'scripted' ? 'unknown' : modelName(choice)
 
 export const isExample = ({ model }: Decision): boolean => model.price?.source === 'example'
 

@@ -6,7 +6,6 @@ import { sliceDesign } from '../../../experiments/slices/proposal'
 import { usedFieldsOf } from '../../../experiments/slices/used-fields'
 import { bytesOf } from '../../../import/traces.test-support'
 import { listOrders, sampleMessages, TOOLS } from '../../../samples/sample-agent.mjs'
-import { SAMPLE_AGENT_SCRIPT } from '../../../samples/sample-agent-script'
 import { requestContext } from '../../engine'
 import { Access } from '../../access'
 import { importTrace } from '../../imports/import-trace'
@@ -38,7 +37,13 @@ async function stored(chats) {
   const { engine } = await testEngine()
   const ids = []
   for (const each of chats)
-    ids.push((await importTrace(engine, bytesOf({ messages: chat(each), tools: TOOLS }))).runs[0].id)
+    ids.push(
+      (
+        await importTrace(engine, bytesOf({ messages: chat(each), tools: TOOLS }), {
+          labels: { script: 'sample-agent' },
+        })
+      ).runs[0].id,
+    )
   return { engine, ids, propose: () => proposeSlices(engine, { tool: 'list_orders', filter: {} }) }
 }
 
@@ -98,13 +103,8 @@ test('on frozen results every candidate passes and saves about what was said, an
   expect(candidates.map(({ name }) => name)).toEqual(['pick', 'compact', 'window:200', 'window:500', 'window:1000'])
   const dropped = { name: 'dropped', policy: 'pick:orders[*].{id: id, total: total}' }
   const design = sliceDesign(proposal, [...candidates.slice(0, 3), dropped])
-  const scripted = (scenario) => scenario && { ...scenario, script: SAMPLE_AGENT_SCRIPT.script }
-  const tasks = design.tasks.map((task) => ({ ...task, scenario: scripted(task.scenario) }))
-  const { passed, report } = await run(
-    { ...design, tasks, scenario: scripted(design.scenario), model: 'scripted' },
-    { engine },
-  )
-  const totals = tasks.filter(({ message }) => message.includes('total')).length
+  const { passed, report } = await run({ ...design, model: 'scripted' }, { engine })
+  const totals = design.tasks.filter(({ message }) => message.includes('total')).length
   expect([passed, totals < 6]).toEqual([[6, 6, 6, 6, totals], true])
   const [full, ...sliced] = report.variants.map(({ tokens }) => tokens.value)
   for (const index of [0, 1]) expect(1 - sliced[index] / full).toBeCloseTo(candidates[index].saved / bill, 1)

@@ -64,14 +64,18 @@ export async function proposeSlices(
     .filter(({ task }, index) => (room -= JSON.stringify(task).length) > 0 || index === 0)
   const { run } = itemAt(second, 0)
   const { project, script } = runLabelsOf(run)
+  const scripted = script === undefined ? undefined : await findScenario(engine, script).catch(unlessGone)
+  const tasks = second.map(({ task }) =>
+    scripted ? { ...task, scenario: { ...task.scenario, script: scripted.script } } : task,
+  )
   const isAll = (source: string) => second.every((each) => each.run.source === source)
   return {
     tool,
     runs: first.length,
     ...priced,
-    ...withOneSetup(second.map(({ task }) => task)),
+    ...withOneSetup(tasks),
     source: isAll(PROXY_SOURCE) ? 'proxy' : second.some((each) => each.run.imported) ? 'trace' : 'loop',
     project,
-    scripted: script === undefined ? undefined : await findScenario(engine, script).catch(unlessGone),
+    scripted,
   }
 }
