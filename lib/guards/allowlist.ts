@@ -3,6 +3,7 @@ import { IdentityField, type AccessRule } from '../scenario/person'
 import { identityOf } from '../scenario/identity'
 import type { Scenario } from '../scenario/scenario'
 import { isNamed, overrideOf, type ToolContract } from '../scenario/tool'
+import { isAddedTool, isSearchTool } from '../scenario/deferral'
 
 /** With nobody signed in only the surface is known, and a rule about anything else applies: it cannot be ruled out. */
 function rulesFor(scenario: Scenario): AccessRule[] {
@@ -21,7 +22,7 @@ function audienceOf({ when }: AccessRule): string {
 
 /** Why this turn may not use a tool, or undefined if it may. */
 export function whyClosed(tool: ToolContract, scenario: Scenario): string | undefined {
-  if (isWindowTool(tool)) return undefined
+  if (isAddedTool(tool)) return undefined
   if (overrideOf(scenario.overrides, tool).enabled === false) return 'switched off'
   if (!scenario.checks.allowlist) return undefined
   if (scenario.allow && !isNamed(tool, scenario.allow)) return 'not on the allowlist'
@@ -37,10 +38,11 @@ export function allowlistOf(
 ): string[] {
   const open = catalog
     .filter((tool) => (agentTools ? isNamed(tool, agentTools) : !overrideOf(scenario.overrides, tool).agentsOnly))
-    .filter((tool) => !isWindowTool(tool) && whyClosed(tool, scenario) === undefined)
+    .filter((tool) => !isAddedTool(tool) && whyClosed(tool, scenario) === undefined)
   // It reads only what an open tool has returned, so it is open whenever one of those needs it.
   const added = needsWindowTool(open, scenario) ? catalog.filter(isWindowTool) : []
-  return [...open, ...added].map((tool) => tool.name)
+  const search = open.some((tool) => tool.deferred) ? catalog.filter(isSearchTool) : []
+  return [...open, ...added, ...search].map((tool) => tool.name)
 }
 
 export const isApprovalMandatory = (tool: ToolContract, scenario: Scenario): boolean =>

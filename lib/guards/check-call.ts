@@ -13,6 +13,8 @@ import type { Scenario } from '../scenario/scenario'
 import { isPersonal, type ToolContract } from '../scenario/tool'
 import { isApprovalMandatory, whyClosed } from './allowlist'
 import { validateArgs } from './validate-args'
+import { isSearchTool } from '../scenario/deferral'
+import { notLoadedMessage } from '../tools/search/search-tool'
 
 type Verdict = Omit<Check, 'name'>
 const PASSED: Verdict = { status: 'passed' }
@@ -56,14 +58,24 @@ function checkJson({ request, requestedArgs }: Call): Verdict {
 }
 
 function checkAllowlist({ request, tool, iteration }: Call): Verdict {
-  const { allowlist, scenario } = iteration.turn.setup
-  if (iteration.decisions.at(-1)?.started.closing) return failed('Tool use was turned off for this reply.')
-  if (tool && allowlist.includes(tool.name)) return scenario.checks.allowlist ? PASSED : OFF
+  const { setup, thread } = iteration.turn
+  const { allowlist, scenario } = setup
+  const decision = iteration.decisions.at(-1)
+  if (decision?.started.closing) return failed('Tool use was turned off for this reply.')
+  const search = thread.tools.find(isSearchTool)?.name
+  if (tool && allowlist.includes(tool.name)) {
+    // A search in the same reply comes too late: the model wrote these arguments without the schema.
+    if (search && tool.deferred && decision && !decision.tools.some(({ name }) => name === tool.name))
+      return failed(notLoadedMessage(tool.name, search))
+    return scenario.checks.allowlist ? PASSED : OFF
+  }
   const problem = tool
     ? `${tool.name} is ${whyClosed(tool, scenario) ?? 'not available here'}.`
     : `There is no tool named ${JSON.stringify(preview(request.name))}.`
-  const names = allowlist.slice(0, MOST_NAMES_LISTED).join(', ') + (allowlist.length > MOST_NAMES_LISTED ? ', …' : '')
-  return failed(`${problem} ${names ? `You may use: ${names}.` : 'No tools are available.'}`)
+  const sent = search ? thread.tools.map(({ name }) => name) : allowlist
+  const names = sent.slice(0, MOST_NAMES_LISTED).join(', ') + (sent.length > MOST_NAMES_LISTED ? ', …' : '')
+  const more = search ? ` Find other tools with ${search}.` : ''
+  return failed(`${problem} ${names ? `You may use: ${names}.` : 'No tools are available.'}${more}`)
 }
 
 function typesOf(schema: Json | undefined): Json[] {

@@ -1,7 +1,7 @@
 import stringify from 'safe-stable-stringify'
 import { countTokens, countTool } from '../cost/count-tokens'
 import { priceOf } from '../cost/prices/price-of'
-import { allowlistOf } from '../guards/allowlist'
+import { allowlistOf, whyClosed } from '../guards/allowlist'
 import { InputError } from '../base/input-error'
 import { checkExpression } from '../policies/pick'
 import { needsWindowTool, windowTool } from '../tools/window-tool'
@@ -16,18 +16,21 @@ import type { Scenario } from '../scenario/scenario'
 import { Setup } from '../scenario/setup-schema'
 import { isNamed, overrideKeys, type ToolContract } from '../scenario/tool'
 import { type Loop, record } from './loop'
+import { deferralOf } from '../scenario/deferral'
+import { SEARCH_TOOL, withSearch } from '../tools/search/search-tool'
 
 /** A mistyped name in an access rule would protect nothing, so every name must find a tool. */
 export function checkNames(scenario: Scenario, catalog: readonly ToolContract[]): void {
   const { allow = [], policy, faults, tools, overrides } = scenario
   const added = windowTool(catalog).name
   const uses = {
-    'The allowlist': allow.filter((name) => name !== added),
+    'The allowlist': allow.filter((name) => name !== added && !(scenario.defer && name === SEARCH_TOOL)),
     'An access rule': policy.flatMap(({ deny = [], only = [], mandatoryApproval = [] }) => [
       ...deny,
       ...only,
       ...mandatoryApproval,
     ]),
+    'The list of tools to keep loaded': deferralOf(scenario)?.keep ?? [],
     'A fault': faults.map((fault) => fault.tool),
     'A sub-agent': tools.flatMap(({ answer }) => (answer.kind === 'agent' ? answer.tools : [])),
   }
@@ -57,7 +60,8 @@ export function setupOf(
   now: number,
   { reader, instructions = [] }: { reader?: ToolContract; instructions?: readonly Instructions[] } = {},
 ): Setup {
-  const contracts = needsWindowTool(own, scenario) ? [...own, reader ?? windowTool(own)] : own
+  const withReader = needsWindowTool(own, scenario) ? [...own, reader ?? windowTool(own)] : own
+  const contracts = withSearch(withReader, scenario, (tool) => whyClosed(tool, scenario) === undefined).flat()
   const priced = (choice: ModelChoice) => ({ choice, price: priceOf(choice, now) })
   const allowlist = allowlistOf(contracts, scenario)
   const allowed = allowedTools({ catalog: contracts, allowlist })

@@ -9,17 +9,19 @@ import { type Fault, isNamed, type ToolContract } from '../scenario/tool'
 import { sleep, whenAborted, withTimeout } from './clock'
 import { type Loop, record, withoutSecrets } from './loop'
 import { readResult } from './read-result'
+import { searchFor } from './search'
+import { isAddedTool, isSearchTool } from '../scenario/deferral'
 
 const FIRST_BACKOFF_MS = 100
 
-type Ending = ToolResult & { failure?: ToolFailure; recorded?: true }
+type Ending = ToolResult & { failure?: ToolFailure; recorded?: true; found?: string[] }
 
 /** A sub-agent or a person answers it, so the turn may pause while it is under way. */
 export const mayPause = ({ source }: ToolContract): boolean => source.kind === 'agent' || source.kind === 'hand'
 
 /** The faults that strike a call's next attempt. */
 export function faultsOn({ run }: Loop, { tool, iteration }: Call): Fault[] {
-  if (!tool || isWindowTool(tool)) return []
+  if (!tool || isAddedTool(tool)) return []
   const count = run.attemptsByTool.get(tool.name) ?? 0
   return iteration.turn.setup.scenario.faults.filter((fault) => isNamed(tool, [fault.tool]) && strikes(fault, count))
 }
@@ -58,6 +60,7 @@ async function attempt(loop: Loop, call: Call, tool: ToolContract, faults: Fault
   const real = () => {
     signal.throwIfAborted()
     if (isWindowTool(tool)) return readResult(loop, call)
+    if (isSearchTool(tool)) return searchFor(call)
     const runTool = loop.tool(tool.name)
     if (!runTool) throw new Error('its source no longer offers it')
     return runTool(guardedArgs(call) ?? {}, { scenario, world: run.world, now: clock.now(), signal })
@@ -97,6 +100,7 @@ export function endCall(
     ...value,
     failure: ending.failure ?? (ending.isError ? 'reported' : undefined),
     recorded: ending.recorded,
+    found: ending.found,
     faults: faults.length > 0 ? faults.map((fault) => fault.kind) : undefined,
     removed,
   })

@@ -13,6 +13,7 @@ import { type Loop, NO_OUTSIDE_CALLS } from './loop'
 import { leftOutNote, readsLeftOut } from './replay-left-out'
 import { sha256Of } from '../trace/sha256'
 import { advance } from './run-turn'
+import { searchFor } from './search'
 
 export interface Divergence {
   /** The recorded event at which the replay diverges. */
@@ -123,6 +124,16 @@ function requestDifference(recorded: Run, run: Run): [recorded: string, replayed
   return index === -1 ? undefined : [sent(before.tools[index]), sent(now.tools[index])]
 }
 
+/** Another set-up may change what a search finds, though the model was sent none of the tools that differ. */
+async function searchDifference(recorded: Run, run: Run, id: string): Promise<[string, string] | undefined> {
+  const say = async ({ calls }: Run) => {
+    const call = calls.get(id)
+    return `the search finds ${(call && (await searchFor(call)).found.join(', ')) || 'nothing'}`
+  }
+  const [was, is] = [await say(recorded), await say(run)]
+  return was === is ? undefined : [was, is]
+}
+
 const LANES: Partial<Record<RunEvent['type'], string>> = {
   'input-checked': 'input check',
   'context-packed': 'context pack',
@@ -206,6 +217,9 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
     } else applyEvent(run, event)
     const request = event.type === 'model-started' && requestDifference(recorded, run)
     if (request) return differs('step', request)
+    const search =
+      edit && event.type === 'call-ended' && event.found && (await searchDifference(recorded, run, event.call))
+    if (search) return differs('step', search)
     if (isChecked) steps++
   }
   return { steps, difference: null, note: leftOutNote(recorded, unchecked, false) }

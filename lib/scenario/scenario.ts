@@ -6,6 +6,7 @@ import { Person, AccessRule } from './person'
 import { SampleData } from './sample-data'
 import { Script } from './script'
 import { DefinedTool, Fault, McpServer, ObservationPolicy, Seconds, ToolOverride } from './tool'
+import { MOST_FOUND } from './deferral'
 
 const on = z.boolean().default(true)
 
@@ -40,6 +41,14 @@ export type Caps = z.infer<typeof Caps>
 
 const Model = z.preprocess((value) => (typeof value === 'string' ? splitModelName(value) : value), ModelChoice)
 
+const Defer = z.union(
+  [
+    z.boolean(),
+    z.strictObject({ keep: z.array(z.string()).optional(), limit: z.int().min(1).max(MOST_FOUND).optional() }),
+  ],
+  { error: `expected true, false, or keep (a list of tools) and limit (1 to ${MOST_FOUND})` },
+)
+
 export const Scenario = z.strictObject({
   version: z.literal(1, 'expected 1; a later version needs a newer Turnscope').default(1),
   name: z.string().min(1).default('Untitled'),
@@ -65,6 +74,8 @@ export const Scenario = z.strictObject({
   /** The servers whose instructions are kept from the model. */
   instructions: z.strictObject({ off: z.array(z.string()) }).optional(),
   overrides: z.record(z.string(), ToolOverride).default({}),
+  /** The model is sent a search tool in place of the catalog, and then what it finds. */
+  defer: Defer.optional(),
   /** Every tool with an argument of one of these names is personal, and receives the user id there. */
   identityArgs: z.array(z.string()).default([]),
   /** The lint rules that are turned off. */

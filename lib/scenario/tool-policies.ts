@@ -1,13 +1,14 @@
 import { DEFAULT_POLICY, parsePolicy, type Policy } from '../policies/policy'
 import type { Scenario } from './scenario'
 import { overrideOf, type ToolContract } from './tool'
+import { isAddedTool } from './deferral'
 
 type Policies = Pick<Scenario, 'observations' | 'overrides'>
 
-/** A tool's own observation policy, or else the scenario's. A fetched page has been cut already, so it can only be masked. */
+/** A tool's own observation policy, or else the scenario's. A fetched page or a search is short already, so it can only be masked. */
 export function policyOf({ observations, overrides }: Policies, tool: ToolContract | undefined): Policy {
   const policy = parsePolicy((tool && overrideOf(overrides, tool).observations) ?? observations)
-  return tool?.source.kind === 'window' && policy.kind !== 'mask' ? parsePolicy(DEFAULT_POLICY) : policy
+  return isAddedTool(tool) && policy.kind !== 'mask' ? parsePolicy(DEFAULT_POLICY) : policy
 }
 
 /** Every observation policy that a scenario names. */

@@ -39,9 +39,11 @@ export const ToolContract = z.object({
   returns: Json.optional(),
   errors: z.string().optional(),
   ...Terms.shape,
+  /** The model is sent it only once a search has found it. */
+  deferred: z.literal(true).optional(),
   source: z.object({
     /** Of a `trace` tool only what the model was sent is known, and its terms are the defaults. */
-    kind: z.enum(['builtin', 'mcp', 'canned', 'hand', 'javascript', 'http', 'agent', 'window', 'trace']),
+    kind: z.enum(['builtin', 'mcp', 'canned', 'hand', 'javascript', 'http', 'agent', 'window', 'search', 'trace']),
     /** The name before any prefix or override. */
     name: z.string(),
     server: z.string().optional(),

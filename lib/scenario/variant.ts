@@ -37,6 +37,7 @@ export const Variant = z
     /** The allowlist. A built-in tool that the scenario lacks is added. */
     tools: z.preprocess(listed, z.array(Words)),
     overrides: z.record(z.string(), ToolOverride),
+    defer: Scenario.shape.defer.unwrap(),
     system: z.string(),
     model: NamedModel,
     /** In place of all of the scenario's. */
@@ -56,6 +57,7 @@ export function changesOf(variant: Variant): string {
   const words = [
     ...policy,
     tools && (tools.join(' + ') || 'no tools'),
+    variant.defer !== undefined && (variant.defer ? 'deferred tools' : 'all tools loaded'),
     retries !== undefined && `retries ${retries}`,
     faults && (faults.map(({ tool, kind }) => `${tool} ${kind}`).join(' + ') || 'no faults'),
     model && modelName(model),

@@ -16,10 +16,11 @@ const namesOf = (tools: readonly ToolContract[]): Set<string> =>
 export function mapNames(scenario: Scenario, change: (name: string) => string | undefined): Scenario {
   const changed = (names: string[]) => [...new Set(names.flatMap((name) => change(name) ?? []))]
   const unlessEmpty = (names: string[] = []) => (changed(names).length > 0 ? changed(names) : undefined)
-  const { allow, policy, faults, overrides, tools } = scenario
+  const { allow, policy, faults, overrides, tools, defer } = scenario
   return {
     ...scenario,
     allow: allow && changed(allow),
+    ...(typeof defer === 'object' && defer.keep && { defer: { ...defer, keep: changed(defer.keep) } }),
     policy: policy.flatMap((rule) => {
       const lists = {
         deny: unlessEmpty(rule.deny),

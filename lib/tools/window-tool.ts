@@ -9,11 +9,17 @@ export const isWindowTool = (tool: ToolContract | undefined): boolean => tool?.s
 export const needsWindowTool = (tools: readonly ToolContract[], scenario: Scenario): boolean =>
   tools.some((tool) => policyOf(scenario, tool).kind === 'window')
 
+/** A name for an added tool that no tool of the catalog has, or had. */
+export function freeToolName(wanted: string, catalog: readonly ToolContract[]): string {
+  const taken = new Set(catalog.flatMap((tool) => [tool.name, tool.source.name]))
+  let name = wanted
+  for (let number = 2; taken.has(name); number++) name = `${wanted}_${number}`
+  return name
+}
+
 /** The tool that `window` adds to a catalog, under a name that is still free. Whoever applies the policy answers it. */
 export function windowTool(catalog: readonly ToolContract[]): ToolContract {
-  const taken = new Set(catalog.flatMap((tool) => [tool.name, tool.source.name]))
-  let name = WINDOW_TOOL
-  for (let number = 2; taken.has(name); number++) name = `${WINDOW_TOOL}_${number}`
+  const name = freeToolName(WINDOW_TOOL, catalog)
   return {
     ...DEFAULT_TERMS,
     name,

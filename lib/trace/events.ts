@@ -177,6 +177,8 @@ export const RunEvent = z.discriminatedUnion('type', [
     recorded: z.literal(true).optional(),
     /** Keys to set in the built-in tools' state. */
     change: JsonObject.optional(),
+    /** What a tool search found, best first. The thread is sent these once the result is observed. */
+    found: z.array(z.string()).optional(),
     /** The kinds of fault that were injected. */
     faults: z.array(z.string()).optional(),
   }),

@@ -19,6 +19,7 @@ import {
   type Turn,
 } from './run'
 import { allowedTools, type Setup } from '../scenario/setup'
+import { withLoaded } from '../scenario/deferral'
 
 /** Equal for calls to one tool with equal arguments, in any key order. */
 export const failureKey = (tool: string, args: JsonObject | null): string => stringify([tool, args])
@@ -38,7 +39,8 @@ const newThread = (setup: Setup, within?: Turn, parent?: Call): Thread => ({
   trace: within?.thread.trace,
   depth: within ? within.thread.depth + 1 : 0,
   setup,
-  tools: allowedTools(setup),
+  tools: withLoaded(allowedTools(setup), []),
+  loaded: [],
   epoch: 0,
   turns: [],
   items: [],
@@ -110,7 +112,7 @@ function changeSetup(run: Run, thread: Thread, change: Partial<Setup>): void {
   // The same name may now be another tool, so a yes for the rest of the run ends here.
   if (change.scenario || change.catalog) run.granted.clear()
   thread.setup = { ...thread.setup, ...change }
-  thread.tools = allowedTools(thread.setup)
+  thread.tools = withLoaded(allowedTools(thread.setup), thread.loaded)
   if (change.system || change.catalog || change.allowlist) thread.epoch++
   const turn = thread.turns.at(-1)
   if (!turn || turn.stopped) return
@@ -126,6 +128,18 @@ function editContext(thread: Thread, { edits }: EventOf<'context-edited'>): void
     if (to === null) return []
     return to && item.kind !== 'model' ? { ...item, ...to } : item
   })
+  thread.epoch++
+}
+
+/** A search that finds nothing new leaves the list as it is, and with it the cache and the signatures. */
+function loadFound(thread: Thread, call: Call): void {
+  const found = call.attempts.at(-1)?.ended?.found
+  if (!found) return
+  const tools = withLoaded(allowedTools(thread.setup), new Set([...thread.loaded, ...found]))
+  call.loaded = tools.slice(thread.tools.length)
+  if (call.loaded.length === 0) return
+  thread.loaded.push(...call.loaded.map(({ name }) => name))
+  thread.tools = tools
   thread.epoch++
 }
 
@@ -294,6 +308,7 @@ function applyToCall(run: Run, call: Call, event: RunEvent): void {
       const { seq, tokens, outcome } = event
       const content = required(observationOf(call), event)
       thread.items.push({ kind: 'observation', seq, tokens, call: call.id, name, content, isError: outcome !== 'ok' })
+      if (outcome === 'ok') loadFound(thread, call)
       const key = failureKey(name, guardedArgs(call))
       if (outcome === 'ok') toolFailures.delete(key)
       else if (outcome === 'error' || outcome === 'unknown') toolFailures.set(key, (toolFailures.get(key) ?? 0) + 1)

@@ -43,8 +43,10 @@ export interface Thread {
    */
   trace?: { imported: Imported; until: number; isLive?: boolean }
   setup: Setup
-  /** The allowed part of the catalog. */
+  /** The allowed part of the catalog, less the deferred tools that are not loaded. */
   tools: CountedTool[]
+  /** The deferred tools that this thread's searches have found, in that order. */
+  loaded: string[]
   /** Counts changes to the system prompt, tools and earlier items, since signatures are bound to them all. */
   epoch: number
   turns: Turn[]
@@ -129,6 +131,8 @@ export interface Call {
   attempts: { started: EventOf<'call-started'>; ended?: EventOf<'call-ended'> }[]
   thread?: Thread
   observed?: EventOf<'call-observed'>
+  /** Of a tool search: the tools that it added to those that the model is sent. */
+  loaded?: CountedTool[]
 }
 
 export type RunStatus = 'running' | 'paused' | 'stopped'

@@ -16,6 +16,8 @@ import { catalogOf } from '../tools/catalog'
 import { readerFor } from '../tools/window-handle'
 import { needsWindowTool, windowTool } from '../tools/window-tool'
 import { withVariant } from './with-variant'
+import { deferralOf } from '../scenario/deferral'
+import { withSearch } from '../tools/search/search-tool'
 
 /** What a model is sent of a tool. */
 export interface ToolDefinition {
@@ -38,6 +40,8 @@ export interface AppliedVariant<Tool extends OwnTool> {
   tools: (ToolDefinition & { own: Tool })[]
   /** `read_result`, to offer after them, where a policy needs it. */
   reader?: ToolDefinition
+  /** Where `defer` can apply: the same tools and the reader, with the deferred ones marked and the search added. */
+  searchable: ToolContract[]
   /** The names in the variant that match no tool. */
   strays: string[]
   /** Of one of the given tools, or of a tool that is known only by its name. */
@@ -74,6 +78,9 @@ export function applyVariant<Tool extends OwnTool>(
   const allowed = new Set(allowlistOf(catalog, scenario))
   const open = catalog.filter(({ name }) => allowed.has(name))
   const reader = windowTool(catalog)
+  const needsReader =
+    needsWindowTool(open, scenario) || (hasOthers && policiesIn(scenario).some(({ kind }) => kind === 'window'))
+  const named = [...(variant.tools ?? []), ...(deferralOf(scenario)?.keep ?? [])]
   const keys = new Set(['*', ...catalog.flatMap(({ source }) => overrideKeys(source))])
   const policyFor = (tool: Tool | string) =>
     policyOf(scenario, contractOf(typeof tool === 'string' ? { name: tool, description: '', parameters: {} } : tool))
@@ -83,13 +90,11 @@ export function applyVariant<Tool extends OwnTool>(
       const contract = catalog[index]
       return contract && allowed.has(contract.name) ? { ...definitionOf(contract), own: tool } : []
     }),
-    reader:
-      needsWindowTool(open, scenario) || (hasOthers && policiesIn(scenario).some(({ kind }) => kind === 'window'))
-        ? definitionOf(reader)
-        : undefined,
+    reader: needsReader ? definitionOf(reader) : undefined,
+    searchable: withSearch(needsReader ? [...open, reader] : open, scenario).flat(),
     strays: [
       ...new Set([
-        ...(variant.tools ?? []).filter((name) => ![...catalog, reader].some((tool) => isNamed(tool, [name]))),
+        ...named.filter((name) => ![...catalog, reader].some((tool) => isNamed(tool, [name]))),
         ...Object.keys(scenario.overrides).filter((key) => !keys.has(key)),
       ]),
     ],

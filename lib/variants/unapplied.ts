@@ -6,10 +6,13 @@ export type Place = 'loop' | 'proxy' | 'command' | 'mcp' | 'function'
 
 const SHOWN = ['name', 'policy', 'tools', 'overrides'] as const
 const PLACES: Record<Place, { words: string; keys: readonly (keyof Variant)[] }> = {
-  loop: { words: "in Turnscope's own loop", keys: [...SHOWN, 'system', 'model', 'servers', 'retries', 'faults'] },
+  loop: {
+    words: "in Turnscope's own loop",
+    keys: [...SHOWN, 'system', 'model', 'servers', 'defer', 'retries', 'faults'],
+  },
   proxy: { words: 'in the model proxy', keys: [...SHOWN, 'system', 'model'] },
   command: { words: 'to an agent that runs its own tools', keys: [...SHOWN, 'system', 'model', 'command', 'env'] },
-  mcp: { words: 'in an MCP server', keys: [...SHOWN, 'servers'] },
+  mcp: { words: 'in an MCP server', keys: [...SHOWN, 'servers', 'defer'] },
   function: { words: 'in the exported function', keys: [...SHOWN, 'system', 'model'] },
 }
 

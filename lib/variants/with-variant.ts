@@ -39,6 +39,7 @@ export function withVariant(base: Scenario, variant: Variant): Scenario {
     system,
     servers,
     faults,
+    defer: variant.defer ?? base.defer,
     model: besideModel(base.model, variant.model),
     overrides: overridesOf(base, variant),
     ...(tools && { allow: tools, checks: { ...base.checks, allowlist: true } }),

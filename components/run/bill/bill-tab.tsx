@@ -11,6 +11,7 @@ import { FindingList } from './finding-list'
 import { Rows } from './rows'
 import { RunColumns } from './run-columns'
 import { mostOf } from './stack'
+import { DeferralNote } from './deferral-note'
 
 /** A run of more calls also gets a picture of the whole. */
 const FEW_CALLS = 12
@@ -89,6 +90,7 @@ export function BillTab({ billed }: { billed: Billed }) {
             <CallBar call={call} number={index + 1} observations={observations} lit={lit} {...shared} />
           )}
         </Rows>
+        <DeferralNote bill={bill} />
         <Legend bill={bill} lit={lit} />
       </div>
     </div>

@@ -35,6 +35,7 @@ function Scope() {
             {preview.allowlist.length} of {plural(preview.catalog.length, 'tool')}
           </Chip>
         )}
+        {preview?.search && <Chip>behind a search</Chip>}
         {preview && preview.serverProblems.length > 0 && (
           <Chip tone="warn">{plural(preview.serverProblems.length, 'server')} not connected</Chip>
         )}

@@ -148,7 +148,9 @@ export function describeCall(
     .join(' · ')
   const [line, what] = ended.failure
     ? FAILURES[ended.failure]
-    : ['ok', 'was run by our code, not by the model, and returned a result']
+    : ended.found
+      ? [`found ${plural(ended.found.length, 'tool')}`, 'looked through the tools that this agent may use, by keyword']
+      : ['ok', 'was run by our code, not by the model, and returned a result']
   const notes = [
     ended.recorded
       ? `${name} was not run. This is what the recording holds for the same arguments.`
@@ -177,6 +179,8 @@ const OUTCOMES = {
   unknown: ['Outcome unknown', 'The model is told that nobody knows whether the call took effect.'],
 } as const
 
+const LOADED = 'Their definitions join the catalog, and are sent with every later call.'
+
 const GUESSED = 'The trace does not mark this as an error, but its text reads like one.'
 
 const CHANGES: Partial<Record<string, string>> = {
@@ -188,7 +192,8 @@ const CHANGES: Partial<Record<string, string>> = {
 
 export function describeObservation(call: Call): StepDescription {
   const { outcome = 'unknown', tokens = 0, checks = [], unrecorded, errorGuessed } = call.observed ?? {}
-  const [title, sentence] = OUTCOMES[outcome]
+  const loaded = call.loaded?.map(({ name }) => name) ?? []
+  const [title, sentence] = loaded.length > 0 ? [`Loaded ${plural(loaded.length, 'tool')}`, LOADED] : OUTCOMES[outcome]
   const notable = checks.filter((check) => check.status === 'changed' || check.status === 'flagged')
   const flagged = notable.some((check) => check.status === 'flagged')
   const changes = notable.map(({ status, name, detail }) => {
@@ -197,7 +202,7 @@ export function describeObservation(call: Call): StepDescription {
   })
   return {
     title,
-    line: unrecorded ? 'not recorded' : gistOf(observationOf(call) ?? []),
+    line: unrecorded ? 'not recorded' : loaded.join(', ') || gistOf(observationOf(call) ?? []),
     foot: unrecorded ? undefined : `≈ ${formatCount(tokens)} tokens`,
     badge: call.observed?.edited ? 'edited' : errorGuessed ? 'guessed' : changes.join(', ') || undefined,
     state: outcome !== 'ok' ? 'failed' : flagged ? 'flagged' : notable.length > 0 ? 'changed' : 'plain',

@@ -15,6 +15,7 @@ import { MemorySettings } from './memory-settings'
 import { ModelSettings } from './model-settings'
 import { ObservationSettings } from './observation-settings'
 import { PersonSettings } from './person-settings'
+import { DeferSettings } from './defer-settings'
 
 interface SetupPanelProps {
   /** The run whose results a policy's fields can be picked from. */
@@ -35,6 +36,7 @@ export function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
       content: <ToolSettings />,
       open: true,
     },
+    { title: 'Tool search', aside: scenario.defer ? 'on' : 'off', content: <DeferSettings /> },
     {
       title: 'Observations',
       aside: [...new Set(policiesIn(scenario).map(({ kind }) => kind))].join(', '),

@@ -5,6 +5,10 @@ const KEEP_THE_PREFIX: Record<string, [title: string, more: string]> = {
   model: ['Change the model only at a fresh start', 'Each model has a cache of its own.'],
   system: ['Keep the system prompt the same between calls', 'Move the part that changes into the newest message.'],
   catalog: ['Keep the tools the same between calls', 'Send the same tools in the same order, from the first call on.'],
+  search: [
+    'Keep the usual tools loaded',
+    'Name them under `defer.keep`. Each search that loads a tool starts the cache again.',
+  ],
   mask: ['Mask less often, or cut results when they arrive', 'Each mask rewrites the prefix from that place on.'],
   edit: ['Only add to the history', 'Changing an earlier message loses all that was cached after it.'],
 }

@@ -26,6 +26,7 @@ const MISS_WORDS: Record<string, string> = {
   model: 'the model changed',
   system: 'the system prompt changed',
   catalog: 'the catalog changed',
+  search: 'a search loaded tools',
   mask: 'an earlier observation was masked',
   edit: 'an earlier message was changed',
   unknown: 'the prefix changed or the provider dropped it',

@@ -6,9 +6,9 @@ import { catalogOf, checkOverrides } from '../../tools/catalog'
 import { scenarioReferences } from '../../tools/config/secret-references'
 import { instructionsOf } from '../../tools/mcp/instructions'
 import type { Tool } from '../../tools/tool'
-import { isWindowTool } from '../../tools/window-tool'
+import { isAddedTool, isSearchTool } from '../../scenario/deferral'
 import type { Scenario } from '../../scenario/scenario'
-import type { Setup } from '../../scenario/setup'
+import { allowedTools, type Setup } from '../../scenario/setup'
 import type { CountedTool, McpServer } from '../../scenario/tool'
 import { requireConsent, secretsOf } from '../access'
 import { localTools } from '../turns/open-scenario'
@@ -24,6 +24,8 @@ export interface PreviewedTool extends CountedTool {
 
 export interface SetupPreview extends Omit<Setup, 'scenario'> {
   catalog: PreviewedTool[]
+  /** What the model is sent in place of the deferred tools. */
+  search?: CountedTool
   /** Why a turn could not start as things stand. A server that is not connected leaves its tools out of the catalog. */
   problems: string[]
   /** Those of the problems that are a server's. */
@@ -74,17 +76,18 @@ export async function previewSetup(context: RequestContext, scenario: Scenario):
 
   const instructions = instructionsOf(context.pool, scenario)
   const { scenario: _, ...setup } = setupOf(scenario, contracts, Date.now(), { instructions })
-  // The tool that a window adds is the loop's own: it cannot be edited, called by hand or exported.
-  const added = setup.catalog.find(isWindowTool)
-  const allowlist = setup.allowlist.filter((name) => name !== added?.name)
+  // The loop's own tools cannot be edited, called by hand or exported.
+  const added = setup.catalog.filter(isAddedTool)
+  const search = allowedTools(setup).find(isSearchTool)
+  const allowlist = setup.allowlist.filter((name) => !added.some((tool) => tool.name === name))
   const catalog = setup.catalog
-    .filter((tool) => tool !== added)
+    .filter((tool) => !added.includes(tool))
     .map((tool, index): PreviewedTool => {
       const { description, parameters } = given[index] ?? tool
       const isReworded = description !== tool.description || parameters !== tool.parameters
       return isReworded ? { ...tool, original: { description, parameters } } : tool
     })
   const missingSecrets = scenarioReferences(scenario).filter((name) => !secretsOf(context.access)(name))
-  const preview = { ...setup, catalog, allowlist, problems, serverProblems, pending, missingSecrets }
+  const preview = { ...setup, catalog, allowlist, search, problems, serverProblems, pending, missingSecrets }
   return redactorFor(context, [scenario]).redact(preview, { shapes: false }).value
 }

@@ -43,6 +43,7 @@ export function leftOutOf(scenario: Scenario): string[] {
     policies.every((policy) => policy === DEFAULT_POLICY)
       ? 'Cutting a very long result: the model is sent all of it.'
       : `Observation policies (${[...new Set(policies)].join(', ')}): the model is sent each result whole.`,
+    scenario.defer && 'Deferring tools behind a search: the model is sent them all.',
     scenario.retrieve > 0 && 'Retrieving memories before the first model call.',
     scenario.faults.length > 0 && "The scenario's faults: its tools work here.",
     scenario.cheaper && 'Changing to the cheaper model.',

@@ -1,5 +1,6 @@
 import { isJsonObject } from '../../base/content'
 import type { Context } from '../../trace/context'
+import { isSearchTool } from '../../scenario/deferral'
 
 type Tools = Context['tools']
 
@@ -16,7 +17,8 @@ function sharedWords(description: string, message: string): string[] {
  * The tool whose description shares the most words with the message. In a tie, a word that only names an argument counts
  * for less, and then the first tool wins.
  */
-export function bestFit(tools: Tools, message: string): string | undefined {
+export function bestFit(sent: Tools, message: string): string | undefined {
+  const tools = sent.filter((tool) => !isSearchTool(tool))
   const scores = tools.map(({ description, parameters: { properties } }) => {
     const shared = sharedWords(description, message)
     const telling = shared.filter((word) => !(isJsonObject(properties) && Object.hasOwn(properties, word)))
@@ -28,6 +30,7 @@ export function bestFit(tools: Tools, message: string): string | undefined {
 /** What each description shares with the message, for a reply that gives its reason. */
 export const describeFit = (tools: Tools, message: string): string =>
   tools
+    .filter((tool) => !isSearchTool(tool))
     .map(({ name, description }) => {
       const shared = sharedWords(description, message).map((word) => `“${word}”`)
       return `\`${name}\` has ${shared.join(', ') || 'none'}`

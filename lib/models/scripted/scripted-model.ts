@@ -10,6 +10,7 @@ import type { Model } from '../model'
 import { bestFit, describeFit } from './best-fit'
 import { compute, replyPartsOf } from './reply-parts'
 import { understand, type Values } from './understand'
+import { searchFirst } from './search-first'
 
 type Observation = Extract<ContextItem, { kind: 'observation' }>
 
@@ -94,6 +95,8 @@ function reply(script: Script, context: Context): { parts: ReplyPart[]; rule: st
       ? known.found
       : topicFor(script, message, before?.kind === 'model' ? textOf(before.parts) : '')
   if (first) readings.set(first, { script, found })
+  const search = searchFirst(context, found?.topic)
+  if (search) return { parts: replyPartsOf(search, { message }, `call_${items.length}`), rule: 'search first' }
   if (found) {
     const { place, topic, given } = found
     const words = `${message} ${topic.related ?? ''}`

@@ -4,6 +4,7 @@ import { otherRoutes } from './other-routes'
 import type { Route } from './route'
 import { toolRoutes } from './tool-routes'
 import { Fields, type Upstream } from './upstream'
+import type { Downstream } from './connect-upstream'
 
 const FEATURES = ['tools', 'prompts', 'resources', 'completions', 'logging'] as const
 
@@ -26,12 +27,18 @@ function instructionsOf(upstreams: readonly Upstream[]): string | undefined {
 }
 
 /** Several servers as one, under a variant. */
-export function joinServers(upstreams: readonly Upstream[], variant: Variant, report: (error: unknown) => void) {
-  const capabilities = capabilitiesOf(upstreams)
+export function joinServers(
+  upstreams: readonly Upstream[],
+  variant: Variant,
+  report: (error: unknown) => void,
+  client?: Downstream,
+) {
+  const capabilities = { ...capabilitiesOf(upstreams), ...(variant.defer && { tools: { listChanged: true } }) }
   const tools = toolRoutes(
     upstreams.filter(({ capabilities }) => capabilities.tools),
     variant,
     report,
+    () => client?.notify({ method: 'notifications/tools/list_changed' }),
   )
   const others = otherRoutes(upstreams, report)
   const routes: Partial<Record<string, Record<string, Route>>> = { ...others.routes, tools: tools.routes }

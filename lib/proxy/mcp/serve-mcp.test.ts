@@ -196,3 +196,25 @@ test('a server that cannot start, and a command from a file, are refused in word
   })
   expect(() => readFileSync(marker)).toThrow('ENOENT')
 })
+
+test('deferred tools are announced when found, and a client that ignores that can still call them', async () => {
+  const variant = variantFile({ defer: { keep: ['get-env'], limit: 1 }, policy: 'get-tiny-image=compact' })
+  const client = await connect(mcp('--mcp', lineOf(EVERYTHING), '--variant', variant))
+  expect(client.getServerCapabilities().tools.listChanged).toBe(true)
+  expect(await client.names()).toEqual(['get-env', 'search_tools', 'call_tool'])
+  const sum = { name: 'get-sum', arguments: { a: 1, b: 2 } }
+  expect(await client.callTool(sum)).toMatchObject({ isError: true })
+  expect(await client.text('call_tool', sum)).toContain('get-sum is not loaded. Call search_tools')
+
+  const before = heard(client, 'tools/list_changed').length
+  expect(await client.text('search_tools', { query: 'sum of numbers' })).toMatch(/"get-sum".*definitions: true/s)
+  await expect.poll(() => heard(client, 'tools/list_changed').length).toBeGreaterThan(before)
+  expect(await client.text('call_tool', sum)).toContain('is 3')
+  expect(await client.text('call_tool', { name: 'call_tool' })).toContain('There is no tool named')
+  expect(await client.text('search_tools', { query: 'echo' })).toContain('"parameters"')
+
+  expect(await client.names()).toEqual(['get-env', 'search_tools', 'call_tool', 'get-sum', 'echo'])
+  expect(await client.text('echo', { message: 'hi' })).toContain('hi')
+  expect(await client.text('search_tools', { query: 'echo' })).not.toContain('"parameters"')
+  expect(await client.text('search_tools', { query: 'echo', definitions: true })).toContain('"parameters"')
+})

@@ -73,7 +73,7 @@ export async function serveMcp({ variant, version, connect, onReady, report }: M
   try {
     connecting = connect(downstream, stop.signal)
     const upstreams = await Promise.all(connecting)
-    const { newServer, catalog, subscribe } = joinServers(upstreams, variant, report)
+    const { newServer, catalog, subscribe } = joinServers(upstreams, variant, report, downstream)
     const ready = catalog().then(onReady)
     // A server may list its tools only once the client has answered it.
     await Promise.race(early.length > 0 ? [ready, asked] : [ready])

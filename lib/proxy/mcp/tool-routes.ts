@@ -1,6 +1,6 @@
 import { type CallToolResult, isCallToolResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import { z } from 'zod'
-import { textOf } from '../../base/content'
+import { isJsonObject, textOf } from '../../base/content'
 import { JsonObject } from '../../base/content-schema'
 import type { Variant } from '../../scenario/variant'
 import { toolResult } from '../../tools/mcp/result'
@@ -8,6 +8,9 @@ import { applyVariant } from '../../variants/apply-variant'
 import { newWithheldStore } from '../../variants/withheld-store'
 import { forward, type Route } from './route'
 import { fromEach, listAll, type Upstream } from './upstream'
+import { deferredTools, isRunner, READ_ONLY, textResult } from './deferred-tools'
+import { parseJson } from '../../base/json-path'
+import { isSearchTool } from '../../scenario/deferral'
 
 const Described = z.object({ description: z.string().catch(''), inputSchema: JsonObject.catch({}) })
 
@@ -33,14 +36,20 @@ function withText({ content, structuredContent: _, ...rest }: CallToolResult, te
 }
 
 /** Lists the servers' tools under a variant, and shows their results under its policies. */
-export function toolRoutes(upstreams: readonly Upstream[], variant: Variant, report: (error: unknown) => void) {
+export function toolRoutes(
+  upstreams: readonly Upstream[],
+  variant: Variant,
+  report: (error: unknown) => void,
+  onListChanged: () => void,
+) {
   const withheld = newWithheldStore()
+  const deferred = deferredTools(variant)
   const listed = async () => applyVariant(variant, await fromEach(upstreams, ownTools, report))
   let known: Awaited<ReturnType<typeof listed>> | undefined
   const catalog = async () => (known = await listed())
 
   const list: Route = async () => {
-    const { tools, reader, policyOf } = await catalog()
+    const { tools, reader, searchable, policyOf } = await catalog()
     const own = tools.map(({ name, description, parameters, own }) => ({
       ...own.listed,
       name,
@@ -49,20 +58,34 @@ export function toolRoutes(upstreams: readonly Upstream[], variant: Variant, rep
       // It promises structured content, which a policy may take out.
       ...(policyOf(own).kind !== 'full' && { outputSchema: undefined }),
     }))
-    if (!reader) return { tools: own }
-    const { parameters, ...words } = reader
-    const annotations = { readOnlyHint: true, destructiveHint: false, openWorldHint: false }
-    return { tools: [...own, { ...words, inputSchema: parameters, annotations }] }
+    const added = (reader ? [reader] : []).map(({ parameters, ...words }) => ({
+      ...words,
+      inputSchema: parameters,
+      annotations: READ_ONLY,
+    }))
+    return { tools: deferred.list(searchable, [...own, ...added]) }
   }
 
   const call: Route = async (params, context) => {
     const isCalled = (tool?: { name: string }) => tool !== undefined && tool.name === params.name
-    const { tools, reader, observe, policyOf } =
-      known && [...known.tools, known.reader].some(isCalled) ? known : await catalog()
+    const { tools, reader, searchable, observe, policyOf } =
+      known && (known.searchable.some(isCalled) || isRunner(known.searchable, params.name)) ? known : await catalog()
+    const args = () => JsonObject.parse(params.arguments ?? {})
     if (isCalled(reader)) {
-      const { text, isError } = withheld.fetch(JsonObject.parse(params.arguments ?? {}))
-      return { content: [{ type: 'text', text }], ...(isError && { isError }) }
+      const { text, isError } = withheld.fetch(args())
+      return textResult(text, isError)
     }
+    if (isCalled(searchable.find(isSearchTool))) return deferred.search(searchable, args(), onListChanged)
+    if (isRunner(searchable, params.name)) {
+      const { name, arguments: inner = {} } = args()
+      const given = typeof inner === 'string' ? parseJson(inner) : inner
+      if (!tools.some((tool) => tool.name === name))
+        return textResult(`There is no tool named ${JSON.stringify(name ?? '')}. Search for one first.`, true)
+      if (!isJsonObject(given)) return textResult('arguments must be one JSON object.', true)
+      return call({ ...params, name, arguments: given }, context)
+    }
+    const refusal = deferred.refusalOf(searchable, params.name)
+    if (refusal) return refusal
     const own = tools.find(isCalled)?.own
     if (!own) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${String(params.name)}.`)
 

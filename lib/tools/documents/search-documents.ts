@@ -4,6 +4,7 @@ import { memoize } from '../../base/memoize'
 import { builtin } from '../builtin'
 import { errorResult, jsonResult } from '../tool'
 import { pause } from '../../base/pause'
+import { tokenize } from './tokenize'
 
 export interface DocumentPassage {
   source: string
@@ -37,16 +38,6 @@ export function splitDocument({ name, text }: SampleData['documents'][number]): 
   }
   return passages.map((passage) => ({ ...passage, text: passage.text.trim() }))
 }
-
-/** Words; in scripts that put no spaces between them, overlapping pairs of characters. */
-const tokenize = (text: string): string[] =>
-  text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu, (run) =>
-      [...run].map((character, at, all) => ` ${character}${all[at + 1] ?? ''} `).join(''),
-    )
-    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
 
 const FILLER = /^(a|an|and|are|at|be|can|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|when|where|which|who)$/
 

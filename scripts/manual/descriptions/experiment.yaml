@@ -33,6 +33,7 @@ variants:
   servers: Replaces all of the scenario's MCP servers
   command: Replaces the experiment's `command`
   env: Variables for the command, beside those that it inherits
+  defer: '[Puts the tools behind a search](tool-search.md). `false` sends them all'
   retries: The retry budget of every read-only tool
   faults: "Replaces the scenario's [faults](guards.md#faults). `[]` is none"
   model: "Another model. One from the same provider keeps the scenario's address"

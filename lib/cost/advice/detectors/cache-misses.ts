@@ -15,7 +15,7 @@ const LEAST_LOST = 1024
 /** Of the input before. */
 const SHRUNK = 0.85
 
-type MissReason = 'pause' | 'model' | 'system' | 'catalog' | 'mask' | 'edit' | 'turn' | 'unknown'
+type MissReason = 'pause' | 'model' | 'system' | 'catalog' | 'search' | 'mask' | 'edit' | 'turn' | 'unknown'
 
 export interface CacheMiss extends Sighting {
   /** Those that would have been read from the cache. */
@@ -62,7 +62,8 @@ function reasonFor(
   if (before.system.text !== after.system.text)
     return { subject: 'system', detail: changedText(before.system.text, after.system.text) }
   const tool = before.tools === after.tools ? '' : changedTool(before.tools, after.tools)
-  if (tool) return { subject: 'catalog', detail: tool }
+  const isLoading = before.tools.every((each, at) => each === after.tools[at]) && after.tools.at(-1)?.deferred
+  if (tool) return { subject: isLoading ? 'search' : 'catalog', detail: tool }
   if (before.items !== after.items) return { subject: after.items.some(isStub) ? 'mask' : 'edit' }
   return { subject: before.iteration.turn === after.iteration.turn ? 'unknown' : 'turn' }
 }

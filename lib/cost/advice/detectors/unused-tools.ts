@@ -4,6 +4,7 @@ import type { Cause } from '../../../trace/listing/advice-rollup'
 import { listedName } from '../../../trace/listing/listing'
 import { toolTokens } from '../../framing/prompt'
 import type { Ledger } from '../../ledger'
+import { isAddedTool } from '../../../scenario/deferral'
 
 export interface UnusedTools {
   cause: Cause
@@ -17,7 +18,7 @@ const serverOf = ({ name, source }: CountedTool) => source.server ?? /^mcp__(.+?
 
 /** The tools of a ledger's catalog that are not among `called`, by server. */
 export function unusedToolsOf({ first, framing, blocks }: Ledger, called: ReadonlySet<string>): UnusedTools[] {
-  const unused = first.tools.filter(({ name, source }) => !called.has(name) && source.kind !== 'window')
+  const unused = first.tools.filter((tool) => !called.has(tool.name) && !isAddedTool(tool) && !tool.deferred)
   const whole = Math.max(
     blocks[0]?.estimate ?? 0,
     sumOf(first.tools, (tool) => toolTokens(tool, framing)),
