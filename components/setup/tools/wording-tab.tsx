@@ -90,7 +90,7 @@ export function WordingTab({ tool }: { tool: PreviewedTool }) {
     <div className="max-w-3xl space-y-4 p-3.5">
       <p className="text-muted">
         These words are all that a model knows of the tool. Changes stay in this scenario and apply from the next turn.
-        When one works, copy it into the tool's source.
+        When one works, copy it into the tool's source. A description's override ends once its source says the same.
       </p>
       <Reworded
         label="Name"

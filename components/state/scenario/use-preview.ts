@@ -5,18 +5,29 @@ import { call } from '@/components/api/call'
 import { queryClient, refetch, wait } from '@/components/api/queries'
 import { usePricesVersion } from '@/components/state/prices/price-store'
 import type { SetupPreview } from '@/lib/engine/setup/preview-setup'
-import { currentScenario, useScenario } from './scenario-store'
+import type { Scenario } from '@/lib/scenario/scenario'
+import { currentScenario, editScenario, useScenario } from './scenario-store'
 
 const QUIET_MS = 120
 
 let asked: unknown[] = []
+
+/** `preview` must be this very scenario's. Another's sources may say anything. */
+async function dropAdoptedWording(scenario: Scenario, { catalog }: SetupPreview): Promise<void> {
+  if (!Object.values(scenario.overrides).some((each) => each.description ?? each.parameterDescriptions)) return
+  const overrides = (await import('@/lib/tools/adopted-wording')).withoutAdoptedWording(scenario.overrides, catalog)
+  if (overrides && scenario === currentScenario()) editScenario({ overrides })
+}
 
 /** One query for every part of the page, so that a part which opens later starts from the last answer. */
 const PREVIEW = queryOptions({
   queryKey: ['POST /api/preview'],
   async queryFn({ signal, client, queryKey }) {
     if (client.getQueryData(queryKey)) await wait(QUIET_MS)
-    return call('POST /api/preview', { body: { scenario: currentScenario(), access: currentAccess() } }, signal)
+    const scenario = currentScenario()
+    const preview = await call('POST /api/preview', { body: { scenario, access: currentAccess() } }, signal)
+    await dropAdoptedWording(scenario, preview)
+    return preview
   },
   staleTime: Infinity,
   gcTime: Infinity,
