@@ -129,7 +129,7 @@ test('a pasted configuration shows its command first; Reconnect and a notice sho
   )
   await tools.button('Reconnect').click()
   await expect(page.getByRole('region', { name: 'What changed in its catalog' })).toContainText(
-    /added fresh.*removed gone.*pid.*\+ Its process id\./,
+    /gone.*The tool is gone.*pid.*\+ Its process id\..*fresh.*The tool is new/,
   )
   await expect(tools.row('fresh')).toBeVisible()
 

@@ -12,6 +12,7 @@ const WORDS: Record<DocumentKind, string> = {
   'pinned-model': 'the model',
   cases: 'the cases',
   'trial-options': 'the trial',
+  'catalog-snapshot': 'the snapshot',
   'replaced-wording': 'a description',
   'call-arguments': 'the arguments of a call by hand',
   limit: 'a spending limit',

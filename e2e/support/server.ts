@@ -11,6 +11,7 @@ interface CliOptions {
   /** The data folder. Default: a new, empty one. */
   home?: string
   env?: Record<string, string>
+  cwd?: string
   /** The script to start. Default: this checkout's build. */
   bin?: string
   /** Stands in for a full disk: no file may grow past this many blocks of `ulimit -f`. Not on Windows. */
@@ -32,7 +33,7 @@ export function temporaryFolder() {
   return folder
 }
 
-function launch(args: string[], { home = temporaryFolder(), env, bin = BUILT, maxFileBlocks }: CliOptions) {
+function launch(args: string[], { home = temporaryFolder(), env, cwd, bin = BUILT, maxFileBlocks }: CliOptions) {
   const inherited = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name))
   const limit = maxFileBlocks ? ['sh', '-c', `ulimit -f ${maxFileBlocks} && exec "$@"`, 'sh'] : []
   const [command, ...words] = [...limit, process.execPath, bin, ...args]
@@ -47,6 +48,7 @@ function launch(args: string[], { home = temporaryFolder(), env, bin = BUILT, ma
       ...OFFLINE,
       ...env,
     },
+    cwd,
     stdio: ['ignore', 'pipe', 'pipe'],
   })
   cleanUps.push(() => child.kill('SIGKILL'))

@@ -24,6 +24,7 @@ type Many =
   | 'dataStore'
   | 'mcp'
   | 'mcpConfig'
+  | 'againstMcp'
   | 'header'
   | 'env'
   | 'catalog'
@@ -43,9 +44,9 @@ export const numeric = (text: string | undefined) =>
 const given = (values: object) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined))
 
 /** A run that is continued holds what its flags added before, so giving them again adds nothing. */
-function withAdded<T>(held: T[], added: T[]): T[] {
-  const known = new Set(held.map((item) => stringify(item)))
-  return [...held, ...added.filter((item) => !known.has(stringify(item)))]
+function withAdded<T>(held: T[], added: T[], keyOf = (item: T): unknown => item): T[] {
+  const known = new Set(held.map((item) => stringify(keyOf(item))))
+  return [...held, ...added.filter((item) => !known.has(stringify(keyOf(item))))]
 }
 
 function namedModel(flag: string, name: string) {
@@ -126,8 +127,12 @@ function faultOf(text: string): Fault {
 }
 
 /** The servers that flags name. Typing one, or naming its file as a server configuration, is agreeing to it. */
-async function serversOf(scenario: Scenario, { mcp = [], mcpConfig = [], header, env }: ScenarioFlags, access: Access) {
-  if (mcp.length === 0 && (header ?? env))
+async function serversOf(
+  scenario: Scenario,
+  { mcp = [], mcpConfig = [], againstMcp, header, env }: ScenarioFlags,
+  access: Access,
+) {
+  if (mcp.length === 0 && !againstMcp && (header ?? env))
     note('--header and --env apply to --mcp, which was not given, so they do nothing.')
   const configs = await Promise.all(mcpConfig.map(async (file) => readMcpConfig(await readTextFile(file))))
   for (const line of configs.flatMap((config) => config.notes)) note(line)
@@ -167,7 +172,7 @@ export async function applyFlags(
   const access: Access = { keys: {}, secrets: {}, agreed: flags.baseUrl ? modelUses(model) : [] }
   const catalogs = await Promise.all((flags.catalog ?? []).map(async (file) => readCatalog(await readTextFile(file))))
   const servers = await serversOf(base, flags, access)
-  const tools = withAdded(base.tools, catalogs.flat())
+  const tools = withAdded(base.tools, catalogs.flat(), ({ declared: _, ...tool }) => tool)
   const cheaper = flags.cheaper && namedModel('--cheaper', flags.cheaper)
   const { system, user, surface, allow } = flags
   const scenario = {

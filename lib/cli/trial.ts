@@ -3,7 +3,8 @@ import { writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { formatSpend } from '../experiments/experiment'
 import { type Case, WrittenCount } from '../experiments/selection/case'
-import { readCases } from '../experiments/selection/read-cases'
+import { CaseError } from '../experiments/selection/plan-selection'
+import { readLabelledCases } from '../experiments/selection/read-cases'
 import { selectionReportsOf, type SelectionReport } from '../experiments/selection/report'
 import { SAMPLE_CASES, SAMPLE_SCENARIO } from '../experiments/selection/sample'
 import {
@@ -40,6 +41,7 @@ import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { agreeTo, loadScenario } from './run'
 import { applyFlags, numeric, type ScenarioFlags } from './scenario-flags'
+import { filedInstructions, variantsOf } from './trial-variants'
 
 type Text =
   | 'scenario'
@@ -54,6 +56,7 @@ type Text =
 interface TrialFlags extends ScenarioFlags, ExperimentFlags, Partial<Record<Text, string>> {
   against?: string[]
   againstModel?: string[]
+  variant?: string[]
   shuffle?: boolean
   suggest?: boolean
   trust?: boolean
@@ -63,11 +66,11 @@ const isSample = (file: string) => file === 'sample' && !existsSync(file)
 const catalogIn = async (file: string) => readCatalog(await readTextFile(file))
 const never = new AbortController().signal
 
-async function casesIn(file: string, answers?: string): Promise<Case[]> {
-  if (isSample(file)) return SAMPLE_CASES
+async function casesIn(file: string, answers?: string): Promise<{ given: Case; label?: string }[]> {
+  if (isSample(file)) return SAMPLE_CASES.map((given) => ({ given }))
   const beside = join(dirname(file), 'possible_answer', basename(file))
   const names = [file, ...(answers ? [answers] : existsSync(beside) ? [beside] : [])]
-  return readCases(await Promise.all(names.map(async (name) => ({ name, text: await readTextFile(name) }))))
+  return readLabelledCases(await Promise.all(names.map(async (name) => ({ name, text: await readTextFile(name) }))))
 }
 
 async function setUp(engine: Engine, file: string, flags: TrialFlags) {
@@ -77,13 +80,14 @@ async function setUp(engine: Engine, file: string, flags: TrialFlags) {
     flags,
   )
   await agreeTo({ ...scenario, tools: [], cheaper: undefined }, access, flags.trust)
+  const variants = await variantsOf(flags, access)
   const { temperature = scenario.model.temperature, maxOutput = scenario.model.maxOutputTokens } = flags
   const [heat, maxOutputTokens] = [temperature, maxOutput].map((value) => numeric(value?.toString()))
   const model = parseWith(ModelChoice, { ...scenario.model, temperature: heat, maxOutputTokens }, 'The model')
-  return { scenario: { ...scenario, model }, context: requestContext(engine, access) }
+  return { scenario: { ...scenario, model }, variants, context: requestContext(engine, access) }
 }
 
-async function requestOf(file: string, scenario: Scenario, flags: TrialFlags) {
+async function requestOf(scenario: Scenario, flags: TrialFlags) {
   const { against = [], againstModel = [], catalog = [], distractors, shuffle } = flags
   const { shape } = SelectionOptions
   const models = againstModel.map(splitModelName).map((other) => {
@@ -97,7 +101,6 @@ async function requestOf(file: string, scenario: Scenario, flags: TrialFlags) {
     models,
     shuffle,
     label: catalog.length === 1 && Object.keys(scenario.servers).length === 0 ? catalog[0] : undefined,
-    cases: await casesIn(file, flags.answers),
     against: await Promise.all(against.map(async (name) => ({ name, tools: await catalogIn(name) }))),
     samples: parseWith(shape.samples, numeric(flags.samples), '--samples'),
     seed: parseWith(shape.seed, numeric(flags.seed), '--seed'),
@@ -163,8 +166,19 @@ export const trial = (file: string | undefined, flags: TrialFlags): Promise<Prin
     if (file === undefined) throw new InputError('Name a file of cases, or try: turnscope trial sample')
     if (flags.write !== undefined) return writeCaseFile(engine, file, flags)
 
-    const { scenario, context } = await setUp(engine, file, flags)
-    const spec = await selection.resolve(context, await requestOf(file, scenario, flags))
+    const { scenario, variants, context } = await setUp(engine, file, flags)
+    const cases = await casesIn(file, flags.answers)
+    const instructions = await filedInstructions(flags.catalog, variants)
+    const request = {
+      ...(await requestOf(scenario, flags)),
+      variants,
+      instructions,
+      cases: cases.map(({ given }) => given),
+    }
+    const spec = await selection.resolve(context, request).catch((error: unknown) => {
+      const label = error instanceof CaseError && cases[error.place]?.label
+      throw label ? new InputError(`${label} ${error.problem}`) : error
+    })
     if (!flags.estimate)
       return finish(context, () => startExperiment(context, selection, spec, limitFromFlags(flags)), flags)
     return printedEstimate(estimateOf(selection.plan(spec)))

@@ -12,6 +12,7 @@ export const DocumentKind = z.enum([
   'pinned-model',
   'cases',
   'trial-options',
+  'catalog-snapshot',
   'replaced-wording',
   'call-arguments',
   'limit',

@@ -9,6 +9,8 @@ export const ExperimentHead = z.object({
   id: z.string(),
   kind: z.enum(KIND_NAMES),
   name: z.string(),
+  about: z.string().optional().describe('Of a selection trial: the wording that it tests.'),
+  outcome: z.string().optional().describe('Of a finished selection trial: its pass rates and models.'),
   createdAt: z.number(),
   shape: Shape,
   estimate: Estimate,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { RouteSpec, RouteTable } from './route-spec'
 import { ANALYSIS_ROUTES } from './routes/analysis'
+import { CATALOG_ROUTES } from './routes/catalog'
 import { EXPERIMENT_ROUTES } from './routes/experiments'
 import { IMPORT_ROUTES } from './routes/imports'
 import { PRICE_ROUTES } from './routes/prices'
@@ -35,6 +36,7 @@ export const ROUTES = {
   ...PRICE_ROUTES,
   ...WORKSPACE_ROUTES,
   ...SETUP_ROUTES,
+  ...CATALOG_ROUTES,
   ...STEPPING_ROUTES,
   ...SERVICE_ROUTES,
 }
@@ -62,6 +64,7 @@ export const AREAS = {
   prices: area(PRICE_ROUTES, () => import('./handlers/prices')),
   workspace: area(WORKSPACE_ROUTES, () => import('./handlers/workspace')),
   stepping: area(STEPPING_ROUTES, () => import('./handlers/stepping')),
+  catalog: area(CATALOG_ROUTES, () => import('./handlers/catalog')),
   setup: area(SETUP_ROUTES, () => import('./handlers/setup')),
 }
 

@@ -30,6 +30,9 @@ export const DEFAULT_TERMS: z.infer<typeof Terms> = {
   untrusted: false,
 }
 
+/** What a server or a catalog file lists for a tool, beside what the model is sent. Only MCP's form has `annotations`. */
+const Declared = z.strictObject({ title: z.string(), annotations: JsonObject, outputSchema: JsonObject }).partial()
+
 export const ToolContract = z.object({
   name: z.string(),
   description: z.string(),
@@ -38,6 +41,7 @@ export const ToolContract = z.object({
   /** The shapes of a result and of an error, in words or as JSON Schema. */
   returns: Json.optional(),
   errors: z.string().optional(),
+  declared: Declared.optional(),
   ...Terms.shape,
   /** The model is sent it only once a search has found it. */
   deferred: z.literal(true).optional(),
@@ -99,6 +103,7 @@ export const DefinedTool = Terms.partial().extend({
   name: z.string().min(1),
   description: z.string().default(''),
   parameters: JsonObject.default({ type: 'object', properties: {} }),
+  declared: Declared.optional(),
   answer: Answer,
 })
 export type DefinedTool = z.infer<typeof DefinedTool>

@@ -22,7 +22,7 @@ function runOf({ name, answer }: DefinedTool, secrets: Secrets): RunTool | undef
 }
 
 export function definedTool(definition: DefinedTool, secrets: Secrets): Tool {
-  const { name, description, parameters, answer } = definition
+  const { name, description, parameters, declared, answer } = definition
   const writes = answer.kind === 'http' && answer.method !== 'GET'
   const run = runOf(definition, secrets)
   return {
@@ -30,6 +30,7 @@ export function definedTool(definition: DefinedTool, secrets: Secrets): Tool {
       name,
       description,
       parameters,
+      ...(declared && { declared }),
       effect: definition.effect ?? (writes ? 'consequential' : 'read-only'),
       identity: definition.identity ?? DEFAULT_TERMS.identity,
       timeoutSeconds:

@@ -2,7 +2,7 @@ import { policiesIn, withPolicy } from '../scenario/tool-policies'
 import type { Variant } from '../scenario/variant'
 
 /** Where a variant can be applied. An experiment with a `command` is the `proxy` and a program that it starts. */
-export type Place = 'loop' | 'proxy' | 'command' | 'mcp' | 'function'
+export type Place = 'loop' | 'proxy' | 'command' | 'mcp' | 'function' | 'trial'
 
 const SHOWN = ['name', 'policy', 'tools', 'overrides'] as const
 const PLACES: Record<Place, { words: string; keys: readonly (keyof Variant)[] }> = {
@@ -13,6 +13,7 @@ const PLACES: Record<Place, { words: string; keys: readonly (keyof Variant)[] }>
   proxy: { words: 'in the model proxy', keys: [...SHOWN, 'system', 'model'] },
   command: { words: 'to an agent that runs its own tools', keys: [...SHOWN, 'system', 'model', 'command', 'env'] },
   mcp: { words: 'in an MCP server', keys: [...SHOWN, 'servers', 'defer'] },
+  trial: { words: 'in a selection trial', keys: ['name', 'tools', 'overrides', 'system', 'servers'] },
   function: { words: 'in the exported function', keys: [...SHOWN, 'system', 'model'] },
 }
 

@@ -40,7 +40,7 @@ test("it is laid over a scenario key by key, and its policy for all tools replac
   const base = Scenario.parse({
     system: 'Old.',
     model: { provider: 'openai', id: 'large', baseUrl: 'http://127.0.0.1:1/v1' },
-    servers: { last: { command: 'node' } },
+    servers: { last: { command: 'old' } },
     overrides: {
       log: { effect: 'read-only', description: 'Old.', parameterDescriptions: { a: 'First' } },
       other: { observations: 'head:9' },
@@ -53,7 +53,7 @@ test("it is laid over a scenario key by key, and its policy for all tools replac
     allow: ['log', 'list'],
     model: { ...base.model, id: 'small' },
   })
-  expect(Object.keys(servers)).toEqual(['next'])
+  expect(servers).toEqual({ last: variant.servers.next })
   expect(overrides).toEqual({
     '*': { retries: 1 },
     log: {
@@ -67,6 +67,15 @@ test("it is laid over a scenario key by key, and its policy for all tools replac
     other: { retries: 1 },
   })
   expect(withVariant(base, {})).toEqual(base)
+})
+
+test('another build keeps the names of the server that it replaces, unless that is in doubt', () => {
+  const [old, next, kept] = ['old', 'next', 'kept'].map((command) => ({ command }))
+  const base = Scenario.parse({ servers: { old, kept }, overrides: { 'old/wipe': { enabled: false } } })
+  const changed = withVariant(base, { servers: { kept, next }, policy: ['next/read=compact'] })
+  expect(changed.servers).toEqual({ kept, old: next })
+  expect(changed.overrides).toEqual({ 'old/wipe': { enabled: false }, 'old/read': { observations: 'compact' } })
+  expect(withVariant(base, { servers: { next } }).servers).toEqual({ next })
 })
 
 test.each([

@@ -3,6 +3,7 @@ import type { Scenario } from '../scenario/scenario'
 import type { ToolOverride } from '../scenario/tool'
 import { policyParts, withPolicy } from '../scenario/tool-policies'
 import type { Variant } from '../scenario/variant'
+import { underSameNames } from './same-servers'
 
 type Overrides = Scenario['overrides']
 
@@ -32,7 +33,8 @@ function overridesOf({ overrides }: Scenario, { policy = [], retries, overrides:
 }
 
 /** A scenario under a variant. `command` and `env` are left to whoever starts the program. */
-export function withVariant(base: Scenario, variant: Variant): Scenario {
+export function withVariant(base: Scenario, given: Variant): Scenario {
+  const variant = underSameNames(base, given)
   const { policy = [], tools, system = base.system, servers = base.servers, faults = base.faults } = variant
   const changed: Scenario = {
     ...base,

@@ -21,7 +21,7 @@ const Item = ({ href, current, name, lines }: { href: string; current: boolean; 
     >
       <span className="block truncate font-medium">{name}</span>
       {lines.map((line) => (
-        <span key={line} className="block truncate text-xs text-muted">
+        <span key={line} title={line} className="block truncate text-xs text-muted">
           {line}
         </span>
       ))}
@@ -49,7 +49,7 @@ export function ExperimentList({ chosen, changes }: { chosen: string | null; cha
             lines={[`Draft · ${design.command ? 'Your own program' : design.scenario.name}`]}
           />
         ))}
-        {heads?.map(({ id, kind, name, createdAt, estimate, stop }) => (
+        {heads?.map(({ id, kind, name, about, outcome, createdAt, estimate, stop }) => (
           <Item
             key={id}
             href={experimentAddress({ id })}
@@ -57,6 +57,7 @@ export function ExperimentList({ chosen, changes }: { chosen: string | null; cha
             name={name}
             lines={[
               `${kind === 'compare' ? 'Cost and success' : 'Selection trial'} · ${plural(estimate.trials, 'attempt')}`,
+              ...[outcome, about].filter((line) => line !== undefined),
               `${formatMoment(createdAt)}${stop?.reason === 'finished' ? '' : ` · ${stop ? STOP_WORDS[stop.reason] : 'Running'}`}`,
             ]}
           />

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { PolicyEditor } from '@/components/setup/policy/policy-editor'
+import { BuildField } from '@/components/setup/servers/build-field'
 import { FaultList } from '@/components/setup/settings/faults-panel'
 import { useDraftEdits } from '@/components/state/experiment-drafts'
 import { bindChanges } from '@/components/ui/fields/bind'
@@ -19,6 +20,7 @@ import { ModelField } from './model-field'
 const CHANGES = [
   ['policy', 'The policy'],
   ['tools', 'The tools'],
+  ['servers', 'The build of the server'],
   ['retries', 'The retry budget'],
   ['faults', 'The faults'],
   ['model', 'The model'],
@@ -64,6 +66,7 @@ function VariantFields({ value: variant, design: { scenario, command }, tools, o
   const starts: Record<Change, Variant> = {
     policy: { policy: ['window:1000'] },
     tools: { tools: scenario.allow ?? names },
+    servers: { servers: scenario.servers },
     retries: { retries: 2 },
     faults: { faults: scenario.faults },
     model: { model: scenario.model },
@@ -87,6 +90,9 @@ function VariantFields({ value: variant, design: { scenario, command }, tools, o
         value={variant.tools?.join(', ') ?? ''}
         accept={(text) => change({ tools: text.split(/[,\s]+/).filter(Boolean) })}
       />
+    ),
+    servers: (
+      <BuildField own={scenario.servers} value={variant.servers} onChange={(servers = {}) => change({ servers })} />
     ),
     retries: <NumberField label="Retries of each read-only tool" whole max={10} {...field('retries')} />,
     faults: (

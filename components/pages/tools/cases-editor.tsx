@@ -3,6 +3,8 @@ import { type DragEvent, useState } from 'react'
 import { call } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
 import { CaseTable } from '@/components/setup/trials/case-table'
+import { ReplaceCasesDialog } from '@/components/setup/trials/replace-cases-dialog'
+import { usableCases } from '@/components/setup/trials/usable-cases'
 import { WriteDialog } from '@/components/setup/trials/write-dialog'
 import { addCases, caseSets, changeCases, useCases } from '@/components/state/scenario/cases-store'
 import { editedAs, openDraft, useScenarios } from '@/components/state/scenario/scenario-store'
@@ -54,11 +56,14 @@ export function CasesEditor() {
   const cases = useCases()
   const [writing, setWriting] = useState(false)
   const { error, attempt } = useAction()
-  const open = (files: File[]) => files.length > 0 && attempt(() => addCases(casesIn(files)))
+  const [opened, setOpened] = useState<Case[]>()
+  const open = (files: File[]) =>
+    files.length > 0 && attempt(() => (cases.length === 0 ? addCases(casesIn(files)) : casesIn(files).then(setOpened)))
   const save = async () => {
     const { writeYaml } = await import('@/lib/base/write-yaml')
-    const filled = cases.filter(({ prompt }) => prompt.trim())
-    download('cases.yaml', writeYaml(filled))
+    const usable = usableCases(cases)
+    if (usable.problem) throw new Error(usable.problem)
+    download('cases.yaml', writeYaml(usable.cases))
   }
   const drop = (event: DragEvent) => {
     if (event.dataTransfer.files.length > 0) event.preventDefault()
@@ -105,6 +110,7 @@ export function CasesEditor() {
         {cases.length === 0 ? <NoCases /> : <CaseTable cases={cases} />}
       </div>
       {cases.length > 0 && <TrialOptions cases={cases} />}
+      {opened && <ReplaceCasesDialog opened={opened} onClose={() => setOpened(undefined)} />}
       {writing && <WriteDialog onClose={() => setWriting(false)} />}
     </div>
   )

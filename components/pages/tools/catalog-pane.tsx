@@ -11,7 +11,7 @@ import { Notice } from '@/components/ui/notice'
 import { withoutStrayNames } from '@/lib/tools/tool-names'
 import { CatalogList } from './catalog-list'
 import { SOURCES } from './start-pane'
-import { LintButton, TrialsButton } from './view-buttons'
+import { ChangesButton, LintButton, TrialsButton } from './view-buttons'
 
 /** A server's problem is shown with that server. */
 function Problems() {
@@ -71,6 +71,7 @@ export function CatalogPane() {
         </div>
       </div>
       {count > 0 && <LintButton />}
+      {count > 0 && <ChangesButton />}
       <TrialsButton />
       <CatalogList search={search} />
     </section>

@@ -21,6 +21,7 @@ const ToolPane = onDemand(async () => (await import('./tool-pane')).ToolPane)
 const ServerPane = onDemand(async () => (await import('@/components/setup/servers/server-pane')).ServerPane)
 const OpenDialog = onDemand(async () => (await import('./open-dialog')).OpenDialog)
 const LintPane = onDemand(async () => (await import('@/components/setup/lint/lint-pane')).LintPane)
+const SnapshotPane = onDemand(async () => (await import('./snapshot-pane')).SnapshotPane)
 const TrialsPane = onDemand(async () => (await import('./trials-pane')).TrialsPane)
 
 const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files')
@@ -56,6 +57,8 @@ export function ToolsPage() {
     <ToolPane key={`${id} ${place.tool}`} tool={tool} />
   ) : place.view === 'lint' ? (
     <LintPane key={id} />
+  ) : place.view === 'changes' ? (
+    <SnapshotPane key={id} />
   ) : place.view === 'trials' ? (
     <TrialsPane key={id} />
   ) : (

@@ -4,7 +4,10 @@ import { documentsOf } from '@/components/api/documents'
 import { useAction } from '@/components/api/use-action'
 import { StartPanel } from '@/components/setup/experiment/start-panel'
 import { openModelPicker, PickModelButton } from '@/components/setup/model/model-button'
+import { BuildField } from '@/components/setup/servers/build-field'
+import { usableCases } from '@/components/setup/trials/usable-cases'
 import { experimentAddress } from '@/components/state/experiment-drafts'
+import type { DraftCase } from '@/components/state/scenario/cases-store'
 import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { bindChanges } from '@/components/ui/fields/bind'
@@ -15,10 +18,10 @@ import { Notice } from '@/components/ui/notice'
 import { RemoveButton } from '@/components/ui/remove-button'
 import { Section } from '@/components/ui/section'
 import { plural } from '@/lib/base/format'
-import type { Case } from '@/lib/experiments/selection/case'
 import { MOST_DISTRACTORS, SCRIPTED_SELECTION_WARNING, SelectionOptions } from '@/lib/experiments/selection/selection'
 import { modelName } from '@/lib/scenario/model'
 import { overrideOf } from '@/lib/scenario/tool'
+import { buildVariant } from '@/lib/tools/config/build-variant'
 import { readCatalog } from '@/lib/tools/config/catalog-file'
 
 const DEFAULTS = SelectionOptions.parse({})
@@ -36,13 +39,13 @@ const Added = ({ name, onRemove }: { name: string; onRemove: () => void }) => (
   </div>
 )
 
-export function TrialOptions({ cases }: { cases: Case[] }) {
+export function TrialOptions({ cases }: { cases: DraftCase[] }) {
   const router = useRouter()
   const [scenario, id] = [useScenario(), useScenarios((state) => state.id)]
   const options = stored.useAll().get(id) ?? DEFAULTS
   const set = (change: Partial<SelectionOptions>) =>
     stored.set(id, { ...(stored.all().get(id) ?? DEFAULTS), ...change })
-  const { against, models, distractors } = options
+  const { against, models, distractors, variants = [] } = options
   const field = bindChanges(options, set)
   const catalog = usePreview().preview?.catalog ?? []
   const edited = catalog.filter((tool) => tool.original ?? overrideOf(scenario.overrides, tool).name).length
@@ -50,7 +53,7 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
   const addCatalog = async (file: File) =>
     set({ against: [...against, { name: file.name, tools: await toolsIn(file) }] })
   const addDistractors = async (file: File) => set({ distractors: await toolsIn(file) })
-  const filled = cases.filter(({ prompt }) => prompt.trim())
+  const { cases: filled, problem } = usableCases(cases)
   const scripted = [scenario.model, ...models].map(({ provider }) => provider === 'scripted')
   return (
     <section aria-label="Set-up of the trial" className="shrink-0 bg-sunken p-3.5 max-xl:border-t xl:w-82 xl:border-l">
@@ -71,6 +74,11 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           <FileButton small icon={Plus} accept=".json" onFiles={([file]) => attempt(() => addCatalog(file))}>
             Another catalog
           </FileButton>
+          <BuildField
+            own={scenario.servers}
+            value={variants[0]?.servers}
+            onChange={(servers) => set({ variants: servers ? [buildVariant(servers)] : [] })}
+          />
         </Section>
         <Section title="Models">
           <LinkButton className="block max-w-full truncate" onClick={openModelPicker}>
@@ -112,10 +120,11 @@ export function TrialOptions({ cases }: { cases: Case[] }) {
           )}
         </Section>
         {error && <Notice bad>{error}</Notice>}
+        {problem && <Notice bad>{problem}</Notice>}
         <StartPanel
           kind="selection"
           label="Run the trial"
-          request={filled.length > 0 ? { ...options, scenario, cases: filled } : null}
+          request={filled.length > 0 && !problem ? { ...options, scenario, cases: filled } : null}
           free={scripted.every(Boolean)}
           onStarted={(started) => router.push(experimentAddress({ id: started }))}
         />

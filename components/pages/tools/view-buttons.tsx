@@ -1,4 +1,4 @@
-import { ChevronRight, FlaskConical, ListChecks, type LucideIcon } from 'lucide-react'
+import { ChevronRight, FlaskConical, GitCompareArrows, ListChecks, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useLint } from '@/components/setup/lint/lint-store'
 import { useCases } from '@/components/state/scenario/cases-store'
@@ -40,6 +40,12 @@ export function LintButton() {
     </ViewButton>
   )
 }
+
+export const ChangesButton = () => (
+  <ViewButton view="changes" icon={GitCompareArrows} name="Changes">
+    does a release break callers?
+  </ViewButton>
+)
 
 export function TrialsButton() {
   const { length } = useCases()

@@ -1,42 +1,32 @@
-import { Chip } from '@/components/ui/chip'
-import { DiffView } from '@/components/ui/content/diff-view'
+import { useMemo } from 'react'
 import { Fold } from '@/components/ui/section'
-import type { Json } from '@/lib/base/content'
-import { preview } from '@/lib/base/format'
+import { catalogChangesOf, tallyChanges } from '@/lib/tools/diff/diff-catalogs'
+import { SnapshotTool } from '@/lib/tools/diff/snapshot'
 import type { CatalogChanges } from '@/lib/tools/mcp/status'
+import { ChangeList } from './change-list'
 
-const MOST_OPEN = 3
+/** One of the two listings, as far as they differ. A field that is equal in both is left empty. */
+function sideOf({ added, removed, changed }: CatalogChanges, side: 'before' | 'after') {
+  const tools = [...changed, ...(side === 'before' ? removed : added).map((name) => ({ name, fields: [] }))]
+  return {
+    tools: tools.map(({ name, fields }) => {
+      const values = Object.fromEntries(fields.map((each) => [each.field, each[side] ?? undefined]))
+      return SnapshotTool.parse({ name, description: '', inputSchema: {}, annotations: {}, ...values })
+    }),
+  }
+}
 
-const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2))
-
-const Names = ({ verb, names }: { verb: 'added' | 'removed'; names: string[] }) =>
-  names.length > 0 && (
-    <p>
-      <Chip tone={verb === 'added' ? 'good' : 'bad'}>{verb}</Chip>{' '}
-      <code className="text-xs wrap-anywhere">{preview(names.join(', '), 2000)}</code>
-    </p>
+/** What a server lists otherwise than it did the time before. */
+export function CatalogChangesView({ changes: listed }: { changes: CatalogChanges }) {
+  const changes = useMemo(
+    () => catalogChangesOf(sideOf(listed, 'before'), sideOf(listed, 'after'), new Map()),
+    [listed],
   )
-
-export function CatalogChangesView({ changes: { added, removed, changed } }: { changes: CatalogChanges }) {
-  if (added.length + removed.length + changed.length === 0)
-    return <p className="text-muted">Its catalog is the same as before.</p>
+  if (changes.length === 0) return <p className="text-muted">Its catalog is the same as before.</p>
   return (
     <section aria-label="What changed in its catalog" className="rounded-lg border px-2.5 py-1">
-      <Fold open title="What changed in its catalog">
-        <Names verb="added" names={added} />
-        <Names verb="removed" names={removed} />
-        {changed.map(({ name, fields }) => (
-          <Fold
-            key={name}
-            open={changed.length <= MOST_OPEN}
-            title={<code className="truncate text-xs">{name}</code>}
-            aside={fields.map(({ field }) => field).join(', ')}
-          >
-            {fields.map(({ field, before, after }) => (
-              <DiffView key={field} before={asText(before)} after={asText(after)} />
-            ))}
-          </Fold>
-        ))}
+      <Fold open title="What changed in its catalog" aside={tallyChanges(changes)}>
+        <ChangeList changes={changes} />
       </Fold>
     </section>
   )

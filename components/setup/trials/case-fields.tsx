@@ -1,12 +1,13 @@
-import type { ComponentProps } from 'react'
+import { type ComponentProps, useState } from 'react'
+import type { DraftCase } from '@/components/state/scenario/cases-store'
 import { Chip } from '@/components/ui/chip'
-import { ParsedField, TextField } from '@/components/ui/fields/fields'
+import { TextField } from '@/components/ui/fields/fields'
 import { parseJson } from '@/lib/base/json-path'
 import { answersOf, Case } from '@/lib/experiments/selection/case'
 
 interface CaseFieldProps extends Pick<ComponentProps<typeof TextField>, 'label' | 'bare' | 'className' | 'list'> {
-  given: Case
-  onChange: (change: Partial<Case>) => void
+  given: DraftCase
+  onChange: (change: Partial<DraftCase>) => void
 }
 
 /** `known` holds the catalog's names, and is undefined while that loads. */
@@ -27,15 +28,31 @@ export function ToolField({ given, known, onChange, ...field }: CaseFieldProps &
   )
 }
 
-export function ArgsField({ given: { args }, onChange, ...field }: CaseFieldProps) {
+export function ArgsField({ given: { args, invalidArgs }, onChange, ...field }: CaseFieldProps) {
+  const [typed, setTyped] = useState<string>()
   const accept = (text: string) => {
-    const parsed = Case.shape.args.safeParse(text ? (parseJson(text) ?? null) : undefined)
-    return parsed.success ? onChange({ args: parsed.data }) : 'Write JSON, such as {"city": "Rome"}.'
+    const parsed = Case.shape.args.safeParse(text.trim() ? (parseJson(text) ?? null) : undefined)
+    setTyped(text)
+    onChange({ args: parsed.data, invalidArgs: parsed.success ? undefined : text })
   }
-  return <ParsedField {...field} placeholder="any valid" value={args ? JSON.stringify(args) : ''} accept={accept} />
+  return (
+    <TextField
+      {...field}
+      placeholder="any valid"
+      aria-invalid={Boolean(invalidArgs)}
+      hint={invalidArgs && <span className="text-bad">{'Write JSON, such as {"city": "Rome"}.'}</span>}
+      value={typed ?? invalidArgs ?? (args ? JSON.stringify(args) : '')}
+      onChange={accept}
+      onBlur={() => setTyped(undefined)}
+    />
+  )
 }
 
-export const SourceChips = ({ given: { source, context, catalog } }: { given: Case }) =>
-  [source === 'model' && 'model-written', context && 'frozen context', catalog && 'own tools'].map(
-    (words) => words && <Chip key={words}>{words}</Chip>,
-  )
+/** `first` is the number of an earlier case that asks the same. */
+export const SourceChips = ({ given: { source, system, context, catalog }, first }: { given: Case; first?: number }) =>
+  [
+    source === 'model' && 'model-written',
+    context ? 'frozen context' : system !== undefined && 'own system prompt',
+    catalog && 'own tools',
+    first !== undefined && `counts with case ${first}`,
+  ].map((words) => words && <Chip key={words}>{words}</Chip>)

@@ -1,10 +1,10 @@
-import { useId, useState } from 'react'
-import { changeCases } from '@/components/state/scenario/cases-store'
+import { useId, useMemo, useState } from 'react'
+import { changeCases, type DraftCase } from '@/components/state/scenario/cases-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { TextArea } from '@/components/ui/fields/fields'
 import { LongList } from '@/components/ui/long-list'
 import { RemoveButton } from '@/components/ui/remove-button'
-import type { Case } from '@/lib/experiments/selection/case'
+import { firstEquals } from '@/lib/experiments/selection/equal-cases'
 import { allowedTools } from '@/lib/scenario/setup'
 import { ArgsField, SourceChips, ToolField } from './case-fields'
 
@@ -20,8 +20,9 @@ export function useToolNames(): Set<string> | undefined {
   return preview && new Set(allowedTools(preview).flatMap(({ name, source }) => [name, source.name]))
 }
 
-export function CaseTable({ cases }: { cases: Case[] }) {
+export function CaseTable({ cases }: { cases: DraftCase[] }) {
   const [known, list] = [useToolNames(), useId()]
+  const firsts = useMemo(() => firstEquals(cases), [cases])
   const [view, setView] = useState<{ count: number; removed: number; firstAdded?: number }>({
     count: cases.length,
     removed: 0,
@@ -39,7 +40,9 @@ export function CaseTable({ cases }: { cases: Case[] }) {
       <LongList as="ol" label="Cases" items={cases} rowHeight={38} reveal={view.firstAdded}>
         {(given, row, place) => {
           const number = place + 1
-          const onChange = (change: Partial<Case>) => changeCases((all) => all.with(place, { ...given, ...change }))
+          const onChange = (change: Partial<DraftCase>) =>
+            changeCases((all) => all.with(place, { ...given, ...change }))
+          const first = (firsts[place] ?? place) + 1
           const field = { bare: true, given, onChange }
           return (
             <li className={`${COLUMNS} pb-1.5 max-sm:pb-3`} {...row}>
@@ -59,7 +62,7 @@ export function CaseTable({ cases }: { cases: Case[] }) {
                   value={given.prompt}
                   onChange={(prompt) => onChange({ prompt })}
                 />
-                <SourceChips given={given} />
+                <SourceChips given={given} first={first < number && given.prompt.trim() ? first : undefined} />
               </div>
               <ToolField
                 {...field}

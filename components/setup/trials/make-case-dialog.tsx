@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useApi } from '@/components/api/queries'
-import { addCases } from '@/components/state/scenario/cases-store'
+import { addCases, type DraftCase } from '@/components/state/scenario/cases-store'
 import { editedAs, useScenarios } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
@@ -14,14 +14,15 @@ import { useToolNames } from './case-table'
 function CaseForm({ frozen }: { frozen: Case }) {
   const known = useToolNames()
   const name = useScenarios((state) => editedAs(state.id, state)?.name)
-  const [change, setChange] = useState<Partial<Case>>({})
+  const [change, setChange] = useState<Partial<DraftCase>>({})
   const [keepsTools, setKeepsTools] = useState<boolean>()
   const [added, setAdded] = useState(false)
   // An imported run's tools are usually not the scenario's.
   const keeps = keepsTools ?? Boolean(known && frozen.catalog?.some((tool) => !known.has(tool.name)))
   const given = { ...frozen, ...change, catalog: keeps ? frozen.catalog : undefined }
   // Checks on the old tool's arguments say nothing of another's.
-  const onChange = (next: Partial<Case>) => setChange({ ...change, args: undefined, ...next })
+  const onChange = (next: Partial<DraftCase>) =>
+    setChange({ ...change, args: undefined, invalidArgs: undefined, ...next })
   if (added)
     return (
       <output className="block">
@@ -46,7 +47,11 @@ function CaseForm({ frozen }: { frozen: Case }) {
         onChange={setKeepsTools}
       />
       <div className="text-right">
-        <Button look="primary" onClick={() => void addCases([given]).then(() => setAdded(true))}>
+        <Button
+          look="primary"
+          disabled={Boolean(change.invalidArgs)}
+          onClick={() => void addCases([given]).then(() => setAdded(true))}
+        >
           Add the case
         </Button>
       </div>

@@ -5,6 +5,7 @@ import { Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import {
   partialSentence,
+  repeatsSentence,
   selectionReportsOf,
   type SelectionReport,
   verdictSentence,
@@ -20,6 +21,7 @@ import { ConfusionMatrix } from './confusion-matrix'
 import { DecisionsDialog, type Opened } from './decisions-dialog'
 import { RatesTable } from './rates-table'
 import { RewriteChanges, SuggestRewrite } from './rewrite'
+import { TestedWording } from './tested-wording'
 
 const TONES: Record<Verdict, Tone> = { better: 'good', worse: 'bad', 'no clear difference': 'plain', partial: 'warn' }
 
@@ -73,11 +75,13 @@ export function TrialReport({
   const { spec, stop } = experiment
   const rows = useMemo(() => selectionReportsOf(experiment), [experiment])
   const partial = useMemo(() => partialSentence(experiment), [experiment])
+  const repeats = useMemo(() => repeatsSentence(spec.cases), [spec.cases])
   const [opened, setOpened] = useState<Opened>()
   const [variant, setVariant] = useState(spec.catalogs.length - 1)
   return (
     <>
       {hasScriptedModel(spec) && <Notice>{SCRIPTED_SELECTION_WARNING} Its prices are examples.</Notice>}
+      {repeats && <Notice>{repeats}</Notice>}
       {partial && <p className="font-medium">{partial}</p>}
       {stop && rows.length > 1 && (
         <ul aria-label="Verdicts" className="space-y-2">
@@ -95,6 +99,7 @@ export function TrialReport({
       {spec.rewrite && <RewriteChanges id={experiment.id} rewrite={spec.rewrite} held={spec.cases.length} />}
       <RatesTable rows={rows} spec={spec} onOpen={setOpened} />
       <ConfusionMatrix experiment={experiment} variant={variant} onVariant={setVariant} onOpen={setOpened} />
+      <TestedWording spec={spec} />
       {stop && !spec.rewrite && (
         <SuggestRewrite experiment={experiment} variant={variant} row={itemAt(rows, variant)} onStarted={onSuggested} />
       )}

@@ -1,6 +1,6 @@
 import manifest from '../../../package.json'
 import { command, program } from './program'
-import { names, serverFlags, variantFlags } from './shared-flags'
+import { names, repeatable, serverFlags, variantFlags } from './shared-flags'
 import type { McpFlags } from '../mcp'
 
 const lintCommand = command(
@@ -15,6 +15,16 @@ const lintCommand = command(
 serverFlags(lintCommand)
   .option('--scenario <file|id>', "add a scenario's tools, as reworded, and keep its rules off")
   .option('--trust', 'agree to the commands and addresses in that scenario')
+
+const catalogCommand = command(
+  'catalog [file]',
+  "Write a server's catalog, or say what changed from it to another; exit 1 on a breaking change",
+  async (given) => (await import('../catalog')).catalogCommand(given.args[0], given.opts()),
+)
+  .option('--out <file>', 'write the catalog there, to keep in a repository')
+  .option('--against <file>', 'the newer catalog, as a file')
+  .option('--against-mcp <command|url>', 'the newer catalog, from a server (repeatable)', repeatable)
+serverFlags(catalogCommand)
 
 const mcpCommand = program
   .command('mcp [scenario]')

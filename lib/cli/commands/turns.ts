@@ -37,6 +37,12 @@ const trialCommand = command(
     'the answers to Berkeley Function Calling Leaderboard cases (default: the file of the same name in possible_answer/)',
   )
   .option('--against <file>', 'compare another catalog with the first (repeatable)', repeatable)
+  .option(
+    '--against-mcp <command|url>',
+    'compare another build, in place of the servers or --catalog (repeatable)',
+    repeatable,
+  )
+  .option('--variant <file>', "compare a variant's servers, tools, wording and system prompt (repeatable)", repeatable)
   .option('--against-model <provider:id>', 'compare another model with the first (repeatable)', repeatable)
   .option('--distractors <number|file>', 'also try with up to 30 unrelated tools added, or those of a catalog')
   .option('--samples <number>', 'how often each case is asked (default 1)')

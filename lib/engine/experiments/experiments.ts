@@ -20,7 +20,7 @@ import type { Engine, RequestContext } from '../engine'
 import { kindNamed } from './kinds'
 import { keepLease, LEASE_MS, newId } from '../lease'
 import { pause } from '../../base/pause'
-import type { ExperimentKind } from './experiment-kind'
+import type { ExperimentKind, Plan } from './experiment-kind'
 
 /** An experiment that is stored and under way. `engine.changes` emits its id with each attempt. */
 export interface Running {
@@ -30,7 +30,7 @@ export interface Running {
 
 const leaseFor = (owner: string) => ({ owner, until: Date.now() + LEASE_MS })
 
-export function estimateOf({ shape, estimate }: ReturnType<ExperimentKind['plan']>): Estimate {
+export function estimateOf({ shape, estimate }: Pick<Plan, 'shape' | 'estimate'>): Estimate {
   const trials = attemptCount(shape)
   if (trials > MAX_ATTEMPTS)
     throw new InputError(
@@ -43,10 +43,11 @@ export function estimateOf({ shape, estimate }: ReturnType<ExperimentKind['plan'
 function drive<Result>(
   engine: Engine,
   { head, owner }: { head: ExperimentHead; owner: string },
-  { estimate }: ReturnType<ExperimentKind['plan']>,
+  plan: Plan<Result>,
   run: RunAttempt<Result>,
 ): Running {
   const { id, shape, limit } = head
+  const { estimate } = plan
   const store = engine.store.experiments
   const controller = new AbortController()
   const heartbeat = keepLease(controller, () => store.renew(id, leaseFor(owner)))
@@ -58,16 +59,18 @@ function drive<Result>(
   }
   async function work() {
     let stop: ExperimentStop = { reason: 'failed' }
+    let outcome: string | undefined
     try {
       const earlier = await store.attempts<Attempt<Result>>(id)
       const { signal } = controller
       stop = await runAttempts({ shape, limit, earlier, estimate, run, save, clock: systemClock, signal })
+      if (stop.reason === 'finished') outcome = plan.outcome?.(await store.attempts<Attempt<Result>>(id))
     } catch (error) {
       stop.message = withoutKeyShapes(messageOf(error))
       throw error
     } finally {
       clearInterval(heartbeat)
-      await store.release(id, { ...head, stop }, owner).finally(() => engine.experiments.delete(id))
+      await store.release(id, { ...head, stop, outcome }, owner).finally(() => engine.experiments.delete(id))
     }
   }
   const done = work()
@@ -82,10 +85,10 @@ export async function startExperiment<Spec, Result>(
   limit: Limit,
 ): Promise<Running> {
   const [id, owner, plan] = [newId(), newId(), kind.plan(spec)]
-  const { name, shape } = plan
+  const { name, about, shape } = plan
   const estimate = estimateOf(plan)
   const run = await kind.connect(context, spec, id)
-  const head = { id, kind: kind.kind, name, createdAt: Date.now(), shape, estimate, limit, stop: null }
+  const head = { id, kind: kind.kind, name, about, createdAt: Date.now(), shape, estimate, limit, stop: null }
   await context.store.experiments.add(id, head, spec, leaseFor(owner))
   return drive(context, { head, owner }, plan, run)
 }
@@ -100,7 +103,14 @@ export async function resumeExperiment(
   const stored = await experimentHead(context, id)
   const [kind, spec] = [await kindNamed(stored.kind), revision?.to ?? (await context.store.experiments.spec(id))]
   const [plan, owner] = [kind.plan(spec), newId()]
-  const head = { ...stored, shape: plan.shape, estimate: estimateOf(plan), limit: limit ?? stored.limit, stop: null }
+  const head = {
+    ...stored,
+    shape: plan.shape,
+    estimate: estimateOf(plan),
+    limit: limit ?? stored.limit,
+    stop: null,
+    outcome: undefined,
+  }
   const run = await kind.connect(context, spec, id)
   await context.store.experiments.claim(id, head, leaseFor(owner), Date.now(), revision ?? { from: spec, to: spec })
   return drive(context, { head, owner }, plan, run)

@@ -13,7 +13,7 @@ import { costOfReply, guess } from '../budget'
 import { seededRandom, shuffled } from '../random'
 import type { AttemptEnd, Cost, AttemptItem } from '../attempt'
 import { grade } from './grade'
-import { triedTool } from './plan-selection'
+import { triedTool } from './line-up'
 import { itemAt, type GradedDecision, knownAs, type Selection, type TriedTool } from './selection'
 
 const EXPECTED_OUTPUT_TOKENS = 100
@@ -55,9 +55,13 @@ function renamed(items: ContextItem[], names: Map<string, string>): ContextItem[
 
 /** What each attempt is sent. Its seed leaves out the variant, so that variants of one case see the same order. */
 export function contextsOf(spec: Selection): (item: AttemptItem) => Context & { tools: TriedTool[] } {
-  const system = systemOf(withInstructions(spec.system, spec.instructions))
+  const systems = spec.catalogs.map(({ system = spec.system, instructions = spec.instructions }) => {
+    const shared = systemOf(withInstructions(system, instructions))
+    return spec.cases.map((given) =>
+      given.system === undefined ? shared : systemOf(withInstructions(given.system, instructions)),
+    )
+  })
   const cases = spec.cases.map((given) => ({
-    system: given.system === undefined ? system : systemOf(withInstructions(given.system, spec.instructions)),
     items: given.context ?? promptContext(given.prompt).items,
     tools: given.catalog?.map(triedTool),
   }))
@@ -72,7 +76,7 @@ export function contextsOf(spec: Selection): (item: AttemptItem) => Context & { 
     const own = given.tools ?? itemAt(spec.catalogs, catalog).tools
     const tools = distracted ? mixed(own, spec.distractors, seed + 1) : own
     return {
-      system: given.system,
+      system: itemAt(itemAt(systems, catalog), item.case),
       items: given.tools ? given.items : renamed(given.items, itemAt(names, catalog)),
       tools: spec.shuffle ? shuffled(tools, seed) : tools,
       closing: false,

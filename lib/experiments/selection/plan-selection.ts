@@ -1,43 +1,31 @@
-import { countTool } from '../../cost/count-tokens'
 import { priceOf } from '../../cost/prices/price-of'
 import { preview } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
-import { propertiesOf } from '../../tools/catalog'
 import { type ModelChoice, modelName } from '../../scenario/model'
-import { type CountedTool, DEFAULT_TERMS } from '../../scenario/tool'
 import { shuffled } from '../random'
-import { answersOf, type Case, type Wording } from './case'
+import { answersOf, type Case } from './case'
 import { checkRules } from './check-args'
 import { DISTRACTORS } from './distractors'
-import { knownAs, type Selection, type SelectionRequest, type TriedTool, type SelectionVariant } from './selection'
+import { lineUpFile, lineUpVariant, triedTool } from './line-up'
+import { knownAs, type Selection, type SelectionRequest, type TriedCatalog, type SelectionVariant } from './selection'
 
-type Catalog = Selection['catalogs'][number]
-
-export const triedTool = ({ name, description, parameters }: Wording): CountedTool =>
-  countTool({ ...DEFAULT_TERMS, name, description, parameters, source: { kind: 'canned' as const, name } })
-
-/** A tool that stands where a missing one stood, and takes the same arguments, is that tool renamed. */
-function lineUp(first: TriedTool[], { name, tools }: SelectionRequest['against'][number]): Catalog {
-  const names = new Set(tools.map((tool) => tool.name))
-  if (names.size < tools.length) throw new InputError(`${name} has two tools of one name. Rename or remove one.`)
-  const byName = new Map(first.map((tool) => [tool.name, tool]))
-  const takes = (tool: Wording) => Object.keys(propertiesOf(tool.parameters)).toSorted().join()
-  const paired = tools.map((tool, index): TriedTool => {
-    const there = first[index]
-    const old = byName.get(tool.name) ?? (there && !names.has(there.name) && takes(there) === takes(tool) && there)
-    const tried = triedTool(tool)
-    return old ? { ...tried, firstName: knownAs(old), identity: old.identity, source: old.source } : tried
-  })
-  return { name, tools: paired }
+/** Whoever read the cases from a file can say where in it this one is. */
+export class CaseError extends InputError {
+  constructor(
+    readonly place: number,
+    readonly problem: string,
+  ) {
+    super(`Case ${place + 1} ${problem}`)
+  }
 }
 
 /** Each case with its tools under their first names. A mistyped name or check would fail every attempt, so it is refused. */
-function checkedCases(cases: Case[], catalogs: Catalog[]): Case[] {
+function checkedCases(cases: Case[], catalogs: TriedCatalog[]): Case[] {
   const tools = catalogs.flatMap((catalog) => catalog.tools)
   const shared = new Map(tools.toReversed().map((tool) => [tool.name, knownAs(tool)]))
   return cases.map((given, index) => {
     const names = given.catalog ? new Map(given.catalog.map(({ name }) => [name, name])) : shared
-    const refuse = (problem: string) => new InputError(`Case ${index + 1} ("${preview(given.prompt, 40)}") ${problem}`)
+    const refuse = (problem: string) => new CaseError(index, `("${preview(given.prompt, 40)}") ${problem}`)
     const firstName = ({ name }: { name: string }) => {
       const found = names.get(name)
       if (found !== undefined) return found
@@ -85,17 +73,26 @@ export function triedModel({ hostedTools: _, ...choice }: ModelChoice, now: numb
   return { choice, price: priceOf(choice, now) }
 }
 
-/** `own` is what the scenario's tools come to: one catalog, or the original and then the edited one. */
-export function planSelection(request: SelectionRequest, own: Catalog[], now: number): Selection {
+/** `own` is what the scenario's tools come to: one catalog, or the original and then the edited one. `varied` are its variants'. */
+export function planSelection(
+  request: SelectionRequest,
+  own: TriedCatalog[],
+  varied: TriedCatalog[],
+  now: number,
+): Selection {
   const { scenario, against, samples, shuffle, seed } = request
   const first = own[0]?.tools ?? []
   const needsCatalog = request.cases.some(({ catalog }) => !catalog)
   if (needsCatalog && first.length === 0)
     throw new InputError('There are no tools to choose from. Add some on the Tools page, or pass --catalog or --mcp.')
-  if (!needsCatalog && against.length > 0)
+  if (!needsCatalog && against.length + varied.length > 0)
     throw new InputError('Every case brings its own tools, so another catalog would change nothing. Leave it out.')
   const catalogs = needsCatalog
-    ? [...own, ...against.map((other) => lineUp(first, other))]
+    ? [
+        ...own,
+        ...against.map((other) => lineUpFile(first, other)),
+        ...varied.map((other) => lineUpVariant(first, other)),
+      ]
     : [{ name: "The cases' own tools", tools: [] }]
   const crowd = request.distractors
   const parts = {

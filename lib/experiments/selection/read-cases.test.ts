@@ -28,6 +28,10 @@ test.each([
     'a.CSV',
     '\uFEFFMy cases\r\n\r\nPrompt; Expected tool ;Args;Notes\r\nRain in Rome, today?;weather;{"city":"Rome"};x\r\n;;;\r\nHello\r\n',
   ],
+  [
+    'notes.csv',
+    'id,prompt,tool,args,Context,catalog,system\n,"Rain in Rome, today?",weather,{"city":"Rome"},chat,v2,CRM\n,Hello\n3,,,,,,\n4,,,,later',
+  ],
   ['a.tsv', 'tool\tprompt\targs\nweather\tRain in Rome, today?\t{"city":"Rome"}\n\tHello\t\n'],
 ])('%s %# gives the same cases', (name, text) => expect(read(name, text)).toEqual(CASES))
 
@@ -45,7 +49,10 @@ test.each([
   ['a.csv', 'question,tool\np,a', 'no "prompt" column'],
   ['a.csv', 'prompt,answer\np,a', 'no "tool" column'],
   ['a.csv', 'prompt,tool\nOne, two,a', 'Row 2 of a.csv has more cells'],
-  ['a.csv', 'prompt,tool,args\np,a,city=Rome', 'args of case 1'],
+  ['a.csv', 'prompt,tool,args\np,a,city=Rome', 'args of row 2'],
+  ['a.csv', 'My cases\n\nprompt,tool\n"Two\nlines",a\n\n,,\n,b', 'Row 7 of a.csv is not valid. prompt'],
+  ['a.csv', '"My\ncases"\nprompt,tool\n,b', 'Row 3 of a.csv is not valid. prompt'],
+  ['a.jsonl', `${lines[0]}\n\n{"tool":"a"}`, 'Line 3 of a.jsonl is not valid. prompt'],
   ['a.csv', `prompt,tool\n${'p,a\n'.repeat(10_001)}`, 'the most is 10,000'],
   ['a.json', '{"id":"simple_0","question":[[{"role":"user","content":"p"}]],"function":[]}', 'has no answer'],
 ])('bad file %# names its cause', (name, text, cause) => expect(() => read(name, text)).toThrow(cause))

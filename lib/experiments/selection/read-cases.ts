@@ -18,6 +18,15 @@ const OTHER_NAMES = new Map([
   ['expected_tool', 'tool'],
 ])
 
+/** A table's other columns are notes, also one named `system`, `context` or `catalog`. */
+const COLUMNS = new Set(['id', 'prompt', 'tool', 'tools', 'args', 'source'])
+
+/** A record, and where a person finds it, such as "Row 4". */
+interface Placed {
+  record: Json
+  place: string
+}
+
 export interface CaseFile {
   name: string
   text: string
@@ -32,7 +41,7 @@ function fieldName(key: string): string {
 }
 
 /** The header is the first line with a `prompt` column, and it shows the separator. */
-function csvRecords({ name, text }: CaseFile): Json[] {
+function csvRecords({ name, text }: CaseFile): Placed[] {
   const lines = text.split(/\r\n|\r|\n/, MOST_TITLE_LINES)
   const start = lines.findIndex((line) => /(^|[,;\t|])\s*"?\s*prompt\s*"?\s*([,;\t|]|$)/i.test(line))
   if (start < 0) throw new InputError(`${name} has no "prompt" column. Its header should be prompt,tool,args.`)
@@ -45,22 +54,29 @@ function csvRecords({ name, text }: CaseFile): Json[] {
     relax_column_count: true,
   }
   const [header = [], ...rows]: string[][] = parseCsv(text, { ...options, from_line: start + 1 })
+  // Rows count as in a spreadsheet, where a cell may hold several lines.
+  const above = start > 0 ? parseCsv(text, { ...options, to_line: start }).length : 0
   const columns = header.map(fieldName)
   if (!columns.includes('tool'))
     throw new InputError(`${name} has no "tool" column. Add one, and leave it empty where no tool should be called.`)
-  const twice = columns.find((column, index) => column in Case.shape && columns.indexOf(column) < index)
+  const twice = columns.find((column, index) => COLUMNS.has(column) && columns.indexOf(column) < index)
   if (twice) throw new InputError(`${name} has two "${twice}" columns. Remove one.`)
-  return rows.flatMap((cells, index): Json | Json[] => {
-    if (cells.every((cell) => cell === '') || cells.join() === header.join()) return []
+  return rows.flatMap((cells, index) => {
+    const place = `Row ${above + index + 2}`
+    if (cells.join() === header.join()) return []
     if (cells.slice(columns.length).some(Boolean))
       throw new InputError(
-        `Row ${start + index + 2} of ${name} has more cells than the header. Put quotes around a cell that holds "${delimiter}".`,
+        `${place} of ${name} has more cells than the header. Put quotes around a cell that holds "${delimiter}".`,
       )
-    return Object.fromEntries(columns.map((column, place) => [column, cells[place] ?? '']))
+    const record = Object.fromEntries(
+      columns.flatMap((column, at) => (COLUMNS.has(column) ? [[column, cells[at] ?? ''] as const] : [])),
+    )
+    // A sheet is often numbered further down than it is filled in.
+    return [record.prompt, record.tool, record.args].some(Boolean) ? { record, place } : []
   })
 }
 
-function recordsOf({ name, text: given }: CaseFile): Json[] {
+function recordsOf({ name, text: given }: CaseFile): Placed[] {
   if (given.length > MAX_CHARACTERS) throw new InputError(`${name} is larger than ${MAX_CHARACTERS / 1e6} MB.`)
   const text = given.replace(/^\uFEFF/, '').replace(/^\s*```\w*([^]*)```\s*$/, '$1')
   const lines = text.split(/\r\n|\r|\n/).map((line) => (/^\s*(#|\/\/)/.test(line) ? '' : line))
@@ -70,14 +86,16 @@ function recordsOf({ name, text: given }: CaseFile): Json[] {
     if (/\.(csv|tsv|txt)$/i.test(name)) return csvRecords({ name, text })
     if (filled.length > 1 && /^\s*\{/.test(filled[0] ?? '') && parseJson(filled[0] ?? ''))
       return lines.flatMap((line, index) =>
-        line.trim() ? [readPastedJson(line, `case on line ${index + 1} of ${name}`)] : [],
+        line.trim()
+          ? { record: readPastedJson(line, `case on line ${index + 1} of ${name}`), place: `Line ${index + 1}` }
+          : [],
       )
     const isJson = /\.(jsonl?|ndjson)$/i.test(name)
     const data: Json = isJson
       ? readPastedJson(text, `file ${name}`)
       : parseWith(Json, readYaml(text, name, MAX_CHARACTERS / 1e6) ?? [], name)
     const list = isJsonObject(data) ? (data.cases ?? [data]) : data
-    if (Array.isArray(list)) return list
+    if (Array.isArray(list)) return list.map((record, index) => ({ record, place: `Case ${index + 1}` }))
     throw new InputError(`${name} is not a list of cases. A table needs a name that ends in .csv.`)
   } catch (error) {
     throw error instanceof InputError
@@ -105,7 +123,10 @@ function caseOf(record: Json, label: string): Case {
     id: typeof id === 'number' ? String(id) : id,
     prompt: typeof prompt === 'number' ? String(prompt) : prompt,
     tool: nameOrList(fields.tool, ' | ') ?? nameOrList(tools, ' + '),
-    args: typeof args === 'string' && args.trim() ? readPastedJson(args, `args of ${label.replace(/^C/, 'c')}`) : args,
+    args:
+      typeof args === 'string' && args.trim()
+        ? readPastedJson(args, `args of ${label.replace(/^./, (letter) => letter.toLowerCase())}`)
+        : args,
     source: Case.shape.source.safeParse(source).data,
   }
   const given = Object.entries(read).filter(([key, value]) => key in Case.shape && (value ?? '') !== '')
@@ -113,8 +134,11 @@ function caseOf(record: Json, label: string): Case {
 }
 
 /** YAML, JSON, JSON Lines, CSV, and BFCL's questions with the answer files that are given beside them. */
-export function readCases(files: CaseFile[]): Case[] {
-  const read = files.map((file) => ({ name: file.name, records: recordsOf(file) }))
+export function readLabelledCases(files: CaseFile[]): { given: Case; label: string }[] {
+  const read = files.map((file) => {
+    const placed = recordsOf(file)
+    return { name: file.name, placed, records: placed.map(({ record }) => record) }
+  })
   const answers = read.flatMap(({ records }) => records.filter(isAnswer))
   const count = read.flatMap(({ records }) => records).length - answers.length
   const names = [...new Set(files.map(({ name }) => name))].join(', ')
@@ -126,9 +150,14 @@ export function readCases(files: CaseFile[]): Case[] {
         ? `${names} holds only BFCL answers. Give the file of questions too.`
         : `${names} holds no cases. Each needs a prompt and a tool.`,
     )
-  return read.flatMap(({ name, records }) =>
+  return read.flatMap(({ name, placed, records }) =>
     records.some(isQuestion)
-      ? bfclCases(records, answers)
-      : records.flatMap((record, index) => (isAnswer(record) ? [] : caseOf(record, `Case ${index + 1} of ${name}`))),
+      ? bfclCases(records, answers).map((given, index) => ({ given, label: `Case ${index + 1} of ${name}` }))
+      : placed.flatMap(({ record, place }) => {
+          const label = `${place} of ${name}`
+          return isAnswer(record) ? [] : { given: caseOf(record, label), label }
+        }),
   )
 }
+
+export const readCases = (files: CaseFile[]): Case[] => readLabelledCases(files).map(({ given }) => given)

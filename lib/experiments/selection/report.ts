@@ -5,6 +5,7 @@ import { formatInterval, formatPoints } from '../report-text'
 import { type Difference, differenceOf, type Interval, meanOf, rateOf } from '../statistics'
 import { addCost, type Answered, NO_SPEND, samplesOf, settle, type Spend } from '../attempt'
 import { callsLabel, type Case, expectedLabel, NO_TOOL } from './case'
+import { firstEquals } from './equal-cases'
 import {
   itemAt,
   type GradedDecision,
@@ -20,7 +21,7 @@ export interface SelectionReport {
   passed: number
   /** Attempts that the provider failed on. No rate counts them. */
   errors: number
-  /** The mean over cases. Null with no answers. */
+  /** The mean over distinct cases. Null with no answers. */
   rate: number | null
   interval: Interval
   outcomes: Record<SelectionOutcome, number>
@@ -31,6 +32,13 @@ export interface SelectionReport {
   difference?: Difference & { baseline: string }
 }
 
+/** For each variant: case → 1 or 0 for each answer. A case that repeats an earlier one adds samples to that one. */
+export function passesOf(spec: Selection, attempts: SelectionExperiment['trials']): Map<number, number[]>[] {
+  const firsts = firstEquals(spec.cases)
+  const answered = settle(attempts).answered.map((attempt) => ({ ...attempt, case: itemAt(firsts, attempt.case) }))
+  return spec.variants.map((_, index) => samplesOf(answered, index, ({ result }) => Number(result.outcome === 'pass')))
+}
+
 export function selectionReportsOf(experiment: SelectionExperiment): SelectionReport[] {
   const { spec, trials, stop } = experiment
   const comparing = {
@@ -39,9 +47,7 @@ export function selectionReportsOf(experiment: SelectionExperiment): SelectionRe
     stoppedEarly: partialOf(experiment)?.early,
   } as const
   const { answered, failed } = settle(trials)
-  const passes = spec.variants.map((_, index) =>
-    samplesOf(answered, index, ({ result }) => Number(result.outcome === 'pass')),
-  )
+  const passes = passesOf(spec, trials)
   return spec.variants.map(({ name, baseline }, index) => {
     const isOwn = ({ variant }: { variant: number }) => variant === index
     const results = answered.filter(isOwn).map(({ result }) => result)
@@ -90,12 +96,19 @@ export function verdictSentence({ name, difference }: SelectionReport): string |
   return `${claim}: ${formatPoints(value)} points over ${plural(cases, 'case')} (${formatInterval(interval, formatPoints)}).`
 }
 
+export function repeatsSentence(cases: Case[]): string | undefined {
+  const distinct = new Set(firstEquals(cases)).size
+  if (distinct === cases.length) return undefined
+  return `Cases that ask the same count once, so the rates and verdicts rest on ${plural(distinct, 'case')}.`
+}
+
 export function selectionMethodOf({ cases, samples, models, shuffle, seed, distractors }: Selection): string {
   const written = cases.filter(({ source }) => source === 'model').length
   const marked = written > 0 ? ` (${formatCount(written)} model-written)` : ''
   const names = models.map(({ choice }) => modelName(choice)).join(', ')
   return [
     `${plural(cases.length, 'case')}${marked} × ${plural(samples, 'sample')} on ${names}.`,
+    repeatsSentence(cases),
     shuffle && `Tool order shuffled with seed ${seed}.`,
     distractors.length > 0 && `${plural(distractors.length, 'distractor')}.`,
   ]

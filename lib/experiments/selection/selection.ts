@@ -1,9 +1,10 @@
-import type { Instructions } from '../../tools/mcp/instructions'
 import { z } from 'zod'
 import { ModelChoice, type PricedModel } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import type { Script } from '../../scenario/script'
 import type { CountedTool } from '../../scenario/tool'
+import { Variant } from '../../scenario/variant'
+import type { Instructions } from '../../tools/mcp/instructions'
 import type { Experiment } from '../experiment'
 import type { Cost } from '../attempt'
 import { Case, MAX_CASES, Wording } from './case'
@@ -18,6 +19,8 @@ export const SelectionOptions = z.strictObject({
     .array(z.strictObject({ name: z.string(), tools: z.array(Wording) }))
     .max(10)
     .default([]),
+  /** Each gives one more catalog, such as that of another build. */
+  variants: z.array(Variant).max(10).default([]),
   /** More models to compare with the scenario's. */
   models: z.array(ModelChoice).max(10).default([]),
   samples: z.int().positive().max(1000).default(1),
@@ -32,6 +35,8 @@ export const SelectionRequest = SelectionOptions.extend({
   scenario: Scenario,
   /** What the scenario's own catalog is called in the report. */
   label: z.string().optional(),
+  /** Those that a snapshot holds, where one is the scenario's catalog. */
+  instructions: z.array(z.strictObject({ server: z.string(), text: z.string() })).default([]),
   cases: z.array(Case).min(1, 'expected at least one case').max(MAX_CASES),
 })
 export type SelectionRequest = z.infer<typeof SelectionRequest>
@@ -39,6 +44,14 @@ export type SelectionRequest = z.infer<typeof SelectionRequest>
 /** Cases and results call a tool by its name in the first catalog, whatever a later one renames it to. */
 export type TriedTool = CountedTool & { firstName?: string }
 export const knownAs = (tool: TriedTool): string => tool.firstName ?? tool.name
+
+export interface TriedCatalog {
+  name: string
+  tools: TriedTool[]
+  /** A variant's, in place of the trial's. */
+  instructions?: Instructions[]
+  system?: string
+}
 
 export interface SelectionVariant {
   name: string
@@ -65,7 +78,7 @@ export interface Selection {
   /** Of the scenario's servers. They follow the system prompt. */
   instructions?: Instructions[]
   script: Script
-  catalogs: { name: string; tools: TriedTool[] }[]
+  catalogs: TriedCatalog[]
   distractors: CountedTool[]
   models: PricedModel[]
   variants: SelectionVariant[]

@@ -24,6 +24,7 @@ import {
   SCRIPTED_SELECTION_WARNING,
   type SelectionExperiment,
 } from './selection'
+import { testedChangeBlocks, testedChangesOf, testedWordingBlocks } from './tested-wording'
 
 const MOST_LISTED = 15
 
@@ -94,6 +95,7 @@ export function selectionBlocksOf(experiment: SelectionExperiment, report: Selec
     rates,
     ...verdicts,
     ...misses,
+    ...(spec.rewrite ? [] : testedChangeBlocks(spec)),
   ]
 }
 
@@ -134,6 +136,7 @@ export function selectionSummaryOf(experiment: SelectionExperiment, report: Sele
     warning: hasScriptedModel(spec) ? SCRIPTED_SELECTION_WARNING : undefined,
     spent: settle(trials).spent,
     rewrite: spec.rewrite,
+    differences: testedChangesOf(spec),
     variants: report.map(({ difference, ...variant }) => ({
       ...variant,
       difference: difference && {
@@ -154,6 +157,7 @@ export function writeSelectionReport(experiment: SelectionExperiment, format: Ex
       null,
       2,
     )
-  const [title, blocks] = [`Selection trial: ${experiment.name}`, selectionBlocksOf(experiment, report)]
+  const title = `Selection trial: ${experiment.name}`
+  const blocks = [...selectionBlocksOf(experiment, report), ...testedWordingBlocks(experiment.spec)]
   return format === 'html' ? htmlPage(title, blocks.map(blockHtml)) : markdownOf(title, blocks)
 }

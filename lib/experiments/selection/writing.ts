@@ -5,6 +5,7 @@ import { parseJson } from '../../base/json-path'
 import { shuffled } from '../random'
 import { settle } from '../attempt'
 import { callsLabel, type Case, expectedLabel, type Wording } from './case'
+import { plainPrompt } from './equal-cases'
 import { itemAt, knownAs, type Rewrite, type Selection, type SelectionExperiment, type TriedTool } from './selection'
 
 const MOST_FAILURES_SHOWN = 40
@@ -46,7 +47,7 @@ export function writtenCases(reply: string, tools: Wording[], count: number): Ca
  */
 export function splitCases({ cases, seed }: Selection): { shown: number[]; held: number[] } {
   const usable = cases.flatMap((given, place) =>
-    given.catalog ? [] : { ...given, place, label: expectedLabel(given) },
+    given.catalog ? [] : { prompt: plainPrompt(given.prompt), place, label: expectedLabel(given) },
   )
   const sorted = shuffled(usable, seed).toSorted((a, b) => Number(a.label > b.label) - Number(a.label < b.label))
   const prompts = [...new Set(sorted.map(({ prompt }) => prompt))]

@@ -12,6 +12,7 @@ const head = { name: 'weather', description: 'Forecast.' }
 const mcp = { ...head, inputSchema: schema }
 const flat = { ...head, parameters: schema }
 const read = (json) => readCatalog(JSON.stringify(json))
+const sent = (tools) => tools.map(({ declared: _, ...tool }) => tool)
 const contractsOf = (tools) => tools.map((tool) => definedTool(tool, () => undefined).contract)
 
 test.each(
@@ -37,7 +38,14 @@ test.each(
     },
   }),
 )('reads %s', (_, json) => {
-  expect(read(json)).toEqual([{ ...flat, effect: 'read-only', answer: { kind: 'canned', result: expect.anything() } }])
+  expect(read(json)).toEqual([
+    {
+      ...flat,
+      declared: expect.anything(),
+      effect: 'read-only',
+      answer: { kind: 'canned', result: expect.anything() },
+    },
+  ])
 })
 
 test("Gemini's dialect validates as it would there", () => {
@@ -72,7 +80,7 @@ test.each([
 
 test.each(CATALOG_FORMATS)('an export as %s reads back the same', (format) => {
   const tools = read([mcp, { name: 'bare' }])
-  expect(read(exportCatalog(contractsOf(tools), format))).toEqual(tools)
+  expect(sent(read(exportCatalog(contractsOf(tools), format)))).toEqual(sent(tools))
 })
 
 const corpus = process.env.TURNSCOPE_CORPUS
@@ -83,7 +91,8 @@ test.skipIf(!corpus)('all 355 real tools load, compile and survive every export'
   const tools = files.flatMap((file) => readCatalog(readFileSync(join(folder, file), 'utf8')))
   expect(tools).toHaveLength(355)
   for (const { parameters } of tools) expect(compileSchema(parameters)).toBeTypeOf('function')
-  for (const format of CATALOG_FORMATS) expect(read(exportCatalog(contractsOf(tools), format))).toEqual(tools)
+  for (const format of CATALOG_FORMATS)
+    expect(sent(read(exportCatalog(contractsOf(tools), format)))).toEqual(sent(tools))
 })
 
 test('a catalog joins the defined tools without losing how one answers', () => {

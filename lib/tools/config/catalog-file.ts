@@ -1,13 +1,23 @@
 import { preview } from '../../base/format'
 import { InputError } from '../../base/input-error'
-import { isJsonObject, type Json } from '../../base/content'
+import { isJsonObject, type Json, type JsonObject } from '../../base/content'
 import type { Scenario } from '../../scenario/scenario'
-import type { DefinedTool, ToolContract } from '../../scenario/tool'
+import { type DefinedTool, overrideOf, type ToolContract, type ToolOverride } from '../../scenario/tool'
 import { schemaKeyOf, schemaOf, toolsIn } from '../../scenario/tool-json'
 import { readPastedJson } from './pasted-json'
 
 export const CATALOG_FORMATS = ['mcp', 'openai', 'anthropic', 'gemini'] as const
 export type CatalogFormat = (typeof CATALOG_FORMATS)[number]
+
+/** A provider's form has no place for these, so a tool in one declares nothing. */
+function declaredIn({ inputSchema, title, annotations, outputSchema }: JsonObject): DefinedTool['declared'] {
+  if ((inputSchema ?? annotations ?? outputSchema) === undefined) return {}
+  return {
+    ...(typeof title === 'string' && { title }),
+    ...(isJsonObject(outputSchema) && { outputSchema }),
+    annotations: isJsonObject(annotations) ? annotations : {},
+  }
+}
 
 function readTool(entry: Json, index: number): DefinedTool {
   const fields = isJsonObject(entry) ? entry : {}
@@ -25,6 +35,7 @@ function readTool(entry: Json, index: number): DefinedTool {
     name,
     description: description ?? '',
     parameters: schema,
+    declared: declaredIn(fields),
     effect: 'read-only',
     answer: {
       kind: 'canned',
@@ -46,25 +57,39 @@ export function catalogIn(json: Json): DefinedTool[] {
   )
 }
 
-export const mcpToolOf = ({ name, description, parameters, returns, effect, untrusted }: ToolContract) => ({
-  name,
-  description,
-  inputSchema: { ...parameters, type: 'object' as const },
-  ...(isJsonObject(returns) && returns.type === 'object' && { outputSchema: returns }),
-  annotations: {
-    readOnlyHint: effect === 'read-only',
-    destructiveHint: effect === 'consequential',
-    openWorldHint: untrusted,
-  },
+const hintsOf = ({ effect, untrusted }: ToolOverride): JsonObject => ({
+  ...(effect && { readOnlyHint: effect === 'read-only', destructiveHint: effect === 'consequential' }),
+  ...(untrusted !== undefined && { openWorldHint: untrusted }),
 })
 
+/** Hints are those that the tool declared, but for what the person has classed otherwise. Our own tools' follow their contract. */
+export function mcpToolOf(tool: ToolContract, { effect, untrusted }: ToolOverride = {}) {
+  const { name, description, parameters, returns, declared } = tool
+  const outputSchema = declared?.outputSchema ?? returns
+  const own = declared?.annotations
+  // Needing approval says that a tool writes, and not that it destroys.
+  const kept = effect === 'consequential' && own?.destructiveHint === false && { destructiveHint: false }
+  return {
+    name,
+    ...(declared?.title !== undefined && { title: declared.title }),
+    description,
+    inputSchema: { ...parameters, type: 'object' as const },
+    ...(isJsonObject(outputSchema) && (declared || outputSchema.type === 'object') && { outputSchema }),
+    annotations: declared ? { ...own, ...hintsOf({ effect, untrusted }), ...kept } : hintsOf(tool),
+  }
+}
+
 /** For MCP a `tools/list` result; for a provider, the value of a request's `tools`. */
-export function exportCatalog(tools: ToolContract[], format: CatalogFormat): Json {
+export function exportCatalog(
+  tools: ToolContract[],
+  format: CatalogFormat,
+  overrides: Scenario['overrides'] = {},
+): Json {
   const declared = (schemaKey: string) =>
     tools.map(({ name, description, parameters }) => ({ name, description, [schemaKey]: parameters }))
   switch (format) {
     case 'mcp':
-      return { tools: tools.map(mcpToolOf) }
+      return { tools: tools.map((tool) => mcpToolOf(tool, overrideOf(overrides, tool))) }
     case 'openai':
       return declared('parameters').map((tool) => ({ type: 'function', function: tool }))
     case 'anthropic':
@@ -80,10 +105,11 @@ export function mergeCatalog(scenario: Pick<Scenario, 'tools' | 'builtins'>, cat
   const taken = new Set(scenario.builtins)
   const names: Record<'added' | 'updated' | 'leftOut', string[]> = { added: [], updated: [], leftOut: [] }
   for (const tool of catalog) {
-    const { name, description, parameters } = tool
+    const { name, description, parameters, declared } = tool
     const before = tools.get(name)
     names[taken.has(name) ? 'leftOut' : before ? 'updated' : 'added'].push(name)
-    if (!taken.has(name)) tools.set(name, { ...(before ?? tool), description, parameters })
+    if (!taken.has(name))
+      tools.set(name, { ...(before ?? tool), description, parameters, ...(declared?.annotations && { declared }) })
     taken.add(name)
   }
   return { tools: [...tools.values()], ...names }

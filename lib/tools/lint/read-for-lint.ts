@@ -14,6 +14,13 @@ const UNBROKEN = /(?<![\p{L}\p{M}])[\p{L}\p{M}]{256}|(?<![^\p{L}\p{N}])[^\p{L}\p
 const tokensOf = (json: string, isHuge: boolean) =>
   isHuge || UNBROKEN.test(json) ? Math.round(Buffer.byteLength(json) / 4) : countTokens(json)
 
+/** The tokens of each tool's name, description and schema. */
+export function sentTokens(tools: object[]): number[] {
+  const sent = tools.map((tool) => JSON.stringify(tool))
+  const isHuge = sumOf(sent, ({ length }) => length) > MOST_COUNTED
+  return sent.map((json) => tokensOf(json, isHuge))
+}
+
 const saysReadOnly = (entry: Json | undefined) =>
   isJsonObject(entry) && isJsonObject(entry.annotations) && entry.annotations.readOnlyHint === true
 
@@ -22,13 +29,12 @@ export function readForLint(text: string): CountedTool[] {
   const json = readPastedJson(text, 'catalog')
   const entries = toolsIn(json)
   const tools = catalogIn(json).map(({ name, description, parameters }) => ({ name, description, parameters }))
-  const sent = tools.map((tool) => JSON.stringify(tool))
-  const isHuge = sumOf(sent, ({ length }) => length) > MOST_COUNTED
+  const tokens = sentTokens(tools)
   return tools.map((tool, index) => ({
     ...DEFAULT_TERMS,
     ...tool,
     ...(saysReadOnly(entries[index]) && { effect: 'read-only' }),
     source: { kind: 'mcp', name: tool.name },
-    tokens: tokensOf(sent[index] ?? '', isHuge),
+    tokens: tokens[index] ?? 0,
   }))
 }

@@ -13,6 +13,7 @@ const MAX_PAGES = 1000
 const Page = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() })
 const Listed = z.object({
   name: z.string().min(1),
+  title: z.string().optional().catch(undefined),
   description: z.string().catch(''),
   inputSchema: JsonObject.catch({ type: 'object', properties: {} }),
   outputSchema: JsonObject.optional().catch(undefined),

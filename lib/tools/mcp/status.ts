@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../../base/content'
 /** A tool as its server lists it. */
 export interface ListedTool {
   name: string
+  title?: string
   description: string
   inputSchema: JsonObject
   outputSchema?: JsonObject

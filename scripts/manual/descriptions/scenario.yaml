@@ -59,6 +59,7 @@ tools:
   name: Sent to the model
   description: Sent to the model
   parameters: The JSON Schema of its arguments. By default it takes none
+  declared: The title, annotations and output schema that a catalog file gave it. They are kept for exports and diffs, and the loop ignores them
   answer: How a call is answered, by one of the kinds below
 tools.answer:
   canned: Always returns `result`
