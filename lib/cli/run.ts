@@ -14,6 +14,8 @@ import type { Run } from '../trace/run'
 import type { Scenario } from '../scenario/scenario'
 import { limitsOf } from '../scenario/setup'
 import { askAtPause, ask, hasTerminal } from './terminal/ask'
+import { askForServer } from './terminal/ask-for-server'
+import { noticeWords } from '../trace/notice-words'
 import { describeRun } from './terminal/describe-run'
 import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
@@ -60,6 +62,8 @@ function progressOf({ events, calls }: Run): () => void {
     for (const event of events.slice(seen)) {
       if (event.type === 'model-failed' && event.retryInMs !== undefined)
         note(`Retrying: ${preview(event.error.message, 200)}`)
+      if (event.type === 'call-reported' && process.stderr.isTTY)
+        note(`${calls.get(event.call)?.request.name}: ${preview(noticeWords(event.notice), 200)}`)
       if (event.type === 'call-observed' && process.stderr.isTTY)
         note(`${calls.get(event.call)?.request.name}: ${event.outcome}`)
     }
@@ -96,6 +100,7 @@ async function start(engine: Engine, name: string | undefined, flags: RunFlags):
     )
   await agreeTo(scenario, access, trust)
   const context = requestContext(engine, access)
+  context.ask = askForServer(context, flags.approve)
 
   if (message !== undefined)
     return [

@@ -1,5 +1,5 @@
 import type { RunEvent } from '../trace/events'
-import { type Run, statusOf } from '../trace/run'
+import { requestsIn, type Run, statusOf } from '../trace/run'
 import { modelName } from '../scenario/model'
 
 export type TimelineKind = 'model' | 'tool' | 'waiting'
@@ -92,9 +92,11 @@ export function timelineOf(run: Run, now?: number): Timeline | null {
   }
 
   for (const { attempts, observed, request, iteration, thread } of run.calls.values())
-    for (const [index, { started, ended }] of attempts.entries()) {
+    for (const [index, { started, ended, messages = [] }] of attempts.entries()) {
       const about = { label: request.name, seq: (observed ?? started).seq, depth: iteration.turn.thread.depth }
       add(thread ? 'agent' : 'tool', started, ended, { ...about, failed: ended?.failure !== undefined })
+      for (const { asked, answered } of requestsIn(messages))
+        add('person', asked, answered, { ...about, label: `For a person to answer ${request.name}` })
       const next = attempts[index + 1]?.started
       if (ended && next) add('backoff', ended, next, { ...about, label: `Before trying ${request.name} again` })
     }

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events'
 import pLimit, { type LimitFunction } from 'p-limit'
 import manifest from '../../package.json'
 import type { Debug } from '../loop/debug'
+import type { Asked, GivenAnswer, Loop } from '../loop/loop'
 import type { Delta } from '../models/model'
 import { openSqliteStore } from '../store/sqlite/sqlite-store'
 import type { Store } from '../store/store'
@@ -23,6 +24,8 @@ export interface Live {
   done: Promise<void>
   /** What has streamed so far from the model call that began at event `seq`. */
   draft?: { seq: number } & Record<Delta['kind'], string>
+  /** What a server has asked, while it waits for an answer from the browser. */
+  request?: { asked: Asked; answer(given: GivenAnswer): void }
 }
 
 /** What the use cases share within one process. */
@@ -78,6 +81,8 @@ export interface RequestContext extends Engine {
   redactor: Redactor
   /** Set for an experiment's attempt, whose model calls all pass through it. */
   meter?: Meter
+  /** Answers what servers ask during calls. Without it, they wait for an answer from the browser. */
+  ask?: Loop['ask']
   /** Set by a way in that may start an experiment. It is loaded only if that runs a program. */
   launcher?: () => Promise<Launcher>
 }

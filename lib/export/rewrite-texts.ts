@@ -4,7 +4,9 @@ export type TextRewriter = (text: string) => string
 
 /** The keys under which events and scenarios hold what someone wrote. Ids, names and hashes are under none of them. */
 const WORDS = new Set(
-  'text detail note message system description samples around derivation script code faults raw parameters'.split(' '),
+  'text detail note message system description samples around derivation script code faults raw parameters link'.split(
+    ' ',
+  ),
 )
 /** The same for data, in which a number can be private too. */
 const DATA = new Set(['args', 'result', 'value'])

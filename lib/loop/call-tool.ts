@@ -6,6 +6,7 @@ import { isWindowTool } from '../tools/window-tool'
 import type { ToolFailure } from '../trace/events'
 import { type Call, guardedArgs, isAllowed } from '../trace/run'
 import { type Fault, isNamed, type ToolContract } from '../scenario/tool'
+import { openCallClient } from './call-client'
 import { sleep, whenAborted, withTimeout } from './clock'
 import { type Loop, record, withoutSecrets } from './loop'
 import { readResult } from './read-result'
@@ -57,13 +58,14 @@ export async function callTool(loop: Loop, call: Call, tool: ToolContract): Prom
 async function attempt(loop: Loop, call: Call, tool: ToolContract, faults: Fault[]): Promise<Ending> {
   const { signal, clock, run } = loop
   const { scenario } = call.iteration.turn.setup
+  const client = tool.source.kind === 'mcp' ? openCallClient(loop, call) : undefined
   const real = () => {
     signal.throwIfAborted()
     if (isWindowTool(tool)) return readResult(loop, call)
     if (isSearchTool(tool)) return searchFor(call)
     const runTool = loop.tool(tool.name)
     if (!runTool) throw new Error('its source no longer offers it')
-    return runTool(guardedArgs(call) ?? {}, { scenario, world: run.world, now: clock.now(), signal })
+    return runTool(guardedArgs(call) ?? {}, { scenario, world: run.world, now: clock.now(), signal, client })
   }
   const faulty = faults.reduceRight((inner, fault) => () => withFault(fault, inner, (ms) => sleep(loop, ms)), real)
   try {
@@ -72,6 +74,8 @@ async function attempt(loop: Loop, call: Call, tool: ToolContract, faults: Fault
   } catch (error) {
     if (!signal.aborted)
       return { ...errorResult('tool_failed', `${tool.name} failed: ${messageOf(error)}`), failure: 'threw' }
+  } finally {
+    if (client) await client.close()
   }
   const doubt = tool.effect === 'read-only' ? '' : ' It may or may not have taken effect: check before asking again.'
   if (signal.reason !== 'timeout')

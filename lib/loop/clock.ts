@@ -8,6 +8,8 @@ export interface Clock {
   after(ms: number, action: () => void): () => void
   /** Lets other requests be served during long work. A clock that is not the real one needs none. */
   pause?: () => Promise<void> | undefined
+  /** Stops every timer until the function that it returns is called. */
+  hold?(): () => void
 }
 
 export const systemClock: Clock = {
@@ -17,6 +19,41 @@ export const systemClock: Clock = {
     const timer = setTimeout(action, ms)
     return () => clearTimeout(timer)
   },
+}
+
+/** A clock whose timers can be held while a person answers. One hold lasts at a time. */
+export function holdable(clock: Clock): Clock {
+  const timers = new Set<{ start(): void; stop(): void }>()
+  let isHeld = false
+  return {
+    now: () => clock.now(),
+    pause: clock.pause,
+    after(ms, action) {
+      let [left, since] = [ms, 0]
+      let callOff: (() => void) | undefined
+      const timer = {
+        start() {
+          since = clock.now()
+          callOff = clock.after(Math.max(0, left), () => timers.delete(timer) && action())
+        },
+        stop() {
+          left -= clock.now() - since
+          callOff?.()
+        },
+      }
+      timers.add(timer)
+      if (!isHeld) timer.start()
+      return () => timers.delete(timer) && callOff?.()
+    },
+    hold() {
+      isHeld = true
+      for (const timer of timers) timer.stop()
+      return () => {
+        isHeld = false
+        for (const timer of timers) timer.start()
+      }
+    },
+  }
 }
 
 /** Runs `work` with a signal that aborts when `parent` does, or with `reason` after `ms`. */

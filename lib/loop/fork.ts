@@ -4,7 +4,7 @@ import { textContent, textOf } from '../base/content'
 import type { RunEvent } from '../trace/events'
 import { foldEvents } from '../trace/fold'
 import { callId } from '../trace/reply'
-import type { Call, Run, Thread, Turn } from '../trace/run'
+import { type Call, hasSampled, type Run, type Thread, type Turn } from '../trace/run'
 import type { Setup } from '../scenario/setup'
 import { rootTurn } from '../trace/step'
 import { changeSetup, setupChangeOf } from './begin-run'
@@ -27,6 +27,9 @@ export interface ForkPoint {
 
 function locate(run: Run, step: number): { event: RunEvent; turn: Turn; call?: Call } {
   const event = run.events[step]
+  // A server's sampling exists only while its call runs, so that call is what is done again.
+  const host = run.calls.get(event?.thread ?? '')
+  if (host?.attempts[0] && hasSampled(host)) return locate(run, host.attempts[0].started.seq)
   const thread = event?.thread === undefined ? run.main : run.calls.get(event.thread)?.thread
   const turn = thread?.turns.findLast(({ started }) => started.seq <= step)
   if (!event || !turn) throw new InputError(`Event ${step} is not a step of a turn, so the run cannot be forked there.`)

@@ -75,7 +75,7 @@ export function replies(...list) {
 }
 
 /** The real loop with no store. `send` runs a turn and `act` answers a pause; both resolve to the run. */
-export function harness({ scenario: given = {}, tools: extra = [], model, keys = [], clock = systemClock } = {}) {
+export function harness({ scenario: given = {}, tools: extra = [], model, ask, keys = [], clock = systemClock } = {}) {
   let controller
   const state = { run: undefined, deltas: [], saves: [], cancel: () => controller.abort('cancelled') }
   const open = (scenario) => {
@@ -103,6 +103,7 @@ export function harness({ scenario: given = {}, tools: extra = [], model, keys =
         model ??
         (choice.provider === 'scripted' ? scriptedModel(scenario.script, countParts) : providerModel(choice, keys[0])),
       tool: (name) => tools.find((tool) => tool.contract.name === name)?.run,
+      ask,
       redactor: redactorOf(() => keys),
       save: async (durable = false) => void state.saves.push({ count: state.run.events.length, durable }),
       onDelta: (_, delta) => state.deltas.push(delta),

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { ModelChoice } from '../scenario/model-schema'
+import { ServerAnswer } from '../trace/server-message'
 
 /** What a person can do to a run that is not running, short of sending a new message. */
 export const Action = z.discriminatedUnion('type', [
@@ -30,6 +32,16 @@ export const Action = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('resume') }),
 ])
 export type Action = z.infer<typeof Action>
+
+/** What a person says to an MCP server that asked something during a call. */
+export const PersonAnswer = z.strictObject({
+  ...ServerAnswer.shape,
+  /** For sampling: the model that replies, if not the turn's. */
+  model: ModelChoice.optional(),
+  /** For sampling by the `human` model: its reply. */
+  text: z.string().optional(),
+})
+export type PersonAnswer = z.infer<typeof PersonAnswer>
 
 /** What a fork changes in the run itself. The prompt, descriptions and model are changed through the scenario. */
 export const ForkEdits = z

@@ -2,11 +2,28 @@ import type { Delta, Model } from '../models/model'
 import type { RunTool } from '../tools/tool'
 import type { NewEvent, RunEvent } from '../trace/events'
 import { applyEvent } from '../trace/fold'
-import type { Run, Thread } from '../trace/run'
-import type { ModelChoice } from '../scenario/model'
+import type { Call, Run, Thread } from '../trace/run'
+import type { ServerAnswer, ServerQuestion } from '../trace/server-message'
+import type { ModelChoice, PricedModel } from '../scenario/model'
 import type { Clock } from './clock'
 import type { Debug } from './debug'
 import { type Redactor, redactorOf } from '../redaction/secrets'
+
+/** What a server asked at event `seq`. The signal aborts when an answer is no longer wanted. */
+export interface Asked {
+  seq: number
+  call: Call
+  request: ServerQuestion
+  signal: AbortSignal
+}
+
+/** The model that a person chose for a server's sampling request. */
+export interface Sampler {
+  model: PricedModel
+  call: Model
+}
+
+export type GivenAnswer = ServerAnswer & { by: string; sampler?: Sampler }
 
 /** All that the loop is handed each time it continues a run. It keeps no state beyond the run's events. */
 export interface Loop {
@@ -18,6 +35,8 @@ export interface Loop {
   cause?: string
   model(choice: ModelChoice): Model
   tool(name: string): RunTool | undefined
+  /** Answers a server during a call. The call is still running in this process, so the turn does not pause for it. */
+  ask?(asked: Asked): Promise<GivenAnswer | undefined>
   redactor: Redactor
   /** Stores the events recorded since the last save, all or none. `durable` also waits for the disk. */
   save(durable?: boolean): Promise<void>

@@ -6,7 +6,7 @@ import { type Check, failedCheck } from '../trace/check'
 import { textOf } from '../base/content'
 import type { RunEvent } from '../trace/events'
 import { applyEvent, foldEvents } from '../trace/fold'
-import { observationOf, type Run } from '../trace/run'
+import { hasSampled, observationOf, type Run } from '../trace/run'
 import type { Setup } from '../scenario/setup'
 import { wantsAttempt } from './call-tool'
 import { type Loop, NO_OUTSIDE_CALLS } from './loop'
@@ -183,6 +183,12 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
 
   for (const event of rest) {
     await pause()
+    const host = recorded.calls.get(event.thread ?? '')
+    if (host && hasSampled(host)) {
+      // The server asked for this model call, so it is no step of the loop.
+      applyEvent(run, event)
+      continue
+    }
     const differs = (kind: Divergence['kind'], [was, is]: [string, string]): Replay => ({
       steps,
       difference: { seq: event.seq, step: placeOf(event, recorded), kind, recorded: was, replayed: is },

@@ -4,7 +4,7 @@ import type { Turn } from '../trace/run'
 import { limitsOf } from '../scenario/setup'
 import { traceAt } from '../trace/traced'
 import { act } from './act'
-import { withTimeout } from './clock'
+import { holdable, withTimeout } from './clock'
 import { conclude, isFinal, stop, stopForSignal } from './conclude'
 import { dueMasks, packContext } from './context-pack'
 import { isAtBreakpoint } from './debug'
@@ -16,7 +16,8 @@ export async function runTurn(loop: Loop): Promise<void> {
   const turn = loop.run.main.turns.at(-1)
   if (!turn) throw new Error('A run with no turn cannot be continued.')
   const { ms } = limitsOf(turn.setup)
-  await withTimeout(loop, [ms && ms - turn.spent.ms, 'time-cap'], (signal) => advance({ ...loop, signal }, turn))
+  const timed = { ...loop, clock: holdable(loop.clock) }
+  await withTimeout(timed, [ms && ms - turn.spent.ms, 'time-cap'], (signal) => advance({ ...timed, signal }, turn))
   await loop.save()
 }
 

@@ -1,6 +1,22 @@
 import { type Content, type Json, type JsonObject, textContent } from '../base/content'
 import type { Scenario } from '../scenario/scenario'
 import type { ToolContract } from '../scenario/tool'
+import type { ReplyPart } from '../trace/reply'
+import type { Elicitation, Sampling, ServerAnswer, ServerNotice } from '../trace/server-message'
+
+export interface SampledReply {
+  parts: ReplyPart[]
+  finish: 'stop' | 'length' | 'refusal'
+  model: string
+}
+
+/** What a tool's server may ask for and report during a call. A signal aborts when the server withdraws its request. */
+export interface CallClient {
+  elicit(request: Elicitation, signal: AbortSignal): Promise<ServerAnswer>
+  /** Undefined unless the person allows it. */
+  sample(request: Sampling, signal: AbortSignal): Promise<SampledReply | undefined>
+  notify(notice: ServerNotice): void
+}
 
 export interface ToolContext {
   scenario: Scenario
@@ -10,6 +26,8 @@ export interface ToolContext {
   now: number
   /** Aborts on a timeout or a cancel. The loop does not wait for a tool that ignores it. */
   signal: AbortSignal
+  /** Without it, a server's requests are declined. */
+  client?: CallClient
 }
 
 export interface ToolResult {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { Check, Claim } from './check-schema'
 import { Content, JsonObject } from '../base/content-schema'
 import { CallPart, ModelError, ReplyPart, Usage } from './reply-schema'
+import { ServerAnswer, ServerNotice, ServerQuestion } from './server-message'
 import { SessionFile } from './files/session-file'
 import { Price, ServiceTier } from '../scenario/model-schema'
 import { Setup } from '../scenario/setup-schema'
@@ -169,6 +170,11 @@ export const RunEvent = z.discriminatedUnion('type', [
     note: z.string().optional(),
   }),
   event('call-started', { call }),
+  /** The tool's server asks something of the person. No timeout runs until it is answered. */
+  event('call-asked', { call, request: ServerQuestion }),
+  /** Answers the call's last request. The model call of a sampling request follows on the call's thread. */
+  event('call-answered', { call, ...ServerAnswer.shape, by: z.string() }),
+  event('call-reported', { call, notice: ServerNotice }),
   event('call-ended', {
     call,
     result: Content,

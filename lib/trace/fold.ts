@@ -104,7 +104,7 @@ function countTime(run: Run, event: RunEvent): void {
     // A trace's times have gaps and may be out of order.
     if (event.at === null || event.type === 'turn-started' || event.type === 'run-forked') return
     turn.spent.ms = Math.max(turn.spent.ms, event.at - (turn.firstAt ??= turn.started.at ?? event.at))
-  } else if (turn && previous && !turn.stopped && !run.paused && event.type !== 'run-forked')
+  } else if (turn && previous && !turn.stopped && !run.paused && !run.asked && event.type !== 'run-forked')
     turn.spent.ms += msBetween(previous, event) ?? 0
 }
 
@@ -286,6 +286,8 @@ function addReply(
 
 function applyToCall(run: Run, call: Call, event: RunEvent): void {
   const { name } = call.request
+  if (event.type === 'call-asked') run.asked = event
+  else if (run.asked?.call === call.id && event.type !== 'call-reported') run.asked = undefined
   switch (event.type) {
     case 'call-guarded':
       call.guard = event
@@ -297,6 +299,11 @@ function applyToCall(run: Run, call: Call, event: RunEvent): void {
     case 'call-started':
       call.attempts.push({ started: event })
       run.attemptsByTool.set(name, (run.attemptsByTool.get(name) ?? 0) + 1)
+      break
+    case 'call-asked':
+    case 'call-answered':
+    case 'call-reported':
+      ;(required(call.attempts.at(-1), event).messages ??= []).push(event)
       break
     case 'call-ended':
       required(call.attempts.at(-1), event).ended = event

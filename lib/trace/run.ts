@@ -29,6 +29,8 @@ export interface Run {
   fork?: EventOf<'run-forked'>
   /** Set while the run waits for a person. */
   paused?: EventOf<'turn-paused'>
+  /** Set while a running call waits for a person to answer its server. */
+  asked?: EventOf<'call-asked'>
 }
 
 export interface Thread {
@@ -128,12 +130,27 @@ export interface Call {
   guard?: EventOf<'call-guarded'>
   decided?: EventOf<'call-decided'>
   /** More than one when the loop retried. */
-  attempts: { started: EventOf<'call-started'>; ended?: EventOf<'call-ended'> }[]
+  attempts: { started: EventOf<'call-started'>; messages?: ServerMessage[]; ended?: EventOf<'call-ended'> }[]
   thread?: Thread
   observed?: EventOf<'call-observed'>
   /** Of a tool search: the tools that it added to those that the model is sent. */
   loaded?: CountedTool[]
 }
+
+/** What passed between a tool's server and the person while a call ran. */
+export type ServerMessage = EventOf<'call-asked' | 'call-answered' | 'call-reported'>
+
+/** Each of a server's requests, with its answer once there is one. */
+export function requestsIn(messages: readonly ServerMessage[]) {
+  const answers = messages.filter((message) => message.type === 'call-answered')
+  return messages
+    .filter((message) => message.type === 'call-asked')
+    .map((asked, index) => ({ asked, answered: answers.at(index) }))
+}
+
+/** Its thread holds model calls that its server asked for, and no sub-agent. */
+export const hasSampled = ({ thread, attempts }: Call): boolean =>
+  thread !== undefined && attempts.some(({ messages }) => messages)
 
 export type RunStatus = 'running' | 'paused' | 'stopped'
 

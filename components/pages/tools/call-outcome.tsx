@@ -4,8 +4,10 @@ import { PauseCard } from '@/components/run/chat/pause-card'
 import { GuardDetails } from '@/components/run/inspector/call-details'
 import { CheckList } from '@/components/run/inspector/check-list'
 import { EventContent, observationEvent } from '@/components/run/inspector/event-content'
+import { Notices, RequestCard, ServerMessages } from '@/components/run/server/on-demand'
 import { runAddress } from '@/components/state/run/address'
 import { useRun, useRunState, useRunView } from '@/components/state/run/run-view'
+import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Link } from '@/components/ui/link'
@@ -16,7 +18,7 @@ import { type Call, msBetween } from '@/lib/trace/run'
 
 function Observed({ call, runId }: { call: Call; runId: string }) {
   const { observed, attempts } = call
-  const result = attempts.at(-1)?.ended
+  const { ended: result, messages } = attempts.at(-1) ?? {}
   const shown = observationEvent(call)
   if (!observed || !shown) return null
   const ms = attempts[0] ? msBetween(attempts[0].started, result) : null
@@ -42,6 +44,7 @@ function Observed({ call, runId }: { call: Call; runId: string }) {
           <EventContent event={result} />
         </Fold>
       )}
+      {messages && <ServerMessages messages={messages} />}
       <CheckList checks={observed.checks} />
       <Fold title="Arguments and call guards">
         <GuardDetails call={call} />
@@ -58,6 +61,8 @@ export function CallOutcome() {
   const trouble = useRunState((state) => state.trouble)
   const { error, attempt } = useAction()
   const [call] = run?.calls.values() ?? []
+  const messages = call?.attempts.at(-1)?.messages
+  const { model } = useScenario()
   const stopped = run?.main.turns.at(-1)?.stopped
   return (
     <section key={id} aria-label="Result" className="min-w-0 space-y-3">
@@ -69,6 +74,8 @@ export function CallOutcome() {
         </p>
       ) : call?.observed ? (
         <Observed call={call} runId={id} />
+      ) : run?.asked ? (
+        <RequestCard key={run.asked.seq} run={run} asked={run.asked} model={model} />
       ) : call && run?.paused ? (
         <PauseCard call={call} waitsFor="approval" />
       ) : stopped ? (
@@ -81,6 +88,7 @@ export function CallOutcome() {
           </Button>
         </p>
       )}
+      {messages && !call?.observed && <Notices messages={messages} last={8} />}
     </section>
   )
 }

@@ -1,8 +1,9 @@
 import { LoaderCircle } from 'lucide-react'
 import { useEffect, useState } from 'react'
+import { Notices, RequestCard } from '@/components/run/server/on-demand'
 import { useRunState } from '@/components/state/run/run-view'
 import type { EventOf } from '@/lib/trace/events'
-import type { Run } from '@/lib/trace/run'
+import { hasSampled, type Run } from '@/lib/trace/run'
 
 const Doing = ({ children }: { children: string }) => (
   <p className="flex items-center gap-1.5 text-muted">
@@ -30,13 +31,18 @@ function Retrying({ failed: { at, error, retryInMs = 0 } }: { failed: EventOf<'m
 /** What a running turn is doing, with the text that the model has streamed. */
 export function Working({ run }: { run: Run }) {
   const draft = useRunState((state) => state.draft)
+  if (run.asked) return <RequestCard key={run.asked.seq} run={run} asked={run.asked} />
   const decision = run.decisions.at(-1)
   const ended = decision?.ended
   if (ended?.type === 'model-failed' && ended.retryInMs !== undefined)
     return <Retrying key={ended.seq} failed={ended} />
 
   const streaming = decision && !ended && !decision.started.thread && draft?.seq === decision.started.seq && draft
-  const running = decision?.iteration.calls.find((call) => call.attempts.length > 0 && !call.observed)
+  const host = decision?.iteration.turn.thread.parent
+  const { calls = [] } = (host && hasSampled(host) && !host.observed ? host : decision)?.iteration ?? {}
+  const open = calls.filter((call) => call.attempts.length > 0 && !call.observed)
+  const running = open.find(({ attempts }) => !attempts.at(-1)?.ended) ?? open[0]
+  const messages = running?.attempts.at(-1)?.messages
   const { reasoning = '', text = '' } = streaming || {}
   return (
     <>
@@ -47,6 +53,7 @@ export function Working({ run }: { run: Run }) {
       <Doing>
         {running ? `Running ${running.request.name}` : decision && !ended ? 'The model is deciding' : 'Working'}
       </Doing>
+      {messages && <Notices messages={messages} last={3} />}
     </>
   )
 }

@@ -1,5 +1,6 @@
 import { AgentCost } from '@/components/run/bill/agent-cost'
 import { ObservationCost, SentSize } from '@/components/run/bill/observation-cost'
+import { ServerMessages } from '@/components/run/server/on-demand'
 import { Facts } from '@/components/ui/content/facts'
 import { TextView } from '@/components/ui/content/text-view'
 import { ToolChips } from '@/components/ui/content/tool-chips'
@@ -62,7 +63,7 @@ export function GuardDetails({ call }: { call: Call }) {
 
 export function CallDetails({ call, attempt }: { call: Call; attempt: number }) {
   const { tool, attempts } = call
-  const { started, ended } = attempts[attempt] ?? {}
+  const { started, ended, messages } = attempts[attempt] ?? {}
   const ms = started ? msBetween(started, ended) : null
   const retries =
     tool?.effect === 'read-only'
@@ -74,6 +75,7 @@ export function CallDetails({ call, attempt }: { call: Call; attempt: number }) 
       <Section title="Arguments, as executed">
         <ArgumentsView args={guardedArgs(call)} />
       </Section>
+      {messages && <ServerMessages messages={messages} />}
       {ended && (
         <Section title="Result">
           <EventContent event={ended} />

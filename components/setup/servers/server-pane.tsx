@@ -18,7 +18,8 @@ import type { McpStatus } from '@/lib/tools/mcp/status'
 import { serverUse } from '@/lib/tools/outside-uses'
 import { removeTools } from '@/lib/tools/tool-names'
 import { CatalogChangesView } from './catalog-changes'
-import { AboutServer, ProtocolLog, StandardError } from './server-output'
+import { LibraryTab } from './library-tab'
+import { AboutServer, LogMessages, ProtocolLog, StandardError } from './server-output'
 
 const STATES: Record<McpStatus['state'], [string, Tone]> = {
   idle: ['not connected', 'plain'],
@@ -49,7 +50,10 @@ export function ServerPane({ name, server }: { name: string; server: McpServer }
   const connect = () => attempt(() => actOnServer(name, { type: isFresh ? 'connect' : 'reconnect' }))
   const tabs = [
     { name: 'Checklist', content: <Checklist status={status} /> },
+    { name: 'Resources', content: <LibraryTab list="resources" status={status} server={server} /> },
+    { name: 'Prompts', content: <LibraryTab list="prompts" status={status} server={server} /> },
     { name: 'About', content: <AboutServer status={status} server={server} /> },
+    { name: 'Log messages', content: <LogMessages status={status} /> },
     { name: 'Standard error', content: <StandardError status={status} /> },
     { name: 'Protocol log', content: <ProtocolLog status={status} /> },
   ]

@@ -1,7 +1,7 @@
 import { preview } from '@/lib/base/format'
 import { messageText } from '@/lib/trace/message-text'
 import { callId } from '@/lib/trace/reply'
-import type { Call, Iteration, Run, Turn } from '@/lib/trace/run'
+import { type Call, hasSampled, type Iteration, type Run, type Turn } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'
 import { traceAt } from '@/lib/trace/traced'
 
@@ -100,7 +100,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
       place(call.id, { kind: 'call', turn, call, attempt: 0 }, 2, line, { from })
     const inner = call.thread && isOpen(call) ? call.thread.turns : []
     for (const innerTurn of inner) {
-      placeTurn(innerTurn, `Sub-agent ${call.request.name}`, from)
+      placeTurn(innerTurn, `${hasSampled(call) ? 'Sampling for' : 'Sub-agent'} ${call.request.name}`, from)
       from = layout.nodes.at(-1) ?? from
     }
     if (inner.length > 0 && call.observed) line = addLine(turn, ROW_GAP, NODE_HEIGHT)

@@ -8,11 +8,13 @@ import { harmless, note } from './printed'
 
 export const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY
 
-/** Resolves to null on Ctrl+C or Ctrl+D. */
-export async function ask(question: string): Promise<string | null> {
+/** Resolves to null on Ctrl+C or Ctrl+D, or when the signal aborts. */
+export async function ask(question: string, signal?: AbortSignal): Promise<string | null> {
   const reader = createInterface({ input: process.stdin, output: process.stderr })
   const closed = new Promise<null>((resolve) => reader.once('close', () => resolve(null)))
-  return Promise.race([reader.question(harmless(question)).catch(() => null), closed]).finally(() => reader.close())
+  return Promise.race([reader.question(harmless(question), { signal }).catch(() => null), closed]).finally(() =>
+    reader.close(),
+  )
 }
 
 const shown = (call: Call) => `${call.request.name} ${JSON.stringify(guardedArgs(call), null, 2)}`

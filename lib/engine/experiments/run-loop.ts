@@ -8,6 +8,8 @@ import { itemAt } from '../../experiments/selection/selection'
 import type { AttemptItem } from '../../experiments/attempt'
 import { systemClock, whenAborted, withTimeout } from '../../loop/clock'
 import { finalFailure } from '../../loop/decide'
+import type { Loop } from '../../loop/loop'
+import { unattendedAnswer } from '../../tools/mcp/form-answer'
 import { STOPPED } from '../../models/reply/explain-error'
 import { preview } from '../../base/format'
 import { messageOf } from '../../base/input-error'
@@ -35,6 +37,14 @@ async function finish(trying: Placing, started: Started): Promise<Started> {
   const action = answerPause(call, run.paused.waitsFor, signal.aborted ? 'none' : spec.approve)
   return finish(trying, await continueRun(context, id, { action, via: 'experiment' }))
 }
+
+/** A form is accepted with its defaults only for a tool that the experiment approves. */
+const answerInPlace =
+  ({ spec: { approve } }: Placing): Loop['ask'] =>
+  async ({ request, call }) => {
+    const mayAccept = approve === 'all' || (approve !== 'none' && approve.includes(call.request.name))
+    return { ...unattendedAnswer(request, mayAccept), by: 'the experiment' }
+  }
 
 /** Why a run says nothing about its variant. A context that overflowed does say something. */
 function failureOf({ main, paused, decisions }: Run): ModelError | undefined {
@@ -72,7 +82,8 @@ async function checkAfter(
 }
 
 /** One attempt by our own loop: a stored run of its own, and the checks that the run settles. */
-export async function runLoop(trying: Placing, item: AttemptItem, wanted: TaskCheck[]): Promise<Ran> {
+export async function runLoop(given: Placing, item: AttemptItem, wanted: TaskCheck[]): Promise<Ran> {
+  const trying = { ...given, context: { ...given.context, ask: answerInPlace(given) } }
   const { context, spec } = trying
   const { design } = spec
   const task = itemAt(design.tasks, item.case)

@@ -11,7 +11,7 @@ import { catalogTools } from '../../tools/catalog'
 import { definedTool } from '../../tools/defined-tool'
 import { instructionsOf } from '../../tools/mcp/instructions'
 import type { Tool } from '../../tools/tool'
-import { isStandIn, modelName } from '../../scenario/model'
+import { isStandIn, type ModelChoice, modelName } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import type { Setup } from '../../scenario/setup'
 import { type Access, keyFor, requireConsent, secretsOf } from '../access'
@@ -26,14 +26,10 @@ export const localTools = async (scenario: Scenario, access: Access): Promise<To
   ...scenario.tools.map((definition) => definedTool(definition, secretsOf(access))),
 ]
 
-function checkModels({ model, cheaper }: Scenario, access: Access): void {
-  for (const choice of cheaper ? [model, cheaper.model] : [model]) {
-    if (!isStandIn(choice) && !choice.id)
-      throw new InputError(
-        `"${modelName(choice)}" names no model. Choose one in the model picker, or write PROVIDER:ID.`,
-      )
-    keyFor(choice, access)
-  }
+export function checkModel(choice: ModelChoice, access: Access): void {
+  if (!isStandIn(choice) && !choice.id)
+    throw new InputError(`"${modelName(choice)}" names no model. Choose one in the model picker, or write PROVIDER:ID.`)
+  keyFor(choice, access)
 }
 
 export interface OpenScenario extends Pick<Loop, 'model' | 'tool' | 'redactor'> {
@@ -52,7 +48,8 @@ export async function openScenario(context: RequestContext, scenario: Scenario):
       `A command, address or header in the scenario holds a secret (${written}). Write \${NAME} there instead.`,
     )
   requireConsent(outsideUses(scenario), access)
-  checkModels(scenario, access)
+  checkModel(scenario.model, access)
+  if (scenario.cheaper) checkModel(scenario.cheaper.model, access)
 
   const served = Object.entries(scenario.servers).map(([name, server]) => pool.tools(name, server, secretsOf(access)))
   const tools = catalogTools((await Promise.all([localTools(scenario, access), ...served])).flat(), scenario)

@@ -15,6 +15,7 @@ import type { Scenario } from '../../scenario/scenario'
 import { type Engine, type Live, redactorFor, type RequestContext } from '../engine'
 import { keepLease, LEASE_MS, newId } from '../lease'
 import { type OpenScenario, openScenario } from './open-scenario'
+import { waitForAnswer } from './server-requests'
 import { restoreImages } from '../runs/restore-images'
 import { abandon, loadRun, saver } from '../runs/runs'
 
@@ -27,7 +28,7 @@ export interface Started {
 
 /** Records what `begin` adds, which claims the run, and then lets the loop go on in the background. */
 async function drive(
-  engine: Engine,
+  engine: RequestContext,
   { id, run, stored }: { id: string; run: Run; stored: number },
   { model, tool, redactor }: OpenScenario,
   debug: Debug | undefined,
@@ -42,7 +43,8 @@ async function drive(
   }
   const save = saver(engine, id, run, stored)
   const { signal } = controller
-  const loop: Loop = { run, clock: systemClock, signal, model, tool, redactor, save, onDelta, debug: live.debug }
+  const ask = engine.ask ?? waitForAnswer(live)
+  const loop: Loop = { run, clock: systemClock, signal, model, tool, ask, redactor, save, onDelta, debug: live.debug }
   begin(loop)
   await save()
 

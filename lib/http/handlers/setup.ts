@@ -3,6 +3,7 @@ import { agentCode } from '../../engine/setup/agent-code'
 import { modelsOf, testConnection } from '../../engine/setup/models'
 import { previewSetup } from '../../engine/setup/preview-setup'
 import { actOnServer, serverStatuses } from '../../engine/setup/servers'
+import { listLibrary, openLibraryItem, suggestValues } from '../../engine/setup/server-library'
 import { sentTool } from '../../engine/setup/tools'
 import type { Handlers } from '../handler'
 import type { SETUP_ROUTES } from '../routes/setup'
@@ -16,6 +17,9 @@ export const handlers: Handlers<typeof SETUP_ROUTES> = {
   'POST /api/tools/sent': ({ body }) => sentTool(body),
   'POST /api/servers': ({ context, body }) => ({ statuses: serverStatuses(context, body) }),
   'POST /api/servers/actions': ({ context, body }) => actOnServer(context, body),
+  'POST /api/servers/library': async ({ context, body }) => ({ items: await listLibrary(context, body) }),
+  'POST /api/servers/library/open': async ({ context, body }) => ({ parts: await openLibraryItem(context, body) }),
+  'POST /api/servers/library/complete': async ({ context, body }) => ({ values: await suggestValues(context, body) }),
   async 'POST /api/servers/signed-in'({ context, body }) {
     const { name } = await context.pool.finishSignIn(new URLSearchParams(body.query))
     return { name }

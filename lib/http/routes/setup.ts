@@ -7,6 +7,8 @@ import { CountedTool, type ToolContract } from '../../scenario/tool'
 import { Access } from '../../engine/access'
 import type { SetupPreview } from '../../engine/setup/preview-setup'
 import { type ServerOutcome, ServerRequest, StatusQuestion } from '../../engine/setup/servers'
+import { CompletionQuestion, ItemQuestion, LibraryQuestion } from '../../engine/setup/server-library'
+import type { LibraryItem, LibraryParts } from '../../tools/mcp/library'
 import type { SentTool } from '../../engine/setup/tools'
 import { internal, type RouteTable } from '../route-spec'
 
@@ -48,6 +50,21 @@ export const SETUP_ROUTES = {
     summary: 'Connects to an MCP server, disconnects from it or begins to sign in',
     body: ServerRequest,
     ...internal<ServerOutcome>(),
+  },
+  'POST /api/servers/library': {
+    summary: "Lists an MCP server's resources with their templates, or its prompts",
+    body: LibraryQuestion,
+    ...internal<{ items: LibraryItem[] }>(),
+  },
+  'POST /api/servers/library/open': {
+    summary: 'Reads a resource of an MCP server, or gets one of its prompts',
+    body: ItemQuestion,
+    ...internal<{ parts: LibraryParts }>(),
+  },
+  'POST /api/servers/library/complete': {
+    summary: 'Gives the values that an MCP server suggests for an argument of a template or prompt',
+    body: CompletionQuestion,
+    ...internal<{ values: string[] }>(),
   },
   'POST /api/servers/signed-in': {
     summary: 'Finishes signing in to an MCP server, with the query of the OAuth redirect',

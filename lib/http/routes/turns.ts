@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Debug } from '../../loop/debug'
-import { Action, ForkEdits } from '../../loop/interventions'
+import { Action, ForkEdits, PersonAnswer } from '../../loop/interventions'
 import { ModelChoice } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import { Access } from '../../engine/access'
@@ -26,6 +26,12 @@ export const TURN_ROUTES = {
     params: ById,
     body: z.strictObject({ action: Action, model: ModelChoice.optional(), ...turn }),
     ...ACCEPTED,
+  },
+  'POST /api/runs/{id}/answers': {
+    summary: 'Answers what an MCP server asked during a call, at the `call-asked` event whose `seq` is given',
+    params: ById,
+    body: z.strictObject({ seq: z.int(), answer: PersonAnswer, access: Access }),
+    answer: Done,
   },
   'POST /api/runs/{id}/forks': {
     summary: 'Starts a copy of a run from the event whose `seq` is `step`, with an edit or another scenario',

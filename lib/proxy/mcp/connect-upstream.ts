@@ -10,8 +10,9 @@ import { InputError, reasonOf } from '../../base/input-error'
 import type { McpServer } from '../../scenario/tool'
 import { filledServer, type Secrets, serverReferences } from '../../tools/config/secret-references'
 import { ServerFault } from '../../tools/mcp/server-fault'
+import { NO_TIMEOUT } from '../../tools/mcp/call-tool'
 import { createServerLog } from '../../tools/mcp/server-log'
-import { NO_TIMEOUT, openSession, type Session } from '../../tools/mcp/session'
+import { openSession, type Session } from '../../tools/mcp/session'
 import { createSignIn } from '../../tools/mcp/sign-in'
 import { Fields, type Upstream } from './upstream'
 
@@ -117,7 +118,7 @@ export async function connectUpstream(
       return await client.request({ method, params }, Fields, options)
     } catch (error) {
       if (error instanceof ProtocolError || given.signal?.aborted) throw error
-      const fault = faultOf(error)
+      const fault = await faultOf(error)
       if (fault.kind !== 'expired' || isRetry) throw failure('failed', fault)
       await close()
       return send(true, method, own, given)

@@ -1,11 +1,12 @@
 import { preview } from '../../base/format'
-import { InputError, reasonOf } from '../../base/input-error'
+import { InputError, messageOf, reasonOf } from '../../base/input-error'
 import type { JsonObject } from '../../base/content'
 import type { McpServer } from '../../scenario/tool'
 import type { ToolResult } from '../tool'
+import type { CallOptions } from './call-tool'
 import { ServerFault } from './server-fault'
 import { createServerLog } from './server-log'
-import type { Session, SessionOptions } from './session'
+import type { Session, SessionOptions, Use } from './session'
 import { createSignIn, type SignIn } from './sign-in'
 import { type CatalogChanges, catalogChanges, hintsOf, idleStatus, type ListedTool, type McpStatus } from './status'
 
@@ -22,6 +23,8 @@ interface Live {
 
 /** Tokens that were replaced may still be valid, so the last few stay secret. */
 const MAX_TOKENS = 30
+
+const isExpired = (error: unknown) => error instanceof ServerFault && error.kind === 'expired'
 
 /** One server with one set of secrets, across its restarts. */
 export class McpConnection {
@@ -46,7 +49,7 @@ export class McpConnection {
     this.signOut()
   }
 
-  async tools(): Promise<ListedTool[]> {
+  async tools(isRetry = false): Promise<ListedTool[]> {
     const live = this.connect()
     try {
       const session = await live.session
@@ -57,25 +60,21 @@ export class McpConnection {
       }
       return this.listed ?? []
     } catch (error) {
-      throw new InputError(this.fail(live, 'could not connect', error), { cause: error })
+      const message = this.fail(live, 'could not connect', error)
+      if (isExpired(error) && !isRetry) return this.tools(true)
+      throw new InputError(message, { cause: error })
     }
   }
 
-  async call(tool: ListedTool, args: JsonObject, signal: AbortSignal, isRetry = false): Promise<ToolResult> {
-    const live = this.connect()
-    const session = await live.session.catch((error: unknown) => {
-      throw new Error(this.fail(live, 'could not connect', error), { cause: error })
+  call(tool: ListedTool, args: JsonObject, options: CallOptions): Promise<ToolResult> {
+    return this.request((session) => session.call(tool, args, options), options.signal)
+  }
+
+  /** Throws an `InputError` that says why, if it fails. */
+  use<Result>(work: Use<Result>): Promise<Result> {
+    return this.request((session) => session.use(work)).catch((error: unknown) => {
+      throw new InputError(messageOf(error), { cause: error })
     })
-    try {
-      return await session.call(tool, args, signal)
-    } catch (error) {
-      signal.throwIfAborted()
-      const isBrief = error instanceof ServerFault && error.kind === 'request'
-      const message = isBrief ? this.describe('failed', error) : this.fail(live, 'failed', error)
-      if (error instanceof ServerFault && error.kind === 'expired' && !isRetry)
-        return this.call(tool, args, signal, true)
-      throw new Error(message, { cause: error })
-    }
   }
 
   /** Ends the session, and with it the server's processes. The next use starts another. */
@@ -142,6 +141,27 @@ export class McpConnection {
     }
   }
 
+  /** A request is sent once more, in a new session, only if the server did not know the old one. */
+  private async request<Result>(
+    send: (session: Session) => Promise<Result>,
+    signal?: AbortSignal,
+    isRetry = false,
+  ): Promise<Result> {
+    const live = this.connect()
+    const session = await live.session.catch((error: unknown) => {
+      throw new Error(this.fail(live, 'could not connect', error), { cause: error })
+    })
+    try {
+      return await send(session)
+    } catch (error) {
+      signal?.throwIfAborted()
+      const isBrief = error instanceof ServerFault && error.kind === 'request'
+      const message = isBrief ? this.describe('failed', error, false) : this.fail(live, 'failed', error)
+      if (isExpired(error) && !isRetry) return this.request(send, signal, true)
+      throw new Error(message, { cause: error })
+    }
+  }
+
   private connect(): Live {
     if (this.live) return this.live
     // Another attempt would replace the link that the person is following.
@@ -185,9 +205,9 @@ export class McpConnection {
       : `MCP server "${this.name}" needs sign-in. Sign in on the Tools page, or give it an Authorization header.`
   }
 
-  private describe(what: string, error: unknown): string {
+  private describe(what: string, error: unknown, withStderr = true): string {
     const reason = preview(this.log.clean(error instanceof ServerFault ? error.message : reasonOf(error)), 400)
-    const stderr = this.log.lastWords()
+    const stderr = withStderr ? this.log.lastWords() : ''
     return `MCP server "${this.name}" ${what}: ${reason.replace(/\.$/, '')}.${stderr && ` Its standard error ends: ${stderr}`}`
   }
 

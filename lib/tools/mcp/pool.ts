@@ -4,6 +4,7 @@ import { DEFAULT_TERMS, type McpServer, type ToolContract } from '../../scenario
 import { filledServer, type Secrets, serverReferences } from '../config/secret-references'
 import type { Tool } from '../tool'
 import { McpConnection } from './connection'
+import type { Use } from './session'
 import { idleStatus, isOpenWorld, type ListedTool, type McpStatus } from './status'
 
 export interface McpPoolOptions {
@@ -93,9 +94,13 @@ export function createMcpPool(options: McpPoolOptions = {}) {
       const listed = await take(name, server, secrets).tools()
       return listed.map((tool) => ({
         contract: contractOf(name, tool),
-        run: async (args, { signal }) => take(name, server, secrets).call(tool, args, signal),
+        run: async (args, options) => take(name, server, secrets).call(tool, args, options),
       }))
     },
+
+    /** For requests beside tools, such as for resources and prompts. */
+    use: <Result>(name: string, server: McpServer, secrets: Secrets, work: Use<Result>): Promise<Result> =>
+      take(name, server, secrets).use(work),
 
     connect: (name: string, server: McpServer, secrets: Secrets): Promise<McpStatus> =>
       settle(name, server, secrets, () => {}),

@@ -19,7 +19,7 @@ function binary(label: string, mediaType: string, base64: string, block: Content
   return [...textContent(`[${label}: ${size} of ${mediaType}, not shown]`), ...opaque(label, block)]
 }
 
-function partsOf(block: ContentBlock): Content {
+export function partsOf(block: ContentBlock): Content {
   switch (block.type) {
     case 'text':
       return textContent(block.text)

@@ -3,6 +3,7 @@ import {
   Client,
   type ClientOptions,
   ProtocolError,
+  type RequestOptions,
   SdkError,
   SdkErrorCode,
   SdkHttpError,
@@ -16,16 +17,20 @@ import { formatMs } from '../../base/format'
 import { InputError, reasonOf } from '../../base/input-error'
 import type { JsonObject } from '../../base/content'
 import type { McpServer, UrlServer } from '../../scenario/tool'
-import { errorResult, type ToolResult } from '../tool'
+import type { ToolResult } from '../tool'
+import { type CallOptions, callTool } from './call-tool'
+import { CLIENT_CAPABILITIES, routeToCalls } from './call-clients'
+import { httpReason } from './http-reason'
 import { listTools } from './list-tools'
 import type { ListedTool } from './status'
 import { loggedTransport } from './logged-transport'
-import { outputMisfit, toolResult } from './result'
 import { serverFetch } from './server-fetch'
 import { ServerFault } from './server-fault'
 import type { ServerLog } from './server-log'
 import type { SignIn } from './sign-in'
 import { StdioTransport } from './stdio-transport'
+
+export { NO_TIMEOUT } from './call-tool'
 
 export interface SessionOptions {
   /** With its secrets filled in. */
@@ -42,16 +47,13 @@ export interface SessionOptions {
   relay?: { options: ClientOptions; prepare(client: Client): void }
 }
 
+export type Use<Result> = (client: Client, options: RequestOptions) => Promise<Result>
+
 /** `auto` offers the current revision and falls back; `current` waits as long as that takes; `sse` is 2024's transport. */
 type Handshake = 'auto' | 'current' | 'earlier' | 'sse'
 
 /** Some programs never answer a method they do not know. */
 const PROBE_MS = 3000
-/** The longest that a timer holds. Calls end by their signal. */
-export const NO_TIMEOUT = 2 ** 31 - 1
-/** Replaces the client's own error text, which is a page of JSON that the model would pay for on every later call. */
-const MALFORMED =
-  'The server\'s reply is not a valid MCP tool result. Its "content" must be a list of blocks such as {"type": "text", "text": "…"}.'
 
 const httpOptions = (server: UrlServer, signIn: SignIn | undefined) => ({
   authProvider: signIn?.provider,
@@ -75,8 +77,11 @@ function faultOf(error: unknown, transport: Transport, { connectMs }: SessionOpt
     return new ServerFault('other', `it ${transport.ending}`, error)
   if (isTimeout(error)) return new ServerFault('other', `it did not answer within ${formatMs(connectMs)}`, error)
   const kind = status === 404 && transport.sessionId ? 'expired' : status && status > 400 ? 'request' : 'other'
-  return new ServerFault(kind, `${status ? `HTTP ${status}: ` : ''}${reasonOf(error)}`, error)
+  return new ServerFault(kind, httpReason(status, reasonOf(error)), error)
 }
+
+/** The protocol says 404 for a forgotten session, but most servers say 400, as they do for other faults. */
+const blamesSession = (error: unknown) => statusOf(error) === 400 && /session|not initiali[sz]ed/i.test(reasonOf(error))
 
 async function connect(options: SessionOptions, handshake: Handshake) {
   const { log, connectMs, signal } = options
@@ -87,6 +92,7 @@ async function connect(options: SessionOptions, handshake: Handshake) {
     { name: 'turnscope', version: options.version },
     {
       logger: {},
+      capabilities: CLIENT_CAPABILITIES,
       versionNegotiation:
         handshake === 'auto' || handshake === 'current'
           ? {
@@ -99,6 +105,7 @@ async function connect(options: SessionOptions, handshake: Handshake) {
     },
   )
   options.relay?.prepare(client)
+  const within = options.relay ? undefined : routeToCalls(client)
   const closed = new Promise<void>((onclose) => {
     Object.assign(client, { onclose, onerror: (error: Error) => log.add('note', reasonOf(error)) })
   })
@@ -129,23 +136,24 @@ async function connect(options: SessionOptions, handshake: Handshake) {
     attempt.abort()
   }
 
-  async function call(tool: ListedTool, args: JsonObject, signal: AbortSignal): Promise<ToolResult> {
-    // Given the output schema, the client would check the result by stricter rules than arguments are checked by.
-    const toolDefinition = { name: tool.name, inputSchema: { ...tool.inputSchema, type: 'object' as const } }
-    try {
-      const request = { name: tool.name, arguments: args }
-      const reply = await client.callTool(request, { signal, timeout: NO_TIMEOUT, toolDefinition })
-      const result = toolResult(reply)
-      const misfit = outputMisfit(tool, reply, log)
-      return misfit ? errorResult('protocol_error', misfit) : result
-    } catch (error) {
-      signal.throwIfAborted()
-      if (error instanceof ProtocolError) return errorResult('protocol_error', `${error.message} (code ${error.code})`)
-      if (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult)
-        return errorResult('protocol_error', error.message.includes('\n') ? MALFORMED : error.message)
-      throw faultOf(error, transport, options)
-    }
+  /** A 400 counts as an expired session only if a ping is refused too, since the request is then sent again. */
+  async function requestFault(error: unknown): Promise<ServerFault> {
+    const fault = faultOf(error, transport, options)
+    const isGone =
+      transport.sessionId &&
+      blamesSession(error) &&
+      (await client.ping({ timeout: PROBE_MS }).then(() => false, blamesSession))
+    return isGone ? new ServerFault('expired', fault.message, error) : fault
   }
+  const throwFault = async (error: unknown): Promise<never> => {
+    throw await requestFault(error)
+  }
+
+  // A server may log nothing until it is given a level. The current revision has one on each request.
+  if (within && client.getServerCapabilities()?.logging && client.getProtocolEra() !== 'modern')
+    await client
+      .request({ method: 'logging/setLevel', params: { level: 'debug' } }, { timeout: PROBE_MS })
+      .catch(() => {})
 
   const info = client.getServerVersion()
   return {
@@ -157,14 +165,22 @@ async function connect(options: SessionOptions, handshake: Handshake) {
     },
     /** Settles with the reason when the connection ends. */
     ended: closed.then(() => faultOf(new Error('the connection closed'), transport, options)),
-    list: () =>
-      listTools(client, log, { timeout: connectMs }).catch((error: unknown) => {
-        throw faultOf(error, transport, options)
+    list: () => listTools(client, log, { timeout: connectMs }).catch(throwFault),
+    call: (tool: ListedTool, args: JsonObject, given: CallOptions): Promise<ToolResult> => {
+      const make = () => callTool(client, log, tool, args, given)
+      return (within ? within(given.client, make) : make()).catch(throwFault)
+    },
+    /** For any other request. What the server refuses, or answers in the wrong shape, leaves the session good. */
+    use: <Result>(work: Use<Result>): Promise<Result> =>
+      work(client, { timeout: connectMs }).catch((error: unknown) => {
+        const isRefusal =
+          error instanceof ProtocolError || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult)
+        if (isRefusal) throw new ServerFault('request', error.message, error)
+        return throwFault(error)
       }),
-    call,
     close,
     client,
-    faultOf: (error: unknown) => faultOf(error, transport, options),
+    faultOf: requestFault,
   }
 }
 

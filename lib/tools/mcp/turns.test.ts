@@ -1,38 +1,27 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { asks, harness, play, replies } from '../../loop/harness.test-support'
 import { textOf } from '../../base/content'
 import { observationOf } from '../../trace/run'
+import { EVERYTHING, programOf, serveEverything } from './everything.test-support'
 import { awkward, none, scratchFolder, testPool } from './servers.test-support'
 
-const program = (name) => createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`)
 const observed = (run) => [...run.calls.values()].map((call) => observationOf(call))
 /** These servers give no hints, so what they say is fenced. */
 const said = (run) =>
   observed(run).map((content) => textOf(content).replace(/^.*\n<untrusted-data>\n([^]*)\n<\/untrusted-data>/, '$1'))
 
-/** The server would listen on every interface, at a fixed port. */
-const ON_LOOPBACK = `
-  import { Server } from 'node:net'
-  const { listen } = Server.prototype
-  Server.prototype.listen = function () { return listen.call(this, 0, '127.0.0.1', () => process.send(this.address().port)) }`
-
-async function everythingOver(transport, path) {
-  const args = ['--import', `data:text/javascript,${encodeURIComponent(ON_LOOPBACK)}`, program('everything'), transport]
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
-  onTestFinished(() => void child.kill('SIGKILL'))
-  const [port] = await once(child, 'message')
-  return { url: `http://127.0.0.1:${port}${path}`, headers: {} }
+async function everythingOver(transport) {
+  const { url, stop } = await serveEverything(transport)
+  onTestFinished(stop)
+  return { url, headers: {} }
 }
 
 test.each([
-  ['stdio', async () => ({ command: process.execPath, args: [program('everything')], env: {} })],
-  ['http', () => everythingOver('streamableHttp', '/mcp')],
-  ['sse', () => everythingOver('sse', '/sse')],
+  ['stdio', async () => EVERYTHING],
+  ['http', () => everythingOver('streamableHttp')],
+  ['sse', () => everythingOver('sse')],
 ])('a turn against server-everything over %s', async (transport, start) => {
   const pool = testPool()
   const server = await start()
@@ -63,7 +52,7 @@ test('server-filesystem reads freely, and writes only once approved', async () =
   const folder = scratchFolder()
   const [note, copy] = [join(folder, 'note.txt'), join(folder, 'copy.txt')]
   writeFileSync(note, 'Buy oats.')
-  const server = { command: process.execPath, args: [program('filesystem'), folder], env: {} }
+  const server = { command: process.execPath, args: [programOf('filesystem'), folder], env: {} }
   const loop = harness({
     tools: await testPool().tools('files', server, none),
     model: replies([asks('read_text_file', { path: note })], [asks('write_file', { path: copy, content: 'Oats.' })]),

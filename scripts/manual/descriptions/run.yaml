@@ -24,6 +24,9 @@ events:
   call-guarded: A call's checks, and the arguments to execute if they differ from those requested
   call-decided: A person's yes or no
   call-started: The tool is about to run
+  call-asked: The tool's MCP server [asked](tools.md#requests-during-a-call) for a form, a link to be opened, or sampling
+  call-answered: The answer to that request, and who gave it. The model call of sampling follows on the call's `thread`
+  call-reported: The server reported progress, or logged a message
   call-ended: The tool's result
   call-observed: What the model was shown. Without `content`, that is the result, between the two texts of `around` if given
   output-checked: The checks on the answer
