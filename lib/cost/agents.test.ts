@@ -25,7 +25,11 @@ test('a sub-agent’s whole cost stands on its call, and a nested one is counted
     agents: { costUsd: expect.closeTo(6.6) },
     costUsd: expect.closeTo(6.6),
   })
-  expect(read).toMatchObject({ name: 'read', tokens: 0, inAgents: { tokens: read.observations.tokens } })
+  expect(read).toMatchObject({
+    name: 'read',
+    tokens: 0,
+    inAgents: { tokens: read.arguments.tokens + read.observations.tokens },
+  })
   expect(billLines(bill).find(({ label }) => label === '1 sub-agent').amount.costUsd).toBeCloseTo(6.6)
 })
 

@@ -66,7 +66,14 @@ test('an observation is paid for on every later call', () => {
     output: 12,
   })
   expect(bill.tools).toMatchObject([
-    { name: 'read', calls: 3, failures: 1, tokens: 36_450 },
+    {
+      name: 'read',
+      calls: 3,
+      failures: 1,
+      observations: { tokens: 36_250 },
+      arguments: { tokens: 3 * 12 + 6 * 16 },
+      tokens: 36_582,
+    },
     { name: 'write', calls: 0, tokens: 200 },
   ])
   expect(bill.unusedTools).toMatchObject({ count: 1, tokens: 200 })

@@ -24,18 +24,19 @@ export interface ObservationBill extends Amount {
 }
 
 /**
- * `tokens` and `costUsd` are its observations, its place in the catalog and its sub-agents, less `inAgents`. So they can be
- * added up over the tools, and nothing is counted twice.
+ * `tokens` and `costUsd` are its calls' arguments and observations, its place in the catalog and its sub-agents, less
+ * `inAgents`. So they can be added up over the tools, and nothing is counted twice.
  */
 export interface ToolBill extends Amount {
   name: string
   calls: number
   failures: number
+  arguments: Amount
   observations: Amount
   catalog: Amount
   /** All that the sub-agents that it started spent. A nested one stands on the outermost call. */
   agents: Amount
-  /** The part of `observations` and `catalog` that sub-agents paid for, which stands on the tool that started them. */
+  /** The part of `arguments`, `observations` and `catalog` that sub-agents paid for, which stands on the tool that started them. */
   inAgents: Amount
 }
 
@@ -52,6 +53,8 @@ export interface Bill extends CachedAmount {
   /** Errors included. Most tokens first, as are `tools`. */
   observations: ObservationBill[]
   tools: ToolBill[]
+  /** By the id of their call: what the model paid to write them, and later model calls to carry them. */
+  arguments: Map<string, Amount>
   /** By the id of the call that started each. A nested sub-agent is also part of the one around it. */
   agents: Map<string, AgentBill>
   /** The part of `kinds.system` spent on each MCP server's instructions. */
@@ -83,7 +86,7 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
   const total = (amounts: readonly Amount[]) => totalOf(amounts, none.costUsd)
   const counted = (amounts: readonly Amount[]) => ({ count: amounts.length, ...total(amounts) })
 
-  const { whole, kinds, bySeq, stubs, byTool, byServer } = yield* splitCalls(calls, none.costUsd)
+  const { whole, kinds, bySeq, stubs, byTool, byCall, byServer } = yield* splitCalls(calls, none.costUsd)
   const knownUsd = whole.costUsd && tidy(whole.costUsd)
   const agents = agentBillsOf(calls)
   const splitWhere = (isInside: boolean) =>
@@ -92,7 +95,7 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
       none.costUsd,
     )
   const inside = yield* splitWhere(true)
-  const outside = agents.size > 0 ? yield* splitWhere(false) : { bySeq, byTool }
+  const outside = agents.size > 0 ? yield* splitWhere(false) : { bySeq, byTool, byCall }
   yield
 
   const toolCalls = [...run.calls.values()]
@@ -113,16 +116,29 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
   const tools = [...names].map((name): ToolBill => {
     const own: ObservationBill[] = observationsByTool.get(name) ?? []
     const started: AgentBill[] = agentsByTool.get(name) ?? []
+    const asked: Call[] = callsByTool.get(name) ?? []
+    const argumentsIn = (split: typeof outside) => asked.flatMap(({ id }) => split.byCall.get(id) ?? [])
     const parts = {
+      arguments: total(argumentsIn({ bySeq, byTool, byCall })),
       observations: total(own),
       catalog: total([byTool.get(name) ?? none]),
       agents: total(started.map(({ tokens, knownUsd }) => ({ tokens, costUsd: knownUsd }))),
     }
     const paidBy = (split: typeof outside) =>
-      total([...own.flatMap(({ seq }) => split.bySeq.get(seq) ?? []), split.byTool.get(name) ?? none])
+      total([
+        ...argumentsIn(split),
+        ...own.flatMap(({ seq }) => split.bySeq.get(seq) ?? []),
+        split.byTool.get(name) ?? none,
+      ])
     const failures = own.filter(({ call }) => call.observed?.outcome !== 'ok').length
-    const calls = callsByTool.get(name)?.length ?? 0
-    return { name, calls, failures, ...parts, inAgents: paidBy(inside), ...total([paidBy(outside), parts.agents]) }
+    return {
+      name,
+      calls: asked.length,
+      failures,
+      ...parts,
+      inAgents: paidBy(inside),
+      ...total([paidBy(outside), parts.agents]),
+    }
   })
 
   return {
@@ -135,6 +151,7 @@ export function* billInSteps(run: Run, entries: LedgerEntry[]): Steps<Bill> {
     kinds,
     observations: observations.toSorted(mostTokensFirst),
     tools: tools.toSorted((a, b) => mostTokensFirst(a, b) || mostTokensFirst(a.inAgents, b.inAgents)),
+    arguments: byCall,
     agents,
     instructions: [...byServer].flatMap(([server, { tokens, costUsd }]) =>
       server === null ? [] : { server, tokens, costUsd },

@@ -27,6 +27,17 @@ test('the parts add up to the bill at every level', () => {
   )
 })
 
+test('a call is charged for writing its arguments and for carrying them, but not for the reasoning beside them', () => {
+  const usage = (inputTokens) => ({ inputTokens, outputTokens: 5012, reasoningTokens: 5000 })
+  const run = runOf([{ calls: [{ tool: 'write', tokens: 6 }], usage }, {}, {}])
+  const bill = billOf(run)
+  const [written] = bill.arguments.values()
+  expect(written).toEqual({ tokens: 3 * 16, costUsd: expect.closeTo(16 * 15e-6 + 2 * 16 * 3e-6, 9) })
+  const parts = flameOf(run, bill).parts()
+  expect(parts.find(({ name }) => name === 'write').tokens).toBe(written.tokens + bill.observations[0].tokens)
+  expect(parts[0].name).toBe('Text and reasoning')
+})
+
 test('the costliest part comes first, and leads to its call', () => {
   const agent = { tool: 'task', steps: [{ calls: [{ tool: 'write', tokens: 50 }, { tokens: 90_000 }] }, {}] }
   const run = runOf([{ calls: [{ tokens: 500 }, agent] }, {}])

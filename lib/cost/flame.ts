@@ -32,6 +32,9 @@ function lazily(partsOf: () => FlamePart[]): () => FlamePart[] {
       .toSorted(costliestFirst))
 }
 
+/** The model's output has lost its tool calls to their tools. */
+const LABELS = { ...KIND_LABELS, output: 'Text and reasoning', model: 'Text and reasoning, sent back' }
+
 const NO_PARTS = () => []
 const argumentOf = ({ requestedArgs, request }: Call) => argumentLine(requestedArgs, request.rawArgs)
 
@@ -49,26 +52,33 @@ export function flameOf(run: Run, bill: Bill): FlamePart {
       zero,
     )
 
-  /** What one thread's own model calls paid for: each tool's observations, and the other kinds. */
+  /** What one thread's own model calls paid for: each tool's arguments and observations, and the other kinds. */
   function ownParts(calls: [CallBill, ...CallBill[]]): FlamePart[] {
-    const { kinds, bySeq } = atOnce(splitCalls(calls, zero))
-    const carried = [...bySeq].filter(([, { sends }]) => sends > 0)
-    const tools = groupBy(carried, ([seq]) => callsBySeq.get(seq)?.request.name ?? 'Earlier observations')
-    const toolParts = [...tools].map(([name, observations]): FlamePart => {
+    const { withoutArguments: kinds, bySeq, byCall } = atOnce(splitCalls(calls, zero))
+    const paid = [
+      ...[...bySeq].map(([seq, amount]) => ({ call: callsBySeq.get(seq), key: String(seq), amount })),
+      ...[...byCall].map(([id, amount]) => ({ call: run.calls.get(id), key: id, amount })),
+    ]
+    const amountOf = (some: typeof paid) =>
+      totalOf(
+        some.map(({ amount }) => amount),
+        zero,
+      )
+    const tools = groupBy(paid, ({ call }) => call?.request.name ?? 'Earlier calls')
+    const toolParts = [...tools].map(([name, ofTool]): FlamePart => {
       const parts = lazily(() =>
-        observations.map(([seq, { tokens, costUsd }]) => {
-          const call = callsBySeq.get(seq)
-          const kind = call && call.observed?.outcome !== 'ok' ? 'error' : 'observation'
+        [...groupBy(ofTool, ({ call, key }) => call?.id ?? key)].map(([key, ofCall]) => {
+          const [{ call }] = ofCall
+          const kind = call?.observed && call.observed.outcome !== 'ok' ? 'error' : 'observation'
           const shown = { name: (call && argumentOf(call)) || name, step: call && stepOfCall(call) }
-          return { key: String(seq), kind, ...shown, tokens, costUsd, parts: NO_PARTS }
+          return { key, kind, ...shown, ...amountOf(ofCall), parts: NO_PARTS }
         }),
       )
-      const amounts = observations.map(([, amount]) => amount)
-      return { key: `tool ${name}`, kind: 'observation', name, ...totalOf(amounts, zero), parts }
+      return { key: `tool ${name}`, kind: 'observation', name, ...amountOf(ofTool), parts }
     })
     const kindParts = KINDS.filter((kind) => kind !== 'observation' && kind !== 'error').map((kind): FlamePart => {
       const most = calls.reduce((a, b) => (costliestFirst(a.kinds[kind], b.kinds[kind]) > 0 ? b : a))
-      return { key: kind, kind, name: KIND_LABELS[kind], step: String(most.seq), ...kinds[kind], parts: NO_PARTS }
+      return { key: kind, kind, name: LABELS[kind], step: String(most.seq), ...kinds[kind], parts: NO_PARTS }
     })
     return [...toolParts, ...kindParts]
   }

@@ -1,6 +1,7 @@
 import { sumOf } from '../base/sum'
 import type { Setup } from '../scenario/setup'
-import { byKind, type CachedAmount, type CallBill, totalOf } from './call-bill'
+import { argumentShares } from './argument-shares'
+import { type Amount, byKind, type CachedAmount, type CallBill, totalOf } from './call-bill'
 import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
 import { toolTokens } from './framing/prompt'
 import { mapInSteps } from './steps'
@@ -18,19 +19,31 @@ const instructionShares = ({ instructions = [], tokens: whole }: Setup['system']
 /**
  * What some model calls are known to have cost, by kind. The observations are split by sequence number and the catalog by
  * tool, where null is the provider's own preamble. The system kind is split by the server whose instructions it holds,
- * where null is the rest. `zero` is the cost of nothing.
+ * where null is the rest. Tool calls' arguments are split by call. `zero` is the cost of nothing.
  */
 export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
   const withCached = (amounts: readonly CachedAmount[]) => ({
     cachedTokens: sumOf(amounts, ({ cachedTokens }) => cachedTokens),
     ...totalOf(amounts, zero),
   })
+  const none = { tokens: 0, costUsd: zero }
   const kinds = byKind((kind) => withCached(calls.map((call) => call.kinds[kind])))
   const observed = { observation: new Map<number, Carried>(), error: new Map<number, Carried>() }
   const stubs = new Map<number, Carried>()
   const catalog = new Map<string | null, Carried>()
   const system = new Map<string | null, Carried>()
-  yield* mapInSteps(carriedBlocks(calls), ([{ kind, item, estimate }, carried, { first, framing }]) => {
+  const replies = { output: new Map<string | null, Carried>(), model: new Map<string | null, Carried>() }
+  for (const {
+    entry,
+    kinds: { output },
+  } of calls) {
+    const written = { sends: 1, tokens: output.tokens, usd: output.costUsd ?? 0 }
+    for (const [id, share] of argumentShares(entry.ended, output.tokens, entry.ledger.framing))
+      addCarried(replies.output, id, written, share)
+  }
+  yield* mapInSteps(carriedBlocks(calls), ([{ kind, item, estimate, size }, carried, { first, framing }]) => {
+    if (item?.kind === 'model' && carried.sends > 0)
+      for (const [id, share] of argumentShares(item, size, framing)) addCarried(replies.model, id, carried, share)
     if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
     if (item && isStub(item)) addCarried(stubs, item.seq, carried)
     if (kind === 'system') {
@@ -42,11 +55,19 @@ export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
     addCarried(catalog, null, carried, framing.tools / estimate)
     for (const tool of first.tools) addCarried(catalog, tool.name, carried, toolTokens(tool, framing) / estimate)
   })
+  const [output, model] = [shareOut(kinds.output, replies.output), shareOut(kinds.model, replies.model)]
+  const byCall = new Map<string, Amount>()
+  for (const part of [output, model])
+    for (const [id, amount] of part) if (id !== null) byCall.set(id, totalOf([amount, byCall.get(id) ?? none], zero))
   return {
     whole: withCached(calls.map(({ tokens, cachedTokens, knownUsd }) => ({ tokens, cachedTokens, costUsd: knownUsd }))),
     kinds,
     bySeq: new Map([...shareOut(kinds.observation, observed.observation), ...shareOut(kinds.error, observed.error)]),
     stubs,
+    /** Written once as output, and then sent back as input. */
+    byCall,
+    /** Each kind without its part of `byCall`. */
+    withoutArguments: { ...kinds, output: output.get(null) ?? none, model: model.get(null) ?? none },
     byTool: shareOut(kinds.catalog, catalog),
     byServer: shareOut(kinds.system, system),
   }

@@ -56,7 +56,7 @@ function moneyColumns(rows: Money[]): Column<Money>[] {
     [
       'Billed tokens',
       ({ tokens }) => formatCount(tokens),
-      'Over every model call that carried the observations, and those of a tool’s sub-agents',
+      'Over every model call that carried it. A tool’s include its calls’ arguments and its sub-agents',
     ],
     rows.some((row) => realCost(row) !== null) && ['Cost', realCost],
     rows.some(({ exampleUsd }) => exampleUsd > 0) && [
@@ -119,7 +119,7 @@ const IN_AGENTS: Column<ToolRollup> = [
     inAgentsTokens > 0 ? (
       <span className="text-muted">{inAgentsUsd > 0 ? formatUsd(inAgentsUsd) : plural(inAgentsTokens, 'token')}</span>
     ) : null,
-  'What sub-agents paid to carry its observations. That is in the cost of the tool that started them',
+  'What sub-agents paid for its calls. That is in the cost of the tool that started them',
 ]
 
 export function ToolTable({ overview: { tools, runs } }: { overview: Overview }) {

@@ -82,9 +82,13 @@ function Tools({ billed: { bill } }: { billed: Billed }) {
     <AmountTable
       label="Totals by tool"
       bill={bill}
-      columns={bill.agents.size > 0 ? ['Tool', 'Calls', 'In sub-agents'] : ['Tool', 'Calls', 'Observed', 'Catalog']}
+      columns={
+        bill.agents.size > 0
+          ? ['Tool', 'Calls', 'In sub-agents']
+          : ['Tool', 'Calls', 'Arguments', 'Observed', 'Catalog']
+      }
       items={bill.tools}
-      rowOf={({ name, calls, failures, observations, catalog, agents, inAgents, ...amount }) => ({
+      rowOf={({ name, calls, failures, arguments: asked, observations, catalog, agents, inAgents, ...amount }) => ({
         name: (
           <span title={name}>
             {name} {agents.tokens > 0 && <span className="text-muted">with its sub-agents</span>}
@@ -99,7 +103,7 @@ function Tools({ billed: { bill } }: { billed: Billed }) {
                   {inAgents.tokens > 0 && words(inAgents)}
                 </span>,
               ]
-            : [formatCount(observations.tokens), formatCount(catalog.tokens)]),
+            : [asked, observations, catalog].map(({ tokens }) => formatCount(tokens))),
         ],
       })}
     />

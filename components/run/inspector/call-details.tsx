@@ -1,4 +1,5 @@
 import { AgentCost } from '@/components/run/bill/agent-cost'
+import { ArgumentsCost } from '@/components/run/bill/arguments-cost'
 import { ObservationCost, SentSize } from '@/components/run/bill/observation-cost'
 import { ServerMessages } from '@/components/run/server/on-demand'
 import { Facts } from '@/components/ui/content/facts'
@@ -72,7 +73,7 @@ export function CallDetails({ call, attempt }: { call: Call; attempt: number }) 
   return (
     <>
       <AgentCost call={call.id} />
-      <Section title="Arguments, as executed">
+      <Section title="Arguments, as executed" aside={<ArgumentsCost call={call.id} />}>
         <ArgumentsView args={guardedArgs(call)} />
       </Section>
       {messages && <ServerMessages messages={messages} />}

@@ -1,4 +1,5 @@
 import { AgentCost } from '@/components/run/bill/agent-cost'
+import { ArgumentsCost } from '@/components/run/bill/arguments-cost'
 import { ObservationCost } from '@/components/run/bill/observation-cost'
 import { NOT_RECORDED, NotRecorded } from '@/components/run/steps/not-recorded'
 import { ContentView } from '@/components/ui/content/content-view'
@@ -55,7 +56,7 @@ export function TracedCall({ call: { id, request, requestedArgs, attempts, obser
   return (
     <>
       <AgentCost call={id} />
-      <Section title="Arguments, as asked">
+      <Section title="Arguments, as asked" aside={<ArgumentsCost call={id} />}>
         {!request.rawArgs ? (
           <NotRecorded />
         ) : requestedArgs ? (

@@ -24,10 +24,10 @@ export const CELLS: Record<Column, string> = {
 }
 
 const COSTS: Record<CallRow['kind'], string> = {
-  turn: 'What the model calls of this turn and its sub-agents cost. Later turns pay for its observations again',
-  repeats: 'These observations, over every model call that carried them',
-  agent: 'All that the sub-agent spent, and its result over every model call that carried it',
-  call: 'The observation, over every model call that carried it',
+  turn: 'What the model calls of this turn and its sub-agents cost. Later turns pay for its calls again',
+  repeats: 'The arguments and observations of these calls, over every model call that carried them',
+  agent: 'All that the sub-agent spent, and its task and result over every model call that carried them',
+  call: 'Writing its arguments, and sending them and the observation with later model calls',
 }
 
 const fourPlaces = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', minimumFractionDigits: 4 })

@@ -22,7 +22,7 @@ export interface CallRow {
   /** In tokens: one send of the observation. */
   size: number | null
   sends: number | null
-  /** A call's observation over all its sends, with its sub-agent. For a turn, all its model calls. */
+  /** A call's arguments and observation over all their sends, with its sub-agent. For a turn, all its model calls. */
   amount?: Amount
   ms: number | null
   rows: CallRow[]
@@ -111,7 +111,7 @@ export function callRowsOf(run: Run, billed: Billed | undefined): CallRow[] {
       failed: observed !== undefined && outcome !== 'ok',
       size: observation ? carriageOf(observation).each : null,
       sends: observation?.sends ?? null,
-      amount: sumAmounts([observation, billed?.bill.agents.get(id)]),
+      amount: sumAmounts([billed?.bill.arguments.get(id), observation, billed?.bill.agents.get(id)]),
       ms: attempts[0] ? msBetween(attempts[0].started, attempts.at(-1)?.ended) : null,
       rows: withRepeats(thread?.turns.flatMap(rowsIn) ?? []),
     }

@@ -10,7 +10,12 @@ const HEADS: { column: Column; name: string; note?: string; isFigure?: boolean }
   { column: 'outcome', name: 'Outcome' },
   { column: 'size', name: 'Size', note: 'Tokens in one send of the observation', isFigure: true },
   { column: 'sends', name: 'Sends', note: 'How many model calls carried it', isFigure: true },
-  { column: 'cost', name: 'Cost', note: 'Over all its sends, with any sub-agent', isFigure: true },
+  {
+    column: 'cost',
+    name: 'Cost',
+    note: 'Its arguments and observation over all their sends, with any sub-agent',
+    isFigure: true,
+  },
   { column: 'time', name: 'Time', isFigure: true },
 ]
 

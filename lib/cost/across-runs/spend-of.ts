@@ -19,18 +19,22 @@ const partOf = (name: string, { tokens, costUsd }: Amount): Part => ({ name, tok
 const priceKindOf = ({ costUsd, entry }: CallBill): PriceKind =>
   costUsd === null ? 'none' : isExample(entry.decision) ? 'example' : 'real'
 
-/** What some model calls paid to carry each tool's observations, and for the catalog. */
+/** What some model calls paid for each tool's arguments and observations, and for the catalog. */
 export function* carriedBy(run: Run, calls: readonly CallBill[]): Steps<{ tools: Part[]; catalog: Part }> {
-  const { bySeq, kinds } = yield* splitCalls(calls, 0)
+  const { bySeq, byCall, kinds } = yield* splitCalls(calls, 0)
   const tools = new Map<string, Part>()
-  for (const [seq, { tokens, costUsd }] of bySeq) {
-    const event = run.events[seq]
-    const name = event?.type === 'call-observed' ? run.calls.get(event.call)?.request.name : undefined
-    if (name === undefined || tokens === 0) continue
+  function add(call: string, { tokens, costUsd }: Amount): void {
+    const name = run.calls.get(call)?.request.name
+    if (name === undefined || tokens === 0) return
     const part = tools.get(name) ?? { name: listedName(name), tokens: 0, usd: 0 }
     part.tokens += tokens
     part.usd += costUsd ?? 0
     tools.set(name, part)
+  }
+  for (const [call, amount] of byCall) add(call, amount)
+  for (const [seq, amount] of bySeq) {
+    const event = run.events[seq]
+    if (event?.type === 'call-observed') add(event.call, amount)
   }
   return { tools: [...tools.values()], catalog: partOf(CATALOG_GROUP, kinds.catalog) }
 }

@@ -23,7 +23,8 @@ test('what a fork copied is counted once across runs', async () => {
   expect(totals.exampleUsd).toBeCloseTo(before.totals.exampleUsd + own.costUsd, 10)
   expect(sumOf(tools, ({ calls }) => calls)).toBe(original.run.calls.size)
   const carried = (rows) => sumOf(rows, ({ tokens }) => tokens)
-  expect(carried(tools)).toBe(carried(before.tools) + own.kinds.observation.tokens + own.kinds.error.tokens)
+  const resent = billOf(fork.run, [own.entry])
+  expect(carried(tools)).toBe(carried(before.tools) + carried([...resent.observations, ...resent.arguments.values()]))
   expect(sumOf(stops, ({ turns }) => turns)).toBe(2)
   expect(carried((await whatIfRuns(engine, { filter: {}, options: {} })).rows)).toBe(totals.tokens)
 

@@ -51,7 +51,7 @@ test('keeps real money, the example price and runs with no price apart, in agree
       ms: 300,
       sized: 3,
       size: sumOf(Object.values(bills), (bill) => carriageOf(bill.observations[0]).each),
-      usd: near(fat.costUsd),
+      usd: near(fat.costUsd + bills.real.arguments.get(fat.call.id).costUsd),
       unpriced: 1,
     },
     { tool: 'flaky', calls: 6, failures: 3, ms: 120, unpriced: 1 },
