@@ -77,6 +77,7 @@ function modelStorm({ calls, failedCalls: { count, ...saving } }: Bill): Finding
 const SAVING_WORDS = {
   'repeated-error': (saving) => `That took ${inWords(saving)}.`,
   'repeated-read': (saving) => `Carrying it again took ${inWords(saving)}.`,
+  'no-cache': ({ costUsd }) => `Turning it on would save ${formatUsd(costUsd)}.`,
   'broken-cache': ({ tokens, costUsd }) =>
     `${plural(tokens, 'token')} were billed afresh${costUsd ? `, which cost ${formatUsd(costUsd)} more` : ''}.`,
   'long-context': (saving) => `Starting afresh might have saved ${inWords(saving)}.`,

@@ -13,6 +13,7 @@ const TITLES: Record<Finding['kind'], string> = {
   'long-hunt': 'Long hunt',
   'small-results': 'Many small results',
   'retry-storm': 'Retry storm',
+  'no-cache': 'Caching is off',
   'broken-cache': 'Broken cache prefix',
 }
 

@@ -1,5 +1,5 @@
 import type { Merged } from './merge-cases'
-import { isCodingAgent, type Paste, type Remedy } from './pastes'
+import { isCodingAgent, prompt, type Remedy } from './pastes'
 
 const KEEP_THE_PREFIX: Record<string, [title: string, more: string]> = {
   model: ['Change the model only at a fresh start', 'Each model has a cache of its own.'],
@@ -13,7 +13,18 @@ const KEEP_THE_PREFIX: Record<string, [title: string, more: string]> = {
   edit: ['Only add to the history', 'Changing an earlier message loses all that was cached after it.'],
 }
 
-const prompt = (text: string): Paste => [{ into: 'a coding assistant, in your agent’s code', text }]
+export const noCacheRemedy = ({ source }: Merged): Remedy => ({
+  title: 'Turn on prompt caching',
+  more: 'Claude caches only when the request asks for it. The saving allows for the dearer writes.',
+  guess: null,
+  paste:
+    source === 'turnscope'
+      ? [{ into: 'the scenario, under model', text: 'cache: 5m' }]
+      : prompt(
+          source,
+          'Turn on Claude’s prompt caching: in every request, put "cache_control": {"type": "ephemeral"} on the last block of the last message.',
+        ),
+})
 
 export function cacheRemedy({ source, subject = '', detail }: Merged): Remedy {
   const isOwn = !isCodingAgent(source)
@@ -32,7 +43,7 @@ export function cacheRemedy({ source, subject = '', detail }: Merged): Remedy {
       title,
       more,
       guess: null,
-      paste: isOwn && detail ? prompt(`The prompt cache is lost between model calls: ${detail}. ${more}`) : [],
+      paste: isOwn && detail ? prompt(source, `The prompt cache is lost between model calls: ${detail}. ${more}`) : [],
     }
   return {
     title:

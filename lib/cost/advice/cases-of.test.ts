@@ -57,6 +57,31 @@ test('one error is one item whichever tool met it, and its saving leaves out the
   expect(findingsOf(bill)).toMatchObject([{ kind: 'repeated-error', text: expect.stringContaining(item.seen) }])
 })
 
+test('an unknown error gives a whole request to paste', () => {
+  const locked = call('write', 20, { outcome: 'error', text: 'The ledger is locked by another job' })
+  const [{ paste }] = only('repeated-error', runOf([...repeat(3, locked), {}], { model: SONNET }))
+  expect(paste[0].text).toMatch(/write kept failing with “The ledger is locked by another job”.*works instead\.$/)
+})
+
+test('caching that was left off is priced as what-if prices it, and only where the runs show that it was off', () => {
+  const runWith = (cacheReadTokens, more, model = SONNET) => {
+    const usage = (inputTokens) => ({ inputTokens, cacheReadTokens })
+    return runOf(repeat(6, { ...call('read', 50), usage, ...more }), { model, system: 5000 })
+  }
+  const run = runWith(0)
+  const [item] = only('no-cache', run)
+  expect(item).toMatchObject({ title: 'Turn on prompt caching', count: 6, guess: null })
+  expect(item.usd).toBeCloseTo(whatIf(billOf(run), { cache: '5m' }).savedUsd, 9)
+  expect(findingsOf(billOf(run))[0].kind).toBe('no-cache')
+  const others = [
+    runWith(null),
+    runWith(4000),
+    runWith(0, { afterMs: 600_000 }),
+    runWith(0, {}, priced('openai', 'gpt-4o')),
+  ]
+  expect(only('no-cache', ...others)).toEqual([])
+})
+
 test('an error that each of three runs met once is named with its command', () => {
   const args = { command: 'cd app && python run.py' }
   const failed = (line) =>

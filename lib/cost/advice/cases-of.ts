@@ -12,9 +12,10 @@ import { errorsIn } from './detectors/errors'
 import { freshStartsIn } from './detectors/fresh-starts'
 import { huntsIn } from './detectors/hunts'
 import { type CheaperModel, lightWorkIn } from './detectors/light-work'
+import { uncachedCallsIn } from './detectors/no-cache'
 import { fatResultsIn, repeatedReadsIn, smallResultsIn } from './detectors/results'
 import { unusedToolsOf } from './detectors/unused-tools'
-import { observedIn, resendRate, type Waste } from './waste'
+import { observedIn, resendRate, usdOf, type Waste } from './waste'
 
 export interface CaseOptions {
   /** When the period of spend began that a model call is in. */
@@ -23,16 +24,21 @@ export interface CaseOptions {
   cheaperModel?: CheaperModel
 }
 
-const usdOf = ({ zones }: CallBill) => sumOf(Object.values(zones), ({ tokens, rate }) => tokens * rate)
-
 /**
  * What could have been saved in a run, by cause. Each stage works on the model calls as the stage before left them, so no
- * dollar is saved twice: lost caches are mended, needless calls dropped, what the rest carried cut, and what is left repriced.
+ * dollar is saved twice: caches are turned on or mended, needless calls dropped, what the rest carried cut, and what is left
+ * repriced.
  */
 export function* casesInSteps(bill: Bill, { periodOf = () => 0, cheaperModel }: CaseOptions = {}): Steps<AdviceCase[]> {
   const book = openCaseBook(periodOf)
 
   const mended = new Map<CallBill, CallBill>()
+  const off: Cause = { kind: 'no-cache' }
+  for (const { billed, cached, usd } of uncachedCallsIn(bill.calls)) {
+    mended.set(billed, cached)
+    book.see({ cause: off, seq: billed.seq, billed })
+    book.save(off, billed, cached.zones.read.tokens, usd)
+  }
   for (const miss of cacheMissesIn(bill.calls)) {
     const hit = withCacheHit(miss.billed, miss.tokens)
     const usd = usdOf(miss.billed) - usdOf(hit)

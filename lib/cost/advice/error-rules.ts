@@ -1,4 +1,5 @@
 import type { Cause } from '../../trace/listing/advice-rollup'
+import { instruction, instructionsOf, type Paste, prompt } from './pastes'
 import { originWords } from './sighting-words'
 
 /** Errors that coding agents often meet, and the instruction that prevents each. */
@@ -15,9 +16,13 @@ const KNOWN: [RegExp, string][] = [
   [/does not exist|no such file|ENOENT/i, 'Do not guess at paths: list or search first, and use absolute ones.'],
 ]
 
-/** An instruction that should prevent an error. For one that is not known, the person must add what to do instead. */
-export function errorRule(cause: Cause): string {
+/** The instruction that prevents a known error. Only the project can say what prevents another, so an agent is asked to find out. */
+export function errorPaste(source: string, cause: Cause): Paste {
   const { subject = '' } = cause
   const [, rule] = KNOWN.find(([pattern]) => pattern.test(subject)) ?? []
-  return rule ?? `${originWords(cause)} fails here with “${subject}”. Instead: (say what works)`
+  if (rule) return instruction(source, rule)
+  return prompt(
+    source,
+    `In earlier runs, ${originWords(cause)} kept failing with “${subject}”. Find the cause. Propose a fix, or else one line for ${instructionsOf(source)} that says what works instead.`,
+  )
 }

@@ -20,8 +20,15 @@ const INSTRUCTION_FILES: Record<string, string> = {
 
 export const isCodingAgent = (source: string): boolean => source in INSTRUCTION_FILES
 
+export const instructionsOf = (source: string): string => INSTRUCTION_FILES[source] ?? 'the system prompt'
+
 export const instruction = (source: string, text: string): Paste => [
-  { into: INSTRUCTION_FILES[source] ?? 'the system prompt', text: `- ${text}` },
+  { into: instructionsOf(source), text: `- ${text}` },
+]
+
+/** A job for a coding agent: the one that made the runs, or the one that the person writes their own agent with. */
+export const prompt = (source: string, text: string): Paste => [
+  { into: isCodingAgent(source) ? 'the agent' : 'a coding assistant, in your agent’s code', text },
 ]
 
 export const variantFile = (variant: Variant): Paste => [

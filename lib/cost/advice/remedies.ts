@@ -1,11 +1,11 @@
 import { formatCount, plural } from '../../base/format'
 import { SLICE, SLICE_POLICY } from '../fat'
 import { modelLineOf } from '../framing/family'
-import { cacheRemedy } from './cache-remedies'
+import { cacheRemedy, noCacheRemedy } from './cache-remedies'
 import { isChangingTool, isLookingTool } from './call-purpose'
 import { LONG_AT_A_TURN, LONG_IN_A_TURN, REBUILT } from './detectors/fresh-starts'
 import { FAIR_HUNT } from './detectors/hunts'
-import { errorRule } from './error-rules'
+import { errorPaste } from './error-rules'
 import type { Merged } from './merge-cases'
 import { instruction, isCodingAgent, type Remedy, setting, variantFile } from './pastes'
 import { originWords, toolWords } from './sighting-words'
@@ -57,10 +57,12 @@ export function remedyFor(item: Merged): Remedy {
       return {
         title: `Stop ${originWords(item)} failing with “${subject}”`,
         guess: 'the model gets it right the first time once it is told',
-        paste: instruction(source, errorRule(item)),
+        paste: errorPaste(source, item),
       }
     case 'unused-tools':
       return unusedTools(item)
+    case 'no-cache':
+      return noCacheRemedy(item)
     case 'broken-cache':
       return cacheRemedy(item)
     case 'repeated-read':

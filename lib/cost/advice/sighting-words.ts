@@ -44,6 +44,8 @@ export function sightingWords(seen: Seen): string {
       return `${originWords(seen)} failed ${times(count)} with “${subject}”.`
     case 'unused-tools':
       return `The definitions were sent with ${plural(count, 'model call')}, and none was called.`
+    case 'no-cache':
+      return `Prompt caching was off for ${plural(count, 'model call')}, so each paid in full for what the one before had sent.`
     case 'broken-cache':
       return `The cached prefix was lost ${times(count)} because ${missWords(seen)}.`
     case 'repeated-read':

@@ -1,3 +1,4 @@
+import { sumOf } from '../../base/sum'
 import type { Cause } from '../../trace/listing/advice-rollup'
 import type { Call } from '../../trace/run'
 import type { CallBill } from '../call-bill'
@@ -34,6 +35,8 @@ export const observedIn = (calls: readonly CallBill[]): Observed[] =>
       call.observed ? { call, seq: call.observed.seq, size: call.observed.tokens, billed } : [],
     )
   })
+
+export const usdOf = ({ zones }: CallBill): number => sumOf(Object.values(zones), ({ tokens, rate }) => tokens * rate)
 
 /** What a call pays for a token that the call before it also sent. */
 export const resendRate = ({ zones: { read, write, plain } }: CallBill): number =>

@@ -1,6 +1,7 @@
 export const ADVICE_KINDS = [
   'repeated-error',
   'unused-tools',
+  'no-cache',
   'broken-cache',
   'repeated-read',
   'long-context',

@@ -44,7 +44,7 @@ function changedTool(before: CountedTool[], after: CountedTool[]): string {
 }
 
 /** Some traces give calls no start of their own. */
-const gapBetween = ({ entry: before }: CallBill, { entry: after }: CallBill): number =>
+export const gapBetween = ({ entry: before }: CallBill, { entry: after }: CallBill): number =>
   (msBetween(before.decision.started, after.decision.started) || msBetween(before.ended, after.ended)) ?? 0
 
 /** A pause comes first, since after one the cache is gone whatever else changed. */
