@@ -32,6 +32,16 @@ test('a real drop is found, and equal costs are seldom told apart', () => {
   expect(shareOf(() => meanChange(costs(30, 1, 1.5), costs(30, 1, 1.5)).direction !== 'unclear')).toBeLessThan(0.05)
 })
 
+test.each([
+  [5, 100],
+  [10, 100],
+  [10, 10],
+])('%i runs that may lack a rare costly kind are seldom told from %i of the same mix', (before, after) => {
+  const random = seededRandom(3)
+  const mix = (length) => costsFrom(random)(length, 1, 0.3).map((usd) => (random() < 0.1 ? usd * 20 : usd))
+  expect(shareOf(() => meanChange(mix(before), mix(after)).direction !== 'unclear')).toBeLessThan(0.05)
+})
+
 test('rates agree with Newcombe’s worked example', () => {
   const side = (yes, length) => Array.from({ length }, (_, index) => index < yes)
   expect(rateChange(side(48, 80), side(56, 70)).change.interval).toEqual([

@@ -19,6 +19,8 @@ export const Change = z.object({
 export type Change = z.infer<typeof Change>
 
 const FEWEST_RUNS = 3
+/** Fewer runs than this say little of how costly one can be. */
+const FEW_RUNS = 15
 const UNKNOWN: Estimate = { value: null, interval: null }
 
 const samplesOf = (values: readonly number[]): Samples => new Map(values.map((value, index) => [index, [value]]))
@@ -51,21 +53,32 @@ function logNormalReach(values: readonly number[]): number {
 
 /**
  * Student's interval on a logarithmic scale. A sample of skewed amounts tends to lack its rare costly ones, so the upper
- * end also allows for a log-normal tail, and for one more run as far above the costliest as that is above the mean.
+ * end also allows for a log-normal tail, and for one more run that is `unseen`.
  */
-function skewedMean(values: readonly number[]): Estimate {
+function skewedMean(values: readonly number[], unseen: number): Estimate {
   const { value, interval } = averageOf(samplesOf(values))
   if (!value || !interval || values.length < FEWEST_RUNS) return { value, interval: null }
   const reach = interval[1] / value - 1
-  const most = values.reduce((a, b) => Math.max(a, b))
-  const [, withCostlier = 0] = averageOf(samplesOf([...values, 2 * most - value])).interval ?? []
+  const [, withCostlier = 0] = averageOf(samplesOf([...values, unseen])).interval ?? []
   const high = Math.max(withCostlier, value * Math.exp(Math.max(reach, logNormalReach(values))))
   return { value, interval: [value * Math.exp(-reach), high] }
 }
 
+const mostOf = (values: readonly number[]) => values.reduce((a, b) => Math.max(a, b), 0)
+
+/**
+ * A costly run that one side may have missed. It is twice as far above the mean as the costliest of either side is, in
+ * proportion. With few runs, it is also as costly as any of the other side's.
+ */
+function unseenBy(own: readonly number[], other: readonly number[]): number {
+  const [ownPeak, otherPeak] = [mostOf(own) / meanOf(own) || 1, mostOf(other) / meanOf(other) || 1]
+  return Math.max(meanOf(own) * (2 * Math.max(ownPeak, otherPeak) - 1), own.length < FEW_RUNS ? mostOf(other) : 0)
+}
+
 /** For amounts that cannot be negative, such as each run's cost. */
 export function meanChange(beforeValues: readonly number[], afterValues: readonly number[]): Change {
-  const [before, after] = [skewedMean(beforeValues), skewedMean(afterValues)]
+  const before = skewedMean(beforeValues, unseenBy(beforeValues, afterValues))
+  const after = skewedMean(afterValues, unseenBy(afterValues, beforeValues))
   if (!before.value || after.value === null) return changeOf(before, after, UNKNOWN)
   const value = after.value / before.value - 1
   if (!before.interval || !after.interval) return changeOf(before, after, { value, interval: null })

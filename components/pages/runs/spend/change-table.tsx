@@ -10,6 +10,7 @@ import type { RunFilter } from '@/lib/trace/listing/run-filter'
 const signed = new Intl.NumberFormat('en-US', { signDisplay: 'exceptZero', maximumFractionDigits: 0 })
 /** Past this factor, an interval's end says only that the runs are too few. */
 const MOST_SHOWN = 99
+const FEW_RUNS = 30
 
 interface Row extends Change {
   name: string
@@ -77,6 +78,8 @@ export function ChangeTable({
   const notes = [
     shared > 0 && `Left out: ${plural(shared, 'run')} on both sides.`,
     unpriced > 0 && `The cost leaves out ${plural(unpriced, 'run')} with no known real cost.`,
+    Math.min(before.runs, after.runs) < FEW_RUNS &&
+      'With so few runs, a side may lack a rare costly kind of run, which no interval can show.',
     'The two sides may have had different work to do. An experiment gives both the same tasks.',
   ]
   return (
