@@ -37,8 +37,8 @@ async function noteUnusedKey(store: Store, by: string): Promise<void> {
   note(`None of these runs has the label "${by}". Stored runs can be grouped by: ${keys.join(', ')}.`)
 }
 
-function costWords({ costUsd, unpricedRuns, estimatedRuns }: Figures): string {
-  const sign = unpricedRuns > 0 ? '≥ ' : estimatedRuns > 0 ? '≈ ' : ''
+function costWords({ costUsd, unpricedRuns, costEstimated }: Figures): string {
+  const sign = unpricedRuns > 0 ? '≥ ' : costEstimated ? '≈ ' : ''
   return costUsd === null ? '–' : (costUsd > 0 ? sign : '') + formatUsd(costUsd)
 }
 

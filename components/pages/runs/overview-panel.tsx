@@ -20,16 +20,18 @@ const WhatIfPanel = onDemand(async () => (await import('./what-if-panel')).WhatI
 const AdviceTab = onDemand(async () => (await import('./advice/advice-tab')).AdviceTab)
 const CompareTab = onDemand(async () => (await import('./spend/compare-tab')).CompareTab)
 
+const about = (estimatedRuns: number) => (estimatedRuns > 0 ? '≈ ' : '')
+
 function Totals({ spend }: { spend: Spend }) {
   const totals = spend.total
   const usd = realUsd(totals)
-  const about = totals.estimated > 0 ? '≈ ' : ''
   return (
     <section aria-label="Total cost" className="flex min-h-9 flex-wrap items-center gap-x-3 border-b py-1 pr-2 pl-3.5">
       <p className="flex flex-auto flex-wrap items-baseline gap-x-3 text-xs text-muted tabular-nums">
         {usd !== null && (
           <FilterLink to={{ price: 'real' }} className="hover:underline">
-            <b className="text-base font-semibold text-ink">{about + formatUsd(usd)}</b> total cost
+            <b className="text-base font-semibold text-ink">{about(totals.realEstimated) + formatUsd(usd)}</b> total
+            cost
           </FilterLink>
         )}
         {totals.exampleUsd > 0 && (
@@ -49,7 +51,7 @@ function Totals({ spend }: { spend: Spend }) {
           </FilterLink>
         )}
         {(totals.unpriced > 0 || totals.usd > 0) && <PriceOffer missing={totals.unpriced > 0} />}
-        {!usd && <span>{about + plural(totals.tokens, 'token')}</span>}
+        {!usd && <span>{about(totals.estimated) + plural(totals.tokens, 'token')}</span>}
       </p>
       <ShiftNote spend={spend} />
       <CsvButton name="totals" rows={() => totalRows(spend)} />
@@ -94,7 +96,7 @@ function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
     <>
       <Totals spend={spend} />
       <div
-        data-tall={name === 'Advice' || undefined}
+        data-tall={name === 'Advice' || name === 'Compare' || undefined}
         className="h-96 min-w-0 max-lg:[&_[role=tablist]]:overflow-x-auto max-lg:[&>section>:first-child]:h-auto max-lg:[&>section>:first-child]:flex-wrap max-lg:[&>section>:first-child]:gap-0 max-lg:[&_[role=tablist]]:h-10 lg:not-data-tall:h-62"
       >
         <Tabs

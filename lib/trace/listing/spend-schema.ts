@@ -11,6 +11,8 @@ const Paid = Money.extend({
   exampleRuns: number,
   /** The runs with tokens that no provider reported. */
   estimated: number,
+  /** Those whose estimates are part of `usd`. */
+  realEstimated: number,
 })
 export type Paid = z.infer<typeof Paid>
 

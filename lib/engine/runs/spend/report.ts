@@ -17,6 +17,7 @@ function figuresOf(paid: Paid) {
     exampleUsd: paid.exampleUsd,
     unpricedRuns: paid.unpriced,
     estimatedRuns: paid.estimated,
+    costEstimated: paid.realEstimated > 0,
   }
 }
 export type Figures = ReturnType<typeof figuresOf>

@@ -16,6 +16,7 @@ import { rollupOf } from '../index-run'
 import { overviewOf } from '../overview'
 import { deleteRuns, listRuns } from '../runs'
 import { temporaryFolder, testEngine } from '../runs.test-support'
+import { REAL, sampleRun } from '../sample-run.test-support'
 import { compareRuns } from './compare-runs'
 import { reportOf } from './report'
 import { spendOf } from './spend'
@@ -80,6 +81,15 @@ test('a session is split by the person’s own days and by model, also across a 
   const { periods } = await spendOf(engine, {}, { timeZone: 'America/New_York' })
   expect(periods.flatMap(({ usd }) => usd || [])).toEqual([0.3, 0.4, 0.03])
   await expect(spendOf(engine, {}, { timeZone: 'Mars' })).rejects.toThrow('not a time zone')
+})
+
+test('a scripted run’s estimates do not make the real cost one', async () => {
+  const { engine, add, put } = await importer()
+  await add(session('a', [['2026-05-01T12:00:00Z', 1000]]))
+  await put('scripted', await sampleRun({ model: 'scripted' }))
+  expect(await reportOf(engine, {}, 'model')).toMatchObject({ costUsd: 0.003, estimatedRuns: 1, costEstimated: false })
+  await put('real', await sampleRun({ model: REAL }))
+  expect(await reportOf(engine, {}, 'model')).toMatchObject({ estimatedRuns: 2, costEstimated: true })
 })
 
 test('a call with no price hides no other, and a trace with no times is on no day', async () => {

@@ -12,23 +12,31 @@ export const NOTHING_PAID: Paid = {
   exampleRuns: 0,
   unpriced: 0,
   estimated: 0,
+  realEstimated: 0,
   tokens: 0,
   usd: 0,
   exampleUsd: 0,
 }
 
+const NO_RUN = { runs: -1, realRuns: -1, exampleRuns: -1, unpriced: -1, estimated: -1, realEstimated: -1 }
+
 /** `last` is the last run that was added to each count, since a run has many rows and is counted once. */
-const newTally = () => ({ ...NOTHING_PAID, last: { any: -1, real: -1, example: -1, none: -1, estimated: -1 } })
+const newTally = () => ({ ...NOTHING_PAID, last: { ...NO_RUN } })
 
 const COUNTS = { real: 'realRuns', example: 'exampleRuns', none: 'unpriced' } as const
 
-function add(tally: ReturnType<typeof newTally>, [run, , , price, estimated, tokens, usd]: SpendRow): void {
-  const { last } = tally
-  if (last.any !== run) tally.runs++
-  if (last[price] !== run) tally[COUNTS[price]]++
-  if (estimated > 0 && last.estimated !== run) tally.estimated++
-  last.any = last[price] = run
-  if (estimated > 0) last.estimated = run
+type Tally = ReturnType<typeof newTally>
+
+function count(tally: Tally, figure: keyof typeof NO_RUN, run: number): void {
+  if (tally.last[figure] !== run) tally[figure]++
+  tally.last[figure] = run
+}
+
+function add(tally: Tally, [run, , , price, estimated, tokens, usd]: SpendRow): void {
+  count(tally, 'runs', run)
+  count(tally, COUNTS[price], run)
+  if (estimated > 0) count(tally, 'estimated', run)
+  if (estimated > 0 && price === 'real') count(tally, 'realEstimated', run)
   tally.tokens += tokens
   if (price === 'example') tally.exampleUsd += usd
   else tally.usd += usd
@@ -36,10 +44,10 @@ function add(tally: ReturnType<typeof newTally>, [run, , , price, estimated, tok
 
 /** Adds up the rows that have the same key. */
 export async function tally<Key>(rows: readonly SpendRow[], keyOf: (row: SpendRow) => Key): Promise<Map<Key, Paid>> {
-  const tallies = new Map<Key, ReturnType<typeof newTally>>()
-  let count = 0
+  const tallies = new Map<Key, Tally>()
+  let added = 0
   for (const row of rows) {
-    if (++count % ROWS_PER_STEP === 0) await pause()
+    if (++added % ROWS_PER_STEP === 0) await pause()
     const key = keyOf(row)
     let own = tallies.get(key)
     if (!own) tallies.set(key, (own = newTally()))
