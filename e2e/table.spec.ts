@@ -24,6 +24,7 @@ test('a long run opens in the table, which folds, sorts and filters by keyboard 
   await workbench.open(server, `/?run=${await storeTrace(server, SESSION)}`)
   await expect(currentOf(page)).toContainText('Edit')
   await expect(workbench.inspector).toContainText('- rate = 4+ rate = 5')
+  await expect(workbench.inspector.locator('.code-box .text-guard')).toHaveText(['4', '5'])
   await expect(workbench.chat).toContainText('/fix shipping rates')
   await page.keyboard.press('Home')
   await expect(gridOf(page).getByRole('row').nth(31)).toBeInViewport({ ratio: 1 })

@@ -27,7 +27,7 @@ export async function buildViewer(app) {
     bundle: true,
     minify: true,
     write: false,
-    define: { 'process.env.NODE_ENV': '"production"' },
+    define: { 'process.env.NODE_ENV': '"production"', 'process.env.IS_EXPORTED_PAGE': 'true' },
   })
   // In a script element, "<!--" would change how the end of the element is found.
   const script = outputFiles[0].text.replaceAll('<!--', '\\x3C!--')

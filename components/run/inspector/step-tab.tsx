@@ -5,9 +5,11 @@ import { TracedTotals } from '@/components/run/steps/traced-totals'
 import type { Placed } from '@/components/state/run/layout'
 import { ContentView } from '@/components/ui/content/content-view'
 import { Facts } from '@/components/ui/content/facts'
+import { CodePath } from '@/components/ui/content/use-coloured-lines'
 import { Fold, Section } from '@/components/ui/section'
 import { textContent } from '@/lib/base/content'
 import { formatCount, formatMs } from '@/lib/base/format'
+import { mainArgument } from '@/lib/trace/main-argument'
 import { spentWords } from '@/lib/cost/prices/price-words'
 import { whyClosed } from '@/lib/guards/allowlist'
 import { identityOf } from '@/lib/scenario/identity'
@@ -122,6 +124,7 @@ const PLACES: Partial<Record<Step['kind'], string>> = {
 export function StepTab({ node: { step, lane } }: { node: Placed }) {
   const { title, sentence, state } = describeStep(step)
   const iteration = 'call' in step ? step.call.iteration : decisionOf(step)?.iteration
+  const argument = 'call' in step ? mainArgument(step.call.requestedArgs, step.call.request.rawArgs) : undefined
   const place = PLACES[step.kind] ?? `${LANES[lane].name} · iteration ${iteration?.number}`
   return (
     <div className="space-y-4 p-3.5">
@@ -135,7 +138,9 @@ export function StepTab({ node: { step, lane } }: { node: Placed }) {
         </h2>
         <p className="wrap-anywhere text-muted">{sentence}</p>
       </div>
-      <Details step={step} />
+      <CodePath value={argument?.kind === 'path' ? argument.text : ''}>
+        <Details step={step} />
+      </CodePath>
     </div>
   )
 }

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { LinkButton } from '@/components/ui/button'
 import { formatCount } from '@/lib/base/format'
+import { useColouredLines } from './use-coloured-lines'
 
 const PAGE = 300
 const MOST_LINE_CHARS = 2000
@@ -16,12 +17,25 @@ export interface CodeLine {
 /** Lines of code, of a diff or of a command, a page at a time. */
 export function CodeView({ lines }: { lines: CodeLine[] }) {
   const [count, setCount] = useState(PAGE)
+  const shown = lines.slice(0, count).map(({ text, ...line }) => ({
+    ...line,
+    text: text.length > MOST_LINE_CHARS ? `${text.slice(0, MOST_LINE_CHARS)}…` : text,
+  }))
+  const coloured = useColouredLines(shown.map(({ text, look }) => (look === 'heading' ? '' : text)).join('\n'))
   return (
     <div className="code-box grid grid-cols-[auto_minmax(0,1fr)] px-0 [tab-size:2]">
-      {lines.slice(0, count).map(({ margin, text, look }, index) => (
+      {shown.map(({ margin, text, look }, index) => (
         <div key={index} className={`col-span-2 grid grid-cols-subgrid px-2 ${look ? LOOKS[look] : ''}`}>
           <span className="text-right whitespace-pre text-muted select-none">{margin} </span>
-          <span>{text.length > MOST_LINE_CHARS ? `${text.slice(0, MOST_LINE_CHARS)}…` : text}</span>
+          <span>
+            {coloured?.[index]?.length
+              ? coloured[index].map((part, place) => (
+                  <span key={place} className={part.classes}>
+                    {part.text}
+                  </span>
+                ))
+              : text}
+          </span>
         </div>
       ))}
       {lines.length > count && (

@@ -1,24 +1,10 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
-import { javascript } from '@codemirror/lang-javascript'
-import { json } from '@codemirror/lang-json'
-import { python } from '@codemirror/lang-python'
-import { yaml } from '@codemirror/lang-yaml'
-import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from '@codemirror/language'
+import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language'
 import { EditorState, Transaction } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view'
-import { tags } from '@lezer/highlight'
 import { useEffectEvent, useLayoutEffect, useRef } from 'react'
+import { HIGHLIGHTER, type Language, LANGUAGES } from '@/components/ui/content/syntax'
 
-const LANGUAGES = { yaml, json, javascript, python, typescript: () => javascript({ typescript: true }) }
-
-// The page's own colours, which follow its theme.
-const COLOURS = HighlightStyle.define([
-  { tag: tags.propertyName, color: 'var(--color-call)' },
-  { tag: tags.string, color: 'var(--color-observe)' },
-  { tag: [tags.number, tags.bool, tags.null], color: 'var(--color-guard)' },
-  { tag: tags.keyword, color: 'var(--color-decide)' },
-  { tag: tags.comment, color: 'var(--color-muted)', fontStyle: 'italic' },
-])
 const THEME = EditorView.theme({
   '&': { height: '100%' },
   '&.cm-focused': { outline: 'none' },
@@ -29,7 +15,7 @@ const THEME = EditorView.theme({
 })
 
 export interface CodeEditorProps {
-  language: keyof typeof LANGUAGES
+  language: Language
   label: string
   describedBy?: string
   placeholder?: string
@@ -52,7 +38,7 @@ export function CodeEditor({ language, label, describedBy, placeholder, focused,
         doc: value,
         extensions: [
           LANGUAGES[language](),
-          [THEME, syntaxHighlighting(COLOURS), lineNumbers(), EditorView.lineWrapping],
+          [THEME, syntaxHighlighting(HIGHLIGHTER), lineNumbers(), EditorView.lineWrapping],
           [history(), indentOnInput(), bracketMatching(), keymap.of([...defaultKeymap, ...historyKeymap])],
           EditorState.readOnly.of(!onChange),
           placeholder ? showPlaceholder(placeholder) : [],
