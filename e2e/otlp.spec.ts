@@ -24,6 +24,7 @@ test('the lines on the empty page bring a trace in, and its run grows on screen'
   workbench,
 }) => {
   await workbench.open(server, '/runs')
+  await workbench.button('Send traces live').click()
   const lines = page.getByRole('tabpanel').locator('pre')
   await expect(lines).toContainText('Bearer')
   await expectAccessible(page)
@@ -59,6 +60,7 @@ test('the lines for a sender that logs its content bring in its spans and its lo
   workbench,
 }) => {
   await workbench.open(server, '/runs')
+  await workbench.button('Send traces live').click()
   await page.getByLabel('Your agent uses').selectOption('An instrumentation that logs content')
   const lines = page.getByRole('tabpanel').locator('pre')
   await expect(lines).toContainText('LOGS_HEADERS')

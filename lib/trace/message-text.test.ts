@@ -7,6 +7,7 @@ test.each([
     ['<command-name>review</command-name>\n  <command-args>src/a.ts</command-args>\nBe brief'],
     '/review src/a.ts\nBe brief',
   ],
+  [['<image name=[Image #1]>', '</image>', '[Image #1] What is this?'], '[Image #1] What is this?'],
   [['<bash-input>git status</bash-input>'], '!git status'],
   [['<task>\nFix it\n</task>', '<environment_details>\nOpen tabs\n</environment_details>'], 'Fix it'],
   [['<system-reminder>Be kind</system-reminder>\nHello'], 'Hello'],

@@ -20,7 +20,11 @@ function take(text: string, tag: string): { inner?: string; rest: string } {
   return { inner, rest: (text.slice(0, start) + text.slice(end + tag.length + 3)).trim() }
 }
 
+/** Codex puts these in parts of their own, around each image. */
+const IMAGE_TAG = /^(<image name=[^>]*>|<image>|<\/image>)$/
+
 function typedText(text: string): string {
+  if (IMAGE_TAG.test(text)) return ''
   const tag = /^\s*<([\w-]+)>/.exec(text)?.[1] ?? ''
   if (tag.startsWith('command-')) {
     const name = take(take(text, 'command-message').rest, 'command-name')

@@ -1,44 +1,58 @@
 import { ImportButton } from '@/components/run/import/import-button'
 import { HeldAgents } from '@/components/run/stepping/held-agents'
 import { Link } from '@/components/ui/link'
-import { Section } from '@/components/ui/section'
 import { FollowButton } from './follow-agents'
-import { RecordAgent } from './record-agent'
-import { SendTraces } from './send-traces'
+import { RecordAgentButton } from './record-agent'
+import { SendTracesButton } from './send-traces'
+
+const WAYS_IN = [
+  {
+    title: 'You use a coding agent',
+    text: 'See what each session of Claude Code, Codex, Gemini CLI and others cost. Nothing is read until you choose an agent.',
+    Action: FollowButton,
+  },
+  {
+    title: 'You wrote an agent',
+    text: 'Put one command in front of yours. It works with the OpenAI, Anthropic and Google SDKs, with no change to your code.',
+    Action: RecordAgentButton,
+  },
+  {
+    title: 'You have trace files',
+    text: 'Drop a transcript, a request log or an OpenTelemetry export anywhere on this page.',
+    Action: ImportButton,
+  },
+  {
+    title: 'Your agent uses OpenTelemetry',
+    text: 'Point its exporter here, and each conversation becomes a run as it happens.',
+    Action: SendTracesButton,
+  },
+]
 
 export const NoRuns = () => (
   <div className="relative h-full overflow-auto">
-    <div className="mx-auto max-w-3xl space-y-7 p-4 sm:px-6 sm:py-12">
+    <div className="mx-auto max-w-3xl space-y-5 p-4 sm:px-6 sm:py-16">
       <div className="space-y-1.5">
         <h2 className="text-base font-semibold">No runs yet</h2>
         <p className="text-muted">
-          Every turn is stored here as it happens.{' '}
+          Bring in your own, and this page shows where their money goes and what to change. Or{' '}
           <Link href="/" className="link">
-            Run one in the playground
+            run a sample in the playground
           </Link>
-          , or with <code>npx turnscope run trip-cost</code>.
+          .
         </p>
       </div>
       <HeldAgents />
-      <Section title="Record your own agent">
-        <RecordAgent />
-      </Section>
-      <Section title="Follow your coding agents">
-        <p className="text-muted">
-          See what each session of Claude Code, Codex, Gemini CLI and others cost, and watch one as it grows. Nothing is
-          read until you choose an agent.
-        </p>
-        <FollowButton />
-      </Section>
-      <Section title="Open traces that you have">
-        <p className="text-muted">
-          Drop a transcript, a coding agent’s log or an OpenTelemetry export anywhere on this page.
-        </p>
-        <ImportButton />
-      </Section>
-      <Section title="Send traces live">
-        <SendTraces />
-      </Section>
+      <ul className="divide-y rounded-lg border">
+        {WAYS_IN.map(({ title, text, Action }) => (
+          <li key={title} className="grid items-center gap-x-8 gap-y-2 p-4 sm:grid-cols-[1fr_12rem]">
+            <div className="space-y-0.5">
+              <h3 className="font-medium">{title}</h3>
+              <p className="text-muted">{text}</p>
+            </div>
+            <Action />
+          </li>
+        ))}
+      </ul>
     </div>
   </div>
 )

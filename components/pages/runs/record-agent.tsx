@@ -10,7 +10,7 @@ const LINES = [
   ['turnscope proxy', 'For a long-lived service. It prints the base URLs to give it.'],
 ] as const
 
-export const RecordAgent = () => (
+const RecordAgent = () => (
   <div className="space-y-2.5">
     <p className="text-muted">
       Any agent on an OpenAI, Anthropic or Google SDK, in any language, with no change to its code. Its key is passed on
@@ -26,9 +26,9 @@ export const RecordAgent = () => (
   </div>
 )
 
-export const RecordAgentButton = () => (
+export const RecordAgentButton = ({ small }: { small?: boolean }) => (
   <DialogButton
-    small
+    small={small}
     icon={Disc}
     renderDialog={(close) => (
       <Dialog title="Record your agent" onClose={close}>
@@ -36,6 +36,6 @@ export const RecordAgentButton = () => (
       </Dialog>
     )}
   >
-    Record
+    {small ? 'Record' : 'Record your agent'}
   </DialogButton>
 )

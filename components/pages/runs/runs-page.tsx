@@ -50,8 +50,8 @@ export function RunsPage() {
             <>
               <FollowButton small />
               <ImportButton small />
-              <RecordAgentButton />
-              <SendTracesButton />
+              <RecordAgentButton small />
+              <SendTracesButton small />
             </>
           }
         />

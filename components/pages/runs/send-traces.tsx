@@ -69,7 +69,7 @@ function Recipe({ install, code }: Sender) {
 }
 
 /** The settings that point an OpenTelemetry exporter here. */
-export function SendTraces() {
+function SendTraces() {
   const { data, error } = useApi('GET /api/ingest', {})
   const [place, setPlace] = useState<SenderLocation>('This machine')
   const [sender, setSender] = useState<SenderName>('A framework')
@@ -105,10 +105,10 @@ export function SendTraces() {
   )
 }
 
-export function SendTracesButton() {
+export function SendTracesButton({ small }: { small?: boolean }) {
   return (
     <DialogButton
-      small
+      small={small}
       icon={RadioTower}
       renderDialog={(close) => (
         <Dialog wide title="Send traces live" onClose={close}>

@@ -22,11 +22,12 @@ const COLOURS: [Tone, string][] = [
   ['plain', 'var(--color-wire)'],
   ['good', 'color-mix(in oklab, var(--color-good) 35%, var(--color-surface))'],
 ]
+const UNKNOWN_COLOUR = 'color-mix(in oklab, var(--color-wire) 40%, var(--color-surface))'
 
 function lookOf(reason: string) {
   const known = StopReason.safeParse(reason).data
   const order = COLOURS.findIndex(([tone]) => tone === (known ? STOP_REASONS[known].tone : 'plain'))
-  return { order, colour: COLOURS[order]?.[1] ?? '', hatched: isCap(reason) }
+  return { order, colour: known ? (COLOURS[order]?.[1] ?? '') : UNKNOWN_COLOUR, hatched: isCap(reason) }
 }
 
 const byReason = (stops: StopRollup[]) =>

@@ -40,10 +40,14 @@ function sorted(rows: CallRow[], sort: string, money: boolean): CallRow[] {
 const startsOpen = ({ kind, argument }: CallRow, beside: CallRow[]) =>
   kind !== 'repeats' || argument.text === '' || beside.length === 1
 
-/** The lines on screen. Sorted or filtered, they are the calls of every turn and sub-agent in one list. */
-export function linesOf(turns: CallRow[], { sort, find, open }: TableState, money: boolean): TableLine[] {
+/** Sorted or filtered, the table has the calls of every turn and sub-agent in one list. */
+export const isFlat = ({ sort, find }: TableState): boolean => Boolean(sort || find.trim())
+
+/** The lines on screen. */
+export function linesOf(turns: CallRow[], table: TableState, money: boolean): TableLine[] {
+  const { sort, find, open } = table
   const wanted = find.toLowerCase().split(/\s+/).filter(Boolean)
-  if (sort || wanted.length > 0) {
+  if (isFlat(table)) {
     const found = callsIn(turns).filter(({ name, argument, outcome }) => {
       const text = `${name} ${outcome} ${argument.text}`.toLowerCase()
       return wanted.every((word) => text.includes(word))

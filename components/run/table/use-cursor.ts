@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type MouseEvent, useEffect, useEffectEvent, useMemo, useState } from 'react'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { type CallRow, rowKeyOf } from './call-rows'
-import { pathTo, type TableLine } from './table-lines'
+import { isFlat, pathTo, type TableLine } from './table-lines'
 
 const PAGE = 20
 
@@ -15,7 +15,8 @@ export function useCursor(turns: CallRow[], lines: TableLine[]) {
   })
   // A group selects the same step as its first call, so the line that was picked is kept too.
   const [picked, setPicked] = useState<CallRow>()
-  const key = picked && picked.step === selected ? picked.key : stepKey
+  const isOneList = useRunState(({ table }) => isFlat(table))
+  const key = picked && picked.step === selected && !isOneList ? picked.key : stepKey
   const path = useMemo(() => (key && pathTo(turns, key)) || [], [turns, key])
   const at = useMemo(
     () => lines.findLastIndex(({ row, open }) => row.key === key || (open === false && path.includes(row.key))),

@@ -69,46 +69,47 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
           YAML
         </Button>
         <CodeButton>Code</CodeButton>
-        <span className="flex-1" />
-        <IconButton
-          icon={Copy}
-          label="Duplicate"
-          disabled={busy}
-          onClick={({ detail: clicks }) => clicks < 2 && attempt(() => saveScenario({ asCopy: true }))}
-        />
-        <IconButton icon={Download} label="Download as YAML" onClick={() => attempt(downloadYaml)} />
-        <FileButton
-          small
-          look="quiet"
-          icon={FolderOpen}
-          label="Open a scenario file"
-          accept=".yaml,.yml,.json"
-          onFiles={([file]) => attempt(() => open(file))}
-        />
-        {edited ? (
-          <ConfirmButton
+        <div className="flex flex-1 justify-end">
+          <IconButton
+            icon={Copy}
+            label="Duplicate"
+            disabled={busy}
+            onClick={({ detail: clicks }) => clicks < 2 && attempt(() => saveScenario({ asCopy: true }))}
+          />
+          <IconButton icon={Download} label="Download as YAML" onClick={() => attempt(downloadYaml)} />
+          <FileButton
             small
             look="quiet"
-            icon={Undo2}
-            label="Discard edits"
-            verb="Discard"
-            question="Discard your edits?"
-            detail="The changes that you have not saved will be gone."
-            onConfirm={discardDraft}
+            icon={FolderOpen}
+            label="Open a scenario file"
+            accept=".yaml,.yml,.json"
+            onFiles={([file]) => attempt(() => open(file))}
           />
-        ) : (
-          <ConfirmButton
-            small
-            look="quiet"
-            icon={Trash2}
-            label="Delete scenario"
-            disabled={!entry || entry.builtin}
-            verb="Delete"
-            question="Delete this scenario?"
-            detail="Runs that used it keep their own copy."
-            onConfirm={() => attempt(deleteScenario)}
-          />
-        )}
+          {edited ? (
+            <ConfirmButton
+              small
+              look="quiet"
+              icon={Undo2}
+              label="Discard edits"
+              verb="Discard"
+              question="Discard your edits?"
+              detail="The changes that you have not saved will be gone."
+              onConfirm={discardDraft}
+            />
+          ) : (
+            <ConfirmButton
+              small
+              look="quiet"
+              icon={Trash2}
+              label="Delete scenario"
+              disabled={!entry || entry.builtin}
+              verb="Delete"
+              question="Delete this scenario?"
+              detail="Runs that used it keep their own copy."
+              onConfirm={() => attempt(deleteScenario)}
+            />
+          )}
+        </div>
       </div>
       {error && <Notice bad>{error}</Notice>}
       <OwnModel />

@@ -7,7 +7,7 @@ import { savingWords } from '@/lib/cost/advice/saving-words'
 import { FAT } from '@/lib/cost/fat'
 import type { AdviceItem } from '@/lib/trace/listing/advice-schema'
 
-const MOST_STEPS = 4
+const MOST_STEPS = 2
 
 /** Text between backticks is a command. */
 const withCode = (text: string) =>
@@ -23,7 +23,7 @@ function Places({ item: { places, runCount } }: { item: AdviceItem }) {
           </Link>
           {later.slice(0, MOST_STEPS).map((step) => (
             <Link key={step} href={runAddress(run, step)} className="link shrink-0 text-muted">
-              again
+              step {step}
             </Link>
           ))}
           {savesUsd > 0 && <span className="ml-auto shrink-0 text-muted tabular-nums">{formatUsd(savesUsd)}</span>}

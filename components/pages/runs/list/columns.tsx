@@ -122,7 +122,7 @@ export function columnsOf(label: string | undefined, hasExample: boolean): Colum
     {
       sort: 'tokens',
       name: 'Tokens',
-      width: 112,
+      width: 124,
       className: `text-right ${MEDIUM}`,
       cell: (run) => (run.estimated ? '≈ ' : '') + formatCount(run.tokens),
     },

@@ -42,7 +42,7 @@ export function MeasureSelect() {
 export function SpendTab({ spend }: { spend: Spend }) {
   const measure = measureOf(spend, useRunsView()[0].show)
   return (
-    <div className="grid lg:h-full lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+    <div className="grid lg:h-full lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]">
       <SpendChart spend={spend} measure={measure} />
       <div className="relative min-h-0 overflow-auto max-lg:border-t lg:border-l">
         <GroupTable spend={spend} measure={measure} />
