@@ -3,7 +3,7 @@ import { summaryOf } from '../cost/summary'
 import type { RequestContext } from '../engine/engine'
 import { rememberAgent } from '../engine/experiments/slices/known-agent'
 import { loadRun, unlessGone } from '../engine/runs/runs'
-import { launch, type Launched } from '../proxy/launch'
+import { describeUnbilled, launch, type Launched } from '../proxy/launch'
 import { openRecorder, type Recorder } from '../proxy/recording/recorder'
 import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
 import { variantLayerOf } from './proxy-variant'
@@ -34,9 +34,10 @@ async function recordedRuns(context: RequestContext, recorder: Recorder, ids: st
   return runs
 }
 
-async function tell({ counts, exitCode, runIds }: Launched, runs: Recorded[]): Promise<void> {
+async function tell({ counts, exitCode, runIds, unbilled }: Launched, runs: Recorded[]): Promise<void> {
   if (counts.model === 0) return warn(describeSilence(counts, exitCode))
   if (runs.length > 0) note(`\n${describeLaunch(runs)}`)
+  if (unbilled.length > 0) warn(describeUnbilled(unbilled))
   if (runIds.length > 0) note(`\n${await whereToSee(runIds.length === 1 ? `/?run=${runIds[0]}` : '/runs')}`)
 }
 

@@ -28,11 +28,14 @@ const DECODERS = new Map([
 export const encodingOf = (headers: HeaderList): string =>
   headerOf(headers, 'content-encoding')?.trim().toLowerCase() || 'identity'
 
-/** Undefined if the encoding is unknown or the bytes are not in it. */
+const BYTE_ORDER_MARK = Buffer.from('\ufeff')
+
+/** Without a byte-order mark, which a file sent with curl may have. Undefined if the encoding is unknown or the bytes are not in it. */
 export function decodeBody(headers: HeaderList, bytes: Buffer): Buffer | undefined {
   const encoding = encodingOf(headers)
   try {
-    return encoding === 'identity' ? bytes : DECODERS.get(encoding)?.whole(bytes)
+    const plain = encoding === 'identity' ? bytes : DECODERS.get(encoding)?.whole(bytes)
+    return plain?.subarray(0, 3).equals(BYTE_ORDER_MARK) ? plain.subarray(3) : plain
   } catch {
     return undefined
   }

@@ -1,3 +1,4 @@
+import { plural } from '../base/format'
 import { behindProxy } from './recipes/recipes'
 import type { Recorder } from './recording/recorder'
 import { type CommandOptions, type Ended, runCommand } from './run-command'
@@ -12,6 +13,8 @@ export interface LaunchOptions extends CommandOptions, Pick<ProxyOptions, 'layer
 
 export interface Launched extends Ended, Pick<RunningProxy, 'counts'> {
   runIds: string[]
+  /** The route of each request that may have been charged for, and is in no run. */
+  unbilled: string[]
 }
 
 /** Runs a command behind a proxy of its own, which forwards to where the command would have gone without it. */
@@ -21,10 +24,12 @@ export async function launch(options: LaunchOptions): Promise<Launched> {
   const upstreams = upstreamsOf(env)
   // Each upstream that a client's settings name has an address of its own, and all share one chain of layers.
   const proxies: RunningProxy[] = []
+  const unbilled: string[] = []
+  const onUnbilled = (route: string) => void unbilled.push(route)
   let chain: Send | undefined
   const shared: Layer = (last) => (chain ??= all.reduceRight((next, layer) => layer(next), last))
   async function open(to: BaseUrls): Promise<BaseUrls> {
-    const proxy = await startProxy({ upstreams: to, layers: [shared], send, sendOther })
+    const proxy = await startProxy({ upstreams: to, layers: [shared], send, sendOther, onUnbilled })
     proxies.push(proxy)
     return proxy.urls
   }
@@ -34,6 +39,10 @@ export async function launch(options: LaunchOptions): Promise<Launched> {
     return runCommand({ ...options, ...(await behindProxy(options, { urls, through, keyless: send !== undefined })) })
   }
   const ended = await run().finally(() => Promise.all(proxies.map((proxy) => proxy.close())))
-  const count = (kind: keyof Launched['counts']) => proxies.reduce((total, { counts }) => total + counts[kind], 0)
-  return { ...ended, counts: { model: count('model'), other: count('other') }, runIds: (await recorder?.close()) ?? [] }
+  const count = (kind: keyof Launched['counts']) => proxies.reduce((total, proxy) => total + proxy.counts[kind], 0)
+  const counts = { model: count('model'), other: count('other') }
+  return { ...ended, counts, unbilled, runIds: (await recorder?.close()) ?? [] }
 }
+
+export const describeUnbilled = (routes: string[]): string =>
+  `The bill leaves out ${plural(routes.length, 'request')} that the provider may charge for: ${[...new Set(routes)].join(', ')}.`

@@ -55,6 +55,8 @@ export interface ModelRequest extends Addressed {
   stop?: Stop
   /** Its `answer` takes the place of the reply that this request was already given, which the client never got. */
   overrules?: boolean
+  /** When a person last let an exchange go. Time in which one was held is no tool's. */
+  heldUntil?: number
 }
 
 export interface Reply {

@@ -7,7 +7,7 @@ import { proxyFor } from '../net/proxy'
 import { MAX_BODY_MEGABYTES } from './encoding'
 import { forward } from './forward'
 import { endToEnd, headerListOf, headerOf, labelsIn, withoutHeaders } from './headers'
-import { modelRequest, wireOf } from './model-request'
+import { modelRequest, paidRouteOf, wireOf } from './model-request'
 import { errorReply, respond } from './respond'
 import type { Layer, OtherRequest, Reply, Send } from './send'
 import { declineUpgrade, isWebSocket, tunnel } from './upgrade'
@@ -20,6 +20,8 @@ export interface ProxyOptions {
   /** These answer in the provider's place. */
   send?: Send
   sendOther?: (request: OtherRequest) => Promise<Reply>
+  /** Told of each request that the provider served and may charge for, but that no layer sees. */
+  onUnbilled?: (route: string) => void
   host?: string
   port?: number
   /** The first part of every address. Random unless given. */
@@ -59,7 +61,7 @@ const readBody = (incoming: IncomingMessage) =>
   })
 
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
-  const { upstreams, layers = [], send = forward, sendOther = forward } = options
+  const { upstreams, layers = [], send = forward, sendOther = forward, onUnbilled } = options
   const { host = '127.0.0.1', port = 0, secret = randomBytes(16).toString('hex') } = options
   const chain = layers.reduceRight<Send>(
     (next, layer) => layer(next),
@@ -75,6 +77,12 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     return vendor && { vendor, url: upstreamUrl(upstreams[vendor], pathname.slice(prefixes[vendor].length), search) }
   }
 
+  async function passOn(request: OtherRequest): Promise<Reply> {
+    const [reply, route] = [await sendOther(request), paidRouteOf(request)]
+    if (route && reply.status < 300) onUnbilled?.(route)
+    return reply
+  }
+
   async function answer(incoming: IncomingMessage, signal: AbortSignal): Promise<Reply> {
     const target = targetOf(incoming)
     if (!target) return errorReply(404, 'this is not one of its addresses. Use a base URL exactly as it was printed.')
@@ -86,7 +94,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     const addressed = { vendor, method: incoming.method ?? 'GET', url, headers, signal }
     const wire = addressed.method === 'POST' ? wireOf(vendor, url.pathname) : undefined
     counts[wire ? 'model' : 'other']++
-    if (!wire) return sendOther({ ...addressed, body: incoming })
+    if (!wire) return passOn({ ...addressed, body: incoming })
     const body = await readBody(incoming)
     if (!body) return errorReply(413, `the request is larger than ${MAX_BODY_MEGABYTES} MB.`)
     const own = { labels: labelsIn(given), session: headerOf(given, 'x-turnscope-session') }
@@ -108,6 +116,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     if (!target || wireOf(target.vendor, target.url.pathname) || proxyFor(target.url)?.catch(() => {}))
       return declineUpgrade(server, incoming, socket, rest)
     counts.other++
+    onUnbilled?.('a WebSocket')
     tunnels.add(socket.on('close', () => tunnels.delete(socket)))
     tunnel(target.url, withoutHeaders(headerListOf(incoming.rawHeaders), NOT_FORWARDED), socket, rest)
   })

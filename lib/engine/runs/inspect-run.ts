@@ -32,9 +32,9 @@ export async function wholeEvent({ store }: Engine, id: string, seq: number): Pr
 
 /** The request of the model call that began at event `seq`: as the proxy saw it, or rebuilt by the code that sent it. */
 export async function requestAt({ store }: Engine, id: string, seq: number): Promise<RawRequest> {
-  const recorded = await unpackRequest(store.recordings.requestLines(id), seq)
-  if (recorded) return recorded
   const events = await store.events(id, 0, seq + 1)
+  const recorded = await unpackRequest(store.recordings.requestLines(id), events, seq)
+  if (recorded) return recorded
   if (
     events[0]?.type === 'run-started' &&
     events[0].source === PROXY_SOURCE &&

@@ -19,6 +19,8 @@ export interface LiveRequest extends Request {
   model: string
   tier?: string
   at: number
+  /** When a person last let an exchange go. */
+  heldUntil?: number
   url: string
   pieces: Pieces
   labels?: RunLabels
@@ -109,7 +111,7 @@ export function newLiveRun(
     threads: [],
     replaces: [],
     requestLines: [],
-    packRequest: newRequestPacker(),
+    packRequest: newRequestPacker(events),
     lastAt: Date.now(),
   }
 }

@@ -13,7 +13,7 @@ test('any series of bodies, however spaced, is read and stored as JSON.parse rea
     { requiredKeys: [] },
   )
   const property = fc.asyncProperty(fc.array(fc.tuple(body, fc.constantFrom('', ' ', '\r\n\t'))), async (given) => {
-    const [read, pack] = [newBodyReader(), newRequestPacker()]
+    const [read, pack] = [newBodyReader(), newRequestPacker([])]
     const texts = given.map(([each, space]) => JSON.stringify(each, null, space))
     const pieces = texts.map((text) => read(Buffer.from(text), filter))
     const lines = pieces
@@ -22,14 +22,14 @@ test('any series of bodies, however spaced, is read and stored as JSON.parse rea
       .split('\n')
     for (const [seq, text] of texts.entries()) {
       expect(bodyOf(pieces[seq])).toEqual(JSON.parse(text))
-      expect((await unpackRequest(lines, seq)).body).toEqual(JSON.parse(text))
+      expect((await unpackRequest(lines, [], seq)).body).toEqual(JSON.parse(text))
     }
   })
   await fc.assert(property, { seed: 1, numRuns: 60 })
 })
 
 test('a request that extends another shares its pieces, and stores only what is new, also when a marker moves', () => {
-  const [read, pack] = [newBodyReader(), newRequestPacker()]
+  const [read, pack] = [newBodyReader(), newRequestPacker([])]
   const sent = (...messages) => read(Buffer.from(JSON.stringify({ messages, tools: ['many'] })), filter)
   const first = sent({ n: 1 }, { n: 2, cache: true })
   const second = sent({ n: 1 }, { n: 2 }, { n: 3, cache: true })
@@ -42,3 +42,15 @@ test.each(['', '[]', '{', '{"a"}', '{"a":}', '{"a":1,}', '{"messages":[1,]}', '{
   '%j is refused',
   (text) => expect(() => newBodyReader()(Buffer.from(text), filter)).toThrow('not a JSON object'),
 )
+
+test('a text that an event holds is not stored again, and is read back beside strings that look like references', async () => {
+  const long = 'A line of a result.\n'.repeat(50)
+  const events = [
+    { type: 'turn-resumed' },
+    { type: 'call-ended', result: [{ type: 'image' }, { type: 'text', text: long }] },
+  ]
+  const body = { messages: [{ content: [long, '1.1', '=', '', `${long}!`] }, '@1.1', long] }
+  const lines = newRequestPacker(events)(2, '', newBodyReader()(Buffer.from(JSON.stringify(body)), filter))
+  expect(lines.join().match(/A line/g)).toHaveLength(50)
+  expect((await unpackRequest(lines, events, 2)).body).toEqual(body)
+})

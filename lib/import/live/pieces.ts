@@ -12,7 +12,6 @@ export interface Piece {
   bytes: Buffer
   /** Without secrets. */
   value: Json
-  isRedacted: boolean
   /** The message that last came after it. */
   next?: Piece
 }
@@ -23,12 +22,22 @@ export type Pieces = Map<string, Piece | Piece[]>
 const POOL_BYTES = 64e6
 const MOST_KEYS = 200
 
-const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}')
+const [QUOTE = 0, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}')
 
 const isSpace = (byte = 33) => byte <= 32
 const endsValue = (byte?: number) => byte === COMMA || byte === CLOSE_LIST || byte === CLOSE_OBJECT
 
 const notJson = () => new UnreadableError('its body is not a JSON object.')
+
+/** Where the string that opens at `start` closes. A quote is escaped if an odd number of backslashes stand before it. */
+function closingQuote(bytes: Buffer, start: number): number {
+  for (let at = start; (at = bytes.indexOf(QUOTE, at + 1)) > 0;) {
+    let before = at - 1
+    while (bytes[before] === BACKSLASH) before--
+    if ((at - before) % 2 === 1) return at
+  }
+  throw notJson()
+}
 
 /** Where the value that begins at `start` ends. It checks nothing: parsing the value does. */
 function endOfValue(bytes: Buffer, start: number): number {
@@ -36,7 +45,7 @@ function endOfValue(bytes: Buffer, start: number): number {
   for (let at = start; at < bytes.length; at++) {
     const byte = bytes[at]
     if (depth === 0 && (byte === COLON || endsValue(byte))) return at
-    if (byte === QUOTE) for (at++; at < bytes.length && bytes[at] !== QUOTE;) at += bytes[at] === BACKSLASH ? 2 : 1
+    if (byte === QUOTE) at = closingQuote(bytes, at)
     else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++
     else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--
   }
@@ -64,8 +73,8 @@ export function newBodyReader(): (body: Buffer, filter?: SecretFilter) => Pieces
     const given = parsed(bytes.toString())
     if (given === undefined) throw notJson()
     // A key such as `api_key` shows that its value is a secret.
-    const { value, removed } = filter ? removeSecrets({ [key]: given }, filter) : { value: { given }, removed: [] }
-    const piece = { bytes: Buffer.from(bytes), value: Object.values(value)[0] ?? null, isRedacted: removed.length > 0 }
+    const [value = null] = filter ? Object.values(removeSecrets({ [key]: given }, filter).value) : [given]
+    const piece = { bytes: Buffer.from(bytes), value }
     pool.set(digest, piece)
     return piece
   }

@@ -8,8 +8,8 @@ import { addFingerprints } from '../build/fingerprints'
 import { startAttempt } from '../build/replies'
 import { emit, modelNamed, recordSetup } from '../build/thread'
 import { addEntry, endTurn, openThread } from '../build/turns'
-import { dropping, type Entry, type Message } from '../conversation'
-import { exchangeOf, type LiveCall, type LiveReply, type LiveThread } from './live-run'
+import { callsOf, dropping, type Entry, type Message } from '../conversation'
+import { exchangeOf, type LiveCall, type LiveReply, type LiveThread, waitingCalls } from './live-run'
 
 /** Of several messages in the user's role, a person wrote the last one that is not a program's tagged note. */
 function markInjected(entries: Entry[]): void {
@@ -43,7 +43,7 @@ export function writeRequest(call: LiveCall): void {
   const isBranch = draft.state === 'new' && thread.context.length > 0
   const isRetry = last?.reply.error !== undefined && areSame(request.messages, last.context)
   if (request.overrules && !request.stop) dropReply(thread, request.at)
-  const messages = isRetry || request.overrules ? [] : request.messages.map((message) => withResult(message, call))
+  const messages = isRetry || request.overrules ? [] : withResults(call)
   addRequest(thread, { ...request, messages }, request.at)
   const entries = thread.entries.splice(0)
   markInjected(entries)
@@ -53,15 +53,16 @@ export function writeRequest(call: LiveCall): void {
     else entries.unshift({ role: 'user', content: [], continues: true, at: request.at })
   }
 
-  draft.wanted.model = modelNamed(run.draft, request.model, request.at, /\/responses\/?(\?|$)/.test(request.url))
+  draft.wanted.model = modelNamed(run.draft, request.model, request.at, /\/responses(\/compact)?\/?$/.test(request.url))
   for (const entry of entries) addEntry(draft, entry)
   openThread(draft)
   if (thread.isStopped && !events.slice(known).some(({ type }) => type === 'turn-started'))
     emit(draft, { type: 'turn-resumed' }, request.at)
   if (request.stop) recordSetup(draft, request.at)
-  else
-    for (const line of run.packRequest(startAttempt(draft, request.at).seq, request.url, request.pieces))
-      run.requestLines.push(line)
+  else {
+    const { seq } = startAttempt(draft, request.at)
+    for (const line of run.packRequest(seq, request.url, request.pieces)) run.requestLines.push(line)
+  }
   Object.assign(thread, { pending: call, isStopped: false })
   run.lastAt = Date.now()
 
@@ -71,9 +72,16 @@ export function writeRequest(call: LiveCall): void {
   events[0] = runStartedOf(draft, request.at, { service, launch, labels: all, unrecorded: [], notes: [] })
 }
 
-function withResult(message: Message, { request }: LiveCall): Message {
-  const replaced = request.replaced?.get(message)
-  return replaced ? { ...message, ...replaced } : message
+/** The proxy does not see tools run. A reply's only call lasts until the request with its result, unless a hold lay between. */
+function withResults({ request, thread }: LiveCall): Message[] {
+  const { messages, replaced, at, heldUntil = 0 } = request
+  const startedAt = waitingCalls(thread)[0]?.part.at ?? 0
+  const timed = startedAt > heldUntil ? messages.findLastIndex(({ role }) => role === 'tool') : -1
+  return messages.map((message, place) =>
+    place === timed || replaced?.has(message)
+      ? { ...message, ...replaced?.get(message), ...(place === timed && { at: Math.max(at, startedAt) }) }
+      : message,
+  )
 }
 
 /** Records how a model call ended, with its price, and ends the turn if nothing is due after it. */
@@ -81,6 +89,8 @@ export function writeReply(call: LiveCall, given: LiveReply): void {
   const { request, thread } = call
   const { run, draft } = thread
   const { raw, ...reply } = { ...given, tier: given.tier ?? request.tier }
+  const [only, second] = callsOf(reply)
+  if (only && !second) only.at = reply.at
   addEntry(draft, request.stop ? { role: 'stop', at: request.at, ...request.stop } : addToHistory(thread, reply))
   thread.entries.length = 0
 

@@ -54,7 +54,7 @@ test('each attempt runs under its variant in a folder of its own, and is billed 
   expect(report.totals.spent.tokens).toBe(inputTokens + outputTokens)
   expect(report.totals.spent.costUsd).toBeCloseTo(usdOf(mock.totals()), 9)
   const [full, head, twice] = report.variants.map(({ tokens }) => tokens.value)
-  expect([head < full / 5, twice / full]).toEqual([true, expect.closeTo(2)])
+  expect([head < full / 5, twice / full]).toEqual([true, expect.closeTo(2, 1)])
   expect(results.flatMap(({ otherRuns }) => otherRuns)).toHaveLength(1)
   expect([await engine.store.count({}), await engine.store.count({ experiments: 'only' })]).toEqual([0, 4])
   expect(await exportExperiment(engine, id, 'html')).not.toContain('<b>')

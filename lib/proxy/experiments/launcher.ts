@@ -1,7 +1,7 @@
 import type { RequestContext } from '../../engine/engine'
 import type { Launcher } from '../../engine/experiments/launcher'
 import type { Variant } from '../../scenario/variant'
-import { launch } from '../launch'
+import { describeUnbilled, launch } from '../launch'
 import { openRecorder } from '../recording/recorder'
 import { runCommand } from '../run-command'
 import { capsLayer } from '../step/caps'
@@ -27,7 +27,15 @@ export const launcherFor = (context: RequestContext): Launcher => ({
     // Under `window` one request of the agent's may be several calls of the model, and the limits count each.
     const layers = [varied?.layer, scripted?.layer, capsLayer(caps), limit.layer].flatMap((layer) => layer ?? [])
     const recorder = openRecorder({ ...context, redactor }, { labels, onProblem })
-    const launched = await launch({ ...starting, ...scripted, signal, stdio: 'capture', layers, recorder })
+    const { unbilled, ...launched } = await launch({
+      ...starting,
+      ...scripted,
+      signal,
+      stdio: 'capture',
+      layers,
+      recorder,
+    })
+    if (unbilled.length > 0) onProblem(describeUnbilled(unbilled))
     return { ...launched, ...limit.seen, isEnded: signal.aborted && launched.exitCode !== 0, problems: [...problems] }
   },
 })

@@ -79,9 +79,9 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
   function end(each: Passing): void {
     const { call, heard, filter, isByPerson, endedAt = performance.now() } = each
     if (!call || !begun.delete(each)) return
-    const { reply, items: own } = readReply(heard, filter, isByPerson)
+    const { reply, items: own, problem } = readReply(heard, filter, isByPerson)
     for (const item of own) items.set(stringOf(item.id), item)
-    if (reply.unrecorded) report('A reply was passed on but could not be read, so its run lacks what it said and cost.')
+    if (problem) report(problem)
     const timed = { ...reply, startedAt: call.request.at, at: dateOf(endedAt) }
     try {
       recording.end(call, timed)

@@ -58,12 +58,15 @@ function errorOf({ head, failure }: Heard, { error, unrecorded }: LiveReply, tex
   return error === CUT_OFF || (unrecorded && error === undefined) ? (failure ?? error) : error
 }
 
-/** `items` are the reply's own, which later requests may name by their ids. */
+const UNREAD = 'A reply was passed on but could not be read, so its run lacks what it said and cost.'
+const IN_BACKGROUND = 'A response runs in the background, so its run lacks what it said, and its cost is too low.'
+
+/** `items` are the reply's own, which later requests may name by their ids. `problem` says what the record lacks. */
 export function readReply(
   heard: Heard,
   filter: SecretFilter,
   isByPerson: boolean,
-): { reply: LiveReply; items: JsonObject[] } {
+): { reply: LiveReply; items: JsonObject[]; problem?: string } {
   const given = bodyOf(heard, filter)
   const body = objectOf(given)
   const { reply } = readResponse(given)
@@ -76,7 +79,19 @@ export function readReply(
       unrecorded: undefined,
     })
   if (isByPerson) Object.assign(reply, { edited: true, usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 } })
-  return { reply: { ...reply, raw }, items: objectsOf(body.output) }
+  const items = objectsOf(body.output)
+  // Its output repeats messages of the history, and what the model wrote is encrypted. A replay needs both.
+  if (body.object === 'response.compaction')
+    return {
+      reply: { ...reply, parts: [], unrecorded: 'content', finish: 'stop', raw: { ...raw, compacted: items } },
+      items,
+    }
+  const isUnfinished = body.background === true && !usage && error === undefined
+  return {
+    reply: { ...reply, raw },
+    items,
+    problem: reply.unrecorded ? UNREAD : isUnfinished ? IN_BACKGROUND : undefined,
+  }
 }
 
 /** What a reply has said so far, up to its last whole word: the start of a secret cannot be told from other text. */

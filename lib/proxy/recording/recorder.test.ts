@@ -5,7 +5,10 @@ import { requestAt } from '../../engine/runs/inspect-run'
 import { forkAt } from '../../engine/turns/turns'
 import { forkScenario } from '../../import/fork-scenario'
 import { RunEvent } from '../../trace/events'
-import { recordingProxy, totalsOf } from './recording.test-support'
+import { msBetween } from '../../trace/run'
+import { storedLaunch } from '../replay/stored-launch'
+import { openVariantLayer } from '../variant/variant-layer'
+import { recordingProxy, TOOLS, totalsOf, user } from './recording.test-support'
 
 const weather = (gzip = false) =>
   script({ reasoning: 'Hm.', calls: [{ name: 'get_weather', args: { city: 'Oslo' } }], gzip }, { text: 'Snow.', gzip })
@@ -53,4 +56,55 @@ test('a recorded run with a retry fits the run file’s schema, and can be forke
   await fork.done
   expect(fork.run.paused.waitsFor).toBe('reply')
   expect(fork.run.main.items.map(({ kind }) => kind)).toEqual(['user', 'model', 'observation'])
+})
+
+test.each([undefined, 'window:200'])(
+  'a call of /responses/compact is billed in its run (policy: %s)',
+  async (policy) => {
+    const output = [user('Hello'), { type: 'compaction', id: 'cmp_1', encrypted_content: 'gAAAA' }]
+    const usage = { input_tokens: 9000, output_tokens: 400 }
+    const compacted = { id: 'resp_c', object: 'response.compaction', output, usage }
+    const { post, runs, problems, engine, mock } = await recordingProxy(
+      ({ path }) => (path.endsWith('/compact') ? { body: compacted } : { text: 'Hi.' }),
+      { layers: policy ? [openVariantLayer({ policy: [policy] }).layer] : [] },
+    )
+    const first = await (await post('/responses', { model: 'gpt-5', input: 'Hello' })).json()
+    const body = { model: 'gpt-5', input: [user('Hello'), ...first.output] }
+    expect(await (await post('/responses/compact', body)).json()).toEqual(compacted)
+    expect([mock.requests[1].body, problems]).toEqual([body, []])
+    const all = await runs()
+    expect(all).toMatchObject([{ modelCalls: 2, answer: 'Hi.', usage: { inputTokens: 9100, outputTokens: 420 } }])
+    expect(all[0].costUsd).toBeCloseTo((9100 * 1.25 + 420 * 10) / 1e6, 8)
+    expect((await storedLaunch(engine, all[0].id)).calls[1].reply.body).toMatchObject(compacted)
+  },
+)
+
+test('a response that runs in the background is said to be billed too low', async () => {
+  const body = { id: 'resp_1', object: 'response', background: true, status: 'queued', output: [], usage: null }
+  const { post, runs, problems } = await recordingProxy(() => ({ body }))
+  await (await post('/responses', { model: 'gpt-5', input: 'Hello', background: true })).text()
+  expect([(await runs()).length, problems]).toEqual([1, [expect.stringContaining('background')]])
+})
+
+test('a lone tool call lasts from its reply to the next request, and parallel ones have no time', async () => {
+  const look = { name: 'look', args: {} }
+  const { chat, runs } = await recordingProxy(script({ calls: [look] }, { calls: [look, look] }, { text: 'Done.' }))
+  await chat(await chat(await chat([user('Look.')])))
+  const [{ run }] = await runs()
+  const times = [...run.calls.values()].map(({ attempts: [{ started, ended }] }) => msBetween(started, ended))
+  expect(times).toEqual([Math.max(0, run.decisions[1].started.at - run.decisions[0].ended.at), null, null])
+})
+
+test.each([
+  ['a byte-order mark and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`],
+  ['escaped keys and text', (text) => text.replaceAll('m', '\\u006d')],
+  ['a repeated key', (text) => text.replace('{', '{"messages":[{"role":"user","content":"No."}],')],
+  ['spaces before the commas', (text) => text.replaceAll(',', ' ,').replaceAll(':', '\t:')],
+])('a body with %s is read as a plain one', async (_, write) => {
+  const body = { model: 'gpt-4o', messages: [user('Hello \\'), user('there')], tools: TOOLS, stop: null }
+  const { post, runs, problems, engine } = await recordingProxy(() => ({ text: 'Hi.' }))
+  await (await post('/chat/completions', write(JSON.stringify(body, null, 1)))).text()
+  const [{ id, run, answer }] = await runs()
+  expect([answer, problems]).toEqual(['Hi.', []])
+  expect((await requestAt(engine, id, run.decisions[0].started.seq)).body).toEqual(body)
 })

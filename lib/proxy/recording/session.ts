@@ -3,6 +3,7 @@ import { objectOf, parsed, stringOf } from '../../import/json'
 import type { LiveRequest } from '../../import/live/live-run'
 import { conversationIn } from '../../import/messages/exchange'
 import { headerOf } from '../headers'
+import { isCompaction } from '../model-request'
 import type { ModelRequest } from '../send'
 
 const ASIDE = /^(?:auxiliary|compact|memory|title|prewarm)/
@@ -23,5 +24,6 @@ export function sessionOf(request: ModelRequest, body: JsonObject): Pick<LiveReq
     undefined
   const isCodexAgent = header('x-openai-subagent') ?? header('x-codex-parent-thread-id')
   const agent = header('x-claude-code-agent-id') ?? (isCodexAgent && header('thread-id')) ?? (parent && own)
-  return { session, agent, isAside: ASIDE.test(header('x-claude-code-request-class') ?? stringOf(codex.request_kind)) }
+  const kind = header('x-claude-code-request-class') ?? stringOf(codex.request_kind)
+  return { session, agent, isAside: ASIDE.test(kind) || isCompaction(request) }
 }

@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto'
-import { PassThrough, pipeline, type Readable } from 'node:stream'
+import { PassThrough, pipeline } from 'node:stream'
+import stringify from 'safe-stable-stringify'
+import { parseJson } from '../../base/json-path'
 import { memoize } from '../../base/memoize'
+import { decodeBody } from '../encoding'
 import { forward } from '../forward'
 import { headerOf } from '../headers'
+import { paidRouteOf } from '../model-request'
 import { keysOf } from '../recording/credentials'
 import { overhear } from '../recording/overhear'
 import type { Heard } from '../recording/read-reply'
@@ -21,11 +25,21 @@ export interface Capture {
   taken: () => Pick<Recording, 'calls' | 'others'> & { unread: number }
 }
 
-/** Gives the fingerprint of what has flowed through the stream by the time that it is called. */
-export function fingerprinting(body: Readable): () => string {
+/** Gives what has flowed through the request's body by the time that it is called. */
+export function watchBody(request: OtherRequest): () => Omit<RecordedOther, 'reply'> {
+  const { body, headers } = request
   const hash = createHash('sha256')
-  body.on('data', (chunk: Buffer) => hash.update(chunk))
-  return () => hash.copy().digest('hex').slice(0, 20)
+  const chunks: Buffer[] = []
+  const isCompared = paidRouteOf(request) && !/multipart/i.test(headerOf(headers, 'content-type') ?? '')
+  body.on('data', (chunk: Buffer) => {
+    hash.update(chunk)
+    if (isCompared) chunks.push(chunk)
+  })
+  return () => ({
+    route: routeOf(request),
+    fingerprint: hash.copy().digest('hex').slice(0, 20),
+    sent: stringify(parseJson(decodeBody(headers, Buffer.concat(chunks))?.toString() ?? '')),
+  })
 }
 
 export function startCapture(): Capture {
@@ -61,12 +75,12 @@ export function startCapture(): Capture {
   async function sendOther(request: OtherRequest): Promise<Reply> {
     noteKeys(request)
     const body = pipeline(request.body, new PassThrough(), () => {})
-    const fingerprint = fingerprinting(request.body)
+    const watched = watchBody(request)
     const reply = await forward({ ...request, body })
     // Anything else is a download or a stream.
     if (!/json/.test(headerOf(reply.headers, 'content-type') ?? '')) return reply
     const heard: Heard = { chunks: [] }
-    others.push(() => ({ route: routeOf(request), fingerprint: fingerprint(), reply: recordedReply(heard) }))
+    others.push(() => ({ ...watched(), reply: recordedReply(heard) }))
     return overhear(
       request,
       async () => reply,

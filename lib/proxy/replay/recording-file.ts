@@ -62,7 +62,14 @@ export const RecordingFile = z.object({
     .describe('Where it ran. A replay takes its own folders for these.'),
   calls: z.array(Call).describe('The model calls, in the order that they began.'),
   others: z
-    .array(z.object({ route: z.string(), fingerprint: z.string(), reply: Reply }))
+    .array(
+      z.object({
+        route: z.string(),
+        fingerprint: z.string(),
+        sent: z.string().optional().describe('The JSON of a request that is compared.'),
+        reply: Reply,
+      }),
+    )
     .default([])
     .describe('The replies to what was no model call, such as token counts and embeddings.'),
 })

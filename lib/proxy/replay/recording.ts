@@ -23,6 +23,8 @@ export interface RecordedOther {
   route: string
   /** Of the request's body. */
   fingerprint: string
+  /** The JSON of one that is paid for, such as an embedding. It is compared as a prompt is. */
+  sent?: string
   reply: RecordedReply
 }
 

@@ -203,6 +203,17 @@ test('what is no model call is answered too', async () => {
   expect((await replayed(text, listing('/files'))).notes).toEqual([expect.stringContaining('GET openai files')])
 })
 
+test('another text to embed is a difference, unless that may vary', async () => {
+  const embedding = (input) => async (env) => (await post(`${env.OPENAI_BASE_URL}/embeddings`, { input })).json()
+  const body = { data: [{ embedding: [0.5] }] }
+  const { text } = await recorded(embedding('Orders of 2027-01-02'), () => ({ body }), { varies: ['date'] })
+  expect(await replayed(text, embedding('Orders of 2027-03-04'))).toMatchObject({ answer: body, difference: null })
+  expect((await replayed(text, embedding('Refunds of 2027-01-02'))).difference).toMatchObject({
+    message: 'Before call 1, POST openai embeddings differs.',
+    diff: expect.stringMatching(/^- .*Orders.*\n\+ .*Refunds/),
+  })
+})
+
 test('the file holds what the command sent, whatever a layer made of it', async () => {
   const rewriting = (next) => (request) => next(withJson(request, { ...request.json(), system: 'Changed.' }))
   const { text, mock } = await recorded(agent('anthropic'), undefined, { layers: [rewriting] })

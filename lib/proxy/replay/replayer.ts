@@ -3,15 +3,15 @@ import { plural } from '../../base/format'
 import { messageOf } from '../../base/input-error'
 import type { Redactor } from '../../redaction/secrets'
 import { errorReply } from '../respond'
-import type { ModelRequest, OtherRequest, Reply, Send } from '../send'
+import type { ModelRequest, OtherRequest, Reply, Send, Wire } from '../send'
 import { finalError } from '../wires/write-reply'
-import { fingerprinting } from './capture'
+import { watchBody } from './capture'
 import { comparerOf } from './comparer'
 import { type Difference, lastWordsOf, partDifference } from './difference'
 import { type Expected, findCall, isAbandoned, nearestCall } from './match'
-import { partsOf } from './parts'
+import { type Part, partsOf } from './parts'
 import { plainReply, replyTo } from './recorded-reply'
-import { type RecordedOther, type Recording, routeOf } from './recording'
+import type { RecordedOther, Recording } from './recording'
 import { type Sent, sentOf } from './sent'
 import { spellingsOf, wholeTexts } from './varies'
 
@@ -88,39 +88,45 @@ export function startReplayer(recording: Recording, { folders, redactor, onDiffe
     return { kind: 'extra-call', call: number, message, diff: lastWordsOf(sent, '+', comparer) }
   }
 
+  function stopAt(found: Difference, wire: Wire): Reply {
+    if (!difference) onDifference?.()
+    difference ??= found
+    return finalError(wire, `Turnscope's replay stopped. ${difference.message}`)
+  }
+
   const send: Send = async (request) => {
-    if (!difference) {
-      try {
-        const answered = answer(request)
-        if ('status' in answered) return answered
-        difference = answered
-      } catch (error) {
-        const call = served() + 1
-        difference = {
-          kind: 'request',
-          call,
-          message: `Call ${call} cannot be compared: ${messageOf(error)}`,
-          diff: '',
-        }
-      }
-      onDifference?.()
+    try {
+      const answered = difference ?? answer(request)
+      return 'status' in answered ? answered : stopAt(answered, request.wire)
+    } catch (error) {
+      const call = served() + 1
+      const message = `Call ${call} cannot be compared: ${messageOf(error)}`
+      return stopAt({ kind: 'request', call, message, diff: '' }, request.wire)
     }
-    return finalError(request.wire, `Turnscope's replay stopped. ${difference.message}`)
   }
 
   const used = new Set<RecordedOther>()
   const notes = new Set<string>()
   async function sendOther(request: OtherRequest): Promise<Reply> {
-    const fingerprintNow = fingerprinting(request.body)
+    const watched = watchBody(request)
     await finished(request.body)
-    const [route, fingerprint] = [routeOf(request), fingerprintNow()]
+    const { route, fingerprint, sent } = watched()
+    const partOf = (text?: string): Part | undefined =>
+      text === undefined ? undefined : { kind: 'prompt', place: route, text }
     const alike = recording.others.filter((other) => other.route === route)
-    const same = alike.filter((other) => other.fingerprint === fingerprint)
+    const identical = alike.filter((other) => other.fingerprint === fingerprint)
+    const same =
+      identical.length > 0 ? identical : alike.filter((other) => comparer.isSame(partOf(other.sent), partOf(sent)))
     const among = same.length > 0 ? same : alike
     const other = among.find((each) => !used.has(each)) ?? among.at(-1)
     if (!other) {
       if (request.method !== 'HEAD') notes.add(`The recording has no reply to ${route}, so it was given a 404.`)
       return errorReply(404, `the recording has no reply to ${route}.`)
+    }
+    // Another text's embedding would lead the agent down the recorded path, and so hide the change.
+    if (same.length === 0 && other.sent !== undefined) {
+      const found = partDifference(served() + 1, partOf(other.sent), partOf(sent), comparer)
+      return stopAt({ ...found, kind: 'request', message: `Before call ${found.call}, ${route} differs.` }, 'chat')
     }
     if (same.length === 0) notes.add(`${route} was not as recorded, and was given the next recorded reply.`)
     used.add(other)

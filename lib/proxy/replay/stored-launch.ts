@@ -47,16 +47,17 @@ function replyOf({ ended }: Decision, wire: Wire, request: JsonObject): Recorded
     const group = groups.find(({ tools }) => objectsOf(tools).some(({ name }) => name === item.name))
     if (group?.name) item.namespace = group.name
   }
+  if (raw.compacted) Object.assign(body, { object: 'response.compaction', output: raw.compacted })
   if (raw.usage) body[wire === 'gemini' ? 'usageMetadata' : 'usage'] = raw.usage
   return { status: 200, body, cut: failure === undefined ? undefined : failure === HUNG_UP ? 'abandoned' : 'broken' }
 }
 
 async function callsOf(engine: Engine, id: string) {
-  const { decisions } = await loadRun(engine, id)
+  const { decisions, events } = await loadRun(engine, id)
   const bySeq = new Map(decisions.map((decision) => [decision.started.seq, decision]))
   const calls: (RecordedCall & { at: number })[] = []
   for await (const stored of unpackRequests(engine.store.recordings.requestLines(id))) {
-    const [url, body, decision] = [new URL(stored.url), stored.body(), bySeq.get(stored.seq)]
+    const [url, body, decision] = [new URL(stored.url), stored.body(events), bySeq.get(stored.seq)]
     const wire = wireOf('anthropic', url.pathname)
     const sent = wire && sentOf({ wire, url, json: () => body })
     if (wire && sent && decision)

@@ -80,6 +80,7 @@ export function writeRecording({ varies, folders, calls, others }: Recording, re
     others: others.map((other) => ({
       ...other,
       route: clean(other.route),
+      sent: clean(other.sent),
       reply: withoutSecrets(other.reply, redactor),
     })),
   }

@@ -7,6 +7,7 @@ import { scriptedModel } from '../../models/scripted/scripted-model'
 import type { Script } from '../../scenario/script'
 import { DEFAULT_TERMS } from '../../scenario/tool'
 import type { ContextItem } from '../../trace/run'
+import { isCompaction } from '../model-request'
 import { errorReply } from '../respond'
 import type { Layer, Send } from '../send'
 import type { Environment } from '../vendors'
@@ -34,7 +35,7 @@ export function scriptedSend(script: Script): Send {
   return async (request) => {
     const { wire, signal } = request
     const body = request.json() ?? {}
-    if (body.previous_response_id)
+    if (body.previous_response_id || isCompaction(request))
       return finalError(wire, 'The scripted model keeps no history. Send the whole conversation each time.')
     const text = systemOf(wire, body)
     const system = { text, tokens: countTokens(text) }

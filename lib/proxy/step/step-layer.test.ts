@@ -89,6 +89,8 @@ test.each(['chat', 'responses', 'anthropic', 'gemini'])(
     const [{ id, run }, ...others] = await runs()
     const [edited, plain] = run.calls.values()
     expect([edited.observed.edited, plain.observed.edited, others]).toEqual([true, undefined, []])
+    // The time of a hold is no tool's.
+    expect([edited, plain].map(({ attempts }) => attempts[0].ended.at)).toEqual([null, expect.any(Number)])
     expect([textOf(resultOf(edited)), reply.run, second.run]).toEqual([
       expect.stringContaining('Snow in Oslo.'),
       id,

@@ -1,6 +1,7 @@
 import { preview } from '../../base/format'
 import { callsOf, type Reply as ModelReply } from '../../import/conversation'
 import type { Hold, HoldDetail, ProxyBreakpoints, Release } from '../../trace/hold'
+import { isCompaction } from '../model-request'
 import type { Layer, ModelRequest, Reply, Send } from '../send'
 import type { EditLog } from '../wires/edit-log'
 import { keepEdit, withKeptEdits } from '../wires/edit-observations'
@@ -54,7 +55,9 @@ async function readWhole(reply: Reply): Promise<{ whole: Reply; chunks: Buffer[]
 /** Holds exchanges for a person: before the request goes up, and before the reply goes down. */
 export function stepLayer({ session, log, runOf, redact, retryMs = 15_000 }: StepOptions): Layer {
   const underWay = new Map<HeldClient, Promise<Reply>>()
-  const edited = async (given: ModelRequest) => withUnsentReplies(await withKeptEdits(given, log), log)
+  let heldUntil: number | undefined
+  const edited = async (given: ModelRequest) =>
+    withUnsentReplies(await withKeptEdits({ ...given, heldUntil }, log), log)
 
   /** What the person gave in the model's place, if anything. */
   async function instead(next: Send, request: ModelRequest, { action, reply }: Release): Promise<Reply | undefined> {
@@ -74,7 +77,7 @@ export function stepLayer({ session, log, runOf, redact, retryMs = 15_000 }: Ste
       const detail = shortened(redact(detailOf(request, reply), request))
       const title = preview(detail.items.findLast(({ label }) => label === 'User')?.text ?? '', 80)
       const about = { stage, breakpoint, title, model: preview(modelOf(request), 80), run: await runOf(request) }
-      return session.hold(about, detail, client)
+      return session.hold(about, detail, client).finally(() => (heldUntil = Date.now()))
     }
 
     const before = await session.breakpoints()
@@ -105,6 +108,7 @@ export function stepLayer({ session, log, runOf, redact, retryMs = 15_000 }: Ste
 
   return (next) => (request) => {
     if (!request.json()) return next(request)
+    if (isCompaction(request)) return edited(request).then(next)
     for (const [client, reply] of underWay) if (client.isRetry(request)) return client.attach(request, reply)
     const client = new HeldClient(request, retryMs)
     const reply = exchange(next, { ...request, signal: client.signal }, client).finally(() => underWay.delete(client))

@@ -6,6 +6,7 @@ import type { Variant } from '../../scenario/variant'
 import type { EditStore } from '../../store/edit-store'
 import { applyVariant } from '../../variants/apply-variant'
 import { headerOf, withoutHeaders } from '../headers'
+import { isCompaction } from '../model-request'
 import type { Layer, ModelRequest, Reply, Send } from '../send'
 import { openEditLog } from '../wires/edit-log'
 import { keyOf } from '../wires/history'
@@ -81,7 +82,7 @@ export function openVariantLayer(
     const applier = { variant, plan, show, warn }
     const context = await putBack(log, wire, await contextOf(log, wire, body), plan)
     const readsReply = plan.filtersCalls || (isKeptUpstream(wire, body) && Boolean(policy ?? overrides))
-    if (!readsReply) return send(await upstreamRequest(given, context, applier))
+    if (!readsReply || isCompaction(given)) return send(await upstreamRequest(given, context, applier))
 
     // The client may accept an encoding that cannot be read here.
     const request = { ...given, headers: withoutHeaders(given.headers, /^accept-encoding$/i) }
