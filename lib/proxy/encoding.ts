@@ -49,3 +49,7 @@ export function decodeReply(reply: Reply): Reply | undefined {
   const decoder = DECODERS.get(encoding)
   return decoder && { ...reply, headers, body: pipeline(Readable.from(reply.body), decoder.stream(), () => {}) }
 }
+
+/** Empty if the body cannot be decoded. */
+export const bodyText = (headers: HeaderList, chunks: Buffer[]): string =>
+  decodeBody(headers, Buffer.concat(chunks))?.toString() ?? ''

@@ -4,8 +4,6 @@ import { newBodyReader } from './pieces'
 import { newRequestPacker, unpackRequest } from './raw-requests'
 import { bodyOf } from './request-of'
 
-const filter = { keys: [], shapes: false }
-
 test('any series of bodies, however spaced, is read and stored as JSON.parse reads it', async () => {
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(1, 12, 'a\\', '"]', { a: 1 }))
   const body = fc.record(
@@ -15,7 +13,7 @@ test('any series of bodies, however spaced, is read and stored as JSON.parse rea
   const property = fc.asyncProperty(fc.array(fc.tuple(body, fc.constantFrom('', ' ', '\r\n\t'))), async (given) => {
     const [read, pack] = [newBodyReader(), newRequestPacker([])]
     const texts = given.map(([each, space]) => JSON.stringify(each, null, space))
-    const pieces = texts.map((text) => read(Buffer.from(text), filter))
+    const pieces = texts.map((text) => read(Buffer.from(text)))
     const lines = pieces
       .flatMap((each, seq) => pack(seq, 'url', each))
       .join('\n')
@@ -30,7 +28,7 @@ test('any series of bodies, however spaced, is read and stored as JSON.parse rea
 
 test('a request that extends another shares its pieces, and stores only what is new, also when a marker moves', () => {
   const [read, pack] = [newBodyReader(), newRequestPacker([])]
-  const sent = (...messages) => read(Buffer.from(JSON.stringify({ messages, tools: ['many'] })), filter)
+  const sent = (...messages) => read(Buffer.from(JSON.stringify({ messages, tools: ['many'] })))
   const first = sent({ n: 1 }, { n: 2, cache: true })
   const second = sent({ n: 1 }, { n: 2 }, { n: 3, cache: true })
   expect(second.get('messages')[0]).toBe(first.get('messages')[0])
@@ -40,7 +38,7 @@ test('a request that extends another shares its pieces, and stores only what is 
 
 test.each(['', '[]', '{', '{"a"}', '{"a":}', '{"a":1,}', '{"messages":[1,]}', '{"a":"b}', '{} x', '{1:2}'])(
   '%j is refused',
-  (text) => expect(() => newBodyReader()(Buffer.from(text), filter)).toThrow('not a JSON object'),
+  (text) => expect(() => newBodyReader()(Buffer.from(text))).toThrow('not a JSON object'),
 )
 
 test('a text that an event holds is not stored again, and is read back beside strings that look like references', async () => {
@@ -50,7 +48,7 @@ test('a text that an event holds is not stored again, and is read back beside st
     { type: 'call-ended', result: [{ type: 'image' }, { type: 'text', text: long }] },
   ]
   const body = { messages: [{ content: [long, '1.1', '=', '', `${long}!`] }, '@1.1', long] }
-  const lines = newRequestPacker(events)(2, '', newBodyReader()(Buffer.from(JSON.stringify(body)), filter))
+  const lines = newRequestPacker(events)(2, '', newBodyReader()(Buffer.from(JSON.stringify(body))))
   expect(lines.join().match(/A line/g)).toHaveLength(50)
   expect((await unpackRequest(lines, events, 2)).body).toEqual(body)
 })

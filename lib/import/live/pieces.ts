@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
 import type { Json } from '../../base/content'
+import { pause } from '../../base/pause'
 import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
 import { parsed } from '../json'
 import { MESSAGE_KEYS } from '../messages/exchange'
@@ -10,7 +11,6 @@ import { UnreadableError } from '../unreadable-error'
 export interface Piece {
   /** As it was sent, so it may hold a secret. */
   bytes: Buffer
-  /** Without secrets. */
   value: Json
   /** The message that last came after it. */
   next?: Piece
@@ -59,27 +59,25 @@ function standsAt(body: Buffer, at: number, { bytes }: Piece): boolean {
 
 /**
  * Reads JSON bodies. An agent sends its whole conversation each time, so each piece is first compared with the one that
- * stood there before, and only a new one is parsed and, given a filter, searched for secrets.
+ * stood there before, and only a new one is parsed.
  */
-export function newBodyReader(): (body: Buffer, filter?: SecretFilter) => Pieces {
+export function newBodyReader(): (body: Buffer) => Pieces {
   const pool = new LRUCache<string, Piece>({ maxSize: POOL_BYTES, sizeCalculation: ({ bytes }) => bytes.length + 200 })
   /** For each key, its latest value or the first of its latest messages. */
   const latest = new LRUCache<string, Piece>({ max: MOST_KEYS })
 
-  function pieceOf(bytes: Buffer, key: string, filter?: SecretFilter): Piece {
+  function pieceOf(bytes: Buffer, key: string): Piece {
     const digest = key + hash('sha256', bytes, 'base64')
     const known = pool.get(digest)
     if (known) return known
-    const given = parsed(bytes.toString())
-    if (given === undefined) throw notJson()
-    // A key such as `api_key` shows that its value is a secret.
-    const [value = null] = filter ? Object.values(removeSecrets({ [key]: given }, filter).value) : [given]
+    const value = parsed(bytes.toString())
+    if (value === undefined) throw notJson()
     const piece = { bytes: Buffer.from(bytes), value }
     pool.set(digest, piece)
     return piece
   }
 
-  return (body, filter) => {
+  return (body) => {
     let at = 0
     function take(byte?: number): boolean {
       while (isSpace(body[at])) at++
@@ -94,7 +92,7 @@ export function newBodyReader(): (body: Buffer, filter?: SecretFilter) => Pieces
         at += likely.bytes.length
         return likely
       }
-      const piece = pieceOf(nextValue(), key, filter)
+      const piece = pieceOf(nextValue(), key)
       if (before) before.next = piece
       else latest.set(key, piece)
       return piece
@@ -109,9 +107,8 @@ export function newBodyReader(): (body: Buffer, filter?: SecretFilter) => Pieces
     const pieces: Pieces = new Map()
     if (!take(OPEN_OBJECT)) throw notJson()
     each(CLOSE_OBJECT, () => {
-      const name = parsed(nextValue().toString())
-      if (typeof name !== 'string' || !take(COLON)) throw notJson()
-      const key = filter ? removeSecrets(name, filter).value : name
+      const key = parsed(nextValue().toString())
+      if (typeof key !== 'string' || !take(COLON)) throw notJson()
       if (!MESSAGE_KEYS.includes(key) || !take(OPEN_LIST)) return pieces.set(key, nextPiece(key))
       const list: Piece[] = []
       each(CLOSE_LIST, () => list.push(nextPiece(key, list.at(-1))))
@@ -120,4 +117,25 @@ export function newBodyReader(): (body: Buffer, filter?: SecretFilter) => Pieces
     if (at < body.length) throw notJson()
     return pieces
   }
+}
+
+const cleaned = new WeakMap<Piece, Piece>()
+
+/** Searches each piece only once, and lets other work go on between them. */
+export async function withoutSecrets(pieces: Pieces, filter: SecretFilter): Promise<Pieces> {
+  async function clean(key: string, piece: Piece): Promise<Piece> {
+    await pause()
+    // A key such as `api_key` shows that its value is a secret.
+    const [value = null] = Object.values(removeSecrets({ [key]: piece.value }, filter).value)
+    const safe = { bytes: piece.bytes, value }
+    cleaned.set(piece, safe)
+    return safe
+  }
+  const all: Pieces = new Map()
+  for (const [key, given] of pieces) {
+    const list: Piece[] = []
+    for (const piece of Array.isArray(given) ? given : [given]) list.push(cleaned.get(piece) ?? (await clean(key, piece)))
+    all.set(removeSecrets(key, filter).value, Array.isArray(given) ? list : (list[0] ?? []))
+  }
+  return all
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../base/content'
+import { isJsonObject, type Json, type JsonObject, objectsOf } from '../../base/content'
 import { memoize } from '../../base/memoize'
 import type { Message, Reply } from '../conversation'
 import { asList, objectOf, stringOf } from '../json'
@@ -41,6 +41,16 @@ const toolsOf = memoize((tools: Json[]): Json[] =>
   }),
 )
 
+/** Codex declares its tools in an item, which has a prompt's role. */
+export const isCatalogItem = ({ type }: JsonObject): boolean => type === 'additional_tools'
+
+/** As the request writes them. Without such an item it is the request's own list, so equal requests give the same one. */
+export function declaredTools(body: JsonObject): Json | undefined {
+  const { tools } = readSettings(body)
+  const inItems = objectsOf(body.input).flatMap((item) => (isCatalogItem(item) ? asList(item.tools) : []))
+  return inItems.length > 0 ? [...asList(tools), ...inItems] : tools
+}
+
 /**
  * A whole request body of any provider's. `storedItem` gives an earlier reply's item, which a request to the Responses API
  * may name by its id alone.
@@ -53,12 +63,8 @@ export function requestOf(
     const { type, id } = objectOf(item)
     return (type === 'item_reference' && storedItem(stringOf(id))) || item
   })
-  const { system, tools, continues } = readSettings(body)
-  // Codex declares its tools in an item.
-  const declared = items.flatMap((item) =>
-    objectOf(item).type === 'additional_tools' ? asList(objectOf(item).tools) : [],
-  )
-  const all = declared.length > 0 ? [...asList(tools), ...declared] : tools
+  const { system, continues } = readSettings(body)
+  const all = declaredTools(body)
   return {
     system,
     tools: Array.isArray(all) ? toolsOf(all) : (all ?? (continues ? undefined : [])),

@@ -8,7 +8,7 @@ import { ProviderFailure } from '../../models/connection'
 import { explainError } from '../../models/reply/explain-error'
 import { removeSecrets } from '../../redaction/secrets'
 import type { ModelError } from '../../trace/reply'
-import { decodeBody } from '../encoding'
+import { bodyText } from '../encoding'
 import { keysOf } from '../recording/credentials'
 import { overhear } from '../recording/overhear'
 import { type Heard, HUNG_UP } from '../recording/read-reply'
@@ -39,7 +39,7 @@ function longestOf({ json }: ModelRequest): number | undefined {
 function failureOf(request: ModelRequest, { head, chunks, failure }: Heard): ModelError | undefined {
   if (!head || head.status < 300)
     return failure && failure !== HUNG_UP ? { kind: 'network', message: failure, retryable: true } : undefined
-  const body = decodeBody(head.headers, Buffer.concat(chunks))?.toString() ?? ''
+  const body = bodyText(head.headers, chunks)
   const refusal = new ProviderFailure(head.status, body, new Headers(head.headers))
   const { kind, retryable, retryAfterMs } = explainError(refusal, {
     provider: 'compatible',

@@ -110,7 +110,7 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
     for (const { each, request, moment, overrules } of arrived.splice(0)) {
       await endWhere((other) => other === overrules || wasOver(other, moment))
       await orReport(async () => {
-        const sent = readRequest(request, each.filter, dateOf(moment))
+        const sent = await readRequest(request, each.filter, dateOf(moment))
         each.call = await recording.begin(Object.assign(sent, { overrules: overrules?.call }))
         begun.add(each)
       })
@@ -143,7 +143,7 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
   }
 
   const runOf = async (request: ModelRequest): Promise<LiveRun | undefined> =>
-    latest.get(request.signal)?.call?.thread.run ?? recording.runOf(readRequest(request, filterOf(request), Date.now()))
+    latest.get(request.signal)?.call?.thread.run ?? recording.runOf(await readRequest(request, filterOf(request), Date.now()))
 
   return { pass, read, endAll, drafts, runOf }
 }

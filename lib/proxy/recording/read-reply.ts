@@ -10,7 +10,7 @@ import { CUT_OFF, plainBodyOf } from '../../import/streams/fold-stream'
 import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
 import type { Draft } from '../../store/recording-store'
 import { NO_USAGE } from '../../trace/reply'
-import { decodeBody, encodingOf } from '../encoding'
+import { bodyText, encodingOf } from '../encoding'
 import type { Reply } from '../send'
 
 /** What has passed of one reply. */
@@ -27,7 +27,7 @@ export const HUNG_UP = 'The client cancelled the call.'
 
 const MOST_ERROR_CHARS = 2000
 
-const textIn = ({ head, chunks }: Heard) => decodeBody(head?.headers ?? [], Buffer.concat(chunks))?.toString() ?? ''
+const textIn = ({ head, chunks }: Heard) => bodyText(head?.headers ?? [], chunks)
 
 /** Whether its first `count` chunks hold all that a client waits for. Only an encoding's trailer may follow that. */
 export function isWhole({ head, chunks }: Heard, count: number): boolean {

@@ -1,7 +1,7 @@
 import { type JsonObject, textContent } from '../../base/content'
-import { stringOf } from '../../import/json'
+import { pause } from '../../base/pause'
 import type { LiveRequest } from '../../import/live/live-run'
-import { newBodyReader } from '../../import/live/pieces'
+import { newBodyReader, withoutSecrets } from '../../import/live/pieces'
 import { bodyOf, requestOf } from '../../import/live/request-of'
 import type { Message } from '../../import/conversation'
 import { UnreadableError } from '../../import/unreadable-error'
@@ -9,6 +9,7 @@ import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
 import { tierIn } from '../../trace/charge-of'
 import { decodeBody, encodingOf } from '../encoding'
 import type { Edit, ModelRequest } from '../send'
+import { modelOf } from '../wires/setup'
 import { storedUrlOf } from './credentials'
 import { sessionOf } from './session'
 
@@ -26,20 +27,21 @@ function replacedIn(messages: Message[], edits: Edit[], filter: SecretFilter): L
   )
 }
 
-export type RequestReader = (request: ModelRequest, filter: SecretFilter, at: number) => LiveRequest
+export type RequestReader = (request: ModelRequest, filter: SecretFilter, at: number) => Promise<LiveRequest>
 
 /** `storedItem` gives an earlier reply's item by its id. The reader throws `UnreadableError`. */
 export function newRequestReader(storedItem?: (id: string) => JsonObject | undefined): RequestReader {
   const readBody = newBodyReader()
-  return (request, filter, at) => {
+  return async (request, filter, at) => {
     const { headers, url, edits, labels, stop, heldUntil } = request
     const bytes = decodeBody(headers, request.body)
     if (!bytes)
       throw new UnreadableError(`its body is in the encoding ${encodingOf(headers)}, which cannot be read here.`)
-    const pieces = readBody(bytes, filter)
+    const pieces = await withoutSecrets(readBody(bytes), filter)
+    await pause()
     const body = bodyOf(pieces)
     const read = requestOf(body, storedItem)
-    const said = { url: storedUrlOf(url), labels, stop, model: stringOf(body.model) || modelIn(url.pathname) }
+    const said = { url: storedUrlOf(url), labels, stop, model: modelOf({ ...request, json: () => body }) }
     return {
       ...read,
       ...removeSecrets(said, filter).value,
@@ -52,6 +54,3 @@ export function newRequestReader(storedItem?: (id: string) => JsonObject | undef
     }
   }
 }
-
-/** Gemini and Azure name the model in the path. */
-const modelIn = (path: string): string => /\/(?:models|deployments)\/([^/:%]+)/.exec(path)?.[1] ?? ''

@@ -3,7 +3,7 @@ import { PassThrough, pipeline } from 'node:stream'
 import stringify from 'safe-stable-stringify'
 import { parseJson } from '../../base/json-path'
 import { memoize } from '../../base/memoize'
-import { decodeBody } from '../encoding'
+import { bodyText } from '../encoding'
 import { forward } from '../forward'
 import { headerOf } from '../headers'
 import { paidRouteOf } from '../model-request'
@@ -38,7 +38,7 @@ export function watchBody(request: OtherRequest): () => Omit<RecordedOther, 'rep
   return () => ({
     route: routeOf(request),
     fingerprint: hash.copy().digest('hex').slice(0, 20),
-    sent: stringify(parseJson(decodeBody(headers, Buffer.concat(chunks))?.toString() ?? '')),
+    sent: stringify(parseJson(bodyText(headers, chunks))),
   })
 }
 

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, written } from '../../base/content'
 import { objectOf, parsed } from '../../import/json'
 import { CUT_OFF, plainBodyOf } from '../../import/streams/fold-stream'
-import { decodeBody } from '../encoding'
+import { bodyText } from '../encoding'
 import { type HeaderList, headerOf } from '../headers'
 import { type Heard, HUNG_UP } from '../recording/read-reply'
 import type { ModelRequest, Reply } from '../send'
@@ -19,7 +19,7 @@ export function recordedReply({ head, chunks, failure }: Heard, request?: ModelR
   const cut = failure === HUNG_UP || (!head && !failure) ? 'abandoned' : 'broken'
   if (!head) return cut === 'abandoned' ? UNANSWERED : { status: 502, body: { error: { message: failure ?? '' } } }
   const { status, headers } = head
-  const text = decodeBody(headers, Buffer.concat(chunks))?.toString() ?? ''
+  const text = bodyText(headers, chunks)
   const body = (status === 200 && request?.isStreamed() ? plainBodyOf(text) : parsed(text)) ?? text
   const said = headerOf(headers, 'x-should-retry')
   const retry = said === undefined ? undefined : said === 'true'

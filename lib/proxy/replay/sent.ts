@@ -3,10 +3,8 @@ import { type Content, type JsonObject, objectsOf } from '../../base/content'
 import type { Message, Reply, Result } from '../../import/conversation'
 import { digestOf } from '../../import/identity'
 import { fieldOf, type MaybeJson, objectOf, parsed, stringOf } from '../../import/json'
-import { requestOf } from '../../import/live/request-of'
-import { readSettings } from '../../import/messages/exchange'
+import { declaredTools, requestOf } from '../../import/live/request-of'
 import type { ModelRequest } from '../send'
-import { isCatalogItem } from '../wires/responses'
 import { modelOf } from '../wires/setup'
 import { without } from '../wires/wire-format'
 
@@ -87,12 +85,6 @@ function messagesOf(given: Message[]): SentMessage[] {
 
 export const toolNameOf = (tool: JsonObject): string =>
   stringOf(objectOf(tool.function ?? tool.custom ?? tool).name ?? tool.type) || Object.keys(tool).join(', ')
-
-/** As the request writes them, also where Codex declares them in an item. */
-export const declaredTools = (body: JsonObject): JsonObject[] => [
-  ...objectsOf(readSettings(body).tools),
-  ...objectsOf(body.input).flatMap((item) => (isCatalogItem(item) ? objectsOf(item.tools) : [])),
-]
 
 /** One entry for each tool, out of Gemini's groups and Codex's namespaces. */
 const toolsIn = (list: MaybeJson): JsonObject[] =>

@@ -5,6 +5,7 @@ import { launchLink } from '../../engine/recording/recording'
 import { loadRun } from '../../engine/runs/runs'
 import { numberOf, objectOf, objectsOf, parsed, stringOf } from '../../import/json'
 import { unpackRequests } from '../../import/live/raw-requests'
+import { declaredTools } from '../../import/live/request-of'
 import type { Decision } from '../../trace/run'
 import { wireOf } from '../model-request'
 import { HUNG_UP } from '../recording/read-reply'
@@ -14,7 +15,7 @@ import { catalogOf } from '../wires/setup'
 import { UNANSWERED } from './recorded-reply'
 import type { RecordedCall, RecordedReply, Recording } from './recording'
 import { readRecording } from './recording-file'
-import { declaredTools, sentOf } from './sent'
+import { sentOf } from './sent'
 
 const MOST_RUNS = 100_000
 
@@ -42,7 +43,7 @@ function replyOf({ ended }: Decision, wire: Wire, request: JsonObject): Recorded
   const answer = { id: stringOf(raw.id) || undefined, reasoning: said('reasoning'), text: said('text'), calls }
   const body = FORMATS[wire].replyOf(answer, stringOf(raw.model))
   // Codex finds a tool by its namespace too.
-  const groups = declaredTools(request).filter(({ type }) => type === 'namespace')
+  const groups = objectsOf(declaredTools(request)).filter(({ type }) => type === 'namespace')
   for (const item of objectsOf(body.output)) {
     const group = groups.find(({ tools }) => objectsOf(tools).some(({ name }) => name === item.name))
     if (group?.name) item.namespace = group.name

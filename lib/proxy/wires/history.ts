@@ -6,12 +6,12 @@ import { contentKeyOf } from '../../import/assembler/history'
 import { callsOf, type Message, type Reply, type TraceCall } from '../../import/conversation'
 import { isRandomId } from '../../import/identity'
 import { type MaybeJson, parsed, stringOf } from '../../import/json'
+import { isCatalogItem } from '../../import/live/request-of'
 import { readSettings } from '../../import/messages/exchange'
 import { readMessages } from '../../import/messages/messages'
 import type { Wire } from '../send'
 import { FORMATS, itemsIn } from './formats'
 import { signaturesIn, wrappedText } from './gemini'
-import { isCatalogItem } from './responses'
 import { textOfParts } from './wire-format'
 
 /** A tool's result in a request. */

@@ -1,5 +1,6 @@
 import { type JsonObject, listOf, objectsOf } from '../../base/content'
 import { objectOf, stringOf } from '../../import/json'
+import { isCatalogItem } from '../../import/live/request-of'
 import { readSettings } from '../../import/messages/exchange'
 import { isPrompt, openaiError } from './chat'
 import { contentWith, newId, type WireFormat } from './wire-format'
@@ -7,9 +8,6 @@ import { contentWith, newId, type WireFormat } from './wire-format'
 /** `input` may be one text. */
 export const inputOf = ({ input }: JsonObject): JsonObject[] =>
   typeof input === 'string' ? [{ role: 'user', content: input }] : objectsOf(input)
-
-/** Codex declares its tools in an item, which has a prompt's role. */
-export const isCatalogItem = ({ type }: JsonObject): boolean => type === 'additional_tools'
 
 /** For a kind of item or part: the field that streams, and the name of its events. */
 const STREAMED = new Map([

@@ -1,12 +1,12 @@
 import { asList, type Json, type JsonObject, objectsOf, textOf } from '../../base/content'
 import { objectOf, stringOf } from '../../import/json'
+import { isCatalogItem } from '../../import/live/request-of'
 import { readSettings } from '../../import/messages/exchange'
 import { readMessages } from '../../import/messages/messages'
 import { schemaOf } from '../../scenario/tool-json'
 import type { ModelRequest, Wire } from '../send'
 import { isPrompt } from './chat'
 import { itemsIn } from './formats'
-import { isCatalogItem } from './responses'
 import { mapped, type Tool, withField, without } from './wire-format'
 import { withBody } from './with-body'
 
@@ -14,8 +14,11 @@ import { withBody } from './with-body'
 
 const MODEL_IN_PATH = /(?<=\/models\/).+?(?=(?::|%3A)\w+$)/
 
+const DEPLOYMENT = /(?<=\/deployments\/)[^/]+/
+
+/** Gemini names it in the path, and Azure may. */
 export const modelOf = ({ wire, url, json }: Pick<ModelRequest, 'wire' | 'url' | 'json'>): string =>
-  wire === 'gemini' ? (MODEL_IN_PATH.exec(url.pathname)?.[0] ?? '') : stringOf(json()?.model)
+  (wire === 'gemini' ? MODEL_IN_PATH.exec(url.pathname)?.[0] : stringOf(json()?.model) || DEPLOYMENT.exec(url.pathname)?.[0]) ?? ''
 
 export function withModel(request: ModelRequest, model: string): ModelRequest {
   if (request.wire !== 'gemini') return withBody(request, { ...request.json(), model })
