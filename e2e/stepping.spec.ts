@@ -15,7 +15,9 @@ test('a person steps through an SDK agent, edits an observation, answers for the
   mockProvider,
 }) => {
   const mock = await mockProvider(script(weatherIn('Oslo'), weatherIn('Rome'), { text: 'Done.' }))
-  const recorded = runCli(['record', '--step', '--no-open', '--', ...AGENT], { home: server.home, env: mock.env })
+  const file = join(temporaryFolder(), 'stepped.json')
+  const words = ['record', '--step', '--no-open', '--out', file, '--', ...AGENT]
+  const recorded = runCli(words, { home: server.home, env: mock.env })
   await page.getByRole('link', { name: 'Runs' }).click()
   await expect(page.getByText('turnscope record -- python agent.py')).toBeVisible()
   await page.getByRole('link', { name: 'Step through it' }).click()
@@ -45,6 +47,10 @@ test('a person steps through an SDK agent, edits an observation, answers for the
   await expect(page.getByText('Your agent has ended.')).toBeVisible()
   expect(await recorded).toMatchObject({ status: 0, stdout: 'Stay at home.\n' })
   expect(mock.requests.map(({ items }) => items.at(-1).text)).toEqual(['What is the weather in Oslo?', 'Heat wave.'])
+  expect(await runCli(['replay', file, '--', ...AGENT])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Stay at home.'),
+  })
 
   await workbench.step(/Heat wave/).click()
   await expect(workbench.inspector).toContainText('Snow in Oslo.')

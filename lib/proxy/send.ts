@@ -55,8 +55,8 @@ export interface ModelRequest extends Addressed {
   stop?: Stop
   /** Its `answer` takes the place of the reply that this request was already given, which the client never got. */
   overrules?: boolean
-  /** When a person last let an exchange go. Time in which one was held is no tool's. */
-  heldUntil?: number
+  /** How many holds the proxy has had so far. Time in which an exchange was held is no tool's. */
+  holds?: number
 }
 
 export interface Reply {

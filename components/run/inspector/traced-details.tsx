@@ -2,6 +2,7 @@ import { AgentCost } from '@/components/run/bill/agent-cost'
 import { ArgumentsCost } from '@/components/run/bill/arguments-cost'
 import { ObservationCost } from '@/components/run/bill/observation-cost'
 import { NOT_RECORDED, NotRecorded } from '@/components/run/steps/not-recorded'
+import { useRunState } from '@/components/state/run/run-view'
 import { ContentView } from '@/components/ui/content/content-view'
 import { Facts } from '@/components/ui/content/facts'
 import { TextView } from '@/components/ui/content/text-view'
@@ -12,6 +13,7 @@ import type { Imported } from '@/lib/trace/events'
 import { isPatch } from '@/lib/trace/main-argument'
 import { messageText } from '@/lib/trace/message-text'
 import { type Call, msBetween, type Turn } from '@/lib/trace/run'
+import { PROXY_SOURCE } from '@/lib/trace/traced'
 import { ArgumentsView } from './arguments-view'
 import { EventContent } from './event-content'
 
@@ -53,6 +55,8 @@ export function TracedMessage({ turn, trace }: { turn: Turn; trace: Imported }) 
 export function TracedCall({ call: { id, request, requestedArgs, attempts, observed, tool } }: { call: Call }) {
   const { started, ended } = attempts[0] ?? {}
   const ms = started ? msBetween(started, ended) : null
+  const isRecorded = useRunState((state) => state.whole?.source === PROXY_SOURCE)
+  const time = ms !== null && (isRecorded ? `At most ${formatMs(ms)}, the time until the next request` : formatMs(ms))
   return (
     <>
       <AgentCost call={id} />
@@ -69,7 +73,7 @@ export function TracedCall({ call: { id, request, requestedArgs, attempts, obser
       {observed && <ObservationCost seq={observed.seq} />}
       <Facts
         rows={[
-          ['Time', ms === null ? NOT_RECORDED : formatMs(ms)],
+          ['Time', time || NOT_RECORDED],
           ['Guards', NOT_RECORDED],
           ['Removed', ended?.removed?.join(', ')],
         ]}

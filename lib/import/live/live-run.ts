@@ -19,8 +19,8 @@ export interface LiveRequest extends Request {
   model: string
   tier?: string
   at: number
-  /** When a person last let an exchange go. */
-  heldUntil?: number
+  /** How many holds the proxy has had so far. */
+  holds?: number
   url: string
   pieces: Pieces
   labels?: RunLabels
@@ -55,6 +55,8 @@ export interface LiveThread extends History {
   agentId?: string
   pending?: LiveCall
   last?: Exchange
+  /** Of its last request. */
+  holds?: number
   /** The keys by which a later request continues it. */
   offers: string[]
   isStopped?: boolean

@@ -134,7 +134,8 @@ export async function withoutSecrets(pieces: Pieces, filter: SecretFilter): Prom
   const all: Pieces = new Map()
   for (const [key, given] of pieces) {
     const list: Piece[] = []
-    for (const piece of Array.isArray(given) ? given : [given]) list.push(cleaned.get(piece) ?? (await clean(key, piece)))
+    for (const piece of Array.isArray(given) ? given : [given])
+      list.push(cleaned.get(piece) ?? (await clean(key, piece)))
     all.set(removeSecrets(key, filter).value, Array.isArray(given) ? list : (list[0] ?? []))
   }
   return all

@@ -63,7 +63,7 @@ export function writeRequest(call: LiveCall): void {
     const { seq } = startAttempt(draft, request.at)
     for (const line of run.packRequest(seq, request.url, request.pieces)) run.requestLines.push(line)
   }
-  Object.assign(thread, { pending: call, isStopped: false })
+  Object.assign(thread, { pending: call, isStopped: false, holds: request.holds })
   run.lastAt = Date.now()
 
   if (events[0]?.type === 'run-started') return
@@ -74,9 +74,9 @@ export function writeRequest(call: LiveCall): void {
 
 /** The proxy does not see tools run. A reply's only call lasts until the request with its result, unless a hold lay between. */
 function withResults({ request, thread }: LiveCall): Message[] {
-  const { messages, replaced, at, heldUntil = 0 } = request
+  const { messages, replaced, at, holds } = request
   const startedAt = waitingCalls(thread)[0]?.part.at ?? 0
-  const timed = startedAt > heldUntil ? messages.findLastIndex(({ role }) => role === 'tool') : -1
+  const timed = startedAt && holds === thread.holds ? messages.findLastIndex(({ role }) => role === 'tool') : -1
   return messages.map((message, place) =>
     place === timed || replaced?.has(message)
       ? { ...message, ...replaced?.get(message), ...(place === timed && { at: Math.max(at, startedAt) }) }

@@ -143,7 +143,8 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
   }
 
   const runOf = async (request: ModelRequest): Promise<LiveRun | undefined> =>
-    latest.get(request.signal)?.call?.thread.run ?? recording.runOf(await readRequest(request, filterOf(request), Date.now()))
+    latest.get(request.signal)?.call?.thread.run ??
+    recording.runOf(await readRequest(request, filterOf(request), Date.now()))
 
   return { pass, read, endAll, drafts, runOf }
 }

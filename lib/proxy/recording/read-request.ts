@@ -33,7 +33,7 @@ export type RequestReader = (request: ModelRequest, filter: SecretFilter, at: nu
 export function newRequestReader(storedItem?: (id: string) => JsonObject | undefined): RequestReader {
   const readBody = newBodyReader()
   return async (request, filter, at) => {
-    const { headers, url, edits, labels, stop, heldUntil } = request
+    const { headers, url, edits, labels, stop, holds } = request
     const bytes = decodeBody(headers, request.body)
     if (!bytes)
       throw new UnreadableError(`its body is in the encoding ${encodingOf(headers)}, which cannot be read here.`)
@@ -49,7 +49,7 @@ export function newRequestReader(storedItem?: (id: string) => JsonObject | undef
       tier: tierIn(body),
       replaced: edits.length > 0 ? replacedIn(read.messages, edits, filter) : undefined,
       pieces,
-      heldUntil,
+      holds,
       at,
     }
   }

@@ -55,9 +55,8 @@ async function readWhole(reply: Reply): Promise<{ whole: Reply; chunks: Buffer[]
 /** Holds exchanges for a person: before the request goes up, and before the reply goes down. */
 export function stepLayer({ session, log, runOf, redact, retryMs = 15_000 }: StepOptions): Layer {
   const underWay = new Map<HeldClient, Promise<Reply>>()
-  let heldUntil: number | undefined
-  const edited = async (given: ModelRequest) =>
-    withUnsentReplies(await withKeptEdits({ ...given, heldUntil }, log), log)
+  let holds = 0
+  const edited = async (given: ModelRequest) => withUnsentReplies(await withKeptEdits({ ...given, holds }, log), log)
 
   /** What the person gave in the model's place, if anything. */
   async function instead(next: Send, request: ModelRequest, { action, reply }: Release): Promise<Reply | undefined> {
@@ -77,7 +76,7 @@ export function stepLayer({ session, log, runOf, redact, retryMs = 15_000 }: Ste
       const detail = shortened(redact(detailOf(request, reply), request))
       const title = preview(detail.items.findLast(({ label }) => label === 'User')?.text ?? '', 80)
       const about = { stage, breakpoint, title, model: preview(modelOf(request), 80), run: await runOf(request) }
-      return session.hold(about, detail, client).finally(() => (heldUntil = Date.now()))
+      return session.hold(about, detail, client).finally(() => holds++)
     }
 
     const before = await session.breakpoints()

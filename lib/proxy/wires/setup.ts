@@ -18,7 +18,9 @@ const DEPLOYMENT = /(?<=\/deployments\/)[^/]+/
 
 /** Gemini names it in the path, and Azure may. */
 export const modelOf = ({ wire, url, json }: Pick<ModelRequest, 'wire' | 'url' | 'json'>): string =>
-  (wire === 'gemini' ? MODEL_IN_PATH.exec(url.pathname)?.[0] : stringOf(json()?.model) || DEPLOYMENT.exec(url.pathname)?.[0]) ?? ''
+  (wire === 'gemini'
+    ? MODEL_IN_PATH.exec(url.pathname)?.[0]
+    : stringOf(json()?.model) || DEPLOYMENT.exec(url.pathname)?.[0]) ?? ''
 
 export function withModel(request: ModelRequest, model: string): ModelRequest {
   if (request.wire !== 'gemini') return withBody(request, { ...request.json(), model })
