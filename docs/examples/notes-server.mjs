@@ -23,19 +23,16 @@ const tools = [
   },
 ]
 
-const answers = {
-  initialize: ({ protocolVersion }) => ({
-    protocolVersion,
-    capabilities: { tools: {} },
-    serverInfo: { name: 'notes', version: isNext ? '2.0.0' : '1.0.0' },
-  }),
-  'tools/list': () => ({ tools }),
-  'tools/call': () => ({ content: [{ type: 'text', text: 'Sample data: n-12 says "Buy oat milk".' }] }),
+function resultOf(method) {
+  const serverInfo = { name: 'notes', version: isNext ? '2.0.0' : '1.0.0' }
+  if (method === 'initialize') return { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo }
+  if (method === 'tools/call') return { content: [{ type: 'text', text: 'Sample data: n-12 says "Buy oat milk".' }] }
+  return method === 'tools/list' ? { tools } : undefined
 }
 
 for await (const line of createInterface(process.stdin)) {
-  const { id, method, params } = JSON.parse(line)
-  const result = answers[method]?.(params)
+  const { id, method } = JSON.parse(line)
+  const result = resultOf(method)
   const reply = result ? { result } : { error: { code: -32601, message: 'Method not found' } }
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...reply }))
 }

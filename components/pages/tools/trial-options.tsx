@@ -42,10 +42,10 @@ const Added = ({ name, onRemove }: { name: string; onRemove: () => void }) => (
 export function TrialOptions({ cases }: { cases: DraftCase[] }) {
   const router = useRouter()
   const [scenario, id] = [useScenario(), useScenarios((state) => state.id)]
-  const options = stored.useAll().get(id) ?? DEFAULTS
+  const options = { ...DEFAULTS, ...stored.useAll().get(id) }
   const set = (change: Partial<SelectionOptions>) =>
     stored.set(id, { ...(stored.all().get(id) ?? DEFAULTS), ...change })
-  const { against, models, distractors, variants = [] } = options
+  const { against, models, distractors, variants } = options
   const field = bindChanges(options, set)
   const catalog = usePreview().preview?.catalog ?? []
   const edited = catalog.filter((tool) => tool.original ?? overrideOf(scenario.overrides, tool).name).length

@@ -22,13 +22,14 @@ export type McpPool = ReturnType<typeof createMcpPool>
 
 const contractOf = (
   server: string,
-  { name, description, inputSchema, outputSchema, annotations, copies }: ListedTool,
+  { name, title, description, inputSchema, outputSchema, annotations, copies }: ListedTool,
 ): ToolContract => ({
   ...DEFAULT_TERMS,
   name,
   description,
   parameters: inputSchema,
   ...(outputSchema && { returns: outputSchema }),
+  declared: { ...(title !== undefined && { title }), annotations },
   effect: annotations.readOnlyHint === true ? 'read-only' : 'consequential',
   untrusted: isOpenWorld(annotations),
   source: { kind: 'mcp', name, server, ...(copies && { copies }) },
