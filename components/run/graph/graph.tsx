@@ -3,7 +3,7 @@ import { LANES } from '@/components/run/steps/lanes'
 import { type GraphLine, linesBetween } from '@/components/state/run/layout'
 import { useRunState } from '@/components/state/run/run-view'
 import { onDemand } from '@/components/ui/on-demand'
-import { FollowButton } from './follow-button'
+import { FollowButton } from '@/components/run/steps/follow-button'
 import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
 
 const loadFlow = async () => (await import('./flow')).Flow

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type ReactNode, useEffect, useEffectEvent, useId, useLayoutEffect, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
-import { FollowButton } from '@/components/run/graph/follow-button'
+import { FollowButton } from '@/components/run/steps/follow-button'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { LinkButton } from '@/components/ui/button'
 import { CallLine, LINE_HEIGHT } from './call-line'

@@ -6,11 +6,14 @@ const { events } = runOf([{ calls: [{}] }, {}])
 
 afterEach(async () => {
   vi.unstubAllGlobals()
+  vi.restoreAllMocks()
   vi.useRealTimers()
   await vi.dynamicImportSettled()
 })
 
 test('two views keep their own run, selection and bill', () => {
+  // A bill that seemed slow would put off the next.
+  vi.spyOn(performance, 'now').mockReturnValue(0)
   const [one, other] = [createRunView(), createRunView()]
   one.showLines(events)
   other.showLines(events)
