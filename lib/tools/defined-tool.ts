@@ -12,7 +12,7 @@ function runOf({ name, answer }: DefinedTool, secrets: Secrets): RunTool | undef
     case 'canned':
       return () => jsonResult(answer.result)
     case 'javascript':
-      return (args, { signal }) => runJavaScript(answer.code, args, signal)
+      return (args, { signal }) => runJavaScript(answer.code, args, signal, name)
     case 'http':
       return httpTool(name, answer, secrets)
     case 'hand':

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest'
 import { textOf } from '../../base/content'
 import { runJavaScript } from './run-javascript'
 
-async function run(code, args = {}, signal = new AbortController().signal) {
-  const { content, isError } = await runJavaScript(code, args, signal)
+async function run(code, args = {}, signal = new AbortController().signal, tool) {
+  const { content, isError } = await runJavaScript(code, args, signal, tool)
   return isError ? JSON.parse(textOf(content)) : textOf(content)
 }
 
@@ -57,4 +57,30 @@ test('endless code holds up nothing else, and ends on its signal', async () => {
   expect(await run('1 + 1')).toBe('2')
   controller.abort()
   await expect(endless).rejects.toThrow(/aborted/)
+})
+
+const asTool = (code) => run(code, { a: 2, b: 3 }, undefined, 'add')
+
+test.each([
+  ['function add({ a, b }) { return a + b }', '5'],
+  ['// sum two numbers\nconst sum = async (input) => input.a + input.b // done', '5'],
+  ['function twice(n) { return 2 * n }\nfunction main({ a }) { return [a].map(twice) }', '[4]'],
+  ['function other() {}\nfunction add(b, a) { return a - b }', '-1'],
+  ['function factorial(b) { return b < 2 ? 1 : b * factorial(b - 1) }', '6'],
+  ['export default function ({ a }) { return a };', '2'],
+  ['function add({ a }) { return a }\nadd({ a: 7 })', '7'],
+  [
+    'let calls = 0\nfunction add() { if (calls++) throw "twice" }\nadd(args)',
+    'The code returned and printed nothing. End it with "return" and the result.',
+  ],
+])('a tool written as %s', async (code, text) => {
+  expect(await asTool(code)).toBe(text)
+})
+
+test('a tool with several functions is told to choose, and a model’s function is never called for it', async () => {
+  expect(await asTool('function one() {}\nfunction two() {}')).toEqual({
+    error: 'code_error',
+    message: 'The code declares one and two, and calls none. Name one of them add, or end with: return two(args)',
+  })
+  expect(await run('function add() { return 1 }')).toBe('The code returned and printed nothing.')
 })

@@ -28,14 +28,21 @@ async function inWorker(job: SandboxJob, signal: AbortSignal) {
 
 /**
  * Runs code in a new QuickJS on a thread of its own, until it ends or `signal` aborts. The code sees `args` and
- * `console`. Its result is what it returns, or else its last value; a function is called with `args`.
+ * `console`. Its result is what it returns, or else its last value; a function is called with `args`. So is one
+ * that the code of `tool` only declares.
  */
-export async function runJavaScript(code: string, args: JsonObject, signal: AbortSignal): Promise<ToolResult> {
-  const job = { code, args: JSON.stringify(args), megabytes: MEGABYTES }
+export async function runJavaScript(
+  code: string,
+  args: JsonObject,
+  signal: AbortSignal,
+  tool?: string,
+): Promise<ToolResult> {
+  const job = { code, tool, args: JSON.stringify(args), megabytes: MEGABYTES }
   const { log, result, error } = await inTurn(inWorker, job, signal)
   if (error?.startsWith('InternalError: out of memory'))
     return errorResult('out_of_memory', `${log}The code needs more than ${MEGABYTES} MB of memory.`)
   if (error !== undefined) return errorResult('code_error', log + error)
   if (result !== undefined) return { content: textContent(log + result) }
-  return { content: textContent(log.trimEnd() || 'The code returned and printed nothing.') }
+  const hint = tool === undefined ? '' : ' End it with "return" and the result.'
+  return { content: textContent(log.trimEnd() || `The code returned and printed nothing.${hint}`) }
 }

@@ -2,12 +2,13 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import type * as Build from '@jitl/quickjs-singlefile-cjs-release-sync'
 import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core'
+import { callerOf, listingDeclared, spellingsOf } from './declared-function'
 
 // An `import` would give the whole CommonJS module, and `newVariant` would then drop the memory limit.
 const { default: variant }: typeof Build = require('@jitl/quickjs-singlefile-cjs-release-sync')
 
 /** The part of the sandbox that runs inside QuickJS. Strings cross the border as JSON, since a NUL would end them. */
-const PRELUDE = String.raw`async (source, isScript, args, write) => {
+const PRELUDE = String.raw`async (source, isScript, args, write, callDeclared) => {
   const { stringify, parse } = JSON
   const plain = (_, value) =>
     typeof value === 'bigint' || (typeof value === 'number' && !isFinite(value)) || value instanceof Error ? String(value)
@@ -15,12 +16,14 @@ const PRELUDE = String.raw`async (source, isScript, args, write) => {
     : value instanceof Map ? Object.fromEntries(value)
     : value
   const show = (value) => (typeof value === 'object' && !(value instanceof Error) ? stringify(value, plain) : String(value))
-  const log = (...values) => write(stringify(values.map(show).join(' ')))
+  let hasPrinted = false
+  const log = (...values) => ((hasPrinted = true), write(stringify(values.map(show).join(' '))))
   globalThis.console = { log, info: log, warn: log, error: log, debug: log, table: log }
   const given = (globalThis.args = parse(args))
   try {
     let value = await (isScript ? (0, eval)(source) : (0, eval)('(' + source + ')')())
     if (typeof value === 'function') value = await value(given)
+    else if (value === undefined && !hasPrinted && callDeclared) value = await callDeclared(given)
     return value === undefined ? {} : { result: stringify(show(value)) }
   } catch (error) {
     // With no memory left for an error object, QuickJS throws null.
@@ -37,6 +40,8 @@ export interface SandboxJob {
   /** As JSON. */
   args: string
   megabytes: number
+  /** Set when the code is a tool's, whose function may be declared and left for us to call. */
+  tool?: string
 }
 
 async function evaluate(job: SandboxJob): Promise<{ log: string; result?: string; error?: string }> {
@@ -55,9 +60,13 @@ async function evaluate(job: SandboxJob): Promise<{ log: string; result?: string
   const run = vm.unwrapResult(vm.evalCode(PRELUDE, 'prelude'))
 
   // Only a function body may `return` or `await`, and only a script has a last value.
-  const isScript = !vm.evalCode(job.code, 'code', { type: 'global', compileOnly: true }).error
-  const source = vm.newString(isScript ? job.code : `async function () {${job.code}\n}`)
-  const inputs = [source, isScript ? vm.true : vm.false, vm.newString(job.args), write]
+  const compiles = (code: string) => !vm.evalCode(code, 'code', { type: 'global', compileOnly: true }).error
+  const script = (job.tool === undefined ? [job.code] : spellingsOf(job.code)).find(compiles)
+  const code = job.tool !== undefined && script !== undefined ? listingDeclared(script) : script
+  const source = vm.newString(code ?? `async function () {${job.code}\n}`)
+  const caller =
+    job.tool === undefined ? vm.undefined : vm.unwrapResult(vm.evalCode(callerOf(job.code, job.tool), 'prelude'))
+  const inputs = [source, code === undefined ? vm.false : vm.true, vm.newString(job.args), write, caller]
   const promise = vm.unwrapResult(vm.callFunction(run, vm.undefined, inputs))
   vm.runtime.executePendingJobs()
 
