@@ -7,7 +7,7 @@ import { PROVIDERS } from '../../lib/models/providers'
 import { BUILTIN_TOOLS } from '../../lib/samples/builtin-tools'
 import { COURSE } from '../../lib/lessons/course'
 import { Lesson } from '../../lib/lessons/lesson'
-import { RULES } from '../../lib/tools/lint/lint'
+import { ALL_RULES } from '../../lib/tools/lint/all-rules'
 import { StopReason } from '../../lib/trace/events'
 import { RunFile } from '../../lib/trace/files/run-file'
 import { RunFilter } from '../../lib/trace/listing/run-filter'
@@ -70,7 +70,12 @@ const BLOCKS: Record<string, (...words: string[]) => string> = {
   'lint-rules': () =>
     table(
       ['Rule', 'Severity', 'Finds', 'Details'],
-      RULES.map(({ id, severity, finds }) => [code(id), severity, finds, descriptionsOf('lint').details?.[id] ?? '']),
+      ALL_RULES.map(({ id, severity, finds }) => [
+        code(id),
+        severity,
+        finds,
+        descriptionsOf('lint').details?.[id] ?? '',
+      ]),
     ),
   providers: () =>
     table(

@@ -5,6 +5,8 @@ import { GuardDetails } from '@/components/run/inspector/call-details'
 import { CheckList } from '@/components/run/inspector/check-list'
 import { EventContent, observationEvent } from '@/components/run/inspector/event-content'
 import { Notices, RequestCard, ServerMessages } from '@/components/run/server/on-demand'
+import { Findings } from '@/components/setup/lint/findings'
+import { useResultLint } from '@/components/setup/lint/result-findings'
 import { runAddress } from '@/components/state/run/address'
 import { useRun, useRunState, useRunView } from '@/components/state/run/run-view'
 import { useScenario } from '@/components/state/scenario/scenario-store'
@@ -19,6 +21,7 @@ import { type Call, msBetween } from '@/lib/trace/run'
 function Observed({ call, runId }: { call: Call; runId: string }) {
   const { observed, attempts } = call
   const { ended: result, messages } = attempts.at(-1) ?? {}
+  const { findings } = useResultLint({ runs: [runId] })
   const shown = observationEvent(call)
   if (!observed || !shown) return null
   const ms = attempts[0] ? msBetween(attempts[0].started, result) : null
@@ -33,6 +36,7 @@ function Observed({ call, runId }: { call: Call; runId: string }) {
           Open as a run
         </Link>
       </p>
+      <Findings on="the result" findings={findings.map(({ call: _, ...finding }) => finding)} />
       <Section
         title={result === shown ? 'Result, which a model is shown as it is' : 'What a model is shown'}
         aside={`≈ ${formatCount(observed.tokens)} tokens`}

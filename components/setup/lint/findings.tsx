@@ -1,7 +1,10 @@
+import { runAddress } from '@/components/state/run/address'
 import { Button } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 import { Fold } from '@/components/ui/section'
 import { plural } from '@/lib/base/format'
 import type { LintFinding } from '@/lib/tools/lint/finding'
+import type { ResultFinding } from '@/lib/tools/lint/results/lint-results'
 import { switchRule } from './lint-store'
 import { SeverityIcon } from './severity'
 
@@ -21,7 +24,18 @@ export const TurnOff = ({ rule }: { rule: string }) => (
   </Button>
 )
 
-const List = ({ label, findings }: { label: string; findings: LintFinding[] }) =>
+type Finding = LintFinding | ResultFinding
+
+const Proof = ({ finding: { tool, call, calls } }: { finding: ResultFinding }) => (
+  <p className="text-xs text-muted">
+    <Link href={runAddress(call.run, call.step)} title="Open this call" className="link font-mono text-ink">
+      {tool} {call.args}
+    </Link>
+    {calls > 1 && ` and ${plural(calls - 1, 'other call')}`}
+  </p>
+)
+
+const List = ({ label, findings }: { label: string; findings: Finding[] }) =>
   findings.length > 0 && (
     <ul aria-label={label} className="space-y-1.5">
       {findings.map((finding, index) => (
@@ -29,6 +43,7 @@ const List = ({ label, findings }: { label: string; findings: LintFinding[] }) =
           <SeverityIcon severity={finding.severity} className="mt-1" />
           <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
             <p className="font-medium">{finding.message}</p>
+            {'call' in finding && <Proof finding={finding} />}
             <Evidence finding={finding} />
             <div className="flex flex-wrap items-baseline justify-between gap-x-3">
               <p className="flex-1 basis-80">{finding.fix}</p>
@@ -42,8 +57,8 @@ const List = ({ label, findings }: { label: string; findings: LintFinding[] }) =
     </ul>
   )
 
-/** The findings on one part of a tool, with its hints folded away. */
-export function Findings({ on, findings }: { on: string; findings: LintFinding[] }) {
+/** The findings on one part of a tool, or on results, with the hints folded away. */
+export function Findings({ on, findings }: { on: string; findings: Finding[] }) {
   const hints = findings.filter(({ severity }) => severity === 'hint')
   return (
     <>

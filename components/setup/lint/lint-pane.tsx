@@ -8,10 +8,13 @@ import { Section } from '@/components/ui/section'
 import { Tabs } from '@/components/ui/tabs'
 import { plural } from '@/lib/base/format'
 import { groupBy } from '@/lib/base/sum'
+import { ALL_RULES } from '@/lib/tools/lint/all-rules'
 import { tally } from '@/lib/tools/lint/finding'
 import { RULES } from '@/lib/tools/lint/lint'
 import { switchRule, useLint } from './lint-store'
+import { ResultsTab, useResultLint } from './result-findings'
 import { RuleFindings } from './rule-findings'
+import { LintCounts } from './severity'
 
 function ByRule({ tools }: { tools: number }) {
   const { findings, error } = useLint()
@@ -28,7 +31,7 @@ function ByRule({ tools }: { tools: number }) {
 }
 
 function Rules({ off }: { off: string[] }) {
-  const strays = off.filter((id) => !RULES.some((rule) => rule.id === id))
+  const strays = off.filter((id) => !ALL_RULES.some((rule) => rule.id === id))
   return (
     <div className="max-w-3xl space-y-4 p-3.5">
       <p className="text-muted">Your choices are kept in this scenario.</p>
@@ -40,7 +43,7 @@ function Rules({ off }: { off: string[] }) {
           </Button>
         </Notice>
       ))}
-      {[...groupBy(RULES, ({ severity }) => severity)].map(([severity, rules]) => (
+      {[...groupBy(ALL_RULES, ({ severity }) => severity)].map(([severity, rules]) => (
         <Section key={severity} title={`${severity}s`}>
           <div className="grid gap-x-6 gap-y-2 lg:grid-cols-2">
             {rules.map(({ id, finds }) => (
@@ -61,10 +64,13 @@ function Rules({ off }: { off: string[] }) {
 
 export function LintPane() {
   const off = useScenario().lint?.off ?? []
-  const tools = usePreview().preview?.catalog.length ?? 0
+  const catalog = usePreview().preview?.catalog
+  const tools = catalog?.length ?? 0
+  const results = useResultLint(catalog ? { tools: catalog.map(({ name }) => name) } : null)
   const findings = useLint((state) => state.findings)
   const tabs = [
     { name: 'Findings', content: <ByRule tools={tools} /> },
+    { name: 'Results', badge: <LintCounts findings={results.findings} />, content: <ResultsTab {...results} /> },
     { name: 'Rules', badge: off.length > 0 && <Chip>{off.length} off</Chip>, content: <Rules off={off} /> },
   ]
   return (

@@ -16,6 +16,7 @@ import type { Handlers } from '../handler'
 import type { RUN_ROUTES } from '../routes/runs'
 import { adviceOf } from '../../engine/runs/advice'
 import { annotateRuns } from '../../engine/runs/annotate'
+import { lintRuns } from '../../engine/runs/lint-runs'
 import { compareRuns } from '../../engine/runs/spend/compare-runs'
 import { spendOf } from '../../engine/runs/spend/spend'
 
@@ -26,6 +27,7 @@ export const handlers: Handlers<typeof RUN_ROUTES> = {
   'GET /api/runs/spend': ({ context, query: { by, timeZone, ...filter }, signal }) =>
     spendOf(context, filter, { by, timeZone }, signal),
   'GET /api/runs/advice': ({ context, query, signal }) => adviceOf(context, query, { mostRuns: 100, signal }),
+  'POST /api/runs/lint': ({ context, body, signal }) => lintRuns(context, body, signal),
   'POST /api/runs/compare': ({ context, body, signal }) => compareRuns(context, body, signal),
   async 'POST /api/runs/mark'({ context, body: { runs, mark } }) {
     if ('ids' in runs) for (const id of runs.ids) await headOf(context, id)

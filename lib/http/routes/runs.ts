@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { ResultLint } from '../../tools/lint/results/lint-results'
 import { RunEvent } from '../../trace/events'
 import { RunFilter, RunSort, SearchText } from '../../trace/listing/run-filter'
 import { RunSelection } from '../../engine/runs/runs'
@@ -36,6 +37,11 @@ export const RUN_ROUTES = {
     summary: 'Lists what to change in the matching runs, the largest saving first',
     query: RunFilter,
     answer: Advice,
+  },
+  'POST /api/runs/lint': {
+    summary: 'Lints what tools returned in stored runs',
+    body: z.strictObject({ tools: z.array(z.string()).optional(), runs: z.array(z.string()).optional() }),
+    ...internal<ResultLint & { runs: number }>(),
   },
   'POST /api/runs/compare': {
     summary: 'Compares the runs of two filters by cost, tokens, tool errors and stop reasons, with 95% intervals',

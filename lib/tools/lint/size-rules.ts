@@ -13,7 +13,7 @@ const READER = /\b(get|list|read|search|find|fetch|dump|export|tree|show)\b|^(\w
 const LARGE_NAME = /\b(search|query|dump|logs|history|tree|submissions|messages|all)\b/
 const LARGE_RESULT =
   /\b(?:(?:entire|whole) \w+|(?:full|complete) (?:contents?|text|history)|recursive(?:ly)?|(?:all|every) (?:the )?(?:files|rows|records|messages|entries|results|orders|documents|users|customers|events))\b/i
-const LIMITER =
+export const LIMITER =
   /\b(limit\w*|max\w*|page|cursor|offset|count|top|first|last|head|tail|depth|size|length|lines?|range|num|n|k|after|since)\b/
 const STATED_LIMIT =
   /\b(up to|at most|first|top|last|latest|maximum of|limited to) (\d|two|three|five|ten|twenty)|\b(truncat|paginat)/i

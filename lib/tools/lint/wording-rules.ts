@@ -26,6 +26,13 @@ const silentOn = (topic: string, phrases: RegExp, fix: string, applies = (_: Sub
     },
 })
 
+/** Words that fit any tool, so that "Gets data." says nothing whatever the name. */
+const VAGUE = meaningOf(
+  wordsOf(
+    'get run do does handle process data info information details stuff things something some result value item request operation action helper utility',
+  ),
+)
+
 const EXAMPLE = /\b(e\.g\.|examples?\b|such as|for instance|like ["'`])/i
 
 export const WORDING_RULES = {
@@ -58,7 +65,7 @@ export const WORDING_RULES = {
       if (named.size > 2 && words.length > named.size && args.length > 0 && args.every(({ prose }) => prose))
         return undefined
       return (
-        [...meaningOf(words)].every((word) => word === 'get' || named.has(word)) && {
+        [...meaningOf(words)].every((word) => VAGUE.has(word) || named.has(word)) && {
           message: 'The description says nothing that the name does not.',
           evidence: quote(description),
           fix: `Add what the name cannot say: ${TEMPLATE}`,
