@@ -1,18 +1,20 @@
 import { Plus, X } from 'lucide-react'
 import { Button } from '@/components/ui/button'
-import { type Bound, NumberField, ParsedField, Select, TextField } from '@/components/ui/fields/fields'
+import { type Bound, NumberField, Select, TextField } from '@/components/ui/fields/fields'
 import { useRemoval } from '@/components/ui/fields/list-editor'
-import { JsonObject } from '@/lib/base/content-schema'
-import { parseJson } from '@/lib/base/json-path'
 import type { TaskCheck } from '@/lib/experiments/compare/design'
 import { StopReason } from '@/lib/trace/events'
 import { CommandField } from '@/components/setup/experiment/command-field'
+import { CallFields, MaxCallsFields, OrderFields, ToolField, type Tools } from './call-check-fields'
 
 const KINDS = [
   ['text', 'The answer says'],
   ['pattern', 'The answer matches'],
   ['number', 'The answer gives'],
   ['called', 'It calls'],
+  ['calledWith', 'It calls, with'],
+  ['order', 'It calls, in order'],
+  ['maxCalls', 'It calls at most'],
   ['notCalled', 'It never asks for'],
   ['stop', 'It stops as'],
   ['after', 'At the end, run'],
@@ -22,26 +24,25 @@ const KINDS = [
 ] as const
 type Kind = (typeof KINDS)[number][0]
 
-/** The tools of a scenario, or null for a command, whose tools are known only to itself. */
-export type Tools = string[] | null
-
-function blankOf(kind: Kind, [tool = '']: string[]): TaskCheck {
+function blankOf(kind: Kind, [tool = '', second = tool]: string[]): TaskCheck {
   if (kind === 'exit') return { exit: 0 }
   if (kind === 'run') return { run: [] }
   if (kind === 'number') return { number: 0 }
   if (kind === 'stop') return { stop: 'answered' }
+  if (kind === 'order') return { order: [tool, second] }
+  if (kind === 'maxCalls') return { maxCalls: { count: 5 } }
+  if (kind === 'calledWith') return { calledWith: { tool, args: {} } }
   if (kind === 'after') return { after: { tool, args: {} } }
   return { [kind]: kind === 'called' || kind === 'notCalled' ? tool : '' }
 }
 
 function Value({ value: check, kind, tools, onChange }: Bound<TaskCheck> & { kind: Kind; tools: Tools }) {
   const { number, within, stop, after } = check
-  const toolField = (value: string, choose: (tool: string) => void) =>
-    tools ? (
-      <Select bare label="Tool" value={value} options={[...new Set([...tools, value])]} onChange={choose} />
-    ) : (
-      <TextField bare label="Tool" placeholder="The tool’s name" value={value} onChange={choose} />
-    )
+  if (check.order) return <OrderFields tools={tools} value={check.order} onChange={(order) => onChange({ order })} />
+  if (check.maxCalls)
+    return <MaxCallsFields tools={tools} value={check.maxCalls} onChange={(maxCalls) => onChange({ maxCalls })} />
+  if (check.calledWith)
+    return <CallFields tools={tools} value={check.calledWith} onChange={(calledWith) => onChange({ calledWith })} />
   if (kind === 'exit')
     return (
       <NumberField
@@ -74,7 +75,7 @@ function Value({ value: check, kind, tools, onChange }: Bound<TaskCheck> & { kin
       />
     )
   if (kind === 'called' || kind === 'notCalled')
-    return toolField(check[kind] ?? '', (tool) => onChange({ [kind]: tool }))
+    return <ToolField tools={tools} value={check[kind] ?? ''} onChange={(tool) => onChange({ [kind]: tool })} />
   if (kind === 'number')
     return (
       <>
@@ -96,7 +97,7 @@ function Value({ value: check, kind, tools, onChange }: Bound<TaskCheck> & { kin
         />
       </>
     )
-  if (kind !== 'after') {
+  if (kind === 'text' || kind === 'pattern' || kind === 'judge') {
     const label = { text: 'Text', pattern: 'Regular expression', judge: 'What a right answer does' }[kind]
     return (
       <TextField
@@ -109,14 +110,9 @@ function Value({ value: check, kind, tools, onChange }: Bound<TaskCheck> & { kin
     )
   }
   if (!after) return null
-  const acceptArgs = (text: string) => {
-    const args = JsonObject.safeParse(parseJson(text || '{}')).data
-    return args ? onChange({ after: { ...after, args } }) : 'Enter a JSON object.'
-  }
   return (
     <>
-      {toolField(after.tool, (tool) => onChange({ after: { ...after, tool } }))}
-      <ParsedField bare label="Arguments, as JSON" value={JSON.stringify(after.args)} accept={acceptArgs} />
+      <CallFields tools={tools} value={after} onChange={(call) => onChange({ after: { ...after, ...call } })} />
       <TextField
         bare
         label="Its result matches"

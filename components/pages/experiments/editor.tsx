@@ -16,21 +16,22 @@ import {
 } from '@/components/state/experiment-drafts'
 import { useScenarios } from '@/components/state/scenario/scenario-store'
 import { bindChanges } from '@/components/ui/fields/bind'
-import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
-import { NumberField, Select, Switch, TextField } from '@/components/ui/fields/fields'
+import { NumberField, Select, TextField } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 import { Section } from '@/components/ui/section'
 import type { SetupPreview } from '@/lib/engine/setup/preview-setup'
 import { REAL_TOOLS_WARNING } from '@/lib/experiments/command/programs'
 import { writesOutside } from '@/lib/experiments/compare/comparison'
 import { type Design, isJudged, nameOf } from '@/lib/experiments/compare/design'
+import { serversOf } from '@/lib/experiments/compare/fresh'
 import { Scenario } from '@/lib/scenario/scenario'
 import { serverUse } from '@/lib/tools/outside-uses'
 import { CommandSection } from './command-fields'
 import { DraftModel } from './draft-model'
 import { LossField } from './loss-field'
 import { ModelField } from './model-field'
+import { OutsideTools } from './outside-tools'
 import { SaveButton } from './save-button'
 import { TasksEditor } from './tasks-editor'
 import { VariantsEditor } from './variants-editor'
@@ -103,11 +104,20 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
   const design = useDesign(draft)
   const { tools, writers, isUnlisted } = useTools(design)
   const [allowed, setAllowed] = useState<string[]>([])
+  // "Allow all" lapses when the servers or tools change, so that it never covers one that the person has not seen.
+  const reach = JSON.stringify([serversOf(design), design.scenario.tools, writers])
+  const [allAllowedIn, allowAllIn] = useState<string>()
+  function allow(next: string[] | 'all'): void {
+    allowAllIn(next === 'all' ? reach : undefined)
+    setAllowed(next === 'all' ? writers : next)
+  }
   const { error, attempt } = useAction()
   const { command } = design
   const { model } = design.scenario
   const field = bindChanges(design, editDesign)
-  const request = { experiment: design, approve: allowed.filter((name) => writers.includes(name)) }
+  const hasServers = serversOf(design).length > 0
+  const approve: string[] | 'all' = allAllowedIn === reach ? 'all' : allowed.filter((name) => writers.includes(name))
+  const request = { experiment: design, approve }
   const isWritten = design.tasks.length > 0 && design.tasks.every(({ message }) => message.trim())
   const listTools = () => callWithAccess('POST /api/experiments/estimate', { body: { kind: 'compare', request } })
   return (
@@ -147,24 +157,15 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
           <ModelField label="The model that judges" own={model} {...field('judge')} />
         </Section>
       )}
-      {(writers.length > 0 || isUnlisted) && (
-        <Section title="Tools that change outside systems">
-          <p className="text-muted">
-            Calls to them are denied unless you allow them here. That holds for this experiment only, and no file can
-            grant it.
-          </p>
-          {isUnlisted && <Button onClick={() => attempt(listTools)}>Connect and list the tools</Button>}
-          <div className="flex flex-wrap gap-x-5 gap-y-1.5">
-            {writers.map((name) => (
-              <Switch
-                key={name}
-                label={`Allow ${name}`}
-                value={allowed.includes(name)}
-                onChange={(on) => setAllowed(on ? [...allowed, name] : allowed.filter((other) => other !== name))}
-              />
-            ))}
-          </div>
-        </Section>
+      {(writers.length > 0 || hasServers || (!command && design.setup)) && (
+        <OutsideTools
+          design={design}
+          writers={writers}
+          approve={approve}
+          onApprove={allow}
+          onChange={editDesign}
+          onList={isUnlisted ? () => attempt(listTools) : undefined}
+        />
       )}
       <div className="space-y-2.5 border-t pt-4">
         {command && <Notice>{REAL_TOOLS_WARNING}</Notice>}

@@ -9,7 +9,8 @@ import { ListEditor } from '@/components/ui/fields/list-editor'
 import { Fold, Section } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Design, Task } from '@/lib/experiments/compare/design'
-import { ChecksEditor, type Tools } from './checks-editor'
+import type { Tools } from './call-check-fields'
+import { ChecksEditor } from './checks-editor'
 import { type MadeTasks, RunsDialog } from './runs-dialog'
 
 function TaskFields({ value: task, tools, onChange }: Bound<Task> & { tools: Tools }) {

@@ -7,8 +7,10 @@ import { WINDOW_TOOL } from '../../tools/window-tool'
 
 /** A mistyped name would fail or pass every run, so it is refused. */
 export function checkToolNames(checks: TaskCheck[], tools: ToolContract[], scenario: Scenario, approve: Approve): void {
-  for (const { called, notCalled, after } of checks) {
-    const name = called ?? notCalled ?? after?.tool
+  const named = checks.flatMap(({ called, notCalled, order, calledWith, maxCalls, after }) =>
+    (order ?? [called ?? notCalled ?? (calledWith ?? maxCalls ?? after)?.tool]).map((name) => ({ name, after })),
+  )
+  for (const { name, after } of named) {
     if (name === undefined || (!after && name === WINDOW_TOOL)) continue
     const tool = tools.find((other) => other.name === name || (!after && other.source.name === name))
     if (!tool) throw new InputError(`A check names "${name}", which is not a tool here. Correct or remove it.`)

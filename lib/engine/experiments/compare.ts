@@ -5,6 +5,7 @@ import { Approve, type Comparison, type GradedRun } from '../../experiments/comp
 import { taskChecksOf, type Design, isJudged, nameOf, type Task, variantNames } from '../../experiments/compare/design'
 import { designOf, type LookUp, writeDesign } from '../../experiments/compare/design-file'
 import { taskFrom, withOneSetup } from '../../experiments/compare/from-run'
+import { isFresh } from '../../experiments/compare/fresh'
 import { besideModel, scenarioFor } from '../../experiments/compare/vary'
 import { writeCompareReport } from '../../experiments/compare/write-report'
 import { checkPrograms } from '../../experiments/command/check-design'
@@ -25,6 +26,7 @@ import type { Scenario } from '../../scenario/scenario'
 import type { ToolContract } from '../../scenario/tool'
 import { ConsentError, requireConsent, secretsOf } from '../access'
 import { checkToolNames } from './check-tool-names'
+import { withServers } from './with-servers'
 import { runTask } from './run-attempt'
 import { type Engine, redactorFor, type RequestContext } from '../engine'
 import type { ExperimentKind } from './experiment-kind'
@@ -90,6 +92,8 @@ export async function planComparison(context: RequestContext, design: Design, ap
     throw new InputError(
       `A command holds a secret (${secret}), and secrets are never stored. Set it in the environment, or name it in "env" as \${NAME}.`,
     )
+  const folder = programs.length > 0 || isFresh(design) ? (process.env.TURNSCOPE_CWD ?? process.cwd()) : undefined
+  const toolsOf = (scenario: Scenario) => withServers(context, { design, folder }, (own) => offeredTools(own, scenario))
   const names = variantNames(design.variants)
   const setupTokens = names.map(() => 0)
   for (const task of setupsOf(design)) {
@@ -101,7 +105,7 @@ export async function planComparison(context: RequestContext, design: Design, ap
         throw refuse(
           'The scripted model has no rules for this scenario. Choose a real model in the model picker, or with --model.',
         )
-      const offered = await offeredTools(context, scenario).catch((error: unknown) => {
+      const offered = await toolsOf(scenario).catch((error: unknown) => {
         throw error instanceof InputError && !(error instanceof ConsentError) ? refuse(error.message) : error
       })
       const tokens = countTokens(scenario.system) + sumOf(offered, (tool) => tool.tokens)
@@ -109,7 +113,7 @@ export async function planComparison(context: RequestContext, design: Design, ap
       tools.push(...offered)
     }
     const base = task.scenario ?? design.scenario
-    const closed = await offeredTools(context, { ...base, checks: { ...base.checks, allowlist: false } })
+    const closed = await toolsOf({ ...base, checks: { ...base.checks, allowlist: false } })
     const own = design.tasks.filter((other) => other.scenario === task.scenario).flatMap(({ expect }) => expect)
     checkToolNames([...design.expect, ...own], [...tools, ...closed], base, approve)
   }
@@ -124,7 +128,6 @@ export async function planComparison(context: RequestContext, design: Design, ap
     model: design.command ? null : triedModel(besideModel(design.scenario.model, variant.model), Date.now()),
     setupTokens: itemAt(setupTokens, index),
   }))
-  const folder = programs.length > 0 ? (process.env.TURNSCOPE_CWD ?? process.cwd()) : undefined
   const spec = {
     name: nameOf(design),
     design,
@@ -180,7 +183,7 @@ export const compare: ExperimentKind<Comparison, GradedRun> = {
       context.access,
     )
     for (const { env } of programsOf(spec.design)) fillAll(env, secretsOf(context.access))
-    for (const scenario of scenarios) await openScenario(context, scenario)
+    for (const scenario of scenarios) await withServers(context, spec, (own) => openScenario(own, scenario))
     const judging = judge && { model: judge, call: connectModel(context, judge.choice, []) }
     const redactor = spec.folder === undefined ? context.redactor : redactorOfDesign(context, spec.design)
     return (item, signal, account) => {

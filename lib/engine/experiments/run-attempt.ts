@@ -36,7 +36,7 @@ async function tryIn(workspace: Workspace, trying: Trying, item: AttemptItem): P
   const { spec, judging, signal, account } = trying
   const { design } = spec
   const task = itemAt(design.tasks, item.case)
-  const wanted = taskChecksOf(design, task)
+  const wanted = taskChecksOf(design, task).map(workspace.placed)
   const setUp = design.setup && (await workspace.check(design.setup))
   if (setUp && !setUp.passed)
     return {
@@ -69,5 +69,5 @@ async function tryIn(workspace: Workspace, trying: Trying, item: AttemptItem): P
 /** One attempt: `setup`, the agent, and then its checks. */
 export const runTask = (trying: Trying, item: AttemptItem): Promise<AttemptEnd<GradedRun>> =>
   inWorkspace(trying, itemAt(trying.spec.design.tasks, item.case).message, (workspace) =>
-    tryIn(workspace, trying, item),
+    tryIn(workspace, { ...trying, context: workspace.context }, item),
   )

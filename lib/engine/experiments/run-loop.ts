@@ -1,18 +1,19 @@
 import { answerPause } from '../../experiments/compare/answer-pause'
 import { type Graded, isApproved, writesOutside } from '../../experiments/compare/comparison'
 import type { TaskCheck } from '../../experiments/compare/design'
+import { isFresh, isIsolated } from '../../experiments/compare/fresh'
 import { gradeRun } from '../../experiments/compare/grade'
 import { measureRun, type Ran } from '../../experiments/compare/measure-run'
 import { scenarioFor } from '../../experiments/compare/vary'
 import { itemAt } from '../../experiments/selection/selection'
-import type { AttemptItem } from '../../experiments/attempt'
+import { agentFailure, type AttemptItem, type Failure, NO_SPEND } from '../../experiments/attempt'
 import { systemClock, whenAborted, withTimeout } from '../../loop/clock'
 import { finalFailure } from '../../loop/decide'
 import type { Loop } from '../../loop/loop'
 import { unattendedAnswer } from '../../tools/mcp/form-answer'
 import { STOPPED } from '../../models/reply/explain-error'
 import { preview } from '../../base/format'
-import { messageOf } from '../../base/input-error'
+import { InputError, messageOf } from '../../base/input-error'
 import { matchPattern } from '../../base/with-deadline'
 import { errorResult } from '../../tools/tool'
 import { answerOf } from '../../trace/answer'
@@ -81,6 +82,19 @@ async function checkAfter(
   return { check, passed, why: preview(open.redactor.redact(text).value, 300) }
 }
 
+/** Why an attempt's own servers are not ready. One that does not start says nothing about the variant. */
+async function startServers({ context, signal }: Placing, scenario: Scenario): Promise<Failure | undefined> {
+  try {
+    await withTimeout({ clock: systemClock, signal }, [null, ''], (own) =>
+      Promise.race([openScenario(context, scenario), whenAborted(own)]),
+    )
+    return signal.aborted ? STOPPED : undefined
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    return agentFailure(error.message)
+  }
+}
+
 /** One attempt by our own loop: a stored run of its own, and the checks that the run settles. */
 export async function runLoop(given: Placing, item: AttemptItem, wanted: TaskCheck[]): Promise<Ran> {
   const trying = { ...given, context: { ...given.context, ask: answerInPlace(given) } }
@@ -91,6 +105,8 @@ export async function runLoop(given: Placing, item: AttemptItem, wanted: TaskChe
     ...scenarioFor(design, task, itemAt(design.variants, item.variant), item.case * design.repeats + item.repeat),
     name: `${spec.name} · ${itemAt(spec.variants, item.variant).name}`,
   }
+  const unready = isFresh(design) && (await startServers(trying, scenario))
+  if (unready) return { cost: NO_SPEND, failure: unready }
   const [first, ...rest] = [...(task.earlier ?? []), task.message]
   const started = await startRun(context, scenario, first)
   await context.store.experiments.markRun(started.id)
@@ -98,7 +114,7 @@ export async function runLoop(given: Placing, item: AttemptItem, wanted: TaskChe
   for (const message of rest)
     if (!failureOf(run)) ({ id, run } = await finish(trying, await followUp(context, id, { message, scenario })))
 
-  const measured = measureRun(id, run)
+  const measured = measureRun(id, run, (server) => isIsolated(design, scenario.servers[server]))
   const failure = failureOf(run)
   if (failure) return { cost: measured.bill, failure }
   const checks = gradeRun(run, wanted)

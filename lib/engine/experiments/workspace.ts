@@ -2,20 +2,28 @@ import { existsSync } from 'node:fs'
 import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
+import type { JsonObject } from '../../base/content'
 import { formatMs, preview } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
 import { filled } from '../../experiments/command/command-line'
 import { helperOf, type Program } from '../../experiments/command/programs'
 import type { Comparison, Graded } from '../../experiments/compare/comparison'
-import { secondsOf } from '../../experiments/compare/design'
+import { secondsOf, type TaskCheck } from '../../experiments/compare/design'
+import { isFresh } from '../../experiments/compare/fresh'
 import { systemClock, withTimeout } from '../../loop/clock'
 import { fillAll } from '../../tools/config/secret-references'
+import { withDir } from '../../tools/config/server-folder'
 import { secretsOf } from '../access'
 import type { RequestContext } from '../engine'
 import type { Exited, Launcher, Starting } from './launcher'
+import { ownServers } from './own-servers'
 
 /** Where one attempt's programs run. */
 export interface Workspace {
+  /** With `fresh`, its pool is the attempt's own. */
+  context: RequestContext
+  /** A check with `{dir}` filled in, in the arguments that it names. */
+  placed: (check: TaskCheck) => TaskCheck
   launcher(): Promise<Launcher>
   /** The program with its placeholders and secrets filled in. */
   starting(program: Program): Omit<Starting, 'signal'>
@@ -37,8 +45,10 @@ export function lastWordsOf({ redactor }: RequestContext, ...outputs: string[]):
   return text.length > MOST_QUOTED ? `…${preview(text.slice(-MOST_QUOTED), MOST_QUOTED)}` : preview(text, MOST_QUOTED)
 }
 
+type Placed = Omit<Placing, 'spec'> & { spec: Pick<Comparison, 'design' | 'folder'> }
+
 function workspaceOf(
-  { context, spec: { design, folder = '.' }, signal }: Placing,
+  { context, spec: { design, folder = '.' }, signal }: Placed,
   message: string,
   dir: string,
 ): Workspace {
@@ -74,20 +84,31 @@ function workspaceOf(
     return { check: `${preview(command.join(' '))} succeeds`, passed: why === undefined, why }
   }
 
-  return { launcher, starting, check }
+  function placed({ after, calledWith, ...rest }: TaskCheck): TaskCheck {
+    const fill = <Named extends { args: JsonObject }>(named: Named): Named =>
+      dir
+        ? { ...named, args: JSON.parse(withDir(JSON.stringify(named.args), JSON.stringify(dir).slice(1, -1))) }
+        : named
+    return { ...rest, after: after && fill(after), calledWith: calledWith && fill(calledWith) }
+  }
+
+  return { context, placed, launcher, starting, check }
 }
 
-/** Gives one attempt a new folder, and removes it afterwards. */
+/** Gives one attempt a new folder, and with `fresh` its own servers. Both are gone afterwards. */
 export async function inWorkspace<T>(
-  placing: Placing,
+  placing: Placed,
   message: string,
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  if (placing.spec.folder === undefined) return work(workspaceOf(placing, message, ''))
+  const { context, spec } = placing
+  if (spec.folder === undefined) return work(workspaceOf(placing, message, ''))
   const dir = await realpath(await mkdtemp(join(tmpdir(), 'turnscope-attempt-')))
+  const own = isFresh(spec.design) ? ownServers(context.pool, spec.folder, dir) : undefined
   try {
-    return await work(workspaceOf(placing, message, dir))
+    return await work(workspaceOf({ ...placing, context: { ...context, pool: own ?? context.pool } }, message, dir))
   } finally {
+    await own?.close()
     // A file that cannot be removed must not cost the attempt its result.
     await rm(dir, { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
   }

@@ -1,6 +1,9 @@
 import { InputError } from '../../base/input-error'
+import { holdsDir } from '../../tools/config/server-folder'
 import { applyVariant } from '../../variants/apply-variant'
 import { type Design, everyCheck } from '../compare/design'
+import { isFresh, serversOf } from '../compare/fresh'
+import { checkRules } from '../selection/check-args'
 import { checkCommand } from './command-line'
 import { programsOf } from './programs'
 
@@ -8,7 +11,10 @@ import { programsOf } from './programs'
 export function checkPrograms(design: Design): void {
   for (const { command } of programsOf(design)) checkCommand(command)
   const checks = everyCheck(design)
+  for (const { calledWith } of checks) if (calledWith) checkRules(calledWith.args)
   if (!design.command) {
+    if (design.setup && !isFresh(design) && serversOf(design).some(holdsDir))
+      throw new InputError('With "fresh" off, a server’s {dir} is not the folder that "setup" fills. Turn "fresh" on.')
     if (design.scripted)
       throw new InputError('"scripted" answers a command. For a scenario, name the model "scripted".')
     if (checks.some(({ exit }) => exit !== undefined))

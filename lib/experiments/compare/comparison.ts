@@ -27,7 +27,7 @@ export interface Comparison {
   /** One for each of the design's. A command chooses its own model. `setupTokens` is the largest system prompt and catalog. */
   variants: { name: string; model: PricedModel | null; setupTokens: number }[]
   judge: PricedModel | null
-  /** Where it was started. Set if it runs any program. */
+  /** Where it was started. Set if it runs any program, or has fresh servers. */
   folder?: string
 }
 

@@ -86,6 +86,7 @@ export function writeDesign(design: Design): string {
     version,
     name,
     command,
+    fresh: design.fresh,
     setup,
     env,
     cwd,

@@ -29,6 +29,9 @@ export const TaskCheck = z
     within: z.number().nonnegative(),
     called: Words,
     notCalled: Words,
+    order: z.array(Words).min(2, 'expected at least two tools, in their order').max(100),
+    calledWith: z.strictObject({ tool: Words, args: JsonObject }),
+    maxCalls: z.preprocess(short('count'), z.strictObject({ tool: Words.optional(), count: z.int().nonnegative() })),
     stop: StopReason,
     after: z.strictObject({ tool: Words, args: JsonObject.default({}), pattern: Pattern.optional() }),
     exit: z.int().min(0).max(255),
@@ -42,9 +45,9 @@ export type TaskCheck = z.infer<typeof TaskCheck>
 function split(given: unknown): unknown[] {
   if (typeof given !== 'object' || given === null) return [{ text: given }]
   const within = 'number' in given && 'within' in given ? { within: given.within } : undefined
-  // The words of one command are a list already.
+  // The words of one command, and the tools of one order, are a list already.
   const each = (key: string, values: unknown) =>
-    key === 'run' && !listed(values).every(Array.isArray) ? [values] : listed(values)
+    (key === 'run' || key === 'order') && !listed(values).every(Array.isArray) ? [values] : listed(values)
   return Object.entries(given).flatMap(([key, values]) =>
     within && key === 'within'
       ? []
@@ -88,6 +91,8 @@ export const Design = z.strictObject({
   command: CommandWords.optional(),
   /** Its script answers the command's model calls, in every provider's place. */
   scripted: Scenario.optional(),
+  /** Each attempt starts the scenario's MCP servers anew. */
+  fresh: z.boolean().optional(),
   /** Run before each attempt. */
   setup: CommandWords.optional(),
   env: Environment.optional(),

@@ -6,6 +6,7 @@ import type { StopReason } from '../../trace/events'
 import type { Call, Run } from '../../trace/run'
 import type { Graded } from './comparison'
 import type { TaskCheck } from './design'
+import { gradeCalls } from './grade-calls'
 
 const plain = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim()
 
@@ -38,9 +39,8 @@ function gradeEnding({ stop: reason, exit }: Outcome, checks: readonly TaskCheck
 /** The checks that the attempt itself settles. Unless one says otherwise, it must have answered, and exited with 0. */
 export function gradeOutcome(outcome: Outcome, checks: readonly TaskCheck[]): Graded[] {
   const { answer, calls } = outcome
-  const isTo = (name: string) => (call: Call) => [call.request.name, call.tool?.source.name].includes(name)
-
-  const graded = checks.flatMap(({ text, pattern, number, within = 0, called, notCalled }): Graded | [] => {
+  const graded = checks.flatMap((check): Graded | [] => {
+    const { text, pattern, number, within = 0 } = check
     if (text !== undefined) return { check: `Says “${preview(text)}”`, passed: plain(answer).includes(plain(text)) }
     if (pattern !== undefined)
       return { check: `Matches /${preview(pattern)}/`, passed: matchPattern(pattern, answer) !== null }
@@ -48,12 +48,7 @@ export function gradeOutcome(outcome: Outcome, checks: readonly TaskCheck[]): Gr
       const passed = numbersIn(answer).some((found) => Math.abs(found - number) <= within + Math.abs(number) * 1e-14)
       return { check: `Gives ${number}${within ? ` ± ${within}` : ''}`, passed }
     }
-    if (called !== undefined)
-      return {
-        check: `Calls ${called}`,
-        passed: calls.filter(isTo(called)).some(({ attempts }) => attempts.length > 0),
-      }
-    return notCalled === undefined ? [] : { check: `Never asks for ${notCalled}`, passed: !calls.some(isTo(notCalled)) }
+    return gradeCalls(check, calls) ?? []
   })
   return [gradeEnding(outcome, checks), ...graded]
 }

@@ -27,8 +27,8 @@ function borrowedIn({ calls }: Bill): Cost {
   return { tokens: sumOf(reads, ({ tokens }) => tokens), costUsd: sumOf(reads, ({ usd }) => usd) }
 }
 
-/** All that a report needs of a run, taken from its bill. */
-export function measureRun(id: string, run: Run): Measured {
+/** All that a report needs of a run, taken from its bill. `isOwn` tells the servers whose state is this attempt's alone. */
+export function measureRun(id: string, run: Run, isOwn = (_server: string) => false): Measured {
   const bill = billOf(run)
   const { turns, setup } = run.main
   const last = turns.at(-1)
@@ -51,7 +51,10 @@ export function measureRun(id: string, run: Run): Measured {
     toolCalls: run.calls.size,
     ms: sumOf(turns, ({ spent }) => spent.ms),
     denied: toolsThat(({ decided }) => decided?.approved === false),
-    wrote: toolsThat(({ tool, attempts }) => tool && attempts.length > 0 && writesOutside(tool, setup.scenario)),
+    wrote: toolsThat(
+      ({ tool, attempts }) =>
+        tool && attempts.length > 0 && writesOutside(tool, setup.scenario) && !isOwn(tool.source.server ?? ''),
+    ),
     unanswered: toolsThat(
       ({ tool, attempts: [first] }) => tool?.source.kind === 'hand' && first?.ended?.failure && !first.ended.recorded,
     ),

@@ -8,6 +8,7 @@ import { formatInterval, formatRate } from '../report-text'
 import type { Measure } from '../statistics'
 import type { CompareExperiment, Comparison, GradedRun } from './comparison'
 import { isChecked, taskKeyOf } from './design'
+import { isFresh } from './fresh'
 import { costIn, FEW_TASKS, type CompareReport, type VariantReport } from './report'
 
 export type FigureFormat = (value: number) => string
@@ -144,7 +145,7 @@ export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, r
     ...new Set(runs.flatMap(({ result }) => result.problems ?? [])),
     design.command
       ? 'The bill has the model calls that passed the proxy. The agent’s tools really ran, so outside each attempt’s own folder they may have affected each other.'
-      : 'Each attempt began with fresh built-in state.',
+      : `Each attempt began with fresh built-in state${isFresh(design) ? ', a new folder and its own copy of each local server' : ''}.`,
     `The variants took turns. ${cacheNote(report)}`,
     `The bills of ${plural(runs.length, 'run')} add up to ${formatSpend(totals.runs)}.${totals.lost.tokens > 0 ? ` Attempts that failed or were cut short took another ${formatSpend(totals.lost)}.` : ''}`,
   ].flatMap((note) => note || [])

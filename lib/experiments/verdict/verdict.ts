@@ -2,6 +2,7 @@ import { formatCount, plural, preview } from '../../base/format'
 import { groupBy } from '../../base/sum'
 import { isCap } from '../../trace/listing/rollup'
 import type { CompareExperiment } from '../compare/comparison'
+import { sharedStateWarning } from '../compare/fresh'
 import type { CompareReport, VariantReport } from '../compare/report'
 import { missesOf } from '../compare/report-words'
 import { partialWords } from '../partial'
@@ -88,7 +89,7 @@ function headlineOf({ name, decision, reason, moreTasks, label }: Ruling, count:
 }
 
 /** Null while the experiment runs. */
-export function verdictPartsOf({ stop }: CompareExperiment, report: CompareReport): Verdict | null {
+export function verdictPartsOf({ stop, spec }: CompareExperiment, report: CompareReport): Verdict | null {
   const [first] = report.variants
   if (!stop || !first) return null
   if (report.runs.length === 0)
@@ -102,8 +103,10 @@ export function verdictPartsOf({ stop }: CompareExperiment, report: CompareRepor
     report.variants.length === 1
       ? `There is nothing to compare ${first.name} with: add a second variant.`
       : 'Resume it for a verdict.'
+  const writers = report.runs.filter(({ result }) => result.wrote.length > 0).length
   return {
     warnings: [
+      !spec.design.command && writers > 0 && report.runs.length > 1 && sharedStateWarning(spec.design, writers),
       report.baselineFails && failingBaseline(first, report),
       report.partial && partialWords(report.partial, stop),
     ].flatMap((warning) => warning || []),

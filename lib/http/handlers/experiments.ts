@@ -16,12 +16,12 @@ import type { EXPERIMENT_ROUTES } from '../routes/experiments'
 export const handlers: Handlers<typeof EXPERIMENT_ROUTES> = {
   async 'POST /api/experiments'({ context, body: { kind: name, request, limit } }) {
     const kind = await kindNamed(name)
-    const spec = await kind.resolve(context, request)
+    const spec = await kind.resolve(withLauncher(context), request)
     return accepted(await experiments.startExperiment(withLauncher(context), kind, spec, limit))
   },
   async 'POST /api/experiments/estimate'({ context, body: { kind: name, request } }) {
     const kind = await kindNamed(name)
-    return experiments.estimateOf(kind.plan(await kind.resolve(context, request)))
+    return experiments.estimateOf(kind.plan(await kind.resolve(withLauncher(context), request)))
   },
   'GET /api/experiments': async ({ context, query }) => ({
     experiments: await experiments.listExperiments(context, query.kind),

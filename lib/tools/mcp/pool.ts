@@ -1,7 +1,12 @@
+import { mkdtempSync, realpathSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import stringify from 'safe-stable-stringify'
 import { InputError, messageOf } from '../../base/input-error'
 import { DEFAULT_TERMS, type McpServer, type ToolContract } from '../../scenario/tool'
 import { filledServer, type Secrets, serverReferences } from '../config/secret-references'
+import { inFolder } from '../config/server-folder'
 import type { Tool } from '../tool'
 import { McpConnection } from './connection'
 import type { Use } from './session'
@@ -10,6 +15,8 @@ import { idleStatus, isOpenWorld, type ListedTool, type McpStatus } from './stat
 export interface McpPoolOptions {
   /** Where commands run, and what a relative `cwd` starts from. */
   cwd?: string
+  /** What `{dir}` in a server stands for. By default a temporary folder that lasts as long as the pool. */
+  dir?: string
   /** Turnscope's, as servers are told it. */
   version?: string
   /** How long a handshake or a page of tools may take. The default leaves `npx` time to download. */
@@ -41,6 +48,8 @@ export function createMcpPool(options: McpPoolOptions = {}) {
   /** In order of last use. */
   const entries = new Map<string, { config: string; connection: McpConnection }>()
   let isClosed = false
+  let scratch: string | undefined
+  const folder = () => options.dir ?? (scratch ??= realpathSync(mkdtempSync(join(tmpdir(), 'turnscope-servers-'))))
 
   const connections = (server?: McpServer) => {
     const wanted = server && stringify(server)
@@ -53,7 +62,11 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     const key = stringify([server, values])
     const entry = entries.get(key) ?? {
       config: stringify(server),
-      connection: new McpConnection(filledServer(server, secrets), values, { cwd, version, connectMs }),
+      connection: new McpConnection(filledServer(inFolder(server, folder), secrets), values, {
+        cwd,
+        version,
+        connectMs,
+      }),
     }
     entries.delete(key)
     entries.set(key, entry)
@@ -146,6 +159,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     async close(): Promise<void> {
       isClosed = true
       await Promise.all(connections().map((connection) => connection.stop()))
+      if (scratch) await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
     },
   }
 }

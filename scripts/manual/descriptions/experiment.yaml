@@ -4,6 +4,7 @@ top:
   scenario: "[A scenario](scenario.md) written out, a scenario's id, or on the command line a path relative to this file"
   command: '[Your own agent](#your-own-agent), in place of `scenario`: a program and its arguments'
   scripted: A scenario, as above, whose [script](scripted-model.md) answers the command in every provider's place. It needs no key
+  fresh: '[Starts the MCP servers anew](#fresh-state) for each attempt. On by default if a server names `{dir}`'
   setup: A command to run before each attempt
   env: 'Variables for `command`, `setup` and `run`, beside those that they inherit. `${NAME}` is a secret'
   cwd: The folder that they run in, such as `{dir}`. By default the one where Turnscope was started
@@ -44,6 +45,9 @@ expect:
   within: The tolerance of `number`
   called: This tool ran
   notCalled: The model never asked for this tool
+  order: These tools ran in this order. Other calls may come before, between and after them
+  calledWith: 'The tool ran with these arguments, and maybe more. They take [the rules of a case](selection-trials.md), such as `$contains`'
+  maxCalls: 'The model asked for at most this many calls: a number for all tools, or `{tool, count}` for one'
   stop: The turn ended for this [stop reason](guards.md#stop-reasons), or one of a list. Default `answered`, so a closing answer after a cap fails
   after: The tool, run on the state that the attempt left, succeeds and matches `pattern`. It need not be on the allowlist, and faults spare it
   exit: The command exited with this status, or one of a list. Default 0
