@@ -46,7 +46,7 @@ expect:
   called: This tool ran
   notCalled: The model never asked for this tool
   order: These tools ran in this order. Other calls may come before, between and after them
-  calledWith: 'The tool ran with these arguments, and maybe more. They take [the rules of a case](selection-trials.md), such as `$contains`'
+  calledWith: 'The tool ran with these arguments, and maybe more. They take [the rules of a case](selection-trials.md#argument-checks), such as `$contains`'
   maxCalls: 'The model asked for at most this many calls: a number for all tools, or `{tool, count}` for one'
   stop: The turn ended for this [stop reason](guards.md#stop-reasons), or one of a list. Default `answered`, so a closing answer after a cap fails
   after: The tool, run on the state that the attempt left, succeeds and matches `pattern`. It need not be on the allowlist, and faults spare it

@@ -2,9 +2,12 @@ import { isJsonObject, type Json } from '../../../base/content'
 import { parseJson } from '../../../base/json-path'
 import { isTooDeep } from '../../../base/nesting'
 
+/** Walking more would hold up other requests. */
+const MOST_CHARS = 500_000
+
 /** The object or list that a text is. */
 export function jsonOf(text: string): Json | undefined {
-  const value = /^\s*[[{]/.test(text) ? parseJson(text) : undefined
+  const value = text.length <= MOST_CHARS && /^\s*[[{]/.test(text) ? parseJson(text) : undefined
   return value === undefined || isTooDeep(value) ? undefined : value
 }
 
