@@ -30,6 +30,7 @@ function made(
         modelCalls: 1,
         toolCalls: 0,
         ms: 1,
+        wrote: [],
       },
     }
   })
