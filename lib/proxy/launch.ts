@@ -1,4 +1,6 @@
 import { plural } from '../base/format'
+import { refuseHiddenUpstreams } from './env-files'
+import { forward } from './forward'
 import { behindProxy } from './recipes/recipes'
 import type { Recorder } from './recording/recorder'
 import { type CommandOptions, type Ended, runCommand } from './run-command'
@@ -19,7 +21,11 @@ export interface Launched extends Ended, Pick<RunningProxy, 'counts'> {
 
 /** Runs a command behind a proxy of its own, which forwards to where the command would have gone without it. */
 export async function launch(options: LaunchOptions): Promise<Launched> {
-  const { env = process.env, layers = [], recorder, send, sendOther } = options
+  const { env = process.env, layers = [], recorder, cwd } = options
+  const keyless = options.send !== undefined
+  const guard = keyless ? undefined : await refuseHiddenUpstreams(env, cwd)
+  const send = guard ? guard(forward) : options.send
+  const sendOther = guard ? guard(options.sendOther ?? forward) : options.sendOther
   const all = recorder ? [...layers, recorder.layer] : layers
   const upstreams = upstreamsOf(env)
   // Each upstream that a client's settings name has an address of its own, and all share one chain of layers.
@@ -36,7 +42,7 @@ export async function launch(options: LaunchOptions): Promise<Launched> {
   async function run() {
     const urls = await open(upstreams)
     const through = async (vendor: Vendor, baseUrl: string) => (await open({ ...upstreams, [vendor]: baseUrl }))[vendor]
-    return runCommand({ ...options, ...(await behindProxy(options, { urls, through, keyless: send !== undefined })) })
+    return runCommand({ ...options, ...(await behindProxy(options, { urls, through, keyless })) })
   }
   const ended = await run().finally(() => Promise.all(proxies.map((proxy) => proxy.close())))
   const count = (kind: keyof Launched['counts']) => proxies.reduce((total, proxy) => total + proxy.counts[kind], 0)
