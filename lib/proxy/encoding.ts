@@ -1,5 +1,6 @@
-import { pipeline, Readable } from 'node:stream'
+import { pipeline, Readable, type Transform } from 'node:stream'
 import zlib from 'node:zlib'
+import { Decompress } from 'fzstd'
 import { type HeaderList, headerOf, withoutHeaders } from './headers'
 import type { Reply } from './send'
 
@@ -19,10 +20,23 @@ const UNBROTLI = {
   whole: (bytes: Buffer) => zlib.brotliDecompressSync(bytes, { ...BROTLI, ...LIMIT }),
   stream: () => zlib.createBrotliDecompress(BROTLI),
 }
-const DECODERS = new Map([
+
+/** Node has zstd only from version 22.15. */
+function unzstd(bytes: Buffer): Buffer {
+  const blocks: Uint8Array[] = []
+  let left = LIMIT.maxOutputLength
+  new Decompress((block) => {
+    if ((left -= block.length) < 0) throw new RangeError('The body is too large.')
+    blocks.push(block)
+  }).push(bytes)
+  return Buffer.concat(blocks)
+}
+
+const DECODERS = new Map<string, { whole: (bytes: Buffer) => Buffer; stream?: () => Transform }>([
   ['gzip', UNZIP],
   ['deflate', UNZIP],
   ['br', UNBROTLI],
+  ['zstd', { whole: unzstd }],
 ])
 
 export const encodingOf = (headers: HeaderList): string =>
@@ -46,8 +60,8 @@ export function decodeReply(reply: Reply): Reply | undefined {
   const encoding = encodingOf(reply.headers)
   const headers = withoutHeaders(reply.headers, /^content-(?:encoding|length)$/i)
   if (encoding === 'identity') return { ...reply, headers }
-  const decoder = DECODERS.get(encoding)
-  return decoder && { ...reply, headers, body: pipeline(Readable.from(reply.body), decoder.stream(), () => {}) }
+  const decoder = DECODERS.get(encoding)?.stream?.()
+  return decoder && { ...reply, headers, body: pipeline(Readable.from(reply.body), decoder, () => {}) }
 }
 
 /** Empty if the body cannot be decoded. */

@@ -67,7 +67,7 @@ export const codex: Recipe = {
     const isSignedIn = provider === 'openai' && (await usesChatGpt(client))
     if (isSignedIn) upstream ??= `${(setting('chatgpt_base_url') ?? CHATGPT).replace(/\/$/, '')}/codex`
     const url = upstream ? await client.through('openai', upstream) : client.urls.openai
-    // It would compress requests with zstd, which Node 20 cannot read.
+    // Compressing a request for loopback would only cost both sides time.
     const added = ['-c', `${path.join('.')}=${url}`, '-c', 'features.enable_request_compression=false']
     // A key would win over the login, under which Codex has other tools.
     const env = client.keyless && !isSignedIn ? { CODEX_API_KEY: client.env.CODEX_API_KEY || MADE_UP_KEY } : {}

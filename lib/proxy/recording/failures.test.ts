@@ -115,15 +115,35 @@ test('an unreadable request or reply passes, and is reported', async () => {
   const echo = async ({ body }) => ({ status: 200, headers: [], body: [body.subarray(0, 5)] })
   const { post, problems, runs } = await recordingProxy(script(), { send: echo })
   const send = async (body, headers) => (await post('/chat/completions', '', { body, headers })).text()
-  expect(await send('(zstd bytes)', { 'content-encoding': 'zstd' })).toBe('(zstd')
+  expect(await send('(lzma bytes)', { 'content-encoding': 'lzma' })).toBe('(lzma')
   expect(await send('{"messages": [')).toBe('{"mes')
   await send(gzipSync(JSON.stringify(streamed)), { 'content-encoding': 'gzip' })
   expect(await runs()).toMatchObject([{ listing: { title: 'Hello there' }, costUsd: null }])
   expect(problems).toEqual([
-    expect.stringMatching(/not recorded: its body .*zstd/),
+    expect.stringMatching(/not recorded: its body .*lzma/),
     expect.stringMatching(/not recorded: its body is not a JSON object/),
     expect.stringMatching(/A reply .* could not be read/),
   ])
+})
+
+test('a request and a reply in zstd pass as they are, and are billed', async () => {
+  const [request, reply] = [
+    'KLUv/SBfHQIAMoQOFaA5YxUaITDZ4RGJfltFF4g+JgHAJ61oJ4Bm4vC9Eq6kx2aFu3xjqpoR9+IxdhFtViFYyvlORBTNAgEAH6ZAAQ==',
+    'KLUv/SCINQMAMkcWGICpbUujdNJKH6+haNIg5tDgIeCDOpHpEWsJUnFPgU5gYH5eQtdYdDShhYlhGene5tSXS8ZxTDyYLAOQYPPmbaox8WbZ419sPoUmK/Mhyn/HqmD+GdTDWAUDADqLh7BXQgQz',
+  ].map((text) => Buffer.from(text, 'base64'))
+  const headers = [['content-encoding', 'zstd']]
+  const send = vi.fn(async () => ({ status: 200, headers, body: [reply.subarray(0, 50), reply.subarray(50)] }))
+  const { post, problems, runs } = await recordingProxy(script(), { send })
+  await (await post('/chat/completions', '', { body: request, headers })).arrayBuffer()
+  expect(send.mock.calls[0][0].body).toEqual(request)
+  expect(await runs()).toMatchObject([
+    {
+      answer: 'Hi.',
+      usage: { inputTokens: 30, outputTokens: 2 },
+      listing: { title: expect.stringContaining('Hello hello') },
+    },
+  ])
+  expect(problems).toEqual([])
 })
 
 test('a key is forwarded and kept nowhere, wherever it travels and whoever repeats it', async () => {

@@ -36,7 +36,7 @@ export interface VariantLayer {
   flush(): Promise<void>
 }
 
-const UNREAD = 'A request was passed on without the variant, because its body is not JSON or is compressed with zstd.'
+const UNREAD = 'A request was passed on without the variant, because its body cannot be read as JSON.'
 const NO_FETCHES = 'A request runs in the background or asks for several replies, so window only trims its results.'
 
 /** Anthropic's `thread` leaves out the history and the tools. On this error, Claude Code sends them again. */
