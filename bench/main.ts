@@ -16,6 +16,7 @@ import { proxyVariant } from './measures/proxy-variant'
 import { runs } from './measures/runs'
 import { sessions } from './measures/sessions'
 import { size } from './measures/size'
+import { toolSearch } from './measures/tool-search'
 import { verdict } from './measures/verdict'
 import { closeBrowser } from './support/browser'
 import { type Row, tableOf } from './support/table'
@@ -38,6 +39,7 @@ const MEASURES = {
   blocking,
   runs,
   verdict,
+  'tool-search': toolSearch,
 }
 
 const asked = process.argv.slice(2)

@@ -14,7 +14,7 @@ export interface ProgramFlags extends ScenarioFlags {
 const OF_THE_JUDGE = ['model', 'baseUrl', 'price'] as const
 const OF_THE_LOOP =
   `system allow cache cheaper retries fault on off maxTokens maxFailures hostedTool dataStore mcp mcpConfig
-  header catalog readOnly identityArg approve user tenant role segment surface`.split(/\s+/)
+  header catalog defer keep readOnly identityArg approve user tenant role segment surface`.split(/\s+/)
 
 /** A flag that would silently do nothing to someone else's program is refused. */
 export function refuseLoopFlags(flags: ProgramFlags, isJudged: boolean): void {

@@ -18,6 +18,7 @@ import { readTextFile } from './files/read-text-file'
 import { loadScenario } from './run'
 import { applyFlags, numeric } from './scenario-flags'
 import { loadVariant } from './variant-flags'
+import { deferFrom } from './defer-flags'
 
 type One = 'scripted' | 'repeats' | 'judge' | 'acceptableLoss'
 type Many = 'message' | 'fromRun' | 'variant' | 'expect' | 'expectPattern' | 'expectNumber' | 'expectJudged'
@@ -26,10 +27,13 @@ export type DesignFlags = Omit<ProgramFlags, 'variant'> & Partial<Record<One, st
 export const lossFrom = ({ acceptableLoss }: DesignFlags): number | undefined =>
   parseWith(AcceptableLoss.optional(), acceptableLoss, '--acceptable-loss')
 
-/** Each `--policy` and each `--variant` is one variant. Undefined with neither. */
-async function variantsFrom({ policy, variant: files = [] }: DesignFlags): Promise<Variant[] | undefined> {
+/** Each `--policy` and `--variant` is one variant, as is `--defer`. Undefined with none of them. */
+async function variantsFrom(flags: DesignFlags, scenario: Scenario): Promise<Variant[] | undefined> {
+  const { policy, variant: files = [] } = flags
   const variants = policy ? parseWith(Design.shape.variants, policy, '--policy') : []
   for (const file of files) variants.push({ name: parse(file).name, ...(await loadVariant(file)) })
+  const deferred = deferFrom(flags, scenario)
+  if (deferred.defer) variants.push(...(variants.length > 0 ? [] : [{ defer: false }]), deferred)
   return variants.length > 0 ? variants : undefined
 }
 
@@ -55,7 +59,9 @@ export async function designFrom(
   const stored = flags.fromRun && (await tasksFromRuns(engine, flags.fromRun, given.scenario))
   const command = flags.command ?? given.command
   const { model, baseUrl, price } = flags
-  const own = command ? { model, baseUrl, price } : { ...flags, policy: undefined, variant: undefined }
+  const own = command
+    ? { model, baseUrl, price }
+    : { ...flags, policy: undefined, variant: undefined, defer: undefined, keep: undefined }
   const base = command ? Scenario.parse({ model: given.scenario?.model }) : (stored?.scenario ?? given.scenario)
   const { scenario, access } = await applyFlags(base ?? Scenario.parse({}), own)
   const typed = [
@@ -99,7 +105,7 @@ export async function designFrom(
     ...(command && flags.env && { env: { ...given.env, ...envFrom(flags) } }),
     tasks: await flagged(tasks),
     expect: [...(given.expect ?? []), ...expect],
-    variants: (await variantsFrom(flags)) ?? given.variants ?? DEFAULT_VARIANTS,
+    variants: (await variantsFrom(flags, scenario)) ?? given.variants ?? DEFAULT_VARIANTS,
     repeats: parseWith(shape.repeats, numeric(flags.repeats) ?? given.repeats, '--repeats'),
     reserve: typed.length > 0 ? undefined : given.reserve && (await flagged(given.reserve)),
     acceptableLoss: lossFrom(flags) ?? given.acceptableLoss,

@@ -13,8 +13,10 @@ import { agreeTo, loadScenario } from './run'
 import { applyFlags, type ScenarioFlags } from './scenario-flags'
 import { note } from './terminal/printed'
 import { type VariantFlags, variantFrom } from './variant-flags'
+import { type DeferFlags, deferFrom } from './defer-flags'
 
-export interface McpFlags extends VariantFlags, Pick<ScenarioFlags, 'user' | 'mcp' | 'mcpConfig' | 'header' | 'env'> {
+export interface McpFlags
+  extends VariantFlags, DeferFlags, Pick<ScenarioFlags, 'user' | 'mcp' | 'mcpConfig' | 'header' | 'env'> {
   trust?: boolean
 }
 
@@ -32,7 +34,8 @@ export async function mcpCommand(name: string | undefined, flags: McpFlags, vers
   const typed = (flags.policy ?? []).map(policyParts)
   if (typed.some(({ policy }) => parsePolicy(policy).kind === 'mask'))
     throw new InputError('mask changes what a model was sent earlier, which a server cannot do. Use another policy.')
-  const variant = (await variantFrom(flags, 'mcp')) ?? {}
+  const filed = await variantFrom(flags, 'mcp')
+  const variant = { ...filed, ...deferFrom(flags, filed) }
   const { scenario, access } = await applyFlags(Scenario.parse({}), { mcp, mcpConfig, header, env })
   const servers = variant.servers ?? scenario.servers
   if (variant.servers && (mcp ?? mcpConfig)) note("The variant's servers are served in place of those of the flags.")
@@ -59,10 +62,13 @@ export async function mcpCommand(name: string | undefined, flags: McpFlags, vers
       const mistyped = strays.find((stray) => typed.some(({ tool }) => tool?.trim() === stray))
       if (mistyped)
         throw new InputError(`--policy names "${mistyped}", which is not a tool here. Use the tool's original name.`)
+      const unkept = strays.find((stray) => flags.keep?.includes(stray))
+      if (unkept) throw new InputError(`--keep names "${unkept}", which is not a tool here. Correct or remove it.`)
       // One file may be written for an agent that has other servers too.
       if (strays.length > 0) note(`The variant names ${strays.join(', ')}, and there is no such tool here.`)
       const names = [name ?? [], Object.keys(servers)].flat().join(', ')
-      note(`Serving ${plural(tools.length, 'tool')} of ${names} over MCP on standard input and output.`)
+      const how = variant.defer ? ', behind a search,' : ''
+      note(`Serving ${plural(tools.length, 'tool')} of ${names}${how} over MCP on standard input and output.`)
     },
   })
 }

@@ -15,6 +15,7 @@ import { Caps, Scenario, Switches } from '../scenario/scenario'
 import { Fault, ToolOverride } from '../scenario/tool'
 import { note } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
+import { type DeferFlags, deferFrom } from './defer-flags'
 
 type One = 'system' | 'model' | 'baseUrl' | 'cache' | 'price' | 'cheaper' | 'timeout' | 'retries'
 type Scope = 'user' | 'tenant' | 'role' | 'segment' | 'surface'
@@ -35,7 +36,7 @@ type Many =
   | 'allow'
   | 'off'
   | 'on'
-export type ScenarioFlags = Partial<Record<One | Scope | Cap, string> & Record<Many, string[]>>
+export type ScenarioFlags = Partial<Record<One | Scope | Cap, string> & Record<Many, string[]>> & DeferFlags
 
 /** Anything but a plain number stays text, so that the schema can quote it back. */
 export const numeric = (text: string | undefined) =>
@@ -181,6 +182,7 @@ export async function applyFlags(
     ...(cheaper && {
       cheaper: { model: { ...cheaper, baseUrl: cheaper.provider === model.provider ? model.baseUrl : undefined } },
     }),
+    ...deferFrom(flags, base),
     model,
     servers,
     tools,

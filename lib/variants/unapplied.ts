@@ -13,7 +13,7 @@ const PLACES: Record<Place, { words: string; keys: readonly (keyof Variant)[] }>
   proxy: { words: 'in the model proxy', keys: [...SHOWN, 'system', 'model'] },
   command: { words: 'to an agent that runs its own tools', keys: [...SHOWN, 'system', 'model', 'command', 'env'] },
   mcp: { words: 'in an MCP server', keys: [...SHOWN, 'servers', 'defer'] },
-  trial: { words: 'in a selection trial', keys: ['name', 'tools', 'overrides', 'system', 'servers'] },
+  trial: { words: 'in a selection trial', keys: ['name', 'tools', 'overrides', 'system', 'servers', 'defer'] },
   function: { words: 'in the exported function', keys: [...SHOWN, 'system', 'model'] },
 }
 

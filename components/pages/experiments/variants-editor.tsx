@@ -16,11 +16,13 @@ import { toolKeyOf } from '@/lib/tools/tool-names'
 import { unappliedKeys } from '@/lib/variants/unapplied'
 import { CommandField, EnvField } from '@/components/setup/experiment/command-field'
 import { ModelField } from './model-field'
+import { DeferFields } from '@/components/setup/settings/defer-fields'
 
 const CHANGES = [
   ['policy', 'The policy'],
   ['tools', 'The tools'],
   ['servers', 'The build of the server'],
+  ['defer', 'The tool search'],
   ['retries', 'The retry budget'],
   ['faults', 'The faults'],
   ['model', 'The model'],
@@ -67,6 +69,7 @@ function VariantFields({ value: variant, design: { scenario, command }, tools, o
     policy: { policy: ['window:1000'] },
     tools: { tools: scenario.allow ?? names },
     servers: { servers: scenario.servers },
+    defer: { defer: !scenario.defer },
     retries: { retries: 2 },
     faults: { faults: scenario.faults },
     model: { model: scenario.model },
@@ -94,6 +97,7 @@ function VariantFields({ value: variant, design: { scenario, command }, tools, o
     servers: (
       <BuildField own={scenario.servers} value={variant.servers} onChange={(servers = {}) => change({ servers })} />
     ),
+    defer: <DeferFields value={variant.defer} tools={tools} onChange={(defer) => change({ defer })} />,
     retries: <NumberField label="Retries of each read-only tool" whole max={10} {...field('retries')} />,
     faults: (
       <>

@@ -7,6 +7,7 @@ import { Button } from '@/components/ui/button'
 import { formatCount, plural } from '@/lib/base/format'
 import { sumOf } from '@/lib/base/sum'
 import { allowedTools } from '@/lib/scenario/setup'
+import { withLoaded } from '@/lib/scenario/deferral'
 
 /** A footer that says which tools the next turn is sent, and links to the playground. */
 export function NextStep() {
@@ -14,7 +15,7 @@ export function NextStep() {
   const { model } = useScenario()
   const { preview } = usePreview()
   const sent = preview ? allowedTools(preview) : []
-  const tokens = sumOf(sent, (tool) => tool.tokens)
+  const tokens = sumOf(preview?.search ? [...withLoaded(sent, []), preview.search] : sent, (tool) => tool.tokens)
   const needsModel = model.provider === 'scripted' && sent.some((tool) => tool.source.kind !== 'builtin')
   const play = () => {
     editScenario({ model: { provider: 'human', id: '' } })
@@ -30,7 +31,9 @@ export function NextStep() {
           <span className="font-medium text-ink">
             {sent.length === 0
               ? 'The next turn has no tools yet.'
-              : `The next turn sends ${plural(sent.length, 'tool')}: ≈\u00a0${formatCount(tokens)} tokens on every model call.`}
+              : preview.search
+                ? `The next turn has ${plural(sent.length, 'tool')} behind a search: ≈\u00a0${formatCount(tokens)} tokens on the first model call.`
+                : `The next turn sends ${plural(sent.length, 'tool')}: ≈\u00a0${formatCount(tokens)} tokens on every model call.`}
           </span>
         )}
         {needsModel && (

@@ -8,7 +8,7 @@ import { BuildField } from '@/components/setup/servers/build-field'
 import { usableCases } from '@/components/setup/trials/usable-cases'
 import { experimentAddress } from '@/components/state/experiment-drafts'
 import type { DraftCase } from '@/components/state/scenario/cases-store'
-import { useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
+import { editScenario, useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { bindChanges } from '@/components/ui/fields/bind'
 import { LinkButton } from '@/components/ui/button'
@@ -97,6 +97,12 @@ export function TrialOptions({ cases }: { cases: DraftCase[] }) {
           </PickModelButton>
         </Section>
         <Section title="Conditions">
+          <Switch
+            label="Defer tools behind a search"
+            hint="The scenario’s setting. A tool must be found before it can be picked."
+            value={Boolean(scenario.defer)}
+            onChange={(on) => editScenario({ defer: on || undefined })}
+          />
           <Switch label="Shuffle the order of tools" {...field('shuffle')} />
           <div className="flex items-start gap-2 *:flex-1">
             <NumberField label="Samples a case" whole min={1} max={1000} {...field('samples')} />

@@ -24,6 +24,7 @@ import { EventContent } from './event-content'
 import { MakeCaseButton } from './make-case-button'
 import { ReplyParts } from './reply-parts'
 import { TracedCall, TracedMessage } from './traced-details'
+import { SearchDetails } from './search-details'
 
 function PackDetails({ turn: { pack, setup } }: { turn: Turn }) {
   const { scenario, catalog, allowlist, system } = setup
@@ -138,6 +139,7 @@ export function StepTab({ node: { step, lane } }: { node: Placed }) {
         </h2>
         <p className="wrap-anywhere text-muted">{sentence}</p>
       </div>
+      {(step.kind === 'call' || step.kind === 'observe') && <SearchDetails call={step.call} />}
       <CodePath value={argument?.kind === 'path' ? argument.text : ''}>
         <Details step={step} />
       </CodePath>

@@ -30,13 +30,13 @@ export function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
   const { name, system, user, policy, caps, checks, data } = scenario
   const on = Object.values(checks).filter(Boolean).length
   const sections = [
+    { title: 'Tool search', aside: scenario.defer ? 'on' : 'off', content: <DeferSettings /> },
     {
       title: 'Tools',
       aside: preview && `${preview.allowlist.length} of ${preview.catalog.length}`,
       content: <ToolSettings />,
       open: true,
     },
-    { title: 'Tool search', aside: scenario.defer ? 'on' : 'off', content: <DeferSettings /> },
     {
       title: 'Observations',
       aside: [...new Set(policiesIn(scenario).map(({ kind }) => kind))].join(', '),

@@ -13,6 +13,7 @@ import {
 } from '@/lib/experiments/selection/selection'
 import { itemKeyOf, settle, type Attempt } from '@/lib/experiments/attempt'
 import { SourceChips } from './case-fields'
+import { rankWords } from '@/lib/experiments/selection/report'
 
 const MOST_SHOWN = 1000
 
@@ -25,6 +26,7 @@ export interface Opened {
 function Decision({ spec, attempt, row }: { spec: Selection; attempt: Attempt<GradedDecision>; row: RowProps }) {
   const given = itemAt(spec.cases, attempt.case)
   const result = 'result' in attempt ? attempt.result : undefined
+  const search = result?.search
   const calls = result?.calls.map(({ name, rawArgs }) => `${name} ${preview(rawArgs, MOST_SHOWN)}`).join('\n')
   return (
     <li className="space-y-1.5 py-3" {...row}>
@@ -44,6 +46,22 @@ function Decision({ spec, attempt, row }: { spec: Selection; attempt: Attempt<Gr
             <code key="expected" className="text-xs">
               {expectedLabel(given)}
             </code>,
+          ],
+          [
+            'Searched',
+            search?.queries.length
+              ? search.queries.map(({ query, found }, index) => (
+                  <p key={index}>
+                    “{preview(query, 200)}” → <code className="text-xs">{found.join(', ') || 'nothing'}</code>
+                  </p>
+                ))
+              : null,
+          ],
+          [
+            'Found',
+            search &&
+              search.found !== null &&
+              `${search.found ? 'Yes' : 'No'}: it ${search.found && !search.rank ? 'was kept loaded' : rankWords(search)}.`,
           ],
           [
             'Chose',

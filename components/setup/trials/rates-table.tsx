@@ -3,7 +3,7 @@ import { IntervalBar } from '@/components/ui/charts/interval-bar'
 import { Section } from '@/components/ui/section'
 import { formatCount } from '@/lib/base/format'
 import { formatInterval, formatRate } from '@/lib/experiments/report-text'
-import { selectionMethodOf, type SelectionReport } from '@/lib/experiments/selection/report'
+import { foundWords, selectionMethodOf, type SelectionReport } from '@/lib/experiments/selection/report'
 import { MISSES, type SelectionOutcome, OUTCOME_WORDS, type Selection } from '@/lib/experiments/selection/selection'
 import type { Opened } from './decisions-dialog'
 
@@ -36,6 +36,24 @@ export function RatesTable({ rows, spec, onOpen }: RatesProps) {
       </LinkButton>
     )
   }
+  const hasSearch = rows.some(({ found }) => found)
+  const foundCell = (row: SelectionReport, variant: number) => {
+    const isAll = row.found?.count === row.found?.of
+    const title = `${row.name}: ${isAll ? 'found' : 'not found'}`
+    const holds: Opened['holds'] = (attempt) =>
+      attempt.variant === variant && 'result' in attempt && attempt.result.search?.found === isAll
+    return row.found ? (
+      <LinkButton
+        className="min-h-6"
+        title={`Show the tools that were ${isAll ? 'found' : 'not found'}`}
+        onClick={() => onOpen({ title, holds })}
+      >
+        {foundWords(row)}
+      </LinkButton>
+    ) : (
+      '–'
+    )
+  }
   return (
     <Section title="Pass rate">
       <div className="overflow-x-auto rounded-lg border">
@@ -44,7 +62,7 @@ export function RatesTable({ rows, spec, onOpen }: RatesProps) {
             <tr>
               <th>Variant</th>
               <th colSpan={2}>Rate, with its 95% interval</th>
-              {[...COUNTED.map(wordsFor), 'Catalog tokens'].map((words) => (
+              {[...(hasSearch ? ['Found'] : []), ...COUNTED.map(wordsFor), 'Catalog tokens'].map((words) => (
                 <th key={words} className="px-2! text-right">
                   {words}
                 </th>
@@ -62,6 +80,7 @@ export function RatesTable({ rows, spec, onOpen }: RatesProps) {
                 <td className="w-1/5">
                   <IntervalBar value={row.rate} interval={row.interval} />
                 </td>
+                {hasSearch && <td className="px-2! text-right whitespace-nowrap">{foundCell(row, variant)}</td>}
                 {COUNTED.map((outcome) => (
                   <td key={wordsFor(outcome)} className="px-0.5! text-right">
                     {cell(row, variant, outcome)}

@@ -49,6 +49,7 @@ const OWN_MEANINGS: Record<string, string> = {
   '--approve': 'approve every call, even to outside systems, or none (default: only calls that reach nothing outside)',
   '--trust': 'agree to the commands and addresses in a file or stored experiment',
   '--env': 'a variable for the command, or for --mcp commands (repeatable)',
+  '--defer': 'one more variant, with the tools behind a search (alone: against all tools loaded)',
   '--policy': 'one variant each (repeatable; default: full, window:1000 and head:1000)',
 }
 for (const option of compareCommand.options) option.description = OWN_MEANINGS[option.long ?? ''] ?? option.description

@@ -15,6 +15,11 @@ export const serverFlags = (command: Command): Command =>
     .option('--header <header>', '"Name: value" for --mcp addresses (repeatable)', repeatable)
     .option('--env <name[=value]>', 'a variable for --mcp commands (repeatable)', repeatable)
 
+export const deferFlags = (command: Command): Command =>
+  command
+    .option('--defer', 'send a search tool in place of the tools, and then those that it finds')
+    .option('--keep <a,b>', 'defer all tools but these', names)
+
 /** For the commands that stand between someone else's agent and its model or tools. `variantFrom` reads them. */
 export const variantFlags = (command: Command): Command =>
   command
@@ -41,7 +46,7 @@ export function setupFlags(command: Command): Command {
       repeatable,
     )
     .option('--price <in,out>', 'US dollars per million tokens, in place of the known price')
-  return serverFlags(command)
+  return deferFlags(serverFlags(command))
     .option(
       '--catalog <file>',
       'add the tools of a catalog file, read-only and with a canned result (repeatable)',

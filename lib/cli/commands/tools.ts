@@ -1,6 +1,6 @@
 import manifest from '../../../package.json'
 import { command, program } from './program'
-import { names, repeatable, serverFlags, variantFlags } from './shared-flags'
+import { deferFlags, names, repeatable, serverFlags, variantFlags } from './shared-flags'
 import type { McpFlags } from '../mcp'
 
 const lintCommand = command(
@@ -35,4 +35,4 @@ const mcpCommand = program
   .action(async (name: string | undefined, flags: McpFlags) =>
     (await import('../mcp')).mcpCommand(name, flags, manifest.version),
   )
-variantFlags(serverFlags(mcpCommand))
+deferFlags(variantFlags(serverFlags(mcpCommand)))

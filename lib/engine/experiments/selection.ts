@@ -18,15 +18,19 @@ import type { ExperimentKind } from './experiment-kind'
 import { redactorFor, type RequestContext } from '../engine'
 import { offeredTools, ownCatalogs, variantCatalog, variantScenario } from './trial-catalogs'
 import { aboutTrial, trialOutcome } from './trial-listing'
+import { unusedSearch } from '../../models/scripted/search-first'
 
 export { offeredTools }
 
-/** With no script to follow, the scripted model calls the tool whose description shares the most words with the prompt. */
+/** With no script to follow, the scripted model calls the tool whose description shares the most words with the prompt, after searching for those words. */
 const wordMatcher: Model = (request) => {
   const { tools, items } = request.context
   const asked = items.findLast((item) => item.kind === 'user')
-  const tool = bestFit(tools, asked && 'content' in asked ? textOf(asked.content) : '')
-  const rule = tool === undefined ? { say: 'No description shares a word with that.' } : { call: [{ tool }] }
+  const prompt = asked && 'content' in asked ? textOf(asked.content) : ''
+  const search = unusedSearch(request.context)
+  const tool = search ?? bestFit(tools, prompt)
+  const args = search ? { query: prompt } : {}
+  const rule = tool === undefined ? { say: 'No description shares a word with that.' } : { call: [{ tool, args }] }
   return scriptedModel(Script.parse([{ message: '', rules: [rule] }]), countParts)(request)
 }
 

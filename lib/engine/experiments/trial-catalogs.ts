@@ -71,5 +71,6 @@ export async function variantCatalog(
     tools: tools.map(({ original: _, ...sent }) => sent),
     instructions: sentInstructions(instructionsOf(context.pool, scenario), scenario, tools),
     system: variant.system,
+    defer: variant.defer,
   }
 }

@@ -64,7 +64,10 @@ export async function suggestRewrite(
   const { spec, limit } = experiment
   const chosen = experiment.kind === 'selection' ? spec.variants[variant] : undefined
   if (!chosen) throw new InputError(`Experiment ${id} is not a selection trial with a variant ${variant}.`)
-  const [{ tools }, model] = [itemAt(spec.catalogs, chosen.catalog), itemAt(spec.models, chosen.model)]
+  const [{ tools, defer = spec.defer }, model] = [
+    itemAt(spec.catalogs, chosen.catalog),
+    itemAt(spec.models, chosen.model),
+  ]
   const { text, cost } = await write(context, model, rewritePrompt(experiment, variant, tools), limit, signal)
 
   const changes = writtenChanges(text, tools)
@@ -80,6 +83,7 @@ export async function suggestRewrite(
   const scored: Selection = {
     ...spec,
     ...parts,
+    defer,
     name: `Rewrite for ${spec.name}`,
     variants: variantsOf(parts),
     cases: held.map((place) => itemAt(spec.cases, place)),

@@ -11,10 +11,11 @@ import type { ContextItem } from '../../trace/run'
 import type { PricedModel } from '../../scenario/model'
 import { costOfReply, guess } from '../budget'
 import { seededRandom, shuffled } from '../random'
-import type { AttemptEnd, Cost, AttemptItem } from '../attempt'
+import { type AttemptEnd, type AttemptItem, type Cost, joinCosts } from '../attempt'
 import { grade } from './grade'
 import { triedTool } from './line-up'
 import { itemAt, type GradedDecision, knownAs, type Selection, type TriedTool } from './selection'
+import { decideAfterSearch, expectedCalls, type TriedContext } from './search-first'
 
 const EXPECTED_OUTPUT_TOKENS = 100
 const MOST_KEPT_TEXT = 4000
@@ -54,7 +55,7 @@ function renamed(items: ContextItem[], names: Map<string, string>): ContextItem[
 }
 
 /** What each attempt is sent. Its seed leaves out the variant, so that variants of one case see the same order. */
-export function contextsOf(spec: Selection): (item: AttemptItem) => Context & { tools: TriedTool[] } {
+export function contextsOf(spec: Selection): (item: AttemptItem) => TriedContext {
   const systems = spec.catalogs.map(({ system = spec.system, instructions = spec.instructions }) => {
     const shared = systemOf(withInstructions(system, instructions))
     return spec.cases.map((given) =>
@@ -64,6 +65,8 @@ export function contextsOf(spec: Selection): (item: AttemptItem) => Context & { 
   const cases = spec.cases.map((given) => ({
     items: given.context ?? promptContext(given.prompt).items,
     tools: given.catalog?.map(triedTool),
+    // A model call of a run is asked again with just the tools that it was sent.
+    isFrozen: Boolean(given.context && given.catalog),
   }))
   const everyTool = spec.catalogs.flatMap(({ tools }) => tools)
   const names = spec.catalogs.map(({ tools }) => {
@@ -80,12 +83,15 @@ export function contextsOf(spec: Selection): (item: AttemptItem) => Context & { 
       items: given.tools ? given.items : renamed(given.items, itemAt(names, catalog)),
       tools: spec.shuffle ? shuffled(tools, seed) : tools,
       closing: false,
+      defer: !given.isFrozen && (itemAt(spec.catalogs, catalog).defer ?? spec.defer),
     }
   }
 }
 
-export const estimateCall = (context: Context, model: PricedModel): Cost =>
-  guess(model, estimateInput(context, model.choice), EXPECTED_OUTPUT_TOKENS)
+export const estimateCall = (context: TriedContext, model: PricedModel): Cost =>
+  expectedCalls(context)
+    .map((call) => guess(model, estimateInput(call, model.choice), EXPECTED_OUTPUT_TOKENS))
+    .reduce(joinCosts)
 
 export interface Asking {
   model: PricedModel
@@ -103,11 +109,10 @@ export async function askOnce({ model, call, signal }: Asking, context: Context)
 export async function askCase(
   asking: Asking,
   given: Selection['cases'][number],
-  context: Context & { tools: TriedTool[] },
+  context: TriedContext,
 ): Promise<AttemptEnd<GradedDecision>> {
-  const [reply, cost] = await askOnce(asking, context)
+  const { reply, cost, tools, search } = await decideAfterSearch((each) => askOnce(asking, each), given, context)
   if ('error' in reply) return { cost, failure: reply.error }
-  const tools: TriedTool[] = context.tools
   const text = textOf(reply.parts).slice(0, MOST_KEPT_TEXT)
   const calls = reply.parts.flatMap((part) => {
     if (part.type !== 'call') return []
@@ -124,6 +129,7 @@ export async function askCase(
     calls: calls.map(({ name, rawArgs }) => ({ name, rawArgs })),
     text,
     catalogTokens: sumOf(tools, ({ tokens }) => tokens),
+    search,
   }
   return { cost, result }
 }

@@ -100,7 +100,7 @@ export function planSelection(
     models: [scenario.model, ...request.models].map((choice) => triedModel(choice, now)),
     distractors: (typeof crowd === 'number' ? shuffled(DISTRACTORS, seed).slice(0, crowd) : crowd).map(triedTool),
   }
-  const { name, system, script } = scenario
+  const { name, system, script, defer } = scenario
   const cases = checkedCases(request.cases, catalogs)
-  return { name, system, script, samples, shuffle, seed, cases, ...parts, variants: variantsOf(parts) }
+  return { name, system, script, defer, samples, shuffle, seed, cases, ...parts, variants: variantsOf(parts) }
 }

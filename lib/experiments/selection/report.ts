@@ -1,4 +1,4 @@
-import { formatCount, plural } from '../../base/format'
+import { formatCount, plural, preview } from '../../base/format'
 import { modelName } from '../../scenario/model'
 import { partialOf, partialWords } from '../partial'
 import { formatInterval, formatPoints } from '../report-text'
@@ -12,6 +12,7 @@ import {
   type SelectionOutcome,
   type Selection,
   type SelectionExperiment,
+  type ToolSearch,
 } from './selection'
 
 export interface SelectionReport {
@@ -27,6 +28,8 @@ export interface SelectionReport {
   outcomes: Record<SelectionOutcome, number>
   /** The mean, where cases bring their own tools. */
   catalogTokens: number | null
+  /** Under `defer`: of the answers to cases that expect a tool, those in which it was loaded or kept. */
+  found?: { count: number; of: number }
   spent: Spend
   /** Absent while the experiment runs: a verdict that is watched until it turns clear is wrong far too often. */
   difference?: Difference & { baseline: string }
@@ -53,6 +56,7 @@ export function selectionReportsOf(experiment: SelectionExperiment): SelectionRe
     const results = answered.filter(isOwn).map(({ result }) => result)
     const outcomes = { pass: 0, 'wrong-tool': 0, 'no-tool': 0, 'bad-arguments': 0 }
     for (const { outcome } of results) outcomes[outcome]++
+    const searches = results.flatMap(({ search }) => search?.found ?? [])
     const { value: rate, interval } = rateOf(itemAt(passes, index))
     return {
       name,
@@ -63,6 +67,7 @@ export function selectionReportsOf(experiment: SelectionExperiment): SelectionRe
       interval,
       outcomes,
       catalogTokens: results.length > 0 ? Math.round(meanOf(results.map((result) => result.catalogTokens))) : null,
+      found: searches.length > 0 ? { count: searches.filter(Boolean).length, of: searches.length } : undefined,
       spent: trials.filter(isOwn).reduce((spent, { cost }) => addCost(spent, cost), NO_SPEND),
       difference:
         stop && baseline !== null
@@ -102,19 +107,29 @@ export function repeatsSentence(cases: Case[]): string | undefined {
   return `Cases that ask the same count once, so the rates and verdicts rest on ${plural(distinct, 'case')}.`
 }
 
-export function selectionMethodOf({ cases, samples, models, shuffle, seed, distractors }: Selection): string {
+export function selectionMethodOf({ cases, samples, models, shuffle, seed, distractors, defer }: Selection): string {
   const written = cases.filter(({ source }) => source === 'model').length
   const marked = written > 0 ? ` (${formatCount(written)} model-written)` : ''
   const names = models.map(({ choice }) => modelName(choice)).join(', ')
   return [
     `${plural(cases.length, 'case')}${marked} × ${plural(samples, 'sample')} on ${names}.`,
     repeatsSentence(cases),
+    defer && 'Tools deferred behind a search.',
     shuffle && `Tool order shuffled with seed ${seed}.`,
     distractors.length > 0 && `${plural(distractors.length, 'distractor')}.`,
   ]
     .filter(Boolean)
     .join(' ')
 }
+
+export const foundWords = ({ found }: SelectionReport): string =>
+  found ? `${formatCount(found.count)} of ${formatCount(found.of)}` : '–'
+
+export const queriesWords = ({ queries }: ToolSearch): string =>
+  queries.map(({ query }) => `“${preview(query, 100)}”`).join(', ') || 'no search'
+
+export const rankWords = ({ rank, queries }: ToolSearch): string =>
+  rank !== null ? `ranked ${formatCount(rank)}` : queries.length > 0 ? 'matched no query' : 'was not searched for'
 
 export interface Cell {
   expected: string

@@ -51,6 +51,7 @@ export interface TriedCatalog {
   /** A variant's, in place of the trial's. */
   instructions?: Instructions[]
   system?: string
+  defer?: Scenario['defer']
 }
 
 export interface SelectionVariant {
@@ -78,6 +79,7 @@ export interface Selection {
   /** Of the scenario's servers. They follow the system prompt. */
   instructions?: Instructions[]
   script: Script
+  defer?: Scenario['defer']
   catalogs: TriedCatalog[]
   distractors: CountedTool[]
   models: PricedModel[]
@@ -97,6 +99,15 @@ export const OUTCOME_WORDS = {
 export type SelectionOutcome = keyof typeof OUTCOME_WORDS
 export const MISSES = ['wrong-tool', 'no-tool', 'bad-arguments'] as const
 
+/** How a model searched for its tools, under `defer`. */
+export interface ToolSearch {
+  queries: { query: string; found: string[] }[]
+  /** Whether the expected tools were loaded or kept. Null where the case expects none. */
+  found: boolean | null
+  /** The expected tool's best place in any search, from 1. Of several tools, the worst such place. Null if it never matched. */
+  rank: number | null
+}
+
 /** One decision of a model, graded. */
 export interface GradedDecision {
   outcome: SelectionOutcome
@@ -104,6 +115,7 @@ export interface GradedDecision {
   calls: { name: string; rawArgs: string }[]
   text: string
   catalogTokens: number
+  search?: ToolSearch
 }
 
 export type SelectionExperiment = Experiment<Selection, GradedDecision>

@@ -10,6 +10,9 @@ import { settle, settledInOrder } from '../attempt'
 import { callsLabel, expectedLabel } from './case'
 import {
   confusionOf,
+  foundWords,
+  queriesWords,
+  rankWords,
   selectionMethodOf,
   partialSentence,
   selectionReportsOf,
@@ -64,6 +67,28 @@ export function selectionBlocksOf(experiment: SelectionExperiment, report: Selec
       catalogTokens === null ? '–' : `≈ ${formatCount(catalogTokens)}`,
     ]),
   ]
+  const found = ['Found', ...report.map(foundWords)]
+  const { answered } = settle(experiment.trials)
+  const unfound = report.flatMap(({ name }, variant) =>
+    listed(
+      [`${name}: not found`, 'Case', 'Searched for', 'The tool'],
+      answered
+        .filter((attempt) => attempt.variant === variant)
+        .toSorted((a, b) => a.case - b.case)
+        .flatMap(({ case: place, result: { search } }) => {
+          if (search?.found !== false) return []
+          const given = itemAt(spec.cases, place)
+          return [
+            [
+              expectedLabel(given),
+              `${place + 1}. ${preview(given.prompt, 40)}`,
+              preview(queriesWords(search), 60),
+              rankWords(search),
+            ],
+          ]
+        }),
+    ),
+  )
   const verdicts = report.flatMap((variant) => [
     ...[verdictSentence(variant) ?? []].flat(),
     ...listed(
@@ -92,8 +117,9 @@ export function selectionBlocksOf(experiment: SelectionExperiment, report: Selec
     ...changes,
     `${selectionMethodOf(spec)} ${spendOf(experiment)}`,
     ...[partialSentence(experiment) ?? []].flat(),
-    rates,
+    report.some((variant) => variant.found) ? rates.map((row, at) => row.toSpliced(1, 0, found[at] ?? '')) : rates,
     ...verdicts,
+    ...unfound,
     ...misses,
     ...(spec.rewrite ? [] : testedChangeBlocks(spec)),
   ]
@@ -121,6 +147,9 @@ function rowsOf({ spec, trials }: SelectionExperiment) {
       why: 'failure' in attempt ? attempt.failure.message : result?.why,
       text: result?.text,
       ...attempt.cost,
+      found: result?.search?.found ?? undefined,
+      rank: result?.search?.rank ?? undefined,
+      queries: result?.search?.queries.map(({ query }) => query).join('\n'),
     }
   })
 }
@@ -149,7 +178,11 @@ export function selectionSummaryOf(experiment: SelectionExperiment, report: Sele
 }
 
 export function writeSelectionReport(experiment: SelectionExperiment, format: ExportFormat): string {
-  if (format === 'csv') return stringify(rowsOf(experiment), { ...CSV_OPTIONS, columns: CSV_COLUMNS })
+  if (format === 'csv') {
+    const rows = rowsOf(experiment)
+    const searched = rows.some(({ queries }) => queries !== undefined) ? ['found', 'rank', 'queries'] : []
+    return stringify(rows, { ...CSV_OPTIONS, cast: { boolean: String }, columns: [...CSV_COLUMNS, ...searched] })
+  }
   const report = selectionReportsOf(experiment)
   if (format === 'json')
     return JSON.stringify(

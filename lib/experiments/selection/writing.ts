@@ -62,7 +62,7 @@ export function rewritePrompt({ spec, trials }: SelectionExperiment, variant: nu
     .answered.filter(
       (attempt) => attempt.variant === variant && shown.has(attempt.case) && attempt.result.outcome !== 'pass',
     )
-    .map(({ case: place, result: { calls, outcome, why } }) => {
+    .map(({ case: place, result: { calls, outcome, why, search } }) => {
       const given = itemAt(spec.cases, place)
       const problem = outcome === 'bad-arguments' ? why : undefined
       return JSON.stringify({
@@ -70,6 +70,7 @@ export function rewritePrompt({ spec, trials }: SelectionExperiment, variant: nu
         expected: expectedLabel(given),
         chosen: callsLabel(calls),
         problem,
+        notFoundByKeywords: search?.found === false ? search.queries.map(({ query }) => query) : undefined,
       })
     })
   if (failures.length === 0)

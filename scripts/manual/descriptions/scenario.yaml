@@ -16,6 +16,7 @@ top:
   tools: '[Tools defined in the file](#defined-tools)'
   servers: '[MCP servers](#mcp-servers), by name'
   overrides: '[Changes to tools](#overrides), by name'
+  defer: '[Puts the tools behind a search](tool-search.md): `true`, or `keep` and `limit`'
   identityArgs: Every tool with an argument of one of these names is personal, and gets the user id in it
   instructions: '`off` lists the servers whose [instructions](tools.md#instructions) are kept from the model'
   lint: The [lint rules](lint.md) to turn off
