@@ -1,6 +1,6 @@
 import { formatCount, plural } from '../base/format'
 import { memoize } from '../base/memoize'
-import type { Run } from '../trace/run'
+import { hasSampled, type Run } from '../trace/run'
 import type { ModelChoice, Price } from '../scenario/model'
 import { outermost } from './agents'
 import type { Bill, ObservationBill } from './bill'
@@ -81,7 +81,8 @@ export function billLines(bill: Bill): BillLine[] {
     amount.count > 0
       ? [{ label, amount: { ...amount, knownUsd: amount.costUsd ?? (bill.knownUsd && 0) }, within: true }]
       : []
-  const agents = outermost(bill.agents)
+  const agents = outermost(bill.agents).filter(({ call }) => !hasSampled(call))
+  const sampled = outermost(bill.agents).filter(({ call }) => hasSampled(call))
   const instructions = bill.instructions.flatMap(({ server, ...amount }) =>
     part(`Instructions of ${server}`, { count: 1, ...amount }),
   )
@@ -93,6 +94,7 @@ export function billLines(bill: Bill): BillLine[] {
     ]),
     { label: 'Total', amount: bill },
     ...part(plural(agents.length, 'sub-agent'), { count: agents.length, ...totalOf(agents) }),
+    ...part(`Sampling for ${plural(sampled.length, 'call')}`, { count: sampled.length, ...totalOf(sampled) }),
     ...part(`${plural(modelRetries.count, 'retry', 'retries')} by the model`, modelRetries),
     ...part(plural(failedCalls.count, 'failed model call'), failedCalls),
     ...part(`${plural(loopRetries, 'free retry', 'free retries')} by the loop`, {

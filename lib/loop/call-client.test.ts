@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { textContent } from '../base/content'
 import { billOf } from '../cost/bill'
+import { billLines } from '../cost/bill-words'
 import { timelineOf } from '../cost/timeline'
 import { jsonResult } from '../tools/tool'
 import { contextOf } from '../trace/context'
@@ -91,6 +92,7 @@ test('sampling sees only its own messages, is billed to its tool, replays, and i
   expect(sampled[0]).toMatchObject({ tools: [], system: { text: 'Be brief.' } })
   const bill = billOf(run)
   expect(bill.tools[0].agents).toEqual({ tokens: 2200, costUsd: expect.closeTo(0.006, 9) })
+  expect(billLines(bill).find(({ label }) => label === 'Sampling for 1 call').amount.tokens).toBe(2200)
   expect(lastTurn(run).spent.tokens).toBe(bill.tokens)
   expect((await replay(run)).difference).toBeNull()
   expect(requestsIn(messagesOf(await loop.fork(sampled[0].started.seq)))).toHaveLength(2)

@@ -6,6 +6,7 @@ import { script } from '../../e2e/support/mock-provider'
 import { runCli, type TestServer } from '../../e2e/support/server'
 import { test } from '../../e2e/support/tools'
 import { storeTrace } from '../../e2e/support/turns'
+import { EVERYTHING } from '../../lib/tools/mcp/everything.test-support'
 
 async function shoot(target: Page | Locator, name: string) {
   await target.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' })
@@ -75,6 +76,14 @@ test('lint', async ({ page, tools }) => {
   await tools.open('get_forecast', 'Wording')
   await expect(page.getByRole('list', { name: 'Findings on Description' })).toBeVisible()
   await shoot(page, 'lint')
+})
+
+test('elicitation', async ({ page, tools }) => {
+  await tools.addServer([EVERYTHING.command, ...EVERYTHING.args].map((word) => `"${word}"`).join(' '))
+  await tools.field('Side effect of every tool').selectOption('read-only')
+  await tools.call('trigger-elicitation-request')
+  await expect(tools.button('Send')).toBeEnabled()
+  await shoot(page, 'elicitation')
 })
 
 test('experiment', async ({ page, workbench }) => {

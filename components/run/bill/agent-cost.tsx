@@ -5,6 +5,7 @@ import { formatCount, plural } from '@/lib/base/format'
 import { shareOf } from '@/lib/cost/bill'
 import { formatShare } from '@/lib/cost/bill-words'
 import { costWords } from '@/lib/cost/prices/price-words'
+import { hasSampled } from '@/lib/trace/run'
 
 /** All that the sub-agent of a call spent, if it has one. */
 export function AgentCost({ call }: { call: string }) {
@@ -12,7 +13,10 @@ export function AgentCost({ call }: { call: string }) {
   const agent = bill?.agents.get(call)
   if (!bill || !agent) return null
   return (
-    <Section title="What the sub-agent cost" aside={bill.estimated && 'estimated'}>
+    <Section
+      title={`What the ${hasSampled(agent.call) ? 'sampling' : 'sub-agent'} cost`}
+      aside={bill.estimated && 'estimated'}
+    >
       <Facts
         rows={[
           ['Cost', `${costWords(agent)} · ${formatShare(shareOf(agent, bill))} of the run`],

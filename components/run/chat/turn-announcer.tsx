@@ -6,7 +6,7 @@ export function TurnAnnouncer() {
   const stopped = run?.main.turns.at(-1)?.stopped
   return (
     <output className="sr-only">
-      {stopped ? `The turn stopped: ${stopped.reason}` : run?.paused && 'The turn is waiting for you'}
+      {stopped ? `The turn stopped: ${stopped.reason}` : (run?.paused ?? run?.asked) && 'The turn is waiting for you'}
     </output>
   )
 }

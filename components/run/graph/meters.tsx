@@ -1,10 +1,10 @@
 import { useEffect, useState } from 'react'
 import { TracedTotals } from '@/components/run/steps/traced-totals'
-import { useRunState, useStatus } from '@/components/state/run/run-view'
+import { useRunState } from '@/components/state/run/run-view'
 import { formatCount, formatMs, formatUsd } from '@/lib/base/format'
 import { spentWords } from '@/lib/cost/prices/price-words'
 import { limitsOf } from '@/lib/scenario/setup'
-import type { Turn } from '@/lib/trace/run'
+import { statusOf, type Turn } from '@/lib/trace/run'
 
 interface MeterProps {
   name: string
@@ -60,7 +60,9 @@ export function Meters({ turn }: { turn: Turn }) {
   const limits = limitsOf(setup)
   const more = useTimeSince(
     spent.ms,
-    useStatus() === 'running' && !stopped && setup.model.choice.provider !== 'scripted',
+    useRunState(({ whole }) => whole !== undefined && statusOf(whole) === 'running' && !whole.asked) &&
+      !stopped &&
+      setup.model.choice.provider !== 'scripted',
   )
   const used = Math.min(iterations.length, limits.iterations ?? Infinity)
   const about = spent.estimated ? '≈ ' : ''

@@ -3,6 +3,7 @@ import { useRouter } from 'next/navigation'
 import { memo, useEffect } from 'react'
 import { listAddress } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
+import { ProgressBar } from '@/components/ui/progress-bar'
 import { Button, IconButton } from '@/components/ui/button'
 import { Link } from '@/components/ui/link'
 import { formatCount, plural } from '@/lib/base/format'
@@ -38,12 +39,7 @@ function Sending({ file: { name, size }, sent }: ImportJob) {
   const isRead = sent >= size
   return (
     <p className="flex items-center gap-3 text-muted tabular-nums">
-      <progress
-        aria-label={name}
-        max={size}
-        value={sent}
-        className="h-1 min-w-0 flex-1 appearance-none overflow-hidden rounded-full bg-raised [&::-moz-progress-bar]:bg-call [&::-webkit-progress-bar]:bg-raised [&::-webkit-progress-value]:bg-call"
-      />
+      <ProgressBar aria-label={name} max={size} value={sent} className="min-w-0 flex-1" />
       {isRead ? 'Storing…' : `${formatCount(sent / 1e6)} of ${formatCount(Math.ceil(size / 1e6))} MB`}
     </p>
   )

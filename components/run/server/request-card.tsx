@@ -55,6 +55,7 @@ export function RequestCard({ run, asked, model: given }: RequestProps) {
     <section aria-label={title} className="space-y-2 rounded-lg border border-guard p-2.5">
       <h2 className="font-semibold wrap-anywhere">{title}</h2>
       <RequestView request={request} />
+      {fields.length > 3 && <p className="text-xs text-muted">The form has {fields.length} fields.</p>}
       {fields.length > 0 && (
         <div className="-mx-1 max-h-[38vh] space-y-2.5 overflow-auto border-y px-1 py-2">
           {fields.map((field) => (

@@ -1,6 +1,7 @@
 import { Chip } from '@/components/ui/chip'
 import { TextView } from '@/components/ui/content/text-view'
 import { LogLine } from '@/components/ui/content/log-line'
+import { ProgressBar } from '@/components/ui/progress-bar'
 import { Fold, Section } from '@/components/ui/section'
 import { noticeWords } from '@/lib/trace/notice-words'
 import { requestsIn, type ServerMessage } from '@/lib/trace/run'
@@ -19,9 +20,9 @@ export function Notices({ messages, last = Infinity }: { messages: ServerMessage
       {progress && (
         <p className="flex items-center gap-2 text-xs text-muted">
           {progress.total !== undefined && (
-            <progress
+            <ProgressBar
               aria-label="Progress"
-              className="h-2 w-28 shrink-0 accent-ink"
+              className="w-28 shrink-0"
               value={progress.progress}
               max={progress.total}
             />

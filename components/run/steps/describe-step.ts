@@ -2,7 +2,7 @@ import { CHECK_WORDS, checkMessage } from '@/components/setup/scenario/check-wor
 import { textOf } from '@/lib/base/content'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { type Check, failedCheck } from '@/lib/trace/check'
-import { billedUsage, type Decision, msBetween, type Turn } from '@/lib/trace/run'
+import { billedUsage, type Decision, hasSampled, msBetween, type Turn } from '@/lib/trace/run'
 import { checksOf, type Step } from '@/lib/trace/step'
 import { importedOf } from '@/lib/trace/traced'
 import { nodeArgument, describeCall, describeGuard, describeObservation } from './describe-call'
@@ -31,8 +31,12 @@ function describeInput(checks: Check[]): StepDescription {
   }
 }
 
-function describePack({ pack }: Turn): StepDescription {
-  const given = 'The first model call is given the system prompt, the conversation so far and the message.'
+const isSampling = ({ parent }: Turn['thread']) => parent !== undefined && hasSampled(parent)
+
+function describePack({ pack, thread }: Turn): StepDescription {
+  const given = isSampling(thread)
+    ? "The model is given the server's system prompt and messages, and nothing of the conversation."
+    : 'The first model call is given the system prompt, the conversation so far and the message.'
   const found = pack?.memories?.found
   if (found === undefined) return { title: 'Context pack', state: 'plain', sentence: given }
   const sentence = found
@@ -191,10 +195,13 @@ function describeOwn(step: Step): StepDescription {
       return describeOutput(step.turn)
     case 'stop': {
       const { reason = 'answered', message } = step.turn.stopped ?? {}
+      const isSent = reason === 'answered' && isSampling(step.turn.thread)
       return {
         title: `Stopped: ${reason}`,
         state: 'plain',
-        sentence: [STOP_REASONS[reason].why, message].filter(Boolean).join(' '),
+        sentence: isSent
+          ? 'The reply went to the server that asked for it.'
+          : [STOP_REASONS[reason].why, message].filter(Boolean).join(' '),
       }
     }
   }

@@ -2,6 +2,7 @@ import { Play, Square } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { call, callWithAccess } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
+import { ProgressBar } from '@/components/ui/progress-bar'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
@@ -47,11 +48,11 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
         )}
       </div>
       {left > 0 && (
-        <progress
+        <ProgressBar
           aria-label="Attempts answered"
           value={answered.length}
           max={estimate.trials}
-          className="block h-1 w-full appearance-none overflow-hidden rounded-full bg-raised [&::-moz-progress-bar]:bg-call [&::-webkit-progress-bar]:bg-raised [&::-webkit-progress-value]:bg-call"
+          className="block w-full"
         />
       )}
       {stop?.message && <Notice bad={stop.reason !== 'limit'}>{stop.message}</Notice>}

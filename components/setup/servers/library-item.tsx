@@ -65,6 +65,7 @@ export function LibraryItemView({ name, server, item }: { name: string; server: 
         </datalist>
         <Button small type="submit" look={opened ? 'plain' : 'primary'}>
           {kind === 'prompt' ? 'Get the prompt' : 'Read'}
+          {opened?.values === values && ' again'}
         </Button>
       </form>
       {opened && (error || !data) && <Pending error={error}>Asking the server…</Pending>}

@@ -2,10 +2,12 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { textOf } from '../../base/content'
 import { billOf } from '../../cost/bill'
 import { billLines } from '../../cost/bill-words'
+import { contextsOf } from '../../experiments/selection/ask-case'
 import { Scenario } from '../../scenario/scenario'
 import { EVERYTHING, serveEverything } from '../../tools/mcp/everything.test-support'
 import { outsideUses } from '../../tools/outside-uses'
 import { resultOf } from '../../trace/run'
+import { selection } from '../experiments/selection'
 import { loadRun } from '../runs/runs'
 import { testEngine } from '../runs/runs.test-support'
 import { listLibrary, openLibraryItem, suggestValues } from '../setup/server-library'
@@ -48,7 +50,7 @@ test.each([
   const { engine, turn } = await connectTo(server)
 
   const form = await turn('trigger-elicitation-request', {}, (answer) => {
-    expect(() => answer({ action: 'accept', value: {} })).toThrow('name')
+    expect(() => answer({ action: 'accept', value: {} })).toThrow('"String" is required')
     answer({ action: 'accept', value: { name: 'Ada' } })
     expect(() => answer({ action: 'decline' })).toThrow('not waiting')
   })
@@ -65,6 +67,9 @@ test.each([
   expect(system.text).toMatch(/^Help\.\n\n# Instructions from the MCP server "everything"\n\n# Everything Server/)
   const line = billLines(billOf(form.run)).find(({ label }) => label === 'Instructions of everything')
   expect(line.amount.tokens / (2 * system.instructions[0].tokens)).toBeCloseTo(1, 1)
+
+  const trial = await selection.resolve(engine, { scenario: form.scenario, cases: [{ prompt: 'Hi', tool: 'echo' }] })
+  expect(contextsOf(trial)({ variant: 0, case: 0, repeat: 0 }).system.text).toBe(system.text)
 
   const url = 'https://example.com/pay'
   const link = await turn('trigger-url-elicitation', { url }, (answer, request) => {

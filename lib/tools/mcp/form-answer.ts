@@ -3,6 +3,7 @@ import { InputError } from '../../base/input-error'
 import type { ServerAnswer, ServerQuestion } from '../../trace/server-message'
 import { propertiesOf } from '../catalog'
 import { schemaProblems } from '../schema/schema-problems'
+import { elicitedFields } from './form-fields'
 
 /** What a server is sent for a form: its own fields, with the default of each that was left out. */
 export function formValue(parameters: JsonObject, given: JsonObject = {}): JsonObject {
@@ -11,8 +12,13 @@ export function formValue(parameters: JsonObject, given: JsonObject = {}): JsonO
     return value === undefined ? [] : [[name, value] as const]
   })
   const value = Object.fromEntries(fields)
-  const problems = schemaProblems(parameters, value, 'the form')
-  if (problems) throw new InputError(`The form cannot be sent: ${problems}.`)
+  // A person knows a field by its label, so each is checked alone.
+  const problems = elicitedFields(parameters).flatMap(({ name, label, required }) => {
+    const schema = propertiesOf(parameters)[name]
+    if (!Object.hasOwn(value, name)) return required ? `"${label}" is required` : []
+    return (isJsonObject(schema) && schemaProblems(schema, value[name], `"${label}"`)) || []
+  })
+  if (problems.length > 0) throw new InputError(`The form cannot be sent: ${problems.join('; ')}.`)
   return value
 }
 

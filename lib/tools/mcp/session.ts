@@ -30,8 +30,6 @@ import type { ServerLog } from './server-log'
 import type { SignIn } from './sign-in'
 import { StdioTransport } from './stdio-transport'
 
-export { NO_TIMEOUT } from './call-tool'
-
 export interface SessionOptions {
   /** With its secrets filled in. */
   server: McpServer
