@@ -4,7 +4,16 @@ import { parseWith } from '../base/parse-with'
 import { type Engine, withEngine } from '../engine/engine'
 import { proposeSlices } from '../engine/experiments/slices/propose'
 import { overviewOf } from '../engine/runs/overview'
-import { FROZEN_WARNING, halvesOf, type Proposal, riskOf, savingOf, sliceDesign } from '../experiments/slices/proposal'
+import {
+  bestOf,
+  FROZEN_WARNING,
+  halvesOf,
+  NO_SAVING,
+  type Proposal,
+  riskOf,
+  savingOf,
+  sliceDesign,
+} from '../experiments/slices/proposal'
 import type { RunLabels } from '../trace/labels'
 import { filterLabelsOf, type RunFilter } from '../trace/listing/run-filter'
 import { compareCommand, type CompareFlags, runDesign } from './compare'
@@ -32,13 +41,16 @@ export const sliceCommand = (given: string | undefined, flags: SliceFlags): Prom
   flags.resume
     ? compareCommand(undefined, flags)
     : withEngine(async (engine) => {
-        const count = parseWith(z.int('expected a whole number').positive().default(1), numeric(flags.try), '--try')
+        const count = parseWith(z.int('expected a whole number').positive().optional(), numeric(flags.try), '--try')
         const labels = filterLabelsOf(flags.label).map(([, value]) => value)
         const filter = { label: labels.join('\n') }
         const proposal = await proposeSlices(engine, { tool: given ?? (await fattestTool(engine, filter)), filter })
         const { tool, runs, unit, bill, candidates, source } = proposal
         const found = { tool, runs, unit, bill, candidates }
         const { command, confirm, save, ship, estimate, out } = flags
+        const chosen = count === undefined ? bestOf(proposal) : candidates.slice(0, count)
+        if (chosen.length === 0)
+          return { json: found, text: `${describe(proposal)}\n${NO_SAVING} To confirm one anyway, pass --try 1.` }
         if (!(command ?? confirm ?? save ?? estimate)) {
           const own =
             'on your own agent by adding: -- COMMAND "{message}". Or add --confirm, to use the recorded results.'
@@ -48,7 +60,7 @@ export const sliceCommand = (given: string | undefined, flags: SliceFlags): Prom
         }
         note(`${describe(proposal)}\n`)
         if (!command && source !== 'loop') note(FROZEN_WARNING)
-        const drafted = sliceDesign(proposal, candidates.slice(0, count), command && { command })
+        const drafted = sliceDesign(proposal, chosen, command && { command })
         const printed = await runDesign(engine, drafted, flags)
         return { ...printed, json: Object.assign({ slices: found }, printed.json) }
       })

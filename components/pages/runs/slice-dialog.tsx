@@ -12,8 +12,10 @@ import { WHAT_IF_CAVEAT } from '@/lib/cost/what-if/what-if'
 import { holdsMessage } from '@/lib/experiments/command/command-line'
 import {
   type AgentCommand,
+  bestOf,
   FROZEN_WARNING,
   halvesOf,
+  NO_SAVING,
   type Proposal,
   riskOf,
   savingOf,
@@ -95,11 +97,12 @@ export function SliceDialog({ tool, onClose }: { tool: string; onClose: () => vo
     )
 
   const { candidates, source, project = 'none' } = proposal
-  const names = ticked ?? candidates.slice(0, 1).map(({ name }) => name)
+  const best = bestOf(proposal)
+  const names = ticked ?? best.map(({ name }) => name)
   const way = chosenWay ?? (source === 'proxy' ? 'command' : 'frozen')
   const agent = way === 'command' ? (known.get(project) ?? { command: [] }) : undefined
   const missing =
-    (names.length === 0 && 'Tick a candidate.') ||
+    (names.length === 0 && (best.length > 0 ? 'Tick a candidate.' : `${NO_SAVING} Tick one to try it anyway.`)) ||
     (agent && !agent.command.some(holdsMessage) && 'Give a command with {message}.')
   const chosen = candidates.filter(({ name }) => names.includes(name))
   const setUp = () => router.push(experimentAddress({ draft: addDesign(sliceDesign(proposal, chosen, agent)) }))

@@ -3,9 +3,12 @@ import { formatCount, formatUsd, plural } from '../../base/format'
 import { formatShare } from '../../cost/bill-words'
 import { Scenario } from '../../scenario/scenario'
 import { type Design, Task } from '../compare/design'
+import { formatRate } from '../report-text'
+import { LEAST_SAVING } from '../verdict/finding'
 
 /** Enough to ship at the default acceptable loss. Further tasks are held in reserve. */
 const FIRST_TASKS = 100
+const MOST_NAMED = 12
 
 export const Candidate = z.object({
   name: z.string(),
@@ -44,11 +47,18 @@ export function riskOf({ runs }: Proposal, { kind, fields = [], lossy }: Candida
   const share = `${formatCount(lossy)} of ${plural(runs, 'run')}`
   if (kind === 'compact') return 'Keeps every value'
   if (kind === 'window') return lossy > 0 ? `${share} would have had to fetch` : 'No run is seen to need a second page'
-  return `Keeps ${fields.join(', ')}${lossy > 0 ? `. ${share} used text that it drops` : ''}`
+  const others = fields.length > MOST_NAMED ? ` and ${formatCount(fields.length - MOST_NAMED)} more` : ''
+  return `Keeps ${fields.slice(0, MOST_NAMED).join(', ')}${others}${lossy > 0 ? `. ${share} used text that it drops` : ''}`
 }
 
 export const halvesOf = (proposal: Proposal): string =>
   `Chosen on ${plural(proposal.runs, 'run')}, whose bill was ${amountOf(proposal, proposal.bill)}${proposal.unit === 'example' ? ' at the example price' : ''}. The experiment confirms on ${plural(proposal.tasks.length, 'other question')}.`
+
+/** The candidate to confirm, unless it would have saved too little to ship. */
+export const bestOf = ({ candidates, bill }: Proposal): Candidate[] =>
+  candidates.slice(0, 1).filter(({ saved }) => saved >= bill * LEAST_SAVING)
+
+export const NO_SAVING = `None would have saved ${formatRate(LEAST_SAVING)} of the bill.`
 
 export const FROZEN_WARNING =
   'Results are frozen: the model runs in Turnscope’s loop, and each call gets the result that was recorded for it. Your agent’s own code and tools are not tested.'

@@ -69,12 +69,21 @@ const textsIn = (value: JSONValue): string[] =>
       ? [writeJson(value).replace(/\\./g, ' ')]
       : []
 
+/** An object whose keys are ids, as in `{"card_8544": …}`, has other keys in the next result. It is kept whole or not at all. */
+const isKeyedByIds = ({ fields }: Outline) =>
+  fields.filter(([key]) => /\d{3}|@|\//.test(key)).length * 2 > fields.length
+
 /** A field is used if one of its values is repeated, or if it is named, as when its values are summed or compared. */
-function usedIn({ fields }: Outline, results: Result[], name = ''): Choice | undefined {
-  if (fields.length === 0)
-    return results.some(({ value, isUsed }) => isUsed(spoken(name)) || textsIn(value).some(isUsed)) || undefined
+function usedIn(own: Outline, results: Result[], name = ''): Choice | undefined {
+  const { fields } = own
+  if (fields.length === 0 || isKeyedByIds(own))
+    return (
+      results.some(({ value, isUsed }) =>
+        [spoken(name), ...fields.map(([key]) => key), ...textsIn(value)].some(isUsed),
+      ) || undefined
+    )
   const chosen = fields.flatMap(([field, outline]) => {
-    const inner = results.flatMap(({ value, isUsed }) => fieldOf(value, field).map((own) => ({ value: own, isUsed })))
+    const inner = results.flatMap(({ value, isUsed }) => fieldOf(value, field).map((each) => ({ value: each, isUsed })))
     const choice = usedIn(outline, inner, field)
     return choice ? [[field, choice] as const] : []
   })

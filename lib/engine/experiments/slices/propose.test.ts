@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest'
 import { designOf, readData, writeDesign } from '../../../experiments/compare/design-file'
 import { runDataWarning } from '../../../experiments/compare/run-data'
 import { scenarioFor } from '../../../experiments/compare/vary'
-import { sliceDesign } from '../../../experiments/slices/proposal'
+import { bestOf, sliceDesign } from '../../../experiments/slices/proposal'
 import { usedFieldsOf } from '../../../experiments/slices/used-fields'
 import { bytesOf } from '../../../import/traces.test-support'
 import { listOrders, sampleMessages, TOOLS } from '../../../samples/sample-agent.mjs'
@@ -63,6 +63,11 @@ test.each([
   ['what the question looks up by', { message: 'Where is A-17?' }, '[*].{id: id}'],
   ['a field that is only named', { message: 'Is anything late?' }, '[*].{isLate: isLate}'],
   ['part of a long text', { answer: 'It is at the back door.' }, '[*].{note: note}'],
+  [
+    'the whole of an object whose keys are ids',
+    { result: { cards: { card_8544: { brand: 'visa' } }, etag: 'zq81' }, next: { to: 'card_8544' } },
+    '{cards: cards}',
+  ],
   ['nothing that only came earlier', { args: { etag: 'zq81' } }, undefined],
   ['nothing of a text', { result: 'A-17', answer: 'A-17' }, undefined],
 ])('pick keeps %s', async (_, given, expression) => {
@@ -94,6 +99,8 @@ test('too few questions, and results with nothing to cut, are refused in words',
   await expect((await stored([{ result: ROW }])).propose()).rejects.toThrow('hold 1 different question.')
   const short = await stored(['A?', 'B?'].map((message) => ({ message, result: 'ok' })))
   await expect(short.propose()).rejects.toThrow('nothing to slice')
+  const lean = await stored(['A?', 'B?'].map((message) => ({ message, result: { ok: 1 } })))
+  expect(bestOf(await lean.propose())).toEqual([])
 })
 
 test('on frozen results every candidate passes and saves about what was said, and a dropped field fails', async () => {
