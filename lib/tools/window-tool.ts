@@ -27,7 +27,8 @@ export function windowTool(catalog: readonly ToolContract[]): ToolContract {
     parameters: {
       type: 'object',
       properties: {
-        result: { type: 'string', description: 'Its handle, copied from the note' },
+        // Without the pattern, a small model often gives a value from the page.
+        result: { type: 'string', description: 'The handle in its note: r and digits', pattern: '^r[0-9]+$' },
         search: { type: 'string', description: 'Words to find' },
         page: { type: 'integer', description: 'The page to read, or to search from' },
       },
