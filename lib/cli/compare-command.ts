@@ -7,6 +7,7 @@ import { numeric, type ScenarioFlags } from './scenario-flags'
 export interface ProgramFlags extends ScenarioFlags {
   /** The words after `--`. */
   command?: string[]
+  fresh?: boolean
   setup?: string
   expectRun?: string[]
 }
@@ -14,7 +15,7 @@ export interface ProgramFlags extends ScenarioFlags {
 const OF_THE_JUDGE = ['model', 'baseUrl', 'price'] as const
 const OF_THE_LOOP =
   `system allow cache cheaper retries fault on off maxTokens maxFailures hostedTool dataStore mcp mcpConfig
-  header catalog defer keep readOnly identityArg approve user tenant role segment surface`.split(/\s+/)
+  header catalog defer keep readOnly identityArg approve user tenant role segment surface fresh`.split(/\s+/)
 
 /** A flag that would silently do nothing to someone else's program is refused. */
 export function refuseLoopFlags(flags: ProgramFlags, isJudged: boolean): void {

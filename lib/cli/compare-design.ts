@@ -100,6 +100,7 @@ export async function designFrom(
     ...given,
     scenario,
     scripted: flags.scripted === undefined ? given.scripted : await loadScenario(engine, flags.scripted),
+    fresh: flags.fresh ?? given.fresh,
     setup: setupFrom(flags) ?? given.setup,
     ...(command && { command, caps: capsFrom(flags, given.caps) }),
     ...(command && flags.env && { env: { ...given.env, ...envFrom(flags) } }),

@@ -33,6 +33,7 @@ const compareCommand = command(
   .option('--expect-run <command>', 'this must exit 0 after every attempt, as your tests do (repeatable)', repeatable)
   .option('--expect-judged <criterion>', 'a model judges every answer by this (repeatable)', repeatable)
   .option('--scripted <scenario>', "answer the command's model calls from this scenario's script, with no key")
+  .option('--fresh', "start the MCP servers anew for every attempt; {dir} in them is the attempt's new folder")
   .option('--setup <command>', 'run this before every attempt; {dir} is its new folder')
   .option('--judge <provider:id>', "the model that judges (default: the experiment's)")
   .option('--variant <file>', 'a variant file, as one variant after those of --policy (repeatable)', repeatable)

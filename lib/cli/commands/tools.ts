@@ -5,12 +5,14 @@ import type { McpFlags } from '../mcp'
 
 const lintCommand = command(
   'lint [catalog...]',
-  "Find what is wrong with tools' names, descriptions and schemas; exit 1 on any error",
+  "Find what is wrong with tools' names, descriptions, schemas and results; exit 1 on any error",
   async (given) => (await import('../lint')).lintCommand(given.args, given.opts()),
 )
   .option('--hints', 'print hints too (--json always has them)')
   .option('--off <a,b>', 'turn rules off', names)
   .option('--max-warnings <number>', 'exit 1 on more warnings than this')
+  .option('--runs', 'also lint what the tools returned in their newest stored runs (with no catalog, every tool)')
+  .option('--run <id>', 'the same, for this run (repeatable)', repeatable)
   .option('--rules', 'list the rules')
 serverFlags(lintCommand)
   .option('--scenario <file|id>', "add a scenario's tools, as reworded, and keep its rules off")
