@@ -66,6 +66,18 @@ const SIGNED_PARTS: unknown[] = ['text', 'reasoning', 'call', 'hosted']
 const isOpaque = (owner: object, name: string): boolean =>
   'type' in owner && (name === 'meta' ? SIGNED_PARTS.includes(owner.type) : name === 'base64' && owner.type === 'image')
 
+const IMAGE_TYPE_NAMES = new Set(['media_type', 'mimeType', 'mime_type'])
+
+/** An image as a provider's API takes it: a data URL, or `data` beside its media type. */
+function isSentImage(owner: object, name: string, value: unknown): boolean {
+  if (typeof value !== 'string' || (name !== 'data' && !value.startsWith('data:'))) return false
+  const head = /^data:image\/[\w.+-]{1,20};base64,/.exec(value)?.[0] ?? ''
+  const isImageType = ([key, type]: [string, unknown]) =>
+    IMAGE_TYPE_NAMES.has(key) && typeof type === 'string' && type.startsWith('image/')
+  const isImage = head !== '' || (name === 'data' && Object.entries(owner).some(isImageType))
+  return isImage && !/[^A-Za-z0-9+/=]/.test(value.slice(head.length))
+}
+
 /** Replaces each secret in a JSON-like value with a mark. Whatever held none is returned as the same reference. */
 export function removeSecrets<T>(value: T, filter: SecretFilter): { value: T; removed: string[] }
 export function removeSecrets(value: unknown, filter: SecretFilter): { value: unknown; removed: string[] } {
@@ -90,7 +102,7 @@ export function removeSecrets(value: unknown, filter: SecretFilter): { value: un
       const cleanKey = cleanText(key, shapes)
       // The place keeps two names apart that lost different secrets of one kind.
       const newKey = cleanKey === key ? key : `${cleanKey} ${index + 1}`
-      return [newKey, clean(child, shapes && !isOpaque(node, key), key)]
+      return [newKey, clean(child, shapes && !isOpaque(node, key) && !isSentImage(node, key, child), key)]
     })
     return removed.length === before ? node : Object.fromEntries(entries)
   }

@@ -6,7 +6,7 @@ import type { Piece, Pieces } from './pieces'
 /*
  * How a run's raw requests are stored: as lines that only grow. A piece has a line of its own the first time that it is
  * sent, and a request names its pieces by their numbers. Each process that writes to a run numbers them from 0 again.
- * A long text that one of the run's events holds is not stored again: the piece refers to it.
+ * A long text or an image that one of the run's events holds is not stored again: the piece refers to it.
  */
 
 const RESTART = '#'
@@ -25,7 +25,9 @@ function textsIn(event?: RunEvent): string[] {
   if (!event) return []
   const parts =
     'parts' in event ? event.parts : event.type === 'call-ended' ? event.result : 'content' in event && event.content
-  return (parts || []).map((part) => ('text' in part ? part.text : 'rawArgs' in part ? part.rawArgs : ''))
+  return (parts || []).map((part) =>
+    'text' in part ? part.text : 'rawArgs' in part ? part.rawArgs : part.type === 'image' ? part.base64 : '',
+  )
 }
 
 function lineOf({ value }: Piece, places: Map<string, string>): string {

@@ -4,6 +4,7 @@ import { script } from '../../../e2e/support/mock-provider'
 import { requestAt } from '../../engine/runs/inspect-run'
 import { forkAt } from '../../engine/turns/turns'
 import { forkScenario } from '../../import/fork-scenario'
+import { SAMPLE_KEY } from '../../redaction/secrets'
 import { RunEvent } from '../../trace/events'
 import { msBetween } from '../../trace/run'
 import { storedLaunch } from '../replay/stored-launch'
@@ -107,4 +108,16 @@ test.each([
   const [{ id, run, answer }] = await runs()
   expect([answer, problems]).toEqual(['Hi.', []])
   expect((await requestAt(engine, id, run.decisions[0].started.seq)).body).toEqual(body)
+})
+
+test('an image whose bytes look like a key is kept whole, and text cannot pass for one', async () => {
+  const data = `iVBORw0KGgo/AIza${'Qx7Lm2Zp9R'.repeat(20)}`
+  const imageOf = (given) => ({ type: 'image', source: { type: 'base64', media_type: 'image/png', data: given } })
+  const images = [imageOf(data), { type: 'image_url', image_url: { url: `data:image/png;base64,${data}` } }]
+  const { chat, runs, engine } = await recordingProxy(() => ({ text: 'A cat.' }))
+  await chat([user([...images, imageOf(SAMPLE_KEY)])])
+  const [{ id, run }] = await runs()
+  expect(run.main.items[0].content.slice(0, 2)).toMatchObject([{ base64: data }, { base64: data }])
+  const { body } = await requestAt(engine, id, run.decisions[0].started.seq)
+  expect(body.messages[0].content).toEqual([...images, imageOf('[removed: OpenAI key]')])
 })
