@@ -19,7 +19,9 @@ test('a person steps through an SDK agent, edits an observation, answers for the
   const words = ['record', '--step', '--no-open', '--out', file, '--', ...AGENT]
   const recorded = runCli(words, { home: server.home, env: mock.env })
   await page.getByRole('link', { name: 'Runs' }).click()
+  await workbench.button('Record your agent').click()
   await expect(page.getByText('turnscope record -- python agent.py')).toBeVisible()
+  await page.keyboard.press('Escape')
   await page.getByRole('link', { name: 'Step through it' }).click()
   const held = page.getByRole('region', { name: 'Held exchange' })
   await expect(page.getByRole('region', { name: 'The first request' })).toContainText('You report the weather.')
