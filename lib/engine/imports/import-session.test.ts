@@ -119,3 +119,16 @@ test('a fork’s repeated calls stay counted once when its sub-agent joins', asy
   expect((await listRuns(engine)).runs.map(({ tokens }) => tokens).toSorted((a, b) => a - b)).toEqual([27, 7060])
   expect((await loadRun(engine, runs[0].id)).imported.notes).toEqual([expect.stringContaining('3 model calls')])
 })
+
+test('a side file that another process adds meanwhile is not lost', async () => {
+  const one = await importer()
+  const other = await importer(one.folder)
+  await one.add(CLAUDE_FILES['one.jsonl'])
+  const { put } = one.engine.store
+  vi.spyOn(one.engine.store, 'put').mockImplementationOnce(async (...given) => {
+    await other.add(CLAUDE_FILES['one/subagents/agent-a1.jsonl'])
+    return put(...given)
+  })
+  await one.add(CLAUDE_FILES['one/subagents/agent-b1.jsonl'])
+  expect((await listRuns(one.engine)).runs).toMatchObject([{ modelCalls: 6 }])
+})

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
+import { ConflictError } from '../../base/input-error'
 import type { ImportedRun } from '../../import/build/build-run'
 import { awaits, holds, joinSessions } from '../../import/sessions/join'
 import { sessionFilesOf, type SessionPart, sessionPartsOf, fileSupersedes } from '../../import/sessions/part'
+import type { RunHead } from '../../store/run-store'
 import type { RunEvent } from '../../trace/events'
 import type { SessionFile } from '../../trace/files/session-file'
 import type { Engine } from '../engine'
@@ -15,14 +17,18 @@ interface Found {
   id: string
   events: readonly RunEvent[]
   files: SessionFile[]
+  head?: RunHead
 }
 
 type Joined = Pick<StoredImport, 'id' | 'outcome'> & { joined: Pick<ImportedRun, 'events'>; isOutgrown?: boolean }
 
 const MOST_SIDE_FILES = 100_000
+const MOST_TRIES = 5
 
 async function found({ store }: Engine, ids: string[]): Promise<Found[]> {
-  const runs = await Promise.all(ids.map(async (id) => ({ id, events: await store.events(id, 0, 1) })))
+  const runs = await Promise.all(
+    ids.map(async (id) => ({ id, head: await store.head(id), events: await store.events(id, 0, 1) })),
+  )
   return runs.map((run) => ({ files: sessionFilesOf(run.events), ...run })).filter(({ files }) => files.length > 0)
 }
 
@@ -46,7 +52,8 @@ async function rejoin(
     const own = new Set(sessionFilesOf(joined.events).map(({ id }) => id))
     const absorbed = stored.filter(({ id, files }) => id !== joined.id && own.has(files[0]?.id ?? ''))
     const formerIds = [...new Set([...joined.formerIds, ...absorbed.map(({ id }) => id)])]
-    outcomes.push({ id: joined.id, outcome: await putRun(engine, { ...joined, formerIds }), joined })
+    const amends = stored.find(({ id }) => id === joined.id)?.head
+    outcomes.push({ id: joined.id, outcome: await putRun(engine, { ...joined, formerIds, amends }), joined })
   }
   return outcomes
 }
@@ -70,14 +77,25 @@ async function hostOf(engine: Engine, { id, parent }: SessionFile): Promise<Foun
   return having((file) => file.id === id) ?? having(({ spawns }) => spawns.some(([agent]) => agent === id)) ?? hosts[0]
 }
 
+/** Joins one session at a time. If another process adds to it meanwhile, the work is done again on top of that. */
+function joining<T>(engine: Engine, work: () => Promise<T>): Promise<T> {
+  const attempt = (left: number): Promise<T> =>
+    work().catch((error: unknown) => {
+      if (left > 1 && error instanceof ConflictError) return attempt(left - 1)
+      throw error
+    })
+  return engine.queues.joinSession(attempt, MOST_TRIES)
+}
+
 /** Stores a coding agent's run, joined with what the store holds of its session: its parent, its earlier form, its sub-agents. */
-export const storeSession = (
+export function storeSession(
   engine: Engine,
   run: ImportedRun,
   assignId: ReturnType<typeof newIdAssigner>,
-): Promise<Joined> =>
-  engine.queues.joinSession(async () => {
-    const { id, isOutgrown } = await assignId(run)
+): Promise<Joined> {
+  let assigned: ReturnType<typeof assignId> | undefined
+  return joining(engine, async () => {
+    const { id, isOutgrown } = await (assigned ??= assignId(run))
     const parts = partsUnder(id, run.events).map((part) => ({ ...part, formerIds: run.formerIds }))
     const files = parts.map(({ file }) => file)
     const [lead] = files
@@ -101,6 +119,7 @@ export const storeSession = (
     ])
     return { ...joined, isOutgrown: lead && earlier && !fileSupersedes(lead, earlier) }
   })
+}
 
 /** Puts a stored sub-agent under the call with the provider's id `call`, unless another file has named its call. */
 export const storeSpawn = (
@@ -108,7 +127,7 @@ export const storeSpawn = (
   agentId: string,
   call: string,
 ): Promise<Pick<StoredImport, 'id' | 'outcome'>[]> =>
-  engine.queues.joinSession(async () => {
+  joining(engine, async () => {
     const [host] = await found(engine, await engine.store.linked([holds(agentId)]))
     if (!host) return []
     if (!call || host.files.some(({ spawns }) => spawns.some(([id]) => id === agentId)))

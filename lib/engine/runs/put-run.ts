@@ -16,7 +16,7 @@ import type { PutOutcome, PutRun, RunHead } from '../../store/run-store'
 
 const EVENTS_PER_STEP = 500
 
-export interface WholeRun extends Partial<Pick<PutRun, 'formerIds' | 'links'>> {
+export interface WholeRun extends Partial<Pick<PutRun, 'formerIds' | 'links' | 'amends'>> {
   /** The same each time the same run is imported. */
   id: string
   /** Changes when its events do. */
@@ -43,14 +43,19 @@ async function listingAndIndex(id: string, events: readonly RunEvent[], known = 
   return { listing, ...(await indexRun(run, listing, known, () => passages)) }
 }
 
-type Replacement = Pick<WholeRun, 'id' | 'events'> & Pick<PutRun, 'revision' | 'digest' | 'formerIds' | 'links'>
+type Replacement = Pick<WholeRun, 'id' | 'events' | 'amends'> &
+  Pick<PutRun, 'revision' | 'digest' | 'formerIds' | 'links'>
 
 /** Writes only the end of a run that has grown. Calls that another run counts stay marked, so that none is billed twice meanwhile. */
 async function replaceRun({ store }: Engine, head: RunHead, { id, events, ...row }: Replacement): Promise<PutOutcome> {
   const repeated = await store.repeatedCalls(id)
   const marked = repeated.size > 0 ? markRepeated(events, repeated) : events
   const putFrom = async (kept: number) =>
-    store.put(marked, { ...row, ...(kept > 0 && { kept, amends: head }), ...(await listingAndIndex(id, marked, kept)) })
+    store.put(marked, {
+      ...row,
+      ...(kept > 0 && { kept, amends: row.amends ?? head }),
+      ...(await listingAndIndex(id, marked, kept)),
+    })
   const kept = await keptEvents(store, id, head, marked)
   return putFrom(kept).catch((error: unknown) => {
     if (kept > 0 && error instanceof ConflictError) return putFrom(0)
@@ -60,7 +65,7 @@ async function replaceRun({ store }: Engine, head: RunHead, { id, events, ...row
 
 export async function queueRun(
   engine: Engine,
-  { id, revision, formerIds = [], links, events }: WholeRun,
+  { id, revision, formerIds = [], links, amends, events }: WholeRun,
   head = engine.store.head(id),
 ): Queueing {
   for (const [thing, value] of Object.entries({ id, revision }))
@@ -74,7 +79,7 @@ export async function queueRun(
   const isTaken = stored?.revision === revision && stored.digest !== null
   const row = { revision: isTaken ? digestOf(revision) : revision, digest: revision, formerIds, links }
   const putting = stored
-    ? replaceRun(engine, stored, { ...row, id, events })
+    ? replaceRun(engine, stored, { ...row, id, events, amends })
     : engine.store.put(events, { ...row, ...(await listingAndIndex(id, events)) })
   return { stored: putting.finally(() => [id, ...formerIds].forEach((changed) => engine.changes.emit(changed))) }
 }
