@@ -16,6 +16,7 @@ export function NextStep() {
   const { preview } = usePreview()
   const sent = preview ? allowedTools(preview) : []
   const tokens = sumOf(preview?.search ? [...withLoaded(sent, []), preview.search] : sent, (tool) => tool.tokens)
+  const instructions = sumOf(preview?.system.instructions ?? [], (each) => each.tokens)
   const needsModel = model.provider === 'scripted' && sent.some((tool) => tool.source.kind !== 'builtin')
   const play = () => {
     editScenario({ model: { provider: 'human', id: '' } })
@@ -36,6 +37,7 @@ export function NextStep() {
                 : `The next turn sends ${plural(sent.length, 'tool')}: ≈\u00a0${formatCount(tokens)} tokens on every model call.`}
           </span>
         )}
+        {instructions > 0 && ` Servers' instructions add ≈\u00a0${formatCount(instructions)}.`}
         {needsModel && (
           <span className="max-md:hidden">
             {' '}
