@@ -5,7 +5,6 @@ import { Notice } from '@/components/ui/notice'
 import { plural } from '@/lib/base/format'
 import {
   partialSentence,
-  repeatsSentence,
   selectionReportsOf,
   type SelectionReport,
   verdictSentence,
@@ -75,13 +74,11 @@ export function TrialReport({
   const { spec, stop } = experiment
   const rows = useMemo(() => selectionReportsOf(experiment), [experiment])
   const partial = useMemo(() => partialSentence(experiment), [experiment])
-  const repeats = useMemo(() => repeatsSentence(spec.cases), [spec.cases])
   const [opened, setOpened] = useState<Opened>()
   const [variant, setVariant] = useState(spec.catalogs.length - 1)
   return (
     <>
       {hasScriptedModel(spec) && <Notice>{SCRIPTED_SELECTION_WARNING} Its prices are examples.</Notice>}
-      {repeats && <Notice>{repeats}</Notice>}
       {partial && <p className="font-medium">{partial}</p>}
       {stop && rows.length > 1 && (
         <ul aria-label="Verdicts" className="space-y-2">

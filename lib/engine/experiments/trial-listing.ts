@@ -11,7 +11,11 @@ import { modelName } from '../../scenario/model'
 /** What tells a trial from others of its scenario: a fingerprint of the last catalog, and how that differs from the first. */
 export function aboutTrial(spec: Selection): string {
   const { instructions, tools } = testedCatalog(spec, spec.catalogs.length - 1)
-  const sent = [instructions, tools.map(({ name, description, inputSchema }) => [name, description, inputSchema])]
+  const sent = [
+    spec.catalogs.at(-1)?.system ?? spec.system,
+    instructions,
+    tools.map(({ name, description, inputSchema }) => [name, description, inputSchema]),
+  ]
   const [first, ...others] = testedChangesOf(spec).at(-1)?.changes ?? []
   const changed = first && `${first.tool ?? 'instructions'}: ${first.after ? `“${first.after}”` : first.message}`
   const more = others.length > 0 ? ` and ${formatCount(others.length)} more` : ''

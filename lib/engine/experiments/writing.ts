@@ -64,7 +64,7 @@ export async function suggestRewrite(
   const { spec, limit } = experiment
   const chosen = experiment.kind === 'selection' ? spec.variants[variant] : undefined
   if (!chosen) throw new InputError(`Experiment ${id} is not a selection trial with a variant ${variant}.`)
-  const [{ tools, defer = spec.defer }, model] = [
+  const [{ tools, instructions, system, defer = spec.defer }, model] = [
     itemAt(spec.catalogs, chosen.catalog),
     itemAt(spec.models, chosen.model),
   ]
@@ -75,8 +75,8 @@ export async function suggestRewrite(
     countTool({ ...tool, description: changes.find(({ name }) => name === tool.name)?.after ?? tool.description }),
   )
   const catalogs = [
-    { name: 'Before', tools },
-    { name: 'Suggested', tools: reworded },
+    { name: 'Before', tools, instructions, system },
+    { name: 'Suggested', tools: reworded, instructions, system },
   ]
   const parts = { catalogs, models: [model], distractors: [] }
   const { shown, held } = splitCases(spec)

@@ -101,7 +101,7 @@ export function verdictSentence({ name, difference }: SelectionReport): string |
   return `${claim}: ${formatPoints(value)} points over ${plural(cases, 'case')} (${formatInterval(interval, formatPoints)}).`
 }
 
-export function repeatsSentence(cases: Case[]): string | undefined {
+function repeatsSentence(cases: Case[]): string | undefined {
   const distinct = new Set(firstEquals(cases)).size
   if (distinct === cases.length) return undefined
   return `Cases that ask the same count once, so the rates and verdicts rest on ${plural(distinct, 'case')}.`
