@@ -1,0 +1,6 @@
+- { prompt: Open note n-12, tool: get_note, args: { id: n-12 } }
+- { prompt: Read me the note n-7, tool: get_note, args: { id: n-7 } }
+- { prompt: What is the whole text of n-31?, tool: get_note, args: { id: n-31 } }
+- { prompt: Search for oat milk, tool: search_notes }
+- { prompt: Which notes mention my tax return?, tool: search_notes }
+- { prompt: 'Thanks, bye', tool: none }
