@@ -45,7 +45,13 @@ test('a text that an event holds is not stored again, and is read back beside st
   const long = 'A line of a result.\n'.repeat(50)
   const events = [
     { type: 'turn-resumed' },
-    { type: 'call-ended', result: [{ type: 'image' }, { type: 'text', text: long }] },
+    {
+      type: 'call-ended',
+      result: [
+        { type: 'image', base64: '' },
+        { type: 'text', text: long },
+      ],
+    },
   ]
   const body = { messages: [{ content: [long, '1.1', '=', '', `${long}!`] }, '@1.1', long] }
   const lines = newRequestPacker(events)(2, '', newBodyReader()(Buffer.from(JSON.stringify(body))))

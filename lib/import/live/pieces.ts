@@ -21,6 +21,8 @@ export type Pieces = Map<string, Piece | Piece[]>
 
 const POOL_BYTES = 64e6
 const MOST_KEYS = 200
+/** Long enough that a request of a usual size is read without a pause. */
+export const READ_STRETCH_MS = 50
 
 const [QUOTE = 0, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}')
 
@@ -124,7 +126,7 @@ const cleaned = new WeakMap<Piece, Piece>()
 /** Searches each piece only once, and lets other work go on between them. */
 export async function withoutSecrets(pieces: Pieces, filter: SecretFilter): Promise<Pieces> {
   async function clean(key: string, piece: Piece): Promise<Piece> {
-    await pause()
+    await pause(READ_STRETCH_MS)
     // A key such as `api_key` shows that its value is a secret.
     const [value = null] = Object.values(removeSecrets({ [key]: piece.value }, filter).value)
     const safe = { bytes: piece.bytes, value }

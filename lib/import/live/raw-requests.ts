@@ -30,7 +30,8 @@ function textsIn(event?: RunEvent): string[] {
   )
 }
 
-function lineOf({ value }: Piece, places: Map<string, string>): string {
+function lineOf({ bytes, value }: Piece, places: Map<string, string>): string {
+  if (bytes.length < SHORTEST_REFERRED) return JSON.stringify(value)
   let refers = false
   const line = JSON.stringify(value, (_, member: Json) => {
     if (typeof member !== 'string') return member

@@ -43,10 +43,11 @@ export function writeRequest(call: LiveCall): void {
   const isBranch = draft.state === 'new' && thread.context.length > 0
   const isRetry = last?.reply.error !== undefined && areSame(request.messages, last.context)
   if (request.overrules && !request.stop) dropReply(thread, request.at)
-  const messages = isRetry || request.overrules ? [] : withResults(call)
+  const messages = isRetry || request.overrules ? [] : request.messages.map((message) => withResult(message, call))
   addRequest(thread, { ...request, messages }, request.at)
   const entries = thread.entries.splice(0)
   markInjected(entries)
+  timeResult(entries, call)
   if (isBranch) {
     const opener = entries.find(({ role }) => role !== 'setup')
     if (opener?.role === 'user') Object.assign(opener, { continues: true, injected: false })
@@ -72,16 +73,16 @@ export function writeRequest(call: LiveCall): void {
   events[0] = runStartedOf(draft, request.at, { service, launch, labels: all, unrecorded: [], notes: [] })
 }
 
+function withResult(message: Message, { request }: LiveCall): Message {
+  const replaced = request.replaced?.get(message)
+  return replaced ? { ...message, ...replaced } : message
+}
+
 /** The proxy does not see tools run. A reply's only call lasts until the request with its result, unless a hold lay between. */
-function withResults({ request, thread }: LiveCall): Message[] {
-  const { messages, replaced, at, holds } = request
-  const startedAt = waitingCalls(thread)[0]?.part.at ?? 0
-  const timed = startedAt && holds === thread.holds ? messages.findLastIndex(({ role }) => role === 'tool') : -1
-  return messages.map((message, place) =>
-    place === timed || replaced?.has(message)
-      ? { ...message, ...replaced?.get(message), ...(place === timed && { at: Math.max(at, startedAt) }) }
-      : message,
-  )
+function timeResult(entries: Entry[], { request, thread }: LiveCall): void {
+  const startedAt = waitingCalls(thread)[0]?.part.at
+  const result = entries.findLast(({ role }) => role === 'tool')
+  if (result && startedAt && request.holds === thread.holds) result.at = Math.max(request.at, startedAt)
 }
 
 /** Records how a model call ended, with its price, and ends the turn if nothing is due after it. */

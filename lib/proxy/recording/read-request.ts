@@ -1,7 +1,7 @@
 import { type JsonObject, textContent } from '../../base/content'
 import { pause } from '../../base/pause'
 import type { LiveRequest } from '../../import/live/live-run'
-import { newBodyReader, withoutSecrets } from '../../import/live/pieces'
+import { newBodyReader, READ_STRETCH_MS, withoutSecrets } from '../../import/live/pieces'
 import { bodyOf, requestOf } from '../../import/live/request-of'
 import type { Message } from '../../import/conversation'
 import { UnreadableError } from '../../import/unreadable-error'
@@ -38,7 +38,7 @@ export function newRequestReader(storedItem?: (id: string) => JsonObject | undef
     if (!bytes)
       throw new UnreadableError(`its body is in the encoding ${encodingOf(headers)}, which cannot be read here.`)
     const pieces = await withoutSecrets(readBody(bytes), filter)
-    await pause()
+    await pause(READ_STRETCH_MS)
     const body = bodyOf(pieces)
     const read = requestOf(body, storedItem)
     const said = { url: storedUrlOf(url), labels, stop, model: modelOf({ ...request, json: () => body }) }
