@@ -33,14 +33,11 @@ export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
   const catalog = new Map<string | null, Carried>()
   const system = new Map<string | null, Carried>()
   const replies = { output: new Map<string | null, Carried>(), model: new Map<string | null, Carried>() }
-  for (const {
-    entry,
-    kinds: { output },
-  } of calls) {
+  yield* mapInSteps(calls, ({ entry, kinds: { output } }) => {
     const written = { sends: 1, tokens: output.tokens, usd: output.costUsd ?? 0 }
     for (const [id, share] of argumentShares(entry.ended, output.tokens, entry.ledger.framing))
       addCarried(replies.output, id, written, share)
-  }
+  })
   yield* mapInSteps(carriedBlocks(calls), ([{ kind, item, estimate, size }, carried, { first, framing }]) => {
     if (item?.kind === 'model' && carried.sends > 0)
       for (const [id, share] of argumentShares(item, size, framing)) addCarried(replies.model, id, carried, share)

@@ -106,7 +106,7 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
           <Select
             bare
             label="Experiments’ runs"
-            className={selectLook(filter.experiments)}
+            className={`${selectLook(filter.experiments)} max-w-none!`}
             value={filter.experiments ?? ''}
             options={[
               ['', `Without experiments (${formatCount(experimentRuns)})`],

@@ -19,10 +19,7 @@ export function ObservationCost({ seq }: { seq: number }) {
   const { size, sends, stubs, costUsd, share } = observation
   const framing = carriageOf(observation).each - size
   return (
-    <Section
-      title={observation.call.thread ? 'What its result cost' : 'What it cost'}
-      aside={billed.bill.estimated && 'estimated'}
-    >
+    <Section title="What its result cost" aside={billed.bill.estimated && 'estimated'}>
       {sends > 0 ? (
         <Facts
           rows={[
