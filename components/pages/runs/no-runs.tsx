@@ -36,7 +36,7 @@ export const NoRuns = () => (
         <p className="text-muted">
           Bring in your own, and this page shows where their money goes and what to change. Or{' '}
           <Link href="/" className="link">
-            run a sample in the playground
+            run a sample
           </Link>
           .
         </p>

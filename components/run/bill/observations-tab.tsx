@@ -82,11 +82,7 @@ function Tools({ billed: { bill } }: { billed: Billed }) {
     <AmountTable
       label="Totals by tool"
       bill={bill}
-      columns={
-        bill.agents.size > 0
-          ? ['Tool', 'Calls', 'In sub-agents']
-          : ['Tool', 'Calls', 'Arguments', 'Observed', 'Catalog']
-      }
+      columns={bill.agents.size > 0 ? ['Tool', 'Calls', 'In sub-agents'] : ['Tool', 'Calls', 'In calls', 'Catalog']}
       items={bill.tools}
       rowOf={({ name, calls, failures, arguments: asked, observations, catalog, agents, inAgents, ...amount }) => ({
         name: (
@@ -103,7 +99,15 @@ function Tools({ billed: { bill } }: { billed: Billed }) {
                   {inAgents.tokens > 0 && words(inAgents)}
                 </span>,
               ]
-            : [asked, observations, catalog].map(({ tokens }) => formatCount(tokens))),
+            : [
+                <span
+                  key="calls"
+                  title={`${plural(asked.tokens, 'token')} of arguments, and ${formatCount(observations.tokens)} of observations`}
+                >
+                  {formatCount(asked.tokens + observations.tokens)}
+                </span>,
+                formatCount(catalog.tokens),
+              ]),
         ],
       })}
     />

@@ -21,9 +21,9 @@ function Places({ item: { places, runCount } }: { item: AdviceItem }) {
           <Link href={runAddress(run, first)} className="link truncate">
             {title || 'Untitled'}
           </Link>
-          {later.slice(0, MOST_STEPS).map((step) => (
+          {later.slice(0, MOST_STEPS).map((step, index) => (
             <Link key={step} href={runAddress(run, step)} className="link shrink-0 text-muted">
-              step {step}
+              example {index + 2}
             </Link>
           ))}
           {savesUsd > 0 && <span className="ml-auto shrink-0 text-muted tabular-nums">{formatUsd(savesUsd)}</span>}
