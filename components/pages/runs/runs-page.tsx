@@ -36,7 +36,7 @@ export function RunsPage() {
 
   const problem = offline ?? list.error ?? overview.error ?? spend.error
   // Until the list is known, a dialog could be opened on the one layout and lost with it.
-  if (!list.data && !problem) return null
+  if (!list.data && !problem && !searchOf(filter)) return null
   const isEmpty = list.data?.runs.length === 0
   const experimentRuns = overview.data?.experimentRuns ?? 0
   if (isEmpty && !list.stale && !problem && !searchOf(filter) && experimentRuns === 0)
