@@ -1,5 +1,6 @@
 import { formatCount, plural, preview } from '../base/format'
 import { compact } from './compact/compact'
+import { fenceIn } from './fence'
 import { head, withNote } from './head'
 import { pick, type Picked } from './pick'
 import { limitOf, type Policy } from './policy'
@@ -51,7 +52,9 @@ function pickWords({ outcome, problem }: Picked, expression: string): string {
 
 /** A text with fewer characters can have more tokens, and then the result stays as it is. */
 function compacted(result: string, { count, wrap = same, clean = same }: PolicyOptions): Applied {
-  const shorter = compact(result)
+  const { inner, around } = fenceIn(result)
+  const rewritten = compact(inner)
+  const shorter = rewritten === undefined ? undefined : around(rewritten)
   const [before, after] = shorter === undefined ? [0, 0] : [count(result), count(shorter)]
   const isSaving = shorter !== undefined && after < before
   const body = clean(isSaving ? shorter : result, isSaving)
@@ -66,26 +69,30 @@ function compacted(result: string, { count, wrap = same, clean = same }: PolicyO
 export function applyPolicy(result: string, isError: boolean, policy: Policy, options: PolicyOptions): Applied {
   if (policy.kind === 'compact') return compacted(result, options)
   const { count, wrap = same, clean = same } = options
-  const picked = policy.kind === 'pick' && !isError ? pick(result, policy.expression, options.bounded) : undefined
-  const text = clean(picked?.text ?? result, picked !== undefined && picked.text !== result)
+  const given = fenceIn(result)
+  const picked = policy.kind === 'pick' && !isError ? pick(given.inner, policy.expression, options.bounded) : undefined
+  const chosen = picked ? given.around(picked.text) : result
+  const text = clean(chosen, chosen !== result)
   const said = picked && policy.kind === 'pick' ? [pickWords(picked, policy.expression)] : []
   const missed = picked?.outcome === 'nothing' || picked?.outcome === 'failed'
   const status = missed ? 'flagged' : 'changed'
 
   const limit = limitOf(policy)
   const framed = picked?.outcome === 'picked' ? (body: string) => withNote(wrap(body), PICKED_NOTE) : wrap
+  const { inner, around } = fenceIn(text)
   // A window makes its own cut, and only asks whether one is needed.
-  const { kept, ...shown } = head(text, limit, count, framed, policy.kind === 'window' ? 0 : undefined)
-  if (kept === text.length)
+  const guesses = policy.kind === 'window' ? 0 : undefined
+  const { kept, ...shown } = head(inner, limit, count, (body) => framed(around(body)), guesses)
+  if (kept === inner.length)
     return { ...shown, body: text, said, status: picked && picked.outcome !== 'not-json' ? status : 'passed' }
 
   const withheld =
     policy.kind === 'window' ? windowOn(text, limit, options.reader(text, limit), count, wrap) : undefined
   const view = withheld?.page(1)
-  const share = `the first ${formatCount(view ? view.body.length : kept)} of ${plural(text.length, 'character')}`
+  const share = `the first ${formatCount(withheld?.pages.span(1)?.[1] ?? kept)} of ${plural(inner.length, 'character')}`
   if (!view) {
     said.push(`Trimmed to ${plural(limit, 'token')}: ${share}.`)
-    return { ...shown, body: text.slice(0, kept), said, status }
+    return { ...shown, body: around(inner.slice(0, kept)), said, status }
   }
   said.push(`One page of ${plural(limit, 'token')}: ${share}. The model can fetch the rest.`)
   const page = withNote(wrap(view.body), view.note)

@@ -1,4 +1,5 @@
 import { formatCount, plural, preview } from '../base/format'
+import { fenceIn } from './fence'
 import { type Pages, pagesOf } from './pages'
 import { type Excerpt, MOST_MATCHES, searchText } from './search-text'
 
@@ -46,19 +47,20 @@ export function handleIn(view: string): string | undefined {
 
 /**
  * The `window` observation policy. A view fits in `limit` tokens with its note and whatever `wrap` puts around its
- * body, except that the body always gets half of the limit.
+ * body, except that the body always gets half of the limit. Where the result has a fence of its own, so has every body.
  */
 export function windowOn(
-  text: string,
+  result: string,
   limit: number,
   reader: Reader,
   count: (text: string) => number,
   wrap: (body: string) => string,
 ): Window {
-  const around = count(wrap(''))
+  const { inner: text, around: fenced } = fenceIn(result)
+  const around = count(wrap(fenced('')))
   const longestNote = count(`\n${pageNote(reader, 999_999, { count: 999_999, exact: false })}`)
   const budget = Math.max(limit - longestNote - around, Math.ceil(limit / 2))
-  const sizeOf = (body: string) => count(wrap(body)) - around
+  const sizeOf = (body: string) => count(wrap(fenced(body))) - around
   const pages = pagesOf(text, budget, sizeOf)
 
   function fitting(excerpts: Excerpt[]): { shown: Excerpt[]; body: string } {
@@ -84,7 +86,7 @@ export function windowOn(
     handle: reader.handle,
     page(page) {
       const span = pages.span(page)
-      return span && { body: text.slice(...span), note: pageNote(reader, page, pages.total(page)) }
+      return span && { body: fenced(text.slice(...span)), note: pageNote(reader, page, pages.total(page)) }
     },
     search(phrase, fromPage) {
       const { excerpts, exact } = searchText(text, phrase, pages.span(fromPage)?.[0])
@@ -98,7 +100,10 @@ export function windowOn(
       const all = `${plural(excerpts.length, 'match', 'matches')}${excerpts.length === MOST_MATCHES ? ' or more' : ''}${where}`
       const rest = missed[0] ? `; ${formatCount(missed.length)} not shown, from page ${pages.pageAt(missed[0].at)}` : ''
       const found = exact ? `${all}${rest}` : 'No exact match; these hold some of the words'
-      return { body, note: `[${found}. For a whole page, call ${callWith(reader, { page: pages.pageAt(first.at) })}.]` }
+      return {
+        body: fenced(body),
+        note: `[${found}. For a whole page, call ${callWith(reader, { page: pages.pageAt(first.at) })}.]`,
+      }
     },
   }
 }
