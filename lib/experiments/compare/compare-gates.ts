@@ -15,7 +15,7 @@ const thresholdGates = (report: CompareReport, { minPass, maxMeanCost }: Thresho
   report.variants.flatMap((variant, index) => {
     const tried = { ...variant, rate: variant.success.value }
     const detail = firstMissesOf(report, index)
-      .map(([task, run, why]) => `Task ${task}, run ${run}: ${why}`)
+      .map(([task, run, why]) => `Task ${task}, run ${run}, failed the check: ${why}`)
       .join('\n')
     const meanUsd = variant.total.unpricedTokens > 0 ? null : variant.costUsd.value
     return [
