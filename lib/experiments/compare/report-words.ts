@@ -142,7 +142,6 @@ export function notesOf({ spec: { design, judge }, shape }: CompareExperiment, r
       ? `With fewer than ${FEW_TASKS} tasks the table takes each run as a sample, so its 95% intervals hold for ${shape.cases === 1 ? 'this task' : 'these tasks'} only.`
       : 'The table’s intervals are 95%, with each task as one sample.',
     unit === 'tokens' && 'A model here is free or has no price, so cost is compared in tokens.',
-    ...new Set(runs.flatMap(({ result }) => result.problems ?? [])),
     design.command
       ? 'The bill has the model calls that passed the proxy. The agent’s tools really ran, so outside each attempt’s own folder they may have affected each other.'
       : `Each attempt began with fresh built-in state${isFresh(design) ? ', a new folder and its own copy of each local server' : ''}.`,

@@ -61,7 +61,8 @@ export function serverOf({ spec: { design } }: CompareExperiment): string | unde
   return 'url' in server ? server.url : lineOf([server.command, ...server.args])
 }
 
-function guardWay({ spec: { design } }: CompareExperiment, report: CompareReport, index: number, places: Places): Way {
+function guardWay({ spec }: CompareExperiment, report: CompareReport, index: number, places: Places): Way {
+  const { design, approve } = spec
   const [before, after] = [itemAt(report.variants, 0), itemAt(report.variants, index)]
   const [was, is] = [before.success.value ?? 0, after.success.value ?? 0]
   const minPass = Math.max(1, Math.floor(100 * Math.min(is, was - acceptableLossOf(design) / 100) + 1e-9))
@@ -73,6 +74,7 @@ function guardWay({ spec: { design } }: CompareExperiment, report: CompareReport
   const flags = present(
     `--variant ${quoted(places.variant)} --trust --min-pass ${minPass}%`,
     isPriced && `--max-mean-cost ${Math.max(most, cost)}`,
+    typeof approve === 'string' && `--approve ${approve}`,
     usd > (usual.costUsd ?? Infinity) && `--spend ${Math.ceil(usd)}`,
     tokens > (usual.tokens ?? Infinity) && `--spend-tokens ${Math.ceil(tokens)}`,
     '--out junit.xml --out summary.md',
@@ -87,6 +89,10 @@ function guardWay({ spec: { design } }: CompareExperiment, report: CompareReport
     cautions: present(
       !design.command && countRecordings(design.scenario) > 0 && FROZEN_WARNING,
       !isPriced && 'The model has no price, so cost is not guarded. Set one with: turnscope prices set MODEL IN,OUT',
+      approve === 'all' && 'Like the experiment, it approves every call, also those that change an outside system.',
+      Array.isArray(approve) &&
+        approve.length > 0 &&
+        `The experiment approved ${approve.join(', ')}, which this job denies unless you add --approve all.`,
       isFullPath(design.cwd) && `Run it in your agent’s folder, which here is ${design.cwd}.`,
     ),
   }

@@ -82,6 +82,15 @@ function failingBaseline({ name, passed, trials }: VariantReport, { runs }: Comp
   return `The baseline fails: ${name} passed ${share}, and ${formatCount(length)} ${cause}. Mend that before you rely on a saving.`
 }
 
+/** A variant that was not applied in whole, or a bill that lacks some requests, would mislead. */
+function proxyProblemsIn({ runs, variants }: CompareReport): string[] {
+  const met = runs.flatMap(({ variant, result }) => (result.problems ?? []).map((problem) => ({ variant, problem })))
+  return [...groupBy(met, ({ problem }) => problem)].map(([problem, own]) => {
+    const names = variants.filter((_, index) => own.some(({ variant }) => variant === index)).map(({ name }) => name)
+    return `Under ${names.join(' and ')}: ${problem}`
+  })
+}
+
 function headlineOf({ name, decision, reason, moreTasks, label }: Ruling, count: number): string {
   if (decision === 'ship') return `Ship it: ${name}.`
   if (decision === 'do-not-ship') return `Do not ship ${count === 1 ? name : 'any of these variants'}.`
@@ -109,6 +118,7 @@ export function verdictPartsOf({ stop, spec }: CompareExperiment, report: Compar
       !spec.design.command && writers > 0 && report.runs.length > 1 && sharedStateWarning(spec.design, writers),
       report.baselineFails && failingBaseline(first, report),
       report.partial && partialWords(report.partial, stop),
+      ...proxyProblemsIn(report),
     ].flatMap((warning) => warning || []),
     headline: leader ? headlineOf(leader, rulings.length) : without,
     leader,

@@ -10,6 +10,7 @@ import { requestContext } from '../../engine/engine'
 import { testEngine } from '../../engine/runs/runs.test-support'
 import { compareGatesOf } from '../../experiments/compare/compare-gates'
 import { missesOf } from '../../experiments/compare/report-words'
+import { verdictOf } from '../../experiments/verdict/verdict'
 import { withLauncher } from './with-launcher'
 
 const AGENT = [process.execPath, join(import.meta.dirname, '../../../e2e/support/order-agent.js'), '{message}']
@@ -37,7 +38,7 @@ async function run(design, options) {
 
 test('each attempt runs under its variant in a folder of its own, and is billed what the provider counted', async () => {
   const message = '--help {dir} "a b" $(x) ${HOME}\n<b>'
-  const { report, results, mock, passed, engine, id } = await run({
+  const { experiment, report, results, mock, passed, engine, id } = await run({
     command: [...AGENT, '{dir}'],
     setup: node('if (fs.readdirSync(process.argv[1]).length) process.exit(1)', '{dir}'),
     tasks: [message],
@@ -46,9 +47,10 @@ test('each attempt runs under its variant in a folder of its own, and is billed 
       called: 'list_orders',
       run: node('fs.readFileSync(process.argv[1]); console.log(process.argv[1])', '{dir}/answer.txt'),
     },
-    variants: ['full', 'head:100', { env: { CALLS: 2 } }],
+    variants: ['full', { name: 'Cut', policy: ['head:100', 'list_order=compact'] }, { env: { CALLS: 2 } }],
   })
   expect(passed).toEqual([1, 1, 1])
+  expect(verdictOf(experiment, report)).toMatch(/^Under Cut: The variant names tools that .* lacks: list_order\./)
   expect(new Set(mock.requests.map(({ items }) => items[0].text))).toEqual(new Set([message]))
   const { inputTokens, outputTokens } = mock.totals()
   expect(report.totals.spent.tokens).toBe(inputTokens + outputTokens)
