@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { applyPolicy } from './apply-policy'
+import { readJson } from './pick'
 import { parsePolicy } from './policy'
 
 const [OPEN, CLOSE] = ['<untrusted_context>', '</untrusted_context>']
@@ -39,5 +40,8 @@ test('a result that fits keeps its bytes, and a document’s root is no fence', 
   const blocks = `${OPEN}\na\n${CLOSE}\n${OPEN}b${CLOSE}`
   for (const policy of ['full', 'compact', 'head:99', 'window:99', 'pick:a'])
     expect(apply(policy, blocks).text).toBe(blocks)
-  expect(apply('head:100', `<html>\n${LOG}</html>`).text).not.toContain('</html>')
+  for (const tag of ['html', 'ExternalLink'])
+    expect(apply('head:100', `<${tag}>\n${LOG}</${tag}>`).text).not.toContain('</')
 })
+
+test('fields are found inside a fence', () => expect(readJson(`${OPEN}\n{"a":1}\n${CLOSE}`)).toEqual({ a: 1 }))

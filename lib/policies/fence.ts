@@ -1,5 +1,6 @@
 /** A tag that begins a line, and whose name says that what follows comes from outside. */
-const OPENING = /^<((?=[\w-]*(?:untrusted|external|tool[_-]?(?:result|output|response)))[\w-]+)(?: [^<>\n]*)?>\r?\n?/im
+const OPENING =
+  /^<([\w-]*untrusted[\w-]*|external[_-]content|tool[_-](?:result|output|response))(?: [^<>\n]*)?>\r?\n?/im
 /** In characters: room for a few sentences before or after the tags, on how to treat what is between them. */
 const LONGEST_WARNING = 600
 

@@ -1,6 +1,7 @@
 import { compile, type JSONValue, TreeInterpreter } from '@jmespath-community/jmespath'
 import { preview } from '../base/format'
 import { InputError, messageOf } from '../base/input-error'
+import { fenceIn } from './fence'
 import { parsePolicy, type Policy } from './policy'
 
 export interface Picked {
@@ -39,8 +40,7 @@ export function checkedPolicy(text: string): Policy {
   return policy
 }
 
-/** The object or array that a text holds, if it holds one. */
-export function readJson(text: string): JSONValue | undefined {
+function parsed(text: string): JSONValue | undefined {
   const json = text.trim()
   if (!/^[[{]/.test(json)) return undefined
   try {
@@ -50,6 +50,9 @@ export function readJson(text: string): JSONValue | undefined {
     return undefined
   }
 }
+
+/** The object or array that a result holds, if it holds one, also inside a fence. */
+export const readJson = (result: string): JSONValue | undefined => parsed(fenceIn(result).inner)
 
 export const writeJson = (value: JSONValue): string =>
   (JSON.stringify(value) ?? 'null').replace(WRAPPED, '$1').replaceAll(EXACT, '')
@@ -67,7 +70,7 @@ function summaryOf(value: JSONValue): string {
 
 /** The `pick` observation policy. `bounded` runs the query, and throws if it takes too long. */
 export function pick(text: string, expression: string, bounded: <T>(work: () => T) => T = (work) => work()): Picked {
-  const value = readJson(text)
+  const value = parsed(text)
   if (value === undefined) return { text, outcome: 'not-json' }
   try {
     return bounded((): Picked => {

@@ -110,7 +110,7 @@ export function verdictPartsOf({ stop, spec }: CompareExperiment, report: Compar
   const leader = leaderOf(rulings, acceptable)
   const without =
     report.variants.length === 1
-      ? `There is nothing to compare ${first.name} with: add a second variant.`
+      ? `${first.name} passed ${formatCount(first.passed)} of ${plural(first.trials, 'run')}. A verdict needs a second variant.`
       : 'Resume it for a verdict.'
   const writers = report.runs.filter(({ result }) => result.wrote.length > 0).length
   return {
