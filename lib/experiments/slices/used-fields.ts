@@ -87,7 +87,10 @@ function usedIn(own: Outline, results: Result[], name = ''): Choice | undefined 
     const choice = usedIn(outline, inner, field)
     return choice ? [[field, choice] as const] : []
   })
-  return chosen.length > 0 ? new Map(chosen) : undefined
+  if (chosen.length === 0) return undefined
+  // "Order 11" looks up `ORD-11` without repeating it, and rows without their ids cannot be told apart.
+  const ids = fields.filter(([field]) => own.lists > 0 && /^_?id$/i.test(field))
+  return new Map([...ids.map(([field]): [string, Choice] => [field, true]), ...chosen])
 }
 
 const pathsOf = (choice: Choice): string[][] =>

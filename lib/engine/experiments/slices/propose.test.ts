@@ -58,11 +58,11 @@ const orderChats = (count) =>
 const ROW = { id: 'A-17', net: { sum: 1200.5 }, isLate: true, note: 'Left at the back door by the van', etag: 'zq81' }
 
 test.each([
-  ['a figure in the answer', { answer: 'It is $1,200.50.' }, '[*].{net: net.{sum: sum}}'],
+  ['a figure in the answer, with its row’s id', { answer: 'It is $1,200.50.' }, '[*].{id: id, net: net.{sum: sum}}'],
   ['an argument of a later call', { next: { orders: ['A-17'] } }, '[*].{id: id}'],
   ['what the question looks up by', { message: 'Where is A-17?' }, '[*].{id: id}'],
-  ['a field that is only named', { message: 'Is anything late?' }, '[*].{isLate: isLate}'],
-  ['part of a long text', { answer: 'It is at the back door.' }, '[*].{note: note}'],
+  ['a field that is only named', { message: 'Is anything late?' }, '[*].{id: id, isLate: isLate}'],
+  ['part of a long text', { answer: 'It is at the back door.' }, '[*].{id: id, note: note}'],
   [
     'the whole of an object whose keys are ids',
     { result: { cards: { card_8544: { brand: 'visa' } }, etag: 'zq81' }, next: { to: 'card_8544' } },
