@@ -15,7 +15,7 @@ import type { Scenario } from '../scenario/scenario'
 import { limitsOf } from '../scenario/setup'
 import { askAtPause, ask, hasTerminal } from './terminal/ask'
 import { askForServer } from './terminal/ask-for-server'
-import { noticeWords } from '../trace/notice-words'
+import { noticeWords } from '../trace/words/notice-words'
 import { describeRun } from './terminal/describe-run'
 import { note, type Printed } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
@@ -25,7 +25,7 @@ import { withBuiltins } from '../samples/with-builtins'
 import { withVariant } from '../variants/with-variant'
 import { waitWithSignals } from './terminal/wait-with-signals'
 import { annotateRuns } from '../engine/runs/annotate'
-import type { RunLabels } from '../trace/labels'
+import type { RunLabels } from '../trace/labels/labels'
 
 interface RunFlags extends ScenarioFlags, VariantFlags {
   message?: string

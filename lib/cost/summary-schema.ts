@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { JsonObject } from '../base/content-schema'
 import { Outcome, StopReason } from '../trace/events'
 import { Usage } from '../trace/reply-schema'
-import { Mark, RunLabels } from '../trace/labels-schema'
+import { Mark, RunLabels } from '../trace/labels/labels-schema'
 
 export const UsageSummary = Usage.omit({ cacheWrite1hTokens: true })
 export type UsageSummary = z.infer<typeof UsageSummary>

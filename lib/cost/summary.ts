@@ -6,7 +6,7 @@ import { type Call, guardedArgs, recordedObservationOf, type Run } from '../trac
 import { type Bill, billOf, type ObservationBill } from './bill'
 import { carriageOf } from './bill-words'
 import type { RunSummary, ToolCallSummary, UsageSummary } from './summary-schema'
-import { runLabelsOf } from '../trace/run-labels'
+import { runLabelsOf } from '../trace/labels/run-labels'
 
 // Only the types, so that a page can use this file without loading zod.
 export type * from './summary-schema'

@@ -2,7 +2,7 @@ import type { Content, Json } from '../base/content'
 import type { StopReason } from '../trace/events'
 import type { CallPart, ReplyPart, Usage } from '../trace/reply'
 import type { SessionLinks } from '../trace/files/session-file'
-import type { RunLabels } from '../trace/labels'
+import type { RunLabels } from '../trace/labels/labels'
 
 /** What a format's reader makes of one run. Only `buildRun` turns it into events. */
 export interface Conversation {

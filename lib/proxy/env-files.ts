@@ -27,7 +27,7 @@ async function variablesIn(file: string): Promise<Environment> {
  */
 export async function refuseHiddenUpstreams(env: Environment, cwd = '') {
   const refusals = new Map<string, string>()
-  for (const file of envFilesFrom(resolve(cwd)).toReversed()) {
+  for (const file of envFilesFrom(resolve(/* turbopackIgnore: true */ cwd)).toReversed()) {
     const variables = await variablesIn(file)
     for (const { variable, origin, suffix } of VENDOR_NAMES.map((vendor) => VENDORS[vendor])) {
       const named = variables[variable]?.trim()

@@ -1,4 +1,4 @@
-import { labelsFrom, type RunLabels } from '../trace/labels'
+import { labelsFrom, type RunLabels } from '../trace/labels/labels'
 
 /** Headers as they travel: in order, with their letter case and their repeats. */
 export type HeaderList = [name: string, value: string][]

@@ -3,8 +3,11 @@ import type { AdviceRollup } from '../trace/listing/advice-rollup'
 import type { Copies, RunListing, RunPage } from '../trace/listing/listing'
 import type { PriceKind, RollupSum, RunRollup } from '../trace/listing/rollup'
 import type { Label, RunFilter } from '../trace/listing/run-filter'
-import type { RunLabels } from '../trace/labels'
-import type { Annotations, Mark } from '../trace/labels-schema'
+import type { RunLabels } from '../trace/labels/labels'
+import type { Annotations, Mark } from '../trace/labels/labels-schema'
+
+/** A long run is read in pieces of this many, so that it does not hold up other work. */
+export const EVENTS_PER_READ = 500
 
 export interface RunHead {
   eventCount: number

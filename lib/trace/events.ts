@@ -6,7 +6,7 @@ import { ServerAnswer, ServerNotice, ServerQuestion } from './server-message'
 import { SessionFile } from './files/session-file'
 import { Price, ServiceTier } from '../scenario/model-schema'
 import { Setup } from '../scenario/setup-schema'
-import { RunLabels } from './labels-schema'
+import { RunLabels } from './labels/labels-schema'
 
 export const FORMAT_VERSION = 1
 

@@ -4,7 +4,7 @@ import { type CallPart, NO_USAGE, type ReplyPart, type Usage } from './reply'
 import type { PricedModel } from '../scenario/model'
 import type { Setup } from '../scenario/setup'
 import type { CountedTool } from '../scenario/tool'
-import type { Annotations } from './labels-schema'
+import type { Annotations } from './labels/labels-schema'
 
 /** A run's events, folded. It only grows, and is changed in place by `applyEvent`. */
 export interface Run {

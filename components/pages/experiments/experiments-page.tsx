@@ -16,10 +16,10 @@ import { FileButton } from '@/components/ui/files'
 import { Empty, Notice, Pending } from '@/components/ui/notice'
 import { onDemand } from '@/components/ui/on-demand'
 import { ExperimentList } from './experiment-list'
-import { DESIGN_FILES, readDesign } from './read-design'
+import { DESIGN_FILES, readDesign } from './editor/read-design'
 import { useExperimentDrop } from './use-experiment-drop'
 
-const Editor = onDemand(async () => (await import('./editor')).Editor)
+const Editor = onDemand(async () => (await import('./editor/editor')).Editor)
 const StoredExperiment = onDemand(async () => (await import('./stored-experiment')).StoredExperiment)
 
 /** Example dollars, enough for its whole reserve. Nothing is paid. */

@@ -16,8 +16,8 @@ import type { Task } from '@/lib/experiments/compare/design'
 import { tasksToAdd, withMoreTasks } from '@/lib/experiments/compare/more-tasks'
 import { isScripted } from '@/lib/experiments/compare/report-words'
 import { formatSpend } from '@/lib/experiments/experiment'
-import { DESIGN_FILES, readDesign } from './read-design'
-import { TaskList } from './tasks-editor'
+import { DESIGN_FILES, readDesign } from './editor/read-design'
+import { TaskList } from './editor/tasks-editor'
 
 interface MoreProps {
   experiment: CompareExperiment

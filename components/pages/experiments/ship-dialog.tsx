@@ -21,7 +21,7 @@ import {
   type Way,
   waysToShip,
 } from '@/lib/experiments/ship/shipment'
-import { SaveButton } from './save-button'
+import { SaveButton } from './editor/save-button'
 
 interface ShipProps {
   experiment: CompareExperiment

@@ -17,7 +17,7 @@ import { compareMethodOf } from '@/lib/experiments/compare/report-words'
 import type { Experiment } from '@/lib/experiments/experiment'
 import type { SelectionExperiment } from '@/lib/experiments/selection/selection'
 import { ReportView } from './report-view'
-import { SaveButton } from './save-button'
+import { SaveButton } from './editor/save-button'
 
 type Stored = Experiment<unknown, unknown>
 const isTrial = (stored: Stored): stored is SelectionExperiment => stored.kind === 'selection'

@@ -9,7 +9,7 @@ import { onDemand } from '@/components/ui/on-demand'
 import type { CompareExperiment } from '@/lib/experiments/compare/comparison'
 import type { CompareReport } from '@/lib/experiments/compare/report'
 import { verdictPartsOf } from '@/lib/experiments/verdict/verdict'
-import { LossField } from './loss-field'
+import { LossField } from './editor/loss-field'
 import { MoreTasksButton } from './more-tasks'
 import { VariantMark } from './variant-mark'
 

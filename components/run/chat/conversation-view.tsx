@@ -2,7 +2,7 @@ import { useServed } from '@/components/api/access-store'
 import { useRun, useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
-import { waitingWords } from '@/lib/trace/waiting-words'
+import { waitingWords } from '@/lib/trace/words/waiting-words'
 import { TurnView } from './turn-view'
 
 /** While the run is rewound, its last step may still need the person. */

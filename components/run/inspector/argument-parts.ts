@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, listOf } from '@/lib/base/content'
-import { COMMAND_NAMES, commandOf, isPatch, pathOf, plainName } from '@/lib/trace/main-argument'
+import { COMMAND_NAMES, commandOf, isPatch, pathOf, plainName } from '@/lib/trace/words/main-argument'
 
 export type ArgumentPart =
   | { kind: 'command' | 'patch' | 'source'; text: string }

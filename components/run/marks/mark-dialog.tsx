@@ -9,8 +9,8 @@ import { Dialog } from '@/components/ui/dialog'
 import { TextArea } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 import type { RunSelection } from '@/lib/engine/runs/runs'
-import { MOST_NOTE_CHARS } from '@/lib/trace/labels'
-import type { Mark } from '@/lib/trace/labels-schema'
+import { MOST_NOTE_CHARS } from '@/lib/trace/labels/labels'
+import type { Mark } from '@/lib/trace/labels/labels-schema'
 import type { RunListing } from '@/lib/trace/listing/listing'
 
 interface MarkDialogProps {

@@ -3,7 +3,7 @@ import { TextView } from '@/components/ui/content/text-view'
 import { LogLine } from '@/components/ui/content/log-line'
 import { ProgressBar } from '@/components/ui/progress-bar'
 import { Fold, Section } from '@/components/ui/section'
-import { noticeWords } from '@/lib/trace/notice-words'
+import { noticeWords } from '@/lib/trace/words/notice-words'
 import { requestsIn, type ServerMessage } from '@/lib/trace/run'
 import { RequestView } from './request-view'
 

@@ -2,7 +2,7 @@ import { CHECK_WORDS, checkMessage } from '@/components/setup/scenario/check-wor
 import { type Content, textOf } from '@/lib/base/content'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { failedCheck } from '@/lib/trace/check'
-import { argumentLine, mainArgument } from '@/lib/trace/main-argument'
+import { argumentLine, mainArgument } from '@/lib/trace/words/main-argument'
 import { type Call, isWaitingForApproval, msBetween, observationOf } from '@/lib/trace/run'
 import type { StepDescription } from './step-description'
 

@@ -6,7 +6,7 @@ import { percent } from '@/components/ui/charts/swatch'
 import { formatCount, formatMs, plural, preview } from '@/lib/base/format'
 import { memoize } from '@/lib/base/memoize'
 import { costWords } from '@/lib/cost/prices/price-words'
-import type { MainArgument } from '@/lib/trace/main-argument'
+import type { MainArgument } from '@/lib/trace/words/main-argument'
 import { type CallRow, callsIn } from './call-rows'
 import { type Column, costOfRow, type TableLine } from './table-lines'
 

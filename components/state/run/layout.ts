@@ -1,5 +1,5 @@
 import { preview } from '@/lib/base/format'
-import { messageText } from '@/lib/trace/message-text'
+import { messageText } from '@/lib/trace/words/message-text'
 import { callId } from '@/lib/trace/reply'
 import { type Call, hasSampled, type Iteration, type Run, type Turn } from '@/lib/trace/run'
 import type { Step } from '@/lib/trace/step'

@@ -6,6 +6,6 @@ import { setupFlags } from './shared-flags'
 const codeCommand = command(
   'code <scenario>',
   "Print a scenario as a small agent on its provider's official SDK",
-  async (given) => (await import('../code')).code(given.args[0] ?? '', given.opts()),
+  async (given) => (await import('../agent/code')).code(given.args[0] ?? '', given.opts()),
 ).addOption(new Option('--language <name>', 'the language to write it in').choices(LANGUAGES).default('python'))
 setupFlags(codeCommand)

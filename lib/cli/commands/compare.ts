@@ -19,7 +19,7 @@ const compareCommand = command(
     const { own, words } = splitAtDashes(given.args)
     if (own.length > 1)
       throw new InputError(`compare takes one scenario or experiment, not also "${own[1]}". Put a command after --.`)
-    return (await import('../compare')).compareCommand(own[0], { ...given.opts(), command: words })
+    return (await import('../experiments/compare')).compareCommand(own[0], { ...given.opts(), command: words })
   },
 )
   .usage('[options] [scenario|experiment] [-- command...]')

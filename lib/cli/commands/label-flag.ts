@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { InputError } from '../../base/input-error'
-import { MOST_LABELS, parseLabel, type RunLabels } from '../../trace/labels'
+import { MOST_LABELS, parseLabel, type RunLabels } from '../../trace/labels/labels'
 
 function labels(text: string, earlier: RunLabels = {}): RunLabels {
   const [key, value] = parseLabel(text)

@@ -11,7 +11,7 @@ export const recordCommand = labelFlag(
 )
   .option('--json', "print one JSON value, and send the command's output to standard error")
   .passThroughOptions()
-  .action(async (command: string[]) => (await import('../record')).record(command, recordCommand.opts()))
+  .action(async (command: string[]) => (await import('../agent/record')).record(command, recordCommand.opts()))
 
 export const proxyCommand = labelFlag(
   program
@@ -23,7 +23,7 @@ export const proxyCommand = labelFlag(
   .option('--no-record', 'store no conversation')
   .option('--json', 'print the three base URLs as one line of JSON')
   .allowExcessArguments(false)
-  .action(async () => (await import('../proxy')).proxy(proxyCommand.opts()))
+  .action(async () => (await import('../agent/proxy')).proxy(proxyCommand.opts()))
 
 variesFlag(recordCommand)
   .option('--out <file>', 'write the launch to a file, for replay')

@@ -2,7 +2,7 @@ import { labelFlag } from './label-flag'
 import { command } from './program'
 
 const reportCommand = command('report', 'Add up what the stored runs cost, and say what to change', async (given) =>
-  (await import('../report')).report(given.opts()),
+  (await import('../runs/report')).report(given.opts()),
 )
   .option('--by <group>', 'model (the default), tool, day, project, service, version, user or any label’s key')
   .option('--from <day>', 'count the model calls made on or after this day, on your own clock')

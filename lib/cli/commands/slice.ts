@@ -10,7 +10,7 @@ const sliceCommand = command(
   async (given) => {
     const { own, words } = splitAtDashes(given.args)
     if (own.length > 1) throw new InputError(`slice takes one tool, not also "${own[1]}". Put a command after --.`)
-    return (await import('../slice')).sliceCommand(own[0], { ...given.opts(), command: words })
+    return (await import('../experiments/slice')).sliceCommand(own[0], { ...given.opts(), command: words })
   },
 )
   .usage('[options] [tool] [-- command...]')

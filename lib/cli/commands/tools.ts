@@ -1,12 +1,12 @@
 import manifest from '../../../package.json'
 import { command, program } from './program'
 import { deferFlags, names, repeatable, serverFlags, variantFlags } from './shared-flags'
-import type { McpFlags } from '../mcp'
+import type { McpFlags } from '../tools/mcp'
 
 const lintCommand = command(
   'lint [catalog...]',
   "Find what is wrong with tools' names, descriptions, schemas and results; exit 1 on any error",
-  async (given) => (await import('../lint')).lintCommand(given.args, given.opts()),
+  async (given) => (await import('../tools/lint')).lintCommand(given.args, given.opts()),
 )
   .option('--hints', 'print hints too (--json always has them)')
   .option('--off <a,b>', 'turn rules off', names)
@@ -21,7 +21,7 @@ serverFlags(lintCommand)
 const catalogCommand = command(
   'catalog [file]',
   "Write a server's catalog, or say what changed from it to another; exit 1 on a breaking change",
-  async (given) => (await import('../catalog')).catalogCommand(given.args[0], given.opts()),
+  async (given) => (await import('../tools/catalog')).catalogCommand(given.args[0], given.opts()),
 )
   .option('--out <file>', 'write the catalog there, to keep in a repository')
   .option('--against <file>', 'the newer catalog, as a file')
@@ -35,6 +35,6 @@ const mcpCommand = program
   .option('--trust', "agree to the commands and addresses of the variant's servers")
   .allowExcessArguments(false)
   .action(async (name: string | undefined, flags: McpFlags) =>
-    (await import('../mcp')).mcpCommand(name, flags, manifest.version),
+    (await import('../tools/mcp')).mcpCommand(name, flags, manifest.version),
   )
 deferFlags(variantFlags(serverFlags(mcpCommand)))

@@ -1,12 +1,12 @@
 import { command, program } from './program'
 import { type Command, Option } from 'commander'
-import type { ImportFlags } from '../import-watch'
+import type { ImportFlags } from '../runs/import-watch'
 import { labelFlag } from './label-flag'
 import { print } from '../terminal/printed'
 import { repeatable } from './shared-flags'
 
 command('inspect <file|id>', 'Show the summary and bill of a trace file or a stored run', async ({ args: [id = ''] }) =>
-  (await import('../inspect')).inspect(id),
+  (await import('../runs/inspect')).inspect(id),
 )
 
 labelFlag(program.command('import [path...]'))
@@ -15,8 +15,8 @@ labelFlag(program.command('import [path...]'))
   .option('--json', 'print one JSON value, or with --watch one line for each file that is read')
   .action(async (paths: string[], flags: ImportFlags) =>
     flags.watch
-      ? (await import('../import-watch')).watchPaths(paths, flags)
-      : print(await (await import('../import')).importPaths(paths, flags.label), flags.json === true),
+      ? (await import('../runs/import-watch')).watchPaths(paths, flags)
+      : print(await (await import('../runs/import')).importPaths(paths, flags.label), flags.json === true),
   )
 
 program
@@ -35,8 +35,8 @@ program
   .option('--everything', "include what the run never showed: withheld answers, private text and the scenario's data")
   .option('--json', 'print one JSON value: the file, or with --out or --endpoint what was written')
   .allowExcessArguments(false)
-  .action(async (id: string, _, given: Command) => (await import('../export')).exportRun(id, given.opts()))
+  .action(async (id: string, _, given: Command) => (await import('../runs/export')).exportRun(id, given.opts()))
 
 command('audit <id>', "Print a stored run's audit trail as CSV", async ({ args: [id = ''] }) =>
-  (await import('../audit')).audit(id),
+  (await import('../runs/audit')).audit(id),
 )

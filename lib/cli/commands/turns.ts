@@ -19,7 +19,7 @@ const replayCommand: Command = command(
   'Re-run the loop, or your own agent, against the recorded replies, and name the first difference',
   async ({ args: [given = '', ...words] }) =>
     words.length > 0
-      ? (await import('../replay-agent')).replayAgent(given, words, replayCommand.opts())
+      ? (await import('../agent/replay-agent')).replayAgent(given, words, replayCommand.opts())
       : (await import('../replay')).replayCommand(given, replayCommand.opts()),
 )
   .usage('[options] <file|id> [-- <command...>]')
@@ -29,7 +29,7 @@ variesFlag(replayCommand)
 const trialCommand = command(
   'trial [cases]',
   'Measure whether a model picks the right tool, without running one ("sample" needs no key)',
-  async (given) => (await import('../trial')).trial(given.args[0], given.opts()),
+  async (given) => (await import('../experiments/trial')).trial(given.args[0], given.opts()),
 )
   .option('--scenario <file|id>', 'take the tools, system prompt and model from a scenario')
   .option(

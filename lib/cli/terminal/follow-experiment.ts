@@ -13,7 +13,7 @@ import { InputError, messageOf } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import { note, type Printed, table } from './printed'
 import { waitWithSignals } from './wait-with-signals'
-import type { ExperimentFlags } from '../experiment-flags'
+import type { ExperimentFlags } from '../experiments/experiment-flags'
 
 /** What `--estimate` prints. */
 export const printedEstimate = (estimate: Estimate): Printed => ({

@@ -1,5 +1,5 @@
 import { listedName } from '../../trace/listing/listing'
-import { commandOf, plainName } from '../../trace/main-argument'
+import { commandOf, plainName } from '../../trace/words/main-argument'
 import { type Call, guardedArgs } from '../../trace/run'
 
 /** Commands are told apart by their start. */

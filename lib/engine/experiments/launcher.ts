@@ -2,7 +2,7 @@ import type { Account } from '../../experiments/budget'
 import type { Redactor } from '../../redaction/secrets'
 import type { Script } from '../../scenario/script'
 import type { Variant } from '../../scenario/variant'
-import type { RunLabels } from '../../trace/labels'
+import type { RunLabels } from '../../trace/labels/labels'
 import type { ModelError } from '../../trace/reply'
 
 declare global {

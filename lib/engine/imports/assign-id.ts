@@ -4,7 +4,7 @@ import { relationOf, type Lineage, lineageOf } from '../../import/lineage'
 import { digestOf } from '../../import/identity'
 import { pause } from '../../base/pause'
 import type { Store } from '../../store/store'
-import { EVENTS_PER_READ } from '../runs/runs'
+import { EVENTS_PER_READ } from '../../store/run-store'
 
 /**
  * Finds the id under which each conversation of one file is stored. Conversations that open alike, and two resumptions

@@ -20,7 +20,7 @@ import { objectOf, stringOf } from '../../import/json'
 import { recordsOf } from '../../import/file/records'
 import { NoTraceError, reading } from '../../import/unreadable-error'
 import { annotateRuns } from '../runs/annotate'
-import type { RunLabels } from '../../trace/labels'
+import type { RunLabels } from '../../trace/labels/labels'
 
 const MOST_NOTES = 10
 

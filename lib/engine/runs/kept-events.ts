@@ -1,8 +1,7 @@
 import { pause } from '../../base/pause'
-import type { RunHead } from '../../store/run-store'
+import { EVENTS_PER_READ, type RunHead } from '../../store/run-store'
 import type { Store } from '../../store/store'
 import type { RunEvent } from '../../trace/events'
-import { EVENTS_PER_READ } from './runs'
 
 /** A shorter run is as quickly stored whole, and a longer change would hold the database for too long. */
 const [FEWEST_KEPT, MOST_CHANGED] = [100, 2000]

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { labelsOf } from '../../cost/rollup-of'
 import { systemClock } from '../../loop/clock'
 import type { Loop } from '../../loop/loop'
-import type { RunHead } from '../../store/run-store'
+import { EVENTS_PER_READ, type RunHead } from '../../store/run-store'
 import { type Copies, listingOf, type RunListing, type RunPage } from '../../trace/listing/listing'
 import { preview } from '../../base/format'
 import { ConflictError, InputError, messageOf, NotFoundError } from '../../base/input-error'
@@ -19,8 +19,6 @@ import { logFailure } from '../log-failure'
 import { countCallsOnce } from './repeated-calls'
 import { restoreImages } from './restore-images'
 import { pause } from '../../base/pause'
-
-export const EVENTS_PER_READ = 500
 
 const goneError = (id: string) => new NotFoundError(`There is no run "${preview(id)}". It may have been deleted.`)
 

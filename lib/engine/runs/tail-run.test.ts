@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { EVENTS_PER_READ } from './runs'
+import { EVENTS_PER_READ } from '../../store/run-store'
 import { testEngine } from './runs.test-support'
 import { tailRun } from './tail-run'
 

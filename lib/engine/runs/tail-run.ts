@@ -1,7 +1,8 @@
 import { clipEvent } from '../../trace/clip'
 import type { RunEvent } from '../../trace/events'
 import type { Engine } from '../engine'
-import { EVENTS_PER_READ, headOf } from './runs'
+import { EVENTS_PER_READ } from '../../store/run-store'
+import { headOf } from './runs'
 import { pause } from '../../base/pause'
 
 /** How soon a run in another process is looked at again. */

@@ -9,7 +9,7 @@ import { ById, Done, Index, internal, type RouteTable } from '../route-spec'
 import { RunsComparison } from '../../engine/runs/spend/comparison-schema'
 import { Advice } from '../../trace/listing/advice-schema'
 import { Spend } from '../../trace/listing/spend-schema'
-import { Mark } from '../../trace/labels-schema'
+import { Mark } from '../../trace/labels/labels-schema'
 
 export const RUN_ROUTES = {
   'GET /api/runs': {

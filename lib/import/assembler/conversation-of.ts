@@ -13,7 +13,7 @@ import { chainsOf } from './chains'
 import { withDistinctCalls } from './distinct-calls'
 import type { Exchange } from './span-record'
 import type { Trace } from './trace'
-import { labelsFrom } from '../../trace/labels'
+import { labelsFrom } from '../../trace/labels/labels'
 
 interface Thread extends History {
   reply?: Reply

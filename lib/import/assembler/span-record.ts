@@ -6,7 +6,7 @@ import { digestOf } from '../identity'
 import type { MaybeJson } from '../json'
 import type { SpanKind } from '../spans/conventions'
 import type { Span } from '../spans/span'
-import type { RunLabels } from '../../trace/labels'
+import type { RunLabels } from '../../trace/labels/labels'
 
 /** One model request with its reply. Its `setup` and messages are shared with other exchanges, and never changed. */
 export interface Exchange {

@@ -18,8 +18,8 @@ import {
   type ThreadDraft,
 } from './thread'
 import { addEntry, endTurn, openThread } from './turns'
-import { labelsFrom } from '../../trace/labels'
-import type { Annotations } from '../../trace/labels-schema'
+import { labelsFrom } from '../../trace/labels/labels'
+import type { Annotations } from '../../trace/labels/labels-schema'
 
 export interface ImportedRun {
   /** The same for the same conversation, also once it has grown. Letters, digits and an underscore. */

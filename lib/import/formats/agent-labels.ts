@@ -1,4 +1,4 @@
-import { labelsFrom, type RunLabels } from '../../trace/labels'
+import { labelsFrom, type RunLabels } from '../../trace/labels/labels'
 import type { MaybeJson } from '../json'
 
 /** What a coding agent's file says of where its session began. `version` is the agent's own. */

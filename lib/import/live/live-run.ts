@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/content'
 import type { RunEvent } from '../../trace/events'
-import type { RunLabels } from '../../trace/labels'
+import type { RunLabels } from '../../trace/labels/labels'
 import { PROXY_SOURCE } from '../../trace/traced'
 import type { History } from '../assembler/history'
 import type { Exchange } from '../assembler/span-record'

@@ -1,6 +1,6 @@
 import { type Json, textOf } from '../../base/content'
 import { memoize } from '../../base/memoize'
-import { messageText } from '../../trace/message-text'
+import { messageText } from '../../trace/words/message-text'
 import type { OpenCall } from '../build/open-calls'
 import { importedCatalogOf } from '../build/setup'
 import type { Message, TraceCall } from '../conversation'

@@ -1,6 +1,6 @@
 import { priceCall } from '../../cost/prices/price-call'
 import { textOf } from '../../base/content'
-import { labelsFrom } from '../../trace/labels'
+import { labelsFrom } from '../../trace/labels/labels'
 import { addRequest, addToHistory, contentKeyOf } from '../assembler/history'
 import { runStartedOf } from '../build/build-run'
 import { estimateUsage } from '../build/estimates'

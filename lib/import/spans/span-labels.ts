@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/content'
 import { memoize } from '../../base/memoize'
-import { labelsFrom, type RunLabels } from '../../trace/labels'
+import { labelsFrom, type RunLabels } from '../../trace/labels/labels'
 import { decoded, objectOf } from '../json'
 import { keysOf, type Span } from './span'
 

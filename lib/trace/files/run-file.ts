@@ -5,7 +5,7 @@ import { FORMAT_VERSION, RunEvent } from '../events'
 import { contentsOf, leftOutOf } from './export-contents'
 import { foldEvents } from '../fold'
 import type { Run } from '../run'
-import { Annotations } from '../labels-schema'
+import { Annotations } from '../labels/labels-schema'
 
 export const RUN_FILE_FORMAT = 'turnscope-run'
 

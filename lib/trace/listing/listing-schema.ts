@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { StopReason } from '../events'
-import { Mark, RunLabels } from '../labels-schema'
+import { Mark, RunLabels } from '../labels/labels-schema'
 
 /** A run as one row of a list. Its figures leave out what it copied from another, so that rows can be added up. */
 export const RunListing = z.object({

@@ -1,10 +1,10 @@
 import { preview } from '../../base/format'
 import { isCopied, isCopiedCall } from '../copied'
-import { messageText } from '../message-text'
+import { messageText } from '../words/message-text'
 import type { RunListing } from './listing-schema'
 import { billedUsage, type Decision, type Run, type Spent, statusOf } from '../run'
 import { type ModelChoice, modelName } from '../../scenario/model'
-import { sourceLabelsOf } from '../run-labels'
+import { sourceLabelsOf } from '../labels/run-labels'
 
 // Only the types, so that a page can use this file without loading zod.
 export type * from './listing-schema'

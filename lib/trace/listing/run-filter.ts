@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { RunLabels } from '../labels'
+import type { RunLabels } from '../labels/labels'
 
 export const MOST_SEARCH_CHARS = 300
 export const SearchText = z.string().trim().max(MOST_SEARCH_CHARS)

@@ -1,7 +1,7 @@
 import { InputError } from '../../../base/input-error'
 import type { Progress } from '../../../import/read-trace'
 import { NoTraceError, UnreadableError } from '../../../import/unreadable-error'
-import type { RunLabels } from '../../../trace/labels'
+import type { RunLabels } from '../../../trace/labels/labels'
 import type { RequestContext } from '../../engine'
 import { importTrace } from '../import-trace'
 import { type Bundle, type FoundFile, openBundle } from './bundles'

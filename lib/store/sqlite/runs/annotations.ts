@@ -1,4 +1,4 @@
-import type { Annotations } from '../../../trace/labels-schema'
+import type { Annotations } from '../../../trace/labels/labels-schema'
 import type { RunListing } from '../../../trace/listing/listing'
 import { filterLabelsOf, type Label } from '../../../trace/listing/run-filter'
 import type { AnnotationChange } from '../../run-store'

@@ -1,5 +1,5 @@
 import { isJsonObject, valuesIn } from '../../../base/content'
-import { pathOf } from '../../../trace/main-argument'
+import { pathOf } from '../../../trace/words/main-argument'
 import { quote } from '../rule'
 import { wordsOf } from '../words'
 import { jsonOf } from './json-in'

@@ -1,4 +1,4 @@
-import { commandOf } from '../../../trace/main-argument'
+import { commandOf } from '../../../trace/words/main-argument'
 import type { Problem, Severity } from '../finding'
 import type { Returned } from './returned'
 

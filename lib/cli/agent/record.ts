@@ -1,0 +1,81 @@
+import { basename } from 'node:path'
+import { summaryOf } from '../../cost/summary'
+import type { RequestContext } from '../../engine/engine'
+import { rememberAgent } from '../../engine/experiments/slices/known-agent'
+import { loadRun, unlessGone } from '../../engine/runs/runs'
+import { describeUnbilled, launch, type Launched } from '../../proxy/launch'
+import { openRecorder, type Recorder } from '../../proxy/recording/recorder'
+import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
+import { variantLayerOf } from './proxy-variant'
+import { type CapFlags, capsFrom, scriptedLaunch } from './record-flags'
+import { captureForReplay, type OutFlags } from './record-out'
+import { whereToSee } from '../server/app-link'
+import { openStepping, type StepFlags, type Stepping } from './stepping'
+import { describeLaunch, describeSilence, type Recorded } from '../terminal/describe-launch'
+import { note, print } from '../terminal/printed'
+import { variantFrom } from '../variant-flags'
+
+interface RecordFlags extends ProxyFlags, StepFlags, CapFlags, OutFlags {
+  scripted?: string
+}
+
+/** The program and its script. Any other argument may be a secret. */
+const titleOf = ([program = '', script = '']: string[]) =>
+  [program, ...(/^[^-].*\.\w{1,3}$/.test(script) ? [script] : [])].map((path) => basename(path)).join(' ')
+
+/** A run that the store could not take still has its bill. */
+async function recordedRuns(context: RequestContext, recorder: Recorder, ids: string[]): Promise<Recorded[]> {
+  const held = new Map((await recorder.runs()).map(({ id, run }) => [id, run]))
+  const runs: Recorded[] = []
+  for (const id of new Set([...ids, ...held.keys()])) {
+    const run = held.get(id) ?? (await loadRun(context, id).catch(unlessGone))
+    if (run) runs.push({ summary: summaryOf(id, run), run })
+  }
+  return runs
+}
+
+async function tell({ counts, exitCode, runIds, unbilled }: Launched, runs: Recorded[]): Promise<void> {
+  if (counts.model === 0) return warn(describeSilence(counts, exitCode))
+  if (runs.length > 0) note(`\n${describeLaunch(runs)}`)
+  if (unbilled.length > 0) warn(describeUnbilled(unbilled))
+  if (runIds.length > 0) note(`\n${await whereToSee(runIds.length === 1 ? `/?run=${runIds[0]}` : '/runs')}`)
+}
+
+/** Standard output is the command's alone, or with `--json` the result's. */
+export async function record(command: string[], flags: RecordFlags): Promise<void> {
+  const caps = await capsFrom(flags)
+  const variant = await variantFrom(flags, 'proxy')
+  const context = await openForRecording()
+  let stepping: Stepping | undefined
+  try {
+    const labels = {
+      project: basename(process.cwd()),
+      ...(flags.scripted && { script: flags.scripted }),
+      ...flags.label,
+    }
+    const recorder = context && openRecorder(context, { labels, onProblem: warn })
+    const scripted = flags.scripted === undefined ? undefined : await scriptedLaunch(context, flags.scripted)
+    stepping = await openStepping(flags, titleOf(command), context, recorder)
+    const applied = await variantLayerOf(variant, context)
+    const capture = await captureForReplay(flags, Boolean(variant ?? stepping ?? caps))
+    const layers = [capture?.layer, scripted?.layer, stepping?.layer, applied?.layer, caps].flatMap(
+      (layer) => layer ?? [],
+    )
+    const stdio = flags.json ? 'stderr' : 'inherit'
+    const launched = await launch({ command, stdio, layers, recorder, sendOther: capture?.sendOther, ...scripted })
+    await applied?.flush()
+    await stepping?.end()
+    const runs = context && recorder ? await recordedRuns(context, recorder, launched.runIds) : []
+    const { exitCode } = launched
+    await tell(launched, runs)
+    // A store that is full or locked has been reported already.
+    if (context && runs[0]) await rememberAgent(context, labels.project, command, runs[0].run).catch(() => {})
+    await capture?.save({ context, launch: recorder?.launch, runIds: launched.runIds })
+    if (flags.json) print({ json: { exitCode, runs: runs.map(({ summary }) => summary) }, text: '' }, true)
+    process.exitCode = exitCode
+    await stepping?.close({ linger: runs.length > 0 })
+  } finally {
+    await stepping?.close()
+    await context?.close()
+  }
+}
