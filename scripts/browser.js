@@ -24,7 +24,15 @@ function installedBrowsers() {
       ['/Applications', join(homedir(), 'Applications')],
       ['Google Chrome', 'Microsoft Edge', 'Chromium'].map((name) => `${name}.app/Contents/MacOS/${name}`),
     )
-  return onPath('google-chrome', 'google-chrome-stable', 'microsoft-edge', 'chromium', 'chromium-browser')
+  // The headless shell opens a page in a fraction of the time.
+  return onPath(
+    'chromium-headless-shell',
+    'google-chrome',
+    'google-chrome-stable',
+    'microsoft-edge',
+    'chromium',
+    'chromium-browser',
+  )
 }
 
 /** The browser for the tests: the one in TURNSCOPE_BROWSER, else an installed one, else Playwright's download. */
@@ -46,7 +54,7 @@ export function installBrowser() {
   if (hasApt && downloaded) node([playwright, 'install-deps', 'chromium'])
   else if (hasApt) {
     apt('update')
-    apt('install', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation')
+    apt('install', '--yes', '--no-install-recommends', 'chromium-headless-shell', 'fonts-liberation')
   }
   if (!findBrowser())
     fail('No browser was found or could be installed. Install Chrome, Edge or Chromium, or set TURNSCOPE_BROWSER.')

@@ -1,11 +1,10 @@
 import { stringify } from 'csv-stringify/sync'
 import { type Bill, billOf } from '../cost/bill'
 import { tidy } from '../cost/prices/cost-of'
-import { isExample } from '../trace/listing/listing'
+import { isExample, listedModel } from '../trace/listing/listing'
 import { CSV_OPTIONS } from '../base/csv-options'
 import { textOf } from '../base/content'
 import type { RunEvent } from '../trace/events'
-import { listedModel } from '../trace/listing/listing'
 import {
   type Call,
   eventOfCall,

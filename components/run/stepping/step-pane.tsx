@@ -23,14 +23,16 @@ function useStepping(id: string) {
 /** Keeps the view on the run of the held exchange. With none held, it stays on the run that it has. */
 function useHeldRun(session: StepSession | undefined, hold: Hold | undefined): void {
   const { getState, followRun, stopFollowing, expectEvents, select } = useRunView()
-  const show = useEffectEvent(() => {
+  const { id: holdId, run: heldRun } = hold ?? {}
+  const { run: latestRun, hasEnded } = session ?? {}
+  const show = useEffectEvent((state: { holdId?: string; latestRun?: string; hasEnded?: boolean }) => {
     const shown = getState().id
-    const run = hold ? hold.run : (shown ?? session?.run)
+    const run = state.holdId ? heldRun : (shown ?? state.latestRun)
     if (run !== shown) return run ? followRun(run, {}) : stopFollowing()
-    if (hold) select(undefined)
+    if (state.holdId) select(undefined)
     expectEvents(false)
   })
-  useEffect(() => show(), [hold?.id, session?.run, session?.hasEnded])
+  useEffect(() => show({ holdId, latestRun, hasEnded }), [holdId, latestRun, hasEnded])
 }
 
 const Ended = ({ children }: { children: string }) => (
