@@ -35,6 +35,8 @@ test('attempts that write get fresh servers, and checks of calls say what happen
     .getByRole('dialog')
     .getByRole('button', { name: /^Allow/ })
     .click()
+  // A yes to all lapses when the list of tools changes, so it is given once they are listed.
+  await expect(page.getByRole('switch', { name: 'Allow create_entities' })).not.toBeChecked()
   await page.getByRole('switch', { name: 'Allow all' }).check()
   await expect(page.getByRole('switch', { name: 'Allow create_entities' })).toBeChecked()
   await expect(page.getByText('All attempts share')).toBeVisible()
