@@ -94,7 +94,7 @@ test('a JavaScript tool, a hand-answered tool and an agent answer in a turn', as
     ['ask_me,helper', 'It is 42.'],
     ['ask_me,helper', 'Looks right.'],
   ])
-  const inner = workbench.graph.locator('[data-kind=call]', { hasText: 'double' })
+  const inner = workbench.graph.locator('[data-kind=call]', { hasText: 'double', hasNotText: 'helper' })
   await expect(inner).toHaveCount(0)
   await workbench.step('Steps of the sub-agent helper').click()
   await expect(inner).toBeVisible()
