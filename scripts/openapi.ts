@@ -44,7 +44,7 @@ const parametersOf = (place, { properties = {}, required = [] } = {}) =>
 const contentOf = ({ mediaTypes }, schema) =>
   mediaTypes ? Object.fromEntries(mediaTypes.map((type) => [type, {}])) : { 'application/json': { schema } }
 
-function operationOf(key, { summary, body, answer, status = 200, token, internal }, schemas) {
+function operationOf(key, { summary, role, body, answer, status = 200, token, internal }, schemas) {
   const parameters = [...parametersOf('path', schemas.params), ...parametersOf('query', schemas.query)]
   return {
     operationId: key
@@ -54,6 +54,7 @@ function operationOf(key, { summary, body, answer, status = 200, token, internal
     summary,
     tags: [token === 'ingest' ? 'imports' : (Object.keys(AREAS).find((name) => key in AREAS[name].routes) ?? 'server')],
     'x-internal': internal,
+    'x-role': role,
     security: SECURITY[token],
     parameters: parameters.length > 0 ? parameters : undefined,
     requestBody: body && { required: true, content: contentOf(body, schemas.body) },
@@ -83,7 +84,9 @@ export function openApi() {
     info: {
       title: 'Turnscope',
       version: manifest.version,
-      description: 'Routes marked `x-internal` serve the pages alone, and may change in any release.',
+      description:
+        'Routes marked `x-internal` serve the pages alone, and may change in any release. ' +
+        '`x-role` is the least role that may use a route on a team server.',
       license: { name: manifest.license, identifier: manifest.license },
     },
     servers: [{ url: 'http://127.0.0.1:4747' }],

@@ -6,9 +6,18 @@ export interface Media {
   mediaTypes: string[]
 }
 
+/** On a team server, `anyone` need not sign in, and a route for `nobody` is off. A role may do all that those before it may. */
+export const ROUTE_ROLES = ['anyone', 'learner', 'member', 'admin', 'nobody'] as const
+export type RouteRole = (typeof ROUTE_ROLES)[number]
+
+export const reaches = (role: RouteRole, least: RouteRole): boolean =>
+  ROUTE_ROLES.indexOf(role) >= ROUTE_ROLES.indexOf(least)
+
 /** What a route takes and gives. Its key in the table is `METHOD /path`, with `{name}` for each parameter. */
 export interface RouteSpec {
   summary: string
+  /** The least role that may use it on a team server. */
+  role: RouteRole
   params?: z.ZodObject
   query?: z.ZodObject
   body?: z.ZodType | Media

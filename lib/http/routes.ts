@@ -17,10 +17,19 @@ const OTLP_ROUTE = { body: OTLP, answer: OTLP, token: 'ingest', worker: 'importi
 
 /** These have no module in `handlers`: OTLP has its own refusals and encodings, and the health check needs no engine. */
 const SERVICE_ROUTES = {
-  'POST /v1/traces': { summary: 'Receives OpenTelemetry spans over OTLP/HTTP, and builds runs of them', ...OTLP_ROUTE },
-  'POST /v1/logs': { summary: 'Receives OpenTelemetry logs that hold the content of model calls', ...OTLP_ROUTE },
+  'POST /v1/traces': {
+    summary: 'Receives OpenTelemetry spans over OTLP/HTTP, and builds runs of them',
+    role: 'member',
+    ...OTLP_ROUTE,
+  },
+  'POST /v1/logs': {
+    summary: 'Receives OpenTelemetry logs that hold the content of model calls',
+    role: 'member',
+    ...OTLP_ROUTE,
+  },
   'GET /api/health': {
     summary: 'Says that the server is up, and gives its version',
+    role: 'anyone',
     answer: z.object({ name: z.literal('turnscope'), ok: z.literal(true), version: z.string() }),
     token: 'none',
   },

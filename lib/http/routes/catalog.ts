@@ -10,6 +10,7 @@ const { servers, tools } = Scenario.shape
 export const CATALOG_ROUTES = {
   'POST /api/catalog': {
     summary: 'Takes a snapshot of some servers and tools, and says what has changed since an earlier one',
+    role: 'learner',
     body: z.strictObject({ servers, tools, since: Snapshot.optional(), access: Access }),
     ...internal<{ snapshot: Snapshot; diff?: CatalogDiff }>(),
   },

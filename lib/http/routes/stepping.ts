@@ -4,17 +4,25 @@ import { ById, internal, type RouteTable } from '../route-spec'
 export const STEPPING_ROUTES = {
   'GET /api/stepping': {
     summary: 'Lists the proxies that hold exchanges, with what each holds',
+    role: 'member',
     ...internal<{ sessions: StepSession[] }>(),
   },
   'PUT /api/stepping/{id}/breakpoints': {
     summary: 'Sets where a proxy holds exchanges',
+    role: 'member',
     params: ById,
     body: ProxyBreakpoints,
     ...internal<void>(),
   },
-  'GET /api/holds/{id}': { summary: 'Gives what a held exchange holds', params: ById, ...internal<HoldDetail>() },
+  'GET /api/holds/{id}': {
+    summary: 'Gives what a held exchange holds',
+    role: 'member',
+    params: ById,
+    ...internal<HoldDetail>(),
+  },
   'POST /api/holds/{id}/release': {
     summary: "Lets a held exchange go, with any edits or a reply in the model's place",
+    role: 'member',
     params: ById,
     body: Release,
     ...internal<void>(),
