@@ -42,6 +42,22 @@ test('one click runs a turn with no key, and each step can be inspected', async 
   expect(outside).toEqual([])
 })
 
+test('the first screen offers the three ways in, beside the first run', async ({ page, workbench }) => {
+  await page.setViewportSize({ width: 1280, height: 800 })
+  const ways = page.getByRole('navigation', { name: 'Ways in' })
+  await expect(ways).toBeInViewport({ ratio: 1 })
+  await expect(workbench.button('Run')).toBeInViewport({ ratio: 1 })
+  for (const [way, heading] of [
+    [/^Learn/, 'The round trip'],
+    [/^Test my tools/, 'Bring your own tools'],
+    [/^Record my agent/, 'Record your agent'],
+  ] as const) {
+    await ways.getByRole('link', { name: way }).click()
+    await expect(page.getByRole('heading', { name: heading })).toBeVisible()
+    await page.goBack()
+  }
+})
+
 test('the panel of a tab that was left takes no room, even for a frame', async ({ workbench, page }) => {
   await workbench.tab('Faults')
   const shown = await page.getByRole('region', { name: 'Chat and set-up' }).evaluate(async (tabs) => {

@@ -25,7 +25,7 @@ async function openFile(page: Page, name: string, text: string) {
 
 test('lesson one, by keyboard', async ({ page, workbench }) => {
   const { button } = workbench
-  await reach(link(page, 'Learn'))
+  await reach(link(page, /^Learn$/))
   await reach(button('Start lesson one'))
   await reach(button(/^Three times/))
   await expect(page.getByText('Now run the turn')).toBeVisible()
@@ -70,7 +70,7 @@ test("a learner's own description changes the choice, and the playground's edits
 }) => {
   await workbench.tab('Setup')
   await page.getByRole('textbox', { name: 'System prompt' }).fill('My unsaved prompt.')
-  await link(page, 'Learn').click()
+  await link(page, /^Learn$/).click()
   await link(page, 'Descriptions').click()
   await workbench.button('Run').click()
   await expect(workbench.chat).toContainText('Kettle')
@@ -89,7 +89,7 @@ test("a learner's own description changes the choice, and the playground's edits
 })
 
 test('a teacher edits a download and opens it, which starts nothing', async ({ page, workbench }, testInfo) => {
-  await link(page, 'Learn').click()
+  await link(page, /^Learn$/).click()
   const saving = page.waitForEvent('download')
   await workbench.button('Download “The round trip” as a file').click()
   const original = readFileSync(await (await saving).path(), 'utf8')
@@ -104,14 +104,14 @@ test('a teacher edits a download and opens it, which starts nothing', async ({ p
 
   const marker = testInfo.outputPath('started')
   const server = { command: process.execPath, args: ['-e', 'fs.writeFileSync(process.argv[1], "")', marker] }
-  await link(page, 'Learn').click()
+  await link(page, /^Learn$/).click()
   await openFile(page, 'mine.yaml', `${original}  servers: ${JSON.stringify({ server })}\n`)
   await workbench.button('Run').click()
   await expect(page.getByRole('dialog')).toContainText('Start the program')
   expect(existsSync(marker)).toBe(false)
 
   await page.reload()
-  await link(page, 'Learn').click()
+  await link(page, /^Learn$/).click()
   await expect(page.getByRole('list', { name: 'Your own lessons' }).getByRole('link')).toHaveText(['The round trip'])
 })
 

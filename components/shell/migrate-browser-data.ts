@@ -72,10 +72,9 @@ export async function migrateBrowserData(entries: ScenarioEntry[]): Promise<void
     ownLessons.set(isEqual(ownLessons.all().get(id) ?? lesson, lesson) ? id : `${id} ${newDocumentId()}`, lesson)
   const progress = take<{ state: CourseProgress }>('progress')?.state
   if (progress)
-    updateProgress(({ lessons, review, offered }) => ({
+    updateProgress(({ lessons, review }) => ({
       lessons: { ...progress.lessons, ...lessons },
       review: { ...progress.review, ...review },
-      offered: offered || progress.offered,
     }))
   agreeTo(take<string[]>('agreed') ?? [])
 

@@ -12,12 +12,10 @@ export interface CourseProgress {
   lessons: Record<string, LessonProgress | undefined>
   /** Question → the option chosen. */
   review: Record<string, string | undefined>
-  /** The offer of lesson one was taken or turned down. */
-  offered: boolean
 }
 
 const COURSE = 'course'
-const NONE: CourseProgress = { lessons: {}, review: {}, offered: false }
+const NONE: CourseProgress = { lessons: {}, review: {} }
 const stored = documentsOf<CourseProgress>('progress')
 
 export const useProgress = (): CourseProgress => stored.useAll().get(COURSE) ?? NONE
@@ -28,4 +26,4 @@ export function updateProgress(change: (progress: CourseProgress) => Partial<Cou
 }
 
 export const recordProgress = (id: string, change: LessonProgress): void =>
-  updateProgress(({ lessons }) => ({ offered: true, lessons: { ...lessons, [id]: { ...lessons[id], ...change } } }))
+  updateProgress(({ lessons }) => ({ lessons: { ...lessons, [id]: { ...lessons[id], ...change } } }))

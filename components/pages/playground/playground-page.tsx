@@ -3,8 +3,8 @@ import { useQueryState } from 'nuqs'
 import { LiveWorkbench } from '@/components/run/workbench/live-workbench'
 import { RunProvider, useRunState } from '@/components/state/run/run-view'
 import { onDemand } from '@/components/ui/on-demand'
-import { FirstLessonOffer } from './first-lesson-offer'
 import { SidePane } from './side-pane'
+import { WaysIn } from './ways-in'
 
 const AgentPane = onDemand(async () => (await import('./agent-pane')).AgentPane)
 const FirstRequest = onDemand(async () => (await import('@/components/run/stepping/step-pane')).FirstRequest)
@@ -19,7 +19,7 @@ function Playground() {
     <LiveWorkbench
       side={isStepping ? <AgentPane id={agent} /> : <SidePane />}
       instead={isStepping && !hasRun ? <FirstRequest id={agent} /> : undefined}
-      welcome={<FirstLessonOffer />}
+      welcome={<WaysIn />}
     />
   )
 }

@@ -1,7 +1,8 @@
 import { Disc } from 'lucide-react'
+import { parseAsBoolean, useQueryState } from 'nuqs'
+import { Button } from '@/components/ui/button'
 import { CommandLine } from '@/components/ui/command-line'
 import { Dialog } from '@/components/ui/dialog'
-import { DialogButton } from '@/components/ui/dialog-button'
 import { InstallHint } from '@/components/ui/install-hint'
 
 const LINES = [
@@ -26,16 +27,19 @@ const RecordAgent = () => (
   </div>
 )
 
-export const RecordAgentButton = ({ small }: { small?: boolean }) => (
-  <DialogButton
-    small={small}
-    icon={Disc}
-    renderDialog={(close) => (
-      <Dialog title="Record your agent" onClose={close}>
-        <RecordAgent />
-      </Dialog>
-    )}
-  >
-    {small ? 'Record' : 'Record your agent'}
-  </DialogButton>
-)
+export function RecordAgentButton({ small }: { small?: boolean }) {
+  // In the address, so that the first screen can link to it.
+  const [isOpen, setOpen] = useQueryState('record', parseAsBoolean)
+  return (
+    <>
+      <Button small={small} icon={Disc} aria-haspopup="dialog" onClick={() => void setOpen(true)}>
+        {small ? 'Record' : 'Record your agent'}
+      </Button>
+      {isOpen && (
+        <Dialog title="Record your agent" onClose={() => void setOpen(null)}>
+          <RecordAgent />
+        </Dialog>
+      )}
+    </>
+  )
+}
