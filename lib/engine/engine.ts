@@ -15,6 +15,7 @@ import { type Redactor, redactorOf } from '../redaction/secrets'
 import type { Scenario } from '../scenario/scenario'
 import { scenarioReferences } from '../tools/config/secret-references'
 import { type Access, environmentKeys, fromEnvironment } from './access'
+import type { Caller } from './team/caller'
 
 /** A run that this process is running. */
 export interface Live {
@@ -76,6 +77,8 @@ export async function openEngine(folder = homeFolder()): Promise<Engine> {
 
 /** The engine as one request or command uses it. It is built once, where the request comes in, and passed down. */
 export interface RequestContext extends Engine {
+  /** Absent where there is one person and one project. */
+  caller?: Caller
   /** The person's keys, and what they have agreed to. */
   access: Access
   redactor: Redactor

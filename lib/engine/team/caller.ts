@@ -1,0 +1,11 @@
+import { z } from 'zod'
+
+export const Role = z.enum(['admin', 'member', 'learner'])
+export type Role = z.infer<typeof Role>
+
+/** Who a request to a team server comes from, and the project that it is in. */
+export interface Caller {
+  person: { id: string; name: string; email?: string }
+  project: { id: string; name: string }
+  role: Role
+}
