@@ -11,6 +11,22 @@ export class DataFolderError extends InputError {}
 
 export class NotFoundError extends InputError {}
 
+/** The request has no token or session that holds. */
+export class SignedOutError extends InputError {}
+
+/** The person is known, and may not do this. */
+export class ForbiddenError extends InputError {}
+
+/** A limit on attempts, load or spending was reached. */
+export class TooManyError extends InputError {
+  constructor(
+    message: string,
+    readonly retrySeconds = 1,
+  ) {
+    super(message)
+  }
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 /** `fetch` says only "fetch failed", and keeps the reason in its cause. */
