@@ -54,7 +54,7 @@ const prefixed = (kind: string, prefix: string, rest: string, accept?: Shape['ac
 
 const SECRET_NAME = String.raw`(?:(?:api|secret|access|private|account|auth)[_-]?key|secret|passw(?:or)?d|token(?<!(?:page|next|continuation|cursor|sync|pagination|resume)[_-]?token))`
 /** Names that are secrets' only as environment variables: in code and JSON, a `key` is mostly a way to find something. */
-const SECRET_VARIABLE = String.raw`_(?:KEY(?<!(?:PUBLIC|PUBLISHABLE|SITE|CACHE|STORAGE|PRIMARY|ORIGIN_REFUSAL|PARTITION|SORT|IDEMPOTENCY)_KEY)|KEY_BASE|PASS|PWD|PAT)`
+const SECRET_VARIABLE = String.raw`_(?:KEY(?<!(?:PUBLIC|PUBLISHABLE|SITE|CACHE|STORAGE|PRIMARY|FOREIGN|PARTITION|SORT|IDEMPOTENCY)_KEY)|KEY_BASE|PASS|PWD|PAT)`
 const ASSIGNS = String.raw`[ \t]{0,16}(?::=|=>|[:=])[ \t]{0,16}`
 const VALUE = String.raw`[\w+/~.-]{16}[\w+/~.-]*={0,2}`
 const PASSWORD_NAME = 'passw(?:or)?d'
