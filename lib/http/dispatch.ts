@@ -1,66 +1,80 @@
 import { z } from 'zod'
-import { ConflictError, InputError, NotFoundError } from '../base/input-error'
-import { isTooDeep, tooDeep } from '../base/nesting'
+import { ForbiddenError, NotFoundError, SignedOutError } from '../base/input-error'
 import { parseWith } from '../base/parse-with'
-import { parseJson } from '../base/json-path'
-import { Access, ConsentError, MissingKeyError } from '../engine/access'
-import { ORIGIN_REFUSAL, failsOriginCheck } from './origin-check'
-import { logFailure } from '../engine/log-failure'
-import { readBody } from '../net/read-body'
-import { offloaded } from './worker/in-worker'
-import { AREAS, type Match, routesAt } from './routes'
+import { Access } from '../engine/access'
+import { requestContext, type RequestContext } from '../engine/engine'
+import { isTeam } from '../engine/team/settings'
+import { answerFailure } from './answer-failure'
 import { hasToken } from './has-token'
+import { failsOriginCheck, originRefusal } from './origin-check'
+import { readJson } from './read-json'
+import { ById } from './route-spec'
+import { AREAS, type Match, routesAt } from './routes'
 import { sharedEngine } from './shared-engine'
-import { requestContext } from '../engine/engine'
+import type { Admitted } from './team/admit'
+import { runWhileAdmitted, streamWhileAdmitted } from './team/while-admitted'
+import { offloaded } from './worker/in-worker'
 
 const MAX_BODY_MEGABYTES = 32
-
-const tooLarge = () => new InputError(`The request is larger than ${MAX_BODY_MEGABYTES} MB.`)
-
-async function readJson(request: Request): Promise<unknown> {
-  const json = await readBody(request, MAX_BODY_MEGABYTES * 1e6, tooLarge).then(
-    (bytes) => parseJson(new TextDecoder().decode(bytes)),
-    (error: unknown) => {
-      // A sender that broke off is no fault of ours.
-      if (error instanceof InputError) throw error
-    },
-  )
-  // The parser's own message would quote the body, which may hold a key.
-  if (json === undefined) throw new InputError('The request body is not valid JSON.')
-  if (isTooDeep(json)) throw tooDeep('The request')
-  return json
-}
+const MAX_ANONYMOUS_MEGABYTES = 0.1
 
 const WithAccess = z.object({ access: Access })
 
 /** An upload has no `access`. Its header `turnscope-secrets` names the keys to remove, as the values of a query string. */
 const headerSecrets = ({ headers }: Request) => new URLSearchParams(headers.get('turnscope-secrets') ?? '').values()
 
-async function handle(request: Request, { key, spec, params }: Match, inherited: () => string[]): Promise<Response> {
-  const engine = await sharedEngine()
+/** A request that was let in. Only on a team server is it known who sent it. */
+interface Entered {
+  request: Request
+  route: Match
+  admitted?: Admitted
+  inherited: () => string[]
+}
+
+async function contextOf({ request, admitted, inherited }: Entered, body: unknown): Promise<RequestContext> {
+  const { access } = WithAccess.safeParse(body).data ?? {}
+  const sent = [...headerSecrets(request), ...(admitted?.secrets ?? [])]
+  const context = requestContext(await sharedEngine(), access, () => [...sent, ...inherited()])
+  return admitted ? { ...context, caller: admitted.caller } : context
+}
+
+async function handle(entered: Entered): Promise<Response> {
+  const { request, admitted } = entered
+  const { key, spec, params } = entered.route
+  const isOpen = spec.role === 'anyone'
+  const megabytes = isOpen ? MAX_ANONYMOUS_MEGABYTES : MAX_BODY_MEGABYTES
   const query = Object.fromEntries(new URL(request.url).searchParams)
   const parts = {
     params: spec.params && parseWith(spec.params, params, 'The path'),
     query: spec.query && parseWith(spec.query, query, 'The query'),
-    body: spec.body && 'parse' in spec.body ? parseWith(spec.body, await readJson(request), 'The request') : undefined,
+    body:
+      spec.body && 'parse' in spec.body
+        ? parseWith(spec.body, await readJson(request, megabytes), 'The request')
+        : undefined,
   }
-  const { access } = WithAccess.safeParse(parts.body).data ?? {}
-  const sent = [...headerSecrets(request)]
-  const context = requestContext(engine, access, () => [...sent, ...inherited()])
+  const context = isOpen ? undefined : await contextOf(entered, parts.body)
   const area = await Object.values(AREAS)
     .find(({ routes }) => key in routes)
     ?.load()
   const answer = await area?.handlers[key]?.({ context, request, signal: request.signal, ...parts })
   if (answer instanceof Response) return answer
+  if (admitted && context && spec.status === 202) runWhileAdmitted(admitted, context, ById.parse(answer).id)
   return Response.json(answer ?? {}, { status: spec.status, headers: { 'cache-control': 'no-store' } })
 }
 
-function answerFailure(error: unknown): Response {
-  if (!(error instanceof InputError))
-    return Response.json({ error: `Turnscope failed: ${logFailure(error)}` }, { status: 500 })
-  if (error instanceof ConsentError) return Response.json({ error: error.message, uses: error.uses }, { status: 428 })
-  const status = error instanceof NotFoundError ? 404 : error instanceof ConflictError ? 409 : 400
-  return Response.json({ error: error.message, needsKey: error instanceof MissingKeyError || undefined }, { status })
+/** A lone user shows the access token. A team server, whose code only it loads, asks who it is. */
+async function enter(request: Request, route?: Match): Promise<Admitted | undefined> {
+  // The launcher refuses these on every path. This is for the development server, which has no launcher.
+  if (failsOriginCheck(Object.fromEntries(request.headers))) throw new ForbiddenError(originRefusal().error)
+  if (isTeam()) {
+    if (route?.spec.role === 'anyone') return undefined
+    return (await import('./team/admit')).admit(request, route?.spec ?? { role: 'learner' })
+  }
+  if (!hasToken(request))
+    throw new SignedOutError(
+      'This needs the access token. Open the link that Turnscope printed, or send it as a bearer token.',
+    )
+  if (route?.spec.team) throw new NotFoundError('Only a team server has this. Start one with turnscope --team.')
 }
 
 /**
@@ -76,14 +90,12 @@ export async function answerRequest(request: Request, inherited: () => string[])
       const { receiveOtlp } = await import('./otlp-http')
       return await receiveOtlp(route.key === 'POST /v1/logs' ? 'logs' : 'traces', request, sharedEngine, inherited)
     }
-    // The launcher refuses these on every path. This is for the development server, which has no launcher.
-    if (failsOriginCheck(Object.fromEntries(request.headers))) return Response.json(ORIGIN_REFUSAL, { status: 403 })
-    if (!hasToken(request)) {
-      const error = 'This needs the access token. Open the link that Turnscope printed, or send it as a bearer token.'
-      return Response.json({ error }, { status: 401, headers: { 'www-authenticate': 'Bearer' } })
-    }
+    const admitted = await enter(request, route)
     if (!route) throw new NotFoundError('The API has no such path. They are listed in /schemas/openapi.json.')
-    return (await offloaded(request, route.spec.worker, route.params.id)) ?? (await handle(request, route, inherited))
+    const response =
+      (await offloaded(request, route.spec.worker, route.params.id)) ??
+      (await handle({ request, route, admitted, inherited }))
+    return admitted ? streamWhileAdmitted(admitted, request, response) : response
   } catch (error) {
     return answerFailure(error)
   }

@@ -9,11 +9,16 @@ export interface Incoming {
   request: Request
 }
 
+/** A route that is open to anyone is in no project, so it is given no store. */
+type IncomingAt<Spec extends RouteSpec> = Spec['role'] extends 'anyone' ? Omit<Incoming, 'context'> : Incoming
+
 type Reply<Spec extends RouteSpec> = Answer<Spec> | Response
 
 /** A function for each route of an area. It is given the request's parts, checked against the route's schemas. */
 export type Handlers<Table extends Record<keyof Table, RouteSpec>> = {
-  [Key in keyof Table]: (asked: Incoming & Received<Table[Key]>) => Reply<Table[Key]> | Promise<Reply<Table[Key]>>
+  [Key in keyof Table]: (
+    asked: IncomingAt<Table[Key]> & Received<Table[Key]>,
+  ) => Reply<Table[Key]> | Promise<Reply<Table[Key]>>
 }
 
 /** The answer for work that goes on after the request has ended. */

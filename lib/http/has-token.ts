@@ -3,7 +3,8 @@ import { accessToken } from '../engine/home'
 
 const digest = (text: string) => createHash('sha256').update(text).digest()
 
-export function hasToken({ headers }: Request, token = accessToken()): boolean {
-  const given = /^bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? ''
-  return timingSafeEqual(digest(given), digest(token))
-}
+export const bearerOf = ({ headers }: Request): string =>
+  /^bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? ''
+
+export const hasToken = (request: Request, token = accessToken()): boolean =>
+  timingSafeEqual(digest(bearerOf(request)), digest(token))

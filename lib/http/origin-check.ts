@@ -1,5 +1,6 @@
 import { isIP } from 'node:net'
 import { hostname } from 'node:os'
+import { isTeam, publicUrl } from '../engine/team/settings'
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/
 
@@ -10,7 +11,9 @@ function isOurs(name: string): boolean {
   return !LOOPBACK.test(bound) && (isIP(name) > 0 || name === bound || name === hostname().toLowerCase())
 }
 
-export const ORIGIN_REFUSAL = { error: 'Turnscope answers only its own pages, at the link that it printed.' }
+export const originRefusal = () => ({
+  error: `Turnscope answers only its own pages, at ${isTeam() ? 'the address that --public-url names' : 'the link that it printed'}.`,
+})
 
 const OTLP_PATHS = new Set<string | undefined>(['/v1/traces', '/v1/logs'])
 
@@ -19,12 +22,15 @@ const isPrivateName = (name: string) => isIP(name) > 0 || /^[\w-]+$|\.(internal|
 
 /**
  * Whether a request names another host or comes from another site's page. Traces and logs may also be sent to a private
- * name, though not by a page: a browser gives every POST an `Origin`.
+ * name, though not by a page: a browser gives every POST an `Origin`. A reverse proxy may pass on the public name, or put a
+ * private one in its place.
  */
 export function failsOriginCheck(headers: { host?: string; origin?: string }, path?: string): boolean {
   const host = headers.host?.toLowerCase() ?? ''
   const origin = headers.origin?.toLowerCase()
   const name = host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1')
   if (OTLP_PATHS.has(path) && origin === undefined && isPrivateName(name)) return false
+  const site = isTeam() && publicUrl()
+  if (site && (isPrivateName(name) || name === new URL(site).hostname) && (origin ?? site) === site) return false
   return !isOurs(name) || (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`)
 }

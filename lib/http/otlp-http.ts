@@ -6,7 +6,7 @@ import type { JsonObject } from '../base/content'
 import { hasToken } from './has-token'
 import { ROUTES } from './routes'
 import type { Engine } from '../engine/engine'
-import { ORIGIN_REFUSAL, failsOriginCheck } from './origin-check'
+import { failsOriginCheck, originRefusal } from './origin-check'
 import { accessToken, ingestToken } from '../engine/home'
 import { ingestOtlp } from '../engine/ingest/ingest'
 import { logFailure } from '../engine/log-failure'
@@ -72,7 +72,8 @@ export async function receiveOtlp(
     })
 
   try {
-    if (failsOriginCheck(Object.fromEntries(request.headers), `/v1/${signal}`)) return refuse(403, ORIGIN_REFUSAL.error)
+    if (failsOriginCheck(Object.fromEntries(request.headers), `/v1/${signal}`))
+      return refuse(403, originRefusal().error)
     if (!hasToken(request, accessToken()) && !hasToken(request, ingestToken()))
       return refuse(401, noToken(signal), { 'www-authenticate': 'Bearer' })
     if (type !== encoding) return refuse(415, `Set Content-Type to ${PROTOBUF} or ${JSON_TYPE}.`)

@@ -18,6 +18,8 @@ export interface RouteSpec {
   summary: string
   /** The least role that may use it on a team server. */
   role: RouteRole
+  /** A lone user's server does not have it. */
+  team?: true
   params?: z.ZodObject
   query?: z.ZodObject
   body?: z.ZodType | Media

@@ -7,7 +7,9 @@ import { IMPORT_ROUTES } from './routes/imports'
 import { PRICE_ROUTES } from './routes/prices'
 import { RUN_ROUTES } from './routes/runs'
 import { SETUP_ROUTES } from './routes/setup'
+import { SIGN_IN_ROUTES } from './routes/sign-in'
 import { STEPPING_ROUTES } from './routes/stepping'
+import { TEAM_ROUTES } from './routes/team'
 import { TURN_ROUTES } from './routes/turns'
 import { WORKSPACE_ROUTES } from './routes/workspace'
 import type { Incoming, Handlers } from './handler'
@@ -47,6 +49,8 @@ export const ROUTES = {
   ...SETUP_ROUTES,
   ...CATALOG_ROUTES,
   ...STEPPING_ROUTES,
+  ...SIGN_IN_ROUTES,
+  ...TEAM_ROUTES,
   ...SERVICE_ROUTES,
 }
 
@@ -55,7 +59,7 @@ export type RouteKey = keyof Routes
 
 interface Area {
   routes: Record<string, RouteSpec>
-  load: () => Promise<{ handlers: Record<string, (asked: Incoming) => unknown> }>
+  load: () => Promise<{ handlers: Record<string, (asked: Partial<Incoming>) => unknown> }>
 }
 
 function area<Table extends Area['routes']>(routes: Table, load: () => Promise<{ handlers: Handlers<Table> }>): Area
@@ -74,6 +78,8 @@ export const AREAS = {
   workspace: area(WORKSPACE_ROUTES, () => import('./handlers/workspace')),
   stepping: area(STEPPING_ROUTES, () => import('./handlers/stepping')),
   catalog: area(CATALOG_ROUTES, () => import('./handlers/catalog')),
+  'sign-in': area(SIGN_IN_ROUTES, () => import('./handlers/sign-in')),
+  team: area(TEAM_ROUTES, () => import('./handlers/team')),
   setup: area(SETUP_ROUTES, () => import('./handlers/setup')),
 }
 

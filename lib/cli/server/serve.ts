@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { ORIGIN_REFUSAL, failsOriginCheck } from '../../http/origin-check'
+import { failsOriginCheck, originRefusal } from '../../http/origin-check'
 import { accessToken, databaseFile, homeFolder } from '../../engine/home'
 import { openDatabase } from '../../store/sqlite/database'
 import { MIGRATIONS } from '../../store/sqlite/migrations'
@@ -72,7 +72,7 @@ async function start(home: string, { server, address, port, loopback }: Listenin
   const answer = announce(home, self, (request, response) => void app.then((handle) => handle(request, response)))
   server.on('request', (request, response) => {
     if (failsOriginCheck(request.headers, request.url))
-      response.writeHead(403, { 'content-type': 'application/json' }).end(JSON.stringify(ORIGIN_REFUSAL))
+      response.writeHead(403, { 'content-type': 'application/json' }).end(JSON.stringify(originRefusal()))
     else answer(request, response)
   })
   const app = loadWebApp(address, port)

@@ -9,3 +9,9 @@ export interface Caller {
   project: { id: string; name: string }
   role: Role
 }
+
+/** For what only a team server offers. */
+export function callerOf({ caller }: { caller?: Caller }): Caller {
+  if (!caller) throw new Error('Only a request to a team server has a caller.')
+  return caller
+}

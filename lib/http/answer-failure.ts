@@ -1,0 +1,29 @@
+import {
+  ConflictError,
+  ForbiddenError,
+  InputError,
+  NotFoundError,
+  SignedOutError,
+  TooManyError,
+} from '../base/input-error'
+import { ConsentError, MissingKeyError } from '../engine/access'
+import { logFailure } from '../engine/log-failure'
+
+/** The status of a refusal, and the headers that go with it. */
+export function refusalOf(error: InputError): { status: number; headers?: Record<string, string> } {
+  if (error instanceof SignedOutError) return { status: 401, headers: { 'www-authenticate': 'Bearer' } }
+  if (error instanceof ForbiddenError) return { status: 403 }
+  if (error instanceof NotFoundError) return { status: 404 }
+  if (error instanceof ConflictError) return { status: 409 }
+  if (error instanceof ConsentError) return { status: 428 }
+  if (error instanceof TooManyError) return { status: 429, headers: { 'retry-after': String(error.retrySeconds) } }
+  return { status: 400 }
+}
+
+export function answerFailure(error: unknown): Response {
+  if (!(error instanceof InputError))
+    return Response.json({ error: `Turnscope failed: ${logFailure(error)}` }, { status: 500 })
+  const uses = error instanceof ConsentError ? error.uses : undefined
+  const needsKey = error instanceof MissingKeyError || undefined
+  return Response.json({ error: error.message, uses, needsKey }, refusalOf(error))
+}

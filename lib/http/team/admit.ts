@@ -1,0 +1,33 @@
+import { ForbiddenError } from '../../base/input-error'
+import type { Caller } from '../../engine/team/caller'
+import { authenticate } from '../../engine/team/identify'
+import { watchAccess } from '../../engine/team/watch-access'
+import { reaches, type RouteSpec } from '../route-spec'
+import { sharedTeam } from './shared-team'
+import { presentedBy } from './presented'
+
+/** A request that a team server has let in. */
+export interface Admitted {
+  caller: Caller
+  /** Its session's or token's secret, which is never to be stored. */
+  secrets: string[]
+  /** Calls `stop` if the caller loses this access. Gives the function that ends the watch. */
+  watch: (stop: () => void) => () => void
+}
+
+/** Throws what answers 401 if nobody is signed in, 404 for another's project and 403 for a role too low. */
+export async function admit(request: Request, { role, token }: Pick<RouteSpec, 'role' | 'token'>): Promise<Admitted> {
+  const team = await sharedTeam()
+  const presented = { ...presentedBy(request), ingest: token === 'ingest' }
+  const caller = await authenticate(team, presented)
+  if (role === 'nobody') throw new ForbiddenError('A team server does not offer this.')
+  if (!reaches(caller.role, role))
+    throw new ForbiddenError(
+      `This needs ${role === 'admin' ? 'an admin' : 'a member'}, and you are a ${caller.role} here.`,
+    )
+  return {
+    caller,
+    secrets: presented.secret ? [presented.secret] : [],
+    watch: (stop) => watchAccess(team, presented, caller, stop),
+  }
+}

@@ -1,0 +1,23 @@
+import type { Presented } from '../../engine/team/identify'
+import { TOKEN_PREFIX } from '../../engine/team/secrets'
+import { publicUrl } from '../../engine/team/settings'
+import { bearerOf } from '../has-token'
+import { readCookie } from './cookies'
+
+/** A browser also sends a cookie with what a sibling site's page asks for, or a link there leads to. It does not count then. */
+export function sessionOf({ headers }: Request): string | undefined {
+  const secret = /-site$/.test(headers.get('sec-fetch-site') ?? '') ? undefined : readCookie(headers, 'session')
+  return secret?.startsWith(TOKEN_PREFIX) ? undefined : secret
+}
+
+/** A bearer token that is not a project's, such as one that the browser kept from a lone user's server, is ignored. */
+export function presentedBy(request: Request): Presented {
+  const bearer = bearerOf(request)
+  return {
+    secret: bearer.startsWith(TOKEN_PREFIX) ? bearer : sessionOf(request),
+    project: request.headers.get('turnscope-project') || undefined,
+  }
+}
+
+/** Where links lead. A request's own `Host` has passed the origin check. */
+export const originOf = ({ headers }: Request): string => publicUrl() ?? `http://${headers.get('host')}`
