@@ -2,16 +2,16 @@ import { copyFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { root } from './run.js'
 
-const TOKENIZER = 'gpt-tokenizer/encoding/o200k_base'
+const TOKENIZER = 'lib/cost/tokenizer/load-library.ts'
 
 /** The tokenizer is most of the bytes, so it is read at its first use, through a `require` that users' bundlers follow. */
 const lazyTokenizer = {
   name: 'lazy-tokenizer',
   setup(build) {
-    build.onResolve({ filter: /^gpt-tokenizer\// }, ({ path }) => ({ path, namespace: 'lazy' }))
+    build.onResolve({ filter: /\/load-library$/ }, ({ path }) => ({ path, namespace: 'lazy' }))
     build.onResolve({ filter: /load-tokenizer/ }, ({ path }) => ({ path, external: true }))
     build.onLoad({ filter: /./, namespace: 'lazy' }, () => ({
-      contents: "import load from './load-tokenizer.cjs'; export const { countTokens } = load()",
+      contents: "import load from './load-tokenizer.cjs'; export const loadLibrary = () => load().loadLibrary()",
     }))
   },
 }

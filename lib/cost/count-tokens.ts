@@ -1,8 +1,8 @@
-import type * as Tokenizer from 'gpt-tokenizer/encoding/o200k_base'
 import { type Content, isJsonObject, type Json } from '../base/content'
 import type { ReplyPart } from '../trace/reply'
 import type { CountedTool, ToolContract } from '../scenario/tool'
 import { sumOf } from '../base/sum'
+import { countO200k } from './tokenizer/o200k'
 
 const IMAGE_TOKENS = 1000
 
@@ -12,24 +12,6 @@ const SAMPLES = 128
 const WINDOW = EXACT_UP_TO / SAMPLES
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2
 
-const asPlainText = { disallowedSpecial: new Set<string>() }
-let tokenizer: typeof Tokenizer | undefined
-
-const NOT_ASCII = /[\u0080-\uffff]/
-/** No token goes on from a letter into a space, so these cuts leave the count as it is. */
-const STRETCHES = /.{1000}.*?[a-z](?= )|.+/gs
-
-/** One other character makes V8 keep a whole text at two bytes each, and counting that takes half as long again. */
-const narrowed = (text: string): string => (NOT_ASCII.test(text) ? text : Buffer.from(text).toString('latin1'))
-
-function countExactly(text: string): number {
-  // `require` is the one synchronous lazy import that every bundler follows, and loading takes a quarter of a second.
-  const loaded: typeof Tokenizer = tokenizer ?? require('gpt-tokenizer/encoding/o200k_base')
-  tokenizer = loaded
-  const stretches = NOT_ASCII.test(text) ? (text.match(STRETCHES) ?? []).map(narrowed) : [text]
-  return sumOf(stretches, (stretch) => loaded.countTokens(stretch, asPlainText))
-}
-
 function countSampled(text: string): number {
   const stride = text.length / SAMPLES
   let tokens = 0
@@ -38,7 +20,7 @@ function countSampled(text: string): number {
     const start = Math.floor(sample * stride + ((sample * GOLDEN_RATIO) % 1) * (stride - WINDOW))
     // A cut splits a token in two. Subtracting the count of the first few characters cancels that.
     const lead = text.slice(start, start + 16)
-    tokens += countExactly(text.slice(start, start + WINDOW)) - countExactly(lead)
+    tokens += countO200k(text.slice(start, start + WINDOW)) - countO200k(lead)
   }
   return Math.round((tokens * stride) / (WINDOW - 16))
 }
@@ -46,7 +28,7 @@ function countSampled(text: string): number {
 /** The o200k count, which stands for every model until a framing scales it. Server only: the tokenizer is large. */
 export function countTokens(text: string): number {
   if (text === '') return 0
-  return text.length > EXACT_UP_TO ? countSampled(text) : countExactly(text)
+  return text.length > EXACT_UP_TO ? countSampled(text) : countO200k(text)
 }
 
 function countPart(part: Content[number] | ReplyPart): number {
