@@ -20,6 +20,8 @@ export interface LedgerBlock {
   /** The total size of the blocks before it, and of those of each kind. */
   start: number
   before: Record<BlockKind, number>
+  /** A reply's `argumentShares`, kept because every period of a run's spend asks for them again. */
+  shares?: [string | null, number][]
 }
 
 /**
@@ -86,7 +88,7 @@ function addBlocks(run: Run, ledger: Ledger, decision: Decision, growth: number)
   const items = decision.items.slice(Math.max(0, blocks.length - HEAD_BLOCKS), decision.itemCount)
   const added = [...head, ...items.map((item) => ({ kind: kindOf(item), item }))].map(({ kind, item }) => {
     const estimate = blockEstimateOf({ kind, item }, first, framing)
-    return { kind, item, estimate, size: estimate, start: 0, before: NOTHING }
+    return { kind, item, estimate, size: estimate, start: 0, before: NOTHING, shares: undefined }
   })
 
   // Reasoning may come back though unseen, or be dropped though shown, so it explains a difference first.

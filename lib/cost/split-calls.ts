@@ -1,8 +1,8 @@
-import { sumOf } from '../base/sum'
+import { addUsd, sumOf } from '../base/sum'
 import type { Setup } from '../scenario/setup'
 import { argumentShares } from './argument-shares'
 import { type Amount, byKind, type CachedAmount, type CallBill, totalOf } from './call-bill'
-import { addCarried, type Carried, carriedBlocks, shareOut } from './carried'
+import { addCarried, carriedBlocks, shareOut, type Tally } from './carried'
 import { toolTokens } from './framing/prompt'
 import { mapInSteps } from './steps'
 import { isStub } from './what-if/resized'
@@ -28,19 +28,22 @@ export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
   })
   const none = { tokens: 0, costUsd: zero }
   const kinds = byKind((kind) => withCached(calls.map((call) => call.kinds[kind])))
-  const observed = { observation: new Map<number, Carried>(), error: new Map<number, Carried>() }
-  const stubs = new Map<number, Carried>()
-  const catalog = new Map<string | null, Carried>()
-  const system = new Map<string | null, Carried>()
-  const replies = { output: new Map<string | null, Carried>(), model: new Map<string | null, Carried>() }
+  const tally = <Key>(): Tally<Key> => new Map()
+  const observed = { observation: tally<number>(), error: tally<number>() }
+  const stubs = tally<number>()
+  const catalog = tally<string | null>()
+  const system = tally<string | null>()
+  const replies = { output: tally<string | null>(), model: tally<string | null>() }
   yield* mapInSteps(calls, ({ entry, kinds: { output } }) => {
     const written = { sends: 1, tokens: output.tokens, usd: output.costUsd ?? 0 }
     for (const [id, share] of argumentShares(entry.ended, output.tokens, entry.ledger.framing))
       addCarried(replies.output, id, written, share)
   })
-  yield* mapInSteps(carriedBlocks(calls), ([{ kind, item, estimate, size }, carried, { first, framing }]) => {
-    if (item?.kind === 'model' && carried.sends > 0)
-      for (const [id, share] of argumentShares(item, size, framing)) addCarried(replies.model, id, carried, share)
+  yield* mapInSteps(carriedBlocks(calls), ([block, carried, { first, framing }]) => {
+    const { kind, item, estimate } = block
+    if (item?.kind === 'model')
+      for (const [id, share] of (block.shares ??= argumentShares(item, block.size, framing)))
+        addCarried(replies.model, id, carried, share)
     if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
     if (item && isStub(item)) addCarried(stubs, item.seq, carried)
     if (kind === 'system') {
@@ -55,11 +58,17 @@ export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
   const [output, model] = [shareOut(kinds.output, replies.output), shareOut(kinds.model, replies.model)]
   const byCall = new Map<string, Amount>()
   for (const part of [output, model])
-    for (const [id, amount] of part) if (id !== null) byCall.set(id, totalOf([amount, byCall.get(id) ?? none], zero))
+    part.forEach(({ tokens, costUsd }, id) => {
+      if (id === null) return
+      const sum = byCall.get(id) ?? none
+      byCall.set(id, { tokens: tokens + sum.tokens, costUsd: addUsd(costUsd, sum.costUsd) })
+    })
+  const bySeq = shareOut(kinds.observation, observed.observation)
+  for (const [seq, amount] of shareOut(kinds.error, observed.error)) bySeq.set(seq, amount)
   return {
     whole: withCached(calls.map(({ tokens, cachedTokens, knownUsd }) => ({ tokens, cachedTokens, costUsd: knownUsd }))),
     kinds,
-    bySeq: new Map([...shareOut(kinds.observation, observed.observation), ...shareOut(kinds.error, observed.error)]),
+    bySeq,
     stubs,
     /** Written once as output, and then sent back as input. */
     byCall,
