@@ -7,6 +7,7 @@ import { buildThreads } from './build-threads.js'
 import { buildViewer } from './build-viewer.js'
 import { install } from './install.js'
 import { pinScripts } from './pin-scripts.js'
+import { quickStart } from './quick-start.js'
 import { binOf, fail, node, readJson, root } from './run.js'
 
 const FOLDERS = ['app', 'components', 'lib', 'public', 'scripts']
@@ -58,6 +59,7 @@ async function bundleCli() {
     target: 'node20.19',
     minifySyntax: true,
     minifyWhitespace: true,
+    plugins: quickStart,
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   })

@@ -34,7 +34,10 @@ test('any text up to 65,536 characters has the count that the tokenizer gives it
 
 test.each([
   ['any code points', fc.string({ unit: 'binary', maxLength: 300, size: 'max' })],
-  ['letters that make no word', fc.stringMatching(/^[a-e]{0,60}( [а-яё\ufeff]{1,30}| [一-三]{1,30}| [A-Za-z]{1,30})*$/)],
+  [
+    'letters that make no word',
+    fc.stringMatching(/^[a-e]{0,60}( [а-яё\ufeff]{1,30}| [一-三]{1,30}| [A-Za-z]{1,30})*$/),
+  ],
   ['base64', fc.base64String({ maxLength: 400, size: 'max' })],
   ['pieces of about 1,000 bytes', fc.string({ unit: fc.constantFrom('a', 'b'), minLength: 997, maxLength: 1003 })],
 ])('the count is the tokenizer’s for %s', (_, texts) => {
