@@ -20,7 +20,7 @@ const NO_MARK = newMark()
 export function* carriedBlocks(calls: readonly CallBill[]): Generator<[LedgerBlock, Carried, Ledger]> {
   for (const [ledger, members] of groupBy(calls, ({ entry }) => entry.ledger)) {
     const count = members.reduce((most, { entry }) => Math.max(most, entry.count), 0)
-    const marks = new Array<typeof NO_MARK | undefined>(count)
+    const marks = ledger.blocks.slice(0, count).map((): typeof NO_MARK | undefined => undefined)
     for (const { entry, zones } of members) {
       if (entry.count === 0) continue
       const last = (marks[entry.count - 1] ??= newMark())

@@ -9,7 +9,7 @@ export function loadLibrary() {
   return {
     tokens: ranks.default,
     split: patterns.O200K_TOKEN_SPLIT_REGEX,
-    count(text: string): number {
+    count: (text: string): number => {
       const encoding: typeof Encoding = require('gpt-tokenizer/encoding/o200k_base')
       return encoding.countTokens(text, { disallowedSpecial: new Set() })
     },
