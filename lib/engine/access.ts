@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { addressOf, PROVIDERS } from '../models/providers'
+import { PROVIDERS } from '../models/providers'
 import { InputError } from '../base/input-error'
 import type { Secrets } from '../tools/config/secret-references'
-import type { ModelChoice } from '../scenario/model'
+import type { Caller } from './team/caller'
 
 /** What the person hands over for one request. None of it is stored. */
 export const Access = z
@@ -32,20 +32,6 @@ export function requireConsent(uses: readonly string[], { agreed }: Access): voi
 
 export const fromEnvironment = (name: string | undefined) => (name && process.env[name]?.trim()) || undefined
 
-/** The key for a model whose address the person has agreed to. A key from the browser is bound to its own address. */
-export function keyFor(choice: ModelChoice, { keys }: Access): string | undefined {
-  const { keyVariable, needsKey, label, baseUrl, wire } = PROVIDERS[choice.provider]
-  if (wire === 'scripted') return undefined
-  const address = addressOf(choice)
-  if (address === undefined)
-    throw new InputError(`${label} needs an address. Give one in the model picker or with --base-url.`)
-  const key = keys[address]?.trim() || fromEnvironment(keyVariable)
-  // A gateway at another address may hold the key itself.
-  if (key === undefined && needsKey && address === (baseUrl ?? address))
-    throw new MissingKeyError(`${label} needs a key. Paste one in the model picker, or set ${keyVariable}.`)
-  return key
-}
-
 export const keyVariablesSet = (): string[] => [
   ...new Set(
     Object.values(PROVIDERS).flatMap(({ keyVariable }) =>
@@ -54,10 +40,18 @@ export const keyVariablesSet = (): string[] => [
   ),
 ]
 
+interface Asking {
+  access: Access
+  caller?: Caller
+}
+
+/** A variable that the person may read, which on a team server is none. */
+export const ownVariable = ({ caller }: Asking, name: string) => (caller ? undefined : fromEnvironment(name))
+
 export const secretsOf =
-  ({ secrets }: Access): Secrets =>
+  (asking: Asking): Secrets =>
   (name) =>
-    Object.hasOwn(secrets, name) ? secrets[name] : fromEnvironment(name)
+    Object.hasOwn(asking.access.secrets, name) ? asking.access.secrets[name] : ownVariable(asking, name)
 
 /** The provider keys and the token in the environment. */
 export const environmentKeys = (): string[] =>

@@ -6,6 +6,7 @@ import type { Asked, GivenAnswer, Loop } from '../loop/loop'
 import type { Delta } from '../models/model'
 import { openSqliteStore } from '../store/sqlite/sqlite-store'
 import type { Store } from '../store/store'
+import { type PersonalPools, personalPools } from '../tools/mcp/personal-pools'
 import { createMcpPool, type McpPool } from '../tools/mcp/pool'
 import { databaseFile, homeFolder } from './home'
 import type { Launcher } from './experiments/launcher'
@@ -14,7 +15,7 @@ import type { Meter } from '../experiments/budget'
 import { type Redactor, redactorOf } from '../redaction/secrets'
 import type { Scenario } from '../scenario/scenario'
 import { scenarioReferences } from '../tools/config/secret-references'
-import { type Access, environmentKeys, fromEnvironment } from './access'
+import { type Access, environmentKeys, ownVariable } from './access'
 import type { Caller } from './team/caller'
 
 /** A run that this process is running. */
@@ -32,7 +33,9 @@ export interface Live {
 /** What the use cases share within one process. */
 export interface Engine {
   store: Store
+  /** In a request to a team server, the caller's own of `pools`. */
   pool: McpPool
+  pools: PersonalPools
   live: Map<string, Live>
   /** The experiments that this process is running. */
   experiments: Map<string, Pick<Live, 'controller' | 'done'>>
@@ -51,13 +54,15 @@ export interface Engine {
 export async function openEngine(folder = homeFolder()): Promise<Engine> {
   const store = await openSqliteStore(databaseFile(folder))
   await loadPrices(store)
-  const pool = createMcpPool({ cwd: process.env.TURNSCOPE_CWD, version: manifest.version })
+  const serving = { cwd: process.env.TURNSCOPE_CWD, version: manifest.version }
+  const [pool, pools] = [createMcpPool(serving), personalPools(serving)]
   const live = new Map<string, Live>()
   const experiments: Engine['experiments'] = new Map()
   const closer = new AbortController()
   return {
     store,
     pool,
+    pools,
     live,
     experiments,
     changes: new EventEmitter().setMaxListeners(0),
@@ -69,7 +74,7 @@ export async function openEngine(folder = homeFolder()): Promise<Engine> {
       const running = [...experiments.values(), ...live.values()]
       for (const { controller } of running) controller.abort('interrupted')
       await Promise.allSettled(running.map(({ done }) => done))
-      await pool.close()
+      await Promise.all([pool.close(), pools.close()])
       await store.close()
     },
   }
@@ -82,6 +87,8 @@ export interface RequestContext extends Engine {
   /** The person's keys, and what they have agreed to. */
   access: Access
   redactor: Redactor
+  /** What has been read for this request from a team server's environment. The redactor removes it. */
+  serverSecrets: Set<string>
   /** Set for an experiment's attempt, whose model calls all pass through it. */
   meter?: Meter
   /** Answers what servers ask during calls. Without it, they wait for an answer from the browser. */
@@ -98,15 +105,18 @@ export function requestContext(
   engine: Engine,
   access: Access = { keys: {}, secrets: {}, agreed: [] },
   edgeSecrets: () => string[] = () => [],
+  caller?: Caller,
 ): RequestContext {
   const given = [...Object.values(access.keys), ...Object.values(access.secrets), ...environmentKeys()]
-  return { ...engine, access, redactor: redactorOf(() => [...given, ...edgeSecrets(), ...engine.pool.secretValues()]) }
+  const [pool, serverSecrets] = [caller ? engine.pools.of(caller.person.id) : engine.pool, new Set<string>()]
+  const redactor = redactorOf(() => [...given, ...serverSecrets, ...edgeSecrets(), ...pool.secretValues()])
+  return { ...engine, caller, pool, access, serverSecrets, redactor }
 }
 
 /** The request's redactor, which also removes the environment variables that these scenarios name as `${NAME}`. */
-export function redactorFor({ redactor }: RequestContext, scenarios: Pick<Scenario, 'servers' | 'tools'>[]): Redactor {
-  const named = [...new Set(scenarios.flatMap(scenarioReferences))].flatMap((name) => fromEnvironment(name) ?? [])
-  return redactorOf(() => [...redactor.keys(), ...named])
+export function redactorFor(context: RequestContext, scenarios: Pick<Scenario, 'servers' | 'tools'>[]): Redactor {
+  const named = [...new Set(scenarios.flatMap(scenarioReferences))].flatMap((name) => ownVariable(context, name) ?? [])
+  return redactorOf(() => [...context.redactor.keys(), ...named])
 }
 
 /** Opens the data folder for one command, and leaves no server or lease behind. */

@@ -2,7 +2,7 @@ import { estimateInput } from '../cost/estimate-input'
 import { LEAST_OUTPUT, mostUsdFor, outputFor } from '../loop/caps'
 import { SAFE_OUTPUT_LIMIT } from '../models/adapters/adapter'
 import type { Model, ModelRequest, ModelResult } from '../models/model'
-import { NO_USAGE } from '../trace/reply'
+import { type ModelError, NO_USAGE } from '../trace/reply'
 import type { PricedModel } from '../scenario/model'
 import { addCost, type Cost, isWithin, joinCosts, larger, type Limit, type Spend } from './attempt'
 import { stopwatch } from './stopwatch'
@@ -16,10 +16,16 @@ const LONGEST_REPLY = 128_000
 /** The room that a reply must have, where its length cannot be limited. */
 const LIKELY_REPLY = 256
 /** Input is estimated, and a provider may count this many times as much. */
-const INPUT_MARGIN = 1.25
+export const INPUT_MARGIN = 1.25
 
 const AT_LIMIT = { kind: 'stopped', message: 'The experiment reached its spending limit.', retryable: false } as const
-const NOT_SENT = { parts: [], usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 }, raw: {}, error: AT_LIMIT }
+
+export const notSent = (error: ModelError): ModelResult => ({
+  parts: [],
+  usage: { ...NO_USAGE, inputTokens: 0, outputTokens: 0 },
+  raw: {},
+  error,
+})
 
 export const guess = ({ price }: PricedModel, inputTokens: number, outputTokens: number): Cost => ({
   tokens: inputTokens + outputTokens,
@@ -111,7 +117,7 @@ export function budgetOf(limit: Limit, before: Spend) {
     let allowed: number | undefined
     while ((allowed = allowanceOf(model, input, longest)) === undefined) await Promise.race(reserved.keys())
     if (allowed < Math.min(LEAST_OUTPUT, longest)) account.limited = 'stop'
-    if (account.limited || request.signal.aborted) return NOT_SENT
+    if (account.limited || request.signal.aborted) return notSent(AT_LIMIT)
 
     const own = Math.min(longest, request.maxOutputTokens ?? Infinity)
     const isLowered = allowed < longest

@@ -24,6 +24,9 @@ const MOST_KEPT_BODY = 8000
 /** Finish words for a reply that went wrong, from Gemini, OpenRouter, DeepSeek and vLLM. */
 const FAILED_FINISH = /error|abort|malformed|unexpected|too_many|missing|insufficient/i
 
+/** No connection was made. */
+const UNREACHED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/
+
 type Ending = { finish: 'stop' | 'length' | 'refusal' } | { error: ModelError }
 type Reader = ReturnType<typeof replyReader>
 
@@ -32,6 +35,7 @@ async function exchange(choice: ModelChoice, key: string | undefined, request: M
   const envelope: Envelope = { reasoningDetails: [] }
   let reason: LanguageModelV4FinishReason | undefined
   let failure: unknown
+  let isSent = false
 
   const stop = new AbortController()
   const abort = () => stop.abort()
@@ -41,7 +45,11 @@ async function exchange(choice: ModelChoice, key: string | undefined, request: M
     request.signal.throwIfAborted()
     const connection = connectProvider(choice, key)
     const fetchStream: typeof fetch = async (url, init) => {
-      const response = await connection.fetch(url, init)
+      isSent = true
+      const response = await connection.fetch(url, init).catch((error: unknown) => {
+        isSent = !UNREACHED.test(textAt(error, 'code') ?? '')
+        throw error
+      })
       if (!/json|html/.test(response.headers.get('content-type') ?? '')) return response
       // A web page or an error, unless the server mislabelled its stream.
       const body = await response.text()
@@ -76,7 +84,7 @@ async function exchange(choice: ModelChoice, key: string | undefined, request: M
   }
   if (envelope.error) failure = new ProviderFailure(200, JSON.stringify(envelope.error))
   if (!envelope.finish) failure ??= new Error('the reply broke off before its end')
-  return { envelope, reason, failure }
+  return { envelope, reason, failure, isSent }
 }
 
 function endingOf({ finish = '', finishDetail = '' }: Envelope, reason?: LanguageModelV4FinishReason): Ending {
@@ -106,7 +114,7 @@ export function providerModel(choice: ModelChoice, key: string | undefined): Mod
     let usage: Usage | null = null
     let next = request
     for (;;) {
-      const { envelope, reason, failure } = await exchange(choice, key, next, reader)
+      const { envelope, reason, failure, isSent } = await exchange(choice, key, next, reader)
       const reported = usageOf(wireOf(choice), envelope.usage)
       // The output count of an unfinished stream is only its start.
       const known = reported && !envelope.finish ? { ...reported, outputTokens: null, reasoningTokens: null } : reported
@@ -119,7 +127,7 @@ export function providerModel(choice: ModelChoice, key: string | undefined): Mod
       const parts = reader
         .finish(envelope, at(ending, 'finish') !== 'stop')
         .map((part) => (part.type === 'call' ? sentTools(context.tools, choice).ourCall(part) : part))
-      const raw = rawOf(envelope, failure)
+      const raw = { ...rawOf(envelope, failure), ...(!isSent && { unsent: true }) }
       const billing = { tier: serviceTierOf(envelope.tier), chargedUsd: chargeOf(envelope.usage) }
       const left = budget === undefined ? undefined : budget - (usage?.outputTokens ?? 0)
       const resumes = !failure && envelope.finish === 'pause_turn' && !parts.some((part) => part.type === 'call')

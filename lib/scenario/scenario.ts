@@ -64,6 +64,8 @@ export const Scenario = z.strictObject({
   people: z.array(Person).default([]),
   /** The id of the signed-in person. */
   user: z.string().min(1).optional(),
+  /** On a team server, `user` and that person's role and tenant come from whoever is signed in. */
+  identity: z.literal('sign-in').optional(),
   surface: z.string().default('chat'),
   allow: z.array(z.string()).optional(),
   policy: z.array(AccessRule).default([]),

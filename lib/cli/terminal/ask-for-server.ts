@@ -70,7 +70,7 @@ export function askForServer(context: RequestContext, approve: 'all' | 'none' | 
       return { ...given, by: 'the default with nobody to ask' }
     }
     try {
-      return checkedAnswer(context, asked, await askPerson(asked), 'terminal')
+      return await checkedAnswer(context, asked, await askPerson(asked), 'terminal')
     } catch (error) {
       if (!(error instanceof InputError)) throw error
       note(error.message)

@@ -55,7 +55,7 @@ export async function mcpCommand(name: string | undefined, flags: McpFlags, vers
     connect: (downstream, signal) => [
       ...builtins.map(async (upstream) => upstream),
       ...Object.entries(servers).map((server) =>
-        connectUpstream(server, { secrets: secretsOf(access), version, signal }, downstream),
+        connectUpstream(server, { secrets: secretsOf({ access }), version, signal }, downstream),
       ),
     ],
     onReady({ tools, strays }) {

@@ -9,14 +9,13 @@ import { isFresh } from '../../experiments/compare/fresh'
 import { besideModel, scenarioFor } from '../../experiments/compare/vary'
 import { writeCompareReport } from '../../experiments/compare/write-report'
 import { checkPrograms } from '../../experiments/command/check-design'
-import { programsOf, programUsesOf } from '../../experiments/command/programs'
+import { programsOf } from '../../experiments/command/programs'
 import { type Redactor, redactorOf } from '../../redaction/secrets'
 import { fillAll, referencesIn } from '../../tools/config/secret-references'
 import { guess } from '../../experiments/budget'
 import { triedModel } from '../../experiments/selection/plan-selection'
 import { itemAt } from '../../experiments/selection/selection'
 import { joinCosts } from '../../experiments/attempt'
-import { modelUses, outsideUses } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
 import { isPath } from '../../base/is-path'
 import { parseWith } from '../../base/parse-with'
@@ -24,11 +23,13 @@ import { limitOf } from '../../policies/policy'
 import { policiesIn } from '../../scenario/tool-policies'
 import type { Scenario } from '../../scenario/scenario'
 import type { ToolContract } from '../../scenario/tool'
-import { ConsentError, requireConsent, secretsOf } from '../access'
+import { ConsentError, secretsOf } from '../access'
 import { checkToolNames } from './check-tool-names'
 import { withServers } from './with-servers'
 import { runTask } from './run-attempt'
 import { type Engine, redactorFor, type RequestContext } from '../engine'
+import { usesOf } from '../gate/gate'
+import { openGate } from '../gate/open-gate'
 import type { ExperimentKind } from './experiment-kind'
 import { connectModel, offeredTools } from './selection'
 import { openScenario } from '../turns/open-scenario'
@@ -69,7 +70,7 @@ export const judgeOf = (design: Design) => (isJudged(design) ? besideModel(desig
 function redactorOfDesign(context: RequestContext, design: Design): Redactor {
   const names = referencesIn(programsOf(design).flatMap(({ env }) => Object.values(env)))
   const own = redactorFor(context, scenariosOf(design))
-  return redactorOf(() => [...own.keys(), ...names.flatMap((name) => secretsOf(context.access)(name) ?? [])])
+  return redactorOf(() => [...own.keys(), ...names.flatMap((name) => secretsOf(context)(name) ?? [])])
 }
 
 const withoutSecrets = <Value>(context: RequestContext, design: Design, value: Value) =>
@@ -92,7 +93,7 @@ export async function planComparison(context: RequestContext, design: Design, ap
     throw new InputError(
       `A command holds a secret (${secret}), and secrets are never stored. Set it in the environment, or name it in "env" as \${NAME}.`,
     )
-  const folder = programs.length > 0 || isFresh(design) ? (process.env.TURNSCOPE_CWD ?? process.cwd()) : undefined
+  const folder = programs.length > 0 || isFresh(design) ? (await openGate(context)).machine().folder : undefined
   const toolsOf = (scenario: Scenario) => withServers(context, { design, folder }, (own) => offeredTools(own, scenario))
   const names = variantNames(design.variants)
   const setupTokens = names.map(() => 0)
@@ -172,19 +173,11 @@ export const compare: ExperimentKind<Comparison, GradedRun> = {
   async connect(context, spec) {
     const { judge } = spec
     const scenarios = scenariosOf(spec.design)
-    requireConsent(
-      [
-        ...new Set([
-          ...scenarios.flatMap(outsideUses),
-          ...programUsesOf(spec.design),
-          ...(judge ? modelUses(judge.choice) : []),
-        ]),
-      ],
-      context.access,
-    )
-    for (const { env } of programsOf(spec.design)) fillAll(env, secretsOf(context.access))
+    const [gate, programs] = [await openGate(context), programsOf(spec.design)]
+    gate.require(...scenarios.map(usesOf), { programs }, { models: judge ? [judge.choice] : [] })
+    for (const { env } of programs) fillAll(env, gate.machine().secrets)
     for (const scenario of scenarios) await withServers(context, spec, (own) => openScenario(own, scenario))
-    const judging = judge && { model: judge, call: connectModel(context, judge.choice, []) }
+    const judging = judge && { model: judge, call: await connectModel(context, judge.choice, []) }
     const redactor = spec.folder === undefined ? context.redactor : redactorOfDesign(context, spec.design)
     return (item, signal, account) => {
       const { meter } = account

@@ -4,18 +4,16 @@ import { planSelection } from '../../experiments/selection/plan-selection'
 import { itemAt, type GradedDecision, type Selection, SelectionRequest } from '../../experiments/selection/selection'
 import { writeSelectionReport } from '../../experiments/selection/write-report'
 import type { Model } from '../../models/model'
-import { providerModel } from '../../models/provider-model'
 import { scriptedModel } from '../../models/scripted/scripted-model'
 import { bestFit } from '../../models/scripted/best-fit'
 import { instructionsOf, sentInstructions } from '../../tools/mcp/instructions'
-import { modelUses } from '../../tools/outside-uses'
 import { parseWith } from '../../base/parse-with'
 import { textOf } from '../../base/content'
 import type { ModelChoice } from '../../scenario/model'
 import { Script } from '../../scenario/script'
-import { keyFor, requireConsent } from '../access'
 import type { ExperimentKind } from './experiment-kind'
 import { redactorFor, type RequestContext } from '../engine'
+import { openGate } from '../gate/open-gate'
 import { offeredTools, ownCatalogs, variantCatalog, variantScenario } from './trial-catalogs'
 import { aboutTrial, trialOutcome } from './trial-listing'
 import { unusedSearch } from '../../models/scripted/search-first'
@@ -34,12 +32,11 @@ const wordMatcher: Model = (request) => {
   return scriptedModel(Script.parse([{ message: '', rules: [rule] }]), countParts)(request)
 }
 
-/** A model whose address the person has agreed to, with secrets removed from all that it returns. */
-export function connectModel({ access, redactor }: RequestContext, choice: ModelChoice, script: Script): Model {
-  requireConsent(modelUses(choice), access)
+/** A model that is allowed, with secrets removed from all that it returns. */
+export async function connectModel(context: RequestContext, choice: ModelChoice, script: Script): Promise<Model> {
   if (choice.provider === 'scripted') return script.length > 0 ? scriptedModel(script, countParts) : wordMatcher
-  const model = providerModel(choice, keyFor(choice, access))
-  return async (request) => redactor.redact(await model(request)).value
+  const model = (await openGate(context)).model(choice)
+  return async (request) => context.redactor.redact(await model(request)).value
 }
 
 export const selection: ExperimentKind<Selection, GradedDecision> = {
@@ -72,11 +69,11 @@ export const selection: ExperimentKind<Selection, GradedDecision> = {
   },
 
   async connect(context, spec) {
-    requireConsent([...new Set(spec.models.flatMap(({ choice }) => modelUses(choice)))], context.access)
-    const models = spec.models.map((model) => ({
-      model,
-      call: connectModel(context, model.choice, spec.script),
-    }))
+    const gate = await openGate(context)
+    gate.require({ models: spec.models.map(({ choice }) => choice) })
+    const models = await Promise.all(
+      spec.models.map(async (model) => ({ model, call: await connectModel(context, model.choice, spec.script) })),
+    )
     const contextOf = contextsOf(spec)
     return (item, signal, { meter }) => {
       const { model, call } = itemAt(models, itemAt(spec.variants, item.variant).model)

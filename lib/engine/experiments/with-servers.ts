@@ -1,9 +1,10 @@
 import { InputError } from '../../base/input-error'
-import { programUsesOf } from '../../experiments/command/programs'
+import { programsOf } from '../../experiments/command/programs'
 import type { Comparison } from '../../experiments/compare/comparison'
 import { isFresh } from '../../experiments/compare/fresh'
-import { ConsentError, MissingKeyError, requireConsent } from '../access'
+import { ConsentError, MissingKeyError } from '../access'
 import type { RequestContext } from '../engine'
+import { openGate } from '../gate/open-gate'
 import { inWorkspace } from './workspace'
 
 /**
@@ -24,7 +25,8 @@ export async function withServers<T>(
       error instanceof InputError && !(error instanceof ConsentError || error instanceof MissingKeyError)
     if (!isCurable || !setup || !isFresh(design)) throw error
   }
-  requireConsent(programUsesOf(design), context.access)
+  const gate = await openGate(context)
+  gate.require({ programs: programsOf(design) })
   return inWorkspace({ context, spec, signal: context.closing }, tasks[0]?.message ?? '', async (workspace) => {
     const { passed, why } = await workspace.check(setup)
     if (!passed) throw new InputError(`The setup command failed: ${why}`)

@@ -13,8 +13,9 @@ import { isFresh } from '../../experiments/compare/fresh'
 import { systemClock, withTimeout } from '../../loop/clock'
 import { fillAll } from '../../tools/config/secret-references'
 import { withDir } from '../../tools/config/server-folder'
-import { secretsOf } from '../access'
 import type { RequestContext } from '../engine'
+import type { Gate } from '../gate/gate'
+import { openGate } from '../gate/open-gate'
 import type { Exited, Launcher, Starting } from './launcher'
 import { ownServers } from './own-servers'
 
@@ -49,6 +50,7 @@ type Placed = Omit<Placing, 'spec'> & { spec: Pick<Comparison, 'design' | 'folde
 
 function workspaceOf(
   { context, spec: { design, folder = '.' }, signal }: Placed,
+  gate: Gate,
   message: string,
   dir: string,
 ): Workspace {
@@ -58,17 +60,15 @@ function workspaceOf(
   }
 
   function starting({ command, env, cwd = '.' }: Program): Omit<Starting, 'signal'> {
+    const { environment, secrets } = gate.machine()
     const fill = (text: string) => filled(text, { message, dir })
-    const own = Object.entries(fillAll(env, secretsOf(context.access))).map(
-      ([name, text]) => [name, fill(text)] as const,
-    )
-    const inherited = globalThis.turnscopeEnvironment ?? process.env
+    const own = Object.entries(fillAll(env, secrets)).map(([name, text]) => [name, fill(text)] as const)
     const place = resolve(/* turbopackIgnore: true */ folder, fill(cwd))
     if (!existsSync(/* turbopackIgnore: true */ place))
       throw new InputError(`The folder ${place}, where the command should run, is not there.`)
     return {
       command: command.map(fill),
-      env: { ...inherited, TURNSCOPE_TOKEN: undefined, ...Object.fromEntries(own) },
+      env: { ...environment, TURNSCOPE_TOKEN: undefined, ...Object.fromEntries(own) },
       cwd: place,
     }
   }
@@ -102,11 +102,15 @@ export async function inWorkspace<T>(
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const { context, spec } = placing
-  if (spec.folder === undefined) return work(workspaceOf(placing, message, ''))
+  const gate = await openGate(context)
+  if (spec.folder === undefined) return work(workspaceOf(placing, gate, message, ''))
+  gate.machine()
   const dir = await realpath(await mkdtemp(join(tmpdir(), 'turnscope-attempt-')))
   const own = isFresh(spec.design) ? ownServers(context.pool, spec.folder, dir) : undefined
   try {
-    return await work(workspaceOf({ ...placing, context: { ...context, pool: own ?? context.pool } }, message, dir))
+    return await work(
+      workspaceOf({ ...placing, context: { ...context, pool: own ?? context.pool } }, gate, message, dir),
+    )
   } finally {
     await own?.close()
     // A file that cannot be removed must not cost the attempt its result.

@@ -27,7 +27,7 @@ async function write(context: RequestContext, model: PricedModel, prompt: string
   if (model.choice.provider === 'scripted')
     throw new InputError('The scripted model cannot write. Choose a real model in the model picker, or with --model.')
   const account = budgetOf({ ...limit, concurrency: 1 }, NO_SPEND).open()
-  const call = account.meter(model, connectModel(context, model.choice, []))
+  const call = account.meter(model, await connectModel(context, model.choice, []))
   const [reply, cost] = await askOnce({ model, call, signal }, promptContext(prompt))
   if (account.limited)
     throw new InputError('That one call would pass the spending limit. Raise it, or use a smaller catalog.')

@@ -7,9 +7,8 @@ import { isStandIn, modelName } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import { isWindowTool } from '../../tools/window-tool'
 import { liftSecrets } from '../../tools/config/lift-secrets'
-import { serverUse } from '../../tools/outside-uses'
-import { secretsOf } from '../access'
 import { redactorFor, type RequestContext } from '../engine'
+import { openGate } from '../gate/open-gate'
 import { previewSetup } from './preview-setup'
 
 /** A secret that was written out in a command, an address or a header becomes a `${NAME}`. */
@@ -27,19 +26,19 @@ const withSecretsLifted = (scenario: Scenario, secrets: Record<string, string>):
 })
 
 /**
- * A scenario as a program. It asks only the servers that the person has agreed to for their tools, and the program names
+ * A scenario as a program. It asks only the servers that are allowed for their tools, and the program names
  * any that it lacks. `reference` is the scenario's id or file.
  */
 export async function agentCode(
   context: RequestContext,
   { scenario, language, reference }: { scenario: Scenario; language: Language; reference: string },
 ): Promise<string> {
-  const { pool, access } = context
   const { model } = scenario
   if (!isStandIn(model) && !(model.id && addressOf(model)))
     throw new InputError(`"${modelName(model)}" needs a model's id and an address. Choose them first.`)
-  const agreed = Object.entries(scenario.servers).filter(([, server]) => access.agreed.includes(serverUse(server)))
-  await Promise.allSettled(agreed.map(async ([name, server]) => pool.tools(name, server, secretsOf(access))))
+  const gate = await openGate(context)
+  const servers = Object.entries(scenario.servers)
+  await Promise.allSettled(servers.map(async ([name, server]) => gate.server(name, server).tools()))
   const { system, catalog, problems, serverProblems } = await previewSetup(context, scenario)
   const problem = problems.find((each) => !serverProblems.includes(each))
   if (problem) throw new InputError(problem)

@@ -1,18 +1,18 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { checkNames, setupOf } from '../../loop/begin-run'
-import { serverUse } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
 import { catalogOf, checkOverrides } from '../../tools/catalog'
-import { scenarioReferences } from '../../tools/config/secret-references'
 import { instructionsOf } from '../../tools/mcp/instructions'
 import type { Tool } from '../../tools/tool'
 import { isAddedTool, isSearchTool } from '../../scenario/deferral'
 import type { Scenario } from '../../scenario/scenario'
 import { allowedTools, type Setup } from '../../scenario/setup'
 import type { CountedTool, McpServer } from '../../scenario/tool'
-import { requireConsent, secretsOf } from '../access'
 import { localTools } from '../turns/open-scenario'
+import { signedIn } from '../turns/signed-in'
 import { redactorFor, type RequestContext } from '../engine'
+import type { Gate } from '../gate/gate'
+import { openGate } from '../gate/open-gate'
 
 /** A slow server goes on connecting, and does not hold up the rest of the answer. */
 const PATIENCE_MS = 1000
@@ -37,12 +37,12 @@ export interface SetupPreview extends Omit<Setup, 'scenario'> {
 }
 
 /** Undefined while the server is connecting. */
-async function servedTools({ pool, access }: RequestContext, name: string, server: McpServer) {
-  requireConsent([serverUse(server)], access)
+async function servedTools({ pool }: RequestContext, gate: Gate, name: string, server: McpServer) {
+  const opened = gate.server(name, server)
   const { error, tools } = pool.status(name, server)
   // Every keystroke asks for a preview. A server that has never worked is tried again by Connect, or by a turn.
   if (error !== null && tools.length === 0) throw new InputError(error)
-  return Promise.race([pool.tools(name, server, secretsOf(access)), delay(PATIENCE_MS, undefined, { ref: false })])
+  return Promise.race([opened.tools(), delay(PATIENCE_MS, undefined, { ref: false })])
 }
 
 async function noting<T>(problems: string[], work: () => T | Promise<T>): Promise<T | undefined> {
@@ -54,13 +54,15 @@ async function noting<T>(problems: string[], work: () => T | Promise<T>): Promis
   }
 }
 
-/** What a turn would be given. It connects only to servers that the person has already agreed to. */
-export async function previewSetup(context: RequestContext, scenario: Scenario): Promise<SetupPreview> {
+/** What a turn would be given. It connects only to servers that are allowed already. */
+export async function previewSetup(context: RequestContext, written: Scenario): Promise<SetupPreview> {
+  const scenario = signedIn(context, written)
+  const gate = await openGate(context)
   const serverProblems: string[] = []
   let pending = false
   const served = Object.entries(scenario.servers).map(([name, server]) =>
     noting(serverProblems, async (): Promise<Tool[]> => {
-      const tools = await servedTools(context, name, server)
+      const tools = await servedTools(context, gate, name, server)
       if (tools) return tools
       pending = true
       throw new InputError(`MCP server "${name}" is still connecting.`)
@@ -68,7 +70,7 @@ export async function previewSetup(context: RequestContext, scenario: Scenario):
   )
   const remote = await Promise.all(served)
   const problems = [...serverProblems]
-  const local = await noting(problems, () => localTools(scenario, context.access))
+  const local = await noting(problems, () => localTools(scenario, gate.tool))
   const given = [local, ...remote].flatMap((tools = []) => tools.map((tool) => tool.contract))
   const contracts = (await noting(problems, () => catalogOf(given, scenario))) ?? []
   if (problems.length === 0)
@@ -87,7 +89,7 @@ export async function previewSetup(context: RequestContext, scenario: Scenario):
       const isReworded = description !== tool.description || parameters !== tool.parameters
       return isReworded ? { ...tool, original: { description, parameters } } : tool
     })
-  const missingSecrets = scenarioReferences(scenario).filter((name) => !secretsOf(context.access)(name))
+  const missingSecrets = gate.missingSecrets(scenario)
   const preview = { ...setup, catalog, allowlist, search, problems, serverProblems, pending, missingSecrets }
   return redactorFor(context, [scenario]).redact(preview, { shapes: false }).value
 }

@@ -3,9 +3,9 @@ import { InputError } from '../../base/input-error'
 import { McpServer } from '../../scenario/tool'
 import type { LibraryItem, LibraryParts } from '../../tools/mcp/library'
 import type { Use } from '../../tools/mcp/session'
-import { serverUse } from '../../tools/outside-uses'
-import { Access, requireConsent, secretsOf } from '../access'
+import { Access } from '../access'
 import { redactorFor, type RequestContext } from '../engine'
+import { openGate } from '../gate/open-gate'
 
 const OfServer = z.strictObject({ name: z.string(), server: McpServer, access: Access })
 
@@ -25,11 +25,10 @@ async function askServer<Result>(
   { name, server }: z.infer<typeof OfServer>,
   choose: (library: typeof import('../../tools/mcp/library')) => Use<Result>,
 ): Promise<Result> {
-  const { pool, access } = context
-  requireConsent([serverUse(server)], access)
+  const opened = (await openGate(context)).server(name, server)
   const redactor = redactorFor(context, [{ servers: { [name]: server }, tools: [] }])
   const work = choose(await import('../../tools/mcp/library'))
-  const result = await pool.use(name, server, secretsOf(access), work).catch((error: unknown) => {
+  const result = await opened.use(work).catch((error: unknown) => {
     throw error instanceof InputError ? new InputError(redactor.redact(error.message).value) : error
   })
   return redactor.redact(result, { shapes: false }).value

@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { serverUse } from '../../tools/outside-uses'
 import type { McpStatus } from '../../tools/mcp/status'
 import { HttpUrl } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import { McpServer } from '../../scenario/tool'
-import { Access, requireConsent, secretsOf } from '../access'
+import { Access } from '../access'
 import { redactorFor, type RequestContext } from '../engine'
+import { openGate } from '../gate/open-gate'
 
 export const StatusQuestion = z.strictObject({
   servers: Scenario.shape.servers,
@@ -44,11 +44,12 @@ export async function actOnServer(
   context: RequestContext,
   { name, server, action }: z.infer<typeof ServerRequest>,
 ): Promise<ServerOutcome> {
-  const { pool, access } = context
-  if (action.type !== 'disconnect') requireConsent([serverUse(server)], access)
-  const { error, authorizationUrl } = await (action.type === 'sign-in'
-    ? pool.signIn(name, server, secretsOf(access), action.redirectUrl)
-    : pool[action.type](name, server, secretsOf(access)))
+  const gate = await openGate(context)
+  const { error, authorizationUrl } = await (action.type === 'disconnect'
+    ? context.pool.disconnect(name, server)
+    : action.type === 'sign-in'
+      ? gate.server(name, server).signIn(action.redirectUrl)
+      : gate.server(name, server)[action.type]())
   const redactor = redactorFor(context, [{ servers: { [name]: server }, tools: [] }])
   return { error: redactor.redact(error, { shapes: false }).value, authorizationUrl }
 }

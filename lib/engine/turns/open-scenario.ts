@@ -2,34 +2,35 @@ import { countParts } from '../../cost/count-tokens'
 import { priceOf } from '../../cost/prices/price-of'
 import { checkNames, setupOf } from '../../loop/begin-run'
 import type { Loop } from '../../loop/loop'
-import { providerModel } from '../../models/provider-model'
 import { scriptedModel } from '../../models/scripted/scripted-model'
 import { builtinTools } from '../../samples/builtin-tools'
 import { outsideUses } from '../../tools/outside-uses'
 import { InputError } from '../../base/input-error'
 import { catalogTools } from '../../tools/catalog'
-import { definedTool } from '../../tools/defined-tool'
 import { instructionsOf } from '../../tools/mcp/instructions'
 import type { Tool } from '../../tools/tool'
 import { isStandIn, type ModelChoice, modelName } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import type { Setup } from '../../scenario/setup'
-import { type Access, keyFor, requireConsent, secretsOf } from '../access'
 import { redactorFor, type RequestContext } from '../engine'
+import { type Gate, usesOf } from '../gate/gate'
+import { openGate } from '../gate/open-gate'
+import { signedIn } from './signed-in'
 
 /** The tools that run inside Turnscope or need no connection. */
-export const localTools = async (scenario: Scenario, access: Access): Promise<Tool[]> => [
+export const localTools = async (scenario: Scenario, define: Gate['tool']): Promise<Tool[]> => [
   ...builtinTools(scenario.builtins),
   ...(scenario.data.server.tools.length > 0
     ? await (await import('../../samples/sample-server')).sampleServerTools(scenario)
     : []),
-  ...scenario.tools.map((definition) => definedTool(definition, secretsOf(access))),
+  ...scenario.tools.map((definition) => define(definition)),
 ]
 
-export function checkModel(choice: ModelChoice, access: Access): void {
-  if (!isStandIn(choice) && !choice.id)
+export function checkModel(choice: ModelChoice, gate: Gate): void {
+  if (isStandIn(choice)) return
+  if (!choice.id)
     throw new InputError(`"${modelName(choice)}" names no model. Choose one in the model picker, or write PROVIDER:ID.`)
-  keyFor(choice, access)
+  gate.model(choice)
 }
 
 export interface OpenScenario extends Pick<Loop, 'model' | 'tool' | 'redactor'> {
@@ -37,9 +38,11 @@ export interface OpenScenario extends Pick<Loop, 'model' | 'tool' | 'redactor'> 
   resolve(): { setup: Setup; removed?: string[] }
 }
 
-/** Connects a scenario to its models and tools, once the person has agreed to each command and address in it. */
-export async function openScenario(context: RequestContext, scenario: Scenario): Promise<OpenScenario> {
-  const { access, pool, meter } = context
+/** Connects a scenario to its models and tools, if each command and address in it is allowed. */
+export async function openScenario(context: RequestContext, given: Scenario): Promise<OpenScenario> {
+  const { pool, meter } = context
+  const scenario = signedIn(context, given)
+  const gate = await openGate(context)
   const redactor = redactorFor(context, [scenario])
   const redact = <T>(value: T) => redactor.redact(value, { shapes: scenario.checks.secrets })
   const [written] = redact(outsideUses(scenario)).removed
@@ -47,22 +50,19 @@ export async function openScenario(context: RequestContext, scenario: Scenario):
     throw new InputError(
       `A command, address or header in the scenario holds a secret (${written}). Write \${NAME} there instead.`,
     )
-  requireConsent(outsideUses(scenario), access)
-  checkModel(scenario.model, access)
-  if (scenario.cheaper) checkModel(scenario.cheaper.model, access)
+  gate.require(usesOf(scenario))
+  checkModel(scenario.model, gate)
+  if (scenario.cheaper) checkModel(scenario.cheaper.model, gate)
 
-  const served = Object.entries(scenario.servers).map(([name, server]) => pool.tools(name, server, secretsOf(access)))
-  const tools = catalogTools((await Promise.all([localTools(scenario, access), ...served])).flat(), scenario)
+  const served = Object.entries(scenario.servers).map(([name, server]) => gate.server(name, server).tools())
+  const tools = catalogTools((await Promise.all([localTools(scenario, gate.tool), ...served])).flat(), scenario)
   const instructions = instructionsOf(pool, scenario)
   const byName = new Map(tools.map((tool) => [tool.contract.name, tool.run]))
   return {
     redactor,
     tool: (name) => byName.get(name),
     model(choice) {
-      const call =
-        choice.provider === 'scripted'
-          ? scriptedModel(scenario.script, countParts)
-          : providerModel(choice, keyFor(choice, access))
+      const call = choice.provider === 'scripted' ? scriptedModel(scenario.script, countParts) : gate.model(choice)
       return meter?.({ choice, price: priceOf(choice, Date.now()) }, call) ?? call
     },
     resolve() {

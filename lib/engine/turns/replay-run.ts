@@ -1,12 +1,12 @@
 import { checkNames, setupOf } from '../../loop/begin-run'
 import { type Replay, replay } from '../../loop/replay'
 import { catalogOf } from '../../tools/catalog'
+import { contractOf } from '../../tools/defined-tool'
 import { isWindowTool } from '../../tools/window-tool'
 import type { Run } from '../../trace/run'
 import type { Scenario } from '../../scenario/scenario'
 import type { Setup } from '../../scenario/setup'
 import type { ToolContract } from '../../scenario/tool'
-import { Access } from '../access'
 import { localTools } from './open-scenario'
 
 /** No server is started, so its tools and instructions are as they were recorded, as is `read_result`. The models are the recorded ones, whose replies we have. */
@@ -23,6 +23,7 @@ function setupUnder(scenario: Scenario, local: ToolContract[], { system, catalog
 
 export async function replayRun(run: Run, scenario?: Scenario): Promise<Replay> {
   if (!scenario) return replay(run)
-  const local = (await localTools(scenario, Access.parse({}))).map((tool) => tool.contract)
+  const tools = await localTools(scenario, (tool) => ({ contract: contractOf(tool) }))
+  const local = tools.map((tool) => tool.contract)
   return replay(run, (recorded) => setupUnder(scenario, local, recorded))
 }

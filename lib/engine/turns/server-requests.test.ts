@@ -26,7 +26,7 @@ async function connectTo(server) {
     const { id, run, done } = await startRun(engine, scenario, 'Go.')
     if (answer) {
       const asked = await vi.waitUntil(() => run.asked, { timeout: 10_000, interval: 5 })
-      answer((given) => answerServer(engine, id, asked.seq, given), asked.request)
+      await answer((given) => answerServer(engine, id, asked.seq, given), asked.request)
     }
     await done
     const stored = await loadRun(engine, id)
@@ -49,10 +49,10 @@ test.each([
   const server = await start()
   const { engine, turn } = await connectTo(server)
 
-  const form = await turn('trigger-elicitation-request', {}, (answer) => {
-    expect(() => answer({ action: 'accept', value: {} })).toThrow('"String" is required')
-    answer({ action: 'accept', value: { name: 'Ada' } })
-    expect(() => answer({ action: 'decline' })).toThrow('not waiting')
+  const form = await turn('trigger-elicitation-request', {}, async (answer) => {
+    await expect(answer({ action: 'accept', value: {} })).rejects.toThrow('"String" is required')
+    await answer({ action: 'accept', value: { name: 'Ada' } })
+    await expect(answer({ action: 'decline' })).rejects.toThrow('not waiting')
   })
   expect(form.result).toContain('Ada')
   expect(form.result).toContain('"integer": 42')
@@ -74,7 +74,7 @@ test.each([
   const url = 'https://example.com/pay'
   const link = await turn('trigger-url-elicitation', { url }, (answer, request) => {
     expect(request).toMatchObject({ kind: 'link', link: url })
-    answer({ action: 'decline' })
+    return answer({ action: 'decline' })
   })
   expect(link.result).toContain('declined')
   const first = await turn('trigger-url-elicitation', { url, errorPath: true }, (answer) =>
@@ -85,9 +85,9 @@ test.each([
   const prompt = { prompt: 'A poem' }
   const refused = await turn('trigger-sampling-request', prompt, (answer) => answer({ action: 'decline' }))
   expect([refused.result, refused.run.decisions.length]).toEqual([expect.stringContaining('did not allow'), 2])
-  const sampled = await turn('trigger-sampling-request', prompt, (answer) => {
-    expect(() => answer({ action: 'accept', model: { provider: 'openai', id: '' } })).toThrow('names no model')
-    answer({ action: 'accept', model: { provider: 'human', id: '' }, text: 'Roses.' })
+  const sampled = await turn('trigger-sampling-request', prompt, async (answer) => {
+    await expect(answer({ action: 'accept', model: { provider: 'openai', id: '' } })).rejects.toThrow('names no model')
+    await answer({ action: 'accept', model: { provider: 'human', id: '' }, text: 'Roses.' })
   })
   expect([sampled.result, sampled.run.decisions.length]).toEqual([expect.stringContaining('Roses.'), 3])
 

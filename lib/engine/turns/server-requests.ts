@@ -5,25 +5,24 @@ import { priceOf } from '../../cost/prices/price-of'
 import type { PersonAnswer } from '../../loop/interventions'
 import type { Asked, GivenAnswer, Loop, Sampler } from '../../loop/loop'
 import type { Model } from '../../models/model'
-import { providerModel } from '../../models/provider-model'
 import { scriptedModel } from '../../models/scripted/scripted-model'
 import type { ModelChoice } from '../../scenario/model'
 import { formValue } from '../../tools/mcp/form-answer'
-import { modelUses } from '../../tools/outside-uses'
-import { keyFor, requireConsent } from '../access'
 import type { Live, RequestContext } from '../engine'
+import { openGate } from '../gate/open-gate'
 import { checkModel } from './open-scenario'
+import { operatorOf } from './signed-in'
 
 /** A request that nobody answers is then cancelled, so that it does not hold its turn for ever. */
 const PATIENCE_MS = 10 * 60_000
 
-function samplerOf(
-  { access, redactor }: RequestContext,
+async function samplerOf(
+  context: RequestContext,
   { hostedTools: _, ...choice }: ModelChoice,
   text = '',
-): Sampler {
-  requireConsent(modelUses(choice), access)
-  checkModel(choice, access)
+): Promise<Sampler> {
+  const gate = await openGate(context)
+  checkModel(choice, gate)
   const model = { choice, price: priceOf(choice, Date.now()) }
   // A scenario's script is written for its own messages and tools, and not for a server's.
   if (choice.provider === 'scripted') return { model, call: scriptedModel([], countParts) }
@@ -32,23 +31,23 @@ function samplerOf(
     const raw = { model: 'human' }
     return { model, call: async () => ({ parts: [{ type: 'text', text }], finish: 'stop', usage: null, raw }) }
   }
-  const provider = providerModel(choice, keyFor(choice, access))
-  const call: Model = async (request) => redactor.redact(await provider(request)).value
+  const provider = gate.model(choice)
+  const call: Model = async (request) => context.redactor.redact(await provider(request)).value
   return { model, call }
 }
 
 /** A person's answer as the loop takes it. It throws, and the request stays open, if a form does not fit or a model has no key. */
-export function checkedAnswer(
+export async function checkedAnswer(
   context: RequestContext,
   { request, call }: Asked,
   { action, value, model, text }: PersonAnswer,
   via: 'browser' | 'terminal',
-): GivenAnswer {
+): Promise<GivenAnswer> {
   const { setup } = call.iteration.turn
-  const answer = { action, by: `${setup.scenario.user ?? 'someone'} via ${via}` }
+  const answer = { action, by: operatorOf(context, setup.scenario, via) }
   if (action !== 'accept' || request.kind === 'link') return answer
   if (request.kind === 'form') return { ...answer, value: formValue(request.parameters, value) }
-  return { ...answer, sampler: samplerOf(context, model ?? setup.model.choice, text) }
+  return { ...answer, sampler: await samplerOf(context, model ?? setup.model.choice, text) }
 }
 
 /** Keeps a request open until `answerServer` is called for it. */
@@ -68,12 +67,19 @@ export const waitForAnswer =
   }
 
 /** Answers what a server asked at event `seq`. Its call goes on at once. */
-export function answerServer(context: RequestContext, id: string, seq: number, answer: PersonAnswer): void {
+export async function answerServer(
+  context: RequestContext,
+  id: string,
+  seq: number,
+  answer: PersonAnswer,
+): Promise<void> {
   const live = context.live.get(id)
-  if (live?.request?.asked.seq !== seq)
+  const request = live?.request
+  const given = request?.asked.seq === seq && (await checkedAnswer(context, request.asked, answer, 'browser'))
+  if (!given || live?.request !== request)
     throw new ConflictError(
       'That request is not waiting for an answer here. It was answered or withdrawn, or its run is in a terminal.',
     )
-  live.request.answer(checkedAnswer(context, live.request.asked, answer, 'browser'))
+  request.answer(given)
   live.request = undefined
 }

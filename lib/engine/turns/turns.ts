@@ -16,6 +16,7 @@ import { type Engine, type Live, redactorFor, type RequestContext } from '../eng
 import { keepLease, LEASE_MS, newId } from '../lease'
 import { type OpenScenario, openScenario } from './open-scenario'
 import { waitForAnswer } from './server-requests'
+import { checkMayResume, operatorOf } from './signed-in'
 import { restoreImages } from '../runs/restore-images'
 import { abandon, loadRun, saver } from '../runs/runs'
 
@@ -115,8 +116,9 @@ export async function continueRun(
   if (model && (action.type !== 'resume' || statusOf(run) !== 'stopped'))
     throw new ConflictError('Only a turn that has stopped can be resumed with another model.')
   const { scenario } = run.main.setup
+  if (statusOf(run) === 'stopped') checkMayResume(context, scenario)
   const open = await openScenario(context, model ? { ...scenario, model } : scenario)
-  const operator = `${scenario.user ?? 'someone'} via ${via}`
+  const operator = operatorOf(context, scenario, via)
   return drive(context, { id, run, stored: run.events.length }, open, debug, (loop) => {
     const resolved = model && open.resolve()
     applyAction(loop, action, operator)

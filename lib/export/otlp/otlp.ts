@@ -5,6 +5,7 @@ import { formatCount, plural, preview } from '../../base/format'
 import { InputError, reasonOf } from '../../base/input-error'
 import { limitBody } from '../../net/limit-body'
 import { proxiedFetch } from '../../net/proxy'
+import type { HeadersFor } from '../../tools/http/http-tool'
 import { removeSecrets } from '../../redaction/secrets'
 import type { JsonObject } from '../../base/content'
 import type { Run } from '../../trace/run'
@@ -118,7 +119,7 @@ async function answerOf(response: Response): Promise<JsonObject> {
 }
 
 /** Why the spans were not taken, if they were not. */
-async function post(url: URL, headers: [string, string][], body: BodyInit): Promise<string | undefined> {
+async function post(url: URL, headers: Headers, body: BodyInit): Promise<string | undefined> {
   const response = await proxiedFetch(url, {
     method: 'POST',
     headers: [...headers, ['content-type', PROTOBUF]],
@@ -137,14 +138,15 @@ async function post(url: URL, headers: [string, string][], body: BodyInit): Prom
 }
 
 /** Sends a run as OTLP over HTTP, in protobuf, which every backend takes. */
-export async function sendOtlp(id: string, given: Run, to: OtlpEndpoint) {
+export async function sendOtlp(id: string, given: Run, to: OtlpEndpoint, headersFor: HeadersFor = (_, own) => own) {
   const { endpoint, headers: lines = [], content = true, everything = false } = to
-  const [url, headers, run] = [addressOf(endpoint), lines.map(headerOf), exportable(given, content, everything)]
+  const [url, run] = [addressOf(endpoint), exportable(given, content, everything)]
+  const headers = headersFor(url, new Headers(lines.map(headerOf)))
   const address = url.origin + url.pathname
   let [batch, size, spans]: [object[], number, number] = [[], 0, 0]
   async function flush(): Promise<void> {
     const problem = await post(url, headers, encodeOtlp('Request', requestOf(run, batch), PROTOBUF)).catch(reasonOf)
-    const keys = headers.flatMap(([, value]) => value.split(' '))
+    const keys = [...headers.values()].flatMap((value) => value.split(' '))
     if (problem)
       throw new InputError(
         `Cannot send to ${address}: ${preview(removeSecrets(problem, { keys, shapes: true }).value, 300)}. ` +

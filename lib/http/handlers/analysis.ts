@@ -7,6 +7,7 @@ import { previewPolicy } from '../../engine/what-if/preview-policy'
 import { loadRun, loadRunWithImages } from '../../engine/runs/runs'
 import { underPolicy } from '../../engine/what-if/what-if-policy'
 import { whatIfRuns } from '../../engine/what-if/what-if-runs'
+import { openGate } from '../../engine/gate/open-gate'
 import type { Handlers } from '../handler'
 import type { ANALYSIS_ROUTES } from '../routes/analysis'
 
@@ -33,7 +34,7 @@ export const handlers: Handlers<typeof ANALYSIS_ROUTES> = {
     return new Response(body, { headers: { 'content-type': 'application/json' } })
   },
   'POST /api/runs/{id}/export': async ({ context, params: { id }, body }) =>
-    sendOtlp(id, await loadRunWithImages(context, id), body),
+    sendOtlp(id, await loadRunWithImages(context, id), body, (await openGate(context)).headersFor),
   'POST /api/runs/{id}/what-if': async ({ context, params, body }) =>
     underPolicy(await loadRun(context, params.id), body),
   'POST /api/runs/what-if': ({ context, body, signal }) => whatIfRuns(context, body, signal),

@@ -15,7 +15,7 @@ export const handlers: Handlers<typeof WORKSPACE_ROUTES> = {
   'PUT /api/documents/{kind}/{id}': async ({ context, params, body: { body, version } }) => ({
     version: await putDocument(context, { ...params, body, version }),
   }),
-  'GET /api/keys': () => ({ variables: keyVariablesSet() }),
+  'GET /api/keys': ({ context }) => ({ variables: context.caller ? [] : keyVariablesSet() }),
   'GET /api/ingest': () => ({ token: ingestToken() }),
   'GET /api/lessons': async () => (await import('../../engine/setup/lessons')).getCourse(),
 }

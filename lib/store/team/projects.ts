@@ -89,7 +89,7 @@ export const projectsOf = (db: Database) => ({
   remove: (id: string) =>
     revoking(db, async (tx) => {
       await findProject(tx, id)
-      for (const table of ['credentials', 'memberships', 'invitations'])
+      for (const table of ['credentials', 'memberships', 'invitations', 'grants', 'lent_spend'])
         await tx.change(`DELETE FROM ${table} WHERE project = ?`, id)
       await tx.change('DELETE FROM projects WHERE id = ?', id)
     }),

@@ -1,14 +1,24 @@
 import type { Database } from '../sql/database'
 import { CREDENTIAL_TABLES, credentialsOf } from './credentials'
 import { enrol, type Enrolment } from './enrol'
+import { GRANT_TABLES, grantStore } from './grants'
 import { INVITATION_TABLES, invitationsOf } from './invitations'
 import { PEOPLE_TABLES, peopleOf } from './people'
 import { PROJECT_TABLES, projectsOf } from './projects'
 import { SERVER_STATE_TABLES, serverStateOf } from './server-state'
+import { SPEND_TABLES, spendStore } from './spend'
 
 /** One entry per version of the team's database. A released entry is never edited. */
 export const TEAM_MIGRATIONS: string[][] = [
-  [...SERVER_STATE_TABLES, ...PEOPLE_TABLES, ...PROJECT_TABLES, ...CREDENTIAL_TABLES, ...INVITATION_TABLES],
+  [
+    ...SERVER_STATE_TABLES,
+    ...PEOPLE_TABLES,
+    ...PROJECT_TABLES,
+    ...CREDENTIAL_TABLES,
+    ...INVITATION_TABLES,
+    ...GRANT_TABLES,
+    ...SPEND_TABLES,
+  ],
 ]
 
 /** What a team server keeps beside its projects: who may enter each, and what they may make the server do. */
@@ -18,6 +28,8 @@ export const teamStore = (database: Database) => ({
   projects: projectsOf(database),
   credentials: credentialsOf(database),
   invitations: invitationsOf(database),
+  grants: grantStore(database),
+  spend: spendStore(database),
   enrol: (enrolment: Enrolment) => enrol(database, enrolment),
 })
 

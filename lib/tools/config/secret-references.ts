@@ -8,6 +8,10 @@ export type Secrets = (name: string) => string | undefined
 /** `$${NAME}` is not one: it stands for the text `${NAME}`. */
 const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)\}/g
 
+/** What a team server fills from the sign-in, in what an admin has listed. They are no secrets. */
+export const SIGN_IN_NAMES = { user: 'TURNSCOPE_USER', role: 'TURNSCOPE_ROLE' }
+export const isSignInName = (name: string): boolean => Object.values(SIGN_IN_NAMES).includes(name)
+
 export const referencesIn = (values: Record<string, string> | string[]): string[] => [
   ...new Set(
     Object.values(values).flatMap((value) => [...value.matchAll(REFERENCE)].flatMap(([, name]) => name ?? [])),

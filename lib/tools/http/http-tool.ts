@@ -10,6 +10,9 @@ import type { Secrets } from '../config/secret-references'
 const MAX_MEGABYTES = 10
 const MAX_REDIRECTS = 5
 
+/** Is asked before each request and each redirect, and throws to refuse it. */
+export type HeadersFor = (url: URL, own: Headers) => Headers
+
 async function contentOf(response: IncomingResponse): Promise<Content> {
   const bytes = await buffer(response.body)
   const mediaType = response.headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? 'unknown type'
@@ -18,8 +21,13 @@ async function contentOf(response: IncomingResponse): Promise<Content> {
   return textContent(new TextDecoder().decode(bytes))
 }
 
-async function send({ url, ...init }: HttpRequest, signal: AbortSignal, redirects = 0): Promise<ToolResult> {
-  const response = await sendRequest(url, { ...init, signal }, MAX_MEGABYTES)
+async function send(
+  { url, ...init }: HttpRequest,
+  headersFor: HeadersFor,
+  signal: AbortSignal,
+  redirects = 0,
+): Promise<ToolResult> {
+  const response = await sendRequest(url, { ...init, headers: headersFor(url, init.headers), signal }, MAX_MEGABYTES)
   const { status } = response
   const location = [301, 302, 303, 307, 308].includes(status) && response.headers.location
   if (location) {
@@ -30,7 +38,12 @@ async function send({ url, ...init }: HttpRequest, signal: AbortSignal, redirect
     if (redirects === MAX_REDIRECTS)
       return errorResult('redirect_refused', `The server redirected more than ${MAX_REDIRECTS} times.`)
     const becomesGet = status === 303 || (status < 303 && init.method === 'POST')
-    return send({ ...init, url: next, ...(becomesGet && { method: 'GET', body: undefined }) }, signal, redirects + 1)
+    return send(
+      { ...init, url: next, ...(becomesGet && { method: 'GET', body: undefined }) },
+      headersFor,
+      signal,
+      redirects + 1,
+    )
   }
 
   const content = await contentOf(response)
@@ -39,11 +52,16 @@ async function send({ url, ...init }: HttpRequest, signal: AbortSignal, redirect
   return { content: content.some((part) => part.type !== 'text' || part.text) ? content : textContent(statusLine) }
 }
 
-export function httpTool(name: string, answer: HttpAnswer, secrets: Secrets): RunTool {
+export function httpTool(
+  name: string,
+  answer: HttpAnswer,
+  secrets: Secrets,
+  headersFor: HeadersFor = (_, own) => own,
+): RunTool {
   checkHost(name, answer.url)
   return async (args, { signal }) => {
     try {
-      return await send(httpRequest(answer, args, secrets), signal)
+      return await send(httpRequest(answer, args, secrets), headersFor, signal)
     } catch (error) {
       if (error instanceof BadArguments) return errorResult('invalid_arguments', error.message)
       throw new Error(`The request failed: ${reasonOf(error)}`, { cause: error })

@@ -10,7 +10,7 @@ import type { Session, SessionOptions, Use } from './session'
 import { createSignIn, type SignIn } from './sign-in'
 import { type CatalogChanges, catalogChanges, hintsOf, idleStatus, type ListedTool, type McpStatus } from './status'
 
-export type Settings = Pick<SessionOptions, 'cwd' | 'version' | 'connectMs'>
+export type Settings = Pick<SessionOptions, 'cwd' | 'version' | 'connectMs' | 'origins'> & { admitProgram?: () => void }
 
 interface Live {
   session: Promise<Session>
@@ -39,6 +39,8 @@ export class McpConnection {
   private tokens: string[] = []
   private readonly log = createServerLog(() => [...this.secrets, ...this.tokens])
   private live?: Live
+  private usedAt = 0
+  private requests = 0
   private stopped: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -114,12 +116,20 @@ export class McpConnection {
     const { server, signIn } = this
     if (!('url' in server) || !signIn?.claim(query)) return false
     const { exchangeCode } = await import('./session')
-    await exchangeCode(server, signIn, query).catch((error: unknown) => {
+    await exchangeCode(server, signIn, query, this.settings.origins).catch((error: unknown) => {
       this.error = `Sign-in to MCP server "${this.name}" failed: ${this.log.clean(reasonOf(error))}. Sign in again.`
       throw new InputError(this.error)
     })
     await this.stop()
     return true
+  }
+
+  isRunningProgram(): boolean {
+    return this.live !== undefined && 'command' in this.server
+  }
+
+  isIdleSince(time: number): boolean {
+    return this.live !== undefined && this.requests === 0 && this.usedAt <= time
   }
 
   secretValues(): string[] {
@@ -151,6 +161,7 @@ export class McpConnection {
     const session = await live.session.catch((error: unknown) => {
       throw new Error(this.fail(live, 'could not connect', error), { cause: error })
     })
+    this.requests++
     try {
       return await send(session)
     } catch (error) {
@@ -159,11 +170,16 @@ export class McpConnection {
       const message = isBrief ? this.describe('failed', error, false) : this.fail(live, 'failed', error)
       if (isExpired(error) && !isRetry) return this.request(send, signal, true)
       throw new Error(message, { cause: error })
+    } finally {
+      this.requests--
+      this.usedAt = Date.now()
     }
   }
 
   private connect(): Live {
+    this.usedAt = Date.now()
     if (this.live) return this.live
+    if ('command' in this.server) this.settings.admitProgram?.()
     // Another attempt would replace the link that the person is following.
     if (this.signIn?.authorizationUrl()) throw new InputError(this.signInMessage())
     this.state = 'connecting'

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import stringify from 'safe-stable-stringify'
 import { InputError, messageOf } from '../../base/input-error'
 import { DEFAULT_TERMS, type McpServer, type ToolContract } from '../../scenario/tool'
-import { filledServer, type Secrets, serverReferences } from '../config/secret-references'
+import { filledServer, isSignInName, type Secrets, serverReferences } from '../config/secret-references'
 import { inFolder } from '../config/server-folder'
 import type { Tool } from '../tool'
 import { McpConnection } from './connection'
@@ -23,7 +23,12 @@ export interface McpPoolOptions {
   connectMs?: number
   /** Past this many, the connection that was used longest ago is closed. */
   maxConnections?: number
+  /** Is called before a program starts, and throws to refuse it. */
+  admitProgram?: () => void
 }
+
+/** A server's secrets. With `origins`, its connection calls no other origin than those and its own. */
+export type Permit = Secrets & { origins?: string[] }
 
 export type McpPool = ReturnType<typeof createMcpPool>
 
@@ -44,7 +49,7 @@ const contractOf = (
 
 /** Holds one connection for each server and set of secrets, made on first use. */
 export function createMcpPool(options: McpPoolOptions = {}) {
-  const { cwd = process.cwd(), version = '0.0.0', connectMs = 60_000, maxConnections = 32 } = options
+  const { cwd = process.cwd(), version = '0.0.0', connectMs = 60_000, maxConnections = 32, admitProgram } = options
   /** In order of last use. */
   const entries = new Map<string, { config: string; connection: McpConnection }>()
   let isClosed = false
@@ -56,16 +61,21 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     return [...entries.values()].filter(({ config }) => !wanted || config === wanted).map((entry) => entry.connection)
   }
 
-  function take(name: string, server: McpServer, secrets: Secrets): McpConnection {
+  function take(name: string, server: McpServer, secrets: Permit): McpConnection {
     if (isClosed) throw new Error('Turnscope is shutting down.')
-    const values = serverReferences(server).map((reference) => secrets(reference) ?? '')
-    const key = stringify([server, values])
+    const references = serverReferences(server)
+    const valuesOf = (names: string[]) => names.map((reference) => secrets(reference) ?? '')
+    const values = valuesOf(references.filter((reference) => !isSignInName(reference)))
+    const { origins } = secrets
+    const key = stringify([server, valuesOf(references), origins])
     const entry = entries.get(key) ?? {
       config: stringify(server),
       connection: new McpConnection(filledServer(inFolder(server, folder), secrets), values, {
         cwd,
         version,
         connectMs,
+        origins,
+        admitProgram,
       }),
     }
     entries.delete(key)
@@ -86,7 +96,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
   async function settle(
     name: string,
     server: McpServer,
-    secrets: Secrets,
+    secrets: Permit,
     prepare: (connection: McpConnection) => unknown,
   ) {
     try {
@@ -104,7 +114,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     status,
 
     /** Throws an `InputError` that says why, if the server cannot be reached. */
-    async tools(name: string, server: McpServer, secrets: Secrets): Promise<Tool[]> {
+    async tools(name: string, server: McpServer, secrets: Permit): Promise<Tool[]> {
       const listed = await take(name, server, secrets).tools()
       return listed.map((tool) => ({
         contract: contractOf(name, tool),
@@ -113,14 +123,14 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     },
 
     /** For requests beside tools, such as for resources and prompts. */
-    use: <Result>(name: string, server: McpServer, secrets: Secrets, work: Use<Result>): Promise<Result> =>
+    use: <Result>(name: string, server: McpServer, secrets: Permit, work: Use<Result>): Promise<Result> =>
       take(name, server, secrets).use(work),
 
-    connect: (name: string, server: McpServer, secrets: Secrets): Promise<McpStatus> =>
+    connect: (name: string, server: McpServer, secrets: Permit): Promise<McpStatus> =>
       settle(name, server, secrets, () => {}),
 
     /** Starts the server afresh, keeping its sign-in. `changes` then says how its catalog differs. */
-    reconnect: (name: string, server: McpServer, secrets: Secrets): Promise<McpStatus> =>
+    reconnect: (name: string, server: McpServer, secrets: Permit): Promise<McpStatus> =>
       settle(name, server, secrets, (connection) => connection.restart()),
 
     /** Ends the server's connections and forgets its tokens. */
@@ -135,7 +145,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     },
 
     /** Registers with the server's authorization server. Send the person to the `authorizationUrl` of the status. */
-    signIn: (name: string, server: McpServer, secrets: Secrets, redirectUrl: string): Promise<McpStatus> =>
+    signIn: (name: string, server: McpServer, secrets: Permit, redirectUrl: string): Promise<McpStatus> =>
       settle(name, server, secrets, (connection) => {
         connection.beginSignIn(redirectUrl)
         return connection.stop()
@@ -155,6 +165,14 @@ export function createMcpPool(options: McpPoolOptions = {}) {
 
     /** The OAuth tokens held now. They change during a turn, so ask each time. */
     secretValues: (): string[] => connections().flatMap((connection) => connection.secretValues()),
+
+    programs: (): number => connections().filter((connection) => connection.isRunningProgram()).length,
+
+    /** Ends what has not been used since `time`. Sign-ins are kept, and the next use connects again. */
+    async stopIdle(time: number): Promise<void> {
+      const idle = connections().filter((connection) => connection.isIdleSince(time))
+      await Promise.all(idle.map((connection) => connection.stop()))
+    },
 
     async close(): Promise<void> {
       isClosed = true

@@ -1,11 +1,15 @@
 import type { FetchLike } from '@modelcontextprotocol/client'
+import { InputError } from '../../base/input-error'
 import { limitBody } from '../../net/limit-body'
 import { proxiedFetch } from '../../net/proxy'
 import type { UrlServer } from '../../scenario/tool'
 import { MAX_MESSAGE_MEGABYTES } from './server-log'
 
-/** The client uses one `fetch` for the server and its authorization server. Only the first is sent the server's headers. */
-export function serverFetch(server: UrlServer): FetchLike {
+/**
+ * The client uses one `fetch` for the server and its authorization server. Only the first is sent the server's headers.
+ * With `origins`, it calls no others and follows no redirect.
+ */
+export function serverFetch(server: UrlServer, origins?: string[]): FetchLike {
   const { origin } = new URL(server.url)
   const refreshes = new Map<string, Promise<Response>>()
 
@@ -17,10 +21,15 @@ export function serverFetch(server: UrlServer): FetchLike {
   }
 
   return async (url, given) => {
-    const own = new URL(url).origin === origin ? Object.entries(server.headers) : []
+    const asked = new URL(url).origin
+    if (origins && asked !== origin && !origins.includes(asked))
+      throw new InputError(
+        `it points to ${asked}, which is not listed for it. Ask an admin to add that to its sign-in addresses`,
+      )
+    const own = asked === origin ? Object.entries(server.headers) : []
     const headers = new Headers(given?.headers)
     for (const [name, value] of own) if (!headers.has(name)) headers.set(name, value)
-    const init: RequestInit = { ...given, headers, ...(own.length > 0 && { redirect: 'manual' }) }
+    const init: RequestInit = { ...given, headers, ...((origins || own.length > 0) && { redirect: 'manual' }) }
     if (init.body instanceof URLSearchParams && init.body.has('refresh_token'))
       return refresh(url, init, init.body.toString())
     const response = await proxiedFetch(url, init)

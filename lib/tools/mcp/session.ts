@@ -38,6 +38,8 @@ export interface SessionOptions {
   cwd: string
   version: string
   connectMs: number
+  /** If given, the only origins that are called beside the server's own. */
+  origins?: string[]
   /** Aborts an attempt to connect. */
   signal: AbortSignal
   onListChanged: () => void
@@ -53,17 +55,17 @@ type Handshake = 'auto' | 'current' | 'earlier' | 'sse'
 /** Some programs never answer a method they do not know. */
 const PROBE_MS = 3000
 
-const httpOptions = (server: UrlServer, signIn: SignIn | undefined) => ({
+const httpOptions = (server: UrlServer, signIn: SignIn | undefined, origins?: string[]) => ({
   authProvider: signIn?.provider,
-  fetch: serverFetch(server),
+  fetch: serverFetch(server, origins),
 })
 const statusOf = (error: unknown) => (error instanceof SdkHttpError ? error.status : undefined)
 const isTimeout = (error: unknown) => error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout
 
-function transportFor({ server, signIn, cwd, log }: SessionOptions, handshake: Handshake): Transport {
+function transportFor({ server, signIn, cwd, log, origins }: SessionOptions, handshake: Handshake): Transport {
   if ('command' in server) return new StdioTransport(server, cwd, log)
   const Http = handshake === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport
-  return new Http(new URL(server.url), httpOptions(server, signIn))
+  return new Http(new URL(server.url), httpOptions(server, signIn, origins))
 }
 
 function faultOf(error: unknown, transport: Transport, { connectMs }: SessionOptions): ServerFault {
@@ -205,5 +207,10 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   }
 }
 
-export const exchangeCode = (server: UrlServer, signIn: SignIn, query: URLSearchParams): Promise<void> =>
-  new StreamableHTTPClientTransport(new URL(server.url), httpOptions(server, signIn)).finishAuth(query)
+export const exchangeCode = (
+  server: UrlServer,
+  signIn: SignIn,
+  query: URLSearchParams,
+  origins?: string[],
+): Promise<void> =>
+  new StreamableHTTPClientTransport(new URL(server.url), httpOptions(server, signIn, origins)).finishAuth(query)

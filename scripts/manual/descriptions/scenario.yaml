@@ -9,6 +9,7 @@ top:
   script: Rules for [the scripted model](scripted-model.md)
   people: '[The people](#people) who can be signed in'
   user: The id of the signed-in person. By default nobody is signed in
+  identity: With `sign-in`, a team server takes `user`, and that person's role and tenant, from whoever is signed in
   surface: Where the signed-in person is, such as `chat` or `voice`
   allow: The allowlist. By default every tool is allowed
   policy: '[Access rules](#access-rules), which narrow the allowlist'
