@@ -21,36 +21,33 @@ import { verdict } from './measures/verdict'
 import { closeBrowser } from './support/browser'
 import { type Row, tableOf } from './support/table'
 
-const MEASURES = {
-  cpu,
-  size,
-  open,
-  live,
-  long,
-  huge,
-  import: importing,
-  sessions,
-  ingest,
-  proxy,
-  'proxy-variant': proxyVariant,
-  'first-load': firstLoad,
-  launch,
-  features,
-  blocking,
-  runs,
-  verdict,
-  'tool-search': toolSearch,
+type Measures = Record<string, () => AsyncIterable<Row>>
+
+/** What people wait for, each beside the best peer. `npm run bench -- waits` runs these alone. */
+const WAITS: Record<string, Measures> = {
+  'The proxy': { proxy, 'proxy-variant': proxyVariant },
+  'Taking and opening traces': { ingest, open },
+  'A folder of sessions': { sessions },
 }
 
-const asked = process.argv.slice(2)
-const unknown = asked.find((name) => !Object.hasOwn(MEASURES, name))
-if (unknown) fail(`There is no measure "${unknown}". Choose from: ${Object.keys(MEASURES).join(', ')}.`)
+/** By the headings of docs/performance.md. */
+const SECTIONS: Record<string, Measures> = {
+  ...WAITS,
+  'The loop': { cpu, size },
+  'Large files': { import: importing, blocking },
+  'The pages': { live, long, huge, 'first-load': firstLoad, launch },
+  'Features and many runs': { features, runs },
+  Accuracy: { verdict, 'tool-search': toolSearch },
+}
 
-const load = loadavg()[0]
-const rows: Row[] = []
-for (const [name, measure] of Object.entries(MEASURES)) {
-  if (asked.length > 0 && !asked.includes(name)) continue
-  const start = Date.now()
+const namesIn = (sections: typeof SECTIONS) => Object.values(sections).flatMap(Object.keys)
+const names = namesIn(SECTIONS)
+const asked = process.argv.slice(2).flatMap((name) => (name === 'waits' ? namesIn(WAITS) : name))
+const unknown = asked.find((name) => !names.includes(name))
+if (unknown) fail(`There is no measure "${unknown}". Choose from: waits, ${names.join(', ')}.`)
+
+async function rowsOf(name: string, measure: Measures[string]): Promise<Row[]> {
+  const [rows, start]: [Row[], number] = [[], Date.now()]
   console.error(`Measuring ${name}…`)
   try {
     for await (const row of measure()) {
@@ -62,10 +59,21 @@ for (const [name, measure] of Object.entries(MEASURES)) {
     rows.push({ measure: `The rest of \`${name}\``, result: 'failed to run', holds: false })
   }
   console.error(`  (${Math.round((Date.now() - start) / 1000)} s)`)
+  return rows
+}
+
+const machine = `${availableParallelism()} cores of ${cpus()[0]?.model.trim()}, ${process.platform}, Node ${process.versions.node}`
+const printed = [`Measured on ${machine}, with a load of ${loadavg()[0].toFixed(1)} at the start.`]
+let isMissed = false
+for (const [heading, measures] of Object.entries(SECTIONS)) {
+  const rows: Row[] = []
+  for (const [name, measure] of Object.entries(measures))
+    if (asked.length === 0 || asked.includes(name)) rows.push(...(await rowsOf(name, measure)))
+  if (rows.length > 0) printed.push(`### ${heading}`, tableOf(rows))
+  isMissed ||= rows.some(({ holds }) => holds === false)
 }
 await closeBrowser()
 
-const machine = `${availableParallelism()} cores of ${cpus()[0]?.model.trim()}, ${process.platform}, Node ${process.versions.node}`
-console.log(`Measured on ${machine}, with a load of ${load.toFixed(1)} at the start.\n\n${tableOf(rows)}`)
+console.log(printed.join('\n\n'))
 // Whatever a failed measure left running ends with this process.
-process.exit(rows.some(({ holds }) => holds === false) ? 1 : 0)
+process.exit(isMissed ? 1 : 0)

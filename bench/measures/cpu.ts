@@ -40,12 +40,16 @@ export async function* cpu(): AsyncGenerator<Row> {
     const rounds = await repeated(3, async () => [
       await ownCpu(...tasks),
       await peerCpu('langchain', ...tasks),
+      await peerCpu('ai-sdk', ...tasks),
       await peerCpu('fetch', ...tasks),
     ])
-    const [own, langchain, bare] = [0, 1, 2].map((index) => median(rounds.map((round) => round[index])) / pages)
+    const [own, langchain, aiSdk, bare] = [0, 1, 2, 3].map(
+      (index) => median(rounds.map((round) => round[index])) / pages,
+    )
     const name = `CPU per iteration, ${pages} × ${kilobytes} kB`
     const beside = (peer: number) => `${figure(own, 'ms')} against ${figure(peer, 'ms')}`
     yield atMost(`${name}, to LangChain's`, own / langchain, 0.5, '×', beside(langchain))
+    yield { measure: `${name}, to the AI SDK's`, result: `${figure(own / aiSdk, '×')} (${beside(aiSdk)})` }
     yield { ...atMost(`${name}, to a bare loop's`, own / bare, 2, '×', beside(bare)), target: 'aim: 2 ×' }
   }
   await mock.close()

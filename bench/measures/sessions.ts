@@ -49,7 +49,10 @@ async function* folderOfSessions(): AsyncGenerator<Row> {
   const [first, again, theirs] = [await time(importAndReport, 1), await time(importAndReport), await time(ccusage)]
   const seconds = (ms: number) => figure(ms / 1000, 's')
   const measure = `1 GB in ${sessions} sessions`
-  yield { measure: `${measure}: the first import and report`, result: seconds(first) }
+  yield {
+    measure: `${measure}: the first import and report`,
+    result: `${seconds(first)}, and ${seconds(theirs)} by ccusage`,
+  }
   yield atMost(
     `${measure}: both again, to ccusage`,
     again / theirs,
@@ -88,6 +91,6 @@ async function growingSession(steps: number): Promise<Row> {
 }
 
 export async function* sessions(): AsyncGenerator<Row> {
-  for (const steps of [300, 3000]) yield await growingSession(steps)
   yield* folderOfSessions()
+  for (const steps of [300, 3000]) yield await growingSession(steps)
 }
