@@ -9,6 +9,9 @@ export class ConflictError extends InputError {}
 /** The data folder cannot be used. The person can mend that, but no request is at fault. */
 export class DataFolderError extends InputError {}
 
+/** The database server cannot be reached just now. */
+export class UnavailableError extends DataFolderError {}
+
 export class NotFoundError extends InputError {}
 
 /** The request has no token or session that holds. */

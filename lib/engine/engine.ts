@@ -4,11 +4,11 @@ import manifest from '../../package.json'
 import type { Debug } from '../loop/debug'
 import type { Asked, GivenAnswer, Loop } from '../loop/loop'
 import type { Delta } from '../models/model'
-import { openSqliteStore } from '../store/sqlite/sqlite-store'
+import { DEFAULT_PROJECT, openStorage, type Storage } from '../store/storage'
 import type { Store } from '../store/store'
 import { type PersonalPools, personalPools } from '../tools/mcp/personal-pools'
 import { createMcpPool, type McpPool } from '../tools/mcp/pool'
-import { databaseFile, homeFolder } from './home'
+import { openHome } from './home'
 import type { Launcher } from './experiments/launcher'
 import { loadPrices } from './prices/load-prices'
 import type { Meter } from '../experiments/budget'
@@ -30,8 +30,11 @@ export interface Live {
   request?: { asked: Asked; answer(given: GivenAnswer): void }
 }
 
-/** What the use cases share within one process. */
+/** What the use cases of one project share within one process. */
 export interface Engine {
+  storage: Storage
+  /** Its id. */
+  project: string
   store: Store
   /** In a request to a team server, the caller's own of `pools`. */
   pool: McpPool
@@ -47,12 +50,12 @@ export interface Engine {
   ingest: { resumed?: Promise<void>; isBuilding: boolean; lastArrival: number }
   /** Aborted by `close`, for work that no request waits for. */
   closing: AbortSignal
-  /** Marks running turns as interrupted, and lets go of servers and the database. */
+  /** Marks running turns as interrupted, and lets go of servers. */
   close(): Promise<void>
 }
 
-export async function openEngine(folder = homeFolder()): Promise<Engine> {
-  const store = await openSqliteStore(databaseFile(folder))
+export async function projectEngine(storage: Storage, project: string): Promise<Engine> {
+  const store = await storage.project(project)
   await loadPrices(store)
   const serving = { cwd: process.env.TURNSCOPE_CWD, version: manifest.version }
   const [pool, pools] = [createMcpPool(serving), personalPools(serving)]
@@ -60,6 +63,8 @@ export async function openEngine(folder = homeFolder()): Promise<Engine> {
   const experiments: Engine['experiments'] = new Map()
   const closer = new AbortController()
   return {
+    storage,
+    project,
     store,
     pool,
     pools,
@@ -75,9 +80,15 @@ export async function openEngine(folder = homeFolder()): Promise<Engine> {
       for (const { controller } of running) controller.abort('interrupted')
       await Promise.allSettled(running.map(({ done }) => done))
       await Promise.all([pool.close(), pools.close()])
-      await store.close()
     },
   }
+}
+
+/** The default project, with a storage of its own that closes with it: that of the environment, or else of `folder`. */
+export async function openEngine(folder?: string): Promise<Engine> {
+  const storage = await (folder === undefined ? openHome() : openStorage(folder))
+  const engine = await projectEngine(storage, DEFAULT_PROJECT)
+  return { ...engine, close: () => engine.close().finally(() => storage.close()) }
 }
 
 /** The engine as one request or command uses it. It is built once, where the request comes in, and passed down. */

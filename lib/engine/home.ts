@@ -3,6 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
 import { DataFolderError, messageOf } from '../base/input-error'
+import { connectStorage, openStorage, type Storage } from '../store/storage'
 
 export const homePath = (): string => resolve(process.env.TURNSCOPE_HOME || envPaths('turnscope', { suffix: '' }).data)
 
@@ -19,7 +20,13 @@ export function homeFolder(): string {
   return folder
 }
 
-export const databaseFile = (folder: string): string => join(folder, 'turnscope.db')
+export const databaseAddress = (): string | undefined => process.env.TURNSCOPE_DATABASE_URL?.trim() || undefined
+
+/** The PostgreSQL database that the environment names, or else the data folder's files. */
+export function openHome(): Promise<Storage> {
+  const address = databaseAddress()
+  return address ? connectStorage(address) : openStorage(homeFolder())
+}
 
 export const accessToken = (): string => tokenOf('TURNSCOPE_TOKEN', 'token')
 

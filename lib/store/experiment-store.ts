@@ -6,6 +6,8 @@ export interface Lease {
 
 export interface ExperimentRow<Head> {
   head: Head
+  /** A person's id, or empty. */
+  madeBy: string
   leaseUntil: number | null
 }
 
@@ -17,7 +19,7 @@ export interface Revision<Spec = unknown> {
 
 /** Heads, specs and attempts are opaque JSON, of the types that the caller stored. */
 export interface ExperimentStore {
-  add(id: string, head: unknown, spec: unknown, lease: Lease): Promise<void>
+  add(id: string, head: unknown, spec: unknown, lease: Lease, madeBy?: string): Promise<void>
   /** Newest first. */
   rows<Head>(): Promise<ExperimentRow<Head>[]>
   row<Head>(id: string): Promise<ExperimentRow<Head> | undefined>

@@ -9,7 +9,12 @@ import type { Annotations, Mark } from '../trace/labels/labels-schema'
 /** A long run is read in pieces of this many, so that it does not hold up other work. */
 export const EVENTS_PER_READ = 500
 
+/** `owner` keeps to one person's runs. It comes from who asks, and never from what they send. */
+export type RunQuery = RunFilter & { owner?: string }
+
 export interface RunHead {
+  /** The id of the person who made it, or empty. */
+  owner: string
   eventCount: number
   /** Set while a process is running the run. Once it is past, that process is taken to be dead. */
   leaseUntil: number | null
@@ -31,6 +36,8 @@ export interface RunIndex {
 /** A run as it stands after an append. It has `labels` when a turn starts, and all of its index when one stops or pauses. */
 export interface AppendedRun extends Partial<RunIndex> {
   listing: RunListing
+  /** Counts only when the run is made. */
+  owner?: string
   leaseUntil: number | null
   durable?: boolean
   /** Of an imported run that has grown: its digest before and after. */
@@ -39,6 +46,8 @@ export interface AppendedRun extends Partial<RunIndex> {
 
 export interface PutRun extends RunIndex {
   listing: RunListing
+  /** Counts only if the run that it replaces had none. */
+  owner?: string
   revision: string
   digest: string | null
   formerIds: string[]
@@ -107,26 +116,26 @@ export interface RunStore {
   /** Grows whenever a run comes, goes, starts or stops. */
   version(): Promise<number>
   /** Newest first. `before` is the `next` of the page before. */
-  runs(filter: RunFilter, limit: number, before?: string): Promise<RunPage>
+  runs(filter: RunQuery, limit: number, before?: string): Promise<RunPage>
   /** `sort` is a `RunSort`. Runs with no value come last, and equal ones newest first. */
-  sortedRuns(filter: RunFilter, sort: string, offset: number, limit: number): Promise<RunPage>
-  count(filter: RunFilter): Promise<number>
+  sortedRuns(filter: RunQuery, sort: string, offset: number, limit: number): Promise<RunPage>
+  count(filter: RunQuery): Promise<number>
   /**
    * In the order they were stored. `upTo` is a `version`, and leaves out the runs stored since. `sample` takes that many,
    * in an order that is as good as random and the same each time.
    */
-  ids(filter: RunFilter, only?: { upTo?: number; sample?: number }): Promise<string[]>
+  ids(filter: RunQuery, only?: { upTo?: number; sample?: number }): Promise<string[]>
   /** The labels in use, the most used first. Of `KEY=VALUE` ones, only the most used are given. */
-  labels(): Promise<Label[]>
+  labels(owner?: string): Promise<Label[]>
 
   /** `zoneMs` is how far the person's clock is ahead of UTC, so that a day begins at their midnight. */
-  sumRollups(filter: RunFilter, zoneMs: number, signal?: AbortSignal): Promise<RollupSum>
+  sumRollups(filter: RunQuery, zoneMs: number, signal?: AbortSignal): Promise<RollupSum>
   /** `by` is `model`, `tool` or a label's key. Each run's rows are together, the earliest first. */
-  spendRows(filter: RunFilter, by: string, signal?: AbortSignal): Promise<SpendRow[]>
+  spendRows(filter: RunQuery, by: string, signal?: AbortSignal): Promise<SpendRow[]>
   /** Of the runs that have a rollup. */
-  runMeasures(filter: RunFilter, signal?: AbortSignal): Promise<RunMeasures[]>
+  runMeasures(filter: RunQuery, signal?: AbortSignal): Promise<RunMeasures[]>
   /** Of the runs that have a rollup. */
-  adviceRollups(filter: RunFilter, signal?: AbortSignal): Promise<[id: string, advice: AdviceRollup][]>
+  adviceRollups(filter: RunQuery, signal?: AbortSignal): Promise<[id: string, advice: AdviceRollup][]>
   /** The runs whose rollup is stale. */
   staleRuns(): Promise<string[]>
   /** Saves what a run's first `eventCount` events give, unless a turn has stopped or paused since. */

@@ -9,7 +9,7 @@ import type { RecordingStore } from './recording-store'
 import type { RunStore } from './run-store'
 import type { StepStore } from './step-store'
 
-/** All that Turnscope keeps. The files of this folder declare it, and `sqlite` implements it. */
+/** All that one project keeps. The files of this folder declare it, and `sql` implements it. */
 export interface Store extends RunStore {
   documents: DocumentStore
   prices: PriceStore
@@ -23,7 +23,6 @@ export interface Store extends RunStore {
   version1: Version1Store
   /** Finishes what a killed process or a full disk left half done. */
   recover(): Promise<void>
-  close(): Promise<void>
 }
 
 /** Holds an import's images until its runs do. */

@@ -1,8 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { failsOriginCheck, originRefusal } from '../../http/origin-check'
-import { accessToken, databaseFile, homeFolder } from '../../engine/home'
-import { openDatabase } from '../../store/sqlite/database'
-import { MIGRATIONS } from '../../store/sqlite/migrations'
+import { accessToken, homeFolder, openHome } from '../../engine/home'
 import { listen, type Listening } from '../../net/listen'
 import { DEFAULT_PORT } from './app-link'
 import { openBrowser } from './open-browser'
@@ -36,8 +34,8 @@ async function joinOrStart(home: string, { port, host }: ServeFlags): Promise<st
 
   const token = accessToken()
   // A damaged or newer database is named here, and not behind a link that leads to nothing but errors.
-  const database = await openDatabase(databaseFile(home), MIGRATIONS)
-  database.close()
+  const storage = await openHome()
+  await storage.project().finally(() => storage.close())
   const asked = host || '127.0.0.1'
   let listening
   try {

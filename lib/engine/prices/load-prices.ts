@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { type PriceList, pricesInUse, setPricesInUse } from '../../cost/prices/price-list'
 import type { OwnPrice } from '../../cost/prices/own-price'
-import { openSqliteStore } from '../../store/sqlite/sqlite-store'
+import { databaseFile } from '../../store/sqlite/databases'
 import type { Store } from '../../store/store'
-import { databaseFile, homePath } from '../home'
+import { databaseAddress, homePath, openHome } from '../home'
 
 /** Makes the data folder's prices the ones in use. */
 export async function loadPrices({ prices }: Store): Promise<void> {
@@ -18,8 +18,10 @@ export async function refreshPrices(store: Store): Promise<void> {
 
 /** For a command that stores nothing, and so must not make a data folder. */
 export async function loadPricesIfAny(): Promise<void> {
-  const file = databaseFile(homePath())
-  if (!existsSync(file)) return
-  const store = await openSqliteStore(file)
-  await loadPrices(store).finally(() => store.close())
+  if (!databaseAddress() && !existsSync(databaseFile(homePath()))) return
+  const storage = await openHome()
+  await storage
+    .project()
+    .then(loadPrices)
+    .finally(() => storage.close())
 }

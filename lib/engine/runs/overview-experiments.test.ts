@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { BUILTIN_SCENARIOS } from '../../samples/builtin-scenarios'
 import { openDatabase } from '../../store/sqlite/database'
-import { EXPERIMENT_RUNS_MIGRATION } from '../../store/sqlite/runs/experiment-runs'
+import { EXPERIMENT_RUNS_MIGRATION } from '../../store/sqlite/experiment-runs-migration'
 import { MIGRATIONS } from '../../store/sqlite/migrations'
 import { run } from '../experiments/compare.test-support'
 import { deleteExperiment } from '../experiments/experiments'
@@ -64,8 +64,8 @@ test("the upgrade finds experiments' runs by their names, also those of a delete
 
   const database = await openDatabase(join(folder, 'turnscope.db'), MIGRATIONS)
   const version1 = ['DROP TABLE experiment_runs', `CREATE TABLE scenarios AS SELECT '{"name":"Desk · full"}' AS body`]
-  database.write((write) => [...version1, ...EXPERIMENT_RUNS_MIGRATION].forEach((sql) => write(sql)))
-  database.close()
+  await database.write((tx) => [...version1, ...EXPERIMENT_RUNS_MIGRATION].forEach((sql) => tx.run(sql)))
+  await database.close()
   expect((await listRuns(engine)).runs.map(({ id }) => id).toSorted()).toEqual(own.toSorted())
   expect((await overviewOf(engine, {})).experimentRuns).toBe(9)
 })

@@ -9,7 +9,7 @@ import { callsOf } from '../../import/conversation'
 import { readResponse } from '../../import/messages/exchange'
 import { plainBodyOf } from '../../import/streams/fold-stream'
 import { Variant } from '../../scenario/variant'
-import { openSqliteStore } from '../../store/sqlite/sqlite-store'
+import { openStorage } from '../../store/storage'
 import { forward } from '../forward'
 import { startProxy } from '../start-proxy'
 import { variablesOf } from '../vendors'
@@ -30,7 +30,8 @@ export const resultsOf = ({ items }) => items.filter(({ kind }) => kind === 'res
 /** A mock provider that gives its `replies` in turn, and a store, for all of a file's tests. */
 export async function startRig() {
   const folder = mkdtempSync(join(tmpdir(), 'turnscope-variant-'))
-  const store = await openSqliteStore(join(folder, 'test.db'))
+  const storage = await openStorage(folder)
+  const store = await storage.project()
   const replies: any[] = []
   const mock = await startMockProvider((request, index) => {
     const reply = replies.shift() ?? { text: 'Done.' }
@@ -44,7 +45,7 @@ export async function startRig() {
     return { usage: { inputTokens: request.raw.length, outputTokens: 10 + index, cacheReadTokens: 7 }, ...reply, calls }
   })
   afterAll(async () => {
-    await Promise.all([mock.close(), store.close()])
+    await Promise.all([mock.close(), storage.close()])
     rmSync(folder, { recursive: true })
   })
 

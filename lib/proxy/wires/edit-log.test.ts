@@ -3,15 +3,16 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, afterEach, expect, test, vi } from 'vitest'
 import { connect } from '../../store/sqlite/connect'
-import { openSqliteStore } from '../../store/sqlite/sqlite-store'
+import { openStorage } from '../../store/storage'
 import { KEPT_DAYS, openEditLog } from './edit-log'
 
 const folder = mkdtempSync(join(tmpdir(), 'turnscope-edits-'))
-const store = await openSqliteStore(join(folder, 'test.db'))
+const storage = await openStorage(folder)
+const store = await storage.project()
 const open = (scope = 'a') => openEditLog({ scope, store: store.edits })
 afterEach(() => vi.useRealTimers())
 afterAll(async () => {
-  await store.close()
+  await storage.close()
   rmSync(folder, { recursive: true })
 })
 
@@ -40,7 +41,7 @@ test('an edit is kept for as long as it is used', async () => {
 })
 
 test('a locked database delays the write and nothing else', async () => {
-  const other = connect(join(folder, 'test.db'))
+  const other = connect(join(folder, 'turnscope.db'))
   other.exec('BEGIN IMMEDIATE')
   const log = open()
   const written = Promise.all([log.write('late', 'first'), log.write('late', 'second')])

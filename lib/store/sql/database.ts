@@ -7,6 +7,8 @@ export interface Queries {
   one<Row>(...statement: Statement): Promise<Row | undefined>
   /** The `id` of each row. */
   ids(...statement: Statement): Promise<string[]>
+  /** The `body` of each row, which is JSON. */
+  bodies<Body>(...statement: Statement): Promise<Body[]>
   /** Resolves to the number of rows changed. */
   change(...statement: Statement): Promise<number>
 }
@@ -43,10 +45,10 @@ export interface SearchIndex {
   /** The table and columns that `rowsOf` fills. */
   into: string
   /** For the texts of a run's events from `from` on. */
-  rowsOf(run: number, from: number, texts: string[]): Value[][]
+  rowsOf: (run: number, from: number, texts: string[]) => Value[][]
   remove(run: number, from: number): Statement
   /** A condition on `runs`, which holds if the run has the words side by side. The last may be only a prefix. */
-  matches(term: { words: string[]; prefix: boolean }): Statement
+  matches: (term: { words: string[]; prefix: boolean }) => Statement
   /** Rewrites some of the index without the words of deleted rows. False once there is no more to do. */
   purgeStep?(tx: Transaction, first: boolean): Promise<boolean>
 }
@@ -55,16 +57,18 @@ export interface SearchIndex {
 export interface Dialect {
   search: SearchIndex
   /** What the `events` table holds for one event. */
-  eventBody(line: string): Value
+  eventBody: (line: string) => Value
   /** SQL for the text, or the number, at a path such as `mark.verdict` in a column of JSON. */
-  jsonText(column: string, path: string): string
-  jsonNumber(column: string, path: string): string
+  jsonText: (column: string, path: string) => string
+  jsonNumber: (column: string, path: string) => string
   /** SQL for one JSON list, with a list of these values for each row. It is NULL or `[]` if there are none. */
-  jsonRows(values: string): string
+  jsonRows: (values: string) => string
 }
 
 export const queriesOf = (basics: Pick<Queries, 'dialect' | 'all' | 'change'>): Queries => ({
   ...basics,
   one: async <Row>(...statement: Statement) => (await basics.all<Row>(...statement))[0],
   ids: async (...statement) => (await basics.all<{ id: string }>(...statement)).map(({ id }) => id),
+  bodies: async (...statement) =>
+    (await basics.all<{ body: string }>(...statement)).map(({ body }) => JSON.parse(body)),
 })

@@ -1,21 +1,23 @@
 import type * as Sqlite from '@photostructure/sqlite'
-
-/** SQLite's functions stop at a NUL, and UTF-8 cannot hold half an emoji, so outside text is bound as JSON. */
-export type Value = string | number | Uint8Array | null
-
-export type Statement = [sql: string, ...values: Value[]]
-
-/** Gives the number of rows changed. */
-export type Write = (...statement: Statement) => number
+import type { Statement, Value } from '../sql/statement'
 
 export interface Connection {
   exec(sql: string): void
   /** Rows whose shape the caller knows from its own SQL. */
   all<Row>(...statement: Statement): Row[]
+  /** Gives the number of rows changed. */
+  change(...statement: Statement): number
+  /** A transaction that began as a read could not wait for the lock, and would fail if another process held it. */
+  begin(): void
+  /** Does nothing if the transaction has ended. */
+  rollBack(): void
   /** One transaction. */
-  write<T>(work: (write: Write) => T): T
+  write(work: () => void): void
   close(): void
 }
+
+const bound = (value: Value) =>
+  value === null || typeof value !== 'object' || value instanceof Uint8Array ? value : JSON.stringify(value)
 
 export function connect(file: string): Connection {
   // Loaded out of a bundler's sight, or this platform's binary would be baked into the build.
@@ -25,24 +27,29 @@ export function connect(file: string): Connection {
   const sqlite = new DatabaseSync(file)
   const statements = new Map<string, Sqlite.StatementSyncInstance>()
   const prepared = (sql: string) => {
-    const statement = statements.get(sql) ?? sqlite.prepare(sql)
-    statements.set(sql, statement)
+    let statement = statements.get(sql)
+    if (!statement)
+      statements.set(sql, (statement = sqlite.prepare(sql.replaceAll('IN ?', 'IN (SELECT value FROM json_each(?))'))))
     return statement
   }
-  return {
+  const connection: Connection = {
     exec: (sql) => sqlite.exec(sql),
     close: () => sqlite.close(),
-    all: (sql, ...values) => prepared(sql).all(...values),
-    // A transaction that began as a read could not wait for the lock, and would fail if another process held it.
+    all: (sql, ...values) => prepared(sql).all(...values.map(bound)),
+    change: (sql, ...values) => Number(prepared(sql).run(...values.map(bound)).changes),
+    begin: () => sqlite.exec('BEGIN IMMEDIATE'),
+    rollBack() {
+      if (sqlite.isTransaction) sqlite.exec('ROLLBACK')
+    },
     write(work) {
       try {
-        sqlite.exec('BEGIN IMMEDIATE')
-        const result = work((sql, ...values) => Number(prepared(sql).run(...values).changes))
+        connection.begin()
+        work()
         sqlite.exec('COMMIT')
-        return result
       } finally {
-        if (sqlite.isTransaction) sqlite.exec('ROLLBACK')
+        connection.rollBack()
       }
     },
   }
+  return connection
 }

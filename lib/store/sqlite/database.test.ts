@@ -14,87 +14,90 @@ async function open(file = newFile(), migrations = [FIRST], busyMs?) {
   onTestFinished(() => database.close())
   return database
 }
-const add = (database, text, durable) =>
-  database.write((run) => run('INSERT INTO notes (text) VALUES (?)', text), durable)
-const notes = (database) => database.all('SELECT text FROM notes').map(({ text }) => text)
-const pragma = (database, name) => Object.values(database.all(`PRAGMA ${name}`)[0])[0]
+const add = (database, text) => database.change('INSERT INTO notes (text) VALUES (?)', text)
+const notes = (database) => database.ids('SELECT text AS id FROM notes')
+const pragma = async (database, name) => Object.values(await database.one(`PRAGMA ${name}`))[0]
 
 test('opens with a write-ahead log and a busy timeout, and waits for the disk only in a durable write', async () => {
   const database = await open()
-  expect([pragma(database, 'journal_mode'), pragma(database, 'busy_timeout')]).toEqual(['wal', 10_000])
-  expect(pragma(database, 'fullfsync')).toBe(1)
-  const levels = [false, true, false].map((durable) => database.write(() => pragma(database, 'synchronous'), durable))
+  expect([await pragma(database, 'journal_mode'), await pragma(database, 'busy_timeout')]).toEqual(['wal', 10_000])
+  expect(await pragma(database, 'fullfsync')).toBe(1)
+  const levels = await Promise.all(
+    [false, true, false].map((durable) => database.write((tx) => pragma(tx, 'synchronous'), { durable })),
+  )
   expect(levels).toEqual([1, 2, 1])
 })
 
 test('SQLite has the fix for corruption when several connections write and checkpoint', async () => {
-  const [{ version }] = (await open()).all('SELECT sqlite_version() AS version')
+  const [{ version }] = await (await open()).all('SELECT sqlite_version() AS version')
   expect(version.localeCompare('3.51.3', 'en', { numeric: true })).toBeGreaterThanOrEqual(0)
 })
 
 test('a write holds the lock from its start, and writes after a busy one are still committed', async () => {
   const file = newFile()
   const [holder, waiter] = [await open(file), await open(file, [FIRST], 0)]
-  holder.write(() => expect(() => add(waiter, 'lost')).toThrow(/Another process is writing/))
-  add(waiter, 'kept')
-  expect(notes(holder)).toEqual(['kept'])
+  await holder.write(() => expect(add(waiter, 'lost')).rejects.toThrow(/Another process is writing/))
+  await add(waiter, 'kept')
+  expect(await notes(holder)).toEqual(['kept'])
 })
 
 test('a read leaves no statement open, so it sees later writes and blocks no checkpoint', async () => {
   const file = newFile()
   const [reader, writer] = [await open(file), await open(file)]
-  add(writer, 'one')
-  add(writer, 'two')
-  expect(reader.all('SELECT text FROM notes LIMIT 1')).toHaveLength(1)
-  add(writer, 'three')
-  writer.emptyLog()
+  await add(writer, 'one')
+  await add(writer, 'two')
+  expect(await reader.all('SELECT text FROM notes LIMIT 1')).toHaveLength(1)
+  await add(writer, 'three')
+  await writer.shrink()
   expect(statSync(`${file}-wal`).size).toBe(0)
-  expect(notes(reader)).toHaveLength(3)
+  expect(await notes(reader)).toHaveLength(3)
 })
 
 test('a write that throws leaves nothing behind', async () => {
   const database = await open()
-  const failing = () =>
-    database.write((run) => {
-      run("INSERT INTO notes VALUES ('half')")
+  const failing = database.write(
+    (tx) => {
+      tx.run("INSERT INTO notes VALUES ('half')")
       throw new Error('no')
-    }, true)
-  expect(failing).toThrow('no')
-  add(database, 'whole')
-  expect([notes(database), pragma(database, 'synchronous')]).toEqual([['whole'], 1])
+    },
+    { durable: true },
+  )
+  await expect(failing).rejects.toThrow('no')
+  await add(database, 'whole')
+  expect([await notes(database), await pragma(database, 'synchronous')]).toEqual([['whole'], 1])
 })
 
 test('a full disk says what to do and loses nothing', async () => {
   const database = await open()
-  add(database, 'before')
-  database.all('PRAGMA max_page_count = 5')
-  expect(() => add(database, 'x'.repeat(100_000))).toThrow(/disk is full.*Free some space/)
-  add(database, 'after')
-  expect(notes(database)).toEqual(['before', 'after'])
+  await add(database, 'before')
+  await database.all('PRAGMA max_page_count = 5')
+  await expect(add(database, 'x'.repeat(100_000))).rejects.toThrow(/disk is full.*Free some space/)
+  await add(database, 'after')
+  expect(await notes(database)).toEqual(['before', 'after'])
 })
 
 test('closing leaves everything in the one file', async () => {
   const file = newFile()
   const database = await openDatabase(file, [FIRST])
-  add(database, 'marker')
-  database.close()
+  await add(database, 'marker')
+  await database.close()
   expect(readFileSync(file, 'latin1')).toContain('marker')
   expect(existsSync(`${file}-wal`) ? statSync(`${file}-wal`).size : 0).toBe(0)
 })
 
 test('an older database is brought up to date with its rows, or not changed at all', async () => {
   const file = newFile()
-  add(await open(file), 'old')
+  await add(await open(file), 'old')
   await expect(openDatabase(file, [FIRST, [...SECOND, 'NOT SQL']])).rejects.toThrow('Cannot open the database')
-  expect((await open(file, [FIRST, SECOND])).all('SELECT * FROM notes')).toEqual([{ text: 'old', tag: null }])
+  expect(await (await open(file, [FIRST, SECOND])).all('SELECT * FROM notes')).toEqual([{ text: 'old', tag: null }])
 })
 
 async function closedFile(migrations, last = 'SELECT 1') {
   const file = newFile()
   const database = await openDatabase(file, migrations)
-  for (let row = 0; row < 20; row++) add(database, 'x'.repeat(2000))
-  database.all(last)
-  database.close()
+  for (let row = 0; row < 20; row++) await add(database, 'x'.repeat(2000))
+  await database.all(last)
+  await database.close()
   return readFileSync(file)
 }
 
@@ -121,15 +124,15 @@ test('damage that is found later is named too', async () => {
   const file = newFile()
   writeFileSync(file, (await closedFile([FIRST])).fill(0xff, 8192, 12_288))
   const database = await open(file)
-  expect(() => notes(database)).toThrow(/Cannot use the database.*malformed.*TURNSCOPE_HOME/)
+  await expect(notes(database)).rejects.toThrow(/Cannot use the database.*malformed.*TURNSCOPE_HOME/)
 })
 
 test('transactions on the other thread keep their order, and one that fails leaves nothing', async () => {
   const database = await open()
   const note = (text) => ['INSERT INTO notes (text) VALUES (?)', text]
   const writes = [[note('a')], [note('lost'), ['INSERT INTO missing VALUES (1)']], [note('b')]]
-  const results = await Promise.allSettled(writes.map((statements) => database.writeOnThread(statements)))
+  const results = await Promise.allSettled(writes.map((statements) => database.writeApart(statements)))
   expect(results.map(({ reason }) => reason?.message)).toEqual([undefined, 'no such table: missing', undefined])
-  add(database, 'c')
-  expect(notes(database)).toEqual(['a', 'b', 'c'])
+  await add(database, 'c')
+  expect(await notes(database)).toEqual(['a', 'b', 'c'])
 })

@@ -1,29 +1,11 @@
+import pLimit from 'p-limit'
 import { DataFolderError, InputError, messageOf } from '../../base/input-error'
-import { connect, type Connection, type Statement, type Write } from './connect'
+import { type Database, queriesOf, type Transaction, type WriteOptions } from '../sql/database'
+import type { Statement } from '../sql/statement'
+import { connect, type Connection } from './connect'
+import { SQLITE } from './dialect'
 import { isDiskNearlyFull, keepReserve, releaseReserve } from './disk-space'
 import { writerThread } from './writer-thread'
-
-export interface Database extends Pick<Connection, 'all'> {
-  /** The `id` of each row. */
-  ids(...statement: Statement): string[]
-  /** One statement as a transaction of its own. */
-  change: Write
-  /** `durable` returns only once the disk has the commit. */
-  write<T>(work: (run: Write) => T, durable?: boolean): T
-  /** As `write`, but it fails at once if another process is writing. Waiting would hold up this whole process. */
-  writeNow<T>(work: (run: Write) => T): T
-  /** A write that deletes, and so may use the last of the disk. It should do very little while `isLowOnDisk`. */
-  free<T>(work: (run: Write, isLowOnDisk: boolean) => T): T
-  /** Whether only `free` and `shrink` can write. */
-  isLowOnDisk(): boolean
-  /** One short step of giving unused pages back to the disk. True while more steps are needed. */
-  shrink(): boolean
-  /** One transaction on another thread, so that this one goes on meanwhile. */
-  writeOnThread(statements: Statement[]): Promise<void>
-  /** Moves the write-ahead log into the file and empties it, unless another process is using it just now. */
-  emptyLog(): void
-  close(): void
-}
 
 /** `secure_delete` overwrites what is deleted. Without `fullfsync`, macOS does not wait for the drive itself. */
 const PRAGMAS = 'PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON'
@@ -71,86 +53,83 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
       ? new Error(`Cannot use the database ${file}: ${messageOf(error)}. ${advice[1]}`, { cause: error })
       : error
   }
-  function explained<T>(work: () => T): T {
-    try {
-      return work()
-    } catch (error) {
-      return explain(error)
-    }
-  }
+  /** Moves the write-ahead log into the file and empties it, unless another process is using it just now. */
   const emptyLog = () =>
     connection.exec(`PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${busyMs}`)
 
   function needRoom(): void {
     if (isDiskNearlyFull(file)) throw new Error('the disk is full, or nearly so')
   }
-  function free<T>(work: (run: Write, isLowOnDisk: boolean) => T): T {
-    if (!isDiskNearlyFull(file)) return connection.write((run) => work(run, false))
-    releaseReserve(file)
+
+  const tx: Transaction = {
+    ...queriesOf({
+      dialect: SQLITE,
+      all: async (...statement) => connection.all(...statement),
+      change: async (...statement) => connection.change(...statement),
+    }),
+    run: (...statement) => void connection.change(...statement),
+  }
+
+  async function transact<T>(work: (tx: Transaction) => T | Promise<T>, { durable, impatient, freeing }: WriteOptions) {
+    const isCramped = freeing && isDiskNearlyFull(file)
+    if (!freeing) needRoom()
+    if (isCramped) releaseReserve(file)
     // Overwriting what is deleted would fill the log. Those pages are cut off the file right afterwards.
-    connection.exec('PRAGMA secure_delete = FAST')
+    if (isCramped) connection.exec('PRAGMA secure_delete = FAST')
+    if (durable) connection.exec('PRAGMA synchronous = FULL')
+    if (impatient) connection.exec('PRAGMA busy_timeout = 0')
     try {
-      return connection.write((run) => work(run, true))
+      connection.begin()
+      const result = await work(tx)
+      connection.exec('COMMIT')
+      return result
     } finally {
-      connection.exec(PRAGMAS)
-      emptyLog()
+      connection.rollBack()
+      if (impatient) connection.exec(`PRAGMA busy_timeout = ${busyMs}`)
+      if (durable || isCramped) connection.exec(PRAGMAS)
+      if (isCramped) emptyLog()
     }
   }
-  function shrink(): boolean {
-    const [before, after] = free((_, isLowOnDisk) => {
-      const unused = pragma(connection, 'freelist_count')
-      connection.exec(`PRAGMA incremental_vacuum(${PAGES_PER_SHRINK[isLowOnDisk ? 'lowOnDisk' : 'usual']})`)
-      return [unused, pragma(connection, 'freelist_count')] as const
-    })
+
+  // There is one connection, so whatever else it did during a transaction would become part of that.
+  const queue = pLimit(1)
+  const inTurn = <T>(work: () => T | Promise<T>) => queue(work).catch(explain)
+  const write: Database['write'] = (work, options = {}) => inTurn(() => transact(work, options))
+
+  async function shrink(): Promise<boolean> {
+    const before = pragma(connection, 'freelist_count')
+    const pages = PAGES_PER_SHRINK[isDiskNearlyFull(file) ? 'lowOnDisk' : 'usual']
+    await transact(() => connection.exec(`PRAGMA incremental_vacuum(${pages})`), { freeing: true })
+    const after = pragma(connection, 'freelist_count')
     if (after > 0 && after < before) return true
     emptyLog()
     keepReserve(file)
     return false
   }
 
-  const database: Database = {
-    all: (...statement) => explained(() => connection.all(...statement)),
-    ids: (...statement) => database.all<{ id: string }>(...statement).map(({ id }) => id),
-    change: (...statement) => database.write((write) => write(...statement)),
-    write: (work, durable = false) =>
-      explained(() => {
-        needRoom()
-        if (durable) connection.exec('PRAGMA synchronous = FULL')
-        try {
-          return connection.write(work)
-        } finally {
-          if (durable) connection.exec('PRAGMA synchronous = NORMAL')
-        }
-      }),
-    writeNow(work) {
-      connection.exec('PRAGMA busy_timeout = 0')
-      try {
-        return database.write(work)
-      } finally {
-        connection.exec(`PRAGMA busy_timeout = ${busyMs}`)
-      }
-    },
-    free: (work) => explained(() => free(work)),
+  return {
+    ...queriesOf({
+      dialect: SQLITE,
+      all: <Row>(...statement: Statement) => inTurn(() => connection.all<Row>(...statement)),
+      change: (...statement) => write(() => connection.change(...statement)),
+    }),
+    write,
+    writeApart: (statements) => inTurn(needRoom).then(() => writer.write(statements).catch(explain)),
     isLowOnDisk: () => isDiskNearlyFull(file),
-    shrink: () => explained(shrink),
-    async writeOnThread(statements) {
-      explained(needRoom)
-      await writer.write(statements).catch(explain)
-    },
-    emptyLog: () => explained(emptyLog),
-    close() {
-      writer.close()
-      // The other thread's connection may outlive this one, so closing alone could leave the log behind.
-      try {
-        emptyLog()
-      } catch {
-        // On a full disk the log stays, and the next start reads it.
-      }
-      connection.close()
-      keepReserve(file)
-    },
+    shrink: () => inTurn(shrink),
+    close: () =>
+      queue(() => {
+        writer.close()
+        // The other thread's connection may outlive this one, so closing alone could leave the log behind.
+        try {
+          emptyLog()
+        } catch {
+          // On a full disk the log stays, and the next start reads it.
+        }
+        connection.close()
+        keepReserve(file)
+      }),
   }
-  return database
 }
 
 /** `migrations` has one list of statements per version. A newer or damaged file is refused before anything is written. */
@@ -172,10 +151,10 @@ export async function openDatabase(file: string, migrations: readonly string[][]
     enableShrinking(opened, file)
     const database = wrap(opened, file, busyMs)
     if (!isCurrent)
-      opened.write((run) => {
+      opened.write(() => {
         // Read again under the lock: another process may have just done this.
-        for (const sql of migrations.slice(version()).flat()) run(sql)
-        run(`PRAGMA user_version = ${migrations.length}`)
+        for (const sql of migrations.slice(version()).flat()) opened.change(sql)
+        opened.change(`PRAGMA user_version = ${migrations.length}`)
       })
     keepReserve(file)
     return database

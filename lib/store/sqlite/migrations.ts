@@ -1,16 +1,7 @@
-import { EXPERIMENT_RUNS_MIGRATION } from './runs/experiment-runs'
-import { CONVERSATION_TABLES } from './conversations'
-import { DOCUMENT_TABLES } from './documents'
-import { EDIT_TABLES } from './edits'
-import { EXPERIMENT_TABLES } from './experiments'
-import { FILE_TABLES } from './files'
-import { LARGE_RUN } from './runs/event-rows'
-import { IMAGE_TABLES } from './runs/images'
-import { MODEL_CALL_TABLES } from './runs/model-calls'
-import { RECORDING_TABLES } from './runs/recordings'
-import { PRICE_TABLES } from './prices'
-import { STEP_TABLES } from './steps'
-import { SPEND_TABLES } from './runs/spend-rows'
+import { EXPERIMENT_TABLES } from '../sql/experiments'
+import { SPEND_TABLES } from '../sql/runs/spend-rows'
+import { SHARED_TABLES } from '../sql/shared-tables'
+import { EXPERIMENT_RUNS_MIGRATION } from './experiment-runs-migration'
 
 const MONEY =
   'tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, example_usd DOUBLE PRECISION NOT NULL, unpriced INTEGER NOT NULL'
@@ -79,31 +70,12 @@ export const MIGRATIONS = [
   [
     // An experiment's runs are left out of lists and totals unless asked for.
     ...EXPERIMENT_RUNS_MIGRATION,
-    ...PRICE_TABLES,
+    ...SHARED_TABLES,
     ...SPEND_TABLES,
-    'CREATE TABLE run_advice (run INTEGER PRIMARY KEY, advice TEXT NOT NULL)',
-    'ALTER TABLE run_tools ADD COLUMN in_agents_tokens BIGINT NOT NULL DEFAULT 0',
-    'ALTER TABLE run_tools ADD COLUMN in_agents_usd DOUBLE PRECISION NOT NULL DEFAULT 0',
     // Version 1's rollups lack spend and labels, so they are made again when next asked for.
     'INSERT OR IGNORE INTO runs_behind SELECT run FROM runs',
-    // Of an imported run: the digest of its events as its source gave them. Null where version 1 imported it.
-    'ALTER TABLE runs ADD COLUMN digest TEXT',
-    'CREATE INDEX runs_from_version_1 ON runs (id) WHERE revision IS NOT NULL AND digest IS NULL',
-    // 1 while the search index holds words of deleted runs.
-    'ALTER TABLE changes ADD COLUMN purge_due INTEGER NOT NULL DEFAULT 0',
-    // Of a run's events as JSON.
-    'ALTER TABLE runs ADD COLUMN characters BIGINT NOT NULL DEFAULT 0',
     'UPDATE runs SET characters = (SELECT TOTAL(octet_length(body)) FROM events WHERE events.run = runs.run)',
-    `CREATE INDEX runs_large ON runs (id) WHERE characters > ${LARGE_RUN}`,
-    // What a person added to the run, as JSON.
-    'ALTER TABLE runs ADD COLUMN annotations TEXT',
-    ...CONVERSATION_TABLES,
-    ...EDIT_TABLES,
-    ...STEP_TABLES,
-    ...FILE_TABLES,
-    ...IMAGE_TABLES,
-    ...RECORDING_TABLES,
-    ...MODEL_CALL_TABLES,
-    ...DOCUMENT_TABLES,
+    "INSERT INTO documents SELECT '', 'scenario', id, ROW_NUMBER() OVER (ORDER BY id), body FROM scenarios",
+    'DROP TABLE scenarios',
   ],
 ]

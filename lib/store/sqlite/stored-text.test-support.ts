@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { linesOf } from './compress'
+import { linesOf } from '../sql/compress'
 import { connect } from './connect'
 
 export const filesAsText = (folder) =>

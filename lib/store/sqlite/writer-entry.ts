@@ -1,7 +1,8 @@
 // The entry of the writer thread. Each message is one transaction, and null closes it. scripts/build-threads.js bundles it.
 import { parentPort, workerData } from 'node:worker_threads'
 import { messageOf } from '../../base/input-error'
-import { connect, type Connection, type Statement } from './connect'
+import type { Statement } from '../sql/statement'
+import { connect, type Connection } from './connect'
 
 export interface WriterSettings {
   file: string
@@ -18,7 +19,7 @@ parentPort?.on('message', (statements: Statement[] | null) => {
   }
   try {
     if (!connection) (connection = connect(file)).exec(pragmas)
-    connection.write((write) => statements.forEach((statement) => write(...statement)))
+    connection.write(() => statements.forEach((statement) => connection?.change(...statement)))
     parentPort?.postMessage(null)
   } catch (error) {
     parentPort?.postMessage(messageOf(error))

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import type { Worker } from 'node:worker_threads'
 import pLimit from 'p-limit'
 import { startThread } from '../../base/start-thread'
-import type { Statement } from './connect'
+import type { Statement } from '../sql/statement'
 import type { WriterSettings } from './writer-entry'
 
 export interface WriterThread {

@@ -1,9 +1,10 @@
 // A process that adds events to the run "shared" until it has `goal`, and prints the number of each one it stored.
 import { ConflictError } from '../../base/input-error'
-import { openSqliteStore } from './sqlite-store'
+import { openStorage } from '../storage'
 
-const [file, name, goal] = process.argv.slice(2)
-const store = await openSqliteStore(file)
+const [folder, name, goal] = process.argv.slice(2)
+const storage = await openStorage(folder)
+const store = await storage.project()
 const append = (id, seq) =>
   store.append([{ type: 'turn-resumed', seq, at: 0, thread: name }], {
     listing: { id, createdAt: 0 },
@@ -19,4 +20,4 @@ for (let own = 0; ; own++) {
     (error) => error instanceof ConflictError || Promise.reject(error),
   )
 }
-await store.close()
+await storage.close()

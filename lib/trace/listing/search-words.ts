@@ -27,6 +27,9 @@ export const folded = (text: string): string => text.replace(NOT_ASCII, fold)
 /** Text in which only ASCII spaces and punctuation part the words, for an index that knows no more than that. */
 export const indexable = (text: string): string => text.replace(NOT_ASCII, spaced).replaceAll('\0', ' ')
 
+/** The words of `indexable` text. */
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z\d\u0080-\uffff]+/g) ?? []
+
 /** Words that must stand side by side, as the two of `get_weather`. The last may be only a `prefix`. */
 export interface Term {
   words: string[]
@@ -38,13 +41,8 @@ export function termsOf(query: string): Term[] {
   const phrases = query
     .normalize()
     .split(/\s+/)
-    .map((piece) =>
-      indexable(piece)
-        .toLowerCase()
-        .match(/(?:[a-z\d]|[^\p{ASCII}])+/gu)
-        ?.join(' '),
-    )
-    .filter((phrase) => phrase !== undefined)
+    .map((piece) => wordsOf(indexable(piece)).join(' '))
+    .filter(Boolean)
   return [...new Set(phrases)].map((phrase) => {
     const words = phrase.split(' ')
     return {

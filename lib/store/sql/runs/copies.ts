@@ -1,0 +1,34 @@
+import type { Database } from '../database'
+import type { Copies } from '../../../trace/listing/listing'
+import { groupBy } from '../../../base/sum'
+
+/** How a task names the run that it was made from. */
+const FROM = /"from":"([^"\\]+)"/g
+
+/** No table records these links, so this reads every listing and experiment. It is asked only before a deletion. */
+export async function findCopies(database: Database, ids: ReadonlySet<string>): Promise<Copies> {
+  const { jsonText } = database.dialect
+  const all = await database.all<Copies['forks'][number] & { parent: string }>(
+    `SELECT id, ${jsonText('listing', 'title')} AS title, ${jsonText('listing', 'forkOf')} AS parent FROM runs
+    WHERE instr(listing, '"forkOf":"') > 0 ORDER BY run`,
+  )
+  const children = groupBy(all, ({ parent }) => parent)
+  // A fork of a fork holds the same beginning. A set is also walked through what is added meanwhile.
+  const holders = new Set(ids)
+  for (const id of holders) for (const child of children.get(id) ?? []) holders.add(child.id)
+
+  const specs = await database.all<{ id: string; body: string }>(
+    `SELECT experiment AS id, body FROM experiment_specs WHERE instr(body, '"from":"') > 0`,
+  )
+  const madeFrom = specs.filter(({ body }) => [...body.matchAll(FROM)].some(([, run = '']) => ids.has(run)))
+  const ranAs = await database.ids(`SELECT experiment AS id FROM trials WHERE ${jsonText('body', 'result.run')} IN ?`, [
+    ...ids,
+  ])
+  return {
+    forks: all.filter(({ id }) => holders.has(id) && !ids.has(id)).map(({ id, title }) => ({ id, title })),
+    experiments: await database.all(
+      `SELECT id, ${jsonText('head', 'name')} AS title FROM experiments WHERE id IN ? ORDER BY place`,
+      [...madeFrom.map(({ id }) => id), ...ranAs],
+    ),
+  }
+}

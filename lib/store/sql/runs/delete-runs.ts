@@ -1,0 +1,70 @@
+import { chunksOf } from '../../../base/chunks-of'
+import { pause } from '../../../base/pause'
+import type { Store } from '../../store'
+import { removeConversations } from '../conversations'
+import type { Database, Transaction } from '../database'
+import { deleteInSlices } from '../in-slices'
+import { removeHeldTraces } from '../version-1'
+import { replaceModelCalls } from './model-calls'
+import { removeRequests } from './request-rows'
+import { findRuns, noteChange, removeRuns } from './run-rows'
+import { discard, sweep } from './staging'
+
+/** Their events are swept before the next are removed, which makes room on a full disk. */
+const RUNS_PER_SWEEP = 200
+const RUNS_PER_STEP = { usual: 50, lowOnDisk: 1 }
+
+/** Takes runs off the list, and leaves their events to be swept. Gives how many there were. */
+export async function unlist(tx: Transaction, ids: readonly string[]): Promise<number> {
+  const stored = [...(await findRuns(tx, ids)).values()]
+  const keys = stored.map(({ run }) => run)
+  removeConversations(tx, ids)
+  removeHeldTraces(tx, ids)
+  removeRequests(tx, ids)
+  removeRuns(tx, stored)
+  discard(tx, keys)
+  await replaceModelCalls(tx, keys, [])
+  return keys.length
+}
+
+export function runDeleter(database: Database): Pick<Store, 'deleteRuns' | 'recover'> {
+  /**
+   * `purge` also wipes deleted words from the search index, and gives their room back to the disk. All of this takes room
+   * first, so on a full disk it waits for a later `recover`.
+   */
+  async function cleanUp({ purge }: { purge: boolean }): Promise<void> {
+    if (database.isLowOnDisk()) return
+    await sweep(database)
+    if (!purge) return
+    const step = (first: boolean) =>
+      database.write((tx) => {
+        if (first) tx.run('UPDATE changes SET purge_due = 0')
+        return tx.dialect.search.purgeStep?.(tx, first)
+      })
+    for (let first = true; await step(first); first = false) await pause()
+    while (await database.shrink()) await pause()
+  }
+
+  return {
+    async deleteRuns(ids) {
+      let count = 0
+      for (const some of chunksOf(ids, RUNS_PER_SWEEP)) {
+        await pause()
+        const steps = chunksOf(some, RUNS_PER_STEP[database.isLowOnDisk() ? 'lowOnDisk' : 'usual'])
+        await deleteInSlices(database, async (tx) => {
+          const removed = await unlist(tx, steps.shift() ?? [])
+          if (removed > 0) {
+            noteChange(tx)
+            tx.run('UPDATE changes SET purge_due = 1')
+          }
+          count += removed
+          return steps.length > 0
+        })
+        await sweep(database)
+      }
+      if (count > 0) await cleanUp({ purge: true })
+      return count
+    },
+    recover: async () => cleanUp({ purge: Boolean(await database.one('SELECT 1 FROM changes WHERE purge_due = 1')) }),
+  }
+}

@@ -1,0 +1,26 @@
+import { chunksOf } from '../../../base/chunks-of'
+import { pause } from '../../../base/pause'
+import type { RunQuery } from '../../run-store'
+import type { Statement } from '../statement'
+import type { Database } from '../database'
+import { findKeys, KEYS_PER_QUERY } from './find-runs'
+
+/**
+ * Reads the matching runs a chunk at a time, in the order they were stored. `query` is given a chunk's keys, and
+ * selects `rows`: one JSON list, which is several times as quick as handing over each row.
+ */
+export async function rowsOfRuns<Row>(
+  database: Database,
+  filter: RunQuery,
+  query: (keys: number[]) => Statement,
+  signal?: AbortSignal,
+): Promise<Row[]> {
+  const all: Row[] = []
+  for (const some of chunksOf((await findKeys(database, filter)).keys, KEYS_PER_QUERY)) {
+    await pause()
+    if (signal?.aborted) break
+    const rows: Row[] = JSON.parse((await database.one<{ rows: string | null }>(...query(some)))?.rows ?? '[]')
+    for (const row of rows) all.push(row)
+  }
+  return all
+}

@@ -1,0 +1,141 @@
+import { ConflictError } from '../../../base/input-error'
+import type { RunEvent } from '../../../trace/events'
+import type { AppendedRun, RunIndex, RunStore } from '../../run-store'
+import type { Database, Transaction } from '../database'
+import { inBatches, type Waiting } from '../in-batches'
+import { insertRows } from '../insert-rows'
+import { compressedRows, singleRows } from './event-rows'
+import { holdImages } from './images'
+import { hasRepeatedCalls, replaceModelCalls } from './model-calls'
+import { findRun, findRuns, newKeys, noteChange, relabel, setRollup, STALE, type Stored } from './run-rows'
+
+interface Append extends Waiting<void> {
+  events: readonly RunEvent[]
+  row: AppendedRun
+}
+
+const APPENDS_PER_BATCH = 100
+const json = JSON.stringify
+
+function reindex(tx: Transaction, stored: Stored, { labels, rollup, textsFrom }: Partial<RunIndex>): void {
+  const { run, indexedCount } = stored
+  if (!labels) return
+  noteChange(tx)
+  relabel(tx, stored, labels)
+  if (rollup) setRollup(tx, stored, rollup)
+  if (!textsFrom) return
+  const { search } = tx.dialect
+  insertRows(tx, search.into, search.rowsOf(run, indexedCount, [...textsFrom(indexedCount)]))
+  tx.run('UPDATE runs SET indexed_count = event_count WHERE run = ?', run)
+}
+
+export function createRun(
+  tx: Transaction,
+  run: number,
+  { listing, owner = '' }: AppendedRun,
+  { revision, digest }: Pick<Stored, 'revision' | 'digest'> = { revision: null, digest: null },
+): Stored {
+  const [id, createdAt] = [listing.id, Math.floor(listing.createdAt)]
+  insertRows(tx, 'runs (run, id, owner, revision, digest, created_at, event_count, listing)', [
+    [run, id, owner, revision, digest, createdAt, 0, ''],
+  ])
+  return { run, id, owner, revision, digest, createdAt, eventCount: 0, indexedCount: 0, labels: '', annotations: null }
+}
+
+/** False, with nothing written, unless the run has `from` events. */
+export async function extendRun(
+  tx: Transaction,
+  stored: Stored,
+  events: readonly RunEvent[],
+  row: AppendedRun,
+  from = events[0]?.seq ?? 0,
+): Promise<boolean> {
+  const { listing, leaseUntil, digests } = row
+  const { run, id, eventCount } = stored
+  if (eventCount !== from) return false
+  // Where a run's events were amended, a listing that was made from its source alone would be wrong.
+  if (digests && (stored.digest !== digests.before || (await hasRepeatedCalls(tx, run)))) return false
+  const added = { run, id, events, size: 0 }
+  insertRows(tx, 'events', digests ? [...compressedRows(added, from)] : singleRows(tx.dialect, added, from))
+  tx.run(
+    `UPDATE runs SET event_count = ?, characters = characters + ?, lease_until = ?, listing = ?,
+        cancel_requested = CASE WHEN lease_until IS NULL THEN 0 ELSE cancel_requested END
+      WHERE run = ?`,
+    eventCount + events.length,
+    added.size,
+    leaseUntil,
+    json(listing),
+    run,
+  )
+  if (digests) {
+    tx.run('UPDATE runs SET digest = ? WHERE run = ?', digests.after, run)
+    await replaceModelCalls(tx, [], [added])
+    holdImages(tx, added)
+  }
+  reindex(tx, stored, row)
+  return true
+}
+
+/** Gives those that were written. */
+async function appendAll(tx: Transaction, appends: Append[]): Promise<Set<Append>> {
+  const stored = await findRuns(
+    tx,
+    appends.map(({ row }) => row.listing.id),
+  )
+  const fresh = appends.filter(({ row, events }) => !stored.has(row.listing.id) && !events[0]?.seq)
+  let key = fresh.length > 0 ? await newKeys(tx, fresh.length) : 0
+  for (const { row } of fresh) stored.set(row.listing.id, createRun(tx, key++, row))
+  const written = new Set<Append>()
+  for (const append of appends) {
+    const run = stored.get(append.row.listing.id)
+    if (run && (await extendRun(tx, run, append.events, append.row))) written.add(append)
+  }
+  return written
+}
+
+/** A batch has each run once. */
+function batchSize(waiting: readonly Append[]): number {
+  const ids = new Set<string>()
+  for (const { row } of waiting) {
+    if (ids.has(row.listing.id) || ids.size === APPENDS_PER_BATCH) break
+    ids.add(row.listing.id)
+  }
+  return ids.size
+}
+
+export function runWriter(database: Database): Pick<RunStore, 'append' | 'staleRuns' | 'saveRollup'> {
+  async function writeBatch(appends: Append[]): Promise<void> {
+    try {
+      const durable = appends.some(({ row }) => row.durable)
+      const written = await database.write((tx) => appendAll(tx, appends), { durable })
+      for (const append of appends)
+        if (written.has(append)) append.resolve()
+        else
+          append.reject(new ConflictError(`Run ${append.row.listing.id} was just changed by another tab or process.`))
+    } catch (error) {
+      if (appends.length === 1) return appends[0]?.reject(error)
+      // One run's fault must not stop the others.
+      await Promise.all(appends.map((append) => writeBatch([append])))
+    }
+  }
+  const enqueue = inBatches(batchSize, writeBatch)
+
+  return {
+    append: (events, row) => new Promise((resolve, reject) => enqueue({ events, row, resolve, reject })),
+
+    staleRuns: () => database.ids(`SELECT id FROM runs WHERE run IN (SELECT run FROM ${STALE})`),
+
+    saveRollup: (eventCount, { listing, labels, rollup }) =>
+      database.write(async (tx) => {
+        const stored = await findRun(tx, listing.id)
+        if (!stored || stored.indexedCount > eventCount) return
+        setRollup(tx, stored, rollup)
+        // An earlier version of Turnscope may have listed it, with fewer labels.
+        const sql = 'UPDATE runs SET listing = ? WHERE run = ? AND event_count = ? AND listing != ?'
+        const text = json({ ...listing, createdAt: listing.untimed ? stored.createdAt : listing.createdAt })
+        if (!(await tx.change(sql, text, stored.run, eventCount, text))) return
+        relabel(tx, stored, labels)
+        noteChange(tx)
+      }),
+  }
+}

@@ -1,0 +1,74 @@
+import { conversationStore } from './conversations'
+import { findCopies } from './runs/copies'
+import type { Database } from './database'
+import { documentStore } from './documents'
+import { editStore } from './edits'
+import { experimentStore } from './experiments'
+import { fileStore } from './files'
+import { runFinder } from './runs/find-runs'
+import { priceStore } from './prices'
+import { runPutter } from './runs/put-runs'
+import { LARGE_RUN, readEvents } from './runs/event-rows'
+import { imageStore } from './runs/image-store'
+import { findLinked } from './runs/links'
+import { modelCallStore } from './runs/model-calls'
+import { stepStore } from './steps'
+import { version1Store } from './version-1'
+import type { Store } from '../store'
+import { recordingStore } from './runs/recordings'
+import { runWriter } from './runs/write-runs'
+import { runDeleter } from './runs/delete-runs'
+import { rollupSummer } from './runs/sum-rollups'
+import { runAnnotator } from './runs/annotate-runs'
+import { runSorter } from './runs/sort-runs'
+import { spendReader } from './runs/spend-rows'
+
+const NO_LIMIT = 2 ** 31 - 1
+
+/** `shared` is the database that holds the prices of all projects. */
+export function sqlStore(database: Database, shared = database): Store {
+  return {
+    ...runWriter(database),
+    ...runPutter(database),
+    ...runDeleter(database),
+    ...runAnnotator(database),
+    ...rollupSummer(database),
+    ...runFinder(database),
+    ...runSorter(database),
+    ...spendReader(database),
+    ...modelCallStore(database),
+    conversations: conversationStore(database),
+    edits: editStore(database),
+    steps: stepStore(database),
+    files: fileStore(database),
+    images: imageStore(database),
+    recordings: recordingStore(database),
+    version1: version1Store(database),
+    prices: priceStore(database, shared),
+    documents: documentStore(database),
+    experiments: experimentStore(database),
+
+    events: (id, from = 0, limit = NO_LIMIT) => readEvents(database, id, from, limit),
+    async hasLargeRun(id) {
+      const large = `SELECT id FROM runs WHERE characters > ${LARGE_RUN}`
+      return Boolean(
+        await (id === undefined
+          ? database.one(`${large} ORDER BY id LIMIT 1`)
+          : database.one(`${large} AND id = ?`, id)),
+      )
+    },
+    linked: (links, most) => findLinked(database, links, most),
+    copies: (ids) => findCopies(database, ids),
+    head: (id) =>
+      database.one(
+        'SELECT owner, event_count AS "eventCount", lease_until AS "leaseUntil", revision, digest FROM runs WHERE id = ?',
+        id,
+      ),
+    async renew(id, until) {
+      const sql = 'UPDATE runs SET lease_until = ? WHERE id = ? AND lease_until IS NOT NULL AND cancel_requested = 0'
+      return (await database.change(sql, until, id)) > 0
+    },
+    requestCancel: async (id) => void (await database.change('UPDATE runs SET cancel_requested = 1 WHERE id = ?', id)),
+    expired: (now) => database.ids('SELECT id FROM runs WHERE lease_until < ?', now),
+  }
+}
