@@ -16,5 +16,9 @@ export const ExperimentHead = z.object({
   estimate: Estimate,
   limit: Limit,
   stop: ExperimentStop.nullable().describe('Null while it runs.'),
+  sentBy: z
+    .object({ id: z.string(), name: z.string() })
+    .optional()
+    .describe('It runs on this person’s machine, and never on the server.'),
 })
 export type ExperimentHead = z.infer<typeof ExperimentHead>

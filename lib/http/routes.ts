@@ -5,6 +5,7 @@ import { CATALOG_ROUTES } from './routes/catalog'
 import { EXPERIMENT_ROUTES } from './routes/experiments'
 import { IMPORT_ROUTES } from './routes/imports'
 import { PRICE_ROUTES } from './routes/prices'
+import { REMOTE_ROUTES } from './routes/remote'
 import { RUN_ROUTES } from './routes/runs'
 import { SETUP_ROUTES } from './routes/setup'
 import { SIGN_IN_ROUTES } from './routes/sign-in'
@@ -43,6 +44,7 @@ export const ROUTES = {
   ...RUN_ROUTES,
   ...ANALYSIS_ROUTES,
   ...IMPORT_ROUTES,
+  ...REMOTE_ROUTES,
   ...EXPERIMENT_ROUTES,
   ...PRICE_ROUTES,
   ...WORKSPACE_ROUTES,
@@ -73,6 +75,7 @@ export const AREAS = {
   runs: area(RUN_ROUTES, () => import('./handlers/runs')),
   analysis: area(ANALYSIS_ROUTES, () => import('./handlers/analysis')),
   imports: area(IMPORT_ROUTES, () => import('./handlers/imports')),
+  remote: area(REMOTE_ROUTES, () => import('./handlers/remote')),
   experiments: area(EXPERIMENT_ROUTES, () => import('./handlers/experiments')),
   prices: area(PRICE_ROUTES, () => import('./handlers/prices')),
   workspace: area(WORKSPACE_ROUTES, () => import('./handlers/workspace')),

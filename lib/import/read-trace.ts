@@ -64,7 +64,7 @@ export interface TraceFile {
   notes: string[]
 }
 
-const KNOWN = [runFile, ...FORMATS]
+export const KNOWN_FORMATS = [runFile, ...FORMATS]
 
 /** A file is recognised by this many records, or by as many as fit in these bytes. */
 const SAMPLE = { records: 1000, bytes: 4e6 }
@@ -83,7 +83,7 @@ async function detect(
   const objects = sample.flatMap((record) => objectsOf(asList(record).slice(0, 50)))
   const refusal = whyRefused(objects)
   if (refusal) throw new NoTraceError(refusal)
-  const format = KNOWN.find((each) => objects.some(each.detect))
+  const format = KNOWN_FORMATS.find((each) => objects.some(each.detect))
   if (format) return [format, sample]
   const why =
     sample.length > 0
@@ -91,7 +91,9 @@ async function detect(
       : notes.length > 0
         ? 'it is not whole JSON or JSON Lines'
         : 'it is empty'
-  throw new NoTraceError([`${why}.`, ...notes, `Tried: ${KNOWN.map(({ label }) => label).join(', ')}.`].join(' '))
+  throw new NoTraceError(
+    [`${why}.`, ...notes, `Tried: ${KNOWN_FORMATS.map(({ label }) => label).join(', ')}.`].join(' '),
+  )
 }
 
 /** A conversation may be spread over the whole file, so these are known only at its end. */

@@ -1,6 +1,6 @@
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
-import { pipeline, type Readable } from 'node:stream'
+import { pipeline, Readable } from 'node:stream'
 import { createGunzip } from 'node:zlib'
 import { tooLarge } from './limit-body'
 import type { Proxy } from './open-proxy'
@@ -9,7 +9,7 @@ import { proxyFor } from './proxy'
 export interface OutgoingRequest {
   method?: string
   headers: Headers
-  body?: string | Buffer
+  body?: string | Buffer | Readable
   signal?: AbortSignal
 }
 
@@ -62,7 +62,8 @@ const sendDirectly = (url: URL, { method, headers, body, signal }: Sent) =>
     signal?.addEventListener('abort', stop)
     request.on('close', () => signal?.removeEventListener('abort', stop))
     request.on('error', (error) => reject(signal?.reason ?? error))
-    request.end(typeof body === 'string' ? Buffer.from(body) : body)
+    if (body instanceof Readable) body.pipe(request)
+    else request.end(typeof body === 'string' ? Buffer.from(body) : body)
   })
 
 /** The library hears of a stop only once it has a connection, which a silent proxy may never give. */

@@ -31,6 +31,9 @@ export interface Ended {
   stderr: string
 }
 
+/** This process's variables, without the token that opens Turnscope. */
+export const agentEnvironment = (): Environment => ({ ...process.env, TURNSCOPE_TOKEN: undefined })
+
 const MAX_OUTPUT_CHARS = 4_000_000
 
 async function endOf(child: ChildProcess, program: string): Promise<number> {

@@ -26,8 +26,8 @@ export interface ExperimentStore {
   spec<Spec>(id: string): Promise<Spec | undefined>
   /** In the order they were added, from the one at `from` on. */
   attempts<Attempt>(id: string, from?: number): Promise<Attempt[]>
-  /** Does nothing once the experiment is deleted. */
-  addAttempt(id: string, attempt: unknown): Promise<void>
+  /** Does nothing once the experiment is deleted, or if it has an attempt at `place`. */
+  addAttempt(id: string, attempt: unknown, place?: number): Promise<void>
   /** Marks a stored run as an experiment's. The mark outlasts the experiment. */
   markRun(run: string): Promise<void>
   /** Throws `ConflictError` while another lease lasts. */

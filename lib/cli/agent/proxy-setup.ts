@@ -1,7 +1,10 @@
 import { DataFolderError } from '../../base/input-error'
 import { openEngine, requestContext, type RequestContext } from '../../engine/engine'
 import type { RunLabels } from '../../trace/labels/labels'
-import { note } from '../terminal/printed'
+import { hasServer } from '../remote/settings'
+import type { Server } from '../remote/connect'
+import { whereToSee } from '../server/app-link'
+import { warn } from '../terminal/printed'
 import type { VariantFlags } from '../variant-flags'
 
 /** The flags that `record` and `proxy` share. */
@@ -10,14 +13,23 @@ export interface ProxyFlags extends VariantFlags {
   json?: boolean
 }
 
-export const warn = (message: string): void => note(`Turnscope: ${message}`)
+export interface RecordingContext extends RequestContext {
+  /** Set where the runs go to `TURNSCOPE_SERVER`. */
+  server?: Server
+}
+
+export const whereToSeeRuns = async (context: RecordingContext | undefined, path: string): Promise<string> =>
+  context?.server ? `See it at ${context.server.linkTo(path)}` : whereToSee(path)
 
 /** Undefined if the data folder cannot be used. `loss` says what that costs. */
-export async function openForRecording(
+export async function openForRecording({
   loss = 'model calls will be passed on but not recorded',
-): Promise<RequestContext | undefined> {
+  isRemote = hasServer(),
+} = {}): Promise<RecordingContext | undefined> {
   try {
-    return requestContext(await openEngine())
+    if (!isRemote) return requestContext(await openEngine())
+    const engine = await (await import('../remote/remote-engine')).openRemoteEngine()
+    return { ...requestContext(engine), server: engine.server }
   } catch (error) {
     if (!(error instanceof DataFolderError)) throw error
     warn(`${loss}. ${error.message}`)

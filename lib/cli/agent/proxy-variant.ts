@@ -1,7 +1,7 @@
 import type { RequestContext } from '../../engine/engine'
 import type { VariantLayer } from '../../proxy/variant/variant-layer'
 import type { Variant } from '../../scenario/variant'
-import { warn } from './proxy-setup'
+import { warn } from '../terminal/printed'
 
 /** The layer for `--variant` and `--policy`, which is loaded only with one of them. */
 export async function variantLayerOf(

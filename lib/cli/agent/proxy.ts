@@ -4,11 +4,10 @@ import { proxyToken } from '../../engine/home'
 import { openRecorder } from '../../proxy/recording/recorder'
 import { startProxy } from '../../proxy/start-proxy'
 import { upstreamsOf, variablesOf } from '../../proxy/vendors'
-import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
+import { openForRecording, type ProxyFlags, whereToSeeRuns } from './proxy-setup'
 import { variantLayerOf } from './proxy-variant'
-import { whereToSee } from '../server/app-link'
 import { openStepping, type StepFlags, type Stepping } from './stepping'
-import { note } from '../terminal/printed'
+import { note, warn } from '../terminal/printed'
 import { variantFrom } from '../variant-flags'
 
 interface StandingFlags extends ProxyFlags, StepFlags {
@@ -49,7 +48,7 @@ export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFla
   const variant = await variantFrom(flags, 'proxy')
   const context = flags.record
     ? await openForRecording()
-    : variant && (await openForRecording("a restart will lose the variant's fetch rounds"))
+    : variant && (await openForRecording({ loss: "a restart will lose the variant's fetch rounds", isRemote: false }))
   const recorder =
     flags.record && context
       ? openRecorder(context, { isStanding: true, labels: flags.label, onProblem: warn })
@@ -74,7 +73,7 @@ export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFla
         'Warning: other machines can reach the proxy, over unencrypted HTTP. Whoever can read the traffic sees the keys in it.',
       )
     note(`The proxy is running${recorder ? '' : ', and records nothing'}. Give these to your agent; Ctrl+C stops it.`)
-    if (recorder) note(await whereToSee('/runs'))
+    if (recorder) note(await whereToSeeRuns(context, '/runs'))
     await stopped
     await close()
     await applied?.flush()

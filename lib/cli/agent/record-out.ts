@@ -11,8 +11,7 @@ import { foldersOf } from '../../proxy/replay/replay-launch'
 import { readVaries } from '../../proxy/replay/varies'
 import { writeRecording } from '../../proxy/replay/write-recording'
 import { redactorOf } from '../../redaction/secrets'
-import { warn } from './proxy-setup'
-import { note } from '../terminal/printed'
+import { note, warn } from '../terminal/printed'
 
 export interface OutFlags {
   out?: string

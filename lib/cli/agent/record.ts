@@ -4,15 +4,15 @@ import type { RequestContext } from '../../engine/engine'
 import { rememberAgent } from '../../engine/experiments/slices/known-agent'
 import { loadRun, unlessGone } from '../../engine/runs/runs'
 import { describeUnbilled, launch, type Launched } from '../../proxy/launch'
+import { agentEnvironment } from '../../proxy/run-command'
 import { openRecorder, type Recorder } from '../../proxy/recording/recorder'
-import { openForRecording, type ProxyFlags, warn } from './proxy-setup'
+import { openForRecording, type ProxyFlags, type RecordingContext, whereToSeeRuns } from './proxy-setup'
 import { variantLayerOf } from './proxy-variant'
 import { type CapFlags, capsFrom, scriptedLaunch } from './record-flags'
 import { captureForReplay, type OutFlags } from './record-out'
-import { whereToSee } from '../server/app-link'
 import { openStepping, type StepFlags, type Stepping } from './stepping'
 import { describeLaunch, describeSilence, type Recorded } from '../terminal/describe-launch'
-import { note, print } from '../terminal/printed'
+import { note, print, warn } from '../terminal/printed'
 import { variantFrom } from '../variant-flags'
 
 interface RecordFlags extends ProxyFlags, StepFlags, CapFlags, OutFlags {
@@ -34,11 +34,13 @@ async function recordedRuns(context: RequestContext, recorder: Recorder, ids: st
   return runs
 }
 
-async function tell({ counts, exitCode, runIds, unbilled }: Launched, runs: Recorded[]): Promise<void> {
+async function tell(context: RecordingContext | undefined, launched: Launched, runs: Recorded[]): Promise<void> {
+  const { counts, exitCode, runIds, unbilled } = launched
   if (counts.model === 0) return warn(describeSilence(counts, exitCode))
   if (runs.length > 0) note(`\n${describeLaunch(runs)}`)
   if (unbilled.length > 0) warn(describeUnbilled(unbilled))
-  if (runIds.length > 0) note(`\n${await whereToSee(runIds.length === 1 ? `/?run=${runIds[0]}` : '/runs')}`)
+  if (runIds.length > 0)
+    note(`\n${await whereToSeeRuns(context, runIds.length === 1 ? `/?run=${runIds[0]}` : '/runs')}`)
 }
 
 /** Standard output is the command's alone, or with `--json` the result's. */
@@ -62,12 +64,20 @@ export async function record(command: string[], flags: RecordFlags): Promise<voi
       (layer) => layer ?? [],
     )
     const stdio = flags.json ? 'stderr' : 'inherit'
-    const launched = await launch({ command, stdio, layers, recorder, sendOther: capture?.sendOther, ...scripted })
+    const launched = await launch({
+      command,
+      env: agentEnvironment(),
+      stdio,
+      layers,
+      recorder,
+      sendOther: capture?.sendOther,
+      ...scripted,
+    })
     await applied?.flush()
     await stepping?.end()
     const runs = context && recorder ? await recordedRuns(context, recorder, launched.runIds) : []
     const { exitCode } = launched
-    await tell(launched, runs)
+    await tell(context, launched, runs)
     // A store that is full or locked has been reported already.
     if (context && runs[0]) await rememberAgent(context, labels.project, command, runs[0].run).catch(() => {})
     await capture?.save({ context, launch: recorder?.launch, runIds: launched.runIds })

@@ -7,6 +7,7 @@ import type { Recording } from '../../proxy/replay/recording'
 import { readRecording } from '../../proxy/replay/recording-file'
 import { replayLaunch } from '../../proxy/replay/replay-launch'
 import { readVaries } from '../../proxy/replay/varies'
+import { agentEnvironment } from '../../proxy/run-command'
 import { redactorOf } from '../../redaction/secrets'
 import { isFile } from '../files/is-file'
 import { readTextFile } from '../files/read-text-file'
@@ -40,6 +41,7 @@ export async function replayAgent(given: string, command: string[], flags: Repla
     { ...recording, varies: [...recording.varies, ...varies] },
     {
       command,
+      env: agentEnvironment(),
       stdio: flags.json ? 'stderr' : 'inherit',
       redactor: redactorOf(() => [MADE_UP_KEY, ...environmentKeys()]),
     },

@@ -1,5 +1,4 @@
 import { InputError } from '../../base/input-error'
-import type { RequestContext } from '../../engine/engine'
 import { keysOf } from '../../proxy/recording/credentials'
 import type { Recorder } from '../../proxy/recording/recorder'
 import type { Layer } from '../../proxy/send'
@@ -7,10 +6,10 @@ import { openSession } from '../../proxy/step/session'
 import { stepLayer } from '../../proxy/step/step-layer'
 import { openEditLog } from '../../proxy/wires/edit-log'
 import { removeSecrets } from '../../redaction/secrets'
-import { warn } from './proxy-setup'
+import type { RecordingContext } from './proxy-setup'
 import { openApp } from '../server/open-app'
 import { openBrowser } from '../server/open-browser'
-import { note } from '../terminal/printed'
+import { note, warn } from '../terminal/printed'
 
 export interface StepFlags {
   step?: boolean
@@ -32,13 +31,15 @@ export interface Stepping {
 export async function openStepping(
   flags: StepFlags,
   title: string,
-  context: RequestContext | undefined,
+  context: RecordingContext | undefined,
   recorder: Recorder | undefined,
 ): Promise<Stepping | undefined> {
   const { step = false, break: tools = [], breakOnError: onError = false } = flags
   if (!step && !onError && tools.length === 0) return undefined
   if (!context || !recorder)
     throw new InputError('Exchanges are held in the data folder, so --step and breakpoints need recording to be on.')
+  if (context.server)
+    throw new InputError('--step and breakpoints use the app on this machine. Unset TURNSCOPE_SERVER for them.')
 
   const { store, redactor } = context
   const app = await openApp()

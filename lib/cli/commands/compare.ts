@@ -1,5 +1,6 @@
 import { InputError } from '../../base/input-error'
 import { experimentFlags, repeatable, setupFlags, turnFlags } from './shared-flags'
+import { hasServer } from '../remote/settings'
 import { command } from './program'
 
 export const SHIP_HELP = 'if the verdict is to ship, write the variant and its guard there, and print their lines'
@@ -19,7 +20,10 @@ const compareCommand = command(
     const { own, words } = splitAtDashes(given.args)
     if (own.length > 1)
       throw new InputError(`compare takes one scenario or experiment, not also "${own[1]}". Put a command after --.`)
-    return (await import('../experiments/compare')).compareCommand(own[0], { ...given.opts(), command: words })
+    const flags = { ...given.opts(), command: words }
+    return hasServer()
+      ? (await import('../remote/remote-compare')).compareOnServer(own[0], flags)
+      : (await import('../experiments/compare')).compareCommand(own[0], flags)
   },
 )
   .usage('[options] [scenario|experiment] [-- command...]')

@@ -29,7 +29,11 @@ import { deferFrom } from '../defer-flags'
 
 type One = 'scripted' | 'repeats' | 'judge' | 'acceptableLoss'
 type Many = 'message' | 'fromRun' | 'variant' | 'expect' | 'expectPattern' | 'expectNumber' | 'expectJudged'
-export type DesignFlags = Omit<ProgramFlags, 'variant'> & Partial<Record<One, string> & Record<Many, string[]>>
+export interface DesignFlags
+  extends Omit<ProgramFlags, 'variant'>, Partial<Record<One, string> & Record<Many, string[]>> {
+  /** Reads the runs of `--from-run`, where they are not in the engine's store. */
+  tasksOf?: typeof tasksFromRuns
+}
 
 export const lossFrom = ({ acceptableLoss }: DesignFlags): number | undefined =>
   parseWith(AcceptableLoss.optional(), acceptableLoss, '--acceptable-loss')
@@ -63,7 +67,7 @@ export async function designFrom(
   flags: DesignFlags,
 ): Promise<[Design, Access]> {
   const given = await named(engine, name)
-  const stored = flags.fromRun && (await tasksFromRuns(engine, flags.fromRun, given.scenario))
+  const stored = flags.fromRun && (await (flags.tasksOf ?? tasksFromRuns)(engine, flags.fromRun, given.scenario))
   const command = flags.command ?? given.command
   const { model, baseUrl, price } = flags
   const own = command

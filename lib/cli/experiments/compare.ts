@@ -132,13 +132,14 @@ export async function runDesign(
   return printedEstimate(estimateOf(compare.plan(spec)))
 }
 
-export const compareCommand = (name: string | undefined, flags: CompareFlags): Promise<Printed> =>
-  withEngine(async (engine) => {
-    const { resume, more, save } = flags
-    const id = more ?? resume
-    if (id !== undefined && (flags.estimate || save))
-      throw new InputError(`--estimate and --save are for a new experiment, not for --${more ? 'more' : 'resume'}.`)
-    if (id !== undefined) return finish(engine, () => continued(engine, id, name, flags), flags)
+export async function compareWith(engine: Engine, name: string | undefined, flags: CompareFlags): Promise<Printed> {
+  const { resume, more, save } = flags
+  const id = more ?? resume
+  if (id === undefined) return runDesign(engine, name, flags)
+  if (flags.estimate || save)
+    throw new InputError(`--estimate and --save are for a new experiment, not for --${more ? 'more' : 'resume'}.`)
+  return finish(engine, () => continued(engine, id, name, flags), flags)
+}
 
-    return runDesign(engine, name, flags)
-  })
+export const compareCommand = (name: string | undefined, flags: CompareFlags): Promise<Printed> =>
+  withEngine((engine) => compareWith(engine, name, flags))

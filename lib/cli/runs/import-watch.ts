@@ -1,12 +1,11 @@
 import { plural } from '../../base/format'
-import { requestContext, withEngine } from '../../engine/engine'
 import { filesOf } from '../../engine/imports/files/agent-folders'
 import { CodingAgent } from '../../engine/imports/files/coding-agent'
 import { findFiles } from '../../engine/imports/files/find-files'
 import { followFiles, type FollowOptions } from '../../engine/imports/files/follow-files'
 import type { Outcome } from '../../engine/imports/files/stamps'
 import type { RunLabels } from '../../trace/labels/labels'
-import { noteReport } from './import'
+import { noteReport, withImportTarget } from './import'
 import { harmless, note } from '../terminal/printed'
 import { waitWithSignals } from '../terminal/wait-with-signals'
 
@@ -37,7 +36,7 @@ export async function watchPaths(paths: string[], { json, label }: ImportFlags):
   const stopping = new AbortController()
   const options = { labels: label, signal: stopping.signal, onCount, onOutcome: json ? printLine : noteOutcome }
   await waitWithSignals(
-    withEngine((engine) => followFiles(requestContext(engine), find, options)),
+    withImportTarget(({ context, importer }) => followFiles(context, find, { ...options, importer }), true),
     () => stopping,
   )
 }

@@ -1,15 +1,34 @@
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
-import { requestContext, withEngine } from '../../engine/engine'
+import { requestContext, type RequestContext, withEngine } from '../../engine/engine'
 import { findFiles } from '../../engine/imports/files/find-files'
 import type { BundleOptions } from '../../engine/imports/files/import-bundle'
 import { importFiles } from '../../engine/imports/files/import-files'
 import type { Outcome } from '../../engine/imports/files/stamps'
 import { distinctRuns, outcomeWords } from '../../import/outcome-words'
 import type { RunLabels } from '../../trace/labels/labels'
+import type { Server } from '../remote/connect'
+import { hasServer } from '../remote/settings'
 import { note, type Printed } from '../terminal/printed'
 
 const PROGRESS_EVERY_MS = 1000
+
+/** Where an import goes: the data folder, or `TURNSCOPE_SERVER`. */
+export interface ImportTarget extends Pick<BundleOptions, 'importer'> {
+  context: RequestContext
+  server?: Server
+}
+
+export const withImportTarget = async <T>(work: (target: ImportTarget) => Promise<T>, mayBeDown = false): Promise<T> =>
+  hasServer()
+    ? (await import('../remote/import-target')).importToServer(work, mayBeDown)
+    : withEngine((engine) => work({ context: requestContext(engine) }))
+
+function whereToSee([first, second]: { id: string }[], server?: Server): string {
+  if (server)
+    return second ? `See them at ${server.linkTo('/runs')}` : `See it at ${server.linkTo(`/?run=${first?.id}`)}`
+  return second ? 'See them on the Runs page: turnscope' : `See it with: turnscope inspect ${first?.id}`
+}
 
 export function noteReport(name: string, outcome: Outcome): void {
   if ('runs' in outcome)
@@ -33,9 +52,11 @@ function progressNotes(): BundleOptions['onProgress'] {
 export async function importPaths(paths: string[], labels?: RunLabels): Promise<Printed> {
   if (paths.length === 0) throw new InputError('Name the trace files or folders to import.')
   const found = await findFiles(paths)
-  const files = await withEngine((engine) =>
-    importFiles(requestContext(engine), found, { labels, onProgress: progressNotes(), onOutcome: noteReport }),
-  )
+  const options = { labels, onProgress: progressNotes(), onOutcome: noteReport }
+  const { files, server } = await withImportTarget(async ({ context, importer, server }) => ({
+    files: await importFiles(context, found, { ...options, importer }),
+    server,
+  }))
   const runs = distinctRuns(files.flatMap((file) => ('runs' in file ? file.runs : [])))
   const errors = files.flatMap((file) => ('error' in file ? file.error : []))
   const skipped = files.flatMap((file) => ('skipped' in file ? file.path : []))
@@ -49,7 +70,7 @@ export async function importPaths(paths: string[], labels?: RunLabels): Promise<
     `${outcomeWords(runs)}.`,
     skipped.length > 0 && `Passed over ${plural(skipped.length, 'file')} with no trace: ${named}`,
     errors.length > 0 && `${plural(errors.length, 'file')} could not be read.`,
-    runs.length === 1 ? `See it with: turnscope inspect ${runs[0]?.id}` : 'See them on the Runs page: turnscope',
+    whereToSee(runs, server),
   ]
   return { json: { runs, files }, text: lines.filter(Boolean).join('\n'), status: errors.length > 0 ? 2 : 0 }
 }

@@ -16,6 +16,8 @@ export const harmless = (text: string): string =>
 
 export const note = (text: string): void => void process.stderr.write(`${harmless(text)}\n`)
 
+export const warn = (message: string): void => note(`Turnscope: ${message}`)
+
 export function print({ json, text, status = 0 }: Printed, asJson: boolean): void {
   process.stdout.write(`${harmless(asJson ? JSON.stringify(json, null, 2) : text)}\n`)
   process.exitCode = status

@@ -93,6 +93,13 @@ export async function startExperiment<Spec, Result>(
   return drive(context, { head, owner }, plan, run)
 }
 
+export const refuseSent = ({ id, sentBy }: ExperimentHead): void => {
+  if (sentBy)
+    throw new InputError(
+      `Experiment ${id} ran on ${sentBy.name ? `${sentBy.name}’s` : 'another'} machine, and goes on only there: turnscope compare --resume ${id}`,
+    )
+}
+
 /** Asks for what has no result yet, provider failures included, under a new limit or a longer spec if one is given. */
 export async function resumeExperiment(
   context: RequestContext,
@@ -101,6 +108,7 @@ export async function resumeExperiment(
   revision?: Revision,
 ): Promise<Running> {
   const stored = await experimentHead(context, id)
+  refuseSent(stored)
   const [kind, spec] = [await kindNamed(stored.kind), revision?.to ?? (await context.store.experiments.spec(id))]
   const [plan, owner] = [kind.plan(spec), newId()]
   const head = {

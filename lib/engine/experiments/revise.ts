@@ -6,7 +6,7 @@ import { Design } from '../../experiments/compare/design'
 import { type MoreTasks, withMoreTasks } from '../../experiments/compare/more-tasks'
 import type { Engine, RequestContext } from '../engine'
 import { planComparison } from './compare'
-import { loadExperiment, resumeExperiment, type Running } from './experiments'
+import { loadExperiment, refuseSent, resumeExperiment, type Running } from './experiments'
 
 export async function loadComparison(engine: Engine, id: string): Promise<CompareExperiment> {
   const experiment = await loadExperiment<Comparison, GradedRun>(engine, id)
@@ -17,7 +17,9 @@ export async function loadComparison(engine: Engine, id: string): Promise<Compar
 
 /** Runs more tasks in a stored experiment. What has run is kept, and is not paid for again. */
 export async function addTasks(context: RequestContext, id: string, more: MoreTasks, limit?: Limit): Promise<Running> {
-  const { spec } = await loadComparison(context, id)
+  const experiment = await loadComparison(context, id)
+  refuseSent(experiment)
+  const { spec } = experiment
   const longer = parseWith(Design, withMoreTasks(spec.design, more), 'The experiment')
   if (longer.tasks.length === spec.design.tasks.length)
     throw new InputError('There is no new task to run. One that the experiment has asked already is no new evidence.')

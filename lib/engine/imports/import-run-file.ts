@@ -9,6 +9,7 @@ import { type Run, statusOf } from '../../trace/run'
 import { waitingWords } from '../../trace/words/waiting-words'
 import type { Engine, RequestContext } from '../engine'
 import { exportedEvents, withoutKeys } from '../../export/run-file'
+import { attributedTo } from '../remote/sent-by'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
 
@@ -71,7 +72,7 @@ export async function storeRunFile(context: RequestContext, file: ImportedRun): 
   const lacks = leftOut && `It was exported without ${leftOut}, so a fork or a follow-up will lack them too.`
   const put = async (id: string, clash?: string) => ({
     id,
-    outcome: await putRun(context, { id, revision, events }),
+    outcome: await putRun(context, { id, revision, events: attributedTo(context.caller, events) }),
     note: [clash, closed, lacks].filter(Boolean).join(' ') || undefined,
   })
 

@@ -31,15 +31,27 @@ async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
   return { stored: stored.then((outcome) => ({ id: run.id, outcome })) }
 }
 
+export type ImportOptions = Omit<ReadOptions, 'keys' | keyof TraceSink> & { labels?: RunLabels }
+
+/** Takes what a file holds, as it is read. */
+export type TraceSink = Required<Pick<ReadOptions, 'onRun' | 'onTraces' | 'onImage'>>
+
 /** Stores the runs of a file, each whole or not at all. Doing it again changes nothing, and a grown file updates its runs. */
-export async function importTrace(
+export function importTrace(
   context: RequestContext,
   bytes: Bytes,
-  { labels, ...options }: Omit<ReadOptions, 'keys' | 'onRun' | 'onTraces' | 'onImage'> & { labels?: RunLabels } = {},
+  { labels, ...options }: ImportOptions = {},
 ): Promise<ImportReport> {
   const agentId = describedAgentOf(options.name ?? '')
   if (agentId) return importAgentMeta(context, agentId, bytes, options)
-  const keys = context.redactor.keys()
+  return storeTrace(context, labels, (sink) => readTrace(bytes, { ...options, keys: context.redactor.keys(), ...sink }))
+}
+
+export async function storeTrace(
+  context: RequestContext,
+  labels: RunLabels | undefined,
+  read: (sink: TraceSink) => Promise<Omit<ImportReport, 'runs'>>,
+): Promise<ImportReport> {
   const runs: ImportReport['runs'] = []
   const told = new Set<string>()
   const storing = newStoring()
@@ -88,7 +100,7 @@ export async function importTrace(
 
   const images = context.store.images.stage()
   try {
-    const { format, label, notes } = await readTrace(bytes, { ...options, keys, onRun, onTraces, onImage: images.add })
+    const { format, label, notes } = await read({ onRun, onTraces, onImage: images.add })
       .finally(() => conversations?.finish())
       .finally(storing.finish)
       .finally(images.close)
@@ -111,18 +123,22 @@ export async function importTrace(
 const META_NOTE =
   'This file describes a sub-agent that is not imported, and holds no calls. The sub-agent’s own file and its session’s are enough to join them.'
 
-/** Takes an `agent-ID.meta.json` that came alone. It names the call that started the sub-agent. */
-async function importAgentMeta(
-  context: RequestContext,
-  agentId: string,
-  bytes: Bytes,
-  { name = '', size }: Pick<ReadOptions, 'name' | 'size'>,
-): Promise<ImportReport> {
-  const call = await reading(name, async () => {
+/** The call that started a sub-agent, from its `agent-ID.meta.json`. */
+export const readAgentMeta = (bytes: Bytes, { name = '', size }: Pick<ReadOptions, 'name' | 'size'>): Promise<string> =>
+  reading(name, async () => {
     for await (const record of recordsOf(textChunks(bytes, size), []))
       if (isAgentMeta(objectOf(record))) return stringOf(objectOf(record).toolUseId)
     throw new NoTraceError('it is not Claude Code’s description of a sub-agent.')
   })
+
+/** Takes an `agent-ID.meta.json` that came alone. */
+async function importAgentMeta(
+  context: RequestContext,
+  agentId: string,
+  bytes: Bytes,
+  options: ImportOptions,
+): Promise<ImportReport> {
+  const call = await readAgentMeta(bytes, options)
   const runs = await storeSpawn(context, agentId, context.redactor.redact(call).value)
   await countCallsOnce(context)
   return { format: 'claude-code', label: 'Claude Code', runs, notes: runs.length > 0 ? [] : [META_NOTE] }

@@ -9,7 +9,7 @@ import type { Run } from '../../trace/run'
 import type { Engine } from '../engine'
 import { LEASE_MS, newId } from '../lease'
 import { interruptCalls } from './close-recording'
-import { foldOf, isRunning, saveRun, type StoredRun } from './stored-run'
+import { foldOf, isRunning, requestLinesOf, saveRun, type StoredRun } from './stored-run'
 
 /** A run leaves memory when it has been idle this long, or is not among the latest. It is read back if it goes on. */
 const KEPT = { ms: 900_000, runs: 1000 }
@@ -132,8 +132,7 @@ export class Recording {
       this.ids.delete(live.id)
       return false
     }
-    const lines = []
-    for await (const line of this.engine.store.recordings.requestLines(live.id)) lines.push(line)
+    const lines = await requestLinesOf(this.engine.store, live.id)
     Object.assign(live, { replaces: [live.id], requestLines: lines.concat(live.requestLines) })
     this.states.delete(live)
     throw new ConflictError(`Run ${live.id} was changed while it was recorded.`)

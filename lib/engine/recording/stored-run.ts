@@ -1,5 +1,6 @@
 import { labelsOf } from '../../cost/rollup-of'
 import { isBusy, type LiveRun } from '../../import/live/live-run'
+import type { RunEvent } from '../../trace/events'
 import { applyEvent, foldEvents } from '../../trace/fold'
 import { listingOf } from '../../trace/listing/listing'
 import { passagesOf } from '../../trace/listing/passages'
@@ -24,16 +25,24 @@ const TOOL_WAIT_MS = 30_000
 export const isRunning = ({ threads, lastAt }: LiveRun): boolean =>
   threads.some((thread) => (Date.now() - lastAt < TOOL_WAIT_MS ? isBusy(thread) : thread.pending))
 
-export function foldOf({ draft: { events } }: LiveRun, stored: StoredRun): Run {
+type Growing = Pick<LiveRun, 'id' | 'requestLines' | 'replaces'> & { draft: { events: readonly RunEvent[] } }
+
+export function foldOf({ draft: { events } }: Pick<Growing, 'draft'>, stored: StoredRun): Run {
   const run = (stored.folded ??= foldEvents(events))
   for (const event of events.slice(run.events.length)) applyEvent(run, event)
   return run
 }
 
+export async function requestLinesOf({ recordings }: Engine['store'], id: string): Promise<string[]> {
+  const lines = []
+  for await (const line of recordings.requestLines(id)) lines.push(line)
+  return lines
+}
+
 /** Appends what the store lacks. As in our own loop, a running run holds a lease, and is indexed when it stops. */
 export async function saveRun(
   { store, changes }: Engine,
-  live: LiveRun,
+  live: Growing,
   stored: StoredRun,
   { links, running }: { links: string[]; running: boolean },
 ): Promise<void> {

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { Readable } from 'node:stream'
 import { forkScenario } from '../../import/fork-scenario'
 import { InputError } from '../../base/input-error'
 import { foldersOf } from '../../engine/imports/files/agent-folders'
@@ -8,26 +7,14 @@ import { followedAgents, setFollowedAgents } from '../../engine/imports/files/fo
 import { loadRun } from '../../engine/runs/runs'
 import type { Handlers } from '../handler'
 import type { IMPORT_ROUTES } from '../routes/imports'
+import { withUpload } from '../with-upload'
 import { keepFollowing } from '../worker/following'
 
 export const handlers: Handlers<typeof IMPORT_ROUTES> = {
   async 'POST /api/imports'({ context, request, query, signal }) {
     const { importTrace } = await import('../../engine/imports/import-trace')
-    const { headers, body } = request
-    const upload = Readable.from(body ?? [])
-    try {
-      return await importTrace(context, upload.iterator({ destroyOnReturn: false }), {
-        ...query,
-        size: Number(headers.get('content-length')),
-        signal,
-      })
-    } catch (error) {
-      if (!signal.aborted) throw error
-      return new Response(null, { status: 499 })
-    } finally {
-      // A browser reads no answer until it has sent all, so the rest of a refused file is taken and dropped.
-      upload.on('error', () => {}).resume()
-    }
+    const size = Number(request.headers.get('content-length'))
+    return withUpload(request, (bytes) => importTrace(context, bytes, { ...query, size, signal }))
   },
   async 'GET /api/imports/{id}/scenario'({ context, params: { id }, query: { step } }) {
     const scenario = forkScenario(await loadRun(context, id), step)

@@ -46,18 +46,21 @@ export function experimentStore(database: Database): ExperimentStore {
       (await database.bodies<Spec>('SELECT body FROM experiment_specs WHERE experiment = ?', id))[0],
     attempts: (id, from = 0) =>
       database.bodies('SELECT body FROM trials WHERE experiment = ? AND seq >= ? ORDER BY seq', id, from),
-    addAttempt: (id, attempt) =>
+    addAttempt: (id, attempt, place) =>
       database.write((tx) =>
         tx.run(
-          `INSERT INTO trials SELECT id, COALESCE((SELECT MAX(seq) FROM trials WHERE experiment = ?), -1) + 1, ?
-          FROM experiments WHERE id = ?`,
+          `INSERT INTO trials SELECT id, COALESCE(?, (SELECT MAX(seq) + 1 FROM trials WHERE experiment = ?), 0), ?
+          FROM experiments WHERE id = ? ON CONFLICT DO NOTHING`,
+          place ?? null,
           id,
           json(attempt),
           id,
         ),
       ),
     markRun: (run) =>
-      database.write((tx) => tx.run('INSERT INTO experiment_runs SELECT run FROM runs WHERE id = ?', run)),
+      database.write((tx) =>
+        tx.run('INSERT INTO experiment_runs SELECT run FROM runs WHERE id = ? ON CONFLICT DO NOTHING', run),
+      ),
     claim: (id, head, { owner, until }, now, revision) =>
       database.write(async (tx) => {
         const sql = `UPDATE experiments SET head = ?, owner = ?, lease_until = ?, cancel_requested = 0

@@ -14,6 +14,8 @@ export interface BundleOptions {
   /** Of each file, or session of several, that was read. */
   onOutcome?: (name: string, outcome: Outcome) => void
   signal?: AbortSignal
+  /** In place of `importTrace`, to store on another machine. */
+  importer?: typeof importTrace
 }
 
 /** A session's files are read as one. If that fails they are read apart, so that the others are stored. */
@@ -22,13 +24,13 @@ export async function importBundle(
   bundle: Bundle,
   options: BundleOptions & { stamps: Stamps; tails?: Tails },
 ): Promise<[FoundFile, Outcome][]> {
-  const { stamps, tails, labels, signal, onProgress, onOutcome } = options
+  const { stamps, tails, labels, signal, onProgress, onOutcome, importer = importTrace } = options
   const [lead, ...sides] = bundle
   const tail = sides.length === 0 ? await tails?.open(lead) : undefined
   const { name, size, bytes } = openBundle(bundle)
   let [outcome, isLasting]: [Outcome | undefined, boolean] = [undefined, true]
   try {
-    outcome = await importTrace(context, tail?.bytes ?? bytes, {
+    outcome = await importer(context, tail?.bytes ?? bytes, {
       name,
       size,
       labels,

@@ -10,7 +10,8 @@ export type FileResult = { path: string } & Outcome
 /** What importing a file again would give. Undefined if one of its runs has been deleted, which that would bring back. */
 async function repeated(store: Store, outcome: Outcome | undefined): Promise<Outcome | undefined> {
   if (!outcome || !('runs' in outcome)) return outcome
-  for (const { id } of outcome.runs) if (!(await store.head(id))) return undefined
+  const heads = await Promise.all(outcome.runs.map(({ id }) => store.head(id)))
+  if (heads.includes(undefined)) return undefined
   return { ...outcome, runs: outcome.runs.map(({ id }) => ({ id, outcome: 'unchanged' })) }
 }
 
@@ -21,8 +22,8 @@ export async function importFiles(
   options: BundleOptions = {},
 ): Promise<FileResult[]> {
   const stamps = await loadStamps(context.store)
-  const outcomes = new Map<FoundFile, Outcome | undefined>()
-  for (const file of files) outcomes.set(file, await repeated(context.store, stamps.outcomeOf(file)))
+  const known = await Promise.all(files.map((file) => repeated(context.store, stamps.outcomeOf(file))))
+  const outcomes = new Map(files.map((file, index) => [file, known[index]]))
   const unchanged = [...outcomes.values()].flatMap((outcome) => (outcome && 'runs' in outcome ? outcome.runs : []))
   await annotateRuns(context, [...new Set(unchanged.map(({ id }) => id))], { labels: options.labels })
   const due = files.filter((file) => !outcomes.get(file))

@@ -1,0 +1,66 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { z } from 'zod'
+import { chunksOf } from '../../base/chunks-of'
+import { InputError } from '../../base/input-error'
+import { requestContext } from '../../engine/engine'
+import { Heads, MOST_IDS } from '../../engine/remote/protocol'
+import type { Store } from '../../store/store'
+import type { ImportTarget } from '../runs/import'
+import { askServer, ServerDownError } from './ask-server'
+import { connect, type Server } from './connect'
+
+/** A followed file is sent whole when it grows, and then rests this many times as long as that took. */
+const REST_FACTOR = 3
+
+/** The heads that are asked for at one moment share a request. */
+function headsOn(server: Server): Store['head'] {
+  let batch: { ids: string[]; answer: Promise<z.infer<typeof Heads>> } | undefined
+  async function ask(ids: string[]) {
+    await delay(0)
+    if (batch?.ids === ids) batch = undefined
+    return askServer(server, { route: 'POST /api/remote/heads', answer: Heads }, { ids })
+  }
+  return async (id) => {
+    if (!batch || batch.ids.length === MOST_IDS) {
+      const ids: string[] = []
+      batch = { ids, answer: ask(ids) }
+    }
+    batch.ids.push(id)
+    return (await batch.answer).heads[id]
+  }
+}
+
+const labelsOn =
+  (server: Server): Store['annotate'] =>
+  async (all, { labels }) => {
+    for (const ids of chunksOf(all, MOST_IDS))
+      await askServer(server, { route: 'POST /api/remote/labels', answer: z.object({}) }, { ids, labels })
+  }
+
+function importerTo(server: Server): NonNullable<ImportTarget['importer']> {
+  const restEnds = new Map<string | undefined, number>()
+  return async (context, bytes, options = {}) => {
+    const { sendTrace } = await import('./send-trace')
+    const rest = (restEnds.get(options.name) ?? 0) - performance.now()
+    if (rest > 0) await delay(rest, undefined, { signal: options.signal })
+    const start = performance.now()
+    const report = await sendTrace(server, context, bytes, options)
+    restEnds.set(options.name, performance.now() + (performance.now() - start) * REST_FACTOR)
+    return report
+  }
+}
+
+/** Imports to the server. This machine keeps only which files it has sent. */
+export async function importToServer<T>(work: (target: ImportTarget) => Promise<T>, mayBeDown: boolean): Promise<T> {
+  const server = await connect({ mayBeDown })
+  const engine = await server.open(server.folder)
+  const store = { ...engine.store, head: headsOn(server), annotate: labelsOn(server) }
+  try {
+    return await work({ context: requestContext({ ...engine, store }), importer: importerTo(server), server })
+  } catch (error) {
+    if (!(error instanceof ServerDownError)) throw error
+    throw new InputError(`${error.message} Import again when it is back: what it has stored is not stored twice.`)
+  } finally {
+    await engine.close()
+  }
+}

@@ -1,0 +1,83 @@
+import { readdir, rm, stat, utimes } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { InputError } from '../../base/input-error'
+import type { Engine } from '../../engine/engine'
+import { LEASE_MS } from '../../engine/lease'
+import type { Server } from './connect'
+import { ExperimentSender } from './send-experiments'
+import { RunSender } from './send-runs'
+
+export const SPOOL_PREFIX = 'spool-'
+
+/**
+ * A database of one command's own, in which its runs and experiments wait until the server has them. The time of its folder
+ * is its lease: once that is old, the next command sends what it holds.
+ */
+export interface Spool {
+  folder: string
+  engine: Engine
+  runs: RunSender
+  experiments: ExperimentSender
+  /** Throws unless the server has taken all that was due. */
+  send(signal: AbortSignal): Promise<void>
+  /** Removes it if all is sent, and resolves to whether that is so. */
+  close(): Promise<boolean>
+}
+
+const touch = (folder: string, time = new Date()) => utimes(folder, time, time).catch(() => {})
+
+export async function openSpool(server: Server, folder: string): Promise<Spool> {
+  await touch(folder)
+  const engine = await server.open(folder)
+  const heartbeat = setInterval(() => void touch(folder), LEASE_MS / 4).unref()
+  const runs = new RunSender(server, engine)
+  const experiments = new ExperimentSender(server, engine, basename(folder))
+  return {
+    folder,
+    engine,
+    runs,
+    experiments,
+    async send(signal) {
+      await runs.send(signal)
+      await experiments.send(signal)
+      for (const [id, why] of runs.refused) throw new InputError(`The server did not take run ${id}. ${why}`)
+    },
+    async close() {
+      clearInterval(heartbeat)
+      await engine.close()
+      const isSent = runs.due.size + runs.refused.size + experiments.due.size === 0
+      await (isSent ? rm(folder, { recursive: true, force: true }) : touch(folder, new Date(0)))
+      return isSent
+    },
+  }
+}
+
+export interface Leftovers {
+  runs: number
+  experiments: number
+  /** What could not be sent, and why. */
+  failures: { folder: string; error: unknown }[]
+}
+
+/** Sends what earlier commands left, because the server was down or they were killed. */
+export async function sendLeftovers(server: Server, signal: AbortSignal, own?: string): Promise<Leftovers> {
+  const sent: Leftovers = { runs: 0, experiments: 0, failures: [] }
+  async function sendAll({ engine: { store }, runs, experiments, ...spool }: Spool): Promise<void> {
+    const ids = await store.ids({ experiments: 'include' })
+    const rows = await store.experiments.rows<{ id: string }>()
+    for (const id of ids) runs.due.add(id)
+    for (const { head } of rows) for (const due of [experiments.due, experiments.started]) due.add(head.id)
+    await spool.send(signal).finally(() => spool.close())
+    sent.runs += ids.length
+    sent.experiments += rows.length
+  }
+  for (const name of await readdir(server.folder)) {
+    const folder = join(server.folder, name)
+    const { mtimeMs = Infinity } = (await stat(folder).catch(() => undefined)) ?? {}
+    if (!name.startsWith(SPOOL_PREFIX) || folder === own || Date.now() - mtimeMs < LEASE_MS) continue
+    await openSpool(server, folder)
+      .then(sendAll)
+      .catch((error: unknown) => sent.failures.push({ folder, error }))
+  }
+  return sent
+}
