@@ -9,8 +9,7 @@ import type { Annotations, Mark } from '../trace/labels/labels-schema'
 /** A long run is read in pieces of this many, so that it does not hold up other work. */
 export const EVENTS_PER_READ = 500
 
-/** `owner` keeps to one person's runs. It comes from who asks, and never from what they send. */
-export type RunQuery = RunFilter & { owner?: string }
+export type RunQuery = RunFilter
 
 export interface RunHead {
   /** The id of the person who made it, or empty. */
@@ -105,8 +104,15 @@ export interface RunStore {
   /** Whether this run, or with no id any run, is too large to work on between other requests. */
   hasLargeRun(id?: string): Promise<boolean>
   copies(ids: ReadonlySet<string>): Promise<Copies>
-  /** Resolves to how many there were, once nothing of them is left on the disk. */
-  deleteRuns(ids: readonly string[]): Promise<number>
+  /** Of those that are stored. */
+  ownersOf(ids: readonly string[]): Promise<Map<string, string>>
+  /** For each person who has runs, how many and when the newest started. Those of experiments are left out. */
+  runsByOwner(): Promise<{ owner: string; runs: number; lastRunAt: number }[]>
+  /**
+   * Resolves to how many there were, once nothing of them is left on the disk. With `eventCounts`, a run that has grown
+   * since it had that many events is spared.
+   */
+  deleteRuns(ids: readonly string[], eventCounts?: ReadonlyMap<string, number>): Promise<number>
 
   /** Extends a lease. Resolves to false if the run should stop: someone cancelled it, closed it or deleted it. */
   renew(id: string, leaseUntil: number): Promise<boolean>

@@ -17,6 +17,7 @@ import { version1Store } from './version-1'
 import type { Store } from '../store'
 import { recordingStore } from './runs/recordings'
 import { runWriter } from './runs/write-runs'
+import { ownerReader } from './runs/owners'
 import { runDeleter } from './runs/delete-runs'
 import { rollupSummer } from './runs/sum-rollups'
 import { runAnnotator } from './runs/annotate-runs'
@@ -31,6 +32,7 @@ export function sqlStore(database: Database, shared = database): Store {
     ...runWriter(database),
     ...runPutter(database),
     ...runDeleter(database),
+    ...ownerReader(database),
     ...runAnnotator(database),
     ...rollupSummer(database),
     ...runFinder(database),

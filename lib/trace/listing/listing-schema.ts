@@ -12,6 +12,7 @@ export const RunListing = z.object({
   model: z.string(),
   source: z.string(),
   service: z.string().nullable(),
+  owner: z.string().optional().describe('On a team server, the id of the person who made it.'),
   labels: RunLabels,
   mark: Mark.optional(),
   forkOf: z.string().nullable(),

@@ -38,6 +38,8 @@ export const filterLabelsOf = (labels: RunLabels = {}): Label[] =>
 /** Every part must hold, and an empty one is no condition. Strict, since a misspelt part would widen a deletion. */
 export const RunFilter = Labels.extend({
   q: text,
+  /** On a team server, the id of the person who made it. */
+  owner: text,
   /** The runs that experiments made are left out, unless this or `scenario` asks for them. */
   experiments: z.enum(['', 'include', 'only'], 'expected include or only').optional(),
   /** When the run started. A day is in UTC and included; a time in `to` is not included. */

@@ -10,6 +10,7 @@ top:
   mark: Is [marked](#marks) `good` or `bad`
   label: 'Has the [label](#labels) `KEY=VALUE`, has `KEY` at all, or with `KEY=` lacks it. Several go one to a line'
   q: Matches [the search](#search)
+  owner: On a team server, the id of the person who made it
   experiments: '`include` adds the runs that experiments made, and `only` keeps just those'
   from: Started on or after this day or time. A day is in UTC
   to: Started on or before this day, or before this time

@@ -27,6 +27,7 @@ export function annotatedLabels(own: Label[], json: string | null): Label[] {
 }
 
 export interface ListingRow {
+  owner: string
   listing: string
   annotations: string | null
 }
@@ -36,6 +37,7 @@ export function annotatedListing(row: ListingRow): RunListing {
   const { labels, mark } = readAnnotations(row.annotations)
   return {
     ...own,
+    ...(row.owner && { owner: row.owner }),
     service: labels?.service ?? own.service,
     labels: { ...own.labels, ...labels },
     ...(mark && { mark }),

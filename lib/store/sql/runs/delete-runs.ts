@@ -27,6 +27,12 @@ export async function unlist(tx: Transaction, ids: readonly string[]): Promise<n
   return keys.length
 }
 
+async function notGrown(tx: Transaction, ids: string[], eventCounts?: ReadonlyMap<string, number>): Promise<string[]> {
+  if (!eventCounts) return ids
+  const stored = await findRuns(tx, ids)
+  return ids.filter((id) => stored.get(id)?.eventCount === eventCounts.get(id))
+}
+
 export function runDeleter(database: Database): Pick<Store, 'deleteRuns' | 'recover'> {
   /**
    * `purge` also wipes deleted words from the search index, and gives their room back to the disk. All of this takes room
@@ -46,13 +52,13 @@ export function runDeleter(database: Database): Pick<Store, 'deleteRuns' | 'reco
   }
 
   return {
-    async deleteRuns(ids) {
+    async deleteRuns(ids, eventCounts) {
       let count = 0
       for (const some of chunksOf(ids, RUNS_PER_SWEEP)) {
         await pause()
         const steps = chunksOf(some, RUNS_PER_STEP[database.isLowOnDisk() ? 'lowOnDisk' : 'usual'])
         await deleteInSlices(database, async (tx) => {
-          const removed = await unlist(tx, steps.shift() ?? [])
+          const removed = await unlist(tx, await notGrown(tx, steps.shift() ?? [], eventCounts))
           if (removed > 0) {
             noteChange(tx)
             tx.run('UPDATE changes SET purge_due = 1')

@@ -32,7 +32,7 @@ export function whereOf({ dialect }: Database, filter: RunQuery, ...more: Statem
     conditions.push([`(created_at >= ? AND created_at < ? OR ${paid})`, ...active, ...active])
   }
   // The second part lets the index of owned runs be used.
-  if (filter.owner !== undefined) conditions.push(["owner = ? AND owner <> ''", filter.owner])
+  if (filter.owner) conditions.push(["owner = ? AND owner <> ''", filter.owner])
   if (filter.q) {
     // Each term is looked up alone, since they may be in different turns.
     const terms = termsOf(filter.q).map(dialect.search.matches)
@@ -81,14 +81,14 @@ export function runFinder(
     version: () => versionOf(database),
 
     listing: async (id) =>
-      (await database.all<ListingRow>('SELECT listing, annotations FROM runs WHERE id = ?', id)).map(
+      (await database.all<ListingRow>('SELECT owner, listing, annotations FROM runs WHERE id = ?', id)).map(
         annotatedListing,
       )[0],
 
     async runs(filter, limit, before) {
       const [where, ...values] = whereOf(database, filter, ...(before === undefined ? [] : [olderThan(before)]))
       const rows = await database.all<ListingRow & { run: number; created_at: number }>(
-        `SELECT run, created_at, listing, annotations FROM runs WHERE ${where} ORDER BY created_at DESC, run DESC LIMIT ?`,
+        `SELECT run, created_at, owner, listing, annotations FROM runs WHERE ${where} ORDER BY created_at DESC, run DESC LIMIT ?`,
         ...values,
         limit + 1,
       )

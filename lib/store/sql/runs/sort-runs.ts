@@ -49,7 +49,7 @@ export function runSorter(database: Database): Pick<RunStore, 'sortedRuns'> {
       const query = JSON.stringify([await versionOf(database), filter, sort])
       const keys = last.query === query ? last.keys : await sortedKeys(database, filter, sort)
       last = { query, keys }
-      const rows = await runsAt<ListingRow>(database, 'listing, annotations', keys.slice(offset, offset + limit))
+      const rows = await runsAt<ListingRow>(database, 'owner, listing, annotations', keys.slice(offset, offset + limit))
       return { runs: rows.map(annotatedListing), next: null, total: keys.length }
     },
   }
