@@ -6,6 +6,8 @@ export interface ConversationHead {
   version: number
   /** How many spans it was sent and did not take. */
   dropped: number
+  /** The person who first sent it, or '' for none. Its run is theirs, whichever request or process builds it. */
+  owner: string
 }
 
 export interface ConversationChange extends ConversationHead {

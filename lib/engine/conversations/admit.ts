@@ -8,7 +8,7 @@ import type { Store } from '../../store/store'
 import { ConflictError } from '../../base/input-error'
 import { type Arrived, gather, type Gathered } from './gather'
 import { cacheOf, type Loaded } from './load'
-import type { Engine } from '../engine'
+import type { RequestContext } from '../engine'
 
 const TRIES = 5
 
@@ -17,12 +17,14 @@ export interface Admitted extends Pick<Gathered, 'refused'> {
   conversations: { conversation: Loaded; grewBy: number }[]
 }
 
+type Sender = Pick<Loaded, 'source' | 'owner'>
+
 /** The stored conversation whose id an assembly keeps: the largest that is named after one of its traces. */
 const namesakeOf = ({ traces }: Assembly, stored: Gathered['stored']) =>
   traces.flatMap(({ id }) => stored.get(runIdOfTrace(id)) ?? []).toSorted((a, b) => b.size - a.size)[0]
 
 /** Adds an assembly's new records to its stored conversation. One that has lost a trace to another is written anew. */
-async function update(assembly: Assembly, { stored, refused }: Gathered, source: string) {
+async function update(assembly: Assembly, { stored, refused }: Gathered, { source, owner }: Sender) {
   const traces = new Map(assembly.traces.map((trace) => [trace.id, trace]))
   const old = namesakeOf(assembly, stored)
   const kept = old && [...old.traces.keys()].every((id) => traces.has(id)) ? old : undefined
@@ -42,6 +44,7 @@ async function update(assembly: Assembly, { stored, refused }: Gathered, source:
   const head = {
     id: old?.id ?? runIdOfTrace(assembly.traces[0]?.id ?? ''),
     source: old?.source ?? source,
+    owner: old?.owner ?? owner,
     version: Math.max(Date.now(), (old?.version ?? 0) + 1),
     dropped: (old?.dropped ?? 0) + dropped,
   }
@@ -50,13 +53,13 @@ async function update(assembly: Assembly, { stored, refused }: Gathered, source:
   return { conversation: { traces, dictionary, size: (kept?.size ?? 0) + grewBy, ...head }, grewBy, kept, change }
 }
 
-async function admitOnce(store: Store, arrived: readonly Arrived[], source: string): Promise<Admitted> {
+async function admitOnce(store: Store, arrived: readonly Arrived[], sender: Sender): Promise<Admitted> {
   const gathered = await gather(store, arrived)
   const { stored, refused } = gathered
   const cache = cacheOf(store)
   const updates = []
   try {
-    for (const assembly of gathered.assemblies) updates.push(await update(assembly, gathered, source))
+    for (const assembly of gathered.assemblies) updates.push(await update(assembly, gathered, sender))
     const changes = updates.flatMap(({ change }) => change ?? [])
     const kept = new Set(updates.map((each) => each.kept))
     const removed = [...stored.values()].flatMap((old) => (kept.has(old) ? [] : old.id))
@@ -79,11 +82,15 @@ async function admitOnce(store: Store, arrived: readonly Arrived[], source: stri
 }
 
 /** Stores traces with the conversations that they belong to, which may join or split those. It builds no run. */
-export function admit({ store, queues }: Engine, arrived: readonly Arrived[], source: string): Promise<Admitted> {
+export function admit(
+  { store, queues, caller }: RequestContext,
+  arrived: readonly Arrived[],
+  source: string,
+): Promise<Admitted> {
   return queues.admit(async () => {
     for (let tries = 1; ; tries++)
       try {
-        return await admitOnce(store, arrived, source)
+        return await admitOnce(store, arrived, { source, owner: caller?.person.id ?? '' })
       } catch (error) {
         if (!(error instanceof ConflictError) || tries === TRIES) throw error
       }

@@ -50,7 +50,7 @@ async function build(context: RequestContext, ids: readonly string[]): Promise<s
       if (!(error instanceof InputError)) throw error
       problems.push(error.message)
     })
-    const stored = run && (await queueGrownRun(context, run)).stored
+    const stored = run && (await queueGrownRun(context, { ...run, owner: conversation.owner })).stored
     // Awaited below. Until then a failure must not count as unhandled.
     stored?.catch(() => {})
     storing.push(stored)

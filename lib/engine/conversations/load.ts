@@ -19,9 +19,12 @@ export interface Loaded extends ConversationHead {
 /** A conversation that is still growing is not read again for each batch. Sizes are in characters. */
 const CACHE = { maxSize: 64e6, ttl: 60_000, ttlAutopurge: true, updateAgeOnGet: true }
 
-export const cacheOf = memoize(
-  (_: Store) => new LRUCache<string, Loaded>({ sizeCalculation: ({ size }) => size + 5000, ...CACHE }),
+const cacheFor = memoize(
+  (_: Store['conversations']) => new LRUCache<string, Loaded>({ sizeCalculation: ({ size }) => size + 5000, ...CACHE }),
 )
+
+/** One for a project, though each person has their own view of its store. */
+export const cacheOf = ({ conversations }: Store) => cacheFor(conversations)
 
 /** The conversation at its stored version, or undefined if there is none. */
 export async function loadConversation(store: Store, id: string): Promise<Loaded | undefined> {

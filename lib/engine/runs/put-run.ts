@@ -16,7 +16,7 @@ import type { PutOutcome, PutRun, RunHead } from '../../store/run-store'
 
 const EVENTS_PER_STEP = 500
 
-export interface WholeRun extends Partial<Pick<PutRun, 'formerIds' | 'links' | 'amends'>> {
+export interface WholeRun extends Partial<Pick<PutRun, 'formerIds' | 'links' | 'amends' | 'owner'>> {
   /** The same each time the same run is imported. */
   id: string
   /** Changes when its events do. */
@@ -44,7 +44,7 @@ async function listingAndIndex(id: string, events: readonly RunEvent[], known = 
 }
 
 type Replacement = Pick<WholeRun, 'id' | 'events' | 'amends'> &
-  Pick<PutRun, 'revision' | 'digest' | 'formerIds' | 'links'>
+  Pick<PutRun, 'revision' | 'digest' | 'formerIds' | 'links' | 'owner'>
 
 /** Writes only the end of a run that has grown. Calls that another run counts stay marked, so that none is billed twice meanwhile. */
 async function replaceRun({ store }: Engine, head: RunHead, { id, events, ...row }: Replacement): Promise<PutOutcome> {
@@ -65,7 +65,7 @@ async function replaceRun({ store }: Engine, head: RunHead, { id, events, ...row
 
 export async function queueRun(
   engine: Engine,
-  { id, revision, formerIds = [], links, amends, events }: WholeRun,
+  { id, revision, formerIds = [], links, amends, owner, events }: WholeRun,
   head = engine.store.head(id),
 ): Queueing {
   for (const [thing, value] of Object.entries({ id, revision }))
@@ -77,7 +77,7 @@ export async function queueRun(
   if (stored?.digest === revision) return { stored: Promise.resolve('unchanged') }
   // A run keeps its revision while it only grows, so an earlier form of it needs another.
   const isTaken = stored?.revision === revision && stored.digest !== null
-  const row = { revision: isTaken ? digestOf(revision) : revision, digest: revision, formerIds, links }
+  const row = { revision: isTaken ? digestOf(revision) : revision, digest: revision, formerIds, links, owner }
   const putting = stored
     ? replaceRun(engine, stored, { ...row, id, events, amends })
     : engine.store.put(events, { ...row, ...(await listingAndIndex(id, events)) })
@@ -109,7 +109,7 @@ async function appendTo(engine: Engine, { eventCount, digest }: RunHead, run: Im
 }
 
 /** As `queueRun`. Where the stored run is the start of this one, only the rest is written, and its viewers read on. */
-export async function queueGrownRun(engine: Engine, run: ImportedRun): Queueing {
+export async function queueGrownRun(engine: Engine, run: ImportedRun & WholeRun): Queueing {
   const head = await engine.store.head(run.id)
   if (head && (await appendTo(engine, head, run))) return { stored: Promise.resolve('replaced') }
   return queueRun(engine, run, Promise.resolve(head))

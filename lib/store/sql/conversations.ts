@@ -10,7 +10,7 @@ export const CONVERSATION_TABLES = [
   // `built` is the `version` that the run was built from. `idle` is 1 while there is nothing to make a run of.
   `CREATE TABLE conversations (
     id TEXT PRIMARY KEY, source TEXT NOT NULL, version BIGINT NOT NULL, built BIGINT NOT NULL,
-    dropped INTEGER NOT NULL, idle INTEGER NOT NULL
+    dropped INTEGER NOT NULL, idle INTEGER NOT NULL, owner TEXT NOT NULL
   ) WITHOUT ROWID`,
   'CREATE INDEX conversations_unbuilt ON conversations (id) WHERE built <> version',
   'CREATE INDEX conversations_idle ON conversations (version) WHERE idle = 1',
@@ -37,7 +37,7 @@ async function versionsOf(queries: Queries, ids: string[]): Promise<Map<string, 
 }
 
 export const conversationStore = (database: Database): ConversationStore => ({
-  head: (id) => database.one('SELECT id, source, version, built, dropped FROM conversations WHERE id = ?', id),
+  head: (id) => database.one('SELECT id, source, version, built, dropped, owner FROM conversations WHERE id = ?', id),
   async block(id, after) {
     const row = await database.one<{ block: number; body: Uint8Array }>(
       'SELECT block, body FROM conversation_blocks WHERE id = ? AND block > ? ORDER BY block LIMIT 1',
@@ -48,13 +48,14 @@ export const conversationStore = (database: Database): ConversationStore => ({
   },
   async save(changes, removed, expected) {
     const blocks = changes.flatMap(({ id, lines }) => Array.from(blocksOf(lines), ([, body]) => [id, body]))
-    const heads = changes.map(({ id, source, version, dropped, isIdle }) => [
+    const heads = changes.map(({ id, source, version, dropped, isIdle, owner }) => [
       id,
       source,
       version,
       isIdle ? version : 0,
       dropped,
       Number(isIdle),
+      owner,
     ])
     await database.write(async (tx) => {
       const stored = await versionsOf(tx, [...expected.keys()])
