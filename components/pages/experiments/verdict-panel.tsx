@@ -60,7 +60,7 @@ export function VerdictPanel({ experiment, report, onRevised }: PanelProps) {
             Ship
           </DialogButton>
         )}
-        {leader?.reason === 'undecided' && (
+        {leader?.reason === 'undecided' && !experiment.sentBy && (
           <MoreTasksButton experiment={experiment} wanted={leader.moreTasks} onStarted={onRevised} />
         )}
         {leader && (

@@ -19,7 +19,7 @@ interface ProgressProps {
 
 /** How far an experiment is and what it has spent, with cancel and resume. */
 export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
-  const { id, stop, estimate, trials } = experiment
+  const { id, stop, estimate, trials, sentBy } = experiment
   const { answered, failed, spent } = useMemo(() => settle(trials), [trials])
   const [raised, setRaised] = useState<Limit>()
   const { busy, error, attempt } = useAction()
@@ -41,7 +41,7 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
             Cancel
           </Button>
         )}
-        {stop && left > 0 && (
+        {stop && left > 0 && !sentBy && (
           <Button small icon={Play} disabled={busy} className="ml-auto" onClick={() => attempt(resume)}>
             Resume ({formatCount(left)} left)
           </Button>
@@ -56,7 +56,7 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
         />
       )}
       {stop?.message && <Notice bad={stop.reason !== 'limit'}>{stop.message}</Notice>}
-      {stop?.reason === 'limit' && (
+      {stop?.reason === 'limit' && !sentBy && (
         <LimitFields limit={raised ?? experiment.limit} estimate={estimate} onChange={setRaised} />
       )}
       {failed.length > 0 && !stop?.message && (
@@ -64,6 +64,16 @@ export function ProgressPanel({ experiment, onResumed }: ProgressProps) {
           {failedWords(failed)}, which no rate counts. {stop && 'Resume to ask again. '}
           {failed.at(-1)?.failure.message}
         </Notice>
+      )}
+      {sentBy && (
+        <p className="text-muted">
+          It {stop ? 'ran' : 'runs'} on {sentBy.name ? `${sentBy.name}’s` : 'another'} machine.{' '}
+          {stop && (
+            <>
+              To go on with it there: <code>{`turnscope compare --${left > 0 ? 'resume' : 'more'} ${id}`}</code>
+            </>
+          )}
+        </p>
       )}
       {error && <Notice bad>{error}</Notice>}
     </div>
