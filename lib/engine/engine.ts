@@ -1,15 +1,14 @@
-import { EventEmitter } from 'node:events'
 import pLimit, { type LimitFunction } from 'p-limit'
 import manifest from '../../package.json'
-import type { Debug } from '../loop/debug'
-import type { Asked, GivenAnswer, Loop } from '../loop/loop'
-import type { Delta } from '../models/model'
+import type { Loop } from '../loop/loop'
 import { DEFAULT_PROJECT, openStorage, type Storage } from '../store/storage'
 import type { Store } from '../store/store'
 import { type PersonalPools, personalPools } from '../tools/mcp/personal-pools'
 import { createMcpPool, type McpPool } from '../tools/mcp/pool'
 import { openHome } from './home'
 import type { Launcher } from './experiments/launcher'
+import { openPeers } from './peers/peers'
+import { openRunning, type Running } from './peers/running'
 import { loadPrices } from './prices/load-prices'
 import type { Meter } from '../experiments/budget'
 import { type Redactor, redactorOf } from '../redaction/secrets'
@@ -18,20 +17,8 @@ import { scenarioReferences } from '../tools/config/secret-references'
 import { type Access, environmentKeys, ownVariable } from './access'
 import type { Caller } from './team/caller'
 
-/** A run that this process is running. */
-export interface Live {
-  controller: AbortController
-  debug: Debug
-  /** Settles when the turn has stopped or paused, and all of it is stored. */
-  done: Promise<void>
-  /** What has streamed so far from the model call that began at event `seq`. */
-  draft?: { seq: number } & Record<Delta['kind'], string>
-  /** What a server has asked, while it waits for an answer from the browser. */
-  request?: { asked: Asked; answer(given: GivenAnswer): void }
-}
-
 /** What the use cases of one project share within one process. */
-export interface Engine {
+export interface Engine extends Running {
   storage: Storage
   /** Its id. */
   project: string
@@ -39,11 +26,6 @@ export interface Engine {
   /** In a request to a team server, the caller's own of `pools`. */
   pool: McpPool
   pools: PersonalPools
-  live: Map<string, Live>
-  /** The experiments that this process is running. */
-  experiments: Map<string, Pick<Live, 'controller' | 'done'>>
-  /** Emits a run's id when it has new events or more draft. */
-  changes: EventEmitter
   /** Each runs one piece of its work at a time, because that work reads what is stored and writes it back. */
   queues: Record<'admit' | 'build' | 'joinSession' | 'recount' | 'backfill', LimitFunction>
   /** Where the background work on received spans stands. */
@@ -59,8 +41,7 @@ export async function projectEngine(storage: Storage, project: string): Promise<
   await loadPrices(store)
   const serving = { cwd: process.env.TURNSCOPE_CWD, version: manifest.version }
   const [pool, pools] = [createMcpPool(serving), personalPools(serving)]
-  const live = new Map<string, Live>()
-  const experiments: Engine['experiments'] = new Map()
+  const running = openRunning(openPeers(storage.isShared ? storage : undefined, project))
   const closer = new AbortController()
   return {
     storage,
@@ -68,17 +49,16 @@ export async function projectEngine(storage: Storage, project: string): Promise<
     store,
     pool,
     pools,
-    live,
-    experiments,
-    changes: new EventEmitter().setMaxListeners(0),
+    ...running,
     queues: { admit: pLimit(1), build: pLimit(1), joinSession: pLimit(1), recount: pLimit(1), backfill: pLimit(1) },
     ingest: { isBuilding: false, lastArrival: 0 },
     closing: closer.signal,
     async close() {
       closer.abort()
-      const running = [...experiments.values(), ...live.values()]
-      for (const { controller } of running) controller.abort('interrupted')
-      await Promise.allSettled(running.map(({ done }) => done))
+      const work = [...running.experiments.values(), ...running.live.values()]
+      for (const { controller } of work) controller.abort('interrupted')
+      await Promise.allSettled(work.map(({ done }) => done))
+      running.peers.close()
       await Promise.all([pool.close(), pools.close()])
     },
   }

@@ -1,16 +1,33 @@
 import { randomBytes } from 'node:crypto'
 
-/** How long the process that holds a run or an experiment is taken to be alive. */
+/** How long the process that holds a run or an experiment is taken to be alive, by the store's clock. */
 export const LEASE_MS = 10_000
 const RENEW_EVERY_MS = 1000
+/** Work ends after this many beats with no renewal, which is before another process may take it over. */
+const MOST_MISSED = LEASE_MS / RENEW_EVERY_MS - 1
 
 export const newId = (): string => randomBytes(6).toString('hex')
 
-/** Renews a lease until the timer is cleared, and cancels the work once `renew` resolves to false. */
-export function keepLease(controller: AbortController, renew: () => Promise<boolean>): NodeJS.Timeout {
-  const beat = async () => {
-    // A renewal that fails is tried again at the next beat; the next write is what decides whether the work goes on.
-    if (!(await renew().catch(() => true))) controller.abort('cancelled')
+/** All leases are renewed on one beat, so that the store can renew them in one statement. */
+const beats = new Set<() => void>()
+let timer: NodeJS.Timeout | undefined
+
+/**
+ * Renews a lease until the function given is called. The work is cancelled once `renew` resolves to false, and interrupted
+ * if renewals keep failing or hang.
+ */
+export function keepLease(controller: AbortController, renew: () => Promise<boolean>): () => void {
+  let missed = 0
+  function beat(): void {
+    if (++missed >= MOST_MISSED) controller.abort('interrupted')
+    renew().then(
+      (isHeld) => (isHeld ? (missed = 0) : controller.abort('cancelled')),
+      () => {},
+    )
   }
-  return setInterval(() => void beat(), RENEW_EVERY_MS)
+  if (beats.size === 0) timer = setInterval(() => beats.forEach((each) => each()), RENEW_EVERY_MS)
+  beats.add(beat)
+  return () => {
+    if (beats.delete(beat) && beats.size === 0) clearInterval(timer)
+  }
 }

@@ -2,6 +2,8 @@ import type { Hold, HoldDetail, ProxyBreakpoints, Release, StepSession } from '.
 
 /** How a proxy that holds exchanges and the app, which may be another process, reach each other. */
 export interface StepStore {
+  /** The store's clock, which times the sessions. */
+  now: () => number
   /** Lists a session until `until`. One that is listed keeps its stored breakpoints. */
   putSession(session: Omit<StepSession, 'holds'>, until: number): Promise<void>
   /** Each with the holds that nobody has released. Those that have lapsed, as a killed proxy leaves them, are removed. */

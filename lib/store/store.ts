@@ -21,6 +21,8 @@ export interface Store extends RunStore {
   images: ImageStore
   recordings: RecordingStore
   version1: Version1Store
+  /** In milliseconds since 1970, by a clock that all processes share. Every lease is timed by it. */
+  now: () => number
   /** Finishes what a killed process or a full disk left half done. */
   recover(): Promise<void>
 }

@@ -28,7 +28,7 @@ export interface Running {
   done: Promise<void>
 }
 
-const leaseFor = (owner: string) => ({ owner, until: Date.now() + LEASE_MS })
+const leaseFor = ({ store }: Engine, owner: string) => ({ owner, until: store.now() + LEASE_MS })
 
 export function estimateOf({ shape, estimate }: Pick<Plan, 'shape' | 'estimate'>): Estimate {
   const trials = attemptCount(shape)
@@ -50,7 +50,7 @@ function drive<Result>(
   const { estimate } = plan
   const store = engine.store.experiments
   const controller = new AbortController()
-  const heartbeat = keepLease(controller, () => store.renew(id, leaseFor(owner)))
+  const endLease = keepLease(controller, () => store.renew(id, leaseFor(engine, owner)))
   async function save(attempt: Attempt<Result>) {
     await store.addAttempt(id, attempt)
     engine.changes.emit(id, attempt)
@@ -69,7 +69,7 @@ function drive<Result>(
       stop.message = withoutKeyShapes(messageOf(error))
       throw error
     } finally {
-      clearInterval(heartbeat)
+      endLease()
       await store.release(id, { ...head, stop, outcome }, owner).finally(() => engine.experiments.delete(id))
     }
   }
@@ -89,7 +89,7 @@ export async function startExperiment<Spec, Result>(
   const estimate = estimateOf(plan)
   const run = await kind.connect(context, spec, id)
   const head = { id, kind: kind.kind, name, about, createdAt: Date.now(), shape, estimate, limit, stop: null }
-  await context.store.experiments.add(id, head, spec, leaseFor(owner))
+  await context.store.experiments.add(id, head, spec, leaseFor(context, owner))
   return drive(context, { head, owner }, plan, run)
 }
 
@@ -120,23 +120,31 @@ export async function resumeExperiment(
     outcome: undefined,
   }
   const run = await kind.connect(context, spec, id)
-  await context.store.experiments.claim(id, head, leaseFor(owner), Date.now(), revision ?? { from: spec, to: spec })
+  await context.store.experiments.claim(
+    id,
+    head,
+    leaseFor(context, owner),
+    context.store.now(),
+    revision ?? { from: spec, to: spec },
+  )
   return drive(context, { head, owner }, plan, run)
 }
 
-const headOf = ({ head, leaseUntil }: ExperimentRow<ExperimentHead>): ExperimentHead =>
-  !head.stop && (leaseUntil ?? 0) < Date.now() ? { ...head, stop: { reason: 'interrupted' } } : head
+const headOf = ({ head, leaseUntil }: ExperimentRow<ExperimentHead>, now: number): ExperimentHead =>
+  !head.stop && (leaseUntil ?? 0) < now ? { ...head, stop: { reason: 'interrupted' } } : head
 
 const missing = (id: string) => new NotFoundError(`There is no experiment "${id}". It may have been deleted.`)
 
 async function experimentHead({ store }: Engine, id: string): Promise<ExperimentHead> {
   const row = await store.experiments.row<ExperimentHead>(id)
   if (!row) throw missing(id)
-  return headOf(row)
+  return headOf(row, store.now())
 }
 
 export const listExperiments = async ({ store }: Engine, kind?: string): Promise<ExperimentHead[]> =>
-  (await store.experiments.rows<ExperimentHead>()).map(headOf).filter((head) => head.kind === (kind ?? head.kind))
+  (await store.experiments.rows<ExperimentHead>())
+    .map((row) => headOf(row, store.now()))
+    .filter((head) => head.kind === (kind ?? head.kind))
 
 /** The head and the attempts from the one at `from` on. The head is read first, so a stopped one comes with every attempt. */
 export async function experimentProgress<Result>(engine: Engine, id: string, from: number) {
@@ -153,10 +161,11 @@ export async function loadExperiment<Spec, Result>(engine: Engine, id: string): 
   return { ...progress, spec }
 }
 
-/** Another process that is running it stops within a second. */
+/** Another process that is running it is told at once, and failing that stops within a second. */
 export async function cancelExperiment(engine: Engine, id: string): Promise<void> {
   await experimentHead(engine, id)
   await engine.store.experiments.requestCancel(id)
+  engine.peers.tell('cancelled', id)
   const running = engine.experiments.get(id)
   running?.controller.abort('cancelled')
   await Promise.allSettled([running?.done])

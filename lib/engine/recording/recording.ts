@@ -8,6 +8,7 @@ import { foldEvents } from '../../trace/fold'
 import type { Run } from '../../trace/run'
 import type { Engine } from '../engine'
 import { LEASE_MS, newId } from '../lease'
+import { announce } from '../peers/running'
 import { interruptCalls } from './close-recording'
 import { foldOf, isRunning, requestLinesOf, saveRun, type StoredRun } from './stored-run'
 
@@ -81,7 +82,8 @@ export class Recording {
     const leased = [...this.assembler.runs].filter((run) => this.stateOf(run).isLeased && (isDue || drafts.has(run)))
     if (leased.length === 0) return
     const runs = leased.map((run) => ({ id: run.id, draft: drafts.get(run) }))
-    await this.engine.store.recordings.renew(runs, Date.now() + LEASE_MS)
+    await this.engine.store.recordings.renew(runs, this.engine.store.now() + LEASE_MS)
+    for (const { id, draft } of runs) if (draft) announce(this.engine, id)
     if (isDue) this.renewedAt = Date.now()
   }
 

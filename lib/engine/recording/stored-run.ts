@@ -7,6 +7,7 @@ import { passagesOf } from '../../trace/listing/passages'
 import type { Run } from '../../trace/run'
 import type { Engine } from '../engine'
 import { LEASE_MS } from '../lease'
+import { announce } from '../peers/running'
 import { indexRun } from '../runs/index-run'
 
 /** How much of a live run the store has. */
@@ -41,11 +42,12 @@ export async function requestLinesOf({ recordings }: Engine['store'], id: string
 
 /** Appends what the store lacks. As in our own loop, a running run holds a lease, and is indexed when it stops. */
 export async function saveRun(
-  { store, changes }: Engine,
+  engine: Engine,
   live: Growing,
   stored: StoredRun,
   { links, running }: { links: string[]; running: boolean },
 ): Promise<void> {
+  const { store } = engine
   const { id, requestLines, replaces } = live
   const { revision, eventCount: from, indexedCount, isLeased } = stored
   const run = foldOf(live, stored)
@@ -54,7 +56,7 @@ export async function saveRun(
   await store.recordings.save({
     ...(running ? atStart : await indexRun(run, listing, indexedCount, (seq) => passagesOf(run, seq))),
     listing: running ? { ...listing, status: 'running' } : listing,
-    leaseUntil: running ? Date.now() + LEASE_MS : null,
+    leaseUntil: running ? store.now() + LEASE_MS : null,
     events: run.events.slice(from),
     revision,
     from,
@@ -65,5 +67,5 @@ export async function saveRun(
   const eventCount = run.events.length
   Object.assign(stored, { eventCount, isLeased: running, indexedCount: running ? indexedCount : eventCount })
   Object.assign(live, { requestLines: [], replaces: [] })
-  for (const changed of new Set([id, ...replaces])) changes.emit(changed)
+  for (const changed of new Set([id, ...replaces])) announce(engine, changed)
 }

@@ -5,7 +5,7 @@ import type { Loop } from '../../loop/loop'
 import { EVENTS_PER_READ, type RunHead } from '../../store/run-store'
 import { type Copies, listingOf, type RunListing, type RunPage } from '../../trace/listing/listing'
 import { preview } from '../../base/format'
-import { ConflictError, InputError, messageOf, NotFoundError } from '../../base/input-error'
+import { ConflictError, InputError, messageOf, NotFoundError, UnavailableError } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import { applyEvent, foldEvents } from '../../trace/fold'
 import { passagesOf } from '../../trace/listing/passages'
@@ -13,17 +13,18 @@ import { type Run, statusOf } from '../../trace/run'
 import { RunFilter } from '../../trace/listing/run-filter'
 import { indexRun } from './index-run'
 import type { Engine } from '../engine'
-import { LEASE_MS } from '../lease'
 import { closeRecording } from '../recording/close-recording'
 import { logFailure } from '../log-failure'
 import { countCallsOnce } from './repeated-calls'
 import { restoreImages } from './restore-images'
+import { announce } from '../peers/running'
+import { appendLeased, appendPatiently } from './append-patiently'
 import { pause } from '../../base/pause'
 
 const goneError = (id: string) => new NotFoundError(`There is no run "${preview(id)}". It may have been deleted.`)
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
-export function saver({ store, changes }: Engine, id: string, run: Run, stored: number): Loop['save'] {
+export function saver(engine: Engine, id: string, run: Run, stored: number): Loop['save'] {
   let last: Promise<void> = Promise.resolve()
   let wasRunning = false
   let known = stored
@@ -34,27 +35,34 @@ export function saver({ store, changes }: Engine, id: string, run: Run, stored: 
       const listing = listingOf(id, run)
       const running = statusOf(run) === 'running'
       const atStart = running && !wasRunning ? { labels: labelsOf(run, listing) } : undefined
-      const row = { listing, leaseUntil: running ? Date.now() + LEASE_MS : null, durable }
+      // The append that claims a run is never repeated: another process may have claimed it with the very same events.
+      const append = wasRunning ? appendPatiently : appendLeased
       const indexed = known
       wasRunning = running
       if (!running) known = stored
       last = last.then(async () => {
         const index = running ? atStart : await indexRun(run, listing, indexed, (seq) => passagesOf(run, seq))
-        await store.append(events, { ...index, ...row })
+        await append(engine.store, events, { ...index, listing, durable }, running)
+        announce(engine, id)
       })
     }
     await last
-    changes.emit(id)
     // A scripted turn never waits for anything, and would otherwise starve viewers, timers and its own cancel.
     await pause(0)
   }
 }
 
-/** Ends a turn that no process is running. If someone else gets there first, theirs stands. */
-async function close(engine: Engine, id: string, reason: 'cancelled' | 'interrupted', cause?: string): Promise<void> {
+/** Ends a turn that no process is running. If someone else gets there first, or it has grown past `eventCount`, theirs stands. */
+async function close(
+  engine: Engine,
+  id: string,
+  reason: 'cancelled' | 'interrupted',
+  { cause, eventCount }: { cause?: string; eventCount?: number } = {},
+): Promise<void> {
   const { closeTurn } = await import('../../loop/actions')
   const run = foldEvents(await engine.store.events(id))
   if (statusOf(run) !== (reason === 'cancelled' ? 'paused' : 'running')) return
+  if (run.events.length > (eventCount ?? Infinity)) return
   const lastSeen = run.events.at(-1)?.at ?? Date.now()
   const clock = reason === 'interrupted' ? { ...systemClock, now: () => lastSeen } : systemClock
   await closeTurn({ run, clock, cause, save: saver(engine, id, run, run.events.length) }, reason).catch(
@@ -66,9 +74,10 @@ async function close(engine: Engine, id: string, reason: 'cancelled' | 'interrup
 
 /** Ends a turn whose loop threw, with the cause. If that cannot be stored either, its lease runs out. */
 export async function abandon(engine: Engine, id: string, error: unknown): Promise<void> {
-  if (error instanceof ConflictError) return
+  // By the time that the database is back, another process may be running the turn.
+  if (error instanceof ConflictError || error instanceof UnavailableError) return
   const cause = withoutKeyShapes(messageOf(error))
-  await close(engine, id, 'interrupted', cause).catch(() => {})
+  await close(engine, id, 'interrupted', { cause }).catch(() => {})
 }
 
 /**
@@ -78,9 +87,9 @@ export async function abandon(engine: Engine, id: string, error: unknown): Promi
 export async function headOf(engine: Engine, id: string): Promise<RunHead & { stuck?: Error }> {
   const head = await engine.store.head(id)
   if (!head) throw goneError(id)
-  if (head.leaseUntil === null || head.leaseUntil >= Date.now() || engine.live.has(id)) return head
+  if (head.leaseUntil === null || head.leaseUntil >= engine.store.now() || engine.live.has(id)) return head
   try {
-    await (head.revision === null ? close(engine, id, 'interrupted') : closeRecording(engine, id, head.revision))
+    await (head.revision === null ? close(engine, id, 'interrupted', head) : closeRecording(engine, id, head.revision))
   } catch (error) {
     return { ...head, stuck: new Error(messageOf(error), { cause: error }) }
   }
@@ -115,7 +124,7 @@ export function unlessGone(error: unknown): undefined {
 
 /** A number that grows whenever a run comes, goes, starts or stops, in any process. */
 export async function runsVersion(engine: Engine): Promise<number> {
-  for (const id of await engine.store.expired(Date.now())) await headOf(engine, id).catch(unlessGone)
+  for (const id of await engine.store.expired(engine.store.now())) await headOf(engine, id).catch(unlessGone)
   // What a killed process left undone. On a full disk the list can still be read.
   await Promise.allSettled([countCallsOnce(engine), engine.store.recover()])
   return engine.store.version()
@@ -143,13 +152,16 @@ export async function runListing({ store }: Engine, id: string): Promise<RunList
   return listing
 }
 
-/** A run in another process learns of it when it next renews its lease. */
+/** A run in another process is told at once, and failing that learns of it when it next renews its lease. */
 export async function cancelRun(engine: Engine, id: string): Promise<void> {
+  await headOf(engine, id)
   const live = engine.live.get(id)
   live?.controller.abort('cancelled')
   await live?.done.catch(() => {})
   const { leaseUntil } = await headOf(engine, id)
-  await (leaseUntil === null ? close(engine, id, 'cancelled') : engine.store.requestCancel(id))
+  if (leaseUntil === null) return close(engine, id, 'cancelled')
+  await engine.store.requestCancel(id)
+  engine.peers.tell('cancelled', id)
 }
 
 /** `upTo` is a `runsVersion`: runs stored since then are spared, as the person has not seen them. So are those in `except`. */

@@ -1,18 +1,19 @@
+import { pause } from '../../base/pause'
+import { EVENTS_PER_READ } from '../../store/run-store'
 import { clipEvent } from '../../trace/clip'
 import type { RunEvent } from '../../trace/events'
 import type { Engine } from '../engine'
-import { EVENTS_PER_READ } from '../../store/run-store'
+import { draftAfter, draftReceiver, endOf, NO_DRAFT } from '../peers/drafts'
 import { headOf } from './runs'
-import { pause } from '../../base/pause'
 
-/** How soon a run in another process is looked at again. */
-const POLL_MS = 100
+/** How soon the store is looked at again. Where a run's process tells of each change, that only makes up for a lost message. */
+const POLL_MS = { told: 2000, untold: 100 }
 
 /** An event, or more of the text that the model call begun at `seq` is streaming. */
 export type TailLine = RunEvent | { type: 'draft'; seq: number; text: string; reasoning: string }
 
 /**
- * A run's events from `from` on, in batches, until it stops or pauses. Everything comes from the store by sequence number,
+ * A run's events from `from` on, in batches, until it stops or pauses. Events come from the store by sequence number,
  * so a viewer that reconnects misses nothing and a slow one holds nothing in memory. It also ends if the run is not, or
  * no longer, at `revision`.
  */
@@ -23,42 +24,55 @@ export async function* tailRun(
   signal: AbortSignal,
   revision: string | null = null,
 ): AsyncGenerator<TailLine[]> {
-  let sent = { seq: -1, text: 0, reasoning: 0 }
-  let changed = false
+  const { store, live, changes, drafts, peers } = engine
+  let sent = endOf(NO_DRAFT)
+  let isStale = true
+  let timer: NodeJS.Timeout | undefined
   let wake = () => {}
+  const onDraft = () => wake()
   const onChange = () => {
-    changed = true
+    isStale = true
     wake()
   }
-  engine.changes.on(id, onChange)
+  const relayed = draftReceiver(peers, id, onDraft)
+  changes.on(id, onChange)
+  drafts.on(id, onDraft)
+  signal.addEventListener('abort', onDraft)
   try {
     while (!signal.aborted) {
-      changed = false
-      const { eventCount, leaseUntil, stuck } = await headOf(engine, id)
-      const events = from < eventCount ? await engine.store.events(id, from, EVENTS_PER_READ) : []
-      if (revision !== null && (await engine.store.head(id))?.revision !== revision) return
-      from += events.length
-      if (events.length > 0) yield events.map(clipEvent)
-      if (from < eventCount) {
-        // A viewer on this machine reads as fast as it is sent, so sending never waits.
-        await pause()
-        continue
+      const woken = new Promise<void>((resolve) => (wake = resolve))
+      if (isStale) {
+        isStale = false
+        clearTimeout(timer)
+        const { eventCount, leaseUntil, stuck } = await headOf(engine, id)
+        const events = from < eventCount ? await store.events(id, from, EVENTS_PER_READ) : []
+        if (revision !== null && (await store.head(id))?.revision !== revision) return
+        from += events.length
+        if (events.length > 0) yield events.map(clipEvent)
+        if (from < eventCount) {
+          isStale = true
+          // A viewer on this machine reads as fast as it is sent, so sending never waits.
+          await pause()
+          continue
+        }
+        if (leaseUntil === null || stuck) return
+        if (revision === null && !live.has(id)) relayed.ask()
+        timer = setTimeout(onChange, POLL_MS[peers.isConnected || live.has(id) ? 'told' : 'untold'])
       }
-      if (leaseUntil === null || stuck) return
 
-      const draft = revision === null ? engine.live.get(id)?.draft : await engine.store.recordings.draft(id)
+      const draft = revision === null ? (live.get(id)?.draft ?? relayed.draft()) : await store.recordings.draft(id)
       if (draft?.seq === from - 1) {
-        if (sent.seq !== draft.seq) sent = { seq: draft.seq, text: 0, reasoning: 0 }
-        const more = { text: draft.text.slice(sent.text), reasoning: draft.reasoning.slice(sent.reasoning) }
-        sent = { seq: draft.seq, text: draft.text.length, reasoning: draft.reasoning.length }
+        const { more } = draftAfter(draft, sent)
+        sent = endOf(draft)
         if (more.text || more.reasoning) yield [{ type: 'draft', seq: draft.seq, ...more }]
       }
-      if (changed) continue
-      let timer
-      await new Promise<void>((resolve) => (timer = setTimeout((wake = resolve), POLL_MS)))
-      clearTimeout(timer)
+      await woken
     }
   } finally {
-    engine.changes.off(id, onChange)
+    clearTimeout(timer)
+    relayed.close()
+    changes.off(id, onChange)
+    drafts.off(id, onDraft)
+    signal.removeEventListener('abort', onDraft)
   }
 }

@@ -8,8 +8,11 @@ import type { Model } from '../../models/model'
 import { scriptedModel } from '../../models/scripted/scripted-model'
 import type { ModelChoice } from '../../scenario/model'
 import { formValue } from '../../tools/mcp/form-answer'
-import type { Live, RequestContext } from '../engine'
+import type { RequestContext } from '../engine'
 import { openGate } from '../gate/open-gate'
+import { answerHere, type Live } from '../live'
+import { relayAnswer } from '../peers/relay-answer'
+import { loadRun } from '../runs/runs'
 import { checkModel } from './open-scenario'
 import { operatorOf } from './signed-in'
 
@@ -39,7 +42,7 @@ async function samplerOf(
 /** A person's answer as the loop takes it. It throws, and the request stays open, if a form does not fit or a model has no key. */
 export async function checkedAnswer(
   context: RequestContext,
-  { request, call }: Asked,
+  { request, call }: Pick<Asked, 'request' | 'call'>,
   { action, value, model, text }: PersonAnswer,
   via: 'browser' | 'terminal',
 ): Promise<GivenAnswer> {
@@ -73,13 +76,12 @@ export async function answerServer(
   seq: number,
   answer: PersonAnswer,
 ): Promise<void> {
+  const { asked, calls } = await loadRun(context, id)
+  const call = asked?.seq === seq && calls.get(asked.call)
+  const given = call && (await checkedAnswer(context, { request: asked.request, call }, answer, 'browser'))
   const live = context.live.get(id)
-  const request = live?.request
-  const given = request?.asked.seq === seq && (await checkedAnswer(context, request.asked, answer, 'browser'))
-  if (!given || live?.request !== request)
+  if (!given || !(live ? answerHere(live, seq, given) : await relayAnswer(context.peers, id, seq, given)))
     throw new ConflictError(
       'That request is not waiting for an answer here. It was answered or withdrawn, or its run is in a terminal.',
     )
-  request.answer(given)
-  live.request = undefined
 }

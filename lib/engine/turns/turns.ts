@@ -12,13 +12,15 @@ import { ConflictError, InputError } from '../../base/input-error'
 import { type Run, statusOf } from '../../trace/run'
 import type { ModelChoice } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
-import { type Engine, type Live, redactorFor, type RequestContext } from '../engine'
+import { type Engine, redactorFor, type RequestContext } from '../engine'
 import { keepLease, LEASE_MS, newId } from '../lease'
+import { type Live, pauseHere } from '../live'
+import { draftSender } from '../peers/drafts'
 import { type OpenScenario, openScenario } from './open-scenario'
 import { waitForAnswer } from './server-requests'
 import { checkMayResume, operatorOf } from './signed-in'
 import { restoreImages } from '../runs/restore-images'
-import { abandon, loadRun, saver } from '../runs/runs'
+import { abandon, headOf, loadRun, saver } from '../runs/runs'
 
 /** A turn that is stored and under way. `run` keeps growing until `done`. */
 export interface Started {
@@ -37,10 +39,12 @@ async function drive(
 ): Promise<Started> {
   const controller = new AbortController()
   const live: Live = { controller, done: Promise.resolve(), debug: Debug.parse(debug) }
+  const relayDraft = draftSender(engine.peers, id, live)
   const onDelta: Loop['onDelta'] = (seq, { kind, text }) => {
     if (live.draft?.seq !== seq) live.draft = { seq, text: '', reasoning: '' }
     live.draft[kind] += text
-    engine.changes.emit(id)
+    engine.drafts.emit(id)
+    relayDraft()
   }
   const save = saver(engine, id, run, stored)
   const { signal } = controller
@@ -49,7 +53,7 @@ async function drive(
   begin(loop)
   await save()
 
-  const heartbeat = keepLease(controller, () => engine.store.renew(id, Date.now() + LEASE_MS))
+  const endLease = keepLease(controller, () => engine.store.renew(id, engine.store.now() + LEASE_MS))
   engine.live.set(id, live)
   live.done = runTurn(loop)
     .catch(async (error: unknown) => {
@@ -57,7 +61,7 @@ async function drive(
       throw error
     })
     .finally(() => {
-      clearInterval(heartbeat)
+      endLease()
       controller.abort('interrupted')
       if (engine.live.get(id) === live) engine.live.delete(id)
     })
@@ -146,8 +150,8 @@ export async function forkAt(
 }
 
 /** Breaks after the step that is under way. */
-export function pauseRun({ live }: Engine, id: string): void {
-  const running = live.get(id)
-  if (!running) throw new ConflictError(`Run ${id} is not running in this server, so it cannot be paused here.`)
-  running.debug.step = true
+export async function pauseRun(engine: Engine, id: string): Promise<void> {
+  const { leaseUntil } = await headOf(engine, id)
+  if (leaseUntil === null || !(pauseHere(engine.live.get(id)) ?? (await engine.peers.ask('pause', id))))
+    throw new ConflictError(`Run ${id} is not running in this server, so it cannot be paused here.`)
 }

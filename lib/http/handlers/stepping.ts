@@ -5,7 +5,7 @@ import type { STEPPING_ROUTES } from '../routes/stepping'
 const GONE = 'That exchange is no longer held. It was let go in another tab, or its agent has ended.'
 
 export const handlers: Handlers<typeof STEPPING_ROUTES> = {
-  'GET /api/stepping': async ({ context }) => ({ sessions: await context.store.steps.sessions(Date.now()) }),
+  'GET /api/stepping': async ({ context }) => ({ sessions: await context.store.steps.sessions(context.store.now()) }),
   async 'PUT /api/stepping/{id}/breakpoints'({ context, params, body }) {
     if (!(await context.store.steps.setBreakpoints(params.id, body))) throw new NotFoundError('That agent has ended.')
   },

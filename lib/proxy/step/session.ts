@@ -33,7 +33,7 @@ export async function openSession({ store, title, breakpoints, onHold, onProblem
   let run: string | undefined
   function renew(): Promise<void> {
     const hasEnded = closer.signal.aborted
-    const until = Date.now() + (hasEnded ? ENDED_MS : LEASE_MS)
+    const until = store.now() + (hasEnded ? ENDED_MS : LEASE_MS)
     return store.putSession({ id, title, tools: [...tools], breakpoints, run, hasEnded }, until)
   }
   await renew()

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit'
 import { type Database, queriesOf, type Transaction } from '../sql/database'
 import type { Statement, Value } from '../sql/statement'
+import { serverClock } from './clock'
 import { definitionOf, POSTGRES, statementOf } from './dialect'
 
 export interface Result {
@@ -22,9 +23,10 @@ const bound = (value: Value): Value =>
 
 const sent = (send: Send, [sql, ...values]: Statement) => send(statementOf(sql), values.map(bound))
 
-const queriesOver = (query: (statement: Statement) => Promise<Result>) =>
+const queriesOver = (now: () => number, query: (statement: Statement) => Promise<Result>) =>
   queriesOf({
     dialect: POSTGRES,
+    now,
     all: async (...statement) => (await query(statement)).rows,
     change: async (...statement) => (await query(statement)).rowCount ?? 0,
   })
@@ -32,6 +34,7 @@ const queriesOver = (query: (statement: Statement) => Promise<Result>) =>
 /** With a `lock`, it waits until no other transaction has the lock of that name. */
 async function transact<T>(
   send: Send,
+  now: () => number,
   lock: string | undefined,
   work: (tx: Transaction) => T | Promise<T>,
 ): Promise<T> {
@@ -45,7 +48,7 @@ async function transact<T>(
   run('BEGIN ISOLATION LEVEL READ COMMITTED')
   if (lock) run('SELECT pg_advisory_xact_lock(hashtextextended(?, 0))', lock)
   try {
-    const result = await work({ ...queriesOver(query), run })
+    const result = await work({ ...queriesOver(now, query), run })
     // It rolls back if a statement failed.
     await query(['COMMIT'])
     if (failure instanceof Error) throw failure
@@ -56,15 +59,17 @@ async function transact<T>(
   }
 }
 
-export function schemaDatabase(withConnection: WithConnection, schema: string): Database {
+export function schemaDatabase(lend: WithConnection, schema: string): Database {
+  const clock = serverClock()
+  const withConnection: WithConnection = (_, work) => lend(schema, (send) => clock.keep(send).then(() => work(send)))
   // Writes that only waited for the lock would take the connections that reads need.
   const queue = pLimit(1)
   return {
-    ...queriesOver((statement) => withConnection(schema, (send) => sent(send, statement))),
-    write: (work) => queue(() => withConnection(schema, (send) => transact(send, schema, work))),
+    ...queriesOver(clock.now, (statement) => withConnection(schema, (send) => sent(send, statement))),
+    write: (work) => queue(() => withConnection(schema, (send) => transact(send, clock.now, schema, work))),
     writeApart: (statements) =>
       withConnection(schema, (send) =>
-        transact(send, undefined, (tx) => statements.forEach((statement) => tx.run(...statement))),
+        transact(send, clock.now, undefined, (tx) => statements.forEach((statement) => tx.run(...statement))),
       ),
     isLowOnDisk: () => false,
     shrink: async () => false,

@@ -3,6 +3,8 @@ import type { Statement, Value } from './statement'
 /** Rows have the shape that the caller knows from its own SQL. */
 export interface Queries {
   dialect: Dialect
+  /** The time by a clock that all the database's processes share. */
+  now: () => number
   all<Row>(...statement: Statement): Promise<Row[]>
   one<Row>(...statement: Statement): Promise<Row | undefined>
   /** The `id` of each row. */
@@ -65,7 +67,7 @@ export interface Dialect {
   jsonRows: (values: string) => string
 }
 
-export const queriesOf = (basics: Pick<Queries, 'dialect' | 'all' | 'change'>): Queries => ({
+export const queriesOf = (basics: Pick<Queries, 'dialect' | 'now' | 'all' | 'change'>): Queries => ({
   ...basics,
   one: async <Row>(...statement: Statement) => (await basics.all<Row>(...statement))[0],
   ids: async (...statement) => (await basics.all<{ id: string }>(...statement)).map(({ id }) => id),

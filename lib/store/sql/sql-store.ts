@@ -10,6 +10,7 @@ import { priceStore } from './prices'
 import { runPutter } from './runs/put-runs'
 import { LARGE_RUN, readEvents } from './runs/event-rows'
 import { imageStore } from './runs/image-store'
+import { runLeases } from './runs/leases'
 import { findLinked } from './runs/links'
 import { modelCallStore } from './runs/model-calls'
 import { stepStore } from './steps'
@@ -30,6 +31,7 @@ const NO_LIMIT = 2 ** 31 - 1
 export function sqlStore(database: Database, shared = database): Store {
   return {
     ...runWriter(database),
+    ...runLeases(database),
     ...runPutter(database),
     ...runDeleter(database),
     ...ownerReader(database),
@@ -50,6 +52,7 @@ export function sqlStore(database: Database, shared = database): Store {
     documents: documentStore(database),
     experiments: experimentStore(database),
 
+    now: database.now,
     events: (id, from = 0, limit = NO_LIMIT) => readEvents(database, id, from, limit),
     async hasLargeRun(id) {
       const large = `SELECT id FROM runs WHERE characters > ${LARGE_RUN}`
@@ -66,11 +69,5 @@ export function sqlStore(database: Database, shared = database): Store {
         'SELECT owner, event_count AS "eventCount", lease_until AS "leaseUntil", revision, digest FROM runs WHERE id = ?',
         id,
       ),
-    async renew(id, until) {
-      const sql = 'UPDATE runs SET lease_until = ? WHERE id = ? AND lease_until IS NOT NULL AND cancel_requested = 0'
-      return (await database.change(sql, until, id)) > 0
-    },
-    requestCancel: async (id) => void (await database.change('UPDATE runs SET cancel_requested = 1 WHERE id = ?', id)),
-    expired: (now) => database.ids('SELECT id FROM runs WHERE lease_until < ?', now),
   }
 }

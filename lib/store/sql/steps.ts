@@ -27,6 +27,7 @@ export function stepStore(database: Database): StepStore {
   }
 
   return {
+    now: database.now,
     async putSession({ id, breakpoints, ...body }, until) {
       await database.writeApart([
         [

@@ -64,6 +64,7 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
   const tx: Transaction = {
     ...queriesOf({
       dialect: SQLITE,
+      now: () => Date.now(),
       all: async (...statement) => connection.all(...statement),
       change: async (...statement) => connection.change(...statement),
     }),
@@ -110,6 +111,7 @@ function wrap(connection: Connection, file: string, busyMs: number): Database {
   return {
     ...queriesOf({
       dialect: SQLITE,
+      now: () => Date.now(),
       all: <Row>(...statement: Statement) => inTurn(() => connection.all<Row>(...statement)),
       change: (...statement) => write(() => connection.change(...statement)),
     }),

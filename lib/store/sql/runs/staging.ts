@@ -24,7 +24,7 @@ type Staged = RunEvents & Pick<RunIndex, 'textsFrom'>
 
 /** Notes keys as being written to, so that what is written can be swept if its writer dies. */
 export function reserve(tx: Transaction, runs: number[]): void {
-  const until = Date.now() + LEASE_MS
+  const until = tx.now() + LEASE_MS
   insertRows(
     tx,
     STAGING,
@@ -36,9 +36,9 @@ export function reserve(tx: Transaction, runs: number[]): void {
 export function holdLease(database: Database, runs: number[]): () => Promise<void> {
   const sql = `UPDATE ${STAGING} SET until = ? WHERE until >= ? AND run IN ?`
   const renew = (until: number, options?: WriteOptions) =>
-    database.write((tx) => tx.run(sql, until, Date.now(), runs), options)
+    database.write((tx) => tx.run(sql, until, database.now(), runs), options)
   // If it fails, the writer meets the same fault, or finds that its lease has run out.
-  const timer = setInterval(() => void renew(Date.now() + LEASE_MS).catch(() => {}), RENEW_MS).unref()
+  const timer = setInterval(() => void renew(database.now() + LEASE_MS).catch(() => {}), RENEW_MS).unref()
   return async () => {
     clearInterval(timer)
     await renew(0, { freeing: true })
@@ -80,7 +80,7 @@ export async function writeStaged(database: Database, runs: Staged[]): Promise<v
 /** Keeps what was written under these keys. Gives those that did not take so long that some may have been swept. */
 export async function claim(tx: Transaction, runs: number[]): Promise<Set<number>> {
   const sql = `DELETE FROM ${STAGING} WHERE run IN ? AND until >= ? RETURNING run`
-  return new Set((await tx.all<{ run: number }>(sql, runs, Date.now())).map(({ run }) => run))
+  return new Set((await tx.all<{ run: number }>(sql, runs, tx.now())).map(({ run }) => run))
 }
 
 /** Marks the events and text under these keys as due for `sweep`. */
@@ -95,7 +95,7 @@ export function discard(tx: Transaction, runs: number[]): void {
 
 /** Changing the search index takes room, so on a full disk a key stays due until there is some. */
 export async function sweep(database: Database): Promise<void> {
-  const due = await database.all<{ run: number }>(`SELECT run FROM ${STAGING} WHERE until < ?`, Date.now())
+  const due = await database.all<{ run: number }>(`SELECT run FROM ${STAGING} WHERE until < ?`, database.now())
   const chunks = chunksOf(
     due.map(({ run }) => run),
     RUNS_PER_SWEEP,

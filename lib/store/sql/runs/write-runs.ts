@@ -1,4 +1,4 @@
-import { ConflictError } from '../../../base/input-error'
+import { ConflictError, UnavailableError } from '../../../base/input-error'
 import type { RunEvent } from '../../../trace/events'
 import type { AppendedRun, RunIndex, RunStore } from '../../run-store'
 import type { Database, Transaction } from '../database'
@@ -113,7 +113,9 @@ export function runWriter(database: Database): Pick<RunStore, 'append' | 'staleR
         else
           append.reject(new ConflictError(`Run ${append.row.listing.id} was just changed by another tab or process.`))
     } catch (error) {
-      if (appends.length === 1) return appends[0]?.reject(error)
+      // A lost connection may have committed them all.
+      if (appends.length === 1 || error instanceof UnavailableError)
+        return appends.forEach((each) => each.reject(error))
       // One run's fault must not stop the others.
       await Promise.all(appends.map((append) => writeBatch([append])))
     }
