@@ -3,6 +3,7 @@ import type { RouteSpec, RouteTable } from './route-spec'
 import { ANALYSIS_ROUTES } from './routes/analysis'
 import { CATALOG_ROUTES } from './routes/catalog'
 import { EXPERIMENT_ROUTES } from './routes/experiments'
+import { GRANT_ROUTES } from './routes/grants'
 import { IMPORT_ROUTES } from './routes/imports'
 import { PRICE_ROUTES } from './routes/prices'
 import { REMOTE_ROUTES } from './routes/remote'
@@ -53,6 +54,7 @@ export const ROUTES = {
   ...STEPPING_ROUTES,
   ...SIGN_IN_ROUTES,
   ...TEAM_ROUTES,
+  ...GRANT_ROUTES,
   ...SERVICE_ROUTES,
 }
 
@@ -83,6 +85,7 @@ export const AREAS = {
   catalog: area(CATALOG_ROUTES, () => import('./handlers/catalog')),
   'sign-in': area(SIGN_IN_ROUTES, () => import('./handlers/sign-in')),
   team: area(TEAM_ROUTES, () => import('./handlers/team')),
+  grants: area(GRANT_ROUTES, () => import('./handlers/grants')),
   setup: area(SETUP_ROUTES, () => import('./handlers/setup')),
 }
 

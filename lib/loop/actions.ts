@@ -25,8 +25,11 @@ function reply(loop: Loop, { seq, text, calls }: Extract<Action, { type: 'reply'
   endDecision(loop, decision, { parts, finish: 'stop', usage: null, raw: { model: 'human' } })
 }
 
-/** Records an action, after which the turn can be continued. `operator` is whoever is at the controls. */
-export function applyAction(loop: Loop, action: Action, operator: string): void {
+/**
+ * Records an action, after which the turn can be continued. `operator` is whoever is at the controls. In a team, where that
+ * may be anyone, an answer by hand names them too.
+ */
+export function applyAction(loop: Loop, action: Action, operator: string, isInTeam = false): void {
   const { run } = loop
   if (action.type === 'resume') {
     if (statusOf(run) === 'running')
@@ -44,6 +47,7 @@ export function applyAction(loop: Loop, action: Action, operator: string): void 
     return endAnswered(loop, awaited(run, action.call, 'result'), {
       ...jsonResult(action.text),
       isError: action.isError,
+      by: isInTeam ? operator : undefined,
     })
 
   const { approved, forRun, flag } = action

@@ -15,7 +15,7 @@ import { isAddedTool, isSearchTool } from '../scenario/deferral'
 
 const FIRST_BACKOFF_MS = 100
 
-type Ending = ToolResult & { failure?: ToolFailure; recorded?: true; found?: string[] }
+type Ending = ToolResult & { failure?: ToolFailure; recorded?: true; found?: string[]; by?: string }
 
 /** A sub-agent or a person answers it, so the turn may pause while it is under way. */
 export const mayPause = ({ source }: ToolContract): boolean => source.kind === 'agent' || source.kind === 'hand'
@@ -85,9 +85,9 @@ async function attempt(loop: Loop, call: Call, tool: ToolContract, faults: Fault
 }
 
 /** Ends a call that a sub-agent or a person answered. No fatal fault applies, since one would have ended the call before they were asked. */
-export function endAnswered(loop: Loop, call: Call, result: ToolResult): void {
+export function endAnswered(loop: Loop, call: Call, { by, ...result }: Ending): void {
   const faults = faultsOn(loop, call).filter((fault) => !isFatal(fault))
-  endCall(loop, call, faults.reduceRight(spoil, result), faults)
+  endCall(loop, call, { ...faults.reduceRight(spoil, result), by }, faults)
 }
 
 export function endCall(
@@ -104,6 +104,7 @@ export function endCall(
     ...value,
     failure: ending.failure ?? (ending.isError ? 'reported' : undefined),
     recorded: ending.recorded,
+    by: ending.by,
     found: ending.found,
     faults: faults.length > 0 ? faults.map((fault) => fault.kind) : undefined,
     removed,

@@ -131,3 +131,9 @@ export const MOST_OPENAI_TOOLS = 128
 
 export const addressOf = ({ provider, baseUrl }: Pick<ModelChoice, 'provider' | 'baseUrl'>): string | undefined =>
   (baseUrl ?? PROVIDERS[provider].baseUrl)?.replace(/\/+$/, '')
+
+/** A gateway at another address may hold the key itself. */
+export function lacksKey(endpoint: Pick<ModelChoice, 'provider' | 'baseUrl'>, key: string | undefined): boolean {
+  const { needsKey, baseUrl } = PROVIDERS[endpoint.provider]
+  return key === undefined && needsKey && (baseUrl === undefined || addressOf(endpoint) === baseUrl)
+}

@@ -7,7 +7,7 @@ import { identityOf } from '../scenario/identity'
 export type AuditEntry = {
   /** ISO 8601, in UTC. */
   time: string
-  action: 'approved' | 'approved for the run' | 'denied' | 'called'
+  action: 'approved' | 'approved for the run' | 'denied' | 'called' | 'answered'
   /** Who decided; for a call, what let it run. */
   by: string
   user: string
@@ -62,7 +62,7 @@ function entriesOf(run: Run, call: Call, hasEditedArguments: boolean): AuditEntr
     copiedFrom: isCopied(run, event) ? (run.fork?.from ?? '') : '',
     edited,
     seq: event.seq,
-    step: action === 'called' ? event.seq : (guard?.seq ?? event.seq),
+    step: (action === 'called' || action === 'answered' ? call.attempts[0]?.started : guard)?.seq ?? event.seq,
   })
 
   const entries: AuditEntry[] = []
@@ -76,10 +76,12 @@ function entriesOf(run: Run, call: Call, hasEditedArguments: boolean): AuditEntr
     status === 'off' ? 'approval check off' : status === 'passed' ? 'an earlier yes' : 'no approval needed'
   const note = call.attempts[0]?.ended?.recorded && 'No tool ran: the result came from a recording.'
   if (started && tool.effect !== 'read-only') entries.push(entry(started, 'called', decided?.by ?? unasked, note))
+  const ended = call.attempts[0]?.ended
+  if (ended?.by) entries.push(entry(ended, 'answered', ended.by))
   return entries
 }
 
-/** Each decision, and each call that is not read-only. */
+/** Each decision, each call that is not read-only, and each answer by hand that names its author. */
 export function auditOf(run: Run): AuditEntry[] {
   const edited = callsWithEditedArguments(run)
   return [...run.calls.values()]

@@ -181,6 +181,8 @@ export const RunEvent = z.discriminatedUnion('type', [
     failure: ToolFailure.optional(),
     /** No tool ran: this is what a recording holds for the same arguments. */
     recorded: z.literal(true).optional(),
+    /** Who answered by hand, on a team server. */
+    by: z.string().optional(),
     /** Keys to set in the built-in tools' state. */
     change: JsonObject.optional(),
     /** What a tool search found, best first. The thread is sent these once the result is observed. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/input-error'
 import { listModels } from '../../models/list-models'
 import { providerModel } from '../../models/provider-model'
-import { addressOf, PROVIDERS } from '../../models/providers'
+import { addressOf, lacksKey, PROVIDERS } from '../../models/providers'
 import type { ModelChoice } from '../../scenario/model'
 import { scenarioReferences } from '../../tools/config/secret-references'
 import { definedTool } from '../../tools/defined-tool'
@@ -26,13 +26,12 @@ export function consentGate(context: RequestContext): Gate {
   /** A key from the browser is bound to its own address. */
   function keyFor(choice: ModelChoice): string | undefined {
     require({ models: [choice] })
-    const { keyVariable, needsKey, label, baseUrl } = PROVIDERS[choice.provider]
+    const { keyVariable, label } = PROVIDERS[choice.provider]
     const address = addressOf(choice)
     if (address === undefined)
       throw new InputError(`${label} needs an address. Give one in the model picker or with --base-url.`)
     const key = access.keys[address]?.trim() || fromEnvironment(keyVariable)
-    // A gateway at another address may hold the key itself.
-    if (key === undefined && needsKey && address === (baseUrl ?? address))
+    if (lacksKey(choice, key))
       throw new MissingKeyError(`${label} needs a key. Paste one in the model picker, or set ${keyVariable}.`)
     return key
   }

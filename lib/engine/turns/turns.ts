@@ -10,7 +10,7 @@ import type { Loop } from '../../loop/loop'
 import { runTurn } from '../../loop/run-turn'
 import { ConflictError, InputError } from '../../base/input-error'
 import { type Run, statusOf } from '../../trace/run'
-import type { ModelChoice } from '../../scenario/model'
+import { isStandIn, type ModelChoice } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import { type Engine, redactorFor, type RequestContext } from '../engine'
 import { keepLease, LEASE_MS, newId } from '../lease'
@@ -122,10 +122,13 @@ export async function continueRun(
   const { scenario } = run.main.setup
   if (statusOf(run) === 'stopped') checkMayResume(context, scenario)
   const open = await openScenario(context, model ? { ...scenario, model } : scenario)
+  // A run file may name other models than its scenario does.
+  for (const used of [model ? undefined : run.main.setup.model, run.main.setup.cheaper])
+    if (used && !isStandIn(used.choice)) open.model(used.choice)
   const operator = operatorOf(context, scenario, via)
   return drive(context, { id, run, stored: run.events.length }, open, debug, (loop) => {
     const resolved = model && open.resolve()
-    applyAction(loop, action, operator)
+    applyAction(loop, action, operator, context.caller !== undefined)
     if (!resolved) return
     const { setup, removed } = resolved
     changeSetup(loop, { ...run.main.setup, scenario: setup.scenario, model: setup.model }, removed)
