@@ -1,5 +1,6 @@
 // The entry of the server's worker threads. They run the route handlers whose work would hold up other requests.
 import { parentPort } from 'node:worker_threads'
+import { isTeam } from '@/lib/engine/team/settings'
 import { answerRequest } from '@/lib/http/dispatch'
 import { type Job, post } from '@/lib/http/worker/protocol'
 
@@ -9,10 +10,11 @@ const known = new Set<string>()
 async function answer({ url, method, headers, body, secrets, port }: Job): Promise<void> {
   const caller = new AbortController()
   port.on('message', () => caller.abort())
-  for (const secret of secrets) known.add(secret)
+  // On a team server they are one person's, and have no bearing on what others send.
+  if (!isTeam()) for (const secret of secrets) known.add(secret)
 
   const init = { method, headers, body, signal: caller.signal, duplex: 'half' }
-  const response = await answerRequest(new Request(url, init), () => [...known])
+  const response = await answerRequest(new Request(url, init), () => [...known, ...secrets])
   post(port, { status: response.status, headers: [...response.headers], body: response.body })
 }
 

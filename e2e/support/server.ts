@@ -62,8 +62,12 @@ export async function runCli(args: string[], options: CliOptions = {}) {
 }
 
 /** Starts the built app and resolves once it answers. Pass an earlier server's `home` and `port` to restart it. */
-export async function startServer({ port = 0, ...options }: CliOptions & { port?: number } = {}) {
-  const { child, home, status, stderr } = launch(['--no-open', '--port', String(port)], options)
+export async function startServer({
+  port = 0,
+  args = [],
+  ...options
+}: CliOptions & { port?: number; args?: string[] } = {}) {
+  const { child, home, status, stderr } = launch(['--no-open', '--port', String(port), ...args], options)
   const [link]: string[] = await Promise.race([
     once(createInterface(child.stdout), 'line'),
     stderr.then((message) => Promise.reject(new Error(`Turnscope ended without a link: ${message}`))),

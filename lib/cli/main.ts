@@ -11,6 +11,7 @@ import './commands/costs'
 import './commands/tools'
 import './commands/code'
 import './commands/remote'
+import './commands/team'
 import { note } from './terminal/printed'
 
 // Output that is piped to a reader that has left, such as `head`, is not a failure.

@@ -5,6 +5,7 @@ import {
   NotFoundError,
   SignedOutError,
   TooManyError,
+  UnavailableError,
 } from '../base/input-error'
 import { ConsentError, MissingKeyError } from '../engine/access'
 import { logFailure } from '../engine/log-failure'
@@ -17,6 +18,7 @@ export function refusalOf(error: InputError): { status: number; headers?: Record
   if (error instanceof ConflictError) return { status: 409 }
   if (error instanceof ConsentError) return { status: 428 }
   if (error instanceof TooManyError) return { status: 429, headers: { 'retry-after': String(error.retrySeconds) } }
+  if (error instanceof UnavailableError) return { status: 503, headers: { 'retry-after': '2' } }
   return { status: 400 }
 }
 

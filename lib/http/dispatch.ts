@@ -34,8 +34,8 @@ interface Entered {
 async function contextOf({ request, admitted, inherited }: Entered, body: unknown): Promise<RequestContext> {
   const { access } = WithAccess.safeParse(body).data ?? {}
   const sent = [...headerSecrets(request), ...(admitted?.secrets ?? [])]
-  const context = requestContext(await sharedEngine(), access, () => [...sent, ...inherited()])
-  return admitted ? { ...context, caller: admitted.caller } : context
+  const caller = admitted?.caller
+  return requestContext(await sharedEngine(caller?.project.id), access, () => [...sent, ...inherited()], caller)
 }
 
 async function handle(entered: Entered): Promise<Response> {
@@ -93,7 +93,7 @@ export async function answerRequest(request: Request, inherited: () => string[])
     const admitted = await enter(request, route)
     if (!route) throw new NotFoundError('The API has no such path. They are listed in /schemas/openapi.json.')
     const response =
-      (await offloaded(request, route.spec.worker, route.params.id)) ??
+      (await offloaded(request, route.spec.worker, admitted?.caller, route.params.id)) ??
       (await handle({ request, route, admitted, inherited }))
     return admitted ? streamWhileAdmitted(admitted, request, response) : response
   } catch (error) {

@@ -1,8 +1,10 @@
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
 import { fieldOf } from '../import/json'
-import { ConflictError, DataFolderError, InputError } from '../base/input-error'
+import { ConflictError, DataFolderError, InputError, SignedOutError } from '../base/input-error'
 import type { JsonObject } from '../base/content'
+import { isTeam } from '../engine/team/settings'
+import { refusalOf } from './answer-failure'
 import { hasToken } from './has-token'
 import { ROUTES } from './routes'
 import type { Engine } from '../engine/engine'
@@ -19,7 +21,7 @@ const MAX_MEBIBYTES = 64
 const MAX_BYTES = MAX_MEBIBYTES * 2 ** 20
 
 /** HTTP status → the code of a google.rpc.Status. Any other is 3, an invalid argument. */
-const CODES: Record<number, number> = { 401: 16, 403: 7, 413: 8, 503: 14 }
+const CODES: Record<number, number> = { 401: 16, 403: 7, 404: 5, 413: 8, 429: 8, 503: 14 }
 
 const SIGNALS = {
   traces: { request: 'Request', response: 'Response', list: 'resourceSpans', rejected: 'rejectedSpans' },
@@ -59,8 +61,8 @@ function checkSignal(body: JsonObject, signal: Signal): void {
 export async function receiveOtlp(
   signal: Signal,
   request: Request,
-  engine: () => Promise<Engine>,
-  inherited?: () => string[],
+  engineOf: (project?: string) => Promise<Engine>,
+  inherited = (): string[] => [],
 ): Promise<Response> {
   const header = (name: string) => request.headers.get(name)?.split(';')[0]?.trim().toLowerCase()
   const [type, packing = 'identity'] = [header('content-type'), header('content-encoding')]
@@ -74,25 +76,30 @@ export async function receiveOtlp(
   try {
     if (failsOriginCheck(Object.fromEntries(request.headers), `/v1/${signal}`))
       return refuse(403, originRefusal().error)
-    if (!hasToken(request, accessToken()) && !hasToken(request, ingestToken()))
-      return refuse(401, noToken(signal), { 'www-authenticate': 'Bearer' })
+    const route = ROUTES[`POST /v1/${signal}`]
+    const { caller, secrets = [] } = isTeam() ? await (await import('./team/admit')).admit(request, route) : {}
+    if (!caller && !hasToken(request, accessToken()) && !hasToken(request, ingestToken()))
+      throw new SignedOutError(noToken(signal))
     if (type !== encoding) return refuse(415, `Set Content-Type to ${PROTOBUF} or ${JSON_TYPE}.`)
     if (!/^(gzip|identity|none|)$/.test(packing)) return refuse(415, 'Compress with gzip, or not at all.')
 
-    const answer = await offloaded(request, ROUTES[`POST /v1/${signal}`].worker)
+    const answer = await offloaded(request, route.worker, caller)
     if (answer) return answer
 
     const names = SIGNALS[signal]
     const body = decodeOtlp(names.request, await bytesOf(request, packing === 'gzip'), encoding)
     checkSignal(body, signal)
-    const { rejected, problems } = await ingestOtlp(senderContext(await engine(), inherited), body)
+    const context = senderContext(await engineOf(caller?.project.id), () => [...secrets, ...inherited()])
+    const { rejected, problems } = await ingestOtlp(context, body)
     const partialSuccess = { [names.rejected]: String(rejected), errorMessage: problems.join(' ') }
     return new Response(encodeOtlp(names.response, problems.length > 0 ? { partialSuccess } : {}, encoding), {
       headers: { 'content-type': encoding },
     })
   } catch (error) {
-    if (error instanceof InputError && !(error instanceof DataFolderError) && !(error instanceof ConflictError))
-      return refuse(error instanceof TooLargeError ? 413 : 400, error.message)
+    if (error instanceof InputError && !(error instanceof DataFolderError) && !(error instanceof ConflictError)) {
+      const { status, headers } = refusalOf(error)
+      return refuse(error instanceof TooLargeError ? 413 : status, error.message, headers)
+    }
     // A busy database or a full disk may pass, and sending spans again does no harm.
     return refuse(503, `Turnscope failed: ${logFailure(error)}`, { 'retry-after': '2' })
   }

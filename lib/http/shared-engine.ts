@@ -1,19 +1,25 @@
 import { isMainThread } from 'node:worker_threads'
-import { type Engine, openEngine, requestContext, type RequestContext } from '../engine/engine'
+import { type Engine, projectEngine, requestContext, type RequestContext } from '../engine/engine'
 import { logFailure } from '../engine/log-failure'
 import { refreshPrices } from '../engine/prices/load-prices'
-import { accessToken, ingestToken } from '../engine/home'
+import { accessToken, ingestToken, openHome } from '../engine/home'
 import { followedAgents } from '../engine/imports/files/followed-agents'
+import { isTeam } from '../engine/team/settings'
+import { DEFAULT_PROJECT, type Storage } from '../store/storage'
 import { keepFollowing } from './worker/following'
 
 declare global {
   /** Global, because the development server loads modules again on every edit. */
-  var turnscopeEngine: Promise<Engine> | undefined
+  var turnscopeStorage: Promise<Storage> | undefined
+  var turnscopeEngines: Map<string, Promise<Engine>> | undefined
 }
+
+/** By project. */
+const engines = (globalThis.turnscopeEngines ??= new Map<string, Promise<Engine>>())
 
 /** For traces that are sent live. Their sender holds one of our tokens, and may have recorded it. */
 export function senderContext(engine: Engine, inherited = (): string[] => []): RequestContext {
-  const tokens = [accessToken(), ingestToken()]
+  const tokens = isTeam() ? [] : [accessToken(), ingestToken()]
   return requestContext(engine, undefined, () => [...tokens, ...inherited()])
 }
 
@@ -30,27 +36,50 @@ async function resumePricing(engine: Engine): Promise<void> {
     await (await import('../engine/prices/backfill')).backfillPrices(engine)
 }
 
-const resumeFollowing = async (engine: Engine) =>
-  void keepFollowing(senderContext(engine), await followedAgents(engine))
+async function resumeFollowing(engine: Engine): Promise<void> {
+  if (!isTeam()) keepFollowing(senderContext(engine), await followedAgents(engine))
+}
 
-/** With the prices as they are now, which the command line may have changed. */
-export async function sharedEngine(): Promise<Engine> {
-  const engine = await openedOnce()
+/** A project's unfinished work should not wait for its next request. */
+async function openProjects(storage: Storage): Promise<void> {
+  for (const { id } of await (await storage.team()).projects.list()) await openedOnce(id).catch(logFailure)
+}
+
+export const sharedStorage = (): Promise<Storage> =>
+  (globalThis.turnscopeStorage ??= openHome().then((storage) => {
+    globalThis.turnscopeShutdown = async () => {
+      await Promise.allSettled([...engines.keys()].map(closeEngine))
+      await storage.close()
+    }
+    if (isMainThread && isTeam()) openProjects(storage).catch(logFailure)
+    return storage
+  }))
+
+/** With the prices as they are now, which the command line may have changed. A team server always names the project. */
+export async function sharedEngine(project = DEFAULT_PROJECT): Promise<Engine> {
+  const engine = await openedOnce(project)
   await refreshPrices(engine.store)
   return engine
 }
 
-function openedOnce(): Promise<Engine> {
-  return (globalThis.turnscopeEngine ??= openEngine().then(
+/** One that failed to open is tried again when next asked for. */
+function openedOnce(project: string): Promise<Engine> {
+  const known = engines.get(project)
+  if (known) return known
+  const opening = sharedStorage().then((storage) => projectEngine(storage, project))
+  engines.set(project, opening)
+  opening.then(
     (engine) => {
-      globalThis.turnscopeShutdown = () => engine.close()
       if (isMainThread)
         for (const resume of [resumeTraces, resumePricing, resumeFollowing]) resume(engine).catch(logFailure)
-      return engine
     },
-    (error: unknown) => {
-      globalThis.turnscopeEngine = undefined
-      throw error
-    },
-  ))
+    () => engines.delete(project),
+  )
+  return opening
+}
+
+export async function closeEngine(project: string): Promise<void> {
+  const opening = engines.get(project)
+  engines.delete(project)
+  await (await opening)?.close()
 }

@@ -16,6 +16,8 @@ export const program = new Command('turnscope')
   .option('--port <number>', 'the port to serve on; 0 picks a free one', port)
   .option('--host <address>', 'the address to bind (default: 127.0.0.1)')
   .option('--no-open', 'do not open the link in a browser')
+  .option('--team', 'serve a team or a class, with sign-in and projects')
+  .option('--public-url <url>', 'with --team, the address at which people reach the server')
   .allowExcessArguments()
   .action(async (_, given: Command) => {
     const [stray] = given.args

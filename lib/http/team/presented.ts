@@ -6,7 +6,7 @@ import { readCookie } from './cookies'
 
 /** A browser also sends a cookie with what a sibling site's page asks for, or a link there leads to. It does not count then. */
 export function sessionOf({ headers }: Request): string | undefined {
-  const secret = /-site$/.test(headers.get('sec-fetch-site') ?? '') ? undefined : readCookie(headers, 'session')
+  const secret = headers.get('sec-fetch-site')?.endsWith('-site') ? undefined : readCookie(headers, 'session')
   return secret?.startsWith(TOKEN_PREFIX) ? undefined : secret
 }
 

@@ -13,8 +13,8 @@ export function runWhileAdmitted({ watch }: Admitted, { live, experiments }: Eng
 export function streamWhileAdmitted({ watch }: Admitted, { method }: Request, response: Response): Response {
   const isStream = response.headers.get('content-type')?.startsWith('application/x-ndjson')
   if (!isStream || !response.body || method === 'HEAD') return response
-  let release: (() => void) | undefined
-  const { readable, writable } = new TransformStream({
+  let release = () => {}
+  const { readable, writable } = new TransformStream<Uint8Array>({
     start: (lines) => void (release = watch(() => lines.terminate())),
   })
   response.body.pipeTo(writable).then(release, release)

@@ -1,5 +1,7 @@
 import { once } from 'node:events'
 import type { Worker as Thread } from 'node:worker_threads'
+import { requestContext } from '../../engine/engine'
+import type { Caller } from '../../engine/team/caller'
 import { sharedEngine } from '../shared-engine'
 import { type JobAnswer, type Lane, post } from './protocol'
 
@@ -86,9 +88,14 @@ async function inWorker(file: string, lane: Lane, request: Request, secrets: str
  * A worker's answer, if the request is one that would hold up others. Work on a small run is over sooner than a worker
  * starts, and a route that names no run may read any.
  */
-export async function offloaded(request: Request, lane: Lane | undefined, run?: string): Promise<Response | undefined> {
+export async function offloaded(
+  request: Request,
+  lane: Lane | undefined,
+  caller?: Caller,
+  run?: string,
+): Promise<Response | undefined> {
   const file = globalThis.turnscopeWorkerFile
   if (!file || !lane) return undefined
-  const { store, pool } = await sharedEngine()
+  const { store, pool } = requestContext(await sharedEngine(caller?.project.id), undefined, undefined, caller)
   if (lane === 'importing' || (await store.hasLargeRun(run))) return inWorker(file, lane, request, pool.secretValues())
 }
