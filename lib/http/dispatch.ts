@@ -34,8 +34,8 @@ interface Entered {
 async function contextOf({ request, admitted, inherited }: Entered, body: unknown): Promise<RequestContext> {
   const { access } = WithAccess.safeParse(body).data ?? {}
   const sent = [...headerSecrets(request), ...(admitted?.secrets ?? [])]
-  const caller = admitted?.caller
-  return requestContext(await sharedEngine(caller?.project.id), access, () => [...sent, ...inherited()], caller)
+  const engine = await (admitted?.engine ?? sharedEngine)()
+  return requestContext(engine, access, () => [...sent, ...inherited()], admitted?.caller)
 }
 
 async function handle(entered: Entered): Promise<Response> {
@@ -92,10 +92,11 @@ export async function answerRequest(request: Request, inherited: () => string[])
     }
     const admitted = await enter(request, route)
     if (!route) throw new NotFoundError('The API has no such path. They are listed in /schemas/openapi.json.')
-    const response =
+    const answer = async () =>
       (await offloaded(request, route.spec.worker, admitted?.caller, route.params.id)) ??
       (await handle({ request, route, admitted, inherited }))
-    return admitted ? streamWhileAdmitted(admitted, request, response) : response
+    if (!admitted) return await answer()
+    return streamWhileAdmitted(admitted, request, await admitted.withinLimits(route, answer))
   } catch (error) {
     return answerFailure(error)
   }

@@ -6,6 +6,7 @@ import { EXPERIMENT_ROUTES } from './routes/experiments'
 import { GRANT_ROUTES } from './routes/grants'
 import { IMPORT_ROUTES } from './routes/imports'
 import { PRICE_ROUTES } from './routes/prices'
+import { PROJECT_ROUTES } from './routes/project'
 import { REMOTE_ROUTES } from './routes/remote'
 import { RUN_ROUTES } from './routes/runs'
 import { SETUP_ROUTES } from './routes/setup'
@@ -54,6 +55,7 @@ export const ROUTES = {
   ...STEPPING_ROUTES,
   ...SIGN_IN_ROUTES,
   ...TEAM_ROUTES,
+  ...PROJECT_ROUTES,
   ...GRANT_ROUTES,
   ...SERVICE_ROUTES,
 }
@@ -86,6 +88,7 @@ export const AREAS = {
   'sign-in': area(SIGN_IN_ROUTES, () => import('./handlers/sign-in')),
   team: area(TEAM_ROUTES, () => import('./handlers/team')),
   grants: area(GRANT_ROUTES, () => import('./handlers/grants')),
+  project: area(PROJECT_ROUTES, () => import('./handlers/project')),
   setup: area(SETUP_ROUTES, () => import('./handlers/setup')),
 }
 

@@ -40,6 +40,10 @@ async function resumeFollowing(engine: Engine): Promise<void> {
   if (!isTeam()) keepFollowing(senderContext(engine), await followedAgents(engine))
 }
 
+async function resumeSweeping(engine: Engine): Promise<void> {
+  if (isTeam()) await (await import('../engine/team/retention')).keepSweeping(engine)
+}
+
 /** A project's unfinished work should not wait for its next request. */
 async function openProjects(storage: Storage): Promise<void> {
   for (const { id } of await (await storage.team()).projects.list()) await openedOnce(id).catch(logFailure)
@@ -71,7 +75,8 @@ function openedOnce(project: string): Promise<Engine> {
   opening.then(
     (engine) => {
       if (isMainThread)
-        for (const resume of [resumeTraces, resumePricing, resumeFollowing]) resume(engine).catch(logFailure)
+        for (const resume of [resumeTraces, resumePricing, resumeFollowing, resumeSweeping])
+          resume(engine).catch(logFailure)
     },
     () => engines.delete(project),
   )

@@ -45,7 +45,7 @@ export interface AppendedRun extends Partial<RunIndex> {
 
 export interface PutRun extends RunIndex {
   listing: RunListing
-  /** Counts only if the run that it replaces had none. */
+  /** Counts only when the run is made. */
   owner?: string
   revision: string
   digest: string | null

@@ -12,7 +12,8 @@ import { Link } from '@/components/ui/link'
 import { Notice } from '@/components/ui/notice'
 import type { Course } from '@/lib/engine/setup/lessons'
 import type { LessonEntry } from '@/lib/lessons/course'
-import { REVIEW_ID, scoreOf } from './review'
+import { scoreOf } from '@/lib/lessons/score'
+import { REVIEW_ID } from './review'
 
 interface RowProps {
   id: string

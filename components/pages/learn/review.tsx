@@ -3,15 +3,10 @@ import { lessonAddress } from '@/components/state/own-lessons'
 import { Button } from '@/components/ui/button'
 import { Link } from '@/components/ui/link'
 import type { Course } from '@/lib/engine/setup/lessons'
-import type { Question } from '@/lib/lessons/lesson'
+import { scoreOf } from '@/lib/lessons/score'
 import { QuestionCard } from './question-card'
 
 export const REVIEW_ID = 'review'
-
-export const scoreOf = (questions: Question[], chosen: Record<string, string | undefined>) => ({
-  answered: questions.filter(({ question, options }) => options.includes(chosen[question] ?? '')).length,
-  right: questions.filter(({ question, options, answer }) => chosen[question] === options[answer - 1]).length,
-})
 
 export function Review({ course: { lessons, review: questions } }: { course: Course }) {
   const chosen = useProgress().review

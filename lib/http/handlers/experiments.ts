@@ -37,7 +37,10 @@ export const handlers: Handlers<typeof EXPERIMENT_ROUTES> = {
     setAcceptableLoss(context, params.id, body.points),
   'GET /api/experiments/{id}/export': async ({ context, params, query }) =>
     new Response(await experiments.exportExperiment(context, params.id, query.format, query.everything)),
-  'DELETE /api/experiments/{id}': ({ context, params }) => experiments.deleteExperiment(context, params.id),
+  async 'DELETE /api/experiments/{id}'({ context, params: { id } }) {
+    if (context.caller) await (await import('../../engine/team/deletion')).releaseExperiment(context, id)
+    await experiments.deleteExperiment(context, id)
+  },
   'POST /api/experiments/{id}/rewrite': async ({ context, params, signal, body: { variant } }) =>
     accepted(await suggestRewrite(context, params.id, variant, signal)),
   'POST /api/experiments/cases/read': ({ body }) => ({ cases: readCases(body.files) }),

@@ -4,11 +4,12 @@ import { backfillPrices, unpricedModels } from '../../engine/prices/backfill'
 import { priceStatus, setOwnPrice, updatePrices } from '../../engine/prices/prices'
 import type { Handlers } from '../handler'
 import type { PRICE_ROUTES } from '../routes/prices'
+import { sharedEngine } from '../shared-engine'
 
 export const handlers: Handlers<typeof PRICE_ROUTES> = {
   'GET /api/prices/status'({ context }) {
-    // A run may have been running when its price came.
-    backfillPrices(context).catch(logFailure)
+    // A run may have been running when its price came. That is the project's work, whoever asks.
+    sharedEngine(context.project).then(backfillPrices).catch(logFailure)
     return priceStatus()
   },
   'POST /api/prices/update': ({ context }) => updatePrices(context),

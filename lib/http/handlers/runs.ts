@@ -1,3 +1,4 @@
+import type { RequestContext } from '../../engine/engine'
 import { wholeEvent } from '../../engine/runs/inspect-run'
 import { overviewOf } from '../../engine/runs/overview'
 import {
@@ -20,6 +21,9 @@ import { lintRuns } from '../../engine/runs/lint-runs'
 import { compareRuns } from '../../engine/runs/spend/compare-runs'
 import { spendOf } from '../../engine/runs/spend/spend'
 
+const toDelete = async (context: RequestContext, ids: string[]) =>
+  context.caller ? (await import('../../engine/team/deletion')).releaseRuns(context, ids) : ids
+
 export const handlers: Handlers<typeof RUN_ROUTES> = {
   'GET /api/runs': ({ context, query }) => listRuns(context, query),
   'GET /api/runs/overview': ({ context, query: { zone, ...filter }, signal }) =>
@@ -41,10 +45,14 @@ export const handlers: Handlers<typeof RUN_ROUTES> = {
   }),
   'POST /api/runs/copies': ({ context, body }) => copiesOf(context, body),
   async 'DELETE /api/runs'({ context, body }) {
-    const copies = await copiesOf(context, body)
-    return { deleted: await deleteRuns(context, body), copies }
+    const runs = { ids: await toDelete(context, await idsIn(context, body)) }
+    const copies = await copiesOf(context, runs)
+    return { deleted: await deleteRuns(context, runs), copies }
   },
-  'DELETE /api/runs/{id}': ({ context, params }) => deleteRun(context, params.id),
+  async 'DELETE /api/runs/{id}'({ context, params: { id } }) {
+    await toDelete(context, [id])
+    await deleteRun(context, id)
+  },
   async 'GET /api/runs/{id}/events'({ context, params: { id }, query: { from }, signal }) {
     const { eventCount, revision, leaseUntil, stuck } = await headOf(context, id)
     if (stuck && from >= eventCount) throw stuck

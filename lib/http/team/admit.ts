@@ -1,10 +1,15 @@
 import { ForbiddenError } from '../../base/input-error'
+import type { Engine } from '../../engine/engine'
 import type { Caller } from '../../engine/team/caller'
 import { authenticate } from '../../engine/team/identify'
+import { scopedStore } from '../../engine/team/scope/scoped-store'
 import { watchAccess } from '../../engine/team/watch-access'
 import { reaches, type RouteSpec } from '../route-spec'
+import type { Match } from '../routes'
+import { sharedEngine } from '../shared-engine'
 import { sharedTeam } from './shared-team'
 import { presentedBy } from './presented'
+import { withinLimits } from './within-limits'
 
 /** A request that a team server has let in. */
 export interface Admitted {
@@ -13,6 +18,9 @@ export interface Admitted {
   secrets: string[]
   /** Calls `stop` if the caller loses this access. Gives the function that ends the watch. */
   watch: (stop: () => void) => () => void
+  /** The project's engine, with its store as the caller may use it. */
+  engine: () => Promise<Engine>
+  withinLimits: (route: Match, answer: () => Promise<Response>) => Promise<Response>
 }
 
 /** Throws what answers 401 if nobody is signed in, 404 for another's project and 403 for a role too low. */
@@ -29,5 +37,10 @@ export async function admit(request: Request, { role, token }: Pick<RouteSpec, '
     caller,
     secrets: presented.secret ? [presented.secret] : [],
     watch: (stop) => watchAccess(team, presented, caller, stop),
+    async engine() {
+      const engine = await sharedEngine(caller.project.id)
+      return { ...engine, store: scopedStore(engine.store, caller) }
+    },
+    withinLimits: (route, answer) => withinLimits(caller, request, route, answer),
   }
 }

@@ -80,7 +80,7 @@ export const peopleOf = (db: Database) => ({
   remove: (id: string) =>
     revoking(db, async (tx) => {
       await demote(tx, await findPerson(tx, id))
-      for (const table of ['credentials', 'memberships', 'invitations'])
+      for (const table of ['credentials', 'memberships', 'invitations', 'shares'])
         await tx.change(`DELETE FROM ${table} WHERE person = ?`, id)
       await tx.change('DELETE FROM people WHERE id = ?', id)
     }),

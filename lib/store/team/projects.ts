@@ -89,7 +89,7 @@ export const projectsOf = (db: Database) => ({
   remove: (id: string) =>
     revoking(db, async (tx) => {
       await findProject(tx, id)
-      for (const table of ['credentials', 'memberships', 'invitations', 'grants', 'lent_spend'])
+      for (const table of ['credentials', 'memberships', 'invitations', 'grants', 'lent_spend', 'shares'])
         await tx.change(`DELETE FROM ${table} WHERE project = ?`, id)
       await tx.change('DELETE FROM projects WHERE id = ?', id)
     }),
@@ -104,7 +104,7 @@ export const projectsOf = (db: Database) => ({
     revoking(db, async (tx) => {
       await findPerson(tx, person)
       await findProject(tx, project)
-      for (const table of ['credentials', 'memberships'])
+      for (const table of ['credentials', 'memberships', 'shares'])
         await tx.change(`DELETE FROM ${table} WHERE person = ? AND project = ?`, person, project)
     }),
 })

@@ -6,6 +6,7 @@ import { INVITATION_TABLES, invitationsOf } from './invitations'
 import { PEOPLE_TABLES, peopleOf } from './people'
 import { PROJECT_TABLES, projectsOf } from './projects'
 import { SERVER_STATE_TABLES, serverStateOf } from './server-state'
+import { SHARE_TABLES, sharesOf } from './shares'
 import { SPEND_TABLES, spendStore } from './spend'
 
 /** One entry per version of the team's database. A released entry is never edited. */
@@ -18,6 +19,7 @@ export const TEAM_MIGRATIONS: string[][] = [
     ...INVITATION_TABLES,
     ...GRANT_TABLES,
     ...SPEND_TABLES,
+    ...SHARE_TABLES,
   ],
 ]
 
@@ -30,6 +32,7 @@ export const teamStore = (database: Database) => ({
   invitations: invitationsOf(database),
   grants: grantStore(database),
   spend: spendStore(database),
+  shares: sharesOf(database),
   enrol: (enrolment: Enrolment) => enrol(database, enrolment),
 })
 

@@ -113,7 +113,7 @@ async function publish(tx: Transaction, puts: Keyed[]): Promise<Map<Keyed, PutOu
     runs.map((put) => [
       put.run,
       put.id,
-      put.old?.owner || (put.owner ?? ''),
+      put.old?.owner ?? put.owner ?? '',
       put.revision,
       put.digest,
       put.size,
