@@ -20,8 +20,8 @@ const Failure = z.object({
 
 const FAILURE = {
   description:
-    '400 for bad input, 401 without the token, 403 for another Host or Origin, 404 for no such thing, 409 for a state ' +
-    'or version that does not allow it, and 428 for a scenario that reaches outside Turnscope.',
+    '400 for bad input, 401 without the token, 403 for another Host or Origin or too low a role, 404 for no such thing, 409 for a state ' +
+    'or version that does not allow it, 428 for a scenario that reaches outside Turnscope, 429 for a limit, and 503 without the database.',
   content: { 'application/json': { schema: { $ref: '#/$defs/Failure' } } },
 }
 const OTLP_FAILURE = { description: 'A google.rpc.Status, in the encoding of the request. Send again after a 503.' }
@@ -96,7 +96,9 @@ export function openApi() {
       schemas: $defs,
       responses: { Failure: FAILURE },
       securitySchemes: {
-        accessToken: bearer('The `token` in the printed link, or the value of TURNSCOPE_TOKEN.'),
+        accessToken: bearer(
+          'The `token` in the printed link, or the value of TURNSCOPE_TOKEN. On a team server, a project’s token.',
+        ),
         ingestToken: bearer('Shown on the Runs page. It can only send OTLP.'),
       },
     },

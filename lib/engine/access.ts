@@ -53,6 +53,8 @@ export const secretsOf =
   (name) =>
     Object.hasOwn(asking.access.secrets, name) ? asking.access.secrets[name] : ownVariable(asking, name)
 
-/** The provider keys and the token in the environment. */
+/** The provider keys and our own secrets in the environment. */
 export const environmentKeys = (): string[] =>
-  [...keyVariablesSet(), 'TURNSCOPE_TOKEN'].flatMap((name) => fromEnvironment(name) ?? [])
+  [...keyVariablesSet(), 'TURNSCOPE_TOKEN', 'TURNSCOPE_OIDC_CLIENT_SECRET'].flatMap(
+    (name) => fromEnvironment(name) ?? [],
+  )

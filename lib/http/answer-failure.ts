@@ -9,6 +9,7 @@ import {
 } from '../base/input-error'
 import { ConsentError, MissingKeyError } from '../engine/access'
 import { logFailure } from '../engine/log-failure'
+import { isTeam } from '../engine/team/settings'
 
 /** The status of a refusal, and the headers that go with it. */
 export function refusalOf(error: InputError): { status: number; headers?: Record<string, string> } {
@@ -25,6 +26,11 @@ export function refusalOf(error: InputError): { status: number; headers?: Record
 export function answerFailure(error: unknown): Response {
   if (!(error instanceof InputError))
     return Response.json({ error: `Turnscope failed: ${logFailure(error)}` }, { status: 500 })
+  if (error instanceof UnavailableError && isTeam()) {
+    // The database's address is for the operator, and this may be anyone.
+    logFailure(error.message)
+    return Response.json({ error: 'The database cannot be reached just now. Try again in a moment.' }, refusalOf(error))
+  }
   const uses = error instanceof ConsentError ? error.uses : undefined
   const needsKey = error instanceof MissingKeyError || undefined
   return Response.json({ error: error.message, uses, needsKey }, refusalOf(error))

@@ -39,7 +39,7 @@ async function contextOf({ request, admitted, inherited }: Entered, body: unknow
 }
 
 async function handle(entered: Entered): Promise<Response> {
-  const { request, admitted } = entered
+  const { request } = entered
   const { key, spec, params } = entered.route
   const isOpen = spec.role === 'anyone'
   const megabytes = isOpen ? MAX_ANONYMOUS_MEGABYTES : MAX_BODY_MEGABYTES
@@ -52,7 +52,8 @@ async function handle(entered: Entered): Promise<Response> {
         ? parseWith(spec.body, await readJson(request, megabytes), 'The request')
         : undefined,
   }
-  const context = isOpen ? undefined : await contextOf(entered, parts.body)
+  const admitted = await entered.admitted?.fresh()
+  const context = isOpen ? undefined : await contextOf({ ...entered, admitted }, parts.body)
   const area = await Object.values(AREAS)
     .find(({ routes }) => key in routes)
     ?.load()

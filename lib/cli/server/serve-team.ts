@@ -1,7 +1,7 @@
-import type { RequestListener } from 'node:http'
 import { homePath } from '../../engine/home'
-import { providerSettings, publicUrl, readPublicUrl, trustedProxies } from '../../engine/team/settings'
+import { isBehindTls, providerSettings, publicUrl, readPublicUrl, trustedProxies } from '../../engine/team/settings'
 import { ADDRESS_HEADER, clientAddress } from '../../http/team/client-address'
+import { TEAM_COOKIE } from '../../http/team/cookies'
 import { listen } from '../../net/listen'
 import { withTeam } from '../team/flags'
 import { note } from '../terminal/printed'
@@ -14,19 +14,6 @@ interface TeamFlags {
   publicUrl?: string
 }
 
-/** The pages are built once for all servers. This tells them to ask who is signed in, so a lone user's never do. */
-const TEAM_COOKIE = 'turnscope-team=1; Path=/; SameSite=Lax'
-
-const forTeam =
-  (proxies: number, secure: boolean) =>
-  (app: RequestListener): RequestListener =>
-  (request, response) => {
-    request.headers[ADDRESS_HEADER] = clientAddress(request, proxies)
-    if (!/^\/(api|v1|_next)\//.test(request.url ?? ''))
-      response.setHeader('set-cookie', TEAM_COOKIE + (secure ? '; Secure' : ''))
-    app(request, response)
-  }
-
 /**
  * Prints the address that this process listens on. Unlike a lone user's server it joins no other and leaves no note in the
  * data folder, so any number can start.
@@ -35,16 +22,19 @@ export async function serveTeam(flags: TeamFlags): Promise<void> {
   process.env.TURNSCOPE_TEAM = '1'
   if (flags.publicUrl !== undefined) process.env.TURNSCOPE_PUBLIC_URL = readPublicUrl(flags.publicUrl)
   const [site, proxies, provider] = [publicUrl(), trustedProxies(), providerSettings()]
-  const isSecure = site?.startsWith('https:') ?? false
 
   // A database that cannot be used is named here, before anything listens.
   const hasAdmin = await withTeam((team) => team.people.hasAdmin())
   const listening = await listen(flags.host || '127.0.0.1', flags.port ?? DEFAULT_PORT)
   const origin = site ?? listening.origin
-  await startApp(homePath(), listening, forTeam(proxies, isSecure))
+  await startApp(homePath(), listening, (app) => (request, response) => {
+    request.headers[ADDRESS_HEADER] = clientAddress(request, proxies)
+    if (!/^\/(api|v1|_next)\//.test(request.url ?? '')) response.setHeader('set-cookie', TEAM_COOKIE)
+    app(request, response)
+  })
   await withTeam((team) => team.server.setAddress(origin))
 
-  if (!isSecure && (site || !listening.loopback))
+  if (!isBehindTls() && (site || !listening.loopback))
     note(
       'Warning: over plain HTTP, whoever can read the traffic can sign in as anyone. Put TLS in front, and give its address as --public-url.',
     )

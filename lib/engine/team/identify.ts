@@ -38,15 +38,22 @@ export async function identify(team: TeamStore, { secret, ingest }: Presented): 
 
 const placeOf = ({ places }: Visitor, named?: string) => (named ? places.find(({ id }) => id === named) : places[0])
 
+export interface Authenticated {
+  caller: Caller
+  /** When this was found to hold. */
+  checked: { revocations: number; at: number }
+}
+
 /** Who asks, in which project and in what role. */
-export async function authenticate(team: TeamStore, presented: Presented): Promise<Caller> {
+export async function authenticate(team: TeamStore, presented: Presented): Promise<Authenticated> {
   const visitor = await identify(team, presented)
   if (!visitor) throw new SignedOutError('Sign in, or send a project’s token as a bearer token.')
   if (visitor.places.length === 0) throw new ForbiddenError('You are in no project yet. Ask an admin to add you.')
   const place = placeOf(visitor, presented.project)
   if (!place) throw new NotFoundError('You are in no such project.')
   const { role, ...project } = place
-  return { person: visitor.person, project, role }
+  const { revocations } = visitor.credential
+  return { caller: { person: visitor.person, project, role }, checked: { revocations, at: Date.now() } }
 }
 
 export function describeVisitor(visitor: Visitor | undefined, named?: string): Me {

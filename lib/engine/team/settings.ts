@@ -19,9 +19,11 @@ export function publicUrl(): string | undefined {
   return given && readPublicUrl(given)
 }
 
-/** How many reverse proxies stand in front, each adding an address to `X-Forwarded-For`. */
+export const isBehindTls = (): boolean => publicUrl()?.startsWith('https:') ?? false
+
+/** How many reverse proxies stand in front, each adding an address to `X-Forwarded-For`. TLS takes one, as we have none. */
 export function trustedProxies(): number {
-  const given = variable('TURNSCOPE_TRUSTED_PROXIES') ?? '0'
+  const given = variable('TURNSCOPE_TRUSTED_PROXIES') ?? (isBehindTls() ? '1' : '0')
   if (/^\d$/.test(given)) return Number(given)
   throw new InputError(`TURNSCOPE_TRUSTED_PROXIES is the number of proxies in front, such as 1, and not "${given}".`)
 }

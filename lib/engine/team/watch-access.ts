@@ -1,16 +1,14 @@
 import { memoize } from '../../base/memoize'
 import type { TeamStore } from '../../store/team/team-store'
-import type { Caller } from './caller'
-import { identify, isBelow, type Presented } from './identify'
+import { type Authenticated, identify, isBelow } from './identify'
 
 const POLL_MS = 200
 /** A session that expires is no revocation, and is noticed within this time. */
 const RECHECK_MS = 60_000
 
-interface Watch {
-  isAllowed(): Promise<boolean>
+interface Watch extends Authenticated {
+  secret?: string
   stop(): void
-  checked?: { revocations: number; at: number }
 }
 
 /** One small query serves all the watches of a process. Each is checked itself only after something was revoked. */
@@ -20,10 +18,13 @@ const watcherOf = memoize((team: TeamStore) => {
 
   async function check(): Promise<void> {
     const now = { revocations: (await team.server.read()).revocations, at: Date.now() }
-    for (const watch of watches) {
-      const { checked } = watch
-      if (checked?.revocations === now.revocations && checked.at > now.at - RECHECK_MS) continue
-      if (await watch.isAllowed()) watch.checked = now
+    const visitorOf = memoize((secret?: string) => identify(team, { secret }), new Map())
+    // A copy, since one that begins meanwhile is newer than what this pass has read.
+    for (const watch of Array.from(watches)) {
+      const { checked, caller } = watch
+      if (checked.revocations === now.revocations && checked.at > now.at - RECHECK_MS) continue
+      const place = (await visitorOf(watch.secret))?.places.find(({ id }) => id === caller.project.id)
+      if (place && !isBelow(place.role, caller.role)) watch.checked = now
       else if (watches.delete(watch)) watch.stop()
     }
   }
@@ -43,15 +44,4 @@ const watcherOf = memoize((team: TeamStore) => {
  * For work that outlasts its request's check. Calls `stop` once that request would be refused or let in with a lower role,
  * whichever process made the change. Gives the function that ends the watch.
  */
-export function watchAccess(
-  team: TeamStore,
-  { secret }: Presented,
-  { project, role }: Caller,
-  stop: () => void,
-): () => void {
-  async function isAllowed(): Promise<boolean> {
-    const place = (await identify(team, { secret }))?.places.find(({ id }) => id === project.id)
-    return place !== undefined && !isBelow(place.role, role)
-  }
-  return watcherOf(team)({ isAllowed, stop })
-}
+export const watchAccess = (team: TeamStore, watch: Watch): (() => void) => watcherOf(team)(watch)

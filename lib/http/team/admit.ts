@@ -21,26 +21,32 @@ export interface Admitted {
   /** The project's engine, with its store as the caller may use it. */
   engine: () => Promise<Engine>
   withinLimits: (route: Match, answer: () => Promise<Response>) => Promise<Response>
+  /** Checks again if time has passed, since a sender can hold back a body until after their removal. */
+  fresh: () => Promise<Admitted>
 }
+
+const FRESH_MS = 1000
 
 /** Throws what answers 401 if nobody is signed in, 404 for another's project and 403 for a role too low. */
 export async function admit(request: Request, { role, token }: Pick<RouteSpec, 'role' | 'token'>): Promise<Admitted> {
   const team = await sharedTeam()
   const presented = { ...presentedBy(request), ingest: token === 'ingest' }
-  const caller = await authenticate(team, presented)
+  const { caller, checked } = await authenticate(team, presented)
   if (role === 'nobody') throw new ForbiddenError('A team server does not offer this.')
   if (!reaches(caller.role, role))
     throw new ForbiddenError(
       `This needs ${role === 'admin' ? 'an admin' : 'a member'}, and you are a ${caller.role} here.`,
     )
-  return {
+  const admitted: Admitted = {
     caller,
     secrets: presented.secret ? [presented.secret] : [],
-    watch: (stop) => watchAccess(team, presented, caller, stop),
     async engine() {
       const engine = await sharedEngine(caller.project.id)
       return { ...engine, store: scopedStore(engine.store, caller) }
     },
     withinLimits: (route, answer) => withinLimits(caller, request, route, answer),
+    watch: (stop) => watchAccess(team, { secret: presented.secret, caller, checked, stop }),
+    fresh: async () => (Date.now() - checked.at < FRESH_MS ? admitted : admit(request, { role, token })),
   }
+  return admitted
 }

@@ -1,9 +1,7 @@
-import { publicUrl } from '../../engine/team/settings'
-
-const isSecure = () => publicUrl()?.startsWith('https:') ?? false
+import { isBehindTls } from '../../engine/team/settings'
 
 /** No other host, not even a sibling subdomain, can set a cookie whose name has this prefix. */
-const fullName = (name: string) => `${isSecure() ? '__Host-' : ''}turnscope-${name}`
+const fullName = (name: string) => `${isBehindTls() ? '__Host-' : ''}turnscope-${name}`
 
 /** Our values are made of characters that need no quoting. */
 export function readCookie(headers: Headers, name: string): string | undefined {
@@ -14,12 +12,15 @@ export function readCookie(headers: Headers, name: string): string | undefined {
 
 export const cookieHeader = (name: string, value: string, seconds: number): [string, string] => [
   'set-cookie',
-  `${fullName(name)}=${value}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Lax${isSecure() ? '; Secure' : ''}`,
+  `${fullName(name)}=${value}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Lax${isBehindTls() ? '; Secure' : ''}`,
 ]
 
 /** The longest that browsers allow. The server decides when a session ends. */
-const SESSION_SECONDS = 400 * 86_400
+const LASTING_SECONDS = 400 * 86_400
 
 /** Begins a session, or with no secret forgets it. */
 export const sessionCookie = (secret = ''): [string, string] =>
-  cookieHeader('session', secret, secret ? SESSION_SECONDS : 0)
+  cookieHeader('session', secret, secret ? LASTING_SECONDS : 0)
+
+/** The pages are built once for all servers. This tells them to ask who is signed in, so a lone user's never do. */
+export const TEAM_COOKIE = `turnscope-team=1; Path=/; Max-Age=${LASTING_SECONDS}; SameSite=Lax`

@@ -33,6 +33,8 @@ export interface Credential {
   role: Place['role'] | null
   ingest: 0 | 1
   expiresAt: number | null
+  /** The server's count when this was read. */
+  revocations: number
 }
 
 export interface TokenRow {
@@ -61,7 +63,7 @@ export const credentialsOf = (db: Database) => ({
   find: (digest: string) =>
     db.one<Credential>(
       `SELECT credentials.id, person, people.name AS "personName", email, via, project, role, ingest,
-         expires_at AS "expiresAt"
+         expires_at AS "expiresAt", (SELECT revocations FROM server_state) AS revocations
        FROM credentials JOIN people ON people.id = person WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?)`,
       digest,
       Date.now(),
