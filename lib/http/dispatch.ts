@@ -87,7 +87,7 @@ export async function answerRequest(request: Request, inherited: () => string[])
     const routes = routesAt(new URL(request.url).pathname)
     const route = routes.find(({ method }) => method === request.method.replace('HEAD', 'GET'))
     if (!route && routes.length > 0) return new Response(null, { status: 405 })
-    if (route?.spec.token === 'ingest') {
+    if (route?.key.startsWith('POST /v1/')) {
       const { receiveOtlp } = await import('./otlp-http')
       return await receiveOtlp(route.key === 'POST /v1/logs' ? 'logs' : 'traces', request, sharedEngine, inherited)
     }

@@ -90,7 +90,7 @@ export async function receiveOtlp(
     const body = decodeOtlp(names.request, await bytesOf(request, packing === 'gzip'), encoding)
     checkSignal(body, signal)
     const context = senderContext(await engineOf(caller?.project.id), () => [...secrets, ...inherited()])
-    const { rejected, problems } = await ingestOtlp(context, body)
+    const { rejected, problems } = await ingestOtlp({ ...context, caller }, body)
     const partialSuccess = { [names.rejected]: String(rejected), errorMessage: problems.join(' ') }
     return new Response(encodeOtlp(names.response, problems.length > 0 ? { partialSuccess } : {}, encoding), {
       headers: { 'content-type': encoding },

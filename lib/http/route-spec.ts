@@ -26,7 +26,7 @@ export interface RouteSpec {
   answer: z.ZodType | Media
   /** 202 where the work goes on after the request has ended. */
   status?: 202
-  /** `ingest` takes the ingest token as well as the access token. */
+  /** `ingest` also takes a token that can only add runs. A lone user's ingest token is for OTLP alone. */
   token?: 'none' | 'ingest'
   /** Its work grows with a run or an upload, so this worker thread may take it. */
   worker?: Lane

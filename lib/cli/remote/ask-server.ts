@@ -16,6 +16,10 @@ const TIMEOUT_MS = 60_000
 /** The server is down, busy or out of reach, which may pass. */
 export class ServerDownError extends Error {}
 
+export function unlessDown(error: unknown): undefined {
+  if (!(error instanceof ServerDownError)) throw error
+}
+
 interface Asked<Answer> {
   /** `METHOD /path`. */
   route: string
@@ -34,7 +38,9 @@ function refusalOf({ address }: ServerSettings, status: number, answer: unknown,
       `${address} redirects to ${preview(location.split('?')[0] ?? '', 200)}, and the token is not sent there. Set TURNSCOPE_SERVER to the server’s own address.`,
     )
   if (status === 401)
-    return new InputError(`The server at ${address} does not accept TURNSCOPE_TOKEN. Get a new token.`)
+    return new InputError(
+      `The server at ${address} does not accept TURNSCOPE_TOKEN. It is wrong or revoked, or it is an ingest token, which serves only record and proxy.`,
+    )
   if (status === 413) return new InputError(`What stands in front of ${address} refuses a request this large.`)
   return new InputError(
     said

@@ -64,5 +64,5 @@ test('a file that is no trace is not sent', async () => {
   const file = join(temporaryFolder(), 'settings.json')
   writeFileSync(file, '{"password": "hunter2"}')
   await expect(importPaths([file])).rejects.toThrow('not in a known trace format')
-  expect(server.requests).toEqual(['GET /api/remote'])
+  expect(server.requests.join()).not.toContain('imports')
 })

@@ -6,7 +6,7 @@ import { requestContext } from '../../engine/engine'
 import { Heads, MOST_IDS } from '../../engine/remote/protocol'
 import type { Store } from '../../store/store'
 import type { ImportTarget } from '../runs/import'
-import { askServer, ServerDownError } from './ask-server'
+import { askServer, ServerDownError, unlessDown } from './ask-server'
 import { connect, type Server } from './connect'
 
 /** A followed file is sent whole when it grows, and then rests this many times as long as that took. */
@@ -56,6 +56,8 @@ export async function importToServer<T>(work: (target: ImportTarget) => Promise<
   const engine = await server.open(server.folder)
   const store = { ...engine.store, head: headsOn(server), annotate: labelsOn(server) }
   try {
+    // An ingest token is refused here, and not for each file.
+    await store.head('').catch(unlessDown)
     return await work({ context: requestContext({ ...engine, store }), importer: importerTo(server), server })
   } catch (error) {
     if (!(error instanceof ServerDownError)) throw error

@@ -7,7 +7,7 @@ import { ExperimentHead } from '../../experiments/experiment-schema'
 import { Scenario } from '../../scenario/scenario'
 import { type CompareFlags, compareWith } from '../experiments/compare'
 import { note, type Printed } from '../terminal/printed'
-import { askServer, ServerDownError } from './ask-server'
+import { askServer, ServerDownError, unlessDown } from './ask-server'
 import { openRemoteEngine, type RemoteEngine } from './remote-engine'
 
 /** The project's saved scenarios stand in for this machine's. */
@@ -43,9 +43,7 @@ export async function compareOnServer(name: string | undefined, flags: CompareFl
     askServer(server, { route: 'POST /api/experiments/compare/tasks', answer }, { runs, scenario })
   try {
     // An experiment that names none of them can run while the server is down.
-    await pullScenarios(engine).catch((error: unknown) =>
-      error instanceof ServerDownError ? undefined : Promise.reject(error),
-    )
+    await pullScenarios(engine).catch(unlessDown)
     const id = flags.more ?? flags.resume
     if (id !== undefined) await pullExperiment(engine, id)
     const printed = await compareWith(engine, name, { ...flags, tasksOf })

@@ -32,7 +32,7 @@ export async function testServer() {
   onTestFinished(async () => {
     server.close().closeAllConnections()
     await globalThis.turnscopeShutdown?.()
-    globalThis.turnscopeEngine = undefined
+    globalThis.turnscopeStorage = undefined
     vi.unstubAllEnvs()
     vi.restoreAllMocks()
   })

@@ -24,11 +24,12 @@ function plannedOf(spec: Comparison): Pick<ExperimentHead, 'name' | 'shape' | 'e
  * nothing.
  */
 export async function receiveExperiment(
-  { store: { experiments }, caller }: RequestContext,
+  { store, caller }: RequestContext,
   id: string,
   update: unknown,
 ): Promise<{ cancelled: boolean }> {
   const { sender, spec, from, attempts, head: given } = parseWith(ExperimentUpdate, update, 'The experiment')
+  const { experiments } = store
   const sentBy = { id: caller?.person.id ?? '', name: caller?.person.name ?? '' }
   const old = (await experiments.row<ExperimentHead>(id))?.head
   if (old && old.sentBy?.id !== sentBy.id) throw new InputError(`An experiment that you did not send has the id ${id}.`)
@@ -40,11 +41,11 @@ export async function receiveExperiment(
     throw new ConflictError(`Experiment ${id} lacks the attempts before these.`)
 
   const head = { ...planned, ...given, id, kind: 'compare', stop: null, sentBy }
-  const lease = { owner: `${sentBy.id} ${sender}`, until: Date.now() + LEASE_MS }
+  const lease = { owner: `${sentBy.id} ${sender}`, until: store.now() + LEASE_MS }
   if (!old) await experiments.add(id, head, spec, lease)
   else if (spec) {
     await experiments.release(id, old, lease.owner)
-    await experiments.claim(id, head, lease, Date.now(), { from: await experiments.spec(id), to: spec })
+    await experiments.claim(id, head, lease, store.now(), { from: await experiments.spec(id), to: spec })
   }
   const isWanted = await experiments.renew(id, lease)
   for (const [index, attempt] of attempts.entries()) await experiments.addAttempt(id, attempt, from + index)

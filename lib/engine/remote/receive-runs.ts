@@ -93,7 +93,7 @@ async function receiveRun(context: RequestContext, given: RunUpdate): Promise<bo
     if (!(error instanceof ConflictError)) throw error
   })
   if (!isTaken) return false
-  if (given.running) await store.recordings.renew([{ id, draft }], Date.now() + LEASE_MS)
+  if (given.running) await store.recordings.renew([{ id, draft }], store.now() + LEASE_MS)
   if (given.ofExperiment) await store.experiments.markRun(id)
   return true
 }

@@ -20,6 +20,7 @@ export const REMOTE_ROUTES = {
   'GET /api/remote': {
     summary: 'Says whose token this is and for which project, and gives the prices unless they have that version',
     role: 'member',
+    token: 'ingest',
     query: z.strictObject({ prices: Index.optional() }),
     ...internal<Connection>(),
   },
@@ -41,7 +42,12 @@ export const REMOTE_ROUTES = {
     body: z.strictObject({ ids: Ids, labels: RunLabels }),
     answer: Done,
   },
-  'POST /api/remote/runs': { summary: 'Stores the new events of runs', ...UPLOAD, answer: RunsReceipt },
+  'POST /api/remote/runs': {
+    summary: 'Stores the new events of runs',
+    ...UPLOAD,
+    token: 'ingest',
+    answer: RunsReceipt,
+  },
   'PUT /api/remote/experiments/{id}': {
     summary: 'Stores the new attempts of an experiment, which is never run here',
     ...FOR_COMMANDS,
