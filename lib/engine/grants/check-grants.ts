@@ -37,7 +37,13 @@ function addressProblem({ url }: AddressGrant): string | undefined {
     return 'An address is a host and the start of a path, with no login, query, pattern or placeholder. It covers every path below it.'
 }
 
-export function checkGrants({ models, servers, addresses }: Grants): void {
+export function checkGrants(grants: Grants): void {
+  const { models, servers, addresses } = grants
+  // The message does not quote it, since it may be a key.
+  if (!variablesIn(grants).every((name) => /^[A-Z_][A-Z\d_]{0,79}$/.test(name)))
+    throw new InputError(
+      "Give the name of one of the server's variables, in capitals such as CLASS_KEY, and not its value.",
+    )
   const problems = [...models.map(modelProblem), ...servers.map(serverProblem), ...addresses.map(addressProblem)]
   const problem = problems.find(Boolean)
   if (problem) throw new InputError(problem)

@@ -5,9 +5,7 @@ import { McpServer } from '../../scenario/tool'
 const MOST_LISTED = 200
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).max(MOST_LISTED).default([])
 
-const Variable = z
-  .string()
-  .regex(/^[A-Z_][A-Z\d_]{0,79}$/, "expected the name of one of the server's variables, in capitals, and not its value")
+const Variable = z.string().trim().min(1)
 
 /** In place of a model's id: every model at that address, for people who bring their own key. */
 export const ANY_MODEL = '*'
