@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { isMainThread } from 'node:worker_threads'
 import { type Engine, projectEngine, requestContext, type RequestContext } from '../engine/engine'
 import { logFailure } from '../engine/log-failure'
@@ -14,6 +15,8 @@ declare global {
   var turnscopeEngines: Map<string, Promise<Engine>> | undefined
 }
 
+const ADOPT_EVERY_MS = 5000
+
 /** By project. */
 const engines = (globalThis.turnscopeEngines ??= new Map<string, Promise<Engine>>())
 
@@ -28,6 +31,14 @@ async function resumeTraces(engine: Engine): Promise<void> {
   const { conversations, version1 } = engine.store
   const waiting = [await conversations.unbuilt(), await version1.heldTraces()].flat()
   if (waiting.length > 0) await (await import('../engine/ingest/ingest')).resumeIngest(senderContext(engine))
+}
+
+/** Another process may die between the two, and not come back. */
+async function adoptTraces(engine: Engine): Promise<void> {
+  const { storage, store, closing: signal } = engine
+  while (storage.isShared && (await delay(ADOPT_EVERY_MS, true, { signal, ref: false }).catch(() => false)))
+    if ((await store.conversations.unbuilt().catch(() => [])).length > 0)
+      (await import('../engine/conversations/build-soon')).buildSoon(senderContext(engine), 0)
 }
 
 /** A new release may bring prices that stored runs lack. */
@@ -75,7 +86,7 @@ function openedOnce(project: string): Promise<Engine> {
   opening.then(
     (engine) => {
       if (isMainThread)
-        for (const resume of [resumeTraces, resumePricing, resumeFollowing, resumeSweeping])
+        for (const resume of [resumeTraces, adoptTraces, resumePricing, resumeFollowing, resumeSweeping])
           resume(engine).catch(logFailure)
     },
     () => engines.delete(project),

@@ -17,19 +17,37 @@ export interface ConversationChange extends ConversationHead {
   isIdle: boolean
 }
 
+export interface StoredConversation extends ConversationHead {
+  /** Equal to `version` once its run is up to date. */
+  built: number
+  /** 1 or 0. */
+  hasRun: number
+}
+
+/** What a change was worked out from. */
+export interface ConversationReads {
+  /** Null for one that was absent. */
+  versions: Map<string, number | null>
+  /** The calls of `linked`, and what each found. */
+  lookups: { links: string[]; found: string[] }[]
+}
+
 export interface ConversationStore {
-  head(id: string): Promise<(ConversationHead & { built: number }) | undefined>
-  /** The lines of the next block after `after`, which starts at 0. */
-  block(id: string, after: number): Promise<{ block: number; lines: string[] } | undefined>
+  /** Of those that are stored. */
+  heads(ids: readonly string[]): Promise<StoredConversation[]>
+  /** Those of these runs that are stored, and have no conversation. */
+  runsWithout(ids: readonly string[]): Promise<string[]>
+  /** Undefined unless it still has this version. They are unpacked as they are read. */
+  lines(head: Pick<ConversationHead, 'id' | 'version'>): Promise<Iterable<string> | undefined>
   /**
-   * Removes some conversations, and then makes or adds to others. Throws `ConflictError` unless each one in `expected`
-   * still has that version, or is absent where that is null.
+   * Removes some conversations, and then makes or adds to others. Throws `ConflictError` if a version that was read has
+   * changed, or a lookup would now find another run.
    */
-  save(changes: ConversationChange[], removed: string[], expected: Map<string, number | null>): Promise<void>
+  save(changes: ConversationChange[], removed: string[], reads: ConversationReads): Promise<void>
   /** Notes the version that each one's run was built from. Gives those that have been deleted meanwhile. */
   markBuilt(built: Pick<ConversationHead, 'id' | 'version'>[]): Promise<string[]>
   /** Those that have changed since their run was built. */
-  unbuilt(): Promise<string[]>
+  unbuilt(): Promise<Pick<ConversationHead, 'id' | 'version'>[]>
   /** Removes some that last changed before `time` and never made a run. */
   expire(time: number): Promise<void>
 }

@@ -32,8 +32,16 @@ export interface RunIndex {
   textsFrom: (seq: number) => Iterable<string>
 }
 
+interface Assembled {
+  /**
+   * The version of the run's conversation that it was made from, which the write marks as built. If the conversation has
+   * gone, or a later version was built first, the write is a `ConflictError`.
+   */
+  builtFrom?: number
+}
+
 /** A run as it stands after an append. It has `labels` when a turn starts, and all of its index when one stops or pauses. */
-export interface AppendedRun extends Partial<RunIndex> {
+export interface AppendedRun extends Partial<RunIndex>, Assembled {
   listing: RunListing
   /** Counts only when the run is made. */
   owner?: string
@@ -43,7 +51,7 @@ export interface AppendedRun extends Partial<RunIndex> {
   digests?: { before: string; after: string }
 }
 
-export interface PutRun extends RunIndex {
+export interface PutRun extends RunIndex, Assembled {
   listing: RunListing
   /** Counts only when the run is made. */
   owner?: string

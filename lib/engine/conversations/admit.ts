@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { sumOf } from '../../base/sum'
 import type { Assembly } from '../../import/assembler/assemble'
 import { newDictionary, pack } from '../../import/assembler/pack'
@@ -10,7 +11,9 @@ import { type Arrived, gather, type Gathered } from './gather'
 import { cacheOf, type Loaded } from './load'
 import type { RequestContext } from '../engine'
 
-const TRIES = 5
+const TRIES = 12
+/** Processes that keep meeting in one conversation wait up to this much longer after each try. */
+const BACKOFF_MS = 20
 
 export interface Admitted extends Pick<Gathered, 'refused'> {
   /** The conversations that hold the traces now, and any others that they changed. `grewBy` is in characters. */
@@ -24,7 +27,7 @@ const namesakeOf = ({ traces }: Assembly, stored: Gathered['stored']) =>
   traces.flatMap(({ id }) => stored.get(runIdOfTrace(id)) ?? []).toSorted((a, b) => b.size - a.size)[0]
 
 /** Adds an assembly's new records to its stored conversation. One that has lost a trace to another is written anew. */
-async function update(assembly: Assembly, { stored, refused }: Gathered, { source, owner }: Sender) {
+async function update(assembly: Assembly, { stored, refused }: Gathered, { source, owner }: Sender, now: number) {
   const traces = new Map(assembly.traces.map((trace) => [trace.id, trace]))
   const old = namesakeOf(assembly, stored)
   const kept = old && [...old.traces.keys()].every((id) => traces.has(id)) ? old : undefined
@@ -45,7 +48,7 @@ async function update(assembly: Assembly, { stored, refused }: Gathered, { sourc
     id: old?.id ?? runIdOfTrace(assembly.traces[0]?.id ?? ''),
     source: old?.source ?? source,
     owner: old?.owner ?? owner,
-    version: Math.max(Date.now(), (old?.version ?? 0) + 1),
+    version: Math.max(now, (old?.version ?? 0) + 1),
     dropped: (old?.dropped ?? 0) + dropped,
   }
   const isIdle = assembly.traces.every(({ steps }) => steps.length === 0)
@@ -55,18 +58,18 @@ async function update(assembly: Assembly, { stored, refused }: Gathered, { sourc
 
 async function admitOnce(store: Store, arrived: readonly Arrived[], sender: Sender): Promise<Admitted> {
   const gathered = await gather(store, arrived)
-  const { stored, refused } = gathered
+  const { stored, refused, lookups } = gathered
+  const now = store.now()
   const cache = cacheOf(store)
   const updates = []
   try {
-    for (const assembly of gathered.assemblies) updates.push(await update(assembly, gathered, sender))
+    for (const assembly of gathered.assemblies) updates.push(await update(assembly, gathered, sender, now))
     const changes = updates.flatMap(({ change }) => change ?? [])
     const kept = new Set(updates.map((each) => each.kept))
     const removed = [...stored.values()].flatMap((old) => (kept.has(old) ? [] : old.id))
-    const expected = new Map(
-      [...changes.map(({ id }) => id), ...removed].map((id) => [id, stored.get(id)?.version ?? null]),
-    )
-    if (changes.length > 0) await store.conversations.save(changes, removed, expected)
+    const ids = [...changes.map(({ id }) => id), ...lookups.flatMap(({ found }) => found)]
+    const versions = new Map(ids.map((id) => [id, stored.get(id)?.version ?? null]))
+    if (changes.length > 0) await store.conversations.save(changes, removed, { versions, lookups })
   } catch (error) {
     // Their dictionaries have taken in messages that the store has not.
     for (const id of stored.keys()) cache.delete(id)
@@ -93,6 +96,7 @@ export function admit(
         return await admitOnce(store, arrived, { source, owner: caller?.person.id ?? '' })
       } catch (error) {
         if (!(error instanceof ConflictError) || tries === TRIES) throw error
+        await delay(Math.random() * BACKOFF_MS * (tries - 1))
       }
   })
 }

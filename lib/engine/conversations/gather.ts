@@ -3,6 +3,7 @@ import { isSameRecord } from '../../import/assembler/pack'
 import { type SpanRecord, supersedes } from '../../import/assembler/span-record'
 import { type Trace, traceOf } from '../../import/assembler/trace'
 import { UnreadableError } from '../../import/unreadable-error'
+import type { ConversationReads } from '../../store/conversation-store'
 import type { Store } from '../../store/store'
 import { loadConversation, type Loaded } from './load'
 
@@ -13,7 +14,7 @@ const FULL = `A conversation has passed ${MAX_CONVERSATION_MEGABYTES} MB, with r
 /** Some records of one trace. A file's have been read as a trace already. */
 export type Arrived = { id: string; records: SpanRecord[] } | Trace
 
-export interface Gathered {
+export interface Gathered extends Pick<ConversationReads, 'lookups'> {
   /** The stored conversations that the traces belong to, or might have. */
   stored: Map<string, Loaded>
   /** Those and the new traces, sorted into conversations. */
@@ -33,12 +34,17 @@ function isNew(record: SpanRecord, known: Trace | undefined): boolean {
 export async function gather(store: Store, arrived: readonly Arrived[]): Promise<Gathered> {
   const stored = new Map<string, Loaded>()
   const homes = new Map<string, Loaded>()
+  const lookups: Gathered['lookups'] = []
   async function load(links: string[]): Promise<boolean> {
     const before = stored.size
-    for (const id of await store.linked(links)) {
-      const loaded = stored.has(id) ? undefined : await loadConversation(store, id)
+    const found = await store.linked(links)
+    lookups.push({ links, found })
+    const heads = await store.conversations.heads(found.filter((id) => !stored.has(id)))
+    const byId = new Map(heads.map((head) => [head.id, head]))
+    for (const head of found.flatMap((id) => byId.get(id) ?? [])) {
+      const loaded = await loadConversation(store, head)
       if (!loaded) continue
-      stored.set(id, loaded)
+      stored.set(head.id, loaded)
       for (const traceId of loaded.traces.keys()) homes.set(traceId, loaded)
     }
     return stored.size > before
@@ -71,5 +77,5 @@ export async function gather(store: Store, arrived: readonly Arrived[]): Promise
     const grown = assemblies.filter(({ traces }) => traces.some(({ id }) => changed.has(id)))
     if (await load(grown.flatMap(({ seeks }) => seeks[strength]))) assemblies = assembleAll()
   }
-  return { stored, assemblies, refused }
+  return { stored, assemblies, refused, lookups }
 }

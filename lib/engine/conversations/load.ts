@@ -26,25 +26,23 @@ const cacheFor = memoize(
 /** One for a project, though each person has their own view of its store. */
 export const cacheOf = ({ conversations }: Store) => cacheFor(conversations)
 
-/** The conversation at its stored version, or undefined if there is none. */
-export async function loadConversation(store: Store, id: string): Promise<Loaded | undefined> {
-  const head = await store.conversations.head(id)
+/** The conversation at this version, or at a later one if it has just changed. Undefined if it has gone. */
+export async function loadConversation(store: Store, head: ConversationHead): Promise<Loaded | undefined> {
+  const { id } = head
   const cached = cacheOf(store).get(id)
-  if (!head || cached?.version === head.version) return head && cached
+  if (cached?.version === head.version) return cached
 
+  const lines = await store.conversations.lines(head)
+  if (!lines) {
+    const [now] = await store.conversations.heads([id])
+    return now && loadConversation(store, now)
+  }
   const loaded: Loaded = { traces: new Map(), dictionary: newDictionary(), size: 0, ...head }
   const records: SpanRecord[] = []
-  for (
-    let read = await store.conversations.block(id, 0);
-    read;
-    read = await store.conversations.block(id, read.block)
-  ) {
-    if ((await store.conversations.head(id))?.version !== head.version) return loadConversation(store, id)
-    for (const line of read.lines) {
-      const record = unpack(loaded.dictionary, line)
-      if (record) records.push(record)
-      loaded.size += line.length
-    }
+  for (const line of lines) {
+    const record = unpack(loaded.dictionary, line)
+    if (record) records.push(record)
+    loaded.size += line.length
     await pause()
   }
   for (const [traceId, own] of groupBy(records, (record) => record.traceId))

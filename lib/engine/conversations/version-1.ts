@@ -1,4 +1,5 @@
 import { preview } from '../../base/format'
+import { traceLink } from '../../import/assembler/assemble'
 import { newExchangeMaker, newRedactor, type SpanRecord } from '../../import/assembler/span-record'
 import { runIdOfTrace, type Trace } from '../../import/assembler/trace'
 import { openingOf } from '../../import/build/fingerprints'
@@ -30,10 +31,14 @@ export async function admitHeldSpans(context: RequestContext): Promise<void> {
   }
 }
 
-/** Whether it stored this trace's run without the spans. A run that was built from a few more would replace the whole. */
-export async function isStoredWithoutSpans(store: Store, traceId: string): Promise<boolean> {
-  const id = runIdOfTrace(traceId)
-  return Boolean(await store.head(id)) && !(await store.conversations.head(id))
+/** The traces whose runs it stored without the spans. A run that was built from a few more would replace the whole. */
+export async function storedWithoutSpans(store: Store, traceIds: string[]): Promise<Set<string>> {
+  const runs = new Set(await store.conversations.runsWithout(traceIds.map(runIdOfTrace)))
+  const closed = new Set<string>()
+  // A trace that has just joined another conversation keeps its old run until that one is built.
+  for (const id of runs.size > 0 ? traceIds : [])
+    if (runs.has(runIdOfTrace(id)) && (await store.linked([traceLink(id)])).length === 0) closed.add(id)
+  return closed
 }
 
 /** For each model call, the marks that it can be known by, the surest first. Version 1 did not read a streamed reply. */

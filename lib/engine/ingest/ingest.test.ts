@@ -88,7 +88,7 @@ test('a run takes a late span however long it was idle, and spans that never mad
   const { post, runs, engine } = await testReceiver()
   const stray = { ...root, traceId: 'ab'.repeat(16) }
   await post(otlpOf([root, first, second, stray]))
-  const isHeld = async () => Boolean(await engine.store.conversations.head(runIdOfTrace(stray.traceId)))
+  const isHeld = async () => (await engine.store.conversations.heads([runIdOfTrace(stray.traceId)])).length > 0
   expect(await isHeld()).toBe(true)
   const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + (KEPT_DAYS + 1) * 86_400_000)
   onTestFinished(() => clock.mockRestore())

@@ -4,8 +4,9 @@ import { recordsOfOtlp } from '../../import/spans/record-of'
 import type { JsonObject } from '../../base/content'
 import { DAY_MS } from '../../trace/listing/run-filter'
 import { admit, type Admitted } from '../conversations/admit'
-import { buildRuns, buildSoon } from '../conversations/build'
-import { admitHeldSpans, isStoredWithoutSpans } from '../conversations/version-1'
+import { buildRuns } from '../conversations/build'
+import { buildSoon } from '../conversations/build-soon'
+import { admitHeldSpans, storedWithoutSpans } from '../conversations/version-1'
 import type { RequestContext } from '../engine'
 import { pause } from '../../base/pause'
 import { chunksOf } from '../../base/chunks-of'
@@ -51,8 +52,12 @@ export async function ingestOtlp(context: RequestContext, body: JsonObject): Pro
   for (const slice of chunksOf([...groupBy(records, ({ traceId }) => traceId)], TRACES_PER_WRITE)) {
     await pause()
     const arrived = []
+    const closed = await storedWithoutSpans(
+      store,
+      slice.map(([id]) => id),
+    )
     for (const [id, own] of slice)
-      if (await isStoredWithoutSpans(store, id)) refuse(own.length, REFUSALS.closed)
+      if (closed.has(id)) refuse(own.length, REFUSALS.closed)
       else arrived.push({ id, records: own })
     const { conversations, refused } = await admit(context, arrived, 'otlp')
     for (const { count, why } of refused.values()) refuse(count, `Cannot take a trace: ${why}`)

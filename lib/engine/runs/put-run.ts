@@ -16,7 +16,7 @@ import type { PutOutcome, PutRun, RunHead } from '../../store/run-store'
 
 const EVENTS_PER_STEP = 500
 
-export interface WholeRun extends Partial<Pick<PutRun, 'formerIds' | 'links' | 'amends' | 'owner'>> {
+export interface WholeRun extends Partial<Pick<PutRun, 'formerIds' | 'links' | 'amends' | 'owner' | 'builtFrom'>> {
   /** The same each time the same run is imported. */
   id: string
   /** Changes when its events do. */
@@ -44,7 +44,7 @@ async function listingAndIndex(id: string, events: readonly RunEvent[], known = 
 }
 
 type Replacement = Pick<WholeRun, 'id' | 'events' | 'amends'> &
-  Pick<PutRun, 'revision' | 'digest' | 'formerIds' | 'links' | 'owner'>
+  Pick<PutRun, 'revision' | 'digest' | 'formerIds' | 'links' | 'owner' | 'builtFrom'>
 
 /** Writes only the end of a run that has grown. Calls that another run counts stay marked, so that none is billed twice meanwhile. */
 async function replaceRun({ store }: Engine, head: RunHead, { id, events, ...row }: Replacement): Promise<PutOutcome> {
@@ -65,7 +65,7 @@ async function replaceRun({ store }: Engine, head: RunHead, { id, events, ...row
 
 export async function queueRun(
   engine: Engine,
-  { id, revision, formerIds = [], links, amends, owner, events }: WholeRun,
+  { id, revision, formerIds = [], links, amends, owner, builtFrom, events }: WholeRun,
   head = engine.store.head(id),
 ): Queueing {
   for (const [thing, value] of Object.entries({ id, revision }))
@@ -77,7 +77,14 @@ export async function queueRun(
   if (stored?.digest === revision) return { stored: Promise.resolve('unchanged') }
   // A run keeps its revision while it only grows, so an earlier form of it needs another.
   const isTaken = stored?.revision === revision && stored.digest !== null
-  const row = { revision: isTaken ? digestOf(revision) : revision, digest: revision, formerIds, links, owner }
+  const row = {
+    revision: isTaken ? digestOf(revision) : revision,
+    digest: revision,
+    formerIds,
+    links,
+    owner,
+    builtFrom,
+  }
   const putting = stored
     ? replaceRun(engine, stored, { ...row, id, events, amends })
     : engine.store.put(events, { ...row, ...(await listingAndIndex(id, events)) })
@@ -99,18 +106,22 @@ async function tryWrite({ changes }: Engine, id: string, writing: Promise<unknow
   return true
 }
 
-async function appendTo(engine: Engine, { eventCount, digest }: RunHead, run: ImportedRun): Promise<boolean> {
-  const { id, events, revision, formerIds } = run
+async function appendTo(
+  engine: Engine,
+  { eventCount, digest }: RunHead,
+  run: ImportedRun & WholeRun,
+): Promise<boolean> {
+  const { id, events, revision, formerIds, builtFrom } = run
   if (events.length <= eventCount || digest !== (await revisionOfImport(events.slice(0, eventCount)))) return false
   for (const former of formerIds) if (await engine.store.head(former)) return false
-  const row = { leaseUntil: null, digests: { before: digest, after: revision } }
+  const row = { leaseUntil: null, digests: { before: digest, after: revision }, builtFrom }
   const derived = await listingAndIndex(id, events, eventCount)
   return tryWrite(engine, id, engine.store.append(events.slice(eventCount), { ...row, ...derived }))
 }
 
 /** As `queueRun`. Where the stored run is the start of this one, only the rest is written, and its viewers read on. */
-export async function queueGrownRun(engine: Engine, run: ImportedRun & WholeRun): Queueing {
-  const head = await engine.store.head(run.id)
+export async function queueGrownRun(engine: Engine, run: ImportedRun & WholeRun, mayBeStored = true): Queueing {
+  const head = mayBeStored ? await engine.store.head(run.id) : undefined
   if (head && (await appendTo(engine, head, run))) return { stored: Promise.resolve('replaced') }
   return queueRun(engine, run, Promise.resolve(head))
 }

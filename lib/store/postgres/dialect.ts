@@ -12,6 +12,7 @@ export const POSTGRES: Dialect = {
   eventBody: (line) => compress([line]),
   jsonText,
   jsonNumber: (column, path) => `CAST(${jsonText(column, path)} AS DOUBLE PRECISION)`,
+  givenTexts: 'unnest(CAST(? AS TEXT[])) AS given (value)',
   jsonRows: (values) => `CAST(json_agg(json_build_array(${values})) AS TEXT)`,
 }
 

@@ -63,6 +63,8 @@ export interface Dialect {
   /** SQL for the text, or the number, at a path such as `mark.verdict` in a column of JSON. */
   jsonText: (column: string, path: string) => string
   jsonNumber: (column: string, path: string) => string
+  /** SQL for a table `given`, whose column `value` has each text of the list that is bound to its `?`. */
+  givenTexts: string
   /** SQL for one JSON list, with a list of these values for each row. It is NULL or `[]` if there are none. */
   jsonRows: (values: string) => string
 }

@@ -8,5 +8,6 @@ export const SQLITE: Dialect = {
   eventBody: (line) => line,
   jsonText: jsonValue,
   jsonNumber: jsonValue,
+  givenTexts: 'json_each(?) AS given',
   jsonRows: (values) => `json_group_array(json_array(${values}))`,
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import type { Database, Transaction } from '../database'
+import type { Queries, Transaction } from '../database'
 import { insertRows } from '../insert-rows'
 
 /** Keys by which an imported run is found when more of it arrives. Only their digests are kept. */
@@ -13,9 +13,11 @@ const NEWEST = 8
 
 const digestOf = (link: string) => hash('sha256', link, 'base64url').slice(0, 14)
 
+const newestOf = (link: string) => `SELECT links.id FROM links WHERE link = ${link} ORDER BY at DESC, links.id DESC`
+
 /** In place of those that each had. */
 export function setLinks(tx: Transaction, runs: readonly { id: string; links: readonly string[] }[]): void {
-  const now = Date.now()
+  const now = tx.now()
   const rows = runs.flatMap(({ id, links }) => {
     const digests = links.map(digestOf)
     tx.run('DELETE FROM links WHERE id = ? AND link NOT IN ?', id, digests)
@@ -24,16 +26,19 @@ export function setLinks(tx: Transaction, runs: readonly { id: string; links: re
   insertRows(tx, 'links', rows, 'ON CONFLICT DO NOTHING')
 }
 
-export async function findLinked(database: Database, links: readonly string[], most = NEWEST): Promise<string[]> {
+export async function findLinked(database: Queries, links: readonly string[], most = NEWEST): Promise<string[]> {
+  if (links.length === 0) return []
   const wanted = new Map<string, number>()
   for (const link of links.map(digestOf)) wanted.set(link, (wanted.get(link) ?? most) + 1)
-  // Most links are new, so one statement rules those out.
-  const known = new Set(await database.ids('SELECT DISTINCT link AS id FROM links WHERE link IN ?', [...wanted.keys()]))
+  // Most links are new, or have one run, so one statement settles those.
+  const known = await database.all<{ link: string; newest: string; next: string | null }>(
+    `SELECT value AS link, (${newestOf('value')} LIMIT 1) AS newest, (${newestOf('value')} LIMIT 1 OFFSET 1) AS next
+    FROM ${database.dialect.givenTexts} WHERE (${newestOf('value')} LIMIT 1) IS NOT NULL`,
+    [...wanted.keys()],
+  )
   const found = await Promise.all(
-    [...wanted].flatMap(([link, limit]) =>
-      known.has(link)
-        ? database.ids('SELECT id FROM links WHERE link = ? ORDER BY at DESC, id DESC LIMIT ?', link, limit)
-        : [],
+    known.map(async ({ link, newest, next }) =>
+      next === null ? newest : database.ids(`${newestOf('?')} LIMIT ?`, link, wanted.get(link) ?? most),
     ),
   )
   return [...new Set(found.flat())]

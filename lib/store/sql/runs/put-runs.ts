@@ -1,4 +1,5 @@
 import { ConflictError } from '../../../base/input-error'
+import { overtakenBuilds } from '../conversations'
 import type { Database, Transaction } from '../database'
 import { holdImages } from './images'
 import { inBatches, type Waiting } from '../in-batches'
@@ -66,21 +67,23 @@ async function begin(tx: Transaction, puts: Put[]): Promise<Keyed[]> {
   return keyed
 }
 
+function wasChanged({ old, amends }: Keyed, now: Stored | undefined): boolean {
+  if (now?.revision === null || (now && now.run === old?.run && now.eventCount !== old.eventCount)) return true
+  return amends !== undefined && (now?.run !== old?.run || now?.revision !== old?.revision)
+}
+
 /** Makes the runs appear, in place of those that they replace. */
 async function publish(tx: Transaction, puts: Keyed[]): Promise<Map<Keyed, PutOutcome>> {
   const [stored, claimed] = await Promise.all([findRuns(tx, puts.flatMap(idsOf)), claim(tx, keysOf(puts))])
+  const current = puts.filter((put) => claimed.has(put.run) && !wasChanged(put, stored.get(put.id)))
+  const overtaken = await overtakenBuilds(tx, current)
+  const accepted = new Set(current.filter(({ id }) => !overtaken.has(id)))
   const published = new Map<Keyed, PutOutcome>()
   const removed: Stored[] = []
   const discarded: number[] = []
   const linked: { id: string; links: string[] }[] = []
   for (const put of puts) {
-    const [old, now] = [put.old, stored.get(put.id)]
-    const wasAddedTo = now?.revision === null || (now && now.run === old?.run && now.eventCount !== old.eventCount)
-    if (
-      !claimed.has(put.run) ||
-      wasAddedTo ||
-      (put.amends && (now?.run !== old?.run || now?.revision !== old?.revision))
-    ) {
+    if (!accepted.has(put)) {
       discarded.push(put.run)
       put.reject(changedError(put))
       continue
@@ -142,7 +145,8 @@ async function putInPlace(tx: Transaction, put: Put, kept: number): Promise<void
   if (!old || old.revision !== put.amends?.revision || old.eventCount !== put.amends.eventCount) throw changedError(put)
   const size = await rewriteEnd(tx, { ...put, run: old.run, kept })
   reserve(tx, [old.run])
-  await publish(tx, [{ ...put, run: old.run, size, old, annotations: null }])
+  const published = await publish(tx, [{ ...put, run: old.run, size, old, annotations: null }])
+  if (published.size === 0) throw changedError(put)
 }
 
 async function putAll(database: Database, puts: Put[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { ConflictError, UnavailableError } from '../../../base/input-error'
 import type { RunEvent } from '../../../trace/events'
 import type { AppendedRun, RunIndex, RunStore } from '../../run-store'
+import { overtakenBuilds } from '../conversations'
 import type { Database, Transaction } from '../database'
 import { inBatches, type Waiting } from '../in-batches'
 import { insertRows } from '../insert-rows'
@@ -55,6 +56,7 @@ export async function extendRun(
   if (eventCount !== from) return false
   // Where a run's events were amended, a listing that was made from its source alone would be wrong.
   if (digests && (stored.digest !== digests.before || (await hasRepeatedCalls(tx, run)))) return false
+  if (row.builtFrom && (await overtakenBuilds(tx, [{ id, builtFrom: row.builtFrom }])).size > 0) return false
   const added = { run, id, events, size: 0 }
   insertRows(tx, 'events', digests ? [...compressedRows(added, from)] : singleRows(tx.dialect, added, from))
   tx.run(
