@@ -28,3 +28,7 @@ placeFlags(
       ).conflicts(['role', 'project', 'uses', 'days']),
     ),
 )
+
+command('move', 'Copy the data folder into the PostgreSQL database of TURNSCOPE_DATABASE_URL', async (given) =>
+  (await import('../team/move')).move(given.opts()),
+).option('--project <name>', 'put the runs in this project of a team server, which must be new or empty')

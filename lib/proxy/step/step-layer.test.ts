@@ -222,8 +222,7 @@ test('what a killed proxy held is removed when its lease ends, and one that only
   const { chat, store, holds, release } = await stepping(() => ({ text: 'Hello.' }))
   const asked = chat([user('Hi.')])
   const [hold] = await holds()
-  const [lapsed, detail] = [store.sessions(Date.now() + 60_000), store.detailOf(hold.id)]
-  expect([await lapsed, await detail]).toEqual([[], undefined])
+  expect([await store.sessions(Date.now() + 60_000), await store.detailOf(hold.id)]).toEqual([[], undefined])
   await holds(1, { id: hold.id })
   await release(hold, 'continue')
   expect(await asked).toHaveLength(2)

@@ -31,7 +31,9 @@ const queriesOver = (now: () => number, query: (statement: Statement) => Promise
     change: async (...statement) => (await query(statement)).rowCount ?? 0,
   })
 
-/** With a `lock`, it waits until no other transaction has the lock of that name. */
+/** Waits until no other transaction has the lock of that name. */
+export const lockOn = (name: string): Statement => ['SELECT pg_advisory_xact_lock(hashtextextended(?, 0))', name]
+
 async function transact<T>(
   send: Send,
   now: () => number,
@@ -46,7 +48,7 @@ async function transact<T>(
     })
   const run = (...statement: Statement) => void query(statement).catch(() => {})
   run('BEGIN ISOLATION LEVEL READ COMMITTED')
-  if (lock) run('SELECT pg_advisory_xact_lock(hashtextextended(?, 0))', lock)
+  if (lock) run(...lockOn(lock))
   try {
     const result = await work({ ...queriesOver(now, query), run })
     // It rolls back if a statement failed.

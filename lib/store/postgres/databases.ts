@@ -10,7 +10,9 @@ import { poolOf } from './pool'
 /** The team has a pool of its own, so that a connection seldom has to change its schema. */
 const CONNECTIONS = { projects: 6, team: 3 }
 
-const schemaOf = (project: string) => (project === DEFAULT_PROJECT ? 'turnscope' : `turnscope_project_${project}`)
+export const TEAM_SCHEMA = 'turnscope_team'
+
+export const schemaOf = (project: string): string => (project === DEFAULT_PROJECT ? 'turnscope' : `turnscope_project_${project}`)
 
 /** Each database is a schema. `place` names them in messages. */
 export function schemasOf(
@@ -41,7 +43,7 @@ export function schemasOf(
 
   return {
     project: (id) => open(connections.projects, schemaOf(id), MIGRATIONS),
-    team: (migrations) => open(connections.team, 'turnscope_team', migrations),
+    team: (migrations) => open(connections.team, TEAM_SCHEMA, migrations),
     dropProject: (id) =>
       databaseOf(connections.projects, schemaOf(id)).write((tx) =>
         tx.run(`DROP SCHEMA IF EXISTS "${schemaOf(id)}" CASCADE`),

@@ -26,7 +26,7 @@ export function insertRows(tx: Transaction, into: string, rows: Value[][], onCon
   for (const statement of insertsOf(into, rows, onConflict)) tx.run(...statement)
 }
 
-function* slicesOf(rows: Iterable<Value[]>): Generator<{ rows: Value[][]; characters: number }> {
+export function* slicesOf(rows: Iterable<Value[]>): Generator<{ rows: Value[][]; characters: number }> {
   const begin = () => ({ rows: new Array<Value[]>(), characters: 0, end: performance.now() + SLICE.ms })
   let slice = begin()
   for (const row of rows) {

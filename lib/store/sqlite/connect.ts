@@ -5,6 +5,8 @@ export interface Connection {
   exec(sql: string): void
   /** Rows whose shape the caller knows from its own SQL. */
   all<Row>(...statement: Statement): Row[]
+  /** As `all`, a row at a time. */
+  each<Row>(sql: string): Iterable<Row>
   /** Gives the number of rows changed. */
   change(...statement: Statement): number
   /** A transaction that began as a read could not wait for the lock, and would fail if another process held it. */
@@ -36,6 +38,7 @@ export function connect(file: string): Connection {
     exec: (sql) => sqlite.exec(sql),
     close: () => sqlite.close(),
     all: (sql, ...values) => prepared(sql).all(...values.map(bound)),
+    each: (sql) => prepared(sql).iterate(),
     change: (sql, ...values) => Number(prepared(sql).run(...values.map(bound)).changes),
     begin: () => sqlite.exec('BEGIN IMMEDIATE'),
     rollBack() {

@@ -38,7 +38,7 @@ export const singleRows = ({ eventBody }: Dialect, given: RunEvents, from: numbe
 export const linesOfRow = ({ body }: EventRow): string[] => (typeof body === 'string' ? [body] : linesOf(body))
 
 /** Stored events were checked when written. A set-up is parsed again so that it gains the defaults of newer settings. */
-function readEvent(line: string): RunEvent {
+export function readEvent(line: string): RunEvent {
   const event: RunEvent = JSON.parse(line)
   return event.type === 'run-started' || event.type === 'setup-changed' ? RunEvent.parse(event) : event
 }
