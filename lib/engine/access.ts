@@ -3,6 +3,7 @@ import { PROVIDERS } from '../models/providers'
 import { InputError } from '../base/input-error'
 import type { Secrets } from '../tools/config/secret-references'
 import type { Caller } from './team/caller'
+import { OWN_SECRETS } from '../base/own-secrets'
 
 /** What the person hands over for one request. None of it is stored. */
 export const Access = z
@@ -55,6 +56,4 @@ export const secretsOf =
 
 /** The provider keys and our own secrets in the environment. */
 export const environmentKeys = (): string[] =>
-  [...keyVariablesSet(), 'TURNSCOPE_TOKEN', 'TURNSCOPE_OIDC_CLIENT_SECRET'].flatMap(
-    (name) => fromEnvironment(name) ?? [],
-  )
+  [...keyVariablesSet(), ...OWN_SECRETS].flatMap((name) => fromEnvironment(name) ?? [])

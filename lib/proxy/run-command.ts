@@ -7,6 +7,7 @@ import spawn from 'cross-spawn'
 import { InputError } from '../base/input-error'
 import { spawnTree } from '../tools/mcp/process-tree'
 import type { Environment } from './vendors'
+import { withoutOwnSecrets } from '../base/own-secrets'
 
 export interface CommandOptions {
   /** The program and its arguments. No shell reads them. */
@@ -31,8 +32,7 @@ export interface Ended {
   stderr: string
 }
 
-/** This process's variables, without the token that opens Turnscope. */
-export const agentEnvironment = (): Environment => ({ ...process.env, TURNSCOPE_TOKEN: undefined })
+export const agentEnvironment = (): Environment => withoutOwnSecrets(process.env)
 
 const MAX_OUTPUT_CHARS = 4_000_000
 

@@ -49,7 +49,9 @@ async function contentsOf(storage, project = 'default') {
     replay: await store.recordings.replayFile('launch'),
   }
   // Sums may differ in their last digit, by the order of adding.
-  return JSON.parse(JSON.stringify(all), (_, value) => (typeof value === 'number' ? Number(value.toPrecision(13)) : value))
+  return JSON.parse(JSON.stringify(all), (_, value) =>
+    typeof value === 'number' ? Number(value.toPrecision(13)) : value,
+  )
 }
 
 describe.skipIf(!SERVER)('move', () => {
@@ -61,7 +63,11 @@ describe.skipIf(!SERVER)('move', () => {
     const target = await closed(connectStorage(address))
     const expected = await contentsOf(storage)
     expect(expected.found.every((ids) => ids.length > 0) && expected.documents.length > 0).toBe(true)
-    expect(moved).toMatchObject({ projects: 2, runs: expected.events.length + 1, experiments: expected.experiments.length })
+    expect(moved).toMatchObject({
+      projects: 2,
+      runs: expected.events.length + 1,
+      experiments: expected.experiments.length,
+    })
     expect(await contentsOf(target)).toEqual(expected)
     expect(await contentsOf(target, 'second')).toEqual(await contentsOf(storage, 'second'))
     expect(await (await target.team()).projects.list()).toEqual(await (await storage.team()).projects.list())

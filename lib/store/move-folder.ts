@@ -28,7 +28,11 @@ export async function moveFolder(folder: string, address: string, into?: { id: s
     for (const project of projects) {
       const { id, name } = renamed ?? project
       await Promise.all([source.project(project.id), target.project(id)])
-      moves.push({ file: databaseFile(folder, project.id), schema: schemaOf(id), name: `work in the project "${name}"` })
+      moves.push({
+        file: databaseFile(folder, project.id),
+        schema: schemaOf(id),
+        name: `work in the project "${name}"`,
+      })
     }
     if (hasTeam) {
       await target.team()

@@ -18,6 +18,7 @@ import type { Gate } from '../gate/gate'
 import { openGate } from '../gate/open-gate'
 import type { Exited, Launcher, Starting } from './launcher'
 import { ownServers } from './own-servers'
+import { withoutOwnSecrets } from '../../base/own-secrets'
 
 /** Where one attempt's programs run. */
 export interface Workspace {
@@ -68,7 +69,7 @@ function workspaceOf(
       throw new InputError(`The folder ${place}, where the command should run, is not there.`)
     return {
       command: command.map(fill),
-      env: { ...environment, TURNSCOPE_TOKEN: undefined, ...Object.fromEntries(own) },
+      env: { ...withoutOwnSecrets(environment), ...Object.fromEntries(own) },
       cwd: place,
     }
   }

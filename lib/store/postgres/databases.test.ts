@@ -13,7 +13,9 @@ async function connected(address) {
 }
 
 async function refusal(address) {
-  const error = await connected(address).then((storage) => storage.project()).catch((error) => error)
+  const error = await connected(address)
+    .then((storage) => storage.project())
+    .catch((error) => error)
   expect(error).toBeInstanceOf(InputError)
   expect(error.message).not.toContain('hunter2')
   return error.message
@@ -46,7 +48,10 @@ describe.skipIf(!SERVER)('on a real server', () => {
     onTestFinished(() => query(SERVER, `DROP USER ${username}`))
     const address = await newDatabase()
     const theirs = Object.assign(new URL(address), { username, password: 'hunter2' }).href
-    expect([await refusal(theirs), await tables(address)]).toEqual([expect.stringMatching(/permission denied.*owner/), []])
+    expect([await refusal(theirs), await tables(address)]).toEqual([
+      expect.stringMatching(/permission denied.*owner/),
+      [],
+    ])
     await query(address, `CREATE SCHEMA turnscope AUTHORIZATION ${username}`)
     expect(await (await (await connected(theirs)).project()).count({})).toBe(0)
   })
@@ -65,7 +70,8 @@ describe.skipIf(!SERVER)('on a real server', () => {
     const storages = await Promise.all([1, 2, 3].map(() => connected(address)))
     const stores = await Promise.all(storages.map((storage) => storage.project()))
     for (let seq = 0; seq < 20; seq++) {
-      const append = (store) => store.append([{ type: 'turn-resumed', seq, at: 0 }], { listing: { id: 'a', createdAt: 0 }, leaseUntil: null })
+      const append = (store) =>
+        store.append([{ type: 'turn-resumed', seq, at: 0 }], { listing: { id: 'a', createdAt: 0 }, leaseUntil: null })
       const outcomes = await Promise.allSettled(stores.map(append))
       expect(outcomes.filter(({ status }) => status === 'fulfilled')).toHaveLength(1)
     }

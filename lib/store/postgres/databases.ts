@@ -12,7 +12,8 @@ const CONNECTIONS = { projects: 6, team: 3 }
 
 export const TEAM_SCHEMA = 'turnscope_team'
 
-export const schemaOf = (project: string): string => (project === DEFAULT_PROJECT ? 'turnscope' : `turnscope_project_${project}`)
+export const schemaOf = (project: string): string =>
+  project === DEFAULT_PROJECT ? 'turnscope' : `turnscope_project_${project}`
 
 /** Each database is a schema. `place` names them in messages. */
 export function schemasOf(

@@ -13,7 +13,6 @@ const ADVICE: [RegExp, string][] = [
   [/^42501|^3F000/, 'Make that user the owner of the database and of its turnscope schemas.'],
   [/^25006/, 'Name the primary server in TURNSCOPE_DATABASE_URL, and not a standby.'],
   [/^53100/, 'What was stored is safe. Free some space on its disk and try again.'],
-  [/^55P03/, 'Another process is writing to it. Try again in a moment.'],
 ]
 
 const codeOf = (error: unknown) => (error instanceof Error && 'code' in error ? String(error.code) : '')

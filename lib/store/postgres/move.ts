@@ -77,7 +77,10 @@ async function moveOne(tx: Transaction, { file, schema, name }: Move): Promise<M
     const counts = new Map<string, number>()
     for (const table of tables) {
       await copyTable(tx, source, table)
-      counts.set(table.name, (await tx.one<{ count: number }>(`SELECT COUNT(*) AS count FROM ${table.name}`))?.count ?? 0)
+      counts.set(
+        table.name,
+        (await tx.one<{ count: number }>(`SELECT COUNT(*) AS count FROM ${table.name}`))?.count ?? 0,
+      )
     }
     return counts
   } finally {

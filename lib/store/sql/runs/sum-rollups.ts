@@ -16,8 +16,8 @@ const withTool = <Row extends { tool: string }>(row: Row): Row => ({ ...row, too
 async function sumOfSome(database: Database, keys: number[], { start, ms }: Periods) {
   const costliest = await database.all<Omit<RollupSum['observations'][number], 'title'> & { listing: string }>(
     `SELECT id, listing, seq, tool, size, sends, tokens, usd, example_usd AS "exampleUsd", unpriced
-    FROM (SELECT * FROM run_observations WHERE run IN ? ORDER BY usd DESC, tokens DESC LIMIT ?) AS costliest
-    JOIN runs USING (run)`,
+    FROM (SELECT * FROM run_observations WHERE run IN ? ORDER BY usd DESC, tokens DESC, run, seq LIMIT ?) AS costliest
+    JOIN runs USING (run) ORDER BY run, seq`,
     keys,
     COSTLIEST_KEPT,
   )
