@@ -181,7 +181,7 @@ function batchSize(waiting: readonly Put[]): number {
 }
 
 export function runPutter(database: Database): Pick<RunStore, 'put'> {
-  const enqueue = inBatches(batchSize, (puts: Put[]) => putAll(database, puts))
+  const enqueue = inBatches(batchSize, (puts: Put[]) => putAll(database, puts), { lingers: true })
 
   return {
     put: (events, row) =>
