@@ -31,7 +31,11 @@ async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
   return { stored: stored.then((outcome) => ({ id: run.id, outcome })) }
 }
 
-export type ImportOptions = Omit<ReadOptions, 'keys' | keyof TraceSink> & { labels?: RunLabels }
+export type ImportOptions = Omit<ReadOptions, 'keys' | keyof TraceSink> & {
+  labels?: RunLabels
+  /** The file is read at once, but none of its runs is stored before this has resolved. */
+  after?: Promise<unknown>
+}
 
 /** Takes what a file holds, as it is read. */
 export type TraceSink = Required<Pick<ReadOptions, 'onRun' | 'onTraces' | 'onImage'>>
@@ -40,11 +44,19 @@ export type TraceSink = Required<Pick<ReadOptions, 'onRun' | 'onTraces' | 'onIma
 export function importTrace(
   context: RequestContext,
   bytes: Bytes,
-  { labels, ...options }: ImportOptions = {},
+  { labels, after = Promise.resolve(), ...options }: ImportOptions = {},
 ): Promise<ImportReport> {
   const agentId = describedAgentOf(options.name ?? '')
-  if (agentId) return importAgentMeta(context, agentId, bytes, options)
-  return storeTrace(context, labels, (sink) => readTrace(bytes, { ...options, keys: context.redactor.keys(), ...sink }))
+  if (agentId) return after.then(() => importAgentMeta(context, agentId, bytes, options))
+  return storeTrace(context, labels, ({ onRun, onTraces, onImage }) =>
+    readTrace(bytes, {
+      ...options,
+      keys: context.redactor.keys(),
+      onImage,
+      onRun: (...run) => after.then(() => onRun(...run)),
+      onTraces: (...traces) => after.then(() => onTraces(...traces)),
+    }).finally(() => after),
+  )
 }
 
 export async function storeTrace(

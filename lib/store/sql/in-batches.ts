@@ -20,7 +20,8 @@ export function inBatches<Item>(
   let isBusy = false
 
   async function linger(): Promise<void> {
-    for (let seen = 0; seen < waiting.length && sizeOf(waiting) === waiting.length; await pause(0)) seen = waiting.length
+    for (let seen = 0; seen < waiting.length && sizeOf(waiting) === waiting.length; await pause(0))
+      seen = waiting.length
   }
 
   async function drain(): Promise<void> {

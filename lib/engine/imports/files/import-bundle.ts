@@ -1,4 +1,5 @@
 import { InputError } from '../../../base/input-error'
+import { sumOf } from '../../../base/sum'
 import type { Progress } from '../../../import/read-trace'
 import { NoTraceError, UnreadableError } from '../../../import/unreadable-error'
 import type { RunLabels } from '../../../trace/labels/labels'
@@ -7,6 +8,9 @@ import { importTrace } from '../import-trace'
 import { type Bundle, type FoundFile, openBundle } from './bundles'
 import type { Outcome, Stamps } from './stamps'
 import type { Tails } from './tails'
+
+/** In bytes. A larger file is not held in memory beside another. */
+const MOST_READ_AHEAD = 30e6
 
 export interface BundleOptions {
   labels?: RunLabels
@@ -22,9 +26,9 @@ export interface BundleOptions {
 export async function importBundle(
   context: RequestContext,
   bundle: Bundle,
-  options: BundleOptions & { stamps: Stamps; tails?: Tails },
+  options: BundleOptions & { stamps: Stamps; tails?: Tails; after?: Promise<unknown> },
 ): Promise<[FoundFile, Outcome][]> {
-  const { stamps, tails, labels, signal, onProgress, onOutcome, importer = importTrace } = options
+  const { stamps, tails, after, labels, signal, onProgress, onOutcome, importer = importTrace } = options
   const [lead, ...sides] = bundle
   const tail = sides.length === 0 ? await tails?.open(lead) : undefined
   const { name, size, bytes } = openBundle(bundle)
@@ -35,6 +39,7 @@ export async function importBundle(
       size,
       labels,
       signal,
+      after,
       earlier: tail?.earlier,
       onProgress: (progress) => onProgress?.({ name, size }, progress),
     })
@@ -54,4 +59,23 @@ export async function importBundle(
   if (isLasting) await stamps.save(outcomes)
   onOutcome?.(name, outcome)
   return outcomes
+}
+
+/** Stores them in their order. Each is read while the one before it is written, which is mostly another thread's work. */
+export async function importBundles(
+  context: RequestContext,
+  bundles: Bundle[],
+  options: BundleOptions & { stamps: Stamps },
+): Promise<[FoundFile, Outcome][]> {
+  const outcomes: [FoundFile, Outcome][][] = []
+  let last: Promise<unknown> = Promise.resolve()
+  for (const bundle of bundles) {
+    const after = last
+    if (options.importer || sumOf(bundle, ({ size }) => size) > MOST_READ_AHEAD) await after
+    last = importBundle(context, bundle, { ...options, after }).then((read) => outcomes.push(read))
+    // If the one before fails, so does this, and nothing may be left running.
+    await after.catch(() => last.then(() => after))
+  }
+  await last
+  return outcomes.flat()
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { CLAUDE_FILES } from '../../../import/sessions/sessions.test-support'
 import { listRuns, loadRun } from '../../runs/runs'
 import { temporaryFolder, testEngine } from '../../runs/runs.test-support'
@@ -62,4 +62,31 @@ test('importing again brings back a deleted run, and gives unchanged runs their 
   expect(await callsIn(engine)).toEqual([8])
   expect((await again({ labels: { team: 'shop' } })).read).toEqual([])
   expect((await loadRun(engine, (await ids())[0])).annotations).toEqual({ labels: { team: 'shop' } })
+})
+
+test('files are stored and reported in their order, though a short one is read sooner', async () => {
+  const chat = (...more) =>
+    JSON.stringify({
+      messages: ['Hello', 'Hi', ...more].map((content, n) => ({ role: n % 2 ? 'assistant' : 'user', content })),
+    })
+  const long = Array.from({ length: 2000 }, (_, n) => `Message ${n}`)
+  const files = {
+    'a.json': chat(...long),
+    'b.json': chat(...long.slice(0, 20)),
+    'c.txt': 'Hello',
+    'd.json': chat('x', 'y'),
+  }
+  const { engine, first } = await importing(files)
+  expect(first.read).toEqual(Object.keys(files))
+  expect(first.outcomes).toEqual(['added', 'unchanged', 'added'])
+  expect((await callsIn(engine)).toSorted((a, b) => a - b)).toEqual([2, 1001])
+})
+
+test('when the store fails on a file, none after it is stored', async () => {
+  const { engine, ids } = await testEngine()
+  const named = (name) => sessionLines(1).join('').replaceAll('"one"', `"${name}"`)
+  const folder = withFiles(temporaryFolder(), { 'a.jsonl': named('a'), 'b.jsonl': named('b'), 'c.jsonl': named('c') })
+  vi.spyOn(engine.store, 'put').mockRejectedValueOnce(new Error('The disk is full.'))
+  await expect(importFiles(engine, await findFiles([folder]))).rejects.toThrow('The disk is full.')
+  expect(await ids()).toEqual([])
 })

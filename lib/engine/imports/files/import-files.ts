@@ -27,10 +27,10 @@ export async function importFiles(
   const unchanged = [...outcomes.values()].flatMap((outcome) => (outcome && 'runs' in outcome ? outcome.runs : []))
   await annotateRuns(context, [...new Set(unchanged.map(({ id }) => id))], { labels: options.labels })
   const due = files.filter((file) => !outcomes.get(file))
-  for (const bundle of await dueBundles(files, due, stamps)) {
-    const { importBundle } = await import('./import-bundle')
-    for (const read of await importBundle(context, bundle, { ...options, stamps })) outcomes.set(...read)
-  }
+  const bundles = await dueBundles(files, due, stamps)
+  if (bundles.length > 0)
+    for (const read of await (await import('./import-bundle')).importBundles(context, bundles, { ...options, stamps }))
+      outcomes.set(...read)
   return [...outcomes].flatMap(([{ path, isNamed }, outcome]) =>
     outcome ? { path, ...(isNamed && 'skipped' in outcome ? { error: outcome.skipped } : outcome) } : [],
   )
