@@ -50,6 +50,7 @@ export function consentGate(context: RequestContext): Gate {
         return headers
       }),
     missingSecrets: (scenario) => scenarioReferences(scenario).filter((name) => !secrets(name)),
+    personalTools: () => [],
     headersFor: (_, own) => own,
     machine: () => ({
       folder: process.env.TURNSCOPE_CWD ?? process.cwd(),

@@ -46,6 +46,8 @@ export interface Gate {
   tool: (definition: DefinedTool) => Tool
   /** The `${NAME}` references that have no value. */
   missingSecrets(scenario: Pick<Scenario, 'servers' | 'tools'>): string[]
+  /** On a team server, the servers and tools that would get the caller's sign-in or own secrets, by name. */
+  personalTools(scenario: Pick<Scenario, 'servers' | 'tools'>): string[]
   /** The headers for a request that the person asked for by its address. */
   headersFor: HeadersFor
   /** What an experiment needs to have folders and programs of its own. */

@@ -1,5 +1,5 @@
 import type { DefinedTool } from '../../scenario/tool'
-import { fill, toolReferences } from '../../tools/config/secret-references'
+import { fill, isSignInName, referencesIn, toolReferences } from '../../tools/config/secret-references'
 import { toolUses } from '../../tools/outside-uses'
 import { requireConsent } from '../access'
 import { type Granting, listedValue, refuse, refuseUnlisted } from './granting'
@@ -51,4 +51,12 @@ export function requireTools(granting: Granting, tools: DefinedTool[]): void {
     if (answer.kind === 'http') listedAddress(granting, new URL(answer.url), Object.keys(answer.headers))
   const withSecrets = tools.filter((tool) => toolReferences(tool).length > 0)
   requireConsent([...new Set(withSecrets.flatMap(toolUses))], granting.context.access)
+}
+
+/** An argument or a redirect may lead anywhere on its origin. */
+export function isPersonalTool({ grants }: Granting, tool: DefinedTool): boolean {
+  if (tool.answer.kind !== 'http') return false
+  const { origin } = new URL(tool.answer.url)
+  const near = grants.addresses.filter(({ url }) => new URL(url).origin === origin)
+  return toolReferences(tool).length > 0 || near.some(({ headers }) => referencesIn(headers).some(isSignInName))
 }

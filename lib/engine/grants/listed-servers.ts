@@ -26,3 +26,8 @@ export function ownReferences(granting: Granting, server: McpServer): string[] {
   const grant = grantFor(granting, server)
   return serverReferences(server).filter((name) => !(grant && isFilledByServer(grant, name)))
 }
+
+export const isPersonalServer = (granting: Granting, server: McpServer): boolean =>
+  ownReferences(granting, server).length > 0 ||
+  serverReferences(server).some(isSignInName) ||
+  granting.context.pool.status('', server).signedIn

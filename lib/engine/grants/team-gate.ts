@@ -7,9 +7,9 @@ import { type Gate, openedServer } from '../gate/gate'
 import type { Caller } from '../team/caller'
 import { refuse } from './granting'
 import { grantsOf } from './grants'
-import { grantedHeaders, requireTools } from './listed-addresses'
+import { grantedHeaders, isPersonalTool, requireTools } from './listed-addresses'
 import { grantedModel, grantedModelIds, listedModel } from './listed-models'
-import { ownReferences, permitFor } from './listed-servers'
+import { isPersonalServer, ownReferences, permitFor } from './listed-servers'
 
 const machine = (): never =>
   refuse(
@@ -46,6 +46,10 @@ export async function teamGate(context: RequestContext, caller: Caller): Promise
       const ofServers = Object.values(servers).flatMap((server) => ownReferences(granting, server))
       return [...new Set([...ofServers, ...tools.flatMap(toolReferences)])].filter((name) => !own(name))
     },
+    personalTools: ({ servers, tools }) => [
+      ...Object.entries(servers).flatMap(([name, server]) => (isPersonalServer(granting, server) ? name : [])),
+      ...tools.filter((tool) => isPersonalTool(granting, tool)).map(({ name }) => name),
+    ],
     headersFor: (url, headers) => grantedHeaders(granting, url, headers),
     machine,
   }

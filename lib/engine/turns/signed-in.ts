@@ -1,6 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
-import { ConflictError } from '../../base/input-error'
-import { identityOf } from '../../scenario/identity'
 import { Person } from '../../scenario/person'
 import type { Scenario } from '../../scenario/scenario'
 import type { Caller } from '../team/caller'
@@ -20,14 +17,6 @@ export function signedIn({ caller }: Asking, scenario: Scenario): Scenario {
   const { person, project, role } = caller
   const own = Person.parse({ ...written, id: user, name: person.name, tenant: project.name, role })
   return { ...scenario, user, people: [...scenario.people.filter(({ id }) => id !== user), own] }
-}
-
-/** A stopped turn goes on under the identity that it holds, which a run file could make up. */
-export function checkMayResume(asking: Asking, scenario: Scenario): void {
-  if (!isDeepStrictEqual(identityOf(signedIn(asking, scenario)), identityOf(scenario)))
-    throw new ConflictError(
-      'This turn ran under another sign-in. Fork it, or send a new message, to go on as yourself.',
-    )
 }
 
 /** Who approved or answered, for the audit trail. */

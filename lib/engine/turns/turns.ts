@@ -10,7 +10,7 @@ import type { Loop } from '../../loop/loop'
 import { runTurn } from '../../loop/run-turn'
 import { ConflictError, InputError } from '../../base/input-error'
 import { type Run, statusOf } from '../../trace/run'
-import { isStandIn, type ModelChoice } from '../../scenario/model'
+import type { ModelChoice } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import { type Engine, redactorFor, type RequestContext } from '../engine'
 import { keepLease, LEASE_MS, newId } from '../lease'
@@ -18,7 +18,8 @@ import { type Live, pauseHere } from '../live'
 import { draftSender } from '../peers/drafts'
 import { type OpenScenario, openScenario } from './open-scenario'
 import { waitForAnswer } from './server-requests'
-import { checkMayResume, operatorOf } from './signed-in'
+import { checkMayContinue } from './may-continue'
+import { operatorOf } from './signed-in'
 import { restoreImages } from '../runs/restore-images'
 import { abandon, headOf, loadRun, saver } from '../runs/runs'
 
@@ -120,11 +121,8 @@ export async function continueRun(
   if (model && (action.type !== 'resume' || statusOf(run) !== 'stopped'))
     throw new ConflictError('Only a turn that has stopped can be resumed with another model.')
   const { scenario } = run.main.setup
-  if (statusOf(run) === 'stopped') checkMayResume(context, scenario)
   const open = await openScenario(context, model ? { ...scenario, model } : scenario)
-  // A run file may name other models than its scenario does.
-  for (const used of [model ? undefined : run.main.setup.model, run.main.setup.cheaper])
-    if (used && !isStandIn(used.choice)) open.model(used.choice)
+  await checkMayContinue(context, id, run, model)
   const operator = operatorOf(context, scenario, via)
   return drive(context, { id, run, stored: run.events.length }, open, debug, (loop) => {
     const resolved = model && open.resolve()

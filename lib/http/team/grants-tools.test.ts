@@ -110,3 +110,24 @@ test('a scenario takes its identity from the sign-in, and the audit trail names 
     'another sign-in',
   )
 })
+
+test("an admin is asked before someone else's turn goes on with their sign-in, and its owner is not", async () => {
+  const api = await echo()
+  const { ada, admin } = await projectWith({ addresses: [{ url: api.origin, headers: { role: '${TURNSCOPE_ROLE}' } }] })
+  const scenario = { ...fetching(api.origin), overrides: { get: { effect: 'consequential' } } }
+  async function approve(who, agreed = []) {
+    const { id, run } = await turn(ada, scenario)
+    const action = { type: 'decide', call: run.paused.call, approved: true }
+    const send = async (agreed) =>
+      (await who.raw(`POST /api/runs/${id}/actions`, { action, access: { agreed } })).json()
+    const { uses } = await send(agreed)
+    if (uses) await send(uses)
+    await vi.waitUntil(async () => (await settled(ada, id)).stopped, { timeout: 20_000, interval: 10 })
+    return uses
+  }
+  expect(await approve(ada)).toBeUndefined()
+  const uses = await approve(admin)
+  expect(uses).toEqual([expect.stringContaining('calls to get carry your sign-in')])
+  expect(await approve(admin, uses)).toHaveLength(1)
+  expect(api.requests.map(({ headers }) => headers.role)).toEqual(['member', 'admin', 'admin'])
+})
