@@ -1,4 +1,4 @@
-import { type CapRise, isCap, type RollupSum, type Share, type StopRollup } from '../trace/listing/rollup'
+import { type CapRise, isCap, type RollupSum, type Share, SLOT_MS, type StopRollup } from '../trace/listing/rollup'
 import { DAY_MS } from '../trace/listing/run-filter'
 import { mergeRows } from '../base/merge-rows'
 import { groupBy, sumOf } from '../base/sum'
@@ -11,6 +11,11 @@ const FEWEST_PERIODS = 12
 const MINUTES = [1, 5, 15, 30, 60, 180, 360, 720]
 const DAYS = [1, 2, 7, 14, 28, 91, 364]
 const LENGTHS = [...MINUTES.map((minutes) => minutes * 60_000), ...DAYS.map((days) => days * DAY_MS)]
+
+/** More runs than this are too many to read one by one, which periods finer than the store's sums would take. */
+const MOST_RUNS_BY_MINUTE = 10_000
+
+export const shortestPeriodFor = (runs: number): number => (runs > MOST_RUNS_BY_MINUTE ? SLOT_MS : 0)
 
 /** Round periods that end with the one holding `last`. `zoneMs` is how far the person's clock is ahead of UTC. */
 export function periodsOf(

@@ -2,14 +2,16 @@ import type { RunEvent } from '../trace/events'
 import type { AdviceRollup } from '../trace/listing/advice-rollup'
 import type { Copies, RunListing, RunPage } from '../trace/listing/listing'
 import type { PriceKind, RollupSum, RunRollup } from '../trace/listing/rollup'
-import type { Label, RunFilter } from '../trace/listing/run-filter'
+import type { Label, RunFilter, TimeRange } from '../trace/listing/run-filter'
+import type { Paid } from '../trace/listing/spend'
 import type { RunLabels } from '../trace/labels/labels'
 import type { Annotations, Mark } from '../trace/labels/labels-schema'
 
 /** A long run is read in pieces of this many, so that it does not hold up other work. */
 export const EVENTS_PER_READ = 500
 
-export type RunQuery = RunFilter
+/** `newest` keeps to that many of the runs that match, where they are counted or their rollups are read one by one. */
+export type RunQuery = RunFilter & { newest?: number }
 
 export interface RunHead {
   /** The id of the person who made it, or empty. */
@@ -83,6 +85,17 @@ export type SpendRow = [
   usd: number,
 ]
 
+/** What the matching runs paid, as the store keeps it added up. Reading it takes no longer for more runs. */
+export interface SpendSums {
+  /** In all and by group, or with `keys` for those groups. A `period` begins and ends on a quarter of an hour. */
+  paid(period?: TimeRange, keys?: string[]): Promise<{ total: Paid; groups: Map<string, Paid> }>
+  untimed(): Promise<Paid>
+  /** The first and the last quarter of an hour in which anything was paid. */
+  slots(): Promise<{ first: number; last: number } | undefined>
+  /** As `spendRows`, for some models or tools. */
+  rowsOf(keys: string[]): Promise<SpendRow[]>
+}
+
 /** What one run is compared by. */
 export interface RunMeasures extends Pick<RunRollup, 'tokens' | 'usd' | 'exampleUsd' | 'unpriced'> {
   run: number
@@ -117,7 +130,8 @@ export interface RunStore {
   /** For each person who has runs, how many and when the newest started. Those of experiments are left out. */
   runsByOwner(): Promise<{ owner: string; runs: number; lastRunAt: number }[]>
   /**
-   * Resolves to how many there were, once nothing of them is left on the disk. With `eventCounts`, a run that has grown
+   * Resolves to how many there were, once nothing of them is left on the disk but their words in a large search index,
+   * which are wiped meanwhile. With `eventCounts`, a run that has grown
    * since it had that many events is spared.
    */
   deleteRuns(ids: readonly string[], eventCounts?: ReadonlyMap<string, number>): Promise<number>
@@ -144,7 +158,9 @@ export interface RunStore {
 
   /** `zoneMs` is how far the person's clock is ahead of UTC, so that a day begins at their midnight. */
   sumRollups(filter: RunQuery, zoneMs: number, signal?: AbortSignal): Promise<RollupSum>
-  /** `by` is `model`, `tool` or a label's key. Each run's rows are together, the earliest first. */
+  /** Undefined unless the filter asks for no more than experiments, and `since` and `until` on a quarter of an hour. */
+  spendSums(filter: RunQuery, by: string): Promise<SpendSums | undefined>
+  /** `by` is `model`, `tool`, `BY_OWNER` or a label's key. Each run's rows are together, the earliest first. */
   spendRows(filter: RunQuery, by: string, signal?: AbortSignal): Promise<SpendRow[]>
   /** Of the runs that have a rollup. */
   runMeasures(filter: RunQuery, signal?: AbortSignal): Promise<RunMeasures[]>

@@ -1,16 +1,13 @@
 import { mergeRows } from '../../base/merge-rows'
 import { groupBy, sumOf } from '../../base/sum'
 import { isExample, listedModel, listedName, type RunListing } from '../../trace/listing/listing'
-import { type PriceKind, type SpendRollup, UNTIMED } from '../../trace/listing/rollup'
+import { type PriceKind, slotOf, type SpendRollup, UNTIMED } from '../../trace/listing/rollup'
 import { CATALOG_GROUP, REST_GROUP } from '../../trace/listing/spend'
 import type { Run } from '../../trace/run'
 import { agentBillsOf, outermost, threadOf } from '../agents'
 import type { Amount, CallBill } from '../call-bill'
 import { splitCalls } from '../split-calls'
 import type { Steps } from '../steps'
-
-/** Every time zone's midnight falls on a quarter of an hour. */
-const SLOT_MS = 900_000
 
 type Part = Pick<SpendRollup, 'name' | 'tokens' | 'usd'>
 
@@ -57,11 +54,11 @@ const startOf = ({ untimed, createdAt }: RunListing) => (untimed ? UNTIMED : Mat
 /** For each model call, by its sequence number, when the first call of its quarter of an hour began. */
 export function spendPeriodsOf(listing: RunListing, calls: readonly CallBill[]): Map<number, number> {
   let time = startOf(listing)
-  const slots = new Map([[Math.floor(time / SLOT_MS), time]])
+  const slots = new Map([[slotOf(time), time]])
   return new Map(
     calls.map(({ seq, entry }) => {
       time = Math.floor(entry.decision.started.at ?? entry.ended.at ?? time)
-      const slot = Math.floor(time / SLOT_MS)
+      const slot = slotOf(time)
       if (!slots.has(slot)) slots.set(slot, time)
       return [seq, slots.get(slot) ?? time]
     }),

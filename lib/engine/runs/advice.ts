@@ -51,16 +51,26 @@ async function itemOf({ store }: Engine, merged: Merged, mostRuns: number): Prom
   }
 }
 
-/** What to change in the matching runs, the largest saving first. With `since` or `until`, only calls made then count. */
+/**
+ * What to change in the matching runs, or in the `newest` of them, the largest saving first. With `since` or `until`, only
+ * calls made then count.
+ */
 export async function adviceOf(
   engine: Engine,
   filter: RunFilter,
-  { mostRuns = Infinity, signal }: { mostRuns?: number; signal?: AbortSignal } = {},
+  { mostRuns = Infinity, newest, signal }: { mostRuns?: number; newest?: number; signal?: AbortSignal } = {},
 ): Promise<Advice> {
   const version = await refreshRollups(engine)
   const { from, to } = activeRangeOf(filter)
   const isInRange = (filter.since ?? filter.until) ? (at: number) => at !== UNTIMED && at >= from && at < to : undefined
-  const merged = await withPauses(mergeCases(await engine.store.adviceRollups(filter, signal), isInRange))
+  const merged = await withPauses(
+    mergeCases(await engine.store.adviceRollups({ ...filter, newest }, signal), isInRange),
+  )
   const listed = merged.filter((item) => isWorthListing(item, merged[0] ?? item)).slice(0, MOST_ITEMS)
-  return { version, items: await Promise.all(listed.map((item) => itemOf(engine, item, mostRuns))) }
+  const isCut = newest !== undefined && (await engine.store.count({ ...filter, newest: newest + 1 })) > newest
+  return {
+    version,
+    among: isCut ? newest : null,
+    items: await Promise.all(listed.map((item) => itemOf(engine, item, mostRuns))),
+  }
 }

@@ -7,7 +7,8 @@ import { type Asked, scoreOf, verdictOn } from '../../lessons/score'
 import type { Engine } from '../engine'
 import { budgetDay } from '../grants/budget'
 import { refreshRollups } from '../runs/refresh-rollups'
-import { NOTHING_PAID, tally } from '../runs/spend/tally'
+import { paidByGroup } from '../runs/spend/report'
+import { BY_OWNER, NOTHING_PAID } from '../../trace/listing/spend'
 import { peopleIn } from './project-people'
 import type { ClassReport, Learner } from './project-schemas'
 
@@ -51,7 +52,7 @@ export async function classReport(engine: Engine, now = Date.now()): Promise<Cla
       learners.map(({ id }) => id),
     ),
     store.runsByOwner(),
-    store.spendRows({ experiments: 'include' }, '@owner').then((rows) => tally(rows, ([, , owner]) => owner)),
+    paidByGroup(store, { experiments: 'include' }, BY_OWNER).then(({ groups }) => groups),
     team.spend.since(engine.project, ''),
   ])
   const added = provided.flatMap(({ id, body }) => {

@@ -30,7 +30,8 @@ export const handlers: Handlers<typeof RUN_ROUTES> = {
     overviewOf(context, filter, zone, signal),
   'GET /api/runs/spend': ({ context, query: { by, timeZone, ...filter }, signal }) =>
     spendOf(context, filter, { by, timeZone }, signal),
-  'GET /api/runs/advice': ({ context, query, signal }) => adviceOf(context, query, { mostRuns: 100, signal }),
+  'GET /api/runs/advice': ({ context, query, signal }) =>
+    adviceOf(context, query, { mostRuns: 100, newest: 10_000, signal }),
   'POST /api/runs/lint': ({ context, body, signal }) => lintRuns(context, body, signal),
   'POST /api/runs/compare': ({ context, body, signal }) => compareRuns(context, body, signal),
   async 'POST /api/runs/mark'({ context, body: { runs, mark } }) {

@@ -1,6 +1,7 @@
 import { ConflictError } from '../../base/input-error'
 import type { ExperimentRow, ExperimentStore, Revision } from '../experiment-store'
 import type { Database, Queries } from './database'
+import { markExperimentRun } from './runs/reindex-runs'
 import type { Statement } from './statement'
 
 export const EXPERIMENT_TABLES = [
@@ -57,10 +58,7 @@ export function experimentStore(database: Database): ExperimentStore {
           id,
         ),
       ),
-    markRun: (run) =>
-      database.write((tx) =>
-        tx.run('INSERT INTO experiment_runs SELECT run FROM runs WHERE id = ? ON CONFLICT DO NOTHING', run),
-      ),
+    markRun: (run) => database.write((tx) => markExperimentRun(tx, run)),
     claim: (id, head, { owner, until }, now, revision) =>
       database.write(async (tx) => {
         const sql = `UPDATE experiments SET head = ?, owner = ?, lease_until = ?, cancel_requested = 0

@@ -1,7 +1,9 @@
 import { ConflictError } from '../../base/input-error'
 import type { Label } from '../../trace/listing/run-filter'
 import type { Database, Transaction } from './database'
-import { findRun, noteChange, readLabels, relabel, setRollup } from './runs/run-rows'
+import { readLabels } from './runs/label-sql'
+import { reindexRuns } from './runs/reindex-runs'
+import { findRun, noteChange } from './runs/run-rows'
 import type { PriceState, PriceStore } from '../price-store'
 
 export const PRICE_TABLES = [
@@ -66,8 +68,7 @@ export const priceStore = (database: Database, shared: Database): PriceStore => 
           stored.run,
           event.seq,
         )
-      relabel(tx, stored, labels)
-      setRollup(tx, stored, rollup)
+      await reindexRuns(tx, [{ stored, labels, rollup }])
       noteChange(tx)
       tx.run('UPDATE price_state SET repriced = repriced + 1')
     }),

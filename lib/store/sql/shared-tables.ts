@@ -4,11 +4,14 @@ import { EDIT_TABLES } from './edits'
 import { EXPERIMENT_MAKER } from './experiments'
 import { FILE_TABLES } from './files'
 import { PRICE_TABLES } from './prices'
+import { FORK_INDEX } from './runs/copies'
 import { LARGE_RUN } from './runs/event-rows'
 import { IMAGE_TABLES } from './runs/images'
 import { MODEL_CALL_TABLES } from './runs/model-calls'
 import { RECORDING_TABLES } from './runs/request-rows'
+import { ROLLUP_TABLES } from './runs/rollup-rows'
 import { STEP_TABLES } from './steps'
+import { SUM_TABLES } from './sums/sum-tables'
 
 /** What both dialects add to their first tables. It is part of SQLite's version 2 and of PostgreSQL's version 1. */
 export const SHARED_TABLES = [
@@ -18,7 +21,7 @@ export const SHARED_TABLES = [
   // Of an imported run: the digest of its events as its source gave them. Null where version 1 imported it.
   'ALTER TABLE runs ADD COLUMN digest TEXT',
   'CREATE INDEX runs_from_version_1 ON runs (id) WHERE revision IS NOT NULL AND digest IS NULL',
-  // 1 while the search index holds words of deleted runs.
+  // Above 0 while the search index holds words of deleted runs.
   'ALTER TABLE changes ADD COLUMN purge_due INTEGER NOT NULL DEFAULT 0',
   // Of a run's events as JSON.
   'ALTER TABLE runs ADD COLUMN characters BIGINT NOT NULL DEFAULT 0',
@@ -28,6 +31,9 @@ export const SHARED_TABLES = [
   "ALTER TABLE runs ADD COLUMN owner TEXT NOT NULL DEFAULT ''",
   "CREATE INDEX runs_by_owner ON runs (owner, created_at, run) WHERE owner <> ''",
   EXPERIMENT_MAKER,
+  FORK_INDEX,
+  ...ROLLUP_TABLES,
+  ...SUM_TABLES,
   ...PRICE_TABLES,
   ...CONVERSATION_TABLES,
   ...EDIT_TABLES,

@@ -13,6 +13,7 @@ import { imageStore } from './runs/image-store'
 import { runLeases } from './runs/leases'
 import { findLinked } from './runs/links'
 import { modelCallStore } from './runs/model-calls'
+import { spendSumsOf } from './sums/spend-sums'
 import { stepStore } from './steps'
 import { version1Store } from './version-1'
 import type { Store } from '../store'
@@ -63,6 +64,7 @@ export function sqlStore(database: Database, shared = database): Store {
       )
     },
     linked: (links, most) => findLinked(database, links, most),
+    spendSums: async (filter, by) => spendSumsOf(database, filter, by),
     copies: (ids) => findCopies(database, ids),
     head: (id) =>
       database.one(

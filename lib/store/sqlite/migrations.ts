@@ -73,6 +73,7 @@ export const MIGRATIONS = [
     ...SHARED_TABLES,
     ...SPEND_TABLES,
     // Version 1's rollups lack spend and labels, so they are made again when next asked for.
+    ...['run_totals', 'run_stops', 'run_tools', 'run_observations'].map((table) => `DELETE FROM ${table}`),
     'INSERT OR IGNORE INTO runs_behind SELECT run FROM runs',
     'UPDATE runs SET characters = (SELECT TOTAL(octet_length(body)) FROM events WHERE events.run = runs.run)',
     "INSERT INTO documents SELECT '', 'scenario', id, ROW_NUMBER() OVER (ORDER BY id), body FROM scenarios",

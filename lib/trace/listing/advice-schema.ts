@@ -34,6 +34,7 @@ export type AdviceItem = z.infer<typeof AdviceItem>
 
 export const Advice = z.object({
   version: number.describe('The version of the list of runs that it was made at.'),
+  among: number.nullable().describe('Set where more runs match, and only that many of the newest were read.'),
   items: z.array(AdviceItem).describe('The largest saving first. No dollar is in two of them.'),
 })
 export type Advice = z.infer<typeof Advice>

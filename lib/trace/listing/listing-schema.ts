@@ -33,6 +33,10 @@ export const RunPage = z.object({
   runs: z.array(RunListing),
   next: z.string().nullable().describe('The `before` of the next page, unless `sort` or `offset` was given.'),
   total: z.number().optional().describe('How many runs match, where `sort` or `offset` was given.'),
+  atLeast: z
+    .boolean()
+    .optional()
+    .describe('Set where a search stopped counting at `total`. The overview counts them all.'),
 })
 export type RunPage = z.infer<typeof RunPage>
 

@@ -10,6 +10,11 @@ export type PriceKind = 'real' | 'example' | 'none'
 /** The `at` of what a trace kept no time for. */
 export const UNTIMED = 0
 
+/** A quarter of an hour. Every time zone's midnight falls on one. */
+export const SLOT_MS = 900_000
+
+export const slotOf = (time: number): number => Math.floor(time / SLOT_MS) * SLOT_MS
+
 /** What a run paid within one quarter of an hour for one model or tool. Each dimension's rows add up to the run's cost. */
 export interface SpendRollup {
   dimension: 'model' | 'tool'

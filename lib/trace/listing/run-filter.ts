@@ -54,7 +54,12 @@ export type RunFilter = z.infer<typeof RunFilter>
 export const DAY_MS = 86_400_000
 
 /** In milliseconds, from `from` up to but not including `to`. */
-export const timeRangeOf = ({ from, to }: RunFilter): { from: number; to: number } => ({
+export interface TimeRange {
+  from: number
+  to: number
+}
+
+export const timeRangeOf = ({ from, to }: RunFilter): TimeRange => ({
   from: from ? Date.parse(from) : Number.MIN_SAFE_INTEGER,
   to: to ? Date.parse(to) + (to.includes('T') ? 0 : DAY_MS) : Number.MAX_SAFE_INTEGER,
 })

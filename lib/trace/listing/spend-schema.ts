@@ -34,10 +34,13 @@ export const Spend = z.object({
     Paid.extend({
       from: number,
       to: number,
-      groups: z.array(Money).describe('The parts of the first few groups, and then of all the others together.'),
+      groups: z
+        .array(Money.omit({ unpriced: true }))
+        .describe('The parts of the first few groups, and then of all the others together.'),
     }),
   ),
   untimed: Paid.describe('In no period, since its trace kept no times.'),
   shift: CostShift.nullable(),
+  shiftAmong: number.nullable().describe('Set where a shift was looked for only among that many of the newest runs.'),
 })
 export type Spend = z.infer<typeof Spend>

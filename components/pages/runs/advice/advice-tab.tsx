@@ -13,35 +13,39 @@ export function AdviceTab() {
   if (error) return <Notice bad>{error}</Notice>
   if (!data) return <p className="p-3 text-muted">Adding up…</p>
   const chosen = data.items.find((item) => item.key === key) ?? data.items[0]
+  const among = data.among && `the newest ${plural(data.among, 'run')}`
   if (!chosen)
     return (
       <p className="p-3 text-muted">
-        Nothing to change was found in these runs. Some patterns need more runs to show, so widen the filter or import
-        more.
+        Nothing to change was found in {among ?? 'these runs'}. Some patterns need more runs to show, so widen the
+        filter or import more.
       </p>
     )
   return (
     <div aria-busy={stale} className="grid lg:h-full lg:grid-cols-2">
-      <ol aria-label="Advice" className="min-h-0 min-w-0 overflow-auto p-1 max-lg:max-h-40">
-        {data.items.map((item) => (
-          <li key={item.key}>
-            <button
-              type="button"
-              aria-current={item === chosen}
-              title={item.title}
-              onClick={() => setView({ advice: item.key })}
-              className="flex min-h-7 w-full items-center gap-2.5 rounded px-2.5 text-left -outline-offset-2 hover:bg-raised aria-[current=true]:bg-raised aria-[current=true]:font-medium"
-            >
-              <b className="min-w-14 shrink-0 text-right font-semibold tabular-nums">{savingWords(item)}</b>
-              <span className="flex-1 truncate">{item.title.replaceAll('`', '')}</span>
-              {item.guess && <Chip>guess</Chip>}
-              <span className="min-w-12 shrink-0 text-right text-xs font-normal text-muted tabular-nums">
-                {plural(item.runCount, 'run')}
-              </span>
-            </button>
-          </li>
-        ))}
-      </ol>
+      <div className="min-h-0 min-w-0 overflow-auto p-1 max-lg:max-h-40">
+        {among && <p className="px-2.5 py-1 text-xs text-muted">Found in {among}. The savings are theirs alone.</p>}
+        <ol aria-label="Advice">
+          {data.items.map((item) => (
+            <li key={item.key}>
+              <button
+                type="button"
+                aria-current={item === chosen}
+                title={item.title}
+                onClick={() => setView({ advice: item.key })}
+                className="flex min-h-7 w-full items-center gap-2.5 rounded px-2.5 text-left -outline-offset-2 hover:bg-raised aria-[current=true]:bg-raised aria-[current=true]:font-medium"
+              >
+                <b className="min-w-14 shrink-0 text-right font-semibold tabular-nums">{savingWords(item)}</b>
+                <span className="flex-1 truncate">{item.title.replaceAll('`', '')}</span>
+                {item.guess && <Chip>guess</Chip>}
+                <span className="min-w-12 shrink-0 text-right text-xs font-normal text-muted tabular-nums">
+                  {plural(item.runCount, 'run')}
+                </span>
+              </button>
+            </li>
+          ))}
+        </ol>
+      </div>
       <AdviceDetail key={chosen.key} item={chosen} />
     </div>
   )

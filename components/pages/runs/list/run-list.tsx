@@ -26,7 +26,10 @@ interface ListProps {
   hasExample: boolean
 }
 
-export function RunList({ query, page: { runs, total = 0 }, stale, overview, hasExample }: ListProps) {
+export function RunList({ query, page, stale, overview, hasExample }: ListProps) {
+  const { runs, atLeast } = page
+  const total = Math.max(page.total ?? 0, atLeast ? (overview?.runs ?? 0) : 0)
+  const counted = `${atLeast && !overview ? 'At least ' : ''}${plural(total, 'run')}`
   const filter = useFilter()
   const [{ by = 'model' }] = useRunsView()
   const columns = columnsOf(['model', 'tool', 'service'].includes(by) ? undefined : by, hasExample)
@@ -42,7 +45,7 @@ export function RunList({ query, page: { runs, total = 0 }, stale, overview, has
     <section aria-label="List" aria-busy={stale}>
       <div className="sticky top-0 z-10 flex min-h-9 flex-wrap items-center gap-x-2 bg-surface pl-3">
         <output className="mr-1 font-medium">
-          {deleting.busy ? 'Deleting…' : count > 0 ? `${formatCount(count)} selected` : !stale && plural(total, 'run')}
+          {deleting.busy ? 'Deleting…' : count > 0 ? `${formatCount(count)} selected` : !stale && counted}
         </output>
         {count > 0 && <SelectionActions {...{ selection, deleting, making }} />}
         <span className="flex-1" />

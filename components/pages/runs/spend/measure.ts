@@ -5,7 +5,7 @@ import { CHARTED_GROUPS, isExampleOnly, type Paid, type Spend } from '@/lib/trac
 /** What the chart and its table show of the spend. */
 export interface Measure {
   name: 'Cost' | 'Example cost' | 'Tokens'
-  of: (money: Money) => number
+  of: (money: Omit<Money, 'unpriced'>) => number
   /** The runs that it is known for. */
   runsIn: (paid: Paid) => number
   format: (value: number) => string

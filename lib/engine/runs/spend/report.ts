@@ -3,9 +3,11 @@ import { UNTIMED } from '../../../trace/listing/rollup'
 import type { RunFilter } from '../../../trace/listing/run-filter'
 import { groupName, type Paid } from '../../../trace/listing/spend'
 import { tidy } from '../../../cost/prices/cost-of'
+import type { SpendRow } from '../../../store/run-store'
+import type { Store } from '../../../store/store'
 import type { Engine } from '../../engine'
 import { refreshRollups } from '../refresh-rollups'
-import { groupsOf, totalOf } from './tally'
+import { rankedGroups, tally, totalOf } from './tally'
 
 /** `costUsd` is real money. It is null where none of it has a price, and at least that much where `unpricedRuns` is above 0. */
 function figuresOf(paid: Paid) {
@@ -22,19 +24,27 @@ function figuresOf(paid: Paid) {
 }
 export type Figures = ReturnType<typeof figuresOf>
 
-/** What the matching runs paid. `by` is `model`, `tool`, `day` (on this machine's clock) or a label's key. */
+const tallied = async (rows: SpendRow[], keyOf: (row: SpendRow) => string) => ({
+  total: await totalOf(rows),
+  groups: await tally(rows, keyOf),
+})
+
+/** What the matching runs paid, in all and by group. `by` is as for `spendRows`, or `day` on this machine's clock. */
+export async function paidByGroup(store: Store, filter: RunFilter, by: string) {
+  if (by === 'day')
+    return tallied(await store.spendRows(filter, 'model'), ([, at]) => (at === UNTIMED ? '' : dayOf(at)))
+  const sums = await store.spendSums(filter, by)
+  return sums ? sums.paid() : tallied(await store.spendRows(filter, by), ([, , key]) => key)
+}
+
 export async function reportOf(engine: Engine, filter: RunFilter, by: string) {
   await refreshRollups(engine)
-  const rows = await engine.store.spendRows(filter, by === 'day' ? 'model' : by)
-  const groups =
-    by === 'day'
-      ? (await groupsOf(rows, ([, at]) => (at === UNTIMED ? '' : dayOf(at)))).toSorted((a, b) =>
-          a.key < b.key ? -1 : 1,
-        )
-      : await groupsOf(rows)
+  const { total, groups } = await paidByGroup(engine.store, filter, by)
+  const ranked = rankedGroups(groups)
+  if (by === 'day') ranked.sort((a, b) => (a.key < b.key ? -1 : 1))
   return {
     by,
-    ...figuresOf(await totalOf(rows)),
-    groups: groups.map(({ key, ...paid }) => ({ key: groupName(key), ...figuresOf(paid) })),
+    ...figuresOf(total),
+    groups: ranked.map(({ key, ...paid }) => ({ key: groupName(key), ...figuresOf(paid) })),
   }
 }

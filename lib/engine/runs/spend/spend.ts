@@ -1,44 +1,16 @@
-import { type LocalClock, localClock } from '../../../base/local-clock'
+import { localClock } from '../../../base/local-clock'
 import { costShiftOf, type RunCost } from '../../../cost/across-runs/cost-shift'
-import { periodsOf } from '../../../cost/stop-trend'
 import type { SpendRow } from '../../../store/run-store'
 import { UNTIMED } from '../../../trace/listing/rollup'
-import { DAY_MS, type RunFilter } from '../../../trace/listing/run-filter'
-import { CHARTED_GROUPS, isExampleOnly, type Spend } from '../../../trace/listing/spend'
+import type { RunFilter } from '../../../trace/listing/run-filter'
+import { isExampleOnly, type Spend } from '../../../trace/listing/spend'
 import type { Engine } from '../../engine'
 import { refreshRollups } from '../refresh-rollups'
-import { groupsOf, NOTHING_PAID, tally, totalOf } from './tally'
+import { summedSpend } from './summed-spend'
+import { talliedSpend } from './tallied-spend'
 
-/** From three days up to two months, a period is a day. */
-const BY_DAY_FROM_MS = 3 * DAY_MS
-const MOST_PERIODS = 64
-const MOST_GROUPS = 200
-
-async function overTime(rows: SpendRow[], charted: string[], clock: LocalClock): Promise<Spend['periods']> {
-  if (rows.length === 0) return []
-  let [first, last] = [Infinity, -Infinity]
-  for (const [, at] of rows) [first, last] = [Math.min(first, at), Math.max(last, at)]
-  const { start, ms, count } = periodsOf(clock.readingAt(first), clock.readingAt(last), 0, {
-    most: MOST_PERIODS,
-    shortest: last - first > BY_DAY_FROM_MS ? DAY_MS : 0,
-  })
-  // In the hour that a clock repeats, a later time may have an earlier reading.
-  const periodOf = ([, at]: SpendRow) =>
-    Math.min(count - 1, Math.max(0, Math.floor((clock.readingAt(at) - start) / ms)))
-  const places = new Map(charted.map((key, place) => [key, place]))
-  const parts = charted.length + 1
-  const periods = await tally(rows, periodOf)
-  const cells = await tally(rows, (row) => periodOf(row) * parts + (places.get(row[2]) ?? charted.length))
-  return Array.from({ length: count }, (_, period) => ({
-    from: clock.timeOf(start + period * ms),
-    to: clock.timeOf(start + (period + 1) * ms),
-    ...(periods.get(period) ?? NOTHING_PAID),
-    groups: Array.from({ length: parts }, (_, place) => {
-      const { tokens, usd, exampleUsd, unpriced } = cells.get(period * parts + place) ?? NOTHING_PAID
-      return { tokens, usd, exampleUsd, unpriced }
-    }),
-  }))
-}
+/** A shift is found in single runs' costs, so only this many are read for it. */
+const NEWEST_FOR_SHIFT = 10_000
 
 /** Of the runs whose calls all have this kind of price. */
 function runCosts(rows: SpendRow[], kind: SpendRow[3]): RunCost[] {
@@ -61,19 +33,13 @@ export async function spendOf(
 ): Promise<Spend> {
   const clock = localClock(timeZone)
   const version = await refreshRollups(engine)
-  const rows = await engine.store.spendRows(filter, by, signal)
-  const [total, all] = [await totalOf(rows), await groupsOf(rows)]
-  const groups = all.slice(0, MOST_GROUPS)
-  const listed = new Set(groups.map(({ key }) => key))
+  const { store } = engine
+  const sums = await store.spendSums(filter, by)
+  const summed = sums && (await summedSpend(sums, by, clock))
+  const newest = summed && summed.total.runs > NEWEST_FOR_SHIFT ? NEWEST_FOR_SHIFT : undefined
+  const rows = await store.spendRows({ ...filter, newest }, summed ? 'model' : by, signal)
+  const figures = summed ?? (await talliedSpend(rows, clock))
   const timed = rows.filter(([, at]) => at !== UNTIMED)
-  return {
-    version,
-    by,
-    total,
-    groups,
-    others: all.length > groups.length ? await totalOf(rows.filter(([, , key]) => !listed.has(key))) : null,
-    periods: await overTime(timed, [...listed].slice(0, CHARTED_GROUPS), clock),
-    untimed: await totalOf(rows.filter(([, at]) => at === UNTIMED)),
-    shift: costShiftOf(runCosts(timed, isExampleOnly(total) ? 'example' : 'real')),
-  }
+  const shift = costShiftOf(runCosts(timed, isExampleOnly(figures.total) ? 'example' : 'real'))
+  return { version, by, ...figures, shift, shiftAmong: newest ?? null }
 }

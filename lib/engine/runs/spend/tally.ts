@@ -2,28 +2,19 @@ import { pause } from '../../../base/pause'
 import { tidy } from '../../../cost/prices/cost-of'
 import type { SpendRow } from '../../../store/run-store'
 import { costliestFirst } from '../../../trace/listing/rollup'
-import type { Paid } from '../../../trace/listing/spend'
+import { COUNT_OF_PRICE, NOTHING_PAID, type Paid, type Spend } from '../../../trace/listing/spend'
 
 const ROWS_PER_STEP = 5000
+export const MOST_GROUPS = 200
 
-export const NOTHING_PAID: Paid = {
-  runs: 0,
-  realRuns: 0,
-  exampleRuns: 0,
-  unpriced: 0,
-  estimated: 0,
-  realEstimated: 0,
-  tokens: 0,
-  usd: 0,
-  exampleUsd: 0,
-}
+export type SpendFigures = Pick<Spend, 'total' | 'groups' | 'others' | 'periods' | 'untimed'>
+
+export const partOf = ({ tokens, usd, exampleUsd }: Paid = NOTHING_PAID) => ({ tokens, usd, exampleUsd })
 
 const NO_RUN = { runs: -1, realRuns: -1, exampleRuns: -1, unpriced: -1, estimated: -1, realEstimated: -1 }
 
 /** `last` is the last run that was added to each count, since a run has many rows and is counted once. */
 const newTally = () => ({ ...NOTHING_PAID, last: { ...NO_RUN } })
-
-const COUNTS = { real: 'realRuns', example: 'exampleRuns', none: 'unpriced' } as const
 
 type Tally = ReturnType<typeof newTally>
 
@@ -34,7 +25,7 @@ function count(tally: Tally, figure: keyof typeof NO_RUN, run: number): void {
 
 function add(tally: Tally, [run, , , price, estimated, tokens, usd]: SpendRow): void {
   count(tally, 'runs', run)
-  count(tally, COUNTS[price], run)
+  count(tally, COUNT_OF_PRICE[price], run)
   if (estimated > 0) count(tally, 'estimated', run)
   if (estimated > 0 && price === 'real') count(tally, 'realEstimated', run)
   tally.tokens += tokens
@@ -63,6 +54,7 @@ export const totalOf = async (rows: readonly SpendRow[]): Promise<Paid> =>
   (await tally(rows, () => 0)).get(0) ?? NOTHING_PAID
 
 /** The costliest first. */
-export async function groupsOf(rows: readonly SpendRow[], keyOf = (row: SpendRow) => row[2]) {
-  return [...(await tally(rows, keyOf))].map(([key, paid]) => ({ key, ...paid })).toSorted(costliestFirst)
-}
+export const rankedGroups = (groups: Map<string, Paid>): Spend['groups'] =>
+  [...groups]
+    .map(([key, paid]) => ({ key, ...paid }))
+    .toSorted((a, b) => costliestFirst(a, b) || (a.key < b.key ? -1 : 1))

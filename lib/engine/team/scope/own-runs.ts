@@ -63,6 +63,7 @@ export function ownRuns(store: RunStore, owner: string): RunStore {
     labels: () => store.labels(owner),
     runsByOwner: async () => (await store.runsByOwner()).filter((row) => row.owner === owner),
     sumRollups: (filter, ...rest) => store.sumRollups(narrowed(filter), ...rest),
+    spendSums: (filter, by) => store.spendSums(narrowed(filter), by),
     spendRows: (filter, ...rest) => store.spendRows(narrowed(filter), ...rest),
     runMeasures: (filter, signal) => store.runMeasures(narrowed(filter), signal),
     adviceRollups: (filter, signal) => store.adviceRollups(narrowed(filter), signal),

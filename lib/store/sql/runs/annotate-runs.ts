@@ -3,7 +3,9 @@ import { pause } from '../../../base/pause'
 import type { RunStore } from '../../run-store'
 import type { Database } from '../database'
 import { changedAnnotations, readAnnotations } from './annotations'
-import { findRun, findRuns, noteChange, readLabels, relabel } from './run-rows'
+import { readLabels } from './label-sql'
+import { type Reindexed, reindexRuns } from './reindex-runs'
+import { findRun, findRuns, noteChange } from './run-rows'
 
 const RUNS_PER_WRITE = 500
 
@@ -17,13 +19,15 @@ export const runAnnotator = (database: Database): Pick<RunStore, 'annotations' |
     for (const some of chunksOf(ids, RUNS_PER_WRITE)) {
       await pause()
       await database.write(async (tx) => {
+        const changes: Reindexed[] = []
         for (const stored of (await findRuns(tx, some)).values()) {
           const annotations = changedAnnotations(stored.annotations, change)
           if (annotations === stored.annotations) continue
           tx.run('UPDATE runs SET annotations = ? WHERE run = ?', annotations, stored.run)
-          relabel(tx, { ...stored, annotations }, readLabels(stored.labels))
-          noteChange(tx)
+          changes.push({ stored: { ...stored, annotations }, labels: readLabels(stored.labels) })
         }
+        await reindexRuns(tx, changes)
+        if (changes.length > 0) noteChange(tx)
       })
     }
   },

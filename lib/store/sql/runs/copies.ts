@@ -5,12 +5,15 @@ import { groupBy } from '../../../base/sum'
 /** How a task names the run that it was made from. */
 const FROM = /"from":"([^"\\]+)"/g
 
-/** No table records these links, so this reads every listing and experiment. It is asked only before a deletion. */
+const IS_FORK = `instr(listing, '"forkOf":"') > 0`
+export const FORK_INDEX = `CREATE INDEX runs_forked ON runs (run) WHERE ${IS_FORK}`
+
+/** No table records these links, so this reads every fork and experiment. It is asked only before a deletion. */
 export async function findCopies(database: Database, ids: ReadonlySet<string>): Promise<Copies> {
   const { jsonText } = database.dialect
   const all = await database.all<Copies['forks'][number] & { parent: string }>(
     `SELECT id, ${jsonText('listing', 'title')} AS title, ${jsonText('listing', 'forkOf')} AS parent FROM runs
-    WHERE instr(listing, '"forkOf":"') > 0 ORDER BY run`,
+    WHERE ${IS_FORK} ORDER BY run`,
   )
   const children = groupBy(all, ({ parent }) => parent)
   // A fork of a fork holds the same beginning. A set is also walked through what is added meanwhile.

@@ -4,8 +4,10 @@ import type { Store } from '../../store'
 import { removeConversations } from '../conversations'
 import type { Database, Transaction } from '../database'
 import { deleteInSlices } from '../in-slices'
+import { changeSums } from '../sums/change-sums'
 import { removeHeldTraces } from '../version-1'
 import { replaceModelCalls } from './model-calls'
+import { purger } from './purge'
 import { removeRequests } from './request-rows'
 import { findRuns, noteChange, removeRuns } from './run-rows'
 import { discard, sweep } from './staging'
@@ -21,7 +23,7 @@ export async function unlist(tx: Transaction, ids: readonly string[]): Promise<n
   removeConversations(tx, ids)
   removeHeldTraces(tx, ids)
   removeRequests(tx, ids)
-  removeRuns(tx, stored)
+  changeSums(tx, await removeRuns(tx, stored), [])
   discard(tx, keys)
   await replaceModelCalls(tx, keys, [])
   return keys.length
@@ -34,21 +36,12 @@ async function notGrown(tx: Transaction, ids: string[], eventCounts?: ReadonlyMa
 }
 
 export function runDeleter(database: Database): Pick<Store, 'deleteRuns' | 'recover'> {
-  /**
-   * `purge` also wipes deleted words from the search index, and gives their room back to the disk. All of this takes room
-   * first, so on a full disk it waits for a later `recover`.
-   */
-  async function cleanUp({ purge }: { purge: boolean }): Promise<void> {
+  const purge = purger(database)
+  /** All of this takes room first, so on a full disk it waits for a later `recover`. */
+  async function recover(): Promise<void> {
     if (database.isLowOnDisk()) return
     await sweep(database)
-    if (!purge) return
-    const step = (first: boolean) =>
-      database.write((tx) => {
-        if (first) tx.run('UPDATE changes SET purge_due = 0')
-        return tx.dialect.search.purgeStep?.(tx, first)
-      })
-    for (let first = true; await step(first); first = false) await pause()
-    while (await database.shrink()) await pause()
+    await purge()
   }
 
   return {
@@ -61,16 +54,16 @@ export function runDeleter(database: Database): Pick<Store, 'deleteRuns' | 'reco
           const removed = await unlist(tx, await notGrown(tx, steps.shift() ?? [], eventCounts))
           if (removed > 0) {
             noteChange(tx)
-            tx.run('UPDATE changes SET purge_due = 1')
+            tx.run('UPDATE changes SET purge_due = purge_due + 1')
           }
           count += removed
           return steps.length > 0
         })
         await sweep(database)
       }
-      if (count > 0) await cleanUp({ purge: true })
+      if (count > 0) await recover()
       return count
     },
-    recover: async () => cleanUp({ purge: Boolean(await database.one('SELECT 1 FROM changes WHERE purge_due = 1')) }),
+    recover,
   }
 }

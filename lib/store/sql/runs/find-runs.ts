@@ -1,45 +1,20 @@
 import { preview } from '../../../base/format'
 import { InputError } from '../../../base/input-error'
-import { activeRangeOf, type Label, labelConditionsOf, LabelKind, timeRangeOf } from '../../../trace/listing/run-filter'
+import type { Label } from '../../../trace/listing/run-filter'
+import type { RunListing } from '../../../trace/listing/listing'
 import type { Statement } from '../statement'
 import type { Database } from '../database'
-import { experimentRunsCondition } from './experiment-runs'
-import { termsOf } from '../../../trace/listing/search-words'
 import type { RunQuery, RunStore } from '../../run-store'
 import { chunksOf } from '../../../base/chunks-of'
 import { groupBy } from '../../../base/sum'
 import { pause } from '../../../base/pause'
 import { annotatedListing, type ListingRow } from './annotations'
-import { hasLabel, meetsLabel } from './label-sql'
+import { whereOf } from './run-conditions'
 
 export const KEYS_PER_QUERY = 1000
+export const SEARCHED_AHEAD = 450
 /** A label such as `user` may have a value for every run. */
 const MOST_LISTED_LABELS = 2000
-
-export function whereOf({ dialect }: Database, filter: RunQuery, ...more: Statement[]): Statement {
-  const { from, to } = timeRangeOf(filter)
-  const conditions: Statement[] = [
-    ['created_at >= ? AND created_at < ?', from, to],
-    [experimentRunsCondition(filter)],
-    ...more,
-  ]
-  for (const kind of LabelKind.options)
-    if (filter[kind] && kind !== 'label') conditions.push(hasLabel(kind, filter[kind]))
-  conditions.push(...labelConditionsOf(filter).map(meetsLabel))
-  if (filter.since ?? filter.until) {
-    const active = Object.values(activeRangeOf(filter))
-    const paid = 'EXISTS (SELECT 1 FROM model_spend WHERE run = runs.run AND at >= ? AND at < ? AND at > 0)'
-    conditions.push([`(created_at >= ? AND created_at < ? OR ${paid})`, ...active, ...active])
-  }
-  // The second part lets the index of owned runs be used.
-  if (filter.owner) conditions.push(["owner = ? AND owner <> ''", filter.owner])
-  if (filter.q) {
-    // Each term is looked up alone, since they may be in different turns.
-    const terms = termsOf(filter.q).map(dialect.search.matches)
-    conditions.push(...(terms.length > 0 ? terms : [['FALSE'] satisfies Statement]))
-  }
-  return [conditions.map(([sql]) => sql).join(' AND '), ...conditions.flatMap(([, ...values]) => values)]
-}
 
 function olderThan(cursor: string): Statement {
   const [, createdAt, run] = /^(-?\d{1,16})_(\d{1,16})$/.exec(cursor) ?? []
@@ -47,24 +22,62 @@ function olderThan(cursor: string): Statement {
   return ['(created_at, run) < (?, ?)', Number(createdAt), Number(run)]
 }
 
+/** What to select the matching runs `FROM`. */
+function matching(database: Database, { newest, ...filter }: RunQuery, ...more: Statement[]): Statement {
+  const [where, ...values] = whereOf(database, filter, ...more)
+  if (newest === undefined) return [`runs WHERE ${where}`, ...values]
+  return [
+    `(SELECT run, created_at FROM runs WHERE ${where} ORDER BY created_at DESC, run DESC LIMIT ?) AS runs`,
+    ...values,
+    newest,
+  ]
+}
+
 /** The keys of the matching runs, in the order they were stored, with the earliest and the latest start. */
-export async function findKeys(database: Database, filter: RunQuery) {
-  const [where, ...values] = whereOf(database, filter)
+export async function findKeys(database: Database, filter: RunQuery, ...more: Statement[]) {
+  const [runs, ...values] = matching(database, filter, ...more)
   // As one row: handing over 100,000 takes ten times as long.
   const row = await database.one<{ keys: string | null; first: number | null; last: number | null }>(
-    `SELECT string_agg(CAST(run AS TEXT), ',') AS keys, MIN(created_at) AS first, MAX(created_at) AS last FROM runs WHERE ${where}`,
+    `SELECT string_agg(CAST(run AS TEXT), ',') AS keys, MIN(created_at) AS first, MAX(created_at) AS last FROM ${runs}`,
     ...values,
   )
   const keys: number[] = JSON.parse(`[${row?.keys ?? ''}]`)
   return { keys: keys.toSorted((a, b) => a - b), first: row?.first ?? null, last: row?.last ?? null }
 }
 
+export async function countRuns(database: Database, filter: RunQuery): Promise<number> {
+  const [runs, ...values] = matching(database, filter)
+  return (await database.one<{ runs: number }>(`SELECT COUNT(*) AS runs FROM ${runs}`, ...values))?.runs ?? 0
+}
+
+/**
+ * The matching runs by when they started. A search reads `SEARCHED_AHEAD` more than are asked for. For only a few,
+ * PostgreSQL would try every run in turn until it had them, even for a rare word.
+ */
+export function byStart(
+  database: Database,
+  filter: RunQuery,
+  { order = 'DESC', offset = 0, limit }: { order?: 'ASC' | 'DESC'; offset?: number; limit: number },
+  ...more: Statement[]
+): Promise<{ run: number; createdAt: number }[]> {
+  const [where, ...values] = whereOf(database, filter, ...more)
+  return database.all(
+    `SELECT run, created_at AS "createdAt" FROM runs WHERE ${where} ORDER BY created_at ${order}, run ${order} LIMIT ? OFFSET ?`,
+    ...values,
+    limit + (filter.q ? SEARCHED_AHEAD : 0),
+    offset,
+  )
+}
+
 /** Some columns of the runs with these keys, in their order. */
-export async function runsAt<Row>(database: Database, columns: string, keys: number[]): Promise<Row[]> {
+async function runsAt<Row>(database: Database, columns: string, keys: number[]): Promise<Row[]> {
   const rows = await database.all<Row & { run: number }>(`SELECT run, ${columns} FROM runs WHERE run IN ?`, keys)
   const byKey = new Map(rows.map((row) => [row.run, row]))
   return keys.flatMap((key) => byKey.get(key) ?? [])
 }
+
+export const listingsAt = async (database: Database, keys: number[]): Promise<RunListing[]> =>
+  (await runsAt<ListingRow>(database, 'owner, listing, annotations', keys)).map(annotatedListing)
 
 function scrambled(key: number): number {
   const mixed = Math.imul(key ^ (key >>> 16), 0x45d9f3b)
@@ -86,25 +99,23 @@ export function runFinder(
       )[0],
 
     async runs(filter, limit, before) {
-      const [where, ...values] = whereOf(database, filter, ...(before === undefined ? [] : [olderThan(before)]))
-      const rows = await database.all<ListingRow & { run: number; created_at: number }>(
-        `SELECT run, created_at, owner, listing, annotations FROM runs WHERE ${where} ORDER BY created_at DESC, run DESC LIMIT ?`,
-        ...values,
-        limit + 1,
+      const found = await byStart(
+        database,
+        filter,
+        { limit: limit + 1 },
+        ...(before === undefined ? [] : [olderThan(before)]),
       )
-      const last = rows.length > limit ? rows[limit - 1] : undefined
+      const last = found.length > limit ? found[limit - 1] : undefined
       return {
-        runs: rows.slice(0, limit).map(annotatedListing),
-        next: last ? `${last.created_at}_${last.run}` : null,
+        runs: await listingsAt(
+          database,
+          found.slice(0, limit).map(({ run }) => run),
+        ),
+        next: last ? `${last.createdAt}_${last.run}` : null,
       }
     },
 
-    async count(filter) {
-      const [where, ...values] = whereOf(database, filter)
-      return (
-        (await database.one<{ runs: number }>(`SELECT COUNT(*) AS runs FROM runs WHERE ${where}`, ...values))?.runs ?? 0
-      )
-    },
+    count: (filter) => countRuns(database, filter),
 
     async ids(filter, { upTo = Infinity, sample } = {}) {
       // A run's key is the version at which it was stored.

@@ -1,6 +1,9 @@
+import type { Label } from '../../../trace/listing/run-filter'
 import type { Statement } from '../statement'
 
 // `runs.labels` has one label a line, as JSON. JSON escapes the quotes inside a label, so one is never found inside another.
+
+export const readLabels = (lines: string): Label[] => JSON.parse(`[${lines.replaceAll('\n', ',')}]`)
 
 /** How the line of any `KEY=VALUE` label with this key begins. */
 const lineStart = (key: string) => JSON.stringify(['label', `${key}=`]).slice(0, -2)

@@ -4,19 +4,12 @@ import type { Database, Transaction } from '../database'
 import { holdImages } from './images'
 import { inBatches, type Waiting } from '../in-batches'
 import { insertRows } from '../insert-rows'
+import { changeSums } from '../sums/change-sums'
+import { readLabels } from './label-sql'
 import { setLinks } from './links'
 import { replaceModelCalls } from './model-calls'
-import {
-  countLabels,
-  findRun,
-  findRuns,
-  insertRollups,
-  labelLines,
-  newKeys,
-  noteChange,
-  type Stored,
-  removeRuns,
-} from './run-rows'
+import { countLabels, findRun, findRuns, labelLines, newKeys, noteChange, type Stored, removeRuns } from './run-rows'
+import { insertRollups } from './rollup-rows'
 import { rewriteEnd } from './rewrite-end'
 import { claim, discard, holdLease, reserve, writeStaged } from './staging'
 import type { PutOutcome, PutRun, RunStore } from '../../run-store'
@@ -101,7 +94,7 @@ async function publish(tx: Transaction, puts: Keyed[]): Promise<Map<Keyed, PutOu
       published.set(put, 'replaced')
     }
   }
-  removeRuns(tx, removed)
+  const summed = await removeRuns(tx, removed)
   discard(tx, discarded)
   setLinks(tx, linked)
 
@@ -109,6 +102,7 @@ async function publish(tx: Transaction, puts: Keyed[]): Promise<Map<Keyed, PutOu
     createdAt: Math.floor(put.listing.createdAt),
     lines: labelLines(put.labels, put.annotations),
     ...put,
+    owner: put.old?.owner ?? put.owner ?? '',
   }))
   insertRows(
     tx,
@@ -116,7 +110,7 @@ async function publish(tx: Transaction, puts: Keyed[]): Promise<Map<Keyed, PutOu
     runs.map((put) => [
       put.run,
       put.id,
-      put.old?.owner ?? put.owner ?? '',
+      put.owner,
       put.revision,
       put.digest,
       put.size,
@@ -133,6 +127,10 @@ async function publish(tx: Transaction, puts: Keyed[]): Promise<Map<Keyed, PutOu
     runs.flatMap(({ lines }) => lines),
   )
   insertRollups(tx, runs)
+  const added = runs.flatMap(({ createdAt, owner, lines, rollup }) =>
+    rollup === 'stale' ? [] : { createdAt, owner, labels: readLabels(lines.join('\n')), experiment: 0, rollup },
+  )
+  changeSums(tx, summed, added)
   for (const run of runs) holdImages(tx, run)
   await replaceModelCalls(tx, keysOf(removed), runs)
   noteChange(tx)

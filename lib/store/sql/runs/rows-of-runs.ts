@@ -5,10 +5,11 @@ import type { Statement } from '../statement'
 import type { Database } from '../database'
 import { findKeys, KEYS_PER_QUERY } from './find-runs'
 
-/**
- * Reads the matching runs a chunk at a time, in the order they were stored. `query` is given a chunk's keys, and
- * selects `rows`: one JSON list, which is several times as quick as handing over each row.
- */
+/** The statement selects `rows`: one JSON list, which is several times as quick as handing over each row. */
+export const jsonRowsOf = async <Row>(database: Database, statement: Statement): Promise<Row[]> =>
+  JSON.parse((await database.one<{ rows: string | null }>(...statement))?.rows ?? '[]')
+
+/** Reads the matching runs a chunk at a time, in the order they were stored. `query` is given a chunk's keys. */
 export async function rowsOfRuns<Row>(
   database: Database,
   filter: RunQuery,
@@ -19,8 +20,7 @@ export async function rowsOfRuns<Row>(
   for (const some of chunksOf((await findKeys(database, filter)).keys, KEYS_PER_QUERY)) {
     await pause()
     if (signal?.aborted) break
-    const rows: Row[] = JSON.parse((await database.one<{ rows: string | null }>(...query(some)))?.rows ?? '[]')
-    for (const row of rows) all.push(row)
+    for (const row of await jsonRowsOf<Row>(database, query(some))) all.push(row)
   }
   return all
 }

@@ -1,8 +1,8 @@
+import type { RunPage } from '../../../trace/listing/listing'
 import type { SortColumn } from '../../../trace/listing/run-filter'
 import type { RunQuery, RunStore } from '../../run-store'
 import type { Database, Dialect } from '../database'
-import { annotatedListing, type ListingRow } from './annotations'
-import { runsAt, versionOf, whereOf } from './find-runs'
+import { byStart, countRuns, listingsAt, SEARCHED_AHEAD, versionOf } from './find-runs'
 import { labelValue } from './label-sql'
 import { rowsOfRuns } from './rows-of-runs'
 
@@ -24,12 +24,6 @@ type Sorted = [run: number, createdAt: number, value: string | number | null]
 /** The sorting is not left to SQLite, which would hold the thread until it had read every run. */
 async function sortedKeys(database: Database, filter: RunQuery, sort: string): Promise<number[]> {
   const [column, sign] = sort.startsWith('-') ? [sort.slice(1), -1] : [sort, 1]
-  if (column === 'started') {
-    const [where, ...values] = whereOf(database, filter)
-    const sql = `SELECT string_agg(CAST(run AS TEXT), ',' ORDER BY created_at, run) AS keys FROM runs WHERE ${where}`
-    const keys: number[] = JSON.parse(`[${(await database.one<{ keys: string | null }>(sql, ...values))?.keys ?? ''}]`)
-    return sign > 0 ? keys : keys.toReversed()
-  }
   const [value, ...values] = column.startsWith('label.')
     ? labelValue(column.slice('label.'.length))
     : [columnsOf(database.dialect)[column]]
@@ -40,17 +34,41 @@ async function sortedKeys(database: Database, filter: RunQuery, sort: string): P
   return rows.toSorted((a, b) => byValue(a[2], b[2]) || b[1] - a[1] || b[0] - a[0]).map(([run]) => run)
 }
 
+/** Counting all that a search finds would take reading each one's words, so it is counted only a little past the page. */
+async function pageByStart(
+  database: Database,
+  filter: RunQuery,
+  order: 'ASC' | 'DESC',
+  offset: number,
+  limit: number,
+): Promise<RunPage> {
+  const found = await byStart(database, filter, { order, offset, limit })
+  const runs = await listingsAt(
+    database,
+    found.slice(0, limit).map(({ run }) => run),
+  )
+  if (!filter.q || (offset > 0 && found.length === 0))
+    return { runs, next: null, total: await countRuns(database, filter) }
+  return {
+    runs,
+    next: null,
+    total: offset + found.length,
+    ...(found.length === limit + SEARCHED_AHEAD && { atLeast: true }),
+  }
+}
+
 export function runSorter(database: Database): Pick<RunStore, 'sortedRuns'> {
   /** The last order that was asked for, so that scrolling through it sorts only once. */
   let last = { query: '', keys: new Array<number>() }
 
   return {
     async sortedRuns(filter, sort, offset, limit) {
+      if (/^-?started$/.test(sort))
+        return pageByStart(database, filter, sort === 'started' ? 'ASC' : 'DESC', offset, limit)
       const query = JSON.stringify([await versionOf(database), filter, sort])
       const keys = last.query === query ? last.keys : await sortedKeys(database, filter, sort)
       last = { query, keys }
-      const rows = await runsAt<ListingRow>(database, 'owner, listing, annotations', keys.slice(offset, offset + limit))
-      return { runs: rows.map(annotatedListing), next: null, total: keys.length }
+      return { runs: await listingsAt(database, keys.slice(offset, offset + limit)), next: null, total: keys.length }
     },
   }
 }

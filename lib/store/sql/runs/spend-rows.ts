@@ -1,9 +1,12 @@
 import { UNTIMED } from '../../../trace/listing/rollup'
 import { activeRangeOf } from '../../../trace/listing/run-filter'
-import type { RunStore, SpendRow } from '../../run-store'
+import { BY_OWNER, isDimension } from '../../../trace/listing/spend'
+import type { RunQuery, RunStore, SpendRow } from '../../run-store'
 import type { Database } from '../database'
+import type { Statement } from '../statement'
+import { experimentRunsCondition } from './experiment-runs'
 import { labelValue } from './label-sql'
-import { rowsOfRuns } from './rows-of-runs'
+import { jsonRowsOf, rowsOfRuns } from './rows-of-runs'
 
 export const SPEND_TABLES = ['model_spend', 'tool_spend'].map(
   (table) => `CREATE TABLE ${table} (
@@ -14,13 +17,33 @@ export const SPEND_TABLES = ['model_spend', 'tool_spend'].map(
 
 type MeasuresRow = [number, number, number, number, number, number, stops: string | null]
 
+/** For the runs that a condition on `run` picks. SQLite's own JSON keeps 15 digits: ample for money, and times are whole. */
+function spendStatement({ dialect }: Database, filter: RunQuery, by: string, [among, ...chosen]: Statement): Statement {
+  const { from, to } = activeRangeOf(filter)
+  const [value, ...values]: Statement =
+    by === BY_OWNER ? [`'"' || owner || '"'`] : isDimension(by) ? ['name'] : labelValue(by)
+  return [
+    `SELECT ${dialect.jsonRows('run, at, json(name), price, estimated, tokens, usd')} AS rows FROM (
+      SELECT run, at, COALESCE(${value}, '""') AS name, price, estimated, tokens, usd
+      FROM ${isDimension(by) ? `${by}_spend` : 'model_spend JOIN runs USING (run)'}
+      WHERE ${among} AND at >= ? AND at < ? ORDER BY run, at
+    ) AS spend`,
+    ...values,
+    ...chosen,
+    (filter.since ?? filter.until) ? Math.max(from, UNTIMED + 1) : from,
+    to,
+  ]
+}
+
+/** Of some models or tools, for a filter that asks only about time and experiments. */
+export function spendRowsNamed(database: Database, filter: RunQuery, by: string, names: string[]): Promise<SpendRow[]> {
+  const isListed = `EXISTS (SELECT 1 FROM runs WHERE run = ${by === 'tool' ? 'tool' : 'model'}_spend.run AND ${experimentRunsCondition(filter)})`
+  const among: Statement = [`name IN ? AND ${isListed}`, names.map((name) => JSON.stringify(name))]
+  return jsonRowsOf(database, spendStatement(database, filter, by, among))
+}
+
 export function spendReader(database: Database): Pick<RunStore, 'spendRows' | 'runMeasures' | 'adviceRollups'> {
   const { jsonRows } = database.dialect
-  /** SQLite's own JSON keeps only 15 digits of a number. That is ample for money, and times are whole. */
-  const spendSql = (key: string, from: string) =>
-    `SELECT ${jsonRows('run, at, json(name), price, estimated, tokens, usd')} AS rows FROM (
-      SELECT run, at, ${key} AS name, price, estimated, tokens, usd FROM ${from} WHERE run IN ? AND at >= ? AND at < ? ORDER BY run, at
-    ) AS spend`
   const failures = '(SELECT COALESCE(SUM(failures), 0) FROM run_tools WHERE run = totals.run)'
   const stops = "(SELECT string_agg(reason, ' ') FROM run_stops WHERE run = totals.run)"
   const measures = `SELECT ${jsonRows(`run, tokens, usd, example_usd, unpriced, ${failures}, ${stops}`)} AS rows
@@ -29,20 +52,8 @@ export function spendReader(database: Database): Pick<RunStore, 'spendRows' | 'r
     FROM (SELECT id, advice FROM run_advice JOIN runs USING (run) WHERE run IN ? ORDER BY run) AS advised`
 
   return {
-    spendRows(filter, by, signal) {
-      const { from, to } = activeRangeOf(filter)
-      const range = [(filter.since ?? filter.until) ? Math.max(from, UNTIMED + 1) : from, to]
-      if (by === 'model' || by === 'tool')
-        return rowsOfRuns<SpendRow>(
-          database,
-          filter,
-          (keys) => [spendSql('name', `${by}_spend`), keys, ...range],
-          signal,
-        )
-      const [value, ...values] = labelValue(by)
-      const sql = spendSql(`COALESCE(${value}, '""')`, 'model_spend JOIN runs USING (run)')
-      return rowsOfRuns<SpendRow>(database, filter, (keys) => [sql, ...values, keys, ...range], signal)
-    },
+    spendRows: (filter, by, signal) =>
+      rowsOfRuns(database, filter, (keys) => spendStatement(database, filter, by, ['run IN ?', keys]), signal),
     adviceRollups: (filter, signal) => rowsOfRuns(database, filter, (keys) => [advice, keys], signal),
     async runMeasures(filter, signal) {
       const rows = await rowsOfRuns<MeasuresRow>(database, filter, (keys) => [measures, keys], signal)

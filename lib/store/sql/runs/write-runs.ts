@@ -7,8 +7,11 @@ import { inBatches, type Waiting } from '../in-batches'
 import { insertRows } from '../insert-rows'
 import { compressedRows, singleRows } from './event-rows'
 import { holdImages } from './images'
+import { readLabels } from './label-sql'
 import { hasRepeatedCalls, replaceModelCalls } from './model-calls'
-import { findRun, findRuns, newKeys, noteChange, relabel, setRollup, STALE, type Stored } from './run-rows'
+import { reindexRuns } from './reindex-runs'
+import { STALE } from './rollup-rows'
+import { findRun, findRuns, newKeys, noteChange, type Stored } from './run-rows'
 
 interface Append extends Waiting<void> {
   events: readonly RunEvent[]
@@ -18,16 +21,21 @@ interface Append extends Waiting<void> {
 const APPENDS_PER_BATCH = 100
 const json = JSON.stringify
 
-function reindex(tx: Transaction, stored: Stored, { labels, rollup, textsFrom }: Partial<RunIndex>): void {
-  const { run, indexedCount } = stored
-  if (!labels) return
+/** For runs that have just been added to. Those whose turn has neither started nor stopped have no `labels`. */
+async function reindex(tx: Transaction, runs: ({ stored: Stored } & Partial<RunIndex>)[]): Promise<void> {
+  const changed = runs.flatMap(({ labels, ...run }) => (labels ? { ...run, labels } : []))
+  if (changed.length === 0) return
   noteChange(tx)
-  relabel(tx, stored, labels)
-  if (rollup) setRollup(tx, stored, rollup)
-  if (!textsFrom) return
+  await reindexRuns(tx, changed)
   const { search } = tx.dialect
-  insertRows(tx, search.into, search.rowsOf(run, indexedCount, [...textsFrom(indexedCount)]))
-  tx.run('UPDATE runs SET indexed_count = event_count WHERE run = ?', run)
+  for (const {
+    stored: { run, indexedCount },
+    textsFrom,
+  } of changed) {
+    if (!textsFrom) continue
+    insertRows(tx, search.into, search.rowsOf(run, indexedCount, [...textsFrom(indexedCount)]))
+    tx.run('UPDATE runs SET indexed_count = event_count WHERE run = ?', run)
+  }
 }
 
 export function createRun(
@@ -44,7 +52,7 @@ export function createRun(
 }
 
 /** False, with nothing written, unless the run has `from` events. */
-export async function extendRun(
+async function addEvents(
   tx: Transaction,
   stored: Stored,
   events: readonly RunEvent[],
@@ -74,8 +82,14 @@ export async function extendRun(
     await replaceModelCalls(tx, [], [added])
     holdImages(tx, added)
   }
-  reindex(tx, stored, row)
   return true
+}
+
+/** As `addEvents`, and brings the run's index up to date. */
+export async function extendRun(...[tx, stored, events, row, from]: Parameters<typeof addEvents>): Promise<boolean> {
+  const isAdded = await addEvents(tx, stored, events, row, from)
+  if (isAdded) await reindex(tx, [{ stored, ...row }])
+  return isAdded
 }
 
 /** Gives those that were written. */
@@ -87,12 +101,16 @@ async function appendAll(tx: Transaction, appends: Append[]): Promise<Set<Append
   const fresh = appends.filter(({ row, events }) => !stored.has(row.listing.id) && !events[0]?.seq)
   let key = fresh.length > 0 ? await newKeys(tx, fresh.length) : 0
   for (const { row } of fresh) stored.set(row.listing.id, createRun(tx, key++, row))
-  const written = new Set<Append>()
+  const written = new Map<Append, Stored>()
   for (const append of appends) {
     const run = stored.get(append.row.listing.id)
-    if (run && (await extendRun(tx, run, append.events, append.row))) written.add(append)
+    if (run && (await addEvents(tx, run, append.events, append.row))) written.set(append, run)
   }
-  return written
+  await reindex(
+    tx,
+    Array.from(written, ([{ row }, run]) => ({ stored: run, ...row })),
+  )
+  return new Set(written.keys())
 }
 
 /** A batch has each run once. */
@@ -133,13 +151,12 @@ export function runWriter(database: Database): Pick<RunStore, 'append' | 'staleR
       database.write(async (tx) => {
         const stored = await findRun(tx, listing.id)
         if (!stored || stored.indexedCount > eventCount) return
-        setRollup(tx, stored, rollup)
         // An earlier version of Turnscope may have listed it, with fewer labels.
         const sql = 'UPDATE runs SET listing = ? WHERE run = ? AND event_count = ? AND listing != ?'
         const text = json({ ...listing, createdAt: listing.untimed ? stored.createdAt : listing.createdAt })
-        if (!(await tx.change(sql, text, stored.run, eventCount, text))) return
-        relabel(tx, stored, labels)
-        noteChange(tx)
+        const isRelisted = (await tx.change(sql, text, stored.run, eventCount, text)) > 0
+        await reindexRuns(tx, [{ stored, rollup, labels: isRelisted ? labels : readLabels(stored.labels) }])
+        if (isRelisted) noteChange(tx)
       }),
   }
 }

@@ -1,0 +1,48 @@
+import {
+  activeRangeOf,
+  labelConditionsOf,
+  LabelKind,
+  type RunFilter,
+  type TimeRange,
+  timeRangeOf,
+} from '../../../trace/listing/run-filter'
+import { termsOf } from '../../../trace/listing/search-words'
+import type { Database } from '../database'
+import type { Statement } from '../statement'
+import { experimentRunsCondition } from './experiment-runs'
+import { hasLabel, meetsLabel } from './label-sql'
+
+/** The runs that started outside a range of time, and paid within it. */
+export const carriedInto = ({ from, to }: TimeRange): Statement => [
+  'run IN (SELECT run FROM later_spend WHERE at >= ? AND at < ? AND (created_at < ? OR created_at >= ?))',
+  from,
+  to,
+  from,
+  to,
+]
+
+/** A condition on `runs`. */
+export function whereOf({ dialect }: Database, filter: RunFilter, ...more: Statement[]): Statement {
+  const { from, to } = timeRangeOf(filter)
+  const conditions: Statement[] = [
+    ['created_at >= ? AND created_at < ?', from, to],
+    [experimentRunsCondition(filter)],
+    ...more,
+  ]
+  for (const kind of LabelKind.options)
+    if (filter[kind] && kind !== 'label') conditions.push(hasLabel(kind, filter[kind]))
+  conditions.push(...labelConditionsOf(filter).map(meetsLabel))
+  if (filter.since ?? filter.until) {
+    const active = activeRangeOf(filter)
+    const [carried, ...values] = carriedInto(active)
+    conditions.push([`(created_at >= ? AND created_at < ? OR ${carried})`, active.from, active.to, ...values])
+  }
+  // The second part lets the index of owned runs be used.
+  if (filter.owner) conditions.push(["owner = ? AND owner <> ''", filter.owner])
+  if (filter.q) {
+    // Each term is looked up alone, since they may be in different turns.
+    const terms = termsOf(filter.q).map(dialect.search.matches)
+    conditions.push(...(terms.length > 0 ? terms : [['FALSE'] satisfies Statement]))
+  }
+  return [conditions.map(([sql]) => sql).join(' AND '), ...conditions.flatMap(([, ...values]) => values)]
+}
