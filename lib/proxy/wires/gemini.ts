@@ -12,9 +12,11 @@ export function keyIn(owner: JsonObject, key: string): string {
   return snakeCase in owner ? snakeCase : key
 }
 
-/** A response must be an object, so clients put a text under one key, such as `output`. */
+/** A response must be an object, so clients put a text under one key, such as `output`. The AI SDK adds the tool's name. */
 export function wrappedText(result: JsonObject): [key: string, text: string] | undefined {
-  const [[key, text] = [], ...more] = Object.entries(objectOf(objectOf(fieldOf(result, 'functionResponse')).response))
+  const { name, response } = objectOf(fieldOf(result, 'functionResponse'))
+  const fields = Object.entries(objectOf(response)).filter(([key, value]) => key !== 'name' || value !== name)
+  const [[key, text] = [], ...more] = fields
   return key && typeof text === 'string' && more.length === 0 ? [key, text] : undefined
 }
 
