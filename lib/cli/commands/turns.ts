@@ -54,3 +54,9 @@ const trialCommand = command(
   .option('--suggest', 'have the model reword the last catalog from half of the cases, and score it on the others')
   .option('--write <number>', 'have the model write that many cases to a new .yaml file, and run none')
 experimentFlags(setupFlags(trialCommand))
+
+command(
+  'live-check <provider:id...>',
+  'Check tool calls, usage, caching and the proxy against live models, on your own keys',
+  async (given) => (await import('../live/live-check')).liveCheck(given.args, given.opts()),
+).option('--base-url <url>', "the models' address, if not the provider's own")
