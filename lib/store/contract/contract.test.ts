@@ -382,4 +382,19 @@ onEachStore(({ open, storage }) => {
     ])
     expect((await other.prices.state()).version).toBe(3)
   })
+
+  test('parallel reservations stop at the budget, and only a known cost gives any back', async () => {
+    const { spend, grants } = await storage().team()
+    const account = { project: 'p', day: '2027-01-02', person: 'ada' }
+    const taken = await Promise.all(Array.from({ length: 20 }, () => spend.reserve(account, 10.1, 30.3, Date.now())))
+    expect(taken.filter(Boolean)).toHaveLength(3)
+    await spend.settle(account, 10.1, 0.25)
+    await spend.settle(account, 10.1, undefined)
+    expect(await spend.since('p', account.day)).toEqual([
+      { person: 'ada', day: account.day, spentUsd: 0.25, heldUsd: 20.2, calls: 3 },
+    ])
+    expect(await spend.reserve({ ...account, person: 'bob' }, 31, 30.3, 0)).toBe(false)
+    expect([await grants.put('p', 0, [1]), await grants.put('p', 0, [2])]).toEqual([true, false])
+    expect(await grants.of('p')).toEqual({ version: 1, body: [1] })
+  })
 })
