@@ -9,6 +9,7 @@ import type { RunLabels } from '../../trace/labels/labels'
 import type { ImportReport } from '../answer-schemas'
 import type { RequestContext } from '../engine'
 import { storeTrace } from '../imports/import-trace'
+import { mayDelete } from '../team/caller'
 import { ImportLine } from './protocol'
 import { attributedTo } from './sent-by'
 import { unpackTraces } from './unpack-traces'
@@ -20,14 +21,17 @@ function formatNamed(id: string) {
 }
 
 /** A run file is stored beside any other run with its id. Any other trace can take the place only of a trace. */
-async function checked({ caller }: RequestContext, run: ImportedRun, format: string): Promise<ImportedRun> {
+async function checked({ caller, store }: RequestContext, run: ImportedRun, format: string): Promise<ImportedRun> {
   const { id, sharedId = id, formerIds, annotations, events } = run
   const { imported } = foldFile(events, 'The run')
   if (format === RUN_FILE_FORMAT) return { id, revision: await revisionOf(events), formerIds: [], annotations, events }
   const ids = [id, sharedId, ...formerIds, ...sessionFilesOf(events).map((file) => file.run)]
   if (!imported || !ids.every((each) => /^t_\w+$/.test(each)))
     throw new InputError(`Run ${id} is not an imported trace.`)
-  return { ...run, events: attributedTo(caller, events) }
+  // Replacing a run deletes it, which is for the person who made it.
+  const owners = await store.ownersOf(formerIds)
+  const replaceable = formerIds.filter((former) => !caller || mayDelete(caller, owners.get(former) ?? ''))
+  return { ...run, formerIds: replaceable, events: attributedTo(caller, events) }
 }
 
 /** Stores a file that was read on another machine, just as one that is read here. */

@@ -15,3 +15,7 @@ export function callerOf({ caller }: { caller?: Caller }): Caller {
   if (!caller) throw new Error('Only a request to a team server has a caller.')
   return caller
 }
+
+/** What no person made, such as a run that was moved here, is the project's, and any member may delete it. */
+export const mayDelete = ({ person, role }: Caller, owner: string): boolean =>
+  role === 'admin' || owner === '' || owner === person.id

@@ -1,11 +1,8 @@
 import { plural } from '../../base/format'
 import { ForbiddenError } from '../../base/input-error'
 import type { RequestContext } from '../engine'
-import { type Caller, callerOf } from './caller'
+import { callerOf, mayDelete } from './caller'
 import { endShares } from './shares'
-
-/** What no person made, such as a run that was moved here, is the project's, and any member may delete it. */
-const mayDelete = ({ person, role }: Caller, owner: string) => role === 'admin' || owner === '' || owner === person.id
 
 /** Gives those of these runs that the caller can see, and ends their links. Throws if one is not the caller's to delete. */
 export async function releaseRuns(context: RequestContext, ids: readonly string[]): Promise<string[]> {
