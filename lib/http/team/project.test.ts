@@ -5,6 +5,7 @@ import { AT_ONCE, RATE } from '../../engine/team/load-limits'
 import { sweepRuns } from '../../engine/team/retention'
 import { COURSE } from '../../lessons/course'
 import { REVIEW } from '../../lessons/review'
+import { systemClock } from '../../loop/clock'
 import { DAY_MS } from '../../trace/listing/run-filter'
 import { dispatch } from '../dispatch'
 import { sharedEngine } from '../shared-engine'
@@ -43,14 +44,15 @@ describe('whose a run is', () => {
     })
   })
 
-  test('a file cannot say whose it is, and a longer import of a trace does not take it over', async () => {
+  test('a file cannot say whose it is, and a stored run that grows keeps its owner', async () => {
     const { member, other, learner } = await newProject()
     const theirs = await ran(learner)
     const file = await learner.ask(`GET /api/runs/${theirs}/export`)
     await learner.ask(`DELETE /api/runs/${theirs}`)
     await member.ask('POST /api/imports', { ...file, owner: learner.person })
-    await member.ask('POST /api/imports', chat('One', 'Two'))
-    await other.ask('POST /api/imports', chat('One', 'Two', 'Three', 'Four'))
+    const texts = [...'ABCDEFGHIJ']
+    await member.ask('POST /api/imports', chat(...texts.slice(0, -2)))
+    await other.ask('POST /api/imports', chat(...texts))
     expect((await member.ask('GET /api/runs')).runs.map(({ owner }) => owner)).toEqual([member.person, member.person])
     expect(await idsOf(learner)).toEqual([])
   })
@@ -64,7 +66,7 @@ describe('whose a run is', () => {
       { type: 'run', format, run: { id: 't_new', revision: 'a', formerIds: [id], events } },
       { type: 'end', format, notes: [] },
     ]
-    const body = gzipSync(lines.map((line) => JSON.stringify(line)).join('\n'))
+    const body = gzipSync(lines.map((line) => `${JSON.stringify(line)}\n`).join(''))
     const headers = { host: '127.0.0.1', authorization: `Bearer ${other.token}` }
     const response = await dispatch(
       new Request('http://127.0.0.1/api/remote/imports', { method: 'POST', body, headers }),
@@ -150,9 +152,11 @@ describe('a link', () => {
 
 describe('retention', () => {
   async function daysAgo(days, work) {
-    const now = Date.now
-    const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() - days * DAY_MS)
-    return work().finally(() => clock.mockRestore())
+    const { now } = Date
+    const clocks = [Date, systemClock].map((clock) =>
+      vi.spyOn(clock, 'now').mockImplementation(() => now() - days * DAY_MS),
+    )
+    return work().finally(() => clocks.forEach((clock) => clock.mockRestore()))
   }
 
   test('deletes what has been idle for that long, in that project alone', async () => {
@@ -184,8 +188,7 @@ describe('retention', () => {
       await (turn ??= ran(member, { message: 'Hello' }, `POST /api/runs/${continued}/turns`))
       return engine.store.deleteRuns(...chosen)
     }
-    const { deleteRuns: _, ...rest } = engine.store
-    const sweep = () => sweepRuns({ ...engine, store: { ...rest, deleteRuns } }, Date.now() + 2 * DAY_MS)
+    const sweep = () => sweepRuns({ ...engine, store: { ...engine.store, deleteRuns } }, Date.now() + 2 * DAY_MS)
     const [one, other] = await Promise.all([sweep(), sweep()])
     expect(one + other).toBe(2)
     expect(await idsOf(member)).toEqual([running.id, continued])
