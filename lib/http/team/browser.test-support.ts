@@ -32,5 +32,6 @@ export const secretOf = ({ link }) => new URL(link).hash.slice(1)
 /** The body of `POST /api/runs` for a turn that goes on until it is stopped. */
 export async function hangingTurn(client) {
   const { scenario } = (await client.ask('GET /api/scenarios')).scenarios.find(({ id }) => id === 'trip-cost')
-  return { scenario: { ...scenario, faults: [{ tool: 'calculate', kind: 'hang' }] }, message: scenario.samples[0] }
+  const hanging = { faults: [{ tool: 'calculate', kind: 'hang' }], overrides: { calculate: { timeoutSeconds: 300 } } }
+  return { scenario: { ...scenario, ...hanging }, message: scenario.samples[0] }
 }
