@@ -9,13 +9,13 @@ const MODELS = [REAL, REAL, 'anthropic:claude-sonnet-4-5', 'anthropic:claude-hai
 const COMMON = 'the of and to a in is for order customer refund status shipped invoice account'.split(' ')
 
 const random = randomFrom(1)
-const pick = <T>(list: T[]) => list[Math.floor(random() * list.length)]
+export const pick = <T>(list: T[]) => list[Math.floor(random() * list.length)]
 /** Zipf's law over 200,000 words. */
 export const word = (rank = Math.floor(200_000 ** random())) => COMMON[rank - 1] ?? (rank * 7919).toString(36)
-const words = (length: number) => Array.from({ length }, () => word()).join(' ')
+export const words = (length: number) => Array.from({ length }, () => word()).join(' ')
 
 /** Runs through the real loop, which are stored many times over with other words and times. */
-async function templates(failing: boolean) {
+export async function templates(failing: boolean) {
   const runs = []
   for (let index = 0; index < 300; index++) {
     const stuck = random() < (failing ? 0.3 : 0.02)

@@ -226,6 +226,17 @@ onEachStore(({ open, storage }) => {
     for (const [q, ids] of Object.entries(queries)) expect([q, await store.ids({ q })]).toEqual([q, ids])
   })
 
+  test('a search is counted only a little past its page, and says so', async () => {
+    const store = await open()
+    const ids = Array.from({ length: 460 }, (_, index) => `run-${index}`)
+    await Promise.all(ids.map((id) => store.put([event(0)], whole(id, '1'))))
+    const page = (offset) => store.sortedRuns({ q: 'run' }, '-started', offset, 5)
+    expect(await page(0)).toMatchObject({ total: 455, atLeast: true })
+    for (const offset of [10, 500]) expect({ ...(await page(offset)), runs: [] }).toEqual({ runs: [], next: null, total: 460 })
+    expect(await idsOf(page(458))).toEqual(['run-1', 'run-0'])
+    expect([await store.count({ q: 'run' }), await store.count({ newest: 7 })]).toEqual([460, 7])
+  })
+
   test('runs are paged newest first, filtered by labels and sorted by any column', async () => {
     const store = await open()
     const long = randomBytes(4000).toString('hex')

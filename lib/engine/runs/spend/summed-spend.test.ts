@@ -162,4 +162,14 @@ onEachStore(({ open }) => {
       expect(others.runs).toBeGreaterThanOrEqual(10)
     }
   })
+
+  test('periods that the clock repeats are left to each run’s own rows, and whole days are not', async () => {
+    const store = await open()
+    const call = (after) => ({ after, model: 'm', tool: 't', price: 'real', estimated: 0, tokens: 10 })
+    const run = (slot) => ({ slot, stop: 'answered', calls: [0, 1, 4, 1, 30].map(call) })
+    await put(store, indexOf('a', run(0), Date.parse('2026-11-01T05:00:00Z')))
+    expect(await agrees(store, {}, 'model', 'America/New_York')).toBe(false)
+    await put(store, indexOf('b', run(400), Date.parse('2026-11-01T05:00:00Z')))
+    expect(await agrees(store, {}, 'model', 'America/New_York')).toBe(true)
+  })
 })
