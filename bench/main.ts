@@ -10,6 +10,7 @@ import { ingest } from './measures/ingest'
 import { launch } from './measures/launch'
 import { live } from './measures/live'
 import { long } from './measures/long'
+import { million } from './measures/million'
 import { open } from './measures/open'
 import { proxy } from './measures/proxy'
 import { proxyVariant } from './measures/proxy-variant'
@@ -36,7 +37,7 @@ const SECTIONS: Record<string, Measures> = {
   'The loop': { cpu, size },
   'Large files': { import: importing, blocking },
   'The pages': { live, long, huge, 'first-load': firstLoad, launch },
-  'Features and many runs': { features, runs },
+  'Features and many runs': { features, runs, million },
   Accuracy: { verdict, 'tool-search': toolSearch },
 }
 

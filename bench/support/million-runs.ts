@@ -12,7 +12,8 @@ const [ORIGINALS, COPIES] = [2500, 400]
 const DAYS = { all: 365, busy: 30 }
 /** Each of 25 people is 8 people in the copies. */
 const [PEOPLE, CLASSES] = [25, 8]
-const BY_RUN = `runs events search experiment_runs run_totals run_stops run_tools run_observations run_advice model_spend
+const BY_RUN =
+  `runs events search experiment_runs run_totals run_stops run_tools run_observations run_advice model_spend
   tool_spend later_spend`.split(/\s+/)
 
 export const A_PERSON = 'person7-3'
@@ -33,7 +34,10 @@ async function storeOriginals(address: string): Promise<void> {
       .replaceAll(/"(search_orders|read_file|get_weather|list_tickets|query_database|fetch_page)"/g, `"$1${suffix}"`)
     const start = END - DAYS.all * DAY_MS + Math.floor((index / ORIGINALS) * DAY_MS)
     const gap = random() < 0.2 ? below(240_000) : 0
-    const events = JSON.parse(text).map((event: any, seq: number) => ({ ...event, at: event.at - END + start + seq * gap }))
+    const events = JSON.parse(text).map((event: any, seq: number) => ({
+      ...event,
+      at: event.at - END + start + seq * gap,
+    }))
     const id = `run-${index}`
     await putRun(engine, { id, revision: '1', events, owner: `person${below(PEOPLE)}` })
     if (index % 50 === 0) await engine.store.experiments.markRun(id)
@@ -71,7 +75,9 @@ async function multiply(client: pg.Client): Promise<void> {
     AND tablename = ANY ('{${BY_RUN}}') AND indexdef NOT LIKE '%UNIQUE%'`)
   for (const { indexname } of indexes) await client.query(`DROP INDEX ${indexname}`)
   for (const table of BY_RUN) {
-    const columns = (await client.query(`SELECT * FROM ${table} LIMIT 0`)).fields.map(({ name }) => changed[name] ?? name)
+    const columns = (await client.query(`SELECT * FROM ${table} LIMIT 0`)).fields.map(
+      ({ name }) => changed[name] ?? name,
+    )
     // `LATERAL` keeps the rows in the order of their copies, and so of time, as they would have come.
     await client.query(`CREATE TEMPORARY TABLE originals AS SELECT * FROM ${table} ORDER BY run;
       INSERT INTO ${table} SELECT ${columns} FROM copies, LATERAL (SELECT * FROM originals WHERE copy > 0 OFFSET 0) AS original;

@@ -27,7 +27,10 @@ test('advice is ranked across runs, follows the filter and the days of the calls
   expect(await kinds({ since: '2026-11-02', until: '2026-11-02' })).toEqual([['fat-observation', late]])
   expect((await kinds({ since: '2026-11-03' }))[0]).toEqual(['broken-cache', late])
 
-  expect(await adviceOf(engine, {}, { newest: 1 })).toMatchObject({ among: 1, items: [{ runs: [late] }, { runs: [late] }] })
+  expect(await adviceOf(engine, {}, { newest: 1 })).toMatchObject({
+    among: 1,
+    items: [{ runs: [late] }, { runs: [late] }],
+  })
   expect(await adviceOf(engine, {}, { newest: 2 })).toMatchObject({ among: null, items })
 
   await deleteRuns(engine, { ids: [early, late] })
