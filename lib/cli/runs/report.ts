@@ -1,9 +1,10 @@
-import { formatCount, formatUsd, plural, preview } from '../../base/format'
+import { plural, preview } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { midnight } from '../../base/local-day'
 import { withEngine } from '../../engine/engine'
 import { adviceOf } from '../../engine/runs/advice'
-import { type Figures, reportOf } from '../../engine/runs/spend/report'
+import { type Report, reportOf } from '../../engine/runs/spend/report'
+import { reportNotes, reportRows } from '../../engine/runs/spend/report-words'
 import type { Store } from '../../store/store'
 import { isLabelKey, type RunLabels } from '../../trace/labels/labels'
 import { filterLabelsOf, labelKeysOf, type RunFilter } from '../../trace/listing/run-filter'
@@ -37,32 +38,14 @@ async function noteUnusedKey(store: Store, by: string): Promise<void> {
   note(`None of these runs has the label "${by}". Stored runs can be grouped by: ${keys.join(', ')}.`)
 }
 
-function costWords({ costUsd, unpricedRuns, costEstimated }: Figures): string {
-  const sign = unpricedRuns > 0 ? '≥ ' : costEstimated ? '≈ ' : ''
-  return costUsd === null ? '–' : (costUsd > 0 ? sign : '') + formatUsd(costUsd)
-}
-
-function describe({ by, groups, ...total }: Awaited<ReturnType<typeof reportOf>>): string[] {
-  const hasExample = total.exampleUsd > 0
-  const line = (name: string, figures: Figures) => [
-    name,
-    formatCount(figures.runs),
-    formatCount(figures.tokens),
-    costWords(figures),
-    figures.costPerRunUsd === null ? '–' : formatUsd(figures.costPerRunUsd),
-    ...(hasExample ? [formatUsd(figures.exampleUsd)] : []),
-  ]
-  const shown = by === 'day' ? groups : groups.slice(0, MOST_LINES)
-  const heading = [by, 'runs', 'tokens', 'cost', 'per run', ...(hasExample ? ['example cost'] : [])]
+function describe({ groups, ...report }: Report): string[] {
+  const shown = report.by === 'day' ? groups : groups.slice(0, MOST_LINES)
+  const more = groups.length - shown.length
   return [
-    table([heading, ...shown.map((group) => line(group.key, group)), line('total', total)]),
-    groups.length > shown.length &&
-      `The total includes ${plural(groups.length - shown.length, 'cheaper group')}, which --json lists.`,
-    total.unpricedRuns > 0 &&
-      `${plural(total.unpricedRuns, 'run')} made calls of unknown cost. Set a price with: turnscope prices set MODEL IN,OUT`,
-    total.estimatedRuns > 0 && `The tokens of ${plural(total.estimatedRuns, 'run')} are partly estimated.`,
-    hasExample && 'The scripted model costs nothing. Its example cost is at a made-up price.',
-  ].filter((text) => text !== false)
+    table(reportRows({ ...report, groups: shown })),
+    ...(more > 0 ? [`The total includes ${plural(more, 'cheaper group')}, which --json lists.`] : []),
+    ...reportNotes(report, 'Set a price with: turnscope prices set MODEL IN,OUT'),
+  ]
 }
 
 export async function report(flags: ReportFlags): Promise<Printed> {

@@ -13,6 +13,7 @@ import type { Shared } from './project-schemas'
 import { scopedStore } from './scope/scoped-store'
 import { digestOf } from './secrets'
 import { titleOf } from './shares'
+import { spendPage } from './spend-page'
 
 const dead = () => new NotFoundError('This link no longer works. It was revoked, or what it showed has been deleted.')
 
@@ -31,6 +32,7 @@ export async function readShare(engine: Engine, share: OpenShare): Promise<Share
   const asMaker = { ...engine, store: scopedStore(engine.store, maker) }
   const title = await titleOf(asMaker.store, share)
   if (title === undefined) throw dead()
+  if (kind === 'spend') return { kind, title, html: await spendPage(asMaker, target) }
   if (kind === 'experiment') return { kind, title, html: await exportExperiment(asMaker, target, 'html') }
   // The listed title may hold text that an export withholds. Marks and labels are notes among colleagues, and stay out.
   const events = exportedEvents(await loadRunWithImages(asMaker, target))

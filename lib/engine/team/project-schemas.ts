@@ -4,8 +4,12 @@ export const Named = z.object({ id: z.string(), name: z.string() })
 export type Named = z.infer<typeof Named>
 
 export const ShareTarget = z.strictObject({
-  kind: z.enum(['run', 'experiment']),
-  target: z.string().max(200).describe('Its id.'),
+  kind: z.enum(['run', 'experiment', 'spend']),
+  target: z
+    .string()
+    .max(8000)
+    .regex(/^[!-~]+$/, 'expected an id or a query string')
+    .describe('Its id, or for `spend` a filter and `by` as a query string.'),
 })
 export type ShareTarget = z.infer<typeof ShareTarget>
 
@@ -19,7 +23,7 @@ export type ListedShare = z.infer<typeof ListedShare>
 
 export const Shared = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('run'), title: z.string(), file: z.string().describe('The text of its run file.') }),
-  z.object({ kind: z.literal('experiment'), title: z.string(), html: z.string().describe('Its report.') }),
+  z.object({ kind: z.enum(['experiment', 'spend']), title: z.string(), html: z.string().describe('Its report.') }),
 ])
 export type Shared = z.infer<typeof Shared>
 

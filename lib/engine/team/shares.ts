@@ -7,9 +7,11 @@ import { newId } from '../lease'
 import { type Caller, callerOf } from './caller'
 import type { ListedShare, ShareTarget } from './project-schemas'
 import { newSecret } from './secrets'
+import { readSpendQuery } from './spend-query'
 
 /** Undefined if there is no such thing, or the store's person may not see it. */
 export async function titleOf(store: Store, { kind, target }: ShareTarget): Promise<string | undefined> {
+  if (kind === 'spend') return readSpendQuery(target).title
   if (kind === 'run') return (await store.listing(target))?.title
   return (await store.experiments.row<ExperimentHead>(target))?.head.name
 }

@@ -46,7 +46,7 @@ export const PROJECT_ROUTES = {
     answer: z.object({ runs: z.int() }),
   },
   'POST /api/shares': {
-    summary: "Makes a read-only link to a run or an experiment's report, which is shown only now",
+    summary: "Makes a read-only link to a run, an experiment's report or a spend report, which is shown only now",
     role: 'learner',
     team: true,
     body: ShareTarget,

@@ -115,6 +115,21 @@ describe('a link', () => {
     expect(await statusOf(link)).toBe(404)
   })
 
+  test('to a spend report has the figures of what its maker sees, and no run’s text', async () => {
+    const { member, learner } = await newProject()
+    await Promise.all([ran(member), ran(member), ran(learner)])
+    const cellsOf = async (client, target) =>
+      [...(await open(await share(client, target, 'spend'))).html.matchAll(/<tr><td>(.*?)<\/td><td>(\d+)/g)].map(
+        ([, name, runs]) => `${name.split(' ')[0]} ${runs}`,
+      )
+    expect(await cellsOf(member, 'by=%40owner')).toEqual(['Mo 2', 'Lee 1', 'total 3'])
+    expect(await cellsOf(learner, 'by=%40owner')).toEqual(['Lee 1', 'total 1'])
+    const { html } = await open(await share(member, 'q=%3Cquarter%3E', 'spend'))
+    expect(html).toContain('q: &#60;quarter&#62;')
+    expect(html).not.toContain('my trip')
+    expect(await member.status('POST /api/shares', { kind: 'spend', target: 'modle=a' })).toBe(400)
+  })
+
   test('is listed for, and revoked by, its maker and admins', async () => {
     const { admin, member, learner } = await newProject()
     const run = await ran(learner)

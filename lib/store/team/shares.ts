@@ -15,7 +15,7 @@ export interface StoredShare {
   person: string
   /** The person's. */
   name: string
-  kind: 'run' | 'experiment'
+  kind: 'run' | 'experiment' | 'spend'
   target: string
   createdAt: number
 }

@@ -48,3 +48,4 @@ export async function reportOf(engine: Engine, filter: RunFilter, by: string) {
     groups: ranked.map(({ key, ...paid }) => ({ key: groupName(key), ...figuresOf(paid) })),
   }
 }
+export type Report = Awaited<ReturnType<typeof reportOf>>
