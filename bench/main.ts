@@ -17,6 +17,7 @@ import { proxyVariant } from './measures/proxy-variant'
 import { runs } from './measures/runs'
 import { sessions } from './measures/sessions'
 import { size } from './measures/size'
+import { classroom, teamIngest } from './measures/team'
 import { toolSearch } from './measures/tool-search'
 import { verdict } from './measures/verdict'
 import { closeBrowser } from './support/browser'
@@ -38,6 +39,7 @@ const SECTIONS: Record<string, Measures> = {
   'Large files': { import: importing, blocking },
   'The pages': { live, long, huge, 'first-load': firstLoad, launch },
   'Features and many runs': { features, runs, million },
+  'A team server': { classroom, 'team-ingest': teamIngest },
   Accuracy: { verdict, 'tool-search': toolSearch },
 }
 

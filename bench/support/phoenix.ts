@@ -1,10 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
+import { firstValue } from '../../e2e/support/cluster'
 import { temporaryFolder } from '../../e2e/support/server'
+import { freePort } from '../../scripts/free-port.js'
 import { root } from '../../scripts/run.js'
 import { totalsOf } from './otlp-loads'
 import { PEER_ENV } from './peers'
@@ -21,24 +22,17 @@ export function phoenixVersion(): string | undefined {
   return status === 0 ? stdout.trim() : undefined
 }
 
-async function freePort(): Promise<string> {
-  const listener = createServer().listen(0, '127.0.0.1')
-  await once(listener, 'listening')
-  const { port } = listener.address() as AddressInfo
-  await once(listener.close(), 'close')
-  return String(port)
-}
-
-/** Phoenix at its defaults, on SQLite, with its telemetry and outside resources off. */
-export async function phoenixReceiver(): Promise<Receiver> {
+/** Phoenix at its defaults, on SQLite unless a PostgreSQL `database` is given, with its telemetry and outside resources off. */
+export async function phoenixReceiver(database?: string): Promise<Receiver> {
   const [home, port] = [temporaryFolder(), await freePort()]
   const env = {
     ...PEER_ENV,
     HOME: temporaryFolder(),
     PHOENIX_WORKING_DIR: home,
+    PHOENIX_SQL_DATABASE_URL: database?.replace('postgres:', 'postgresql:'),
     PHOENIX_HOST: '127.0.0.1',
-    PHOENIX_PORT: port,
-    PHOENIX_GRPC_PORT: await freePort(),
+    PHOENIX_PORT: String(port),
+    PHOENIX_GRPC_PORT: String(await freePort()),
     PHOENIX_TELEMETRY_ENABLED: 'false',
     PHOENIX_ALLOW_EXTERNAL_RESOURCES: 'false',
   }
@@ -53,18 +47,19 @@ export async function phoenixReceiver(): Promise<Receiver> {
   }
 
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]()
-  async function state(): Promise<{ cpuMs: number; spans: number }> {
-    child.stdin.write('?\n')
+  async function ask(what: 'cpu' | 'spans'): Promise<number> {
+    child.stdin.write(`${what}\n`)
     const { value } = await answers.next()
     if (!value) throw new Error(`Phoenix ended: ${log}`)
-    return JSON.parse(value)
+    return Number(value)
   }
+  const spans = async () => (database ? Number(await firstValue(database, 'SELECT count(*) FROM spans')) : ask('spans'))
   return {
     url,
     home,
     headers: {},
-    cpuMs: async () => (await state()).cpuMs,
-    holds: async (load) => (await state()).spans === totalsOf(load).spans,
+    cpuMs: () => ask('cpu'),
+    holds: async (load) => (await spans()) === totalsOf(load).spans,
     stop: () => (child.kill(), ended),
   }
 }

@@ -83,6 +83,7 @@ export async function startServer({
     link,
     home,
     port: Number(url.port),
+    pid: child.pid!,
     /** Ends it as Ctrl+C would. */
     stop: end('SIGTERM'),
     /** Ends it as a crash would. */

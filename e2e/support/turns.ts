@@ -16,8 +16,8 @@ export async function begin(api: Api, path: string, body: { access?: object; [ke
 }
 
 /** A run's events as a viewer gets them, without streamed text. */
-export async function* follow(api: Api, id: string) {
-  const response = await api(`runs/${id}/events`)
+export async function* follow(api: Api, id: string, from = 0) {
+  const response = await api(`runs/${id}/events?from=${from}`)
   expect(response.status).toBe(200)
   for await (const line of createInterface(Readable.fromWeb(response.body as any))) {
     const event = JSON.parse(line)

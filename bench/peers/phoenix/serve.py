@@ -1,6 +1,6 @@
-"""Serves Phoenix, and answers each line of input with its processor time and the number of spans that it has stored."""
+"""Serves Phoenix, and answers the line "cpu" with its processor time and "spans" with the number that SQLite holds."""
 
-import json, os, subprocess, sys, threading, time
+import os, subprocess, sys, threading, time
 
 COUNT = "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1], 60).execute('SELECT count(*) FROM spans').fetchone())"
 
@@ -10,11 +10,13 @@ os.dup2(2, 1)
 
 def answer():
     path = os.path.join(os.environ["PHOENIX_WORKING_DIR"], "phoenix.db")
-    for _ in sys.stdin:
-        # Phoenix has its own copy of SQLite, and a second one in its process would release that one's locks.
-        spans = int(subprocess.check_output([sys.executable, "-S", "-c", COUNT, path]))
-        cpu = time.process_time() - time.thread_time()
-        print(json.dumps({"cpuMs": cpu * 1000, "spans": spans}), file=answers, flush=True)
+    for line in sys.stdin:
+        if line.strip() == "cpu":
+            value = (time.process_time() - time.thread_time()) * 1000
+        else:
+            # Phoenix has its own copy of SQLite, and a second one in its process would release that one's locks.
+            value = int(subprocess.check_output([sys.executable, "-S", "-c", COUNT, path]))
+        print(value, file=answers, flush=True)
     # The benchmark has ended.
     os._exit(1)
 

@@ -73,7 +73,6 @@ test('a run that was built slowly does not replace the one that later spans made
     async (write) => write === engine.store.put && (overtaking ??= send(other, [second])),
   )
   await send(slow, [first, tool])
-  await overtaking
   await Promise.all([slow.close(), other.close()])
   expect(await storedRuns(engine)).toMatchObject([{ modelCalls: 2, toolCalls: 1 }])
 })
