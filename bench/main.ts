@@ -14,6 +14,7 @@ import { million } from './measures/million'
 import { open } from './measures/open'
 import { proxy } from './measures/proxy'
 import { proxyVariant } from './measures/proxy-variant'
+import { remote } from './measures/remote'
 import { runs } from './measures/runs'
 import { sessions } from './measures/sessions'
 import { size } from './measures/size'
@@ -36,7 +37,7 @@ const WAITS: Record<string, Measures> = {
 const SECTIONS: Record<string, Measures> = {
   ...WAITS,
   'The loop': { cpu, size },
-  'Large files': { import: importing, blocking },
+  'Large files': { import: importing, remote, blocking },
   'The pages': { live, long, huge, 'first-load': firstLoad, launch },
   'Features and many runs': { features, runs, million },
   'A team server': { classroom, 'team-ingest': teamIngest },

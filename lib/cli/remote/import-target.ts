@@ -9,8 +9,8 @@ import type { ImportTarget } from '../runs/import'
 import { askServer, ServerDownError, unlessDown } from './ask-server'
 import { connect, type Server } from './connect'
 
-/** A followed file is sent whole when it grows, and then rests this many times as long as that took. */
-const REST_FACTOR = 3
+/** A followed file's run is sent whole when it grows, so a file is taken up at no more than this rate. */
+const BYTES_PER_MS = 10_000
 
 /** The heads that are asked for at one moment share a request. */
 function headsOn(server: Server): Store['head'] {
@@ -43,10 +43,8 @@ function importerTo(server: Server): NonNullable<ImportTarget['importer']> {
     const { sendTrace } = await import('./send-trace')
     const rest = (restEnds.get(options.name) ?? 0) - performance.now()
     if (rest > 0) await delay(rest, undefined, { signal: options.signal })
-    const start = performance.now()
-    const report = await sendTrace(server, context, bytes, options)
-    restEnds.set(options.name, performance.now() + (performance.now() - start) * REST_FACTOR)
-    return report
+    restEnds.set(options.name, performance.now() + (options.size ?? 0) / BYTES_PER_MS)
+    return sendTrace(server, context, bytes, options)
   }
 }
 

@@ -55,6 +55,19 @@ test('a side request that moves into its conversation is counted once', async ()
   expect(await server.runs()).toMatchObject([{ modelCalls: 2 }])
 })
 
+test('a standing proxy drops what it sent an hour ago, and takes up new prices', async () => {
+  const server = await testServer()
+  const { chat, end, engine } = await recording(script({ text: 'Snow.' }))
+  await chat([user('How is the weather in Oslo?')])
+  await until(server.runs).toMatchObject([{ status: 'stopped' }])
+  const { version } = await server.api('PUT /api/prices/own', { model: 'gpt-4o', price: { input: 1, output: 1 } })
+  vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 2 * 3_600_000)
+  await until(() => engine.store.count({})).toBe(0)
+  await until(() => server.requests).toContain(`GET /api/remote?prices=${version - 1}`)
+  await end()
+  expect(await server.runs()).toHaveLength(1)
+})
+
 test('what a server that is down has missed is sent later, and lost answers count nothing twice', async () => {
   const server = await testServer()
   const { chat, end } = await recording()

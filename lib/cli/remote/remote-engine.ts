@@ -6,6 +6,7 @@ import type { Engine } from '../../engine/engine'
 import { warn } from '../terminal/printed'
 import { ServerDownError } from './ask-server'
 import { connect, type Server } from './connect'
+import { REPLACED, replacedRuns } from './send-runs'
 import { openSpool, sendLeftovers, type Spool, SPOOL_PREFIX } from './spool'
 import { watchedStore } from './watched-store'
 
@@ -62,6 +63,8 @@ async function tidy(server: Server, { engine, runs, folder }: Spool, signal: Abo
   // An experiment reads an attempt's runs when that has ended.
   const settled = engine.experiments.size > 0 ? [] : runs.takeSettled(Date.now() - KEPT_MS)
   if (settled.length > 0) await engine.store.deleteRuns(settled)
+  const replaced = await replacedRuns(engine.store)
+  for (const id of settled) if (replaced.has(id)) await engine.store.documents.put({ kind: REPLACED, id, body: null })
   await server.refreshPrices(signal)
   await sendLeftovers(server, signal, folder)
 }

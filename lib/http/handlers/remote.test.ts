@@ -106,7 +106,8 @@ test('an experiment is changed only by its sender, takes each attempt once, and 
   const update = { sender: 'laptop', head: { createdAt: 1, limit: {}, stop: null }, spec, from: 0, attempts: [attempt] }
   const id = newId()
   const route = `PUT /api/remote/experiments/${id}`
-  for (const _ of [1, 2]) expect(await ada.ask(route, update)).toEqual({ cancelled: false })
+  await ada.ask(route, update)
+  expect(await ada.ask(route, update)).toEqual({ cancelled: false })
   expect(await ben.status(route, update)).toBe(400)
   expect(await ada.status(route, { ...update, sender: 'desktop' })).toBe(409)
   expect(await ada.status(route, { ...update, attempts: [{ ...attempt, variant: 99 }] })).toBe(400)

@@ -24,7 +24,8 @@ export async function withinLimits(
   // The main thread has counted what a worker is given.
   if (!isMainThread) return answer()
   const load = loadOf(route)
-  limits.countRequest(person.id)
+  // A folder of small files is imported faster than the rate allows, though one at a time.
+  if (load !== 'uploads') limits.countRequest(person.id)
   const free = limits.take(person.id, load)
   let ended: Promise<void> | undefined
   try {
