@@ -24,3 +24,17 @@ export async function releaseExperiment(context: RequestContext, id: string): Pr
     throw new ForbiddenError('Someone else made that experiment. Ask them or an admin to delete it.')
   await endShares(context, 'experiment', [id])
 }
+
+/** The ids of the things that the caller sees and cannot delete, so that the pages do not offer it. */
+export async function protectedIds(
+  context: RequestContext,
+  kind: 'experiment' | 'scenario' | 'lesson',
+): Promise<string[]> {
+  const [caller, { experiments, documents }] = [callerOf(context), context.store]
+  if (kind === 'experiment')
+    return (await experiments.rows<{ id: string }>()).flatMap(({ head, madeBy }) =>
+      mayDelete(caller, madeBy) ? [] : head.id,
+    )
+  if (caller.role !== 'learner') return []
+  return (await documents.ofKind(kind)).flatMap(({ id, owner }) => (owner === caller.person.id ? [] : id))
+}

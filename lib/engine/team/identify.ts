@@ -11,6 +11,8 @@ import type { Me } from './team-schemas'
 export interface Presented {
   secret?: string
   project?: string
+  /** The id of the person whom a page takes to be signed in. */
+  person?: string
   /** The request sends OTLP, so a token that can do only that is enough. */
   ingest?: boolean
 }
@@ -48,6 +50,8 @@ export interface Authenticated {
 export async function authenticate(team: TeamStore, presented: Presented): Promise<Authenticated> {
   const visitor = await identify(team, presented)
   if (!visitor) throw new SignedOutError('Sign in, or send a project’s token as a bearer token.')
+  if (presented.person && presented.person !== visitor.person.id)
+    throw new SignedOutError('Someone else has signed in in this browser. Reload the page.')
   if (visitor.places.length === 0) throw new ForbiddenError('You are in no project yet. Ask an admin to add you.')
   const place = placeOf(visitor, presented.project)
   if (!place) throw new NotFoundError('You are in no such project.')

@@ -1,5 +1,6 @@
 import { logFailure } from '../../engine/log-failure'
 import { classReport } from '../../engine/team/class-report'
+import { protectedIds } from '../../engine/team/deletion'
 import { findShare, readShare } from '../../engine/team/open-share'
 import { peopleIn } from '../../engine/team/project-people'
 import { countExpired, retentionOf, setRetention, sweepRuns } from '../../engine/team/retention'
@@ -14,6 +15,7 @@ import { offloaded } from '../worker/in-worker'
 
 export const handlers: Handlers<typeof PROJECT_ROUTES> = {
   'GET /api/project/people': async ({ context }) => ({ people: await peopleIn(context) }),
+  'GET /api/project/protected': async ({ context, query }) => ({ ids: await protectedIds(context, query.kind) }),
   'GET /api/class': ({ context }) => classReport(context),
   'GET /api/project/retention': ({ context }) => retentionOf(context),
   async 'PUT /api/project/retention'({ context, body }) {

@@ -9,7 +9,7 @@ import {
   Shared,
   ShareTarget,
 } from '../../engine/team/project-schemas'
-import { ById, Done, Index, type RouteTable } from '../route-spec'
+import { ById, Done, Index, internal, type RouteTable } from '../route-spec'
 
 /** What a team server offers within one project. */
 export const PROJECT_ROUTES = {
@@ -18,6 +18,13 @@ export const PROJECT_ROUTES = {
     role: 'member',
     team: true,
     answer: z.object({ people: z.array(Named.extend({ role: Role })) }),
+  },
+  'GET /api/project/protected': {
+    summary: 'Names the things of one kind that you see and cannot delete',
+    role: 'learner',
+    team: true,
+    query: z.object({ kind: z.enum(['experiment', 'scenario', 'lesson']).default('experiment') }),
+    ...internal<{ ids: string[] }>(),
   },
   'GET /api/class': {
     summary: "Gives each learner's progress through the lessons, runs and spend",

@@ -16,6 +16,7 @@ export function presentedBy(request: Request): Presented {
   return {
     secret: bearer.startsWith(TOKEN_PREFIX) ? bearer : sessionOf(request),
     project: request.headers.get('turnscope-project') || undefined,
+    person: request.headers.get('turnscope-person') || undefined,
   }
 }
 

@@ -43,6 +43,7 @@ export const isExampleOnly = ({ usd, exampleUsd }: Paid): boolean => usd === 0 &
 /** `filter`, narrowed to the runs of one group. Undefined for a group that all runs may share. */
 export function groupFilter(filter: RunFilter, by: string, key: string): RunFilter | undefined {
   if (by === 'tool' && [CATALOG_GROUP, REST_GROUP].includes(key)) return undefined
+  if (by === BY_OWNER) return key ? { ...filter, owner: key } : undefined
   if (isDimension(by)) return { ...filter, [by]: key }
   const others = filter.label?.split('\n').filter((label) => !label.startsWith(`${by}=`)) ?? []
   return { ...filter, label: [...others, `${by}=${key}`].join('\n') }
