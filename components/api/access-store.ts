@@ -1,16 +1,23 @@
 import { create } from 'zustand'
 import type { Access } from '@/lib/engine/access'
+import type { Caller, Role } from '@/lib/engine/team/caller'
 
 const TOKEN = 'turnscope.token'
-const KEYS = 'turnscope.keys'
+export const KEYS = 'turnscope.keys'
 
 type Held = Pick<Access, 'keys' | 'secrets'>
 
 interface AccessState extends Access {
   /** Undefined until the browser's storage has been read. */
   token?: string | null
-  /** The server rejected the token. */
+  /** The server rejected the token, or the session has ended. */
   refused: boolean
+  /** A team server's cookie says so at first, and then the server itself. */
+  isTeam?: boolean
+  /** Who is signed in to a team server, and this tab's project. */
+  caller?: Caller
+  /** The id of the project that this tab's requests name. */
+  project?: string
   /** Keys and secrets outlive the tab. */
   remember: boolean
   /** A request that waits for the person to agree. */
@@ -39,7 +46,8 @@ export function restoreAccess(): void {
   }
   const remembered = localStorage.getItem(KEYS)
   const held: Partial<Held> = JSON.parse(remembered ?? sessionStorage.getItem(KEYS) ?? '{}')
-  useAccess.setState({ token: localStorage.getItem(TOKEN), remember: remembered !== null, ...held })
+  const { isTeam = document.cookie.includes('turnscope-team=1') } = useAccess.getState()
+  useAccess.setState({ isTeam, token: localStorage.getItem(TOKEN), remember: remembered !== null, ...held })
 }
 
 const withoutEmpty = (values: Record<string, string>) =>
@@ -69,5 +77,23 @@ export function currentAccess(): Access {
   return { keys, secrets, agreed }
 }
 
-/** False in an exported page, which has no server to ask. */
-export const useServed = (): boolean => useAccess((state) => Boolean(state.token))
+/** The headers that say who asks. A team server reads its cookie, and refuses it if it has become another person's. */
+export function accessHeaders(): Record<string, string> {
+  const { isTeam, token, caller, project = '' } = useAccess.getState()
+  if (!isTeam) return { authorization: `Bearer ${token}` }
+  return { 'turnscope-project': project, 'turnscope-person': caller?.person.id ?? '' }
+}
+
+/** The name under which the browser keeps something of this tab's project. */
+export const storageName = (name: string): string =>
+  ['turnscope', useAccess.getState().project, name].filter(Boolean).join('.')
+
+/** False in an exported or shared page, which has no server to ask. */
+export const useServed = (): boolean => useAccess((state) => Boolean(state.token ?? state.caller))
+
+/** Undefined for a lone user. */
+export const useCaller = (): Caller | undefined => useAccess((state) => state.caller)
+
+/** Whether the person has at least this role. A lone user may do everything. */
+export const useMay = (least: Exclude<Role, 'learner'>): boolean =>
+  useAccess(({ caller }) => !caller || caller.role === 'admin' || caller.role === least)

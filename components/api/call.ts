@@ -1,6 +1,6 @@
 import type { Answer, Sent } from '@/lib/http/route-spec'
 import type { RouteKey, Routes } from '@/lib/http/routes'
-import { agreeTo, currentAccess, useAccess } from './access-store'
+import { accessHeaders, agreeTo, currentAccess, useAccess } from './access-store'
 
 export type Input<Key extends RouteKey> = Sent<Routes[Key]>
 export type Output<Key extends RouteKey> = Answer<Routes[Key]>
@@ -33,19 +33,36 @@ export function urlOf(key: RouteKey, { params = {}, query = {} }: Parts): string
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path
 }
 
-/** Calls a route of the table and gives its response unread, as a download or a stream needs. */
+const signedInAgain = () =>
+  new Promise<void>((resolve) => {
+    const stop = useAccess.subscribe(({ refused }) => {
+      if (refused) return
+      stop()
+      resolve()
+    })
+  })
+
+/**
+ * Calls a route of the table and gives its response unread, as a download or a stream needs. If the session has ended, the
+ * request waits until its person has signed in again.
+ */
 export function callRaw<Key extends RouteKey>(key: Key, input: Input<Key>, signal?: AbortSignal): Promise<Response>
 export async function callRaw(key: RouteKey, { body, ...parts }: Parts, signal?: AbortSignal): Promise<Response> {
+  const { isTeam, caller } = useAccess.getState()
   const response = await fetch(urlOf(key, parts), {
     method: key.split(' ')[0],
     signal,
-    headers: { authorization: `Bearer ${useAccess.getState().token}`, 'content-type': 'application/json' },
+    headers: { ...accessHeaders(), 'content-type': 'application/json' },
     body: body && JSON.stringify(body),
   }).catch(() => {
-    throw new ApiError('Turnscope cannot be reached. Start it again in the terminal.', 0)
+    const next = isTeam ? 'Check your connection, and try again.' : 'Start it again in the terminal.'
+    throw new ApiError(`Turnscope cannot be reached. ${next}`, 0)
   })
   if (response.ok) return response
-  if (response.status === 401) useAccess.setState({ refused: true })
+  if (response.status === 401) {
+    useAccess.setState({ refused: true })
+    if (caller) return signedInAgain().then(() => callRaw(key, { body, ...parts }, signal))
+  }
   const { error, uses }: { error?: string; uses?: string[] } = await response.json().catch(() => ({}))
   throw new ApiError(error ?? `The server answered ${response.status}.`, response.status, uses)
 }

@@ -1,7 +1,8 @@
 'use client'
+import { usePathname } from 'next/navigation'
 import { NuqsAdapter } from 'nuqs/adapters/next/app'
 import { type ReactNode, Suspense, useEffect } from 'react'
-import { restoreAccess, useAccess } from '@/components/api/access-store'
+import { restoreAccess, useAccess, useMay } from '@/components/api/access-store'
 import { DropZone } from '@/components/run/import/drop-zone'
 import { PricesHost } from '@/components/setup/prices/prices-host'
 import { Button } from '@/components/ui/button'
@@ -14,14 +15,19 @@ import { useWorkspace } from './use-workspace'
 
 const ConsentDialog = onDemand(async () => (await import('./consent-dialog')).ConsentDialog)
 const TokenGate = onDemand(async () => (await import('./token-gate')).TokenGate)
+const TeamGate = onDemand(async () => (await import('./team/team-gate')).TeamGate)
 
-export function AppShell({ children }: { children: ReactNode }) {
-  const token = useAccess((state) => state.token)
-  const locked = useAccess((state) => state.token === null || state.refused)
+/** A team server's pages for those who are not signed in. */
+const OPEN_PAGES = ['/join', '/shared']
+
+function Workspace({ children }: { children: ReactNode }) {
+  const isTeam = useAccess((state) => state.isTeam)
+  // When a session ends the page stays, with all that was typed into it.
+  const admitted = useAccess(({ isTeam, caller, token, refused }) => Boolean(isTeam ? caller : token && !refused))
+  const mayImport = useMay('member')
   const asking = useAccess((state) => state.asking !== undefined)
-  const { ready, error, retry } = useWorkspace(Boolean(token) && !locked)
+  const { ready, error, retry } = useWorkspace(admitted)
 
-  useEffect(() => ignoreRepeats(), [])
   useEffect(() => {
     restoreAccess()
     // A link pasted into an open tab changes only the fragment, and another tab may add a key.
@@ -31,11 +37,12 @@ export function AppShell({ children }: { children: ReactNode }) {
 
   return (
     <div className="flex h-dvh flex-col">
-      <Header ready={ready && !locked} />
+      <Header ready={ready && admitted} />
       <UnstoredEdits />
-      <main className="min-h-0 flex-1">
-        {locked ? (
-          <TokenGate />
+      {isTeam && <TeamGate />}
+      <main hidden={isTeam && !admitted} className="min-h-0 flex-1">
+        {!admitted ? (
+          isTeam === false && <TokenGate />
         ) : ready ? (
           <NuqsAdapter>
             <Suspense>{children}</Suspense>
@@ -49,9 +56,14 @@ export function AppShell({ children }: { children: ReactNode }) {
           )
         )}
       </main>
-      {ready && !locked && <DropZone />}
-      {ready && !locked && <PricesHost />}
+      {ready && admitted && mayImport && <DropZone />}
+      {ready && admitted && <PricesHost />}
       {asking && <ConsentDialog />}
     </div>
   )
+}
+
+export function AppShell({ children }: { children: ReactNode }) {
+  useEffect(() => ignoreRepeats(), [])
+  return OPEN_PAGES.includes(usePathname()) ? children : <Workspace>{children}</Workspace>
 }

@@ -1,6 +1,7 @@
 import { KeyRound, SunMoon } from 'lucide-react'
 import { usePathname } from 'next/navigation'
 import { useState } from 'react'
+import { useAccess, useCaller } from '@/components/api/access-store'
 import { ImportButton } from '@/components/run/import/import-button'
 import { ModelButton } from '@/components/setup/model/model-button'
 import { Button } from '@/components/ui/button'
@@ -8,6 +9,7 @@ import { Link } from '@/components/ui/link'
 import { onDemand } from '@/components/ui/on-demand'
 
 const KeysDialog = onDemand(async () => (await import('./keys-dialog')).KeysDialog)
+const AccountButton = onDemand(async () => (await import('./team/account-button')).AccountButton)
 
 const PAGES = [
   ['/', 'Playground'],
@@ -17,6 +19,9 @@ const PAGES = [
   ['/experiments', 'Experiments'],
   ['/calculator', 'Calculator'],
 ] as const
+
+const CLASS = ['/class', 'Class'] as const
+const TEAM_PAGES = { learner: [], member: [CLASS], admin: [CLASS, ['/admin', 'Admin']] } as const
 
 function toggleTheme(): void {
   const { dataset } = document.documentElement
@@ -29,15 +34,18 @@ function toggleTheme(): void {
 
 export function Header({ ready }: { ready: boolean }) {
   const path = usePathname()
+  const caller = useCaller()
+  const isTeam = useAccess((state) => state.isTeam)
+  const pages = caller ? [...PAGES, ...TEAM_PAGES[caller.role]] : isTeam ? [] : PAGES
   const [keysOpen, setKeysOpen] = useState(false)
   return (
     <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-5 border-b px-3.5 max-md:pt-2">
       <h1 className="text-base font-bold tracking-tight">Turnscope</h1>
       <nav
         aria-label="Pages"
-        className="flex gap-x-5 max-md:order-last max-md:w-full max-sm:justify-between max-sm:gap-x-1.5 max-[24rem]:flex-wrap"
+        className="flex gap-x-5 max-md:order-last max-md:w-full max-sm:justify-between max-sm:gap-x-1.5 max-sm:flex-wrap"
       >
-        {PAGES.map(([href, name]) => (
+        {pages.map(([href, name]) => (
           <Link
             key={href}
             href={href}
@@ -53,6 +61,7 @@ export function Header({ ready }: { ready: boolean }) {
         {ready && <ImportButton label="Import a trace" />}
         {ready && <Button icon={KeyRound} label="Keys" onClick={() => setKeysOpen(true)} />}
         <Button icon={SunMoon} label="Switch between light and dark" onClick={toggleTheme} />
+        {caller && <AccountButton caller={caller} />}
       </div>
       {keysOpen && <KeysDialog onClose={() => setKeysOpen(false)} />}
     </header>

@@ -50,7 +50,7 @@ function AddSecret() {
 }
 
 export function KeysDialog({ onClose }: { onClose: () => void }) {
-  const { keys, secrets, agreed } = useAccess()
+  const { keys, secrets, agreed, isTeam } = useAccess()
   const variables = useKeyVariables()
   return (
     <Dialog title="Keys" onClose={onClose}>
@@ -74,9 +74,11 @@ export function KeysDialog({ onClose }: { onClose: () => void }) {
         />
         <AddSecret />
       </Section>
-      <Section title="Commands and addresses you allowed">
-        <Held names={agreed} none="None." forget={(use) => setAgreed(agreed.filter((other) => other !== use))} />
-      </Section>
+      {(!isTeam || agreed.length > 0) && (
+        <Section title="Commands and addresses you allowed">
+          <Held names={agreed} none="None." forget={(use) => setAgreed(agreed.filter((other) => other !== use))} />
+        </Section>
+      )}
     </Dialog>
   )
 }

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect } from 'react'
+import { useAccess } from '@/components/api/access-store'
 import { keepConsents } from '@/components/api/consents'
 import { queryClient, useApi, useRefetching } from '@/components/api/queries'
 import { useSync } from '@/components/api/sync'
@@ -10,6 +11,8 @@ import type { ScenarioEntry } from '@/lib/engine/setup/scenarios'
 const IN_BROWSER = ['drafts', 'cases', 'experiment', 'lessons', 'progress', 'agreed'].map((name) => `turnscope.${name}`)
 
 async function carryOverAny(entries: ScenarioEntry[]): Promise<true> {
+  // That work belongs to a lone user's own data folder.
+  if (useAccess.getState().isTeam) return true
   if (IN_BROWSER.some((name) => name in localStorage || name in sessionStorage))
     await (await import('./migrate-browser-data')).migrateBrowserData(entries)
   return true

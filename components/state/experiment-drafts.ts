@@ -1,5 +1,6 @@
 import { createSerializer, parseAsString, useQueryStates } from 'nuqs'
 import { useCallback } from 'react'
+import { inProject } from './run/address'
 import { documentsOf, newDocumentId } from '@/components/api/documents'
 import { isEqual } from '@/components/api/merge'
 import { DEFAULT_VARIANTS, type Design } from '@/lib/experiments/compare/design'
@@ -31,7 +32,8 @@ export const shownDraft = (
 const PARAMS = { id: parseAsString, draft: parseAsString, run: parseAsString, seq: parseAsString }
 const serialize = createSerializer(PARAMS)
 
-export const experimentAddress = (place: { id: string } | { draft: string }): string => serialize('/experiments', place)
+export const experimentAddress = (place: { id: string } | { draft: string }): string =>
+  inProject(serialize('/experiments', place))
 
 /** What the Experiments page shows. It is kept in the address. */
 export function useExperimentLocation() {

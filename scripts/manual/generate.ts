@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { senderLines } from '../../components/pages/runs/sender-lines'
-import { PYTHON_TRACER, type Sender, SENDERS } from '../../components/pages/runs/senders'
+import { senderLines } from '../../components/setup/senders/sender-lines'
+import { PYTHON_TRACER, type Sender, SENDERS } from '../../components/setup/senders/senders'
 import { WrittenDesign } from '../../lib/experiments/compare/design-file'
 import { Case } from '../../lib/experiments/selection/case'
 import { PROVIDERS } from '../../lib/models/providers'

@@ -6,8 +6,10 @@ import { useAction } from '@/components/api/use-action'
 import { ExportButtons } from '@/components/setup/experiment/export-buttons'
 import { ProgressPanel } from '@/components/setup/experiment/progress-panel'
 import { useExperiment } from '@/components/setup/experiment/use-experiment'
+import { ShareButton } from '@/components/setup/team/share-button'
 import { TrialReport } from '@/components/setup/trials/trial-report'
 import { addDraft, useExperimentLocation } from '@/components/state/experiment-drafts'
+import { useMayDelete } from '@/components/state/use-may-delete'
 import { Button } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Notice, Pending } from '@/components/ui/notice'
@@ -32,6 +34,7 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
   const { show } = useExperimentLocation()
   const router = useRouter()
   const action = useAction()
+  const mayDelete = useMayDelete('experiment')
   const reason = experiment?.stop?.reason
   useEffect(() => void (reason && onChange(Date.now())), [reason, onChange])
   if (!experiment) return <Pending error={error && `${error} Choose another, or start a new one.`} />
@@ -61,20 +64,23 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
               Edit tools and cases
             </Button>
           )}
+          <ShareButton kind="experiment" target={id} />
           <ExportButtons id={id} />
-          <ConfirmButton
-            small
-            icon={Trash2}
-            label="Delete this experiment"
-            question="Delete this experiment?"
-            detail={
-              full
-                ? 'Its report goes. Its runs stay among the experiments’ runs on the Runs page.'
-                : 'Its report goes. The cases stay on the Tools page.'
-            }
-            verb="Delete"
-            onConfirm={() => action.attempt(remove)}
-          />
+          {mayDelete(id) && (
+            <ConfirmButton
+              small
+              icon={Trash2}
+              label="Delete this experiment"
+              question="Delete this experiment?"
+              detail={
+                full
+                  ? 'Its report goes. Its runs stay among the experiments’ runs on the Runs page.'
+                  : 'Its report goes. The cases stay on the Tools page.'
+              }
+              verb="Delete"
+              onConfirm={() => action.attempt(remove)}
+            />
+          )}
         </div>
         <ProgressPanel experiment={experiment} onResumed={refresh} />
         {problem && <Notice bad>{problem}</Notice>}

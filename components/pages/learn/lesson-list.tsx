@@ -1,9 +1,11 @@
 import { Check, Download, FolderOpen, Trash2 } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import type { ReactNode } from 'react'
+import { useCaller } from '@/components/api/access-store'
 import { useAction } from '@/components/api/use-action'
 import { updateProgress, useProgress } from '@/components/state/lesson-progress'
 import { addLesson, downloadLesson, lessonAddress, removeLesson, useOwnLessons } from '@/components/state/own-lessons'
+import { useMayDelete } from '@/components/state/use-may-delete'
 import { Button, IconButton } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { ConfirmButton } from '@/components/ui/confirm-button'
@@ -48,6 +50,9 @@ const LIST = 'divide-y overflow-hidden rounded-xl border'
 export function LessonList({ course: { lessons, review } }: { course: Course }) {
   const progress = useProgress()
   const own = useOwnLessons()
+  const mayRemove = useMayDelete('lesson', own.length)
+  const caller = useCaller()
+  const isForAll = caller && caller.role !== 'learner'
   const router = useRouter()
   const { error, attempt } = useAction()
   const stateOf = ({ id, lesson }: LessonEntry): RowProps['state'] => {
@@ -119,9 +124,10 @@ export function LessonList({ course: { lessons, review } }: { course: Course }) 
 
         <div className="flex flex-wrap items-end justify-between gap-3 pt-2">
           <div className="max-w-md space-y-1">
-            <h2 className="text-base font-semibold">Your own lessons</h2>
+            <h2 className="text-base font-semibold">{caller ? 'More lessons' : 'Your own lessons'}</h2>
             <p className="text-muted">
               A lesson is one YAML or JSON file. Download one above, change it and open it here.
+              {isForAll && ' Everyone in this project then has it.'}
             </p>
           </div>
           <FileButton icon={FolderOpen} accept=".yaml,.yml,.json" onFiles={([file]) => attempt(() => open(file))}>
@@ -133,16 +139,18 @@ export function LessonList({ course: { lessons, review } }: { course: Course }) 
           <ul aria-label="Your own lessons" className={LIST}>
             {own.map((entry) => (
               <Row key={entry.id} {...rowOf(entry)} mark={<FolderOpen size={13} />}>
-                <ConfirmButton
-                  small
-                  look="quiet"
-                  icon={Trash2}
-                  label={`Remove “${entry.lesson.title}”`}
-                  verb="Remove"
-                  question="Remove this lesson?"
-                  detail="Its file is not touched, so you can open it again."
-                  onConfirm={() => removeLesson(entry.id)}
-                />
+                {mayRemove(entry.id) && (
+                  <ConfirmButton
+                    small
+                    look="quiet"
+                    icon={Trash2}
+                    label={`Remove “${entry.lesson.title}”`}
+                    verb="Remove"
+                    question="Remove this lesson?"
+                    detail={`${isForAll ? 'It goes for everyone in this project. ' : ''}Its file is not touched, so you can open it again.`}
+                    onConfirm={() => removeLesson(entry.id)}
+                  />
+                )}
               </Row>
             ))}
           </ul>

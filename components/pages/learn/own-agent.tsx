@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { useCaller } from '@/components/api/access-store'
 import { CodeButton } from '@/components/setup/scenario/code-button'
 import { HeldAgents } from '@/components/run/stepping/held-agents'
 import { CommandLine } from '@/components/ui/command-line'
@@ -9,9 +10,11 @@ const Task = ({ children }: { children: ReactNode }) => <li className="space-y-1
 
 /** The last lesson's exercise, which is done in a terminal. */
 export function OwnAgent({ id }: { id: string }) {
+  const caller = useCaller()
   const record = (flags: string) => `turnscope record ${flags}--scripted ${id} -- python agent.py`
   return (
     <Section title="Take it with you">
+      {caller && <p className="text-muted">This one needs Turnscope on your own computer, and its runs stay there.</p>}
       <ol className="list-decimal space-y-3 pl-4.5">
         <Task>
           <p>

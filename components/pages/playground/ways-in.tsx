@@ -1,4 +1,5 @@
 import { Disc, GraduationCap, Wrench } from 'lucide-react'
+import { useMay } from '@/components/api/access-store'
 import { Link } from '@/components/ui/link'
 
 const WAYS = [
@@ -13,14 +14,17 @@ const WAYS = [
 ]
 
 /** What else to begin with, under the invitation to run the sample. */
-export const WaysIn = () => (
-  <nav aria-label="Ways in" className="mt-4 grid w-full grid-cols-[repeat(auto-fit,minmax(7.5rem,1fr))] gap-2">
-    {WAYS.map(({ href, Icon, title, text }) => (
-      <Link key={href} href={href} className="space-y-1 rounded-lg border bg-surface p-2.5 text-left hover:bg-raised">
-        <Icon size={15} />
-        <span className="block font-medium text-ink">{title}</span>
-        <span className="block text-xs">{text}</span>
-      </Link>
-    ))}
-  </nav>
-)
+export function WaysIn() {
+  const mayRecord = useMay('member')
+  return (
+    <nav aria-label="Ways in" className="mt-4 grid w-full grid-cols-[repeat(auto-fit,minmax(7.5rem,1fr))] gap-2">
+      {WAYS.slice(0, mayRecord ? undefined : -1).map(({ href, Icon, title, text }) => (
+        <Link key={href} href={href} className="space-y-1 rounded-lg border bg-surface p-2.5 text-left hover:bg-raised">
+          <Icon size={15} />
+          <span className="block font-medium text-ink">{title}</span>
+          <span className="block text-xs">{text}</span>
+        </Link>
+      ))}
+    </nav>
+  )
+}

@@ -3,7 +3,8 @@ import { runAddress } from '@/components/state/run/address'
 import { tidy } from '@/lib/cost/prices/cost-of'
 import type { Overview, WhatIfRuns } from '@/lib/engine/answer-schemas'
 import type { Money } from '@/lib/trace/listing/rollup'
-import { groupName, type Spend } from '@/lib/trace/listing/spend'
+import type { Spend } from '@/lib/trace/listing/spend'
+import { byWords } from './spend/group-words'
 
 export const meanOrNull = (total: number, count: number): number | null => (count > 0 ? total / count : null)
 
@@ -23,7 +24,7 @@ export const totalRows = ({ total }: Spend) => [
 ]
 
 /** Each period over all groups, and then each group over all periods. */
-export const spendRows = ({ by, periods, groups, others }: Spend) => [
+export const spendRows = ({ by, periods, groups, others }: Spend, groupName: (key: string) => string) => [
   ...periods.map((period) => ({
     from: iso(period.from),
     to: iso(period.to),
@@ -32,11 +33,14 @@ export const spendRows = ({ by, periods, groups, others }: Spend) => [
     runs: period.runs,
     ...moneyColumns(period),
   })),
-  ...[...groups, ...(others ? [{ key: '(all others)', ...others }] : [])].map((group) => ({
+  ...[
+    ...groups.map((group) => ({ ...group, key: groupName(group.key) })),
+    ...(others ? [{ key: '(all others)', ...others }] : []),
+  ].map((group) => ({
     from: '',
     to: '',
-    by,
-    group: groupName(group.key),
+    by: byWords(by),
+    group: group.key,
     runs: group.runs,
     ...moneyColumns(group),
   })),

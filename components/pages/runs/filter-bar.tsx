@@ -16,6 +16,7 @@ import {
 import { dayOf, midnight } from '@/lib/base/local-day'
 import { MOST_OPTIONS, QuietField, selectLook } from '@/components/ui/fields/filter-fields'
 import { LabelFilter } from './label-filter'
+import { PersonFilter } from './person-filter'
 
 const NAMES: [LabelKind, string][] = [
   ['scenario', 'Scenario'],
@@ -101,6 +102,7 @@ export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
             />
           )
         })}
+        <PersonFilter />
         <LabelFilter labels={labels} />
         {(filter.experiments || (experimentRuns > 0 && !filter.scenario)) && (
           <Select

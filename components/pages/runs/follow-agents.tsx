@@ -1,5 +1,6 @@
 import { FolderSync } from 'lucide-react'
 import { parseAsBoolean, useQueryState } from 'nuqs'
+import { useCaller } from '@/components/api/access-store'
 import { call } from '@/components/api/call'
 import { refetch, useApi } from '@/components/api/queries'
 import { useAction } from '@/components/api/use-action'
@@ -89,7 +90,7 @@ const FollowDialog = ({ onClose }: { onClose: () => void }) => (
   </Dialog>
 )
 
-export function FollowButton({ small }: { small?: boolean }) {
+function OwnFollowButton({ small }: { small?: boolean }) {
   // In the address, so that it stays open when the first run takes the empty page's place.
   const [isOpen, setOpen] = useQueryState('follow', parseAsBoolean)
   const { agents = [], status } = useFollowing().data ?? {}
@@ -106,3 +107,6 @@ export function FollowButton({ small }: { small?: boolean }) {
     </>
   )
 }
+
+/** A team server has no agent's folders of its own to follow. */
+export const FollowButton = ({ small }: { small?: boolean }) => !useCaller() && <OwnFollowButton small={small} />

@@ -1,6 +1,8 @@
+import { useCaller } from '@/components/api/access-store'
 import { ImportButton } from '@/components/run/import/import-button'
 import { HeldAgents } from '@/components/run/stepping/held-agents'
 import { Link } from '@/components/ui/link'
+import { Empty } from '@/components/ui/notice'
 import { FollowButton } from './follow-agents'
 import { RecordAgentButton } from './record-agent'
 import { SendTracesButton } from './send-traces'
@@ -28,31 +30,44 @@ const WAYS_IN = [
   },
 ]
 
-export const NoRuns = () => (
-  <div className="relative h-full overflow-auto">
-    <div className="mx-auto max-w-3xl space-y-5 p-4 sm:px-6 sm:py-16">
-      <div className="space-y-1.5">
-        <h2 className="text-base font-semibold">No runs yet</h2>
-        <p className="text-muted">
-          Bring in your own, and this page shows where their money goes and what to change. Or{' '}
-          <Link href="/" className="link">
-            run a sample
-          </Link>
-          .
-        </p>
+export function NoRuns() {
+  const caller = useCaller()
+  if (caller?.role === 'learner')
+    return (
+      <Empty title="No runs yet">
+        <p>Each turn that you run is kept here, with what it cost.</p>
+        <Link href="/learn" className="link text-ink">
+          Start with a lesson
+        </Link>
+      </Empty>
+    )
+  const ways = WAYS_IN.filter(({ Action }) => !caller || Action !== FollowButton)
+  return (
+    <div className="relative h-full overflow-auto">
+      <div className="mx-auto max-w-3xl space-y-5 p-4 sm:px-6 sm:py-16">
+        <div className="space-y-1.5">
+          <h2 className="text-base font-semibold">No runs yet</h2>
+          <p className="text-muted">
+            Bring in your own, and this page shows where their money goes and what to change. Or{' '}
+            <Link href="/" className="link">
+              run a sample
+            </Link>
+            .
+          </p>
+        </div>
+        <HeldAgents />
+        <ul className="divide-y rounded-lg border">
+          {ways.map(({ title, text, Action }) => (
+            <li key={title} className="grid items-center gap-x-8 gap-y-2 p-4 sm:grid-cols-[1fr_12rem]">
+              <div className="space-y-0.5">
+                <h3 className="font-medium">{title}</h3>
+                <p className="text-muted">{text}</p>
+              </div>
+              <Action />
+            </li>
+          ))}
+        </ul>
       </div>
-      <HeldAgents />
-      <ul className="divide-y rounded-lg border">
-        {WAYS_IN.map(({ title, text, Action }) => (
-          <li key={title} className="grid items-center gap-x-8 gap-y-2 p-4 sm:grid-cols-[1fr_12rem]">
-            <div className="space-y-0.5">
-              <h3 className="font-medium">{title}</h3>
-              <p className="text-muted">{text}</p>
-            </div>
-            <Action />
-          </li>
-        ))}
-      </ul>
     </div>
-  </div>
-)
+  )
+}

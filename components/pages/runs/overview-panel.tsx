@@ -11,6 +11,7 @@ import { ObservationTable, ToolTable } from './cost-tables'
 import { CsvButton } from '@/components/run/export/csv-button'
 import { observationRows, realUsd, spendRows, stopRows, toolRows, totalRows } from './csv-rows'
 import { StopChart } from './stop-chart'
+import { useGroupName } from './spend/group-words'
 import { ShiftNote } from './spend/shift-note'
 import { GroupSelect, MeasureSelect, SpendTab } from './spend/spend-tab'
 import { Chip } from '@/components/ui/chip'
@@ -62,6 +63,7 @@ function Totals({ spend }: { spend: Spend }) {
 function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
   const [view, setView] = useRunsView()
   const advice = useAdvice().data?.items.length ?? 0
+  const groupName = useGroupName(spend.by)
   const groups = <GroupSelect labels={overview.labels} />
   const tabs = [
     {
@@ -73,7 +75,7 @@ function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
           {groups}
         </>
       ),
-      rows: () => spendRows(spend),
+      rows: () => spendRows(spend, groupName),
     },
     { name: 'Advice', badge: advice > 0 && <Chip tone="info">{advice}</Chip>, content: <AdviceTab /> },
     { name: 'Compare', content: <CompareTab spend={spend} />, controls: groups },

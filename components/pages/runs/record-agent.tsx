@@ -1,9 +1,13 @@
 import { Disc } from 'lucide-react'
 import { parseAsBoolean, useQueryState } from 'nuqs'
+import { useCaller } from '@/components/api/access-store'
 import { Button } from '@/components/ui/button'
 import { CommandLine } from '@/components/ui/command-line'
 import { Dialog } from '@/components/ui/dialog'
 import { InstallHint } from '@/components/ui/install-hint'
+import { onDemand } from '@/components/ui/on-demand'
+
+const NewToken = onDemand(async () => (await import('@/components/setup/team/new-token')).NewToken)
 
 const LINES = [
   ['turnscope record -- python agent.py', 'One launch. Put your own command after the two hyphens.'],
@@ -11,13 +15,20 @@ const LINES = [
   ['turnscope proxy', 'For a long-lived service. It prints the base URLs to give it.'],
 ] as const
 
-const RecordAgent = () => (
+/** On a team server the command runs on the person's own machine, and needs a token to store here. */
+const TEAM_LINES = [
+  ['turnscope record -- python agent.py', 'Then one launch. Put your own command after the two hyphens.'],
+  ['turnscope import --watch FOLDER', 'Or keep sending a coding agent’s sessions.'],
+] as const
+
+const RecordAgent = ({ isTeam }: { isTeam: boolean }) => (
   <div className="space-y-2.5">
     <p className="text-muted">
       Any agent on an OpenAI, Anthropic or Google SDK, in any language, with no change to its code. Its key is passed on
       and never stored.
     </p>
-    {LINES.map(([line, hint]) => (
+    {isTeam && <NewToken only="commands" />}
+    {(isTeam ? TEAM_LINES : LINES).map(([line, hint]) => (
       <div key={line} className="space-y-1">
         <p className="text-xs text-muted">{hint}</p>
         <CommandLine text={line} />
@@ -30,6 +41,7 @@ const RecordAgent = () => (
 export function RecordAgentButton({ small }: { small?: boolean }) {
   // In the address, so that the first screen can link to it.
   const [isOpen, setOpen] = useQueryState('record', parseAsBoolean)
+  const caller = useCaller()
   return (
     <>
       <Button small={small} icon={Disc} aria-haspopup="dialog" onClick={() => void setOpen(true)}>
@@ -37,7 +49,7 @@ export function RecordAgentButton({ small }: { small?: boolean }) {
       </Button>
       {isOpen && (
         <Dialog title="Record your agent" onClose={() => void setOpen(null)}>
-          <RecordAgent />
+          <RecordAgent isTeam={caller !== undefined} />
         </Dialog>
       )}
     </>

@@ -1,4 +1,5 @@
 'use client'
+import { useMay } from '@/components/api/access-store'
 import { ImportButton } from '@/components/run/import/import-button'
 import { HeldAgents } from '@/components/run/stepping/held-agents'
 import { FilterLink, searchOf, useFilter, useRunsView } from '@/components/state/run-filter'
@@ -20,6 +21,7 @@ const ZONE_MINUTES = -new Date().getTimezoneOffset()
 export function RunsPage() {
   const filter = useFilter()
   const [{ by, sort }] = useRunsView()
+  const isMember = useMay('member')
   const offline = useRunsVersion().error?.message
   const query = { ...filter, sort }
   const list = useRunPage(query, 0)
@@ -49,12 +51,14 @@ export function RunsPage() {
           labels={overview.data?.labels ?? []}
           experimentRuns={experimentRuns}
           aside={
-            <>
-              <FollowButton small />
-              <ImportButton small />
-              <RecordAgentButton small />
-              <SendTracesButton small />
-            </>
+            isMember && (
+              <>
+                <FollowButton small />
+                <ImportButton small />
+                <RecordAgentButton small />
+                <SendTracesButton small />
+              </>
+            )
           }
         />
         <HeldAgents />

@@ -1,14 +1,18 @@
 import { RadioTower } from 'lucide-react'
 import { useState } from 'react'
+import { useCaller } from '@/components/api/access-store'
+import { call } from '@/components/api/call'
 import { useApi } from '@/components/api/queries'
+import { useAction } from '@/components/api/use-action'
+import { Button } from '@/components/ui/button'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Dialog } from '@/components/ui/dialog'
 import { DialogButton } from '@/components/ui/dialog-button'
 import { Select } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 import { Tabs } from '@/components/ui/tabs'
-import { PLACES, senderLines, type SenderLocation } from './sender-lines'
-import { PYTHON_TRACER, type Sender, type SenderName, SENDERS } from './senders'
+import { PLACES, senderLines, type SenderLocation } from '@/components/setup/senders/sender-lines'
+import { PYTHON_TRACER, type Sender, type SenderName, SENDERS } from '@/components/setup/senders/senders'
 
 const SENDER_NAMES = Object.keys(SENDERS).filter((name): name is SenderName => name in SENDERS)
 
@@ -20,12 +24,13 @@ const INSTRUMENTATIONS = [
 ]
 
 function Lines({ place, text }: { place: SenderLocation; text?: string }) {
+  const caller = useCaller()
   return (
     <div className="space-y-2 bg-sunken px-3.5 py-3">
       <pre className="min-h-25 font-mono text-xs leading-5 break-all whitespace-pre-wrap text-ink">
         {text ?? 'Loading…'}
       </pre>
-      {place === 'A container' && (
+      {place === 'A container' && !caller && (
         <p className="text-xs">
           Save these for <code>--env-file</code>. On Linux, also pass{' '}
           <code>--add-host=host.docker.internal:host-gateway</code>, and start Turnscope with{' '}
@@ -68,9 +73,24 @@ function Recipe({ install, code }: Sender) {
   )
 }
 
+/** A lone user's server has one token for traces. On a team server the person makes one, which is shown only now. */
+function useIngestToken() {
+  const caller = useCaller()
+  const own = useApi('GET /api/ingest', caller ? null : {})
+  const [made, setMade] = useState<{ token: string }>()
+  const { busy, error, attempt } = useAction()
+  const make = async () => setMade(await call('POST /api/tokens', { body: { name: 'Live traces', ingest: true } }))
+  const offer = caller && !made && (
+    <Button look="primary" disabled={busy} onClick={() => attempt(make)}>
+      Make a token, and show the lines
+    </Button>
+  )
+  return { data: own.data ?? made, error: own.error ?? error, offer }
+}
+
 /** The settings that point an OpenTelemetry exporter here. */
 function SendTraces() {
-  const { data, error } = useApi('GET /api/ingest', {})
+  const { data, error, offer } = useIngestToken()
   const [place, setPlace] = useState<SenderLocation>('This machine')
   const [sender, setSender] = useState<SenderName>('A framework')
   const text = data && senderLines(SENDERS[sender], place, location.origin, data.token)
@@ -87,9 +107,9 @@ function SendTraces() {
         value={sender}
         onChange={setSender}
       />
-      {error ? (
-        <Notice bad>{error}</Notice>
-      ) : (
+      {error && <Notice bad>{error}</Notice>}
+      {offer}
+      {!error && !offer && (
         <div className="overflow-hidden rounded-lg border text-ink">
           <Tabs
             label="Where your agent runs"

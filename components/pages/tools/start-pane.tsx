@@ -1,4 +1,5 @@
 import { Blocks, ClipboardPaste, PencilLine, Plug } from 'lucide-react'
+import { useCaller } from '@/components/api/access-store'
 import { selectScenario, useScenario, useScenarios } from '@/components/state/scenario/scenario-store'
 import { openDialog } from '@/components/state/tools-store'
 import { LinkButton } from '@/components/ui/button'
@@ -36,6 +37,7 @@ export const SOURCES = [
 
 export function StartPane() {
   const { name, builtins } = useScenario()
+  const caller = useCaller()
   const isSample = useScenarios(
     ({ id, entries }) => id !== 'blank' && entries.some((entry) => entry.id === id && entry.builtin),
   )
@@ -60,7 +62,9 @@ export function StartPane() {
               <Icon size={17} className="mt-0.5 shrink-0 text-call" />
               <span>
                 <span className="block font-medium">{title}</span>
-                <span className="text-muted">{words}</span>
+                <span className="text-muted">
+                  {caller && kind === 'server' ? 'One of those that an admin has listed for the project.' : words}
+                </span>
               </span>
             </button>
           ))}

@@ -1,3 +1,4 @@
+import { useCaller } from '@/components/api/access-store'
 import { CHECK_WORDS } from '@/components/setup/scenario/check-words'
 import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
@@ -20,14 +21,16 @@ const PriceOffer = onDemand(async () => (await import('@/components/setup/prices
 function Scope() {
   const scenario = useScenario()
   const { preview } = usePreview()
+  const caller = useCaller()
   const identity = identityOf(scenario)
+  const user = (scenario.identity && caller?.person.name) ?? identity?.user
   const checks: Record<string, boolean> = scenario.checks
   const off = Object.entries(CHECK_WORDS).filter(([name]) => checks[name] === false && name !== 'personalData')
   const limits = preview && limitsOf({ ...preview, scenario })
   return (
     <>
       <p className="flex min-h-4.5 flex-wrap gap-1">
-        <Chip>{identity ? `as ${identity.user}` : 'not signed in'}</Chip>
+        <Chip>{user ? `as ${user}` : caller ? 'as nobody' : 'not signed in'}</Chip>
         {identity && <Chip>{identity.segment}</Chip>}
         <Chip>{scenario.surface}</Chip>
         {preview && (preview.catalog.length > 0 || preview.serverProblems.length === 0) && (

@@ -1,6 +1,8 @@
 import { Download, Send } from 'lucide-react'
 import { useState } from 'react'
 import { create } from 'zustand'
+import { ListedAddresses, useListedAddresses } from '@/components/setup/team/listed-addresses'
+import { useMay } from '@/components/api/access-store'
 import { call, callRaw } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
 import { bindChanges } from '@/components/ui/fields/bind'
@@ -20,6 +22,8 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
   const field = bindChanges(form, (change) => useForm.setState(change))
   const [sent, setSent] = useState<{ spans: number; traceId: string }>()
   const { busy, error, attempt } = useAction()
+  const [isMember, listed] = [useMay('member'), useListedAddresses()]
+  const maySend = isMember && listed?.length !== 0
   const params = { id }
   async function save() {
     const query = { format: 'otlp', content: String(content), everything: String(everything) } as const
@@ -32,7 +36,7 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
     setSent(await call('POST /api/runs/{id}/export', { params, body }))
   }
   return (
-    <Fold title="OpenTelemetry" aside="OTLP, to a file or a backend">
+    <Fold title="OpenTelemetry" aside={maySend ? 'OTLP, to a file or a backend' : 'OTLP, to a file'}>
       <form
         className="space-y-2.5"
         onSubmit={(event) => {
@@ -41,26 +45,33 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
         }}
       >
         <Switch label="Include prompts, replies and results" {...field('content')} />
-        <TextField
-          label="Endpoint"
-          type="url"
-          required
-          placeholder="http://localhost:6006/v1/traces"
-          {...field('endpoint')}
-        />
-        <TextArea
-          label="Headers"
-          hint="One a line, if the backend needs any. They are not stored."
-          placeholder="Authorization: Bearer …"
-          spellCheck={false}
-          autoComplete="off"
-          rows={2}
-          {...field('headers')}
-        />
+        {maySend && (
+          <>
+            <TextField
+              label="Endpoint"
+              type="url"
+              required
+              placeholder="http://localhost:6006/v1/traces"
+              {...field('endpoint')}
+            />
+            <ListedAddresses />
+            <TextArea
+              label="Headers"
+              hint="One a line, if the backend needs any. They are not stored."
+              placeholder="Authorization: Bearer …"
+              spellCheck={false}
+              autoComplete="off"
+              rows={2}
+              {...field('headers')}
+            />
+          </>
+        )}
         <div className="flex flex-wrap gap-2">
-          <Button type="submit" icon={Send} aria-busy={busy}>
-            Send
-          </Button>
+          {maySend && (
+            <Button type="submit" icon={Send} aria-busy={busy}>
+              Send
+            </Button>
+          )}
           <Button icon={Download} onClick={() => attempt(save)}>
             OTLP file
           </Button>

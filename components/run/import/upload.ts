@@ -1,4 +1,4 @@
-import { useAccess } from '@/components/api/access-store'
+import { accessHeaders, useAccess } from '@/components/api/access-store'
 import { type Output, urlOf } from '@/components/api/call'
 import { MAX_TRACE_BYTES, TOO_LARGE } from '@/lib/import/file/size-limit'
 
@@ -15,12 +15,12 @@ export function upload(file: File, signal: AbortSignal, onSent: (bytes: number) 
   return new Promise((resolve, reject) => {
     if (file.size > MAX_TRACE_BYTES) throw new Error(`Cannot read ${file.name}: ${TOO_LARGE}`)
     signal.throwIfAborted()
-    const { token, keys, secrets } = useAccess.getState()
+    const { keys, secrets } = useAccess.getState()
     const held = Object.values({ ...keys, ...secrets }).filter(({ length }) => length <= LONGEST_KEY)
     const request = new XMLHttpRequest()
     request.open('POST', urlOf('POST /api/imports', { query: { name: file.name } }))
     request.responseType = 'json'
-    request.setRequestHeader('authorization', `Bearer ${token}`)
+    for (const [name, value] of Object.entries(accessHeaders())) request.setRequestHeader(name, value)
     request.setRequestHeader('turnscope-secrets', String(new URLSearchParams(held.map((key) => ['key', key]))))
     request.upload.addEventListener('progress', ({ loaded }) => onSent(loaded))
     request.addEventListener('loadend', () => {

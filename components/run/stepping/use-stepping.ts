@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { useMay } from '@/components/api/access-store'
 import { useApi } from '@/components/api/queries'
 import type { Hold, HoldDetail, Release, StepSession } from '@/lib/trace/hold'
 
@@ -6,7 +7,7 @@ import type { Hold, HoldDetail, Release, StepSession } from '@/lib/trace/hold'
 export const steppingAddress = (session: string): string => `/?agent=${encodeURIComponent(session)}`
 
 export function useSessions(everyMs: number): { sessions?: StepSession[]; error?: string } {
-  const { data, error } = useApi('GET /api/stepping', {}, { refetchInterval: everyMs })
+  const { data, error } = useApi('GET /api/stepping', useMay('admin') ? {} : null, { refetchInterval: everyMs })
   return { sessions: data?.sessions, error }
 }
 

@@ -6,6 +6,7 @@ import { RunMenu } from '@/components/run/export/run-menu'
 import { GraphPane } from '@/components/run/graph/graph-pane'
 import { Inspector } from '@/components/run/inspector/inspector'
 import { FindInRun } from '@/components/run/search/find-in-run'
+import { ShareButton } from '@/components/setup/team/share-button'
 import { RUN_PARAMS, withRun } from '@/components/state/run/address'
 import { openingView } from '@/components/state/run/run-store'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
@@ -67,10 +68,12 @@ interface LiveWorkbenchProps {
 
 /** The workbench on the run in the address, with the actions that need a server. */
 export function LiveWorkbench({ side, welcome, instead, lesson }: LiveWorkbenchProps) {
+  const id = useRunState((state) => state.id)
   const actions = (
     <>
       <FindInRun />
       <ShownRunMark />
+      {id && <ShareButton kind="run" target={id} label="Share" />}
       <RunMenu lesson={lesson} />
     </>
   )

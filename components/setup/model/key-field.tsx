@@ -25,7 +25,7 @@ export function KeyField({ provider, inEnvironment, ...field }: KeyFieldProps) {
   const { keyVariable, keyPage, needsKey } = PROVIDERS[provider]
   const hint = (
     <>
-      It is sent only to the address above, when you list, test or run.{' '}
+      It is sent only to this model’s address, when you list, test or run.{' '}
       {keyPage && (
         <a href={keyPage} target="_blank" rel="noreferrer" className="link">
           Get a key

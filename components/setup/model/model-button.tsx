@@ -1,6 +1,7 @@
 import { ChevronDown } from 'lucide-react'
 import type { ComponentProps } from 'react'
 import { create } from 'zustand'
+import { useCaller } from '@/components/api/access-store'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
@@ -9,7 +10,11 @@ import { onDemand } from '@/components/ui/on-demand'
 import { PROVIDERS } from '@/lib/models/providers'
 import { isStandIn, type ModelChoice } from '@/lib/scenario/model'
 
-const ModelPicker = onDemand(async () => (await import('./model-picker')).ModelPicker)
+const AnyModelPicker = onDemand(async () => (await import('./model-picker')).ModelPicker)
+const ListedModelPicker = onDemand(async () => (await import('./listed-model-picker')).ListedModelPicker)
+
+const ModelPicker = (picker: ComponentProps<typeof AnyModelPicker>) =>
+  useCaller() ? <ListedModelPicker {...picker} /> : <AnyModelPicker {...picker} />
 
 const usePicker = create(() => ({ open: false }))
 export const openModelPicker = (): void => usePicker.setState({ open: true })

@@ -15,6 +15,7 @@ import { HttpUrl, PROVIDER_IDS } from '@/lib/scenario/model-schema'
 import { modelUses } from '@/lib/tools/outside-uses'
 import { areDataStores, DataStoreField, withDataStores } from './data-store-field'
 import { KeyField, useKeyVariables } from './key-field'
+import { StandInNotice } from './stand-in-notice'
 
 /** Asks only when told to. The answer is dropped when what it is `about` changes. */
 function useOnRequest<Data>(about: string[], queryFn: () => Promise<Data>) {
@@ -101,14 +102,7 @@ export function ModelPicker({ value, onChange, onClose }: Bound<ModelChoice> & {
         onChange={pickProvider}
       />
       {standIn ? (
-        <Notice>
-          {choice.provider === 'human'
-            ? 'You see only what a model would be sent, and write each call or answer yourself. Try to get past the guards.'
-            : 'The scripted model is not an AI. It follows rules written in the scenario and reacts to what it really observes.'}
-          {
-            ' It is the same loop as for a real model, billed at an example price of $3 in and $15 out per million tokens.'
-          }
-        </Notice>
+        <StandInNotice provider={choice.provider} />
       ) : (
         <>
           <TextField

@@ -1,5 +1,5 @@
 import clsx from 'clsx'
-import { useServed } from '@/components/api/access-store'
+import { useMay, useServed } from '@/components/api/access-store'
 import { openPrices, usePriceStatus } from '@/components/state/prices/price-store'
 import { LinkButton } from '@/components/ui/button'
 import type { PriceTarget } from '@/lib/cost/prices/own-price'
@@ -20,9 +20,9 @@ interface OfferProps {
 
 /** Offers to update the price list, or to set a price by hand. */
 export function PriceOffer({ missing, choice, className }: OfferProps) {
-  const served = useServed()
+  const [served, isAdmin] = [useServed(), useMay('admin')]
   const status = usePriceStatus()
-  if (!served || !(missing || status?.stale)) return null
+  if (!served || !isAdmin || !(missing || status?.stale)) return null
   const target = choice?.id ? targetOf(choice) : undefined
   return (
     <span className={clsx('inline-flex flex-wrap gap-x-2.5 text-xs whitespace-nowrap', className)}>

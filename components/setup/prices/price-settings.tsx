@@ -1,3 +1,4 @@
+import { useMay } from '@/components/api/access-store'
 import { openPrices, usePriceStatus } from '@/components/state/prices/price-store'
 import { usePriceOf } from '@/components/state/prices/use-prices'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
@@ -11,6 +12,7 @@ import { targetOf } from './price-offer'
 export function PriceSettings() {
   const { model } = useScenario()
   const { price, own, error } = usePriceOf(model)
+  const isAdmin = useMay('admin')
   const stale = usePriceStatus()?.stale
   const target = own ? { model: own.model, baseUrl: own.baseUrl } : targetOf(model)
   const tiers = price?.tiers?.map(({ above }) => `. More above ${formatCount(above)} tokens`).join('') ?? ''
@@ -27,16 +29,18 @@ export function PriceSettings() {
   return (
     <Section title="Price">
       <p className="text-xs text-muted">{price ? `${priceWords(price)}${tiers}.` : (error ?? unknown)}</p>
-      <div className="flex flex-wrap gap-2">
-        <Button small onClick={() => openPrices({ target })}>
-          {own ? 'Change my price' : 'Use my own price'}
-        </Button>
-        {(price === null || (stale && price?.source === 'library')) && (
-          <Button small onClick={() => openPrices({ target, update: true })}>
-            Update prices
+      {isAdmin && (
+        <div className="flex flex-wrap gap-2">
+          <Button small onClick={() => openPrices({ target })}>
+            {own ? 'Change my price' : 'Use my own price'}
           </Button>
-        )}
-      </div>
+          {(price === null || (stale && price?.source === 'library')) && (
+            <Button small onClick={() => openPrices({ target, update: true })}>
+              Update prices
+            </Button>
+          )}
+        </div>
+      )}
     </Section>
   )
 }

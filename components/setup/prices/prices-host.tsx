@@ -1,4 +1,5 @@
 import { useEffect } from 'react'
+import { useAccess } from '@/components/api/access-store'
 import { loadStatus, usePrices } from '@/components/state/prices/price-store'
 import { onDemand } from '@/components/ui/on-demand'
 
@@ -12,7 +13,7 @@ export function PricesHost() {
   const asking = usePrices((state) => state.asking)
   useEffect(() => {
     const load = () => void loadStatus()
-    if (localStorage.getItem(IN_BROWSER) === null) load()
+    if (useAccess.getState().isTeam || localStorage.getItem(IN_BROWSER) === null) load()
     else void import('./migrate-prices').then(({ migratePrices }) => migratePrices(IN_BROWSER)).then(load, load)
     addEventListener('focus', load)
     return () => removeEventListener('focus', load)

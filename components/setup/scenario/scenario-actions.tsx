@@ -4,6 +4,7 @@ import { currentAccess } from '@/components/api/access-store'
 import { useAction } from '@/components/api/use-action'
 import { deleteScenario, discardDraft, saveScenario } from '@/components/state/scenario/save-scenario'
 import { currentScenario, editScenario, openDraft, useScenarios } from '@/components/state/scenario/scenario-store'
+import { useMayDelete } from '@/components/state/use-may-delete'
 import { Button, IconButton } from '@/components/ui/button'
 import { CodeField } from '@/components/ui/fields/code-field'
 import { ConfirmButton } from '@/components/ui/confirm-button'
@@ -48,6 +49,7 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
   const { error, busy, attempt } = useAction()
   const [text, setText] = useState<string>()
   const entry = entries.find((other) => other.id === id)
+  const mayDelete = useMayDelete('scenario', entry?.version)
   const edited = id in drafts
   const changed = edited || !entry
 
@@ -102,7 +104,7 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
               look="quiet"
               icon={Trash2}
               label="Delete scenario"
-              disabled={!entry || entry.builtin}
+              disabled={!entry || entry.builtin || !mayDelete(id)}
               verb="Delete"
               question="Delete this scenario?"
               detail="Runs that used it keep their own copy."

@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { useCaller } from '@/components/api/access-store'
 import { callWithAccess } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
@@ -42,6 +43,8 @@ export function BuildField({ own, value = {}, onChange }: BuildProps) {
   const [typed, setTyped] = useState<string>()
   const { busy, error, attempt } = useAction()
   const line = serversLine(value)
+  // A team server connects only to what an admin has listed.
+  if (useCaller() && !line) return null
   async function connect(): Promise<void> {
     const isKept = typed === undefined || typed.trim() === line
     const servers = isKept ? value : await serversIn(typed, own)

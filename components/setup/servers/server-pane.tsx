@@ -1,5 +1,5 @@
 import { LogIn, Pencil, Plug, RefreshCw, Trash2 } from 'lucide-react'
-import { useAccess } from '@/components/api/access-store'
+import { useAccess, useCaller } from '@/components/api/access-store'
 import { useAction } from '@/components/api/use-action'
 import { Checklist } from '@/components/setup/tools/checklist'
 import { SecretFields } from '@/components/setup/tools/secret-fields'
@@ -43,7 +43,9 @@ async function signIn(name: string): Promise<void> {
 export function ServerPane({ name, server }: { name: string; server: McpServer }) {
   const navigate = useNavigate()
   const status = useServerStatus(name)
-  const isAgreed = useAccess(({ agreed }) => agreed.includes(serverUse(server)))
+  // On a team server an admin's list decides, and the person is not asked.
+  const caller = useCaller()
+  const isAgreed = useAccess(({ agreed }) => caller !== undefined || agreed.includes(serverUse(server)))
   const { busy, error, attempt } = useAction()
   const { state, changes, signedIn } = status
   const isFresh = state === 'idle' || !isAgreed
@@ -90,7 +92,9 @@ export function ServerPane({ name, server }: { name: string; server: McpServer }
           >
             {isFresh ? 'Connect' : 'Reconnect'}
           </Button>
-          <Button icon={Pencil} label="Edit the server" onClick={() => openDialog({ kind: 'server', name })} />
+          {!caller && (
+            <Button icon={Pencil} label="Edit the server" onClick={() => openDialog({ kind: 'server', name })} />
+          )}
           <ConfirmButton
             icon={Trash2}
             label="Remove the server"

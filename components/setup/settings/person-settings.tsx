@@ -1,5 +1,6 @@
+import { useCaller } from '@/components/api/access-store'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
-import { ParsedField, Select } from '@/components/ui/fields/fields'
+import { ParsedField, Select, Switch } from '@/components/ui/fields/fields'
 import { Person } from '@/lib/scenario/person'
 
 const TRAITS = [
@@ -9,7 +10,9 @@ const TRAITS = [
 ] as const
 
 export function PersonSettings() {
-  const { people, user, surface } = useScenario()
+  const { people, user, surface, identity } = useScenario()
+  const caller = useCaller()
+  const isReal = caller !== undefined && identity === 'sign-in'
   const listed = people.find(({ id }) => id === user)
   const person = listed ?? (user === undefined ? undefined : Person.parse({ id: user }))
   const everyone = person && !listed ? [...people, person] : people
@@ -24,13 +27,22 @@ export function PersonSettings() {
       : 'Enter a name.'
   return (
     <>
-      {people.length > 0 ? (
+      {caller && (
+        <Switch
+          label="Run as whoever is signed in"
+          hint="Tools and access rules see the real person and role, with the project as their tenant."
+          value={isReal}
+          onChange={(on) => editScenario({ identity: on ? 'sign-in' : undefined })}
+        />
+      )}
+      {isReal ? null : people.length > 0 ? (
         <Select label="Signed in" value={user ?? ''} options={[...options, ['', 'Nobody']]} onChange={signIn} />
       ) : (
         <ParsedField label="Signed-in user id" placeholder="Nobody" value={user ?? ''} accept={signIn} />
       )}
       <div className="grid grid-cols-2 gap-2">
         {person &&
+          !isReal &&
           TRAITS.map(([trait, label]) => (
             <ParsedField
               key={person.id + trait}

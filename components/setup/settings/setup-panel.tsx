@@ -1,3 +1,4 @@
+import { useCaller } from '@/components/api/access-store'
 import { ScenarioActions } from '@/components/setup/scenario/scenario-actions'
 import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
 import { ToolSettings } from '@/components/setup/tools/tool-settings'
@@ -28,6 +29,7 @@ export function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
   const id = useScenarios((state) => state.id)
   const { preview, problems } = usePreview()
   const { name, system, user, policy, caps, checks, data } = scenario
+  const caller = useCaller()
   const on = Object.values(checks).filter(Boolean).length
   const sections = [
     { title: 'Tool search', aside: scenario.defer ? 'on' : 'off', content: <DeferSettings /> },
@@ -42,7 +44,11 @@ export function SetupPanel({ run, onScenarioChange }: SetupPanelProps) {
       aside: [...new Set(policiesIn(scenario).map(({ kind }) => kind))].join(', '),
       content: <ObservationSettings run={run} />,
     },
-    { title: 'Person', aside: user ?? 'nobody', content: <PersonSettings /> },
+    {
+      title: 'Person',
+      aside: (scenario.identity && caller?.person.name) ?? user ?? 'nobody',
+      content: <PersonSettings />,
+    },
     { title: 'Access rules', aside: policy.length, content: <AccessRuleSettings /> },
     { title: 'Memories', aside: data.memories.length, content: <MemorySettings /> },
     { title: 'Model settings', content: <ModelSettings /> },

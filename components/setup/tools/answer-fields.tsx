@@ -1,3 +1,4 @@
+import { ListedAddresses } from '@/components/setup/team/listed-addresses'
 import { bind } from '@/components/ui/fields/bind'
 import { CodeField } from '@/components/ui/fields/code-field'
 import { Select, TextArea, TextField } from '@/components/ui/fields/fields'
@@ -44,6 +45,7 @@ export function AnswerFields({ form, onChange }: { form: AnswerForm; onChange: (
               {...field('url')}
             />
           </div>
+          <ListedAddresses />
           <TextArea
             code
             label="Headers"

@@ -28,14 +28,17 @@ interface FormDialogProps {
   onSubmit: () => unknown
   /** Forgets what was typed, once it is submitted or cancelled. Esc and Close keep it for the next time. */
   onDone?: () => void
+  /** Given by a short form that is not one of the Tools page's dialogs. */
+  onClose?: () => void
   children: ReactNode
 }
 
-export function FormDialog({ title, verb, onSubmit, onDone, children }: FormDialogProps) {
+export function FormDialog({ title, verb, onSubmit, onDone, onClose, children }: FormDialogProps) {
   const form = useId()
   const { busy, error, attempt } = useAction()
+  const close = onClose ?? closeDialog
   function finish(): void {
-    closeDialog()
+    close()
     onDone?.()
   }
   const submit = (event: FormEvent) => {
@@ -55,9 +58,9 @@ export function FormDialog({ title, verb, onSubmit, onDone, children }: FormDial
   )
   return (
     <Dialog
-      wide
+      wide={!onClose}
       title={title}
-      onClose={closeDialog}
+      onClose={close}
       action={{ verb, type: 'submit', form, disabled: busy }}
       footer={footer}
     >

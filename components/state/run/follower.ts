@@ -106,7 +106,7 @@ export function createFollower(store: RunStore) {
         } catch (error) {
           if (signal.aborted) return
           const status = error instanceof ApiError ? error.status : 0
-          const final = status >= 400 && status < 500
+          const final = status >= 400 && status < 500 && status !== 429
           const message = status ? messageOf(error) : 'The connection to Turnscope was lost. Reconnecting…'
           store.setState({ trouble: { message, final } })
           if (final) return

@@ -1,8 +1,7 @@
+import { storageName } from '@/components/api/access-store'
 import { documentsOf } from '@/components/api/documents'
 import type { ModelChoice } from '@/lib/scenario/model'
 import type { Scenario } from '@/lib/scenario/scenario'
-
-const STORAGE = 'turnscope.selection'
 
 export const FIRST = 'trip-cost'
 export const SCRIPTED: ModelChoice = { provider: 'scripted', id: '' }
@@ -28,16 +27,16 @@ export const loadSelection = (): TabSelection => ({
   picked: SCRIPTED,
   lastRuns: {},
   ...choices.all().get('last'),
-  ...JSON.parse(sessionStorage.getItem(STORAGE) ?? '{}'),
+  ...JSON.parse(sessionStorage.getItem(storageName('selection')) ?? '{}'),
 })
 
 export function keepSelection(selection: TabSelection): void {
   const { scenarioId, picked } = selection
   choices.set('last', { scenarioId, picked })
   try {
-    sessionStorage.setItem(STORAGE, JSON.stringify(selection))
+    sessionStorage.setItem(storageName('selection'), JSON.stringify(selection))
   } catch {
     // A run's set-up may be too large to keep, and the run still has it.
-    sessionStorage.setItem(STORAGE, JSON.stringify({ ...selection, opened: undefined }))
+    sessionStorage.setItem(storageName('selection'), JSON.stringify({ ...selection, opened: undefined }))
   }
 }

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
-import { currentAccess, useAccess } from '@/components/api/access-store'
+import { currentAccess, useAccess, useCaller } from '@/components/api/access-store'
 import { call, callWithAccess } from '@/components/api/call'
 import { queryClient } from '@/components/api/queries'
 import { useAction } from '@/components/api/use-action'
@@ -32,6 +32,7 @@ import { DraftModel } from './draft-model'
 import { LossField } from './loss-field'
 import { ModelField } from './model-field'
 import { OutsideTools } from './outside-tools'
+import { RunElsewhere } from './run-elsewhere'
 import { SaveButton } from './save-button'
 import { TasksEditor } from './tasks-editor'
 import { VariantsEditor } from './variants-editor'
@@ -119,6 +120,8 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
   const approve: string[] | 'all' = allAllowedIn === reach ? 'all' : allowed.filter((name) => writers.includes(name))
   const request = { experiment: design, approve }
   const isWritten = design.tasks.length > 0 && design.tasks.every(({ message }) => message.trim())
+  const startsProgram = command ?? design.setup ?? design.tasks.find(({ expect }) => expect.some(({ run }) => run))
+  const caller = useCaller()
   const listTools = () => callWithAccess('POST /api/experiments/estimate', { body: { kind: 'compare', request } })
   return (
     <>
@@ -164,23 +167,27 @@ export function Editor({ id, draft }: { id: string; draft: ExperimentDraft }) {
           approve={approve}
           onApprove={allow}
           onChange={editDesign}
-          onList={isUnlisted ? () => attempt(listTools) : undefined}
+          onList={isUnlisted && !caller ? () => attempt(listTools) : undefined}
         />
       )}
       <div className="space-y-2.5 border-t pt-4">
         {command && <Notice>{REAL_TOOLS_WARNING}</Notice>}
-        <StartPanel
-          kind="compare"
-          label="Run the experiment"
-          request={isWritten && command?.length !== 0 ? request : null}
-          free={
-            !isJudged(design) &&
-            (command
-              ? design.scripted !== undefined
-              : design.variants.every((variant) => (variant.model ?? model).provider === 'scripted'))
-          }
-          onStarted={(started) => show({ id: started })}
-        />
+        {caller && startsProgram ? (
+          <RunElsewhere />
+        ) : (
+          <StartPanel
+            kind="compare"
+            label="Run the experiment"
+            request={isWritten && command?.length !== 0 ? request : null}
+            free={
+              !isJudged(design) &&
+              (command
+                ? design.scripted !== undefined
+                : design.variants.every((variant) => (variant.model ?? model).provider === 'scripted'))
+            }
+            onStarted={(started) => show({ id: started })}
+          />
+        )}
         {command?.length === 0 && <p className="text-muted">Give the command that starts your agent.</p>}
         {!isWritten && <p className="text-muted">Add a task, and give each a message.</p>}
       </div>

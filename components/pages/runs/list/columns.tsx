@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { STOP_REASONS } from '@/components/run/steps/stop-reasons'
+import type { People } from '@/components/state/people'
 import { useRunsView } from '@/components/state/run-filter'
 import { Chip } from '@/components/ui/chip'
 import { formatCount } from '@/lib/base/format'
@@ -9,7 +10,8 @@ import type { RunListing } from '@/lib/trace/listing/listing'
 import type { SortColumn } from '@/lib/trace/listing/run-filter'
 
 export interface Column {
-  sort: SortColumn | `label.${string}`
+  /** Without it, the list cannot be sorted by this column. */
+  sort?: SortColumn | `label.${string}`
   name: string
   /** In pixels. */
   width?: number
@@ -77,7 +79,7 @@ const labelCell = (value = '') => (
 )
 
 /** The columns after the title. `label` is the key of a label to show, which takes the place of the counts of calls. */
-export function columnsOf(label: string | undefined, hasExample: boolean): Column[] {
+export function columnsOf(label: string | undefined, hasExample: boolean, people?: People): Column[] {
   const counts: Column[] = [
     {
       sort: 'modelCalls',
@@ -94,7 +96,14 @@ export function columnsOf(label: string | undefined, hasExample: boolean): Colum
       cell: (run) => formatCount(run.toolCalls),
     },
   ]
+  const owners = (nameOf: People['nameOf']): Column => ({
+    name: 'Person',
+    width: 112,
+    className: NARROW,
+    cell: ({ owner }) => <span title={nameOf(owner)}>{owner && nameOf(owner)}</span>,
+  })
   return [
+    ...(people ? [owners(people.nameOf)] : []),
     { sort: 'stop', name: 'Stop reason', width: 104, cell: stopCell },
     { sort: 'origin', name: 'Scenario or service', width: 128, className: MEDIUM, cell: originCell },
     {
@@ -135,6 +144,12 @@ export function columnsOf(label: string | undefined, hasExample: boolean): Colum
 export function SortHeading({ sort: column, name, width, className }: Omit<Column, 'cell'>) {
   const [{ sort = '-started' }, setView] = useRunsView()
   const order = sort === column ? 'ascending' : sort === `-${column}` ? 'descending' : undefined
+  if (column === undefined)
+    return (
+      <th className={className} style={{ width }}>
+        {name}
+      </th>
+    )
   const isDescending = order ? order === 'ascending' : GREATEST_FIRST.has(column)
   const Arrow = order === 'ascending' ? ArrowUp : ArrowDown
   return (

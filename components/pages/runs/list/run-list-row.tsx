@@ -64,7 +64,7 @@ export function RunListRow({ query, index, row, columns, selection }: RunRowProp
           className={CHECKBOX}
           checked={isSelected}
           disabled={stale}
-          onChange={({ target }) => selection.toggle(id, target.checked)}
+          onChange={({ target }) => selection.toggle(run, target.checked)}
         />
       </td>
       <td className="py-0!">
@@ -100,8 +100,8 @@ export function RunListRow({ query, index, row, columns, selection }: RunRowProp
           </p>
         )}
       </td>
-      {columns.map(({ sort, className = '', cell }) => (
-        <td key={sort} className={className.includes('text-right') ? className : `truncate ${className}`}>
+      {columns.map(({ name, className = '', cell }) => (
+        <td key={name} className={className.includes('text-right') ? className : `truncate ${className}`}>
           {cell(run)}
         </td>
       ))}

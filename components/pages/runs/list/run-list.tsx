@@ -1,11 +1,13 @@
 import { useMemo } from 'react'
 import { useAction } from '@/components/api/use-action'
+import { usePeople } from '@/components/state/people'
 import { useFilter, useRunsView } from '@/components/state/run-filter'
 import { LongList } from '@/components/ui/long-list'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Overview } from '@/lib/engine/answer-schemas'
 import type { RunPage } from '@/lib/trace/listing/listing'
+import { BY_OWNER } from '@/lib/trace/listing/spend'
 import { CsvButton } from '@/components/run/export/csv-button'
 import { runRows } from './run-rows'
 import { columnsOf, SortHeading } from './columns'
@@ -32,14 +34,15 @@ export function RunList({ query, page, stale, overview, hasExample }: ListProps)
   const counted = `${atLeast && !overview ? 'At least ' : ''}${plural(total, 'run')}`
   const filter = useFilter()
   const [{ by = 'model' }] = useRunsView()
-  const columns = columnsOf(['model', 'tool', 'service'].includes(by) ? undefined : by, hasExample)
+  const people = usePeople()
+  const columns = columnsOf(['model', 'tool', 'service', BY_OWNER].includes(by) ? undefined : by, hasExample, people)
   const places = useMemo(() => Array.from({ length: total }, (_, index) => index), [total])
   const selection = useSelection()
   const { count, choose } = selection
   const [deleting, making] = [useAction(), useAction()]
   const problem = deleting.error ?? making.error
   const isWhole = runs.length === total
-  const all = isWhole ? { ids: runs.map(({ id }) => id) } : { ids: [], all: overview }
+  const all = isWhole ? { ticked: runs } : { ticked: [], all: overview }
 
   return (
     <section aria-label="List" aria-busy={stale}>
@@ -49,7 +52,7 @@ export function RunList({ query, page, stale, overview, hasExample }: ListProps)
         </output>
         {count > 0 && <SelectionActions {...{ selection, deleting, making }} />}
         <span className="flex-1" />
-        <CsvButton name="runs" rows={() => runRows(filter)} />
+        <CsvButton name="runs" rows={() => runRows(filter, people)} />
       </div>
       {problem && <Notice bad>{problem}</Notice>}
       <table
@@ -68,13 +71,13 @@ export function RunList({ query, page, stale, overview, hasExample }: ListProps)
                 className={CHECKBOX}
                 disabled={stale || !(isWhole || overview)}
                 checked={count > 0}
-                onChange={({ target }) => choose(target.checked ? all : { ids: [] })}
+                onChange={({ target }) => choose(target.checked ? all : { ticked: [] })}
               />
             </th>
             <SortHeading sort="mark" name="Mark" width={42} className="pr-0!" />
             <SortHeading sort="title" name="First message" />
             {columns.map((column) => (
-              <SortHeading key={column.sort} {...column} />
+              <SortHeading key={column.name} {...column} />
             ))}
           </tr>
         </thead>

@@ -25,11 +25,11 @@ interface ActionsProps {
   making: ReturnType<typeof useAction>
 }
 
-export function SelectionActions({ selection: { runs, count, choose }, deleting, making }: ActionsProps) {
+export function SelectionActions({ selection: { runs, count, mayDelete, choose }, deleting, making }: ActionsProps) {
   const [router, filter] = [useRouter(), useFilter()]
   async function remove() {
     await call('DELETE /api/runs', { body: runs })
-    choose({ ids: [] })
+    choose({ ticked: [] })
     await refetch('GET /api/runs/version')
   }
   async function makeTasks() {
@@ -64,18 +64,22 @@ export function SelectionActions({ selection: { runs, count, choose }, deleting,
       >
         Make tasks
       </Button>
-      <ConfirmButton
-        small
-        icon={Trash2}
-        disabled={deleting.busy}
-        verb={`Delete ${plural(count, 'run')}`}
-        question={`Delete ${plural(count, 'run')}?`}
-        detail={`${every}Events and audit trails will be gone for good.`}
-        more={<KeptCopies selection={runs} />}
-        onConfirm={() => deleting.attempt(remove)}
-      >
-        Delete
-      </ConfirmButton>
+      {mayDelete ? (
+        <ConfirmButton
+          small
+          icon={Trash2}
+          disabled={deleting.busy}
+          verb={`Delete ${plural(count, 'run')}`}
+          question={`Delete ${plural(count, 'run')}?`}
+          detail={`${every}Events and audit trails will be gone for good.`}
+          more={<KeptCopies selection={runs} />}
+          onConfirm={() => deleting.attempt(remove)}
+        >
+          Delete
+        </ConfirmButton>
+      ) : (
+        <span className="text-xs text-muted">Only an admin deletes other people’s runs.</span>
+      )}
     </>
   )
 }

@@ -3,9 +3,10 @@ import { useApi } from '@/components/api/queries'
 import { useFilter, useRunsView } from '@/components/state/run-filter'
 import { type Bound, Select } from '@/components/ui/fields/fields'
 import { Pending } from '@/components/ui/notice'
-import { groupName, type Spend } from '@/lib/trace/listing/spend'
+import type { Spend } from '@/lib/trace/listing/spend'
 import { QuietField } from '@/components/ui/fields/filter-fields'
 import { ChangeTable } from './change-table'
+import { byWords, useGroupName } from './group-words'
 import { comparableKeys, groupSide, periodOf, sidesOf } from './sides'
 
 /** As a `datetime-local` field takes it. */
@@ -49,6 +50,7 @@ export function CompareTab({ spend }: { spend: Spend }) {
   const options = { dependsOn: [spend.version], placeholderData: keepPreviousData }
   const { data, error } = useApi('POST /api/runs/compare', { body: { before, after } }, options)
   const { by } = spend
+  const groupName = useGroupName(by)
   const [a, b] = sides
   return (
     <div className="grid lg:h-full lg:grid-cols-[27rem_minmax(0,1fr)]">
@@ -61,11 +63,11 @@ export function CompareTab({ spend }: { spend: Spend }) {
           title={
             hasGroups
               ? undefined
-              : `These runs are all in one group by ${by}. Group them another way to compare two groups.`
+              : `These runs are all in one group by ${byWords(by)}. Group them another way to compare two groups.`
           }
           options={[
             ['periods', 'Two periods'],
-            ['groups', `Two groups by ${by}`],
+            ['groups', `Two groups by ${byWords(by)}`],
           ]}
           onChange={(compare) => setView({ compare, a: '', b: '' })}
         />

@@ -2,12 +2,14 @@ import { FilterLink, useFilter } from '@/components/state/run-filter'
 import { percent, Swatch } from '@/components/ui/charts/swatch'
 import { rightAligned, TableHead } from '@/components/ui/table-head'
 import { formatCount, plural } from '@/lib/base/format'
-import { groupFilter, groupName, type Paid, type Spend } from '@/lib/trace/listing/spend'
+import { groupFilter, type Paid, type Spend } from '@/lib/trace/listing/spend'
+import { byWords, useGroupName } from './group-words'
 import { groupColour, type Measure } from './measure'
 
 /** The chart's legend, with each group's figures. */
 export function GroupTable({ spend: { by, groups, others }, measure }: { spend: Spend; measure: Measure }) {
   const filter = useFilter()
+  const groupName = useGroupName(by)
   const { of, runsIn, format } = measure
   const meanOf = (paid: Paid) => of(paid) / (runsIn(paid) || 1)
   const rows = [
@@ -22,12 +24,12 @@ export function GroupTable({ spend: { by, groups, others }, measure }: { spend: 
   }
   return (
     <table
-      aria-label={`${measure.name} by ${by}`}
+      aria-label={`${measure.name} by ${byWords(by)}`}
       className="data-table whitespace-nowrap [&_:is(td,th)]:px-2 [&_td]:py-1"
     >
       <TableHead
         headings={[
-          [by, 'first-letter:uppercase'],
+          [byWords(by), 'first-letter:uppercase'],
           rightAligned('Runs'),
           rightAligned(measure.name),
           rightAligned('Per run'),

@@ -1,22 +1,25 @@
+import { usePeople } from '@/components/state/people'
 import { useRunsView } from '@/components/state/run-filter'
 import { Select } from '@/components/ui/fields/fields'
 import { type Label, labelKeysOf } from '@/lib/trace/listing/run-filter'
-import type { Spend } from '@/lib/trace/listing/spend'
+import { BY_OWNER, type Spend } from '@/lib/trace/listing/spend'
 import { selectLook } from '@/components/ui/fields/filter-fields'
+import { byWords } from './group-words'
 import { GroupTable } from './group-table'
 import { measureOf } from './measure'
 import { SpendChart } from './spend-chart'
 
 export function GroupSelect({ labels }: { labels: Label[] }) {
   const [{ by = 'model' }, setView] = useRunsView()
-  const keys = [...new Set(['model', 'tool', ...labelKeysOf(labels).toSorted(), by])]
+  const owners = usePeople() ? [BY_OWNER] : []
+  const keys = [...new Set(['model', 'tool', ...owners, ...labelKeysOf(labels).toSorted(), by])]
   return (
     <Select
       bare
       label="Group by"
       className={selectLook(false)}
       value={by}
-      options={keys.map((key) => [key, `By ${key}`])}
+      options={keys.map((key) => [key, `By ${byWords(key)}`])}
       onChange={(key) => setView({ by: key })}
     />
   )

@@ -1,0 +1,3 @@
+export { ClassPage as default } from '@/components/pages/class/class-page'
+
+export const metadata = { title: 'Class' }

@@ -1,0 +1,3 @@
+export { JoinPage as default } from '@/components/pages/join/join-page'
+
+export const metadata = { title: 'Join' }
