@@ -85,7 +85,7 @@ function Learners({ caller }: { caller: Caller }) {
   )
   return (
     <div className="relative h-full overflow-auto">
-      <div className="mx-auto max-w-7xl px-3.5 py-5 sm:px-6">
+      <div className="mx-auto max-w-6xl px-3.5 py-5 sm:px-6">
         <Part title={caller.project.name} about={about} action={controls}>
           {error && <Notice bad>{error}</Notice>}
           <p aria-hidden className="flex gap-4 text-xs text-muted max-lg:hidden">

@@ -1,5 +1,6 @@
 import { PriceOffer } from '@/components/setup/prices/price-offer'
-import { FilterLink, useRunsView } from '@/components/state/run-filter'
+import { ShareButton } from '@/components/setup/team/share-button'
+import { FilterLink, searchOf, useFilter, useRunsView } from '@/components/state/run-filter'
 import { onDemand } from '@/components/ui/on-demand'
 import { Fold } from '@/components/ui/section'
 import { Tabs } from '@/components/ui/tabs'
@@ -64,6 +65,7 @@ function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
   const [view, setView] = useRunsView()
   const advice = useAdvice().data?.items.length ?? 0
   const groupName = useGroupName(spend.by)
+  const shared = searchOf({ ...useFilter(), by: spend.by })
   const groups = <GroupSelect labels={overview.labels} />
   const tabs = [
     {
@@ -73,6 +75,7 @@ function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
         <>
           <MeasureSelect />
           {groups}
+          <ShareButton kind="spend" target={shared} label="Share" />
         </>
       ),
       rows: () => spendRows(spend, groupName),

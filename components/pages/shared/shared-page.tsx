@@ -17,7 +17,7 @@ export function SharedPage() {
   if (file) return <RecordedRun key={secret} file={file} />
   return (
     <PlainPage aside={data && 'A shared report'}>
-      {data?.kind === 'experiment' ? (
+      {data && data.kind !== 'run' ? (
         <iframe title={data.title} sandbox="" srcDoc={data.html} className="size-full" />
       ) : error ? (
         <Empty title="This link cannot be opened">

@@ -11,6 +11,13 @@ import { ShareList } from './share-list'
 
 export type Shared = Input<'POST /api/shares'>['body']
 
+const CONTENTS = {
+  run: `It shows ${HOLDS.run}, and no key.`,
+  experiment: reportContents('html', false),
+  spend:
+    'It shows the figures and group names of the runs that match this filter, also of later ones, and no conversation.',
+}
+
 export function ShareDialog({ kind, target, onClose }: Shared & { onClose: () => void }) {
   const [made, setMade] = useState<{ id: string; link: string }>()
   const { busy, error, attempt } = useChange('GET /api/shares')
@@ -19,8 +26,7 @@ export function ShareDialog({ kind, target, onClose }: Shared & { onClose: () =>
   return (
     <Dialog title={kind === 'run' ? 'Share this run' : 'Share this report'} onClose={onClose} action={action}>
       <p className="text-muted">
-        Anyone who has the link can read it without signing in, until you revoke it.{' '}
-        {kind === 'run' ? `It shows ${HOLDS.run}, and no key.` : reportContents('html', false)}
+        Anyone who has the link can read it without signing in, until you revoke it. {CONTENTS[kind]}
       </p>
       {made && <Issued label="The link" text={made.link} />}
       {error && <Notice bad>{error}</Notice>}

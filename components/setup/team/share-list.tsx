@@ -1,9 +1,14 @@
 import { call } from '@/components/api/call'
 import { useApi } from '@/components/api/queries'
 import { experimentAddress } from '@/components/state/experiment-drafts'
-import { runAddress } from '@/components/state/run/address'
+import { inProject, runAddress } from '@/components/state/run/address'
 import { formatMoment } from '@/components/ui/format-moment'
 import { RevokeList } from './revoke-list'
+
+function addressOf(kind: string, target: string): string {
+  if (kind === 'run') return runAddress(target)
+  return kind === 'spend' ? inProject(`/runs?${target}`) : experimentAddress({ id: target })
+}
 
 /** The links to one run or report, or with no `target` to any. */
 export function ShareList({ target, onRevoked }: { target?: string; onRevoked?: (id: string) => void }) {
@@ -13,7 +18,7 @@ export function ShareList({ target, onRevoked }: { target?: string; onRevoked?: 
     title: target ? (
       title
     ) : (
-      <a className="link" href={kind === 'run' ? runAddress(share.target) : experimentAddress({ id: share.target })}>
+      <a className="link" href={addressOf(kind, share.target)}>
         {title}
       </a>
     ),
