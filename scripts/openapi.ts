@@ -52,7 +52,9 @@ function operationOf(key, { summary, role, body, answer, status = 200, token, in
       .replace(' /api', '')
       .replace(/\W+(\w)|\}$/g, (_, letter = '') => letter.toUpperCase()),
     summary,
-    tags: [token === 'ingest' ? 'imports' : (Object.keys(AREAS).find((name) => key in AREAS[name].routes) ?? 'server')],
+    tags: [
+      key.includes(' /v1/') ? 'imports' : (Object.keys(AREAS).find((name) => key in AREAS[name].routes) ?? 'server'),
+    ],
     'x-internal': internal,
     'x-role': role,
     security: SECURITY[token],
@@ -63,7 +65,7 @@ function operationOf(key, { summary, role, body, answer, status = 200, token, in
         description: status === 202 ? 'Started. The work goes on after the request.' : 'Done.',
         content: contentOf(answer, schemas.answer),
       },
-      default: token === 'ingest' ? OTLP_FAILURE : { $ref: '#/components/responses/Failure' },
+      default: key.includes(' /v1/') ? OTLP_FAILURE : { $ref: '#/components/responses/Failure' },
     },
   }
 }

@@ -12,7 +12,7 @@ placeFlags(
   )
     .option('--name <name>', 'the person, who is added if they are new')
     .addOption(new Option('--person <id>', 'the person by their id, in place of --name').conflicts('name'))
-    .option('--ingest', 'the token can only send OTLP'),
+    .option('--ingest', 'the token can only add runs: over OTLP, or from record and proxy'),
 )
 
 placeFlags(

@@ -20,14 +20,26 @@ function formatNamed(id: string) {
   return format
 }
 
+/** A session takes in the runs of its sub-agents' files, whoever imported those, but no other run that it names. */
+async function checkSideFiles({ store, caller }: RequestContext, { id, events }: ImportedRun): Promise<void> {
+  for (const file of sessionFilesOf(events).slice(1)) {
+    const head = await store.head(file.run)
+    if (!caller || !head || mayDelete(caller, head.owner)) continue
+    if (!sessionFilesOf(await store.events(file.run, 0, 1)).some((held) => held.id === file.id))
+      throw new InputError(`Run ${id} names another person’s run, ${file.run}, as a part of its session.`)
+  }
+}
+
 /** A run file is stored beside any other run with its id. Any other trace can take the place only of a trace. */
-async function checked({ caller, store }: RequestContext, run: ImportedRun, format: string): Promise<ImportedRun> {
+async function checked(context: RequestContext, run: ImportedRun, format: string): Promise<ImportedRun> {
+  const { caller, store } = context
   const { id, sharedId = id, formerIds, annotations, events } = run
   const { imported } = foldFile(events, 'The run')
   if (format === RUN_FILE_FORMAT) return { id, revision: await revisionOf(events), formerIds: [], annotations, events }
   const ids = [id, sharedId, ...formerIds, ...sessionFilesOf(events).map((file) => file.run)]
   if (!imported || !ids.every((each) => /^t_\w+$/.test(each)))
     throw new InputError(`Run ${id} is not an imported trace.`)
+  await checkSideFiles(context, run)
   // Replacing a run deletes it, which is for the person who made it.
   const owners = await store.ownersOf(formerIds)
   const replaceable = formerIds.filter((former) => !caller || mayDelete(caller, owners.get(former) ?? ''))

@@ -88,7 +88,7 @@ export const TEAM_ROUTES = {
     body: z.strictObject({
       name: Name,
       role: Role.optional(),
-      ingest: z.boolean().optional().describe('The token can only send OTLP.'),
+      ingest: z.boolean().optional().describe('The token can only add runs.'),
       project: Id.optional(),
       person: Id.optional(),
     }),
