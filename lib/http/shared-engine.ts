@@ -16,6 +16,7 @@ declare global {
 }
 
 const ADOPT_EVERY_MS = 5000
+const MATCH_EVERY_MS = 30_000
 
 /** By project. */
 const engines = (globalThis.turnscopeEngines ??= new Map<string, Promise<Engine>>())
@@ -55,18 +56,24 @@ async function resumeSweeping(engine: Engine): Promise<void> {
   if (isTeam()) await (await import('../engine/team/retention')).keepSweeping(engine)
 }
 
-/** A project's unfinished work should not wait for its next request. */
-async function openProjects(storage: Storage): Promise<void> {
-  for (const { id } of await (await storage.team()).projects.list()) await openedOnce(id).catch(logFailure)
+/** Opens each project, whose unfinished work should not wait for a request, and closes any that another process deleted. */
+async function matchProjects(storage: Storage): Promise<void> {
+  const open = [...engines.keys()]
+  const ids = (await (await storage.team()).projects.list()).map(({ id }) => id)
+  for (const id of open) if (!ids.includes(id)) await closeEngine(id)
+  for (const id of ids) await openedOnce(id).catch(logFailure)
 }
 
 export const sharedStorage = (): Promise<Storage> =>
   (globalThis.turnscopeStorage ??= openHome().then((storage) => {
+    const match = () => void matchProjects(storage).catch(logFailure)
+    const matching = isMainThread && isTeam() ? setInterval(match, MATCH_EVERY_MS).unref() : undefined
+    if (matching) match()
     globalThis.turnscopeShutdown = async () => {
+      clearInterval(matching)
       await Promise.allSettled([...engines.keys()].map(closeEngine))
       await storage.close()
     }
-    if (isMainThread && isTeam()) openProjects(storage).catch(logFailure)
     return storage
   }))
 
