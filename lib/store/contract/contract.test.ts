@@ -395,6 +395,29 @@ onEachStore(({ open, storage }) => {
     expect((await other.prices.state()).version).toBe(3)
   })
 
+  test('racing for a link or past a limit gains nothing, and a role is never lowered by joining', async () => {
+    const { invitations, projects, people, credentials, server } = await storage().team()
+    const expiresAt = Date.now() + 60_000
+    for (const role of ['learner', 'admin'])
+      await invitations.add({ digest: role, id: role, project: 'default', role, uses: 2, expiresAt })
+    const join = (link, id, signedIn?) =>
+      invitations.redeem(link, {
+        signedIn,
+        newcomer: () => ({ id, name: 'Sam', via: 'link' }),
+        session: { digest: id, id, expiresAt },
+      })
+    expect((await Promise.all(['a', 'b', 'c', 'd'].map((id) => join('learner', id)))).filter(Boolean)).toHaveLength(2)
+    const [{ id }] = await people.list()
+    for (const link of ['admin', 'learner']) await join(link, 'unused', id)
+    expect(await projects.placesOf(id)).toEqual([{ id: 'default', name: 'default', role: 'admin' }])
+    await expect(people.remove(id)).rejects.toThrow(ConflictError)
+    expect(await credentials.find(id)).toMatchObject({ person: id, expiresAt, ingest: 0, revocations: 0 })
+    await credentials.endSessions(id)
+    expect([await credentials.find(id), (await server.read()).revocations]).toEqual([undefined, 1])
+    const blocked = await Promise.all(Array.from({ length: 5 }, () => server.countAttempt('source', 3, 60_000)))
+    expect(blocked.filter(Boolean)).toHaveLength(2)
+  })
+
   test('parallel reservations stop at the budget, and only a known cost gives any back', async () => {
     const { spend, grants } = await storage().team()
     const account = { project: 'p', day: '2027-01-02', person: 'ada' }
