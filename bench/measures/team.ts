@@ -8,7 +8,7 @@ import { startPostgres } from '../../scripts/postgres.js'
 import { type Load, LOADS, requestsOf, totalsOf } from '../support/otlp-loads'
 import { phoenixReceiver, phoenixVersion } from '../support/phoenix'
 import { clusterReceiver, costOfLoad, type Receiver } from '../support/receivers'
-import { atMost, figure, median, quantile, repeated, type Row } from '../support/table'
+import { atMost, figure, median, quantile, repeated, type Row, time } from '../support/table'
 import { treeCpu } from '../support/tree-cpu'
 
 const LEARNERS = 200
@@ -56,12 +56,14 @@ export async function* classroom(): AsyncGenerator<Row> {
           takeTurn(learner, { scenario, message: `What is 2 + 2? I am number ${number}.` }),
         ),
       )
-      const firstSteps = arrivals.map((time) => time - start)
+      const firstSteps = arrivals.map((arrival) => arrival - start)
       const [ours, database] = cpu().map((ms, index) => seconds(ms - cpuBefore[index]))
       const note = `median ${figure(median(firstSteps), 'ms')}; all answered after ${seconds(performance.now() - start)}, for ${ours} of CPU and ${database} of PostgreSQL's`
       const name = `${LEARNERS} learners start a turn at once, round ${round}: first step, 19 times in 20`
       yield atMost(name, quantile(firstSteps, 0.95), 1000, 'ms', note)
     }
+    const report = await time(() => answerOf(cluster.admin.api('class')))
+    yield atMost(`The progress and spend of ${LEARNERS} learners`, report, 500, 'ms')
   } finally {
     await Promise.all([cluster.stop(), provider.close()])
     postgres.remove()

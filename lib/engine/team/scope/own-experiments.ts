@@ -13,10 +13,7 @@ export function ownExperiments(store: Store, owner: string): ExperimentStore {
     return found
   }
   const isOwn = async (id: string) => known.has(id) || (await row(id)) !== undefined
-  const ifOwn =
-    <Rest extends unknown[]>(change: (id: string, ...rest: Rest) => Promise<void>) =>
-    async (id: string, ...rest: Rest) =>
-      (await isOwn(id)) ? change(id, ...rest) : refuse()
+  const ifOwn = async (id: string, change: () => Promise<void>) => ((await isOwn(id)) ? change() : refuse())
 
   return {
     row,
@@ -30,11 +27,11 @@ export function ownExperiments(store: Store, owner: string): ExperimentStore {
     },
     markRun: async (run) => ((await store.head(run))?.owner === owner ? experiments.markRun(run) : undefined),
     renew: async (id, lease) => (await isOwn(id)) && experiments.renew(id, lease),
-    addAttempt: ifOwn(experiments.addAttempt),
-    claim: ifOwn(experiments.claim),
-    revise: ifOwn(experiments.revise),
-    release: ifOwn(experiments.release),
-    requestCancel: ifOwn(experiments.requestCancel),
-    delete: ifOwn(experiments.delete),
+    addAttempt: (id, ...rest) => ifOwn(id, () => experiments.addAttempt(id, ...rest)),
+    claim: (id, ...rest) => ifOwn(id, () => experiments.claim(id, ...rest)),
+    revise: (id, ...rest) => ifOwn(id, () => experiments.revise(id, ...rest)),
+    release: (id, ...rest) => ifOwn(id, () => experiments.release(id, ...rest)),
+    requestCancel: (id) => ifOwn(id, () => experiments.requestCancel(id)),
+    delete: (id) => ifOwn(id, () => experiments.delete(id)),
   }
 }
