@@ -259,7 +259,7 @@ describe('one person’s load', () => {
     vi.spyOn(performance, 'now').mockReturnValue(performance.now())
     const { member, other } = await newProject()
     await expectRefusal(await member.raw('POST /api/imports', chat('One', 'Two')), /uploads under way/)
-    await member.ask('GET /api/runs')
+    await Promise.all([member.ask('GET /api/runs'), member.ask('GET /api/runs')])
     await expectRefusal(await member.raw('GET /api/runs'), /2 requests in 10 seconds/)
     await other.ask('GET /api/runs')
   })
