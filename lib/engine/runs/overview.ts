@@ -13,12 +13,10 @@ export async function overviewOf(
 ): Promise<Overview> {
   const { store } = engine
   const version = await refreshRollups(engine)
-  const sum = await store.sumRollups(filter, zoneMinutes * 60_000, signal)
-  return {
-    version,
-    ...sum,
-    experimentRuns: await store.count({ ...filter, experiments: 'only' }),
-    capRise: capRiseOf(sum.stops),
-    labels: await store.labels(),
-  }
+  const [sum, experimentRuns, labels] = await Promise.all([
+    store.sumRollups(filter, zoneMinutes * 60_000, signal),
+    store.count({ ...filter, experiments: 'only' }),
+    store.labels(),
+  ])
+  return { version, ...sum, experimentRuns, capRise: capRiseOf(sum.stops), labels }
 }

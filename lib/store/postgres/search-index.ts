@@ -36,12 +36,12 @@ export const searchIndex: SearchIndex = {
   matches({ words, prefix }) {
     // A word holds no ASCII punctuation, so it cannot leave its quotes.
     const query = words.map((word) => `'${cut(word)}'`).join(' & ') + (prefix ? ':*' : '')
-    const found = `SELECT run FROM search WHERE ${WORDS} @@ CAST(? AS tsquery)`
-    if (words.length === 1) return [`run IN (${found})`, query]
+    const phrase = ` ${words.map(cut).join(' ')}${prefix ? '' : ' '}`
+    // A common word is found by trying the newest runs in turn. The text's test is the quicker there, so it comes first.
     return [
-      `run IN (${found} AND strpos(' ' || words || ' ', ?) > 0)`,
+      `run IN (SELECT run FROM search WHERE strpos(concat(' ', words, ' '), ?) > 0 AND ${WORDS} @@ CAST(? AS tsquery))`,
+      phrase,
       query,
-      ` ${words.map(cut).join(' ')}${prefix ? '' : ' '}`,
     ]
   },
 }

@@ -12,14 +12,18 @@ const MONEY = 'SUM(tokens) AS tokens, SUM(usd) AS usd, SUM(example_usd) AS "exam
 
 type Sums = { totals: RollupSum['totals'][] } & Pick<RollupSum, 'stops' | 'tools' | 'observations'>
 
-/** Of the runs that a condition picks. */
+/**
+ * Of the runs that a condition picks. Where that is a `largeShare` of all, they are soon met by going down the index of
+ * costs. Otherwise that could take to its end, so the order is written in a way that the index does not serve.
+ */
 export async function costliestOf(
   database: Database,
   [among, ...values]: Statement,
+  largeShare = false,
 ): Promise<RollupSum['observations']> {
   const rows = await database.all<Omit<RollupSum['observations'][number], 'title'> & { listing: string }>(
     `SELECT id, listing, seq, tool, size, sends, tokens, usd, example_usd AS "exampleUsd", unpriced
-    FROM (SELECT * FROM run_observations WHERE ${among} ORDER BY usd DESC, tokens DESC, run, seq LIMIT ?) AS costliest
+    FROM (SELECT * FROM run_observations WHERE ${among} ORDER BY ${largeShare ? 'usd' : 'usd + 0'} DESC, tokens DESC, run, seq LIMIT ?) AS costliest
     JOIN runs USING (run) ORDER BY run, seq`,
     ...values,
     COSTLIEST_KEPT,

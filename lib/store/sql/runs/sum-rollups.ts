@@ -41,15 +41,17 @@ async function fromSums(database: Database, filter: RunQuery, zoneMs: number, si
   const periods = periodsFor(runs, first, last, zoneMs)
   if (!isOnSlots({ from: periods.start, to: periods.start + periods.ms })) return undefined
 
-  // Among many runs, the costliest observations are soon met by going down those of all runs.
-  const observations = await costliestOf(database, [
-    runs > KEYS_PER_QUERY
-      ? `EXISTS (SELECT 1 FROM runs WHERE run = run_observations.run AND ${where} AND created_at >= ? AND created_at < ?)`
-      : `run IN (SELECT run FROM runs WHERE ${where} AND created_at >= ? AND created_at < ?)`,
-    ...values,
+  const [isSummed, ...bounds] = whereOf(database, { experiments: filter.experiments }, [
+    'created_at >= ? AND created_at < ?',
     started.from,
     started.to,
   ])
+  const isMany = runs > KEYS_PER_QUERY
+  // A count cannot be planned as a join, which for many runs is far slower.
+  const among = isMany
+    ? `(SELECT COUNT(*) FROM runs WHERE run = run_observations.run AND ${isSummed}) > 0`
+    : `run IN (SELECT run FROM runs WHERE ${isSummed})`
+  const observations = await costliestOf(database, [among, ...bounds], isMany)
   const kept = { ...(await runSums(database, experiments, started, periods)), observations }
   const carried = (filter.since ?? filter.until) ? (await findKeys(database, filter, carriedInto(active))).keys : []
   return { runs, periods, sums: [kept, ...(await sumsOfEach(database, carried, periods, signal))] }

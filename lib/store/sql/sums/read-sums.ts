@@ -44,9 +44,10 @@ export async function readSums<Name extends Figure>(
   figures: readonly Name[],
   { subjects, experiments, keys, ...range }: Selection,
 ): Promise<({ subject: string; key: string } & Record<Name, number>)[]> {
+  // A bare `key` would have PostgreSQL go through the range once for each.
   const pieces = piecesOf(range).map((piece): Statement => [
     `SELECT * FROM ${table.name} WHERE subject IN ? AND experiment IN ? AND span = ? AND at >= ? AND at < ? AND previous < ?
-      ${keys ? 'AND key IN ?' : ''}`,
+      ${keys ? "AND key || '' IN ?" : ''}`,
     subjects,
     experiments,
     ...piece,
