@@ -112,6 +112,8 @@ test('a run is listed, opens by its address on its first failure, and can be del
 })
 
 test('without the token the page says where the link is, and takes it', async ({ page, server }) => {
+  // A team server on another port leaves this cookie.
+  await page.context().addCookies([{ name: 'turnscope-team', value: '1', url: server.url }])
   await page.goto(server.url)
   await expect(page.getByRole('heading', { name: 'Open the link from your terminal' })).toBeVisible()
   await expectAccessible(page)

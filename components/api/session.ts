@@ -1,6 +1,6 @@
 import type { Me } from '@/lib/engine/team/team-schemas'
 import { KEYS, restoreAccess, useAccess } from './access-store'
-import { call } from './call'
+import { ApiError, call } from './call'
 import { queryClient } from './queries'
 import { useReplica } from './replica'
 import { push } from './sync'
@@ -44,7 +44,11 @@ export const linkedProject = (): string | undefined => new URLSearchParams(locat
 export async function askWho(): Promise<Me> {
   const named = useAccess.getState().caller?.project.id ?? linkedProject()
   const remembered = sessionStorage.getItem(PROJECT) ?? localStorage.getItem(PROJECT)
-  const me = await call('GET /api/me', {})
+  const me = await call('GET /api/me', {}).catch((error: unknown) => {
+    // Only a lone user's server refuses this. A team server on another port, or an earlier one, left the cookie.
+    if (error instanceof ApiError && error.status === 401) useAccess.setState({ isTeam: false, refused: false })
+    throw error
+  })
   const find = (wanted: string | null) => me.projects.find(({ id }) => id === wanted)
   const place = named ? find(named) : (find(remembered) ?? me.projects[0])
   return { ...me, project: place ? { id: place.id, name: place.name } : null, role: place?.role ?? null }
@@ -63,11 +67,10 @@ export function claimBrowser(person: string): void {
 
 /** Makes the page that of whoever is signed in. */
 export function admit(me: Me): Me {
-  const { team, person, project, role } = me
+  const { person, project, role } = me
   const before = useAccess.getState().caller
   if (person) claimBrowser(person.id)
-  if (!team) useAccess.setState({ isTeam: false })
-  else if (!person) useAccess.setState({ refused: before !== undefined })
+  if (!person) useAccess.setState({ refused: before !== undefined })
   else if (before && before.person.id !== person.id) leave('/')
   else if (!project || !role) useAccess.setState({ caller: undefined })
   else {

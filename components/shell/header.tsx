@@ -50,7 +50,7 @@ export function Header({ ready }: { ready: boolean }) {
             key={href}
             href={href}
             aria-current={href === path ? 'page' : undefined}
-            className="py-2 font-medium text-muted hover:text-ink aria-[current]:text-ink"
+            className="py-2 font-medium text-muted hover:text-ink aria-[current]:text-ink max-sm:nth-8:mr-auto max-sm:nth-8:ml-2"
           >
             {name}
           </Link>

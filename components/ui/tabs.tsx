@@ -27,7 +27,11 @@ export const Tabs = ({ label, tabs, value, onChange, aside }: TabsProps) => (
     className="flex h-full min-h-0 flex-col"
   >
     <div className="flex h-10 shrink-0 items-center justify-between gap-3 border-b px-3.5">
-      <Base.List aria-label={label} activateOnFocus className="flex h-full gap-4">
+      <Base.List
+        aria-label={label}
+        activateOnFocus
+        className="flex h-full gap-4 max-sm:overflow-x-auto max-sm:overflow-y-hidden"
+      >
         {tabs.map(({ name, badge }) => (
           <Base.Tab
             key={name}

@@ -34,7 +34,10 @@ export function People({ caller }: { caller: Caller }) {
     .filter((person) =>
       `${person.name} ${person.email ?? ''} ${placesOf(person)}`.toLowerCase().includes(search.trim().toLowerCase()),
     )
-    .toSorted((a, b) => Number(isWaiting(b)) - Number(isWaiting(a)) || a.name.localeCompare(b.name))
+    .toSorted(
+      (a, b) =>
+        Number(isWaiting(b)) - Number(isWaiting(a)) || a.name.localeCompare(b.name, undefined, { numeric: true }),
+    )
   const open = everyone.find(({ id }) => id === openId)
   return (
     <Part

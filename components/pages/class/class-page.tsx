@@ -56,7 +56,7 @@ function Learners({ caller }: { caller: Caller }) {
   const [, figureOf] = ORDERS[order]
   const shown = learners
     .filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()))
-    .toSorted((a, b) => figureOf(a) - figureOf(b) || a.name.localeCompare(b.name))
+    .toSorted((a, b) => figureOf(a) - figureOf(b))
   const open = learners.find(({ id }) => id === openId)
   const lent = (key: 'lentTodayUsd' | 'lentUsd') => formatUsd(sumOf(learners, (learner) => learner[key]))
   const about = `${plural(learners.length, 'learner')}, ${plural(

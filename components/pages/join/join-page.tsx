@@ -20,6 +20,8 @@ const ROLES = {
   admin: 'You join as an admin of this whole server.',
 }
 
+const focus = (field: HTMLInputElement | null) => field?.focus()
+
 async function join(secret: string, name?: string): Promise<void> {
   const { person, project, role } = await call('POST /api/join', { body: { secret, name } })
   if (person) claimBrowser(person.id)
@@ -43,6 +45,7 @@ function Invitation({ secret, offer: { project, role, person }, me }: { secret: 
           <TextField
             label="Your name"
             autoComplete="name"
+            ref={focus}
             maxLength={100}
             className="flex-1 text-ink"
             value={name}

@@ -110,7 +110,7 @@ export function ServerPane({ name, server }: { name: string; server: McpServer }
         )}
         {(error ?? status.error) && <Notice bad={state !== 'needs-sign-in'}>{error ?? status.error}</Notice>}
         <SecretFields
-          onlyMissing={state === 'connected'}
+          onlyMissing={state === 'connected' || caller !== undefined}
           names={serverReferences(server)}
           onSaved={() => isAgreed && attempt(() => actOnServer(name, { type: 'connect' }))}
         />

@@ -19,7 +19,8 @@ export function SignIn({ provider }: { provider: string | null }) {
         before, ask them for a sign-in link instead: it brings back your runs and progress.
       </p>
       <p className="text-xs">
-        If you run this server, <code>turnscope invite --role admin --project NAME</code> prints a link.
+        If you run this server, this prints a link:
+        <code className="block">turnscope invite --role admin --project NAME</code>
       </p>
     </Empty>
   )

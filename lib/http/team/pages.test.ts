@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { useTeamServer, withToken } from './team.test-support'
+import { secretOf } from './browser.test-support'
+import { useTeamServer, visitor, withToken } from './team.test-support'
 
 useTeamServer()
 
@@ -24,4 +25,11 @@ test('the pages are told what a person cannot delete', async () => {
   const { id } = await ada.ask('POST /api/experiments', { kind: 'compare', request, limit: { costUsd: 20 } })
   await ada.ask(`POST /api/experiments/${id}/cancel`)
   expect([await protectedFrom(ada, 'experiment'), await protectedFrom(ben, 'experiment')]).toEqual([[], [id]])
+})
+
+test('a teacher can tell two learners of one name apart', async () => {
+  const { ask, project } = await withToken('Teacher', 'admin', 'Twins')
+  const secret = secretOf(await ask('POST /api/invitations', { project, role: 'learner', uses: 3 }))
+  for (const name of ['Sam', 'Pat', 'Sam']) await visitor().ask('POST /api/join', { secret, name })
+  expect((await ask('GET /api/class')).learners.map(({ name }) => name)).toEqual(['Pat', 'Sam', 'Sam (2)'])
 })

@@ -17,7 +17,7 @@ import { ServerDialog } from './server-dialog'
 const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ')
 
 const describeModel = ({ provider, id, baseUrl, keyVariable, price }: ModelGrant) => ({
-  name: id === '*' ? `Any model of ${PROVIDERS[provider].label}` : id,
+  name: id === '*' ? 'Any model' : id,
   detail: joined(baseUrl ?? PROVIDERS[provider].label, keyVariable, price && `${ratesWords(price)} per million`),
   chip: keyVariable && <Chip tone="good">key lent</Chip>,
 })
@@ -59,7 +59,10 @@ export function Grants({ project }: { project: string }) {
           onChange={(models) => save({ models })}
         />
       </Part>
-      <Part title="Daily budget" about="What each person may spend on lent keys. A day ends at midnight UTC.">
+      <Part
+        title="Daily budget"
+        about="What each person may spend on lent keys. A day ends at midnight UTC. Press Enter to save it."
+      >
         <NumberField
           label="US dollars a person"
           className="w-40"

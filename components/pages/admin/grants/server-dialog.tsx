@@ -4,7 +4,7 @@ import { bind } from '@/components/ui/fields/bind'
 import { Switch, TextArea, TextField } from '@/components/ui/fields/fields'
 import type { ServerGrant } from '@/lib/engine/grants/grants-schema'
 import { isAddress, serverFrom, serverLineOf } from '@/lib/tools/config/mcp-config'
-import { serverReferences } from '@/lib/tools/config/secret-references'
+import { serverReferences, SIGN_IN_NAMES } from '@/lib/tools/config/secret-references'
 import type { GrantDialogProps } from './grant-list'
 
 export const SECRET_REFUSAL = 'That holds a secret, and secrets are never stored. Write ${NAME} in its place.'
@@ -28,7 +28,8 @@ export function ServerDialog({ editing, onSave, onClose }: GrantDialogProps<Serv
     serverFrom(line, { ...kept, env: nonEmptyLines(form.env), headers: nonEmptyLines(form.headers) }),
   )
   const hasSecret = Object.keys(read?.secrets ?? {}).length > 0
-  const references = read && !hasSecret ? serverReferences(read.server) : []
+  const named = read && !hasSecret ? serverReferences(read.server) : []
+  const references = named.filter((name) => !Object.values(SIGN_IN_NAMES).includes(name))
   async function save(): Promise<void> {
     if (!read || hasSecret) throw new Error(problem ?? SECRET_REFUSAL)
     await onSave({
