@@ -15,9 +15,10 @@ export const BudgetLeft = ({ budget: { leftUsd, dailyUsd, heldUsd, renewsAt } }:
       max={dailyUsd || 1}
     />
     <p className="text-xs text-muted">
-      The project lends you its key, so you need none.{' '}
+      {leftUsd > 0 && 'The project lends you its key, so you need none. '}
       {heldUsd > 0 && `${formatUsd(heldUsd)} is set aside for calls whose cost is not known. `}
-      The budget starts anew on {formatMoment(renewsAt)}.{leftUsd <= 0 && ' Until then, use the scripted model.'}
+      The budget starts anew on {formatMoment(renewsAt)}.
+      {leftUsd <= 0 && ' Until then, use the scripted model or a key of your own.'}
     </p>
   </section>
 )

@@ -64,7 +64,8 @@ export function ListedModelPicker({ value, onChange, onClose }: PickerProps) {
   const address = addressOf(choice) ?? ''
   const isKept = isAtSamePlace(choice, value)
   const id = isAny(choice) ? (typedId ?? (isKept ? value.id : '')) : choice.id
-  const asksKey = listed && !lent && !isStandIn(choice)
+  const isUsedUp = offer?.budget?.leftUsd === 0
+  const asksKey = listed && (!lent || isUsedUp) && !isStandIn(choice)
 
   function pick(next: Listed): void {
     setPicked(next)

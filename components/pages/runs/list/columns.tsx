@@ -80,19 +80,21 @@ const labelCell = (value = '') => (
 
 /** The columns after the title. `label` is the key of a label to show, which takes the place of the counts of calls. */
 export function columnsOf(label: string | undefined, hasExample: boolean, people?: People): Column[] {
+  // The person's column must not take its room from the title.
+  const spare = people ? 'max-2xl:hidden' : WIDE
   const counts: Column[] = [
     {
       sort: 'modelCalls',
       name: 'Model calls',
       width: 86,
-      className: `text-right ${WIDE}`,
+      className: `text-right ${spare}`,
       cell: (run) => formatCount(run.modelCalls),
     },
     {
       sort: 'toolCalls',
       name: 'Tool calls',
       width: 76,
-      className: `text-right ${WIDE}`,
+      className: `text-right ${spare}`,
       cell: (run) => formatCount(run.toolCalls),
     },
   ]
@@ -132,7 +134,7 @@ export function columnsOf(label: string | undefined, hasExample: boolean, people
       sort: 'tokens',
       name: 'Tokens',
       width: 124,
-      className: `text-right ${MEDIUM}`,
+      className: `text-right ${people && label ? spare : MEDIUM}`,
       cell: (run) => (run.estimated ? '≈ ' : '') + formatCount(run.tokens),
     },
     { sort: 'cost', name: 'Cost', width: hasExample ? 140 : 100, className: `text-right ${NARROW}`, cell: costCell },
