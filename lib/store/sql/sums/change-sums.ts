@@ -61,7 +61,7 @@ function save(tx: Transaction, changes: CellChanges): void {
       cell.parts,
       ...cell.figures,
     ]),
-    `ON CONFLICT (${CELL_KEY}) DO UPDATE SET ${added}`,
+    `ON CONFLICT (${CELL_KEY}) DO UPDATE SET ${added.join()}`,
   )
   const lessened = cells.filter(({ parts }) => parts < 0)
   for (const some of chunksOf(lessened, 1000)) {

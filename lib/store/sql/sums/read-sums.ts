@@ -55,7 +55,7 @@ export async function readSums<Name extends Figure>(
     ...(keys ? [keys] : []),
   ])
   return database.all(
-    `SELECT subject, key, ${figures.map((figure) => `SUM("${figure}") / ${unitsIn(figure)} AS "${figure}"`)}
+    `SELECT subject, key, ${figures.map((figure) => `SUM("${figure}") / ${unitsIn(figure)} AS "${figure}"`).join()}
     FROM (${pieces.map(([sql]) => sql).join(' UNION ALL ')}) AS cells GROUP BY subject, key`,
     ...pieces.flatMap(([, ...values]) => values),
   )

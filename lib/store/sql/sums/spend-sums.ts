@@ -25,7 +25,7 @@ export function spendSumsOf(database: Database, query: RunQuery, by: string): Sp
       const sum = paidOf((figure) => row[figure])
       if (row.subject === ALL) total = sum
       else if (row.key === ALL) labelled = sum
-      else groups.set(JSON.parse(row.key), sum)
+      else groups.set(String(JSON.parse(row.key)), sum)
     }
     if (!isDimension(by) && by !== BY_OWNER && total.runs > labelled.runs)
       groups.set(

@@ -65,7 +65,7 @@ export const SUM_TABLES = [SPEND_SUMS, RUN_SUMS].map(
   (table) => `CREATE TABLE ${table.name} (
     subject TEXT NOT NULL, experiment INTEGER NOT NULL, span INTEGER NOT NULL, at BIGINT NOT NULL, key TEXT NOT NULL,
     previous BIGINT NOT NULL, parts BIGINT NOT NULL,
-    ${table.figures.map((figure) => `"${figure}" DOUBLE PRECISION NOT NULL`)},
+    ${table.figures.map((figure) => `"${figure}" DOUBLE PRECISION NOT NULL`).join()},
     PRIMARY KEY (${CELL_KEY})
   ) WITHOUT ROWID`,
 )

@@ -6,10 +6,10 @@ import { mutatedJson, mutatedText, mutatedValue } from '../base/mutations.test-s
 import { readCatalog } from '../tools/config/catalog-file'
 import { readMcpConfig } from '../tools/config/mcp-config'
 import { readRunFile, writeRunFile } from '../trace/files/run-file'
-import { Scenario } from '../scenario/scenario'
+import { Scenario } from './scenario'
 import { BUILTIN_SCENARIOS } from '../samples/builtin-scenarios'
 import { readLesson, writeLesson } from '../lessons/lesson-file'
-import { readScenario, writeScenario } from '../scenario/scenario-file'
+import { readScenario, writeScenario } from './scenario-file'
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 200)
 
