@@ -1,7 +1,7 @@
 import { ConflictError } from '../../base/input-error'
 import type { ExperimentRow, ExperimentStore, Revision } from '../experiment-store'
 import type { Database, Queries } from './database'
-import { markExperimentRun } from './runs/reindex-runs'
+import { markExperimentRun } from './runs/write/reindex-runs'
 import type { Statement } from './statement'
 
 export const EXPERIMENT_TABLES = [

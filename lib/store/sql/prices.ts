@@ -2,7 +2,7 @@ import { ConflictError } from '../../base/input-error'
 import type { Label } from '../../trace/listing/run-filter'
 import type { Database, Transaction } from './database'
 import { readLabels } from './runs/label-sql'
-import { reindexRuns } from './runs/reindex-runs'
+import { reindexRuns } from './runs/write/reindex-runs'
 import { findRun, noteChange } from './runs/run-rows'
 import type { PriceState, PriceStore } from '../price-store'
 

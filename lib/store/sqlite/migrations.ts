@@ -1,5 +1,5 @@
 import { EXPERIMENT_TABLES } from '../sql/experiments'
-import { SPEND_TABLES } from '../sql/runs/spend-rows'
+import { SPEND_TABLES } from '../sql/runs/rollups/spend-rows'
 import { SHARED_TABLES } from '../sql/shared-tables'
 import { EXPERIMENT_RUNS_MIGRATION } from './experiment-runs-migration'
 

@@ -1,7 +1,7 @@
 import type { Database } from '../database'
 import { HOLD_IMAGE } from './images'
 import { newKeys } from './run-rows'
-import { holdLease, reserve } from './staging'
+import { holdLease, reserve } from './write/staging'
 import type { ImageStore } from '../../store'
 
 export const imageStore = (database: Database): ImageStore => ({

@@ -2,10 +2,10 @@ import { ConflictError } from '../../../base/input-error'
 import type { RecordedChange, RecordingStore } from '../../recording-store'
 import { blocksOf, linesOf } from '../compress'
 import type { Database, Transaction } from '../database'
-import { unlist } from './delete-runs'
+import { unlist } from './write/delete-runs'
 import { setLinks } from './links'
 import { findRun, findRuns, newKeys } from './run-rows'
-import { createRun, extendRun } from './write-runs'
+import { createRun, extendRun } from './write/write-runs'
 
 /** A recorded run has no source that could be read again, so there is nothing to digest. */
 const DIGESTS = { before: 'recorded', after: 'recorded' }

@@ -4,7 +4,7 @@ import { insertRows } from '../insert-rows'
 import type { SummedRun } from '../sums/change-sums'
 import { summedRuns } from '../sums/summed-runs'
 import { annotatedLabels } from './annotations'
-import { removeRollups } from './rollup-rows'
+import { removeRollups } from './rollups/rollup-rows'
 
 // The rows that list a run and count it, whether it is made here or imported.
 

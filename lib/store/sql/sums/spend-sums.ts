@@ -4,7 +4,7 @@ import { activeRangeOf, type TimeRange } from '../../../trace/listing/run-filter
 import { BY_OWNER, isDimension, NOTHING_PAID, type Paid, paidOf } from '../../../trace/listing/spend'
 import type { RunQuery, SpendSums } from '../../run-store'
 import type { Database } from '../database'
-import { spendRowsNamed } from '../runs/spend-rows'
+import { spendRowsNamed } from '../runs/rollups/spend-rows'
 import { experimentsOf, isOnSlots, overlapOf, readSums } from './read-sums'
 import { ALL, PAID_FIGURES, SPEND_SUMS, UNTIMED_SLOT } from './sum-tables'
 

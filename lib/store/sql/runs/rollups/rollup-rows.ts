@@ -1,8 +1,8 @@
-import { type Money, type RunRollup, type SpendRollup, UNTIMED } from '../../../trace/listing/rollup'
-import type { RunIndex } from '../../run-store'
-import type { Transaction } from '../database'
-import { insertRows } from '../insert-rows'
-import type { Value } from '../statement'
+import { type Money, type RunRollup, type SpendRollup, UNTIMED } from '../../../../trace/listing/rollup'
+import type { RunIndex } from '../../../run-store'
+import type { Transaction } from '../../database'
+import { insertRows } from '../../insert-rows'
+import type { Value } from '../../statement'
 
 /** The runs whose rollup is stale. */
 export const STALE = 'runs_behind'

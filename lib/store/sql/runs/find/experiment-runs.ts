@@ -1,4 +1,4 @@
-import type { RunFilter } from '../../../trace/listing/run-filter'
+import type { RunFilter } from '../../../../trace/listing/run-filter'
 
 /** Naming a scenario asks for its runs, and an experiment's have scenarios of their own. */
 export function experimentRunsCondition({ experiments, scenario }: RunFilter): string {

@@ -1,5 +1,5 @@
-import { pause } from '../../../base/pause'
-import type { Database } from '../database'
+import { pause } from '../../../../base/pause'
+import type { Database } from '../../database'
 
 /** Enough for an index of a few thousand runs. */
 const STEPS_WAITED_FOR = 8

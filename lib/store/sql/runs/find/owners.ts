@@ -1,7 +1,7 @@
-import { chunksOf } from '../../../base/chunks-of'
-import { pause } from '../../../base/pause'
-import type { RunStore } from '../../run-store'
-import type { Database } from '../database'
+import { chunksOf } from '../../../../base/chunks-of'
+import { pause } from '../../../../base/pause'
+import type { RunStore } from '../../../run-store'
+import type { Database } from '../../database'
 import { experimentRunsCondition } from './experiment-runs'
 
 const IDS_PER_QUERY = 1000

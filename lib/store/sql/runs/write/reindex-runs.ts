@@ -1,10 +1,10 @@
-import type { RunIndex } from '../../run-store'
-import type { Transaction } from '../database'
-import { changeSums, type SummedRun } from '../sums/change-sums'
-import { summedRuns } from '../sums/summed-runs'
-import { readLabels } from './label-sql'
-import { insertRollups, removeRollups } from './rollup-rows'
-import { countLabels, labelLines, linesIn, type Stored } from './run-rows'
+import type { RunIndex } from '../../../run-store'
+import type { Transaction } from '../../database'
+import { changeSums, type SummedRun } from '../../sums/change-sums'
+import { summedRuns } from '../../sums/summed-runs'
+import { readLabels } from '../label-sql'
+import { insertRollups, removeRollups } from '../rollups/rollup-rows'
+import { countLabels, labelLines, linesIn, type Stored } from '../run-rows'
 
 /** A stored run with its new labels, and its new rollup if it has one. */
 export type Reindexed = { stored: Stored } & Pick<RunIndex, 'labels'> & Partial<Pick<RunIndex, 'rollup'>>

@@ -1,6 +1,6 @@
-import type { RunStore } from '../../run-store'
-import type { Database } from '../database'
-import { inBatches, type Waiting } from '../in-batches'
+import type { RunStore } from '../../../run-store'
+import type { Database } from '../../database'
+import { inBatches, type Waiting } from '../../in-batches'
 
 interface Renewal extends Waiting<boolean> {
   id: string

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { testEngine } from '../../../engine/runs/runs.test-support'
-import { sampleRun } from '../../../engine/runs/sample-run.test-support'
-import { openDatabase } from '../../sqlite/database'
-import { MIGRATIONS } from '../../sqlite/migrations'
+import { testEngine } from '../../../../engine/runs/runs.test-support'
+import { sampleRun } from '../../../../engine/runs/sample-run.test-support'
+import { openDatabase } from '../../../sqlite/database'
+import { MIGRATIONS } from '../../../sqlite/migrations'
 import { reserve, writeStaged } from './staging'
 
 afterEach(() => vi.restoreAllMocks())

@@ -1,11 +1,11 @@
-import type { Value } from '../statement'
-import type { Database, SearchIndex, Transaction, WriteOptions } from '../database'
-import { compressedRows, type RunEvents } from './event-rows'
-import { releaseImages } from './images'
-import { deleteInSlices } from '../in-slices'
-import { insertRows, streamRows } from '../insert-rows'
-import { chunksOf } from '../../../base/chunks-of'
-import type { RunIndex } from '../../run-store'
+import type { Value } from '../../statement'
+import type { Database, SearchIndex, Transaction, WriteOptions } from '../../database'
+import { compressedRows, type RunEvents } from '../event-rows'
+import { releaseImages } from '../images'
+import { deleteInSlices } from '../../in-slices'
+import { insertRows, streamRows } from '../../insert-rows'
+import { chunksOf } from '../../../../base/chunks-of'
+import type { RunIndex } from '../../../run-store'
 
 // A whole run is staged: written in many transactions under a key that no run has yet, and then published in a short one.
 // What was staged and not published, and the events of a replaced or deleted run, are swept afterwards.

@@ -1,6 +1,6 @@
-import type { Database } from '../database'
-import type { Copies } from '../../../trace/listing/listing'
-import { groupBy } from '../../../base/sum'
+import type { Database } from '../../database'
+import type { Copies } from '../../../../trace/listing/listing'
+import { groupBy } from '../../../../base/sum'
 
 /** How a task names the run that it was made from. */
 const FROM = /"from":"([^"\\]+)"/g

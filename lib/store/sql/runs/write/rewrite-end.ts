@@ -1,8 +1,8 @@
-import type { RunEvent } from '../../../trace/events'
-import type { RunIndex } from '../../run-store'
-import type { Transaction } from '../database'
-import { insertRows } from '../insert-rows'
-import { compressedRows, type EventRow, linesOfRow } from './event-rows'
+import type { RunEvent } from '../../../../trace/events'
+import type { RunIndex } from '../../../run-store'
+import type { Transaction } from '../../database'
+import { insertRows } from '../../insert-rows'
+import { compressedRows, type EventRow, linesOfRow } from '../event-rows'
 
 type Grown = { run: number; events: readonly RunEvent[]; kept: number } & Pick<RunIndex, 'textsFrom'>
 

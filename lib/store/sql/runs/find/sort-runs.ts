@@ -1,9 +1,9 @@
-import type { RunPage } from '../../../trace/listing/listing'
-import type { SortColumn } from '../../../trace/listing/run-filter'
-import type { RunQuery, RunStore } from '../../run-store'
-import type { Database, Dialect } from '../database'
+import type { RunPage } from '../../../../trace/listing/listing'
+import type { SortColumn } from '../../../../trace/listing/run-filter'
+import type { RunQuery, RunStore } from '../../../run-store'
+import type { Database, Dialect } from '../../database'
 import { byStart, countRuns, listingsAt, SEARCHED_AHEAD, versionOf } from './find-runs'
-import { labelValue } from './label-sql'
+import { labelValue } from '../label-sql'
 import { rowsOfRuns } from './rows-of-runs'
 
 const columnsOf = ({ jsonText: text, jsonNumber: number }: Dialect): Record<string, string> =>

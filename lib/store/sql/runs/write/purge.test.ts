@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { testEngine } from '../../../engine/runs/runs.test-support'
-import { sampleRun } from '../../../engine/runs/sample-run.test-support'
-import { searchIndex } from '../../sqlite/search-index'
-import { filesAsText } from '../../sqlite/stored-text.test-support'
+import { testEngine } from '../../../../engine/runs/runs.test-support'
+import { sampleRun } from '../../../../engine/runs/sample-run.test-support'
+import { searchIndex } from '../../../sqlite/search-index'
+import { filesAsText } from '../../../sqlite/stored-text.test-support'
 
 /** Two runs with a word each, in an index that is too large to rewrite until `finish` is called. */
 async function largeIndex() {

@@ -1,8 +1,8 @@
-import { chunksOf } from '../../../base/chunks-of'
-import { pause } from '../../../base/pause'
-import type { RunQuery } from '../../run-store'
-import type { Statement } from '../statement'
-import type { Database } from '../database'
+import { chunksOf } from '../../../../base/chunks-of'
+import { pause } from '../../../../base/pause'
+import type { RunQuery } from '../../../run-store'
+import type { Statement } from '../../statement'
+import type { Database } from '../../database'
 import { findKeys, KEYS_PER_QUERY } from './find-runs'
 
 /** The statement selects `rows`: one JSON list, which is several times as quick as handing over each row. */

@@ -1,12 +1,12 @@
-import { UNTIMED } from '../../../trace/listing/rollup'
-import { activeRangeOf } from '../../../trace/listing/run-filter'
-import { BY_OWNER, isDimension } from '../../../trace/listing/spend'
-import type { RunQuery, RunStore, SpendRow } from '../../run-store'
-import type { Database } from '../database'
-import type { Statement } from '../statement'
-import { experimentRunsCondition } from './experiment-runs'
-import { labelValue } from './label-sql'
-import { jsonRowsOf, rowsOfRuns } from './rows-of-runs'
+import { UNTIMED } from '../../../../trace/listing/rollup'
+import { activeRangeOf } from '../../../../trace/listing/run-filter'
+import { BY_OWNER, isDimension } from '../../../../trace/listing/spend'
+import type { RunQuery, RunStore, SpendRow } from '../../../run-store'
+import type { Database } from '../../database'
+import type { Statement } from '../../statement'
+import { experimentRunsCondition } from '../find/experiment-runs'
+import { labelValue } from '../label-sql'
+import { jsonRowsOf, rowsOfRuns } from '../find/rows-of-runs'
 
 export const SPEND_TABLES = ['model_spend', 'tool_spend'].map(
   (table) => `CREATE TABLE ${table} (

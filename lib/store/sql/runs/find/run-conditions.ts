@@ -5,12 +5,12 @@ import {
   type RunFilter,
   type TimeRange,
   timeRangeOf,
-} from '../../../trace/listing/run-filter'
-import { termsOf } from '../../../trace/listing/search-words'
-import type { Database } from '../database'
-import type { Statement } from '../statement'
+} from '../../../../trace/listing/run-filter'
+import { termsOf } from '../../../../trace/listing/search-words'
+import type { Database } from '../../database'
+import type { Statement } from '../../statement'
 import { experimentRunsCondition } from './experiment-runs'
-import { hasLabel, meetsLabel } from './label-sql'
+import { hasLabel, meetsLabel } from '../label-sql'
 
 /** The runs that started outside a range of time, and paid within it. */
 export const carriedInto = ({ from, to }: TimeRange): Statement => [

@@ -1,11 +1,11 @@
-import { chunksOf } from '../../../base/chunks-of'
-import { pause } from '../../../base/pause'
-import type { RunStore } from '../../run-store'
-import type { Database } from '../database'
-import { changedAnnotations, readAnnotations } from './annotations'
-import { readLabels } from './label-sql'
+import { chunksOf } from '../../../../base/chunks-of'
+import { pause } from '../../../../base/pause'
+import type { RunStore } from '../../../run-store'
+import type { Database } from '../../database'
+import { changedAnnotations, readAnnotations } from '../annotations'
+import { readLabels } from '../label-sql'
 import { type Reindexed, reindexRuns } from './reindex-runs'
-import { findRun, findRuns, noteChange } from './run-rows'
+import { findRun, findRuns, noteChange } from '../run-rows'
 
 const RUNS_PER_WRITE = 500
 
