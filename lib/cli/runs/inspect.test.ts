@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, test, vi } from 'vitest'
@@ -18,6 +18,13 @@ test('a file is read as a trace, without our keys, and nothing is stored', async
   })
   expect(text).toContain('Read as openai-chat. Not recorded: catalog, usage, times.')
   expect(readdirSync(folder)).toEqual(['trace'])
+})
+
+test('a run file keeps its mark and labels', async () => {
+  const annotations = { labels: { plan: 'pro' }, mark: { verdict: 'bad', note: 'Paid twice.' } }
+  const run = JSON.parse(readFileSync('e2e/formats/v1/run.json', 'utf8'))
+  writeFileSync(join(folder, 'run.json'), JSON.stringify({ ...run, annotations }))
+  expect((await inspect(join(folder, 'run.json'))).json).toMatchObject({ runs: [annotations] })
 })
 
 test('a folder or a missing file is named as such', async () => {

@@ -45,7 +45,7 @@ async function inspectFile(path: string): Promise<Printed> {
         format === RUN_FILE_FORMAT
           ? await (await import('../../engine/imports/import-run-file')).settledRun(read, keys)
           : foldEvents(read.events)
-      const summary = summaryOf(read.id, run)
+      const summary = summaryOf(read.id, { ...run, annotations: read.annotations })
       if (runs.push(summary) <= MOST_DESCRIBED) texts.push(describe(summary, run))
     },
   })
