@@ -1,8 +1,8 @@
-// Has the built app write a database and a run file in today's format, which e2e/formats.spec.ts then keeps opening.
+// Has the built app write a data folder, a run file and a recording in today's formats, which e2e/formats.spec.ts then keeps opening.
 // After a new migration or file version, run `npm run build && node scripts/write-fixtures.js v2` with its number.
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
@@ -14,18 +14,29 @@ const folder = join(root, 'e2e/formats', name)
 if (existsSync(folder)) fail(`${folder} exists. A released version's fixtures are never written again.`)
 
 const home = mkdtempSync(join(tmpdir(), 'turnscope-fixtures-'))
-const env = { TURNSCOPE_HOME: home, TURNSCOPE_TOKEN: 'fixture-token' }
+// A recording names its working and home folders.
+const env = { HOME: '/home/ann', TURNSCOPE_HOME: home, TURNSCOPE_TOKEN: 'fixture-token' }
 const bin = join(root, 'dist/turnscope.js')
-const server = spawn(process.execPath, [bin, '--no-open', '--port', '0'], { env, stdio: ['ignore', 'pipe', 'inherit'] })
+let server
 process.once('exit', () => {
-  server.kill()
+  server.child.kill()
   rmSync(home, { recursive: true, force: true })
 })
-const [link] = await once(createInterface(server.stdout), 'line')
+
+async function serve(token, ...flags) {
+  const options = { env, stdio: ['ignore', 'pipe', 'inherit'] }
+  const child = spawn(process.execPath, [bin, '--no-open', '--port', '0', ...flags], options)
+  const [link] = await once(createInterface(child.stdout), 'line')
+  server = { child, link, token }
+}
+const stop = () => (server.child.kill(), once(server.child, 'exit'))
+const command = async (...words) =>
+  (await promisify(execFile)(process.execPath, [bin, ...words], { env, cwd: '/' })).stdout
 
 async function send(path, body, method = body ? 'POST' : 'GET') {
-  const headers = { authorization: `Bearer ${env.TURNSCOPE_TOKEN}`, 'content-type': 'application/json' }
-  const response = await fetch(new URL(path, new URL('/api/', link)), { method, headers, body: JSON.stringify(body) })
+  const headers = { authorization: `Bearer ${server.token}`, 'content-type': 'application/json' }
+  const url = new URL(path, new URL('/api/', server.link))
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body) })
   return response.ok ? response.text() : fail(`${method} ${path}: ${await response.text()}`)
 }
 const api = async (...request) => JSON.parse(await send(...request))
@@ -62,6 +73,7 @@ const scenario = {
     },
   ],
 }
+await serve(env.TURNSCOPE_TOKEN)
 await api('scenarios/sample-desk', { scenario }, 'PUT')
 const start = () => turn('runs', { scenario: 'sample-desk', message: 'Pay the café bills.' })
 const paid = await decide(await start(), true)
@@ -86,16 +98,43 @@ const attributes = Object.entries({
 const times = { startTimeUnixNano: `${Date.now() - 500}000000`, endTimeUnixNano: `${Date.now()}000000` }
 const spans = [{ traceId: 'ab'.repeat(16), spanId: 'cd'.repeat(8), name: 'chat', ...times, attributes }]
 await send('/v1/traces', { resourceSpans: [{ scopeSpans: [{ spans }] }] })
-await promisify(execFile)(process.execPath, [bin, 'trial', 'sample'], { env })
-while ((await api('runs')).runs.length < 5) await new Promise((resolve) => setTimeout(resolve, 100))
+await command('trial', 'sample')
+await command(
+  'compare',
+  'sample-desk',
+  '--message',
+  'Add up the bills.',
+  '--expect',
+  '40',
+  '--policy',
+  'full',
+  '--policy',
+  'compact',
+)
+const agent = [process.execPath, join(root, 'e2e/formats/agent.js')]
+await command(
+  'record',
+  '--scripted',
+  'trip-cost',
+  '--label',
+  'project=sample',
+  '--out',
+  join(home, 'recording.json'),
+  '--',
+  ...agent,
+)
+await send('runs/mark', { runs: { ids: [fork.id] }, mark: { verdict: 'bad', note: 'Paid twice.' } })
+await send('prices/own', { model: 'sample-model', price: { input: 3, output: 15 } }, 'PUT')
+await send('documents/scenario-draft/sample-desk', { body: { ...scenario, name: 'Half typed' }, version: 0 }, 'PUT')
+while ((await api('runs')).runs.length < 6) await new Promise((resolve) => setTimeout(resolve, 100))
 
 // What was recorded, and none of what a later version may estimate better.
 const expected = { paused: paused.id, file: fork.id, runs: [], experiments: [] }
 for (const { id } of (await api('runs')).runs) {
-  const { stopReason, answer, modelCalls, usage, toolCalls } = await api(`runs/${id}`)
+  const { stopReason, answer, modelCalls, usage, toolCalls, labels, mark } = await api(`runs/${id}`)
   const calls = toolCalls.map(({ name, args, outcome, observation }) => ({ name, args, outcome, observation }))
   const { events } = await api(`runs/${id}/export`)
-  const summary = { id, stopReason, answer, modelCalls, usage, toolCalls: calls }
+  const summary = { id, stopReason, answer, modelCalls, usage, toolCalls: calls, labels, mark }
   expected.runs.push({ summary, events: events.length, imported: 'imported' in events[0] })
 }
 for (const { id } of (await api('experiments')).experiments) {
@@ -103,11 +142,23 @@ for (const { id } of (await api('experiments')).experiments) {
   expected.experiments.push({ id, name, stop, trials: trials.length })
 }
 const runFile = await send(`runs/${fork.id}/export?everything=true`)
-server.kill()
-await once(server, 'exit')
+expected.answers = { documents: await api('documents'), 'prices/status': { own: (await api('prices/status')).own } }
+await stop()
 
-mkdirSync(folder, { recursive: true })
-copyFileSync(join(home, 'turnscope.db'), join(folder, 'turnscope.db'))
+const { token } = JSON.parse(
+  await command('token', '--name', 'Ann', '--role', 'admin', '--project', 'Sample', '--json'),
+)
+await serve(token, '--team')
+const shared = await turn('runs', { scenario, message: 'Add up the bills.' })
+await send('grants', { grants: { dailyUsd: 2, models: [{ provider: 'openai', id: '*' }] }, version: 0 }, 'PUT')
+const { link } = await api('shares', { kind: 'run', target: shared.id })
+const answers = { [`runs/${shared.id}`]: { answer: 'It comes to 40.' } }
+for (const path of ['me', 'grants', 'project/people']) answers[path] = await api(path)
+expected.team = { token, share: new URL(link).hash.slice(1), answers }
+await stop()
+
+const isKept = (path) => path === home || /(\.db|recording\.json|projects|projects.[\w-]+)$/.test(path)
+cpSync(home, folder, { recursive: true, filter: isKept })
 writeFileSync(join(folder, 'run.json'), runFile)
 writeFileSync(join(folder, 'expected.json'), `${JSON.stringify(expected, null, 2)}\n`)
 console.log(`Wrote ${folder}`)
