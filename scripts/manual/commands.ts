@@ -25,12 +25,13 @@ const flagsTable = (options: readonly Option[]) =>
 function section(command: Command): string {
   const usage = command === program ? '[options]' : `${command.name()} ${command.usage()}`
   const own = command.options.filter((option) => option.long !== '--json' && !isShared(option))
+  const shared = command.options.filter(isShared).map((option) => option.long ?? option.flags)
   return [
     `### ${command.name()}`,
     code(`turnscope ${usage}`),
     command.description().replace(/\.?$/, '.'),
     own.length > 0 && flagsTable(own),
-    command.options.some(isShared) && 'It also takes [shared flags](#shared-flags).',
+    shared.length > 0 && `[Shared flags](#shared-flags): ${codes(shared)}.`,
   ]
     .filter(Boolean)
     .join('\n\n')

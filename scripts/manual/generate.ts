@@ -43,17 +43,16 @@ const WIRES = {
   scripted: '',
 }
 
-const senderSection = ([name, sender]: [string, Sender]) =>
-  [
-    `### ${name}`,
-    fenced(
-      'sh',
-      [sender.install ?? [], senderLines(sender, 'This machine', 'http://127.0.0.1:4747', 'TOKEN')].flat().join('\n'),
-    ),
-    sender.code ? fenced('python', sender.code) : [],
-  ]
-    .flat()
-    .join('\n\n')
+const linesOf = (sender: Sender) => senderLines(sender, 'This machine', 'http://127.0.0.1:4747', 'TOKEN').split('\n')
+const COMMON_LINES = Object.values(SENDERS)
+  .map(linesOf)
+  .reduce((common, lines) => common.filter((line) => lines.includes(line)))
+
+function senderSection([name, sender]: [string, Sender]): string {
+  const own = linesOf(sender).filter((line) => !COMMON_LINES.includes(line))
+  const shell = fenced('sh', [sender.install ?? [], own].flat().join('\n'))
+  return [`### ${name}`, shell, sender.code ? fenced('python', sender.code) : []].flat().join('\n\n')
+}
 
 const BLOCKS: Record<string, (...words: string[]) => string> = {
   keys: (file, path = 'top') => keysTable(shapeOf(file), file, path),
@@ -102,6 +101,7 @@ const BLOCKS: Record<string, (...words: string[]) => string> = {
       ['Id', 'Shows'],
       COURSE.map(({ id, lesson }) => [code(id), lesson.summary ?? '']),
     ),
+  exporter: () => fenced('sh', COMMON_LINES.join('\n')),
   'python-tracer': () => fenced('python', PYTHON_TRACER),
   senders: () => Object.entries(SENDERS).map(senderSection).join('\n\n'),
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { RunFilter } from '../../lib/trace/listing/run-filter'
 import { code, codes, table } from './markdown'
 import { keysOf, type Shape } from './schema-tables'
 
@@ -15,6 +16,7 @@ interface Operation {
 }
 
 const MOST_FIELDS = 12
+const FILTER = Object.keys(RunFilter.shape)
 
 const api: { paths: Record<string, Record<string, Operation>>; components: { schemas: Record<string, Shape> } } =
   JSON.parse(readFileSync('public/schemas/openapi.json', 'utf8'))
@@ -27,12 +29,16 @@ const fieldsOf = ({ content = {} }: Body = {}): string[] =>
   })
 
 function row(route: string, { summary, parameters = [], requestBody, responses }: Operation): string[] {
-  const query = parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => `?${name}`)
+  const names = parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name)
+  const isFiltered = FILTER.every((name) => names.includes(name))
+  const query = names.filter((name) => !isFiltered || !FILTER.includes(name)).map((name) => `?${name}`)
   const answer = fieldsOf(responses[200] ?? responses[202])
   return [
     code(route),
     summary,
-    codes([...query, ...fieldsOf(requestBody)]),
+    [isFiltered && '[A filter](runs.md#filters)', codes([...query, ...fieldsOf(requestBody)])]
+      .filter(Boolean)
+      .join(', '),
     answer.length > MOST_FIELDS ? 'See the OpenAPI file' : codes(answer),
   ]
 }
