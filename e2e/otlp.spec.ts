@@ -33,6 +33,8 @@ test('the lines on the empty page bring a trace in, and its run grows on screen'
   expect((await fetch(`${server.url}/api/runs`, { headers })).status).toBe(401)
 
   expect(await send(url, batch(spans.slice(0, 4)), headers)).toBe(200)
+  await expect(page.getByRole('table', { name: 'Runs' })).toBeAttached()
+  await workbench.button('Close').click()
   await page
     .getByRole('table', { name: 'Runs' })
     .getByRole('link', { name: /Book a table/ })
@@ -46,9 +48,12 @@ test('the lines on the empty page bring a trace in, and its run grows on screen'
   await page.getByLabel('Words to find').fill('calor')
   await page.getByRole('dialog').getByRole('button', { name: /calor/ }).first().click()
   await expect(workbench.inspector).toContainText('Hace calor en Lima.')
+  await expect(page).not.toHaveURL(/dialog=/)
 
   await workbench.open(server, '/runs')
   await workbench.button('Send traces live').click()
+  await expect(page).toHaveURL(/dialog=send-traces/)
+  await page.reload()
   await workbench.tab('A container')
   await expect(lines).toContainText(`=http://host.docker.internal:${server.port}/v1/traces`)
   await expectAccessible(page)
@@ -73,6 +78,8 @@ test('the lines for a sender that logs its content bring in its spans and its lo
     const body = fixture(`../otlp-fixtures/openai-events.${signal}.pb.gz`)
     expect(await send(setting('ENDPOINT'), body, headers)).toBe(200)
   }
+  await expect(page.getByRole('table', { name: 'Runs' })).toBeAttached()
+  await workbench.button('Close').click()
   await page
     .getByRole('table', { name: 'Runs' })
     .getByRole('link', { name: /Read 3 pages/ })

@@ -51,6 +51,7 @@ export function VerdictPanel({ experiment, report, onRevised }: PanelProps) {
         </output>
         {leader?.decision === 'ship' && (
           <DialogButton
+            address="ship"
             look="primary"
             icon={Rocket}
             renderDialog={(close) => (

@@ -128,6 +128,7 @@ function SendTraces() {
 export function SendTracesButton({ small }: { small?: boolean }) {
   return (
     <DialogButton
+      address="send-traces"
       small={small}
       icon={RadioTower}
       renderDialog={(close) => (

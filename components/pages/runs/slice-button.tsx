@@ -11,6 +11,7 @@ export function SliceButton({ tool, size, sized }: ToolRollup) {
   if (sized < 2 || size / sized < SLICE) return null
   return (
     <DialogButton
+      address={`slice-${tool}`}
       small
       icon={Scissors}
       aria-label={`Find a slice of ${tool}`}

@@ -13,6 +13,7 @@ interface BreakpointsButtonProps {
 
 export const BreakpointsButton = ({ count, renderDialog }: BreakpointsButtonProps) => (
   <DialogButton
+    address="breakpoints"
     icon={CircleDot}
     label={count ? `Breakpoints: ${count} set` : 'Breakpoints'}
     className={count ? 'px-2! text-bad' : ''}

@@ -8,6 +8,7 @@ const RunDialog = onDemand(async () => (await import('./run-dialog')).RunDialog)
 export function RunMenu({ lesson }: { lesson?: Lesson }) {
   return (
     <DialogButton
+      address="export"
       small
       icon={Share}
       label="Export, replay or diff"

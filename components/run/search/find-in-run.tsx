@@ -13,6 +13,7 @@ export function FindInRun() {
   return (
     id !== undefined && (
       <DialogButton
+        address="find"
         small
         look="quiet"
         icon={Search}
