@@ -12,15 +12,20 @@ export function onDemand<Props extends object>(
   Fallback?: ComponentType<NoInfer<Props>>,
 ): ComponentType<Props> {
   const useModule = create<{ View?: ComponentType<Props>; hasFailed?: boolean }>(() => ({}))
+  // However many are on screen, the code is asked for once, and each renders once when it comes.
+  let loading: Promise<void> | undefined
+  function start(): void {
+    loading ??= load().then(
+      (View) => useModule.setState({ View }),
+      () => {
+        loading = undefined
+        useModule.setState({ hasFailed: true })
+      },
+    )
+  }
   return function OnDemand(props) {
     const { View, hasFailed } = useModule()
-    useEffect(() => {
-      if (View) return
-      load().then(
-        (loaded) => useModule.setState({ View: loaded }),
-        () => useModule.setState({ hasFailed: true }),
-      )
-    }, [View])
+    useEffect(start, [])
     if (hasFailed && !View) return <p className="p-2 text-xs text-muted">{NOT_LOADED}</p>
     const Shown = View ?? Fallback
     return Shown && <Shown {...props} />
