@@ -33,6 +33,7 @@ test('a person steps through an SDK agent, edits an observation, answers for the
   await expect(workbench.step(/get_weather/).first()).toBeVisible()
   await expect(held).toContainText('Oslo')
   await workbench.button('Step').click()
+  await expect(page.getByRole('group', { name: 'Held step' })).toContainText(/Request held.*Snow in Oslo/)
   await held.getByRole('textbox', { name: 'Observation from get_weather' }).fill('Heat wave.')
   await expectAccessible(page)
   await workbench.button('Breakpoints').click()

@@ -8,6 +8,7 @@ import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
 
 const loadFlow = async () => (await import('./flow')).Flow
 const Flow = onDemand(loadFlow)
+const HeldStep = onDemand(async () => (await import('./held-step')).HeldStep)
 
 const HEADING_HEIGHT = 32
 /** The lines in view are worked out in steps of this height, with one more step above and below. */
@@ -44,10 +45,12 @@ const LineLabels = ({ line: { top, height, depth, iteration, title } }: { line: 
 export function Graph({ children }: { children?: ReactNode }) {
   const layout = useRunState((state) => state.layout)
   const selected = useRunState((state) => state.selected)
+  const held = useRunState((state) => state.held)
   const hasRun = useRunState((state) => state.id !== undefined)
   // Loaded while the run's events are on their way. `Flow` reports a failure.
   useEffect(() => void (hasRun && loadFlow().catch(() => {})), [hasRun])
   const scroller = useRef<HTMLDivElement>(null)
+  const heldLine = useRef<HTMLDivElement>(null)
   const [view, setView] = useState({ width: LEAST_WIDTH, height: 800, band: 0, atEnd: true })
   const width = Math.max(view.width, LEAST_WIDTH)
   const lanes = lanesFor(width, layout?.guarded)
@@ -77,6 +80,7 @@ export function Graph({ children }: { children?: ReactNode }) {
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => onResize())
     if (scroller.current) observer.observe(scroller.current)
+    if (heldLine.current) observer.observe(heldLine.current)
     return () => observer.disconnect()
   }, [])
   const height = layout?.height
@@ -136,6 +140,7 @@ export function Graph({ children }: { children?: ReactNode }) {
           ) : (
             <div className="flex flex-1">{children}</div>
           )}
+          <div ref={heldLine}>{layout && held && <HeldStep held={held} lanes={lanes} />}</div>
         </div>
       </div>
       {!following && <FollowButton toEnd={toEnd} />}

@@ -1,11 +1,12 @@
 import { useEffect, useEffectEvent } from 'react'
 import { call } from '@/components/api/call'
 import { refetch } from '@/components/api/queries'
-import { useRunView } from '@/components/state/run/run-view'
+import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Select } from '@/components/ui/fields/fields'
 import { Link } from '@/components/ui/link'
 import { Empty, Notice, Pending } from '@/components/ui/notice'
-import type { Hold, Release, StepSession, WrittenReply } from '@/lib/trace/hold'
+import { preview } from '@/lib/base/format'
+import type { Hold, HoldDetail, Release, StepSession, WrittenReply } from '@/lib/trace/hold'
 import { HeldContext } from './held-context'
 import { HoldCard } from './hold-card'
 import { StepControls } from './step-controls'
@@ -35,6 +36,19 @@ function useHeldRun(session: StepSession | undefined, hold: Hold | undefined): v
   useEffect(() => show({ holdId, latestRun, hasEnded }), [holdId, latestRun, hasEnded])
 }
 
+/** Tells the graph what is held. */
+function useHeldStep(hold: Hold | undefined, detail: HoldDetail | undefined): void {
+  const { setState } = useRunView()
+  const isShown = useRunState(({ id }) => id !== undefined && id === hold?.run)
+  const { stage, model = '' } = hold ?? {}
+  useEffect(() => {
+    if (!isShown || !stage || !detail) return
+    const results = detail.items.flatMap(({ index, text }) => (index === undefined ? [] : preview(text)))
+    setState({ held: { stage, model, results: stage === 'request' ? results : [] } })
+    return () => setState({ held: undefined })
+  }, [isShown, stage, model, detail, setState])
+}
+
 const Ended = ({ children }: { children: string }) => (
   <Notice>
     <p>{children}</p>
@@ -48,6 +62,7 @@ const Ended = ({ children }: { children: string }) => (
 export function StepPane({ id }: { id: string }) {
   const { session, hold, detail, error, isGone } = useStepping(id)
   useHeldRun(session, hold)
+  useHeldStep(hold, detail)
   if (!session || session.hasEnded)
     return (
       <div className="p-3.5">

@@ -1,6 +1,7 @@
 import { createStore } from 'zustand'
 import type { TailLine } from '@/lib/engine/runs/tail-run'
 import { applyEvent, foldEvents } from '@/lib/trace/fold'
+import type { Hold } from '@/lib/trace/hold'
 import { type Call, type Run, statusOf } from '@/lib/trace/run'
 import { endOf, isFailure } from '@/lib/trace/step'
 import { type Layout, layOut, type Placed } from './layout'
@@ -29,6 +30,8 @@ export interface RunState {
   /** Until it is chosen, by the person or on opening a run, the graph is shown. */
   view?: 'graph' | 'table'
   table: TableState
+  /** What the proxy holds for the person, after the run's last step. */
+  held?: Pick<Hold, 'stage' | 'model'> & { results: string[] }
   /** Why the run cannot be followed just now. */
   trouble?: { message: string; final: boolean }
   /** The pane in front, where there is room for only one. */
