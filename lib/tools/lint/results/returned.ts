@@ -18,7 +18,7 @@ export interface Returned {
 }
 
 /** A person, a model or the loop wrote these results. */
-const NOT_A_TOOL = new Set(['hand', 'agent', 'window'])
+const NOT_A_TOOL = new Set(['hand', 'agent', 'window', 'search'])
 
 /** Counted on its start, since a result may have megabytes. */
 function tokensOf(text: string): number {
