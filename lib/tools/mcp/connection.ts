@@ -124,6 +124,11 @@ export class McpConnection {
     return true
   }
 
+  /** Throws if its program would have to start, and may not. */
+  admit(): void {
+    if (!this.live && 'command' in this.server) this.settings.admitProgram?.()
+  }
+
   isRunningProgram(): boolean {
     return this.live !== undefined && 'command' in this.server
   }
@@ -179,7 +184,7 @@ export class McpConnection {
   private connect(): Live {
     this.usedAt = Date.now()
     if (this.live) return this.live
-    if ('command' in this.server) this.settings.admitProgram?.()
+    this.admit()
     // Another attempt would replace the link that the person is following.
     if (this.signIn?.authorizationUrl()) throw new InputError(this.signInMessage())
     this.state = 'connecting'

@@ -181,3 +181,12 @@ describe('secrets', () => {
     }
   })
 })
+
+test('connecting says why a program may not start', async () => {
+  const pool = testPool({
+    admitProgram() {
+      throw new InputError('Too many programs.')
+    },
+  })
+  expect(await pool.connect('s', awkward(), none)).toMatchObject({ state: 'failed', error: 'Too many programs.' })
+})

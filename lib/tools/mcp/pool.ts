@@ -102,6 +102,7 @@ export function createMcpPool(options: McpPoolOptions = {}) {
     try {
       const connection = take(name, server, secrets)
       await prepare(connection)
+      connection.admit()
       await connection.tools().catch(() => {})
       return connection.status(name)
     } catch (error) {
