@@ -9,6 +9,7 @@ import { serveMcp } from '../../proxy/mcp/serve-mcp'
 import type { Upstream } from '../../proxy/mcp/upstream'
 import { Scenario } from '../../scenario/scenario'
 import { policyParts } from '../../scenario/tool-policies'
+import { holdsDir } from '../../tools/config/server-folder'
 import { agreeTo, loadScenario } from '../run'
 import { applyFlags, type ScenarioFlags } from '../scenario-flags'
 import { note } from '../terminal/printed'
@@ -42,6 +43,11 @@ export async function mcpCommand(name: string | undefined, flags: McpFlags, vers
   if (name === undefined && Object.keys(servers).length === 0)
     throw new InputError(
       'There is nothing to serve. Pass --mcp COMMAND or --mcp URL, or name a scenario such as trip-cost.',
+    )
+  const [unplaced] = Object.entries(servers).find(([, server]) => holdsDir(server)) ?? []
+  if (unplaced !== undefined)
+    throw new InputError(
+      `MCP server "${unplaced}" names {dir}, which is an experiment's temporary folder. Write a real one.`,
     )
   if (name === undefined && user !== undefined)
     note("--user applies to a scenario's built-in tools, so it does nothing.")

@@ -105,24 +105,26 @@ export async function connectUpstream(
     return true
   }
 
-  const send = async (
-    isRetry: boolean,
-    ...[method, own, given = {}]: Parameters<Upstream['request']>
-  ): Promise<Fields> => {
-    const { client, faultOf } = await (live ??= open())
+  async function ask(client: Client, ...[method, own, given = {}]: Parameters<Upstream['request']>): Promise<Fields> {
     const options = { timeout: NO_TIMEOUT, allowInputRequired: true, ...given }
     const params = level ? { ...own, _meta: { [LOG_LEVEL_META_KEY]: level, ...Fields.parse(own._meta ?? {}) } } : own
-    try {
-      if (client.getProtocolEra() === 'modern' && (await translated(client, method, params))) return {}
-      if (given.toolDefinition) return await client.callTool({ ...params, name: given.toolDefinition.name }, options)
-      return await client.request({ method, params }, Fields, options)
-    } catch (error) {
-      if (error instanceof ProtocolError || given.signal?.aborted) throw error
-      const fault = await faultOf(error)
-      if (fault.kind !== 'expired' || isRetry) throw failure('failed', fault)
-      await close()
-      return send(true, method, own, given)
-    }
+    if (client.getProtocolEra() === 'modern' && (await translated(client, method, params))) return {}
+    if (given.toolDefinition) return client.callTool({ ...params, name: given.toolDefinition.name }, options)
+    return client.request({ method, params }, Fields, options)
+  }
+
+  /** A request is sent once more, in a new session, only if the server did not know the old one. */
+  async function send(request: Parameters<Upstream['request']>, isRetry = false): Promise<Fields> {
+    const opening = (live ??= open())
+    const session = await opening
+    return session
+      .use((client) => ask(client, ...request))
+      .catch(async (fault: ServerFault) => {
+        if (fault.cause instanceof ProtocolError) throw fault.cause
+        if (fault.kind !== 'expired' || isRetry) throw failure('failed', fault)
+        if (live === opening) await close()
+        return send(request, true)
+      })
   }
 
   const { client } = await (live = open())
@@ -131,7 +133,7 @@ export async function connectUpstream(
     isModern: client.getProtocolEra() === 'modern',
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
-    request: (...request) => send(false, ...request),
+    request: (...request) => send(request),
     notify: async (notification) => (await live)?.client.notification(notification),
     close,
   }

@@ -6,6 +6,7 @@ import { toolRoutes } from './tool-routes'
 import { Fields, type Upstream } from './upstream'
 import type { Downstream } from './connect-upstream'
 
+export const TOOLS_CHANGED = 'notifications/tools/list_changed'
 const FEATURES = ['tools', 'prompts', 'resources', 'completions', 'logging'] as const
 
 /** All that any of the servers can do, among what the proxy passes on. */
@@ -31,14 +32,14 @@ export function joinServers(
   upstreams: readonly Upstream[],
   variant: Variant,
   report: (error: unknown) => void,
-  client?: Downstream,
+  notify?: Downstream['notify'],
 ) {
   const capabilities = { ...capabilitiesOf(upstreams), ...(variant.defer && { tools: { listChanged: true } }) }
   const tools = toolRoutes(
     upstreams.filter(({ capabilities }) => capabilities.tools),
     variant,
     report,
-    () => client?.notify({ method: 'notifications/tools/list_changed' }),
+    () => notify?.({ method: TOOLS_CHANGED }),
   )
   const others = otherRoutes(upstreams, report)
   const routes: Partial<Record<string, Record<string, Route>>> = { ...others.routes, tools: tools.routes }
@@ -56,5 +57,5 @@ export function joinServers(
     return server
   }
 
-  return { newServer, catalog: tools.catalog, subscribe: others.subscribe }
+  return { newServer, catalog: tools.catalog, forgetCatalog: tools.forgetCatalog, subscribe: others.subscribe }
 }

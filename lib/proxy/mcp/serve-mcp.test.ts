@@ -3,12 +3,15 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
-import { answerMcp, listen } from '../../tools/mcp/http-servers.test-support'
+import { loopback } from '../../tools/loopback.test-support'
+import { answerMcp, forgetfulServer, listen } from '../../tools/mcp/http-servers.test-support'
 import { scratchFolder } from '../../tools/mcp/servers.test-support'
 import { bundledMcp, connect, lineOf, realServer } from './client.test-support'
 
 const mcp = bundledMcp()
 const EVERYTHING = realServer('everything')
+const source = readFileSync(join(import.meta.dirname, 'modern-server.test-support.ts'), 'utf8')
+const MODERN = { command: process.execPath, args: ['--input-type=module', '-e', source.replaceAll('${', () => '$${')] }
 const heard = (client, method) => client.heard.filter((each) => each.method === `notifications/${method}`)
 
 function variantFile(variant) {
@@ -151,15 +154,14 @@ test('several servers are one, with a prefix where names clash, and images pass 
 })
 
 test.for(['legacy', 'auto'])('a server of the current protocol, to a client in %s mode', async (mode) => {
-  const source = readFileSync(join(import.meta.dirname, 'modern-server.test-support.ts'), 'utf8')
-  const servers = {
-    modern: { command: process.execPath, args: ['--input-type=module', '-e', source.replaceAll('${', () => '$${')] },
-  }
-  const client = await connect(mcp('--variant', variantFile({ servers, policy: 'compact' }), '--trust'), {
-    versionNegotiation: { mode },
-    capabilities: { elicitation: {} },
-    handlers: { 'elicitation/create': () => ({ action: 'accept', content: { name: 'Ada' } }) },
-  })
+  const client = await connect(
+    mcp('--variant', variantFile({ servers: { modern: MODERN }, policy: 'compact' }), '--trust'),
+    {
+      versionNegotiation: { mode },
+      capabilities: { elicitation: {} },
+      handlers: { 'elicitation/create': () => ({ action: 'accept', content: { name: 'Ada' } }) },
+    },
+  )
   expect(client.getProtocolEra()).toBe(mode === 'auto' ? 'modern' : 'legacy')
   expect(await client.text('greet')).toBe('Hello Ada')
 
@@ -217,4 +219,28 @@ test('deferred tools are announced when found, and a client that ignores that ca
   expect(await client.text('echo', { message: 'hi' })).toContain('hi')
   expect(await client.text('search_tools', { query: 'echo' })).not.toContain('"parameters"')
   expect(await client.text('search_tools', { query: 'echo', definitions: true })).toContain('"parameters"')
+})
+
+test('a search finds a tool that its server has added since the client last listed', async () => {
+  const variant = variantFile({ servers: { modern: MODERN }, defer: { keep: ['change'] } })
+  const client = await connect(mcp('--variant', variant, '--trust'))
+  await client.text('change')
+  await expect.poll(() => heard(client, 'tools/list_changed')).toHaveLength(1)
+  expect(await client.text('search_tools', { query: 'added' })).toContain('"found":["added"]')
+})
+
+test('calls that are under way together all outlive a forgotten session', async () => {
+  const { answer, forget } = forgetfulServer()
+  const client = await connect(mcp('--mcp', `${(await loopback(answer)).origin}/mcp`))
+  forget()
+  expect(await Promise.all([client.text('hello'), client.text('hello')])).toEqual(['hello you', 'hello you'])
+})
+
+test('a server that names an attempt’s folder is refused', () => {
+  const servers = { files: { command: 'no-such-program', args: ['{dir}'] } }
+  const { command, args, env } = mcp('--variant', variantFile({ servers }), '--trust')
+  expect(spawnSync(command, args, { env, input: '', encoding: 'utf8' })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('MCP server "files" names {dir}'),
+  })
 })

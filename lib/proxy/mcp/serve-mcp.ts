@@ -14,7 +14,7 @@ import type { Variant } from '../../scenario/variant'
 import { MAX_MESSAGE_MEGABYTES } from '../../tools/mcp/server-log'
 import { NO_TIMEOUT } from '../../tools/mcp/call-tool'
 import type { Downstream } from './connect-upstream'
-import { joinServers } from './proxy-server'
+import { joinServers, TOOLS_CHANGED } from './proxy-server'
 import { Fields, type Upstream } from './upstream'
 
 interface McpProxy {
@@ -53,13 +53,19 @@ export async function serveMcp({ variant, version, connect, onReady, report }: M
   const opened = new Promise<Server>((resolve) => (open = resolve))
   let ask: () => void
   const asked = new Promise<void>((resolve) => (ask = resolve))
+  const notify: Downstream['notify'] = (notification) =>
+    void opened.then((server) => server.notification(notification)).catch(() => {})
+  let joined: ReturnType<typeof joinServers> | undefined
   const downstream: Downstream = {
     capabilities: capabilitiesIn(early[0]),
     async request(method, params, signal) {
       ask()
       return (await opened).request({ method, params }, Fields, { signal, timeout: NO_TIMEOUT })
     },
-    notify: (notification) => void opened.then((server) => server.notification(notification)).catch(() => {}),
+    notify(notification) {
+      if (notification.method === TOOLS_CHANGED) joined?.forgetCatalog()
+      notify(notification)
+    },
     report,
   }
   const refuse = async (message: JSONRPCMessage | undefined, code: number, text: string) => {
@@ -73,7 +79,8 @@ export async function serveMcp({ variant, version, connect, onReady, report }: M
   try {
     connecting = connect(downstream, stop.signal)
     const upstreams = await Promise.all(connecting)
-    const { newServer, catalog, subscribe } = joinServers(upstreams, variant, report, downstream)
+    joined = joinServers(upstreams, variant, report, notify)
+    const { newServer, catalog, subscribe } = joined
     const ready = catalog().then(onReady)
     // A server may list its tools only once the client has answered it.
     await Promise.race(early.length > 0 ? [ready, asked] : [ready])

@@ -97,5 +97,5 @@ export function toolRoutes(
     return text === whole ? result : withText(result, text)
   }
 
-  return { catalog, routes: { 'tools/list': list, 'tools/call': call } }
+  return { catalog, forgetCatalog: () => void (known = undefined), routes: { 'tools/list': list, 'tools/call': call } }
 }

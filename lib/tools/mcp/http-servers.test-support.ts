@@ -96,3 +96,22 @@ export async function protectedServer(loopback, metadata = {}) {
   const server = { url: `${host.origin}/mcp`, headers: {} }
   return { server, issuer, grants, valid }
 }
+
+/**
+ * Forgets its session at `forget`. Of two calls that then come with the old one, the second is refused only once the first
+ * has been made again, and that is answered only once the second has been too.
+ */
+export function forgetfulServer() {
+  let session = 'one'
+  const stale = []
+  const repeated = []
+  function answer(request, response) {
+    const isKnown = (request.headers['mcp-session-id'] ?? session) === session
+    const reply = () =>
+      isKnown ? answerMcp(request, response, { 'mcp-session-id': session }) : response.writeHead(404).end()
+    if (!request.body.includes('"tools/call"')) return reply()
+    if (!isKnown) return stale.push(reply) === 2 && stale[0]()
+    return repeated.push(reply) === 1 ? stale[1]() : repeated.forEach((each) => each())
+  }
+  return { answer, forget: () => (session = 'two') }
+}

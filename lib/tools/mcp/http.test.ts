@@ -2,7 +2,7 @@ import { Readable } from 'node:stream'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import { expect, test } from 'vitest'
 import { loopback } from '../loopback.test-support'
-import { answerMcp } from './http-servers.test-support'
+import { answerMcp, forgetfulServer } from './http-servers.test-support'
 import { call, namesOf, none, testPool } from './servers.test-support'
 
 const at = ({ origin }, headers = {}) => ({ url: `${origin}/mcp`, headers })
@@ -59,6 +59,14 @@ test('a forgotten session is replaced, and the call is made once more', async ()
   const tools = await testPool().tools('s', at(host), none)
   session = 'two'
   expect((await call(tools, 'hello')).text).toBe('hello you')
+})
+
+test('calls that are under way together all outlive a forgotten session', async () => {
+  const { answer, forget } = forgetfulServer()
+  const tools = await testPool().tools('s', at(await loopback(answer)), none)
+  forget()
+  const results = await Promise.all([call(tools, 'hello'), call(tools, 'hello')])
+  expect(results.map(({ text }) => text)).toEqual(['hello you', 'hello you'])
 })
 
 test.each([

@@ -62,6 +62,9 @@ const httpOptions = (server: UrlServer, signIn: SignIn | undefined, origins?: st
 const statusOf = (error: unknown) => (error instanceof SdkHttpError ? error.status : undefined)
 const isTimeout = (error: unknown) => error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout
 
+const isRefusal = (error: unknown): error is Error =>
+  error instanceof ProtocolError || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult)
+
 function transportFor({ server, signIn, cwd, log, origins }: SessionOptions, handshake: Handshake): Transport {
   if ('command' in server) return new StdioTransport(server, cwd, log)
   const Http = handshake === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport
@@ -112,7 +115,12 @@ async function connect(options: SessionOptions, handshake: Handshake) {
   let isClosed = false
   void closed.then(() => (isClosed = true))
 
+  const underWay = new Set<Promise<unknown>>()
+  let isExpired = false
+
   async function close(): Promise<void> {
+    // The other requests have yet to hear that the session is gone, and only then can they be sent again.
+    if (isExpired) return void Promise.allSettled(underWay).then(() => transport.close())
     if (transport instanceof StreamableHTTPClientTransport && !isClosed)
       await Promise.race([transport.terminateSession().catch(() => {}), delay(1000, null, { ref: false })])
     await transport.close()
@@ -145,8 +153,16 @@ async function connect(options: SessionOptions, handshake: Handshake) {
       (await client.ping({ timeout: PROBE_MS }).then(() => false, blamesSession))
     return isGone ? new ServerFault('expired', fault.message, error) : fault
   }
-  const throwFault = async (error: unknown): Promise<never> => {
-    throw await requestFault(error)
+
+  /** Rejects with a `ServerFault`. */
+  function track<Result>(request: Promise<Result>): Promise<Result> {
+    const tracked = request.catch(async (error: unknown) => {
+      const fault = await requestFault(error)
+      isExpired ||= fault.kind === 'expired'
+      throw fault
+    })
+    underWay.add(tracked)
+    return tracked.finally(() => underWay.delete(tracked))
   }
 
   // A server may log nothing until it is given a level. The current revision has one on each request.
@@ -165,22 +181,18 @@ async function connect(options: SessionOptions, handshake: Handshake) {
     },
     /** Settles with the reason when the connection ends. */
     ended: closed.then(() => faultOf(new Error('the connection closed'), transport, options)),
-    list: () => listTools(client, log, { timeout: connectMs }).catch(throwFault),
+    list: () => track(listTools(client, log, { timeout: connectMs })),
     call: (tool: ListedTool, args: JsonObject, given: CallOptions): Promise<ToolResult> => {
       const make = () => callTool(client, log, tool, args, given)
-      return (within ? within(given.client, make) : make()).catch(throwFault)
+      return track(within ? within(given.client, make) : make())
     },
     /** For any other request. What the server refuses, or answers in the wrong shape, leaves the session good. */
     use: <Result>(work: Use<Result>): Promise<Result> =>
-      work(client, { timeout: connectMs }).catch((error: unknown) => {
-        const isRefusal =
-          error instanceof ProtocolError || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult)
-        if (isRefusal) throw new ServerFault('request', error.message, error)
-        return throwFault(error)
+      track(work(client, { timeout: connectMs })).catch((fault: ServerFault) => {
+        throw isRefusal(fault.cause) ? new ServerFault('request', fault.cause.message, fault.cause) : fault
       }),
     close,
     client,
-    faultOf: requestFault,
   }
 }
 
