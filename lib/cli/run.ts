@@ -13,7 +13,7 @@ import { isPath } from '../base/is-path'
 import type { Run } from '../trace/run'
 import type { Scenario } from '../scenario/scenario'
 import { limitsOf } from '../scenario/setup'
-import { askAtPause, ask, hasTerminal } from './terminal/ask'
+import { askAtPause, confirm, hasTerminal } from './terminal/ask'
 import { askForServer } from './terminal/ask-for-server'
 import { noticeWords } from '../trace/words/notice-words'
 import { describeRun } from './terminal/describe-run'
@@ -49,7 +49,7 @@ export async function agreeToUses(all: string[], subject: string, access: Access
   const uses = all.filter((use) => !access.agreed.includes(use))
   if (uses.length > 0 && !trust) {
     note(`${subject} would:\n${uses.map((use) => `- ${use}`).join('\n')}`)
-    const agreed = hasTerminal() && /^y(es)?$/i.test((await ask('Allow that? [y/N]: '))?.trim() ?? '')
+    const agreed = hasTerminal() && (await confirm('Allow that?'))
     if (!agreed) throw new InputError('Nothing was run. Pass --trust to agree to the commands and addresses above.')
   }
   access.agreed.push(...uses)

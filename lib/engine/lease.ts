@@ -2,9 +2,11 @@ import { randomBytes } from 'node:crypto'
 
 /** How long the process that holds a run or an experiment is taken to be alive, by the store's clock. */
 export const LEASE_MS = 10_000
-const RENEW_EVERY_MS = 1000
+const BEAT_MS = 1000
+/** How often a lease is renewed by a holder that does not use `keepLease`. */
+export const RENEW_MS = LEASE_MS / 4
 /** Work ends after this many beats with no renewal, which is before another process may take it over. */
-const MOST_MISSED = LEASE_MS / RENEW_EVERY_MS - 1
+const MOST_MISSED = LEASE_MS / BEAT_MS - 1
 
 export const newId = (): string => randomBytes(6).toString('hex')
 
@@ -25,7 +27,7 @@ export function keepLease(controller: AbortController, renew: () => Promise<bool
       () => {},
     )
   }
-  if (beats.size === 0) timer = setInterval(() => beats.forEach((each) => each()), RENEW_EVERY_MS)
+  if (beats.size === 0) timer = setInterval(() => beats.forEach((each) => each()), BEAT_MS)
   beats.add(beat)
   return () => {
     if (beats.delete(beat) && beats.size === 0) clearInterval(timer)

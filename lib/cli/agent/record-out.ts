@@ -1,4 +1,4 @@
-import { access, constants, mkdir, readFile, stat, writeFile } from 'node:fs/promises'
+import { access, constants, mkdir, readFile, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { plural } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
@@ -11,14 +11,13 @@ import { foldersOf } from '../../proxy/replay/replay-launch'
 import { readVaries } from '../../proxy/replay/varies'
 import { writeRecording } from '../../proxy/replay/write-recording'
 import { redactorOf } from '../../redaction/secrets'
+import { cannotWrite, writeTextFile } from '../files/write-text-file'
 import { note, warn } from '../terminal/printed'
 
 export interface OutFlags {
   out?: string
   varies?: string[]
 }
-
-const cannotWrite = (file: string, error: unknown) => new InputError(`Cannot write ${file}: ${messageOf(error)}`)
 
 /** Fails before any model call is paid for. Gives what varies by the recording that is there, which a new one keeps. */
 async function prepare(file: string): Promise<string[]> {
@@ -73,7 +72,7 @@ export async function captureForReplay(
           .putReplayFile(launch, runIds, text)
           .catch((error: unknown) => warn(`this launch cannot be replayed by its id. ${messageOf(error)}`))
       if (out === undefined) return
-      await writeFile(out, text).catch((error: unknown) => Promise.reject(cannotWrite(out, error)))
+      await writeTextFile(out, text)
       if (unread > 0) warn(`${out} lacks ${plural(unread, 'call')} that could not be read, so its replay will fail.`)
       note(`Wrote ${plural(calls.length, 'call')} to ${out}. To replay: turnscope replay ${out} -- COMMAND`)
     },

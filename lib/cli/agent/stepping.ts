@@ -6,6 +6,7 @@ import { openSession } from '../../proxy/step/session'
 import { stepLayer } from '../../proxy/step/step-layer'
 import { openEditLog } from '../../proxy/wires/edit-log'
 import { removeSecrets } from '../../redaction/secrets'
+import { STOP_SIGNALS } from '../terminal/wait-with-signals'
 import type { RecordingContext } from './proxy-setup'
 import { openApp } from '../server/open-app'
 import { openBrowser } from '../server/open-browser'
@@ -74,7 +75,7 @@ export async function openStepping(
       await end()
       if (app.stop && linger && process.stdin.isTTY && process.stderr.isTTY) {
         note('The app is still open, for you to look at the run. Ctrl+C stops it.')
-        await new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((name) => process.once(name, resolve)))
+        await new Promise((resolve) => STOP_SIGNALS.forEach((name) => process.once(name, resolve)))
       }
       await app.stop?.()
     },

@@ -4,7 +4,12 @@ import { parseWith } from '../../base/parse-with'
 import type { Access } from '../../engine/access'
 import { type Engine, requestContext, type RequestContext, withEngine } from '../../engine/engine'
 import { compare, judgeOf, planComparison, scenariosOf } from '../../engine/experiments/compare'
-import { estimateOf, resumeExperiment, type Running, startExperiment } from '../../engine/experiments/experiments'
+import {
+  estimateOf,
+  resumeExperiment,
+  type StartedExperiment,
+  startExperiment,
+} from '../../engine/experiments/experiments'
 import { addTasks, loadComparison, setAcceptableLoss } from '../../engine/experiments/revise'
 import { checkPrograms } from '../../experiments/command/check-design'
 import { programUsesOf, REAL_TOOLS_WARNING } from '../../experiments/command/programs'
@@ -66,7 +71,12 @@ async function moreFor(
   return { tasks: [], fromReserve: wanted }
 }
 
-async function continued(engine: Engine, id: string, name: string | undefined, flags: CompareFlags): Promise<Running> {
+async function continued(
+  engine: Engine,
+  id: string,
+  name: string | undefined,
+  flags: CompareFlags,
+): Promise<StartedExperiment> {
   const loss = lossFrom(flags)
   if (loss !== undefined) await setAcceptableLoss(engine, id, loss)
   const stored = await loadComparison(engine, id)
@@ -90,7 +100,7 @@ function moreHint(
   return `Run more tasks, without paying again for these, with: turnscope compare ${design.reserve?.length ? '' : 'FILE '}--more ${id}${spend}`
 }
 
-async function finish(engine: Engine, begin: () => Promise<Running>, flags: CompareFlags): Promise<Printed> {
+async function finish(engine: Engine, begin: () => Promise<StartedExperiment>, flags: CompareFlags): Promise<Printed> {
   const dollars = z.number('expected US dollars, such as 0.02').nonnegative().optional()
   const maxMeanCost = parseWith(dollars, numeric(flags.maxMeanCost?.replace(/^\$/, '')), '--max-mean-cost')
   const thresholds = { minPass: minPassOf(flags.minPass), maxMeanCost }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { mkdir, writeFile } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { InputError, messageOf } from '../../base/input-error'
 import { Access } from '../../engine/access'
@@ -19,22 +19,16 @@ import {
   waysToShip,
 } from '../../experiments/ship/shipment'
 import { verdictPartsOf } from '../../experiments/verdict/verdict'
-import { ask, hasTerminal } from '../terminal/ask'
+import { writeTextFile } from '../files/write-text-file'
+import { confirm, hasTerminal } from '../terminal/ask'
 import { note } from '../terminal/printed'
-
-async function writeNew(file: string, text: string): Promise<void> {
-  await writeFile(file, text, { flag: 'wx' }).catch((error: unknown) => {
-    throw new InputError(`Cannot write ${file} as a new file: ${messageOf(error)}`)
-  })
-}
 
 /** Says first what it holds of stored runs, and on a terminal waits for a yes. */
 export async function saveDesign(context: RequestContext, design: Design, file: string): Promise<void> {
   const [text, warning] = [designFile(context, design), runDataWarning(design)]
   if (warning) note(warning)
-  if (warning && hasTerminal() && !/^y(es)?$/i.test((await ask(`Write ${file}? [y/N]: `))?.trim() ?? ''))
-    throw new InputError('Nothing was written.')
-  await writeNew(file, text)
+  if (warning && hasTerminal() && !(await confirm(`Write ${file}?`))) throw new InputError('Nothing was written.')
+  await writeTextFile(file, text, { isNew: true })
 }
 
 /** Asked before an experiment is paid for. */
@@ -51,7 +45,7 @@ export async function ship(engine: Engine, experiment: CompareExperiment, report
   try {
     await mkdir(dirname(variant), { recursive: true })
     await saveDesign(requestContext(engine, Access.parse({})), guardDesign(experiment, leader.variant), guard)
-    await writeNew(variant, variantText(experiment, leader.variant))
+    await writeTextFile(variant, variantText(experiment, leader.variant), { isNew: true })
   } catch (error) {
     throw new InputError(
       `${messageOf(error)} The results are stored: turnscope compare --resume ${experiment.id} --ship FOLDER`,

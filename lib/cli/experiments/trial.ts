@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { formatSpend } from '../../experiments/experiment'
 import { type Case, WrittenCount } from '../../experiments/selection/case'
@@ -21,20 +20,21 @@ import {
   estimateOf,
   loadExperiment,
   resumeExperiment,
-  type Running,
+  type StartedExperiment,
   startExperiment,
 } from '../../engine/experiments/experiments'
 import { selection } from '../../engine/experiments/selection'
 import { suggestRewrite, writeCases } from '../../engine/experiments/writing'
 import { plural } from '../../base/format'
 import { successGate } from '../../experiments/gates'
-import { InputError, messageOf } from '../../base/input-error'
+import { InputError } from '../../base/input-error'
 import { parseWith } from '../../base/parse-with'
 import { writeYaml } from '../../base/write-yaml'
 import { readCatalog } from '../../tools/config/catalog-file'
 import { splitModelName } from '../../scenario/model'
 import { ModelChoice } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
+import { writeTextFile } from '../files/write-text-file'
 import { blocksText, followExperiment, printedEstimate } from '../terminal/follow-experiment'
 import { type ExperimentFlags, limitFromFlags, minPassOf } from './experiment-flags'
 import { note, type Printed } from '../terminal/printed'
@@ -114,9 +114,7 @@ async function writeCaseFile(engine: Engine, file: string, flags: TrialFlags): P
   if (existsSync(file) || !/\.ya?ml$/i.test(file)) throw new InputError(`--write needs a new .yaml file, not ${file}.`)
   const { scenario, context } = await setUp(engine, file, flags)
   const { cases, cost } = await writeCases(context, scenario, count, never)
-  await writeFile(file, writeYaml(cases), { flag: 'wx' }).catch((error: unknown) => {
-    throw new InputError(`Cannot write ${file}: ${messageOf(error)}`)
-  })
+  await writeTextFile(file, writeYaml(cases), { isNew: true })
   const text = `Wrote ${plural(cases.length, 'model-written case')} to ${file} (${formatSpend(addCost(NO_SPEND, cost))}). Check each before you rely on it.`
   return { json: { cases, cost }, text }
 }
@@ -134,7 +132,11 @@ async function resume(engine: Engine, id: string, flags: TrialFlags): Promise<Pr
   return finish(context, () => resumeExperiment(context, id, limitFromFlags(flags, limit)), flags)
 }
 
-async function finish(context: RequestContext, begin: () => Promise<Running>, flags: TrialFlags): Promise<Printed> {
+async function finish(
+  context: RequestContext,
+  begin: () => Promise<StartedExperiment>,
+  flags: TrialFlags,
+): Promise<Printed> {
   const minPass = minPassOf(flags.minPass)
   const { experiment, status } = await followExperiment(context, begin, flags, (ended: SelectionExperiment) =>
     selectionReportsOf(ended).map((variant) => successGate(variant, minPass)),

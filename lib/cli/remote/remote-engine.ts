@@ -29,7 +29,7 @@ export interface RemoteEngine extends Engine {
   caughtUp: Promise<void>
 }
 
-export const unsentWords = (folder: string, error: unknown): string =>
+const unsentWords = (folder: string, error: unknown): string =>
   `${messageOf(error)} What it lacks is kept in ${folder}. The next record, proxy or compare sends it, as does: turnscope send`
 
 /** Sends until `stop`. No failure reaches the command, since all stays in the spool. */
@@ -38,7 +38,8 @@ async function keepSending(server: Server, spool: Spool, stop: AbortSignal, cut:
   let tidiedAt = Date.now()
   while (await delay(failure ? RETRY_MS : SEND_EVERY_MS, true, { signal: stop }).catch(() => false)) {
     const late = new AbortController()
-    const [abort, { signal }] = [() => late.abort(), late]
+    const { signal } = late
+    const abort = () => late.abort()
     const timer = setTimeout(abort, SEND_MS)
     cut.addEventListener('abort', abort)
     try {
@@ -47,8 +48,10 @@ async function keepSending(server: Server, spool: Spool, stop: AbortSignal, cut:
       failure = undefined
     } catch (error) {
       failure ??= { since: Date.now(), isTold: false }
-      if (!failure.isTold && (failure.isTold = Date.now() - failure.since >= PATIENCE_MS))
+      if (!failure.isTold && Date.now() - failure.since >= PATIENCE_MS) {
+        failure.isTold = true
         warn(`${messageOf(error)} Runs wait in ${spool.folder}, and are sent when that is mended.`)
+      }
     }
     if (Date.now() - tidiedAt > TIDY_EVERY_MS) {
       tidiedAt = Date.now()

@@ -1,19 +1,18 @@
 import type { Engine } from '../../engine/engine'
 import { experimentProgress } from '../../engine/experiments/experiments'
-import { LEASE_MS } from '../../engine/lease'
+import { RENEW_MS } from '../../engine/lease'
 import { ExperimentReceipt } from '../../engine/remote/protocol'
 import { askServer } from './ask-server'
 import type { ServerSettings } from './settings'
 
 const ATTEMPTS_PER_REQUEST = 1000
-const RENEW_MS = LEASE_MS / 4
 
 /** Sends what is new in a spool's experiments. */
 export class ExperimentSender {
   /** Those that have changed since they were sent. */
   readonly due = new Set<string>()
   /** Those that were started or revised since. */
-  readonly started = new Set<string>()
+  private readonly started = new Set<string>()
   private readonly sent = new Map<string, { attempts: number; running: boolean; at: number }>()
 
   constructor(
@@ -21,6 +20,12 @@ export class ExperimentSender {
     private readonly spool: Engine,
     private readonly sender: string,
   ) {}
+
+  /** Makes it due with its spec. */
+  restart(id: string): void {
+    this.due.add(id)
+    this.started.add(id)
+  }
 
   /** Throws if the server fails, and then the rest is still due. */
   async send(signal: AbortSignal): Promise<void> {
@@ -30,7 +35,7 @@ export class ExperimentSender {
       const isStarted = this.started.delete(id)
       await this.sendOne(id, isStarted, signal).catch((error: unknown) => {
         // All of it is sent again: the server may come back from a backup, and takes no attempt twice.
-        for (const ids of [this.due, this.started]) ids.add(id)
+        this.restart(id)
         this.sent.delete(id)
         throw error
       })

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Engine } from '../../engine/engine'
-import { LEASE_MS } from '../../engine/lease'
+import { RENEW_MS } from '../../engine/lease'
 import { requestLinesOf } from '../../engine/recording/stored-run'
 import { RunsReceipt, type RunUpdate } from '../../engine/remote/protocol'
 import { headOf, unlessGone } from '../../engine/runs/runs'
@@ -8,7 +8,6 @@ import { openUpload, type Upload } from './ask-server'
 import type { ServerSettings } from './settings'
 
 const RUNS_PER_REQUEST = 200
-const RENEW_MS = LEASE_MS / 4
 
 /** The kind of the documents that name the runs which a run has taken in. The server may hold those too. */
 export const REPLACED = 'replaced-runs'
@@ -51,7 +50,8 @@ export class RunSender {
       })
       for (const id of resend) {
         this.due.add(id)
-        if (!again.has(id) && again.add(id)) waiting.push(id)
+        if (!again.has(id)) waiting.push(id)
+        again.add(id)
       }
     }
   }

@@ -2,7 +2,7 @@ import { readdir, rm, stat, utimes } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { InputError } from '../../base/input-error'
 import type { Engine } from '../../engine/engine'
-import { LEASE_MS } from '../../engine/lease'
+import { LEASE_MS, RENEW_MS } from '../../engine/lease'
 import type { Server } from './connect'
 import { ExperimentSender } from './send-experiments'
 import { RunSender } from './send-runs'
@@ -29,7 +29,7 @@ const touch = (folder: string, time = new Date()) => utimes(folder, time, time).
 export async function openSpool(server: Server, folder: string): Promise<Spool> {
   await touch(folder)
   const engine = await server.open(folder)
-  const heartbeat = setInterval(() => void touch(folder), LEASE_MS / 4).unref()
+  const heartbeat = setInterval(() => void touch(folder), RENEW_MS).unref()
   const runs = new RunSender(server, engine)
   const experiments = new ExperimentSender(server, engine, basename(folder))
   return {
@@ -40,7 +40,8 @@ export async function openSpool(server: Server, folder: string): Promise<Spool> 
     async send(signal) {
       await runs.send(signal)
       await experiments.send(signal)
-      for (const [id, why] of runs.refused) throw new InputError(`The server did not take run ${id}. ${why}`)
+      const [refused] = runs.refused
+      if (refused) throw new InputError(`The server did not take run ${refused[0]}. ${refused[1]}`)
     },
     async close() {
       clearInterval(heartbeat)
@@ -66,7 +67,7 @@ export async function sendLeftovers(server: Server, signal: AbortSignal, own?: s
     const ids = await store.ids({ experiments: 'include' })
     const rows = await store.experiments.rows<{ id: string }>()
     for (const id of ids) runs.due.add(id)
-    for (const { head } of rows) for (const due of [experiments.due, experiments.started]) due.add(head.id)
+    for (const { head } of rows) experiments.restart(head.id)
     await spool.send(signal).finally(() => spool.close())
     sent.runs += ids.length
     sent.experiments += rows.length

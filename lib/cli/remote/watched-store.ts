@@ -7,7 +7,7 @@ export function watchedStore(store: Store, runs: RunSender, experiments: Experim
   const [own, recordings] = [store.experiments, store.recordings]
   const ofRun = (id: string) => () => void runs.due.add(id)
   const ofExperiment = (id: string) => () => void experiments.due.add(id)
-  const ofStart = (id: string) => () => void [experiments.due, experiments.started].map((ids) => ids.add(id))
+  const ofStart = (id: string) => () => experiments.restart(id)
 
   async function noteReplaced(id: string, formers: string[]): Promise<void> {
     const earlier = await replacedRuns(store)

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import { runCsvOf } from '../../export/csv'
 import { otlpFileOf, sendOtlp } from '../../export/otlp/otlp'
@@ -6,10 +6,11 @@ import { runFileOf } from '../../export/run-file'
 import { shownEvents } from '../../export/shown-events'
 import { loadRunWithImages } from '../../engine/runs/runs'
 import { plural } from '../../base/format'
-import { InputError, messageOf } from '../../base/input-error'
+import { InputError } from '../../base/input-error'
 import { contentsOf, leftOutOf } from '../../trace/files/export-contents'
 import type { Run } from '../../trace/run'
 import { runPageOf } from '../../export/run-page'
+import { writeTextFile } from '../files/write-text-file'
 import { harmless, note, print } from '../terminal/printed'
 import { withEngine } from '../../engine/engine'
 
@@ -64,9 +65,7 @@ export async function exportRun(id: string, flags: ExportFlags): Promise<void> {
     return print({ json: { id, format, about, text: [...pieces].join('') }, text: '' }, true)
   if (out === undefined)
     return pipeline(process.stdout.isTTY ? [...pieces].map(harmless) : pieces, process.stdout, { end: false })
-  await writeFile(out, pieces).catch((error: unknown) => {
-    throw new InputError(`Cannot write ${out}: ${messageOf(error)}`)
-  })
+  await writeTextFile(out, pieces)
   if (json) console.log(JSON.stringify({ id, format, out, about }))
   else note(`Wrote ${out}. ${about}`)
 }

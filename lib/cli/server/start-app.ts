@@ -2,6 +2,7 @@ import type { RequestListener } from 'node:http'
 import { setTimeout as delay } from 'node:timers/promises'
 import { failsOriginCheck, originRefusal } from '../../http/origin-check'
 import type { Listening } from '../../net/listen'
+import { STOP_SIGNALS } from '../terminal/wait-with-signals'
 import { loadWebApp } from './web-app'
 
 declare global {
@@ -18,7 +19,7 @@ export async function startApp(
   wrap: (app: RequestListener) => RequestListener,
 ): Promise<void> {
   Object.assign(process.env, { TURNSCOPE_CWD: process.cwd(), TURNSCOPE_HOME: home, TURNSCOPE_HOST: address })
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, shutDown)
+  for (const signal of STOP_SIGNALS) process.on(signal, shutDown)
 
   const answer = wrap((request, response) => void app.then((handle) => handle(request, response)))
   server.on('request', (request, response) => {

@@ -17,6 +17,9 @@ export async function ask(question: string, signal?: AbortSignal): Promise<strin
   )
 }
 
+export const confirm = async (question: string): Promise<boolean> =>
+  /^y(es)?$/i.test((await ask(`${question} [y/N]: `))?.trim() ?? '')
+
 const shown = (call: Call) => `${call.request.name} ${JSON.stringify(guardedArgs(call), null, 2)}`
 
 async function askForApproval(call: Call, approve: 'all' | 'none' | undefined): Promise<Action | null> {

@@ -7,7 +7,7 @@ import { reportContents } from '../../experiments/report-contents'
 import { type Block, blockMarkdown } from '../../experiments/report-text'
 import { type Attempt, type Estimate, settle } from '../../experiments/attempt'
 import type { Engine } from '../../engine/engine'
-import { exportExperiment, loadExperiment, type Running } from '../../engine/experiments/experiments'
+import { exportExperiment, loadExperiment, type StartedExperiment } from '../../engine/experiments/experiments'
 import { formatCount, preview } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
@@ -37,7 +37,7 @@ function formatOf(file: string) {
  */
 export async function followExperiment<Spec, Result>(
   engine: Engine,
-  begin: () => Promise<Running>,
+  begin: () => Promise<StartedExperiment>,
   { out = [], everything = false }: ExperimentFlags,
   gatesOf: (experiment: Experiment<Spec, Result>) => Gate[] = () => [],
 ): Promise<{ experiment: Experiment<Spec, Result>; gates: Gate[]; status: 0 | 1 }> {

@@ -1,6 +1,5 @@
-import { writeFile } from 'node:fs/promises'
 import { plural, preview } from '../../base/format'
-import { InputError, messageOf } from '../../base/input-error'
+import { InputError } from '../../base/input-error'
 import { groupBy } from '../../base/sum'
 import { requestContext, withEngine } from '../../engine/engine'
 import { diffSnapshots, takeSnapshot } from '../../engine/setup/catalog'
@@ -11,6 +10,7 @@ import { type CatalogChange, tallyChanges, tokensSentence } from '../../tools/di
 import { readSnapshot } from '../../tools/diff/read-snapshot'
 import { type Snapshot, snapshotText } from '../../tools/diff/snapshot'
 import { readTextFile } from '../files/read-text-file'
+import { writeTextFile } from '../files/write-text-file'
 import { applyFlags, type ScenarioFlags } from '../scenario-flags'
 import type { Printed } from '../terminal/printed'
 import { typedServers } from './typed-servers'
@@ -51,9 +51,7 @@ async function written({ snapshot }: Side, out: string | undefined): Promise<Pri
   const text = snapshotText(snapshot)
   const json: unknown = JSON.parse(text)
   if (out === undefined) return { json, text: text.trimEnd() }
-  await writeFile(out, text).catch((error: unknown) => {
-    throw new InputError(`Cannot write ${out}: ${messageOf(error)}`)
-  })
+  await writeTextFile(out, text)
   return { json, text: `Wrote ${plural(snapshot.tools.length, 'tool')} to ${out}.` }
 }
 

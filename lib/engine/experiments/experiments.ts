@@ -23,7 +23,7 @@ import { pause } from '../../base/pause'
 import type { ExperimentKind, Plan } from './experiment-kind'
 
 /** An experiment that is stored and under way. `engine.changes` emits its id with each attempt. */
-export interface Running {
+export interface StartedExperiment {
   id: string
   done: Promise<void>
 }
@@ -45,7 +45,7 @@ function drive<Result>(
   { head, owner }: { head: ExperimentHead; owner: string },
   plan: Plan<Result>,
   run: RunAttempt<Result>,
-): Running {
+): StartedExperiment {
   const { id, shape, limit } = head
   const { estimate } = plan
   const store = engine.store.experiments
@@ -83,7 +83,7 @@ export async function startExperiment<Spec, Result>(
   kind: ExperimentKind<Spec, Result>,
   spec: Spec,
   limit: Limit,
-): Promise<Running> {
+): Promise<StartedExperiment> {
   const [id, owner, plan] = [newId(), newId(), kind.plan(spec)]
   const { name, about, shape } = plan
   const estimate = estimateOf(plan)
@@ -106,7 +106,7 @@ export async function resumeExperiment(
   id: string,
   limit?: Limit,
   revision?: Revision,
-): Promise<Running> {
+): Promise<StartedExperiment> {
   const stored = await experimentHead(context, id)
   refuseSent(stored)
   const [kind, spec] = [await kindNamed(stored.kind), revision?.to ?? (await context.store.experiments.spec(id))]

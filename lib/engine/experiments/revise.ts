@@ -6,7 +6,7 @@ import { Design } from '../../experiments/compare/design'
 import { type MoreTasks, withMoreTasks } from '../../experiments/compare/more-tasks'
 import type { Engine, RequestContext } from '../engine'
 import { planComparison } from './compare'
-import { loadExperiment, refuseSent, resumeExperiment, type Running } from './experiments'
+import { loadExperiment, refuseSent, resumeExperiment, type StartedExperiment } from './experiments'
 
 export async function loadComparison(engine: Engine, id: string): Promise<CompareExperiment> {
   const experiment = await loadExperiment<Comparison, GradedRun>(engine, id)
@@ -16,7 +16,12 @@ export async function loadComparison(engine: Engine, id: string): Promise<Compar
 }
 
 /** Runs more tasks in a stored experiment. What has run is kept, and is not paid for again. */
-export async function addTasks(context: RequestContext, id: string, more: MoreTasks, limit?: Limit): Promise<Running> {
+export async function addTasks(
+  context: RequestContext,
+  id: string,
+  more: MoreTasks,
+  limit?: Limit,
+): Promise<StartedExperiment> {
   const experiment = await loadComparison(context, id)
   refuseSent(experiment)
   const { spec } = experiment

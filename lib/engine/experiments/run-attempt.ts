@@ -10,9 +10,9 @@ import { itemAt } from '../../experiments/selection/selection'
 import { STOPPED } from '../../models/reply/explain-error'
 import { runLoop } from './run-loop'
 import { runProgram } from './run-program'
-import { inWorkspace, type Placing, type Workspace } from './workspace'
+import { type AttemptScope, inWorkspace, type Workspace } from './workspace'
 
-interface Trying extends Placing {
+interface TaskScope extends AttemptScope {
   account: Account
   judging: Omit<Asking, 'signal'> | null
 }
@@ -32,8 +32,8 @@ async function judge(asking: Asking, message: string, answer: string, criterion:
   return { cost, failure: { kind: 'reply', message: problem, retryable: false } }
 }
 
-async function tryIn(workspace: Workspace, trying: Trying, item: AttemptItem): Promise<AttemptEnd<GradedRun>> {
-  const { spec, judging, signal, account } = trying
+async function tryIn(workspace: Workspace, scope: TaskScope, item: AttemptItem): Promise<AttemptEnd<GradedRun>> {
+  const { spec, judging, signal, account } = scope
   const { design } = spec
   const task = itemAt(design.tasks, item.case)
   const wanted = taskChecksOf(design, task).map(workspace.placed)
@@ -44,7 +44,7 @@ async function tryIn(workspace: Workspace, trying: Trying, item: AttemptItem): P
       failure: signal.aborted ? STOPPED : agentFailure(`The setup command failed: ${setUp.why}`),
     }
 
-  const ran = await (design.command ? runProgram(trying, item, workspace, wanted) : runLoop(trying, item, wanted))
+  const ran = await (design.command ? runProgram(scope, item, workspace, wanted) : runLoop(scope, item, wanted))
   if ('failure' in ran) return ran
   const { measured, answer, checks, excuse } = ran
   const hasPassed = () => checks.every(({ passed }) => passed)
@@ -67,7 +67,7 @@ async function tryIn(workspace: Workspace, trying: Trying, item: AttemptItem): P
 }
 
 /** One attempt: `setup`, the agent, and then its checks. */
-export const runTask = (trying: Trying, item: AttemptItem): Promise<AttemptEnd<GradedRun>> =>
-  inWorkspace(trying, itemAt(trying.spec.design.tasks, item.case).message, (workspace) =>
-    tryIn(workspace, { ...trying, context: workspace.context }, item),
+export const runTask = (scope: TaskScope, item: AttemptItem): Promise<AttemptEnd<GradedRun>> =>
+  inWorkspace(scope, itemAt(scope.spec.design.tasks, item.case).message, (workspace) =>
+    tryIn(workspace, { ...scope, context: workspace.context }, item),
   )

@@ -23,11 +23,11 @@ import type { Run } from '../../trace/run'
 import type { Scenario } from '../../scenario/scenario'
 import { openScenario } from '../turns/open-scenario'
 import { continueRun, followUp, type Started, startRun } from '../turns/turns'
-import type { Placing } from './workspace'
+import type { AttemptScope } from './workspace'
 
 /** Waits until a turn stops, answering in a person's place. */
-async function finish(trying: Placing, started: Started): Promise<Started> {
-  const { context, spec, signal } = trying
+async function finish(scope: AttemptScope, started: Started): Promise<Started> {
+  const { context, spec, signal } = scope
   const { id, run, done } = started
   const stop = () => context.live.get(id)?.controller.abort(signal.reason)
   if (signal.aborted) stop()
@@ -36,12 +36,12 @@ async function finish(trying: Placing, started: Started): Promise<Started> {
   const call = run.calls.get(run.paused?.call ?? '')
   if (!run.paused || !call) return started
   const action = answerPause(call, run.paused.waitsFor, signal.aborted ? 'none' : spec.approve)
-  return finish(trying, await continueRun(context, id, { action, via: 'experiment' }))
+  return finish(scope, await continueRun(context, id, { action, via: 'experiment' }))
 }
 
 /** A form is accepted with its defaults only for a tool that the experiment approves. */
 const answerInPlace =
-  ({ spec: { approve } }: Placing): Loop['ask'] =>
+  ({ spec: { approve } }: AttemptScope): Loop['ask'] =>
   async ({ request, call }) => {
     const mayAccept = approve === 'all' || (approve !== 'none' && approve.includes(call.request.name))
     return { ...unattendedAnswer(request, mayAccept), by: 'the experiment' }
@@ -60,7 +60,7 @@ function failureOf({ main, paused, decisions }: Run): ModelError | undefined {
 
 /** Runs a tool on the state that the run left. The model is not shown it, and no fault strikes it. */
 async function checkAfter(
-  { context, spec, signal }: Placing,
+  { context, spec, signal }: AttemptScope,
   scenario: Scenario,
   { world, main }: Run,
   { tool: name, args, pattern }: NonNullable<TaskCheck['after']>,
@@ -83,7 +83,7 @@ async function checkAfter(
 }
 
 /** Why an attempt's own servers are not ready. One that does not start says nothing about the variant. */
-async function startServers({ context, signal }: Placing, scenario: Scenario): Promise<Failure | undefined> {
+async function startServers({ context, signal }: AttemptScope, scenario: Scenario): Promise<Failure | undefined> {
   try {
     await withTimeout({ clock: systemClock, signal }, [null, ''], (own) =>
       Promise.race([openScenario(context, scenario), whenAborted(own)]),
@@ -96,28 +96,28 @@ async function startServers({ context, signal }: Placing, scenario: Scenario): P
 }
 
 /** One attempt by our own loop: a stored run of its own, and the checks that the run settles. */
-export async function runLoop(given: Placing, item: AttemptItem, wanted: TaskCheck[]): Promise<Ran> {
-  const trying = { ...given, context: { ...given.context, ask: answerInPlace(given) } }
-  const { context, spec } = trying
+export async function runLoop(given: AttemptScope, item: AttemptItem, wanted: TaskCheck[]): Promise<Ran> {
+  const scope = { ...given, context: { ...given.context, ask: answerInPlace(given) } }
+  const { context, spec } = scope
   const { design } = spec
   const task = itemAt(design.tasks, item.case)
   const scenario = {
     ...scenarioFor(design, task, itemAt(design.variants, item.variant), item.case * design.repeats + item.repeat),
     name: `${spec.name} · ${itemAt(spec.variants, item.variant).name}`,
   }
-  const unready = isFresh(design) && (await startServers(trying, scenario))
+  const unready = isFresh(design) && (await startServers(scope, scenario))
   if (unready) return { cost: NO_SPEND, failure: unready }
   const [first, ...rest] = [...(task.earlier ?? []), task.message]
   const started = await startRun(context, scenario, first)
   await context.store.experiments.markRun(started.id)
-  let { id, run } = await finish(trying, started)
+  let { id, run } = await finish(scope, started)
   for (const message of rest)
-    if (!failureOf(run)) ({ id, run } = await finish(trying, await followUp(context, id, { message, scenario })))
+    if (!failureOf(run)) ({ id, run } = await finish(scope, await followUp(context, id, { message, scenario })))
 
   const measured = measureRun(id, run, (server) => isIsolated(design, scenario.servers[server]))
   const failure = failureOf(run)
   if (failure) return { cost: measured.bill, failure }
   const checks = gradeRun(run, wanted)
-  for (const { after } of wanted) if (after) checks.push(await checkAfter(trying, scenario, run, after))
+  for (const { after } of wanted) if (after) checks.push(await checkAfter(scope, scenario, run, after))
   return { measured, checks, answer: answerOf(itemAt(run.main.turns, run.main.turns.length - 1)) ?? '' }
 }

@@ -13,10 +13,15 @@ import { labelsFrom } from '../../trace/labels/labels'
 import { isCap } from '../../trace/listing/rollup'
 import { loadRun } from '../runs/runs'
 import type { AgentExited } from './launcher'
-import { lastWordsOf, type Placing, type Workspace } from './workspace'
+import { type AttemptScope, lastWordsOf, type Workspace } from './workspace'
 
 /** Starts the agent, and ends it at its time cap. The time that it waits for the spending limit is not its own. */
-async function launched({ context, spec, signal }: Placing, item: AttemptItem, workspace: Workspace, account: Account) {
+async function launched(
+  { context, spec, signal }: AttemptScope,
+  item: AttemptItem,
+  workspace: Workspace,
+  account: Account,
+) {
   const { design } = spec
   const variant = itemAt(design.variants, item.variant)
   const launcher = await workspace.launcher()
@@ -50,7 +55,7 @@ async function launched({ context, spec, signal }: Placing, item: AttemptItem, w
   }
 }
 
-function whyUnseen({ context }: Placing, { exitCode, stdout, stderr, isEnded }: AgentExited, ms: number): string {
+function whyUnseen({ context }: AttemptScope, { exitCode, stdout, stderr, isEnded }: AgentExited, ms: number): string {
   const ending = isEnded ? `was ended after ${formatMs(ms)}` : `exited with ${exitCode}`
   const said = lastWordsOf(context, stderr.trim() || stdout)
   return `The agent ${ending}, and made no model call through the proxy. It must take its address from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL.${said && ` It printed: ${said}`}`
@@ -58,13 +63,13 @@ function whyUnseen({ context }: Placing, { exitCode, stdout, stderr, isEnded }: 
 
 /** One attempt by the person's own program, behind the proxy. Its answer is its standard output. */
 export async function runProgram(
-  placing: Placing & { account: Account },
+  scope: AttemptScope & { account: Account },
   item: AttemptItem,
   workspace: Workspace,
   wanted: TaskCheck[],
 ): Promise<Ran> {
-  const { context, signal, account } = placing
-  const exited = await launched(placing, item, workspace, account).catch((error: unknown) => {
+  const { context, signal, account } = scope
+  const exited = await launched(scope, item, workspace, account).catch((error: unknown) => {
     if (!signal.aborted) throw error
   })
   if (!exited) return { cost: account.paid, failure: STOPPED }
@@ -76,7 +81,7 @@ export async function runProgram(
   const measured = measureLaunch(runs, answer)
   const cost = larger(account.paid, measured?.bill)
   if (signal.aborted || account.limited) return { cost, failure: STOPPED }
-  if (served === 0) return { cost, failure: failure ?? agentFailure(whyUnseen(placing, exited, ms)) }
+  if (served === 0) return { cost, failure: failure ?? agentFailure(whyUnseen(scope, exited, ms)) }
   if (!measured || measured.modelCalls < served)
     return {
       cost,

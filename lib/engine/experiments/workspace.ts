@@ -33,7 +33,7 @@ export interface Workspace {
   check(command: string[]): Promise<Graded>
 }
 
-export interface Placing {
+export interface AttemptScope {
   context: RequestContext
   spec: Comparison
   signal: AbortSignal
@@ -47,10 +47,10 @@ export function lastWordsOf({ redactor }: RequestContext, ...outputs: string[]):
   return text.length > MOST_QUOTED ? `…${preview(text.slice(-MOST_QUOTED), MOST_QUOTED)}` : preview(text, MOST_QUOTED)
 }
 
-type Placed = Omit<Placing, 'spec'> & { spec: Pick<Comparison, 'design' | 'folder'> }
+type WorkspaceScope = Omit<AttemptScope, 'spec'> & { spec: Pick<Comparison, 'design' | 'folder'> }
 
 function workspaceOf(
-  { context, spec: { design, folder = '.' }, signal }: Placed,
+  { context, spec: { design, folder = '.' }, signal }: WorkspaceScope,
   gate: Gate,
   message: string,
   dir: string,
@@ -98,20 +98,18 @@ function workspaceOf(
 
 /** Gives one attempt a new folder, and with `fresh` its own servers. Both are gone afterwards. */
 export async function inWorkspace<T>(
-  placing: Placed,
+  scope: WorkspaceScope,
   message: string,
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  const { context, spec } = placing
+  const { context, spec } = scope
   const gate = await openGate(context)
-  if (spec.folder === undefined) return work(workspaceOf(placing, gate, message, ''))
+  if (spec.folder === undefined) return work(workspaceOf(scope, gate, message, ''))
   gate.machine()
   const dir = await realpath(await mkdtemp(join(tmpdir(), 'turnscope-attempt-')))
   const own = isFresh(spec.design) ? ownServers(context.pool, spec.folder, dir) : undefined
   try {
-    return await work(
-      workspaceOf({ ...placing, context: { ...context, pool: own ?? context.pool } }, gate, message, dir),
-    )
+    return await work(workspaceOf({ ...scope, context: { ...context, pool: own ?? context.pool } }, gate, message, dir))
   } finally {
     await own?.close()
     // A file that cannot be removed must not cost the attempt its result.

@@ -19,9 +19,10 @@ import { argsOf } from '../../trace/reply'
 import type { PricedModel } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
 import type { Engine, RequestContext } from '../engine'
-import { loadExperiment, type Running, startExperiment } from './experiments'
-import { connectModel, offeredTools, selection } from './selection'
+import { loadExperiment, type StartedExperiment, startExperiment } from './experiments'
+import { connectModel, selection } from './selection'
 import { loadRun } from '../runs/runs'
+import { offeredTools } from './trial-catalogs'
 
 async function write(context: RequestContext, model: PricedModel, prompt: string, limit: Limit, signal: AbortSignal) {
   if (model.choice.provider === 'scripted')
@@ -59,7 +60,7 @@ export async function suggestRewrite(
   id: string,
   variant: number,
   signal: AbortSignal,
-): Promise<Running> {
+): Promise<StartedExperiment> {
   const experiment = await loadExperiment<Selection, GradedDecision>(context, id)
   const { spec, limit } = experiment
   const chosen = experiment.kind === 'selection' ? spec.variants[variant] : undefined

@@ -7,7 +7,7 @@ import type { Draft } from '../../store/recording-store'
 import { foldEvents } from '../../trace/fold'
 import type { Run } from '../../trace/run'
 import type { Engine } from '../engine'
-import { LEASE_MS, newId } from '../lease'
+import { LEASE_MS, newId, RENEW_MS } from '../lease'
 import { announce } from '../peers/running'
 import { interruptCalls } from './close-recording'
 import { foldOf, isRunning, requestLinesOf, saveRun, type StoredRun } from './stored-run'
@@ -16,7 +16,6 @@ import { foldOf, isRunning, requestLinesOf, saveRun, type StoredRun } from './st
 const KEPT = { ms: 900_000, runs: 1000 }
 /** One run that cannot be stored holds up no other. When this many cannot, it is the store that fails. */
 const MOST_FAILURES = 5
-const RENEW_MS = LEASE_MS / 4
 
 /** Finds the runs of one launch. */
 export const launchLink = (launch: string): string => `launch ${launch}`
