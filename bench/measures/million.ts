@@ -1,6 +1,6 @@
 import { startServer } from '../../e2e/support/server'
 import { iso } from '../../lib/base/local-day'
-import { DAY_MS } from '../../lib/trace/listing/run-filter'
+import { DAY_MS } from '../../lib/base/utc-day'
 import { END, word } from '../support/many-runs'
 import { A_PERSON, millionRuns, ownWord } from '../support/million-runs'
 import { atMost, figure, type Row, time } from '../support/table'

@@ -1,9 +1,9 @@
 import pg from 'pg'
+import { DAY_MS } from '../../lib/base/utc-day'
 import { projectEngine } from '../../lib/engine/engine'
 import { putRun } from '../../lib/engine/runs/put-run'
 import { CELL_KEY, RUN_SUMS, SPEND_SUMS } from '../../lib/store/sql/sums/sum-tables'
 import { connectStorage } from '../../lib/store/storage'
-import { DAY_MS } from '../../lib/trace/listing/run-filter'
 import { END, pick, templates, words } from './many-runs'
 import { randomFrom } from './text'
 

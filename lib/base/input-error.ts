@@ -6,6 +6,11 @@ export class InputError extends Error {
 /** Someone else got there first: another click, tab or process. Nothing was changed. */
 export class ConflictError extends InputError {}
 
+/** For a write where, if someone else gets there first, theirs stands. */
+export function unlessConflict(error: unknown): undefined {
+  if (!(error instanceof ConflictError)) throw error
+}
+
 /** The data folder cannot be used. The person can mend that, but no request is at fault. */
 export class DataFolderError extends InputError {}
 

@@ -1,5 +1,5 @@
+import { DAY_MS } from '../base/utc-day'
 import { type CapRise, isCap, type RollupSum, type Share, SLOT_MS, type StopRollup } from '../trace/listing/rollup'
-import { DAY_MS } from '../trace/listing/run-filter'
 import { mergeRows } from '../base/merge-rows'
 import { groupBy, sumOf } from '../base/sum'
 

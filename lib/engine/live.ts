@@ -22,7 +22,9 @@ export interface Live extends Work {
 
 /** Undefined if the turn does not run here. */
 export function pauseHere(live: Live | undefined): true | undefined {
-  return live && (live.debug.step = true)
+  if (!live) return undefined
+  live.debug.step = true
+  return true
 }
 
 /** Undefined unless the request made at event `seq` is waiting here. */

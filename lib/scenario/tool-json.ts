@@ -14,7 +14,7 @@ function convert(key: string, value: Json, type: Json | undefined): Json {
 }
 
 /** Gemini's OpenAPI dialect as JSON Schema. Its Python library spells keywords in snake case, and writes unset ones as null. */
-export function fromGeminiSchema({ type, nullable, ...rest }: JsonObject): JsonObject {
+function fromGeminiSchema({ type, nullable, ...rest }: JsonObject): JsonObject {
   const schema: JsonObject = {}
   if (typeof type === 'string' && type !== 'TYPE_UNSPECIFIED')
     schema.type = nullable ? [type.toLowerCase(), 'null'] : type.toLowerCase()

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/sum'
 import { portableSchema } from '../models/request/portable-schema'
 import { preview } from '../base/format'
 import { InputError } from '../base/input-error'
@@ -36,20 +37,18 @@ function overridden(contract: ToolContract, { overrides, identityArgs }: Scenari
   }
 }
 
-function repeated(contracts: readonly ToolContract[]): Set<string> {
-  const seen = new Set<string>()
-  return new Set(contracts.map(({ name }) => name).filter((name) => seen.has(name) || !seen.add(name)))
-}
+export const repeatedNames = (tools: readonly { name: string }[]): Set<string> =>
+  new Set([...groupBy(tools, ({ name }) => name)].flatMap(([name, same]) => (same.length > 1 ? name : [])))
 
 /** Contracts from every source as one catalog: a server's name goes in front only where two collide, then overrides apply. */
 export function catalogOf(contracts: readonly ToolContract[], scenario: Scenario): ToolContract[] {
-  const shared = repeated(contracts)
+  const shared = repeatedNames(contracts)
   const catalog = contracts.map((contract) => {
     const { server } = contract.source
     const name = server !== undefined && shared.has(contract.name) ? `${server}_${contract.name}` : contract.name
     return overridden({ ...contract, name }, scenario)
   })
-  const [twice] = repeated(catalog)
+  const [twice] = repeatedNames(catalog)
   if (twice !== undefined) throw new InputError(`Two tools are named "${twice}". Rename or remove one of them.`)
   return catalog
 }

@@ -1,4 +1,4 @@
-import { DAY_MS } from '@/lib/trace/listing/run-filter'
+import { DAY_MS } from '@/lib/base/utc-day'
 
 const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
 const hour = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' })

@@ -1,8 +1,9 @@
 import { buffer } from 'node:stream/consumers'
 import { plural } from '../../base/format'
 import { InputError, messageOf } from '../../base/input-error'
+import { utcDayOf } from '../../base/utc-day'
 import { sendRequest } from '../../net/send-request'
-import { dayOf, type PriceList } from './price-list'
+import type { PriceList } from './price-list'
 import { readPublished } from './read-published'
 
 /** Where genai-prices publishes its data. */
@@ -21,7 +22,7 @@ export async function fetchList(): Promise<PriceList> {
     const text = new TextDecoder().decode(await buffer(response.body))
     if (response.status !== 200) throw new Error(`It answered ${response.status}.`)
     const modified = Date.parse(response.headers['last-modified'] ?? '')
-    return readPublished(text, dayOf(Math.min(modified || Infinity, Date.now())))
+    return readPublished(text, utcDayOf(Math.min(modified || Infinity, Date.now())))
   } catch (error) {
     const cause = messageOf(error).replace(/\.?$/, '.')
     throw new InputError(

@@ -39,8 +39,6 @@ export interface PriceList {
   vendors: Vendor[]
 }
 
-export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10)
-
 /** What the data folder adds to the shipped list. */
 export interface StoredPrices {
   /** Grows with each change to either. */

@@ -7,7 +7,7 @@ import type { PricedModel } from '../../scenario/model'
 import type { Context } from '../../trace/context'
 
 /** For a model with no limit of its own. A higher one would hold much of a day's budget for each call. */
-export const LENT_OUTPUT_LIMIT = 8192
+const LENT_OUTPUT_LIMIT = 8192
 const BYTES_IN_USUAL_TOKEN = 4
 /** About the most tokens that a provider makes of one image. */
 const IMAGE_BYTES = 5000

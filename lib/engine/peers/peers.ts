@@ -34,7 +34,10 @@ export function openPeers(wire: Wire | undefined, project: string) {
 
   /** Calls `onMessage` with each message about a question, until `end` or a long silence, which calls `onSilence`. */
   function converse<Body>(id: string, onMessage: (kind: Envelope[0], body: Body) => void, onSilence: () => void) {
-    const silence = setTimeout(() => (end(), onSilence()), REPEAT_MS * MOST_SILENT).unref()
+    const silence = setTimeout(() => {
+      end()
+      onSilence()
+    }, REPEAT_MS * MOST_SILENT).unref()
     function end(): void {
       clearTimeout(silence)
       heard.removeAllListeners(id)
@@ -92,7 +95,10 @@ export function openPeers(wire: Wire | undefined, project: string) {
           () => send(...latest),
           () => wanted.abort(),
         )
-        Promise.resolve(work).then((reply) => send(...(latest = ['reply', reply, id])), end)
+        Promise.resolve(work).then((reply) => {
+          latest = ['reply', reply, id]
+          send(...latest)
+        }, end)
       }),
 
     close: (): void => channel?.close(),

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../base/utc-day'
 import { priceList } from '../../cost/prices/price-of'
 import { fetchList, whyStaler } from '../../cost/prices/fetch-list'
 import { pricesInUse } from '../../cost/prices/price-list'
@@ -5,7 +6,6 @@ import { type OwnPriceChange, targetPartsOf, targetKey } from '../../cost/prices
 import { sumOf } from '../../base/sum'
 import { plural } from '../../base/format'
 import { InputError } from '../../base/input-error'
-import { DAY_MS } from '../../trace/listing/run-filter'
 import type { PriceStatus, PriceChange } from '../answer-schemas'
 import type { Engine } from '../engine'
 import { backfillPrices } from './backfill'

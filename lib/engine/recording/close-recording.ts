@@ -1,5 +1,5 @@
 import { priceCall } from '../../cost/prices/price-call'
-import { ConflictError } from '../../base/input-error'
+import { unlessConflict } from '../../base/input-error'
 import { applyEvent, foldEvents } from '../../trace/fold'
 import { listingOf } from '../../trace/listing/listing'
 import { passagesOf } from '../../trace/listing/passages'
@@ -30,7 +30,5 @@ export async function closeRecording({ store }: Engine, id: string, revision: st
   const index = await indexRun(run, listing, 0, (seq) => passagesOf(run, seq))
   await store.recordings
     .save({ revision, from, events: run.events.slice(from), listing, leaseUntil: null, ...index })
-    .catch((error: unknown) => {
-      if (!(error instanceof ConflictError)) throw error
-    })
+    .catch(unlessConflict)
 }

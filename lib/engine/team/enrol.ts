@@ -1,4 +1,5 @@
 import { InputError } from '../../base/input-error'
+import { utcDayOf } from '../../base/utc-day'
 import type { StoredPerson } from '../../store/team/people'
 import type { TeamStore } from '../../store/team/team-store'
 import { newId } from '../lease'
@@ -9,7 +10,7 @@ import { newSecret, TOKEN_PREFIX } from './secrets'
 const CAME = { provider: 'signed in through the provider', link: 'joined by a link', command: 'added by this command' }
 
 export const describePerson = ({ id, name, email, via, createdAt }: StoredPerson): string =>
-  `${id}  ${name}${email ? ` <${email}>` : ''}, ${CAME[via]} on ${new Date(createdAt).toISOString().slice(0, 10)}`
+  `${id}  ${name}${email ? ` <${email}>` : ''}, ${CAME[via]} on ${utcDayOf(createdAt)}`
 
 export const namesakes = (people: StoredPerson[], name: string): StoredPerson[] =>
   people.filter((person) => person.name.toLowerCase() === name.toLowerCase())

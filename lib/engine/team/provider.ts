@@ -13,7 +13,7 @@ export type Flow = z.infer<typeof Flow>
 const TIMEOUT_SECONDS = 10
 
 /** Asked at each sign-in, which is rare, so a provider that was down or has changed needs no restart here. */
-export async function discoverProvider(): Promise<client.Configuration> {
+async function discoverProvider(): Promise<client.Configuration> {
   const settings = providerSettings()
   if (!settings) throw new InputError('This server has no sign-in provider. Ask an admin for an invitation link.')
   const { issuer, clientId, clientSecret } = settings

@@ -1,5 +1,6 @@
 import { formatCount, plural } from '../../base/format'
 import { groupBy } from '../../base/sum'
+import { utcDayOf } from '../../base/utc-day'
 import { type Attempt, settledInOrder } from '../attempt'
 import { blockHtml, element, escapeMarkup, htmlPage, tableHtml } from '../report-html'
 import { verdictPartsOf } from '../verdict/verdict'
@@ -46,7 +47,7 @@ export function htmlReportOf(experiment: CompareExperiment, report: CompareRepor
     escapeMarkup(why),
   ])
   return htmlPage(`Experiment: ${experiment.name}`, [
-    element('p', `${new Date(experiment.createdAt).toISOString().slice(0, 10)}. ${statusOf(experiment)}`, 'muted'),
+    element('p', `${utcDayOf(experiment.createdAt)}. ${statusOf(experiment)}`, 'muted'),
     ...[...warningsOf(experiment.spec), ...warnings].map((warning) => element('p', warning, 'warning')),
     element('p', headline, `headline ${leader?.decision ?? ''}`),
     rows.length > 0 ? tableHtml([`Against ${report.variants[0]?.name}`, 'Verdict', 'Why'], rows) : '',

@@ -30,7 +30,7 @@ export function testedChangesOf(spec: Selection): { name: string; changes: Catal
 }
 
 /** A change for the terminal or Markdown, with both texts of a new wording. */
-export const changeText = ({ tool, message, before, after }: CatalogChange): string =>
+const changeText = ({ tool, message, before, after }: CatalogChange): string =>
   [
     `${tool === null ? '' : `${preview(tool)}: `}${message}`,
     before && `- ${preview(before, 1000)}`,

@@ -1,4 +1,5 @@
 import { formatUsd } from '../../base/format'
+import { shellWord } from '../../base/shell-word'
 import { writeYaml } from '../../base/write-yaml'
 import type { Variant } from '../../scenario/variant'
 import { writeVariant } from '../../scenario/variant-file'
@@ -33,8 +34,6 @@ export interface Way {
   cautions: string[]
 }
 
-/** For `sh`. */
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)
 const present = (...texts: (string | false | undefined)[]) => texts.flatMap((text) => text || [])
 
 export const shippedVariant = ({ spec }: CompareExperiment, index: number): Variant => ({
@@ -72,7 +71,7 @@ function guardWay({ spec }: CompareExperiment, report: CompareReport, index: num
   // Under its limit of spending the job would stop early, and fail for that.
   const [usual, usd, tokens] = [Limit.parse({}), 2 * after.total.costUsd, 2 * after.total.unpricedTokens]
   const flags = present(
-    `--variant ${quoted(places.variant)} --trust --min-pass ${minPass}%`,
+    `--variant ${shellWord(places.variant)} --trust --min-pass ${minPass}%`,
     isPriced && `--max-mean-cost ${Math.max(most, cost)}`,
     typeof approve === 'string' && `--approve ${approve}`,
     usd > (usual.costUsd ?? Infinity) && `--spend ${Math.ceil(usd)}`,
@@ -83,7 +82,7 @@ function guardWay({ spec }: CompareExperiment, report: CompareReport, index: num
     name: 'CI',
     about: `Steps for a GitHub Actions job that has turnscope and your keys; any CI can run the first line. It fails below ${minPass}% success${isPriced ? `, or above ${formatUsd(Math.max(most, cost))} a run` : ''}, and writes JUnit and Markdown.`,
     lines: writeYaml([
-      { run: `turnscope compare ${quoted(places.guard)} ${flags.join(' ')}` },
+      { run: `turnscope compare ${shellWord(places.guard)} ${flags.join(' ')}` },
       { run: 'cat summary.md >> "$GITHUB_STEP_SUMMARY"', if: 'always()' },
     ]).trimEnd(),
     cautions: present(
@@ -107,7 +106,7 @@ export function waysToShip(experiment: CompareExperiment, report: CompareReport,
       name: 'Proxy',
       about:
         'It prints the base URLs to give your agent. The label lets you confirm the saving on the Runs page; with --no-record in its place, no conversation is stored.',
-      lines: `turnscope proxy --variant ${quoted(places.variant)} --label slice=on`,
+      lines: `turnscope proxy --variant ${shellWord(places.variant)} --label slice=on`,
       cautions: present(unappliedNote(variant, 'proxy')),
     },
     {

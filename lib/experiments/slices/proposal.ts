@@ -37,7 +37,7 @@ export const Proposal = z.object({
 })
 export type Proposal = z.infer<typeof Proposal>
 
-export const amountOf = ({ unit }: Proposal, amount: number): string =>
+const amountOf = ({ unit }: Proposal, amount: number): string =>
   unit === 'tokens' ? plural(Math.round(amount), 'token') : formatUsd(amount)
 
 export const savingOf = (proposal: Proposal, { saved }: Candidate): string =>

@@ -1,3 +1,4 @@
+import { compareText } from '../../base/compare-text'
 import type { Json } from '../../base/content'
 import type { Scenario } from '../../scenario/scenario'
 import type { Language } from './language'
@@ -46,7 +47,7 @@ export const withoutImports = (code: string): string => code.replace(IMPORT, '')
 /** The import lines of these pieces, the standard library's first, and the packages that they need. */
 export function importsOf(pieces: string[], language: Language): { lines: string[]; packages: string[] } {
   const all = [...new Set(pieces.flatMap((code) => code.match(IMPORT) ?? []).map((line) => line.trim()))]
-  const lines = all.toSorted((a, b) => Number(a.startsWith('from')) - Number(b.startsWith('from')) || (a < b ? -1 : 1))
+  const lines = all.toSorted((a, b) => Number(a.startsWith('from')) - Number(b.startsWith('from')) || compareText(a, b))
   const installed = lines.filter((line) => packageOf(line, language))
   return {
     lines: [...lines.filter((line) => !installed.includes(line)), '', ...installed],

@@ -1,3 +1,4 @@
+import { shellWord } from '../../base/shell-word'
 import { allowlistOf } from '../../guards/allowlist'
 import { wireOf } from '../../models/providers'
 import { legalNames, TOOL_NAME } from '../../models/request/legal-names'
@@ -18,8 +19,6 @@ export interface AgentSource extends Pick<Writing, 'scenario' | 'catalog' | 'lan
   /** Anything else that the program lacks, such as the tools of a server that did not answer. */
   leftOut: string[]
 }
-
-const shellWord = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)
 
 function howToRun({ scenario, language, reference }: AgentSource, client: ClientCode, variables: string[]): string[] {
   const { start } = PROGRAMS[language]

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../base/utc-day'
 import { estimateInput, framingOf } from '../../cost/estimate-input'
 import { type Family, familyOf } from '../../cost/framing/family'
 import { itemTokens, type SizedItem } from '../../cost/framing/prompt'
@@ -11,7 +12,6 @@ import type { Entry, Stop, TraceCall } from '../conversation'
 import { type Counter, newCounter } from './counter'
 import type { OpenCall, OpenCalls } from './open-calls'
 import { importedModelOf } from './setup'
-import { DAY_MS } from '../../trace/listing/run-filter'
 import { UnreadableError } from '../unreadable-error'
 
 const MAX_EVENTS = 2_000_000

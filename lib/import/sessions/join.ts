@@ -1,3 +1,4 @@
+import { compareText } from '../../base/compare-text'
 import { groupBy } from '../../base/sum'
 import type { SessionFile } from '../../trace/files/session-file'
 import type { ImportedRun } from '../build/build-run'
@@ -11,16 +12,16 @@ import { mergeParts } from './merge-parts'
 export const holds = (id: string): string => `holds ${id}`
 export const awaits = (id: string): string => `awaits ${id}`
 
-const byCode = (a: string, b: string) => Number(a > b) - Number(a < b)
-
 /** The most complete version of each file, sorted by id. In a tie, the later one wins. */
 function bestOf(parts: SessionPart[]): Map<string, SessionPart> {
   const best = new Map<string, SessionPart>()
-  for (const part of parts.toSorted((a, b) => byCode(a.file.id, b.file.id))) {
+  for (const part of parts.toSorted((a, b) => compareText(a.file.id, b.file.id))) {
     const other = best.get(part.file.id)?.file
     const { file, events } = !other || fileSupersedes(part.file, other) ? part : (best.get(part.file.id) ?? part)
     // Keeps what a sub-agent's metadata file said, which its log does not repeat.
-    const spawns = [...new Map([...(other?.spawns ?? []), ...part.file.spawns])].toSorted(([a], [b]) => byCode(a, b))
+    const spawns = [...new Map([...(other?.spawns ?? []), ...part.file.spawns])].toSorted(([a], [b]) =>
+      compareText(a, b),
+    )
     best.set(file.id, { file: { ...file, spawns }, events, formerIds: part.formerIds })
   }
   return best

@@ -18,7 +18,7 @@ export interface FoldedStream {
 }
 
 /** The API that a chunk is from. */
-export const wireOfChunk = (chunk: JsonObject) => FORMATS.find(({ isChunk }) => isChunk(chunk))?.wire
+const wireOfChunk = (chunk: JsonObject) => FORMATS.find(({ isChunk }) => isChunk(chunk))?.wire
 
 /** The Responses API may give an error's fields on the event itself. */
 const errorIn = (chunk: JsonObject): MaybeJson => chunk.error ?? (chunk.type === 'error' ? chunk : undefined)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { DAY_MS, utcDayOf } from '../../base/utc-day'
 import type { SlotKind } from '../../scenario/wording'
 import { WEEKDAYS } from '../../scenario/sample-data'
 import { spelledNumber } from './read-number'
@@ -9,7 +10,6 @@ type Reader = (words: string[], typed: string) => string | Record<string, string
 
 const NEAR_DAYS = ['yesterday', 'today', 'tomorrow']
 const DAYS = [...NEAR_DAYS, ...WEEKDAYS.map((day) => day.toLowerCase())]
-const DAY_MS = 86_400_000
 
 /** Words that capitals do not turn into a name or a ticker. */
 const NOT_NAMES = new Set([
@@ -79,5 +79,5 @@ export function dateOf(day: string, today: string): string {
   const from = new Date(today)
   const weekday = DAYS.indexOf(day) - NEAR_DAYS.length
   const ahead = weekday < 0 ? NEAR_DAYS.indexOf(day) - 1 : (weekday - from.getUTCDay() + 7) % 7
-  return new Date(from.getTime() + ahead * DAY_MS).toISOString().slice(0, 10)
+  return utcDayOf(from.getTime() + ahead * DAY_MS)
 }

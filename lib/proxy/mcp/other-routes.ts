@@ -1,4 +1,5 @@
 import { ProtocolError, ProtocolErrorCode, type ServerCapabilities, UriTemplate } from '@modelcontextprotocol/server'
+import { groupBy } from '../../base/sum'
 import { forward, type Route } from './route'
 import { Fields, fromEach, listAll, type Upstream } from './upstream'
 
@@ -33,14 +34,13 @@ export function otherRoutes(upstreams: readonly Upstream[], report: (error: unkn
       async (upstream) => (await listAll(upstream, method, key, id)).map(([own, entry]) => ({ upstream, own, entry })),
       report,
     )
-    const counts = new Map<string, number>()
-    for (const { own } of all) counts.set(own, (counts.get(own) ?? 0) + 1)
+    const namesakes = groupBy(all, ({ own }) => own)
     const named = all.map((each) => {
-      const name = feature === 'prompts' && counts.get(each.own) !== 1 ? `${each.upstream.name}_${each.own}` : each.own
+      const name =
+        feature === 'prompts' && namesakes.get(each.own)?.length !== 1 ? `${each.upstream.name}_${each.own}` : each.own
       return { ...each, name, entry: { ...each.entry, [id]: name } }
     })
-    const seen = new Set<string>()
-    return named.filter(({ name }) => !seen.has(name) && seen.add(name))
+    return Array.from(groupBy(named, ({ name }) => name).values(), ([first]) => first)
   }
 
   async function promptOwner(name: unknown) {

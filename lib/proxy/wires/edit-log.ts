@@ -2,9 +2,9 @@ import { createCipheriv, createDecipheriv, hash, randomBytes } from 'node:crypto
 import { LRUCache } from 'lru-cache'
 import type { Json } from '../../base/content'
 import { messageOf } from '../../base/input-error'
+import { DAY_MS } from '../../base/utc-day'
 import type { EditStore } from '../../store/edit-store'
 
-const DAY_MS = 86_400_000
 /** Since its last use. OpenAI keeps a response for as long. */
 export const KEPT_DAYS = 30
 /** What stays in memory is read from the store again after this time, which counts there as a use. */

@@ -7,7 +7,7 @@ import { newId, type WireFormat, without } from './wire-format'
 const UNSIGNED = 'skip_thought_signature_validator'
 
 /** The spelling that the owner uses, of the two that Gemini takes. */
-export function keyIn(owner: JsonObject, key: string): string {
+function keyIn(owner: JsonObject, key: string): string {
   const snakeCase = key.replace(/[A-Z]/g, '_$&').toLowerCase()
   return snakeCase in owner ? snakeCase : key
 }

@@ -1,11 +1,12 @@
+import { compareText } from '../../base/compare-text'
 import type { JsonObject } from '../../base/content'
 import { formatCount, plural } from '../../base/format'
 import { textOf } from './keyword-changes'
 import { renamesOf } from './renames'
 import { schemaChanges } from './schema-changes'
-import { inOrder, type Snapshot, type SnapshotTool } from './snapshot'
+import type { Snapshot, SnapshotTool } from './snapshot'
 
-export const CHANGE_KINDS = ['breaking', 'wording', 'harmless'] as const
+const CHANGE_KINDS = ['breaking', 'wording', 'harmless'] as const
 export type ChangeKind = (typeof CHANGE_KINDS)[number]
 
 export interface CatalogChange {
@@ -101,7 +102,7 @@ export function catalogChangesOf(
     ...after.tools.flatMap((tool) => (paired.has(tool) ? [] : about(tool.name, [found(false, 'The tool is new.')]))),
   ]
   return changes.toSorted(
-    (a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || inOrder(a.tool ?? '', b.tool ?? ''),
+    (a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || compareText(a.tool ?? '', b.tool ?? ''),
   )
 }
 

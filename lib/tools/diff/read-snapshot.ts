@@ -1,5 +1,6 @@
 import { isJsonObject } from '../../base/content'
 import { InputError } from '../../base/input-error'
+import { repeatedNames } from '../catalog'
 import { catalogIn } from '../config/catalog-file'
 import { readPastedJson } from '../config/pasted-json'
 import type { Snapshot } from './snapshot'
@@ -10,9 +11,8 @@ function snapshotIn(text: string): Snapshot {
   const { instructions, tools: listed } = isJsonObject(json) ? json : {}
   // A server with no tools has a snapshot too.
   const tools = Array.isArray(listed) && listed.length === 0 ? [] : catalogIn(json)
-  const names = new Set<string>()
-  const twice = tools.find(({ name }) => names.has(name) || !names.add(name))
-  if (twice) throw new InputError(`Two tools are named "${twice.name}". Rename or remove one of them.`)
+  const [twice] = repeatedNames(tools)
+  if (twice !== undefined) throw new InputError(`Two tools are named "${twice}". Rename or remove one of them.`)
   return snapshotOf(tools, typeof instructions === 'string' ? [{ text: instructions.trim() }] : [])
 }
 

@@ -30,7 +30,10 @@ export function renamesOf(before: SnapshotTool[], after: SnapshotTool[]): Map<st
     }),
   )
   const taken = new Set<SnapshotTool>()
-  for (const { old, now } of pairs.toSorted((a, b) => b.score - a.score))
-    if (!renames.has(old.name) && !taken.has(now) && taken.add(now)) renames.set(old.name, now)
+  for (const { old, now } of pairs.toSorted((a, b) => b.score - a.score)) {
+    if (renames.has(old.name) || taken.has(now)) continue
+    renames.set(old.name, now)
+    taken.add(now)
+  }
   return renames
 }

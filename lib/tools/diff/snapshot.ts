@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { compareText } from '../../base/compare-text'
 import { JsonObject } from '../../base/content-schema'
 
 /** A tool as MCP lists it. One from a provider's form has no `annotations`, since such a form cannot hold them. */
@@ -16,19 +17,18 @@ export type SnapshotTool = z.infer<typeof SnapshotTool>
 export const Snapshot = z.object({ instructions: z.string().optional(), tools: z.array(SnapshotTool) })
 export type Snapshot = z.infer<typeof Snapshot>
 
-export const inOrder = (a: string, b: string): number => Number(a > b) - Number(a < b)
-
 /** Equal catalogs give equal files. Schemas keep the order of their keys, which the model reads. */
 export function snapshotText({ instructions, tools }: Snapshot): string {
   const sorted = tools
-    .toSorted((a, b) => inOrder(a.name, b.name))
+    .toSorted((a, b) => compareText(a.name, b.name))
     .map(({ name, title, description, inputSchema, outputSchema, annotations }) => ({
       name,
       title,
       description,
       inputSchema,
       outputSchema,
-      annotations: annotations && Object.fromEntries(Object.entries(annotations).toSorted(([a], [b]) => inOrder(a, b))),
+      annotations:
+        annotations && Object.fromEntries(Object.entries(annotations).toSorted(([a], [b]) => compareText(a, b))),
     }))
   return `${JSON.stringify({ instructions, tools: sorted }, null, 2)}\n`
 }

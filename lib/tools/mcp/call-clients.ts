@@ -5,6 +5,7 @@ import {
   type CreateMessageRequestParams,
   type ElicitRequestParams,
   ProtocolError,
+  ProtocolErrorCode,
 } from '@modelcontextprotocol/client'
 import { z } from 'zod'
 import { JsonObject } from '../../base/content-schema'
@@ -18,20 +19,20 @@ export const CLIENT_CAPABILITIES: ClientCapabilities = { elicitation: { form: {}
 
 /** The protocol's code for a request that the person refused. */
 const REFUSED = -1
-const INVALID_PARAMS = -32602
 const STOP_REASONS = { stop: 'endTurn', length: 'maxTokens', refusal: 'refusal' }
 const FormValue = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]))
 
 export function elicitationOf(params: ElicitRequestParams): Elicitation {
   const { message } = params
   if (params.mode !== 'url') return { kind: 'form', message, parameters: JsonObject.parse(params.requestedSchema) }
-  if (!/^https?:\/\//i.test(params.url)) throw new ProtocolError(INVALID_PARAMS, 'The URL must be http or https.')
+  if (!/^https?:\/\//i.test(params.url))
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'The URL must be http or https.')
   return { kind: 'link', message, link: params.url }
 }
 
 function samplingOf({ systemPrompt = '', messages, maxTokens, tools }: CreateMessageRequestParams): Sampling {
   const refuse = (why: string): never => {
-    throw new ProtocolError(INVALID_PARAMS, why)
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, why)
   }
   const noTools = () => refuse('This client does not offer sampling with tools.')
   if (tools?.length) noTools()

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../../base/content'
+import { isJsonObject, type Json, type JsonObject, written } from '../../base/content'
 import { preview } from '../../base/format'
 import { InputError } from '../../base/input-error'
 import { propertiesOf } from '../catalog'
@@ -17,8 +17,6 @@ export interface ElicitedField {
   initial: string[]
 }
 
-const textOf = (value: Json | undefined) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''))
-
 /** The protocol has three ways to list choices: bare, with `enumNames` beside them, or each as a `const` with a title. */
 function choicesOf(schema: Json | undefined): ElicitedField['choices'] {
   if (!isJsonObject(schema)) return undefined
@@ -31,12 +29,12 @@ function choicesOf(schema: Json | undefined): ElicitedField['choices'] {
   const { enum: values, enumNames } = schema
   if (Array.isArray(values))
     return values.map((value, index) => [
-      textOf(value),
-      textOf((Array.isArray(enumNames) && enumNames[index]) || value),
+      written(value),
+      written((Array.isArray(enumNames) && enumNames[index]) || value),
     ])
   const titled = schema.oneOf ?? schema.anyOf
   if (!Array.isArray(titled)) return undefined
-  return titled.filter(isJsonObject).map((one) => [textOf(one.const), textOf(one.title ?? one.const)])
+  return titled.filter(isJsonObject).map((one) => [written(one.const), written(one.title ?? one.const)])
 }
 
 export const elicitedFields = (parameters: JsonObject): ElicitedField[] =>
@@ -44,13 +42,13 @@ export const elicitedFields = (parameters: JsonObject): ElicitedField[] =>
     const schema = isJsonObject(given) ? given : {}
     return {
       name,
-      label: textOf(schema.title) || name,
+      label: written(schema.title) || name,
       required: isRequired(parameters, name),
       description: descriptionOf(schema),
       type: schema.type,
-      format: textOf(schema.format) || undefined,
+      format: written(schema.format) || undefined,
       choices: choicesOf(schema),
-      initial: [schema.default ?? []].flat().map(textOf),
+      initial: [schema.default ?? []].flat().map(written),
     }
   })
 

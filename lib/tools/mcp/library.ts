@@ -1,6 +1,7 @@
 import {
   type Client,
   ProtocolError,
+  ProtocolErrorCode,
   type ReadResourceResult,
   type RequestOptions,
   UriTemplate,
@@ -33,7 +34,7 @@ export interface LibraryChoice extends Pick<LibraryItem, 'kind' | 'id'> {
 /** Each `label` is a resource's URI or a message's role. */
 export type LibraryParts = { label: string; mediaType?: string; content: Content }[]
 
-const METHOD_NOT_FOUND = -32601
+const METHOD_NOT_FOUND: number = ProtocolErrorCode.MethodNotFound
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml)\b/
 
 function variablesOf(template: string): LibraryArgument[] {
@@ -89,7 +90,7 @@ function uriOf({ kind, id, values }: LibraryChoice): string {
   try {
     return kind === 'template' ? new UriTemplate(id).expand(values) : id
   } catch (error) {
-    throw new ProtocolError(-32602, `its template is not valid: ${reasonOf(error)}`)
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `its template is not valid: ${reasonOf(error)}`)
   }
 }
 

@@ -2,9 +2,9 @@ import { InputError } from '../../base/input-error'
 import { sumOf } from '../../base/sum'
 import { createMcpPool, type McpPool, type McpPoolOptions } from './pool'
 
-export const IDLE_MS = 10 * 60_000
+const IDLE_MS = 10 * 60_000
 const SWEEP_MS = 60_000
-export const MOST_OWN_PROGRAMS = 6
+const MOST_OWN_PROGRAMS = 6
 const MOST_PROGRAMS = 100
 
 /** Of every project, since they share the machine. */

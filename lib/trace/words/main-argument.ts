@@ -11,16 +11,7 @@ export interface MainArgument {
 export const plainName = (name: string): string => name.toLowerCase().replace(/[_-]/g, '')
 
 export const COMMAND_NAMES = ['command', 'cmd', 'commands', 'keystrokes']
-export const PATH_NAMES = [
-  'filepath',
-  'absolutepath',
-  'targetfile',
-  'notebookpath',
-  'filename',
-  'path',
-  'paths',
-  'files',
-]
+const PATH_NAMES = ['filepath', 'absolutepath', 'targetfile', 'notebookpath', 'filename', 'path', 'paths', 'files']
 const SEARCH_NAMES = ['pattern', 'regex', 'query', 'queries']
 const LIST_NAMES = ['todos', 'plan', 'questions']
 

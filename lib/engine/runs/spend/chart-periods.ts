@@ -1,7 +1,8 @@
 import type { LocalClock } from '../../../base/local-clock'
+import { DAY_MS } from '../../../base/utc-day'
 import { periodsOf, shortestPeriodFor } from '../../../cost/stop-trend'
 import { SLOT_MS, slotOf } from '../../../trace/listing/rollup'
-import { DAY_MS, type TimeRange } from '../../../trace/listing/run-filter'
+import type { TimeRange } from '../../../trace/listing/run-filter'
 
 /** From three days up to two months, a period is a day. */
 const BY_DAY_FROM_MS = 3 * DAY_MS

@@ -1,3 +1,4 @@
+import { compareText } from '../../../base/compare-text'
 import { dayOf } from '../../../base/local-day'
 import { UNTIMED } from '../../../trace/listing/rollup'
 import type { RunFilter } from '../../../trace/listing/run-filter'
@@ -41,7 +42,7 @@ export async function reportOf(engine: Engine, filter: RunFilter, by: string) {
   await refreshRollups(engine)
   const { total, groups } = await paidByGroup(engine.store, filter, by)
   const ranked = rankedGroups(groups)
-  if (by === 'day') ranked.sort((a, b) => (a.key < b.key ? -1 : 1))
+  if (by === 'day') ranked.sort((a, b) => compareText(a.key, b.key))
   return {
     by,
     ...figuresOf(total),

@@ -1,3 +1,4 @@
+import { compareText } from '../../../base/compare-text'
 import { pause } from '../../../base/pause'
 import { tidy } from '../../../cost/prices/cost-of'
 import type { SpendRow } from '../../../store/run-store'
@@ -57,4 +58,4 @@ export const totalOf = async (rows: readonly SpendRow[]): Promise<Paid> =>
 export const rankedGroups = (groups: Map<string, Paid>): Spend['groups'] =>
   [...groups]
     .map(([key, paid]) => ({ key, ...paid }))
-    .toSorted((a, b) => costliestFirst(a, b) || (a.key < b.key ? -1 : 1))
+    .toSorted((a, b) => costliestFirst(a, b) || compareText(a.key, b.key))

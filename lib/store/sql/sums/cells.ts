@@ -1,5 +1,5 @@
+import { DAY_MS } from '../../../base/utc-day'
 import { SLOT_MS } from '../../../trace/listing/rollup'
-import { DAY_MS } from '../../../trace/listing/run-filter'
 import { type Figure, type SumTable, unitsIn } from './sum-tables'
 
 /** What one run adds to a quarter of an hour. */

@@ -1,5 +1,6 @@
+import { DAY_MS } from '../../../base/utc-day'
 import { SLOT_MS } from '../../../trace/listing/rollup'
-import { DAY_MS, type TimeRange } from '../../../trace/listing/run-filter'
+import type { TimeRange } from '../../../trace/listing/run-filter'
 import type { RunQuery } from '../../run-store'
 import type { Queries } from '../database'
 import type { Statement } from '../statement'

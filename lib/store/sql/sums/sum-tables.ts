@@ -1,5 +1,5 @@
+import { DAY_MS } from '../../../base/utc-day'
 import { slotOf, UNTIMED } from '../../../trace/listing/rollup'
-import { DAY_MS } from '../../../trace/listing/run-filter'
 
 /*
  * The rollups of all runs, added up into a cell for each quarter of an hour and again for each day in UTC. Any range of

@@ -1,3 +1,4 @@
+import { compareText } from '../../../../base/compare-text'
 import { mergeRows } from '../../../../base/merge-rows'
 import { periodsOf, shortestPeriodFor } from '../../../../cost/stop-trend'
 import { COSTLIEST_KEPT, costliestFirst } from '../../../../trace/listing/rollup'
@@ -11,8 +12,6 @@ import { carriedInto, whereOf } from '../find/run-conditions'
 import { costliestOf, sumsOfEach } from './sum-each'
 
 const NOTHING = { estimated: 0, tokens: 0, usd: 0, exampleUsd: 0, unpriced: 0 }
-
-const byText = (a: string, b: string) => Number(a > b) - Number(a < b)
 
 const periodsFor = (runs: number, first: number | null, last: number | null, zoneMs: number) =>
   periodsOf(first ?? Date.now(), last ?? Date.now(), zoneMs, { shortest: shortestPeriodFor(runs) })
@@ -69,9 +68,9 @@ export const rollupSummer = (database: Database): Pick<RunStore, 'sumRollups'> =
       periods,
       totals: mergeRows(totals, [])[0] ?? NOTHING,
       stops: mergeRows(stops, ['period', 'reason', 'tool']).toSorted(
-        (a, b) => a.period - b.period || byText(a.reason, b.reason) || byText(a.tool, b.tool),
+        (a, b) => a.period - b.period || compareText(a.reason, b.reason) || compareText(a.tool, b.tool),
       ),
-      tools: mergeRows(tools, ['tool']).toSorted((a, b) => costliestFirst(a, b) || byText(a.tool, b.tool)),
+      tools: mergeRows(tools, ['tool']).toSorted((a, b) => costliestFirst(a, b) || compareText(a.tool, b.tool)),
       observations: observations.toSorted(costliestFirst).slice(0, COSTLIEST_KEPT),
     }
   },
