@@ -306,15 +306,14 @@ onEachStore(({ open, storage }) => {
       links: ['l'],
       isIdle: false,
     })
-    await conversations.save([change(1, 'one')], [], new Map([['c', null]]))
-    await expect(conversations.save([change(2, 'lost')], [], new Map([['c', null]]))).rejects.toThrow(ConflictError)
-    await conversations.save([change(2, 'two')], [], new Map([['c', 1]]))
-    const first = await conversations.block('c', 0)
-    expect([first.lines, (await conversations.block('c', first.block)).lines, await conversations.unbuilt()]).toEqual([
-      ['one'],
-      ['two'],
-      ['c'],
-    ])
+    const read = (version, lookups = []) => ({ versions: new Map([['c', version]]), lookups })
+    await conversations.save([change(1, 'one')], [], read(null))
+    for (const stale of [read(null), read(1, [{ links: ['l'], found: [] }])])
+      await expect(conversations.save([change(2, 'lost')], [], stale)).rejects.toThrow(ConflictError)
+    await conversations.save([change(2, 'two')], [], read(1, [{ links: ['l'], found: ['c'] }]))
+    expect([...(await conversations.lines({ id: 'c', version: 2 }))]).toEqual(['one', 'two'])
+    expect(await conversations.lines({ id: 'c', version: 1 })).toBeUndefined()
+    expect(await conversations.unbuilt()).toEqual([{ id: 'c', version: 2 }])
     expect([
       await conversations.markBuilt([
         { id: 'c', version: 2 },
@@ -323,7 +322,7 @@ onEachStore(({ open, storage }) => {
       await conversations.unbuilt(),
     ]).toEqual([['gone'], []])
     await store.deleteRuns(['c'])
-    expect([await conversations.head('c'), await store.linked(['l'])]).toEqual([undefined, []])
+    expect([await conversations.heads(['c']), await store.linked(['l'])]).toEqual([[], []])
   })
 
   test('a recording keeps its requests and its file for replay until its run is deleted', async () => {
