@@ -11,7 +11,7 @@ async function people() {
   const storage = await openStorage(folder)
   onTestFinished(() => storage.close().then(() => rmSync(folder, { recursive: true })))
   const { documents } = await storage.project()
-  return (id, role) => scopedDocuments(documents, { person: { id }, role })
+  return (id?, role?) => (id ? scopedDocuments(documents, { person: { id }, role }) : documents)
 }
 
 const bodies = async (documents, kind) => (await documents.ofKind(kind)).map(({ body }) => body)
@@ -42,6 +42,16 @@ test('a learner’s save over the project’s scenario is a copy, and only the c
   expect([await bodies(teacher, 'scenario'), await bodies(learner, 'scenario')]).toEqual([['given'], ['mine']])
   await learner.put({ ...address, body: null })
   expect(await bodies(learner, 'scenario')).toEqual(['given'])
+})
+
+test('the first admin to open a lone user’s project is given their drafts and progress, once, and not their consents', async () => {
+  const as = await people()
+  for (const kind of ['scenario-draft', 'progress', 'consent']) await as().put({ kind, id: 'a', body: kind })
+  const opened = async (...who) => (await as(...who).since(0)).flatMap(({ body }) => body ?? [])
+  expect([await opened('lee', 'learner'), await opened('mo', 'member')]).toEqual([[], []])
+  expect([await opened('ada', 'admin'), await opened('bo', 'admin')]).toEqual([['scenario-draft', 'progress'], []])
+  await as('ada', 'admin').put({ kind: 'progress', id: 'a', body: null })
+  expect([await opened('ada', 'admin'), await bodies(as(), 'progress')]).toEqual([['scenario-draft'], ['progress']])
 })
 
 test('a tab that follows the changes has what is listed and can write over it, also after a change of role', async () => {

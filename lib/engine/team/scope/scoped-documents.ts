@@ -2,6 +2,7 @@ import { ForbiddenError } from '../../../base/input-error'
 import { groupBy } from '../../../base/sum'
 import type { Document, DocumentStore } from '../../../store/document-store'
 import type { Caller } from '../caller'
+import { inheritDocuments } from './inherit-documents'
 
 /** The owner of what is the whole project's. */
 const PROJECT = ''
@@ -47,6 +48,7 @@ export function scopedDocuments(documents: DocumentStore, { person, role }: Call
   return {
     ofKind: async (kind) => [...(await visible(kind)).values()].toSorted(byVersion),
     async since(version) {
+      if (version === 0 && role === 'admin') await inheritDocuments(documents, person.id, SHARED)
       const kinds = groupBy(await documents.since(version, [person.id, PROJECT]), ({ kind }) => kind)
       const changes = await Promise.all([...kinds].map(([kind, some]) => changesSeen(kind, some)))
       return changes.flat().toSorted(byVersion)
