@@ -1,4 +1,4 @@
-import { copyFileSync } from 'node:fs'
+import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { projectEngine } from '../engine/engine'
@@ -11,6 +11,8 @@ import { moveFolder } from './move-folder'
 import { newDatabase, query, SERVER } from './postgres/postgres.test-support'
 import { connectStorage, openStorage } from './storage'
 
+const RELEASED = join(import.meta.dirname, '../../e2e/formats/v1/turnscope.db')
+
 async function closed(opening) {
   const storage = await opening
   onTestFinished(() => storage.close())
@@ -20,7 +22,7 @@ async function closed(opening) {
 /** A released database, with newer work beside it. */
 async function usedFolder() {
   const folder = temporaryFolder()
-  copyFileSync(join(import.meta.dirname, '../../e2e/formats/v1/turnscope.db'), join(folder, 'turnscope.db'))
+  copyFileSync(RELEASED, join(folder, 'turnscope.db'))
   const storage = await closed(openStorage(folder))
   const engine = await projectEngine(storage, 'default')
   const { events } = await sampleRun({ answer: 'Quinces \0.', calls: [{}, { fails: true }], model: REAL })
@@ -76,6 +78,13 @@ describe.skipIf(!SERVER)('move', () => {
     expect(await engine.store.prices.own()).toMatchObject([{ model: 'x' }])
     expect(await putRun(engine, { id: 'later', revision: '1', events })).toBe('added')
     await engine.store.recordings.putReplayFile('next', ['later'], 'more')
+  })
+
+  test('a wrong address leaves a released folder as it is', async () => {
+    const folder = temporaryFolder()
+    copyFileSync(RELEASED, join(folder, 'turnscope.db'))
+    await expect(moveFolder(folder, `${await newDatabase()}_absent`)).rejects.toThrow(/Nothing was changed/)
+    expect(readFileSync(join(folder, 'turnscope.db')).equals(readFileSync(RELEASED))).toBe(true)
   })
 
   test('never mixes with what is there, and can fill a new project instead', async () => {

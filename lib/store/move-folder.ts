@@ -18,11 +18,11 @@ export async function moveFolder(folder: string, address: string, into?: { id: s
   const databases = postgresDatabases(address)
   const [source, target] = [await openStorage(folder), storageOf(databases, true)]
   try {
-    // Opening brings each side up to date, or refuses one that is newer.
+    // Opening brings each side up to date, or refuses one that is newer. A wrong address must leave the folder as it is.
+    const database = await databases.project(DEFAULT_PROJECT)
     await source.project()
     const hasTeam = !into && existsSync(teamFile(folder))
     const projects = hasTeam ? await (await source.team()).projects.list() : [{ id: DEFAULT_PROJECT, name: 'default' }]
-    const database = await databases.project(DEFAULT_PROJECT)
     const renamed = into && (await (await target.team()).projects.ensure(into))
     const moves: Move[] = []
     for (const project of projects) {

@@ -15,6 +15,9 @@ const ADVICE: [RegExp, string][] = [
   [/^53100/, 'What was stored is safe. Free some space on its disk and try again.'],
 ]
 
+/** The driver's words for a server that wants a password when the address has none. */
+const NO_PASSWORD = /client password must be a string/
+
 const codeOf = (error: unknown) => (error instanceof Error && 'code' in error ? String(error.code) : '')
 
 export const isUnreachable = (error: unknown): boolean => UNREACHABLE.test(codeOf(error)) || LOST.test(reasonOf(error))
@@ -36,6 +39,7 @@ export function errorAtOpening(place: string, error: unknown): Error {
     cause instanceof NewerSchemaError
       ? 'Upgrade this Turnscope.'
       : (adviceFor(cause) ?? (isUnreachable(cause) ? CHECK_ADDRESS : 'Check TURNSCOPE_DATABASE_URL.'))
+  const reason = NO_PASSWORD.test(reasonOf(cause)) ? 'it needs a password' : reasonOf(cause)
   const Failure = isUnreachable(cause) ? UnavailableError : DataFolderError
-  return new Failure(`Cannot open the database ${place}: ${reasonOf(cause)}. Nothing was changed. ${advice}`)
+  return new Failure(`Cannot open the database ${place}: ${reason}. Nothing was changed. ${advice}`)
 }
