@@ -43,7 +43,7 @@ let cluster: Cluster
 
 test.beforeAll(async () => {
   postgres = await startPostgres()
-  cluster = await startCluster(postgres.url, [{}, FAST_CLOCK])
+  cluster = await startCluster(postgres.url, [{ ONLY_IN_FIRST: 'made-up-value' }, FAST_CLOCK])
 })
 
 test.afterAll(async () => {
@@ -56,6 +56,15 @@ test('processes that start together on an empty database migrate it once', async
     expect(await answerOf(api('runs'))).toMatchObject({ runs: [] })
   for (const table of ['turnscope.schema_version', 'turnscope.changes', 'turnscope_team.schema_version'])
     expect(await firstValue(postgres.url, `SELECT count(*) FROM ${table}`)).toBe('1')
+})
+
+test('nginx keeps a session or a token on one process, which holds its MCP connections', async ({ mockProvider }) => {
+  const { url } = await mockProvider(() => ({}))
+  await cluster.lend({ url }, { addresses: [{ url, headers: { authorization: '${ONLY_IN_FIRST}' } }] })
+  const isFirst = async (api: Cluster['admin']['api']) => (await answerOf(api('grants'))).unset.length === 0
+  expect([await isFirst(cluster.admin.first), await isFirst(cluster.admin.second)]).toEqual([true, false])
+  for (const { api } of [cluster.admin, await (await cluster.invite(1, 'admin'))('Alan')])
+    expect(new Set(await Promise.all(times(10).map(() => isFirst(api)))).size).toBe(1)
 })
 
 test('a turn that one process runs is followed, paused, approved and cancelled through the other', async ({

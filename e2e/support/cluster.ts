@@ -63,10 +63,10 @@ export async function startCluster(database: string, envs: Record<string, string
     clientOf,
     restart: async (index: number) => void (processes[index] = await start(index, processes[index].port)),
 
-    /** Gives the function by which one more learner joins, and is signed in with a cookie. */
-    async invite(uses: number) {
+    /** Gives the function by which one more person joins, and is signed in with a cookie. */
+    async invite(uses: number, role = 'learner') {
       const { project } = await answerOf(api('me'))
-      const { link } = await answerOf(api('invitations', { project: project.id, role: 'learner', uses }))
+      const { link } = await answerOf(api('invitations', { project: project.id, role, uses }))
       return async (name: string) => {
         const joined = await api('join', { secret: new URL(link).hash.slice(1), name })
         const { person } = await answerOf(joined)
