@@ -69,6 +69,8 @@ export const sharedStorage = (): Promise<Storage> =>
     const match = () => void matchProjects(storage).catch(logFailure)
     const matching = isMainThread && isTeam() ? setInterval(match, MATCH_EVERY_MS).unref() : undefined
     if (matching) match()
+    if (matching && process.env.NODE_ENV === 'production')
+      import('./team/warm-up').then(({ warmUp }) => warmUp()).catch(logFailure)
     globalThis.turnscopeShutdown = async () => {
       clearInterval(matching)
       await Promise.allSettled([...engines.keys()].map(closeEngine))

@@ -11,7 +11,7 @@ import { sentTools } from './request/sent-tools'
 import type { Json } from '../base/content'
 import { requiredAddress } from './connection'
 
-async function loadAdapter(choice: ModelChoice): Promise<Adapter> {
+export async function loadAdapter(choice: ModelChoice): Promise<Adapter> {
   const { provider, id } = choice
   const wire = wireOf(choice)
   if (wire === 'anthropic') return (await import('./adapters/anthropic')).anthropic

@@ -43,7 +43,7 @@ export function saver(engine: Engine, id: string, run: Run, stored: number): Loo
       last = last.then(async () => {
         const index = running ? atStart : await indexRun(run, listing, indexed, (seq) => passagesOf(run, seq))
         await append(engine.store, events, { ...index, listing, durable }, running)
-        announce(engine, id)
+        announce(engine, id, running ? events : undefined)
       })
     }
     await last

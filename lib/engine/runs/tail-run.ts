@@ -13,8 +13,8 @@ const POLL_MS = { told: 2000, untold: 100 }
 export type TailLine = RunEvent | { type: 'draft'; seq: number; text: string; reasoning: string }
 
 /**
- * A run's events from `from` on, in batches, until it stops or pauses. Events come from the store by sequence number,
- * so a viewer that reconnects misses nothing and a slow one holds nothing in memory. It also ends if the run is not, or
+ * A run's events from `from` on, in batches, until it stops or pauses. Only stored events come, by sequence number,
+ * so a viewer that reconnects misses nothing and a slow one holds little in memory. It also ends if the run is not, or
  * no longer, at `revision`.
  */
 export async function* tailRun(
@@ -30,8 +30,12 @@ export async function* tailRun(
   let timer: NodeJS.Timeout | undefined
   let wake = () => {}
   const onDraft = () => wake()
-  const onChange = () => {
-    isStale = true
+  /** What this process has stored of the running turn since `from`, while the viewer keeps up. */
+  const handed: RunEvent[] = []
+  const onChange = (stored: readonly RunEvent[] = []) => {
+    if (stored[0]?.seq === from + handed.length && handed.length + stored.length <= EVENTS_PER_READ)
+      handed.push(...stored)
+    else isStale = true
     wake()
   }
   const relayed = draftReceiver(peers, id, onDraft)
@@ -41,12 +45,18 @@ export async function* tailRun(
   try {
     while (!signal.aborted) {
       const woken = new Promise<void>((resolve) => (wake = resolve))
+      if (handed.length > 0) {
+        const events = handed.splice(0)
+        from += events.length
+        yield events.map(clipEvent)
+      }
       if (isStale) {
         isStale = false
         clearTimeout(timer)
         const { eventCount, leaseUntil, stuck } = await headOf(engine, id)
         const events = from < eventCount ? await store.events(id, from, EVENTS_PER_READ) : []
         if (revision !== null && (await store.head(id))?.revision !== revision) return
+        handed.splice(0, events.length)
         from += events.length
         if (events.length > 0) yield events.map(clipEvent)
         if (from < eventCount) {

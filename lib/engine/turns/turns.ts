@@ -1,3 +1,5 @@
+import pLimit from 'p-limit'
+import { pause } from '../../base/pause'
 import { forkScenario } from '../../import/fork-scenario'
 import { applyAction } from '../../loop/actions'
 import { beginRun, changeSetup } from '../../loop/begin-run'
@@ -30,6 +32,9 @@ export interface Started {
   done: Promise<void>
 }
 
+/** Turns go ahead one to a pass of the event loop, so that in a rush all are accepted and shown before most are worked on. */
+const starts = pLimit(1)
+
 /** Records what `begin` adds, which claims the run, and then lets the loop go on in the background. */
 async function drive(
   engine: RequestContext,
@@ -56,7 +61,8 @@ async function drive(
 
   const endLease = keepLease(controller, () => engine.store.renew(id, engine.store.now() + LEASE_MS))
   engine.live.set(id, live)
-  live.done = runTurn(loop)
+  live.done = starts(() => pause(0))
+    .then(() => runTurn(loop))
     .catch(async (error: unknown) => {
       await abandon(engine, id, error)
       throw error

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import pg from 'pg'
-import type { WithConnection } from './database'
+import type { Send, WithConnection } from './database'
 import { isUnreachable } from './explain'
 
 const types = new pg.TypeOverrides()
@@ -21,6 +21,16 @@ export const settingsOf = (address: string): pg.ClientConfig => ({
   pipeline: true,
   types,
 })
+
+/** Statements that are sent together leave in one packet. */
+const senderOver =
+  (client: pg.PoolClient): Send =>
+  (sql, values) => {
+    const socket = client.connection.stream
+    socket.cork()
+    process.nextTick(() => socket.uncork())
+    return client.query<never>(sql, values)
+  }
 
 export function poolOf(address: string, max: number): { withConnection: WithConnection; close(): Promise<void> } {
   // A connection that breaks fails its statements, and is dropped from the pool.
@@ -49,7 +59,7 @@ export function poolOf(address: string, max: number): { withConnection: WithConn
         // Compiling a statement to machine code takes longer than any of ours.
         if (schemas.get(client) !== schema) await client.query(`SET search_path = "${schema}"; SET jit = off`)
         schemas.set(client, schema)
-        return await work((sql, values) => client.query<never>(sql, values))
+        return await work(senderOver(client))
       } catch (error) {
         isBroken = isUnreachable(error)
         throw error

@@ -1,4 +1,6 @@
 import { pause } from '../../base/pause'
+import { groupBy } from '../../base/sum'
+import type { Queries } from './database'
 
 /** What a caller waits for. */
 export interface Waiting<Result> {
@@ -38,3 +40,31 @@ export function inBatches<Item>(
     if (!isBusy) void drain()
   }
 }
+
+/**
+ * One statement for all who ask at once. `answerAll` gives the function that picks out each one's answer. Nobody joins a
+ * statement that is under way, so no answer is older than its question.
+ */
+export function batched<Question, Answer>(
+  answerAll: (questions: Question[]) => Promise<(question: Question) => Answer>,
+): (question: Question) => Promise<Answer> {
+  async function settle(batch: (Waiting<Answer> & { question: Question })[]): Promise<void> {
+    try {
+      const answerTo = await answerAll(batch.map(({ question }) => question))
+      for (const each of batch) each.resolve(answerTo(each.question))
+    } catch (error) {
+      for (const each of batch) each.reject(error)
+    }
+  }
+  const enqueue = inBatches(({ length }) => length, settle)
+  return (question) => new Promise((resolve, reject) => enqueue({ question, resolve, reject }))
+}
+
+/** For what every request reads. `sql` takes a list of keys, and gives each row's own as `key`. */
+export const batchedRows = <Row>(database: Queries, sql: string): ((key: string) => Promise<Row[]>) =>
+  batched(async (keys: string[]) => {
+    const rows = await database.all<Row & { key?: string }>(sql, [...new Set(keys)])
+    const byKey = groupBy(rows, ({ key }) => key)
+    for (const row of rows) delete row.key
+    return (key) => byKey.get(key) ?? []
+  })

@@ -1,6 +1,7 @@
 import { ConflictError } from '../../base/input-error'
 import type { Label } from '../../trace/listing/run-filter'
 import type { Database, Transaction } from './database'
+import { batched } from './in-batches'
 import { readLabels } from './runs/label-sql'
 import { reindexRuns } from './runs/write/reindex-runs'
 import { findRun, noteChange } from './runs/run-rows'
@@ -21,10 +22,10 @@ const stateOf = async (database: Database) =>
 
 /** Own prices and the list are the same for all projects, and are kept in the `shared` one's database. */
 export const priceStore = (database: Database, shared: Database): PriceStore => ({
-  async state() {
-    const own = await stateOf(database)
-    return shared === database ? own : { ...own, version: (await stateOf(shared)).version }
-  },
+  state: batched<void, PriceState>(async () => {
+    const [own, all = own] = await Promise.all([stateOf(database), shared === database ? undefined : stateOf(shared)])
+    return () => ({ ...own, version: all.version })
+  }),
   async own() {
     const rows = await shared.all<{ version: number; body: string }>(
       'SELECT version, body FROM own_prices ORDER BY target',

@@ -1,35 +1,40 @@
+import type { RunHead } from '../run-store'
+import type { Store } from '../store'
 import { conversationStore } from './conversations'
-import { findCopies } from './runs/find/copies'
 import type { Database } from './database'
 import { documentStore } from './documents'
 import { editStore } from './edits'
 import { experimentStore } from './experiments'
 import { fileStore } from './files'
-import { runFinder } from './runs/find/find-runs'
+import { batchedRows } from './in-batches'
 import { priceStore } from './prices'
-import { runPutter } from './runs/write/put-runs'
 import { LARGE_RUN, readEvents } from './runs/event-rows'
+import { findCopies } from './runs/find/copies'
+import { runFinder } from './runs/find/find-runs'
+import { ownerReader } from './runs/find/owners'
+import { runSorter } from './runs/find/sort-runs'
 import { imageStore } from './runs/image-store'
-import { runLeases } from './runs/write/leases'
 import { findLinked } from './runs/links'
 import { modelCallStore } from './runs/model-calls'
-import { spendSumsOf } from './sums/spend-sums'
-import { stepStore } from './steps'
-import { version1Store } from './version-1'
-import type { Store } from '../store'
 import { recordingStore } from './runs/recordings'
-import { runWriter } from './runs/write/write-runs'
-import { ownerReader } from './runs/find/owners'
-import { runDeleter } from './runs/write/delete-runs'
+import { spendReader } from './runs/rollups/spend-rows'
 import { rollupSummer } from './runs/rollups/sum-rollups'
 import { runAnnotator } from './runs/write/annotate-runs'
-import { runSorter } from './runs/find/sort-runs'
-import { spendReader } from './runs/rollups/spend-rows'
+import { runDeleter } from './runs/write/delete-runs'
+import { runLeases } from './runs/write/leases'
+import { runPutter } from './runs/write/put-runs'
+import { runWriter } from './runs/write/write-runs'
+import { stepStore } from './steps'
+import { spendSumsOf } from './sums/spend-sums'
+import { version1Store } from './version-1'
 
 const NO_LIMIT = 2 ** 31 - 1
+const HEADS = `SELECT id AS key, owner, event_count AS "eventCount", lease_until AS "leaseUntil", revision, digest
+  FROM runs WHERE id IN ?`
 
 /** `shared` is the database that holds the prices of all projects. */
 export function sqlStore(database: Database, shared = database): Store {
+  const heads = batchedRows<RunHead>(database, HEADS)
   return {
     ...runWriter(database),
     ...runLeases(database),
@@ -66,10 +71,6 @@ export function sqlStore(database: Database, shared = database): Store {
     linked: (links, most) => findLinked(database, links, most),
     spendSums: async (filter, by) => spendSumsOf(database, filter, by),
     copies: (ids) => findCopies(database, ids),
-    head: (id) =>
-      database.one(
-        'SELECT owner, event_count AS "eventCount", lease_until AS "leaseUntil", revision, digest FROM runs WHERE id = ?',
-        id,
-      ),
+    head: async (id) => (await heads(id))[0],
   }
 }

@@ -1,4 +1,5 @@
 import type { Database, Queries } from '../sql/database'
+import { batchedRows } from '../sql/in-batches'
 import type { Place } from './projects'
 import { revoking } from './server-state'
 
@@ -58,16 +59,19 @@ export async function addCredential(tx: Queries, added: NewCredential): Promise<
   await tx.change(sql, digest, id, person, project, role, name, Number(ingest), now, expiresAt)
 }
 
+function finder(db: Database): (digest: string) => Promise<Credential | undefined> {
+  const withDigest = batchedRows<Credential>(
+    db,
+    `SELECT digest AS key, credentials.id, person, people.name AS "personName", email, via, project, role, ingest,
+       expires_at AS "expiresAt", (SELECT revocations FROM server_state) AS revocations
+     FROM credentials JOIN people ON people.id = person WHERE digest IN ?`,
+  )
+  return async (digest) => (await withDigest(digest)).find(({ expiresAt }) => (expiresAt ?? Infinity) > Date.now())
+}
+
 export const credentialsOf = (db: Database) => ({
   add: (credential: NewCredential) => db.write((tx) => addCredential(tx, credential)),
-  find: (digest: string) =>
-    db.one<Credential>(
-      `SELECT credentials.id, person, people.name AS "personName", email, via, project, role, ingest,
-         expires_at AS "expiresAt", (SELECT revocations FROM server_state) AS revocations
-       FROM credentials JOIN people ON people.id = person WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?)`,
-      digest,
-      Date.now(),
-    ),
+  find: finder(db),
   tokens: () =>
     db.all<TokenRow>(
       `SELECT credentials.id, credentials.name, role, person, people.name AS "personName", project, ingest,

@@ -1,16 +1,22 @@
 import type { Database } from '../sql/database'
+import { batchedRows } from '../sql/in-batches'
 
 export const GRANT_TABLES = [
   `CREATE TABLE grants (project TEXT PRIMARY KEY, version BIGINT NOT NULL, body TEXT NOT NULL)`,
 ]
 
+function reader(database: Database): (project: string) => Promise<{ version: number; body: unknown }> {
+  const sql = 'SELECT project AS key, version, body FROM grants WHERE project IN ?'
+  const rowsOf = batchedRows<{ version: number; body: string }>(database, sql)
+  return async (project) => {
+    const [{ version, body } = { version: 0, body: '{}' }] = await rowsOf(project)
+    return { version, body: JSON.parse(body) }
+  }
+}
+
 /** Each project's grants, as JSON with a version. */
 export const grantStore = (database: Database) => ({
-  async of(project: string): Promise<{ version: number; body: unknown }> {
-    const sql = 'SELECT version, body FROM grants WHERE project = ?'
-    const { version = 0, body = '{}' } = (await database.one<{ version: number; body: string }>(sql, project)) ?? {}
-    return { version, body: JSON.parse(body) }
-  },
+  of: reader(database),
 
   /** False if the stored version is another than the one that was edited. */
   async put(project: string, edited: number, body: unknown): Promise<boolean> {

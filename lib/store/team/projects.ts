@@ -1,5 +1,6 @@
 import { ConflictError, NotFoundError } from '../../base/input-error'
 import type { Database, Queries } from '../sql/database'
+import { batchedRows } from '../sql/in-batches'
 import { findPerson } from './people'
 import { revoking } from './server-state'
 
@@ -58,20 +59,19 @@ export async function admit(tx: Queries, person: string, project: string, role: 
 }
 
 /** The projects that a person may enter: those that they joined, in that order, and for an admin all the others. */
-export const placesOf = (db: Queries, person: string): Promise<Place[]> =>
-  db.all<Place>(
-    `SELECT projects.id, projects.name, CASE WHEN people.admin = 1 THEN 'admin' ELSE memberships.role END AS role
-     FROM people CROSS JOIN projects
-     LEFT JOIN memberships ON memberships.person = people.id AND memberships.project = projects.id
-     WHERE people.id = ? AND (people.admin = 1 OR memberships.role IS NOT NULL)
-     ORDER BY memberships.created_at NULLS LAST, projects.created_at, projects.id`,
-    person,
-  )
+const PLACES = `SELECT people.id AS key, projects.id, projects.name,
+    CASE WHEN people.admin = 1 THEN 'admin' ELSE memberships.role END AS role
+  FROM people CROSS JOIN projects
+  LEFT JOIN memberships ON memberships.person = people.id AND memberships.project = projects.id
+  WHERE people.id IN ? AND (people.admin = 1 OR memberships.role IS NOT NULL)
+  ORDER BY memberships.created_at NULLS LAST, projects.created_at, projects.id`
+
+export const placesOf = (db: Queries, person: string): Promise<Place[]> => db.all(PLACES, [person])
 
 export const projectsOf = (db: Database) => ({
   list: () => db.all<StoredProject>(`SELECT ${COLUMNS} FROM projects ORDER BY created_at, id`),
   get: (id: string) => findProject(db, id),
-  placesOf: (person: string) => placesOf(db, person),
+  placesOf: batchedRows<Place>(db, PLACES),
   memberships: () => db.all<Membership>('SELECT person, project, role FROM memberships ORDER BY created_at, project'),
   ensure: (project: Named) => db.write((tx) => ensureProject(tx, project)),
   async add(project: Named): Promise<Named> {
