@@ -29,6 +29,6 @@ export function preview(text: string, length = 80): string {
     .replace(/\s+/g, ' ')
     .trim()
   if (line.length <= length) return line
-  const characters = Array.from(line)
+  const characters = Array.from(line.slice(0, 2 * length + 1))
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : line
 }

@@ -1,5 +1,7 @@
 import type { Amount, CallBill } from './call-bill'
 import { type LedgerBlock, type Ledger, locate } from './ledger'
+import type { Steps } from './steps'
+import { memoize } from '../base/memoize'
 import { apportion, groupBy, sumOf } from '../base/sum'
 
 /** The tokens and cost of resending something over a run, before rounding. */
@@ -9,41 +11,50 @@ export interface Carried {
   usd: number
 }
 
+const BLOCKS_PER_STEP = 2000
+
 /** `rateBefore` applies to all earlier blocks, and `usd` to this one alone. */
 const newMark = () => ({ sends: 0, scale: 0, rateBefore: 0, usd: 0 })
-const NO_MARK = newMark()
 
-/**
- * Each block that one of the calls carried, last first. A difference array: each call marks the blocks where its rate
- * changes, and one backward pass sums the marks.
- */
-export function* carriedBlocks(calls: readonly CallBill[]): Generator<[LedgerBlock, Carried, Ledger]> {
-  for (const [ledger, members] of groupBy(calls, ({ entry }) => entry.ledger)) {
-    const count = members.reduce((most, { entry }) => Math.max(most, entry.count), 0)
-    const marks = ledger.blocks.slice(0, count).map((): typeof NO_MARK | undefined => undefined)
-    for (const { entry, zones } of members) {
-      if (entry.count === 0) continue
-      const last = (marks[entry.count - 1] ??= newMark())
-      last.sends++
-      last.scale += entry.scale
-      const charge = (tokens: number, rate: number) => {
-        const { index, covered } = locate(entry, tokens)
-        const mark = (marks[index] ??= newMark())
-        mark.rateBefore += rate * entry.scale
-        mark.usd += rate * entry.scale * covered
-      }
-      const { read, write, plain } = zones
-      charge(entry.usage.inputTokens, plain.rate)
-      charge(read.tokens + write.tokens, write.rate - plain.rate)
-      charge(read.tokens, read.rate - write.rate)
+/** A difference array: each call of one ledger marks the blocks where its rate changes. The last block comes first. */
+function marksOf(calls: readonly CallBill[]) {
+  const marks = new Map<number, ReturnType<typeof newMark>>()
+  const markAt = memoize<number, ReturnType<typeof newMark>>(newMark, marks)
+  for (const { entry, zones } of calls) {
+    if (entry.count === 0) continue
+    const last = markAt(entry.count - 1)
+    last.sends++
+    last.scale += entry.scale
+    const charge = (tokens: number, rate: number) => {
+      const { index, covered } = locate(entry, tokens)
+      const mark = markAt(index)
+      mark.rateBefore += rate * entry.scale
+      mark.usd += rate * entry.scale * covered
     }
+    const { read, write, plain } = zones
+    charge(entry.usage.inputTokens, plain.rate)
+    charge(read.tokens + write.tokens, write.rate - plain.rate)
+    charge(read.tokens, read.rate - write.rate)
+  }
+  return [...marks].toSorted(([a], [b]) => b - a)
+}
 
+type Visit = (block: LedgerBlock, carried: Carried, ledger: Ledger) => void
+
+/** Visits each block that one of the calls carried, last first, in one pass that sums the marks. */
+export function* eachCarried(calls: readonly CallBill[], visit: Visit): Steps<void> {
+  for (const [ledger, members] of groupBy(calls, ({ entry }) => entry.ledger)) {
+    const marks = marksOf(members)
     let [sends, scale, rate] = [0, 0, 0]
-    for (let index = count - 1, block; (block = ledger.blocks[index]); index--) {
-      const mark = marks[index] ?? NO_MARK
+    for (const [place, [marked, mark]] of marks.entries()) {
       sends += mark.sends
       scale += mark.scale
-      yield [block, { sends, tokens: block.size * scale, usd: Math.max(0, block.size * rate + mark.usd) }, ledger]
+      const next = marks[place + 1]?.[0] ?? -1
+      for (let index = marked, block; index > next && (block = ledger.blocks[index]); index--) {
+        const usd = index === marked ? block.size * rate + mark.usd : block.size * (rate + mark.rateBefore)
+        visit(block, { sends, tokens: block.size * scale, usd: Math.max(0, usd) }, ledger)
+        if (index % BLOCKS_PER_STEP === BLOCKS_PER_STEP - 1) yield
+      }
       rate += mark.rateBefore
     }
   }

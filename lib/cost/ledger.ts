@@ -10,6 +10,13 @@ import { atOnce, mapInSteps, type Steps } from './steps'
 export const BLOCK_KINDS = ['catalog', 'system', 'user', 'model', 'observation', 'error'] as const
 export type BlockKind = (typeof BLOCK_KINDS)[number]
 
+/** A tool call's part of a reply. With no `id` or `tool`, it is the rest. */
+export interface ArgumentShare {
+  id: string | null
+  tool: string | null
+  share: number
+}
+
 /** One thing in a request: the catalog, the system prompt or a context item. */
 export interface LedgerBlock {
   kind: BlockKind
@@ -20,8 +27,8 @@ export interface LedgerBlock {
   /** The total size of the blocks before it, and of those of each kind. */
   start: number
   before: Record<BlockKind, number>
-  /** A reply's `argumentShares`, kept because every period of a run's spend asks for them again. */
-  shares?: [string | null, number][]
+  /** Set by `sharesOf`. */
+  shares?: ArgumentShare[]
 }
 
 /**

@@ -114,7 +114,7 @@ export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> 
     run,
     bill.calls.filter((call) => threadOf(call).parent),
   )
-  const inAgents = new Map(inside.tools.map((part) => [part.name, part]))
+  const inAgents = new Map(inside.map((part) => [part.name, part]))
 
   const carried = new Map(bill.observations.map((observation) => [observation.call, observation]))
   const ownCalls = yield* mapInSteps(run.calls.values(), (call) => {

@@ -1,8 +1,8 @@
 import { addUsd, sumOf } from '../base/sum'
 import type { Setup } from '../scenario/setup'
-import { argumentShares } from './argument-shares'
+import { argumentShares, sharesOf } from './argument-shares'
 import { type Amount, byKind, type CachedAmount, type CallBill, totalOf } from './call-bill'
-import { addCarried, carriedBlocks, shareOut, type Tally } from './carried'
+import { addCarried, eachCarried, shareOut, type Tally } from './carried'
 import { toolTokens } from './framing/prompt'
 import { mapInSteps } from './steps'
 import { isStub } from './what-if/resized'
@@ -36,14 +36,12 @@ export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
   const replies = { output: tally<string | null>(), model: tally<string | null>() }
   yield* mapInSteps(calls, ({ entry, kinds: { output } }) => {
     const written = { sends: 1, tokens: output.tokens, usd: output.costUsd ?? 0 }
-    for (const [id, share] of argumentShares(entry.ended, output.tokens, entry.ledger.framing))
+    for (const { id, share } of argumentShares(entry.ended, output.tokens, entry.ledger.framing))
       addCarried(replies.output, id, written, share)
   })
-  yield* mapInSteps(carriedBlocks(calls), ([block, carried, { first, framing }]) => {
+  yield* eachCarried(calls, (block, carried, { first, framing }) => {
     const { kind, item, estimate } = block
-    if (item?.kind === 'model')
-      for (const [id, share] of (block.shares ??= argumentShares(item, block.size, framing)))
-        addCarried(replies.model, id, carried, share)
+    for (const { id, share } of sharesOf(block, framing)) addCarried(replies.model, id, carried, share)
     if (item && (kind === 'observation' || kind === 'error')) addCarried(observed[kind], item.seq, carried)
     if (item && isStub(item)) addCarried(stubs, item.seq, carried)
     if (kind === 'system') {

@@ -5,43 +5,52 @@ import { type PriceKind, slotOf, type SpendRollup, UNTIMED } from '../../trace/l
 import { CATALOG_GROUP, REST_GROUP } from '../../trace/listing/spend'
 import type { Run } from '../../trace/run'
 import { agentBillsOf, outermost, threadOf } from '../agents'
-import type { Amount, CallBill } from '../call-bill'
-import { splitCalls } from '../split-calls'
+import { argumentShares, sharesOf } from '../argument-shares'
+import { type Amount, type CallBill, totalOf } from '../call-bill'
+import { addCarried, eachCarried, shareOut, type Tally } from '../carried'
 import type { Steps } from '../steps'
 
 type Part = Pick<SpendRollup, 'name' | 'tokens' | 'usd'>
+
+const TOOLS_KINDS = ['output', 'model', 'observation', 'error'] as const
 
 const partOf = (name: string, { tokens, costUsd }: Amount): Part => ({ name, tokens, usd: costUsd ?? 0 })
 
 const priceKindOf = ({ costUsd, entry }: CallBill): PriceKind =>
   costUsd === null ? 'none' : isExample(entry.decision) ? 'example' : 'real'
 
-/** What some model calls paid for each tool's arguments and observations, and for the catalog. */
-export function* carriedBy(run: Run, calls: readonly CallBill[]): Steps<{ tools: Part[]; catalog: Part }> {
-  const { bySeq, byCall, kinds } = yield* splitCalls(calls, 0)
-  const tools = new Map<string, Part>()
-  function add(call: string, { tokens, costUsd }: Amount): void {
-    const name = run.calls.get(call)?.request.name
-    if (name === undefined || tokens === 0) return
-    const part = tools.get(name) ?? { name: listedName(name), tokens: 0, usd: 0 }
-    part.tokens += tokens
-    part.usd += costUsd ?? 0
-    tools.set(name, part)
+/** What some model calls paid for each tool's arguments and observations. */
+export function* carriedBy(run: Run, calls: readonly CallBill[]): Steps<Part[]> {
+  if (calls.length === 0) return []
+  const tally = (): Tally<string | null> => new Map()
+  const tallies = { output: tally(), model: tally(), observation: tally(), error: tally() }
+  const toolOf = (seq: number, name: string | null) => (run.events[seq]?.type === 'context-added' ? null : name)
+  for (const { entry, kinds } of calls) {
+    const written = { sends: 1, tokens: kinds.output.tokens, usd: kinds.output.costUsd ?? 0 }
+    for (const { tool, share } of argumentShares(entry.ended, written.tokens, entry.ledger.framing))
+      addCarried(tallies.output, entry.ended.type === 'model-replied' ? tool : null, written, share)
   }
-  for (const [call, amount] of byCall) add(call, amount)
-  for (const [seq, amount] of bySeq) {
-    const event = run.events[seq]
-    if (event?.type === 'call-observed') add(event.call, amount)
-  }
-  return { tools: [...tools.values()], catalog: partOf(CATALOG_GROUP, kinds.catalog) }
+  yield* eachCarried(calls, (block, carried, { framing }) => {
+    const { item } = block
+    if (item?.kind === 'observation')
+      addCarried(item.isError ? tallies.error : tallies.observation, toolOf(item.seq, item.name), carried)
+    if (item?.kind === 'model')
+      for (const { tool, share } of sharesOf(block, framing))
+        addCarried(tallies.model, toolOf(item.seq, tool), carried, share)
+  })
+  const parts = TOOLS_KINDS.flatMap((kind) =>
+    [...shareOut(totalOf(calls.map(({ kinds }) => kinds[kind])), tallies[kind])].flatMap(([tool, amount]) =>
+      tool === null || amount.tokens === 0 ? [] : partOf(listedName(tool), amount),
+    ),
+  )
+  return mergeRows(parts, ['name'])
 }
 
 /** A sub-agent's whole cost stands on the tool that started it. */
 function* toolParts(run: Run, calls: CallBill[]): Steps<Part[]> {
-  const { tools, catalog } = yield* carriedBy(
-    run,
-    calls.filter((call) => !threadOf(call).parent),
-  )
+  const own = calls.filter((call) => !threadOf(call).parent)
+  const tools = yield* carriedBy(run, own)
+  const catalog = partOf(CATALOG_GROUP, totalOf(own.map(({ kinds }) => kinds.catalog)))
   const agents = outermost(agentBillsOf(calls)).map((agent) => partOf(listedName(agent.call.request.name), agent))
   const parts = [...tools, ...agents, ...(catalog.tokens > 0 ? [catalog] : [])]
   const tokens = sumOf(calls, (call) => call.tokens) - sumOf(parts, (part) => part.tokens)

@@ -1,3 +1,4 @@
+import { memoize } from '../../base/memoize'
 import { type AdviceCase, type Cause, causeKey, type Saving } from '../../trace/listing/advice-rollup'
 import { isExample } from '../../trace/listing/listing'
 import type { CallBill } from '../call-bill'
@@ -6,21 +7,27 @@ import type { Sighting } from './waste'
 /** Gathers a run's sightings and savings by cause and by period. */
 export function openCaseBook(periodOf: (billed: CallBill) => number) {
   const cases = new Map<string, { cause: Cause; tools: Set<string>; periods: Map<number, Saving> }>()
-  const keys = new Map<Cause, string>()
+
+  const caseOf = memoize((cause: Cause) => {
+    const key = causeKey(cause)
+    const found = cases.get(key) ?? { cause, tools: new Set<string>(), periods: new Map<number, Saving>() }
+    for (const tool of cause.tools ?? []) found.tools.add(tool)
+    cases.set(key, found)
+    return found
+  }, new Map())
 
   function savingOf(cause: Cause, billed: CallBill): Saving {
-    const key = keys.get(cause) ?? causeKey(cause)
-    keys.set(cause, key)
-    const found = cases.get(key) ?? { cause, tools: new Set(), periods: new Map<number, Saving>() }
-    for (const tool of cause.tools ?? []) found.tools.add(tool)
+    const { periods } = caseOf(cause)
     const at = periodOf(billed)
-    const saving = found.periods.get(at) ?? [at, null, 0, 0, 0, 0]
-    found.periods.set(at, saving)
-    cases.set(key, found)
+    const saving = periods.get(at) ?? [at, null, 0, 0, 0, 0]
+    periods.set(at, saving)
     return saving
   }
 
   return {
+    /** One object for all the causes of a case. */
+    shared: (cause: Cause): Cause => caseOf(cause).cause,
+
     see({ cause, seq, billed }: Sighting, count = 1): void {
       const saving = savingOf(cause, billed)
       saving[1] = Math.min(seq, saving[1] ?? seq)

@@ -4,7 +4,7 @@ import { isExample } from '../../trace/listing/listing'
 import { threadOf } from '../agents'
 import type { Bill } from '../bill'
 import type { CallBill } from '../call-bill'
-import { carriedBlocks } from '../carried'
+import { addCarried, eachCarried, type Tally } from '../carried'
 import type { Steps } from '../steps'
 import { openCaseBook } from './case-book'
 import { cacheMissesIn, withCacheHit } from './detectors/cache-misses'
@@ -58,11 +58,11 @@ export function* casesInSteps(bill: Bill, { periodOf = () => 0, cheaperModel }: 
     fatResultsIn(observed),
     smallResultsIn(observed),
   ]
-  const cuts = new Map<number, Waste>()
+  const cuts = new Map<number, Pick<Waste, 'cause' | 'cut'>>()
   const dropped = new Set<CallBill>()
   for (const waste of wastes.flat()) {
     if (cuts.has(waste.seq)) continue
-    cuts.set(waste.seq, waste)
+    cuts.set(waste.seq, { cause: book.shared(waste.cause), cut: waste.cut })
     book.see(waste)
     for (const billed of waste.calls?.filter((each) => !dropped.has(each)) ?? []) {
       dropped.add(billed)
@@ -95,13 +95,15 @@ export function* casesInSteps(bill: Bill, { periodOf = () => 0, cheaperModel }: 
         left -= usd
         book.save(cause, billed, tokens, usd)
       }
-      for (const [{ kind, item }, { tokens, usd }] of carriedBlocks(group)) {
-        if (tokens === 0) continue
+      const cutAway: Tally<Cause> = new Map()
+      yield* eachCarried(group, ({ kind, item }, carried) => {
+        const { tokens, usd } = carried
+        if (tokens === 0) return
         const waste = item?.kind === 'observation' ? cuts.get(item.seq) : undefined
         if (start && item && item.seq < start.before) {
           shed.tokens += tokens * start.share
           shed.usd += usd * start.share
-        } else if (waste?.cut) take(waste.cause, tokens * waste.cut, usd * waste.cut)
+        } else if (waste?.cut) addCarried(cutAway, waste.cause, carried, waste.cut)
         else if (kind === 'catalog')
           for (const { cause, shares, share } of unused) {
             book.see({ cause, seq: billed.seq, billed }, group.length)
@@ -110,7 +112,8 @@ export function* casesInSteps(bill: Bill, { periodOf = () => 0, cheaperModel }: 
             for (const [tool, part] of shares) own.set(tool, (own.get(tool) ?? 0) + tokens * part)
             toolTokens.set(cause.subject, own)
           }
-      }
+      })
+      for (const [cause, { tokens, usd }] of cutAway) take(cause, tokens, usd)
       if (start) {
         const repaid = Math.min(shed.usd, owed.get(start) ?? 0)
         owed.set(start, (owed.get(start) ?? 0) - repaid)

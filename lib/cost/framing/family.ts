@@ -19,11 +19,14 @@ export interface ModelLine {
   version: number
 }
 
+const versionOf = (word: string) => new RegExp(String.raw`${word}\D*(\d)(?:[.-]?(\d)(?!\d))?`)
+const VERSIONS = { claude: versionOf('claude'), gemini: versionOf('gemini'), gpt: versionOf('gpt') }
+
 /** Reads ids such as `claude-3-5-sonnet-20241022`, `us.anthropic.claude-opus-4-7` and `openai/gpt-5.4-mini`. */
 export function modelLineOf({ provider, id: given }: Named): ModelLine {
   const id = given.toLowerCase()
-  const versionAfter = (word: string) => {
-    const [, major, minor = 0] = new RegExp(`${word}\\D*(\\d)(?:[.-]?(\\d)(?!\\d))?`).exec(id) ?? []
+  const versionAfter = (word: keyof typeof VERSIONS) => {
+    const [, major, minor = 0] = VERSIONS[word].exec(id) ?? []
     return major ? Number(`${major}.${minor}`) : Infinity
   }
   if (id.includes('claude') || provider === 'anthropic')
