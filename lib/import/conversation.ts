@@ -14,6 +14,8 @@ export interface Conversation {
   formerIds?: string[]
   /** The assembler made it, from records that were already redacted and had their own ids. */
   assembled?: boolean
+  /** Another person's run may be assembled from the same records. */
+  mayHaveTwin?: boolean
   service?: string
   /** Such as `project`, `version` and `user`. Make them with `labelsFrom`. */
   labels?: RunLabels

@@ -55,7 +55,7 @@ export interface AppendedRun extends Partial<RunIndex>, Assembled {
 
 export interface PutRun extends RunIndex, Assembled {
   listing: RunListing
-  /** Counts only when the run is made. */
+  /** It replaces only this person's runs, and nobody's. A run that has the id keeps its owner. */
   owner?: string
   revision: string
   digest: string | null
@@ -111,7 +111,7 @@ export interface RunStore {
   append(events: readonly RunEvent[], run: AppendedRun): Promise<void>
   /**
    * Stores a whole run in place of any other revision of it, and of the imported runs among `formerIds`. It appears whole
-   * or not at all. Throws `ConflictError` if a run made here has the id.
+   * or not at all. Throws `ConflictError` if a run made here, or someone else's, has the id.
    */
   put(events: readonly RunEvent[], run: PutRun): Promise<PutOutcome>
   events(id: string, from?: number, limit?: number): Promise<RunEvent[]>

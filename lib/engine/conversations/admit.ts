@@ -10,6 +10,7 @@ import { ConflictError } from '../../base/input-error'
 import { type Arrived, gather, type Gathered } from './gather'
 import { cacheOf, type Loaded } from './load'
 import type { RequestContext } from '../engine'
+import { idsOpenTo, ownerOf, ownId, ownLink } from '../imports/ownership'
 
 const TRIES = 12
 /** Processes that keep meeting in one conversation wait up to this much longer after each try. */
@@ -22,14 +23,17 @@ export interface Admitted extends Pick<Gathered, 'refused'> {
 
 type Sender = Pick<Loaded, 'source' | 'owner'>
 
-/** The stored conversation whose id an assembly keeps: the largest that is named after one of its traces. */
-const namesakeOf = ({ traces }: Assembly, stored: Gathered['stored']) =>
-  traces.flatMap(({ id }) => stored.get(runIdOfTrace(id)) ?? []).toSorted((a, b) => b.size - a.size)[0]
+/** The stored conversation whose id an assembly keeps: the largest that is named after one of its traces, the sender's first. */
+function namesakeOf({ traces }: Assembly, stored: Gathered['stored'], owner: string): Loaded | undefined {
+  const ids = traces.map(({ id }) => runIdOfTrace(id))
+  const namesakes = idsOpenTo(owner, ids).flatMap((id) => stored.get(id) ?? [])
+  return namesakes.toSorted((a, b) => Number(b.owner === owner) - Number(a.owner === owner) || b.size - a.size)[0]
+}
 
 /** Adds an assembly's new records to its stored conversation. One that has lost a trace to another is written anew. */
 async function update(assembly: Assembly, { stored, refused }: Gathered, { source, owner }: Sender, now: number) {
   const traces = new Map(assembly.traces.map((trace) => [trace.id, trace]))
-  const old = namesakeOf(assembly, stored)
+  const old = namesakeOf(assembly, stored, owner)
   const kept = old && [...old.traces.keys()].every((id) => traces.has(id)) ? old : undefined
   const dictionary = kept?.dictionary ?? newDictionary()
   const lines: string[] = []
@@ -45,19 +49,20 @@ async function update(assembly: Assembly, { stored, refused }: Gathered, { sourc
   if (kept && grewBy + dropped === 0) return { conversation: kept, grewBy, kept }
 
   const head = {
-    id: old?.id ?? runIdOfTrace(assembly.traces[0]?.id ?? ''),
+    id: old?.id ?? ownId(owner, runIdOfTrace(assembly.traces[0]?.id ?? '')),
     source: old?.source ?? source,
     owner: old?.owner ?? owner,
     version: Math.max(now, (old?.version ?? 0) + 1),
     dropped: (old?.dropped ?? 0) + dropped,
   }
   const isIdle = assembly.traces.every(({ steps }) => steps.length === 0)
-  const change: ConversationChange = { lines, links: assembly.links, isIdle, ...head }
+  const links = assembly.links.map((link) => ownLink(head.owner, link))
+  const change: ConversationChange = { lines, links, isIdle, ...head }
   return { conversation: { traces, dictionary, size: (kept?.size ?? 0) + grewBy, ...head }, grewBy, kept, change }
 }
 
 async function admitOnce(store: Store, arrived: readonly Arrived[], sender: Sender): Promise<Admitted> {
-  const gathered = await gather(store, arrived)
+  const gathered = await gather(store, sender.owner, arrived)
   const { stored, refused, lookups } = gathered
   const now = store.now()
   const cache = cacheOf(store)
@@ -93,7 +98,7 @@ export function admit(
   return queues.admit(async () => {
     for (let tries = 1; ; tries++)
       try {
-        return await admitOnce(store, arrived, { source, owner: caller?.person.id ?? '' })
+        return await admitOnce(store, arrived, { source, owner: ownerOf({ caller }) })
       } catch (error) {
         if (!(error instanceof ConflictError) || tries === TRIES) throw error
         await delay(Math.random() * BACKOFF_MS * (tries - 1))

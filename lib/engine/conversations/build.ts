@@ -8,14 +8,16 @@ import type { Engine, RequestContext } from '../engine'
 import { countCallsOnce } from '../runs/repeated-calls'
 import { queueGrownRun } from '../runs/put-run'
 import { loadConversation, type Loaded } from './load'
+import { idsOpenTo } from '../imports/ownership'
 
 const TRIES = 5
 
-export function runOfConversation({ id, source, traces, dropped }: Loaded, shared: Shared) {
+export async function runOfConversation({ id, source, owner, traces, dropped }: Loaded, shared: Shared) {
   const notes = dropped
     ? [`Not taken: ${plural(dropped, 'span')}. The sender was told why, and their calls are not billed.`]
     : []
-  return runOfTraces([...traces.values()], { ...shared, source }, { id, notes })
+  const run = await runOfTraces([...traces.values()], { ...shared, source }, { id, notes, mayHaveTwin: owner !== '' })
+  return run && { ...run, formerIds: idsOpenTo(owner, run.formerIds).filter((former) => former !== id) }
 }
 
 /** A run that the person deleted while it was being built stays deleted. */

@@ -6,6 +6,7 @@ import { UnreadableError } from '../../import/unreadable-error'
 import type { ConversationReads } from '../../store/conversation-store'
 import type { Store } from '../../store/store'
 import { loadConversation, type Loaded } from './load'
+import { linksOpenTo } from '../imports/ownership'
 
 export const MAX_CONVERSATION_MEGABYTES = 256
 
@@ -31,12 +32,12 @@ function isNew(record: SpanRecord, known: Trace | undefined): boolean {
 }
 
 /** Reads the stored conversations that some traces are a part of, or continue, and assembles them all anew. */
-export async function gather(store: Store, arrived: readonly Arrived[]): Promise<Gathered> {
+export async function gather(store: Store, owner: string, arrived: readonly Arrived[]): Promise<Gathered> {
   const stored = new Map<string, Loaded>()
   const homes = new Map<string, Loaded>()
   const lookups: Gathered['lookups'] = []
-  async function load(links: string[]): Promise<boolean> {
-    const before = stored.size
+  async function load(sought: string[]): Promise<boolean> {
+    const [before, links] = [stored.size, linksOpenTo(owner, sought)]
     const found = await store.linked(links)
     lookups.push({ links, found })
     const heads = await store.conversations.heads(found.filter((id) => !stored.has(id)))

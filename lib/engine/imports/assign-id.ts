@@ -5,16 +5,22 @@ import { digestOf } from '../../import/identity'
 import { pause } from '../../base/pause'
 import type { Store } from '../../store/store'
 import { EVENTS_PER_READ } from '../../store/run-store'
+import { isOpenTo, ownId } from './ownership'
 
 /**
  * Finds the id under which each conversation of one file is stored. Conversations that open alike, and two resumptions
  * of one session, come with one id. A stored run is replaced only by a longer form of itself, so the later one moves to
  * an id made from where the two part. `flush` stores the runs that have their ids so far.
  */
-export function newIdAssigner(store: Store, flush: () => Promise<void>) {
+export function newIdAssigner(store: Store, owner: string, flush: () => Promise<void>) {
   const taken = new Set<string>()
   const copies = new Map<string, number>()
   const lineages = new LRUCache<string, Lineage>({ max: 1000 })
+
+  async function idToUse(id: string): Promise<string> {
+    const head = owner ? await store.head(id) : undefined
+    return head && isOpenTo(owner, head) ? id : ownId(owner, id)
+  }
 
   /** A file may hold one transcript many times, and each is a run. */
   function nextCopy(id: string): number {
@@ -38,10 +44,12 @@ export function newIdAssigner(store: Store, flush: () => Promise<void>) {
 
   /** `isOutgrown` says that the run under that id is a longer form of this one. */
   async function place(run: ImportedRun): Promise<{ id: string; isOutgrown: boolean }> {
-    const { isNamed = false, sharedId = run.id, events } = run
+    const { isNamed = false, events } = run
+    const givenId = await idToUse(run.id)
+    const sharedId = run.sharedId === undefined ? givenId : await idToUse(run.sharedId)
     let own: Lineage | undefined
     // Version 1 stored runs that open alike under ids made from their order in the file.
-    let id = sharedId !== run.id && !taken.has(run.id) && (await store.head(run.id)) ? run.id : sharedId
+    let id = sharedId !== givenId && !taken.has(givenId) && (await store.head(givenId)) ? givenId : sharedId
     for (let tries = 0; ; tries++) {
       const head = taken.has(id) ? undefined : await store.head(id)
       if (!taken.has(id) && (!head || head.digest === run.revision)) return { id, isOutgrown: false }
@@ -54,7 +62,7 @@ export function newIdAssigner(store: Store, flush: () => Promise<void>) {
       const hasLess = relation === 'same' && !isVersion1 && isPoorer
       if (head && relation !== 'other') return { id, isOutgrown: relation === 'shorter' || hasLess }
       if (tries === 0 && id !== sharedId) id = sharedId
-      else id = `t_${digestOf(`${id} ${relation === 'same' ? nextCopy(id) : parting}`)}`
+      else id = await idToUse(`t_${digestOf(`${id} ${relation === 'same' ? nextCopy(id) : parting}`)}`)
     }
   }
 

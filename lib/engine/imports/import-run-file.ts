@@ -7,11 +7,12 @@ import { leftOutOf } from '../../trace/files/export-contents'
 import { foldEvents } from '../../trace/fold'
 import { type Run, statusOf } from '../../trace/run'
 import { waitingWords } from '../../trace/words/waiting-words'
-import type { Engine, RequestContext } from '../engine'
+import type { RequestContext } from '../engine'
 import { exportedEvents, withoutKeys } from '../../export/run-file'
 import { attributedTo } from '../remote/sent-by'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
+import { isOpenTo, ownerOf } from './ownership'
 
 export interface StoredImport {
   id: string
@@ -46,13 +47,12 @@ export async function settledRun({ events }: ImportedRun, keys: readonly string[
 /** Says how many events came from the file and how many were stored, so that a later file can tell if it has grown. */
 const REVISION = /^file\.(\d+)\.(\d+)\.(\w+)$/
 
-const sourceRevisionOf = (head: RunHead | undefined) => head?.digest ?? head?.revision ?? ''
+const sourceRevisionOf = (head: RunHead) => head.digest ?? head.revision ?? ''
 
 /** Whether the stored run came from a shorter form of this file, and has not been added to here. */
-async function hasGrown({ store }: Engine, { id, events }: ImportedRun): Promise<boolean> {
-  const head = await store.head(id)
+async function hasGrown(head: RunHead, { events }: ImportedRun): Promise<boolean> {
   const [, given, stored, digest] = REVISION.exec(sourceRevisionOf(head)) ?? []
-  if (head?.eventCount !== Number(stored) || events.length <= Number(given)) return false
+  if (head.eventCount !== Number(stored) || events.length <= Number(given)) return false
   return digest === (await revisionOf(events.slice(0, Number(given))))
 }
 
@@ -77,7 +77,8 @@ export async function storeRunFile(context: RequestContext, file: ImportedRun): 
   })
 
   const head = await context.store.head(file.id)
-  if (!head || sourceRevisionOf(head) === revision || (await hasGrown(context, file))) return put(file.id)
+  if (!head || sourceRevisionOf(head) === revision) return put(file.id)
+  if (isOpenTo(ownerOf(context), head) && (await hasGrown(head, file))) return put(file.id)
   const local = await loadRun(context, file.id).catch(unlessGone)
   if (local && (await holds(local, file))) return { id: file.id, outcome: 'unchanged' }
   const id = `${file.id.slice(0, 80)}_${file.revision.slice(0, 8)}`

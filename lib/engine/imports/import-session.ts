@@ -6,11 +6,12 @@ import { sessionFilesOf, type SessionPart, sessionPartsOf, fileSupersedes } from
 import type { RunHead } from '../../store/run-store'
 import type { RunEvent } from '../../trace/events'
 import type { SessionFile } from '../../trace/files/session-file'
-import type { Engine } from '../engine'
+import type { Engine, RequestContext } from '../engine'
 import type { newIdAssigner } from './assign-id'
 import type { StoredImport } from './import-run-file'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
+import { linksOpenTo, ownerOf } from './ownership'
 
 /** A stored run, as far as its first event tells. */
 interface Found {
@@ -31,6 +32,9 @@ async function found({ store }: Engine, ids: string[]): Promise<Found[]> {
   )
   return runs.map((run) => ({ files: sessionFilesOf(run.events), ...run })).filter(({ files }) => files.length > 0)
 }
+
+const linked = (context: RequestContext, links: string[], most?: number) =>
+  context.store.linked(linksOpenTo(ownerOf(context), links), most)
 
 const partsUnder = (id: string, events: readonly RunEvent[]): SessionPart[] =>
   sessionPartsOf(events).map((part, index) => (index > 0 ? part : { ...part, file: { ...part.file, run: id } }))
@@ -70,9 +74,9 @@ function isHeld(file: SessionFile, { files }: Found): boolean {
 }
 
 /** Two resumptions may share a session's id. A sub-agent goes to the one that has it, or that names it. */
-async function hostOf(engine: Engine, { id, parent }: SessionFile): Promise<Found | undefined> {
+async function hostOf(engine: RequestContext, { id, parent }: SessionFile): Promise<Found | undefined> {
   if (parent === undefined) return undefined
-  const hosts = await found(engine, await engine.store.linked([holds(parent)]))
+  const hosts = await found(engine, await linked(engine, [holds(parent)]))
   const having = (has: (file: SessionFile) => boolean) => hosts.find(({ files }) => files.some(has))
   return having((file) => file.id === id) ?? having(({ spawns }) => spawns.some(([agent]) => agent === id)) ?? hosts[0]
 }
@@ -89,7 +93,7 @@ function joining<T>(engine: Engine, work: () => Promise<T>): Promise<T> {
 
 /** Stores a coding agent's run, joined with what the store holds of its session: its parent, its earlier form, its sub-agents. */
 export function storeSession(
-  engine: Engine,
+  engine: RequestContext,
   run: ImportedRun,
   assignId: ReturnType<typeof newIdAssigner>,
 ): Promise<Joined> {
@@ -100,7 +104,8 @@ export function storeSession(
     const files = parts.map(({ file }) => file)
     const [lead] = files
     const host = lead && (await hostOf(engine, lead))
-    const waiting = await engine.store.linked(
+    const waiting = await linked(
+      engine,
       files.map((file) => awaits(file.id)),
       MOST_SIDE_FILES,
     )
@@ -123,12 +128,12 @@ export function storeSession(
 
 /** Puts a stored sub-agent under the call with the provider's id `call`, unless another file has named its call. */
 export const storeSpawn = (
-  engine: Engine,
+  engine: RequestContext,
   agentId: string,
   call: string,
 ): Promise<Pick<StoredImport, 'id' | 'outcome'>[]> =>
   joining(engine, async () => {
-    const [host] = await found(engine, await engine.store.linked([holds(agentId)]))
+    const [host] = await found(engine, await linked(engine, [holds(agentId)]))
     if (!host) return []
     if (!call || host.files.some(({ spawns }) => spawns.some(([id]) => id === agentId)))
       return [{ id: host.id, outcome: 'unchanged' }]

@@ -21,6 +21,7 @@ import { recordsOf } from '../../import/file/records'
 import { NoTraceError, reading } from '../../import/unreadable-error'
 import { annotateRuns } from '../runs/annotate'
 import type { RunLabels } from '../../trace/labels/labels'
+import { idsOpenTo, ownerOf } from './ownership'
 
 const MOST_NOTES = 10
 
@@ -66,7 +67,7 @@ export async function storeTrace(
 ): Promise<ImportReport> {
   const runs: ImportReport['runs'] = []
   const told = new Set<string>()
-  const storing = newStoring()
+  const [storing, owner] = [newStoring(), ownerOf(context)]
   function report(run: Pick<ImportedRun, 'events'>, format: string, { note, ...stored }: StoredImport): void {
     runs.push(stored)
     const [first] = run.events
@@ -75,8 +76,9 @@ export async function storeTrace(
   }
   const add = (run: ImportedRun, format: string, queue = () => queueTrace(context, run)) =>
     storing.add(run, queue, (stored) => report(run, format, stored))
-  const assignId = newIdAssigner(context.store, storing.finish)
-  async function onRun(run: ImportedRun, format: string): Promise<void> {
+  const assignId = newIdAssigner(context.store, owner, storing.finish)
+  async function onRun(given: ImportedRun, format: string): Promise<void> {
+    const run = { ...given, formerIds: idsOpenTo(owner, given.formerIds) }
     if (format === RUN_FILE_FORMAT) {
       const stored = await storeRunFile(context, run)
       // What a person has said of the run here wins over the file.

@@ -9,7 +9,6 @@ import type { RunLabels } from '../../trace/labels/labels'
 import type { ImportReport } from '../answer-schemas'
 import type { RequestContext } from '../engine'
 import { storeTrace } from '../imports/import-trace'
-import { mayDelete } from '../team/caller'
 import { ImportLine } from './protocol'
 import { attributedTo } from './sent-by'
 import { unpackTraces } from './unpack-traces'
@@ -20,30 +19,15 @@ function formatNamed(id: string) {
   return format
 }
 
-/** A session takes in the runs of its sub-agents' files, whoever imported those, but no other run that it names. */
-async function checkSideFiles({ store, caller }: RequestContext, { id, events }: ImportedRun): Promise<void> {
-  for (const file of sessionFilesOf(events).slice(1)) {
-    const head = await store.head(file.run)
-    if (!caller || !head || mayDelete(caller, head.owner)) continue
-    if (!sessionFilesOf(await store.events(file.run, 0, 1)).some((held) => held.id === file.id))
-      throw new InputError(`Run ${id} names another person’s run, ${file.run}, as a part of its session.`)
-  }
-}
-
 /** A run file is stored beside any other run with its id. Any other trace can take the place only of a trace. */
-async function checked(context: RequestContext, run: ImportedRun, format: string): Promise<ImportedRun> {
-  const { caller, store } = context
+async function checked({ caller }: RequestContext, run: ImportedRun, format: string): Promise<ImportedRun> {
   const { id, sharedId = id, formerIds, annotations, events } = run
   const { imported } = foldFile(events, 'The run')
   if (format === RUN_FILE_FORMAT) return { id, revision: await revisionOf(events), formerIds: [], annotations, events }
   const ids = [id, sharedId, ...formerIds, ...sessionFilesOf(events).map((file) => file.run)]
   if (!imported || !ids.every((each) => /^t_\w+$/.test(each)))
     throw new InputError(`Run ${id} is not an imported trace.`)
-  await checkSideFiles(context, run)
-  // Replacing a run deletes it, which is for the person who made it.
-  const owners = await store.ownersOf(formerIds)
-  const replaceable = formerIds.filter((former) => !caller || mayDelete(caller, owners.get(former) ?? ''))
-  return { ...run, formerIds: replaceable, events: attributedTo(caller, events) }
+  return { ...run, events: attributedTo(caller, events) }
 }
 
 /** Stores a file that was read on another machine, just as one that is read here. */

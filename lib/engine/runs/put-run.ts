@@ -143,6 +143,7 @@ export async function amendRun(
     stored.push(...some)
   }
   const events = await amend(stored)
-  const row = { revision: digestOf(`${head.revision} amended`), digest: head.digest, formerIds: [], amends: head }
+  const { digest, owner } = head
+  const row = { revision: digestOf(`${head.revision} amended`), digest, owner, formerIds: [], amends: head }
   return tryWrite(engine, id, store.put(events, { ...row, ...(await listingAndIndex(id, events)) }))
 }

@@ -59,7 +59,7 @@ test('a sent run is its sender’s, and takes the place of no run that they did 
   expect((await runsOf(ada)).filter(({ owner }) => owner !== ben.person)).toEqual(before)
 })
 
-test('a session does not remove a teammate’s trace by naming it as a sub-agent’s', async () => {
+test('a session does not remove a teammate’s trace by naming it', async () => {
   const [ada, ben] = await team('traces')
   const [run] = (await readTrace([Buffer.from(JSON.stringify(otlpOf(genAiSpans)))])).runs
   const send = (client, claim) =>
@@ -69,12 +69,25 @@ test('a session does not remove a teammate’s trace by naming it as a sub-agent
       { type: 'run', format: 'otlp', run: { ...run, ...claim } },
       { type: 'end', format: 'otlp', notes: [] },
     )
-  await send(ada, { id: 't_ada' })
-  const file = (id) => ({ id, run: `t_${id}`, revision: '1', size: [0, 0], spawns: [], notes: [], threads: [] })
+  const [{ id: hers }] = (await send(ada, { id: 't_ada' })).runs
+  const file = (id) => ({
+    id,
+    run: id === 'ada' ? hers : `t_${id}`,
+    revision: '1',
+    size: [0, 0],
+    spawns: [],
+    notes: [],
+    threads: [],
+  })
   const [first] = run.events
   const events = run.events.with(0, { ...first, imported: { ...first.imported, files: [file('lead'), file('ada')] } })
-  expect((await send(ben, { id: 't_lead', events })).error).toContain('another person’s run')
-  expect(await runsOf(ada)).toMatchObject([{ id: 't_ada' }])
+  for (const claim of [
+    { id: 't_lead', events },
+    { id: hers, revision: 'other' },
+    { id: 't_next', formerIds: [hers] },
+  ])
+    expect((await send(ben, claim)).runs).toHaveLength(1)
+  expect((await runsOf(ada)).filter(({ owner }) => owner === ada.person)).toMatchObject([{ id: hers }])
 })
 
 test('a run that is not whole is refused, and the others of its upload are stored', async () => {

@@ -6,7 +6,7 @@ export function browserOf(origin, always = {}, send = fetch) {
     const cookie = [...cookies].map((pair) => pair.join('=')).join('; ')
     const init = {
       method,
-      body: body && JSON.stringify(body),
+      body: Buffer.isBuffer(body) ? body : body && JSON.stringify(body),
       headers: { cookie, ...always, ...headers },
       redirect: 'manual',
     }

@@ -6,6 +6,7 @@ import { runIdOfTrace, type Trace } from './trace'
 import { buildRun, type ImportedRun } from '../build/build-run'
 import type { Shared } from '../build/thread'
 import { conversationOf } from './conversation-of'
+import type { Conversation } from '../conversation'
 
 /** The traces of one conversation, which become one run. */
 export interface Assembly {
@@ -75,12 +76,12 @@ export function assemble(traces: readonly Trace[]): Assembly[] {
 export async function runOfTraces(
   traces: readonly Trace[],
   shared: Shared,
-  { id, notes = [] }: { id?: string; notes?: string[] } = {},
+  { id, notes = [], mayHaveTwin }: { id?: string } & Pick<Conversation, 'notes' | 'mayHaveTwin'> = {},
 ): Promise<ImportedRun | undefined> {
   const conversation = await conversationOf(traces)
   if (!conversation) return undefined
   conversation.notes = [...(conversation.notes ?? []), ...notes]
-  const run = await buildRun(conversation, shared)
+  const run = await buildRun({ ...conversation, mayHaveTwin }, shared)
   run.id = id ?? run.id
   run.formerIds = traces.map((trace) => runIdOfTrace(trace.id)).filter((former) => former !== run.id)
   return run

@@ -13,14 +13,16 @@ export function openingOf(parts: readonly ReplyPart[]): string {
 
 /**
  * Marks each model call that can be known again where another run repeats it: by the provider's id for it, or else by
- * its time. A span or a logged call has an id of its own, so there an equal time proves nothing.
+ * its time. A span or a logged call has an id of its own, so there an equal time proves nothing, except in a
+ * twin, which has the same key.
  */
-export function addFingerprints(attempts: readonly BuiltCall[], { assembled }: Pick<Conversation, 'assembled'>): void {
+export function addFingerprints(attempts: readonly BuiltCall[], { assembled, mayHaveTwin, key }: Omit<Conversation, 'entries'>): void {
   for (const [id, same] of groupBy(attempts, ({ ended }) => stringOf(ended.raw.id)))
     for (const { ended, hasSharedId } of same) {
       const isKnownById = same.length === 1 && isRandomId(id) && !hasSharedId
-      if (!isKnownById && (assembled || ended.at === null || !ended.usage)) continue
+      if (!isKnownById && !mayHaveTwin && (assembled || ended.at === null || !ended.usage)) continue
       const marks = [id, isKnownById || ended.at, ended.usage?.inputTokens, openingOf(ended.parts)]
+      if (!isKnownById && mayHaveTwin) marks.push(key)
       if (ended.type === 'model-replied' || ended.usage) ended.fingerprint = digestOf(JSON.stringify(marks))
     }
 }

@@ -2,6 +2,7 @@ import type { Store } from '../../../store/store'
 import type { Caller } from '../caller'
 import { learnerStore } from './learner-store'
 import { scopedDocuments } from './scoped-documents'
+import { ownLink } from '../../imports/ownership'
 
 /** What is made through it is the owner's. A run that is already stored keeps the owner it has. */
 function signedStore(store: Store, owner: string): Store {
@@ -9,7 +10,8 @@ function signedStore(store: Store, owner: string): Store {
   return {
     ...store,
     append: (events, run) => store.append(events, { ...run, owner }),
-    put: (events, run) => store.put(events, { ...run, owner: run.owner ?? owner }),
+    put: (events, run) =>
+      store.put(events, { ...run, owner: run.owner ?? owner, links: run.links?.map((link) => ownLink(owner, link)) }),
     recordings: { ...recordings, save: (change) => recordings.save({ ...change, owner }) },
     experiments: { ...experiments, add: (id, head, spec, lease) => experiments.add(id, head, spec, lease, owner) },
   }

@@ -31,6 +31,8 @@ const idsOf = ({ id, formerIds }: Put) => [id, ...formerIds]
 
 const keysOf = (runs: { run: number }[]) => runs.map(({ run }) => run)
 
+const isAnothers = ({ owner }: Stored, put: Put) => owner !== '' && owner !== put.owner
+
 const changedError = ({ id }: Put) => new ConflictError(`Run ${id} changed while it was being stored. Import it again.`)
 
 async function begin(tx: Transaction, puts: Put[]): Promise<Keyed[]> {
@@ -39,7 +41,10 @@ async function begin(tx: Transaction, puts: Put[]): Promise<Keyed[]> {
     puts.map(({ id }) => id),
   )
   const due = puts.filter((put) => {
-    const { revision, eventCount } = stored.get(put.id) ?? {}
+    const old = stored.get(put.id)
+    const { revision, eventCount } = old ?? {}
+    if (old && revision && revision !== put.revision && isAnothers(old, put))
+      return void put.reject(new ConflictError(`Run ${put.id} is someone else’s, and an import does not replace it.`))
     if (put.amends && (put.amends.revision !== revision || put.amends.eventCount !== eventCount))
       return void put.reject(changedError(put))
     if (revision === put.revision) put.resolve('unchanged')
@@ -60,7 +65,9 @@ async function begin(tx: Transaction, puts: Put[]): Promise<Keyed[]> {
   return keyed
 }
 
-function wasChanged({ old, amends }: Keyed, now: Stored | undefined): boolean {
+function wasChanged(put: Keyed, now: Stored | undefined): boolean {
+  const { old, amends } = put
+  if (now && isAnothers(now, put)) return true
   if (now?.revision === null || (now && now.run === old?.run && now.eventCount !== old.eventCount)) return true
   return amends !== undefined && (now?.run !== old?.run || now?.revision !== old?.revision)
 }
@@ -85,7 +92,7 @@ async function publish(tx: Transaction, puts: Keyed[]): Promise<Map<Keyed, PutOu
     published.set(put, 'added')
     for (const id of idsOf(put)) {
       const replaced = stored.get(id)
-      if (!replaced || replaced.revision === null) continue
+      if (!replaced || replaced.revision === null || isAnothers(replaced, put)) continue
       stored.delete(id)
       put.annotations = changedAnnotations(replaced.annotations, readAnnotations(put.annotations))
       removed.push(replaced)
