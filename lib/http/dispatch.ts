@@ -12,7 +12,7 @@ import { ById } from './route-spec'
 import { AREAS, type Match, routesAt } from './routes'
 import { sharedEngine } from './shared-engine'
 import type { Admitted } from './team/admit'
-import { runWhileAdmitted, streamWhileAdmitted } from './team/while-admitted'
+import { runWhileAdmitted } from './team/while-admitted'
 import { offloaded } from './worker/in-worker'
 
 const MAX_BODY_MEGABYTES = 32
@@ -93,11 +93,10 @@ export async function answerRequest(request: Request, inherited: () => string[])
     }
     const admitted = await enter(request, route)
     if (!route) throw new NotFoundError('The API has no such path. They are listed in /schemas/openapi.json.')
-    const answer = async () =>
-      (await offloaded(request, route.spec.worker, admitted?.caller, route.params.id)) ??
-      (await handle({ request, route, admitted, inherited }))
-    if (!admitted) return await answer()
-    return streamWhileAdmitted(admitted, request, await admitted.withinLimits(route, answer))
+    const answer = async (served: Request) =>
+      (await offloaded(served, route.spec.worker, admitted?.caller, route.params.id)) ??
+      (await handle({ request: served, route, admitted, inherited }))
+    return await (admitted ? admitted.serve(route, answer) : answer(request))
   } catch (error) {
     return answerFailure(error)
   }

@@ -1,27 +1,27 @@
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
 import { fieldOf } from '../import/json'
-import { ConflictError, DataFolderError, InputError, SignedOutError } from '../base/input-error'
+import { InputError, SignedOutError } from '../base/input-error'
 import type { JsonObject } from '../base/content'
 import { isTeam } from '../engine/team/settings'
-import { refusalOf } from './answer-failure'
+import { failureOf } from './answer-failure'
 import { hasToken } from './has-token'
 import { ROUTES } from './routes'
 import type { Engine } from '../engine/engine'
 import { failsOriginCheck, originRefusal } from './origin-check'
 import { accessToken, ingestToken } from '../engine/home'
 import { ingestOtlp } from '../engine/ingest/ingest'
-import { logFailure } from '../engine/log-failure'
 import { decodeOtlp, encodeOtlp, type Encoding, JSON_TYPE, PROTOBUF, TooLargeError } from '../import/spans/otlp-wire'
 import { readBody } from '../net/read-body'
 import { offloaded } from './worker/in-worker'
 import { senderContext } from './shared-engine'
+import type { Admitted } from './team/admit'
 
 const MAX_MEBIBYTES = 64
 const MAX_BYTES = MAX_MEBIBYTES * 2 ** 20
 
 /** HTTP status → the code of a google.rpc.Status. Any other is 3, an invalid argument. */
-const CODES: Record<number, number> = { 401: 16, 403: 7, 404: 5, 413: 8, 429: 8, 503: 14 }
+const CODES: Record<number, number> = { 401: 16, 403: 7, 404: 5, 413: 8, 503: 14 }
 
 const SIGNALS = {
   traces: { request: 'Request', response: 'Response', list: 'resourceSpans', rejected: 'rejectedSpans' },
@@ -73,21 +73,9 @@ export async function receiveOtlp(
       headers: { 'content-type': encoding, ...headers },
     })
 
-  try {
-    if (failsOriginCheck(Object.fromEntries(request.headers), `/v1/${signal}`))
-      return refuse(403, originRefusal().error)
-    const route = ROUTES[`POST /v1/${signal}`]
-    const { caller, secrets = [] } = isTeam() ? await (await import('./team/admit')).admit(request, route) : {}
-    if (!caller && !hasToken(request, accessToken()) && !hasToken(request, ingestToken()))
-      throw new SignedOutError(noToken(signal))
-    if (type !== encoding) return refuse(415, `Set Content-Type to ${PROTOBUF} or ${JSON_TYPE}.`)
-    if (!/^(gzip|identity|none|)$/.test(packing)) return refuse(415, 'Compress with gzip, or not at all.')
-
-    const answer = await offloaded(request, route.worker, caller)
-    if (answer) return answer
-
+  async function ingest(served: Request, { caller, secrets = [] }: Partial<Admitted> = {}): Promise<Response> {
     const names = SIGNALS[signal]
-    const body = decodeOtlp(names.request, await bytesOf(request, packing === 'gzip'), encoding)
+    const body = decodeOtlp(names.request, await bytesOf(served, packing === 'gzip'), encoding)
     checkSignal(body, signal)
     const context = senderContext(await engineOf(caller?.project.id), () => [...secrets, ...inherited()])
     const { rejected, problems } = await ingestOtlp({ ...context, caller }, body)
@@ -95,12 +83,26 @@ export async function receiveOtlp(
     return new Response(encodeOtlp(names.response, problems.length > 0 ? { partialSuccess } : {}, encoding), {
       headers: { 'content-type': encoding },
     })
+  }
+
+  try {
+    if (failsOriginCheck(Object.fromEntries(request.headers), `/v1/${signal}`))
+      return refuse(403, originRefusal().error)
+    const key = `POST /v1/${signal}` as const
+    const spec = ROUTES[key]
+    const admitted = isTeam() ? await (await import('./team/admit')).admit(request, spec) : undefined
+    if (!admitted && !hasToken(request, accessToken()) && !hasToken(request, ingestToken()))
+      throw new SignedOutError(noToken(signal))
+    if (type !== encoding) return refuse(415, `Set Content-Type to ${PROTOBUF} or ${JSON_TYPE}.`)
+    if (!/^(gzip|identity|none|)$/.test(packing)) return refuse(415, 'Compress with gzip, or not at all.')
+
+    const answer = async (served: Request) =>
+      (await offloaded(served, spec.worker, admitted?.caller)) ?? (await ingest(served, admitted))
+    return await (admitted ? admitted.serve({ key, spec }, answer) : answer(request))
   } catch (error) {
-    if (error instanceof InputError && !(error instanceof DataFolderError) && !(error instanceof ConflictError)) {
-      const { status, headers } = refusalOf(error)
-      return refuse(error instanceof TooLargeError ? 413 : status, error.message, headers)
-    }
-    // A busy database or a full disk may pass, and sending spans again does no harm.
-    return refuse(503, `Turnscope failed: ${logFailure(error)}`, { 'retry-after': '2' })
+    const { status, headers, message } = failureOf(error)
+    // A limit, a busy database or a full disk may pass, and sending spans again does no harm. Some exporters retry no 429.
+    if (status === 409 || status === 429 || status >= 500) return refuse(503, message, { 'retry-after': '2' })
+    return refuse(error instanceof TooLargeError ? 413 : status, message, headers)
   }
 }

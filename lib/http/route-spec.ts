@@ -34,6 +34,8 @@ export interface RouteSpec {
   internal?: true
 }
 
+export const isUpload = ({ body }: RouteSpec): boolean => body !== undefined && 'mediaTypes' in body
+
 export type RouteTable = Record<`${'GET' | 'POST' | 'PUT' | 'DELETE'} /${string}`, RouteSpec>
 
 type Part = 'params' | 'query' | 'body'

@@ -12,7 +12,7 @@ function runOf({ name, answer }: DefinedTool, secrets: Secrets, headersFor?: Hea
     case 'canned':
       return () => jsonResult(answer.result)
     case 'javascript':
-      return (args, { signal }) => runJavaScript(answer.code, args, signal, name)
+      return (args, context) => runJavaScript(answer.code, args, context, name)
     case 'http':
       return httpTool(name, answer, secrets, headersFor)
     case 'hand':

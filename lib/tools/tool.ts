@@ -26,6 +26,8 @@ export interface ToolContext {
   now: number
   /** Aborts on a timeout or a cancel. The loop does not wait for a tool that ignores it. */
   signal: AbortSignal
+  /** On a team server, the id of the person whose turn it is. */
+  person?: string
   /** Without it, a server's requests are declined. */
   client?: CallClient
 }

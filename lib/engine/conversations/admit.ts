@@ -10,7 +10,8 @@ import { ConflictError } from '../../base/input-error'
 import { type Arrived, gather, type Gathered } from './gather'
 import { cacheOf, type Loaded } from './load'
 import type { RequestContext } from '../engine'
-import { idsOpenTo, ownerOf, ownId, ownLink } from '../imports/ownership'
+import { idsOpenTo, ownId, ownLink } from '../imports/ownership'
+import { ownerOf } from '../team/caller'
 
 const TRIES = 12
 /** Processes that keep meeting in one conversation wait up to this much longer after each try. */

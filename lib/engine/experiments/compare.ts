@@ -35,6 +35,8 @@ import { connectModel, offeredTools } from './selection'
 import { openScenario } from '../turns/open-scenario'
 import { loadRun } from '../runs/runs'
 import { findScenario } from '../setup/scenarios'
+import { ownerOf } from '../team/caller'
+import { requireTakeOver } from '../turns/may-continue'
 
 /** What the estimate supposes of a turn. The limit goes by what attempts really cost. */
 const GUESS = { calls: 3, observation: 10_000, output: 100, judging: 500 }
@@ -170,11 +172,14 @@ export const compare: ExperimentKind<Comparison, GradedRun> = {
     }
   },
 
-  async connect(context, spec) {
+  async connect(context, spec, id) {
     const { judge } = spec
     const scenarios = scenariosOf(spec.design)
     const [gate, programs] = [await openGate(context), programsOf(spec.design)]
     gate.require(...scenarios.map(usesOf), { programs }, { models: judge ? [judge.choice] : [] })
+    const row = await context.store.experiments.row(id)
+    if (row && row.madeBy !== ownerOf(context))
+      await requireTakeOver(context, `someone else's experiment, ${id}`, scenarios)
     for (const { env } of programs) fillAll(env, gate.machine().secrets)
     for (const scenario of scenarios) await withServers(context, spec, (own) => openScenario(own, scenario))
     const judging = judge && { model: judge, call: await connectModel(context, judge.choice, []) }

@@ -51,6 +51,8 @@ export function consentGate(context: RequestContext): Gate {
       }),
     missingSecrets: (scenario) => scenarioReferences(scenario).filter((name) => !secrets(name)),
     personalTools: () => [],
+    signedIn: (scenario) => scenario,
+    requireWaivers() {},
     headersFor: (_, own) => own,
     machine: () => ({
       folder: process.env.TURNSCOPE_CWD ?? process.cwd(),

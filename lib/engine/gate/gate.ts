@@ -3,7 +3,7 @@ import type { listModels } from '../../models/list-models'
 import type { Model } from '../../models/model'
 import type { ModelChoice } from '../../scenario/model'
 import type { Scenario } from '../../scenario/scenario'
-import type { DefinedTool, McpServer } from '../../scenario/tool'
+import type { DefinedTool, McpServer, ToolContract } from '../../scenario/tool'
 import type { Secrets } from '../../tools/config/secret-references'
 import type { HeadersFor } from '../../tools/http/http-tool'
 import type { McpPool, Permit } from '../../tools/mcp/pool'
@@ -48,6 +48,10 @@ export interface Gate {
   missingSecrets(scenario: Pick<Scenario, 'servers' | 'tools'>): string[]
   /** On a team server, the servers and tools that would get the caller's sign-in or own secrets, by name. */
   personalTools(scenario: Pick<Scenario, 'servers' | 'tools'>): string[]
+  /** The scenario as the caller runs it: on a team server, with them as its person wherever that counts. */
+  signedIn(scenario: Scenario): Scenario
+  /** On a team server, asks before the scenario may change anything in the caller's name without their approval. */
+  requireWaivers(scenario: Scenario, contracts: ToolContract[]): void
   /** The headers for a request that the person asked for by its address. */
   headersFor: HeadersFor
   /** What an experiment needs to have folders and programs of its own. */

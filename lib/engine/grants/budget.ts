@@ -3,8 +3,7 @@ import { tidy } from '../../cost/prices/cost-of'
 import type { Account, Balance } from '../../store/team/spend'
 import type { Caller } from '../team/caller'
 import type { Budget } from './grants-schema'
-
-export const DAY_MS = 86_400_000
+import { DAY_MS } from '../../trace/listing/run-filter'
 
 /** In UTC, on which all processes agree. */
 export const budgetDay = (time: number): string => new Date(time).toISOString().slice(0, 10)

@@ -2,8 +2,7 @@ import { ForbiddenError } from '../../base/input-error'
 import { SIGN_IN_NAMES } from '../../tools/config/secret-references'
 import { fromEnvironment } from '../access'
 import type { RequestContext } from '../engine'
-import type { Caller } from '../team/caller'
-import { userOf } from '../turns/signed-in'
+import { type Caller, userOf } from '../team/caller'
 import type { Grants } from './grants-schema'
 
 /** One request, under its project's grants. */

@@ -28,6 +28,8 @@ export const ServerGrant = z.strictObject({
   variables: list(Variable),
   /** Where its OAuth sign-in takes place, if not at its own origin. */
   signInAt: list(HttpUrl),
+  /** The arguments by which its tools learn whom they act for. Each must be the person who is signed in. */
+  identityArgs: list(z.string().trim().min(1)),
 })
 export type ServerGrant = z.infer<typeof ServerGrant>
 

@@ -3,10 +3,11 @@ import { redactorOf } from '../../redaction/secrets'
 import { fromEnvironment } from '../access'
 import type { Engine, RequestContext } from '../engine'
 import type { Caller } from '../team/caller'
-import { accountOf, budgetDay, budgetOf, DAY_MS } from './budget'
+import { accountOf, budgetDay, budgetOf } from './budget'
 import { checkGrants, variablesIn } from './check-grants'
 import { Grants, type GrantsEdit, type Offer, type SavedGrants } from './grants-schema'
 import { choiceOf } from './lent-price'
+import { DAY_MS } from '../../trace/listing/run-filter'
 
 async function stored({ storage }: Engine, { project }: Caller): Promise<GrantsEdit> {
   const { version, body } = await (await storage.team()).grants.of(project.id)

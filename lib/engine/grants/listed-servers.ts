@@ -7,7 +7,7 @@ import { type Granting, listedValue, refuseUnlisted } from './granting'
 import type { ServerGrant } from './grants-schema'
 
 /** Any difference counts, since an argument, a folder or a variable can each change what runs. */
-const grantFor = ({ grants }: Granting, server: McpServer) =>
+export const grantFor = ({ grants }: Granting, server: McpServer) =>
   grants.servers.find((grant) => stringify(grant.server) === stringify(server))
 
 export const isFilledByServer = ({ variables }: ServerGrant, name: string): boolean =>

@@ -1,7 +1,7 @@
 import { isStandIn } from '../../scenario/model'
 import { toolReferences } from '../../tools/config/secret-references'
 import { definedTool } from '../../tools/defined-tool'
-import { secretsOf } from '../access'
+import { requireConsent, secretsOf } from '../access'
 import type { RequestContext } from '../engine'
 import { type Gate, openedServer } from '../gate/gate'
 import type { Caller } from '../team/caller'
@@ -10,6 +10,8 @@ import { grantsOf } from './grants'
 import { grantedHeaders, isPersonalTool, requireTools } from './listed-addresses'
 import { grantedModel, grantedModelIds, listedModel } from './listed-models'
 import { isPersonalServer, ownReferences, permitFor } from './listed-servers'
+import { signedIn, withRealIdentity } from './real-identity'
+import { waivedApprovals } from './waived-approvals'
 
 const machine = (): never =>
   refuse(
@@ -35,8 +37,11 @@ export async function teamGate(context: RequestContext, caller: Caller): Promise
     },
     model: (choice) => grantedModel(granting, spend, choice),
     listModels: (choice, signal) => grantedModelIds(granting, choice, signal),
-    server: (name, server) =>
-      openedServer(context.pools.of(caller.person.id), name, server, permitFor(granting, server)),
+    server(name, server) {
+      const opened = openedServer(context.pool, name, server, permitFor(granting, server))
+      const tools = async () => (await opened.tools()).map((tool) => withRealIdentity(granting, server, tool))
+      return { ...opened, tools }
+    },
     tool: (definition) =>
       definedTool(definition, own, (url, headers) => {
         requireTools(granting, [definition])
@@ -50,6 +55,9 @@ export async function teamGate(context: RequestContext, caller: Caller): Promise
       ...Object.entries(servers).flatMap(([name, server]) => (isPersonalServer(granting, server) ? name : [])),
       ...tools.filter((tool) => isPersonalTool(granting, tool)).map(({ name }) => name),
     ],
+    signedIn: (scenario) => signedIn(granting, scenario),
+    requireWaivers: (scenario, contracts) =>
+      requireConsent(waivedApprovals(granting, scenario, contracts), context.access),
     headersFor: (url, headers) => grantedHeaders(granting, url, headers),
     machine,
   }

@@ -12,7 +12,8 @@ import { exportedEvents, withoutKeys } from '../../export/run-file'
 import { attributedTo } from '../remote/sent-by'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
-import { isOpenTo, ownerOf } from './ownership'
+import { isOpenTo } from './ownership'
+import { ownerOf } from '../team/caller'
 
 export interface StoredImport {
   id: string

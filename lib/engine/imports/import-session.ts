@@ -11,7 +11,8 @@ import type { newIdAssigner } from './assign-id'
 import type { StoredImport } from './import-run-file'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
-import { linksOpenTo, ownerOf } from './ownership'
+import { linksOpenTo } from './ownership'
+import { ownerOf } from '../team/caller'
 
 /** A stored run, as far as its first event tells. */
 interface Found {

@@ -21,7 +21,8 @@ import { recordsOf } from '../../import/file/records'
 import { NoTraceError, reading } from '../../import/unreadable-error'
 import { annotateRuns } from '../runs/annotate'
 import type { RunLabels } from '../../trace/labels/labels'
-import { idsOpenTo, ownerOf } from './ownership'
+import { idsOpenTo } from './ownership'
+import { ownerOf } from '../team/caller'
 
 const MOST_NOTES = 10
 

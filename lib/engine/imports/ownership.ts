@@ -1,10 +1,7 @@
 import { digestOf } from '../../import/identity'
-import type { Caller } from '../team/caller'
 
 // On a team server each person's imports have ids and links of their own, so they never join or replace a teammate's.
 // What is nobody's, as all is on a lone server, has the plain ones, and anyone may add to it.
-
-export const ownerOf = ({ caller }: { caller?: Caller }): string => caller?.person.id ?? ''
 
 export const isOpenTo = (owner: string, run: { owner: string }): boolean => run.owner === '' || run.owner === owner
 

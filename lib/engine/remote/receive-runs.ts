@@ -12,6 +12,7 @@ import { foldOf, requestLinesOf, saveRun, type StoredRun } from '../recording/st
 import { countCallsOnce } from '../runs/repeated-calls'
 import { type RunsReceipt, RunUpdate } from './protocol'
 import { attributedTo } from './sent-by'
+import { ownerOf } from '../team/caller'
 
 /** The runs that are growing, by id and revision, so that an update does not read all that came before it. */
 const growing = new LRUCache<string, StoredRun>({
@@ -22,7 +23,7 @@ const growing = new LRUCache<string, StoredRun>({
 })
 
 /** Only the person who sent a run finds it by this link, and so only they can change it. */
-const linkOf = ({ caller }: RequestContext, id: string) => `sent ${caller?.person.id ?? ''} ${id}`
+const linkOf = (context: RequestContext, id: string) => `sent ${ownerOf(context)} ${id}`
 const isOwn = async (context: RequestContext, id: string) =>
   (await context.store.linked([linkOf(context, id)])).includes(id)
 

@@ -9,7 +9,6 @@ import type { Scenario } from '../../scenario/scenario'
 import { allowedTools, type Setup } from '../../scenario/setup'
 import type { CountedTool, McpServer } from '../../scenario/tool'
 import { localTools } from '../turns/open-scenario'
-import { signedIn } from '../turns/signed-in'
 import { redactorFor, type RequestContext } from '../engine'
 import type { Gate } from '../gate/gate'
 import { openGate } from '../gate/open-gate'
@@ -56,8 +55,8 @@ async function noting<T>(problems: string[], work: () => T | Promise<T>): Promis
 
 /** What a turn would be given. It connects only to servers that are allowed already. */
 export async function previewSetup(context: RequestContext, written: Scenario): Promise<SetupPreview> {
-  const scenario = signedIn(context, written)
   const gate = await openGate(context)
+  const scenario = gate.signedIn(written)
   const serverProblems: string[] = []
   let pending = false
   const served = Object.entries(scenario.servers).map(([name, server]) =>

@@ -19,3 +19,16 @@ export function callerOf({ caller }: { caller?: Caller }): Caller {
 /** What no person made, such as a run that was moved here, is the project's, and any member may delete it. */
 export const mayDelete = ({ person, role }: Caller, owner: string): boolean =>
   role === 'admin' || owner === '' || owner === person.id
+
+/** A person can choose their name, and so it never tells who they are. */
+export const userOf = ({ person }: Caller): string => person.email ?? person.id
+
+/** Who approved or answered, for the audit trail. */
+export const operatorOf = (
+  { caller }: { caller?: Caller },
+  { user = 'someone' }: { user?: string },
+  via: string,
+): string => `${caller ? `${caller.person.name} (${userOf(caller)})` : user} via ${via}`
+
+/** Whose the things are that a request makes. Empty is nobody's. */
+export const ownerOf = ({ caller }: { caller?: Caller }): string => caller?.person.id ?? ''

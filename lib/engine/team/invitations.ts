@@ -4,7 +4,9 @@ import type { TeamStore } from '../../store/team/team-store'
 import { newId } from '../lease'
 import type { Visitor } from './identify'
 import { digestOf, newSecret } from './secrets'
-import { countAttempt, DAY_MS, newSession } from './sessions'
+import { DAY_MS } from '../../trace/listing/run-filter'
+import { countAttempt } from './attempts'
+import { newSession } from './sessions'
 import type { Link, LinkTerms, ListedInvitation, Offer } from './team-schemas'
 
 type Invited = Pick<NewInvitation, 'project' | 'role' | 'person' | 'issuer'>

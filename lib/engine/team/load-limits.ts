@@ -7,6 +7,8 @@ export const AT_ONCE = {
   experiments: { most: 4, remedy: 'Wait for one to end, or stop one.' },
   streams: { most: 100, remedy: 'Close some tabs that show a running run.' },
   uploads: { most: 8, remedy: 'Send the next when one has been taken.' },
+  // A service's every instance may send with one token.
+  batches: { most: 100, remedy: 'Send fewer at a time, or give each service a token of its own person.' },
   requests: { most: 200, remedy: 'Send fewer at a time.' },
 }
 export type Load = keyof typeof AT_ONCE

@@ -1,12 +1,9 @@
-import { TooManyError } from '../../base/input-error'
-import { plural } from '../../base/format'
 import type { NewCredential } from '../../store/team/credentials'
 import type { TeamStore } from '../../store/team/team-store'
+import { DAY_MS } from '../../trace/listing/run-filter'
 import { newId } from '../lease'
 import type { Visitor } from './identify'
-import { digestOf, newSecret } from './secrets'
-
-export const DAY_MS = 86_400_000
+import { newSecret } from './secrets'
 
 /** After this the provider is asked again, so that an account closed there stops working here. */
 const PROVIDER_SESSION_MS = 7 * DAY_MS
@@ -40,20 +37,4 @@ export async function signInAs(team: TeamStore, { issuer, subject, name, email }
   const { secret, session } = newSession('provider')
   await team.credentials.add({ ...session, person })
   return secret
-}
-
-const WINDOW_MS = 10 * 60_000
-
-/** For each address and window. A good link is never counted, so one pupil's wrong guesses cannot shut out the class. */
-const MOST_ATTEMPTS = { 'wrong link': 20, provider: 1000 }
-
-export async function countAttempt(team: TeamStore, kind: keyof typeof MOST_ATTEMPTS, address: string): Promise<void> {
-  const until = await team.server.countAttempt(digestOf(`${kind} ${address}`), MOST_ATTEMPTS[kind], WINDOW_MS)
-  if (until === undefined) return
-  const seconds = Math.max(1, Math.ceil((until - Date.now()) / 1000))
-  const wait = plural(Math.ceil(seconds / 60), 'minute')
-  throw new TooManyError(
-    `There have been too many attempts to sign in from your address. Try again in ${wait}.`,
-    seconds,
-  )
 }

@@ -15,7 +15,6 @@ import type { Setup } from '../../scenario/setup'
 import { redactorFor, type RequestContext } from '../engine'
 import { type Gate, usesOf } from '../gate/gate'
 import { openGate } from '../gate/open-gate'
-import { signedIn } from './signed-in'
 
 /** The tools that run inside Turnscope or need no connection. */
 export const localTools = async (scenario: Scenario, define: Gate['tool']): Promise<Tool[]> => [
@@ -41,8 +40,8 @@ export interface OpenScenario extends Pick<Loop, 'model' | 'tool' | 'redactor'> 
 /** Connects a scenario to its models and tools, if each command and address in it is allowed. */
 export async function openScenario(context: RequestContext, given: Scenario): Promise<OpenScenario> {
   const { pool, meter } = context
-  const scenario = signedIn(context, given)
   const gate = await openGate(context)
+  const scenario = gate.signedIn(given)
   const redactor = redactorFor(context, [scenario])
   const redact = <T>(value: T) => redactor.redact(value, { shapes: scenario.checks.secrets })
   const [written] = redact(outsideUses(scenario)).removed
@@ -55,12 +54,20 @@ export async function openScenario(context: RequestContext, given: Scenario): Pr
   if (scenario.cheaper) checkModel(scenario.cheaper.model, gate)
 
   const served = Object.entries(scenario.servers).map(([name, server]) => gate.server(name, server).tools())
-  const tools = catalogTools((await Promise.all([localTools(scenario, gate.tool), ...served])).flat(), scenario)
+  const offered = (await Promise.all([localTools(scenario, gate.tool), ...served])).flat()
+  const tools = catalogTools(offered, scenario)
+  gate.requireWaivers(
+    scenario,
+    offered.map((tool) => tool.contract),
+  )
   const instructions = instructionsOf(pool, scenario)
   const byName = new Map(tools.map((tool) => [tool.contract.name, tool.run]))
   return {
     redactor,
-    tool: (name) => byName.get(name),
+    tool(name) {
+      const run = byName.get(name)
+      return run && ((args, given) => run(args, { ...given, person: context.caller?.person.id }))
+    },
     model(choice) {
       const call = choice.provider === 'scripted' ? scriptedModel(scenario.script, countParts) : gate.model(choice)
       return meter?.({ choice, price: priceOf(choice, Date.now()) }, call) ?? call

@@ -14,7 +14,7 @@ import { answerHere, type Live } from '../live'
 import { relayAnswer } from '../peers/relay-answer'
 import { loadRun } from '../runs/runs'
 import { checkModel } from './open-scenario'
-import { operatorOf } from './signed-in'
+import { operatorOf } from '../team/caller'
 
 /** A request that nobody answers is then cancelled, so that it does not hold its turn for ever. */
 const PATIENCE_MS = 10 * 60_000

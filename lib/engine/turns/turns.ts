@@ -20,8 +20,8 @@ import { type Live, pauseHere } from '../live'
 import { draftSender } from '../peers/drafts'
 import { type OpenScenario, openScenario } from './open-scenario'
 import { waitForAnswer } from './server-requests'
-import { checkMayContinue } from './may-continue'
-import { operatorOf } from './signed-in'
+import { checkMayContinue, requireRunTakeOver } from './may-continue'
+import { operatorOf } from '../team/caller'
 import { restoreImages } from '../runs/restore-images'
 import { abandon, headOf, loadRun, saver } from '../runs/runs'
 
@@ -105,7 +105,9 @@ export async function followUp(
     throw new InputError(`Run ${id} was imported and cannot be added to. Fork it from one of its steps.`)
   if (statusOf(run) !== 'stopped')
     throw new ConflictError(`Run ${id} is still ${statusOf(run)}. Let its turn end, or cancel it.`)
-  const open = await openScenario(context, scenario ?? run.main.setup.scenario)
+  const next = scenario ?? run.main.setup.scenario
+  const open = await openScenario(context, next)
+  await requireRunTakeOver(context, id, run.main.turns.length + 1, next)
   return drive(context, { id, run, stored: run.events.length }, open, debug, (loop) => {
     const { setup, removed } = open.resolve()
     changeSetup(loop, setup, removed)

@@ -1,11 +1,12 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { accountOf, DAY_MS } from '../../engine/grants/budget'
+import { accountOf } from '../../engine/grants/budget'
 import { EVERYTHING } from '../../tools/mcp/everything.test-support'
 import { calling, finished, lentMock, PLANTED, projectWith, settled, turn } from './grants.test-support'
 import { sharedEngine } from '../shared-engine'
 import { loadRun } from '../../engine/runs/runs'
 import { sharedTeam } from './shared-team'
 import { useTeamServer, withToken } from './team.test-support'
+import { DAY_MS } from '../../trace/listing/run-filter'
 
 useTeamServer(PLANTED)
 

@@ -5,7 +5,7 @@ import { protectedServer } from '../../tools/mcp/http-servers.test-support'
 import { awkward } from '../../tools/mcp/servers.test-support'
 import { outsideUses } from '../../tools/outside-uses'
 import { auditOf } from '../../trace/audit'
-import { calling, fetching, PLANTED, projectWith, settled, turn } from './grants.test-support'
+import { agreedTurn, calling, fetching, PLANTED, projectWith, settled, turn } from './grants.test-support'
 import { useTeamServer } from './team.test-support'
 
 useTeamServer(PLANTED)
@@ -52,7 +52,7 @@ test('each person gets their own copy of a listed program, with its variables an
   const server = awkward('plain', { TOKEN: '${PLANTED}', OWN: '${LENT_KEY}', WHO: '${TURNSCOPE_USER}' })
   const { ada, bob } = await projectWith({ servers: [{ name: 's', server, variables: ['PLANTED'] }] })
   const secrets = { LENT_KEY: 'own', PLANTED: 'forged', TURNSCOPE_USER: 'root' }
-  const call = (who, tool, given = server) => turn(who, calling(tool, { servers: { any: given } }), { secrets })
+  const call = (who, tool, given = server) => agreedTurn(who, calling(tool, { servers: { any: given } }), { secrets })
   const { results, text } = await call(ada, 'env')
   expect(JSON.parse(results[0])).toMatchObject({ TOKEN: '[removed: configured key]', OWN: 'own', WHO: ada.person })
   expect(text).not.toContain('planted-')
@@ -81,7 +81,7 @@ test("a server's sign-in goes only where it is listed, and its token serves one 
   await expect(bob.ask('POST /api/servers/signed-in', { query })).rejects.toThrow('not started here')
   await ada.ask('POST /api/servers/signed-in', { query })
   const scenario = calling('hello', { servers: { s: server } })
-  expect((await turn(ada, scenario)).results).toEqual([expect.stringMatching(/^hello Bearer \[removed/)])
+  expect((await agreedTurn(ada, scenario)).results).toEqual([expect.stringMatching(/^hello Bearer \[removed/)])
   await expect(turn(bob, scenario)).rejects.toThrow('needs sign-in')
 })
 

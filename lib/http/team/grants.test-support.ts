@@ -49,6 +49,19 @@ export const settled = (who, id) =>
 export const turn = async (who, scenario, access?, message = 'Go.') =>
   settled(who, (await who.ask('POST /api/runs', { scenario, message, access })).id)
 
+/** Sends a request, and agrees to what it is asked. Gives the answer, with those questions as `asked`. */
+export async function agreeing(who, route, body, asked = []) {
+  const answer = await (await who.raw(route, { ...body, access: { ...body.access, agreed: asked } })).json()
+  if (answer.uses) return agreeing(who, route, body, [...asked, ...answer.uses])
+  if (answer.error) throw new Error(answer.error)
+  return { ...answer, asked }
+}
+
+export async function agreedTurn(who, scenario, access?) {
+  const { id, asked } = await agreeing(who, 'POST /api/runs', { scenario, message: 'Go.', access })
+  return { ...(await settled(who, id)), asked }
+}
+
 export const finished = (who, id) =>
   vi.waitUntil(
     async () => {

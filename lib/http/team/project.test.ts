@@ -13,6 +13,8 @@ import { comparisonNamed, linesOf, ran, tried, TRIP } from './belongings.test-su
 import { hangingTurn, secretOf } from './browser.test-support'
 import { sharedTeam } from './shared-team'
 import { useTeamServer, visitor, withToken } from './team.test-support'
+import { limits } from './within-limits'
+import { turn } from './grants.test-support'
 
 useTeamServer()
 afterEach(() => void vi.restoreAllMocks())
@@ -45,14 +47,14 @@ describe('whose a run is', () => {
   })
 
   test('a file cannot say whose it is, and a stored run that grows keeps its owner', async () => {
-    const { member, other, learner } = await newProject()
+    const { member, learner } = await newProject()
     const theirs = await ran(learner)
     const file = await learner.ask(`GET /api/runs/${theirs}/export`)
     await learner.ask(`DELETE /api/runs/${theirs}`)
     await member.ask('POST /api/imports', { ...file, owner: learner.person })
     const texts = [...'ABCDEFGHIJ']
     await member.ask('POST /api/imports', chat(...texts.slice(0, -2)))
-    await other.ask('POST /api/imports', chat(...texts))
+    await member.ask('POST /api/imports', chat(...texts))
     expect((await member.ask('GET /api/runs')).runs.map(({ owner }) => owner)).toEqual([member.person, member.person])
     expect(await idsOf(learner)).toEqual([])
   })
@@ -71,7 +73,7 @@ describe('whose a run is', () => {
     const response = await dispatch(
       new Request('http://127.0.0.1/api/remote/imports', { method: 'POST', body, headers }),
     )
-    expect(await response.json()).toMatchObject({ runs: [{ id: 't_new' }] })
+    expect(await response.json()).toMatchObject({ runs: [{ outcome: 'added' }] })
     expect(await idsOf(member, `owner=${member.person}`)).toEqual([id])
   })
 
@@ -251,6 +253,37 @@ describe('one person’s load', () => {
     await expectRefusal(await learner.raw(`GET /api/runs/${stopped}/events`), /Close some tabs/)
     await open.body.cancel()
     await expect.poll(() => learner.status(`HEAD /api/runs/${stopped}/events`)).toBe(200)
+  })
+
+  test('OTLP is refused with the status that every exporter retries', async () => {
+    lower(AT_ONCE.batches, 'most', 1)
+    const { member, other } = await newProject()
+    const send = (who) => who.status('POST /v1/traces', {}, { 'content-type': 'application/json' })
+    const free = limits.take(member.person, 'batches')
+    expect([await send(member), await send(other)]).toEqual([503, 200])
+    free()
+    expect([await send(member), await send(member)]).toEqual([200, 200])
+  })
+
+  test('endless JavaScript keeps no classmate waiting', async () => {
+    const { learner, classmate } = await newProject()
+    const running = (code, calls) => ({
+      tools: [{ name: 'js', timeoutSeconds: 300, answer: { kind: 'javascript', code } }],
+      script: [
+        {
+          message: '',
+          rules: [
+            { when: { calls: { js: 0 } }, call: Array.from({ length: calls }, () => ({ tool: 'js' })) },
+            { say: 'Done.' },
+          ],
+        },
+      ],
+    })
+    const scenario = running('for (;;);', 8)
+    const ids = await Promise.all([1, 2, 3].map(() => learner.ask('POST /api/runs', { scenario, message: 'Go.' })))
+    await expect.poll(async () => (await learner.ask(`GET /api/runs/${ids[2].id}`)).toolCalls.length).toBe(8)
+    expect((await turn(classmate, running('6 * 7', 1))).results).toEqual(['42'])
+    for (const { id } of ids) await learner.ask(`POST /api/runs/${id}/cancel`)
   })
 
   test('uploads, and requests in a row', async () => {

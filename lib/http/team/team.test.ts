@@ -151,6 +151,26 @@ describe('sessions and tokens', () => {
     expect((await dispatch(request)).status).toBe(401)
   })
 
+  test.for(['/api/imports', '/api/remote/runs', '/v1/traces'])('an upload to %s ends with its token', async (path) => {
+    const { token, person } = await withToken('Uploader', 'member')
+    const body = new ReadableStream(
+      { pull: () => admin.ask(`DELETE /api/people/${person}`).then(() => new Promise(() => {})) },
+      { highWaterMark: 0 },
+    )
+    const headers = { host: '127.0.0.1', authorization: `Bearer ${token}`, 'content-type': 'application/json' }
+    const request = new Request(`http://127.0.0.1${path}`, { method: 'POST', body, headers, duplex: 'half' })
+    const response = await dispatch(request)
+    expect([response.status, await response.text()]).toEqual([401, expect.stringContaining('during the upload')])
+  })
+
+  test('an address may try 20 wrong tokens, each as often as it likes, and a right one always works', async () => {
+    const from = (token) => bearer(token).status('GET /api/runs', undefined, { 'turnscope-address': '203.0.113.2' })
+    const statuses = []
+    for (let guess = 0; guess < 44; guess++) statuses.push(await from(`tst_${Math.floor(guess / 2)}`))
+    expect(statuses).toEqual([...Array(40).fill(401), ...Array(4).fill(429)])
+    expect([await from('tst_0'), await from(admin.token)]).toEqual([401, 200])
+  })
+
   test('no secret is stored', async () => {
     const [link, { cookies }] = [await invite(), await joined('Findable')]
     const { token } = await withToken('Paster', 'member')
@@ -249,6 +269,16 @@ describe('behind a reverse proxy', () => {
     vi.stubEnv('TURNSCOPE_PUBLIC_URL', 'https://T.example.com/')
     expect(failsOriginCheck({ host, origin })).toBe(fails)
     vi.stubEnv('TURNSCOPE_PUBLIC_URL', '')
+  })
+
+  test.for([
+    ['2001:db8:0:7:a:b:c:d', '2001:db8:0:7::/64'],
+    ['[2001:DB8:0:7::1]:5000', '2001:db8:0:7::/64'],
+    ['2001::7:1:2:3:4', '2001:0:0:7::/64'],
+    ['fe80::1%eth0', 'fe80:0:0:0::/64'],
+    ['::ffff:203.0.113.7', '203.0.113.7'],
+  ])('%s counts as %s', ([remoteAddress, network]) => {
+    expect(clientAddress({ headers: {}, socket: { remoteAddress } }, 0)).toBe(network)
   })
 
   test('only what a trusted proxy forwarded is believed', () => {

@@ -1,31 +1,32 @@
-import { isMainThread } from 'node:worker_threads'
 import type { Caller } from '../../engine/team/caller'
 import { type Load, newLoadLimits } from '../../engine/team/load-limits'
-import { ById } from '../route-spec'
+import { ById, isUpload } from '../route-spec'
 import type { Match } from '../routes'
 import { sharedEngine } from '../shared-engine'
 
 export const limits = newLoadLimits()
 
+export type Route = Pick<Match, 'key' | 'spec'>
+
 /** It follows from the route's row, so a new route is limited as those like it are. */
-function loadOf({ key, spec: { status, body, answer } }: Match): Load {
+function loadOf({ key, spec }: Route): Load {
+  const { status, answer } = spec
   if (status === 202) return key.includes(' /api/experiments') ? 'experiments' : 'turns'
   if ('mediaTypes' in answer && answer.mediaTypes.includes('application/x-ndjson')) return 'streams'
-  return body && 'mediaTypes' in body ? 'uploads' : 'requests'
+  if (!isUpload(spec)) return 'requests'
+  return spec.token === 'ingest' ? 'batches' : 'uploads'
 }
 
 /** Answers if the caller has room, and holds their place until the work, which may outlast the request, has ended. */
 export async function withinLimits(
   { person, project }: Caller,
   request: Request,
-  route: Match,
+  route: Route,
   answer: () => Promise<Response>,
 ): Promise<Response> {
-  // The main thread has counted what a worker is given.
-  if (!isMainThread) return answer()
   const load = loadOf(route)
   // A folder of small files is imported faster than the rate allows, though one at a time.
-  if (load !== 'uploads') limits.countRequest(person.id)
+  if (!isUpload(route.spec)) limits.countRequest(person.id)
   const free = limits.take(person.id, load)
   let ended: Promise<void> | undefined
   try {

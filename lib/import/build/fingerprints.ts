@@ -16,7 +16,10 @@ export function openingOf(parts: readonly ReplyPart[]): string {
  * its time. A span or a logged call has an id of its own, so there an equal time proves nothing, except in a
  * twin, which has the same key.
  */
-export function addFingerprints(attempts: readonly BuiltCall[], { assembled, mayHaveTwin, key }: Omit<Conversation, 'entries'>): void {
+export function addFingerprints(
+  attempts: readonly BuiltCall[],
+  { assembled, mayHaveTwin, key }: Omit<Conversation, 'entries'>,
+): void {
   for (const [id, same] of groupBy(attempts, ({ ended }) => stringOf(ended.raw.id)))
     for (const { ended, hasSharedId } of same) {
       const isKnownById = same.length === 1 && isRandomId(id) && !hasSharedId

@@ -108,11 +108,11 @@ const runReadOnlyTests = builtin(
     retries: 0,
     returns: '{ passed: number, failed: number, failures: string[] }',
   },
-  (args, { world, signal }) =>
+  (args, { world, ...context }) =>
     runJavaScript(
       `(${TEST_RUNNER})(args.files, args.only)`,
       { files: Object.fromEntries(workspaceFilesOf(world)), only: args.path ?? null },
-      signal,
+      context,
     ),
 )
 
@@ -152,9 +152,9 @@ const runAnything = builtin(
     returns: '{ output: [], changed: path[], deleted: path[] }',
     errors: 'code_error',
   },
-  async ({ code }, { world, signal }) => {
+  async ({ code }, { world, ...context }) => {
     const before = workspaceFilesOf(world)
-    const result = await runJavaScript(ANYTHING, { code, files: Object.fromEntries(before) }, signal)
+    const result = await runJavaScript(ANYTHING, { code, files: Object.fromEntries(before) }, context)
     if (result.isError) return result
     const { data } = Ran.safeParse(JSON.parse(textOf(result.content)))
     if (!data) return errorResult('code_error', 'Every value in files must be a string. Nothing was changed.')

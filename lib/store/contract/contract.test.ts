@@ -151,21 +151,24 @@ onEachStore(({ open, storage }) => {
     await expect(storage().project('../a"')).rejects.toThrow('id')
   })
 
-  test('a whole run is replaced by another revision, which keeps its owner and annotations', async () => {
+  test('a whole run is replaced by another revision of its owner’s, which keeps its annotations', async () => {
     const store = await open()
     const events = Array.from({ length: 1200 }, (_, seq) => event(seq, `step ${seq}`))
     expect(await store.put(events, whole('a', '1', { owner: 'ann', links: ['x'] }))).toBe('added')
     expect(await store.put(events, whole('a', '1'))).toBe('unchanged')
     expect(await store.events('a', 499, 3)).toEqual(events.slice(499, 502))
     await store.annotate(['a'], { labels: { team: 'red' } })
-    expect(await store.put(events.slice(0, 2), whole('a', '2', { owner: 'bob' }))).toBe('replaced')
+    await expect(store.put(events, whole('a', '2', { owner: 'bob' }))).rejects.toThrow(ConflictError)
+    expect(await store.put(events, whole('c', '1', { owner: 'bob', formerIds: ['a'] }))).toBe('added')
+    await store.deleteRuns(['c'])
+    expect(await store.put(events.slice(0, 2), whole('a', '2', { owner: 'ann' }))).toBe('replaced')
     expect(await store.head('a')).toMatchObject({ owner: 'ann', eventCount: 2, revision: '2' })
     expect([await store.ids({ label: 'team=red', owner: 'ann' }), await store.linked(['x', 'y'])]).toEqual([
       ['a'],
       ['a'],
     ])
 
-    expect(await store.put(events, whole('b', '1', { formerIds: ['a'] }))).toBe('replaced')
+    expect(await store.put(events, whole('b', '1', { owner: 'ann', formerIds: ['a'] }))).toBe('replaced')
     expect([await store.ids({}), await store.labels(), await store.linked(['x'])]).toEqual([
       ['b'],
       [['label', 'team=red']],

@@ -15,5 +15,5 @@ export const runCode = builtin(
     timeoutSeconds: 10,
     retries: 0,
   },
-  ({ code }, { signal }) => runJavaScript(code, {}, signal),
+  ({ code }, context) => runJavaScript(code, {}, context),
 )

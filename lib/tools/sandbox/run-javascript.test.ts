@@ -3,7 +3,7 @@ import { textOf } from '../../base/content'
 import { runJavaScript } from './run-javascript'
 
 async function run(code, args = {}, signal = new AbortController().signal, tool) {
-  const { content, isError } = await runJavaScript(code, args, signal, tool)
+  const { content, isError } = await runJavaScript(code, args, { signal }, tool)
   return isError ? JSON.parse(textOf(content)) : textOf(content)
 }
 

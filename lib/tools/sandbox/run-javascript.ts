@@ -3,11 +3,14 @@ import pLimit from 'p-limit'
 import { z } from 'zod'
 import { type JsonObject, textContent } from '../../base/content'
 import { startThread } from '../../base/start-thread'
-import { errorResult, type ToolResult } from '../tool'
+import { errorResult, type ToolContext, type ToolResult } from '../tool'
 import type { SandboxJob } from './worker'
+import { memoize } from '../../base/memoize'
 
 const MEGABYTES = 64
 const inTurn = pLimit(16)
+/** Each person's share of those, so that nobody's endless loops keep others waiting. */
+const shareOf = memoize((_person: string) => pLimit(2), new Map())
 
 const Reply = z.tuple([z.object({ log: z.string(), result: z.string().optional(), error: z.string().optional() })])
 
@@ -34,11 +37,12 @@ async function inWorker(job: SandboxJob, signal: AbortSignal) {
 export async function runJavaScript(
   code: string,
   args: JsonObject,
-  signal: AbortSignal,
+  { signal, person }: Pick<ToolContext, 'signal' | 'person'>,
   tool?: string,
 ): Promise<ToolResult> {
   const job = { code, tool, args: JSON.stringify(args), megabytes: MEGABYTES }
-  const { log, result, error } = await inTurn(inWorker, job, signal)
+  const run = () => inTurn(inWorker, job, signal)
+  const { log, result, error } = await (person ? shareOf(person)(run) : run())
   if (error?.startsWith('InternalError: out of memory'))
     return errorResult('out_of_memory', `${log}The code needs more than ${MEGABYTES} MB of memory.`)
   if (error !== undefined) return errorResult('code_error', log + error)

@@ -9,13 +9,20 @@ import type { GrantDialogProps } from './grant-list'
 
 export const SECRET_REFUSAL = 'That holds a secret, and secrets are never stored. Write ${NAME} in its place.'
 
-const formOf = ({ name = '', server, variables = [], signInAt = [] }: Partial<ServerGrant> = {}) => ({
+const formOf = ({
+  name = '',
+  server,
+  variables = [],
+  signInAt = [],
+  identityArgs = [],
+}: Partial<ServerGrant> = {}) => ({
   name,
   line: server ? serverLineOf(server) : '',
   env: server && 'env' in server ? asLines(server.env, '=') : '',
   headers: server && 'headers' in server ? asLines(server.headers, ': ') : '',
   variables,
   signInAt: signInAt.join('\n'),
+  identityArgs: identityArgs.join(', '),
 })
 
 export function ServerDialog({ editing, onSave, onClose }: GrantDialogProps<ServerGrant>) {
@@ -37,6 +44,7 @@ export function ServerDialog({ editing, onSave, onClose }: GrantDialogProps<Serv
       server: read.server,
       variables: references.filter((name) => variables.includes(name)),
       signInAt: isAddress(line) ? nonEmptyLines(form.signInAt).map((url) => url.trim()) : [],
+      identityArgs: form.identityArgs.split(/[\s,]+/).filter(Boolean),
     })
   }
   return (
@@ -66,6 +74,7 @@ export function ServerDialog({ editing, onSave, onClose }: GrantDialogProps<Serv
       ) : (
         <TextArea code label="Environment" placeholder="TOKEN=${NAME}, one a line" {...field('env')} />
       )}
+      <TextField label="Arguments that must be the signed-in person" placeholder="user_id" {...field('identityArgs')} />
       {references.map((name) => (
         <Switch
           key={name}
