@@ -64,18 +64,24 @@ export async function connectUpstream(
     return new InputError(`MCP server "${name}" ${what}: ${reason}.${hint}`)
   }
   const subscriptions = new Map<string, McpSubscription>()
+  /** The client's subscriptions and log level, which a new session is told again. */
+  const standing = new Map<string, [method: string, params: Fields]>()
   let live: Promise<Session> | undefined
   let level: unknown
 
   function open(): Promise<Session> {
     const settings = { server, signIn, log, signal, version, cwd: process.cwd(), connectMs: CONNECT_MS }
     const opening = openSession({ ...settings, onListChanged() {}, relay: relayTo(downstream) }).then(
-      (session) => {
+      async (session) => {
         void session.ended.then((fault) => {
           if (live !== opening) return
           live = undefined
           downstream.report(failure('stopped', fault))
         })
+        for (const request of standing.values())
+          await session
+            .use((client) => ask(client, ...request))
+            .catch((fault) => downstream.report(failure('failed', fault)))
         return session
       },
       (error: unknown) => {
@@ -127,13 +133,23 @@ export async function connectUpstream(
       })
   }
 
+  function remember(method: string, { uri, level }: Fields): void {
+    if (method === 'logging/setLevel') standing.set('level', [method, { level }])
+    if (method === 'resources/subscribe') standing.set(`resource ${String(uri)}`, [method, { uri }])
+    if (method === 'resources/unsubscribe') standing.delete(`resource ${String(uri)}`)
+  }
+
   const { client } = await (live = open())
   return {
     name,
     isModern: client.getProtocolEra() === 'modern',
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
-    request: (...request) => send(request),
+    async request(method, params, options) {
+      const result = await send([method, params, options])
+      remember(method, params)
+      return result
+    },
     notify: async (notification) => (await live)?.client.notification(notification),
     close,
   }

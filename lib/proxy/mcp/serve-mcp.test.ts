@@ -184,6 +184,8 @@ test.for(['legacy', 'auto'])('a server of the current protocol, to a client in %
 
   await expect(client.text('crash')).rejects.toThrow('exited with code 3')
   expect(await client.text('cancels')).toBe('0')
+  await client.text('change')
+  await expect.poll(() => heard(client, 'resources/updated')).toHaveLength(2)
 })
 
 test('a server that cannot start, and a command from a file, are refused in words', async () => {
