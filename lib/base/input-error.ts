@@ -42,3 +42,6 @@ export function reasonOf(error: unknown): string {
   const cause: unknown = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause
   return cause instanceof Error ? reasonOf(cause) : messageOf(error)
 }
+
+export const rootCause = (error: unknown): unknown =>
+  error instanceof Error && error.cause ? rootCause(error.cause) : error

@@ -6,7 +6,7 @@ import { parseWith } from '../base/parse-with'
 import { addServers } from '../tools/config/add-servers'
 import { checkClassed } from '../tools/catalog'
 import { readCatalog } from '../tools/config/catalog-file'
-import { readMcpConfig, serverFrom } from '../tools/config/mcp-config'
+import { readMcpConfig } from '../tools/config/mcp-config'
 import { splitModelName } from '../scenario/model'
 import { DataStore, HostedTool, ModelChoice, PROVIDER_IDS, ProviderId } from '../scenario/model-schema'
 import { Person } from '../scenario/person'
@@ -16,6 +16,7 @@ import { Fault, ToolOverride } from '../scenario/tool'
 import { note } from './terminal/printed'
 import { readTextFile } from './files/read-text-file'
 import { type DeferFlags, deferFrom } from './defer-flags'
+import { typedConfigs } from './tools/typed-servers'
 
 type One = 'system' | 'model' | 'baseUrl' | 'cache' | 'price' | 'cheaper' | 'timeout' | 'retries'
 type Scope = 'user' | 'tenant' | 'role' | 'segment' | 'surface'
@@ -137,10 +138,7 @@ async function serversOf(
     note('--header and --env apply to --mcp, which was not given, so they do nothing.')
   const configs = await Promise.all(mcpConfig.map(async (file) => readMcpConfig(await readTextFile(file))))
   for (const line of configs.flatMap((config) => config.notes)) note(line)
-  const typed = mcp.map((line) => {
-    const { name, server, secrets } = serverFrom(line, { headers: header, env })
-    return { servers: { [name]: server }, secrets }
-  })
+  const typed = typedConfigs(mcp, { header, env })
   const { servers, secrets, names } = addServers(scenario, [...configs, ...typed], { held: {}, named: [] })
   access.secrets = secrets
   access.agreed.push(...names.flatMap((name) => servers[name] ?? []).map(serverUse))

@@ -1,13 +1,11 @@
 import { type Dispatcher, EnvHttpProxyAgent } from 'undici'
-import { InputError, messageOf } from '../base/input-error'
+import { InputError, messageOf, rootCause } from '../base/input-error'
 
 export interface Proxy {
   agent: Dispatcher
   /** Names the proxy in a failure of its own, which would otherwise be taken for that of the address behind it. */
   explain: (error: unknown) => unknown
 }
-
-const causeOf = (error: unknown): unknown => (error instanceof Error && error.cause ? causeOf(error.cause) : error)
 
 export function openProxy(name: string, given: string, noProxy: string): Proxy {
   // As curl does, this takes `host:port` for an HTTP proxy. No message repeats the value, which may hold a password.
@@ -19,7 +17,7 @@ export function openProxy(name: string, given: string, noProxy: string): Proxy {
   return {
     agent: new EnvHttpProxyAgent({ httpProxy: url.href, httpsProxy: url.href, noProxy, ...options }),
     explain(error) {
-      const said = messageOf(causeOf(error))
+      const said = messageOf(rootCause(error))
       const isOwn = /proxy/i.test(said) || said.includes(url.hostname) || said.endsWith(`:${url.port}`)
       return isOwn ? new Error(`the proxy in ${name} did not pass it on: ${said}`) : error
     },

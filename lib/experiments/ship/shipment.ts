@@ -3,7 +3,7 @@ import { shellWord } from '../../base/shell-word'
 import { writeYaml } from '../../base/write-yaml'
 import type { Variant } from '../../scenario/variant'
 import { writeVariant } from '../../scenario/variant-file'
-import { lineOf } from '../../tools/config/command-words'
+import { serverLineOf } from '../../tools/config/mcp-config'
 import { unappliedNote } from '../../variants/unapplied'
 import { Limit } from '../attempt'
 import type { CompareExperiment } from '../compare/comparison'
@@ -56,8 +56,7 @@ export function guardDesign(experiment: CompareExperiment, index: number): Desig
 /** The line that starts the scenario's MCP server, if it has just one. */
 export function serverOf({ spec: { design } }: CompareExperiment): string | undefined {
   const [server, other] = Object.values(design.scenario.servers)
-  if (!server || other) return undefined
-  return 'url' in server ? server.url : lineOf([server.command, ...server.args])
+  return server && !other ? serverLineOf(server) : undefined
 }
 
 function guardWay({ spec }: CompareExperiment, report: CompareReport, index: number, places: Places): Way {

@@ -1,5 +1,5 @@
 import { formatCount, formatMs, preview } from '../../base/format'
-import { InputError, messageOf } from '../../base/input-error'
+import { InputError, messageOf, rootCause } from '../../base/input-error'
 import type { ModelError } from '../../trace/reply'
 import { keyAdvice, KeyError, ProviderFailure, type Endpoint } from '../connection'
 import { at, parseJson, textAt } from '../../base/json-path'
@@ -123,8 +123,6 @@ function explainFailure(failure: ProviderFailure, attempt: FailedRequest): Model
     retryAfterMs,
   }
 }
-
-const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error)
 
 /** Any failure of a request to a provider, in plain words and with a next step. */
 export function explainError(error: unknown, attempt: FailedRequest): ModelError {

@@ -1,15 +1,11 @@
 import type { Scenario } from '../../scenario/scenario'
-import type { McpServer } from '../../scenario/tool'
 import type { Variant } from '../../scenario/variant'
-import { lineOf } from './command-words'
+import { serverLineOf } from './mcp-config'
 
 const LONGEST_NAME = 40
 
-/** A server's address, or its command as it is typed. */
-const serverLine = (server: McpServer): string =>
-  'url' in server ? server.url : lineOf([server.command, ...server.args])
-
-export const serversLine = (servers: Scenario['servers']): string => Object.values(servers).map(serverLine).join(' + ')
+export const serversLine = (servers: Scenario['servers']): string =>
+  Object.values(servers).map(serverLineOf).join(' + ')
 
 /** Another build, named after what starts it, unless that is too long for a table. */
 export function buildVariant(servers: Scenario['servers']): Variant {
