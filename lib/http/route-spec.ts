@@ -7,7 +7,7 @@ export interface Media {
 }
 
 /** On a team server, `anyone` need not sign in, and a route for `nobody` is off. A role may do all that those before it may. */
-export const ROUTE_ROLES = ['anyone', 'learner', 'member', 'admin', 'nobody'] as const
+const ROUTE_ROLES = ['anyone', 'learner', 'member', 'admin', 'nobody'] as const
 export type RouteRole = (typeof ROUTE_ROLES)[number]
 
 export const reaches = (role: RouteRole, least: RouteRole): boolean =>

@@ -18,8 +18,6 @@ import { offeredTools, ownCatalogs, variantCatalog, variantScenario } from './tr
 import { aboutTrial, trialOutcome } from './trial-listing'
 import { unusedSearch } from '../../models/scripted/search-first'
 
-export { offeredTools }
-
 /** With no script to follow, the scripted model calls the tool whose description shares the most words with the prompt, after searching for those words. */
 const wordMatcher: Model = (request) => {
   const { tools, items } = request.context

@@ -1,12 +1,12 @@
 import { formatUsd } from '../../base/format'
+import { DAY_MS, utcDayOf } from '../../base/utc-day'
 import { tidy } from '../../cost/prices/cost-of'
 import type { Account, Balance } from '../../store/team/spend'
 import type { Caller } from '../team/caller'
 import type { Budget } from './grants-schema'
-import { DAY_MS } from '../../trace/listing/run-filter'
 
 /** In UTC, on which all processes agree. */
-export const budgetDay = (time: number): string => new Date(time).toISOString().slice(0, 10)
+export const budgetDay = utcDayOf
 
 export const accountOf = ({ project, person }: Caller, now: number): Account => ({
   project: project.id,

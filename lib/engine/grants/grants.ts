@@ -1,4 +1,5 @@
 import { ConflictError, InputError } from '../../base/input-error'
+import { DAY_MS } from '../../base/utc-day'
 import { redactorOf } from '../../redaction/secrets'
 import { fromEnvironment } from '../access'
 import type { Engine, RequestContext } from '../engine'
@@ -7,7 +8,6 @@ import { accountOf, budgetDay, budgetOf } from './budget'
 import { checkGrants, variablesIn } from './check-grants'
 import { Grants, type GrantsEdit, type Offer, type SavedGrants } from './grants-schema'
 import { choiceOf } from './lent-price'
-import { DAY_MS } from '../../trace/listing/run-filter'
 
 async function stored({ storage }: Engine, { project }: Caller): Promise<GrantsEdit> {
   const { version, body } = await (await storage.team()).grants.of(project.id)

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
-import { ConflictError, DataFolderError, InputError, messageOf } from '../../base/input-error'
+import { DataFolderError, InputError, messageOf, unlessConflict } from '../../base/input-error'
 import { parseWith } from '../../base/parse-with'
 import { pause } from '../../base/pause'
 import type { RunHead } from '../../store/run-store'
@@ -90,9 +90,7 @@ async function receiveRun(context: RequestContext, given: RunUpdate): Promise<bo
   const { id, draft } = given
   const head = await store.head(id)
   if (head && !(await isOwn(context, id))) throw new InputError('A run that you did not send has its id.')
-  const isTaken = await update(context, given, head).catch((error: unknown) => {
-    if (!(error instanceof ConflictError)) throw error
-  })
+  const isTaken = await update(context, given, head).catch(unlessConflict)
   if (!isTaken) return false
   if (given.running) await store.recordings.renew([{ id, draft }], store.now() + LEASE_MS)
   if (given.ofExperiment) await store.experiments.markRun(id)

@@ -1,6 +1,6 @@
+import { DAY_MS } from '../../base/utc-day'
 import type { NewCredential } from '../../store/team/credentials'
 import type { TeamStore } from '../../store/team/team-store'
-import { DAY_MS } from '../../trace/listing/run-filter'
 import { newId } from '../lease'
 import type { Visitor } from './identify'
 import { newSecret } from './secrets'

@@ -2,10 +2,8 @@ import { withBuiltins } from '../../samples/with-builtins'
 import type { Scenario } from '../../scenario/scenario'
 import type { Effect } from '../../scenario/tool'
 import type { Variant } from '../../scenario/variant'
-import { besideModel, mapOverrides, withVariant } from '../../variants/with-variant'
+import { mapOverrides, withVariant } from '../../variants/with-variant'
 import type { Design, Task } from './design'
-
-export { besideModel }
 
 /** Every call that is not read-only then waits for approval, whatever the scenario says, so none runs unseen. */
 function guarded(scenario: Scenario): Scenario {

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { DAY_MS } from '../../base/utc-day'
 import { accountOf } from '../../engine/grants/budget'
 import { EVERYTHING } from '../../tools/mcp/everything.test-support'
 import { calling, finished, lentMock, PLANTED, projectWith, settled, turn } from './grants.test-support'
@@ -6,7 +7,6 @@ import { sharedEngine } from '../shared-engine'
 import { loadRun } from '../../engine/runs/runs'
 import { sharedTeam } from './shared-team'
 import { useTeamServer, withToken } from './team.test-support'
-import { DAY_MS } from '../../trace/listing/run-filter'
 
 useTeamServer(PLANTED)
 
