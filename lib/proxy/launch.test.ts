@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
 import { listen } from '../net/listen'
+import { headerOf } from './headers'
 import { launch } from './launch'
 import { withJson } from './model-request'
 
@@ -37,6 +41,34 @@ test('what is paid for and in no run is named, unless it was refused', async () 
   })
   expect(unbilled).toEqual(['embeddings', 'interactions', 'batchEmbedContents', 'images/generations'])
 })
+
+/** Posts to the address on its command line as another user could, and then with the header that Codex sends. */
+const CODEX = `#!${process.execPath}
+const url = /openai_base_url=(\\S+)/.exec(process.argv.join(' '))?.[1]
+const post = async (headers) => (await fetch(url + '/responses', { method: 'POST', body: '{}', headers })).status
+if (url) Promise.all([post({}), post({ 'OpenAI-Project': 'proj_1' }), post({ 'OpenAI-Project': process.env.OPENAI_PROJECT })])
+  .then((statuses) => console.log(statuses.join()))`
+
+test.skipIf(process.platform === 'win32').each([undefined, 'proj_1'])(
+  "Codex's command line does not open the proxy, and the provider gets its own project (%s)",
+  async (OPENAI_PROJECT) => {
+    const HOME = mkdtempSync(join(tmpdir(), 'turnscope-codex-'))
+    onTestFinished(() => rmSync(HOME, { recursive: true }))
+    writeFileSync(join(HOME, 'codex'), CODEX, { mode: 0o755 })
+    const projects = []
+    async function send({ headers }) {
+      projects.push(headerOf(headers, 'openai-project'))
+      return { status: 200, headers: [], body: [] }
+    }
+    const { stdout } = await launch({
+      command: [join(HOME, 'codex')],
+      env: { HOME, OPENAI_PROJECT },
+      stdio: 'capture',
+      send,
+    })
+    expect([stdout, projects]).toEqual(['404,404,200\n', [OPENAI_PROJECT]])
+  },
+)
 
 test.each(['capture', 'inherit'])('a missing program is named (%s)', async (stdio) => {
   await expect(launch({ command: ['no-such-agent'], env: {}, stdio })).rejects.toThrow('no-such-agent was not found')

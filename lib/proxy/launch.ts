@@ -1,12 +1,13 @@
 import { plural } from '../base/format'
 import { refuseHiddenUpstreams } from './env-files'
 import { forward } from './forward'
+import type { Client, HeaderSecret } from './recipes/recipe'
 import { behindProxy } from './recipes/recipes'
 import type { Recorder } from './recording/recorder'
 import { type CommandOptions, type Ended, runCommand } from './run-command'
 import type { Layer, Send } from './send'
 import { type ProxyOptions, type RunningProxy, startProxy } from './start-proxy'
-import { type BaseUrls, upstreamsOf, type Vendor } from './vendors'
+import { type BaseUrls, upstreamsOf } from './vendors'
 
 export interface LaunchOptions extends CommandOptions, Pick<ProxyOptions, 'layers' | 'send' | 'sendOther'> {
   /** It comes after the layers, so it sees what the model is really sent. The launch closes it. */
@@ -34,14 +35,15 @@ export async function launch(options: LaunchOptions): Promise<Launched> {
   const onUnbilled = (route: string) => void unbilled.push(route)
   let chain: Send | undefined
   const shared: Layer = (last) => (chain ??= all.reduceRight((next, layer) => layer(next), last))
-  async function open(to: BaseUrls): Promise<BaseUrls> {
-    const proxy = await startProxy({ upstreams: to, layers: [shared], send, sendOther, onUnbilled })
+  async function open(to: BaseUrls, secret?: HeaderSecret): Promise<BaseUrls> {
+    const proxy = await startProxy({ ...secret, upstreams: to, layers: [shared], send, sendOther, onUnbilled })
     proxies.push(proxy)
     return proxy.urls
   }
   async function run() {
     const urls = await open(upstreams)
-    const through = async (vendor: Vendor, baseUrl: string) => (await open({ ...upstreams, [vendor]: baseUrl }))[vendor]
+    const through: Client['through'] = async (vendor, baseUrl = upstreams[vendor], secret) =>
+      (await open({ ...upstreams, [vendor]: baseUrl }, secret))[vendor]
     return runCommand({ ...options, ...(await behindProxy(options, { urls, through, keyless })) })
   }
   const ended = await run().finally(() => Promise.all(proxies.map((proxy) => proxy.close())))

@@ -1,4 +1,3 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { reasonOf } from '../base/input-error'
@@ -9,6 +8,7 @@ import { forward } from './forward'
 import { endToEnd, headerListOf, headerOf, labelsIn, withoutHeaders } from './headers'
 import { modelRequest, paidRouteOf, wireOf } from './model-request'
 import { errorReply, respond } from './respond'
+import { newSecret, startsWithSecret, withoutSecret } from './secret'
 import type { Layer, OtherRequest, Reply, Send } from './send'
 import { declineUpgrade, isWebSocket, tunnel } from './upgrade'
 import { type BaseUrls, eachVendor, VENDOR_NAMES, VENDORS } from './vendors'
@@ -26,6 +26,8 @@ export interface ProxyOptions {
   port?: number
   /** The first part of every address. Random unless given. */
   secret?: string
+  /** For a client whose address others can read: the secret begins this header's value instead, and goes no further. */
+  secretHeader?: string
 }
 
 export interface RunningProxy {
@@ -38,11 +40,6 @@ export interface RunningProxy {
 }
 
 const NOT_FORWARDED = /^(?:host|expect|x-turnscope-.*)$/i
-
-function startsWithSecret(path: string, prefix: string): boolean {
-  const [given, expected] = [Buffer.from(path.slice(0, prefix.length)), Buffer.from(prefix)]
-  return given.length === expected.length && timingSafeEqual(given, expected)
-}
 
 function upstreamUrl(base: string, path: string, search: string): URL {
   const url = new URL(base)
@@ -62,19 +59,23 @@ const readBody = (incoming: IncomingMessage) =>
 
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const { upstreams, layers = [], send = forward, sendOther = forward, onUnbilled } = options
-  const { host = '127.0.0.1', port = 0, secret = randomBytes(16).toString('hex') } = options
+  const { host = '127.0.0.1', port = 0, secret = newSecret(), secretHeader } = options
   const chain = layers.reduceRight<Send>(
     (next, layer) => layer(next),
     async (request) => request.answer ?? send(request),
   )
-  const prefixes = eachVendor((vendor) => `/${encodeURIComponent(secret)}/${vendor}${VENDORS[vendor].suffix}`)
+  const root = secretHeader ? '' : `/${encodeURIComponent(secret)}`
+  const prefixes = eachVendor((vendor) => `${root}/${vendor}${VENDORS[vendor].suffix}`)
   const counts = { model: 0, other: 0 }
 
   function targetOf(incoming: IncomingMessage) {
     // Parsing resolves `..`, so no path leads above the upstream's base.
     const { pathname = '', search = '' } = URL.parse(incoming.url ?? '', 'http://proxy') ?? {}
     const vendor = VENDOR_NAMES.find((name) => startsWithSecret(`${pathname}/`, `${prefixes[name]}/`))
-    return vendor && { vendor, url: upstreamUrl(upstreams[vendor], pathname.slice(prefixes[vendor].length), search) }
+    const sent = headerListOf(incoming.rawHeaders)
+    const headers = secretHeader ? withoutSecret(sent, secretHeader, secret) : sent
+    if (!vendor || !headers) return undefined
+    return { vendor, headers, url: upstreamUrl(upstreams[vendor], pathname.slice(prefixes[vendor].length), search) }
   }
 
   async function passOn(request: OtherRequest): Promise<Reply> {
@@ -89,7 +90,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     // With this status Codex turns to HTTP at once. With any other it tries again for some seconds.
     if (isWebSocket(incoming)) return errorReply(426, 'it takes no WebSocket here. Use the HTTP transport.')
     const { vendor, url } = target
-    const given = endToEnd(headerListOf(incoming.rawHeaders))
+    const given = endToEnd(target.headers)
     const headers = withoutHeaders(given, NOT_FORWARDED)
     const addressed = { vendor, method: incoming.method ?? 'GET', url, headers, signal }
     const wire = addressed.method === 'POST' ? wireOf(vendor, url.pathname) : undefined
@@ -118,7 +119,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     counts.other++
     onUnbilled?.('a WebSocket')
     tunnels.add(socket.on('close', () => tunnels.delete(socket)))
-    tunnel(target.url, withoutHeaders(headerListOf(incoming.rawHeaders), NOT_FORWARDED), socket, rest)
+    tunnel(target.url, withoutHeaders(target.headers, NOT_FORWARDED), socket, rest)
   })
   return {
     urls: eachVendor((vendor) => origin + prefixes[vendor]),

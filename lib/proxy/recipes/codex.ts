@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { parse } from 'smol-toml'
 import { type MaybeJson, objectOf, parsed, stringOf } from '../../import/json'
+import { newSecret } from '../secret'
 import { ask, type Client, homeOf, MADE_UP_KEY, readSettingsFile, type Recipe } from './recipe'
 
 const CHATGPT = 'https://chatgpt.com/backend-api'
@@ -48,6 +49,25 @@ async function usesChatGpt(client: Client): Promise<boolean> {
   return /using ChatGPT/.test(stdout + stderr)
 }
 
+/**
+ * Other users can read a command line, so the proxy's secret goes from a variable into a header. The built-in provider
+ * takes no new header, so there it stands before the project's id, which Codex's own commands get back as it was.
+ */
+function secretCarrier({ env }: Client, provider: string, secret: string) {
+  const project = env.OPENAI_PROJECT ?? ''
+  return provider === 'openai'
+    ? {
+        secretHeader: 'openai-project',
+        variables: { OPENAI_PROJECT: secret + project },
+        settings: [`shell_environment_policy.set.OPENAI_PROJECT=${JSON.stringify(project)}`],
+      }
+    : {
+        secretHeader: 'x-turnscope-secret',
+        variables: { TURNSCOPE_PROXY_SECRET: secret },
+        settings: [`model_providers.${provider}.env_http_headers.x-turnscope-secret=TURNSCOPE_PROXY_SECRET`],
+      }
+}
+
 /** Codex ignores OPENAI_BASE_URL. It is given the proxy as a setting, and the proxy forwards to where Codex would have gone. */
 export const codex: Recipe = {
   names: ['codex'],
@@ -66,11 +86,16 @@ export const codex: Recipe = {
     if (!upstream && provider !== 'openai') return {}
     const isSignedIn = provider === 'openai' && (await usesChatGpt(client))
     if (isSignedIn) upstream ??= `${(setting('chatgpt_base_url') ?? CHATGPT).replace(/\/$/, '')}/codex`
-    const url = upstream ? await client.through('openai', upstream) : client.urls.openai
+    const secret = newSecret()
+    const { secretHeader, variables, settings } = secretCarrier(client, provider, secret)
+    const url = await client.through('openai', upstream, { secret, secretHeader })
     // Compressing a request for loopback would only cost both sides time.
-    const added = ['-c', `${path.join('.')}=${url}`, '-c', 'features.enable_request_compression=false']
+    const added = [`${path.join('.')}=${url}`, ...settings, 'features.enable_request_compression=false']
     // A key would win over the login, under which Codex has other tools.
     const env = client.keyless && !isSignedIn ? { CODEX_API_KEY: client.env.CODEX_API_KEY || MADE_UP_KEY } : {}
-    return { args: client.args.toSpliced(place, 0, ...added), env }
+    return {
+      args: client.args.toSpliced(place, 0, ...added.flatMap((line) => ['-c', line])),
+      env: { ...variables, ...env },
+    }
   },
 }

@@ -3,10 +3,13 @@ import { homedir } from 'node:os'
 import { InputError, reasonOf } from '../../base/input-error'
 import type { MaybeJson } from '../../import/json'
 import { runCommand } from '../run-command'
+import type { ProxyOptions } from '../start-proxy'
 import type { BaseUrls, Environment, Vendor } from '../vendors'
 
 /** For a client that will not start without a key, where no provider is called. */
 export const MADE_UP_KEY = 'turnscope-needs-no-key'
+
+export type HeaderSecret = Required<Pick<ProxyOptions, 'secret' | 'secretHeader'>>
 
 /** A known client as the person would have started it. */
 export interface Client {
@@ -22,7 +25,7 @@ export interface Client {
   /** The proxy's addresses, which lead to what the vendors' variables held. */
   urls: BaseUrls
   /** An address of the proxy that stands for this base URL, for a client whose own settings name one. */
-  through: (vendor: Vendor, baseUrl: string) => Promise<string>
+  through: (vendor: Vendor, baseUrl?: string, secret?: HeaderSecret) => Promise<string>
 }
 
 /** What a client that does not follow the vendors' variables needs for one launch. */

@@ -16,7 +16,7 @@ async function started([name, ...args]: string[], { files = {}, env = {}, says =
     mkdirSync(dirname(join(HOME, path)), { recursive: true })
     writeFileSync(join(HOME, path), text, { mode: 0o755 })
   }
-  const through = async (_, baseUrl) => `through(${baseUrl})`
+  const through = async (_, baseUrl = 'variable') => `through(${baseUrl})`
   const given = await behindProxy(
     { command: [join(HOME, name), ...args], env: { HOME, ...env }, stdio: 'capture' },
     { urls, through, keyless },
@@ -36,7 +36,7 @@ test.for([
 })
 
 test.skipIf(process.platform === 'win32').for([
-  ['the variable', 'exec hi', {}, 'openai_base_url=proxy/openai/v1 '],
+  ['the variable', 'exec hi', {}, 'openai_base_url=through(variable) '],
   [
     'its file',
     'exec hi',
