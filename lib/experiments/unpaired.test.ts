@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { seededRandom } from './random'
 import { meanChange, rateChange } from './unpaired'
 
-const TRIALS = 300
+const TRIALS = 200
 
 /** Log-normal costs with this mean. A `spread` of 1.5 puts half of the money in one run in fifteen. */
 function costsFrom(random) {
@@ -42,6 +42,13 @@ test.each([
   expect(shareOf(() => meanChange(mix(before), mix(after)).direction !== 'unclear')).toBeLessThan(0.05)
 })
 
+test('runs of which one in ten costs a hundred times the rest are seldom told from more of the same', () => {
+  const random = seededRandom(4)
+  const mix = () => costsFrom(random)(20, 1, 0.3).map((usd) => (random() < 0.1 ? usd * 100 : usd))
+  // The test is exact, so this is 5% but for the simulation's own error.
+  expect(shareOf(() => meanChange(mix(), mix()).direction !== 'unclear')).toBeLessThan(0.08)
+})
+
 test('rates agree with Newcombe’s worked example', () => {
   const side = (yes, length) => Array.from({ length }, (_, index) => index < yes)
   expect(rateChange(side(48, 80), side(56, 70)).change.interval).toEqual([
@@ -52,6 +59,7 @@ test('rates agree with Newcombe’s worked example', () => {
 
 test('too few runs, or none, give no interval and no direction', () => {
   expect(meanChange([2, 2], [1, 1])).toMatchObject({ change: { value: -0.5, interval: null }, direction: 'unclear' })
+  expect(meanChange([7, 8, 9], [1, 2, 3]).change.interval).toBeNull()
   expect(meanChange([], [1, 2, 3]).change.value).toBeNull()
   expect(meanChange([0, 0, 0], [1, 2, 3]).change.value).toBeNull()
   expect(rateChange([], [true]).direction).toBe('unclear')

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { sumOf } from '../base/sum'
+import { seededRandom } from './random'
 import { ALPHA, averageOf, type Interval, meanOf, rateOf, type Samples, studentBound } from './statistics'
 
-// Differences between two sets of runs that share no task. Each side's interval is found alone, and the two are joined
-// by the method of variance estimates recovery (Zou and Donner), which keeps their skew.
+// Differences between two sets of runs that share no task.
 
 const Estimate = z.object({ value: z.number().nullable(), interval: z.tuple([z.number(), z.number()]).nullable() })
 type Estimate = z.infer<typeof Estimate>
@@ -19,12 +19,13 @@ export const Change = z.object({
 export type Change = z.infer<typeof Change>
 
 const FEWEST_RUNS = 3
-/** Fewer runs than this say little of how costly one can be. */
-const FEW_RUNS = 15
+/** The test is exact with any number, and more only steady the interval's ends. */
+const PERMUTATIONS = 399
 const UNKNOWN: Estimate = { value: null, interval: null }
 
 const samplesOf = (values: readonly number[]): Samples => new Map(values.map((value, index) => [index, [value]]))
 
+/** Joins the intervals of two sides by the method of variance estimates recovery (Zou and Donner), which keeps their skew. */
 function differenceOf(
   before: number,
   [lowBefore, highBefore]: Interval,
@@ -51,37 +52,47 @@ function logNormalReach(values: readonly number[]): number {
   return studentBound(ALPHA, count - 1) * Math.sqrt(variance / count + variance ** 2 / (2 * (count - 1)))
 }
 
-/**
- * Student's interval on a logarithmic scale. A sample of skewed amounts tends to lack its rare costly ones, so the upper
- * end also allows for a log-normal tail, and for one more run that is `unseen`.
- */
-function skewedMean(values: readonly number[], unseen: number): Estimate {
+/** Student's interval on a logarithmic scale. A sample tends to lack its rare costly amounts, so the upper end allows for a log-normal tail. */
+function skewedMean(values: readonly number[]): Estimate {
   const { value, interval } = averageOf(samplesOf(values))
   if (!value || !interval || values.length < FEWEST_RUNS) return { value, interval: null }
   const reach = interval[1] / value - 1
-  const [, withCostlier = 0] = averageOf(samplesOf([...values, unseen])).interval ?? []
-  const high = Math.max(withCostlier, value * Math.exp(Math.max(reach, logNormalReach(values))))
-  return { value, interval: [value * Math.exp(-reach), high] }
+  return { value, interval: [value * Math.exp(-reach), value * Math.exp(Math.max(reach, logNormalReach(values)))] }
 }
-
-const mostOf = (values: readonly number[]) => values.reduce((a, b) => Math.max(a, b), 0)
 
 /**
- * A costly run that one side may have missed. It is twice as far above the mean as the costliest of either side is, in
- * proportion. With few runs, it is also as costly as any of the other side's.
+ * The factors by which every cost may have changed, by a permutation test. It is exact however long the tail is. A
+ * permutation swaps some runs between the sides, and leaves the means as they were at the ratio of the two sums swapped.
  */
-function unseenBy(own: readonly number[], other: readonly number[]): number {
-  const [ownPeak, otherPeak] = [mostOf(own) / meanOf(own) || 1, mostOf(other) / meanOf(other) || 1]
-  return Math.max(meanOf(own) * (2 * Math.max(ownPeak, otherPeak) - 1), own.length < FEW_RUNS ? mostOf(other) : 0)
+function permutationInterval(before: readonly number[], after: readonly number[]): Interval {
+  const random = seededRandom(1)
+  const ratios = Array.from({ length: PERMUTATIONS }, () => {
+    let [places, unplaced, toAfter, toBefore] = [before.length, before.length + after.length, 0, 0]
+    for (const value of before) {
+      if (random() * unplaced-- < places) places--
+      else toAfter += value
+    }
+    for (const value of after) {
+      if (random() * unplaced-- >= places) continue
+      places--
+      toBefore += value
+    }
+    return toBefore / toAfter
+  })
+  // One that swaps nothing ties at every factor, so it counts against both ends.
+  const telling = Float64Array.from(ratios.filter((ratio) => !Number.isNaN(ratio))).toSorted()
+  const tail = Math.floor((ALPHA / 2) * (PERMUTATIONS + 1)) - (PERMUTATIONS - telling.length)
+  return [telling[tail - 1] ?? 0, telling[telling.length - tail] ?? Infinity]
 }
 
-/** For amounts that cannot be negative, such as each run's cost. */
+/** For amounts that cannot be negative, such as each run's cost. It takes the wider of two intervals, at each end. */
 export function meanChange(beforeValues: readonly number[], afterValues: readonly number[]): Change {
-  const before = skewedMean(beforeValues, unseenBy(beforeValues, afterValues))
-  const after = skewedMean(afterValues, unseenBy(afterValues, beforeValues))
+  const [before, after] = [skewedMean(beforeValues), skewedMean(afterValues)]
   if (!before.value || after.value === null) return changeOf(before, after, UNKNOWN)
   const value = after.value / before.value - 1
-  if (!before.interval || !after.interval) return changeOf(before, after, { value, interval: null })
+  const [least, most] = permutationInterval(beforeValues, afterValues)
+  if (!before.interval || !after.interval || most === Infinity)
+    return changeOf(before, after, { value, interval: null })
   const logOf = ([low, high]: Interval): Interval => [Math.log(low), Math.log(high)]
   const [low, high] = differenceOf(
     Math.log(before.value),
@@ -89,7 +100,8 @@ export function meanChange(beforeValues: readonly number[], afterValues: readonl
     Math.log(after.value),
     logOf(after.interval),
   )
-  return changeOf(before, after, { value, interval: [Math.expm1(low), Math.expm1(high)] })
+  const interval: Interval = [Math.min(Math.expm1(low), least - 1), Math.max(Math.expm1(high), most - 1)]
+  return changeOf(before, after, { value, interval })
 }
 
 /** For what each run did or did not do. With Wilson's intervals, this is Newcombe's method. */

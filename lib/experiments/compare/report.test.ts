@@ -72,7 +72,7 @@ test.each([
   ],
   [
     [80, 1, ({ variant }) => [true, variant ? 1.8 : 2]],
-    'About 250 more tasks would settle it. B: It costs 10% less per success, and passes 100% against the baseline’s 100%. Its success holds, but 80 tasks cannot show that it saves.',
+    'About 450 more tasks would settle it. B: It costs 10% less per success, and passes 100% against the baseline’s 100%. Its success holds, but 80 tasks cannot show that it saves.',
   ],
   [
     [80, 1, halved, { price: null, checks: [] }],

@@ -24,11 +24,10 @@ const BETTORS = [
   { stake: 0.03, share: 0.03 },
 ]
 
-/**
- * Tasks that all cost alike do not prove that the next will. Each end of the ratio's interval allows for one unseen
- * task that pulls this hard, in mean costs. The high end allows more, since a slice can send an agent round in circles.
- */
-const UNSEEN = { low: 0.5, high: 10 }
+/** A slice can send an agent round in circles. No mean can be bounded without a limit on that: this many times the usual cost. */
+const COSTLIEST = 20
+/** Tasks that all cost alike do not prove that the next will. One that pulls this hard, in mean costs, is added. */
+const UNSEEN_PULL = 0.5
 
 /** `above` bets that the mean change in success is above a value, and `below` that it is below. */
 type Side = 'above' | 'below'
@@ -109,11 +108,14 @@ export function extended(known: Evidence, like: Evidence, more: number): Evidenc
 
 /**
  * The ratio of costs per success, by Lai's confidence sequence: Student's interval, widened so that it holds at every
- * look at once. Null while there are too few tasks.
+ * look at once. As in an empirical Bernstein bound, the high end also allows for costly tasks that have not come up yet.
+ * Null while there are too few tasks.
  */
 export function ratioInterval({ tasks, logRatio, spread }: Evidence, alpha: number): Interval | null {
   const widening = (tasks + 1) * (1 - (alpha ** 2 / (tasks + 1)) ** (1 / tasks))
   if (!(widening < tasks)) return null
-  const reach = (unseen: number) => Math.sqrt((widening * (spread + unseen ** 2)) / (tasks * (tasks - widening)))
-  return [Math.exp(logRatio - reach(UNSEEN.low)), Math.exp(logRatio + reach(UNSEEN.high))]
+  const reach = Math.sqrt((widening * (spread + UNSEEN_PULL ** 2)) / (tasks * (tasks - widening)))
+  // A kind of task with a larger share would have come up by now, but for a chance of `alpha` (the rule of three).
+  const unseenShare = Math.log(1 / alpha) / tasks
+  return [Math.exp(logRatio - reach), Math.exp(logRatio + reach) * (1 + unseenShare * (COSTLIEST - 1))]
 }

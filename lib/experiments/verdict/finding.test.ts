@@ -12,6 +12,8 @@ test.each([
   ['loses them at random', { loss: 0.05, steady: false }, {}],
   ['is one of four that each lose them', { loss: 0.05 }, { variants: 4, experiments: 60 }],
   ['saves nothing', { ratio: 1 }, {}],
+  ['saves nothing, because 1 task in 50 costs 20 times as much', { ratio: 1, blowUp: 0.02 }, {}],
+  ['saves nothing, because 1 task in 20 costs 20 times as much', { ratio: 1, blowUp: 0.05 }, {}],
 ])('a variant that %s seldom ships, however often someone looks', (_, agent, options) =>
   expect(simulate(agentOf(agent), { ...EAGER, ...options }).shipped).toBeLessThanOrEqual(0.05),
 )
@@ -19,7 +21,7 @@ test.each([
 test('a harmless variant at half the cost ships, after about as many more tasks as the verdict asked for', () => {
   const { shipped, refused, tasks, looks } = simulate(agentOf({}), { experiments: 30, most: 150 })
   expect({ shipped, refused, looks }).toEqual({ shipped: 1, refused: 0, looks: 2 })
-  expect(tasks).toBeLessThan(90)
+  expect(tasks).toBeLessThan(110)
 })
 
 test.each([{ loss: 0.3 }, { ratio: 1.5 }])('a variant with %o is soon refused', (agent) => {

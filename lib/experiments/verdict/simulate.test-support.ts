@@ -2,7 +2,7 @@ import { seededRandom } from '../random'
 import { evidenceOf } from './evidence'
 import { findingOf, moreTasksFor } from './finding'
 
-const normal = (random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
+export const normal = (random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
 
 /**
  * A made-up agent, which draws one task's pair of outcomes. `steady` tasks pass or fail alike under both variants, but
