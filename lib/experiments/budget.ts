@@ -1,6 +1,6 @@
 import { estimateInput } from '../cost/estimate-input'
 import { LEAST_OUTPUT, mostUsdFor, outputFor } from '../loop/caps'
-import { SAFE_OUTPUT_LIMIT } from '../models/adapters/adapter'
+import { LONGEST_REPLY, SAFE_OUTPUT_LIMIT } from '../models/adapters/adapter'
 import type { Model, ModelRequest, ModelResult } from '../models/model'
 import { type ModelError, NO_USAGE } from '../trace/reply'
 import type { PricedModel } from '../scenario/model'
@@ -11,9 +11,7 @@ import { countParts } from '../cost/count-tokens'
 import { priceCall } from '../cost/prices/price-call'
 import { billedUsage } from '../trace/run'
 
-/** The longest reply of any model that is given no output limit, in tokens. */
-const LONGEST_REPLY = 128_000
-/** The room that a reply must have, where its length cannot be limited. */
+/** The room that a reply must have, where its length cannot be limited: this, or twice the longest so far. */
 const LIKELY_REPLY = 256
 /** Input is estimated, and a provider may count this many times as much. */
 export const INPUT_MARGIN = 1.25
@@ -54,6 +52,11 @@ export function costOfReply(model: PricedModel, estimatedInput: number, reply: M
 /** Wraps a model so that its calls are charged to an attempt's account. */
 export type Meter = (model: PricedModel, call: Model) => Model
 
+interface Paid {
+  cost: Cost
+  outputTokens: number
+}
+
 /** What one attempt has reserved and spent. */
 export interface Account {
   meter: Meter
@@ -62,7 +65,9 @@ export interface Account {
    * nothing else is in flight and its likely cost does. Gives the function to call with its real cost, or undefined
    * if it must not be sent.
    */
-  reserve(model: PricedModel, input: number, longest?: number): Promise<((cost?: Cost) => void) | undefined>
+  reserve(model: PricedModel, input: number, longest?: number): Promise<((paid?: Paid) => void) | undefined>
+  /** For a request whose cost cannot be told beforehand. Where nothing is left, the account is limited. */
+  hasRoom(): boolean
   /** How long `reserve` has kept it waiting. */
   waitedMs(): number
   /** Of its calls so far. */
@@ -87,6 +92,7 @@ export function budgetOf(limit: Limit, before: Spend) {
   let hasLongReplies = false
   /** The most that one unchanged request to each model has cost, and the last that found no room. */
   const costliest = new Map<string, Cost>()
+  let likelyReply = LIKELY_REPLY
   let refused: Cost | undefined
 
   const usedNow = () => [...[...open].map(({ paid }) => paid), ...reserved.values()].reduce(addCost, spent)
@@ -147,19 +153,26 @@ export function budgetOf(limit: Limit, before: Spend) {
       larger({ tokens: input + output, costUsd: model.price && mostUsdFor(model, input, output) }, costliest.get(id))
     const fits = (cost: Cost) => isWithin(addCost(usedNow(), cost), limit)
     while (reserved.size > 0 && !fits(atMost(longest))) await Promise.race(reserved.keys())
-    const likely = atMost(Math.min(LIKELY_REPLY, longest))
+    const likely = atMost(Math.min(likelyReply, longest))
     if (!fits(likely)) [account.limited, refused] = ['stop', likely]
     if (account.limited) return undefined
 
     let land = () => {}
     const flight = new Promise<void>((resolve) => (land = resolve))
     reserved.set(flight, atMost(longest))
-    return (cost?: Cost) => {
+    return (paid?: Paid) => {
       reserved.delete(flight)
-      if (cost) account.paid = joinCosts(account.paid, cost)
-      if (cost) costliest.set(id, larger(cost, costliest.get(id)))
       land()
+      if (!paid) return
+      account.paid = joinCosts(account.paid, paid.cost)
+      costliest.set(id, larger(paid.cost, costliest.get(id)))
+      likelyReply = Math.max(likelyReply, 2 * paid.outputTokens)
     }
+  }
+
+  function hasRoom(account: Account): boolean {
+    if (!isWithin([...open].map(({ paid }) => paid).reduce(addCost, spent), limit)) account.limited = 'stop'
+    return !account.limited
   }
 
   return {
@@ -170,6 +183,7 @@ export function budgetOf(limit: Limit, before: Spend) {
       const waiting = stopwatch()
       const account: Account = {
         reserve: (...request) => waiting.time(reserve(account, ...request)),
+        hasRoom: () => hasRoom(account),
         waitedMs: waiting.ms,
         meter: (model, call) => (request) => send(account, model, call, request),
         paid: { tokens: 0, costUsd: null },

@@ -10,6 +10,15 @@ const never = new Promise(() => {})
 const callsOf = (result) => result.parts.filter((part) => part.type === 'call')
 const chatChunk = (delta, finish_reason?) => ({ choices: [{ delta, finish_reason }] })
 
+test('a model whose limit is not known is held to what the caps leave, unless that is more than it takes', async () => {
+  const { ask, mock } = await mocked(CHOICES.compatible, ({ body }) =>
+    body.max_tokens > 32_000 ? { status: 400, body: { error: { message: 'Too large.' } } } : { text: 'Hi.' },
+  )
+  for (const maxOutputTokens of [20_000, 60_000])
+    expect(await ask(context(), { maxOutputTokens })).toMatchObject({ finish: 'stop' })
+  expect(mock.requests.map(({ body }) => body.max_tokens)).toEqual([20_000, 60_000, undefined])
+})
+
 describe.for(Object.entries(CHOICES))('%s', ([wire, base]) => {
   test('streams a reply, and sends its calls and signature back', async () => {
     const calls = [

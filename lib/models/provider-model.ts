@@ -4,6 +4,7 @@ import { chargeOf, serviceTierOf } from '../trace/charge-of'
 import { JsonObject } from '../base/content-schema'
 import type { ModelError, Usage } from '../trace/reply'
 import { modelName, type ModelChoice } from '../scenario/model'
+import { LONGEST_REPLY, openAiLimit, SAFE_OUTPUT_LIMIT } from './adapters/adapter'
 import { connectProvider, ProviderFailure } from './connection'
 import { readChunk, type Envelope } from './reply/envelope'
 import { explainError, STOPPED } from './reply/explain-error'
@@ -23,6 +24,9 @@ const MOST_KEPT_BODY = 8000
 
 /** Finish words for a reply that went wrong, from Gemini, OpenRouter, DeepSeek and vLLM. */
 const FAILED_FINISH = /error|abort|malformed|unexpected|too_many|missing|insufficient/i
+
+/** The statuses with which servers turn down an output limit. */
+const TOO_MUCH = [400, 402, 413, 422]
 
 /** No connection was made. */
 const UNREACHED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/
@@ -87,6 +91,14 @@ async function exchange(choice: ModelChoice, key: string | undefined, request: M
   return { envelope, reason, failure, isSent }
 }
 
+/** What the budgets leave is sent to a model whose own limit is not known, and may be more than it takes. */
+function mayHaveRefusedLimit(choice: ModelChoice, request: ModelRequest, failure: unknown): boolean {
+  const { maxOutputTokens: limit = Infinity, isLimitFirm } = request
+  if (!(failure instanceof ProviderFailure) || !TOO_MUCH.includes(failure.status) || isLimitFirm) return false
+  const isKnown = choice.maxOutputTokens || openAiLimit(choice.id) || ['anthropic', 'gemini'].includes(wireOf(choice))
+  return !isKnown && limit > SAFE_OUTPUT_LIMIT && limit < LONGEST_REPLY
+}
+
 function endingOf({ finish = '', finishDetail = '' }: Envelope, reason?: LanguageModelV4FinishReason): Ending {
   if (FAILED_FINISH.test(finish)) {
     const message = `The model's reply went wrong. It may do better on another try. The provider said: ${finish} ${finishDetail}`
@@ -115,6 +127,10 @@ export function providerModel(choice: ModelChoice, key: string | undefined): Mod
     let next = request
     for (;;) {
       const { envelope, reason, failure, isSent } = await exchange(choice, key, next, reader)
+      if (mayHaveRefusedLimit(choice, next, failure)) {
+        next = { ...next, maxOutputTokens: undefined }
+        continue
+      }
       const reported = usageOf(wireOf(choice), envelope.usage)
       // The output count of an unfinished stream is only its start.
       const known = reported && !envelope.finish ? { ...reported, outputTokens: null, reasoningTokens: null } : reported

@@ -29,19 +29,6 @@ test('a command reaches its upstream through the layers, and its output and stat
   })
 })
 
-test('what is paid for and in no run is named, unless it was refused', async () => {
-  const paths = ['embeddings', 'v1beta/interactions', 'models/m:batchEmbedContents', 'images/generations']
-  const all = [...paths, 'responses/input_tokens', 'files', 'refused/embeddings']
-  const agent = `for (const path of process.argv.slice(1)) await fetch(process.env.OPENAI_BASE_URL + '/' + path, { method: 'POST' })`
-  const { unbilled } = await launch({
-    command: [process.execPath, '--input-type=module', '-e', agent, ...all],
-    env: {},
-    stdio: 'capture',
-    sendOther: async ({ url }) => ({ status: url.href.includes('refused') ? 401 : 200, headers: [], body: [] }),
-  })
-  expect(unbilled).toEqual(['embeddings', 'interactions', 'batchEmbedContents', 'images/generations'])
-})
-
 /** Posts to the address on its command line as another user could, and then with the header that Codex sends. */
 const CODEX = `#!${process.execPath}
 const url = /openai_base_url=(\\S+)/.exec(process.argv.join(' '))?.[1]

@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from '../base/content'
 import { parsed } from '../import/json'
 import { decodeBody } from './encoding'
 import { withoutHeaders } from './headers'
-import type { ModelRequest, OtherRequest, Wire } from './send'
+import type { ModelRequest, Wire } from './send'
 import type { Vendor } from './vendors'
 
 /** The format of the model call that is posted to this path, if one is. */
@@ -15,13 +15,6 @@ export function wireOf(vendor: Vendor, path: string): Wire | undefined {
 
 /** OpenAI's call that shortens a history. It is billed as any other, but its reply is a new history and not the model's words. */
 export const isCompaction = ({ url }: { url: URL }): boolean => /\/responses\/compact\/?$/.test(url.pathname)
-
-const PAID_POST =
-  /(?:\/|:|%3A)(completions|embeddings|interactions|batches|videos|rerank|runs|images\/\w+|audio\/\w+|predict\w*|embedContent|\w+EmbedContents?|batchGenerateContent)\/?$/
-
-/** What to call a request that is no model call, if providers charge for it. */
-export const paidRouteOf = ({ method, url }: Pick<OtherRequest, 'method' | 'url'>): string | undefined =>
-  method === 'POST' ? PAID_POST.exec(url.pathname)?.[1] : undefined
 
 type Fields = Omit<ModelRequest, 'json' | 'isStreamed'>
 

@@ -6,7 +6,8 @@ import { proxyFor } from '../net/proxy'
 import { MAX_BODY_MEGABYTES } from './encoding'
 import { forward } from './forward'
 import { endToEnd, headerListOf, headerOf, labelsIn, withoutHeaders } from './headers'
-import { modelRequest, paidRouteOf, wireOf } from './model-request'
+import { modelRequest, wireOf } from './model-request'
+import { type Meter, paidRouteOf, sendMetered } from './paid-call'
 import { errorReply, respond } from './respond'
 import { newSecret, startsWithSecret, withoutSecret } from './secret'
 import type { Layer, OtherRequest, Reply, Send } from './send'
@@ -20,8 +21,8 @@ export interface ProxyOptions {
   /** These answer in the provider's place. */
   send?: Send
   sendOther?: (request: OtherRequest) => Promise<Reply>
-  /** Told of each request that the provider served and may charge for, but that no layer sees. */
-  onUnbilled?: (route: string) => void
+  /** For the paid requests that no layer sees. */
+  meters?: Meter[]
   host?: string
   port?: number
   /** The first part of every address. Random unless given. */
@@ -58,7 +59,7 @@ const readBody = (incoming: IncomingMessage) =>
   })
 
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
-  const { upstreams, layers = [], send = forward, sendOther = forward, onUnbilled } = options
+  const { upstreams, layers = [], send = forward, sendOther = forward, meters = [] } = options
   const { host = '127.0.0.1', port = 0, secret = newSecret(), secretHeader } = options
   const chain = layers.reduceRight<Send>(
     (next, layer) => layer(next),
@@ -78,10 +79,12 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     return { vendor, headers, url: upstreamUrl(upstreams[vendor], pathname.slice(prefixes[vendor].length), search) }
   }
 
-  async function passOn(request: OtherRequest): Promise<Reply> {
-    const [reply, route] = [await sendOther(request), paidRouteOf(request)]
-    if (route && reply.status < 300) onUnbilled?.(route)
-    return reply
+  async function passOn(request: OtherRequest, labels: Record<string, string>): Promise<Reply> {
+    const route = paidRouteOf(request)
+    if (!route || meters.length === 0) return sendOther(request)
+    const refusal = meters.map((meter) => meter.refusal?.()).find(Boolean)
+    if (refusal) return errorReply(400, refusal)
+    return sendMetered(request, sendOther, { route, url: request.url, labels, startedAt: Date.now() }, meters)
   }
 
   async function answer(incoming: IncomingMessage, signal: AbortSignal): Promise<Reply> {
@@ -94,11 +97,12 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     const headers = withoutHeaders(given, NOT_FORWARDED)
     const addressed = { vendor, method: incoming.method ?? 'GET', url, headers, signal }
     const wire = addressed.method === 'POST' ? wireOf(vendor, url.pathname) : undefined
+    const labels = labelsIn(given)
     counts[wire ? 'model' : 'other']++
-    if (!wire) return passOn({ ...addressed, body: incoming })
+    if (!wire) return passOn({ ...addressed, body: incoming }, labels)
     const body = await readBody(incoming)
     if (!body) return errorReply(413, `the request is larger than ${MAX_BODY_MEGABYTES} MB.`)
-    const own = { labels: labelsIn(given), session: headerOf(given, 'x-turnscope-session') }
+    const own = { labels, session: headerOf(given, 'x-turnscope-session') }
     return chain(modelRequest({ ...addressed, ...own, wire, body, edits: [] }))
   }
 
@@ -117,7 +121,8 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     if (!target || wireOf(target.vendor, target.url.pathname) || proxyFor(target.url)?.catch(() => {}))
       return declineUpgrade(server, incoming, socket, rest)
     counts.other++
-    onUnbilled?.('a WebSocket')
+    const call = { route: 'WebSocket', url: target.url, labels: labelsIn(target.headers), startedAt: Date.now() }
+    for (const meter of meters) meter.add(call)
     tunnels.add(socket.on('close', () => tunnels.delete(socket)))
     tunnel(target.url, withoutHeaders(target.headers, NOT_FORWARDED), socket, rest)
   })

@@ -1,5 +1,4 @@
 import { DataFolderError, InputError } from '../../base/input-error'
-import { memoize } from '../../base/memoize'
 import { proxyToken } from '../../engine/home'
 import { openRecorder } from '../../proxy/recording/recorder'
 import { startProxy } from '../../proxy/start-proxy'
@@ -27,12 +26,6 @@ function lastingSecret(): string | undefined {
     return undefined
   }
 }
-
-/** Once for each route. */
-const warnUnbilled = memoize((route: string) => {
-  warn(`bills leave out requests that the provider may charge for: ${route}.`)
-  return true
-}, new Map<string, boolean>())
 
 /** Resolves at the first signal. Later ones are passed over, since Ctrl+C arrives twice under npm. */
 const stopSignal = () =>
@@ -63,7 +56,7 @@ export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFla
       secret,
       host,
       port,
-      onUnbilled: recorder && warnUnbilled,
+      meters: recorder && [recorder.meter],
       layers: [stepping?.layer, applied?.layer, recorder?.layer].flatMap((layer) => layer ?? []),
     })
     const lines = Object.entries(variablesOf(urls)).map(([name, url]) => `${name}=${url}`)

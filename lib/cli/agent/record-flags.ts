@@ -3,6 +3,7 @@ import { parseWith } from '../../base/parse-with'
 import type { RequestContext } from '../../engine/engine'
 import type { LaunchOptions } from '../../proxy/launch'
 import type { Layer } from '../../proxy/send'
+import type { Gate } from '../../proxy/spending'
 import { Caps } from '../../scenario/scenario'
 import { numeric } from '../scenario-flags'
 import { note } from '../terminal/printed'
@@ -13,14 +14,12 @@ export interface CapFlags {
 }
 
 /** Undefined unless a cap is given. It goes last, so that it counts each call to the provider. */
-export async function capsFrom({ maxIterations = 'none', maxCost = 'none' }: CapFlags): Promise<Layer | undefined> {
+export async function capsFrom({ maxIterations = 'none', maxCost = 'none' }: CapFlags): Promise<Gate | undefined> {
   const [iterations, costUsd] = [
     parseWith(Caps.shape.iterations, numeric(maxIterations), '--max-iterations'),
     parseWith(Caps.shape.costUsd, numeric(maxCost), '--max-cost'),
   ].map((cap) => (cap === 'none' ? undefined : cap))
-  return (iterations ?? costUsd)
-    ? (await import('../../proxy/step/caps')).capsLayer({ iterations, costUsd })
-    : undefined
+  return (iterations ?? costUsd) ? (await import('../../proxy/step/caps')).openCaps({ iterations, costUsd }) : undefined
 }
 
 /** What a launch needs for the scripted model to answer in every provider's place. */

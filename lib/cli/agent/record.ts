@@ -3,7 +3,7 @@ import { summaryOf } from '../../cost/summary'
 import type { RequestContext } from '../../engine/engine'
 import { rememberAgent } from '../../engine/experiments/slices/known-agent'
 import { loadRun, unlessGone } from '../../engine/runs/runs'
-import { describeUnbilled, launch, type Launched } from '../../proxy/launch'
+import { launch, type Launched } from '../../proxy/launch'
 import { agentEnvironment } from '../../proxy/run-command'
 import { openRecorder, type Recorder } from '../../proxy/recording/recorder'
 import { openForRecording, type ProxyFlags, type RecordingContext, whereToSeeRuns } from './proxy-setup'
@@ -35,10 +35,9 @@ async function recordedRuns(context: RequestContext, recorder: Recorder, ids: st
 }
 
 async function tell(context: RecordingContext | undefined, launched: Launched, runs: Recorded[]): Promise<void> {
-  const { counts, exitCode, runIds, unbilled } = launched
-  if (counts.model === 0) return warn(describeSilence(counts, exitCode))
+  const { counts, exitCode, runIds } = launched
+  if (counts.model === 0 && runs.length === 0) return warn(describeSilence(counts, exitCode))
   if (runs.length > 0) note(`\n${describeLaunch(runs)}`)
-  if (unbilled.length > 0) warn(describeUnbilled(unbilled))
   if (runIds.length > 0)
     note(`\n${await whereToSeeRuns(context, runIds.length === 1 ? `/?run=${runIds[0]}` : '/runs')}`)
 }
@@ -60,7 +59,7 @@ export async function record(command: string[], flags: RecordFlags): Promise<voi
     stepping = await openStepping(flags, titleOf(command), context, recorder)
     const applied = await variantLayerOf(variant, context)
     const capture = await captureForReplay(flags, Boolean(variant ?? stepping ?? caps))
-    const layers = [capture?.layer, scripted?.layer, stepping?.layer, applied?.layer, caps].flatMap(
+    const layers = [capture?.layer, scripted?.layer, stepping?.layer, applied?.layer, caps?.layer].flatMap(
       (layer) => layer ?? [],
     )
     const stdio = flags.json ? 'stderr' : 'inherit'
@@ -69,6 +68,7 @@ export async function record(command: string[], flags: RecordFlags): Promise<voi
       env: agentEnvironment(),
       stdio,
       layers,
+      meters: caps && [caps.meter],
       recorder,
       sendOther: capture?.sendOther,
       ...scripted,

@@ -56,7 +56,10 @@ export function findModel(list: PriceList, given: string, vendor?: Vendor): List
     if (seller.id !== 'openrouter' || !named?.makes) return undefined
   }
   if (named) return findModel(list, rest, named)
-  const maker = list.vendors.find(({ makes }) => matches(makes, id))
+  // The list does not say who makes these embeddings.
+  const maker = id.startsWith('text-embedding-')
+    ? vendorNamed(list, 'openai')
+    : list.vendors.find(({ makes }) => matches(makes, id))
   return maker && modelIn(list, maker, id)
 }
 

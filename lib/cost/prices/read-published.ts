@@ -104,7 +104,10 @@ function dated({ prices, constraint = {} }: z.infer<typeof Dated>, free = false)
 
 /** Nothing for a model that is not billed by tokens in and out. */
 function listedModel({ id, match, deprecated, prices, price_variants }: z.infer<typeof Model>): ListedModel[] {
-  const standard = prices.flatMap((each) => dated(each, id.endsWith(':free')))
+  const standard = prices.flatMap((each) =>
+    // An embedding has no output to pay for.
+    dated(/embed/.test(id) ? { ...each, prices: { output_mtok: 0, ...each.prices } } : each, id.endsWith(':free')),
+  )
   const serviceTiers = price_variants.flatMap(({ when, constraint, prices: changed }) => {
     const name = Object.keys(when).length === 1 && (when.processing ?? when.speed ?? when.service_tier)
     // A tier names only the rates that it changes.

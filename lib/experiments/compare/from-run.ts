@@ -108,9 +108,9 @@ export function slimmerDesign(id: string, run: Run, seq: number): Design {
   const { turn } = call.iteration
   const { scenario, ...task } = taskAround(id, run, call)
   const isKept = scenario.tools.some((tool) => tool.name === name && 'recorded' in tool.answer && tool.answer.recorded)
-  if (isTraced(call) && !(isKept && recordingOf(call)))
+  if (isTraced(call) && !(isKept && recordingOf(call, 'experiment')))
     throw new InputError(
-      `This result of ${name} cannot be played back: it is too large, not text, or not in the trace. Connect the real tool on the Tools page, and set up an experiment with it.`,
+      `This result of ${name} cannot be played back: it is too large, or not in the trace. Connect the real tool on the Tools page, and set up an experiment with it.`,
     )
   const source = isTraced(call) ? undefined : call.tool?.source
   const cut = (policy: string): Variant => ({ policy: [policyFor(call, policy)] })

@@ -25,11 +25,27 @@ export type Adapter = (call: {
 /** An output limit that hardly any model refuses. */
 export const SAFE_OUTPUT_LIMIT = 4096
 
-/** A budget only ever lowers the limit. One that the model may not be able to reach is left out, or it would be a 400. */
-export function outputLimit(choice: ModelChoice, { tokens, isFirm }: Budget, modelLimit: number): number | undefined {
+/** The longest reply of any model that is given no output limit, in tokens. */
+export const LONGEST_REPLY = 128_000
+
+/** The first match holds. */
+const OPENAI_LIMITS: [RegExp, number][] = [
+  [/^gpt-4o-2024-05/, 4096],
+  [/^gpt-4o|^gpt-.*-chat/, 16_384],
+  [/^gpt-4\.1/, 32_768],
+  [/^gpt-[5-9]/, 128_000],
+  [/^o[3-9]/, 100_000],
+]
+
+/** The longest reply of a model that is called in one of OpenAI's formats, where that is known. */
+export const openAiLimit = (id: string): number | undefined => OPENAI_LIMITS.find(([family]) => family.test(id))?.[1]
+
+/** A budget only ever lowers the limit. One that the model cannot reach is left out, or it would be a 400. */
+export function outputLimit(choice: ModelChoice, { tokens, isFirm }: Budget, modelLimit?: number): number | undefined {
   const own = choice.maxOutputTokens
-  if (tokens !== undefined && tokens < (own ?? modelLimit)) return Math.max(1, Math.floor(tokens))
-  return own ?? (isFirm ? modelLimit : undefined)
+  const longest = own ?? modelLimit ?? (isFirm ? SAFE_OUTPUT_LIMIT : LONGEST_REPLY)
+  if (tokens !== undefined && tokens < longest) return Math.max(1, Math.floor(tokens))
+  return own ?? (isFirm ? longest : undefined)
 }
 
 export function withHosted(

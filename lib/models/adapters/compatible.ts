@@ -2,7 +2,7 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import type { LanguageModelV4Message } from '@ai-sdk/provider'
 import type { JsonObject } from '../../base/content'
 import { takesCacheMarks } from '../providers'
-import { outputLimit, SAFE_OUTPUT_LIMIT, type Adapter } from './adapter'
+import { openAiLimit, outputLimit, type Adapter } from './adapter'
 
 /** OpenRouter reads a mark only from a part of a message, so the text becomes one. */
 function withCacheMark(message: LanguageModelV4Message, mark: JsonObject): LanguageModelV4Message {
@@ -12,7 +12,7 @@ function withCacheMark(message: LanguageModelV4Message, mark: JsonObject): Langu
 }
 
 export const compatible: Adapter = ({ choice, connection, options, budget }) => {
-  const limit = outputLimit(choice, budget, SAFE_OUTPUT_LIMIT)
+  const limit = outputLimit(choice, budget, openAiLimit(choice.id))
   const thinkingOff = choice.provider === 'deepseek' && choice.reasoning === 'none'
   const mark = choice.cache && takesCacheMarks(choice) ? { type: 'ephemeral', ttl: choice.cache } : undefined
   return {

@@ -2,7 +2,7 @@ import { createGoogle } from '@ai-sdk/google'
 import { getGoogleLanguageModelEntry } from '@ai-sdk/google/internal'
 import { InputError } from '../../base/input-error'
 import { dataStoresOf } from '../../scenario/model'
-import { type Adapter, outputLimit, type ProviderConnection, SAFE_OUTPUT_LIMIT, withHosted } from './adapter'
+import { type Adapter, outputLimit, type ProviderConnection, withHosted } from './adapter'
 import type { LanguageModelV4, LanguageModelV4ProviderTool } from '@ai-sdk/provider'
 import { textAt } from '../../base/json-path'
 
@@ -34,7 +34,7 @@ export function vertexModel(id: string, connection: ProviderConnection): Languag
   return createGoogle({ ...connection, name: 'google.vertex.chat', baseURL, fetch: send }).languageModel(id)
 }
 
-const THINKING_MODEL_OUTPUT_LIMIT = 65_536
+const OUTPUT_LIMITS = { thinking: 65_536, earlier: 8192 }
 
 export const gemini: Adapter = ({ choice, connection, options, budget }) => {
   const id = choice.id.replace(/^(publishers\/google\/)?models\//, '')
@@ -51,7 +51,7 @@ export const gemini: Adapter = ({ choice, connection, options, budget }) => {
     model: choice.provider === 'vertex' ? vertexModel(id, connection) : createGoogle(connection).languageModel(id),
     options: {
       ...options,
-      maxOutputTokens: outputLimit(choice, budget, canThink ? THINKING_MODEL_OUTPUT_LIMIT : SAFE_OUTPUT_LIMIT),
+      maxOutputTokens: outputLimit(choice, budget, canThink ? OUTPUT_LIMITS.thinking : OUTPUT_LIMITS.earlier),
       reasoning: canThink ? options.reasoning : undefined,
       providerOptions: thinks ? { google: { thinkingConfig: { includeThoughts: true } } } : undefined,
       tools: withHosted(options, choice, {

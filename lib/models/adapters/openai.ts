@@ -1,20 +1,11 @@
 import { createOpenAI } from '@ai-sdk/openai'
-import { outputLimit, SAFE_OUTPUT_LIMIT, withHosted, type Adapter } from './adapter'
-
-/** The first match holds. */
-const OUTPUT_LIMITS: [RegExp, number][] = [
-  [/^gpt-4o-2024-05/, 4096],
-  [/^gpt-4o|^gpt-.*-chat/, 16_384],
-  [/^gpt-4\.1/, 32_768],
-  [/^(gpt-[5-9]|o[3-9])/, 100_000],
-]
-const modelLimit = (id: string) => OUTPUT_LIMITS.find(([family]) => family.test(id))?.[1] ?? SAFE_OUTPUT_LIMIT
+import { openAiLimit, outputLimit, withHosted, type Adapter } from './adapter'
 
 /** Responses refuses a lower limit. */
 const LEAST_OUTPUT = 16
 
 export const responses: Adapter = ({ choice, connection, options, budget }) => {
-  const limit = outputLimit(choice, budget, modelLimit(choice.id))
+  const limit = outputLimit(choice, budget, openAiLimit(choice.id))
   // Summaries are refused to organisations that OpenAI has not verified, so they are not asked for by default.
   const reasoningSummary = choice.reasoning && choice.reasoning !== 'none' ? 'auto' : null
   // A deployment's name may not tell the package that its model reasons.
@@ -37,6 +28,6 @@ export const chat: Adapter = ({ choice, connection, options, budget }) => ({
   model: createOpenAI(connection).chat(choice.id),
   options: {
     ...options,
-    providerOptions: { openai: { maxCompletionTokens: outputLimit(choice, budget, modelLimit(choice.id)) } },
+    providerOptions: { openai: { maxCompletionTokens: outputLimit(choice, budget, openAiLimit(choice.id)) } },
   },
 })

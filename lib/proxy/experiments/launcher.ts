@@ -1,13 +1,13 @@
 import type { RequestContext } from '../../engine/engine'
 import type { Launcher } from '../../engine/experiments/launcher'
 import type { Variant } from '../../scenario/variant'
-import { describeUnbilled, launch } from '../launch'
+import { launch } from '../launch'
 import { openRecorder } from '../recording/recorder'
 import { runCommand } from '../run-command'
-import { capsLayer } from '../step/caps'
+import { openCaps } from '../step/caps'
 import { withScriptedModel } from '../step/scripted'
 import { openVariantLayer } from '../variant/variant-layer'
-import { openLimitLayer } from './limit-layer'
+import { openLimit } from './limit'
 
 const changesCalls = ({ policy = [], tools, overrides, system, model }: Variant): boolean =>
   policy.some((text) => text !== 'full') || (tools ?? overrides ?? system ?? model) !== undefined
@@ -20,22 +20,23 @@ export const launcherFor = (context: RequestContext): Launcher => ({
     const onProblem = (message: string) => void problems.add(message)
     const atLimit = new AbortController()
     const signal = AbortSignal.any([starting.signal, atLimit.signal])
-    const limit = openLimitLayer(account, () => atLimit.abort())
+    const capped = openCaps(caps)
+    const limit = openLimit(account, () => atLimit.abort())
     // Its edits are kept in memory alone, so that no attempt meets another's.
     const varied = changesCalls(variant) ? openVariantLayer(variant, { onProblem }) : undefined
     const scripted = script && withScriptedModel(script, starting.env)
     // Under `window` one request of the agent's may be several calls of the model, and the limits count each.
-    const layers = [varied?.layer, scripted?.layer, capsLayer(caps), limit.layer].flatMap((layer) => layer ?? [])
+    const layers = [varied?.layer, scripted?.layer, capped.layer, limit.layer].flatMap((layer) => layer ?? [])
     const recorder = openRecorder({ ...context, redactor }, { labels, onProblem })
-    const { unbilled, ...launched } = await launch({
+    const launched = await launch({
       ...starting,
       ...scripted,
       signal,
       stdio: 'capture',
       layers,
+      meters: [capped.meter, limit.meter],
       recorder,
     })
-    if (unbilled.length > 0) onProblem(describeUnbilled(unbilled))
     return { ...launched, ...limit.seen, isEnded: signal.aborted && launched.exitCode !== 0, problems: [...problems] }
   },
 })

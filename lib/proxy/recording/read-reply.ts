@@ -59,7 +59,7 @@ function errorOf({ head, failure }: Heard, { error, unrecorded }: LiveReply, tex
 }
 
 const UNREAD = 'A reply was passed on but could not be read, so its run lacks what it said and cost.'
-const IN_BACKGROUND = 'A response runs in the background, so its run lacks what it said, and its cost is too low.'
+const IN_BACKGROUND = 'A response runs in the background, so its run lacks what it said, and its cost is unknown.'
 
 /** `items` are the reply's own, which later requests may name by their ids. `problem` says what the record lacks. */
 export function readReply(
@@ -88,7 +88,7 @@ export function readReply(
     }
   const isUnfinished = body.background === true && !usage && error === undefined
   return {
-    reply: { ...reply, raw },
+    reply: isUnfinished ? { ...reply, raw, unrecorded: 'content' } : { ...reply, raw },
     items,
     problem: reply.unrecorded ? UNREAD : isUnfinished ? IN_BACKGROUND : undefined,
   }

@@ -8,8 +8,10 @@ import { Recording } from '../../engine/recording/recording'
 import type { Origin } from '../../import/live/live-run'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import type { Run } from '../../trace/run'
+import type { Meter, PaidCall } from '../paid-call'
 import type { Layer, ModelRequest } from '../send'
 import { newPassingCalls } from './passing-calls'
+import { recordPaidCall } from './record-paid-call'
 
 export interface RecorderOptions extends Origin {
   /** For a proxy that outlives its clients: it has no launch, and goes on with the runs of earlier ones. */
@@ -22,6 +24,7 @@ export interface RecorderOptions extends Origin {
 
 export interface Recorder {
   layer: Layer
+  meter: Meter
   launch?: string
   /** Stores all that has passed so far, and gives the ids of the launch's runs in the order that they began. */
   flush(): Promise<string[]>
@@ -51,6 +54,7 @@ export function openRecorder(context: RequestContext, options: RecorderOptions =
   const calls = newPassingCalls(recording, context.redactor.keys, report)
   const inTurn = pLimit(1)
   const [problems, announced] = [new Set<string>(), new Set<string>()]
+  const paid: PaidCall[] = []
   let due: { timer: NodeJS.Timeout; ms: number } | undefined
   let failure: { since: number; message: string } | undefined
   let isClosed = false
@@ -61,8 +65,16 @@ export function openRecorder(context: RequestContext, options: RecorderOptions =
     onProblem(withoutKeyShapes(message))
   }
 
+  async function readPaid(): Promise<void> {
+    for (const call of paid.splice(0)) {
+      const isPriced = await recordPaidCall(recording, call, context.redactor.keys()).catch(() => false)
+      if (!isPriced) report(`Some paid requests (${call.route}) have no known cost, so the total is a lower bound.`)
+    }
+  }
+
   async function work(isThorough = false): Promise<void> {
     await calls.read(isThorough)
+    await readPaid()
     try {
       await recording.save({ isLast: isClosed })
       await recording.renew(calls.drafts())
@@ -93,6 +105,12 @@ export function openRecorder(context: RequestContext, options: RecorderOptions =
   return {
     layer: (next) => (request) =>
       request.signal.aborted ? next(request) : calls.pass(request, next, () => schedule(GATHER_MS)),
+    meter: {
+      add(call) {
+        paid.push(call)
+        schedule(GATHER_MS)
+      },
+    },
     launch,
     flush: () => after(() => [...recording.ids]),
     runs: () => after(recording.runs),

@@ -12,12 +12,18 @@ export const user = (content) => ({ role: 'user', content })
 export const system = (content) => ({ role: 'system', content })
 
 /** A recording proxy in front of a mock. `given` may hold an engine or a mock to share with another. */
-export async function recordingProxy(respond, { layers = [], send, ...given } = {}) {
+export async function recordingProxy(respond, { layers = [], meters = [], send, sendOther, ...given } = {}) {
   const mock = given.mock ?? (await startMockProvider(respond))
   const { engine, folder } = given.engine ? given : await testEngine()
   const problems = []
   const recorder = openRecorder(engine, { onProblem: (message) => problems.push(message), ...given.options })
-  const proxy = await startProxy({ upstreams: upstreamsOf(mock.env), send, layers: [...layers, recorder.layer] })
+  const proxy = await startProxy({
+    upstreams: upstreamsOf(mock.env),
+    send,
+    sendOther,
+    layers: [...layers, recorder.layer],
+    meters: [...meters, recorder.meter],
+  })
   let closing
   const close = () => (closing ??= proxy.close().then(recorder.close))
   onTestFinished(() => close().then(mock.close))

@@ -1,14 +1,9 @@
-import { textOf } from '../../base/content'
 import { formatCount, formatUsd, plural } from '../../base/format'
-import { priceCall } from '../../cost/prices/price-call'
-import { importedModelOf } from '../../import/build/setup'
+import { NO_SPEND } from '../../experiments/attempt'
+import { budgetOf } from '../../experiments/budget'
 import { UNPRICED_TOKEN_CAP } from '../../scenario/setup'
-import { serviceTierOf } from '../../trace/charge-of'
-import { billedUsage } from '../../trace/run'
-import type { Layer, ModelRequest, Reply, Send, Stop } from '../send'
-import { modelOf } from '../wires/setup'
-import { finalError } from '../wires/write-reply'
-import { modelReplyOf } from './read-exchange'
+import type { Layer, Stop } from '../send'
+import { chargeTo, type Gate, stopWith } from '../spending'
 
 export interface ProxyCaps {
   /** Model calls that the provider served. */
@@ -16,82 +11,48 @@ export interface ProxyCaps {
   costUsd?: number
 }
 
-/** Of JSON, where a provider reports no usage. Tokens are rarely shorter. */
-export const BYTES_PER_TOKEN = 3
-
-/** Ends a conversation with an error that no official SDK retries. The run records why, and no model call. */
-export const stopWith = (next: Send, request: ModelRequest, stop: Stop): Promise<Reply> =>
-  next({ ...request, stop, answer: finalError(request.wire, `Turnscope stopped this agent. ${stop.message}`) })
-
-/** What a call cost, which is null if its model has no price. */
-export function spentOn(request: ModelRequest, reply: Reply, chunks: Buffer[]): { tokens: number; usd: number | null } {
-  const { usage = null, parts, model: served, tier, chargedUsd } = modelReplyOf(reply, chunks)
-  const now = Date.now()
-  const named = (name = '') => importedModelOf(name, request.wire === 'responses', now)
-  const model = named(served).price ? named(served) : named(modelOf(request))
-  const started = { estimatedInput: Math.ceil(request.body.length / BYTES_PER_TOKEN) }
-  const said = textOf(parts) + parts.map((part) => (part.type === 'call' ? part.rawArgs : '')).join('')
-  const tokens = Math.ceil(said.length / BYTES_PER_TOKEN)
-  const ended = { type: 'model-replied' as const, usage, parts, tokens, costUsd: null, tier: serviceTierOf(tier) }
-  const { inputTokens, outputTokens } = billedUsage(started, ended)
-  return { tokens: inputTokens + outputTokens, usd: chargedUsd ?? priceCall({ started, ended, model }, now).costUsd }
-}
-
-/**
- * Caps all that passes, whichever conversation it is of. A call is refused if it would pass the cost cap by costing what
- * the one before did. Models with no price are capped by tokens, as they are in the loop.
- */
-export function capsLayer({ iterations = Infinity, costUsd }: ProxyCaps): Layer {
-  const spent = { calls: 0, underWay: 0, usd: 0, lastUsd: 0, unpricedTokens: 0 }
-
-  function reached(): Stop | undefined {
-    const { calls, underWay, usd, lastUsd, unpricedTokens } = spent
-    if (calls >= iterations)
-      return {
-        reason: 'iteration-cap',
-        message: `It has made ${plural(calls, 'model call')}, the --max-iterations cap.`,
-      }
-    if (costUsd === undefined) return undefined
-    if (usd + (underWay + 1) * lastUsd > costUsd) {
-      const message = `${formatUsd(usd)} of the --max-cost cap of ${formatUsd(costUsd)} is spent, and the last call cost ${formatUsd(lastUsd)}.`
-      return { reason: 'cost-cap', message }
-    }
-    if (unpricedTokens < UNPRICED_TOKEN_CAP) return undefined
-    const message = `Its model has no known price, so --max-cost caps it at ${formatCount(UNPRICED_TOKEN_CAP)} tokens.`
-    return { reason: 'token-cap', message }
-  }
-
-  async function* metered(request: ModelRequest, reply: Reply): AsyncGenerator<Buffer> {
-    const chunks: Buffer[] = []
-    spent.underWay++
-    try {
-      for await (const chunk of reply.body) {
-        chunks.push(chunk)
-        yield chunk
-      }
-    } finally {
-      spent.underWay--
-      const { tokens, usd } = spentOn(request, reply, chunks)
-      if (usd === null) spent.unpricedTokens += tokens
-      else Object.assign(spent, { usd: spent.usd + usd, lastUsd: usd })
-    }
-  }
-
+function iterationCap(iterations: number): Layer {
+  const message = `It has made ${plural(iterations, 'model call')}, the --max-iterations cap.`
+  let calls = 0
   return (next) => async (request) => {
     if (request.answer) return next(request)
-    const stop = reached()
-    if (stop) return stopWith(next, request, stop)
-    spent.calls++
-    spent.underWay++
+    if (calls >= iterations) return stopWith(next, request, { reason: 'iteration-cap', message })
+    calls++
     let isServed = false
     try {
       const reply = await next(request)
       isServed = reply.status < 400
-      return isServed && costUsd !== undefined ? { ...reply, body: metered(request, reply) } : reply
+      return reply
     } finally {
-      spent.underWay--
       // A call that the client gave up on may have been served.
-      if (!isServed && !request.signal.aborted) spent.calls--
+      if (!isServed && !request.signal.aborted) calls--
     }
   }
+}
+
+/** Models with no price are capped by tokens, as they are in the loop. */
+function costCap(costUsd: number): Gate {
+  const budget = budgetOf({ costUsd, tokens: UNPRICED_TOKEN_CAP, concurrency: 1 }, NO_SPEND)
+  const account = budget.open()
+  function refuse(): Stop {
+    const next = budget.refused()?.costUsd
+    if (next === null || (account.paid.unpricedTokens ?? 0) > UNPRICED_TOKEN_CAP) {
+      const message = `Its model has no known price, so --max-cost caps it at ${formatCount(UNPRICED_TOKEN_CAP)} tokens.`
+      return { reason: 'token-cap', message }
+    }
+    const spent = `${formatUsd(account.paid.costUsd ?? 0)} of the --max-cost cap of ${formatUsd(costUsd)} is spent`
+    return {
+      reason: 'cost-cap',
+      message: next ? `${spent}, and the next call could cost ${formatUsd(next)}.` : `${spent}.`,
+    }
+  }
+  return chargeTo({ account, refuse })
+}
+
+/** Caps all that passes, whichever conversation it is of. */
+export function openCaps({ iterations = Infinity, costUsd }: ProxyCaps): Gate {
+  const counted = iterationCap(iterations)
+  if (costUsd === undefined) return { layer: counted, meter: { add() {} } }
+  const { layer, meter } = costCap(costUsd)
+  return { layer: (next) => counted(layer(next)), meter }
 }
