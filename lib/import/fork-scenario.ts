@@ -1,6 +1,5 @@
 import { groupBy } from '../base/sum'
 import { InputError } from '../base/input-error'
-import { textOf } from '../base/content'
 import { failureKey, foldEvents } from '../trace/fold'
 import { type Call, observationOf, type Run, type Spent, type Turn } from '../trace/run'
 import { Caps, Scenario } from '../scenario/scenario'
@@ -18,16 +17,23 @@ const GUESSED_RATE = 3
 
 const callsOf = ({ iterations }: Turn): Call[] => iterations.flatMap(({ calls }) => calls)
 
-/** Undefined where the trace lacks the call's arguments or its text. */
-export function recordingOf(call: Call): Recorded | undefined {
+/** In a fork a person answers for a result that is not all text. An experiment has nobody to ask, so it names those parts. */
+type Use = 'fork' | 'experiment'
+
+/** Undefined where the trace lacks the call's arguments or its result. */
+export function recordingOf(call: Call, use: Use): Recorded | undefined {
   const { requestedArgs: args, observed } = call
   const content = observationOf(call)
-  if (!args || !content || observed?.unrecorded || content.some(({ type }) => type !== 'text')) return undefined
-  return { args, result: textOf(content), isError: observed?.outcome !== 'ok' }
+  if (!args || !content || observed?.unrecorded) return undefined
+  if (use === 'fork' && content.some(({ type }) => type !== 'text')) return undefined
+  const texts = content.map((part) =>
+    part.type === 'text' ? part.text : `[${part.type === 'image' ? 'image' : part.label} left out]`,
+  )
+  return { args, result: texts.join('\n'), isError: observed?.outcome !== 'ok' }
 }
 
 /** Tool → the results of the calls that may be asked for again. If not all fit, those from event `from` on come first. */
-function recordings(calls: Call[], from: number, since: number): Map<string, Recorded[]> {
+function recordings(calls: Call[], from: number, since: number, use: Use): Map<string, Recorded[]> {
   const byKey = groupBy(calls, (call) => failureKey(call.request.name, call.requestedArgs))
   const lastSeen = (same: Call[]) => same.at(-1)?.observed?.seq ?? Infinity
   const ahead = [...byKey.values()].filter((same) => lastSeen(same) >= from)
@@ -38,7 +44,7 @@ function recordings(calls: Call[], from: number, since: number): Map<string, Rec
   for (const same of [...ahead, ...behind])
     for (const call of same) {
       const { name, rawArgs } = call.request
-      const recorded = recordingOf(call)
+      const recorded = recordingOf(call, use)
       const size = (recorded?.result.length ?? 0) + rawArgs.length + 50
       // Results are matched by their order, so none can follow one that is left out.
       if (!recorded || size > room) break
@@ -95,7 +101,7 @@ export function forkScenario(run: Run, step: number): Scenario | undefined {
   const calls = run.main.turns.flatMap(callsOf).filter(({ id }) => traceAt(turn, { seq: Number.parseInt(id) }))
   const caps = capsAbove({ iterations: turn.iterations.length, ...turn.spent })
   const called = trace.unrecorded.includes('catalog') ? calls : []
-  return recordedScenario(setup, called, recordings(calls, step, turn.started.seq), caps)
+  return recordedScenario(setup, called, recordings(calls, step, turn.started.seq, 'fork'), caps)
 }
 
 /** A replay finds none of the cache that the recorded turn read from. */
@@ -115,7 +121,12 @@ export function replayScenario(turn: Turn, earlier: Turn[]): Scenario {
   const calls = turns.flatMap(callsOf)
   const { setup, thread } = turn
   const model = setup.model.choice.id ? setup.model : (thread.within?.setup.model ?? setup.model)
-  const scenario = recordedScenario({ ...setup, model }, calls, recordings(calls, turn.started.seq, 0), caps)
+  const scenario = recordedScenario(
+    { ...setup, model },
+    calls,
+    recordings(calls, turn.started.seq, 0, 'experiment'),
+    caps,
+  )
   const longestMessage = most(({ started }) => started.tokens)
   return { ...scenario, maxInputTokens: Math.max(scenario.maxInputTokens, longestMessage) }
 }

@@ -49,8 +49,8 @@ export const Imported = z.object({
 })
 export type Imported = z.infer<typeof Imported>
 
-/** What an export can leave out: a withheld answer, people's private text, masked personal data, and a scenario's data. */
-export const LeftOut = z.enum(['answer', 'private', 'masked', 'data'])
+/** What an export can leave out: a withheld answer, people's private text, masked personal data, a scenario's data, and images. */
+export const LeftOut = z.enum(['answer', 'private', 'masked', 'data', 'images'])
 export type LeftOut = z.infer<typeof LeftOut>
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>

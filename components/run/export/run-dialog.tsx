@@ -40,16 +40,16 @@ export function RunDialog({ lesson, onClose }: { lesson?: Lesson; onClose: () =>
   const [replayed, setReplayed] = useState<Replay>()
   const [everything, setEverything] = useState(false)
   const { busy, error, attempt } = useAction()
-  const exported = (format: 'run' | 'csv') =>
-    callRaw('GET /api/runs/{id}/export', { params: { id }, query: { format, everything: String(everything) } })
-  const runFile = async () => (await exported('run')).text()
+  const exported = (format: 'run' | 'csv', images: 'all' | 'latest' = 'all') =>
+    callRaw('GET /api/runs/{id}/export', { params: { id }, query: { format, images, everything: String(everything) } })
+  const runFile = async () => (await exported('run')).blob()
   // As bytes, since reading it as text would drop the mark that tells Excel its encoding.
   const csvFile = async () => (await exported('csv')).blob()
   async function runPage(): Promise<string> {
     const viewer = await fetch('/viewer.html')
     if (!viewer.ok)
       throw new Error('The offline page is made by the build, so the development server does not have it.')
-    return runPageOf(await viewer.text(), await runFile(), lesson)
+    return runPageOf(await viewer.text(), await (await exported('run', 'latest')).text(), lesson)
   }
   const save = (ending: string, make: () => Promise<BlobPart>) =>
     attempt(async () => download(`run-${id}.${ending}`, await make()))

@@ -28,6 +28,20 @@ async function imported(text) {
 
 const resultsIn = ({ body }) => body.messages.filter(({ role }) => role === 'tool').map(({ content }) => content)
 
+test('a result with an image is played back as its text', async () => {
+  const image = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: 'AAAA' } }
+  const { design } = await imported([
+    { role: 'user', content: 'Read the page' },
+    { role: 'assistant', content: [{ type: 'tool_use', id: 'a', name: 'browse', input: {} }] },
+    {
+      role: 'user',
+      content: [{ type: 'tool_result', tool_use_id: 'a', content: [{ type: 'text', text: STOCK }, image] }],
+    },
+    { role: 'assistant', content: 'There are 7300.' },
+  ])
+  expect(design.scenario.tools[0].answer.recorded).toMatchObject([{ result: `${STOCK}\n[image left out]` }])
+})
+
 test('a recorded turn of twelve calls reaches its answer, and a cap that is too low leads the verdict', async () => {
   const calls = [
     { name: 'list_inventory', args: { warehouse: 'north' } },

@@ -2,10 +2,12 @@ import { randomBytes } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { runFileOf } from '../../export/run-file'
 import { bytesOf, jsonLines } from '../../import/traces.test-support'
 import { clipEvent } from '../../trace/clip'
 import { importTrace } from '../imports/import-trace'
 import { wholeEvent } from './inspect-run'
+import { restoreImages, wholeRunFile } from './restore-images'
 import { deleteRun, loadRun, loadRunWithImages } from './runs'
 import { testEngine } from './runs.test-support'
 
@@ -39,6 +41,12 @@ test('screenshots past the first 20 MB are stored apart, come back whole, and go
   expect(imagesOf(await loadRunWithImages(engine, ids[1])).map((image, n) => image === shots[n])).toEqual(
     shots.map(() => true),
   )
+
+  const pieces = []
+  for await (const piece of wholeRunFile(engine.store, ids[1], stored)) pieces.push(piece)
+  expect(pieces.join('') === runFileOf(ids[1], await loadRunWithImages(engine, ids[1]))).toBe(true)
+  await restoreImages(engine.store, stored.events, 1)
+  expect(runFileOf(ids[1], stored).split('\n')[0]).toContain('as well as its earlier images')
 
   await deleteRun(engine, ids[1])
   expect(statSync(join(folder, 'turnscope.db')).size).toBeLessThan(500_000)

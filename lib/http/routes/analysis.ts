@@ -43,6 +43,10 @@ export const ANALYSIS_ROUTES = {
       format: z.enum(['run', 'otlp', 'csv']).default('run'),
       content: z.stringbool().optional(),
       everything: z.stringbool().optional(),
+      images: z
+        .enum(['all', 'latest'])
+        .default('all')
+        .describe('Of a run file. `latest` keeps it small enough for a page.'),
     }),
     answer: { mediaTypes: ['application/json', 'text/csv'] },
   },

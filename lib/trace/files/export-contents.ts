@@ -2,17 +2,19 @@ import { LeftOut, type RunEvent } from '../events'
 
 export const LEFT_OUT_MARK = '[left out of the export]'
 
-const WORDS: Record<LeftOut, string> = {
+const UNSHOWN_WORDS = {
   answer: 'withheld answers',
   private: "people's private text",
   masked: 'masked personal data',
   data: "the scenario's data and documents",
 }
 
+const WORDS: Record<LeftOut, string> = { ...UNSHOWN_WORDS, images: 'its earlier images' }
+
 const listed = (words: string[]) => new Intl.ListFormat('en-GB').format(words)
 
 /** All that a default export leaves out, in words. */
-export const UNSHOWN = listed(Object.values(WORDS))
+export const UNSHOWN = listed(Object.values(UNSHOWN_WORDS))
 
 /** What was left out of these events, in words. Empty if nothing was. */
 export function leftOutOf(events: readonly RunEvent[]): string {

@@ -19,11 +19,19 @@ export const RunFile = z.object({
   events: z.array(RunEvent),
 })
 
-/** One JSON value, with an event on each line so that it reads well in a diff. Keys are in the schema's order. */
-export function writeRunFile(id: string, events: readonly RunEvent[], annotations?: Annotations): string {
+export const lineOf = (event: RunEvent): string => JSON.stringify(RunEvent.parse(event))
+
+/** What stands before the events' lines, between them and after them. */
+export function frameOf(id: string, events: readonly RunEvent[], annotations?: Annotations) {
   const about = contentsOf('run', leftOutOf(events))
   const head = JSON.stringify({ format: RUN_FILE_FORMAT, version: FORMAT_VERSION, id, about, annotations }).slice(0, -1)
-  return `${head},"events":[\n${events.map((event) => JSON.stringify(RunEvent.parse(event))).join(',\n')}\n]}\n`
+  return { start: `${head},"events":[\n`, between: ',\n', end: '\n]}\n' }
+}
+
+/** One JSON value, with an event on each line so that it reads well in a diff. Keys are in the schema's order. */
+export function writeRunFile(id: string, events: readonly RunEvent[], annotations?: Annotations): string {
+  const { start, between, end } = frameOf(id, events, annotations)
+  return start + events.map(lineOf).join(between) + end
 }
 
 /** Checks that a file's events make a run. */

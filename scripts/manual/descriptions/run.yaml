@@ -7,7 +7,7 @@ every events:
   clipped: Long text was shortened. Only in the HTTP API's event stream
   unrecorded: A trace shows that this happened, but not what was said
   edited: A person changed this reply or observation when forking
-  leftOut: '[What the export removed](security.md#what-an-export-holds): `answer`, `private`, `masked` or `data`'
+  leftOut: '[What the export removed](security.md#what-an-export-holds): `answer`, `private`, `masked`, `data` or `images`'
 events:
   run-started: The scenario, catalog, model and prices
   setup-changed: A change to those. It also opens a sub-agent's thread
