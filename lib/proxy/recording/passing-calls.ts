@@ -21,14 +21,14 @@ interface Passing {
   filter: SecretFilter
   isByPerson: boolean
   call?: LiveCall
-  /** By `performance.now()`. */
+  /** By the wall clock, for the run. */
+  dates: { started: number; ended?: number }
+  /** By `performance.now()`, which orders calls within a millisecond. */
   endedAt?: number
   /** How many chunks it had when its draft was last read, and when it was last found not to be whole. */
   drafted: number
   checked: number
 }
-
-const dateOf = (moment: number) => Math.round(Date.now() - (performance.now() - moment))
 
 /** Whether the client had all of a reply by then. It may go on before the connection closes. */
 function wasOver(each: Passing, moment: number): boolean {
@@ -59,6 +59,7 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
       heard: { chunks: [], times: [] },
       filter: filterOf(request),
       isByPerson,
+      dates: { started: Date.now() },
       drafted: 0,
       checked: 0,
     }
@@ -72,17 +73,18 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
     onChange()
     return overhear(request, send, each.heard, () => {
       each.endedAt = performance.now()
+      each.dates.ended = Date.now()
       onChange()
     })
   }
 
   function end(each: Passing): void {
-    const { call, heard, filter, isByPerson, endedAt = performance.now() } = each
+    const { call, heard, filter, isByPerson, dates } = each
     if (!call || !begun.delete(each)) return
     const { reply, items: own, problem } = readReply(heard, filter, isByPerson)
     for (const item of own) items.set(stringOf(item.id), item)
     if (problem) report(problem)
-    const timed = { ...reply, startedAt: call.request.at, at: dateOf(endedAt) }
+    const timed = { ...reply, startedAt: call.request.at, at: dates.ended ?? Date.now() }
     try {
       recording.end(call, timed)
     } catch (error) {
@@ -110,7 +112,7 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
     for (const { each, request, moment, overrules } of arrived.splice(0)) {
       await endWhere((other) => other === overrules || wasOver(other, moment))
       await orReport(async () => {
-        const sent = await readRequest(request, each.filter, dateOf(moment))
+        const sent = await readRequest(request, each.filter, each.dates.started)
         each.call = await recording.begin(Object.assign(sent, { overrules: overrules?.call }))
         begun.add(each)
       })
