@@ -154,7 +154,10 @@ export function budgetOf(limit: Limit, before: Spend) {
     const fits = (cost: Cost) => isWithin(addCost(usedNow(), cost), limit)
     while (reserved.size > 0 && !fits(atMost(longest))) await Promise.race(reserved.keys())
     const likely = atMost(Math.min(likelyReply, longest))
-    if (!fits(likely)) [account.limited, refused] = ['stop', likely]
+    if (!fits(likely)) {
+      account.limited = 'stop'
+      refused = likely
+    }
     if (account.limited) return undefined
 
     let land = () => {}

@@ -108,7 +108,11 @@ export async function runAttempts<Result>(runner: Runner<Result>): Promise<Exper
     await runner.save(attempt)
     isAtLimit ||= account.limited === 'stop'
     if (account.limited) return void waiting.push({ item, tries })
-    if ('result' in attempt) return void ([width, failuresInARow] = [Math.min(width + 1, limit.concurrency), 0])
+    if ('result' in attempt) {
+      width = Math.min(width + 1, limit.concurrency)
+      failuresInARow = 0
+      return
+    }
 
     const { kind, message } = attempt.failure
     const delay =

@@ -3,7 +3,9 @@ export function stopwatch() {
   let [total, since, pending] = [0, 0, 0]
   const ms = () => total + (pending > 0 ? performance.now() - since : 0)
   function change(by: number): void {
-    ;[total, since, pending] = [ms(), performance.now(), pending + by]
+    total = ms()
+    since = performance.now()
+    pending += by
   }
   return {
     ms,

@@ -8,16 +8,22 @@ export interface FetchError {
   message: string
 }
 
+const namedIn = ({ result }: JsonObject) =>
+  typeof result === 'string' || typeof result === 'number' ? String(result) : ''
+
+/** The handle that a call of `read_result` asks for, however the model spelt it. */
+export const handleIn = (args: JsonObject): string => `r${Number(/^\s*r?(\d+)\s*$/i.exec(namedIn(args))?.[1])}`
+
 /** Answers the model's call for a page or a search. `windowOf` finds the withheld text, wherever that is kept. */
 export function answerFetch(
-  { result, page: asked, search }: JsonObject,
+  args: JsonObject,
   windowOf: (handle: string) => Window | undefined,
 ): { handle: string; view: View } | FetchError {
-  const named = typeof result === 'string' || typeof result === 'number' ? String(result) : ''
-  const handle = `r${Number(/^\s*r?(\d+)\s*$/i.exec(named)?.[1])}`
+  const { page: asked, search } = args
+  const handle = handleIn(args)
   const window = windowOf(handle)
   if (!window) {
-    const message = `No paged result has the handle "${preview(named, 40)}". Copy it from the note under a page, or call its tool again.`
+    const message = `No paged result has the handle "${preview(namedIn(args), 40)}". Copy it from the note under a page, or call its tool again.`
     return { error: 'unknown_result', message }
   }
 

@@ -21,7 +21,7 @@ const BYTES_PER_TOKEN = 3
 const ENCODED_BYTES = 15_000
 
 /** Stands before model calls and other paid requests alike. */
-export interface Gate {
+export interface Limiter {
   layer: Layer
   meter: Meter
 }
@@ -76,7 +76,7 @@ interface Spending {
 }
 
 /** Charges each paid request to an account, and sends none that its limit has no room for. */
-export function chargeTo({ account, refuse, onEnd }: Spending): Gate {
+export function chargeTo({ account, refuse, onEnd }: Spending): Limiter {
   const layer: Layer = (next) => async (request) => {
     if (request.answer) return next(request)
     const [asked, input] = [modelOf(request), inputOf(request)]

@@ -3,7 +3,7 @@ import { parseWith } from '../../base/parse-with'
 import type { RequestContext } from '../../engine/engine'
 import type { LaunchOptions } from '../../proxy/launch'
 import type { Layer } from '../../proxy/send'
-import type { Gate } from '../../proxy/spending'
+import type { Limiter } from '../../proxy/spending'
 import { Caps } from '../../scenario/scenario'
 import { numeric } from '../scenario-flags'
 import { note } from '../terminal/printed'
@@ -14,7 +14,7 @@ export interface CapFlags {
 }
 
 /** Undefined unless a cap is given. It goes last, so that it counts each call to the provider. */
-export async function capsFrom({ maxIterations = 'none', maxCost = 'none' }: CapFlags): Promise<Gate | undefined> {
+export async function capsFrom({ maxIterations = 'none', maxCost = 'none' }: CapFlags): Promise<Limiter | undefined> {
   const [iterations, costUsd] = [
     parseWith(Caps.shape.iterations, numeric(maxIterations), '--max-iterations'),
     parseWith(Caps.shape.costUsd, numeric(maxCost), '--max-cost'),

@@ -1,8 +1,7 @@
 import { seededRandom } from '../random'
-import { type Interval, meanOf } from '../statistics'
+import { ALPHA, type Interval, meanOf } from '../statistics'
 import { type Evidence, evidenceOf, extended, hasWon, type Pair, ratioInterval, successBound } from './evidence'
 
-const ALPHA = 0.05
 /** A variant that is shown to save less than this share is not worth shipping. Without it, equal costs never settle. */
 export const LEAST_SAVING = 0.05
 /** No more tasks than this are ever asked for. */

@@ -40,7 +40,7 @@ function failureOf(request: ModelRequest, { head, chunks, failure }: Heard): Mod
 /** Holds an attempt to the spending limit, and notes how the provider answered it. */
 export function openLimit(account: Account, onLimit: () => void) {
   const seen: Pick<AgentExited, 'served' | 'failure'> = { served: 0 }
-  const gate = chargeTo({
+  const limiter = chargeTo({
     account,
     refuse() {
       // The agent is ended once the recorder has seen why.
@@ -52,5 +52,5 @@ export function openLimit(account: Account, onLimit: () => void) {
       if (heard.head && heard.head.status < 300) seen.served++
     },
   })
-  return { ...gate, seen }
+  return { ...limiter, seen }
 }

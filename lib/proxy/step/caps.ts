@@ -3,7 +3,7 @@ import { NO_SPEND } from '../../experiments/attempt'
 import { budgetOf } from '../../experiments/budget'
 import { UNPRICED_TOKEN_CAP } from '../../scenario/setup'
 import type { Layer, Stop } from '../send'
-import { chargeTo, type Gate, stopWith } from '../spending'
+import { chargeTo, type Limiter, stopWith } from '../spending'
 
 export interface ProxyCaps {
   /** Model calls that the provider served. */
@@ -31,7 +31,7 @@ function iterationCap(iterations: number): Layer {
 }
 
 /** Models with no price are capped by tokens, as they are in the loop. */
-function costCap(costUsd: number): Gate {
+function costCap(costUsd: number): Limiter {
   const budget = budgetOf({ costUsd, tokens: UNPRICED_TOKEN_CAP, concurrency: 1 }, NO_SPEND)
   const account = budget.open()
   function refuse(): Stop {
@@ -50,7 +50,7 @@ function costCap(costUsd: number): Gate {
 }
 
 /** Caps all that passes, whichever conversation it is of. */
-export function openCaps({ iterations = Infinity, costUsd }: ProxyCaps): Gate {
+export function openCaps({ iterations = Infinity, costUsd }: ProxyCaps): Limiter {
   const counted = iterationCap(iterations)
   if (costUsd === undefined) return { layer: counted, meter: { add() {} } }
   const { layer, meter } = costCap(costUsd)

@@ -6,6 +6,7 @@ import { countTokens } from '../../cost/count-tokens'
 import { objectOf, stringOf } from '../../import/json'
 import { STUB_TOKENS } from '../../policies/policy'
 import type { Window } from '../../policies/window'
+import { handleIn } from '../../policies/withheld'
 import { argsOf } from '../../trace/reply'
 import { applyVariant, fetchWithheld } from '../../variants/apply-variant'
 import type { EditLog } from '../wires/edit-log'
@@ -54,8 +55,7 @@ export function newObserver(log: EditLog, stores: boolean) {
   /** `paged` and `withheld` hold the results of this conversation alone. */
   async function fetch(plan: Plan, { rawArgs }: HiddenCall, paged: Map<string, Result>, { withheld }: Context) {
     const args = argsOf({ rawArgs }) ?? {}
-    let wanted = ''
-    fetchWithheld(args, (handle) => void (wanted = handle))
+    const wanted = handleIn(args)
     const key = withheld[wanted]
     const result = paged.get(wanted) ?? (key ? Result.safeParse((await log.read([key])).get(key)).data : undefined)
     const window =
