@@ -4,7 +4,7 @@ import { relationOf, type Lineage, lineageOf } from '../../import/lineage'
 import { digestOf } from '../../import/identity'
 import { pause } from '../../base/pause'
 import type { Store } from '../../store/store'
-import { EVENTS_PER_READ } from '../../store/run-store'
+import { EVENTS_PER_READ, type RunHead } from '../../store/run-store'
 import { isOpenTo, ownId } from './ownership'
 
 /**
@@ -42,8 +42,8 @@ export function newIdAssigner(store: Store, owner: string, flush: () => Promise<
     return lineage
   }
 
-  /** `isOutgrown` says that the run under that id is a longer form of this one. */
-  async function place(run: ImportedRun): Promise<{ id: string; isOutgrown: boolean }> {
+  /** `head` is of the run under that id, and `isOutgrown` says that it is a longer form of this one. */
+  async function place(run: ImportedRun): Promise<{ id: string; head?: RunHead; isOutgrown: boolean }> {
     const { isNamed = false, events } = run
     const givenId = await idToUse(run.id)
     const sharedId = run.sharedId === undefined ? givenId : await idToUse(run.sharedId)
@@ -52,7 +52,7 @@ export function newIdAssigner(store: Store, owner: string, flush: () => Promise<
     let id = sharedId !== givenId && !taken.has(givenId) && (await store.head(givenId)) ? givenId : sharedId
     for (let tries = 0; ; tries++) {
       const head = taken.has(id) ? undefined : await store.head(id)
-      if (!taken.has(id) && (!head || head.digest === run.revision)) return { id, isOutgrown: false }
+      if (!taken.has(id) && (!head || head.digest === run.revision)) return { id, head, isOutgrown: false }
       own ??= lineageOf(events, isNamed)
       const stored = await storedLineage(id, isNamed)
       // Version 1 may have misread the file, and so have named another model or stored more events.
@@ -60,7 +60,7 @@ export function newIdAssigner(store: Store, owner: string, flush: () => Promise<
       const { relation, parting } = relationOf(own, isVersion1 ? { ...stored, model: undefined } : stored, isNamed)
       const isPoorer = events.length < (head?.eventCount ?? 0) || own.metered < stored.metered
       const hasLess = relation === 'same' && !isVersion1 && isPoorer
-      if (head && relation !== 'other') return { id, isOutgrown: relation === 'shorter' || hasLess }
+      if (head && relation !== 'other') return { id, head, isOutgrown: relation === 'shorter' || hasLess }
       if (tries === 0 && id !== sharedId) id = sharedId
       else id = await idToUse(`t_${digestOf(`${id} ${relation === 'same' ? nextCopy(id) : parting}`)}`)
     }

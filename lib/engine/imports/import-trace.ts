@@ -28,8 +28,8 @@ const MOST_NOTES = 10
 
 const OUTGROWN = 'A longer form of the run is stored already, and was kept. Delete that run to import this form.'
 
-async function queueTrace(engine: Engine, run: ImportedRun): Promise<Queued> {
-  const { stored } = await queueRun(engine, run)
+async function queueTrace(engine: Engine, run: ImportedRun, head = engine.store.head(run.id)): Promise<Queued> {
+  const { stored } = await queueRun(engine, run, head)
   return { stored: stored.then((outcome) => ({ id: run.id, outcome })) }
 }
 
@@ -97,10 +97,11 @@ export async function storeTrace(
       const { joined, isOutgrown, ...stored } = await storeSession(context, run, assignId)
       return report(joined, format, isOutgrown ? { ...stored, note: OUTGROWN } : stored)
     }
-    const { id, isOutgrown } = await assignId(run)
+    const { id, head, isOutgrown } = await assignId(run)
+    const placed = { ...run, id }
     // An old copy of a log must not undo a newer one.
     const kept = async () => ({ stored: Promise.resolve<StoredImport>({ id, outcome: 'unchanged', note: OUTGROWN }) })
-    await add({ ...run, id }, format, isOutgrown ? kept : undefined)
+    await add(placed, format, isOutgrown ? kept : () => queueTrace(context, placed, Promise.resolve(head)))
   }
 
   let conversations: Awaited<ReturnType<typeof newConversationImport>> | undefined

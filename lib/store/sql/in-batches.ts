@@ -10,26 +10,25 @@ export interface Waiting<Result> {
 
 /**
  * Group commit: what arrives while a batch is being written waits, and shares the next transactions. `sizeOf` says how many
- * of the first that wait may go together. `write` settles each of its batch, and does not throw. With `lingers`, a
- * batch that has room is held for as long as each turn of the event loop adds to it.
+ * of the first that wait may go together. `write` settles each of its batch, and does not throw. With `hasRoom`, a
+ * batch that has it is held for as long as each turn of the event loop adds to it.
  */
 export function inBatches<Item>(
   sizeOf: (waiting: readonly Item[]) => number,
   write: (batch: Item[]) => Promise<void>,
-  { lingers = false } = {},
+  hasRoom: (waiting: readonly Item[]) => boolean = () => false,
 ): (item: Item) => void {
   const waiting: Item[] = []
   let isBusy = false
 
   async function linger(): Promise<void> {
-    for (let seen = 0; seen < waiting.length && sizeOf(waiting) === waiting.length; await pause(0))
-      seen = waiting.length
+    for (let seen = 0; seen < waiting.length && hasRoom(waiting); await pause(0)) seen = waiting.length
   }
 
   async function drain(): Promise<void> {
     isBusy = true
     while (waiting.length > 0) {
-      if (lingers) await linger()
+      if (hasRoom(waiting)) await linger()
       await write(waiting.splice(0, sizeOf(waiting)))
     }
     isBusy = false

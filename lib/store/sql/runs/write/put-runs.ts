@@ -1,4 +1,5 @@
 import { ConflictError } from '../../../../base/input-error'
+import { sumOf } from '../../../../base/sum'
 import { overtakenBuilds } from '../../conversations'
 import type { Database, Transaction } from '../../database'
 import { holdImages } from '../images'
@@ -185,8 +186,11 @@ function batchSize(waiting: readonly Put[]): number {
   return own.size
 }
 
+const hasRoom = (waiting: readonly Put[]) =>
+  waiting.length < BATCH.runs && sumOf(waiting, ({ events }) => events.length) < BATCH.events
+
 export function runPutter(database: Database): Pick<RunStore, 'put'> {
-  const enqueue = inBatches(batchSize, (puts: Put[]) => putAll(database, puts), { lingers: true })
+  const enqueue = inBatches(batchSize, (puts: Put[]) => putAll(database, puts), hasRoom)
 
   return {
     put: (events, row) =>
