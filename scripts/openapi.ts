@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { RunSummary } from '../lib/cost/summary-schema'
 import { Debug } from '../lib/loop/debug'
-import { Access } from '../lib/engine/access'
+import { Access } from '../lib/engine/access-schema'
 import * as answers from '../lib/engine/answer-schemas'
 import { AREAS, ROUTES } from '../lib/http/routes'
 import { Done } from '../lib/http/route-spec'

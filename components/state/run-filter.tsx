@@ -1,7 +1,7 @@
 import { createSerializer, parseAsString, useQueryStates } from 'nuqs'
 import type { ComponentProps } from 'react'
 import { Link } from '@/components/ui/link'
-import { RunFilter } from '@/lib/trace/listing/run-filter'
+import { RunFilter } from '@/lib/trace/listing/run-filter-schema'
 
 export const searchOf = (parts: Record<string, string | undefined>): string =>
   String(new URLSearchParams(Object.entries(parts).flatMap(([name, value]) => (value ? [[name, value]] : []))))

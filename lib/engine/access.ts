@@ -1,22 +1,12 @@
-import { z } from 'zod'
+import type { Access } from './access-schema'
 import { PROVIDERS } from '../models/providers'
 import { InputError } from '../base/input-error'
 import type { Secrets } from '../tools/config/secret-references'
 import type { Caller } from './team/caller'
 import { OWN_SECRETS } from '../base/own-secrets'
 
-/** What the person hands over for one request. None of it is stored. */
-export const Access = z
-  .strictObject({
-    /** Address → the key that was given for it. */
-    keys: z.record(z.string(), z.string()).default({}),
-    /** Name → the value of `${NAME}`. */
-    secrets: z.record(z.string(), z.string()).default({}),
-    /** The commands and addresses that the person has agreed to, word for word as `outsideUses` gives them. */
-    agreed: z.array(z.string()).default([]),
-  })
-  .prefault({})
-export type Access = z.infer<typeof Access>
+// Only the type, so that a short command can use this file without loading zod.
+export type * from './access-schema'
 
 export class ConsentError extends InputError {
   constructor(readonly uses: string[]) {

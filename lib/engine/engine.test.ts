@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { Scenario } from '../scenario/scenario'
-import { Access } from './access'
+import { Access } from './access-schema'
 import { redactorFor, requestContext } from './engine'
 
 afterEach(() => void vi.unstubAllEnvs())

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { ForbiddenError, NotFoundError, SignedOutError } from '../base/input-error'
 import { parseWith } from '../base/parse-with'
-import { Access } from '../engine/access'
+import { Access } from '../engine/access-schema'
 import { requestContext, type RequestContext } from '../engine/engine'
 import { isTeam } from '../engine/team/settings'
 import { answerFailure } from './answer-failure'

@@ -1,7 +1,8 @@
 import { vi } from 'vitest'
 import { summaryOf } from '../cost/summary'
 import { receiveOtlp } from './otlp-http'
-import { listRuns, loadRun } from '../engine/runs/runs'
+import { loadRun } from '../engine/runs/runs'
+import { listRuns } from '../engine/runs/list-runs'
 import { testEngine } from '../engine/runs/runs.test-support'
 
 export const [ACCESS, INGEST] = ['the-access-token', 'the-ingest-token']

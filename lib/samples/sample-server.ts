@@ -10,7 +10,7 @@ import { errorResult, type Tool } from '../tools/tool'
 import { textOf } from '../base/content'
 import { JsonObject } from '../base/content-schema'
 import type { Scenario } from '../scenario/scenario'
-import { DEFAULT_TERMS } from '../scenario/tool'
+import { DEFAULT_TERMS } from '../scenario/default-terms'
 import { builtinTools } from './builtin-tools'
 
 const NAME = 'sample'

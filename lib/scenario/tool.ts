@@ -12,7 +12,7 @@ export type Effect = z.infer<typeof Effect>
 export const Seconds = z.number().positive().max(1_000_000)
 
 /** The half of a contract that our code enforces. The model is never sent it. */
-const Terms = z.strictObject({
+export const Terms = z.strictObject({
   effect: Effect,
   /** Argument name → what the loop writes into it. A tool with any is personal. */
   identity: z.record(z.string(), IdentityField),
@@ -21,14 +21,7 @@ const Terms = z.strictObject({
   retries: z.int().min(0).max(10),
   untrusted: z.boolean(),
 })
-
-export const DEFAULT_TERMS: z.infer<typeof Terms> = {
-  effect: 'consequential',
-  identity: {},
-  timeoutSeconds: 30,
-  retries: 0,
-  untrusted: false,
-}
+export type Terms = z.infer<typeof Terms>
 
 /** What a server or a catalog file lists for a tool, beside what the model is sent. Only MCP's form has `annotations`. */
 const Declared = z.strictObject({ title: z.string(), annotations: JsonObject, outputSchema: JsonObject }).partial()

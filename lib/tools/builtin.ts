@@ -2,7 +2,8 @@ import { z } from 'zod'
 import { JsonObject } from '../base/content-schema'
 import { mayRead, type Person } from '../scenario/person'
 import { identityOf, personOf } from '../scenario/identity'
-import { DEFAULT_TERMS, type ToolContract } from '../scenario/tool'
+import type { ToolContract } from '../scenario/tool'
+import { DEFAULT_TERMS } from '../scenario/default-terms'
 import { errorResult, type Tool, type ToolContext, type ToolResult } from './tool'
 
 type Declaration<Shape extends z.ZodRawShape> = Pick<ToolContract, 'name' | 'description'> &

@@ -1,4 +1,5 @@
-import { DEFAULT_TERMS, type DefinedTool, type ToolContract } from '../scenario/tool'
+import type { DefinedTool, ToolContract } from '../scenario/tool'
+import { DEFAULT_TERMS } from '../scenario/default-terms'
 import { type HeadersFor, httpTool } from './http/http-tool'
 import { runJavaScript } from './sandbox/run-javascript'
 import type { Secrets } from './config/secret-references'

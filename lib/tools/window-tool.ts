@@ -1,6 +1,7 @@
 import { policyOf } from '../scenario/tool-policies'
 import type { Scenario } from '../scenario/scenario'
-import { DEFAULT_TERMS, type ToolContract } from '../scenario/tool'
+import type { ToolContract } from '../scenario/tool'
+import { DEFAULT_TERMS } from '../scenario/default-terms'
 
 export const WINDOW_TOOL = 'read_result'
 

@@ -218,7 +218,3 @@ export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: T
 type Unstamped<Event> = Event extends unknown ? Omit<Event, 'seq' | 'at'> : never
 /** An event before it has a place and a time. */
 export type NewEvent = Unstamped<RunEvent>
-
-/** A message, result or observation that an event holds. */
-export const contentOf = (event: RunEvent): Content =>
-  'result' in event ? event.result : 'content' in event ? (event.content ?? []) : []

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { RunFilter } from '../../lib/trace/listing/run-filter'
+import { RunFilter } from '../../lib/trace/listing/run-filter-schema'
 import { code, codes, table } from './markdown'
 import { keysOf, type Shape } from './schema-tables'
 

@@ -5,14 +5,8 @@ import { Button } from '@/components/ui/button'
 import { Select } from '@/components/ui/fields/fields'
 import { formatMoment } from '@/components/ui/format-moment'
 import { formatCount } from '@/lib/base/format'
-import {
-  activeRangeOf,
-  type Label,
-  type LabelKind,
-  MOST_SEARCH_CHARS,
-  type RunFilter,
-  timeRangeOf,
-} from '@/lib/trace/listing/run-filter'
+import { activeRangeOf, type Label, type LabelKind, type RunFilter, timeRangeOf } from '@/lib/trace/listing/run-filter'
+import { MOST_SEARCH_CHARS } from '@/lib/trace/listing/run-filter-schema'
 import { dayOf, midnight } from '@/lib/base/local-day'
 import { MOST_OPTIONS, QuietField, selectLook } from '@/components/ui/fields/filter-fields'
 import { LabelFilter } from './label-filter'

@@ -16,7 +16,7 @@ import type { ForkEdits } from '@/lib/loop/interventions'
 import { modelName } from '@/lib/scenario/model'
 import type { Scenario } from '@/lib/scenario/scenario'
 import { toolKeyOf } from '@/lib/tools/tool-names'
-import { contentOf } from '@/lib/trace/events'
+import { contentOf } from '@/lib/trace/content-of'
 import { rootTurn, type Step } from '@/lib/trace/step'
 
 const CHANGES = {

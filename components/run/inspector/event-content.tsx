@@ -4,7 +4,8 @@ import { useWholeEvent } from '@/components/state/run/use-whole-event'
 import { Button } from '@/components/ui/button'
 import { ContentView } from '@/components/ui/content/content-view'
 import { Notice } from '@/components/ui/notice'
-import { contentOf, type RunEvent } from '@/lib/trace/events'
+import type { RunEvent } from '@/lib/trace/events'
+import { contentOf } from '@/lib/trace/content-of'
 import type { Call } from '@/lib/trace/run'
 
 /** The event that holds what the model was shown: an observation equal to its result is stored only as the result. */

@@ -6,7 +6,8 @@ import { sumOf } from '../../base/sum'
 import { summaryOf } from '../../cost/summary'
 import { importTrace } from './import-trace'
 import { overviewOf } from '../runs/overview'
-import { listRuns, loadRun } from '../runs/runs'
+import { loadRun } from '../runs/runs'
+import { listRuns } from '../runs/list-runs'
 import { temporaryFolder, testEngine } from '../runs/runs.test-support'
 
 /*

@@ -6,7 +6,8 @@ import { bytesOf, jsonLines } from '../../import/traces.test-support'
 import { storedText } from '../../store/sqlite/stored-text.test-support'
 import { textOf } from '../../base/content'
 import { importTrace } from './import-trace'
-import { deleteRun, listRuns, loadRun } from '../runs/runs'
+import { deleteRun, loadRun } from '../runs/runs'
+import { listRuns } from '../runs/list-runs'
 import { testEngine } from '../runs/runs.test-support'
 
 const user = (content) => ({ role: 'user', content })

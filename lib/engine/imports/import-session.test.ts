@@ -14,7 +14,8 @@ import {
 import { bytesOf, checked, jsonLines, read } from '../../import/traces.test-support'
 import { importTrace } from './import-trace'
 import { putRun } from '../runs/put-run'
-import { listRuns, loadRun } from '../runs/runs'
+import { loadRun } from '../runs/runs'
+import { listRuns } from '../runs/list-runs'
 import { testEngine } from '../runs/runs.test-support'
 
 async function importer(folder?) {

@@ -1,6 +1,7 @@
 import { type ResultLint, resultLinter } from '../../tools/lint/results/lint-results'
 import type { Engine } from '../engine'
-import { listRuns, loadRun, unlessGone } from './runs'
+import { loadRun, unlessGone } from './runs'
+import { listRuns } from './list-runs'
 import { withPauses } from './with-pauses'
 
 const RUNS_PER_TOOL = 20

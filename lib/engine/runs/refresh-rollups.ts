@@ -1,19 +1,8 @@
-import { pause } from '../../base/pause'
-import { labelsOf } from '../../cost/rollup-of'
-import { listingOf } from '../../trace/listing/listing'
 import type { Engine } from '../engine'
-import { rollupOf } from './index-run'
-import { loadRun, runsVersion, unlessGone } from './runs'
+import { runsVersion } from './list-runs'
 
 async function backfill(engine: Engine): Promise<void> {
-  for (const id of await engine.store.staleRuns()) {
-    await pause()
-    const run = await loadRun(engine, id).catch(unlessGone)
-    if (!run) continue
-    const listing = listingOf(id, run)
-    const made = { listing, labels: labelsOf(run, listing), rollup: await rollupOf(run, listing) }
-    await engine.store.saveRollup(run.events.length, made)
-  }
+  for (const id of await engine.store.staleRuns()) await (await import('./remake-rollup')).remakeRollup(engine, id)
 }
 
 /** Makes the stale rollups again. Resolves to a version of the list of runs that they are no older than. */

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { openEngine, requestContext } from '../engine'
 import { putRun } from './put-run'
-import { listRuns } from './runs'
+import { listRuns } from './list-runs'
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'turnscope-'))

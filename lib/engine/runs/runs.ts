@@ -3,14 +3,14 @@ import { labelsOf } from '../../cost/rollup-of'
 import { systemClock } from '../../loop/clock'
 import type { Loop } from '../../loop/loop'
 import { EVENTS_PER_READ, type RunHead } from '../../store/run-store'
-import { type Copies, listingOf, type RunListing, type RunPage } from '../../trace/listing/listing'
+import { type Copies, listingOf, type RunListing } from '../../trace/listing/listing'
 import { preview } from '../../base/format'
-import { ConflictError, InputError, messageOf, NotFoundError, UnavailableError } from '../../base/input-error'
+import { ConflictError, messageOf, NotFoundError, UnavailableError } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import { applyEvent, foldEvents } from '../../trace/fold'
 import { passagesOf } from '../../trace/listing/passages'
 import { type Run, statusOf } from '../../trace/run'
-import { RunFilter } from '../../trace/listing/run-filter'
+import { RunFilter } from '../../trace/listing/run-filter-schema'
 import { indexRun } from './index-run'
 import type { Engine } from '../engine'
 import { closeRecording } from '../recording/close-recording'
@@ -120,30 +120,6 @@ export async function loadRunWithImages(engine: Engine, id: string): Promise<Run
 /** For work over many runs, some of which may be deleted meanwhile. */
 export function unlessGone(error: unknown): undefined {
   if (!(error instanceof NotFoundError)) throw error
-}
-
-/** A number that grows whenever a run comes, goes, starts or stops, in any process. */
-export async function runsVersion(engine: Engine): Promise<number> {
-  for (const id of await engine.store.expired(engine.store.now())) await headOf(engine, id).catch(unlessGone)
-  // What a killed process left undone. On a full disk the list can still be read.
-  await Promise.allSettled([countCallsOnce(engine), engine.store.recover()])
-  return engine.store.version()
-}
-
-export async function listRuns(
-  engine: Engine,
-  {
-    limit = 100,
-    before,
-    sort,
-    offset,
-    ...filter
-  }: RunFilter & { limit?: number; before?: string; sort?: string; offset?: number } = {},
-): Promise<RunPage> {
-  await runsVersion(engine)
-  if (sort === undefined && offset === undefined) return engine.store.runs(filter, limit, before)
-  if (before !== undefined) throw new InputError('"before" cannot be given with "sort" or "offset". Page by "offset".')
-  return engine.store.sortedRuns(filter, sort ?? '-started', offset ?? 0, limit)
 }
 
 export async function runListing({ store }: Engine, id: string): Promise<RunListing> {

@@ -3,7 +3,7 @@ import { InputError } from '../../base/input-error'
 import { McpServer } from '../../scenario/tool'
 import type { LibraryItem, LibraryParts } from '../../tools/mcp/library'
 import type { Use } from '../../tools/mcp/session'
-import { Access } from '../access'
+import { Access } from '../access-schema'
 import { redactorFor, type RequestContext } from '../engine'
 import { openGate } from '../gate/open-gate'
 

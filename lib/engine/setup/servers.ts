@@ -3,7 +3,7 @@ import type { McpStatus } from '../../tools/mcp/status'
 import { HttpUrl } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
 import { McpServer } from '../../scenario/tool'
-import { Access } from '../access'
+import { Access } from '../access-schema'
 import { redactorFor, type RequestContext } from '../engine'
 import { openGate } from '../gate/open-gate'
 

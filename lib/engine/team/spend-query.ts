@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { parseWith } from '../../base/parse-with'
-import { RunFilter } from '../../trace/listing/run-filter'
+import { RunFilter } from '../../trace/listing/run-filter-schema'
 import { BY_OWNER } from '../../trace/listing/spend'
 
 const SpendQuery = RunFilter.extend({ by: z.string().min(1).max(64).default('model') })

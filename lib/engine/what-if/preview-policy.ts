@@ -5,7 +5,8 @@ import { textOf } from '../../base/content'
 import { type Call, resultOf, type Run } from '../../trace/run'
 import type { Engine } from '../engine'
 import { observeUnder } from './what-if-policy'
-import { listRuns, loadRun, unlessGone } from '../runs/runs'
+import { loadRun, unlessGone } from '../runs/runs'
+import { listRuns } from '../runs/list-runs'
 
 const RUNS_SEARCHED = 10
 const SHOWN_CHARS = 8000

@@ -1,6 +1,7 @@
 import { InputError } from '../../base/input-error'
 import { countTool } from '../../cost/count-tokens'
-import { type CountedTool, DEFAULT_TERMS } from '../../scenario/tool'
+import type { CountedTool } from '../../scenario/tool'
+import { DEFAULT_TERMS } from '../../scenario/default-terms'
 import { propertiesOf } from '../../tools/catalog'
 import { renamesOf } from '../../tools/diff/renames'
 import { snapshotToolOf } from '../../tools/diff/snapshot-of'

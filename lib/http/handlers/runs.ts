@@ -1,16 +1,8 @@
 import type { RequestContext } from '../../engine/engine'
 import { wholeEvent } from '../../engine/runs/inspect-run'
 import { overviewOf } from '../../engine/runs/overview'
-import {
-  copiesOf,
-  deleteRun,
-  deleteRuns,
-  headOf,
-  idsIn,
-  listRuns,
-  runListing,
-  runsVersion,
-} from '../../engine/runs/runs'
+import { copiesOf, deleteRun, deleteRuns, headOf, idsIn, runListing } from '../../engine/runs/runs'
+import { listRuns, runsVersion } from '../../engine/runs/list-runs'
 import { bestHits, searchRun } from '../../engine/runs/search-run'
 import { tailRun } from '../../engine/runs/tail-run'
 import type { Handlers } from '../handler'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { RunSummary } from '../../cost/summary-schema'
-import { RunFilter } from '../../trace/listing/run-filter'
+import { RunFilter } from '../../trace/listing/run-filter-schema'
 import { PricedModel } from '../../scenario/model-schema'
 import type { PolicyPreview } from '../../engine/what-if/preview-policy'
 import { RawRequest, UnderPolicy, WhatIfRuns } from '../../engine/answer-schemas'

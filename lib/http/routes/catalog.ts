@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Access } from '../../engine/access'
+import { Access } from '../../engine/access-schema'
 import { Scenario } from '../../scenario/scenario'
 import type { CatalogDiff } from '../../tools/diff/diff-catalogs'
 import { Snapshot } from '../../tools/diff/snapshot'

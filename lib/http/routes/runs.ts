@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { ResultLint } from '../../tools/lint/results/lint-results'
 import { RunEvent } from '../../trace/events'
-import { RunFilter, RunSort, SearchText } from '../../trace/listing/run-filter'
+import { RunFilter, RunSort, SearchText } from '../../trace/listing/run-filter-schema'
 import { RunSelection } from '../../engine/runs/runs'
 import { Found, type Hit, Overview } from '../../engine/answer-schemas'
 import { Copies, RunListing, RunPage } from '../../trace/listing/listing-schema'

@@ -3,7 +3,7 @@ import { Debug } from '../../loop/debug'
 import { Action, ForkEdits, PersonAnswer } from '../../loop/interventions'
 import { ModelChoice } from '../../scenario/model-schema'
 import { Scenario } from '../../scenario/scenario'
-import { Access } from '../../engine/access'
+import { Access } from '../../engine/access-schema'
 import { Replay } from '../../engine/answer-schemas'
 import { ACCEPTED, ById, Done, type RouteTable } from '../route-spec'
 

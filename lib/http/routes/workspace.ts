@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Scenario } from '../../scenario/scenario'
-import { Access } from '../../engine/access'
+import { Access } from '../../engine/access-schema'
 import { PageDocument } from '../../engine/documents'
 import type { Course } from '../../engine/setup/lessons'
 import { ById, Done, Index, internal, type RouteTable } from '../route-spec'

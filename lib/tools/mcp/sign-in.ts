@@ -6,7 +6,6 @@ import type {
   StoredOAuthTokens,
 } from '@modelcontextprotocol/client'
 import { InputError } from '../../base/input-error'
-import { HttpUrl } from '../../scenario/model-schema'
 import type { UrlServer } from '../../scenario/tool'
 
 interface Held {
@@ -49,7 +48,7 @@ export function createSignIn(
       for (const token of [tokens.access_token, tokens.refresh_token, tokens.id_token]) if (token) onSecret(token)
     },
     redirectToAuthorization(url) {
-      if (!HttpUrl.safeParse(url.href).success)
+      if (url.protocol !== 'http:' && url.protocol !== 'https:')
         throw new InputError(`its sign-in address is ${url.protocol}, not http or https`)
       pending = url
     },

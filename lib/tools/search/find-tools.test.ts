@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { DEFAULT_TERMS } from '../../scenario/tool'
+import { DEFAULT_TERMS } from '../../scenario/default-terms'
 import { answerSearch, findTools } from './find-tools'
 import { searchTool } from './search-tool'
 

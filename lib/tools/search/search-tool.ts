@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/sum'
-import { DEFAULT_TERMS, isNamed, type ToolContract } from '../../scenario/tool'
+import { isNamed, type ToolContract } from '../../scenario/tool'
+import { DEFAULT_TERMS } from '../../scenario/default-terms'
 import { COMMON_WORDS } from '../documents/rank'
 import { freeToolName } from '../window-tool'
 import { deferralOf, isAddedTool } from '../../scenario/deferral'

@@ -1,5 +1,6 @@
 import type { Part } from '../../base/content'
-import { contentOf, type RunEvent } from '../events'
+import type { RunEvent } from '../events'
+import { contentOf } from '../content-of'
 
 /*
  * A trace can hold gigabytes of screenshots. Most of those are stored apart from the events, and an image part's `base64`

@@ -1,4 +1,4 @@
-import { RunEvent } from '../../../trace/events'
+import type { RunEvent } from '../../../trace/events'
 import { blocksOf, linesOf } from '../compress'
 import type { Value } from '../statement'
 import type { Database, Dialect } from '../database'
@@ -37,11 +37,8 @@ export const singleRows = ({ eventBody }: Dialect, given: RunEvents, from: numbe
 
 export const linesOfRow = ({ body }: EventRow): string[] => (typeof body === 'string' ? [body] : linesOf(body))
 
-/** Stored events were checked when written. A set-up is parsed again so that it gains the defaults of newer settings. */
-export function readEvent(line: string): RunEvent {
-  const event: RunEvent = JSON.parse(line)
-  return event.type === 'run-started' || event.type === 'setup-changed' ? RunEvent.parse(event) : event
-}
+/** The schemas are loaded with the first read, so that a command which reads no event starts sooner. */
+let reader: Promise<(line: string) => RunEvent> | undefined
 
 export async function readEvents(database: Database, id: string, from: number, limit: number): Promise<RunEvent[]> {
   const rows = await database.all<EventRow>(
@@ -51,6 +48,7 @@ export async function readEvents(database: Database, id: string, from: number, l
     from + limit,
     from,
   )
+  const readEvent = await (reader ??= import('./read-event').then((loaded) => loaded.readEvent))
   const skipped = from - (rows[0]?.seq ?? from)
   return rows
     .flatMap(linesOfRow)

@@ -1,11 +1,11 @@
 import {
   activeRangeOf,
   labelConditionsOf,
-  LabelKind,
   type RunFilter,
   type TimeRange,
   timeRangeOf,
 } from '../../../../trace/listing/run-filter'
+import { LABEL_KINDS } from '../../../../trace/listing/label-kinds'
 import { termsOf } from '../../../../trace/listing/search-words'
 import type { Database } from '../../database'
 import type { Statement } from '../../statement'
@@ -29,8 +29,7 @@ export function whereOf({ dialect }: Database, filter: RunFilter, ...more: State
     [experimentRunsCondition(filter)],
     ...more,
   ]
-  for (const kind of LabelKind.options)
-    if (filter[kind] && kind !== 'label') conditions.push(hasLabel(kind, filter[kind]))
+  for (const kind of LABEL_KINDS) if (filter[kind] && kind !== 'label') conditions.push(hasLabel(kind, filter[kind]))
   conditions.push(...labelConditionsOf(filter).map(meetsLabel))
   if (filter.since ?? filter.until) {
     const active = activeRangeOf(filter)
