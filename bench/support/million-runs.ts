@@ -1,6 +1,7 @@
 import pg from 'pg'
 import { DAY_MS } from '../../lib/base/utc-day'
 import { projectEngine } from '../../lib/engine/engine'
+import { backfillPrices } from '../../lib/engine/prices/backfill'
 import { putRun } from '../../lib/engine/runs/put-run'
 import { CELL_KEY, RUN_SUMS, SPEND_SUMS } from '../../lib/store/sql/sums/sum-tables'
 import { connectStorage } from '../../lib/store/storage'
@@ -48,6 +49,8 @@ async function storeOriginals(address: string): Promise<void> {
     const ids = indexes.flatMap((index) => (index % 125 === customer ? `run-${index}` : []))
     await engine.store.annotate(ids, { labels: { customer: `customer ${customer}` } })
   }
+  // As on a server that has been running since its prices last changed.
+  await backfillPrices(engine)
   await engine.close()
   await storage.close()
 }

@@ -27,7 +27,7 @@ export interface Engine extends Running {
   pool: McpPool
   pools: PersonalPools
   /** Each runs one piece of its work at a time, because that work reads what is stored and writes it back. */
-  queues: Record<'admit' | 'build' | 'joinSession' | 'recount' | 'backfill', LimitFunction>
+  queues: Record<'admit' | 'build' | 'joinSession' | 'recount' | 'rollups' | 'pricing', LimitFunction>
   /** Where the background work on received spans stands. */
   ingest: { resumed?: Promise<void>; isBuilding: boolean; lastArrival: number }
   /** Aborted by `close`, for work that no request waits for. */
@@ -50,7 +50,14 @@ export async function projectEngine(storage: Storage, project: string): Promise<
     pool,
     pools,
     ...running,
-    queues: { admit: pLimit(1), build: pLimit(1), joinSession: pLimit(1), recount: pLimit(1), backfill: pLimit(1) },
+    queues: {
+      admit: pLimit(1),
+      build: pLimit(1),
+      joinSession: pLimit(1),
+      recount: pLimit(1),
+      rollups: pLimit(1),
+      pricing: pLimit(1),
+    },
     ingest: { isBuilding: false, lastArrival: 0 },
     closing: closer.signal,
     async close() {

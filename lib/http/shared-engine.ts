@@ -44,7 +44,7 @@ async function adoptTraces(engine: Engine): Promise<void> {
 
 /** A new release may bring prices that stored runs lack. */
 async function resumePricing(engine: Engine): Promise<void> {
-  if ((await engine.store.prices.unpricedRuns()).length > 0)
+  if ((await engine.store.labels()).some(([kind, value]) => kind === 'price' && value === 'none'))
     await (await import('../engine/prices/backfill')).backfillPrices(engine)
 }
 

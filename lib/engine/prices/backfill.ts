@@ -74,7 +74,8 @@ async function backfill(engine: Engine): Promise<number> {
     await pause()
     if (engine.closing.aborted) return gained
     try {
-      if (mayGain(labels) && (await priceRun(engine, id))) gained++
+      // One run at a time, so that a chart waits for no more than that.
+      if (mayGain(labels) && (await engine.queues.rollups(priceRun, engine, id))) gained++
     } catch (error) {
       if (error instanceof ConflictError) isWhole = false
       else if (!(error instanceof NotFoundError)) throw error
@@ -88,7 +89,7 @@ async function backfill(engine: Engine): Promise<number> {
  * Prices the stored calls that have none, once for each state of the prices, and resolves to how many runs gained. A run
  * that is busy waits for the next call.
  */
-export const backfillPrices = (engine: Engine): Promise<number> => engine.queues.backfill(backfill, engine)
+export const backfillPrices = (engine: Engine): Promise<number> => engine.queues.pricing(backfill, engine)
 
 export interface UnpricedModel {
   model: string

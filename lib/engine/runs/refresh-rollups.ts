@@ -8,6 +8,6 @@ async function backfill(engine: Engine): Promise<void> {
 /** Makes the stale rollups again. Resolves to a version of the list of runs that they are no older than. */
 export async function refreshRollups(engine: Engine): Promise<number> {
   const version = await runsVersion(engine)
-  await engine.queues.backfill(backfill, engine)
+  await engine.queues.rollups(backfill, engine)
   return version
 }
