@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline'
-import { Readable } from 'node:stream'
 import { setTimeout } from 'node:timers/promises'
+import { request } from 'undici'
 import { answerOf, type Cluster, startCluster } from '../../e2e/support/cluster'
 import { script, startMockProvider } from '../../e2e/support/mock-provider'
 import { sumOf } from '../../lib/base/sum'
@@ -16,13 +16,27 @@ const ROUNDS = 3
 /** How long the mock takes to end each reply, as a fast model would. */
 const REPLY_MS = 1000
 
+type Learner = Pick<Cluster['admin'], 'headers' | 'dispatcher'>
+
 const seconds = (ms: number) => figure(ms / 1000, 's')
 
-/** Starts a turn and follows it to its answer, as the page does. Gives the time at which its first step arrived. */
-async function takeTurn({ api }: Pick<Cluster['admin'], 'api'>, body: object): Promise<number> {
-  const { id } = await answerOf(api('runs', body))
+/**
+ * Starts a turn and follows it to its answer, as the page does. Gives the time at which its first step arrived. All the
+ * learners share this thread, where `fetch` would take longer than the server does.
+ */
+async function takeTurn(origin: string, { headers, dispatcher }: Learner, turn: object): Promise<number> {
+  const json = { ...headers, 'content-type': 'application/json' }
+  const started = await request(`${origin}/api/runs`, {
+    dispatcher,
+    method: 'POST',
+    headers: json,
+    body: JSON.stringify(turn),
+  })
+  const answer = await started.body.text()
+  if (started.statusCode !== 202) throw new Error(`A turn was refused: ${answer}`)
+  const events = await request(`${origin}/api/runs/${JSON.parse(answer).id}/events`, { dispatcher, headers })
   let [firstStep, reason] = [Infinity, 'nothing']
-  for await (const line of createInterface(Readable.fromWeb((await api(`runs/${id}/events`)).body))) {
+  for await (const line of createInterface(events.body)) {
     const event = JSON.parse(line)
     if (event.type === 'turn-started') firstStep = performance.now()
     if (event.type === 'turn-stopped') ({ reason } = event)
@@ -53,7 +67,7 @@ export async function* classroom(): AsyncGenerator<Row> {
       const [start, cpuBefore] = [performance.now(), cpu()]
       const arrivals = await Promise.all(
         learners.map((learner, number) =>
-          takeTurn(learner, { scenario, message: `What is 2 + 2? I am number ${number}.` }),
+          takeTurn(cluster.url, learner, { scenario, message: `What is 2 + 2? I am number ${number}.` }),
         ),
       )
       const firstSteps = arrivals.map((arrival) => arrival - start)

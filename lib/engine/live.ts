@@ -1,6 +1,7 @@
 import type { Debug } from '../loop/debug'
 import type { Asked, GivenAnswer } from '../loop/loop'
 import type { Draft } from '../store/recording-store'
+import type { RunEvent } from '../trace/events'
 import type { DraftPlace } from './peers/messages'
 
 /** A run or an experiment that this process is running. */
@@ -13,6 +14,9 @@ export interface Work {
 /** A turn that this process is running. */
 export interface Live extends Work {
   debug: Debug
+  /** The run's events, of which the first `stored` are in the store. */
+  events: readonly RunEvent[]
+  stored: number
   draft?: Draft
   /** How much of the draft other processes have been sent. Absent until someone follows the turn through one. */
   relayed?: DraftPlace

@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events'
-import type { RunEvent } from '../../trace/events'
 import { answerHere, type Live, pauseHere, type Work } from '../live'
 import { sendDraft } from './drafts'
 import type { Peers } from './peers'
@@ -31,8 +30,8 @@ export function openRunning(peers: Peers): Running {
   return { peers, live, experiments, changes, drafts: new EventEmitter().setMaxListeners(0) }
 }
 
-/** Wakes a running run's viewers, in every process. Those in this one need not read again what was just `stored`. */
-export function announce({ changes, peers }: Running, id: string, stored?: readonly RunEvent[]): void {
-  changes.emit(id, stored)
+/** Wakes a running run's viewers, in every process. */
+export function announce({ changes, peers }: Running, id: string): void {
+  changes.emit(id)
   peers.tell('changed', id)
 }

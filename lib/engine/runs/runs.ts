@@ -24,7 +24,13 @@ import { pause } from '../../base/pause'
 const goneError = (id: string) => new NotFoundError(`There is no run "${preview(id)}". It may have been deleted.`)
 
 /** The loop's `save` for a run of which `stored` events are in the store. Saving a running run takes its lease. */
-export function saver(engine: Engine, id: string, run: Run, stored: number): Loop['save'] {
+export function saver(
+  engine: Engine,
+  id: string,
+  run: Run,
+  stored: number,
+  onStored?: (count: number) => void,
+): Loop['save'] {
   let last: Promise<void> = Promise.resolve()
   let wasRunning = false
   let known = stored
@@ -37,13 +43,14 @@ export function saver(engine: Engine, id: string, run: Run, stored: number): Loo
       const atStart = running && !wasRunning ? { labels: labelsOf(run, listing) } : undefined
       // The append that claims a run is never repeated: another process may have claimed it with the very same events.
       const append = wasRunning ? appendPatiently : appendLeased
-      const indexed = known
+      const [indexed, count] = [known, stored]
       wasRunning = running
       if (!running) known = stored
       last = last.then(async () => {
         const index = running ? atStart : await indexRun(run, listing, indexed, (seq) => passagesOf(run, seq))
         await append(engine.store, events, { ...index, listing, durable }, running)
-        announce(engine, id, running ? events : undefined)
+        onStored?.(count)
+        announce(engine, id)
       })
     }
     await last

@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { EVENTS_PER_READ } from '../../store/run-store'
-import { announce } from '../peers/running'
 import { testEngine } from './runs.test-support'
 import { tailRun } from './tail-run'
 
@@ -17,26 +16,12 @@ test('other work gets a turn while a long run is read by a viewer that never wai
   expect(order).toEqual([EVENTS_PER_READ, 'other work', EVENTS_PER_READ])
 })
 
-test('a viewer is handed what this process stores, reads the rest, and gets each event once', async () => {
+test('a viewer gets from a turn that runs here only what that turn has stored, and the rest from the store', async () => {
   const { engine } = await testEngine()
-  const { store } = engine
-  async function append(seq, { isHanded = true, leaseUntil = Date.now() + 600_000 } = {}) {
-    const events = [{ type: 'turn-resumed', seq, at: 0 }]
-    await store.append(events, { listing: { id: 'a', createdAt: 0 }, leaseUntil })
-    announce(engine, 'a', isHanded ? events : undefined)
-  }
-  await append(0)
-  const tail = tailRun(engine, 'a', 0, new AbortController().signal)
-  const next = async () => (await tail.next()).value?.map(({ seq }) => seq)
-  expect(await next()).toEqual([0])
-
-  const reads = vi.spyOn(store, 'events')
-  for (const seq of [1, 2]) await append(seq)
-  expect([await next(), reads.mock.calls]).toEqual([[1, 2], []])
-  await append(3)
-  await append(4, { isHanded: false })
-  await append(5)
-  expect(await next()).toEqual([3, 4, 5])
-  await append(6, { isHanded: false, leaseUntil: null })
-  expect([await next(), await next()]).toEqual([[6], undefined])
+  const eventsAt = (at) => [0, 1, 2].map((seq) => ({ type: 'turn-resumed', seq, at }))
+  await engine.store.append(eventsAt(1), { listing: { id: 'a', createdAt: 0 }, leaseUntil: null })
+  engine.live.set('a', { controller: new AbortController(), events: eventsAt(2), stored: 2 })
+  const times = []
+  for await (const batch of tailRun(engine, 'a', 0, new AbortController().signal)) times.push(batch.map(({ at }) => at))
+  expect(times).toEqual([[2, 2], [1]])
 })

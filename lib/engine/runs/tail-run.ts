@@ -12,9 +12,17 @@ const POLL_MS = { told: 2000, untold: 100 }
 /** An event, or more of the text that the model call begun at `seq` is streaming. */
 export type TailLine = RunEvent | { type: 'draft'; seq: number; text: string; reasoning: string }
 
+/** The next few. Those of a turn that runs here are at hand, and are not read back. */
+function storedEvents({ store, live }: Engine, id: string, from: number, eventCount: number) {
+  const turn = live.get(id)
+  return turn && turn.stored > from
+    ? turn.events.slice(from, Math.min(turn.stored, eventCount, from + EVENTS_PER_READ))
+    : store.events(id, from, EVENTS_PER_READ)
+}
+
 /**
  * A run's events from `from` on, in batches, until it stops or pauses. Only stored events come, by sequence number,
- * so a viewer that reconnects misses nothing and a slow one holds little in memory. It also ends if the run is not, or
+ * so a viewer that reconnects misses nothing and a slow one holds nothing in memory. It also ends if the run is not, or
  * no longer, at `revision`.
  */
 export async function* tailRun(
@@ -30,12 +38,8 @@ export async function* tailRun(
   let timer: NodeJS.Timeout | undefined
   let wake = () => {}
   const onDraft = () => wake()
-  /** What this process has stored of the running turn since `from`, while the viewer keeps up. */
-  const handed: RunEvent[] = []
-  const onChange = (stored: readonly RunEvent[] = []) => {
-    if (stored[0]?.seq === from + handed.length && handed.length + stored.length <= EVENTS_PER_READ)
-      handed.push(...stored)
-    else isStale = true
+  const onChange = () => {
+    isStale = true
     wake()
   }
   const relayed = draftReceiver(peers, id, onDraft)
@@ -45,18 +49,12 @@ export async function* tailRun(
   try {
     while (!signal.aborted) {
       const woken = new Promise<void>((resolve) => (wake = resolve))
-      if (handed.length > 0) {
-        const events = handed.splice(0)
-        from += events.length
-        yield events.map(clipEvent)
-      }
       if (isStale) {
         isStale = false
         clearTimeout(timer)
         const { eventCount, leaseUntil, stuck } = await headOf(engine, id)
-        const events = from < eventCount ? await store.events(id, from, EVENTS_PER_READ) : []
+        const events = from < eventCount ? await storedEvents(engine, id, from, eventCount) : []
         if (revision !== null && (await store.head(id))?.revision !== revision) return
-        handed.splice(0, events.length)
         from += events.length
         if (events.length > 0) yield events.map(clipEvent)
         if (from < eventCount) {

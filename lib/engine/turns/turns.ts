@@ -44,7 +44,7 @@ async function drive(
   begin: (loop: Loop) => void,
 ): Promise<Started> {
   const controller = new AbortController()
-  const live: Live = { controller, done: Promise.resolve(), debug: Debug.parse(debug) }
+  const live: Live = { controller, done: Promise.resolve(), debug: Debug.parse(debug), events: run.events, stored }
   const relayDraft = draftSender(engine.peers, id, live)
   const onDelta: Loop['onDelta'] = (seq, { kind, text }) => {
     if (live.draft?.seq !== seq) live.draft = { seq, text: '', reasoning: '' }
@@ -52,7 +52,7 @@ async function drive(
     engine.drafts.emit(id)
     relayDraft()
   }
-  const save = saver(engine, id, run, stored)
+  const save = saver(engine, id, run, stored, (count) => (live.stored = count))
   const { signal } = controller
   const ask = engine.ask ?? waitForAnswer(live)
   const loop: Loop = { run, clock: systemClock, signal, model, tool, ask, redactor, save, onDelta, debug: live.debug }
