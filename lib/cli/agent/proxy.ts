@@ -3,6 +3,7 @@ import { proxyToken } from '../../engine/home'
 import { openRecorder } from '../../proxy/recording/recorder'
 import { startProxy } from '../../proxy/start-proxy'
 import { upstreamsOf, variablesOf } from '../../proxy/vendors'
+import { STOP_SIGNALS } from '../terminal/wait-with-signals'
 import { openForRecording, type ProxyFlags, whereToSeeRuns } from './proxy-setup'
 import { variantLayerOf } from './proxy-variant'
 import { openStepping, type StepFlags, type Stepping } from './stepping'
@@ -28,8 +29,7 @@ function lastingSecret(): string | undefined {
 }
 
 /** Resolves at the first signal. Later ones are passed over, since Ctrl+C arrives twice under npm. */
-const stopSignal = () =>
-  new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)))
+const stopSignal = () => new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)))
 
 /** Serves until it is stopped. */
 export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFlags): Promise<void> {

@@ -5,7 +5,7 @@ import type { Loop } from '../../loop/loop'
 import { EVENTS_PER_READ, type RunHead } from '../../store/run-store'
 import { type Copies, listingOf, type RunListing } from '../../trace/listing/listing'
 import { preview } from '../../base/format'
-import { ConflictError, messageOf, NotFoundError, UnavailableError } from '../../base/input-error'
+import { ConflictError, messageOf, NotFoundError, UnavailableError, unlessConflict } from '../../base/input-error'
 import { withoutKeyShapes } from '../../redaction/secrets'
 import { applyEvent, foldEvents } from '../../trace/fold'
 import { passagesOf } from '../../trace/listing/passages'
@@ -72,11 +72,7 @@ async function close(
   if (run.events.length > (eventCount ?? Infinity)) return
   const lastSeen = run.events.at(-1)?.at ?? Date.now()
   const clock = reason === 'interrupted' ? { ...systemClock, now: () => lastSeen } : systemClock
-  await closeTurn({ run, clock, cause, save: saver(engine, id, run, run.events.length) }, reason).catch(
-    (error: unknown) => {
-      if (!(error instanceof ConflictError)) throw error
-    },
-  )
+  await closeTurn({ run, clock, cause, save: saver(engine, id, run, run.events.length) }, reason).catch(unlessConflict)
 }
 
 /** Ends a turn whose loop threw, with the cause. If that cannot be stored either, its lease runs out. */

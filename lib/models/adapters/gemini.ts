@@ -7,7 +7,7 @@ import type { LanguageModelV4, LanguageModelV4ProviderTool } from '@ai-sdk/provi
 import { textAt } from '../../base/json-path'
 
 /** Google's package has no tool for Vertex AI Search. Its other retrieval tool stands in until the request is sent. */
-export const documentSearch = (dataStore: string): LanguageModelV4ProviderTool => ({
+const documentSearch = (dataStore: string): LanguageModelV4ProviderTool => ({
   type: 'provider',
   id: 'google.vertex_rag_store',
   name: 'document_search',
@@ -26,7 +26,7 @@ function withDocumentSearch(json: string): string {
   return JSON.stringify({ ...body, tools: body.tools?.map(sentTool) })
 }
 
-export function vertexModel(id: string, connection: ProviderConnection): LanguageModelV4 {
+function vertexModel(id: string, connection: ProviderConnection): LanguageModelV4 {
   const send: typeof fetch = (url, init) =>
     connection.fetch(url, { ...init, body: typeof init?.body === 'string' ? withDocumentSearch(init.body) : undefined })
   const baseURL = `${connection.baseURL.replace(/\/publishers\/google$/, '')}/publishers/google`

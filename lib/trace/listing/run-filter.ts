@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../base/utc-day'
 import type { RunLabels } from '../labels/labels'
 import type { LabelKind, RunFilter } from './run-filter-schema'
 
@@ -9,8 +10,6 @@ export type Label = [kind: LabelKind, value: string]
 
 export const filterLabelsOf = (labels: RunLabels = {}): Label[] =>
   Object.entries(labels).map(([key, value]) => ['label', `${key}=${value}`])
-
-export const DAY_MS = 86_400_000
 
 /** In milliseconds, from `from` up to but not including `to`. */
 export interface TimeRange {
