@@ -141,3 +141,23 @@ test('rewinding does not hide a waiting approval', async ({ page, workbench }) =
   await workbench.button('Go to that step').click()
   await expect(workbench.button('Approve')).toBeEnabled()
 })
+
+test('Enter submits a dialog once it is complete, and a button that is disabled keeps the focus', async ({
+  page,
+  workbench,
+}) => {
+  await workbench.button(/^Model:/).press('Enter')
+  await page.getByRole('combobox', { name: 'Provider' }).selectOption('Anthropic')
+  const model = page.getByRole('textbox', { name: 'Model' })
+  await model.press('Enter')
+  await model.fill('a-model')
+  await model.press('Enter')
+  await expect(workbench.button(/^Model: a-model/)).toBeFocused()
+
+  await workbench.tab('Setup')
+  await page.getByLabel('System prompt').fill('Be brief.')
+  await workbench.button('Save').press('Enter')
+  await expect(workbench.button('Delete scenario')).toBeVisible()
+  await expect(workbench.button('Save')).toBeDisabled()
+  await expect(workbench.button('Save')).toBeFocused()
+})

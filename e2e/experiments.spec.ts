@@ -91,6 +91,8 @@ test('a dropped experiment runs, more tasks settle its verdict, and the report s
   await expect(page.getByText('Ship it: window:500.')).toBeVisible()
   await page.getByText('Passed $').first().click()
   await expect(page.getByText('It costs 12.5.').first()).toBeVisible()
+  await page.emulateMedia({ colorScheme: 'dark' })
+  await expectAccessible(page)
 })
 
 test('a fat observation sets up a slimmer version, which is saved, opened and run', async ({

@@ -132,6 +132,7 @@ test('without the token the page says where the link is, and takes it', async ({
 
 test('on a phone the panes are tabs', async ({ page, workbench }) => {
   await page.setViewportSize({ width: 390, height: 800 })
+  await expect(page.getByRole('navigation', { name: 'Ways in' })).toBeInViewport()
   await workbench.send()
   await workbench.stopped('answered')
   await workbench.tab('Graph')

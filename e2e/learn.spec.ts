@@ -25,13 +25,14 @@ async function openFile(page: Page, name: string, text: string) {
 
 test('lesson one, by keyboard', async ({ page, workbench }) => {
   const { button } = workbench
+  await page.setViewportSize({ width: 1280, height: 800 })
   await reach(link(page, /^Learn$/))
   await reach(button('Start lesson one'))
   await reach(button(/^Three times/))
   await expect(page.getByText('Now run the turn')).toBeVisible()
   await reach(button('Run'))
   await expect(workbench.chat).toContainText('your profit is 2815')
-  await expect(page.getByText('Right.', { exact: true })).toBeVisible()
+  await expect(page.getByText('Right.', { exact: true }).locator('..')).toBeInViewport({ ratio: 1 })
 
   const notes = notesOf(page)
   await reach(button('Walk through it'), 'Enter', 'Shift+Tab')

@@ -133,9 +133,10 @@ test('a run from the command line appears without a reload, also on a phone', as
   await expect(page.getByRole('heading', { name: 'No runs yet' })).toBeVisible()
   await runCli(['run', 'trip-cost'], { home: server.home })
   await expect(titles(page)).toHaveText([/one quarter/])
-  await page.getByText('Cost, stop reasons and tools').click()
+  await page.getByText('Cost, advice and tools').click()
   await workbench.tab('Tools')
   await expect(page.getByRole('table', { name: 'Tools' })).toContainText('calculate')
+  await expect(page.getByRole('tab', { name: 'What if' })).toBeInViewport({ ratio: 1 })
   await expectAccessible(page)
 })
 

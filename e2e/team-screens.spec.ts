@@ -36,7 +36,12 @@ test('a teacher invites a class, a learner asks on the lent key, and the teacher
   await goTo(page, 'Admin')
   await teacher.button('Make a link').click()
   const link = await issuedLink(teacher)
+  await expect(page.getByText('works only on this computer')).toBeVisible()
   await expectAccessible(page)
+  // On a tablet, nothing covers the last page's link.
+  await page.setViewportSize({ width: 820, height: 900 })
+  await goTo(page, 'Admin')
+  await page.setViewportSize({ width: 1440, height: 900 })
   await teacher.tab('Grants')
   await teacher.button('Add a model').click()
   await page.getByLabel('Provider').selectOption({ label: 'OpenAI-compatible server' })
@@ -107,6 +112,12 @@ test('a shared run and report open signed out, until they are revoked', async ({
   await member.button('Run the ready experiment').click()
   await expect(member.page.getByRole('status', { name: 'Status' })).toHaveText('Finished')
   await share(() => expect(guest.page.frameLocator('iframe').getByRole('table').first()).toBeVisible())
+  await member.button('Edit a copy').click()
+  await member.page
+    .getByRole('main')
+    .getByRole('button', { name: /^Model:/ })
+    .click()
+  await expect(member.page.getByRole('radio', { name: /^Scripted model/ })).toBeChecked()
   expect([...member.faults, ...guest.faults]).toEqual([])
 })
 

@@ -38,6 +38,8 @@ test('a real server is added, classed, called by hand, reworded and sent to a mo
   await expectAccessible(page)
   await tools.addServer(`"${process.execPath}" "${EVERYTHING}"`, { Environment: `API_TOKEN=${SECRET}` })
   await expect(tools.connection).toHaveText('connected')
+  await page.keyboard.press('Tab')
+  await expect(tools.button('Reconnect')).toBeFocused()
   await expect(tools.field('Side effect of echo')).toHaveValue('read-only')
   await expect(tools.field('Side effect of toggle-simulated-logging')).toHaveValue('consequential')
   await tools.field('Side effect of every tool').selectOption('read-only')

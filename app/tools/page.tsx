@@ -1,7 +1,3 @@
-import { ToolsPage } from '@/components/pages/tools/tools-page'
-
 export const metadata = { title: 'Tools' }
 
-export default function Page() {
-  return <ToolsPage />
-}
+export { ToolsPage as default } from '@/components/pages/tools/tools-page'

@@ -1,7 +1,7 @@
 import type { Me } from '@/lib/engine/team/team-schemas'
 import { KEYS, restoreAccess, useAccess } from './access-store'
 import { ApiError, call } from './call'
-import { queryClient } from './queries'
+import { queryClient, wait } from './queries'
 import { useReplica } from './replica'
 import { push } from './sync'
 
@@ -31,7 +31,7 @@ function leave(address: string): void {
 
 /** Computers in a class are shared, so the browser keeps no key or unsent edit, in any tab. */
 export async function signOut(next = '/'): Promise<void> {
-  if (!useAccess.getState().refused) await Promise.race([push(), new Promise((resolve) => setTimeout(resolve, 2000))])
+  if (!useAccess.getState().refused) await Promise.race([push(), wait(2000)])
   await call('POST /api/sign-out', {})
   forget(localStorage)
   leave(next)

@@ -39,18 +39,18 @@ export function Header({ ready }: { ready: boolean }) {
   const pages = caller ? [...PAGES, ...TEAM_PAGES[caller.role]] : isTeam ? [] : PAGES
   const [keysOpen, setKeysOpen] = useState(false)
   return (
-    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-5 border-b px-3.5 max-md:pt-2">
+    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-5 border-b px-3.5 max-lg:pt-2">
       <h1 className="text-base font-bold tracking-tight">Turnscope</h1>
       <nav
         aria-label="Pages"
-        className="flex gap-x-5 max-md:order-last max-md:w-full max-sm:justify-between max-sm:gap-x-1.5 max-sm:flex-wrap"
+        className="flex gap-x-5 max-lg:order-last max-lg:w-full max-sm:justify-between max-sm:gap-x-1.5 max-sm:flex-wrap"
       >
         {pages.map(([href, name]) => (
           <Link
             key={href}
             href={href}
             aria-current={href === path ? 'page' : undefined}
-            className="py-2 font-medium text-muted hover:text-ink aria-[current]:text-ink max-sm:nth-8:mr-auto max-sm:nth-8:ml-2"
+            className="py-2 font-medium text-muted hover:text-ink decoration-2 underline-offset-7 aria-[current]:text-ink aria-[current]:underline max-sm:nth-8:mr-auto max-sm:nth-8:ml-2"
           >
             {name}
           </Link>
@@ -58,7 +58,7 @@ export function Header({ ready }: { ready: boolean }) {
       </nav>
       <div className="flex min-w-0 flex-1 items-center justify-end gap-2">
         {ready && <ModelButton />}
-        {ready && <ImportButton label="Import a trace" />}
+        {ready && <ImportButton label="Import a trace" className="max-sm:hidden" />}
         {ready && <Button icon={KeyRound} label="Keys" onClick={() => setKeysOpen(true)} />}
         <Button icon={SunMoon} label="Switch between light and dark" onClick={toggleTheme} />
         {caller && <AccountButton caller={caller} />}

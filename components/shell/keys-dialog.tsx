@@ -32,7 +32,7 @@ function AddSecret() {
   }
   return (
     <form action={add} className="flex gap-2">
-      <TextField bare label="Secret name" placeholder="NAME" value={name} onChange={setName} />
+      <TextField bare label="Secret name" placeholder="NAME" className="flex-1" value={name} onChange={setName} />
       <TextField
         bare
         label="Secret value"

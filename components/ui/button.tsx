@@ -3,9 +3,9 @@ import type { LucideIcon } from 'lucide-react'
 import type { ComponentProps } from 'react'
 
 const LOOKS = {
-  plain: 'border bg-surface enabled:hover:bg-raised',
-  primary: 'bg-ink text-surface enabled:hover:opacity-85',
-  quiet: 'text-muted enabled:hover:bg-raised enabled:hover:text-ink',
+  plain: 'border bg-surface not-aria-disabled:hover:bg-raised',
+  primary: 'bg-ink text-surface not-aria-disabled:hover:opacity-85',
+  quiet: 'text-muted not-aria-disabled:hover:bg-raised not-aria-disabled:hover:text-ink',
 }
 
 interface ButtonProps extends ComponentProps<'button'> {
@@ -16,19 +16,25 @@ interface ButtonProps extends ComponentProps<'button'> {
   label?: string
 }
 
-export function Button({ look = 'plain', small, icon: Icon, label, className, children, ...rest }: ButtonProps) {
-  const size = small ? ['h-6.5 text-xs', children ? 'px-2' : 'w-6.5'] : ['h-8', children ? 'px-3' : 'w-8']
+/** Also for a link that looks like a button. */
+export const buttonLook = ({ look = 'plain', small }: Pick<ButtonProps, 'look' | 'small'>, hasText = true): string =>
+  clsx(
+    'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap aria-disabled:opacity-45',
+    LOOKS[look],
+    small ? ['h-6.5 text-xs', hasText ? 'px-2' : 'w-6.5'] : ['h-8', hasText ? 'px-3' : 'w-8'],
+  )
+
+/** While `disabled` it does nothing but can hold the focus, so the keyboard keeps its place through a busy moment. */
+export function Button(props: ButtonProps) {
+  const { look, small, icon: Icon, label, className, disabled, onClick, children, ...rest } = props
   return (
     <button
       type="button"
       aria-label={label}
       title={label}
-      className={clsx(
-        'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap disabled:opacity-45',
-        LOOKS[look],
-        size,
-        className,
-      )}
+      aria-disabled={disabled}
+      className={clsx(buttonLook({ look, small }, Boolean(children)), className)}
+      onClick={disabled ? (event) => event.preventDefault() : onClick}
       {...rest}
     >
       {Icon && <Icon size={small ? 13 : 15} className="shrink-0" />}

@@ -33,7 +33,7 @@ export function ConfirmButton({ question, detail, more, verb, onConfirm, ...butt
       <Button {...button} onClick={() => setAsking(true)} />
       {asking && (
         <Dialog title={question} onClose={close} footer={footer}>
-          <p className="text-left wrap-anywhere whitespace-normal text-muted">{detail}</p>
+          <p className="wrap-anywhere text-muted">{detail}</p>
           {more}
         </Dialog>
       )}

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react'
 
 export const Section = ({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) => (
   <section className="space-y-1.5">
-    <div className="flex items-baseline justify-between gap-2">
+    <div className="flex flex-wrap items-baseline justify-between gap-x-2">
       <h2 className="eyebrow">{title}</h2>
       <span className="text-xs text-muted">{aside}</span>
     </div>

@@ -26,17 +26,13 @@ export const Tabs = ({ label, tabs, value, onChange, aside }: TabsProps) => (
     onValueChange={(name: string) => onChange?.(name)}
     className="flex h-full min-h-0 flex-col"
   >
-    <div className="flex h-10 shrink-0 items-center justify-between gap-3 border-b px-3.5">
-      <Base.List
-        aria-label={label}
-        activateOnFocus
-        className="flex h-full gap-4 max-sm:overflow-x-auto max-sm:overflow-y-hidden"
-      >
+    <div className="flex min-h-10 shrink-0 items-center justify-between gap-x-3 border-b px-3.5 max-[900px]:flex-wrap">
+      <Base.List aria-label={label} activateOnFocus className="flex gap-x-4 max-[900px]:flex-wrap">
         {tabs.map(({ name, badge }) => (
           <Base.Tab
             key={name}
             value={name}
-            className="-mb-px flex items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted hover:text-ink data-active:border-ink data-active:text-ink"
+            className="-mb-px flex h-10 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted hover:text-ink data-active:border-ink data-active:text-ink"
           >
             {name} {badge}
           </Base.Tab>
@@ -49,7 +45,7 @@ export const Tabs = ({ label, tabs, value, onChange, aside }: TabsProps) => (
         key={name}
         value={name}
         // The panel that was left stays for a frame, inert, and would share the space with the new one.
-        className="relative min-h-0 flex-1 overflow-auto -outline-offset-2 [[inert]]:hidden"
+        className="min-h-0 flex-1 overflow-auto -outline-offset-2 [[inert]]:hidden"
       >
         {content}
       </Base.Panel>

@@ -19,7 +19,7 @@ export const blockHtml = (block: Block): string =>
         block.slice(1).map((cells) => cells.map(escapeMarkup)),
       )
 
-const STYLE = `:root{color-scheme:light dark;--line:#8884;--good:light-dark(#16703a,#6fd394);--bad:light-dark(#b3261e,#ff8a80);--warn:light-dark(#855600,#f0c060)}
+const STYLE = `:root{color-scheme:light dark;background:Canvas;--line:#8884;--good:light-dark(#16703a,#6fd394);--bad:light-dark(#b3261e,#ff8a80);--warn:light-dark(#855600,#f0c060)}
 body{font:14px/1.5 system-ui,sans-serif;max-width:68rem;margin:2rem auto;padding:0 1rem;overflow-wrap:break-word}
 h1{font-size:1.15rem;margin:0}h2{font-size:1rem;margin:2rem 0 .5rem}p{white-space:pre-line}
 .headline{font-size:1.6rem;font-weight:650;margin:1.25rem 0 .75rem}.muted{opacity:.72}

@@ -2,6 +2,7 @@ import { useState } from 'react'
 import { call } from '@/components/api/call'
 import { useApi } from '@/components/api/queries'
 import { useChange } from '@/components/api/use-change'
+import { isLoopbackHost } from '@/components/setup/senders/sender-lines'
 import { Issued } from '@/components/setup/team/issued'
 import { RevokeList } from '@/components/setup/team/revoke-list'
 import { Button } from '@/components/ui/button'
@@ -60,7 +61,9 @@ export function Invitations({ project }: { project: Caller['project'] }) {
       {change.error && <Notice bad>{change.error}</Notice>}
       {made && rows?.some(({ id }) => id === made.id) && (
         <Issued label="The link" text={made.link}>
-          {made.about}
+          {made.about}{' '}
+          {isLoopbackHost(new URL(made.link).hostname) &&
+            ' Its address works only on this computer. For others, start the server with --public-url.'}
         </Issued>
       )}
       <RevokeList

@@ -84,7 +84,7 @@ function Learners({ caller }: { caller: Caller }) {
     </div>
   )
   return (
-    <div className="relative h-full overflow-auto">
+    <div className="h-full overflow-auto">
       <div className="mx-auto max-w-6xl px-3.5 py-5 sm:px-6">
         <Part title={caller.project.name} about={about} action={controls}>
           {error && <Notice bad>{error}</Notice>}

@@ -1,5 +1,6 @@
 import { listAddress } from '@/components/state/run-filter'
 import { LinkButton } from '@/components/ui/button'
+import { KnownCost } from '@/components/ui/content/known-cost'
 import { formatMoment } from '@/components/ui/format-moment'
 import { Link } from '@/components/ui/link'
 import { LongList } from '@/components/ui/long-list'
@@ -28,13 +29,6 @@ function LessonNumbers({ lessons, learners }: Class) {
     </span>
   )
 }
-
-const costOf = ({ usd, unpricedRuns }: Learner) =>
-  unpricedRuns > 0 ? (
-    <span title={`And more in ${plural(unpricedRuns, 'run')} with no price`}>≥ {formatUsd(usd)}</span>
-  ) : (
-    formatUsd(usd)
-  )
 
 export function ClassTable({ of, shown, onOpen }: { of: Class; shown: Learner[]; onOpen: (id: string) => void }) {
   const { lessons, reviewQuestions } = of
@@ -99,7 +93,9 @@ export function ClassTable({ of, shown, onOpen }: { of: Class; shown: Learner[];
               {learner.lastRunAt ? formatMoment(learner.lastRunAt) : '–'}
             </td>
             <td className="text-right">{formatUsd(learner.lentTodayUsd)}</td>
-            <td className={`text-right ${NARROW}`}>{costOf(learner)}</td>
+            <td className={`text-right ${NARROW}`}>
+              <KnownCost unpricedRuns={learner.unpricedRuns}>{formatUsd(learner.usd)}</KnownCost>
+            </td>
           </tr>
         )}
       </LongList>

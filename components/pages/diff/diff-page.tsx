@@ -63,7 +63,7 @@ export function DiffPage() {
   const b = useLoadedRun(second)
   const error = (a.error ?? b.error)?.message
   return (
-    <div className="relative h-full overflow-auto">
+    <div className="h-full overflow-auto">
       <div className="mx-auto max-w-6xl space-y-5 p-3.5 sm:p-6">
         <h2 className="text-base font-semibold">Diff of two runs</h2>
         <div className="grid gap-3 sm:grid-cols-2">

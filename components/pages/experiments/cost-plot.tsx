@@ -1,5 +1,6 @@
 import { runAddress } from '@/components/state/run/address'
 import { percent } from '@/components/ui/charts/swatch'
+import { Link } from '@/components/ui/link'
 import { Section } from '@/components/ui/section'
 import { groupBy } from '@/lib/base/sum'
 import { costIn, type CompareReport } from '@/lib/experiments/compare/report'
@@ -41,7 +42,7 @@ export function CostPlot({ report }: { report: CompareReport }) {
   function dot({ variant, case: task, at, result }: (typeof points)[number]) {
     const words = `${report.variants[variant]?.name}, task ${task + 1}: ${result.passed ? 'passed' : 'failed'}, ${format(at)}`
     return (
-      <a
+      <Link
         key={result.run}
         href={runAddress(result.run)}
         title={words}
@@ -52,7 +53,7 @@ export function CostPlot({ report }: { report: CompareReport }) {
         style={{ color: variantColour(variant) }}
       >
         {letterOf(variant)}
-      </a>
+      </Link>
     )
   }
   const band = (passed: boolean) => (

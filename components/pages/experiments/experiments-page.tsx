@@ -57,7 +57,7 @@ export function ExperimentsPage() {
   }
   const isStart = !id && !run && !draft
   return (
-    <div className="relative h-full overflow-auto lg:flex lg:overflow-hidden">
+    <div className="h-full overflow-auto lg:flex lg:overflow-hidden">
       <aside
         aria-label="Experiments"
         className="flex shrink-0 flex-col gap-2 border-b bg-sunken p-3 lg:w-64 lg:border-r lg:border-b-0"
@@ -69,7 +69,11 @@ export function ExperimentsPage() {
           <FileButton icon={FolderOpen} accept={DESIGN_FILES} onFiles={([file]) => openFile(file)}>
             Open a file
           </FileButton>
-          {!isStart && <Button {...ready}>Run the ready experiment</Button>}
+          {!isStart && (
+            <Button look="quiet" {...ready}>
+              Run the ready experiment
+            </Button>
+          )}
         </div>
         {error && <Notice bad>{error}</Notice>}
         <ExperimentList chosen={id ?? draftId ?? null} changes={changes} />

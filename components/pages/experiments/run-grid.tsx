@@ -1,7 +1,9 @@
 import { Check, Columns2, X } from 'lucide-react'
 import { useState } from 'react'
 import { diffAddress, runAddress } from '@/components/state/run/address'
+import { buttonLook } from '@/components/ui/button'
 import { Switch } from '@/components/ui/fields/fields'
+import { Link } from '@/components/ui/link'
 import { LongList } from '@/components/ui/long-list'
 import { Section } from '@/components/ui/section'
 import { type Heading, TableHead } from '@/components/ui/table-head'
@@ -31,13 +33,13 @@ function Cell({ ran, label, cost, chosen, onChoose }: CellProps) {
         aria-label={`Choose ${label}`}
         checked={chosen}
         onChange={onChoose}
-        className="mt-0.5 size-3.5 shrink-0 accent-ink"
+        className="mt-0.5 size-3.5 shrink-0"
       />
       <div className="min-w-0">
-        <a href={runAddress(ran.run)} className="link inline-flex items-center gap-1 whitespace-nowrap">
+        <Link href={runAddress(ran.run)} className="link inline-flex items-center gap-1 whitespace-nowrap">
           <Icon size={13} strokeWidth={2.5} className={ran.passed ? 'text-good' : 'text-bad'} />
           {ran.passed ? 'Passed' : 'Failed'} · {cost}
-        </a>
+        </Link>
         <p title={ran.answer ?? undefined} className="line-clamp-2 text-xs wrap-anywhere text-muted">
           {preview(ran.answer ?? 'No answer.', 120)}
         </p>
@@ -68,17 +70,14 @@ export function RunGrid({ report, tasks, repeats }: { report: CompareReport; tas
       <div className="sticky top-0 z-20 flex min-h-9 flex-wrap items-center justify-between gap-x-4 bg-surface">
         <Switch label="Only rows with a failure" value={onlyMisses} onChange={setOnlyMisses} />
         {a && b ? (
-          <a
-            href={diffAddress(a, b)}
-            className="flex h-7 items-center gap-1.5 rounded-md bg-ink px-2.5 font-medium text-surface"
-          >
+          <Link href={diffAddress(a, b)} className={buttonLook({ look: 'primary' })}>
             <Columns2 size={14} /> Open side by side
-          </a>
+          </Link>
         ) : (
           <span className="text-muted">Tick {a ? 'one more run' : 'any two runs'} to open them side by side.</span>
         )}
       </div>
-      <div className="relative overflow-x-auto overflow-y-hidden rounded-lg border">
+      <div className="overflow-x-auto overflow-y-hidden rounded-lg border">
         <table
           aria-label="Runs"
           aria-rowcount={rows.length + 1}

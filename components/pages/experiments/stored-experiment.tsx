@@ -3,7 +3,7 @@ import { useRouter } from 'next/navigation'
 import { useEffect } from 'react'
 import { call } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
-import { ExportButtons } from '@/components/setup/experiment/export-buttons'
+import { ExportButton } from '@/components/setup/experiment/export-button'
 import { ProgressPanel } from '@/components/setup/experiment/progress-panel'
 import { useExperiment } from '@/components/setup/experiment/use-experiment'
 import { ShareButton } from '@/components/setup/team/share-button'
@@ -65,7 +65,7 @@ export function StoredExperiment({ id, onChange }: { id: string; onChange: (time
             </Button>
           )}
           <ShareButton kind="experiment" target={id} />
-          <ExportButtons id={id} />
+          <ExportButton id={id} />
           {mayDelete(id) && (
             <ConfirmButton
               small

@@ -11,7 +11,7 @@ import { VariantMark } from './variant-mark'
 export const ValueWithInterval = ({ value, interval, format }: Measure & { format: FigureFormat }) => (
   <td className="text-right">
     <span className="block font-medium whitespace-nowrap">{value === null ? '–' : format(value)}</span>{' '}
-    <span className="block text-xs text-muted">
+    <span className="block text-xs text-muted max-lg:whitespace-nowrap">
       {value !== null && (interval ? formatInterval(interval, format) : 'no interval')}
     </span>
   </td>

@@ -11,6 +11,7 @@ import { Button } from '@/components/ui/button'
 import { TextField } from '@/components/ui/fields/fields'
 import { Empty, Notice } from '@/components/ui/notice'
 import { PlainPage } from '@/components/ui/plain-page'
+import { takeFocus } from '@/components/ui/take-focus'
 import { useFragment } from '@/components/ui/use-fragment'
 import type { Me, Offer } from '@/lib/engine/team/team-schemas'
 
@@ -19,8 +20,6 @@ const ROLES = {
   member: 'You join as a member, and share the project’s runs, scenarios and experiments.',
   admin: 'You join as an admin of this whole server.',
 }
-
-const focus = (field: HTMLInputElement | null) => field?.focus()
 
 async function join(secret: string, name?: string): Promise<void> {
   const { person, project, role } = await call('POST /api/join', { body: { secret, name } })
@@ -45,7 +44,7 @@ function Invitation({ secret, offer: { project, role, person }, me }: { secret: 
           <TextField
             label="Your name"
             autoComplete="name"
-            ref={focus}
+            ref={takeFocus}
             maxLength={100}
             className="flex-1 text-ink"
             value={name}

@@ -16,7 +16,7 @@ function Slider({ label, value, onChange }: { label: string; value: number; onCh
         max={MOST}
         value={value}
         onChange={({ target }) => onChange(target.valueAsNumber)}
-        className="min-h-6 min-w-0 flex-1 accent-ink"
+        className="min-h-6 min-w-0 flex-1"
       />
       <span aria-hidden className="w-4 text-right tabular-nums">
         {value}

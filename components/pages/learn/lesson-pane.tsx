@@ -27,7 +27,7 @@ export function LessonPane({ id, lesson, next, on, onFlip }: LessonPaneProps) {
   const { guess, ran, closing } = useProgress().lessons[id] ?? {}
   const { terms, switches, listings, standIn, compare } = lesson
   return (
-    <div className="relative min-h-24 flex-1 space-y-5 overflow-auto p-3.5">
+    <div className="min-h-24 flex-1 space-y-5 overflow-auto p-3.5">
       <p>
         <Prose text={lesson.intro} terms={terms} />
       </p>

@@ -4,6 +4,7 @@ import { editScenario, openDraft, useScenario } from '@/components/state/scenari
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
+import { Facts } from '@/components/ui/content/facts'
 import { ToolChips } from '@/components/ui/content/tool-chips'
 import { TextArea } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
@@ -46,14 +47,9 @@ function Contract({ tool }: { tool: ToolContract }) {
         value={overrideOf(scenario.overrides, tool).description ?? tool.description}
         onChange={(description) => overrideTool(tool, { description })}
       />
-      <dl className="grid grid-cols-[auto_1fr] gap-x-3 text-xs">
-        {Object.entries(parts).map(([name, value]) => (
-          <div key={name} className="contents">
-            <dt className="text-muted">{name}</dt>
-            <dd className="wrap-anywhere">{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <div className="text-xs">
+        <Facts rows={Object.entries(parts)} />
+      </div>
     </li>
   )
 }

@@ -25,7 +25,7 @@ export function LessonTurn({ problem }: { problem?: string }) {
   const trouble = error ?? problem ?? (run ? undefined : problems[0])
   return (
     <section aria-label="The lesson's turn" className="flex max-h-3/5 shrink-0 flex-col gap-2 border-t p-3.5 pt-2.5">
-      <div className="relative flex min-h-0 flex-col-reverse overflow-auto">
+      <div className="flex min-h-0 flex-col-reverse overflow-auto">
         {run && turn ? (
           <ol aria-label="Conversation">
             <TurnView run={run} turn={turn} />

@@ -1,6 +1,6 @@
 import clsx from 'clsx'
 import { Check, Circle, CircleDot, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import { Prose } from '@/components/ui/content/prose'
 import type { Question } from '@/lib/lessons/lesson'
 
@@ -20,6 +20,12 @@ export function QuestionCard({ question, terms, chosen, waiting, onChoose, child
   const isChosen = chosen !== undefined && options.includes(chosen)
   const isShown = isChosen && !waiting
   const right = options[answer - 1]
+  const explanation = useRef<HTMLParagraphElement>(null)
+  const wasShown = useRef(isShown)
+  useEffect(() => {
+    if (isShown && !wasShown.current) explanation.current?.scrollIntoView({ block: 'nearest' })
+    wasShown.current = isShown
+  }, [isShown])
   return (
     <fieldset className="min-w-0 space-y-1.5">
       <legend className="font-medium">
@@ -37,7 +43,7 @@ export function QuestionCard({ question, terms, chosen, waiting, onChoose, child
             onClick={() => isShown || onChoose(option)}
             className={clsx(
               'flex w-full gap-2 rounded-lg border px-2.5 py-1.5 text-left',
-              verdict ? 'cursor-default!' : 'hover:bg-raised aria-pressed:border-wire aria-pressed:bg-raised',
+              !verdict && 'hover:bg-raised aria-pressed:border-wire aria-pressed:bg-raised',
               verdict && { right: 'border-good text-good', wrong: 'border-bad text-bad', other: 'text-muted' }[verdict],
             )}
           >
@@ -47,7 +53,7 @@ export function QuestionCard({ question, terms, chosen, waiting, onChoose, child
           </button>
         )
       })}
-      <p aria-live="polite">
+      <p ref={explanation} aria-live="polite" className="scroll-mb-2">
         {isChosen && waiting && (
           <span className="text-muted">Now run the turn, with every switch off, to find out.</span>
         )}

@@ -6,6 +6,7 @@ import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { onDemand } from '@/components/ui/on-demand'
 import { Tabs } from '@/components/ui/tabs'
+import { WaysIn } from './ways-in'
 
 const TracePane = onDemand(async () => (await import('./trace-pane')).TracePane)
 const SetupPanel = onDemand(async () => (await import('@/components/setup/settings/setup-panel')).SetupPanel)
@@ -16,8 +17,14 @@ export function SidePane() {
   const faults = useScenario().faults.length
   const id = useRunState((state) => state.id)
   const imported = useRunState((state) => state.whole?.imported)
+  // A small screen opens on the chat, with the graph and its ways in behind a tab.
+  const waysIn = (
+    <div className="min-[900px]:hidden">
+      <WaysIn />
+    </div>
+  )
   const tabs = [
-    { name: 'Chat', content: <Chat /> },
+    { name: 'Chat', content: <Chat welcome={waysIn} /> },
     { name: 'Setup', content: <SetupPanel run={id} onScenarioChange={newRun} /> },
     { name: 'Faults', badge: faults > 0 && <Chip tone="warn">{faults}</Chip>, content: <FaultsPanel /> },
   ]

@@ -2,6 +2,7 @@ import { ConversationView } from '@/components/run/chat/conversation-view'
 import { NOT_RECORDED } from '@/components/run/steps/not-recorded'
 import { useRunState } from '@/components/state/run/run-view'
 import { Facts } from '@/components/ui/content/facts'
+import { formatMoment } from '@/components/ui/format-moment'
 import { Notice } from '@/components/ui/notice'
 import { preview } from '@/lib/base/format'
 import type { Imported } from '@/lib/trace/events'
@@ -36,7 +37,7 @@ export function TracePane({ trace: { service, unrecorded, notes } }: { trace: Im
             ['Read as', run.source],
             ['Service', service],
             ['Model', preview([...models].join(', '), 200) || NOT_RECORDED],
-            ['Began', at ? new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }) : null],
+            ['Began', at ? formatMoment(at) : null],
             ['Not recorded', ['guards', ...unrecorded.map((gap) => GAPS[gap])].join(', ')],
           ]}
         />

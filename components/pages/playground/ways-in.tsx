@@ -17,12 +17,12 @@ const WAYS = [
 export function WaysIn() {
   const mayRecord = useMay('member')
   return (
-    <nav aria-label="Ways in" className="mt-4 grid w-full grid-cols-[repeat(auto-fit,minmax(7.5rem,1fr))] gap-2">
+    <nav aria-label="Ways in" className="mt-4 grid w-full grid-cols-[repeat(auto-fit,minmax(7rem,1fr))] gap-2">
       {WAYS.slice(0, mayRecord ? undefined : -1).map(({ href, Icon, title, text }) => (
         <Link key={href} href={href} className="space-y-1 rounded-lg border bg-surface p-2.5 text-left hover:bg-raised">
           <Icon size={15} />
           <span className="block font-medium text-ink">{title}</span>
-          <span className="block text-xs">{text}</span>
+          <span className="block text-xs text-muted">{text}</span>
         </Link>
       ))}
     </nav>

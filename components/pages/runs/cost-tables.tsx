@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { SlimmerLink } from '@/components/run/bill/slimmer-link'
 import { FilterLink } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
+import { KnownCost } from '@/components/ui/content/known-cost'
 import { Link } from '@/components/ui/link'
 import { Empty } from '@/components/ui/notice'
 import { formatCount, formatMs, formatUsd, plural } from '@/lib/base/format'
@@ -32,7 +33,7 @@ function FigureTable<Row>({ label, rows, columns }: { label: string; rows: Row[]
         {rows.map((row, place) => (
           <tr key={place} className="hover:bg-sunken">
             {columns.map(([name, cell], index) => (
-              <td key={name} className={index > 0 ? 'pl-0 text-right xl:pl-3' : 'w-full max-w-0 min-w-36 truncate'}>
+              <td key={name} className={index > 0 ? 'pl-0 text-right xl:pl-3' : 'w-full max-w-0 min-w-60 truncate'}>
                 {cell(row) ?? <span className="text-muted">–</span>}
               </td>
             ))}
@@ -46,8 +47,7 @@ function FigureTable<Row>({ label, rows, columns }: { label: string; rows: Row[]
 function realCost(money: Money): ReactNode {
   const usd = realUsd(money)
   if (usd === null) return money.unpriced > 0 ? <span className="text-muted">no price</span> : null
-  if (money.unpriced === 0) return formatUsd(usd)
-  return <span title={`And more in ${plural(money.unpriced, 'run')} with no price`}>≥ {formatUsd(usd)}</span>
+  return <KnownCost unpricedRuns={money.unpriced}>{formatUsd(usd)}</KnownCost>
 }
 
 /** The example price has a column of its own, so that it is never read as money spent. */

@@ -43,7 +43,7 @@ export function NoRuns() {
     )
   const ways = WAYS_IN.filter(({ Action }) => !caller || Action !== FollowButton)
   return (
-    <div className="relative h-full overflow-auto">
+    <div className="h-full overflow-auto">
       <div className="mx-auto max-w-3xl space-y-5 p-4 sm:px-6 sm:py-16">
         <div className="space-y-1.5">
           <h2 className="text-base font-semibold">No runs yet</h2>

@@ -102,14 +102,14 @@ function Figures({ overview, spend }: { overview: Overview; spend: Spend }) {
       <Totals spend={spend} />
       <div
         data-tall={name === 'Advice' || name === 'Compare' || undefined}
-        className="h-96 min-w-0 max-lg:[&_[role=tablist]]:overflow-x-auto max-lg:[&>section>:first-child]:h-auto max-lg:[&>section>:first-child]:flex-wrap max-lg:[&>section>:first-child]:gap-0 max-lg:[&_[role=tablist]]:h-10 lg:not-data-tall:h-62"
+        className="h-96 min-w-0 lg:not-data-tall:h-62"
       >
         <Tabs
           label="Across these runs"
           value={name}
           onChange={(tab) => setView({ tab })}
           aside={
-            <div className="-mr-1.5 flex items-center gap-2 max-lg:py-1">
+            <div className="-mr-1.5 flex items-center gap-2 py-1 empty:hidden">
               {controls}
               {rows && <CsvButton name={name.toLowerCase()} rows={rows} />}
             </div>
@@ -137,5 +137,11 @@ export function OverviewPanel({ overview, spend, stale }: { overview?: Overview;
       )}
     </section>
   )
-  return small ? <Fold title="Cost, stop reasons and tools">{panel}</Fold> : panel
+  if (!small) return panel
+  const cost = spend?.total.usd ? about(spend.total.realEstimated) + formatUsd(spend.total.usd) : undefined
+  return (
+    <Fold title="Cost, advice and tools" aside={cost}>
+      {panel}
+    </Fold>
+  )
 }

@@ -44,7 +44,7 @@ export function RunsPage() {
   if (isEmpty && !list.stale && !problem && !searchOf(filter) && experimentRuns === 0)
     return overview.data && <NoRuns />
   return (
-    <div className="relative h-full overflow-auto">
+    <div className="h-full overflow-auto">
       <div className="mx-auto max-w-360 space-y-2.5 p-3 sm:px-6">
         <h2 className="sr-only">Runs</h2>
         <FilterBar

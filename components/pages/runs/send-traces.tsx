@@ -5,6 +5,7 @@ import { call } from '@/components/api/call'
 import { useApi } from '@/components/api/queries'
 import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
+import { Facts } from '@/components/ui/content/facts'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Dialog } from '@/components/ui/dialog'
 import { DialogButton } from '@/components/ui/dialog-button'
@@ -16,7 +17,7 @@ import { PYTHON_TRACER, type Sender, type SenderName, SENDERS } from '@/componen
 
 const SENDER_NAMES = Object.keys(SENDERS).filter((name): name is SenderName => name in SENDERS)
 
-const INSTRUMENTATIONS = [
+const INSTRUMENTATIONS: [string, string][] = [
   ['LangChain', 'openinference-instrumentation-langchain'],
   ['CrewAI', 'openinference-instrumentation-crewai, and the one for its model’s client'],
   ['Vercel AI SDK', '@ai-sdk/otel'],
@@ -45,14 +46,9 @@ function Instrumentations() {
   return (
     <>
       <p>Your agent needs an OpenTelemetry exporter and its framework’s instrumentation:</p>
-      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-0.5 text-xs">
-        {INSTRUMENTATIONS.map(([framework, library]) => (
-          <div key={framework} className="contents">
-            <dt className="font-medium text-ink">{framework}</dt>
-            <dd>{library}</dd>
-          </div>
-        ))}
-      </dl>
+      <div className="text-xs text-ink">
+        <Facts rows={INSTRUMENTATIONS} />
+      </div>
     </>
   )
 }

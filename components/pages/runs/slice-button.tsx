@@ -15,11 +15,7 @@ export function SliceButton({ tool, size, sized }: ToolRollup) {
       small
       icon={Scissors}
       aria-label={`Find a slice of ${tool}`}
-      renderDialog={(close) => (
-        <div className="whitespace-normal">
-          <SliceDialog tool={tool} onClose={close} />
-        </div>
-      )}
+      renderDialog={(close) => <SliceDialog tool={tool} onClose={close} />}
     >
       Find a slice
     </DialogButton>

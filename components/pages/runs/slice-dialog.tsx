@@ -40,7 +40,7 @@ function Candidates({ proposal, value: names, onChange }: Bound<string[]> & { pr
             <label className="grid cursor-pointer grid-cols-[auto_7rem_1fr] items-center gap-x-3 px-3 py-1.5 hover:bg-sunken sm:grid-cols-[auto_7rem_11rem_1fr]">
               <input
                 type="checkbox"
-                className="size-3.5 accent-ink"
+                className="size-3.5"
                 checked={names.includes(name)}
                 onChange={({ target }) =>
                   onChange(target.checked ? [...names, name] : names.filter((other) => other !== name))
@@ -112,7 +112,8 @@ export function SliceDialog({ tool, onClose }: { tool: string; onClose: () => vo
       title={title}
       onClose={onClose}
       footer={<span className="mr-auto text-muted">{missing || 'You review it before anything runs.'}</span>}
-      action={{ verb: 'Set up the experiment', disabled: Boolean(missing), onClick: setUp }}
+      action={{ verb: 'Set up the experiment', disabled: Boolean(missing) }}
+      onSubmit={setUp}
     >
       <p>{halvesOf(proposal)}</p>
       <Candidates proposal={proposal} value={names} onChange={setTicked} />

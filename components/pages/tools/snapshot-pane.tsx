@@ -102,7 +102,7 @@ export function SnapshotPane() {
         </div>
       </div>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- what scrolls must take the focus */}
-      <section aria-label="Changes" tabIndex={0} className="relative min-h-0 flex-1 space-y-3 overflow-auto p-3.5">
+      <section aria-label="Changes" tabIndex={0} className="min-h-0 flex-1 space-y-3 overflow-auto p-3.5">
         {error && <Notice bad>{error}</Notice>}
         {now?.tools.length === 0 && (
           <Notice>Add a server, a catalog or a tool. Built-in tools are not compared.</Notice>

@@ -16,6 +16,7 @@ import { toolKeyOf } from '@/lib/tools/tool-names'
 import { CatalogPane } from './catalog-pane'
 import { NextStep } from './next-step'
 import { StartPane } from './start-pane'
+import { usePaneFocus } from './use-pane-focus'
 
 const ToolPane = onDemand(async () => (await import('./tool-pane')).ToolPane)
 const ServerPane = onDemand(async () => (await import('@/components/setup/servers/server-pane')).ServerPane)
@@ -45,6 +46,7 @@ export function ToolsPage() {
   const tool = usePreview().preview?.catalog.find(({ source }) => toolKeyOf(source) === place.tool)
   const [name, server] = Object.entries(servers).find(([other]) => other === place.server) ?? []
   useWatchedServers(name)
+  const pane = usePaneFocus()
   useLiveLint()
 
   const drop = (event: DragEvent) => {
@@ -78,7 +80,7 @@ export function ToolsPage() {
           </div>
         )}
         {(chosen || !narrow) && (
-          <div className="flex min-w-0 flex-1 flex-col">
+          <div ref={pane} tabIndex={-1} className="flex min-w-0 flex-1 flex-col outline-none">
             {narrow && (
               <Button look="quiet" icon={ArrowLeft} className="self-start" onClick={() => navigate({})}>
                 All tools

@@ -28,7 +28,7 @@ export function TrialsPane() {
           Experiments page.
         </p>
       </div>
-      <section aria-label="Selection trials" className="relative min-h-0 flex-1 overflow-auto">
+      <section aria-label="Selection trials" className="min-h-0 flex-1 overflow-auto">
         <CasesEditor />
       </section>
     </>

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { useCaller } from '@/components/api/access-store'
 import { CHECK_WORDS } from '@/components/setup/scenario/check-words'
 import { ScenarioSelect } from '@/components/setup/scenario/scenario-select'
@@ -59,7 +60,7 @@ function Scope() {
   )
 }
 
-function Welcome() {
+function Welcome({ children }: { children?: ReactNode }) {
   const { description, samples } = useScenario()
   const { problems } = usePreview()
   const message = useMessage()
@@ -84,11 +85,13 @@ function Welcome() {
           ))}
         </Section>
       )}
+      {children}
     </div>
   )
 }
 
-export function Chat() {
+/** `welcome` follows the sample messages while there is no run. */
+export function Chat({ welcome }: { welcome?: ReactNode }) {
   const { newRun } = useRunView()
   const hasRun = useRunState((state) => state.id !== undefined)
   return (
@@ -97,7 +100,7 @@ export function Chat() {
         <ScenarioSelect onSelect={newRun} />
         <Scope />
       </div>
-      {hasRun ? <ConversationView /> : <Welcome />}
+      {hasRun ? <ConversationView /> : <Welcome>{welcome}</Welcome>}
       <TurnAnnouncer />
       <Composer />
     </div>

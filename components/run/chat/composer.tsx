@@ -73,16 +73,11 @@ export function Composer() {
       <div className="flex gap-1.5">
         <Breakpoints />
         {/* The same two buttons serve every state, so that the keyboard's focus stays on them from step to step. */}
-        <Button aria-disabled={!second.action} className="aria-disabled:opacity-45" onClick={second.action}>
+        <Button disabled={!second.action} onClick={second.action}>
           {second.label}
         </Button>
         {active && <Button icon={Square} label="Stop" onClick={() => attempt(cancel)} />}
-        <Button
-          look="primary"
-          aria-disabled={!first.action}
-          className="ml-auto aria-disabled:opacity-45"
-          onClick={first.action}
-        >
+        <Button look="primary" disabled={!first.action} className="ml-auto" onClick={first.action}>
           {first.label} {!active && <CornerDownLeft size={13} />}
         </Button>
       </div>

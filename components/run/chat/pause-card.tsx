@@ -45,7 +45,7 @@ export function PauseCard({ call, waitsFor }: { call: Call; waitsFor: 'approval'
           <TextField
             bare
             label="Note"
-            placeholder="A note (the model sees it after a no)"
+            placeholder="If you deny, tell the model why"
             maxLength={2000}
             value={text}
             onChange={setText}

@@ -52,7 +52,7 @@ export function MarkDialog({ title, onClose, ...given }: MarkDialogProps) {
   return (
     <Dialog title={title} onClose={onClose} footer={footer}>
       {run && (
-        <div className="space-y-1.5 whitespace-normal">
+        <div className="space-y-1.5">
           <p className="wrap-anywhere">{run.title || 'Untitled'}</p>
           <p className="flex flex-wrap gap-1">
             {Object.entries(run.labels).map(([key, value]) => (
@@ -67,7 +67,7 @@ export function MarkDialog({ title, onClose, ...given }: MarkDialogProps) {
         label="Note"
         rows={3}
         maxLength={MOST_NOTE_CHARS}
-        className="whitespace-normal"
+
         hint="Say what went wrong or right. A task made from a bad run is judged by its note."
         value={note}
         onChange={setNote}

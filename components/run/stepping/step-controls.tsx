@@ -18,10 +18,9 @@ export function StepControls({ session, release }: StepControlsProps) {
   const { step, tools, onError } = session.breakpoints
   const pauses = !release && !step
   const button = (work?: () => Promise<unknown>) => ({
-    'aria-disabled': !work || busy,
-    className: 'aria-disabled:opacity-45',
+    disabled: !work || busy,
     // The second click of a double click would let the next exchange go unseen.
-    onClick: ({ detail: clicks }: { detail: number }) => work && !busy && clicks < 2 && attempt(work),
+    onClick: ({ detail: clicks }: { detail: number }) => work && clicks < 2 && attempt(work),
   })
   const releasing = (action: Release['action']) => release && (() => release(action))
   return (

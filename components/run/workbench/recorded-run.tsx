@@ -38,7 +38,7 @@ export function RecordedRun({ file, lesson }: { file: RunFile; lesson?: Lesson |
   return (
     <RunContext value={view}>
       <div className="flex h-dvh flex-col">
-        <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 border-b px-3.5">
+        <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 border-b px-3.5 py-2">
           <h1 className="text-base font-bold tracking-tight">Turnscope</h1>
           <span className="font-medium">{setup?.scenario.name}</span>
           <Chip>{setup && modelName(setup.model.choice)}</Chip>

@@ -12,7 +12,7 @@ interface WorkbenchProps {
   inspector: ReactNode
 }
 
-const HANDLE = 'bg-line outline-none hover:bg-wire focus-visible:bg-call'
+const HANDLE = 'bg-line outline-offset-0 hover:bg-wire focus-visible:z-20'
 
 function Split({ id, vertical, children }: { id: string; vertical?: boolean; children: ReactNode }) {
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({

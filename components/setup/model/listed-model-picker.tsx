@@ -41,7 +41,7 @@ function Option({
   const { label, needsKey } = PROVIDERS[choice.provider]
   return (
     <label className="flex cursor-pointer items-center gap-2.5 px-3 py-2 hover:bg-sunken">
-      <input type="radio" name="model" className="size-3.5 shrink-0 accent-ink" checked={checked} onChange={onPick} />
+      <input type="radio" name="model" className="size-3.5 shrink-0" checked={checked} onChange={onPick} />
       <span className="min-w-0 flex-1 wrap-anywhere">
         <span className="font-medium">{isStandIn(choice) ? label : isAny(choice) ? 'Any model' : choice.id}</span>{' '}
         {!isStandIn(choice) && <span className="text-xs text-muted">{choice.baseUrl ?? label}</span>}
@@ -76,9 +76,9 @@ export function ListedModelPicker({ value, onChange, onClose }: PickerProps) {
     onChange({ ...(isKept && value), price: undefined, ...choice, id: id.trim() })
     onClose()
   }
-  const action = { verb: 'Use this model', disabled: !listed || (isAny(choice) && !id.trim()), onClick: use }
+  const action = { verb: 'Use this model', disabled: !listed || (isAny(choice) && !id.trim()) }
   return (
-    <Dialog title="Choose a model" onClose={onClose} action={action}>
+    <Dialog title="Choose a model" onClose={onClose} action={action} onSubmit={use}>
       {!offer && <Pending error={error} />}
       {offer && !listed && <Notice>This project does not list {modelWords(value)}. Choose another.</Notice>}
       {(offer ?? error) && (

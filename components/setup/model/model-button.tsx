@@ -29,7 +29,7 @@ export function ModelButton() {
       <Button aria-haspopup="dialog" className="min-w-0 shrink!" onClick={openModelPicker}>
         <span className="sr-only">Model:</span>
         <span className="truncate">{standIn ? label : model.id}</span>
-        <Chip className="max-sm:hidden">{standIn ? 'no key needed' : label}</Chip>
+        <Chip className="max-sm:hidden lg:max-xl:hidden">{standIn ? 'no key needed' : label}</Chip>
         <ChevronDown size={13} className="shrink-0" />
       </Button>
       {open && (

@@ -86,7 +86,7 @@ export function ModelPicker({ value, onChange, onClose }: Bound<ModelChoice> & {
     onClose()
   }
   const complete = reachable && model.id !== '' && storesValid
-  const action = { verb: 'Use this model', disabled: !standIn && !complete, onClick: use }
+  const action = { verb: 'Use this model', disabled: !standIn && !complete }
   const footer = !standIn && (
     <Button className="mr-auto" disabled={!complete || test.busy} onClick={test.ask}>
       {test.busy ? 'Testing…' : 'Test connection'}
@@ -94,7 +94,7 @@ export function ModelPicker({ value, onChange, onClose }: Bound<ModelChoice> & {
   )
 
   return (
-    <Dialog title="Choose a model" onClose={onClose} action={action} footer={footer}>
+    <Dialog title="Choose a model" onClose={onClose} action={action} onSubmit={use} footer={footer}>
       <Select
         label="Provider"
         value={choice.provider}

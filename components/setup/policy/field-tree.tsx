@@ -35,7 +35,7 @@ function Field({ path, ...tree }: Required<TreeProps>) {
           <input
             type="checkbox"
             aria-label={name || '""'}
-            className="shrink-0 accent-ink"
+            className="shrink-0"
             checked={choice === true}
             ref={(box) => void (box && (box.indeterminate = choice !== undefined && choice !== true))}
             onChange={({ target }) => onChange(target.checked || undefined)}

@@ -46,12 +46,12 @@ export function PickField({ expression, onChange, bare, ...sample }: PickProps) 
     return typeof policy === 'string' ? `E${policy.slice(1)}.` : onChange(`pick:${text || '@'}`)
   }
   return (
-    <div className="flex items-end gap-1.5">
+    <div className="flex flex-wrap items-end gap-1.5">
       <ParsedField
         key={choices}
         bare={bare}
         label="JMESPath expression"
-        className="flex-1 [&_input]:font-mono [&_input]:text-xs"
+        className={`flex-1 ${bare ? '' : 'basis-48'} [&_input]:font-mono [&_input]:text-xs`}
         value={expression}
         accept={accept}
       />

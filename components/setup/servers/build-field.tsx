@@ -75,7 +75,7 @@ export function BuildField({ own, value = {}, onChange }: BuildProps) {
           {line && (typed ?? line) === line ? 'Reconnect' : 'Connect'}
         </Button>
       </div>
-      {typed?.trim() && typed.trim() !== line && !error && (
+      {typed?.trim() && typed.trim() !== line && !busy && !error && (
         <p className="text-xs text-guard">This is not used until you press Connect.</p>
       )}
       {error && <Notice bad>{error}</Notice>}

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react'
 import { CopyButton } from '@/components/ui/copy-button'
+import { takeFocus } from '@/components/ui/take-focus'
 
 /** A link or lines with a secret, of which the server keeps only a digest. */
 export const Issued = ({ label, text, children }: { label: string; text: string; children?: ReactNode }) => (
-  <section aria-label={label} className="space-y-1.5 text-left whitespace-normal">
+  <section aria-label={label} className="space-y-1.5">
     <div className="flex items-start gap-1.5">
       <code className="code-box min-w-0 flex-1 py-1.5! break-all text-ink select-all">{text}</code>
-      <CopyButton text={text} ref={(button) => void (document.activeElement === document.body && button?.focus())}>
+      <CopyButton key={text} ref={takeFocus} text={text}>
         Copy
       </CopyButton>
     </div>

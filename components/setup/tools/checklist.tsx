@@ -12,7 +12,13 @@ import type { McpStatus } from '@/lib/tools/mcp/status'
 import { toolKeyOf } from '@/lib/tools/tool-names'
 import { overrideTool, withOverride } from './tool-settings'
 
-const HEADINGS = ['Tool', 'It declares', ['Side effect', 'w-44'], ['Personal', 'w-44'], ['Untrusted', 'w-20']] as const
+const HEADINGS = [
+  ['Tool', 'min-w-48'],
+  'It declares',
+  ['Side effect', 'w-44'],
+  ['Personal', 'w-44'],
+  ['Untrusted', 'w-20'],
+] as const
 
 const argumentsOf = (tool: ToolContract) => Object.keys(offeredArguments(tool))
 
@@ -124,7 +130,7 @@ export function Checklist({ status: { name, state, tools: declared } }: { status
       <table
         aria-label="Checklist"
         aria-rowcount={tools.length + 2}
-        className="data-table min-w-160 [&_td]:py-1 [&_th]:z-10"
+        className="data-table min-w-190 [&_td]:py-1 [&_th]:z-10"
       >
         <TableHead headings={HEADINGS} />
         <tbody>

@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useId } from 'react'
+import type { ReactNode } from 'react'
 import { useAction } from '@/components/api/use-action'
 import { closeDialog } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
@@ -34,23 +34,20 @@ interface FormDialogProps {
 }
 
 export function FormDialog({ title, verb, onSubmit, onDone, onClose, children }: FormDialogProps) {
-  const form = useId()
   const { busy, error, attempt } = useAction()
   const close = onClose ?? closeDialog
   function finish(): void {
     close()
     onDone?.()
   }
-  const submit = (event: FormEvent) => {
-    event.preventDefault()
+  const submit = () =>
     attempt(async () => {
       await onSubmit()
       finish()
     })
-  }
   const footer = (
     <>
-      <p role="alert" className="min-w-0 flex-1 wrap-anywhere text-bad">
+      <p role="alert" className="min-w-0 flex-1 wrap-anywhere text-bad max-sm:not-empty:basis-full">
         {error}
       </p>
       <Button onClick={finish}>Cancel</Button>
@@ -61,12 +58,11 @@ export function FormDialog({ title, verb, onSubmit, onDone, onClose, children }:
       wide={!onClose}
       title={title}
       onClose={close}
-      action={{ verb, type: 'submit', form, disabled: busy }}
+      action={{ verb, disabled: busy }}
+      onSubmit={submit}
       footer={footer}
     >
-      <form id={form} onSubmit={submit} className="space-y-3">
-        {children}
-      </form>
+      {children}
     </Dialog>
   )
 }

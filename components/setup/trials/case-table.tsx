@@ -4,6 +4,7 @@ import { usePreview } from '@/components/state/scenario/use-preview'
 import { TextArea } from '@/components/ui/fields/fields'
 import { LongList } from '@/components/ui/long-list'
 import { RemoveButton } from '@/components/ui/remove-button'
+import { takeFocus } from '@/components/ui/take-focus'
 import { firstEquals } from '@/lib/experiments/selection/equal-cases'
 import { allowedTools } from '@/lib/scenario/setup'
 import { ArgsField, SourceChips, ToolField } from './case-fields'
@@ -11,8 +12,6 @@ import { ArgsField, SourceChips, ToolField } from './case-fields'
 const COLUMNS =
   'grid grid-cols-[1.5rem_1fr_1fr_auto] items-start gap-1.5 sm:grid-cols-[1.5rem_minmax(0,5fr)_minmax(0,3.5fr)_minmax(0,3fr)_1.625rem]'
 const CODE = '[&_input]:font-mono [&_input]:text-xs [&_input]:text-ellipsis'
-
-const focusOnce = (field: HTMLElement | null) => field?.focus()
 
 /** Both a tool's name and its original name are accepted, so that renaming it breaks no case. */
 export function useToolNames(): Set<string> | undefined {
@@ -52,7 +51,7 @@ export function CaseTable({ cases }: { cases: DraftCase[] }) {
                   bare
                   ref={
                     given.prompt === '' && place === (view.firstAdded ?? 0) && number === cases.length
-                      ? focusOnce
+                      ? takeFocus
                       : undefined
                   }
                   label={`Prompt of case ${number}`}

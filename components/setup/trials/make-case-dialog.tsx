@@ -6,6 +6,7 @@ import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Switch } from '@/components/ui/fields/fields'
 import { Pending } from '@/components/ui/notice'
+import { takeFocus } from '@/components/ui/take-focus'
 import { plural, preview } from '@/lib/base/format'
 import type { Case } from '@/lib/experiments/selection/case'
 import { ArgsField, ToolField } from './case-fields'
@@ -27,7 +28,7 @@ function CaseForm({ frozen }: { frozen: Case }) {
     return (
       <output className="block">
         Added to the cases of “{name}”.{' '}
-        <a className="link" href="/tools?view=trials" ref={(link) => link?.focus()}>
+        <a className="link" href="/tools?view=trials" ref={takeFocus}>
           Open the selection trials
         </a>
       </output>

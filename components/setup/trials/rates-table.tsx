@@ -72,7 +72,7 @@ export function RatesTable({ rows, spec, onOpen }: RatesProps) {
           <tbody>
             {rows.map((row, variant) => (
               <tr key={variant}>
-                <td className="min-w-24 font-medium wrap-anywhere">{row.name}</td>
+                <td className="min-w-36 font-medium wrap-anywhere">{row.name}</td>
                 <td className="whitespace-nowrap">
                   <span className="inline-block w-10 font-semibold">{formatRate(row.rate)}</span>{' '}
                   <span className="text-xs text-muted">{row.rate !== null && formatInterval(row.interval)}</span>

@@ -9,10 +9,10 @@ export const AccountButton = ({ caller }: { caller: Caller }) => (
   <DialogButton
     icon={UserRound}
     label={`Account: ${caller.person.name}, in ${caller.project.name}`}
-    className="max-w-56 max-lg:w-8 max-lg:px-0"
+    className="max-w-56 max-xl:w-8 max-xl:px-0"
     renderDialog={(close) => <AccountDialog caller={caller} onClose={close} />}
   >
-    <span className="truncate max-lg:hidden">{caller.person.name}</span>
-    <span className="truncate font-normal text-muted max-lg:hidden">{caller.project.name}</span>
+    <span className="truncate max-xl:hidden">{caller.person.name}</span>
+    <span className="truncate font-normal text-muted max-xl:hidden">{caller.project.name}</span>
   </DialogButton>
 )

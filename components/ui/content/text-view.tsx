@@ -47,7 +47,7 @@ function Windows({ text }: { text: string }) {
             max={pages - 1}
             value={page}
             onChange={(event) => setPage(event.target.valueAsNumber)}
-            className="min-w-0 flex-1 accent-ink"
+            className="min-w-0 flex-1"
           />
           {formatCount(page + 1)} of {formatCount(pages)}
         </div>

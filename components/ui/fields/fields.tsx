@@ -1,5 +1,5 @@
 import clsx from 'clsx'
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react'
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useState } from 'react'
 import { type NumberRule, readNumber, ruleWords, UNBOUNDED, writeNumber } from '@/lib/base/read-number'
 
 export interface Labelled {
@@ -125,12 +125,6 @@ interface NumberProps extends Omit<ParsedProps, 'value' | 'accept'>, Partial<Num
   onClear?: () => void
 }
 
-/** A button such as Save may be disabled until the field takes effect, and would then not take the click. */
-function leaveForButton({ target }: PointerEvent): void {
-  const field = document.activeElement
-  if (target instanceof Element && target.closest('button:disabled') && field instanceof HTMLElement) field.blur()
-}
-
 /** What is typed takes effect on Enter or on leaving the field, so typing 25 never applies 2. Esc reverts it. */
 export function NumberField(props: NumberProps) {
   const { value, min = 0, max = UNBOUNDED, whole, unit, hint, onChange, onClear, ...rest } = props
@@ -140,12 +134,6 @@ export function NumberField(props: NumberProps) {
   const isCleared = typed?.trim() === '' && (onClear !== undefined || value === undefined)
   const reading = typed === undefined || isCleared ? undefined : readNumber(typed, rule)
   const problem = reading && reading.value === undefined && (reading.cause ?? `Enter ${ruleWords(rule)}.`)
-
-  useEffect(() => {
-    if (typed === undefined) return
-    addEventListener('pointerdown', leaveForButton)
-    return () => removeEventListener('pointerdown', leaveForButton)
-  }, [typed])
 
   function commit(): void {
     if (typed === undefined || problem) return

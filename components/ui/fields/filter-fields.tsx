@@ -6,7 +6,7 @@ const QUIET_MS = 200
 export const MOST_OPTIONS = 500
 
 export const selectLook = (isSet: unknown) =>
-  `max-w-44 max-sm:has-disabled:hidden [&>select]:field-sizing-content [&>select]:min-h-7 [&>select]:truncate [&>select]:py-0 ${isSet ? '[&>select]:border-ink' : 'text-muted'}`
+  `max-w-44 max-sm:has-disabled:hidden [&>select]:field-sizing-content [&>select]:min-h-7 [&>select]:py-0 ${isSet ? '[&>select]:border-ink' : 'text-muted'}`
 
 /** A field whose value lives in the address, which follows once the typing has paused. */
 export function QuietField({ value, onChange, ...field }: ComponentProps<typeof TextField>) {

@@ -1,15 +1,14 @@
-import { Plus } from 'lucide-react'
+import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Button } from '@/components/ui/button'
+import { Button, IconButton } from '@/components/ui/button'
 import { LongList } from '@/components/ui/long-list'
-import { RemoveButton } from '@/components/ui/remove-button'
 
 interface ListEditorProps<Item> {
   noun: string
   items: Item[]
   /** The item that the add button adds. Without one it is disabled. */
   blank: Item | undefined
-  /** For a list that can be long: roughly how high an item is, in pixels. */
+  /** For a list that can be long, which then scrolls by itself: roughly how high an item is, in pixels. */
   rowHeight?: number
   onChange: (items: Item[]) => void
   children: (item: Item, replace: (item: Item) => void) => ReactNode
@@ -27,6 +26,11 @@ export function useRemoval<Item>(items: Item[], onChange: (items: Item[]) => voi
 
 export function ListEditor<Item>({ noun, items, blank, rowHeight, onChange, children }: ListEditorProps<Item>) {
   const { remove, keyAt } = useRemoval(items, onChange)
+  const [added, setAdded] = useState<number>()
+  function add(item: Item): void {
+    setAdded(items.length)
+    onChange([...items, item])
+  }
   const fieldsOf = (item: Item, index: number) => (
     <fieldset
       key={keyAt(index)}
@@ -34,23 +38,25 @@ export function ListEditor<Item>({ noun, items, blank, rowHeight, onChange, chil
       className="flex min-w-0 items-start gap-1 rounded-lg border p-2"
     >
       <div className="min-w-0 flex-1 space-y-2">{children(item, (next) => onChange(items.with(index, next)))}</div>
-      <RemoveButton label={`Remove this ${noun}`} onClick={() => remove(index)} />
+      <IconButton icon={Trash2} label={`Remove this ${noun}`} onClick={() => remove(index)} />
     </fieldset>
   )
   return (
     <>
       {rowHeight ? (
-        <LongList as="div" items={items} rowHeight={rowHeight}>
-          {(item, row, index) => (
-            <div className="py-0.75" {...row}>
-              {fieldsOf(item, index)}
-            </div>
-          )}
-        </LongList>
+        <div className="max-h-98 overflow-auto">
+          <LongList as="div" items={items} rowHeight={rowHeight} reveal={added}>
+            {(item, row, index) => (
+              <div className="py-0.75" {...row}>
+                {fieldsOf(item, index)}
+              </div>
+            )}
+          </LongList>
+        </div>
       ) : (
         items.map(fieldsOf)
       )}
-      <Button small icon={Plus} disabled={!blank} onClick={() => blank && onChange([...items, blank])}>
+      <Button small icon={Plus} disabled={!blank} onClick={() => blank && add(blank)}>
         Add a {noun}
       </Button>
     </>

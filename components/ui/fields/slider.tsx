@@ -38,7 +38,7 @@ export function Slider({ stops, ...field }: SliderProps) {
         max={stops.length - 1}
         value={Math.max(0, reached)}
         onChange={({ target }) => drag(target.valueAsNumber)}
-        className="order-1 h-6 min-w-0 cursor-pointer accent-ink"
+        className="order-1 h-6 min-w-0 cursor-pointer"
       />
     </div>
   )

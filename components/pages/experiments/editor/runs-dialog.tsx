@@ -50,7 +50,7 @@ export function RunsDialog({ scenario, onMade, onClose }: RunsProps) {
             <label className="grid cursor-pointer grid-cols-[auto_1fr] items-center gap-x-2.5 rounded-md px-2 py-1 hover:bg-raised">
               <input
                 type="checkbox"
-                className="row-span-2 size-3.5 accent-ink"
+                className="row-span-2 size-3.5"
                 checked={runs.includes(id)}
                 onChange={({ target }) =>
                   setRuns(target.checked ? [...runs, id] : runs.filter((other) => other !== id))

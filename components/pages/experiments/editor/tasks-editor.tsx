@@ -6,7 +6,8 @@ import { bind } from '@/components/ui/fields/bind'
 import { Button } from '@/components/ui/button'
 import { type Bound, TextArea } from '@/components/ui/fields/fields'
 import { ListEditor } from '@/components/ui/fields/list-editor'
-import { Fold, Section } from '@/components/ui/section'
+import { Link } from '@/components/ui/link'
+import { Fold } from '@/components/ui/section'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Design, Task } from '@/lib/experiments/compare/design'
 import type { Tools } from './call-check-fields'
@@ -22,12 +23,10 @@ function TaskFields({ value: task, tools, onChange }: Bound<Task> & { tools: Too
         <TextArea bare label="Message" placeholder="What the person asks" {...field('message')} />
         {from && (
           <p className="text-xs text-muted">
-            From{' '}
-            <a className="link" href={runAddress(from)}>
-              a stored run
-            </a>
-            {scenario && ', with its own prompt and tools'}. Its checks began as what that run answered: make sure that
-            was right.
+            <Link className="link" href={runAddress(from)}>
+              From a stored run
+            </Link>
+            {scenario && ', with its own prompt and tools'}
           </p>
         )}
         {earlier.length > 0 && (
@@ -66,6 +65,9 @@ export function TaskList({ value: tasks, design, tools, onChange, onFirstRuns }:
   const takeWhole = written.length === 0 && !design.command ? onFirstRuns : undefined
   return (
     <>
+      {tasks.some(({ from }) => from) && (
+        <p className="text-muted">A task from a run expects what that run answered: make sure that was right.</p>
+      )}
       <ListEditor<Task>
         noun="task"
         items={tasks}
@@ -94,7 +96,7 @@ export function TasksEditor({ design, tools }: { design: Design; tools: Tools })
   const { tasks, reserve = [] } = design
   const held = reserve.length > 0 ? `, and ${formatCount(reserve.length)} in reserve` : ''
   return (
-    <Section title="Tasks" aside={`${plural(tasks.length, 'task')}${held}. You can add more once you see the verdict`}>
+    <Fold open title={<h2 className="eyebrow">Tasks</h2>} aside={plural(tasks.length, 'task') + held}>
       <TaskList
         design={design}
         tools={tools}
@@ -105,6 +107,6 @@ export function TasksEditor({ design, tools }: { design: Design; tools: Tools })
       <Fold title="Checks for every task" aside={design.expect.length || undefined} open={design.expect.length > 0}>
         <ChecksEditor value={design.expect} tools={tools} onChange={(expect) => editDesign({ expect })} />
       </Fold>
-    </Section>
+    </Fold>
   )
 }

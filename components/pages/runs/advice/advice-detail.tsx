@@ -39,7 +39,7 @@ export function AdviceDetail({ item }: { item: AdviceItem }) {
   return (
     <section
       aria-label="Chosen advice"
-      className="relative min-h-0 min-w-0 space-y-2 overflow-auto px-3.5 py-2.5 wrap-anywhere max-lg:border-t lg:border-l"
+      className="min-h-0 min-w-0 space-y-2 overflow-auto px-3.5 py-2.5 wrap-anywhere max-lg:border-t lg:border-l"
     >
       <h3 className="font-semibold">{withCode(title)}</h3>
       <p>{withCode(why)}</p>

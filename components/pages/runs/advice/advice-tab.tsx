@@ -25,20 +25,22 @@ export function AdviceTab() {
     <div aria-busy={stale} className="grid lg:h-full lg:grid-cols-2">
       <div className="min-h-0 min-w-0 overflow-auto p-1 max-lg:max-h-40">
         {among && <p className="px-2.5 py-1 text-xs text-muted">Found in {among}. The savings are theirs alone.</p>}
-        <ol aria-label="Advice">
+        <ol aria-label="Advice" className="grid grid-cols-[auto_minmax(0,1fr)_auto]">
           {data.items.map((item) => (
-            <li key={item.key}>
+            <li key={item.key} className="col-span-full grid grid-cols-subgrid">
               <button
                 type="button"
                 aria-current={item === chosen}
                 title={item.title}
                 onClick={() => setView({ advice: item.key })}
-                className="flex min-h-7 w-full items-center gap-2.5 rounded px-2.5 text-left -outline-offset-2 hover:bg-raised aria-[current=true]:bg-raised aria-[current=true]:font-medium"
+                className="col-span-full grid min-h-7 grid-cols-subgrid items-center gap-2.5 rounded px-2.5 py-1 text-left -outline-offset-2 hover:bg-raised aria-[current=true]:bg-raised aria-[current=true]:font-medium"
               >
-                <b className="min-w-14 shrink-0 text-right font-semibold tabular-nums">{savingWords(item)}</b>
-                <span className="flex-1 truncate">{item.title.replaceAll('`', '')}</span>
-                {item.guess && <Chip>guess</Chip>}
-                <span className="min-w-12 shrink-0 text-right text-xs font-normal text-muted tabular-nums">
+                <b className="text-right font-semibold tabular-nums">{savingWords(item)}</b>
+                <span className="flex items-center gap-2.5">
+                  <span className="line-clamp-2 flex-1 wrap-anywhere">{item.title.replaceAll('`', '')}</span>
+                  {item.guess && <Chip>guess</Chip>}
+                </span>
+                <span className="text-right text-xs font-normal text-muted tabular-nums">
                   {plural(item.runCount, 'run')}
                 </span>
               </button>

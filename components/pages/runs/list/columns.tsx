@@ -87,7 +87,7 @@ export function columnsOf(label: string | undefined, hasExample: boolean, people
       sort: 'modelCalls',
       name: 'Model calls',
       width: 86,
-      className: `text-right ${spare}`,
+      className: `text-right max-[1400px]:hidden ${spare}`,
       cell: (run) => formatCount(run.modelCalls),
     },
     {

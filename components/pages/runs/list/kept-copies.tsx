@@ -1,4 +1,5 @@
 import { useApi } from '@/components/api/queries'
+import { experimentAddress } from '@/components/state/experiment-drafts'
 import { runAddress } from '@/components/state/run/address'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, plural, preview } from '@/lib/base/format'
@@ -16,7 +17,7 @@ export function KeptCopies({ selection }: { selection: RunSelection }) {
     ...data.experiments.map(({ id, title }) => ({
       kind: 'Experiment',
       title,
-      href: `/experiments?${new URLSearchParams({ id })}`,
+      href: experimentAddress({ id }),
     })),
   ]
   if (copies.length === 0) return <p className="text-muted">No fork or experiment keeps a copy.</p>

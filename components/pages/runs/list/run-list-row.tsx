@@ -11,7 +11,7 @@ import type { Column } from './columns'
 import { type ListQuery, RUNS_PER_PAGE, useRunPage } from './use-run-page'
 import type { Selection } from './use-selection'
 
-export const CHECKBOX = 'block size-4 cursor-pointer accent-ink'
+export const CHECKBOX = 'block size-4 cursor-pointer'
 
 /** In pixels. A search adds a line for where it matched. */
 export const rowHeightOf = ({ q }: ListQuery): number => (q?.trim() ? 47 : 29)

@@ -6,7 +6,7 @@ import type { useAction } from '@/components/api/use-action'
 import { MarkDialog } from '@/components/run/marks/mark-button'
 import { searchOf, useFilter } from '@/components/state/run-filter'
 import { diffAddress } from '@/components/state/run/address'
-import { Button } from '@/components/ui/button'
+import { Button, buttonLook } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { DialogButton } from '@/components/ui/dialog-button'
 import { Link } from '@/components/ui/link'
@@ -14,8 +14,6 @@ import { plural } from '@/lib/base/format'
 import { KeptCopies } from './kept-copies'
 import type { Selection } from './use-selection'
 
-const LINK_BUTTON =
-  'inline-flex h-6.5 items-center gap-1.5 rounded-md border bg-surface px-2 text-xs font-medium hover:bg-raised'
 /** As many as the route takes. */
 const MOST_TASKS = 200
 
@@ -44,7 +42,7 @@ export function SelectionActions({ selection: { runs, count, mayDelete, choose }
   return (
     <>
       {a && (
-        <Link href={diffAddress(a, b)} className={LINK_BUTTON}>
+        <Link href={diffAddress(a, b)} className={buttonLook({ small: true })}>
           <Columns2 size={13} /> Diff
         </Link>
       )}

@@ -20,6 +20,8 @@ interface Row extends Change {
   better?: 'lower' | 'higher'
 }
 
+const points = (share: number) => (Math.round(Math.abs(share) * 100) === 1 ? ' point' : ' points')
+
 function ChangeRow({ name, format, better, before, after, change, direction }: Row) {
   const shown = format ?? formatShare
   const changeWords = (share: number) =>
@@ -34,7 +36,7 @@ function ChangeRow({ name, format, better, before, after, change, direction }: R
         </td>
       ))}
       <td className="text-right font-semibold">
-        {change.value === null ? '–' : changeWords(change.value) + (format ? '' : ' points')}
+        {change.value === null ? '–' : changeWords(change.value) + (format ? '' : points(change.value))}
       </td>
       <td className="text-right text-muted">{change.interval?.map(changeWords).join(' to ') ?? '–'}</td>
       <td>

@@ -87,7 +87,7 @@ export function CompareTab({ spend }: { spend: Spend }) {
           )
         })}
       </div>
-      <div className="relative min-h-0 overflow-auto max-lg:border-t lg:border-l">
+      <div className="min-h-0 overflow-auto max-lg:border-t lg:border-l">
         {data && !error ? (
           <ChangeTable comparison={data} filters={{ before, after }} />
         ) : (

@@ -1,7 +1,8 @@
 import { FilterLink, useFilter } from '@/components/state/run-filter'
 import { percent, Swatch } from '@/components/ui/charts/swatch'
+import { KnownCost } from '@/components/ui/content/known-cost'
 import { rightAligned, TableHead } from '@/components/ui/table-head'
-import { formatCount, plural } from '@/lib/base/format'
+import { formatCount } from '@/lib/base/format'
 import { groupFilter, type Paid, type Spend } from '@/lib/trace/listing/spend'
 import { byWords, useGroupName } from './group-words'
 import { groupColour, type Measure } from './measure'
@@ -19,8 +20,7 @@ export function GroupTable({ spend: { by, groups, others }, measure }: { spend: 
   const most = Math.max(...rows.map(meanOf))
   function totalOf(paid: Paid) {
     if (runsIn(paid) === 0) return <span className="text-muted">{paid.unpriced > 0 ? 'no price' : 'example'}</span>
-    if (paid.unpriced === 0 || measure.name === 'Tokens') return format(of(paid))
-    return <span title={`And more in ${plural(paid.unpriced, 'run')} with no price`}>≥ {format(of(paid))}</span>
+    return <KnownCost unpricedRuns={measure.name === 'Tokens' ? 0 : paid.unpriced}>{format(of(paid))}</KnownCost>
   }
   return (
     <table

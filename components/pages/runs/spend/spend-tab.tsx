@@ -47,7 +47,7 @@ export function SpendTab({ spend }: { spend: Spend }) {
   return (
     <div className="grid lg:h-full lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]">
       <SpendChart spend={spend} measure={measure} />
-      <div className="relative min-h-0 overflow-auto max-lg:border-t lg:border-l">
+      <div className="min-h-0 overflow-auto max-lg:border-t lg:border-l">
         <GroupTable spend={spend} measure={measure} />
       </div>
     </div>

@@ -42,7 +42,7 @@ function ExportDialog({ id, onClose }: { id: string; onClose: () => void }) {
   )
 }
 
-export function ExportButtons({ id }: { id: string }) {
+export function ExportButton({ id }: { id: string }) {
   return (
     <DialogButton small icon={Download} renderDialog={(close) => <ExportDialog id={id} onClose={close} />}>
       Export
