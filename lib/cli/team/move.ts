@@ -16,6 +16,6 @@ export async function move({ project }: { project?: string }): Promise<Printed> 
   const what = `${plural(moved.runs, 'run')} and ${plural(moved.experiments, 'experiment')}`
   return {
     json: moved,
-    text: `Copied ${what}, with all else in ${folder}, to ${placeOf(address)}.\nNothing was taken out of the folder. What is stored in it from now on stays there.`,
+    text: `Copied ${what}, with all else in ${folder}, to ${into ? `the project "${into.name}" in ` : ''}${placeOf(address)}.\nNothing was taken out of the folder. What is stored in it from now on stays there.`,
   }
 }
