@@ -131,8 +131,7 @@ export interface RunStore {
   runsByOwner(): Promise<{ owner: string; runs: number; lastRunAt: number }[]>
   /**
    * Resolves to how many there were, once nothing of them is left on the disk but their words in a large search index,
-   * which are wiped meanwhile. With `eventCounts`, a run that has grown
-   * since it had that many events is spared.
+   * which are wiped meanwhile. With `eventCounts`, a run that has grown since it had that many events is spared.
    */
   deleteRuns(ids: readonly string[], eventCounts?: ReadonlyMap<string, number>): Promise<number>
 

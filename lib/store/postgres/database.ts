@@ -61,16 +61,23 @@ async function transact<T>(
   }
 }
 
-export function schemaDatabase(lend: WithConnection, schema: string): Database {
+/** `explain` gives what is thrown in place of a failure. */
+export function schemaDatabase(lend: WithConnection, schema: string, explain: (error: unknown) => unknown): Database {
   const clock = serverClock()
-  const withConnection: WithConnection = (_, work) => lend(schema, (send) => clock.keep(send).then(() => work(send)))
+  async function connected<T>(work: (send: Send) => Promise<T>): Promise<T> {
+    try {
+      return await lend(schema, (send) => clock.keep(send).then(() => work(send)))
+    } catch (error) {
+      throw explain(error)
+    }
+  }
   // Writes that only waited for the lock would take the connections that reads need.
   const queue = pLimit(1)
   return {
-    ...queriesOver(clock.now, (statement) => withConnection(schema, (send) => sent(send, statement))),
-    write: (work) => queue(() => withConnection(schema, (send) => transact(send, clock.now, schema, work))),
+    ...queriesOver(clock.now, (statement) => connected((send) => sent(send, statement))),
+    write: (work) => queue(() => connected((send) => transact(send, clock.now, schema, work))),
     writeApart: (statements) =>
-      withConnection(schema, (send) =>
+      connected((send) =>
         transact(send, clock.now, undefined, (tx) => statements.forEach((statement) => tx.run(...statement))),
       ),
     isLowOnDisk: () => false,

@@ -21,10 +21,7 @@ export function schemasOf(
   connections: Record<'projects' | 'team', WithConnection>,
 ): Pick<Databases, 'project' | 'team' | 'dropProject'> {
   const databaseOf = (withConnection: WithConnection, schema: string) =>
-    schemaDatabase(
-      (_, work) => withConnection(schema, work).catch((error: unknown) => Promise.reject(errorInUse(place, error))),
-      schema,
-    )
+    schemaDatabase(withConnection, schema, (error) => errorInUse(place, error))
 
   async function open(
     withConnection: WithConnection,

@@ -1,7 +1,7 @@
+import { chunksOf } from '../../base/chunks-of'
+import { pause } from '../../base/pause'
 import type { Database, Transaction } from './database'
 import type { Statement, Value } from './statement'
-import { pause } from '../../base/pause'
-import { chunksOf } from '../../base/chunks-of'
 
 /** A statement costs more than a small row does. */
 const ROWS_PER_STATEMENT = 32

@@ -6,7 +6,7 @@ import { MIGRATIONS } from './migrations'
 
 export const teamFile = (folder: string): string => join(folder, 'team.db')
 
-export const projectFolder = (folder: string, id = DEFAULT_PROJECT): string =>
+const projectFolder = (folder: string, id = DEFAULT_PROJECT): string =>
   id === DEFAULT_PROJECT ? folder : join(folder, 'projects', id)
 
 export const databaseFile = (folder: string, project?: string): string =>

@@ -1,10 +1,16 @@
 import { EXPERIMENT_TABLES } from '../sql/experiments'
-import { SPEND_TABLES } from '../sql/runs/rollups/spend-rows'
 import { SHARED_TABLES } from '../sql/shared-tables'
 import { EXPERIMENT_RUNS_MIGRATION } from './experiment-runs-migration'
 
 const MONEY =
   'tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, example_usd DOUBLE PRECISION NOT NULL, unpriced INTEGER NOT NULL'
+
+const SPEND_TABLES = ['model_spend', 'tool_spend'].map(
+  (table) => `CREATE TABLE ${table} (
+    run INTEGER NOT NULL, at BIGINT NOT NULL, name TEXT NOT NULL, price TEXT NOT NULL, estimated INTEGER NOT NULL,
+    tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, PRIMARY KEY (run, at, name, price)
+  ) WITHOUT ROWID`,
+)
 
 /** One entry per version of the database. A released entry is never edited. Outside text is always JSON. */
 export const MIGRATIONS = [

@@ -30,7 +30,7 @@ export type Place = Named & { role: Membership['role'] | 'admin' }
 
 const COLUMNS = 'id, name, created_at AS "createdAt"'
 
-export async function findProject(db: Queries, id: string): Promise<StoredProject> {
+async function findProject(db: Queries, id: string): Promise<StoredProject> {
   const row = await db.one<StoredProject>(`SELECT ${COLUMNS} FROM projects WHERE id = ?`, id)
   if (!row) throw new NotFoundError(`There is no project with the id ${id}.`)
   return row

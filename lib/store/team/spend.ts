@@ -1,7 +1,7 @@
 import type { Database } from '../sql/database'
 
 /** Money is in whole billionths of a dollar, so that a reservation and its release cancel exactly. */
-export const SPEND_TABLES = [
+export const LENT_SPEND_TABLES = [
   `CREATE TABLE lent_spend (
     project TEXT NOT NULL, day TEXT NOT NULL, person TEXT NOT NULL,
     spent BIGINT NOT NULL DEFAULT 0, unreported BIGINT NOT NULL DEFAULT 0,

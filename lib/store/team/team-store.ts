@@ -7,7 +7,7 @@ import { PEOPLE_TABLES, peopleOf } from './people'
 import { PROJECT_TABLES, projectsOf } from './projects'
 import { SERVER_STATE_TABLES, serverStateOf } from './server-state'
 import { SHARE_TABLES, sharesOf } from './shares'
-import { SPEND_TABLES, spendStore } from './spend'
+import { LENT_SPEND_TABLES, spendStore } from './spend'
 
 /** One entry per version of the team's database. A released entry is never edited. */
 export const TEAM_MIGRATIONS: string[][] = [
@@ -18,7 +18,7 @@ export const TEAM_MIGRATIONS: string[][] = [
     ...CREDENTIAL_TABLES,
     ...INVITATION_TABLES,
     ...GRANT_TABLES,
-    ...SPEND_TABLES,
+    ...LENT_SPEND_TABLES,
     ...SHARE_TABLES,
   ],
 ]

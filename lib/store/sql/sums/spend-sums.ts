@@ -35,14 +35,12 @@ export function spendSumsOf(database: Database, query: RunQuery, by: string): Sp
     return { total, groups }
   }
 
-  async function edge(order: 'ASC' | 'DESC'): Promise<number[]> {
+  const edge = async (order: 'ASC' | 'DESC'): Promise<number[]> => {
     const { from, to } = overlapOf(whole, TIMED)
     const sql = `SELECT at FROM ${SPEND_SUMS.name} WHERE subject = ? AND experiment = ? AND span = ? AND at >= ? AND at < ?
       ORDER BY at ${order} LIMIT 1`
-    const found = experiments?.map((experiment) =>
-      database.all<{ at: number }>(sql, ALL, experiment, SLOT_MS, from, to),
-    )
-    return (await Promise.all(found ?? [])).flat().map(({ at }) => at)
+    const found = experiments.map((experiment) => database.all<{ at: number }>(sql, ALL, experiment, SLOT_MS, from, to))
+    return (await Promise.all(found)).flat().map(({ at }) => at)
   }
 
   return {

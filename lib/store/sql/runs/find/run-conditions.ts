@@ -9,8 +9,15 @@ import { LABEL_KINDS } from '../../../../trace/listing/label-kinds'
 import { termsOf } from '../../../../trace/listing/search-words'
 import type { Database } from '../../database'
 import type { Statement } from '../../statement'
-import { experimentRunsCondition } from './experiment-runs'
 import { hasLabel, meetsLabel } from '../label-sql'
+
+/** Naming a scenario asks for its runs, and an experiment's have scenarios of their own. */
+export function experimentRunsCondition({ experiments, scenario }: RunFilter): string {
+  if (experiments === 'only') return 'run IN (SELECT run FROM experiment_runs)'
+  return experiments === 'include' || scenario
+    ? 'TRUE'
+    : 'NOT EXISTS (SELECT 1 FROM experiment_runs WHERE run = runs.run)'
+}
 
 /** The runs that started outside a range of time, and paid within it. */
 export const carriedInto = ({ from, to }: TimeRange): Statement => [

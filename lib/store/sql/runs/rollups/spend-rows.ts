@@ -4,16 +4,9 @@ import { BY_OWNER, isDimension } from '../../../../trace/listing/spend'
 import type { RunQuery, RunStore, SpendRow } from '../../../run-store'
 import type { Database } from '../../database'
 import type { Statement } from '../../statement'
-import { experimentRunsCondition } from '../find/experiment-runs'
+import { experimentRunsCondition } from '../find/run-conditions'
 import { labelValue } from '../label-sql'
 import { jsonRowsOf, rowsOfRuns } from '../find/rows-of-runs'
-
-export const SPEND_TABLES = ['model_spend', 'tool_spend'].map(
-  (table) => `CREATE TABLE ${table} (
-    run INTEGER NOT NULL, at BIGINT NOT NULL, name TEXT NOT NULL, price TEXT NOT NULL, estimated INTEGER NOT NULL,
-    tokens BIGINT NOT NULL, usd DOUBLE PRECISION NOT NULL, PRIMARY KEY (run, at, name, price)
-  ) WITHOUT ROWID`,
-)
 
 type MeasuresRow = [number, number, number, number, number, number, stops: string | null]
 

@@ -29,14 +29,11 @@ async function fromSums(database: Database, filter: RunQuery, zoneMs: number, si
   const started = overlapOf(timeRangeOf(filter), active)
   if (!experiments || !isOnSlots(started)) return undefined
   const [where, ...values] = whereOf(database, filter)
-  const {
-    runs = 0,
-    first = null,
-    last = null,
-  } = (await database.one<{ runs: number; first: number | null; last: number | null }>(
+  const counted = await database.one<{ runs: number; first: number | null; last: number | null }>(
     `SELECT COUNT(*) AS runs, MIN(created_at) AS first, MAX(created_at) AS last FROM runs WHERE ${where}`,
     ...values,
-  )) ?? {}
+  )
+  const { runs = 0, first = null, last = null } = counted ?? {}
   const periods = periodsFor(runs, first, last, zoneMs)
   if (!isOnSlots({ from: periods.start, to: periods.start + periods.ms })) return undefined
 

@@ -36,23 +36,30 @@ const isAnothers = ({ owner }: Stored, put: Put) => owner !== '' && owner !== pu
 
 const changedError = ({ id }: Put) => new ConflictError(`Run ${id} changed while it was being stored. Import it again.`)
 
+/** Why a put may not take the place of what is stored under its id. */
+function refusalOf(put: Put, old: Stored | undefined): ConflictError | undefined {
+  if (old?.revision && old.revision !== put.revision && isAnothers(old, put))
+    return new ConflictError(`Run ${put.id} is someone else’s, and an import does not replace it.`)
+  if (put.amends && (put.amends.revision !== old?.revision || put.amends.eventCount !== old.eventCount))
+    return changedError(put)
+  if (old?.revision === null)
+    return new ConflictError(`Run ${put.id} was made here, and an import does not replace it. Delete it first.`)
+}
+
+/** Settles the puts that need no writing, and reserves a key for each of the others. */
 async function begin(tx: Transaction, puts: Put[]): Promise<Keyed[]> {
   const stored = await findRuns(
     tx,
     puts.map(({ id }) => id),
   )
-  const due = puts.filter((put) => {
+  const due: Put[] = []
+  for (const put of puts) {
     const old = stored.get(put.id)
-    const { revision, eventCount } = old ?? {}
-    if (old && revision && revision !== put.revision && isAnothers(old, put))
-      return void put.reject(new ConflictError(`Run ${put.id} is someone else’s, and an import does not replace it.`))
-    if (put.amends && (put.amends.revision !== revision || put.amends.eventCount !== eventCount))
-      return void put.reject(changedError(put))
-    if (revision === put.revision) put.resolve('unchanged')
-    else if (revision === null)
-      put.reject(new ConflictError(`Run ${put.id} was made here, and an import does not replace it. Delete it first.`))
-    return revision !== put.revision && revision !== null
-  })
+    const refusal = refusalOf(put, old)
+    if (refusal) put.reject(refusal)
+    else if (old?.revision === put.revision) put.resolve('unchanged')
+    else due.push(put)
+  }
   if (due.length === 0) return []
   const first = await newKeys(tx, due.length)
   const keyed = due.map((put, index) => ({

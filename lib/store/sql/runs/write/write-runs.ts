@@ -28,11 +28,9 @@ async function reindex(tx: Transaction, runs: ({ stored: Stored } & Partial<RunI
   noteChange(tx)
   await reindexRuns(tx, changed)
   const { search } = tx.dialect
-  for (const {
-    stored: { run, indexedCount },
-    textsFrom,
-  } of changed) {
+  for (const { stored, textsFrom } of changed) {
     if (!textsFrom) continue
+    const { run, indexedCount } = stored
     insertRows(tx, search.into, search.rowsOf(run, indexedCount, [...textsFrom(indexedCount)]))
     tx.run('UPDATE runs SET indexed_count = event_count WHERE run = ?', run)
   }
@@ -86,7 +84,13 @@ async function addEvents(
 }
 
 /** As `addEvents`, and brings the run's index up to date. */
-export async function extendRun(...[tx, stored, events, row, from]: Parameters<typeof addEvents>): Promise<boolean> {
+export async function extendRun(
+  tx: Transaction,
+  stored: Stored,
+  events: readonly RunEvent[],
+  row: AppendedRun,
+  from: number,
+): Promise<boolean> {
   const isAdded = await addEvents(tx, stored, events, row, from)
   if (isAdded) await reindex(tx, [{ stored, ...row }])
   return isAdded
