@@ -20,8 +20,12 @@ export const kindsRemovedFrom = (text: string): string[] =>
 
 const inJson = (text: string) => JSON.stringify(text).slice(1, -1)
 
+/** A request asks with the same keys for each of its values. */
+let last: { keys: readonly string[]; spellings: readonly string[] } = { keys: [], spellings: [] }
+
 /** Each key as it may be written in plain text, JSON or a URL. */
-export function keySpellings(keys: readonly string[]): string[] {
+export function keySpellings(keys: readonly string[]): readonly string[] {
+  if (keys.length === last.keys.length && keys.every((key, index) => key === last.keys[index])) return last.spellings
   const spellings = keys
     .map((key) => key.trim())
     .filter((key) => key.length >= SHORTEST_SECRET && !PLACEHOLDER.test(key))
@@ -35,7 +39,8 @@ export function keySpellings(keys: readonly string[]): string[] {
       const ascii = json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
       return [key, json, inJson(json), json.replaceAll('/', '\\/'), ascii, ...urls, ...lowerCase]
     })
-  return [...new Set(spellings)]
+  last = { keys: [...keys], spellings: [...new Set(spellings)] }
+  return last.spellings
 }
 
 /** In no order and perhaps overlapping. `spellings` come from `keySpellings`. */
