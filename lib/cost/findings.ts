@@ -11,9 +11,9 @@ import { carriageOf } from './bill-words'
 import { type Amount, totalOf } from './call-bill'
 import { SLICE, SLICE_POLICY } from './fat'
 import { onlyRetries } from './retries'
-import { atOnce } from './steps'
+import { atOnce, type Steps } from './steps'
 import { type Resized, resizedBy } from './what-if/resized'
-import { whatIf } from './what-if/what-if'
+import { whatIfInSteps } from './what-if/what-if'
 
 export interface Finding {
   kind: 'fat-observation' | 'retry-storm' | keyof typeof SAVING_WORDS
@@ -38,19 +38,22 @@ const byTool = (observations: ObservationBill[]) => [...groupBy(observations, ({
 export const isQuickToSlice = ({ observations }: Bill): boolean => sumOf(observations, ({ size }) => size) <= 1e6
 
 /** The saving is what-if's for that tool under `SLICE_POLICY`, so that the two never differ. */
-function fatObservations(bill: Bill, slices: Resized | undefined): Finding[] {
+function* fatObservations(bill: Bill, slices: Resized | undefined): Steps<Finding[]> {
   const long = byTool(bill.observations.filter(({ size, sends }) => size > SLICE && sends > 0))
   const tools = long.filter(([, group]) => group.some(isFat)).slice(0, MOST_FINDINGS)
   const exact = new Map(slices?.sizes.map((size) => [size.seq, size]))
-  return tools.map(([name, group]) => {
+  const findings: Finding[] = []
+  for (const [name, group] of tools) {
+    yield
     const fattest = group.find(isFat) ?? group[0]
     const own = bill.observations.filter(({ call }) => call.request.name === name).map(({ call }) => call)
     const sizes = resizedBy(own, parsePolicy(SLICE_POLICY)).sizes.map((held) => exact.get(held.seq) ?? held)
-    const { savedTokens: tokens, savedUsd: costUsd } = whatIf(bill, { observations: { sizes } })
+    const { savedTokens: tokens, savedUsd: costUsd } = yield* whatIfInSteps(bill, { observations: { sizes } })
     const others = group.length > 1 ? ` and ${plural(group.length - 1, 'other')}` : ''
     const text = `An observation of ${plural(carriageOf(fattest).each, 'token')} from ${name} was sent ${times(fattest.sends)}. Cutting it${others} to ${SLICE} tokens would save ${inWords({ tokens, costUsd })}.`
-    return { kind: 'fat-observation', seq: fattest.seq, text, saving: { tokens, costUsd } }
-  })
+    findings.push({ kind: 'fat-observation', seq: fattest.seq, text, saving: { tokens, costUsd } })
+  }
+  return findings
 }
 
 function toolStorms(bill: Bill): Finding[] {
@@ -103,8 +106,13 @@ function findingOf({ savings, kind, ...cause }: AdviceCase, bill: Bill): Finding
  * At most a few, the largest saving first. Like cases for one tool or cause are one finding. `slices` are the exact
  * sizes under `SLICE_POLICY`, where those are known.
  */
-export function findingsOf(bill: Bill, slices?: Resized): Finding[] {
-  return [...fatObservations(bill, slices), ...atOnce(casesInSteps(bill)).flatMap((found) => findingOf(found, bill))]
+export const findingsOf = (bill: Bill, slices?: Resized): Finding[] => atOnce(findingsInSteps(bill, slices))
+
+export function* findingsInSteps(bill: Bill, slices?: Resized): Steps<Finding[]> {
+  const cases = yield* casesInSteps(bill)
+  const fat = yield* fatObservations(bill, slices)
+  yield
+  return [...fat, ...cases.flatMap((found) => findingOf(found, bill))]
     .filter(({ kind, saving }) => kind === 'repeated-error' || shareOf(saving, bill) >= LEAST_SHARE)
     .concat(toolStorms(bill), modelStorm(bill))
     .toSorted((a, b) => shareOf(b.saving, bill) - shareOf(a.saving, bill))

@@ -51,13 +51,12 @@ export function* casesInSteps(bill: Bill, { periodOf = () => 0, cheaperModel }: 
   yield
 
   const observed = observedIn(calls)
-  const wastes = [
-    errorsIn(observed),
-    repeatedReadsIn(observed),
-    huntsIn(calls),
-    fatResultsIn(observed),
-    smallResultsIn(observed),
-  ]
+  const wastes: Waste[][] = []
+  for (const detect of [errorsIn, repeatedReadsIn, () => huntsIn(calls), fatResultsIn, smallResultsIn]) {
+    yield
+    wastes.push(detect(observed))
+  }
+  yield
   const cuts = new Map<number, Pick<Waste, 'cause' | 'cut'>>()
   const dropped = new Set<CallBill>()
   for (const waste of wastes.flat()) {

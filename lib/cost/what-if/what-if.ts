@@ -8,6 +8,7 @@ import { type LedgerEntry, locate, sizeOf } from '../ledger'
 import { type Changes, reshape, type Reshaped } from './reshape'
 import { isStub } from './resized'
 import { onlyRetries, wasRetried } from '../retries'
+import { atOnce, mapInSteps, type Steps } from '../steps'
 import { sumOf } from '../../base/sum'
 
 export const WHAT_IF_CAVEAT = 'This assumes that the model would have made the same decisions.'
@@ -111,7 +112,9 @@ export function repriced(
 }
 
 /** Reprices a run, in time linear in its length. With no option set, the answer is the bill. */
-export function whatIf(bill: Bill, options: WhatIfOptions = {}): WhatIf {
+export const whatIf = (bill: Bill, options?: WhatIfOptions): WhatIf => atOnce(whatIfInSteps(bill, options))
+
+export function* whatIfInSteps(bill: Bill, options: WhatIfOptions = {}): Steps<WhatIf> {
   const { model, noRetries, observations } = options
   const usedCache = bill.calls.some(({ zones }) => zones.read.tokens + zones.write.tokens > 0)
   const isSwapped = ({ model: { choice } }: Decision) => model && modelName(model.choice) !== modelName(choice)
@@ -122,7 +125,7 @@ export function whatIf(bill: Bill, options: WhatIfOptions = {}): WhatIf {
   )
   const latest = new Map<Thread, Sent>()
 
-  const calls = bill.calls.map((call): CachedAmount => {
+  const calls = yield* mapInSteps(bill.calls, (call): CachedAmount => {
     const { entry } = call
     const { ledger, decision } = entry
     if (noRetries && isRetry(entry)) return { tokens: 0, cachedTokens: 0, costUsd: call.costUsd && 0 }

@@ -1,7 +1,8 @@
 import type { Bill } from '../bill'
 import { cachedUsage, cacheRulesOf } from '../prices/cache'
 import { addUsd, sumOf } from '../../base/sum'
-import { repriced, type WhatIf, whatIf, type WhatIfOptions, whatIfTotals } from './what-if'
+import { atOnce, type Steps } from '../steps'
+import { repriced, type WhatIf, whatIfInSteps, type WhatIfOptions, whatIfTotals } from './what-if'
 
 /** The model's call to the window's tool, and its framing with that of the page that it gets. In tokens. */
 const FETCH = { call: 20, framing: 10 }
@@ -15,7 +16,7 @@ export interface WindowRange {
 }
 
 /** Each fetch is a model call of its own, and its page stays in the context. It is counted with the call that follows. */
-function withFetches(bill: Bill, options: WhatIfOptions, most: number): WhatIf {
+function* withFetches(bill: Bill, options: WhatIfOptions, most: number): Steps<WhatIf> {
   const fetched = new Map<number | undefined, { count: number; tokens: number }>()
   const sizes = (options.observations?.sizes ?? []).map((size) => {
     const count = Math.min(most, (size.pages ?? 1) - 1)
@@ -23,7 +24,7 @@ function withFetches(bill: Bill, options: WhatIfOptions, most: number): WhatIf {
     fetched.set(size.seq, { count, tokens })
     return { ...size, tokens: size.tokens + tokens }
   })
-  const grown = whatIf(bill, { ...options, observations: { ...options.observations, sizes } })
+  const grown = yield* whatIfInSteps(bill, { ...options, observations: { ...options.observations, sizes } })
   const isCached = options.cache ? options.cache !== 'off' : bill.cachedTokens > 0
 
   const calls = bill.calls.map((call, index) => {
@@ -48,7 +49,9 @@ function withFetches(bill: Bill, options: WhatIfOptions, most: number): WhatIf {
 }
 
 /** Undefined unless a window leaves some result with more than one page. */
-export function windowRange(bill: Bill, options: WhatIfOptions): WindowRange | undefined {
+export const windowRange = (bill: Bill, options: WhatIfOptions) => atOnce(windowRangeInSteps(bill, options))
+
+export function* windowRangeInSteps(bill: Bill, options: WhatIfOptions): Steps<WindowRange | undefined> {
   if (!options.observations?.sizes.some(({ pages = 1 }) => pages > 1)) return undefined
-  return { oneFetch: withFetches(bill, options, 1), allPages: withFetches(bill, options, Infinity) }
+  return { oneFetch: yield* withFetches(bill, options, 1), allPages: yield* withFetches(bill, options, Infinity) }
 }
