@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
 import { create } from 'zustand'
+import { whenDone } from '@/components/state/in-slices'
 import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { messageOf } from '@/lib/base/input-error'
@@ -34,16 +35,17 @@ export function useLiveLint(): void {
   useEffect(() => {
     if (!preview) return
     const { catalog, allowlist, system } = preview
-    import('@/lib/tools/lint/lint')
-      .then(({ lint }) => {
-        const places = new Map<string | null, string>(catalog.map(({ name, source }) => [name, toolKeyOf(source)]))
-        const findings = lint(catalog, { off, allowlist, instructions: system.instructions }).map((found) => ({
-          ...found,
-          place: places.get(found.tool),
-        }))
-        useLint.setState({ findings, byPlace: groupBy(findings, ({ place }) => place) }, true)
-      })
-      .catch((error: unknown) => useLint.setState({ error: messageOf(error) }, true))
+    const superseded = new AbortController()
+    const { signal } = superseded
+    async function check(): Promise<void> {
+      const { lintInSteps } = await import('@/lib/tools/lint/lint')
+      const found = await whenDone(lintInSteps(catalog, { off, allowlist, instructions: system.instructions }), signal)
+      const places = new Map<string | null, string>(catalog.map(({ name, source }) => [name, toolKeyOf(source)]))
+      const findings = found.map((finding) => ({ ...finding, place: places.get(finding.tool) }))
+      useLint.setState({ findings, byPlace: groupBy(findings, ({ place }) => place) }, true)
+    }
+    check().catch((error: unknown) => signal.aborted || useLint.setState({ error: messageOf(error) }, true))
+    return () => superseded.abort()
   }, [preview, off])
 }
 

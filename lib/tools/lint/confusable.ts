@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/sum'
+import { mapInSteps, type Steps } from '../../cost/steps'
 import type { Problem } from './finding'
 import { quote, type Subject } from './rule'
 import { meaningOf, wordsOf } from './words'
@@ -71,13 +72,13 @@ function likeness(a: Profile, b: Profile): string | undefined {
 }
 
 /** For each tool, the one that a model would most easily take for it. */
-export function confusable(tools: Subject[]): (Problem & { tool: string })[] {
+export function* confusable(tools: Subject[]): Steps<(Problem & { tool: string })[]> {
   const openingOf = withoutBoilerplate(tools)
-  const profiles = tools.map((tool) => profileOf(tool, openingOf(tool.description)))
+  const profiles = yield* mapInSteps(tools, (tool) => profileOf(tool, openingOf(tool.description)))
   const uses = profiles.flatMap((profile) => [...profile.words].map((word) => ({ word, profile })))
   const users = groupBy(uses, ({ word }) => word)
 
-  return profiles.flatMap((own) => {
+  const problems = yield* mapInSteps(profiles, (own) => {
     // Where each character counts as a word, any two texts on one subject share most of theirs.
     const least = own.tool.isLatin ? 0.6 : 0.9
     const near = new Set<Profile>()
@@ -100,4 +101,5 @@ export function confusable(tools: Subject[]): (Problem & { tool: string })[] {
     }
     return []
   })
+  return problems.flat()
 }

@@ -1,4 +1,5 @@
 import { formatCount } from '../../base/format'
+import { atOnce, mapInSteps, type Steps } from '../../cost/steps'
 import type { ServerInstructions } from '../../scenario/setup'
 import type { CountedTool } from '../../scenario/tool'
 import { type LintFinding, type Problem, SEVERITIES } from './finding'
@@ -40,30 +41,33 @@ interface LintOptions {
 }
 
 /** In the order of the rules. It needs nothing of Node, so the Tools page runs it too. */
-export function lint(
+export const lint = (catalog: readonly CountedTool[], options?: LintOptions): LintFinding[] =>
+  atOnce(lintInSteps(catalog, options))
+
+export function* lintInSteps(
   catalog: readonly CountedTool[],
   { off = [], allowlist, instructions = [] }: LintOptions = {},
-): LintFinding[] {
-  const tools = catalog.map(subjectOf)
+): Steps<LintFinding[]> {
+  const tools = yield* mapInSteps(catalog, subjectOf)
   const allowed = allowlist && new Set(allowlist)
   const sent = tools.filter(({ name }) => allowed?.has(name) ?? true)
-  const problemsOf = (rule: LintRule) =>
-    'checkInstructions' in rule
-      ? instructions
-          .flatMap((given) => rule.checkInstructions(given, sent) || [])
-          .map((problem) => ({ tool: null, ...problem }))
-      : 'checkCatalog' in rule
-        ? [rule.checkCatalog(sent) || []].flat()
-        : tools.flatMap((tool) =>
-            capped([rule.check(tool) || []].flat()).map((problem) => ({ tool: tool.name, ...problem })),
-          )
-  return RULES.filter(({ id }) => !off.includes(id)).flatMap((rule) =>
-    problemsOf(rule).map(({ tool, ...problem }) => ({
-      tool,
-      rule: rule.id,
-      severity: rule.severity,
-      ...problem,
-      about: rule.about,
-    })),
-  )
+  function* problemsOf(rule: LintRule): Steps<(Problem & { tool: string | null })[]> {
+    if ('checkPairs' in rule) return yield* rule.checkPairs(sent)
+    if ('checkCatalog' in rule) return [rule.checkCatalog(sent) || []].flat()
+    if ('checkInstructions' in rule)
+      return instructions
+        .flatMap((given) => rule.checkInstructions(given, sent) || [])
+        .map((problem) => ({ tool: null, ...problem }))
+    const byTool = yield* mapInSteps(tools, (tool) =>
+      capped([rule.check(tool) || []].flat()).map((problem) => ({ tool: tool.name, ...problem })),
+    )
+    return byTool.flat()
+  }
+  const findings: LintFinding[] = []
+  for (const rule of RULES.filter(({ id }) => !off.includes(id))) {
+    yield
+    for (const { tool, ...problem } of yield* problemsOf(rule))
+      findings.push({ tool, rule: rule.id, severity: rule.severity, ...problem, about: rule.about })
+  }
+  return findings
 }

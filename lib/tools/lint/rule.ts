@@ -1,5 +1,6 @@
 import { preview } from '../../base/format'
 import type { JsonObject } from '../../base/content'
+import type { Steps } from '../../cost/steps'
 import type { ServerInstructions } from '../../scenario/setup'
 import type { CountedTool } from '../../scenario/tool'
 import { argumentsOf, type Argument } from './arguments'
@@ -29,6 +30,8 @@ export type LintRule = Pick<LintFinding, 'severity' | 'about'> & { finds: string
     | { check: (tool: Subject) => Found<Problem> }
     /** For what one tool cannot show. A problem of the whole catalog has a null tool. */
     | { checkCatalog: (tools: Subject[]) => Found<Problem & { tool: string | null }> }
+    /** For what takes comparing tools with one another, which is long work in a large catalog. */
+    | { checkPairs: (tools: Subject[]) => Steps<(Problem & { tool: string })[]> }
     | { checkInstructions: (instructions: ServerInstructions, tools: Subject[]) => Found<Problem> }
   )
 

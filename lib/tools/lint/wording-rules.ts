@@ -109,7 +109,7 @@ export const WORDING_RULES = {
     severity: 'warning',
     about: 'description',
     finds: 'Two tools that a model could take for each other',
-    checkCatalog: confusable,
+    checkPairs: confusable,
   },
   'no-purpose': silentOn(
     'when to use the tool',
