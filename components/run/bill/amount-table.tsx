@@ -14,6 +14,7 @@ interface Row {
   amount: Amount
   /** One for each of `columns`. */
   figures?: ReactNode[]
+  /** Every row has one, or none has. */
   action?: ReactNode
   props?: ComponentProps<'tr'>
 }
@@ -30,8 +31,7 @@ interface TableProps<Item> {
 /** Things with their tokens, money and share of a run. */
 export function AmountTable<Item>({ label, bill, columns: [name, ...columns], items, rowOf }: TableProps<Item>) {
   const money = hasMoney(bill)
-  const rows = items.map(rowOf)
-  const actions = rows.some(({ action }) => action !== undefined)
+  const actions = items.slice(0, 1).some((item) => rowOf(item).action !== undefined)
   const headings: Heading[] = [[name, 'w-full min-w-28 text-left'], ...columns, `${bill.estimated ? '≈ ' : ''}Tokens`]
   if (money) headings.push('Cost')
   headings.push('Share')
@@ -39,23 +39,26 @@ export function AmountTable<Item>({ label, bill, columns: [name, ...columns], it
   return (
     <table
       aria-label={label}
-      aria-rowcount={rows.length + 1}
+      aria-rowcount={items.length + 1}
       className="data-table text-right text-xs whitespace-nowrap [&_:is(td,th)]:h-6 [&_:is(td,th)]:px-1.5 [&_:is(td,th)]:py-0"
     >
       <TableHead headings={headings} />
-      <LongList as="tbody" items={rows} rowHeight={24}>
-        {({ name, amount, figures = [], action, props }, row) => (
-          <tr {...row} {...props}>
-            <td className="max-w-0 truncate text-left">{name}</td>
-            {figures.map((figure, column) => (
-              <td key={column}>{figure}</td>
-            ))}
-            <td>{formatCount(amount.tokens)}</td>
-            {money && <td>{costWords(amount)}</td>}
-            <td>{formatShare(shareOf(amount, bill))}</td>
-            {actions && <td>{action}</td>}
-          </tr>
-        )}
+      <LongList as="tbody" items={items} rowHeight={24}>
+        {(item, row) => {
+          const { name, amount, figures = [], action, props } = rowOf(item)
+          return (
+            <tr {...row} {...props}>
+              <td className="max-w-0 truncate text-left">{name}</td>
+              {figures.map((figure, column) => (
+                <td key={column}>{figure}</td>
+              ))}
+              <td>{formatCount(amount.tokens)}</td>
+              {money && <td>{costWords(amount)}</td>}
+              <td>{formatShare(shareOf(amount, bill))}</td>
+              {actions && <td>{action}</td>}
+            </tr>
+          )
+        }}
       </LongList>
     </table>
   )

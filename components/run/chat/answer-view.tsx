@@ -4,11 +4,9 @@ import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { TextView } from '@/components/ui/content/text-view'
 import { onDemand } from '@/components/ui/on-demand'
 import type { Turn } from '@/lib/trace/run'
+import { PlainAnswer } from './plain-answer'
 
-const Markdown = onDemand(
-  async () => (await import('./markdown')).Markdown,
-  ({ text }) => <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>,
-)
+const Markdown = onDemand(async () => (await import('./markdown')).Markdown, PlainAnswer)
 
 /** Above this, parsing Markdown would hold up the page. */
 const MOST_MARKDOWN_CHARS = 30_000

@@ -1,7 +1,8 @@
 import type { Element, ElementContent, Root } from 'hast'
-import type { ReactNode } from 'react'
+import { memo, type ReactNode, useDeferredValue } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { PlainAnswer } from './plain-answer'
 
 interface Span {
   start: number
@@ -52,7 +53,7 @@ interface MarkdownProps {
   renderSpan: (index: number, text: ReactNode) => ReactNode
 }
 
-export function Markdown({ text, spans, renderSpan }: MarkdownProps) {
+const Parsed = memo(({ text, spans, renderSpan }: MarkdownProps) => {
   const components: Components = { ...SAFE, mark: ({ id, children }) => renderSpan(Number(id), children) }
   return (
     <div className="markdown">
@@ -65,4 +66,10 @@ export function Markdown({ text, spans, renderSpan }: MarkdownProps) {
       </ReactMarkdown>
     </div>
   )
+})
+
+/** Parsing is deferred, so that React lets the page answer between one text of a long chat and the next. */
+export function Markdown(props: MarkdownProps) {
+  const deferred = useDeferredValue<MarkdownProps | null>(props, null)
+  return deferred ? <Parsed {...deferred} /> : <PlainAnswer text={props.text} />
 }
