@@ -10,11 +10,11 @@ const NOT_LOADED = 'This part did not load. Reload the page once Turnscope is ru
 export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
   Fallback?: ComponentType<NoInfer<Props>>,
-): ComponentType<Props> {
+): ComponentType<Props> & { preload: () => void } {
   const useModule = create<{ View?: ComponentType<Props>; hasFailed?: boolean }>(() => ({}))
   // However many are on screen, the code is asked for once, and each renders once when it comes.
   let loading: Promise<void> | undefined
-  function start(): void {
+  function preload(): void {
     loading ??= load().then(
       (View) => useModule.setState({ View }),
       () => {
@@ -23,11 +23,12 @@ export function onDemand<Props extends object>(
       },
     )
   }
-  return function OnDemand(props) {
+  function OnDemand(props: Props) {
     const { View, hasFailed } = useModule()
-    useEffect(start, [])
+    useEffect(preload, [])
     if (hasFailed && !View) return <p className="p-2 text-xs text-muted">{NOT_LOADED}</p>
     const Shown = View ?? Fallback
     return Shown && <Shown {...props} />
   }
+  return Object.assign(OnDemand, { preload })
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useRewound, useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button } from '@/components/ui/button'
 import { Empty, Notice } from '@/components/ui/notice'
@@ -28,10 +28,12 @@ export function GraphPane({ welcome, actions }: { welcome?: ReactNode; actions?:
   const { newRun } = useRunView()
   const id = useRunState((state) => state.id)
   const trouble = useRunState((state) => state.trouble)
-  const isDrawn = useRunState((state) => state.layout !== undefined)
+  const whole = useRunState((state) => state.whole)
+  const isDrawn = whole !== undefined
   const isTable = useRunState((state) => state.view === 'table') && isDrawn
   const rewound = useRewound()
   const [controls, setControls] = useState<Element | null>(null)
+  useEffect(() => void (id && CallTable.preload()), [id])
   return (
     <section aria-label={isTable ? 'Table' : 'Graph'} className="flex h-full flex-col">
       <Toolbar actions={actions}>
@@ -40,7 +42,7 @@ export function GraphPane({ welcome, actions }: { welcome?: ReactNode; actions?:
       <ForkBanner />
       {trouble && (isDrawn || !trouble.final) && <Notice bad>{trouble.message}</Notice>}
       {isTable ? (
-        <CallTable key={id} controls={controls} />
+        <CallTable key={id} run={whole} controls={controls} />
       ) : (
         <Graph key={id}>
           {trouble?.final ? (

@@ -6,8 +6,7 @@ import { onDemand } from '@/components/ui/on-demand'
 import { FollowButton } from '@/components/run/steps/follow-button'
 import { boxOf, lanesFor, LEAST_WIDTH } from './geometry'
 
-const loadFlow = async () => (await import('./flow')).Flow
-const Flow = onDemand(loadFlow)
+const Flow = onDemand(async () => (await import('./flow')).Flow)
 const HeldStep = onDemand(async () => (await import('./held-step')).HeldStep)
 
 const HEADING_HEIGHT = 32
@@ -47,8 +46,8 @@ export function Graph({ children }: { children?: ReactNode }) {
   const selected = useRunState((state) => state.selected)
   const held = useRunState((state) => state.held)
   const hasRun = useRunState((state) => state.id !== undefined)
-  // Loaded while the run's events are on their way. `Flow` reports a failure.
-  useEffect(() => void (hasRun && loadFlow().catch(() => {})), [hasRun])
+  // Loaded while the run's events are on their way.
+  useEffect(() => void (hasRun && Flow.preload()), [hasRun])
   const scroller = useRef<HTMLDivElement>(null)
   const heldLine = useRef<HTMLDivElement>(null)
   const [view, setView] = useState({ width: LEAST_WIDTH, height: 800, band: 0, atEnd: true })

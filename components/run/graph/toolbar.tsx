@@ -1,7 +1,8 @@
 import { ArrowLeft, ArrowRight, Gauge } from 'lucide-react'
-import { type ReactNode, useMemo } from 'react'
+import { type ReactNode, useCallback } from 'react'
 import { useServed } from '@/components/api/access-store'
-import { layOut, type Placed } from '@/components/state/run/layout'
+import { useInSlices } from '@/components/state/in-slices'
+import { type Layout, layoutInSteps, type Placed } from '@/components/state/run/layout'
 import { type Speed, useSpeed } from '@/components/state/run/pace'
 import { shownNode } from '@/components/state/run/run-store'
 import { useRewound, useRun, useRunState, useRunView } from '@/components/state/run/run-view'
@@ -9,6 +10,7 @@ import { useScenario } from '@/components/state/scenario/scenario-store'
 import { Button } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { formatCount, plural } from '@/lib/base/format'
+import type { Run } from '@/lib/trace/run'
 import { isFailure, rootTurn } from '@/lib/trace/step'
 import { Meters } from './meters'
 import { ViewSwitch } from './view-switch'
@@ -47,17 +49,18 @@ function Jump({ nodes, from, tone, text }: { nodes: Placed[]; from: number; tone
 }
 
 /** They count in folded sub-agents too. */
-function Errors() {
-  const whole = useRunState((state) => state.whole)
-  const layout = useRunState((state) => state.layout)
+function* errorsIn(whole: Run, layout: Layout) {
+  const hasAgents = layout.nodes.some(({ step }) => step.kind === 'call' && step.call.thread)
+  const { nodes, byId } = hasAgents ? yield* layoutInSteps(whole, () => true) : layout
+  return { byId, errors: nodes.filter(({ step }) => isFailure(step)), retries: nodes.filter(({ link }) => link) }
+}
+
+function Errors({ whole, layout }: { whole: Run; layout: Layout }) {
   const shown = useRunState((state) => shownNode(state)?.id)
-  const { unfolded, errors, retries } = useMemo(() => {
-    const hasAgents = layout?.nodes.some(({ step }) => step.kind === 'call' && step.call.thread)
-    const unfolded = whole && hasAgents ? layOut(whole, () => true) : layout
-    const nodes = unfolded?.nodes ?? []
-    return { unfolded, errors: nodes.filter(({ step }) => isFailure(step)), retries: nodes.filter(({ link }) => link) }
-  }, [whole, layout])
-  const at = unfolded?.byId.get(shown ?? '')?.index ?? -1
+  const { value: found } = useInSlices(useCallback(() => errorsIn(whole, layout), [whole, layout]))
+  if (!found) return null
+  const { byId, errors, retries } = found
+  const at = byId.get(shown ?? '')?.index ?? -1
   return (
     <>
       <Jump nodes={errors} from={at} tone="bad" text={plural(errors.length, 'error')} />
@@ -70,6 +73,8 @@ function Errors() {
 export function Toolbar({ actions, children }: { actions?: ReactNode; children?: ReactNode }) {
   const shown = useRunState(shownNode)
   const run = useRun()
+  const whole = useRunState((state) => state.whole)
+  const layout = useRunState((state) => state.layout)
   const started = shown && rootTurn(shown.step.turn).started
   const turn = run?.main.turns.find((other) => other.started === started)
   return (
@@ -77,7 +82,7 @@ export function Toolbar({ actions, children }: { actions?: ReactNode; children?:
       {run && <ViewSwitch />}
       {children || (turn ? <Meters turn={turn} /> : <span className="text-muted">No steps yet</span>)}
       <div className="ml-auto flex items-center gap-1.5">
-        <Errors />
+        {whole && layout && <Errors whole={whole} layout={layout} />}
         {run && actions}
       </div>
     </div>

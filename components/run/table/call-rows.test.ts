@@ -5,13 +5,16 @@ import { layOut } from '@/components/state/run/layout'
 import { sumOf } from '@/lib/base/sum'
 import { billOf } from '@/lib/cost/bill'
 import { read } from '@/lib/import/traces.test-support'
+import { atOnce } from '@/lib/cost/steps'
 import { amountOf, callRowsOf, callsIn, rowKeyOf } from './call-rows'
 import { SESSION } from './session.test-support'
 import { linesOf, pathTo } from './table-lines'
 
 function tableOf(run) {
   const bill = billOf(run)
-  const turns = callRowsOf(run, { bill, observations: new Map(bill.observations.map((each) => [each.seq, each])) })
+  const turns = atOnce(
+    callRowsOf(run, { bill, observations: new Map(bill.observations.map((each) => [each.seq, each])) }),
+  )
   const lines = (state = {}) => linesOf(turns, { sort: '', find: '', open: {}, ...state }, true)
   return { bill, turns, lines }
 }

@@ -3,6 +3,7 @@ import { memoize } from '@/lib/base/memoize'
 import { groupBy, sumOf } from '@/lib/base/sum'
 import { carriageOf } from '@/lib/cost/bill-words'
 import { type Amount, totalOf } from '@/lib/cost/call-bill'
+import { atOnce, mapInSteps, type Steps } from '@/lib/cost/steps'
 import { type MainArgument, mainArgument } from '@/lib/trace/words/main-argument'
 import { messageText } from '@/lib/trace/words/message-text'
 import { argsOf, type CallPart, callId } from '@/lib/trace/reply'
@@ -88,7 +89,7 @@ const hostedRows = ({ started, ended }: Decision): CallRow[] =>
   })
 
 /** A run's turns with their calls. The bill may be of less of the run, while it is rewound or growing. */
-export function callRowsOf(run: Run, billed: Billed | undefined): CallRow[] {
+export function* callRowsOf(run: Run, billed: Billed | undefined): Steps<CallRow[]> {
   const paid = billed?.bill.calls ?? []
   const byTurn = groupBy(paid, ({ entry }) => rootTurn(entry.decision.iteration.turn).started.seq)
   const byOwnTurn = groupBy(paid, ({ entry }) => entry.decision.iteration.turn.started.seq)
@@ -113,22 +114,24 @@ export function callRowsOf(run: Run, billed: Billed | undefined): CallRow[] {
       sends: observation?.sends ?? null,
       amount: sumAmounts([billed?.bill.arguments.get(id), observation, billed?.bill.agents.get(id)]),
       ms: attempts[0] ? msBetween(attempts[0].started, attempts.at(-1)?.ended) : null,
-      rows: withRepeats(thread?.turns.flatMap(rowsIn) ?? []),
+      rows: withRepeats(thread?.turns.flatMap((turn) => atOnce(rowsIn(turn))) ?? []),
     }
   }
 
-  function rowsIn(turn: Turn): CallRow[] {
-    const own = turn.iterations.flatMap(({ decisions, calls }) => [
+  function* rowsIn(turn: Turn): Steps<CallRow[]> {
+    const byIteration = yield* mapInSteps(turn.iterations, ({ decisions, calls }) => [
       ...decisions.flatMap(hostedRows),
       ...calls.map(callRow),
     ])
-    const agents = detached.get(turn)?.map((inner) => turnRow(inner, 'Sub-agent'))
+    const own = byIteration.flat()
+    const agents = detached.get(turn)?.map((inner) => atOnce(turnRow(inner, 'Sub-agent')))
     return agents ? [...own, ...agents].toSorted((a, b) => Number.parseInt(a.step) - Number.parseInt(b.step)) : own
   }
 
-  function turnRow(turn: Turn, name: string): CallRow {
+  function* turnRow(turn: Turn, name: string): Steps<CallRow> {
     const { started, stopped, thread, spent, iterations } = turn
-    const rows = withRepeats(rowsIn(turn))
+    const rows = withRepeats(yield* rowsIn(turn))
+    yield
     const nested = iterations.flatMap(({ calls }) => calls.map(({ id }) => billed?.bill.agents.get(id)))
     const amounts = thread.within ? [...(byOwnTurn.get(started.seq) ?? []), ...nested] : byTurn.get(started.seq)
     const failed = stopped !== undefined && stopped.reason !== 'answered'
@@ -148,7 +151,9 @@ export function callRowsOf(run: Run, billed: Billed | undefined): CallRow[] {
     }
   }
 
-  return run.main.turns.map((turn, index) => turnRow(turn, `Turn ${index + 1}`))
+  const turns: CallRow[] = []
+  for (const turn of run.main.turns) turns.push(yield* turnRow(turn, `Turn ${turns.length + 1}`))
+  return turns
 }
 
 /** The line that stands for a step. A model call is shown by the first call that it asked for. */

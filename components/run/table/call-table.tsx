@@ -1,21 +1,29 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { type ReactNode, useEffect, useEffectEvent, useId, useLayoutEffect, useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useId, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
 import { FollowButton } from '@/components/run/steps/follow-button'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { LinkButton } from '@/components/ui/button'
+import type { Run } from '@/lib/trace/run'
 import { CallLine, LINE_HEIGHT } from './call-line'
 import { ColumnHeads, HEAD_HEIGHT } from './column-heads'
 import { TableControls } from './table-controls'
-import { useCallRows } from './use-call-rows'
+import { linesOf } from './table-lines'
+import { type CallRows, useCallRows } from './use-call-rows'
 import { useCursor } from './use-cursor'
 
 /** One line a call. Its filter goes in `controls`, a place in the toolbar. */
-export function CallTable({ controls }: { controls: Element | null }): ReactNode {
+export function CallTable({ run, controls }: { run: Run; controls: Element | null }) {
+  const rows = useCallRows(run)
+  return rows ? <Grid {...rows} controls={controls} /> : <p className="m-auto text-muted">Loading the run…</p>
+}
+
+function Grid({ turns, count, money, most, estimated, events, controls }: CallRows & { controls: Element | null }) {
   const { changeTable } = useRunView()
-  const { turns, calls, lines, money, most, estimated, events } = useCallRows()
+  const table = useRunState((state) => state.table)
+  const lines = useMemo(() => linesOf(turns, table, money), [turns, table, money])
   const { at, selected, setOpen, onKeyDown, onClick } = useCursor(turns, lines)
-  const order = useRunState(({ table }) => table.sort + table.find)
+  const order = table.sort + table.find
   const shownEvents = useRunState(({ run }) => run?.events.length ?? 0)
   const id = useId()
   const grid = useRef<HTMLDivElement>(null)
@@ -47,7 +55,7 @@ export function CallTable({ controls }: { controls: Element | null }): ReactNode
 
   return (
     <div className="@container relative min-h-0 flex-1">
-      {controls && createPortal(<TableControls {...{ turns, lines, money, setOpen }} count={calls.length} />, controls)}
+      {controls && createPortal(<TableControls {...{ turns, lines, count, money, setOpen }} />, controls)}
       <div
         ref={grid}
         role="treegrid"

@@ -1,22 +1,37 @@
-import { useMemo } from 'react'
+import { useCallback } from 'react'
+import { useInSlices } from '@/components/state/in-slices'
+import type { Billed } from '@/components/state/run/bill-store'
 import { useBillState, useRunState } from '@/components/state/run/run-view'
 import { hasMoney } from '@/lib/cost/bill-words'
-import { callRowsOf, callsIn } from './call-rows'
-import { costOfRow, linesOf } from './table-lines'
+import type { Steps } from '@/lib/cost/steps'
+import type { Run } from '@/lib/trace/run'
+import { type CallRow, callRowsOf, callsIn } from './call-rows'
+import { costOfRow } from './table-lines'
 
-/** The run on screen as a table. Selecting a step works none of it out again. */
-export function useCallRows() {
-  const whole = useRunState((state) => state.whole)
-  const events = useRunState((state) => state.whole?.events.length)
-  const table = useRunState((state) => state.table)
+export interface CallRows {
+  turns: CallRow[]
+  /** Of calls. */
+  count: number
+  money: boolean
+  /** The cost of the costliest call. */
+  most: number
+  estimated?: boolean
+  /** How many of the run's events they cover. */
+  events: number
+}
+
+function* rowsOf(whole: Run, events: number, billed: Billed | undefined): Steps<CallRows> {
+  const turns = yield* callRowsOf(whole, billed)
+  const calls = callsIn(turns)
+  const money = billed !== undefined && hasMoney(billed.bill) && billed.bill.knownUsd !== null
+  const most = calls.reduce((most, row) => Math.max(most, costOfRow(row, money) ?? 0), 0)
+  yield
+  return { turns, count: calls.length, money, most, events, estimated: billed?.bill.estimated }
+}
+
+/** A run as the rows of a table. Selecting a step works none of it out again. */
+export function useCallRows(whole: Run): CallRows | undefined {
+  const events = useRunState(() => whole.events.length)
   const billed = useBillState((state) => state.billed)
-  const rows = useMemo(() => {
-    const turns = whole && events ? callRowsOf(whole, billed) : []
-    const calls = callsIn(turns)
-    const money = billed !== undefined && hasMoney(billed.bill) && billed.bill.knownUsd !== null
-    const most = calls.reduce((most, row) => Math.max(most, costOfRow(row, money) ?? 0), 0)
-    return { turns, calls, money, most, estimated: billed?.bill.estimated }
-  }, [whole, events, billed])
-  const lines = useMemo(() => linesOf(rows.turns, table, rows.money), [rows, table])
-  return { ...rows, lines, events }
+  return useInSlices(useCallback(() => rowsOf(whole, events, billed), [whole, events, billed])).value
 }

@@ -1,10 +1,11 @@
 import { TriangleAlert } from 'lucide-react'
-import { type ReactNode, useDeferredValue, useMemo } from 'react'
+import { type ReactNode, useCallback, useDeferredValue } from 'react'
 import { create } from 'zustand'
 import { shortCount } from '@/components/run/bill/carriage'
 import { mostOf } from '@/components/run/bill/stack'
 import { useUnderPolicy } from '@/components/run/bill/use-under-policy'
 import { LossWarning, lossWords, NO_LOSS_FOUND } from '@/components/setup/policy/loss-warning'
+import { useInSlices } from '@/components/state/in-slices'
 import type { Billed } from '@/components/state/run/bill-store'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
 import { Button, LinkButton } from '@/components/ui/button'
@@ -15,8 +16,14 @@ import type { Bill } from '@/lib/cost/bill'
 import { formatShare } from '@/lib/cost/bill-words'
 import type { Amount } from '@/lib/cost/call-bill'
 import { priceWords } from '@/lib/cost/prices/price-words'
-import { WHAT_IF_CAVEAT, type WhatIf, whatIf, type WhatIfQuestion } from '@/lib/cost/what-if/what-if'
-import { type WindowRange, windowRange } from '@/lib/cost/what-if/window-range'
+import {
+  WHAT_IF_CAVEAT,
+  type WhatIf,
+  whatIfInSteps,
+  type WhatIfOptions,
+  type WhatIfQuestion,
+} from '@/lib/cost/what-if/what-if'
+import { type WindowRange, windowRangeInSteps } from '@/lib/cost/what-if/window-range'
 import type { Loss } from '@/lib/engine/answer-schemas'
 import { FetchRange } from './fetch-range'
 import { WhatIfControls } from './what-if-controls'
@@ -112,6 +119,10 @@ function Answer({ bill, answer, range, busy, children }: AnswerProps) {
   )
 }
 
+function* repriced(bill: Bill, changes: WhatIfOptions) {
+  return { bill, answer: yield* whatIfInSteps(bill, changes), range: yield* windowRangeInSteps(bill, changes) }
+}
+
 export function WhatIfTab({ billed }: { billed: Billed }) {
   const { inspect } = useRunView()
   const { bill } = billed
@@ -119,8 +130,8 @@ export function WhatIfTab({ billed }: { billed: Billed }) {
   const { options } = useOptions()
   const asked = useDeferredValue(options)
   const { observations, exact, losses, error, served, busy } = useUnderPolicy(billed, asked)
-  const changes = useMemo(() => ({ ...asked, observations }), [asked, observations])
-  const [answer, range] = useMemo(() => [whatIf(bill, changes), windowRange(bill, changes)] as const, [bill, changes])
+  const reprice = useCallback(() => repriced(bill, { ...asked, observations }), [bill, asked, observations])
+  const { value: answered, isWorking } = useInSlices(reprice)
   const removesText =
     asked.policy !== 'compact' &&
     exact &&
@@ -164,8 +175,8 @@ export function WhatIfTab({ billed }: { billed: Billed }) {
             ))}
           </LossWarning>
         )}
-        {!error && (
-          <Answer bill={bill} answer={answer} range={range} busy={busy}>
+        {!error && answered && (
+          <Answer {...answered} busy={busy || isWorking}>
             {asked.policy && served && <Caution loss={losses[0]} removesText={removesText} />}
           </Answer>
         )}

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from 'lucide-react'
 import { type ComponentType, useState } from 'react'
 import type { Billed } from '@/components/state/run/bill-store'
-import { useBillState } from '@/components/state/run/run-view'
+import { useBillState, useRunState } from '@/components/state/run/run-view'
 import { IconButton } from '@/components/ui/button'
 import { Chip } from '@/components/ui/chip'
 import { Empty } from '@/components/ui/notice'
@@ -26,12 +26,15 @@ interface BottomPaneProps {
 export function BottomPane({ isFolded = false, onFold }: BottomPaneProps) {
   const [chosen, setChosen] = useState('Bill')
   const latest = useBillState((state) => state.billed)
+  const isBilling = useRunState((state) => state.id !== undefined && !state.trouble) && !latest
   const billed = latest?.bill.calls.length ? latest : undefined
-  const findings = billed?.findings.length ?? 0
+  const findings = useBillState((state) => state.findings?.length ?? 0)
   const tab = (name: string, View: ComponentType<{ billed: Billed }>, promise: string) => ({
     name,
     content: billed ? (
       <View billed={billed} />
+    ) : isBilling ? (
+      <p className="p-3.5 text-muted">Adding up…</p>
     ) : latest?.run.imported ? (
       <Empty title="Nothing to bill">This trace records no model calls.</Empty>
     ) : (

@@ -1,7 +1,10 @@
 import { createStore } from 'zustand'
-import { type Bill, billOf, type ObservationBill } from '@/lib/cost/bill'
+import { inSlices } from '@/components/state/in-slices'
+import { type Bill, billInSteps, type ObservationBill } from '@/lib/cost/bill'
 import type { CallBill } from '@/lib/cost/call-bill'
 import type { Finding } from '@/lib/cost/findings'
+import { entriesInSteps } from '@/lib/cost/ledger'
+import type { Steps } from '@/lib/cost/steps'
 import type { Resized } from '@/lib/cost/what-if/resized'
 import type { Run } from '@/lib/trace/run'
 import type { RunStore } from './run-store'
@@ -10,9 +13,6 @@ import type { RunStore } from './run-store'
 export interface Billed {
   run: Run
   bill: Bill
-  findings: Finding[]
-  /** The exact sizes under the cut that the findings price, once the server has given them. */
-  slices?: Resized
   /** By the sequence number of their step. */
   calls: Map<number, CallBill>
   observations: Map<number, ObservationBill>
@@ -20,61 +20,80 @@ export interface Billed {
 
 export interface BillState {
   billed?: Billed
+  /** They follow the bill, and so may be of the one before it for a moment. */
+  findings?: Finding[]
+  /** The exact sizes under the cut that the findings price, once the server has given them. */
+  slices?: Resized
   /** The step of the observation under the pointer or the keyboard's focus, anywhere in the view. */
   hovered?: number
 }
 
-/** After a bill slower than a frame, the next waits several times as long, so that a long live run stays smooth. */
-const FRAME_MS = 16
-const REST_FACTOR = 6
-/** If a bill takes longer than this, it is delayed so that new steps are drawn first. */
-const QUICK_MS = 2
+/** A run of more events is billed after its new steps have been drawn, and rests so that billing is never most of the work. */
+const FEW_EVENTS = 200
 const STEPS_FIRST_MS = 100
+const REST_FACTOR = 3
 
 /** Findings need all of what-if, which is loaded only once there is a run. */
-let findingsOf: ((bill: Bill, slices?: Resized) => Finding[]) | undefined
+let advice: typeof import('@/lib/cost/findings') | undefined
+const loadAdvice = async () => (advice = await import('@/lib/cost/findings'))
 
 const bySeq = <Part extends { seq: number }>(parts: Part[]) => new Map(parts.map((part) => [part.seq, part]))
+
+function* billedInSteps(run: Run): Steps<Billed> {
+  const bill = yield* billInSteps(run, yield* entriesInSteps(run))
+  yield
+  return { run, bill, calls: bySeq(bill.calls), observations: bySeq(bill.observations) }
+}
 
 /** Keeps the bill of the run in `runs` up to date. */
 export function createBillStore(runs: RunStore) {
   const store = createStore<BillState>(() => ({}))
   let billedEvents = 0
   let tookMs = 0
-  let resting: ReturnType<typeof setTimeout> | undefined
+  let isBusy = false
+  let [cancel, cancelAdvice] = [() => {}, () => {}]
 
-  async function loadFindings(): Promise<void> {
-    findingsOf = (await import('@/lib/cost/findings')).findingsOf
-    const { billed } = store.getState()
-    if (billed) store.setState({ billed: { ...billed, findings: findingsOf(billed.bill, billed.slices) } })
+  /** Works out the findings of a bill that is still on screen. */
+  function advise(bill: Bill, slices?: Resized): void {
+    if (bill !== store.getState().billed?.bill) return
+    if (!advice) return void loadAdvice().then(() => advise(bill, slices))
+    cancelAdvice()
+    cancelAdvice = inSlices(advice.findingsInSteps(bill, slices), (findings) => store.setState({ findings, slices }))
   }
 
   function refresh(): void {
-    clearTimeout(resting)
-    resting = undefined
     const { run } = runs.getState()
-    if (run === store.getState().billed?.run && (run?.events.length ?? 0) === billedEvents) return
-    billedEvents = run?.events.length ?? 0
-    if (!run) return store.setState({}, true)
-    if (!findingsOf) void loadFindings()
+    if (!run) return
+    billedEvents = run.events.length
+    isBusy = true
     const start = performance.now()
-    const bill = billOf(run)
-    const billed = {
-      run,
-      bill,
-      findings: findingsOf?.(bill) ?? [],
-      calls: bySeq(bill.calls),
-      observations: bySeq(bill.observations),
-    }
-    tookMs = performance.now() - start
-    if (tookMs > FRAME_MS) resting = setTimeout(refresh, tookMs * REST_FACTOR)
-    store.setState({ billed })
+    cancel = inSlices(billedInSteps(run), (billed) => {
+      tookMs = performance.now() - start
+      isBusy = false
+      store.setState({ billed })
+      advise(billed.bill)
+      catchUp()
+    })
   }
 
-  function learnSlices(bill: Bill, slices: Resized): void {
-    const { billed } = store.getState()
-    if (billed?.bill === bill)
-      store.setState({ billed: { ...billed, slices, findings: findingsOf?.(bill, slices) ?? [] } })
+  /** A bill that is under way is finished first, so that a run which keeps changing still gets one. */
+  function catchUp(): void {
+    const { run } = runs.getState()
+    const last = store.getState().billed?.run
+    if (!run || isBusy || (run === last && run.events.length === billedEvents)) return
+    const isRewinding = last !== undefined && run !== last
+    if (isRewinding || run.events.length <= FEW_EVENTS) return refresh()
+    isBusy = true
+    const timer = setTimeout(refresh, Math.max(STEPS_FIRST_MS, tookMs * REST_FACTOR))
+    cancel = () => clearTimeout(timer)
+  }
+
+  function clear(): void {
+    cancel()
+    cancelAdvice()
+    tookMs = 0
+    isBusy = false
+    store.setState({}, true)
   }
 
   function hover(seq?: number): void {
@@ -91,10 +110,9 @@ export function createBillStore(runs: RunStore) {
 
   runs.subscribe(({ run, selected }, before) => {
     if (selected !== before.selected && Number(selected) !== store.getState().hovered) hover()
-    const hasGrown = run && run === before.run && run.events.length > billedEvents
-    if (hasGrown && tookMs > QUICK_MS) resting ??= setTimeout(refresh, STEPS_FIRST_MS)
-    if (!run || resting === undefined) refresh()
+    if (run) catchUp()
+    else if (before.run) clear()
   })
 
-  return { ...store, learnSlices, hover, hoverProps }
+  return { ...store, advise, hover, hoverProps }
 }

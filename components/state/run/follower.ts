@@ -1,5 +1,6 @@
 import { ApiError, callRaw } from '@/components/api/call'
 import { batchesOf } from '@/components/api/read-lines'
+import { whenDone } from '@/components/state/in-slices'
 import { adoptRun } from '@/components/state/scenario/run-scenario'
 import { messageOf } from '@/lib/base/input-error'
 import type { TailLine } from '@/lib/engine/runs/tail-run'
@@ -75,16 +76,23 @@ export function createFollower(store: RunStore) {
       for await (const lines of batchesOf(response)) {
         if (signal.aborted) return
         // What was stored already is shown in one go, and counts as received only then.
-        backlog = backlog.concat(lines)
+        for (const line of lines) backlog.push(line)
         const next = (backlog.findLast((line) => line.type !== 'draft')?.seq ?? received - 1) + 1
         if (next < stored) continue
         // The events that a fork copied are shown at once, and only the new ones are paced.
         const known = following.paced ? backlog.findLastIndex((line) => line.type === 'run-forked') + 1 : backlog.length
         const isReread = received === 0 && store.getState().whole !== undefined
-        if (isReread) store.showAnew(backlog.slice(0, known))
-        else store.showLines(backlog.slice(0, known))
+        const shown = backlog.slice(0, known)
+        if (received > 0 || known === 0) store.showLines(shown)
+        else {
+          const prepared = await whenDone(store.prepare(shown), signal)
+          if (signal.aborted) return
+          store.showWhole(prepared)
+        }
         store.showLive(isLive)
         if (following.paced) pace(backlog.slice(known))
+        // Pacing may have been turned off while the run was prepared.
+        else if (known < backlog.length) store.showLines(backlog.slice(known))
         const { whole } = store.getState()
         if (received === 0 && !isReread && whole) {
           const { scenario } = whole.main.setup

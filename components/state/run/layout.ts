@@ -1,4 +1,5 @@
 import { preview } from '@/lib/base/format'
+import { atOnce, mapInSteps, type Steps } from '@/lib/cost/steps'
 import { messageText } from '@/lib/trace/words/message-text'
 import { callId } from '@/lib/trace/reply'
 import { type Call, hasSampled, type Iteration, type Run, type Turn } from '@/lib/trace/run'
@@ -47,7 +48,9 @@ export interface Layout {
 }
 
 /** Gives every step a lane and a line. Positions are arithmetic, and a node never moves once it is placed. */
-export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
+export const layOut = (run: Run, isOpen: (call: Call) => boolean): Layout => atOnce(layoutInSteps(run, isOpen))
+
+export function* layoutInSteps(run: Run, isOpen: (call: Call) => boolean): Steps<Layout> {
   const layout: Layout = { lines: [], nodes: [], byId: new Map(), height: 0, guarded: !run.imported }
   /** The sub-agents of a trace that no call is known to have started, the earliest last. */
   const detached = [...run.detached.values()].flatMap(({ turns }) => turns).toReversed()
@@ -100,7 +103,7 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
       place(call.id, { kind: 'call', turn, call, attempt: 0 }, 2, line, { from })
     const inner = call.thread && isOpen(call) ? call.thread.turns : []
     for (const innerTurn of inner) {
-      placeTurn(innerTurn, `${hasSampled(call) ? 'Sampling for' : 'Sub-agent'} ${call.request.name}`, from)
+      atOnce(placeTurn(innerTurn, `${hasSampled(call) ? 'Sampling for' : 'Sub-agent'} ${call.request.name}`, from))
       from = layout.nodes.at(-1) ?? from
     }
     if (inner.length > 0 && call.observed) line = addLine(turn, ROW_GAP, NODE_HEIGHT)
@@ -145,20 +148,20 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
       turn = detached.at(-1)
     ) {
       detached.pop()
-      placeTurn(turn, 'Sub-agent, caller not recorded')
+      atOnce(placeTurn(turn, 'Sub-agent, caller not recorded'))
     }
   }
 
-  function placeTurn(turn: Turn, name: string, from?: Placed): void {
+  function* placeTurn(turn: Turn, name: string, from?: Placed): Steps<void> {
     const { input, pack, output, stopped } = turn
     const title = [name, preview(messageText(turn.started.content), 120)].filter(Boolean).join(' · ')
     const head = addLine(turn, TITLE_HEIGHT + (layout.height > 0 ? ROW_GAP : 6), SMALL_HEIGHT, { title })
     if (input) place(input.seq, { kind: 'input', turn }, 1, head, { from })
     if (pack) place(pack.seq, { kind: 'pack', turn }, 2, head, input ? {} : { from })
-    for (const iteration of turn.iterations) {
+    yield* mapInSteps(turn.iterations, (iteration) => {
       placeDetached(turn, iteration.decisions[0]?.started.seq ?? Number.parseInt(iteration.calls[0]?.id ?? ''))
       placeIteration(iteration)
-    }
+    })
     placeDetached(turn, Infinity)
 
     const last = layout.nodes.at(-1)
@@ -169,7 +172,10 @@ export function layOut(run: Run, isOpen: (call: Call) => boolean): Layout {
     if (stopped) place(stopped.seq, { kind: 'stop', turn }, 2, line, { small: true })
   }
 
-  for (const [index, turn] of run.main.turns.entries()) placeTurn(turn, `Turn ${index + 1}`)
+  for (const [index, turn] of run.main.turns.entries()) {
+    yield* placeTurn(turn, `Turn ${index + 1}`)
+    yield
+  }
   layout.height += ROW_GAP
   return layout
 }

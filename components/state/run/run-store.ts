@@ -1,10 +1,11 @@
 import { createStore } from 'zustand'
+import { mapInSteps, type Steps } from '@/lib/cost/steps'
 import type { TailLine } from '@/lib/engine/runs/tail-run'
 import { applyEvent, foldEvents } from '@/lib/trace/fold'
 import type { Hold } from '@/lib/trace/hold'
 import { type Call, type Run, statusOf } from '@/lib/trace/run'
 import { endOf, isFailure } from '@/lib/trace/step'
-import { type Layout, layOut, type Placed } from './layout'
+import { type Layout, layOut, layoutInSteps, type Placed } from './layout'
 
 export interface TableState {
   /** A column, with a minus for the largest first. Empty for the run's own order. */
@@ -53,6 +54,20 @@ const PLAIN_TABLE: TableState = { sort: '', find: '', open: {} }
 
 const wentWrong = ({ step }: Placed) =>
   isFailure(step) || (step.kind === 'stop' && step.turn.stopped?.reason !== 'answered')
+
+type Read = Pick<RunState, 'whole' | 'draft'>
+type Prepared = Read & Pick<RunState, 'layout'>
+
+function takeLine(read: Read, line: TailLine): void {
+  const { whole, draft } = read
+  if (line.type === 'draft')
+    read.draft =
+      draft?.seq === line.seq
+        ? { ...line, text: draft.text + line.text, reasoning: draft.reasoning + line.reasoning }
+        : line
+  else if (whole) applyEvent(whole, line)
+  else read.whole = foldEvents([line])
+}
 
 export type RunStore = ReturnType<typeof createRunStore>
 
@@ -110,18 +125,11 @@ export function createRunStore() {
 
   function showLines(lines: readonly TailLine[]): void {
     const state = getState()
-    let { whole, draft } = state
-    const before = whole?.events.length
-    for (const line of lines) {
-      if (line.type !== 'draft') {
-        if (whole) applyEvent(whole, line)
-        else whole = foldEvents([line])
-      } else if (draft?.seq === line.seq)
-        draft = { ...line, text: draft.text + line.text, reasoning: draft.reasoning + line.reasoning }
-      else draft = line
-    }
-    if (whole?.events.length === before) setState({ draft })
-    else redraw({ whole, draft, run: state.run === state.whole ? whole : state.run })
+    const read = { whole: state.whole, draft: state.draft }
+    const before = state.whole?.events.length
+    for (const line of lines) takeLine(read, line)
+    if (read.whole?.events.length === before) setState({ draft: read.draft })
+    else redraw({ ...read, run: state.run === state.whole ? read.whole : state.run })
   }
 
   /** Whether the proxy is still recording the run. */
@@ -133,11 +141,18 @@ export function createRunStore() {
     redraw({})
   }
 
-  /** Puts another form of the run in its place at one stroke, and keeps what is selected, unfolded and rewound. */
-  function showAnew(lines: readonly TailLine[]): void {
+  /** Reads a run from its start, for `showWhole`. It changes nothing on screen. */
+  function* prepare(lines: readonly TailLine[]): Steps<Prepared> {
+    const read: Read = { whole: undefined, draft: undefined }
+    yield* mapInSteps(lines, (line) => takeLine(read, line))
+    const isOpen = (call: Call) => isUnfolded(call, getState().unfolded)
+    return { ...read, layout: read.whole && (yield* layoutInSteps(read.whole, isOpen)) }
+  }
+
+  /** Shows a run at one stroke. In place of another form of it, it keeps what is selected, unfolded and rewound. */
+  function showWhole(prepared: Prepared): void {
     const { run, whole, selected } = getState()
-    const anew = foldEvents(lines.filter((line) => line.type !== 'draft'))
-    redraw({ whole: anew, run: anew, draft: undefined })
+    setState({ ...prepared, run: prepared.whole })
     select(selected, { rewind: run !== whole })
   }
 
@@ -152,6 +167,7 @@ export function createRunStore() {
     selectOpeningStep,
     showLines,
     showLive,
-    showAnew,
+    prepare,
+    showWhole,
   }
 }

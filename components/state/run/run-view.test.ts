@@ -12,7 +12,7 @@ afterEach(async () => {
 })
 
 test('two views keep their own run, selection and bill', () => {
-  // A bill that seemed slow would put off the next.
+  // A bill that seemed slow would be done in slices.
   vi.spyOn(performance, 'now').mockReturnValue(0)
   const [one, other] = [createRunView(), createRunView()]
   one.showLines(events)
