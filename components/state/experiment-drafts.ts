@@ -22,11 +22,10 @@ export const newestFirst = (drafts: ReadonlyMap<string, ExperimentDraft>): [stri
   [...drafts].toSorted(([a], [b]) => (a < b ? 1 : -1))
 
 /** The draft in the address, or else the newest. */
-export const shownDraft = (
-  wanted: string | null,
-  drafts = experimentDrafts.all(),
-): [string, ExperimentDraft] | undefined =>
-  newestFirst(drafts).find(([id]) => id === wanted || !drafts.has(wanted ?? ''))
+export function shownDraft(wanted: string | null, drafts = experimentDrafts.all()) {
+  const all = newestFirst(drafts)
+  return all.find(([id]) => id === wanted) ?? all.at(0)
+}
 
 /** A stored experiment, a draft, or the observation of a run that a draft is to be made from. */
 const PARAMS = { id: parseAsString, draft: parseAsString, run: parseAsString, seq: parseAsString }

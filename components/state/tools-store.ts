@@ -4,7 +4,7 @@ import type { DefinedTool } from '@/lib/scenario/tool'
 
 const PARAMS = { tool: parseAsString, server: parseAsString, view: parseAsString }
 
-/** The tool, by `keyOf`, the server, or the view of the whole catalog that is shown. It is kept in the address. */
+/** The tool, by `toolKeyOf`, the server, or the view of the whole catalog that is shown. It is kept in the address. */
 export type ToolsLocation = Partial<inferParserType<typeof PARAMS>>
 
 export const useToolsLocation = (): ToolsLocation => useQueryStates(PARAMS)[0]

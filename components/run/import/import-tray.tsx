@@ -1,11 +1,12 @@
 import { Check, CircleAlert, X } from 'lucide-react'
 import { useRouter } from 'next/navigation'
-import { memo, useEffect } from 'react'
+import { useEffect } from 'react'
 import { listAddress } from '@/components/state/run-filter'
 import { runAddress } from '@/components/state/run/address'
 import { ProgressBar } from '@/components/ui/progress-bar'
 import { Button, IconButton } from '@/components/ui/button'
 import { Link } from '@/components/ui/link'
+import { LongList, type RowProps } from '@/components/ui/long-list'
 import { formatCount, plural } from '@/lib/base/format'
 import type { ImportReport } from '@/lib/engine/answer-schemas'
 import { outcomeWords } from '@/lib/import/outcome-words'
@@ -45,10 +46,10 @@ function Sending({ file: { name, size }, sent }: ImportJob) {
   )
 }
 
-const Row = memo(function Row({ job }: { job: ImportJob }) {
+function Row({ job, ...row }: RowProps & { job: ImportJob }) {
   const { file, report, error } = job
   return (
-    <li className="space-y-1 px-3.5 py-2.5 wrap-anywhere">
+    <li className="space-y-1 px-3.5 py-2.5 wrap-anywhere" {...row}>
       <p className="flex items-center gap-1.5 font-medium">
         {report && <Check size={14} className="shrink-0 text-good" />}
         {error && <CircleAlert size={14} className="shrink-0 text-bad" />}
@@ -63,7 +64,7 @@ const Row = memo(function Row({ job }: { job: ImportJob }) {
       )}
     </li>
   )
-})
+}
 
 function headline(jobs: ImportJob[]): string {
   const done = jobs.filter(isDone).length
@@ -111,11 +112,11 @@ export function ImportTray({ onClose }: { onClose: () => void }) {
           That folder has no .json, .jsonl, .traj or .gz file. Drop the files themselves.
         </p>
       )}
-      <ul aria-label="Files" className="min-h-0 divide-y overflow-auto">
-        {jobs.map((job, index) => (
-          <Row key={index} job={job} />
-        ))}
-      </ul>
+      <div className="min-h-0 overflow-auto">
+        <LongList label="Files" className="divide-y" items={jobs} rowHeight={62}>
+          {(job, row) => <Row job={job} {...row} />}
+        </LongList>
+      </div>
     </section>
   )
 }

@@ -29,7 +29,8 @@ import { SearchDetails } from './search-details'
 function PackDetails({ turn: { pack, setup } }: { turn: Turn }) {
   const { scenario, catalog, allowlist, system } = setup
   const identity = identityOf(scenario)
-  const closed = catalog.filter((tool) => !allowlist.includes(tool.name))
+  const allowed = new Set(allowlist)
+  const closed = catalog.filter((tool) => !allowed.has(tool.name))
   return (
     <>
       {Boolean(pack?.memories?.found) && (

@@ -10,7 +10,7 @@ import type { LintFinding } from '@/lib/tools/lint/finding'
 import { toolKeyOf } from '@/lib/tools/tool-names'
 
 export interface PlacedFinding extends LintFinding {
-  /** The `keyOf` of its tool, which stays the same when the tool is renamed. */
+  /** The `toolKeyOf` of its tool, which stays the same when the tool is renamed. */
   place?: string
 }
 
