@@ -1,11 +1,15 @@
 import { expect, test } from 'vitest'
+import { atOnce } from '@/lib/cost/steps'
 import { play } from '@/lib/loop/harness.test-support'
 import { BUILTIN_SCENARIOS } from '@/lib/samples/builtin-scenarios'
 import { align } from './align'
 
 const trip = BUILTIN_SCENARIOS.get('trip-cost')
 const tripRun = (change = {}) => play({ scenario: { ...trip, ...change }, message: trip.samples[0] })
-const drawn = (pairs) => pairs.map(({ a, b, same }) => (same ? '=' : a && b ? '~' : a ? '<' : '>')).join('')
+const drawn = (steps) =>
+  atOnce(steps)
+    .map(({ a, b, same }) => (same ? '=' : a && b ? '~' : a ? '<' : '>'))
+    .join('')
 
 test('equal runs have no difference, whatever their times', async () => {
   expect(drawn(align(await tripRun(), await tripRun()))).toBe('='.repeat(13))

@@ -1,8 +1,9 @@
 import { diffArrays } from 'diff'
 import stringify from 'safe-stable-stringify'
-import { layOut, type Placed } from '@/components/state/run/layout'
+import { layoutInSteps, type Placed } from '@/components/state/run/layout'
 import { textOf } from '@/lib/base/content'
 import type { Bill } from '@/lib/cost/bill'
+import type { Steps } from '@/lib/cost/steps'
 import { argsOf } from '@/lib/trace/reply'
 import { guardedArgs, observationOf, type Run } from '@/lib/trace/run'
 import { checksOf, type Step } from '@/lib/trace/step'
@@ -74,8 +75,9 @@ const pairOf = (a?: Placed, b?: Placed): Pair => ({
 })
 
 /** Two runs' steps side by side. A step that only one has gets a row of its own, unless the other has one in its place. */
-export function align(first: Run, second: Run): Pair[] {
-  const [a = [], b = []] = [first, second].map((run) => layOut(run, () => true).nodes)
+export function* align(first: Run, second: Run): Steps<Pair[]> {
+  const { nodes: a } = yield* layoutInSteps(first, () => true)
+  const { nodes: b } = yield* layoutInSteps(second, () => true)
   const changes = diffArrays(a.map(roleOf), b.map(roleOf), { maxEditLength: MOST_EDITS }) ?? [
     { count: a.length, added: false, removed: true },
     { count: b.length, added: true, removed: false },
@@ -88,6 +90,7 @@ export function align(first: Run, second: Run): Pair[] {
       const waiting = added && unmatched > 0 ? pairs.length - unmatched-- : -1
       if (waiting === -1) pairs.push(pairOf(added ? undefined : a[atA++], removed ? undefined : b[atB++]))
       else pairs[waiting] = pairOf(pairs[waiting]?.a, b[atB++])
+      yield
     }
     unmatched = removed ? count : 0
   }

@@ -1,8 +1,9 @@
 import clsx from 'clsx'
-import { useMemo, useState } from 'react'
+import { useCallback, useState } from 'react'
 import { describeStep } from '@/components/run/steps/describe-step'
 import { LANES } from '@/components/run/steps/lanes'
 import { StepSign } from '@/components/run/steps/step-sign'
+import { useInSlices } from '@/components/state/in-slices'
 import { runAddress } from '@/components/state/run/address'
 import type { Placed } from '@/components/state/run/layout'
 import { Button } from '@/components/ui/button'
@@ -13,7 +14,7 @@ import { formatCount, plural } from '@/lib/base/format'
 import { carriageOf } from '@/lib/cost/bill-words'
 import { align, type Pair, type Side, substanceOf } from './align'
 
-const PAGE = 200
+const PAGE = 100
 /** Equal steps that stay in view before the first divergence. */
 const LEAD_IN = 8
 
@@ -72,10 +73,20 @@ function Row({ pair: { a, b, same }, sides, isFirst }: { pair: Pair; sides: [Sid
   )
 }
 
-export function AlignedSteps({ a, b, isFinished }: { a: Side; b: Side; isFinished: boolean }) {
-  const pairs = useMemo(() => align(a.run, b.run), [a, b])
+interface AlignedProps {
+  a: Side
+  b: Side
+  isFinished: boolean
+}
+
+export function AlignedSteps({ a, b, isFinished }: AlignedProps) {
+  const { value: pairs } = useInSlices(useCallback(() => align(a.run, b.run), [a, b]))
+  return pairs ? <Pairs {...{ a, b, isFinished, pairs }} /> : <p className="text-muted">Lining up the steps…</p>
+}
+
+function Pairs({ a, b, isFinished, pairs }: AlignedProps & { pairs: Pair[] }) {
   const first = pairs.findIndex((pair) => !pair.same)
-  const [start, setStart] = useState(first > PAGE / 4 ? first - LEAD_IN : 0)
+  const [start, setStart] = useState(first > PAGE / 2 ? first - LEAD_IN : 0)
   const differing = pairs.filter((pair) => !pair.same).length
   const verdict =
     first === -1

@@ -4,29 +4,38 @@ import { useQueryState } from 'nuqs'
 import { callRaw } from '@/components/api/call'
 import { queryClient, useApi } from '@/components/api/queries'
 import { batchesOf } from '@/components/api/read-lines'
+import { whenDone } from '@/components/state/in-slices'
 import { Select } from '@/components/ui/fields/fields'
 import { Empty, Notice } from '@/components/ui/notice'
 import { preview } from '@/lib/base/format'
-import { billOf } from '@/lib/cost/bill'
-import type { RunEvent } from '@/lib/trace/events'
-import { foldEvents } from '@/lib/trace/fold'
+import { billInSteps } from '@/lib/cost/bill'
+import { entriesInSteps } from '@/lib/cost/ledger'
+import { applyEvent, foldEvents } from '@/lib/trace/fold'
 import { listingOf, type RunListing } from '@/lib/trace/listing/listing'
+import type { Run } from '@/lib/trace/run'
 import type { Side } from './align'
 import { AlignedSteps } from './aligned-steps'
 import { Differences } from './differences'
 import { whyUnfinished } from './unfinished'
 
 /** A run that is still going is waited for. */
-async function loadRun(id: string) {
-  const events: RunEvent[] = []
-  for await (const lines of batchesOf(await callRaw('GET /api/runs/{id}/events', { params: { id }, query: {} })))
-    for (const line of lines) if (line.type !== 'draft') events.push(line)
-  const run = foldEvents(events)
-  return { id, run, bill: billOf(run) }
+async function loadRun(id: string, signal: AbortSignal): Promise<Side> {
+  let run: Run | undefined
+  const response = await callRaw('GET /api/runs/{id}/events', { params: { id }, query: {} }, signal)
+  for await (const lines of batchesOf(response))
+    for (const event of lines.filter((line) => line.type !== 'draft'))
+      if (run) applyEvent(run, event)
+      else run = foldEvents([event])
+  if (!run) throw new Error(`The run ${id} has no events.`)
+  const entries = await whenDone(entriesInSteps(run), signal)
+  return { id, run, bill: await whenDone(billInSteps(run, entries), signal) }
 }
 
 const useLoadedRun = (id: string | null) =>
-  useQuery({ queryKey: ['diff', id], queryFn: id === null ? skipToken : () => loadRun(id) }, queryClient)
+  useQuery(
+    { queryKey: ['diff', id], queryFn: id === null ? skipToken : ({ signal }) => loadRun(id, signal) },
+    queryClient,
+  )
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'medium' })
 
