@@ -1,7 +1,8 @@
 import { createSerializer, parseAsString, useQueryStates } from 'nuqs'
 import type { ComponentProps } from 'react'
 import { Link } from '@/components/ui/link'
-import { RunFilter } from '@/lib/trace/listing/run-filter-schema'
+import { FILTER_NAMES } from '@/lib/trace/listing/filter-parts'
+import type { RunFilter } from '@/lib/trace/listing/run-filter'
 
 export const searchOf = (parts: Record<string, string | undefined>): string =>
   String(new URLSearchParams(Object.entries(parts).flatMap(([name, value]) => (value ? [[name, value]] : []))))
@@ -9,8 +10,7 @@ export const searchOf = (parts: Record<string, string | undefined>): string =>
 const paramsOf = (names: readonly string[]) =>
   Object.fromEntries(names.map((name) => [name, parseAsString.withDefault('')]))
 
-const NAMES = RunFilter.keyof().options
-const PARAMS = paramsOf(NAMES)
+const PARAMS = paramsOf(FILTER_NAMES)
 
 /** How the matching runs are shown. `a` and `b` are the two sides that are compared. */
 const VIEW_NAMES = ['tab', 'by', 'show', 'sort', 'compare', 'a', 'b', 'advice'] as const
@@ -24,14 +24,14 @@ export const listAddress = (parts: RunFilter & RunsView): string => serialize('/
 /** The filter in this page's address. The server checks its values. */
 export function useFilter(): RunFilter {
   const [parts] = useQueryStates(PARAMS)
-  return Object.fromEntries(NAMES.map((name) => [name, parts[name] || undefined]))
+  return Object.fromEntries(FILTER_NAMES.map((name) => [name, parts[name] || undefined]))
 }
 
 /** Replaces the filter. */
 export function useSetFilter() {
   const [, setParts] = useQueryStates(PARAMS)
   return (filter: Record<string, string | undefined>, history: 'push' | 'replace' = 'push'): void =>
-    void setParts(Object.fromEntries(NAMES.map((name) => [name, filter[name] ?? null])), { history })
+    void setParts(Object.fromEntries(FILTER_NAMES.map((name) => [name, filter[name] ?? null])), { history })
 }
 
 /** The view in this page's address, and a way to change parts of it. An empty part goes back to its default. */

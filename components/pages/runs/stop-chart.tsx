@@ -10,7 +10,7 @@ import { formatShare } from '@/lib/cost/bill-words'
 import type { Periods } from '@/lib/cost/stop-trend'
 import { type CapRise, isCap, type StopRollup } from '@/lib/trace/listing/rollup'
 import type { Overview } from '@/lib/engine/answer-schemas'
-import { StopReason } from '@/lib/trace/events'
+import type { StopReason } from '@/lib/trace/events'
 import { timeRangeOf } from '@/lib/trace/listing/run-filter'
 import { iso } from '@/lib/base/local-day'
 import { periodStart } from '@/components/ui/charts/period-words'
@@ -24,9 +24,11 @@ const COLOURS: [Tone, string][] = [
 ]
 const UNKNOWN_COLOUR = 'color-mix(in oklab, var(--color-wire) 40%, var(--color-surface))'
 
+const isKnown = (reason: string): reason is StopReason => Object.hasOwn(STOP_REASONS, reason)
+
 function lookOf(reason: string) {
-  const known = StopReason.safeParse(reason).data
-  const order = COLOURS.findIndex(([tone]) => tone === (known ? STOP_REASONS[known].tone : 'plain'))
+  const known = isKnown(reason) && STOP_REASONS[reason]
+  const order = COLOURS.findIndex(([tone]) => tone === (known ? known.tone : 'plain'))
   return { order, colour: known ? (COLOURS[order]?.[1] ?? '') : UNKNOWN_COLOUR, hatched: isCap(reason) }
 }
 

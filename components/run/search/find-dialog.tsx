@@ -7,7 +7,7 @@ import { TextField } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
 import type { Found } from '@/lib/engine/answer-schemas'
-import { MOST_SEARCH_CHARS } from '@/lib/trace/listing/run-filter-schema'
+import { MOST_SEARCH_CHARS } from '@/lib/trace/listing/filter-parts'
 import { placeOf, Snippet } from './snippet'
 
 const QUIET_MS = 150

@@ -8,31 +8,17 @@ import { actOnServer, useServerStatus } from '@/components/state/scenario/server
 import { currentCatalog } from '@/components/state/scenario/use-preview'
 import { openDialog, useNavigate } from '@/components/state/tools-store'
 import { Button } from '@/components/ui/button'
-import { Chip, type Tone } from '@/components/ui/chip'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { Notice } from '@/components/ui/notice'
 import { Tabs } from '@/components/ui/tabs'
 import type { McpServer } from '@/lib/scenario/tool'
 import { serverReferences } from '@/lib/tools/config/secret-references'
-import type { McpStatus } from '@/lib/tools/mcp/status'
 import { serverUse } from '@/lib/tools/outside-uses'
 import { removeTools } from '@/lib/tools/tool-names'
 import { CatalogChangesView } from './catalog-changes'
 import { LibraryTab } from './library-tab'
 import { AboutServer, LogMessages, ProtocolLog, StandardError } from './server-output'
-
-const STATES: Record<McpStatus['state'], [string, Tone]> = {
-  idle: ['not connected', 'plain'],
-  connecting: ['connecting…', 'info'],
-  connected: ['connected', 'good'],
-  'needs-sign-in': ['needs sign-in', 'warn'],
-  failed: ['failed', 'bad'],
-}
-
-export function StateChip({ name }: { name: string }) {
-  const [words, tone] = STATES[useServerStatus(name).state]
-  return <Chip tone={tone}>{words}</Chip>
-}
+import { StateChip } from './state-chip'
 
 async function signIn(name: string): Promise<void> {
   const redirectUrl = `${location.origin}/tools/signed-in`

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { LABEL_KINDS } from './label-kinds'
+import { type FILTER_NAMES, MOST_SEARCH_CHARS } from './filter-parts'
 
-export const MOST_SEARCH_CHARS = 300
 export const SearchText = z.string().trim().max(MOST_SEARCH_CHARS)
 
 const text = SearchText.optional()
@@ -43,7 +43,7 @@ export const RunFilter = Labels.extend({
   /** As `from` and `to`, but a run also matches by any model call that it made then. Its spend is only that of those calls. */
   since: moment.optional(),
   until: moment.optional(),
-})
+} satisfies Record<Exclude<(typeof FILTER_NAMES)[number], LabelKind>, z.ZodType>)
 export type RunFilter = z.infer<typeof RunFilter>
 
 const SORT_COLUMNS = [

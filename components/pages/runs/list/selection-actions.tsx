@@ -10,9 +10,11 @@ import { Button, buttonLook } from '@/components/ui/button'
 import { ConfirmButton } from '@/components/ui/confirm-button'
 import { DialogButton } from '@/components/ui/dialog-button'
 import { Link } from '@/components/ui/link'
+import { onDemand } from '@/components/ui/on-demand'
 import { plural } from '@/lib/base/format'
-import { KeptCopies } from './kept-copies'
 import type { Selection } from './use-selection'
+
+const KeptCopies = onDemand(async () => (await import('./kept-copies')).KeptCopies)
 
 /** As many as the route takes. */
 const MOST_TASKS = 200
