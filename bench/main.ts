@@ -4,6 +4,7 @@ import { blocking } from './measures/blocking'
 import { cpu } from './measures/cpu'
 import { features } from './measures/features'
 import { firstLoad } from './measures/first-load'
+import { freezes } from './measures/freezes'
 import { huge } from './measures/huge'
 import { importing } from './measures/importing'
 import { ingest } from './measures/ingest'
@@ -38,7 +39,7 @@ const SECTIONS: Record<string, Measures> = {
   ...WAITS,
   'The loop': { cpu, size },
   'Large files': { import: importing, remote, blocking },
-  'The pages': { live, long, huge, 'first-load': firstLoad, launch },
+  'The pages': { live, long, huge, freezes, 'first-load': firstLoad, launch },
   'Features and many runs': { features, runs, million },
   'A team server': { classroom, 'team-ingest': teamIngest },
   Accuracy: { verdict, 'tool-search': toolSearch },
