@@ -105,3 +105,36 @@ export function mutate(value, next) {
   else copy[key] = mutate(value[key], next)
   return copy
 }
+
+/** How many cases a fuzzer tries. `FUZZ_TIMES=100` makes it a long search. */
+export const fuzzRuns = (usual) => Math.ceil(usual * Number(process.env.FUZZ_TIMES ?? 1))
+
+/** Calls `attempt` with seeded dice, and gives each different fault with the first case that showed it. */
+export async function faultsOf(usual, attempt) {
+  const faults = new Map()
+  for (const [index, next] of fc.sample(dice, { seed: 1, numRuns: fuzzRuns(usual) }).entries())
+    await attempt(next).catch((error) => {
+      const kind = String(error.message).split('\n')[0].replace(/\d\w*/g, '#').slice(0, 100)
+      if (!faults.has(kind)) faults.set(kind, `Case ${index}: ${error.stack}`)
+    })
+  return [...faults.values()]
+}
+
+export const pick = (list, next) => list[next(list.length)]
+
+/** Changes up to three places. */
+export const damaged = (value, next) => Array.from({ length: 1 + next(3) }).reduce((now) => mutate(now, next), value)
+
+/** Adds `secret` to about one in four of a value's texts and to a few of its keys, also inside JSON that is held as text. */
+export function planted(value, secret, next) {
+  if (Array.isArray(value)) return value.map((item) => planted(item, secret, next))
+  if (value && typeof value === 'object') {
+    const entries = Object.entries(value).map(([key, inner]) => [key, planted(inner, secret, next)])
+    return Object.fromEntries(next(8) === 0 ? [...entries, [secret, secret]] : entries)
+  }
+  if (typeof value !== 'string' || next(4) > 0) return value
+  try {
+    if (/^[[{]/.test(value)) return JSON.stringify(planted(JSON.parse(value), secret, next))
+  } catch {}
+  return `${value} ${secret}`
+}

@@ -7,6 +7,7 @@ import { genAiSpans, otlpOf } from '../import/samples.test-support'
 import { failsOriginCheck } from './origin-check'
 import { ACCESS, testReceiver } from './otlp-http.test-support'
 import { decodeOtlp, encodeOtlp, JSON_TYPE, MAX_OBJECTS, PROTOBUF } from '../import/spans/otlp-wire'
+import { fuzzRuns } from '../base/mutations.test-support'
 
 const folder = join(import.meta.dirname, '../engine/ingest/ingest-fixtures')
 const fixture = (name) => gunzipSync(readFileSync(join(folder, name)))
@@ -101,7 +102,7 @@ const MUTATIONS = {
   repeat: (bytes, at, value) => Buffer.concat([bytes.subarray(0, at + value), bytes.subarray(at)]),
 }
 const place = fc.noBias(fc.nat())
-const numRuns = Number(process.env.TURNSCOPE_FUZZ_RUNS ?? 150)
+const numRuns = fuzzRuns(150)
 
 async function fuzz(cases, mutate) {
   const { engine, post, runs } = await testReceiver()

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { InputError } from '../base/input-error'
 import type { RouteSpec, RouteTable } from './route-spec'
 import { ANALYSIS_ROUTES } from './routes/analysis'
 import { CATALOG_ROUTES } from './routes/catalog'
@@ -104,11 +105,19 @@ const PATTERNS = Object.entries<RouteSpec>(ROUTES).map(([key, spec]) => {
   return { key, method, spec, pattern: new RegExp(`^${path.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`) }
 })
 
+/** No id has a control character, and PostgreSQL takes no NUL. */
+function decoded(text: string): string {
+  try {
+    if (!/%[01]/.test(text)) return decodeURIComponent(text)
+  } catch {}
+  throw new InputError('The path has a % that does not stand for a printable character.')
+}
+
 /** The routes at a path, one for each method. A fixed path, such as /api/runs/overview, hides /api/runs/{id}. */
 export function routesAt(path: string): Match[] {
   const matches = PATTERNS.flatMap(({ pattern, ...route }) => {
     const found = pattern.exec(path)
-    const params = Object.entries(found?.groups ?? {}).map(([name, text]) => [name, decodeURIComponent(text)] as const)
+    const params = Object.entries(found?.groups ?? {}).map(([name, text]) => [name, decoded(text)] as const)
     return found ? { ...route, params: Object.fromEntries(params) } : []
   })
   const fixed = matches.filter(({ spec }) => !spec.params)

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { InputError } from '../base/input-error'
-import { dice, mutate } from '../base/mutations.test-support'
+import { dice, fuzzRuns, mutate } from '../base/mutations.test-support'
 import { SAMPLE_KEY } from '../redaction/secrets'
 import { textOf } from '../base/content'
 import { contextOf } from '../trace/context'
@@ -10,6 +10,7 @@ import { statusOf } from '../trace/run'
 import { readTrace } from './read-trace'
 import { ANSWER, blocks, chat, claudeLines, QUESTION, RESULT, SAMPLES } from './samples.test-support'
 import { bytesOf, checked, jsonLines, read } from './traces.test-support'
+import { AGENT_FILES, SAMPLE_FILES } from './agent-files.test-support'
 
 const session = jsonLines(claudeLines(blocks))
 
@@ -154,26 +155,26 @@ test('a file over the limit is refused unread, and reading can be called off', a
   await expect(readTrace((async function* () {})(), { size: 4.1e9 })).rejects.toThrow(/more than 300 MB/)
 })
 
-test('a damaged file gives a clear error or a valid run', async () => {
-  const recordsIn = (file) =>
-    typeof file === 'string'
-      ? file
-          .trim()
-          .split(/(?<=\})\n(?=\{)/)
-          .map((line) => JSON.parse(line))
-      : [file]
-  const property = fc.asyncProperty(fc.constantFrom(...SAMPLES), dice, async ([, , file], next) => {
-    let records = recordsIn(file)
-    for (let count = next(4); count >= 0; count--) records = [mutate(records, next)].flat()
-    const bytes = bytesOf(jsonLines(records))
-    if (next(8) === 0) bytes[next(bytes.length || 1)] = next(256)
-    const trace = await readTrace(next(8) === 0 ? bytes.subarray(0, next(bytes.length || 1)) : bytes).catch((error) => {
-      expect(error).toBeInstanceOf(InputError)
+const FILES = [...SAMPLE_FILES, ...Object.values(AGENT_FILES).flat()]
+
+test(
+  'a damaged file gives a clear error or a valid run',
+  async () => {
+    const property = fc.asyncProperty(fc.constantFrom(...FILES), dice, async ({ records }, next) => {
+      for (let count = next(4); count >= 0; count--) records = [mutate(records, next)].flat()
+      const bytes = bytesOf(jsonLines(records))
+      if (next(8) === 0) bytes[next(bytes.length || 1)] = next(256)
+      const trace = await readTrace(next(8) === 0 ? bytes.subarray(0, next(bytes.length || 1)) : bytes).catch(
+        (error) => {
+          expect(error).toBeInstanceOf(InputError)
+        },
+      )
+      for (const { summary } of trace?.runs.map(checked) ?? [])
+        expect(
+          [summary.costUsd, ...Object.values(summary.estimatedUsage)].every((count) => count === null || count >= 0),
+        ).toBe(true)
     })
-    for (const { summary } of trace?.runs.map(checked) ?? [])
-      expect(
-        [summary.costUsd, ...Object.values(summary.estimatedUsage)].every((count) => count === null || count >= 0),
-      ).toBe(true)
-  })
-  await fc.assert(property, { seed: 7, numRuns: 1000, endOnFailure: true })
-}, 60_000)
+    await fc.assert(property, { seed: 7, numRuns: fuzzRuns(1000), endOnFailure: true })
+  },
+  fuzzRuns(60_000),
+)

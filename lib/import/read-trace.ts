@@ -181,4 +181,4 @@ async function read(bytes: Bytes, options: ReadOptions): Promise<TraceFile> {
 
 /** Reads a trace file of any known format, recognised by its content. Throws an `InputError` if it gives no run. */
 export const readTrace = (bytes: Bytes, options: ReadOptions = {}): Promise<TraceFile> =>
-  reading(options.name ?? 'this trace', () => read(bytes, options))
+  reading(options.name ?? 'this trace', () => read(bytes, options), options.keys)

@@ -5,14 +5,14 @@ import { sse } from '../../e2e/support/mock-provider'
 import { frameReply } from '../../e2e/support/mock-wires'
 import { summaryOf } from '../cost/summary'
 import { CHOICES, mocked } from '../models/provider.test-support'
-import { mutatedText, mutatedValue } from '../base/mutations.test-support'
+import { mutatedText, fuzzRuns, mutatedValue } from '../base/mutations.test-support'
 import { jsonResult } from '../tools/tool'
 import { textOf } from '../base/content'
 import { observationOf } from '../trace/run'
 import { readRunFile, writeRunFile } from '../trace/files/run-file'
 import { asks, lastTurn, outcomes, play, replies, stopOf, testTool } from './harness.test-support'
 
-const numRuns = Number(process.env.FUZZ_RUNS ?? 20)
+const numRuns = fuzzRuns(20)
 const DEEP = '{"a":'.repeat(50_000) + '1' + '}'.repeat(50_000)
 const add = testTool('add', async () => jsonResult(2))
 

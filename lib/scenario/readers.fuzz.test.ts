@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { play, stopOf, virtualClock } from '../loop/harness.test-support'
 import { InputError } from '../base/input-error'
-import { mutatedJson, mutatedText, mutatedValue } from '../base/mutations.test-support'
+import { fuzzRuns, mutatedJson, mutatedText, mutatedValue } from '../base/mutations.test-support'
 import { readCatalog } from '../tools/config/catalog-file'
 import { readMcpConfig } from '../tools/config/mcp-config'
 import { readRunFile, writeRunFile } from '../trace/files/run-file'
@@ -10,8 +10,13 @@ import { Scenario } from './scenario'
 import { BUILTIN_SCENARIOS } from '../samples/builtin-scenarios'
 import { readLesson, writeLesson } from '../lessons/lesson-file'
 import { readScenario, writeScenario } from './scenario-file'
+import { catalogChangesOf } from '../tools/diff/diff-catalogs'
+import { readSnapshot } from '../tools/diff/read-snapshot'
+import { snapshotText } from '../tools/diff/snapshot'
+import { applyVariant } from '../variants/apply-variant'
+import { readVariant, writeVariant } from './variant-file'
 
-const numRuns = Number(process.env.FUZZ_RUNS ?? 200)
+const numRuns = fuzzRuns(200)
 
 const city = { type: 'object', properties: { city: { type: 'string', pattern: '^\\w+$' } }, required: ['city'] }
 const scenario = {
@@ -77,6 +82,33 @@ const config = {
   },
 }
 
+const variant = {
+  name: 'Slim',
+  policy: ['head:300', 'weather=pick:celsius'],
+  tools: ['weather'],
+  overrides: scenario.overrides,
+  system: 'Be brief.',
+  model: 'openai:gpt-4o',
+  servers: { local: { command: 'node', args: ['server.js'] } },
+  faults: scenario.faults,
+  command: ['agent', 8080, '{message}'],
+  env: { DEBUG: true },
+}
+const snapshot = {
+  instructions: 'Ask first.',
+  tools: [
+    { name: 'a', title: 'A', inputSchema: city, outputSchema: city, annotations: { readOnlyHint: true } },
+    {
+      name: 'b',
+      inputSchema: {
+        $defs: { city },
+        anyOf: [{ $ref: '#/$defs/city' }, { properties: { n: { enum: [1, 2], maximum: 2 } } }],
+      },
+    },
+  ],
+}
+const soundSnapshot = readSnapshot(JSON.stringify(snapshot), 'The sample')
+
 /** What was read, or undefined after an error that is meant for people. */
 function attempt(read, text) {
   try {
@@ -99,6 +131,24 @@ describe.each([
     read: (text) => readLesson(text, 'The file'),
     texts: [mutatedJson(lesson), mutatedText(writeLesson(readLesson(JSON.stringify(lesson), 'The sample')))],
     check: (read) => expect(readLesson(writeLesson(read), 'The copy')).toEqual(read),
+  },
+  {
+    name: 'variant',
+    read: (text) => readVariant(text, 'The file'),
+    texts: [mutatedJson(variant), mutatedText(writeVariant(readVariant(JSON.stringify(variant), 'The sample')))],
+    check(read) {
+      expect(readVariant(writeVariant(read), 'The copy')).toEqual(read)
+      attempt((given) => applyVariant(given, []), read)
+    },
+  },
+  {
+    name: 'snapshot',
+    read: (text) => readSnapshot(text, 'The file'),
+    texts: [mutatedJson(snapshot)],
+    check(read) {
+      expect(catalogChangesOf(read, readSnapshot(snapshotText(read), 'The copy'))).toEqual([])
+      expect(catalogChangesOf(read, soundSnapshot).length > 0).toBe(catalogChangesOf(soundSnapshot, read).length > 0)
+    },
   },
   { name: 'catalog', read: readCatalog, texts: [mutatedJson(catalog)], check: (tools) => Scenario.parse({ tools }) },
   {

@@ -1,3 +1,4 @@
+import { isJsonObject, type Json } from '../../base/content'
 import type { Redactor } from '../../redaction/secrets'
 import type { RecordedReply, Recording } from './recording'
 import { type FileCall, RECORDING_FORMAT, type RecordingFile } from './recording-file'
@@ -23,7 +24,9 @@ function laidOut(value: unknown, indent = ''): string {
 const SIGNED = /^(signature|encrypted_\w+|thought_?signature)$/i
 
 function withoutSecrets(reply: RecordedReply, redactor: Redactor): RecordedReply {
-  function clean(this: { type?: unknown }, key: string, value: unknown) {
+  function clean(this: { type?: unknown }, key: string, value: Json) {
+    if (isJsonObject(value))
+      return Object.fromEntries(Object.entries(value).map(([name, inner]) => [redactor.redact(name).value, inner]))
     if (typeof value !== 'string') return value
     const isSigned = SIGNED.test(key) || this.type === 'redacted_thinking'
     return Object.values(redactor.redact({ [key]: value }, { shapes: !isSigned }).value)[0]
@@ -55,7 +58,7 @@ export function writeRecording({ varies, folders, calls, others }: Recording, re
       const [number = Infinity, last] = [known.get(kind), entries.at(-1)]
       if (number > before) {
         numbers.set(text, known.set(kind, ++count))
-        entries.push({ role, tool, text: linesOf(text) })
+        entries.push({ role: clean(role), tool: clean(tool), text: linesOf(text) })
       } else if (last && 'repeat' in last && last.repeat[1] === number - 1) last.repeat[1] = number
       else entries.push({ repeat: [number, number] })
     }
@@ -73,7 +76,7 @@ export function writeRecording({ varies, folders, calls, others }: Recording, re
       settings: once(index + 1, sent.settings, clean),
       system: once(index + 1, sent.system, linesOf),
       tools: once(index + 1, sent.tools, clean),
-      continues: sent.continues,
+      continues: clean(sent.continues),
       messages: packed(sent.messages),
       reply: withoutSecrets(reply, redactor),
     })),
