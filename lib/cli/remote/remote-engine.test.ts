@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { script } from '../../../e2e/support/mock-provider'
@@ -6,6 +6,7 @@ import { requestContext } from '../../engine/engine'
 import { LEASE_MS } from '../../engine/lease'
 import { recordingProxy, system, user } from '../../proxy/recording/recording.test-support'
 import { importPaths } from '../runs/import'
+import { connect } from './connect'
 import { openRemoteEngine } from './remote-engine'
 import { testServer, TOKEN } from './remote.test-support'
 import { send } from './send'
@@ -94,6 +95,15 @@ test('what a server that is down has missed is sent later, and lost answers coun
   expect(await server.api('GET /api/runs/version')).toEqual({ version })
   expect(await server.runs('mark=good')).toMatchObject(listings)
   expect(server.kept()).not.toContain('spool')
+})
+
+test('`send` waits for the lease of a command that was just killed', async () => {
+  await testServer()
+  const folder = join((await connect()).folder, 'spool-killed')
+  const renewed = new Date(Date.now() - LEASE_MS + 1000)
+  mkdirSync(folder)
+  utimesSync(folder, renewed, renewed)
+  expect([(await send()).status, existsSync(folder)]).toEqual([0, false])
 })
 
 test('a call that was recorded and is also in an imported log is counted once', async () => {
