@@ -1,4 +1,4 @@
-import { jsonLines } from './traces.test-support'
+import { jsonLines } from './sessions/sessions.test-support'
 
 /* One synthetic conversation in every format: a question, one call of `weather`, its result and the answer. */
 

@@ -79,6 +79,8 @@ const SHAPES: Shape[] = [
   prefixed('Stripe key', '[sr]k_live_|[sr]k_test_|whsec_', atLeast(16, ALNUM)),
   prefixed('Hugging Face token', 'hf_', atLeast(30, ALNUM)),
   prefixed('Turnscope token', 'tst_', atLeast(48, '0-9a-f')),
+  prefixed('Turnscope link', 'tsl_', atLeast(48, '0-9a-f')),
+  prefixed('Turnscope session', 'tss_', atLeast(48, '0-9a-f')),
   prefixed('npm token', 'npm_', atLeast(36, ALNUM)),
   prefixed('GitLab token', 'glpat-', atLeast(20)),
   prefixed('SendGrid key', String.raw`SG\.`, String.raw`[\w-]{22}\.${atLeast(40)}`),

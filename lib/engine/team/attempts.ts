@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { plural } from '../../base/format'
 import { TooManyError } from '../../base/input-error'
 import type { TeamStore } from '../../store/team/team-store'
-import { digestOf, TOKEN_PREFIX } from './secrets'
+import { digestOf, PREFIXES } from './secrets'
 
 const WINDOW_MS = 10 * 60_000
 
@@ -24,7 +24,7 @@ const counted = new LRUCache<string, true>({ max: 10_000 })
 
 /** A revoked token that a service keeps sending is one attempt, and its sender goes on being told why it is refused. */
 export async function countWrongToken(team: TeamStore, secret: string | undefined, address: string): Promise<void> {
-  if (!secret?.startsWith(TOKEN_PREFIX) || counted.get(digestOf(secret))) return
+  if (!secret?.startsWith(PREFIXES.token) || counted.get(digestOf(secret))) return
   await countAttempt(team, 'wrong token', address)
   counted.set(digestOf(secret), true)
 }

@@ -5,7 +5,7 @@ import type { TeamStore } from '../../store/team/team-store'
 import { newId } from '../lease'
 import type { Role } from './caller'
 import { isBelow } from './identify'
-import { newSecret, TOKEN_PREFIX } from './secrets'
+import { newSecret } from './secrets'
 
 const CAME = { provider: 'signed in through the provider', link: 'joined by a link', command: 'added by this command' }
 
@@ -31,7 +31,7 @@ export async function enrol(
   team: TeamStore,
   { name, id, role, project, ingest }: { name?: string; id?: string; role: Role; project: string; ingest?: boolean },
 ): Promise<Enrolled> {
-  const { secret, digest } = newSecret(TOKEN_PREFIX)
+  const { secret, digest } = newSecret('token')
   let remark: string | undefined
   const ids = await team.enrol({
     project: { id: newId(), name: project },

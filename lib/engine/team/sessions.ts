@@ -11,7 +11,7 @@ const PROVIDER_SESSION_MS = 7 * DAY_MS
 export const LINK_SESSION_MS = 30 * DAY_MS
 
 export function newSession(via: string): { secret: string; session: Omit<NewCredential, 'person'> } {
-  const { secret, digest } = newSecret()
+  const { secret, digest } = newSecret('session')
   const expiresAt = Date.now() + (via === 'provider' ? PROVIDER_SESSION_MS : LINK_SESSION_MS)
   return { secret, session: { digest, id: newId(), expiresAt } }
 }

@@ -25,7 +25,7 @@ export async function addShare(context: RequestContext, shared: ShareTarget): Pr
   const { person, project } = callerOf(context)
   if ((await titleOf(context.store, shared)) === undefined)
     throw new NotFoundError(`There is no such ${shared.kind}. It may have been deleted.`)
-  const [id, { secret, digest }] = [newId(), newSecret()]
+  const [id, { secret, digest }] = [newId(), newSecret('link')]
   const { shares } = await context.storage.team()
   await shares.add(digest, { ...shared, id, project: project.id, person: person.id, createdAt: Date.now() })
   return { id, secret }

@@ -3,7 +3,7 @@ import type { TeamStore } from '../../store/team/team-store'
 import { newId } from '../lease'
 import type { Caller, Role } from './caller'
 import { isBelow } from './identify'
-import { newSecret, TOKEN_PREFIX } from './secrets'
+import { newSecret } from './secrets'
 import type { ListedToken } from './team-schemas'
 
 const MOST_TOKENS = 100
@@ -49,7 +49,7 @@ export async function issueToken(
   const others = (await team.credentials.tokens()).filter((row) => row.person === person && row.project === project)
   if (others.length >= MOST_TOKENS)
     throw new ConflictError(`A person may have ${MOST_TOKENS} tokens in a project. Revoke one first.`)
-  const [id, { secret, digest }] = [newId(), newSecret(TOKEN_PREFIX)]
+  const [id, { secret, digest }] = [newId(), newSecret('token')]
   await team.credentials.add({ digest, id, person, project, role, name, ingest })
   return { id, token: secret }
 }

@@ -175,7 +175,7 @@ describe('sessions and tokens', () => {
     const [link, { cookies }] = [await invite(), await joined('Findable')]
     const { token } = await withToken('Paster', 'member')
     await admin.ask('POST /api/imports', [
-      { role: 'user', content: `Pasted ${token}` },
+      { role: 'user', content: `Pasted ${token} ${link.link} ${[...cookies.values()].join()}` },
       { role: 'assistant', content: 'Oh.' },
     ])
     for (const text of ['Findable', 'Pasted']) expect(storedText(home)).toContain(text)
