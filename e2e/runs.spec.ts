@@ -196,6 +196,16 @@ test('the list sorts and scrolls, and a run is marked, found by its mark and mad
   await page.getByRole('textbox', { name: 'Note' }).fill('Refunded twice')
   await workbench.button('Mark bad').click()
   await expect(last).toContainText('Refunded twice')
+  // Going back by keyboard never leaves the focus under the headings.
+  const headings = (await page.getByRole('table', { name: 'Runs' }).getByRole('columnheader').first().boundingBox())!
+  await page
+    .getByRole('row', { name: /ORD-9106/ })
+    .getByRole('checkbox')
+    .focus()
+  for (let presses = 0; presses < 18; presses++) {
+    await page.keyboard.press('Shift+Tab')
+    expect((await page.locator(':focus').boundingBox())!.y).toBeGreaterThanOrEqual(headings.y + headings.height)
+  }
 
   await page.getByRole('combobox', { name: 'Mark' }).selectOption('bad')
   await expect(titles(page)).toHaveText(['Refund ORD-9080'])

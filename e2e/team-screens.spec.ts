@@ -36,12 +36,17 @@ test('a teacher invites a class, a learner asks on the lent key, and the teacher
   await goTo(page, 'Admin')
   await teacher.button('Make a link').click()
   const link = await issuedLink(teacher)
+  // The second click of a slow double click.
+  await expect(teacher.button('Make a link')).toBeEnabled()
+  await page.mouse.down({ clickCount: 2 })
+  await page.mouse.up({ clickCount: 2 })
   await expect(page.getByText('works only on this computer')).toBeVisible()
   await expectAccessible(page)
   // On a tablet, nothing covers the last page's link.
   await page.setViewportSize({ width: 820, height: 900 })
   await goTo(page, 'Admin')
   await page.setViewportSize({ width: 1440, height: 900 })
+  await expect(teacher.button('Revoke')).toHaveCount(1)
   await teacher.tab('Grants')
   await teacher.button('Add a model').click()
   await page.getByLabel('Provider').selectOption({ label: 'OpenAI-compatible server' })

@@ -14,6 +14,8 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon
   /** The name of a button that shows only its icon. */
   label?: string
+  /** Ignores the second click of a double click. A primary button commits to something, so there it is the default. */
+  once?: boolean
 }
 
 /** Also for a link that looks like a button. */
@@ -26,7 +28,18 @@ export const buttonLook = ({ look = 'plain', small }: Pick<ButtonProps, 'look' |
 
 /** While `disabled` it does nothing but can hold the focus, so the keyboard keeps its place through a busy moment. */
 export function Button(props: ButtonProps) {
-  const { look, small, icon: Icon, label, className, disabled, onClick, children, ...rest } = props
+  const {
+    look,
+    small,
+    icon: Icon,
+    label,
+    className,
+    disabled,
+    once = look === 'primary',
+    onClick,
+    children,
+    ...rest
+  } = props
   return (
     <button
       type="button"
@@ -34,7 +47,7 @@ export function Button(props: ButtonProps) {
       title={label}
       aria-disabled={disabled}
       className={clsx(buttonLook({ look, small }, Boolean(children)), className)}
-      onClick={disabled ? (event) => event.preventDefault() : onClick}
+      onClick={(event) => (disabled || (once && event.detail > 1) ? event.preventDefault() : onClick?.(event))}
       {...rest}
     >
       {Icon && <Icon size={small ? 13 : 15} className="shrink-0" />}

@@ -23,7 +23,7 @@ export function CalculatorPage() {
   const calculated = useMemo(() => ({ input, model, result: calculate(input, model) }), [input, model])
   const workings = useDeferredValue(calculated)
   return (
-    <div className="h-full overflow-auto">
+    <div className="h-full overflow-auto max-lg:scroll-pt-24">
       <div className="mx-auto flex max-w-7xl flex-col lg:grid gap-x-8 gap-y-3 p-4 lg:grid-cols-[24rem_minmax(0,1fr)] lg:grid-rows-[auto_1fr]">
         <div className="space-y-1">
           <div className="flex min-h-7 items-center justify-between">

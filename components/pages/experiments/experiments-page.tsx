@@ -52,6 +52,7 @@ export function ExperimentsPage() {
   useExperimentDrop(openFile)
   const ready = {
     icon: Play,
+    once: true,
     disabled: busy,
     onClick: () => attempt(async () => show({ id: await startSample() })),
   }

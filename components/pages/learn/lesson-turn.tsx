@@ -43,8 +43,9 @@ export function LessonTurn({ problem }: { problem?: string }) {
         <Button
           look={isActive ? 'plain' : 'primary'}
           icon={isActive ? Square : Play}
-          disabled={problem !== undefined}
-          onClick={() => busy || attempt(isActive ? cancel : start)}
+          once
+          disabled={busy || problem !== undefined}
+          onClick={() => attempt(isActive ? cancel : start)}
         >
           {isActive ? 'Stop' : 'Run'}
         </Button>

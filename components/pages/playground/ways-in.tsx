@@ -10,7 +10,12 @@ const WAYS = [
     text: 'Start lesson one. It is short and needs no key.',
   },
   { href: '/tools', Icon: Wrench, title: 'Test my tools', text: 'See whether a model picks the right one.' },
-  { href: '/runs?record=true', Icon: Disc, title: 'Record my agent', text: 'See what it costs, with no code change.' },
+  {
+    href: '/runs?dialog=record',
+    Icon: Disc,
+    title: 'Record my agent',
+    text: 'See what it costs, with no code change.',
+  },
 ]
 
 /** What else to begin with, under the invitation to run the sample. */

@@ -1,11 +1,11 @@
 import { FolderSync } from 'lucide-react'
-import { parseAsBoolean, useQueryState } from 'nuqs'
 import { useCaller } from '@/components/api/access-store'
 import { call } from '@/components/api/call'
 import { refetch, useApi } from '@/components/api/queries'
 import { useAction } from '@/components/api/use-action'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { Switch } from '@/components/ui/fields/fields'
 import { Notice, Pending } from '@/components/ui/notice'
 import { formatCount, plural } from '@/lib/base/format'
@@ -91,20 +91,21 @@ const FollowDialog = ({ onClose }: { onClose: () => void }) => (
 )
 
 function OwnFollowButton({ small }: { small?: boolean }) {
-  // In the address, so that it stays open when the first run takes the empty page's place.
-  const [isOpen, setOpen] = useQueryState('follow', parseAsBoolean)
   const { agents = [], status } = useFollowing().data ?? {}
   const problems = status?.problems.length ?? 0
   const state = status?.waiting
     ? `Reading ${plural(status.waiting, 'file')}…`
     : `Following ${agents.length > 1 ? plural(agents.length, 'agent') : agents[0]}${problems > 0 ? `, ${plural(problems, 'problem')}` : ''}`
   return (
-    <>
-      <Button small={small} icon={FolderSync} aria-haspopup="dialog" onClick={() => void setOpen(true)}>
-        {agents.length > 0 ? state : 'Follow coding agents'}
-      </Button>
-      {isOpen && <FollowDialog onClose={() => void setOpen(null)} />}
-    </>
+    // By its address it stays open when the first run takes the empty page's place.
+    <DialogButton
+      address="follow"
+      small={small}
+      icon={FolderSync}
+      renderDialog={(close) => <FollowDialog onClose={close} />}
+    >
+      {agents.length > 0 ? state : 'Follow coding agents'}
+    </DialogButton>
   )
 }
 

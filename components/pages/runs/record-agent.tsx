@@ -1,9 +1,8 @@
 import { Disc } from 'lucide-react'
-import { parseAsBoolean, useQueryState } from 'nuqs'
 import { useCaller } from '@/components/api/access-store'
-import { Button } from '@/components/ui/button'
 import { CommandLine } from '@/components/ui/command-line'
 import { Dialog } from '@/components/ui/dialog'
+import { DialogButton } from '@/components/ui/dialog-button'
 import { InstallHint } from '@/components/ui/install-hint'
 import { onDemand } from '@/components/ui/on-demand'
 
@@ -27,7 +26,12 @@ const RecordAgent = ({ isTeam }: { isTeam: boolean }) => (
       Any agent on an OpenAI, Anthropic or Google SDK, in any language, with no change to its code. Its key is passed on
       and never stored.
     </p>
-    {isTeam && <NewToken only="commands" />}
+    {isTeam && (
+      <>
+        <p className="text-xs text-muted">First make a token, so that the runs are stored in this project.</p>
+        <NewToken only="commands" />
+      </>
+    )}
     {(isTeam ? TEAM_LINES : LINES).map(([line, hint]) => (
       <div key={line} className="space-y-1">
         <p className="text-xs text-muted">{hint}</p>
@@ -39,19 +43,19 @@ const RecordAgent = ({ isTeam }: { isTeam: boolean }) => (
 )
 
 export function RecordAgentButton({ small }: { small?: boolean }) {
-  // In the address, so that the first screen can link to it.
-  const [isOpen, setOpen] = useQueryState('record', parseAsBoolean)
   const caller = useCaller()
   return (
-    <>
-      <Button small={small} icon={Disc} aria-haspopup="dialog" onClick={() => void setOpen(true)}>
-        {small ? 'Record' : 'Record your agent'}
-      </Button>
-      {isOpen && (
-        <Dialog title="Record your agent" onClose={() => void setOpen(null)}>
+    <DialogButton
+      address="record"
+      small={small}
+      icon={Disc}
+      renderDialog={(close) => (
+        <Dialog title="Record your agent" onClose={close}>
           <RecordAgent isTeam={caller !== undefined} />
         </Dialog>
       )}
-    </>
+    >
+      {small ? 'Record' : 'Record your agent'}
+    </DialogButton>
   )
 }

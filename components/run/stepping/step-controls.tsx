@@ -20,7 +20,8 @@ export function StepControls({ session, release }: StepControlsProps) {
   const button = (work?: () => Promise<unknown>) => ({
     disabled: !work || busy,
     // The second click of a double click would let the next exchange go unseen.
-    onClick: ({ detail: clicks }: { detail: number }) => work && clicks < 2 && attempt(work),
+    once: true,
+    onClick: () => work && attempt(work),
   })
   const releasing = (action: Release['action']) => release && (() => release(action))
   return (

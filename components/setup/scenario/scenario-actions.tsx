@@ -76,7 +76,8 @@ export function ScenarioActions({ onOpened }: { onOpened: () => void }) {
             icon={Copy}
             label="Duplicate"
             disabled={busy}
-            onClick={({ detail: clicks }) => clicks < 2 && attempt(() => saveScenario({ asCopy: true }))}
+            once
+            onClick={() => attempt(() => saveScenario({ asCopy: true }))}
           />
           <IconButton icon={Download} label="Download as YAML" onClick={() => attempt(downloadYaml)} />
           <FileButton

@@ -2,6 +2,7 @@ import { useState } from 'react'
 import { useCaller } from '@/components/api/access-store'
 import { callWithAccess } from '@/components/api/call'
 import { useAction } from '@/components/api/use-action'
+import { SECRET_REFUSAL } from '@/components/setup/tools/secret-words'
 import { Button } from '@/components/ui/button'
 import { TextField } from '@/components/ui/fields/fields'
 import { Notice } from '@/components/ui/notice'
@@ -14,8 +15,7 @@ type Servers = Scenario['servers']
 async function serversIn(line: string, own: Servers): Promise<Servers> {
   const { serverFrom } = await import('@/lib/tools/config/mcp-config')
   const { name, server, secrets } = serverFrom(line)
-  if (Object.keys(secrets).length > 0)
-    throw new Error('That holds a secret, and secrets are never stored. Write ${NAME} in its place.')
+  if (Object.keys(secrets).length > 0) throw new Error(SECRET_REFUSAL)
   const [only, ...others] = Object.values(own)
   const isHeir = only && others.length === 0 && 'env' in only && 'env' in server
   return { [name]: isHeir ? { ...server, env: { ...only.env, ...server.env } } : server }

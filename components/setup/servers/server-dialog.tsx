@@ -1,5 +1,6 @@
 import { agreeTo, setCredentials } from '@/components/api/access-store'
 import { asLines, FormDialog, nonEmptyLines, tryReading } from '@/components/setup/tools/form-dialog'
+import { SECRETS_HINT } from '@/components/setup/tools/secret-words'
 import { editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { actOnServer, takenSecrets } from '@/components/state/scenario/server-store'
 import { useNavigate } from '@/components/state/tools-store'
@@ -18,8 +19,6 @@ const EXAMPLES = `npx -y @modelcontextprotocol/server-everything
 https://mcp.example.com/mcp
 
 { "mcpServers": { "git": { "command": "uvx", "args": ["mcp-server-git"] } } }`
-
-const SECRETS_HINT = 'Secrets stay in this browser, and the scenario keeps only a ${NAME}.'
 
 function formOf(text: string, name = '', server?: McpServer) {
   const program = server && 'command' in server ? server : undefined

@@ -3,6 +3,7 @@ import { bind } from '@/components/ui/fields/bind'
 import { CodeField } from '@/components/ui/fields/code-field'
 import { Select, TextArea, TextField } from '@/components/ui/fields/fields'
 import type { AnswerForm } from './answer-form'
+import { SECRETS_HINT } from './secret-words'
 
 export function AnswerFields({ form, onChange }: { form: AnswerForm; onChange: (form: AnswerForm) => void }) {
   const field = bind(form, onChange)
@@ -50,7 +51,7 @@ export function AnswerFields({ form, onChange }: { form: AnswerForm; onChange: (
             code
             label="Headers"
             placeholder="Authorization: Bearer …, one a line"
-            hint="Secrets stay in this browser, and the scenario keeps only a ${NAME}."
+            hint={SECRETS_HINT}
             {...field('headers')}
           />
         </>

@@ -107,7 +107,8 @@ export function RewriteChanges({ id, rewrite: { changes, shown, cost }, held }: 
           look={isAccepted ? 'plain' : 'primary'}
           icon={isAccepted ? undefined : Check}
           disabled={found.length < changes.length}
-          onClick={({ detail: clicks }) => clicks < 2 && (isAccepted ? undo() : accept())}
+          once
+          onClick={isAccepted ? undo : accept}
         >
           {isAccepted ? 'Undo' : 'Accept the rewrite'}
         </Button>

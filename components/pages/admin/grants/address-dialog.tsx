@@ -1,10 +1,10 @@
 import { useState } from 'react'
 import { asLines, FormDialog, nonEmptyLines } from '@/components/setup/tools/form-dialog'
+import { SECRET_REFUSAL } from '@/components/setup/tools/secret-words'
 import { TextArea, TextField } from '@/components/ui/fields/fields'
 import type { AddressGrant } from '@/lib/engine/grants/grants-schema'
 import { isAddress, serverFrom } from '@/lib/tools/config/mcp-config'
 import type { GrantDialogProps } from './grant-list'
-import { SECRET_REFUSAL } from './server-dialog'
 
 export function AddressDialog({ editing, onSave, onClose }: GrantDialogProps<AddressGrant>) {
   const [url, setUrl] = useState(editing?.url ?? '')

@@ -1,13 +1,12 @@
 import { useState } from 'react'
 import { asLines, FormDialog, nonEmptyLines, tryReading } from '@/components/setup/tools/form-dialog'
+import { SECRET_REFUSAL } from '@/components/setup/tools/secret-words'
 import { bind } from '@/components/ui/fields/bind'
 import { Switch, TextArea, TextField } from '@/components/ui/fields/fields'
 import type { ServerGrant } from '@/lib/engine/grants/grants-schema'
 import { isAddress, serverFrom, serverLineOf } from '@/lib/tools/config/mcp-config'
 import { serverReferences, SIGN_IN_NAMES } from '@/lib/tools/config/secret-references'
 import type { GrantDialogProps } from './grant-list'
-
-export const SECRET_REFUSAL = 'That holds a secret, and secrets are never stored. Write ${NAME} in its place.'
 
 const formOf = ({
   name = '',
