@@ -35,7 +35,18 @@ test('a growing conversation is stored once, a line to a line', () => {
   expect(text).toMatch(/^ +"first line 7",$/m)
 })
 
+test('the file grows in step with conversations that take turns and say the same things again', () => {
+  const step = (agent, n) => [
+    { role: 'model', text: 'Next.' },
+    { role: 'result', text: `${agent} ${n}` },
+  ]
+  const history = (agent, steps) => sent(Array.from({ length: steps }, (_, n) => step(agent, n)).flat())
+  const sizeOf = (steps) => write(Array.from({ length: steps * 2 }, (_, n) => history(n % 2, n >> 1))).length
+  expect(sizeOf(100)).toBeLessThan(sizeOf(10) * 11)
+})
+
 test.for([
+  [(file) => file.calls.push({ ...file.calls[0], messages: [{ asInCall: 1, first: 2 }] }), 'messages 1 to 2, of 0'],
   [(file) => (file.version = 2), 'needs a newer Turnscope'],
   [(file) => (file.calls[0].system = { asInCall: 1 }), 'call 1 refers to call 1'],
   [(file) => (file.calls[0].messages = [{ repeat: [1, 9] }]), 'repeats messages 1 to 9'],

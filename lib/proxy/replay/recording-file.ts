@@ -36,6 +36,9 @@ const Message = z.union([
   z
     .strictObject({ repeat: z.tuple([count, count]) })
     .describe('The first and last of a run of earlier messages, counted from 1 over all that the file writes out.'),
+  z
+    .strictObject({ asInCall: count, first: count })
+    .describe('The first so many messages of this earlier call, counted from 1.'),
 ])
 
 const Call = z.object({
@@ -91,11 +94,12 @@ function callsOf(given: FileCall[], label: string): RecordedCall[] {
   }
   function messagesOf(entry: z.infer<typeof Message>): SentMessage[] {
     if ('role' in entry) return written.slice(written.push({ ...entry, text: joined(entry.text) }) - 1)
-    const [first, last] = entry.repeat
-    if (first > last || last > written.length)
-      throw damaged(`repeats messages ${first} to ${last}, of ${written.length} before it`)
+    const [known, [first, last]] =
+      'repeat' in entry ? [written, entry.repeat] : [earlier(entry).messages, [1, entry.first]]
+    if (first > last || last > known.length)
+      throw damaged(`repeats messages ${first} to ${last}, of ${known.length} before it`)
     if ((room -= last - first) < 0) throw damaged('repeats too many messages')
-    return written.slice(first - 1, last)
+    return known.slice(first - 1, last)
   }
   for (const { api, model, settings, system, tools, continues, messages, reply } of given) {
     const sharedSettings = AsIn.safeParse(settings).data

@@ -3,6 +3,7 @@ import type { Redactor } from '../../redaction/secrets'
 import type { RecordedReply, Recording } from './recording'
 import { type FileCall, RECORDING_FORMAT, type RecordingFile } from './recording-file'
 import type { SentMessage } from './sent'
+import { newSharedStarts } from './shared-starts'
 
 const LINE_WIDTH = 120
 
@@ -49,10 +50,12 @@ export function writeRecording({ varies, folders, calls, others }: Recording, re
 
   const numbers = new Map<string, Map<string, number>>()
   let count = 0
-  function packed(messages: SentMessage[]): FileCall['messages'] {
-    const entries: FileCall['messages'] = []
+  const sharedStartOf = newSharedStarts()
+  function packed(call: number, messages: SentMessage[]): FileCall['messages'] {
+    const start = sharedStartOf(call, messages)
+    const entries: FileCall['messages'] = start.first > 0 ? [start] : []
     const before = count
-    for (const { role, tool, text } of messages) {
+    for (const { role, tool, text } of messages.slice(start.first)) {
       const kind = `${role} ${tool ?? ''}`
       const known = numbers.get(text) ?? new Map<string, number>()
       const [number = Infinity, last] = [known.get(kind), entries.at(-1)]
@@ -77,7 +80,7 @@ export function writeRecording({ varies, folders, calls, others }: Recording, re
       system: once(index + 1, sent.system, linesOf),
       tools: once(index + 1, sent.tools, clean),
       continues: clean(sent.continues),
-      messages: packed(sent.messages),
+      messages: packed(index + 1, sent.messages),
       reply: withoutSecrets(reply, redactor),
     })),
     others: others.map((other) => ({
