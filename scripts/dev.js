@@ -5,7 +5,7 @@ import { buildThreads } from './build-threads.js'
 import { install } from './install.js'
 import { binOf, root } from './run.js'
 
-const { port } = parseArgs({ options: { port: { type: 'string', default: '4748' } } }).values
+const { port } = parseArgs({ options: { port: { type: 'string', default: '4749' } } }).values
 const host = '127.0.0.1'
 
 install()

@@ -12,11 +12,13 @@ import './commands/tools'
 import './commands/code'
 import './commands/remote'
 import './commands/team'
+import { groupCommands } from './commands/groups'
 import { note } from './terminal/printed'
 
 // Output that is piped to a reader that has left, such as `head`, is not a failure.
 process.stdout.on('error', () => process.exit())
 
+groupCommands(program)
 await program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : 2)
   note(error instanceof InputError ? error.message : `Turnscope failed: ${messageOf(error)}`)

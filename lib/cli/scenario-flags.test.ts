@@ -15,7 +15,7 @@ test.each([
   [{ price: '3' }, '--price takes the input and the output price'],
   [{ price: '0,5,1,5' }, '--price takes the input and the output price'],
   [{ maxCost: '1.2.3' }, '(got "1.2.3"'],
-  [{ catalog: ['missing.json'] }, 'Cannot read missing.json: there is no such file.'],
+  [{ catalog: ['missing.json'] }, 'Cannot read missing.json: there is no such file or folder.'],
 ])('%j is refused with its cause', (flags, cause) => expect(applyFlags(blank, flags)).rejects.toThrow(cause))
 
 test('a number may have an exponent, as scripts print small ones', async () => {

@@ -11,7 +11,8 @@ import { foldersOf } from '../../proxy/replay/replay-launch'
 import { readVaries } from '../../proxy/replay/varies'
 import { writeRecording } from '../../proxy/replay/write-recording'
 import { redactorOf } from '../../redaction/secrets'
-import { cannotWrite, writeTextFile } from '../files/write-text-file'
+import { fileError } from '../../base/file-error'
+import { writeTextFile } from '../files/write-text-file'
 import { note, warn } from '../terminal/printed'
 
 export interface OutFlags {
@@ -31,7 +32,7 @@ async function prepare(file: string): Promise<string[]> {
     if (text.trim() && !isRecordingText(text))
       throw new Error('it holds something other than a recording. Name another file.')
   } catch (error) {
-    throw cannotWrite(file, error)
+    throw fileError('write', file, error)
   }
   return asList(objectOf(parsed(text)).varies).map(stringOf)
 }

@@ -1,8 +1,5 @@
 import { writeFile } from 'node:fs/promises'
-import { InputError, messageOf } from '../../base/input-error'
-
-export const cannotWrite = (path: string, error: unknown): InputError =>
-  new InputError(`Cannot write ${path}: ${messageOf(error)}`)
+import { fileError } from '../../base/file-error'
 
 /** With `isNew`, a file that is there already is refused. */
 export const writeTextFile = (
@@ -11,5 +8,5 @@ export const writeTextFile = (
   { isNew = false } = {},
 ): Promise<void> =>
   writeFile(path, text, { flag: isNew ? 'wx' : 'w' }).catch((error: unknown) => {
-    throw cannotWrite(path, error)
+    throw fileError('write', path, error)
   })

@@ -60,7 +60,7 @@ test.each([
   ],
   [
     [20, 1, ({ variant }) => [!variant, variant ? 1 : 2]],
-    'Do not ship B. B: It passes 0% against the baseline’s 100%. Over 20 tasks, it loses more points than the 5 that you accept.',
+    'Do not ship B. B: It passes 0% against the baseline’s 100%. Over 20 tasks, it is shown to lose more than the 5 points that you accept.',
   ],
   [
     [20, 1, ({ variant }) => [true, variant ? 3 : 2]],

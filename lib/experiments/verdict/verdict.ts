@@ -52,7 +52,8 @@ function groundsOf({ reason, tasks, moreTasks, success, costRatio }: Recommendat
   const [count, accepted] = [plural(tasks, 'task'), `the ${acceptable} that you accept`]
   const worst = Math.max(0, -100 * (success?.interval[0] ?? -1))
   if (reason === 'ship') return `Over ${count}, it loses at worst ${Number(worst.toFixed(1))} points of ${accepted}.`
-  if (reason === 'loses-success') return `Over ${count}, it loses more points than ${accepted}.`
+  if (reason === 'loses-success')
+    return `Over ${count}, it is shown to lose more than the ${acceptable} points that you accept.`
   if (reason === 'saves-too-little')
     return `Over ${count}, ${(costRatio?.interval?.[0] ?? 0) > 1 ? 'it clearly raises the bill' : `it saves under ${formatRate(LEAST_SAVING)} at best`}.`
   if (reason !== 'undecided') return OBSTACLES[reason]

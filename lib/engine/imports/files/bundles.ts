@@ -1,7 +1,7 @@
 import { closeSync, createReadStream, existsSync, openSync, readSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { plural } from '../../../base/format'
-import { InputError, messageOf } from '../../../base/input-error'
+import { fileError } from '../../../base/file-error'
 import { CLINE_FILES } from '../../../import/formats/cline/files'
 import { bundlesOf } from '../../../import/sessions/bundle'
 
@@ -18,9 +18,6 @@ export interface FoundFile {
 /** A trace file, followed by the side files of its session. */
 export type Bundle = [FoundFile, ...FoundFile[]]
 
-export const unreadable = (path: string, error: unknown): InputError =>
-  error instanceof InputError ? error : new InputError(`Cannot read ${path}: ${messageOf(error)}`)
-
 /** The file that is read after this one, as a part of it. */
 export function companionOf(path: string): string | undefined {
   if (basename(path) !== CLINE_FILES.history) return undefined
@@ -36,7 +33,7 @@ export async function* fileBytes(path: string): AsyncGenerator<Uint8Array> {
     yield Buffer.from('\n')
     yield* createReadStream(/* turbopackIgnore: true */ companion)
   } catch (error) {
-    throw unreadable(path, error)
+    throw fileError('read', path, error)
   }
 }
 

@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from 'node:fs'
 import { basename, dirname, join, normalize, resolve } from 'node:path'
 import { isClaudeSide, isRollout } from '../../../import/sessions/bundle'
-import { bundleFiles, companionOf, type FoundFile, unreadable } from './bundles'
+import { fileError } from '../../../base/file-error'
+import { bundleFiles, companionOf, type FoundFile } from './bundles'
 
 /** Which entries of a folder to take. */
 export type IsWanted = (name: string, isFolder: boolean) => boolean
@@ -26,7 +27,7 @@ export function filesAt(path: string, isNamed: boolean, isWanted: IsWanted = () 
       .toSorted((a, b) => (a.name < b.name ? -1 : 1))
       .flatMap(({ name }) => filesAt(join(path, name), false, isWanted))
   } catch (error) {
-    throw unreadable(path, error)
+    throw fileError('read', path, error)
   }
 }
 
