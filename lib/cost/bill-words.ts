@@ -10,7 +10,7 @@ import { costWords, priceWords, sourceWords } from './prices/price-words'
 export const formatShare = (share: number): string => `${(share * 100).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`
 
 /** Whether a column of money would say anything. */
-export const hasMoney = ({ calls }: Bill): boolean => calls.some(({ costUsd }) => costUsd)
+export const hasMoney = ({ calls }: Bill): boolean => calls.some(({ knownUsd }) => knownUsd)
 
 function pricesOf({ calls }: Bill, run: Run): (Price | null)[] {
   const models = calls.length > 0 ? calls.map(({ entry }) => entry.decision.model) : [run.main.setup.model]
@@ -33,6 +33,8 @@ export function unpricedModel({ calls, costUsd }: Bill, run: Run): ModelChoice |
 export function priceNote(bill: Bill, run: Run): string {
   const unpriced = unpricedModel(bill, run)
   if (unpriced) return `No price is known for ${unpriced.id || 'this model'}`
+  const partial = bill.calls.filter(({ entry }) => entry.ended.knownUsd !== undefined).length
+  if (partial > 0) return `${plural(partial, 'call')} used a provider-run tool or audio that has no known price`
   const unknown = bill.calls.filter(({ costUsd }) => costUsd === null).length
   if (unknown > 0) return `${plural(unknown, 'call')} reported no usage, and may still have been billed`
   const distinct = (wordsOf: (price: Price) => string) => {

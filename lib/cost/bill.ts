@@ -43,7 +43,7 @@ export interface ToolBill extends Amount {
 type Counted = Amount & { count: number }
 
 export interface Bill extends CachedAmount {
-  /** What the parts add up to. It is `costUsd`, unless a call that was stopped with no usage makes that unknown. */
+  /** What the parts add up to. It is `costUsd`, unless a call that was stopped with no usage, or a fee with no price, makes that unknown. */
   knownUsd: number | null
   /** Some call's input was not reported. */
   estimated: boolean

@@ -4,7 +4,17 @@ import { BLOCK_KINDS, type LedgerEntry, locate } from './ledger'
 import { addUsd, apportion, sumOf } from '../base/sum'
 
 /** In the order they stack. */
-export const KINDS = ['system', 'catalog', 'user', 'model', 'observation', 'error', 'remainder', 'output'] as const
+export const KINDS = [
+  'system',
+  'catalog',
+  'user',
+  'model',
+  'observation',
+  'error',
+  'remainder',
+  'output',
+  'search',
+] as const
 export type Kind = (typeof KINDS)[number]
 
 export const KIND_LABELS: Record<Kind, string> = {
@@ -16,13 +26,14 @@ export const KIND_LABELS: Record<Kind, string> = {
   error: 'Errors',
   remainder: 'Not in the trace',
   output: 'Model output',
+  search: 'Web search fees',
 }
 
 export interface Amount {
   tokens: number
   /** Null when the price is unknown. */
   costUsd: number | null
-  /** Where a stopped call makes the cost unknown, the part that is known. */
+  /** Where a stopped call or a fee with no price makes the cost unknown, the part that is known. */
   knownUsd?: number | null
 }
 
@@ -40,12 +51,12 @@ export interface CachedAmount extends Amount {
 export interface CallBill extends CachedAmount {
   /** Of the call's `model-started` event. */
   seq: number
-  /** What its parts add up to: its cost, or 0 if it has a price but was stopped with no usage. */
+  /** What its parts add up to: its cost or the known part of that, or 0 if it has a price but was stopped with no usage. */
   knownUsd: number | null
   /** The provider did not report its input, or its reported output cannot be true. */
   estimated: boolean
   kinds: Record<Kind, CachedAmount>
-  /** The rates are scaled to what the call's event says it cost. */
+  /** The rates are scaled to what the call's event says its tokens cost. */
   zones: ReturnType<typeof zonesOf>
   entry: LedgerEntry
 }
@@ -59,6 +70,7 @@ export const byKind = <T>(make: (kind: Kind) => T): Record<Kind, T> => ({
   error: make('error'),
   remainder: make('remainder'),
   output: make('output'),
+  search: make('search'),
 })
 
 /** Where a trace gives a cost but no price, every token is taken to cost the same. */
@@ -77,13 +89,14 @@ function kindsWithin(entry: LedgerEntry, tokens: number): number[] {
 
 export function callBillOf(entry: LedgerEntry): CallBill {
   const { usage, ended, decision } = entry
-  const { costUsd } = ended
+  const { costUsd, searchUsd = 0 } = ended
+  // One stopped call must not hide what the rest of the run is known to have cost.
+  const knownUsd = costUsd ?? ended.knownUsd ?? (ended.unmetered && decision.model.price ? 0 : null)
+  const tokensUsd = knownUsd && knownUsd - searchUsd
   const zones = zonesOf(usage, tariffOf(entry))
   const listed = costOf(usage, tariffOf(entry))
-  for (const zone of Object.values(zones)) zone.rate *= listed > 0 ? (costUsd ?? 0) / listed : 0
+  for (const zone of Object.values(zones)) zone.rate *= listed > 0 ? (tokensUsd ?? 0) / listed : 0
 
-  // One stopped call must not hide what the rest of the run is known to have cost.
-  const knownUsd = costUsd ?? (ended.unmetered && decision.model.price ? 0 : null)
   const kinds = byKind((): CachedAmount => ({ tokens: 0, cachedTokens: 0, costUsd: knownUsd === null ? null : 0 }))
   const charge = (amount: CachedAmount, tokens: number, zone: Zone) => {
     amount.tokens += tokens
@@ -104,7 +117,8 @@ export function callBillOf(entry: LedgerEntry): CallBill {
     before = within
   }
   charge(kinds.output, usage.outputTokens, zones.output)
-  if (listed === 0) kinds.remainder.costUsd = knownUsd
+  if (listed === 0) kinds.remainder.costUsd = tokensUsd
+  if (searchUsd) kinds.search.costUsd = searchUsd
 
   return {
     seq: decision.started.seq,

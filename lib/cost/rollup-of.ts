@@ -104,7 +104,12 @@ export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> 
   const spend = yield* spendInSteps(run, listing, bill.calls)
   const paidFor = (rows: SpendRollup[]): Money => {
     const usdAt = (kind: PriceKind) => sumOf(rows, ({ price, usd }) => (price === kind ? usd : 0))
-    return { tokens: sumOf(rows, ({ tokens }) => tokens), usd: usdAt('real'), exampleUsd: usdAt('example'), unpriced }
+    return {
+      tokens: sumOf(rows, ({ tokens }) => tokens),
+      usd: usdAt('real') + usdAt('none'),
+      exampleUsd: usdAt('example'),
+      unpriced,
+    }
   }
   const toolSpend = groupBy(
     spend.filter(({ dimension }) => dimension === 'tool'),

@@ -15,7 +15,7 @@ const sumKnown = (values: (number | null)[]) =>
   values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null)
 
 function sumUsage(usages: Usage[]): UsageSummary {
-  const { cacheWrite1hTokens: _, ...sum } = usageFrom((key) => sumKnown(usages.map((usage) => usage[key])))
+  const { cacheWrite1hTokens: _, ...sum } = usageFrom((key) => sumKnown(usages.map((usage) => usage[key] ?? null)))
   return sum
 }
 

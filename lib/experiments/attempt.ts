@@ -17,18 +17,23 @@ export const Cost = z.object({
   unpricedTokens: z.number().optional(),
   /** Requests that were stopped in flight, and are counted at an estimate. */
   dropped: z.number().optional(),
+  /** Requests that used a provider-run tool or audio with no price, and are counted without that. */
+  partial: z.number().optional(),
 })
 export type Cost = z.infer<typeof Cost>
 
 const unpricedIn = ({ tokens, costUsd, unpricedTokens = 0 }: Cost) => (costUsd === null ? tokens : unpricedTokens)
 
-const droppedIn = (...parts: { dropped?: number }[]) => sumOf(parts, ({ dropped = 0 }) => dropped) || undefined
+const inexactIn = (...parts: Pick<Cost, 'dropped' | 'partial'>[]) => ({
+  dropped: sumOf(parts, ({ dropped = 0 }) => dropped) || undefined,
+  partial: sumOf(parts, ({ partial = 0 }) => partial) || undefined,
+})
 
 export const joinCosts = (a: Cost, b: Cost): Cost => ({
   tokens: a.tokens + b.tokens,
   costUsd: a.costUsd === null ? b.costUsd : a.costUsd + (b.costUsd ?? 0),
   unpricedTokens: unpricedIn(a) + unpricedIn(b),
-  dropped: droppedIn(a, b),
+  ...inexactIn(a, b),
 })
 
 export const larger = (a: Cost, b: Cost = a): Cost => ({
@@ -94,7 +99,7 @@ export const addCost = (spend: Spend, cost: Cost): Spend => ({
   tokens: spend.tokens + cost.tokens,
   costUsd: spend.costUsd + (cost.costUsd ?? 0),
   unpricedTokens: spend.unpricedTokens + unpricedIn(cost),
-  dropped: droppedIn(spend, cost),
+  ...inexactIn(spend, cost),
 })
 
 export const isWithin = (spend: Spend, limit: Limit): boolean =>

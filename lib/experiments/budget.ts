@@ -40,11 +40,12 @@ export function costOfReply(model: PricedModel, estimatedInput: number, reply: M
     costUsd: chargedUsd ?? null,
     charged: chargedUsd === undefined ? undefined : true,
   } as const
-  const { costUsd, unmetered } = priceCall({ started: { estimatedInput }, ended, model }, Date.now())
+  const { costUsd, knownUsd, unmetered } = priceCall({ started: { estimatedInput }, ended, model }, Date.now())
   const { inputTokens, outputTokens } = billedUsage({ estimatedInput }, { ...ended, unmetered })
   return {
     tokens: inputTokens + outputTokens,
-    costUsd: unmetered && model.price ? unmetered.estimatedUsd : costUsd,
+    costUsd: unmetered && model.price ? unmetered.estimatedUsd : (costUsd ?? knownUsd ?? null),
+    partial: knownUsd === undefined ? undefined : 1,
     dropped: unmetered && 1,
   }
 }

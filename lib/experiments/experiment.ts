@@ -31,7 +31,9 @@ function amountOf({ tokens, costUsd, unpricedTokens }: Spend): string {
 }
 
 export const formatSpend = (spend: Spend): string =>
-  `${amountOf(spend)}${spend.dropped ? `, with an estimate for ${plural(spend.dropped, 'request')} stopped in flight` : ''}`
+  amountOf(spend) +
+  (spend.dropped ? `, with an estimate for ${plural(spend.dropped, 'request')} stopped in flight` : '') +
+  (spend.partial ? `, plus fees with no known price in ${plural(spend.partial, 'request')}` : '')
 
 /** A command's estimate has no tokens, since nothing tells what it will send. */
 export const isUnknown = ({ tokens }: Spend): boolean => tokens === 0

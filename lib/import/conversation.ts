@@ -69,6 +69,8 @@ export interface Reply extends Placed {
   usage?: Usage | null
   /** What the source worked out by a price list of its own. */
   costUsd?: number | null
+  /** The web searches that its calls had the provider run, in requests that the trace lacks. */
+  searches?: number
   /** What the provider said that it charged. */
   chargedUsd?: number | null
   /** The provider's own word for a service tier or speed, such as `priority` or `fast`. */

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { sse } from '../../e2e/support/mock-provider'
 import { frameReply } from '../../e2e/support/mock-wires'
 import { ReplyPart } from '../trace/reply-schema'
+import { searchFeeOf } from '../cost/prices/fees'
 import type { HostedTool } from '../scenario/model'
 import { bodyOf, CHOICES, context, mocked, observed, tool, user } from './provider.test-support'
 
@@ -101,6 +102,9 @@ test("OpenAI's search and code run come back", async () => {
   }))
   const { parts } = await ask()
   expect(parts.map(({ type, name }) => name ?? type)).toEqual(['web_search', 'code_interpreter', 'text'])
+  expect(searchFeeOf({ parts, usage: null }, choice, { input: 1, output: 1, webSearch: 10, source: 'library' })).toBe(
+    0.01,
+  )
   const { tools, input } = await bodyOf(choice, after(parts))
   expect(tools.map(({ type }) => type)).toEqual(['function', 'web_search', 'code_interpreter'])
   expect(input.slice(2, 4)).toMatchObject([searched, { content: expect.stringMatching(/1840\/4.*460/) }])

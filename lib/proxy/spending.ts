@@ -61,8 +61,10 @@ function spentOn(reply: Omit<ModelReply, 'role'>, asked: string | undefined, est
   const started = { estimatedInput }
   const ended = { type: 'model-replied' as const, usage, parts, tokens, costUsd: null, tier: serviceTierOf(tier) }
   const { inputTokens, outputTokens } = billedUsage(started, ended)
-  const costUsd = chargedUsd ?? priceCall({ started, ended, model }, Date.now()).costUsd
-  return { cost: { tokens: inputTokens + outputTokens, costUsd } satisfies Cost, outputTokens }
+  const priced = priceCall({ started, ended, model }, Date.now())
+  const costUsd = chargedUsd ?? priced.costUsd
+  const money = costUsd === null && priced.knownUsd ? { costUsd: priced.knownUsd, partial: 1 } : { costUsd }
+  return { cost: { tokens: inputTokens + outputTokens, ...money } satisfies Cost, outputTokens }
 }
 
 /** A call that the agent gave up on counts as served, since the provider had begun on it. */

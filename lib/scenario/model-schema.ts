@@ -36,7 +36,14 @@ export const Rates = z.strictObject({
 export type Rates = z.infer<typeof Rates>
 
 /** A call whose whole input is above a tier's `above` is billed entirely at that tier. */
-export const Tariff = Rates.extend({ tiers: z.array(Rates.extend({ above: z.number() })).optional() })
+export const Tariff = Rates.extend({
+  tiers: z.array(Rates.extend({ above: z.number() })).optional(),
+  inputAudio: usdPerMillion.optional(),
+  cacheAudio: usdPerMillion.optional(),
+  outputAudio: usdPerMillion.optional(),
+  /** US dollars per thousand searches. */
+  webSearch: z.number().nonnegative().optional(),
+})
 export type Tariff = z.infer<typeof Tariff>
 
 /** The ways of serving a call that have prices of their own. */

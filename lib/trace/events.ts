@@ -97,6 +97,10 @@ const attemptEnd = {
   price: Price.optional(),
   /** It was stopped before any usage came, so its cost is unknown. Caps count the estimate. */
   unmetered: z.object({ estimatedUsd: z.number() }).optional(),
+  /** The part of its cost that is the fee for web searches. */
+  searchUsd: z.number().optional(),
+  /** It used a provider-run tool or audio that has no price, so its cost is unknown. This is what the rest cost. */
+  knownUsd: z.number().optional(),
   /** The rest of the response as received: its id, finish reason and usage, or an error's status and body. */
   raw: JsonObject,
   /** Of an imported call. It is the same in every run that repeats the call, as a fork of a session does. */

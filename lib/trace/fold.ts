@@ -239,7 +239,7 @@ function spend(
   const usage = billedUsage(started, ended)
   spent.tokens += usage.inputTokens + usage.outputTokens
   spent.estimated ||= usage.inputTokens !== (ended.usage?.inputTokens ?? 0) || ended.estimatedOutput !== undefined
-  spent.costUsd += ended.costUsd ?? ended.unmetered?.estimatedUsd ?? 0
+  spent.costUsd += ended.costUsd ?? ended.knownUsd ?? ended.unmetered?.estimatedUsd ?? 0
   spent.incomplete ||= ended.costUsd === null
 }
 

@@ -47,6 +47,12 @@ export const Usage = z.object({
   cacheWriteTokens: count,
   cacheWrite1hTokens: count,
   reasoningTokens: count,
+  /** The part of the input, of the cache reads and of the output that is audio. Like `webSearches`, absent for none. */
+  inputAudioTokens: count.optional(),
+  cacheAudioTokens: count.optional(),
+  outputAudioTokens: count.optional(),
+  /** Those that the provider ran and counted. */
+  webSearches: count.optional(),
 })
 export type Usage = z.infer<typeof Usage>
 

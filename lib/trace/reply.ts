@@ -6,6 +6,15 @@ import { parseJson } from '../base/json-path'
 // Only the types, so that a page can use this file without loading zod.
 export type * from './reply-schema'
 
+const RARE_COUNTS = ['inputAudioTokens', 'cacheAudioTokens', 'outputAudioTokens', 'webSearches'] as const
+
+/** The counts that few calls have, without those that are zero. */
+export function rareCounts(count: (key: (typeof RARE_COUNTS)[number]) => number | null | undefined): Partial<Usage> {
+  const counts: Partial<Usage> = {}
+  for (const key of RARE_COUNTS) if (count(key)) counts[key] = count(key)
+  return counts
+}
+
 /** A usage with each of its counts from `count`. */
 export const usageFrom = (count: (key: keyof Usage) => number | null): Usage => ({
   inputTokens: count('inputTokens'),
@@ -14,6 +23,7 @@ export const usageFrom = (count: (key: keyof Usage) => number | null): Usage => 
   cacheWriteTokens: count('cacheWriteTokens'),
   cacheWrite1hTokens: count('cacheWrite1hTokens'),
   reasoningTokens: count('reasoningTokens'),
+  ...rareCounts(count),
 })
 
 export const NO_USAGE = usageFrom(() => null)

@@ -1,4 +1,4 @@
-import { type Usage, usageFrom } from './reply'
+import { rareCounts, type Usage, usageFrom } from './reply'
 import { at } from '../base/json-path'
 
 /** The API that a model speaks. */
@@ -12,16 +12,29 @@ const plus = (count: number | null, ...more: (number | null)[]) =>
 
 /** Reads a provider's usage object. The packages' own reading turns a missing count into 0 and drops the one-hour split. */
 export function usageOf(wire: Wire, reported: unknown): Usage | null {
-  const count = (...path: string[]) => {
+  const count: Count = (...path) => {
     const value = at(reported, ...path)
     return typeof value === 'number' && value >= 0 && value < MOST_TOKENS ? value : null
   }
   const usage = wire === 'anthropic' ? anthropic(count) : wire === 'gemini' ? gemini(count) : openai(count, wire)
   // Some servers send zeros when they did not count, and no real call has no input.
-  return usage.inputTokens || usage.outputTokens ? usage : null
+  if (!usage.inputTokens && !usage.outputTokens) return null
+  const geminiAudio = (name: string) => {
+    const details = at(reported, name)
+    const index = Array.isArray(details) ? details.findIndex((each) => at(each, 'modality') === 'AUDIO') : -1
+    return count(name, index, 'tokenCount') ?? count(name, index, 'token_count')
+  }
+  const [input, output] = wire === 'chat' ? ['prompt', 'completion'] : ['input', 'output']
+  const rare = {
+    inputAudioTokens: count(`${input}_tokens_details`, 'audio_tokens') ?? geminiAudio('promptTokensDetails'),
+    cacheAudioTokens: geminiAudio('cacheTokensDetails'),
+    outputAudioTokens: count(`${output}_tokens_details`, 'audio_tokens') ?? geminiAudio('candidatesTokensDetails'),
+    webSearches: count('server_tool_use', 'web_search_requests'),
+  }
+  return { ...usage, ...rareCounts((key) => rare[key]) }
 }
 
-type Count = (...path: string[]) => number | null
+type Count = (...path: (string | number)[]) => number | null
 
 function anthropic(count: Count): Usage {
   const cacheReadTokens = count('cache_read_input_tokens')
@@ -92,5 +105,5 @@ function withAllCounted(usage: Usage, total: number | null): Usage {
 /** The usage of a reply that took two requests. */
 export function addUsage(first: Usage | null, second: Usage | null): Usage | null {
   if (!first || !second) return first ?? second
-  return usageFrom((key) => plus(first[key], second[key]) ?? second[key])
+  return usageFrom((key) => plus(first[key] ?? null, second[key] ?? null) ?? second[key] ?? null)
 }

@@ -14,7 +14,7 @@ const RATES = [
 const USUAL_TIER = 200_000
 
 /** A price that is being typed, and may still lack its input or output rate. */
-export type TariffDraft = Partial<Rates> & { tiers?: (Partial<Rates> & { above: number })[] }
+export type TariffDraft = Partial<Omit<Tariff, 'tiers'>> & { tiers?: (Partial<Rates> & { above: number })[] }
 
 interface RateFieldsProps {
   label: string
@@ -65,6 +65,14 @@ export function TariffFields({ draft, price, listed, onChange }: TariffFieldsPro
         rates={draft}
         {...ratesFor(0)}
         onChange={(change) => onChange({ ...draft, ...change })}
+      />
+      <NumberField
+        label="Web search, per 1,000"
+        unit="usd"
+        hint={listed?.webSearch === undefined ? undefined : `Listed: ${formatPriceRate(listed.webSearch)}`}
+        value={draft.webSearch}
+        onChange={(webSearch) => onChange({ ...draft, webSearch })}
+        onClear={() => onChange({ ...draft, webSearch: undefined })}
       />
       <Switch
         label="Long-context tier"

@@ -14,7 +14,11 @@ type Part = Pick<SpendRollup, 'name' | 'tokens' | 'usd'>
 
 const TOOLS_KINDS = ['output', 'model', 'observation', 'error'] as const
 
-const partOf = (name: string, { tokens, costUsd }: Amount): Part => ({ name, tokens, usd: costUsd ?? 0 })
+const partOf = (name: string, { tokens, costUsd, knownUsd }: Amount): Part => ({
+  name,
+  tokens,
+  usd: costUsd ?? knownUsd ?? 0,
+})
 
 const priceKindOf = ({ costUsd, entry }: CallBill): PriceKind =>
   costUsd === null ? 'none' : isExample(entry.decision) ? 'example' : 'real'
@@ -54,7 +58,7 @@ function* toolParts(run: Run, calls: CallBill[]): Steps<Part[]> {
   const agents = outermost(agentBillsOf(calls)).map((agent) => partOf(listedName(agent.call.request.name), agent))
   const parts = [...tools, ...agents, ...(catalog.tokens > 0 ? [catalog] : [])]
   const tokens = sumOf(calls, (call) => call.tokens) - sumOf(parts, (part) => part.tokens)
-  const usd = sumOf(calls, (call) => call.costUsd ?? 0) - sumOf(parts, (part) => part.usd)
+  const usd = sumOf(calls, (call) => call.knownUsd ?? 0) - sumOf(parts, (part) => part.usd)
   return mergeRows([...parts, { name: REST_GROUP, tokens, usd: Math.max(0, usd) }], ['name'])
 }
 

@@ -28,24 +28,32 @@ export interface Zone {
   rate: number
 }
 
+/** Audio raises the rate of the zone that it is in. */
+function zoneOf(tokens: number, rate: number, audioTokens: number, audioRate = rate): Zone {
+  const share = tokens > 0 ? Math.min(1, audioTokens / tokens) : 0
+  return { tokens, rate: (rate + (audioRate - rate) * share) / 1e6 }
+}
+
 /** A call's tokens by how they are billed. The input is read from the cache, then written to it, then plain. */
 export function zonesOf(usage: BilledUsage, price: Tariff): Record<'read' | 'write' | 'plain' | 'output', Zone> {
   const rates = ratesAt(price, usage.inputTokens)
   const read = Math.min(usage.cacheReadTokens ?? 0, usage.inputTokens)
   const write = Math.min(usage.cacheWriteTokens ?? 0, usage.inputTokens - read)
   const share1h = write > 0 ? Math.min(1, (usage.cacheWrite1hTokens ?? 0) / write) : 0
+  const readAudio = Math.min(usage.cacheAudioTokens ?? 0, read)
+  const plainAudio = Math.max(0, (usage.inputAudioTokens ?? 0) - readAudio)
   return {
-    read: { tokens: read, rate: rates.cacheRead / 1e6 },
+    read: zoneOf(read, rates.cacheRead, readAudio, price.cacheAudio),
     write: { tokens: write, rate: (rates.cacheWrite * (1 - share1h) + rates.cacheWrite1h * share1h) / 1e6 },
-    plain: { tokens: usage.inputTokens - read - write, rate: rates.input / 1e6 },
-    output: { tokens: usage.outputTokens, rate: rates.output / 1e6 },
+    plain: zoneOf(usage.inputTokens - read - write, rates.input, plainAudio, price.inputAudio),
+    output: zoneOf(usage.outputTokens, rates.output, usage.outputAudioTokens ?? 0, price.outputAudio),
   }
 }
 
 /** Drops the noise of binary fractions, so that $0.144 is not printed as 0.14400000000000002. */
 export const tidy = (value: number): number => Math.round(value * 1e12) / 1e12
 
-/** US dollars for one model call. */
+/** US dollars for the tokens of one model call. */
 export function costOf(usage: BilledUsage, price: Tariff): number {
   const { read, write, plain, output } = zonesOf(usage, price)
   return tidy(

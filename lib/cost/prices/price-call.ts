@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util'
 import type { EventOf } from '../../trace/events'
 import { billedUsage } from '../../trace/run'
 import type { PricedModel } from '../../scenario/model'
-import { costOf } from './cost-of'
+import { costOf, tidy } from './cost-of'
+import { isPaid, searchFeeOf, usedUnpriced } from './fees'
 import { priceOf } from './price-of'
 
 type Ended = EventOf<'model-replied' | 'model-failed'>
@@ -26,17 +27,22 @@ export interface PricedCall {
 export function priceCall(
   { started, ended, model }: PricedCall,
   time: number,
-): Pick<Ended, 'costUsd' | 'price' | 'unmetered'> {
+): Pick<Ended, 'costUsd' | 'price' | 'unmetered' | 'searchUsd' | 'knownUsd'> {
   const price = priceOf(model.choice, time, ended.tier) ?? model.price
   const differing = price && !isDeepStrictEqual(price, model.price) && { price }
   const usage = ended.usage ?? ended.share
-  if (ended.charged) return { costUsd: ended.costUsd, ...differing }
+  const served = { usage: usage ?? null, parts: ended.parts }
+  const searchUsd = price && searchFeeOf(served, model.choice, price)
+  const feeWithin = (usd: number) => (searchUsd ? { searchUsd: Math.min(searchUsd, usd) } : {})
+  if (ended.charged) return { costUsd: ended.costUsd, ...feeWithin(ended.costUsd ?? 0), ...differing }
 
-  const isPaid = !price || (price.source !== 'example' && price.input + price.output > 0)
-  if (ended.error?.kind === 'stopped' && !usage && isPaid && ended.costUsd === null) {
+  if (ended.error?.kind === 'stopped' && !usage && (!price || isPaid(price)) && ended.costUsd === null) {
     const estimate = billedUsage(started, { ...ended, type: 'model-replied' })
     return { costUsd: null, unmetered: { estimatedUsd: price ? costOf(estimate, price) : 0 }, ...differing }
   }
   const isSized = usage ?? (!ended.unrecorded || ended.type === 'model-failed')
-  return { costUsd: price && isSized ? costOf(billedUsage(started, ended), price) : ended.costUsd, ...differing }
+  if (!price || !isSized) return { costUsd: ended.costUsd, ...differing }
+  const usd = tidy(costOf(billedUsage(started, ended), price) + (searchUsd ?? 0))
+  const isWhole = searchUsd !== null && !usedUnpriced(served, model.choice, price)
+  return { ...(isWhole ? { costUsd: usd } : { costUsd: null, knownUsd: usd }), ...feeWithin(usd), ...differing }
 }

@@ -69,11 +69,21 @@ export function listPriceOf(choice: ModelChoice, time: number): Price | null {
   return listed ? { source: 'library', date: list.date, ...listed } : null
 }
 
+/** Where a price names no search fee, that of the model's entry in the list applies, or else that of its maker's. */
+function withSearchFee(price: Price, choice: ModelChoice, time: number): Price {
+  const model = price.webSearch === undefined && listedAs(priceList(), choice)
+  if (!model || price.input + price.output === 0) return price
+  const feeOf = (listed: ListedModel | undefined) => listed && tariffOn(listed, momentOf(time))?.webSearch
+  const webSearch = feeOf(model) ?? feeOf(makersModel(priceList(), model))
+  return webSearch === undefined ? price : { ...price, webSearch }
+}
+
 /** What a call made at `time` costs. Null when that is unknown. Server only: the list is large. */
 export function priceOf(choice: ModelChoice, time: number, tier?: ServiceTier): Price | null {
   const own = choice.price ?? ownPriceOf(choice)?.price
   const price: Price | null = own ? { source: 'override', ...own } : listPriceOf(choice, time)
-  if (price) return tier ? atTier(price, listedAs(priceList(), choice), tier, momentOf(time)) : price
+  const served = price && tier ? atTier(price, listedAs(priceList(), choice), tier, momentOf(time)) : price
+  if (served) return withSearchFee(served, choice, time)
   if (isStandIn(choice)) return examplePrice(3)
   // Ollama runs a model tagged `cloud` on its own servers, for a fee.
   return LOCAL.includes(choice.provider) && !/[:-]cloud$/.test(choice.id.trim()) ? FREE : null

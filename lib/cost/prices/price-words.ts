@@ -21,7 +21,7 @@ export function sourceWords({ source, date, serviceTier }: Price): string {
   return serviceTier ? `${words[source]}, ${serviceTier} tier` : words[source]
 }
 
-/** A cost that may be unknown for lack of a price, or because a stopped call leaves only a known part of it. */
+/** A cost that may be unknown for lack of a price, or because only a part of it is known. */
 export function costWords(
   { costUsd, knownUsd = null }: { costUsd: number | null; knownUsd?: number | null },
   format: (usd: number) => string = formatUsd,
@@ -39,7 +39,8 @@ export function spentWords({ costUsd, incomplete, estimated }: Spent): string {
 
 export function callCostWords(ended: EventOf<'model-replied' | 'model-failed'>, price: Price | null): string {
   if (ended.unmetered) return 'unknown: it was stopped before it reported usage'
-  const usd = formatUsd(ended.costUsd)
+  if (ended.knownUsd !== undefined) return `${costWords(ended)}: it used a provider-run tool or audio with no price`
+  const usd = formatUsd(ended.costUsd) + (ended.searchUsd ? ` with ${formatUsd(ended.searchUsd)} for web search` : '')
   if (ended.charged) return `${usd}, as the provider reported`
   if (price?.serviceTier) return `${usd}, at the ${price.serviceTier} tier`
   return price?.source === 'example' ? `${usd}, at an example price` : usd

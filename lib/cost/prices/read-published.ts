@@ -31,6 +31,10 @@ const Prices = z.object({
   cache_read_mtok: rate,
   cache_write_mtok: rate,
   cache_write_1h_mtok: rate,
+  input_audio_mtok: rate,
+  cache_audio_read_mtok: rate,
+  output_audio_mtok: rate,
+  web_searches_kcount: rate,
 })
 type Prices = z.infer<typeof Prices>
 
@@ -71,9 +75,11 @@ function patternOf({ or, and, regex, equals, starts_with: start, ends_with: end,
 const namesIn = ({ or, and, equals, starts_with, ends_with, contains }: Match): string[] =>
   (or ?? and)?.flatMap(namesIn) ?? [equals ?? starts_with ?? ends_with ?? contains ?? []].flat()
 
+const rateAbove = (price: Prices['input_mtok'], tokens: number) =>
+  typeof price === 'object' ? (price.tiers.findLast(({ start }) => start <= tokens)?.price ?? price.base) : price
+
 function ratesAbove(prices: Prices, tokens: number): Rates | null {
-  const rateOf = (price: Prices['input_mtok']) =>
-    typeof price === 'object' ? (price.tiers.findLast(({ start }) => start <= tokens)?.price ?? price.base) : price
+  const rateOf = (price: Prices['input_mtok']) => rateAbove(price, tokens)
   const [input, output] = [rateOf(prices.input_mtok), rateOf(prices.output_mtok)]
   if (input === undefined || output === undefined) return null
   return {
@@ -92,7 +98,16 @@ function tariffOf(prices: Prices): Tariff | null {
     const tier = ratesAbove(prices, above)
     return tier ? [{ ...tier, above }] : []
   })
-  return rates && { ...rates, tiers: tiers.length > 0 ? tiers : undefined }
+  return (
+    rates && {
+      ...rates,
+      tiers: tiers.length > 0 ? tiers : undefined,
+      inputAudio: rateAbove(prices.input_audio_mtok, 0),
+      cacheAudio: rateAbove(prices.cache_audio_read_mtok, 0),
+      outputAudio: rateAbove(prices.output_audio_mtok, 0),
+      webSearch: rateAbove(prices.web_searches_kcount, 0),
+    }
+  )
 }
 
 function dated({ prices, constraint = {} }: z.infer<typeof Dated>, free = false): DatedTariff[] {
@@ -129,7 +144,7 @@ function listedModel({ id, match, deprecated, prices, price_variants }: z.infer<
   ]
 }
 
-/** The token prices in the data that genai-prices publishes: a list of providers, alone or under `providers`. */
+/** The prices in the data that genai-prices publishes: a list of providers, alone or under `providers`. */
 export function readPublished(text: string, date: string): PriceList {
   const json = parseJson(text)
   const { data, error } = Providers.safeParse(at(json, 'providers') ?? json)

@@ -60,5 +60,14 @@ export function scaled({ tiers, ...base }: Tariff, factors: Factors): Tariff {
     const [input, output] = [tidy(rates.input * factors.input), tidy(rates.output * factors.output)]
     return { input, output, ...cache('cacheRead'), ...cache('cacheWrite'), ...cache('cacheWrite1h') }
   }
-  return { ...scale(base), ...(tiers && { tiers: tiers.map((tier) => ({ ...scale(tier), above: tier.above })) }) }
+  const audio = (key: 'inputAudio' | 'cacheAudio' | 'outputAudio', factor: number) =>
+    base[key] !== undefined && { [key]: tidy(base[key] * factor) }
+  return {
+    ...base,
+    ...scale(base),
+    ...audio('inputAudio', factors.input),
+    ...audio('cacheAudio', factors.cacheRead),
+    ...audio('outputAudio', factors.output),
+    ...(tiers && { tiers: tiers.map((tier) => ({ ...scale(tier), above: tier.above })) }),
+  }
 }

@@ -4,12 +4,13 @@ import type { Bill } from '../bill'
 import { cachedUsage, cacheRulesOf, type CacheSpan } from '../prices/cache'
 import { type CachedAmount, type CallBill, tariffOf, totalOf } from '../call-bill'
 import { costOf, tidy } from '../prices/cost-of'
+import { searchFeeOf } from '../prices/fees'
 import { type LedgerEntry, locate, sizeOf } from '../ledger'
 import { type Changes, reshape, type Reshaped } from './reshape'
 import { isStub } from './resized'
 import { onlyRetries, wasRetried } from '../retries'
 import { atOnce, mapInSteps, type Steps } from '../steps'
-import { sumOf } from '../../base/sum'
+import { addUsd, sumOf } from '../../base/sum'
 
 export const WHAT_IF_CAVEAT = 'This assumes that the model would have made the same decisions.'
 
@@ -100,7 +101,7 @@ function simulated(sent: Sent, previous: Sent | undefined, { choice }: PricedMod
   return cachedUsage(sent.input, warm ? sharedWith(previous, sent) : 0, rules)
 }
 
-/** What a call would have cost with this usage, on its own model or another. */
+/** What a call's tokens would have cost with this usage, on its own model or another. */
 export function repriced(
   { entry, costUsd }: CallBill,
   usage: BilledUsage,
@@ -108,7 +109,13 @@ export function repriced(
 ): number | null {
   if (other) return other.price && costOf(usage, other.price)
   const listed = costOf(entry.usage, tariffOf(entry))
-  return costUsd === null || listed === 0 ? costUsd : costUsd * (costOf(usage, tariffOf(entry)) / listed)
+  const usd = costUsd && costUsd - (entry.ended.searchUsd ?? 0)
+  return usd === null || listed === 0 ? usd : usd * (costOf(usage, tariffOf(entry)) / listed)
+}
+
+/** The same searches are made. A model that has no fee for them is taken to pay what the run did. */
+function searchFeeUnder({ ended }: LedgerEntry, other: PricedModel | undefined): number {
+  return (other?.price && searchFeeOf(ended, other.choice, other.price)) ?? ended.searchUsd ?? 0
 }
 
 /** Reprices a run, in time linear in its length. With no option set, the answer is the bill. */
@@ -139,12 +146,12 @@ export function* whatIfInSteps(bill: Bill, options: WhatIfOptions = {}): Steps<W
     const cache =
       options.cache ?? ((unmasks || isSwapped(decision)) && (usedCache ? (decision.model.choice.cache ?? '5m') : 'off'))
     const input = cache ? simulated(sent, last, model ?? decision.model, cache) : asReported(sent, call)
-    const usage = { ...input, outputTokens: Math.round(entry.usage.outputTokens * shape.stretch) }
+    const usage = { ...entry.usage, ...input, outputTokens: Math.round(entry.usage.outputTokens * shape.stretch) }
     if (entry.count > 0) latest.set(thread, sent)
     return {
       tokens: usage.inputTokens + usage.outputTokens,
       cachedTokens: Math.min(usage.cacheReadTokens ?? 0, usage.inputTokens),
-      costUsd: repriced(call, usage, model),
+      costUsd: addUsd(repriced(call, usage, model), searchFeeUnder(entry, model)),
     }
   })
   return whatIfTotals(bill, calls, model)

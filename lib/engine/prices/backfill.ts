@@ -17,14 +17,15 @@ import { amendRun } from '../runs/put-run'
 import { headOf, loadRun } from '../runs/runs'
 import { rollupOf } from '../runs/index-run'
 
-/** The ends of the calls that had no price and now have one, each at the price of its own day. */
+/** The ends of the calls that lacked a price and now have one, each at the price of its own day. */
 function newlyPriced({ decisions, events }: Run): RunEvent[] {
   let time = events[0]?.at ?? Date.now()
   return decisions.flatMap(({ started, ended, model }) => {
     time = started.at ?? ended?.at ?? time
-    if (!ended || ended.costUsd !== null || model.price) return []
+    if (!ended || ended.costUsd !== null || (model.price && ended.knownUsd === undefined)) return []
     const priced = priceCall({ started, ended, model }, time)
-    return priced.price ? { ...ended, ...priced } : []
+    const isGain = model.price ? priced.costUsd !== null : priced.price
+    return isGain ? { ...ended, knownUsd: undefined, ...priced } : []
   })
 }
 

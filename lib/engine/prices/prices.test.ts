@@ -15,6 +15,7 @@ import { Access } from '../access-schema'
 import { importTrace } from '../imports/import-trace'
 import { loadRun } from '../runs/runs'
 import { listRuns } from '../runs/list-runs'
+import { spendOf } from '../runs/spend/spend'
 import { testEngine } from '../runs/runs.test-support'
 import { startRun } from '../turns/turns'
 import { backfillPrices, unpricedModels } from './backfill'
@@ -24,13 +25,13 @@ import { requestContext } from '../engine'
 
 const PRICE = { input: 3, output: 15 }
 
-async function importCall(engine, model) {
+async function importCall(engine, model, usage = {}) {
   const response = {
     id: `chatcmpl-0000000000000-${model}`,
     created: Date.parse('2026-12-28') / 1000,
     model,
     choices: [{ message: { role: 'assistant', content: 'ok' } }],
-    usage: { prompt_tokens: 100_000, completion_tokens: 1000 },
+    usage: { prompt_tokens: 100_000, completion_tokens: 1000, ...usage },
   }
   const line = { request: { messages: [{ role: 'user', content: `Hello, ${model}` }] }, response }
   return (await importTrace(engine, bytesOf(jsonLines([line])), {})).runs[0].id
@@ -63,6 +64,18 @@ describe('an own price', () => {
       [later, 0.1],
     ])
       expect((await costs(engine, id)).listing).toBe(usd)
+  })
+
+  test('with a search fee completes a cost that was only a lower bound', async () => {
+    const { engine } = await testEngine()
+    await setOwnPrice(engine, { model: 'house-1', price: PRICE })
+    const id = await importCall(engine, 'house-1', { server_tool_use: { web_search_requests: 4 } })
+    expect(await costs(engine, id)).toEqual({ summary: null, listing: null, unpriced: 1 })
+    expect((await spendOf(engine, {})).total).toMatchObject({ usd: 0.315, unpriced: 1 })
+
+    await setOwnPrice(engine, { model: 'house-1', price: { ...PRICE, webSearch: 25 } })
+    expect(await costs(engine, id)).toEqual({ summary: 0.415, listing: 0.415, unpriced: 0 })
+    expect((await spendOf(engine, {})).total).toMatchObject({ usd: 0.415, unpriced: 0 })
   })
 
   test('prices a run that was made here, which still replays', async () => {

@@ -36,13 +36,14 @@ export function measureRun(id: string, run: Run, isOwn = (_server: string) => fa
     ...new Set([...run.calls.values()].filter(holds).map(({ request }) => request.name)),
   ]
   const dropped = run.decisions.filter(({ ended }) => ended?.unmetered).length || undefined
+  const partial = run.decisions.filter(({ ended }) => ended?.knownUsd !== undefined).length || undefined
   // A turn's own count has the estimate of a request that was stopped in flight, where the bill has no figure.
   const costUsd = bill.knownUsd === null ? null : (bill.costUsd ?? sumOf(turns, ({ spent }) => spent.costUsd))
   return {
     run: id,
     stop: last?.stopped?.reason ?? 'interrupted',
     answer: (last && answerOf(last))?.slice(0, MOST_KEPT_TEXT) ?? null,
-    bill: { tokens: bill.tokens, costUsd, dropped },
+    bill: { tokens: bill.tokens, costUsd, dropped, partial },
     inputTokens: sumOf(bill.calls, ({ entry }) => entry.usage.inputTokens),
     estimated: bill.estimated,
     cachedTokens: bill.cachedTokens,

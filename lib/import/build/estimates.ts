@@ -39,7 +39,7 @@ function shareTotal(attempts: BuiltCall[], usage: Usage, costUsd: number | null)
   const outputs = attempts.map(({ ended }) => ended.tokens + 1)
   const isOutput = (key: keyof Usage) => key === 'outputTokens' || key === 'reasoningTokens'
   const sharesOf = memoize((key: keyof Usage) => {
-    const count = usage[key]
+    const count = usage[key] ?? null
     return count === null ? [] : apportion(count, isOutput(key) ? outputs : inputs)
   }, new Map())
   const whole = sumOf(inputs, (tokens) => tokens)

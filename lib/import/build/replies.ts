@@ -54,7 +54,7 @@ function cleanParts(draft: RunDraft, given: TracePart[]) {
 /** A count that no provider could report is left unknown. */
 export function plausible(usage: Usage): Usage {
   const count = (value: number | null) => (value !== null && value >= 0 && value < 1e12 ? Math.round(value) : null)
-  return usageFrom((key) => count(usage[key]))
+  return usageFrom((key) => count(usage[key] ?? null))
 }
 
 /** Records that a model call has begun. The thread's next reply ends it. */
@@ -75,7 +75,8 @@ function emitAttempt(
     value: [id, finish, message],
     removed: lost,
   } = clean(draft, [reply.id, reply.finish, reply.error])
-  const usage = reply.usage ? plausible(reply.usage) : null
+  const webSearches = (reply.usage?.webSearches ?? 0) + (reply.searches ?? 0)
+  const usage = reply.usage ? plausible({ ...reply.usage, webSearches }) : null
   const isCharged = typeof reply.chargedUsd === 'number' && reply.chargedUsd >= 0 && reply.chargedUsd < MOST_USD
   const stated = reply.costUsd && reply.costUsd > 0 && reply.costUsd < MOST_USD ? reply.costUsd : null
   const costUsd = isCharged ? (reply.chargedUsd ?? null) : stated

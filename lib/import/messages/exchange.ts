@@ -81,7 +81,11 @@ export function readUsage(value: MaybeJson): Usage | null {
       'thoughtsTokenCount',
       'cachedContentTokenCount',
     ]
-    return usageOf('gemini', Object.fromEntries(names.map((name) => [name, fieldOf(usage, name)])))
+    const details = ['promptTokensDetails', 'cacheTokensDetails', 'candidatesTokensDetails']
+    return usageOf('gemini', {
+      ...Object.fromEntries(names.map((name) => [name, fieldOf(usage, name)])),
+      ...Object.fromEntries(details.map((name) => [name, fieldOf(value, name)])),
+    })
   }
   if (['cacheReadInputTokens', 'cacheWriteInputTokens', 'serverToolUsage'].some((name) => name in usage))
     return converseUsage(value)

@@ -15,6 +15,7 @@ import { newRequestReader } from './read-request'
 
 /** Reading the replies that are still streaming takes at most this part of the time. */
 const DRAFT_SHARE = 0.05
+const MICROSECOND_MS = 0.001
 
 interface Passing {
   heard: Heard
@@ -51,15 +52,18 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
   /** A client's request keeps its signal through all layers. */
   const latest = new WeakMap<AbortSignal, Passing>()
   let draftAt = 0
+  let lastStart = 0
 
   function pass(request: ModelRequest, send: Send, onChange: () => void): Promise<Reply> {
     const { signal, answer, stop } = request
     const isByPerson = answer !== undefined && !stop
+    // A replay orders a launch's calls by their dates, so these rise even if the clock stands still or is set back.
+    lastStart = Math.max(Date.now(), lastStart + MICROSECOND_MS)
     const each: Passing = {
       heard: { chunks: [], times: [] },
       filter: filterOf(request),
       isByPerson,
-      dates: { started: Date.now() },
+      dates: { started: lastStart },
       drafted: 0,
       checked: 0,
     }
@@ -84,7 +88,7 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
     const { reply, items: own, problem } = readReply(heard, filter, isByPerson)
     for (const item of own) items.set(stringOf(item.id), item)
     if (problem) report(problem)
-    const timed = { ...reply, startedAt: call.request.at, at: dates.ended ?? Date.now() }
+    const timed = { ...reply, startedAt: call.request.at, at: Math.max(dates.started, dates.ended ?? Date.now()) }
     try {
       recording.end(call, timed)
     } catch (error) {

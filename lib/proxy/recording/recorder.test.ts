@@ -80,6 +80,16 @@ test.each([undefined, 'window:200'])(
   },
 )
 
+test('the searches of a recorded reply are billed', async () => {
+  const output = [
+    { type: 'web_search_call', id: 'ws_1', status: 'completed', action: { type: 'search', query: 'rain' } },
+  ]
+  const body = { id: 'resp_1', object: 'response', output, usage: { input_tokens: 8000, output_tokens: 1000 } }
+  const { post, runs } = await recordingProxy(() => ({ body }))
+  await (await post('/responses', { model: 'gpt-5', input: 'Rain?' })).text()
+  expect(await runs()).toMatchObject([{ costUsd: 0.03, listing: { costUsd: 0.03 } }])
+})
+
 test('a response that runs in the background is said to be billed too low', async () => {
   const body = { id: 'resp_1', object: 'response', background: true, status: 'queued', output: [], usage: null }
   const { post, runs, problems } = await recordingProxy(() => ({ body }))

@@ -1,7 +1,7 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { runSdkAgent, SDK_AGENTS } from '../../../e2e/clients/sdk-agent.js'
 import { redactorOf } from '../../redaction/secrets'
-import { recordingProxy } from '../recording/recording.test-support'
+import { recordingProxy, user } from '../recording/recording.test-support'
 import { asking, post, recorded, replayed, weather } from './replay.test-support'
 import { storedLaunch } from './stored-launch'
 import { writeRecording } from './write-recording'
@@ -28,6 +28,30 @@ test.for(SDK_AGENTS)('either run of a launch replays all of it: %s', async (name
     difference: null,
   })
   expect((await replayed(text, both({ WEATHER: 'Rain.' }))).difference).toMatchObject({ kind: 'observation', call: 4 })
+})
+
+test.for([0, -5])('calls keep their order though the clock moves by %i ms between them', async (step) => {
+  vi.useFakeTimers({ toFake: ['Date'] })
+  onTestFinished(() => void vi.useRealTimers())
+  let count = 0
+  const { chat, recorder, engine, close } = await recordingProxy(() => ({ text: `Reply ${++count}` }))
+  async function ask(messages) {
+    const answered = await chat(messages)
+    await recorder.flush()
+    vi.setSystemTime(Date.now() + step)
+    return answered
+  }
+  const [oslo, rome] = [await ask([user('Oslo?')]), await ask([user('Rome?')])]
+  await ask([...oslo, user('Tomorrow?')])
+  await ask([...rome, user('Tonight?')])
+
+  const ids = await close()
+  expect(ids).toHaveLength(2)
+  for (const id of ids) {
+    const { calls } = await storedLaunch(engine, id)
+    const said = calls.map(({ reply }) => reply.body.choices[0].message.content)
+    expect(said).toEqual(['Reply 1', 'Reply 2', 'Reply 3', 'Reply 4'])
+  }
 })
 
 test("a stored call of one of Codex's tools keeps its namespace and its free text", async () => {

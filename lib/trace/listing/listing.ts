@@ -20,7 +20,7 @@ export const listedName = (text: string): string => preview(text, 200) || '(no n
 
 function spentOn({ started, ended }: Decision): Pick<Spent, 'tokens' | 'costUsd'> {
   const usage = ended && billedUsage(started, ended)
-  return { tokens: usage ? usage.inputTokens + usage.outputTokens : 0, costUsd: ended?.costUsd ?? 0 }
+  return { tokens: usage ? usage.inputTokens + usage.outputTokens : 0, costUsd: ended?.costUsd ?? ended?.knownUsd ?? 0 }
 }
 
 export function listingOf(id: string, run: Run): RunListing {
@@ -37,7 +37,7 @@ export function listingOf(id: string, run: Run): RunListing {
   const isPartlyKnown =
     unknown.length > 0 &&
     (unknown.every(({ ended, model }) => ended?.unmetered && model.price) ||
-      decisions.some((each) => each.ended?.costUsd && !isExample(each)))
+      decisions.some((each) => (each.ended?.costUsd ?? each.ended?.knownUsd) && !isExample(each)))
   const labels = sourceLabelsOf(run)
   const startedAt = (run.fork ?? run.events.find(({ at }) => at !== null))?.at ?? null
   return {

@@ -39,7 +39,7 @@ model:
   reasoning: The reasoning effort. By default the provider chooses
   cache: Turns on Claude's prompt cache, at `anthropic` or `openrouter`, for the system prompt and the last message
   hostedTools: '[Provider-run tools](#provider-run-tools)'
-  price: 'US dollars per million tokens. Each of `tiers` has the same rates, and `above`: the input tokens past which they apply'
+  price: 'US dollars per million tokens. Each of `tiers` has the same rates, and `above`: the input tokens past which they apply. `webSearch` is per thousand searches'
 people:
   id: What `user` refers to
   name: Shown in the app

@@ -1,7 +1,7 @@
 import { type Content, type JsonObject, textOf } from '../../../base/content'
 import { readContent } from '../../messages/content'
-import { dropping, type Result, type SetupChange, type TextMessage } from '../../conversation'
-import { asList, type MaybeJson, objectOf, objectsOf, stringOf, timeOf } from '../../json'
+import { callsOf, dropping, type Result, type SetupChange, type TextMessage, type TraceCall } from '../../conversation'
+import { asList, type MaybeJson, numberOf, objectOf, objectsOf, stringOf, timeOf } from '../../json'
 import { readMessages, systemTextOf } from '../../messages/messages'
 import { addTo, type SessionLog, type Row } from './log'
 
@@ -55,12 +55,22 @@ function noteSpawn(line: JsonObject, { calls, links }: SessionLog, { id, name, c
   if (agentId) links.spawns.push([agentId, id])
 }
 
+/** `WebSearch` has the provider search in a request of its own, which has no row. Its fee goes to the reply that asked. */
+function noteSearch(line: JsonObject, { entries }: SessionLog, { id, content: [first] = [] }: Result): void {
+  if (first?.type !== 'text' || !first.text.startsWith('Web search results for query')) return
+  const isSearch = (call: TraceCall) => call.id === id && call.name === 'WebSearch'
+  const reply = entries.findLast((entry) => entry.role === 'model' && callsOf(entry).some(isSearch))
+  const searches = numberOf(objectOf(line.toolUseResult).searchCount) ?? 1
+  if (reply?.role === 'model') reply.searches = (reply.searches ?? 0) + searches
+}
+
 export function addUser(line: JsonObject, row: Row): void {
   for (const message of readMessages(line.message)) {
     if (message.role === 'user') placeSaid(line, row, message)
     else if (message.role === 'tool') {
       message.failed ??= false
       noteSpawn(line, row.log, message)
+      noteSearch(line, row.log, message)
     }
     addTo(row, message)
   }

@@ -54,7 +54,7 @@ export function addCount(rollout: Rollout, info: JsonObject): void {
   const [total, before] = [usageIn(info.total_token_usage ?? info.last_token_usage), rollout.spent]
   if (total.inputTokens === null || isSame(total, before)) return
   rollout.spent = total
-  const growth = usageFrom((key) => total[key] && total[key] - (before[key] ?? 0))
+  const growth = usageFrom((key) => (total[key] ?? null) && (total[key] ?? 0) - (before[key] ?? 0))
   const usage = info.last_token_usage ? usageIn(info.last_token_usage) : growth
   if (rollout.replaying || !usage.inputTokens) return
   if (isSame(usage, rollout.recorded)) return void (rollout.recorded = undefined)
