@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../base/content'
 
 const inner = (value: Json): Json => (isJsonObject(value) ? fromGeminiSchema(value) : value)
+const numberOf = (value: Json): Json => (typeof value === 'string' && Number.isFinite(Number(value)) ? Number(value) : value)
 
 function convert(key: string, value: Json, type: Json | undefined): Json {
   if (key === 'items') return inner(value)
@@ -8,8 +9,8 @@ function convert(key: string, value: Json, type: Json | undefined): Json {
   if ((key === 'properties' || key === '$defs') && isJsonObject(value))
     return Object.fromEntries(Object.entries(value).map(([name, schema]) => [name, inner(schema)]))
   // Gemini writes counts, and the members of a numeric enum, as strings.
-  if (/^(min|max)(Items|Length|Properties)$/.test(key)) return Number(value)
-  if (key === 'enum' && Array.isArray(value) && (type === 'INTEGER' || type === 'NUMBER')) return value.map(Number)
+  if (/^(min|max)(Items|Length|Properties)$/.test(key)) return numberOf(value)
+  if (key === 'enum' && Array.isArray(value) && (type === 'INTEGER' || type === 'NUMBER')) return value.map(numberOf)
   return value
 }
 
@@ -20,7 +21,7 @@ function fromGeminiSchema({ type, nullable, ...rest }: JsonObject): JsonObject {
     schema.type = nullable ? [type.toLowerCase(), 'null'] : type.toLowerCase()
   for (const [written, value] of Object.entries(rest)) {
     const key = written.replace(/(?<=[a-z])_([a-z])/g, (_, letter: string) => letter.toUpperCase())
-    if (value !== null && key !== 'propertyOrdering') schema[key] = convert(key, value, type)
+    if (value !== null && key !== 'propertyOrdering' && key !== '__proto__') schema[key] = convert(key, value, type)
   }
   if (nullable && Array.isArray(schema.enum)) schema.enum = [...schema.enum, null]
   if (nullable && Array.isArray(schema.anyOf)) schema.anyOf.push({ type: 'null' })

@@ -3,6 +3,7 @@ import { createGunzip } from 'node:zlib'
 import { InputError } from '../../base/input-error'
 import { parseJson } from '../../base/json-path'
 import { MAX_TRACE_BYTES } from '../../import/file/size-limit'
+import type { Redactor } from '../../redaction/secrets'
 
 /** Above the run of the largest file that can be read, and below the longest text that Node can hold. */
 const MAX_LINE_MEGABYTES = 450
@@ -17,13 +18,14 @@ async function* unzipped(upload: AsyncIterable<Uint8Array>): AsyncGenerator<Buff
   }
 }
 
-/** The value of each line of gzipped JSON Lines. */
-export async function* readUpload(upload: AsyncIterable<Uint8Array>): AsyncGenerator {
+/** The value of each line of gzipped JSON Lines. The sender has removed its own secrets, but cannot know the server's. */
+export async function* readUpload(upload: AsyncIterable<Uint8Array>, redactor: Redactor): AsyncGenerator {
   let [pieces, lineBytes, allBytes]: [Buffer[], number, number] = [[], 0, 0]
   for await (let chunk of unzipped(upload)) {
     allBytes += chunk.length
     for (let end; (end = chunk.indexOf(NEWLINE)) >= 0; chunk = chunk.subarray(end + 1)) {
-      const value = parseJson(Buffer.concat([...pieces, chunk.subarray(0, end)]).toString())
+      const line = Buffer.concat([...pieces, chunk.subarray(0, end)]).toString()
+      const value = parseJson(redactor.redact(line, { shapes: false }).value)
       if (value === undefined) throw new InputError('A line of the upload is not valid JSON.')
       ;[pieces, lineBytes] = [[], 0]
       yield value

@@ -9,7 +9,7 @@ import { closeEngine, sharedEngine } from '../shared-engine'
 import { sharedTeam } from '../team/shared-team'
 import { useTeamServer, withToken } from '../team/team.test-support'
 
-useTeamServer()
+useTeamServer({ TURNSCOPE_OIDC_CLIENT_SECRET: 'the "server’s" own' })
 
 let count = 0
 const newId = () => String(++count).padStart(12, '0')
@@ -108,6 +108,12 @@ test('a run that is not whole is refused, and the others of its upload are store
   )
   expect((await post(ada, '/api/remote/runs', 'not gzip')).status).toBe(400)
   expect(await runsOf(ada)).toHaveLength(1)
+})
+
+test('a sent run loses the secrets that only the server knows', async () => {
+  const [ada] = await team('secrets')
+  await upload(ada, 'runs', whole(newId(), await sampleRun({ message: 'It is the "server’s" own.' })))
+  expect(await runsOf(ada)).toMatchObject([{ title: 'It is [removed: configured key].' }])
 })
 
 test('an approval that was given elsewhere is its sender’s word', async () => {

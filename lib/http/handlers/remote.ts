@@ -17,7 +17,7 @@ export const handlers: Handlers<typeof REMOTE_ROUTES> = {
   async 'POST /api/remote/imports'({ context, request, query }) {
     const { receiveImport } = await import('../../engine/remote/receive-import')
     const labels = query.labels === undefined ? undefined : parseWith(RunLabels, parseJson(query.labels), 'The labels')
-    return withUpload(request, (bytes) => receiveImport(context, readUpload(bytes), labels))
+    return withUpload(request, (bytes) => receiveImport(context, readUpload(bytes, context.redactor), labels))
   },
   async 'POST /api/remote/heads'({ context: { store }, body }) {
     const heads = []
@@ -30,7 +30,7 @@ export const handlers: Handlers<typeof REMOTE_ROUTES> = {
   'POST /api/remote/labels': ({ context, body: { ids, labels } }) => annotateRuns(context, ids, { labels }),
   async 'POST /api/remote/runs'({ context, request }) {
     const { receiveRuns } = await import('../../engine/remote/receive-runs')
-    return withUpload(request, (bytes) => receiveRuns(context, readUpload(bytes)))
+    return withUpload(request, (bytes) => receiveRuns(context, readUpload(bytes, context.redactor)))
   },
   'PUT /api/remote/experiments/{id}': async ({ context, params, body }) =>
     (await import('../../engine/remote/receive-experiment')).receiveExperiment(context, params.id, body),

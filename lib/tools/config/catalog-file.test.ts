@@ -109,3 +109,8 @@ test('a catalog joins the defined tools without losing how one answers', () => {
     leftOut: ['new', 'calculate'],
   })
 })
+
+test('a Gemini schema with odd keywords stays plain JSON', () => {
+  const text = '[{"name": "a", "parameters": {"type": "OBJECT", "__proto__": [], "maxItems": "many", "minItems": "1"}}]'
+  expect(readCatalog(text)[0].parameters).toStrictEqual({ type: 'object', maxItems: 'many', minItems: 1 })
+})
