@@ -56,6 +56,13 @@ function launch(args: string[], { home = temporaryFolder(), env, cwd, bin = BUIL
   return { child, home, status, stderr: text(child.stderr) }
 }
 
+/** A command that goes on, such as `proxy`. */
+export function startCli(args: string[], options: CliOptions = {}) {
+  const { child, status, stderr } = launch(args, options)
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
+  return { child, status, stderr, line: async (): Promise<string> => (await lines.next()).value }
+}
+
 export async function runCli(args: string[], options: CliOptions = {}) {
   const { child, status, stderr } = launch(args, options)
   return { stdout: await text(child.stdout), stderr: await stderr, status: await status }
