@@ -5,7 +5,8 @@ import { digestOf } from '../../import/identity'
 import { pause } from '../../base/pause'
 import type { Store } from '../../store/store'
 import { EVENTS_PER_READ, type RunHead } from '../../store/run-store'
-import { isOpenTo, ownId } from './ownership'
+import { isOpenTo } from '../team/caller'
+import { ownId } from './ownership'
 
 /**
  * Finds the id under which each conversation of one file is stored. Conversations that open alike, and two resumptions

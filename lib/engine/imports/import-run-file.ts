@@ -12,8 +12,7 @@ import { exportedEvents, withoutKeys } from '../../export/run-file'
 import { attributedTo } from '../remote/sent-by'
 import { putRun } from '../runs/put-run'
 import { loadRun, unlessGone } from '../runs/runs'
-import { isOpenTo } from './ownership'
-import { ownerOf } from '../team/caller'
+import { isOpenTo, ownerOf } from '../team/caller'
 
 export interface StoredImport {
   id: string

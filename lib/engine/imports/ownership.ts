@@ -3,8 +3,6 @@ import { digestOf } from '../../import/identity'
 // On a team server each person's imports have ids and links of their own, so they never join or replace a teammate's.
 // What is nobody's, as all is on a lone server, has the plain ones, and anyone may add to it.
 
-export const isOpenTo = (owner: string, run: { owner: string }): boolean => run.owner === '' || run.owner === owner
-
 export const ownId = (owner: string, id: string): string => (owner ? `t_${digestOf(`${owner} ${id}`)}` : id)
 
 export const ownLink = (owner: string, link: string): string => (owner ? `${owner} ${link}` : link)

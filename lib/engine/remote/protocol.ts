@@ -3,12 +3,11 @@ import { OwnPrice } from '../../cost/prices/own-price'
 import type { PriceList } from '../../cost/prices/price-list'
 import { RunEvent } from '../../trace/events'
 import { Annotations } from '../../trace/labels/labels-schema'
+import { Named } from '../team/project-schemas'
 
 /* What a command on another machine and the server send each other. An upload is gzipped JSON Lines. */
 
 export const UPLOAD_TYPE = 'application/gzip'
-
-const Named = z.object({ id: z.string(), name: z.string() })
 
 /** Both are null on a lone user's server. `prices` is absent if the command has that version. */
 export const Connection = z.object({

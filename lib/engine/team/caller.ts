@@ -16,9 +16,11 @@ export function callerOf({ caller }: { caller?: Caller }): Caller {
   return caller
 }
 
+export const isOpenTo = (person: string, { owner }: { owner: string }): boolean => owner === '' || owner === person
+
 /** What no person made, such as a run that was moved here, is the project's, and any member may delete it. */
 export const mayDelete = ({ person, role }: Caller, owner: string): boolean =>
-  role === 'admin' || owner === '' || owner === person.id
+  role === 'admin' || isOpenTo(person.id, { owner })
 
 /** A person can choose their name, and so it never tells who they are. */
 export const userOf = ({ person }: Caller): string => person.email ?? person.id

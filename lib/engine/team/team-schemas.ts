@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Role } from './caller'
+import { Named } from './project-schemas'
 
 export const MAX_NAME = 100
 
@@ -12,8 +13,8 @@ export const Name = z.string().overwrite(tidyName).min(1, 'expected a name').max
 export const Id = z.string().regex(/^\w{1,64}$/, 'expected an id')
 
 export const ProjectRole = Role.exclude(['admin'])
-export const Person = z.object({ id: z.string(), name: z.string(), email: z.string().optional() })
-export const Project = z.object({ id: z.string(), name: z.string() })
+export const Person = Named.extend({ email: z.string().optional() })
+export const Project = Named
 
 export const Me = z.object({
   team: z.boolean(),
