@@ -11,16 +11,18 @@ export interface Carried {
   usd: number
 }
 
-const BLOCKS_PER_STEP = 2000
+/** Of calls, or of blocks. */
+const PER_STEP = 2000
 
 /** `rateBefore` applies to all earlier blocks, and `usd` to this one alone. */
 const newMark = () => ({ sends: 0, scale: 0, rateBefore: 0, usd: 0 })
 
 /** A difference array: each call of one ledger marks the blocks where its rate changes. The last block comes first. */
-function marksOf(calls: readonly CallBill[]) {
+function* marksOf(calls: readonly CallBill[]) {
   const marks = new Map<number, ReturnType<typeof newMark>>()
   const markAt = memoize<number, ReturnType<typeof newMark>>(newMark, marks)
-  for (const { entry, zones } of calls) {
+  for (const [place, { entry, zones }] of calls.entries()) {
+    if (place % PER_STEP === PER_STEP - 1) yield
     if (entry.count === 0) continue
     const last = markAt(entry.count - 1)
     last.sends++
@@ -44,7 +46,7 @@ type Visit = (block: LedgerBlock, carried: Carried, ledger: Ledger) => void
 /** Visits each block that one of the calls carried, last first, in one pass that sums the marks. */
 export function* eachCarried(calls: readonly CallBill[], visit: Visit): Steps<void> {
   for (const [ledger, members] of groupBy(calls, ({ entry }) => entry.ledger)) {
-    const marks = marksOf(members)
+    const marks = yield* marksOf(members)
     let [sends, scale, rate] = [0, 0, 0]
     for (const [place, [marked, mark]] of marks.entries()) {
       sends += mark.sends
@@ -53,7 +55,7 @@ export function* eachCarried(calls: readonly CallBill[], visit: Visit): Steps<vo
       for (let index = marked, block; index > next && (block = ledger.blocks[index]); index--) {
         const usd = index === marked ? block.size * rate + mark.usd : block.size * (rate + mark.rateBefore)
         visit(block, { sends, tokens: block.size * scale, usd: Math.max(0, usd) }, ledger)
-        if (index % BLOCKS_PER_STEP === BLOCKS_PER_STEP - 1) yield
+        if (index % PER_STEP === PER_STEP - 1) yield
       }
       rate += mark.rateBefore
     }

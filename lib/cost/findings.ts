@@ -48,6 +48,7 @@ function* fatObservations(bill: Bill, slices: Resized | undefined): Steps<Findin
     const fattest = group.find(isFat) ?? group[0]
     const own = bill.observations.filter(({ call }) => call.request.name === name).map(({ call }) => call)
     const sizes = resizedBy(own, parsePolicy(SLICE_POLICY)).sizes.map((held) => exact.get(held.seq) ?? held)
+    yield
     const { savedTokens: tokens, savedUsd: costUsd } = yield* whatIfInSteps(bill, { observations: { sizes } })
     const others = group.length > 1 ? ` and ${plural(group.length - 1, 'other')}` : ''
     const text = `An observation of ${plural(carriageOf(fattest).each, 'token')} from ${name} was sent ${times(fattest.sends)}. Cutting it${others} to ${SLICE} tokens would save ${inWords({ tokens, costUsd })}.`
