@@ -29,10 +29,12 @@ async function settled(page: Page): Promise<void> {
 /** The longest task that an action gives the page, in milliseconds of processor time, which other programs barely move. */
 export async function longestTask(page: Page, action: () => Promise<unknown>): Promise<number> {
   const browser = page.context().browser()!
-  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] })
+  await browser.startTracing(page, { categories: ['-*', 'disabled-by-default-devtools.timeline'] })
   await action()
   await settled(page)
   const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents
   const mainThreads = new Set(events.filter(({ args }) => args.name === 'CrRendererMain').map(({ tid }) => tid))
-  return events.reduce((most, { tid, tdur = 0 }) => (mainThreads.has(tid) ? Math.max(most, tdur / 1000) : most), 0)
+  const tasks = events.filter(({ name, tid }) => name === 'RunTask' && mainThreads.has(tid))
+  if (tasks.length === 0) throw new Error('The trace names no task of the page.')
+  return tasks.reduce((most, { tdur = 0 }) => Math.max(most, tdur / 1000), 0)
 }

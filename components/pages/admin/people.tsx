@@ -16,6 +16,8 @@ import { PersonDialog } from './person-dialog'
 /** So that a teacher sees the class arrive. */
 export const ARRIVALS = { refetchInterval: 5000, structuralSharing: true }
 
+const names = new Intl.Collator(undefined, { numeric: true })
+
 const isWaiting = ({ admin, memberships }: ListedPerson) => !admin && memberships.length === 0
 
 export function People({ caller }: { caller: Caller }) {
@@ -36,7 +38,7 @@ export function People({ caller }: { caller: Caller }) {
     )
     .toSorted(
       (a, b) =>
-        Number(isWaiting(b)) - Number(isWaiting(a)) || a.name.localeCompare(b.name, undefined, { numeric: true }),
+        Number(isWaiting(b)) - Number(isWaiting(a)) || names.compare(a.name, b.name),
     )
   const open = everyone.find(({ id }) => id === openId)
   return (
