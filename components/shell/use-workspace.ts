@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { useEffect } from 'react'
+import { useDeferredValue, useEffect } from 'react'
 import { useAccess } from '@/components/api/access-store'
 import { keepConsents } from '@/components/api/consents'
 import { queryClient, useApi, useRefetching } from '@/components/api/queries'
@@ -36,7 +36,8 @@ export function useWorkspace(enabled: boolean): { ready: boolean; error?: string
   )
   useEffect(() => void (entries && carried.data && setEntries(entries)), [entries, carried.data])
   return {
-    ready: useScenarios((state) => state.entries.length > 0),
+    // Deferred, so that a page's first render and its first layout are not one long task.
+    ready: useDeferredValue(useScenarios((state) => state.entries.length > 0)),
     error: documents.error?.message ?? scenarios.error ?? carried.error?.message,
     retry: () => void queryClient.invalidateQueries(),
   }

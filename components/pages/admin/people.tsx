@@ -36,10 +36,7 @@ export function People({ caller }: { caller: Caller }) {
     .filter((person) =>
       `${person.name} ${person.email ?? ''} ${placesOf(person)}`.toLowerCase().includes(search.trim().toLowerCase()),
     )
-    .toSorted(
-      (a, b) =>
-        Number(isWaiting(b)) - Number(isWaiting(a)) || names.compare(a.name, b.name),
-    )
+    .toSorted((a, b) => Number(isWaiting(b)) - Number(isWaiting(a)) || names.compare(a.name, b.name))
   const open = everyone.find(({ id }) => id === openId)
   return (
     <Part
