@@ -201,6 +201,7 @@ test('after a restart, a trial resumes without asking again for what was answere
   await tools.field('Attempts at once').fill('1')
   await trials.run()
   await expect.poll(() => mock.requests.length).toBe(6)
+  await expect(trials.status).toHaveText('Running')
   await server.stop()
   const again = await startServer(server)
   await expect(trials.status).toHaveText('Interrupted')
