@@ -1,7 +1,8 @@
 import { isJsonObject, type Json, type JsonObject } from '../base/content'
 
 const inner = (value: Json): Json => (isJsonObject(value) ? fromGeminiSchema(value) : value)
-const numberOf = (value: Json): Json => (typeof value === 'string' && Number.isFinite(Number(value)) ? Number(value) : value)
+const numberOf = (value: Json): Json =>
+  typeof value === 'string' && Number.isFinite(Number(value)) ? Number(value) : value
 
 function convert(key: string, value: Json, type: Json | undefined): Json {
   if (key === 'items') return inner(value)
