@@ -64,6 +64,7 @@ test('an observation is paid for on every later call', () => {
     error: 50,
     remainder: 0,
     output: 12,
+    search: 0,
   })
   expect(bill.tools).toMatchObject([
     {

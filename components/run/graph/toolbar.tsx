@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, Gauge } from 'lucide-react'
 import { type ReactNode, useCallback } from 'react'
 import { useServed } from '@/components/api/access-store'
-import { useInSlices } from '@/components/state/in-slices'
+import { useInSlices } from '@/components/ui/in-slices'
 import { type Layout, layoutInSteps, type Placed } from '@/components/state/run/layout'
 import { type Speed, useSpeed } from '@/components/state/run/pace'
 import { shownNode } from '@/components/state/run/run-store'

@@ -1,5 +1,5 @@
 import { useCallback } from 'react'
-import { useInSlices } from '@/components/state/in-slices'
+import { useInSlices } from '@/components/ui/in-slices'
 import type { Billed } from '@/components/state/run/bill-store'
 import { useBillState, useRunState } from '@/components/state/run/run-view'
 import { hasMoney } from '@/lib/cost/bill-words'

@@ -1,6 +1,6 @@
 import { useEffect } from 'react'
 import { create } from 'zustand'
-import { whenDone } from '@/components/state/in-slices'
+import { whenDone } from '@/components/ui/in-slices'
 import { currentScenario, editScenario, useScenario } from '@/components/state/scenario/scenario-store'
 import { usePreview } from '@/components/state/scenario/use-preview'
 import { messageOf } from '@/lib/base/input-error'

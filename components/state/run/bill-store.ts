@@ -1,5 +1,5 @@
 import { createStore } from 'zustand'
-import { inSlices } from '@/components/state/in-slices'
+import { inSlices } from '@/components/ui/in-slices'
 import { type Bill, billInSteps, type ObservationBill } from '@/lib/cost/bill'
 import type { CallBill } from '@/lib/cost/call-bill'
 import type { Finding } from '@/lib/cost/findings'

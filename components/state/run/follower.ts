@@ -1,6 +1,6 @@
 import { ApiError, callRaw } from '@/components/api/call'
 import { batchesOf } from '@/components/api/read-lines'
-import { whenDone } from '@/components/state/in-slices'
+import { whenDone } from '@/components/ui/in-slices'
 import { adoptRun } from '@/components/state/scenario/run-scenario'
 import { messageOf } from '@/lib/base/input-error'
 import type { TailLine } from '@/lib/engine/runs/tail-run'

@@ -6,6 +6,7 @@ test('reads cache rates and tiers', () => {
   expect(priced('anthropic', 'claude-sonnet-4-5-20250929').price).toEqual({
     input: 3,
     output: 15,
+    webSearch: 10,
     cacheRead: 0.3,
     cacheWrite: 3.75,
     cacheWrite1h: 6,

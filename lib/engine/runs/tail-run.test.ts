@@ -11,8 +11,10 @@ test('other work gets a turn while a long run is read by a viewer that never wai
   const slow = vi.spyOn(performance, 'now').mockImplementation(() => (now += 1000))
   onTestFinished(() => slow.mockRestore())
   const order = []
-  setImmediate(() => order.push('other work'))
-  for await (const batch of tailRun(engine, 'a', 0, new AbortController().signal)) order.push(batch.length)
+  for await (const batch of tailRun(engine, 'a', 0, new AbortController().signal)) {
+    order.push(batch.length)
+    if (order.length === 1) setImmediate(() => order.push('other work'))
+  }
   expect(order).toEqual([EVENTS_PER_READ, 'other work', EVENTS_PER_READ])
 })
 

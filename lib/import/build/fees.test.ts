@@ -8,6 +8,7 @@ import { rollupInSteps } from '../../cost/rollup-of'
 import { atOnce } from '../../cost/steps'
 import { whatIf } from '../../cost/what-if/what-if'
 import { costOfReply } from '../../experiments/budget'
+import { otlpFileOf } from '../../export/otlp/otlp'
 import { listingOf } from '../../trace/listing/listing'
 import { answers, result, rows, says, use } from '../sessions/sessions.test-support'
 import { jsonLines, read } from '../traces.test-support'
@@ -36,7 +37,9 @@ const chat = (model, usage) => ({
   choices: [{ message: { role: 'assistant', content: 'Yes.' }, finish_reason: 'stop' }],
   usage: { prompt_tokens: 100_000, completion_tokens: 1000, ...usage },
 })
+/** On a day when audio had a rate of its own. */
 const gemini = (modelVersion, webSearchQueries, usage = {}) => ({
+  created: Date.parse('2026-11-20') / 1000,
   modelVersion,
   candidates: [{ content: { role: 'model', parts: [{ text: 'Yes.' }] }, groundingMetadata: { webSearchQueries } }],
   usageMetadata: { promptTokenCount: 100_000, candidatesTokenCount: 1000, ...usage },
@@ -136,6 +139,15 @@ test("Claude Code's WebSearch is billed when it gave results", async () => {
   expect(billLines(billOf(run))).toContainEqual(
     expect.objectContaining({ label: 'Web search fees', amount: expect.objectContaining({ costUsd: 0.03 }) }),
   )
+})
+
+test.each([
+  claude({ ...THREE, cache_creation_input_tokens: 9000, cache_creation: { ephemeral_1h_input_tokens: 9000 } }),
+  responses('gpt-5', web('search')),
+  chat('gpt-audio', SPOKEN),
+])('an OTLP export of $model has the same bill when it is imported', async (response) => {
+  const { run, summary } = await readReply(response)
+  expect((await read([...otlpFileOf('r1', run)].join(''))).summary.costUsd).toBe(summary.costUsd)
 })
 
 describe('what-if', () => {

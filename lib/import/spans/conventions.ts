@@ -25,6 +25,10 @@ export type Field =
   | 'cacheReadTokens'
   | 'cacheWriteTokens'
   | 'cacheWrite1hTokens'
+  | 'inputAudioTokens'
+  | 'cacheAudioTokens'
+  | 'outputAudioTokens'
+  | 'webSearches'
   | 'reasoningTokens'
   | 'totalTokens'
   | 'toolName'
@@ -99,6 +103,8 @@ const openInference: Convention = {
     cacheReadTokens: ['llm.token_count.prompt_details.cache_read'],
     cacheWriteTokens: ['llm.token_count.prompt_details.cache_write'],
     reasoningTokens: ['llm.token_count.completion_details.reasoning'],
+    inputAudioTokens: ['llm.token_count.prompt_details.audio'],
+    outputAudioTokens: ['llm.token_count.completion_details.audio'],
     totalTokens: ['llm.token_count.total'],
     toolName: ['tool.name'],
     callId: ['tool.id', 'tool_call.id'],
@@ -183,6 +189,10 @@ const genAi: Convention = {
       'cache_creation.input_tokens cache_write.input_tokens cache_creation_input_tokens cache_write_input_tokens details.cache_write_tokens',
     ),
     reasoningTokens: under('gen_ai.usage.', 'reasoning.output_tokens reasoning_tokens'),
+    inputAudioTokens: ['turnscope.usage.audio.input_tokens'],
+    cacheAudioTokens: ['turnscope.usage.audio.cache_read_tokens'],
+    outputAudioTokens: ['turnscope.usage.audio.output_tokens'],
+    webSearches: ['turnscope.usage.web_searches'],
     totalTokens: ['gen_ai.usage.total_tokens'],
     toolName: ['gen_ai.tool.name'],
     callId: ['gen_ai.tool.call.id'],

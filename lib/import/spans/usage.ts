@@ -1,4 +1,4 @@
-import { NO_USAGE, type Usage } from '../../trace/reply'
+import { NO_USAGE, rareCounts, type Usage, usageFrom } from '../../trace/reply'
 import { decoded, numberOf, objectOf } from '../json'
 import { type Field, isClaudeCode } from './conventions'
 import type { Span } from './span'
@@ -48,17 +48,15 @@ export function spanUsageOf(span: Span): Usage | null {
     cacheWriteTokens,
     cacheWrite1hTokens: isClaude && span.attributes.cache_ttl === '1h' ? cacheWriteTokens : count('cacheWrite1hTokens'),
     reasoningTokens,
+    ...rareCounts(count),
   }
 }
-
-const DETAILS = ['cacheReadTokens', 'cacheWriteTokens', 'cacheWrite1hTokens', 'reasoningTokens'] as const
 
 /** The first of several records of one call. Another that agrees with it may add details. */
 export function mergedUsage(records: (Usage | null | undefined)[]): Usage | null {
   const [first, ...others] = records.flatMap((usage) => usage ?? [])
   if (!first) return null
-  const usage = { ...first }
-  for (const other of others.filter(({ inputTokens }) => inputTokens === usage.inputTokens))
-    for (const key of DETAILS) usage[key] ??= other[key]
-  return usage
+  const agreeing = [first, ...others.filter(({ inputTokens }) => inputTokens === first.inputTokens)]
+  const detail = (key: keyof Usage) => agreeing.find((usage) => typeof usage[key] === 'number')?.[key] ?? null
+  return { ...usageFrom(detail), outputTokens: first.outputTokens }
 }

@@ -101,7 +101,7 @@ async function take(store, [step, id, given], start, stretch) {
   if (step === 'relabel') return store.annotate([id], { labels: given ? { team: given } : { other: 'x' } })
   const index = indexOf(id, { ...given, stale: given.stale && step !== 'refresh' }, start, stretch)
   if (step === 'refresh') return head && store.saveRollup(head.eventCount, index)
-  if (step === 'put' && head?.revision !== null) return put(store, index)
+  if (step === 'put' && head?.revision !== null) return put(store, { ...index, owner: head?.owner || index.owner })
   return store.append([{ ...RUN.events[0], seq: head?.eventCount ?? 0 }], { ...index, leaseUntil: null })
 }
 
