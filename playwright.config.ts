@@ -7,7 +7,8 @@ export default defineConfig({
     { name: 'browser', testDir: 'e2e', testMatch: '*.spec.ts' },
     { name: 'package', testDir: 'scripts', testMatch: '*.spec.ts' },
   ],
-  workers: 2,
+  // A test waits for part of its time, so on two cores a third worker fills the gaps.
+  workers: 3,
   retries: 0,
   timeout: 60_000,
   expect: { timeout: 15_000 },

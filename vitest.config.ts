@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
 import { sep } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
@@ -30,7 +31,7 @@ export default defineConfig({
       project({ name: 'proxy', include: PROXY, isolate: false }),
     ],
     globalSetup: 'scripts/build-threads.js',
-    // The default leaves a core idle, which on two is half.
-    maxWorkers: '100%',
+    // The default leaves a core idle, which on two is half, and a test waits for part of its time.
+    maxWorkers: availableParallelism() + 1,
   },
 })
