@@ -25,14 +25,21 @@ export async function restoreImages({ images }: Store, events: readonly RunEvent
       }
 }
 
-/** A run file in pieces, with all of its images. Only one event's are in memory at a time. */
+/** Each piece costs a write, or a message between threads. */
+const PIECE_LENGTH = 256_000
+
+/** A run file in pieces, with all of its images. Only one piece's are in memory at a time. */
 export async function* wholeRunFile(store: Store, id: string, run: Run, everything?: boolean): AsyncGenerator<string> {
   const events = exportedEvents(run, everything)
   const { start, between, end } = frameOf(id, events, run.annotations)
+  let piece = start
   for (const event of events) {
     const whole = partListsOf(event).flat().some(storedDigestOf) ? structuredClone(event) : event
     await restoreImages(store, [whole], Infinity)
-    yield (event === events[0] ? start : between) + lineOf(whole)
+    piece += (event === events[0] ? '' : between) + lineOf(whole)
+    if (piece.length < PIECE_LENGTH) continue
+    yield piece
+    piece = ''
   }
-  yield end
+  yield piece + end
 }
