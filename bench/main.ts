@@ -52,7 +52,8 @@ const unknown = asked.find((name) => !names.includes(name))
 if (unknown) fail(`There is no measure "${unknown}". Choose from: waits, ${names.join(', ')}.`)
 
 async function rowsOf(name: string, measure: Measures[string]): Promise<Row[]> {
-  const [rows, start]: [Row[], number] = [[], Date.now()]
+  const rows: Row[] = []
+  const start = Date.now()
   console.error(`Measuring ${name}…`)
   try {
     for await (const row of measure()) {

@@ -15,7 +15,8 @@ const { CHARACTER_KINDS, KIND_OF, LINE_END } = createRequire(import.meta.url)(ou
 const SAMPLES = 1600
 const LENGTH = 500
 /** In hundredths of a token. No character is free, and none is worth more than two tokens. */
-const [LEAST, MOST] = [2, 200]
+const LEAST = 2
+const MOST = 200
 const OTHER = CHARACTER_KINDS.length ** 2
 
 function textsIn(folder, ending) {

@@ -22,7 +22,9 @@ function account() {
 
 /** With PostgreSQL's default settings. It ends with this process, at the latest. */
 export async function startPostgres() {
-  const [folder, port, owner] = [mkdtempSync(join(tmpdir(), 'turnscope-postgres-')), await freePort(), account()]
+  const folder = mkdtempSync(join(tmpdir(), 'turnscope-postgres-'))
+  const port = await freePort()
+  const owner = account()
   if (owner) chownSync(folder, owner.uid, owner.gid)
   const options = { ...owner, cwd: folder, env: { ...process.env, PGDATA: join(folder, 'data') } }
   const run = (name, ...args) => promisify(execFile)(postgresProgram(name), args, options)

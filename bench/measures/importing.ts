@@ -4,7 +4,8 @@ import { runCli, temporaryFolder } from '../../e2e/support/server'
 import { figure, type Row } from '../support/table'
 import { FILES, writeTrace } from '../support/trace-files'
 
-const [USUAL, LARGE] = [10e6, 100e6]
+const USUAL = 10e6
+const LARGE = 100e6
 
 /** Megabytes a second of the whole command, from its start until the runs are stored and searchable. */
 async function speedOf(file: (typeof FILES)[string], bytes: number): Promise<number> {
@@ -21,7 +22,8 @@ async function speedOf(file: (typeof FILES)[string], bytes: number): Promise<num
 
 export async function* importing(): AsyncGenerator<Row> {
   for (const [name, file] of Object.entries(FILES)) {
-    const [usual, large] = [await speedOf(file, USUAL), await speedOf(file, LARGE)]
+    const usual = await speedOf(file, USUAL)
+    const large = await speedOf(file, LARGE)
     yield {
       measure: `Import 100 MB: ${name}`,
       result: `${figure(large, 'MB/s')} (${figure(usual, 'MB/s')} at 10 MB)`,

@@ -4,12 +4,14 @@ import { type Row, typical } from '../support/table'
 import { startTaskMock } from '../support/task'
 import { startTurnscope } from '../support/turnscope'
 
-const [PAGES, WATCHED] = [500, 40]
+const PAGES = 500
+const WATCHED = 40
 const MODEL_MS = 250
 
 /** From the time in an event until its step is drawn, over the end of a long run whose model takes a moment to reply. */
 export async function* live(): AsyncGenerator<Row> {
-  let [arrive, watch] = [() => {}, () => {}]
+  let arrive = () => {}
+  let watch = () => {}
   const arrived = new Promise<void>((resolve) => (arrive = resolve))
   const watching = new Promise<void>((resolve) => (watch = resolve))
   const mock = await startTaskMock((read) => {

@@ -7,7 +7,8 @@ import { atMost, figure, type Row, time } from '../support/table'
 
 const LIMIT_MS = 500
 /** Its days begin at half past the hour, and so cut every day that the store adds up. */
-const [TIME_ZONE, ZONE_MINUTES] = ['Asia/Kolkata', 330]
+const TIME_ZONE = 'Asia/Kolkata'
+const ZONE_MINUTES = 330
 const midnight = (daysAgo: number) => iso(END - daysAgo * DAY_MS - ZONE_MINUTES * 60_000)
 const MONTH = { since: midnight(30), until: midnight(0) }
 

@@ -52,7 +52,8 @@ async function underLoad(
   const proxy = await startOwnProxy(mock.url)
   const before = await settledCpu(proxy)
   await work(proxy.url)
-  const [cpuMs, peak] = [(await settledCpu(proxy)) - before, proxy.peakBytes()]
+  const cpuMs = (await settledCpu(proxy)) - before
+  const peak = proxy.peakBytes()
   await proxy.stop()
   mock.close()
   const engine = await openEngine(proxy.home)

@@ -16,7 +16,8 @@ async function secondsOf(path: string, env = {}): Promise<number> {
 /** The whole command, into an empty data folder and to a server on loopback that has just started. */
 export async function* remote(): AsyncGenerator<Row> {
   for (const [name, file] of Object.entries(FILES)) {
-    const [path, server] = [join(temporaryFolder(), 'trace'), await startServer()]
+    const path = join(temporaryFolder(), 'trace')
+    const server = await startServer()
     writeTrace(path, file, BYTES)
     const here = await secondsOf(path)
     const there = await secondsOf(path, { TURNSCOPE_SERVER: server.url, TURNSCOPE_TOKEN: server.token })

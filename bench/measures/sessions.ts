@@ -18,10 +18,8 @@ const sessionText = (session: number, steps: number) =>
 function writeSessions(projects: string): number {
   let session = 0
   for (let size = 0; size < BYTES; session++) {
-    const [folder, text] = [
-      join(projects, `project-${session % 20}`),
-      sessionText(session, STEPS[session % STEPS.length]),
-    ]
+    const folder = join(projects, `project-${session % 20}`)
+    const text = sessionText(session, STEPS[session % STEPS.length])
     mkdirSync(folder, { recursive: true })
     writeFileSync(join(folder, `session-${session}.jsonl`), text)
     size += text.length
@@ -30,7 +28,8 @@ function writeSessions(projects: string): number {
 }
 
 async function* folderOfSessions(): AsyncGenerator<Row> {
-  const [claude, home] = [temporaryFolder(), temporaryFolder()]
+  const claude = temporaryFolder()
+  const home = temporaryFolder()
   const projects = join(claude, 'projects')
   const sessions = writeSessions(projects)
   const script = peerScript('ccusage', 'node_modules/ccusage/src/cli.js')
@@ -46,7 +45,9 @@ async function* folderOfSessions(): AsyncGenerator<Row> {
     const args = [script, 'claude', 'daily', '--json', '--offline']
     costs.theirs = JSON.parse(spawnSync(process.execPath, args, { env, encoding: 'utf8' }).stdout).totals.totalCost
   }
-  const [first, again, theirs] = [await time(importAndReport, 1), await time(importAndReport), await time(ccusage)]
+  const first = await time(importAndReport, 1)
+  const again = await time(importAndReport)
+  const theirs = await time(ccusage)
   const seconds = (ms: number) => figure(ms / 1000, 's')
   const measure = `1 GB in ${sessions} sessions`
   yield {

@@ -2,7 +2,8 @@ import { footprintOf } from '../support/footprint'
 import { atMost, type Row } from '../support/table'
 
 export async function* size(): AsyncGenerator<Row> {
-  const [fifth, whole] = [await footprintOf(100), await footprintOf(500)]
+  const fifth = await footprintOf(100)
+  const whole = await footprintOf(500)
   for (const [key, name] of [
     ['stored', 'On disk, search index included'],
     ['streamed', 'Streamed to the browser'],

@@ -35,7 +35,8 @@ async function takeTurn(origin: string, { headers, dispatcher }: Learner, turn: 
   const answer = await started.body.text()
   if (started.statusCode !== 202) throw new Error(`A turn was refused: ${answer}`)
   const events = await request(`${origin}/api/runs/${JSON.parse(answer).id}/events`, { dispatcher, headers })
-  let [firstStep, reason] = [Infinity, 'nothing']
+  let firstStep = Infinity
+  let reason = 'nothing'
   for await (const line of createInterface(events.body)) {
     const event = JSON.parse(line)
     if (event.type === 'turn-started') firstStep = performance.now()
@@ -64,7 +65,8 @@ export async function* classroom(): AsyncGenerator<Row> {
     const cpu = () => [sumOf(cluster.processes, ({ pid }) => treeCpu(pid)), treeCpu(postgres.pid())]
     for (let round = 1; round <= ROUNDS; round++) {
       await Promise.all(learners.map(({ api }) => answerOf(api('offer'))))
-      const [start, cpuBefore] = [performance.now(), cpu()]
+      const start = performance.now()
+      const cpuBefore = cpu()
       const arrivals = await Promise.all(
         learners.map((learner, number) =>
           takeTurn(cluster.url, learner, { scenario, message: `What is 2 + 2? I am number ${number}.` }),

@@ -9,7 +9,8 @@ export async function storeRepeated(home: string, id: string, times: number): Pr
   const engine = await openEngine(home)
   const events: any[] = await engine.store.events(id)
   const starts = events.filter(({ type }) => type === 'model-started')
-  const [first, last] = [starts[0], starts.at(-1)]
+  const first = starts[0]
+  const last = starts.at(-1)
   const inputOf = ({ seq }: any) => events[seq + 1].usage.inputTokens
   const moved = (round: number) => (event: any) => {
     const [places, tokens] = [last.seq - first.seq, inputOf(last) - inputOf(first)].map((step) => step * round)

@@ -3,7 +3,8 @@ import { putRun } from '../../lib/engine/runs/put-run'
 import { REAL, sampleRun, UNPRICED } from '../../lib/engine/runs/sample-run.test-support'
 import { randomFrom } from './text'
 
-export const [END, SPAN] = [Date.UTC(2027, 0, 1), 20 * 86_400_000]
+export const END = Date.UTC(2027, 0, 1)
+export const SPAN = 20 * 86_400_000
 const TOOLS = ['search_orders', 'read_file', 'get_weather', 'list_tickets', 'query_database', 'fetch_page']
 const MODELS = [REAL, REAL, 'anthropic:claude-sonnet-4-5', 'anthropic:claude-haiku-4-5', UNPRICED, 'scripted']
 const COMMON = 'the of and to a in is for order customer refund status shipped invoice account'.split(' ')
@@ -35,7 +36,8 @@ export async function templates(failing: boolean) {
 /** Fills a data folder with synthetic runs, spread over the `SPAN` before `END`. */
 export async function storeRuns(home: string, count: number): Promise<void> {
   const engine = await openEngine(home)
-  const [calm, failing] = [await templates(false), await templates(true)]
+  const calm = await templates(false)
+  const failing = await templates(true)
   for (let index = 0; index < count; index++) {
     const share = index / count
     const text = pick(share > 0.8 ? failing : calm).replaceAll('{{text}}', () => words(12))

@@ -9,10 +9,12 @@ import { END, pick, templates, words } from './many-runs'
 import { randomFrom } from './text'
 
 const DATABASE = 'turnscope_million'
-const [ORIGINALS, COPIES] = [2500, 400]
+const ORIGINALS = 2500
+const COPIES = 400
 const DAYS = { all: 365, busy: 30 }
 /** Each of 25 people is 8 people in the copies. */
-const [PEOPLE, CLASSES] = [25, 8]
+const PEOPLE = 25
+const CLASSES = 8
 const BY_RUN =
   `runs events search experiment_runs run_totals run_stops run_tools run_observations run_advice model_spend
   tool_spend later_spend`.split(/\s+/)

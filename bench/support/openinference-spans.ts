@@ -84,14 +84,16 @@ export function* spansOfAgent(trace: number, { results, resultLength }: Shape): 
     const start = began + 10 + step * 500
     return { id, parent: 'agent', name, start, end: start + 450, attributes }
   }
-  const [question, answer] = [`Question ${trace}: ${sampleText(trace * 3, 200)}`, sampleText(trace * 3, 400)]
+  const question = `Question ${trace}: ${sampleText(trace * 3, 200)}`
+  const answer = sampleText(trace * 3, 400)
   const messages: ChatMessage[] = [
     { role: 'system', content: SYSTEM },
     { role: 'user', content: question },
   ]
   for (let step = 0; step <= results; step++) {
     const page = trace * results + step
-    const [id, args] = [`call_${trace}x${step}`.padEnd(29, 'q'), JSON.stringify({ page })]
+    const id = `call_${trace}x${step}`.padEnd(29, 'q')
+    const args = JSON.stringify({ page })
     const call = { id, type: 'function' as const, function: { name: TOOL.function.name, arguments: args } }
     const reply = {
       role: 'assistant',

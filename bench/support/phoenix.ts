@@ -24,7 +24,8 @@ export function phoenixVersion(): string | undefined {
 
 /** Phoenix at its defaults, on SQLite unless a PostgreSQL `database` is given, with its telemetry and outside resources off. */
 export async function phoenixReceiver(database?: string): Promise<Receiver> {
-  const [home, port] = [temporaryFolder(), await freePort()]
+  const home = temporaryFolder()
+  const port = await freePort()
   const env = {
     ...PEER_ENV,
     HOME: temporaryFolder(),

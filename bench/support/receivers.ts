@@ -53,7 +53,8 @@ export async function clusterReceiver(database: string): Promise<Receiver> {
   }
 }
 
-const [POLL_MS, PATIENCE_MS] = [250, 600_000]
+const POLL_MS = 250
+const PATIENCE_MS = 600_000
 
 /** As an exporter does, it tries again while the receiver says that it is busy. */
 async function post({ url, headers, dispatcher }: Receiver, body: Uint8Array<ArrayBuffer>): Promise<void> {
@@ -76,7 +77,8 @@ async function post({ url, headers, dispatcher }: Receiver, body: Uint8Array<Arr
 export async function costOfLoad(receiver: Receiver, load: Load, senders: Uint8Array<ArrayBuffer>[][]) {
   let figures
   try {
-    const [cpuBefore, start] = [await receiver.cpuMs(), performance.now()]
+    const cpuBefore = await receiver.cpuMs()
+    const start = performance.now()
     await Promise.all(
       senders.map(async (bodies) => {
         for (const body of bodies) await post(receiver, body)

@@ -51,6 +51,7 @@ export function sampleText(n: number, length: number): string {
   if (n % 3 === 2) return records(random, length, library.prose)
   const source = n % 3 ? library.code : library.prose
   const start = Math.floor(random() * source.length)
-  const [first, rest] = [source.slice(start, start + length), Math.max(0, start + length - source.length)]
+  const first = source.slice(start, start + length)
+  const rest = Math.max(0, start + length - source.length)
   return first + ''.padEnd(rest, source)
 }

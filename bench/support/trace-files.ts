@@ -118,7 +118,8 @@ export const FILES: Record<string, TraceFile> = {
 /** A session of Claude Code that takes a screenshot of about 600 kB at each step. The log holds each twice. */
 export const SCREENSHOTS: TraceFile = {
   records(n) {
-    const [call, data] = [id('toolu_', n), randomBytes(600_000).toString('base64')]
+    const call = id('toolu_', n)
+    const data = randomBytes(600_000).toString('base64')
     const usage = { input_tokens: 1000, output_tokens: 50 }
     const asked = [{ type: 'tool_use', id: call, name: 'screenshot', input: {} }]
     const image = { type: 'image', source: { type: 'base64', media_type: 'image/png', data } }

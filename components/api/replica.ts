@@ -45,7 +45,8 @@ function rebase(edit: PendingEdit, theirs: unknown): PendingEdit | undefined {
 /** Takes in documents from the store and edits from this tab, in one step. */
 export function apply(change: { stored?: PageDocument[]; edits?: PendingEdit[] }): void {
   const state = useReplica.getState()
-  const [stored, edits] = [new Map(state.stored), new Map(state.edits)]
+  const stored = new Map(state.stored)
+  const edits = new Map(state.edits)
   const newer = (change.stored ?? []).filter((document) => document.version > (storedAt(document)?.version ?? 0))
   for (const document of newer) stored.set(documentKey(document), document)
   for (const edit of change.edits ?? []) edits.set(documentKey(edit), edit)

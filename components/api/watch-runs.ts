@@ -38,7 +38,8 @@ export function useWatched<Key extends JsonRoute>(
 ): { data?: Output<Key>; error?: string; stale: boolean } {
   async function queryFn({ signal }: { signal: AbortSignal }) {
     if (debounceMs) await wait(debounceMs)
-    const [start, seen] = [performance.now(), queryClient.getQueryData(VERSION.queryKey)]
+    const start = performance.now()
+    const seen = queryClient.getQueryData(VERSION.queryKey)
     const answer = await call(key, input, signal)
     const restUntil = performance.now() + (performance.now() - start) * REST_FACTOR
     return { answer, isDue: (version: number) => performance.now() >= restUntil && !isCurrent(answer, version, seen) }

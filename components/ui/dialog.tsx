@@ -19,7 +19,8 @@ interface DialogProps {
 export function Dialog({ title, wide, onClose, action, onSubmit, footer, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null)
   const closer = useRef<HTMLButtonElement>(null)
-  const [heading, form] = [useId(), useId()]
+  const heading = useId()
+  const form = useId()
   const { verb, ...button } = action ?? {}
   useEffect(() => {
     const opener = document.activeElement

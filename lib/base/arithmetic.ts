@@ -13,7 +13,8 @@ const placesOf = (value: number) => String(value).split('.')[1]?.length ?? 0
 
 /** A difference keeps its operands' binary error, which fifteen digits of 178.15 - 178 would show. */
 function add(left: unknown, right: unknown): number {
-  const [a, b] = [Number(left), Number(right)]
+  const a = Number(left)
+  const b = Number(right)
   return [a, b].every(isShortDecimal) ? Number((a + b).toFixed(Math.max(placesOf(a), placesOf(b)))) : a + b
 }
 Object.assign(Reflect.get(parser, 'binaryOps'), { '+': add, '-': (a: number, b: number) => add(a, -b) })

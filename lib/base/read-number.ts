@@ -34,7 +34,8 @@ export function ruleWords(rule: NumberRule): string {
 
 /** Digits with separators, in plain notation. There are two readings where a separator could be of either kind. */
 function readingsOf(digits: string, expectsWhole: boolean): string[] {
-  const [grouped, decimal] = [GROUPED.exec(digits), DECIMAL.exec(digits)]
+  const grouped = GROUPED.exec(digits)
+  const decimal = DECIMAL.exec(digits)
   const asGrouped = grouped ? [`${grouped[1]?.replace(/\D/g, '')}.${grouped[3] ?? 0}`] : []
   const asDecimal = decimal ? [digits.replace(',', '.')] : []
   // The app itself writes counts as 1,500 and amounts as 1.500.

@@ -36,7 +36,8 @@ function ratesTable(heading: string, rows: [name: string, rates: Rates][]): stri
 }
 
 async function show(engine: Engine, { model: wanted = '' }: Flags): Promise<Printed> {
-  const [status, unpriced] = [priceStatus(), await unpricedModels(engine)]
+  const status = priceStatus()
+  const unpriced = await unpricedModels(engine)
   const listed = listPrices(Date.now()).filter((each) => modelName(each).includes(wanted.toLowerCase()))
   // OpenRouter's hundreds would bury the rest.
   const shown = wanted ? listed : listed.filter(({ provider }) => provider !== 'openrouter')

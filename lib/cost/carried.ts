@@ -47,7 +47,9 @@ type Visit = (block: LedgerBlock, carried: Carried, ledger: Ledger) => void
 export function* eachCarried(calls: readonly CallBill[], visit: Visit): Steps<void> {
   for (const [ledger, members] of groupBy(calls, ({ entry }) => entry.ledger)) {
     const marks = yield* marksOf(members)
-    let [sends, scale, rate] = [0, 0, 0]
+    let sends = 0
+    let scale = 0
+    let rate = 0
     for (const [place, [marked, mark]] of marks.entries()) {
       sends += mark.sends
       scale += mark.scale

@@ -7,7 +7,8 @@ import { type Framing, PLAIN, type Prompt, promptTokens } from './framing/prompt
 const FRAMINGS: Record<Family, Framing> = { ...fitted, plain: PLAIN }
 
 export const framingOf = memoize((model: Named): Framing => {
-  const [own, hidden] = [FRAMINGS[familyOf(model)], hiddenPromptOf(model)]
+  const own = FRAMINGS[familyOf(model)]
+  const hidden = hiddenPromptOf(model)
   return { ...own, tools: own.tools + hidden.tools, forced: own.forced + hidden.forced }
 })
 

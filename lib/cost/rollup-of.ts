@@ -125,7 +125,8 @@ export function* rollupInSteps(run: Run, listing: RunListing): Steps<RunRollup> 
   const ownCalls = yield* mapInSteps(run.calls.values(), (call) => {
     const tool = call.request.name
     if (isCopiedCall(run, call)) return { ...NO_CALLS, tool }
-    const [first, last] = [call.attempts[0], call.attempts.at(-1)]
+    const first = call.attempts[0]
+    const last = call.attempts.at(-1)
     const ms = first ? msBetween(first.started, last?.ended) : null
     const observation = carried.get(call)
     const size = observation && !call.observed?.unrecorded ? carriageOf(observation).each : undefined

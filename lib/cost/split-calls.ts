@@ -53,7 +53,8 @@ export function* splitCalls(calls: readonly CallBill[], zero: number | null) {
     addCarried(catalog, null, carried, framing.tools / estimate)
     for (const tool of first.tools) addCarried(catalog, tool.name, carried, toolTokens(tool, framing) / estimate)
   })
-  const [output, model] = [shareOut(kinds.output, replies.output), shareOut(kinds.model, replies.model)]
+  const output = shareOut(kinds.output, replies.output)
+  const model = shareOut(kinds.model, replies.model)
   const byCall = new Map<string, Amount>()
   for (const part of [output, model])
     part.forEach(({ tokens, costUsd }, id) => {

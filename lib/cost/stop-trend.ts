@@ -43,7 +43,8 @@ const shareOf = (stops: readonly StopRollup[]): Share => ({
 
 /** The two-proportion z statistic, or 0 where the rise is too small to speak of. */
 function strength(before: Share, after: Share): number {
-  const [was, is] = [before.capped / before.turns, after.capped / after.turns]
+  const was = before.capped / before.turns
+  const is = after.capped / after.turns
   if (before.turns === 0 || after.capped < FEWEST_CAPPED || is <= was * LEAST_GROWTH) return 0
   const pooled = (before.capped + after.capped) / (before.turns + after.turns)
   return (is - was) / Math.sqrt(pooled * (1 - pooled) * (1 / before.turns + 1 / after.turns))

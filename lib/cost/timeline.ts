@@ -75,7 +75,8 @@ export function timelineOf(run: Run, now?: number): Timeline | null {
   ) => {
     const endAt = end ? end.at : start.seq > liveAfter ? latest : start.at
     if (start.at === null || endAt === null) return
-    const [startMs, endMs] = [start.at - origin, Math.max(start.at, endAt) - origin]
+    const startMs = start.at - origin
+    const endMs = Math.max(start.at, endAt) - origin
     spans.push({ cause, kind: KIND[cause], label, seq, depth, failed, startMs, endMs, open: !end })
   }
 
@@ -123,7 +124,8 @@ const IDLE_MS = 1000
 
 /** Closes the long gaps in which nothing ran, such as those between turns, which would dwarf every span. */
 export function withoutIdle(timeline: Timeline): Timeline & { idleMs: number } {
-  let [reached, idleMs] = [0, 0]
+  let reached = 0
+  let idleMs = 0
   const spans = timeline.spans.map((span) => {
     if (span.startMs - reached > IDLE_MS) idleMs += span.startMs - reached
     reached = Math.max(reached, span.endMs)

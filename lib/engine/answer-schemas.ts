@@ -8,7 +8,8 @@ import { CountedTool } from '../scenario/tool'
 import { ExperimentHead } from '../experiments/experiment-schema'
 import { CapRise, RollupSum } from '../trace/listing/rollup-schema'
 
-const [number, text] = [z.number(), z.string()]
+const number = z.number()
+const text = z.string()
 
 const { runs, tools, observations, ...overTime } = RollupSum.shape
 

@@ -40,7 +40,8 @@ export async function projectEngine(storage: Storage, project: string): Promise<
   const store = await storage.project(project)
   await loadPrices(store)
   const serving = { cwd: process.env.TURNSCOPE_CWD, version: manifest.version }
-  const [pool, pools] = [createMcpPool(serving), personalPools(serving)]
+  const pool = createMcpPool(serving)
+  const pools = personalPools(serving)
   const running = openRunning(openPeers(storage.isShared ? storage : undefined, project))
   const closer = new AbortController()
   return {
@@ -106,7 +107,8 @@ export function requestContext(
   caller?: Caller,
 ): RequestContext {
   const given = [...Object.values(access.keys), ...Object.values(access.secrets), ...environmentKeys()]
-  const [pool, serverSecrets] = [caller ? engine.pools.of(caller.person.id) : engine.pool, new Set<string>()]
+  const pool = caller ? engine.pools.of(caller.person.id) : engine.pool
+  const serverSecrets = new Set<string>()
   const redactor = redactorOf(() => [...given, ...serverSecrets, ...edgeSecrets(), ...pool.secretValues()])
   return { ...engine, caller, pool, access, serverSecrets, redactor }
 }

@@ -70,7 +70,8 @@ export const itemKeyOf = (item: AttemptItem): string => `${item.variant} ${item.
  */
 export function itemsOf(shape: Shape): AttemptItem[] {
   const upTo = (length: number) => Array.from({ length }, (_, index) => index)
-  const [cases, variants] = [shuffled(upTo(shape.cases), 1), upTo(shape.variants)]
+  const cases = shuffled(upTo(shape.cases), 1)
+  const variants = upTo(shape.variants)
   return upTo(shape.repeats).flatMap((repeat) =>
     cases.flatMap((place, round) =>
       variants.map((turn) => ({ variant: (turn + round + repeat) % shape.variants, case: place, repeat })),
@@ -126,7 +127,8 @@ export interface Settled<Result> {
 
 /** Where each item stands after these attempts. */
 export function settle<Result>(attempts: readonly Attempt<Result>[]): Settled<Result> {
-  const [answered, failed] = [new Map<string, Answered<Result>>(), new Map<string, Failed>()]
+  const answered = new Map<string, Answered<Result>>()
+  const failed = new Map<string, Failed>()
   let spent = NO_SPEND
   for (const attempt of attempts) {
     spent = addCost(spent, attempt.cost)

@@ -87,7 +87,8 @@ function admissionOf<Result>({ limit, earlier, estimate }: Runner<Result>) {
 export async function runAttempts<Result>(runner: Runner<Result>): Promise<ExperimentStop> {
   const { shape, limit, earlier, signal } = runner
   const { answered, failed } = settle(earlier)
-  const [done, tried] = [new Set(answered.map(itemKeyOf)), new Set(failed.map(itemKeyOf))]
+  const done = new Set(answered.map(itemKeyOf))
+  const tried = new Set(failed.map(itemKeyOf))
   // A stack. Earlier failures lie at its bottom, so that those that always fail cannot keep the rest from running.
   const waiting = itemsOf(shape)
     .filter((item) => !done.has(itemKeyOf(item)))
@@ -97,7 +98,9 @@ export async function runAttempts<Result>(runner: Runner<Result>): Promise<Exper
   const admission = admissionOf(runner)
   const inFlight = new Set<Promise<void>>()
   const thrown: unknown[] = []
-  let [width, backingOff, failuresInARow] = [1, 0, 0]
+  let width = 1
+  let backingOff = 0
+  let failuresInARow = 0
   let stop: ExperimentStop | undefined
   let isAtLimit = false
 

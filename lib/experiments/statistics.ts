@@ -25,7 +25,8 @@ export const meanOf = (values: readonly number[]): number => sumOf(values, (valu
 /** P(|T| < t) for Student's t (Abramowitz and Stegun, 26.7.3 and 26.7.4). */
 function studentWithin(t: number, freedom: number): number {
   const angle = Math.atan(t / Math.sqrt(freedom))
-  const [odd, cos] = [freedom % 2, Math.cos(angle)]
+  const odd = freedom % 2
+  const cos = Math.cos(angle)
   let sum = 0
   for (let power = odd, term = odd ? cos : 1; power <= freedom - 2; power += 2) {
     sum += term
@@ -36,7 +37,8 @@ function studentWithin(t: number, freedom: number): number {
 
 /** The `t` with P(|T| > t) = alpha. */
 export function studentBound(alpha: number, freedom: number): number {
-  let [low, high] = [0, 1e5]
+  let low = 0
+  let high = 1e5
   while (high - low > 1e-7) {
     const middle = (low + high) / 2
     if (studentWithin(middle, freedom) < 1 - alpha) low = middle
@@ -46,7 +48,8 @@ export function studentBound(alpha: number, freedom: number): number {
 }
 
 function studentInterval(values: readonly number[], alpha: number): Interval {
-  const [mean, freedom] = [meanOf(values), values.length - 1]
+  const mean = meanOf(values)
+  const freedom = values.length - 1
   const error = Math.sqrt(sumOf(values, (value) => (value - mean) ** 2) / freedom / values.length)
   const half = studentBound(alpha, freedom) * error
   return [mean - half, mean + half]
@@ -81,7 +84,8 @@ function subsetInterval(changes: readonly number[], alpha: number): Interval | n
   const random = seededRandom(1)
   const isEvery = 2 ** changes.length - 1 === count
   const means = Float64Array.from({ length: count }, (_, index) => {
-    let [sum, size] = [0, 0]
+    let sum = 0
+    let size = 0
     for (let place = 0; place < changes.length; place++) {
       const taken = isEvery ? ((index + 1) >> place) & 1 : Math.floor(random() * 2)
       sum += taken * (changes[place] ?? 0)

@@ -1,6 +1,8 @@
 /** Adds up the time during which any of the given promises was pending. */
 export function stopwatch() {
-  let [total, since, pending] = [0, 0, 0]
+  let total = 0
+  let since = 0
+  let pending = 0
   const ms = () => total + (pending > 0 ? performance.now() - since : 0)
   function change(by: number): void {
     total = ms()

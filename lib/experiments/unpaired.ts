@@ -46,7 +46,8 @@ function changeOf(before: Estimate, after: Estimate, change: Estimate): Change {
 /** How far above the mean, on a logarithmic scale, Cox's interval for log-normal amounts reaches. */
 function logNormalReach(values: readonly number[]): number {
   const logs = values.filter((value) => value > 0).map(Math.log)
-  const [count, mean] = [logs.length, meanOf(logs)]
+  const count = logs.length
+  const mean = meanOf(logs)
   if (count < FEWEST_RUNS) return 0
   const variance = sumOf(logs, (log) => (log - mean) ** 2) / (count - 1)
   return studentBound(ALPHA, count - 1) * Math.sqrt(variance / count + variance ** 2 / (2 * (count - 1)))
@@ -67,7 +68,10 @@ function skewedMean(values: readonly number[]): Estimate {
 function permutationInterval(before: readonly number[], after: readonly number[]): Interval {
   const random = seededRandom(1)
   const ratios = Array.from({ length: PERMUTATIONS }, () => {
-    let [places, unplaced, toAfter, toBefore] = [before.length, before.length + after.length, 0, 0]
+    let places = before.length
+    let unplaced = before.length + after.length
+    let toAfter = 0
+    let toBefore = 0
     for (const value of before) {
       if (random() * unplaced-- < places) places--
       else toAfter += value
@@ -87,7 +91,8 @@ function permutationInterval(before: readonly number[], after: readonly number[]
 
 /** For amounts that cannot be negative, such as each run's cost. It takes the wider of two intervals, at each end. */
 export function meanChange(beforeValues: readonly number[], afterValues: readonly number[]): Change {
-  const [before, after] = [skewedMean(beforeValues), skewedMean(afterValues)]
+  const before = skewedMean(beforeValues)
+  const after = skewedMean(afterValues)
   if (!before.value || after.value === null) return changeOf(before, after, UNKNOWN)
   const value = after.value / before.value - 1
   const [least, most] = permutationInterval(beforeValues, afterValues)

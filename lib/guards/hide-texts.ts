@@ -32,7 +32,8 @@ export function hideTexts(given: string, texts: readonly string[], mark: string)
     for (let at = flat.indexOf(hidden); at >= 0; at = flat.indexOf(hidden, at + 1))
       if (standsAlone(flat, at, hidden)) found.push([starts[at] ?? 0, starts[at + hidden.length] ?? text.length])
 
-  let [kept, done] = ['', 0]
+  let kept = ''
+  let done = 0
   for (const [start, end] of found.toSorted(([a], [b]) => a - b)) {
     if (start >= done) kept += text.slice(done, start) + mark
     done = Math.max(done, end)

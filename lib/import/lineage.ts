@@ -43,7 +43,8 @@ export function lineageOf(events: readonly RunEvent[], isNamed: boolean, known?:
 
 /** A reply is known by its id, if that is no mere counter. A file may give it only later. Else it is known by how it opens. */
 function isSameReply(step: string, other = ''): boolean {
-  const [[opening, id], [otherOpening, otherId]] = [step.split('\n'), other.split('\n')]
+  const [opening, id] = step.split('\n')
+  const [otherOpening, otherId] = other.split('\n')
   if (!id || !otherId) return other !== '' && opening === otherOpening
   return id === otherId && (isRandomId(id) || !opening || !otherOpening || opening === otherOpening)
 }
@@ -63,7 +64,8 @@ export function relationOf(
   isNamed: boolean,
 ) {
   if (!isNamed && model && otherModel && model !== otherModel) return { relation: 'other', parting: model } as const
-  const [isLonger, isShorter] = [holds(own, other, isNamed), holds(other, own, isNamed)]
+  const isLonger = holds(own, other, isNamed)
+  const isShorter = holds(other, own, isNamed)
   const relation = isLonger ? (isShorter ? 'same' : 'longer') : isShorter ? 'shorter' : 'other'
   const place = own.findIndex((step, index) => (isNamed ? !isSameReply(step, other[index]) : step !== other[index]))
   return { relation, parting: `${place} ${own[place] ?? own.length}` } as const

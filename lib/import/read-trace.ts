@@ -152,7 +152,8 @@ async function* continued({ records }: EarlierRead, added: AsyncIterable<Json>):
 
 async function read(bytes: Bytes, options: ReadOptions): Promise<TraceFile> {
   const { size, earlier, onProgress, onRun = (run: ImportedRun) => void runs.push(run), signal } = options
-  const [notes, runs]: [string[], ImportedRun[]] = [[], []]
+  const notes: string[] = []
+  const runs: ImportedRun[] = []
   const progress = { bytes: 0, runs: 0 }
   const report = (more: Partial<Progress>) => {
     signal?.throwIfAborted()

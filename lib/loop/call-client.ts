@@ -22,7 +22,9 @@ export function openCallClient(loop: Loop, call: Call): CallClient & { close(): 
   const { thread } = call.iteration.turn
   const closer = new AbortController()
   const requests: Promise<unknown>[] = []
-  let [logs, reports, nextReportAt] = [0, 0, -Infinity]
+  let logs = 0
+  let reports = 0
+  let nextReportAt = -Infinity
 
   async function ask(given: ServerQuestion, signal: AbortSignal): Promise<GivenAnswer> {
     const { value: request, removed } = withoutSecrets(loop, thread, given)

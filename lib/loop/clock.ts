@@ -29,7 +29,8 @@ export function holdable(clock: Clock): Clock {
     now: () => clock.now(),
     pause: clock.pause,
     after(ms, action) {
-      let [left, since] = [ms, 0]
+      let left = ms
+      let since = 0
       let callOff: (() => void) | undefined
       const timer = {
         start() {

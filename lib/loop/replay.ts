@@ -106,7 +106,8 @@ function decisionAt(event: RunEvent, run: Run): string | null {
 
 /** A recorded reply answers only the request that it was given. */
 function requestDifference(recorded: Run, run: Run): [recorded: string, replayed: string] | undefined {
-  const [before, now] = [recorded.decisions[run.decisions.length - 1], run.decisions.at(-1)]
+  const before = recorded.decisions[run.decisions.length - 1]
+  const now = run.decisions.at(-1)
   if (!before || !now) return undefined
   if (before.system.text !== now.system.text)
     return [
@@ -130,7 +131,8 @@ async function searchDifference(recorded: Run, run: Run, id: string): Promise<[s
     const call = calls.get(id)
     return `the search finds ${(call && (await searchFor(call)).found.join(', ')) || 'nothing'}`
   }
-  const [was, is] = [await say(recorded), await say(run)]
+  const was = await say(recorded)
+  const is = await say(run)
   return was === is ? undefined : [was, is]
 }
 
@@ -179,7 +181,8 @@ export async function replay(recorded: Run, edit?: (setup: Setup) => Setup): Pro
     )
   let { setup } = first
   const run = foldEvents([{ ...first, setup: edit?.(setup) ?? setup }])
-  let [steps, unchecked] = [0, 0]
+  let steps = 0
+  let unchecked = 0
 
   for (const event of rest) {
     await pause()

@@ -20,7 +20,9 @@ export function fenceIn(text: string): Fenced {
 
   // A long text after the tags is cut like the rest, and so goes inside them.
   const end = text.length - last > LONGEST_WARNING ? text.length : last
-  const [before, inner, after] = [text.slice(0, start), text.slice(start, end), text.slice(end) || closing]
+  const before = text.slice(0, start)
+  const inner = text.slice(start, end)
+  const after = text.slice(end) || closing
   // `pick` and `compact` unescape JSON, which can reveal a tag that the agent never saw.
   const tags = new RegExp(`<(?=[\\s\\\\/]{0,16}${opening[1]})`, 'gi')
   return {

@@ -24,7 +24,8 @@ export function pagesOf(text: string, budget: number, count: (text: string) => n
 
   function endFrom(start: number): number {
     const least = start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1)
-    let [fits, over] = [start, text.length + 1]
+    let fits = start
+    let over = text.length + 1
     for (let guess = 0; fits === start || guess < MOST_GUESSES; guess++) {
       const aim = Math.min(start + Math.floor(budget * AIM * perToken), over - 1)
       const cut = aim === text.length ? aim : start + cutPoint(text.slice(start, aim + 2), aim - start)
@@ -45,7 +46,8 @@ export function pagesOf(text: string, budget: number, count: (text: string) => n
 
   function span(page: number): [number, number] | undefined {
     layOutWhile(() => ends.length <= page)
-    const [start, end] = [ends[page - 1], ends[page]]
+    const start = ends[page - 1]
+    const end = ends[page]
     return start === undefined || end === undefined ? undefined : [start, end]
   }
 

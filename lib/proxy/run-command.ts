@@ -61,7 +61,8 @@ async function captured(program: string, args: string[], options: CommandOptions
   const set = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value] as const]))
   const { child, kill } = spawnTree(program, args, cwd, Object.fromEntries(set))
   child.stdin?.on('error', () => {}).end()
-  const [stdout, stderr] = [keep(child.stdout), keep(child.stderr)]
+  const stdout = keep(child.stdout)
+  const stderr = keep(child.stderr)
   const drained = new Promise((resolve) => child.once('close', resolve))
   const stop = () => void kill()
   signal?.addEventListener('abort', stop)

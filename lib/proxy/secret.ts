@@ -4,7 +4,8 @@ import { type HeaderList, headerOf } from './headers'
 export const newSecret = (): string => randomBytes(16).toString('hex')
 
 export function startsWithSecret(text: string, prefix: string): boolean {
-  const [given, expected] = [Buffer.from(text.slice(0, prefix.length)), Buffer.from(prefix)]
+  const given = Buffer.from(text.slice(0, prefix.length))
+  const expected = Buffer.from(prefix)
   return given.length === expected.length && timingSafeEqual(given, expected)
 }
 

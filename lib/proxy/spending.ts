@@ -81,7 +81,8 @@ interface Spending {
 export function chargeTo({ account, refuse, onEnd }: Spending): Limiter {
   const layer: Layer = (next) => async (request) => {
     if (request.answer) return next(request)
-    const [asked, input] = [modelOf(request), inputOf(request)]
+    const asked = modelOf(request)
+    const input = inputOf(request)
     const pay = await account.reserve(modelNamed(asked), input, longestOf(request))
     if (!pay) return stopWith(next, request, refuse())
     if (request.signal.aborted) pay()

@@ -16,7 +16,8 @@ export async function moveFolder(folder: string, address: string, into?: { id: s
   if (!existsSync(databaseFile(folder)))
     throw new InputError(`There is nothing to move in ${folder}. Set TURNSCOPE_HOME to the data folder.`)
   const databases = postgresDatabases(address)
-  const [source, target] = [await openStorage(folder), storageOf(databases, true)]
+  const source = await openStorage(folder)
+  const target = storageOf(databases, true)
   try {
     // Opening brings each side up to date, or refuses one that is newer. A wrong address must leave the folder as it is.
     const database = await databases.project(DEFAULT_PROJECT)

@@ -92,7 +92,8 @@ function openai(count: Count, wire: Wire): Usage {
 function withAllCounted(usage: Usage, total: number | null): Usage {
   const { inputTokens: input, outputTokens: output, reasoningTokens: reasoning } = usage
   if (input === null || output === null) return usage
-  const [read, written] = [usage.cacheReadTokens ?? 0, usage.cacheWriteTokens ?? 0]
+  const read = usage.cacheReadTokens ?? 0
+  const written = usage.cacheWriteTokens ?? 0
   const extra = (total ?? 0) - input - output
   if (extra > 0 && extra === reasoning) return { ...usage, outputTokens: output + extra }
   if (extra > 0 && (extra === read + written || extra === written)) return { ...usage, inputTokens: input + extra }

@@ -9,7 +9,8 @@ export function underSameNames({ servers: own }: Pick<Scenario, 'servers'>, vari
   const { servers, overrides, tools, policy, faults } = variant
   if (!servers) return variant
   const onlyIn = (some: object, others: object) => Object.keys(some).filter((name) => !Object.hasOwn(others, name))
-  const [[from, ...added], [to, ...gone]] = [onlyIn(servers, own), onlyIn(own, servers)]
+  const [from, ...added] = onlyIn(servers, own)
+  const [to, ...gone] = onlyIn(own, servers)
   if (from === undefined || to === undefined || added.length + gone.length > 0) return variant
   const renamed = (key: string) => (key.startsWith(`${from}/`) ? to + key.slice(from.length) : key)
   return {

@@ -4,7 +4,8 @@ import { CalculatorInput, calculatorQuery, readCalculatorQuery } from '@/lib/cos
 
 // As text, since the calculator reads the values itself, and names those that are wrong.
 const PARAMS = Object.fromEntries(CalculatorInput.keyof().options.map((name) => [name, parseAsString]))
-const [fromQuery, toQuery] = [createLoader(PARAMS), createSerializer(PARAMS)]
+const fromQuery = createLoader(PARAMS)
+const toQuery = createSerializer(PARAMS)
 
 /** The calculator's input, kept in the address with the price that was used, so that a link gives the same figures. */
 export function useCalculatorInput() {

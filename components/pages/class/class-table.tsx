@@ -9,7 +9,9 @@ import { formatCount, formatUsd, plural } from '@/lib/base/format'
 import { type Class, doneBy, isDone, type Learner, STATE_WORDS, stateOf } from './learners'
 import { LessonMark } from './lesson-mark'
 
-const [WIDE, MEDIUM, NARROW] = ['max-xl:hidden', 'max-lg:hidden', 'max-sm:hidden']
+const WIDE = 'max-xl:hidden'
+const MEDIUM = 'max-lg:hidden'
+const NARROW = 'max-sm:hidden'
 const MARK_PX = 20
 
 function LessonNumbers({ lessons, learners }: Class) {

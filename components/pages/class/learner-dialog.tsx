@@ -30,7 +30,8 @@ export function LearnerDialog({
       <Section title="Lessons">
         <ul className="space-y-1">
           {lessons.map(({ id, title }) => {
-            const [state, guess] = [stateOf(learner, id), learner.lessons[id]?.guess]
+            const state = stateOf(learner, id)
+            const guess = learner.lessons[id]?.guess
             return (
               <li key={id} className="flex items-center gap-2">
                 <LessonMark state={state} />

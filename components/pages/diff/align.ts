@@ -83,7 +83,8 @@ export function* align(first: Run, second: Run): Steps<Pair[]> {
     { count: b.length, added: true, removed: false },
   ]
   const pairs: Pair[] = []
-  let [atA, atB] = [0, 0]
+  let atA = 0
+  let atB = 0
   let unmatched = 0
   for (const { count, added, removed } of changes) {
     for (let step = 0; step < count; step++) {

@@ -47,7 +47,8 @@ function settingsOf({ main }: Run): Set<string> {
 
 /** The settings that only the first run had, and those that only the second had. */
 export function differingSettings(a: Run, b: Run): [before: string, after: string] {
-  const [first, second] = [settingsOf(a), settingsOf(b)]
+  const first = settingsOf(a)
+  const second = settingsOf(b)
   const only = (own: Set<string>, other: Set<string>) => [...own].filter((line) => !other.has(line)).join('\n')
   return [only(first, second), only(second, first)]
 }

@@ -9,7 +9,8 @@ import { formatRate } from '@/lib/experiments/report-text'
 import { letterOf, variantColour, VariantMark } from './variant-mark'
 
 /** Runs of about the same cost share a column of dots, so that none hides another. */
-const [COLUMNS, MOST_DOTS] = [10, 18]
+const COLUMNS = 10
+const MOST_DOTS = 18
 const RATES = [1, 0.5, 0]
 
 /** From a cost to a share of the width. Logarithmic where the costs are far apart. */
@@ -17,7 +18,8 @@ function scaleOf(costs: number[]) {
   const most = costs.reduce((a, b) => Math.max(a, b), 0) || 1
   const least = costs.reduce((a, b) => Math.min(a, b), most)
   const isLog = least > 0 && most / least > 10
-  const [low, high] = [least / 1.3, most * (isLog ? 1.3 : 1.1)]
+  const low = least / 1.3
+  const high = most * (isLog ? 1.3 : 1.1)
   const share = (cost: number) => (isLog ? Math.log(Math.max(cost, low) / low) / Math.log(high / low) : cost / high)
   const power = Math.floor(Math.log10(isLog ? low : high))
   const step = 10 ** power * (high / 10 ** power > 4 ? 2 : high / 10 ** power > 2 ? 1 : 0.5)
@@ -90,12 +92,11 @@ export function CostPlot({ report }: { report: CompareReport }) {
           ))}
           {report.variants.map(({ name, cost, success }, variant) => {
             if (cost.value === null || success.value === null) return null
-            const [left, top, background] = [
-              percent(across(cost.value)),
-              percent(1 - success.value),
-              variantColour(variant),
-            ]
-            const [[from, to], [low, high]] = [cost.interval ?? [cost.value, cost.value], success.interval]
+            const left = percent(across(cost.value))
+            const top = percent(1 - success.value)
+            const background = variantColour(variant)
+            const [from, to] = cost.interval ?? [cost.value, cost.value]
+            const [low, high] = success.interval
             return (
               <div key={name} title={`${name}: ${format(cost.value)}, ${formatRate(success.value)}`}>
                 <div

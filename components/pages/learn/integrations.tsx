@@ -27,7 +27,8 @@ function Slider({ label, value, onChange }: { label: string; value: number; onCh
 
 /** Applications on the left and services on the right. Each line is one piece that someone has to write. */
 function Wiring({ apps, services, shared }: { apps: number; services: number; shared?: boolean }) {
-  const [left, right] = [spread(apps), spread(services)]
+  const left = spread(apps)
+  const right = spread(services)
   const lines = shared
     ? [...left.map((y) => `M4 ${y}H44`), ...right.map((y) => `M56 ${y}H96`)]
     : left.flatMap((from) => right.map((to) => `M4 ${from}L96 ${to}`))

@@ -43,7 +43,8 @@ interface BarProps {
 export function FilterBar({ labels, experimentRuns, aside }: BarProps) {
   const filter = useFilter()
   const span = activeRangeOf(filter)
-  const [started, active] = [rangeWords(timeRangeOf(filter)), rangeWords(span, true)]
+  const started = rangeWords(timeRangeOf(filter))
+  const active = rangeWords(span, true)
   const setFilter = useSetFilter()
   const set = (change: RunFilter) => setFilter({ ...filter, ...change })
   const retype = (change: RunFilter) => setFilter({ ...filter, ...change }, 'replace')

@@ -9,7 +9,8 @@ const wordsOf = (condition: string) => condition.replace(/^([^=]*)=$/, 'no $1').
 
 /** Adds a label to the filter, and shows each one that is in it as a button that takes it out. */
 export function LabelFilter({ labels }: { labels: Label[] }) {
-  const [filter, setFilter] = [useFilter(), useSetFilter()]
+  const filter = useFilter()
+  const setFilter = useSetFilter()
   const chosen = labelConditionsOf(filter)
   const set = (conditions: string[]) => setFilter({ ...filter, label: conditions.join('\n') || undefined })
   const keyOf = (condition: string) => condition.split('=', 1)[0]

@@ -4,7 +4,9 @@ import { Select } from '@/components/ui/fields/fields'
 import { selectLook } from '@/components/ui/fields/filter-fields'
 
 export function PersonFilter() {
-  const [filter, setFilter, people] = [useFilter(), useSetFilter(), usePeople()]
+  const filter = useFilter()
+  const setFilter = useSetFilter()
+  const people = usePeople()
   if (!people) return null
   const { owner = '' } = filter
   const ids = new Set(['', ...people.all.map(({ id }) => id), owner])

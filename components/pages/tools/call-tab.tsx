@@ -45,7 +45,8 @@ function CallForm({ tool }: { tool: ToolContract }) {
   const all = fieldsOf(tool.parameters)
   const fields = all.filter(({ name }) => !Object.hasOwn(tool.identity, name))
   const [typed = { texts: {} }, setTyped] = useScenarioEntry(typedArguments, toolKeyOf(tool.source))
-  const [texts, json] = [new Map(Object.entries(typed.texts)), typed.json]
+  const texts = new Map(Object.entries(typed.texts))
+  const json = typed.json
   const setJson = (text: string | undefined) => setTyped({ ...typed, json: text })
   const { busy, error, attempt } = useAction()
   const isActive = useIsActive()

@@ -38,7 +38,8 @@ function Diff({ diff: { changes, tokens } }: { diff: CatalogDiff }) {
 }
 
 export function SnapshotPane() {
-  const [{ servers, tools }, id] = [useScenario(), useScenarios((state) => state.id)]
+  const { servers, tools } = useScenario()
+  const id = useScenarios((state) => state.id)
   const kept = snapshots.useAll().get(id)
   const { preview } = usePreview()
   const { busy, error, attempt } = useAction()

@@ -41,7 +41,8 @@ const Added = ({ name, onRemove }: { name: string; onRemove: () => void }) => (
 
 export function TrialOptions({ cases }: { cases: DraftCase[] }) {
   const router = useRouter()
-  const [scenario, id] = [useScenario(), useScenarios((state) => state.id)]
+  const scenario = useScenario()
+  const id = useScenarios((state) => state.id)
   const options = { ...DEFAULTS, ...stored.useAll().get(id) }
   const set = (change: Partial<SelectionOptions>) =>
     stored.set(id, { ...(stored.all().get(id) ?? DEFAULTS), ...change })

@@ -22,7 +22,8 @@ export function OtlpExport({ id, everything }: { id: string; everything: boolean
   const field = bindChanges(form, (change) => useForm.setState(change))
   const [sent, setSent] = useState<{ spans: number; traceId: string }>()
   const { busy, error, attempt } = useAction()
-  const [isMember, listed] = [useMay('member'), useListedAddresses()]
+  const isMember = useMay('member')
+  const listed = useListedAddresses()
   const maySend = isMember && listed?.length !== 0
   const params = { id }
   async function save() {

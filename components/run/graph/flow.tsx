@@ -107,7 +107,8 @@ function keeperOf<Item extends { id: string }>() {
   let last = new Map<string, { item: Item; json: string }>()
   return (items: Item[]): Item[] => {
     const kept = items.map((item) => {
-      const [json, earlier] = [JSON.stringify(item), last.get(item.id)]
+      const json = JSON.stringify(item)
+      const earlier = last.get(item.id)
       return earlier?.json === json ? earlier : { item, json }
     })
     last = new Map(kept.map((entry) => [entry.item.id, entry]))

@@ -40,14 +40,17 @@ export function boxOf({ lane, line, small }: Placed, { lanes }: Lanes) {
 
 /** The wire into a node: straight where it can be, else through the gaps between lines and lanes. */
 export function wireInto(to: Placed, from: Placed, lanes: Lanes): string {
-  const [a, b] = [boxOf(from, lanes), boxOf(to, lanes)]
-  const [aMiddle, bMiddle] = [a.y + a.height / 2, b.y + b.height / 2]
+  const a = boxOf(from, lanes)
+  const b = boxOf(to, lanes)
+  const aMiddle = a.y + a.height / 2
+  const bMiddle = b.y + b.height / 2
   if (from.line === to.line) return `M${a.x + a.width} ${aMiddle}H${b.x - 1}`
   if (from.step.kind === 'decide' && 'call' in to.step) {
     const gutter = lanes.boundary + 8
     return `M${a.x + a.width} ${aMiddle}H${gutter - CORNER}q${CORNER} 0 ${CORNER} ${CORNER}V${bMiddle - CORNER}q0 ${CORNER} ${CORNER} ${CORNER}H${b.x - 1}`
   }
-  const [start, end] = [a.x + a.width / 2, b.x + b.width / 2]
+  const start = a.x + a.width / 2
+  const end = b.x + b.width / 2
   if (from.lane === to.lane) return `M${Math.min(start, end)} ${a.y + a.height}V${b.y - 1}`
   const turn = Math.sign(end - start) * CORNER
   const across = to.line.top - (to.line.title ? 34 : 19)

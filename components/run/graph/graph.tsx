@@ -86,7 +86,8 @@ export function Graph({ children }: { children?: ReactNode }) {
   useLayoutEffect(() => void (height && onResize()), [height])
 
   function reveal(id: string | undefined): void {
-    const [element, node] = [scroller.current, layout?.byId.get(id ?? '')]
+    const element = scroller.current
+    const node = layout?.byId.get(id ?? '')
     if (!element || !node) return toEnd()
     const box = boxOf(node, lanes)
     const within = (at: number, start: number, end: number, size: number) => Math.min(Math.max(at, end - size), start)

@@ -13,7 +13,8 @@ const COLUMNS = 240
 function marksOf({ lines }: Layout, billed: Billed | undefined) {
   const columns = Math.min(COLUMNS, lines.length)
   const spent = Array.from({ length: columns }, () => 0)
-  const [turns, errors] = [new Set<number>(), new Set<number>()]
+  const turns = new Set<number>()
+  const errors = new Set<number>()
   for (const [index, { nodes, title, depth }] of lines.entries()) {
     const column = Math.floor((index / lines.length) * columns)
     if (title && depth === 0 && index > 0) turns.add(column)

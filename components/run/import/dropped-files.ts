@@ -15,7 +15,8 @@ export function withTaskJoined(files: File[]): File[] {
 
 async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
   const reader = folder.createReader()
-  const [files, below]: [File[], File[]] = [[], []]
+  const files: File[] = []
+  const below: File[] = []
   for (;;) {
     const entries = await new Promise<FileSystemEntry[]>((resolve) => reader.readEntries(resolve, () => resolve([])))
     if (entries.length === 0) return [...withTaskJoined(files), ...below]

@@ -13,7 +13,8 @@ const BLOCK = /^[-<]{3,} SEARCH\r?\n([^]*?)^={3,}\r?\n([^]*?)^[+>]{3,} REPLACE/g
 
 function editOf(args: JsonObject): { part: ArgumentPart; keys: string[] } | undefined {
   const entryOf = (names: string[]) => Object.entries(args).find(([key]) => names.includes(plainName(key))) ?? []
-  const [[oldKey = '', before], [newKey = '', after]] = [entryOf(BEFORE), entryOf(AFTER)]
+  const [oldKey = '', before] = entryOf(BEFORE)
+  const [newKey = '', after] = entryOf(AFTER)
   if (typeof before !== 'string' || typeof after !== 'string') return undefined
   return { part: { kind: 'edit', before, after }, keys: [oldKey, newKey] }
 }

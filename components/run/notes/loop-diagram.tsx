@@ -3,7 +3,10 @@ import type { Lesson, Note } from '@/lib/lessons/lesson'
 import { noteKindOf } from '@/lib/lessons/note-for'
 import type { Step } from '@/lib/trace/step'
 
-const [TOP, LINE, BOTTOM, HEIGHT] = [14, 40, 66, 20]
+const TOP = 14
+const LINE = 40
+const BOTTOM = 66
+const HEIGHT = 20
 
 /** `x` is its middle. The model's stations are above the line and those of our code below it. */
 type Station = [name: string, x: number, y: number, at: Note['step'][]]

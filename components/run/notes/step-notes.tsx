@@ -20,7 +20,8 @@ function tourOf(notes: Note[], nodes: Placed[]): Placed[] {
 function Tour({ notes, nodes, at }: { notes: Note[]; nodes: Placed[]; at: number }) {
   const { select } = useRunView()
   const tour = useMemo(() => tourOf(notes, nodes), [notes, nodes])
-  const [back, next] = [tour.findLast(({ index }) => index < at), tour.find(({ index }) => index > at)]
+  const back = tour.findLast(({ index }) => index < at)
+  const next = tour.find(({ index }) => index > at)
   if (tour.length === 0) return null
   return (
     <div className="flex items-center gap-1.5">

@@ -65,7 +65,8 @@ function withRepeats(rows: CallRow[]): CallRow[] {
     return row.kind === 'call' && last?.kind === 'call' && last.name === row.name ? stretch : ++stretch
   })
   return [...stretches.values()].flatMap((entries): CallRow[] => {
-    const [[, first], calls] = [entries[0], entries.map(([, row]) => row)]
+    const [, first] = entries[0]
+    const calls = entries.map(([, row]) => row)
     if (calls.length < LEAST_REPEATS) return calls
     const isSame = calls.every(({ argument }) => argument.text === first.argument.text)
     const argument = isSame ? first.argument : { ...first.argument, text: '' }

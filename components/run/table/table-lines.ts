@@ -30,7 +30,8 @@ function sorted(rows: CallRow[], sort: string, money: boolean): CallRow[] {
   const [column, sign] = sort.startsWith('-') ? [sort.slice(1), -1] : [sort, 1]
   if (!isColumn(column)) return rows
   return rows.toSorted((one, other) => {
-    const [a, b] = [SORT_VALUES[column](one, money), SORT_VALUES[column](other, money)]
+    const a = SORT_VALUES[column](one, money)
+    const b = SORT_VALUES[column](other, money)
     if (a === null || b === null) return Number(a === null) - Number(b === null)
     return sign * (typeof a === 'string' || typeof b === 'string' ? words.compare(`${a}`, `${b}`) : a - b)
   })

@@ -20,7 +20,8 @@ export function RuleFindings({ rule, findings }: { rule: (typeof RULES)[number];
   }
   const shared = (part: 'message' | 'fix') =>
     findings.every((finding) => finding[part] === findings[0]?.[part]) && findings[0]?.[part]
-  const [message, fix] = [shared('message'), shared('fix')]
+  const message = shared('message')
+  const fix = shared('fix')
   return (
     <Fold
       open={rule.severity !== 'hint'}

@@ -27,7 +27,8 @@ export function PickDialog({ expression: given, tool, run, onUse, onClose }: Pic
   const inputOf = (tried: string) => ({ body: { policy: `pick:${tried}`, tool, run } })
   const { data: whole, error: failure } = useApi('POST /api/policies/preview', inputOf('@'))
   const { data: picked, error } = useApi('POST /api/policies/preview', inputOf(expression), { debounceMs: QUIET_MS })
-  const [sample, data] = [whole?.preview, picked?.preview]
+  const sample = whole?.preview
+  const data = picked?.preview
   const [latest, setLatest] = useState(data)
   if (data && data !== latest) setLatest(data)
 

@@ -20,7 +20,8 @@ interface OfferProps {
 
 /** Offers to update the price list, or to set a price by hand. */
 export function PriceOffer({ missing, choice, className }: OfferProps) {
-  const [served, isAdmin] = [useServed(), useMay('admin')]
+  const served = useServed()
+  const isAdmin = useMay('admin')
   const status = usePriceStatus()
   if (!served || !isAdmin || !(missing || status?.stale)) return null
   const target = choice?.id ? targetOf(choice) : undefined

@@ -12,7 +12,8 @@ import { isSameModel, modelWords } from '@/lib/scenario/model'
 /** Tells the person whether Save will store the model with the scenario. */
 export function OwnModel() {
   const { id, model } = useScenarios()
-  const [saved, edited] = [savedAs(id)?.model, editedAs(id)]
+  const saved = savedAs(id)?.model
+  const edited = editedAs(id)
   if (!edited) return null
   if (!hasOwnModel(id))
     return (

@@ -6,7 +6,8 @@ import type { Caller } from '@/lib/engine/team/caller'
 
 /** A page that only a team server has, and only for this role and above. */
 export function TeamPage({ least, children }: { least: 'member' | 'admin'; children: (caller: Caller) => ReactNode }) {
-  const [caller, may] = [useCaller(), useMay(least)]
+  const caller = useCaller()
+  const may = useMay(least)
   if (caller && may) return children(caller)
   return (
     <Empty title={caller ? `This page is for ${least}s` : 'There is no such page'}>

@@ -25,7 +25,8 @@ const toolDrafts = documentsOf<Record<string, ToolDraft>>('tool-draft')
 
 /** A tool that is being written. It is stored as it is typed, but for its address and headers, which may hold a secret. */
 export function useToolForm(editing: DefinedTool | undefined) {
-  const [scenario, id] = [useScenario(), useScenarios((state) => state.id)]
+  const scenario = useScenario()
+  const id = useScenarios((state) => state.id)
   const { name = '', description = '', parameters = { type: 'object' } } = editing ?? {}
   const { url, headers, ...answer } = answerFormOf(editing?.answer)
   const [draft = { name, description, schema: draftOf(parameters), answer }, setDraft] = useScenarioEntry(

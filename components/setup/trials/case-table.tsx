@@ -20,7 +20,8 @@ export function useToolNames(): Set<string> | undefined {
 }
 
 export function CaseTable({ cases }: { cases: DraftCase[] }) {
-  const [known, list] = [useToolNames(), useId()]
+  const known = useToolNames()
+  const list = useId()
   const firsts = useMemo(() => firstEquals(cases), [cases])
   const [view, setView] = useState<{ count: number; removed: number; firstAdded?: number }>({
     count: cases.length,

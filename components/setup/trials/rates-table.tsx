@@ -18,10 +18,8 @@ interface RatesProps {
 
 export function RatesTable({ rows, spec, onOpen }: RatesProps) {
   const cell = (row: SelectionReport, variant: number, outcome: SelectionOutcome | undefined) => {
-    const [count, title] = [
-      outcome ? row.outcomes[outcome] : row.errors,
-      `${row.name}: ${wordsFor(outcome).toLowerCase()}`,
-    ]
+    const count = outcome ? row.outcomes[outcome] : row.errors
+    const title = `${row.name}: ${wordsFor(outcome).toLowerCase()}`
     const holds: Opened['holds'] = (attempt) =>
       attempt.variant === variant && ('result' in attempt ? attempt.result.outcome : undefined) === outcome
     return count === 0 ? (

@@ -29,7 +29,8 @@ function ProjectInAddress(): null {
 
 /** Finds out who is signed in to a team server, and stands in for the page until they are in a project. */
 export function TeamGate() {
-  const [caller, refused] = [useCaller(), useAccess((state) => state.refused)]
+  const caller = useCaller()
+  const refused = useAccess((state) => state.refused)
   const {
     data: me,
     error,

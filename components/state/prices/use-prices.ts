@@ -7,7 +7,8 @@ import { usePricesVersion } from './price-store'
 
 /** The list's models, at the person's own price where they set one. None where there is no server to ask. */
 export function useListedModels(): PricedModel[] {
-  const [served, version] = [useServed(), usePricesVersion()]
+  const served = useServed()
+  const version = usePricesVersion()
   const { data } = useApi('GET /api/prices', served ? {} : null, { dependsOn: [version] })
   return useMemo(() => (data?.prices ?? []).map(({ price, ...choice }) => ({ choice, price })), [data])
 }

@@ -51,7 +51,8 @@ export function createBillStore(runs: RunStore) {
   let billedEvents = 0
   let tookMs = 0
   let isBusy = false
-  let [cancel, cancelAdvice] = [() => {}, () => {}]
+  let cancel = () => {}
+  let cancelAdvice = () => {}
 
   /** Works out the findings of a bill that is still on screen. */
   function advise(bill: Bill, slices?: Resized): void {

@@ -183,7 +183,8 @@ export function* layoutInSteps(run: Run, isOpen: (call: Call) => boolean): Steps
 /** The lines that reach into the span from `top` to `bottom`. */
 export function linesBetween({ lines }: Layout, top: number, bottom: number): GraphLine[] {
   const firstBelow = (y: number) => {
-    let [low, high] = [0, lines.length]
+    let low = 0
+    let high = lines.length
     while (low < high) {
       const middle = (low + high) >> 1
       if ((lines[middle]?.top ?? 0) < y) low = middle + 1

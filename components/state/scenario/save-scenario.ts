@@ -21,7 +21,8 @@ export const discardDraft = (): void => scenarioDrafts.set(useScenarios.getState
 /** A built-in scenario, or the set-up of a run, is never replaced: it is saved as a copy. */
 export async function saveScenario({ asCopy = false } = {}): Promise<void> {
   const { id: from } = useScenarios.getState()
-  const [edited, base] = [editedAs(from) ?? currentScenario(), scenarioDrafts.all().get(from)?.base]
+  const edited = editedAs(from) ?? currentScenario()
+  const base = scenarioDrafts.all().get(from)?.base
   await reload()
   const { entries } = useScenarios.getState()
   const entry = entries.find(({ id }) => id === from)

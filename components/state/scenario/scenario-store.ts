@@ -103,7 +103,8 @@ export function editScenario(change: Partial<Scenario>): void {
     const picked = { ...model, hostedTools: undefined }
     return choose({ picked, lessonModel: picked })
   }
-  const [edited, isOwn] = [loaded(editedAs(id)), hasOwnModel(id)]
+  const edited = loaded(editedAs(id))
+  const isOwn = hasOwnModel(id)
   if (isOwn ? !isSameModel(model, shown) : !isEqual(model, shown)) choose({ picked: model })
   setScenarioDraft(id, { ...edited, ...rest, model: isOwn ? model : edited.model })
 }

@@ -13,7 +13,8 @@ export const patchLines = (text: string): CodeLine[] =>
   linesIn(text).map((line) => {
     if (/^(\*\*\* |@@|diff --git |--- (a\/|\/)|\+\+\+ (b\/|\/))/.test(line))
       return { margin: '', text: line, look: 'heading' }
-    const [margin, rest] = [line.charAt(0), line.slice(1)]
+    const margin = line.charAt(0)
+    const rest = line.slice(1)
     if (margin === '+' || margin === '-') return { margin, text: rest, look: margin === '+' ? 'added' : 'removed' }
     return { margin: '', text: margin === ' ' ? rest : line }
   })

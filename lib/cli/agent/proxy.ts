@@ -33,7 +33,8 @@ const stopSignal = () => new Promise((resolve) => STOP_SIGNALS.forEach((signal) 
 
 /** Serves until it is stopped. */
 export async function proxy({ port = DEFAULT_PORT, host, ...flags }: StandingFlags): Promise<void> {
-  const [upstreams, secret] = [upstreamsOf(process.env), lastingSecret()]
+  const upstreams = upstreamsOf(process.env)
+  const secret = lastingSecret()
   if (secret && Object.values(upstreams).some((url) => url.includes(`/${encodeURIComponent(secret)}/`)))
     throw new InputError(
       'A base URL variable already points at this proxy, which would forward to itself. Unset it here, and set it for the agent alone.',

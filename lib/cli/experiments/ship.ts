@@ -25,7 +25,8 @@ import { note } from '../terminal/printed'
 
 /** Says first what it holds of stored runs, and on a terminal waits for a yes. */
 export async function saveDesign(context: RequestContext, design: Design, file: string): Promise<void> {
-  const [text, warning] = [designFile(context, design), runDataWarning(design)]
+  const text = designFile(context, design)
+  const warning = runDataWarning(design)
   if (warning) note(warning)
   if (warning && hasTerminal() && !(await confirm(`Write ${file}?`))) throw new InputError('Nothing was written.')
   await writeTextFile(file, text, { isNew: true })
@@ -41,7 +42,8 @@ export function checkShipFolder(folder: string): void {
 export async function ship(engine: Engine, experiment: CompareExperiment, report: CompareReport, folder: string) {
   const leader = verdictPartsOf(experiment, report)?.leader
   if (leader?.decision !== 'ship') return void note(`No variant ships, so nothing was written to ${folder}.`)
-  const [variant, guard] = [join(folder, VARIANT_FILE), join(folder, GUARD_FILE)]
+  const variant = join(folder, VARIANT_FILE)
+  const guard = join(folder, GUARD_FILE)
   try {
     await mkdir(dirname(variant), { recursive: true })
     await saveDesign(requestContext(engine, Access.parse({})), guardDesign(experiment, leader.variant), guard)

@@ -143,7 +143,8 @@ async function finish(
   )
   const report = selectionReportsOf(experiment)
   const isFinished = experiment.stop?.reason === 'finished'
-  const [json, text] = [selectionSummaryOf(experiment, report), describe(experiment, report)]
+  const json = selectionSummaryOf(experiment, report)
+  const text = describe(experiment, report)
   if (!flags.suggest || !isFinished) return { json, text, status }
 
   const variant = experiment.spec.catalogs.length - 1

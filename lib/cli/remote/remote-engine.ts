@@ -19,7 +19,8 @@ const KEPT_MS = 3_600_000
 /** A server that fails for this long is reported. */
 const PATIENCE_MS = 3000
 /** For sending all that is due: while the command runs, and at its end. */
-const [SEND_MS, LAST_SEND_MS] = [300_000, 20_000]
+const SEND_MS = 300_000
+const LAST_SEND_MS = 20_000
 
 export interface RemoteEngine extends Engine {
   server: Server
@@ -86,7 +87,8 @@ export async function openRemoteEngine(): Promise<RemoteEngine> {
   const lasting = await server.open(server.folder)
   const spool = await openSpool(server, await mkdtemp(join(server.folder, SPOOL_PREFIX)))
   const { engine, runs, experiments, folder } = spool
-  const [stop, cut] = [new AbortController(), new AbortController()]
+  const stop = new AbortController()
+  const cut = new AbortController()
   const caughtUp = sendLeftovers(server, cut.signal, folder).then(({ failures }) => {
     for (const { folder, error } of failures) if (!(error instanceof ServerDownError)) warn(unsentWords(folder, error))
   })

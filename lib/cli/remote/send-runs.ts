@@ -66,7 +66,8 @@ export class RunSender {
   /** Resolves to those that the server wants whole. */
   private async sendSome(ids: string[], signal: AbortSignal): Promise<string[]> {
     const { store } = this.spool
-    const [replaced, ofExperiments] = [await replacedRuns(store), new Set(await store.ids({ experiments: 'only' }))]
+    const replaced = await replacedRuns(store)
+    const ofExperiments = new Set(await store.ids({ experiments: 'only' }))
     const sending = new Map<string, Sent>()
     let upload: Upload<RunUpdate, RunsReceipt> | undefined
     for (const id of ids) {
@@ -92,7 +93,8 @@ export class RunSender {
     const { store } = this.spool
     const head = await headOf(this.spool, id).catch(unlessGone)
     if (!head) return void this.sent.delete(id)
-    const [{ revision, eventCount }, running] = [head, head.leaseUntil !== null]
+    const { revision, eventCount } = head
+    const running = head.leaseUntil !== null
     const last = this.sent.get(id)
     const known = last?.revision === revision ? last : { events: 0, requestLines: 0 }
     // A turn of our own loop is sent when it has stopped, since nobody could answer it there.

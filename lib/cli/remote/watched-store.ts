@@ -4,7 +4,8 @@ import { REPLACED, replacedRuns, type RunSender } from './send-runs'
 
 /** The store, with each write telling the senders what is due. */
 export function watchedStore(store: Store, runs: RunSender, experiments: ExperimentSender): Store {
-  const [own, recordings] = [store.experiments, store.recordings]
+  const own = store.experiments
+  const recordings = store.recordings
   const ofRun = (id: string) => () => void runs.due.add(id)
   const ofExperiment = (id: string) => () => void experiments.due.add(id)
   const ofStart = (id: string) => () => experiments.restart(id)

@@ -31,7 +31,8 @@ async function inspectFile(path: string): Promise<Printed> {
     import('../../engine/prices/load-prices'),
   ])
   await loadPricesIfAny()
-  const [runs, texts]: [RunSummary[], string[]] = [[], []]
+  const runs: RunSummary[] = []
+  const texts: string[] = []
   const keys = environmentKeys()
   const [bundle = [{ path, size: stats.size, modifiedAt: 0, isNamed: true }]] = await bundleFiles(
     await findFiles([path]),

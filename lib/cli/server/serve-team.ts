@@ -21,7 +21,9 @@ interface TeamFlags {
 export async function serveTeam(flags: TeamFlags): Promise<void> {
   process.env.TURNSCOPE_TEAM = '1'
   if (flags.publicUrl !== undefined) process.env.TURNSCOPE_PUBLIC_URL = readPublicUrl(flags.publicUrl)
-  const [site, proxies, provider] = [publicUrl(), trustedProxies(), providerSettings()]
+  const site = publicUrl()
+  const proxies = trustedProxies()
+  const provider = providerSettings()
 
   // A database that cannot be used is named here, before anything listens.
   const hasAdmin = await withTeam((team) => team.people.hasAdmin())

@@ -9,7 +9,8 @@ import { placeOf } from '../../store/postgres/databases'
 import type { Printed } from '../terminal/printed'
 
 export async function move({ project }: { project?: string }): Promise<Printed> {
-  const [folder, address] = [homePath(), databaseAddress()]
+  const folder = homePath()
+  const address = databaseAddress()
   if (!address) throw new InputError('Set TURNSCOPE_DATABASE_URL to the PostgreSQL database to move into.')
   const into = project === undefined ? undefined : { id: newId(), name: parseWith(Name, project, '--project') }
   const moved = await moveFolder(folder, address, into)

@@ -30,7 +30,8 @@ export function costShiftOf(given: readonly RunCost[]): CostShift | null {
   const { place, explained } = best
   if (place === 0 || explained * (count - 2) < LEAST_T ** 2 * (squares - explained)) return null
 
-  const [before, after] = [meanOf(runs.slice(0, place)), meanOf(runs.slice(place))]
+  const before = meanOf(runs.slice(0, place))
+  const after = meanOf(runs.slice(place))
   const factor = best.sum > 0 ? before.usd / after.usd : after.usd / before.usd
   return factor >= LEAST_FACTOR ? { at: runs[place]?.at ?? 0, before, after } : null
 }

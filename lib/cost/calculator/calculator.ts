@@ -67,7 +67,8 @@ export function estimator(input: CalculatorInput, model?: PricedModel) {
   function costTerms(piece: number): string[] {
     if (!price) return []
     const zonesAfter = (shared: number) => zonesOf(cachedUsage(base + piece, shared, rules), price)
-    const [first, later] = [zonesAfter(0), zonesAfter(base + piece)]
+    const first = zonesAfter(0)
+    const later = zonesAfter(base + piece)
     return (['write', 'read', 'plain'] as const).flatMap((zone) => {
       const tokens = (first[zone].tokens + (sends - 1) * later[zone].tokens) * attempts * expectedTries
       const rate = formatPriceRate((first[zone].tokens > 0 ? first : later)[zone].rate * 1e6)

@@ -43,7 +43,8 @@ function lastChange({ vendors }: PriceList, day: string): string {
 /** Why `list` must not replace `held`, if so. A mirror may serve an old copy under today's date, so its contents are compared too. */
 export function whyStaler(list: PriceList, held: PriceList): string | undefined {
   if (list.date < held.date) return `The published list is from ${list.date}, and yours from ${held.date}.`
-  const [has, had] = [modelsIn(list), modelsIn(held)]
+  const has = modelsIn(list)
+  const had = modelsIn(held)
   const lost = [...had].filter((name) => !has.has(name)).length
   // The list keeps retired models for the sake of old calls, so it only grows, but for the odd correction.
   if (has.size < had.size * 0.99 || (lost > 0 && has.size + lost === had.size))

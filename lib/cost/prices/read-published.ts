@@ -80,7 +80,8 @@ const rateAbove = (price: Prices['input_mtok'], tokens: number) =>
 
 function ratesAbove(prices: Prices, tokens: number): Rates | null {
   const rateOf = (price: Prices['input_mtok']) => rateAbove(price, tokens)
-  const [input, output] = [rateOf(prices.input_mtok), rateOf(prices.output_mtok)]
+  const input = rateOf(prices.input_mtok)
+  const output = rateOf(prices.output_mtok)
   if (input === undefined || output === undefined) return null
   return {
     input,

@@ -6,7 +6,8 @@ import type { DatedTariff, ListedModel } from './price-list'
 /** `moment` is an ISO time in UTC. */
 function applies({ from = '', hours }: DatedTariff, moment: string): boolean {
   if (!hours) return from <= moment
-  const [started, ended] = [moment.slice(11) >= hours.start, moment.slice(11) >= hours.end]
+  const started = moment.slice(11) >= hours.start
+  const ended = moment.slice(11) >= hours.end
   return from <= moment && (hours.start < hours.end ? started && !ended : started || !ended)
 }
 
@@ -50,14 +51,16 @@ export function factorsOf(model: ListedModel | undefined, name: string, moment: 
   const tier = listed.find((each) => applies(each, moment)) ?? listed.at(-1)
   const standard = model && tier && tariffOn(model, tier.from && tier.from > moment ? tier.from : moment)
   if (!tier || !standard) return undefined
-  const [special, usual] = [ratesAt(tier, 0), ratesAt(standard, 0)]
+  const special = ratesAt(tier, 0)
+  const usual = ratesAt(standard, 0)
   return factorsFrom((key) => (usual[key] > 0 ? special[key] / usual[key] : 1))
 }
 
 export function scaled({ tiers, ...base }: Tariff, factors: Factors): Tariff {
   const scale = (rates: Rates): Rates => {
     const cache = (key: keyof Rates) => rates[key] !== undefined && { [key]: tidy(rates[key] * factors[key]) }
-    const [input, output] = [tidy(rates.input * factors.input), tidy(rates.output * factors.output)]
+    const input = tidy(rates.input * factors.input)
+    const output = tidy(rates.output * factors.output)
     return { input, output, ...cache('cacheRead'), ...cache('cacheWrite'), ...cache('cacheWrite1h') }
   }
   const audio = (key: 'inputAudio' | 'cacheAudio' | 'outputAudio', factor: number) =>

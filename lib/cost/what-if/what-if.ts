@@ -52,7 +52,8 @@ function sentOf(entry: LedgerEntry, previous: LedgerEntry | undefined, shape: Re
   const moved = (tokens: number) => {
     const { index, block, covered } = locate(entry, tokens)
     if (!block || tokens <= remainder) return Math.round(tokens * shape.stretch)
-    const [start, end] = [shape.sizeOf(entry, index), shape.sizeOf(entry, index + 1)]
+    const start = shape.sizeOf(entry, index)
+    const end = shape.sizeOf(entry, index + 1)
     return Math.round(
       remainder * shape.stretch + scale * (start + (block.size && (end - start) * (covered / block.size))),
     )
@@ -85,7 +86,8 @@ function asReported({ entry, input, stable, moved }: Sent, { zones }: CallBill):
 /** How much of a call's input the one before it had too. Between ledgers, that is up to the first edited item. */
 function sharedWith(previous: Sent, { entry, shape, stable }: Sent): number {
   if (previous.entry.ledger === entry.ledger) return Math.min(previous.input, stable)
-  const [before, after] = [previous.entry.decision, entry.decision]
+  const before = previous.entry.decision
+  const after = entry.decision
   if (before.model !== after.model || before.system !== after.system || before.tools !== after.tools) return 0
   let same = 0
   while (same < previous.entry.count && previous.shape.formOf(previous.entry, same) === shape.formOf(entry, same))

@@ -32,7 +32,8 @@ function* withFetches(bill: Bill, options: WhatIfOptions, most: number): Steps<W
     const own = grown.calls[index] ?? call
     const before = decision.iteration.turn.iterations[decision.iteration.number - 2]?.calls ?? []
     const fetches = before.flatMap(({ observed }) => fetched.get(observed?.seq) ?? [])
-    const [count, growth] = [sumOf(fetches, (each) => each.count), sumOf(fetches, (each) => each.tokens)]
+    const count = sumOf(fetches, (each) => each.count)
+    const growth = sumOf(fetches, (each) => each.tokens)
     if (count === 0 || own.tokens === 0 || ended.type !== 'model-replied') return own
     // The fetches' inputs grow evenly up to this call's, which also pays for writing the pages to a cache.
     const mean = Math.max(0, Math.round(own.tokens - usage.outputTokens - (growth * (count + 1)) / (2 * count)))

@@ -33,7 +33,8 @@ const knownTokens = new WeakMap<object, number>()
 async function buildOnce(context: RequestContext, ids: readonly string[], problems: string[]) {
   const { store } = context
   const common = newShared('', context.redactor.keys())
-  const [unwritten, overtaken]: [Loaded[], string[]] = [[], []]
+  const unwritten: Loaded[] = []
+  const overtaken: string[] = []
   const storing: Promise<unknown>[] = []
   const heads = new Map((await store.conversations.heads(ids)).map((head) => [head.id, head]))
   for (const head of ids.flatMap((id) => heads.get(id) ?? [])) {

@@ -37,7 +37,8 @@ export async function gather(store: Store, owner: string, arrived: readonly Arri
   const homes = new Map<string, Loaded>()
   const lookups: Gathered['lookups'] = []
   async function load(sought: string[]): Promise<boolean> {
-    const [before, links] = [stored.size, linksOpenTo(owner, sought)]
+    const before = stored.size
+    const links = linksOpenTo(owner, sought)
     const found = await store.linked(links)
     lookups.push({ links, found })
     const heads = await store.conversations.heads(found.filter((id) => !stored.has(id)))

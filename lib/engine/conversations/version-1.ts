@@ -21,7 +21,8 @@ import type { RequestContext } from '../engine'
 export async function admitHeldSpans(context: RequestContext): Promise<void> {
   const { store, redactor } = context
   for (const id of await store.version1.heldTraces()) {
-    const [exchangeOf, redacted] = [newExchangeMaker(), newRedactor({ keys: redactor.keys(), shapes: true })]
+    const exchangeOf = newExchangeMaker()
+    const redacted = newRedactor({ keys: redactor.keys(), shapes: true })
     const records: SpanRecord[] = []
     let page = await store.version1.heldSpans(id, '')
     for (; page.length > 0; page = await store.version1.heldSpans(id, page.at(-1)?.key ?? ''))
@@ -48,7 +49,9 @@ function marksOfCalls(events: readonly RunEvent[]): string[][] {
   return events.flatMap((event) => {
     if (contentOf(event).length > 0) last = digestOf(textOf(contentOf(event)))
     if (event.type !== 'model-replied') return []
-    const [id, input, opening] = [stringOf(event.raw.id), event.usage?.inputTokens, openingOf(event.parts)]
+    const id = stringOf(event.raw.id)
+    const input = event.usage?.inputTokens
+    const opening = openingOf(event.parts)
     const marks = [isRandomId(id) && [id], opening && input && [id, input, opening], opening && [last, opening], [last]]
     return [marks.flatMap((mark) => (mark ? JSON.stringify(mark) : []))]
   })
@@ -62,7 +65,8 @@ export async function newLeftoverFinder(store: Store) {
   const runs = await store.version1.importedRuns()
   const byId = new Map(runs.map((run) => [run.id, run]))
   const byTitle = groupBy(runs, ({ title }) => title)
-  const [candidates, marks] = [new Set<string>(), new Set<string>()]
+  const candidates = new Set<string>()
+  const marks = new Set<string>()
   return {
     /** Whether its run of a trace has more model calls than the file's spans do. */
     hasMoreOf: ({ id, steps }: Trace): boolean =>

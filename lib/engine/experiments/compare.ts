@@ -161,7 +161,8 @@ export const compare: ExperimentKind<Comparison, GradedRun> = {
       name,
       shape: { variants: variants.length, cases: design.tasks.length, repeats: design.repeats },
       estimate(item) {
-        const [{ model, setupTokens }, task] = [itemAt(variants, item.variant), itemAt(design.tasks, item.case)]
+        const { model, setupTokens } = itemAt(variants, item.variant)
+        const task = itemAt(design.tasks, item.case)
         // Nothing tells what a program will send. The runner goes by what its first attempts cost.
         if (!model) return { tokens: 0, costUsd: null }
         const calls = GUESS.calls * (1 + (task.earlier?.length ?? 0))
@@ -177,7 +178,8 @@ export const compare: ExperimentKind<Comparison, GradedRun> = {
   async connect(context, spec, id) {
     const { judge } = spec
     const scenarios = scenariosOf(spec.design)
-    const [gate, programs] = [await openGate(context), programsOf(spec.design)]
+    const gate = await openGate(context)
+    const programs = programsOf(spec.design)
     gate.require(...scenarios.map(usesOf), { programs }, { models: judge ? [judge.choice] : [] })
     const row = await context.store.experiments.row(id)
     if (row && row.madeBy !== ownerOf(context))

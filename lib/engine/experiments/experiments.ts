@@ -84,7 +84,9 @@ export async function startExperiment<Spec, Result>(
   spec: Spec,
   limit: Limit,
 ): Promise<StartedExperiment> {
-  const [id, owner, plan] = [newId(), newId(), kind.plan(spec)]
+  const id = newId()
+  const owner = newId()
+  const plan = kind.plan(spec)
   const { name, about, shape } = plan
   const estimate = estimateOf(plan)
   const run = await kind.connect(context, spec, id)
@@ -109,8 +111,10 @@ export async function resumeExperiment(
 ): Promise<StartedExperiment> {
   const stored = await experimentHead(context, id)
   refuseSent(stored)
-  const [kind, spec] = [await kindNamed(stored.kind), revision?.to ?? (await context.store.experiments.spec(id))]
-  const [plan, owner] = [kind.plan(spec), newId()]
+  const kind = await kindNamed(stored.kind)
+  const spec = revision?.to ?? (await context.store.experiments.spec(id))
+  const plan = kind.plan(spec)
+  const owner = newId()
   const head = {
     ...stored,
     shape: plan.shape,
@@ -153,10 +157,8 @@ export async function experimentProgress<Result>(engine: Engine, id: string, fro
 }
 
 export async function loadExperiment<Spec, Result>(engine: Engine, id: string): Promise<Experiment<Spec, Result>> {
-  const [progress, spec] = [
-    await experimentProgress<Result>(engine, id, 0),
-    await engine.store.experiments.spec<Spec>(id),
-  ]
+  const progress = await experimentProgress<Result>(engine, id, 0)
+  const spec = await engine.store.experiments.spec<Spec>(id)
   if (spec === undefined) throw missing(id)
   return { ...progress, spec }
 }

@@ -67,7 +67,8 @@ async function checkAfter(
 ): Promise<Graded> {
   const check = `Afterwards ${name} ${pattern ? `matches /${preview(pattern)}/` : 'succeeds'}`
   const open = await openScenario(context, scenario)
-  const [tool, call] = [main.setup.catalog.find((other) => other.name === name), open.tool(name)]
+  const tool = main.setup.catalog.find((other) => other.name === name)
+  const call = open.tool(name)
   if (!tool || !call || (writesOutside(tool, scenario) && !isApproved(tool, scenario, spec.approve)))
     return { check, passed: false, why: 'It cannot be run in this variant.' }
   const result = await withTimeout(

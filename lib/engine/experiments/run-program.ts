@@ -25,7 +25,8 @@ async function launched(
   const { design } = spec
   const variant = itemAt(design.variants, item.variant)
   const launcher = await workspace.launcher()
-  const [timer, start] = [new AbortController(), performance.now()]
+  const timer = new AbortController()
+  const start = performance.now()
   const ownMs = () => performance.now() - start - account.waitedMs()
   async function watch(): Promise<void> {
     for (let left; !timer.signal.aborted && (left = secondsOf(design) * 1000 - ownMs()) > 0;)

@@ -61,7 +61,8 @@ export async function variantCatalog(
   request: SelectionRequest,
   variant: Variant,
 ): Promise<TriedCatalog> {
-  const [scenario, name] = [variantScenario(request, variant), variant.name ?? changesOf(variant)]
+  const scenario = variantScenario(request, variant)
+  const name = variant.name ?? changesOf(variant)
   const tools = await offeredTools(context, scenario).catch((error: unknown) => {
     if (!(error instanceof InputError) || error instanceof ConsentError) throw error
     throw new InputError(`Variant ${name}: ${error.message}`)

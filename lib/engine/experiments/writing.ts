@@ -65,10 +65,8 @@ export async function suggestRewrite(
   const { spec, limit } = experiment
   const chosen = experiment.kind === 'selection' ? spec.variants[variant] : undefined
   if (!chosen) throw new InputError(`Experiment ${id} is not a selection trial with a variant ${variant}.`)
-  const [{ tools, instructions, system, defer = spec.defer }, model] = [
-    itemAt(spec.catalogs, chosen.catalog),
-    itemAt(spec.models, chosen.model),
-  ]
+  const { tools, instructions, system, defer = spec.defer } = itemAt(spec.catalogs, chosen.catalog)
+  const model = itemAt(spec.models, chosen.model)
   const { text, cost } = await write(context, model, rewritePrompt(experiment, variant, tools), limit, signal)
 
   const changes = writtenChanges(text, tools)

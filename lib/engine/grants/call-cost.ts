@@ -27,13 +27,15 @@ function bytesOf({ system, tools, items }: Context): number {
 
 /** What may be reserved for a call, and the output limit that each amount pays for. */
 export function quoteFor(model: PricedModel, { context, maxOutputTokens = Infinity }: ModelRequest) {
-  const [estimate, bytes] = [estimateInput(context, model.choice), bytesOf(context)]
+  const estimate = estimateInput(context, model.choice)
+  const bytes = bytesOf(context)
   // No token is shorter than a byte, and the estimate covers the provider's own framing.
   const mostInput = estimate + bytes
   const likelyInput = Math.min(mostInput, Math.ceil(Math.max(estimate, bytes / BYTES_IN_USUAL_TOKEN) * INPUT_MARGIN))
   const longest = Math.min(maxOutputTokens, model.choice.maxOutputTokens ?? LENT_OUTPUT_LIMIT)
   const usual = Math.min(longest, SAFE_OUTPUT_LIMIT)
-  const [fullUsd, safeUsd] = [mostUsdFor(model, mostInput, longest), mostUsdFor(model, mostInput, usual)]
+  const fullUsd = mostUsdFor(model, mostInput, longest)
+  const safeUsd = mostUsdFor(model, mostInput, usual)
   return {
     longest,
     /** The most that the call can cost. */

@@ -7,7 +7,8 @@ import { atLentPrice, choiceOf } from './lent-price'
 import { isFilledByServer } from './listed-servers'
 
 function modelProblem(grant: ModelGrant, index: number, all: ModelGrant[]): string | undefined {
-  const [choice, address] = [choiceOf(grant), addressOf(grant)]
+  const choice = choiceOf(grant)
+  const address = addressOf(grant)
   const name = modelWords(choice)
   const isSame = (other: ModelGrant) =>
     other.provider === grant.provider && other.id === grant.id && addressOf(other) === address

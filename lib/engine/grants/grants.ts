@@ -35,7 +35,8 @@ export async function saveGrants(context: RequestContext, caller: Caller, { gran
 }
 
 export async function offerTo(engine: Engine, caller: Caller): Promise<Offer> {
-  const [{ models, servers, addresses, dailyUsd }, now] = [await grantsOf(engine, caller), Date.now()]
+  const { models, servers, addresses, dailyUsd } = await grantsOf(engine, caller)
+  const now = Date.now()
   const { spend } = await engine.storage.team()
   const isLending = models.some(({ keyVariable }) => keyVariable)
   return {

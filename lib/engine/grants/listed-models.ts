@@ -34,14 +34,16 @@ function loanOf(granting: Granting, choice: ModelChoice): Loan | string {
   if (!grant?.keyVariable) return `No key is lent for ${modelWords(choice)} any more. Ask an admin.`
   if (choice.hostedTools?.length)
     return 'A lent key cannot be used with provider-run tools, whose fees no budget can limit. Turn them off, or use a key of your own.'
-  const [key, model] = [serverVariable(granting, grant.keyVariable), atLentPrice(grant, choice, Date.now())]
+  const key = serverVariable(granting, grant.keyVariable)
+  const model = atLentPrice(grant, choice, Date.now())
   if (key && model) return { key, model, dailyUsd: granting.grants.dailyUsd }
   return `The lent model ${modelWords(choice)} has no ${key ? 'price' : 'key on the server'}. Tell an admin.`
 }
 
 /** On the person's own key if they gave one, and otherwise on the lent one. */
 export function grantedModel(granting: Granting, spend: SpendStore, choice: ModelChoice): Model {
-  const [{ keyVariable }, key] = [listedModel(granting, choice), ownKey(granting, choice)]
+  const { keyVariable } = listedModel(granting, choice)
+  const key = ownKey(granting, choice)
   if (!keyVariable && lacksKey(choice, key))
     throw new MissingKeyError(
       `${PROVIDERS[choice.provider].label} needs a key. Paste your own in the model picker, or ask an admin to lend one.`,
@@ -56,7 +58,8 @@ export function grantedModel(granting: Granting, spend: SpendStore, choice: Mode
 
 /** The provider is asked only where any of its models may be used, and never with a lent key. */
 export async function grantedModelIds(granting: Granting, choice: ModelChoice, signal: AbortSignal) {
-  const [ids, key] = [listedAt(granting.grants, choice).map(({ id }) => id), ownKey(granting, choice)]
+  const ids = listedAt(granting.grants, choice).map(({ id }) => id)
+  const key = ownKey(granting, choice)
   if (ids.length === 0) refuseUnlisted(granting, modelWords({ ...choice, id: '' }))
   if (ids.includes(ANY_MODEL) && !lacksKey(choice, key)) return listModels(choice, key, signal)
   return { models: ids.filter((id) => id !== ANY_MODEL) }

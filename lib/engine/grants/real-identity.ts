@@ -11,7 +11,8 @@ const identityArgsOf = (granting: Granting, server: McpServer) => grantFor(grant
 
 /** Whether a listed server or address could be told who is asking. A made-up person is only for made-up tools. */
 function tellsOutside(granting: Granting, { servers, tools, overrides, identityArgs }: Scenario): boolean {
-  const [listed, requests] = [Object.values(servers), tools.filter(({ answer }) => answer.kind === 'http')]
+  const listed = Object.values(servers)
+  const requests = tools.filter(({ answer }) => answer.kind === 'http')
   const carriers = [
     ...identityArgs,
     ...listed.flatMap((server) => identityArgsOf(granting, server)),

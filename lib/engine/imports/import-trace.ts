@@ -68,7 +68,8 @@ export async function storeTrace(
 ): Promise<ImportReport> {
   const runs: ImportReport['runs'] = []
   const told = new Set<string>()
-  const [storing, owner] = [newStoring(), ownerOf(context)]
+  const storing = newStoring()
+  const owner = ownerOf(context)
   function report(run: Pick<ImportedRun, 'events'>, format: string, { note, ...stored }: StoredImport): void {
     runs.push(stored)
     const [first] = run.events

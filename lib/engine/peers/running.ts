@@ -16,7 +16,8 @@ export interface Running {
 }
 
 export function openRunning(peers: Peers): Running {
-  const [live, experiments] = [new Map<string, Live>(), new Map<string, Work>()]
+  const live = new Map<string, Live>()
+  const experiments = new Map<string, Work>()
   const changes = new EventEmitter().setMaxListeners(0)
 
   peers.on('changed', (id) => changes.emit(id))

@@ -49,7 +49,8 @@ async function priceRun(engine: Engine, id: string): Promise<boolean> {
   }
   const run = foldEvents(withEvents(stored.events, changed))
   const listing = listingOf(id, run)
-  const [labels, rollup] = [labelsOf(run, listing), await rollupOf(run, listing)]
+  const labels = labelsOf(run, listing)
+  const rollup = await rollupOf(run, listing)
   await engine.store.prices.reprice({ eventCount: run.events.length, events: changed, listing, labels, rollup })
   return true
 }
@@ -70,7 +71,8 @@ async function backfill(engine: Engine): Promise<number> {
   const { prices } = engine.store
   const name = `${priceList().date} ${pricesInUse().version}`
   if ((await prices.state()).backfilled === name) return 0
-  let [gained, isWhole] = [0, true]
+  let gained = 0
+  let isWhole = true
   for (const { id, labels } of await prices.unpricedRuns()) {
     await pause()
     if (engine.closing.aborted) return gained

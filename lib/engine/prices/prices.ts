@@ -14,7 +14,8 @@ import { loadPrices } from './load-prices'
 const MONTH_MS = 31 * DAY_MS
 
 export function priceStatus(now = Date.now()): PriceStatus {
-  const [{ date, vendors }, { own, version }] = [priceList(), pricesInUse()]
+  const { date, vendors } = priceList()
+  const { own, version } = pricesInUse()
   const models = sumOf(vendors, (vendor) => vendor.models.length)
   return { date, stale: now - Date.parse(date) > MONTH_MS, models, own, version }
 }

@@ -65,7 +65,8 @@ export class Recording {
   async save({ isLast = false } = {}): Promise<void> {
     const failures: unknown[] = []
     for (const live of this.assembler.runs) {
-      const [stored, running] = [this.stateOf(live), !isLast && isRunning(live)]
+      const stored = this.stateOf(live)
+      const running = !isLast && isRunning(live)
       if (stored.eventCount === live.draft.events.length && stored.isLeased === running) continue
       await this.saveOne(live, stored, running).catch((error: unknown) => failures.push(error))
       if (failures.length === MOST_FAILURES) break
@@ -141,7 +142,8 @@ export class Recording {
 
   private async resume(id: string, request: LiveRequest): Promise<LiveRun | undefined> {
     const { store } = this.engine
-    const [head, events] = [await store.head(id), await store.events(id)]
+    const head = await store.head(id)
+    const events = await store.events(id)
     if (!head?.revision || events.length === 0) return undefined
     const folded = foldEvents(events)
     interruptCalls(folded)

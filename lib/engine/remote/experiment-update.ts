@@ -7,7 +7,9 @@ import { PricedModel } from '../../scenario/model-schema'
 import { StopReason } from '../../trace/events'
 import { SentId } from './protocol'
 
-const [text, number, texts] = [z.string(), z.number(), z.array(z.string())]
+const text = z.string()
+const number = z.number()
+const texts = z.array(z.string())
 
 export const SentSpec = z
   .strictObject({

@@ -20,7 +20,9 @@ async function* unzipped(upload: AsyncIterable<Uint8Array>): AsyncGenerator<Buff
 
 /** The value of each line of gzipped JSON Lines. The sender has removed its own secrets, but cannot know the server's. */
 export async function* readUpload(upload: AsyncIterable<Uint8Array>, redactor: Redactor): AsyncGenerator {
-  let [pieces, lineBytes, allBytes]: [Buffer[], number, number] = [[], 0, 0]
+  let pieces: Buffer[] = []
+  let lineBytes = 0
+  let allBytes = 0
   for await (let chunk of unzipped(upload)) {
     allBytes += chunk.length
     for (let end; (end = chunk.indexOf(NEWLINE)) >= 0; chunk = chunk.subarray(end + 1)) {

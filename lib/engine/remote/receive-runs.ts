@@ -28,7 +28,8 @@ const isOwn = async (context: RequestContext, id: string) =>
   (await context.store.linked([linkOf(context, id)])).includes(id)
 
 async function storedRun({ store }: RequestContext, id: string, head: RunHead) {
-  const [revision, { eventCount }] = [head.revision ?? '', head]
+  const revision = head.revision ?? ''
+  const { eventCount } = head
   const { folded, indexedCount = eventCount } = growing.get(`${id} ${revision}`) ?? {}
   growing.delete(`${id} ${revision}`)
   const known = folded && folded.events.length <= eventCount ? folded : undefined

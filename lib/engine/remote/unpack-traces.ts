@@ -11,7 +11,9 @@ import { CallPart, ReplyPart, Usage } from '../../trace/reply-schema'
 /** Far above the messages of any request. */
 const MOST_MESSAGES = 200_000
 
-const [text, flag, time] = [z.string().optional(), z.boolean().optional(), z.number().nullish()]
+const text = z.string().optional()
+const flag = z.boolean().optional()
+const time = z.number().nullish()
 const placed = { at: time, copied: flag }
 const index = z.int().nonnegative()
 

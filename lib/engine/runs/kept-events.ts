@@ -4,7 +4,8 @@ import type { Store } from '../../store/store'
 import type { RunEvent } from '../../trace/events'
 
 /** A shorter run is as quickly stored whole, and a longer change would hold the database for too long. */
-const [FEWEST_KEPT, MOST_CHANGED] = [100, 2000]
+const FEWEST_KEPT = 100
+const MOST_CHANGED = 2000
 
 /**
  * Where a grown run first differs from its stored form, not counting its first event, which sums up the rest. Zero if so

@@ -43,7 +43,8 @@ export function saver(
       const atStart = running && !wasRunning ? { labels: labelsOf(run, listing) } : undefined
       // The append that claims a run is never repeated: another process may have claimed it with the very same events.
       const append = wasRunning ? appendPatiently : appendLeased
-      const [indexed, count] = [known, stored]
+      const indexed = known
+      const count = stored
       wasRunning = running
       if (!running) known = stored
       last = last.then(async () => {

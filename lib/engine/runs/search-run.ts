@@ -12,7 +12,8 @@ const CHARS_AROUND = { before: 36, match: 200, after: 110 }
 const MOST_EVENTS_IN_LIST = 5000
 
 function snippetOf(text: string, { index, 0: { length } }: RegExpExecArray): Hit['snippet'] {
-  const [start, end] = [Math.max(0, index - CHARS_AROUND.before), index + Math.min(length, CHARS_AROUND.match)]
+  const start = Math.max(0, index - CHARS_AROUND.before)
+  const end = index + Math.min(length, CHARS_AROUND.match)
   const piece = (from: number, to: number) =>
     text
       .slice(from, to)

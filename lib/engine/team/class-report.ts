@@ -42,7 +42,8 @@ const spent = (days: { spentUsd: number }[]) => tidy(days.reduce((sum, { spentUs
 
 /** Each learner's progress, runs and spend. It makes the same few queries for a class of any size. */
 export async function classReport(engine: Engine, now = Date.now()): Promise<ClassReport> {
-  const [team, store] = [await engine.storage.team(), await engine.storage.project(engine.project)]
+  const team = await engine.storage.team()
+  const store = await engine.storage.project(engine.project)
   const learners = (await peopleIn(engine)).filter(({ role }) => role === 'learner')
   await refreshRollups(engine)
   const [provided, documents, counts, paid, ledger] = await Promise.all([
@@ -61,12 +62,14 @@ export async function classReport(engine: Engine, now = Date.now()): Promise<Cla
   })
   const lessons = [...COURSE, ...added]
   const progress = new Map(documents.flatMap(({ owner, id, body }) => (id === 'course' ? [[owner, body]] : [])))
-  const [runs, lent] = [new Map(counts.map((row) => [row.owner, row])), groupBy(ledger, ({ person }) => person)]
+  const runs = new Map(counts.map((row) => [row.owner, row]))
+  const lent = groupBy(ledger, ({ person }) => person)
   return {
     lessons: lessons.map(({ id, lesson }) => ({ id, title: lesson.title })),
     reviewQuestions: REVIEW.length,
     learners: learners.map(({ id, name }) => {
-      const [{ tokens, usd, unpriced }, days] = [paid.get(id) ?? NOTHING_PAID, lent.get(id) ?? []]
+      const { tokens, usd, unpriced } = paid.get(id) ?? NOTHING_PAID
+      const days = lent.get(id) ?? []
       return {
         id,
         name,

@@ -30,7 +30,8 @@ export async function protectedIds(
   context: RequestContext,
   kind: 'experiment' | 'scenario' | 'lesson',
 ): Promise<string[]> {
-  const [caller, { experiments, documents }] = [callerOf(context), context.store]
+  const caller = callerOf(context)
+  const { experiments, documents } = context.store
   if (kind === 'experiment')
     return (await experiments.rows<{ id: string }>()).flatMap(({ head, madeBy }) =>
       mayDelete(caller, madeBy) ? [] : head.id,

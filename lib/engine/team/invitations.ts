@@ -21,7 +21,8 @@ export async function invite(
   if (invited.project) await team.projects.get(invited.project)
   if (invited.person) await team.people.get(invited.person)
   const { secret, digest } = newSecret('link')
-  const [id, expiresAt] = [newId(), Date.now() + Math.round(days * DAY_MS)]
+  const id = newId()
+  const expiresAt = Date.now() + Math.round(days * DAY_MS)
   await team.invitations.add({ ...invited, digest, id, uses, expiresAt })
   return { id, link: `${origin}/join#${secret}`, expiresAt }
 }

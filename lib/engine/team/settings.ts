@@ -36,7 +36,8 @@ export interface ProviderSettings {
 
 /** The team's OpenID Connect provider, if it has one. */
 export function providerSettings(): ProviderSettings | undefined {
-  const [given, clientId] = [variable('TURNSCOPE_OIDC_ISSUER'), variable('TURNSCOPE_OIDC_CLIENT_ID')]
+  const given = variable('TURNSCOPE_OIDC_ISSUER')
+  const clientId = variable('TURNSCOPE_OIDC_CLIENT_ID')
   if (!given && !clientId) return undefined
   if (!given || !clientId)
     throw new InputError('Set both TURNSCOPE_OIDC_ISSUER and TURNSCOPE_OIDC_CLIENT_ID, or neither.')

@@ -25,7 +25,8 @@ export async function addShare(context: RequestContext, shared: ShareTarget): Pr
   const { person, project } = callerOf(context)
   if ((await titleOf(context.store, shared)) === undefined)
     throw new NotFoundError(`There is no such ${shared.kind}. It may have been deleted.`)
-  const [id, { secret, digest }] = [newId(), newSecret('link')]
+  const id = newId()
+  const { secret, digest } = newSecret('link')
   const { shares } = await context.storage.team()
   await shares.add(digest, { ...shared, id, project: project.id, person: person.id, createdAt: Date.now() })
   return { id, secret }
@@ -53,7 +54,8 @@ export async function revokeShare(context: RequestContext, id: string): Promise<
 
 /** For things that are deleted. A run that is imported again under the same id must not revive its links. */
 export async function endShares({ storage, project }: Engine, kind: ShareTarget['kind'], targets: readonly string[]) {
-  const [{ shares }, gone] = [await storage.team(), new Set(targets)]
+  const { shares } = await storage.team()
+  const gone = new Set(targets)
   const ended = (await shares.inProject(project)).filter((share) => share.kind === kind && gone.has(share.target))
   if (ended.length > 0) await shares.remove(ended.map(({ id }) => id))
 }

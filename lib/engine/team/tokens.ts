@@ -41,7 +41,8 @@ export async function issueToken(
     throw new ForbiddenError(
       'Only an admin can make a token for another person or project, or one that acts as an admin.',
     )
-  const [holder, place] = [await team.people.get(person), await team.projects.get(project)]
+  const holder = await team.people.get(person)
+  const place = await team.projects.get(project)
   const held = (await team.projects.placesOf(person)).find(({ id }) => id === project)?.role
   if (!held) throw new InputError(`${holder.name} is not in the project "${place.name}". Add them first.`)
   const role = asked.role ?? (held === 'learner' ? held : 'member')
@@ -49,7 +50,8 @@ export async function issueToken(
   const others = (await team.credentials.tokens()).filter((row) => row.person === person && row.project === project)
   if (others.length >= MOST_TOKENS)
     throw new ConflictError(`A person may have ${MOST_TOKENS} tokens in a project. Revoke one first.`)
-  const [id, { secret, digest }] = [newId(), newSecret('token')]
+  const id = newId()
+  const { secret, digest } = newSecret('token')
   await team.credentials.add({ digest, id, person, project, role, name, ingest })
   return { id, token: secret }
 }

@@ -38,7 +38,8 @@ export const readData = (text: string, label: string): unknown => readYaml(text,
 export async function designOf(data: unknown, label: string, lookUp: LookUp): Promise<Design> {
   if (!isDesign(data)) throw new InputError(`${label} is not an experiment, which has "tasks" and "variants".`)
   const found = async (given: unknown) => (typeof given === 'string' ? lookUp(given) : given)
-  const [scenario, scripted] = [await found(data.scenario), await found(data.scripted)]
+  const scenario = await found(data.scenario)
+  const scripted = await found(data.scripted)
   const { model, ...design } = parseWith(WrittenDesign, withoutEmptyKeys({ ...data, scenario, scripted }, 2), label)
   const command = design.command ?? (data.scenario === undefined ? design.variants[0]?.command : undefined)
   if (command && Object.keys(brief(design.scenario)).length > 1)

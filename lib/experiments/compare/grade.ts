@@ -27,7 +27,8 @@ interface Outcome {
 }
 
 function gradeEnding({ stop: reason, exit }: Outcome, checks: readonly TaskCheck[]): Graded {
-  const [stops, codes] = [checks.flatMap(({ stop }) => stop ?? []), checks.flatMap((check) => check.exit ?? [])]
+  const stops = checks.flatMap(({ stop }) => stop ?? [])
+  const codes = checks.flatMap((check) => check.exit ?? [])
   if (stops.length === 0) stops.push('answered')
   if (codes.length === 0) codes.push(0)
   const passed = stops.some((stop) => stop === reason)

@@ -99,7 +99,8 @@ function cacheNote({ runs, variants, unit }: CompareReport): string {
     return 'No cache reads were reported, so all input is priced as fresh. A cache would help the variants that send the most, and one that is not reported can still shorten later runs.'
   const helped = variants.flatMap(({ name, trials }, index) => {
     const own = runs.filter(({ variant }) => variant === index).map(({ result }) => result.borrowed)
-    const [tokens, usd] = [sumOf(own, (cost) => cost.tokens) / trials, sumOf(own, (cost) => cost.costUsd ?? 0) / trials]
+    const tokens = sumOf(own, (cost) => cost.tokens) / trials
+    const usd = sumOf(own, (cost) => cost.costUsd ?? 0) / trials
     return tokens > 0
       ? `${name} ${formatCount(tokens)} tokens${unit === 'usd' ? ` (${formatUsd(usd)} saved)` : ''}`
       : []

@@ -94,7 +94,8 @@ export function compareReportOf(experiment: CompareExperiment): CompareReport {
   const variants = spec.variants.map(({ name }, index): VariantReport => {
     const own = runs.filter(({ variant }) => variant === index).map(({ result }) => result)
     const mean = (value: (ran: GradedRun) => number | null) => averageOf(of(index, value))
-    const [success, cost] = [rateOf(passes(index)), averageOf(costs(index))]
+    const success = rateOf(passes(index))
+    const cost = averageOf(costs(index))
     return {
       name,
       trials: own.length,

@@ -27,7 +27,8 @@ const taskOf = ([zone, kilograms, number]: readonly [number, number, number]) =>
 const OTHER_ZONES = Array.from({ length: ZONES }, (_, index) => index + 1)
   .filter((zone) => !PARCELS.some(([asked]) => asked === zone))
   .map((zone) => {
-    const [{ base, perKilogram }, kilograms] = [ratesOf(zone), 2 + (zone % 17)]
+    const { base, perKilogram } = ratesOf(zone)
+    const kilograms = 2 + (zone % 17)
     return [zone, kilograms, base + perKilogram * kilograms] as const
   })
 

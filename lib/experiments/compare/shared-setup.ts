@@ -36,7 +36,8 @@ export function withRecordings(scenario: Scenario, recorded: Recordings, label =
 export function differenceOf(own: Scenario, shared: Scenario): Difference | undefined {
   const keysOf = (scenario: Scenario) =>
     new Map(Object.entries(withRecordings(scenario, {})).filter(([, value]) => value !== undefined))
-  const [mine, theirs] = [keysOf(own), keysOf(shared)]
+  const mine = keysOf(own)
+  const theirs = keysOf(shared)
   if ([...theirs.keys()].some((key) => !mine.has(key))) return undefined
   const changes = [...mine].filter(([key, value]) => stringify(value) !== stringify(theirs.get(key)))
   const recorded = recordingsOf(own)

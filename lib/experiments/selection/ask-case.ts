@@ -33,7 +33,8 @@ export const promptContext = (prompt: string): Context => ({
 /** Distractors go in among the tools, which keep their order. */
 function mixed(tools: TriedTool[], distractors: TriedTool[], seed: number): TriedTool[] {
   const taken = new Set(tools.flatMap((tool) => [tool.name, knownAs(tool)]))
-  const [random, all] = [seededRandom(seed), [...tools]]
+  const random = seededRandom(seed)
+  const all = [...tools]
   for (const tool of distractors)
     if (!taken.has(tool.name) && taken.add(tool.name)) all.splice(Math.floor(random() * (all.length + 1)), 0, tool)
   return all
@@ -74,7 +75,8 @@ export function contextsOf(spec: Selection): (item: AttemptItem) => TriedContext
     return new Map(everyTool.map((tool) => [tool.name, here.get(knownAs(tool)) ?? tool.name]))
   })
   return (item) => {
-    const [{ catalog, distracted }, given] = [itemAt(spec.variants, item.variant), itemAt(cases, item.case)]
+    const { catalog, distracted } = itemAt(spec.variants, item.variant)
+    const given = itemAt(cases, item.case)
     const seed = spec.seed + 1_000_003 * (item.case * spec.samples + item.repeat)
     const own = given.tools ?? itemAt(spec.catalogs, catalog).tools
     const tools = distracted ? mixed(own, spec.distractors, seed + 1) : own

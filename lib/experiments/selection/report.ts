@@ -140,7 +140,8 @@ export interface Cell {
 
 /** Cases with tools of their own share no names, so they are told apart only by whether the choice was right. */
 function labelsOf(given: Case, { outcome, calls }: GradedDecision): [expected: string, chosen: string] {
-  const [expected, chosen] = [expectedLabel(given), callsLabel(calls)]
+  const expected = expectedLabel(given)
+  const chosen = callsLabel(calls)
   if (!given.catalog) return [expected, chosen]
   const own = "the case's tool"
   return [

@@ -69,7 +69,8 @@ export async function decideAfterSearch(
   const items = [...context.items]
   // A tool that an earlier step of the case called has been found already.
   const loaded = new Set(items.flatMap((item) => (item.kind === 'observation' ? item.name : [])))
-  const [queries, rankings]: [ToolSearch['queries'], string[][]] = [[], []]
+  const queries: ToolSearch['queries'] = []
+  const rankings: string[][] = []
   let spent: Cost | undefined
 
   for (let round = 0; ; round++) {

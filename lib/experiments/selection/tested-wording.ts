@@ -16,7 +16,8 @@ export function testedCatalog(spec: Selection, place: number): Snapshot {
 
 /** How each later catalog differs from the first. */
 export function testedChangesOf(spec: Selection): { name: string; changes: CatalogChange[] }[] {
-  const [first, before] = [itemAt(spec.catalogs, 0), testedCatalog(spec, 0)]
+  const first = itemAt(spec.catalogs, 0)
+  const before = testedCatalog(spec, 0)
   const names = new Map(first.tools.map((tool) => [knownAs(tool), tool.name]))
   return spec.catalogs.slice(1).map(({ name, tools }, index) => {
     const after = testedCatalog(spec, index + 1)

@@ -130,7 +130,8 @@ const CSV_COLUMNS =
 
 function rowsOf({ spec, trials }: SelectionExperiment) {
   return settledInOrder(trials).map((attempt) => {
-    const [variant, given] = [itemAt(spec.variants, attempt.variant), itemAt(spec.cases, attempt.case)]
+    const variant = itemAt(spec.variants, attempt.variant)
+    const given = itemAt(spec.cases, attempt.case)
     const result = 'result' in attempt ? attempt.result : undefined
     return {
       variant: variant.name,

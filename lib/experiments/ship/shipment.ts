@@ -13,7 +13,8 @@ import { countRecordings } from '../compare/shared-setup'
 import { itemAt } from '../selection/selection'
 import { FROZEN_WARNING } from '../slices/proposal'
 
-export const [VARIANT_FILE, GUARD_FILE] = ['variant.yaml', 'guard.yaml']
+export const VARIANT_FILE = 'variant.yaml'
+export const GUARD_FILE = 'guard.yaml'
 export const SERVER_PLACEHOLDER = 'YOUR_SERVER'
 /** The guard fails when a run costs this much more than was measured, or half of the saving is gone. */
 const COST_ROOM = 1.25
@@ -61,14 +62,19 @@ export function serverOf({ spec: { design } }: CompareExperiment): string | unde
 
 function guardWay({ spec }: CompareExperiment, report: CompareReport, index: number, places: Places): Way {
   const { design, approve } = spec
-  const [before, after] = [itemAt(report.variants, 0), itemAt(report.variants, index)]
-  const [was, is] = [before.success.value ?? 0, after.success.value ?? 0]
+  const before = itemAt(report.variants, 0)
+  const after = itemAt(report.variants, index)
+  const was = before.success.value ?? 0
+  const is = after.success.value ?? 0
   const minPass = Math.max(1, Math.floor(100 * Math.min(is, was - acceptableLossOf(design) / 100) + 1e-9))
-  const [cost, full] = [after.costUsd.value ?? 0, before.costUsd.value ?? 0]
+  const cost = after.costUsd.value ?? 0
+  const full = before.costUsd.value ?? 0
   const most = Number(Math.min(cost * COST_ROOM, full > cost ? (cost + full) / 2 : Infinity).toPrecision(3))
   const isPriced = report.unit === 'usd'
   // Under its limit of spending the job would stop early, and fail for that.
-  const [usual, usd, tokens] = [Limit.parse({}), 2 * after.total.costUsd, 2 * after.total.unpricedTokens]
+  const usual = Limit.parse({})
+  const usd = 2 * after.total.costUsd
+  const tokens = 2 * after.total.unpricedTokens
   const flags = present(
     `--variant ${shellWord(places.variant)} --trust --min-pass ${minPass}%`,
     isPriced && `--max-mean-cost ${Math.max(most, cost)}`,

@@ -70,7 +70,8 @@ export interface Evidence {
 
 /** Cost per success on one side of the pairs. With no success, half of one is supposed, which is very uncertain. */
 function perSuccessOf(outcomes: readonly Outcome[]) {
-  const [cost, passed] = [sumOf(outcomes, (each) => each.cost) || 1, sumOf(outcomes, (each) => each.success)]
+  const cost = sumOf(outcomes, (each) => each.cost) || 1
+  const passed = sumOf(outcomes, (each) => each.success)
   const successes = passed || 0.5
   return {
     log: Math.log(cost / successes),
@@ -82,7 +83,8 @@ function perSuccessOf(outcomes: readonly Outcome[]) {
 /** `loss` is the acceptable one, as a rate. */
 export function evidenceOf(pairs: readonly Pair[], loss: number): Evidence {
   const changes = changesIn(pairs)
-  const [before, after] = [perSuccessOf(pairs.map((pair) => pair[0])), perSuccessOf(pairs.map((pair) => pair[1]))]
+  const before = perSuccessOf(pairs.map((pair) => pair[0]))
+  const after = perSuccessOf(pairs.map((pair) => pair[1]))
   const pulls = after.pulls.map((pull, index) => pull - (before.pulls[index] ?? 0))
   return {
     tasks: pairs.length,
@@ -95,7 +97,8 @@ export function evidenceOf(pairs: readonly Pair[], loss: number): Evidence {
 
 /** The evidence after `more` further tasks that go as those of `like` did. */
 export function extended(known: Evidence, like: Evidence, more: number): Evidence {
-  const [times, tasks] = [more / like.tasks, known.tasks + more]
+  const times = more / like.tasks
+  const tasks = known.tasks + more
   const added = (key: 'holds' | 'loses') => known[key].map((gain, index) => gain + times * (like[key][index] ?? 0))
   return {
     tasks,

@@ -35,7 +35,8 @@ export function findingOf(evidence: Evidence, { comparisons }: Terms): Finding {
  * exactly as these did. Null if that is above `MOST_MORE`.
  */
 export function moreTasksFor(pairs: readonly Pair[], terms: Terms): number | null {
-  const [known, random] = [evidenceOf(pairs, terms.loss), seededRandom(1)]
+  const known = evidenceOf(pairs, terms.loss)
+  const random = seededRandom(1)
   const needs = Array.from({ length: RESAMPLES }, () => {
     const drawn = pairs.map((pair) => pairs[Math.floor(random() * pairs.length)] ?? pair)
     const like = evidenceOf(drawn, terms.loss)
@@ -54,7 +55,8 @@ const nextRound = (count: number) => count + Math.max(1, 10 ** (String(count).le
 export function figuresBehind(pairs: readonly Pair[], terms: Terms) {
   const alpha = ALPHA / terms.comparisons
   const mean = (side: 0 | 1, key: 'success' | 'cost') => meanOf(pairs.map((pair) => pair[side][key]))
-  const [before, after] = [mean(0, 'success'), mean(1, 'success')]
+  const before = mean(0, 'success')
+  const after = mean(1, 'success')
   const interval: Interval = [successBound(pairs, 'above', alpha), successBound(pairs, 'below', alpha / 2)]
   const ratio = mean(1, 'cost') / after / (mean(0, 'cost') / before)
   const isKnown = ratio > 0 && ratio < Infinity

@@ -49,7 +49,8 @@ function costClause(ratio: number, { unit }: CompareReport): string {
 }
 
 function groundsOf({ reason, tasks, moreTasks, success, costRatio }: Recommendation, acceptable: number): string {
-  const [count, accepted] = [plural(tasks, 'task'), `the ${acceptable} that you accept`]
+  const count = plural(tasks, 'task')
+  const accepted = `the ${acceptable} that you accept`
   const worst = Math.max(0, -100 * (success?.interval[0] ?? -1))
   if (reason === 'ship') return `Over ${count}, it loses at worst ${Number(worst.toFixed(1))} points of ${accepted}.`
   if (reason === 'loses-success')

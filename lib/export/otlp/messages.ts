@@ -22,7 +22,8 @@ export const sentId = (run: Run, call: string): string => run.calls.get(call)?.r
 export function replyMessage(parts: readonly ReplyPart[], seq: number): JsonObject {
   const written = parts.flatMap((part, index): JsonObject[] => {
     if ('text' in part) return part.text ? [{ type: part.type, content: part.text }] : []
-    const [id, name] = [part.id || callId(seq, index), part.name]
+    const id = part.id || callId(seq, index)
+    const name = part.name
     const args = argsOf(part) ?? part.rawArgs
     if (part.type === 'call') return [{ type: 'tool_call', id, name, arguments: args }]
     const response = { type: name, [part.isError ? 'error' : 'result']: part.result }

@@ -140,10 +140,13 @@ async function post(url: URL, headers: Headers, body: BodyInit): Promise<string 
 /** Sends a run as OTLP over HTTP, in protobuf, which every backend takes. */
 export async function sendOtlp(id: string, given: Run, to: OtlpEndpoint, headersFor: HeadersFor = (_, own) => own) {
   const { endpoint, headers: lines = [], content = true, everything = false } = to
-  const [url, run] = [addressOf(endpoint), exportable(given, content, everything)]
+  const url = addressOf(endpoint)
+  const run = exportable(given, content, everything)
   const headers = headersFor(url, new Headers(lines.map(headerOf)))
   const address = url.origin + url.pathname
-  let [batch, size, spans]: [object[], number, number] = [[], 0, 0]
+  let batch: object[] = []
+  let size = 0
+  let spans = 0
   async function flush(): Promise<void> {
     const problem = await post(url, headers, encodeOtlp('Request', requestOf(run, batch), PROTOBUF)).catch(reasonOf)
     const keys = [...headers.values()].flatMap((value) => value.split(' '))

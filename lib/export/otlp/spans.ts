@@ -15,7 +15,9 @@ export interface ExportedSpan {
   status?: { code: number; message?: string }
 }
 
-const [INTERNAL, CLIENT, ERROR] = [1, 3, 2]
+const INTERNAL = 1
+const CLIENT = 3
+const ERROR = 2
 
 /** Nanoseconds for each event. Those that share a time, or have none, are a microsecond apart and so keep their order. */
 function timesOf({ events }: Run): bigint[] {

@@ -22,7 +22,8 @@ const provider = () => import('../team/provider-sign-in')
 export const handlers: Handlers<typeof SIGN_IN_ROUTES> = {
   async 'GET /api/me'({ request }) {
     if (!isTeam()) return { team: false, provider: null, person: null, project: null, role: null, projects: [] }
-    const [team, presented] = [await sharedTeam(), presentedBy(request)]
+    const team = await sharedTeam()
+    const presented = presentedBy(request)
     const visitor = await identify(team, presented)
     if (visitor) await renewSession(team, visitor)
     return describeVisitor(visitor, presented.project)

@@ -32,10 +32,8 @@ export async function withinLimits(
   try {
     const response = await answer()
     if (response.status === 202) {
-      const [{ live, experiments }, { id }] = [
-        await sharedEngine(project.id),
-        ById.parse(await response.clone().json()),
-      ]
+      const { live, experiments } = await sharedEngine(project.id)
+      const { id } = ById.parse(await response.clone().json())
       ended = (live.get(id) ?? experiments.get(id))?.done
     }
     if (load !== 'streams' || !response.body || request.method === 'HEAD') return response

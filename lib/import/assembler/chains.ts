@@ -36,7 +36,8 @@ export function chainsOf(given: readonly Trace[]): Chains {
   const settled: Chains['settled'] = { start: new Set(), end: new Set() }
 
   function link(earlier: Trace, later: Trace): void {
-    const [head, tail] = [otherEnd.get(earlier) ?? earlier, otherEnd.get(later) ?? later]
+    const head = otherEnd.get(earlier) ?? earlier
+    const tail = otherEnd.get(later) ?? later
     otherEnd.set(head, tail).set(tail, head)
     next.set(earlier, later)
     linked.add(later)

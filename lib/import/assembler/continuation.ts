@@ -110,7 +110,8 @@ export function isEditedForm(earlier: Exchange, later: Exchange): boolean {
   const lastReply = said.findLastIndex(({ role }) => role === 'model')
   const repeated = said.slice(0, Math.max(0, lastReply))
   // An example in a prompt may have the same answer, but to another question.
-  const [asked, askedAgain] = [known.at(-1), repeated.at(-1)]
+  const asked = known.at(-1)
+  const askedAgain = repeated.at(-1)
   const isOtherQuestion = asked?.role === 'user' && askedAgain && digestOfContent(asked) !== digestOfContent(askedAgain)
   if (isOtherQuestion && knownDigests.has(digestOfContent(askedAgain))) return false
   const spoken = repeated.filter(({ role }) => role !== 'tool')

@@ -66,7 +66,8 @@ export type ExchangeMaker = (request: Request, reply: Reply) => Exchange
 
 /** Makes the exchanges of one file or export. Each request repeats the one before it, so a message is kept only once. */
 export function newExchangeMaker(): ExchangeMaker {
-  const [messageLike, setupLike] = [newPool<Message>(), newPool<Exchange['setup']>()]
+  const messageLike = newPool<Message>()
+  const setupLike = newPool<Exchange['setup']>()
   return ({ system, tools, messages, continues, partial }, reply) => ({
     setup: setupLike({ system, tools }),
     context: messages && joinReplies(messages).map(messageLike),
@@ -79,7 +80,8 @@ export function newExchangeMaker(): ExchangeMaker {
 /** Removes the secrets from records, so that they can be stored. What records share is read once. */
 export function newRedactor(filter: SecretFilter): (record: SpanRecord) => SpanRecord {
   const clean = <T>(value: T) => removeSecrets(value, filter).value
-  const [cleanMessage, cleanSetup] = [memoize(clean<Message>), memoize(clean<Exchange['setup']>)]
+  const cleanMessage = memoize(clean<Message>)
+  const cleanSetup = memoize(clean<Exchange['setup']>)
   return ({ exchange, ...record }) => {
     if (!exchange) return clean(record)
     const { setup, context, ...own } = exchange

@@ -34,7 +34,8 @@ export async function traceOf(id: string, given: Iterable<SpanRecord>): Promise<
   const steps = await stepsOf(nodes)
   const owners = ownersOf(steps)
   const main = steps.flatMap((step, index) => ('exchange' in step && !owners[index] ? step.exchange : []))
-  const [first, last] = [main[0], main.at(-1)]
+  const first = main[0]
+  const last = main.at(-1)
   const lead = (steps[0]?.node ?? nodes[0])?.record
   const ran = steps.flatMap((step) => ('ran' in step ? callKey(step.ran.id) : []))
   return {

@@ -5,7 +5,8 @@ export const CHARACTER_KINDS = [/[a-z]/, /[A-Z]/, /\d/, / /, /\s/, /./]
 export const KIND_OF = Uint8Array.from({ length: 128 }, (_, code) =>
   CHARACTER_KINDS.findIndex((kind) => kind.test(String.fromCharCode(code))),
 )
-export const [CAPITAL, LINE_END] = [1, 4]
+export const CAPITAL = 1
+export const LINE_END = 4
 
 /**
  * Hundredths of a token that a character adds: a row for the kind before it, a column for its own. `OTHER_ADDS` is for one

@@ -151,7 +151,8 @@ export function recordSetup(thread: ThreadDraft, at: number | null = null): void
 
 /** Visits each item once, however many calls carry it. */
 export function inputOf({ wanted: { system, catalog, model }, items, sizes }: ThreadDraft): number {
-  const [family, framing] = [familyOf(model.choice), framingOf(model.choice)]
+  const family = familyOf(model.choice)
+  const framing = framingOf(model.choice)
   const size = sizes.get(family) ?? { count: 0, tokens: 0 }
   for (const item of items.slice(size.count)) size.tokens += itemTokens(item, framing)
   sizes.set(family, { count: items.length, tokens: size.tokens })

@@ -26,7 +26,8 @@ export function newImageExtractor(onImage?: OnImage) {
   const isInline = new Map<string, boolean>()
   const extracted = new WeakSet<JsonObject>()
   const found: Parameters<OnImage>[] = []
-  let [inline, characters] = [0, 0]
+  let inline = 0
+  let characters = 0
 
   function extract(base64: string): string {
     const digest = hash('sha256', base64).slice(0, 32)

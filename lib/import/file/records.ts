@@ -89,7 +89,8 @@ function closingQuote(text: string, start: number): number {
 
 /** Text inside a list or object: the place of its closing bracket, else of its last comma, else -1. */
 export function endOfMembers(text: string): number {
-  let [depth, comma] = [0, -1]
+  let depth = 0
+  let comma = -1
   for (let at = 0; at < text.length; at++) {
     const character = text[at]
     if (character === '"') {
@@ -140,7 +141,8 @@ async function* piecesOf(cursor: Cursor, open: string, opened: number): AsyncGen
 }
 
 async function wholeOf(cursor: Cursor, open: string, opened: number): Promise<Json> {
-  const [list, object]: [Json[], Record<string, Json>] = [[], {}]
+  const list: Json[] = []
+  const object: Record<string, Json> = {}
   for await (const piece of piecesOf(cursor, open, opened)) {
     if (Array.isArray(piece)) for (const member of piece) list.push(member)
     else Object.assign(object, objectOf(piece))
@@ -188,7 +190,8 @@ export async function* recordsOf(
 ): AsyncGenerator<Json> {
   const cursor: Cursor = { chunks, text: '', ended: false, line: linesBefore + 1, weight: 0, onValue }
   const bad: number[] = []
-  let [isLog, isCut] = [linesBefore > 0, false]
+  let isLog = linesBefore > 0
+  let isCut = false
   for (await skipUntil(cursor, /\S/); cursor.text; await skipUntil(cursor, /\S/)) {
     await fill(cursor, WINDOW, (chunk) => chunk.includes('\n'))
     const { text, line } = cursor

@@ -11,7 +11,9 @@ import { agentLabels } from './agent-labels'
 
 /** Zeros mean that the producer withheld its counts. */
 function usageOf(input: MaybeJson, output: MaybeJson, cached: MaybeJson, extra: JsonObject = {}): Usage | null {
-  const [prompt, outputTokens, cacheReadTokens] = [numberOf(input), numberOf(output), numberOf(cached)]
+  const prompt = numberOf(input)
+  const outputTokens = numberOf(output)
+  const cacheReadTokens = numberOf(cached)
   if (!prompt && !outputTokens) return null
   const cacheWriteTokens = numberOf(extra.cache_creation_input_tokens)
   const cache = (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0)

@@ -17,7 +17,8 @@ export interface LoggedCall {
 type Parts = Pick<LoggedCall, 'response' | 'error'> & { request?: JsonObject[string] }
 
 function partsOf(line: JsonObject): Parts | undefined {
-  const [response, result] = [objectOf(line.response), objectOf(line.result)]
+  const response = objectOf(line.response)
+  const result = objectOf(line.result)
   // OpenAI, and those that follow it.
   if ('custom_id' in line && ('status_code' in response || (line.response === null && line.error)))
     return {

@@ -41,7 +41,8 @@ function sideLog(logs: Map<string, SessionLog>, line: JsonObject, agentId: strin
 }
 
 function logOf({ sessions, rows, sides }: Logs, line: JsonObject): SessionLog {
-  const [agentId, sessionId] = [stringOf(line.agentId), sessionIdOf(line)]
+  const agentId = stringOf(line.agentId)
+  const sessionId = sessionIdOf(line)
   if (agentId && (line.isSidechain || !line.uuid)) return sideLog(sides, line, agentId)
   const parent = rows.get(stringOf(line.parentUuid ?? line.logicalParentUuid))
   const log = parent?.log ?? sessions.get(sessionId) ?? newLog(sessionId, undefined, rows)
@@ -79,7 +80,8 @@ function addRow(line: JsonObject, log: SessionLog): void {
 /** A progress row repeats one row of a sub-agent. Its own file has more of them, and takes this copy's place. */
 function addProgress({ all, copies }: Logs, line: JsonObject, parent: SessionLog): void {
   const { agentId, message, prompt } = objectOf(line.data)
-  const [id, call] = [stringOf(agentId ?? line.parentToolUseID), stringOf(line.parentToolUseID)]
+  const id = stringOf(agentId ?? line.parentToolUseID)
+  const call = stringOf(line.parentToolUseID)
   const log = sideLog(copies, line, id)
   if (!log.key) {
     log.key = `claude-code progress ${sessionIdOf(line)} ${id}`
@@ -100,7 +102,9 @@ function addLine(logs: Logs, line: JsonObject): void {
     if (links?.parent !== undefined && line.toolUseId) links.spawns.push([links.id, stringOf(line.toolUseId)])
     return
   }
-  const [log, uuid, sessionId] = [logOf(logs, line), stringOf(line.uuid), sessionIdOf(line)]
+  const log = logOf(logs, line)
+  const uuid = stringOf(line.uuid)
+  const sessionId = sessionIdOf(line)
   logs.last = log
   if (log.rows.has(uuid)) return
   if (uuid || line.message) {

@@ -30,7 +30,8 @@ function addEvent(rollout: Rollout, event: JsonObject, at: number | null): void 
 }
 
 function addLine(rollout: Rollout, line: JsonObject): void {
-  const [payload, at] = [objectOf(line.payload), timeOf(line.timestamp)]
+  const payload = objectOf(line.payload)
+  const at = timeOf(line.timestamp)
   if (rollout.replaying && isOwnLine(rollout, line)) Object.assign(rollout, { replaying: false, open: undefined })
 
   if (line.type === 'turn_context') {

@@ -37,7 +37,8 @@ function entriesOf(message: JsonObject): Entry[] {
       : []
   }
   if (message.type !== 'gemini' && message.type !== 'model') return []
-  const [tokens, calls] = [objectOf(message.tokens), objectsOf(message.toolCalls)]
+  const tokens = objectOf(message.tokens)
+  const calls = objectsOf(message.toolCalls)
   const thoughts = objectsOf(message.thoughts).map(
     ({ subject, description }) => `${stringOf(subject)}\n${stringOf(description).trim()}`,
   )

@@ -26,7 +26,8 @@ async function readTrajectory(record: JsonObject): Promise<Conversation> {
   for (const step of historyOf(record)) {
     await pause()
     for (const message of readMessages(step)) {
-      const [action, before] = [stringOf(step.action).trim(), entries.at(-1)]
+      const action = stringOf(step.action).trim()
+      const before = entries.at(-1)
       message.copied = step.is_demo === true
       if (message.role === 'model' && action && callsOf(message).length === 0)
         addTextCall(message, /^\S+/.exec(action)?.[0] ?? '', action)
@@ -36,7 +37,8 @@ async function readTrajectory(record: JsonObject): Promise<Conversation> {
   }
 
   // The history ends before the last action's output, which the steps still have.
-  const [last, lastStep] = [entries.at(-1), objectOf(objectsOf(record.trajectory).at(-1))]
+  const last = entries.at(-1)
+  const lastStep = objectOf(objectsOf(record.trajectory).at(-1))
   if (last?.role === 'model' && lastStep.observation != null && textOf(last.parts) === lastStep.response)
     entries.push({ role: 'tool', id: '', name: '', content: readContent(lastStep.observation) })
 

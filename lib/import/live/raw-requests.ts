@@ -56,7 +56,8 @@ function valueOf(line: string, events: readonly RunEvent[]): Json {
 export function newRequestPacker(events: readonly RunEvent[]): (seq: number, url: string, pieces: Pieces) => string[] {
   const numbers = new WeakMap<Piece, number>()
   const places = new Map<string, string>()
-  let [count, seen] = [0, 0]
+  let count = 0
+  let seen = 0
   return (seq, url, pieces) => {
     for (; seen < seq; seen++)
       for (const [place, text] of textsIn(events[seen]).entries())

@@ -7,7 +7,8 @@ type Buckets = Partial<
 
 /** Usage from counts in which `input` leaves the cache out and `output` includes reasoning. Zeros mean not counted. */
 export function bucketUsage({ input, output, cacheRead, cacheWrite, cacheWrite1h, reasoning }: Buckets): Usage | null {
-  const [cacheReadTokens, cacheWriteTokens] = [numberOf(cacheRead), numberOf(cacheWrite)]
+  const cacheReadTokens = numberOf(cacheRead)
+  const cacheWriteTokens = numberOf(cacheWrite)
   const outputTokens = numberOf(output)
   const inputTokens = (numberOf(input) ?? 0) + (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0)
   if (!inputTokens && !outputTokens) return null

@@ -7,7 +7,8 @@ import { fieldOf, type MaybeJson, numberOf, objectOf, stringOf } from '../json'
 /** LangChain's `usage_metadata`. Its details are parts of the two counts, and may have a service tier's name in front. */
 export function readUsageMetadata(value: MaybeJson): Usage | null {
   const usage = objectOf(value)
-  const [inputTokens, outputTokens] = [numberOf(usage.input_tokens), numberOf(usage.output_tokens)]
+  const inputTokens = numberOf(usage.input_tokens)
+  const outputTokens = numberOf(usage.output_tokens)
   if (!inputTokens && !outputTokens) return null
   const details = Object.entries({ ...objectOf(usage.input_token_details), ...objectOf(usage.output_token_details) })
   const detail = (name: string) => numberOf(details.find(([key]) => key.endsWith(name))?.[1])

@@ -118,7 +118,8 @@ function addModelPart(parts: TracePart[], given: MaybeJson): boolean {
   const part = objectOf(given)
   const type = stringOf(part.type)
   const wrapped = fieldOf(part, 'functionCall') ?? part.toolUse
-  const [code, ran] = [fieldOf(part, 'executableCode'), fieldOf(part, 'codeExecutionResult')]
+  const code = fieldOf(part, 'executableCode')
+  const ran = fieldOf(part, 'codeExecutionResult')
   if (/^(server|mcp)_tool_use$/.test(type) || (type === 'tool-call' && part.providerExecuted))
     parts.push(hostedOf(readCall(part)))
   else if (CALL_TYPES.has(type) || wrapped || part['tool.name']) parts.push(readCall(objectOf(wrapped ?? part)))
@@ -191,7 +192,8 @@ function readReply(message: JsonObject, parts: TracePart[]): string | undefined 
   let loss: string | undefined
   for (const member of [...members, message.refusal]) {
     if (!addModelPart(parts, member)) loss ??= lossIn(objectOf(member))
-    const [before, last] = [parts.at(-2), parts.at(-1)]
+    const before = parts.at(-2)
+    const last = parts.at(-1)
     if (isCited && before?.type === 'text' && last?.type === 'text') before.text += textOf(parts.splice(-1))
   }
   // Some libraries list the calls both among the parts and beside them.
@@ -236,7 +238,8 @@ function addStep(messages: Message[], message: JsonObject, role: string): string
   const count = messages.length
   let loss: string | undefined
   for (const member of membersOf(message)) {
-    const [inner, part] = [resultIn(objectOf(member)), readPart(member)]
+    const inner = resultIn(objectOf(member))
+    const part = readPart(member)
     if (inner) messages.push(inner)
     else content.push(part ?? { type: 'text', text: written(member) })
     if (!inner && !part && CALL_WORD.test(stringOf(objectOf(member).type))) loss ??= lossIn(objectOf(member))

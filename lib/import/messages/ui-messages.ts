@@ -3,7 +3,8 @@ import { objectOf, objectsOf, stringOf } from '../json'
 
 /** The AI SDK's chat interface keeps a call and its result in one part, named after the tool. */
 function toolIn(part: JsonObject): JsonObject | undefined {
-  const [tool, type] = [objectOf(part.toolInvocation ?? part), stringOf(part.type)]
+  const tool = objectOf(part.toolInvocation ?? part)
+  const type = stringOf(part.type)
   const isTool = /^(tool-|dynamic-tool$)/.test(type) && tool.toolCallId && typeof tool.state === 'string'
   return isTool ? { toolName: type.slice('tool-'.length), ...tool } : undefined
 }
@@ -19,7 +20,8 @@ export function stepsIn(message: JsonObject): JsonObject[] {
   if (!parts.some((part) => part.type === 'step-start' || toolIn(part))) return [message]
   const steps: { content: JsonObject[]; results: JsonObject[] }[] = []
   for (const part of parts) {
-    const [tool, last] = [toolIn(part), steps.at(-1)]
+    const tool = toolIn(part)
+    const last = steps.at(-1)
     // Where steps are not marked, words after a result are the next step's.
     const goesOn = last && part.type !== 'step-start' && (tool || last.results.length === 0)
     const step = goesOn ? last : { content: [], results: [] }

@@ -21,7 +21,8 @@ const fieldIn = (head: string, name: string) => new RegExp(`"${name}": ?"([\\w-]
 
 /** What a file is called among its session's files, and what it calls the one that it belongs to. */
 async function namesOf({ path, head }: SessionCandidate): Promise<{ name?: string; parent?: string }> {
-  const [isSide, isMeta] = [CLAUDE_SIDE.test(path), describedAgentOf(path) !== undefined]
+  const isSide = CLAUDE_SIDE.test(path)
+  const isMeta = describedAgentOf(path) !== undefined
   if (!isSide && !isMeta && !path.endsWith('.jsonl')) return {}
   const folder = /^(.+)[\\/]subagents[\\/]/.exec(path)?.[1]
   const bytes = await head(HEAD_BYTES[isSide && !folder ? 'claude' : 'other']).catch(() => undefined)

@@ -27,7 +27,8 @@ export function withoutCopiedHistory(part: SessionPart, known: Set<string>): Ses
   const start = events.findIndex((event, index) => index > last && isOwn(event) && event.type === 'model-started')
   if (start < 0) return { file, events: [] }
 
-  const [before, after] = [events.slice(0, start).filter(isOwn), events.slice(start)]
+  const before = events.slice(0, start).filter(isOwn)
+  const after = events.slice(start)
   const asked = events
     .slice(last, start)
     .findLast((event) => event.type === 'turn-started' || (event.type === 'context-added' && event.as.kind === 'user'))

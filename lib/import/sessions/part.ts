@@ -40,6 +40,7 @@ export function sessionPartsOf(events: readonly RunEvent[]): SessionPart[] {
 
 /** Whether `file` replaces another version of the same file. A sub-agent's own file holds more of each call than a copy. */
 export function fileSupersedes(file: SessionFile, other: SessionFile): boolean {
-  const [calls, events] = [file.size[0] - other.size[0], file.size[1] - other.size[1]]
+  const calls = file.size[0] - other.size[0]
+  const events = file.size[1] - other.size[1]
   return (calls || Number(other.copy ?? 0) - Number(file.copy ?? 0) || events) >= 0
 }

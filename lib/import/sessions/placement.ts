@@ -44,7 +44,8 @@ export function childrenOf(parts: [SessionPart, ...SessionPart[]]): Map<SessionP
   const [lead, ...sides] = parts
   const children = new Map<SessionPart, Children>(parts.map((part) => [part, { byCall: new Map(), detached: [] }]))
   const sites = sides.length > 0 ? parts.flatMap(sitesIn) : []
-  const [byId, byPrompt] = [groupBy(sites, ({ call }) => call.id), groupBy(sites, promptOf)]
+  const byId = groupBy(sites, ({ call }) => call.id)
+  const byPrompt = groupBy(sites, promptOf)
   const spawns = new Map(parts.flatMap(({ file }) => file.spawns))
   const named = new Set(spawns.values())
 

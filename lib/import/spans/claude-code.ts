@@ -44,7 +44,8 @@ export function joinClaudeCode(records: readonly SpanRecord[]): SpanRecord[] {
   )
   return records.map((record) => {
     const { exchange, ran } = record
-    const [prompt, failure] = [prompts.get(record.parentId), failures.get(record.id)]
+    const prompt = prompts.get(record.parentId)
+    const failure = failures.get(record.id)
     if (ran && failure)
       return { ...record, ran: { ...ran, failed: true, error: ran.content ? undefined : failure.error } }
     if (!exchange || !prompt || record.isAside) return record

@@ -47,7 +47,8 @@ export interface SpanEvent {
 
 /** Earlier versions of the GenAI conventions, and Strands, write messages as events of the span. */
 export function withEvents(span: Span, events: SpanEvent[]): Span {
-  const [input, output]: [Json[], Json[]] = [[], []]
+  const input: Json[] = []
+  const output: Json[] = []
   for (const { name, attributes } of events) {
     const role = /^gen_ai\.(system|user|assistant|tool)\.message$/.exec(name)?.[1]
     const body = (key: string) =>

@@ -108,7 +108,8 @@ function resultContent(value: MaybeJson): Content {
 }
 
 export function ranOf(span: Span): Result & { args: MaybeJson } {
-  const [result, error] = [factOf(span, 'result'), errorOf(span)]
+  const result = factOf(span, 'result')
+  const error = errorOf(span)
   return {
     role: 'tool',
     id: stringOf(factOf(span, 'callId')),

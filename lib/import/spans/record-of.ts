@@ -68,7 +68,8 @@ export interface ReceivedSpans {
 export function recordsOfOtlp(body: Json, keys: readonly string[] = []): Promise<ReceivedSpans> {
   return reading('the OTLP request', async () => {
     checkedSizeOf(body)
-    const [exchangeOf, redacted] = [newExchangeMaker(), newRedactor({ keys, shapes: true })]
+    const exchangeOf = newExchangeMaker()
+    const redacted = newRedactor({ keys, shapes: true })
     const received: ReceivedSpans = { records: [], withoutIds: 0 }
     for (const span of otlpSpansAndLogs(objectOf(body))) {
       await pause()

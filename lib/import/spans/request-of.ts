@@ -77,7 +77,8 @@ export function requestOf(span: Span): Request {
     listed ??
     firstMessages(texts, (text) => (typeof text === 'string' && !isCutJson(text) ? readMessages(text) : []))
 
-  const [given, tools] = [factOf(span, 'system'), toolsOf(span)]
+  const given = factOf(span, 'system')
+  const tools = toolsOf(span)
   const hasSystem = given !== undefined || messages?.[0]?.role === 'system'
   const inSettings =
     hasSystem && tools !== undefined && !isDoubtful ? [] : bodies().map((body) => readSettings(objectOf(body)))

@@ -23,7 +23,8 @@ function wrapperOf(node: SpanNode): SpanNode | undefined {
 /** Two instrumentations may each record a call without either span being the other's parent. */
 function isTwin(a: SpanNode, b: SpanNode): boolean {
   if (a.record.name === b.record.name || startOf(b) >= spanEndOf(a) || spanEndOf(b) > spanEndOf(a) + 1) return false
-  const [first, second] = [usageOf(a), usageOf(b)]
+  const first = usageOf(a)
+  const second = usageOf(b)
   return Boolean(first && first.inputTokens === second?.inputTokens && first.outputTokens === second.outputTokens)
 }
 

@@ -9,7 +9,8 @@ function bucketsOf({ attributes }: Span): Usage | null {
   const buckets = Object.entries(objectOf(decoded(attributes['langfuse.observation.usage_details'])))
   const count = (pattern: RegExp) =>
     numberOf(buckets.find(([name, value]) => pattern.test(name) && numberOf(value) !== null)?.[1])
-  const [input, output] = [count(/^(input|prompt)(_tokens)?$/), count(/^(output|completion)(_tokens)?$/)]
+  const input = count(/^(input|prompt)(_tokens)?$/)
+  const output = count(/^(output|completion)(_tokens)?$/)
   if (!input && !output) return null
   const cacheReadTokens = count(/cache_?read|cached/)
   const cacheWriteTokens = count(/cache_?(creation|write)/)
@@ -30,7 +31,8 @@ function bucketsOf({ attributes }: Span): Usage | null {
 
 export function spanUsageOf(span: Span): Usage | null {
   const count = (field: Field) => numberOf(factOf(span, field))
-  const [input, output] = [count('inputTokens'), count('outputTokens')]
+  const input = count('inputTokens')
+  const output = count('outputTokens')
   if (!input && !output) return bucketsOf(span)
   const cacheReadTokens = count('cacheReadTokens')
   const cacheWriteTokens = count('cacheWriteTokens')

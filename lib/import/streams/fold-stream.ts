@@ -58,7 +58,8 @@ const loggedCall = (chunks: JsonObject[]): Json =>
 export async function* foldedRecords(records: AsyncIterable<Json>): AsyncGenerator<Json> {
   const chunks: JsonObject[] = []
   for await (const record of records) {
-    const [chunk, last] = [objectOf(record), chunks.at(-1)]
+    const chunk = objectOf(record)
+    const last = chunks.at(-1)
     if (last && !continues(last, chunk)) yield loggedCall(chunks.splice(0))
     if (chunks.length > 0 || wireOfChunk(chunk)) chunks.push(chunk)
     else yield record

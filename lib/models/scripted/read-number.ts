@@ -9,7 +9,8 @@ const DIGITS = /^(?:(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?|\.\d+)$/
 const EXACT_DIGITS = 15
 
 function belowHundred([first = '', second = '', ...rest]: string[]): number {
-  const [tens, ones] = [TENS.indexOf(first), SMALL.indexOf(second)]
+  const tens = TENS.indexOf(first)
+  const ones = SMALL.indexOf(second)
   if (!second && SMALL.includes(first)) return SMALL.indexOf(first)
   if (tens < 0 || rest.length > 0) return NaN
   return 20 + tens * 10 + (!second ? 0 : ones >= 1 && ones <= 9 ? ones : NaN)
@@ -19,7 +20,8 @@ function spelled(words: string[]): number {
   for (const [name, scale] of SCALES) {
     const at = words.indexOf(name)
     if (at < 0) continue
-    const [before, after] = [words.slice(0, at), words.slice(at + 1)]
+    const before = words.slice(0, at)
+    const after = words.slice(at + 1)
     const times = before.join() === 'a' ? 1 : spelledNumber(before)
     const rest = after.length === 0 ? 0 : spelled(after[0] === 'and' ? after.slice(1) : after)
     // "Two thousand five" may mean 2,005 or 2,500.

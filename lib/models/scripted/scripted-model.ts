@@ -87,7 +87,8 @@ const readings = new WeakMap<ContextItem, { script: Script; found: ReturnType<ty
 function reply(script: Script, context: Context): { parts: ReplyPart[]; rule: string | null } {
   const { items, tools, closing } = context
   const start = items.findLastIndex((item) => item.kind === 'user')
-  const [before, first] = [items[start - 1], items[start]]
+  const before = items[start - 1]
+  const first = items[start]
   const message = first?.kind === 'user' ? textOf(first.content) : ''
   const known = first && readings.get(first)
   const found =

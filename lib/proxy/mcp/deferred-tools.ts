@@ -85,7 +85,8 @@ export function deferredTools(variant: Variant) {
 
     /** An error for the model, if the tool is deferred and no search has found it. */
     refusalOf(open: readonly ToolContract[], name: unknown): CallToolResult | undefined {
-      const [tool, search] = [open.find((each) => each.name === name), open.find(isSearchTool)]
+      const tool = open.find((each) => each.name === name)
+      const search = open.find(isSearchTool)
       if (!search || !tool?.deferred || loaded.has(tool.name)) return undefined
       return textResult(notLoadedMessage(tool.name, search.name), true)
     },

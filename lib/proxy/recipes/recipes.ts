@@ -36,7 +36,8 @@ export async function behindProxy(
   proxy: Pick<Client, 'urls' | 'through' | 'keyless'>,
 ): Promise<{ command: string[]; env: Environment }> {
   const { recipe, argsAt } = recipeOf(command)
-  const [program, args] = [command.slice(0, argsAt), command.slice(argsAt)]
+  const program = command.slice(0, argsAt)
+  const args = command.slice(argsAt)
   const interactive = stdio !== 'capture' && isatty(0)
   const supplied = await recipe?.supply?.({ ...proxy, program, args, env, cwd, interactive })
   return {

@@ -134,7 +134,8 @@ export function newPassingCalls(recording: Recording, knownKeys: () => string[],
   }
 
   function drafts(): Map<LiveRun, Draft> {
-    const [found, start] = [new Map<LiveRun, Draft>(), performance.now()]
+    const found = new Map<LiveRun, Draft>()
+    const start = performance.now()
     if (start < draftAt) return found
     for (const each of begun) {
       const { call, heard, filter, drafted } = each

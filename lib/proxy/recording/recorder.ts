@@ -53,7 +53,8 @@ export function openRecorder(context: RequestContext, options: RecorderOptions =
   const recording = new Recording(context, { launch, service, labels })
   const calls = newPassingCalls(recording, context.redactor.keys, report)
   const inTurn = pLimit(1)
-  const [problems, announced] = [new Set<string>(), new Set<string>()]
+  const problems = new Set<string>()
+  const announced = new Set<string>()
   const paid: PaidCall[] = []
   let due: { timer: NodeJS.Timeout; ms: number } | undefined
   let failure: { since: number; message: string } | undefined

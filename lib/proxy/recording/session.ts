@@ -12,7 +12,8 @@ const ASIDE = /^(?:auxiliary|compact|memory|title|prewarm)/
 export function sessionOf(request: ModelRequest, body: JsonObject): Pick<LiveRequest, 'session' | 'agent' | 'isAside'> {
   const header = (name: string) => headerOf(request.headers, name) || undefined
   const codex = objectOf(parsed(header('x-codex-turn-metadata') ?? ''))
-  const [own, parent] = [header('x-session-id'), header('x-parent-session-id')]
+  const own = header('x-session-id')
+  const parent = header('x-parent-session-id')
   const session =
     (request.session ??
       header('x-claude-code-session-id') ??

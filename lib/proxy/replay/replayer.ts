@@ -55,7 +55,8 @@ export function startReplayer(recording: Recording, { folders, redactor, onDiffe
     for (const [key, { text }] of partsOf(request)) {
       const recorded = parts.get(key)?.text ?? text
       if (recorded === text) continue
-      const [from, to] = [comparer.masked(recorded).values, comparer.masked(text).values]
+      const from = comparer.masked(recorded).values
+      const to = comparer.masked(text).values
       if (from.length === to.length)
         carry(
           from,

@@ -58,7 +58,9 @@ async function callsOf(engine: Engine, id: string) {
   const bySeq = new Map(decisions.map((decision) => [decision.started.seq, decision]))
   const calls: (RecordedCall & { at: number })[] = []
   for await (const stored of unpackRequests(engine.store.recordings.requestLines(id))) {
-    const [url, body, decision] = [new URL(stored.url), stored.body(events), bySeq.get(stored.seq)]
+    const url = new URL(stored.url)
+    const body = stored.body(events)
+    const decision = bySeq.get(stored.seq)
     const wire = wireOf('anthropic', url.pathname)
     const sent = wire && sentOf({ wire, url, json: () => body })
     if (wire && sent && decision)

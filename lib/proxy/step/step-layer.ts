@@ -83,7 +83,8 @@ export function stepLayer({ session, log, runOf, redact, retryMs = 15_000 }: Ste
     const early = breakpointAtRequest(before, request)
     if (before.step || early) {
       const release = await hold('request', early)
-      const [sent, own] = [newObservations(request), newObservations(given)]
+      const sent = newObservations(request)
+      const own = newObservations(given)
       for (const { index, text } of release.edits) {
         const observation = own[sent.findIndex((each) => each.index === index)]
         if (observation) await keepEdit(log, observation, text)

@@ -47,7 +47,8 @@ export async function upstreamRequest(
     ...each,
     name: plan.ownNames.get(each.name) ?? each.name,
   }))
-  const [answers, edits] = [new Map<Observation, string>(), new Map<Observation, string>()]
+  const answers = new Map<Observation, string>()
+  const edits = new Map<Observation, string>()
   const masked = new Map<Observation, number>()
   for (const [observation, shown] of await show(plan, context, observations, isKeptUpstream(wire, context.body))) {
     const policy = plan.policyOf(observation.name)

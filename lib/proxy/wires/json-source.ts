@@ -6,7 +6,10 @@ import type { MaybeJson } from '../../import/json'
  * written from the original bytes, wherever it still holds an object that was parsed from them.
  */
 
-const [QUOTE, BACKSLASH, COMMA, COLON] = [0x22, 0x5c, 0x2c, 0x3a]
+const QUOTE = 0x22
+const BACKSLASH = 0x5c
+const COMMA = 0x2c
+const COLON = 0x3a
 const isOpening = (byte = 0) => byte === 0x7b || byte === 0x5b
 const isClosing = (byte = 0x7d) => byte === 0x7d || byte === 0x5d
 
@@ -24,7 +27,10 @@ function endOfString(bytes: Buffer, start: number): number {
 
 /** Notes the bytes of the object or list at `start`, and of those within it. Gives the place of its last byte. */
 function note(bytes: Buffer, start: number, value: MaybeJson, numbers?: Numbers): number {
-  let [index, name, colon, at] = [0, start, start, start + 1]
+  let index = 0
+  let name = start
+  let colon = start
+  let at = start + 1
   const key = (): string => JSON.parse(bytes.toString('utf8', name, colon))
   for (; ; at++) {
     const byte = bytes[at]

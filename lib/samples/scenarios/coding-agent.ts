@@ -1,7 +1,8 @@
 import { excuse, once, report, type SampleRule, type Sample, use } from './rules'
 import { READ_LINES, RUN_TESTS, TESTS } from './topics/workspace'
 
-const [BUG, FIX] = ['  return sum - discount', '  return sum * (1 - discount / 100)']
+const BUG = '  return sum - discount'
+const FIX = '  return sum * (1 - discount / 100)'
 const FAILING_TEST = "test('takes off 10 per cent', () => equal(total([{ price: 100, count: 2 }], 10), 180))"
 
 const swap = (from: string, to: string) => [

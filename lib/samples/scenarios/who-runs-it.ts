@@ -3,7 +3,9 @@ import { FACTS, WEATHER } from './topics/market'
 import { sumResult, SUMS } from './topics/sums'
 
 const QUESTION = 'What is the weather in London, and what is 2 to the power 100?'
-const [query, code, power] = ['London', '2n ** 100n', String(2n ** 100n)]
+const query = 'London'
+const code = '2n ** 100n'
+const power = String(2n ** 100n)
 
 const DELEGATE: SampleRule[] = [
   use('ask_researcher', { question: '{{message}}' }),

@@ -61,7 +61,8 @@ export function placeOf(address: string): string {
 
 export function postgresDatabases(address: string): Databases {
   const place = placeOf(address)
-  const [projects, team] = [poolOf(address, CONNECTIONS.projects), poolOf(address, CONNECTIONS.team)]
+  const projects = poolOf(address, CONNECTIONS.projects)
+  const team = poolOf(address, CONNECTIONS.team)
   const channel = channelOf(address)
   return {
     ...schemasOf(place, { projects: projects.withConnection, team: team.withConnection }),

@@ -15,7 +15,8 @@ export function compress(lines: string[]): Uint8Array {
 /** Lines of JSON in compressed blocks, each with the number of its first line. */
 export function* blocksOf(lines: Iterable<string>): Generator<[first: number, block: Uint8Array]> {
   const held: string[] = []
-  let [count, characters] = [0, 0]
+  let count = 0
+  let characters = 0
   for (const line of lines) {
     count++
     if (held.push(line) < BLOCK.lines && (characters += line.length) < BLOCK.characters) continue

@@ -59,7 +59,8 @@ const PROMISES = [
 function inHints(before: JsonObject, after: JsonObject): Found[] {
   const isReadOnly = before.readOnlyHint === true || after.readOnlyHint === true
   return PROMISES.flatMap(({ hint, safe, words, ofWrites }) => {
-    const [was, is] = [before[hint] === safe, after[hint] === safe]
+    const was = before[hint] === safe
+    const is = after[hint] === safe
     if (was === is || (ofWrites && isReadOnly)) return []
     const value = after[hint] === undefined ? `left out, which means ${!safe}` : textOf(after[hint])
     return found(was, `It is ${was ? 'no longer' : 'now'} declared ${words}: ${hint} is ${value}.`)

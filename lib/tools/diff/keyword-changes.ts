@@ -27,7 +27,8 @@ function enumChanges({ enum: before }: Alternative, { enum: after }: Alternative
     const known = new Set(listOf(others).map((value) => stringify(value)))
     return listOf(values).filter((value) => !known.has(stringify(value)))
   }
-  const [lost, gained] = [lacking(before, after), lacking(after, before)]
+  const lost = lacking(before, after)
+  const gained = lacking(after, before)
   return [
     ...(lost.length > 0 ? [change('senders', `can no longer be ${shown(...lost)}`)] : []),
     ...(gained.length > 0 ? [change('readers', `can now also be ${shown(...gained)}`)] : []),
@@ -67,7 +68,8 @@ const byTightness = (a: ReturnType<typeof boundOf>, b: ReturnType<typeof boundOf
 
 function boundChanges(before: Alternative, after: Alternative): SchemaChange[] {
   return (Object.hasOwn(BOUNDS, before.type) ? (BOUNDS[before.type] ?? []) : []).flatMap((key) => {
-    const [old, now] = [boundOf(before, key), boundOf({ ...after, type: before.type }, key)]
+    const old = boundOf(before, key)
+    const now = boundOf({ ...after, type: before.type }, key)
     const order = byTightness(now, old)
     if (order === 0) return []
     const says = now.words ? `now has ${now.words} (was ${old.words ?? 'unbounded'})` : `no longer has ${old.words}`
@@ -89,7 +91,8 @@ const RULES = [
 
 function ruleChanges(before: Alternative, after: Alternative): SchemaChange[] {
   return RULES.flatMap(([type, key]) => {
-    const [old, now] = [before[key] || undefined, after[key] || undefined]
+    const old = before[key] || undefined
+    const now = after[key] || undefined
     if (type !== before.type || isSame(old, now)) return []
     if (now === undefined) return change('readers', `no longer has ${key} ${shown(old ?? null)}`)
     if (old === undefined) return change('senders', `now has ${key} ${shown(now)}`)

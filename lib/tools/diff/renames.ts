@@ -20,7 +20,8 @@ export function renamesOf(before: SnapshotTool[], after: SnapshotTool[]): Map<st
     const names = new Set(others.map(({ name }) => name))
     return tools.filter(({ name }) => !names.has(name)).map((tool) => ({ tool, words: wordsOf(tool) }))
   }
-  const [gone, added] = [onlyIn(before, after), onlyIn(after, before)]
+  const gone = onlyIn(before, after)
+  const added = onlyIn(after, before)
   const renames = new Map<string, SnapshotTool>()
   if (gone.length * added.length > MOST_PAIRS) return renames
   const pairs = gone.flatMap(({ tool: old, words }) =>

@@ -26,8 +26,10 @@ const fieldsOf = (schema: Alternative) =>
   ])
 
 function fieldChanges(before: Alternative, after: Alternative, compare: Compare): SchemaChange[] {
-  const [old, now] = [fieldsOf(before), fieldsOf(after)]
-  const [wasRequired, isRequired] = [new Set(listOf(before.required)), new Set(listOf(after.required))]
+  const old = fieldsOf(before)
+  const now = fieldsOf(after)
+  const wasRequired = new Set(listOf(before.required))
+  const isRequired = new Set(listOf(after.required))
   const added = new Set([...now.keys()].filter((name) => !old.has(name)))
   const isOneSwap = added.size === 1 && old.size === now.size
   const kept = [...old].flatMap(([name, schema]) => {
@@ -59,7 +61,8 @@ function fieldChanges(before: Alternative, after: Alternative, compare: Compare)
       ? compare(before.additionalProperties, after.additionalProperties, '.*')
       : [wasClosed ? change('readers', 'may now hold other fields') : change('senders', 'may hold no other fields now')]
   const named = ['patternProperties', 'dependentSchemas'].flatMap((key) => {
-    const [first, second] = [entriesOf(before[key]), entriesOf(after[key])]
+    const first = entriesOf(before[key])
+    const second = entriesOf(after[key])
     const names = [...new Set([...first.keys(), ...second.keys()])]
     return names.flatMap((name) =>
       key === 'patternProperties'
@@ -77,7 +80,8 @@ function fieldChanges(before: Alternative, after: Alternative, compare: Compare)
 function itemChanges(before: Alternative, after: Alternative, compare: Compare): SchemaChange[] {
   const partsOf = ({ items, prefixItems, additionalItems }: Alternative) =>
     Array.isArray(items) ? { first: items, rest: additionalItems } : { first: listOf(prefixItems), rest: items }
-  const [old, now] = [partsOf(before), partsOf(after)]
+  const old = partsOf(before)
+  const now = partsOf(after)
   const placed = Array.from({ length: Math.max(old.first.length, now.first.length) }, (_, place) =>
     compare(old.first[place] ?? old.rest, now.first[place] ?? now.rest, `[${place}]`),
   )
@@ -101,7 +105,8 @@ function typeWords(alternatives: Alternative[]): string {
 function unionChanges(before: Alternative[], after: Alternative[], compare: Compare): SchemaChange[] {
   const lacksType = (some: Alternative[], others: Alternative[]) =>
     some.some(({ type }) => !others.some((other) => holdsType(other.type, type)))
-  const [isNarrower, isWider] = [lacksType(before, after), lacksType(after, before)]
+  const isNarrower = lacksType(before, after)
+  const isWider = lacksType(after, before)
   const breaks = isNarrower && isWider ? 'both' : isNarrower ? 'senders' : 'readers'
   const retyped = isNarrower || isWider ? [change(breaks, `is now ${typeWords(after)} (was ${typeWords(before)})`)] : []
   const between = (old: Alternative, now: Alternative) => [

@@ -58,7 +58,8 @@ const mentions = ({ tool }: Profile, other: Profile) =>
 
 /** The second signal, for two tools that are described alike. */
 function likeness(a: Profile, b: Profile): string | undefined {
-  const [onlyA, onlyB] = [without(a.name, b.name), without(b.name, a.name)]
+  const onlyA = without(a.name, b.name)
+  const onlyB = without(b.name, a.name)
   if (a.tool.name === b.tool.name || overlap(a.sentence, b.sentence) < 0.5) return undefined
   if (onlyA.some((word) => ACTIONS.has(word)) && onlyB.some((word) => ACTIONS.has(word))) return undefined
   // `get_issue` and `get_label` differ by a word that their descriptions repeat or spell out, which is all that a model needs.

@@ -30,7 +30,8 @@ export const INSTRUCTIONS_RULES = {
     about: 'tool',
     finds: "Hidden text, or orders that go beyond the server, in a server's instructions",
     checkInstructions(given) {
-      const [hidden, order] = [invisibleIn(given.text), STEERING.exec(given.text)]
+      const hidden = invisibleIn(given.text)
+      const order = STEERING.exec(given.text)
       const fix = 'Say only how to use the tools. If the server is not yours, switch its instructions off.'
       const problems: Problem[] = []
       if (hidden)

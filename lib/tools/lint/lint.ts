@@ -27,7 +27,8 @@ export const RULES = Object.entries<LintRule>({
   .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
 
 function capped(problems: Problem[]): Problem[] {
-  const [last, more] = [problems[MOST_FINDINGS - 1], problems.length - MOST_FINDINGS]
+  const last = problems[MOST_FINDINGS - 1]
+  const more = problems.length - MOST_FINDINGS
   if (!last || more <= 0) return problems
   const message = `${last.message} This tool has ${formatCount(more)} more of the kind.`
   return [...problems.slice(0, MOST_FINDINGS - 1), { ...last, message }]

@@ -46,6 +46,7 @@ export const listed = (names: readonly string[], most = 8): string =>
 
 /** A match with a few words on each side. */
 export function around({ 0: found, index, input }: RegExpExecArray): string {
-  const [start, end] = [Math.max(0, index - 30), index + found.length + 50]
+  const start = Math.max(0, index - 30)
+  const end = index + found.length + 50
   return quote(`${start > 0 ? '…' : ''}${input.slice(start, end)}${end < input.length ? '…' : ''}`)
 }

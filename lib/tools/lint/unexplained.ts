@@ -27,7 +27,8 @@ export function unexplained({ description, args, parameters }: Subject): string[
   const bare = args.filter((argument) => !argument.prose && !speaks(argument))
   if (bare.length === 0) return []
   const told = wordsOf(description)
-  const [single, said] = [new Set(told), ` ${told.join(' ')} `]
+  const single = new Set(told)
+  const said = ` ${told.join(' ')} `
   // "Retrieve a user" explains a required `user_id`. An optional one still needs to say what happens without it.
   const isSaid = ({ words, isRequired }: Argument) => {
     const phrase = isRequired ? words.replace(/ (id|name)$/, '') : words

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 
-const [number, text] = [z.number(), z.string()]
+const number = z.number()
+const text = z.string()
 
 /** Costs, with real prices and the scripted model's example price kept apart. All of it can be added up across runs. */
 export const Money = z.object({

@@ -67,7 +67,8 @@ export function mainArgument(args: JsonObject | null, raw = ''): MainArgument {
 
   const command = commandOf(args) ?? textNamed(args, ['code'])?.match(/^.*\n[^]*/)?.[0]
   if (command) return { kind: 'command', text: command }
-  const [search, path] = [textNamed(args, SEARCH_NAMES), pathOf(args)]
+  const search = textNamed(args, SEARCH_NAMES)
+  const path = pathOf(args)
   if (search) return { kind: 'text', text: path && path !== '.' ? `${search} in ${path}` : search }
   if (path) return { kind: 'path', text: path }
   const task = 'prompt' in args ? textNamed(args, ['description']) : undefined

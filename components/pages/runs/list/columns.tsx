@@ -20,7 +20,9 @@ export interface Column {
   cell: (run: RunListing) => ReactNode
 }
 
-const [WIDE, MEDIUM, NARROW] = ['max-xl:hidden', 'max-lg:hidden', 'max-sm:hidden']
+const WIDE = 'max-xl:hidden'
+const MEDIUM = 'max-lg:hidden'
+const NARROW = 'max-sm:hidden'
 const shortMoment = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'short' })
 const GREATEST_FIRST = new Set(['modelCalls', 'toolCalls', 'tokens', 'cost', 'started'])
 

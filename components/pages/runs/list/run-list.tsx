@@ -39,7 +39,8 @@ export function RunList({ query, page, stale, overview, hasExample }: ListProps)
   const places = useMemo(() => Array.from({ length: total }, (_, index) => index), [total])
   const selection = useSelection()
   const { count, choose } = selection
-  const [deleting, making] = [useAction(), useAction()]
+  const deleting = useAction()
+  const making = useAction()
   const problem = deleting.error ?? making.error
   const isWhole = runs.length === total
   const all = isWhole ? { ticked: runs } : { ticked: [], all: overview }

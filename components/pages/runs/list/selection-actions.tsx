@@ -26,7 +26,8 @@ interface ActionsProps {
 }
 
 export function SelectionActions({ selection: { runs, count, mayDelete, choose }, deleting, making }: ActionsProps) {
-  const [router, filter] = [useRouter(), useFilter()]
+  const router = useRouter()
+  const filter = useFilter()
   async function remove() {
     await call('DELETE /api/runs', { body: runs })
     choose({ ticked: [] })

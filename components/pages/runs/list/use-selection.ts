@@ -12,7 +12,8 @@ interface Chosen {
 }
 
 export function useSelection() {
-  const [filter, caller] = [useFilter(), useCaller()]
+  const filter = useFilter()
+  const caller = useCaller()
   const [chosen, setChosen] = useState<Chosen & { query?: string }>({ ticked: [] })
   // Another filter may hide what was selected, and nothing unseen should be deleted.
   const { ticked, all }: Chosen = chosen.query === searchOf(filter) ? chosen : { ticked: [] }

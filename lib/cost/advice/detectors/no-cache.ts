@@ -25,7 +25,8 @@ function withCaching(billed: CallBill, before: CallBill | undefined): CallBill {
   const rules = cacheRulesOf(entry.decision.model.choice, '5m')
   const isHeld = before?.entry.ledger === entry.ledger && gapBetween(before, billed) <= rules.lifetimeMs
   const usage = cachedUsage(entry.usage.inputTokens, isHeld ? before.entry.usage.inputTokens : 0, rules)
-  const [read, write] = [usage.cacheReadTokens ?? 0, usage.cacheWriteTokens ?? 0]
+  const read = usage.cacheReadTokens ?? 0
+  const write = usage.cacheWriteTokens ?? 0
   return {
     ...billed,
     zones: {

@@ -38,7 +38,8 @@ export async function* fileBytes(path: string): AsyncGenerator<Uint8Array> {
 }
 
 export function readRange(path: string, start: number, end: number): Buffer {
-  const [file, bytes] = [openSync(path, 'r'), Buffer.allocUnsafe(end - start)]
+  const file = openSync(path, 'r')
+  const bytes = Buffer.allocUnsafe(end - start)
   try {
     return bytes.subarray(0, readSync(file, bytes, { position: start }))
   } finally {

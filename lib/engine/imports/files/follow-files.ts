@@ -40,7 +40,9 @@ export async function followFiles(
   const held = new Map<string, { stamp?: string; until: number }>()
   const backlog: Bundle[] = []
   let files: FoundFile[] = []
-  let [listAt, lookAt, waiting] = [0, 0, 0]
+  let listAt = 0
+  let lookAt = 0
+  let waiting = 0
 
   function isDue(file: FoundFile): boolean {
     const { stamp = file.stamp, until = 0 } = held.get(file.path) ?? {}

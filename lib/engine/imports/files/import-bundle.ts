@@ -32,7 +32,8 @@ export async function importBundle(
   const [lead, ...sides] = bundle
   const tail = sides.length === 0 ? await tails?.open(lead) : undefined
   const { name, size, bytes } = openBundle(bundle)
-  let [outcome, isLasting]: [Outcome | undefined, boolean] = [undefined, true]
+  let outcome: Outcome | undefined = undefined
+  let isLasting = true
   try {
     outcome = await importer(context, tail?.bytes ?? bytes, {
       name,

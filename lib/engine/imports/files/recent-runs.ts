@@ -20,7 +20,8 @@ export function withRecentRuns(store: Store): Store {
       return outcome
     },
     async events(id, from = 0, limit = Infinity) {
-      const [held, head] = [recent.get(id), await store.head(id)]
+      const held = recent.get(id)
+      const head = await store.head(id)
       if (!held || held.revision !== head?.revision || held.events.length !== head.eventCount)
         return store.events(id, from, Math.min(limit, head?.eventCount ?? 0))
       // Copies, since whoever reads events may change them.

@@ -20,7 +20,8 @@ export async function compareRuns(
   await refreshRollups(engine)
   const first = await engine.store.runMeasures(filters.before, signal)
   const second = await engine.store.runMeasures(filters.after, signal)
-  const [before, after] = [without(first, second), without(second, first)]
+  const before = without(first, second)
+  const after = without(second, first)
   const all = [...before, ...after]
 
   const example = all.some(({ exampleUsd }) => exampleUsd > 0) && !all.some(({ usd }) => usd > 0)

@@ -27,7 +27,9 @@ async function overTime(sums: SpendSums, ranges: ChartPeriods['ranges'], charted
     const { total, groups } = await sums.paid(range, charted)
     const parts = charted.map((key) => partOf(groups.get(key)))
     const rest = (figure: keyof (typeof parts)[number]) => tidy(total[figure] - sumOf(parts, (part) => part[figure]))
-    const [tokens, usd, exampleUsd] = [rest('tokens'), Math.max(0, rest('usd')), Math.max(0, rest('exampleUsd'))]
+    const tokens = rest('tokens')
+    const usd = Math.max(0, rest('usd'))
+    const exampleUsd = Math.max(0, rest('exampleUsd'))
     periods.push({ ...range, ...total, groups: [...parts, { tokens, usd, exampleUsd }] })
   }
   return periods

@@ -12,7 +12,8 @@ async function overTime(
   clock: LocalClock,
 ): Promise<Spend['periods']> {
   if (rows.length === 0) return []
-  let [first, last] = [Infinity, -Infinity]
+  let first = Infinity
+  let last = -Infinity
   for (const [, at] of rows) [first, last] = [Math.min(first, at), Math.max(last, at)]
   const { ranges, periodOf } = chartPeriodsOf(first, last, runs, clock)
   const places = new Map(charted.map((key, place) => [key, place]))
@@ -28,7 +29,8 @@ async function overTime(
 
 /** Adds up each run's own rows, which suits any filter and any periods. */
 export async function talliedSpend(rows: SpendRow[], clock: LocalClock): Promise<SpendFigures> {
-  const [total, all] = [await totalOf(rows), rankedGroups(await tally(rows, ([, , key]) => key))]
+  const total = await totalOf(rows)
+  const all = rankedGroups(await tally(rows, ([, , key]) => key))
   const groups = all.slice(0, MOST_GROUPS)
   const listed = new Set(groups.map(({ key }) => key))
   const timed = rows.filter(([, at]) => at !== UNTIMED)

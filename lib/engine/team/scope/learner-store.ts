@@ -8,7 +8,8 @@ import { refuse } from './refuse'
  * gains does not compile until it is decided here.
  */
 export function learnerStore(store: Store, owner: string): Store {
-  const [runs, experiments] = [ownRuns(store, owner), ownExperiments(store, owner)]
+  const runs = ownRuns(store, owner)
+  const experiments = ownExperiments(store, owner)
   const { prices, images, recordings } = store
   return {
     ...runs,

@@ -88,7 +88,8 @@ function setupOf(system: MaybeJson[], tools: MaybeJson): SetupChange {
 
 /** Reads the rows that record a request's system prompt and catalog. */
 export function addRequestRow(line: JsonObject, log: SessionLog): void {
-  const [hash, { system, tools }] = [stringOf(line.shapeHash), objectOf(line.shape)]
+  const hash = stringOf(line.shapeHash)
+  const { system, tools } = objectOf(line.shape)
   if (line.shape) log.shapes.set(hash, (log.shape = log.shapes.get(hash || '-') ?? setupOf(asList(system), tools)))
   else log.requests.set(stringOf(line.id), { shape: log.shapes.get(hash), at: timeOf(line.timestamp) })
 }

@@ -22,7 +22,8 @@ function notePrompts({ log, at }: Row, reply: Reply): void {
 /** A message's usage adds up only its own model's iterations. An advisor's, or a summary's, are billed beside it. */
 function addIterations({ log, at }: Row, reply: Reply, usage: JsonObject): void {
   for (const [index, iteration] of objectsOf(usage.iterations).entries()) {
-    const [type, model] = [stringOf(iteration.type), stringOf(iteration.model) || reply.model]
+    const type = stringOf(iteration.type)
+    const model = stringOf(iteration.model) || reply.model
     const isOwn = type === 'fallback_message' || ((type || 'message') === 'message' && model === reply.model)
     const id = `${reply.id ?? log.replies.size}.${index}`
     if (isOwn || !numberOf(iteration.output_tokens) || log.iterations.has(id)) continue

@@ -20,7 +20,8 @@ function sessionUsageOf({ modelUsage }: JsonObject) {
 
 /** Reads a session's `cost-state` row, or a stream's `result`, whose `usage` is of the main thread's last turn. */
 export function addTotal(line: JsonObject, log: SessionLog): void {
-  const [session, turn] = [sessionUsageOf(line), readUsage(line.usage)]
+  const session = sessionUsageOf(line)
+  const turn = readUsage(line.usage)
   const turns = addUsage(log.total?.mainThread ? log.total.usage : null, turn)
   const usage = turns ?? session
   if (usage) log.total = { usage, costUsd: null, mainThread: turns !== null }

@@ -61,7 +61,8 @@ async function taskOf(history: JsonObject[], rows: JsonObject[]): Promise<Conver
   const entries: Entry[] = []
   const places: number[] = []
   let last: Reply | undefined
-  let [before, droppedTo] = [objectOf(null), 0]
+  let before = objectOf(null)
+  let droppedTo = 0
 
   for (const [place, message] of history.entries()) {
     await pause()
@@ -128,7 +129,8 @@ async function sessionOf({ sessionId, messages, system_prompt: system }: JsonObj
 
 /** A task is `api_conversation_history.json`, which `ui_messages.json` may follow in the same text. */
 async function* read(records: AsyncIterable<Json>): AsyncGenerator<Conversation> {
-  const [history, rows]: [JsonObject[], JsonObject[]] = [[], []]
+  const history: JsonObject[] = []
+  const rows: JsonObject[] = []
   for await (const record of records) {
     if (!isJsonObject(record)) continue
     if (isSession(record)) yield await sessionOf(record)

@@ -48,7 +48,8 @@ const BARE_FORK_NOTE =
 
 export function startRollout(line: JsonObject): Rollout {
   const meta = objectOf(line.payload ?? line)
-  const [id, bornAt] = [stringOf(meta.id), timeOf(meta.timestamp)]
+  const id = stringOf(meta.id)
+  const bornAt = timeOf(meta.timestamp)
   const system = stringOf(objectOf(meta.base_instructions).text) || undefined
   const spawn = objectOf(objectOf(objectOf(meta.source).subagent).thread_spawn)
   const parent = stringOf(spawn.parent_thread_id ?? meta.parent_thread_id)

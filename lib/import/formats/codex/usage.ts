@@ -51,7 +51,8 @@ export function addRecord(rollout: Rollout, record: JsonObject, at: number | nul
 
 /** The event repeats, so it stands for a call only when the running total has changed. */
 export function addCount(rollout: Rollout, info: JsonObject): void {
-  const [total, before] = [usageIn(info.total_token_usage ?? info.last_token_usage), rollout.spent]
+  const total = usageIn(info.total_token_usage ?? info.last_token_usage)
+  const before = rollout.spent
   if (total.inputTokens === null || isSame(total, before)) return
   rollout.spent = total
   const growth = usageFrom((key) => (total[key] ?? null) && (total[key] ?? 0) - (before[key] ?? 0))

@@ -44,7 +44,8 @@ export function totalsOfRun(run: JsonObject) {
 }
 
 function modelAttributes(run: JsonObject): Record<string, MaybeJson> {
-  const [inputs, outputs] = [objectIn(run.inputs), objectIn(run.outputs)]
+  const inputs = objectIn(run.inputs)
+  const outputs = objectIn(run.outputs)
   const { message, usage, ...fields } = totalsOfRun(run)
   const parameters = objectOf(objectIn(run.extra).invocation_params)
   const response = objectOf(outputs.output ?? outputs)
@@ -72,7 +73,8 @@ function modelAttributes(run: JsonObject): Record<string, MaybeJson> {
 }
 
 function toolAttributes(run: JsonObject): Record<string, MaybeJson> {
-  const [inputs, outputs] = [objectIn(run.inputs), objectIn(run.outputs)]
+  const inputs = objectIn(run.inputs)
+  const outputs = objectIn(run.outputs)
   const result = outputs.output ?? (Object.keys(outputs).length > 0 ? outputs : undefined)
   return {
     'gen_ai.tool.name': run.name,

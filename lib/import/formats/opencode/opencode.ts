@@ -61,7 +61,8 @@ async function conversationOf(session: JsonObject, messages: JsonObject[]): Prom
 
   for (const message of messages) {
     await pause()
-    const [info, parts] = [objectOf(message.info), objectsOf(message.parts)]
+    const info = objectOf(message.info)
+    const parts = objectsOf(message.parts)
     const at = timeOf(objectOf(info.time).created)
     const due = [...cleared].filter(([, time]) => at && time <= at).map(([entry]) => entry)
     for (const entry of due) cleared.delete(entry)
@@ -106,7 +107,8 @@ async function* read(records: AsyncIterable<Json>, notes: string[]): AsyncGenera
     else if (isMessage(record)) messagesOf(objectOf(record.info).sessionID).set(objectOf(record.info).id, record)
     else if (isEvent(record)) {
       const { sessionID = null, timestamp = null } = record
-      const [messages, part] = [messagesOf(sessionID), objectOf(record.part)]
+      const messages = messagesOf(sessionID)
+      const part = objectOf(record.part)
       const { info, parts } = messages.get(part.messageID) ?? {}
       const time = { created: objectOf(objectOf(info).time).created ?? timestamp, completed: timestamp }
       messages.set(part.messageID, { info: { sessionID, time }, parts: [...objectsOf(parts), part] })

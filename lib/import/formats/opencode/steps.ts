@@ -14,7 +14,9 @@ const count = (value: MaybeJson) => numberOf(value) ?? 0
  */
 function usageOf(tokens: JsonObject, model: string, version: string): Usage | null {
   const { read: cacheRead, write: cacheWrite } = objectOf(tokens.cache)
-  const [input, output, reasoning] = [count(tokens.input), count(tokens.output), count(tokens.reasoning)]
+  const input = count(tokens.input)
+  const output = count(tokens.output)
+  const reasoning = count(tokens.reasoning)
   const holdsCache = version.startsWith('0.') && !/claude/i.test(model) && input >= count(cacheRead)
   const outside = count(tokens.total) - input - output - count(cacheRead) - count(cacheWrite)
   const isBeside = tokens.total ? outside >= reasoning : reasoning > output || /gemini/i.test(model)
@@ -73,7 +75,9 @@ export function assistantEntries(
   version: string,
   cleared: Map<Entry, number>,
 ): Entry[] {
-  const [model, time, error] = [stringOf(info.modelID), objectOf(info.time), objectOf(info.error)]
+  const model = stringOf(info.modelID)
+  const time = objectOf(info.time)
+  const error = objectOf(info.error)
   const steps = stepsOf(parts)
   const replies: Reply[] = []
   const entries = steps.flatMap((step, index): Entry[] => {

@@ -19,7 +19,9 @@ function newSession(header: JsonObject) {
   const context = new Map<SessionNode, Entry[]>()
   const forkedAt = (header.parentSession ?? header.branchedFrom) ? timeOf(header.timestamp) : null
   let leaf: SessionNode | undefined
-  let [model, count, unbilled] = ['', 0, 0]
+  let model = ''
+  let count = 0
+  let unbilled = 0
 
   /** Makes the context that of a path. What comes back into it was paid for when it was first said. */
   function moveTo(node: SessionNode, at: number | null): void {

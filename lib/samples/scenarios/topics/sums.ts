@@ -1,6 +1,7 @@
 import { dollars, excuse, report, type SampleRule, type Topic, use } from '../rules'
 
-const [A, B] = ['{a:number}', '{b:number}']
+const A = '{a:number}'
+const B = '{b:number}'
 
 /** Arithmetic, in signs or in words. Each gives the value `sum`. */
 export const SUMS = [

@@ -29,7 +29,8 @@ export function experimentsOf({ experiments, ...query }: RunQuery, allowed: stri
 }
 
 function piecesOf({ from, to }: TimeRange): [span: number, from: number, to: number][] {
-  const [first, last] = [Math.ceil(from / DAY_MS) * DAY_MS, Math.floor(to / DAY_MS) * DAY_MS]
+  const first = Math.ceil(from / DAY_MS) * DAY_MS
+  const last = Math.floor(to / DAY_MS) * DAY_MS
   if (first >= last) return [[SLOT_MS, from, to]]
   return [
     [SLOT_MS, from, first],

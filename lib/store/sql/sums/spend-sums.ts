@@ -20,7 +20,8 @@ export function spendSumsOf(database: Database, query: RunQuery, by: string): Sp
     const keys = only && [ALL, ...only.map((key) => JSON.stringify(key))]
     const selection = { subjects: [ALL, by], experiments, keys, ...overlapOf(whole, period) }
     const groups = new Map<string, Paid>()
-    let [total, labelled] = [NOTHING_PAID, NOTHING_PAID]
+    let total = NOTHING_PAID
+    let labelled = NOTHING_PAID
     for (const row of await readSums(database, SPEND_SUMS, PAID_FIGURES, selection)) {
       const sum = paidOf((figure) => row[figure])
       if (row.subject === ALL) total = sum

@@ -31,7 +31,8 @@ export function resultLinter(nameOf: (called: string) => string | undefined = (n
     /** Yields after each call, so that a long run can be paused. */
     *add(id: string, run: Run): Generator<void> {
       for (const { call, returned } of returnedIn(run).toReversed()) {
-        const [tool, args] = [nameOf(returned.name), stringify(returned.args)]
+        const tool = nameOf(returned.name)
+        const args = stringify(returned.args)
         if (tool === undefined || seen.has(`${tool} ${args}`)) continue
         seen.add(`${tool} ${args}`)
         for (const { id: rule, severity, check } of RESULT_RULES) {

@@ -7,7 +7,8 @@ const RENEW = `UPDATE runs SET lease_until = ?
 
 export function runLeases(database: Database): Pick<RunStore, 'renew' | 'requestCancel' | 'expired'> {
   const renew = batched(async (renewals: { id: string; until: number }[]) => {
-    const [ids, until] = [renewals.map(({ id }) => id), Math.max(...renewals.map((each) => each.until))]
+    const ids = renewals.map(({ id }) => id)
+    const until = Math.max(...renewals.map((each) => each.until))
     const held = new Set(await database.write((tx) => tx.ids(RENEW, until, ids)))
     return ({ id }) => held.has(id)
   })

@@ -182,7 +182,8 @@ async function putAll(database: Database, puts: Put[]): Promise<void> {
 
 /** How many of the first puts fit in a batch. None of them is, or replaces, the run of another. */
 function batchSize(waiting: readonly Put[]): number {
-  const [own, all] = [new Set<string>(), new Set<string>()]
+  const own = new Set<string>()
+  const all = new Set<string>()
   let events = 0
   for (const put of waiting) {
     const overlaps = all.has(put.id) || put.formerIds.some((id) => own.has(id))

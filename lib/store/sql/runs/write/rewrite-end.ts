@@ -16,7 +16,8 @@ export async function rewriteEnd(tx: Transaction, { run, events, kept, textsFrom
     run,
     kept,
   )
-  const [second, last] = [starts[1]?.seq ?? 0, starts.at(-1)?.seq ?? 0]
+  const second = starts[1]?.seq ?? 0
+  const last = starts.at(-1)?.seq ?? 0
   const removed = await tx.all<EventRow>(
     'DELETE FROM events WHERE run = ? AND (seq = 0 OR seq >= ?) RETURNING seq, body',
     run,

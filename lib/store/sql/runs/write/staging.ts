@@ -53,7 +53,8 @@ function* eventRows(runs: Staged[]): Generator<Value[]> {
 function* indexRows({ rowsOf }: SearchIndex, runs: Staged[]): Generator<Value[]> {
   for (const { run, events, textsFrom } of runs) {
     const texts: string[] = []
-    let [row, size] = [0, 0]
+    let row = 0
+    let size = 0
     for (const text of textsFrom(0)) {
       texts.push(text)
       // The index has room for one row an event.

@@ -42,7 +42,8 @@ export function createRun(
   { listing, owner = '' }: AppendedRun,
   { revision, digest }: Pick<Stored, 'revision' | 'digest'> = { revision: null, digest: null },
 ): Stored {
-  const [id, createdAt] = [listing.id, Math.floor(listing.createdAt)]
+  const id = listing.id
+  const createdAt = Math.floor(listing.createdAt)
   insertRows(tx, 'runs (run, id, owner, revision, digest, created_at, event_count, listing)', [
     [run, id, owner, revision, digest, createdAt, 0, ''],
   ])
