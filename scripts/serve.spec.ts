@@ -4,7 +4,7 @@ import { createServer } from 'node:http'
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
-import { runCli, startServer, temporaryFolder } from '../e2e/support/server'
+import { runCli, startCli, startServer, temporaryFolder } from '../e2e/support/server'
 
 test('a second start prints the link of the first', async () => {
   const server = await startServer({ env: { TURNSCOPE_TOKEN: 'a+b&c' } })
@@ -46,6 +46,23 @@ test('a stranger on the port of a killed server is not trusted with the token', 
   expect(second).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(/is in use.*--port/) })
   expect(seen).not.toEqual([])
   expect(seen.join()).not.toContain(token)
+})
+
+test('it goes on serving after the reader of its log has left', async () => {
+  test.skip(process.platform === 'win32', 'Windows cannot send a signal that a process may handle.')
+  const logger = join(temporaryFolder(), 'logger.cjs')
+  writeFileSync(logger, "process.on('SIGUSR2', () => (process.stderr.write('A line.'), console.log('Logged.')))")
+  const env = { NODE_OPTIONS: `--require ${logger}` }
+  const { child, line, status, stderr } = startCli(['--no-open', '--port=0'], { env })
+  const health = new URL('/api/health', await line())
+  await fetch(health)
+  child.stderr.destroy()
+  await stderr.catch(() => {})
+  child.kill('SIGUSR2')
+  expect(await line()).toBe('Logged.')
+  expect((await fetch(health)).status).toBe(200)
+  child.kill('SIGTERM')
+  expect(await status).toBe(0)
 })
 
 test('a signal ends it cleanly while a request is open', async () => {

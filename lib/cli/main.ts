@@ -17,6 +17,8 @@ import { note } from './terminal/printed'
 
 // Output that is piped to a reader that has left, such as `head`, is not a failure.
 process.stdout.on('error', () => process.exit())
+// A server outlives the reader of its log. Next would log that failure to the same place, for ever.
+process.stderr.on('error', () => {})
 
 groupCommands(program)
 await program.parseAsync().catch((error: unknown) => {
