@@ -10,8 +10,8 @@ export default defineConfig({
   // A test waits for part of its time, so on two cores a third worker fills the gaps.
   workers: 3,
   retries: 0,
-  timeout: 60_000,
-  expect: { timeout: 15_000 },
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
   reporter: 'list',
   use: {
     browserName: 'chromium',

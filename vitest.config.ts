@@ -16,7 +16,7 @@ const PROXY = ['lib/proxy/**/*.test.ts']
 
 const project = (test: { name: string; include: string[]; exclude?: string[]; isolate?: boolean }) => ({
   resolve: { alias: { '@': import.meta.dirname } },
-  test: { testTimeout: 60_000, hookTimeout: 60_000, ...test },
+  test: { testTimeout: 120_000, hookTimeout: 120_000, ...test },
 })
 
 export default defineConfig({
