@@ -24,7 +24,7 @@ interface LongListProps<Item> {
   /** In pixels, for rows that have not been measured yet. A row's margins are not measured, so space rows by padding. */
   rowHeight: number
   keyOf?: (item: Item, index: number) => string | number
-  /** The index of a row to bring into view, unless the person is working in the list. */
+  /** The index of a row to bring into view, unless the person is working in the list. It may be missed if `rowHeight` is too high. */
   reveal?: number
   children: (item: Item, row: RowProps, index: number) => ReactNode
 }

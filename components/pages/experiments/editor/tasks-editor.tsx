@@ -71,7 +71,7 @@ export function TaskList({ value: tasks, design, tools, onChange, onFirstRuns }:
       <ListEditor<Task>
         noun="task"
         items={tasks}
-        rowHeight={100}
+        rowHeight={56}
         blank={{ message: '', expect: [] }}
         onChange={onChange}
       >
