@@ -59,6 +59,7 @@ test('a proxy that is killed during a call goes on with the same run, and bills 
   await expect.poll(viewer.runs, { timeout: 30_000 }).toMatchObject([{ tokens: 240 }])
   const lost = ask(before.url, messages, 'Three').catch(() => 'broken')
   await expect.poll(() => mock.requests.length).toBe(3)
+  await expect.poll(viewer.runs).toMatchObject([{ modelCalls: 3 }])
   before.child.kill('SIGKILL')
   expect(await lost).toBe('broken')
 
@@ -66,7 +67,8 @@ test('a proxy that is killed during a call goes on with the same run, and bills 
   for (const content of ['Three', 'Four']) await ask(after.url, messages, content)
   after.child.kill('SIGINT')
   expect(await after.status).toBe(0)
-  expect(await viewer.runs()).toMatchObject([{ modelCalls: 4, tokens: 480 }])
+  // Four answers, and the estimated input of the call that was cut off.
+  expect(await viewer.runs()).toMatchObject([{ modelCalls: 5, tokens: 4 * 120 + 34 }])
   await viewer.stop()
 })
 
