@@ -171,5 +171,5 @@ test('a stopped call is unknown on the page', async ({ page, server, workbench, 
   await expect(partsOf(page).total).toContainText('≥ $0.003')
   held.open()
   await workbench.open(server, '/runs')
-  await expect(page.getByRole('cell', { name: '≥ $0.003' })).toBeVisible()
+  await expect(page.getByRole('table', { name: 'Runs' }).getByRole('cell', { name: '≥ $0.003' })).toBeVisible()
 })
