@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { useAccess } from './access-store'
+import { setToken, useAccess } from './access-store'
 import { call, callWithAccess } from './call'
 
 afterEach(() => vi.unstubAllGlobals())
@@ -34,3 +34,19 @@ test.for([true, false])(
     expect(fetch).toHaveBeenCalledTimes(agrees ? 2 : 1)
   },
 )
+
+test('a late refusal of an earlier token does not shut out the new one', async () => {
+  vi.stubGlobal('localStorage', { setItem() {} })
+  vi.stubGlobal('fetch', async (_, { headers }) =>
+    headers.authorization === 'Bearer right' ? Response.json({ version: 1 }) : Response.json({}, { status: 401 }),
+  )
+  setToken('wrong')
+  const sent = call('GET /api/documents', { query: {} })
+  setToken('right')
+  expect(await sent).toEqual({ version: 1 })
+  expect(useAccess.getState().refused).toBe(false)
+
+  setToken('wrong')
+  await expect(call('GET /api/documents', { query: {} })).rejects.toMatchObject({ status: 401 })
+  expect(useAccess.getState().refused).toBe(true)
+})

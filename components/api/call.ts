@@ -48,7 +48,8 @@ const signedInAgain = () =>
  */
 export function callRaw<Key extends RouteKey>(key: Key, input: Input<Key>, signal?: AbortSignal): Promise<Response>
 export async function callRaw(key: RouteKey, { body, ...parts }: Parts, signal?: AbortSignal): Promise<Response> {
-  const { isTeam, caller } = useAccess.getState()
+  const { isTeam, token, caller } = useAccess.getState()
+  const again = () => callRaw(key, { body, ...parts }, signal)
   const response = await fetch(urlOf(key, parts), {
     method: key.split(' ')[0],
     signal,
@@ -60,8 +61,11 @@ export async function callRaw(key: RouteKey, { body, ...parts }: Parts, signal?:
   })
   if (response.ok) return response
   if (response.status === 401) {
+    const now = useAccess.getState()
+    // The refusal says nothing of a token or a sign-in that came while it was on its way.
+    if (now.token !== token || now.caller !== caller) return again()
     useAccess.setState({ refused: true })
-    if (caller) return signedInAgain().then(() => callRaw(key, { body, ...parts }, signal))
+    if (caller) return signedInAgain().then(again)
   }
   const { error, uses }: { error?: string; uses?: string[] } = await response.json().catch(() => ({}))
   throw new ApiError(error ?? `The server answered ${response.status}.`, response.status, uses)
