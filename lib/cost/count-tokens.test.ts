@@ -47,6 +47,12 @@ test.each([
   )
 })
 
+test('each punctuation mark, symbol and number form is cut from its neighbours as the tokenizer cuts it', () => {
+  const signs = Array.from({ length: 0xc00 }, (_, index) => String.fromCharCode(0x2000 + index)).concat('\ufffd')
+  const texts = signs.map((sign) => `It${sign}s é ${sign}word,${sign}${sign}\n/12${sign}34  ${sign}`)
+  expect(texts.filter((text) => countTokens(text) !== exactly(text))).toEqual([])
+})
+
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n')
 
 test.each([

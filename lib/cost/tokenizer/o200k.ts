@@ -39,6 +39,16 @@ function endOf(bytes: Uint8Array, start: number, characters: number): number {
   return end
 }
 
+/** Dashes, quotes, currencies, arrows, box drawing and ticks, none of which the pattern tells from any other sign. */
+const SIGNS = /[\u2010-\u2027\u2030-\u205e\u20a0-\u20c0\u2190-\u23ff\u2500-\u2775\ufffd]/g
+const BEYOND_LATIN_1 = /[\u0100-\uffff]/
+
+/** A text that is cut in the same places. The pattern is four times as quick on a string that V8 holds in single bytes. */
+function narrowed(text: string): string {
+  const plain = text.replace(SIGNS, '*')
+  return BEYOND_LATIN_1.test(plain) ? text : Buffer.from(plain, 'latin1').toString('latin1')
+}
+
 function load() {
   const { tokens, split, count } = loadLibrary()
   // A text is first cut into pieces, such as words. No token crosses a cut.
@@ -53,9 +63,10 @@ export function countO200k(text: string): number {
   const { rankOf, piece, countLong } = (loaded ??= load())
   const bytes = Buffer.from(text)
   const isAscii = bytes.length === text.length
+  const subject = isAscii ? bytes.toString('latin1') : narrowed(text)
   let count = 0
   piece.lastIndex = 0
-  for (let from = 0, start = 0; piece.test(text); from = piece.lastIndex) {
+  for (let from = 0, start = 0; piece.test(subject); from = piece.lastIndex) {
     const end = isAscii ? piece.lastIndex : endOf(bytes, start, piece.lastIndex - from)
     if (end - start > LONGEST_MERGED) count += countLong(text.slice(from, piece.lastIndex))
     else count += rankOf(bytes, start, end) === NO_TOKEN ? mergedCount(rankOf, bytes, start, end) : 1
