@@ -40,7 +40,7 @@ export async function sendTrace(
   server: ServerSettings,
   context: RequestContext,
   bytes: Bytes,
-  { labels, ...options }: ImportOptions = {},
+  { labels, read = readTrace, ...options }: ImportOptions = {},
 ): Promise<ImportReport> {
   const { redactor } = context
   const agentId = describedAgentOf(options.name ?? '')
@@ -59,7 +59,7 @@ export async function sendTrace(
     return opened().write(line)
   }
   try {
-    const { format, notes } = await readTrace(bytes, { ...options, keys: redactor.keys(), ...sinkTo(write, context) })
+    const { format, notes } = await read(bytes, { ...options, keys: redactor.keys(), ...sinkTo(write, context) })
     await write({ type: 'end', format, notes: redactor.redact(notes).value })
   } catch (error) {
     const answer = await upload?.end().catch((refusal: unknown) => refusal)

@@ -35,8 +35,8 @@ async function queueTrace(engine: Engine, run: ImportedRun, head = engine.store.
 
 export type ImportOptions = Omit<ReadOptions, 'keys' | keyof TraceSink> & {
   labels?: RunLabels
-  /** The file is read at once, but none of its runs is stored before this has resolved. */
-  after?: Promise<unknown>
+  /** In place of `readTrace`, for a file that has been read already. */
+  read?: typeof readTrace
 }
 
 /** Takes what a file holds, as it is read. */
@@ -46,19 +46,11 @@ export type TraceSink = Required<Pick<ReadOptions, 'onRun' | 'onTraces' | 'onIma
 export function importTrace(
   context: RequestContext,
   bytes: Bytes,
-  { labels, after = Promise.resolve(), ...options }: ImportOptions = {},
+  { labels, read = readTrace, ...options }: ImportOptions = {},
 ): Promise<ImportReport> {
   const agentId = describedAgentOf(options.name ?? '')
-  if (agentId) return after.then(() => importAgentMeta(context, agentId, bytes, options))
-  return storeTrace(context, labels, ({ onRun, onTraces, onImage }) =>
-    readTrace(bytes, {
-      ...options,
-      keys: context.redactor.keys(),
-      onImage,
-      onRun: (...run) => after.then(() => onRun(...run)),
-      onTraces: (...traces) => after.then(() => onTraces(...traces)),
-    }).finally(() => after),
-  )
+  if (agentId) return importAgentMeta(context, agentId, bytes, options)
+  return storeTrace(context, labels, (sink) => read(bytes, { ...options, ...sink, keys: context.redactor.keys() }))
 }
 
 export async function storeTrace(

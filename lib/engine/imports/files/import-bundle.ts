@@ -1,16 +1,13 @@
 import { InputError } from '../../../base/input-error'
-import { sumOf } from '../../../base/sum'
-import type { Progress } from '../../../import/read-trace'
+import type { Progress, readTrace } from '../../../import/read-trace'
 import { NoTraceError, UnreadableError } from '../../../import/unreadable-error'
 import type { RunLabels } from '../../../trace/labels/labels'
 import type { RequestContext } from '../../engine'
 import { importTrace } from '../import-trace'
 import { type Bundle, type FoundFile, openBundle } from './bundles'
+import { readAhead } from './read-ahead'
 import type { Outcome, Stamps } from './stamps'
 import type { Tails } from './tails'
-
-/** In bytes. A larger file is not held in memory beside another. */
-const MOST_READ_AHEAD = 30e6
 
 export interface BundleOptions {
   labels?: RunLabels
@@ -26,9 +23,10 @@ export interface BundleOptions {
 export async function importBundle(
   context: RequestContext,
   bundle: Bundle,
-  options: BundleOptions & { stamps: Stamps; tails?: Tails; after?: Promise<unknown> },
+  options: BundleOptions & { stamps: Stamps; tails?: Tails },
+  read?: typeof readTrace,
 ): Promise<[FoundFile, Outcome][]> {
-  const { stamps, tails, after, labels, signal, onProgress, onOutcome, importer = importTrace } = options
+  const { stamps, tails, labels, signal, onProgress, onOutcome, importer = importTrace } = options
   const [lead, ...sides] = bundle
   const tail = sides.length === 0 ? await tails?.open(lead) : undefined
   const { name, size, bytes } = openBundle(bundle)
@@ -40,7 +38,7 @@ export async function importBundle(
       size,
       labels,
       signal,
-      after,
+      read,
       earlier: tail?.earlier,
       onProgress: (progress) => onProgress?.({ name, size }, progress),
     })
@@ -62,21 +60,14 @@ export async function importBundle(
   return outcomes
 }
 
-/** Stores them in their order. Each is read while the one before it is written, which is mostly another thread's work. */
+/** Stores them in their order. */
 export async function importBundles(
   context: RequestContext,
   bundles: Bundle[],
   options: BundleOptions & { stamps: Stamps },
 ): Promise<[FoundFile, Outcome][]> {
   const outcomes: [FoundFile, Outcome][][] = []
-  let last: Promise<unknown> = Promise.resolve()
-  for (const bundle of bundles) {
-    const after = last
-    if (options.importer || sumOf(bundle, ({ size }) => size) > MOST_READ_AHEAD) await after
-    last = importBundle(context, bundle, { ...options, after }).then((read) => outcomes.push(read))
-    // If the one before fails, so does this, and nothing may be left running.
-    await after.catch(() => last.then(() => after))
-  }
-  await last
+  for await (const { bundle, read } of readAhead(bundles, context.redactor.keys()))
+    outcomes.push(await importBundle(context, bundle, options, read))
   return outcomes.flat()
 }

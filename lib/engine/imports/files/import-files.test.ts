@@ -65,7 +65,7 @@ test('importing again brings back a deleted run, and gives unchanged runs their 
   expect((await loadRun(engine, (await ids())[0])).annotations).toEqual({ labels: { team: 'shop' } })
 })
 
-test('files are stored and reported in their order, though a short one is read sooner', async () => {
+test('files are stored and reported in their order', async () => {
   const chat = (...more) =>
     JSON.stringify({
       messages: ['Hello', 'Hi', ...more].map((content, n) => ({ role: n % 2 ? 'assistant' : 'user', content })),
