@@ -6,6 +6,18 @@ import { removeSecrets, type SecretFilter } from '../../redaction/secrets'
 import { parsed } from '../json'
 import { MESSAGE_KEYS } from '../messages/exchange'
 import { UnreadableError } from '../unreadable-error'
+import {
+  CLOSE_LIST,
+  CLOSE_OBJECT,
+  closingQuote,
+  COLON,
+  COMMA,
+  isClosing,
+  isOpening,
+  OPEN_LIST,
+  OPEN_OBJECT,
+  QUOTE,
+} from './json-bytes'
 
 /** One message of a request, or any other member of its body. Requests that repeat its bytes share this object. */
 export interface Piece {
@@ -24,22 +36,10 @@ const MOST_KEYS = 200
 /** Long enough that a request of a usual size is read without a pause. */
 export const READ_STRETCH_MS = 50
 
-const [QUOTE = 0, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}')
-
 const isSpace = (byte = 33) => byte <= 32
-const endsValue = (byte?: number) => byte === COMMA || byte === CLOSE_LIST || byte === CLOSE_OBJECT
+const endsValue = (byte?: number) => byte === COMMA || isClosing(byte)
 
 const notJson = () => new UnreadableError('its body is not a JSON object.')
-
-/** Where the string that opens at `start` closes. A quote is escaped if an odd number of backslashes stand before it. */
-function closingQuote(bytes: Buffer, start: number): number {
-  for (let at = start; (at = bytes.indexOf(QUOTE, at + 1)) > 0;) {
-    let before = at - 1
-    while (bytes[before] === BACKSLASH) before--
-    if ((at - before) % 2 === 1) return at
-  }
-  throw notJson()
-}
 
 /** Where the value that begins at `start` ends. It checks nothing: parsing the value does. */
 function endOfValue(bytes: Buffer, start: number): number {
@@ -48,8 +48,8 @@ function endOfValue(bytes: Buffer, start: number): number {
     const byte = bytes[at]
     if (depth === 0 && (byte === COLON || endsValue(byte))) return at
     if (byte === QUOTE) at = closingQuote(bytes, at)
-    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++
-    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--
+    else if (isOpening(byte)) depth++
+    else if (isClosing(byte)) depth--
   }
   throw notJson()
 }

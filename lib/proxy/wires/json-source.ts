@@ -1,29 +1,16 @@
 import { isJsonObject, type Json } from '../../base/content'
 import type { MaybeJson } from '../../import/json'
+import { closingQuote, COLON, COMMA, isClosing, isOpening, QUOTE } from '../../import/live/json-bytes'
 
 /*
  * `JSON.stringify` would round a long integer, write 1.0 as 1 and sort keys that are numbers. So a changed body is
  * written from the original bytes, wherever it still holds an object that was parsed from them.
  */
 
-const QUOTE = 0x22
-const BACKSLASH = 0x5c
-const COMMA = 0x2c
-const COLON = 0x3a
-const isOpening = (byte = 0) => byte === 0x7b || byte === 0x5b
-const isClosing = (byte = 0x7d) => byte === 0x7d || byte === 0x5d
-
 /** An object's own numbers as they were written, such as a 64-bit `seed`. */
 export type Numbers = Map<string, Buffer>
 
 const sources = new WeakMap<object, Buffer>()
-
-/** The place of the quote that ends the string which begins at `start`. */
-function endOfString(bytes: Buffer, start: number): number {
-  let at = start + 1
-  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1
-  return at
-}
 
 /** Notes the bytes of the object or list at `start`, and of those within it. Gives the place of its last byte. */
 function note(bytes: Buffer, start: number, value: MaybeJson, numbers?: Numbers): number {
@@ -32,11 +19,11 @@ function note(bytes: Buffer, start: number, value: MaybeJson, numbers?: Numbers)
   let colon = start
   let at = start + 1
   const key = (): string => JSON.parse(bytes.toString('utf8', name, colon))
-  for (; ; at++) {
+  for (; at < bytes.length; at++) {
     const byte = bytes[at]
     if (byte === QUOTE) {
       if (colon <= name) name = at
-      at = endOfString(bytes, at)
+      at = closingQuote(bytes, at)
     } else if (byte === COLON) colon = at
     else if (isOpening(byte))
       at = note(
