@@ -2,6 +2,7 @@ import clsx from 'clsx'
 import { X } from 'lucide-react'
 import { type ComponentProps, type ReactNode, type SubmitEvent, useEffect, useId, useRef } from 'react'
 import { Button } from './button'
+import { holdLayout } from './use-media'
 
 interface DialogProps {
   title: string
@@ -22,6 +23,7 @@ export function Dialog({ title, wide, onClose, action, onSubmit, footer, childre
   const heading = useId()
   const form = useId()
   const { verb, ...button } = action ?? {}
+  useEffect(() => holdLayout(), [])
   useEffect(() => {
     const opener = document.activeElement
     dialog.current?.showModal()

@@ -49,7 +49,7 @@ export function Differences({ a, b, isFinished }: { a: Side; b: Side; isFinished
   const basis = first.bill.estimated || second.bill.estimated ? '≈ Estimated' : 'As reported'
   return (
     <div className="grid gap-x-8 gap-y-4 md:grid-cols-2">
-      <table aria-label="Totals" className="data-table self-start text-right [&_th]:static">
+      <table aria-label="Totals" className="data-table self-start text-right [&_th]:static [&_th]:whitespace-normal">
         <TableHead headings={[[basis, 'text-left'], 'A', 'B', `B against A${isFinished ? '' : ', so far'}`]} />
         <tbody>
           {ROWS.map(([name, key, format]) => (

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Group, Panel, Separator, useDefaultLayout, usePanelCallbackRef } from 'react-resizable-panels'
 import { useStepKeys } from '@/components/run/graph/use-step-keys'
 import { useRunState, useRunView } from '@/components/state/run/run-view'
@@ -38,11 +38,15 @@ function TotalsPanel() {
   const [isFolded, setFolded] = useState(false)
   const isShort = useMedia('(max-height: 959px)')
   const isTable = useRunState((state) => state.view === 'table')
+  const needsRoom = isShort && isTable
+  const madeRoom = useRef(false)
+  // It does not unfold in a clean-up, which would also run on leaving the page, when the panel's methods throw.
   useEffect(() => {
-    if (!isShort || !isTable) return
-    panel?.collapse()
-    return () => void (panel?.isCollapsed() && panel.expand())
-  }, [panel, isShort, isTable])
+    if (!panel || needsRoom === madeRoom.current) return
+    madeRoom.current = needsRoom
+    if (needsRoom) panel.collapse()
+    else panel.expand()
+  }, [panel, needsRoom])
   return (
     <Panel
       id="bottom"
@@ -87,7 +91,7 @@ function Panes({ side, graph, inspector, below }: WorkbenchProps & { below: bool
       </Panel>
       <Separator aria-label="Resize the chat" className={`w-px ${HANDLE}`} />
       <Panel id="middle" minSize={320}>
-        <Split id={below ? 'two-columns-rows' : 'rows'} vertical>
+        <Split key={String(below)} id={below ? 'two-columns-rows' : 'rows'} vertical>
           <Panel id="graph" minSize={160}>
             {graph}
           </Panel>
@@ -118,7 +122,7 @@ export function Workbench({ side, graph, inspector }: WorkbenchProps) {
   const narrow = useMedia('(max-width: 899px)')
   const below = useMedia('(max-width: 1259px)')
   const pane = useRunState((state) => state.pane)
-  if (!narrow) return <Panes key={String(below)} side={side} graph={graph} inspector={inspector} below={below} />
+  if (!narrow) return <Panes side={side} graph={graph} inspector={inspector} below={below} />
   const tabs = [
     { name: 'Turn', content: side },
     { name: 'Graph', content: graph },
