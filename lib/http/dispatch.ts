@@ -98,6 +98,8 @@ export async function answerRequest(request: Request, inherited: () => string[])
       (await handle({ request: served, route, admitted, inherited }))
     return await (admitted ? admitted.serve(route, answer) : answer(request))
   } catch (error) {
+    // Work that stopped because its caller left is no fault to log.
+    if (error === request.signal.reason) return new Response(null, { status: 499 })
     return answerFailure(error)
   }
 }

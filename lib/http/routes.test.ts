@@ -103,3 +103,12 @@ test('an import loses the secrets that its header names, and those that a worker
   expect(storedText(home)).toContain('Keep this, but not [removed: configured key] or [removed: configured key].')
   expect(storedText(home)).not.toMatch(/from-the-(header|main-thread)/)
 })
+
+test('a caller who leaves before the answer is not logged as a fault', async () => {
+  const logged = vi.spyOn(console, 'error')
+  const headers = { host: '127.0.0.1', authorization: 'Bearer the-access-token' }
+  const left = { method: 'POST', headers, body: '{"runs":["any"]}', signal: AbortSignal.abort() }
+  const request = new Request('http://127.0.0.1/api/runs/lint', left)
+  expect((await dispatch(request)).status).toBe(499)
+  expect(logged).not.toHaveBeenCalled()
+})
