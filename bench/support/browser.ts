@@ -63,9 +63,16 @@ export const TABLE = { id: 'aria-rowindex', selected: '[role=row][aria-selected=
 export async function timesToSelect(page: Page, count: number, view = GRAPH): Promise<number[]> {
   const times: number[] = []
   for (let index = 0; index < count; index++) {
-    const steps = page.locator(`[${view.id}]:not(${view.selected}, .sticky)`)
-    const id = await steps.nth((index * 5) % (await steps.count())).getAttribute(view.id)
-    const step = page.locator(`[${view.id}="${id}"]`)
+    // One that is drawn beyond the edge may be gone by the time it is scrolled to.
+    const ids = await page.locator(`[${view.id}]:not(${view.selected}, .sticky)`).evaluateAll(
+      (steps, id) =>
+        steps.flatMap((step) => {
+          const { x, y, width, height } = step.getBoundingClientRect()
+          return step.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? step.getAttribute(id) : []
+        }),
+      view.id,
+    )
+    const step = page.locator(`[${view.id}="${ids[(index * 5) % ids.length]}"]`)
     await step.hover()
     await page.waitForTimeout(150)
     const timing = await step.evaluateHandle(
