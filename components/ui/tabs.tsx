@@ -27,7 +27,7 @@ export const Tabs = ({ label, tabs, value, onChange, aside }: TabsProps) => (
     className="flex h-full min-h-0 flex-col"
   >
     <div className="flex min-h-10 shrink-0 items-center justify-between gap-x-3 border-b px-3.5 max-[900px]:flex-wrap">
-      <Base.List aria-label={label} activateOnFocus className="flex gap-x-4 max-[900px]:flex-wrap">
+      <Base.List aria-label={label} activateOnFocus className="flex gap-x-4 max-[1260px]:flex-wrap">
         {tabs.map(({ name, badge }) => (
           <Base.Tab
             key={name}
