@@ -1,3 +1,4 @@
+import { Scroller } from '@/components/ui/scroller'
 import { Section } from '@/components/ui/section'
 import { rightAligned, TableHead } from '@/components/ui/table-head'
 import { formatCount } from '@/lib/base/format'
@@ -24,8 +25,7 @@ export function VariantTable({ report }: { report: CompareReport }) {
   const figures = figuresOf(report)
   return (
     <Section title="Per run" aside="Means, with 95% intervals">
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and holds nothing else that takes the focus */}
-      <div tabIndex={0} className="overflow-x-auto rounded-lg border">
+      <Scroller label="Figures of each variant" className="overflow-x-auto rounded-lg border">
         <table aria-label="Per run" className="data-table [&_:is(td,th)]:px-2 [&_td]:align-top">
           <TableHead
             headings={['Variant', ...['Passed', 'Success', ...figures.map(({ label }) => label)].map(rightAligned)]}
@@ -61,7 +61,7 @@ export function VariantTable({ report }: { report: CompareReport }) {
             ))}
           </tbody>
         </table>
-      </div>
+      </Scroller>
     </Section>
   )
 }

@@ -14,6 +14,7 @@ import { ConfirmButton } from '@/components/ui/confirm-button'
 import { download, FileButton, textOfFile } from '@/components/ui/files'
 import { formatMoment } from '@/components/ui/format-moment'
 import { Notice, Pending } from '@/components/ui/notice'
+import { Scroller } from '@/components/ui/scroller'
 import { plural } from '@/lib/base/format'
 import { type CatalogDiff, tallyChanges, tokensSentence } from '@/lib/tools/diff/diff-catalogs'
 import { readSnapshot } from '@/lib/tools/diff/read-snapshot'
@@ -102,14 +103,13 @@ export function SnapshotPane() {
           )}
         </div>
       </div>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- what scrolls must take the focus */}
-      <section aria-label="Changes" tabIndex={0} className="min-h-0 flex-1 space-y-3 overflow-auto p-3.5">
+      <Scroller label="Changes" className="min-h-0 flex-1 space-y-3 overflow-auto p-3.5">
         {error && <Notice bad>{error}</Notice>}
         {now?.tools.length === 0 && (
           <Notice>Add a server, a catalog or a tool. Built-in tools are not compared.</Notice>
         )}
         {kept && now && data?.diff ? <Diff diff={data.diff} /> : (kept ?? problem) && <Pending error={problem} />}
-      </section>
+      </Scroller>
     </>
   )
 }

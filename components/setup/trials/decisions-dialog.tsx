@@ -2,6 +2,7 @@ import { Chip } from '@/components/ui/chip'
 import { Facts } from '@/components/ui/content/facts'
 import { Dialog } from '@/components/ui/dialog'
 import { LongList, type RowProps } from '@/components/ui/long-list'
+import { Scroller } from '@/components/ui/scroller'
 import { preview } from '@/lib/base/format'
 import { expectedLabel, NO_TOOL } from '@/lib/experiments/selection/case'
 import {
@@ -90,12 +91,11 @@ export function DecisionsDialog({ experiment: { spec, trials }, opened: { title,
   const held = [...answered, ...failed].filter(holds).toSorted((a, b) => a.case - b.case || a.variant - b.variant)
   return (
     <Dialog wide title={title} onClose={onClose}>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must reach it to scroll. */}
-      <div role="group" aria-label={title} tabIndex={0} className="outline-none">
+      <Scroller label={title} className="outline-none">
         <LongList label="Decisions" className="divide-y" items={held} rowHeight={130} keyOf={itemKeyOf}>
           {(attempt, row) => <Decision spec={spec} attempt={attempt} row={row} />}
         </LongList>
-      </div>
+      </Scroller>
     </Dialog>
   )
 }
